@@ -1,0 +1,28 @@
+export interface Check {
+  name: string;
+  /** A shell command, run in the project's folder. */
+  run: string;
+  /** `0` for none. */
+  timeoutMs: number;
+  /** How often a failure is run again before it counts. */
+  retries: number;
+  /** Globs. A task that touched none of them skips the check; with none, it always runs. */
+  paths: readonly string[];
+  /** A glob for the JUnit, TAP or JSON results that the command writes. */
+  results?: string;
+}
+
+/** One file that a change touched. */
+export interface FileDiff {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  /** The file's whole text on each side; empty where it is absent or binary. */
+  before: string;
+  after: string;
+}
+
+/** A sign that a change may have made the checks pass without earning it. */
+export interface Finding {
+  path: string;
+  text: string;
+}

@@ -1,0 +1,6 @@
+import { fileURLToPath } from 'node:url';
+
+/** A path inside the installed package. This file sits one folder deep, in the source and in the bundle alike. */
+export function packagePath(relativePath: string): string {
+  return fileURLToPath(new URL(`../${relativePath}`, import.meta.url));
+}
