@@ -1,0 +1,34 @@
+import type { Readable } from 'node:stream';
+import { splitLines } from './lines.ts';
+import type { Log } from './log.ts';
+import { Tail } from './tail.ts';
+
+const TAIL_BYTES = 64 * 1024;
+
+/** Feeds a pipe to the log and, line by line, to `onLine`. Call the result once the pipe is closed, for its tail. */
+export function follow(
+  pipe: Readable,
+  log: Log | undefined,
+  onLine: ((line: string) => void) | undefined,
+): () => string {
+  const tail = new Tail(TAIL_BYTES);
+  const lines = splitLines((block) => {
+    tail.write(block);
+    log?.write(block);
+    if (onLine) deliver(block.toString(), onLine);
+  });
+  pipe.on('data', (chunk: Buffer) => lines.write(chunk));
+  return () => {
+    lines.end();
+    return tail.read().kept.toString();
+  };
+}
+
+function deliver(text: string, onLine: (line: string) => void): void {
+  for (let start = 0; start < text.length; ) {
+    const lineFeed = text.indexOf('\n', start);
+    const end = lineFeed < 0 ? text.length : lineFeed;
+    onLine(text.slice(start, end));
+    start = end + 1;
+  }
+}

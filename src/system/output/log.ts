@@ -1,0 +1,57 @@
+import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { splitLines } from './lines.ts';
+import { Tail } from './tail.ts';
+
+const HALF_BYTES = 5 * 1024 * 1024;
+const SLICE_BYTES = 64 * 1024;
+
+export interface Log {
+  /** Takes whole lines. */
+  write(block: Buffer): void;
+  close(): void;
+}
+
+/** A log that gets the head of the output as it comes and the tail on closing. Failing to write it is no error. */
+export function openLog(path: string, redact: (text: string) => string): Log {
+  let file: number | undefined;
+  let headBytes = 0;
+  let tail: Tail | undefined;
+  bestEffort(() => {
+    mkdirSync(dirname(path), { recursive: true });
+    file = openSync(path, 'w', 0o600);
+  });
+
+  function append(block: Buffer): void {
+    const text = redact(block.toString());
+    bestEffort(() => file !== undefined && writeFileSync(file, text));
+  }
+
+  function appendTail({ kept, dropped }: ReturnType<Tail['read']>): void {
+    if (dropped > 0) append(Buffer.from(`[${dropped} bytes left out]\n`));
+    // Redacting it in one piece would hold several copies of it in memory.
+    const lines = splitLines(append);
+    for (let at = 0; at < kept.length; at += SLICE_BYTES) lines.write(kept.subarray(at, at + SLICE_BYTES));
+    lines.end();
+  }
+
+  return {
+    write(block) {
+      headBytes += block.length;
+      if (headBytes <= HALF_BYTES) append(block);
+      else (tail ??= new Tail(HALF_BYTES)).write(block);
+    },
+    close() {
+      if (tail) appendTail(tail.read());
+      bestEffort(() => file !== undefined && closeSync(file));
+    },
+  };
+}
+
+function bestEffort(action: () => unknown): void {
+  try {
+    action();
+  } catch {
+    // The work matters more than its log.
+  }
+}

@@ -1,0 +1,21 @@
+import type { Environment } from '../command.ts';
+
+const CALL_PREFIX = 'VRALPHY_CALL_';
+const OWN_PREFIX = `${CALL_PREFIX}${process.pid}_${Math.random().toString(36).slice(2).toUpperCase()}_`;
+let calls = 0;
+
+/**
+ * Adds a variable that everything one command starts will inherit. A vralphy that runs inside the command replaces
+ * `VRALPHY_RUN_ID`, but not this: each call has a name of its own, whose value repeats the run's id.
+ */
+export function markCall(env: Environment): { env: Environment; isMarker: (variable: string) => boolean } {
+  const name = `${OWN_PREFIX}${++calls}`;
+  return {
+    env: { ...env, [name]: env.VRALPHY_RUN_ID ?? '-' },
+    isMarker: (variable) => variable.startsWith(`${name}=`),
+  };
+}
+
+export function marksRun(runId: string, variable: string): boolean {
+  return variable === `VRALPHY_RUN_ID=${runId}` || (variable.startsWith(CALL_PREFIX) && variable.endsWith(`=${runId}`));
+}

@@ -1,0 +1,115 @@
+import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
+import { execa } from 'execa';
+import { drain, exitOf, ownSession, RAW_EXECA, stopGroup } from './child.ts';
+import type { Command } from './command.ts';
+import { follow } from './output/follow.ts';
+import { openLog } from './output/log.ts';
+import { Family } from './processes/family.ts';
+import { markCall } from './processes/markers.ts';
+import { announceGroup } from './processes/running-groups.ts';
+import { processTable } from './processes/table.ts';
+import { type Limit, type LineControl, startTimeLimits } from './time-limits.ts';
+
+type Stream = 'stdout' | 'stderr';
+
+export interface Supervision {
+  /** Stdin is closed after it, or at once. */
+  input?: string;
+  /** Replaced by both streams' output, of which the first and last 5 MB are kept. */
+  logFile?: string;
+  /** Applied to the log and the tails, not to what `onLine` gets. */
+  redact?: (text: string) => string;
+  signal: AbortSignal;
+  /** `0` for none. */
+  timeoutMs: number;
+  /** `0` for none. */
+  idleMs: number;
+  /** What first asks the process group to stop; SIGTERM unless given. */
+  stopSignal?: 'SIGINT' | 'SIGTERM';
+  /** Gets each line without its LF. If it throws, the command is ended and `supervise` rejects. */
+  onLine?: (line: string, stream: Stream, control: LineControl) => void;
+}
+
+export interface Exit {
+  /** `null` when a signal ended it, or it never started. */
+  exitCode: number | null;
+  endedBy: 'itself' | Limit | 'abort' | 'not-found';
+  /** At most the last 64 KiB. */
+  stdoutTail: string;
+  stderrTail: string;
+  durationMs: number;
+}
+
+const STOP_GRACE_MS = 2000;
+const NEVER_STARTED = { exitCode: null, stdoutTail: '', stderrTail: '', durationMs: 0 };
+
+/** Runs a command that may hang, flood or leave processes behind. When this returns, nothing it started is alive. */
+export async function supervise(command: Command, supervision: Supervision): Promise<Exit> {
+  if (supervision.signal.aborted) return { ...NEVER_STARTED, endedBy: 'abort' };
+  const began = performance.now();
+  const { env, isMarker } = markCall(command.env);
+  const subprocess = execa(command.file, command.args, { ...ownSession({ ...command, env }), ...RAW_EXECA });
+  const { pid } = subprocess;
+  if (pid === undefined) {
+    return { ...NEVER_STARTED, endedBy: 'not-found', stderrTail: `${(await subprocess).originalMessage}\n` };
+  }
+  const child = subprocess as unknown as Child;
+  const withdrawGroup = announceGroup(pid);
+  const family = new Family(processTable.since(pid), isMarker, pid);
+  // A program may exit without reading its input.
+  child.stdin.on('error', () => {}).end(supervision.input);
+  try {
+    const outcome = await watch(child, family, supervision);
+    return { ...outcome, exitCode: child.exitCode, durationMs: Math.round(performance.now() - began) };
+  } finally {
+    withdrawGroup();
+  }
+}
+
+async function watch(child: Child, family: Family, supervision: Supervision) {
+  const { signal, stopSignal = 'SIGTERM' } = supervision;
+  let endedBy: Exit['endedBy'] | undefined;
+  function stop(reason: Exit['endedBy']): void {
+    if (endedBy) return;
+    endedBy = reason;
+    // Children that have left the session and cleared their environment can be told only while their parent lives.
+    family.survey();
+    void stopGroup(child, stopSignal, STOP_GRACE_MS);
+  }
+  const abort = () => stop('abort');
+  const limits = startTimeLimits(supervision, stop);
+  const finishOutput = readOutput(child, supervision, limits.control, abort);
+  const surveys = setInterval(() => family.survey(), processTable.surveyMs);
+  signal.addEventListener('abort', abort);
+
+  await exitOf(child);
+  endedBy ??= 'itself';
+  signal.removeEventListener('abort', abort);
+  clearInterval(surveys);
+  limits.cancel();
+  await family.end();
+  await drain(child);
+  return { endedBy, ...finishOutput() };
+}
+
+function readOutput(child: Child, supervision: Supervision, control: LineControl, abort: () => void) {
+  const { logFile, onLine, redact = (text: string) => text } = supervision;
+  const log = logFile === undefined ? undefined : openLog(logFile, redact);
+  let failure: { error: unknown } | undefined;
+  const listener = (stream: Stream) => (line: string) => {
+    try {
+      if (!failure) onLine?.(line, stream, control);
+    } catch (error) {
+      failure = { error };
+      abort();
+    }
+  };
+  const stdout = follow(child.stdout, log, onLine && listener('stdout'));
+  const stderr = follow(child.stderr, log, onLine && listener('stderr'));
+  return () => {
+    const tails = { stdoutTail: redact(stdout()), stderrTail: redact(stderr()) };
+    log?.close();
+    if (failure) throw failure.error;
+    return tails;
+  };
+}
