@@ -9,7 +9,7 @@ const outdir = `${root}${process.argv[2] ?? 'dist'}`;
 rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { main: 'src/main.ts' },
+  entryPoints: { main: 'src/main.ts', reaper: 'src/reaper-main.ts' },
   outdir,
   bundle: true,
   splitting: true,

@@ -1,0 +1,78 @@
+// The lock is a folder that holds one empty file, named after its owner. A contender prepares such a folder and
+// renames it into place, which fails unless the place is vacant. Clearing a dead owner away removes that owner's name
+// and nothing else, so a slow contender cannot undo a quicker one's win.
+
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf } from '../errors.ts';
+import { isAlive, ownIdentity, type ProcessIdentity } from './identity.ts';
+
+const LOCK = 'lock';
+/** Windows says EPERM of any folder that is in the way. */
+const OCCUPIED = ['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM'] : [])];
+
+/** Takes the lock that is kept in `folder`, or gives the pid of the living process that has it. */
+export async function acquireLock(folder: string): Promise<{ release(): void } | { heldBy: number }> {
+  const lock = join(folder, LOCK);
+  await mkdir(folder, { recursive: true });
+  const claim = await mkdtemp(`${lock}-`);
+  const name = nameOf(ownIdentity(), claim.slice(lock.length + 1));
+  try {
+    await writeFile(join(claim, name), '');
+    for (;;) {
+      const names = namesIn(lock);
+      const heldBy = livingOwner(names);
+      if (heldBy !== null) return { heldBy };
+      vacate(lock, names);
+      if (await moveIn(claim, lock)) return { release: () => vacate(lock, [name]) };
+    }
+  } finally {
+    await rm(claim, { recursive: true, force: true });
+  }
+}
+
+/** The pid of the living process that has the lock. */
+export function lockHolder(folder: string): number | null {
+  return livingOwner(namesIn(join(folder, LOCK)));
+}
+
+function nameOf({ pid, started }: ProcessIdentity, claimId: string): string {
+  return `${pid}.${Buffer.from(started).toString('hex')}.${claimId}`;
+}
+
+function livingOwner(names: string[]): number | null {
+  const owners = names.map((name) => {
+    const [pid, started = ''] = name.split('.');
+    return { pid: Number(pid), started: Buffer.from(started, 'hex').toString() };
+  });
+  return owners.find(isAlive)?.pid ?? null;
+}
+
+function namesIn(lock: string): string[] {
+  try {
+    return readdirSync(lock);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+function vacate(lock: string, names: string[]): void {
+  for (const name of names) rmSync(join(lock, name), { recursive: true, force: true });
+  try {
+    rmdirSync(lock);
+  } catch {
+    // It is gone already, or has a new owner.
+  }
+}
+
+async function moveIn(claim: string, lock: string): Promise<boolean> {
+  try {
+    await rename(claim, lock);
+    return true;
+  } catch (error) {
+    if (OCCUPIED.includes(codeOf(error) ?? '')) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { startCompanion } from './companion.ts';
+import { watchGroups } from './processes/running-groups.ts';
+
+export { endSurvivors } from './survivors.ts';
+
+const PULSE_MS = 3000;
+/** The pulse file is empty while the run lives. */
+const ENDED = 'ended';
+
+// Each line on stdin lists the process groups that are running. Only shell built-ins come before the reaper, so that
+// the agent is stopped, and the time recorded, at once.
+const WATCHDOG = `
+pulse=$1; shift; groups=
+while read -r line; do
+  [ "$line" = stop ] && exit
+  groups=$line
+done
+for group in $groups; do kill -s KILL -- "-$group"; done
+echo ${ENDED} > "$pulse"
+exec "$@"`;
+
+/** Sees to it that if vralphy dies before `stop()`, the run's processes end with it and the time is recorded. */
+export function startWatchdog({ runId, pulseFile }: { runId: string; pulseFile: string }): { stop(): void } {
+  const reaper = [process.execPath, fileURLToPath(new URL('reaper.js', import.meta.url)), runId];
+  const args = ['-c', WATCHDOG, 'watchdog', resolve(pulseFile), ...reaper];
+  record(pulseFile, '');
+  const pipe = startCompanion({ file: '/bin/sh', args, cwd: '/', env: {} });
+  const unwatch = watchGroups((groups) => pipe.write(`${groups.join(' ')}\n`));
+  const pulse = setInterval(record, PULSE_MS, pulseFile, '').unref();
+  return {
+    stop() {
+      if (pipe.writableEnded) return;
+      clearInterval(pulse);
+      unwatch();
+      pipe.end('stop\n');
+      record(pulseFile, ENDED);
+    },
+  };
+}
+
+/**
+ * The latest time at which the run can have been alive, on the clock of files' `mtimeMs`: exact if its end was
+ * recorded, else (after a power cut) the time at which the next pulse was due.
+ */
+export function lastSignOfLife(pulseFile: string): number | null {
+  try {
+    const ended = readFileSync(pulseFile, 'utf8').startsWith(ENDED);
+    return statSync(pulseFile).mtimeMs + (ended ? 0 : PULSE_MS);
+  } catch {
+    return null;
+  }
+}
+
+function record(pulseFile: string, text: string): void {
+  try {
+    mkdirSync(dirname(pulseFile), { recursive: true });
+    writeFileSync(pulseFile, text);
+  } catch {
+    // A missed pulse only makes more of the agent's edits look like the user's, which is the safe mistake.
+  }
+}
