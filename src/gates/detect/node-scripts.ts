@@ -1,0 +1,80 @@
+import type { CheckKind } from './folder.ts';
+import type { Manager } from './node-manager.ts';
+import { delegates, doNothing, isUnfit, isWatchFlag } from './purpose.ts';
+import { reach, type Scripts, scriptsCalledBy } from './scripts.ts';
+import { parseShell, type Step } from './shell.ts';
+
+/** Script names in order of preference. */
+export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
+  lint: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'lint:js', 'eslint'],
+  typecheck: [
+    'typecheck',
+    'type-check',
+    'check-types',
+    'check:types',
+    'types:check',
+    'test:types',
+    'lint:types',
+    'tsc',
+  ],
+  build: ['build', 'compile'],
+  test: ['test', 'test:ci', 'ci:test', 'test-ci', 'test:run', 'test:once', 'test:unit', 'test-unit', 'tests', 'unit'],
+};
+
+/** Tools that watch or fix unless told otherwise. Vitest and react-scripts need no telling under CI. */
+const RESTRAINTS: [RegExp, string][] = [
+  [/^ng test(?!.*(?:--watch[= ]false|--no-watch))/, '--watch=false'],
+  [/^karma start(?!.*--single-run)/, '--single-run'],
+  [/^vue-cli-service lint(?!.*--no-fix)/, '--no-fix'],
+];
+
+export function callScript({ name }: Manager, script: string): string {
+  return script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`;
+}
+
+/** The command for one kind of check, or `null` when no script is fit to be one. */
+export function commandFor(kind: CheckKind, scripts: Scripts, manager: Manager): string | null {
+  const names = [...SCRIPT_NAMES[kind], ...(kindOfCheckScript(scripts) === kind ? ['check'] : [])];
+  const present = names.filter((name) => scripts.has(name));
+  const fit = present.find((name) => isFit(name, scripts));
+  if (fit) return callScript(manager, fit);
+  return present.map((name) => onceOnly(name, scripts, manager)).find((run) => run !== null) ?? null;
+}
+
+function kindOfCheckScript(scripts: Scripts): CheckKind | null {
+  const script = scripts.get('check') ?? '';
+  if (parseShell(script).some(delegates)) return null;
+  if (/\b(?:tsc|svelte-check|astro check)\b/.test(script)) return 'typecheck';
+  return /\b(?:biome|eslint|oxlint)\b/.test(script) ? 'lint' : null;
+}
+
+function isFit(name: string, scripts: Scripts): boolean {
+  const { steps } = reach([`npm run ${name}`], scripts);
+  const work = steps.filter(
+    (step) => !scriptsCalledBy(step, scripts).some((called) => handsOver(step, called, scripts)),
+  );
+  return !doNothing(work) && !steps.some((step) => isUnfit(step) || restraintFor(step));
+}
+
+/** A bare call to a script of this package does no work of its own; one with options may reach other packages. */
+function handsOver(step: Step, called: string, scripts: Scripts): boolean {
+  return delegates(step) && scripts.has(called) && step.words.length <= 3 && !step.text.includes(' -');
+}
+
+function restraintFor(step: Step): string | undefined {
+  return RESTRAINTS.find(([pattern]) => pattern.test(step.words.join(' ')))?.[1];
+}
+
+function onceOnly(name: string, scripts: Scripts, manager: Manager): string | null {
+  const [step, ...others] = parseShell(scripts.get(name) ?? '');
+  if (!step || others.length > 0) return null;
+  const restraint = restraintFor(step);
+  if (restraint && !isUnfit(step)) {
+    return `${callScript(manager, name)}${manager.name === 'npm' ? ' --' : ''} ${restraint}`;
+  }
+  const words = step.text.replace(/\bvitest (?:watch|dev)\b/, 'vitest run').split(' ');
+  const once = words.filter((word) => !isWatchFlag(word, step.program)).join(' ');
+  if (once === step.text || delegates(step) || parseShell(once).some(isUnfit)) return null;
+  const [, variables = '', command = ''] = /^((?:\w+=\S* )*)(.*)/.exec(once) ?? [];
+  return /^(?:node|bun|npx) /.test(command) ? once : `${variables}${manager.exec} ${command}`;
+}

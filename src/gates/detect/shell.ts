@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+
+/** One simple command of a shell text. */
+export interface Step {
+  /** The command as written. */
+  text: string;
+  /** The program as written and its arguments, past any variables and launchers such as `npx` or `uv run`. */
+  words: string[];
+  /** The program's bare name. */
+  program: string;
+  /** What joins it to the next step; a line end counts as `;`. */
+  joiner: string;
+}
+
+// shlex reads words but not the operators between them, and throws on the open quotes that scripts do contain.
+const PIECE = /(?<!\S)#.*|&&|\|\||[;|\n()]|&(?!>)|(?:\d?>&|&>|\$\([^()]*\)|"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()])+/g;
+const JOINER = /^(?:&&|\|\||[;|&\n])$/;
+const LAUNCHER =
+  /^(?:(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|(?:uv|poetry|pdm|pipenv|hatch|coverage) run|(?:python[\d.]*|py)(?= (?:-\S+ )*-m )|npx|pnpx|bunx|uvx|cross-env|env|exec|time|timeout \d\S*|c8|nyc|dotenv|xvfb-run)(?= )/;
+const LAUNCHED = /^(?:node|tsx|jest|vitest|mocha|ava|tap|tape|pytest|python[\d.]*|ruff|mypy|npm|pnpm|yarn)$/;
+
+export function parseShell(text: string): Step[] {
+  const steps: Step[] = [];
+  let pieces: string[] = [];
+  for (const [piece] of `${text.replace(/\\\r?\n/g, ' ')}\n`.matchAll(PIECE)) {
+    if (!JOINER.test(piece)) {
+      if (!/^[#()]/.test(piece)) pieces.push(piece);
+    } else if (pieces.length > 0) {
+      const words = launched(pieces.map(unquote));
+      steps.push({ text: pieces.join(' '), words, program: bareName(words[0]), joiner: piece.replace('\n', ';') });
+      pieces = [];
+    }
+  }
+  return steps;
+}
+
+function unquote(word: string): string {
+  return word.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, '$1$2');
+}
+
+function bareName(word = ''): string {
+  return word.includes('node_modules/') ? posix.parse(word).name : posix.basename(word);
+}
+
+function launched(words: string[]): string[] {
+  const start = words.findIndex((word) => !/^\w+=/.test(word));
+  const [first, ...rest] = start < 0 ? [] : words.slice(start);
+  if (first === undefined) return [];
+  if (first === 'node') {
+    const entry = rest.findIndex((word) => !word.startsWith('-'));
+    if (rest[entry]?.includes('node_modules/')) return rest.slice(entry);
+  }
+  const launcher = LAUNCHER.exec([bareName(first), ...rest.slice(0, 4)].join(' '));
+  if (!launcher) return [first, ...rest];
+  const inner = rest.slice(launcher[0].split(' ').length - 1);
+  // A launcher's own options may take values, so a program that is known by name is the surer start.
+  const known = inner[0]?.startsWith('-') ? inner.findIndex((word) => LAUNCHED.test(word)) : -1;
+  const next = known >= 0 ? known : inner.findIndex((word) => !word.startsWith('-'));
+  return next < 0 ? [first, ...rest] : launched(inner.slice(next));
+}
