@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Environment } from '../command.ts';
+import { findProgram, pathFolders } from '../which.ts';
+import { contains, realPath } from './rules.ts';
+
+const MAC = process.platform === 'darwin';
+const CACHE_VARIABLE = new RegExp(
+  `^(${[
+    'npm_config_(cache|devdir)',
+    'p?npm_config_(store|cache|state)_dir',
+    'YARN_(CACHE|GLOBAL)_FOLDER',
+    'BUN_INSTALL_CACHE_DIR',
+    '(PIP|UV|POETRY|PIPENV|COMPOSER)_CACHE_DIR',
+    'UV_PYTHON_INSTALL_DIR',
+    'CARGO_(BUILD_)?TARGET_DIR',
+    'GO(MOD)?CACHE',
+    'GOTMPDIR',
+    '(COREPACK|PRE_COMMIT)_HOME',
+    '(DENO|CCACHE|SCCACHE)_DIR',
+    'PLAYWRIGHT_BROWSERS_PATH',
+    'CYPRESS_CACHE_FOLDER',
+    'NUGET_PACKAGES',
+    'PUB_CACHE',
+  ].join('|')})$`,
+  'i',
+);
+/** Caches under the home folder that are writable where they exist, but are not worth making for everyone. */
+const RARER_CACHES = ['.pnpm-store', '.nuget/packages', '.ivy2', '.pub-cache', '.composer/cache', '.node-gyp'];
+const GRADLE_SETTINGS = ['init.d', 'init.gradle', 'init.gradle.kts', 'gradle.properties'];
+
+export function homeOf(env: Environment): string {
+  return env.HOME || homedir();
+}
+
+export function temporaryFolders(env: Environment): string[] {
+  const system = MAC ? ['/tmp', '/var/tmp', '/var/folders'] : ['/tmp', '/var/tmp'];
+  return [...system, ...usable([env.TMPDIR, env.TMP, env.TEMP, env.XDG_RUNTIME_DIR], env)];
+}
+
+/** Where package managers keep what they download, and the folders on PATH and settings among that. */
+export function packageCaches(env: Environment): { folders: string[]; programs: string[]; settings: string[] } {
+  const home = (path: string) => join(homeOf(env), path);
+  const cargo = env.CARGO_HOME || home('.cargo');
+  const gradle = env.GRADLE_USER_HOME || home('.gradle');
+  const maven = env.MAVEN_USER_HOME || home('.m2');
+  const folders = usable(
+    [
+      env.XDG_CACHE_HOME,
+      home('.cache'),
+      MAC ? home('Library/Caches') : undefined,
+      home('.npm'),
+      home('.yarn/berry'),
+      ...['store', '.tools'].map((folder) => join(pnpmHome(env), folder)),
+      join(env.XDG_STATE_HOME || home('.local/state'), 'pnpm'),
+      join(env.BUN_INSTALL || home('.bun'), 'install/cache'),
+      join(env.XDG_DATA_HOME || home('.local/share'), 'uv/python'),
+      ...['registry', 'git'].map((folder) => join(cargo, folder)),
+      goPackages(env),
+      ...['repository', 'wrapper'].map((folder) => join(maven, folder)),
+      /-Dmaven\.repo\.local=(\S+)/.exec(`${env.MAVEN_OPTS} ${env.MAVEN_ARGS}`)?.[1],
+      gradle,
+      ...RARER_CACHES.map(home).filter((path) => existsSync(path)),
+      ...Object.entries(env).map(([name, value]) => (CACHE_VARIABLE.test(name) ? value : undefined)),
+    ],
+    env,
+  );
+  const settings = GRADLE_SETTINGS.map((name) => join(gradle, name));
+  return { folders, programs: programFolders(folders, env), settings };
+}
+
+export function pnpmHome(env: Environment): string {
+  const data = env.XDG_DATA_HOME || join(homeOf(env), MAC ? 'Library' : '.local/share');
+  return env.PNPM_HOME || join(data, 'pnpm');
+}
+
+/** `~/go` is in plain sight, so it is not made for people who have no Go. */
+function goPackages(env: Environment): string | undefined {
+  const root = env.GOPATH?.split(delimiter)[0] || join(homeOf(env), 'go');
+  return env.GOPATH || existsSync(root) || findProgram('go', env) ? join(root, 'pkg') : undefined;
+}
+
+/** Poetry keeps virtual environments in its cache, and installing into the active one writes to its `bin`. */
+function programFolders(caches: string[], env: Environment): string[] {
+  const realCaches = caches.map(realPath);
+  const onPath = pathFolders(env).filter((folder) => isAbsolute(folder));
+  return onPath
+    .filter((folder) => !(env.VIRTUAL_ENV && contains(env.VIRTUAL_ENV, folder)))
+    .map(realPath)
+    .filter((folder) => realCaches.some((cache) => contains(cache, folder)));
+}
+
+/** Drops values such as `GOCACHE=off`, and any that would open the whole home folder. */
+function usable(paths: (string | undefined)[], env: Environment): string[] {
+  const home = realPath(homeOf(env));
+  return paths.filter((path): path is string => !!path && isAbsolute(path) && !contains(realPath(path), home));
+}
