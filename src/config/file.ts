@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { cosmiconfigSync, defaultLoaders, type Loader } from 'cosmiconfig';
+import { codeOf, UserError } from '../errors.ts';
+import { packagePath } from '../package-files.ts';
+import { parseConfig } from './parse.ts';
+import type { Values } from './schema.ts';
+import { shownPath } from './shown-path.ts';
+
+const PLACES = ['.vralphy/config.json', 'vralphy.config.json'];
+
+interface ConfigFile {
+  path: string | null;
+  values: Values;
+  warnings: string[];
+}
+
+/**
+ * cosmiconfig runs code in three ways, and each is closed here. Every kind of file is read as JSON. `$import` fails
+ * validation before it is followed. And an explorer runs `.config/config.js` of the folder that it is made in, so it
+ * is made in one of ours.
+ */
+function explorerFor(root: string) {
+  const loader: Loader = (path, text) => parseConfig(text, shownPath(root, path));
+  const loaders = Object.fromEntries([...Object.keys(defaultLoaders), 'default'].map((kind) => [kind, loader]));
+  const before = process.cwd();
+  process.chdir(packagePath('bin'));
+  try {
+    return cosmiconfigSync('vralphy', { searchPlaces: PLACES, ignoreEmptySearchPlaces: false, loaders });
+  } finally {
+    process.chdir(before);
+  }
+}
+
+function unreadable(name: string): UserError {
+  return new UserError(`The config file ${name} cannot be read.`, 'Check that it is a file that you may read.');
+}
+
+export function readNamedConfig(root: string, path: string): ConfigFile {
+  try {
+    return { path, values: (explorerFor(root).load(path)?.config ?? {}) as Values, warnings: [] };
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    if (existsSync(path)) throw unreadable(path);
+    throw new UserError(`--config names ${path}, which does not exist.`, `Mend the path, or leave --config out.`);
+  }
+}
+
+export function findConfig(root: string): ConfigFile {
+  const [first, second] = PLACES.filter((place) => existsSync(join(root, place)));
+  if (!first) return { path: null, values: {}, warnings: [] };
+  const found = explorerFor(root).search(root);
+  // The search passes over a file that it cannot read, and with it the user's checks and limits.
+  if (found?.filepath !== join(root, first)) throw unreadable(first);
+  const warnings = second ? [`${second} is ignored, because ${first} exists. Move its settings there.`] : [];
+  return { path: found.filepath, values: (found.config ?? {}) as Values, warnings };
+}

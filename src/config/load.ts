@@ -1,0 +1,142 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { nearest } from '../documents/nearest.ts';
+import type { Environment } from '../system/command.ts';
+import { findConfig, readNamedConfig } from './file.ts';
+import {
+  flagOf,
+  refuseFlagAsValue,
+  strayVariableWarnings,
+  valuesFromFlags,
+  valuesFromVariables,
+  variableOf,
+} from './overrides.ts';
+import { ENGINES, type Fallback, fields, type Key, type Values } from './schema.ts';
+import { shownPath } from './shown-path.ts';
+
+type Defaulted = 'checks' | 'push' | 'timeout' | 'idleTimeout' | 'review' | 'sandbox' | 'sandboxWritable';
+
+/** Durations are in milliseconds, with `0` for none. Paths are absolute. */
+export type Settings = Omit<Values, 'engine' | 'reviewEngine' | 'fallback'> &
+  Required<Pick<Values, Defaulted>> & {
+    engine: string;
+    reviewEngine?: string;
+    fallback: (Omit<Fallback, 'engine'> & { engine: string })[];
+  };
+
+export type Effort = NonNullable<Settings['reasoningEffort']>;
+
+export interface Config {
+  settings: Settings;
+  /** Where each value came from: `--engine`, `VRALPHY_ENGINE`, `.vralphy/config.json` or `default`. */
+  origins: Record<keyof Settings, string>;
+  file: string | null;
+  warnings: string[];
+}
+
+interface ConfigInput {
+  root: string;
+  cwd: string;
+  configFlag?: string;
+  /** The parsed options of the command line. Those that are not settings are ignored. */
+  flags: Record<string, unknown>;
+  env: Environment;
+}
+
+interface Layer {
+  values: Values;
+  originOf(key: Key): string;
+}
+
+const TIER_ALIAS = /^(opus|sonnet|haiku)$/i;
+
+const DEFAULTS: Values = Object.fromEntries(
+  fields.flatMap((field) => (field.default === undefined ? [] : [[field.key, field.schema.parse(field.default)]])),
+);
+
+function absolute(path: string, base: string, env: Environment): string {
+  return resolve(
+    base,
+    path.replace(/^~(?=$|[/\\])/, () => env.HOME || homedir()),
+  );
+}
+
+function withAbsolutePaths(values: Values, base: string, env: Environment): Values {
+  return {
+    ...values,
+    skillsDir: values.skillsDir && absolute(values.skillsDir, base, env),
+    agentsDir: values.agentsDir && absolute(values.agentsDir, base, env),
+    sandboxWritable: values.sandboxWritable?.map((path) => absolute(path, base, env)),
+  };
+}
+
+/** A model id in the file was chosen for the file's engine, and means nothing to another. */
+function forEngine(values: Values, engine: string | undefined): { values: Values; dropped: string[] } {
+  if (!engine || !values.engine || engine === values.engine) return { values, dropped: [] };
+  const dropped = new Set<string>();
+  const keep = (model: string | undefined) => {
+    if (model === undefined || TIER_ALIAS.test(model)) return true;
+    dropped.add(model);
+    return false;
+  };
+  const kept = {
+    planningModel: keep(values.planningModel) ? values.planningModel : undefined,
+    executorModel: keep(values.executorModel) ? values.executorModel : undefined,
+    fallback: values.fallback?.filter((to) => to.engine || (keep(to.planningModel) && keep(to.executorModel))),
+  };
+  return { values: { ...values, ...kept }, dropped: [...dropped] };
+}
+
+/** Any word may be a model, so a misspelt engine in `fallback` would show only when the night's limit is reached. */
+function fallbackWarnings(fallback: Fallback[], fileName: string): string[] {
+  return fallback.flatMap(({ engine, planningModel = '' }) => {
+    const meant = engine ? undefined : nearest(planningModel.replace(/\/.*/, ''), ENGINES);
+    return meant ? [`${fileName}: the fallback "${planningModel}" is read as a model. Did you mean ${meant}?`] : [];
+  });
+}
+
+/** Each key from the first layer that sets it. */
+function merge(layers: Layer[]): Pick<Config, 'settings' | 'origins'> {
+  const picks = fields.map(({ key }) => ({ key, from: layers.find(({ values }) => values[key] !== undefined) }));
+  const settings = Object.fromEntries(picks.flatMap(({ key, from }) => (from ? [[key, from.values[key]]] : [])));
+  const origins = Object.fromEntries(picks.map(({ key, from }) => [key, from?.originOf(key) ?? 'default']));
+  return { settings: settings as Settings, origins: origins as Config['origins'] };
+}
+
+/** Flags beat the environment, which beats the file, which beats the defaults. */
+export function loadConfig({ root, cwd, configFlag, flags, env }: ConfigInput): Config {
+  refuseFlagAsValue('--config', configFlag);
+  const fromFlags = valuesFromFlags(flags);
+  const fromVariables = valuesFromVariables(env);
+  const file = configFlag === undefined ? findConfig(root) : readNamedConfig(root, absolute(configFlag, cwd, env));
+  const fileName = file.path ? shownPath(root, file.path) : '';
+  const { values: fromFile, dropped } = forEngine(file.values, fromFlags.engine ?? fromVariables.engine);
+
+  const { settings, origins } = merge([
+    { values: withAbsolutePaths(fromFlags, cwd, env), originOf: flagOf },
+    { values: withAbsolutePaths(fromVariables, cwd, env), originOf: variableOf },
+    { values: withAbsolutePaths(fromFile, root, env), originOf: () => fileName },
+    { values: DEFAULTS, originOf: () => 'default' },
+  ]);
+  const fallback = (fromFile.fallback ?? []).map((to) => ({ engine: settings.engine, ...to }));
+  const warnings = [
+    ...file.warnings,
+    ...strayVariableWarnings(env),
+    ...fallbackWarnings(fromFile.fallback ?? [], fileName),
+    ...dropped.map(
+      (model) =>
+        `${model} is not used: ${fileName} sets it for ${file.values.engine}, and ${origins.engine} picks ${settings.engine}.`,
+    ),
+  ];
+  return { settings: { ...settings, fallback }, origins, file: file.path, warnings };
+}
+
+export function describeSettings({ settings, origins }: Config): { key: string; value: string; origin: string }[] {
+  return fields.map((field) => {
+    const { key } = field;
+    const value = settings[key];
+    if (value === undefined) return { key, value: 'not set', origin: origins[key] };
+    const shown = field.show?.(value) ?? (typeof value === 'string' ? value : JSON.stringify(value));
+    return { key, value: shown || 'none', origin: origins[key] };
+  });
+}

@@ -1,0 +1,65 @@
+// Settings from flags and from environment variables.
+import * as z from 'zod/mini';
+import { nearest } from '../documents/nearest.ts';
+import { UserError } from '../errors.ts';
+import type { Environment } from '../system/command.ts';
+import { quoted } from './problem.ts';
+import { type Field, fields, type Key, type Values } from './schema.ts';
+
+const PREFIX = 'VRALPHY_';
+const wordsOf = (name: string) => name.split(/(?=[A-Z])/);
+
+export const scalars = fields.filter((field) => !Array.isArray(field.default));
+
+export function flagOf(key: Key): string {
+  const option = fields.find((field) => field.key === key)?.option ?? key;
+  return `--${wordsOf(option).join('-').toLowerCase()}`;
+}
+
+export function variableOf(key: Key): string {
+  return PREFIX + wordsOf(key).join('_').toUpperCase();
+}
+
+function valueOf(field: Field, name: string, given: unknown): unknown {
+  const isSwitch = typeof field.default === 'boolean' && typeof given === 'string';
+  const result = isSwitch ? z.stringbool('true or false').safeParse(given.trim()) : field.schema.safeParse(given);
+  if (result.success) return result.data;
+  throw new UserError(`${name} cannot be ${quoted(given)}.`, `It must be ${result.error.issues[0]?.message}.`);
+}
+
+/** The argument parser takes the next flag as the value of one that was given none. */
+export function refuseFlagAsValue(flag: string, given: unknown): void {
+  if (typeof given !== 'string' || !/^--?[a-z]/i.test(given)) return;
+  throw new UserError(`${flag} has no value: ${quoted(given)} is another flag.`, `Put a value right after ${flag}.`);
+}
+
+export function valuesFromFlags(flags: Record<string, unknown>): Values {
+  const entries = scalars.flatMap((field) => {
+    const given = flags[field.option ?? field.key];
+    if (given === undefined) return [];
+    refuseFlagAsValue(flagOf(field.key), given);
+    return [[field.key, valueOf(field, flagOf(field.key), given)] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function valuesFromVariables(env: Environment): Values {
+  const entries = scalars.flatMap((field) => {
+    const given = env[variableOf(field.key)];
+    return given?.trim() ? [[field.key, valueOf(field, variableOf(field.key), given)] as const] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A limit in a misspelt variable would otherwise be no limit, with no sign of it. */
+export function strayVariableWarnings(env: Environment): string[] {
+  const keys = fields.map(({ key }) => key);
+  return Object.keys(env).flatMap((name) => {
+    if (!name.startsWith(PREFIX) || !env[name] || scalars.some(({ key }) => variableOf(key) === name)) return [];
+    const meant = nearest(name.slice(PREFIX.length), keys);
+    if (!meant) return [];
+    const scalar = scalars.find(({ key }) => key === meant);
+    const advice = scalar ? `Did you mean ${variableOf(scalar.key)}?` : `Set "${meant}" in the config file.`;
+    return [`${name} is ignored. ${advice}`];
+  });
+}

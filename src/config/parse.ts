@@ -1,0 +1,72 @@
+import { findNodeAtLocation, getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { lineAt, plainText } from '../documents/text.ts';
+import { UserError } from '../errors.ts';
+import { type Path, problemIn, quoted } from './problem.ts';
+import { fileSchema, type Values } from './schema.ts';
+
+const MAX_CHARS = 1_000_000;
+const MAX_DEPTH = 20;
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
+
+const SYNTAX_FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'Put keys and text in straight double quotes, start comments with //, and save the file as UTF-8.',
+  InvalidEscapeCharacter: 'Write each backslash as \\\\, or use / in paths.',
+  UnexpectedEndOfString: 'Close the text with " on the same line.',
+  CommaExpected: 'Add a comma after the value before it.',
+};
+
+/** Refuses what is not JSON, and a repeated key, of which a parser would silently keep the last. */
+function checkSyntax(text: string, fileName: string): void {
+  const refusal = (offset: number, problem: string, fix: string) =>
+    new UserError(`${fileName}:${lineAt(text, offset)}: ${problem}.`, fix);
+  const open: Map<string, number>[] = [];
+  const enter = (offset: number) => {
+    if (open.push(new Map()) <= MAX_DEPTH) return;
+    throw refusal(offset, `nested more than ${MAX_DEPTH} levels deep`, 'Remove the extra brackets.');
+  };
+  const leave = () => void open.pop();
+  const onObjectProperty = (key: string, offset: number) => {
+    const earlier = open.at(-1)?.get(key);
+    open.at(-1)?.set(key, offset);
+    if (earlier === undefined) return;
+    throw refusal(offset, `${quoted(key)} is already set on line ${lineAt(text, earlier)}`, 'Keep one of the two.');
+  };
+  const onError = (code: Parameters<typeof printParseErrorCode>[0], offset: number) => {
+    const kind = printParseErrorCode(code);
+    const words = kind.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+    throw refusal(
+      offset,
+      `not valid JSON (${words})`,
+      SYNTAX_FIXES[kind] ?? 'Mend the JSON at or just above that line.',
+    );
+  };
+  const nesting = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave };
+  visit(text, { ...nesting, onObjectProperty, onError }, LENIENT);
+}
+
+function nameOf(path: Path): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+  return path.length === 0 ? 'the config' : quoted(steps.join('').replace(/^\./, ''));
+}
+
+function invalid(text: string, fileName: string, tree: Node, problem: ReturnType<typeof problemIn>): UserError {
+  const node = findNodeAtLocation(tree, problem.path);
+  const { offset } = node ?? findNodeAtLocation(tree, problem.path.slice(0, -1)) ?? tree;
+  const wrongValue = node ? `cannot be ${quoted(getNodeValue(node))}` : 'is missing';
+  const fault = problem.isUnknownKey ? 'is an unknown key' : wrongValue;
+  return new UserError(`${fileName}:${lineAt(text, offset)}: ${nameOf(problem.path)} ${fault}.`, problem.advice);
+}
+
+/** The settings in a config file's text: JSON, in which comments and trailing commas are allowed. */
+export function parseConfig(saved: string, fileName: string): Values {
+  if (saved.length > MAX_CHARS) {
+    throw new UserError(`${fileName} is over the limit of 1 MB for a config file.`, 'Check that it is the right file.');
+  }
+  const text = plainText(saved);
+  checkSyntax(text, fileName);
+  const tree = parseTree(text, [], LENIENT);
+  if (!tree) return {};
+  const result = fileSchema.safeParse(getNodeValue(tree));
+  if (!result.success) throw invalid(text, fileName, tree, problemIn(result.error.issues));
+  return result.data as Values;
+}

@@ -1,0 +1,163 @@
+import * as z from 'zod/mini';
+import { nearest } from '../documents/nearest.ts';
+import { clip, oneLine } from '../documents/text.ts';
+import type { Check } from '../kernel/check.ts';
+import { dollars, duration, durationText, model, oneOf, text, timeOfDay, timeText, tokenCount } from './values.ts';
+
+export const ENGINES = ['claude', 'opencode', 'codex'] as const;
+const CHECK_TIMEOUT_MS = 30 * 60_000;
+
+export function checkFromCommand(run: string): Check {
+  return { name: clip(oneLine(run), 40), run, timeoutMs: CHECK_TIMEOUT_MS, retries: 0, paths: [] };
+}
+
+/** An object that allows no other keys. The error text for an unknown key is the way out. */
+function keyed<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+  const keys = Object.keys(shape);
+  return z.strictObject(shape, {
+    error: (issue) => {
+      if (issue.code !== 'unrecognized_keys') return 'an object, in { }';
+      const meant = nearest(issue.keys[0] ?? '', keys);
+      return meant ? `Did you mean "${meant}"?` : `Remove it, or use one of: ${keys.join(', ')}.`;
+    },
+  });
+}
+
+const engine = oneOf(ENGINES);
+const folder = text('the path of a folder');
+const command = text('a shell command');
+const glob = text('a glob, such as "src/**"');
+const RETRIES = 'a whole number from 0 to 10';
+
+const checkInFull = keyed({
+  name: z.optional(text('a short name')),
+  run: command,
+  timeout: z.optional(duration),
+  retries: z.optional(z.int(RETRIES).check(z.gte(0, RETRIES), z.lte(10, RETRIES))),
+  paths: z.optional(z.array(glob, 'a list of globs, such as ["src/**"]')),
+  results: z.optional(glob),
+});
+
+function checkFrom(entry: string | z.output<typeof checkInFull>): Check {
+  if (typeof entry === 'string') return checkFromCommand(entry);
+  const { timeout = CHECK_TIMEOUT_MS, ...rest } = entry;
+  return { ...checkFromCommand(entry.run), ...rest, timeoutMs: timeout };
+}
+
+/** Reports tell checks apart by name, so a repeated name gets its place in the list. */
+function withOwnNames(checks: Check[]): Check[] {
+  return checks.map((check, at) =>
+    checks.findIndex(({ name }) => name === check.name) < at ? { ...check, name: `${check.name} (${at + 1})` } : check,
+  );
+}
+
+const checks = z.pipe(
+  z.array(
+    z.union([command, checkInFull], 'a shell command, or an object with "run"'),
+    'a list of commands, such as ["npm test"]',
+  ),
+  z.transform((entries) => withOwnNames(entries.map(checkFrom))),
+);
+
+const fallbackInFull = keyed({
+  engine: z.optional(engine),
+  planningModel: z.optional(model),
+  executorModel: z.optional(model),
+});
+
+/** With no engine, it means the engine of the run. */
+export type Fallback = z.output<typeof fallbackInFull>;
+
+function fallbackFrom(entry: string | Fallback): Fallback {
+  if (typeof entry !== 'string') return entry;
+  const [first, ...rest] = entry.split('/');
+  const named = engine.safeParse(first).data;
+  if (!named) return { planningModel: entry };
+  return rest.join('') ? { engine: named, planningModel: rest.join('/') } : { engine: named };
+}
+
+const fallback = z.pipe(
+  z.array(
+    z.union([model, fallbackInFull], 'an engine, a model, "engine/model", or an object with "engine"'),
+    'a list, such as ["codex", "claude/sonnet"]',
+  ),
+  z.transform((entries) => entries.map(fallbackFrom)),
+);
+
+export interface Field<Value = unknown> {
+  schema: z.ZodMiniType<Value>;
+  meaning: string;
+  /** As a user would write it. A key whose default is a list is set in the file only. */
+  default?: unknown;
+  /** The flag's name in camel case, where it differs from the key. */
+  option?: string;
+  show?(value: Value): string;
+}
+
+function field<Value>(
+  schema: z.ZodMiniType<Value>,
+  meaning: string,
+  more: Omit<Field<Value>, 'schema' | 'meaning'> = {},
+): Field<Value> {
+  return { schema, meaning, ...more };
+}
+
+/** Every setting. Validation, flags, variables, `--verbose`, the JSON Schema and the reference all come from here. */
+const FIELDS = {
+  engine: field(engine, 'The agent CLI to drive.', { default: 'claude' }),
+  planningModel: field(model, 'The model of the main agent: an alias such as `opus`, or a full id.'),
+  executorModel: field(model, 'The model of its subagents: an alias such as `sonnet`, or a full id.'),
+  reasoningEffort: field(oneOf(['minimal', 'low', 'medium', 'high', 'xhigh', 'max']), 'How hard the model thinks.'),
+  skillsDir: field(folder, "The folder of skills, in place of the engines' own folders.", { option: 'skills' }),
+  agentsDir: field(folder, "The folder of agents, in place of the engines' own folders.", { option: 'agents' }),
+  checks: field(
+    checks,
+    'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results}`.',
+    { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
+  ),
+  push: field(z.boolean('true or false'), 'Push each verified commit.', { default: false }),
+  timeout: field(duration, 'The longest that one attempt may take; `0` for no limit.', {
+    default: '2h',
+    show: durationText,
+  }),
+  idleTimeout: field(duration, 'The longest that an engine may go without progress; `0` for no limit.', {
+    default: '30m',
+    show: durationText,
+  }),
+  budget: field(dollars, 'The dollars that a run may spend.', { show: (amount) => `$${amount}` }),
+  maxTokens: field(tokenCount, 'The tokens that a run may use, such as `500k` or `2m`.'),
+  until: field(timeOfDay, 'The local time at which a run ends, such as `07:00`.', { show: timeText }),
+  fallback: field(
+    fallback,
+    'What to use, in order, during a usage limit: `codex`, `claude/sonnet`, a model of the same engine, or `{engine, planningModel, executorModel}`.',
+    {
+      default: [],
+      show: (list) => list.map((to) => [to.engine, to.planningModel].filter(Boolean).join('/')).join(', '),
+    },
+  ),
+  review: field(oneOf(['auto', 'always', 'final', 'never']), 'When a reviewer reads the work.', { default: 'auto' }),
+  reviewEngine: field(engine, 'The engine that reviews, if not the one that builds.'),
+  sandbox: field(oneOf(['auto', 'on', 'off']), 'Whether the writes of agents and checks are confined.', {
+    default: 'auto',
+  }),
+  sandboxWritable: field(
+    z.array(folder, 'a list of paths, such as ["~/.cache"]'),
+    'More paths that the sandbox leaves writable; `~` is the home folder.',
+    {
+      default: [],
+      show: (paths) => paths.join(', '),
+    },
+  ),
+};
+
+export type Key = keyof typeof FIELDS;
+
+/** What one source sets. */
+export type Values = { [K in Key]?: z.output<(typeof FIELDS)[K]['schema']> };
+
+export const fields = Object.entries(FIELDS).map(([key, one]): Field & { key: Key } => ({ ...one, key: key as Key }));
+
+export const fileSchema = keyed({
+  $schema: z.optional(text('the address of a JSON Schema')),
+  ...Object.fromEntries(fields.map(({ key, schema }) => [key, z.optional(schema)])),
+});
