@@ -1,0 +1,110 @@
+import { readCommands } from './commands.ts';
+import { readHead } from './head.ts';
+import { contentOf, depthBelow, isNested, type Line } from './lines.ts';
+import { readIds, readSpecs } from './references.ts';
+
+export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer';
+
+export interface Field {
+  name: FieldName;
+  /** Its lines, from 0, without `end`. */
+  line: number;
+  end: number;
+  /** Commands for `check`, ids for `after`, else text. None when there is a fault. */
+  values: string[];
+  fault: string | null;
+}
+
+const KEY = /^([*_`]{0,3})(specs?|after|checks?|blocked|question|answer)([*_`]{0,3})\s?[:：]/i;
+const NOTHING = /^[*_(]{0,3}(?:none|no|nothing|false|n\/a|tbd|[-–—])[.*_)]{0,4}$/i;
+const LONGEST_REFERENCE = 8000;
+export const NO_REASON = 'no reason given';
+
+export function readKey(content: string): { name: FieldName; value: string } | null {
+  const key = KEY.exec(content);
+  if (!key) return null;
+  const [whole, opening = '', word = '', closing] = key;
+  let value = content.slice(whole.length);
+  if (opening && !closing) {
+    if (value.startsWith(opening)) value = value.slice(opening.length);
+    else if (value.endsWith(opening)) value = value.slice(0, -opening.length);
+  }
+  return { name: word.toLowerCase().replace(/s$/, '') as FieldName, value: value.trim() };
+}
+
+export function saysNothing(value: string): boolean {
+  return NOTHING.test(value);
+}
+
+/** The field that starts at a line, or `null` for a note, which may well start with a field's name. */
+export function readField(lines: Line[], at: number): Field | null {
+  const line = lines[at];
+  const key = line && readKey(contentOf(line));
+  if (!key || (key.name !== 'answer' && saysNothing(key.value))) return null;
+  const { name, value } = key;
+  const isText = name === 'blocked' || name === 'question' || name === 'answer';
+  const wraps = isText || value.split('`').length === 2;
+  const field: Field = { name, line: at, end: at + 1, values: [], fault: null };
+  const fenced = value === '' ? fenceBelow(lines, at) : null;
+  if (fenced?.text) return { ...field, end: fenced.end, values: [fenced.text] };
+  const more = value === '' || wraps ? linesBelow(lines, at, value === '') : [];
+  field.end += more.length;
+  const parts = wraps ? [[value, ...more].join(' ').trim()] : [value, ...more].filter(Boolean);
+  if (isText) field.values = [parts[0] || (name === 'blocked' ? NO_REASON : '')].filter(Boolean);
+  else if (parts.length > 0) readParts(field, parts);
+  else if (name === 'check' && !leadsList(lines, at)) field.fault = 'check: names no command. Add one in backticks.';
+  return field.fault !== null || field.values.length > 0 ? field : null;
+}
+
+function readParts(field: Field, parts: string[]): void {
+  if (parts.some((part) => part.length > LONGEST_REFERENCE)) {
+    field.fault = `${field.name}: is longer than ${LONGEST_REFERENCE} characters. Shorten it.`;
+    return;
+  }
+  if (field.name === 'spec') {
+    field.values = parts.filter((part) => readSpecs(part).length > 0);
+    return;
+  }
+  const read = parts.map(field.name === 'check' ? readCommands : readIds);
+  const unclear = parts[read.indexOf(null)]?.slice(0, 80);
+  if (unclear === undefined) field.values = read.flatMap((values) => values ?? []);
+  else if (field.name === 'after')
+    field.fault = `"after: ${unclear}" names no task id. Write ids, as in "after: T1, T2".`;
+  else {
+    field.fault = `"check: ${unclear}" may be a command or a sentence. Put the command alone in backticks, or write "note:".`;
+  }
+}
+
+function nextFilled(lines: Line[], at: number): number {
+  let next = at + 1;
+  while (lines[next]?.kind === 'blank') next++;
+  return next;
+}
+
+/** "Checks:" above a list of boxes is a label. */
+function leadsList(lines: Line[], at: number): boolean {
+  const [line, next] = [lines[at], lines[nextFilled(lines, at)]];
+  return !!line && next?.kind === 'item' && depthBelow(line, next) >= (line.kind === 'item' ? 2 : 0);
+}
+
+function fenceBelow(lines: Line[], at: number): { text: string; end: number } | null {
+  const first = nextFilled(lines, at);
+  const opener = lines[first];
+  if (opener?.opens?.kind !== 'fence' || !opener.opens.closed) return null;
+  const { end } = opener.opens;
+  const code = lines.slice(first + 1, end - 1).map((line) => line.text.slice(Math.min(opener.lead.length, line.start)));
+  return { text: code.join('\n').trim(), end };
+}
+
+/** The lines that carry a field on: those nested under it or, below a bare name, the list that follows. */
+function linesBelow(lines: Line[], at: number, isBare: boolean): string[] {
+  const own = lines[at];
+  const below: string[] = [];
+  for (let line = lines[at + 1]; own && line; line = lines[at + 1 + below.length]) {
+    if (line.kind !== 'text' && line.kind !== 'item') break;
+    const belongs = own.kind === 'item' ? isNested(own, line) : isBare && depthBelow(own, line) >= 0;
+    if (!belongs || readKey(contentOf(line)) || readHead(line)) break;
+    below.push(contentOf(line));
+  }
+  return below;
+}

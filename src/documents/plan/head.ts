@@ -1,0 +1,56 @@
+import { contentOf, type Line } from './lines.ts';
+
+/** What the first line of a checkbox item or heading says. */
+export interface Head {
+  /** `dropped` is `[-]`, or an open box whose title is struck out. */
+  mark: 'open' | 'ticked' | 'dropped';
+  id: string | null;
+  title: string;
+}
+
+const BOX =
+  /^(?:\d{1,9}(?:\.\d{1,9}){0,5}[.)]?\s+)?(\*\*|__)?\[(\s{0,3}|\s?(?:[xX~/>!?*.✓-]|\p{Extended_Pictographic}\uFE0F?)\s?)\](\*\*(?=\s)|__(?=\s))?/u;
+const TICK = /[x✓✔✅☑]/iu;
+const LINK_TARGET = /^(?:\([^\s)]*\)|\[[^\]]*\](?!\()|:)/;
+const ID =
+  /^([*_`]{0,4})[[(]?T-?(\d{1,15})(?:\]\([^\s)]*\)|[\])])?([*_`]{0,4})(?:(?::|\.(?![^\s*_]))([*_`]{0,4}(?=\s|$))?|(?=\s|$))\s*(?:[-–—:|]\s+)?/i;
+const LEADING_EMPHASIS = /^(\*{1,3})([^\s*/.][^*]*)\1(?=[\s:.,]|$)|^(_{1,2})([^\s_][^_\s]*\s[^_]*)\3(?=[\s:.,]|$)/;
+
+export function readHead(line: Line): Head | null {
+  const content = contentOf(line);
+  const box = BOX.exec(content);
+  if (!box) return null;
+  const [whole, opening = '', inside = '', closing] = box;
+  const rest = content.slice(whole.length);
+  if (LINK_TARGET.test(rest) && inside !== ' ') return null;
+  const { id, title } = readTitle(rest.trim(), closing ? '' : opening);
+  if (id === null && title === '') return null;
+  if (TICK.test(inside)) return { mark: 'ticked', id, title };
+  return { mark: inside.trim() === '-' || /^~~[^~]+~~(?:$|\s*[-–—:(])/.test(title) ? 'dropped' : 'open', id, title };
+}
+
+function readTitle(text: string, openEmphasis: string): Pick<Head, 'id' | 'title'> {
+  const id = ID.exec(text);
+  const stillOpen = id && !id[3] && !id[4] ? (id[1] ?? '') : '';
+  const title = (openEmphasis + stillOpen + text.slice(id?.[0].length ?? 0)).replace(LEADING_EMPHASIS, '$2$4');
+  const comment = title.endsWith('-->') ? title.indexOf('<!--') : -1;
+  return { id: id ? idOf(Number(id[2])) : null, title: comment > 0 ? title.slice(0, comment).trimEnd() : title };
+}
+
+export function idOf(number: number): string {
+  return `T${number}`;
+}
+
+export function numberOf(id: string | null): number {
+  return id === null ? 0 : Number(id.slice(1));
+}
+
+export function withTick(text: string, ticked: boolean): string {
+  return text.replace(/\[[^\]]*\]/, ticked ? '[x]' : '[ ]');
+}
+
+/** The line with `id` in place of the one it has, or else straight after its box. */
+export function withId(text: string, current: string | null, id: string): string {
+  if (current !== null) return text.replace(/T-?\d+/i, id);
+  return text.replace(/\](?:(?:\*\*|__)(?=\s))?(\s*)/, (box, gap) => `${box}${gap ? '' : ' '}${id} `);
+}

@@ -1,0 +1,74 @@
+import { assignIds, dropTask } from './edit.ts';
+import type { Field } from './fields.ts';
+import { contentOf, type Line } from './lines.ts';
+import { type Box, openBoxesIn } from './outline.ts';
+import { isTask, isUnfinished, type Plan } from './parse.ts';
+import type { Repair } from './repair.ts';
+import { fieldsBeyond, fieldsOf, linesOf, sameFields, swapFields } from './repair-fields.ts';
+import { highestBefore, rewire, settleIds } from './repair-ids.ts';
+import { restoreHeads, restoreVanished } from './repair-tasks.ts';
+
+const WORK =
+  /^\W{0,4}(?:T-?\d+\b|(?:task|step|phase) \d|(?:to ?do|add|build|create|implement|write|fix|move|remove|refactor|update|set up|support|make|replace|extract|migrate|wire)\b:? \S)/i;
+const STRAY_BOX =
+  /\[ \]\s*\w|[☐⬜]|\|\s*(?:not started|to ?do|pending|open|in progress|planned)\s*\||^\|\s*(?:tasks?|T\d+)\s*\|/i;
+
+export function mergePlanning(repair: Repair): void {
+  settleIds(repair, () => true);
+  restoreHeads(repair, (origin) => origin.mark === 'ticked');
+  dropInventedTicks(repair);
+  restoreVanished(
+    repair,
+    (origin) => isUnfinished(origin) && answered(origin).length > 0,
+    'Put back what was removed although it has an answer',
+  );
+  restoreAnswers(repair);
+  repair.plan = assignIds(repair.plan, highestBefore(repair));
+}
+
+/** The planner found that work done, so reopening it would only have it built twice. */
+function dropInventedTicks(repair: Repair): void {
+  const invented = repair.boxes.filter((box) => isTask(box) && box.mark === 'ticked' && !repair.origins.has(box));
+  if (invented.length === 0) return;
+  const ids = new Set(invented.map((box) => box.id));
+  repair.edit((rewrite) => {
+    for (const box of repair.boxes.filter(isUnfinished)) rewire(box, (id) => (ids.has(id) ? null : id), rewrite);
+    for (const box of invented) {
+      dropTask(repair.plan, box, rewrite);
+      repair.report('Dropped what was added already ticked', box);
+    }
+  });
+  dropInventedTicks(repair);
+}
+
+/** A task's questions and answers up to its last answer. */
+function answered(box: Box | undefined): Field[] {
+  const dialogue = fieldsOf(box, 'question', 'answer');
+  return dialogue.slice(0, dialogue.findLastIndex((field) => field.name === 'answer') + 1);
+}
+
+function restoreAnswers(repair: Repair): void {
+  repair.edit((rewrite) => {
+    for (const box of repair.boxes.filter(isUnfinished)) {
+      const wanted = answered(repair.origins.get(box));
+      if (sameFields(answered(box), wanted)) continue;
+      const questions = fieldsBeyond(fieldsOf(box, 'question'), wanted);
+      const lines = [...linesOf(repair.before, wanted), ...linesOf(repair.plan, questions)];
+      swapFields(rewrite, box, fieldsOf(box, 'question', 'answer'), lines);
+      repair.report('Undid a change to the answer: of', box);
+    }
+  });
+}
+
+/** In a plan with no tasks, the first line, from 1, that describes work in a form that cannot be built. */
+export function unreadableWork(before: Plan, proposal: Plan): number | null {
+  const { lines, boxes } = proposal.layout;
+  const earlier = new Set(before.layout.lines.map((line) => line.text));
+  const asides = new Set(boxes.map((box) => box.line));
+  const isWork = (line: Line, at: number) => {
+    if (line.kind === 'verbatim') return !earlier.has(line.text) && openBoxesIn(lines, at, at + 1).length > 0;
+    const content = contentOf(line).replace(/`[^`]*`/g, '');
+    return !asides.has(at) && (STRAY_BOX.test(content) || (WORK.test(content) && !/\bvralphy\b/.test(line.text)));
+  };
+  return lines.findIndex(isWork) + 1 || null;
+}

@@ -1,0 +1,96 @@
+import { UserError } from '../../errors.ts';
+import { type Line, scanLines } from './lines.ts';
+import { type Box, type Outline, outlineOf } from './outline.ts';
+import { readSpecs, type SpecReference } from './references.ts';
+
+export interface Task {
+  /** In the form `T3`, however it was typed. */
+  id: string | null;
+  title: string;
+  state: 'open' | 'done' | 'blocked';
+  /** From 1. */
+  line: number;
+  section: string | null;
+  after: string[];
+  specs: SpecReference[];
+  checks: string[];
+  blocked: string | null;
+  /** What was asked since the last answer. */
+  question: string | null;
+  answers: string[];
+  /** The task's lines with its notes, steps and fields, joined by LF. */
+  source: string;
+}
+
+export interface Plan {
+  text: string;
+  tasks: Task[];
+  passedOver: Outline['passedOver'];
+  /** Where everything stands in the text, for the modules of this folder. */
+  layout: { lines: Line[]; boxes: Box[] };
+}
+
+const MAX_CHARACTERS = 20_000_000;
+const MAX_LINES = 500_000;
+
+export function parsePlan(text: string): Plan {
+  if (isTooLarge(text)) {
+    throw new UserError(
+      `The plan has more than ${MAX_LINES.toLocaleString('en')} lines or ${MAX_CHARACTERS / 1e6} million characters.`,
+      'Remove finished tasks and pasted output from it.',
+    );
+  }
+  const lines = scanLines(text);
+  const { boxes, passedOver } = outlineOf(lines);
+  const tasks = boxes.filter(isTask).map((box) => taskOf(box, lines));
+  return { text, tasks, passedOver, layout: { lines, boxes } };
+}
+
+export function isTooLarge(text: string): boolean {
+  if (text.length <= MAX_LINES) return false;
+  return text.length > MAX_CHARACTERS || text.split(/\r\n|\n|\r/, MAX_LINES + 2).length > MAX_LINES + 1;
+}
+
+export function isTask(box: Box): boolean {
+  return box.role === 'task';
+}
+
+export function isUnfinished(box: Box): boolean {
+  return box.role === 'task' && box.mark === 'open';
+}
+
+export function taskOf(box: Box, lines: Line[]): Task {
+  const task: Task = {
+    id: box.id,
+    title: box.title,
+    state: 'open',
+    line: box.line + 1,
+    section: box.section,
+    after: [],
+    specs: [],
+    checks: [],
+    blocked: null,
+    question: null,
+    answers: [],
+    source: lines
+      .slice(box.line, box.end)
+      .map((line) => line.text)
+      .join('\n'),
+  };
+  for (const { name, values } of box.fields) {
+    for (const value of values) {
+      if (name === 'after') task.after.push(value);
+      else if (name === 'check') task.checks.push(value);
+      else if (name === 'spec') task.specs.push(...readSpecs(value));
+      else if (name !== 'answer') task[name] = task[name] === null ? value : `${task[name]} ${value}`;
+      else {
+        task.answers.push(value);
+        task.question = null;
+      }
+    }
+  }
+  if (task.after.length > 1) task.after = [...new Set(task.after)];
+  if (box.mark === 'ticked') task.state = 'done';
+  else if (task.blocked !== null || task.question !== null) task.state = 'blocked';
+  return task;
+}

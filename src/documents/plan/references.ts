@@ -1,0 +1,42 @@
+import { idOf } from './head.ts';
+
+export interface SpecReference {
+  path: string;
+  criteria: string[];
+}
+
+const LONGEST_RANGE = 500;
+const IDS = /(?<![\w.])T-?(\d{1,15})(?:\s*(?:[-–]|\.{2,3}|to|through)\s*T-?(\d{1,15})|[-–](\d{1,15}))?(?!\w|\.\d)/gi;
+const CRITERIA = /\bAC[- ]?(\d{1,9})(?:\s*(?:[-–]|\.{2,3})\s*(?:AC-?)?(\d{1,9}))?\b/gi;
+const PATH =
+  /\[[^\][]*\]\(<?([^)>]+)>?\)|`([^`]+\.[a-z]\w*(?:#[^`]*)?)`|(?<![^\s,;(*"<])((?:[\p{L}\d_.-]+\/[^,;#`()/.]* [^,;#`()/.]*\.md|[^\s,;#`()*"<>]+\.[a-z]\w+|specs\/[^\s,;#`()*"<>]+)(?:#[^\s,;)*>]*)?)/giu;
+
+/** The ids in an `after:`. There are none in a sentence; `null` when it points at a task by something other than an id. */
+export function readIds(value: string): string[] | null {
+  const text = value
+    .replace(/\]\([^()]*\)|(?<=\S\s?)\([^()]*\)/g, ' ')
+    .replace(/[*_`[\]()]/g, '')
+    .replace(/^(?:both |tasks? )*#?/i, '');
+  if (!/^(?:T-?\d|(?:(?:phase|step) )?\d[\d.]*\s*(?:$|[,&-]|and\b))/i.test(text)) return [];
+  const ids = [...text.matchAll(IDS)].flatMap(([, first, last, short]) => numbersFrom(first, last ?? short).map(idOf));
+  return ids.length > 0 ? ids : null;
+}
+
+/** The files that a `spec:` names, each with the criteria that follow it. */
+export function readSpecs(value: string): SpecReference[] {
+  const found = [...value.matchAll(PATH)];
+  return found.map((match, at) => {
+    const [path = '', anchor = ''] = (match[1]?.replaceAll('%20', ' ') ?? match[2] ?? match[3] ?? '').split('#');
+    const following = value.slice(match.index + match[0].length, found[at + 1]?.index);
+    const criteria = [...`${anchor} ${following}`.matchAll(CRITERIA)].flatMap(([, first, last]) =>
+      numbersFrom(first, last).map((number) => `AC${number}`),
+    );
+    return { path: path.replace(/^(?:\.\/|@)/, ''), criteria: criteria.length > 0 || !anchor ? criteria : [anchor] };
+  });
+}
+
+function numbersFrom(first: string | undefined, last = first): number[] {
+  const length = Number(last) - Number(first) + 1;
+  if (length < 1 || length > LONGEST_RANGE) return [Number(first), Number(last)];
+  return Array.from({ length }, (_, offset) => Number(first) + offset);
+}

@@ -1,0 +1,38 @@
+import type { Field, FieldName } from './fields.ts';
+import type { Box } from './outline.ts';
+import type { Plan } from './parse.ts';
+import { excerptOf, type Rewrite } from './rewrite.ts';
+
+export function fieldsOf(box: Box | undefined, ...names: FieldName[]): Field[] {
+  return box?.fields.filter((field) => names.includes(field.name)) ?? [];
+}
+
+function meaningOf({ name, values, fault }: Field): string {
+  return `${name}:${values.join('\n')}${fault ?? ''}`;
+}
+
+export function sameFields(some: Field[], others: Field[]): boolean {
+  const isSame = (field: Field, other?: Field) => other !== undefined && meaningOf(field) === meaningOf(other);
+  return some.length === others.length && some.every((field, at) => isSame(field, others[at]));
+}
+
+/** The fields that are left when each of `known` has taken away one like it. */
+export function fieldsBeyond(fields: Field[], known: Field[]): Field[] {
+  const counts = new Map<string, number>();
+  for (const meaning of known.map(meaningOf)) counts.set(meaning, (counts.get(meaning) ?? 0) + 1);
+  return fields.filter((field) => {
+    const count = counts.get(meaningOf(field)) ?? 0;
+    counts.set(meaningOf(field), count - 1);
+    return count <= 0;
+  });
+}
+
+export function linesOf(plan: Plan, fields: Field[]): string[] {
+  return fields.flatMap((field) => excerptOf(plan, field));
+}
+
+/** Writes `lines` in place of some fields of a task. */
+export function swapFields(rewrite: Rewrite, box: Box, fields: Field[], lines: string[]): void {
+  for (const field of fields) rewrite.remove(field);
+  if (lines.length > 0) rewrite.append(box, lines, fields[0]?.line);
+}

@@ -1,0 +1,83 @@
+const anyOf = (...patterns: string[]) => new RegExp(`^(?:${patterns.join('|')})$`);
+
+const SCOPE = '(?:(?:overall|final|global|general|key|project|mvp|v\\d[\\d.]*|per \\w+) )?';
+const JUDGED = 'acceptance|success|exit|completion|done|verification|validation|quality|evaluation|review|sign off';
+const TESTED = 'tests?|testing|testers?|qa|uat|smoke|regression|manual|security|accessibility|audit|pr|merge';
+const SHIPPED = 'release|launch|deploy|deployment|go live|rollout|rollback|readiness|production|submission|flight';
+
+/** Names that mark criteria wherever they stand. */
+const CRITERIA = anyOf(
+  `(?:.* )?(?:${JUDGED}|readiness|release|launch|pass|test|go no go) criteria(?: (?:checklist|summary|met))?`,
+  '(?:.* )?(?:definitions? of (?:done|ready|success|complete)|done definition|success (?:metrics|indicators|measures))',
+  `(?:.* )?(?:${JUDGED}|${TESTED}|${SHIPPED}) check ?lists?`,
+  `check ?lists? (?:for|before) (?:\\w+ )?(?:${TESTED}|${SHIPPED}|reviewers?|review|merging)`,
+  '(?:.* )?(?:done|complete|finished) when',
+  'criteria (?:for|of) .*',
+);
+
+/** Names that mark criteria on their own, but are a piece of work as the name of a phase or a task. */
+const CRITERIA_ALONE = anyOf(
+  `${SCOPE}(?:criteria|acceptance|acs?|dod|verification|verify|sign off|kpis?|checkpoints?|exit gate|quality gates?)`,
+  `${SCOPE}(?:(?:performance|quality|technical|business|target) )?(?:metrics|targets)(?: to track)?`,
+  `${SCOPE}(?:acceptance|verification) (?:checks?|steps|gates?|conditions)`,
+  'manual (?:qa|tests?|testing|checks?|verification)(?: (?:steps|plan|scenarios))?',
+  '(?:quality|code quality) standards|expected (?:outcomes?|results?|behaviou?r)',
+  '(?:open|unresolved) questions|(?:status )?legend|status key',
+  'before (?:merging|release|launch|shipping|going live|you merge|each commit)',
+);
+
+const LATER_THINGS =
+  'work|enhancements?|improvements?|ideas?|features?|considerations?|plans?|roadmap|tasks?|items?|phases?|scope|' +
+  'extensions?|iterations?|releases?|versions?|directions?|optimi[sz]ations?|additions?|development|backlog';
+
+/** Names that mark work to leave wherever they stand, in brackets too. */
+const LEFT = anyOf(
+  `(?:(?:possible|potential|optional|planned|suggested) )?(?:future|deferred|postponed|post mvp|post v1)(?: (?:\\w+ ){0,2}(?:${LATER_THINGS}))?`,
+  '(?:.* )?(?:out of scope|not in scope|non goals?|nongoals?)(?: (?:items?|features?|work))?',
+  `.* (?:and|or) (?:future|deferred)(?: (?:${LATER_THINGS}))?`,
+  '(?:deferred|postponed) (?:to|until) .*|future (?:work )?(?:and|or) .*',
+  '(?:(?:ideas|saved|left) )?(?:maybe |for )?later|someday(?: maybe)?|icebox|parking lot|wish ?list ideas',
+  "won'?t (?:do|fix|have|implement)|wontfix|not (?:planned|doing|now)|cancell?ed|dropped|abandoned|descoped|on hold",
+);
+
+const LEFT_ALONE = anyOf('nice to haves?(?: features)?|stretch(?: goals?)?|ideas|rejected(?: ideas)?');
+
+const UNIT =
+  /^(?:phase|task|step|stage|milestone|sprint|priority|feature|epic|story|week|day|part|[ptm]) ?\d[\d.]*\w?\b/;
+const LONGEST_NAME = 160;
+
+/**
+ * Whether a heading or label marks the boxes under it as something to judge by or to leave. The whole name has to say
+ * so, not a word in it: "Success metrics" does, "Metrics dashboard" and "Phase 4: Metrics" do not.
+ */
+export function setsAside(heading: string): boolean {
+  if (heading.length > LONGEST_NAME) return false;
+  const parts = heading
+    .split(/[:()[\]|,]|\s[-–—/]+\s|[–—]/)
+    .map(wordsOf)
+    .filter(Boolean);
+  const [first = ''] = parts;
+  const named = first.replace(UNIT, '').trim();
+  const alone = withoutQualifier(/^(?:verification|acceptance|checkpoint)$/.test(named) ? named : first);
+  if (CRITERIA_ALONE.test(alone) || LEFT_ALONE.test(alone)) return true;
+  return [named, ...parts].some((part) => [part, withoutQualifier(part)].some(marksAnywhere));
+}
+
+function marksAnywhere(name: string): boolean {
+  return CRITERIA.test(name) || LEFT.test(name);
+}
+
+function withoutQualifier(name: string): string {
+  return name.replace(/ (?:for|per|in this|by) .*| (?:phase )?v?\d[\d.]*$/, '');
+}
+
+function wordsOf(text: string): string {
+  return text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replaceAll('&', ' and ')
+    .replace(/[^\p{L}\d'.]+/gu, ' ')
+    .replace(/^ ?(?:\d[\d.]*|[a-z]\.|[ivx]+\.) /, '')
+    .replace(/[. ]+$/, '')
+    .trim();
+}
