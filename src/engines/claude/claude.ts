@@ -1,0 +1,61 @@
+import type { Environment } from '../../system/command.ts';
+import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
+import { userFolder } from '../folders.ts';
+import { parseJson, textAt, valueAt } from '../json.ts';
+import { query } from '../query.ts';
+import { ClaudeDecoder } from './decoder.ts';
+import { interactive, invocation } from './invocation.ts';
+
+const ALIAS = /^(?:opus|sonnet|haiku|fable|best|default|opusplan)(?:\[1m\])?$/i;
+const NATIVE = { skill: /^\.claude\/skills\/[^/]+\/SKILL\.md$/, agent: /^\.claude\/agents\/.+\.md$/ };
+const OVERRIDING_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
+
+export const claude: Engine = {
+  name: 'claude',
+  program: 'claude',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  login: 'claude auth login',
+  reportsCost: true,
+  grantsFoldersOnly: false,
+  skillsDir: '.claude/skills',
+  agentsDir: '.claude/agents',
+  // After any other signal it leaves without saying what it spent.
+  stopSignal: 'SIGINT',
+  findsItself: (kind, path) => NATIVE[kind].test(path),
+  stateFolders: (env) => [userFolder(env, 'CLAUDE_CONFIG_DIR', '.claude')],
+  startWarnings,
+  resolveModels: (choice) => Promise.resolve(resolveModels(choice)),
+  loginState,
+  invocation,
+  interactive,
+  decoder: () => new ClaudeDecoder(),
+};
+
+function startWarnings(env: Environment): string[] {
+  return OVERRIDING_KEYS.filter((name) => env[name]).map(
+    (name) => `${name} is set, so Claude Code bills that key and not a subscription. Unset it to use your login.`,
+  );
+}
+
+/** Claude Code resolves its own aliases, and has no command that lists models. */
+function resolveModels({ planningModel = 'opus', executorModel = 'sonnet', effort }: EngineChoice): Models {
+  const spell = (name: string) => (ALIAS.test(name) ? name.toLowerCase() : name);
+  const warnings = [...new Set([planningModel, executorModel])]
+    .filter((name) => !ALIAS.test(name) && !/claude|anthropic|^arn:/i.test(name))
+    .map((name) => `"${name}" is not a Claude model or alias, so that id is passed on as it is.`);
+  if (effort === 'minimal') warnings.push('Claude Code has no "minimal" effort, so it runs at "low".');
+  return {
+    planning: spell(planningModel),
+    executor: spell(executorModel),
+    effort: effort === 'minimal' ? 'low' : (effort ?? null),
+    warnings,
+  };
+}
+
+async function loginState(place: Place): Promise<LoginState> {
+  const status = parseJson((await query('claude', ['auth', 'status'], place))?.stdout ?? '');
+  const loggedIn = valueAt(status, 'loggedIn');
+  if (loggedIn === true) return { state: 'in', detail: `logged in (${textAt(status, 'authMethod') ?? 'account'})` };
+  if (loggedIn === false) return { state: 'out', detail: 'not logged in' };
+  return { state: 'unknown', detail: '`claude auth status` gave no answer' };
+}

@@ -1,0 +1,133 @@
+import type { EngineFailure } from '../../kernel/agent.ts';
+import { describeTool, subjectOf } from '../activity.ts';
+import { classify, LONG_WAIT_MS } from '../classify.ts';
+import { Decoder, type Reading } from '../decoder.ts';
+import { listAt, numberAt, recordAt, textAt, valueAt } from '../json.ts';
+import { sumKnown } from '../usage.ts';
+
+const MESSAGE_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
+const MODEL_TOKENS = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens', 'outputTokens'];
+
+/** The first two refusals may only mean that a token is being renewed. */
+const LOGIN_RETRIES = 2;
+
+export class ClaudeDecoder extends Decoder {
+  /** Each block of a message is an event of its own that repeats the message's usage. */
+  private readonly countedMessages = new Set<unknown>();
+  /** The error that ended the turn. Its name is on this event only, not on the result. */
+  private apiError: unknown;
+  private limit: EngineFailure | null = null;
+
+  protected readEvent(event: unknown): Reading | null {
+    switch (textAt(event, 'type')) {
+      case 'assistant':
+        return valueAt(event, 'error') || valueAt(event, 'is_api_error_message')
+          ? this.readApiError(event)
+          : this.readMessage(event);
+      case 'system':
+        return textAt(event, 'subtype') === 'api_retry' ? this.readRetry(event) : { progress: true };
+      case 'rate_limit_event':
+        return this.readLimit(valueAt(event, 'rate_limit_info'));
+      case 'result':
+        return this.readResult(event);
+      case 'error':
+        this.failure = classify({
+          message: textAt(event, 'error', 'message') ?? textAt(event, 'message') ?? 'Claude Code reported an error.',
+          codes: [textAt(event, 'error', 'type')],
+        });
+        return {};
+      default:
+        return null;
+    }
+  }
+
+  private readMessage(event: unknown): Reading {
+    const id = valueAt(event, 'message', 'id');
+    if (id === undefined || !this.countedMessages.has(id)) {
+      this.countedMessages.add(id);
+      const tokens = tokensIn(valueAt(event, 'message', 'usage'), MESSAGE_TOKENS);
+      this.usage = { ...this.usage, tokens: sumKnown([this.usage.tokens, tokens]) };
+    }
+    this.apiError = undefined;
+    this.limit = null;
+    if (!valueAt(event, 'parent_tool_use_id')) this.text = messageText(event) ?? this.text;
+    const tool = listAt(event, 'message', 'content').findLast((block) => textAt(block, 'type') === 'tool_use');
+    const name = textAt(tool, 'name');
+    return this.working(name && describeTool(name, subjectOf(valueAt(tool, 'input'))));
+  }
+
+  private readApiError(event: unknown): Reading {
+    if (valueAt(event, 'parent_tool_use_id')) return {};
+    this.apiError = event;
+    this.failure = this.failureOf(event);
+    return {};
+  }
+
+  private readRetry(event: unknown): Reading {
+    const status = numberAt(event, 'error_status');
+    const delay = numberAt(event, 'retry_delay_ms') ?? 0;
+    const failure = classify({
+      message: status ? `The service answered with status ${status}.` : 'The connection failed.',
+      codes: [textAt(event, 'error')],
+      retryAt: delay > LONG_WAIT_MS ? Date.now() + delay : undefined,
+    });
+    this.failure = failure;
+    const loginLost = failure.kind === 'login' && (numberAt(event, 'attempt') ?? 0) > LOGIN_RETRIES;
+    return { activity: 'retrying a request', hopeless: loginLost || failure.kind === 'usage-limit' };
+  }
+
+  private readLimit(info: unknown): Reading {
+    if (textAt(info, 'status') !== 'rejected' || valueAt(info, 'isUsingOverage') === true) return {};
+    this.limit = { kind: 'usage-limit', message: 'The usage limit is reached.', retryAt: resetOf(info) };
+    if (!this.finished) this.failure = this.limit;
+    return {};
+  }
+
+  private readResult(event: unknown): Reading {
+    const perModel = Object.values(recordAt(event, 'modelUsage')).map((usage) => tokensIn(usage, MODEL_TOKENS));
+    this.usage = {
+      costUsd: numberAt(event, 'total_cost_usd') ?? this.usage.costUsd,
+      tokens: sumKnown(perModel) ?? tokensIn(valueAt(event, 'usage'), MESSAGE_TOKENS) ?? this.usage.tokens,
+    };
+    for (const denial of listAt(event, 'permission_denials')) {
+      this.deny(subjectOf(valueAt(denial, 'tool_input')) ?? textAt(denial, 'tool_name') ?? 'a tool');
+    }
+    if (textAt(event, 'terminal_reason')?.startsWith('aborted')) {
+      return this.finish(this.failure ?? { kind: 'crash', message: 'Claude Code was interrupted.' });
+    }
+    const failed = valueAt(event, 'is_error') === true || textAt(event, 'subtype')?.startsWith('error');
+    if (failed || this.apiError) return this.finish(this.failureOf(event));
+    this.text = textAt(event, 'result') || this.text;
+    this.acted = true;
+    return this.finish(null);
+  }
+
+  private failureOf(event: unknown): EngineFailure {
+    const events = [event, this.apiError];
+    const errors = listAt(event, 'errors').filter((error) => typeof error === 'string');
+    const stated = errors.join('\n') || (messageText(this.apiError) ?? textAt(event, 'result'));
+    const names = ['error', 'api_error', 'subtype', 'terminal_reason', 'stop_reason'];
+    const failure = classify({
+      message: stated || 'Claude Code reported an error.',
+      codes: events.flatMap((source) => names.map((name) => textAt(source, name))),
+      status: events.map((source) => numberAt(source, 'api_error_status')).find(Boolean),
+      retryAt: resetOf(valueAt(this.apiError, 'api_error_params', 'rate_limit_info')) ?? this.limit?.retryAt,
+    });
+    const isVague = failure.kind === 'overload' || failure.kind === 'crash';
+    return this.limit && isVague ? { ...this.limit, message: failure.message } : failure;
+  }
+}
+
+function messageText(event: unknown): string | undefined {
+  const texts = listAt(event, 'message', 'content').flatMap((block) => textAt(block, 'text') ?? []);
+  return texts.length > 0 ? texts.join('\n') : undefined;
+}
+
+function tokensIn(usage: unknown, fields: readonly string[]): number | null {
+  return sumKnown(fields.map((field) => numberAt(usage, field)));
+}
+
+function resetOf(limit: unknown): number | undefined {
+  const seconds = numberAt(limit, 'resetsAt');
+  return seconds === undefined ? undefined : seconds * 1000;
+}

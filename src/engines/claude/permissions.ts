@@ -1,0 +1,53 @@
+import type { Access } from '../../kernel/agent.ts';
+import { workTreeOf } from '../folders.ts';
+
+interface Grant {
+  args: string[];
+  settings: Record<string, unknown>;
+}
+
+const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Agent', 'Skill'];
+const EDITING_TOOLS = ['Edit', 'Write'];
+
+const ONLY_THIS_FILE = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0)), file = process.argv[1];
+if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + file + " may be written."); process.exit(2); }`;
+
+/** A tool that is left out of `--tools` does not exist, whatever the user's settings allow. */
+export function grantFor(access: Access, cwd: string): Grant {
+  switch (access.kind) {
+    case 'read':
+      return { args: withoutShell(READING_TOOLS), settings: { permissions: { allow: ['Read'] } } };
+    case 'one-file':
+      return {
+        args: withoutShell([...READING_TOOLS, ...EDITING_TOOLS]),
+        settings: { permissions: { allow: ['Read', editRule(access.path)] }, hooks: refuseOtherFiles(access.path) },
+      };
+    case 'project': {
+      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', 'Bash', 'WebFetch', 'WebSearch'];
+      const allow = ['Read', 'Bash', 'WebFetch', 'WebSearch', editRule(workTreeOf(cwd) ?? cwd, '/**')];
+      const deny = ['Bash(git push *)', ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')])];
+      return {
+        args: ['--permission-mode', 'acceptEdits', '--tools', tools.join(',')],
+        settings: { permissions: { allow, deny } },
+      };
+    }
+  }
+}
+
+/** Rules are gitignore patterns, in which a second leading slash marks an absolute path. */
+export function editRule(path: string, below = ''): string {
+  return `Edit(/${path.replace(/[\\*?[\]()]/g, '\\$&')}${below})`;
+}
+
+function withoutShell(tools: string[]): string[] {
+  return ['--permission-mode', 'dontAsk', '--tools', tools.join(','), '--strict-mcp-config'];
+}
+
+/**
+ * The user's allow rules add to ours, and a deny rule cannot spare one file. Leaving their settings out would also
+ * drop their login helper and gateway, so a hook does the refusing.
+ */
+function refuseOtherFiles(path: string) {
+  const hook = { type: 'command', command: process.execPath, args: ['-e', ONLY_THIS_FILE, path] };
+  return { PreToolUse: [{ matcher: EDITING_TOOLS.join('|'), hooks: [hook] }] };
+}

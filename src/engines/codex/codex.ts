@@ -1,0 +1,78 @@
+import type { Environment } from '../../system/command.ts';
+import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
+import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
+import { listAt, parseJson, textAt } from '../json.ts';
+import { query } from '../query.ts';
+import { CodexDecoder } from './decoder.ts';
+import { interactive, invocation } from './invocation.ts';
+import { makeGrantedFolders } from './permissions.ts';
+import { codexHome, userConfig } from './user-config.ts';
+
+const NATIVE_SKILL = /^\.(?:agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
+
+export const codex: Engine = {
+  name: 'codex',
+  program: 'codex',
+  install: 'npm install -g @openai/codex',
+  login: 'codex login',
+  reportsCost: false,
+  grantsFoldersOnly: true,
+  skillsDir: '.codex/skills',
+  agentsDir: '.codex/agents',
+  stopSignal: 'SIGTERM',
+  // Its own agents are TOML files, which it reads only in a project that the user has marked as trusted.
+  findsItself: (kind, path) => kind === 'skill' && NATIVE_SKILL.test(path),
+  stateFolders: (env) => [codexHome(env)],
+  startWarnings,
+  resolveModels,
+  loginState,
+  prepare: makeGrantedFolders,
+  invocation,
+  interactive,
+  decoder: () => new CodexDecoder(),
+};
+
+function startWarnings(env: Environment, { hasTokenLimit }: { hasTokenLimit: boolean }): string[] {
+  const key = 'CODEX_API_KEY is set, so Codex bills that key and not a subscription. Unset it to use your login.';
+  const tokens =
+    'Codex reports tokens only when a call ends, and never for subagents: the limit is checked between calls, and subagents are off.';
+  return [...(env.CODEX_API_KEY ? [key] : []), ...(hasTokenLimit ? [tokens] : [])];
+}
+
+async function resolveModels(choice: EngineChoice, place: Place): Promise<Models> {
+  const offers = namesAModel(choice) ? await listModels(place) : [];
+  const isUnlisted = (id: string) => offers.length > 0 && !offers.some((offer) => offer.id === id);
+  const models = chooseModels('Codex', choice, offers);
+  if (models.executor !== null && isUnlisted(models.executor)) {
+    const rest = chooseModels('Codex', { ...choice, executorModel: undefined }, offers);
+    const warning = `Codex starts subagents only on models that it lists, and "${models.executor}" is not one, so they use the main agent's.`;
+    return withKnownEffort({ ...rest, warnings: [...rest.warnings, warning] });
+  }
+  return withKnownEffort(models);
+}
+
+/** Codex sends any level unchecked, and none of its own models takes this one. */
+function withKnownEffort(models: Models): Models {
+  if (models.planning !== null || models.effort !== 'minimal') return models;
+  const warning = 'Codex\'s models have no "minimal" effort, so they run at "low".';
+  return { ...models, effort: 'low', warnings: [...models.warnings, warning] };
+}
+
+async function listModels(place: Place): Promise<Offer[]> {
+  const answer = await query('codex', ['debug', 'models'], place);
+  return listAt(parseJson(answer?.stdout ?? ''), 'models').map((model) => ({
+    id: textAt(model, 'slug') ?? '',
+    efforts: listAt(model, 'supported_reasoning_levels').flatMap((level) => textAt(level, 'effort') ?? []),
+  }));
+}
+
+/** `codex login status` sees neither a key in the environment nor another provider. */
+async function loginState(place: Place): Promise<LoginState> {
+  const provider = textAt(userConfig(place.env), 'model_provider') ?? 'openai';
+  if (provider !== 'openai') return { state: 'unknown', detail: `uses the provider "${provider}"` };
+  if (place.env.CODEX_API_KEY) return { state: 'in', detail: 'uses CODEX_API_KEY' };
+  const answer = await query('codex', ['login', 'status'], place);
+  if (answer?.exitCode === 0) return { state: 'in', detail: 'logged in' };
+  if (answer?.stderr.includes('Not logged in')) return { state: 'out', detail: 'not logged in' };
+  return { state: 'unknown', detail: '`codex login status` gave no answer' };
+}

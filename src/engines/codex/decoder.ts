@@ -1,0 +1,91 @@
+import { describeTool } from '../activity.ts';
+import { classify } from '../classify.ts';
+import { Decoder, type Reading } from '../decoder.ts';
+import { listAt, numberAt, textAt, valueAt } from '../json.ts';
+import { sumKnown } from '../usage.ts';
+
+const RETRY = /^Reconnecting\.\.\. (?:(\d+)\/\d+|[^(]*) \((.*)\)$/s;
+const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)(.*)\1$/s;
+const REFUSAL_LOG = /ERROR codex_core::tools::router: (?:error=)?(.*(?:rejected|blocked).*)/;
+const BLOCKED_WRITE = 'Read-only file system';
+
+/** The first two refusals may only mean that a token is being renewed. */
+const LOGIN_RETRIES = 2;
+/** Codex sits out a Retry-After of any length without stating it. A long answer to the retry is just as silent. */
+const THROTTLED_SILENCE_MS = 300_000;
+
+export class CodexDecoder extends Decoder {
+  protected readEvent(event: unknown): Reading | null {
+    const type = textAt(event, 'type');
+    switch (type) {
+      case 'thread.started':
+      case 'turn.started':
+        return { progress: true };
+      case 'item.started':
+      case 'item.updated':
+      case 'item.completed':
+        return this.readItem(valueAt(event, 'item'), type !== 'item.completed');
+      case 'error':
+        return this.readError(textAt(event, 'message') ?? 'Codex reported an error.');
+      case 'turn.failed':
+        return this.finish(classify({ message: textAt(event, 'error', 'message') ?? 'The turn failed.' }));
+      case 'turn.completed': {
+        // Cached input and reasoning are already within these two.
+        const counts = ['input_tokens', 'output_tokens'].map((field) => numberAt(event, 'usage', field));
+        this.usage = { costUsd: null, tokens: sumKnown(counts) };
+        return this.finish(null);
+      }
+      default:
+        return null;
+    }
+  }
+
+  protected readLog(line: string): Reading {
+    const refusal = REFUSAL_LOG.exec(line)?.[1];
+    if (refusal) this.deny(refusal);
+    return {};
+  }
+
+  private readItem(item: unknown, isRunning: boolean): Reading {
+    switch (textAt(item, 'type')) {
+      // As an item, an error is only a warning.
+      case 'error':
+        return {};
+      case 'agent_message':
+        this.text = textAt(item, 'text') ?? this.text;
+        return this.working();
+      case 'command_execution':
+        return this.readCommand(item, isRunning);
+      case 'file_change': {
+        const paths = listAt(item, 'changes').flatMap((change) => textAt(change, 'path') ?? []);
+        return this.working(describeTool('edit', paths.join(', ')));
+      }
+      case 'collab_tool_call':
+        return { ...this.working('waiting for subagents'), startsCommand: isRunning };
+      default:
+        return this.working();
+    }
+  }
+
+  private readCommand(item: unknown, isRunning: boolean): Reading {
+    const command = (textAt(item, 'command') ?? '').replace(SHELL_WRAPPER, '$2');
+    if (isRunning) return { ...this.working(describeTool('bash', command)), startsCommand: true };
+    const status = textAt(item, 'status');
+    const neverRan = status === 'declined' || (status === 'failed' && valueAt(item, 'exit_code') === null);
+    if (neverRan || (status === 'failed' && textAt(item, 'aggregated_output')?.includes(BLOCKED_WRITE)))
+      this.deny(command);
+    return this.working();
+  }
+
+  private readError(message: string): Reading {
+    const [isRetry, attempt, cause = message] = RETRY.exec(message) ?? [];
+    const failure = classify({ message: cause });
+    this.failure = failure;
+    if (!isRetry) return {};
+    return {
+      activity: 'retrying a request',
+      hopeless: failure.kind === 'usage-limit' || (failure.kind === 'login' && Number(attempt) > LOGIN_RETRIES),
+      quietMs: /\b429\b/.test(cause) ? THROTTLED_SILENCE_MS : null,
+    };
+  }
+}

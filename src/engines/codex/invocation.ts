@@ -1,0 +1,67 @@
+import type { Environment } from '../../system/command.ts';
+import type { Call, Interview, Invocation, Models } from '../engine.ts';
+import { listAt, valueAt } from '../json.ts';
+import { plainPrompt } from '../plain-prompt.ts';
+import { overrides } from './overrides.ts';
+import { folderProfile, permissionArgs } from './permissions.ts';
+import { userConfig } from './user-config.ts';
+
+const FOR_THE_SHELL =
+  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
+
+/** Codex puts no time limit on a shell command, so there is none to raise. */
+export function invocation(call: Call): Invocation {
+  const settings = {
+    approval_policy: 'never',
+    'features.unbounded_connection_retries': false,
+    'features.omit_skill_descriptions': false,
+    ...(call.remaining.tokens !== null && { 'agents.enabled': false }),
+    ...shellVariables(call.env),
+  };
+  return {
+    args: [
+      ...['exec', '--json', '--skip-git-repo-check'],
+      ...modelArgs(call.models),
+      ...overrides(settings),
+      ...permissionArgs(call),
+    ],
+    env: {},
+  };
+}
+
+export function interactive({ models, rules, opening, file }: Interview): Invocation {
+  return {
+    args: [
+      // The shared background server would outlive the interview.
+      '--no-daemon',
+      ...modelArgs(models),
+      ...overrides({ approval_policy: 'on-request', developer_instructions: rules }),
+      ...folderProfile(file),
+      ...['--', plainPrompt(opening)],
+    ],
+    env: {},
+  };
+}
+
+function modelArgs({ planning, executor, effort, executorEffort }: Models): string[] {
+  return [
+    ...(planning ? ['--model', planning] : []),
+    ...overrides({
+      model_reasoning_effort: effort,
+      'agents.default_subagent_model': executor,
+      'agents.default_subagent_reasoning_effort': executor && (executorEffort ?? effort),
+    }),
+  ];
+}
+
+/** A user's filter on the shell's environment stays in force, but must let through the run's own variables. */
+function shellVariables(env: Environment): Record<string, unknown> {
+  const policy = valueAt(userConfig(env), 'shell_environment_policy');
+  if (policy === undefined) return {};
+  const needed = Object.entries(env).filter(([name, value]) => FOR_THE_SHELL.test(name) && value !== undefined);
+  const only = listAt(policy, 'include_only');
+  return {
+    'shell_environment_policy.set': Object.fromEntries(needed),
+    'shell_environment_policy.include_only': only.length > 0 ? [...only, ...needed.map(([name]) => name)] : null,
+  };
+}

@@ -1,0 +1,45 @@
+import type { Usage } from '../kernel/agent.ts';
+import type { Decoder } from './decoder.ts';
+import type { Engine, Place } from './engine.ts';
+import { totalUsage } from './usage.ts';
+
+/** What a call has spent: the usage in its events, and that of subagents which the events leave out. */
+export class Meter {
+  private readonly fetch: (id: string) => Promise<Usage> | undefined;
+  private readonly decoder: Decoder;
+  private readonly onChange: (usage: Usage) => void;
+  private readonly subagents = new Map<string, Usage>();
+  private queue = Promise.resolve();
+  private last: Usage = { costUsd: null, tokens: null };
+
+  constructor(engine: Engine, place: Place, decoder: Decoder, signal: AbortSignal, onChange: (usage: Usage) => void) {
+    this.fetch = (id) => engine.subagentUsage?.(id, place, signal);
+    this.decoder = decoder;
+    this.onChange = onChange;
+  }
+
+  read(): Usage {
+    const usage = totalUsage([this.decoder.usage, ...this.subagents.values()]);
+    if (usage.costUsd !== this.last.costUsd || usage.tokens !== this.last.tokens) this.onChange(usage);
+    this.last = usage;
+    return usage;
+  }
+
+  /** One at a time, since each starts a whole engine process. */
+  fetchSubagent(id: string): Promise<void> {
+    this.queue = this.queue.then(async () => {
+      const usage = await this.fetch(id);
+      if (usage) this.subagents.set(id, usage);
+    });
+    return this.queue;
+  }
+
+  /** The final figure, with the subagents that were cut short. */
+  async settle(): Promise<Usage> {
+    await this.queue;
+    for (const id of this.decoder.subagents) {
+      if (!this.subagents.has(id)) await this.fetchSubagent(id);
+    }
+    return this.read();
+  }
+}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import type { Environment } from '../../system/command.ts';
+import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
+import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
+import { userFolder } from '../folders.ts';
+import { parseJson, recordAt, valueAt } from '../json.ts';
+import { query } from '../query.ts';
+import { OpenCodeDecoder, usageIn } from './decoder.ts';
+import { interactive, invocation } from './invocation.ts';
+
+const NATIVE = {
+  skill: /^(?:\.opencode\/skills?|\.claude\/skills|\.agents\/skills)\/[^/]+\/SKILL\.md$/,
+  agent: /^\.opencode\/agents?\/[^/]+\.md$/,
+};
+
+const STATE = {
+  XDG_DATA_HOME: '.local/share',
+  XDG_STATE_HOME: '.local/state',
+  XDG_CACHE_HOME: '.cache',
+  XDG_CONFIG_HOME: '.config',
+};
+
+/** In `opencode models --verbose`, an id on a line of its own and then the model as indented JSON. */
+const LISTED_MODEL = /^([\w.-]+\/\S+)$(?:\n(\{$.*?^\}))?/gms;
+
+export const opencode: Engine = {
+  name: 'opencode',
+  program: 'opencode',
+  install: 'npm install -g opencode-ai',
+  login: 'opencode auth login',
+  reportsCost: true,
+  grantsFoldersOnly: false,
+  skillsDir: '.opencode/skills',
+  agentsDir: '.opencode/agents',
+  stopSignal: 'SIGTERM',
+  findsItself: (kind, path) => NATIVE[kind].test(path),
+  stateFolders: (env) => Object.entries(STATE).map(([name, usual]) => join(userFolder(env, name, usual), 'opencode')),
+  startWarnings,
+  resolveModels,
+  loginState,
+  invocation,
+  interactive,
+  decoder: () => new OpenCodeDecoder(),
+  async subagentUsage(id, place, signal) {
+    const answer = await query('opencode', ['export', id], place, signal);
+    return usageIn(valueAt(parseJson(answer?.stdout ?? ''), 'info'));
+  },
+};
+
+function startWarnings(_env: Environment, { hasTokenLimit }: { hasTokenLimit: boolean }): string[] {
+  return hasTokenLimit ? ["OpenCode tells a subagent's tokens only when it ends, so one can run past the limit."] : [];
+}
+
+async function resolveModels(choice: EngineChoice, place: Place): Promise<Models> {
+  const models = chooseModels('OpenCode', choice, namesAModel(choice) ? await listModels(place) : []);
+  if (models.planning === null && models.effort !== null) {
+    models.warnings.push(
+      `OpenCode ignores the effort "${models.effort}" if its default model lacks it. Set --planning-model to have that checked.`,
+    );
+  }
+  return models;
+}
+
+/** OpenCode lists only the providers that have credentials or settings, and its own free models. */
+async function listModels(place: Place): Promise<Offer[]> {
+  const answer = await query('opencode', ['models', '--verbose'], place);
+  return [...(answer?.stdout ?? '').matchAll(LISTED_MODEL)].map(([, id = '', details = '']) => ({
+    id,
+    efforts: Object.keys(recordAt(parseJson(details), 'variants')),
+  }));
+}
+
+async function loginState(place: Place): Promise<LoginState> {
+  const providers = new Set((await listModels(place)).map(({ id }) => id.slice(0, id.indexOf('/'))));
+  if (providers.size === 0) return { state: 'unknown', detail: '`opencode models` gave no answer' };
+  providers.delete('opencode');
+  if (providers.size === 0) return { state: 'unknown', detail: "only OpenCode's own models are on offer" };
+  return { state: 'in', detail: `set up for ${[...providers].join(', ')}` };
+}

@@ -1,0 +1,42 @@
+import { parse, relative } from 'node:path';
+import type { Access } from '../../kernel/agent.ts';
+import { workTreeOf } from '../folders.ts';
+
+type Action = 'allow' | 'ask' | 'deny';
+export type Rules = Record<string, Action | Record<string, Action>>;
+
+// The last matching rule wins, and a key that the user's config also has keeps the user's place in the order.
+// Names are patterns too, so "edit *" means "edit" but is a new key, which comes after all of theirs.
+
+export function rulesFor(access: Access, cwd: string): Rules {
+  if (access.kind === 'project') {
+    const readOnly = access.readOnly.map((path) => patternFor(path, cwd)).flatMap((path) => [path, `${path}/*`]);
+    return {
+      'edit *': denyAll(['../*', '.git/*', ...readOnly]),
+      'bash *': denyAll(['git push *', 'git -C * push *']),
+    };
+  }
+  return {
+    // The tools of MCP servers are named server_tool.
+    '*_*': 'deny',
+    'external_directory *': 'allow',
+    'doom_loop *': 'allow',
+    'bash *': 'deny',
+    'edit *': access.kind === 'read' ? 'deny' : { '*': 'deny', [patternFor(access.path, cwd)]: 'allow' },
+    // The user's own agents bring their own permissions.
+    'task *': { '*': 'deny', general: 'allow', explore: 'allow' },
+  };
+}
+
+export function interviewRules(file: string, cwd: string): Rules {
+  return { 'bash *': 'ask', 'edit *': { '*': 'ask', [patternFor(file, cwd)]: 'allow' } };
+}
+
+/** Paths are matched from the top of the work tree. There is no escape, so `?` stands in for a special character. */
+function patternFor(path: string, cwd: string): string {
+  return relative(workTreeOf(cwd) ?? parse(cwd).root, path).replace(/[*{]|^[~$]/g, '?');
+}
+
+function denyAll(patterns: string[]): Record<string, Action> {
+  return Object.fromEntries(patterns.map((pattern) => [pattern, 'deny']));
+}

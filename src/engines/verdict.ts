@@ -1,0 +1,79 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { EngineFailure } from '../kernel/agent.ts';
+import type { Exit } from '../system/process.ts';
+import { classify } from './classify.ts';
+import type { Decoder } from './decoder.ts';
+import type { Engine } from './engine.ts';
+
+const TAIL_LENGTH = 4000;
+const COMPLAINT_LENGTH = 1500;
+
+export const OUT_OF_BUDGET: EngineFailure = {
+  kind: 'budget',
+  message: 'The money or tokens left to this call are used up.',
+};
+
+export function notInstalled(engine: Engine): EngineFailure {
+  return {
+    kind: 'no-start',
+    message: `${engine.program} is not on PATH.`,
+    fix: `Install it with \`${engine.install}\`.`,
+  };
+}
+
+/** Why a call failed, if it did. `stop` is the reason for which the runner ended it early. */
+export function failureOf(
+  engine: Engine,
+  decoder: Decoder,
+  exit: Exit,
+  stop: EngineFailure | undefined,
+  limits: { signal: AbortSignal; timeoutMs: number; idleMs: number },
+): EngineFailure | null {
+  if (limits.signal.aborted && exit.endedBy === 'abort') return { kind: 'aborted', message: 'The call was stopped.' };
+  const succeeded = decoder.finished && decoder.failure === null;
+  if (succeeded && (exit.endedBy !== 'itself' || decoder.exitIsStale || stop)) return null;
+  if (stop) return stop;
+  // An engine that is stopped reports its own interruption as an error of no known class.
+  const known = decoder.failure?.kind === 'crash' ? null : decoder.failure;
+  if (exit.endedBy === 'timeout' && !(known && decoder.finished)) {
+    return { kind: 'hang', message: `${engine.program} did not finish within ${spoken(limits.timeoutMs)}.` };
+  }
+  if (known) return known;
+  if (exit.endedBy === 'idle' || (exit.endedBy === 'quiet' && !decoder.finished)) {
+    return { kind: 'hang', message: `${engine.program} made no progress for ${spoken(limits.idleMs)}.` };
+  }
+  return exit.exitCode === 0 && decoder.failure === null ? null : breakdown(engine, decoder, exit);
+}
+
+function breakdown(engine: Engine, decoder: Decoder, exit: Exit): EngineFailure {
+  const stderr = tailOf(decoder.complaint(exit.stderrTail), COMPLAINT_LENGTH);
+  const stdout = decoder.understood ? '' : tailOf(exit.stdoutTail, COMPLAINT_LENGTH);
+  const ending = exit.exitCode === null ? 'was killed or could not start' : `exited with code ${exit.exitCode}`;
+  const headline = decoder.failure?.message ?? `${engine.program} ${ending}.`;
+  const message = [headline, stderr || stdout].filter(Boolean).join('\n');
+  if (decoder.acted) return { kind: 'crash', message };
+  // Before the agent has acted, all of standard error is the engine's own.
+  const atStart = classify({ message: stderr });
+  return atStart.kind === 'crash' ? { kind: 'no-start', message } : atStart;
+}
+
+export function withFix(engine: Engine, failure: EngineFailure): EngineFailure {
+  switch (failure.kind) {
+    case 'login':
+      return { ...failure, fix: `Run \`${engine.login}\`, or check the API key that ${engine.program} uses.` };
+    case 'credit':
+      return { ...failure, fix: `Add credit to the account that ${engine.program} uses, or pick another --engine.` };
+    case 'unknown-model':
+      return { ...failure, fix: `Set --planning-model to a model that your ${engine.program} account can use.` };
+    default:
+      return failure;
+  }
+}
+
+export function tailOf(output: string, length = TAIL_LENGTH): string {
+  return stripVTControlCharacters(output).trim().slice(-length);
+}
+
+function spoken(ms: number): string {
+  return ms < 120_000 ? `${ms / 1000} s` : `${Math.round(ms / 60_000)} min`;
+}
