@@ -10,7 +10,7 @@ const TARGETS: [CheckKind, string[]][] = [
   ['test', ['test', 'tests', 'test-unit', 'unit-test', 'check']],
 ];
 
-function rulesOf(folder: Folder): Map<string, Rule> {
+export function rulesOf(folder: Folder): Map<string, Rule> {
   const name = MAKEFILES.find((makefile) => folder.has(makefile));
   return parseMakefile(name ? folder.read(name) : '');
 }

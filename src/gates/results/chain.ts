@@ -1,0 +1,83 @@
+import { resolve } from 'node:path';
+import { Folder } from '../detect/folder.ts';
+import { rulesOf } from '../detect/make.ts';
+import { type Rule, targetsCalledBy } from '../detect/makefile.ts';
+import { PACKAGE_MANAGER, parseManifest, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
+import { parseShell, type Step } from '../detect/shell.ts';
+
+/** A program that a check runs in the end. */
+export interface Link extends Step {
+  /** What to put between the check's command and further arguments for them to arrive here, if they can. */
+  passage: string | null;
+}
+
+const DEEPEST = 8;
+const BRANCHES =
+  /^(?:if|for|while|until|case|eval|xargs|find|parallel|concurrently|run-[sp]|npm-run-all2?|turbo|lerna|nx|tox|nox|just|task)$/;
+const OTHER_PACKAGES = /^(?:-r|-ws?|-[CF]|--(?:recursive|workspaces?|filter|prefix|cwd|dir)(?:=.*)?|workspaces?)$/;
+
+/**
+ * The programs that a command runs one after another, through package scripts, make targets and shell scripts.
+ * `null` when it branches or fans out, so that a failure cannot be placed.
+ */
+export function chainOf(command: string, cwd: string, passage: string | null = '', depth = 0): Link[] | null {
+  const steps = parseShell(command);
+  if (depth > DEEPEST) return null;
+  const links: Link[] = [];
+  let folder = cwd;
+  for (const [at, step] of steps.entries()) {
+    const previous = steps[at - 1]?.joiner;
+    if (previous === '|' || (previous === '||' && step.program === 'exit')) continue;
+    if (previous === '||' || step.joiner === '&' || BRANCHES.test(step.program)) return null;
+    if (step.program === 'cd') folder = resolve(folder, step.words[1] ?? '.');
+    const open = at === steps.length - 1 && command.trimEnd().endsWith(step.text) ? passage : null;
+    const inner = expand(step, new Folder(folder), open, depth + 1);
+    if (!inner) return null;
+    links.push(...inner);
+  }
+  return links;
+}
+
+function expand(step: Step, folder: Folder, passage: string | null, depth: number): Link[] | null {
+  if (PACKAGE_MANAGER.test(step.program)) return expandScript(step, folder, passage, depth);
+  const rules = /make$/.test(step.program) ? rulesOf(folder) : new Map<string, Rule>();
+  const targets = targetsCalledBy(step, rules);
+  if (targets) {
+    if (/ -[Cfjki]/.test(step.text)) return null;
+    return chainOf(recipesOf(targets, rules, new Set()).join('\n'), folder.path, null, depth);
+  }
+  const inShell = /^(?:ba|z|da)?sh$/.test(step.program);
+  const operand = step.words.slice(inShell ? 1 : 0).find((word) => !word.startsWith('-')) ?? '';
+  if (inShell && step.words.includes('-c')) return chainOf(operand, folder.path, null, depth);
+  const script = inShell || operand.startsWith('.') || operand.endsWith('.sh') ? folder.read(operand) : '';
+  const isWrapper = /^(?:mvnw|gradlew)$/.test(step.program);
+  if (inShell || (!isWrapper && /^#!.*sh\b/.test(script))) return chainOf(script, folder.path, null, depth);
+  return [{ ...step, passage }];
+}
+
+function expandScript(step: Step, folder: Folder, passage: string | null, depth: number): Link[] | null {
+  const own = step.words.includes('--') ? step.words.slice(0, step.words.indexOf('--')) : step.words;
+  if (own.some((word) => OTHER_PACKAGES.test(word))) return null;
+  const scripts = scriptsOf(parseManifest(folder.read('package.json')));
+  const [name] = scriptsCalledBy(step, scripts);
+  if (name === undefined) return [{ ...step, passage }];
+  const given = step.words.slice(step.program === 'npm' ? own.length + 1 : step.words.indexOf(name) + 1).join(' ');
+  const script = scripts.get(name);
+  if (script === undefined) return chainOf(`${name} ${given}`, folder.path, passage, depth);
+  const dashes = step.program === 'npm' && own === step.words ? ' --' : '';
+  const parts = [
+    chainOf(scripts.get(`pre${name}`) ?? '', folder.path, null, depth),
+    chainOf(`${script} ${given}`, folder.path, passage === null ? null : passage + dashes, depth),
+    chainOf(scripts.get(`post${name}`) ?? '', folder.path, null, depth),
+  ];
+  return parts.every((part) => part !== null) ? parts.flat() : null;
+}
+
+function recipesOf(targets: string[], rules: Map<string, Rule>, made: Set<string>): string[] {
+  return targets.flatMap((target) => {
+    const rule = rules.get(target);
+    if (!rule || made.has(target)) return [];
+    made.add(target);
+    return [...recipesOf(rule.needs, rules, made), ...rule.recipe];
+  });
+}

@@ -1,0 +1,20 @@
+/** The lines in which runners sum up. Every number that a group catches is a count of tests. */
+const SUMMARY = new RegExp(
+  [
+    String.raw`^[#ℹ] tests (\d+)$`,
+    String.raw`^Tests: .*?(\d+) total$`,
+    String.raw`^ +Tests {2}.*\((\d+)\)$`,
+    String.raw`^ {2}(\d+) (?:passing \(\w+\)|failing|pending)$`,
+    String.raw`^Ran (\d+) tests? (?:in|across) `,
+    String.raw`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored`,
+    String.raw`^(?:\[\w+\] )?Tests run: (\d+),.*Skipped: \d+$`,
+    String.raw`^(\d+) tests? completed`,
+    String.raw`^=* ?(?:(\d+) failed,? )?(?:(\d+) passed,? )?(?:(\d+) skipped,? )?(?:\d+ \w+,? )*(?<=\w )in \d+\.\d+s`,
+  ].join('|'),
+);
+
+/** How many tests a line of output says there were, skipped ones included. */
+export function countIn(line: string): number | null {
+  const counts = line.length < 200 ? SUMMARY.exec(line)?.slice(1).filter(Boolean) : undefined;
+  return counts?.length ? counts.reduce((sum, count) => sum + Number(count), 0) : null;
+}

@@ -1,0 +1,39 @@
+import { readFileSync, statSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
+import { GoReader } from './go.ts';
+import { readJson } from './json.ts';
+import { readNodeEvents } from './node-reporter.ts';
+import { broken, merge, type OutputReader, type Report } from './report.ts';
+import { TapReader } from './tap.ts';
+
+const LARGEST_FILE = 20_000_000;
+
+/** Notes the files that match now. The result lists those that have been written since. */
+export function watchFiles(glob: string, cwd: string): () => string[] {
+  const stamps = () => {
+    const paths = globSync(glob, { cwd, absolute: true, dot: true, ignore: ['**/node_modules/**', '**/.git/**'] });
+    return new Map(paths.sort().map((path) => [path, statSync(path, { throwIfNoEntry: false })?.ctimeMs]));
+  };
+  const before = stamps();
+  return () => [...stamps()].filter(([path, stamp]) => stamp !== before.get(path)).map(([path]) => path);
+}
+
+/** A file that cannot be read or understood is a report that explains nothing. */
+export async function readReport(path: string): Promise<Report> {
+  try {
+    if (statSync(path).size > LARGEST_FILE) return broken();
+    const text = readFileSync(path, 'utf8').trimStart();
+    if (path.endsWith('.node-events')) return readNodeEvents(text);
+    if (text.startsWith('<')) return (await import('./junit.ts')).readJunit(text);
+    if (/^\{"(?:Time|Action|ImportPath)":/.test(text)) return readLines(text, new GoReader());
+    return text.startsWith('{') ? readJson(text) : readLines(text, new TapReader());
+  } catch {
+    return broken();
+  }
+}
+
+function readLines(text: string, reader: OutputReader): Report {
+  for (const line of text.split(/\r?\n/)) reader.read(line);
+  const reports = reader.reports();
+  return reports.length > 0 ? merge(reports) : broken();
+}

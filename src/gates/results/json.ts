@@ -1,0 +1,93 @@
+import { addCase, broken, hasFailure, merge, type OutputReader, type Report } from './report.ts';
+
+interface JestFile {
+  name: string;
+  status: string;
+  assertionResults: { ancestorTitles: string[]; title: string; status: string }[];
+}
+
+interface JestResults {
+  testResults: JestFile[];
+  numRuntimeErrorTestSuites?: number;
+  numTotalTestSuites: number;
+  wasInterrupted?: boolean;
+}
+
+interface MochaTest {
+  file?: string;
+  fullTitle: string;
+  err: { message?: string };
+}
+
+interface MochaResults {
+  stats: { passes: number; failures: number; pending: number };
+  tests: MochaTest[];
+  pending: MochaTest[];
+  failures: MochaTest[];
+}
+
+const LONGEST_DOCUMENT = 10_000_000;
+
+/** Reads the JSON results of Jest, Vitest or Mocha. */
+export function readJson(text: string): Report {
+  try {
+    const results = JSON.parse(text) as JestResults | MochaResults;
+    return 'stats' in results ? readMocha(results) : readJest(results);
+  } catch {
+    return broken();
+  }
+}
+
+function readJest(results: JestResults): Report {
+  const report = merge(results.testResults.map(readJestFile));
+  // Vitest leaves this field out, and counts `describe` blocks as suites.
+  const isJest = results.numRuntimeErrorTestSuites !== undefined;
+  const filesMissing = isJest && results.numTotalTestSuites !== results.testResults.length;
+  return results.numRuntimeErrorTestSuites || results.wasInterrupted || filesMissing ? broken() : report;
+}
+
+function readJestFile(file: JestFile): Report {
+  const report: Report = { cases: [], whole: true };
+  for (const { ancestorTitles, title, status } of file.assertionResults) {
+    addCase(
+      report,
+      [file.name, ...ancestorTitles, title],
+      status === 'passed' || status === 'failed' ? status : 'skipped',
+    );
+  }
+  return file.status === 'failed' && !hasFailure(report) ? broken() : report;
+}
+
+function readMocha({ stats, tests, pending, failures }: MochaResults): Report {
+  const report: Report = { cases: [], whole: true };
+  const key = (test: MochaTest) => `${test.file} ${test.fullTitle}`;
+  const skipped = new Set(pending.map(key));
+  for (const test of tests) {
+    const failed = Object.keys(test.err).length > 0;
+    addCase(report, [test.file, test.fullTitle], failed ? 'failed' : skipped.has(key(test)) ? 'skipped' : 'passed');
+  }
+  // A failed hook or a stray exception is among the failures, but not among the tests.
+  const named = report.cases.filter(({ outcome }) => outcome === 'failed').length;
+  return named === failures.length && tests.length === stats.passes + stats.failures + stats.pending
+    ? report
+    : broken();
+}
+
+/** Finds the same documents where a runner prints them. */
+export class JsonReader implements OutputReader {
+  readonly #reports: Report[] = [];
+  #mocha: string | null = null;
+
+  read(line: string): void {
+    if (line.startsWith('{"num')) this.#reports.push(readJson(line));
+    else if (line === '  "stats": {') this.#mocha = `{${line}`;
+    else if (this.#mocha !== null && line.startsWith('}')) {
+      this.#reports.push(readJson(`${this.#mocha}}`));
+      this.#mocha = null;
+    } else if (this.#mocha !== null && this.#mocha.length < LONGEST_DOCUMENT) this.#mocha += line;
+  }
+
+  reports(): Report[] {
+    return this.#mocha === null ? this.#reports : [broken()];
+  }
+}

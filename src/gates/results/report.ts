@@ -1,0 +1,66 @@
+export type Outcome = 'passed' | 'failed' | 'skipped';
+
+export interface TestCase {
+  name: string;
+  outcome: Outcome;
+}
+
+/** One run of one test runner. */
+export interface Report {
+  cases: TestCase[];
+  /** False when the run was cut short, or something other than a named test failed. */
+  whole: boolean;
+}
+
+export interface TestNames {
+  failed: string[];
+  passed: string[];
+}
+
+/** Finds reports in a command's output, line by line. */
+export interface OutputReader {
+  read(line: string): void;
+  reports(): Report[];
+}
+
+const MOST_CASES = 100_000;
+const LONGEST_NAME = 1000;
+
+export function broken(): Report {
+  return { cases: [], whole: false };
+}
+
+export function addCase(report: Report, parts: (string | undefined)[], outcome: Outcome): void {
+  if (report.cases.length >= MOST_CASES) report.whole = false;
+  // The copy lets go of the chunk of output that the name was cut from.
+  else report.cases.push({ name: structuredClone(parts.filter(Boolean).join(' > ').slice(0, LONGEST_NAME)), outcome });
+}
+
+export function hasFailure({ cases }: Report): boolean {
+  return cases.some(({ outcome }) => outcome === 'failed');
+}
+
+export function merge(reports: Report[]): Report {
+  return { cases: reports.flatMap(({ cases }) => cases), whole: reports.every(({ whole }) => whole) };
+}
+
+/** Runners report a file that did not load as a failed test with the file's name. */
+export function isFileName(name: string): boolean {
+  return /^(?:\/.*|\S+)\.[cm]?[jt]sx?$/.test(name);
+}
+
+/** Namesakes are numbered in order, so that accepting the failure of one does not accept the next. */
+export function nameTests({ cases }: Report, tidy: (name: string) => string): TestNames {
+  const names: TestNames = { failed: [], passed: [] };
+  const uses = new Map<string, number>();
+  for (const { name: raw, outcome } of cases) {
+    let name = tidy(raw);
+    for (let count = uses.get(name); count; count = uses.get(name)) {
+      uses.set(name, count + 1);
+      name = `${name} (${count + 1})`;
+    }
+    uses.set(name, 1);
+    if (outcome !== 'skipped') names[outcome].push(name);
+  }
+  return names;
+}

@@ -1,0 +1,152 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { quote } from 'shlex';
+import type { Environment } from '../../system/command.ts';
+import type { Step } from '../detect/shell.ts';
+import { CargoReader } from './cargo.ts';
+import { GoReader } from './go.ts';
+import { NODE_REPORTER } from './node-reporter.ts';
+import type { OutputReader } from './report.ts';
+import { UnittestReader } from './unittest.ts';
+
+/** How one runner is made to run every test and to name the results. */
+export interface Request {
+  /** Added to the runner's command line, where they can reach it. */
+  args?: string;
+  /** Added to these variables. */
+  env?: Environment;
+  /** A glob for the reports that it writes into the project anyway. */
+  files?: string;
+  reader?: OutputReader;
+}
+
+interface Runner {
+  command: RegExp;
+  /** A command line with which a failing test keeps something else from running. */
+  stopsEarly?: RegExp;
+  /** Reports that are written to `folder` are read afterwards. */
+  ask(folder: string, line: string, chain: readonly Step[]): Request;
+}
+
+const BAIL = / --(?:bail(?![= ](?:0|false))|fail-?fast)\b/;
+
+const RUNNERS: Runner[] = [
+  {
+    command: /^(?:node|tsx) .*--test\b/,
+    ask(folder, line) {
+      const reporter = join(folder, 'reporter.mjs');
+      writeFileSync(reporter, NODE_REPORTER);
+      const toStdout = '--test-reporter-destination=stdout';
+      // Node wants one destination for each reporter as soon as there are two.
+      const shown = !line.includes('--test-reporter')
+        ? `--test-reporter=spec ${toStdout}`
+        : line.includes('--test-reporter-destination')
+          ? ''
+          : toStdout;
+      return { env: { NODE_OPTIONS: `--test-reporter=${pathToFileURL(reporter).href} ${toStdout} ${shown}` } };
+    },
+  },
+  {
+    command: /^vitest\b(?!.* --outputFile[= ])/,
+    ask: (folder, line) => ({
+      args: `--reporter=default --reporter=json --outputFile.json=${jsonIn(folder)}${noBail(line)}`,
+    }),
+  },
+  {
+    command: /^(?:jest|(?:react-scripts|craco) test)\b(?!.* --outputFile)/,
+    stopsEarly: / -b\b/,
+    ask: (folder, line) => ({ args: `--json --outputFile=${jsonIn(folder)}${noBail(line)}` }),
+  },
+  {
+    command: /^_?mocha\b/,
+    stopsEarly: / -b\b/,
+    ask(folder) {
+      const reporter = join(folder, 'reporter.cjs');
+      writeFileSync(reporter, MOCHA_REPORTER);
+      return { args: `--no-bail --reporter ${quote(reporter)}` };
+    },
+  },
+  {
+    command: /^py\.?test\b/,
+    stopsEarly: / (?:-[a-z]*x[a-z]*|--exitfirst|--maxfail[= ][1-9]\d*|--sw|--stepwise|--lf|--last-failed)(?= |$)/,
+    ask: (folder) => ({ env: { PYTEST_ADDOPTS: `--maxfail=0 --junitxml=${quote(join(folder, 'results.xml'))}` } }),
+  },
+  {
+    command: /^unittest\b|manage\.py test\b/,
+    stopsEarly: / -[a-z]*f[a-z]*(?= |$)/,
+    ask: (_folder, line) => ({ args: line.includes('manage.py') ? '-v 2' : '-v', reader: new UnittestReader() }),
+  },
+  {
+    command: /^go test\b/,
+    stopsEarly: /[ .-]failfast\b/,
+    ask(_folder, line, chain) {
+      // The variable would change the output of other go commands too.
+      const alone = chain.every(({ text }) => !/\bgo (?!test)/.test(text));
+      const how = alone ? { env: { GOFLAGS: '-json' } } : line.includes(' -args') ? {} : { args: '-json' };
+      return { ...how, reader: new GoReader() };
+    },
+  },
+  {
+    command: /^cargo (?:\+\S+ )?test\b/,
+    ask: (_folder, line) => ({
+      args: / --(?: |no-fail-fast)/.test(line) ? '' : '--no-fail-fast',
+      reader: new CargoReader(),
+    }),
+  },
+  {
+    command: /^mvnw?\b/,
+    // Later phases never run after a failing test, and quiet output hides the modules that were left out.
+    stopsEarly: / (?:package|verify|install|-q|--quiet|-Dsurefire\.skipAfter\S*)(?= |$)/,
+    ask: () => ({ args: '--fail-at-end', files: '**/target/surefire-reports/TEST-*.xml' }),
+  },
+  {
+    command: /^gradlew?\b/,
+    stopsEarly: / (?:\S*:)?(?:build|check)(?= |$)/,
+    ask: () => ({ args: '--continue', files: '**/build/test-results/**/TEST-*.xml' }),
+  },
+];
+
+/** Mocha takes one reporter, and the usual output is still wanted. */
+const MOCHA_REPORTER = `const { reporters } = require('node:module').createRequire(require.main.filename)('mocha');
+module.exports = function (runner, options) {
+  new reporters.Spec(runner, options);
+  const reporterOption = { output: require('node:path').join(__dirname, 'results.json') };
+  new reporters.JSON(runner, { ...options, reporterOption });
+};
+`;
+
+function jsonIn(folder: string): string {
+  return quote(join(folder, 'results.json'));
+}
+
+/** Overrides a configuration file. Given twice, the option is an error. */
+function noBail(line: string): string {
+  return line.includes(' --bail') ? '' : ' --bail=0';
+}
+
+function lineOf({ program, words }: Step): string {
+  return [program, ...words.slice(1)].join(' ');
+}
+
+function runnerOf(step: Step): Runner | undefined {
+  return RUNNERS.find(({ command }) => command.test(lineOf(step)));
+}
+
+export function requestFor(step: Step, chain: readonly Step[], folder: string): Request {
+  return runnerOf(step)?.ask(folder, lineOf(step), chain) ?? {};
+}
+
+export function stopsEarly(step: Step): boolean {
+  return BAIL.test(step.text) || (runnerOf(step)?.stopsEarly?.test(step.text) ?? false);
+}
+
+const NO_TESTS =
+  /^(?:|cd|set|export|unset|source|\.|echo|printf|rm|rimraf|mkdir|cp|mv|touch|sleep|true|tsc|vue-tsc|tsup|esbuild|rollup|webpack|vite|babel|eslint|oxlint|biome|prettier|standard|xo|ruff|flake8|mypy|pyright|black|go|gofmt|golangci-lint|cargo|cc|gcc|g\+\+|clang|pip3?|uv|poetry|prisma|coverage|install|ci)$/;
+const PREPARES = /\b(?:build|compile|generate|codegen|lint|clean|migrate)\b/;
+
+/** False only for a step that is known to do something else. */
+export function mayRunTests(step: Step): boolean {
+  if (runnerOf(step) || /^cargo (?:nextest|llvm-cov|tarpaulin)|^go run/.test(lineOf(step))) return true;
+  return !NO_TESTS.test(step.program) && !(PREPARES.test(step.text) && !/test|spec/.test(step.text));
+}
