@@ -25,7 +25,9 @@ function keyed<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
 
 const engine = oneOf(ENGINES);
 const folder = text('the path of a folder');
-const command = text('a shell command');
+const command = text('a shell command').check(
+  z.refine((run) => !/^\S+\u00A0/.test(run), 'typed with plain spaces, and this has a no-break space'),
+);
 const glob = text('a glob, such as "src/**"');
 const RETRIES = 'a whole number from 0 to 10';
 
@@ -46,9 +48,12 @@ function checkFrom(entry: string | z.output<typeof checkInFull>): Check {
 
 /** Reports tell checks apart by name, so a repeated name gets its place in the list. */
 function withOwnNames(checks: Check[]): Check[] {
-  return checks.map((check, at) =>
-    checks.findIndex(({ name }) => name === check.name) < at ? { ...check, name: `${check.name} (${at + 1})` } : check,
-  );
+  const taken = new Set<string>();
+  return checks.map((check, at) => {
+    const name = taken.has(check.name) ? `${check.name} (${at + 1})` : check.name;
+    taken.add(name);
+    return { ...check, name };
+  });
 }
 
 const checks = z.pipe(

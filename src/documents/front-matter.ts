@@ -7,11 +7,12 @@ import { lineAt, plainText } from './text.ts';
 const MAX_CHARS = 32_000;
 const OPENING = /^--- *(\w*)[ \t]*(?:\n|$)/;
 /** A key that people fill with prose, and its lines, unless the value opens as YAML's own quotes or blocks do. */
-const PROSE = /^(description|when_to_use|argument-hint):[ \t]+([^\s"'|>[{].*(?:\n[ \t]+\S.*)*|\[.*\][ \t]*$)/gim;
+const PROSE = /^(description|when_to_use|argument-hint):[^\S\n]+([^\s"'|>[{].*(?:\n[ \t]+\S.*)*|\[.*\][ \t]*$)/gim;
 
 /** The failsafe schema keeps `010`, `1.10` and `no` as they were written. */
 function strictYaml(yaml: string): unknown {
-  return parse(yaml, { schema: 'failsafe', logLevel: 'error', prettyErrors: false });
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  return parse(yaml.replaceAll('\u00A0', ' '), { schema: 'failsafe', logLevel: 'error', prettyErrors: false });
 }
 
 /** Keeps the number of lines, so that a later error is still reported in its place. */

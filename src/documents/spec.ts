@@ -15,7 +15,7 @@ const ID = String.raw`AC[-‑–_ .#]?(\d+(?:\.\d+)*[a-z]?)(?![a-z\d])`;
 const BULLET = String.raw`(?:[-*+•–]|\d+[.)]) `;
 const LIST_ITEM = new RegExp(String.raw`^\s*${BULLET}`);
 const MARKERS = new RegExp(String.raw`^(?:[\s>|]|#+ |${BULLET}|\[[ x~]\])*`, 'i');
-const LEADING_ID = new RegExp(String.raw`^([*_\x60[(]*)${ID}([*_\x60\])]*\s*[:.|–—-]?[*_]*(?=\s|$)|:|)\s*`, 'i');
+const LEADING_ID = new RegExp(String.raw`^([*_\x60[(]*)${ID}([*_\x60\])]*\s*[:.|–—-]?[*_]*(?=\s|$)|[:|]|)\s*`, 'i');
 const TRAILING_ID = new RegExp(String.raw`[[(]${ID}[\])][*_.]{0,3}$`, 'i');
 /** What follows an id that is only mentioned, as in "AC1 and AC2", "AC1-AC3" or "AC1's". */
 const MENTION = new RegExp(`^(?:['’]s |(?:[,/&–-]|and |or |to )\\s*${ID})`, 'i');

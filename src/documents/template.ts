@@ -4,6 +4,8 @@ import { nearest } from './nearest.ts';
 import { clip, oneLine, plainText } from './text.ts';
 
 const MAX_CHARS = 900_000;
+const MAX_TAGS = 20_000;
+const MAX_BLOCKS = 1000;
 const MAX_DEPTH = 50;
 const CONDITIONS = ['if', 'unless'];
 const LITERAL_BRACES = 'For a literal {{, write \\{{.';
@@ -43,7 +45,8 @@ function checkBlock(block: hbs.AST.BlockStatement, scope: Scope, depth: number):
   const { line } = block.loc.start;
   const [condition, ...others] = block.params;
   if (!CONDITIONS.includes(helper)) throw unknownHelper(block, scope);
-  if (!condition || others.length > 0 || block.hash) {
+  const namesMore = (block.program ?? block.inverse).blockParams !== undefined;
+  if (!condition || others.length > 0 || block.hash || namesMore) {
     throw refusal(scope, line, `{{#${helper}}} takes one variable`, `Write {{#${helper} name}}.`);
   }
   if (depth >= MAX_DEPTH) throw refusal(scope, line, `blocks nest over ${MAX_DEPTH} deep`, 'Close some earlier.');
@@ -88,16 +91,24 @@ function syntaxTree(text: string, scope: Scope): hbs.AST.Program {
   }
 }
 
+/** Handlebars takes many seconds over tens of thousands of tags, or thousands of blocks inside each other. */
+function checkSize(text: string, fileName: string): void {
+  const refuse = (limit: string) => {
+    const fix = 'Move the long parts to files of their own, and name those in the template.';
+    throw new UserError(`${fileName} is over the limit of ${limit} for a template.`, fix);
+  };
+  if (text.length > MAX_CHARS) refuse('900 KB');
+  if (text.split('{{').length - 1 > MAX_TAGS) refuse('20,000 tags');
+  if (text.split(/\{\{~?(?:[#^]|\s*else\s)/).length - 1 > MAX_BLOCKS) refuse('1,000 blocks');
+}
+
 /** Finds every mistake in a template now, before anything is spent. Values go in as they are. */
 export function compileTemplate(
   saved: string,
   fileName: string,
   variables: readonly string[],
 ): (values: Record<string, string>) => string {
-  if (saved.length > MAX_CHARS) {
-    const fix = 'Move the long parts to files of their own, and name those in the template.';
-    throw new UserError(`${fileName} is over the limit of 900 KB for a template.`, fix);
-  }
+  checkSize(saved, fileName);
   const scope = { fileName, variables };
   const tree = syntaxTree(plainText(saved), scope);
   checkProgram(tree, scope, 0);
