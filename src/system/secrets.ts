@@ -3,8 +3,8 @@ import { parse } from 'dotenv';
 import type { Environment } from './command.ts';
 
 const MIN_LENGTH = 8;
-/** Any run of letters this long is taken to be random. */
-const LONGEST_WORD = 20;
+/** Anything longer is distinctive, even if it is made of words. */
+const LONGEST_PLAIN = 14;
 /** A line of a key file, which output may show apart from the others. */
 const KEY_LINE = /^[\w+/=-]{32,}$/gm;
 
@@ -12,13 +12,14 @@ const SECRET_NAME =
   /SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|WEBHOOK|(TOKEN|(API|ACCESS|PRIVATE)KEY)S?(_|\d|$)|(^|_)(KEYS?|PASS|PAT|AUTH|AUTHORIZATION|SALT|PEPPER|COOKIE|DSN|JWT|BEARER)(_|\d|$)|_PWD$/;
 /** Names of things that are about a secret without being one. */
 const ABOUT_A_SECRET =
-  /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|EMAIL|ID|HOST|DOMAIN|TYPE|METHOD|MODE|PROVIDER|ALGORITHM|PREFIX|TTL)$|PUBLIC|PUBLISHABLE|^GIT_CONFIG_KEY_/;
+  /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|EMAIL|HOST|DOMAIN|TYPE|METHOD|MODE|PROVIDER|ALGORITHM|PREFIX|TTL)$|PUBLIC|PUBLISHABLE|^GIT_CONFIG_KEY_/;
 const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/g;
 const URL_TOKEN = /:\/\/([^\s:/@]{20,})[:@]/g;
 /** In a query string or a connection string. */
 const PARAMETER = /[?&; ][\w-]{0,20}(?:password|pwd|secret|token|key|sig)=([^\s&;]+)/gi;
 
 const PATH = /^(~|\.{1,2}|[A-Za-z]:)[\\/]|^\/[a-z\d._-]+(\/|$)|^\/(Users|Volumes|Library|Applications)\//;
+const KEY_FILE = /^[\w./-]+\.(pem|key|crt|pub|p8|p12|pfx|jks|json|txt|ya?ml)$/;
 const PLAIN_URL = /^\w+:\/\/[^/@?]*(\/[a-z./_-]*(\d[a-z./_-]*)?)?$/;
 const PLACEHOLDER = /^(\$\{.*\}|\$[A-Z_]+|<.*>|\{\{.*\}\}|[\d.]{1,11})$/;
 const WORD = /^([A-Z]?[a-z]*|[A-Z]+|[a-z]{3,}([A-Z][a-z]{2,})+|([A-Z][a-z]{2,})+)$/;
@@ -58,10 +59,8 @@ function candidates(name: string, value: string): string[] {
 
 /** Whether a value is unlikely to turn up in ordinary text, which redacting it would mangle. */
 function standsOut(value: string): boolean {
-  if (value.length < MIN_LENGTH || PATH.test(value) || PLACEHOLDER.test(value)) return false;
-  const words = value.split(/[ _.-]/);
-  const isPassphrase = words.length > 3 && value.length > LONGEST_WORD;
-  return isPassphrase || !words.every((word) => word.length < LONGEST_WORD && WORD.test(word));
+  if (value.length < MIN_LENGTH || [PATH, KEY_FILE, PLACEHOLDER].some((kind) => kind.test(value))) return false;
+  return value.length > LONGEST_PLAIN || !value.split(/[ _.-]/).every((word) => WORD.test(word));
 }
 
 /** An engine's events are JSON, and what they quote is often JSON too. */

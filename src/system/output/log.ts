@@ -23,8 +23,10 @@ export function openLog(path: string, redact: (text: string) => string): Log {
   });
 
   function append(block: Buffer): void {
-    const text = redact(block.toString());
-    bestEffort(() => file !== undefined && writeFileSync(file, text));
+    const text = block.toString();
+    const redacted = redact(text);
+    // Bytes that are not UTF-8 would take three times the room as text.
+    bestEffort(() => file !== undefined && writeFileSync(file, redacted === text ? block : redacted));
   }
 
   function appendTail({ kept, dropped }: ReturnType<Tail['read']>): void {

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { capture } from '../../src/system/process.ts';
+import { scratch } from '../support/scratch.js';
+import { bundle, EVENTUALLY, isRunning, sh, start } from './children.js';
+
+test('gives the exit code and both streams whole', async () => {
+  const input = 'é→\n'.repeat(200_000);
+  expect(await capture(sh('cat; echo no >&2; exit 3'), { input })).toEqual({
+    exitCode: 3,
+    stdout: input,
+    stderr: 'no\n',
+  });
+});
+
+test('closes stdin, and does not mind unread input', async () => {
+  expect((await capture(sh('cat'))).exitCode).toBe(0);
+  expect((await capture(sh('true'), { input: 'x'.repeat(2e6) })).exitCode).toBe(0);
+});
+
+test('passes on only the given environment', async () => {
+  expect((await capture({ file: '/usr/bin/env', args: [], cwd: '/', env: { A: '1', B: undefined } })).stdout).toBe(
+    'A=1\n',
+  );
+});
+
+test.each([{ file: 'no-such-program' }, { cwd: '/no/such/folder' }, { args: ['x'.repeat(3e6)] }])(
+  'gives 127 for a command that cannot start (%#)',
+  async (flaw) => {
+    expect(await capture(sh('', flaw))).toMatchObject({ exitCode: 127, stderr: expect.stringMatching(/ENOENT|E2BIG/) });
+  },
+);
+
+test('returns while a daemon holds the pipes, and leaves it alone', async () => {
+  const pid = Number((await capture(sh('sleep 600 & echo $!'))).stdout);
+  expect(isRunning(pid)).toBe(true);
+  process.kill(pid);
+});
+
+test('a timeout is a failure, even if the program then exits with 0', async () => {
+  expect((await capture(sh('trap "exit 0" TERM; sleep 600'), { timeoutMs: 50 })).exitCode).toBe(143);
+});
+
+test('an abort lets the program clean up, and an earlier one starts nothing', async () => {
+  const cwd = scratch();
+  const controller = new AbortController();
+  const command = sh('trap "rm lock; exit" TERM; touch lock; while :; do sleep 1; done', { cwd });
+  const captured = capture(command, { signal: controller.signal });
+  await expect.poll(() => existsSync(join(cwd, 'lock')), EVENTUALLY).toBe(true);
+  controller.abort();
+  await captured;
+  await capture(sh('touch lock', { cwd }), { signal: controller.signal });
+  expect(existsSync(join(cwd, 'lock'))).toBe(false);
+});
+
+test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler nor a captured command", async () => {
+  const program = bundle(`
+    import { capture, lendTerminal } from 'src/system/process.ts';
+    const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: process.env });
+    process.on('SIGINT', () => console.log('handler'));
+    console.log(await lendTerminal(sh('trap "exit 7" INT; echo ready; while :; do sleep 1; done')));
+    console.log((await capture(sh('kill -s INT -- -$PPID; echo unharmed'))).stdout.trim());`);
+  const child = start(process.execPath, [program]);
+  await child.nextLine();
+  process.kill(-Number(child.pid), 'SIGINT');
+  expect(await child.nextLine()).toBe('7');
+  expect([await child.nextLine(), await child.nextLine()]).toEqual(expect.arrayContaining(['handler', 'unharmed']));
+});

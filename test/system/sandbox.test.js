@@ -1,0 +1,151 @@
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { capture } from '../../src/system/process.ts';
+import { openSandbox } from '../../src/system/sandbox.ts';
+import { findProgram } from '../../src/system/which.ts';
+import { scratch, writeFiles } from '../support/scratch.js';
+import { abortWhenReady, isRunning, node, PATH, run, sh } from './children.js';
+
+const IDENTITY = '[user]\nname = Ann\nemail = ann@example.com\n';
+
+/** Temporary folders are writable in the sandbox, so the home and the repository have to be somewhere else. */
+function lastingFolder() {
+  const isTemporary = (path) => ['/tmp', '/var/tmp', tmpdir()].some((folder) => path.startsWith(folder));
+  const modules = realpathSync(fileURLToPath(new URL('../../node_modules', import.meta.url)));
+  const folder = mkdtempSync(join(isTemporary(modules) ? homedir() : modules, '.vralphy-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A home with a repository in it. `setUp` is a script that may leave that repository for another work tree. */
+async function project({ setUp = 'true', variables = () => ({}), writable = [] } = {}) {
+  const home = lastingFolder();
+  writeFiles(home, { '.gitconfig': IDENTITY, 'my app/specs/a.md': '', 'my app/plan.md': '' });
+  const env = { PATH, HOME: home, ...variables(home) };
+  const script = `git init -q && git add . && git commit -qm first && ${setUp} &&
+    git rev-parse --path-format=absolute --show-toplevel --git-path hooks --git-dir --git-common-dir`;
+  const { stdout } = await capture(sh(script, { cwd: join(home, 'my app'), env }));
+  const [repository, hooksDir, ...gitDirs] = stdout.trim().split('\n');
+  const extra = writable.map((path) => join(home, path));
+  const sandbox = await openSandbox({ repository, gitDirs, hooksDir, env, writable: extra });
+  const wrap = (command, limits = {}) => sandbox.wrap({ ...command, cwd: repository, env }, limits);
+  const inside = async (script, limits) => run(await wrap(sh(script), limits));
+  const writableOf = async (paths, limits) => {
+    const tries = paths.map((path) => `(mkdir -p "$(dirname "${path}")" && echo >> "${path}") && echo '${path}'`);
+    return (await inside(tries.join('\n'), limits)).stdoutTail.split('\n').filter(Boolean);
+  };
+  return { home, repository, wrap, inside, writableOf };
+}
+
+describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
+  test("the repository, temporary folders, caches and the user's extra paths are writable, and no more", async () => {
+    const { writableOf } = await project({
+      writable: ['extra'],
+      variables: (home) => ({
+        PATH: `${PATH}:${home}/.cache/tools`,
+        npm_config_cache: `${home}/elsewhere`,
+        GOPATH: `${home}/gopath`,
+        PIP_CACHE_DIR: home,
+      }),
+    });
+    const caches = [
+      '.npm',
+      '.cache/pip',
+      '.cargo/registry',
+      '.m2/repository',
+      '.gradle',
+      'gopath/pkg/mod',
+      'elsewhere',
+    ];
+    const allowed = ['new/file', `${scratch()}/file`, '$HOME/extra/file', ...caches.map((path) => `$HOME/${path}/x`)];
+    const others = ['.profile', '.gitconfig', '.cargo/bin/x', 'gopath/bin/x', '.cache/tools/x'];
+    expect(await writableOf([...allowed, ...others.map((path) => `$HOME/${path}`)])).toEqual(allowed);
+  });
+
+  test.each([
+    ['a plain repository', 'true'],
+    ['one with no hooks folder', 'rm -r .git/hooks'],
+    ['one with a hooks path', 'git config core.hooksPath .githooks'],
+    ['a linked worktree', 'git worktree add -q ../linked && cd ../linked'],
+    ["a worktree among vralphy's state", 'git worktree add -q .git/vralphy/tree && cd .git/vralphy/tree'],
+  ])('git works in %s, but its hooks and config and the state are closed', async (_, setUp) => {
+    const { inside, writableOf } = await project({ setUp });
+    const work = 'echo a > a && git add -A && git commit -qm a && echo b > a && git stash -q && git stash pop -q';
+    expect(await inside(`${work} && git status --short`)).toMatchObject({ exitCode: 0, stdoutTail: ' M a\n' });
+    const guarded = ['hooks/pre-commit', 'config', 'vralphy/x'].map((path) => `$(git rev-parse --git-path ${path})`);
+    expect(await writableOf([...guarded, '.git'])).toEqual([]);
+    expect((await inside('git config a.b c || mv .git moved')).exitCode).not.toBe(0);
+  });
+
+  test("a submodule's config and husky's scripts are closed", async () => {
+    const setUp = `git -c protocol.file.allow=always submodule -q add "$PWD" lib/sub && git config core.hooksPath .husky/_`;
+    const { writableOf } = await project({ setUp });
+    const paths = ['lib/sub/file', '.git/modules/lib/sub/config', '.husky/pre-commit'];
+    expect(await writableOf(paths)).toEqual(['lib/sub/file']);
+  });
+
+  test("one command's limits apply, through links too, and leave no placeholder", async () => {
+    const { home, repository, writableOf } = await project();
+    symlinkSync(repository, join(home, 'link'));
+    const readOnly = [join(home, 'link/specs'), join(repository, 'missing')];
+    const limits = { writable: [join(home, '.engine'), join(home, '.engine.json')], readOnly };
+    expect(await writableOf(['specs/a.md', '$HOME/.engine/state'], limits)).toEqual(['$HOME/.engine/state']);
+    expect(readdirSync(repository).sort()).toEqual(['.git', 'plan.md', 'specs']);
+    expect(existsSync(join(home, '.engine.json'))).toBe(false);
+    const planOnly = { writable: [join(repository, 'plan.md')], readOnly: [repository] };
+    expect(await writableOf(['plan.md', 'other.md'], planOnly)).toEqual(['plan.md']);
+  });
+
+  test('pnpm is told the store that is already in use', async () => {
+    const { inside } = await project({
+      setUp: 'mkdir node_modules && echo "storeDir: /data/pnpm/store/v10" > node_modules/.modules.yaml',
+    });
+    expect((await inside('echo $npm_config_store_dir')).stdoutTail).toBe('/data/pnpm/store\n');
+  });
+
+  test("the host's servers, listening and shared memory work", async () => {
+    const { wrap, inside } = await project();
+    const servers = [{ host: '127.0.0.1', port: 0 }, { path: join(scratch(), 'db') }].map((address) =>
+      createServer((socket) => socket.end('hello\n')).listen(address),
+    );
+    onTestFinished(() => servers.forEach((server) => server.close()));
+    await Promise.all(servers.map((server) => once(server, 'listening')));
+    const client = node(`const net = require('net');
+      net.connect(${servers[0].address().port}, '127.0.0.1').on('data', (data) => process.stdout.write(data));
+      net.connect(${JSON.stringify(servers[1].address())}).on('data', (data) => process.stdout.write(data));
+      net.createServer().listen(0, '127.0.0.1', function () { this.close(); });`);
+    expect(await run(await wrap(client))).toMatchObject({ exitCode: 0, stdoutTail: 'hello\nhello\n' });
+    expect((await inside('rm "$(mktemp -p /dev/shm)"')).exitCode).toBe(0);
+  });
+
+  test('stdin, exit codes, stop signals and the clean-up work', async () => {
+    const { wrap, inside } = await project();
+    expect(await run(await wrap(sh('cat; exit 9')), { input: 'in' })).toMatchObject({ exitCode: 9, stdoutTail: 'in' });
+    const polite = await wrap(sh('trap "echo bye; exit 5" INT; echo ready; while :; do sleep 1; done'));
+    expect(await abortWhenReady(polite, { stopSignal: 'SIGINT' })).toMatchObject({
+      exitCode: 5,
+      stdoutTail: 'ready\nbye\n',
+    });
+    const { stdoutTail } = await inside('setsid sleep 600 & echo $!');
+    expect(Number(stdoutTail)).toBeGreaterThan(0);
+    expect(isRunning(Number(stdoutTail))).toBe(false);
+  });
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['missing', {}, /not installed/],
+  ['refused', { bwrap: '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1' }, /No permissions/],
+  ['not confining', { bwrap: '#!/bin/sh\nuntil [ "$1" = -- ]; do shift; done; shift; exec "$@"' }, /forbidden write/],
+])('a bubblewrap that is %s gives the reason and a fix', async (_, programs, reason) => {
+  const repository = scratch();
+  const env = { PATH: scratch(programs), HOME: scratch() };
+  expect(await openSandbox({ repository, gitDirs: [], hooksDir: repository, env, writable: [] })).toEqual({
+    unavailable: expect.stringMatching(reason),
+    fix: expect.stringContaining('bubblewrap'),
+  });
+});

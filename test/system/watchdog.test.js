@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { keepAwake } from '../../src/system/awake.ts';
+import { endSurvivors, lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
+import { scratch } from '../support/scratch.js';
+import { bundle, EVENTUALLY, isRunning, start } from './children.js';
+
+const RUN = `
+  import { capture, supervise } from 'src/system/process.ts';
+  import { startWatchdog } from 'src/system/watchdog.ts';
+  const [runId, cwd] = process.argv.slice(2);
+  const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd, env: { ...process.env, VRALPHY_RUN_ID: runId } });
+  const watchdog = startWatchdog({ runId, pulseFile: cwd + '/pulse' });
+  const daemon = await capture(sh('sleep 600 & echo $!'));
+  console.log(daemon.stdout.trim());
+  if (process.env.STOP) watchdog.stop();
+  else {
+    void capture(sh('exec 2>&-; trap "rm index.lock; exit" TERM; touch index.lock; while :; do sleep 1; done'));
+    const limits = { signal: new AbortController().signal, timeoutMs: 0, idleMs: 0 };
+    await supervise(sh('echo $$; exec env -i sleep 600'), { ...limits, onLine: (pid) => console.log(pid) });
+  }`;
+
+const waitFor = (condition) => expect.poll(condition, EVENTUALLY);
+
+test("when vralphy is killed, the run's processes end, git cleans up, and the time is recorded", async () => {
+  const cwd = scratch();
+  const vralphy = start(process.execPath, [bundle(RUN), randomUUID(), cwd]);
+  const pids = [await vralphy.nextLine(), await vralphy.nextLine()];
+  await waitFor(() => existsSync(join(cwd, 'index.lock'))).toBe(true);
+  process.kill(-Number(vralphy.pid), 'SIGKILL');
+  await waitFor(() => pids.some(isRunning) || existsSync(join(cwd, 'index.lock'))).toBe(false);
+  expect(lastSignOfLife(join(cwd, 'pulse'))).toBe(statSync(join(cwd, 'pulse')).mtimeMs);
+});
+
+test('a stopped watchdog lets vralphy exit, and ends nothing', async () => {
+  const runId = randomUUID();
+  const vralphy = start(process.execPath, [bundle(RUN), runId, scratch()], { STOP: '1' });
+  expect(await vralphy.exited).toBe(0);
+  expect(await endSurvivors(runId)).toBe(1);
+});
+
+test('a living run pulses, and may have lived until its next pulse', () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => vi.useRealTimers());
+  const pulseFile = join(scratch(), 'run/pulse');
+  expect(lastSignOfLife(pulseFile)).toBeNull();
+  const watchdog = startWatchdog({ runId: randomUUID(), pulseFile });
+  utimesSync(pulseFile, 100, 100);
+  expect(lastSignOfLife(pulseFile)).toBe(103_000);
+  vi.advanceTimersByTime(3000);
+  expect(statSync(pulseFile).mtimeMs).toBeGreaterThan(100_000);
+  watchdog.stop();
+});
+
+test("survivors are that run's alone, and never the caller or its ancestors", async () => {
+  const runId = randomUUID();
+  const [survivor, stranger] = [runId, `${runId}2`].map((id) => start('sleep', ['600'], { VRALPHY_RUN_ID: id }));
+  const program = bundle(`
+    import { endSurvivors } from 'src/system/watchdog.ts';
+    console.log(await endSurvivors(process.env.VRALPHY_RUN_ID));`);
+  const caller = start('sh', ['-c', '"$@"; echo spared', 'sh', process.execPath, program], { VRALPHY_RUN_ID: runId });
+  expect([await caller.nextLine(), await caller.nextLine()]).toEqual(['1', 'spared']);
+  expect([survivor.pid, stranger.pid].map(isRunning)).toEqual([false, true]);
+});
+
+/** A stand-in for systemd-inhibit, which notes its pid and runs the command after its options. */
+function inhibitor() {
+  const folder = scratch({ 'systemd-inhibit': '#!/bin/sh\necho $$ > "$0.pid"; shift 3; exec "$@"' });
+  const pidFile = join(folder, 'systemd-inhibit.pid');
+  const pid = () => Number(existsSync(pidFile) && readFileSync(pidFile, 'utf8'));
+  return { env: { PATH: folder }, holds: () => pid() > 0 && isRunning(pid()) };
+}
+
+test('the machine is kept awake until release', async () => {
+  const { env, holds } = inhibitor();
+  const awake = keepAwake(env);
+  await waitFor(holds).toBe(true);
+  awake.release();
+  await waitFor(holds).toBe(false);
+});
+
+test('the machine may sleep again once vralphy is killed', async () => {
+  const { env, holds } = inhibitor();
+  const program = bundle(
+    `import { keepAwake } from 'src/system/awake.ts'; keepAwake(process.env); process.stdin.resume();`,
+  );
+  const vralphy = start(process.execPath, [program], env);
+  await waitFor(holds).toBe(true);
+  vralphy.kill('SIGKILL');
+  await waitFor(holds).toBe(false);
+});
+
+test.each([{}, { caffeinate: '#!/no/such/interpreter' }])('keeping awake fails silently (%#)', (files) => {
+  expect(() => keepAwake({ PATH: scratch(files) }).release()).not.toThrow();
+});
