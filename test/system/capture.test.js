@@ -60,6 +60,7 @@ test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler no
     const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: process.env });
     process.on('SIGINT', () => console.log('handler'));
     console.log(await lendTerminal(sh('trap "exit 7" INT; echo ready; while :; do sleep 1; done')));
+    process.stdin.resume();
     console.log((await capture(sh('kill -s INT -- -$PPID; echo unharmed'))).stdout.trim());`);
   const child = start(process.execPath, [program]);
   await child.nextLine();
