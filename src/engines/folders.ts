@@ -1,11 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../system/command.ts';
 import { homeOf } from '../system/sandbox/caches.ts';
 
 /** The top of the git work tree that holds a folder, or `null` outside git. */
 export function workTreeOf(folder: string): string | null {
-  if (existsSync(join(folder, '.git'))) return folder;
+  const git = join(folder, '.git');
+  // Codex's sandbox puts an empty `.git` folder in a project that has none.
+  if (statSync(git, { throwIfNoEntry: false })?.isFile() || existsSync(join(git, 'HEAD'))) return folder;
   return dirname(folder) === folder ? null : workTreeOf(dirname(folder));
 }
 

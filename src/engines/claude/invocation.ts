@@ -27,12 +27,12 @@ export function invocation(call: Call): Invocation {
   const { usd } = call.remaining;
   return {
     args: [
-      ...['-p', '--output-format', 'stream-json', '--verbose'],
-      ...modelArgs(call.models),
-      ...(usd === null ? [] : ['--max-budget-usd', String(Math.ceil(usd * 1e4) / 1e4)]),
-      ...grant.args,
-      ...['--settings', JSON.stringify(settings)],
-    ],
+      ['-p', '--output-format', 'stream-json', '--verbose'],
+      modelArgs(call.models),
+      usd === null ? [] : ['--max-budget-usd', String(Math.ceil(usd * 1e4) / 1e4)],
+      grant.args,
+      ['--settings', JSON.stringify(settings)],
+    ].flat(),
     env: { ...UNATTENDED, ...chosen, CLAUDE_CODE_MAX_RETRIES: call.env.CLAUDE_CODE_MAX_RETRIES ?? '3' },
   };
 }
@@ -41,10 +41,10 @@ export function interactive({ models, rules, opening, file }: Interview): Invoca
   const settings = { permissions: { allow: [editRule(file)] }, env: modelEnv(models) };
   return {
     args: [
-      ...modelArgs(models),
-      ...['--permission-mode', 'manual', '--settings', JSON.stringify(settings)],
-      ...['--append-system-prompt', rules, '--', plainPrompt(opening)],
-    ],
+      modelArgs(models),
+      ['--permission-mode', 'manual', '--settings', JSON.stringify(settings)],
+      ['--append-system-prompt', rules, '--', plainPrompt(opening)],
+    ].flat(),
     env: modelEnv(models),
   };
 }

@@ -20,25 +20,25 @@ export function invocation(call: Call): Invocation {
   };
   return {
     args: [
-      ...['exec', '--json', '--skip-git-repo-check'],
-      ...modelArgs(call.models),
-      ...overrides(settings),
-      ...permissionArgs(call),
-    ],
+      ['exec', '--json', '--skip-git-repo-check'],
+      modelArgs(call.models),
+      overrides(settings),
+      permissionArgs(call),
+    ].flat(),
     env: {},
   };
 }
 
-export function interactive({ models, rules, opening, file }: Interview): Invocation {
+export function interactive({ cwd, models, rules, opening, file }: Interview): Invocation {
   return {
     args: [
       // The shared background server would outlive the interview.
       '--no-daemon',
-      ...modelArgs(models),
-      ...overrides({ approval_policy: 'on-request', developer_instructions: rules }),
-      ...folderProfile(file),
-      ...['--', plainPrompt(opening)],
-    ],
+      modelArgs(models),
+      overrides({ approval_policy: 'on-request', developer_instructions: rules }),
+      folderProfile(file, cwd),
+      ['--', plainPrompt(opening)],
+    ].flat(),
     env: {},
   };
 }

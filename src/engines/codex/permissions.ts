@@ -1,24 +1,27 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { packageCaches, temporaryFolders } from '../../system/sandbox/caches.ts';
-import { makeFolders } from '../../system/sandbox/rules.ts';
+import { contains, makeFolders } from '../../system/sandbox/rules.ts';
 import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 import { overrides } from './overrides.ts';
 
-type Paths = Record<string, 'read' | 'write'>;
+const GLOB = /[*?[\]]/;
 
 export function permissionArgs({ access, confined, cwd, env }: Call): string[] {
   // A command that the user's rules allow would run outside the sandbox.
-  if (access.kind === 'read') return ['--ignore-rules', ...profile({})];
-  if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path)];
+  if (access.kind === 'read') return ['--ignore-rules', ...profile(filesystem(cwd, [], []))];
+  if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd)];
   // Its own sandbox would have to start inside vralphy's, which already sets the same bounds.
   if (confined) return ['--sandbox', 'danger-full-access'];
-  const root = workTreeOf(cwd) ?? cwd;
   const caches = packageCaches(env);
-  const writable = grant('write', [root, ...temporaryFolders(env), ...caches.folders]);
-  const readOnly = grant('read', [join(root, '.git'), ...caches.programs, ...caches.settings, ...access.readOnly]);
-  return profile({ ...writable, ...readOnly }, { enabled: true });
+  const writable = [cwd, ...temporaryFolders(env), ...caches.folders].filter((path) => existsSync(path));
+  return profile({
+    ...filesystem(cwd, writable, [...caches.programs, ...caches.settings, ...access.readOnly]),
+    // A monorepo installs dependencies at its top. Codex itself keeps `.git` read-only in each root.
+    workspace_roots: { [workTreeOf(cwd) ?? cwd]: true },
+    network: { enabled: true },
+  });
 }
 
 /** Inside the sandbox it is too late: their parents are read-only. */
@@ -28,18 +31,21 @@ export function makeGrantedFolders({ access, confined, env }: Call): void {
 }
 
 /** Codex's sandbox fails to start when it is granted a single file. */
-export function folderProfile(file: string): string[] {
-  return profile({ [dirname(file)]: 'write' });
+export function folderProfile(file: string, cwd: string): string[] {
+  return profile(filesystem(cwd, [dirname(file)], []));
 }
 
-/** For a missing path, the sandbox would put a placeholder in the project. */
-function grant(access: 'read' | 'write', paths: string[]): Paths {
-  return Object.fromEntries(paths.filter((path) => existsSync(path)).map((path) => [path, access]));
+/** Codex refuses a path with a glob character and has no escape, so the project's paths are given relative to it. */
+function filesystem(cwd: string, writable: string[], readOnly: string[]) {
+  const inside: Record<string, string> = {};
+  const outside: Record<string, string> = {};
+  for (const path of [...writable, ...readOnly]) {
+    const [rules, key] = contains(cwd, path) ? [inside, relative(cwd, path) || '.'] : [outside, path];
+    if (!GLOB.test(key)) rules[key] = readOnly.includes(path) ? 'read' : 'write';
+  }
+  return { filesystem: { ':root': 'read', ...outside, ':workspace_roots': inside } };
 }
 
-function profile(paths: Paths, network = { enabled: false }): string[] {
-  return overrides({
-    default_permissions: 'vralphy',
-    'permissions.vralphy': { filesystem: { ':root': 'read', ...paths }, network },
-  });
+function profile(permissions: Record<string, unknown>): string[] {
+  return overrides({ default_permissions: 'vralphy', 'permissions.vralphy': permissions });
 }

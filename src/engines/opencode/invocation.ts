@@ -16,12 +16,12 @@ export function invocation(call: Call): Invocation {
   return {
     args: [
       // Without --auto a question ends the run, and without --title a model is asked for one.
-      ...['run', '--format', 'json', '--auto', '--title', 'vralphy', '--agent', 'build', '--dir', call.cwd],
+      ['run', '--format', 'json', '--auto', '--title', 'vralphy', '--agent', 'build', '--dir', call.cwd],
       // Only its log shows subagents, running commands and retries.
-      ...['--print-logs', '--log-level', 'INFO'],
-      ...(planning ? ['--model', planning] : []),
-      ...(effort ? ['--variant', effort] : []),
-    ],
+      ['--print-logs', '--log-level', 'INFO'],
+      planning ? ['--model', planning] : [],
+      effort ? ['--variant', effort] : [],
+    ].flat(),
     env: {
       ...configEnv(call.env, config),
       PWD: call.cwd,
