@@ -1,0 +1,28 @@
+/** Where vralphy's files are, from the project's folder. */
+export const LAYOUT = {
+  plan: 'IMPLEMENTATION_PLAN.md',
+  specs: 'specs',
+  home: '.vralphy',
+  guide: '.vralphy/AGENTS.md',
+  prompts: '.vralphy/prompts',
+  config: '.vralphy/config.json',
+  legacyConfig: 'vralphy.config.json',
+  acceptedFailures: '.vralphy/accepted-failures.json',
+  draft: '.vralphy/draft',
+} as const;
+
+/** What `build` commits before it starts. */
+export const OWN_PATHS = [LAYOUT.specs, LAYOUT.plan, LAYOUT.home, LAYOUT.legacyConfig];
+
+/** What only the user may change. */
+export const PROTECTED_PATHS = [
+  LAYOUT.specs,
+  LAYOUT.prompts,
+  LAYOUT.config,
+  LAYOUT.legacyConfig,
+  LAYOUT.acceptedFailures,
+];
+
+export function isWithin(path: string, places: readonly string[]): boolean {
+  return places.some((place) => path === place || path.startsWith(`${place}/`));
+}

@@ -1,0 +1,32 @@
+import { clip, oneLine, plainText } from './text.ts';
+
+/** `1 task`, `2 tasks`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** The first few names, and how many more there are. */
+export function listed(names: readonly string[], most = 8): string {
+  const shown = names.slice(0, most).join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
+/** The start of a text, on one line. */
+export function gist(text: string, maxChars: number): string {
+  return clip(oneLine(text), maxChars);
+}
+
+/** A Markdown code block that nothing in the text can close. */
+export function fenced(text: string): string {
+  const longest = [...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${plainText(text).trimEnd()}\n${fence}`;
+}
+
+/** Joins paragraphs, leaving out the absent ones. */
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts
+    .map((part) => (part ? part.trim() : ''))
+    .filter(Boolean)
+    .join('\n\n');
+}

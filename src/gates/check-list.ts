@@ -1,0 +1,43 @@
+import type { Check } from '../kernel/check.ts';
+import type { ChangedFile } from '../kernel/ports.ts';
+import { detectChecks, isManifest } from './detect/index.ts';
+
+/** The checks in force. They can be added to during a run, and never removed. */
+export class CheckList {
+  readonly #root: string;
+  readonly #fromCommand: (run: string) => Check;
+  /** A check that could be detected at start, and is not configured, is one that the user left out. */
+  readonly #seen: Set<string>;
+  current: readonly Check[];
+
+  constructor(root: string, configured: readonly Check[], fromCommand: (run: string) => Check) {
+    this.#root = root;
+    this.#fromCommand = fromCommand;
+    const detected = detectChecks(root).map(({ run }) => run);
+    this.current = configured.length > 0 ? configured : detected.map(fromCommand);
+    this.#seen = new Set([...detected, ...configured.map(({ run }) => run)]);
+  }
+
+  get commands(): string[] {
+    return this.current.map(({ run }) => run);
+  }
+
+  /** A task's own `check:`, with the settings of the configured check that has the same command. */
+  own(run: string): Check {
+    return { ...(this.current.find((check) => check.run === run) ?? this.#fromCommand(run)), paths: [] };
+  }
+
+  /** The checks that these changes to manifests bring with them. */
+  broughtBy(files: readonly ChangedFile[]): Check[] {
+    // A first test file can be all that a project lacked.
+    if (this.current.length > 0 && !files.some(({ path }) => isManifest(path))) return [];
+    return detectChecks(this.#root)
+      .filter(({ run }) => !this.#seen.has(run))
+      .map(({ run }) => this.#fromCommand(run));
+  }
+
+  add(checks: readonly Check[]): void {
+    this.current = [...this.current, ...checks];
+    for (const { run } of checks) this.#seen.add(run);
+  }
+}

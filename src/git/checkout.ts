@@ -1,0 +1,279 @@
+import { createHash } from 'node:crypto';
+import { join, posix } from 'node:path';
+import { counted, listed } from '../documents/wording.ts';
+import type { FileDiff } from '../kernel/check.ts';
+import type { Checkpoint, Fingerprints } from '../kernel/checkpoint.ts';
+import type { Journal } from '../kernel/events.ts';
+import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
+import type { Workspace } from '../kernel/workspace.ts';
+import { addToIndex, type Committer } from './committer.ts';
+import { contentOf, statOf } from './copies.ts';
+import { readChanges, readDiff } from './diffs.ts';
+import { isInstalled, looksSecret } from './file-kinds.ts';
+import type { Git } from './git.ts';
+import * as history from './history.ts';
+import { readStatus, type Status, type StatusEntry } from './status.ts';
+import type { Places, UserFiles } from './user-files.ts';
+
+export interface CheckoutParts {
+  git: Git;
+  committer: Committer;
+  userFiles: UserFiles;
+  places: Places;
+  checkpoint: Checkpoint;
+  journal: Journal;
+  runId: string;
+  /** The user's stashes when the run began. */
+  stashes: readonly string[];
+}
+
+/** A git checkout as a workspace: it tells a task's work from everything else in the tree. */
+export class Checkout implements Workspace {
+  base: string;
+  readonly branch: string | null;
+  readonly #parts: CheckoutParts;
+  readonly #git: Git;
+  readonly #named = new Set<string>();
+  #entries: StatusEntry[] = [];
+  #checksHaveRun = false;
+  #refsKept = 0;
+
+  constructor(parts: CheckoutParts, anchor: history.Anchor) {
+    this.#parts = parts;
+    this.#git = parts.git;
+    this.base = anchor.base;
+    this.branch = anchor.branch;
+  }
+
+  async reclaim(): Promise<Failure | null> {
+    let status = await readStatus(this.#git);
+    const strayed =
+      status.head !== this.base || status.branch !== this.branch || history.operationInProgress(this.#git);
+    const rewound = strayed ? await this.#reclaimHistory(status) : null;
+    if (this.#parts.userFiles.audit() || strayed) status = await readStatus(this.#git);
+    const stashes = await history.restoreStashes(this.#git, this.#parts.stashes);
+    if (stashes > 0) this.#warn(`Put back ${counted(stashes, 'stash', 'stashes')} of yours that had been dropped.`);
+
+    this.#entries = status.entries;
+    if (this.#checksHaveRun) this.noteCheckOutput(status);
+    const inSubmodules = status.entries.filter(({ submodule }) => submodule === 'dirty').map(({ path }) => path);
+    if (rewound || inSubmodules.length === 0) return rewound;
+    return failure(
+      `changed files inside the submodule ${listed(inSubmodules)}`,
+      'A commit in this repository cannot hold those changes. Undo them, or give up with a blocked: note.',
+    );
+  }
+
+  async stage(): Promise<Pick<Change, 'tree' | 'files'>> {
+    const { plan, prefix } = this.#parts.places;
+    const work = this.workIn(this.#entries);
+    const isWork = new Set(work);
+    const rest = this.#entries.filter((entry) => !isWork.has(entry) && entry.path !== plan);
+    const wronglyStaged = rest.filter(({ staged }) => staged).map(({ path }) => path);
+    if (wronglyStaged.length > 0) await this.#git.runOnPaths(['reset', '--quiet'], wronglyStaged);
+    this.nameLeftOut(rest);
+
+    // The agent's tick shows in the status, unless git ignores the plan.
+    const planPath = this.#entries.some(({ path }) => path === plan) ? [plan] : [];
+    const tree = await this.#writeTree([
+      ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
+      ...planPath,
+    ]);
+    this.#checksHaveRun = true;
+    return {
+      tree,
+      files: work.map(({ path, status }) => ({ path: posix.relative(`/${prefix}`, `/${path}`), status })),
+    };
+  }
+
+  async setAside(): Promise<Fingerprints> {
+    await this.reclaim();
+    if (this.#entries.some(({ staged }) => staged)) await this.#unstage();
+    const work = this.workIn(this.#entries);
+    return Object.fromEntries(work.map(({ path }) => [path, fingerprint(this.#git.top, path)]));
+  }
+
+  async discard(label: string): Promise<string | null> {
+    await this.#unstage();
+    return this.takeOut(this.workIn(this.#entries), label);
+  }
+
+  async commitPlan(subject: string): Promise<void> {
+    await this.commitRecord(this.#parts.places.plan, subject);
+  }
+
+  async commitRecord(path: string, subject: string): Promise<void> {
+    await this.#parts.committer.commitRecord(path, subject);
+    this.base = await this.#git.run(['rev-parse', 'HEAD']);
+  }
+
+  async inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result> {
+    const result = await look(await this.#git.run(['write-tree']));
+    const rewritten = this.noteCheckOutput(await readStatus(this.#git));
+    if (rewritten.length > 0) {
+      const ref = await this.discard('check-output');
+      const names = listed(rewritten.map(({ path }) => path));
+      this.#warn(`Undid what changed in ${names} while the checks ran. To get it back: git cherry-pick -n ${ref}`);
+    }
+    return result;
+  }
+
+  readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]> {
+    return readChanges(this.#git, this.base, this.#parts.places.prefix, files);
+  }
+
+  diff(from: string, to: string, options: { first: readonly string[]; maxChars: number }): Promise<string> {
+    const { prefix, plan } = this.#parts.places;
+    const first = options.first.map((path) => posix.join(prefix, path));
+    return readDiff(this.#git, { from, to, first, without: plan, maxChars: options.maxChars });
+  }
+
+  /** The entries that belong to the task in hand. */
+  workIn(entries: readonly StatusEntry[]): StatusEntry[] {
+    const { userFiles, places, checkpoint } = this.#parts;
+    const checkOutput = new Set(checkpoint.data.checkOutput);
+    const staysOut = (path: string) =>
+      path.endsWith('/') || // a repository of its own
+      checkOutput.has(path) ||
+      isInstalled(places.top, path) ||
+      userFiles.isLeftAsItWas(path) ||
+      looksSecret(places.top, path);
+    return entries.filter(
+      ({ path, status }) =>
+        path !== places.plan && !userFiles.isProtected(path) && !(status === 'added' && staysOut(path)),
+    );
+  }
+
+  /** Takes every untracked file that would count as work for a check's output. Returns the rest of the work. */
+  noteCheckOutput({ entries }: Status): StatusEntry[] {
+    const { checkpoint, userFiles } = this.#parts;
+    const work = this.workIn(entries);
+    const isOutput = ({ status, staged }: StatusEntry) => status === 'added' && !staged;
+    const output = work.filter(isOutput).map(({ path }) => path);
+    const present = new Set(entries.map(({ path }) => path));
+    checkpoint.data.checkOutput = [...checkpoint.data.checkOutput.filter((path) => present.has(path)), ...output];
+    userFiles.release(output);
+    this.#checksHaveRun = false;
+    return work.filter((entry) => !isOutput(entry));
+  }
+
+  /** Names, once each, the untracked files that the checks can see but commits will lack. */
+  nameLeftOut(entries: readonly StatusEntry[]): void {
+    const { top } = this.#git;
+    const untracked = entries.filter(({ status }) => status === 'added').map(({ path }) => path);
+    const names = untracked.map((path) => (isInstalled(top, path) ? installedFolder(top, path) : path));
+    const fresh = [...new Set(names)].filter(
+      (name) => !this.#named.has(name) && !this.#parts.userFiles.isProtected(name),
+    );
+    for (const name of fresh) this.#named.add(name);
+    if (fresh.length > 0)
+      this.#warn(`The checks can see these untracked files, but commits will lack them: ${listed(fresh)}.`);
+  }
+
+  /** Keeps these changes under a ref, then undoes them. The index must be clean. */
+  async takeOut(entries: readonly StatusEntry[], label: string): Promise<string | null> {
+    if (entries.length === 0) return null;
+    const paths = entries.map(({ path }) => path);
+    const tree = await this.#writeTree(paths);
+    const commit = await this.#git.run([
+      'commit-tree',
+      '--no-gpg-sign',
+      '-p',
+      this.base,
+      '-m',
+      `Unverified: ${label}`,
+      tree,
+    ]);
+    const ref = await this.#keep(label, commit);
+    await this.#git.run(['read-tree', '-m', '-u', tree, this.base]);
+    for (const entry of entries) if (entry.submodule !== 'no') await this.#resetSubmodule(entry);
+    this.#parts.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
+    // Going back to the old .gitignore may bring to light what the attempt had built.
+    this.noteCheckOutput(await readStatus(this.#git));
+    return ref;
+  }
+
+  async #reclaimHistory(status: Status): Promise<Failure | null> {
+    const git = this.#git;
+    const theirs = await history.usersNewestCommit(git, this);
+    // A commit that edits the plan may carry an unverified tick, whoever seems to have made it.
+    const planUntouched = ['diff', '--quiet', this.base, theirs ?? '', '--', `:(literal)${this.#parts.places.plan}`];
+    if (theirs && (await git.query(planUntouched)) !== null) this.base = theirs;
+    else if (theirs) {
+      const ref = await this.#keep('folded', theirs);
+      this.#warn(`A commit that edits the plan was made mid-task, and is now part of the task. It is kept at ${ref}`);
+    }
+    const buildsOnBase = status.head !== null && (await history.isAncestor(git, this.base, status.head));
+    if (buildsOnBase) {
+      await history.returnTo(git, this);
+      return null;
+    }
+    return this.#undoRewind(status);
+  }
+
+  /** The files lack work that has landed, so committing them would undo it. */
+  async #undoRewind(status: Status): Promise<Failure> {
+    const { userFiles, places } = this.#parts;
+    const tip = await this.#git.query(['rev-parse', '--verify', '--quiet', history.refOf(this)]);
+    if (tip && !(await history.isAncestor(this.#git, tip, this.base))) await this.#keep('commits', tip);
+    const edited = new Set(status.entries.map(({ path }) => path));
+    await history.returnTo(this.#git, this);
+    await this.#unstage();
+    // Specs and the plan that differ only because HEAD moved go back with the rest.
+    const movedWithHead = this.#entries.filter(
+      ({ path }) => !edited.has(path) && (userFiles.isProtected(path) || path === places.plan),
+    );
+    const ref = await this.takeOut([...this.workIn(this.#entries), ...movedWithHead], 'rewound');
+    const kept = ref ? ` What it left is kept at ${ref}` : '';
+    this.#warn(`HEAD was moved away from the last good commit, and is back.${kept}`);
+    return failure(
+      'moved HEAD away from the last good commit',
+      `The checkout was put back. Do not reset, amend, rebase or switch branches.${kept}`,
+    );
+  }
+
+  async #resetSubmodule({ path, submodule }: StatusEntry): Promise<void> {
+    if (submodule === 'dirty') {
+      await this.#git.attempt(['-C', path, 'stash', 'push', '--message', 'Unverified work set aside by vralphy']);
+      this.#warn(`Stashed the changes inside ${path}. To get them back: git -C ${path} stash pop`);
+    }
+    await this.#git.attempt(['submodule', 'update', '--no-fetch', '--checkout', '--', `:(literal)${path}`]);
+  }
+
+  async #unstage(): Promise<void> {
+    await this.#git.run(['reset', '--quiet']);
+    this.#entries = (await readStatus(this.#git)).entries;
+  }
+
+  async #writeTree(paths: readonly string[]): Promise<string> {
+    if (paths.length > 0) await addToIndex(this.#git, paths);
+    return this.#git.run(['write-tree']);
+  }
+
+  async #keep(label: string, commit: string): Promise<string> {
+    const ref = `refs/vralphy/${label}/${this.#parts.runId}-${++this.#refsKept}`;
+    await this.#git.run(['update-ref', ref, commit]);
+    return ref;
+  }
+
+  #warn(text: string): void {
+    this.#parts.journal.record({ type: 'notice', level: 'warning', text });
+  }
+}
+
+const LARGEST_HASHED = 16 * 1024 * 1024;
+
+export function fingerprint(top: string, path: string): string {
+  const file = join(top, path);
+  const stats = statOf(file);
+  if (!stats || stats.isDirectory()) return 'no file';
+  if (stats.size > LARGEST_HASHED) return `${stats.size} ${stats.mtimeMs}`;
+  return createHash('sha1').update(contentOf(file)).digest('base64');
+}
+
+/** The outermost folder that makes a path an installed one. */
+function installedFolder(top: string, path: string): string {
+  const parts = path.split('/');
+  const depth = parts.findIndex((_, index) => isInstalled(top, `${parts.slice(0, index + 1).join('/')}/.`));
+  return `${parts.slice(0, depth + 1).join('/')}/`;
+}

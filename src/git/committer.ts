@@ -1,0 +1,59 @@
+import type { Command } from '../system/command.ts';
+import { capture } from '../system/process.ts';
+import { type Git, gitFailed, PATHS_ON_STDIN, pathList } from './git.ts';
+
+const HOOK_TIMEOUT_MS = 30 * 60_000;
+const FATAL = 128;
+
+/** Makes commits under the user's hooks and signing. Hooks run the agent's code, so they get its limits. */
+export class Committer {
+  readonly #git: Git;
+  readonly #confine: (command: Command) => Promise<Command>;
+
+  constructor(git: Git, confine: (command: Command) => Promise<Command>) {
+    this.#git = git;
+    this.#confine = confine;
+  }
+
+  /** Commits the index. Returns what a hook said when it refused, else `null`. */
+  commitIndex(paragraphs: readonly string[], signal: AbortSignal): Promise<string | null> {
+    return this.#commit(['--allow-empty', ...paragraphs.flatMap((text) => ['--message', text])], undefined, signal);
+  }
+
+  /** Commits these files and no others. Returns what a hook said when it refused, else `null`. */
+  async commitFiles(paths: readonly string[], subject: string, signal: AbortSignal): Promise<string | null> {
+    await this.#add(paths);
+    const refusal = await this.#commit(['--message', subject, ...PATHS_ON_STDIN], pathList(paths), signal);
+    if (refusal !== null) await this.#git.runOnPaths(['reset', '--quiet'], paths);
+    return refusal;
+  }
+
+  /**
+   * Commits a file that only records the run, if it changed and is not ignored. Hooks are left out: one that runs a
+   * red suite must not stop vralphy from writing down that the suite is red.
+   */
+  async commitRecord(path: string, subject: string): Promise<void> {
+    if ((await this.#git.run(['status', '--porcelain', '--untracked-files', '--', `:(literal)${path}`])) === '') return;
+    await this.#add([path]);
+    const args = ['-c', 'core.hooksPath=/dev/null', 'commit', '--quiet', '--message', subject, ...PATHS_ON_STDIN];
+    const { exitCode, stderr } = await this.#git.attempt(args, { input: pathList([path]) });
+    // 1 is "nothing to commit", as when only the line ends differ.
+    if (exitCode > 1) throw gitFailed('commit', stderr);
+  }
+
+  #add(paths: readonly string[]): Promise<string> {
+    return addToIndex(this.#git, paths);
+  }
+
+  async #commit(args: readonly string[], input: string | undefined, signal: AbortSignal): Promise<string | null> {
+    const command = await this.#confine(this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]));
+    const { exitCode, stdout, stderr } = await capture(command, { input, timeoutMs: HOOK_TIMEOUT_MS, signal });
+    if (exitCode === FATAL && !signal.aborted) throw gitFailed('commit', stderr);
+    return exitCode === 0 ? null : `${stdout}${stderr}`.trim();
+  }
+}
+
+/** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
+export function addToIndex(git: Git, paths: readonly string[]): Promise<string> {
+  return git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
+}

@@ -1,0 +1,101 @@
+import { constants, cpSync, linkSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { codeOf } from '../errors.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+
+/** A larger file gets a hard link, which survives its deletion and costs no time or space. */
+const LARGEST_COPY = 32 * 1024 * 1024;
+
+/** Copies of files that git has no record of. They outlive a crash. */
+export class Copies {
+  readonly #top: string;
+  readonly #folder: string;
+  readonly #stamps: Map<string, string>;
+
+  constructor(top: string, folder: string) {
+    this.#top = top;
+    this.#folder = folder;
+    this.#stamps = new Map(JSON.parse(readIfPresent(join(folder, 'index.json')) ?? '[]'));
+  }
+
+  get paths(): string[] {
+    return [...this.#stamps.keys()];
+  }
+
+  has(path: string): boolean {
+    return this.#stamps.has(path);
+  }
+
+  pathOfCopy(path: string): string {
+    return join(this.#folder, 'files', path);
+  }
+
+  take(path: string): void {
+    const stats = statOf(join(this.#top, path));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
+    if (this.#stamps.get(path) === stampOf(stats)) return;
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    duplicate(join(this.#top, path), this.pathOfCopy(path));
+    this.#stamps.set(path, stampOf(stats));
+  }
+
+  compare(path: string): 'same' | 'changed' | 'gone' {
+    const file = join(this.#top, path);
+    const stats = statOf(file);
+    if (!stats) return 'gone';
+    if (stampOf(stats) === this.#stamps.get(path)) return 'same';
+    if (stats.isDirectory() || stats.size > LARGEST_COPY) return 'changed';
+    return contentOf(file).equals(contentOf(this.pathOfCopy(path))) ? 'same' : 'changed';
+  }
+
+  restore(path: string): void {
+    duplicate(this.pathOfCopy(path), join(this.#top, path));
+    this.#stamps.set(path, stampOf(lstatSync(join(this.#top, path))));
+  }
+
+  drop(path: string): void {
+    rmSync(this.pathOfCopy(path), { force: true });
+    this.#stamps.delete(path);
+  }
+
+  save(): void {
+    writeWhole(join(this.#folder, 'index.json'), JSON.stringify([...this.#stamps]));
+  }
+
+  clear(): void {
+    rmSync(join(this.#folder, 'index.json'), { force: true });
+    rmSync(this.#folder, { recursive: true, force: true });
+    this.#stamps.clear();
+  }
+}
+
+export function duplicate(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  rmSync(to, { force: true });
+  try {
+    if (lstatSync(from).size > LARGEST_COPY) return linkSync(from, to);
+  } catch (error) {
+    if (codeOf(error) !== 'EXDEV' && codeOf(error) !== 'EPERM') throw error;
+  }
+  cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE });
+}
+
+/** Also `undefined` where a file has taken the place of one of its folders. */
+export function statOf(file: string) {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** A file's bytes, or a link's target. */
+export function contentOf(file: string): Buffer {
+  return lstatSync(file).isSymbolicLink() ? readlinkSync(file, 'buffer') : readFileSync(file);
+}
+
+function stampOf(stats: { size: number; ctimeMs: number; mtimeMs: number }): string {
+  // Linking a large file moves its ctime.
+  return `${stats.size} ${stats.size > LARGEST_COPY ? stats.mtimeMs : stats.ctimeMs}`;
+}

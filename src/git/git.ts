@@ -1,0 +1,85 @@
+import { EXIT, UserError } from '../errors.ts';
+import type { Command, Environment } from '../system/command.ts';
+import { type Captured, capture } from '../system/process.ts';
+import { findProgram } from '../system/which.ts';
+import type { Repository } from './locate.ts';
+
+/** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
+export const REFLOG_MARK = 'vralphy';
+
+/** Runs git at the top of a repository, so every path is from there. */
+export class Git {
+  readonly top: string;
+  readonly gitDir: string;
+  readonly #program: string;
+  readonly #env: Environment;
+
+  constructor({ top, gitDir }: Repository, env: Environment) {
+    const program = findProgram('git', env);
+    if (!program) throw new UserError('git is not on your PATH.', 'Install git, then try again.', EXIT.failed);
+    this.top = top;
+    this.gitDir = gitDir;
+    this.#program = program;
+    this.#env = { ...env, GIT_TERMINAL_PROMPT: '0', GIT_REFLOG_ACTION: REFLOG_MARK };
+  }
+
+  command(args: readonly string[]): Command {
+    // Housekeeping detaches itself, and would be ended with the rest of what a commit started.
+    const quiet = ['-c', 'maintenance.auto=false', '-c', 'gc.auto=0', '-c', 'core.quotePath=false'];
+    return { file: this.#program, args: [...quiet, ...args], cwd: this.top, env: this.#env };
+  }
+
+  attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
+    return capture(this.command(args), options);
+  }
+
+  /** The output without its last line break. */
+  async run(args: readonly string[], input?: string): Promise<string> {
+    const { exitCode, stdout, stderr } = await this.attempt(args, { input });
+    if (exitCode !== 0) throw gitFailed(args[0], stderr);
+    return stdout.replace(/\n$/, '');
+  }
+
+  /** The output, or `null` where git's answer is no. */
+  async query(args: readonly string[]): Promise<string | null> {
+    const { exitCode, stdout } = await this.attempt(args);
+    return exitCode === 0 ? stdout.replace(/\n$/, '') : null;
+  }
+
+  /** For any number of paths, none of which is read as a pattern. */
+  runOnPaths(args: readonly string[], paths: readonly string[]): Promise<string> {
+    return this.run([...args, ...PATHS_ON_STDIN], pathList(paths));
+  }
+}
+
+export const PATHS_ON_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
+
+export function pathList(paths: readonly string[]): string {
+  return paths.map((path) => `:(literal)${path}`).join('\0');
+}
+
+export function gitFailed(verb: string | undefined, stderr: string): UserError {
+  return new UserError(
+    `git ${verb} failed: ${stderr.trim()}`,
+    'Mend what git reports, then run the same command again. No work was lost.',
+    EXIT.failed,
+  );
+}
+
+/** An environment in which git can push nowhere. It guards against accidents, not against intent. */
+export function withoutPushing(env: Environment, pushUrls: readonly string[] = []): Environment {
+  const rewrite = 'url.vralphy-agents-may-not-push://';
+  // pushInsteadOf passes over a remote that has a pushurl of its own.
+  const settings = [[`${rewrite}.pushInsteadOf`, ''], ...pushUrls.map((url) => [`${rewrite}.insteadOf`, url])];
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const variables = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return {
+    ...env,
+    ...Object.fromEntries(variables),
+    GIT_CONFIG_COUNT: String(first + settings.length),
+    GIT_REFLOG_ACTION: REFLOG_MARK,
+  };
+}

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Git, REFLOG_MARK } from './git.ts';
+
+export const TASK_TRAILER = 'Vralphy-Task';
+
+/** Where HEAD belongs. */
+export interface Anchor {
+  base: string;
+  branch: string | null;
+}
+
+const OPERATIONS = [
+  { marker: 'MERGE_HEAD', name: 'merge' },
+  { marker: 'rebase-merge', name: 'rebase' },
+  { marker: 'rebase-apply/applying', name: 'am' },
+  { marker: 'rebase-apply', name: 'rebase' },
+  { marker: 'CHERRY_PICK_HEAD', name: 'cherry-pick' },
+  { marker: 'REVERT_HEAD', name: 'revert' },
+];
+
+/** The git command that is halfway through, if any. */
+export function operationInProgress(git: Git): string | null {
+  return OPERATIONS.find(({ marker }) => existsSync(join(git.gitDir, marker)))?.name ?? null;
+}
+
+/** The ids in the trailers of this project's commits. */
+export async function landedTaskIds(git: Git, prefix: string): Promise<Set<string>> {
+  const format = `--format=%(trailers:key=${TASK_TRAILER},valueonly)`;
+  const scope = prefix ? ['--', `:(literal)${prefix}`] : [];
+  const output = await git.query(['log', '--no-show-signature', `--grep=^${TASK_TRAILER}:`, format, 'HEAD', ...scope]);
+  return new Set(output?.match(/\S+/g));
+}
+
+export function refOf({ branch }: Pick<Anchor, 'branch'>): string {
+  return branch === null ? 'HEAD' : `refs/heads/${branch}`;
+}
+
+/** The newest commit that the user, not vralphy or an agent, put on the branch since the anchor. */
+export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<string | null> {
+  const reflog = await git.query(['log', '-g', '-500', '--no-show-signature', '--format=%H %gs', refOf(anchor), '--']);
+  for (const entry of reflog?.split('\n') ?? []) {
+    const [commit = '', action = ''] = entry.split(' ', 2);
+    if (commit === anchor.base) break;
+    if (action !== '' && !action.startsWith(REFLOG_MARK)) return commit;
+  }
+  return null;
+}
+
+export async function isAncestor(git: Git, ancestor: string, commit: string): Promise<boolean> {
+  return (await git.query(['merge-base', '--is-ancestor', ancestor, commit])) !== null;
+}
+
+/** Points HEAD and the branch at the anchor. The index and the files stay as they are. */
+export async function returnTo(git: Git, anchor: Anchor): Promise<void> {
+  const operation = operationInProgress(git);
+  if (operation) await git.run([operation, '--quit']);
+  await git.run([
+    'update-ref',
+    '-m',
+    `${REFLOG_MARK}: back to the last good commit`,
+    '--no-deref',
+    refOf(anchor),
+    anchor.base,
+  ]);
+  if (anchor.branch !== null) await git.run(['symbolic-ref', 'HEAD', refOf(anchor)]);
+}
+
+/** Lines of `<commit> <message>`, newest first. */
+export async function listStashes(git: Git): Promise<string[]> {
+  return (await git.query(['stash', 'list', '--format=%H %gs']))?.split('\n').filter(Boolean) ?? [];
+}
+
+/** Puts back those of these stashes that were popped or dropped, and returns how many. */
+export async function restoreStashes(git: Git, stashes: readonly string[]): Promise<number> {
+  const present = new Set(stashes.length > 0 ? await listStashes(git) : []);
+  const missing = stashes.filter((stash) => !present.has(stash)).reverse();
+  for (const stash of missing) {
+    const [commit = '', ...message] = stash.split(' ');
+    await git.run(['stash', 'store', '--quiet', '--message', message.join(' '), commit]);
+  }
+  return missing.length;
+}

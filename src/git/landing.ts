@@ -1,0 +1,70 @@
+import { stripVTControlCharacters } from 'node:util';
+import { gist } from '../documents/wording.ts';
+import { type Change, failure, type Landing } from '../kernel/ports.ts';
+import type { Checkout, CheckoutParts } from './checkout.ts';
+import { type Git, REFLOG_MARK } from './git.ts';
+import { TASK_TRAILER } from './history.ts';
+import { readStatus } from './status.ts';
+
+const HOOK_OUTPUT_CHARS = 4000;
+
+/** Lands a change as one commit on the checkout's own branch. */
+export function landInPlace(checkout: Checkout, { git, committer, userFiles, places }: CheckoutParts): Landing {
+  /** A commit that came off the branch again because its tree had yet to be checked. */
+  let withdrawn: (Commit & { taskId: string; rewritten: Set<string> }) | null = null;
+
+  async function commit(change: Change, signal: AbortSignal): Promise<string | null> {
+    if (withdrawn?.taskId !== change.taskId || withdrawn.tree !== change.tree || withdrawn.parent !== checkout.base) {
+      return committer.commitIndex([change.subject, `${TASK_TRAILER}: ${change.taskId}`], signal);
+    }
+    // The hooks have had their say on this very tree; running them again might change it again.
+    await git.run(['update-ref', '-m', `${REFLOG_MARK}: ${change.subject}`, 'HEAD', withdrawn.id, checkout.base]);
+    return null;
+  }
+
+  return {
+    async land(change, signal) {
+      const refusal = await commit(change, signal);
+      if (refusal !== null) {
+        const output = stripVTControlCharacters(refusal).slice(-HOOK_OUTPUT_CHARS);
+        return failure(`a git hook refused the commit: ${gist(output.split('\n').at(-1) ?? '', 120)}`, output);
+      }
+      const [status, head] = await Promise.all([readStatus(git), readHead(git, places.plan)]);
+      const rewritten = checkout.noteCheckOutput(status).map(({ path }) => path);
+      const earlier = withdrawn?.taskId === change.taskId ? withdrawn.rewritten : new Set<string>();
+      // A file that the checks write anew each time can never match a commit.
+      const isSettled = rewritten.every((path) => earlier.has(path));
+      if (
+        head.tree !== change.tree ||
+        head.parent !== checkout.base ||
+        status.branch !== checkout.branch ||
+        !isSettled
+      ) {
+        withdrawn = { ...head, taskId: change.taskId, rewritten: new Set(rewritten) };
+        return { kind: 'rewritten' };
+      }
+      if (rewritten.length > 0) await git.runOnPaths(['checkout', '--quiet'], rewritten);
+      withdrawn = null;
+      checkout.base = head.id;
+      userFiles.release(head.paths);
+      return { kind: 'landed', commit: head.id, added: head.added, removed: head.removed };
+    },
+  };
+}
+
+interface Commit {
+  id: string;
+  tree: string;
+  parent: string;
+}
+
+async function readHead(git: Git, plan: string): Promise<Commit & { paths: string[]; added: number; removed: number }> {
+  const output = await git.run(['diff-tree', '-r', '-z', '--always', '--numstat', '--format=%H %T %P', 'HEAD']);
+  const [header = '', ...records] = output.split('\0');
+  const [id = '', tree = '', parent = ''] = header.split(' ');
+  const files = records
+    .map((record) => /^\n?(\S+)\t(\S+)\t(.+)$/s.exec(record) ?? [])
+    .flatMap(([, added, removed, path]) => (path && path !== plan ? [{ path, added, removed }] : []));
+  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + (Number(file[side]) || 0), 0);
+  return { id, tree, parent, paths: files.map(({ path }) => path), added: total('added'), removed: total('removed') };
+}

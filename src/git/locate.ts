@@ -1,0 +1,18 @@
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+
+export interface Repository {
+  top: string;
+  /** This checkout's own git folder: each linked worktree has one. */
+  gitDir: string;
+}
+
+/** Finds the repository without starting git, which `status` has no time for. */
+export function locateRepository(folder: string): Repository | null {
+  const marker = join(folder, '.git');
+  const stats = statSync(marker, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return { top: folder, gitDir: marker };
+  const link = stats && /^gitdir: (.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1];
+  if (link) return { top: folder, gitDir: resolve(folder, link.trim()) };
+  return dirname(folder) === folder ? null : locateRepository(dirname(folder));
+}

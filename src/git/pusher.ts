@@ -1,0 +1,40 @@
+import { gist } from '../documents/wording.ts';
+import { UserError } from '../errors.ts';
+import type { Git } from './git.ts';
+
+const PUSH_TIMEOUT_MS = 5 * 60_000;
+
+/** Returns what went wrong, or `null`. */
+export type Push = (signal: AbortSignal) => Promise<string | null>;
+
+/** Pushes the branch under its own name, so one that tracks `main` never moves `main`. */
+export async function pusherFor(git: Git, branch: string | null): Promise<Push> {
+  const settings = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`];
+  const [remotes, ...preferred] = await Promise.all([
+    git.run(['remote']),
+    ...settings.map((key) => git.query(['config', '--get', key])),
+  ]);
+  const known = (remotes ?? '').split('\n').filter(Boolean);
+  const remote = [...preferred, 'origin', ...(known.length === 1 ? known : [])].find(
+    (name) => name && known.includes(name),
+  );
+  if (branch === null)
+    throw new UserError('Cannot push from a detached HEAD.', 'Switch to a branch, or pass --no-push.');
+  if (!remote)
+    throw new UserError('There is no remote to push to.', 'Run git remote add origin <url>, or pass --no-push.');
+
+  return async (signal) => {
+    const refspec = `refs/heads/${branch}:refs/heads/${branch}`;
+    const { exitCode, stderr } = await git.attempt(['push', '--quiet', remote, refspec], {
+      timeoutMs: PUSH_TIMEOUT_MS,
+      signal,
+    });
+    return exitCode === 0 ? null : `Could not push to ${remote}: ${gist(stderr, 300) || 'it timed out'}`;
+  };
+}
+
+/** The push addresses of remotes that have one apart from the address that they fetch from. */
+export async function separatePushUrls(git: Git): Promise<string[]> {
+  const settings = (await git.query(['config', '--null', '--get-regexp', '^remote\\..*\\.pushurl$'])) ?? '';
+  return settings.split('\0').flatMap((setting) => setting.split('\n').slice(1));
+}

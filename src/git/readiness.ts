@@ -1,0 +1,37 @@
+import { UserError } from '../errors.ts';
+import type { Git } from './git.ts';
+import { operationInProgress } from './history.ts';
+
+const SIGNING_TIMEOUT_MS = 10_000;
+
+export function unfinishedOperation(git: Git): UserError | null {
+  const name = operationInProgress(git);
+  if (!name) return null;
+  return new UserError(
+    `A git ${name} is in progress.`,
+    `Finish it with git ${name} --continue, or git ${name} --abort.`,
+  );
+}
+
+export async function missingIdentity(git: Git): Promise<UserError | null> {
+  const identities = await Promise.all(['AUTHOR', 'COMMITTER'].map((role) => git.query(['var', `GIT_${role}_IDENT`])));
+  if (identities.every(Boolean)) return null;
+  return new UserError(
+    'git does not know who you are, so it cannot commit.',
+    'Run: git config --global user.name "Your Name" && git config --global user.email you@example.com',
+  );
+}
+
+/** Signs a throwaway commit with no terminal, as a run would have to. */
+export async function signingWouldPrompt(git: Git): Promise<UserError | null> {
+  if ((await git.query(['config', '--type=bool', '--get', 'commit.gpgSign'])) !== 'true') return null;
+  const emptyTree = await git.run(['hash-object', '-w', '-t', 'tree', '--stdin'], '');
+  const { exitCode } = await git.attempt(['commit-tree', '-S', '-m', 'signing test', emptyTree], {
+    timeoutMs: SIGNING_TIMEOUT_MS,
+  });
+  if (exitCode === 0) return null;
+  return new UserError(
+    'Commits here are signed, but signing fails or asks for a passphrase.',
+    'Unlock the key in gpg-agent or ssh-agent for as long as the run takes, or run: git config commit.gpgSign false',
+  );
+}

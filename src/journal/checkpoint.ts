@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { messageOf, UserError } from '../errors.ts';
+import { CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+
+export function loadCheckpoint(stateDir: string): Checkpoint {
+  const file = join(stateDir, 'checkpoint.json');
+  const data: CheckpointData = {
+    inFlight: null,
+    underway: null,
+    highestId: 0,
+    unconfirmed: [],
+    checkOutput: [],
+    passed: { tree: '', checks: {} },
+    ...stored(file),
+  };
+  return { data, save: () => writeWhole(file, JSON.stringify({ v: CHECKPOINT_VERSION, data })) };
+}
+
+function stored(file: string): Partial<CheckpointData> {
+  const text = readIfPresent(file);
+  if (text === null) return {};
+  let parsed: { v: number; data: CheckpointData };
+  try {
+    parsed = JSON.parse(text);
+  } catch (error) {
+    throw new UserError(
+      `${file} is damaged: ${messageOf(error)}`,
+      'Delete it. If a run was cut off, first untick the task that it was working on.',
+    );
+  }
+  if (parsed.v > CHECKPOINT_VERSION) throw new UserError(`${file} is from a newer vralphy.`, 'Update vralphy.');
+  return parsed.data;
+}

@@ -1,0 +1,45 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+const RUNS_KEPT = 50;
+
+/** Where one run keeps its journal and logs. */
+export interface RunFolder {
+  id: string;
+  path: string;
+  journal: string;
+  /** Its mtime is the run's last sign of life. */
+  pulse: string;
+}
+
+export function runFolder(stateDir: string, id: string): RunFolder {
+  const path = join(stateDir, 'runs', id);
+  return { id, path, journal: join(path, 'journal.jsonl'), pulse: join(path, 'pulse') };
+}
+
+/** Ids sort by start time, which is in UTC. */
+export function newRunId(): string {
+  const [day, time] = new Date()
+    .toISOString()
+    .replace(/[-:.Z]/g, '')
+    .split('T');
+  return `${day}-${time}-${process.pid.toString(36)}`;
+}
+
+/** Makes a run's folder, and prunes the oldest runs. */
+export function createRun(stateDir: string, id: string): RunFolder {
+  for (const old of listRuns(stateDir).slice(0, 1 - RUNS_KEPT)) rmSync(old.path, { recursive: true, force: true });
+  const run = runFolder(stateDir, id);
+  mkdirSync(run.path, { recursive: true, mode: 0o700 });
+  return run;
+}
+
+/** Oldest first. */
+export function listRuns(stateDir: string): RunFolder[] {
+  const folder = join(stateDir, 'runs');
+  const ids = existsSync(folder) ? readdirSync(folder) : [];
+  return ids
+    .filter((id) => /^\d{8}-/.test(id))
+    .sort()
+    .map((id) => runFolder(stateDir, id));
+}

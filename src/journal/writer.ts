@@ -1,0 +1,30 @@
+import { appendFileSync } from 'node:fs';
+import { JOURNAL_VERSION, type Journal, type JournalEntry, type RunEvent } from '../kernel/events.ts';
+
+/** The one writer of a run's journal. */
+export class JournalWriter implements Journal {
+  readonly #file: string;
+  readonly #redact: (text: string) => string;
+  readonly #listener: (entry: JournalEntry) => void;
+  #seq = 0;
+  #unwritten = '';
+
+  constructor(file: string, redact: (text: string) => string, listener: (entry: JournalEntry) => void) {
+    this.#file = file;
+    this.#redact = redact;
+    this.#listener = listener;
+  }
+
+  record(event: RunEvent): void {
+    const entry = { v: JOURNAL_VERSION, seq: ++this.#seq, at: Date.now(), ...event };
+    const line = JSON.stringify(entry, (_, value) => (typeof value === 'string' ? this.#redact(value) : value));
+    try {
+      appendFileSync(this.#file, `${this.#unwritten}${line}\n`);
+      this.#unwritten = '';
+    } catch {
+      // A full disk: the lines go out with a later one, after a line break that ends whatever was torn.
+      this.#unwritten = `${this.#unwritten || '\n'}${line}\n`;
+    }
+    this.#listener(JSON.parse(line));
+  }
+}

@@ -1,0 +1,43 @@
+import type { Failure } from './ports.ts';
+
+export const CHECKPOINT_VERSION = 1;
+
+/** A digest of each changed file, by its path from the top of the repository. */
+export type Fingerprints = Record<string, string>;
+
+/** An attempt that has begun. One that is found at start belongs to a run that died. */
+export interface InFlight {
+  runId: string;
+  /** The plan as it stood. */
+  plan: string;
+  /** `null` in a plan pass. */
+  build: { taskId: string; base: string; branch: string | null } | null;
+}
+
+/** A task that has been tried, and is neither landed nor parked. */
+export interface Underway {
+  taskId: string;
+  attempts: number;
+  /** Attempts in a row that changed nothing. */
+  idleAttempts: number;
+  lastFailure: Failure | null;
+  work: Fingerprints;
+}
+
+/** What one run hands on to the next in the same checkout. */
+export interface CheckpointData {
+  inFlight: InFlight | null;
+  underway: Underway | null;
+  highestId: number;
+  /** The user's own files that changed while an agent ran. */
+  unconfirmed: string[];
+  /** Untracked files that the checks wrote. */
+  checkOutput: string[];
+  /** The commands that passed on one tree. */
+  passed: { tree: string; checks: Record<string, { durationMs: number; tests: number | null }> };
+}
+
+export interface Checkpoint {
+  data: CheckpointData;
+  save(): void;
+}

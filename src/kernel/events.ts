@@ -1,0 +1,86 @@
+import type { EngineFailure, Usage } from './agent.ts';
+import type { Finding } from './check.ts';
+import type { Stop } from './stop.ts';
+
+export interface TaskRef {
+  id: string;
+  title: string;
+}
+
+export interface TaskCounts {
+  open: number;
+  done: number;
+  blocked: number;
+}
+
+/** `null` for no limit. */
+export interface Limits {
+  attempts: number | null;
+  usd: number | null;
+  tokens: number | null;
+  /** Epoch milliseconds. */
+  until: number | null;
+}
+
+/** What is in force for a run. */
+export interface RunHeader {
+  workflow: string;
+  process: { pid: number; started: string };
+  /** The first choice, then its fallbacks. */
+  agents: string[];
+  branch: string | null;
+  tasks: TaskCounts;
+  specs: number;
+  limits: Limits;
+  timeoutMs: number;
+  idleTimeoutMs: number;
+  checks: string[];
+  acceptedFailures: string[];
+  /** `null` where the workflow runs no code of the agent's. */
+  sandbox: { on: true } | { on: false; why: string } | null;
+  push: boolean;
+}
+
+export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' | 'skipped';
+
+export type ParkCause = 'failed' | 'blocked' | 'question';
+
+export type RunEvent =
+  | { type: 'run-started'; header: RunHeader }
+  | { type: 'progress'; tasks: TaskCounts }
+  | { type: 'baseline'; failing: string[]; tests: number | null; durationMs: number }
+  | { type: 'accepted-failures'; names: string[] }
+  | { type: 'attempt-started'; task: TaskRef | null; attempt: number; of: number }
+  | { type: 'agent-started'; role: string; agent: string; log: string }
+  | { type: 'activity'; text: string }
+  | { type: 'usage'; soFar: Usage }
+  | { type: 'agent-finished'; role: string; agent: string; usage: Usage; failure: EngineFailure | null }
+  | { type: 'waiting'; until: number; why: string }
+  | { type: 'check-started'; name: string; log: string }
+  | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
+  | { type: 'findings'; taskId: string; findings: Finding[] }
+  | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
+  | { type: 'verified'; taskId: string; tree: string }
+  | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
+  | { type: 'rejected'; task: TaskRef | null; attempt: number; of: number; reason: string }
+  | { type: 'parked'; task: TaskRef; cause: ParkCause; reason: string; ref: string | null; holdsUp: string[] }
+  | { type: 'suspended'; task: TaskRef; files: string[] }
+  | {
+      type: 'planned';
+      pass: number;
+      added: TaskRef[];
+      changed: TaskRef[];
+      removed: TaskRef[];
+      checks: { id: string | null; command: string }[];
+    }
+  | { type: 'notice'; level: 'note' | 'warning'; text: string }
+  | { type: 'run-ended'; stop: Stop };
+
+export const JOURNAL_VERSION = 1;
+
+/** One line of the journal. `at` is in epoch milliseconds. */
+export type JournalEntry = RunEvent & { v: number; seq: number; at: number };
+
+export interface Journal {
+  record(event: RunEvent): void;
+}

@@ -1,0 +1,81 @@
+import type { AgentRequest, AgentResult } from './agent.ts';
+import type { Journal } from './events.ts';
+import type { Meter } from './meter.ts';
+import { failure, type Landing, type Outcome, type Step, type Workflow } from './ports.ts';
+import type { Roster } from './roster.ts';
+import { INTERRUPTED, type Stop } from './stop.ts';
+
+const MOST_REWRITES = 3;
+const UNFINISHED: Outcome = { kind: 'unfinished' };
+
+export interface LoopPorts {
+  roster: Roster;
+  meter: Meter;
+  journal: Journal;
+  /** Absent for a workflow whose steps never offer a change. */
+  landing?: Landing;
+}
+
+/** Runs a workflow's steps, each in a fresh agent, until it or a limit says stop. */
+export async function runLoop(workflow: Workflow, ports: LoopPorts, signal: AbortSignal): Promise<Stop> {
+  for (;;) {
+    const step = await workflow.next(signal);
+    if (signal.aborted) return INTERRUPTED;
+    if (step.kind === 'stop') return step;
+    if (ports.meter.outOfAttempts) return workflow.outOfAttempts(signal);
+
+    const wait = await ports.roster.waitForAgent(signal);
+    if (wait === 'waited') continue;
+    if (wait !== 'ready') return wait;
+
+    const request = await step.begin();
+    let outcome: Outcome | Stop = UNFINISHED;
+    try {
+      outcome = await attempt(step, request, ports, signal);
+    } finally {
+      await step.settle(outcome.kind === 'stop' ? UNFINISHED : outcome);
+    }
+    if (outcome.kind === 'stop') return outcome;
+  }
+}
+
+async function attempt(
+  step: Step,
+  request: AgentRequest,
+  ports: LoopPorts,
+  signal: AbortSignal,
+): Promise<Outcome | Stop> {
+  ports.meter.useAttempt();
+  const reply = await ports.roster.call(request, signal);
+  if (reply.kind === 'stop') return reply;
+  if (reply.kind === 'repeat') {
+    if (!reply.usesAttempt) ports.meter.refundAttempt();
+    return UNFINISHED;
+  }
+  const outcome = await verifyAndLand(step, reply.result, ports, signal);
+  // A check that was cut short says nothing about the work.
+  return signal.aborted && outcome.kind === 'failed' ? INTERRUPTED : outcome;
+}
+
+async function verifyAndLand(
+  step: Step,
+  result: AgentResult,
+  { journal, landing }: LoopPorts,
+  signal: AbortSignal,
+): Promise<Outcome | Stop> {
+  for (let rewrites = 0; rewrites < MOST_REWRITES; rewrites++) {
+    const change = await step.collect(result);
+    if (change.kind !== 'change') return change;
+    if (!landing) throw new Error('A step offered a change, but its run has nowhere to land it.');
+
+    for (const gate of step.gates) {
+      const objection = await gate(change, signal);
+      if (objection) return objection;
+    }
+    journal.record({ type: 'verified', taskId: change.taskId, tree: change.tree });
+
+    const landed = await landing.land(change, signal);
+    if (landed.kind !== 'rewritten') return landed;
+  }
+  return failure('the checks or git hooks changed other files each time that they ran');
+}

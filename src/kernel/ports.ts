@@ -1,0 +1,83 @@
+import type { AgentRequest, AgentResult } from './agent.ts';
+import type { FileDiff } from './check.ts';
+import type { Limits } from './events.ts';
+import type { Stop } from './stop.ts';
+
+export interface Agent {
+  /** As the user sees it: `claude/opus`. */
+  label: string;
+  run(request: AgentRequest, remaining: Omit<Limits, 'attempts'>, signal: AbortSignal): Promise<AgentResult>;
+}
+
+export interface Clock {
+  now(): number;
+  /** Resolves early on abort. */
+  sleepUntil(epochMs: number, signal: AbortSignal): Promise<void>;
+  random(): number;
+}
+
+export interface Failure {
+  kind: 'failed';
+  /** One line, for the user and the plan. */
+  summary: string;
+  /** The useful part, for the next brief. */
+  detail: string;
+}
+
+export function failure(summary: string, detail = ''): Failure {
+  return { kind: 'failed', summary, detail };
+}
+
+/** The path is relative to the project. */
+export type ChangedFile = Pick<FileDiff, 'path' | 'status'>;
+
+/** Work that an agent claims is done, fixed as a git tree. */
+export interface Change {
+  kind: 'change';
+  taskId: string;
+  tree: string;
+  /** All but the plan. */
+  files: ChangedFile[];
+  subject: string;
+}
+
+export interface Landed {
+  kind: 'landed';
+  commit: string;
+  added: number;
+  removed: number;
+}
+
+export type Outcome =
+  | Landed
+  | Failure
+  /** The agent gave up, as it is allowed to. */
+  | { kind: 'gave-up'; cause: 'blocked' | 'question'; text: string }
+  /** The step has its result, and that needs no commit. */
+  | { kind: 'kept' }
+  /** The step was cut off through no fault of the agent's. */
+  | { kind: 'unfinished' };
+
+/** `null` lets the change through. */
+export type Gate = (change: Change, signal: AbortSignal) => Promise<Failure | Stop | null>;
+
+export interface Landing {
+  /** `rewritten`: a check or a hook changed the tree, so what passed is no longer what would land. */
+  land(change: Change, signal: AbortSignal): Promise<Landed | Failure | { kind: 'rewritten' }>;
+}
+
+/** One engine call and what follows from it. Once `begin` has returned, `settle` is called exactly once. */
+export interface Step {
+  kind: 'step';
+  begin(): Promise<AgentRequest>;
+  /** Reads what the agent left. It is called again when the tree was rewritten. */
+  collect(result: AgentResult): Promise<Change | Outcome>;
+  gates: readonly Gate[];
+  settle(outcome: Outcome): Promise<void>;
+}
+
+export interface Workflow {
+  next(signal: AbortSignal): Promise<Step | Stop>;
+  /** How the run ends when steps remain but its attempts are used up. */
+  outOfAttempts(signal: AbortSignal): Promise<Stop>;
+}

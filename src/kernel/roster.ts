@@ -1,0 +1,150 @@
+import type { AgentRequest, AgentResult, EngineFailure } from './agent.ts';
+import type { Journal } from './events.ts';
+import { type Meter, PAST_DEADLINE } from './meter.ts';
+import type { Agent, Clock } from './ports.ts';
+import { INTERRUPTED, type Stop, stop } from './stop.ts';
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const PAST_RESET_MS = 5 * SECOND;
+
+/** Waits double from `firstMs` up to `longestMs`. After `tries` failures in a row the run ends. */
+const BACKOFF = {
+  'usage-limit': { firstMs: 5 * MINUTE, longestMs: 60 * MINUTE, tries: Number.POSITIVE_INFINITY },
+  overload: { firstMs: 2 * SECOND, longestMs: 10 * MINUTE, tries: 20 },
+  'no-start': { firstMs: SECOND / 2, longestMs: SECOND, tries: 3 },
+} as const;
+
+type Passing = keyof typeof BACKOFF;
+
+export type Reply =
+  | { kind: 'answer'; result: AgentResult }
+  /** The same call is to be made again, once `waitForAgent` returns. */
+  | { kind: 'repeat'; usesAttempt: boolean }
+  | Stop;
+
+interface Seat {
+  agent: Agent;
+  /** The failures in a row that keep the agent away, and until when. */
+  away: { cause: Passing; failures: number; until: number; why: string } | null;
+}
+
+/** The agents in order of preference, and the one policy for each class of engine failure. */
+export class Roster {
+  readonly #seats: [Seat, ...Seat[]];
+  readonly #meter: Meter;
+  readonly #journal: Journal;
+  readonly #clock: Clock;
+  #lastUsed: Seat;
+
+  constructor([first, ...rest]: readonly [Agent, ...Agent[]], meter: Meter, ports: { journal: Journal; clock: Clock }) {
+    this.#seats = [{ agent: first, away: null }, ...rest.map((agent) => ({ agent, away: null }))];
+    this.#lastUsed = this.#seats[0];
+    this.#meter = meter;
+    this.#journal = ports.journal;
+    this.#clock = ports.clock;
+  }
+
+  /** `waited` tells the caller that the world may have changed since it last looked. */
+  async waitForAgent(signal: AbortSignal): Promise<'ready' | 'waited' | Stop> {
+    if (signal.aborted) return INTERRUPTED;
+    const limit = this.#meter.limitReached();
+    if (limit) return limit;
+    const { away } = this.#nextSeat();
+    if (!away || away.until <= this.#clock.now()) return 'ready';
+    const deadline = this.#meter.remaining.until;
+    if (deadline !== null && away.until >= deadline) {
+      return { ...PAST_DEADLINE, message: `No engine is free before the deadline: ${away.why}.` };
+    }
+    this.#journal.record({ type: 'waiting', until: away.until, why: away.why });
+    await this.#clock.sleepUntil(away.until, signal);
+    return 'waited';
+  }
+
+  async call(request: AgentRequest, signal: AbortSignal): Promise<Reply> {
+    const seat = this.#nextSeat();
+    if (seat !== this.#lastUsed) {
+      const text = seat === this.#seats[0] ? `Back on ${seat.agent.label}.` : `Moving on to ${seat.agent.label}.`;
+      this.#journal.record({ type: 'notice', level: 'note', text: `${this.#limitNote()}${text}` });
+      this.#lastUsed = seat;
+    }
+    const result = await seat.agent.run(request, this.#meter.remaining, signal);
+    this.#meter.spend(result.usage);
+    return signal.aborted ? INTERRUPTED : this.#replyTo(result, seat);
+  }
+
+  /** A call that is repeated in place, for one that leaves nothing in the tree. */
+  async ask(request: AgentRequest, signal: AbortSignal): Promise<Exclude<Reply, { kind: 'repeat' }>> {
+    for (;;) {
+      const wait = await this.waitForAgent(signal);
+      if (wait === 'waited') continue;
+      const reply = wait === 'ready' ? await this.call(request, signal) : wait;
+      if (reply.kind !== 'repeat') return reply;
+    }
+  }
+
+  /** The first agent that is not at its usage limit, or else the one whose limit resets first. */
+  #nextSeat(): Seat {
+    const now = this.#clock.now();
+    const freeAt = ({ away }: Seat) => (away?.cause === 'usage-limit' ? Math.max(away.until, now) : now);
+    return this.#seats.reduce((best, seat) => (freeAt(seat) < freeAt(best) ? seat : best));
+  }
+
+  #limitNote(): string {
+    const { away } = this.#lastUsed;
+    return away && away.until > this.#clock.now() ? `${away.why}. ` : '';
+  }
+
+  #replyTo(result: AgentResult, seat: Seat): Reply {
+    const { failure } = result;
+    const { label } = seat.agent;
+    switch (failure?.kind) {
+      case 'login':
+      case 'credit':
+      case 'unknown-model':
+        return stop('engine-failed', `${label}: ${failure.message}`, failure.fix);
+      case 'usage-limit':
+      case 'overload':
+      case 'no-start':
+        return this.#backOff(seat, failure.kind, failure);
+      case 'budget':
+        return this.#meter.budgetStop();
+      case 'aborted':
+        return this.#meter.limitReached() ?? INTERRUPTED;
+      case 'context':
+      case 'refusal':
+      case 'crash':
+      case 'hang':
+        seat.away = null;
+        return { kind: 'answer', result };
+      case undefined:
+        seat.away = null;
+        if (!this.#meter.isBlindTo(result.usage)) return { kind: 'answer', result };
+        return stop(
+          'budget',
+          `${label} did not report what it used, so the budget cannot be enforced.`,
+          'Update the engine, or run without --budget and --max-tokens.',
+        );
+    }
+  }
+
+  #backOff(seat: Seat, cause: Passing, failure: EngineFailure): Reply {
+    const { label } = seat.agent;
+    const { firstMs, longestMs, tries } = BACKOFF[cause];
+    const failures = seat.away?.cause === cause ? seat.away.failures + 1 : 1;
+    const usesAttempt = cause === 'no-start';
+    if (failures >= tries || (usesAttempt && this.#meter.outOfAttempts)) {
+      const what = usesAttempt ? 'could not start' : `stayed out of reach for ${failures} calls`;
+      return stop('engine-failed', `${label} ${what}: ${failure.message}`, failure.fix ?? 'Run: vralphy doctor');
+    }
+    const now = this.#clock.now();
+    const backoff = Math.min(longestMs, firstMs * 2 ** (failures - 1)) * (0.75 + this.#clock.random() / 2);
+    // A reset that has just passed is believed once; after that it would only repeat calls every few seconds.
+    const stated = failure.retryAt !== undefined && (failure.retryAt > now || failures === 1) ? failure.retryAt : null;
+    const margin = cause === 'usage-limit' ? PAST_RESET_MS : backoff;
+    const until = Math.ceil(stated === null ? now + backoff : Math.max(stated, now) + margin);
+    const why = cause === 'usage-limit' ? `${label} is at its usage limit` : `${label}: ${failure.message}`;
+    seat.away = { cause, failures, until, why };
+    return { kind: 'repeat', usesAttempt };
+  }
+}

@@ -1,0 +1,34 @@
+import { EXIT } from '../errors.ts';
+
+const EXIT_CODES = {
+  finished: EXIT.ok,
+  /** The allowed attempts ran, and left nothing failing or parked. */
+  count: EXIT.ok,
+  'engine-failed': EXIT.failed,
+  error: EXIT.failed,
+  'bad-plan': EXIT.usage,
+  'needs-person': EXIT.needsPerson,
+  budget: EXIT.needsPerson,
+  deadline: EXIT.needsPerson,
+  interrupted: 130,
+} as const;
+
+export type StopReason = keyof typeof EXIT_CODES;
+
+/** Why a run ended. */
+export interface Stop {
+  kind: 'stop';
+  reason: StopReason;
+  message: string;
+  fix?: string;
+}
+
+export function stop(reason: StopReason, message: string, fix?: string): Stop {
+  return { kind: 'stop', reason, message, fix };
+}
+
+export const INTERRUPTED = stop('interrupted', 'Interrupted.', 'Run the same command again to go on.');
+
+export function exitCodeOf({ reason }: Stop): number {
+  return EXIT_CODES[reason];
+}

@@ -1,0 +1,75 @@
+import { LAYOUT } from '../../documents/layout.ts';
+import type { Task } from '../../documents/plan/parse.ts';
+import { specExcerpt } from '../../documents/spec.ts';
+import { clip } from '../../documents/text.ts';
+import { fenced, listed, paragraphs } from '../../documents/wording.ts';
+import type { Underway } from '../../kernel/checkpoint.ts';
+import { guideSection, type Surroundings } from '../brief-parts.ts';
+
+const SPEC_CHARS = 8000;
+const MOST_SPECS_QUOTED = 4;
+const FAILURE_CHARS = 4500;
+
+export type SpecReader = (path: string) => string | null;
+
+export interface BuildBrief extends Surroundings {
+  task: Task;
+  checks: readonly string[];
+  acceptedFailures: readonly string[];
+  readSpec: SpecReader;
+  earlier: Pick<Underway, 'attempts' | 'lastFailure' | 'work'> | null;
+}
+
+const HOW_TO_CLAIM = `# How your work is taken
+
+You have one task, given at the end. It is in \`${LAYOUT.plan}\`; open that file at the task's line, as there is no need to read the rest. Nobody is watching, and nobody can answer you. Finish in one of two ways:
+
+- **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
+- **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
+
+You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
+
+/** What is the same for every task comes first, so that an engine can cache it. */
+export function buildBrief(brief: BuildBrief): string {
+  const { task, checks, acceptedFailures } = brief;
+  return paragraphs(
+    brief.prompt,
+    HOW_TO_CLAIM,
+    guideSection(brief),
+    '# The checks',
+    checks.length > 0
+      ? `These must pass, and so must the task's own \`check:\` if it has one:\n${fenced(checks.join('\n'))}`
+      : "The project has none yet. The task's own `check:`, if it has one, must pass.",
+    acceptedFailures.length > 0 &&
+      `The owner has accepted that these tests fail, so you need not mend them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
+    brief.extensions,
+    specSections(task, brief.readSpec),
+    `# Your task: ${task.id}`,
+    `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
+    task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
+    brief.earlier && earlierWork(brief.earlier),
+  );
+}
+
+export function specSections(task: Task, readSpec: SpecReader): string {
+  const paths = [...new Set(task.specs.map(({ path }) => path))];
+  const quoted = paths.slice(0, MOST_SPECS_QUOTED);
+  const sections = quoted.map((path) => {
+    const text = readSpec(path);
+    if (text === null) return `The task cites ${JSON.stringify(path)}, which is not a spec in this project.`;
+    const criteria = task.specs.filter((spec) => spec.path === path).flatMap((spec) => spec.criteria);
+    return `From \`${path}\`:\n${fenced(specExcerpt(text, criteria, Math.floor(SPEC_CHARS / quoted.length)))}`;
+  });
+  return sections.length > 0 ? paragraphs('# The spec', ...sections) : '';
+}
+
+function earlierWork({ attempts, lastFailure, work }: NonNullable<BuildBrief['earlier']>): string {
+  const files = Object.keys(work);
+  const heading = attempts > 0 ? `# Attempt ${attempts} was rejected` : '# Where things stand';
+  return paragraphs(
+    (lastFailure !== null || files.length > 0) && heading,
+    lastFailure && fenced(clip(paragraphs(lastFailure.summary, lastFailure.detail), FAILURE_CHARS)),
+    files.length > 0 &&
+      `Earlier work on this task is still in the tree, uncommitted. Read it and go on from there:\n${fenced(clip(listed(files, 20), 800))}`,
+  );
+}

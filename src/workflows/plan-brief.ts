@@ -1,0 +1,49 @@
+import { counted, fenced, listed, paragraphs } from '../documents/wording.ts';
+import { guideSection, type Surroundings } from './brief-parts.ts';
+import type { PlanProblem } from './plan.ts';
+import { TASK_FORMAT } from './plan-format.ts';
+
+const MOST_SPECS_NAMED = 100;
+const MOST_PROBLEMS = 10;
+
+export interface PlanBrief extends Surroundings {
+  planFile: string;
+  specs: readonly string[];
+  checks: readonly string[];
+  /** The number in the first id that has never been used. */
+  nextId: number;
+  pass: number;
+  problems: readonly PlanProblem[];
+}
+
+export function planBrief(brief: PlanBrief): string {
+  const problems = brief.problems.slice(0, MOST_PROBLEMS).map(({ line, message }) => `line ${line}: ${message}`);
+  return paragraphs(
+    brief.prompt,
+    '# The plan file',
+    `Edit \`${brief.planFile}\`, and no other file. You can read and search, but not run anything. A program reads the plan, so write each task like this, under a heading for its feature:`,
+    TASK_FORMAT.replace('] Lock', '] T2 Lock'),
+    `- Tasks are built from the top down. An id stays with its task for good; number new tasks from T${brief.nextId}.
+- \`spec:\` names the spec and the criteria that the task meets, as \`#AC2\` or \`#AC2,AC3\`.
+- \`after:\` lists, with commas, the tasks whose code this one needs. Leave it out when there are none.
+- \`check:\` is one shell command, in backticks and run from the project's folder, that fails now and passes once the task is done. Usually it runs the test file that the task is to write, so name that file in a note. Give one wherever a criterion can be tested. The builder cannot change it.
+- Every checkbox is read as work to do, so use none for criteria or ideas. Turn work that is listed in a table or in prose into tasks.
+- Never tick a box: only verified work is ticked. Leave out work that the code already does. Keep every \`blocked:\`, \`question:\` and \`answer:\` line. You may remove ticked tasks.
+- Where a spec is silent on something that only its owner can decide, add \`- question: ...\` under the task. That holds the task up until someone answers, so decide small things yourself and say so in a note.`,
+    '# The checks',
+    brief.checks.length > 0
+      ? `These run after every task, and each task must leave them passing, so do not repeat them as a \`check:\`.\n${fenced(brief.checks.join('\n'))}`
+      : 'The project has no checks, so no work can be verified yet. The first task must set up a test runner with one real test, run by the usual command for this kind of project.',
+    guideSection(brief),
+    brief.extensions,
+    '# The specs',
+    brief.specs.length > 0
+      ? `${counted(brief.specs.length, 'file')}: ${listed(brief.specs, MOST_SPECS_NAMED)}`
+      : 'There are none. Work from what the plan and the README ask for, and invent no features.',
+    brief.pass > 1 &&
+      problems.length === 0 &&
+      `This is pass ${brief.pass}. Look for what the earlier ones missed or got wrong. If the plan is right, leave the file exactly as it is: that ends the planning.`,
+    problems.length > 0 &&
+      `# Mend this first\n\nThe plan file cannot be read as it stands:\n${fenced(problems.join('\n'))}`,
+  );
+}

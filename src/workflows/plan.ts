@@ -1,0 +1,158 @@
+import { diffPlans } from '../documents/plan/diff.ts';
+import { highestId } from '../documents/plan/edit.ts';
+import { mergeProposal } from '../documents/plan/merge.ts';
+import type { Plan, Task } from '../documents/plan/parse.ts';
+import { planProblems } from '../documents/plan/validate.ts';
+import { counted, gist } from '../documents/wording.ts';
+import type { AgentRequest, AgentResult } from '../kernel/agent.ts';
+import type { Checkpoint } from '../kernel/checkpoint.ts';
+import type { Journal } from '../kernel/events.ts';
+import { failure, type Outcome, type Step, type Workflow } from '../kernel/ports.ts';
+import { type Stop, stop } from '../kernel/stop.ts';
+import type { PlanFile } from './plan-file.ts';
+import { countTasks } from './task-counts.ts';
+
+export interface PlanProblem {
+  line: number;
+  message: string;
+}
+
+export interface PlanningPorts {
+  runId: string;
+  passes: number;
+  journal: Journal;
+  checkpoint: Checkpoint;
+  /** The file that the planner edits: the plan, or a draft of it. */
+  draft: PlanFile;
+  savePlan(text: string): void;
+  isLanded: (id: string) => boolean;
+  request(pass: { number: number; problems: readonly PlanProblem[] }): AgentRequest;
+  /** Names the other files that changed, and restores the user's that vanished. */
+  auditTree(): Promise<void>;
+}
+
+/** Passes over the plan, until one changes nothing. */
+export class PlanWorkflow implements Workflow {
+  readonly #ports: PlanningPorts;
+  #plan: Plan;
+  /** Text that does not parse, which the next pass is asked to mend. */
+  #broken: { text: string; problems: PlanProblem[] } | null;
+  #passes = 0;
+  #goodPasses = 0;
+  #lastFailure = '';
+  #hasSettled = false;
+
+  constructor(plan: Plan, ports: PlanningPorts) {
+    this.#plan = plan;
+    this.#ports = ports;
+    const problems = planProblems(plan, ports.isLanded);
+    this.#broken = problems.length > 0 ? { text: plan.text, problems } : null;
+  }
+
+  async next(): Promise<Step | Stop> {
+    if (this.#hasSettled) return this.#ready('finished');
+    return {
+      kind: 'step',
+      gates: [],
+      begin: async () => this.#begin(),
+      collect: async (result) => this.#collect(result),
+      settle: (outcome) => this.#settle(outcome),
+    };
+  }
+
+  async outOfAttempts(): Promise<Stop> {
+    const broken = this.#broken;
+    if (!broken) {
+      if (this.#goodPasses > 0) return this.#ready('count');
+      return stop('engine-failed', `No pass finished: ${this.#lastFailure}`, 'Run vralphy plan again.');
+    }
+    const kept = `The planner's last text does not parse, and is kept at ${this.#ports.draft.keepProposal(broken.text)}`;
+    if (this.#goodPasses === 0) return stop('bad-plan', `The plan is as it was. ${kept}`, 'Run vralphy plan again.');
+    this.#ports.journal.record({ type: 'notice', level: 'warning', text: kept });
+    return this.#ready('count');
+  }
+
+  #ready(reason: 'finished' | 'count'): Stop {
+    const { open } = countTasks(this.#plan);
+    if (open === 0) return stop(reason, 'The plan has no open task.');
+    return stop(
+      reason,
+      `The plan has ${counted(open, 'open task')}.`,
+      'Look it over with vralphy tasks, then run: vralphy build',
+    );
+  }
+
+  #begin(): AgentRequest {
+    const { checkpoint, draft, journal, runId, passes } = this.#ports;
+    const number = this.#passes + 1;
+    const request = this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
+    checkpoint.data.inFlight = { runId, plan: this.#plan.text, build: null };
+    checkpoint.save();
+    draft.write(this.#broken?.text ?? this.#plan.text);
+    journal.record({ type: 'attempt-started', task: null, attempt: number, of: passes });
+    return request;
+  }
+
+  #collect(result: AgentResult): Outcome {
+    if (result.failure) return failure(gist(result.failure.message, 200));
+    const { checkpoint, draft, journal, isLanded } = this.#ports;
+    const proposal = draft.read();
+    const highestUsed = Math.max(checkpoint.data.highestId, highestId(this.#plan));
+    const { plan, putBack, problems } = mergeProposal(
+      this.#plan,
+      proposal,
+      { kind: 'plan' },
+      { highestUsed, isLanded },
+    );
+    const [problem] = problems;
+    if (problem) {
+      this.#broken = { text: proposal ?? this.#plan.text, problems };
+      return failure(`line ${problem.line}: ${problem.message}`);
+    }
+    for (const text of putBack) journal.record({ type: 'notice', level: 'warning', text });
+    if (plan.text === this.#plan.text && result.denied.length > 0) {
+      journal.record({
+        type: 'notice',
+        level: 'note',
+        text: `The planner was refused: ${gist(result.denied.join('; '), 300)}`,
+      });
+    }
+
+    const { added, changed, removed, newChecks } = diffPlans(this.#plan, plan);
+    const refs = (tasks: Task[]) => tasks.map(({ id, title }) => ({ id: id ?? '', title }));
+    const pass = this.#passes + 1;
+    journal.record({
+      type: 'planned',
+      pass,
+      added: refs(added),
+      changed: refs(changed),
+      removed: refs(removed),
+      checks: newChecks,
+    });
+    journal.record({ type: 'progress', tasks: countTasks(plan) });
+    checkpoint.data.highestId = Math.max(highestUsed, highestId(plan));
+    this.#hasSettled = plan.text === this.#plan.text;
+    this.#plan = plan;
+    this.#broken = null;
+    this.#goodPasses++;
+    return { kind: 'kept' };
+  }
+
+  async #settle(outcome: Outcome): Promise<void> {
+    const { checkpoint, draft, journal, passes } = this.#ports;
+    if (outcome.kind !== 'unfinished') this.#passes++;
+    if (outcome.kind === 'failed') {
+      this.#lastFailure = outcome.summary;
+      journal.record({ type: 'rejected', task: null, attempt: this.#passes, of: passes, reason: outcome.summary });
+    }
+    const left = draft.read();
+    if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#broken?.text) {
+      const text = `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`;
+      journal.record({ type: 'notice', level: 'note', text });
+    }
+    this.#ports.savePlan(this.#plan.text);
+    checkpoint.data.inFlight = null;
+    checkpoint.save();
+    await this.#ports.auditTree();
+  }
+}

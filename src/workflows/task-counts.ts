@@ -1,0 +1,8 @@
+import type { Plan } from '../documents/plan/parse.ts';
+import type { TaskCounts } from '../kernel/events.ts';
+
+export function countTasks(plan: Plan): TaskCounts {
+  const counts = { open: 0, done: 0, blocked: 0 };
+  for (const { state } of plan.tasks) counts[state]++;
+  return counts;
+}
