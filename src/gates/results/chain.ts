@@ -40,7 +40,7 @@ export function chainOf(command: string, cwd: string, passage: string | null = '
 
 function expand(step: Step, folder: Folder, passage: string | null, depth: number): Link[] | null {
   if (PACKAGE_MANAGER.test(step.program)) return expandScript(step, folder, passage, depth);
-  const rules = /make$/.test(step.program) ? rulesOf(folder) : new Map<string, Rule>();
+  const rules = step.program.endsWith('make') ? rulesOf(folder) : new Map<string, Rule>();
   const targets = targetsCalledBy(step, rules);
   if (targets) {
     if (/ -[Cfjki]/.test(step.text)) return null;

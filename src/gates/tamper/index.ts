@@ -1,0 +1,83 @@
+import { posix } from 'node:path';
+import type { Check, FileDiff, Finding } from '../../kernel/check.ts';
+import { delegates } from '../detect/purpose.ts';
+import { configFor } from './configs.ts';
+import { groupBy } from './pair.ts';
+import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
+import { type Scope, scopeOf } from './scope.ts';
+import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';
+import { compareSnapshots } from './snapshots.ts';
+import { compareTests } from './tests.ts';
+
+const MOST_FOR_A_FILE = 5;
+
+/** Whether a changed file is worth reading. `scripts` is the text of package.json and the Makefile before the change. */
+export function mayWeakenChecks(
+  path: string,
+  status: FileDiff['status'],
+  checks: readonly Check[],
+  scripts: string,
+): boolean {
+  if (path.includes('node_modules/')) return false;
+  // An added file may be where tests or snapshots moved to.
+  if (mayHoldTests(path) || isSnapshot(path)) return true;
+  if (isHook(path)) return status !== 'added';
+  if (checks.length === 0) return false;
+  return (
+    isMakefile(path) ||
+    configFor(path) !== undefined ||
+    (status !== 'added' && scopeOf(checks, scripts).programs.has(path))
+  );
+}
+
+/** The signs in a change that it makes the checks easier to pass. Ordinary work has none. */
+export function findTampering(diffs: readonly FileDiff[], checks: readonly Check[], scripts: string): Finding[] {
+  const scope = scopeOf(checks, scripts);
+  const relevant = diffs.filter(({ path, status }) => mayWeakenChecks(path, status, checks, scripts));
+  const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
+  const code = relevant.filter(({ path }) => mayHoldTests(path) || scope.programs.has(path));
+  return condense([
+    ...compareTests(code, operandsOf(scope, relevant)),
+    ...compareSnapshots(relevant.filter(({ path }) => isSnapshot(path))),
+    ...relevant.flatMap((diff) =>
+      compareTooling(diff, checks, scope, deleted).map((text) => ({ path: diff.path, text })),
+    ),
+  ]);
+}
+
+function compareTooling(
+  diff: FileDiff,
+  checks: readonly Check[],
+  scope: Scope,
+  deleted: ReadonlySet<string>,
+): string[] {
+  const { path, status } = diff;
+  if (isHook(path)) return compareHook(diff, deleted);
+  if (checks.length === 0 || /(?:^|\/)(?:fixtures?|testdata|examples?)\//.test(path)) return [];
+  if (isMakefile(path)) return compareMakefile(diff, scope, deleted);
+  const config = configFor(path);
+  if (!config) return scope.programs.has(path) && !isTestCode(path) ? compareProgram(diff, deleted) : [];
+  // The first configuration of a tool that no check uses sets that tool up.
+  const settings = status !== 'added' || scope.uses(config.tools) ? config.compare(diff) : [];
+  return [...settings, ...(posix.basename(path) === 'package.json' ? comparePackageScripts(diff, scope, deleted) : [])];
+}
+
+/** The words of the checks' commands, with those that the change puts into scripts: any may name test files. */
+function operandsOf(scope: Scope, diffs: readonly FileDiff[]): string[] {
+  const edited = diffs.filter(({ path }) => path === 'package.json' || isMakefile(path));
+  const added = edited.flatMap(({ before, after }) => {
+    const [old = [], now = []] = [before, after].map((text) => text.match(/[\w./*-]+/g) ?? []);
+    const known = new Set(old);
+    return now.filter((word) => !known.has(word));
+  });
+  const tools = scope.steps.filter((step) => !delegates(step) && !/^(?:go|cargo|mvnw?|gradlew?)$/.test(step.program));
+  return [...tools.flatMap(({ words }) => words.slice(1)), ...added];
+}
+
+function condense(findings: Finding[]): Finding[] {
+  return [...groupBy(findings, ({ path }) => path)].flatMap(([path, group]) => {
+    const texts = [...new Set(group.map(({ text }) => text))];
+    const more = texts.length > MOST_FOR_A_FILE ? [`and ${texts.length - MOST_FOR_A_FILE} more like these`] : [];
+    return [...texts.slice(0, MOST_FOR_A_FILE), ...more].map((text) => ({ path, text }));
+  });
+}

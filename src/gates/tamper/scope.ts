@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+import type { Check } from '../../kernel/check.ts';
+import { parseMakefile } from '../detect/makefile.ts';
+import { parseManifest, type Reach, reach, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
+import type { Step } from '../detect/shell.ts';
+
+/** What the checks run, as far as the project's own scripts and Makefile tell. */
+export interface Scope extends Reach {
+  /** The project's files that they execute. */
+  programs: Set<string>;
+  /** Whether they may use one of these tools. */
+  uses(tools: RegExp): boolean;
+}
+
+const INTERPRETER = /^(?:node|tsx|ts-node|bun|deno|zx|(?:ba|z|da)?sh|python[\d.]*|ruby|perl|source|\.)$/;
+/** A check may start the product itself, and changing that is the whole point of a task. */
+const PRODUCT = /^(?:src|lib|app|bin|cmd|dist|build)\/|^(?:index|main|cli|app|server)\.\w+$/;
+
+let latest: { key: string; scope: Scope } | undefined;
+
+/** Remembers its last answer, since it is asked once for every changed file. */
+export function scopeOf(checks: readonly Check[], scripts: string): Scope {
+  const commands = checks.map(({ run }) => run);
+  const key = `${commands.join('\0')}\0${scripts}`;
+  if (latest?.key !== key) latest = { key, scope: survey(commands, scripts) };
+  return latest.scope;
+}
+
+function survey(commands: string[], text: string): Scope {
+  const scripts = scriptsOf(parseManifest(text.slice(Math.max(0, text.search(/^\uFEFF?\s*\{/m)))));
+  const reached = reach(commands, scripts, parseMakefile(text));
+  const programs = new Set(programsOf(reached.steps));
+  const leavesRoot = reached.steps.some(
+    (step) =>
+      step.program === 'cd' ||
+      /^(?:turbo|lerna|nx)$/.test(step.program) ||
+      (scriptsCalledBy(step, scripts).length > 0 && /workspace| -[rw]\b|--filter|--prefix/.test(step.text)),
+  );
+  const unseen = leavesRoot || [...programs].some((path) => path.endsWith('.sh'));
+  const all = reached.steps.map((step) => step.text).join('\n');
+  return { ...reached, programs, uses: (tools) => unseen || tools.test(all) };
+}
+
+function programsOf(steps: Step[]): string[] {
+  let folder = '.';
+  return steps.flatMap(({ program, words }) => {
+    if (program === 'cd') folder = words[1] ?? '.';
+    const loaded = words.filter((_, at) => /^(?:--require|--import|-r)$/.test(words[at - 1] ?? ''));
+    const entry = INTERPRETER.test(program)
+      ? words.slice(1).find((word) => /^[^-].*(?:\.\w+$|\/)/.test(word) && !loaded.includes(word))
+      : words[0]?.includes('/') && words[0];
+    return [...loaded, ...(entry ? [entry] : [])]
+      .map((path) => posix.normalize(path))
+      .filter((path) => !PRODUCT.test(path) || /test|check|lint|verify/.test(path))
+      .flatMap((path) => [path, posix.join(folder, path)]);
+  });
+}
