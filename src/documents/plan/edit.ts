@@ -3,7 +3,7 @@ import { NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idOf, numberOf, withId, withTick } from './head.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan, taskOf } from './parse.ts';
-import { type Block, lineAt, outermost, Rewrite } from './rewrite.ts';
+import { type Block, lineAt, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
 
 export interface NewTask {
   id: string;
@@ -87,15 +87,15 @@ export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'):
 /** Adds the first tasks at the end, under a heading of their own where they would otherwise be set aside. */
 function startList(plan: Plan, blocks: Block[]): Plan {
   const { lines } = plan.layout;
-  const unclosed = lines.findIndex((line) => line.opens?.closed === false);
-  const at = unclosed < 0 ? lines.length : unclosed;
+  const at = shortOfUnclosed(plan, 0, lines.length, lines.length);
   const gap = at > 0 && lines[at - 1]?.kind !== 'blank' ? [''] : [];
   const list = blocks.flatMap(({ head, body }) => [`- ${head}`, ...body.map((text) => text && `  ${text}`)]);
   const under = (...heading: string[]) => new Rewrite(plan).insert(at, [...gap, ...heading, ...list]).apply();
-  const plain = under();
-  if (plain.tasks.length > 0) return plain;
-  const section = under('## Tasks', '');
-  return section.tasks.length > 0 ? section : under('# Tasks', '');
+  for (const heading of [[], ['## Tasks', '']]) {
+    const started = under(...heading);
+    if (started.tasks[0]?.line === at + gap.length + heading.length + 1) return started;
+  }
+  return under('# Tasks', '');
 }
 
 /** Removes a task with its notes and steps. Tasks under a finished one stay, so it keeps its line, without the box. */

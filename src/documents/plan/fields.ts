@@ -1,7 +1,7 @@
 import { readCommands } from './commands.ts';
 import { readHead } from './head.ts';
 import { contentOf, depthBelow, isNested, type Line } from './lines.ts';
-import { readIds, readSpecs } from './references.ts';
+import { namesSpec, readIds } from './references.ts';
 
 export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer';
 
@@ -62,7 +62,7 @@ function readParts(field: Field, parts: string[]): void {
     return;
   }
   if (field.name === 'spec') {
-    field.values = parts.filter((part) => readSpecs(part).length > 0);
+    field.values = parts.filter(namesSpec);
     return;
   }
   const read = parts.map(field.name === 'check' ? readCommands : readIds);

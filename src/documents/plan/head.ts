@@ -23,7 +23,7 @@ export function readHead(line: Line): Head | null {
   const [whole, opening = '', inside = '', closing] = box;
   const rest = content.slice(whole.length);
   if (LINK_TARGET.test(rest) && inside !== ' ') return null;
-  const { id, title } = readTitle(rest.trim(), closing ? '' : opening);
+  const { id, title } = readTitle(rest.replace(/[\p{Cc}\u00A0]/gu, ' ').trim(), closing ? '' : opening);
   if (id === null && title === '') return null;
   if (TICK.test(inside)) return { mark: 'ticked', id, title };
   return { mark: inside.trim() === '-' || /^~~[^~]+~~(?:$|\s*[-–—:(])/.test(title) ? 'dropped' : 'open', id, title };

@@ -31,6 +31,8 @@ const BULLET = /^(?:(?:[-*+]|\d{1,9}[.)])(?:\s+|$)){1,3}/;
 /** Markdown has no such bullets, but before a box they can mean nothing else. */
 const LOOSE_BULLET = /^(?:[-*+•◦▪●‣·–—]|\d{1,9}(?:\.\d{1,9}){0,5}[.)]?|[a-z][.)])\s*(?=\[[ xX~]?\])/;
 const HASHES = /^(?:(#{1,6})(?:\s+|$)|(#{2,6})(?=[\p{L}[]))/u;
+/** Without one of these there is no code, comment, rule or underline for the Markdown parser to find. */
+const MAY_HAVE_BLOCKS = /```|~~~|<|\t| {4}|^[> ]*[-=*_][-=*_ ]*$/m;
 const OPENER = /^(?:(`{3,})[^`]*$|(~{3,})|<!--|<(pre|script|style)\b)/i;
 
 /**
@@ -44,6 +46,11 @@ export function scanLines(text: string): Line[] {
     const eol = parts[at + 1] ?? '';
     if (parts[at] || eol) lines.push(readLine(parts[at] ?? '', eol));
   }
+  if (MAY_HAVE_BLOCKS.test(text)) markBlocks(lines);
+  return lines;
+}
+
+function markBlocks(lines: Line[]): void {
   const bodyStart = frontMatterEnd(lines);
   hide(lines, 0, { kind: 'comment', end: bodyStart, closed: true });
   const body = lines.map((line, at) => (at < bodyStart ? '' : line.text)).join('\n');
@@ -57,7 +64,6 @@ export function scanLines(text: string): Line[] {
     else if (type === 'hr') setKind(lines[first], 'rule');
     else if (type === 'heading_open' && !markup.startsWith('#')) markUnderlined(lines, first, end, markup);
   }
-  return lines;
 }
 
 export function readLine(text: string, eol = ''): Line {

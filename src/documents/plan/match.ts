@@ -42,8 +42,8 @@ export function matchTasks(before: Plan, later: Plan, isCandidate: (box: Box) =>
 
   pair(tasks, (box) => `${box.mark} ${box.id} ${box.title}`);
   pair([...tasks, ...displaced], idAndTitle);
-  pair(tasks, (box) => `${box.mark} ${titleKey(box)}`, mayBeRenumbered);
-  pair(tasks, titleKey, mayBeRenumbered);
+  pair(tasks, (box) => `${box.mark} ${titleKey(box)}`, hasTitle);
+  pair(tasks, titleKey, hasTitle);
   // An open box with a finished task's id and another title is other work.
   pair(
     [...tasks, ...displaced],
@@ -57,6 +57,6 @@ export function idAndTitle(box: Box): string {
   return `${box.id} ${titleKey(box)}`;
 }
 
-function mayBeRenumbered(box: Box): boolean {
+function hasTitle(box: Box): boolean {
   return box.title !== '';
 }

@@ -1,5 +1,5 @@
-import { addBlocks, addField, asNote, assignIds, setTick } from './edit.ts';
-import type { FieldName } from './fields.ts';
+import { addBlocks, addField, asNote, assignIds } from './edit.ts';
+import type { Field, FieldName } from './fields.ts';
 import { withTick } from './head.ts';
 import { contentOf } from './lines.ts';
 import { idAndTitle } from './match.ts';
@@ -7,8 +7,9 @@ import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { Repair } from './repair.ts';
 import { fieldsBeyond, fieldsOf, linesOf, sameFields, swapFields } from './repair-fields.ts';
+import { restoreHeads } from './repair-heads.ts';
 import { highestBefore, isNew, rewire, settleIds, stripStepIds } from './repair-ids.ts';
-import { restoreHeads, restoreVanished } from './repair-tasks.ts';
+import { restoreVanished } from './repair-vanished.ts';
 import { blockOf, lineAt, Rewrite } from './rewrite.ts';
 import { conflictLines, type Problem, planProblems, swallowingLines } from './validate.ts';
 
@@ -19,28 +20,42 @@ const FIELD_GROUPS: FieldName[][] = [['spec'], ['after'], ['check'], ['blocked']
 
 /** Whether the proposal is the plan with one task ticked, which is the usual case and needs no reading. */
 export function onlyTicks(before: Plan, proposal: string, task: Box): boolean {
-  if (task.id === null || Math.abs(proposal.length - before.text.length) > task.end - task.line) return false;
-  const ticked = new Rewrite(before).replace(task.line, (text) => withTick(text, true)).text();
-  return proposal === ticked || (task.end === task.line + 1 && proposal === setTick(before, task.id, true).text);
+  return proposal === new Rewrite(before).replace(task.line, (text) => withTick(text, true)).text();
 }
 
 export function mergeBuild(repair: Repair, assigned: Box | undefined): Claim {
   removeWreckage(repair);
-  const claim = assigned ? readClaim(repair, assigned) : { kind: 'none' as const };
   const proposal = repair.plan;
-  mend(repair, assigned);
-  if (!isSound(repair)) salvage(repair, proposal, assigned);
-  if (assigned?.id && 'text' in claim) repair.plan = addField(repair.plan, assigned.id, claim.kind, claim.text);
-  return claim;
+  const isTicked = repair.boxOf(assigned)?.mark === 'ticked';
+  const known = [...(assigned?.fields ?? []), ...orphanedFields(repair)];
+  mendTasks(repair, assigned);
+  const reasons = fieldsBeyond(fieldsOf(repair.boxOf(assigned), 'blocked', 'question'), known);
+  mendFields(repair, assigned);
+  if (!isSound(repair)) salvage(repair, proposal);
+  if (!assigned?.id || reasons.length === 0) return { kind: isTicked ? 'done' : 'none' };
+  // Both at once make one question, so that its answer alone reopens the task.
+  const kind = reasons.some((field) => field.name === 'question') ? 'question' : 'blocked';
+  const text = reasons.flatMap((field) => field.values).join(' ');
+  repair.plan = addField(repair.plan, assigned.id, kind, text);
+  return { kind, text };
 }
 
-function mend(repair: Repair, assigned: Box | undefined): void {
+/** When only the first line of a task is deleted, its fields fall to the task above, and are no claim of that one. */
+function orphanedFields({ before, origins }: Repair): Field[] {
+  const found = new Set(origins.values());
+  return before.layout.boxes.flatMap((box) => (found.has(box) ? [] : box.fields));
+}
+
+function mendTasks(repair: Repair, assigned?: Box): void {
   dropCopies(repair);
   settleIds(repair, (box) => !repair.origins.has(box));
   restoreHeads(repair, () => true, assigned);
   openNewTasks(repair);
-  restoreVanished(repair, isUnfinished, 'Put back what was removed from the open tasks');
+  restoreVanished(repair, isUnfinished, 'Put back the vanished');
   stripStepIds(repair);
+}
+
+function mendFields(repair: Repair, assigned?: Box): void {
   restoreFields(repair, assigned);
   repair.plan = assignIds(repair.plan, highestBefore(repair));
   defuseFields(repair);
@@ -61,23 +76,6 @@ function removeWreckage(repair: Repair): void {
   }
 }
 
-function readClaim(repair: Repair, assigned: Box): Claim {
-  const box = [...repair.origins].find(([, origin]) => origin === assigned)?.[0];
-  if (!box) return { kind: 'none' };
-  // Under a tick, open steps read as tasks and take their fields with them.
-  const inner = repair.boxes.filter((other) => other.owner === box.line && !repair.origins.has(other));
-  const steps = new Set(repair.before.layout.boxes.filter((other) => other.owner === assigned.line).map(idAndTitle));
-  const own = [box, ...inner.filter((other) => steps.has(idAndTitle(other)))];
-  for (const kind of ['question', 'blocked'] as const) {
-    const added = fieldsBeyond(
-      own.flatMap((one) => fieldsOf(one, kind)),
-      fieldsOf(assigned, kind),
-    );
-    if (added.length > 0) return { kind, text: added.flatMap((field) => field.values).join(' ') };
-  }
-  return { kind: box.mark === 'ticked' ? 'done' : 'none' };
-}
-
 /** A second copy of a known task, as when it is also listed under "Completed", would be built again. */
 function dropCopies(repair: Repair): void {
   const extra = repair.boxes.filter((box) => isTask(box) && box.id !== null && !repair.origins.has(box));
@@ -96,7 +94,7 @@ function openNewTasks(repair: Repair): void {
     for (const box of repair.boxes) {
       if (!isTask(box) || box.mark !== 'ticked' || repair.origins.has(box)) continue;
       rewrite.replace(box.line, (text) => withTick(text, false));
-      repair.report('Opened what was added already ticked', box);
+      repair.report('A new task starts open: removed the tick of', box);
     }
   });
 }
@@ -160,7 +158,8 @@ function isSound(repair: Repair): boolean {
     if (!origin) continue;
     if (box.mark !== origin.mark || box.title !== origin.title || (origin.id ?? box.id) !== box.id) return false;
     if (box.mark === 'ticked') continue;
-    if (!FIELD_GROUPS.every((names) => sameFields(fieldsOf(box, ...names), fieldsOf(origin, ...names)))) return false;
+    const isKept = (names: FieldName[]) => sameFields(fieldsOf(box, ...names), fieldsOf(origin, ...names));
+    if (!sameFields(box.fields, origin.fields) && !FIELD_GROUPS.every(isKept)) return false;
     kept++;
   }
   return kept === before.layout.boxes.filter(isUnfinished).length && newProblems(repair, plan).length === 0;
@@ -173,11 +172,12 @@ function newProblems({ before, ids }: Repair, plan: Plan): Problem[] {
 }
 
 /** When a proposal is past mending, its new tasks are added to the plan as it stood, or else nothing is. */
-function salvage(repair: Repair, proposal: Plan, assigned: Box | undefined): void {
+function salvage(repair: Repair, proposal: Plan): void {
   repair.report('Put the plan back as it stood, as the changes to it could not be merged');
   repair.plan = proposal;
   const added = repair.boxes.filter((box) => isNew(repair, box)).map((box) => blockOf(proposal, box));
   const second = new Repair(repair.before, addBlocks(repair.before, added, 'last'), repair.ids);
-  mend(second, assigned);
+  mendTasks(second);
+  mendFields(second);
   repair.plan = isSound(second) ? second.plan : repair.before;
 }

@@ -5,25 +5,38 @@ import { type Box, openBoxesIn } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import type { Repair } from './repair.ts';
 import { fieldsBeyond, fieldsOf, linesOf, sameFields, swapFields } from './repair-fields.ts';
-import { highestBefore, rewire, settleIds } from './repair-ids.ts';
-import { restoreHeads, restoreVanished } from './repair-tasks.ts';
+import { restoreHeads } from './repair-heads.ts';
+import { highestBefore, rewire, settleIds, stripStepIds } from './repair-ids.ts';
+import { restoreVanished } from './repair-vanished.ts';
 
 const WORK =
   /^\W{0,4}(?:T-?\d+\b|(?:task|step|phase) \d|(?:to ?do|add|build|create|implement|write|fix|move|remove|refactor|update|set up|support|make|replace|extract|migrate|wire)\b:? \S)/i;
 const STRAY_BOX =
   /\[ \]\s*\w|[☐⬜]|\|\s*(?:not started|to ?do|pending|open|in progress|planned)\s*\||^\|\s*(?:tasks?|T\d+)\s*\|/i;
 
-export function mergePlanning(repair: Repair): void {
+/** Returns whether the result keeps the promises of a plan pass. One repair can change how other lines read. */
+export function mergePlanning(repair: Repair): boolean {
   settleIds(repair, () => true);
   restoreHeads(repair, (origin) => origin.mark === 'ticked');
   dropInventedTicks(repair);
-  restoreVanished(
-    repair,
-    (origin) => isUnfinished(origin) && answered(origin).length > 0,
-    'Put back what was removed although it has an answer',
-  );
+  restoreVanished(repair, hasAnswer, 'An answer cannot be dropped: put back');
+  stripStepIds(repair);
   restoreAnswers(repair);
   repair.plan = assignIds(repair.plan, highestBefore(repair));
+  const tasks = repair.boxes.filter(isTask);
+  const withAnswers = (boxes: Box[]) => boxes.filter(hasAnswer).length;
+  return (
+    withAnswers(tasks) === withAnswers(repair.before.layout.boxes) &&
+    tasks.every((box) => {
+      const origin = repair.origins.get(box);
+      if (box.mark !== (origin?.mark ?? 'open')) return false;
+      return box.mark === 'ticked' || sameFields(answered(box), answered(origin));
+    })
+  );
+}
+
+function hasAnswer(box: Box): boolean {
+  return isUnfinished(box) && answered(box).length > 0;
 }
 
 /** The planner found that work done, so reopening it would only have it built twice. */
@@ -35,7 +48,7 @@ function dropInventedTicks(repair: Repair): void {
     for (const box of repair.boxes.filter(isUnfinished)) rewire(box, (id) => (ids.has(id) ? null : id), rewrite);
     for (const box of invented) {
       dropTask(repair.plan, box, rewrite);
-      repair.report('Dropped what was added already ticked', box);
+      repair.report('Planning cannot tick a task: dropped the ticked new', box);
     }
   });
   dropInventedTicks(repair);

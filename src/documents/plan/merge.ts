@@ -47,6 +47,10 @@ export function mergeProposal(before: Plan, proposal: string | null, rules: Merg
   const problems = planProblems(proposed, (id) => finished.has(id) || ids.isLanded(id));
   if (unreadable !== null && problems.length === 0) return refuse('had no task left to read', NO_TASK, unreadable);
   const repair = new Repair(before, proposed, ids);
-  mergePlanning(repair);
-  return { ...unchanged, plan: repair.plan, putBack: repair.sentences(), problems };
+  if (!mergePlanning(repair)) {
+    return refuse('had changes that could not be merged', 'Keep finished tasks and answer: lines as they were.');
+  }
+  // Reopening a task can bring out a fault that did not matter while it was ticked.
+  const remaining = problems.length > 0 ? problems : planProblems(repair.plan, ids.isLanded);
+  return { ...unchanged, plan: repair.plan, putBack: repair.sentences(), problems: remaining };
 }

@@ -134,6 +134,7 @@ class Outliner {
       if (scope.kind !== 'label') return false;
       if (depthBelow(scope.line, line) < -1) return true;
       if (!isLabel) return scope.holds === 'list' && line.kind === 'text';
+      if (this.scopes.at(-2)?.kind === 'label') return true;
       return scope.aside === null || WORK_LABEL.test(line.text) || scope.holds === 'list' || scope.holds === 'text';
     };
     this.leaveWhile(ends);

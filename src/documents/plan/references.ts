@@ -13,22 +13,27 @@ const PATH =
 
 /** The ids in an `after:`. There are none in a sentence; `null` when it points at a task by something other than an id. */
 export function readIds(value: string): string[] | null {
+  if (/^T[1-9]\d{0,8}$/.test(value)) return [value];
   const text = value
     .replace(/\]\([^()]*\)|(?<=\S\s?)\([^()]*\)/g, ' ')
     .replace(/[*_`[\]()]/g, '')
     .replace(/^(?:both |tasks? )*#?/i, '');
   if (!/^(?:T-?\d|(?:(?:phase|step) )?\d[\d.]*\s*(?:$|[,&-]|and\b))/i.test(text)) return [];
-  const ids = [...text.matchAll(IDS)].flatMap(([, first, last, short]) => numbersFrom(first, last ?? short).map(idOf));
+  const ids = matchesOf(IDS, text).flatMap(([, first, last, short]) => numbersFrom(first, last ?? short).map(idOf));
   return ids.length > 0 ? ids : null;
+}
+
+export function namesSpec(value: string): boolean {
+  return value.search(PATH) >= 0;
 }
 
 /** The files that a `spec:` names, each with the criteria that follow it. */
 export function readSpecs(value: string): SpecReference[] {
-  const found = [...value.matchAll(PATH)];
+  const found = matchesOf(PATH, value);
   return found.map((match, at) => {
     const [path = '', anchor = ''] = (match[1]?.replaceAll('%20', ' ') ?? match[2] ?? match[3] ?? '').split('#');
     const following = value.slice(match.index + match[0].length, found[at + 1]?.index);
-    const criteria = [...`${anchor} ${following}`.matchAll(CRITERIA)].flatMap(([, first, last]) =>
+    const criteria = matchesOf(CRITERIA, `${anchor} ${following}`).flatMap(([, first, last]) =>
       numbersFrom(first, last).map((number) => `AC${number}`),
     );
     return { path: path.replace(/^(?:\.\/|@)/, ''), criteria: criteria.length > 0 || !anchor ? criteria : [anchor] };
@@ -36,7 +41,15 @@ export function readSpecs(value: string): SpecReference[] {
 }
 
 function numbersFrom(first: string | undefined, last = first): number[] {
+  if (last === first) return [Number(first)];
   const length = Number(last) - Number(first) + 1;
   if (length < 1 || length > LONGEST_RANGE) return [Number(first), Number(last)];
   return Array.from({ length }, (_, offset) => Number(first) + offset);
+}
+
+/** `matchAll` copies its pattern on every call, which tells in a plan of thousands of tasks. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
 }

@@ -12,7 +12,8 @@ function meaningOf({ name, values, fault }: Field): string {
 }
 
 export function sameFields(some: Field[], others: Field[]): boolean {
-  const isSame = (field: Field, other?: Field) => other !== undefined && meaningOf(field) === meaningOf(other);
+  const isSame = ({ name, fault, values }: Field, other?: Field) =>
+    name === other?.name && fault === other.fault && values.join('\n') === other.values.join('\n');
   return some.length === others.length && some.every((field, at) => isSame(field, others[at]));
 }
 

@@ -28,14 +28,17 @@ export function settleIds(repair: Repair, mayRewire: (box: Box) => boolean): voi
       const { id } = box;
       if (!origin && (!isTask(box) || id === null)) continue;
       const mayKeep =
-        id !== null && (isFresh(id) || earlier.has(idAndTitle(box))) && !kept.has(id) && !knownIds.has(id);
+        id !== null &&
+        (isFresh(id) || (earlier.has(idAndTitle(box)) && !ids.isLanded(id))) &&
+        !kept.has(id) &&
+        !knownIds.has(id);
       const settled = origin?.id ?? (mayKeep || id === null || origin?.mark === 'ticked' ? id : idOf(++next));
       if (settled === null) continue;
       if (settled === id) kept.add(id);
       else {
         rewrite.replace(box.line, (text) => withId(text, id, settled));
         if (id !== null && !renamed.has(id)) renamed.set(id, settled);
-        repair.report(origin?.id ? 'Put back the id of' : 'Gave a new id in place of one used before', origin ?? box);
+        repair.report(origin?.id ? 'Put back the id of' : 'Gave a new id to what was added as', origin ?? box);
       }
     }
     for (const id of kept) renamed.delete(id);
@@ -65,7 +68,7 @@ export function stripStepIds(repair: Repair): void {
       if (box.role !== 'step' || box.id === null || earlier.has(idAndTitle(box))) continue;
       const title = /^\W*T-?\d/i.test(box.title) ? `note: ${box.title}` : asNote(box.title);
       rewrite.setContent(box.line, `[${box.mark === 'ticked' ? 'x' : ' '}] ${title}`);
-      repair.report('Took the id off a step, which is no task of its own', box);
+      repair.report('Steps have no ids: removed', box);
     }
   });
 }

@@ -34,12 +34,19 @@ export class Repair {
     return this.matched.origins;
   }
 
+  /** What has become of a task of the earlier plan. */
+  boxOf(origin: Box | undefined): Box | undefined {
+    for (const [box, was] of this.origins) if (was === origin) return box;
+    return undefined;
+  }
+
   edit(change: (rewrite: Rewrite) => void): void {
     const rewrite = new Rewrite(this.plan);
     change(rewrite);
     this.plan = rewrite.apply();
   }
 
+  /** `what` is a sentence, or the start of one that the tasks' names complete. */
   report(what: string, task?: Box): void {
     const names = this.undone.get(what) ?? new Set();
     if (task) names.add(task.id ?? `"${task.title.slice(0, 60)}"`);
@@ -50,7 +57,7 @@ export class Repair {
   sentences(): string[] {
     return [...this.undone].map(([what, names]) => {
       const more = names.size > NAMED_AT_MOST ? ` and ${names.size - NAMED_AT_MOST} more` : '';
-      return names.size === 0 ? `${what}.` : `${what}: ${[...names].slice(0, NAMED_AT_MOST).join(', ')}${more}.`;
+      return names.size === 0 ? `${what}.` : `${what} ${[...names].slice(0, NAMED_AT_MOST).join(', ')}${more}.`;
     });
   }
 }

@@ -1,4 +1,4 @@
-import { BOM, contentOf, depthBelow, type Line, readLine, widthOf } from './lines.ts';
+import { BOM, contentOf, depthBelow, type Line, widthOf } from './lines.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan, parsePlan } from './parse.ts';
 
@@ -42,7 +42,7 @@ export class Rewrite {
   }
 
   /** Adds lines to a task, by default after those it has. */
-  append(box: Box, body: string[], before = endOf(this.plan, box)): this {
+  append(box: Box, body: string[], before = shortOfUnclosed(this.plan, box.line, box.end, box.end)): this {
     const margin = marginUnder(this.plan, box);
     return this.insert(
       before,
@@ -54,12 +54,15 @@ export class Rewrite {
   place(block: Block, side: 'before' | 'after', sibling: Box): this {
     const line = lineAt(this.plan, sibling.line);
     const isHeading = line.kind === 'heading';
-    const opening = isHeading ? `${line.lead}${'#'.repeat(line.level)} ` : `${line.lead}${bulletOf(line)} `;
-    const margin = isHeading ? line.lead : ownMargin(readLine(`${opening}[ ]`));
+    // An indented heading would nest under the item above it.
+    const lead = isHeading ? line.lead.replace(/^\s+$/, '') : line.lead;
+    const opening = `${lead}${isHeading ? '#'.repeat(line.level) : bulletOf(line)} `;
+    const margin = isHeading ? lead : ownMargin(line);
     const texts = [opening + block.head, ...block.body.map((text) => indented(margin, text))];
-    const gap = isHeading ? [line.lead.trimEnd()] : [];
+    const gap = isHeading ? [lead.trimEnd()] : [];
     if (side === 'before') return this.insert(sibling.line, [...texts, ...gap]);
-    return this.insert(endOf(this.plan, sibling), [...gap, ...texts]);
+    const end = shortOfUnclosed(this.plan, sibling.line, sibling.end, this.plan.layout.lines.length);
+    return this.insert(end, [...gap, ...texts]);
   }
 
   text(): string {
@@ -114,10 +117,13 @@ export function outermost(plan: Plan, box: Box): Box {
   return plan.layout.boxes.find((other) => isTask(other) && other.end > box.line) ?? box;
 }
 
-/** Where a line can follow a task without being swallowed by a fence or comment that it leaves open. */
-function endOf(plan: Plan, box: Box): number {
-  for (let at = box.line + 1; at < box.end; at++) if (lineAt(plan, at).opens?.closed === false) return at;
-  return box.end;
+/** `end`, or the line between `first` and there at which an unclosed fence or comment starts that runs on to `reach`. */
+export function shortOfUnclosed(plan: Plan, first: number, end: number, reach: number): number {
+  for (let at = first; at < end; at++) {
+    const { opens } = lineAt(plan, at);
+    if (opens && !opens.closed && opens.end >= reach) return at;
+  }
+  return end;
 }
 
 function bulletOf(item: Line): string {

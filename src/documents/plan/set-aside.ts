@@ -34,9 +34,9 @@ const LATER_THINGS =
 const LEFT = anyOf(
   `(?:(?:possible|potential|optional|planned|suggested) )?(?:future|deferred|postponed|post mvp|post v1)(?: (?:\\w+ ){0,2}(?:${LATER_THINGS}))?`,
   '(?:.* )?(?:out of scope|not in scope|non goals?|nongoals?)(?: (?:items?|features?|work))?',
-  `.* (?:and|or) (?:future|deferred)(?: (?:${LATER_THINGS}))?`,
-  '(?:deferred|postponed) (?:to|until) .*|future (?:work )?(?:and|or) .*',
-  '(?:(?:ideas|saved|left) )?(?:maybe |for )?later|someday(?: maybe)?|icebox|parking lot|wish ?list ideas',
+  `.* (?:and|or) (?:future|deferred) (?:${LATER_THINGS})`,
+  '(?:deferred|postponed) (?:to|until) .*|future work (?:and|or) .*',
+  '(?:(?:ideas|left) )?(?:maybe |for )?later|someday(?: maybe)?|icebox|parking lot',
   "won'?t (?:do|fix|have|implement)|wontfix|not (?:planned|doing|now)|cancell?ed|dropped|abandoned|descoped|on hold",
 );
 
@@ -44,6 +44,9 @@ const LEFT_ALONE = anyOf('nice to haves?(?: features)?|stretch(?: goals?)?|ideas
 
 const UNIT =
   /^(?:phase|task|step|stage|milestone|sprint|priority|feature|epic|story|week|day|part|[ptm]) ?\d[\d.]*\w?\b/;
+/** "Add a release checklist" is work, whatever it is about. */
+const ORDER =
+  /^(?:add|create|implement|write|parse|show|display|render|generate|edit|update|define|extract|support|fix) /;
 const LONGEST_NAME = 160;
 
 /**
@@ -53,7 +56,7 @@ const LONGEST_NAME = 160;
 export function setsAside(heading: string): boolean {
   if (heading.length > LONGEST_NAME) return false;
   const parts = heading
-    .split(/[:()[\]|,]|\s[-–—/]+\s|[–—]/)
+    .split(/[:()[\]|]|\s[-–—/]+\s|[–—]/)
     .map(wordsOf)
     .filter(Boolean);
   const [first = ''] = parts;
@@ -64,7 +67,7 @@ export function setsAside(heading: string): boolean {
 }
 
 function marksAnywhere(name: string): boolean {
-  return CRITERIA.test(name) || LEFT.test(name);
+  return !ORDER.test(name) && (CRITERIA.test(name) || LEFT.test(name));
 }
 
 function withoutQualifier(name: string): string {
