@@ -26,6 +26,7 @@ function replaceLinkToClone() {
   mkdirSync(link);
 }
 
+// First, because npm may still be unpacking dependencies through the link, into the folder that `npm ci` clears.
+replaceLinkToClone();
 if (!existsSync(join(root, 'node_modules', 'esbuild'))) installBuildTools();
 await import('./build.js');
-replaceLinkToClone();
