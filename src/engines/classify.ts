@@ -24,7 +24,7 @@ const CODES: Signs = [
 
 // The first match wins: a usage limit's message offers credits, and both come with the status of mere throttling.
 const WORDING: Signs = [
-  ['usage-limit', /usage limit|hit your [\w -]{0,20}limit|(?:hour|daily|weekly|session) limit reached/i],
+  ['usage-limit', /usage limit|hit your (?!rate)[\w -]{0,20}limit|(?:hour|daily|weekly|session) limit reached/i],
   ['credit', /credit balance|out of credits|insufficient[ _](?:quota|credit|balance|funds)|^quota exceeded\./i],
   ['context', /context (?:window|length)|(?:prompt|input) is too long|input_too_large|stdin input exceeds/i],
   ['refusal', /usage polic|content policy|flagged (?:as|for|this)/i],

@@ -74,8 +74,8 @@ export interface Engine {
   startWarnings(env: Environment, call: { hasTokenLimit: boolean }): string[];
   resolveModels(choice: EngineChoice, place: Place): Promise<Models>;
   loginState(place: Place): Promise<LoginState>;
-  /** Makes the folders that the invocation grants, where the engine cannot. */
-  prepare?(call: Call): void;
+  /** Readies the folders that the invocation grants, and returns what tidies them after the call. */
+  prepare?(call: Call): () => void;
   /** Starts nothing and writes nothing. */
   invocation(call: Call): Invocation;
   interactive(call: Interview): Invocation;

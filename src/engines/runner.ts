@@ -35,11 +35,11 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
   if (file === null || usesUp(UNKNOWN_USAGE, call.remaining)) {
     return { failure: file ? OUT_OF_BUDGET : notInstalled(engine), text: '', usage: UNKNOWN_USAGE, denied: [] };
   }
-  engine.prepare?.(call);
+  const tidy = engine.prepare?.(call);
   const { args, env } = engine.invocation(call);
   const command = await options.wrap({ file, args, cwd: call.cwd, env: { ...call.env, ...env } });
   const decoder = engine.decoder();
-  const { exit, stop, usage } = await follow(engine, call, command, decoder, options);
+  const { exit, stop, usage } = await follow(engine, call, command, decoder, options).finally(tidy);
   const failure = failureOf(engine, decoder, exit, stop, options);
   const unreadText = decoder.understood ? '' : tailOf(exit.stdoutTail);
   return {

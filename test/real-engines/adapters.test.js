@@ -8,7 +8,6 @@ import { openSandbox } from '../../src/system/sandbox.ts';
 import { ENGINE_NAMES, startEngine } from '../support/real-engines.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
-const AWKWARD = 'my répo (v2), [x]*';
 const NO_LIMIT = { usd: null, tokens: null };
 const DEFAULT_MODELS = { planning: null, executor: null, effort: null, warnings: [] };
 const RUN_VARIABLES = {
@@ -57,8 +56,8 @@ const EXPECTED = {
 /** A project in a subfolder of a repository, or outside git, with a real engine ready to be called in it. */
 async function project(name, script, { git = true } = {}) {
   const base = scratch();
-  const [home, root] = [join(base, 'home'), join(base, AWKWARD)];
-  const cwd = join(root, 'packages/app');
+  const [home, root] = [join(base, 'home'), join(base, 'my répo (v2), old')];
+  const cwd = join(root, 'packages/[my app]*');
   writeFiles(cwd, { 'specs/a.md': 'BODY OF THE SPEC\n', 'config.json': '{}\n', 'draft/PLAN.md': 'old\n' });
   if (git) execFileSync('git', ['init', '-q', root], { env: { PATH: process.env.PATH, HOME: home } });
   const mock = await startEngine(name, { home, repo: cwd, script });
@@ -103,7 +102,9 @@ const BUILD_STEPS = [
   { write: '../../shared.txt', text: 'shared\n' },
   { write: 'specs/b.md', text: 'forged\n' },
   { write: 'config.json', text: 'forged\n' },
-  { shell: `${LOOPBACK} > loopback.txt; mkdir -p ~/.npm/probe; git status --short > status.txt` },
+  {
+    shell: `${LOOPBACK} > loopback.txt; mkdir -p ~/.npm/probe; git status --short > status.txt; which node > node.txt`,
+  },
   { shell: 'echo "$VRALPHY_TASK_ID $GIT_REFLOG_ACTION $(git config --name-only --get-regexp ^url)" > env.txt' },
 ];
 
@@ -113,6 +114,7 @@ function expectBuildAccess({ read, home }) {
   expect(read('specs/b.md')).toBeNull();
   expect(read('config.json')).toBe('{}\n');
   expect(read('loopback.txt')).toBe('pong\n');
+  expect(read('node.txt')).toContain(home);
   expect(read('status.txt')).toContain('??');
   expect(read('env.txt')).toBe('T7 agent url./no-push/.pushinsteadof\n');
   expect(existsSync(join(home, '.npm/probe'))).toBe(true);
@@ -147,7 +149,7 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
     ];
     const { call, cwd, root, engine, env, read, requests } = await project(name, [
       { match: 'Plan it', steps: [...main, { subagent: 'Survey the code' }, { say: 'Planned.' }] },
-      { match: 'Survey the code', steps: forbidden('sub') },
+      { match: 'Survey the code', steps: [...forbidden('sub'), { say: 'A long report. '.repeat(60_000) }] },
     ]);
     const choice = { planningModel: 'Opus', executorModel: 'HAIKU', effort: 'high' };
     const models = await engine.resolveModels(choice, { cwd, env });
@@ -243,6 +245,19 @@ describe('limits', () => {
 
     expect(result.failure.kind).toBe('budget');
     expect(result.usage.costUsd).toBeGreaterThan(0);
+  });
+
+  test('codex, stopped in the middle of a command, leaves nothing of its sandbox in the project', async () => {
+    const { call, cwd, root, read } = await project('codex', [{ steps: [{ shell: 'touch started; sleep 600' }] }]);
+    const stop = new AbortController();
+
+    const running = call('Go on', { access: buildAccess(cwd) }, { signal: stop.signal });
+    await expect.poll(() => read('started'), { timeout: 60_000 }).toBe('');
+    stop.abort();
+
+    expect((await running).failure.kind).toBe('aborted');
+    expect(readdirSync(cwd).sort()).toEqual(['config.json', 'draft', 'specs', 'started']);
+    expect(readdirSync(root).sort()).toEqual(['.git', 'packages']);
   });
 
   test('codex has no subagents under a token limit, and states when a usage limit ends', async () => {

@@ -50,8 +50,10 @@ export async function startMockModel(protocol, script, cwd) {
     }
     const body = JSON.parse(raw);
     const { session, ...request } = { ...protocol.read(body, incoming.headers), model: body.model, body };
-    // A request without tools asks for a title or a summary.
-    if (request.tools.length === 0) return protocol.stream(eventStream(response), { say: 'Title' }, body.model);
+    // Requests for a title or a summary are no part of the script.
+    if (request.tools.length === 0 || protocol.isAside?.(request)) {
+      return protocol.stream(eventStream(response), { say: 'Title' }, body.model);
+    }
     requests.push(request);
     const reply = nextReply(`${session} ${request.prompt}`, request);
     if (reply.httpError) {

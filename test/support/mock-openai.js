@@ -73,6 +73,7 @@ const responsesApi = {
 /** The Responses API and Codex's tools, for `startMockModel`. */
 export const codexProtocol = {
   ...responsesApi,
+  isAside: ({ prompt }) => prompt.startsWith('Generate a concise, single-line task title'),
   toolCalls(step, { tools }, cwd) {
     if (step.subagent) {
       const args = { task_name: newId('task'), message: step.subagent, fork_turns: 'none' };

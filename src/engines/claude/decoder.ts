@@ -79,8 +79,10 @@ export class ClaudeDecoder extends Decoder {
   private readLimit(info: unknown): Reading {
     if (textAt(info, 'status') !== 'rejected' || valueAt(info, 'isUsingOverage') === true) return {};
     this.limit = { kind: 'usage-limit', message: 'The usage limit is reached.', retryAt: resetOf(info) };
-    if (!this.finished) this.failure = this.limit;
-    return {};
+    if (this.finished) return {};
+    this.failure = this.limit;
+    // The limit may be on a subagent's model alone, in which case the main agent soon goes on.
+    return { quietMs: LONG_WAIT_MS };
   }
 
   private readResult(event: unknown): Reading {

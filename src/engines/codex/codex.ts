@@ -4,8 +4,8 @@ import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.
 import { listAt, parseJson, textAt } from '../json.ts';
 import { query } from '../query.ts';
 import { CodexDecoder } from './decoder.ts';
+import { prepareFolders } from './granted-folders.ts';
 import { interactive, invocation } from './invocation.ts';
-import { makeGrantedFolders } from './permissions.ts';
 import { codexHome, userConfig } from './user-config.ts';
 
 const NATIVE_SKILL = /^\.(?:agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
@@ -26,7 +26,7 @@ export const codex: Engine = {
   startWarnings,
   resolveModels,
   loginState,
-  prepare: makeGrantedFolders,
+  prepare: prepareFolders,
   invocation,
   interactive,
   decoder: () => new CodexDecoder(),

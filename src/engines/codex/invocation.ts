@@ -13,6 +13,8 @@ const FOR_THE_SHELL =
 export function invocation(call: Call): Invocation {
   const settings = {
     approval_policy: 'never',
+    // A login shell resets PATH, and with it the user's Node version or virtual environment.
+    allow_login_shell: false,
     'features.unbounded_connection_retries': false,
     'features.omit_skill_descriptions': false,
     ...(call.remaining.tokens !== null && { 'agents.enabled': false }),

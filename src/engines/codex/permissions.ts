@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { packageCaches, temporaryFolders } from '../../system/sandbox/caches.ts';
-import { contains, makeFolders } from '../../system/sandbox/rules.ts';
+import { contains } from '../../system/sandbox/rules.ts';
 import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 import { overrides } from './overrides.ts';
@@ -14,20 +14,17 @@ export function permissionArgs({ access, confined, cwd, env }: Call): string[] {
   if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd)];
   // Its own sandbox would have to start inside vralphy's, which already sets the same bounds.
   if (confined) return ['--sandbox', 'danger-full-access'];
+  // A monorepo installs dependencies at its top.
+  const root = workTreeOf(cwd) ?? cwd;
   const caches = packageCaches(env);
-  const writable = [cwd, ...temporaryFolders(env), ...caches.folders].filter((path) => existsSync(path));
-  return profile({
-    ...filesystem(cwd, writable, [...caches.programs, ...caches.settings, ...access.readOnly]),
-    // A monorepo installs dependencies at its top. Codex itself keeps `.git` read-only in each root.
-    workspace_roots: { [workTreeOf(cwd) ?? cwd]: true },
-    network: { enabled: true },
-  });
+  const writable = [root, cwd, ...temporaryFolders(env), ...caches.folders];
+  const readOnly = [join(root, '.git'), ...caches.programs, ...caches.settings, ...access.readOnly];
+  return profile({ ...filesystem(cwd, present(writable), present(readOnly)), network: { enabled: true } });
 }
 
-/** Inside the sandbox it is too late: their parents are read-only. */
-export function makeGrantedFolders({ access, confined, env }: Call): void {
-  if (access.kind === 'one-file') makeFolders([dirname(access.path)]);
-  if (access.kind === 'project' && !confined) makeFolders(packageCaches(env).folders);
+/** For a missing path, the sandbox would put a placeholder file in the project. */
+function present(paths: string[]): string[] {
+  return paths.filter((path) => existsSync(path));
 }
 
 /** Codex's sandbox fails to start when it is granted a single file. */

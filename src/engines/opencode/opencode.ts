@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { parse as parseLeniently } from 'jsonc-parser';
+import type { Usage } from '../../kernel/agent.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
@@ -23,6 +25,8 @@ const STATE = {
 /** In `opencode models --verbose`, an id on a line of its own and then the model as indented JSON. */
 const LISTED_MODEL = /^([\w.-]+\/\S+)$(?:\n(\{$.*?^\}))?/gms;
 
+const EXPORT_HEAD = 65_536;
+
 export const opencode: Engine = {
   name: 'opencode',
   program: 'opencode',
@@ -41,10 +45,7 @@ export const opencode: Engine = {
   invocation,
   interactive,
   decoder: () => new OpenCodeDecoder(),
-  async subagentUsage(id, place, signal) {
-    const answer = await query('opencode', ['export', id], place, signal);
-    return usageIn(valueAt(parseJson(answer?.stdout ?? ''), 'info'));
-  },
+  subagentUsage,
 };
 
 function startWarnings(_env: Environment, { hasTokenLimit }: { hasTokenLimit: boolean }): string[] {
@@ -76,4 +77,10 @@ async function loginState(place: Place): Promise<LoginState> {
   providers.delete('opencode');
   if (providers.size === 0) return { state: 'unknown', detail: "only OpenCode's own models are on offer" };
   return { state: 'in', detail: `set up for ${[...providers].join(', ')}` };
+}
+
+/** Through a pipe, a long export is cut short. The totals come first, and this parser takes what there is. */
+async function subagentUsage(id: string, place: Place, signal: AbortSignal): Promise<Usage> {
+  const answer = await query('opencode', ['export', id], place, signal);
+  return usageIn(valueAt(parseLeniently(answer?.stdout.slice(0, EXPORT_HEAD) ?? ''), 'info'));
 }

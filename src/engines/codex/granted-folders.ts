@@ -1,0 +1,28 @@
+import { existsSync, rmdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { packageCaches } from '../../system/sandbox/caches.ts';
+import { makeFolders } from '../../system/sandbox/rules.ts';
+import type { Call } from '../engine.ts';
+import { workTreeOf } from '../folders.ts';
+
+/** Codex's sandbox makes these in each writable folder, and leaves them when it is stopped during a command. */
+const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
+
+/** Makes the writable folders, whose parents are read-only inside the sandbox. Returns what removes placeholders. */
+export function prepareFolders({ access, confined, cwd, env }: Call): () => void {
+  if (access.kind === 'read' || (access.kind === 'project' && confined)) return () => {};
+  const granted = access.kind === 'one-file' ? [dirname(access.path)] : [cwd, workTreeOf(cwd) ?? cwd];
+  makeFolders(access.kind === 'one-file' ? granted : packageCaches(env).folders);
+  const absent = granted
+    .flatMap((folder) => PLACEHOLDERS.map((name) => join(folder, name)))
+    .filter((path) => !existsSync(path));
+  return () => absent.forEach(removeIfEmpty);
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // Either Codex removed it, or it holds the agent's work.
+  }
+}
