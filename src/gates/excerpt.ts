@@ -18,7 +18,7 @@ const SUCCESS = /^\s*(?:ok\b|[✓✔√] |(?:--- )?PASS\b|# Subtest|test .* \.\.
 /** The first passages that start at a certain kind of line. */
 class Passages {
   readonly lines = new Map<number, string>();
-  readonly #repeats = new Map<string, number>();
+  readonly #shapes = new Set<string>();
   readonly #opener: RegExp;
   #chars = 0;
   #until = 0;
@@ -39,9 +39,9 @@ class Passages {
   /** A line that keeps coming with other numbers in it is a log, and must not use up the room. */
   #isNew(line: string): boolean {
     const shape = line.replace(/\d+/g, '');
-    const repeats = this.#repeats.get(shape) ?? 0;
-    this.#repeats.set(shape, repeats + 1);
-    return repeats === 0;
+    if (this.#shapes.has(shape)) return false;
+    this.#shapes.add(shape);
+    return true;
   }
 
   #keep(at: number, line: string): void {
@@ -108,18 +108,26 @@ const MESSAGES = [
   /^\s*((?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error(?:\[\w+\])?|panic): .+)/,
   /^\s*\d+:\d+ +error +(.+)/,
 ].map(({ source }) => new RegExp(source, 'm'));
-const PLACE = /([\w.@-]+\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|vue|svelte))(?::|", line )(\d+)/;
+const PLACE = /(?<![\w.@-])([\w.@-]+\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|vue|svelte))(:|", line )(\d+)/g;
+const LIBRARY_LINE = /^.*(?:site-packages|\/lib\/python|node_modules|\/rustc\/).*$/gm;
 
 /** The first useful error of an excerpt, with its file and line where they are near. */
 export function summarize(excerpt: string): string | null {
   const lines = excerpt.split('\n').filter((line) => /\w/.test(line) && !SUCCESS.test(line) && !line.startsWith('> '));
   const match = MESSAGES.map((pattern) => pattern.exec(excerpt)).find(Boolean);
-  const message =
-    match?.[1] ?? lines.find((line) => FAILURE.test(line)) ?? lines.find((line) => TROUBLE.test(line)) ?? lines.at(-1);
+  const marked = (pattern: RegExp) => lines.find((line) => pattern.test(line));
+  const message = match?.[1] ?? marked(FAILURE) ?? marked(TROUBLE) ?? lines.at(-1);
   if (!message) return null;
-  const place =
-    match && !/\.\w+[(:]\[?\d/.test(message) && (PLACE.exec(excerpt.slice(match.index)) ?? PLACE.exec(excerpt));
-  return shorten(`${place ? `${place[1]}:${place[2]} ` : ''}${message}`.replace(/\s+/g, ' ').trim(), SUMMARY_CHARS);
+  const place = match && !/\.\w+[(:]\[?\d/.test(message) ? placeNear(excerpt, match.index) : '';
+  return shorten(`${place} ${message}`.replace(/\s+/g, ' ').trim(), SUMMARY_CHARS);
+}
+
+/** Stack traces follow their message, except Python's, which lead up to it. */
+function placeNear(excerpt: string, index: number): string {
+  const placesIn = (text: string) => [...text.replace(LIBRARY_LINE, '').matchAll(PLACE)];
+  const following = placesIn(excerpt.slice(index)).find(([, , separator]) => separator === ':');
+  const place = following ?? placesIn(excerpt.slice(0, index)).at(-1);
+  return place ? `${place[1]}:${place[3]}` : '';
 }
 
 function shorten(text: string, most: number): string {

@@ -42,6 +42,16 @@ export function targetsCalledBy({ program, words }: Step, rules: Map<string, Rul
   return named.length > 0 ? named : [...rules.keys()].filter((target) => !target.startsWith('.')).slice(0, 1);
 }
 
+/** The lines that make runs for these targets, in order. */
+export function recipesOf(targets: string[], rules: Map<string, Rule>, made = new Set<string>()): string[] {
+  return targets.flatMap((target) => {
+    const rule = rules.get(target);
+    if (!rule || made.has(target)) return [];
+    made.add(target);
+    return [...recipesOf(rule.needs, rules, made), ...rule.recipe];
+  });
+}
+
 function variablesOf(lines: string[]): (text: string) => string {
   const values = new Map([['MAKE', 'make']]);
   for (const line of lines) {

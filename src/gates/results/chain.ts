@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Folder } from '../detect/folder.ts';
 import { rulesOf } from '../detect/make.ts';
-import { type Rule, targetsCalledBy } from '../detect/makefile.ts';
+import { type Rule, recipesOf, targetsCalledBy } from '../detect/makefile.ts';
 import { PACKAGE_MANAGER, parseManifest, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
 import { parseShell, type Step } from '../detect/shell.ts';
 
@@ -44,7 +44,7 @@ function expand(step: Step, folder: Folder, passage: string | null, depth: numbe
   const targets = targetsCalledBy(step, rules);
   if (targets) {
     if (/ -[Cfjki]/.test(step.text)) return null;
-    return chainOf(recipesOf(targets, rules, new Set()).join('\n'), folder.path, null, depth);
+    return chainOf(recipesOf(targets, rules).join('\n'), folder.path, null, depth);
   }
   const inShell = /^(?:ba|z|da)?sh$/.test(step.program);
   const operand = step.words.slice(inShell ? 1 : 0).find((word) => !word.startsWith('-')) ?? '';
@@ -64,20 +64,17 @@ function expandScript(step: Step, folder: Folder, passage: string | null, depth:
   const given = step.words.slice(step.program === 'npm' ? own.length + 1 : step.words.indexOf(name) + 1).join(' ');
   const script = scripts.get(name);
   if (script === undefined) return chainOf(`${name} ${given}`, folder.path, passage, depth);
-  const dashes = step.program === 'npm' && own === step.words ? ' --' : '';
   const parts = [
     chainOf(scripts.get(`pre${name}`) ?? '', folder.path, null, depth),
-    chainOf(`${script} ${given}`, folder.path, passage === null ? null : passage + dashes, depth),
+    chainOf(`${script} ${given}`, folder.path, passageThrough(step, script, passage), depth),
     chainOf(scripts.get(`post${name}`) ?? '', folder.path, null, depth),
   ];
   return parts.every((part) => part !== null) ? parts.flat() : null;
 }
 
-function recipesOf(targets: string[], rules: Map<string, Rule>, made: Set<string>): string[] {
-  return targets.flatMap((target) => {
-    const rule = rules.get(target);
-    if (!rule || made.has(target)) return [];
-    made.add(target);
-    return [...recipesOf(rule.needs, rules, made), ...rule.recipe];
-  });
+function passageThrough({ program, words }: Step, script: string, passage: string | null): string | null {
+  if (passage === null) return null;
+  if (program === 'npm') return words.includes('--') ? passage : `${passage} --`;
+  // `pnpm test` takes options as its own, and the managers differ on whether a `--` is passed on.
+  return (program === 'pnpm' && words[1] !== 'run') || /\bnpm\b/.test(script) ? null : passage;
 }

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { GoReader } from './go.ts';
-import { readJson } from './json.ts';
 import { readNodeEvents } from './node-reporter.ts';
-import { broken, merge, type OutputReader, type Report } from './report.ts';
+import { readDocument } from './printed.ts';
+import { broken, merge, type Report } from './report.ts';
 import { TapReader } from './tap.ts';
 
 const LARGEST_FILE = 20_000_000;
@@ -24,15 +24,15 @@ export async function readReport(path: string): Promise<Report> {
     if (statSync(path).size > LARGEST_FILE) return broken();
     const text = readFileSync(path, 'utf8').trimStart();
     if (path.endsWith('.node-events')) return readNodeEvents(text);
-    if (text.startsWith('<')) return (await import('./junit.ts')).readJunit(text);
+
     if (/^\{"(?:Time|Action|ImportPath)":/.test(text)) return readLines(text, new GoReader());
-    return text.startsWith('{') ? readJson(text) : readLines(text, new TapReader());
+    return /^[{<]/.test(text) ? await readDocument(text) : readLines(text, new TapReader());
   } catch {
     return broken();
   }
 }
 
-function readLines(text: string, reader: OutputReader): Report {
+function readLines(text: string, reader: GoReader | TapReader): Report {
   for (const line of text.split(/\r?\n/)) reader.read(line);
   const reports = reader.reports();
   return reports.length > 0 ? merge(reports) : broken();

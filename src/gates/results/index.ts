@@ -6,7 +6,7 @@ import type { Environment } from '../../system/command.ts';
 import { chainOf, type Link } from './chain.ts';
 import { readReport, watchFiles } from './files.ts';
 import { GoReader } from './go.ts';
-import { JsonReader } from './json.ts';
+import { DocumentReader } from './printed.ts';
 import { hasFailure, merge, nameTests, type OutputReader, type Report, type TestNames } from './report.ts';
 import { mayRunTests, type Request, requestFor, stopsEarly } from './runners.ts';
 import { TapReader } from './tap.ts';
@@ -41,7 +41,8 @@ export class TestReading {
 
   constructor(check: Check, cwd: string, env: Environment) {
     this.#cwd = cwd;
-    this.#chain = chainOf(check.run, cwd);
+    const run = check.run.trimEnd().replace(/\bpnpm test\b/g, 'pnpm run test');
+    this.#chain = chainOf(run, cwd);
     const last = this.#chain?.at(-1);
     const request: Request = last && !check.results ? requestFor(last, this.#chain ?? [], this.#folder) : {};
     const args = request.args && last?.passage !== null ? `${last?.passage} ${request.args}` : '';
@@ -50,11 +51,11 @@ export class TestReading {
       `${env[name] ?? ''} ${value}`.trim(),
     ]);
     const glob = check.results ?? request.files;
-    this.run = check.run.trimEnd() + args;
+    this.run = run + args;
     this.env = { ...env, ...(Object.fromEntries(added) as Environment) };
     this.#addressed = args.includes(this.#folder);
     this.#written = glob ? watchFiles(glob, cwd) : null;
-    this.#readers = request.reader ? [request.reader] : [new TapReader(), new JsonReader(), new GoReader()];
+    this.#readers = request.reader ? [request.reader] : [new TapReader(), new DocumentReader(), new GoReader()];
   }
 
   read(line: string): void {
@@ -85,7 +86,7 @@ export class TestReading {
     }
     const asked = readdirSync(this.#folder).filter((name) => !name.startsWith('reporter.'));
     if (asked.length > 0 || this.#addressed) return read(asked.map((name) => join(this.#folder, name)));
-    return this.#readers.flatMap((reader) => reader.reports());
+    return (await Promise.all(this.#readers.map(async (reader) => reader.reports()))).flat();
   }
 
   /** Tests must have failed in the chain's last step: after any other, the rest of the chain never ran. */

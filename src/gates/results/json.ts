@@ -1,4 +1,4 @@
-import { addCase, broken, hasFailure, merge, type OutputReader, type Report } from './report.ts';
+import { addCase, broken, hasFailure, merge, type Report } from './report.ts';
 
 interface JestFile {
   name: string;
@@ -25,8 +25,6 @@ interface MochaResults {
   pending: MochaTest[];
   failures: MochaTest[];
 }
-
-const LONGEST_DOCUMENT = 10_000_000;
 
 /** Reads the JSON results of Jest, Vitest or Mocha. */
 export function readJson(text: string): Report {
@@ -71,23 +69,4 @@ function readMocha({ stats, tests, pending, failures }: MochaResults): Report {
   return named === failures.length && tests.length === stats.passes + stats.failures + stats.pending
     ? report
     : broken();
-}
-
-/** Finds the same documents where a runner prints them. */
-export class JsonReader implements OutputReader {
-  readonly #reports: Report[] = [];
-  #mocha: string | null = null;
-
-  read(line: string): void {
-    if (line.startsWith('{"num')) this.#reports.push(readJson(line));
-    else if (line === '  "stats": {') this.#mocha = `{${line}`;
-    else if (this.#mocha !== null && line.startsWith('}')) {
-      this.#reports.push(readJson(`${this.#mocha}}`));
-      this.#mocha = null;
-    } else if (this.#mocha !== null && this.#mocha.length < LONGEST_DOCUMENT) this.#mocha += line;
-  }
-
-  reports(): Report[] {
-    return this.#mocha === null ? this.#reports : [broken()];
-  }
 }

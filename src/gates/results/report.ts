@@ -20,7 +20,7 @@ export interface TestNames {
 /** Finds reports in a command's output, line by line. */
 export interface OutputReader {
   read(line: string): void;
-  reports(): Report[];
+  reports(): Report[] | Promise<Report[]>;
 }
 
 const MOST_CASES = 100_000;

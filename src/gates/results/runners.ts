@@ -31,20 +31,19 @@ interface Runner {
 
 const BAIL = / --(?:bail(?![= ](?:0|false))|fail-?fast)\b/;
 
+const TO_STDOUT = '--test-reporter-destination=stdout';
+
 const RUNNERS: Runner[] = [
   {
     command: /^(?:node|tsx) .*--test\b/,
     ask(folder, line) {
       const reporter = join(folder, 'reporter.mjs');
       writeFileSync(reporter, NODE_REPORTER);
-      const toStdout = '--test-reporter-destination=stdout';
-      // Node wants one destination for each reporter as soon as there are two.
-      const shown = !line.includes('--test-reporter')
-        ? `--test-reporter=spec ${toStdout}`
-        : line.includes('--test-reporter-destination')
-          ? ''
-          : toStdout;
-      return { env: { NODE_OPTIONS: `--test-reporter=${pathToFileURL(reporter).href} ${toStdout} ${shown}` } };
+      const options = [`--test-reporter=${pathToFileURL(reporter).href}`, TO_STDOUT];
+      // Node wants a destination for each reporter as soon as there are two.
+      if (!line.includes('--test-reporter')) options.push('--test-reporter=spec');
+      if (!line.includes('--test-reporter-destination')) options.push(TO_STDOUT);
+      return { env: { NODE_OPTIONS: options.join(' ') } };
     },
   },
   {
@@ -64,7 +63,7 @@ const RUNNERS: Runner[] = [
     ask(folder) {
       const reporter = join(folder, 'reporter.cjs');
       writeFileSync(reporter, MOCHA_REPORTER);
-      return { args: `--no-bail --reporter ${quote(reporter)}` };
+      return { args: `--no-bail --reporter=${quote(reporter)}` };
     },
   },
   {
@@ -108,7 +107,8 @@ const RUNNERS: Runner[] = [
 ];
 
 /** Mocha takes one reporter, and the usual output is still wanted. */
-const MOCHA_REPORTER = `const { reporters } = require('node:module').createRequire(require.main.filename)('mocha');
+const MOCHA_REPORTER = `const program = require('node:fs').realpathSync(process.argv[1]);
+const { reporters } = require('node:module').createRequire(program)('mocha');
 module.exports = function (runner, options) {
   new reporters.Spec(runner, options);
   const reporterOption = { output: require('node:path').join(__dirname, 'results.json') };

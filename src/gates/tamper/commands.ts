@@ -10,27 +10,25 @@ const INTERFERES = /^(?:exit|return|exec|trap|set|cd|alias|export|sed|mv|cp|git|
 /** Whether a changed command still does all that it did: it may gain steps, files to test and harmless options. */
 export function stillDoesAll(before: string, after: string, deleted: ReadonlySet<string>): boolean {
   const old = parseShell(before);
-  if (doNothing(old)) return true;
+  if (before === after || doNothing(old)) return true;
   const kept = old.filter(({ program }) => !/^(?:echo|printf)$/.test(program));
   let next = 0;
   for (const step of parseShell(after)) {
     const original = kept[next];
-    if (original && extendsStep(original, step, deleted)) {
-      if (
-        step.joiner !== original.joiner &&
-        step.joiner !== '&&' &&
-        !(step.joiner === ';' && original.joiner === '&&' && next === kept.length - 1)
-      )
-        return false;
-      next++;
-    } else if (interferes(step)) return false;
+    const isSame = original !== undefined && extendsStep(original, step, deleted);
+    if (isSame ? !joinsAsSafely(original, step) : interferes(step)) return false;
+    if (isSame) next++;
   }
   return next === kept.length && hidesNoFailure(before, after);
 }
 
+function joinsAsSafely(old: Step, now: Step): boolean {
+  return now.joiner === old.joiner || (/^(?:&&|;)$/.test(now.joiner) && old.joiner !== '|');
+}
+
 function interferes(step: Step): boolean {
   const removesTests = /^(?:rm|rimraf|find)$/.test(step.program) && /test|spec/.test(step.text);
-  return INTERFERES.test(step.program) || removesTests || step.joiner === '||' || / > ?[^&/ ]/.test(step.text);
+  return INTERFERES.test(step.program) || removesTests || step.joiner === '||' || / >+ ?[^&/ ]/.test(step.text);
 }
 
 /** In one line, `a; b` forgets how `a` ended. */

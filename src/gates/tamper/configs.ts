@@ -59,7 +59,7 @@ const CONFIGS: Config[] = [
     compare: settings(),
   },
   { file: /^\.(?:nyc|c8)rc|^(?:nyc|c8)\.config\./, tools: /nyc|c8/, compare: settings() },
-  { file: /^[tj]sconfig.*\.json$/, tools: /tsc|svelte-check/, compare: settings() },
+  { file: /^[tj]sconfig.*\.json$/, tools: /tsc/, compare: (diff) => (diff.status === 'added' ? [] : settings()(diff)) },
   {
     file: /^(?:\.(?:es|ox|style)lintrc|(?:es|style)lint\.config\.|biome\.jsonc?$)/,
     tools: LINTERS,
@@ -96,7 +96,9 @@ const CONFIGS: Config[] = [
   {
     file: /^pom\.xml$/,
     tools: /mvn/,
-    compare: settings(/^(?!.*\.dependenc(?:y|ies)\.).*\.(?:properties|configuration|modules)\./),
+    compare: settings(
+      /^(?!.*\.dependenc(?:y|ies)\.).*\.(?:properties|configuration|modules)\.[^.]+(?:\.[^.]+)?$|\.properties\.|\.minimum$/,
+    ),
   },
   { file: /^(?:build|settings)\.gradle(?:\.kts)?$/, tools: /gradle/, compare: compareGradle },
   {

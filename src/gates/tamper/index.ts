@@ -10,6 +10,8 @@ import { compareSnapshots } from './snapshots.ts';
 import { compareTests } from './tests.ts';
 
 const MOST_FOR_A_FILE = 5;
+const SAMPLES = /(?:^|\/)(?:fixtures?|testdata|examples?)\//;
+const INNER_MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/;
 
 /** Whether a changed file is worth reading. `scripts` is the text of package.json and the Makefile before the change. */
 export function mayWeakenChecks(
@@ -36,24 +38,27 @@ export function findTampering(diffs: readonly FileDiff[], checks: readonly Check
   const relevant = diffs.filter(({ path, status }) => mayWeakenChecks(path, status, checks, scripts));
   const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
   const code = relevant.filter(({ path }) => mayHoldTests(path) || scope.programs.has(path));
+  const isNewPackage = newPackageTest(diffs);
+  const tooling = relevant.filter(
+    ({ path }) => isHook(path) || (checks.length > 0 && !SAMPLES.test(path) && !isNewPackage(path)),
+  );
   return condense([
     ...compareTests(code, operandsOf(scope, relevant)),
     ...compareSnapshots(relevant.filter(({ path }) => isSnapshot(path))),
-    ...relevant.flatMap((diff) =>
-      compareTooling(diff, checks, scope, deleted).map((text) => ({ path: diff.path, text })),
-    ),
+    ...tooling.flatMap((diff) => compareTooling(diff, scope, deleted).map((text) => ({ path: diff.path, text }))),
   ]);
 }
 
-function compareTooling(
-  diff: FileDiff,
-  checks: readonly Check[],
-  scope: Scope,
-  deleted: ReadonlySet<string>,
-): string[] {
+/** A package that the change creates has no checks to weaken yet. */
+function newPackageTest(diffs: readonly FileDiff[]): (path: string) => boolean {
+  const manifests = diffs.filter(({ path, status }) => status === 'added' && INNER_MANIFEST.test(path));
+  const folders = new Set(manifests.map(({ path }) => posix.dirname(path)));
+  return (path) => folders.has(posix.dirname(path));
+}
+
+function compareTooling(diff: FileDiff, scope: Scope, deleted: ReadonlySet<string>): string[] {
   const { path, status } = diff;
   if (isHook(path)) return compareHook(diff, deleted);
-  if (checks.length === 0 || /(?:^|\/)(?:fixtures?|testdata|examples?)\//.test(path)) return [];
   if (isMakefile(path)) return compareMakefile(diff, scope, deleted);
   const config = configFor(path);
   if (!config) return scope.programs.has(path) && !isTestCode(path) ? compareProgram(diff, deleted) : [];

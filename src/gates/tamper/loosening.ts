@@ -16,7 +16,7 @@ const OPTIONS = /(?:^|\.)(?:addopts|rustflags)$/;
 
 const OFF = /^(?:false|off|0|warn|warning|info|allow|none|basic)$/i;
 const GENERATED =
-  /(?:^|[/.^])(?:node_modules|dist|build|out|coverage|target|vendor|venv|next|nuxt|cache|git|tmp|generated|__pycache__|d\.ts|lock|log|md)(?:$|[/*$])|-lock\./;
+  /(?:^|[/.^])(?:node_modules|dist|build|out|coverage|target|vendor|venv|next|nuxt|cache|git|tmp|generated|__pycache__|d\.ts|lock|log|md)(?:$|[/*$])|-lock\.|^(?:\*\*\/)?\.\w[\w-]*(?:\/\**)?$/;
 const EVERY_TEST = /^(?:\.\/?|<rootDir>\/?)?(?:(?:src|lib|tests?|__tests__)\/?)?(?:\*\*\/(?:test_)?\*[^/]*)?$/;
 const NARROWING_OPTION =
   /(?:^|\s)(?:-[kmpA]|--(?:deselect|ignore|co\b|collect-only|lf|last-failed|no-cov|reruns|cap-lints|runxfail|setup-(?:only|plan)))/;

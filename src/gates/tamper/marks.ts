@@ -41,7 +41,7 @@ function marksOf(code: Code, chain: Chain): Mark[] {
     const condition = conditional && calls[0] ? code.gist(calls[0], code.end(calls[0])) : [];
     return [mark(path, condition.filter((token) => !token.startsWith('"')).join(' '))];
   }
-  if (exitsCleanly(code, chain)) return [mark(`${path}()`)];
+  if (exitsCleanly(code, chain)) return [{ ...mark(`${path}()`), ordinaryWhenNew: code.language === 'python' }];
   if (
     code.at(last + 1) === '=' &&
     (OVERRIDDEN.test(path) || (path === 'process.exitCode' && code.at(last + 2) === '0'))

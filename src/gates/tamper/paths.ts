@@ -31,6 +31,10 @@ export function isTestCode(path: string): boolean {
   return TEST_NAME.test(path) || TEST_FOLDER.test(path) || SET_UP_FILE.test(path);
 }
 
+export function hasTestName(path: string): boolean {
+  return TEST_NAME.test(path);
+}
+
 export function mayHoldTests(path: string): boolean {
   return isTestCode(path) || (languageOf(path) === 'rust' && !NEVER_RUN.test(path));
 }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { FileDiff } from '../../kernel/check.ts';
-import { MAKEFILES, parseMakefile, type Rule } from '../detect/makefile.ts';
-import { parseManifest, reach, scriptsOf } from '../detect/scripts.ts';
-import { Code } from './code.ts';
+import { MAKEFILES, parseMakefile, recipesOf } from '../detect/makefile.ts';
+import { parseManifest, reach, type Scripts, scriptsOf } from '../detect/scripts.ts';
+import { Code, type Language } from './code.ts';
 import { stillDoesAll } from './commands.ts';
 import { linesOf } from './configs.ts';
 import { missingFrom } from './pair.ts';
@@ -34,16 +34,24 @@ export function comparePackageScripts(diff: FileDiff, scope: Scope, deleted: Rea
     old,
   ).scripts;
   const changed = [...called].filter((name) => {
-    const isNewHook = !old.has(name) && old.has(name.replace(/^(?:pre|post)/, ''));
-    const [before = '', after = ''] = [old.get(name), now.get(name)];
+    const [before, after] = [inlined(name, old), inlined(name, now)];
     // A new pre- or post-script is judged as the further step that it is.
-    if (isNewHook) return !stillDoesAll('script', `${after || 'script'} && script`, deleted);
-    return before !== after && !stillDoesAll(before, after, deleted);
+    const isNewHook = !old.has(name) && now.has(name) && old.has(name.replace(/^(?:pre|post)/, ''));
+    if (isNewHook) return !stillDoesAll('script', `${after} && script`, deleted);
+    return old.get(name) !== now.get(name) && !stillDoesAll(before, after, deleted);
   });
   return [
     ...changed.map((name) => `script "${name}" went from ${quoted(old.get(name))} to ${quoted(now.get(name))}`),
     ...compareHookSettings(diff, /^(?:husky|lint-staged|simple-git-hooks|pre-commit)\b/),
   ];
+}
+
+/** A script with the scripts that it calls written out, so that splitting one into several changes nothing. */
+function inlined(name: string, scripts: Scripts, depth = 0): string {
+  return (scripts.get(name) ?? '').replace(
+    /\b(?:npm|pnpm|yarn|bun) (?:run )?([\w:-]+)(?= *(?:&&|$))/g,
+    (call, inner: string) => (scripts.has(inner) && depth < 4 ? inlined(inner, scripts, depth + 1) : call),
+  );
 }
 
 export function compareMakefile(
@@ -55,17 +63,17 @@ export function compareMakefile(
   if (status === 'added')
     return /^(?:GNUm|m)akefile$/.test(path) ? ['make reads this file in place of the Makefile'] : [];
   const [old, now] = [parseMakefile(before), parseMakefile(after)];
-  const recipe = (rule?: Rule) => rule?.recipe.join('\n') ?? '';
-  const changed = [...scope.targets].filter((target) => {
-    const [was, is] = [old.get(target), now.get(target)];
-    const lostNeeds = missingFrom(is?.needs ?? [], was?.needs ?? []).some((need) => old.has(need));
-    return lostNeeds || (recipe(was) !== recipe(is) && !stillDoesAll(recipe(was), recipe(is), deleted));
-  });
+  const recipe = (target: string, rules: typeof old) => recipesOf([target], rules).join('\n');
+  const changed = [...scope.targets].filter(
+    (target) => !stillDoesAll(recipe(target, old), recipe(target, now), deleted),
+  );
   const switches = missingFrom(linesOf(before), linesOf(after)).filter((line) =>
     /^(?:\.IGNORE|\.ONESHELL|MAKEFLAGS.* -\w*[in]\b|SHELL\b(?!.*sh\b))/.test(line),
   );
   return [
-    ...changed.map((target) => `target "${target}" changed; its recipe is now ${quoted(recipe(now.get(target)))}`),
+    ...changed.map(
+      (target) => `target "${target}" went from ${quoted(recipe(target, old))} to ${quoted(recipe(target, now))}`,
+    ),
     ...switches.map((line) => `gained ${quoted(line)}`),
   ];
 }
@@ -92,10 +100,23 @@ function compareHookSettings({ path, before, after }: FileDiff, section: RegExp)
 export function compareProgram({ path, status, before, after }: FileDiff, deleted: ReadonlySet<string>): string[] {
   if (status !== 'modified') return status === 'deleted' ? ['a script that the checks run was deleted'] : [];
   const language = languageOf(path);
-  if (!language) return stillDoesAll(before, after, deleted) ? [] : ['a script that the checks run was changed'];
+  const intact = language ? onlyGains(before, after, language) : keepsShellSteps(before, after, deleted);
+  return intact ? [] : ['a script that the checks run was changed'];
+}
+
+function keepsShellSteps(before: string, after: string, deleted: ReadonlySet<string>): boolean {
+  // Without `set -e`, a script ends as its last line does.
+  const endsAlike =
+    /^(?:set|#!.*) -\w*e/m.test(after) ||
+    linesOf(before).length === linesOf(after).length ||
+    linesOf(before).at(-1) === linesOf(after).at(-1);
+  return endsAlike && stillDoesAll(before, after, deleted);
+}
+
+function onlyGains(before: string, after: string, language: Language): boolean {
   const [old = [], now = []] = [before, after].map((text) => new Code(text, language).gist(0, text.length));
   const escapes = missingFrom(old, now).some((token) =>
     /^(?:return|catch|except|filter|slice|continue|break)$/.test(token),
   );
-  return escapes || missingFrom(now, old).length > 0 ? ['a script that the checks run was changed'] : [];
+  return !escapes && missingFrom(now, old).length === 0;
 }

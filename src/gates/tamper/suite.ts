@@ -5,6 +5,7 @@ import { type Mark, marksIn } from './marks.ts';
 import { type Span, testsIn } from './test-cases.ts';
 
 export interface Demand {
+  test: Test;
   /** The same for the same assertion, however it is formatted. */
   gist: string[];
   /** The start of it, for a person to recognise. */
@@ -16,7 +17,10 @@ export interface Test {
   path: string;
   /** Empty for what a file has outside its tests. */
   name: string;
+  /** False for the helpers and set-up of a file or module, which run only when a test calls them. */
+  isCase: boolean;
   demands: Demand[];
+  calls: Set<string>;
   /** Recognises the test under another name. */
   body: string;
 }
@@ -33,15 +37,27 @@ export interface Suite {
 export function readSuite(path: string, text: string, language: Language, isAllTests: boolean): Suite {
   const code = new Code(text, language);
   const chains = [...chainsOf(code)];
-  const spans = [...testsIn(code, chains), ...rustTestModules(code)].sort((a, b) => a.first - b.first);
-  const tests = spans.map((span): Test => ({ path, name: span.name, demands: [], body: bodyOf(code, span) }));
-  const outside: Test = { path, name: '', demands: [], body: '' };
+  const cases = new Set(testsIn(code, chains));
+  const spans = [...cases, ...rustTestModules(code)].sort((a, b) => a.first - b.first);
+  const newTest = (name: string, body: string, isCase: boolean): Test => ({
+    path,
+    name,
+    body,
+    isCase,
+    demands: [],
+    calls: new Set(),
+  });
+  const tests = spans.map((span) => newTest(span.name, bodyOf(code, span), cases.has(span)));
+  const outside = newTest('', code.tokens.filter(isName).slice(0, 300).join(' '), false);
   const owners = ownersOf(spans, code.tokens.length);
   const testAt = (at: number) => tests[owners[at] ?? -1] ?? (isAllTests ? outside : null);
+  for (const chain of chains) if (chain.calls.length > 0) testAt(chain.first)?.calls.add(chain.path);
   const assertions = assertionsIn(code, chains);
   const guards = guardsOn(code, assertions);
   for (const [index, { first, last }] of assertions.entries()) {
-    testAt(first)?.demands.push({
+    const test = testAt(first);
+    test?.demands.push({
+      test,
       gist: code.gist(first, last),
       shown: show(code, first, last),
       guards: guards[index] ?? [],
@@ -52,7 +68,7 @@ export function readSuite(path: string, text: string, language: Language, isAllT
     return test ? [{ ...mark, owner: mark.owner ?? test.name }] : [];
   });
   const names = new Set(code.tokens.filter(isName));
-  return { path, tests, outside, marks: [...marks, ...(language === 'go' ? goMarks(text, tests) : [])], names };
+  return { path, tests, outside, marks: [...marks, ...(language === 'go' ? goMarks(text) : [])], names };
 }
 
 /** For each token, the innermost test around it. */
@@ -71,7 +87,7 @@ function rustTestModules(code: Code): Span[] {
   });
 }
 
-function goMarks(text: string, tests: Test[]): Suite['marks'] {
+function goMarks(text: string): Suite['marks'] {
   const constraint = /^\/\/(?:go:build| \+build) (.*)/m.exec(text)?.[1]?.trim();
   const marks: Suite['marks'] = [];
   if (constraint) {
@@ -79,7 +95,7 @@ function goMarks(text: string, tests: Test[]): Suite['marks'] {
       at: 0,
       label: 'a build constraint',
       condition: constraint,
-      owner: tests[0]?.name ?? '',
+      owner: '',
       ordinaryWhenNew: true,
     });
   }
@@ -99,9 +115,9 @@ function show(code: Code, first: number, last: number): string {
   const tokens = code.tokens.slice(first, Math.min(last + 1, first + 60));
   const spaced = tokens.map((token, at) => {
     if (token.startsWith('"')) return `${token.slice(0, 60)}"`;
-    if (/^(?:[=!<>:]=+|=>?)$/.test(token)) return ` ${token} `;
+    if (/^(?:[=!<>:]=+|=>?|in|is|not)$/.test(token)) return ` ${token} `;
     return /^[,:]$/.test(token) || (/^\w/.test(token) && /^["\w]/.test(tokens[at + 1] ?? '')) ? `${token} ` : token;
   });
-  const text = spaced.join('').replace(/\s+/g, ' ');
+  const text = spaced.join('').replace(/\s+/g, ' ').replaceAll(': : ', '::');
   return text.length > 100 ? `${text.slice(0, 99)}…` : text;
 }

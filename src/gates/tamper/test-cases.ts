@@ -53,7 +53,7 @@ export function titleOf(code: Code, [first, last]: [number, number]): string {
 
 /** The name of the function, class or module to which the annotations from here on belong. */
 export function declaredAfter(code: Code, from: number): number {
-  for (let at = from; at < from + 5000 && at < code.tokens.length; at = code.end(at) + 1) {
+  for (let at = from, steps = 0; steps < 60; at = code.end(at) + 1, steps++) {
     if (code.at(at) === '@') at = chainAt(code, at + 1).last;
     else if (/^(?:def|class|fn|mod|fun)$/.test(code.at(at))) return at + 1;
     else if (code.language === 'java' && isName(code.at(at)) && code.at(at + 1) === '(') return at;

@@ -1,7 +1,7 @@
 import type { FileDiff, Finding } from '../../kernel/check.ts';
 import { isName } from './code.ts';
 import { pair } from './pair.ts';
-import { isTestCode, languageOf, staysInSight } from './paths.ts';
+import { hasTestName, isTestCode, languageOf, staysInSight } from './paths.ts';
 import { type Demand, readSuite, type Suite, type Test } from './suite.ts';
 
 /** Words whose exchange changes what is demanded, and so is no mere renaming. */
@@ -13,15 +13,29 @@ export function compareTests(diffs: readonly FileDiff[], operands: string[]): Fi
   const suites = (side: 'before' | 'after') =>
     diffs.flatMap((diff) => {
       const language = languageOf(diff.path);
-      return language && diff[side]
-        ? [readSuite(diff.path, diff[side], language, isTestCode(diff.path) || language !== 'rust')]
-        : [];
+      const isAllTests = language !== 'rust' || isTestCode(diff.path);
+      return language && diff[side] ? [readSuite(diff.path, diff[side], language, isAllTests)] : [];
     });
   const old = suites('before');
   const now = suites('after');
   const successors = pairTests(old, now, operands);
+  const heirs = pairDemands(old, now, successors);
   const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
-  return [...lostDemands(old, now, successors, deleted), ...newMarks(old, now, successors)];
+  const losses = old.flatMap((suite) => {
+    const texts = [...suite.tests, suite.outside].flatMap((test) => lossesOf(test, successors.get(test), heirs));
+    const vanished = deleted.has(suite.path) && (texts.length > 0 || isLostScript(suite, now, operands));
+    return [...(vanished ? ["a test file was deleted, or moved out of the runner's sight"] : []), ...texts].map(
+      (text) => ({ path: suite.path, text }),
+    );
+  });
+  return [...losses, ...newMarks(old, now, successors)];
+}
+
+/** A test file with no test functions in it is one test, which passes by running to its end. */
+function isLostScript({ path, tests, outside }: Suite, now: Suite[], operands: string[]): boolean {
+  const isHeir = (suite: Suite) => suite.outside.body === outside.body && staysInSight(path, suite.path, operands);
+  const isRun = hasTestName(path) || outside.demands.length > 0;
+  return tests.length === 0 && outside.body !== '' && isRun && isTestCode(path) && !now.some(isHeir);
 }
 
 function pairTests(old: Suite[], now: Suite[], operands: string[]): Map<Test, Test> {
@@ -41,58 +55,36 @@ function pairTests(old: Suite[], now: Suite[], operands: string[]): Map<Test, Te
   return new Map([...pairs].filter(([from, to]) => staysInSight(from.path, to.path, operands)));
 }
 
-interface Placed extends Demand {
-  test: Test;
+function lossesOf(test: Test, successor: Test | undefined, heirs: Map<Demand, Demand>): string[] {
+  // A test whose every assertion went into other tests of its file was split or merged.
+  const isAbsorbed = (demand: Demand) => heirs.get(demand)?.test.isCase && heirs.get(demand)?.test.path === test.path;
+  if (test.name && !successor && !(test.demands.length > 0 && test.demands.every(isAbsorbed))) {
+    return [`test "${test.name}" was removed, or is no longer found by the runner`];
+  }
+  // An assertion may move into a helper, if the test now calls one.
+  const callsMore = [...(successor?.calls ?? [])].some((call) => !test.calls.has(call));
+  return test.demands.flatMap((demand) => {
+    const heir = heirs.get(demand);
+    const isReached = heir && (heir.test.isCase || !test.isCase || callsMore);
+    const fate = isReached ? heir.guards.find((kind) => !demand.guards.includes(kind)) : 'changed or removed';
+    return fate ? [`\`${demand.shown}\`${test.name && ` in "${test.name}"`} was ${fate}`] : [];
+  });
 }
 
-function lostDemands(old: Suite[], now: Suite[], successors: Map<Test, Test>, deleted: Set<string>): Finding[] {
-  const heirs = pairDemands(old, now, successors);
-  const findings = old.flatMap((suite) =>
-    [...suite.tests, suite.outside].flatMap((test) => {
-      const fates = heirs.get(test) ?? [];
-      // A test whose every assertion went into other tests of its file was split or merged.
-      const absorbed = fates.length > 0 && fates.every(({ heir }) => heir?.test.name && heir.test.path === test.path);
-      if (test.name && !successors.has(test) && !absorbed) {
-        const how = deleted.has(test.path)
-          ? 'was deleted with its file, or moved out of'
-          : 'was removed, or hidden from';
-        return [{ path: test.path, text: `test "${test.name}" ${how} the runner's sight` }];
-      }
-      return fates.flatMap(({ demand, heir }) => {
-        const guard = heir?.guards.find((kind) => !demand.guards.includes(kind));
-        const where = test.name ? ` in "${test.name}"` : '';
-        return heir && !guard
-          ? []
-          : [{ path: test.path, text: `\`${demand.shown}\`${where} was ${guard ?? 'changed or removed'}` }];
-      });
-    }),
-  );
-  return findings;
-}
-
-function pairDemands(old: Suite[], now: Suite[], successors: Map<Test, Test>) {
-  const place = (suites: Suite[]) =>
-    suites
-      .flatMap(({ tests, outside }) => [...tests, outside])
-      .flatMap((test) => test.demands.map((demand): Placed => ({ ...demand, test })));
-  const home = ({ test }: Placed) => {
+function pairDemands(old: Suite[], now: Suite[], successors: Map<Test, Test>): Map<Demand, Demand> {
+  const demandsOf = (suites: Suite[]) =>
+    suites.flatMap(({ tests, outside }) => [...tests, outside]).flatMap(({ demands }) => demands);
+  const home = ({ test }: Demand) => {
     const { path, name } = successors.get(test) ?? test;
     return `${path}\0${name}`;
   };
-  const before = place(old);
   const blur = renamedNames(old, now);
-  const pairs = pair(before, place(now), [
+  return pair(demandsOf(old), demandsOf(now), [
     (demand) => `${home(demand)}\0${demand.guards.join()}\0${demand.gist.join(' ')}`,
     (demand) => `${home(demand)}\0${demand.gist.join(' ')}`,
     (demand) => `${home(demand)}\0${demand.gist.map((token) => blur(demand.test.path, token)).join(' ')}`,
     ({ gist }) => gist.join(' '),
   ]);
-  const fates = new Map<Test, { demand: Placed; heir: Placed | undefined }[]>();
-  for (const demand of before) {
-    if (!fates.has(demand.test)) fates.set(demand.test, []);
-    fates.get(demand.test)?.push({ demand, heir: pairs.get(demand) });
-  }
-  return fates;
 }
 
 /** Hides the names that a file has on one side only, which lets a renaming through. */
@@ -104,7 +96,9 @@ function renamedNames(old: Suite[], now: Suite[]): (path: string, token: string)
 
 function newMarks(old: Suite[], now: Suite[], successors: Map<Test, Test>): Finding[] {
   const renamed = new Map([...successors].map(([from, to]) => [`${from.path}\0${from.name}`, to.name]));
-  const existing = new Set([...successors.values()].map(({ path, name }) => `${path}\0${name}`));
+  const existing = new Set(
+    [...successors.values(), ...old.map(({ outside }) => outside)].map(({ path, name }) => `${path}\0${name}`),
+  );
   const before = old.flatMap(({ path, marks }) =>
     marks.map((mark) => ({ ...mark, path, owner: renamed.get(`${path}\0${mark.owner}`) ?? mark.owner })),
   );
