@@ -19,6 +19,8 @@ const { metafile } = await build({
   target: 'node20',
   mainFields: ['module', 'main'],
   external: ['typescript'],
+  // Some of the bundled libraries are CommonJS.
+  define: { __filename: 'import.meta.url' },
   banner: {
     js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
   },

@@ -9,12 +9,15 @@ export class AcceptedFailures {
   readonly #file: string;
   readonly #byCommand: Map<string, string[]>;
   #isUnsaved = false;
+  readonly exists: boolean;
   /** The user asked for today's failing tests to be accepted, and no list exists yet. */
   isOpen = false;
 
   constructor(root: string) {
     this.#file = join(root, LAYOUT.acceptedFailures);
-    this.#byCommand = parse(readIfPresent(this.#file) ?? '{}');
+    const text = readIfPresent(this.#file);
+    this.exists = text !== null;
+    this.#byCommand = parse(text ?? '{}');
   }
 
   get names(): string[] {

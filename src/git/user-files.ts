@@ -157,7 +157,7 @@ export class UserFiles {
   }
 }
 
-const EDITOR_FILE = /(\.sw[a-p]|~|\/\.DS_Store|\/\.#[^/]*)$/;
+export const EDITOR_FILE = /(\.sw[a-p]|~|\/\.DS_Store|\/\.#[^/]*)$/;
 
 export function smallIgnoredFiles(top: string, ignored: readonly string[]): string[] {
   return ignored

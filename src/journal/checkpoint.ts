@@ -3,8 +3,12 @@ import { messageOf, UserError } from '../errors.ts';
 import { CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
 
+export function checkpointFile(stateDir: string): string {
+  return join(stateDir, 'checkpoint.json');
+}
+
 export function loadCheckpoint(stateDir: string): Checkpoint {
-  const file = join(stateDir, 'checkpoint.json');
+  const file = checkpointFile(stateDir);
   const data: CheckpointData = {
     inFlight: null,
     underway: null,

@@ -37,7 +37,7 @@ export interface RunHeader {
   checks: string[];
   acceptedFailures: string[];
   /** `null` where the workflow runs no code of the agent's. */
-  sandbox: { on: true } | { on: false; why: string } | null;
+  sandbox: { on: true } | { on: false; why: string; fix: string | null } | null;
   push: boolean;
 }
 

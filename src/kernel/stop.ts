@@ -5,6 +5,7 @@ const EXIT_CODES = {
   /** The allowed attempts ran, and left nothing failing or parked. */
   count: EXIT.ok,
   'engine-failed': EXIT.failed,
+  'push-failed': EXIT.failed,
   error: EXIT.failed,
   'bad-plan': EXIT.usage,
   'needs-person': EXIT.needsPerson,

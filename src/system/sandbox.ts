@@ -49,11 +49,13 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
   const shared = [...temporaryFolders(env), ...caches.folders, ...options.writable];
   const store = pnpmStore(repository, env);
   const storeEnv = store && { npm_config_store_dir: store, pnpm_config_store_dir: store };
-  makeFolders([...shared, ...caches.programs]);
-  const open = [repository, ...gitDirs, ...shared].map(realPath);
+  let open: string[] | undefined;
 
   return {
     async wrap(command, { writable = [], readOnly = [] }) {
+      // Not before the first use, since a dry run makes nothing.
+      if (!open) makeFolders([...shared, ...caches.programs]);
+      open ??= [repository, ...gitDirs, ...shared].map(realPath);
       const outsideRepository = writable.filter((path) => !contains(realPath(repository), realPath(path)));
       makeFolders(outsideRepository);
       const guarded = [...caches.programs, ...caches.settings, ...guardGit(options, env), ...readOnly];

@@ -45,10 +45,10 @@ export function startWatchdog({ runId, pulseFile }: { runId: string; pulseFile: 
  * The latest time at which the run can have been alive, on the clock of files' `mtimeMs`: exact if its end was
  * recorded, else (after a power cut) the time at which the next pulse was due.
  */
-export function lastSignOfLife(pulseFile: string): number | null {
+export function lastSignOfLife(pulseFile: string): { at: number; isExact: boolean } | null {
   try {
-    const ended = readFileSync(pulseFile, 'utf8').startsWith(ENDED);
-    return statSync(pulseFile).mtimeMs + (ended ? 0 : PULSE_MS);
+    const isExact = readFileSync(pulseFile, 'utf8').startsWith(ENDED);
+    return { at: statSync(pulseFile).mtimeMs + (isExact ? 0 : PULSE_MS), isExact };
   } catch {
     return null;
   }

@@ -13,3 +13,12 @@ export interface Surroundings {
 export function guideSection({ guide }: Pick<Surroundings, 'guide'>): string | null {
   return guide?.trim() ? `# The project's guide\n\nFrom \`${LAYOUT.guide}\`:\n${fenced(guide)}` : null;
 }
+
+export function extensionsSection({ extensions }: Pick<Surroundings, 'extensions'>): string | null {
+  if (!extensions) return null;
+  return `# Skills and agents
+
+Read a skill's file when the work calls for its subject, or after failing twice at something that it covers. An agent's file is the instructions for a subagent, for a second opinion or a specialist's work.
+
+${extensions}`;
+}

@@ -1,10 +1,15 @@
 import { counted, fenced, listed, paragraphs } from '../documents/wording.ts';
-import { guideSection, type Surroundings } from './brief-parts.ts';
+import { extensionsSection, guideSection, type Surroundings } from './brief-parts.ts';
 import type { PlanProblem } from './plan.ts';
-import { TASK_FORMAT } from './plan-format.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
+
+const EXAMPLE_TASK = `- [ ] T2 Lock an account after five failed logins
+  - spec: specs/auth.md#AC2
+  - after: T1
+  - check: \`npm test -- lockout\`
+  - Any other line is a note for whoever builds the task.`;
 
 export interface PlanBrief extends Surroundings {
   planFile: string;
@@ -22,7 +27,7 @@ export function planBrief(brief: PlanBrief): string {
     brief.prompt,
     '# The plan file',
     `Edit \`${brief.planFile}\`, and no other file. You can read and search, but not run anything. A program reads the plan, so write each task like this, under a heading for its feature:`,
-    TASK_FORMAT.replace('] Lock', '] T2 Lock'),
+    fenced(EXAMPLE_TASK),
     `- Tasks are built from the top down. An id stays with its task for good; number new tasks from T${brief.nextId}.
 - \`spec:\` names the spec and the criteria that the task meets, as \`#AC2\` or \`#AC2,AC3\`.
 - \`after:\` lists, with commas, the tasks whose code this one needs. Leave it out when there are none.
@@ -35,7 +40,7 @@ export function planBrief(brief: PlanBrief): string {
       ? `These run after every task, and each task must leave them passing, so do not repeat them as a \`check:\`.\n${fenced(brief.checks.join('\n'))}`
       : 'The project has no checks, so no work can be verified yet. The first task must set up a test runner with one real test, run by the usual command for this kind of project.',
     guideSection(brief),
-    brief.extensions,
+    extensionsSection(brief),
     '# The specs',
     brief.specs.length > 0
       ? `${counted(brief.specs.length, 'file')}: ${listed(brief.specs, MOST_SPECS_NAMED)}`

@@ -31,7 +31,7 @@ test("when vralphy is killed, the run's processes end, git cleans up, and the ti
   await waitFor(() => existsSync(join(cwd, 'index.lock'))).toBe(true);
   process.kill(-Number(vralphy.pid), 'SIGKILL');
   await waitFor(() => pids.some(isRunning) || existsSync(join(cwd, 'index.lock'))).toBe(false);
-  expect(lastSignOfLife(join(cwd, 'pulse'))).toBe(statSync(join(cwd, 'pulse')).mtimeMs);
+  expect(lastSignOfLife(join(cwd, 'pulse'))).toEqual({ at: statSync(join(cwd, 'pulse')).mtimeMs, isExact: true });
 });
 
 test('a stopped watchdog lets vralphy exit, and ends nothing', async () => {
@@ -48,7 +48,7 @@ test('a living run pulses, and may have lived until its next pulse', () => {
   expect(lastSignOfLife(pulseFile)).toBeNull();
   const watchdog = startWatchdog({ runId: randomUUID(), pulseFile });
   utimesSync(pulseFile, 100, 100);
-  expect(lastSignOfLife(pulseFile)).toBe(103_000);
+  expect(lastSignOfLife(pulseFile)).toEqual({ at: 103_000, isExact: false });
   vi.advanceTimersByTime(3000);
   expect(statSync(pulseFile).mtimeMs).toBeGreaterThan(100_000);
   watchdog.stop();

@@ -4,7 +4,7 @@ import { specExcerpt } from '../../documents/spec.ts';
 import { clip } from '../../documents/text.ts';
 import { fenced, listed, paragraphs } from '../../documents/wording.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
-import { guideSection, type Surroundings } from '../brief-parts.ts';
+import { extensionsSection, guideSection, type Surroundings } from '../brief-parts.ts';
 
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
@@ -42,7 +42,7 @@ export function buildBrief(brief: BuildBrief): string {
       : "The project has none yet. The task's own `check:`, if it has one, must pass.",
     acceptedFailures.length > 0 &&
       `The owner has accepted that these tests fail, so you need not mend them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
-    brief.extensions,
+    extensionsSection(brief),
     specSections(task, brief.readSpec),
     `# Your task: ${task.id}`,
     `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,

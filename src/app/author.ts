@@ -1,0 +1,73 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { LAYOUT } from '../documents/layout.ts';
+import { plainText } from '../documents/text.ts';
+import { withoutPushing } from '../git/git.ts';
+import { newRunId } from '../journal/runs.ts';
+import type { AgentRequest, EngineFailure } from '../kernel/agent.ts';
+import type { Environment } from '../system/command.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+import { agentOf, NO_COMMANDS } from './agent.ts';
+import type { Member } from './crew.ts';
+import { draftPathOf, removeDrafts } from './draft.ts';
+import { limitsOf } from './run/start.ts';
+import type { Setup } from './setup.ts';
+
+/** One document to be written, from the project's folder. */
+export interface Commission {
+  role: 'init' | 'spec';
+  path: string;
+  brief: (fileToWrite: string) => string;
+}
+
+export function requestFor({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
+  const draft = draftPathOf(path, [member]);
+  return { role, prompt: brief(draft), access: { kind: 'one-file', path: join(root, draft) } };
+}
+
+/** The environment of an engine call that is not part of a loop. */
+export function singleCallEnv({ env, root }: Setup, role: string): Environment {
+  return {
+    ...withoutPushing(env),
+    VRALPHY_RUN_ID: newRunId(),
+    VRALPHY_ROLE: role,
+    VRALPHY_PLAN_FILE: join(root, LAYOUT.plan),
+  };
+}
+
+/**
+ * Has an engine write one document, and returns its text. The file is left as it was, for the caller to decide on.
+ * An engine that answers with the document in place of writing it is understood too.
+ */
+export async function author(commission: Commission, member: Member, setup: Setup): Promise<string | EngineFailure> {
+  const file = join(setup.root, commission.path);
+  const draft = join(setup.root, draftPathOf(commission.path, [member]));
+  const before = readIfPresent(file);
+  const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
+  try {
+    mkdirSync(dirname(draft), { recursive: true });
+    if (before !== null && draft !== file) writeWhole(draft, before);
+    const agent = agentOf(member, setup, {
+      ...NO_COMMANDS,
+      journal: { record: (event) => event.type === 'activity' && setup.view.say('note', `  ${event.text}`) },
+      env: (role) => singleCallEnv(setup, role),
+      logFile: (name) => join(logs, name),
+    });
+    const result = await agent.run(requestFor(commission, member, setup), limitsOf(setup, null), setup.signal);
+    const written = [draft, file].map(readIfPresent).find((text) => text !== null && text !== before);
+    return result.failure ?? setup.redact(written ?? documentIn(result.text));
+  } finally {
+    if (before === null) rmSync(file, { force: true });
+    else if (readIfPresent(file) !== before) writeWhole(file, before);
+    removeDrafts(setup.root);
+    rmSync(logs, { recursive: true, force: true });
+  }
+}
+
+/** Empty when the message is only talk. */
+function documentIn(message: string): string {
+  const text = plainText(message).trim();
+  const document = /^(`{3,})(?:markdown|md)?\n(.*)\n\1$/s.exec(text)?.[2] ?? text;
+  return /^#{1,6} /m.test(document) ? `${document}\n` : '';
+}

@@ -1,0 +1,59 @@
+import type { Plan } from '../../documents/plan/parse.ts';
+import { gist, listed } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
+import type { Site } from '../run/site.ts';
+
+const PATIENCE_MS = 60_000;
+
+export async function confirmOwnFiles(
+  { setup, checkpoint }: Site,
+  changes: Changes,
+  isTrusted: boolean,
+): Promise<void> {
+  const obstacle = isTrusted ? null : unconfirmedObstacle(changes);
+  const choices = [
+    { name: 'No, stop', value: false },
+    { name: 'Yes, the change is mine', value: true },
+  ];
+  if (obstacle && !(await setup.dialogue?.choose(`${obstacle.message} Is it yours?`, choices, PATIENCE_MS)))
+    throw obstacle;
+  checkpoint.data.unconfirmed = [];
+}
+
+/** Where the build can run without taking the user's uncommitted changes along. */
+export async function settleUncommitted(site: Site, changes: Changes): Promise<'here' | 'worktree'> {
+  const obstacle = uncommittedObstacle(changes);
+  if (!obstacle) return 'here';
+  const choice = await site.setup.dialogue?.choose(
+    obstacle.message,
+    [
+      { name: 'Leave them be, and build in a separate worktree', value: 'worktree' as const },
+      { name: 'Commit them, and build here', value: 'commit' as const },
+      { name: 'Stop', value: 'stop' as const },
+    ],
+    PATIENCE_MS,
+  );
+  if (choice === 'worktree') return choice;
+  if (choice !== 'commit') throw obstacle;
+  const refusal = await site.committer.commitFiles(changes.theirs, 'chore: save work in progress', site.setup.signal);
+  if (refusal !== null) throw new UserError(`A git hook refused the commit: ${gist(refusal, 400)}`, obstacle.fix);
+  return 'here';
+}
+
+/** Commits the specs, the plan (with its ids) and `.vralphy/`. */
+export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
+  const { committer, places, git, run, setup } = site;
+  const planFile = run.planFile();
+  if (planFile.read() !== plan.text) planFile.write(plan.text);
+  const { own, status } = await sortChanges(site);
+  if (own.some((path) => path !== places.plan)) {
+    const refusal = await committer.commitFiles(own, 'chore: update the specs and the plan', setup.signal);
+    if (refusal === null) return;
+    const text = `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`;
+    run.record({ type: 'notice', level: 'warning', text });
+  }
+  if (own.includes(places.plan)) await committer.commitRecord(places.plan, 'chore: update the plan');
+  else if (status.head === null)
+    await git.run(['commit', '--quiet', '--no-verify', '--allow-empty', '--only', '-m', 'chore: begin']);
+}

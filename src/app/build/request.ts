@@ -1,0 +1,32 @@
+import type { AgentRequest } from '../../kernel/agent.ts';
+import type { Underway } from '../../kernel/checkpoint.ts';
+import { buildBrief } from '../../workflows/build/brief.ts';
+import type { NamedTask } from '../../workflows/build/ports.ts';
+import type { Crew } from '../crew.ts';
+import { loadPrompt } from '../prompts.ts';
+import type { Site } from '../run/site.ts';
+import { type Checking, protectedPaths } from '../run/verifier.ts';
+import { specReader, surroundingsOf } from '../surroundings.ts';
+
+export type RequestMaker = (task: NamedTask, earlier: Underway | null) => AgentRequest;
+
+export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Checking): RequestMaker {
+  const { setup, run } = site;
+  const prompt = loadPrompt(setup.root, 'build', run);
+  const surroundings = surroundingsOf(setup, crew);
+  const readSpec = specReader(setup);
+  return (task, earlier) => ({
+    role: 'build',
+    taskId: task.id,
+    access: { kind: 'project', readOnly: protectedPaths(site) },
+    prompt: buildBrief({
+      ...surroundings(task.source),
+      prompt: prompt({ taskId: task.id, taskTitle: task.title }),
+      task,
+      earlier,
+      readSpec,
+      checks: checks.commands,
+      acceptedFailures: accepted.names,
+    }),
+  });
+}

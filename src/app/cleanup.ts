@@ -1,0 +1,43 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { LAYOUT } from '../documents/layout.ts';
+import { UserError } from '../errors.ts';
+import { checkpointFile } from '../journal/checkpoint.ts';
+import { lockHolder } from '../system/lock.ts';
+import { findProject, projectFrom } from './project.ts';
+import type { Session } from './session.ts';
+
+export interface CleanupOptions {
+  from?: string;
+  force?: boolean;
+  removeSpecs?: boolean;
+}
+
+/** Removes vralphy's files from a project, and only those that it lists. */
+export async function cleanup({ cwd, flags, view, dialogue }: Session, options: CleanupOptions): Promise<void> {
+  const { root, repository } = options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from);
+  const holder = repository && lockHolder(repository.lockDir);
+  if (holder)
+    throw new UserError(
+      `A vralphy run (process ${holder}) is working here.`,
+      `Wait for it, or stop it with: kill ${holder}`,
+    );
+  const paths = [`${LAYOUT.home}/`, LAYOUT.plan, ...(options.removeSpecs ? [`${LAYOUT.specs}/`] : [])];
+  // A later plan must not inherit this one's task in hand.
+  const state = repository ? [checkpointFile(repository.stateDir)] : [];
+  const targets = [...paths.map((path) => join(root, path)), ...state].filter((path) => existsSync(path));
+  if (targets.length === 0) return view.say('result', `There is nothing of vralphy's in ${root}.`);
+
+  view.say(
+    'result',
+    `${flags.dryRun ? 'Would remove' : 'This removes'}:\n${targets.map((path) => `  ${path}`).join('\n')}`,
+  );
+  if (flags.dryRun) return;
+  if (!options.force && !dialogue)
+    throw new UserError('Nothing was removed: there is no terminal to confirm in.', 'Pass --force to go ahead.');
+  if (!options.force && !(await dialogue?.confirm('Remove these?', false)))
+    return view.say('result', 'Nothing was removed.');
+  // Without its last slash, a link to a folder is removed and the folder is not.
+  for (const path of targets) rmSync(path.replace(/[\\/]$/, ''), { recursive: true });
+  view.say('result', 'Removed.');
+}

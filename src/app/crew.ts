@@ -1,0 +1,83 @@
+import type { Engine, EngineChoice, Models } from '../engines/engine.ts';
+import { ENGINES, engineNamed } from '../engines/registry.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { findProgram } from '../system/which.ts';
+import type { Setup } from './setup.ts';
+
+/** An engine with its models settled. */
+export interface Member {
+  engine: Engine;
+  models: Models;
+  label: string;
+}
+
+/** The first choice, then its fallbacks. */
+export type Crew = [Member, ...Member[]];
+
+export function isInstalled(engine: Engine, { env }: Pick<Setup, 'env'>): boolean {
+  return findProgram(engine.program, env) !== null;
+}
+
+/** The engine that the settings name or, where they name none, the first that is installed. */
+export function mainEngine(setup: Setup): Engine {
+  if (setup.engine) return setup.engine;
+  const named = engineNamed(setup.settings.engine);
+  if (setup.config.origins.engine !== 'default') return named;
+  return [named, ...ENGINES].find((engine) => isInstalled(engine, setup)) ?? named;
+}
+
+export function missingEngine(engine: Engine, setup: Setup): UserError | null {
+  if (isInstalled(engine, setup)) return null;
+  const others = ENGINES.filter((other) => isInstalled(other, setup)).map(({ name }) => `--engine ${name}`);
+  return new UserError(
+    `The ${engine.name} engine is not installed: there is no "${engine.program}" on your PATH.`,
+    `Install it with: ${engine.install}${others.length > 0 ? `\nOr pass ${others.join(' or ')}.` : ''}`,
+    EXIT.failed,
+  );
+}
+
+export function hireMain(setup: Setup): Promise<Member> {
+  const { planningModel, executorModel } = setup.settings;
+  return hire(mainEngine(setup), { planningModel, executorModel }, setup);
+}
+
+export async function hireCrew(setup: Setup): Promise<Crew> {
+  const crew: Crew = [await hireMain(setup)];
+  for (const { engine, ...choice } of setup.settings.fallback) {
+    crew.push(await hire(engineNamed(engine), choice, setup));
+  }
+  return crew;
+}
+
+/** `null` when the crew that builds also reviews. */
+export async function hireReviewer(setup: Setup): Promise<Member | null> {
+  const { reviewEngine, review } = setup.settings;
+  if (!reviewEngine || review === 'never' || reviewEngine === mainEngine(setup).name) return null;
+  return hire(engineNamed(reviewEngine), {}, setup);
+}
+
+/** Refuses a budget that one of them could not keep, and says what else the user should know before they spend. */
+export function vet(members: readonly Member[], { settings, config, env, view }: Setup): void {
+  const blind = members.find(({ engine }) => !engine.reportsCost);
+  if (blind && settings.budget !== undefined) {
+    throw new UserError(
+      `${blind.engine.name} does not report cost, so the budget of $${settings.budget} (${config.origins.budget}) cannot be enforced.`,
+      'Limit the run with --max-tokens or --until instead, or use another engine.',
+    );
+  }
+  const hasTokenLimit = settings.maxTokens !== undefined;
+  const warnings = members.flatMap(({ engine, models }) => [
+    ...models.warnings,
+    ...engine.startWarnings(env, { hasTokenLimit }),
+  ]);
+  for (const warning of new Set(warnings)) view.say('warning', warning);
+}
+
+async function hire(engine: Engine, choice: EngineChoice, setup: Setup): Promise<Member> {
+  const missing = missingEngine(engine, setup);
+  if (missing && !setup.flags.dryRun) throw missing;
+  if (missing) setup.view.say('warning', missing.message);
+  const effort = setup.settings.reasoningEffort;
+  const models = await engine.resolveModels({ ...choice, effort }, { cwd: setup.root, env: setup.env });
+  return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
+}

@@ -1,0 +1,68 @@
+import { LAYOUT } from '../../documents/layout.ts';
+import { compileTemplate } from '../../documents/template.ts';
+import { plainText } from '../../documents/text.ts';
+import { gist } from '../../documents/wording.ts';
+import { describeStack, detectSetup } from '../../gates/detect/index.ts';
+import { guideBrief, MOST_GUIDE_LINES } from '../../workflows/document-briefs.ts';
+import { describeCall, NO_COMMANDS } from '../agent.ts';
+import { author, type Commission, requestFor } from '../author.ts';
+import { hireMain, mainEngine, missingEngine, vet } from '../crew.ts';
+import { shippedTemplate } from '../prompts.ts';
+import type { Setup } from '../setup.ts';
+
+/** The guide: an engine's where one can write it, else the template. */
+export async function composeGuide(
+  setup: Setup,
+  checks: readonly string[],
+  options: { ai: boolean; approve: boolean },
+): Promise<string> {
+  const { root, view, dialogue } = setup;
+  const installs = detectSetup(root);
+  const bullets = (commands: readonly string[]) => commands.map((command) => `- \`${command}\``).join('\n');
+  const render = compileTemplate(shippedTemplate('guide.md'), 'guide.md', ['stack', 'setup', 'checks']);
+  const template = render({ stack: describeStack(root).join(', '), setup: bullets(installs), checks: bullets(checks) });
+  const commission: Commission = {
+    role: 'init',
+    path: LAYOUT.guide,
+    brief: (file) => guideBrief({ file, checks, setup: installs }),
+  };
+
+  const written = options.ai ? await engineGuide(setup, commission) : { whyNot: 'You passed --no-ai.' };
+  if (setup.flags.dryRun || setup.signal.aborted) return template;
+  if (typeof written !== 'string')
+    view.say(options.ai ? 'warning' : 'note', `${written.whyNot} The guide comes from the template.`);
+  const guide = typeof written === 'string' ? written : template;
+  if (!options.approve) return guide;
+  view.say('result', `\n${guide}`);
+  if (await dialogue?.confirm('Save this guide?', true)) return guide;
+  view.say('note', `The template is saved in its place. Edit ${LAYOUT.guide} as you like.`);
+  return template;
+}
+
+async function engineGuide(setup: Setup, commission: Commission): Promise<string | { whyNot: string }> {
+  const missing = missingEngine(mainEngine(setup), setup);
+  if (missing) return { whyNot: missing.message };
+  const member = await hireMain(setup);
+  vet([member], setup);
+  if (setup.flags.dryRun) {
+    setup.view.say('result', `${describeCall(member, requestFor(commission, member, setup), setup, NO_COMMANDS)}\n`);
+    return '';
+  }
+  setup.view.say('note', `Asking ${member.label} to study the project and write its guide...`);
+  const answer = await author(commission, member, setup);
+  if (typeof answer !== 'string')
+    return { whyNot: `${member.label} failed: ${gist(answer.message, 300)} ${answer.fix ?? ''}`.trim() };
+  if (answer.trim() === '') return { whyNot: `${member.label} wrote no guide.` };
+
+  const lines = plainText(answer).trim().split('\n');
+  if (lines.length > MOST_GUIDE_LINES)
+    setup.view.say('note', `Its guide had ${lines.length} lines, and is cut to ${MOST_GUIDE_LINES}.`);
+  return `${withinLimit(lines).join('\n').trimEnd()}\n`;
+}
+
+/** A cut never leaves a code block open. */
+function withinLimit(lines: string[]): string[] {
+  const kept = lines.slice(0, MOST_GUIDE_LINES);
+  const fences = kept.flatMap((line, index) => (line.trimStart().startsWith('```') ? index : []));
+  return kept.length < lines.length && fences.length % 2 === 1 ? kept.slice(0, fences.at(-1)) : kept;
+}

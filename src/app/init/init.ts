@@ -1,0 +1,110 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import { listed } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { detectChecks } from '../../gates/detect/index.ts';
+import { Git } from '../../git/git.ts';
+import { writeWhole } from '../../system/files.ts';
+import { isInstalled, mainEngine } from '../crew.ts';
+import { projectAt, projectFrom } from '../project.ts';
+import { PROMPT_NAMES, promptPath, shippedTemplate } from '../prompts.ts';
+import type { Session } from '../session.ts';
+import { loadSetup, type Setup } from '../setup.ts';
+import { listSpecs } from '../surroundings.ts';
+import { composeGuide } from './guide.ts';
+
+export interface InitOptions {
+  from?: string;
+  ai: boolean;
+  approve: boolean;
+}
+
+/** Writes whichever of vralphy's files the project lacks. It overwrites nothing. */
+export async function init(session: Session, options: InitOptions): Promise<void> {
+  if (options.approve && !session.dialogue && !session.flags.dryRun) {
+    throw new UserError('--approve needs a terminal to ask in.', `Leave it out, and read ${LAYOUT.guide} afterwards.`);
+  }
+  const setup = await withRepository(loadSetup(session, projectFrom(session.cwd, options.from ?? '.')));
+  const { root, view, config, flags } = setup;
+  const configured = setup.settings.checks.map(({ run }) => run);
+  const checks = configured.length > 0 ? configured : detectChecks(root).map(({ run }) => run);
+
+  const wanted: [path: string, compose: () => string | Promise<string>][] = [
+    [config.file ? '' : LAYOUT.config, () => composeConfig(setup, checks)],
+    [LAYOUT.guide, () => composeGuide(setup, checks, options)],
+    ...PROMPT_NAMES.map((name): [string, () => string] => [
+      promptPath(name),
+      () => shippedTemplate(`prompts/${name}.md`),
+    ]),
+    [LAYOUT.plan, () => shippedTemplate('plan.md')],
+  ];
+  const files = new Map<string, string>();
+  for (const [path, compose] of wanted) if (!existsSync(join(root, path))) files.set(path, await compose());
+  if (setup.signal.aborted) return;
+
+  const created = [...(existsSync(join(root, LAYOUT.specs)) ? [] : [`${LAYOUT.specs}/`]), ...files.keys()];
+  if (!flags.dryRun) {
+    mkdirSync(join(root, LAYOUT.specs), { recursive: true });
+    for (const [path, text] of files) writeWhole(join(root, path), text);
+  }
+  for (const path of created) view.say('result', `${flags.dryRun ? 'would create' : 'created'}  ${path}`);
+  if (created.length === 0) view.say('result', 'vralphy is set up here already. Nothing was changed.');
+  const none = `No checks were found, so the plan will start by setting up tests. If there are some, list them under "checks" in ${LAYOUT.config}.`;
+  view.say('result', `\n${checks.length > 0 ? `A task lands only when these pass: ${listed(checks, 20)}` : none}`);
+  if (!flags.dryRun) view.say('result', `\nNext:\n${(await nextSteps(setup, options.from)).join('\n')}`);
+}
+
+async function withRepository(setup: Setup): Promise<Setup> {
+  const { root, repository, dialogue, flags, env } = setup;
+  if (
+    repository ||
+    flags.dryRun ||
+    !(await dialogue?.confirm('This folder is not a git repository. Run git init?', true))
+  )
+    return setup;
+  await new Git({ top: root, gitDir: join(root, '.git') }, env).run(['init', '--quiet']);
+  return { ...setup, ...projectAt(root) };
+}
+
+async function composeConfig(setup: Setup, checks: readonly string[]): Promise<string> {
+  const { settings, config, repository, dialogue, flags, env } = setup;
+  const chosen = (['planningModel', 'executorModel', 'reasoningEffort'] as const).filter((key) =>
+    config.origins[key].startsWith('--'),
+  );
+  const engine = mainEngine(setup);
+  const isSettled = !setup.engine && (config.origins.engine !== 'default' || isInstalled(engine, setup));
+  const canOfferPush = dialogue && repository && !flags.dryRun && (await new Git(repository, env).query(['remote']));
+  const push =
+    canOfferPush &&
+    (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
+  const values = {
+    ...(isSettled && { engine: engine.name }),
+    ...Object.fromEntries(chosen.map((key) => [key, settings[key]])),
+    checks,
+    push: Boolean(push),
+  };
+  // A short list goes on one line, as a project's formatter would have it.
+  const inline = `"checks": [${checks.map((run) => JSON.stringify(run)).join(', ')}]`;
+  const text = JSON.stringify(values, null, 2);
+  return `${inline.length <= 76 ? text.replace(/"checks": \[\n.*?\n {2}\]/s, () => inline) : text}\n`;
+}
+
+async function nextSteps(setup: Setup, from: string | undefined): Promise<string[]> {
+  const { repository, env, root } = setup;
+  const engine = mainEngine(setup);
+  const hasCommit = repository && (await new Git(repository, env).query(['rev-parse', '--verify', '--quiet', 'HEAD']));
+  const steps = [
+    from !== undefined && [`cd ${from}`, ''],
+    !repository && ['git init', 'vralphy works in a git repository'],
+    !hasCommit && ['git add . && git commit', 'vralphy commits only what tasks change'],
+    !isInstalled(engine, setup) && [engine.install, 'or install another engine: vralphy engines'],
+    listSpecs(root).length === 0 && [
+      'vralphy spec <topic>',
+      `say what to build, or write ${LAYOUT.specs}/<topic>.md yourself`,
+    ],
+    ['vralphy plan 3', 'turn the specs into tasks'],
+    ['vralphy build', 'build and verify each task'],
+  ].filter((step) => step !== false);
+  return steps.map(([command = '', why]) => `  ${command.padEnd(24)}  ${why}`.trimEnd());
+}

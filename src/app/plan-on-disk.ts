@@ -1,0 +1,45 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LAYOUT } from '../documents/layout.ts';
+import { type Plan, parsePlan } from '../documents/plan/parse.ts';
+import { planProblems } from '../documents/plan/validate.ts';
+import { UserError } from '../errors.ts';
+
+const MOST_PROBLEMS_SHOWN = 5;
+
+/** `null` when there is no plan file. */
+export function readPlan(root: string): Plan | null {
+  const file = join(root, LAYOUT.plan);
+  if (!existsSync(file)) return null;
+  const bytes = readFileSync(file);
+  // Writing it back would turn every byte that did not decode into a replacement character.
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new UserError(`${LAYOUT.plan} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
+  }
+  return parsePlan(bytes.toString());
+}
+
+export function requirePlan(root: string): Plan {
+  const plan = readPlan(root);
+  if (plan) return plan;
+  const first = existsSync(join(root, LAYOUT.home)) ? '' : 'vralphy init, write a spec, then run ';
+  throw new UserError(`There is no ${LAYOUT.plan} in ${root}.`, `Run ${first}vralphy plan.`);
+}
+
+/** Why this plan cannot be built, if there is a reason. */
+export function planObstacle(plan: Plan, isLanded: (id: string) => boolean): UserError | null {
+  const problems = planProblems(plan, isLanded);
+  if (problems.length > 0) {
+    const lines = problems
+      .slice(0, MOST_PROBLEMS_SHOWN)
+      .map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
+    if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
+    return new UserError(lines.join('\n'), 'Mend that, or have vralphy plan do it.');
+  }
+  if (plan.tasks.length > 0) return null;
+  return new UserError(
+    `No task can be found in ${LAYOUT.plan}.`,
+    'Run vralphy plan, which writes tasks from the specs and rewrites a table or prose as "- [ ] title" lines.',
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { LAYOUT } from '../documents/layout.ts';
+import { UserError } from '../errors.ts';
+import { locateRepository, type Repository } from '../git/locate.ts';
+
+export interface Project {
+  root: string;
+  repository: ProjectRepository | null;
+}
+
+export interface ProjectRepository extends Repository {
+  /** The project's folder from the top: empty, or ending in `/`. */
+  prefix: string;
+  /** Holds the lock, which all projects in the checkout share. */
+  lockDir: string;
+  /** Holds this project's journals and checkpoint, where `git clean` cannot reach them. */
+  stateDir: string;
+}
+
+const MARKERS = [LAYOUT.home, LAYOUT.plan, LAYOUT.legacyConfig];
+
+/** The nearest folder with vralphy's files, from here up to the top of the repository; or else this one. */
+export function findProject(cwd: string): Project {
+  const start = realpathSync(cwd);
+  const top = locateRepository(start)?.top ?? start;
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (MARKERS.some((marker) => existsSync(join(folder, marker)))) return projectAt(folder);
+    if (folder === top) return projectAt(start);
+  }
+}
+
+/** The project in the folder that `--from` names. */
+export function projectFrom(cwd: string, from: string): Project {
+  const folder = resolve(cwd, from);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UserError(`${from} is not a folder.`, 'Give --from the folder of a project.');
+  }
+  return projectAt(realpathSync(folder));
+}
+
+export function projectAt(root: string): Project {
+  const repository = locateRepository(root);
+  if (!repository) return { root, repository };
+  const folder = relative(repository.top, root).replaceAll(sep, '/');
+  const lockDir = join(repository.gitDir, 'vralphy');
+  const stateDir = folder ? join(lockDir, 'projects', encodeURIComponent(folder)) : lockDir;
+  return { root, repository: { ...repository, prefix: folder && `${folder}/`, lockDir, stateDir } };
+}
+
+export function repositoryOf({ root, repository }: Project): ProjectRepository {
+  if (repository) return repository;
+  throw new UserError(`${root} is not in a git repository.`, 'Run git init there, and commit your files.');
+}

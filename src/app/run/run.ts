@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
+import { JournalWriter } from '../../journal/writer.ts';
+import type { Journal, RunEvent, RunHeader } from '../../kernel/events.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
+import { keepAwake } from '../../system/awake.ts';
+import type { Environment } from '../../system/command.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { ownIdentity } from '../../system/identity.ts';
+import { startWatchdog } from '../../system/watchdog.ts';
+import type { PlanFile } from '../../workflows/plan-file.ts';
+import { repositoryOf } from '../project.ts';
+import type { Setup } from '../setup.ts';
+
+/** A run's identity, journal and logs. Until `conduct` it leaves no trace, and its notices go straight to the user. */
+export class Run implements Journal {
+  readonly id = newRunId();
+  readonly folder: RunFolder;
+  readonly #setup: Setup;
+  #writer: JournalWriter | null = null;
+  #files = 0;
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+    this.folder = runFolder(repositoryOf(setup).stateDir, this.id);
+  }
+
+  record(event: RunEvent): void {
+    if (this.#writer) this.#writer.record(event);
+    else if (event.type === 'notice') this.#setup.view.say(event.level, this.#setup.redact(event.text));
+  }
+
+  /** A new path in the run's folder. Names sort in the order of events. */
+  newFile(name: string): string {
+    return join(this.folder.path, `${String(++this.#files).padStart(4, '0')}-${name}`);
+  }
+
+  /** What engines, checks and hooks are told. */
+  variables(role: string, taskId?: string, planFile: string = LAYOUT.plan): Environment {
+    const planPath = join(this.#setup.root, planFile);
+    return { VRALPHY_RUN_ID: this.id, VRALPHY_ROLE: role, VRALPHY_PLAN_FILE: planPath, VRALPHY_TASK_ID: taskId };
+  }
+
+  planFile(path: string = LAYOUT.plan): PlanFile {
+    const file = join(this.#setup.root, path);
+    return {
+      read: () => readIfPresent(file),
+      write: (text) => writeWhole(file, text),
+      keepProposal: (text) => {
+        const kept = this.newFile('plan.md');
+        writeWhole(kept, this.#setup.redact(text));
+        return kept;
+      },
+    };
+  }
+
+  /** Runs `work` between the journal's first and last lines, awake and watched. */
+  async conduct(header: Omit<RunHeader, 'process'>, work: () => Promise<Stop>): Promise<Stop> {
+    const { redact, view, env } = this.#setup;
+    createRun(repositoryOf(this.#setup).stateDir, this.id);
+    this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => view.show(entry));
+    const watchdog = startWatchdog({ runId: this.id, pulseFile: this.folder.pulse });
+    const awake = keepAwake(env);
+    try {
+      this.record({ type: 'run-started', header: { ...header, process: ownIdentity() } });
+      const ending = await work();
+      this.record({ type: 'run-ended', stop: ending });
+      return ending;
+    } catch (error) {
+      const fix = error instanceof UserError ? error.fix : undefined;
+      this.record({ type: 'run-ended', stop: stop('error', messageOf(error), fix) });
+      throw error;
+    } finally {
+      awake.release();
+      watchdog.stop();
+    }
+  }
+}

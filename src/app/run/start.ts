@@ -1,0 +1,42 @@
+import type { Plan } from '../../documents/plan/parse.ts';
+import type { Limits, RunHeader } from '../../kernel/events.ts';
+import type { Meter } from '../../kernel/meter.ts';
+import { Roster } from '../../kernel/roster.ts';
+import { systemClock } from '../../system/clock.ts';
+import { countTasks } from '../../workflows/task-counts.ts';
+import { type AgentContext, agentOf } from '../agent.ts';
+import type { Crew } from '../crew.ts';
+import type { Setup } from '../setup.ts';
+import { listSpecs } from '../surroundings.ts';
+
+export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
+  const { budget = null, maxTokens = null, until } = settings;
+  return { attempts, usd: budget, tokens: maxTokens, until: until ? nextTime(until) : null };
+}
+
+export function rosterOf([first, ...rest]: Crew, setup: Setup, meter: Meter, context: AgentContext): Roster {
+  const fallbacks = rest.map((member) => agentOf(member, setup, context));
+  return new Roster([agentOf(first, setup, context), ...fallbacks], meter, {
+    journal: context.journal,
+    clock: systemClock,
+  });
+}
+
+/** The part of a header that planning and building share. */
+export function headerOf(setup: Setup, crew: Crew, plan: Plan) {
+  return {
+    agents: crew.map(({ label }) => label),
+    tasks: countTasks(plan),
+    specs: listSpecs(setup.root).length,
+    timeoutMs: setup.settings.timeout,
+    idleTimeoutMs: setup.settings.idleTimeout,
+  } satisfies Partial<RunHeader>;
+}
+
+/** When the local clock next shows this time. */
+function nextTime({ hour, minute }: { hour: number; minute: number }): number {
+  const now = new Date();
+  const on = (days: number) =>
+    new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, hour, minute).getTime();
+  return on(0) > now.getTime() ? on(0) : on(1);
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { checkFromCommand } from '../../config/schema.ts';
+import { AcceptedFailures } from '../../gates/accepted-failures.ts';
+import { CheckList } from '../../gates/check-list.ts';
+import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
+import type { Sandbox } from '../../system/sandbox.ts';
+import type { Site } from './site.ts';
+
+export interface Checking {
+  checks: CheckList;
+  accepted: AcceptedFailures;
+  verifier: Verifier;
+}
+
+export function checkingAt(site: Site, sandbox: Sandbox | null, overrides: Partial<VerifierPorts> = {}): Checking {
+  const { root, settings, redact } = site.setup;
+  const checks = new CheckList(root, settings.checks, checkFromCommand);
+  const accepted = new AcceptedFailures(root);
+  const verifier = new Verifier({
+    root,
+    checks,
+    accepted,
+    redact,
+    journal: site.run,
+    memory: site.checkpoint.data,
+    env: (taskId) => site.env('build', taskId),
+    logFile: (name) => site.run.newFile(`${name}.log`),
+    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site) })),
+    ...overrides,
+  });
+  return { checks, accepted, verifier };
+}
+
+/** Absolute paths that neither agents nor checks may write. */
+export function protectedPaths({ places }: Site): string[] {
+  return places.protected.map((path) => join(places.top, path));
+}

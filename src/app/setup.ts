@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Config, describeSettings, loadConfig, type Settings } from '../config/load.ts';
+import { isDotenv } from '../git/file-kinds.ts';
+import type { Environment } from '../system/command.ts';
+import { knownSecrets, redactor } from '../system/secrets.ts';
+import { findProject, type Project } from './project.ts';
+import type { Session } from './session.ts';
+
+/** Left in the environment by git when it runs a hook or alias, and by vralphy when it runs an agent. */
+const INHERITED_BY_MISTAKE = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX', 'VRALPHY_TASK_ID'];
+
+/** A session with its project and settings. */
+export interface Setup extends Session, Project {
+  config: Config;
+  settings: Settings;
+  secrets: Map<string, string>;
+  redact: (text: string) => string;
+}
+
+export function loadSetup(session: Session, project: Project = findProject(session.cwd)): Setup {
+  const { cwd, flags, view } = session;
+  const config = loadConfig({ root: project.root, cwd, configFlag: flags.config, flags, env: session.env });
+  for (const warning of config.warnings) view.say('warning', warning);
+  if (flags.verbose) {
+    for (const { key, value, origin } of describeSettings(config)) view.say('note', `${key}: ${value} (${origin})`);
+  }
+  return setupWith(session, project, config);
+}
+
+export function setupWith(session: Session, project: Project, config: Config): Setup {
+  const env: Environment = Object.fromEntries(
+    Object.entries(session.env).filter(([name]) => !INHERITED_BY_MISTAKE.includes(name)),
+  );
+  const folders = new Set([project.root, project.repository?.top ?? project.root]);
+  const secrets = knownSecrets(env, [...folders].flatMap(dotenvTexts));
+  return { ...session, ...project, env, config, settings: config.settings, secrets, redact: redactor(secrets) };
+}
+
+function dotenvTexts(folder: string): string[] {
+  return readdirSync(folder)
+    .filter(isDotenv)
+    .map((name) => join(folder, name))
+    .filter((file) => existsSync(file) && statSync(file).isFile())
+    .map((file) => readFileSync(file, 'utf8'));
+}

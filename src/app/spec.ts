@@ -1,0 +1,140 @@
+import { isUtf8 } from 'node:buffer';
+import { mkdirSync, mkdtempSync, readFileSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { LAYOUT } from '../documents/layout.ts';
+import { criteriaOf } from '../documents/spec.ts';
+import { counted, listed } from '../documents/wording.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+import { lendTerminal } from '../system/process.ts';
+import { findProgram } from '../system/which.ts';
+import { interviewRules, specDraftBrief } from '../workflows/document-briefs.ts';
+import { describeCall, NO_COMMANDS, shellLine } from './agent.ts';
+import { author, type Commission, requestFor, singleCallEnv } from './author.ts';
+import { hireMain, type Member, vet } from './crew.ts';
+import { loadPrompt } from './prompts.ts';
+import type { Session } from './session.ts';
+import { loadSetup, type Setup } from './setup.ts';
+import { listSpecs } from './surroundings.ts';
+
+const LARGEST_NOTES = 800_000;
+const LONGEST_NAME = 80;
+
+interface Job {
+  topic: string;
+  path: string;
+  prompt: string;
+  exists: boolean;
+}
+
+/** Writes or refines one spec: in an interview, or from the notes in a file. */
+export async function spec(session: Session, options: { topic?: string; from?: string }): Promise<void> {
+  const setup = loadSetup(session);
+  const { root, dialogue, flags } = setup;
+  if (options.from === undefined && !dialogue && !flags.dryRun) {
+    throw new UserError(
+      'The interview needs a terminal.',
+      'Run it in one, or draft from notes: vralphy spec <topic> --from FILE',
+    );
+  }
+  const topic = options.topic ?? (await dialogue?.ask('What is the spec about? A word or two:'));
+  if (topic === undefined) throw new UserError('The spec needs a topic.', 'Name one, as in: vralphy spec auth');
+  const path = specPath(root, topic);
+  const notes = options.from === undefined ? null : readNotes(resolve(setup.cwd, options.from), options.from);
+  const before = readIfPresent(join(root, path));
+  const job = { topic, path, prompt: loadPrompt(root, 'spec')({ topic, specFile: path }), exists: before !== null };
+  const member = await hireMain(setup);
+  vet([member], setup);
+
+  await (notes === null ? interview(job, member, setup) : draft(job, notes, member, setup));
+  if (!flags.dryRun && !setup.signal.aborted) report(setup, path, before);
+}
+
+async function interview(
+  { topic, path, prompt, exists }: Job,
+  { engine, models }: Member,
+  setup: Setup,
+): Promise<void> {
+  const cwd = setup.root;
+  const env = singleCallEnv(setup, 'spec');
+  const rules = setup.redact(interviewRules({ prompt, file: path, exists }));
+  const opening = `Interview me about "${topic}", then ${exists ? 'refine' : 'write'} ${path}.`;
+  const invocation = engine.interactive({ cwd, env, models, rules, opening, file: join(cwd, path) });
+  if (setup.flags.dryRun) {
+    return setup.view.say('result', setup.redact(`Would run, in ${cwd}:\n\n${shellLine(engine.program, invocation)}`));
+  }
+  mkdirSync(join(cwd, LAYOUT.specs), { recursive: true });
+  const file = findProgram(engine.program, env) ?? engine.program;
+  const exitCode = await lendTerminal({ file, args: invocation.args, cwd, env: { ...env, ...invocation.env } });
+  if (exitCode !== 0) setup.view.say('warning', `${engine.name} ended with exit code ${exitCode}.`);
+}
+
+async function draft({ path, prompt, exists }: Job, notes: string, member: Member, setup: Setup): Promise<void> {
+  const brief = (file: string) => specDraftBrief({ prompt: prompt.replaceAll(path, file), file, exists }, notes);
+  const commission: Commission = { role: 'spec', path, brief };
+  if (setup.flags.dryRun) {
+    return setup.view.say('result', describeCall(member, requestFor(commission, member, setup), setup, NO_COMMANDS));
+  }
+  setup.view.say('note', `Asking ${member.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
+  const answer = await author(commission, member, setup);
+  if (setup.signal.aborted) return;
+  if (typeof answer !== 'string') {
+    throw new UserError(
+      `${member.label}: ${answer.message}`,
+      answer.fix ?? 'Nothing was changed. Try again.',
+      EXIT.failed,
+    );
+  }
+  if (answer.trim() !== '') writeWhole(join(setup.root, path), answer);
+}
+
+function report({ root, view }: Setup, path: string, before: string | null): void {
+  const after = readIfPresent(join(root, path));
+  if (after === null && before !== null) writeWhole(join(root, path), before);
+  if (after === null) throw new UserError(`No spec was written to ${path}.`, 'Run vralphy spec again.', EXIT.failed);
+  const ids = criteriaOf(after).map(({ id }) => id);
+  const verb = after === before ? 'Left unchanged:' : before === null ? 'Wrote' : 'Refined';
+  view.say('result', `${verb} ${path}, with ${counted(ids.length, 'acceptance criterion', 'acceptance criteria')}.`);
+  if (before !== null && after !== before) {
+    // It may never have been committed.
+    const earlier = join(mkdtempSync(join(tmpdir(), 'vralphy-spec-')), basename(path));
+    writeWhole(earlier, before);
+    view.say('note', `The earlier text is at ${earlier}`);
+    const dropped = criteriaOf(before).flatMap(({ id }) => (ids.includes(id) ? [] : id));
+    if (dropped.length > 0) view.say('warning', `These criteria are gone: ${listed(dropped)}.`);
+  }
+  if (ids.length === 0) view.say('warning', 'Tasks cannot cite it until it has lines such as "- AC1: ...".');
+  view.say('result', 'Read it, then run: vralphy plan 3');
+}
+
+/** A spec that exists under this name in any letter case, or else a new file. */
+function specPath(root: string, topic: string): string {
+  const nameOf = (text: string) =>
+    text
+      .replace(/^(\.\/)?specs\/|\.md$/gi, '')
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
+      .replace(/^-|-$/g, '');
+  const name = nameOf(topic);
+  if (name === '' || name.length > LONGEST_NAME) {
+    throw new UserError(
+      'The topic becomes a file name, and this one cannot.',
+      'Use a word or two, as in: vralphy spec user-login',
+    );
+  }
+  return listSpecs(root).find((path) => nameOf(path) === name) ?? `${LAYOUT.specs}/${name}.md`;
+}
+
+function readNotes(file: string, shown: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory())
+    throw new UserError(`${shown} is not a file.`, 'Give --from a text file with your notes.');
+  if (stats.size > LARGEST_NOTES)
+    throw new UserError(`${shown} is over the limit of 800 KB.`, 'Split it into one file for each topic.');
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes)) throw new UserError(`${shown} is not UTF-8 text.`, 'Export it as Markdown or plain text.');
+  if (bytes.toString().trim() === '') throw new UserError(`${shown} is empty.`, 'Write your notes in it first.');
+  return bytes.toString();
+}

@@ -1,0 +1,47 @@
+import { type Plan, parsePlan } from '../documents/plan/parse.ts';
+import { loadCheckpoint } from '../journal/checkpoint.ts';
+import { replay } from '../journal/reader.ts';
+import { listRuns } from '../journal/runs.ts';
+import type { RunState } from '../kernel/state.ts';
+import { isAlive } from '../system/identity.ts';
+import { readPlan, requirePlan } from './plan-on-disk.ts';
+import { findProject, type Project } from './project.ts';
+import { withoutUnverifiedTicks } from './unverified-ticks.ts';
+
+export { countTasks } from '../workflows/task-counts.ts';
+
+export interface LastRun {
+  id: string;
+  folder: string;
+  /** `running` only while its process lives. */
+  state: string;
+  journal: RunState;
+}
+
+export interface Standing {
+  plan: Plan;
+  run: LastRun | null;
+}
+
+/** The plan and the last run, read without git or the config. */
+export function standing(cwd: string): Standing {
+  const project = findProject(cwd);
+  const run = lastRun(project);
+  return { plan: verifiedPlan(project, { mayBeAbsent: true }), run };
+}
+
+/** The plan without the tick of an attempt that has yet to be verified, or whose run died. */
+export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = false } = {}): Plan {
+  const inFlight = repository && loadCheckpoint(repository.stateDir).data.inFlight;
+  if (!inFlight) return mayBeAbsent ? (readPlan(root) ?? parsePlan('')) : requirePlan(root);
+  const before = parsePlan(inFlight.plan);
+  return withoutUnverifiedTicks(readPlan(root) ?? before, before);
+}
+
+function lastRun({ repository }: Project): LastRun | null {
+  const run = repository && listRuns(repository.stateDir).at(-1);
+  if (!run) return null;
+  const journal = replay(run.journal);
+  const isLive = journal.header !== null && isAlive(journal.header.process);
+  return { id: run.id, folder: run.path, state: journal.stop?.reason ?? (isLive ? 'running' : 'crashed'), journal };
+}

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { LAYOUT } from '../documents/layout.ts';
+import { looksSecret } from '../git/file-kinds.ts';
+import { readIfPresent } from '../system/files.ts';
+import type { Surroundings } from '../workflows/brief-parts.ts';
+import type { SpecReader } from '../workflows/build/brief.ts';
+import type { Crew } from './crew.ts';
+import { extensionIndex } from './extensions.ts';
+import { searchExtensions } from './inventory.ts';
+import type { Setup } from './setup.ts';
+
+const EXTENSION_INDEX_CHARS = 1500;
+const LARGEST_SPEC = 5_000_000;
+
+/** The guide as it is at the time, and the skills and agents that bear on `about`. */
+export function surroundingsOf(setup: Setup, crew: Crew): (about: string) => Omit<Surroundings, 'prompt'> {
+  const unseen = (['skill', 'agent'] as const)
+    .flatMap((kind) => searchExtensions(kind, setup).found)
+    .filter(({ kind, path }) => !crew.every(({ engine }) => engine.findsItself(kind, path)));
+  return (about) => ({
+    guide: readIfPresent(join(setup.root, LAYOUT.guide)),
+    extensions: extensionIndex(unseen, about, EXTENSION_INDEX_CHARS),
+  });
+}
+
+/** Paths from the project's folder, in order. */
+export function listSpecs(root: string): string[] {
+  const folder = join(root, LAYOUT.specs);
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names
+    .filter((name) => /\.(md|markdown|txt)$/i.test(name))
+    .map((name) => `${LAYOUT.specs}/${name.replaceAll(sep, '/')}`)
+    .sort();
+}
+
+/** An agent may have written the `spec:`, so nothing outside the repository, and no secret, is read for it. */
+export function specReader({ root, repository }: Setup): SpecReader {
+  const top = repository?.top ?? root;
+  return (cited) => {
+    const spellings = [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`].map((path) =>
+      join(root, path),
+    );
+    const file = spellings.find((path) => existsSync(path) && statSync(path).isFile());
+    if (!file || statSync(file).size > LARGEST_SPEC) return null;
+    const fromTop = relative(top, realpathSync(file));
+    return /^(\.\.|\.git)[\\/]/.test(fromTop) || looksSecret(top, fromTop) ? null : readFileSync(file, 'utf8');
+  };
+}

@@ -1,0 +1,27 @@
+import type { Task } from '../../documents/plan/parse.ts';
+import { readJournal } from '../../journal/reader.ts';
+import { listRuns } from '../../journal/runs.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import { findProject } from '../project.ts';
+import { verifiedPlan } from '../status.ts';
+import { findTask } from './find.ts';
+
+export type TaskOutcome = Extract<JournalEntry, { type: 'landed' | 'rejected' | 'parked' }>;
+
+/** A task, and how each attempt at it ended in the runs that are kept. */
+export function taskWithHistory(
+  cwd: string,
+  given: string,
+): { task: Task; history: (TaskOutcome & { logs: string })[] } {
+  const project = findProject(cwd);
+  const task = findTask(verifiedPlan(project), given);
+  const isOutcome = (entry: JournalEntry): entry is TaskOutcome =>
+    (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') && entry.task?.id === task.id;
+  const runs = project.repository ? listRuns(project.repository.stateDir) : [];
+  const history = runs.flatMap((run) =>
+    readJournal(run.journal)
+      .filter(isOutcome)
+      .map((entry) => ({ ...entry, logs: run.path })),
+  );
+  return { task, history };
+}

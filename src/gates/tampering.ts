@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import type { Check, Finding } from '../kernel/check.ts';
+import type { Change } from '../kernel/ports.ts';
+import type { Workspace } from '../kernel/workspace.ts';
+import { readIfPresent } from '../system/files.ts';
+import { findTampering, mayWeakenChecks } from './tamper/index.ts';
+
+const SCRIPT_FILES = ['package.json', 'Makefile'];
+
+/** Reads only those files of a change that could weaken the checks, and scans them. */
+export async function tamperingIn(
+  { files }: Change,
+  root: string,
+  checks: readonly Check[],
+  workspace: Pick<Workspace, 'readChanges'>,
+): Promise<Finding[]> {
+  const changedScripts = await workspace.readChanges(files.filter(({ path }) => SCRIPT_FILES.includes(path)));
+  const scripts = SCRIPT_FILES.map(
+    (name) => changedScripts.find(({ path }) => path === name)?.before ?? readIfPresent(join(root, name)) ?? '',
+  ).join('\n');
+  const others = files.filter(
+    ({ path, status }) => !SCRIPT_FILES.includes(path) && mayWeakenChecks(path, status, checks, scripts),
+  );
+  return findTampering([...changedScripts, ...(await workspace.readChanges(others))], checks, scripts);
+}

@@ -1,0 +1,117 @@
+import { findProject } from '../../app/project.ts';
+import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
+import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
+import type { Plan, Task } from '../../documents/plan/parse.ts';
+import { planProblems } from '../../documents/plan/validate.ts';
+import { counted, gist, listed } from '../../documents/wording.ts';
+import { EXIT } from '../../errors.ts';
+import { costOf } from '../../kernel/state.ts';
+import { footerLines } from '../terminal/footer.ts';
+import { dotted, duration, moment, spending } from '../terminal/format.ts';
+import { say, sayJson, table } from '../terminal/say.ts';
+import type { Handler } from './program.ts';
+
+const MOST_PARKED_SHOWN = 10;
+
+export const statusCommand: Handler = ({ flags }) => {
+  const { plan, run } = standing(process.cwd());
+  const tasks = countTasks(plan);
+  if (flags.json) {
+    sayJson({ tasks, run: run && runAsJson(run) });
+    return EXIT.ok;
+  }
+  const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
+  const counts = `${tasks.open} open, ${tasks.done} done, ${tasks.blocked} parked`;
+  const rows = [
+    ['Tasks', plan.tasks.length > 0 ? counts : 'none yet: run vralphy plan'],
+    ['Run', run ? describeRun(run) : 'none yet'],
+    ...parked.map((task) => [task.id ?? `line ${task.line}`, `${gist(task.title, 70)}\n${whyParked(task)}`]),
+  ];
+  say('result', table(rows));
+  return EXIT.ok;
+};
+
+export const tasksCommand: Handler = ({ flags }) => {
+  const plan = verifiedPlan(findProject(process.cwd()));
+  if (flags.json)
+    sayJson({ tasks: plan.tasks.map((task) => ({ ...task, source: undefined })), passedOver: plan.passedOver });
+  else say('result', plan.tasks.length > 0 ? taskTable(plan) : 'No task can be found in the plan. Run: vralphy plan');
+  if (!flags.json && plan.passedOver.length > 0) say('result', `\n${describePassedOver(plan)}`);
+  // Only git knows whether an id that is not in the plan was pruned from it.
+  for (const { line, message } of planProblems(plan, () => true)) say('warning', `line ${line}: ${message}`);
+  return EXIT.ok;
+};
+
+export const showCommand: Handler = ({ args, flags }) => {
+  const { task, history } = taskWithHistory(process.cwd(), args[0] ?? '');
+  const rows = history.map((entry) => [moment(entry.at, Date.now()), entry.type, describeOutcome(entry)]);
+  const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
+  if (flags.json) sayJson({ ...task, history });
+  else say('result', `${task.id} is ${task.state}, at line ${task.line}:\n\n${task.source}${logs}`);
+  return EXIT.ok;
+};
+
+function runAsJson({ id, state, folder, journal }: LastRun) {
+  const { header, spent, work, stop } = journal;
+  return {
+    id,
+    state,
+    workflow: header?.workflow ?? null,
+    costUsd: costOf(spent),
+    tokens: spent.tokens || null,
+    startedAt: new Date(journal.startedAt).toISOString(),
+    endedAt: stop && new Date(journal.lastEventAt).toISOString(),
+    message: stop?.message ?? null,
+    task: (work?.inProgress && work.task?.id) || null,
+    waitingUntil: journal.waiting && new Date(journal.waiting.until).toISOString(),
+    landed: journal.landed,
+    parked: journal.parked.length,
+    acceptedFailures: journal.acceptedFailures,
+    folder,
+  };
+}
+
+function describeRun({ state, folder, journal }: LastRun): string {
+  const now = Date.now();
+  const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
+  const ended = state === 'running' ? [] : [duration(lastEventAt - startedAt), spent.calls > 0 && spending(spent)];
+  const story =
+    state === 'running' ? footerLines(journal, now, 72) : [stop?.message ?? 'It was cut off. Run it again to go on.'];
+  return [
+    dotted(header?.workflow, state, `started ${moment(startedAt, now)}`, ...ended),
+    ...story,
+    ...(acceptedFailures.length > 0 ? [`Accepted failures: ${listed(acceptedFailures, 5)}`] : []),
+    `Logs: ${folder}`,
+  ].join('\n');
+}
+
+function taskTable({ tasks }: Plan): string {
+  const unfinished = new Set(tasks.filter(({ state }) => state !== 'done').map(({ id }) => id));
+  return table(
+    tasks.map((task) => {
+      const waitsFor = task.state === 'open' ? task.after.filter((id) => unfinished.has(id)) : [];
+      const after = waitsFor.length > 0 ? ` (after ${listed(waitsFor)})` : '';
+      return [
+        task.id ?? '-',
+        task.state,
+        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
+      ];
+    }),
+  );
+}
+
+function whyParked({ id, question, blocked }: Task): string {
+  return question === null ? gist(blocked ?? '', 300) : `asks: ${question}\nvralphy tasks answer ${id ?? '<id>'} "..."`;
+}
+
+function describePassedOver({ passedOver }: Plan): string {
+  const firstLines = new Map(passedOver.toReversed().map(({ heading, line }) => [heading, line]));
+  const places = [...firstLines].reverse().map(([heading, line]) => `"${gist(heading, 40)}" (line ${line})`);
+  return `Passed over ${counted(passedOver.length, 'box that is not a task', 'boxes that are not tasks')}: ${listed(places)}.`;
+}
+
+function describeOutcome(entry: TaskOutcome): string {
+  if (entry.type === 'landed') return `${entry.commit.slice(0, 7)}${entry.checked ? '' : ', unchecked'}`;
+  if (entry.type === 'rejected') return `try ${entry.attempt}: ${entry.reason}`;
+  return entry.ref ? `${entry.reason}\nits work is at ${entry.ref}` : entry.reason;
+}

@@ -1,0 +1,35 @@
+import { listEngines, searchExtensions } from '../../app/inventory.ts';
+import { loadSetup } from '../../app/setup.ts';
+import { gist } from '../../documents/wording.ts';
+import { EXIT } from '../../errors.ts';
+import { say, sayJson, table } from '../terminal/say.ts';
+import type { Handler, Invoked } from './program.ts';
+import { sessionOf } from './session.ts';
+
+export const enginesCommand: Handler = async (invoked) => {
+  const engines = await listEngines(loadSetup(sessionOf(invoked)));
+  const rows = engines.map(({ name, installed, selected, version, path, install }) =>
+    installed
+      ? [name, version ?? 'installed', `${path}${selected ? ' (in use)' : ''}`]
+      : [name, 'not installed', install],
+  );
+  if (invoked.flags.json) sayJson({ engines });
+  else say('result', table(rows));
+  return EXIT.ok;
+};
+
+export const skillsCommand: Handler = (invoked) => listExtensions('skill', invoked);
+export const agentsCommand: Handler = (invoked) => listExtensions('agent', invoked);
+
+function listExtensions(kind: 'skill' | 'agent', invoked: Invoked): number {
+  const { found, searched } = searchExtensions(kind, loadSetup(sessionOf(invoked)));
+  if (invoked.flags.verbose) say('note', `Searched: ${searched.join(', ')}`);
+  if (invoked.flags.json) sayJson({ [`${kind}s`]: found, searched });
+  else if (found.length === 0) say('result', `No ${kind}s in ${searched.join(', ')}.`);
+  else
+    say(
+      'result',
+      table(found.map(({ name, description, path }) => [name, `${gist(description, 200)}\n${path}`.trim()])),
+    );
+  return EXIT.ok;
+}

@@ -1,0 +1,236 @@
+import { clip, oneLine } from '../../documents/text.ts';
+import { counted, listed } from '../../documents/wording.ts';
+import type { JournalEntry, RunHeader, TaskRef } from '../../kernel/events.ts';
+import { type RunState, testCountOf } from '../../kernel/state.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import type { Colours } from './colours.ts';
+import { dotted, duration, inert, moment, spending, timeOfDay, tokens } from './format.ts';
+
+const LABEL_WIDTH = 8;
+const SHORTEST_TITLE = 16;
+const MOST_PLAN_LINES = 40;
+
+export interface Look {
+  colours: Colours;
+  /** `Infinity` when piped. */
+  columns: number;
+}
+
+type Tone = 'green' | 'red' | 'yellow' | 'dim';
+
+/** The permanent lines for one entry, given the state that it led to. */
+export function linesFor(entry: JournalEntry, state: RunState, look: Look): string[] {
+  const line = (label: string, tone: Tone, text: string) => stamped(entry.at, label, tone, text, look);
+  const about = (task: TaskRef, rest: string) => `${titled(task, rest, look)}  ${rest}`;
+  switch (entry.type) {
+    case 'run-started':
+      return headerLines(entry.header, entry.at, look);
+    case 'baseline': {
+      const facts = [entry.tests !== null && counted(entry.tests, 'test'), duration(entry.durationMs)]
+        .filter(Boolean)
+        .join(', ');
+      return entry.failing.length > 0
+        ? line('baseline', 'red', `red: ${listed(entry.failing)}`)
+        : line('baseline', 'green', `green (${facts})`);
+    }
+    case 'accepted-failures':
+      return line(
+        'accepted',
+        'yellow',
+        entry.names.length > 0 ? acceptedText(entry.names) : 'no failing test is left on the list',
+      );
+    case 'landed':
+      return line('done', 'green', about(entry.task, landedFacts(entry, state)));
+    case 'rejected': {
+      if (!entry.task) return line('rejected', 'red', `pass ${entry.attempt}/${entry.of}: ${entry.reason}`);
+      return line(
+        'rejected',
+        'red',
+        `${titled(entry.task, ' '.repeat(30), look)}  try ${entry.attempt}/${entry.of}: ${entry.reason}`,
+      );
+    }
+    case 'parked': {
+      const held = entry.holdsUp.length > 0 ? `, with ${listed(entry.holdsUp)}` : '';
+      const label = entry.cause === 'failed' ? 'parked' : entry.cause;
+      const next =
+        entry.cause === 'question'
+          ? `vralphy tasks answer ${entry.task.id} "..."`
+          : entry.ref && `git cherry-pick -n ${entry.ref}`;
+      const hint = next ? [`${entry.cause === 'question' ? 'To answer' : 'To get its work back'}: ${next}`] : [];
+      return [
+        ...line(label, 'yellow', `${titled(entry.task, ' '.repeat(30), look)}  parked${held}: ${entry.reason}`),
+        ...hint.map(indented),
+      ];
+    }
+    case 'suspended':
+      return entry.files.length > 0
+        ? line('kept', 'dim', `${entry.task.id} partial work stays in the tree: ${listed(entry.files)}`)
+        : [];
+    case 'waiting':
+      return line(
+        'waiting',
+        'yellow',
+        `until ${moment(entry.until, entry.at)} (${duration(entry.until - entry.at)}): ${entry.why}`,
+      );
+    case 'check-finished':
+      return entry.status === 'flaky'
+        ? line('flaky', 'yellow', `${entry.name} failed, then passed on the same tree`)
+        : [];
+    case 'findings': {
+      const found = entry.findings.map(({ path, text }) => (path ? `${path}: ${text}` : text));
+      return line('flagged', 'yellow', `${entry.taskId} ${listed(found, 4)}`);
+    }
+    case 'reviewed':
+      if (entry.taskId !== null && !entry.accepted) return [];
+      return line(
+        'reviewed',
+        entry.accepted ? 'dim' : 'yellow',
+        `${entry.taskId ?? 'the run'} ${entry.accepted ? 'accepted' : 'not accepted'}: ${clip(entry.reason, 300)}`,
+      );
+    case 'planned':
+      return [
+        ...line('planned', 'green', `pass ${entry.pass}: ${planSummary(entry)}`),
+        ...planChanges(entry).map(indented),
+      ];
+    case 'notice':
+      return line(entry.level, entry.level === 'warning' ? 'yellow' : 'dim', entry.text);
+    case 'run-ended':
+      return summaryLines(entry.stop, state, look);
+    default:
+      return [];
+  }
+}
+
+/** How far the run is, in one line. */
+export function progressText(state: RunState): string {
+  const { done, blocked, open } = state.tasks;
+  return [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`].filter(Boolean).join(', ');
+}
+
+function headerLines(header: RunHeader, now: number, { colours, columns }: Look): string[] {
+  const { limits, sandbox, tasks } = header;
+  const [agent, ...fallbacks] = header.agents;
+  const isPlan = header.workflow === 'plan';
+  const stops = [
+    limits.attempts !== null && counted(limits.attempts, isPlan ? 'pass' : 'attempt', isPlan ? 'passes' : 'attempts'),
+    limits.until !== null && moment(limits.until, now),
+    limits.usd !== null && `$${limits.usd}`,
+    limits.tokens !== null && tokens(limits.tokens),
+  ].filter(Boolean);
+  const limit = (ms: number) => (ms > 0 ? duration(ms) : 'none');
+  const rest = [
+    dotted(
+      stops.length > 0 ? `stops at ${stops.join(' or ')}` : 'no limit on attempts or cost',
+      `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
+      fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
+      header.push && 'pushes each commit',
+    ),
+    header.checks.length > 0 ? `checks: ${header.checks.join(', ')}` : 'checks: none yet, so tasks land unchecked',
+    header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
+    sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
+  ].filter((text) => text !== false);
+  const title = dotted(
+    `vralphy ${header.workflow}`,
+    `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
+    agent,
+    header.branch ?? 'detached HEAD',
+    sandbox && `sandbox ${sandbox.on ? 'on' : 'off'}`,
+  );
+  return [
+    ...wrapped(title, columns).map(colours.bold),
+    ...rest.flatMap((text) => wrapped(text, columns)).map(colours.dim),
+    '',
+  ];
+}
+
+function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): string[] {
+  const isBuild = state.header?.workflow === 'build';
+  const verified = state.landed - state.unchecked;
+  const outcomes = [
+    `${verified} verified`,
+    state.unchecked > 0 && `${state.unchecked} unchecked`,
+    state.tasks.blocked > 0 && `${state.tasks.blocked} parked`,
+    `${state.tasks.open} left`,
+  ];
+  const totals = dotted(
+    isBuild && outcomes.filter(Boolean).join(', '),
+    counted(state.spent.calls, 'engine call'),
+    duration(state.lastEventAt - state.startedAt),
+    state.spent.calls > 0 && spending(state.spent),
+  );
+  // An error has its own report, on stderr.
+  const verdict =
+    exitCodeOf(stop) === 1 || stop.reason === 'error' ? [] : wrapped(stop.message, columns).map(colours.bold);
+  const fix = verdict.length > 0 && stop.fix ? wrapped(stop.fix, columns) : [];
+  const accepted =
+    state.acceptedFailures.length > 0 ? wrapped(`accepted: ${acceptedText(state.acceptedFailures)}`, columns) : [];
+  return ['', ...verdict, totals, ...accepted, ...fix];
+}
+
+function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: RunState): string {
+  const { work } = state;
+  const [before, after] = [work?.testsBefore ?? null, testCountOf(state)];
+  return [
+    work && duration(entry.at - work.startedAt),
+    work && spending(work.spent),
+    `+${entry.added} -${entry.removed}`,
+    !entry.checked && 'unchecked',
+    before !== null && after !== before && `tests ${before}→${after}`,
+    entry.commit.slice(0, 7),
+  ]
+    .filter(Boolean)
+    .join('  ');
+}
+
+function planSummary({ added, changed, removed }: Extract<JournalEntry, { type: 'planned' }>): string {
+  const parts = Object.entries({ added, changed, removed }).flatMap(([verb, tasks]) =>
+    tasks.length > 0 ? `${tasks.length} ${verb}` : [],
+  );
+  return parts.join(', ') || 'no task changed';
+}
+
+/** Every new check is shown, however many there are: each is a command that the build will run. */
+function planChanges({ added, changed, removed, checks }: Extract<JournalEntry, { type: 'planned' }>): string[] {
+  const marked = Object.entries({ '+': added, '~': changed, '-': removed }).flatMap(([mark, tasks]) =>
+    tasks.map(({ id, title }) => `${mark} ${id} ${title}`),
+  );
+  const more = marked.length > MOST_PLAN_LINES ? [`and ${marked.length - MOST_PLAN_LINES} more`] : [];
+  return [
+    ...marked.slice(0, MOST_PLAN_LINES),
+    ...more,
+    ...checks.map(({ id, command }) => `${id} check: ${command.replaceAll('\n', ' ⏎ ')}`),
+  ];
+}
+
+function acceptedText(names: readonly string[]): string {
+  return `${counted(names.length, 'failing test')}: ${listed(names, 5)}`;
+}
+
+const MARGIN = ' '.repeat('00:00 '.length + LABEL_WIDTH + 1);
+
+function indented(text: string): string {
+  return MARGIN + oneLine(inert(text));
+}
+
+/** The task's id and title, the title cut so that `rest` fits on the line. */
+function titled({ id, title }: TaskRef, rest: string, { columns }: Look): string {
+  const room = Math.max(SHORTEST_TITLE, columns - MARGIN.length - id.length - rest.length - 3);
+  return `${id} ${clip(oneLine(title), Math.min(room, 120))}`;
+}
+
+function stamped(at: number, label: string, tone: Tone, text: string, { colours, columns }: Look): string[] {
+  const [first, ...more] = wrapped(text, columns - MARGIN.length);
+  return [
+    `${colours.dim(timeOfDay(at))} ${colours[tone](label.padEnd(LABEL_WIDTH))} ${first}`,
+    ...more.map((line) => MARGIN + line),
+  ];
+}
+
+/** Breaks between words only, so that a path or a ref can still be copied whole. */
+function wrapped(text: string, width: number): string[] {
+  const flat = inert(text)
+    .replace(/[\n\t]+/g, ' ')
+    .trim();
+  if (flat.length <= width) return [flat];
+  return flat.match(new RegExp(`\\S.{0,${Math.max(width, 20) - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [flat];
+}

@@ -1,0 +1,70 @@
+// A scripted program that stands where `claude` would. `project.js` installs it, and describes what a script is given.
+import { execSync, spawn } from 'node:child_process';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const { FAKE_ENGINE_DIR: folder, VRALPHY_ROLE: role, VRALPHY_TASK_ID: task, VRALPHY_PLAN_FILE: planFile } = process.env;
+const args = process.argv.slice(2);
+if (args[0] === '--version' || args[0] === 'auth') {
+  console.log(args[0] === 'auth' ? JSON.stringify({ loggedIn: !process.env.FAKE_LOGGED_OUT }) : '2.1.0 (Claude Code)');
+  process.exit(0);
+}
+
+const brief = fs.readFileSync(0, 'utf8');
+const log = join(folder, 'calls.jsonl');
+const earlier = fs.existsSync(log) ? fs.readFileSync(log, 'utf8').trim().split('\n').map(JSON.parse) : [];
+fs.appendFileSync(log, `${JSON.stringify({ role, task, brief, args, pid: process.pid, at: Date.now() })}\n`);
+
+const emit = (event) => fs.writeSync(1, `${JSON.stringify(event)}\n`);
+const editPlan = (edit) => fs.writeFileSync(planFile, edit(fs.readFileSync(planFile, 'utf8')));
+let hasResult = false;
+
+const agent = {
+  role,
+  task,
+  brief,
+  args,
+  planFile,
+  fs,
+  spawn,
+  emit,
+  editPlan,
+  call: earlier.length + 1,
+  attempt: earlier.filter((call) => call.role === role && call.task === task).length + 1,
+  sh: (command) => execSync(command, { encoding: 'utf8', stdio: 'pipe' }),
+  write(path, text = `${task}\n`) {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.writeFileSync(path, text);
+  },
+  tick: (id = task) => editPlan((plan) => plan.replace(new RegExp(`\\[ \\](?= ${id}\\b)`), '[x]')),
+  note: (line, id = task) =>
+    editPlan((plan) => plan.replace(new RegExp(`^.*\\] ${id}\\b.*$`, 'm'), (head) => `${head}\n  - ${line}`)),
+  finish() {
+    agent.write(`${task}.txt`);
+    agent.tick();
+  },
+  result(text, fields = {}) {
+    hasResult = true;
+    const usage = { input_tokens: 900, output_tokens: 100 };
+    emit({ type: 'result', subtype: 'success', is_error: false, result: text, total_cost_usd: 0.25, usage, ...fields });
+  },
+  fail(error, text, fields = {}) {
+    const message = { model: '<synthetic>', content: [{ type: 'text', text }] };
+    emit({ type: 'assistant', message, is_api_error_message: true, error, ...fields });
+    agent.result(text, { is_error: true, terminal_reason: 'api_error', total_cost_usd: 0, ...fields });
+    process.exitCode = 1;
+  },
+  signal: (name) => fs.writeFileSync(join(folder, `signal-${name}`), ''),
+  async waitFor(name) {
+    while (!fs.existsSync(join(folder, `signal-${name}`))) await new Promise((resolve) => setTimeout(resolve, 10));
+  },
+  hang() {
+    agent.signal('hanging');
+    return new Promise(() => setInterval(() => {}, 1000));
+  },
+};
+
+const { default: script, data } = await import(pathToFileURL(join(folder, 'script.mjs')));
+const text = await script(agent, data);
+if (!hasResult && text !== null) agent.result(text ?? 'Done.');

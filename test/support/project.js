@@ -1,0 +1,131 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, inject, onTestFinished } from 'vitest';
+import { findProgram } from '../../src/system/which.ts';
+import { scratch, writeFiles } from './scratch.js';
+
+export const PLAN = 'IMPLEMENTATION_PLAN.md';
+/** Fails, with the file's text, while a file named `broken` exists. */
+export const CHECK = '! cat broken 2>/dev/null';
+
+const FAKE_ENGINE = fileURLToPath(new URL('fake-engine.js', import.meta.url));
+const TOOLS = ['git', 'npm', 'bwrap', 'tmux', 'rg'];
+const SYSTEM_TOOLS =
+  'sh bash env cat rm ls mv cp mkdir touch chmod sleep sed grep head tail tr true false echo test kill ps setsid nohup dirname basename uname mkfifo yes wc'.split(
+    ' ',
+  );
+
+/** A plan of tasks T1, T2... Each argument is a title, with any further lines as they are. */
+export function planOf(...tasks) {
+  return `# Plan\n\n${tasks.map((task, index) => `- [ ] T${index + 1} ${task}\n`).join('')}`;
+}
+
+/**
+ * A committed git repository with its own HOME, and a PATH that holds only named tools: no installed engine is on it.
+ *
+ * `agent` is the script of a fake `claude`. It runs in another process, so it can use only its arguments: the object
+ * in `fake-engine.js`, and `data`. What it returns is its last message; with `null` it prints no result.
+ */
+export function project({
+  files = {},
+  plan = planOf('One'),
+  config = {},
+  agent,
+  data,
+  env = {},
+  folder = 'repo',
+  git = true,
+} = {}) {
+  const base = scratch();
+  const [root, home, bin, fake] = [folder, 'home', 'bin', 'fake'].map((name) => join(base, name));
+  for (const path of [root, home, bin, fake]) mkdirSync(path, { recursive: true });
+  symlinkSync(process.execPath, join(bin, 'node'));
+  for (const tool of [...TOOLS, ...SYSTEM_TOOLS]) {
+    const path = findProgram(tool, { PATH: `/usr/bin:/bin:${dirname(process.execPath)}:/usr/local/bin` });
+    if (path) symlinkSync(path, join(bin, tool));
+  }
+  writeFiles(home, {
+    '.gitconfig': '[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n',
+  });
+
+  const self = {
+    base,
+    root,
+    home,
+    bin,
+    env: {
+      PATH: bin,
+      HOME: home,
+      FAKE_ENGINE_DIR: fake,
+      GIT_CONFIG_NOSYSTEM: '1',
+      LANG: 'C.UTF-8',
+      npm_config_update_notifier: 'false',
+      ...env,
+    },
+    path: (path) => join(root, path),
+    exists: (path) => existsSync(join(root, path)),
+    read: (path) => readFileSync(join(root, path), 'utf8'),
+    write: (more) => writeFiles(root, more),
+    git: (...args) =>
+      execFileSync('git', args, { cwd: root, env: self.env, encoding: 'utf8', stdio: 'pipe' }).trimEnd(),
+    commit(more = {}) {
+      self.write(more);
+      self.git('add', '-A');
+      self.git('commit', '--quiet', '--allow-empty', '-m', 'By the user');
+    },
+    agent(script, values) {
+      const source = /^(async )?agent\(/.test(script) ? `({ ${script} }).agent` : script;
+      writeFiles(fake, { 'script.mjs': `export default ${source};\nexport const data = ${JSON.stringify(values)};\n` });
+      writeFiles(bin, { claude: `#!/bin/sh\nexec node '${FAKE_ENGINE}' "$@"\n` });
+    },
+    /** The fake engine's calls: `{ role, task, brief, args, pid, at }`. */
+    calls: () => jsonLines(join(fake, 'calls.jsonl')),
+    signal: (name) => writeFileSync(join(fake, `signal-${name}`), ''),
+    waitFor: (name) =>
+      expect.poll(() => existsSync(join(fake, `signal-${name}`)), { timeout: 30_000, interval: 10 }).toBe(true),
+    /** Starts the CLI. The promise gives `{ code, signal, stdout, stderr, output }`, and has the process as `child`. */
+    run: (args, options = {}) => start(args, { cwd: root, ...options, env: { ...self.env, ...options.env } }),
+    json: async (args) => JSON.parse((await self.run(`${args} --json`)).stdout),
+    /** `{ T1: 'done', ... }`, as the plan file has it. */
+    states: async () => Object.fromEntries((await self.json('tasks')).tasks.map(({ id, state }) => [id, state])),
+    /** The ids in the branch's trailers, oldest first. */
+    landed: () =>
+      self.git('log', '--reverse', '--format=%(trailers:key=Vralphy-Task,valueonly)').split('\n').filter(Boolean),
+    journal: async () => jsonLines(join((await self.json('status')).run.folder, 'journal.jsonl')),
+  };
+
+  self.write({
+    ...(plan !== null && { [PLAN]: plan }),
+    ...(config !== null && { '.vralphy/config.json': JSON.stringify({ checks: [CHECK], ...config }) }),
+    ...files,
+  });
+  if (agent !== null) self.agent(agent ?? ((a) => a.finish()), data);
+  if (git) {
+    self.git('init', '--quiet');
+    self.commit();
+  }
+  return self;
+}
+
+function start(args, options) {
+  const child = spawn(process.execPath, [inject('cli'), ...(Array.isArray(args) ? args : args.split(' '))], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    ...options,
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const text = { stdout: '', stderr: '', output: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name]?.setEncoding('utf8').on('data', (chunk) => {
+      text[name] += chunk;
+      text.output += chunk;
+    });
+  }
+  const ended = new Promise((resolve) => child.on('close', (code, signal) => resolve({ code, signal, ...text })));
+  return Object.assign(ended, { child, text });
+}
+
+function jsonLines(file) {
+  return existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse) : [];
+}
