@@ -1,4 +1,5 @@
 import { UserError } from '../../errors.ts';
+import { oneLine } from '../text.ts';
 import { NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idOf, numberOf, withId, withTick } from './head.ts';
 import type { Box } from './outline.ts';
@@ -119,10 +120,6 @@ export function fieldLine(field: TextField, text: string): string {
 
 export function asNote(text: string): string {
   return /^\p{L}/u.test(text) && !readKey(text) ? text : `note: ${text}`.trimEnd();
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
 
 function checkLines(command: string): string[] {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addField, addTask, assignIds, setTick } from '../../../src/documents/plan/edit.ts';
+import { carryOver } from '../../../src/documents/plan/carry-over.ts';
+import { addField, addTask, assignIds, removeTask, setTick } from '../../../src/documents/plan/edit.ts';
 import { mergeProposal } from '../../../src/documents/plan/merge.ts';
 import { parsePlan } from '../../../src/documents/plan/parse.ts';
 import { planProblems } from '../../../src/documents/plan/validate.ts';
@@ -152,6 +153,46 @@ test('a plan merge adds no tick, takes none away, and keeps the answers', () => 
     }
     expect(answersOf(plan).sort()).toEqual(answersOf(before).sort());
     if (problems.length === 0) expect(planProblems(plan, ids.isLanded)).toEqual([]);
+  });
+  fc.assert(property, RUNS);
+});
+
+const MEANWHILE = {
+  tick: (plan, id) => setTick(plan, id, true),
+  note: (plan, id) => addField(plan, id, 'note', 'Meanwhile'),
+  block: (plan, id) => addField(plan, id, 'blocked', 'meanwhile'),
+  answer: (plan, id) => addField(plan, id, 'answer', 'meanwhile'),
+  add: (plan, id, at) => addTask(plan, { id: `T${900 + at}`, title: 'Other', after: [id] }, at % 2 ? 'first' : 'last'),
+  remove: (plan, id) => removeTask(plan, id),
+};
+const meanwhile = fc.array(fc.tuple(fc.constantFrom(...Object.keys(MEANWHILE)), fc.nat(9)), {
+  minLength: 1,
+  maxLength: 4,
+});
+
+test("carrying over keeps what others did, and brings the worker's new tasks and reasons", () => {
+  const property = fc.property(plans, changes, meanwhile, (before, list, others) => {
+    const taskId = firstOpen(before).id;
+    const { plan: after, claim } = mergeProposal(before, mutate(before, list), { kind: 'build', taskId }, ids);
+    const current = others.reduce((plan, [what, place], at) => {
+      const named = plan.tasks.filter(({ id }) => id !== null);
+      return named.length > 0 ? MEANWHILE[what](plan, named[place % named.length].id, at) : plan;
+    }, before);
+    const result = carryOver(before, after, current);
+    const byId = (plan, id) => plan.tasks.filter((task) => task.id === id).map(substance);
+
+    const gaveUp = 'text' in claim ? { state: 'blocked', [claim.kind]: expect.stringContaining(claim.text) } : {};
+    for (const task of unfinished(current).filter(({ id }) => id !== null)) {
+      expect(byId(result, task.id)).toEqual([{ ...substance(task), ...(task.id === taskId ? gaveUp : {}) }]);
+    }
+    for (const { id, title, checks } of unfinished(after).filter((task) => byId(before, task.id).length === 0)) {
+      expect(byId(result, id)).toMatchObject([{ title, checks }]);
+    }
+    expectNoNewTick(current, result);
+    const newLines = linesOf(current.text).filter((line) => !linesOf(before.text).includes(line));
+    expect(linesOf(result.text)).toEqual(expect.arrayContaining(newLines));
+    const messages = (plan) => planProblems(plan, ids.isLanded).map(({ message }) => message);
+    expect(messages(current)).toEqual(expect.arrayContaining(messages(result)));
   });
   fc.assert(property, RUNS);
 });

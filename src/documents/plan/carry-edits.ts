@@ -1,0 +1,137 @@
+import { boxesUnder } from './edit.ts';
+import type { Box } from './outline.ts';
+import { isTask, type Plan } from './parse.ts';
+import { align, nameOf, notePieces, outlinePieces, type Piece, textsOf } from './pieces.ts';
+import { blockOf, lineAt, type Rewrite, shortOfUnclosed } from './rewrite.ts';
+
+/** A plan with its tasks by name. */
+export interface Version {
+  plan: Plan;
+  tasks: Map<string, Box>;
+}
+
+export interface Versions {
+  before: Version;
+  after: Version;
+  current: Version;
+}
+
+/** One change of the worker's, by the lines of the current plan. */
+export type Edit = (rewrite: Rewrite) => unknown;
+
+export function versionOf(plan: Plan): Version {
+  return { plan, tasks: new Map(plan.layout.boxes.filter(isTask).map((box) => [nameOf(box), box])) };
+}
+
+export function editsOf(versions: Versions): Edit[] {
+  const names = [...versions.after.tasks.keys()];
+  return [...names.flatMap((name) => noteEdits(versions, name)), ...outlineEdits(versions)];
+}
+
+interface Comparison {
+  /** Of the current plan, what the worker removed. */
+  removed: Piece[];
+  /** What the worker added, with the pieces of the current plan that it stood between. */
+  runs: { pieces: Piece[]; previous: Piece | undefined; next: Piece | undefined }[];
+  /** What all three have. */
+  kept: [before: Piece, after: Piece, current: Piece][];
+}
+
+function compare(before: Piece[], after: Piece[], current: Piece[]): Comparison {
+  const [origins, places] = [align(after, before), align(before, current)];
+  const [stayed, known] = [new Set(origins.values()), new Set(places.values())];
+  const addedToo = new Set(current.flatMap((piece) => (known.has(piece) ? [] : piece.key)));
+  const runs: Comparison['runs'] = [];
+  const kept: Comparison['kept'] = [];
+  for (const piece of after) {
+    const origin = origins.get(piece);
+    const place = origin && places.get(origin);
+    const open = runs.at(-1)?.next ? undefined : runs.at(-1);
+    if (origin && place) {
+      kept.push([origin, piece, place]);
+      if (open) open.next = place;
+    } else if (!origin && !open?.pieces.push(piece)) {
+      runs.push({ pieces: [piece], previous: kept.at(-1)?.[2], next: undefined });
+    }
+  }
+  return {
+    removed: before.flatMap((piece) => (stayed.has(piece) ? [] : (places.get(piece) ?? []))),
+    runs: runs.filter(({ pieces }) => !pieces.every(({ key }) => addedToo.has(key))),
+    kept,
+  };
+}
+
+function textOf({ plan }: Version, range: { line: number; end: number }): string {
+  return textsOf(plan, range).join('\n');
+}
+
+function noteEdits({ before, after, current }: Versions, name: string): Edit[] {
+  const [was, became, task] = [before, after, current].map(({ tasks }) => tasks.get(name));
+  if (!was || !became || !task || textOf(before, was) === textOf(after, became)) return [];
+  const notesOf = ({ plan }: Version, box: Box) => notePieces(plan, box, boxesUnder(plan, box));
+  const { removed, runs, kept } = compare(notesOf(before, was), notesOf(after, became), notesOf(current, task));
+  // An open step under a task that is finished by now would read as a task.
+  const fits = ({ box }: Piece) => task.mark === 'open' || box?.mark !== 'open';
+  const ticks = kept.filter(([old, own, now]) => old.box?.mark !== own.box?.mark && old.box?.mark === now.box?.mark);
+  const end = shortOfUnclosed(current.plan, task.line, task.end, task.end);
+  return [
+    ...ticks
+      .filter(([, own]) => fits(own))
+      .map(
+        ([, own, now]): Edit =>
+          (rewrite) =>
+            rewrite.replace(now.line, () => textOf(after, own)),
+      ),
+    ...removed
+      .filter((piece) => !isTickedSince(piece, notesOf(before, was)))
+      .map(
+        (piece): Edit =>
+          (rewrite) =>
+            rewrite.remove(piece),
+      ),
+    ...runs.map(({ pieces, next }): Edit => {
+      const texts = pieces.filter(fits).flatMap((piece) => textsOf(after.plan, piece));
+      return (rewrite) => rewrite.insert(next?.line ?? end, texts);
+    }),
+  ];
+}
+
+function isTickedSince(step: Piece, earlier: Piece[]): boolean {
+  return step.box !== null && !earlier.some(({ key, box }) => key === step.key && box?.mark === step.box?.mark);
+}
+
+function outlineEdits({ before, after, current }: Versions): Edit[] {
+  const now = outlinePieces(current.plan);
+  const { removed, runs } = compare(outlinePieces(before.plan), outlinePieces(after.plan), now);
+  const isNewIn = ({ box }: Piece) => box !== null && !before.tasks.has(nameOf(box));
+  const isUntouched = ({ box }: Piece) => {
+    const was = box && before.tasks.get(nameOf(box));
+    return !box || (!!was && textOf(before, was) === textOf(current, box));
+  };
+  const isMissing = (piece: Piece) => !piece.box || (isNewIn(piece) && !current.tasks.has(nameOf(piece.box)));
+  const insertions = runs.map(({ pieces, previous }): Edit => {
+    // Tasks that others added in the same place came first.
+    let at = previous ? now.indexOf(previous) + 1 : 0;
+    for (let next = now[at]; next && isNewIn(next); next = now[at]) at++;
+    const wanted = pieces.filter(isMissing);
+    const sibling = now[at - 1]?.box;
+    if (sibling && wanted.every(({ box }) => box && formOf(after, box) !== formOf(current, sibling))) {
+      return (rewrite) => wanted.map(({ box }) => box && rewrite.place(blockOf(after.plan, box), 'after', sibling));
+    }
+    const texts = wanted.flatMap((piece) => textsOf(after.plan, piece));
+    return (rewrite) => rewrite.insert(now[at - 1]?.end ?? 0, texts);
+  });
+  return [
+    ...insertions,
+    ...removed.filter(isUntouched).map(
+      (piece): Edit =>
+        (rewrite) =>
+          rewrite.remove(piece),
+    ),
+  ];
+}
+
+function formOf({ plan }: Version, task: Box): string {
+  const { level, lead } = lineAt(plan, task.line);
+  return `${level}${lead}`;
+}

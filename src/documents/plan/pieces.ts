@@ -1,0 +1,88 @@
+import { diffArrays } from 'diff';
+import { withTick } from './head.ts';
+import type { Box } from './outline.ts';
+import { isTask, type Plan } from './parse.ts';
+
+/** Lines that are compared, added and removed as one. */
+export interface Piece {
+  key: string;
+  /** From 0, without `end`. */
+  line: number;
+  end: number;
+  box: Box | null;
+}
+
+const MOST_DIFFERENCES = 3000;
+
+export function nameOf(task: Box): string {
+  return task.id ?? `"${task.title}"`;
+}
+
+/** The prose of a plan, and each outermost task as a whole. */
+export function outlinePieces(plan: Plan): Piece[] {
+  const tasks = plan.layout.boxes.filter((box) => isTask(box) && box.owner === null);
+  const whole = tasks.map((box) => ({ key: `\0${nameOf(box)}`, line: box.line, end: box.end, box }));
+  return fill(plan, 0, plan.layout.lines.length, whole);
+}
+
+/** The notes and steps of a task, without its fields and the tasks under it. A step is the same ticked or not. */
+export function notePieces(plan: Plan, task: Box, under: Box[]): Piece[] {
+  const skipped = [...task.fields, ...under.filter(isTask)].map(({ line, end }) => ({
+    key: '\0',
+    line,
+    end,
+    box: null,
+  }));
+  const steps = under
+    .filter((box) => !isTask(box))
+    .map((box) => ({ key: withTick(textsOf(plan, box)[0] ?? '', false), line: box.line, end: box.line + 1, box }));
+  return fill(plan, task.line + 1, task.end, [...steps, ...skipped]).filter(({ key }) => key !== '\0');
+}
+
+export function textsOf(plan: Plan, { line, end }: { line: number; end: number }): string[] {
+  return plan.layout.lines.slice(line, end).map(({ text }) => text);
+}
+
+/** Covers a range with the known pieces, and else with a piece for each line, block of code or comment. */
+function fill(plan: Plan, first: number, end: number, known: Piece[]): Piece[] {
+  const starts = new Map(known.map((piece) => [piece.line, piece]));
+  const pieces: Piece[] = [];
+  for (let line = first; line < end; line = pieces.at(-1)?.end ?? end) {
+    const range = { line, end: plan.layout.lines[line]?.opens?.end ?? line + 1 };
+    pieces.push(starts.get(line) ?? { ...range, key: textsOf(plan, range).join('\n'), box: null });
+  }
+  return pieces;
+}
+
+/** For each piece of one list, the piece that it is in the other. */
+export function align(from: Piece[], to: Piece[]): Map<Piece, Piece> {
+  const sharedWith = (pieces: Piece[], others: Piece[]) => {
+    const keys = new Set(others.map(({ key }) => key));
+    return pieces.filter(({ key }) => keys.has(key));
+  };
+  const [left, right] = [sharedWith(from, to), sharedWith(to, from)];
+  const keysOf = (pieces: Piece[]) => pieces.map(({ key }) => key);
+  const changes = diffArrays(keysOf(left), keysOf(right), { maxEditLength: MOST_DIFFERENCES }) ?? [];
+  const pairs = new Map<Piece, Piece>();
+  let [here, there] = [0, 0];
+  for (const { added, removed, count } of changes) {
+    for (let step = 0; step < count; step++) {
+      const [one, other] = [added ? undefined : left[here++], removed ? undefined : right[there++]];
+      if (one && other) pairs.set(one, other);
+    }
+  }
+  pairMoved(left, right, pairs);
+  return pairs;
+}
+
+function pairMoved(from: Piece[], to: Piece[], pairs: Map<Piece, Piece>): void {
+  const taken = new Set(pairs.values());
+  const free = new Map<string, Piece[]>();
+  for (const piece of to.toReversed()) {
+    if (piece.key.trim() && !taken.has(piece) && !free.get(piece.key)?.push(piece)) free.set(piece.key, [piece]);
+  }
+  for (const piece of from) {
+    const moved = pairs.has(piece) ? undefined : free.get(piece.key)?.pop();
+    if (moved) pairs.set(piece, moved);
+  }
+}
