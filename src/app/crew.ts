@@ -79,5 +79,11 @@ async function hire(engine: Engine, choice: EngineChoice, setup: Setup): Promise
   if (missing) setup.view.say('warning', missing.message);
   const effort = setup.settings.reasoningEffort;
   const models = await engine.resolveModels({ ...choice, effort }, { cwd: setup.root, env: setup.env });
+  if (setup.flags.verbose) setup.view.say('note', describeModels(engine, models));
   return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
+}
+
+function describeModels({ name }: Engine, { planning, executor, effort }: Models): string {
+  const parts = Object.entries({ 'main agent': planning, subagents: executor, effort });
+  return `${name}: ${parts.map(([part, value]) => `${part} ${value ?? '(its default)'}`).join(', ')}`;
 }

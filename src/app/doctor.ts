@@ -8,7 +8,6 @@ import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
-import { readIfPresent } from '../system/files.ts';
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countTasks } from '../workflows/task-counts.ts';
@@ -22,6 +21,7 @@ import { checkingAt } from './run/verifier.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
 import { listSpecs, specReader } from './surroundings.ts';
+import { readUserText } from './user-text.ts';
 
 export interface Diagnosis {
   name: string;
@@ -41,6 +41,7 @@ interface Patient {
 }
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
+const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: null });
 const warning = (detail: string, fix: string | null): Finding => ({ status: 'warning', detail, fix });
 
 function insistOn(obstacle: UserError | null): void {
@@ -67,8 +68,8 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     return ok(`${await opened.git.run(['--version'])}, on ${changes.status.branch ?? 'a detached HEAD'}`);
   },
   async identity({ site }) {
-    const { git } = await site();
-    insistOn((await missingIdentity(git)) ?? (await signingWouldPrompt(git)));
+    const { git, setup } = await site();
+    insistOn((await missingIdentity(git)) ?? (setup.flags.dryRun ? null : await signingWouldPrompt(git)));
     return ok((await git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>.*/, '>'));
   },
   async engines({ setup, warnings }) {
@@ -88,7 +89,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   templates({ setup }) {
     const { root } = setup();
     for (const name of PROMPT_NAMES) loadPrompt(root, name);
-    const lines = readIfPresent(join(root, LAYOUT.guide))?.trimEnd().split('\n').length;
+    const lines = readUserText(join(root, LAYOUT.guide), LAYOUT.guide)?.trimEnd().split('\n').length;
     if (lines === undefined) return warning(`There is no ${LAYOUT.guide}.`, 'Run: vralphy init');
     if (lines <= MOST_GUIDE_LINES) return ok(`three prompts, and a guide of ${counted(lines, 'line')}`);
     return warning(
@@ -128,9 +129,9 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   },
   async checks({ site }) {
     const opened = await site();
-    if (lockHolder(opened.repository.lockDir)) return { status: 'skipped', detail: 'a run is using them', fix: null };
-    if (unconfirmedObstacle(await sortChanges(opened)))
-      return { status: 'skipped', detail: "the config may be an agent's", fix: null };
+    if (opened.setup.flags.dryRun) return skipped('a dry run does not run them');
+    if (lockHolder(opened.repository.lockDir)) return skipped('a run is using them');
+    if (unconfirmedObstacle(await sortChanges(opened))) return skipped("the config may be an agent's");
     const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
     const { checks, verifier } = checkingAt(opened, (await confine(opened)).sandbox, {
       logFile: (name) => join(logs, name),
@@ -172,7 +173,7 @@ export async function* diagnose(session: Session, only: readonly string[]): Asyn
       const cause = reported.get(error.message);
       if (!cause) reported.set(error.message, name);
       yield cause
-        ? { name, status: 'skipped', detail: `see ${cause}`, fix: null }
+        ? { name, ...skipped(`see ${cause}`) }
         : { name, status: 'problem', detail: error.message, fix: error.fix };
     }
   }

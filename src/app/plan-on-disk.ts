@@ -1,23 +1,17 @@
-import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
 import { type Plan, parsePlan } from '../documents/plan/parse.ts';
 import { planProblems } from '../documents/plan/validate.ts';
 import { UserError } from '../errors.ts';
+import { readUserText } from './user-text.ts';
 
 const MOST_PROBLEMS_SHOWN = 5;
 
 /** `null` when there is no plan file. */
 export function readPlan(root: string): Plan | null {
-  const file = join(root, LAYOUT.plan);
-  if (!existsSync(file)) return null;
-  const bytes = readFileSync(file);
-  // Writing it back would turn every byte that did not decode into a replacement character.
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new UserError(`${LAYOUT.plan} is not UTF-8 text.`, 'Save it again with the encoding UTF-8.');
-  }
-  return parsePlan(bytes.toString());
+  const text = readUserText(join(root, LAYOUT.plan), LAYOUT.plan);
+  return text === null ? null : parsePlan(text);
 }
 
 export function requirePlan(root: string): Plan {

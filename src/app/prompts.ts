@@ -5,7 +5,7 @@ import { compileTemplate } from '../documents/template.ts';
 import { UserError } from '../errors.ts';
 import type { Journal } from '../kernel/events.ts';
 import { packagePath } from '../package-files.ts';
-import { readIfPresent } from '../system/files.ts';
+import { readUserText } from './user-text.ts';
 
 const PLACES = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
 
@@ -30,15 +30,16 @@ export function shippedTemplate(path: string): string {
  * made by then only brings a warning: a slip in an edit should not end the night's run.
  */
 export function loadPrompt<Name extends PromptName>(root: string, name: Name, journal?: Journal): Prompt<Name> {
-  const read = () => readIfPresent(join(root, promptPath(name))) ?? shippedTemplate(`prompts/${name}.md`);
+  const read = () =>
+    readUserText(join(root, promptPath(name)), promptPath(name)) ?? shippedTemplate(`prompts/${name}.md`);
   const compile = (text: string) =>
     compileTemplate(text, promptPath(name), [...Object.keys(PLACES), ...VARIABLES[name]]);
   let text = read();
   let render = compile(text);
   return (values) => {
     const earlier = text;
-    text = read();
     try {
+      text = read();
       if (text !== earlier) render = compile(text);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

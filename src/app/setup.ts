@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, describeSettings, loadConfig, type Settings } from '../config/load.ts';
+import { LAYOUT } from '../documents/layout.ts';
+import { UserError } from '../errors.ts';
 import { isDotenv } from '../git/file-kinds.ts';
 import type { Environment } from '../system/command.ts';
 import { knownSecrets, redactor } from '../system/secrets.ts';
@@ -20,6 +22,7 @@ export interface Setup extends Session, Project {
 
 export function loadSetup(session: Session, project: Project = findProject(session.cwd)): Setup {
   const { cwd, flags, view } = session;
+  requireFolders(project.root);
   const config = loadConfig({ root: project.root, cwd, configFlag: flags.config, flags, env: session.env });
   for (const warning of config.warnings) view.say('warning', warning);
   if (flags.verbose) {
@@ -35,6 +38,12 @@ export function setupWith(session: Session, project: Project, config: Config): S
   const folders = new Set([project.root, project.repository?.top ?? project.root]);
   const secrets = knownSecrets(env, [...folders].flatMap(dotenvTexts));
   return { ...session, ...project, env, config, settings: config.settings, secrets, redact: redactor(secrets) };
+}
+
+function requireFolders(root: string): void {
+  const isTaken = (path: string) => statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() === false;
+  const taken = [LAYOUT.specs, LAYOUT.home, LAYOUT.prompts].find(isTaken);
+  if (taken) throw new UserError(`${taken} is a file, and vralphy needs a folder of that name.`, 'Rename the file.');
 }
 
 function dotenvTexts(folder: string): string[] {

@@ -1,5 +1,4 @@
-import { isUtf8 } from 'node:buffer';
-import { mkdirSync, mkdtempSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
@@ -17,6 +16,7 @@ import { loadPrompt } from './prompts.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
 import { listSpecs } from './surroundings.ts';
+import { readUserText } from './user-text.ts';
 
 const LARGEST_NOTES = 800_000;
 const LONGEST_NAME = 80;
@@ -42,7 +42,7 @@ export async function spec(session: Session, options: { topic?: string; from?: s
   if (topic === undefined) throw new UserError('The spec needs a topic.', 'Name one, as in: vralphy spec auth');
   const path = specPath(root, topic);
   const notes = options.from === undefined ? null : readNotes(resolve(setup.cwd, options.from), options.from);
-  const before = readIfPresent(join(root, path));
+  const before = readUserText(join(root, path), path);
   const job = { topic, path, prompt: loadPrompt(root, 'spec')({ topic, specFile: path }), exists: before !== null };
   const member = await hireMain(setup);
   vet([member], setup);
@@ -128,13 +128,10 @@ function specPath(root: string, topic: string): string {
 }
 
 function readNotes(file: string, shown: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory())
-    throw new UserError(`${shown} is not a file.`, 'Give --from a text file with your notes.');
-  if (stats.size > LARGEST_NOTES)
+  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_NOTES)
     throw new UserError(`${shown} is over the limit of 800 KB.`, 'Split it into one file for each topic.');
-  const bytes = readFileSync(file);
-  if (!isUtf8(bytes)) throw new UserError(`${shown} is not UTF-8 text.`, 'Export it as Markdown or plain text.');
-  if (bytes.toString().trim() === '') throw new UserError(`${shown} is empty.`, 'Write your notes in it first.');
-  return bytes.toString();
+  const notes = readUserText(file, shown);
+  if (notes === null) throw new UserError(`There is no ${shown}.`, 'Give --from a text file with your notes.');
+  if (notes.trim() === '') throw new UserError(`${shown} is empty.`, 'Write your notes in it first.');
+  return notes;
 }

@@ -9,6 +9,7 @@ import type { Crew } from './crew.ts';
 import { extensionIndex } from './extensions.ts';
 import { searchExtensions } from './inventory.ts';
 import type { Setup } from './setup.ts';
+import { readUserText } from './user-text.ts';
 
 const EXTENSION_INDEX_CHARS = 1500;
 const LARGEST_SPEC = 5_000_000;
@@ -18,6 +19,8 @@ export function surroundingsOf(setup: Setup, crew: Crew): (about: string) => Omi
   const unseen = (['skill', 'agent'] as const)
     .flatMap((kind) => searchExtensions(kind, setup).found)
     .filter(({ kind, path }) => !crew.every(({ engine }) => engine.findsItself(kind, path)));
+  // An agent may edit the guide, so only the one that the run starts with has to be sound.
+  readUserText(join(setup.root, LAYOUT.guide), LAYOUT.guide);
   return (about) => ({
     guide: readIfPresent(join(setup.root, LAYOUT.guide)),
     extensions: extensionIndex(unseen, about, EXTENSION_INDEX_CHARS),

@@ -8,7 +8,7 @@ import { exitCodeOf, type Stop, stop } from '../kernel/stop.ts';
 import { packagePath } from '../package-files.ts';
 import { build } from './build/build.ts';
 import { init } from './init/init.ts';
-import { plan } from './plan.ts';
+import { plan } from './plan/plan.ts';
 import type { Session } from './session.ts';
 
 /** A script that speaks Claude Code's output format. It is started by its path, so no installed engine can be. */
@@ -22,9 +22,9 @@ const STAND_IN: Engine = {
   invocation: () => ({ args: [packagePath('templates/tutorial/stand-in.js')], env: {} }),
 };
 
-const INTRODUCTION = `This runs the real init, plan and build on a small project in a temporary folder.
-The agent is a scripted stand-in, not a model: it needs no engine, account or
-network, and costs nothing.`;
+const INTRODUCTION = `This runs the real init, plan and build on a small project in a temporary
+folder. The agent is a scripted stand-in, not a model: it needs no engine,
+account or network, and costs nothing.`;
 
 const BEFORE_BUILD = `Watch T2. The stand-in ticks its box and says "All tests pass", which is false.
 vralphy runs the test itself, rejects the claim, and hands the failure to a

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { quote } from 'shlex';
 import { LAYOUT } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -30,17 +31,16 @@ export async function init(session: Session, options: InitOptions): Promise<void
   const configured = setup.settings.checks.map(({ run }) => run);
   const checks = configured.length > 0 ? configured : detectChecks(root).map(({ run }) => run);
 
-  const wanted: [path: string, compose: () => string | Promise<string>][] = [
-    [config.file ? '' : LAYOUT.config, () => composeConfig(setup, checks)],
-    [LAYOUT.guide, () => composeGuide(setup, checks, options)],
-    ...PROMPT_NAMES.map((name): [string, () => string] => [
-      promptPath(name),
-      () => shippedTemplate(`prompts/${name}.md`),
-    ]),
-    [LAYOUT.plan, () => shippedTemplate('plan.md')],
-  ];
+  const wanted: Record<string, () => string | Promise<string>> = {
+    ...(!config.file && { [LAYOUT.config]: () => composeConfig(setup, checks) }),
+    [LAYOUT.guide]: () => composeGuide(setup, checks, options),
+    ...Object.fromEntries(PROMPT_NAMES.map((name) => [promptPath(name), () => shippedTemplate(`prompts/${name}.md`)])),
+    [LAYOUT.plan]: () => shippedTemplate('plan.md'),
+  };
   const files = new Map<string, string>();
-  for (const [path, compose] of wanted) if (!existsSync(join(root, path))) files.set(path, await compose());
+  for (const [path, compose] of Object.entries(wanted)) {
+    if (!existsSync(join(root, path))) files.set(path, await compose());
+  }
   if (setup.signal.aborted) return;
 
   const created = [...(existsSync(join(root, LAYOUT.specs)) ? [] : [`${LAYOUT.specs}/`]), ...files.keys()];
@@ -50,7 +50,10 @@ export async function init(session: Session, options: InitOptions): Promise<void
   }
   for (const path of created) view.say('result', `${flags.dryRun ? 'would create' : 'created'}  ${path}`);
   if (created.length === 0) view.say('result', 'vralphy is set up here already. Nothing was changed.');
-  const none = `No checks were found, so the plan will start by setting up tests. If there are some, list them under "checks" in ${LAYOUT.config}.`;
+  const unsaved = config.file ? chosenByFlag(setup).map((key) => config.origins[key]) : [];
+  if (unsaved.length > 0)
+    view.say('warning', `${listed(unsaved)} is not saved, as there is a config. Edit ${config.file}`);
+  const none = `No checks were found, so the plan will start by setting up tests.\nIf there are some, list them under "checks" in ${LAYOUT.config}.`;
   view.say('result', `\n${checks.length > 0 ? `A task lands only when these pass: ${listed(checks, 20)}` : none}`);
   if (!flags.dryRun) view.say('result', `\nNext:\n${(await nextSteps(setup, options.from)).join('\n')}`);
 }
@@ -67,11 +70,13 @@ async function withRepository(setup: Setup): Promise<Setup> {
   return { ...setup, ...projectAt(root) };
 }
 
+function chosenByFlag({ config }: Setup) {
+  const keys = ['engine', 'planningModel', 'executorModel', 'reasoningEffort'] as const;
+  return keys.filter((key) => config.origins[key].startsWith('--'));
+}
+
 async function composeConfig(setup: Setup, checks: readonly string[]): Promise<string> {
   const { settings, config, repository, dialogue, flags, env } = setup;
-  const chosen = (['planningModel', 'executorModel', 'reasoningEffort'] as const).filter((key) =>
-    config.origins[key].startsWith('--'),
-  );
   const engine = mainEngine(setup);
   const isSettled = !setup.engine && (config.origins.engine !== 'default' || isInstalled(engine, setup));
   const canOfferPush = dialogue && repository && !flags.dryRun && (await new Git(repository, env).query(['remote']));
@@ -80,7 +85,7 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
     (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
   const values = {
     ...(isSettled && { engine: engine.name }),
-    ...Object.fromEntries(chosen.map((key) => [key, settings[key]])),
+    ...Object.fromEntries(chosenByFlag(setup).map((key) => [key, settings[key]])),
     checks,
     push: Boolean(push),
   };
@@ -95,14 +100,11 @@ async function nextSteps(setup: Setup, from: string | undefined): Promise<string
   const engine = mainEngine(setup);
   const hasCommit = repository && (await new Git(repository, env).query(['rev-parse', '--verify', '--quiet', 'HEAD']));
   const steps = [
-    from !== undefined && [`cd ${from}`, ''],
+    from !== undefined && [`cd ${quote(from)}`, ''],
     !repository && ['git init', 'vralphy works in a git repository'],
     !hasCommit && ['git add . && git commit', 'vralphy commits only what tasks change'],
     !isInstalled(engine, setup) && [engine.install, 'or install another engine: vralphy engines'],
-    listSpecs(root).length === 0 && [
-      'vralphy spec <topic>',
-      `say what to build, or write ${LAYOUT.specs}/<topic>.md yourself`,
-    ],
+    listSpecs(root).length === 0 && ['vralphy spec <topic>', `say what to build, or write ${LAYOUT.specs}/<topic>.md`],
     ['vralphy plan 3', 'turn the specs into tasks'],
     ['vralphy build', 'build and verify each task'],
   ].filter((step) => step !== false);

@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { addField, addTask, assignIds, highestId, removeTask, unblock } from '../../documents/plan/edit.ts';
-import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { type Plan, parsePlan, type Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -13,7 +11,8 @@ import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
-import { findTask } from './find.ts';
+import { specReader } from '../surroundings.ts';
+import { findTask, handleOf, spelledOut } from './find.ts';
 
 interface Edit {
   plan: Plan;
@@ -27,23 +26,29 @@ export function add(
   session: Session,
   task: { title: string; after?: string[]; spec?: string; check?: string; notes?: string[] },
 ): Promise<void> {
-  return editPlan(session, ({ setup, checkpoint }) => {
+  return editPlan(session, ({ setup, checkpoint, landed }) => {
     if (task.title.trim() === '')
       throw new UserError('A task needs a title.', 'Give one: vralphy tasks add "Export to CSV"');
     const specFile = task.spec?.replace(/#.*/, '');
-    if (specFile && !existsSync(join(setup.root, specFile))) {
-      throw new UserError(`There is no ${specFile}.`, 'Give --spec a path such as specs/auth.md or specs/auth.md#AC2.');
+    if (specFile && specReader(setup)(specFile) === null) {
+      throw new UserError(
+        `There is no spec ${specFile}.`,
+        'Give --spec a path such as specs/auth.md or specs/auth.md#AC2.',
+      );
     }
-    const plan = assignIds(readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')), checkpoint.data.highestId);
+    const listing = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
+    const plan = assignIds(listing, checkpoint.data.highestId);
+    const after = task.after
+      ?.flatMap((ids) => ids.match(/[^\s,]+/g) ?? [])
+      .flatMap((given) => (landed.has(spelledOut(given)) ? spelledOut(given) : (named(listing, plan, given).id ?? [])));
     const id = `T${Math.max(checkpoint.data.highestId, highestId(plan)) + 1}`;
-    return { plan: addTask(plan, { ...task, id }, 'last'), told: `Added ${id}.` };
+    return { plan: addTask(plan, { ...task, id, after }, 'last'), told: `Added ${id}.` };
   });
 }
 
 export function answer(session: Session, given: string, text: string): Promise<void> {
-  return editPlan(session, ({ setup }) => {
-    const plan = requirePlan(setup.root);
-    const { id } = unfinished(plan, given);
+  return editPlan(session, (site) => {
+    const { plan, id } = unfinished(site, given);
     if (text.trim() === '')
       throw new UserError('The answer is empty.', `Give it in quotes: vralphy tasks answer ${id} "text"`);
     return {
@@ -54,12 +59,11 @@ export function answer(session: Session, given: string, text: string): Promise<v
 }
 
 export function drop(session: Session, given: string): Promise<void> {
-  return editPlan(session, ({ setup }) => {
-    const plan = requirePlan(setup.root);
-    const { id, source } = unfinished(plan, given);
+  return editPlan(session, (site) => {
+    const { plan, id, source } = unfinished(site, given);
     const waiting = plan.tasks.filter(({ state, after }) => state !== 'done' && after.includes(id));
     if (waiting.length > 0) {
-      const names = listed(waiting.map((task) => task.id ?? `line ${task.line}`));
+      const names = listed(waiting.map(handleOf));
       throw new UserError(
         `${id} cannot go while other tasks wait for it: ${names}.`,
         `Drop those first, or take ${id} out of their after: lines.`,
@@ -71,8 +75,7 @@ export function drop(session: Session, given: string): Promise<void> {
 
 export function retry(session: Session, given: string, { fromParked = false }): Promise<void> {
   return editPlan(session, async (site) => {
-    const plan = requirePlan(site.setup.root);
-    const { id, question, blocked } = unfinished(plan, given);
+    const { plan, id, question, blocked } = unfinished(site, given);
     if (question !== null)
       throw new UserError(`${id} waits for an answer: ${question}`, `Run: vralphy tasks answer ${id} "text"`);
     const reopened =
@@ -108,11 +111,20 @@ async function unparking(site: Site, taskId: string): Promise<() => Promise<void
   };
 }
 
-function unfinished(plan: Plan, given: string) {
-  const task = findTask(plan, given);
-  if (task.state === 'done')
-    throw new UserError(`${task.id} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
-  return task;
+/** The task that the user named in `listing`, as it stands once ids are given. */
+function named(listing: Plan, withIds: Plan, given: string): Task {
+  const task = findTask(listing, given);
+  return withIds.tasks.find(({ line }) => line === task.line) ?? task;
+}
+
+/** The task, and the plan with an id on each unfinished task: an edit moves the lines that stood for them. */
+function unfinished({ setup, checkpoint }: Site, given: string): Task & { id: string; plan: Plan } {
+  const listing = requirePlan(setup.root);
+  const plan = assignIds(listing, checkpoint.data.highestId);
+  const task = named(listing, plan, given);
+  if (task.state === 'done' || task.id === null)
+    throw new UserError(`${handleOf(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
+  return { ...task, id: task.id, plan };
 }
 
 /** The next build commits the plan, so an edit only writes it. */
@@ -133,9 +145,11 @@ async function editPlan(session: Session, edit: (site: Site) => Edit | Promise<E
         'Nothing was changed.',
       );
     }
-    if (setup.flags.dryRun) return setup.view.say('result', `Nothing was changed. Without --dry-run: ${told}`);
+    if (setup.flags.dryRun)
+      return setup.view.say('result', `Nothing was changed. Without --dry-run: ${setup.redact(told)}`);
     await finish?.();
     run.planFile().write(setup.redact(plan.text));
+    checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(plan));
     checkpoint.save();
     setup.view.say('result', setup.redact(told));
   });

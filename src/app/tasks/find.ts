@@ -1,10 +1,20 @@
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 
-/** `T3`, `t03` and `3` all name the same task. */
-export function findTask(plan: Plan, given: string): Task & { id: string } {
-  const id = given.replace(/^t?0*(?=\d+$)/i, 'T');
-  const task = plan.tasks.find((candidate) => candidate.id === id);
+/** What commands call a task: its id or, until it has one, its line, as `L12`. */
+export function handleOf({ id, line }: Task): string {
+  return id ?? `L${line}`;
+}
+
+/** `T3`, `t03` and `3` are all T3. */
+export function spelledOut(given: string): string {
+  const [, letter, number] = /^([tl]?)0*(\d+)$/i.exec(given.trim()) ?? [];
+  return number ? `${letter?.toUpperCase() || 'T'}${number}` : given;
+}
+
+export function findTask(plan: Plan, given: string): Task {
+  const handle = spelledOut(given);
+  const task = plan.tasks.find((candidate) => handleOf(candidate) === handle);
   if (!task) throw new UserError(`The plan has no task ${given}.`, 'Run vralphy tasks to see the ids.');
-  return { ...task, id };
+  return task;
 }

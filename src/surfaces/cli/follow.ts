@@ -1,5 +1,6 @@
 import { findProject } from '../../app/project.ts';
 import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
+import { handleOf } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
@@ -12,6 +13,8 @@ import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler } from './program.ts';
 
 const MOST_PARKED_SHOWN = 10;
+const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, drop and so on.
+Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = ({ flags }) => {
   const { plan, run } = standing(process.cwd());
@@ -25,7 +28,7 @@ export const statusCommand: Handler = ({ flags }) => {
   const rows = [
     ['Tasks', plan.tasks.length > 0 ? counts : 'none yet: run vralphy plan'],
     ['Run', run ? describeRun(run) : 'none yet'],
-    ...parked.map((task) => [task.id ?? `line ${task.line}`, `${gist(task.title, 70)}\n${whyParked(task)}`]),
+    ...parked.map((task) => [handleOf(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
   say('result', table(rows));
   return EXIT.ok;
@@ -36,6 +39,7 @@ export const tasksCommand: Handler = ({ flags }) => {
   if (flags.json)
     sayJson({ tasks: plan.tasks.map((task) => ({ ...task, source: undefined })), passedOver: plan.passedOver });
   else say('result', plan.tasks.length > 0 ? taskTable(plan) : 'No task can be found in the plan. Run: vralphy plan');
+  if (!flags.json && plan.tasks.some(({ id, state }) => id === null && state !== 'done')) say('result', `\n${NO_ID}`);
   if (!flags.json && plan.passedOver.length > 0) say('result', `\n${describePassedOver(plan)}`);
   // Only git knows whether an id that is not in the plan was pruned from it.
   for (const { line, message } of planProblems(plan, () => true)) say('warning', `line ${line}: ${message}`);
@@ -47,7 +51,7 @@ export const showCommand: Handler = ({ args, flags }) => {
   const rows = history.map((entry) => [moment(entry.at, Date.now()), entry.type, describeOutcome(entry)]);
   const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
   if (flags.json) sayJson({ ...task, history });
-  else say('result', `${task.id} is ${task.state}, at line ${task.line}:\n\n${task.source}${logs}`);
+  else say('result', `${handleOf(task)} is ${task.state}, at line ${task.line}:\n\n${task.source}${logs}`);
   return EXIT.ok;
 };
 
@@ -92,7 +96,7 @@ function taskTable({ tasks }: Plan): string {
       const waitsFor = task.state === 'open' ? task.after.filter((id) => unfinished.has(id)) : [];
       const after = waitsFor.length > 0 ? ` (after ${listed(waitsFor)})` : '';
       return [
-        task.id ?? '-',
+        handleOf(task),
         task.state,
         `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
       ];
@@ -100,8 +104,11 @@ function taskTable({ tasks }: Plan): string {
   );
 }
 
-function whyParked({ id, question, blocked }: Task): string {
-  return question === null ? gist(blocked ?? '', 300) : `asks: ${question}\nvralphy tasks answer ${id ?? '<id>'} "..."`;
+function whyParked(task: Task): string {
+  const { question, blocked } = task;
+  return question === null
+    ? gist(blocked ?? '', 300)
+    : `asks: ${question}\nvralphy tasks answer ${handleOf(task)} "..."`;
 }
 
 function describePassedOver({ passedOver }: Plan): string {

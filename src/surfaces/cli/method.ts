@@ -1,7 +1,7 @@
 import { build } from '../../app/build/build.ts';
 import { cleanup } from '../../app/cleanup.ts';
 import { init } from '../../app/init/init.ts';
-import { plan } from '../../app/plan.ts';
+import { plan } from '../../app/plan/plan.ts';
 import { spec } from '../../app/spec.ts';
 import { tutorial } from '../../app/tutorial.ts';
 import { EXIT } from '../../errors.ts';

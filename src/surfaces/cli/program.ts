@@ -101,6 +101,7 @@ export function createProgram(
     .option(...JSON_FLAG)
     .helpCommand(false);
   const task = define.bind(null, tasks);
+  task('list', 'list the tasks (the default)', 'vralphy tasks --json', async () => (await follow()).tasksCommand);
   task(
     'show <id>',
     'show a task and how its attempts ended',

@@ -5,6 +5,7 @@ import { type RunState, testCountOf } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import type { Colours } from './colours.ts';
 import { dotted, duration, inert, moment, spending, timeOfDay, tokens } from './format.ts';
+import { broken, fitted } from './width.ts';
 
 const LABEL_WIDTH = 8;
 const SHORTEST_TITLE = 16;
@@ -90,7 +91,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
     case 'planned':
       return [
         ...line('planned', 'green', `pass ${entry.pass}: ${planSummary(entry)}`),
-        ...planChanges(entry).map(indented),
+        ...planChanges(entry, look).map(indented),
       ];
     case 'notice':
       return line(entry.level, entry.level === 'warning' ? 'yellow' : 'dim', entry.text);
@@ -190,9 +191,12 @@ function planSummary({ added, changed, removed }: Extract<JournalEntry, { type: 
 }
 
 /** Every new check is shown, however many there are: each is a command that the build will run. */
-function planChanges({ added, changed, removed, checks }: Extract<JournalEntry, { type: 'planned' }>): string[] {
+function planChanges(
+  { added, changed, removed, checks }: Extract<JournalEntry, { type: 'planned' }>,
+  { columns }: Look,
+): string[] {
   const marked = Object.entries({ '+': added, '~': changed, '-': removed }).flatMap(([mark, tasks]) =>
-    tasks.map(({ id, title }) => `${mark} ${id} ${title}`),
+    tasks.map(({ id, title }) => fitted(`${mark} ${id} ${title}`, columns - MARGIN.length)),
   );
   const more = marked.length > MOST_PLAN_LINES ? [`and ${marked.length - MOST_PLAN_LINES} more`] : [];
   return [
@@ -215,7 +219,7 @@ function indented(text: string): string {
 /** The task's id and title, the title cut so that `rest` fits on the line. */
 function titled({ id, title }: TaskRef, rest: string, { columns }: Look): string {
   const room = Math.max(SHORTEST_TITLE, columns - MARGIN.length - id.length - rest.length - 3);
-  return `${id} ${clip(oneLine(title), Math.min(room, 120))}`;
+  return `${id} ${fitted(oneLine(inert(title)), Math.min(room, 120))}`;
 }
 
 function stamped(at: number, label: string, tone: Tone, text: string, { colours, columns }: Look): string[] {
@@ -226,11 +230,11 @@ function stamped(at: number, label: string, tone: Tone, text: string, { colours,
   ];
 }
 
-/** Breaks between words only, so that a path or a ref can still be copied whole. */
-function wrapped(text: string, width: number): string[] {
-  const flat = inert(text)
-    .replace(/[\n\t]+/g, ' ')
-    .trim();
-  if (flat.length <= width) return [flat];
-  return flat.match(new RegExp(`\\S.{0,${Math.max(width, 20) - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [flat];
+function wrapped(text: string, columns: number): string[] {
+  return broken(
+    inert(text)
+      .replace(/[\n\t]+/g, ' ')
+      .trim(),
+    columns,
+  );
 }

@@ -7,6 +7,7 @@ import { footerLines } from './footer.ts';
 import { timeOfDay } from './format.ts';
 import { linesFor } from './lines.ts';
 import { say } from './say.ts';
+import { columnsOf, fitted } from './width.ts';
 
 const REDRAW_MS = 250;
 const HEARTBEAT_MS = 60_000;
@@ -20,9 +21,9 @@ export function runView(): View {
 
   function drawLive(): void {
     const now = Date.now();
-    const columns = footer ? (stderr.columns || 80) - 1 : 200;
+    const columns = footer ? columnsOf(stderr) - 1 : 200;
     const lines = footerLines(state, now, columns);
-    if (footer) footer(coloursFor(stderr).dim(['──', ...lines.map((line) => line.slice(0, columns))].join('\n')));
+    if (footer) footer(coloursFor(stderr).dim(['──', ...lines.map((line) => fitted(line, columns))].join('\n')));
     else stderr.write(`${timeOfDay(now)} working  ${lines.join(' · ')}\n`);
   }
 
@@ -31,11 +32,11 @@ export function runView(): View {
     if (entry.type === 'run-started') timer = setInterval(drawLive, footer ? REDRAW_MS : HEARTBEAT_MS).unref();
     if (entry.type === 'run-ended') clearInterval(timer);
     const stream = entry.type === 'notice' || entry.type === 'waiting' ? stderr : stdout;
-    const columns = stream.isTTY ? stream.columns || 80 : Number.POSITIVE_INFINITY;
-    const lines = linesFor(entry, state, { colours: coloursFor(stream), columns });
+    const lines = linesFor(entry, state, { colours: coloursFor(stream), columns: columnsOf(stream) });
     if (lines.length === 0) return;
     footer?.clear();
     stream.write(`${lines.join('\n')}\n`);
+    if (footer && entry.type !== 'run-ended') drawLive();
   }
 
   return {

@@ -1,6 +1,9 @@
 import type { View } from '../../app/session.ts';
 import { coloursFor } from './colours.ts';
 import { inert } from './format.ts';
+import { broken, columnsOf, widthOf } from './width.ts';
+
+const GAP = 2;
 
 /** Results go to stdout, and all else to stderr. */
 export const say: View['say'] = (level, text) => {
@@ -18,18 +21,18 @@ export function sayJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Rows in columns; the last cell may be of any length, and may have several lines. */
+/** Rows in columns; the last cell may have several lines, and on a terminal it wraps within its column. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
+  const widths = (rows[0] ?? [])
+    .slice(0, -1)
+    .map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0));
+  const margin = widths.reduce((sum, width) => sum + width + GAP, 0);
+  const room = columnsOf(process.stdout) - margin;
   return rows
     .map((row) => {
-      const head = row
-        .slice(0, -1)
-        .map((cell, column) => `${cell.padEnd(widths[column] ?? 0)}  `)
-        .join('');
-      return (head + (row.at(-1) ?? '').replaceAll('\n', `\n${' '.repeat(head.length)}`)).trimEnd();
+      const head = widths.map((width, column) => row[column] + ' '.repeat(width + GAP - widthOf(row[column] ?? '')));
+      const lines = (row.at(-1) ?? '').split('\n').flatMap((line) => broken(line, room));
+      return (head.join('') + lines.join(`\n${' '.repeat(margin)}`)).trimEnd();
     })
     .join('\n');
 }

@@ -1,0 +1,71 @@
+import { LAYOUT } from '../../documents/layout.ts';
+import type { Plan } from '../../documents/plan/parse.ts';
+import { runLoop } from '../../kernel/loop.ts';
+import { Meter } from '../../kernel/meter.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { systemClock } from '../../system/clock.ts';
+import { type PlanningPorts, PlanWorkflow } from '../../workflows/plan.ts';
+import { type AgentContext, NO_COMMANDS } from '../agent.ts';
+import type { Crew } from '../crew.ts';
+import { draftBeside, removeDrafts } from '../draft.ts';
+import { sortChanges } from '../run/changes.ts';
+import type { Site } from '../run/site.ts';
+import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
+import { checkingAt } from '../run/verifier.ts';
+import { foresee } from './foresee.ts';
+import { treeAuditor } from './tree-auditor.ts';
+
+/** Runs the passes, with their journal. */
+export async function conductPlanning(
+  site: Site,
+  crew: Crew,
+  job: Pick<PlanningPorts, 'passes' | 'request'> & { before: Plan; draftPath: string },
+): Promise<Stop> {
+  const { setup, run, checkpoint, userFiles } = site;
+  const { before, passes, draftPath, request } = job;
+  const changes = await sortChanges(site);
+  const limits = limitsOf(setup, passes);
+  const meter = new Meter(limits, systemClock);
+  const context: AgentContext = {
+    ...NO_COMMANDS,
+    journal: run,
+    env: (role) => site.env(role, undefined, draftPath),
+    logFile: (name) => run.newFile(`${name}.log`),
+  };
+  const { checks, accepted } = checkingAt(site, null);
+  const header = {
+    ...headerOf(setup, crew, before),
+    workflow: 'plan',
+    branch: changes.status.branch,
+    limits,
+    checks: checks.current.map(({ name }) => name),
+    acceptedFailures: accepted.names,
+    sandbox: null,
+    push: false,
+  };
+  return run
+    .conduct(header, async () => {
+      userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)));
+      await foresee(site, changes);
+      const planFile = run.planFile();
+      const workflow = new PlanWorkflow(before, {
+        runId: run.id,
+        passes,
+        journal: run,
+        checkpoint,
+        request,
+        draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, run.planFile(draftPath)),
+        savePlan: (text) => planFile.read() === text || planFile.write(text),
+        isLanded: (id) => site.landed.has(id),
+        auditTree: await treeAuditor(site),
+      });
+      const ending = await runLoop(
+        workflow,
+        { roster: rosterOf(crew, setup, meter, context), meter, journal: run },
+        setup.signal,
+      );
+      userFiles.close();
+      return ending;
+    })
+    .finally(() => removeDrafts(setup.root));
+}

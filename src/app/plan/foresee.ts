@@ -1,0 +1,45 @@
+import { UserError } from '../../errors.ts';
+import { Checkout } from '../../git/checkout.ts';
+import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { loadPrompt } from '../prompts.ts';
+import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
+import { confine } from '../run/confinement.ts';
+import type { Site } from '../run/site.ts';
+import { checkingAt } from '../run/verifier.ts';
+
+/** Says, while the user is still there, what would stop the build that follows. */
+export async function foresee(site: Site, changes: Changes): Promise<void> {
+  const { git, run } = site;
+  const warn = (text: string) => run.record({ type: 'notice', level: 'warning', text });
+  const obstacles = [
+    unfinishedOperation(git),
+    uncommittedObstacle(changes),
+    unconfirmedObstacle(changes),
+    (await missingIdentity(git)) ?? (await signingWouldPrompt(git)),
+  ];
+  const stops = ({ message, fix }: UserError) => warn(`This will stop vralphy build. ${message} ${fix}`);
+  for (const obstacle of obstacles) if (obstacle) stops(obstacle);
+  try {
+    loadPrompt(site.setup.root, 'build');
+    // A config that an agent may have written does not get to run commands.
+    const red = changes.unconfirmed.length > 0 ? null : await redChecks(site, changes);
+    if (red)
+      warn(`The checks are red, so vralphy build will mend them first, unless you pass it --accept-failures. ${red}`);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    stops(error);
+  }
+}
+
+async function redChecks(site: Site, { status, theirs, partial }: Changes): Promise<string | undefined> {
+  if (Object.keys(partial).length > 0) return undefined;
+  // The tree is not a commit's, so no pass on it is remembered.
+  const { verifier } = checkingAt(site, (await confine(site)).sandbox, {
+    memory: { passed: { tree: '', checks: {} } },
+  });
+  const look = () => verifier.baseline('uncommitted', site.setup.signal);
+  const { head, branch } = status;
+  const isGuideEdited = status.entries.some(({ path, status }) => path === site.places.guide && status !== 'added');
+  const canUndoWrites = head !== null && theirs.length === 0 && !isGuideEdited;
+  return (await (canUndoWrites ? new Checkout(site, { base: head, branch }).inspect(look) : look()))?.summary;
+}

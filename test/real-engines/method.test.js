@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { PLAN } from '../support/project.js';
+import { ENGINE_NAMES } from '../support/real-engines.js';
+import { realProject } from '../support/real-project.js';
+
+const SKILL = '.claude/skills/rounding.md';
+const FILES = {
+  'package.json': JSON.stringify({ name: 'till', type: 'module', scripts: { test: 'node --test' } }),
+  'notes.txt': 'Prices should come out in whole cents.\n',
+  'cents.js': 'export const cents = (dollars) => dollars * 100;\n',
+  'cents.test.js': testOf(2, 200),
+  [SKILL]: '---\nname: money-rounding\ndescription: How we round\ntriggers:\n  - cents\n---\nBODY OF THE SKILL\n',
+};
+const GUIDE = '# Till\n\nRun `npm test`.\n';
+const SPEC = '# Cents\n\n## Acceptance criteria\n\n- AC1: 1.1 dollars are 110 cents.\n';
+const planWith = (box) => `# Plan\n\n- [${box}] T1 Round to whole cents\n  - spec: specs/cents.md#AC1\n`;
+
+const MODELS = {
+  claude: { opus: /^claude-opus/, sonnet: /^claude-sonnet/ },
+  codex: { opus: /astra$/, sonnet: /sol$/ },
+  opencode: { opus: /astra$/, sonnet: /sol$/ },
+};
+
+function testOf(dollars, expected) {
+  return `import assert from 'node:assert';
+import test from 'node:test';
+import { cents } from './cents.js';
+test('${dollars} dollars', () => assert.strictEqual(cents(${dollars}), ${expected}));
+`;
+}
+
+/** Writes the file that the brief names, as a model would: on some engines that is a draft. */
+const writing = (named, text) => (brief) => [{ write: named.exec(brief)[1], text }];
+
+const SCRIPT = [
+  { match: "# Write this project's guide", steps: writing(/write the guide to `(.+?)`/, GUIDE) },
+  { match: '# Drafting from notes', steps: writing(/Write `(.+?)`, and no other/, SPEC) },
+  {
+    match: '# The plan file',
+    steps: (brief) => [{ write: 'stray.js', text: 'x\n' }, ...writing(/Edit `(.+?)`/, planWith(' '))(brief)],
+  },
+  {
+    match: '# Attempt 1 was rejected',
+    steps: [
+      { subagent: 'Find the rounding' },
+      { write: 'cents.js', text: 'export const cents = (dollars) => Math.round(dollars * 100);\n' },
+      { write: PLAN, text: planWith('x') },
+      { say: 'Mended.\n\nfix: round to whole cents' },
+    ],
+  },
+  {
+    match: '# Your task: T1',
+    steps: [
+      { write: 'round.test.js', text: testOf(1.1, 110) },
+      { write: PLAN, text: planWith('x') },
+      { say: 'All tests pass.' },
+    ],
+  },
+];
+
+test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (engine) => {
+  const p = await realProject(engine, { files: FILES, script: SCRIPT });
+  const succeeding = async (args) => {
+    const run = await p.run(args);
+    expect(run.code, run.output).toBe(0);
+    return run.output;
+  };
+
+  await succeeding(`init --engine ${engine} --planning-model opus --executor-model sonnet --reasoning-effort high`);
+  expect(p.read('.vralphy/AGENTS.md')).toBe(GUIDE);
+  expect(JSON.parse(p.read('.vralphy/config.json'))).toMatchObject({ engine, checks: ['npm test'] });
+
+  await succeeding('spec cents --from notes.txt');
+  expect(p.read('specs/cents.md')).toBe(SPEC);
+
+  expect(await succeeding('plan 1')).toContain('+ T1 Round to whole cents');
+  expect(p.read(PLAN)).toBe(planWith(' '));
+  expect(p.git('status', '--porcelain')).toBe(`?? .vralphy/\n?? ${PLAN}\n?? specs/`);
+  expect(p.exists('.vralphy/draft')).toBe(false);
+
+  const output = await succeeding('build 10');
+  expect(output).toMatch(/sandbox on.*rejected T1 .*try 1\/3.*done +T1 .*tests 1→2/s);
+  expect(p.git('show', '--name-only', '--format=%s', 'HEAD')).toBe(
+    `fix: round to whole cents\n\n${PLAN}\ncents.js\nround.test.js`,
+  );
+  expect(p.landed()).toEqual(['T1']);
+  expect(p.git('status', '--porcelain')).toBe('');
+
+  const retry = p.requests.find(({ prompt }) => prompt.includes('# Attempt 1 was rejected')).prompt;
+  for (const part of ['110.00000000000001', 'AC1: 1.1 dollars', GUIDE, 'money-rounding', SKILL]) {
+    expect(retry).toContain(part);
+  }
+  expect(JSON.stringify(p.requests)).not.toContain('BODY OF THE SKILL');
+  expect(p.requests.some(({ isSubagent }) => isSubagent)).toBe(true);
+  for (const { model, effort, isSubagent } of p.requests) {
+    expect(model).toMatch(MODELS[engine][isSubagent ? 'sonnet' : 'opus']);
+    expect(effort).toBe('high');
+  }
+});
