@@ -20,7 +20,7 @@ export interface CheckRun {
   testCount: number | null;
 }
 
-export interface CheckOptions {
+interface CheckOptions {
   cwd: string;
   env: Environment;
   logFile: string;
@@ -56,10 +56,11 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
     const count = countIn(text);
     if (count !== null) testCount = (testCount ?? 0) + count;
   }
-  // One pipe for both streams keeps their lines in the order in which they were written.
+  // One pipe for both streams keeps their lines in the order in which they were written. Only stderr's can be
+  // opened by name, as /dev/stdout then can too.
   const command = await wrap({
     file: '/bin/sh',
-    args: ['-c', `exec 2>&1; ${check.run}`],
+    args: ['-c', `exec >&2; ${check.run}`],
     cwd,
     env: { ...env, CI: 'true' },
   });

@@ -1,6 +1,6 @@
 const STEP_MS = 1000;
 
-export interface AwakeTimer {
+interface AwakeTimer {
   /** Counts down from `ms`, forgetting any earlier count. `null` stops the timer. */
   set(ms: number | null): void;
 }

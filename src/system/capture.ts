@@ -5,15 +5,19 @@ import { messageOf } from '../errors.ts';
 import { awakeTimer } from './awake-timer.ts';
 import { drain, exitOf, exitStatus, NOT_FOUND, ownSession, RAW_EXECA, stopGroup } from './child.ts';
 import type { Command } from './command.ts';
+import { Tail } from './output/tail.ts';
+import { withStderrPipe } from './stderr-pipe.ts';
 
 export interface Captured {
   exitCode: number;
   stdout: string;
+  /** At most the last 64 KiB, since a git hook can flood it. */
   stderr: string;
 }
 
 /** Time for git to remove its lock files. */
 const STOP_GRACE_MS = 2000;
+const STDERR_BYTES = 64 * 1024;
 const STOPPED = exitStatus(null, 'SIGTERM');
 
 /**
@@ -32,7 +36,8 @@ export async function capture(
     return { exitCode: NOT_FOUND, stdout: '', stderr: `${messageOf(error)}\n` };
   }
   const stdout = collect(child.stdout);
-  const stderr = collect(child.stderr);
+  const stderr = new Tail(STDERR_BYTES);
+  child.stderr?.on('data', (chunk: Buffer) => stderr.write(chunk));
   // A program may exit without reading its input.
   child.stdin?.on('error', () => {}).end(input);
 
@@ -50,7 +55,7 @@ export async function capture(
   signal?.removeEventListener('abort', stop);
   await drain(child);
   const exitCode = stopped ? STOPPED : exitStatus(child.exitCode, child.signalCode);
-  return { exitCode, stdout: stdout(), stderr: stderr() };
+  return { exitCode, stdout: stdout(), stderr: stderr.read().kept.toString() };
 }
 
 /**
@@ -62,7 +67,7 @@ async function start(command: Command): Promise<{ child: ChildProcess }> {
   const child =
     process.platform === 'win32'
       ? (await import('execa')).execa(file, args, { ...ownSession(command), ...RAW_EXECA })
-      : spawn(file, args, ownSession(command));
+      : withStderrPipe((stderr) => spawn(file, args, { ...ownSession(command), stdio: ['pipe', 'pipe', stderr] }));
   await once(child, 'spawn');
   return { child };
 }

@@ -1,4 +1,5 @@
-import type { ChildProcessWithoutNullStreams as Child } from 'node:child_process';
+import type { ChildProcessByStdio } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
 import { drain, exitOf, ownSession, RAW_EXECA, stopGroup } from './child.ts';
 import type { Command } from './command.ts';
@@ -8,12 +9,14 @@ import { Family } from './processes/family.ts';
 import { markCall } from './processes/markers.ts';
 import { announceGroup } from './processes/running-groups.ts';
 import { processTable } from './processes/table.ts';
+import { withStderrPipe } from './stderr-pipe.ts';
 import { type Limit, type LineControl, startTimeLimits } from './time-limits.ts';
 
+type Child = ChildProcessByStdio<Writable | null, Readable, Readable>;
 type Stream = 'stdout' | 'stderr';
 
 export interface Supervision {
-  /** Stdin is closed after it, or at once. */
+  /** Stdin is closed after it, and empty without it. */
   input?: string;
   /** Replaced by both streams' output, of which the first and last 5 MB are kept. */
   logFile?: string;
@@ -48,7 +51,11 @@ export async function supervise(command: Command, supervision: Supervision): Pro
   if (supervision.signal.aborted) return { ...NEVER_STARTED, endedBy: 'abort' };
   const began = performance.now();
   const { env, isMarker } = markCall(command.env);
-  const subprocess = execa(command.file, command.args, { ...ownSession({ ...command, env }), ...RAW_EXECA });
+  const { input } = supervision;
+  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const options = { ...ownSession({ ...command, env }), ...RAW_EXECA, stdin } as const;
+  // execa takes any descriptor, but its types list only the lowest.
+  const subprocess = withStderrPipe((fd) => execa(command.file, command.args, { ...options, stderr: fd as 'pipe' }));
   const { pid } = subprocess;
   if (pid === undefined) {
     return { ...NEVER_STARTED, endedBy: 'not-found', stderrTail: `${(await subprocess).originalMessage}\n` };
@@ -57,7 +64,7 @@ export async function supervise(command: Command, supervision: Supervision): Pro
   const withdrawGroup = announceGroup(pid);
   const family = new Family(processTable.since(pid), isMarker, pid);
   // A program may exit without reading its input.
-  child.stdin.on('error', () => {}).end(supervision.input);
+  child.stdin?.on('error', () => {}).end(input);
   try {
     const outcome = await watch(child, family, supervision);
     return { ...outcome, exitCode: child.exitCode, durationMs: Math.round(performance.now() - began) };

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { capture } from '../../src/system/process.ts';
 import { scratch } from '../support/scratch.js';
 import { bundle, EVENTUALLY, isRunning, sh, start } from './children.js';
@@ -36,6 +36,16 @@ test('returns while a daemon holds the pipes, and leaves it alone', async () => 
   const pid = Number((await capture(sh('sleep 600 & echo $!'))).stdout);
   expect(isRunning(pid)).toBe(true);
   process.kill(pid);
+});
+
+test('stderr can be opened by name, by many commands at once, and a daemon cannot write into a later one', async () => {
+  const pid = Number(
+    (await capture(sh('(trap "" PIPE; while :; do echo stray >&2; sleep 0.01; done) & echo $!'))).stdout,
+  );
+  onTestFinished(() => void process.kill(pid));
+  const words = Array.from({ length: 10 }, (_, index) => `word${index}\n`);
+  const runs = await Promise.all(words.map((input) => capture(sh('cat > /dev/stderr; sleep 0.05'), { input })));
+  expect(runs.map(({ stderr }) => stderr)).toEqual(words);
 });
 
 test('a timeout is a failure, even if the program then exits with 0', async () => {

@@ -1,26 +1,16 @@
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { capture } from '../../src/system/process.ts';
 import { openSandbox } from '../../src/system/sandbox.ts';
 import { findProgram } from '../../src/system/which.ts';
+import { lastingFolder } from '../support/night.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 import { abortWhenReady, isRunning, node, PATH, run, sh } from './children.js';
 
 const IDENTITY = '[user]\nname = Ann\nemail = ann@example.com\n';
-
-/** Temporary folders are writable in the sandbox, so the home and the repository have to be somewhere else. */
-function lastingFolder() {
-  const isTemporary = (path) => ['/tmp', '/var/tmp', tmpdir()].some((folder) => path.startsWith(folder));
-  const modules = realpathSync(fileURLToPath(new URL('../../node_modules', import.meta.url)));
-  const folder = mkdtempSync(join(isTemporary(modules) ? homedir() : modules, '.vralphy-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** A home with a repository in it. `setUp` is a script that may leave that repository for another work tree. */
 async function project({ setUp = 'true', variables = () => ({}), writable = [] } = {}) {

@@ -1,7 +1,7 @@
 const LF = 0x0a;
 export const MAX_LINE_BYTES = 2 * 1024 * 1024;
 
-export interface LineSplitter {
+interface LineSplitter {
   write(chunk: Buffer): void;
   end(): void;
 }

@@ -1,0 +1,28 @@
+// Additions to `project.js` for runs that wait, change engines or meet the sandbox.
+import { copyFileSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+/** An environment in which waits take no time. An engine that is to hang first signals `stuck-` and its pid. */
+export const SKIP_TIME = { NODE_OPTIONS: `--import=${new URL('skip-time.js', import.meta.url).href}` };
+
+/** Installs the project's fake engine as `codex` too. Its script can tell, since the first argument is then `exec`. */
+export function withCodex(p) {
+  copyFileSync(join(p.bin, 'claude'), join(p.bin, 'codex'));
+  return p;
+}
+
+export const enginesCalled = (p) => p.calls().map(({ args }) => (args[0] === 'exec' ? 'codex' : 'claude'));
+
+export const eventsOf = async (p, ...types) => (await p.journal()).filter(({ type }) => types.includes(type));
+
+/** A folder that the sandbox does not leave writable, as it does the temporary ones. */
+export function lastingFolder() {
+  const isTemporary = (path) => ['/tmp', '/var/tmp', tmpdir()].some((folder) => path.startsWith(folder));
+  const modules = realpathSync(fileURLToPath(new URL('../../node_modules', import.meta.url)));
+  const folder = mkdtempSync(join(isTemporary(modules) ? homedir() : modules, '.vralphy-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
