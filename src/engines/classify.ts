@@ -2,7 +2,7 @@ import type { EngineFailure, EngineFailureKind } from '../kernel/agent.ts';
 import { resetTimeIn } from './reset-time.ts';
 
 /** An error as an engine reported it. None of this is the agent's own words. */
-export interface ReportedError {
+interface ReportedError {
   message: string;
   /** The error's names and codes, from the engine or the service. */
   codes?: readonly (string | undefined)[];

@@ -41,7 +41,8 @@ export abstract class Decoder {
   read(line: string, stream: 'stdout' | 'stderr'): Reading {
     if (line.trim() === '') return {};
     if (stream === 'stderr') return this.readLog(line);
-    const event = parseJson(line);
+    // A failed parse is slow enough to hold up a flood of plain text.
+    const event = line.trimStart().startsWith('{') ? parseJson(line) : undefined;
     const reading = this.readEvent(event);
     if (reading) this.understood = true;
     else if (event === undefined) this.acted = true;

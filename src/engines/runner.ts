@@ -3,16 +3,16 @@ import type { AgentResult, EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Command } from '../system/command.ts';
 import { supervise } from '../system/process.ts';
 import { findProgram } from '../system/which.ts';
+import { CallUsage } from './call-usage.ts';
 import { commandTimeout } from './command-timeout.ts';
 import type { Decoder } from './decoder.ts';
 import type { Call, Engine } from './engine.ts';
-import { Meter } from './meter.ts';
 import { Pacer } from './pacer.ts';
 import { plainPrompt } from './plain-prompt.ts';
 import { usesUp } from './usage.ts';
 import { failureOf, notInstalled, OUT_OF_BUDGET, tailOf, withFix } from './verdict.ts';
 
-export interface RunOptions {
+interface RunOptions {
   prompt: string;
   logFile: string;
   redact: (text: string) => string;
@@ -57,9 +57,9 @@ async function follow(engine: Engine, call: Call, command: Command, decoder: Dec
     stop ??= reason;
     early.abort();
   };
-  const meter = new Meter(engine, call, decoder, options.signal, (usage) => options.onUsage(usage));
+  const spent = new CallUsage(engine, call, decoder, options.signal, (usage) => options.onUsage(usage));
   const checkBudget = () => {
-    if (usesUp(meter.read(), call.remaining) && !decoder.finished) stopFor(OUT_OF_BUDGET);
+    if (usesUp(spent.read(), call.remaining) && !decoder.finished) stopFor(OUT_OF_BUDGET);
   };
   const pacer = new Pacer(options.idleMs, commandTimeout(call));
   const exit = await supervise(command, {
@@ -75,11 +75,11 @@ async function follow(engine: Engine, call: Call, command: Command, decoder: Dec
       pacer.take(reading, control, decoder.finished);
       if (reading.activity) options.onActivity(label(reading.activity, call, options));
       if (reading.hopeless && decoder.failure) stopFor(decoder.failure);
-      if (reading.subagentEnded) void meter.fetchSubagent(reading.subagentEnded).then(checkBudget);
+      if (reading.subagentEnded) void spent.fetchSubagent(reading.subagentEnded).then(checkBudget);
       checkBudget();
     },
   }).finally(() => pacer.stop());
-  return { exit, stop, usage: await meter.settle() };
+  return { exit, stop, usage: await spent.settle() };
 }
 
 /** One short line, with paths as the user knows them. Secrets go first, so that no cut leaves half of one. */

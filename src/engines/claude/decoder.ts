@@ -10,6 +10,7 @@ const MODEL_TOKENS = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInput
 
 /** The first two refusals may only mean that a token is being renewed. */
 const LOGIN_RETRIES = 2;
+const MOST_REMEMBERED = 10_000;
 
 export class ClaudeDecoder extends Decoder {
   /** Each block of a message is an event of its own that repeats the message's usage. */
@@ -44,6 +45,7 @@ export class ClaudeDecoder extends Decoder {
   private readMessage(event: unknown): Reading {
     const id = valueAt(event, 'message', 'id');
     if (id === undefined || !this.countedMessages.has(id)) {
+      if (this.countedMessages.size === MOST_REMEMBERED) this.countedMessages.clear();
       this.countedMessages.add(id);
       const tokens = tokensIn(valueAt(event, 'message', 'usage'), MESSAGE_TOKENS);
       this.usage = { ...this.usage, tokens: sumKnown([this.usage.tokens, tokens]) };
@@ -87,9 +89,11 @@ export class ClaudeDecoder extends Decoder {
 
   private readResult(event: unknown): Reading {
     const perModel = Object.values(recordAt(event, 'modelUsage')).map((usage) => tokensIn(usage, MODEL_TOKENS));
+    // A result's own `usage` leaves out subagents and earlier turns, so it never lowers the count.
+    const counts = [tokensIn(valueAt(event, 'usage'), MESSAGE_TOKENS), this.usage.tokens].filter((n) => n !== null);
     this.usage = {
       costUsd: numberAt(event, 'total_cost_usd') ?? this.usage.costUsd,
-      tokens: sumKnown(perModel) ?? tokensIn(valueAt(event, 'usage'), MESSAGE_TOKENS) ?? this.usage.tokens,
+      tokens: sumKnown(perModel) ?? (counts.length > 0 ? Math.max(...counts) : null),
     };
     for (const denial of listAt(event, 'permission_denials')) {
       this.deny(subjectOf(valueAt(denial, 'tool_input')) ?? textAt(denial, 'tool_name') ?? 'a tool');

@@ -4,7 +4,7 @@ import type { Engine, Place } from './engine.ts';
 import { totalUsage } from './usage.ts';
 
 /** What a call has spent: the usage in its events, and that of subagents which the events leave out. */
-export class Meter {
+export class CallUsage {
   private readonly fetch: (id: string) => Promise<Usage> | undefined;
   private readonly decoder: Decoder;
   private readonly onChange: (usage: Usage) => void;
