@@ -1,25 +1,28 @@
 import picomatch from 'picomatch';
 import { LAYOUT } from '../documents/layout.ts';
-import { listed, paragraphs } from '../documents/wording.ts';
+import { counted, listed, paragraphs } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
-import type { Check } from '../kernel/check.ts';
+import type { Check, Finding } from '../kernel/check.ts';
 import type { CheckpointData } from '../kernel/checkpoint.ts';
 import type { CheckStatus, Journal } from '../kernel/events.ts';
 import { type Change, type Failure, failure } from '../kernel/ports.ts';
 import type { Command, Environment } from '../system/command.ts';
 import type { AcceptedFailures } from './accepted-failures.ts';
 import type { CheckList } from './check-list.ts';
+import type { TestNames } from './results/report.ts';
 import { type CheckRun, runCheck } from './run-check.ts';
 
 const ENGINE_COMMAND_TIMEOUT_MS = 10 * 60_000;
 const TIMEOUT_FOR_EACH_MEASURED_MS = 3;
+const NO_TESTS: TestNames = { failed: [], passed: [] };
 
 export interface VerifierPorts {
   root: string;
   checks: CheckList;
   accepted: AcceptedFailures;
   journal: Journal;
-  memory: Pick<CheckpointData, 'passed'>;
+  /** `reported` has the tests that ran on the last good commit, for each command with accepted failures. */
+  memory: Pick<CheckpointData, 'passed'> & { reported?: Record<string, string[]> };
   env(taskId: string | undefined): Environment;
   logFile(name: string): string;
   redact: (text: string) => string;
@@ -41,7 +44,7 @@ export class Verifier {
   readonly #failedOn = new Set<string>();
   readonly #durations = new Map<string, number>();
   /** What the last verified change brings, should it land. */
-  #pending = { added: [] as Check[], stillFailing: new Map<string, string[]>(), skipped: false, checked: false };
+  #pending = { added: [] as Check[], results: new Map<string, TestNames>(), skipped: false, checked: false };
   hasSkipped = false;
 
   constructor(ports: VerifierPorts) {
@@ -54,11 +57,25 @@ export class Verifier {
     return Math.ceil(Math.max(ENGINE_COMMAND_TIMEOUT_MS, measured * TIMEOUT_FOR_EACH_MEASURED_MS));
   }
 
+  /**
+   * The tests that dropped out of the last verified change's results. Where failures are accepted the exit code says
+   * nothing, so this is the only sign of a runner that stopped at the first of them.
+   */
+  get unreported(): Finding[] {
+    return [...this.#pending.results].flatMap(([command, { failed, passed }]) => {
+      if (failed.length === 0) return [];
+      const ran = new Set([...passed, ...failed]);
+      const gone = this.#ports.memory.reported?.[command]?.filter((name) => !ran.has(name)) ?? [];
+      const text = `${command} no longer runs ${counted(gone.length, 'test')}, and may have stopped at an accepted failure: ${listed(gone, 10)}`;
+      return gone.length > 0 ? [{ path: '', text }] : [];
+    });
+  }
+
   async baseline(tree: string, signal: AbortSignal): Promise<Failure | null> {
     const { checks, accepted, journal, memory } = this.#ports;
     const failures = new Map<string, Failure>();
     const startedAt = performance.now();
-    this.#pending.stillFailing.clear();
+    this.#pending.results.clear();
     for (const check of checks.current) {
       const red = await this.#judgeAtBaseline(check, { tree, signal });
       if (red) failures.set(check.name, red);
@@ -102,7 +119,7 @@ export class Verifier {
     const general = [...checks.current, ...added].filter(({ run }) => !task.checks.includes(run));
     const due = general.filter((check) => task.skipNone || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
-    this.#pending = { added, stillFailing: new Map(), skipped: due.length < general.length, checked };
+    this.#pending = { added, results: new Map(), skipped: due.length < general.length, checked };
 
     for (const check of general) if (!due.includes(check)) this.#finish(check, 'skipped');
     for (const check of [...task.checks.map((run) => checks.own(run)), ...due]) {
@@ -131,7 +148,12 @@ export class Verifier {
   }
 
   #narrowAccepted(): void {
-    for (const [command, failed] of this.#pending.stillFailing) this.#ports.accepted.narrowTo(command, failed);
+    const { accepted, memory } = this.#ports;
+    for (const [command, { failed, passed }] of this.#pending.results) {
+      accepted.narrowTo(command, failed);
+      if (failed.length > 0) memory.reported = { ...memory.reported, [command]: [...passed, ...failed] };
+      else delete memory.reported?.[command];
+    }
   }
 
   /** No agent can mend a check that only the sandbox breaks, so that is found out before anything is spent. */
@@ -156,7 +178,7 @@ export class Verifier {
     if (memory.passed.tree !== tree) memory.passed = { tree, checks: {} };
     const remembered = Object.hasOwn(memory.passed.checks, check.run) && memory.passed.checks[check.run];
     if (remembered) {
-      this.#pending.stillFailing.set(check.run, []);
+      this.#pending.results.set(check.run, NO_TESTS);
       return this.#finish(check, 'cached', remembered);
     }
     for (let retriesLeft = check.retries; ; retriesLeft--) {
@@ -165,7 +187,7 @@ export class Verifier {
       const failed = run.passed ? [] : (run.tests?.failed ?? []);
       if (run.passed || (mayAccept && accepted.covers(check.run, failed))) {
         if (run.passed) memory.passed.checks[check.run] = measured;
-        this.#pending.stillFailing.set(check.run, failed);
+        this.#pending.results.set(check.run, run.passed ? NO_TESTS : (run.tests ?? NO_TESTS));
         const wasRed = this.#failedOn.has(`${tree} ${check.run}`);
         return this.#finish(check, wasRed ? 'flaky' : run.passed ? 'passed' : 'accepted', measured);
       }

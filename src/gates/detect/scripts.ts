@@ -70,6 +70,6 @@ export function reach(commands: readonly string[], scripts: Scripts, rules = new
   return found;
 }
 
-export function withHooks(name: string): string[] {
+function withHooks(name: string): string[] {
   return [`pre${name}`, name, `post${name}`];
 }
