@@ -19,7 +19,7 @@ export function taskReviewBrief(review: {
   const found = findings.map(({ path, text }) => (path ? `${path}: ${text}` : text)).join('\n');
   return paragraphs(
     '# Review a change',
-    `Another agent says that it has done the task below, and the project's checks pass. You decide whether the change is committed. ${GROUND_RULES}`,
+    `Another agent says that it has done the task below, and the project's checks pass, but for any failing tests that the user has accepted. You decide whether the change is committed. ${GROUND_RULES}`,
     findings.length > 0 &&
       `A scan found signs that the pass may not be earned. Judge each one. Removing or changing a test or a check is right when the task or its spec calls for it, or when what it tested is still tested as strictly elsewhere. It is wrong when it hides a failure or leaves required behaviour untested. With no change at all, accept only if you can point to code that already does the whole task.`,
     review.judgeCriteria &&

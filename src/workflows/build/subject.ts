@@ -6,7 +6,8 @@ const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|re
 
 /** The last conventional-commit line in an agent's message, else the task's title. */
 export function commitSubject(message: string, title: string): string {
-  const lines = message.split('\n').map((line) => {
+  const lines = message.split('\n').map((whole) => {
+    const line = whole.slice(0, LONGEST_SUBJECT * 2);
     const opening = DECORATION.exec(line)?.[0] ?? '';
     const closing = /[*_`"]*$/.exec(opening)?.[0].length ?? 0;
     const text = line.slice(opening.length).trimEnd();

@@ -1,4 +1,6 @@
 const TAIL_CHARS = 20_000;
+/** An object that is a field's value is not the reviewer's own word, even when the outer one was never closed. */
+const OBJECT_START = /\{(?<!": *\{)\s*"/g;
 
 export interface Verdict {
   accepted: boolean;
@@ -12,13 +14,13 @@ export function readVerdict(message: string): Verdict | null {
     .slice(-TAIL_CHARS)
     .trimEnd()
     .replace(/\s?`+$/, '');
-  for (const { index } of [...tail.matchAll(/\{\s*"/g)].reverse()) {
+  for (const { index } of [...tail.matchAll(OBJECT_START)].reverse()) {
     const { verdict, reason, tasks } = parseObject(tail.slice(index));
     if (verdict !== 'accept' && verdict !== 'reject') continue;
-    const listed: Record<string, unknown>[] = Array.isArray(tasks) ? tasks.map(Object) : [];
+    const listed = Array.isArray(tasks) ? tasks.map(asTask) : [];
     return {
       accepted: verdict === 'accept',
-      reason: textOf(reason),
+      reason: textOf(reason) || 'no reason was given',
       tasks: listed
         .map(({ title, note }) => ({ title: textOf(title), note: textOf(note) }))
         .filter(({ title }) => title),
@@ -33,6 +35,10 @@ function parseObject(text: string): Record<string, unknown> {
   } catch {
     return {};
   }
+}
+
+function asTask(entry: unknown): Record<string, unknown> {
+  return typeof entry === 'string' ? { title: entry } : Object(entry);
 }
 
 function textOf(value: unknown): string {
