@@ -40,4 +40,6 @@ export async function cleanup({ cwd, flags, view, dialogue }: Session, options: 
   // Without its last slash, a link to a folder is removed and the folder is not.
   for (const path of targets) rmSync(path.replace(/[\\/]$/, ''), { recursive: true });
   view.say('result', 'Removed.');
+  if (existsSync(join(root, LAYOUT.specs)))
+    view.say('note', `${LAYOUT.specs}/ is kept: --remove-specs removes it too.`);
 }

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { cosmiconfigSync, defaultLoaders, type Loader } from 'cosmiconfig';
+import { LAYOUT } from '../documents/layout.ts';
 import { codeOf, UserError } from '../errors.ts';
 import { packagePath } from '../package-files.ts';
 import { parseConfig } from './parse.ts';
 import type { Values } from './schema.ts';
 import { shownPath } from './shown-path.ts';
 
-const PLACES = ['.vralphy/config.json', 'vralphy.config.json'];
+const PLACES = [LAYOUT.config, LAYOUT.legacyConfig];
 
 interface ConfigFile {
   path: string | null;

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { PLAN } from '../support/project.js';
 import { ENGINE_NAMES } from '../support/real-engines.js';
 import { realProject } from '../support/real-project.js';
+import { snapshot } from '../support/snapshot.js';
 
 const SKILL = '.claude/skills/rounding.md';
 const FILES = {
@@ -96,4 +97,12 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
     expect(model).toMatch(MODELS[engine][isSubagent ? 'sonnet' : 'opus']);
     expect(effort).toBe('high');
   }
+});
+
+// Asked for its models, OpenCode writes to its own folders and to `.git`.
+test.fails('a dry run that names a model changes nothing', async () => {
+  const p = await realProject('opencode', { files: FILES, script: [] });
+  const before = snapshot(p);
+  await p.run('plan --dry-run --planning-model opus');
+  expect(snapshot(p)).toEqual(before);
 });

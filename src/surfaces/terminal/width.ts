@@ -17,8 +17,14 @@ export function widthOf(text: string): number {
 
 /** At most `columns` wide, ending in an ellipsis when some was left out. */
 export function fitted(text: string, columns: number): string {
-  const { index, ellipsed } = measure(text, { limit: columns, ellipsis: '…' });
-  return text.slice(0, index) + (ellipsed ? '…' : '');
+  if (widthOf(text) <= columns) return text;
+  // The library's own cut overshoots where wide characters of two kinds alternate.
+  let kept = '';
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    if (widthOf(kept + segment) >= columns) break;
+    kept += segment;
+  }
+  return `${kept}…`;
 }
 
 /** Breaks one line between words only, so that a path or a ref can still be copied whole. */

@@ -1,0 +1,38 @@
+import { attachLoop, resumeLoop, stopLoop } from '../../app/loops/control.ts';
+import { mergeLoop } from '../../app/loops/merge.ts';
+import { discardLoop, pruneLoops } from '../../app/loops/remove.ts';
+import { EXIT } from '../../errors.ts';
+import { runView } from '../terminal/run-view.ts';
+import { ended } from './method.ts';
+import type { Handler } from './program.ts';
+import { sessionOf } from './session.ts';
+
+const merging =
+  (isRetry: boolean): Handler =>
+  async (invoked) => {
+    const { trustChanges } = invoked.flags;
+    return ended(await mergeLoop(sessionOf(invoked, runView()), invoked.args[0] ?? '', { isRetry, trustChanges }));
+  };
+
+export const mergeCommand = merging(false);
+export const retryCommand = merging(true);
+
+export const resumeCommand: Handler = async (invoked) =>
+  ended(await resumeLoop(sessionOf(invoked, runView()), invoked.args[0] ?? '', invoked.flags.trustChanges ?? false));
+
+export const attachCommand: Handler = (invoked) => attachLoop(sessionOf(invoked), invoked.args[0] ?? '');
+
+export const stopCommand: Handler = async (invoked) => {
+  await stopLoop(sessionOf(invoked), invoked.args[0], invoked.flags.force ?? false);
+  return EXIT.ok;
+};
+
+export const discardCommand: Handler = async (invoked) => {
+  await discardLoop(sessionOf(invoked), invoked.args[0] ?? '', invoked.flags.yes ?? false);
+  return EXIT.ok;
+};
+
+export const pruneCommand: Handler = async (invoked) => {
+  await pruneLoops(sessionOf(invoked));
+  return EXIT.ok;
+};

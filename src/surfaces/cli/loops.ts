@@ -1,0 +1,87 @@
+import { diffOf, entriesOf, historyOf } from '../../app/loops/read.ts';
+import { checkoutOf, loopsOf, type Survey, survey } from '../../app/loops/survey.ts';
+import { counted, gist } from '../../documents/wording.ts';
+import { EXIT } from '../../errors.ts';
+import { costOf, INITIAL_STATE, reduce } from '../../kernel/state.ts';
+import { coloursFor } from '../terminal/colours.ts';
+import { dotted, moment } from '../terminal/format.ts';
+import { linesFor, progressText } from '../terminal/lines.ts';
+import { say, sayJson, table } from '../terminal/say.ts';
+import type { Handler, Invoked } from './program.ts';
+
+const here = () => loopsOf({ cwd: process.cwd(), env: process.env });
+
+function named({ args }: Invoked) {
+  const loops = here();
+  return [loops, loops.find(args[0] ?? '')] as const;
+}
+
+export const listCommand: Handler = async ({ flags }) => {
+  const loops = here();
+  const shown = loops.all().filter(({ removed }) => flags.all || !removed);
+  const found = await Promise.all(shown.map((loop) => survey(loops, loop)));
+  if (flags.json) sayJson({ loops: found.map(asJson) });
+  else
+    say(
+      'result',
+      found.length > 0 ? table(found.map(asRow)) : 'There are no loops. To start one: vralphy build --worktree',
+    );
+  return EXIT.ok;
+};
+
+export const logsCommand: Handler = async (invoked) => {
+  const { stdout } = process;
+  const look = { colours: coloursFor(stdout), columns: (stdout.isTTY && stdout.columns) || Number.POSITIVE_INFINITY };
+  let state = INITIAL_STATE;
+  for await (const entry of entriesOf(...named(invoked), invoked.flags.follow ?? false)) {
+    state = reduce(entry.type === 'run-started' ? INITIAL_STATE : state, entry);
+    for (const line of invoked.flags.json ? [JSON.stringify(entry)] : linesFor(entry, state, look))
+      stdout.write(`${line}\n`);
+  }
+  return EXIT.ok;
+};
+
+export const historyCommand: Handler = async (invoked) => {
+  const history = await historyOf(...named(invoked));
+  const rows = history.map(({ at, what, task, text }) => [moment(at, Date.now()), what, task ?? '', text]);
+  if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: new Date(one.at).toISOString() })) });
+  else say('result', table(rows) || 'Nothing has happened yet.');
+  return EXIT.ok;
+};
+
+export const diffCommand: Handler = async (invoked) => {
+  const diff = await diffOf(...named(invoked), invoked.flags.stat ?? false);
+  // In a pipe it stays a patch that applies, carriage returns and all.
+  if (diff === '') say('note', 'It has committed no changes.');
+  else if (process.stdout.isTTY) say('result', diff);
+  else process.stdout.write(`${diff}\n`);
+  return EXIT.ok;
+};
+
+function asRow({ loop, state, pending, runs }: Survey): string[] {
+  const last = runs.at(-1);
+  const facts = dotted(
+    last && progressText(last),
+    state !== 'discarded' && pending.length > 0 && `${counted(pending.length, 'commit')} to merge`,
+    loop.removed ? `kept at ${loop.removed.ref}` : !checkoutOf(loop) && 'its worktree is gone',
+  );
+  const reasons =
+    state === 'conflict' ? loop.held.map(({ subject, reason }) => `${gist(subject, 40)}: ${gist(reason, 200)}`) : [];
+  return [loop.id, state, loop.branch, moment(loop.startedAt, Date.now()), [facts, ...reasons].join('\n')];
+}
+
+function asJson({ loop, state, pending, runs }: Survey) {
+  const costs = runs.filter(({ spent }) => spent.calls > 0).map(({ spent }) => costOf(spent));
+  return {
+    id: loop.id,
+    state,
+    branch: loop.branch,
+    worktree: checkoutOf(loop) && loop.top,
+    startedAt: new Date(loop.startedAt).toISOString(),
+    tasks: runs.at(-1)?.tasks ?? null,
+    costUsd: costs.length === 0 || costs.includes(null) ? null : costs.reduce((sum, usd) => (sum ?? 0) + (usd ?? 0)),
+    unmerged: pending,
+    held: loop.held.filter(({ commit }) => pending.includes(commit)),
+    keptAt: loop.removed?.ref ?? null,
+  };
+}

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { PLAN, project } from '../support/project.js';
+import { snapshot } from '../support/snapshot.js';
+
+const briefIn = ({ stdout }) => stdout.split('With this brief on stdin:\n\n')[1].trimEnd();
+
+test('no command changes anything, in the tree, in git or at home', async () => {
+  const p = project({
+    plan: '- [ ] No id yet\n- [ ] T2 Stuck\n  - blocked: No database\n',
+    config: { checks: ['touch checked'] },
+    files: { 'notes.md': 'Notes\n', 'a.js': '1', 'new/package.json': '{}' },
+  });
+  p.write({ 'a.js': '2', 'specs/a.md': '- AC1: x\n' });
+  p.git('config', 'commit.gpgSign', 'true');
+  const before = snapshot(p);
+  const shown = {
+    'init --from new': /claude .*Write this project's guide.*would create +\.vralphy\/config\.json/s,
+    'spec auth': /claude .*Interview me about/s,
+    'spec auth --from notes.md': /claude .*Drafting from notes/s,
+    plan: /claude .*# The plan file/s,
+    'build 1 --worktree': /claude .*Your task: T3/s,
+    'tasks add Three': /Added T4/,
+    'tasks retry T2': /T2 is open/,
+    'tasks answer T2 Yes': /T2 is open/,
+    'tasks drop T2': /Dropped/,
+    doctor: /skipped +checks/,
+    'cleanup --force --remove-specs': /Would remove/,
+    tutorial: /stand-in/,
+  };
+  for (const [args, expected] of Object.entries(shown)) {
+    expect((await p.run(`--dry-run ${args}`)).stdout, args).toMatch(expected);
+    expect(snapshot(p), args).toEqual(before);
+  }
+  expect(p.calls()).toEqual([]);
+});
+
+test('it shows the very brief and arguments that the engine then gets', async () => {
+  const p = project();
+  const dry = await p.run('build --dry-run');
+  await p.run('build');
+  const [{ brief, args }] = p.calls();
+  expect(briefIn(dry)).toBe(brief);
+  expect(args.filter((arg) => !dry.stdout.includes(arg))).toEqual([]);
+});
+
+test('the brief is the same for 10 tasks and 10,000, and stays small with 500 skills', async () => {
+  const tasks = (count) => Array.from({ length: count }, (_, n) => `- [ ] T${n + 1} Tune the widget417\n`).join('');
+  const p = project({ plan: tasks(10) });
+  const brief = async () => briefIn(await p.run('build --dry-run'));
+  const short = await brief();
+  p.write({ [PLAN]: tasks(10_000) });
+  expect(await brief()).toBe(short);
+
+  const skill = (n) => `---\nname: widget${n}\ndescription: ${'Long words. '.repeat(40)}\n---\nBody\n`;
+  p.write(Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`.claude/skills/s${n}.md`, skill(n)])));
+  const withSkills = await brief();
+  expect(withSkills).toContain('.claude/skills/s417.md');
+  expect(Buffer.byteLength(withSkills)).toBeLessThan(6000);
+});

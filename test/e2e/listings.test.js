@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { project } from '../support/project.js';
+
+const extension = (name, more = '') => `---\nname: ${name}\ndescription: About ${name}\n${more}---\nTHE BODY\n`;
+
+test('engines shows what is installed, and how to get the rest', async () => {
+  const p = project();
+  expect((await p.run('engines')).stdout).toMatch(/claude +2\.1\.0 .*\(in use\)\ncodex +not installed +npm install/);
+  expect((await p.json('engines --engine codex')).engines).toMatchObject([
+    { name: 'claude', installed: true, selected: false },
+    { name: 'codex', installed: false, selected: true },
+    { name: 'opencode', installed: false, version: null },
+  ]);
+});
+
+test('skills of both forms are listed, and a malformed one is a warning that names it', async () => {
+  const p = project({
+    files: {
+      '.claude/skills/flat.md': extension('flat', 'triggers:\n  - "useState"\n'),
+      '.codex/skills/nested/SKILL.md': extension('nested'),
+      '.claude/skills/bad.md': '---js\nrequire("fs").writeFileSync("ran", "")\n---\n',
+    },
+  });
+  const run = await p.run('--verbose skills --json');
+  expect(run.code).toBe(0);
+  expect(JSON.parse(run.stdout).skills).toMatchObject([{ name: 'flat', triggers: ['useState'] }, { name: 'nested' }]);
+  expect(run.stderr).toMatch(/warning: .*\.claude\/skills\/bad\.md.*Searched: \.claude\/skills/s);
+  expect(p.exists('ran')).toBe(false);
+});
+
+test('skillsDir and --agents choose the folders, for the listings and for the brief', async () => {
+  const p = project({
+    config: { skillsDir: 'lore', agentsDir: 'unused' },
+    files: { 'lore/sql.md': extension('sql'), 'team/critic.md': extension('critic', 'model: sonnet\n') },
+  });
+  expect((await p.run('agents --agents team')).stdout).toMatch(/critic +About critic\n +team\/critic\.md/);
+  const { stdout } = await p.run('build --dry-run --agents team');
+  expect(stdout).toContain('sql: About sql (lore/sql.md)');
+  expect(stdout).toContain('critic: About critic (team/critic.md)');
+  expect(stdout).not.toContain('THE BODY');
+});
+
+test('flags beat variables, which beat the file, and --verbose says where each value came from', async () => {
+  const file = { engine: 'codex', planningModel: 'haiku', executorModel: 'opus', reasoningEffort: 'low' };
+  const p = project({
+    files: { 'other.json': JSON.stringify(file) },
+    env: { VRALPHY_ENGINE: 'claude', VRALPHY_PLANNING_MODEL: 'sonnet', VRALPHY_EXECUTOR_MODEL: 'haiku' },
+  });
+  const run = await p.run('--config other.json --planning-model claude-opus-4-5-20250514 plan --verbose --dry-run');
+  expect(run.stderr.split('\n')).toEqual(
+    expect.arrayContaining([
+      'engine: claude (VRALPHY_ENGINE)',
+      'planningModel: claude-opus-4-5-20250514 (--planning-model)',
+      'executorModel: haiku (VRALPHY_EXECUTOR_MODEL)',
+      'reasoningEffort: low (other.json)',
+      'timeout: 2h (default)',
+      'claude: main agent claude-opus-4-5-20250514, subagents haiku, effort low',
+    ]),
+  );
+  expect(run.stdout).toContain('--model claude-opus-4-5-20250514 --effort low');
+});

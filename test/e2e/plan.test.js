@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { PLAN, planOf, project } from '../support/project.js';
+
+const SPECS = { 'specs/auth.md': '- AC1: It locks.\n' };
+
+test('it prints what changed and each new check, and stops when a pass changes nothing', async () => {
+  const p = project({
+    files: SPECS,
+    plan: null,
+    agent(a) {
+      if (a.call === 1) a.write(a.planFile, '- [ ] Hash\n- [ ] T7 Lock\n  - check: `npm test -- lock`\n');
+    },
+  });
+  const run = await p.run('plan 5');
+  expect(run.code, run.output).toBe(0);
+  expect(run.stdout).toMatch(/pass 1: 2 added.*\+ T7 Lock.*T7 check: npm test -- lock.*pass 2: no task changed/s);
+  expect(p.calls().map(({ role }) => role)).toEqual(['plan', 'plan']);
+  expect(p.calls()[0].brief).toContain('specs/auth.md');
+  expect(p.git('status', '--porcelain')).toBe(`?? ${PLAN}`);
+});
+
+test('with no count it makes three passes, each with the prompt as it is then', async () => {
+  const p = project({
+    files: { ...SPECS, '.vralphy/prompts/plan.md': 'First words' },
+    agent(a) {
+      a.editPlan((plan) => `${plan}- [ ] From pass ${a.call}\n`);
+      a.write('.vralphy/prompts/plan.md', a.call === 1 ? 'Second words' : '{{oops');
+    },
+  });
+  const run = await p.run('plan');
+  expect(run.code, run.output).toBe(0);
+  expect(p.calls().map(({ brief }) => brief.split('\n')[0])).toEqual(['First words', 'Second words', 'Second words']);
+  expect(run.stderr).toContain('Its earlier text stays in use');
+});
+
+test('a plan that does not parse goes back with its error, and is never saved', async () => {
+  const p = project({
+    files: SPECS,
+    agent: (a) => a.write(a.planFile, `- [ ] T1 One\n- [ ] T2 Two\n  - after: ${a.call < 3 ? 'T9' : 'T1'}\n`),
+  });
+  expect((await p.run('plan 1')).code).toBe(2);
+  expect(p.read(PLAN)).toBe(planOf('One'));
+  expect((await p.run('plan 2')).code).toBe(0);
+  expect(p.calls()[2].brief).toMatch(/Mend this first.*line 3: .*T9/s);
+  expect(p.read(PLAN)).toContain('after: T1');
+});
+
+test('a pass cannot tick a task or drop an answer, and other files that it changed are named', async () => {
+  const p = project({
+    files: SPECS,
+    plan: planOf('One', 'Two\n  - question: Which?\n  - answer: The red one'),
+    agent(a) {
+      a.write(a.planFile, '- [x] T1 One\n- [ ] T2 Two\n');
+      a.write('src/early.js');
+    },
+  });
+  const run = await p.run('plan 1');
+  expect(await p.states()).toEqual({ T1: 'open', T2: 'open' });
+  expect(p.read(PLAN)).toContain('answer: The red one');
+  expect(run.stderr).toMatch(/may write only the plan.*src\/early\.js/);
+});
+
+test('it first says what would stop the build, and leaves the changes alone', async () => {
+  const p = project({ files: { ...SPECS, 'a.js': '1\n', broken: 'it is red\n' }, agent: () => 'Fine.' });
+  p.write({ 'a.js': '2\n' });
+  p.git('config', 'user.name', '');
+  const run = await p.run('plan');
+  expect(run.code, run.output).toBe(0);
+  for (const obstacle of [/will stop vralphy build.*a\.js/, /who you are/, /checks are red.*it is red/]) {
+    expect(run.stderr).toMatch(obstacle);
+  }
+  expect(p.git('status', '--porcelain')).toBe(' M a.js');
+});
+
+test('an interrupted pass leaves the plan as it was, and keeps its text', async () => {
+  const p = project({ files: SPECS, agent: (a) => (a.write(a.planFile, '- [x] T1 One\n'), a.hang()) });
+  const running = p.run('plan');
+  await p.waitFor('hanging');
+  running.child.kill('SIGINT');
+  expect(await running).toMatchObject({ code: 130, stderr: expect.stringContaining('Its text is kept at') });
+  expect(p.read(PLAN)).toBe(planOf('One'));
+});

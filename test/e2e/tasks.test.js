@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { PLAN, planOf, project } from '../support/project.js';
+
+const fixture = (name) => readFileSync(new URL(`../fixtures/plans/${name}`, import.meta.url), 'utf8');
+
+test.each(Object.entries(JSON.parse(fixture('expected.json'))))('%s is listed and built', async (name, { open }) => {
+  const p = project({
+    plan: fixture(name),
+    config: { sandbox: 'off' },
+    agent(a) {
+      a.write(`${a.task}.txt`);
+      a.editPlan((plan) => plan.replace(new RegExp(`\\[[ ~]?\\](?=\\W*${a.task}\\b)`), '[x]'));
+    },
+  });
+  const { tasks } = await p.json('tasks');
+  expect(tasks.filter(({ state }) => state === 'open').map(({ title }) => title)).toEqual(open);
+
+  const run = await p.run('build');
+  expect(run.code, run.output).toBe(open.length > 0 ? 0 : 2);
+  expect(p.calls()).toHaveLength(open.length);
+  expect(p.landed()).toHaveLength(open.length);
+  expect(run.stderr.includes('Run vralphy plan')).toBe(open.length === 0);
+});
+
+test('a task with no id is named by its line, until an edit gives the ids', async () => {
+  const p = project({ plan: '- [ ] One\n- [ ] Two\n- [ ] Three\n\n## Future work\n\n- [ ] Some day\n' });
+  expect((await p.run('tasks list')).stdout).toMatch(/^L2 +open +Two$.*get ids at.*Passed over 1 .*\(line 7\)/ms);
+  expect((await p.run('tasks show l2')).stdout).toContain('- [ ] Two');
+  expect((await p.run('tasks drop L1')).stdout).toContain('One');
+  expect(p.read(PLAN)).toMatch(/^- \[ \] T2 Two\n- \[ \] T3 Three\n/);
+  expect((await p.run('tasks drop L2')).code).toBe(2);
+});
+
+test('add writes the fields, and no id is used twice', async () => {
+  const p = project({ files: { 'specs/a.md': '- AC1: x\n' }, plan: '- [ ] T1 One\r\n- [ ] T2 Two\r\n' });
+  await p.run('tasks drop 2');
+  const flags = ['--after', 't01', '--spec', 'specs/a.md#AC1', '--check', 'test -f `x`', '--note', 'Be quick'];
+  expect((await p.run(['tasks', 'add', 'New\n- [x] one', ...flags])).stdout).toBe('Added T3.\n');
+  expect((await p.json('tasks')).tasks).toMatchObject([
+    { id: 'T1' },
+    { id: 'T3', title: 'New - [x] one', after: ['T1'], specs: [{ criteria: ['AC1'] }], checks: ['test -f `x`'] },
+  ]);
+  expect(p.read(PLAN)).not.toMatch(/[^\r]\n/);
+  expect((await p.run('tasks drop T1')).stderr).toContain('other tasks wait for it: T3');
+});
+
+test('an answer reopens the task that asked, and is in its next brief', async () => {
+  const p = project({ agent: (a) => (a.attempt === 1 ? a.note('question: Up or down?') : a.finish()) });
+  expect((await p.run('build')).code).toBe(3);
+  expect((await p.run('status')).stdout).toMatch(/0 open, 0 done, 1 parked.*Up or down\?.*tasks answer T1/s);
+  expect((await p.run('tasks retry T1')).stderr).toContain('waits for an answer');
+  await p.run(['tasks', 'answer', 'T1', 'Half up']);
+  expect((await p.run('build')).code).toBe(0);
+  expect(p.calls()[1].brief).toContain('answer: Half up');
+  expect((await p.json('tasks show T1')).history.map(({ type }) => type)).toEqual(['parked', 'landed']);
+});
+
+test('retry can start from the parked work', async () => {
+  const p = project({
+    agent: (a) => (a.attempt === 1 ? (a.write('half.txt'), a.note('blocked: No database')) : a.finish()),
+  });
+  await p.run('build');
+  expect(p.exists('half.txt')).toBe(false);
+  expect((await p.run('tasks retry T1 --from-parked')).code).toBe(0);
+  expect((await p.run('build')).code).toBe(0);
+  expect(p.calls()[1].brief).toMatch(/No database.*half\.txt/s);
+  expect(p.git('show', '--name-only', '--format=', 'HEAD')).toBe(`${PLAN}\nT1.txt\nhalf.txt`);
+});
+
+test('during a run, a tick is not shown as done, and edits are refused', async () => {
+  const p = project({ agent: (a) => (a.finish(), a.hang()) });
+  const running = p.run('build');
+  await p.waitFor('hanging');
+  expect(await p.json('status')).toMatchObject({
+    tasks: { open: 1, done: 0 },
+    run: { state: 'running', task: 'T1', costUsd: null },
+  });
+  for (const args of ['tasks add Two', 'cleanup --force']) {
+    expect(await p.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(`${running.child.pid}`) });
+  }
+  running.child.kill('SIGTERM');
+  await running;
+  expect(p.read(PLAN)).toBe(planOf('One'));
+});

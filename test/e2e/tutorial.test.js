@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { project } from '../support/project.js';
+import { scratch } from '../support/scratch.js';
+import { snapshot } from '../support/snapshot.js';
+
+test("it shows a false claim rejected and mended, with no installed engine and none of the user's settings", async () => {
+  const p = project({ env: { TMPDIR: scratch(), VRALPHY_ENGINE: 'codex', VRALPHY_PUSH: 'true' } });
+  const before = snapshot(p);
+  const run = await p.run('tutorial');
+  expect(run.code, run.output).toBe(0);
+  expect(run.stdout).toMatch(/scripted stand-in, not a model.*done +T1.*rejected T2 .*849\.15.*done +T2.*2 verified/s);
+  expect(p.calls()).toEqual([]);
+  expect(snapshot(p)).toEqual(before);
+});
