@@ -46,7 +46,7 @@ function mechanismFor(env: Environment): Mechanism | Unavailable {
 function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
   const { repository, gitDirs, env } = options;
   const caches = packageCaches(env);
-  const shared = [...temporaryFolders(env), ...caches.folders, ...options.writable];
+  const shared = [...temporaryFolders(env), ...options.writable];
   const store = pnpmStore(repository, env);
   const storeEnv = store && { npm_config_store_dir: store, pnpm_config_store_dir: store };
   let open: string[] | undefined;
@@ -54,8 +54,8 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
   return {
     async wrap(command, { writable = [], readOnly = [] }) {
       // Not before the first use, since a dry run makes nothing.
-      if (!open) makeFolders([...shared, ...caches.programs]);
-      open ??= [repository, ...gitDirs, ...shared].map(realPath);
+      if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
+      open ??= [repository, ...gitDirs, ...shared, ...caches.folders].map(realPath);
       const outsideRepository = writable.filter((path) => !contains(realPath(repository), realPath(path)));
       makeFolders(outsideRepository);
       const guarded = [...caches.programs, ...caches.settings, ...guardGit(options, env), ...readOnly];

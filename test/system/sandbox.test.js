@@ -37,7 +37,7 @@ describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
     const { writableOf } = await project({
       writable: ['extra'],
       variables: (home) => ({
-        PATH: `${PATH}:${home}/.cache/tools`,
+        PATH: `${PATH}:${home}/.cache/tools:${scratch({ cargo: '#!', java: '#!', go: '#!' })}`,
         npm_config_cache: `${home}/elsewhere`,
         GOPATH: `${home}/gopath`,
         PIP_CACHE_DIR: home,
@@ -55,6 +55,17 @@ describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
     const allowed = ['new/file', `${scratch()}/file`, '$HOME/extra/file', ...caches.map((path) => `$HOME/${path}/x`)];
     const others = ['.profile', '.gitconfig', '.cargo/bin/x', 'gopath/bin/x', '.cache/tools/x'];
     expect(await writableOf([...allowed, ...others.map((path) => `$HOME/${path}`)])).toEqual(allowed);
+  });
+
+  test('no cache is made for a tool that is not installed, but one that appears is open', async () => {
+    const bin = scratch();
+    for (const tool of ['bwrap', 'git', 'sh', 'mkdir', 'dirname'])
+      symlinkSync(findProgram(tool, { PATH }), join(bin, tool));
+    const { home, writableOf } = await project({ variables: () => ({ PATH: bin }) });
+    expect(await writableOf(['$HOME/.gradle/x'])).toEqual([]);
+    expect(readdirSync(home).sort()).toEqual(['.cache', '.gitconfig', '.npm', 'my app']);
+    writeFiles(home, { '.gradle/x': '' });
+    expect(await writableOf(['$HOME/.gradle/x'])).toEqual(['$HOME/.gradle/x']);
   });
 
   test.each([

@@ -12,7 +12,7 @@ const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
 export function prepareFolders({ access, confined, cwd, env }: Call): () => void {
   if (access.kind === 'read' || (access.kind === 'project' && confined)) return () => {};
   const granted = access.kind === 'one-file' ? [dirname(access.path)] : [cwd, workTreeOf(cwd) ?? cwd];
-  makeFolders(access.kind === 'one-file' ? granted : packageCaches(env).folders);
+  makeFolders(access.kind === 'one-file' ? granted : packageCaches(env).toMake);
   const absent = granted
     .flatMap((folder) => PLACEHOLDERS.map((name) => join(folder, name)))
     .filter((path) => !existsSync(path));

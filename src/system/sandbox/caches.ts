@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Environment } from '../command.ts';
@@ -39,46 +38,44 @@ export function temporaryFolders(env: Environment): string[] {
   return [...system, ...usable([env.TMPDIR, env.TMP, env.TEMP, env.XDG_RUNTIME_DIR], env)];
 }
 
-/** Where package managers keep what they download, and the folders on PATH and settings among that. */
-export function packageCaches(env: Environment): { folders: string[]; programs: string[]; settings: string[] } {
+/**
+ * Where package managers keep what they download, and the folders on PATH and settings among that. Each folder that
+ * exists costs a mount for every command, so `toMake` leaves out those of tools that are not installed.
+ */
+export function packageCaches(env: Environment): Record<'folders' | 'toMake' | 'programs' | 'settings', string[]> {
   const home = (path: string) => join(homeOf(env), path);
-  const cargo = env.CARGO_HOME || home('.cargo');
+  const forAll = [
+    env.XDG_CACHE_HOME,
+    home('.cache'),
+    MAC ? home('Library/Caches') : undefined,
+    home('.npm'),
+    /-Dmaven\.repo\.local=(\S+)/.exec(`${env.MAVEN_OPTS} ${env.MAVEN_ARGS}`)?.[1],
+    ...Object.entries(env).map(([name, value]) => (CACHE_VARIABLE.test(name) ? value : undefined)),
+  ];
   const gradle = env.GRADLE_USER_HOME || home('.gradle');
-  const maven = env.MAVEN_USER_HOME || home('.m2');
-  const folders = usable(
-    [
-      env.XDG_CACHE_HOME,
-      home('.cache'),
-      MAC ? home('Library/Caches') : undefined,
-      home('.npm'),
-      home('.yarn/berry'),
-      ...['store', '.tools'].map((folder) => join(pnpmHome(env), folder)),
-      join(env.XDG_STATE_HOME || home('.local/state'), 'pnpm'),
-      join(env.BUN_INSTALL || home('.bun'), 'install/cache'),
-      join(env.XDG_DATA_HOME || home('.local/share'), 'uv/python'),
-      ...['registry', 'git'].map((folder) => join(cargo, folder)),
-      goPackages(env),
-      ...['repository', 'wrapper'].map((folder) => join(maven, folder)),
-      /-Dmaven\.repo\.local=(\S+)/.exec(`${env.MAVEN_OPTS} ${env.MAVEN_ARGS}`)?.[1],
-      gradle,
-      ...RARER_CACHES.map(home).filter((path) => existsSync(path)),
-      ...Object.entries(env).map(([name, value]) => (CACHE_VARIABLE.test(name) ? value : undefined)),
-    ],
-    env,
-  );
-  const settings = GRADLE_SETTINGS.map((name) => join(gradle, name));
-  return { folders, programs: programFolders(folders, env), settings };
+  const byTool = Object.entries({
+    yarn: [home('.yarn/berry')],
+    pnpm: [...within(pnpmHome(env), 'store', '.tools'), join(env.XDG_STATE_HOME || home('.local/state'), 'pnpm')],
+    bun: within(env.BUN_INSTALL || home('.bun'), 'install/cache'),
+    uv: within(env.XDG_DATA_HOME || home('.local/share'), 'uv/python'),
+    cargo: within(env.CARGO_HOME || home('.cargo'), 'registry', 'git'),
+    go: within(env.GOPATH?.split(delimiter)[0] || home('go'), 'pkg'),
+    // Maven and Gradle often come as wrappers in the project.
+    java: [gradle, ...within(env.MAVEN_USER_HOME || home('.m2'), 'repository', 'wrapper')],
+  });
+  const isInstalled = (tool: string) => findProgram(tool, env) !== null || (tool === 'java' && !!env.JAVA_HOME);
+  const folders = usable([...forAll, ...byTool.flatMap(([, paths]) => paths), ...RARER_CACHES.map(home)], env);
+  const toMake = usable([...forAll, ...byTool.flatMap(([tool, paths]) => (isInstalled(tool) ? paths : []))], env);
+  return { folders, toMake, programs: programFolders(folders, env), settings: within(gradle, ...GRADLE_SETTINGS) };
+}
+
+function within(folder: string, ...names: string[]): string[] {
+  return names.map((name) => join(folder, name));
 }
 
 export function pnpmHome(env: Environment): string {
   const data = env.XDG_DATA_HOME || join(homeOf(env), MAC ? 'Library' : '.local/share');
   return env.PNPM_HOME || join(data, 'pnpm');
-}
-
-/** `~/go` is in plain sight, so it is not made for people who have no Go. */
-function goPackages(env: Environment): string | undefined {
-  const root = env.GOPATH?.split(delimiter)[0] || join(homeOf(env), 'go');
-  return env.GOPATH || existsSync(root) || findProgram('go', env) ? join(root, 'pkg') : undefined;
 }
 
 /** Poetry keeps virtual environments in its cache, and installing into the active one writes to its `bin`. */
