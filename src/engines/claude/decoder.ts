@@ -10,7 +10,7 @@ const MODEL_TOKENS = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInput
 
 /** The first two refusals may only mean that a token is being renewed. */
 const LOGIN_RETRIES = 2;
-const MOST_REMEMBERED = 10_000;
+const MOST_REMEMBERED = 500;
 
 export class ClaudeDecoder extends Decoder {
   /** Each block of a message is an event of its own that repeats the message's usage. */

@@ -1,9 +1,11 @@
 import type { Readable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { splitLines } from './lines.ts';
 import type { Log } from './log.ts';
 import { Tail } from './tail.ts';
 
 const TAIL_BYTES = 64 * 1024;
+const FLOOD_BYTES = 8 * 1024 * 1024;
 
 /** Feeds a pipe to the log and, line by line, to `onLine`. Call the result once the pipe is closed, for its tail. */
 export function follow(
@@ -17,7 +19,12 @@ export function follow(
     log?.write(block);
     if (onLine) deliver(block.toString(), onLine);
   });
-  pipe.on('data', (chunk: Buffer) => lines.write(chunk));
+  let bytes = 0;
+  pipe.on('data', (chunk: Buffer) => {
+    // Left to itself, V8 lets some 70 MB of a flood's garbage pile up before it collects any.
+    if (bytes < FLOOD_BYTES && (bytes += chunk.length) >= FLOOD_BYTES) setFlagsFromString('--optimize-for-size');
+    lines.write(chunk);
+  });
   return () => {
     lines.end();
     return tail.read().kept.toString();
