@@ -46,11 +46,12 @@ async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
 
     await confirmOwnFiles(site, changes, options.trustChanges ?? false);
     const place = options.worktree ? 'worktree' : await settleUncommitted(site, changes);
+    if (place === 'worktree') return site;
     await commitOwnFiles(site, plan);
-    return place === 'worktree' ? site : conductBuild(site, readied, options.attempts);
+    return conductBuild(site, readied, options.attempts);
   });
   if ('kind' in ending) return ending;
-  return inWorktree(ending, (beside) => buildIn(beside, { ...options, worktree: false }));
+  return inWorktree(ending, options, (beside) => buildIn(beside, { ...options, worktree: false }));
 }
 
 /** The plan with an id on every unfinished task, once git and the last run are seen to be in order. */

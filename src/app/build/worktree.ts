@@ -1,54 +1,102 @@
-import { mkdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
-import { gist } from '../../documents/wording.ts';
-import { EXIT, UserError } from '../../errors.ts';
-import { detectSetup } from '../../gates/detect/index.ts';
-import { duplicate } from '../../git/copies.ts';
-import { readStatus } from '../../git/status.ts';
-import { smallIgnoredFiles } from '../../git/user-files.ts';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { scalars, variableOf } from '../../config/overrides.ts';
+import { listed } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { duplicate, statOf } from '../../git/copies.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { capture } from '../../system/process.ts';
-import { projectAt } from '../project.ts';
+import { writeWhole } from '../../system/files.ts';
+import { ownIdentity } from '../../system/identity.ts';
+import { lastGoodCommit } from '../landing/pick.ts';
+import { type Loop, Loops } from '../loops/record.ts';
+import { runLoopIn } from '../loops/run.ts';
+import { projectAt, repositoryOf } from '../project.ts';
+import { sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
-import { type Setup, setupWith } from '../setup.ts';
+import type { Setup } from '../setup.ts';
+import { verifiedPlan } from '../status.ts';
+import { rootIn, worktreePath } from '../worktrees.ts';
+import type { BuildOptions } from './build.ts';
 
-const SETUP_TIMEOUT_MS = 30 * 60_000;
+type Options = BuildOptions & { branch?: string };
 
-/** Builds from the last commit in a new worktree on a new branch, and leaves the user's checkout alone. */
+/** Builds in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock on it. */
 export async function inWorktree(
-  { setup, git, run, repository }: Site,
+  site: Site,
+  options: Options,
   buildThere: (setup: Setup) => Promise<Stop>,
 ): Promise<Stop> {
-  const { env, view, signal } = setup;
-  const branch = `vralphy/${run.id}`;
-  // Outside the repository, where no test runner or linter of the user's would walk into it.
-  const parent = join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'vralphy', 'worktrees');
-  mkdirSync(parent, { recursive: true });
-  const top = join(realpathSync(parent), `${basename(repository.top)}-${run.id}`);
-  const root = join(top, repository.prefix).replace(/[\\/]$/, '');
-  await git.run(['worktree', 'add', '--quiet', '-b', branch, top, 'HEAD']);
-  view.say('note', `Building on the branch ${branch}, in ${top}`);
-  await git.attempt(['-C', top, 'submodule', 'update', '--init', '--recursive'], {
-    signal,
-    timeoutMs: SETUP_TIMEOUT_MS,
-  });
+  const { setup, git, repository } = site;
+  const id = randomBytes(3).toString('hex');
+  const branch = options.branch ?? `vralphy/${id}`;
+  const { base, ownsBranch } = await startingPoint(site, branch);
+  const top = worktreePath(setup.env, `${basename(repository.top)}-${id}`);
+  await git.run(['worktree', 'add', '--quiet', ...(ownsBranch ? ['-b', branch, top, base] : [top, branch])]);
 
-  const { ignored } = await readStatus(git, { withIgnored: true });
-  for (const path of smallIgnoredFiles(repository.top, ignored)) duplicate(join(repository.top, path), join(top, path));
-  const remove = `git worktree remove ${top}`;
-  for (const command of detectSetup(root)) {
-    view.say('note', `Setting it up: ${command}`);
-    const shell = { file: '/bin/sh', args: ['-c', command], cwd: root, env };
-    const { exitCode, stderr } = await capture(shell, { signal, timeoutMs: SETUP_TIMEOUT_MS });
-    if (exitCode !== 0) {
-      const fix = `Mend that in ${root}, and run vralphy build there. Or remove it with: ${remove}`;
-      throw new UserError(`${command} failed in the worktree: ${gist(stderr.slice(-600), 600)}`, fix, EXIT.failed);
-    }
+  const loops = new Loops(repository, setup.env);
+  const loop: Loop = {
+    id,
+    branch,
+    ownsBranch,
+    top,
+    prefix: repository.prefix,
+    base,
+    isSetUp: false,
+    startedAt: Date.now(),
+    invocation: invocationOf(setup, options),
+    process: ownIdentity(),
+    settled: [],
+    held: [],
+    removed: null,
+    events: [],
+  };
+  loops.save(loop);
+  await carryOwnFiles(site, loop);
+  keepRunsIn(loops.folderOf(loop), loop);
+  return runLoopIn(site, loops, loop, buildThere);
+}
+
+async function startingPoint({ git, repository }: Site, branch: string): Promise<Pick<Loop, 'base' | 'ownsBranch'>> {
+  const head = lastGoodCommit(repository.stateDir) ?? (await git.query(['rev-parse', '--verify', '--quiet', 'HEAD']));
+  if (!head) throw new UserError('A worktree starts from a commit, and there is none.', 'Commit your files first.');
+  if ((await git.query(['check-ref-format', '--branch', branch])) !== branch) {
+    throw new UserError(`"${branch}" cannot be the name of a branch.`, 'Give --branch a name such as feature/login.');
   }
-  try {
-    return await buildThere(setupWith({ ...setup, cwd: root, dialogue: null }, projectAt(root), setup.config));
-  } finally {
-    view.say('result', `The work is on the branch ${branch}. To take it: git merge ${branch} && ${remove}`);
+  const tip = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  return { base: (tip && (await git.query(['merge-base', head, tip]))) ?? tip ?? head, ownsBranch: tip === null };
+}
+
+/** Leaves out what holds for one start only. */
+function invocationOf({ flags, env, cwd }: Setup, options: Options): Loop['invocation'] {
+  const names = scalars.map(({ key }) => variableOf(key));
+  const spent = { worktree: undefined, branch: undefined, trustChanges: undefined };
+  return {
+    options: { ...options, ...spent },
+    flags: { ...flags, ...spent, config: flags.config && resolve(cwd, flags.config) },
+    variables: Object.fromEntries(names.map((name) => [name, env[name]])),
+  };
+}
+
+/** The specs, the plan and `.vralphy/` as the user has them, committed or not. */
+async function carryOwnFiles(site: Site, { top, branch, ownsBranch }: Loop): Promise<void> {
+  const { places, setup } = site;
+  const { own } = await sortChanges(site);
+  if (!ownsBranch) {
+    if (own.length > 0)
+      setup.view.say('warning', `${branch} goes on as it is, without your changes to ${listed(own)}.`);
+    return;
   }
+  for (const path of own) {
+    if (statOf(join(places.top, path))) duplicate(join(places.top, path), join(top, path));
+    else rmSync(join(top, path), { force: true });
+  }
+  writeWhole(join(top, places.plan), verifiedPlan(setup).text);
+}
+
+/** git deletes a worktree's own folder with it, so the runs there are a link to a place that stays. */
+function keepRunsIn(folder: string, { top, prefix }: Loop): void {
+  const { stateDir } = repositoryOf(projectAt(rootIn(top, prefix)));
+  for (const path of [stateDir, join(folder, 'runs')]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  symlinkSync(join(folder, 'runs'), join(stateDir, 'runs'), 'junction');
 }

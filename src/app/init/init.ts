@@ -7,6 +7,7 @@ import { UserError } from '../../errors.ts';
 import { detectChecks } from '../../gates/detect/index.ts';
 import { Git } from '../../git/git.ts';
 import { writeWhole } from '../../system/files.ts';
+import { githubWorkflow } from '../ci/workflow.ts';
 import { isInstalled, mainEngine } from '../crew.ts';
 import { projectAt, projectFrom } from '../project.ts';
 import { PROMPT_NAMES, promptPath, shippedTemplate } from '../prompts.ts';
@@ -36,6 +37,7 @@ export async function init(session: Session, options: InitOptions): Promise<void
     [LAYOUT.guide]: () => composeGuide(setup, checks, options),
     ...Object.fromEntries(PROMPT_NAMES.map((name) => [promptPath(name), () => shippedTemplate(`prompts/${name}.md`)])),
     [LAYOUT.plan]: () => shippedTemplate('plan.md'),
+    ...(flags.ci === 'github' && githubWorkflow(setup)),
   };
   const files = new Map<string, string>();
   for (const [path, compose] of Object.entries(wanted)) {

@@ -17,7 +17,11 @@ const MOST_TRIALS = 200;
  */
 export function carryOver(before: Plan, after: Plan, current: Plan): Plan {
   if (after.text === before.text) return current;
-  if (current.text === before.text) return after;
+  return current.text === before.text ? after : carryEdits(before, after, current);
+}
+
+/** Whatever `after` holds, this changes no tick, title, `check:`, `spec:` or `after:` of `current`. */
+export function carryEdits(before: Plan, after: Plan, current: Plan): Plan {
   const [was, now] = [versionOf(before), versionOf(current)];
   const versions = { before: was, after: versionOf(withoutLostWaits(after, was, now)), current: now };
   const isSound = soundness(versions);
@@ -71,10 +75,15 @@ function soundness({ before, after, current }: Versions): (plan: Plan) => boolea
     const tasks = plan.layout.boxes.filter(isTask);
     return (
       readings(tasks.filter((box) => current.tasks.has(nameOf(box)))) === wanted &&
+      copiesIn(versionOf(plan)) <= copiesIn(current) &&
       tasks.every(hasItsFields) &&
       planProblems(plan, isLanded).every(({ message }) => known.has(message))
     );
   };
+}
+
+function copiesIn({ plan, tasks }: Version): number {
+  return plan.tasks.length - tasks.size;
 }
 
 /** New tasks whose own place is gone, or would not do, go to the end. */

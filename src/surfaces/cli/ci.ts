@@ -1,7 +1,7 @@
 import { enter, landBundles, listTasks, pack } from '../../app/ci/steps.ts';
 import { EXIT } from '../../errors.ts';
+import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
-import { ended } from './method.ts';
 import type { Handler } from './program.ts';
 import { sessionOf } from './session.ts';
 
@@ -24,5 +24,5 @@ export const packCommand: Handler = async (invoked) => {
 
 export const landCommand: Handler = async (invoked) => {
   const [folder = '', bundle = ''] = invoked.args;
-  return ended(await landBundles(sessionOf(invoked, runView()), folder, bundle));
+  return exitCodeOf(await landBundles(sessionOf(invoked, runView()), folder, bundle));
 };

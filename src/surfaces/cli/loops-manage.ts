@@ -2,8 +2,9 @@ import { attachLoop, resumeLoop, stopLoop } from '../../app/loops/control.ts';
 import { mergeLoop } from '../../app/loops/merge.ts';
 import { discardLoop, pruneLoops } from '../../app/loops/remove.ts';
 import { EXIT } from '../../errors.ts';
+import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
-import { ended } from './method.ts';
+import { sayError } from '../terminal/say.ts';
 import type { Handler } from './program.ts';
 import { sessionOf } from './session.ts';
 
@@ -11,14 +12,18 @@ const merging =
   (isRetry: boolean): Handler =>
   async (invoked) => {
     const { trustChanges } = invoked.flags;
-    return ended(await mergeLoop(sessionOf(invoked, runView()), invoked.args[0] ?? '', { isRetry, trustChanges }));
+    return exitCodeOf(await mergeLoop(sessionOf(invoked, runView()), invoked.args[0] ?? '', { isRetry, trustChanges }));
   };
 
 export const mergeCommand = merging(false);
 export const retryCommand = merging(true);
 
-export const resumeCommand: Handler = async (invoked) =>
-  ended(await resumeLoop(sessionOf(invoked, runView()), invoked.args[0] ?? '', invoked.flags.trustChanges ?? false));
+export const resumeCommand: Handler = async (invoked) => {
+  const { args, flags } = invoked;
+  const ending = await resumeLoop(sessionOf(invoked, runView()), args[0] ?? '', flags.trustChanges ?? false);
+  if (exitCodeOf(ending) === EXIT.failed) sayError(ending.message, ending.fix);
+  return exitCodeOf(ending);
+};
 
 export const attachCommand: Handler = (invoked) => attachLoop(sessionOf(invoked), invoked.args[0] ?? '');
 

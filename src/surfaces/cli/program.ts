@@ -1,5 +1,6 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { defineCi, defineLoops } from './loops-commands.ts';
 
 /** One use of a command. Each command's code is loaded only when it is used, which keeps `--help` quick. */
 export interface Invoked {
@@ -56,6 +57,7 @@ export function createProgram(
   command('init', 'set up a project', 'vralphy init --engine codex', async () => (await method()).initCommand)
     .option('--no-ai', 'write the guide from the template, with no engine')
     .option('--approve', 'show the guide, and ask before saving it')
+    .addOption(new Option('--ci <service>', 'also write a workflow that builds tasks there').choices(['github']))
     .option(...FROM_FOLDER);
   command(
     'spec [topic]',
@@ -131,6 +133,8 @@ export function createProgram(
     'vralphy tasks answer T9 "Round half up"',
     async () => (await steer()).answerCommand,
   );
+  defineLoops(program, define);
+  defineCi(program, define);
 
   program.commandsGroup('Set up:');
   command(

@@ -1,0 +1,117 @@
+import { posix } from 'node:path';
+import type { Plan } from '../../documents/plan/parse.ts';
+import { gist, listed } from '../../documents/wording.ts';
+import { isManifest } from '../../gates/detect/index.ts';
+import { addToIndex } from '../../git/committer.ts';
+import { leakGate } from '../../git/leaks.ts';
+import { readStatus } from '../../git/status.ts';
+import { type Change, type Failure, failure } from '../../kernel/ports.ts';
+import type { Sandbox } from '../../system/sandbox.ts';
+import { requirePlan } from '../plan-on-disk.ts';
+import type { Site } from '../run/site.ts';
+import type { Checking } from '../run/verifier.ts';
+import { runSetup } from '../worktrees.ts';
+import type { Resolved } from './item.ts';
+
+export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
+interface Passed {
+  kind: 'passed';
+  /** The base itself, where the item changes nothing. */
+  commit: string;
+}
+
+/** Turns items into commits whose trees have passed the checks, in a worktree that no branch follows. */
+export class Gate {
+  readonly #bench: Site;
+  readonly #checking: Checking;
+  readonly #sandbox: Sandbox | null;
+  /** The tree whose dependencies are installed. */
+  #setUpFor: string;
+
+  constructor(bench: Site, checking: Checking, sandbox: Sandbox | null, head: string) {
+    this.#bench = bench;
+    this.#checking = checking;
+    this.#sandbox = sandbox;
+    this.#setUpFor = head;
+  }
+
+  async pass(resolved: Resolved, base: string): Promise<Passed | Failure> {
+    const { git, setup, committer } = this.#bench;
+    const change = await this.#stage(resolved, base);
+    if (change.kind !== 'change') return change;
+    if (resolved.task || change.files.length > 0) {
+      const leak = await leakGate(git, setup.root, setup.secrets)(change, setup.signal);
+      const objection = leak?.kind === 'failed' ? leak : await this.#setUp(change);
+      if (objection) return objection;
+      const refusal = await committer.commitIndex([resolved.message], setup.signal);
+      if (refusal !== null) return failure(`a git hook refused the commit: ${gist(refusal.slice(-200), 200)}`);
+      const red = await this.#verify(change, resolved);
+      if (red) return red;
+    } else if (change.tree === (await git.run(['rev-parse', `${base}^{tree}`])))
+      return { kind: 'passed', commit: base };
+    // As in a build, a record of the plan alone answers to no check or hook.
+    else await git.run([...NO_HOOKS, 'commit', '--quiet', '--cleanup=whitespace', '--file=-'], resolved.message);
+    const [commit = '', parent] = (await git.run(['rev-parse', 'HEAD', 'HEAD~'])).split('\n');
+    return parent === base ? { kind: 'passed', commit } : failure('a check or a git hook made commits of its own');
+  }
+
+  async #stage({ apply, plan, task, message }: Resolved, base: string): Promise<Change | Failure> {
+    const { git, places, run } = this.#bench;
+    await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', base]);
+    const applied = apply && (await git.attempt(['-c', 'rerere.enabled=false', ...apply]));
+    const unmerged = (await git.run(['diff-files', '--name-only', '--diff-filter=U', '-z']))
+      .split('\0')
+      .filter(Boolean);
+    const conflicts = [...new Set(unmerged)].filter((path) => path !== places.plan);
+    if (conflicts.length > 0) return failure(`it conflicts in ${listed(conflicts)}`);
+    if (applied?.exitCode && unmerged.length === 0) return failure(`git cannot apply it: ${gist(applied.stderr, 300)}`);
+
+    run.planFile().write(plan.text);
+    const staged = (await readStatus(git)).entries.filter(({ path, staged }) => staged || path === places.plan);
+    if (staged.some(({ path }) => path === places.plan)) await addToIndex(git, [places.plan]);
+    const files = staged
+      .filter(({ path }) => path !== places.plan)
+      .map(({ path, status }) => ({ path: posix.relative(`/${places.prefix}`, `/${path}`), status }));
+    return {
+      kind: 'change',
+      taskId: task?.id ?? '',
+      subject: message,
+      tree: await git.run(['write-tree']),
+      files,
+    };
+  }
+
+  /** A manifest that an agent wrote can run code as it installs, so this is confined like a check. */
+  async #setUp({ tree }: Change): Promise<Failure | null> {
+    const { git, setup } = this.#bench;
+    const changed = await git.run(['diff-tree', '-r', '-z', '--name-only', this.#setUpFor, tree]);
+    if (!changed.split('\0').some(isManifest)) return null;
+    this.#setUpFor = tree;
+    const problem = await runSetup({ ...setup, env: this.#bench.env('build') }, setup.root, this.#sandbox);
+    return problem === null ? null : failure(problem);
+  }
+
+  /** Checks the commit as the hooks left it. What the checks rewrite goes into it once, and is checked in turn. */
+  async #verify(change: Change, { plan, task }: Resolved): Promise<Failure | null> {
+    const { git, setup, run } = this.#bench;
+    for (let isAmended = false; ; isAmended = true) {
+      await git.run(['reset', '--quiet', '--hard']);
+      if (ticksOf(requirePlan(setup.root)) !== ticksOf(plan)) return failure('a check or a git hook changed a tick');
+      const [commit, tree = ''] = (await git.run(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
+      const own = { checks: task?.checks ?? [], skipNone: true };
+      const red = await this.#checking.verifier.verify({ ...change, tree }, own, setup.signal);
+      if (red) return red;
+      if (commit !== (await git.run(['rev-parse', 'HEAD']))) return failure('a check made commits of its own');
+      if (isAmended || (await git.query(['diff', '--quiet', '--ignore-submodules', 'HEAD'])) !== null) {
+        if (task) run.record({ type: 'verified', taskId: task.id, tree });
+        return null;
+      }
+      await git.run([...NO_HOOKS, 'commit', '--quiet', '--amend', '--no-edit', '--allow-empty', '--all']);
+    }
+  }
+}
+
+function ticksOf({ tasks }: Plan): string {
+  return tasks.flatMap(({ id, state }) => (state === 'done' ? [id] : [])).join();
+}

@@ -1,0 +1,33 @@
+import type { Plan } from '../../documents/plan/parse.ts';
+import type { IdHistory } from '../../documents/plan/repair.ts';
+import type { TaskRef } from '../../kernel/events.ts';
+import type { Failure } from '../../kernel/ports.ts';
+
+/** Something to land as one commit. The gate knows no more of it than this. */
+export interface Item {
+  commit: string;
+  subject: string;
+  /** The commits, earlier in the list, that it must not land without. */
+  needs: readonly string[];
+
+  /** What it comes to, given the real plan at that moment. */
+  resolve(plan: Plan, ids: IdHistory): Resolved | Failure;
+}
+
+export interface Resolved {
+  kind: 'resolved';
+  /** The git command that stages its changes. `null` where only its plan counts. */
+  apply: readonly string[] | null;
+  /** Why its changes are not wanted, where that needs saying. */
+  leftOut?: string;
+  plan: Plan;
+  message: string;
+  task: (TaskRef & { checks: readonly string[] }) | null;
+}
+
+/** An item that did not land, and why. */
+export interface Held {
+  commit: string;
+  subject: string;
+  reason: string;
+}

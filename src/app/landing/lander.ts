@@ -1,0 +1,119 @@
+import { highestId } from '../../documents/plan/edit.ts';
+import type { Plan } from '../../documents/plan/parse.ts';
+import { gist } from '../../documents/wording.ts';
+import type { Verifier } from '../../gates/verifier.ts';
+import { readStatus } from '../../git/status.ts';
+import type { Journal } from '../../kernel/events.ts';
+import { type Failure, failure } from '../../kernel/ports.ts';
+import { countTasks } from '../../workflows/task-counts.ts';
+import { requirePlan } from '../plan-on-disk.ts';
+import { highestUsedId, type Site } from '../run/site.ts';
+import { type Gate, NO_HOOKS } from './gate.ts';
+import type { Held, Item, Resolved } from './item.ts';
+
+const MOST_TRIES = 3;
+/** Whatever the user's config says, git then refuses rather than stash or overwrite a file of theirs. */
+const FAST_FORWARD = [
+  'merge',
+  '--quiet',
+  '--ff-only',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+  '--no-verify-signatures',
+];
+
+interface LanderParts {
+  /** The checkout whose branch moves. */
+  site: Site;
+  branch: string | null;
+  gate: Gate;
+  journal: Journal;
+  verifier: Verifier;
+}
+
+/** Moves the user's branch to each commit that passes the gate, and holds back the rest. */
+export class Lander {
+  readonly held: Held[] = [];
+  readonly #parts: LanderParts;
+
+  constructor(parts: LanderParts) {
+    this.#parts = parts;
+  }
+
+  /** Returns whether the item has landed or need not. */
+  async settle(item: Item): Promise<boolean> {
+    const { journal, site } = this.#parts;
+    const { commit, subject } = item;
+    const needed = this.held.find((earlier) => item.needs.includes(earlier.commit));
+    const outcome = needed ? failure(`it builds on ${needed.commit.slice(0, 7)}`) : await this.#land(item);
+    const name = `${commit.slice(0, 7)} "${gist(subject, 60)}"`;
+    if (outcome.kind !== 'failed') {
+      if (outcome.leftOut)
+        journal.record({ type: 'notice', level: 'note', text: `Left out ${name}: ${outcome.leftOut}.` });
+      return true;
+    }
+    if (site.setup.signal.aborted) return false;
+    this.held.push({ commit, subject, reason: site.setup.redact(outcome.summary) });
+    journal.record({ type: 'notice', level: 'warning', text: `Held back ${name}: ${outcome.summary}` });
+    return false;
+  }
+
+  /** The user may go on committing meanwhile, and then the item is tried on their commit. */
+  async #land(item: Item): Promise<Resolved | Failure> {
+    const { site, branch, gate } = this.#parts;
+    const { git, places, setup } = site;
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const { head, entries } = await readStatus(git);
+      if (head === null || entries.some(({ path }) => path === places.plan))
+        return failure('the plan has uncommitted changes');
+      const current = requirePlan(setup.root);
+      const resolved = item.resolve(current, {
+        highestUsed: highestUsedId(site),
+        isLanded: (id) => site.landed.has(id),
+      });
+      if (resolved.kind !== 'resolved') return resolved;
+      const passed = await gate.pass(resolved, head);
+      if (passed.kind === 'failed') return passed;
+
+      const now = await readStatus(git);
+      if (now.branch !== branch) return failure(`the checkout has left ${branch ?? 'its commit'}`);
+      if (now.head !== head) continue;
+      if (passed.commit !== head) {
+        // A hook would run the new code outside the sandbox.
+        const { exitCode, stderr } = await git.attempt([...NO_HOOKS, ...FAST_FORWARD, passed.commit]);
+        if (exitCode !== 0) return failure(`your uncommitted work is in its way: ${gist(stderr, 300)}`);
+        await this.#noteLanded(resolved, passed.commit);
+      }
+      this.#adopt(resolved.plan, current);
+      return resolved;
+    }
+    return failure('the branch moved each time that it was checked');
+  }
+
+  async #noteLanded({ task }: Resolved, commit: string): Promise<void> {
+    const { site, journal, verifier } = this.#parts;
+    if (!task) return;
+    const { id, title } = task;
+    site.landed.add(id);
+    const stat = await site.git.run([
+      'diff-tree',
+      '-r',
+      '--shortstat',
+      commit,
+      '--',
+      `:(exclude,literal)${site.places.plan}`,
+    ]);
+    const [added = 0, removed = 0] = [/(\d+) ins/, /(\d+) del/].map((count) => Number(count.exec(stat)?.[1] ?? 0));
+    journal.record({ type: 'landed', task: { id, title }, commit, added, removed, checked: verifier.landed() });
+  }
+
+  #adopt(plan: Plan, earlier: Plan): void {
+    const { site, journal } = this.#parts;
+    const file = site.run.planFile();
+    // A plan that git ignores comes with no commit.
+    if (plan.text !== earlier.text && file.read() === earlier.text) file.write(plan.text);
+    site.checkpoint.data.highestId = Math.max(site.checkpoint.data.highestId, highestId(plan));
+    site.checkpoint.save();
+    journal.record({ type: 'progress', tasks: countTasks(plan) });
+  }
+}

@@ -1,0 +1,108 @@
+import { isWithin } from '../../documents/layout.ts';
+import { setTick, unblock } from '../../documents/plan/edit.ts';
+import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import type { IdHistory } from '../../documents/plan/repair.ts';
+import { type ForeignChange, transplant } from '../../documents/plan/transplant.ts';
+import { listed } from '../../documents/wording.ts';
+import type { Git } from '../../git/git.ts';
+import { TASK_TRAILER } from '../../git/history.ts';
+import { loadCheckpoint } from '../../journal/checkpoint.ts';
+import { type Failure, failure } from '../../kernel/ports.ts';
+import type { Site } from '../run/site.ts';
+import type { Item, Resolved } from './item.ts';
+
+const TRAILER_LINE = new RegExp(`^${TASK_TRAILER}:.*$`, 'gim');
+
+/** Commits that were made elsewhere. */
+export interface Source {
+  /** Where the other branch set out from. */
+  base: string;
+  /** Oldest first. */
+  commits: readonly string[];
+  /** Whether a person may have committed there. If not, a commit without a task brings nothing but its plan. */
+  isAttended: boolean;
+}
+
+/** What `tip` has that neither `base` nor HEAD has, oldest first. */
+export async function commitsBeyond(git: Git, base: string, tip: string): Promise<string[]> {
+  const list = await git.run(['rev-list', '--reverse', '--topo-order', '--no-merges', tip, `^${base}`, '^HEAD', '--']);
+  return list.split('\n').filter(Boolean);
+}
+
+/** Where a checkout's run is mid-task, or died so, the last good commit: its branch may be at one of the agent's. */
+export function lastGoodCommit(stateDir: string): string | null {
+  return loadCheckpoint(stateDir).data.inFlight?.build?.base ?? null;
+}
+
+/** An item for each commit. One that touches the files of an earlier one needs it. */
+export async function picksFrom({ git, places }: Site, { base, commits, isAttended }: Source): Promise<Item[]> {
+  const planAt = async (commit: string) => (await git.query(['cat-file', 'blob', `${commit}:${places.plan}`])) ?? '';
+  const shared = parsePlan(await planAt((await git.query(['merge-base', 'HEAD', base])) ?? base));
+  const lastToTouch = new Map<string, string>();
+  const items: Item[] = [];
+  for (const commit of commits) {
+    const [{ message, taskId, paths }, before, after] = await Promise.all([
+      readCommit(git, commit),
+      planAt(`${commit}~`),
+      planAt(commit),
+    ]);
+    const files = taskId !== null || isAttended ? paths.filter((path) => path !== places.plan) : [];
+    const forbidden = taskId === null ? [] : files.filter((path) => isWithin(path, places.protected));
+    const apply = files.length > 0 ? ['cherry-pick', '--no-commit', commit] : null;
+    items.push({
+      commit,
+      subject: message.split('\n', 1)[0] ?? '',
+      needs: [...new Set(files.flatMap((path) => lastToTouch.get(path) ?? []))],
+
+      resolve: (plan, ids) =>
+        forbidden.length > 0
+          ? failure(`it changes ${listed(forbidden)}, which no task may`)
+          : resolve(
+              { shared, before: parsePlan(before), after: parsePlan(after), taskId },
+              { apply, message },
+              plan,
+              ids,
+            ),
+    });
+    for (const path of files) lastToTouch.set(path, commit);
+  }
+  return items;
+}
+
+async function readCommit(git: Git, commit: string) {
+  const format = `--format=%(trailers:key=${TASK_TRAILER},valueonly)%x00%B`;
+  const [about, changed] = await Promise.all([
+    git.run(['log', '-1', '--no-show-signature', format, commit, '--']),
+    git.run(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit]),
+  ]);
+  const [trailers = '', message = ''] = about.split('\0');
+  return { message, taskId: /\S+/.exec(trailers)?.[0] ?? null, paths: changed.split('\0').filter(Boolean) };
+}
+
+function resolve(
+  change: ForeignChange,
+  { apply, message }: Pick<Resolved, 'apply' | 'message'>,
+  current: Plan,
+  ids: IdHistory,
+): Resolved | Failure {
+  const { plan, taskId: id } = transplant(change, current, ids);
+  if (id === null) return { kind: 'resolved', apply, plan, message, task: null };
+  const task = plan.tasks.find((one) => one.id === id);
+  if (task ? task.state === 'done' : ids.isLanded(id)) {
+    // The tasks that it added may be those of later commits.
+    const record = `chore: update the plan from a second take on ${id}`;
+    return { kind: 'resolved', apply: null, plan, message: record, task: null, leftOut: `${id} is done here already` };
+  }
+  if (!task) return failure(`its task, ${change.taskId}, is not in this plan`);
+  const awaited = plan.tasks.flatMap((one) =>
+    one.state !== 'done' && task.after.includes(one.id ?? '') ? one.id : [],
+  );
+  if (awaited.length > 0) return failure(`${id} waits for ${awaited.join(', ')}`);
+  return {
+    kind: 'resolved',
+    apply,
+    plan: setTick(unblock(plan, id), id, true),
+    message: message.replace(TRAILER_LINE, `${TASK_TRAILER}: ${id}`),
+    task: { id, title: task.title, checks: task.checks },
+  };
+}

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isAncestor } from '../../git/history.ts';
+import { readJournal } from '../../journal/reader.ts';
+import { listRuns } from '../../journal/runs.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import type { Loop, Loops } from './record.ts';
+import { runnerOf, survey } from './survey.ts';
+
+const POLL_MS = 250;
+
+export interface Happening {
+  at: number;
+  what: string;
+  task: string | null;
+  text: string;
+}
+
+/** The entries of all its runs. When following, they go on for as long as the loop runs. */
+export async function* entriesOf(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<JournalEntry> {
+  const given = new Map<string, number>();
+  for (;;) {
+    const goesOn = follows && runnerOf(loops, loops.find(loop.id)) !== null;
+    for (const { id, journal } of listRuns(loops.folderOf(loop))) {
+      const entries = readJournal(journal);
+      yield* entries.slice(given.get(id));
+      given.set(id, entries.length);
+    }
+    if (!goesOn) return;
+    await sleep(POLL_MS);
+  }
+}
+
+export async function historyOf(loops: Loops, loop: Loop): Promise<Happening[]> {
+  const happenings: Happening[] = loop.events.map((event) => ({ ...event, task: null }));
+  for await (const entry of entriesOf(loops, loop, false)) {
+    const found = happeningIn(entry);
+    if (found) happenings.push({ at: entry.at, what: entry.type, task: null, ...found });
+  }
+  return happenings.sort((one, other) => one.at - other.at);
+}
+
+function happeningIn(entry: JournalEntry): (Partial<Happening> & { text: string }) | null {
+  switch (entry.type) {
+    case 'run-started':
+      return { what: 'started', text: entry.header.agents.join(', ') };
+    case 'landed':
+      return { task: entry.task.id, text: `${entry.commit.slice(0, 7)} ${entry.task.title}` };
+    case 'rejected':
+    case 'parked':
+      return { task: entry.task?.id ?? null, text: entry.reason };
+    case 'run-ended':
+      return { what: 'ended', text: entry.stop.message };
+    default:
+      return null;
+  }
+}
+
+/** What the loop has committed. */
+export async function diffOf(loops: Loops, loop: Loop, asSummary: boolean): Promise<string> {
+  const { git } = loops;
+  const { tip } = await survey(loops, loop);
+  // A rebase takes the branch off its base.
+  const parted = (await git.query(['merge-base', 'HEAD', tip])) ?? loop.base;
+  const isRebased = parted !== tip && !(await isAncestor(git, parted, loop.base));
+  return git.run([
+    'diff',
+    '--no-color',
+    '--no-ext-diff',
+    ...(asSummary ? ['--stat'] : []),
+    isRebased ? parted : loop.base,
+    tip,
+    '--',
+  ]);
+}

@@ -1,0 +1,49 @@
+import { UserError } from '../../errors.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { ownIdentity } from '../../system/identity.ts';
+import { commitOwnFiles } from '../build/clear-the-way.ts';
+import { requirePlan } from '../plan-on-disk.ts';
+import { projectAt } from '../project.ts';
+import { openSite, type Site } from '../run/site.ts';
+import { type Setup, setupWith } from '../setup.ts';
+import { readyWorktree, rootIn } from '../worktrees.ts';
+import type { Loop, Loops } from './record.ts';
+
+/** Runs a build in the loop's worktree, which is first set up from the user's checkout if it has yet to be. */
+export async function runLoopIn(
+  site: Site,
+  loops: Loops,
+  loop: Loop,
+  buildThere: (setup: Setup) => Promise<Stop>,
+): Promise<Stop> {
+  const { setup } = site;
+  const root = rootIn(loop.top, loop.prefix);
+  const beside = () => setupWith({ ...setup, cwd: root, dialogue: null }, projectAt(root), setup.config);
+  setup.view.say('note', `The loop ${loop.id} builds on the branch ${loop.branch}, in ${loop.top}`);
+  loops.save(loop, { process: ownIdentity() });
+  try {
+    if (!loop.isSetUp) {
+      await readyWorktree(site, loop.top);
+      const there = await openSite(beside());
+      await commitOwnFiles(there, requirePlan(root));
+      // What was carried over is the user's, and no work of the loop's.
+      loops.save(loop, {
+        isSetUp: true,
+        base: loop.ownsBranch ? await there.git.run(['rev-parse', 'HEAD']) : loop.base,
+      });
+    }
+    const ending = await buildThere(beside());
+    setup.view.say('result', `The work is on the branch ${loop.branch}. To take it: vralphy loops merge ${loop.id}`);
+    if (ending.reason !== 'finished') setup.view.say('result', `To go on with it: vralphy loops resume ${loop.id}`);
+    return ending;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(
+      error.message,
+      `${error.fix}\nThe loop is in ${root}. To go on: vralphy loops resume ${loop.id}`,
+      error.exitCode,
+    );
+  } finally {
+    loops.save(loop, { process: null });
+  }
+}

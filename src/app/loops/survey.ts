@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../errors.ts';
+import { replay } from '../../journal/reader.ts';
+import { listRuns } from '../../journal/runs.ts';
+import type { RunState } from '../../kernel/state.ts';
+import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
+import { commitsBeyond, lastGoodCommit } from '../landing/pick.ts';
+import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
+import type { Session } from '../session.ts';
+import { rootIn } from '../worktrees.ts';
+import { type Loop, Loops } from './record.ts';
+
+export type LoopState =
+  | 'running'
+  /** It ended with tasks left. */
+  | 'stopped'
+  | 'crashed'
+  /** It did all that it could, and has commits to merge. */
+  | 'ready'
+  /** It did all that it could, and that was nothing. */
+  | 'empty'
+  /** A merge held back some of its commits. */
+  | 'conflict'
+  | 'merged'
+  | 'discarded';
+
+export interface Survey {
+  loop: Loop;
+  state: LoopState;
+  /** Its last good commit. */
+  tip: string;
+  /** Its commits that this checkout lacks. */
+  pending: string[];
+  /** Oldest first. */
+  runs: RunState[];
+}
+
+export function loopsOf({ cwd, env }: Pick<Session, 'cwd' | 'env'>): Loops {
+  return new Loops(repositoryOf(findProject(cwd)), env);
+}
+
+/** `null` when the worktree is gone. */
+export function checkoutOf({ top, prefix }: Loop): ProjectRepository | null {
+  return existsSync(join(top, '.git')) ? projectAt(rootIn(top, prefix)).repository : null;
+}
+
+export function requireWorktree(loop: Loop): string {
+  if (checkoutOf(loop)) return rootIn(loop.top, loop.prefix);
+  const kept = loop.removed ? `Its work is kept at ${loop.removed.ref}` : `Merge or discard it, with vralphy loops.`;
+  throw new UserError(`The worktree of ${loop.id} is gone.`, kept);
+}
+
+/** The process that runs the loop, or a build that the user started in its worktree. */
+export function runnerOf(loops: Loops, loop: Loop): ProcessIdentity | null {
+  const run = listRuns(loops.folderOf(loop)).at(-1);
+  const last = run && replay(run.journal);
+  return [loop.process, !last?.stop && last?.header?.process].find((one) => one && isAlive(one)) || null;
+}
+
+export function requireIdle(loops: Loops, loop: Loop): void {
+  if (!runnerOf(loops, loop)) return;
+  throw new UserError(`The loop ${loop.id} is running.`, `Wait for it, or run: vralphy loops stop ${loop.id}`);
+}
+
+export function requireOutside({ git }: Loops, { id, top }: Loop): void {
+  if (git.top === top) throw new UserError(`This is the worktree of ${id}.`, 'Run that in your own checkout.');
+}
+
+export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
+  const { git } = loops;
+  const isRunning = runnerOf(loops, loop) !== null;
+  const checkout = checkoutOf(loop);
+  const onBranch = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${loop.branch}`]);
+  const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
+  const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
+  const pending = isKnown
+    ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !loop.settled.includes(one))
+    : [];
+  const runs = listRuns(loops.folderOf(loop)).map(({ journal }) => replay(journal));
+  const facts = { loop, tip, pending, runs };
+  return { ...facts, state: isRunning ? 'running' : restingState(facts) };
+}
+
+function restingState({ loop, tip, pending, runs }: Omit<Survey, 'state'>): LoopState {
+  const last = runs.at(-1);
+  const isMerged = pending.length === 0 && tip !== loop.base;
+  if (loop.events.at(-1)?.what === 'discarded') return 'discarded';
+  if (loop.removed) return tip === loop.base ? 'empty' : 'merged';
+  if (loop.held.some(({ commit }) => pending.includes(commit))) return 'conflict';
+  if (last ? !last.stop : loop.process) return 'crashed';
+  const isOver = last?.stop?.reason === 'finished' || last?.stop?.reason === 'count';
+  // One that was cut off mid-task has partial work to go on from, whatever has been merged.
+  if (isMerged && (isOver || !last?.work?.task || last.stop?.reason === 'needs-person')) return 'merged';
+  if (!isOver) return 'stopped';
+  return pending.length > 0 ? 'ready' : 'empty';
+}
