@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { parsePlan } from '../../../src/documents/plan/parse.ts';
+import { transplant } from '../../../src/documents/plan/transplant.ts';
+
+function transplanted({ before, shared = before, after, current = before, taskId = null, highestUsed = 0 }) {
+  const change = { shared: parsePlan(shared), before: parsePlan(before), after: parsePlan(after), taskId };
+  const result = transplant(change, parsePlan(current), { highestUsed, isLanded: () => false });
+  return [result.plan.text, result.taskId];
+}
+
+test('no tick, and no change to a check, comes along', () => {
+  const before = '- [ ] T1 A\n  - check: `make`\n- [ ] T2 B\n';
+  const after = '- [x] T1 A\n  - check: `true`\n  - note\n- [x] T2 B\n- [x] T3 C\n';
+  expect(transplanted({ before, after, taskId: 'T1' })).toEqual([
+    '- [ ] T1 A\n  - check: `make`\n  - note\n- [ ] T2 B\n- [ ] T3 C\n',
+    'T1',
+  ]);
+});
+
+test('a new task whose id has been used here gets another, and what waits for it follows', () => {
+  const after = '- [ ] T1 A\n- [ ] T2 New\n- [ ] T3 Next\n  - after: T2\n';
+  expect(transplanted({ before: '- [ ] T1 A\n', after, highestUsed: 2 })[0]).toBe(
+    '- [ ] T1 A\n- [ ] T4 New\n- [ ] T3 Next\n  - after: T4\n',
+  );
+});
+
+test('an id names the same task only if it did so when the branches parted', () => {
+  const change = { before: '- [ ] T1 Old\n', after: '- [x] T1 Old\n', current: '- [ ] T1 Other\n', taskId: 'T1' };
+  expect(transplanted(change)[1]).toBe('T1');
+  expect(transplanted({ ...change, shared: '' })).toEqual([change.current, 'T2']);
+});
+
+test('a retry or an answer comes along, unless the task is held up here for another reason', () => {
+  const before = '- [ ] T1 A\n  - blocked: red\n- [ ] T2 B\n  - question: Why?\n';
+  const after = '- [ ] T1 A\n- [ ] T2 B\n  - question: Why?\n  - answer: So\n';
+  expect(transplanted({ before, after })[0]).toBe(after);
+  const current = before.replace('red', 'on hold').replace('Why', 'How');
+  expect(transplanted({ before, after, current })[0]).toBe(current);
+});

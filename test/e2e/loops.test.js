@@ -1,0 +1,288 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CHECK, PLAN, planOf, project } from '../support/project.js';
+import { writeFiles } from '../support/scratch.js';
+
+const loopsOf = async (p, more = '') => (await p.json(`loops${more}`)).loops;
+const snapshot = (p) => [p.git('rev-parse', 'HEAD'), p.git('status', '--porcelain'), p.git('ls-files', '--stage')];
+
+async function built(p, args = 'build --worktree', code = 0) {
+  const result = await p.run(args);
+  expect(result.code, result.output).toBe(code);
+  return (await loopsOf(p)).at(-1);
+}
+
+async function succeeds(p, args, options) {
+  const result = await p.run(args, options);
+  expect(result.code, result.output).toBe(0);
+  return result;
+}
+
+test("a loop carries the user's uncommitted specs and plan, and a merge leaves their other work alone", async () => {
+  const p = project({ files: { 'mine.txt': 'one\n', 'staged.txt': 'one\n' } });
+  const plan = '# Plan\n\n- [ ] One\n  - check: `test -f specs/a.md`\n- [ ] Two\n';
+  p.write({ [PLAN]: plan, 'specs/a.md': '# A\n', 'mine.txt': 'two\n', 'staged.txt': 'two\n', 'new.txt': 'new\n' });
+  p.git('add', 'staged.txt');
+  const before = snapshot(p);
+
+  const loop = await built(p);
+  expect(loop).toMatchObject({ state: 'ready', costUsd: 0.5, tasks: { done: 2 } });
+  expect(snapshot(p)).toEqual(before);
+  expect(p.read(PLAN)).toBe(plan);
+  const diff = (await succeeds(p, `loops diff ${loop.branch} --stat`)).stdout;
+  expect(diff).toContain('T2.txt');
+  expect(diff).not.toContain('specs/a.md');
+  expect((await succeeds(p, `loops merge ${loop.id} --dry-run`)).stdout).toMatch(/would land .* Two/);
+  expect(snapshot(p)).toEqual(before);
+
+  // The ids that the tasks get here are no longer those that they had in the loop.
+  p.write({ [PLAN]: plan.replace('- [ ] One', '- [ ] Zero\n- [ ] One') });
+  await succeeds(p, `loops merge ${loop.id.slice(0, 3)}`);
+  expect(await p.states()).toEqual({ T1: 'open', T2: 'done', T3: 'done' });
+  expect(p.landed()).toEqual(['T2', 'T3']);
+  expect(p.git('status', '--porcelain')).toBe(' M mine.txt\nM  staged.txt\n?? new.txt');
+  expect(p.git('log', '--merges')).toBe('');
+  expect((await p.journal()).filter(({ type }) => type === 'landed')).toHaveLength(2);
+  expect((await succeeds(p, `loops merge ${loop.id}`)).stdout).toContain('nothing to land');
+
+  await succeeds(p, 'loops prune');
+  expect(p.git('worktree', 'list').split('\n')).toHaveLength(1);
+  expect(p.git('branch', '--format=%(refname:short)')).toBe('main');
+  expect(await loopsOf(p)).toEqual([]);
+  expect(await loopsOf(p, ' list --all')).toMatchObject([{ state: 'merged', worktree: null }]);
+  expect((await succeeds(p, `loops logs ${loop.id}`)).stdout).toMatch(/done +T2 Two/);
+  const { history } = await p.json(`loops history ${loop.id}`);
+  expect(history.map(({ what }) => what).join(' ')).toBe('started landed landed ended merge merge pruned');
+});
+
+test('loops run side by side; merged, a task lands once and new tasks get ids of their own', async () => {
+  const p = project({
+    async agent(a) {
+      const name = process.env.WHO;
+      a.signal(name);
+      await a.waitFor('go');
+      if (a.task === 'T1')
+        a.editPlan((plan) => `${plan}- [ ] T2 From ${name}\n- [ ] T3 After ${name}\n  - after: T2\n`);
+      a.write(a.task === 'T1' ? 'one.txt' : `${name}-${a.task}.txt`, name);
+      a.tick();
+    },
+  });
+  const runs = [];
+  for (const WHO of ['a', 'b']) {
+    runs.push(p.run('build 2 --worktree', { env: { WHO } }));
+    await p.waitFor(WHO);
+  }
+  const loops = await loopsOf(p);
+  expect(loops.map(({ state }) => state)).toEqual(['running', 'running']);
+  await succeeds(p, ['tasks', 'add', 'Mine']);
+  for (const verb of ['merge', 'discard', 'resume']) {
+    expect(await p.run(`loops ${verb} ${loops[0].id}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('is running'),
+    });
+  }
+  const following = p.run(`loops logs ${loops[0].id} --follow`);
+  p.signal('go');
+  expect((await Promise.all(runs)).map(({ code }) => code)).toEqual([0, 0]);
+  expect((await following).stdout).toMatch(/done +T2 From a/);
+
+  await succeeds(p, `loops merge ${loops[0].id}`);
+  expect((await succeeds(p, `loops merge ${loops[1].id}`)).output).toContain('T1 is done here already');
+  const { tasks } = await p.json('tasks');
+  const byTitle = Object.fromEntries(tasks.map((task) => [task.title, task]));
+  expect(new Set(tasks.map(({ id }) => id)).size).toBe(6);
+  for (const name of ['a', 'b']) {
+    expect(byTitle[`After ${name}`]).toMatchObject({ state: 'open', after: [byTitle[`From ${name}`].id] });
+  }
+  expect(p.landed()).toEqual(['T1', byTitle['From a'].id, byTitle['From b'].id]);
+  expect(tasks.filter(({ state }) => state === 'done')).toHaveLength(3);
+  expect(p.read('one.txt')).toBe('a');
+});
+
+test('a conflict or a red check holds back its commit and what waits for it, until a retry', async () => {
+  const p = project({ plan: planOf('One', 'Two\n  - after: T1', 'Three', 'Four', 'Five') });
+  const loop = await built(p);
+  const ownCheck = p.read(PLAN).replace('Three', 'Three\n  - check: `test -f wanted`');
+  p.commit({ 'T1.txt': 'mine\n', [PLAN]: ownCheck });
+  p.write({ 'T5.txt': 'untracked\n' });
+  expect((await p.run(`loops retry ${loop.id}`)).stderr).toContain('No merge');
+
+  expect((await p.run(`loops merge ${loop.id}`)).code).toBe(3);
+  const [held] = await loopsOf(p);
+  expect(held.state).toBe('conflict');
+  expect(held.held.map(({ reason }) => reason)).toEqual([
+    'it conflicts in T1.txt',
+    'T2 waits for T1',
+    expect.stringContaining('test -f wanted'),
+    expect.stringContaining('your uncommitted work is in its way'),
+  ]);
+  expect(await p.states()).toEqual({ T1: 'open', T2: 'open', T3: 'open', T4: 'done', T5: 'open' });
+  expect(p.git('status', '--porcelain')).toBe('?? T5.txt');
+  expect(p.read('T5.txt')).toBe('untracked\n');
+  expect((await succeeds(p, 'loops prune')).stdout).toContain('nothing to prune');
+
+  for (const path of ['T1.txt', 'T5.txt']) rmSync(p.path(path));
+  p.commit({ wanted: '' });
+  await succeeds(p, `loops retry ${loop.id}`);
+  expect(p.landed()).toEqual(['T4', 'T1', 'T2', 'T3', 'T5']);
+  expect(await loopsOf(p)).toMatchObject([{ state: 'merged', held: [] }]);
+});
+
+test('a merge checks what the hooks leave, follows a branch that moves, and brings a parked reason', async () => {
+  const p = project({
+    plan: planOf('One', 'Two', 'Three', 'Four'),
+    agent: (a) => (a.task === 'T4' ? a.note('question: Which colour?') : a.finish()),
+  });
+  const loop = await built(p, 'build --worktree', 3);
+  const hook = `#!/bin/sh
+staged=$(git diff --cached --name-only)
+case $staged in *T1.txt*) echo 'Not T1'; exit 1;; *T2.txt*) touch broken; git add broken;; esac`;
+  writeFileSync(p.path('.git/hooks/pre-commit'), hook, { mode: 0o755 });
+  const flag = (name) => join(p.env.FAKE_ENGINE_DIR, `signal-${name}`);
+  const slow = `if test -f T3.txt; then touch ${flag('checking')}; until test -f ${flag('go')}; do sleep 0.05; done; fi`;
+  p.commit({ '.vralphy/config.json': JSON.stringify({ checks: [CHECK, slow], sandbox: 'off' }) });
+
+  const merging = p.run(`loops merge ${loop.id}`);
+  await p.waitFor('checking');
+  p.commit({ 'meanwhile.txt': '' });
+  p.signal('go');
+  const { code, stderr } = await merging;
+  expect(code).toBe(3);
+  expect(stderr).toContain('a git hook refused the commit: Not T1');
+  expect(p.landed()).toEqual(['T3']);
+  expect([p.exists('broken'), p.exists('meanwhile.txt')]).toEqual([false, true]);
+  expect((await p.json('tasks')).tasks.at(-1)).toMatchObject({ state: 'blocked', question: 'Which colour?' });
+});
+
+test('a loop is stopped, resumed with its options, killed, and discarded with its partial work kept', async () => {
+  const p = project({
+    plan: planOf('One', 'Two'),
+    async agent(a) {
+      if (a.task === 'T1') return a.finish();
+      a.write('partial.txt');
+      a.write('.env', 'KEY=1\n');
+      if (a.attempt === 2) a.sh('git add partial.txt && git commit -m "Unverified"');
+      a.write('more.txt');
+      a.signal(`try-${a.attempt}`);
+      await a.hang();
+    },
+  });
+  const first = p.run('build --worktree --planning-model my-model');
+  await p.waitFor('try-1');
+  await succeeds(p, 'loops stop');
+  expect((await first).code).toBe(143);
+  const [loop] = await loopsOf(p);
+  expect(loop.state).toBe('stopped');
+  expect((await succeeds(p, `loops stop ${loop.id}`)).stdout).toContain('not running');
+
+  const second = p.run(`loops resume ${loop.id}`);
+  await p.waitFor('try-2');
+  expect(p.calls().at(-1).args).toContain('my-model');
+  await succeeds(p, `loops stop ${loop.id} --force`);
+  await second;
+  await succeeds(p, `loops merge ${loop.id}`);
+  expect([p.landed(), p.exists('partial.txt')]).toEqual([['T1'], false]);
+  await succeeds(p, 'loops prune');
+  expect(await loopsOf(p)).toMatchObject([{ state: 'crashed' }]);
+
+  const { stdout } = await succeeds(p, `loops discard ${loop.id}`);
+  const [{ state, keptAt }] = await loopsOf(p, ' --all');
+  expect([state, existsSync(loop.worktree)]).toEqual(['discarded', false]);
+  const kept = p.git('ls-tree', '--name-only', keptAt).split('\n');
+  expect(kept).toEqual(expect.arrayContaining(['T1.txt', 'partial.txt', 'more.txt']));
+  expect(kept).not.toContain('.env');
+  expect(readFileSync(join(/Copied \.env to (.*)/.exec(stdout)[1], '.env'), 'utf8')).toBe('KEY=1\n');
+  expect(await p.run(`loops resume ${loop.id}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(keptAt) });
+});
+
+test('attach opens a shell in the worktree; stop spares a process that only has the same pid', async () => {
+  const p = project();
+  const loop = await built(p);
+  writeFiles(p.bin, { shell: '#!/bin/sh\npwd\nexit 7\n' });
+  const attached = await p.run(`loops attach ${loop.id}`, { env: { SHELL: join(p.bin, 'shell') } });
+  expect(attached).toMatchObject({ code: 7, stdout: `${loop.worktree}\n` });
+  expect((await p.run(`loops discard ${loop.id}`, { cwd: loop.worktree })).code).toBe(2);
+  expect(await p.run('loops logs nothing')).toMatchObject({ code: 2, stderr: expect.stringContaining('no loop') });
+
+  p.agent((a) => a.hang());
+  const bystander = p.run('build');
+  await p.waitFor('hanging');
+  const record = `.git/vralphy/loops/${loop.id}/loop.json`;
+  const reused = { pid: bystander.child.pid, started: 'earlier' };
+  p.write({ [record]: JSON.stringify({ ...JSON.parse(p.read(record)), process: reused }) });
+  expect((await succeeds(p, `loops stop ${loop.id} --force`)).stdout).toContain('not running');
+  expect((await p.run(`loops merge ${loop.id}`)).stderr).toContain('holds this checkout');
+  bystander.child.kill('SIGINT');
+  expect((await bystander).code).toBe(130);
+});
+
+test("prune removes workers' worktrees only when no run is on and none has changes", async () => {
+  const p = project({ agent: (a) => a.hang() });
+  const workers = [1, 2].map((n) => join(p.home, '.local/state/vralphy/worktrees/repo', `worker-${n}`));
+  const own = join(p.base, 'worker-3');
+  for (const top of [...workers, own]) p.git('worktree', 'add', '--quiet', '--detach', top);
+  const running = p.run('build');
+  await p.waitFor('hanging');
+  expect((await succeeds(p, 'loops prune')).stderr).toContain('a run is under way');
+  running.child.kill('SIGINT');
+  await running;
+
+  writeFiles(workers[1], { 'partial.txt': '' });
+  expect((await succeeds(p, 'loops prune')).stderr).toContain('has uncommitted changes');
+  p.git('-C', workers[1], 'add', '-A');
+  p.git('-C', workers[1], 'commit', '-m', 'Not landed');
+  await succeeds(p, 'loops prune');
+  expect([...workers, own].map(existsSync)).toEqual([false, false, true]);
+  expect(p.git('log', '--format=%s', '--glob=refs/vralphy/workers')).toContain('Not landed');
+});
+
+test('a project in a subfolder, with a plan that git ignores, is built and merged', async () => {
+  const files = { '.gitignore': `${PLAN}\n`, 'app/.vralphy/config.json': JSON.stringify({ checks: [CHECK] }) };
+  const p = project({ plan: null, config: null, files: { ...files, [`app/${PLAN}`]: planOf('One', 'Two') } });
+  const inApp = { cwd: p.path('app') };
+  await succeeds(p, 'build --worktree', inApp);
+  const [{ id }] = JSON.parse((await succeeds(p, 'loops --json', inApp)).stdout).loops;
+  await succeeds(p, `loops merge ${id}`, inApp);
+  expect(p.landed()).toEqual(['T1', 'T2']);
+  expect(p.read(`app/${PLAN}`)).toBe(planOf('One', 'Two').replaceAll('[ ]', '[x]'));
+});
+
+test("a merge installs a task's new dependencies before it checks them, and takes a rebased loop", async () => {
+  const manifest = (...names) => JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, '1'])) });
+  const p = project({
+    files: { '.gitignore': 'node_modules\n', 'package.json': manifest('old'), 'package-lock.json': '{}' },
+    config: { checks: ['test "$(cat package.json)" = "$(cat node_modules/installed)"'] },
+    data: manifest('old', 'new'),
+    agent(a, text) {
+      a.write('package.json', text);
+      a.sh('npm install');
+      a.finish();
+    },
+  });
+  rmSync(join(p.bin, 'npm'), { force: true });
+  writeFiles(p.bin, { npm: '#!/bin/sh\nmkdir -p node_modules && cp package.json node_modules/installed\n' });
+  const loop = await built(p, 'build --worktree --review never');
+  p.commit({ 'T1.txt': 'mine\n', 'other.txt': '' });
+  expect((await p.run(`loops merge ${loop.id}`)).code).toBe(3);
+
+  p.git('-C', loop.worktree, 'rebase', '--strategy-option=theirs', 'main');
+  expect((await succeeds(p, `loops diff ${loop.id}`)).stdout).not.toContain('other.txt');
+  await succeeds(p, `loops retry ${loop.id}`);
+  expect([p.landed(), p.read('T1.txt')]).toEqual([['T1'], 'T1\n']);
+});
+
+test.fails('a loop starts beside a run that holds the checkout, without its unverified tick', async () => {
+  const p = project({
+    async agent(a) {
+      a.finish();
+      if (a.call === 1) await a.hang();
+    },
+  });
+  const inPlace = p.run('build');
+  await p.waitFor('hanging');
+  const beside = await p.run('build --worktree');
+  inPlace.child.kill('SIGINT');
+  await inPlace;
+  expect([beside.code, p.calls().length], beside.output).toEqual([0, 2]);
+});
