@@ -63,6 +63,13 @@ async function startingPoint({ git, repository }: Site, branch: string): Promise
   if ((await git.query(['check-ref-format', '--branch', branch])) !== branch) {
     throw new UserError(`"${branch}" cannot be the name of a branch.`, 'Give --branch a name such as feature/login.');
   }
+  const place = await git.run(['branch', '--list', '--format=%(worktreepath)', branch]);
+  if (place !== '') {
+    throw new UserError(
+      `The branch ${branch} is checked out in ${place}.`,
+      `Name another. If it is a loop's, go on with: vralphy loops resume ${branch}`,
+    );
+  }
   const tip = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
   return { base: (tip && (await git.query(['merge-base', head, tip]))) ?? tip ?? head, ownsBranch: tip === null };
 }
