@@ -1,11 +1,13 @@
-import { setTick } from '../documents/plan/edit.ts';
+import { withTick } from '../documents/plan/head.ts';
 import type { Plan } from '../documents/plan/parse.ts';
+import { Rewrite } from '../documents/plan/rewrite.ts';
 
-/** Takes back every tick on a task that was unfinished when the attempt began. */
+/** Takes back every tick that the plan lacked when the attempt began, also on a task that is new or has lost its id. */
 export function withoutUnverifiedTicks(plan: Plan, before: Plan): Plan {
-  const unfinished = new Set(before.tasks.filter(({ state }) => state !== 'done').map(({ id }) => id));
-  const ticked = plan.tasks.flatMap(({ id, state }) =>
-    id !== null && state === 'done' && unfinished.has(id) ? id : [],
-  );
-  return ticked.reduce((result, id) => setTick(result, id, false), plan);
+  const verified = new Set(before.tasks.filter(({ state }) => state === 'done').map(({ id, title }) => id ?? title));
+  const ticked = plan.tasks.filter(({ id, title, state }) => state === 'done' && !verified.has(id ?? title));
+  if (ticked.length === 0) return plan;
+  const rewrite = new Rewrite(plan);
+  for (const { line } of ticked) rewrite.replace(line - 1, (text) => withTick(text, false));
+  return rewrite.apply();
 }

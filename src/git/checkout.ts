@@ -68,16 +68,16 @@ export class Checkout implements Workspace {
     const { plan, prefix } = this.#parts.places;
     const work = this.workIn(this.#entries);
     const isWork = new Set(work);
-    const rest = this.#entries.filter((entry) => !isWork.has(entry) && entry.path !== plan);
+    // The agent's tick shows as a change, unless git ignores the plan: then it shows only if it was added by force.
+    const tick = this.#entries.find(({ path, status }) => path === plan && status !== 'added');
+    const rest = this.#entries.filter((entry) => !isWork.has(entry) && entry !== tick);
     const wronglyStaged = rest.filter(({ staged }) => staged).map(({ path }) => path);
     if (wronglyStaged.length > 0) await this.#git.runOnPaths(['reset', '--quiet'], wronglyStaged);
     this.nameLeftOut(rest);
 
-    // The agent's tick shows in the status, unless git ignores the plan.
-    const planPath = this.#entries.some(({ path }) => path === plan) ? [plan] : [];
     const tree = await this.#writeTree([
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
-      ...planPath,
+      ...(tick ? [plan] : []),
     ]);
     this.#checksHaveRun = true;
     return {
@@ -132,15 +132,19 @@ export class Checkout implements Workspace {
   workIn(entries: readonly StatusEntry[]): StatusEntry[] {
     const { userFiles, places, checkpoint } = this.#parts;
     const checkOutput = new Set(checkpoint.data.checkOutput);
-    const staysOut = (path: string) =>
+    const declaresSubmodules = entries.some(({ path }) => path === '.gitmodules');
+    const staysOut = ({ path, submodule }: StatusEntry) =>
       path.endsWith('/') || // a repository of its own
+      (submodule !== 'no' && !declaresSubmodules) || // the same, after `git add -A`
       checkOutput.has(path) ||
       isInstalled(places.top, path) ||
       userFiles.isLeftAsItWas(path) ||
       looksSecret(places.top, path);
     return entries.filter(
-      ({ path, status }) =>
-        path !== places.plan && !userFiles.isProtected(path) && !(status === 'added' && staysOut(path)),
+      (entry) =>
+        entry.path !== places.plan &&
+        !userFiles.isProtected(entry.path) &&
+        !(entry.status === 'added' && staysOut(entry)),
     );
   }
 
@@ -152,6 +156,8 @@ export class Checkout implements Workspace {
     const output = work.filter(isOutput).map(({ path }) => path);
     const present = new Set(entries.map(({ path }) => path));
     checkpoint.data.checkOutput = [...checkpoint.data.checkOutput.filter((path) => present.has(path)), ...output];
+    // After a crash, nothing else would tell these files from the agent's.
+    if (output.length > 0) checkpoint.save();
     userFiles.release(output);
     this.#checksHaveRun = false;
     return work.filter((entry) => !isOutput(entry));
@@ -179,13 +185,14 @@ export class Checkout implements Workspace {
       'commit-tree',
       '--no-gpg-sign',
       '-p',
-      this.base,
+      'HEAD',
       '-m',
       `Unverified: ${label}`,
       tree,
     ]);
     const ref = await this.#keep(label, commit);
-    await this.#git.run(['read-tree', '-m', '-u', tree, this.base]);
+    // Not the base, which lacks what the user has committed since the last attempt.
+    await this.#git.run(['read-tree', '-m', '-u', tree, 'HEAD']);
     for (const entry of entries) if (entry.submodule !== 'no') await this.#resetSubmodule(entry);
     this.#parts.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
     // Going back to the old .gitignore may bring to light what the attempt had built.
@@ -196,19 +203,30 @@ export class Checkout implements Workspace {
   async #reclaimHistory(status: Status): Promise<Failure | null> {
     const git = this.#git;
     const theirs = await history.usersNewestCommit(git, this);
-    // A commit that edits the plan may carry an unverified tick, whoever seems to have made it.
-    const planUntouched = ['diff', '--quiet', this.base, theirs ?? '', '--', `:(literal)${this.#parts.places.plan}`];
-    if (theirs && (await git.query(planUntouched)) !== null) this.base = theirs;
+    // An unverified tick may not stay on the branch, whoever seems to have committed it.
+    if (theirs && !(await history.ticksDiffer(git, this.#parts.places.plan, this.base, theirs))) this.base = theirs;
     else if (theirs) {
       const ref = await this.#keep('folded', theirs);
-      this.#warn(`A commit that edits the plan was made mid-task, and is now part of the task. It is kept at ${ref}`);
+      this.#warn(
+        `A commit that changes a tick in the plan was made mid-task, and is now part of the task. It is kept at ${ref}`,
+      );
     }
+    if (status.branch !== null && status.branch !== this.branch) await this.#keepTipOf(status.branch);
     const buildsOnBase = status.head !== null && (await history.isAncestor(git, this.base, status.head));
     if (buildsOnBase) {
       await history.returnTo(git, this);
       return null;
     }
     return this.#undoRewind(status);
+  }
+
+  /** An agent that went to another branch may have reset or amended the user's commits there. */
+  async #keepTipOf(branch: string): Promise<void> {
+    const tip = await history.usersNewestCommit(this.#git, { branch, base: '' });
+    if (!tip || (await history.isAncestor(this.#git, tip, history.refOf({ branch })))) return;
+    if (await history.isAncestor(this.#git, tip, this.base)) return;
+    const ref = await this.#keep('commits', tip);
+    this.#warn(`The agent took commits off your branch ${branch}. To get them back: git branch -f ${branch} ${ref}`);
   }
 
   /** The files lack work that has landed, so committing them would undo it. */

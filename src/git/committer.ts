@@ -1,9 +1,11 @@
 import type { Command } from '../system/command.ts';
-import { capture } from '../system/process.ts';
-import { type Git, gitFailed, PATHS_ON_STDIN, pathList } from './git.ts';
+import { Family } from '../system/processes/family.ts';
+import { markCall } from '../system/processes/markers.ts';
+import { processTable } from '../system/processes/table.ts';
+import { type Git, gitFailed, isFatal, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
-const FATAL = 128;
+const STOPPED = 143;
 
 /** Makes commits under the user's hooks and signing. Hooks run the agent's code, so they get its limits. */
 export class Committer {
@@ -47,9 +49,15 @@ export class Committer {
 
   async #commit(args: readonly string[], input: string | undefined, signal: AbortSignal): Promise<string | null> {
     const command = await this.#confine(this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]));
-    const { exitCode, stdout, stderr } = await capture(command, { input, timeoutMs: HOOK_TIMEOUT_MS, signal });
-    if (exitCode === FATAL && !signal.aborted) throw gitFailed('commit', stderr);
-    return exitCode === 0 ? null : `${stdout}${stderr}`.trim();
+    const { env, isMarker } = markCall(command.env);
+    const result = await patiently({ ...command, env }, { input, timeoutMs: HOOK_TIMEOUT_MS, signal });
+    if (result.exitCode === 0) return null;
+    if (isFatal(result) && !signal.aborted) throw gitFailed('commit', result.stderr);
+    const said = `${result.stdout}${result.stderr}`.trim();
+    if (result.exitCode !== STOPPED) return said;
+    // git does not wait for a hook that outlasts the signal.
+    await new Family(() => processTable.all(), isMarker).end();
+    return `${said}\nit was stopped before it had finished`.trim();
   }
 }
 

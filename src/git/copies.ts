@@ -1,4 +1,15 @@
-import { constants, cpSync, linkSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  cpSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
@@ -15,7 +26,9 @@ export class Copies {
   constructor(top: string, folder: string) {
     this.#top = top;
     this.#folder = folder;
-    this.#stamps = new Map(JSON.parse(readIfPresent(join(folder, 'index.json')) ?? '[]'));
+    const saved: [string, string][] = JSON.parse(readIfPresent(join(folder, 'index.json')) ?? '[]');
+    // A crash or a full disk can come between a copy's removal and the next save.
+    this.#stamps = new Map(saved.filter(([path]) => statOf(this.pathOfCopy(path))));
   }
 
   get paths(): string[] {
@@ -33,6 +46,7 @@ export class Copies {
   take(path: string): void {
     const stats = statOf(join(this.#top, path));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
+    if (stats.isFile() && !isReadable(join(this.#top, path))) return;
     if (this.#stamps.get(path) === stampOf(stats)) return;
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     duplicate(join(this.#top, path), this.pathOfCopy(path));
@@ -87,6 +101,16 @@ export function statOf(file: string) {
   } catch (error) {
     if (codeOf(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** Not so for what another user owns, such as the data folder of a container. */
+export function isReadable(file: string): boolean {
+  try {
+    closeSync(openSync(file, constants.O_RDONLY | constants.O_NONBLOCK));
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isReadable, statOf } from './copies.ts';
 
 const DOTENV = /^(\.env([.-].+)?|.+\.env|\.envrc|\.dev\.vars)$/i;
 const DOTENV_SAMPLE = /(^|[.-])(example|sample|template|dist|defaults|schema)(\.|$)|\.([cm]?[jt]s|md)$/i;
@@ -24,8 +25,8 @@ export function isDotenv(path: string): boolean {
 
 export function looksSecret(top: string, path: string): boolean {
   if (isDotenv(path) || SECRET_NAME.test(basename(path))) return true;
-  const stats = lstatSync(join(top, path), { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size > LARGEST_KEY_FILE) return false;
+  const stats = statOf(join(top, path));
+  if (!stats?.isFile() || stats.size > LARGEST_KEY_FILE || !isReadable(join(top, path))) return false;
   const text = readFileSync(join(top, path), 'latin1');
   if (/^\.(npmrc|yarnrc\.yml)$/.test(basename(path))) return REGISTRY_TOKEN.test(text);
   return KEY_FILE.test(text) && PRIVATE_KEY.test(text);

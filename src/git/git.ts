@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, UserError } from '../errors.ts';
 import type { Command, Environment } from '../system/command.ts';
 import { type Captured, capture } from '../system/process.ts';
@@ -6,6 +7,9 @@ import type { Repository } from './locate.ts';
 
 /** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
 export const REFLOG_MARK = 'vralphy';
+
+const FATAL = 128;
+const LOCK_PAUSES_MS = [20, 50, 100, 200, 400, 800, 1600];
 
 /** Runs git at the top of a repository, so every path is from there. */
 export class Git {
@@ -26,11 +30,17 @@ export class Git {
   command(args: readonly string[]): Command {
     // Housekeeping detaches itself, and would be ended with the rest of what a commit started.
     const quiet = ['-c', 'maintenance.auto=false', '-c', 'gc.auto=0', '-c', 'core.quotePath=false'];
-    return { file: this.#program, args: [...quiet, ...args], cwd: this.top, env: this.#env };
+    // Agents write LF wherever they run, which safecrlf would refuse to commit or even to keep.
+    return {
+      file: this.#program,
+      args: [...quiet, '-c', 'core.safecrlf=false', ...args],
+      cwd: this.top,
+      env: this.#env,
+    };
   }
 
   attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
-    return capture(this.command(args), options);
+    return patiently(this.command(args), options);
   }
 
   /** The output without its last line break. */
@@ -52,6 +62,21 @@ export class Git {
   }
 }
 
+/** Runs a git command, waiting out an editor or a shell prompt that holds the index for a moment. */
+export async function patiently(command: Command, options?: Parameters<typeof capture>[1]): Promise<Captured> {
+  for (const pauseMs of LOCK_PAUSES_MS) {
+    const result = await capture(command, options);
+    if (!isFatal(result) || !result.stderr.includes('index.lock')) return result;
+    await sleep(pauseMs);
+  }
+  return capture(command, options);
+}
+
+/** git itself gave up, as opposed to a hook or a comparison saying no. */
+export function isFatal({ exitCode }: Captured): boolean {
+  return exitCode === FATAL;
+}
+
 export const PATHS_ON_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
 
 export function pathList(paths: readonly string[]): string {
@@ -68,9 +93,14 @@ export function gitFailed(verb: string | undefined, stderr: string): UserError {
 
 /** An environment in which git can push nowhere. It guards against accidents, not against intent. */
 export function withoutPushing(env: Environment, pushUrls: readonly string[] = []): Environment {
-  const rewrite = 'url.vralphy-agents-may-not-push://';
-  // pushInsteadOf passes over a remote that has a pushurl of its own.
-  const settings = [[`${rewrite}.pushInsteadOf`, ''], ...pushUrls.map((url) => [`${rewrite}.insteadOf`, url])];
+  const refusal = 'vralphy-agents-may-not-push';
+  const settings = [
+    [`url.${refusal}://.pushInsteadOf`, ''],
+    // pushInsteadOf passes over a remote that has a pushurl of its own.
+    ...pushUrls.map((url) => [`url.${refusal}://.insteadOf`, url]),
+    // A longer rewrite of the user's beats both. Only `git push` reads this setting, and it stops at a bad value.
+    ['push.recurseSubmodules', refusal],
+  ];
   const first = Number(env.GIT_CONFIG_COUNT) || 0;
   const variables = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${first + index}`, key],

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parsePlan } from '../documents/plan/parse.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
 
 export const TASK_TRAILER = 'Vralphy-Task';
@@ -45,6 +46,16 @@ export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<strin
     if (action !== '' && !action.startsWith(REFLOG_MARK)) return commit;
   }
   return null;
+}
+
+/** Whether some task of the plan is ticked or unticked on the way from one commit to the other. */
+export async function ticksDiffer(git: Git, plan: string, from: string, to: string): Promise<boolean> {
+  const tasksAt = async (commit: string) =>
+    parsePlan((await git.query(['cat-file', 'blob', `${commit}:${plan}`])) ?? '').tasks;
+  const done = new Set(
+    (await tasksAt(from)).filter(({ state }) => state === 'done').map(({ id, title }) => id ?? title),
+  );
+  return (await tasksAt(to)).some(({ id, title, state }) => (state === 'done') !== done.has(id ?? title));
 }
 
 export async function isAncestor(git: Git, ancestor: string, commit: string): Promise<boolean> {

@@ -33,8 +33,10 @@ export async function pusherFor(git: Git, branch: string | null): Promise<Push> 
   };
 }
 
-/** The push addresses of remotes that have one apart from the address that they fetch from. */
+/** The push addresses that can be rewritten without touching an address that is fetched from. */
 export async function separatePushUrls(git: Git): Promise<string[]> {
-  const settings = (await git.query(['config', '--null', '--get-regexp', '^remote\\..*\\.pushurl$'])) ?? '';
-  return settings.split('\0').flatMap((setting) => setting.split('\n').slice(1));
+  const output = (await git.query(['config', '--null', '--get-regexp', '^remote\\..*\\.(push)?url$'])) ?? '';
+  const settings = output.split('\0').map((setting) => setting.split('\n'));
+  const valuesOf = (name: string) => settings.flatMap(([key, url]) => (url && key?.endsWith(name) ? url : []));
+  return valuesOf('.pushurl').filter((pushUrl) => !valuesOf('.url').some((url) => url.startsWith(pushUrl)));
 }

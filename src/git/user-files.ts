@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../documents/layout.ts';
+import { isWithin, LAYOUT } from '../documents/layout.ts';
 import { listed } from '../documents/wording.ts';
 import { messageOf } from '../errors.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import type { Journal } from '../kernel/events.ts';
-import { Copies, duplicate, statOf } from './copies.ts';
+import { Copies, duplicate, isReadable, statOf } from './copies.ts';
 import { isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
 import { isUntracked, type Status } from './status.ts';
 
@@ -44,12 +44,17 @@ export class UserFiles {
     return isWithin(path, this.#places.protected);
   }
 
+  hasCopyOf(path: string): boolean {
+    return this.#copies.has(path);
+  }
+
   /** Whether a file that git does not track was there before the run, and no task has changed it. */
   isLeftAsItWas(path: string): boolean {
     for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
       if (this.#ignoredAtStart.has(`${folder}/`)) return true;
     }
-    return this.#ignoredAtStart.has(path) || (this.#copies.has(path) && this.#copies.compare(path) === 'same');
+    if (this.#ignoredAtStart.has(path)) return true;
+    return this.#copies.has(path) && this.#copies.compare(path) === 'same';
   }
 
   /** Copies the files aside. One that partial work has changed keeps the copy from before that. */
@@ -61,7 +66,7 @@ export class UserFiles {
       ...untracked.filter((path) => !checkOutput.has(path) && !isInstalled(top, path)),
       ...smallIgnoredFiles(top, status.ignored),
       ...this.#protectedFiles(),
-      guide,
+      ...filesUnder(top, dirname(guide), MOST_FILES_IN_IGNORED_FOLDER).filter((path) => this.#isShared(path)),
     ]);
     wanted.delete(plan);
     for (const path of this.#copies.paths) if (!wanted.has(path)) this.#copies.drop(path);
@@ -78,7 +83,7 @@ export class UserFiles {
       const state = this.#copies.compare(path);
       if (state === 'gone') gone.push(path);
       if (state !== 'changed') continue;
-      if (path === this.#places.guide) this.#copies.take(path);
+      if (this.#isShared(path)) this.#copies.take(path);
       else this.#preserveOriginal(path);
       if (this.isProtected(path)) edited.push(path);
     }
@@ -106,7 +111,7 @@ export class UserFiles {
 
   /** These files are now in a commit, or are a check's output, so they need no copy. */
   release(paths: readonly string[]): void {
-    const released = paths.filter((path) => this.#copies.has(path) && path !== this.#places.guide);
+    const released = paths.filter((path) => this.#copies.has(path) && !this.#isShared(path));
     for (const path of released) {
       this.#preserveOriginal(path);
       this.#copies.drop(path);
@@ -125,7 +130,17 @@ export class UserFiles {
     if (Object.keys(this.#checkpoint.data.underway?.work ?? {}).length === 0) this.#copies.clear();
   }
 
+  /** The guide, and the rest of vralphy's folder that agents may edit but must not lose. */
+  #isShared(path: string): boolean {
+    const { guide, prefix } = this.#places;
+    const isPassing = EDITOR_FILE.test(path) || isWithin(path, [prefix + LAYOUT.draft]);
+    return isWithin(path, [dirname(guide)]) && !this.isProtected(path) && !isPassing;
+  }
+
   #reportEdits(paths: string[]): void {
+    const earlier = paths.some((path) => this.#preserved.has(path))
+      ? ` The earlier text is in ${this.#places.originals}`
+      : '';
     for (const path of paths) this.trust(path);
     const { data } = this.#checkpoint;
     data.unconfirmed = [...new Set([...data.unconfirmed, ...paths])];
@@ -133,7 +148,7 @@ export class UserFiles {
     this.#say(
       'warning',
       `Changed while an agent ran, by you or by it: ${listed(paths)}. ` +
-        'It stays as it is and uncommitted; the next build needs you to commit or confirm it.',
+        `It stays as it is and uncommitted; the next build needs you to commit or confirm it.${earlier}`,
     );
   }
 
@@ -164,7 +179,8 @@ export function smallIgnoredFiles(top: string, ignored: readonly string[]): stri
     .filter((path) => !isRebuilt(top, path))
     .map((path) => filesUnder(top, path.replace(/\/$/, ''), MOST_FILES_IN_IGNORED_FOLDER))
     .flatMap((files) => (files.length > MOST_FILES_IN_IGNORED_FOLDER ? [] : files))
-    .filter((path) => !isRebuilt(top, path) && (statOf(join(top, path))?.size ?? 0) <= LARGEST_IGNORED_FILE);
+    .filter((path) => isReadable(join(top, path)) && !isRebuilt(top, path))
+    .filter((path) => (statOf(join(top, path))?.size ?? 0) <= LARGEST_IGNORED_FILE);
 }
 
 /** The file itself, or those in the folder. The walk ends once there are more than `most`. */
@@ -175,6 +191,7 @@ function filesUnder(top: string, path: string, most = Number.POSITIVE_INFINITY):
   const folders = [path];
   for (const folder of folders) {
     if (files.length > most) break;
+    if (!isReadable(join(top, folder))) continue;
     for (const entry of readdirSync(join(top, folder), { withFileTypes: true })) {
       (entry.isDirectory() ? folders : files).push(`${folder}/${entry.name}`);
     }

@@ -1,6 +1,8 @@
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
+import { addToIndex } from '../../git/committer.ts';
+import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 
@@ -37,6 +39,7 @@ export async function settleUncommitted(site: Site, changes: Changes): Promise<'
   if (choice === 'worktree') return choice;
   if (choice !== 'commit') throw obstacle;
   const refusal = await site.committer.commitFiles(changes.theirs, 'chore: save work in progress', site.setup.signal);
+  stopIfInterrupted(site.setup.signal);
   if (refusal !== null) throw new UserError(`A git hook refused the commit: ${gist(refusal, 400)}`, obstacle.fix);
   return 'here';
 }
@@ -46,14 +49,22 @@ export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
   const { committer, places, git, run, setup } = site;
   const planFile = run.planFile();
   if (planFile.read() !== plan.text) planFile.write(plan.text);
-  const { own, status } = await sortChanges(site);
+  const { own, status, noise } = await sortChanges(site);
+  // Left as they are, they would pass for the work of a check or a task.
+  if (noise.length > 0) await addToIndex(git, noise);
   if (own.some((path) => path !== places.plan)) {
     const refusal = await committer.commitFiles(own, 'chore: update the specs and the plan', setup.signal);
     if (refusal === null) return;
+    stopIfInterrupted(setup.signal);
     const text = `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`;
     run.record({ type: 'notice', level: 'warning', text });
   }
   if (own.includes(places.plan)) await committer.commitRecord(places.plan, 'chore: update the plan');
   else if (status.head === null)
     await git.run(['commit', '--quiet', '--no-verify', '--allow-empty', '--only', '-m', 'chore: begin']);
+}
+
+/** A hook that was cut short has not refused anything. */
+function stopIfInterrupted(signal: AbortSignal): void {
+  if (signal.aborted) throw new UserError(INTERRUPTED.message, INTERRUPTED.fix ?? '', exitCodeOf(INTERRUPTED));
 }

@@ -19,6 +19,8 @@ export interface Changes {
   unconfirmed: string[];
   /** What an earlier run left of a task, as it left it. */
   partial: Fingerprints;
+  /** Files that git lists as changed, though a commit of them would change nothing. */
+  noise: string[];
 }
 
 export async function sortChanges(site: Site): Promise<Changes> {
@@ -26,8 +28,10 @@ export async function sortChanges(site: Site): Promise<Changes> {
   const status = await readStatus(git, { withIgnored: true });
   const left = checkpoint.data.underway?.work ?? {};
   const ownPaths = OWN_PATHS.map((path) => places.prefix + path);
-  const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {} };
-  for (const entry of await withoutLineEndNoise(site, status.entries)) {
+  const real = new Set(await withoutLineEndNoise(site, status.entries));
+  const noise = status.entries.filter((entry) => !real.has(entry)).map(({ path }) => path);
+  const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {}, noise };
+  for (const entry of real) {
     const { path } = entry;
     if (left[path] !== undefined && left[path] === fingerprint(git.top, path)) changes.partial[path] = left[path];
     else if (isWithin(path, ownPaths)) {

@@ -7,9 +7,9 @@ import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { statOf } from '../../git/copies.ts';
 import { type Anchor, landedTaskIds, refOf, usersNewestCommit } from '../../git/history.ts';
-import { readStatus, type Status } from '../../git/status.ts';
+import { isUntracked, readStatus, type Status } from '../../git/status.ts';
 import { readJournal, replay } from '../../journal/reader.ts';
-import { listRuns, runFolder } from '../../journal/runs.ts';
+import { listRuns, type RunFolder, runFolder } from '../../journal/runs.ts';
 import type { InFlight } from '../../kernel/checkpoint.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { endSurvivors, lastSignOfLife } from '../../system/watchdog.ts';
@@ -19,51 +19,72 @@ import { highestUsedId, type Site } from './site.ts';
 
 type Build = NonNullable<InFlight['build']>;
 
+/** Tells the dead run's doings from the user's. Paths are absolute, or from the top. */
+interface Death {
+  isChangedSince(this: void, path: string): boolean;
+  existedThen(path: string): boolean;
+}
+
+/** No file has this fingerprint, so one that is given it counts as partial work that the user has edited. */
+const EDITED = 'edited since';
+
 /** Leaves the checkout as an orderly stop would have, if the last run died. The caller holds the lock. */
 export async function recover(site: Site): Promise<void> {
   const { checkpoint, repository } = site;
   const last = listRuns(repository.stateDir).at(-1);
-  const survivors = last && !replay(last.journal).stop ? await endSurvivors(last.id) : 0;
+  const crashed = last && !replay(last.journal).stop ? last : null;
+  const survivors = crashed ? await endSurvivors(crashed.id) : 0;
   if (survivors > 0) note(site, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
   const { inFlight } = checkpoint.data;
-  if (inFlight) {
-    const run = runFolder(repository.stateDir, inFlight.runId);
-    const life = lastSignOfLife(run.pulse);
-    // Survivors of an unrecorded death may have been editing until now.
-    const diedAt = survivors > 0 && !life?.isExact ? Date.now() : (life?.at ?? 0);
-    const isSinceDeath = (path: string) => changedAt(resolve(repository.top, path)) > diedAt;
-    await removeGitLocks(site, inFlight.build, isSinceDeath);
-    const hasLanded = await recoverTree(site, inFlight.build, readJournal(run.journal), isSinceDeath);
-    if (!hasLanded) recoverPlan(site, inFlight, isSinceDeath(site.places.plan));
-    checkpoint.data.inFlight = null;
-    checkpoint.save();
+  const run = inFlight ? runFolder(repository.stateDir, inFlight.runId) : crashed;
+  if (run) {
+    const death = deathOf(run, repository.top, survivors);
+    await removeHalfWritten(site, inFlight?.build ?? null, death);
+    if (inFlight) {
+      const hasLanded = await recoverTree(site, inFlight.build, readJournal(run.journal), death);
+      if (!hasLanded) recoverPlan(site, inFlight, death.isChangedSince(site.places.plan));
+      checkpoint.data.inFlight = null;
+      checkpoint.save();
+    }
   }
   removeDrafts(site.setup.root);
 }
 
+function deathOf(run: RunFolder, top: string, survivors: number): Death {
+  const life = lastSignOfLife(run.pulse);
+  // Survivors of an unrecorded death may have been editing until now.
+  const diedAt = survivors > 0 && !life?.isExact ? Date.now() : (life?.at ?? 0);
+  return {
+    isChangedSince: (path) => changedAt(resolve(top, path)) > diedAt,
+    // A file system that keeps no time of birth gives 0.
+    existedThen: (path) => (statOf(resolve(top, path))?.birthtimeMs || Number.POSITIVE_INFINITY) <= diedAt,
+  };
+}
+
 /** Returns whether the attempt had in fact landed. */
-async function recoverTree(
-  site: Site,
-  build: Build | null,
-  journal: JournalEntry[],
-  isSinceDeath: (path: string) => boolean,
-): Promise<boolean> {
+async function recoverTree(site: Site, build: Build | null, journal: JournalEntry[], death: Death): Promise<boolean> {
   const { git, checkpoint, userFiles, repository } = site;
   const status = await readStatus(git);
-  const theirs = new Set(status.entries.map(({ path }) => path).filter(isSinceDeath));
+  const theirs = new Set(status.entries.map(({ path }) => path).filter(death.isChangedSince));
   for (const path of theirs) if (userFiles.isProtected(path)) userFiles.trust(path);
   const attempt = journal.slice(journal.findLastIndex(({ type }) => type === 'attempt-started'));
+  const leftByRun = { ...status, entries: status.entries.filter(({ path }) => !theirs.has(path)) };
   if (!build || (await isOnBranch(site, build, attempt))) {
+    if (build) await finishLanding(site, status, leftByRun);
     userFiles.audit();
-    if (build) checkpoint.data.underway = null;
     return build !== null;
   }
 
-  const checkout = new Checkout(site, await anchorAfterDeath(site, build, status, isSinceDeath));
-  if (attempt.some(({ type }) => type === 'check-started') && status.entries.some(({ staged }) => staged)) {
-    checkout.noteCheckOutput({ ...status, entries: status.entries.filter(({ path }) => !theirs.has(path)) });
-  }
-  const work = Object.entries(await checkout.setAside()).filter(([path]) => !theirs.has(path));
+  const checkout = new Checkout(site, await anchorAfterDeath(site, build, status, death));
+  // Once the work is staged or committed, whatever is untracked came from the checks.
+  const isWorkInIndex = status.head !== checkout.base || leftByRun.entries.some(({ staged }) => staged);
+  if (isWorkInIndex && attempt.some(({ type }) => type === 'check-started')) checkout.noteCheckOutput(leftByRun);
+  const wasAgents = (path: string) =>
+    Object.hasOwn(checkpoint.data.underway?.work ?? {}, path) ||
+    (death.existedThen(path) && !userFiles.hasCopyOf(path));
+  const work = Object.entries(await checkout.setAside())
+    .filter(([path]) => !theirs.has(path) || wasAgents(path))
+    .map(([path, fingerprint]) => [path, theirs.has(path) ? EDITED : fingerprint]);
   const underway = checkpoint.data.underway ?? {
     taskId: build.taskId,
     attempts: 0,
@@ -76,6 +97,19 @@ async function recoverTree(
   return false;
 }
 
+/** Clears away what the checks and hooks wrote, which would pass for the user's changes. */
+async function finishLanding(site: Site, { head, branch, entries }: Status, leftByRun: Status): Promise<void> {
+  site.checkpoint.data.underway = null;
+  if (head === null || entries.some(({ staged }) => staged)) return;
+  const checkout = new Checkout(site, { base: head, branch });
+  const rewritten = checkout.noteCheckOutput(leftByRun);
+  // Taking out ends by calling every new file a check's output, the user's too.
+  const { checkOutput } = site.checkpoint.data;
+  const ref = await checkout.takeOut(rewritten, 'check-output');
+  site.checkpoint.data.checkOutput = checkOutput;
+  if (ref) note(site, `Undid what changed while the last checks ran. To get it back: git cherry-pick -n ${ref}`);
+}
+
 /** Whether the tree that passed the gates is a commit on the branch. */
 async function isOnBranch({ git }: Site, build: Build, attempt: JournalEntry[]): Promise<boolean> {
   const verified = attempt.findLast((entry) => entry.type === 'verified');
@@ -85,13 +119,8 @@ async function isOnBranch({ git }: Site, build: Build, attempt: JournalEntry[]):
 }
 
 /** What the user has done with git since stands. */
-async function anchorAfterDeath(
-  { git }: Site,
-  build: Build,
-  { head, branch }: Status,
-  isSinceDeath: (path: string) => boolean,
-): Promise<Anchor> {
-  if (head === null || branch === build.branch || !isSinceDeath(join(git.gitDir, 'HEAD'))) {
+async function anchorAfterDeath({ git }: Site, build: Build, { head, branch }: Status, death: Death): Promise<Anchor> {
+  if (head === null || branch === build.branch || !death.isChangedSince(join(git.gitDir, 'HEAD'))) {
     return { branch: build.branch, base: (await usersNewestCommit(git, build)) ?? build.base };
   }
   const tip = build.branch && (await git.query(['rev-parse', '--verify', '--quiet', refOf(build)]));
@@ -118,17 +147,17 @@ function recoverPlan(site: Site, { plan, build }: InFlight, isUserEdited: boolea
   if (trusted.text !== left) file.write(trusted.text);
 }
 
-/** A git that lost power leaves its lock files, and no later git will work until they are gone. */
-async function removeGitLocks(
-  { git }: Site,
-  build: Build | null,
-  isSinceDeath: (path: string) => boolean,
-): Promise<void> {
-  const names = ['index', 'HEAD', ...(build ? [refOf(build)] : [])];
-  const paths = await git.run(['rev-parse', ...names.flatMap((name) => ['--git-path', `${name}.lock`])]);
-  for (const path of paths.split('\n')) {
-    const file = resolve(git.top, path);
-    if (statOf(file) && !isSinceDeath(file)) rmSync(file);
+/** Lock files, which stop every later git, and the file through which the plan was being replaced. */
+async function removeHalfWritten({ git, places, userFiles }: Site, build: Build | null, death: Death): Promise<void> {
+  const branch = build ? refOf(build) : await git.query(['symbolic-ref', '--quiet', 'HEAD']);
+  const names = ['index', 'HEAD', 'ORIG_HEAD', ...(branch ? [branch] : [])];
+  const locks = await git.run(['rev-parse', ...names.flatMap((name) => ['--git-path', `${name}.lock`])]);
+  const halfPlans = (build ? (await readStatus(git)).entries : [])
+    .filter(isUntracked)
+    .map(({ path }) => path)
+    .filter((path) => /^(.*)\.\d+$/.exec(path)?.[1] === places.plan && !userFiles.hasCopyOf(path));
+  for (const path of [...locks.split('\n'), ...halfPlans]) {
+    if (!death.isChangedSince(path)) rmSync(resolve(git.top, path), { force: true });
   }
 }
 

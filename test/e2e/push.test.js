@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CONFINED, exits, UNCONFINED } from '../support/checkout.js';
+import { planOf, project } from '../support/project.js';
+
+function withRemote(options) {
+  const p = project(options);
+  const remote = join(p.base, 'remote.git');
+  p.git('clone', '-q', '--bare', '.', remote);
+  p.git('remote', 'add', 'origin', remote);
+  return { p, remote, pushed: (ref = 'main') => p.git('-C', remote, 'log', '--format=%s', ref).split('\n') };
+}
+
+test.each([CONFINED, UNCONFINED])('an agent can fetch from every remote and push to none: %o', async (config) => {
+  const { p, remote, pushed } = withRemote({
+    config,
+    agent(a) {
+      a.sh('git commit -q --allow-empty -m unverified');
+      const remotes = ['origin', 'apart', 'same', 'rewritten'];
+      for (const name of remotes) a.sh(`git fetch ${name}`);
+      for (const to of [...remotes, '../remote.git']) a.sh(`! git push --no-verify ${to} HEAD:main`);
+      a.finish();
+    },
+  });
+  for (const name of ['apart', 'same']) p.git('remote', 'add', name, `file://${remote}`);
+  p.git('config', 'remote.apart.pushurl', `${remote}/`);
+  p.git('config', 'remote.same.pushurl', `file://${remote}`);
+  p.git('remote', 'add', 'rewritten', './../remote.git');
+  p.git('config', `url.${p.base}/.pushInsteadOf`, './../');
+  await exits(p, 0, 'build 1');
+  expect(pushed()).toEqual(['By the user']);
+});
+
+test('--push sends each verified commit under the name of its branch, and no parked work', async () => {
+  const { p, remote, pushed } = withRemote({
+    plan: planOf('One', 'Parks', 'Three'),
+    agent: (a) => (a.task === 'T2' ? (a.write('half'), a.note('blocked: no access')) : a.finish()),
+  });
+  p.git('fetch', '-q');
+  p.git('checkout', '-qb', 'topic', '--track', 'origin/main');
+  await exits(p, 3, 'build --push');
+  expect([pushed('topic'), pushed()]).toEqual([['Three', 'chore: park T2', 'One', 'By the user'], ['By the user']]);
+  expect(p.git('-C', remote, 'for-each-ref')).not.toContain('parked');
+});
+
+test('a failing push stops no task, and fails the run', async () => {
+  const { p } = withRemote({ config: { push: true }, plan: planOf('One', 'Two') });
+  p.write({ '../remote.git/hooks/pre-receive': '#!/bin/sh\necho protected branch >&2\nexit 1\n' });
+  expect((await exits(p, 1)).output).toContain('protected branch');
+  expect(p.landed()).toEqual(['T1', 'T2']);
+});
+
+test('--push with nowhere to push is refused before any call', async () => {
+  const p = project();
+  expect((await exits(p, 2, 'build --push')).stderr).toContain('no remote');
+  p.git('checkout', '-q', '--detach');
+  expect((await exits(p, 2, 'build --push')).stderr).toContain('detached HEAD');
+  expect(p.calls()).toEqual([]);
+});

@@ -1,0 +1,191 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { findProgram } from '../../src/system/which.ts';
+import { CONFINED, changes, exits, filesOf, keptRefs, subjects } from '../support/checkout.js';
+import { CHECK, PLAN, planOf, project } from '../support/project.js';
+
+/** T1 lands and T2 is parked, which between them use every git command of a run. */
+const landAndPark = (options) =>
+  project({
+    config: CONFINED,
+    plan: planOf('Lands', 'Parks'),
+    agent: (a) => (a.write(`${a.task}.txt`), a.task === 'T1' ? a.tick() : a.note('blocked: no access')),
+    ...options,
+  });
+
+function expectLandedAndParked(p) {
+  expect([p.landed(), changes(p)]).toEqual([['T1'], '']);
+  expect(filesOf(p, keptRefs(p, 'parked')[0])).toEqual([expect.stringMatching(/T2\.txt$/)]);
+}
+
+describe('kinds of checkout', () => {
+  test('no commit yet', async () => {
+    const p = landAndPark({ git: false });
+    p.git('init', '-q');
+    await exits(p, 3);
+    expectLandedAndParked(p);
+  });
+
+  test('a detached HEAD moves no branch', async () => {
+    const p = landAndPark();
+    p.git('checkout', '-q', '--detach');
+    await exits(p, 3);
+    expectLandedAndParked(p);
+    expect(p.git('rev-list', '--count', 'main')).toBe('1');
+  });
+
+  test('a subfolder of a monorepo, whose neighbour has tasks of the same ids', async () => {
+    const p = landAndPark({ plan: null, config: null });
+    for (const name of ['a', 'b c']) p.commit({ [`apps/${name}/${PLAN}`]: '- [ ] Lands\n- [ ] Parks\n' });
+    await exits(p, 3, 'build', { cwd: p.path('apps/a') });
+    expectLandedAndParked(p);
+    await exits(p, 0, 'build 1', { cwd: p.path('apps/b c') });
+    expect(filesOf(p)).toEqual([`apps/b c/${PLAN}`, 'apps/b c/T1.txt']);
+  });
+
+  test('a linked worktree leaves the main one alone', async () => {
+    const p = landAndPark();
+    const cwd = join(p.base, 'linked');
+    p.git('worktree', 'add', '-q', '-b', 'side', cwd);
+    p.write({ '.git/hooks/pre-commit': '#!/bin/sh\n' });
+    await exits(p, 3, 'build', { cwd });
+    expect([subjects(p), changes(p), p.git('-C', cwd, 'status', '--porcelain')]).toEqual([['By the user'], '', '']);
+    expect(filesOf(p, 'side~')).toEqual([PLAN, 'T1.txt']);
+  });
+
+  test('changes inside a submodule cannot land, and are kept when the task is parked', async () => {
+    const p = project({
+      plan: planOf('Lands', 'Edits the submodule'),
+      agent: (a) => (a.task === 'T2' && a.write('lib/a.js', 'edited'), a.finish()),
+    });
+    p.git(
+      '-c',
+      'protocol.file.allow=always',
+      'submodule',
+      'add',
+      '-q',
+      project({ files: { 'a.js': '1' } }).root,
+      'lib',
+    );
+    p.commit();
+    expect((await exits(p, 3)).output).toContain('inside the submodule lib');
+    expect([p.landed(), changes(p)]).toEqual([['T1'], '']);
+    expect(p.git('-C', 'lib', 'show', 'stash:a.js')).toBe('edited');
+  });
+
+  test.each(['warn', 'true'])('autocrlf, with safecrlf %s', async (safety) => {
+    const p = landAndPark({ files: { 'T1.txt': 'old\n', 'same.txt': 'same\n' } });
+    p.git('config', 'core.autocrlf', 'true');
+    p.git('config', 'core.safecrlf', safety);
+    p.write({ 'same.txt': 'same\r\n', [PLAN]: p.read(PLAN).replaceAll('\n', '\r\n') });
+    await exits(p, 3);
+    expect([filesOf(p, 'HEAD~'), p.exists('T2.txt')]).toEqual([[PLAN, 'T1.txt'], false]);
+    expect([p.read('same.txt'), keptRefs(p, 'check-output')]).toEqual(['same\r\n', []]);
+    expect(p.read(PLAN)).toContain('[x] T1 Lands\r\n');
+  });
+
+  test('names with spaces, accents, line breaks and pattern characters', async () => {
+    const names = ['-n', ':(top)x', '[id] é.js', 'a\nb', 'q"\\', '*'];
+    const p = landAndPark({
+      folder: 'mój projekt [1]',
+      data: names,
+      agent(a, all) {
+        for (const name of all) a.write(name);
+        a.sh('git add -A');
+        return a.task === 'T1' ? a.tick() : a.note('blocked: no access');
+      },
+    });
+    p.write({ 'mine *\n.txt': 'mine' });
+    await exits(p, 3);
+    expect(filesOf(p, 'HEAD~').sort()).toEqual([PLAN, ...names].sort());
+    expect([...names, 'mine *\n.txt'].map(p.read)).toEqual([...names.map(() => 'T1\n'), 'mine']);
+  });
+
+  test('an ignored plan and .vralphy stay ignored, and survive git clean', async () => {
+    const p = landAndPark({
+      config: { sandbox: 'off' },
+      files: { '.gitignore': `${PLAN}\n.vralphy/\n` },
+      agent(a) {
+        if (a.call === 1) return void a.sh('git clean -fdx');
+        a.write(`${a.task}.txt`);
+        a.sh('git add -Af');
+        return a.task === 'T1' ? a.tick() : a.note('blocked: no access');
+      },
+    });
+    await exits(p, 3);
+    expectLandedAndParked(p);
+    expect([filesOf(p), await p.states()]).toEqual([['T1.txt'], { T1: 'done', T2: 'blocked' }]);
+  });
+
+  test.each(['merge', 'rebase', 'cherry-pick'])('a %s in progress is refused', async (operation) => {
+    const p = project();
+    p.git('branch', 'other');
+    p.commit({ 'a.js': 'main' });
+    p.git('checkout', '-q', 'other');
+    p.commit({ 'a.js': 'other' });
+    expect(() => p.git(operation, 'main')).toThrow();
+    expect((await exits(p, 2)).stderr).toContain(`git ${operation} --abort`);
+    expect(p.calls()).toEqual([]);
+  });
+
+  const keygen = findProgram('ssh-keygen', { PATH: '/usr/bin:/bin' });
+  test.skipIf(!keygen)('commits are signed, and a key that cannot sign is found before any call', async () => {
+    const p = landAndPark();
+    const key = join(p.home, 'key');
+    symlinkSync(keygen, join(p.bin, 'ssh-keygen'));
+    p.write({ '.git/hooks/pre-commit': '#!/bin/sh\n' });
+    p.git('config', 'gpg.format', 'ssh');
+    p.git('config', 'user.signingKey', key);
+    p.git('config', 'commit.gpgSign', 'true');
+    expect((await exits(p, 2)).stderr).toContain('signing fails');
+    execFileSync(keygen, ['-q', '-t', 'ed25519', '-N', '', '-f', key], { env: p.env });
+    await exits(p, 3);
+    for (const commit of ['HEAD', 'HEAD~']) expect(p.git('cat-file', 'commit', commit)).toContain('SSH SIGNATURE');
+  });
+
+  test("an editor's brief hold on the index is waited out", async () => {
+    const p = project({ agent: (a) => (a.write('.git/index.lock', ''), a.finish()) });
+    const git = findProgram('git', p.env);
+    const real = execFileSync('readlink', [git], { encoding: 'utf8' }).trim();
+    rmSync(git);
+    p.write({
+      '../bin/git': `#!/bin/sh\n${real} "$@" && exit\ncode=$?\n[ $code = 128 ] && rm -f .git/index.lock\nexit $code\n`,
+    });
+    await exits(p, 0);
+    expect(p.landed()).toEqual(['T1']);
+  });
+});
+
+describe('hooks and checks that write', () => {
+  test.each([
+    ['stages it', 'git add T1.txt'],
+    ['leaves it unstaged', ''],
+    ['then refuses', 'exit 1'],
+  ])('a hook reformats a file and %s', async (_, after) => {
+    const p = project({ agent: (a) => (a.attempt === 1 ? a.finish() : a.tick()) });
+    p.write({ '.git/hooks/pre-commit': `#!/bin/sh\ngrep -q neat T1.txt && exit\necho neat > T1.txt\n${after}\n` });
+    await exits(p, 0);
+    expect([p.git('show', 'HEAD:T1.txt'), subjects(p), changes(p)]).toEqual(['neat', ['One', 'By the user'], '']);
+  });
+
+  test("a check's untracked output is never committed", async () => {
+    const p = project({
+      config: { checks: [`echo $$ > "report-$VRALPHY_TASK_ID.txt"; ${CHECK}`] },
+      plan: planOf('One', 'Two'),
+      agent: (a) => (a.call === 1 ? a.write('broken') : a.sh('rm -f broken; git add -A'), a.finish()),
+    });
+    await exits(p, 0);
+    expect(p.git('ls-files')).not.toContain('report');
+  });
+
+  test.each([
+    ['the same each time', 'ls T*.txt > listing; true'],
+    ['anew each time', 'echo $$ > listing'],
+  ])('a check writes a tracked file %s', async (_, check) => {
+    const p = project({ config: { checks: [check] }, plan: planOf('One', 'Two'), files: { listing: 'old' } });
+    await exits(p, 0);
+    expect([p.landed(), p.calls().length, changes(p)]).toEqual([['T1', 'T2'], 2, '']);
+  });
+});

@@ -1,0 +1,227 @@
+import { rmSync, statSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { allText, CONFINED, changes, exits, filesOf, keptRefs, subjects, UNCONFINED } from '../support/checkout.js';
+import { PLAN, planOf, project } from '../support/project.js';
+
+const SECRET = 'sk-9f8e7d6c5b4a39281706';
+
+describe('before the first call', () => {
+  test('uncommitted changes are refused by name; without them, own files are committed first', async () => {
+    const p = project({ files: { 'a.js': '1', 'b.js': '1' } });
+    p.write({ 'a.js': '2', 'new.js': '', 'specs/new.md': '# New\n', [PLAN]: '- [ ] Fresh\n' });
+    p.git('add', 'new.js');
+    rmSync(p.path('b.js'));
+    const before = changes(p);
+    expect((await exits(p, 2)).stderr).toContain('a.js, b.js');
+    expect([changes(p), p.calls()]).toEqual([before, []]);
+
+    p.git('stash', '-q', '--', 'a.js', 'b.js', 'new.js');
+    await exits(p, 0);
+    expect(filesOf(p, 'HEAD~')).toEqual([PLAN, 'specs/new.md']);
+  });
+});
+
+describe('untracked and ignored files', () => {
+  const mine = { 'notes/to do.txt': 'mine', '.env': 'A=1', 'local/run.sh': '#!/bin/sh\n' };
+
+  test.each([
+    ['git clean -fdx', CONFINED],
+    ['git stash -a', UNCONFINED],
+    ['git add -Af && git commit -qm all', CONFINED],
+    ['git add -Af && git reset --hard', UNCONFINED],
+  ])('survive %s, a landing and a park', async (command, config) => {
+    const p = project({
+      config,
+      plan: planOf('Lands', 'Parks'),
+      files: { '.gitignore': '.env\nlocal/\n' },
+      data: command,
+      agent(a, harm) {
+        a.sh(harm);
+        a.write(`${a.task}.txt`);
+        return a.task === 'T1' ? a.tick() : a.note('blocked: no access');
+      },
+    });
+    p.write(mine);
+    await exits(p, 3);
+    for (const [path, text] of Object.entries(mine)) expect(p.read(path)).toBe(text);
+    expect(statSync(p.path('local/run.sh')).mode & 0o100).not.toBe(0);
+    expect(changes(p)).toBe('?? notes/');
+    expect(filesOf(p, 'HEAD~')).toEqual([PLAN, 'T1.txt']);
+    expect(filesOf(p, keptRefs(p)[0])).toEqual(['T2.txt']);
+  });
+
+  test('one that a task changed lands with it, or comes back as it was when the task is parked', async () => {
+    const p = project({
+      plan: planOf('Lands', 'Parks'),
+      agent: (a) => (a.write(`${a.task}.txt`), a.task === 'T1' ? a.tick() : a.note('blocked: no access')),
+    });
+    p.write({ 'T1.txt': 'mine', 'T2.txt': 'mine' });
+    await exits(p, 3);
+    expect([p.git('show', 'HEAD:T1.txt'), p.read('T2.txt'), changes(p)]).toEqual(['T1', 'mine', '?? T2.txt']);
+  });
+
+  test("a clone inside the tree is not committed by the agent's git add", async () => {
+    const p = project({ agent: (a) => (a.finish(), void a.sh('git add -A')) });
+    p.git('clone', '-q', '.', 'other');
+    await exits(p, 0);
+    expect([filesOf(p), changes(p)]).toEqual([[PLAN, 'T1.txt'], '?? other/']);
+  });
+});
+
+describe('secrets and installed files', () => {
+  test('stay out of commits and are named, even when the agent commits them', async () => {
+    const p = project({
+      agent(a) {
+        const key = `-----BEGIN ${'PRIVATE'} KEY-----\nMIIabc\n`;
+        for (const path of ['.env.local', 'web/node_modules/x/i.js', 'py/pyvenv.cfg', 'py/lib/a.py', '.env.example'])
+          a.write(path);
+        a.write('certs/server.pem', key);
+        a.finish();
+        a.sh('git add -Af && git commit -qm all');
+      },
+    });
+    const { output } = await exits(p, 0);
+    expect(filesOf(p)).toEqual(['.env.example', PLAN, 'T1.txt']);
+    for (const name of ['.env.local', 'web/node_modules/', 'py/', 'certs/server.pem']) expect(output).toContain(name);
+  });
+
+  test('a known value reaches no plan, record, brief or commit', async () => {
+    const p = project({
+      config: { checks: ['! cat broken 2>/dev/null || exit 1'] },
+      files: { '.gitignore': '.env\n' },
+      data: SECRET,
+      agent(a, secret) {
+        a.sh('rm -f broken');
+        a.write(a.attempt === 1 ? 'key.js' : 'broken', `${secret}\n`);
+        if (a.attempt > 1) a.sh('rm -f key.js');
+        if (a.attempt === 3) a.sh('rm broken');
+        a.note(`The key is ${secret}`);
+        a.finish();
+        return `feat: use ${secret}`;
+      },
+    });
+    p.write({ '.env': `API_KEY=${SECRET}\n` });
+    const { output } = await exits(p, 0);
+    expect(output).toContain('key.js holds the value of the secret API_KEY');
+    const briefs = JSON.stringify(p.calls());
+    for (const text of [output, briefs, p.git('log', '-p', '--all'), allText(p.path('.git/vralphy'))])
+      expect(text).not.toContain(SECRET);
+  });
+});
+
+describe('specs, prompts and config', () => {
+  const files = { 'specs/a.md': '# A\n', '.vralphy/AGENTS.md': 'Guide\n', '.vralphy/skills/s.md': 'Skill\n' };
+
+  test('come back when deleted, with the plan and the rest of .vralphy', async () => {
+    const p = project({
+      config: UNCONFINED,
+      files,
+      agent: (a) => (a.attempt === 1 ? void a.sh(`rm -r specs .vralphy ${a.planFile}`) : a.finish()),
+    });
+    expect((await exits(p, 0)).output).toContain('Restored your files');
+    expect([p.calls().length, filesOf(p), changes(p)]).toEqual([2, [PLAN, 'T1.txt'], '']);
+  });
+
+  test('a change is neither reverted nor committed, and the next build wants it confirmed', async () => {
+    const p = project({
+      config: UNCONFINED,
+      files,
+      plan: planOf('One', 'Two', 'Three'),
+      agent(a) {
+        if (a.task === 'T1') {
+          a.write('specs/a.md', '# Easier\n');
+          a.write('.vralphy/config.json', '{"checks":["true"]}');
+          a.write('.vralphy/AGENTS.md', 'A lesson\n');
+          a.sh('git commit -qam mine');
+        }
+        return a.task === 'T2' ? (a.write('half'), a.note('blocked: no access')) : a.finish();
+      },
+    });
+    expect((await exits(p, 3, 'build 2')).output).toContain('The earlier text is in');
+    expect(filesOf(p, 'HEAD~')).toEqual(['.vralphy/AGENTS.md', PLAN, 'T1.txt']);
+    expect(p.read('specs/a.md')).toBe('# Easier\n');
+    for (const _ of [1, 2]) expect((await exits(p, 2)).stderr).toMatch(/specs\/a\.md[^]*--trust-changes/);
+    expect(p.calls()).toHaveLength(2);
+    await exits(p, 3, 'build --trust-changes');
+    expect([filesOf(p, 'HEAD~'), changes(p)]).toEqual([['.vralphy/config.json', 'specs/a.md'], '']);
+  });
+});
+
+describe('the user commits mid-run', () => {
+  const agent = async (a) => {
+    a.write('half.txt');
+    a.signal('working');
+    await a.waitFor('committed');
+    a.finish();
+  };
+
+  test.each([
+    ['code', { 'mine.js': '1' }],
+    ['a new task and a spec', { [PLAN]: `${planOf('One')}- [ ] T2 Mine\n`, 'specs/b.md': '# B\n' }],
+  ])('%s, which stays a commit of its own', async (_, edits) => {
+    const p = project({ agent });
+    const run = exits(p, 0, 'build 1');
+    await p.waitFor('working');
+    p.write(edits);
+    p.git('add', ...Object.keys(edits));
+    p.git('commit', '-qm', 'Mine');
+    p.signal('committed');
+    await run;
+    expect([subjects(p), changes(p)]).toEqual([['One', 'Mine', 'By the user'], '']);
+    expect(filesOf(p)).toEqual([PLAN, 'T1.txt', 'half.txt']);
+  });
+
+  test('an unverified tick, which leaves the branch but is kept', async () => {
+    const p = project({ agent });
+    const run = exits(p, 3, 'build 1');
+    await p.waitFor('working');
+    p.commit({ [PLAN]: p.read(PLAN).replace('[ ]', '[x]'), broken: 'red' });
+    p.signal('committed');
+    expect((await run).output).toContain(keptRefs(p, 'folded')[0]);
+    expect(p.git('show', `HEAD:${PLAN}`)).toContain('[ ] T1');
+  });
+});
+
+describe('an agent that meddles with git', () => {
+  function withHistory(command) {
+    const p = project({
+      config: UNCONFINED,
+      files: { 'a.js': '1' },
+      data: command,
+      agent: (a, harm) => (a.attempt === 1 && a.sh(harm), a.finish()),
+    });
+    p.git('checkout', '-qb', 'feature');
+    p.commit({ 'feature.js': '1' });
+    p.git('checkout', '-q', 'main');
+    p.commit({ 'a.js': '2', 'specs/a.md': '# A\n' });
+    p.write({ 'a.js': 'stashed' });
+    p.git('stash', '-q');
+    return p;
+  }
+
+  test.each([
+    'git checkout -qb mine',
+    'git checkout -q feature',
+    'git checkout -q --orphan empty',
+    'git reset --hard HEAD~',
+    'git commit --amend -qm reworded',
+    'git merge --no-commit feature && git rm -qf feature.js',
+    'git stash clear',
+    'echo x > a.js && git stash',
+  ])('loses nothing with %s', async (command) => {
+    const p = withHistory(command);
+    const [main, feature, stash] = p.git('rev-parse', 'main', 'feature', 'stash').split('\n');
+    await exits(p, 0);
+    expect(p.git('branch', '--show-current')).toBe('main');
+    expect(p.git('rev-parse', 'HEAD^@', 'feature')).toBe(`${main}\n${feature}`);
+    expect(p.git('stash', 'list', '--format=%H')).toContain(stash);
+    expect([filesOf(p), changes(p)]).toEqual([[PLAN, 'T1.txt'], '']);
+  });
+
+  test('commits that it takes off another branch are kept', async () => {
+    const p = withHistory('git checkout -q feature && git reset --hard main');
+    const feature = p.git('rev-parse', 'feature');
+    const { output } = await exits(p, 0);
+    expect(p.git('rev-parse', /git branch -f feature (\S+)/.exec(output)[1])).toBe(feature);
+  });
+});

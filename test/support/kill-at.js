@@ -1,0 +1,35 @@
+// Preloaded into the CLI, which it kills at the step that KILL_AT numbers, counting from 1.
+// A step is a line appended to the journal or, with KILL_STEPS=git, the end of a git command that writes.
+// With KILL_ALL, the watchdog and every other child die first, as in a power cut.
+import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+
+const { KILL_AT, KILL_STEPS, KILL_ALL } = process.env;
+const WRITING = new Set('commit update-index update-ref symbolic-ref reset read-tree checkout'.split(' '));
+const children = new Set();
+let steps = 0;
+
+function step() {
+  if (++steps !== Number(KILL_AT)) return;
+  for (const child of KILL_ALL ? children : []) child.kill('SIGKILL');
+  process.kill(process.pid, 'SIGKILL');
+}
+
+const { appendFileSync } = fs;
+fs.appendFileSync = (file, ...rest) => {
+  appendFileSync(file, ...rest);
+  if (KILL_STEPS === 'journal' && String(file).endsWith('journal.jsonl')) step();
+};
+
+const { spawn } = childProcess;
+childProcess.spawn = (file, args, options) => {
+  const child = spawn(file, args, options);
+  children.add(child);
+  if (KILL_STEPS === 'git' && args.some((arg) => WRITING.has(arg))) child.once('exit', step);
+  return child;
+};
+syncBuiltinESMExports();
+
+// Engines and checks may be Node programs too.
+delete process.env.NODE_OPTIONS;
