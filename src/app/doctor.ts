@@ -135,7 +135,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
     const { checks, verifier } = checkingAt(opened, (await confine(opened)).sandbox, {
       logFile: (name) => join(logs, name),
-      memory: { passed: { tree: '', checks: {} } },
+      memory: { passed: { tree: '', checks: {} }, reported: {} },
     });
     const red = await verifier
       .baseline('uncommitted', opened.setup.signal)

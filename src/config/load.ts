@@ -14,7 +14,18 @@ import {
 import { ENGINES, type Fallback, fields, type Key, type Values } from './schema.ts';
 import { shownPath } from './shown-path.ts';
 
-type Defaulted = 'checks' | 'push' | 'timeout' | 'idleTimeout' | 'review' | 'sandbox' | 'sandboxWritable';
+type Defaulted =
+  | 'checks'
+  | 'push'
+  | 'timeout'
+  | 'idleTimeout'
+  | 'review'
+  | 'sandbox'
+  | 'sandboxWritable'
+  | 'parallel'
+  | 'economy'
+  | 'setup'
+  | 'copy';
 
 /** Durations are in milliseconds, with `0` for none. Paths are absolute. */
 export type Settings = Omit<Values, 'engine' | 'reviewEngine' | 'fallback'> &

@@ -38,6 +38,7 @@ const checkInFull = keyed({
   retries: z.optional(z.int(RETRIES).check(z.gte(0, RETRIES), z.lte(10, RETRIES))),
   paths: z.optional(z.array(glob, 'a list of globs, such as ["src/**"]')),
   results: z.optional(glob),
+  exclusive: z.optional(z.boolean('true or false')),
 });
 
 function checkFrom(entry: string | z.output<typeof checkInFull>): Check {
@@ -62,6 +63,17 @@ const checks = z.pipe(
     'a list of commands, such as ["npm test"]',
   ),
   z.transform((entries) => withOwnNames(entries.map(checkFrom))),
+);
+
+const commands = z.pipe(
+  z.union([command, z.array(command)], 'a shell command, or a list of them'),
+  z.transform((given) => [given].flat()),
+);
+
+const WORKERS = 'a whole number from 1 to 64';
+const workerCount = z.pipe(
+  z.pipe(z.union([z.number(), z.string()], WORKERS), z.transform(Number)),
+  z.int(WORKERS).check(z.gte(1, WORKERS), z.lte(64, WORKERS)),
 );
 
 const fallbackInFull = keyed({
@@ -117,7 +129,7 @@ const FIELDS = {
   agentsDir: field(folder, "The folder of agents, in place of the engines' own folders.", { option: 'agents' }),
   checks: field(
     checks,
-    'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results}`.',
+    'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results, exclusive}`.',
     { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
   ),
   push: field(z.boolean('true or false'), 'Push each verified commit.', { default: false }),
@@ -142,6 +154,17 @@ const FIELDS = {
   ),
   review: field(oneOf(['auto', 'always', 'final', 'never']), 'When a reviewer reads the work.', { default: 'auto' }),
   reviewEngine: field(engine, 'The engine that reviews, if not the one that builds.'),
+  parallel: field(workerCount, 'How many tasks are built side by side, each in a worktree of its own.', { default: 1 }),
+  economy: field(z.boolean('true or false'), 'Try each task on the executor model first.', { default: false }),
+  setup: field(commands, 'What makes a new worktree ready: a shell command or a list. With none, it is detected.', {
+    default: [],
+    show: (list) => list.join(', '),
+  }),
+  copy: field(
+    z.array(glob, 'a list of globs, such as [".env"]'),
+    'Globs of the ignored files that a new worktree needs. With none, the small ones are copied.',
+    { default: [], show: (list) => list.join(', ') },
+  ),
   sandbox: field(oneOf(['auto', 'on', 'off']), 'Whether the writes of agents and checks are confined.', {
     default: 'auto',
   }),

@@ -4,14 +4,13 @@ import { detectChecks, isManifest } from './detect/index.ts';
 
 /** The checks in force. They can be added to during a run, and never removed. */
 export class CheckList {
-  readonly #root: string;
   readonly #fromCommand: (run: string) => Check;
   /** A check that could be detected at start, and is not configured, is one that the user left out. */
   readonly #seen: Set<string>;
+  #exclusive: Promise<unknown> = Promise.resolve();
   current: readonly Check[];
 
   constructor(root: string, configured: readonly Check[], fromCommand: (run: string) => Check) {
-    this.#root = root;
     this.#fromCommand = fromCommand;
     const detected = detectChecks(root).map(({ run }) => run);
     this.current = configured.length > 0 ? configured : detected.map(fromCommand);
@@ -28,16 +27,24 @@ export class CheckList {
   }
 
   /** The checks that these changes to manifests bring with them. */
-  broughtBy(files: readonly ChangedFile[]): Check[] {
+  broughtBy(files: readonly ChangedFile[], root: string): Check[] {
     // A first test file can be all that a project lacked.
     if (this.current.length > 0 && !files.some(({ path }) => isManifest(path))) return [];
-    return detectChecks(this.#root)
+    return detectChecks(root)
       .filter(({ run }) => !this.#seen.has(run))
       .map(({ run }) => this.#fromCommand(run));
   }
 
   add(checks: readonly Check[]): void {
-    this.current = [...this.current, ...checks];
+    this.current = [...this.current, ...checks.filter(({ run }) => !this.#seen.has(run))];
     for (const { run } of checks) this.#seen.add(run);
+  }
+
+  /** Runs a check, and if it is exclusive, only once no other exclusive one is running. */
+  inTurn<Result>(check: Check, run: () => Promise<Result>): Promise<Result> {
+    if (!check.exclusive) return run();
+    const result = this.#exclusive.then(run);
+    this.#exclusive = result.catch(() => {});
+    return result;
   }
 }

@@ -21,10 +21,11 @@ export interface VerifierPorts {
   checks: CheckList;
   accepted: AcceptedFailures;
   journal: Journal;
-  /** `reported` has the tests that ran on the last good commit, for each command with accepted failures. */
-  memory: Pick<CheckpointData, 'passed'> & { reported?: Record<string, string[]> };
+  memory: Pick<CheckpointData, 'passed' | 'reported'>;
   env(taskId: string | undefined): Environment;
   logFile(name: string): string;
+  /** Whether an agent has changed the last good commit, through some other verifier. */
+  hasAgentsCode?(): boolean;
   redact: (text: string) => string;
   /** `null` where the run is unconfined. */
   confine: ((command: Command) => Promise<Command>) | null;
@@ -45,7 +46,6 @@ export class Verifier {
   readonly #durations = new Map<string, number>();
   /** What the last verified change brings, should it land. */
   #pending = { added: [] as Check[], results: new Map<string, TestNames>(), skipped: false, checked: false };
-  hasSkipped = false;
 
   constructor(ports: VerifierPorts) {
     this.#ports = ports;
@@ -65,7 +65,7 @@ export class Verifier {
     return [...this.#pending.results].flatMap(([command, { failed, passed }]) => {
       if (failed.length === 0) return [];
       const ran = new Set([...passed, ...failed]);
-      const gone = this.#ports.memory.reported?.[command]?.filter((name) => !ran.has(name)) ?? [];
+      const gone = this.#ports.memory.reported[command]?.filter((name) => !ran.has(name)) ?? [];
       const text = `${command} no longer runs ${counted(gone.length, 'test')}, and may have stopped at an accepted failure: ${listed(gone, 10)}`;
       return gone.length > 0 ? [{ path: '', text }] : [];
     });
@@ -80,7 +80,6 @@ export class Verifier {
       const red = await this.#judgeAtBaseline(check, { tree, signal });
       if (red) failures.set(check.name, red);
     }
-    this.hasSkipped = false;
     this.#narrowAccepted();
     const wasOpen = accepted.isOpen;
     accepted.isOpen = false;
@@ -115,7 +114,7 @@ export class Verifier {
   ): Promise<Failure | null> {
     const { checks } = this.#ports;
     const occasion = { tree: change.tree, taskId: change.taskId, signal };
-    const added = checks.broughtBy(change.files);
+    const added = checks.broughtBy(change.files, this.#ports.root);
     const general = [...checks.current, ...added].filter(({ run }) => !task.checks.includes(run));
     const due = general.filter((check) => task.skipNone || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
@@ -129,7 +128,7 @@ export class Verifier {
     return null;
   }
 
-  landed(): boolean {
+  landed(): { checked: boolean; skipped: boolean } {
     const { checks, journal } = this.#ports;
     const { added, skipped, checked } = this.#pending;
     const hadChecks = checks.current.length > 0;
@@ -142,17 +141,16 @@ export class Verifier {
         text: `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`,
       });
     }
-    this.hasSkipped = skipped;
     this.#narrowAccepted();
-    return checked;
+    return { checked, skipped };
   }
 
   #narrowAccepted(): void {
     const { accepted, memory } = this.#ports;
     for (const [command, { failed, passed }] of this.#pending.results) {
       accepted.narrowTo(command, failed);
-      if (failed.length > 0) memory.reported = { ...memory.reported, [command]: [...passed, ...failed] };
-      else delete memory.reported?.[command];
+      if (failed.length > 0) memory.reported[command] = [...passed, ...failed];
+      else delete memory.reported[command];
     }
   }
 
@@ -161,7 +159,8 @@ export class Verifier {
     const { confine, accepted } = this.#ports;
     const red = await this.#judge(check, occasion, { mayAccept: true });
     // Later in a run the tree holds an agent's code, which never runs unconfined.
-    if (!red || !confine || this.#pending.checked || occasion.signal.aborted) return red;
+    if (!red || !confine || this.#pending.checked || this.#ports.hasAgentsCode?.() || occasion.signal.aborted)
+      return red;
     const outside = await this.#run(check, occasion, unconfined);
     if (!outside.passed && !accepted.covers(check.run, outside.tests?.failed ?? [])) return red;
     const again = await this.#judge(check, occasion, { mayAccept: true });
@@ -182,7 +181,7 @@ export class Verifier {
       return this.#finish(check, 'cached', remembered);
     }
     for (let retriesLeft = check.retries; ; retriesLeft--) {
-      const run = await this.#run(check, occasion, confine ?? unconfined);
+      const run = await this.#ports.checks.inTurn(check, () => this.#run(check, occasion, confine ?? unconfined));
       const measured = { durationMs: run.durationMs, tests: run.testCount };
       const failed = run.passed ? [] : (run.tests?.failed ?? []);
       if (run.passed || (mayAccept && accepted.covers(check.run, failed))) {

@@ -12,6 +12,7 @@ import { readChanges, readDiff } from './diffs.ts';
 import { isInstalled, looksSecret } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import * as history from './history.ts';
+import { applyKeptWork } from './kept-work.ts';
 import { readStatus, type Status, type StatusEntry } from './status.ts';
 import type { Places, UserFiles } from './user-files.ts';
 
@@ -98,8 +99,8 @@ export class Checkout implements Workspace {
     return this.takeOut(this.workIn(this.#entries), label);
   }
 
-  async commitPlan(subject: string): Promise<void> {
-    await this.commitRecord(this.#parts.places.plan, subject);
+  restore(ref: string): Promise<string[] | null> {
+    return applyKeptWork(this.#git, ref);
   }
 
   async commitRecord(path: string, subject: string): Promise<void> {
@@ -256,6 +257,11 @@ export class Checkout implements Workspace {
       this.#warn(`Stashed the changes inside ${path}. To get them back: git -C ${path} stash pop`);
     }
     await this.#git.attempt(['submodule', 'update', '--no-fetch', '--checkout', '--', `:(literal)${path}`]);
+  }
+
+  /** The work that `reclaim` last found. */
+  get work(): StatusEntry[] {
+    return this.workIn(this.#entries);
   }
 
   async #unstage(): Promise<void> {

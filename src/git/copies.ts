@@ -83,11 +83,11 @@ export class Copies {
   }
 }
 
-export function duplicate(from: string, to: string): void {
+export function duplicate(from: string, to: string, { mayLink = true } = {}): void {
   mkdirSync(dirname(to), { recursive: true });
   rmSync(to, { force: true });
   try {
-    if (lstatSync(from).size > LARGEST_COPY) return linkSync(from, to);
+    if (mayLink && lstatSync(from).size > LARGEST_COPY) return linkSync(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV' && codeOf(error) !== 'EPERM') throw error;
   }

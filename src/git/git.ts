@@ -77,6 +77,9 @@ export function isFatal({ exitCode }: Captured): boolean {
   return exitCode === FATAL;
 }
 
+/** For git's own errands. A hook there would run an agent's code outside the sandbox. */
+export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
 export const PATHS_ON_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
 
 export function pathList(paths: readonly string[]): string {

@@ -12,9 +12,13 @@ export function loadCheckpoint(stateDir: string): Checkpoint {
   const data: CheckpointData = {
     inFlight: null,
     underway: null,
+    shelved: [],
+    workers: [],
+    advancing: null,
     highestId: 0,
     unconfirmed: [],
     checkOutput: [],
+    reported: {},
     passed: { tree: '', checks: {} },
     ...stored(file),
   };

@@ -7,6 +7,10 @@ export interface AgentRequest {
   prompt: string;
   access: Access;
   taskId?: string;
+  /** In a parallel run, whose worktree the agent works in. */
+  worker?: number;
+  /** The executor model is to drive the main agent. */
+  economy?: boolean;
 }
 
 /** `null` means that the engine did not say. */

@@ -10,6 +10,8 @@ export interface Check {
   paths: readonly string[];
   /** A glob for the JUnit, TAP or JSON results that the command writes. */
   results?: string;
+  /** It cannot run in two workers at once. */
+  exclusive?: boolean;
 }
 
 /** One file that a change touched. */

@@ -24,15 +24,25 @@ export interface Underway {
   work: Fingerprints;
 }
 
+/** A task that has been tried, and whose work, if it has any, waits under a ref for whoever takes it up. */
+export type Shelved = Omit<Underway, 'work'> & { ref: string | null };
+
 /** What one run hands on to the next in the same checkout. */
 export interface CheckpointData {
   inFlight: InFlight | null;
   underway: Underway | null;
+  shelved: Shelved[];
+  /** The worktrees of a parallel run. Any that are found at start belong to a run that died. */
+  workers: string[];
+  /** The last commit that a parallel run set out to move the branch to. */
+  advancing: { commit: string; taskId: string } | null;
   highestId: number;
   /** The user's own files that changed while an agent ran. */
   unconfirmed: string[];
   /** Untracked files that the checks wrote. */
   checkOutput: string[];
+  /** The tests that ran on the last good commit, for each command with accepted failures. */
+  reported: Record<string, string[]>;
   /** The commands that passed on one tree. */
   passed: { tree: string; checks: Record<string, { durationMs: number; tests: number | null }> };
 }

@@ -39,13 +39,18 @@ export interface RunHeader {
   /** `null` where the workflow runs no code of the agent's. */
   sandbox: { on: true } | { on: false; why: string; fix: string | null } | null;
   push: boolean;
+  /** Absent unless the run is parallel. */
+  workers?: number;
 }
 
 export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' | 'skipped';
 
 export type ParkCause = 'failed' | 'blocked' | 'question';
 
-export type RunEvent =
+/** `worker` counts from 1, and is there only in a parallel run. */
+export type RunEvent = Happening & { worker?: number };
+
+type Happening =
   | { type: 'run-started'; header: RunHeader }
   | { type: 'progress'; tasks: TaskCounts }
   | { type: 'baseline'; failing: string[]; tests: number | null; durationMs: number }
@@ -60,6 +65,7 @@ export type RunEvent =
   | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
   | { type: 'findings'; taskId: string; findings: Finding[] }
   | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
+  | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
   | { type: 'rejected'; task: TaskRef | null; attempt: number; of: number; reason: string }

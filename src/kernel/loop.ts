@@ -1,7 +1,7 @@
 import type { AgentRequest, AgentResult } from './agent.ts';
 import type { Journal } from './events.ts';
 import type { Meter } from './meter.ts';
-import { failure, type Landing, type Outcome, type Step, type Workflow } from './ports.ts';
+import { type Change, failure, type Gate, type Landing, type Outcome, type Step, type Workflow } from './ports.ts';
 import type { Roster } from './roster.ts';
 import { INTERRUPTED, type Stop } from './stop.ts';
 
@@ -24,7 +24,10 @@ export async function runLoop(workflow: Workflow, ports: LoopPorts, signal: Abor
     if (step.kind === 'stop') return step;
     if (ports.meter.outOfAttempts) return workflow.outOfAttempts(signal);
 
+    // Taken before any wait, so that loops which share a meter cannot all have its last attempt.
+    ports.meter.useAttempt();
     const wait = await ports.roster.waitForAgent(signal);
+    if (wait !== 'ready') ports.meter.refundAttempt();
     if (wait === 'waited') continue;
     if (wait !== 'ready') return wait;
 
@@ -45,7 +48,6 @@ async function attempt(
   ports: LoopPorts,
   signal: AbortSignal,
 ): Promise<Outcome | Stop> {
-  ports.meter.useAttempt();
   const reply = await ports.roster.call(request, signal);
   if (reply.kind === 'stop') return reply;
   if (reply.kind === 'repeat') {
@@ -63,19 +65,29 @@ async function verifyAndLand(
   { journal, landing }: LoopPorts,
   signal: AbortSignal,
 ): Promise<Outcome | Stop> {
-  for (let rewrites = 0; rewrites < MOST_REWRITES; rewrites++) {
+  for (let rewrites = 0; rewrites < MOST_REWRITES; ) {
     const change = await step.collect(result);
     if (change.kind !== 'change') return change;
     if (!landing) throw new Error('A step offered a change, but its run has nowhere to land it.');
 
-    for (const gate of step.gates) {
-      const objection = await gate(change, signal);
-      if (objection) return objection;
-    }
+    const objection = await firstObjection(step.gates, change, signal);
+    const stands = (await landing.awaitTurn?.(objection === null)) ?? true;
+    if (signal.aborted) return INTERRUPTED;
+    if (!stands) continue;
+    if (objection) return objection;
     journal.record({ type: 'verified', taskId: change.taskId, tree: change.tree });
 
-    const landed = await landing.land(change, signal);
-    if (landed.kind !== 'rewritten') return landed;
+    const outcome = await landing.land(change, signal);
+    if (outcome.kind === 'rewritten') rewrites++;
+    else if (outcome.kind !== 'outdated') return outcome;
   }
   return failure('the checks or git hooks changed other files each time that they ran');
+}
+
+async function firstObjection(gates: readonly Gate[], change: Change, signal: AbortSignal): ReturnType<Gate> {
+  for (const gate of gates) {
+    const objection = await gate(change, signal);
+    if (objection) return objection;
+  }
+  return null;
 }

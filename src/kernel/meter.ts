@@ -1,6 +1,6 @@
-import type { Usage } from './agent.ts';
+import type { AgentResult, Usage } from './agent.ts';
 import type { Limits } from './events.ts';
-import type { Clock } from './ports.ts';
+import type { Allowance, Clock } from './ports.ts';
 import { type Stop, stop } from './stop.ts';
 
 export const PAST_DEADLINE = stop('deadline', 'The deadline ended the run.', 'Run the same command again to go on.');
@@ -10,8 +10,11 @@ export class Meter {
   readonly #limits: Limits;
   readonly #clock: Clock;
   #attempts = 0;
-  #usd = 0;
-  #tokens = 0;
+  readonly #spent = { usd: 0, tokens: 0 };
+  readonly #dearest = { usd: 0, tokens: 0 };
+  readonly #shares = new Set<Allowance>();
+  /** How many loops are drawing on it. */
+  workers = 1;
 
   constructor(limits: Limits, clock: Clock) {
     this.#limits = limits;
@@ -22,13 +25,8 @@ export class Meter {
     return this.#limits.attempts !== null && this.#attempts >= this.#limits.attempts;
   }
 
-  get remaining(): Omit<Limits, 'attempts'> {
-    const { usd, tokens, until } = this.#limits;
-    return {
-      usd: usd === null ? null : usd - this.#usd,
-      tokens: tokens === null ? null : tokens - this.#tokens,
-      until,
-    };
+  get deadline(): number | null {
+    return this.#limits.until;
   }
 
   useAttempt(): void {
@@ -39,9 +37,25 @@ export class Meter {
     this.#attempts--;
   }
 
-  spend(usage: Usage): void {
-    this.#usd += usage.costUsd ?? 0;
-    this.#tokens += usage.tokens ?? 0;
+  /** Makes a call with its share of what is left, so that calls side by side cannot each spend all of it. */
+  async charge(call: (share: Allowance) => Promise<AgentResult>): Promise<AgentResult> {
+    const takers = Math.max(1, this.workers - this.#shares.size);
+    const shareOf = (key: 'usd' | 'tokens') => {
+      const limit = this.#limits[key];
+      const promised = [...this.#shares].reduce((sum, share) => sum + (share[key] ?? 0), 0);
+      return limit === null ? null : (limit - this.#spent[key] - promised) / takers;
+    };
+    const share = { usd: shareOf('usd'), tokens: shareOf('tokens'), until: this.#limits.until };
+    this.#shares.add(share);
+    const result = await call(share).finally(() => this.#shares.delete(share));
+    // A call that died before it could report is taken to have cost as much as the dearest so far.
+    const hasDied = result.failure?.kind === 'crash' || result.failure?.kind === 'hang';
+    const used = { usd: result.usage.costUsd, tokens: result.usage.tokens };
+    for (const key of ['usd', 'tokens'] as const) {
+      this.#spent[key] += used[key] ?? (hasDied ? this.#dearest[key] : 0);
+      this.#dearest[key] = Math.max(this.#dearest[key], used[key] ?? 0);
+    }
+    return result;
   }
 
   /** Whether a limit would go unenforced because this report lacks its figure. */
@@ -52,9 +66,11 @@ export class Meter {
 
   /** The limit that forbids another engine call, if any. */
   limitReached(): Stop | null {
-    const { usd, tokens, until } = this.remaining;
+    const { usd, tokens, until } = this.#limits;
     if (until !== null && this.#clock.now() >= until) return PAST_DEADLINE;
-    return (usd !== null && usd <= 0) || (tokens !== null && tokens <= 0) ? this.budgetStop() : null;
+    return this.#spent.usd >= (usd ?? Infinity) || this.#spent.tokens >= (tokens ?? Infinity)
+      ? this.budgetStop()
+      : null;
   }
 
   budgetStop(): Stop {

@@ -3,10 +3,13 @@ import type { FileDiff } from './check.ts';
 import type { Limits } from './events.ts';
 import type { Stop } from './stop.ts';
 
+/** What one call may use. */
+export type Allowance = Omit<Limits, 'attempts'>;
+
 export interface Agent {
   /** As the user sees it: `claude/opus`. */
   label: string;
-  run(request: AgentRequest, remaining: Omit<Limits, 'attempts'>, signal: AbortSignal): Promise<AgentResult>;
+  run(request: AgentRequest, remaining: Allowance, signal: AbortSignal): Promise<AgentResult>;
 }
 
 export interface Clock {
@@ -39,6 +42,8 @@ export interface Change {
   /** All but the plan. */
   files: ChangedFile[];
   subject: string;
+  /** Aborts when work that this change is built on turns out not to land. */
+  outdated?: AbortSignal;
 }
 
 export interface Landed {
@@ -53,6 +58,8 @@ export type Outcome =
   | Failure
   /** The agent gave up, as it is allowed to. */
   | { kind: 'gave-up'; cause: 'blocked' | 'question'; text: string }
+  /** The work is good, but only a person can clear its way. */
+  | { kind: 'obstructed'; text: string }
   /** The step has its result, and that needs no commit. */
   | { kind: 'kept' }
   /** The step was cut off through no fault of the agent's. */
@@ -61,16 +68,20 @@ export type Outcome =
 /** `null` lets the change through. */
 export type Gate = (change: Change, signal: AbortSignal) => Promise<Failure | Stop | null>;
 
+/** What passed is no longer what would land: a check or a hook changed the tree, or the branch has moved. */
+export type Superseded = { kind: 'rewritten' } | { kind: 'outdated' };
+
 export interface Landing {
-  /** `rewritten`: a check or a hook changed the tree, so what passed is no longer what would land. */
-  land(change: Change, signal: AbortSignal): Promise<Landed | Failure | { kind: 'rewritten' }>;
+  /** Where changes queue: waits for those ahead. `false` voids the gates' verdict, as they judged another tree. */
+  awaitTurn?(hasPassed: boolean): Promise<boolean>;
+  land(change: Change, signal: AbortSignal): Promise<Outcome | Superseded>;
 }
 
 /** One engine call and what follows from it. Once `begin` has returned, `settle` is called exactly once. */
 export interface Step {
   kind: 'step';
   begin(): Promise<AgentRequest>;
-  /** Reads what the agent left. It is called again when the tree was rewritten. */
+  /** Reads what the agent left. It is called again when its change is superseded. */
   collect(result: AgentResult): Promise<Change | Outcome>;
   gates: readonly Gate[];
   settle(outcome: Outcome): Promise<void>;

@@ -36,6 +36,7 @@ export class Roster {
   readonly #journal: Journal;
   readonly #clock: Clock;
   #lastUsed: Seat;
+  #announcedWait = 0;
 
   constructor([first, ...rest]: readonly [Agent, ...Agent[]], meter: Meter, ports: { journal: Journal; clock: Clock }) {
     this.#seats = [{ agent: first, away: null }, ...rest.map((agent) => ({ agent, away: null }))];
@@ -52,11 +53,12 @@ export class Roster {
     if (limit) return limit;
     const { away } = this.#nextSeat();
     if (!away || away.until <= this.#clock.now()) return 'ready';
-    const deadline = this.#meter.remaining.until;
+    const deadline = this.#meter.deadline;
     if (deadline !== null && away.until >= deadline) {
       return { ...PAST_DEADLINE, message: `No engine is free before the deadline: ${away.why}.` };
     }
-    this.#journal.record({ type: 'waiting', until: away.until, why: away.why });
+    if (away.until !== this.#announcedWait) this.#journal.record({ type: 'waiting', until: away.until, why: away.why });
+    this.#announcedWait = away.until;
     await this.#clock.sleepUntil(away.until, signal);
     return 'waited';
   }
@@ -68,9 +70,10 @@ export class Roster {
       this.#journal.record({ type: 'notice', level: 'note', text: `${this.#limitNote()}${text}` });
       this.#lastUsed = seat;
     }
-    const result = await seat.agent.run(request, this.#meter.remaining, signal);
-    this.#meter.spend(result.usage);
-    return signal.aborted ? INTERRUPTED : this.#replyTo(result, seat);
+    const awayBefore = seat.away;
+    const result = await this.#meter.charge((share) => seat.agent.run(request, share, signal));
+    // What another worker has learned since this call began is newer than its success, and the same as its failure.
+    return signal.aborted ? INTERRUPTED : this.#replyTo(result, seat, seat.away === awayBefore);
   }
 
   /** A call that is repeated in place, for one that leaves nothing in the tree. */
@@ -95,7 +98,7 @@ export class Roster {
     return away && away.until > this.#clock.now() ? `${away.why}. ` : '';
   }
 
-  #replyTo(result: AgentResult, seat: Seat): Reply {
+  #replyTo(result: AgentResult, seat: Seat, isNews: boolean): Reply {
     const { failure } = result;
     const { label } = seat.agent;
     switch (failure?.kind) {
@@ -106,7 +109,7 @@ export class Roster {
       case 'usage-limit':
       case 'overload':
       case 'no-start':
-        return this.#backOff(seat, failure.kind, failure);
+        return this.#backOff(seat, failure.kind, failure, isNews);
       case 'budget':
         return this.#meter.budgetStop();
       case 'aborted':
@@ -115,10 +118,10 @@ export class Roster {
       case 'refusal':
       case 'crash':
       case 'hang':
-        seat.away = null;
+        if (isNews) seat.away = null;
         return { kind: 'answer', result };
       case undefined:
-        seat.away = null;
+        if (isNews) seat.away = null;
         if (!this.#meter.isBlindTo(result.usage)) return { kind: 'answer', result };
         return stop(
           'budget',
@@ -128,10 +131,10 @@ export class Roster {
     }
   }
 
-  #backOff(seat: Seat, cause: Passing, failure: EngineFailure): Reply {
+  #backOff(seat: Seat, cause: Passing, failure: EngineFailure, isNews: boolean): Reply {
     const { label } = seat.agent;
     const { firstMs, longestMs, tries } = BACKOFF[cause];
-    const failures = seat.away?.cause === cause ? seat.away.failures + 1 : 1;
+    const failures = seat.away?.cause === cause ? seat.away.failures + Number(isNews) : 1;
     const usesAttempt = cause === 'no-start';
     if (failures >= tries || (usesAttempt && this.#meter.outOfAttempts)) {
       const what = usesAttempt ? 'could not start' : `stayed out of reach for ${failures} calls`;
@@ -144,7 +147,7 @@ export class Roster {
     const margin = cause === 'usage-limit' ? PAST_RESET_MS : backoff;
     const until = Math.ceil(stated === null ? now + backoff : Math.max(stated, now) + margin);
     const why = cause === 'usage-limit' ? `${label} is at its usage limit` : `${label}: ${failure.message}`;
-    seat.away = { cause, failures, until, why };
+    if (isNews || until > (seat.away?.until ?? 0)) seat.away = { cause, failures, until, why };
     return { kind: 'repeat', usesAttempt };
   }
 }

@@ -19,6 +19,10 @@ export interface Work {
   testsBefore: number | null;
   /** No outcome has been recorded for the last attempt. */
   inProgress: boolean;
+  activity: string | null;
+  lastEventAt: number;
+  /** What the call in progress has reported so far. */
+  liveUsage: Usage | null;
 }
 
 /** A run as every view sees it: a fold over its journal. */
@@ -27,15 +31,15 @@ export interface RunState {
   startedAt: number;
   lastEventAt: number;
   tasks: TaskCounts;
-  work: Work | null;
+  /** By worker; a run that is not parallel has only worker 1. */
+  work: Record<number, Work>;
+  /** What is being done outside any attempt. */
   activity: string | null;
   waiting: { until: number; why: string } | null;
   spent: Spending;
-  /** What the call in progress has reported so far. */
-  liveUsage: Usage | null;
+  spentByAgent: Record<string, Spending>;
   testsByCheck: Record<string, number>;
   acceptedFailures: string[];
-  attempts: number;
   landed: number;
   unchecked: number;
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
@@ -49,14 +53,13 @@ export const INITIAL_STATE: RunState = {
   startedAt: 0,
   lastEventAt: 0,
   tasks: { open: 0, done: 0, blocked: 0 },
-  work: null,
+  work: {},
   activity: null,
   waiting: null,
   spent: NOTHING_SPENT,
-  liveUsage: null,
+  spentByAgent: {},
   testsByCheck: {},
   acceptedFailures: [],
-  attempts: 0,
   landed: 0,
   unchecked: 0,
   parked: [],
@@ -64,7 +67,19 @@ export const INITIAL_STATE: RunState = {
 };
 
 export function reduce(state: RunState, entry: JournalEntry): RunState {
-  return { ...state, lastEventAt: entry.at, ...changesBy(entry, state) };
+  const work = workAfter(entry, state);
+  return {
+    ...state,
+    lastEventAt: entry.at,
+    activity: work?.inProgress ? null : (activityOf(entry) ?? state.activity),
+    work: work ? { ...state.work, [entry.worker ?? 1]: work } : state.work,
+    ...changesBy(entry, state),
+  };
+}
+
+/** The work that an entry is about. */
+export function workOf(state: RunState, entry: JournalEntry): Work | undefined {
+  return state.work[entry.worker ?? 1];
 }
 
 /** The whole cost, or `null` while any part of it is unknown. */
@@ -79,7 +94,6 @@ export function testCountOf(state: RunState): number | null {
 }
 
 function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
-  const settled = () => ({ work: state.work && { ...state.work, inProgress: false }, activity: null });
   switch (entry.type) {
     case 'run-started': {
       const { header } = entry;
@@ -89,44 +103,21 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       return { tasks: entry.tasks };
     case 'accepted-failures':
       return { acceptedFailures: entry.names };
-    case 'attempt-started': {
-      const goesOn = entry.task && state.work?.task?.id === entry.task.id ? state.work : null;
-      const work = goesOn ?? { startedAt: entry.at, spent: NOTHING_SPENT, testsBefore: testCountOf(state) };
-      return {
-        work: { ...work, task: entry.task, attempt: entry.attempt, inProgress: true },
-        attempts: state.attempts + 1,
-      };
-    }
     case 'agent-started':
-      return { waiting: null, activity: entry.role === 'review' ? 'in review' : `starting ${entry.agent}` };
-    case 'activity':
-      return { activity: entry.text };
-    case 'usage':
-      return { liveUsage: entry.soFar };
-    case 'agent-finished':
-      return {
-        spent: plus(state.spent, entry.usage),
-        work: state.work && { ...state.work, spent: plus(state.work.spent, entry.usage) },
-        liveUsage: null,
-      };
+      return { waiting: null };
+    case 'agent-finished': {
+      const byAgent = plus(state.spentByAgent[entry.agent] ?? NOTHING_SPENT, entry.usage);
+      return { spent: plus(state.spent, entry.usage), spentByAgent: { ...state.spentByAgent, [entry.agent]: byAgent } };
+    }
     case 'waiting':
       return { waiting: { until: entry.until, why: entry.why } };
-    case 'check-started':
-      return { activity: `checking ${entry.name}` };
     case 'check-finished':
       if (entry.tests === null || entry.status === 'failed') return {};
       return { testsByCheck: { ...state.testsByCheck, [entry.name]: entry.tests } };
     case 'landed':
-      return { ...settled(), landed: state.landed + 1, unchecked: state.unchecked + (entry.checked ? 0 : 1) };
+      return { landed: state.landed + 1, unchecked: state.unchecked + (entry.checked ? 0 : 1) };
     case 'parked':
-      return {
-        ...settled(),
-        parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }],
-      };
-    case 'rejected':
-    case 'suspended':
-    case 'planned':
-      return settled();
+      return { parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }] };
     case 'run-ended':
       return { stop: entry.stop, activity: null, waiting: null };
     default:
@@ -134,7 +125,49 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
   }
 }
 
-function plus(spent: Spending, usage: Usage): Spending {
+function workAfter(entry: JournalEntry, state: RunState): Work | undefined {
+  const earlier = workOf(state, entry);
+  if (entry.type === 'attempt-started') {
+    const goesOn = entry.task && earlier?.task?.id === entry.task.id ? earlier : null;
+    const sofar = goesOn ?? { startedAt: entry.at, spent: NOTHING_SPENT, testsBefore: testCountOf(state) };
+    const { task, attempt } = entry;
+    return { ...sofar, task, attempt, inProgress: true, activity: null, lastEventAt: entry.at, liveUsage: null };
+  }
+  if (!earlier?.inProgress) return earlier;
+  const activity = activityOf(entry);
+  const work = activity ? { ...earlier, activity, lastEventAt: entry.at } : earlier;
+  switch (entry.type) {
+    case 'usage':
+      return { ...work, liveUsage: entry.soFar };
+    case 'agent-finished':
+      return { ...work, spent: plus(work.spent, entry.usage), liveUsage: null };
+    case 'landed':
+    case 'parked':
+    case 'rejected':
+    case 'suspended':
+    case 'planned':
+      return { ...work, inProgress: false };
+    default:
+      return work;
+  }
+}
+
+function activityOf(entry: JournalEntry): string | undefined {
+  switch (entry.type) {
+    case 'agent-started':
+      return entry.role === 'review' ? 'in review' : `starting ${entry.agent}`;
+    case 'activity':
+      return entry.text;
+    case 'check-started':
+      return `checking ${entry.name}`;
+    case 'queued':
+      return `in line behind ${entry.ahead.join(', ')}`;
+    default:
+      return undefined;
+  }
+}
+
+export function plus(spent: Spending, usage: Usage): Spending {
   return {
     usd: spent.usd + (usage.costUsd ?? 0),
     tokens: spent.tokens + (usage.tokens ?? 0),

@@ -18,8 +18,8 @@ export interface Workspace {
   setAside(): Promise<Fingerprints>;
   /** Keeps the work under a ref, which is returned, and goes back to the last good commit. */
   discard(label: string): Promise<string | null>;
-  /** Commits the plan, and no other file. */
-  commitPlan(subject: string): Promise<void>;
+  /** Brings back work that `discard` kept. Returns the files that conflict, or `null` if it could not. */
+  restore(ref: string): Promise<string[] | null>;
   /** Runs something on the last good commit, and undoes what that writes to tracked files. */
   inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result>;
   readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]>;

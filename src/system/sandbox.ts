@@ -16,6 +16,8 @@ export interface Sandbox {
    * lists is read-only. On Linux, a read-only path is guarded only if it exists. A missing program exits with 127.
    */
   wrap(command: Command, limits: { writable?: readonly string[]; readOnly?: readonly string[] }): Promise<Command>;
+  /** The same sandbox around another work tree. */
+  around(layout: GitLayout): Sandbox;
 }
 
 interface SandboxOptions extends GitLayout {
@@ -52,6 +54,7 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
   let open: string[] | undefined;
 
   return {
+    around: (layout) => sandboxOf(confine, { ...options, ...layout }),
     async wrap(command, { writable = [], readOnly = [] }) {
       // Not before the first use, since a dry run makes nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);

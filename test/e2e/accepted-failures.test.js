@@ -67,7 +67,7 @@ test('a failure without named tests cannot be accepted', async () => {
   expect(p.calls()).toEqual([]);
 });
 
-test.fails('tests that a runner no longer reaches go to the reviewer, in a later run too', async () => {
+test('tests that a runner no longer reaches go to the reviewer, in a later run too', async () => {
   const p = withRed(['a'], { data: ['touch hasty red-c'] });
   await p.run('build 1 --accept-failures');
   await p.run('build 1');

@@ -74,7 +74,7 @@ test('during a run, a tick is not shown as done, and edits are refused', async (
   await p.waitFor('hanging');
   expect(await p.json('status')).toMatchObject({
     tasks: { open: 1, done: 0 },
-    run: { state: 'running', task: 'T1', costUsd: null },
+    run: { state: 'running', tasks: ['T1'], costUsd: null },
   });
   for (const args of ['tasks add Two', 'cleanup --force']) {
     expect(await p.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(`${running.child.pid}`) });

@@ -1,135 +1,148 @@
-import { LAYOUT } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
-import { tamperingIn } from '../../gates/tampering.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
-import { leakGate } from '../../git/leaks.ts';
 import type { Push } from '../../git/pusher.ts';
+import type { Limits } from '../../kernel/events.ts';
 import { runLoop } from '../../kernel/loop.ts';
 import { Meter } from '../../kernel/meter.ts';
-import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
+import type { Agent } from '../../kernel/ports.ts';
+import type { Stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
-import { Reviewer } from '../../workflows/build/reviewer.ts';
-import { BuildWorkflow } from '../../workflows/build/workflow.ts';
-import type { AgentContext } from '../agent.ts';
-import type { Crew, Member } from '../crew.ts';
+import { Backlog } from '../../workflows/build/backlog.ts';
+import { IN_PLACE, type Station } from '../../workflows/build/ports.ts';
+import { Build } from '../../workflows/build/workflow.ts';
+import { agentOf } from '../agent.ts';
+import type { Member } from '../crew.ts';
+import { openWorkers, sideBySide } from '../parallel/workers.ts';
 import { requirePlan } from '../plan-on-disk.ts';
-import { sortChanges } from '../run/changes.ts';
-import type { Confinement } from '../run/confinement.ts';
+import { type Changes, sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
-import type { Checking } from '../run/verifier.ts';
-import { specReader } from '../surroundings.ts';
-import type { RequestMaker } from './request.ts';
+import { Publisher } from './publisher.ts';
+import type { Readied } from './ready.ts';
+import { type Bench, type Floor, stationOn } from './station.ts';
 
-/** What is settled before a build may change anything. */
-export interface Readied {
-  crew: Crew;
-  reviewer: Member | null;
-  confinement: Confinement;
-  checking: Checking;
-  request: RequestMaker;
+export interface BuildJob extends Readied {
+  attempts: number | null;
+  scope: ReadonlySet<string> | null;
   push: Push | null;
 }
 
 /** Wires the build workflow to the real checkout, engines and checks, and runs it. */
-export async function conductBuild(site: Site, readied: Readied, attempts: number | null): Promise<Stop> {
+export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
   const { setup, run, checkpoint, userFiles } = site;
-  const { crew, checking, confinement } = readied;
-  const { status, partial } = await sortChanges(site);
-  const checkout = new Checkout(site, { base: status.head ?? 'HEAD', branch: status.branch });
+  const changes = await sortChanges(site);
   const plan = requirePlan(setup.root);
-  const limits = limitsOf(setup, attempts);
-  const meter = new Meter(limits, systemClock);
-  const context: AgentContext = {
-    journal: run,
-    env: (role, taskId) => site.env(role, taskId),
-    logFile: (name) => run.newFile(`${name}.log`),
-    sandbox: confinement.sandbox,
-    commandTimeoutMs: () => checking.verifier.commandTimeoutMs,
-  };
-  const roster = rosterOf(crew, setup, meter, context);
-  const reviewer = new Reviewer({
-    mode: setup.settings.review,
-    roster: readied.reviewer ? rosterOf([readied.reviewer], setup, meter, context) : roster,
-    journal: run,
-    workspace: checkout,
-    readSpec: specReader(setup),
-    findTampering: (change) => tamperingIn(change, setup.root, checking.checks.current, checkout),
-  });
-  const publisher = publisherOf(site, checkout, readied);
+  const limits = limitsOf(setup, job.attempts);
+  const unfinished = job.scope?.size ?? plan.tasks.filter(({ state }) => state === 'open').length;
+  // No worktree is made that could have no task.
+  const workers =
+    setup.settings.parallel > 1 ? Math.min(setup.settings.parallel, unfinished, job.attempts ?? unfinished) : 0;
   const header = {
-    ...headerOf(setup, crew, plan),
+    ...headerOf(setup, job.crew, plan),
     workflow: 'build',
-    branch: status.branch,
+    branch: changes.status.branch,
     limits,
-    checks: checking.checks.current.map(({ name }) => name),
-    acceptedFailures: checking.accepted.names,
-    sandbox: confinement.state,
-    push: readied.push !== null,
+    checks: job.checking.checks.current.map(({ name }) => name),
+    acceptedFailures: job.checking.accepted.names,
+    sandbox: job.confinement.state,
+    push: job.push !== null,
+    workers: workers || undefined,
   };
-
   return run.conduct(header, async () => {
-    const partialFiles = Object.keys(partial);
-    const { underway } = checkpoint.data;
-    if (underway) underway.work = partial;
-    if (underway && partialFiles.length > 0) {
-      run.record({
-        type: 'notice',
-        level: 'note',
-        text: `Going on with ${underway.taskId} from its partial work: ${listed(partialFiles)}.`,
-      });
-    }
-    userFiles.copyAside(status, new Set(partialFiles));
-    checkout.nameLeftOut(status.entries.filter(({ path }) => !Object.hasOwn(partial, path)));
-    const workflow = new BuildWorkflow(plan, {
-      runId: run.id,
+    const backlog = new Backlog(plan, {
       journal: run,
       checkpoint,
-      workspace: checkout,
-      planFile: run.planFile(),
-      verification: checking.verifier,
-      reviewer,
-      isLanded: (id) => site.landed.has(id),
-      request: readied.request,
-      leakGate: leakGate(site.git, setup.root, setup.secrets),
       redact: setup.redact,
-      afterGreen: publisher.afterGreen,
+      planFile: run.planFile(),
+      isLanded: (id) => site.landed.has(id),
+      scope: job.scope,
     });
-    const ending = await runLoop(
-      workflow,
-      { roster, meter, journal: run, landing: landInPlace(checkout, site) },
-      setup.signal,
-    );
+    const home = homeBench(site, changes, job);
+    const floor: Floor =
+      workers > 0
+        ? await openWorkers(workers, home, changes.status, backlog, job)
+        : { benches: [home], commitRecord: (path, subject) => home.checkout.commitRecord(path, subject) };
+    if (workers === 0)
+      home.checkout.nameLeftOut(changes.status.entries.filter(({ path }) => !Object.hasOwn(changes.partial, path)));
+    const ending = await work(site, floor, backlog, job, limits);
     userFiles.audit();
     checkpoint.save();
     userFiles.close();
-    return publisher.finish(ending);
+    return ending;
   });
 }
 
-/** What follows a green commit: the list of accepted failures shrinks, and the branch is pushed. */
-function publisherOf({ run, places, userFiles, setup }: Site, checkout: Checkout, { checking, push }: Readied) {
-  let pushProblem: string | null = null;
+/** The user's own checkout, with their files copied aside. */
+function homeBench(site: Site, { status, partial }: Changes, { confinement, checking }: Readied): Bench {
+  const { underway } = site.checkpoint.data;
+  const files = Object.keys(partial);
+  if (underway) underway.work = partial;
+  if (underway && files.length > 0) {
+    site.run.record({
+      type: 'notice',
+      level: 'note',
+      text: `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`,
+    });
+  }
+  site.userFiles.copyAside(status, new Set(files));
+  const checkout = new Checkout(site, { base: status.head ?? 'HEAD', branch: status.branch });
+  const landing = landInPlace(checkout, site);
+  return { site, sandbox: confinement.sandbox, checkout, verification: checking.verifier, route: IN_PLACE, landing };
+}
+
+async function work(
+  site: Site,
+  { benches, commitRecord }: Floor,
+  backlog: Backlog,
+  job: BuildJob,
+  limits: Limits,
+): Promise<Stop> {
+  const { setup, run, checkpoint, places } = site;
+  const meter = new Meter(limits, systemClock);
+  const agentFor = (member: Member) => agentAcross(benches, member, job.economical.get(member));
+  const roster = rosterOf(job.crew, agentFor, meter, run);
+  const reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, meter, run) : roster;
+  const publisher = new Publisher(site, job.checking.accepted, commitRecord, job.push);
+  const posts = benches.map((bench) => ({ ...bench, station: stationOn(bench, site, backlog, job, reviewers) }));
+  const build = new Build(backlog, posts.map(({ station }) => station) as [Station, ...Station[]], {
+    runId: run.id,
+    journal: run,
+    checkpoint,
+    redact: setup.redact,
+    commitPlan: (subject) => commitRecord(places.plan, subject),
+    afterGreen: (what, signal) => publisher.afterGreen(what, signal),
+  });
+
+  meter.workers = posts.length;
+  const loops = posts.map(({ station, landing, worker }) => async (signal: AbortSignal) => {
+    try {
+      return await runLoop(build.workflowAt(station), { roster, meter, journal: station.journal, landing }, signal);
+    } finally {
+      meter.workers--;
+      if (worker) await build.retire(station);
+    }
+  });
+  const ending = await build.conclude(await sideBySide(loops, setup.signal), setup.signal);
+  Object.assign(checkpoint.data, { workers: [], advancing: null });
+  for (const bench of benches) if (bench.worker) bench.site.userFiles.close();
+  return publisher.finish(ending);
+}
+
+/** One agent to the roster, which works at whichever bench its request comes from. */
+function agentAcross(benches: Floor['benches'], member: Member, economical: Member | undefined): Agent {
   return {
-    afterGreen: async (what: 'landing' | 'baseline', signal: AbortSignal): Promise<void> => {
-      if (checking.accepted.save()) {
-        const path = places.prefix + LAYOUT.acceptedFailures;
-        userFiles.trust(path);
-        await checkout.commitRecord(path, 'chore: update the accepted failures');
-        run.record({ type: 'accepted-failures', names: checking.accepted.names });
-      }
-      if (!push || what !== 'landing') return;
-      pushProblem = await push(signal);
-      if (pushProblem) run.record({ type: 'notice', level: 'warning', text: pushProblem });
-    },
-    /** A push that failed gets a last try, and a run whose commits never went out has not done what was asked. */
-    async finish(ending: Stop): Promise<Stop> {
-      if (!push || !pushProblem || exitCodeOf(ending) !== 0) return ending;
-      const problem = await push(setup.signal);
-      return problem
-        ? stop('push-failed', `${ending.message} ${problem}`, 'The commits are safe here. Push them with git push.')
-        : ending;
+    label: member.label,
+    run(request, remaining, signal) {
+      const { site, sandbox } = benches.find(({ worker }) => worker === request.worker) ?? benches[0];
+      const agent = agentOf((request.economy && economical) || member, site.setup, {
+        journal: site.journal,
+        env: (role, taskId) => site.env(role, taskId),
+        logFile: (name) => site.run.newFile(`${name}.log`),
+        sandbox,
+        commandTimeoutMs: () => Math.max(...benches.map(({ verification }) => verification.commandTimeoutMs)),
+      });
+      return agent.run(request, remaining, signal);
     },
   };
 }

@@ -8,22 +8,24 @@ import type { Site } from '../run/site.ts';
 import { type Checking, protectedPaths } from '../run/verifier.ts';
 import { specReader, surroundingsOf } from '../surroundings.ts';
 
-export type RequestMaker = (task: NamedTask, earlier: Underway | null) => AgentRequest;
+export type RequestMaker = (task: NamedTask, earlier: Underway | null, at: Site) => AgentRequest;
 
 export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Checking): RequestMaker {
   const { setup, run } = site;
   const prompt = loadPrompt(setup.root, 'build', run);
   const surroundings = surroundingsOf(setup, crew);
   const readSpec = specReader(setup);
-  return (task, earlier) => ({
+  return (task, earlier, at) => ({
     role: 'build',
     taskId: task.id,
-    access: { kind: 'project', readOnly: protectedPaths(site) },
+    economy: setup.settings.economy && !earlier?.attempts,
+    access: { kind: 'project', readOnly: protectedPaths(at) },
     prompt: buildBrief({
       ...surroundings(task.source),
       prompt: prompt({ taskId: task.id, taskTitle: task.title }),
       task,
       earlier,
+      isParallel: setup.settings.parallel > 1,
       readSpec,
       checks: checks.commands,
       acceptedFailures: accepted.names,

@@ -19,12 +19,10 @@ import { verifiedPlan } from '../status.ts';
 import { rootIn, worktreePath } from '../worktrees.ts';
 import type { BuildOptions } from './build.ts';
 
-type Options = BuildOptions & { branch?: string };
-
 /** Builds in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock on it. */
 export async function inWorktree(
   site: Site,
-  options: Options,
+  options: BuildOptions,
   buildThere: (setup: Setup) => Promise<Stop>,
 ): Promise<Stop> {
   const { setup, git, repository } = site;
@@ -60,9 +58,6 @@ export async function inWorktree(
 async function startingPoint({ git, repository }: Site, branch: string): Promise<Pick<Loop, 'base' | 'ownsBranch'>> {
   const head = lastGoodCommit(repository.stateDir) ?? (await git.query(['rev-parse', '--verify', '--quiet', 'HEAD']));
   if (!head) throw new UserError('A worktree starts from a commit, and there is none.', 'Commit your files first.');
-  if ((await git.query(['check-ref-format', '--branch', branch])) !== branch) {
-    throw new UserError(`"${branch}" cannot be the name of a branch.`, 'Give --branch a name such as feature/login.');
-  }
   const place = await git.run(['branch', '--list', '--format=%(worktreepath)', branch]);
   if (place !== '') {
     throw new UserError(
@@ -75,7 +70,7 @@ async function startingPoint({ git, repository }: Site, branch: string): Promise
 }
 
 /** Leaves out what holds for one start only. */
-function invocationOf({ flags, env, cwd }: Setup, options: Options): Loop['invocation'] {
+function invocationOf({ flags, env, cwd }: Setup, options: BuildOptions): Loop['invocation'] {
   const names = scalars.map(({ key }) => variableOf(key));
   const spent = { worktree: undefined, branch: undefined, trustChanges: undefined };
   return {

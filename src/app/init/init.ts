@@ -4,7 +4,7 @@ import { quote } from 'shlex';
 import { LAYOUT } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { detectChecks } from '../../gates/detect/index.ts';
+import { detectChecks, detectSetup } from '../../gates/detect/index.ts';
 import { Git } from '../../git/git.ts';
 import { writeWhole } from '../../system/files.ts';
 import { githubWorkflow } from '../ci/workflow.ts';
@@ -85,10 +85,12 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
   const push =
     canOfferPush &&
     (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
+  const installs = detectSetup(setup.root);
   const values = {
     ...(isSettled && { engine: engine.name }),
     ...Object.fromEntries(chosenByFlag(setup).map((key) => [key, settings[key]])),
     checks,
+    ...(installs.length > 0 && { setup: installs.length > 1 ? installs : installs[0] }),
     push: Boolean(push),
   };
   // A short list goes on one line, as a project's formatter would have it.

@@ -1,19 +1,17 @@
 import { posix } from 'node:path';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
-import { isManifest } from '../../gates/detect/index.ts';
 import { addToIndex } from '../../git/committer.ts';
+import { NO_HOOKS } from '../../git/git.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
 import type { Sandbox } from '../../system/sandbox.ts';
+import { keepFurnished } from '../furnish.ts';
 import { requirePlan } from '../plan-on-disk.ts';
 import type { Site } from '../run/site.ts';
 import type { Checking } from '../run/verifier.ts';
-import { runSetup } from '../worktrees.ts';
 import type { Resolved } from './item.ts';
-
-export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 interface Passed {
   kind: 'passed';
@@ -26,14 +24,11 @@ export class Gate {
   readonly #bench: Site;
   readonly #checking: Checking;
   readonly #sandbox: Sandbox | null;
-  /** The tree whose dependencies are installed. */
-  #setUpFor: string;
 
-  constructor(bench: Site, checking: Checking, sandbox: Sandbox | null, head: string) {
+  constructor(bench: Site, checking: Checking, sandbox: Sandbox | null) {
     this.#bench = bench;
     this.#checking = checking;
     this.#sandbox = sandbox;
-    this.#setUpFor = head;
   }
 
   async pass(resolved: Resolved, base: string): Promise<Passed | Failure> {
@@ -42,7 +37,10 @@ export class Gate {
     if (change.kind !== 'change') return change;
     if (resolved.task || change.files.length > 0) {
       const leak = await leakGate(git, setup.root, setup.secrets)(change, setup.signal);
-      const objection = leak?.kind === 'failed' ? leak : await this.#setUp(change);
+      const objection =
+        leak?.kind === 'failed'
+          ? leak
+          : await keepFurnished({ ...this.#bench, env: this.#bench.env('build'), sandbox: this.#sandbox });
       if (objection) return objection;
       const refusal = await committer.commitIndex([resolved.message], setup.signal);
       if (refusal !== null) return failure(`a git hook refused the commit: ${gist(refusal.slice(-200), 200)}`);
@@ -80,16 +78,6 @@ export class Gate {
       tree: await git.run(['write-tree']),
       files,
     };
-  }
-
-  /** A manifest that an agent wrote can run code as it installs, so this is confined like a check. */
-  async #setUp({ tree }: Change): Promise<Failure | null> {
-    const { git, setup } = this.#bench;
-    const changed = await git.run(['diff-tree', '-r', '-z', '--name-only', this.#setUpFor, tree]);
-    if (!changed.split('\0').some(isManifest)) return null;
-    this.#setUpFor = tree;
-    const problem = await runSetup({ ...setup, env: this.#bench.env('build') }, setup.root, this.#sandbox);
-    return problem === null ? null : failure(problem);
   }
 
   /** Checks the commit as the hooks left it. What the checks rewrite goes into it once, and is checked in turn. */

@@ -59,11 +59,8 @@ async function conductLanding(site: Site, bench: Site, items: Item[], request: L
   const { root, signal } = site.setup;
   const { sandbox, state } = await confine(bench);
   const checking = checkingAt(bench, sandbox);
-  const [head, branch] = await Promise.all([
-    bench.git.run(['rev-parse', 'HEAD']),
-    site.git.query(['symbolic-ref', '--quiet', '--short', 'HEAD']),
-  ]);
-  const gate = new Gate(bench, checking, sandbox, head);
+  const branch = await site.git.query(['symbolic-ref', '--quiet', '--short', 'HEAD']);
+  const gate = new Gate(bench, checking, sandbox);
   const lander = new Lander({ site, branch, gate, journal: bench.run, verifier: checking.verifier });
   const header = {
     workflow: 'merge',

@@ -3,24 +3,16 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import { gist } from '../../documents/wording.ts';
 import type { Verifier } from '../../gates/verifier.ts';
 import { readStatus } from '../../git/status.ts';
+import { FAST_FORWARD } from '../../git/trunk.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import { requirePlan } from '../plan-on-disk.ts';
 import { highestUsedId, type Site } from '../run/site.ts';
-import { type Gate, NO_HOOKS } from './gate.ts';
+import type { Gate } from './gate.ts';
 import type { Held, Item, Resolved } from './item.ts';
 
 const MOST_TRIES = 3;
-/** Whatever the user's config says, git then refuses rather than stash or overwrite a file of theirs. */
-const FAST_FORWARD = [
-  'merge',
-  '--quiet',
-  '--ff-only',
-  '--no-autostash',
-  '--no-overwrite-ignore',
-  '--no-verify-signatures',
-];
 
 interface LanderParts {
   /** The checkout whose branch moves. */
@@ -79,8 +71,7 @@ export class Lander {
       if (now.branch !== branch) return failure(`the checkout has left ${branch ?? 'its commit'}`);
       if (now.head !== head) continue;
       if (passed.commit !== head) {
-        // A hook would run the new code outside the sandbox.
-        const { exitCode, stderr } = await git.attempt([...NO_HOOKS, ...FAST_FORWARD, passed.commit]);
+        const { exitCode, stderr } = await git.attempt([...FAST_FORWARD, passed.commit]);
         if (exitCode !== 0) return failure(`your uncommitted work is in its way: ${gist(stderr, 300)}`);
         await this.#noteLanded(resolved, passed.commit);
       }
@@ -104,7 +95,7 @@ export class Lander {
       `:(exclude,literal)${site.places.plan}`,
     ]);
     const [added = 0, removed = 0] = [/(\d+) ins/, /(\d+) del/].map((count) => Number(count.exec(stat)?.[1] ?? 0));
-    journal.record({ type: 'landed', task: { id, title }, commit, added, removed, checked: verifier.landed() });
+    journal.record({ type: 'landed', task: { id, title }, commit, added, removed, checked: verifier.landed().checked });
   }
 
   #adopt(plan: Plan, earlier: Plan): void {

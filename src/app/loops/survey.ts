@@ -90,8 +90,9 @@ function restingState({ loop, tip, pending, runs }: Omit<Survey, 'state'>): Loop
   if (loop.held.some(({ commit }) => pending.includes(commit))) return 'conflict';
   if (last ? !last.stop : loop.process) return 'crashed';
   const isOver = last?.stop?.reason === 'finished' || last?.stop?.reason === 'count';
+  const hadTask = Object.values(last?.work ?? {}).some(({ task }) => task);
   // One that was cut off mid-task has partial work to go on from, whatever has been merged.
-  if (isMerged && (isOver || !last?.work?.task || last.stop?.reason === 'needs-person')) return 'merged';
+  if (isMerged && (isOver || !hadTask || last?.stop?.reason === 'needs-person')) return 'merged';
   if (!isOver) return 'stopped';
   return pending.length > 0 ? 'ready' : 'empty';
 }

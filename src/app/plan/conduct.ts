@@ -5,7 +5,7 @@ import { Meter } from '../../kernel/meter.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { type PlanningPorts, PlanWorkflow } from '../../workflows/plan.ts';
-import { type AgentContext, NO_COMMANDS } from '../agent.ts';
+import { type AgentContext, agentOf, NO_COMMANDS } from '../agent.ts';
 import type { Crew } from '../crew.ts';
 import { draftBeside, removeDrafts } from '../draft.ts';
 import { sortChanges } from '../run/changes.ts';
@@ -61,7 +61,7 @@ export async function conductPlanning(
       });
       const ending = await runLoop(
         workflow,
-        { roster: rosterOf(crew, setup, meter, context), meter, journal: run },
+        { roster: rosterOf(crew, (member) => agentOf(member, setup, context), meter, run), meter, journal: run },
         setup.signal,
       );
       userFiles.close();

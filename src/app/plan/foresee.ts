@@ -35,7 +35,7 @@ async function redChecks(site: Site, { status, theirs, partial }: Changes): Prom
   if (Object.keys(partial).length > 0) return undefined;
   // The tree is not a commit's, so no pass on it is remembered.
   const { verifier } = checkingAt(site, (await confine(site)).sandbox, {
-    memory: { passed: { tree: '', checks: {} } },
+    memory: { passed: { tree: '', checks: {} }, reported: {} },
   });
   const look = () => verifier.baseline('uncommitted', site.setup.signal);
   const { head, branch } = status;

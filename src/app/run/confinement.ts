@@ -13,8 +13,8 @@ export interface Confinement {
   state: NonNullable<RunHeader['sandbox']>;
 }
 
-/** Opens the sandbox that the settings ask for, and puts the site's git hooks in it. */
-export async function confine(site: Site): Promise<Confinement> {
+/** Opens the sandbox that the settings ask for, and puts the site's git hooks in it. `open` spares a second probe. */
+export async function confine(site: Site, open?: Sandbox): Promise<Confinement> {
   const { settings, config, env } = site.setup;
   const { top, gitDir } = site.repository;
   if (settings.sandbox === 'off')
@@ -23,7 +23,8 @@ export async function confine(site: Site): Promise<Confinement> {
   const paths = await site.git.run(['rev-parse', '--git-common-dir', '--git-path', 'hooks']);
   const [commonDir = gitDir, hooksDir = gitDir] = paths.split('\n').map((path) => resolve(top, path));
   const gitDirs = [...new Set([gitDir, commonDir])];
-  const sandbox = await openSandbox({ repository: top, gitDirs, hooksDir, env, writable: settings.sandboxWritable });
+  const layout = { repository: top, gitDirs, hooksDir };
+  const sandbox = open?.around(layout) ?? (await openSandbox({ ...layout, env, writable: settings.sandboxWritable }));
   if ('unavailable' in sandbox) {
     if (settings.sandbox === 'auto')
       return { sandbox: null, state: { on: false, why: sandbox.unavailable, fix: sandbox.fix } };

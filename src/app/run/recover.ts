@@ -14,6 +14,7 @@ import type { InFlight } from '../../kernel/checkpoint.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { endSurvivors, lastSignOfLife } from '../../system/watchdog.ts';
 import { removeDrafts } from '../draft.ts';
+import { recoverWorkers } from '../parallel/recover.ts';
 import { withoutUnverifiedTicks } from '../unverified-ticks.ts';
 import { highestUsedId, type Site } from './site.ts';
 
@@ -35,6 +36,7 @@ export async function recover(site: Site): Promise<void> {
   const crashed = last && !replay(last.journal).stop ? last : null;
   const survivors = crashed ? await endSurvivors(crashed.id) : 0;
   if (survivors > 0) note(site, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
+  await recoverWorkers(site);
   const { inFlight } = checkpoint.data;
   const run = inFlight ? runFolder(repository.stateDir, inFlight.runId) : crashed;
   if (run) {

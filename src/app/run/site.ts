@@ -1,4 +1,4 @@
-import { join, relative, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { LAYOUT, PROTECTED_PATHS } from '../../documents/layout.ts';
 import { UserError } from '../../errors.ts';
 import type { CheckoutParts } from '../../git/checkout.ts';
@@ -10,7 +10,7 @@ import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import type { Command, Environment } from '../../system/command.ts';
 import { acquireLock } from '../../system/lock.ts';
-import { type ProjectRepository, repositoryOf } from '../project.ts';
+import { type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { Run } from './run.ts';
 
@@ -28,33 +28,55 @@ export interface Site extends CheckoutParts {
 }
 
 export async function openSite(setup: Setup): Promise<Site> {
-  const repository = repositoryOf(setup);
   const run = new Run(setup);
-  const readOnly = setup.flags.dryRun ? { GIT_OPTIONAL_LOCKS: '0' } : {};
-  const git = new Git(repository, { ...setup.env, ...readOnly, VRALPHY_RUN_ID: run.id });
+  const git = gitFor(setup, run);
   const [pushUrls, stashes, landed] = await Promise.all([
     separatePushUrls(git),
     listStashes(git),
-    landedTaskIds(git, repository.prefix),
+    landedTaskIds(git, repositoryOf(setup).prefix),
   ]);
   const guarded = withoutPushing(setup.env, pushUrls);
-  const checkpoint = loadCheckpoint(repository.stateDir);
-  const places = placesOf(setup, repository, run);
-  const site: Site = {
-    setup,
-    repository,
+  const env: Site['env'] = (...args) => ({ ...guarded, ...run.variables(...args) });
+  return assemble(setup, { run, git, journal: run, stashes, landed, env, places: placesOf(setup, run) });
+}
+
+/** The same run's site in a worker's worktree. */
+export function workerSite(main: Site, top: string, worker: number): Site {
+  const { run, stashes, landed } = main;
+  const root = resolve(top, main.repository.prefix);
+  const setup = { ...main.setup, ...projectAt(root) };
+  const own = { VRALPHY_WORKER: String(worker), VRALPHY_PLAN_FILE: join(root, LAYOUT.plan) };
+  return assemble(setup, {
     run,
-    runId: run.id,
-    journal: run,
-    git,
-    checkpoint,
-    places,
     stashes,
     landed,
-    userFiles: new UserFiles(places, checkpoint, run),
-    env: (...args) => ({ ...guarded, ...run.variables(...args) }),
+    git: gitFor(setup, run),
+    journal: { record: (event) => run.record({ ...event, worker }) },
+    env: (role, taskId) => ({ ...main.env(role, taskId), ...own }),
+    places: { ...placesOf(setup, run), protected: [], originals: join(main.places.originals, `worker-${worker}`) },
+  });
+}
+
+function gitFor(setup: Setup, run: Run): Git {
+  const readOnly = setup.flags.dryRun ? { GIT_OPTIONAL_LOCKS: '0' } : {};
+  return new Git(repositoryOf(setup), { ...setup.env, ...readOnly, VRALPHY_RUN_ID: run.id });
+}
+
+function assemble(
+  setup: Setup,
+  parts: Pick<Site, 'run' | 'git' | 'journal' | 'stashes' | 'landed' | 'env' | 'places'>,
+): Site {
+  const repository = repositoryOf(setup);
+  const checkpoint = loadCheckpoint(repository.stateDir);
+  const site: Site = {
+    ...parts,
+    setup,
+    repository,
+    runId: parts.run.id,
+    checkpoint,
+    userFiles: new UserFiles(parts.places, checkpoint, parts.journal),
     confineHooks: null,
-    committer: new Committer(git, async (command) => {
+    committer: new Committer(parts.git, async (command) => {
       const env = { ...command.env, ...site.env('build', checkpoint.data.inFlight?.build?.taskId) };
       return site.confineHooks ? site.confineHooks({ ...command, env }) : { ...command, env };
     }),
@@ -87,7 +109,9 @@ export function highestUsedId({ landed, checkpoint }: Site): number {
   );
 }
 
-function placesOf({ config }: Setup, { top, prefix, stateDir }: ProjectRepository, run: Run): Places {
+function placesOf(setup: Setup, run: Run): Places {
+  const { config } = setup;
+  const { top, prefix, stateDir } = repositoryOf(setup);
   const configFile = config.file && relative(top, config.file).replaceAll(sep, '/');
   const namedConfig = configFile && !configFile.startsWith('../') ? [configFile] : [];
   return {

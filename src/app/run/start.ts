@@ -1,11 +1,11 @@
 import type { Plan } from '../../documents/plan/parse.ts';
-import type { Limits, RunHeader } from '../../kernel/events.ts';
+import type { Journal, Limits, RunHeader } from '../../kernel/events.ts';
 import type { Meter } from '../../kernel/meter.ts';
+import type { Agent } from '../../kernel/ports.ts';
 import { Roster } from '../../kernel/roster.ts';
 import { systemClock } from '../../system/clock.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import { type AgentContext, agentOf } from '../agent.ts';
-import type { Crew } from '../crew.ts';
+import type { Crew, Member } from '../crew.ts';
 import type { Setup } from '../setup.ts';
 import { listSpecs } from '../surroundings.ts';
 
@@ -14,12 +14,13 @@ export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
   return { attempts, usd: budget, tokens: maxTokens, until: until ? nextTime(until) : null };
 }
 
-export function rosterOf([first, ...rest]: Crew, setup: Setup, meter: Meter, context: AgentContext): Roster {
-  const fallbacks = rest.map((member) => agentOf(member, setup, context));
-  return new Roster([agentOf(first, setup, context), ...fallbacks], meter, {
-    journal: context.journal,
-    clock: systemClock,
-  });
+export function rosterOf(
+  [first, ...rest]: Crew,
+  agentFor: (member: Member) => Agent,
+  meter: Meter,
+  journal: Journal,
+): Roster {
+  return new Roster([agentFor(first), ...rest.map(agentFor)], meter, { journal, clock: systemClock });
 }
 
 /** The part of a header that planning and building share. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { checkFromCommand } from '../../config/schema.ts';
+import { PROTECTED_PATHS } from '../../documents/layout.ts';
 import { AcceptedFailures } from '../../gates/accepted-failures.ts';
 import { CheckList } from '../../gates/check-list.ts';
 import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
@@ -14,14 +15,14 @@ export interface Checking {
 
 export function checkingAt(site: Site, sandbox: Sandbox | null, overrides: Partial<VerifierPorts> = {}): Checking {
   const { root, settings, redact } = site.setup;
-  const checks = new CheckList(root, settings.checks, checkFromCommand);
-  const accepted = new AcceptedFailures(root);
+  const { checks = new CheckList(root, settings.checks, checkFromCommand), accepted = new AcceptedFailures(root) } =
+    overrides;
   const verifier = new Verifier({
     root,
     checks,
     accepted,
     redact,
-    journal: site.run,
+    journal: site.journal,
     memory: site.checkpoint.data,
     env: (taskId) => site.env('build', taskId),
     logFile: (name) => site.run.newFile(`${name}.log`),
@@ -32,6 +33,10 @@ export function checkingAt(site: Site, sandbox: Sandbox | null, overrides: Parti
 }
 
 /** Absolute paths that neither agents nor checks may write. */
-export function protectedPaths({ places }: Site): string[] {
-  return places.protected.map((path) => join(places.top, path));
+export function protectedPaths({ places, setup }: Site): string[] {
+  const paths = [
+    ...PROTECTED_PATHS.map((path) => join(setup.root, path)),
+    ...places.protected.map((path) => join(places.top, path)),
+  ];
+  return [...new Set(paths)];
 }

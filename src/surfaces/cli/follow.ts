@@ -66,7 +66,7 @@ function runAsJson({ id, state, folder, journal }: LastRun) {
     startedAt: new Date(journal.startedAt).toISOString(),
     endedAt: stop && new Date(journal.lastEventAt).toISOString(),
     message: stop?.message ?? null,
-    task: (work?.inProgress && work.task?.id) || null,
+    tasks: Object.values(work).flatMap(({ inProgress, task }) => (inProgress && task ? task.id : [])),
     waitingUntil: journal.waiting && new Date(journal.waiting.until).toISOString(),
     landed: journal.landed,
     parked: journal.parked.length,

@@ -29,9 +29,10 @@ export const planCommand: Handler = async (invoked) =>
 
 export const buildCommand: Handler = async (invoked) => {
   const [count] = invoked.args;
-  const { acceptFailures, trustChanges, worktree } = invoked.flags;
+  const { acceptFailures, trustChanges, worktree, branch, task: tasks, spec: specs } = invoked.flags;
+  const options = { acceptFailures, trustChanges, worktree, branch };
   const attempts = count === undefined ? null : Number(count);
-  return ended(await build(sessionOf(invoked, runView()), { attempts, acceptFailures, trustChanges, worktree }));
+  return ended(await build(sessionOf(invoked, runView()), { ...options, tasks, specs, attempts }));
 };
 
 export const tutorialCommand: Handler = async (invoked) => ended(await tutorial(sessionOf(invoked, runView())));

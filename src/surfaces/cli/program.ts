@@ -83,6 +83,11 @@ export function createProgram(
     .option('--review-engine <name>', 'the engine that reviews')
     .option('--accept-failures', "accept today's failing tests by name")
     .option('--trust-changes', 'confirm that edits to specs, prompts or config made during the last run are yours')
+    .option('--parallel <workers>', 'build this many tasks side by side')
+    .option('--economy', 'try each task on the executor model first')
+    .option('--task <id>', 'build only this task, and those that it waits for', collect)
+    .option('--spec <name>', 'build only the tasks of this spec, and those that they wait for', collect)
+    .option('--branch <name>', 'build on this branch, which is made if need be')
     .option('--worktree', 'build on a new branch in a separate worktree');
 
   program.commandsGroup('Follow:');

@@ -1,39 +1,47 @@
-import { clip, oneLine } from '../../documents/text.ts';
-import type { RunState } from '../../kernel/state.ts';
+import { oneLine } from '../../documents/text.ts';
+import { plus, type RunState, type Work } from '../../kernel/state.ts';
 import { dotted, duration, inert, spending, timeOfDay } from './format.ts';
 import { progressText } from './lines.ts';
+import { fitted, widthOf } from './width.ts';
 
 const LONGEST_TITLE = 28;
 const QUIET_MS = 10_000;
 
-/** What is happening now, and how far the run is. */
-export function footerLines(state: RunState, now: number, columns: number): [string, string] {
-  return [doing(state, now, columns), totals(state, now)];
+/** What is happening now, with a line for each worker, and how far the run is. */
+export function footerLines(state: RunState, now: number, columns: number): string[] {
+  const { header, waiting, work, activity } = state;
+  const isBusy = Object.values(work).some(({ inProgress }) => inProgress);
+  const wait = waiting && `going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`;
+  const general = wait ?? (isBusy ? null : (activity ?? 'working'));
+  const workers = Array.from({ length: isBusy ? (header?.workers ?? 1) : 0 }, (_, index) => {
+    const label = header?.workers ? `${index + 1}  ` : '';
+    const inHand = work[index + 1];
+    return label + (inHand?.inProgress ? doing(inHand, now, columns - label.length) : 'idle');
+  });
+  return [...(general ? [fit(general, columns)] : []), ...workers, totals(state, now)];
 }
 
-function doing({ work, waiting, activity, lastEventAt }: RunState, now: number, columns: number): string {
-  const fit = (text: string, room: number) => clip(oneLine(inert(text)), Math.max(room, 10));
-  if (waiting) return fit(`going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`, columns);
-  if (!work?.inProgress) return fit(activity ?? 'working', columns);
+function fit(text: string, room: number): string {
+  return fitted(oneLine(inert(text)), Math.max(room, 10));
+}
+
+function doing({ task, attempt, startedAt, lastEventAt, activity }: Work, now: number, columns: number): string {
   const head = dotted(
-    work.task ? `${work.task.id} ${fit(work.task.title, LONGEST_TITLE)}` : `pass ${work.attempt}`,
-    work.task && `try ${work.attempt}`,
-    duration(now - work.startedAt),
+    task ? `${task.id} ${fit(task.title, LONGEST_TITLE)}` : `pass ${attempt}`,
+    task && `try ${attempt}`,
+    duration(now - startedAt),
   );
   const quiet = now - lastEventAt >= QUIET_MS ? `quiet ${duration(now - lastEventAt)}` : '';
-  return dotted(head, activity && fit(activity, columns - head.length - quiet.length - 6), quiet);
+  return dotted(head, activity && fit(activity, columns - widthOf(head) - quiet.length - 6), quiet);
 }
 
 function totals(state: RunState, now: number): string {
-  const { spent, liveUsage, header, landed, tasks, startedAt, work } = state;
-  const soFar = {
-    usd: spent.usd + (liveUsage?.costUsd ?? 0),
-    tokens: spent.tokens + (liveUsage?.tokens ?? 0),
-    calls: spent.calls + (liveUsage ? 1 : 0),
-    callsWithoutCost: spent.callsWithoutCost + (liveUsage?.costUsd === null ? 1 : 0),
-  };
+  const { header, landed, tasks, startedAt } = state;
+  const works = Object.values(state.work);
+  const soFar = works.flatMap(({ liveUsage }) => liveUsage ?? []).reduce(plus, state.spent);
   const budget = header?.limits.usd ? ` of $${header.limits.usd}` : '';
-  const finish = work && landed > 0 ? work.startedAt + ((work.startedAt - startedAt) / landed) * tasks.open : 0;
+  const lastStart = Math.max(startedAt, ...works.map((work) => work.startedAt));
+  const finish = landed > 0 ? lastStart + ((lastStart - startedAt) / landed) * tasks.open : 0;
   return dotted(
     progressText(state),
     duration(now - startedAt),

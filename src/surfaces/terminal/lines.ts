@@ -1,7 +1,7 @@
 import { clip, oneLine } from '../../documents/text.ts';
 import { counted, listed } from '../../documents/wording.ts';
 import type { JournalEntry, RunHeader, TaskRef } from '../../kernel/events.ts';
-import { type RunState, testCountOf } from '../../kernel/state.ts';
+import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import type { Colours } from './colours.ts';
 import { dotted, duration, inert, moment, spending, timeOfDay, tokens } from './format.ts';
@@ -65,7 +65,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
     }
     case 'suspended':
       return entry.files.length > 0
-        ? line('kept', 'dim', `${entry.task.id} partial work stays in the tree: ${listed(entry.files)}`)
+        ? line('kept', 'dim', `${entry.task.id} partial work is kept for the next build: ${listed(entry.files)}`)
         : [];
     case 'waiting':
       return line(
@@ -134,6 +134,7 @@ function headerLines(header: RunHeader, now: number, { colours, columns }: Look)
     `vralphy ${header.workflow}`,
     `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
     agent,
+    header.workers !== undefined && counted(header.workers, 'worker'),
     header.branch ?? 'detached HEAD',
     sandbox && `sandbox ${sandbox.on ? 'on' : 'off'}`,
   );
@@ -165,11 +166,15 @@ function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): 
   const fix = verdict.length > 0 && stop.fix ? wrapped(stop.fix, columns) : [];
   const accepted =
     state.acceptedFailures.length > 0 ? wrapped(`accepted: ${acceptedText(state.acceptedFailures)}`, columns) : [];
-  return ['', ...verdict, totals, ...accepted, ...fix];
+  const agents = Object.entries(state.spentByAgent);
+  const byAgent = agents.map(
+    ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
+  );
+  return ['', ...verdict, totals, ...(agents.length > 1 ? byAgent : []), ...accepted, ...fix];
 }
 
 function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: RunState): string {
-  const { work } = state;
+  const work = workOf(state, entry);
   const [before, after] = [work?.testsBefore ?? null, testCountOf(state)];
   return [
     work && duration(entry.at - work.startedAt),

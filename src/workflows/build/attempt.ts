@@ -13,19 +13,25 @@ import {
   type Step,
 } from '../../kernel/ports.ts';
 import type { Backlog } from './backlog.ts';
-import type { BuildPorts, NamedTask } from './ports.ts';
+import { heldUpBy } from './order.ts';
+import type { BuildPorts, NamedTask, Station } from './ports.ts';
+import { takeUp } from './shelf.ts';
 import { commitSubject } from './subject.ts';
 
 const MOST_ATTEMPTS = 3;
 const MOST_IDLE_ATTEMPTS = 2;
 
-export interface AttemptOptions {
+export interface AttemptSetting {
+  station: Station;
+  backlog: Backlog;
+  ports: BuildPorts;
   /** Run every check, whatever its `paths`. */
   skipNone: boolean;
   /** A failure that is known before the first attempt. */
   knownFailure: Failure | null;
   signal: AbortSignal;
-  onEnd(end: 'landed' | ParkCause): void;
+  onLanded(checks: { skipped: boolean }): void;
+  onParked(cause: ParkCause): void;
 }
 
 /** One try at one task: brief, claim, verify, and then land, try again or park. */
@@ -33,58 +39,67 @@ export class Attempt implements Step {
   readonly kind = 'step';
   readonly gates: readonly Gate[];
   readonly #task: NamedTask;
-  readonly #backlog: Backlog;
-  readonly #ports: BuildPorts;
-  readonly #options: AttemptOptions;
-  readonly #earlier: Underway;
-  #adoptTick = () => {};
+  readonly #setting: AttemptSetting;
+  #earlier: Underway;
 
-  constructor(task: NamedTask, backlog: Backlog, ports: BuildPorts, options: AttemptOptions) {
+  constructor(task: NamedTask, setting: AttemptSetting) {
+    const { station, knownFailure, skipNone } = setting;
+    const { underway } = station.checkpoint.data;
     this.#task = task;
-    this.#backlog = backlog;
-    this.#ports = ports;
-    this.#options = options;
-    const { underway } = ports.checkpoint.data;
+    this.#setting = setting;
     this.#earlier =
       underway?.taskId === task.id
         ? underway
-        : { taskId: task.id, attempts: 0, idleAttempts: 0, lastFailure: options.knownFailure, work: {} };
-    this.gates = [
-      ports.leakGate,
-      (change, signal) =>
-        ports.verification.verify(change, { checks: task.checks, skipNone: options.skipNone }, signal),
-      ports.reviewer.gateFor(task),
-    ];
+        : { taskId: task.id, attempts: 0, idleAttempts: 0, lastFailure: knownFailure, work: {} };
+    const checks: Gate = (change, signal) =>
+      station.verification.verify(
+        change,
+        { checks: task.checks, skipNone },
+        change.outdated ? AbortSignal.any([signal, change.outdated]) : signal,
+      );
+    this.gates = [...station.firstGates, checks, station.reviewer.gateFor(task)];
   }
 
   async begin(): Promise<AgentRequest> {
-    const { checkpoint, workspace, journal, runId } = this.#ports;
-    const request = this.#ports.request(this.#task, this.#earlier);
-    const build = { taskId: this.#task.id, base: workspace.base, branch: workspace.branch };
-    this.#backlog.admit(this.#task);
-    checkpoint.data.inFlight = { runId, plan: this.#backlog.plan.text, build };
+    const { station, backlog, ports } = this.#setting;
+    const { checkpoint, workspace, journal } = station;
+    const { id } = this.#task;
+    backlog.admit(this.#task);
+    const build = { taskId: id, base: workspace.base, branch: workspace.branch };
+    checkpoint.data.inFlight = { runId: ports.runId, plan: backlog.plan.text, build };
     checkpoint.data.underway = this.#earlier;
     checkpoint.save();
+    this.#earlier = await takeUp(station, ports.checkpoint, this.#earlier);
+    station.planCopy.give(backlog.plan);
     journal.record({
       type: 'attempt-started',
       task: this.#ref,
       attempt: this.#earlier.attempts + 1,
       of: MOST_ATTEMPTS,
     });
-    return request;
+    // Other workers' notes may have moved the task to another line by now.
+    const task = backlog.plan.tasks.find((one) => one.id === id) ?? this.#task;
+    return station.request({ ...task, id }, this.#earlier);
   }
 
   async collect(result: AgentResult): Promise<Change | Outcome> {
-    const { workspace, redact } = this.#ports;
+    const { station, backlog, ports } = this.#setting;
+    const { workspace, planCopy, route } = station;
     const { id, title } = this.#task;
     const cannotLand = await workspace.reclaim();
-    const claim = this.#backlog.absorb(id);
+    const claim = backlog.absorb(planCopy, id);
+    const withdrawClaim = () => planCopy.give(backlog.plan);
     if (claim.kind === 'done' && !cannotLand && !result.failure) {
-      this.#adoptTick = this.#backlog.writeTick(id);
-      const subject = commitSubject(redact(result.text), title);
-      return { kind: 'change', taskId: id, subject, ...(await workspace.stage()) };
+      const staged = await route.join(id, (ahead) => {
+        backlog.writeTick(planCopy, id, ahead);
+        return workspace.stage();
+      });
+      if ('tree' in staged)
+        return { kind: 'change', taskId: id, subject: commitSubject(ports.redact(result.text), title), ...staged };
+      withdrawClaim();
+      return staged;
     }
-    this.#backlog.write();
+    withdrawClaim();
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
     if (result.failure) return failure(`the engine did not finish: ${gist(result.failure.message, 200)}`);
@@ -92,12 +107,13 @@ export class Attempt implements Step {
   }
 
   async settle(outcome: Outcome): Promise<void> {
-    const { checkpoint } = this.#ports;
+    const { station, ports, signal } = this.#setting;
     if (outcome.kind === 'landed') this.#land(outcome);
-    else await this.#takeBack(outcome);
-    checkpoint.data.inFlight = null;
-    checkpoint.save();
-    if (outcome.kind === 'landed') await this.#ports.afterGreen('landing', this.#options.signal);
+    await station.route.leave(outcome.kind === 'landed');
+    if (outcome.kind !== 'landed') await this.#takeBack(outcome);
+    station.checkpoint.data.inFlight = null;
+    station.checkpoint.save();
+    if (outcome.kind === 'landed') await ports.afterGreen('landing', signal);
   }
 
   get #ref() {
@@ -105,19 +121,23 @@ export class Attempt implements Step {
   }
 
   #land({ commit, added, removed }: Landed): void {
-    const { checkpoint, journal, verification } = this.#ports;
-    journal.record({ type: 'landed', task: this.#ref, commit, added, removed, checked: verification.landed() });
-    this.#adoptTick();
-    checkpoint.data.underway = null;
-    this.#options.onEnd('landed');
+    const { station, backlog } = this.#setting;
+    const { checked, skipped } = station.verification.landed();
+    station.journal.record({ type: 'landed', task: this.#ref, commit, added, removed, checked });
+    backlog.landed(this.#task.id);
+    station.checkpoint.data.underway = null;
+    this.#setting.onLanded({ skipped });
   }
 
   async #takeBack(outcome: Exclude<Outcome, Landed>): Promise<void> {
-    const { checkpoint, journal, workspace, redact } = this.#ports;
+    const { station, backlog, ports } = this.#setting;
+    const { checkpoint, journal, workspace, planCopy } = station;
     const work = await workspace.setAside();
-    this.#backlog.absorb(this.#task.id);
-    this.#backlog.write();
-    if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text);
+    backlog.absorb(planCopy, this.#task.id);
+    planCopy.give(backlog.plan);
+    backlog.sync();
+    if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text, { isInPlan: true });
+    if (outcome.kind === 'obstructed') return this.#park('blocked', outcome.text);
     if (outcome.kind !== 'failed') {
       checkpoint.data.underway = { ...this.#earlier, work };
       return journal.record({ type: 'suspended', task: this.#ref, files: Object.keys(work) });
@@ -126,7 +146,7 @@ export class Attempt implements Step {
     const attempts = this.#earlier.attempts + 1;
     const changedNothing = JSON.stringify(work) === JSON.stringify(this.#earlier.work);
     const idleAttempts = changedNothing ? this.#earlier.idleAttempts + 1 : 0;
-    const lastFailure = failure(redact(outcome.summary), redact(outcome.detail));
+    const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail));
     checkpoint.data.underway = { taskId: this.#task.id, attempts, idleAttempts, lastFailure, work };
     journal.record({
       type: 'rejected',
@@ -142,16 +162,23 @@ export class Attempt implements Step {
     }
   }
 
-  async #park(cause: ParkCause, reason: string): Promise<void> {
-    const { checkpoint, journal, workspace } = this.#ports;
+  async #park(cause: ParkCause, reason: string, { isInPlan = false } = {}): Promise<void> {
+    const { station, backlog, ports } = this.#setting;
     const { id } = this.#task;
-    const ref = await workspace.discard(`parked/${id}`);
-    if (cause === 'failed') this.#backlog.annotate(id, 'blocked', reason);
-    if (ref) this.#backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
-    await workspace.commitPlan(`chore: park ${id}`);
-    checkpoint.data.underway = null;
-    journal.record({ type: 'parked', task: this.#ref, cause, reason, ref, holdsUp: this.#backlog.heldUpBy(id) });
-    this.#options.onEnd(cause);
+    const ref = await station.workspace.discard(`parked/${id}`);
+    if (!isInPlan) backlog.annotate(id, 'blocked', reason);
+    if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
+    await ports.commitPlan(`chore: park ${id}`);
+    station.checkpoint.data.underway = null;
+    station.journal.record({
+      type: 'parked',
+      task: this.#ref,
+      cause,
+      reason,
+      ref,
+      holdsUp: heldUpBy(backlog.plan, id),
+    });
+    this.#setting.onParked(cause);
   }
 }
 

@@ -1,31 +1,42 @@
+import { carryOver } from '../../documents/plan/carry-over.ts';
 import { addField, addTask, highestId, removeTask, setTick } from '../../documents/plan/edit.ts';
-import { mergeProposal } from '../../documents/plan/merge.ts';
+import { type Claim, mergeProposal } from '../../documents/plan/merge.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
+import type { PlanFile } from '../plan-file.ts';
 import { countTasks } from '../task-counts.ts';
+import { isNamed } from './order.ts';
+import { PlanCopy } from './plan-copy.ts';
 import type { BuildPorts, NamedTask } from './ports.ts';
 
 const FEWEST_ADDED_TASKS = 10;
 
-type Claim = ReturnType<typeof mergeProposal>['claim'];
-type Ports = Pick<BuildPorts, 'planFile' | 'journal' | 'checkpoint' | 'isLanded' | 'redact'>;
+export interface BacklogPorts extends Pick<BuildPorts, 'journal' | 'checkpoint' | 'redact'> {
+  planFile: PlanFile;
+  isLanded(id: string): boolean;
+  /** The ids that the run is narrowed to; `null` for the whole plan. */
+  scope: ReadonlySet<string> | null;
+}
 
-/** The plan as vralphy vouches for it. Whatever turns up in the file is only a proposal. */
+/** The plan as vralphy vouches for it. It alone writes the real plan file. */
 export class Backlog {
-  readonly #ports: Ports;
+  readonly real: PlanCopy;
+  readonly #ports: BacklogPorts;
   /** The tasks that this run has taken on. */
   readonly #admitted: Set<string | null>;
+  readonly #scope: Set<string | null> | null;
   readonly #landed = new Set<string>();
   #roomForAdded: number;
   #plan: Plan;
-  #onDisk: string | null;
+  #isGitsTurn = false;
   #lastCounts = '';
 
-  constructor(plan: Plan, ports: Ports) {
+  constructor(plan: Plan, ports: BacklogPorts) {
+    this.real = new PlanCopy(ports.planFile, plan);
     this.#ports = ports;
     this.#plan = plan;
-    this.#onDisk = plan.text;
     this.#admitted = new Set(plan.tasks.map(({ id }) => id));
+    this.#scope = ports.scope && new Set(ports.scope);
     this.#roomForAdded = Math.max(FEWEST_ADDED_TASKS, countTasks(plan).open);
     this.#adopt(plan);
   }
@@ -34,11 +45,17 @@ export class Backlog {
     return this.#plan;
   }
 
+  get isNarrowed(): boolean {
+    return this.#scope !== null;
+  }
+
+  inScope(tasks: readonly Task[]): NamedTask[] {
+    return tasks.filter(isNamed).filter(({ id }) => this.#scope?.has(id) ?? true);
+  }
+
   /** Ready tasks, without the added ones that this run has no room for. */
   ready(): NamedTask[] {
-    return readyTasks(this.#plan)
-      .filter(isNamed)
-      .filter(({ id }) => this.#roomForAdded > 0 || this.#admitted.has(id));
+    return this.inScope(readyTasks(this.#plan)).filter(({ id }) => this.#roomForAdded > 0 || this.#admitted.has(id));
   }
 
   admit({ id }: NamedTask): void {
@@ -46,74 +63,85 @@ export class Backlog {
     this.#admitted.add(id);
   }
 
-  /** Merges the file into the plan, and returns the claim on `taskId`. It leaves the file alone. */
-  absorb(taskId: string | null): Claim {
-    const { planFile, journal, checkpoint, redact } = this.#ports;
-    const proposal = planFile.read();
-    this.#onDisk = proposal;
-    if (proposal === this.#plan.text) return { kind: 'none' };
+  /** Merges what is in a copy's file into the plan, and returns the claim on `taskId`. It writes no file. */
+  absorb(copy: PlanCopy, taskId: string | null): Claim {
+    const { journal, checkpoint, redact } = this.#ports;
+    const proposal = copy.file.read();
+    if (proposal === copy.given.text) return { kind: 'none' };
     const redacted = proposal === null ? null : redact(proposal);
     const { plan, claim, putBack } = mergeProposal(
-      this.#plan,
+      copy.given,
       redacted,
       { kind: 'build', taskId },
       { highestUsed: checkpoint.data.highestId, isLanded: (id) => this.#landed.has(id) || this.#ports.isLanded(id) },
     );
     if (putBack.length > 0) {
-      const kept = redacted === null ? '' : ` The edited plan is kept at ${planFile.keepProposal(redacted)}`;
+      const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
       journal.record({ type: 'notice', level: 'warning', text: `${putBack.join(' ')}${kept}` });
     }
-    this.#adopt(plan);
+    this.#adopt(carryOver(copy.given, plan, this.#plan));
+    copy.given = plan;
     return claim;
   }
 
-  /** Makes the file say what the plan says. */
-  write(): void {
-    this.#writeText(this.#plan.text);
+  /** Takes in what the user has written in the real file, and makes it say what the plan says. */
+  sync(): void {
+    if (this.#isGitsTurn) return;
+    this.absorb(this.real, null);
+    this.real.give(this.#plan);
   }
 
-  /** Writes the tick that is to be verified. The returned function adopts it, once it has landed. */
-  writeTick(id: string): () => void {
+  /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
+  writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
+    const before = ahead.reduce((plan, other) => setTick(plan, other, true), this.#plan);
+    copy.give(before, setTick(before, id, true).text);
+  }
+
+  /** The real file has the tick already, with whatever the user has written since. */
+  landed(id: string): void {
+    if (this.#landed.has(id)) return;
+    this.#landed.add(id);
     const ticked = setTick(this.#plan, id, true);
-    this.#writeText(ticked.text);
-    return () => {
-      this.#landed.add(id);
-      this.#adopt(ticked);
-    };
+    this.real.given = this.real.given === this.#plan ? ticked : setTick(this.real.given, id, true);
+    this.#adopt(ticked);
+  }
+
+  /** Leaves the real file to git while `land` moves the branch. */
+  async whileLanding(id: string, land: () => Promise<boolean>): Promise<void> {
+    this.sync();
+    this.#isGitsTurn = true;
+    const hasLanded = await land().finally(() => {
+      this.#isGitsTurn = false;
+    });
+    if (hasLanded) this.landed(id);
+    this.real.give(this.#plan);
   }
 
   annotate(id: string, field: 'blocked' | 'note', text: string): void {
     this.#change(addField(this.#plan, id, field, this.#ports.redact(text)));
   }
 
-  /** Adds a task of vralphy's own, which the cap on added tasks does not hold back. */
+  /** Adds a task of vralphy's own, which neither the scope nor the cap on added tasks holds back. */
   add(task: { title: string; notes: string[] }, where: 'first' | 'last'): string {
     const id = `T${this.#ports.checkpoint.data.highestId + 1}`;
     const { redact } = this.#ports;
     this.#admitted.add(id);
+    this.widenTo(id);
     this.#change(addTask(this.#plan, { id, title: redact(task.title), notes: task.notes.map(redact) }, where));
     return id;
+  }
+
+  widenTo(id: string): void {
+    this.#scope?.add(id);
   }
 
   remove(id: string): void {
     this.#change(removeTask(this.#plan, id));
   }
 
-  /** The unfinished tasks that wait for this one, directly or not. */
-  heldUpBy(id: string): string[] {
-    const dependants = new Map<string, string[]>();
-    for (const task of this.#plan.tasks.filter(isNamed)) {
-      if (task.state === 'done') continue;
-      for (const before of task.after) dependants.set(before, dependants.get(before)?.concat(task.id) ?? [task.id]);
-    }
-    const held = new Set(dependants.get(id));
-    for (const next of held) for (const dependant of dependants.get(next) ?? []) held.add(dependant);
-    return [...held];
-  }
-
   #change(plan: Plan): void {
     this.#adopt(plan);
-    this.write();
+    this.sync();
   }
 
   #adopt(plan: Plan): void {
@@ -125,13 +153,4 @@ export class Backlog {
     if (counts !== this.#lastCounts) journal.record({ type: 'progress', tasks });
     this.#lastCounts = counts;
   }
-
-  #writeText(text: string): void {
-    if (text !== this.#onDisk) this.#ports.planFile.write(text);
-    this.#onDisk = text;
-  }
-}
-
-export function isNamed(task: Task): task is NamedTask {
-  return task.id !== null;
 }

@@ -16,6 +16,7 @@ export interface BuildBrief extends Surroundings {
   task: Task;
   checks: readonly string[];
   acceptedFailures: readonly string[];
+  isParallel: boolean;
   readSpec: SpecReader;
   earlier: Pick<Underway, 'attempts' | 'lastFailure' | 'work'> | null;
 }
@@ -29,12 +30,16 @@ You have one task, given at the end. It is in \`${LAYOUT.plan}\`; open that file
 
 You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
 
+const SIDE_BY_SIDE =
+  'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
+
 /** What is the same for every task comes first, so that an engine can cache it. */
 export function buildBrief(brief: BuildBrief): string {
   const { task, checks, acceptedFailures } = brief;
   return paragraphs(
     brief.prompt,
     HOW_TO_CLAIM,
+    brief.isParallel && SIDE_BY_SIDE,
     guideSection(brief),
     '# The checks',
     checks.length > 0

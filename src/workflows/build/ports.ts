@@ -4,15 +4,15 @@ import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Change, Failure, Gate } from '../../kernel/ports.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
-import type { PlanFile } from '../plan-file.ts';
+import type { PlanCopy } from './plan-copy.ts';
 import type { Reviewer } from './reviewer.ts';
 
 /** A task that `build` may pick, which always has an id. */
 export type NamedTask = Task & { id: string };
 
+export type Staged = Pick<Change, 'tree' | 'files' | 'outdated'>;
+
 export interface Verification {
-  /** Whether a check has been skipped, for its `paths`, since they all ran. */
-  readonly hasSkipped: boolean;
   /** Runs every check on the last good commit. */
   baseline(tree: string, signal: AbortSignal): Promise<Failure | null>;
   verify(
@@ -20,23 +20,45 @@ export interface Verification {
     task: { checks: readonly string[]; skipNone: boolean },
     signal: AbortSignal,
   ): Promise<Failure | null>;
-  /** The change that was last verified has landed. Returns whether any check stood behind it. */
-  landed(): boolean;
+  /** The change that was last verified has landed. Says whether any check stood behind it, and whether any was skipped. */
+  landed(): { checked: boolean; skipped: boolean };
 }
 
-export interface BuildPorts {
-  runId: string;
+/** How a station's work gets onto the branch. */
+export interface Route {
+  /** Brings the workspace, and any work in it, to the branch's tip. Returns the files that conflict. */
+  catchUp(): Promise<string[]>;
+  /** Lines the work up to land. `stage` is told which tasks will land first. */
+  join(taskId: string, stage: (ahead: readonly string[]) => Promise<Staged>): Promise<Staged | Failure>;
+  leave(hasLanded: boolean): Promise<void>;
+}
+
+/** The route of a build that works on the branch itself. */
+export const IN_PLACE: Route = { catchUp: async () => [], join: (_, stage) => stage([]), leave: async () => {} };
+
+/** Where one task at a time is built: the user's checkout, or a worker's worktree. */
+export interface Station {
   journal: Journal;
   checkpoint: Checkpoint;
   workspace: Workspace;
-  planFile: PlanFile;
+  planCopy: PlanCopy;
+  route: Route;
   verification: Verification;
   reviewer: Reviewer;
-  isLanded: (id: string) => boolean;
+  /** What is looked at before the checks are run. */
+  firstGates: readonly Gate[];
   request(task: NamedTask, earlier: Underway): AgentRequest;
-  /** Stops a change that holds a secret. */
-  leakGate: Gate;
+}
+
+/** What the stations of a run share. */
+export interface BuildPorts {
+  runId: string;
+  journal: Journal;
+  /** That of the user's checkout. */
+  checkpoint: Checkpoint;
   redact: (text: string) => string;
+  /** Commits the plan, and no other file. */
+  commitPlan(subject: string): Promise<void>;
   /** The last good commit has been found green: a task landed, or the baseline passed. */
   afterGreen(what: 'landing' | 'baseline', signal: AbortSignal): Promise<void>;
 }

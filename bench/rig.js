@@ -1,0 +1,117 @@
+// Scratch repositories, a scripted engine and timers. Nothing here can reach an installed engine.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const CLI = fileURLToPath(new URL('../bin/vralphy.js', import.meta.url));
+
+const base = realpathSync(mkdtempSync(join(tmpdir(), 'vralphy-bench-')));
+process.on('exit', () => rmSync(base, { recursive: true, force: true }));
+
+// It takes as long as its brief says, writes one file, and ticks its box. Other tools pass their prompt as an argument.
+const ENGINE = `#!/bin/sh
+case "$1" in --version) echo '2.1.0 (Claude Code)'; exit ;; esac
+brief="$(cat) $*"
+echo >> "$BENCH_CALLS"
+job=\${brief##*job-}; job=\${job%%s.*}
+[ "\${job#*-takes-}" = 0 ] || sleep "\${job#*-takes-}"
+echo done > "out-\${job%%-*}.txt"
+if [ -n "$VRALPHY_TASK_ID" ]; then
+  sed "s/^- \\[ \\] $VRALPHY_TASK_ID /- [x] $VRALPHY_TASK_ID /" "$VRALPHY_PLAN_FILE" > "$BENCH_CALLS.$$"
+  cat "$BENCH_CALLS.$$" > "$VRALPHY_PLAN_FILE"
+elif [ -n "$BENCH_COMMITS" ]; then git add -A && git commit -qm work
+fi
+echo '{"type":"result","subtype":"success","is_error":false,"result":"<promise>COMPLETE</promise>","total_cost_usd":0}'
+`;
+
+export function write(folder, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+
+write(base, { 'bin/claude': ENGINE, 'home/.gitconfig': '[user]\nname = Bench\nemail = bench@example.com\n' });
+symlinkSync(process.execPath, join(base, 'bin/node'));
+
+/** The scripted engine reads this out of its brief. */
+export const titleOf = ({ id, seconds = 0 }) => `job-${id}-takes-${seconds}s.`;
+
+export function planOf(tasks) {
+  const after = (task) => (task.after?.length ? `  - after: ${task.after.map((id) => `T${id}`).join(', ')}\n` : '');
+  return `# Plan\n\n${tasks.map((task) => `- [ ] T${task.id} ${titleOf(task)}\n${after(task)}`).join('')}`;
+}
+
+export const independentTasks = (count) => Array.from({ length: count }, (_, index) => ({ id: index + 1 }));
+
+export function repository({ tasks, files = 100, check = 'true', more = {} }) {
+  const folder = mkdtempSync(join(base, 'case-'));
+  const [root, calls] = [join(folder, 'repo'), join(folder, 'calls')];
+  const env = {
+    PATH: `${base}/bin:/usr/bin:/bin`,
+    HOME: join(base, 'home'),
+    BENCH_CALLS: calls,
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+  const sources = Array.from({ length: files }, (_, index) => [
+    `src/${index % 200}/file-${index}.js`,
+    `export const n = ${index};\n`,
+  ]);
+  write(root, {
+    ...Object.fromEntries(sources),
+    ...(tasks && {
+      'IMPLEMENTATION_PLAN.md': planOf(tasks),
+      '.vralphy/config.json': JSON.stringify({ checks: [check] }),
+    }),
+    ...more,
+  });
+  const git = (...args) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8' });
+  git('init', '--quiet', '--initial-branch=main');
+  git('add', '-A');
+  git('-c', 'gc.auto=0', 'commit', '--quiet', '-m', 'start');
+  if (files > 1000) git('gc', '--quiet');
+
+  /** Milliseconds from start to exit, and the output. */
+  function time(program, args, { mayFail = false, env: extra, ...options } = {}) {
+    const startedAt = performance.now();
+    const run = spawnSync(program, args, {
+      cwd: root,
+      env: { ...env, ...extra },
+      encoding: 'utf8',
+      maxBuffer: 2 ** 30,
+      ...options,
+    });
+    if (run.status !== 0 && !mayFail)
+      throw new Error(`${program} ${args.join(' ')} failed:\n${run.stdout}${run.stderr}`);
+    return { ms: performance.now() - startedAt, stdout: run.stdout, stderr: run.stderr };
+  }
+  return {
+    root,
+    git,
+    time,
+    vralphy: (args, options) => time(process.execPath, [CLI, ...args.split(' ')], options),
+    calls: () => readFileSync(calls, 'utf8').length,
+  };
+}
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** The median of each measure, taken in turns so that a busy spell meets them all. */
+export function interleaved(rounds, measures) {
+  const samples = Array.from({ length: rounds }, () => measures.map((measure) => measure()));
+  return measures.map((_, index) => median(samples.map((sample) => sample[index])));
+}
+
+export const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+export const seconds = (value) => `${(value / 1000).toFixed(2)} s`;
+export const times = (value) => `${value.toFixed(2)}×`;
+
+/** A row of the table. Without a limit, it is there for comparison. */
+export function row(what, measured, ratio, limit) {
+  const verdict = limit === undefined ? '' : `${times(limit)}: ${ratio <= limit ? 'met' : 'MISSED'}`;
+  return [what, measured, times(ratio), verdict];
+}

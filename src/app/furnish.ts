@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { checkFromCommand } from '../config/schema.ts';
+import { isWithin, LAYOUT, OWN_PATHS } from '../documents/layout.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { detectSetup, isManifest } from '../gates/detect/index.ts';
+import { runCheck } from '../gates/run-check.ts';
+import { fingerprint } from '../git/checkout.ts';
+import { duplicate } from '../git/copies.ts';
+import type { Git } from '../git/git.ts';
+import { smallIgnoredFiles } from '../git/user-files.ts';
+import { type Failure, failure } from '../kernel/ports.ts';
+import type { Command, Environment } from '../system/command.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+import type { Sandbox } from '../system/sandbox.ts';
+import type { Site } from './run/site.ts';
+
+const DEPENDENCY_LIST = /(^|\/)([^/]*[.-]lock(b|\.json|\.yaml)?|go\.sum|requirements[^/]*\.txt|npm-shrinkwrap\.json)$/;
+
+/** Copies into a worktree the ignored files that it needs: those that `copy` names, or else the small ones. */
+export function copyIgnoredFiles({ setup, repository }: Site, ignored: readonly string[], top: string): void {
+  const { copy } = setup.settings;
+  const small = smallIgnoredFiles(repository.top, ignored);
+  const ownPaths = OWN_PATHS.map((path) => repository.prefix + path);
+  const ignoredPaths = ignored.map((path) => path.replace(/\/$/, ''));
+  const named = copy.length > 0 ? globSync(copy, { cwd: setup.root, dot: true }) : [];
+  const paths = [
+    ...small.filter((path) => copy.length === 0 || isWithin(path, ownPaths)),
+    ...named.map((path) => posix.join(repository.prefix, path)).filter((path) => isWithin(path, ignoredPaths)),
+  ];
+  // No hard links: what a worker writes must never reach the user's own file.
+  for (const path of paths) duplicate(join(repository.top, path), join(top, path), { mayLink: false });
+}
+
+/** A worktree, and what its set-up commands run with. */
+export interface Furnishing extends Pick<Site, 'git' | 'setup' | 'journal'> {
+  env: Environment;
+  /** A manifest that an agent wrote can run code as it installs, so that is confined like a check. */
+  sandbox: Sandbox | null;
+}
+
+/** Installs a worktree's dependencies, unless that was last done for the same manifests and lockfiles. */
+export async function keepFurnished({ git, setup, journal, env, sandbox }: Furnishing): Promise<Failure | null> {
+  const { root, settings, redact, signal } = setup;
+  const commands = settings.setup.length > 0 ? settings.setup : detectSetup(root);
+  if (existsSync(join(git.top, '.gitmodules')))
+    await git.attempt(['submodule', 'update', '--init', '--recursive'], { signal });
+  if (commands.length === 0) return null;
+
+  const stampFile = join(git.gitDir, 'vralphy', 'furnished');
+  const stamp = await stampOf(git, commands);
+  if (stamp === readIfPresent(stampFile)) return null;
+  writeWhole(stampFile, '');
+  const wrap = async (command: Command) => sandbox?.wrap(command, {}) ?? command;
+  const options = { cwd: root, env, logFile: `${stampFile}.log`, redact, signal, wrap, readTests: false };
+  for (const command of commands) {
+    journal.record({ type: 'notice', level: 'note', text: `Setting up ${basename(git.top)}: ${command}` });
+    const { passed, summary, excerpt } = await runCheck(checkFromCommand(command), options);
+    if (!passed) return failure(`the set-up command ${command} failed: ${summary}`, `$ ${command}\n${excerpt}`);
+  }
+  writeWhole(stampFile, stamp);
+  return null;
+}
+
+/** The first set-up, whose failure is no task's. */
+export async function furnish(furnishing: Furnishing): Promise<void> {
+  const problem = await keepFurnished(furnishing);
+  if (!problem || furnishing.setup.signal.aborted) return;
+  const fix = `Mend that, or change "setup" in ${LAYOUT.config}.`;
+  throw new UserError(`In the worktree ${furnishing.git.top}, ${problem.summary}`, fix, EXIT.failed);
+}
+
+async function stampOf(git: Git, commands: readonly string[]): Promise<string> {
+  const files = (await git.run(['ls-files', '-z']))
+    .split('\0')
+    .filter((path) => isManifest(path) || DEPENDENCY_LIST.test(path));
+  const contents = files.map((path) => [path, fingerprint(git.top, path)]);
+  return createHash('sha1')
+    .update(JSON.stringify([commands, contents]))
+    .digest('hex');
+}

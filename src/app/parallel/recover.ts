@@ -1,0 +1,50 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTick } from '../../documents/plan/edit.ts';
+import { landedTaskIds } from '../../git/history.ts';
+import { finishAdvance } from '../../git/trunk.ts';
+import { Worktree } from '../../git/worktree.ts';
+import { shelve } from '../../workflows/build/shelf.ts';
+import { readPlan } from '../plan-on-disk.ts';
+import { type Site, workerSite } from '../run/site.ts';
+import { isWorktree } from './worktrees.ts';
+
+/** Shelves what the workers of a run that died had in hand. Its processes have been ended. */
+export async function recoverWorkers(site: Site): Promise<void> {
+  const { checkpoint, git, repository } = site;
+  const { workers, advancing } = checkpoint.data;
+  if (workers.length === 0) return;
+  if (advancing && (await finishAdvance(git, advancing.commit))) tickLanded(site, advancing.taskId);
+  site.landed = await landedTaskIds(git, repository.prefix);
+  for (const [index, top] of workers.entries())
+    if (isWorktree(top)) await recoverWorker(workerSite(site, top, index + 1), site);
+  Object.assign(checkpoint.data, { workers: [], advancing: null });
+  checkpoint.save();
+}
+
+/** The commit has the tick, unless git ignores the plan or the run died as it wrote its notes back. */
+function tickLanded({ setup, run }: Site, taskId: string): void {
+  const plan = readPlan(setup.root);
+  if (plan?.tasks.some(({ id, state }) => id === taskId && state !== 'done'))
+    run.planFile().write(setTick(plan, taskId, true).text);
+}
+
+async function recoverWorker(site: Site, main: Site): Promise<void> {
+  const { checkpoint, git } = site;
+  const { inFlight, underway } = checkpoint.data;
+  for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(git.gitDir, lock), { force: true });
+  if (!underway || site.landed.has(underway.taskId)) return;
+  const workspace = new Worktree(
+    site,
+    inFlight?.build?.base ?? (await git.run(['rev-parse', 'HEAD'])),
+    main.places.protected,
+  );
+  const work = await workspace.setAside();
+  checkpoint.data.underway = { ...underway, work };
+  await shelve({ checkpoint, workspace }, main.checkpoint);
+  main.run.record({
+    type: 'notice',
+    level: 'note',
+    text: `The last run was cut off during ${underway.taskId}. Its work is kept.`,
+  });
+}

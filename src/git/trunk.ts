@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gist } from '../documents/wording.ts';
+import { EXIT, UserError } from '../errors.ts';
+import type { Checkpoint } from '../kernel/checkpoint.ts';
+import { addToIndex } from './committer.ts';
+import { type Git, NO_HOOKS } from './git.ts';
+import { isAncestor } from './history.ts';
+
+// Whatever the user's settings say: their changes are never stashed, nor their ignored files overwritten.
+export const FAST_FORWARD = [
+  ...NO_HOOKS,
+  'merge',
+  '--quiet',
+  '--ff-only',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+  '--no-verify-signatures',
+];
+
+export type Advance = { kind: 'advanced' } | { kind: 'outdated' } | { kind: 'obstructed'; why: string };
+
+/** The branch in the user's checkout, which a parallel run only ever fast-forwards. */
+export class Trunk {
+  readonly #git: Git;
+  readonly #plan: string;
+  readonly #checkpoint: Checkpoint;
+  readonly #checkedOut: string | null;
+  tip: string;
+
+  constructor(git: Git, plan: string, checkpoint: Checkpoint, tip: string) {
+    this.#git = git;
+    this.#plan = plan;
+    this.#checkpoint = checkpoint;
+    this.#checkedOut = this.#readCheckedOut();
+    this.tip = tip;
+  }
+
+  /** `outdated`: the user has committed since, and `tip` is now their commit. */
+  async advance(commit: string, taskId: string): Promise<Advance> {
+    this.insistOnSameBranch();
+    this.#checkpoint.data.advancing = { commit, taskId };
+    this.#checkpoint.save();
+    let merged = await this.#git.attempt([...FAST_FORWARD, commit]);
+    if (merged.exitCode !== 0) {
+      if (await this.catchUp()) return { kind: 'outdated' };
+      // The plan's uncommitted notes are in the way. The caller has them, and writes them again.
+      await this.#git.attempt([...NO_HOOKS, 'checkout', '--quiet', 'HEAD', '--', `:(literal)${this.#plan}`]);
+      merged = await this.#git.attempt([...FAST_FORWARD, commit]);
+    }
+    if (merged.exitCode !== 0) {
+      this.#checkpoint.data.advancing = null;
+      return { kind: 'obstructed', why: gist(merged.stderr.replace(/^(Please|Aborting).*|^error: /gm, ''), 300) };
+    }
+    this.tip = commit;
+    return { kind: 'advanced' };
+  }
+
+  /** Returns whether the branch had moved. */
+  async catchUp(): Promise<boolean> {
+    const earlier = this.tip;
+    this.tip = await this.#git.run(['rev-parse', 'HEAD']);
+    return this.tip !== earlier;
+  }
+
+  insistOnSameBranch(): void {
+    if (this.#readCheckedOut() === this.#checkedOut) return;
+    throw new UserError(
+      'This checkout was switched to another branch while the run was landing tasks on it.',
+      'Switch back and run vralphy build again: the work in hand is kept. To keep the checkout for yourself, add --worktree.',
+      EXIT.failed,
+    );
+  }
+
+  #readCheckedOut(): string | null {
+    return /^ref: (.+)/.exec(readFileSync(join(this.#git.gitDir, 'HEAD'), 'utf8'))?.[1] ?? null;
+  }
+}
+
+/** Completes a fast-forward that was cut off, where that overwrites nothing. Returns whether the commit has landed. */
+export async function finishAdvance(git: Git, commit: string): Promise<boolean> {
+  if (await isAncestor(git, commit, 'HEAD')) return true;
+  if ((await git.query(['rev-parse', `${commit}~`])) !== (await git.query(['rev-parse', 'HEAD']))) return false;
+  const paths = (await git.run(['diff-tree', '-r', '-z', '--name-only', 'HEAD', commit])).split('\0').filter(Boolean);
+  // git accepts an index that has each file as it was or as it is to be.
+  if (paths.length > 0) await addToIndex(git, paths);
+  if ((await git.query([...FAST_FORWARD, commit])) !== null) return true;
+  if (paths.length > 0) await git.runOnPaths(['reset', '--quiet'], paths);
+  return false;
+}

@@ -1,0 +1,53 @@
+import { readyTasks } from '../../documents/plan/validate.ts';
+import { counted, listed } from '../../documents/wording.ts';
+import type { Failure } from '../../kernel/ports.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
+import { countTasks } from '../task-counts.ts';
+import type { Backlog } from './backlog.ts';
+
+const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+const GO_ON = 'Run vralphy build to go on.';
+
+function countsIn(backlog: Backlog) {
+  return countTasks({ ...backlog.plan, tasks: backlog.inScope(backlog.plan.tasks) });
+}
+
+export function tooManyParked(count: number): Stop {
+  return stop(
+    'needs-person',
+    `${count} tasks in a row were parked, so the cause may be one that they share.`,
+    SEE_TASKS,
+  );
+}
+
+export function stillRed(mendId: string, { summary }: Failure): Stop {
+  return stop(
+    'needs-person',
+    `The checks are red, and mending them (${mendId}) is parked, so no task can land: ${summary}`,
+    `Mend them yourself, or run vralphy tasks retry ${mendId}, or accept today's failing tests with vralphy build --accept-failures.`,
+  );
+}
+
+export function attemptsUsedUp(backlog: Backlog, failing: readonly string[]): Stop {
+  const { open, blocked } = countsIn(backlog);
+  if (failing.length > 0)
+    return stop('needs-person', `The attempts are used up. Still failing: ${listed(failing)}.`, GO_ON);
+  if (blocked > 0)
+    return stop('needs-person', `The attempts are used up, with ${counted(blocked, 'task')} parked.`, SEE_TASKS);
+  return stop('count', `The attempts are used up, with ${counted(open, 'task')} left.`, GO_ON);
+}
+
+export function nothingLeft(backlog: Backlog): Stop {
+  const { open, blocked } = countsIn(backlog);
+  if (open + blocked === 0)
+    return stop('finished', backlog.isNarrowed ? 'The chosen tasks are done.' : 'The plan is finished.');
+  if (backlog.inScope(readyTasks(backlog.plan)).length > 0) {
+    return stop(
+      'needs-person',
+      `Agents added more tasks than one run takes on, and ${counted(open, 'task is', 'tasks are')} left.`,
+      'Look them over with vralphy tasks, then run vralphy build again.',
+    );
+  }
+  const waiting = open > 0 ? `, holding up ${open} more` : '';
+  return stop('needs-person', `${counted(blocked, 'task is', 'tasks are')} parked${waiting}.`, SEE_TASKS);
+}

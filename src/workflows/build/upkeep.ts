@@ -1,0 +1,78 @@
+import { listed } from '../../documents/wording.ts';
+import type { Failure } from '../../kernel/ports.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import type { Backlog } from './backlog.ts';
+import { isNamed } from './order.ts';
+import type { BuildPorts, NamedTask, Station } from './ports.ts';
+import { hasPartialWork } from './shelf.ts';
+
+export const MEND_TITLE = 'Make the failing checks pass';
+const MEND_NOTE = 'The checks were red on the last commit. Mend the cause, not the checks.';
+
+/** What a build does between tasks, while no station is at work: it sees that the branch is green, and has it reviewed. */
+export class Upkeep {
+  readonly #backlog: Backlog;
+  readonly #ports: BuildPorts;
+  readonly #startedFrom: string;
+  /** Landed tasks that a final review has yet to read; `null` once it has. */
+  #toReview: NamedTask[] | null = [];
+  #hasSkippedChecks = false;
+  baseline: 'unknown' | 'green' | Failure = 'unknown';
+
+  constructor(backlog: Backlog, ports: BuildPorts, startedFrom: string) {
+    this.#backlog = backlog;
+    this.#ports = ports;
+    this.#startedFrom = startedFrom;
+  }
+
+  get red(): Failure | null {
+    return typeof this.baseline === 'string' ? null : this.baseline;
+  }
+
+  get mendTask(): NamedTask | undefined {
+    return this.#backlog.plan.tasks
+      .filter(isNamed)
+      .find(({ title, state }) => title === MEND_TITLE && state !== 'done');
+  }
+
+  landed(task: NamedTask, { skipped }: { skipped: boolean }): void {
+    this.baseline = 'green';
+    this.#hasSkippedChecks = skipped;
+    this.#toReview?.push(task);
+  }
+
+  /** If the last good commit is red, mending it becomes the first task. */
+  async checkBaseline({ route, workspace, verification }: Station, signal: AbortSignal): Promise<void> {
+    await route.catchUp();
+    const red = await workspace.inspect((tree) => verification.baseline(tree, signal));
+    if (signal.aborted) return;
+    this.baseline = red ?? 'green';
+    this.#hasSkippedChecks = false;
+    this.#backlog.sync();
+    const mend = this.mendTask;
+    if (red)
+      return this.#backlog.widenTo(mend?.id ?? this.#backlog.add({ title: MEND_TITLE, notes: [MEND_NOTE] }, 'first'));
+    await this.#ports.afterGreen('baseline', signal);
+    if (!mend) return;
+    this.#backlog.remove(mend.id);
+    await this.#ports.commitPlan(`chore: drop ${mend.id}, as the checks pass`);
+  }
+
+  /** The full run of checks that were skipped, and the final review. Either may add tasks. */
+  async wrapUp(station: Station, signal: AbortSignal): Promise<Stop | null> {
+    if (hasPartialWork(station)) return null;
+    if (this.#hasSkippedChecks) await this.checkBaseline(station, signal);
+    const landed = this.#toReview ?? [];
+    this.#toReview = null;
+    if (landed.length === 0) return null;
+    await station.route.catchUp();
+    const found = await station.reviewer.reviewRun(this.#startedFrom, landed, signal);
+    if (!Array.isArray(found)) return found;
+    if (found.length === 0) return null;
+    this.#backlog.sync();
+    const ids = found.map(({ title, note }) => this.#backlog.add({ title, notes: note ? [note] : [] }, 'last'));
+    await this.#ports.commitPlan('chore: add what the final review found');
+    this.#ports.journal.record({ type: 'notice', level: 'note', text: `The final review added ${listed(ids)}.` });
+    return null;
+  }
+}
