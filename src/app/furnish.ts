@@ -34,6 +34,10 @@ export function copyIgnoredFiles({ setup, repository }: Site, ignored: readonly 
   for (const path of paths) duplicate(join(repository.top, path), join(top, path), { mayLink: false });
 }
 
+export function setupCommands({ settings, root }: Site['setup']): string[] {
+  return settings.setup.length > 0 ? settings.setup : detectSetup(root);
+}
+
 /** A worktree, and what its set-up commands run with. */
 export interface Furnishing extends Pick<Site, 'git' | 'setup' | 'journal'> {
   env: Environment;
@@ -43,8 +47,8 @@ export interface Furnishing extends Pick<Site, 'git' | 'setup' | 'journal'> {
 
 /** Installs a worktree's dependencies, unless that was last done for the same manifests and lockfiles. */
 export async function keepFurnished({ git, setup, journal, env, sandbox }: Furnishing): Promise<Failure | null> {
-  const { root, settings, redact, signal } = setup;
-  const commands = settings.setup.length > 0 ? settings.setup : detectSetup(root);
+  const { root, redact, signal } = setup;
+  const commands = setupCommands(setup);
   if (existsSync(join(git.top, '.gitmodules')))
     await git.attempt(['submodule', 'update', '--init', '--recursive'], { signal });
   if (commands.length === 0) return null;

@@ -43,5 +43,6 @@ function lastRun({ repository }: Project): LastRun | null {
   if (!run) return null;
   const journal = replay(run.journal);
   const isLive = journal.header !== null && isAlive(journal.header.process);
-  return { id: run.id, folder: run.path, state: journal.stop?.reason ?? (isLive ? 'running' : 'crashed'), journal };
+  const live = journal.isPaused ? 'paused' : 'running';
+  return { id: run.id, folder: run.path, state: journal.stop?.reason ?? (isLive ? live : 'crashed'), journal };
 }

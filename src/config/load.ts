@@ -35,8 +35,6 @@ export type Settings = Omit<Values, 'engine' | 'reviewEngine' | 'fallback'> &
     fallback: (Omit<Fallback, 'engine'> & { engine: string })[];
   };
 
-export type Effort = NonNullable<Settings['reasoningEffort']>;
-
 export interface Config {
   settings: Settings;
   /** Where each value came from: `--engine`, `VRALPHY_ENGINE`, `.vralphy/config.json` or `default`. */

@@ -5,7 +5,7 @@ import { UserError } from '../errors.ts';
 import type { Check, Finding } from '../kernel/check.ts';
 import type { CheckpointData } from '../kernel/checkpoint.ts';
 import type { CheckStatus, Journal } from '../kernel/events.ts';
-import { type Change, type Failure, failure } from '../kernel/ports.ts';
+import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import type { Command, Environment } from '../system/command.ts';
 import type { AcceptedFailures } from './accepted-failures.ts';
 import type { CheckList } from './check-list.ts';
@@ -126,6 +126,27 @@ export class Verifier {
       if (red) return red;
     }
     return null;
+  }
+
+  async failsBefore(
+    tree: string,
+    task: { id: string; checks: readonly string[] },
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const { checks, memory, confine } = this.#ports;
+    for (const check of task.checks.map((run) => checks.own(run))) {
+      if (memory.passed.tree === tree && Object.hasOwn(memory.passed.checks, check.run)) continue;
+      const run = await checks.inTurn(check, () =>
+        this.#run(check, { tree, taskId: task.id, signal }, confine ?? unconfined),
+      );
+      if (!run.passed) return true;
+    }
+    return false;
+  }
+
+  hasChecksFor(files: readonly ChangedFile[]): boolean {
+    const { checks, root } = this.#ports;
+    return checks.current.length > 0 || checks.broughtBy(files, root).length > 0;
   }
 
   landed(): { checked: boolean; skipped: boolean } {

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parsePlan } from '../documents/plan/parse.ts';
+import { TRAILERS } from '../documents/trailers.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
-
-export const TASK_TRAILER = 'Vralphy-Task';
 
 /** Where HEAD belongs. */
 export interface Anchor {
@@ -27,9 +26,9 @@ export function operationInProgress(git: Git): string | null {
 
 /** The ids in the trailers of this project's commits. */
 export async function landedTaskIds(git: Git, prefix: string): Promise<Set<string>> {
-  const format = `--format=%(trailers:key=${TASK_TRAILER},valueonly)`;
+  const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)`;
   const scope = prefix ? ['--', `:(literal)${prefix}`] : [];
-  const output = await git.query(['log', '--no-show-signature', `--grep=^${TASK_TRAILER}:`, format, 'HEAD', ...scope]);
+  const output = await git.query(['log', '--no-show-signature', `--grep=^${TRAILERS.task}:`, format, 'HEAD', ...scope]);
   return new Set(output?.match(/\S+/g));
 }
 

@@ -5,6 +5,8 @@ import { failure, type Gate } from '../kernel/ports.ts';
 import { statOf } from './copies.ts';
 import type { Git } from './git.ts';
 
+/** The plan and reports name these refs, so they stay. */
+const PARKED = 'refs/vralphy/parked/';
 const OWN_MARKER = /^>{7} [0-9a-f]+ \(Unverified: /m;
 const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
@@ -19,8 +21,13 @@ export async function applyKeptWork(git: Git, ref: string): Promise<string[] | n
   const conflicts = unmerged.split('\0').filter(Boolean);
   if (exitCode !== 0 && conflicts.length === 0) return null;
   await git.run(['reset', '--quiet']);
-  if (conflicts.length === 0) await git.run(['update-ref', '-d', ref]);
+  if (conflicts.length === 0 && !ref.startsWith(PARKED)) await git.run(['update-ref', '-d', ref]);
   return conflicts;
+}
+
+export async function newestParkedRef(git: Git, taskId: string): Promise<string | null> {
+  const newest = ['for-each-ref', '--count=1', '--sort=-version:refname', '--format=%(refname)'];
+  return (await git.run([...newest, PARKED + taskId])) || null;
 }
 
 /** Stops a change that still holds the markers of such a conflict, which checks need not notice. */

@@ -3,7 +3,6 @@ import { gist } from '../documents/wording.ts';
 import { type Change, failure, type Landing } from '../kernel/ports.ts';
 import type { Checkout, CheckoutParts } from './checkout.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
-import { TASK_TRAILER } from './history.ts';
 import { readStatus } from './status.ts';
 
 const HOOK_OUTPUT_CHARS = 4000;
@@ -15,7 +14,7 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
 
   async function commit(change: Change, signal: AbortSignal): Promise<string | null> {
     if (withdrawn?.taskId !== change.taskId || withdrawn.tree !== change.tree || withdrawn.parent !== checkout.base) {
-      return committer.commitIndex([change.subject, `${TASK_TRAILER}: ${change.taskId}`], signal);
+      return committer.commitIndex([change.subject, change.trailers], signal);
     }
     // The hooks have had their say on this very tree; running them again might change it again.
     await git.run(['update-ref', '-m', `${REFLOG_MARK}: ${change.subject}`, 'HEAD', withdrawn.id, checkout.base]);

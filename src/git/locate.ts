@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
 export interface Repository {
@@ -11,8 +11,9 @@ export interface Repository {
 export function locateRepository(folder: string): Repository | null {
   const marker = join(folder, '.git');
   const stats = statSync(marker, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return { top: folder, gitDir: marker };
-  const link = stats && /^gitdir: (.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1];
+  // Sandboxes leave empty ones about, which git passes over too.
+  if (stats?.isDirectory() && existsSync(join(marker, 'HEAD'))) return { top: folder, gitDir: marker };
+  const link = stats?.isFile() && /^gitdir: (.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1];
   if (link) return { top: folder, gitDir: resolve(folder, link.trim()) };
   return dirname(folder) === folder ? null : locateRepository(dirname(folder));
 }

@@ -21,6 +21,8 @@ export interface Underway {
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;
   lastFailure: Failure | null;
+  /** Whether its own check failed before any work; absent if that was not tried. */
+  failedBefore?: boolean;
   work: Fingerprints;
 }
 

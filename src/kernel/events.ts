@@ -24,6 +24,7 @@ export interface Limits {
 
 /** What is in force for a run. */
 export interface RunHeader {
+  runId: string;
   workflow: string;
   process: { pid: number; started: string };
   /** The first choice, then its fallbacks. */
@@ -65,6 +66,8 @@ type Happening =
   | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
   | { type: 'findings'; taskId: string; findings: Finding[] }
   | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
+  /** The task's own check, run before any work on it. */
+  | { type: 'tried-before'; taskId: string; failed: boolean }
   | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
@@ -79,6 +82,11 @@ type Happening =
       removed: TaskRef[];
       checks: { id: string | null; command: string }[];
     }
+  | { type: 'paused'; why: string | null }
+  | { type: 'resumed' }
+  | { type: 'stopping'; now: boolean }
+  | { type: 'steered'; text: string; keep: boolean }
+  | { type: 'edited'; taskId: string; verb: string }
   | { type: 'notice'; level: 'note' | 'warning'; text: string }
   | { type: 'run-ended'; stop: Stop };
 

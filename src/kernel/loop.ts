@@ -32,6 +32,7 @@ export async function runLoop(workflow: Workflow, ports: LoopPorts, signal: Abor
     if (wait !== 'ready') return wait;
 
     const request = await step.begin();
+    if ('kind' in request) return request;
     let outcome: Outcome | Stop = UNFINISHED;
     try {
       outcome = await attempt(step, request, ports, signal);

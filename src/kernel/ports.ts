@@ -1,6 +1,6 @@
 import type { AgentRequest, AgentResult } from './agent.ts';
 import type { FileDiff } from './check.ts';
-import type { Limits } from './events.ts';
+import type { Limits, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
 /** What one call may use. */
@@ -42,6 +42,7 @@ export interface Change {
   /** All but the plan. */
   files: ChangedFile[];
   subject: string;
+  trailers: string;
   /** Aborts when work that this change is built on turns out not to land. */
   outdated?: AbortSignal;
 }
@@ -77,10 +78,11 @@ export interface Landing {
   land(change: Change, signal: AbortSignal): Promise<Outcome | Superseded>;
 }
 
-/** One engine call and what follows from it. Once `begin` has returned, `settle` is called exactly once. */
+/** One engine call and what follows from it. Once `begin` has returned a request, `settle` is called exactly once. */
 export interface Step {
   kind: 'step';
-  begin(): Promise<AgentRequest>;
+  task?: TaskRef;
+  begin(): Promise<AgentRequest | Stop>;
   /** Reads what the agent left. It is called again when its change is superseded. */
   collect(result: AgentResult): Promise<Change | Outcome>;
   gates: readonly Gate[];

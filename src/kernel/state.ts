@@ -36,6 +36,8 @@ export interface RunState {
   /** What is being done outside any attempt. */
   activity: string | null;
   waiting: { until: number; why: string } | null;
+  isPaused: boolean;
+  isStopping: boolean;
   spent: Spending;
   spentByAgent: Record<string, Spending>;
   testsByCheck: Record<string, number>;
@@ -56,6 +58,8 @@ export const INITIAL_STATE: RunState = {
   work: {},
   activity: null,
   waiting: null,
+  isPaused: false,
+  isStopping: false,
   spent: NOTHING_SPENT,
   spentByAgent: {},
   testsByCheck: {},
@@ -111,6 +115,11 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
     }
     case 'waiting':
       return { waiting: { until: entry.until, why: entry.why } };
+    case 'paused':
+    case 'resumed':
+      return { isPaused: entry.type === 'paused' };
+    case 'stopping':
+      return { isStopping: true };
     case 'check-finished':
       if (entry.tests === null || entry.status === 'failed') return {};
       return { testsByCheck: { ...state.testsByCheck, [entry.name]: entry.tests } };

@@ -4,6 +4,7 @@ const EXIT_CODES = {
   finished: EXIT.ok,
   /** The allowed attempts ran, and left nothing failing or parked. */
   count: EXIT.ok,
+  stopped: EXIT.ok,
   'engine-failed': EXIT.failed,
   'push-failed': EXIT.failed,
   error: EXIT.failed,

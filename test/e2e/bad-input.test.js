@@ -68,7 +68,7 @@ test('outside git, it says to run git init', async () => {
 });
 
 // Codex's sandbox leaves such folders behind, in the temporary folder too.
-test.fails('an empty .git folder higher up is no repository', async () => {
+test('an empty .git folder higher up is no repository', async () => {
   const p = project({ git: false });
   mkdirSync(p.path('../.git'));
   await expectRefusal(p, 'build', /not in a git repository/);

@@ -49,7 +49,7 @@ test('no shell line holds an expression, and the job that can push runs nothing 
   expect((await p.run('init --ci jenkins')).code).toBe(2);
 });
 
-test.fails('the jobs build in separate clones, land through the gate, and a rerun goes on from the branch', async () => {
+test('the jobs build in separate clones, land through the gate, and a rerun goes on from the branch', async () => {
   const p = await initialised({
     plan: `- [ ] T1 Left\n- [ ] T2 Right\n- [ ] T3 Later\n  - after: T1\n- [ ] T4 Unclear\n- [ ] ${HOSTILE}\n`,
     config: { checks: [CHECK, '! { test -f left && test -f right; }'] },

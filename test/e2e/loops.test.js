@@ -272,7 +272,7 @@ test("a merge installs a task's new dependencies before it checks them, and take
   expect([p.landed(), p.read('T1.txt')]).toEqual([['T1'], 'T1\n']);
 });
 
-test.fails('a loop starts beside a run that holds the checkout, without its unverified tick', async () => {
+test('a loop starts beside a run that holds the checkout, without its unverified tick', async () => {
   const p = project({
     async agent(a) {
       a.finish();

@@ -68,7 +68,7 @@ test('retry can start from the parked work', async () => {
   expect(p.git('show', '--name-only', '--format=', 'HEAD')).toBe(`${PLAN}\nT1.txt\nhalf.txt`);
 });
 
-test('during a run, a tick is not shown as done, and edits are refused', async () => {
+test('during a run, a tick is not shown as done, and what would pull the task away is refused', async () => {
   const p = project({ agent: (a) => (a.finish(), a.hang()) });
   const running = p.run('build');
   await p.waitFor('hanging');
@@ -76,9 +76,11 @@ test('during a run, a tick is not shown as done, and edits are refused', async (
     tasks: { open: 1, done: 0 },
     run: { state: 'running', tasks: ['T1'], costUsd: null },
   });
-  for (const args of ['tasks add Two', 'cleanup --force']) {
-    expect(await p.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(`${running.child.pid}`) });
-  }
+  expect(await p.run('cleanup --force')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`${running.child.pid}`),
+  });
+  expect(await p.run('tasks drop T1')).toMatchObject({ code: 2, stderr: expect.stringContaining('working on T1') });
   running.child.kill('SIGTERM');
   await running;
   expect(p.read(PLAN)).toBe(planOf('One'));

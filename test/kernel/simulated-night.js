@@ -33,7 +33,7 @@ export function newWorld(plan, random) {
     chance,
     /** Lets other workers run for a while. */
     async dawdle() {
-      for (let turns = Math.floor(random() * 40); turns > 0; turns--) await null;
+      for (let turns = Math.floor(random() * 40); turns > 0; turns--) await Promise.resolve();
     },
     tip: treeOf([], plan),
     partial: [],
@@ -155,6 +155,7 @@ function post(world, { index, backlog, journal, queue }) {
   const verification = {
     baseline: async () => null,
     landed: () => ({ checked: true, skipped: false }),
+    hasChecksFor: () => true,
     async verify(change, _, signal) {
       await world.dawdle();
       if (signal.aborted || workIn(change.tree).some((name) => name.endsWith('!'))) return failure('red');

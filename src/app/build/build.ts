@@ -36,7 +36,9 @@ export function build(session: Session, options: BuildOptions): Promise<Stop> {
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
-  const ending = await holdingCheckout(setup, async () => {
+  // A build in a worktree only reads this checkout, so it can start beside a run that holds it.
+  const hold: typeof holdingCheckout = options.worktree ? (_, work) => work() : holdingCheckout;
+  const ending = await hold(setup, async () => {
     const { site, newBranch } = await siteOnBranch(setup, options);
     const plan = await buildablePlan(site);
     const scope = scopeOf(plan, options, setup.view);
@@ -65,7 +67,7 @@ async function siteOnBranch(
   const site = await openSite(setup);
   const midway = unfinishedOperation(site.git);
   if (midway) throw midway;
-  if (!setup.flags.dryRun) await recover(site);
+  if (!setup.flags.dryRun && !worktree) await recover(site);
   const standing = branch === undefined ? 'current' : await standingOf(site, branch);
   if (branch === undefined || standing === 'current' || worktree || setup.flags.dryRun) return { site };
   if (standing === 'new') return { site, newBranch: branch };

@@ -18,6 +18,7 @@ import { requirePlan } from '../plan-on-disk.ts';
 import { type Changes, sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
+import { editLive } from '../tasks/live-edit.ts';
 import { Publisher } from './publisher.ts';
 import type { Readied } from './ready.ts';
 import { type Bench, type Floor, stationOn } from './station.ts';
@@ -114,16 +115,22 @@ async function work(
     afterGreen: (what, signal) => publisher.afterGreen(what, signal),
   });
 
+  run.editor = (edit) => editLive(edit, site, backlog, build);
   meter.workers = posts.length;
   const loops = posts.map(({ station, landing, worker }) => async (signal: AbortSignal) => {
     try {
-      return await runLoop(build.workflowAt(station), { roster, meter, journal: station.journal, landing }, signal);
+      return await runLoop(
+        run.control.govern(build.workflowAt(station), meter),
+        { roster, meter, journal: station.journal, landing },
+        signal,
+      );
     } finally {
       meter.workers--;
       if (worker) await build.retire(station);
     }
   });
   const ending = await build.conclude(await sideBySide(loops, setup.signal), setup.signal);
+  run.editor = null;
   Object.assign(checkpoint.data, { workers: [], advancing: null });
   for (const bench of benches) if (bench.worker) bench.site.userFiles.close();
   return publisher.finish(ending);

@@ -13,7 +13,7 @@ export class Publisher {
   readonly #commitRecord: CommitRecord;
   readonly #push: Push | null;
   /** What went wrong with the last push. Pushes wait for each other through it. */
-  #problem: Promise<string | null> = Promise.resolve(null);
+  #problem: Promise<string | null> = Promise.resolve('nothing has been pushed yet');
 
   constructor(site: Site, accepted: AcceptedFailures, commitRecord: CommitRecord, push: Push | null) {
     this.#site = site;
@@ -37,9 +37,9 @@ export class Publisher {
     if (text) run.record({ type: 'notice', level: 'warning', text });
   }
 
-  /** A push that failed gets a last try, and a run whose commits never went out has not done what was asked. */
+  /** Pushes what this run or an earlier one failed to. A run whose commits never went out has not done what was asked. */
   async finish(ending: Stop): Promise<Stop> {
-    if (!(await this.#problem) || exitCodeOf(ending) !== 0) return ending;
+    if ((await this.#problem) === null || exitCodeOf(ending) !== 0) return ending;
     const problem = await this.#push?.(this.#site.setup.signal);
     if (!problem) return ending;
     return stop('push-failed', `${ending.message} ${problem}`, 'The commits are safe here. Push them with git push.');

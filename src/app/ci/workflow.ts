@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { detectSetup } from '../../gates/detect/index.ts';
 import { mainEngine } from '../crew.ts';
+import { setupCommands } from '../furnish.ts';
 import { shippedTemplate } from '../prompts.ts';
 import type { Setup } from '../setup.ts';
 
@@ -28,7 +28,7 @@ function compose(setup: Setup, name: string): string {
     VERSION: [manifest.version],
     ENGINE: [engine.name],
     INSTALL_ENGINE: [engine.install],
-    SETUP: detectSetup(setup.root).map((command) => JSON.stringify(command)),
+    SETUP: setupCommands(setup).map((command) => JSON.stringify(command)),
     KEY_NAMES: [keys.join(' or ')],
     KEY: keys,
   };

@@ -75,6 +75,7 @@ export class Gate {
       kind: 'change',
       taskId: task?.id ?? '',
       subject: message,
+      trailers: '',
       tree: await git.run(['write-tree']),
       files,
     };

@@ -3,15 +3,15 @@ import { setTick, unblock } from '../../documents/plan/edit.ts';
 import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
 import { type ForeignChange, transplant } from '../../documents/plan/transplant.ts';
+import { TRAILERS } from '../../documents/trailers.ts';
 import { listed } from '../../documents/wording.ts';
 import type { Git } from '../../git/git.ts';
-import { TASK_TRAILER } from '../../git/history.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import type { Site } from '../run/site.ts';
 import type { Item, Resolved } from './item.ts';
 
-const TRAILER_LINE = new RegExp(`^${TASK_TRAILER}:.*$`, 'gim');
+const TRAILER_LINE = new RegExp(`^${TRAILERS.task}:.*$`, 'gim');
 
 /** Commits that were made elsewhere. */
 export interface Source {
@@ -70,7 +70,7 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
 }
 
 async function readCommit(git: Git, commit: string) {
-  const format = `--format=%(trailers:key=${TASK_TRAILER},valueonly)%x00%B`;
+  const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)%x00%B`;
   const [about, changed] = await Promise.all([
     git.run(['log', '-1', '--no-show-signature', format, commit, '--']),
     git.run(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit]),
@@ -102,7 +102,7 @@ function resolve(
     kind: 'resolved',
     apply,
     plan: setTick(unblock(plan, id), id, true),
-    message: message.replace(TRAILER_LINE, `${TASK_TRAILER}: ${id}`),
+    message: message.replace(TRAILER_LINE, `${TRAILERS.task}: ${id}`),
     task: { id, title: task.title, checks: task.checks },
   };
 }

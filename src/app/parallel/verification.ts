@@ -25,6 +25,8 @@ export function workerVerification(
       return verifier.unreported;
     },
     verify: (...args) => verifier.verify(...args),
+    failsBefore: (...args) => verifier.failsBefore(...args),
+    hasChecksFor: (files) => verifier.hasChecksFor(files),
     landed() {
       remembered.passed = memory.passed;
       return verifier.landed();

@@ -60,7 +60,7 @@ export async function conductPlanning(
         auditTree: await treeAuditor(site),
       });
       const ending = await runLoop(
-        workflow,
+        run.control.govern(workflow, meter),
         { roster: rosterOf(crew, (member) => agentOf(member, setup, context), meter, run), meter, journal: run },
         setup.signal,
       );

@@ -1,23 +1,31 @@
 import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { messageOf, UserError } from '../../errors.ts';
+import { serveInbox } from '../../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { JournalWriter } from '../../journal/writer.ts';
 import type { Journal, RunEvent, RunHeader } from '../../kernel/events.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { keepAwake } from '../../system/awake.ts';
+import { systemClock } from '../../system/clock.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { startWatchdog } from '../../system/watchdog.ts';
+import { Control } from '../../workflows/control.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
 import { repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
+import type { TaskEdit } from '../tasks/changes.ts';
+import type { Message } from './messages.ts';
 
 /** A run's identity, journal and logs. Until `conduct` it leaves no trace, and its notices go straight to the user. */
 export class Run implements Journal {
   readonly id = newRunId();
   readonly folder: RunFolder;
+  readonly control = new Control(this, systemClock);
+  /** Makes the user's edits to the plan while a build holds it. */
+  editor: ((edit: TaskEdit) => string) | null = null;
   readonly #setup: Setup;
   #writer: JournalWriter | null = null;
   #files = 0;
@@ -57,15 +65,16 @@ export class Run implements Journal {
   }
 
   /** Runs `work` between the journal's first and last lines, awake and watched. */
-  async conduct(header: Omit<RunHeader, 'process'>, work: () => Promise<Stop>): Promise<Stop> {
+  async conduct(header: Omit<RunHeader, 'runId' | 'process'>, work: () => Promise<Stop>): Promise<Stop> {
     const { redact, view, env } = this.#setup;
     createRun(repositoryOf(this.#setup).stateDir, this.id);
     this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => view.show(entry));
     const watchdog = startWatchdog({ runId: this.id, pulseFile: this.folder.pulse });
     const awake = keepAwake(env);
+    const inbox = serveInbox<Message>(this.folder, (message) => this.#answer(message));
     try {
-      this.record({ type: 'run-started', header: { ...header, process: ownIdentity() } });
-      const ending = await work();
+      this.record({ type: 'run-started', header: { ...header, runId: this.id, process: ownIdentity() } });
+      const ending = this.control.explain(await work());
       this.record({ type: 'run-ended', stop: ending });
       return ending;
     } catch (error) {
@@ -73,8 +82,28 @@ export class Run implements Journal {
       this.record({ type: 'run-ended', stop: stop('error', messageOf(error), fix) });
       throw error;
     } finally {
+      inbox.close();
       awake.release();
       watchdog.stop();
+    }
+  }
+
+  #answer(message: Message): string {
+    switch (message.kind) {
+      case 'pause':
+        return this.control.pause();
+      case 'resume':
+        return this.control.resume();
+      case 'stop':
+        return this.control.stop(message);
+      case 'steer':
+        return this.control.steer(message.text, message.keep);
+      case 'edit':
+        if (this.editor) return this.editor(message.edit);
+        throw new UserError(
+          `A run (process ${process.pid}) holds the plan and cannot take edits now.`,
+          'Try again shortly, or when it has ended.',
+        );
     }
   }
 }

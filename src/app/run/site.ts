@@ -27,8 +27,9 @@ export interface Site extends CheckoutParts {
   confineHooks: ((command: Command) => Promise<Command>) | null;
 }
 
-export async function openSite(setup: Setup): Promise<Site> {
-  const run = new Run(setup);
+export async function openSite(given: Setup): Promise<Site> {
+  const run = new Run(given);
+  const setup = { ...given, signal: AbortSignal.any([given.signal, run.control.signal]) };
   const git = gitFor(setup, run);
   const [pushUrls, stashes, landed] = await Promise.all([
     separatePushUrls(git),

@@ -2,7 +2,7 @@ import { enter, landBundles, listTasks, pack } from '../../app/ci/steps.ts';
 import { EXIT } from '../../errors.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
-import type { Handler } from './program.ts';
+import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';
 
 export const tasksCommand: Handler = async (invoked) => {

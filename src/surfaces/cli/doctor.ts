@@ -1,7 +1,7 @@
 import { type Diagnosis, diagnose } from '../../app/doctor.ts';
 import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
-import type { Handler } from './program.ts';
+import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';
 
 const DETAIL_COLUMN = 20;

@@ -10,7 +10,7 @@ import { costOf } from '../../kernel/state.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { dotted, duration, moment, spending } from '../terminal/format.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
-import type { Handler } from './program.ts';
+import type { Handler } from './define.ts';
 
 const MOST_PARKED_SHOWN = 10;
 const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, drop and so on.
@@ -78,9 +78,14 @@ function runAsJson({ id, state, folder, journal }: LastRun) {
 function describeRun({ state, folder, journal }: LastRun): string {
   const now = Date.now();
   const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
-  const ended = state === 'running' ? [] : [duration(lastEventAt - startedAt), spent.calls > 0 && spending(spent)];
+  const ended =
+    state === 'running' || state === 'paused'
+      ? []
+      : [duration(lastEventAt - startedAt), spent.calls > 0 && spending(spent)];
   const story =
-    state === 'running' ? footerLines(journal, now, 72) : [stop?.message ?? 'It was cut off. Run it again to go on.'];
+    state === 'running' || state === 'paused'
+      ? footerLines(journal, now, 72)
+      : [stop?.message ?? 'It was cut off. Run it again to go on.'];
   return [
     dotted(header?.workflow, state, `started ${moment(startedAt, now)}`, ...ended),
     ...story,

@@ -3,7 +3,7 @@ import { loadSetup } from '../../app/setup.ts';
 import { gist } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
-import type { Handler, Invoked } from './program.ts';
+import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
 
 export const enginesCommand: Handler = async (invoked) => {

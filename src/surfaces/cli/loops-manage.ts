@@ -4,8 +4,8 @@ import { discardLoop, pruneLoops } from '../../app/loops/remove.ts';
 import { EXIT } from '../../errors.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
-import { sayError } from '../terminal/say.ts';
-import type { Handler } from './program.ts';
+import type { Handler } from './define.ts';
+import { ended } from './ending.ts';
 import { sessionOf } from './session.ts';
 
 const merging =
@@ -20,9 +20,7 @@ export const retryCommand = merging(true);
 
 export const resumeCommand: Handler = async (invoked) => {
   const { args, flags } = invoked;
-  const ending = await resumeLoop(sessionOf(invoked, runView()), args[0] ?? '', flags.trustChanges ?? false);
-  if (exitCodeOf(ending) === EXIT.failed) sayError(ending.message, ending.fix);
-  return exitCodeOf(ending);
+  return ended(await resumeLoop(sessionOf(invoked, runView()), args[0] ?? '', flags.trustChanges ?? false));
 };
 
 export const attachCommand: Handler = (invoked) => attachLoop(sessionOf(invoked), invoked.args[0] ?? '');

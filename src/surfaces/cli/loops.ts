@@ -7,7 +7,7 @@ import { coloursFor } from '../terminal/colours.ts';
 import { dotted, moment } from '../terminal/format.ts';
 import { linesFor, progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
-import type { Handler, Invoked } from './program.ts';
+import type { Handler, Invoked } from './define.ts';
 
 const here = () => loopsOf({ cwd: process.cwd(), env: process.env });
 

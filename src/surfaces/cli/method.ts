@@ -1,14 +1,16 @@
 import { build } from '../../app/build/build.ts';
 import { cleanup } from '../../app/cleanup.ts';
+import { detach, releasingParent } from '../../app/detach.ts';
 import { init } from '../../app/init/init.ts';
 import { plan } from '../../app/plan/plan.ts';
+import type { Session } from '../../app/session.ts';
 import { spec } from '../../app/spec.ts';
 import { tutorial } from '../../app/tutorial.ts';
 import { EXIT } from '../../errors.ts';
-import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
-import { sayError } from '../terminal/say.ts';
-import type { Handler } from './program.ts';
+import { say } from '../terminal/say.ts';
+import type { Handler } from './define.ts';
+import { ended } from './ending.ts';
 import { sessionOf } from './session.ts';
 
 const DEFAULT_PASSES = 3;
@@ -28,11 +30,12 @@ export const planCommand: Handler = async (invoked) =>
   ended(await plan(sessionOf(invoked, runView()), Number(invoked.args[0] ?? DEFAULT_PASSES)));
 
 export const buildCommand: Handler = async (invoked) => {
+  if (invoked.flags.detach && !invoked.flags.dryRun) return inBackground({ cwd: process.cwd(), env: process.env });
   const [count] = invoked.args;
   const { acceptFailures, trustChanges, worktree, branch, task: tasks, spec: specs } = invoked.flags;
   const options = { acceptFailures, trustChanges, worktree, branch };
   const attempts = count === undefined ? null : Number(count);
-  return ended(await build(sessionOf(invoked, runView()), { ...options, tasks, specs, attempts }));
+  return ended(await build(sessionOf(invoked, releasingParent(runView())), { ...options, tasks, specs, attempts }));
 };
 
 export const tutorialCommand: Handler = async (invoked) => ended(await tutorial(sessionOf(invoked, runView())));
@@ -42,7 +45,14 @@ export const cleanupCommand: Handler = async (invoked) => {
   return EXIT.ok;
 };
 
-function ended(stop: Stop): number {
-  if (exitCodeOf(stop) === EXIT.failed) sayError(stop.message, stop.fix);
-  return exitCodeOf(stop);
+async function inBackground(session: Pick<Session, 'cwd' | 'env'>): Promise<number> {
+  const started = await detach(
+    session,
+    process.argv.slice(2).filter((arg) => arg !== '--detach'),
+    process,
+  );
+  if ('exitCode' in started) return started.exitCode;
+  say('result', `The run ${started.runId} goes on in the background, as process ${started.pid}.`);
+  say('result', 'Follow it with vralphy status or vralphy logs -f, and end it with vralphy stop.');
+  return EXIT.ok;
 }

@@ -1,7 +1,7 @@
 import type { Session, View } from '../../app/session.ts';
 import { terminalDialogue } from '../terminal/dialogue.ts';
 import { say } from '../terminal/say.ts';
-import type { Invoked } from './program.ts';
+import type { Invoked } from './define.ts';
 
 export function sessionOf({ flags, trapSignals }: Invoked, view: View = { say, show() {} }): Session {
   const signal = trapSignals();

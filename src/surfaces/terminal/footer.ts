@@ -12,7 +12,7 @@ export function footerLines(state: RunState, now: number, columns: number): stri
   const { header, waiting, work, activity } = state;
   const isBusy = Object.values(work).some(({ inProgress }) => inProgress);
   const wait = waiting && `going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`;
-  const general = wait ?? (isBusy ? null : (activity ?? 'working'));
+  const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
   const workers = Array.from({ length: isBusy ? (header?.workers ?? 1) : 0 }, (_, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
     const inHand = work[index + 1];
@@ -43,6 +43,7 @@ function totals(state: RunState, now: number): string {
   const lastStart = Math.max(startedAt, ...works.map((work) => work.startedAt));
   const finish = landed > 0 ? lastStart + ((lastStart - startedAt) / landed) * tasks.open : 0;
   return dotted(
+    state.isStopping ? 'stopping' : state.isPaused && 'paused',
     progressText(state),
     duration(now - startedAt),
     soFar.calls > 0 && spending(soFar) + budget,

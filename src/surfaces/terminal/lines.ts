@@ -93,6 +93,16 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
         ...line('planned', 'green', `pass ${entry.pass}: ${planSummary(entry)}`),
         ...planChanges(entry, look).map(indented),
       ];
+    case 'paused':
+      return line('paused', 'yellow', `${entry.why ? `${entry.why} ` : ''}To go on: vralphy resume`);
+    case 'resumed':
+      return line('resumed', 'dim', '');
+    case 'stopping':
+      return line('stopping', 'yellow', entry.now ? 'now' : 'after the task in hand');
+    case 'steered':
+      return line('steered', 'dim', `${entry.keep ? 'every brief' : 'the next brief'}: ${clip(entry.text, 200)}`);
+    case 'edited':
+      return line('edited', 'dim', `vralphy tasks ${entry.verb}: ${entry.taskId}`);
     case 'notice':
       return line(entry.level, entry.level === 'warning' ? 'yellow' : 'dim', entry.text);
     case 'run-ended':

@@ -1,8 +1,9 @@
 import { clip } from '../../documents/text.ts';
+import { type Proof, trailersFor } from '../../documents/trailers.ts';
 import { counted, gist, listed, paragraphs } from '../../documents/wording.ts';
 import type { AgentRequest, AgentResult } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
-import type { ParkCause } from '../../kernel/events.ts';
+import type { ParkCause, TaskRef } from '../../kernel/events.ts';
 import {
   type Change,
   type Failure,
@@ -14,7 +15,7 @@ import {
 } from '../../kernel/ports.ts';
 import type { Backlog } from './backlog.ts';
 import { heldUpBy } from './order.ts';
-import type { BuildPorts, NamedTask, Station } from './ports.ts';
+import type { BuildPorts, NamedTask, Staged, Station } from './ports.ts';
 import { takeUp } from './shelf.ts';
 import { commitSubject } from './subject.ts';
 
@@ -38,6 +39,7 @@ export interface AttemptSetting {
 export class Attempt implements Step {
   readonly kind = 'step';
   readonly gates: readonly Gate[];
+  readonly task: TaskRef;
   readonly #task: NamedTask;
   readonly #setting: AttemptSetting;
   #earlier: Underway;
@@ -45,6 +47,7 @@ export class Attempt implements Step {
   constructor(task: NamedTask, setting: AttemptSetting) {
     const { station, knownFailure, skipNone } = setting;
     const { underway } = station.checkpoint.data;
+    this.task = { id: task.id, title: task.title };
     this.#task = task;
     this.#setting = setting;
     this.#earlier =
@@ -70,13 +73,15 @@ export class Attempt implements Step {
     checkpoint.data.underway = this.#earlier;
     checkpoint.save();
     this.#earlier = await takeUp(station, ports.checkpoint, this.#earlier);
-    station.planCopy.give(backlog.plan);
     journal.record({
       type: 'attempt-started',
-      task: this.#ref,
+      task: this.task,
       attempt: this.#earlier.attempts + 1,
       of: MOST_ATTEMPTS,
     });
+    await this.#tryOwnCheck();
+    if (station.planCopy !== backlog.real) station.planCopy.give(backlog.plan);
+    else backlog.sync();
     // Other workers' notes may have moved the task to another line by now.
     const task = backlog.plan.tasks.find((one) => one.id === id) ?? this.#task;
     return station.request({ ...task, id }, this.#earlier);
@@ -95,7 +100,13 @@ export class Attempt implements Step {
         return workspace.stage();
       });
       if ('tree' in staged)
-        return { kind: 'change', taskId: id, subject: commitSubject(ports.redact(result.text), title), ...staged };
+        return {
+          kind: 'change',
+          taskId: id,
+          subject: commitSubject(ports.redact(result.text), title),
+          trailers: trailersFor(id, this.#task.specs, this.#proofOf(staged)),
+          ...staged,
+        };
       withdrawClaim();
       return staged;
     }
@@ -116,14 +127,32 @@ export class Attempt implements Step {
     if (outcome.kind === 'landed') await ports.afterGreen('landing', signal);
   }
 
-  get #ref() {
-    return { id: this.#task.id, title: this.#task.title };
+  /** A check proves something only if it failed before the work. */
+  async #tryOwnCheck(): Promise<void> {
+    const { station, signal } = this.#setting;
+    const earlier = this.#earlier;
+    if (this.#task.checks.length === 0 || earlier.failedBefore !== undefined || Object.keys(earlier.work).length > 0)
+      return;
+    const failed = await station.workspace.inspect((tree) =>
+      station.verification.failsBefore(tree, this.#task, signal),
+    );
+    if (signal.aborted) return;
+    earlier.failedBefore = failed;
+    station.checkpoint.save();
+    station.journal.record({ type: 'tried-before', taskId: this.task.id, failed });
+  }
+
+  #proofOf({ files }: Staged): Proof {
+    const { failedBefore } = this.#earlier;
+    if (this.#task.checks.length === 0)
+      return this.#setting.station.verification.hasChecksFor(files) ? 'general' : 'unchecked';
+    return failedBefore === undefined ? 'general' : failedBefore ? 'own-check' : 'passed-before';
   }
 
   #land({ commit, added, removed }: Landed): void {
     const { station, backlog } = this.#setting;
     const { checked, skipped } = station.verification.landed();
-    station.journal.record({ type: 'landed', task: this.#ref, commit, added, removed, checked });
+    station.journal.record({ type: 'landed', task: this.task, commit, added, removed, checked });
     backlog.landed(this.#task.id);
     station.checkpoint.data.underway = null;
     this.#setting.onLanded({ skipped });
@@ -140,17 +169,17 @@ export class Attempt implements Step {
     if (outcome.kind === 'obstructed') return this.#park('blocked', outcome.text);
     if (outcome.kind !== 'failed') {
       checkpoint.data.underway = { ...this.#earlier, work };
-      return journal.record({ type: 'suspended', task: this.#ref, files: Object.keys(work) });
+      return journal.record({ type: 'suspended', task: this.task, files: Object.keys(work) });
     }
 
     const attempts = this.#earlier.attempts + 1;
     const changedNothing = JSON.stringify(work) === JSON.stringify(this.#earlier.work);
     const idleAttempts = changedNothing ? this.#earlier.idleAttempts + 1 : 0;
     const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail));
-    checkpoint.data.underway = { taskId: this.#task.id, attempts, idleAttempts, lastFailure, work };
+    checkpoint.data.underway = { ...this.#earlier, attempts, idleAttempts, lastFailure, work };
     journal.record({
       type: 'rejected',
-      task: this.#ref,
+      task: this.task,
       attempt: attempts,
       of: MOST_ATTEMPTS,
       reason: outcome.summary,
@@ -172,7 +201,7 @@ export class Attempt implements Step {
     station.checkpoint.data.underway = null;
     station.journal.record({
       type: 'parked',
-      task: this.#ref,
+      task: this.task,
       cause,
       reason,
       ref,

@@ -1,7 +1,7 @@
 import { carryOver } from '../../documents/plan/carry-over.ts';
 import { addField, addTask, highestId, removeTask, setTick } from '../../documents/plan/edit.ts';
 import { type Claim, mergeProposal } from '../../documents/plan/merge.ts';
-import type { Plan, Task } from '../../documents/plan/parse.ts';
+import { type Plan, parsePlan, type Task } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import type { PlanFile } from '../plan-file.ts';
 import { countTasks } from '../task-counts.ts';
@@ -115,6 +115,27 @@ export class Backlog {
     });
     if (hasLanded) this.landed(id);
     this.real.give(this.#plan);
+  }
+
+  hasLanded(id: string): boolean {
+    return this.#landed.has(id);
+  }
+
+  /** An agent may be editing the real file, so the edit is made in that as it stands, and its claim is left alone. */
+  editAsUser(taskId: string, edit: (plan: Plan) => Plan): void {
+    const { real } = this;
+    const { inFlight } = this.#ports.checkpoint.data;
+    this.#admitted.add(taskId);
+    this.widenTo(taskId);
+    this.#adopt(edit(this.#plan));
+    if (inFlight) inFlight.plan = this.#plan.text;
+    if (!inFlight) return this.sync();
+    const onDisk = parsePlan(real.file.read() ?? '');
+    const has = (plan: Plan) => plan.tasks.some(({ id }) => id === taskId);
+    // Otherwise the agent has removed the task or used its id, and the edit reaches the file when the attempt ends.
+    if (has(onDisk) !== has(real.given)) return;
+    real.given = edit(real.given);
+    real.file.write(edit(onDisk).text);
   }
 
   annotate(id: string, field: 'blocked' | 'note', text: string): void {

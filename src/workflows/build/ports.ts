@@ -2,7 +2,7 @@ import type { Task } from '../../documents/plan/parse.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import type { Journal } from '../../kernel/events.ts';
-import type { Change, Failure, Gate } from '../../kernel/ports.ts';
+import type { Change, ChangedFile, Failure, Gate } from '../../kernel/ports.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
 import type { PlanCopy } from './plan-copy.ts';
 import type { Reviewer } from './reviewer.ts';
@@ -20,6 +20,10 @@ export interface Verification {
     task: { checks: readonly string[]; skipNone: boolean },
     signal: AbortSignal,
   ): Promise<Failure | null>;
+  /** Whether any of a task's own checks fails on the last good commit. */
+  failsBefore(tree: string, task: NamedTask, signal: AbortSignal): Promise<boolean>;
+  /** Whether any general check would stand behind these changes. */
+  hasChecksFor(files: readonly ChangedFile[]): boolean;
   /** The change that was last verified has landed. Says whether any check stood behind it, and whether any was skipped. */
   landed(): { checked: boolean; skipped: boolean };
 }

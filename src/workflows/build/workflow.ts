@@ -32,7 +32,7 @@ export class Build {
 
   workflowAt(station: Station): Workflow {
     return {
-      next: (signal) => this.#next(station, signal).finally(() => this.#wakeOthers()),
+      next: (signal) => this.#next(station, signal).finally(() => this.wakeIdle()),
       outOfAttempts: async () => OUT_OF_ATTEMPTS,
     };
   }
@@ -43,8 +43,13 @@ export class Build {
       await shelve(station, this.#ports.checkpoint);
     } finally {
       this.#claims.delete(station);
-      this.#wakeOthers();
+      this.wakeIdle();
     }
+  }
+
+  /** Whether an attempt at this task has begun and not ended. */
+  isInHand(taskId: string): boolean {
+    return this.#stations.some(({ checkpoint }) => checkpoint.data.inFlight?.build?.taskId === taskId);
   }
 
   /** How the run ends, given how the last of its loops did. */
@@ -124,7 +129,8 @@ export class Build {
     station.journal.record({ type: 'notice', level: 'note', text });
   }
 
-  #wakeOthers(): void {
+  /** Has idle stations look at the plan again. */
+  wakeIdle(): void {
     for (const wake of this.#waiting.splice(0)) wake();
   }
 }

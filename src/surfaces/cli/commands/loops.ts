@@ -1,23 +1,9 @@
 import type { Command } from 'commander';
-import type { Handler } from './program.ts';
+import { type Define, type Handler, lazily, TRUST } from '../define.ts';
 
-type Define = (
-  parent: Command,
-  usage: string,
-  summary: string,
-  example: string,
-  load: () => Promise<Handler>,
-) => Command;
-
-const TRUST = [
-  '--trust-changes',
-  'confirm that edits to specs, prompts or config made during a run are yours',
-] as const;
-
-const reading = (name: keyof typeof import('./loops.ts')) => async () => (await import('./loops.ts'))[name];
-const managing = (name: keyof typeof import('./loops-manage.ts')) => async () =>
-  (await import('./loops-manage.ts'))[name];
-const inCi = (name: keyof typeof import('./ci.ts')) => async () => (await import('./ci.ts'))[name];
+const reading = lazily(() => import('../loops.ts'));
+const managing = lazily(() => import('../loops-manage.ts'));
+const inCi = lazily(() => import('../ci.ts'));
 
 export function defineLoops(program: Command, define: Define): void {
   const loops = define(

@@ -1,0 +1,27 @@
+import type { Writable } from 'node:stream';
+import { startDetached } from '../system/detach.ts';
+import type { Session, View } from './session.ts';
+
+export type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
+
+/** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */
+export async function detach(
+  { cwd, env }: Pick<Session, 'cwd' | 'env'>,
+  args: readonly string[],
+  output: { stdout: Writable; stderr: Writable },
+): Promise<Detached> {
+  const command = { file: process.execPath, args: [...process.execArgv, process.argv[1] ?? '', ...args], cwd, env };
+  const started = await startDetached(command, output);
+  return 'exitCode' in started ? started : { runId: String(started.message), pid: started.pid };
+}
+
+/** In a process that `detach` started: lets the parent go once the run has begun. */
+export function releasingParent(view: View): View {
+  return {
+    ...view,
+    show(entry) {
+      view.show(entry);
+      if (entry.type === 'run-started' && process.connected) process.send?.(entry.header.runId, () => {});
+    },
+  };
+}

@@ -1,0 +1,9 @@
+import type { TaskEdit } from '../tasks/changes.ts';
+
+/** What another process can ask of a live run. */
+export type Message =
+  | { kind: 'pause' }
+  | { kind: 'resume' }
+  | { kind: 'stop'; now: boolean }
+  | { kind: 'steer'; text: string; keep: boolean }
+  | { kind: 'edit'; edit: TaskEdit };

@@ -1,0 +1,67 @@
+import { listed } from '../documents/wording.ts';
+import { UserError } from '../errors.ts';
+import { sendToRun } from '../journal/inbox.ts';
+import { readFirstEntry } from '../journal/reader.ts';
+import { listRuns, type RunFolder } from '../journal/runs.ts';
+import { isAlive } from '../system/identity.ts';
+import { lastSignOfLife } from '../system/watchdog.ts';
+import { Loops } from './loops/record.ts';
+import { findProject, repositoryOf } from './project.ts';
+import type { Message } from './run/messages.ts';
+import type { Session } from './session.ts';
+
+type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+
+/** This checkout's runs and those of the project's loops, oldest first. */
+export function allRuns({ cwd, env }: Whereabouts): RunFolder[] {
+  const repository = repositoryOf(findProject(cwd));
+  const loops = new Loops(repository, env);
+  const runs = [...loops.all().map((loop) => loops.folderOf(loop)), repository.stateDir].flatMap(listRuns);
+  return [...new Map(runs.map((run) => [run.id, run])).values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** It costs the same however long the run has been. */
+export function isLive(run: RunFolder): boolean {
+  const first = readFirstEntry(run.journal);
+  return first?.type === 'run-started' && !lastSignOfLife(run.pulse)?.isExact && isAlive(first.header.process);
+}
+
+/** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
+export function findRun(where: Whereabouts, name?: string): RunFolder {
+  const runs = allRuns(where);
+  const named = runs.filter(({ id }) => name && (id.startsWith(name) || id.endsWith(name)));
+  if (named.length > 1)
+    throw new UserError(`"${name}" could be ${listed(named.map(({ id }) => id))}.`, 'Give more of the id.');
+  const run = name === undefined ? (runs.findLast(isLive) ?? runs.at(-1)) : named[0];
+  if (run) return run;
+  if (runs.length === 0) throw new UserError('There has been no run here.', 'Start one with: vralphy build');
+  throw new UserError(`There is no run "${name}".`, `The newest are: ${listed(runs.map(({ id }) => id).reverse(), 5)}`);
+}
+
+/** The live run in this checkout, if there is one. */
+export function liveRunHere({ cwd }: Whereabouts): RunFolder | undefined {
+  return listRuns(repositoryOf(findProject(cwd)).stateDir)
+    .slice(-1)
+    .find(isLive);
+}
+
+/** The run to control: the one named, else this checkout's, else the only live loop. */
+export function runToControl(where: Whereabouts, name?: string): RunFolder | undefined {
+  if (name !== undefined) return [findRun(where, name)].find(isLive);
+  const here = liveRunHere(where);
+  const live = here ? [here] : allRuns(where).filter(isLive);
+  if (live.length > 1)
+    throw new UserError(`Several runs are live: ${listed(live.map(({ id }) => id))}.`, 'Name one with --run.');
+  return live[0];
+}
+
+/** The run's answer, or `null` if it has ended. */
+export function tell(run: RunFolder, message: Message, { env }: Pick<Session, 'env'>): Promise<string | null> {
+  if (env.VRALPHY_RUN_ID === run.id && env.VRALPHY_ROLE !== 'hook') {
+    throw new UserError(
+      'An agent cannot steer its own run.',
+      'Write a note, a task or a question in the plan instead.',
+    );
+  }
+  return sendToRun(run, message, () => isLive(run));
+}

@@ -1,0 +1,26 @@
+import { UserError } from '../../errors.ts';
+import type { Backlog } from '../../workflows/build/backlog.ts';
+import type { Build } from '../../workflows/build/workflow.ts';
+import type { Site } from '../run/site.ts';
+import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
+
+/** Makes the user's edit inside the run that holds the plan. */
+export function editLive(edit: TaskEdit, { checkpoint, landed, run }: Site, backlog: Backlog, build: Build): string {
+  const ids = {
+    highestUsed: checkpoint.data.highestId,
+    isLanded: (id: string) => landed.has(id) || backlog.hasLanded(id),
+  };
+  const { taskId, apply, told } = changeFor(edit, backlog.plan, ids);
+  if (build.isInHand(taskId)) {
+    throw new UserError(
+      `An agent is working on ${taskId} right now.`,
+      'Tell it something with vralphy steer, or wait for the attempt to end.',
+    );
+  }
+  backlog.editAsUser(taskId, apply);
+  noteRetry(edit, taskId, checkpoint.data);
+  checkpoint.save();
+  run.record({ type: 'edited', taskId, verb: edit.verb });
+  build.wakeIdle();
+  return told;
+}

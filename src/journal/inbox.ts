@@ -1,0 +1,66 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, UserError } from '../errors.ts';
+import { readIfPresent } from '../system/files.ts';
+import type { RunFolder } from './runs.ts';
+
+const POLL_MS = 100;
+const REPLY_POLL_MS = 20;
+const PATIENCE_MS = 30_000;
+
+type Reply = { text: string } | { error: { message: string; fix: string; exitCode?: number } };
+
+const folderOf = (run: RunFolder) => join(run.path, 'inbox');
+
+/** Answers what other processes send to a run, in the order of sending, until it is closed. */
+export function serveInbox<Message>(run: RunFolder, answer: (message: Message) => string): { close(): void } {
+  const folder = folderOf(run);
+  mkdirSync(folder, { recursive: true });
+  function serve(name: string): void {
+    // Whoever renames it owns it: the sender may be taking it back.
+    const taken = join(folder, `${name}.taken`);
+    renameSync(join(folder, name), taken);
+    let reply: Reply;
+    try {
+      reply = { text: answer(JSON.parse(readFileSync(taken, 'utf8'))) };
+    } catch (error) {
+      const { fix = '', exitCode } = error instanceof UserError ? error : {};
+      reply = { error: { message: messageOf(error), fix, exitCode } };
+    }
+    writeFileSync(taken, JSON.stringify(reply));
+    renameSync(taken, join(folder, `${name}.reply`));
+  }
+  const timer = setInterval(() => {
+    try {
+      for (const name of readdirSync(folder).sort()) if (name.endsWith('.message')) serve(name);
+    } catch {
+      // A full disk, or a message that was taken back. The run goes on, and the sender stops waiting.
+    }
+  }, POLL_MS);
+  return { close: () => clearInterval(timer) };
+}
+
+/** The run's answer, or `null` if it ended without having read the message. */
+export async function sendToRun(run: RunFolder, message: unknown, isLive: () => boolean): Promise<string | null> {
+  const file = join(folderOf(run), `${Date.now()}-${process.pid}-${process.hrtime.bigint()}.message`);
+  mkdirSync(folderOf(run), { recursive: true });
+  writeFileSync(`${file}.draft`, JSON.stringify(message));
+  renameSync(`${file}.draft`, file);
+  try {
+    for (let waited = 0; waited < PATIENCE_MS; waited += REPLY_POLL_MS) {
+      await sleep(REPLY_POLL_MS);
+      const wasLive = isLive();
+      const reply: Reply | null = JSON.parse(readIfPresent(`${file}.reply`) ?? 'null');
+      if (reply && 'error' in reply) throw new UserError(reply.error.message, reply.error.fix, reply.error.exitCode);
+      if (reply || !wasLive) return reply?.text ?? null;
+    }
+    throw new UserError(
+      `The run ${run.id} does not answer.`,
+      'If it was suspended with Ctrl+Z, bring it back with fg.',
+      1,
+    );
+  } finally {
+    for (const path of [file, `${file}.reply`]) rmSync(path, { force: true });
+  }
+}

@@ -1,0 +1,21 @@
+import { controlRun } from '../../app/control-run.ts';
+import { EXIT } from '../../errors.ts';
+import { say } from '../terminal/say.ts';
+import type { Handler, Invoked } from './define.ts';
+
+function sending(messageOf: (invoked: Invoked) => Parameters<typeof controlRun>[1]): Handler {
+  return async (invoked) => {
+    const { flags } = invoked;
+    say('result', await controlRun({ cwd: process.cwd(), env: process.env, flags }, messageOf(invoked), flags.run));
+    return EXIT.ok;
+  };
+}
+
+export const pauseCommand = sending(() => ({ kind: 'pause' }));
+export const resumeCommand = sending(() => ({ kind: 'resume' }));
+export const stopCommand = sending(({ flags }) => ({ kind: 'stop', now: flags.now === true }));
+export const steerCommand = sending(({ args, flags }) => ({
+  kind: 'steer',
+  text: args[0] ?? '',
+  keep: flags.keep === true,
+}));

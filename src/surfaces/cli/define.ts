@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+
+/** One use of a command. */
+export interface Invoked {
+  args: (string | undefined)[];
+  // oxlint-disable-next-line typescript/no-explicit-any -- commander's own type for options
+  flags: Record<string, any>;
+  /** From this call on, SIGINT, SIGTERM and SIGHUP abort the signal in place of ending the process. */
+  trapSignals: () => AbortSignal;
+}
+
+export type Handler = (invoked: Invoked) => number | Promise<number>;
+
+export type Define = (
+  parent: Command,
+  usage: string,
+  summary: string,
+  example: string,
+  load: () => Promise<Handler>,
+) => Command;
+
+export const JSON_FLAG = ['--json', 'print JSON'] as const;
+export const FROM_FOLDER = ['--from <folder>', 'work in that folder'] as const;
+export const TRUST = [
+  '--trust-changes',
+  'confirm that edits to specs, prompts or config made during a run are yours',
+] as const;
+
+/** Names the handlers in a module that is loaded only when one is used, which keeps `--help` quick. */
+export function lazily<Module>(load: () => Promise<Module>) {
+  return <Name extends keyof Module>(name: Name) =>
+    async () =>
+      (await load())[name];
+}
+
+/** For a flag that may be given more than once. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
