@@ -48,6 +48,9 @@ export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' 
 
 export type ParkCause = 'failed' | 'blocked' | 'question';
 
+/** Why an attempt was rejected. Unlike its wording, this is the same from one version to the next. */
+export type Fault = 'check' | 'review' | 'no-claim' | 'engine' | 'conflict' | 'git-hook' | 'secret' | 'other';
+
 /** `worker` counts from 1, and is there only in a parallel run. */
 export type RunEvent = Happening & { worker?: number };
 
@@ -60,7 +63,8 @@ type Happening =
   | { type: 'agent-started'; role: string; agent: string; log: string }
   | { type: 'activity'; text: string }
   | { type: 'usage'; soFar: Usage }
-  | { type: 'agent-finished'; role: string; agent: string; usage: Usage; failure: EngineFailure | null }
+  /** `said` is the start of the agent's last message. */
+  | { type: 'agent-finished'; role: string; agent: string; usage: Usage; failure: EngineFailure | null; said?: string }
   | { type: 'waiting'; until: number; why: string }
   | { type: 'check-started'; name: string; log: string }
   | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
@@ -71,7 +75,7 @@ type Happening =
   | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
-  | { type: 'rejected'; task: TaskRef | null; attempt: number; of: number; reason: string }
+  | { type: 'rejected'; task: TaskRef | null; attempt: number; of: number; reason: string; fault?: Fault }
   | { type: 'parked'; task: TaskRef; cause: ParkCause; reason: string; ref: string | null; holdsUp: string[] }
   | { type: 'suspended'; task: TaskRef; files: string[] }
   | {
@@ -82,6 +86,8 @@ type Happening =
       removed: TaskRef[];
       checks: { id: string | null; command: string }[];
     }
+  /** The plan changed in a build, other than by a tick or a note. `during` is the task that was in hand. */
+  | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
   | { type: 'paused'; why: string | null }
   | { type: 'resumed' }
   | { type: 'stopping'; now: boolean }

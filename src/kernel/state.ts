@@ -42,6 +42,8 @@ export interface RunState {
   spentByAgent: Record<string, Spending>;
   testsByCheck: Record<string, number>;
   acceptedFailures: string[];
+  /** The checks that fail on the last good commit; `null` until some have run on it. */
+  failing: string[] | null;
   landed: number;
   unchecked: number;
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
@@ -64,6 +66,7 @@ export const INITIAL_STATE: RunState = {
   spentByAgent: {},
   testsByCheck: {},
   acceptedFailures: [],
+  failing: null,
   landed: 0,
   unchecked: 0,
   parked: [],
@@ -123,8 +126,16 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
     case 'check-finished':
       if (entry.tests === null || entry.status === 'failed') return {};
       return { testsByCheck: { ...state.testsByCheck, [entry.name]: entry.tests } };
-    case 'landed':
-      return { landed: state.landed + 1, unchecked: state.unchecked + (entry.checked ? 0 : 1) };
+    case 'baseline':
+      return { failing: entry.failing };
+    case 'landed': {
+      const unchecked = state.unchecked + (entry.checked ? 0 : 1);
+      return { landed: state.landed + 1, unchecked, failing: entry.checked ? [] : null };
+    }
+    case 'attempt-started':
+      return { parked: state.parked.filter(({ task }) => task.id !== entry.task?.id) };
+    case 'edited':
+      return { parked: state.parked.filter(({ task }) => task.id !== entry.taskId) };
     case 'parked':
       return { parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }] };
     case 'run-ended':
@@ -182,5 +193,14 @@ export function plus(spent: Spending, usage: Usage): Spending {
     tokens: spent.tokens + (usage.tokens ?? 0),
     calls: spent.calls + 1,
     callsWithoutCost: spent.callsWithoutCost + (usage.costUsd === null ? 1 : 0),
+  };
+}
+
+export function together(one: Spending, other: Spending): Spending {
+  return {
+    usd: one.usd + other.usd,
+    tokens: one.tokens + other.tokens,
+    calls: one.calls + other.calls,
+    callsWithoutCost: one.callsWithoutCost + other.callsWithoutCost,
   };
 }

@@ -1,0 +1,36 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Spending } from '../kernel/state.ts';
+
+/** Text from agents and files, with nothing left in it that a terminal would act on. */
+export function inert(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, '');
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  const two = (value: number) => String(value).padStart(2, '0');
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m${seconds % 60 > 0 ? `${two(seconds % 60)}s` : ''}`;
+  const minutes = Math.floor(seconds / 60) % 60;
+  return `${Math.floor(seconds / 3600)}h${minutes > 0 ? `${two(minutes)}m` : ''}`;
+}
+
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(2)}`;
+}
+
+export function tokens(count: number): string {
+  const [unit, size] = count >= 1e6 ? ['M', 1e6] : count >= 1e3 ? ['k', 1e3] : ['', 1];
+  return `${Number((count / size).toPrecision(3))}${unit} tokens`;
+}
+
+/** Dollars where they are known, else tokens. Unknown is never shown as zero. */
+export function spending({ usd, tokens: count, calls, callsWithoutCost }: Spending): string {
+  if (callsWithoutCost === 0) return dollars(usd);
+  if (callsWithoutCost < calls && usd > 0) return `at least ${dollars(usd)}`;
+  return count > 0 ? tokens(count) : 'cost unknown';
+}
+
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}

@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Plan } from '../../documents/plan/parse.ts';
+import { UserError } from '../../errors.ts';
+import { taskCommits } from '../../git/evidence.ts';
+import { Git } from '../../git/git.ts';
+import { readFirstEntry, readJournal } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import type { Environment } from '../../system/command.ts';
+import { heldUpBy, isNamed } from '../../workflows/build/order.ts';
+import { type Loop, Loops } from '../loops/record.ts';
+import { findProject, type Project, projectAt, repositoryOf } from '../project.ts';
+import { allRuns, findRun, isLive } from '../runs.ts';
+import type { Session } from '../session.ts';
+import { verifiedPlan } from '../status.ts';
+import { landingsOf } from './landed.ts';
+import type { Need, Report } from './model.ts';
+import { recurringIn } from './recurring.ts';
+import { type Story, storyOf } from './story.ts';
+import { type Sources, traceSpecs } from './trace.ts';
+import { commandFor, verdictOf } from './verdict.ts';
+
+export type { LandedTask, Report } from './model.ts';
+
+type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+
+/** Oldest first. */
+export function buildRuns(where: Whereabouts): RunFolder[] {
+  return allRuns(where).filter((run) => workflowOf(run) === 'build');
+}
+
+/** The report of the named run or, with no name, of the live or else the newest build. */
+export async function reportOf(session: Whereabouts, runName?: string): Promise<Report> {
+  const builds = runName === undefined ? buildRuns(session) : [findRun(session, runName)];
+  const run = builds.findLast(isLive) ?? builds.at(-1);
+  if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
+  if (workflowOf(run) !== 'build') {
+    throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
+  }
+  return reportOn(run, session);
+}
+
+export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promise<Report> {
+  const { project, loop } = placeOf(run, findProject(cwd), env);
+  const live = isLive(run);
+  const story = storyOf(readJournal(run.journal));
+  const sources = await sourcesOf(project, env);
+  const [specs, { tasks, dropped, droppedUnchecked, guide }] = await Promise.all([
+    traceSpecs(sources),
+    landingsOf(story.tasks, sources),
+  ]);
+  const { state } = story;
+  const standing = { ...state, landed: tasks.length, unchecked: state.unchecked - droppedUnchecked };
+  const report: Omit<Report, 'commands'> = {
+    version: 1,
+    run: {
+      id: run.id,
+      state: state.stop?.reason ?? (live ? (state.isPaused ? 'paused' : 'running') : 'crashed'),
+      stop: state.stop,
+      branch: state.header?.branch ?? null,
+      loop: loop?.id ?? null,
+      agents: Object.keys(state.spentByAgent),
+      startedAt: state.startedAt,
+      lastEventAt: state.lastEventAt,
+      folder: run.path,
+      root: project.root,
+      acceptedFailures: state.acceptedFailures,
+      warnings: story.warnings,
+    },
+    verdict: verdictOf(standing, { isLive: live, dropped: dropped.length }),
+    needs: needsIn(sources.plan, story),
+    specs,
+    tasks,
+    dropped,
+    failures: story.tasks
+      .filter(({ landed, rejections }) => !landed && rejections.length > 0)
+      .map(({ id, title, rejections, parked }) => ({
+        id,
+        title,
+        rejections,
+        ref: parked?.ref ?? null,
+        isParked: !!parked,
+      })),
+    changes: { plan: story.planChanges, guide },
+    recurring: recurringIn(story.tasks),
+    spent: story.spent,
+  };
+  return { ...report, commands: commandsFor(report, sources.plan, loop) };
+}
+
+/** What criteria are traced from. */
+export async function sourcesOf(project: Project, env: Environment): Promise<Sources> {
+  const repository = repositoryOf(project);
+  const git = new Git(repository, env);
+  const { prefix } = repository;
+  const plan = verifiedPlan(project, { mayBeAbsent: true });
+  return { git, root: project.root, prefix, plan, commits: await taskCommits(git, 'HEAD', prefix) };
+}
+
+function workflowOf(run: RunFolder): string | null {
+  const first = readFirstEntry(run.journal);
+  return first?.type === 'run-started' ? first.header.workflow : null;
+}
+
+/** A loop's run is read against its worktree, for as long as it has one. */
+function placeOf(run: RunFolder, here: Project, env: Environment): { project: Project; loop: Loop | undefined } {
+  const loops = new Loops(repositoryOf(here), env);
+  const loop = loops.all().find((one) => existsSync(join(loops.folderOf(one), 'runs', run.id)));
+  const root = loop && !loop.removed && join(loop.top, loop.prefix);
+  return { project: root && existsSync(root) ? projectAt(join(root, '.')) : here, loop };
+}
+
+/** Questions come first, since an answer is quickest. */
+function needsIn(plan: Plan, { tasks }: Story): Need[] {
+  const causes = new Map(tasks.map(({ id, parked }) => [id, parked?.cause]));
+  const needs = plan.tasks
+    .filter(isNamed)
+    .filter(({ state }) => state === 'blocked')
+    .map(({ id, title, question, blocked }): Need => {
+      const cause = question !== null ? 'question' : causes.get(id) === 'failed' ? 'failed' : 'blocked';
+      const text = question ?? blocked ?? '';
+      return { id, title, cause, text, holdsUp: heldUpBy(plan, id), command: commandFor(id, cause) };
+    });
+  const rank = ({ cause }: Need) => Number(cause !== 'question');
+  return needs.sort((one, other) => rank(one) - rank(other) || other.holdsUp.length - one.holdsUp.length);
+}
+
+function commandsFor(report: Omit<Report, 'commands'>, plan: Plan, loop: Loop | undefined): Report['commands'] {
+  const { run, tasks, specs } = report;
+  if (run.state === 'running') return [{ to: 'follow the run', run: 'vralphy logs -f' }];
+  if (run.state === 'paused') return [{ to: 'go on', run: 'vralphy resume' }];
+  const openLoop = loop && !loop.removed ? loop.id : null;
+  const hasWork = tasks.length > 0;
+  const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => ['stale', 'unplanned'].includes(status)));
+  const commands = {
+    'accept, drop or redo each task': hasWork && `vralphy review ${run.id}`,
+    'open a draft pull request': hasWork && `vralphy report ${run.id} --pr`,
+    merge: hasWork && openLoop && `vralphy loops merge ${openLoop}`,
+    'plan the stale and unplanned criteria': hasGaps && 'vralphy plan',
+    'go on':
+      plan.tasks.some(({ state }) => state !== 'done') &&
+      (openLoop ? `vralphy loops resume ${openLoop}` : 'vralphy build'),
+    'discard it all': openLoop && `vralphy loops discard ${openLoop}`,
+  };
+  return Object.entries(commands).flatMap(([to, command]) => (command ? { to, run: command } : []));
+}

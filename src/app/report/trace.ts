@@ -1,0 +1,142 @@
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import type { Plan, Task } from '../../documents/plan/parse.ts';
+import type { SpecReference } from '../../documents/plan/references.ts';
+import { readBlobs, type TaskCommit } from '../../git/evidence.ts';
+import type { Git } from '../../git/git.ts';
+import { readIfPresent } from '../../system/files.ts';
+import { listSpecs } from '../surroundings.ts';
+import { type Clause, clausesOf } from './clauses.ts';
+import type { CriterionTrace, Evidence, SpecTrace, Standing } from './model.ts';
+
+export interface Sources {
+  git: Git;
+  root: string;
+  prefix: string;
+  plan: Plan;
+  /** Newest first. */
+  commits: readonly TaskCommit[];
+}
+
+/** One task's mention of one spec. */
+interface Citation extends SpecReference, Omit<Evidence, 'isOutdated'> {
+  /** The spec's clauses when the task landed, by id. */
+  asItWas?: Map<string | null, Clause>;
+}
+
+/** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */
+export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
+  const { git, root, prefix } = sources;
+  const paths = listSpecs(root).filter((path) => statSync(join(root, path), { throwIfNoEntry: false })?.isFile());
+  const bySpec = new Map(paths.map((path): [string, Citation[]] => [path, []]));
+  const landed: { citation: Citation; names: string[] }[] = [];
+  for (const citation of citationsIn(sources)) {
+    const path = spellingsOf(citation.path).find((one) => bySpec.has(one)) ?? movedTo(citation.path, paths);
+    if (!path) continue;
+    bySpec.get(path)?.push(citation);
+    const names = [path, citation.path].map((one) => `${citation.commit}:${prefix}${one}`);
+    if (citation.commit) landed.push({ citation, names: citation.path.startsWith('.') ? names.slice(0, 1) : names });
+  }
+  const texts = await readBlobs(
+    git,
+    landed.flatMap(({ names }) => names),
+  );
+  const versions = new Map<string, Citation['asItWas']>();
+  for (const { citation, names } of landed) {
+    const text = names.map((name) => texts.get(name)).find((one) => one !== undefined);
+    if (text === undefined) continue;
+    if (!versions.has(text)) versions.set(text, new Map(clausesOf(text).map((clause) => [clause.id, clause])));
+    citation.asItWas = versions.get(text);
+  }
+  return [...bySpec].map(([path, citations]) => {
+    const clauses = clausesOf(readIfPresent(join(root, path)) ?? '');
+    const naming = byCriterion(citations);
+    const ids = new Set(clauses.map(({ id }) => id?.toLowerCase()));
+    const vague = citations.filter(({ criteria }) => criteria.every((name) => !ids.has(name.toLowerCase())));
+    const trace = (clause: Clause) =>
+      traceOf(clause, naming.get(clause.id?.toLowerCase() ?? '') ?? [], vague, clauses.length === 1);
+    return { path, criteria: clauses.map(trace) };
+  });
+}
+
+function citationsIn({ plan, commits }: Sources): Citation[] {
+  const inPlan = new Map(plan.tasks.map((task) => [task.id, task]));
+  const standing = commits.filter(({ isReverted }) => !isReverted).reverse();
+  const landedIds = new Set<string | null>(standing.map(({ taskId }) => taskId));
+  const fromGit = standing.flatMap(({ taskId, commit, proof, specs }) => {
+    const task = inPlan.get(taskId);
+    const facts = { taskId, state: 'landed' as const, commit, proof, checks: task?.checks ?? [] };
+    // A citation that was written after the commit was not what its check was for.
+    const isLoose = specs.length === 0;
+    return (isLoose ? (task?.specs ?? []) : specs).map((spec) => ({ ...spec, ...facts, isLoose }));
+  });
+  const fromPlan = plan.tasks
+    .filter(({ id, state }) => state !== 'done' || !landedIds.has(id))
+    .flatMap((task) => task.specs.map((spec) => ({ ...spec, ...unlanded(task) })));
+  return [...fromGit, ...fromPlan];
+}
+
+function unlanded({ id, line, state, checks }: Task): Omit<Evidence, 'isOutdated'> {
+  const states = { open: 'open', blocked: 'parked', done: 'ticked' } as const;
+  return { taskId: id ?? `line ${line}`, state: states[state], commit: null, proof: null, checks, isLoose: false };
+}
+
+function spellingsOf(cited: string): string[] {
+  return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`].map(posix.normalize);
+}
+
+/** The only spec with that file's name, for one that has gone to another folder. */
+function movedTo(cited: string, paths: readonly string[]): string | undefined {
+  const alike = paths.filter((path) => posix.basename(path) === posix.basename(cited));
+  return alike.length === 1 && cited.startsWith(`${LAYOUT.specs}/`) ? alike[0] : undefined;
+}
+
+function byCriterion(citations: readonly Citation[]): Map<string, Citation[]> {
+  const naming = new Map<string, Citation[]>();
+  for (const citation of citations) {
+    for (const name of new Set(citation.criteria.map((one) => one.toLowerCase()))) {
+      if (!naming.has(name)) naming.set(name, []);
+      naming.get(name)?.push(citation);
+    }
+  }
+  return naming;
+}
+
+/** Tasks that cite only the spec count for the criteria that no task names, and that the spec had when they landed. */
+function traceOf(clause: Clause, naming: Citation[], vague: Citation[], isAlone: boolean): CriterionTrace {
+  const { id, text, line } = clause;
+  const covers = ({ criteria, asItWas }: Citation) =>
+    (id === null || asItWas?.has(id) !== false) &&
+    (id === null || criteria.length === 0 || criteria.some((name) => !/^AC\d/i.test(name) || isPartOf(id, name)));
+  const evidence = (naming.length > 0 ? naming : vague.filter(covers)).map(
+    ({ taskId, state, commit, proof, checks, isLoose, asItWas }) => ({
+      taskId,
+      state,
+      commit,
+      proof,
+      checks,
+      isLoose: isLoose || (naming.length === 0 && !isAlone),
+      isOutdated: asItWas !== undefined && asItWas.get(id)?.substance !== clause.substance,
+    }),
+  );
+  return { id, text, line, status: standingOf(evidence), evidence };
+}
+
+/** `AC1.2` and `AC1b` are parts of `AC1`. */
+function isPartOf(id: string, whole: string): boolean {
+  return id.startsWith(whole) && !/\d/.test(id.charAt(whole.length));
+}
+
+function standingOf(evidence: readonly Evidence[]): Standing {
+  if (evidence.length === 0) return 'unplanned';
+  if (evidence.some(({ state }) => state === 'open' || state === 'parked')) return 'planned';
+  const newest = evidence.findLast(({ state }) => state === 'landed');
+  if (!newest) return 'ticked';
+  const numberOf = ({ taskId }: Evidence) => Number(taskId.slice(1));
+  if (newest.isOutdated)
+    return evidence.some((one) => one.state === 'ticked' && numberOf(one) > numberOf(newest)) ? 'ticked' : 'stale';
+  const current = evidence.filter(({ state, isOutdated }) => state === 'landed' && !isOutdated);
+  if (current.some(({ proof, isLoose }) => proof === 'own-check' && !isLoose)) return 'proven';
+  return current.every(({ proof }) => proof === 'unchecked') ? 'unchecked' : 'built';
+}

@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import type { SpecReference } from '../documents/plan/references.ts';
+import { type Proof, TRAILERS } from '../documents/trailers.ts';
+import type { Git } from './git.ts';
+
+/** A commit that landed a task, as its trailers tell it. */
+export interface TaskCommit {
+  commit: string;
+  taskId: string;
+  proof: Proof;
+  specs: SpecReference[];
+  isReverted: boolean;
+}
+
+export interface TouchedFile {
+  /** From the project's folder. */
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  added: number;
+  removed: number;
+  /** The ids of its blobs. */
+  before: string;
+  after: string;
+}
+
+const REVERTS = 'Vralphy-Reverts';
+const LOG = ['log', '--no-show-signature', '--no-color', '--no-notes', '-z'];
+const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
+const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
+
+/** The task commits behind `tip`, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
+export async function taskCommits(git: Git, tip: string, prefix: string): Promise<TaskCommit[]> {
+  const marks = [`--grep=^${TRAILERS.task}:`, `--grep=^${REVERTS}:`, '--grep=^This reverts commit '];
+  const scope = prefix ? [`:(literal)${prefix}`] : [];
+  const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%B', tip, '--', ...scope]);
+  const undone = new Set<string>();
+  const found: TaskCommit[] = [];
+  for (const message of output?.split('\0') ?? []) {
+    const commit = message.slice(0, message.indexOf('\n'));
+    const drops = valuesOf(REVERTS, message);
+    const [taskId] = drops.length > 0 ? [] : valuesOf(TRAILERS.task, message);
+    // A rebase changes the commit that a revert names, but not the task.
+    const isReverted = undone.has(commit) || undone.has(taskId ?? '');
+    const reverts = [...drops, ...(message.match(/(?<=^This reverts commit )\w+/gm) ?? [])];
+    if (!isReverted) for (const name of reverts) undone.add(name);
+    if (!taskId) continue;
+    const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof, message).includes(one)) ?? 'general';
+    found.push({ commit, taskId, proof, specs: valuesOf(TRAILERS.spec, message).map(citationIn), isReverted });
+  }
+  return found;
+}
+
+/** What each of these commits changed, apart from the file `without`. Commits that git no longer has are left out. */
+export async function filesOf(
+  git: Git,
+  commits: readonly string[],
+  { prefix, without }: { prefix: string; without: string },
+): Promise<Map<string, TouchedFile[]>> {
+  const byCommit = new Map<string, TouchedFile[]>();
+  if (commits.length === 0) return byCommit;
+  const diff = ['--raw', '--numstat', '--no-abbrev', '--no-renames', '--no-textconv', '--format=%H'];
+  const output = await git.run(
+    [...LOG, ...diff, '--no-walk', '--ignore-missing', '--stdin', '--', `:(exclude,literal)${prefix}${without}`],
+    `${commits.join('\n')}\n`,
+  );
+  const records = output.split('\0').values();
+  let files: TouchedFile[] = [];
+  let counted = 0;
+  for (const record of records) {
+    const [, before, after = '', letter] = RAW_RECORD.exec(record) ?? [];
+    const [, added, removed] = /^([\d-]+)\t([\d-]+)\t/.exec(record) ?? [];
+    if (before) {
+      const path = records.next().value ?? '';
+      const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified';
+      const fromProject = path.startsWith(prefix) ? path.slice(prefix.length) : `/${path}`;
+      files.push({ path: fromProject, status, added: 0, removed: 0, before, after });
+    } else if (added) {
+      Object.assign(files[counted++] ?? {}, { added: Number(added) || 0, removed: Number(removed) || 0 });
+    } else if (record) {
+      [files, counted] = [[], 0];
+      byCommit.set(record, files);
+    }
+  }
+  return byCommit;
+}
+
+/** The text behind each name, such as `<commit>:<path>`, that stands for a file. Two processes read any number. */
+export async function readBlobs(git: Git, names: Iterable<string>): Promise<Map<string, string>> {
+  const asked = [...new Set(names)].filter((name) => !name.includes('\n'));
+  if (asked.length === 0) return new Map();
+  const answers = await git.run(['cat-file', '--batch-check=%(objecttype) %(objectname)'], `${asked.join('\n')}\n`);
+  const ids = answers.split('\n').map((line) => /^blob (\w+)$/.exec(line)?.[1]);
+  const distinct = [...new Set(ids.filter(Boolean))];
+  if (distinct.length === 0) return new Map();
+  const mark = randomUUID();
+  const output = await git.run(['cat-file', `--batch=${mark}`], `${distinct.join('\n')}\n`);
+  const texts = `\n${output}`.split(`\n${mark}\n`).slice(1);
+  const byId = new Map(distinct.map((id, at) => [id, texts[at] ?? '']));
+  return new Map(asked.flatMap((name, at) => (ids[at] ? [[name, byId.get(ids[at]) ?? '']] : [])));
+}
+
+function valuesOf(key: string, message: string): string[] {
+  return message
+    .split('\n')
+    .slice(2)
+    .flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+}
+
+function citationIn(value: string): SpecReference {
+  const [path = '', criteria] = value.split('#');
+  return { path, criteria: criteria?.split(',') ?? [] };
+}
