@@ -1,6 +1,9 @@
+import { type Arrival, intakeOf } from '../../documents/import/arrivals.ts';
+import type { Origin } from '../../documents/import/item.ts';
 import {
   addField,
   addTask,
+  addTasks,
   assignIds,
   highestId,
   type NewTask,
@@ -9,21 +12,24 @@ import {
 } from '../../documents/plan/edit.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
-import { listed } from '../../documents/wording.ts';
+import { counted, gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import type { CheckpointData } from '../../kernel/checkpoint.ts';
 import { findTask, handleOf, spelledOut } from './find.ts';
 
+const MOST_TITLES_SHOWN = 20;
+
 /** An edit as data, since a live run makes it in place of the process that was asked. */
 export type TaskEdit =
   | { verb: 'add'; task: Omit<NewTask, 'id'> }
+  | { verb: 'import'; arrivals: Arrival[]; earlier: Origin[] }
   | { verb: 'answer'; task: string; text: string }
   | { verb: 'drop'; task: string }
   | { verb: 'retry'; task: string; parkedRef: string | null };
 
 export interface PlanChange {
-  /** The task that it is about. */
-  taskId: string;
+  /** The tasks that it is about. */
+  taskIds: string[];
   /** Makes the change in a plan whose unfinished tasks have ids. */
   apply: (plan: Plan) => Plan;
   /** What was done, as a sentence for the user. */
@@ -43,7 +49,12 @@ export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PlanChange {
     const task = findTask(listing, given);
     return plan.tasks.find(({ line }) => line === task.line) ?? task;
   };
-  const change = edit.verb === 'add' ? addition(edit.task, plan, named, ids) : alteration(edit, plan, named(edit.task));
+  const change =
+    edit.verb === 'import'
+      ? importation(edit, plan, ids)
+      : edit.verb === 'add'
+        ? addition(edit.task, plan, named, ids)
+        : alteration(edit, plan, named(edit.task));
   const problemsOf = (of: Plan) => planProblems(of, ids.isLanded).map(({ message }) => message);
   const [known, problems] = [problemsOf(plan), problemsOf(change.apply(plan))];
   if (problems.length <= known.length) return change;
@@ -54,8 +65,8 @@ export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PlanChange {
 }
 
 /** A task that is tried again has all its attempts ahead of it, and starts from its parked work if that was asked for. */
-export function noteRetry(edit: TaskEdit, taskId: string, data: CheckpointData): void {
-  if (edit.verb !== 'retry') return;
+export function noteRetry(edit: TaskEdit, [taskId]: readonly string[], data: CheckpointData): void {
+  if (edit.verb !== 'retry' || !taskId) return;
   const fresh = { attempts: 0, idleAttempts: 0 };
   if (data.underway?.taskId === taskId) Object.assign(data.underway, fresh);
   const earlier = data.shelved.find((one) => one.taskId === taskId);
@@ -71,10 +82,25 @@ function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) 
     ?.flatMap((list) => list.match(/[^\s,]+/g) ?? [])
     .flatMap((given) => (ids.isLanded(spelledOut(given)) ? spelledOut(given) : (named(given).id ?? [])));
   const id = `T${Math.max(ids.highestUsed, highestId(plan)) + 1}`;
-  return { taskId: id, apply: (to) => addTask(to, { ...task, id, after }, 'last'), told: `Added ${id}.` };
+  return { taskIds: [id], apply: (to) => addTask(to, { ...task, id, after }, 'last'), told: `Added ${id}.` };
 }
 
-function alteration(edit: Exclude<TaskEdit, { verb: 'add' }>, plan: Plan, task: Task): PlanChange {
+function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>, plan: Plan, ids: Ids): PlanChange {
+  const highestUsed = Math.max(ids.highestUsed, highestId(plan));
+  const { tasks, present, departed } = intakeOf(arrivals, plan, { earlier, highestUsed });
+  const told = [
+    tasks.length > 0 ? `Added ${counted(tasks.length, 'task')}:` : 'Added nothing.',
+    ...tasks.slice(0, MOST_TITLES_SHOWN).map(({ id, title }) => `  ${id} ${gist(title, 100)}`),
+    tasks.length > MOST_TITLES_SHOWN && `  and ${tasks.length - MOST_TITLES_SHOWN} more`,
+    present > 0 && `The plan already has ${counted(present, 'item')}.`,
+    departed > 0 &&
+      `Left out ${counted(departed, 'item')} imported before and no longer in the plan. To add those too: --again`,
+  ];
+  const apply = (to: Plan) => addTasks(to, tasks, 'last');
+  return { taskIds: tasks.map(({ id }) => id), apply, told: told.filter(Boolean).join('\n') };
+}
+
+function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PlanChange {
   const { id, blocked, question } = task;
   if (task.state === 'done' || id === null) {
     throw new UserError(`${handleOf(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
@@ -84,12 +110,12 @@ function alteration(edit: Exclude<TaskEdit, { verb: 'add' }>, plan: Plan, task: 
       if (edit.text.trim() === '')
         throw new UserError('The answer is empty.', `Give it in quotes: vralphy tasks answer ${id} "text"`);
       const told = `${id} is open, and its next brief has your answer.`;
-      return { taskId: id, apply: (to) => addField(unblock(to, id), id, 'answer', edit.text), told };
+      return { taskIds: [id], apply: (to) => addField(unblock(to, id), id, 'answer', edit.text), told };
     }
     case 'drop': {
       const waiting = plan.tasks.filter(({ state, after }) => state !== 'done' && after.includes(id));
       if (waiting.length === 0)
-        return { taskId: id, apply: (to) => removeTask(to, id), told: `Dropped:\n${task.source}` };
+        return { taskIds: [id], apply: (to) => removeTask(to, id), told: `Dropped:\n${task.source}` };
       throw new UserError(
         `${id} cannot go while other tasks wait for it: ${listed(waiting.map(handleOf))}.`,
         `Drop those first, or take ${id} out of their after: lines.`,
@@ -100,7 +126,11 @@ function alteration(edit: Exclude<TaskEdit, { verb: 'add' }>, plan: Plan, task: 
         throw new UserError(`${id} waits for an answer: ${question}`, `Run: vralphy tasks answer ${id} "text"`);
       const note = `An earlier try was parked: ${blocked}`;
       const told = `${id} is open, ${edit.parkedRef ? 'and starts from its parked work' : 'with all its attempts ahead of it'}.`;
-      return { taskId: id, apply: (to) => (blocked === null ? to : addField(unblock(to, id), id, 'note', note)), told };
+      return {
+        taskIds: [id],
+        apply: (to) => (blocked === null ? to : addField(unblock(to, id), id, 'note', note)),
+        told,
+      };
     }
   }
 }

@@ -48,19 +48,20 @@ async function editAtRest(setup: Setup, edit: TaskEdit): Promise<string> {
   const site = await openSite(setup);
   const { checkpoint, run } = site;
   if (!setup.flags.dryRun) await recover(site);
-  const mayBeFirst = edit.verb === 'add';
+  const mayBeFirst = edit.verb === 'add' || edit.verb === 'import';
   const listing = mayBeFirst
     ? (readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')))
     : requirePlan(setup.root);
   const highestUsed = Math.max(highestUsedId(site), highestId(listing));
-  const { taskId, apply, told } = changeFor(edit, listing, { highestUsed, isLanded: (id) => site.landed.has(id) });
+  const { taskIds, apply, told } = changeFor(edit, listing, { highestUsed, isLanded: (id) => site.landed.has(id) });
   if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(told)}`;
+  if (taskIds.length === 0) return told;
 
   const withIds = assignIds(listing, highestUsed);
   const plan = apply(withIds);
   run.planFile().write(plan.text);
   checkpoint.data.highestId = Math.max(highestUsed, highestId(withIds), highestId(plan));
-  noteRetry(edit, taskId, checkpoint.data);
+  noteRetry(edit, taskIds, checkpoint.data);
   checkpoint.save();
   return setup.redact(told);
 }

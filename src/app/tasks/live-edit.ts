@@ -10,17 +10,20 @@ export function editLive(edit: TaskEdit, { checkpoint, landed, run }: Site, back
     highestUsed: checkpoint.data.highestId,
     isLanded: (id: string) => landed.has(id) || backlog.hasLanded(id),
   };
-  const { taskId, apply, told } = changeFor(edit, backlog.plan, ids);
+  const { taskIds, apply, told } = changeFor(edit, backlog.plan, ids);
+  const [taskId] = taskIds;
+  if (taskId === undefined) return told;
   if (build.isInHand(taskId)) {
     throw new UserError(
       `An agent is working on ${taskId} right now.`,
       'Tell it something with vralphy steer, or wait for the attempt to end.',
     );
   }
-  backlog.editAsUser(taskId, apply);
-  noteRetry(edit, taskId, checkpoint.data);
+  backlog.editAsUser(taskIds, apply);
+  noteRetry(edit, taskIds, checkpoint.data);
   checkpoint.save();
-  run.record({ type: 'edited', taskId, verb: edit.verb });
+  for (const id of taskIds)
+    run.record({ type: 'edited', taskId: id, verb: edit.verb === 'import' ? 'add' : edit.verb });
   build.wakeIdle();
   return told;
 }

@@ -15,6 +15,8 @@ export interface NewTask {
   notes?: string[];
 }
 
+const IDS_TO_A_LINE = 50;
+
 type TextField = 'blocked' | 'question' | 'answer' | 'note';
 
 /** The highest id on any box, steps and future work included; 0 when there is none. */
@@ -64,14 +66,25 @@ export function unblock(plan: Plan, id: string): Plan {
 }
 
 export function addTask(plan: Plan, task: NewTask, where: 'first' | 'last'): Plan {
+  return addTasks(plan, [task], where);
+}
+
+export function addTasks(plan: Plan, tasks: readonly NewTask[], where: 'first' | 'last'): Plan {
+  return tasks.length === 0 ? plan : addBlocks(plan, tasks.map(blockFor), where);
+}
+
+function blockFor({ after = [], ...task }: NewTask): Block {
+  const waits = Array.from({ length: Math.ceil(after.length / IDS_TO_A_LINE) }, (_, line) =>
+    after.slice(line * IDS_TO_A_LINE, (line + 1) * IDS_TO_A_LINE),
+  );
   const body = [
     ...(task.spec ? [`- spec: ${oneLine(task.spec)}`] : []),
-    ...(task.after?.length ? [`- after: ${oneLine(task.after.join(', '))}`] : []),
+    ...waits.map((ids) => `- after: ${oneLine(ids.join(', '))}`),
     ...(task.check?.trim() ? checkLines(task.check.trim()) : []),
     ...(task.notes ?? []).map((note) => fieldLine('note', note)),
   ];
-  const head = `[ ] ${task.id} ${oneLine(task.title).replace(/^~~/, '\\~~')}`;
-  return addBlocks(plan, [{ head, body }], where);
+  const head = `[ ] ${task.id} ${oneLine(task.title).replace(/^([^\p{L}\d~]*)~~/u, '$1\\~~')}`;
+  return { head, body };
 }
 
 export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'): Plan {

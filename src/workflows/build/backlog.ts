@@ -122,16 +122,19 @@ export class Backlog {
   }
 
   /** An agent may be editing the real file, so the edit is made in that as it stands, and its claim is left alone. */
-  editAsUser(taskId: string, edit: (plan: Plan) => Plan): void {
+  editAsUser(taskIds: readonly string[], edit: (plan: Plan) => Plan): void {
     const { real } = this;
     const { inFlight } = this.#ports.checkpoint.data;
-    this.#admitted.add(taskId);
-    this.widenTo(taskId);
+    for (const id of taskIds) {
+      this.#admitted.add(id);
+      this.widenTo(id);
+    }
     this.#adopt(edit(this.#plan));
     if (inFlight) inFlight.plan = this.#plan.text;
     if (!inFlight) return this.sync();
     const onDisk = parsePlan(real.file.read() ?? '');
-    const has = (plan: Plan) => plan.tasks.some(({ id }) => id === taskId);
+    const edited = new Set<string | null>(taskIds);
+    const has = (plan: Plan) => plan.tasks.some(({ id }) => edited.has(id));
     // Otherwise the agent has removed the task or used its id, and the edit reaches the file when the attempt ends.
     if (has(onDisk) !== has(real.given)) return;
     real.given = edit(real.given);

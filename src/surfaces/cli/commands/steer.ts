@@ -3,6 +3,7 @@ import { collect, type Define, JSON_FLAG, lazily } from '../define.ts';
 
 const follow = lazily(() => import('../follow.ts'));
 const edits = lazily(() => import('../task-edits.ts'));
+const importing = lazily(() => import('../import.ts'));
 const control = lazily(() => import('../control.ts'));
 
 const ANSWER = 'vralphy tasks answer T9 "Round half up"';
@@ -11,7 +12,7 @@ export function defineSteer(program: Command, define: Define): void {
   const tasks = define(
     program,
     'tasks',
-    'list tasks; show, add, retry, drop or answer one',
+    'list tasks; show, add, import, retry, drop or answer one',
     ANSWER,
     follow('tasksCommand'),
   )
@@ -25,6 +26,12 @@ export function defineSteer(program: Command, define: Define): void {
     .option('--after <ids>', 'the tasks that it waits for, with commas', collect)
     .option('--check <command>', 'a command that must pass')
     .option('--note <text>', 'a note for the agent', collect);
+  task(
+    'import <file>',
+    "add a prd.json, ralphy's YAML, a checklist or GitHub issues; - for stdin",
+    'gh issue list --json number,title,body,url | vralphy tasks import -',
+    importing('importCommand'),
+  ).option('--again', 'also add items that were imported before and have left the plan');
   task('retry <id>', 'reopen a parked task', 'vralphy tasks retry T3 --from-parked', edits('retryCommand')).option(
     '--from-parked',
     'start from its parked work',

@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { arrivalsOf, DESCRIPTION_CHARS } from '../../documents/import/arrivals.ts';
+import type { Origin } from '../../documents/import/item.ts';
+import { ORIGIN_LABEL, originNote, originsIn } from '../../documents/import/origins.ts';
+import { readBacklog } from '../../documents/import/read.ts';
+import { LAYOUT } from '../../documents/layout.ts';
+import { counted } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { Git } from '../../git/git.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { repositoryOf } from '../project.ts';
+import type { Setup } from '../setup.ts';
+import { readUserText } from '../user-text.ts';
+import { editPlan } from './edit.ts';
+
+export interface BacklogFile {
+  name: string;
+  text: string;
+}
+
+export function backlogFile({ cwd }: Setup, name: string): BacklogFile {
+  const text = readUserText(resolve(cwd, name), name);
+  if (text === null) throw new UserError(`There is no file ${name}.`, 'Give the path of one, or - for stdin.');
+  return { name, text };
+}
+
+/** Adds the unfinished items that were never imported. With `again`, all that the plan does not have now. */
+export async function importTasks(setup: Setup, { name, text }: BacklogFile, { again = false }): Promise<string> {
+  const { items, passedOver } = readBacklog(text, name);
+  // Before a description is cut short, which could leave half a secret.
+  for (const item of items) item.description = setup.redact(item.description);
+  const arrivals = arrivalsOf(items, (title) => createHash('sha256').update(title).digest('hex').slice(0, 12));
+  const ledger = join(repositoryOf(setup).stateDir, 'imported.txt');
+  const recorded = originsIn(readIfPresent(ledger) ?? '');
+  const earlier = again ? [] : [...recorded, ...(await committedOrigins(setup))];
+  const told = await editPlan(setup, { verb: 'import', arrivals, earlier });
+  if (!setup.flags.dryRun) {
+    const notes = new Set([...recorded, ...arrivals.map(({ origin }) => origin)].map(originNote));
+    writeWhole(ledger, setup.redact([...notes].join('\n')));
+  }
+  const finished = items.length - arrivals.length;
+  const long = items.filter(({ isFinished, description }) => !isFinished && description.length > DESCRIPTION_CHARS);
+  return [
+    told,
+    finished > 0 && `Left out ${counted(finished, 'finished item')}: only a verified commit earns a tick.`,
+    passedOver > 0 && `Passed over ${counted(passedOver, 'box', 'boxes')} of criteria, later work or crossed-out work.`,
+    long.length > 0 &&
+      `The limit of ${DESCRIPTION_CHARS} characters cuts ${counted(long.length, 'description')} short.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** Those that any commit of the plan has had, which a fresh clone knows too. */
+async function committedOrigins(setup: Setup): Promise<Origin[]> {
+  const repository = repositoryOf(setup);
+  const patches = await new Git(repository, setup.env).query([
+    'log',
+    '--no-show-signature',
+    '--no-color',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--text',
+    '--format=',
+    '--unified=0',
+    `-S${ORIGIN_LABEL}`,
+    'HEAD',
+    '--',
+    `:(literal)${repository.prefix}${LAYOUT.plan}`,
+  ]);
+  return originsIn(patches ?? '');
+}

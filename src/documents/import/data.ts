@@ -1,0 +1,150 @@
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { isNode, parseDocument } from 'yaml';
+import { messageOf, UserError } from '../../errors.ts';
+import { lineAt, oneLine } from '../text.ts';
+import { gist } from '../wording.ts';
+
+type Path = (string | number)[];
+
+interface Source {
+  name: string;
+  lineOf: (path: Path) => number;
+}
+
+const YES = /^(?:true|yes|y|on|1)$/i;
+const NO = /^(?:false|no|n|off|0|)$/i;
+const NULL = /^(?:null|~)$/i;
+
+/** A value in a JSON or YAML file, which can say where it stands. */
+export class Datum {
+  readonly #value: unknown;
+  readonly #path: Path;
+  readonly #source: Source;
+
+  constructor(value: unknown, path: Path, source: Source) {
+    this.#value = value ?? null;
+    this.#path = path;
+    this.#source = source;
+  }
+
+  get isAbsent(): boolean {
+    return this.#value === null;
+  }
+
+  get isList(): boolean {
+    return Array.isArray(this.#value);
+  }
+
+  get isRecord(): boolean {
+    return typeof this.#value === 'object' && !this.isAbsent && !this.isList;
+  }
+
+  /** `dependsOn`, `depends_on` and `Depends-On` are one key. */
+  field(name: string): Datum {
+    const bare = (key: string) => key.toLowerCase().replace(/[\s_-]/g, '');
+    const entries = this.isRecord ? Object.entries(this.#value as object) : [];
+    const [key, value] = entries.find(([key]) => bare(key) === bare(name)) ?? [name, null];
+    return new Datum(value, [...this.#path, key], this.#source);
+  }
+
+  /** One value alone is a list of one. */
+  list(): Datum[] {
+    const value = this.#value;
+    if (Array.isArray(value)) return value.map((one, at) => new Datum(one, [...this.#path, at], this.#source));
+    return this.isAbsent || value === '' ? [] : [this];
+  }
+
+  text(): string {
+    const value = this.#value;
+    if (this.isRecord) throw this.#wrong('text', 'Put it in quotes.');
+    if (this.isList) return this.texts().join('\n');
+    return value === null ? '' : `${value as string | number | boolean}`;
+  }
+
+  line(): string {
+    return oneLine(this.text());
+  }
+
+  texts(): string[] {
+    return this.list()
+      .map((one) => one.line())
+      .filter(Boolean);
+  }
+
+  flag(): boolean {
+    const text = this.line().replace(NULL, '');
+    if (!YES.test(text) && !NO.test(text)) throw this.#wrong('true or false', 'Write one of the two.');
+    return YES.test(text);
+  }
+
+  number(): number | null {
+    const text = this.line().replace(NULL, '');
+    if (Number.isNaN(Number(text))) throw this.#wrong('a number', 'Write one, such as 1, or leave it out.');
+    return text === '' ? null : Number(text);
+  }
+
+  refusal(problem: string, fix: string): UserError {
+    const { name, lineOf } = this.#source;
+    return new UserError(`${name}:${lineOf(this.#path)}: ${problem}.`, fix);
+  }
+
+  #wrong(wanted: string, fix: string): UserError {
+    const key = this.#path.findLast((step) => typeof step === 'string');
+    return this.refusal(`"${key}" must be ${wanted}, not ${gist(JSON.stringify(this.#value), 60)}`, fix);
+  }
+}
+
+export function readJson(text: string, name: string): Datum {
+  const errors: ParseError[] = [];
+  const tree = withinLimits(name, () => parseTree(text, errors, { allowTrailingComma: true }));
+  const [first] = errors;
+  if (first || !tree) {
+    const words = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&') : 'empty';
+    throw new UserError(
+      `${name}:${lineAt(text, first?.offset ?? 0)}: not valid JSON (${words.toLowerCase()}).`,
+      'Mend the JSON at or just above that line. Keys and text go in straight double quotes.',
+    );
+  }
+  const lineOf = (path: Path) => lineAt(text, findNodeAtLocation(tree, path)?.offset ?? 0);
+  return new Datum(
+    withinLimits(name, () => getNodeValue(tree)),
+    [],
+    { name, lineOf },
+  );
+}
+
+export function readYaml(text: string, name: string): Datum {
+  // The failsafe schema keeps `010`, `1.10` and `no` as they were written.
+  const document = parseDocument(text.replaceAll('\u00A0', ' '), { schema: 'failsafe', prettyErrors: false });
+  const [first] = document.errors;
+  if (first) {
+    throw new UserError(
+      `${name}:${lineAt(text, first.pos[0])}: not valid YAML (${gist(first.message, 100)}).`,
+      'Mend that line; text with punctuation needs quotes.',
+    );
+  }
+  const lineOf = (path: Path) => {
+    const node = document.getIn(path, true);
+    return lineAt(text, (isNode(node) && node.range?.[0]) || 0);
+  };
+  return new Datum(
+    withinLimits(name, () => document.toJS()),
+    [],
+    { name, lineOf },
+  );
+}
+
+/** The parsers throw on endless nesting, and on aliases that multiply or lead nowhere. */
+function withinLimits<Value>(name: string, parse: () => Value): Value {
+  try {
+    return parse();
+  } catch (error) {
+    throw new UserError(`${name} cannot be read: ${messageOf(error)}`, 'Check that it is the right file.');
+  }
+}
+
+export function titleOf(entry: Datum, fix: string): string {
+  const title = entry.field('title').line();
+  if (title === '') throw entry.refusal('this item has no "title"', fix);
+  return title;
+}

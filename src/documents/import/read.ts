@@ -1,0 +1,59 @@
+import { UserError } from '../../errors.ts';
+import { contentOf } from '../plan/lines.ts';
+import { isTask, parsePlan } from '../plan/parse.ts';
+import { plainText } from '../text.ts';
+import { type Datum, readJson, readYaml } from './data.ts';
+import { readIssues } from './issues.ts';
+import type { ForeignBacklog } from './item.ts';
+import { readRalphy } from './ralphy.ts';
+import { readStories } from './stories.ts';
+
+const MAX_CHARACTERS = 10_000_000;
+const MOST_ITEMS = 10_000;
+const FORMATS =
+  'vralphy imports a prd.json with "userStories", YAML with "tasks", a Markdown list of "- [ ] title" lines, and the output of gh issue list --json.';
+
+/** Reads a backlog in whichever of the formats it is. `name` is the file's, for messages and as a hint. */
+export function readBacklog(saved: string, name: string): ForeignBacklog {
+  const tooLarge = () =>
+    new UserError(`${name} is over the limit of 10,000 items or 10 million characters.`, 'Import it in parts.');
+  if (saved.length > MAX_CHARACTERS) throw tooLarge();
+  const text = plainText(saved);
+  const syntax = syntaxOf(text, name);
+  const backlog =
+    syntax === 'md' ? readChecklist(text) : readData(syntax === 'json' ? readJson(text, name) : readYaml(text, name));
+  if (!backlog) throw new UserError(`No backlog can be found in ${name}.`, FORMATS);
+  if (backlog.items.length > MOST_ITEMS) throw tooLarge();
+  return backlog;
+}
+
+function syntaxOf(text: string, name: string): 'json' | 'yaml' | 'md' {
+  if (/\.(?:md|markdown)$/i.test(name)) return 'md';
+  if (/\.ya?ml$/i.test(name)) return 'yaml';
+  if (/\.jsonc?$/i.test(name) || /^(?:\{|\[\s*\{|\[\s*\]$|\/[/*])/.test(text.trim())) return 'json';
+  return /^["']?tasks["']? *:/im.test(text) && !/^[ \t]*[-*+] +\[.?\]/m.test(text) ? 'yaml' : 'md';
+}
+
+function readData(file: Datum): ForeignBacklog | null {
+  const has = (key: string) => !file.field(key).isAbsent;
+  const read = has('userStories') ? readStories : has('tasks') ? readRalphy : file.isList ? readIssues : null;
+  return read && { items: read(file), passedOver: 0 };
+}
+
+/** A checklist is read as a plan is, but its fields and steps are kept as mere text. */
+function readChecklist(text: string): ForeignBacklog | null {
+  const { layout, passedOver } = parsePlan(text);
+  if (layout.boxes.length === 0) return null;
+  const items = layout.boxes.filter(isTask).map(({ title, id, mark, section, line, end }) => ({
+    origin: null,
+    title: title || (id ?? ''),
+    description: layout.lines
+      .slice(line + 1, end)
+      .map(contentOf)
+      .join('\n'),
+    details: section === null ? [] : [`Listed under: ${section}`],
+    isFinished: mark === 'ticked',
+    after: [],
+  }));
+  return { items, passedOver: passedOver.length };
+}
