@@ -1,4 +1,5 @@
 import { join } from 'shlex';
+import { gist } from '../documents/wording.ts';
 import type { Call } from '../engines/engine.ts';
 import { runEngine } from '../engines/runner.ts';
 import type { AgentRequest } from '../kernel/agent.ts';
@@ -12,6 +13,8 @@ import type { Setup } from './setup.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
 const LIVE_EVENT_BURST = 10;
+
+const SAID_CHARS = 600;
 
 /** What an engine call is surrounded by. */
 export interface AgentContext {
@@ -52,7 +55,15 @@ export function agentOf(member: Member, setup: Setup, context: AgentContext): Ag
         onActivity: spaced((text: string) => journal.record({ type: 'activity', text })),
         onUsage: spaced((soFar) => journal.record({ type: 'usage', soFar })),
       }).finally(() => deadline.abort());
-      journal.record({ type: 'agent-finished', role, agent: label, usage: result.usage, failure: result.failure });
+      const said = gist(setup.redact(result.text), SAID_CHARS);
+      journal.record({
+        type: 'agent-finished',
+        role,
+        agent: label,
+        usage: result.usage,
+        failure: result.failure,
+        said,
+      });
       return result;
     },
   };

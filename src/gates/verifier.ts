@@ -249,5 +249,5 @@ function describe(check: Check, run: CheckRun, acceptedNames: readonly string[])
   const unaccepted =
     acceptedNames.length > 0 ? (run.tests?.failed.filter((name) => !acceptedNames.includes(name)) ?? []) : [];
   const summary = unaccepted.length > 0 ? listed(unaccepted, 3) : run.summary;
-  return failure(`${check.name} failed: ${summary}`, `$ ${check.run}\n${run.excerpt}`);
+  return failure(`${check.name} failed: ${summary}`, `$ ${check.run}\n${run.excerpt}`, 'check');
 }

@@ -23,21 +23,20 @@ export interface TouchedFile {
   after: string;
 }
 
-const REVERTS = 'Vralphy-Reverts';
 const LOG = ['log', '--no-show-signature', '--no-color', '--no-notes', '-z'];
 const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
 /** The task commits behind `tip`, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
 export async function taskCommits(git: Git, tip: string, prefix: string): Promise<TaskCommit[]> {
-  const marks = [`--grep=^${TRAILERS.task}:`, `--grep=^${REVERTS}:`, '--grep=^This reverts commit '];
+  const marks = [`--grep=^${TRAILERS.task}:`, `--grep=^${TRAILERS.reverts}:`, '--grep=^This reverts commit '];
   const scope = prefix ? [`:(literal)${prefix}`] : [];
   const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%B', tip, '--', ...scope]);
   const undone = new Set<string>();
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
     const commit = message.slice(0, message.indexOf('\n'));
-    const drops = valuesOf(REVERTS, message);
+    const drops = valuesOf(TRAILERS.reverts, message);
     const [taskId] = drops.length > 0 ? [] : valuesOf(TRAILERS.task, message);
     // A rebase changes the commit that a revert names, but not the task.
     const isReverted = undone.has(commit) || undone.has(taskId ?? '');

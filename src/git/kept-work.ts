@@ -40,6 +40,6 @@ export function conflictGate(root: string): Gate {
   };
   return async ({ files }) => {
     const marked = files.map(({ path }) => path).filter(hasMarker);
-    return marked.length > 0 ? failure(`conflict markers are still in ${listed(marked)}`) : null;
+    return marked.length > 0 ? failure(`conflict markers are still in ${listed(marked)}`, '', 'conflict') : null;
   };
 }

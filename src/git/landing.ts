@@ -26,7 +26,11 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
       const refusal = await commit(change, signal);
       if (refusal !== null) {
         const output = stripVTControlCharacters(refusal).slice(-HOOK_OUTPUT_CHARS);
-        return failure(`a git hook refused the commit: ${gist(output.split('\n').at(-1) ?? '', 120)}`, output);
+        return failure(
+          `a git hook refused the commit: ${gist(output.split('\n').at(-1) ?? '', 120)}`,
+          output,
+          'git-hook',
+        );
       }
       const [status, head] = await Promise.all([readStatus(git), readHead(git, places.plan)]);
       const rewritten = checkout.noteCheckOutput(status).map(({ path }) => path);

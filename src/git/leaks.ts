@@ -22,6 +22,7 @@ export function leakGate(git: Git, root: string, secrets: ReadonlyMap<string, st
         return failure(
           `${path} holds the value of the secret ${name}`,
           `Remove it, and read ${name} from the environment.`,
+          'secret',
         );
       }
     }

@@ -1,5 +1,6 @@
 import type { EngineFailure, Usage } from './agent.ts';
 import type { Finding } from './check.ts';
+import type { HookPoint } from './hook.ts';
 import type { Stop } from './stop.ts';
 
 export interface TaskRef {
@@ -59,7 +60,8 @@ type Happening =
   | { type: 'progress'; tasks: TaskCounts }
   | { type: 'baseline'; failing: string[]; tests: number | null; durationMs: number }
   | { type: 'accepted-failures'; names: string[] }
-  | { type: 'attempt-started'; task: TaskRef | null; attempt: number; of: number }
+  /** `mending` is what was wrong with the work that it starts from. */
+  | { type: 'attempt-started'; task: TaskRef | null; attempt: number; of: number; mending?: Fault }
   | { type: 'agent-started'; role: string; agent: string; log: string }
   | { type: 'activity'; text: string }
   | { type: 'usage'; soFar: Usage }
@@ -88,6 +90,10 @@ type Happening =
     }
   /** The plan changed in a build, other than by a tick or a note. `during` is the task that was in hand. */
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
+  /** Those that the plan holds as a build ends, whichever run asked them. */
+  | { type: 'questions'; open: { task: TaskRef; text: string }[] }
+  | { type: 'hook-started'; point: HookPoint; name: string; task: TaskRef | null; log: string }
+  | { type: 'hook-finished'; point: HookPoint; name: string; failure: string | null; durationMs: number }
   | { type: 'paused'; why: string | null }
   | { type: 'resumed' }
   | { type: 'stopping'; now: boolean }

@@ -1,6 +1,6 @@
 import type { AgentRequest, AgentResult } from './agent.ts';
 import type { FileDiff } from './check.ts';
-import type { Limits, TaskRef } from './events.ts';
+import type { Fault, Limits, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
 /** What one call may use. */
@@ -25,10 +25,11 @@ export interface Failure {
   summary: string;
   /** The useful part, for the next brief. */
   detail: string;
+  fault?: Fault;
 }
 
-export function failure(summary: string, detail = ''): Failure {
-  return { kind: 'failed', summary, detail };
+export function failure(summary: string, detail = '', fault?: Fault): Failure {
+  return { kind: 'failed', summary, detail, fault };
 }
 
 /** The path is relative to the project. */

@@ -47,6 +47,7 @@ export interface RunState {
   landed: number;
   unchecked: number;
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
+  questions: { task: TaskRef; text: string }[];
   stop: Stop | null;
 }
 
@@ -70,6 +71,7 @@ export const INITIAL_STATE: RunState = {
   landed: 0,
   unchecked: 0,
   parked: [],
+  questions: [],
   stop: null,
 };
 
@@ -138,6 +140,8 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       return { parked: state.parked.filter(({ task }) => task.id !== entry.taskId) };
     case 'parked':
       return { parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }] };
+    case 'questions':
+      return { questions: entry.open };
     case 'run-ended':
       return { stop: entry.stop, activity: null, waiting: null };
     default:
@@ -180,6 +184,8 @@ function activityOf(entry: JournalEntry): string | undefined {
       return entry.text;
     case 'check-started':
       return `checking ${entry.name}`;
+    case 'hook-started':
+      return `running the hook ${entry.name}`;
     case 'queued':
       return `in line behind ${entry.ahead.join(', ')}`;
     default:

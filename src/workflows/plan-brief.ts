@@ -1,9 +1,10 @@
-import { counted, fenced, listed, paragraphs } from '../documents/wording.ts';
+import { counted, fenced, gist, listed, paragraphs } from '../documents/wording.ts';
 import { extensionsSection, guideSection, type Surroundings } from './brief-parts.ts';
 import type { PlanProblem } from './plan.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
+const MOST_GAPS = 30;
 
 const EXAMPLE_TASK = `- [ ] T2 Lock an account after five failed logins
   - spec: specs/auth.md#AC2
@@ -11,9 +12,18 @@ const EXAMPLE_TASK = `- [ ] T2 Lock an account after five failed logins
   - check: \`npm test -- lockout\`
   - Any other line is a note for whoever builds the task.`;
 
+/** A criterion that no task stands behind. */
+export interface Gap {
+  /** As a `spec:` would cite it. */
+  name: string;
+  text: string;
+  status: 'stale' | 'unplanned';
+}
+
 export interface PlanBrief extends Surroundings {
   planFile: string;
   specs: readonly string[];
+  gaps: readonly Gap[];
   checks: readonly string[];
   /** The number in the first id that has never been used. */
   nextId: number;
@@ -45,10 +55,27 @@ export function planBrief(brief: PlanBrief): string {
     brief.specs.length > 0
       ? `${counted(brief.specs.length, 'file')}: ${listed(brief.specs, MOST_SPECS_NAMED)}`
       : 'There are none. Work from what the plan and the README ask for, and invent no features.',
+    gapsSection(
+      brief,
+      'stale',
+      'These criteria were edited after their tasks landed. Compare each with the code, and add a new task that cites it where the code no longer meets it:',
+    ),
+    gapsSection(
+      brief,
+      'unplanned',
+      'No task cites these criteria, in the plan or in past commits. Give each a task, or cite it from the open task that meets it, unless the code does so already:',
+    ),
     brief.pass > 1 &&
       problems.length === 0 &&
       `This is pass ${brief.pass}. Look for what the earlier ones missed or got wrong. If the plan is right, leave the file exactly as it is: that ends the planning.`,
     problems.length > 0 &&
       `# Mend this first\n\nThe plan file cannot be read as it stands:\n${fenced(problems.join('\n'))}`,
   );
+}
+
+function gapsSection({ gaps }: PlanBrief, status: Gap['status'], lead: string): string | false {
+  const found = gaps.filter((gap) => gap.status === status);
+  const lines = found.slice(0, MOST_GAPS).map(({ name, text }) => gist(`${name} ${text}`, 120));
+  if (found.length > lines.length) lines.push(`and ${found.length - lines.length} more`);
+  return found.length > 0 && `${lead}\n${fenced(lines.join('\n'))}`;
 }

@@ -26,7 +26,7 @@ export interface PlanningPorts {
   draft: PlanFile;
   savePlan(text: string): void;
   isLanded: (id: string) => boolean;
-  request(pass: { number: number; problems: readonly PlanProblem[] }): AgentRequest;
+  request(pass: { number: number; problems: readonly PlanProblem[] }): Promise<AgentRequest>;
   /** Names the other files that changed, and restores the user's that vanished. */
   auditTree(): Promise<void>;
 }
@@ -54,7 +54,7 @@ export class PlanWorkflow implements Workflow {
     return {
       kind: 'step',
       gates: [],
-      begin: async () => this.#begin(),
+      begin: () => this.#begin(),
       collect: async (result) => this.#collect(result),
       settle: (outcome) => this.#settle(outcome),
     };
@@ -82,10 +82,10 @@ export class PlanWorkflow implements Workflow {
     );
   }
 
-  #begin(): AgentRequest {
+  async #begin(): Promise<AgentRequest> {
     const { checkpoint, draft, journal, runId, passes } = this.#ports;
     const number = this.#passes + 1;
-    const request = this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
+    const request = await this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
     checkpoint.data.inFlight = { runId, plan: this.#plan.text, build: null };
     checkpoint.save();
     draft.write(this.#broken?.text ?? this.#plan.text);

@@ -9,12 +9,14 @@ import type { Agent } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { Backlog } from '../../workflows/build/backlog.ts';
+import { questionsIn } from '../../workflows/build/endings.ts';
 import { IN_PLACE, type Station } from '../../workflows/build/ports.ts';
 import { Build } from '../../workflows/build/workflow.ts';
 import { agentOf } from '../agent.ts';
 import type { Member } from '../crew.ts';
 import { openWorkers, sideBySide } from '../parallel/workers.ts';
 import { requirePlan } from '../plan-on-disk.ts';
+import { ReportKeeper } from '../report/keeper.ts';
 import { type Changes, sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
@@ -50,7 +52,9 @@ export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
     push: job.push !== null,
     workers: workers || undefined,
   };
-  return run.conduct(header, async () => {
+  const keeper = new ReportKeeper(run.folder, setup);
+  run.listeners.push((entry) => keeper.hear(entry));
+  const conducted = run.conduct(header, async () => {
     const backlog = new Backlog(plan, {
       journal: run,
       checkpoint,
@@ -67,11 +71,14 @@ export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
     if (workers === 0)
       home.checkout.nameLeftOut(changes.status.entries.filter(({ path }) => !Object.hasOwn(changes.partial, path)));
     const ending = await work(site, floor, backlog, job, limits);
+    const open = questionsIn(backlog.plan);
+    if (open.length > 0) run.record({ type: 'questions', open });
     userFiles.audit();
     checkpoint.save();
     userFiles.close();
     return ending;
   });
+  return conducted.finally(() => keeper.close());
 }
 
 /** The user's own checkout, with their files copied aside. */

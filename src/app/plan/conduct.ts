@@ -1,8 +1,9 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
+import { EXIT } from '../../errors.ts';
 import { runLoop } from '../../kernel/loop.ts';
 import { Meter } from '../../kernel/meter.ts';
-import type { Stop } from '../../kernel/stop.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { type PlanningPorts, PlanWorkflow } from '../../workflows/plan.ts';
 import { type AgentContext, agentOf, NO_COMMANDS } from '../agent.ts';
@@ -13,6 +14,7 @@ import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
 import { checkingAt } from '../run/verifier.ts';
 import { foresee } from './foresee.ts';
+import { listGaps } from './gaps.ts';
 import { treeAuditor } from './tree-auditor.ts';
 
 /** Runs the passes, with their journal. */
@@ -65,6 +67,7 @@ export async function conductPlanning(
         setup.signal,
       );
       userFiles.close();
+      if (exitCodeOf(ending) === EXIT.ok) await listGaps(site);
       return ending;
     })
     .finally(() => removeDrafts(setup.root));

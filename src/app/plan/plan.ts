@@ -19,6 +19,7 @@ import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import { listSpecs, surroundingsOf } from '../surroundings.ts';
 import { conductPlanning } from './conduct.ts';
+import { gapsAt } from './gaps.ts';
 
 export function plan(session: Session, passes: number): Promise<Stop> {
   const setup = loadSetup(session);
@@ -39,7 +40,7 @@ export function plan(session: Session, passes: number): Promise<Stop> {
     if (!setup.flags.dryRun) return conductPlanning(site, crew, { before, passes, draftPath, request });
 
     const problems = planProblems(before, (id) => site.landed.has(id));
-    setup.view.say('result', describeCall(crew[0], request({ number: 1, problems }), setup, NO_COMMANDS));
+    setup.view.say('result', describeCall(crew[0], await request({ number: 1, problems }), setup, NO_COMMANDS));
     return stop('finished', 'Nothing was changed.');
   });
 }
@@ -49,14 +50,14 @@ function planRequests(site: Site, crew: Crew, draftPath: string): PlanningPorts[
   const prompt = loadPrompt(setup.root, 'plan', run);
   const surroundings = surroundingsOf(setup, crew);
   const checks = checkingAt(site, null).checks.commands;
-  return ({ number, problems }) => {
+  return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;
     const brief = { prompt: prompt({}), planFile: draftPath, specs, checks, nextId, pass: number, problems };
     return {
       role: 'plan',
       access: { kind: 'one-file', path: join(setup.root, draftPath) },
-      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief }),
+      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief, gaps: await gapsAt(site) }),
     };
   };
 }

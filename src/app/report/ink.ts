@@ -1,41 +1,35 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { gist } from '../../documents/wording.ts';
+import { gist, paragraphs } from '../../documents/wording.ts';
 import { inert } from '../phrasing.ts';
 import type { Report } from './model.ts';
 
-const MARKUP = /[\\`*[\]<|~$]|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)/gu;
-/** A word joiner is unseen, and GitHub finds no mention, issue or link across it. */
+const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)/gu;
+/** A word joiner is unseen, and GitHub finds no mention or issue across it. */
 const JOINER = '\u2060';
 const NOTIFYING = /@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?=(?:issues|pull)\/\d)/gi;
 
-/** Writes text that came from agents, checks and files so that Markdown shows it and does nothing else. */
+type Part = string | false | null | undefined;
+
+/** Writes Markdown in which text from agents, checks and files shows as it is and does nothing else. */
 export class Ink {
   readonly forSharing: boolean;
-  readonly #places: [path: string, shown: string][];
+  readonly #places: (readonly [path: string, shown: string])[];
+  readonly #rows: number;
 
-  constructor(run: Pick<Report['run'], 'folder' | 'root'> | null, forSharing = false) {
-    this.forSharing = forSharing;
-    const ofRun: [string, string][] = run
-      ? [
-          [`${run.folder}/`, ''],
-          [`${dirname(dirname(run.folder))}/`, ''],
-          [`${run.root}/`, ''],
-          [run.root, '.'],
-        ]
-      : [];
-    const ofMachine: [string, string][] = [
-      [`${homedir()}/`, '~/'],
-      [`${tmpdir()}/`, 'tmp/'],
-    ];
-    this.#places = forSharing ? [...ofRun, ...ofMachine].filter(([path]) => path.length > 2) : [];
+  /** Given the run, it writes for other people's eyes. `rows` is the most that a list or table shows. */
+  constructor(shared: Pick<Report['run'], 'folder' | 'root'> | null = null, rows = Infinity) {
+    this.forSharing = shared !== null;
+    this.#rows = rows;
+    this.#places = shared ? placesOf(shared) : [];
   }
 
+  /** Never to open a line, where a digit or a dash would start a list. */
   text(text: string, maxChars = 300): string {
     return this.#plain(text, maxChars).replace(MARKUP, '\\$&');
   }
 
-  code(text: string, maxChars = 200): string {
+  code(text: string, maxChars = 300): string {
     const plain = this.#plain(text, maxChars);
     const fence = '`'.repeat(Math.max(0, ...(plain.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
     return fence.length > 1 ? `${fence} ${plain} ${fence}` : `${fence}${plain}${fence}`;
@@ -46,9 +40,53 @@ export class Ink {
     return !this.forSharing && !!log && `[${label}](${basename(log)})`;
   }
 
+  /** Each item is a line, and the lines to go under it. */
+  list<Item>(items: readonly Item[], linesOf: (item: Item) => Part[], most = Infinity): string {
+    const shown = items.slice(0, Math.min(most, this.#rows));
+    const lines = shown.map((item) => `- ${linesOf(item).filter(Boolean).join('\n  - ')}`);
+    return [...lines, ...(shown.length < items.length ? [`- and ${items.length - shown.length} more`] : [])].join('\n');
+  }
+
+  /** A column that is empty throughout is left out. */
+  table<Item>(items: readonly Item[], columns: Record<string, (item: Item) => Part>): string {
+    const shown = items.slice(0, this.#rows);
+    const filled = Object.entries(columns)
+      .map(([heading, cellOf]) => [heading, '---', ...shown.map((item) => cellOf(item) || '')])
+      .filter((cells) => cells.slice(2).some(Boolean));
+    const row = (at: number) => `| ${filled.map((cells) => cells[at]?.replaceAll('|', '\\|')).join(' | ')} |`;
+    return paragraphs(
+      filled[0]?.map((_, at) => row(at)).join('\n'),
+      shown.length < items.length && `And ${items.length - shown.length} more.`,
+    );
+  }
+
+  /** Blocks of several lines each. */
+  each<Item>(items: readonly Item[], blockOf: (item: Item) => string): string {
+    const shown = items.slice(0, this.#rows);
+    return paragraphs(...shown.map(blockOf), shown.length < items.length && `And ${items.length - shown.length} more.`);
+  }
+
   #plain(text: string, maxChars: number): string {
     const local = this.#places.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
     const short = gist(local, maxChars);
     return this.forSharing ? short.replace(NOTIFYING, `$&${JOINER}`) : short;
   }
+}
+
+/** A heading and its content, or nothing where there is no content. */
+export function section(heading: string, ...parts: Part[]): string {
+  const content = paragraphs(...parts);
+  return content && `## ${heading}\n\n${content}`;
+}
+
+function placesOf({ folder, root }: Pick<Report['run'], 'folder' | 'root'>) {
+  const places = [
+    [`${folder}/`, ''],
+    [`${dirname(dirname(folder))}/`, ''],
+    [`${root}/`, ''],
+    [root, '.'],
+    [`${homedir()}/`, '~/'],
+    [`${tmpdir()}/`, 'tmp/'],
+  ] as const;
+  return places.filter(([path]) => path.length > 2);
 }

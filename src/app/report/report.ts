@@ -2,8 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
-import { taskCommits } from '../../git/evidence.ts';
-import { Git } from '../../git/git.ts';
 import { readFirstEntry, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { Environment } from '../../system/command.ts';
@@ -12,12 +10,11 @@ import { type Loop, Loops } from '../loops/record.ts';
 import { findProject, type Project, projectAt, repositoryOf } from '../project.ts';
 import { allRuns, findRun, isLive } from '../runs.ts';
 import type { Session } from '../session.ts';
-import { verifiedPlan } from '../status.ts';
 import { landingsOf } from './landed.ts';
 import type { Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
 import { type Story, storyOf } from './story.ts';
-import { type Sources, traceSpecs } from './trace.ts';
+import { sourcesOf, traceSpecs } from './trace.ts';
 import { commandFor, verdictOf } from './verdict.ts';
 
 export type { LandedTask, Report } from './model.ts';
@@ -86,15 +83,6 @@ export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promi
     spent: story.spent,
   };
   return { ...report, commands: commandsFor(report, sources.plan, loop) };
-}
-
-/** What criteria are traced from. */
-export async function sourcesOf(project: Project, env: Environment): Promise<Sources> {
-  const repository = repositoryOf(project);
-  const git = new Git(repository, env);
-  const { prefix } = repository;
-  const plan = verifiedPlan(project, { mayBeAbsent: true });
-  return { git, root: project.root, prefix, plan, commits: await taskCommits(git, 'HEAD', prefix) };
 }
 
 function workflowOf(run: RunFolder): string | null {

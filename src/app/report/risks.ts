@@ -47,10 +47,9 @@ export function risksOf(
   };
   const found = task.findings.map(({ path, text }) => (path ? `${path}: ${text}` : text));
   const flaky = task.checks.filter(({ status }) => status === 'flaky').map(({ name }) => name);
-  const conflict = task.rejections.find(({ fault }) => fault === 'conflict');
   const lines = files.reduce((sum, file) => sum + (LOCKFILE.test(file.path) ? 0 : file.added + file.removed), 0);
   const dependencies = files.flatMap((file) => dependenciesIn(file, texts));
-  const weighed: [number, string | false | undefined][] = [
+  const weighed: [number, string | false][] = [
     [100, found.length > 0 && `flagged${task.review ? '' : ', and not reviewed'}: ${listed(found, 3)}`],
     [60, proof === 'unchecked' && 'no check of any kind ran on it'],
     [50, about('edits a spec', ({ path }) => isWithin(path, [LAYOUT.specs]))],
@@ -58,7 +57,7 @@ export function risksOf(
     [35, about('migration', ({ path }) => MIGRATION.test(path) && !isTestCode(path))],
     [30, dependencies.length > 0 && `new dependencies: ${listed(dependencies, 6)}`],
     [30, about('changes CI or deployment', ({ path }) => PIPELINE.test(path))],
-    [25, conflict && `an agent resolved a conflict (${gist(conflict.reason, 160)})`],
+    [25, task.hadConflict && 'an agent resolved its conflicts with other tasks'],
     [20, flaky.length > 0 && `flaky: ${listed(flaky, 3)} failed, then passed on the same files`],
     [15, lines > LARGE_DIFF_LINES && `large: ${lines} lines in ${counted(files.length, 'file')}`],
     [10, proof === 'passed-before' && 'its own check passed before the work too, so it proves nothing'],

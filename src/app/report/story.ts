@@ -9,6 +9,7 @@ export interface TaskStory extends TaskRef, Share, Pick<LandedTask, 'agent' | 'c
   attempts: number;
   findings: Finding[];
   rejections: Rejection[];
+  hadConflict: boolean;
   failedBefore: boolean | null;
   landed: { commit: string; added: number; removed: number; checked: boolean; testsAdded: number | null } | null;
   parked: { cause: ParkCause; ref: string | null } | null;
@@ -31,6 +32,8 @@ interface Desk {
   unsettled: Share;
   busy: { since: number; log: string } | null;
 }
+
+type Entry<Type> = Extract<JournalEntry, { type: Type }>;
 
 const nothing = (): Share => ({ ms: 0, spent: INITIAL_STATE.spent });
 
@@ -79,11 +82,12 @@ class Teller {
     };
   }
 
-  #begin(desk: Desk, ref: TaskRef, { at, attempt }: { at: number; attempt: number }): void {
+  #begin(desk: Desk, ref: TaskRef, { at, attempt, mending }: Entry<'attempt-started'>): void {
     this.#settle(desk, 'work', at);
     const task = this.#taskOf(ref);
     const attempts = Math.max(attempt, task.rejections.length + 1);
     Object.assign(task, { attempts, checks: [], findings: [], review: null, said: null, parked: null });
+    task.hadConflict ||= mending === 'conflict';
     Object.assign(desk, { task, since: at });
     this.#testsAt.delete(desk);
   }
@@ -122,7 +126,7 @@ class Teller {
     }
   }
 
-  #land(entry: Extract<JournalEntry, { type: 'landed' }>, desk: Desk, task: TaskStory): void {
+  #land(entry: Entry<'landed'>, desk: Desk, task: TaskStory): void {
     const { commit, added, removed, checked } = entry;
     // Where a check was skipped, the count may be of a smaller suite.
     const after = task.checks.some(({ status }) => status === 'skipped') ? null : (this.#testsAt.get(desk) ?? null);
@@ -180,6 +184,7 @@ class Teller {
       logs: [],
       findings: [],
       rejections: [],
+      hadConflict: false,
       failedBefore: null,
       landed: null,
       parked: null,
@@ -189,7 +194,7 @@ class Teller {
   }
 }
 
-function rejectionOf(entry: Extract<JournalEntry, { type: 'rejected' }>, task: TaskStory): Rejection {
+function rejectionOf(entry: Entry<'rejected'>, task: TaskStory): Rejection {
   const { fault = 'other', reason } = entry;
   const red = fault === 'check' ? task.checks.findLast(({ status }) => status === 'failed') : undefined;
   return { fault, reason, check: red?.name ?? null, log: red?.log ?? task.logs.at(-1) ?? null, said: task.said };

@@ -3,9 +3,12 @@ import { join, posix } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import type { SpecReference } from '../../documents/plan/references.ts';
-import { readBlobs, type TaskCommit } from '../../git/evidence.ts';
-import type { Git } from '../../git/git.ts';
+import { readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
+import { Git } from '../../git/git.ts';
+import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { type Project, repositoryOf } from '../project.ts';
+import { verifiedPlan } from '../status.ts';
 import { listSpecs } from '../surroundings.ts';
 import { type Clause, clausesOf } from './clauses.ts';
 import type { CriterionTrace, Evidence, SpecTrace, Standing } from './model.ts';
@@ -23,6 +26,14 @@ export interface Sources {
 interface Citation extends SpecReference, Omit<Evidence, 'isOutdated'> {
   /** The spec's clauses when the task landed, by id. */
   asItWas?: Map<string | null, Clause>;
+}
+
+export async function sourcesOf(project: Project, env: Environment): Promise<Sources> {
+  const repository = repositoryOf(project);
+  const git = new Git(repository, env);
+  const { prefix } = repository;
+  const plan = verifiedPlan(project, { mayBeAbsent: true });
+  return { git, root: project.root, prefix, plan, commits: await taskCommits(git, 'HEAD', prefix) };
 }
 
 /** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */

@@ -4,7 +4,7 @@ import { messageOf, UserError } from '../../errors.ts';
 import { serveInbox } from '../../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { JournalWriter } from '../../journal/writer.ts';
-import type { Journal, RunEvent, RunHeader } from '../../kernel/events.ts';
+import type { Journal, JournalEntry, RunEvent, RunHeader } from '../../kernel/events.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { keepAwake } from '../../system/awake.ts';
 import { systemClock } from '../../system/clock.ts';
@@ -26,6 +26,8 @@ export class Run implements Journal {
   readonly control = new Control(this, systemClock);
   /** Makes the user's edits to the plan while a build holds it. */
   editor: ((edit: TaskEdit) => string) | null = null;
+  /** Each hears every entry as it is written. */
+  readonly listeners: ((entry: JournalEntry) => void)[] = [];
   readonly #setup: Setup;
   #writer: JournalWriter | null = null;
   #files = 0;
@@ -68,11 +70,15 @@ export class Run implements Journal {
   async conduct(header: Omit<RunHeader, 'runId' | 'process'>, work: () => Promise<Stop>): Promise<Stop> {
     const { redact, view, env } = this.#setup;
     createRun(repositoryOf(this.#setup).stateDir, this.id);
-    this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => view.show(entry));
+    this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => {
+      view.show(entry);
+      for (const hear of this.listeners) hear(entry);
+    });
     const watchdog = startWatchdog({ runId: this.id, pulseFile: this.folder.pulse });
     const awake = keepAwake(env);
     const inbox = serveInbox<Message>(this.folder, (message) => this.#answer(message));
     try {
+      view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...header, runId: this.id, process: ownIdentity() } });
       const ending = this.control.explain(await work());
       this.record({ type: 'run-ended', stop: ending });

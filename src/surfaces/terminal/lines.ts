@@ -1,3 +1,4 @@
+import { commandFor, tallyOf } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
 import { counted, listed } from '../../documents/wording.ts';
 import type { JournalEntry, RunHeader, TaskRef } from '../../kernel/events.ts';
@@ -10,6 +11,8 @@ import { broken, fitted } from './width.ts';
 const LABEL_WIDTH = 8;
 const SHORTEST_TITLE = 16;
 const MOST_PLAN_LINES = 40;
+const MOST_QUESTIONS = 5;
+const SEE_REPORT = 'What is proven, and what to read first: vralphy report';
 
 export interface Look {
   colours: Colours;
@@ -55,7 +58,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       const label = entry.cause === 'failed' ? 'parked' : entry.cause;
       const next =
         entry.cause === 'question'
-          ? `vralphy tasks answer ${entry.task.id} "..."`
+          ? commandFor(entry.task.id, entry.cause)
           : entry.ref && `git cherry-pick -n ${entry.ref}`;
       const hint = next ? [`${entry.cause === 'question' ? 'To answer' : 'To get its work back'}: ${next}`] : [];
       return [
@@ -130,12 +133,14 @@ function headerLines(header: RunHeader, now: number, { colours, columns }: Look)
   ].filter(Boolean);
   const limit = (ms: number) => (ms > 0 ? duration(ms) : 'none');
   const rest = [
-    dotted(
-      stops.length > 0 ? `stops at ${stops.join(' or ')}` : 'no limit on attempts or cost',
-      `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
-      fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
-      header.push && 'pushes each commit',
-    ),
+    // A merge calls no engine.
+    agent !== undefined &&
+      dotted(
+        stops.length > 0 ? `stops at ${stops.join(' or ')}` : 'no limit on attempts or cost',
+        `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
+        fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
+        header.push && 'pushes each commit',
+      ),
     header.checks.length > 0 ? `checks: ${header.checks.join(', ')}` : 'checks: none yet, so tasks land unchecked',
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
     sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
@@ -156,20 +161,6 @@ function headerLines(header: RunHeader, now: number, { colours, columns }: Look)
 }
 
 function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): string[] {
-  const isBuild = state.header?.workflow === 'build';
-  const verified = state.landed - state.unchecked;
-  const outcomes = [
-    `${verified} verified`,
-    state.unchecked > 0 && `${state.unchecked} unchecked`,
-    state.tasks.blocked > 0 && `${state.tasks.blocked} parked`,
-    `${state.tasks.open} left`,
-  ];
-  const totals = dotted(
-    isBuild && outcomes.filter(Boolean).join(', '),
-    counted(state.spent.calls, 'engine call'),
-    duration(state.lastEventAt - state.startedAt),
-    state.spent.calls > 0 && spending(state.spent),
-  );
   // An error has its own report, on stderr.
   const verdict =
     exitCodeOf(stop) === 1 || stop.reason === 'error' ? [] : wrapped(stop.message, columns).map(colours.bold);
@@ -180,7 +171,36 @@ function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): 
   const byAgent = agents.map(
     ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
   );
-  return ['', ...verdict, totals, ...(agents.length > 1 ? byAgent : []), ...accepted, ...fix];
+  const isBuild = state.header?.workflow === 'build';
+  return [
+    '',
+    ...verdict,
+    ...wrapped(isBuild ? tallyOf(state) : totalsOf(state), columns),
+    ...(agents.length > 1 ? byAgent : []),
+    ...accepted,
+    ...questionLines(state, columns),
+    ...fix,
+    ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
+  ];
+}
+
+function totalsOf({ header, landed, spent, startedAt, lastEventAt }: RunState): string {
+  return dotted(
+    header?.workflow === 'merge' ? `${counted(landed, 'task')} landed` : counted(spent.calls, 'engine call'),
+    duration(lastEventAt - startedAt),
+    spent.calls > 0 && spending(spent),
+  );
+}
+
+function questionLines({ questions }: RunState, columns: number): string[] {
+  const shown = questions.slice(0, MOST_QUESTIONS);
+  return [
+    ...shown.flatMap(({ task, text }) => [
+      ...wrapped(`${task.id} asks: ${clip(text, 400)}`, columns),
+      `  ${commandFor(task.id, 'question')}`,
+    ]),
+    ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
+  ];
 }
 
 function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: RunState): string {

@@ -78,6 +78,7 @@ export class Attempt implements Step {
       task: this.task,
       attempt: this.#earlier.attempts + 1,
       of: MOST_ATTEMPTS,
+      mending: this.#earlier.lastFailure?.fault,
     });
     await this.#tryOwnCheck();
     if (station.planCopy !== backlog.real) station.planCopy.give(backlog.plan);
@@ -113,7 +114,7 @@ export class Attempt implements Step {
     withdrawClaim();
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
-    if (result.failure) return failure(`the engine did not finish: ${gist(result.failure.message, 200)}`);
+    if (result.failure) return failure(`the engine did not finish: ${gist(result.failure.message, 200)}`, '', 'engine');
     return cannotLand ?? withoutClaim(result);
   }
 
@@ -175,7 +176,7 @@ export class Attempt implements Step {
     const attempts = this.#earlier.attempts + 1;
     const changedNothing = JSON.stringify(work) === JSON.stringify(this.#earlier.work);
     const idleAttempts = changedNothing ? this.#earlier.idleAttempts + 1 : 0;
-    const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail));
+    const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail), outcome.fault);
     checkpoint.data.underway = { ...this.#earlier, attempts, idleAttempts, lastFailure, work };
     journal.record({
       type: 'rejected',
@@ -183,6 +184,7 @@ export class Attempt implements Step {
       attempt: attempts,
       of: MOST_ATTEMPTS,
       reason: outcome.summary,
+      fault: outcome.fault,
     });
     if (idleAttempts >= MOST_IDLE_ATTEMPTS) {
       await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${outcome.summary}`);
@@ -220,5 +222,6 @@ function withoutClaim({ text, denied }: AgentResult): Failure {
       'The attempt ended with no tick, blocked: or question: on the task, so nothing was checked.',
       text.length > 240 && `Its last message:\n${clip(text, 2000)}`,
     ),
+    'no-claim',
   );
 }

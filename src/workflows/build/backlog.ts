@@ -8,6 +8,7 @@ import { countTasks } from '../task-counts.ts';
 import { isNamed } from './order.ts';
 import { PlanCopy } from './plan-copy.ts';
 import type { BuildPorts, NamedTask } from './ports.ts';
+import { replanning } from './replanning.ts';
 
 const FEWEST_ADDED_TASKS = 10;
 
@@ -79,7 +80,7 @@ export class Backlog {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
       journal.record({ type: 'notice', level: 'warning', text: `${putBack.join(' ')}${kept}` });
     }
-    this.#adopt(carryOver(copy.given, plan, this.#plan));
+    this.#adopt(carryOver(copy.given, plan, this.#plan), taskId);
     copy.given = plan;
     return claim;
   }
@@ -168,8 +169,10 @@ export class Backlog {
     this.sync();
   }
 
-  #adopt(plan: Plan): void {
+  #adopt(plan: Plan, during: string | null = null): void {
     const { checkpoint, journal } = this.#ports;
+    const changes = replanning(this.#plan, plan);
+    if (changes) journal.record({ type: 'replanned', during, ...changes });
     this.#plan = plan;
     checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(plan));
     const tasks = countTasks(plan);

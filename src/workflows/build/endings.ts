@@ -1,5 +1,7 @@
+import type { Plan } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { counted, listed } from '../../documents/wording.ts';
+import type { TaskRef } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { countTasks } from '../task-counts.ts';
@@ -50,4 +52,10 @@ export function nothingLeft(backlog: Backlog): Stop {
   }
   const waiting = open > 0 ? `, holding up ${open} more` : '';
   return stop('needs-person', `${counted(blocked, 'task is', 'tasks are')} parked${waiting}.`, SEE_TASKS);
+}
+
+export function questionsIn({ tasks }: Plan): { task: TaskRef; text: string }[] {
+  return tasks.flatMap(({ id, title, state, question }) =>
+    id !== null && state === 'blocked' && question !== null ? { task: { id, title }, text: question } : [],
+  );
 }

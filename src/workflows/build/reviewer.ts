@@ -45,7 +45,8 @@ export class Reviewer {
         const brief = taskReviewBrief({ task, findings, diff, readSpec, judgeCriteria: mode === 'always' });
         const verdict = await this.#ask(brief, change.taskId, signal);
         if ('kind' in verdict) return verdict;
-        if (!verdict.accepted) return failure(`not accepted in review: ${gist(verdict.reason, 200)}`, verdict.reason);
+        if (!verdict.accepted)
+          return failure(`not accepted in review: ${gist(verdict.reason, 200)}`, verdict.reason, 'review');
       }
       passed = JSON.stringify(findings);
       return null;

@@ -2,9 +2,28 @@ import type { Command } from 'commander';
 import { type Define, JSON_FLAG, lazily } from '../define.ts';
 
 const follow = lazily(() => import('../follow.ts'));
+const reporting = lazily(() => import('../report.ts'));
+const logs = lazily(() => import('../logs.ts'));
+
+const FOLLOW = ['-f, --follow', 'go on until the run ends'] as const;
 
 export function defineFollow(program: Command, define: Define): void {
   define(program, 'status', 'show the plan and the last run', 'vralphy status --json', follow('statusCommand')).option(
     ...JSON_FLAG,
   );
+  define(program, 'logs [task]', 'read what agents did and checks printed', 'vralphy logs -f', logs('logsCommand'))
+    .option(...FOLLOW)
+    .option('--run <id>', 'which run (default: the live one, else the newest)');
+  define(program, 'events [run]', "print a run's journal", 'vralphy events --json -f', logs('eventsCommand'))
+    .option(...FOLLOW)
+    .option('--json', 'print every event, as one line of JSON');
+  define(
+    program,
+    'report [run]',
+    'what a build proved, and what needs you',
+    'vralphy report --all',
+    reporting('reportCommand'),
+  )
+    .option('--all', 'sum up all the builds that are kept')
+    .option(...JSON_FLAG);
 }

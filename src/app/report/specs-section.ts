@@ -1,0 +1,70 @@
+import type { Proof } from '../../documents/trailers.ts';
+import { listed, paragraphs } from '../../documents/wording.ts';
+import { type Ink, section } from './ink.ts';
+import type { CriterionTrace, Evidence, Report, SpecTrace, Standing } from './model.ts';
+
+const MOST_EVIDENCE = 4;
+
+export const PROOFS: Record<Proof, string> = {
+  'own-check': 'own check',
+  'passed-before': 'own check passed all along',
+  general: 'general checks only',
+  unchecked: 'no check',
+};
+
+/** From what most needs the user to what least does. */
+const STANDINGS: Record<Standing, string> = {
+  stale: 'stale',
+  unplanned: 'not planned',
+  unchecked: 'unchecked',
+  ticked: 'ticked by hand',
+  planned: 'planned',
+  built: 'built',
+  proven: 'proven',
+};
+const ORDER = Object.keys(STANDINGS) as Standing[];
+
+export function specsSection({ specs }: Report, ink: Ink): string {
+  const traced = specs.filter(({ criteria }) => criteria.length > 0);
+  if (traced.length === 0) return '';
+  return section(
+    'Specs',
+    `${tally(traced.flatMap(({ criteria }) => criteria))}. Proven means that the task's own check failed before the work and passed after it; built, that only the general checks stand behind it; stale, that it was edited after its task landed.`,
+    ink.each(traced, (spec) => specBlock(spec, ink)),
+  );
+}
+
+function specBlock({ path, criteria }: SpecTrace, ink: Ink): string {
+  const ranked = criteria.toSorted((one, other) => ORDER.indexOf(one.status) - ORDER.indexOf(other.status));
+  return paragraphs(
+    `### ${ink.code(path)}: ${tally(criteria)}`,
+    ink.table(ranked, {
+      Criterion: ({ id, text }) => ink.text(`${id ?? ''} ${text}`, 120),
+      Status: ({ status }) =>
+        ['stale', 'unplanned'].includes(status) ? `**${STANDINGS[status]}**` : STANDINGS[status],
+      Evidence: ({ evidence }) => {
+        const newest = evidence.slice(-MOST_EVIDENCE).map((one) => evidenceText(one, ink));
+        const earlier = evidence.slice(0, -MOST_EVIDENCE).map(({ taskId }) => taskId);
+        return [listed(earlier, 3), ...newest].filter(Boolean).join('; ');
+      },
+    }),
+  );
+}
+
+function tally(criteria: readonly CriterionTrace[]): string {
+  return ORDER.toReversed()
+    .map((standing) => [criteria.filter(({ status }) => status === standing).length, STANDINGS[standing]])
+    .flatMap(([count, label]) => (count ? `${count} ${label}` : []))
+    .join(', ');
+}
+
+function evidenceText({ taskId, state, commit, proof, checks, isLoose, isOutdated }: Evidence, ink: Ink): string {
+  const task = ink.text(taskId);
+  if (!commit || !proof) return state === 'ticked' ? `${task} has no commit: your word` : `${task} is ${state}`;
+  const landed = `${task} ${commit.slice(0, 7)}`;
+  if (isOutdated) return `${landed}, for an earlier wording`;
+  if (isLoose) return `${landed}, which does not name it`;
+  const commands = checks.map((check) => ink.code(check, 80)).join(' and ');
+  if (commands && proof === 'own-check') return `${landed}, ${commands}`;
+  return `${landed}, ${commands && proof === 'passed-before' ? `${commands} passed all along` : PROOFS[proof]}`;
+}

@@ -1,0 +1,17 @@
+import { markdownOf } from '../../app/report/markdown.ts';
+import { overviewMarkdown, overviewOf } from '../../app/report/overview.ts';
+import { reportOf } from '../../app/report/report.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { say, sayJson } from '../terminal/say.ts';
+import type { Handler } from './define.ts';
+
+export const reportCommand: Handler = async ({ args: [run], flags }) => {
+  const here = { cwd: process.cwd(), env: process.env };
+  if (flags.all && run !== undefined)
+    throw new UserError('--all sums up every build.', `Leave out "${run}", or --all.`);
+  const print = <Data>(data: Data, render: (data: Data) => string) =>
+    flags.json ? sayJson(data) : say('result', render(data).trimEnd());
+  if (flags.all) print(overviewOf(here), overviewMarkdown);
+  else print(await reportOf(here, run), markdownOf);
+  return EXIT.ok;
+};
