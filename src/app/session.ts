@@ -5,14 +5,22 @@ import type { Environment } from '../system/command.ts';
 export interface Dialogue {
   confirm(question: string, byDefault: boolean): Promise<boolean>;
   /** The first choice is taken if `patienceMs` passes with no answer. */
-  choose<Value>(question: string, choices: { name: string; value: Value }[], patienceMs: number): Promise<Value>;
+  choose<Value>(question: string, choices: { name: string; value: Value }[], patienceMs?: number): Promise<Value>;
   ask(question: string): Promise<string>;
+}
+
+export interface Controls {
+  pause(): unknown;
+  resume(): unknown;
+  stop(): unknown;
 }
 
 export interface View {
   /** `result` is what the user asked for; the other two are about getting there. */
   say(level: 'result' | 'note' | 'warning', text: string): void;
   show(entry: JournalEntry): void;
+  /** Comes just before a run's first entry, and holds until its last. */
+  offer?(controls: Controls): void;
 }
 
 /** What a use case gets from the surface that calls it. */

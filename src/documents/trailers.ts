@@ -1,7 +1,12 @@
 import { oneLine } from './text.ts';
 
 /** The trailers of a task's commit. They are its evidence, and outlast both the journal and the task's line in the plan. */
-export const TRAILERS = { task: 'Vralphy-Task', spec: 'Vralphy-Spec', proof: 'Vralphy-Proof' } as const;
+export const TRAILERS = {
+  task: 'Vralphy-Task',
+  spec: 'Vralphy-Spec',
+  proof: 'Vralphy-Proof',
+  reverts: 'Vralphy-Reverts',
+} as const;
 
 /**
  * What stands behind a task. `own-check`: its check failed before the work, and passes after it. `passed-before`: its

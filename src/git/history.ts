@@ -24,12 +24,35 @@ export function operationInProgress(git: Git): string | null {
   return OPERATIONS.find(({ marker }) => existsSync(join(git.gitDir, marker)))?.name ?? null;
 }
 
-/** The ids in the trailers of this project's commits. */
-export async function landedTaskIds(git: Git, prefix: string): Promise<Set<string>> {
-  const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)`;
-  const scope = prefix ? ['--', `:(literal)${prefix}`] : [];
-  const output = await git.query(['log', '--no-show-signature', `--grep=^${TRAILERS.task}:`, format, 'HEAD', ...scope]);
-  return new Set(output?.match(/\S+/g));
+/** The ids of the tasks whose commits stand. */
+export class LandedIds extends Set<string> {
+  /** Those whose last commit was reverted. They stay used. */
+  readonly reverted = new Set<string>();
+}
+
+/** From the trailers of this project's commits. The newest commit that names a task decides. */
+export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds> {
+  const keys = [TRAILERS.task, TRAILERS.reverts];
+  const format = `--format=${keys.map((key) => `%(trailers:key=${key},valueonly,separator=%x20)`).join('%x00')}`;
+  const marks = keys.map((key) => `--grep=^${key}:`);
+  const scope = prefix ? [`:(literal)${prefix}`] : [];
+  const output = await git.query([
+    'log',
+    '--no-show-signature',
+    '--date-order',
+    ...marks,
+    format,
+    'HEAD',
+    '--',
+    ...scope,
+  ]);
+  const landed = new LandedIds();
+  for (const line of output?.split('\n') ?? []) {
+    const [tasks, reverts] = line.split('\0').map((ids) => ids.match(/\S+/g) ?? []);
+    for (const id of reverts ?? []) if (!landed.has(id)) landed.reverted.add(id);
+    for (const id of tasks ?? []) if (!landed.reverted.has(id)) landed.add(id);
+  }
+  return landed;
 }
 
 export function refOf({ branch }: Pick<Anchor, 'branch'>): string {

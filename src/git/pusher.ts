@@ -9,28 +9,37 @@ export type Push = (signal: AbortSignal) => Promise<string | null>;
 
 /** Pushes the branch under its own name, so one that tracks `main` never moves `main`. */
 export async function pusherFor(git: Git, branch: string | null): Promise<Push> {
+  if (branch === null)
+    throw new UserError('Cannot push from a detached HEAD.', 'Switch to a branch, or pass --no-push.');
+  const remote = await pushRemoteOf(git, branch);
+  if (!remote)
+    throw new UserError('There is no remote to push to.', 'Run git remote add origin <url>, or pass --no-push.');
+  return (signal) => pushCommit(git, { remote, branch, commit: `refs/heads/${branch}` }, signal);
+}
+
+export async function pushRemoteOf(git: Git, branch: string | null): Promise<string | undefined> {
   const settings = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`];
   const [remotes, ...preferred] = await Promise.all([
     git.run(['remote']),
     ...settings.map((key) => git.query(['config', '--get', key])),
   ]);
   const known = (remotes ?? '').split('\n').filter(Boolean);
-  const remote = [...preferred, 'origin', ...(known.length === 1 ? known : [])].find(
-    (name) => name && known.includes(name),
+  return [...preferred.map((name) => name ?? ''), 'origin', ...(known.length === 1 ? known : [])].find((name) =>
+    known.includes(name),
   );
-  if (branch === null)
-    throw new UserError('Cannot push from a detached HEAD.', 'Switch to a branch, or pass --no-push.');
-  if (!remote)
-    throw new UserError('There is no remote to push to.', 'Run git remote add origin <url>, or pass --no-push.');
+}
 
-  return async (signal) => {
-    const refspec = `refs/heads/${branch}:refs/heads/${branch}`;
-    const { exitCode, stderr } = await git.attempt(['push', '--quiet', remote, refspec], {
-      timeoutMs: PUSH_TIMEOUT_MS,
-      signal,
-    });
-    return exitCode === 0 ? null : `Could not push to ${remote}: ${gist(stderr, 300) || 'it timed out'}`;
-  };
+/** Returns what went wrong, or `null`. */
+export async function pushCommit(
+  git: Git,
+  { remote, branch, commit }: { remote: string; branch: string; commit: string },
+  signal: AbortSignal,
+): Promise<string | null> {
+  const { exitCode, stderr } = await git.attempt(['push', '--quiet', remote, `${commit}:refs/heads/${branch}`], {
+    timeoutMs: PUSH_TIMEOUT_MS,
+    signal,
+  });
+  return exitCode === 0 ? null : `Could not push to ${remote}: ${gist(stderr, 300) || 'it timed out'}`;
 }
 
 /** The push addresses that can be rewritten without touching an address that is fetched from. */

@@ -9,6 +9,7 @@ import { isNamed, longestChainFirst } from '../../workflows/build/order.ts';
 import { pickFrom } from '../../workflows/build/workflow.ts';
 import { describeCall } from '../agent.ts';
 import { planObstacle, requirePlan } from '../plan-on-disk.ts';
+import { buildForPullRequest } from '../pull-request/build.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
@@ -28,11 +29,13 @@ export interface BuildOptions extends Narrowing {
   trustChanges?: boolean;
   worktree?: boolean;
   branch?: string;
+  pr?: boolean;
 }
 
 /** Builds the plan. Whatever can refuse the run comes before whatever changes the checkout. */
 export function build(session: Session, options: BuildOptions): Promise<Stop> {
-  return buildIn(loadSetup(session), options);
+  const setup = loadSetup(session);
+  return options.pr ? buildForPullRequest(setup, options, buildIn) : buildIn(setup, options);
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {

@@ -35,7 +35,7 @@ export class Gate {
     const { git, setup, committer } = this.#bench;
     const change = await this.#stage(resolved, base);
     if (change.kind !== 'change') return change;
-    if (resolved.task || change.files.length > 0) {
+    if (resolved.task || resolved.reverts || change.files.length > 0) {
       const leak = await leakGate(git, setup.root, setup.secrets)(change, setup.signal);
       const objection =
         leak?.kind === 'failed'
@@ -82,13 +82,13 @@ export class Gate {
   }
 
   /** Checks the commit as the hooks left it. What the checks rewrite goes into it once, and is checked in turn. */
-  async #verify(change: Change, { plan, task }: Resolved): Promise<Failure | null> {
+  async #verify(change: Change, { plan, task, checks = [] }: Resolved): Promise<Failure | null> {
     const { git, setup, run } = this.#bench;
     for (let isAmended = false; ; isAmended = true) {
       await git.run(['reset', '--quiet', '--hard']);
       if (ticksOf(requirePlan(setup.root)) !== ticksOf(plan)) return failure('a check or a git hook changed a tick');
       const [commit, tree = ''] = (await git.run(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
-      const own = { checks: task?.checks ?? [], skipNone: true };
+      const own = { checks, skipNone: true };
       const red = await this.#checking.verifier.verify({ ...change, tree }, own, setup.signal);
       if (red) return red;
       if (commit !== (await git.run(['rev-parse', 'HEAD']))) return failure('a check made commits of its own');

@@ -22,7 +22,11 @@ export interface Resolved {
   leftOut?: string;
   plan: Plan;
   message: string;
-  task: (TaskRef & { checks: readonly string[] }) | null;
+  task: TaskRef | null;
+  /** What must pass besides the general checks. */
+  checks?: readonly string[];
+  /** The id of the task that it undoes. */
+  reverts?: string;
 }
 
 /** An item that did not land, and why. */

@@ -25,6 +25,8 @@ export interface LandingRequest {
   /** The way out, should some item be held back. */
   fix: string;
   trustChanges?: boolean;
+  /** What the journal calls it. */
+  workflow?: 'merge' | 'revert';
 }
 
 /** Lands items on the current branch, in order. The branch moves only to a tree on which the checks have passed. */
@@ -63,7 +65,7 @@ async function conductLanding(site: Site, bench: Site, items: Item[], request: L
   const gate = new Gate(bench, checking, sandbox);
   const lander = new Lander({ site, branch, gate, journal: bench.run, verifier: checking.verifier });
   const header = {
-    workflow: 'merge',
+    workflow: request.workflow ?? 'merge',
     agents: [],
     branch,
     tasks: countTasks(requirePlan(root)),

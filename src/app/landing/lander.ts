@@ -81,8 +81,9 @@ export class Lander {
     return failure('the branch moved each time that it was checked');
   }
 
-  async #noteLanded({ task }: Resolved, commit: string): Promise<void> {
+  async #noteLanded({ task, reverts }: Resolved, commit: string): Promise<void> {
     const { site, journal, verifier } = this.#parts;
+    if (reverts) site.landed.delete(reverts);
     if (!task) return;
     const { id, title } = task;
     site.landed.add(id);

@@ -1,6 +1,7 @@
 import { isWithin } from '../../documents/layout.ts';
 import { setTick, unblock } from '../../documents/plan/edit.ts';
 import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { reopen } from '../../documents/plan/reopen.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
 import { type ForeignChange, transplant } from '../../documents/plan/transplant.ts';
 import { TRAILERS } from '../../documents/trailers.ts';
@@ -11,7 +12,7 @@ import { type Failure, failure } from '../../kernel/ports.ts';
 import type { Site } from '../run/site.ts';
 import type { Item, Resolved } from './item.ts';
 
-const TRAILER_LINE = new RegExp(`^${TRAILERS.task}:.*$`, 'gim');
+const TRAILER_LINE = new RegExp(`^(${TRAILERS.task}|${TRAILERS.reverts}):.*$`, 'gim');
 
 /** Commits that were made elsewhere. */
 export interface Source {
@@ -41,7 +42,7 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
   const lastToTouch = new Map<string, string>();
   const items: Item[] = [];
   for (const commit of commits) {
-    const [{ message, taskId, paths }, before, after] = await Promise.all([
+    const [{ message, taskId, reverts, paths }, before, after] = await Promise.all([
       readCommit(git, commit),
       planAt(`${commit}~`),
       planAt(commit),
@@ -57,8 +58,8 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
       resolve: (plan, ids) =>
         forbidden.length > 0
           ? failure(`it changes ${listed(forbidden)}, which no task may`)
-          : resolve(
-              { shared, before: parsePlan(before), after: parsePlan(after), taskId },
+          : (reverts === null ? resolve : resolveRevert)(
+              { shared, before: parsePlan(before), after: parsePlan(after), taskId: reverts ?? taskId },
               { apply, message },
               plan,
               ids,
@@ -70,13 +71,34 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
 }
 
 async function readCommit(git: Git, commit: string) {
-  const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)%x00%B`;
+  const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)%x00%(trailers:key=${TRAILERS.reverts},valueonly)%x00%B`;
   const [about, changed] = await Promise.all([
     git.run(['log', '-1', '--no-show-signature', format, commit, '--']),
     git.run(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit]),
   ]);
-  const [trailers = '', message = ''] = about.split('\0');
-  return { message, taskId: /\S+/.exec(trailers)?.[0] ?? null, paths: changed.split('\0').filter(Boolean) };
+  const [tasks = '', reverts = '', message = ''] = about.split('\0');
+  const firstIn = (ids: string) => /\S+/.exec(ids)?.[0] ?? null;
+  return { message, taskId: firstIn(tasks), reverts: firstIn(reverts), paths: changed.split('\0').filter(Boolean) };
+}
+
+/** A task that was dropped over there loses its tick here too. */
+function resolveRevert(
+  change: ForeignChange,
+  { apply, message }: Pick<Resolved, 'apply' | 'message'>,
+  current: Plan,
+  ids: IdHistory,
+): Resolved | Failure {
+  const { plan, taskId: id } = transplant(change, current, ids);
+  const task = plan.tasks.find((one) => one.id === id);
+  if (id === null || !task) return failure(`the task that it reverts, ${change.taskId}, is not in this plan`);
+  return {
+    kind: 'resolved',
+    apply,
+    plan: reopen(plan, { id, title: task.title }, plan),
+    message: message.replace(TRAILER_LINE, `$1: ${id}`),
+    task: null,
+    reverts: id,
+  };
 }
 
 function resolve(
@@ -102,7 +124,8 @@ function resolve(
     kind: 'resolved',
     apply,
     plan: setTick(unblock(plan, id), id, true),
-    message: message.replace(TRAILER_LINE, `${TRAILERS.task}: ${id}`),
-    task: { id, title: task.title, checks: task.checks },
+    message: message.replace(TRAILER_LINE, `$1: ${id}`),
+    task: { id, title: task.title },
+    checks: task.checks,
   };
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../errors.ts';
 import type { CheckoutParts } from '../../git/checkout.ts';
 import { Committer } from '../../git/committer.ts';
 import { Git, withoutPushing } from '../../git/git.ts';
-import { landedTaskIds, listStashes } from '../../git/history.ts';
+import { type LandedIds, landedTaskIds, listStashes } from '../../git/history.ts';
 import { separatePushUrls } from '../../git/pusher.ts';
 import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
@@ -22,7 +22,7 @@ export interface Site extends CheckoutParts {
   /** For engines and checks, which cannot push. */
   env(role: string, taskId?: string, planFile?: string): Environment;
   /** The ids in commit trailers. */
-  landed: Set<string>;
+  landed: LandedIds;
   /** Set once the sandbox is open. */
   confineHooks: ((command: Command) => Promise<Command>) | null;
 }
@@ -104,7 +104,7 @@ export async function holdingCheckout<Result>(setup: Setup, work: () => Promise<
 
 /** The highest number that any task id is known to have had. */
 export function highestUsedId({ landed, checkpoint }: Site): number {
-  return [...landed].reduce(
+  return [...landed, ...landed.reverted].reduce(
     (highest, id) => Math.max(highest, Number(/\d+$/.exec(id)) || 0),
     checkpoint.data.highestId,
   );

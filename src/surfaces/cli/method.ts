@@ -32,8 +32,8 @@ export const planCommand: Handler = async (invoked) =>
 export const buildCommand: Handler = async (invoked) => {
   if (invoked.flags.detach && !invoked.flags.dryRun) return inBackground({ cwd: process.cwd(), env: process.env });
   const [count] = invoked.args;
-  const { acceptFailures, trustChanges, worktree, branch, task: tasks, spec: specs } = invoked.flags;
-  const options = { acceptFailures, trustChanges, worktree, branch };
+  const { acceptFailures, trustChanges, worktree, branch, pr, task: tasks, spec: specs } = invoked.flags;
+  const options = { acceptFailures, trustChanges, worktree, branch, pr };
   const attempts = count === undefined ? null : Number(count);
   return ended(await build(sessionOf(invoked, releasingParent(runView())), { ...options, tasks, specs, attempts }));
 };

@@ -3,13 +3,14 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { defineFollow } from './commands/follow.ts';
 import { defineCi, defineLoops } from './commands/loops.ts';
 import { defineMethod } from './commands/method.ts';
+import { defineReview } from './commands/review.ts';
 import { defineSetUp } from './commands/set-up.ts';
 import { defineSteer } from './commands/steer.ts';
 import type { Define, Handler, Invoked } from './define.ts';
 
 const GROUPS = {
   'The method:': [defineMethod],
-  'Follow:': [defineFollow],
+  'Follow:': [defineFollow, defineReview],
   'Steer:': [defineSteer, defineLoops],
   'Set up:': [defineSetUp, defineCi],
 };

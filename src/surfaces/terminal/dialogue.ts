@@ -14,6 +14,8 @@ export function terminalDialogue(signal: AbortSignal): Dialogue | null {
       (await prompts()).confirm({ message: inert(question), default: byDefault }, context).catch(cancelled),
     ask: async (question) => (await prompts()).input({ message: question, required: true }, context).catch(cancelled),
     async choose(question, choices, patienceMs) {
+      if (patienceMs === undefined)
+        return (await prompts()).select({ message: inert(question), choices }, context).catch(cancelled);
       const patience = AbortSignal.timeout(patienceMs);
       const message = `${inert(question)}\n  With no answer in ${patienceMs / 1000} s, the first choice is taken.`;
       const asked = (await prompts()).select(

@@ -36,6 +36,7 @@ export function defineMethod(program: Command, define: Define): void {
     .option('--task <id>', 'build only this task, and those that it waits for', collect)
     .option('--spec <name>', 'build only the tasks of this spec, and those that they wait for', collect)
     .option('--branch <name>', 'build on this branch, which is made if need be')
+    .option('--pr', 'build on a branch of its own, and open a draft pull request')
     .option('--worktree', 'build on a new branch in a separate worktree')
     .option('--detach', 'go on in the background, even if the terminal closes');
 }
@@ -47,7 +48,8 @@ function withLimits(command: Command): Command {
     .option('--until <time>', 'stop at this local time, such as 07:00')
     .option('--timeout <duration>', 'the longest engine call (default: 2h; 0 for none)')
     .option('--idle-timeout <duration>', 'the longest silence (default: 30m; 0 for none)')
-    .option('--sandbox <mode>', 'auto, on or off');
+    .option('--sandbox <mode>', 'auto, on or off')
+    .option('--json', 'print each event as one line of JSON, and nothing else on stdout');
 }
 
 function count(text: string): string {

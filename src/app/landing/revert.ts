@@ -1,0 +1,40 @@
+import { addField } from '../../documents/plan/edit.ts';
+import { parsePlan } from '../../documents/plan/parse.ts';
+import { dependantsOf, reopen } from '../../documents/plan/reopen.ts';
+import { TRAILERS } from '../../documents/trailers.ts';
+import { paragraphs } from '../../documents/wording.ts';
+import type { TaskRef } from '../../kernel/events.ts';
+import type { Site } from '../run/site.ts';
+import type { Item } from './item.ts';
+
+/** Undoes a task's commit and reopens the task. A comment goes under it as the owner's answer, which briefs carry. */
+export async function revertOf(
+  { git, places }: Site,
+  { id, title, commit }: TaskRef & { commit: string },
+  comment: string | null,
+): Promise<Item> {
+  const [original, planBefore] = await Promise.all([
+    git.run(['log', '-1', '--no-show-signature', '--format=%s', commit, '--']),
+    git.query(['cat-file', 'blob', `${commit}~:${places.plan}`]),
+  ]);
+  const subject = `Revert "${original}"`;
+  return {
+    commit,
+    subject,
+    needs: [],
+    resolve(current) {
+      const open = reopen(current, { id, title }, parsePlan(planBefore ?? ''));
+      const answer = `An earlier take (${commit.slice(0, 7)}) was reverted in review. This time: ${comment}`;
+      return {
+        kind: 'resolved',
+        apply: ['revert', '--no-commit', commit],
+        plan: comment === null ? open : addField(open, id, 'answer', answer),
+        message: paragraphs(subject, `This reverts commit ${commit}.`, `${TRAILERS.reverts}: ${id}`),
+        task: null,
+        reverts: id,
+        // The tasks that were built on it keep their ticks, so those must stay true.
+        checks: dependantsOf(current, id).flatMap(({ state, checks }) => (state === 'done' ? checks : [])),
+      };
+    },
+  };
+}

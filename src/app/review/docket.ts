@@ -1,0 +1,66 @@
+import { LAYOUT } from '../../documents/layout.ts';
+import { UserError } from '../../errors.ts';
+import { readDiff } from '../../git/diffs.ts';
+import { Git } from '../../git/git.ts';
+import type { TaskRef } from '../../kernel/events.ts';
+import { findProject, repositoryOf } from '../project.ts';
+import { buildRuns, type LandedTask, type Report, reportOf, reportOn } from '../report/report.ts';
+import type { Session } from '../session.ts';
+import { spelledOut } from '../tasks/find.ts';
+import { type Decision, decisionsAt } from './decisions.ts';
+
+type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+
+export type ReviewedTask = LandedTask & { decision: Decision | null };
+
+/** A run's tasks as a reviewer takes them. */
+export interface Docket {
+  run: Report['run'];
+  /** Riskiest first. */
+  tasks: ReviewedTask[];
+  /** Reverted since, in review or by hand. */
+  dropped: TaskRef[];
+}
+
+/** The named run's report or, with no name, that of the newest build that landed something which `fits`. */
+export async function reportWithWork(
+  where: Whereabouts,
+  runName: string | undefined,
+  fits: (task: TaskRef) => boolean = () => true,
+): Promise<Report> {
+  for (const run of runName === undefined ? buildRuns(where).reverse() : []) {
+    const report = await reportOn(run, where);
+    if (report.tasks.some(fits) || report.dropped.some(fits)) return report;
+  }
+  return reportOf(where, runName);
+}
+
+export async function docketOf(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {
+  const { run, tasks, dropped } = await reportWithWork(where, runName, fits);
+  const decisions = decisionsAt(where.cwd);
+  const decided = tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null }));
+  return { run, tasks: decided.sort((one, other) => other.risk - one.risk), dropped } satisfies Docket;
+}
+
+/** The task with this id, in the named run or the newest one that landed it. */
+export async function findLanded(
+  where: Whereabouts,
+  given: string,
+  runName?: string,
+): Promise<{ run: Docket['run']; task: ReviewedTask }> {
+  const id = spelledOut(given);
+  const fits = (task: TaskRef) => task.id === id;
+  const { run, tasks, dropped } = await docketOf(where, runName, fits);
+  const task = tasks.find(fits);
+  if (task) return { run, task };
+  if (dropped.some(fits)) throw new UserError(`${id} has been dropped already.`, 'To build it again: vralphy build');
+  const which = runName === undefined ? 'any run that is kept' : `the run ${run.id}`;
+  throw new UserError(`${given} did not land in ${which}.`, 'See the tasks that did with: vralphy review');
+}
+
+/** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
+export function diffOf({ cwd, env }: Whereabouts, commit: string, maxChars: number): Promise<string> {
+  const repository = repositoryOf(findProject(cwd));
+  const without = repository.prefix + LAYOUT.plan;
+  return readDiff(new Git(repository, env), { from: `${commit}~`, to: commit, first: [], without, maxChars });
+}

@@ -1,0 +1,105 @@
+import { LAYOUT } from '../../documents/layout.ts';
+import { dependantsOf } from '../../documents/plan/reopen.ts';
+import { listed } from '../../documents/wording.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { filesOf, type TaskCommit, taskCommits } from '../../git/evidence.ts';
+import { Git } from '../../git/git.ts';
+import { exitCodeOf } from '../../kernel/stop.ts';
+import { land } from '../landing/land.ts';
+import { revertOf } from '../landing/revert.ts';
+import { Loops } from '../loops/record.ts';
+import { requirePlan } from '../plan-on-disk.ts';
+import { repositoryOf } from '../project.ts';
+import { liveRunHere } from '../runs.ts';
+import type { Session } from '../session.ts';
+import { loadSetup, type Setup } from '../setup.ts';
+import type { Subject } from './decide.ts';
+
+/** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
+export async function drop(session: Session, subject: Subject, comment: string | null): Promise<string> {
+  const { setup, isMerged } = placeOf(loadSetup(session), subject);
+  if (liveRunHere(setup) && !setup.flags.dryRun)
+    throw new UserError('A run holds this branch, so nothing can be reverted now.', 'Wait for it, or: vralphy stop');
+  const repository = repositoryOf(setup);
+  const git = new Git(repository, setup.env);
+  const standing = (await taskCommits(git, 'HEAD', repository.prefix)).filter(({ isReverted }) => !isReverted);
+  const target = await commitOf(subject, standing, isMerged ? git : null);
+  const task = { id: target.taskId, title: subject.task.title, commit: target.commit };
+  const { ending, held } = await land(setup, {
+    workflow: 'revert',
+    items: async (site) => [await revertOf(site, task, comment && setup.redact(comment))],
+    fix: '',
+    trustChanges: setup.flags.trustChanges === true,
+  });
+  const [refused] = held;
+  if (refused) {
+    const later = standing.slice(0, standing.indexOf(target));
+    const fix = await wayOut(setup, git, target, later);
+    throw new UserError(`${task.id} stays, since its revert cannot land: ${refused.reason}`, fix, EXIT.needsPerson);
+  }
+  if (ending.reason !== 'finished') throw new UserError(ending.message, ending.fix ?? '', exitCodeOf(ending));
+  return aftermath(setup, task.id, comment !== null);
+}
+
+/** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
+function placeOf(here: Setup, { run, task }: Subject): { setup: Setup; isMerged: boolean } {
+  const loop = new Loops(repositoryOf(here), here.env).all().find(({ id }) => id === run.loop);
+  const isMerged = loop?.settled.includes(task.commit) ?? false;
+  return { setup: isMerged || run.root === here.root ? here : loadSetup({ ...here, cwd: run.root }), isMerged };
+}
+
+/** A merge gives a task another commit, and perhaps another id, but keeps its subject. */
+async function commitOf({ run, task }: Subject, standing: TaskCommit[], merged: Git | null): Promise<TaskCommit> {
+  const subject = await merged?.query(['log', '-1', '--no-show-signature', '--format=%s', task.commit, '--']);
+  const log = subject ? await merged?.query(['log', '--no-show-signature', '--format=%H %s', 'HEAD', '--']) : '';
+  const lines = new Set(log?.split('\n'));
+  const copies = standing.filter(({ commit }) => commit === task.commit || lines.has(`${commit} ${subject}`));
+  const found = copies.find(({ taskId }) => taskId === task.id) ?? (copies.length === 1 ? copies[0] : undefined);
+  if (found) return found;
+  throw new UserError(
+    `This branch does not have the work of ${task.id} (${task.commit.slice(0, 7)}).`,
+    run.branch
+      ? `It was built on ${run.branch}. Switch to the branch that has it.`
+      : 'Switch to the branch that has it.',
+  );
+}
+
+/** Names the later tasks that wait for this one or touch its files, or failing that all the later ones. */
+async function wayOut(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
+  const commits = [target, ...later].map(({ commit }) => commit);
+  const files = await filesOf(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
+  const pathsOf = ({ commit }: TaskCommit) => files.get(commit)?.map(({ path }) => path) ?? [];
+  const waiting = new Set(dependantsOf(requirePlan(setup.root), target.taskId).map(({ id }) => id));
+  const touched = new Set(pathsOf(target));
+  const inTheWay: string[] = [];
+  for (const one of later.toReversed()) {
+    if (!waiting.has(one.taskId) && !pathsOf(one).some((path) => touched.has(path))) continue;
+    inTheWay.unshift(one.taskId);
+    for (const path of pathsOf(one)) touched.add(path);
+  }
+  const instead = 'add a task that undoes it: vralphy tasks add "title"';
+  if (inTheWay.length > 0)
+    return `Later tasks build on it. Drop those first, in this order: ${listed(inTheWay, 30)}. Or ${instead}`;
+  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${instead}`;
+  const ids = later.map(({ taskId }) => taskId);
+  return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${instead}`;
+}
+
+function aftermath({ root, flags }: Setup, id: string, hasComment: boolean): string {
+  const dependants = dependantsOf(requirePlan(root), id);
+  const named = (isDone: boolean) =>
+    listed(
+      dependants.flatMap((task) => ((task.state === 'done') === isDone ? (task.id ?? []) : [])),
+      30,
+    );
+  const next = hasComment
+    ? 'Its next brief has your comment.'
+    : `The next build takes it up, unless you run: vralphy tasks drop ${id}`;
+  return [
+    flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again. ${next}`,
+    named(true) && `Built on it, and still landed: ${named(true)}.`,
+    named(false) && `Waiting for it: ${named(false)}.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,94 @@
+import { accept, requirePerson, type Subject, sendBack } from '../../app/review/decide.ts';
+import { type Docket, diffOf, docketOf, findLanded } from '../../app/review/docket.ts';
+import type { Dialogue, Session } from '../../app/session.ts';
+import { counted } from '../../documents/wording.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { docketTable, revertView, taskCard, WHOLE_DIFF_CHARS } from '../terminal/review.ts';
+import { say, sayError, sayJson } from '../terminal/say.ts';
+import type { Handler, Invoked } from './define.ts';
+import { sessionOf } from './session.ts';
+
+const SHORT_DIFF_LINES = 60;
+
+type Choice = 'accept' | 'drop' | 'redo' | 'diff' | 'skip' | 'quit';
+
+export const reviewCommand: Handler = async (invoked) => {
+  const session = sessionOf(invoked, revertView());
+  const docket = await docketOf(session, invoked.args[0] ?? invoked.flags.run);
+  const dialogue = process.stdout.isTTY && !invoked.flags.list ? session.dialogue : null;
+  if (invoked.flags.json) sayJson(docket);
+  else if (dialogue && docket.tasks.some(({ decision }) => decision === null)) await walk(session, dialogue, docket);
+  else say('result', docketTable(docket));
+  return EXIT.ok;
+};
+
+function deciding(act: (session: Session, subject: Subject, invoked: Invoked) => string | Promise<string>): Handler {
+  return async (invoked) => {
+    const session = sessionOf(invoked, revertView());
+    requirePerson(session);
+    say('result', await act(session, await findLanded(session, invoked.args[0] ?? '', invoked.flags.run), invoked));
+    return EXIT.ok;
+  };
+}
+
+export const acceptCommand = deciding(accept);
+export const dropCommand = deciding((session, subject) => sendBack(session, subject, null));
+export const redoCommand = deciding((session, subject, { args }) => sendBack(session, subject, args[1] ?? ''));
+
+export const showCommand: Handler = async (invoked) => {
+  const session = sessionOf(invoked);
+  const { task } = await findLanded(session, invoked.args[0] ?? '', invoked.flags.run);
+  const diff = await diffOf(session, task.commit, WHOLE_DIFF_CHARS);
+  if (invoked.flags.json) sayJson({ ...task, diff });
+  else process.stdout.write(taskCard(task, diff));
+  return EXIT.ok;
+};
+
+async function walk(session: Session, dialogue: Dialogue, { run, tasks }: Docket): Promise<void> {
+  requirePerson(session);
+  for (const [at, task] of tasks.entries()) {
+    if (task.decision !== null) continue;
+    process.stdout.write(`\n── ${at + 1} of ${tasks.length} ──\n`);
+    if ((await consider(session, dialogue, { run, task })) === 'quit') break;
+  }
+  const after = await docketOf(session, run.id);
+  const left = after.tasks.filter(({ decision }) => decision === null).length;
+  say('result', `\n${left > 0 ? `${counted(left, 'task')} left. To go on: vralphy review` : docketTable(after)}`);
+}
+
+/** Asks until the task is settled or left. A revert that cannot land leaves the question open. */
+async function consider(session: Session, dialogue: Dialogue, subject: Subject): Promise<Choice> {
+  const { task } = subject;
+  const diff = await diffOf(session, task.commit, WHOLE_DIFF_CHARS);
+  process.stdout.write(taskCard(task, diff, SHORT_DIFF_LINES));
+  const choices: { name: string; value: Choice }[] = [
+    { name: 'Accept', value: 'accept' },
+    { name: 'Drop: revert it, and reopen the task', value: 'drop' },
+    { name: 'Redo: the same, with a comment for the next attempt', value: 'redo' },
+    ...(diff.split('\n').length > SHORT_DIFF_LINES ? [{ name: 'View the whole diff', value: 'diff' as const }] : []),
+    { name: 'Skip for now', value: 'skip' },
+    { name: 'Quit', value: 'quit' },
+  ];
+  for (;;) {
+    const choice = await dialogue.choose(`What about ${task.id}?`, choices);
+    if (choice === 'diff') process.stdout.write(taskCard(task, diff));
+    else if (choice === 'drop' || choice === 'redo') {
+      const comment = choice === 'redo' ? await dialogue.ask('What should be done differently?') : null;
+      if (await trySendingBack(session, subject, comment)) return choice;
+    } else {
+      if (choice === 'accept') say('result', accept(session, subject));
+      return choice;
+    }
+  }
+}
+
+async function trySendingBack(session: Session, subject: Subject, comment: string | null): Promise<boolean> {
+  try {
+    say('result', await sendBack(session, subject, comment));
+    return true;
+  } catch (error) {
+    if (!(error instanceof UserError) || session.signal.aborted) throw error;
+    sayError(error.message, error.fix);
+    return false;
+  }
+}

@@ -1,0 +1,76 @@
+import type { Docket, ReviewedTask } from '../../app/review/docket.ts';
+import type { View } from '../../app/session.ts';
+import { oneLine } from '../../documents/text.ts';
+import { counted, gist } from '../../documents/wording.ts';
+import { type Colours, coloursFor } from './colours.ts';
+import { dotted, inert } from './format.ts';
+import { say, table } from './say.ts';
+
+export const WHOLE_DIFF_CHARS = 2_000_000;
+
+const PROOFS: Record<ReviewedTask['proof'], string> = {
+  'own-check': 'its own check failed before the work, and passes after it',
+  'passed-before': 'the general checks only: its own check passed all along',
+  general: 'the general checks only',
+  unchecked: 'none: no check ran',
+};
+
+export function docketTable({ run, tasks, dropped }: Docket): string {
+  if (tasks.length + dropped.length === 0) return `The run ${run.id} landed no task, so there is nothing to review.`;
+  const rows = [
+    ...tasks.map(({ id, decision, commit, title, risks }) => [
+      id,
+      decision ?? 'to review',
+      commit.slice(0, 7),
+      [title, ...risks.map((risk) => `! ${oneLine(risk)}`)].join('\n'),
+    ]),
+    ...dropped.map(({ id, title }) => [id, 'dropped', '', title]),
+  ];
+  const next = tasks.find(({ decision }) => decision === null)?.id;
+  const hint = next
+    ? `Read one with: vralphy review show ${next}\nThen: vralphy review accept ${next}, drop ${next} or redo ${next} "comment"`
+    : 'Every task has been reviewed.';
+  return `Run ${run.id}, riskiest first:\n${table(rows)}\n\n${hint}`;
+}
+
+/** The diff, then the evidence, which so stays in sight above a question. */
+export function taskCard(task: ReviewedTask, diff: string, mostLines = Number.POSITIVE_INFINITY): string {
+  const colours = coloursFor(process.stdout);
+  const lines = inert(diff || 'It changes nothing but the plan.').split('\n');
+  const { checks, review, said } = task;
+  const facts = [
+    ['commit', dotted(task.commit.slice(0, 7), `+${task.added} -${task.removed}`, counted(task.attempts, 'attempt'))],
+    ['proof', PROOFS[task.proof]],
+    ...checks.map(({ name, status }) => ['check', `${status}: ${gist(name, 200)}`]),
+    ...task.risks.map((risk) => ['risk', oneLine(risk)]),
+    ...(review ? [['reviewer said', gist(review.said, 400)]] : []),
+    ...(said ? [['agent said', gist(said, 400)]] : []),
+    ...(task.decision ? [['decision', task.decision]] : []),
+  ];
+  return [
+    ...lines.slice(0, mostLines).map((line) => diffLine(line, colours)),
+    ...(lines.length > mostLines ? [colours.dim(`and ${counted(lines.length - mostLines, 'more line')}`)] : []),
+    '',
+    colours.bold(inert(`${task.id} ${task.title}`)),
+    inert(table(facts)),
+    '',
+  ].join('\n');
+}
+
+function diffLine(line: string, { bold, cyan, green, red }: Colours): string {
+  if (/^(?:diff |index |\+\+\+ |--- )/.test(line)) return bold(line);
+  if (line.startsWith('@@')) return cyan(line);
+  return line.startsWith('+') ? green(line) : line.startsWith('-') ? red(line) : line;
+}
+
+/** A revert's outcome is told by the command, so of its run only the checks are shown. */
+export function revertView(): View {
+  return {
+    say,
+    show(entry) {
+      if (entry.type === 'run-started' && entry.header.sandbox?.on === false)
+        say('note', `unconfined: ${entry.header.sandbox.why}`);
+      if (entry.type === 'check-started') say('note', `checking the revert: ${gist(entry.name, 200)}`);
+    },
+  };
+}
