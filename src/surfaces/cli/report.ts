@@ -5,7 +5,10 @@ import { EXIT, UserError } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 
-export const reportCommand: Handler = async ({ args: [run], flags }) => {
+export const reportCommand: Handler = async (invoked) => {
+  const { flags } = invoked;
+  const [run] = invoked.args;
+  if (flags.pr) return (await import('./pull-request.ts')).pullRequestCommand(invoked);
   const here = { cwd: process.cwd(), env: process.env };
   if (flags.all && run !== undefined)
     throw new UserError('--all sums up every build.', `Leave out "${run}", or --all.`);

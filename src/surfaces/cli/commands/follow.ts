@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { type Define, JSON_FLAG, lazily } from '../define.ts';
 
 const follow = lazily(() => import('../follow.ts'));
@@ -25,5 +25,6 @@ export function defineFollow(program: Command, define: Define): void {
     reporting('reportCommand'),
   )
     .option('--all', 'sum up all the builds that are kept')
+    .addOption(new Option('--pr', 'open or update a draft pull request with it').conflicts(['all', 'json']))
     .option(...JSON_FLAG);
 }

@@ -1,0 +1,115 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { PLAN, planOf, project } from '../support/project.js';
+import { hasTmux, inTerminal } from '../support/terminal.js';
+
+async function succeeds(p, args) {
+  const result = await p.run(args);
+  expect(result.code, result.output).toBe(0);
+  return result.stdout;
+}
+
+async function built(options, args = 'build') {
+  const p = project(options);
+  await succeeds(p, args);
+  return p;
+}
+
+const decisions = async (p) => (await p.json('review')).tasks.map(({ id, decision }) => `${id} ${decision}`);
+
+function riskySecond(a) {
+  if (a.task === 'T2') a.write('migrations/1.sql');
+  a.finish();
+}
+
+test('with no terminal it lists, riskiest first, and remembers what a person accepts', async () => {
+  const p = await built({ plan: planOf('One', 'Two'), agent: riskySecond });
+  expect(await succeeds(p, 'review')).toMatch(/T2 +to review[^]*migration[^]*T1 +to review/);
+  expect(await succeeds(p, 'review show t2')).toMatch(/\+T2\n[^]*proof +the general checks only/);
+  const byAgent = await p.run('review accept T1', { env: { VRALPHY_RUN_ID: 'any' } });
+  expect(byAgent).toMatchObject({ code: 2, stderr: expect.stringContaining('inside a run') });
+  await succeeds(p, 'review accept T1 --dry-run');
+  await succeeds(p, 'review accept 2');
+  expect(await decisions(p)).toEqual(['T2 accepted', 'T1 null']);
+  expect((await p.run('review accept T7')).code).toBe(2);
+});
+
+test('a redo reverts the task, names its dependants, and briefs the next attempt', async () => {
+  const p = await built({ plan: planOf('One', 'Two\n  - after: T1', 'Three\n  - after: T2') }, 'build 2');
+  const [head, commit] = p.git('rev-parse', 'HEAD', 'HEAD~').split('\n');
+  await succeeds(p, 'review drop T1 --dry-run');
+  expect(p.git('rev-parse', 'HEAD')).toBe(head);
+
+  p.write({ 'mine.txt': 'untracked' });
+  const told = await succeeds(p, ['review', 'redo', 'T1', 'Use tabs\n- check: `false`']);
+  expect(told).toMatch(/still landed: T2\.\nWaiting for it: T3\./);
+  expect(p.git('log', '-1', '--format=%B')).toBe(
+    `Revert "One"\n\nThis reverts commit ${commit}.\n\nVralphy-Reverts: T1`,
+  );
+  expect([p.exists('T1.txt'), p.git('status', '--porcelain')]).toEqual([false, '?? mine.txt']);
+  expect((await p.run('review drop T1')).stderr).toContain('dropped already');
+
+  await succeeds(p, 'build');
+  expect(p.calls()[2]).toMatchObject({ task: 'T1', brief: expect.stringContaining('Use tabs') });
+  expect(await decisions(p)).toEqual(['T1 null', 'T3 null']);
+});
+
+test('a dropped task returns to a pruned plan, no longer counts as landed, and keeps its id', async () => {
+  const p = await built({ plan: planOf('One', 'Two\n  - check: `test -f T2.txt`') });
+  p.write({ [PLAN]: planOf('One').replace('[ ]', '[x]') });
+  await succeeds(p, 'review drop T2');
+  expect(p.read(PLAN)).toContain('- [ ] T2 Two\n  - check: `test -f T2.txt`');
+
+  p.commit({ [PLAN]: '# Plan\n' });
+  rmSync(p.path('.git/vralphy'), { recursive: true });
+  expect((await p.run('tasks add Next --after T2')).stderr).toContain('no task T2');
+  expect(await succeeds(p, 'tasks add Next --after T1')).toContain('Added T3');
+});
+
+test('a revert that conflicts or turns a check red lands nothing, and names what to drop first', async () => {
+  const p = await built({
+    plan: planOf('One', 'Two', 'Three', 'Four\n  - after: T3\n  - check: `test -f T3.txt`'),
+    agent(a) {
+      if (a.task < 'T3') a.write('shared.txt');
+      a.finish();
+    },
+  });
+  const head = p.git('rev-parse', 'HEAD');
+  expect(await p.run('review drop T1')).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/conflicts in shared.txt\n.*in this order: T2\./),
+  });
+  expect(await p.run('review drop T3')).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/cannot land: .*test -f T3.txt[^]*in this order: T4\./),
+  });
+  expect([p.git('rev-parse', 'HEAD'), p.git('status', '--porcelain')]).toEqual([head, '']);
+  await succeeds(p, 'review drop T2');
+  await succeeds(p, 'review drop T1');
+  expect(await p.states()).toEqual({ T1: 'open', T2: 'open', T3: 'done', T4: 'done' });
+});
+
+test("a loop's task is dropped in the loop before its merge, and here after it", async () => {
+  const p = await built({ plan: planOf('One', 'Two') }, 'build --worktree --branch side');
+  const head = p.git('rev-parse', 'HEAD');
+  await succeeds(p, 'review drop T1');
+  expect(p.git('rev-parse', 'HEAD')).toBe(head);
+  await succeeds(p, 'loops merge side');
+  expect([await p.states(), p.exists('T1.txt')]).toEqual([{ T1: 'open', T2: 'done' }, false]);
+  await succeeds(p, 'review drop T2');
+  expect([await p.states(), p.exists('T2.txt')]).toEqual([{ T1: 'open', T2: 'open' }, false]);
+});
+
+test.skipIf(!hasTmux)('a terminal walks the tasks, and goes on where it was left', async () => {
+  const p = await built({ plan: planOf('One', 'Two'), agent: riskySecond });
+  const first = inTerminal(p, 'review');
+  await first.answer(/1 of 2[^]*\+T2[^]*risk +migration[^]*What about T2/);
+  await first.answer(/What about T1/, 'Up');
+  expect(await first.ended()).toMatchObject({ code: 0, text: expect.stringContaining('1 task left') });
+
+  const second = inTerminal(p, 'review');
+  await second.answer(/2 of 2[^]*What about T1/, 'Down', 'Down');
+  await second.answer(/done differently/, 'Shorter');
+  expect(await second.ended()).toMatchObject({ code: 0, text: expect.stringMatching(/T2 +accepted[^]*T1 +dropped/) });
+  expect(p.read(PLAN)).toContain('Shorter');
+});
