@@ -4,7 +4,8 @@ import { gist, paragraphs } from '../../documents/wording.ts';
 import { inert } from '../phrasing.ts';
 import type { Report } from './model.ts';
 
-const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)/gu;
+const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
+const CODE_SPAN = /(?<!\S)(`[^`]+`)(?!`)/;
 /** A word joiner is unseen, and GitHub finds no mention or issue across it. */
 const JOINER = '\u2060';
 const NOTIFYING = /@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?=(?:issues|pull)\/\d)/gi;
@@ -24,9 +25,10 @@ export class Ink {
     this.#places = shared ? placesOf(shared) : [];
   }
 
-  /** Never to open a line, where a digit or a dash would start a list. */
+  /** Plain code spans are kept. It must not open a line, where a digit or a dash would start a list. */
   text(text: string, maxChars = 300): string {
-    return this.#plain(text, maxChars).replace(MARKUP, '\\$&');
+    const pieces = this.#plain(text, maxChars).split(CODE_SPAN);
+    return pieces.map((piece, at) => (at % 2 ? piece : piece.replace(MARKUP, '\\$&'))).join('');
   }
 
   code(text: string, maxChars = 300): string {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 import { readFirstEntry, readJournal } from '../../journal/reader.ts';
@@ -95,7 +95,7 @@ function placeOf(run: RunFolder, here: Project, env: Environment): { project: Pr
   const loops = new Loops(repositoryOf(here), env);
   const loop = loops.all().find((one) => existsSync(join(loops.folderOf(one), 'runs', run.id)));
   const root = loop && !loop.removed && join(loop.top, loop.prefix);
-  return { project: root && existsSync(root) ? projectAt(join(root, '.')) : here, loop };
+  return { project: root && existsSync(root) ? projectAt(resolve(root)) : here, loop };
 }
 
 /** Questions come first, since an answer is quickest. */
@@ -119,6 +119,8 @@ function commandsFor(report: Omit<Report, 'commands'>, plan: Plan, loop: Loop | 
   if (run.state === 'paused') return [{ to: 'go on', run: 'vralphy resume' }];
   const openLoop = loop && !loop.removed ? loop.id : null;
   const hasWork = tasks.length > 0;
+  const commits = tasks.filter(({ isOnBranch }) => isOnBranch).map(({ commit }) => commit.slice(0, 7));
+  const range = commits.length > 0 && `${commits[0]}~..${commits.at(-1)}`;
   const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => ['stale', 'unplanned'].includes(status)));
   const commands = {
     'accept, drop or redo each task': hasWork && `vralphy review ${run.id}`,
@@ -128,7 +130,7 @@ function commandsFor(report: Omit<Report, 'commands'>, plan: Plan, loop: Loop | 
     'go on':
       plan.tasks.some(({ state }) => state !== 'done') &&
       (openLoop ? `vralphy loops resume ${openLoop}` : 'vralphy build'),
-    'discard it all': openLoop && `vralphy loops discard ${openLoop}`,
+    'discard it all': openLoop ? `vralphy loops discard ${openLoop}` : range && `git revert --no-edit ${range}`,
   };
   return Object.entries(commands).flatMap(([to, command]) => (command ? { to, run: command } : []));
 }

@@ -73,7 +73,7 @@ function opening({ run, verdict }: Report, ink: Ink): string {
 
 function needsYou({ run, needs, tasks }: Report, ink: Ink): string {
   const lines = (need: Need) => {
-    const lead = { question: 'The agent asks', blocked: 'It is said to be blocked', failed: 'It failed' }[need.cause];
+    const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
     return [
       `**${named(need, ink)}**${need.holdsUp.length > 0 ? `, holding up ${listed(need.holdsUp)}` : ''}`,
       `${lead}: ${ink.text(need.text, LONGEST_QUESTION)}`,
@@ -106,8 +106,7 @@ function readFirst({ run, tasks }: Report, ink: Ink): string {
     'Read first',
     risky.length > 0 ? ink.list(risky, lines, MOST_TO_READ_FIRST) : tasks.length > 0 && 'No commit stands out.',
     accepted.length > 0 && `These tests fail, and were accepted as failing: ${ink.text(listed(accepted, 5))}`,
-    run.warnings.length > 0 && 'The run warned:',
-    ink.list(run.warnings, (warning) => [`Warning: ${ink.text(warning, 500)}`], MOST_REMARKS),
+    ink.list(run.warnings, (warning) => [`The run warned: ${ink.text(warning, 500)}`], MOST_REMARKS),
   );
 }
 

@@ -154,8 +154,7 @@ class Teller {
   #countWaiting(until: number): void {
     const { waiting, isPaused, lastEventAt } = this.#state;
     if (!waiting && !isPaused) return;
-    if ([...this.#desks.values()].every(({ task, busy }) => !task && !busy))
-      this.#spent.waiting.ms += until - lastEventAt;
+    if ([...this.#desks.values()].every(({ busy }) => !busy)) this.#spent.waiting.ms += until - lastEventAt;
   }
 
   #settle(desk: Desk, as: 'work' | 'discarded', at: number): void {

@@ -64,7 +64,9 @@ export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
     const clauses = clausesOf(readIfPresent(join(root, path)) ?? '');
     const naming = byCriterion(citations);
     const ids = new Set(clauses.map(({ id }) => id?.toLowerCase()));
-    const vague = citations.filter(({ criteria }) => criteria.every((name) => !ids.has(name.toLowerCase())));
+    const vague = citations.filter(
+      ({ criteria }) => criteria.length === 0 || criteria.some((name) => !ids.has(name.toLowerCase())),
+    );
     const trace = (clause: Clause) =>
       traceOf(clause, naming.get(clause.id?.toLowerCase() ?? '') ?? [], vague, clauses.length === 1);
     return { path, criteria: clauses.map(trace) };
@@ -131,7 +133,7 @@ function traceOf(clause: Clause, naming: Citation[], vague: Citation[], isAlone:
       isOutdated: asItWas !== undefined && asItWas.get(id)?.substance !== clause.substance,
     }),
   );
-  return { id, text, line, status: standingOf(evidence), evidence };
+  return { id, text, line, status: standingOf(evidence, id === null), evidence };
 }
 
 /** `AC1.2` and `AC1b` are parts of `AC1`. */
@@ -139,7 +141,8 @@ function isPartOf(id: string, whole: string): boolean {
   return id.startsWith(whole) && !/\d/.test(id.charAt(whole.length));
 }
 
-function standingOf(evidence: readonly Evidence[]): Standing {
+/** One task's check proves a criterion, but a whole spec takes the checks of all its tasks. */
+function standingOf(evidence: readonly Evidence[], isWholeSpec: boolean): Standing {
   if (evidence.length === 0) return 'unplanned';
   if (evidence.some(({ state }) => state === 'open' || state === 'parked')) return 'planned';
   const newest = evidence.findLast(({ state }) => state === 'landed');
@@ -148,6 +151,7 @@ function standingOf(evidence: readonly Evidence[]): Standing {
   if (newest.isOutdated)
     return evidence.some((one) => one.state === 'ticked' && numberOf(one) > numberOf(newest)) ? 'ticked' : 'stale';
   const current = evidence.filter(({ state, isOutdated }) => state === 'landed' && !isOutdated);
-  if (current.some(({ proof, isLoose }) => proof === 'own-check' && !isLoose)) return 'proven';
+  const proofs = current.filter(({ proof, isLoose }) => proof === 'own-check' && !isLoose);
+  if (proofs.length >= (isWholeSpec ? current.length : 1)) return 'proven';
   return current.every(({ proof }) => proof === 'unchecked') ? 'unchecked' : 'built';
 }

@@ -7,7 +7,7 @@ export interface SpecReference {
 
 const LONGEST_RANGE = 500;
 const IDS = /(?<![\w.])T-?(\d{1,15})(?:\s*(?:[-–]|\.{2,3}|to|through)\s*T-?(\d{1,15})|[-–](\d{1,15}))?(?!\w|\.\d)/gi;
-const CRITERIA = /\bAC[- ]?(\d{1,9})(?:\s*(?:[-–]|\.{2,3})\s*(?:AC-?)?(\d{1,9}))?\b/gi;
+const CRITERIA = /\bAC[- ]?(\d{1,9})(?:((?:\.\d{1,9})+[a-z]?|[a-z])|\s*(?:[-–]|\.{2,3})\s*(?:AC-?)?(\d{1,9}))?\b/gi;
 const PATH =
   /\[[^\][]*\]\(<?([^)>]+)>?\)|`([^`]+\.[a-z]\w*(?:#[^`]*)?)`|(?<![^\s,;(*"<])((?:[\p{L}\d_.-]+\/[^,;#`()/.]* [^,;#`()/.]*\.md|[^\s,;#`()*"<>]+\.[a-z]\w+|specs\/[^\s,;#`()*"<>]+)(?:#[^\s,;)*>]*)?)/giu;
 
@@ -33,8 +33,8 @@ export function readSpecs(value: string): SpecReference[] {
   return found.map((match, at) => {
     const [path = '', anchor = ''] = (match[1]?.replaceAll('%20', ' ') ?? match[2] ?? match[3] ?? '').split('#');
     const following = value.slice(match.index + match[0].length, found[at + 1]?.index);
-    const criteria = matchesOf(CRITERIA, `${anchor} ${following}`).flatMap(([, first, last]) =>
-      numbersFrom(first, last).map((number) => `AC${number}`),
+    const criteria = matchesOf(CRITERIA, `${anchor} ${following}`).flatMap(([, first, part = '', last]) =>
+      numbersFrom(first, last).map((number) => `AC${number}${part.toLowerCase()}`),
     );
     return { path: path.replace(/^(?:\.\/|@)/, ''), criteria: criteria.length > 0 || !anchor ? criteria : [anchor] };
   });
