@@ -1,5 +1,6 @@
 // Bundles the source and every runtime dependency. Each command is a chunk of its own, loaded when it is used.
 import { rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
@@ -7,24 +8,76 @@ import { noticesFor } from './notices.js';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = `${root}${process.argv[2] ?? 'dist'}`;
 
-rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
+/** Parts of libraries that vralphy never calls, and that would be loaded at each start all the same. */
+const UNUSED = {
+  commander: ['node:child_process'],
+  cosmiconfig: ['import-fresh', 'js-yaml', 'parse-json', 'typescript'],
+  'gray-matter': ['js-yaml'],
+  handlebars: ['source-map'],
+};
+
+const unusedParts = {
+  name: 'unused-parts',
+  setup(bundler) {
+    const isUnused = ({ path, importer }) =>
+      UNUSED[/node_modules[\\/]([^\\/]+)[\\/](?!.*node_modules)/.exec(importer)?.[1]]?.includes(path);
+    bundler.onResolve({ filter: new RegExp(`^(${Object.values(UNUSED).flat().join('|')})$`) }, (request) =>
+      isUnused(request) ? { path: request.path, namespace: 'unused' } : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'module.exports = { safeLoad() {}, safeDump() {} };',
+    }));
+  },
+};
+
+const shared = {
   absWorkingDir: root,
-  entryPoints: { main: 'src/main.ts', reaper: 'src/reaper-main.ts' },
   outdir,
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['typescript'],
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  logLevel: 'warning',
+  metafile: true,
+};
+
+/** What the front door imports lazily is left out of it, and becomes an entry of the rest. */
+const entryPoints = { reaper: 'src/reaper-main.ts' };
+const lazyEntries = {
+  name: 'lazy-entries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return null;
+      const name = `cli-${basename(path, '.ts')}`;
+      entryPoints[name] = join(resolveDir, path);
+      return { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
+rmSync(outdir, { recursive: true, force: true });
+// CommonJS, in one file: starting Node's module loader would be a third of what `--help` adds to an empty script.
+const frontDoor = await build({
+  ...shared,
+  entryPoints: ['src/main.ts'],
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  plugins: [unusedParts, lazyEntries],
+});
+const rest = await build({
+  ...shared,
+  entryPoints,
+  format: 'esm',
+  splitting: true,
   // Some of the bundled libraries are CommonJS.
   define: { __filename: 'import.meta.url' },
   banner: {
     js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
   },
-  logLevel: 'warning',
-  metafile: true,
+  plugins: [unusedParts],
 });
-writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, Object.keys(metafile.inputs)));
+const inputs = [frontDoor, rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { codeOf, EXIT, messageOf, UserError } from './errors.ts';
+import { EXIT } from './errors.ts';
 import { createProgram } from './surfaces/cli/program.ts';
 
 const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
@@ -21,26 +21,6 @@ function trapSignals(): AbortSignal {
   return controller.signal;
 }
 
-async function report(error: unknown): Promise<number> {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-  const { sayError } = await import('./surfaces/terminal/say.ts');
-  if (error instanceof UserError) {
-    sayError(error.message, error.fix);
-    return error.exitCode;
-  }
-  if (error instanceof Error && 'syscall' in error) {
-    const mend = codeOf(error) === 'ENOSPC' ? 'Free some disk space' : 'Mend that';
-    sayError(error.message, `${mend}, then run the same command again.`);
-  } else {
-    const trace = process.argv.includes('--verbose') && error instanceof Error ? error.stack : undefined;
-    sayError(
-      trace ?? messageOf(error),
-      'This is a fault in vralphy. Please report it, with the output of a run with --verbose.',
-    );
-  }
-  return EXIT.failed;
-}
-
 // A closed pipe or terminal must not end a run that is halfway through a task.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
@@ -48,9 +28,12 @@ let exitCode: number = EXIT.ok;
 const program = createProgram(async (handler, invoked) => {
   exitCode = await handler({ ...invoked, trapSignals });
 });
-try {
-  await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
-} catch (error) {
-  exitCode = await report(error);
-}
-process.exitCode = signalled?.exitCode ?? exitCode;
+void program
+  .parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help'])
+  .catch(async (error: unknown) => {
+    if (error instanceof CommanderError) exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+    else exitCode = (await import('./surfaces/cli/failure.ts')).reportFailure(error);
+  })
+  .then(() => {
+    process.exitCode = signalled?.exitCode ?? exitCode;
+  });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, UserError } from '../errors.ts';
+import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { type Captured, capture } from '../system/process.ts';
+import { launch } from '../system/launcher.ts';
 import { findProgram } from '../system/which.ts';
 import type { Repository } from './locate.ts';
 
@@ -64,12 +65,14 @@ export class Git {
 
 /** Runs a git command, waiting out an editor or a shell prompt that holds the index for a moment. */
 export async function patiently(command: Command, options?: Parameters<typeof capture>[1]): Promise<Captured> {
+  const run = () =>
+    options?.signal || options?.timeoutMs ? capture(command, options) : launch(command, options?.input);
   for (const pauseMs of LOCK_PAUSES_MS) {
-    const result = await capture(command, options);
+    const result = await run();
     if (!isFatal(result) || !result.stderr.includes('index.lock')) return result;
     await sleep(pauseMs);
   }
-  return capture(command, options);
+  return run();
 }
 
 /** git itself gave up, as opposed to a hook or a comparison saying no. */

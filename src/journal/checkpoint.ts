@@ -3,6 +3,8 @@ import { messageOf, UserError } from '../errors.ts';
 import { CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
 
+const SOON_MS = 10;
+
 export function checkpointFile(stateDir: string): string {
   return join(stateDir, 'checkpoint.json');
 }
@@ -22,7 +24,26 @@ export function loadCheckpoint(stateDir: string): Checkpoint {
     passed: { tree: '', checks: {} },
     ...stored(file),
   };
-  return { data, save: () => writeWhole(file, JSON.stringify({ v: CHECKPOINT_VERSION, data })) };
+  let pending: NodeJS.Timeout | undefined;
+  const save = () => {
+    clearTimeout(pending);
+    writeWhole(file, JSON.stringify({ v: CHECKPOINT_VERSION, data }));
+  };
+  const saveIfPossible = () => {
+    try {
+      save();
+    } catch {
+      // The next save reports it.
+    }
+  };
+  return {
+    data,
+    save,
+    saveSoon() {
+      clearTimeout(pending);
+      pending = setTimeout(saveIfPossible, SOON_MS);
+    },
+  };
 }
 
 function stored(file: string): Partial<CheckpointData> {

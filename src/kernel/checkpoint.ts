@@ -52,4 +52,6 @@ export interface CheckpointData {
 export interface Checkpoint {
   data: CheckpointData;
   save(): void;
+  /** For a change that recovery would work out by itself, and that the next attempt is likely to save anyway. */
+  saveSoon(): void;
 }

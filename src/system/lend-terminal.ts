@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { exitStatus, RAW_EXECA } from './child.ts';
 import type { Command } from './command.ts';
 
@@ -6,6 +5,7 @@ const KEYBOARD_SIGNALS = ['SIGINT', 'SIGQUIT'] as const;
 
 /** Runs an interactive program on vralphy's terminal and gives its exit status. Meanwhile, Ctrl+C is the program's. */
 export async function lendTerminal({ file, args, cwd, env }: Command): Promise<number> {
+  const { execa } = await import('execa');
   const restorers = KEYBOARD_SIGNALS.map(mute);
   const child = execa(file, args, { ...RAW_EXECA, cwd, env, stdio: 'inherit', cleanup: false });
   // Unlike the keyboard's signals, this one reaches vralphy alone.

@@ -1,6 +1,5 @@
 import type { ChildProcessByStdio } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
-import { execa } from 'execa';
 import { drain, exitOf, ownSession, RAW_EXECA, stopGroup } from './child.ts';
 import type { Command } from './command.ts';
 import { follow } from './output/follow.ts';
@@ -46,8 +45,14 @@ export interface Exit {
 const STOP_GRACE_MS = 2000;
 const NEVER_STARTED = { exitCode: null, stdoutTail: '', stderrTail: '', durationMs: 0 };
 
+/** Loads what `supervise` needs ahead of time, for a caller that is about to wait on something else. */
+export function prepareToSupervise(): void {
+  void import('execa');
+}
+
 /** Runs a command that may hang, flood or leave processes behind. When this returns, nothing it started is alive. */
 export async function supervise(command: Command, supervision: Supervision): Promise<Exit> {
+  const { execa } = await import('execa');
   if (supervision.signal.aborted) return { ...NEVER_STARTED, endedBy: 'abort' };
   const began = performance.now();
   const { env, isMarker } = markCall(command.env);

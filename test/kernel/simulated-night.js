@@ -18,7 +18,11 @@ const ENGINE_FAULTS = ['usage-limit', 'overload', 'no-start', 'context', 'refusa
 
 const treeOf = (work, plan) => JSON.stringify({ work: [...new Set(work)].sort(), plan });
 const workIn = (tree) => JSON.parse(tree).work;
-const newCheckpoint = () => ({ data: { inFlight: null, underway: null, shelved: [], highestId: 0 }, save() {} });
+const newCheckpoint = () => ({
+  data: { inFlight: null, underway: null, shelved: [], highestId: 0 },
+  save() {},
+  saveSoon() {},
+});
 const fileOf = (holder) => ({
   read: () => holder.plan,
   write: (text) => (holder.plan = text),

@@ -8,6 +8,6 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 export default function buildCli(project) {
   const folder = `.test-build-${process.pid}-${project.name}`;
   execFileSync(process.execPath, ['scripts/build.js', folder], { cwd: root, stdio: 'inherit' });
-  project.provide('cli', `${root}${folder}/main.js`);
+  project.provide('cli', `${root}${folder}/main.cjs`);
   return () => rmSync(`${root}${folder}`, { recursive: true, force: true });
 }

@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
-import { tamperingIn } from '../../gates/tampering.ts';
 import type { Verifier } from '../../gates/verifier.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { conflictGate } from '../../git/kept-work.ts';
@@ -56,7 +55,9 @@ export function stationOn(bench: Bench, main: Site, backlog: Backlog, readied: R
       readSpec: specReader(main.setup),
       findTampering: async (change) => [
         ...verification.unreported,
-        ...(await tamperingIn(change, root, readied.checking.checks.current, checkout)),
+        ...(await (
+          await import('../../gates/tampering.ts')
+        ).tamperingIn(change, root, readied.checking.checks.current, checkout)),
       ],
     }),
   };

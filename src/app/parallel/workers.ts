@@ -4,6 +4,7 @@ import { readStatus, type Status } from '../../git/status.ts';
 import { Trunk } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
 import type { Stop } from '../../kernel/stop.ts';
+import { prepareToSupervise } from '../../system/process.ts';
 import type { Backlog } from '../../workflows/build/backlog.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
 import type { Readied } from '../build/ready.ts';
@@ -39,7 +40,9 @@ export async function openWorkers(
   const queue = new MergeQueue();
   const trunk = new Trunk(git, places.plan, checkpoint, home.checkout.base);
   const shared = { home, status, backlog, readied, queue, trunk };
-  const opened = await Promise.allSettled(tops.map((top, index) => openWorker(top, index + 1, shared)));
+  const opening = Promise.allSettled(tops.map((top, index) => openWorker(top, index + 1, shared)));
+  prepareToSupervise();
+  const opened = await opening;
   const [first = home, ...rest] = opened.map((result) => {
     if (result.status === 'rejected') throw result.reason;
     return result.value;
@@ -86,12 +89,12 @@ async function openWorker(top: string, worker: number, shared: Shared): Promise<
   const { home, readied, trunk, queue, backlog } = shared;
   const site = workerSite(home.site, top, worker);
   const { git, setup, journal, checkpoint } = site;
-  const [{ sandbox }] = await Promise.all([
-    home.sandbox ? confine(site, home.sandbox) : { sandbox: null },
-    git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', trunk.tip]),
-  ]);
-  Object.assign(checkpoint.data, { inFlight: null, underway: null });
-  checkpoint.save();
+  await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', trunk.tip]);
+  const sandbox = home.sandbox && (await confine(site, home.sandbox)).sandbox;
+  if (checkpoint.data.inFlight || checkpoint.data.underway) {
+    Object.assign(checkpoint.data, { inFlight: null, underway: null });
+    checkpoint.save();
+  }
   copyIgnoredFiles(home.site, shared.status.ignored, top);
 
   const worktree = new Worktree(site, trunk.tip, home.site.places.protected);

@@ -25,18 +25,20 @@ export function guardGit({ repository, gitDirs, hooksDir }: GitLayout, env: Envi
     basename(hooksDir) === '_' && dirname(hooksDir) !== repository ? dirname(hooksDir) : hooksDir,
     ...(statSync(pointer, { throwIfNoEntry: false })?.isFile() ? [pointer] : []),
     ...everyGitDir.flatMap((gitDir) => IN_EACH_GIT_DIR.map((name) => join(gitDir, name))),
+    // All the other worktrees in one rule. This one's own folder is nearer, and stays writable.
+    ...gitDirs.map((gitDir) => join(gitDir, 'worktrees')),
     env.GIT_CONFIG_GLOBAL || join(homeOf(env), '.gitconfig'),
     join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'git'),
   ];
 }
 
-/** Those of submodules and of other worktrees. A submodule's name may hold slashes. */
+/** Those of submodules. A submodule's name may hold slashes. */
 function nestedGitDirs(gitDir: string): string[] {
   const below = (folder: string): string[] =>
     subfolders(folder).flatMap((path) =>
       existsSync(join(path, 'HEAD')) ? [path, ...nestedGitDirs(path)] : below(path),
     );
-  return ['modules', 'worktrees'].flatMap((name) => below(join(gitDir, name)));
+  return below(join(gitDir, 'modules'));
 }
 
 function subfolders(folder: string): string[] {

@@ -124,8 +124,9 @@ export class Attempt implements Step {
     await station.route.leave(outcome.kind === 'landed');
     if (outcome.kind !== 'landed') await this.#takeBack(outcome);
     station.checkpoint.data.inFlight = null;
-    station.checkpoint.save();
-    if (outcome.kind === 'landed') await ports.afterGreen('landing', signal);
+    if (outcome.kind !== 'landed') return station.checkpoint.save();
+    station.checkpoint.saveSoon();
+    await ports.afterGreen('landing', signal);
   }
 
   /** A check proves something only if it failed before the work. */
