@@ -2,6 +2,8 @@ import type { Writable } from 'node:stream';
 import { startDetached } from '../system/detach.ts';
 import type { Session, View } from './session.ts';
 
+export { isInForeground } from '../system/foreground.ts';
+
 export type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
 
 /** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */

@@ -12,6 +12,8 @@ import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countTasks } from '../workflows/task-counts.ts';
 import { hireCrew, hireReviewer, vet } from './crew.ts';
+import { validateHooks } from './hooks/validate.ts';
+import { obstacleTo } from './notify/endpoints.ts';
 import { planObstacle, requirePlan } from './plan-on-disk.ts';
 import { loadPrompt, PROMPT_NAMES } from './prompts.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from './run/changes.ts';
@@ -126,6 +128,18 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     const { state } = await confine(await site());
     if (state.on) return ok('confines writes to the repository, temporary folders and package caches');
     return warning(`Runs are unconfined: ${state.why}.`, state.fix);
+  },
+  async hooks({ setup }) {
+    const hooks = await validateHooks(setup());
+    const problems = hooks.flatMap(({ point, name, problem }) => (problem ? `${point} "${name}": ${problem}` : []));
+    if (problems.length > 0) throw new UserError(problems.join('\n'), 'Mend them, under "hooks" in the config.');
+    return ok(hooks.length > 0 ? counted(hooks.length, 'hook') : 'none');
+  },
+  notify({ setup }) {
+    const { settings, webhookUrls, env } = setup();
+    const obstacles = settings.notify.flatMap((channel) => obstacleTo(channel, webhookUrls, env) ?? []);
+    if (obstacles.length > 0) return warning(obstacles.join('\n'), null);
+    return ok(listed(settings.notify.map(({ channel }) => channel)) || 'none');
   },
   async checks({ site }) {
     const opened = await site();

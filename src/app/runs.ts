@@ -57,7 +57,7 @@ export function runToControl(where: Whereabouts, name?: string): RunFolder | und
 
 /** The run's answer, or `null` if it has ended. */
 export function tell(run: RunFolder, message: Message, { env }: Pick<Session, 'env'>): Promise<string | null> {
-  if (env.VRALPHY_RUN_ID === run.id && env.VRALPHY_ROLE !== 'hook') {
+  if (env.VRALPHY_RUN_ID === run.id && !env.VRALPHY_HOOK_POINT) {
     throw new UserError(
       'An agent cannot steer its own run.',
       'Write a note, a task or a question in the plan instead.',

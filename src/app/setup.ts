@@ -6,11 +6,19 @@ import { UserError } from '../errors.ts';
 import { isDotenv } from '../git/file-kinds.ts';
 import type { Environment } from '../system/command.ts';
 import { knownSecrets, redactor } from '../system/secrets.ts';
+import { secretsIn, type WebhookUrls, webhookUrls } from './notify/endpoints.ts';
 import { findProject, type Project } from './project.ts';
 import type { Session } from './session.ts';
 
-/** Left in the environment by git when it runs a hook or alias, and by vralphy when it runs an agent. */
-const INHERITED_BY_MISTAKE = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX', 'VRALPHY_TASK_ID'];
+/** Left in the environment by git when it runs a hook or alias, and by vralphy when it runs an agent or a hook. */
+const INHERITED_BY_MISTAKE = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_PREFIX',
+  'VRALPHY_TASK_ID',
+  'VRALPHY_HOOK_POINT',
+];
 
 /** A session with its project and settings. */
 export interface Setup extends Session, Project {
@@ -18,6 +26,8 @@ export interface Setup extends Session, Project {
   settings: Settings;
   secrets: Map<string, string>;
   redact: (text: string) => string;
+  /** Taken out of `env`, so that no program inherits them. */
+  webhookUrls: WebhookUrls;
 }
 
 export function loadSetup(session: Session, project: Project = findProject(session.cwd)): Setup {
@@ -31,13 +41,23 @@ export function loadSetup(session: Session, project: Project = findProject(sessi
   return setupWith(session, project, config);
 }
 
-export function setupWith(session: Session, project: Project, config: Config): Setup {
+export function setupWith(session: Session & Partial<Setup>, project: Project, config: Config): Setup {
+  const urls = session.webhookUrls ?? webhookUrls(config.settings.notify, session.env);
   const env: Environment = Object.fromEntries(
-    Object.entries(session.env).filter(([name]) => !INHERITED_BY_MISTAKE.includes(name)),
+    Object.entries(session.env).filter(([name]) => !INHERITED_BY_MISTAKE.includes(name) && !urls.has(name)),
   );
   const folders = new Set([project.root, project.repository?.top ?? project.root]);
-  const secrets = knownSecrets(env, [...folders].flatMap(dotenvTexts));
-  return { ...session, ...project, env, config, settings: config.settings, secrets, redact: redactor(secrets) };
+  const secrets = new Map([...knownSecrets(env, [...folders].flatMap(dotenvTexts)), ...secretsIn(urls)]);
+  return {
+    ...session,
+    ...project,
+    env,
+    config,
+    settings: config.settings,
+    secrets,
+    redact: redactor(secrets),
+    webhookUrls: urls,
+  };
 }
 
 function requireFolders(root: string): void {

@@ -24,6 +24,8 @@ type Defaulted =
   | 'sandboxWritable'
   | 'parallel'
   | 'economy'
+  | 'hooks'
+  | 'notify'
   | 'setup'
   | 'copy';
 

@@ -9,7 +9,7 @@ import { type Field, fields, type Key, type Values } from './schema.ts';
 const PREFIX = 'VRALPHY_';
 const wordsOf = (name: string) => name.split(/(?=[A-Z])/);
 
-export const scalars = fields.filter((field) => !Array.isArray(field.default));
+export const scalars = fields.filter((field) => typeof field.default !== 'object');
 
 export function flagOf(key: Key): string {
   const option = fields.find((field) => field.key === key)?.option ?? key;

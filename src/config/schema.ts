@@ -1,8 +1,20 @@
 import * as z from 'zod/mini';
-import { nearest } from '../documents/nearest.ts';
 import { clip, oneLine } from '../documents/text.ts';
 import type { Check } from '../kernel/check.ts';
-import { dollars, duration, durationText, model, oneOf, text, timeOfDay, timeText, tokenCount } from './values.ts';
+import { hooks, notify } from './reactions.ts';
+import {
+  command,
+  dollars,
+  duration,
+  durationText,
+  keyed,
+  model,
+  oneOf,
+  text,
+  timeOfDay,
+  timeText,
+  tokenCount,
+} from './values.ts';
 
 export const ENGINES = ['claude', 'opencode', 'codex'] as const;
 const CHECK_TIMEOUT_MS = 30 * 60_000;
@@ -11,23 +23,8 @@ export function checkFromCommand(run: string): Check {
   return { name: clip(oneLine(run), 40), run, timeoutMs: CHECK_TIMEOUT_MS, retries: 0, paths: [] };
 }
 
-/** An object that allows no other keys. The error text for an unknown key is the way out. */
-function keyed<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
-  const keys = Object.keys(shape);
-  return z.strictObject(shape, {
-    error: (issue) => {
-      if (issue.code !== 'unrecognized_keys') return 'an object, in { }';
-      const meant = nearest(issue.keys[0] ?? '', keys);
-      return meant ? `Did you mean "${meant}"?` : `Remove it, or use one of: ${keys.join(', ')}.`;
-    },
-  });
-}
-
 const engine = oneOf(ENGINES);
 const folder = text('the path of a folder');
-const command = text('a shell command').check(
-  z.refine((run) => !/^\S+\u00A0/.test(run), 'typed with plain spaces, and this has a no-break space'),
-);
 const glob = text('a glob, such as "src/**"');
 const RETRIES = 'a whole number from 0 to 10';
 
@@ -104,7 +101,7 @@ const fallback = z.pipe(
 export interface Field<Value = unknown> {
   schema: z.ZodMiniType<Value>;
   meaning: string;
-  /** As a user would write it. A key whose default is a list is set in the file only. */
+  /** As a user would write it. A key whose default is a list or an object is set in the file only. */
   default?: unknown;
   /** The flag's name in camel case, where it differs from the key. */
   option?: string;
@@ -164,6 +161,16 @@ const FIELDS = {
     z.array(glob, 'a list of globs, such as [".env"]'),
     'Globs of the ignored files that a new worktree needs. With none, the small ones are copied.',
     { default: [], show: (list) => list.join(', ') },
+  ),
+  hooks: field(
+    hooks,
+    'Commands to run at points of a run, such as `afterTask`: each a shell command, `{name, run, timeout, onFailure}`, or a list.',
+    { default: {}, show: (list) => list.map(({ point, name }) => `${point}: ${name}`).join(', ') },
+  ),
+  notify: field(
+    notify,
+    'Where the verdict, questions and long waits go: `desktop`, `slack`, `discord`, `ntfy`, `webhook`, or `{channel, variable}`.',
+    { default: [], show: (list) => list.map(({ channel }) => channel).join(', ') },
   ),
   sandbox: field(oneOf(['auto', 'on', 'off']), 'Whether the writes of agents and checks are confined.', {
     default: 'auto',

@@ -1,5 +1,6 @@
 // The kinds of value that settings take. Each error text finishes the sentence "It must be ...".
 import * as z from 'zod/mini';
+import { nearest } from '../documents/nearest.ts';
 
 const SECONDS_IN = { h: 3600, m: 60, s: 1 };
 const NUMBER = String.raw`(\d+(?:\.\d+)?)`;
@@ -22,6 +23,22 @@ function written<T>(expected: string, read: (text: string) => T | undefined) {
 
 export function text(expected: string) {
   return z.string(expected).check(z.trim(), z.regex(/^[^\0]+$/, expected));
+}
+
+export const command = text('a shell command').check(
+  z.refine((run) => !/^\S+\u00A0/.test(run), 'typed with plain spaces, and this has a no-break space'),
+);
+
+/** An object that allows no other keys. The error text for an unknown key is the way out. */
+export function keyed<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+  const keys = Object.keys(shape);
+  return z.strictObject(shape, {
+    error: (issue) => {
+      if (issue.code !== 'unrecognized_keys') return 'an object, in { }';
+      const meant = nearest(issue.keys[0] ?? '', keys);
+      return meant ? `Did you mean "${meant}"?` : `Remove it, or use one of: ${keys.join(', ')}.`;
+    },
+  });
 }
 
 export function oneOf<const T extends readonly string[]>(choices: T) {

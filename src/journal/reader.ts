@@ -1,38 +1,60 @@
-import { closeSync, existsSync, openSync, readSync } from 'node:fs';
-import { StringDecoder } from 'node:string_decoder';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { JournalEntry } from '../kernel/events.ts';
 import { INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
-import { readIfPresent } from '../system/files.ts';
+import { LineCursor } from './line-cursor.ts';
 
-/** A journal's entries in order. Torn lines, and lines written twice after a full disk, are passed over. */
-export function readJournal(file: string): JournalEntry[] {
-  const entries: JournalEntry[] = [];
-  for (const line of (readIfPresent(file) ?? '').split('\n')) {
-    const entry = parseLine(line);
-    if (entry && entry.seq > (entries.at(-1)?.seq ?? 0)) entries.push(entry);
+const POLL_MS = 200;
+
+/** A place in a journal. Torn lines, and lines written twice after a full disk, are passed over. */
+class JournalCursor {
+  readonly #lines: LineCursor;
+  #seq = 0;
+  hasEnded = false;
+
+  constructor(file: string) {
+    this.#lines = new LineCursor(file);
   }
-  return entries;
+
+  *entries(): Generator<JournalEntry> {
+    for (const line of this.#lines.lines()) {
+      const entry = parseLine(line);
+      if (!entry || !(entry.seq > this.#seq)) continue;
+      this.#seq = entry.seq;
+      this.hasEnded ||= entry.type === 'run-ended';
+      yield entry;
+    }
+  }
+}
+
+/**
+ * Gives the entries so far and then, at each look, the new ones, which may be none. It ends with the run, or once
+ * `goesOn` is false. Each batch is read from the file as it is used, so use it up before asking for the next.
+ */
+export async function* followJournal(file: string, goesOn: () => boolean): AsyncGenerator<Iterable<JournalEntry>> {
+  const cursor = new JournalCursor(file);
+  for (;;) {
+    // Asked first, so that the last words of a run that dies now are still read.
+    const isLast = !goesOn();
+    yield cursor.entries();
+    if (isLast || cursor.hasEnded) return;
+    await sleep(POLL_MS);
+  }
+}
+
+export function readJournal(file: string): JournalEntry[] {
+  return [...new JournalCursor(file).entries()];
 }
 
 /** The header's line alone, however long the journal is. */
 export function readFirstEntry(file: string): JournalEntry | null {
-  if (!existsSync(file)) return null;
-  const descriptor = openSync(file, 'r');
-  try {
-    let text = '';
-    const decoder = new StringDecoder();
-    const chunk = Buffer.alloc(16_384);
-    for (let read = 1; read > 0 && !text.includes('\n', 1); text += decoder.write(chunk.subarray(0, read))) {
-      read = readSync(descriptor, chunk);
-    }
-    return parseLine(text.trimStart().split('\n', 1)[0] ?? '');
-  } finally {
-    closeSync(descriptor);
-  }
+  const [first = null] = new JournalCursor(file).entries();
+  return first;
 }
 
 export function replay(file: string): RunState {
-  return readJournal(file).reduce(reduce, INITIAL_STATE);
+  let state = INITIAL_STATE;
+  for (const entry of new JournalCursor(file).entries()) state = reduce(state, entry);
+  return state;
 }
 
 function parseLine(line: string): JournalEntry | null {

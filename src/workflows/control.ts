@@ -1,11 +1,18 @@
 import { fenced, paragraphs } from '../documents/wording.ts';
+import { EXIT } from '../errors.ts';
 import type { Journal } from '../kernel/events.ts';
 import type { Meter } from '../kernel/meter.ts';
 import type { Clock, Step, Workflow } from '../kernel/ports.ts';
-import { type Stop, stop } from '../kernel/stop.ts';
+import { exitCodeOf, type Stop, stop } from '../kernel/stop.ts';
 
 const STOPPED = stop('stopped', 'Stopped, as you asked.', 'Run the same command again to go on.');
 const NEVER = Number.MAX_SAFE_INTEGER;
+
+interface Steer {
+  text: string;
+  keep: boolean;
+  isHeard?: boolean;
+}
 
 /** What the user has asked of a run since it began. Each request is safe to repeat, and returns what to tell them. */
 export class Control {
@@ -15,8 +22,9 @@ export class Control {
   /** Present while paused, and aborted to resume. */
   #pause: AbortController | null = null;
   #stopping: 'after-task' | 'now' | null = null;
+  #blocked: Stop | null = null;
   #stepsInHand = 0;
-  #steers: { text: string; keep: boolean }[] = [];
+  #steers: Steer[] = [];
 
   constructor(journal: Journal, clock: Clock) {
     this.#journal = journal;
@@ -30,6 +38,19 @@ export class Control {
 
   get isPaused(): boolean {
     return this.#pause !== null;
+  }
+
+  get isStopping(): boolean {
+    return this.#stopping !== null;
+  }
+
+  get blocked(): Stop | null {
+    return this.#blocked;
+  }
+
+  /** Guidance that no brief has had. */
+  get unheard(): string[] {
+    return this.#steers.filter(({ isHeard }) => !isHeard).map(({ text }) => text);
   }
 
   pause(why: string | null = null): string {
@@ -60,6 +81,13 @@ export class Control {
       : 'Stopping after the task in hand. To stop at once: vralphy stop --now';
   }
 
+  /** Ends the run this way once the attempts in hand are over. Unlike a stop, it allows no retry. */
+  block(ending: Stop): void {
+    this.#blocked ??= ending;
+    this.#stopping ??= 'after-task';
+    if (this.#pause) this.resume();
+  }
+
   steer(text: string, keep: boolean): string {
     const same = this.#steers.find((steer) => steer.text === text);
     if (!same || (keep && !same.keep)) {
@@ -78,7 +106,9 @@ export class Control {
 
   /** A stop that was asked for and cut no work short is no interruption. */
   explain(ending: Stop): Stop {
-    return ending.reason === 'interrupted' && this.#stopping === 'after-task' && this.signal.aborted ? STOPPED : ending;
+    const wasAskedFor = ending.reason === 'interrupted' && this.#stopping === 'after-task' && this.signal.aborted;
+    if (wasAskedFor) return this.#blocked ?? STOPPED;
+    return exitCodeOf(ending) === EXIT.ok ? (this.#blocked ?? ending) : ending;
   }
 
   /** The workflow, as far as the user lets it go on. */
@@ -89,6 +119,7 @@ export class Control {
       outOfAttempts: (signal) => workflow.outOfAttempts(signal),
       next: async (signal) => {
         for (;;) {
+          if (this.#blocked) toRetry = undefined;
           if (this.#stopping && toRetry === undefined) return this.#stopped();
           const step = await workflow.next(signal);
           if (step.kind === 'stop') return step;
@@ -108,11 +139,11 @@ export class Control {
   #stopped(): Stop {
     // Other workers may be waiting out a limit.
     if (this.#stepsInHand === 0) this.#halt.abort();
-    return STOPPED;
+    return this.#blocked ?? STOPPED;
   }
 
   #steered(step: Step, onSettled: (hasFailed: boolean) => void): Step {
-    let given: { text: string; keep: boolean }[] = [];
+    let given: Steer[] = [];
     return {
       kind: 'step',
       task: step.task,
@@ -126,7 +157,7 @@ export class Control {
           return request;
         }
         given = this.#steers;
-        this.#steers = given.filter(({ keep }) => keep);
+        this.#steers = given.filter(({ keep }) => keep).map((steer) => ({ ...steer, isHeard: true }));
         if (given.length === 0) return request;
         const heading =
           '# From the owner\n\nThey are following the run, and have just sent this. Follow it where it applies.';
@@ -134,7 +165,8 @@ export class Control {
       },
       settle: async (outcome) => {
         // A call that the service refused has not delivered its brief.
-        if (outcome.kind === 'unfinished') this.#steers = [...new Set([...given, ...this.#steers])];
+        if (outcome.kind === 'unfinished')
+          this.#steers = [...new Map([...given, ...this.#steers].map((steer) => [steer.text, steer])).values()];
         await step.settle(outcome).finally(() => this.#stepsInHand--);
         onSettled(outcome.kind === 'failed');
       },

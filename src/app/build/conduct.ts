@@ -3,7 +3,6 @@ import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
 import type { Push } from '../../git/pusher.ts';
 import type { Limits } from '../../kernel/events.ts';
-import { runLoop } from '../../kernel/loop.ts';
 import { Meter } from '../../kernel/meter.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -126,9 +125,9 @@ async function work(
   meter.workers = posts.length;
   const loops = posts.map(({ station, landing, worker }) => async (signal: AbortSignal) => {
     try {
-      return await runLoop(
-        run.control.govern(build.workflowAt(station), meter),
-        { roster, meter, journal: station.journal, landing },
+      return await run.loop(
+        build.workflowAt(station),
+        { roster, meter, journal: station.journal, landing, worker },
         signal,
       );
     } finally {

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAncestor } from '../../git/history.ts';
-import { readJournal } from '../../journal/reader.ts';
+import { readFirstEntry, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import { followRun } from '../following.ts';
 import type { Loop, Loops } from './record.ts';
 import { runnerOf, survey } from './survey.ts';
 
@@ -15,24 +16,25 @@ export interface Happening {
   text: string;
 }
 
-/** The entries of all its runs. When following, they go on for as long as the loop runs. */
-export async function* entriesOf(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<JournalEntry> {
-  const given = new Map<string, number>();
+/** The entries of all its runs, in batches. When following, they go on for as long as the loop runs. */
+export async function* entriesOf(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<Iterable<JournalEntry>> {
+  const given = new Set<string>();
   for (;;) {
     const goesOn = follows && runnerOf(loops, loops.find(loop.id)) !== null;
-    for (const { id, journal } of listRuns(loops.folderOf(loop))) {
-      const entries = readJournal(journal);
-      yield* entries.slice(given.get(id));
-      given.set(id, entries.length);
+    // A run that has a folder but no first line yet is taken up at the next look.
+    for (const run of listRuns(loops.folderOf(loop))) {
+      if (given.has(run.id) || !readFirstEntry(run.journal)) continue;
+      given.add(run.id);
+      yield* followRun(run, follows);
     }
     if (!goesOn) return;
     await sleep(POLL_MS);
   }
 }
 
-export async function historyOf(loops: Loops, loop: Loop): Promise<Happening[]> {
+export function historyOf(loops: Loops, loop: Loop): Happening[] {
   const happenings: Happening[] = loop.events.map((event) => ({ ...event, task: null }));
-  for await (const entry of entriesOf(loops, loop, false)) {
+  for (const entry of listRuns(loops.folderOf(loop)).flatMap(({ journal }) => readJournal(journal))) {
     const found = happeningIn(entry);
     if (found) happenings.push({ at: entry.at, what: entry.type, task: null, ...found });
   }

@@ -1,7 +1,6 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
-import { EXIT } from '../../errors.ts';
-import { runLoop } from '../../kernel/loop.ts';
+import { EXIT, UserError } from '../../errors.ts';
 import { Meter } from '../../kernel/meter.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
@@ -9,7 +8,7 @@ import { type PlanningPorts, PlanWorkflow } from '../../workflows/plan.ts';
 import { type AgentContext, agentOf, NO_COMMANDS } from '../agent.ts';
 import type { Crew } from '../crew.ts';
 import { draftBeside, removeDrafts } from '../draft.ts';
-import { sortChanges } from '../run/changes.ts';
+import { sortChanges, unconfirmedObstacle } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
 import { checkingAt } from '../run/verifier.ts';
@@ -26,6 +25,9 @@ export async function conductPlanning(
   const { setup, run, checkpoint, userFiles } = site;
   const { before, passes, draftPath, request } = job;
   const changes = await sortChanges(site);
+  // Hooks run unconfined, so they must not come from a config that an agent may have written.
+  const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
+  if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
   const limits = limitsOf(setup, passes);
   const meter = new Meter(limits, systemClock);
   const context: AgentContext = {
@@ -61,8 +63,8 @@ export async function conductPlanning(
         isLanded: (id) => site.landed.has(id),
         auditTree: await treeAuditor(site),
       });
-      const ending = await runLoop(
-        run.control.govern(workflow, meter),
+      const ending = await run.loop(
+        workflow,
         { roster: rosterOf(crew, (member) => agentOf(member, setup, context), meter, run), meter, journal: run },
         setup.signal,
       );

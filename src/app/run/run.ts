@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
+import { gist } from '../../documents/wording.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { serveInbox } from '../../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { JournalWriter } from '../../journal/writer.ts';
 import type { Journal, JournalEntry, RunEvent, RunHeader } from '../../kernel/events.ts';
+import { type LoopPorts, runLoop } from '../../kernel/loop.ts';
+import type { Workflow } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { keepAwake } from '../../system/awake.ts';
 import { systemClock } from '../../system/clock.ts';
@@ -13,13 +16,15 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { startWatchdog } from '../../system/watchdog.ts';
 import { Control } from '../../workflows/control.ts';
+import { HELD_BACK } from '../../workflows/hooks.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
 import { repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import type { Message } from './messages.ts';
+import { type Reactions, reactionsTo } from './reactions.ts';
 
-/** A run's identity, journal and logs. Until `conduct` it leaves no trace, and its notices go straight to the user. */
+/** A run's identity, journal and logs. Outside `conduct` it leaves no trace, and its notices go straight to the user. */
 export class Run implements Journal {
   readonly id = newRunId();
   readonly folder: RunFolder;
@@ -30,6 +35,7 @@ export class Run implements Journal {
   readonly listeners: ((entry: JournalEntry) => void)[] = [];
   readonly #setup: Setup;
   #writer: JournalWriter | null = null;
+  #reactions: Reactions | null = null;
   #files = 0;
 
   constructor(setup: Setup) {
@@ -70,6 +76,8 @@ export class Run implements Journal {
   async conduct(header: Omit<RunHeader, 'runId' | 'process'>, work: () => Promise<Stop>): Promise<Stop> {
     const { redact, view, env } = this.#setup;
     createRun(repositoryOf(this.#setup).stateDir, this.id);
+    this.#reactions = reactionsTo(this, header, this.#setup);
+    if (this.#reactions) this.listeners.push(this.#reactions.observe);
     this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => {
       view.show(entry);
       for (const hear of this.listeners) hear(entry);
@@ -80,17 +88,30 @@ export class Run implements Journal {
     try {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...header, runId: this.id, process: ownIdentity() } });
-      const ending = this.control.explain(await work());
+      const ending = this.control.explain(await (this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work()));
+      for (const text of this.control.unheard)
+        this.record({ type: 'notice', level: 'warning', text: `No brief was left to carry this: ${gist(text, 200)}` });
       this.record({ type: 'run-ended', stop: ending });
       return ending;
     } catch (error) {
-      const fix = error instanceof UserError ? error.fix : undefined;
-      this.record({ type: 'run-ended', stop: stop('error', messageOf(error), fix) });
+      this.record({ type: 'run-ended', stop: endingOf(error) });
       throw error;
     } finally {
       inbox.close();
       awake.release();
       watchdog.stop();
+      this.#writer = null;
+      await this.#reactions?.close();
+    }
+  }
+
+  /** Runs a workflow as far as the user and their hooks let it go on. */
+  async loop(workflow: Workflow, ports: LoopPorts & { worker?: number }, signal: AbortSignal): Promise<Stop> {
+    const hooked = this.#reactions?.hooks?.around(workflow, ports.meter, ports.worker) ?? workflow;
+    const governed = this.control.govern(hooked, ports.meter);
+    for (;;) {
+      const ending = await runLoop(governed, ports, signal);
+      if (ending !== HELD_BACK) return ending;
     }
   }
 
@@ -112,4 +133,8 @@ export class Run implements Journal {
         );
     }
   }
+}
+
+function endingOf(error: unknown): Stop {
+  return stop('error', messageOf(error), error instanceof UserError ? error.fix : undefined);
 }

@@ -14,6 +14,11 @@ const LOGIN_RETRIES = 2;
 /** Codex sits out a Retry-After of any length without stating it. A long answer to the retry is just as silent. */
 const THROTTLED_SILENCE_MS = 300_000;
 
+/** The command as the agent wrote it. */
+export function commandOf(item: unknown): string {
+  return (textAt(item, 'command') ?? '').replace(SHELL_WRAPPER, '$2');
+}
+
 export class CodexDecoder extends Decoder {
   protected readEvent(event: unknown): Reading | null {
     const type = textAt(event, 'type');
@@ -68,7 +73,7 @@ export class CodexDecoder extends Decoder {
   }
 
   private readCommand(item: unknown, isRunning: boolean): Reading {
-    const command = (textAt(item, 'command') ?? '').replace(SHELL_WRAPPER, '$2');
+    const command = commandOf(item);
     if (isRunning) return { ...this.working(describeTool('bash', command)), startsCommand: true };
     const status = textAt(item, 'status');
     const neverRan = status === 'declined' || (status === 'failed' && valueAt(item, 'exit_code') === null);

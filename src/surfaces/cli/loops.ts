@@ -2,11 +2,11 @@ import { diffOf, entriesOf, historyOf } from '../../app/loops/read.ts';
 import { checkoutOf, loopsOf, type Survey, survey } from '../../app/loops/survey.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
-import { costOf, INITIAL_STATE, reduce } from '../../kernel/state.ts';
-import { coloursFor } from '../terminal/colours.ts';
+import { costOf } from '../../kernel/state.ts';
 import { dotted, moment } from '../terminal/format.ts';
-import { linesFor, progressText } from '../terminal/lines.ts';
+import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
+import { printEntries } from '../terminal/stream.ts';
 import type { Handler, Invoked } from './define.ts';
 
 const here = () => loopsOf({ cwd: process.cwd(), env: process.env });
@@ -30,19 +30,13 @@ export const listCommand: Handler = async ({ flags }) => {
 };
 
 export const logsCommand: Handler = async (invoked) => {
-  const { stdout } = process;
-  const look = { colours: coloursFor(stdout), columns: (stdout.isTTY && stdout.columns) || Number.POSITIVE_INFINITY };
-  let state = INITIAL_STATE;
-  for await (const entry of entriesOf(...named(invoked), invoked.flags.follow ?? false)) {
-    state = reduce(entry.type === 'run-started' ? INITIAL_STATE : state, entry);
-    for (const line of invoked.flags.json ? [JSON.stringify(entry)] : linesFor(entry, state, look))
-      stdout.write(`${line}\n`);
-  }
+  const { follow = false, json = false } = invoked.flags;
+  await printEntries(entriesOf(...named(invoked), follow), json);
   return EXIT.ok;
 };
 
-export const historyCommand: Handler = async (invoked) => {
-  const history = await historyOf(...named(invoked));
+export const historyCommand: Handler = (invoked) => {
+  const history = historyOf(...named(invoked));
   const rows = history.map(({ at, what, task, text }) => [moment(at, Date.now()), what, task ?? '', text]);
   if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: new Date(one.at).toISOString() })) });
   else say('result', table(rows) || 'Nothing has happened yet.');

@@ -96,6 +96,8 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
         ...line('planned', 'green', `pass ${entry.pass}: ${planSummary(entry)}`),
         ...planChanges(entry, look).map(indented),
       ];
+    case 'hook-finished':
+      return entry.failure ? line('hook', 'yellow', `${entry.point} "${entry.name}" failed: ${entry.failure}`) : [];
     case 'paused':
       return line('paused', 'yellow', `${entry.why ? `${entry.why} ` : ''}To go on: vralphy resume`);
     case 'resumed':

@@ -1,49 +1,125 @@
 import { createLogUpdate } from 'log-update';
-import type { View } from '../../app/session.ts';
+import type { Controls, View } from '../../app/session.ts';
+import { type Excerpt, Transcripts } from '../../app/transcripts.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { coloursFor } from './colours.ts';
 import { footerLines } from './footer.ts';
-import { timeOfDay } from './format.ts';
+import { dotted, timeOfDay } from './format.ts';
+import { Keyboard } from './keyboard.ts';
 import { linesFor } from './lines.ts';
 import { say } from './say.ts';
+import { transcriptLines } from './transcript.ts';
 import { columnsOf, fitted } from './width.ts';
 
 const REDRAW_MS = 250;
 const HEARTBEAT_MS = 60_000;
+/** Printing holds up the run, so of a flood only the newest part is shown. */
+const MOST_EXCERPTS_AT_ONCE = 100;
+
+/** The journal's lines on stdout, and nothing else there. */
+export function jsonView(): View {
+  return {
+    show: (entry) => void process.stdout.write(`${JSON.stringify(entry)}\n`),
+    say: (level, text) => say(level === 'result' ? 'note' : level, text),
+  };
+}
 
 /** Permanent lines in the scrollback, under them a live footer on a terminal or a heartbeat in a pipe. */
 export function runView(): View {
-  const { stdout, stderr } = process;
-  const footer = stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(stderr, { showCursor: true }) : null;
-  let state = INITIAL_STATE;
-  let timer: NodeJS.Timeout | undefined;
-
-  function drawLive(): void {
-    const now = Date.now();
-    const columns = footer ? columnsOf(stderr) - 1 : 200;
-    const lines = footerLines(state, now, columns);
-    if (footer) footer(coloursFor(stderr).dim(['──', ...lines.map((line) => fitted(line, columns))].join('\n')));
-    else stderr.write(`${timeOfDay(now)} working  ${lines.join(' · ')}\n`);
-  }
-
-  function show(entry: JournalEntry): void {
-    state = reduce(entry.type === 'run-started' ? INITIAL_STATE : state, entry);
-    if (entry.type === 'run-started') timer = setInterval(drawLive, footer ? REDRAW_MS : HEARTBEAT_MS).unref();
-    if (entry.type === 'run-ended') clearInterval(timer);
-    const stream = entry.type === 'notice' || entry.type === 'waiting' ? stderr : stdout;
-    const lines = linesFor(entry, state, { colours: coloursFor(stream), columns: columnsOf(stream) });
-    if (lines.length === 0) return;
-    footer?.clear();
-    stream.write(`${lines.join('\n')}\n`);
-    if (footer && entry.type !== 'run-ended') drawLive();
-  }
-
+  const view = new RunView();
   return {
-    show,
-    say(level, text) {
-      footer?.clear();
-      say(level, text);
-    },
+    show: (entry) => view.show(entry),
+    say: (level, text) => view.say(level, text),
+    offer: (controls) => view.offer(controls),
   };
+}
+
+class RunView implements View {
+  readonly #footer =
+    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr, { showCursor: true }) : null;
+  readonly #transcripts = new Transcripts(() => this.#showsOutput);
+  #state = INITIAL_STATE;
+  #timer: NodeJS.Timeout | undefined;
+  #keyboard: Keyboard | null = null;
+  #showsOutput = false;
+
+  say(...words: Parameters<View['say']>): void {
+    this.#footer?.clear();
+    say(...words);
+  }
+
+  offer(controls: Controls): void {
+    if (!this.#footer || !Keyboard.isAvailable) return;
+    this.#keyboard = new Keyboard(
+      (key) => this.#press(key, controls),
+      () => this.#footer?.clear(),
+    );
+  }
+
+  show(entry: JournalEntry): void {
+    this.#state = reduce(entry.type === 'run-started' ? INITIAL_STATE : this.#state, entry);
+    if (entry.type === 'run-started')
+      this.#timer = setInterval(() => this.#refresh(), this.#footer ? REDRAW_MS : HEARTBEAT_MS).unref();
+    if (entry.type === 'run-ended') {
+      clearInterval(this.#timer);
+      this.#keyboard?.close();
+    }
+    if (this.#keyboard) this.#printOutput(this.#transcripts.take(entry));
+    const stream = entry.type === 'notice' || entry.type === 'waiting' ? process.stderr : process.stdout;
+    this.#print(stream, linesFor(entry, this.#state, { colours: coloursFor(stream), columns: columnsOf(stream) }));
+  }
+
+  #press(key: string, controls: Controls): void {
+    if (key === 'p') controls[this.#state.isPaused ? 'resume' : 'pause']();
+    if (key === 's') controls.stop();
+    if (key === 'o') this.#showsOutput = !this.#showsOutput;
+    this.#refresh();
+  }
+
+  #refresh(): void {
+    this.#printOutput(this.#transcripts.news());
+    this.#drawLive();
+  }
+
+  #printOutput(excerpts: Iterable<Excerpt>): void {
+    const newest: Excerpt[] = [];
+    let leftOut = 0;
+    for (const excerpt of excerpts) {
+      if (newest.push(excerpt) <= MOST_EXCERPTS_AT_ONCE) continue;
+      newest.splice(newest[0]?.kind === 'heading' ? 1 : 0, 1);
+      leftOut++;
+    }
+    const lines = newest.flatMap((excerpt) => transcriptLines(excerpt, coloursFor(process.stderr)));
+    this.#print(process.stderr, leftOut > 0 ? ['(only the newest output; vralphy logs has more)', ...lines] : lines);
+  }
+
+  #print(stream: NodeJS.WriteStream, lines: string[]): void {
+    if (lines.length === 0) return;
+    this.#footer?.clear();
+    stream.write(`${lines.join('\n')}\n`);
+    if (this.#footer && !this.#state.stop) this.#drawLive();
+  }
+
+  #drawLive(): void {
+    const { stderr } = process;
+    // In the background, a footer would be drawn over the shell's prompt.
+    if (this.#keyboard && !this.#keyboard.isHeld) return;
+    const now = Date.now();
+    const columns = this.#footer ? columnsOf(stderr) - 1 : 200;
+    const lines = footerLines(this.#state, now, columns);
+    if (!this.#footer) return void stderr.write(`${timeOfDay(now)} working  ${lines.join(' · ')}\n`);
+    const rule = this.#keyboard ? `── ${this.#hint()}` : '──';
+    this.#footer(coloursFor(stderr).dim([rule, ...lines].map((line) => fitted(line, columns)).join('\n')));
+  }
+
+  #hint(): string {
+    const { isPaused, isStopping } = this.#state;
+    return dotted(
+      !isStopping && `p ${isPaused ? 'resume' : 'pause'}`,
+      !isStopping && 's stop after the task',
+      `o ${this.#showsOutput ? 'hide' : 'show'} output`,
+      'Ctrl+C stop now',
+    );
+  }
 }

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { splitLines } from './lines.ts';
+import { openOverflow } from './overflow.ts';
 import { Tail } from './tail.ts';
 
 const HALF_BYTES = 5 * 1024 * 1024;
@@ -16,7 +17,9 @@ export interface Log {
 export function openLog(path: string, redact: (text: string) => string): Log {
   let file: number | undefined;
   let headBytes = 0;
+  let writtenBytes = 0;
   let tail: Tail | undefined;
+  let overflow: ReturnType<typeof openOverflow> | undefined;
   bestEffort(() => {
     mkdirSync(dirname(path), { recursive: true });
     file = openSync(path, 'w', 0o600);
@@ -26,7 +29,9 @@ export function openLog(path: string, redact: (text: string) => string): Log {
     const text = block.toString();
     const redacted = redact(text);
     // Bytes that are not UTF-8 would take three times the room as text.
-    bestEffort(() => file !== undefined && writeFileSync(file, redacted === text ? block : redacted));
+    const bytes = redacted === text ? block : Buffer.from(redacted);
+    writtenBytes += bytes.length;
+    bestEffort(() => file !== undefined && writeFileSync(file, bytes));
   }
 
   function appendTail({ kept, dropped }: ReturnType<Tail['read']>): void {
@@ -40,10 +45,12 @@ export function openLog(path: string, redact: (text: string) => string): Log {
   return {
     write(block) {
       headBytes += block.length;
-      if (headBytes <= HALF_BYTES) append(block);
-      else (tail ??= new Tail(HALF_BYTES)).write(block);
+      if (headBytes <= HALF_BYTES) return append(block);
+      (tail ??= new Tail(HALF_BYTES)).write(block);
+      (overflow ??= openOverflow(path, writtenBytes, redact)).write(block);
     },
     close() {
+      overflow?.close();
       if (tail) appendTail(tail.read());
       bestEffort(() => file !== undefined && closeSync(file));
     },

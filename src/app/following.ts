@@ -1,0 +1,45 @@
+import { UserError } from '../errors.ts';
+import { followJournal, readJournal } from '../journal/reader.ts';
+import type { RunFolder } from '../journal/runs.ts';
+import type { JournalEntry, TaskRef } from '../kernel/events.ts';
+import { allRuns, findRun, isLive } from './runs.ts';
+import type { Session } from './session.ts';
+import { type Excerpt, Transcripts } from './transcripts.ts';
+
+/** A run's entries in batches. When following, they go on until the run ends or dies, or the signal aborts. */
+export function followRun(run: RunFolder, follows: boolean, signal?: AbortSignal) {
+  return followJournal(run.journal, () => follows && !signal?.aborted && isLive(run));
+}
+
+/** The transcripts of a run, or of one task in it, in batches. */
+export async function* followLogs(
+  where: Pick<Session, 'cwd' | 'env'>,
+  { runName, taskId, follows }: { runName?: string; taskId?: string; follows: boolean },
+): AsyncGenerator<Iterable<Excerpt>> {
+  const run = taskId === undefined ? findRun(where, runName) : runWith(where, taskId, runName, follows);
+  const transcripts = new Transcripts(({ task }) => taskId === undefined || isNamed(task, taskId));
+  function* excerptsOf(entries: Iterable<JournalEntry>) {
+    for (const entry of entries) yield* transcripts.take(entry);
+    yield* transcripts.news();
+  }
+  for await (const entries of followRun(run, follows)) yield excerptsOf(entries);
+  yield transcripts.news({ isLast: true });
+}
+
+/** The newest run that has tried the task or, when following, a live one that may yet. */
+function runWith(where: Pick<Session, 'cwd' | 'env'>, id: string, name: string | undefined, follows: boolean) {
+  const hasTried = ({ journal }: RunFolder) =>
+    readJournal(journal).some((entry) => entry.type === 'attempt-started' && isNamed(entry.task, id));
+  const runs = name === undefined ? allRuns(where) : [findRun(where, name)];
+  const live = follows ? runs.filter(isLive) : [];
+  const run = live.findLast(hasTried) ?? live.at(-1) ?? runs.findLast(hasTried);
+  if (run) return run;
+  throw new UserError(
+    name === undefined ? `No run has tried a task "${id}".` : `That run has not tried a task "${id}".`,
+    'vralphy tasks lists the ids. To name a run, use --run.',
+  );
+}
+
+function isNamed(task: TaskRef | null, id: string): boolean {
+  return task?.id.toLowerCase() === id.toLowerCase();
+}

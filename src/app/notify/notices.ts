@@ -1,0 +1,62 @@
+import { counted, gist, listed } from '../../documents/wording.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import { costOf, type RunState } from '../../kernel/state.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+
+/** A shorter wait is a retry, which is over before anybody could act. */
+const LONG_WAIT_MS = 3 * 60_000;
+
+export interface Notification {
+  event: 'verdict' | 'question' | 'waiting' | 'suspended';
+  headline: string;
+  /** Short enough for every channel. */
+  text: string;
+  /** For a program that receives it. */
+  details: object;
+}
+
+/** What is worth telling a user who is away. `questions` counts those that are open in the plan. */
+export function notificationFor(entry: JournalEntry, state: RunState, questions: () => number): Notification | null {
+  switch (entry.type) {
+    case 'parked': {
+      if (entry.cause !== 'question') return null;
+      const { task, reason: question, holdsUp } = entry;
+      const command = `vralphy tasks answer ${task.id} "..."`;
+      const held = holdsUp.length > 0 ? `\nIt holds up ${listed(holdsUp)}.` : '';
+      const text = `${task.id} ${gist(task.title, 100)}\n${gist(question, 600)}${held}\nTo answer: ${command}`;
+      return { event: 'question', headline: `${task.id} has a question`, text, details: { task, question, command } };
+    }
+    case 'waiting': {
+      const { until, at, why } = entry;
+      if (until - at < LONG_WAIT_MS) return null;
+      const text = `${gist(why, 300)}\nThe run goes on by itself at ${new Date(until).toString().slice(0, 21)}.`;
+      return { event: 'waiting', headline: 'waiting', text, details: { until } };
+    }
+    case 'paused':
+      if (entry.why === null) return null;
+      return { event: 'suspended', headline: 'paused', text: `${entry.why}\nTo go on: vralphy resume`, details: {} };
+    case 'run-ended':
+      return verdict(entry.stop, state, questions());
+    default:
+      return null;
+  }
+}
+
+function verdict(stop: Stop, { header, landed, unchecked, tasks, spent }: RunState, questions: number): Notification {
+  const costUsd = costOf(spent);
+  const verified = landed - unchecked;
+  const facts = [
+    header?.workflow === 'build' && `${verified} verified`,
+    unchecked > 0 && `${unchecked} unchecked`,
+    tasks.blocked > 0 && `${tasks.blocked} parked`,
+    `${tasks.open} left`,
+    counted(questions, 'question'),
+    spent.calls > 0 && (costUsd === null ? 'cost unknown' : `$${costUsd.toFixed(2)}`),
+  ];
+  return {
+    event: 'verdict',
+    headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,
+    text: `${facts.filter(Boolean).join(', ')}\n${gist(stop.message, 600)}`,
+    details: { reason: stop.reason, exitCode: exitCodeOf(stop), verified, tasks, questions, costUsd },
+  };
+}

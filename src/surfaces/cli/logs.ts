@@ -1,0 +1,28 @@
+import { followLogs, followRun } from '../../app/following.ts';
+import { findRun } from '../../app/runs.ts';
+import { EXIT } from '../../errors.ts';
+import { coloursFor } from '../terminal/colours.ts';
+import { say } from '../terminal/say.ts';
+import { printBatches, printEntries } from '../terminal/stream.ts';
+import { transcriptLines } from '../terminal/transcript.ts';
+import type { Handler } from './define.ts';
+
+const here = () => ({ cwd: process.cwd(), env: process.env });
+
+export const eventsCommand: Handler = async ({ args, flags }) => {
+  await printEntries(followRun(findRun(here(), args[0]), flags.follow ?? false), flags.json ?? false);
+  return EXIT.ok;
+};
+
+export const logsCommand: Handler = async ({ args, flags }) => {
+  const colours = coloursFor(process.stdout);
+  let isEmpty = true;
+  const batches = followLogs(here(), { runName: flags.run, taskId: args[0], follows: flags.follow ?? false });
+  await printBatches(batches, (excerpt) => {
+    const lines = transcriptLines(excerpt, colours).slice(isEmpty ? 1 : 0);
+    isEmpty = false;
+    return lines;
+  });
+  if (isEmpty) say('note', 'No engine, check or hook has run. To see what happened: vralphy events');
+  return EXIT.ok;
+};

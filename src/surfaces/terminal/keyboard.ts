@@ -1,0 +1,70 @@
+import { isInForeground } from '../../app/detach.ts';
+
+const LOOK_MS = 500;
+/** A terminal in raw mode no longer turns these into signals. */
+const SIGNAL_KEYS = { '\x03': 'SIGINT', '\x1a': 'SIGTSTP', '\x1c': 'SIGQUIT' } as const;
+
+/** Reads single keys while this process is the terminal's foreground job, and leaves the terminal alone otherwise. */
+export class Keyboard {
+  readonly #onKey: (key: string) => void;
+  readonly #onLeave: () => void;
+  readonly #timer: NodeJS.Timeout;
+  isHeld = false;
+
+  /** With a pipe on any side, another program may be reading the terminal. */
+  static get isAvailable(): boolean {
+    return process.platform !== 'win32' && process.stdout.isTTY && process.stderr.isTTY && process.stdin.isTTY;
+  }
+
+  /** `onLeave` is called before the terminal goes back to the shell. */
+  constructor(onKey: (key: string) => void, onLeave: () => void) {
+    this.#onKey = onKey;
+    this.#onLeave = onLeave;
+    // A terminal that has closed fails every call, and the run must end in good order all the same.
+    process.stdin.on('error', () => {});
+    process.on('SIGCONT', this.#letGo);
+    // No signal tells a running job that it has been brought to the foreground.
+    this.#timer = setInterval(() => this.#hold(), LOOK_MS).unref();
+    this.#hold();
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    process.off('SIGCONT', this.#letGo);
+    this.#letGo();
+  }
+
+  #hold(): void {
+    if (this.isHeld || !isInForeground()) return;
+    this.isHeld = true;
+    // Node skips a change to the mode that it believes is set, and the shell may have set another.
+    process.stdin.setRawMode(false).setRawMode(true).on('data', this.#read).resume();
+    process.on('SIGTSTP', this.#suspend);
+  }
+
+  readonly #letGo = (): void => {
+    if (!this.isHeld) return;
+    this.isHeld = false;
+    process.off('SIGTSTP', this.#suspend);
+    process.stdin.off('data', this.#read).pause();
+    if (isInForeground()) process.stdin.setRawMode(false);
+  };
+
+  readonly #suspend = (): void => this.#raise('SIGTSTP', process.pid);
+
+  readonly #read = (chunk: Buffer | string): void => {
+    const typed = chunk.toString();
+    const [, signal] = Object.entries(SIGNAL_KEYS).find(([key]) => typed.includes(key)) ?? [];
+    // As from the terminal, it goes to the whole job, so that a script around vralphy gets it too.
+    if (signal) this.#raise(signal, 0);
+    // More than one character at a time is pasted text, or an arrow key.
+    else if (typed.length === 1) this.#onKey(typed.toLowerCase());
+  };
+
+  #raise(signal: NodeJS.Signals, target: number): void {
+    this.#onLeave();
+    if (signal === 'SIGTSTP') this.#letGo();
+    else this.close();
+    process.kill(target, signal);
+  }
+}

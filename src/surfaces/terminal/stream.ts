@@ -1,0 +1,39 @@
+import type { JournalEntry } from '../../kernel/events.ts';
+import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
+import { coloursFor } from './colours.ts';
+import { linesFor } from './lines.ts';
+import { columnsOf } from './width.ts';
+
+const BLOCK_CHARS = 32 * 1024;
+
+/** Prints batches no faster than they are read, and stops when the reader has gone, as `head` does. */
+export async function printBatches<Item>(
+  batches: AsyncIterable<Iterable<Item>>,
+  linesOf: (item: Item) => readonly string[],
+): Promise<void> {
+  for await (const batch of batches) {
+    let block = '';
+    for (const item of batch) {
+      for (const line of linesOf(item)) block += `${line}\n`;
+      if (block.length < BLOCK_CHARS) continue;
+      if (!(await written(block))) return;
+      block = '';
+    }
+    if (block && !(await written(block))) return;
+  }
+}
+
+/** Entries as the journal has them, or as the run showed them. */
+export function printEntries(batches: AsyncIterable<Iterable<JournalEntry>>, asJson: boolean): Promise<void> {
+  const look = { colours: coloursFor(process.stdout), columns: columnsOf(process.stdout) };
+  let state = INITIAL_STATE;
+  return printBatches(batches, (entry) => {
+    if (asJson) return [JSON.stringify(entry)];
+    state = reduce(entry.type === 'run-started' ? INITIAL_STATE : state, entry);
+    return linesFor(entry, state, look);
+  });
+}
+
+function written(text: string): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+}

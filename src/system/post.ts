@@ -1,0 +1,32 @@
+import { capture } from './capture.ts';
+import type { Environment } from './command.ts';
+
+export interface Post {
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+const TIMEOUT_MS = 10_000;
+
+// It prints a status or an error's code, since an error's message may quote the URL.
+const SENDER = `
+const fs = require('node:fs');
+const { url, headers, body } = JSON.parse(fs.readFileSync(0, 'utf8'));
+const end = (answer) => { fs.writeSync(1, String(answer)); process.exit(); };
+process.on('uncaughtException', (error) => end(error.code ?? 'the request failed'));
+setTimeout(end, ${TIMEOUT_MS}, 'no answer');
+require(new URL(url).protocol.slice(0, -1))
+  .request(url, { method: 'POST', headers }, (response) => end(response.statusCode))
+  .end(body);`;
+
+/**
+ * Sends a request to a secret URL, and resolves to what went wrong, or `null`. A process of its own does it, because
+ * a name lookup cannot be cancelled, and one that hangs would keep this process from exiting.
+ */
+export async function post(request: Post, env: Environment, signal: AbortSignal): Promise<string | null> {
+  const command = { file: process.execPath, args: ['--input-type=commonjs', '-e', SENDER], cwd: '/', env };
+  const { stdout: answer } = await capture(command, { input: JSON.stringify(request), signal });
+  if (/^2\d\d$/.test(answer)) return null;
+  return /^\d+$/.test(answer) ? `status ${answer}` : answer || 'no answer';
+}
