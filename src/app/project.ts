@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
 import { UserError } from '../errors.ts';
 import { locateRepository, type Repository } from '../git/locate.ts';
+import type { Environment } from '../system/command.ts';
 
 export interface Project {
   root: string;
@@ -51,4 +54,16 @@ export function projectAt(root: string): Project {
 export function repositoryOf({ root, repository }: Project): ProjectRepository {
   if (repository) return repository;
   throw new UserError(`${root} is not in a git repository.`, 'Run git init there, and commit your files.');
+}
+
+/** vralphy's own folder for what belongs in no project. */
+export function stateHome(env: Environment): string {
+  return join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'vralphy');
+}
+
+/** Where a project's runs are kept. A folder with no git has no place of its own that an agent cannot clean out. */
+export function stateDirOf({ root, repository }: Project, env: Environment): string {
+  if (repository) return repository.stateDir;
+  const digest = createHash('sha1').update(root).digest('hex').slice(0, 12);
+  return join(stateHome(env), 'folders', `${basename(root).slice(0, 40)}-${digest}`);
 }

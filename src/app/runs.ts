@@ -6,7 +6,7 @@ import { listRuns, type RunFolder } from '../journal/runs.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
 import { Loops } from './loops/record.ts';
-import { findProject, repositoryOf } from './project.ts';
+import { findProject, stateDirOf } from './project.ts';
 import type { Message } from './run/messages.ts';
 import type { Session } from './session.ts';
 
@@ -14,7 +14,9 @@ type Whereabouts = Pick<Session, 'cwd' | 'env'>;
 
 /** This checkout's runs and those of the project's loops, oldest first. */
 export function allRuns({ cwd, env }: Whereabouts): RunFolder[] {
-  const repository = repositoryOf(findProject(cwd));
+  const project = findProject(cwd);
+  const { repository } = project;
+  if (!repository) return listRuns(stateDirOf(project, env));
   const loops = new Loops(repository, env);
   const runs = [...loops.all().map((loop) => loops.folderOf(loop)), repository.stateDir].flatMap(listRuns);
   return [...new Map(runs.map((run) => [run.id, run])).values()].sort((a, b) => (a.id < b.id ? -1 : 1));
@@ -39,8 +41,8 @@ export function findRun(where: Whereabouts, name?: string): RunFolder {
 }
 
 /** The live run in this checkout, if there is one. */
-export function liveRunHere({ cwd }: Whereabouts): RunFolder | undefined {
-  return listRuns(repositoryOf(findProject(cwd)).stateDir)
+export function liveRunHere({ cwd, env }: Whereabouts): RunFolder | undefined {
+  return listRuns(stateDirOf(findProject(cwd), env))
     .slice(-1)
     .find(isLive);
 }

@@ -3,9 +3,10 @@ import { loadCheckpoint } from '../journal/checkpoint.ts';
 import { replay } from '../journal/reader.ts';
 import { listRuns } from '../journal/runs.ts';
 import type { RunState } from '../kernel/state.ts';
+import type { Environment } from '../system/command.ts';
 import { isAlive } from '../system/identity.ts';
 import { readPlan, requirePlan } from './plan-on-disk.ts';
-import { findProject, type Project } from './project.ts';
+import { findProject, type Project, stateDirOf } from './project.ts';
 import { withoutUnverifiedTicks } from './unverified-ticks.ts';
 
 export { countTasks } from '../workflows/task-counts.ts';
@@ -24,9 +25,9 @@ export interface Standing {
 }
 
 /** The plan and the last run, read without git or the config. */
-export function standing(cwd: string): Standing {
+export function standing(cwd: string, env: Environment = process.env): Standing {
   const project = findProject(cwd);
-  const run = lastRun(project);
+  const run = lastRun(project, env);
   return { plan: verifiedPlan(project, { mayBeAbsent: true }), run };
 }
 
@@ -38,8 +39,8 @@ export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = fals
   return withoutUnverifiedTicks(readPlan(root) ?? before, before);
 }
 
-function lastRun({ repository }: Project): LastRun | null {
-  const run = repository && listRuns(repository.stateDir).at(-1);
+function lastRun(project: Project, env: Environment): LastRun | null {
+  const run = listRuns(stateDirOf(project, env)).at(-1);
   if (!run) return null;
   const journal = replay(run.journal);
   const isLive = journal.header !== null && isAlive(journal.header.process);

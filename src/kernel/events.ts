@@ -8,6 +8,11 @@ export interface TaskRef {
   title: string;
 }
 
+export interface CommitRef {
+  id: string;
+  subject: string;
+}
+
 export interface TaskCounts {
   open: number;
   done: number;
@@ -43,6 +48,8 @@ export interface RunHeader {
   push: boolean;
   /** Absent unless the run is parallel. */
   workers?: number;
+  /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */
+  free?: { subject: string; heartbeatMs?: number };
 }
 
 export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' | 'skipped';
@@ -60,7 +67,7 @@ type Happening =
   | { type: 'progress'; tasks: TaskCounts }
   | { type: 'baseline'; failing: string[]; tests: number | null; durationMs: number }
   | { type: 'accepted-failures'; names: string[] }
-  /** `mending` is what was wrong with the work that it starts from. */
+  /** `mending` is what was wrong with the work that it starts from. `of` is 0 for no limit. */
   | { type: 'attempt-started'; task: TaskRef | null; attempt: number; of: number; mending?: Fault }
   | { type: 'agent-started'; role: string; agent: string; log: string }
   | { type: 'activity'; text: string }
@@ -79,6 +86,10 @@ type Happening =
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
   | { type: 'rejected'; task: TaskRef | null; attempt: number; of: number; reason: string; fault?: Fault }
   | { type: 'parked'; task: TaskRef; cause: ParkCause; reason: string; ref: string | null; holdsUp: string[] }
+  /** Ends an attempt that has no task. `commits` are those that it brought, oldest first. */
+  | { type: 'iterated'; iteration: number; role: string; failure: string | null; commits: CommitRef[] }
+  /** Work of earlier iterations that vralphy has committed. */
+  | { type: 'committed'; commit: CommitRef }
   | { type: 'suspended'; task: TaskRef; files: string[] }
   | {
       type: 'planned';

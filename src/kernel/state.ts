@@ -46,6 +46,7 @@ export interface RunState {
   failing: string[] | null;
   landed: number;
   unchecked: number;
+  iterations: { ended: number; failed: number; commits: number };
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
   questions: { task: TaskRef; text: string }[];
   stop: Stop | null;
@@ -70,6 +71,7 @@ export const INITIAL_STATE: RunState = {
   failing: null,
   landed: 0,
   unchecked: 0,
+  iterations: { ended: 0, failed: 0, commits: 0 },
   parked: [],
   questions: [],
   stop: null,
@@ -134,6 +136,13 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       const unchecked = state.unchecked + (entry.checked ? 0 : 1);
       return { landed: state.landed + 1, unchecked, failing: entry.checked ? [] : null };
     }
+    case 'iterated': {
+      const { ended, failed, commits } = state.iterations;
+      const now = { failed: failed + Number(entry.failure !== null), commits: commits + entry.commits.length };
+      return { iterations: { ended: ended + 1, ...now } };
+    }
+    case 'committed':
+      return { iterations: { ...state.iterations, commits: state.iterations.commits + 1 } };
     case 'attempt-started':
       return { parked: state.parked.filter(({ task }) => task.id !== entry.task?.id) };
     case 'edited':
@@ -170,6 +179,7 @@ function workAfter(entry: JournalEntry, state: RunState): Work | undefined {
     case 'rejected':
     case 'suspended':
     case 'planned':
+    case 'iterated':
       return { ...work, inProgress: false };
     default:
       return work;

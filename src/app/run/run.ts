@@ -18,7 +18,7 @@ import { startWatchdog } from '../../system/watchdog.ts';
 import { Control } from '../../workflows/control.ts';
 import { HELD_BACK } from '../../workflows/hooks.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
-import { repositoryOf } from '../project.ts';
+import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import type { Message } from './messages.ts';
@@ -40,7 +40,7 @@ export class Run implements Journal {
 
   constructor(setup: Setup) {
     this.#setup = setup;
-    this.folder = runFolder(repositoryOf(setup).stateDir, this.id);
+    this.folder = runFolder(stateDirOf(setup, setup.env), this.id);
   }
 
   record(event: RunEvent): void {
@@ -75,7 +75,7 @@ export class Run implements Journal {
   /** Runs `work` between the journal's first and last lines, awake and watched. */
   async conduct(header: Omit<RunHeader, 'runId' | 'process'>, work: () => Promise<Stop>): Promise<Stop> {
     const { redact, view, env } = this.#setup;
-    createRun(repositoryOf(this.#setup).stateDir, this.id);
+    createRun(stateDirOf(this.#setup, env), this.id);
     this.#reactions = reactionsTo(this, header, this.#setup);
     if (this.#reactions) this.listeners.push(this.#reactions.observe);
     this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => {

@@ -10,7 +10,7 @@ import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import type { Command, Environment } from '../../system/command.ts';
 import { acquireLock } from '../../system/lock.ts';
-import { type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
+import { type ProjectRepository, projectAt, repositoryOf, stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { Run } from './run.ts';
 
@@ -88,7 +88,7 @@ function assemble(
 /** Does `work` as the only run in this checkout. */
 export async function holdingCheckout<Result>(setup: Setup, work: () => Promise<Result>): Promise<Result> {
   if (setup.flags.dryRun) return work();
-  const lock = await acquireLock(repositoryOf(setup).lockDir);
+  const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
   if ('heldBy' in lock) {
     throw new UserError(
       `Another vralphy run (process ${lock.heldBy}) holds this checkout.`,

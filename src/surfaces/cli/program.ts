@@ -4,12 +4,13 @@ import { defineFollow } from './commands/follow.ts';
 import { defineCi, defineLoops } from './commands/loops.ts';
 import { defineMethod } from './commands/method.ts';
 import { defineReview } from './commands/review.ts';
+import { defineRun } from './commands/run.ts';
 import { defineSetUp } from './commands/set-up.ts';
 import { defineSteer } from './commands/steer.ts';
 import type { Define, Handler, Invoked } from './define.ts';
 
 const GROUPS = {
-  'The method:': [defineMethod],
+  'The method:': [defineMethod, defineRun],
   'Follow:': [defineFollow, defineReview],
   'Steer:': [defineSteer, defineLoops],
   'Set up:': [defineSetUp, defineCi],

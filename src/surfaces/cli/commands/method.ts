@@ -41,7 +41,7 @@ export function defineMethod(program: Command, define: Define): void {
     .option('--detach', 'go on in the background, even if the terminal closes');
 }
 
-function withLimits(command: Command): Command {
+export function withLimits(command: Command): Command {
   return command
     .option('--budget <dollars>', 'stop once this much is spent')
     .option('--max-tokens <count>', 'stop once this many are used, such as 2m')
