@@ -25,7 +25,7 @@ function explorerFor(root: string) {
   const loader: Loader = (path, text) => parseConfig(text, shownPath(root, path));
   const loaders = Object.fromEntries([...Object.keys(defaultLoaders), 'default'].map((kind) => [kind, loader]));
   const before = process.cwd();
-  process.chdir(packagePath('bin'));
+  process.chdir(packagePath('templates'));
   try {
     return cosmiconfigSync('vralphy', { searchPlaces: PLACES, ignoreEmptySearchPlaces: false, loaders });
   } finally {
