@@ -14,7 +14,7 @@ export function guideBrief({
 }): string {
   return paragraphs(
     "# Write this project's guide",
-    `Agents that start with no memory will build this project one task at a time, and each gets the guide with its task. Study the project: its manifests, CI files, README, tests and layout. Then write the guide to \`${file}\`, in Markdown and in at most ${MOST_GUIDE_LINES} lines. You can read and search, and write that one file; you cannot run anything.`,
+    `Agents that start with no memory will build this project one task at a time, and each gets the guide with its task. Study the project: its manifests, CI files, README, tests and layout. Then write the guide to \`${file}\`, in Markdown and in at most ${MOST_GUIDE_LINES} lines. You can read and search, and write that one file; you cannot build or run the project.`,
     `Say how to set the project up, how to run all tests and a single one, how to lint and build, which services or variables that needs, and the conventions and traps that a newcomer would get wrong. Every line is paid for with every task, so leave out what a glance at the repository shows: no tour of the folders, no list of features, no general advice. Give only commands that you found in the project's files. Twenty true lines are better than sixty, and an empty project needs three.`,
     checks.length > 0 &&
       `These commands were detected, and will be run after every task:\n${fenced(checks.join('\n'))}`,

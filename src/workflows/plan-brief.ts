@@ -36,11 +36,11 @@ export function planBrief(brief: PlanBrief): string {
   return paragraphs(
     brief.prompt,
     '# The plan file',
-    `Edit \`${brief.planFile}\`, and no other file. You can read and search, but not run anything. A program reads the plan, so write each task like this, under a heading for its feature:`,
+    `Edit \`${brief.planFile}\`, and no other file. You can read and search, but not build or run the project. A program reads the plan, so write each task like this, under a heading for its feature:`,
     fenced(EXAMPLE_TASK),
-    `- Tasks are built from the top down. An id stays with its task for good; number new tasks from T${brief.nextId}.
+    `- Of the tasks that are ready, those higher up go first. An id stays with its task for good; number new tasks from T${brief.nextId}.
 - \`spec:\` names the spec and the criteria that the task meets, as \`#AC2\` or \`#AC2,AC3\`.
-- \`after:\` lists, with commas, every task whose code this one needs, and no others. Tasks may be built side by side, each starting from the work of its \`after:\` tasks alone, so the order in the file promises nothing, and a needless \`after:\` makes others wait. Keep tasks in different files where you can; put what several need (a schema, a dependency, a shared module) in one early task.
+- \`after:\` lists, with commas, every task whose code this one needs, and no others. Tasks may be built side by side, each starting from the work of its \`after:\` tasks alone, so a place higher up does not mean finished first, and a needless \`after:\` makes others wait. Keep tasks in different files where you can; put what several need (a schema, a dependency, a shared module) in one early task.
 - \`check:\` is one shell command, in backticks and run from the project's folder, that fails now and passes once the task is done. Usually it runs the test file that the task is to write, so name that file in a note. Give one wherever a criterion can be tested. The builder cannot change it.
 - Every checkbox is read as work to do, so use none for criteria or ideas. Turn work that is listed in a table or in prose into tasks.
 - Never tick a box: only verified work is ticked. Leave out work that the code already does. Keep every \`blocked:\`, \`question:\` and \`answer:\` line. You may remove ticked tasks.
