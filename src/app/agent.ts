@@ -43,7 +43,7 @@ export function agentOf(member: Member, setup: Setup, context: AgentContext): Ag
       const logFile = context.logFile(role);
       const deadline = abortAt(remaining.until);
       journal.record({ type: 'agent-started', role, agent: label, log: logFile });
-      if (setup.flags.verbose) setup.view.say('note', commandLine(member, call));
+      if (setup.flags.verbose) setup.view.say('note', setup.redact(commandLine(member, call)));
       const result = await runEngine(engine, call, {
         prompt: setup.redact(request.prompt),
         logFile,
@@ -79,8 +79,9 @@ export function describeCall(
   const remaining = { usd: setup.settings.budget ?? null, tokens: setup.settings.maxTokens ?? null };
   const call = callFor(member, request, setup, { ...context, env: () => setup.env }, remaining);
   const where = `in ${setup.root}${call.confined ? ', inside the sandbox' : ''}`;
+  const how = member.engine.invocation(call, '').input === null ? '' : ' on stdin';
   return setup.redact(
-    `Would run, ${where}:\n\n${commandLine(member, call)}\n\nWith this brief on stdin:\n\n${request.prompt}`,
+    `Would run, ${where}:\n\n${commandLine(member, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
   );
 }
 
@@ -92,19 +93,26 @@ export function shellLine(program: string, { args, env }: { args: string[]; env:
 }
 
 function commandLine({ engine }: Member, call: Call): string {
-  return shellLine(engine.program, engine.invocation(call));
+  const invocation = engine.invocation(call, '{prompt}');
+  return shellLine(invocation.program ?? engine.program, invocation);
 }
 
 function callFor(
-  { models }: Member,
-  { role, taskId, access }: AgentRequest,
+  { engine, models }: Member,
+  { role, taskId, access, resume, permissionMode, deniedTools, extraArgs, extraEnv, streamLogs }: AgentRequest,
   setup: Setup,
   context: Pick<AgentContext, 'env' | 'sandbox' | 'commandTimeoutMs'>,
   remaining: Call['remaining'],
 ): Call {
   return {
     cwd: setup.root,
-    env: context.env(role, taskId),
+    env: { ...context.env(role, taskId), ...extraEnv },
+    resume: resume?.engine === engine.name ? resume : undefined,
+    permissionMode,
+    deniedTools,
+    extraArgs,
+    extraEnv,
+    streamLogs,
     models,
     access,
     confined: context.sandbox !== null && access.kind === 'project',

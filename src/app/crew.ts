@@ -1,7 +1,8 @@
 import type { Engine, EngineChoice, Models } from '../engines/engine.ts';
+import { locate } from '../engines/query.ts';
 import { ENGINES, engineNamed } from '../engines/registry.ts';
 import { EXIT, UserError } from '../errors.ts';
-import { findProgram } from '../system/which.ts';
+import type { CallOptions } from '../kernel/agent.ts';
 import type { Setup } from './setup.ts';
 
 /** An engine with its models settled. */
@@ -14,8 +15,8 @@ export interface Member {
 /** The first choice, then its fallbacks. */
 export type Crew = [Member, ...Member[]];
 
-export function isInstalled(engine: Engine, { env }: Pick<Setup, 'env'>): boolean {
-  return findProgram(engine.program, env) !== null;
+export function isInstalled(engine: Engine, { root, env }: Pick<Setup, 'root' | 'env'>): boolean {
+  return locate(engine.program, { cwd: root, env }) !== null;
 }
 
 /** The engine that the settings name or, where they name none, the first that is installed. */
@@ -44,7 +45,7 @@ export function hireMain(setup: Setup): Promise<Member> {
 export async function hireCrew(setup: Setup): Promise<Crew> {
   const crew: Crew = [await hireMain(setup)];
   for (const { engine, ...choice } of setup.settings.fallback) {
-    crew.push(await hire(engineNamed(engine), choice, setup));
+    crew.push(await hire(engine, choice, setup));
   }
   return crew;
 }
@@ -53,7 +54,7 @@ export async function hireCrew(setup: Setup): Promise<Crew> {
 export async function hireReviewer(setup: Setup): Promise<Member | null> {
   const { reviewEngine, review } = setup.settings;
   if (!reviewEngine || review === 'never' || reviewEngine === mainEngine(setup).name) return null;
-  return hire(engineNamed(reviewEngine), {}, setup);
+  return hire(reviewEngine, {}, setup);
 }
 
 /** Refuses a budget that one of them could not keep, and says what else the user should know before they spend. */
@@ -73,7 +74,23 @@ export function vet(members: readonly Member[], { settings, config, env, view }:
   for (const warning of new Set(warnings)) view.say('warning', warning);
 }
 
-async function hire(engine: Engine, choice: EngineChoice, setup: Setup): Promise<Member> {
+/** A sentence for each of these options that the engine cannot honour. */
+export function unhonoured({ engine }: Member, options: Omit<CallOptions, 'resume'> & { resume?: unknown }): string[] {
+  const { resume, permissionMode, extraArgs = [], deniedTools = [] } = options;
+  const tools = deniedTools.filter((tool) => !engine.honours({ kind: 'deniedTool', tool }));
+  return [
+    resume && !engine.honours({ kind: 'resume' }) && 'cannot go on in an earlier session, so each call starts afresh',
+    permissionMode &&
+      !engine.honours({ kind: 'permissionMode' }) &&
+      `runs as its command says, not in ${permissionMode}`,
+    extraArgs.length > 0 && !engine.honours({ kind: 'extraArgs' }) && `cannot be given ${extraArgs.join(' ')}`,
+    tools.length > 0 && `cannot be kept from using ${tools.join(', ')}`,
+  ].flatMap((lack) => (typeof lack === 'string' && lack ? `${engine.name} ${lack}.` : []));
+}
+
+/** Settles the models of an engine, or of the one with that name. */
+export async function hire(wanted: Engine | string, choice: EngineChoice, setup: Setup): Promise<Member> {
+  const engine = typeof wanted === 'string' ? engineNamed(wanted) : wanted;
   const missing = missingEngine(engine, setup);
   if (missing && !setup.flags.dryRun) throw missing;
   if (missing) setup.view.say('warning', missing.message);

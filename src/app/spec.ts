@@ -60,6 +60,12 @@ async function interview(
   const env = singleCallEnv(setup, 'spec');
   const rules = setup.redact(interviewRules({ prompt, file: path, exists }));
   const opening = `Interview me about "${topic}", then ${exists ? 'refine' : 'write'} ${path}.`;
+  if (!engine.interactive) {
+    throw new UserError(
+      `${engine.name} has no terminal interface that vralphy can drive.`,
+      'Draft from notes with --from FILE, or pass another --engine.',
+    );
+  }
   const invocation = engine.interactive({ cwd, env, models, rules, opening, file: join(cwd, path) });
   if (setup.flags.dryRun) {
     return setup.view.say('result', setup.redact(`Would run, in ${cwd}:\n\n${shellLine(engine.program, invocation)}`));

@@ -1,7 +1,7 @@
 import type { Usage } from '../kernel/agent.ts';
 import type { Decoder } from './decoder.ts';
-import type { Engine, Place } from './engine.ts';
-import { totalUsage } from './usage.ts';
+import type { Call, Engine } from './engine.ts';
+import { totalUsage, usageSince } from './usage.ts';
 
 /** What a call has spent: the usage in its events, and that of subagents which the events leave out. */
 export class CallUsage {
@@ -9,20 +9,30 @@ export class CallUsage {
   private readonly decoder: Decoder;
   private readonly onChange: (usage: Usage) => void;
   private readonly subagents = new Map<string, Usage>();
+  private readonly earlier: Usage | undefined;
   private queue = Promise.resolve();
   private last: Usage = { costUsd: null, tokens: null };
 
-  constructor(engine: Engine, place: Place, decoder: Decoder, signal: AbortSignal, onChange: (usage: Usage) => void) {
-    this.fetch = (id) => engine.subagentUsage?.(id, place, signal);
+  constructor(engine: Engine, call: Call, decoder: Decoder, signal: AbortSignal, onChange: (usage: Usage) => void) {
+    this.fetch = (id) => engine.subagentUsage?.(id, call, signal);
+    this.earlier = call.resume?.spent;
     this.decoder = decoder;
     this.onChange = onChange;
   }
 
   read(): Usage {
-    const usage = totalUsage([this.decoder.usage, ...this.subagents.values()]);
+    const { usage: reported, usageIsCumulative } = this.decoder;
+    const own = this.earlier && usageIsCumulative ? usageSince(reported, this.earlier) : reported;
+    const usage = totalUsage([own, ...this.subagents.values()]);
     if (usage.costUsd !== this.last.costUsd || usage.tokens !== this.last.tokens) this.onChange(usage);
     this.last = usage;
     return usage;
+  }
+
+  /** The running total that the engine will count on from, if the session is resumed. */
+  sessionTotal(): Usage {
+    const { usage, usageIsCumulative } = this.decoder;
+    return usageIsCumulative ? usage : (this.earlier ?? { costUsd: null, tokens: null });
   }
 
   /** One at a time, since each starts a whole engine process. */

@@ -26,6 +26,9 @@ export abstract class Decoder {
   /** The main agent's last message. */
   text: string | null = null;
   usage: Usage = { costUsd: null, tokens: null };
+  /** `usage` ends up as that of the whole session, with its earlier calls. */
+  usageIsCumulative = false;
+  sessionId: string | undefined;
   readonly denied = new Set<string>();
   /** Subagents whose spending is missing from `usage`. */
   readonly subagents = new Set<string>();

@@ -1,4 +1,4 @@
-import type { Access, Usage } from '../kernel/agent.ts';
+import type { Access, CallOptions, Usage } from '../kernel/agent.ts';
 import type { Environment } from '../system/command.ts';
 import type { Decoder } from './decoder.ts';
 
@@ -26,7 +26,7 @@ export interface Place {
   env: Environment;
 }
 
-export interface Call extends Place {
+export interface Call extends Place, CallOptions {
   models: Models;
   access: Access;
   /** The process is already wrapped in vralphy's own sandbox. */
@@ -48,7 +48,16 @@ export interface Invocation {
   args: string[];
   /** Only what the engine needs added or, with `undefined`, unset. */
   env: Record<string, string | undefined>;
+  /** What is started, if not the engine's own program. */
+  program?: string;
+  /** What goes on stdin, if not the prompt in its plain form; `null` for nothing. */
+  input?: string | null;
+  /** A file that has to be there during the call. */
+  promptFile?: { path: string; text: string };
 }
+
+/** One thing that a call may ask for and an engine may lack. */
+export type Wish = { kind: 'resume' | 'permissionMode' | 'extraArgs' } | { kind: 'deniedTool'; tool: string };
 
 export interface LoginState {
   state: 'in' | 'out' | 'unknown';
@@ -65,6 +74,8 @@ export interface Engine {
   reportsCost: boolean;
   /** Access to one file is access to the whole folder that holds it. */
   grantsFoldersOnly: boolean;
+  /** It cannot be told to keep to reading or to one file, so only vralphy's sandbox holds it to that. */
+  ignoresAccess?: boolean;
   skillsDir: string;
   agentsDir: string;
   stopSignal: 'SIGINT' | 'SIGTERM';
@@ -77,8 +88,9 @@ export interface Engine {
   /** Readies the folders that the invocation grants, and returns what tidies them after the call. */
   prepare?(call: Call): () => void;
   /** Starts nothing and writes nothing. */
-  invocation(call: Call): Invocation;
-  interactive(call: Interview): Invocation;
+  invocation(call: Call, prompt: string): Invocation;
+  honours(wish: Wish): boolean;
+  interactive?(call: Interview): Invocation;
   decoder(): Decoder;
   /** For an engine whose events leave out what its subagents spent. */
   subagentUsage?(id: string, place: Place, signal: AbortSignal): Promise<Usage>;

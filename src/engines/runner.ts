@@ -1,16 +1,17 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { AgentResult, EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Command } from '../system/command.ts';
 import { supervise } from '../system/process.ts';
-import { findProgram } from '../system/which.ts';
 import { CallUsage } from './call-usage.ts';
 import { commandTimeout } from './command-timeout.ts';
 import type { Decoder } from './decoder.ts';
 import type { Call, Engine } from './engine.ts';
 import { Pacer } from './pacer.ts';
 import { plainPrompt } from './plain-prompt.ts';
+import { locate } from './query.ts';
 import { usesUp } from './usage.ts';
-import { failureOf, notInstalled, OUT_OF_BUDGET, tailOf, withFix } from './verdict.ts';
+import { failureOf, notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, withFix } from './verdict.ts';
 
 interface RunOptions {
   prompt: string;
@@ -31,26 +32,53 @@ const UNKNOWN_USAGE = { costUsd: null, tokens: null };
 
 /** One call to an engine. However it ends, that is told in the result. */
 export async function runEngine(engine: Engine, call: Call, options: RunOptions): Promise<AgentResult> {
-  const file = findProgram(engine.program, call.env);
+  const file = locate(engine.program, call);
   if (file === null || usesUp(UNKNOWN_USAGE, call.remaining)) {
     return { failure: file ? OUT_OF_BUDGET : notInstalled(engine), text: '', usage: UNKNOWN_USAGE, denied: [] };
   }
   const tidy = engine.prepare?.(call);
-  const { args, env } = engine.invocation(call);
-  const command = await options.wrap({ file, args, cwd: call.cwd, env: { ...call.env, ...env } });
+  const {
+    program = file,
+    args,
+    env,
+    input = plainPrompt(options.prompt),
+    promptFile,
+  } = engine.invocation(call, options.prompt);
+  const command = await options.wrap({
+    file: locate(program, call) ?? program,
+    args,
+    cwd: call.cwd,
+    env: { ...call.env, ...env },
+  });
   const decoder = engine.decoder();
-  const { exit, stop, usage } = await follow(engine, call, command, decoder, options).finally(tidy);
-  const failure = failureOf(engine, decoder, exit, stop, options);
+  if (promptFile) writeFileSync(promptFile.path, promptFile.text, { flag: 'wx', mode: 0o600 });
+  const { exit, stop, usage, sessionTotal } = await follow(engine, call, { command, input }, decoder, options).finally(
+    () => {
+      tidy?.();
+      if (promptFile) rmSync(promptFile.path, { force: true });
+    },
+  );
+  const isTooLong = !decoder.acted && /\bE2BIG\b|Argument list too long/.test(exit.stderrTail);
+  const failure = isTooLong ? TOO_LONG : failureOf(engine, decoder, exit, stop, options);
+  // A session that is full, or in which nothing happened, is not worth going on in.
+  const id = decoder.acted && failure?.kind !== 'context' && engine.honours({ kind: 'resume' }) && decoder.sessionId;
   const unreadText = decoder.understood ? '' : tailOf(exit.stdoutTail);
   return {
     failure: failure && withFix(engine, { ...failure, message: options.redact(failure.message) }),
     text: options.redact(decoder.text ?? unreadText),
     usage,
     denied: [...decoder.denied].map((what) => label(what, call, options)),
+    ...(id && { session: { engine: engine.name, id, spent: sessionTotal } }),
   };
 }
 
-async function follow(engine: Engine, call: Call, command: Command, decoder: Decoder, options: RunOptions) {
+async function follow(
+  engine: Engine,
+  call: Call,
+  { command, input }: { command: Command; input: string | null },
+  decoder: Decoder,
+  options: RunOptions,
+) {
   const early = new AbortController();
   let stop: EngineFailure | undefined;
   const stopFor = (reason: EngineFailure) => {
@@ -63,7 +91,8 @@ async function follow(engine: Engine, call: Call, command: Command, decoder: Dec
   };
   const pacer = new Pacer(options.idleMs, commandTimeout(call));
   const exit = await supervise(command, {
-    input: plainPrompt(options.prompt),
+    input: input ?? undefined,
+    streamLogs: call.streamLogs,
     logFile: options.logFile,
     redact: options.redact,
     timeoutMs: options.timeoutMs,
@@ -79,7 +108,7 @@ async function follow(engine: Engine, call: Call, command: Command, decoder: Dec
       checkBudget();
     },
   }).finally(() => pacer.stop());
-  return { exit, stop, usage: await spent.settle() };
+  return { exit, stop, usage: await spent.settle(), sessionTotal: spent.sessionTotal() };
 }
 
 /** One short line, with paths as the user knows them. Secrets go first, so that no cut leaves half of one. */

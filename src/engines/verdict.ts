@@ -13,6 +13,12 @@ export const OUT_OF_BUDGET: EngineFailure = {
   message: 'The money or tokens left to this call are used up.',
 };
 
+export const TOO_LONG: EngineFailure = {
+  kind: 'no-start',
+  message: 'The prompt is longer than the system allows an argument to be.',
+  fix: "Have the engine's command read it from stdin or from {promptFile}.",
+};
+
 export function notInstalled(engine: Engine): EngineFailure {
   return {
     kind: 'no-start',

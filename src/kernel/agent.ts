@@ -2,7 +2,32 @@
 export type Access =
   { kind: 'read' } | { kind: 'one-file'; path: string } | { kind: 'project'; readOnly: readonly string[] };
 
-export interface AgentRequest {
+/** How freely an agent with access to the project acts. vralphy's own sandbox holds in each. */
+export type PermissionMode = 'acceptEdits' | 'bypassPermissions' | 'yolo';
+
+/** An engine's conversation, which a later call can go on in. */
+export interface EngineSession {
+  engine: string;
+  id: string;
+  /** By all its calls so far. Some engines report only this running total. */
+  spent: Usage;
+}
+
+/** What a workflow may ask of one call beyond its prompt. */
+export interface CallOptions {
+  /** The `session` of an earlier result. Another engine starts afresh. */
+  resume?: EngineSession;
+  permissionMode?: PermissionMode;
+  /** As Claude Code names them: `Bash`, `Edit`, `WebFetch`. */
+  deniedTools?: readonly string[];
+  extraArgs?: readonly string[];
+  /** `undefined` unsets a variable. */
+  extraEnv?: Readonly<Record<string, string | undefined>>;
+  /** A file for each stream by itself, besides the call's log. */
+  streamLogs?: { stdout: string; stderr: string };
+}
+
+export interface AgentRequest extends CallOptions {
   role: string;
   prompt: string;
   access: Access;
@@ -53,4 +78,6 @@ export interface AgentResult {
   usage: Usage;
   /** Commands and edits that the engine's permissions refused. */
   denied: string[];
+  /** Absent when the engine named none, or could not go on in the one that it was given. */
+  session?: EngineSession;
 }

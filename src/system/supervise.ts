@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { drain, exitOf, ownSession, RAW_EXECA, stopGroup } from './child.ts';
 import type { Command } from './command.ts';
 import { follow } from './output/follow.ts';
-import { openLog } from './output/log.ts';
+import { type Log, openLog } from './output/log.ts';
 import { Family } from './processes/family.ts';
 import { markCall } from './processes/markers.ts';
 import { announceGroup } from './processes/running-groups.ts';
@@ -19,6 +19,8 @@ export interface Supervision {
   input?: string;
   /** Replaced by both streams' output, of which the first and last 5 MB are kept. */
   logFile?: string;
+  /** The same for each stream by itself. */
+  streamLogs?: Record<Stream, string>;
   /** Applied to the log and the tails, not to what `onLine` gets. */
   redact?: (text: string) => string;
   signal: AbortSignal;
@@ -105,8 +107,14 @@ async function watch(child: Child, family: Family, supervision: Supervision) {
 }
 
 function readOutput(child: Child, supervision: Supervision, control: LineControl, abort: () => void) {
-  const { logFile, onLine, redact = (text: string) => text } = supervision;
-  const log = logFile === undefined ? undefined : openLog(logFile, redact);
+  const { logFile, streamLogs, onLine, redact = (text: string) => text } = supervision;
+  const logs = [logFile, streamLogs?.stdout, streamLogs?.stderr].map((file) => file && openLog(file, redact));
+  const [log, stdoutLog, stderrLog] = logs;
+  const alsoTo = (own: Log | '' | undefined) => ({
+    write(block: Buffer) {
+      for (const each of [log, own]) if (each) each.write(block);
+    },
+  });
   let failure: { error: unknown } | undefined;
   const listener = (stream: Stream) => (line: string) => {
     try {
@@ -116,11 +124,11 @@ function readOutput(child: Child, supervision: Supervision, control: LineControl
       abort();
     }
   };
-  const stdout = follow(child.stdout, log, onLine && listener('stdout'));
-  const stderr = follow(child.stderr, log, onLine && listener('stderr'));
+  const stdout = follow(child.stdout, alsoTo(stdoutLog), onLine && listener('stdout'));
+  const stderr = follow(child.stderr, alsoTo(stderrLog), onLine && listener('stderr'));
   return () => {
     const tails = { stdoutTail: redact(stdout()), stderrTail: redact(stderr()) };
-    log?.close();
+    for (const each of logs) if (each) each.close();
     if (failure) throw failure.error;
     return tails;
   };

@@ -27,6 +27,7 @@ export const claude: Engine = {
   resolveModels: (choice) => Promise.resolve(resolveModels(choice)),
   loginState,
   invocation,
+  honours: () => true,
   interactive,
   decoder: () => new ClaudeDecoder(),
 };

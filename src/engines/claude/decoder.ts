@@ -20,6 +20,7 @@ export class ClaudeDecoder extends Decoder {
   private limit: EngineFailure | null = null;
 
   protected readEvent(event: unknown): Reading | null {
+    this.sessionId = textAt(event, 'session_id') ?? this.sessionId;
     switch (textAt(event, 'type')) {
       case 'assistant':
         return valueAt(event, 'error') || valueAt(event, 'is_api_error_message')
@@ -95,6 +96,7 @@ export class ClaudeDecoder extends Decoder {
       costUsd: numberAt(event, 'total_cost_usd') ?? this.usage.costUsd,
       tokens: sumKnown(perModel) ?? (counts.length > 0 ? Math.max(...counts) : null),
     };
+    this.usageIsCumulative = true;
     for (const denial of listAt(event, 'permission_denials')) {
       this.deny(subjectOf(valueAt(denial, 'tool_input')) ?? textAt(denial, 'tool_name') ?? 'a tool');
     }

@@ -15,7 +15,7 @@ const UNATTENDED = {
 };
 
 export function invocation(call: Call): Invocation {
-  const grant = grantFor(call.access, call.cwd);
+  const grant = grantFor(call);
   const timeout = commandTimeout(call);
   const chosen = {
     ...modelEnv(call.models),
@@ -24,17 +24,27 @@ export function invocation(call: Call): Invocation {
   };
   // The `env` in a user's settings beats the process's own, and only `--settings` beats that.
   const settings = { ...grant.settings, env: chosen, ...(call.confined && { sandbox: { enabled: false } }) };
-  const { usd } = call.remaining;
   return {
     args: [
       ['-p', '--output-format', 'stream-json', '--verbose'],
       modelArgs(call.models),
-      usd === null ? [] : ['--max-budget-usd', String(Math.ceil(usd * 1e4) / 1e4)],
+      budgetArgs(call),
+      call.resume ? ['--resume', call.resume.id] : [],
+      deniedToolArgs(call),
       grant.args,
       ['--settings', JSON.stringify(settings)],
+      call.extraArgs ?? [],
     ].flat(),
     env: { ...UNATTENDED, ...chosen, CLAUDE_CODE_MAX_RETRIES: call.env.CLAUDE_CODE_MAX_RETRIES ?? '3' },
   };
+}
+
+export function budgetArgs({ remaining: { usd } }: Call): string[] {
+  return usd === null ? [] : ['--max-budget-usd', String(Math.ceil(usd * 1e4) / 1e4)];
+}
+
+export function deniedToolArgs({ deniedTools = [] }: Call): string[] {
+  return deniedTools.length > 0 ? ['--disallowedTools', ...deniedTools] : [];
 }
 
 export function interactive({ models, rules, opening, file }: Interview): Invocation {

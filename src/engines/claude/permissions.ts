@@ -1,4 +1,4 @@
-import type { Access } from '../../kernel/agent.ts';
+import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 
 interface Grant {
@@ -8,12 +8,13 @@ interface Grant {
 
 const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Agent', 'Skill'];
 const EDITING_TOOLS = ['Edit', 'Write'];
+const OUTWARD_TOOLS = ['Bash', 'WebFetch', 'WebSearch'];
 
 const ONLY_THIS_FILE = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0)), file = process.argv[1];
 if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + file + " may be written."); process.exit(2); }`;
 
 /** A tool that is left out of `--tools` does not exist, whatever the user's settings allow. */
-export function grantFor(access: Access, cwd: string): Grant {
+export function grantFor({ access, cwd, permissionMode }: Call): Grant {
   switch (access.kind) {
     case 'read':
       return { args: withoutShell(READING_TOOLS), settings: { permissions: { allow: ['Read'] } } };
@@ -23,15 +24,26 @@ export function grantFor(access: Access, cwd: string): Grant {
         settings: { permissions: { allow: ['Read', editRule(access.path)] }, hooks: refuseOtherFiles(access.path) },
       };
     case 'project': {
-      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', 'Bash', 'WebFetch', 'WebSearch'];
-      const allow = ['Read', 'Bash', 'WebFetch', 'WebSearch', editRule(workTreeOf(cwd) ?? cwd, '/**')];
+      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...OUTWARD_TOOLS];
+      const allow = [
+        'Read',
+        ...(permissionMode === 'acceptEdits' ? [] : OUTWARD_TOOLS),
+        editRule(workTreeOf(cwd) ?? cwd, '/**'),
+      ];
       const deny = ['Bash(git push *)', ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')])];
+      const bypasses = permissionMode === 'bypassPermissions' || permissionMode === 'yolo';
       return {
-        args: ['--permission-mode', 'acceptEdits', '--tools', tools.join(',')],
+        args: [...(bypasses ? bypassArgs() : ['--permission-mode', 'acceptEdits']), '--tools', tools.join(',')],
         settings: { permissions: { allow, deny } },
       };
     }
   }
+}
+
+/** Claude Code refuses to bypass its permissions as root, so there its tools are allowed by name. */
+export function bypassArgs(): string[] {
+  if (process.getuid?.() !== 0) return ['--permission-mode', 'bypassPermissions'];
+  return ['--allowedTools', 'Read', editRule('/', '**'), ...OUTWARD_TOOLS, '--permission-mode', 'acceptEdits'];
 }
 
 /** Rules are gitignore patterns, in which a second leading slash marks an absolute path. */

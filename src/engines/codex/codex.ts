@@ -5,7 +5,7 @@ import { listAt, parseJson, textAt } from '../json.ts';
 import { query } from '../query.ts';
 import { CodexDecoder } from './decoder.ts';
 import { prepareFolders } from './granted-folders.ts';
-import { interactive, invocation } from './invocation.ts';
+import { interactive, invocation, TOOL_SWITCHES } from './invocation.ts';
 import { codexHome, userConfig } from './user-config.ts';
 
 const NATIVE_SKILL = /^\.(?:agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
@@ -28,6 +28,7 @@ export const codex: Engine = {
   loginState,
   prepare: prepareFolders,
   invocation,
+  honours: (wish) => wish.kind !== 'deniedTool' || wish.tool.toLowerCase() in TOOL_SWITCHES,
   interactive,
   decoder: () => new CodexDecoder(),
 };

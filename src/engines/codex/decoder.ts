@@ -24,6 +24,8 @@ export class CodexDecoder extends Decoder {
     const type = textAt(event, 'type');
     switch (type) {
       case 'thread.started':
+        this.sessionId = textAt(event, 'thread_id');
+        return { progress: true };
       case 'turn.started':
         return { progress: true };
       case 'item.started':
@@ -38,6 +40,7 @@ export class CodexDecoder extends Decoder {
         // Cached input and reasoning are already within these two.
         const counts = ['input_tokens', 'output_tokens'].map((field) => numberAt(event, 'usage', field));
         this.usage = { costUsd: null, tokens: sumKnown(counts) };
+        this.usageIsCumulative = true;
         return this.finish(null);
       }
       default:

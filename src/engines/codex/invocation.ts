@@ -1,4 +1,3 @@
-import type { Environment } from '../../system/command.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
 import { listAt, valueAt } from '../json.ts';
 import { plainPrompt } from '../plain-prompt.ts';
@@ -7,7 +6,18 @@ import { folderProfile, permissionArgs } from './permissions.ts';
 import { userConfig } from './user-config.ts';
 
 const FOR_THE_SHELL =
-  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
+  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID|MEMORY_INBOX)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
+
+/** The settings that take a tool away. Its editing and reading go through the shell, and have none. */
+export const TOOL_SWITCHES: Readonly<Record<string, Record<string, unknown>>> = {
+  agent: { 'agents.enabled': false },
+  task: { 'agents.enabled': false },
+  websearch: { web_search: 'disabled' },
+};
+
+export function toolLimits({ deniedTools = [] }: Call): Record<string, unknown> {
+  return Object.fromEntries(deniedTools.flatMap((tool) => Object.entries(TOOL_SWITCHES[tool.toLowerCase()] ?? {})));
+}
 
 /** Codex puts no time limit on a shell command, so there is none to raise. */
 export function invocation(call: Call): Invocation {
@@ -18,7 +28,8 @@ export function invocation(call: Call): Invocation {
     'features.unbounded_connection_retries': false,
     'features.omit_skill_descriptions': false,
     ...(call.remaining.tokens !== null && { 'agents.enabled': false }),
-    ...shellVariables(call.env),
+    ...toolLimits(call),
+    ...shellVariables(call),
   };
   return {
     args: [
@@ -26,6 +37,8 @@ export function invocation(call: Call): Invocation {
       modelArgs(call.models),
       overrides(settings),
       permissionArgs(call),
+      call.extraArgs ?? [],
+      call.resume ? ['resume', call.resume.id, '-'] : [],
     ].flat(),
     env: {},
   };
@@ -57,10 +70,12 @@ function modelArgs({ planning, executor, effort, executorEffort }: Models): stri
 }
 
 /** A user's filter on the shell's environment stays in force, but must let through the run's own variables. */
-function shellVariables(env: Environment): Record<string, unknown> {
+function shellVariables({ env, extraEnv = {} }: Call): Record<string, unknown> {
   const policy = valueAt(userConfig(env), 'shell_environment_policy');
   if (policy === undefined) return {};
-  const needed = Object.entries(env).filter(([name, value]) => FOR_THE_SHELL.test(name) && value !== undefined);
+  const needed = Object.entries(env).filter(
+    ([name, value]) => (FOR_THE_SHELL.test(name) || name in extraEnv) && value !== undefined,
+  );
   const only = listAt(policy, 'include_only');
   return {
     'shell_environment_policy.set': Object.fromEntries(needed),

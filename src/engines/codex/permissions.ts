@@ -8,12 +8,12 @@ import { overrides } from './overrides.ts';
 
 const GLOB = /[*?[\]]/;
 
-export function permissionArgs({ access, confined, cwd, env }: Call): string[] {
+export function permissionArgs({ access, confined, cwd, env, permissionMode }: Call): string[] {
   // A command that the user's rules allow would run outside the sandbox.
   if (access.kind === 'read') return ['--ignore-rules', ...profile(filesystem(cwd, [], []))];
   if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd)];
   // Its own sandbox would have to start inside vralphy's, which already sets the same bounds.
-  if (confined) return ['--sandbox', 'danger-full-access'];
+  if (confined || permissionMode === 'yolo') return ['--sandbox', 'danger-full-access'];
   // A monorepo installs dependencies at its top.
   const root = workTreeOf(cwd) ?? cwd;
   const caches = packageCaches(env);

@@ -24,6 +24,7 @@ export class OpenCodeDecoder extends Decoder {
 
   protected readEvent(event: unknown): Reading | null {
     const part = valueAt(event, 'part');
+    this.sessionId ??= textAt(event, 'sessionID');
     switch (textAt(event, 'type')) {
       // A request that is retried starts a step each time.
       case 'step_start':
@@ -60,6 +61,8 @@ export class OpenCodeDecoder extends Decoder {
         else this.mainSession ??= log.id;
         return {};
       case 'loop':
+        // A session that is resumed is not created.
+        this.mainSession ??= log['session.id'];
         return { progress: true };
       case 'stream':
         return { quietMs: null };

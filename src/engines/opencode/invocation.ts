@@ -5,14 +5,17 @@ import { commandTimeout } from '../command-timeout.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
 import { isRecord } from '../json.ts';
 import { plainPrompt } from '../plain-prompt.ts';
-import { interviewRules, type Rules, rulesFor } from './permissions.ts';
+import { interviewRules, type Rules, rulesFor, toolDenials } from './permissions.ts';
 
 type Config = Record<string, unknown>;
 
 export function invocation(call: Call): Invocation {
   const { planning, effort } = call.models;
   // Snapshots copy the work tree at every step, for an undo that nobody is there to use.
-  const config = { ...agentConfig(call.models, rulesFor(call.access, call.cwd)), snapshot: false };
+  const config = {
+    ...agentConfig(call.models, { ...rulesFor(call), ...toolDenials(call.deniedTools ?? []) }),
+    snapshot: false,
+  };
   return {
     args: [
       // Without --auto a question ends the run, and without --title a model is asked for one.
@@ -21,6 +24,8 @@ export function invocation(call: Call): Invocation {
       ['--print-logs', '--log-level', 'INFO'],
       planning ? ['--model', planning] : [],
       effort ? ['--variant', effort] : [],
+      call.resume ? ['--session', call.resume.id] : [],
+      call.extraArgs ?? [],
     ].flat(),
     env: {
       ...configEnv(call.env, config),
@@ -47,7 +52,7 @@ function agentConfig({ executor, effort, executorEffort }: Models, permission: R
   return { permission, agent: { build: { disable: false, permission }, general: subagent, explore: subagent } };
 }
 
-function configEnv(env: Environment, config: Config): Invocation['env'] {
+export function configEnv(env: Environment, config: Config): Invocation['env'] {
   const errors: ParseError[] = [];
   const own: unknown = parse(env.OPENCODE_CONFIG_CONTENT?.trim() || '{}', errors, { allowTrailingComma: true });
   if (errors.length > 0 || !isRecord(own)) {

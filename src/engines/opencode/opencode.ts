@@ -9,6 +9,7 @@ import { parseJson, recordAt, valueAt } from '../json.ts';
 import { query } from '../query.ts';
 import { OpenCodeDecoder, usageIn } from './decoder.ts';
 import { interactive, invocation } from './invocation.ts';
+import { toolDenials } from './permissions.ts';
 
 const NATIVE = {
   skill: /^(?:\.opencode\/skills?|\.claude\/skills|\.agents\/skills)\/[^/]+\/SKILL\.md$/,
@@ -43,6 +44,7 @@ export const opencode: Engine = {
   resolveModels,
   loginState,
   invocation,
+  honours: (wish) => wish.kind !== 'deniedTool' || Object.keys(toolDenials([wish.tool])).length > 0,
   interactive,
   decoder: () => new OpenCodeDecoder(),
   subagentUsage,

@@ -1,5 +1,5 @@
 import { parse, relative } from 'node:path';
-import type { Access } from '../../kernel/agent.ts';
+import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 
 type Action = 'allow' | 'ask' | 'deny';
@@ -8,11 +8,12 @@ export type Rules = Record<string, Action | Record<string, Action>>;
 // The last matching rule wins, and a key that the user's config also has keeps the user's place in the order.
 // Names are patterns too, so "edit *" means "edit" but is a new key, which comes after all of theirs.
 
-export function rulesFor(access: Access, cwd: string): Rules {
+export function rulesFor({ access, cwd, permissionMode }: Call): Rules {
   if (access.kind === 'project') {
     const readOnly = access.readOnly.map((path) => patternFor(path, cwd)).flatMap((path) => [path, `${path}/*`]);
+    const outside = permissionMode === 'bypassPermissions' || permissionMode === 'yolo' ? [] : ['../*'];
     return {
-      'edit *': denyAll(['../*', '.git/*', ...readOnly]),
+      'edit *': denyAll([...outside, '.git/*', ...readOnly]),
       'bash *': denyAll(['git push *', 'git -C * push *']),
     };
   }
@@ -26,6 +27,21 @@ export function rulesFor(access: Access, cwd: string): Rules {
     // The user's own agents bring their own permissions.
     'task *': { '*': 'deny', general: 'allow', explore: 'allow' },
   };
+}
+
+/** OpenCode has one permission for every way of changing a file. */
+const RENAMED = new Map([
+  ['write', 'edit'],
+  ['multiedit', 'edit'],
+  ['notebookedit', 'edit'],
+  ['agent', 'task'],
+]);
+const PERMISSIONS = ['bash', 'edit', 'read', 'glob', 'grep', 'task', 'skill', 'todowrite', 'webfetch', 'websearch'];
+
+/** Rules for those of Claude Code's tools that OpenCode has too. */
+export function toolDenials(tools: readonly string[]): Rules {
+  const names = tools.map((tool) => RENAMED.get(tool.toLowerCase()) ?? tool.toLowerCase());
+  return denyAll(names.filter((name) => PERMISSIONS.includes(name)).map((name) => `${name} *`));
 }
 
 export function interviewRules(file: string, cwd: string): Rules {

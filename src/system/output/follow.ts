@@ -10,13 +10,13 @@ const FLOOD_BYTES = 8 * 1024 * 1024;
 /** Feeds a pipe to the log and, line by line, to `onLine`. Call the result once the pipe is closed, for its tail. */
 export function follow(
   pipe: Readable,
-  log: Log | undefined,
+  log: Pick<Log, 'write'>,
   onLine: ((line: string) => void) | undefined,
 ): () => string {
   const tail = new Tail(TAIL_BYTES);
   const lines = splitLines((block) => {
     tail.write(block);
-    log?.write(block);
+    log.write(block);
     if (onLine) deliver(block.toString(), onLine);
   });
   let bytes = 0;

@@ -1,0 +1,109 @@
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { messageOf, UserError } from '../errors.ts';
+import { homeOf } from '../system/sandbox/caches.ts';
+import { AS_WRITTEN } from './custom/as-written.ts';
+import { PlainDecoder, plainEngine } from './custom/plain.ts';
+import { parseTemplate, type Template } from './custom/template.ts';
+import type { Call, Engine, Invocation } from './engine.ts';
+import { ENGINES } from './registry.ts';
+
+/** An engine that is nothing but a command line. */
+export interface EngineDefinition {
+  name: string;
+  /** With `{prompt}`, `{promptFile}`, `{model}`, `{executorModel}`, `{effort}`, `{cwd}` and `{role}`. */
+  template: string;
+  /** Whether it runs in `sh`. Unless this is given, it does when it has a shell's syntax. */
+  shell?: boolean;
+  /** The model, when none is chosen. */
+  model?: string;
+  /** The engine whose JSON events the command prints. */
+  output?: 'text' | 'claude' | 'codex' | 'opencode';
+  /** The folders outside the repository that it must write; `~` is the home folder. */
+  writable?: readonly string[];
+}
+
+/** The prompt goes on stdin unless the template has a place for it. */
+export function customEngine({ name, template: line, shell, model, output, writable = [] }: EngineDefinition): Engine {
+  const template = templateOf(name, line, shell);
+  const plain = plainEngine(name, template.program);
+  const [known, speaker] = [knownAs(template.program), ENGINES.find((engine) => engine.name === output)];
+  return {
+    ...plain,
+    ...(known && { install: known.install, login: known.login }),
+    ...(speaker && { decoder: () => speaker.decoder(), reportsCost: speaker.reportsCost }),
+    stateFolders: (env) => [
+      ...(known ?? plain).stateFolders(env),
+      ...writable.map((path) => path.replace(/^~(?=$|\/)/, () => homeOf(env))),
+    ],
+    async resolveModels(choice, place) {
+      const planningModel = choice.planningModel ?? model;
+      const models = await plain.resolveModels({ ...choice, planningModel }, place);
+      if (template.uses('model') || planningModel === undefined) return models;
+      const warning = `The command of ${name} has no {model}, so "${planningModel}" is not passed on.`;
+      return { ...models, planning: null, warnings: [warning] };
+    },
+    honours: (wish) => wish.kind === 'extraArgs' && template.takesExtraArgs,
+    invocation: (call, prompt) => filledIn(template, call, prompt),
+  };
+}
+
+/** A command that is run as it is written, with the prompt on stdin. One of the known engines keeps its decoder. */
+export function engineForCommand([program, ...written]: readonly string[]): Engine {
+  if (!program) throw new UserError('The agent command is empty.', 'Name a program, as in: claude -p');
+  const plain = plainEngine(basename(program), program);
+  const known = knownAs(program);
+  const invoke = known && AS_WRITTEN[known.name];
+  if (!known || !invoke) {
+    return {
+      ...plain,
+      // Nothing tells a failure to start from any other.
+      decoder: () => Object.assign(new PlainDecoder(), { acted: true }),
+      honours: (wish) => wish.kind === 'extraArgs',
+      invocation: ({ extraArgs = [] }, prompt) => ({ args: [...written, ...extraArgs], env: {}, input: prompt }),
+    };
+  }
+  return {
+    ...known,
+    program,
+    grantsFoldersOnly: true,
+    ignoresAccess: true,
+    prepare: undefined,
+    resolveModels: (choice, place) => (choice.planningModel ? known : plain).resolveModels(choice, place),
+    honours: (wish) => wish.kind !== 'permissionMode' && known.honours(wish),
+    invocation: (call, prompt) => ({ ...invoke(written, call), input: prompt }),
+  };
+}
+
+function knownAs(program: string): Engine | undefined {
+  return ENGINES.find((engine) => engine.program === basename(program).replace(/\.(?:exe|cmd)$/i, ''));
+}
+
+function templateOf(name: string, line: string, shell: boolean | undefined): Template {
+  try {
+    return parseTemplate(line, shell);
+  } catch (error) {
+    throw new UserError(
+      `The command of the engine "${name}" cannot be used: ${messageOf(error)}.`,
+      'Write a command line such as: my-agent --model {model} --file {promptFile}',
+    );
+  }
+}
+
+function filledIn(template: Template, { models, cwd, env, extraArgs = [] }: Call, brief: string): Invocation {
+  const isOnStdin = !template.uses('prompt') && !template.uses('promptFile');
+  // As an argument, a prompt that starts with a dash would be taken for a flag, and none can hold a NUL.
+  const prompt = (brief.startsWith('-') ? `\n${brief}` : brief).replaceAll('\0', '');
+  const promptFile = join(tmpdir(), `vralphy-prompt-${randomUUID()}.md`);
+  const { planning: model, executor: executorModel, effort } = models;
+  const values = { prompt, promptFile, model, executorModel, effort, cwd, role: env.VRALPHY_ROLE ?? null };
+  const [program, ...args] = template.fill(values, extraArgs);
+  return {
+    program,
+    args,
+    env: { PWD: cwd },
+    input: isOnStdin ? brief : null,
+    ...(template.uses('promptFile') && { promptFile: { path: promptFile, text: prompt } }),
+  };
+}
