@@ -62,7 +62,7 @@ export class Gate {
       .split('\0')
       .filter(Boolean);
     const conflicts = [...new Set(unmerged)].filter((path) => path !== places.plan);
-    if (conflicts.length > 0) return failure(`it conflicts in ${listed(conflicts)}`);
+    if (conflicts.length > 0) return failure(`it conflicts in ${listed(conflicts)}`, '', 'conflict');
     if (applied?.exitCode && unmerged.length === 0) return failure(`git cannot apply it: ${gist(applied.stderr, 300)}`);
 
     run.planFile().write(plan.text);

@@ -1,6 +1,6 @@
 import type { Plan } from '../../documents/plan/parse.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
-import type { TaskRef } from '../../kernel/events.ts';
+import type { Fault, TaskRef } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 
 /** Something to land as one commit. The gate knows no more of it than this. */
@@ -34,4 +34,5 @@ export interface Held {
   commit: string;
   subject: string;
   reason: string;
+  fault?: Fault;
 }

@@ -45,7 +45,7 @@ export class Lander {
       return true;
     }
     if (site.setup.signal.aborted) return false;
-    this.held.push({ commit, subject, reason: site.setup.redact(outcome.summary) });
+    this.held.push({ commit, subject, reason: site.setup.redact(outcome.summary), fault: outcome.fault });
     journal.record({ type: 'notice', level: 'warning', text: `Held back ${name}: ${outcome.summary}` });
     return false;
   }

@@ -34,7 +34,8 @@ export async function drop(session: Session, subject: Subject, comment: string |
   const [refused] = held;
   if (refused) {
     const later = standing.slice(0, standing.indexOf(target));
-    const fix = await wayOut(setup, git, target, later);
+    const mayBeLaterWork = refused.fault === 'conflict' || refused.fault === 'check';
+    const fix = mayBeLaterWork ? await wayOut(setup, git, target, later) : 'Mend that, then try again.';
     throw new UserError(`${task.id} stays, since its revert cannot land: ${refused.reason}`, fix, EXIT.needsPerson);
   }
   if (ending.reason !== 'finished') throw new UserError(ending.message, ending.fix ?? '', exitCodeOf(ending));
@@ -96,7 +97,7 @@ function aftermath({ root, flags }: Setup, id: string, hasComment: boolean): str
     ? 'Its next brief has your comment.'
     : `The next build takes it up, unless you run: vralphy tasks drop ${id}`;
   return [
-    flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again. ${next}`,
+    flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
     named(true) && `Built on it, and still landed: ${named(true)}.`,
     named(false) && `Waiting for it: ${named(false)}.`,
   ]

@@ -15,6 +15,11 @@ const YES = /^(?:true|yes|y|on|1)$/i;
 const NO = /^(?:false|no|n|off|0|)$/i;
 const NULL = /^(?:null|~)$/i;
 
+/** Pasted terminal output has colour codes, which would be left as stray digits. */
+export function uncoloured(text: string): string {
+  return text.replace(/(?!\s)\p{Cc}\[[\d;]*m/gu, '');
+}
+
 /** A value in a JSON or YAML file, which can say where it stands. */
 export class Datum {
   readonly #value: unknown;
@@ -58,7 +63,7 @@ export class Datum {
     const value = this.#value;
     if (this.isRecord) throw this.#wrong('text', 'Put it in quotes.');
     if (this.isList) return this.texts().join('\n');
-    return value === null ? '' : `${value as string | number | boolean}`;
+    return value === null ? '' : uncoloured(`${value as string | number | boolean}`);
   }
 
   line(): string {

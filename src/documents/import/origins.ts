@@ -26,8 +26,7 @@ export class OriginMap<Value> {
 
   get(origin: Origin): Value | undefined {
     const unscoped = keyOf({ ...origin, scope: '' });
-    if (origin.scope === '') return this.#inAnyScope.get(unscoped);
-    return this.#exact.get(keyOf(origin)) ?? this.#exact.get(unscoped);
+    return this.#exact.get(keyOf(origin)) ?? (origin.scope === '' ? this.#inAnyScope : this.#exact).get(unscoped);
   }
 }
 

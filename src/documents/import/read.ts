@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import { contentOf } from '../plan/lines.ts';
 import { isTask, parsePlan } from '../plan/parse.ts';
 import { plainText } from '../text.ts';
-import { type Datum, readJson, readYaml } from './data.ts';
+import { type Datum, readJson, readYaml, uncoloured } from './data.ts';
 import { readIssues } from './issues.ts';
 import type { ForeignBacklog } from './item.ts';
 import { readRalphy } from './ralphy.ts';
@@ -18,7 +18,7 @@ export function readBacklog(saved: string, name: string): ForeignBacklog {
   const tooLarge = () =>
     new UserError(`${name} is over the limit of 10,000 items or 10 million characters.`, 'Import it in parts.');
   if (saved.length > MAX_CHARACTERS) throw tooLarge();
-  const text = plainText(saved);
+  const text = uncoloured(plainText(saved));
   const syntax = syntaxOf(text, name);
   const backlog =
     syntax === 'md' ? readChecklist(text) : readData(syntax === 'json' ? readJson(text, name) : readYaml(text, name));

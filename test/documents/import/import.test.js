@@ -73,7 +73,7 @@ describe('formats', () => {
     const issues = [
       { number: 30, title: 'New', blockedBy: { nodes: [{ number: 4 }, { number: 2 }] } },
       { number: 7, title: 'Shut', state: 'CLOSED' },
-      { number: 4, title: 'Old', labels: [{ name: 'bug' }], body: null },
+      { number: 4, title: '\u001B[32mOld\u001B[0m', labels: [{ name: 'bug' }], body: null },
     ];
     expect(outline(imported(issues))).toEqual(['Old', 'New T1']);
     expect(imported('[]\n').tasks).toEqual([]);
