@@ -15,7 +15,7 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 3600)}h${minutes > 0 ? `${two(minutes)}m` : ''}`;
 }
 
-export function dollars(usd: number): string {
+function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;
 }
 

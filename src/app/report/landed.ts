@@ -39,8 +39,23 @@ export async function landingsOf(stories: readonly TaskStory[], { git, prefix, c
     const { added, removed, testsAdded } = story.landed;
     const proof = inGit?.proof ?? proofIn(story);
     return {
-      ...{ id, title, commit, isOnBranch: inGit !== undefined, added, removed, testsAdded, attempts, agent },
-      ...{ durationMs: story.ms, costUsd: costOf(spent), spent, proof, checks, review, said, logs },
+      id,
+      title,
+      commit,
+      isOnBranch: inGit !== undefined,
+      added,
+      removed,
+      testsAdded,
+      attempts,
+      agent,
+      durationMs: story.ms,
+      costUsd: costOf(spent),
+      spent,
+      proof,
+      checks,
+      review,
+      said,
+      logs,
       ...risksOf(story, proof, files.get(commit) ?? [], texts),
     };
   });

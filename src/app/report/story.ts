@@ -39,7 +39,9 @@ const nothing = (): Share => ({ ms: 0, spent: INITIAL_STATE.spent });
 
 export function storyOf(entries: readonly JournalEntry[]): Story {
   const teller = new Teller();
-  for (const entry of entries) teller.hear(entry);
+  // Most of a journal is live activity, of which only the last tells anything: when the run was last at work.
+  const isLive = ({ type }: JournalEntry) => type === 'activity' || type === 'usage';
+  for (const entry of entries) if (!isLive(entry) || entry === entries.at(-1)) teller.hear(entry);
   return teller.finish();
 }
 
@@ -123,6 +125,8 @@ class Teller {
         return this.#settle(desk, 'work', entry.at);
       case 'landed':
         return this.#land(entry, desk, task);
+      default:
+        return;
     }
   }
 

@@ -96,7 +96,9 @@ function unlanded({ id, line, state, checks }: Task): Omit<Evidence, 'isOutdated
 }
 
 function spellingsOf(cited: string): string[] {
-  return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`].map(posix.normalize);
+  return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`].map((path) =>
+    posix.normalize(path),
+  );
 }
 
 /** The only spec with that file's name, for one that has gone to another folder. */

@@ -1,4 +1,4 @@
-export { dollars, dotted, duration, inert, spending, tokens } from '../../app/phrasing.ts';
+export { dotted, duration, inert, spending, tokens } from '../../app/phrasing.ts';
 
 export function timeOfDay(epochMs: number): string {
   return new Date(epochMs).toTimeString().slice(0, 5);

@@ -14,15 +14,29 @@ function reportSaying(text, count = 1) {
   const share = { ms: 1000, spent };
   return {
     run: {
-      ...{ id: '1', state: 'finished', branch: 'main', agents: [], startedAt: 0, lastEventAt: 0 },
-      ...{ folder: '/srv/shop/.git/vralphy/runs/1', root: '/srv/shop', acceptedFailures: [], warnings: [text] },
+      id: '1',
+      state: 'finished',
+      branch: 'main',
+      agents: [],
+      startedAt: 0,
+      lastEventAt: 0,
+      folder: '/srv/shop/.git/vralphy/runs/1',
+      root: '/srv/shop',
+      acceptedFailures: [],
+      warnings: [text],
     },
     verdict: '1 verified',
     needs: [{ ...refs[0], title: 'Asks', cause: 'question', text, holdsUp: [], command: 'vralphy tasks answer T1' }],
     specs: [{ path: 'specs/a.md', criteria: [{ id: 'AC1', text, status: 'proven', evidence }] }],
     tasks: refs.map((ref) => ({
-      ...{ ...ref, ...facts, durationMs: 1, proof: 'general', logs: [log] },
-      ...{ review: { accepted: true, said: text }, risks: [text], risk: 1 },
+      ...ref,
+      ...facts,
+      durationMs: 1,
+      proof: 'general',
+      logs: [log],
+      review: { accepted: true, said: text },
+      risks: [text],
+      risk: 1,
     })),
     dropped: [],
     failures: [{ ...refs[0], rejections: [{ reason: text, log, said: text }], ref: null, isParked: true }],
@@ -44,7 +58,9 @@ test("no text of an agent's becomes markup, apart from a code span", () => {
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => `a${parts.join('')}`);
   const plain = tagsOf('a');
   fc.assert(
-    fc.property(texts, (text) => void expect(tagsOf(text)).toBe(plain)),
+    fc.property(texts, (text) => {
+      expect(tagsOf(text)).toBe(plain);
+    }),
     { seed: 1, numRuns: 300 },
   );
 });

@@ -44,7 +44,7 @@ const criteria = (...texts) => texts.map((text, at) => `- AC${at + 1}: ${text}\n
 test.each(['', 'apps/web'])(
   'each standing comes from the trailers and the plan, in the folder "%s"',
   async (folder) => {
-    const repo = repository(criteria(...'abcdefg'), folder);
+    const repo = repository(criteria(...'a b c d e f g'.split(' ')), folder);
     expect(await repo.standings()).toBe('unplanned '.repeat(7).trim());
     repo.land('T1', 'a#AC1,AC6');
     repo.land('T2', `${SPEC}#AC2`, 'passed-before');
