@@ -14,6 +14,12 @@ test('with nothing set, the defaults hold', () => {
   expect(settings).toStrictEqual({
     engine: 'claude',
     checks: [],
+    hooks: [],
+    notify: [],
+    parallel: 1,
+    economy: false,
+    setup: [],
+    copy: [],
     push: false,
     timeout: 7_200_000,
     idleTimeout: 1_800_000,
