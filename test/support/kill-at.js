@@ -6,7 +6,9 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 
 const { KILL_AT, KILL_STEPS, KILL_ALL } = process.env;
-const WRITING = new Set('commit update-index update-ref symbolic-ref reset read-tree checkout'.split(' '));
+const WRITING = new Set(
+  'commit update-index update-ref symbolic-ref reset read-tree checkout merge cherry-pick'.split(' '),
+);
 const children = new Set();
 let steps = 0;
 

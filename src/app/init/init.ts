@@ -112,5 +112,6 @@ async function nextSteps(setup: Setup, from: string | undefined): Promise<string
     ['vralphy plan 3', 'turn the specs into tasks'],
     ['vralphy build', 'build and verify each task'],
   ].filter((step) => step !== false);
-  return steps.map(([command = '', why]) => `  ${command.padEnd(24)}  ${why}`.trimEnd());
+  const width = Math.max(...steps.map(([command = '', why]) => (why ? command.length : 0)));
+  return steps.map(([command = '', why]) => `  ${command.padEnd(width)}  ${why}`.trimEnd());
 }

@@ -178,7 +178,7 @@ function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): 
     '',
     ...verdict,
     ...wrapped(isBuild ? tallyOf(state) : totalsOf(state), columns),
-    ...(agents.length > 1 ? byAgent : []),
+    ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
     ...questionLines(state, columns),
     ...fix,

@@ -1,4 +1,3 @@
-import { createLogUpdate } from 'log-update';
 import type { Controls, View } from '../../app/session.ts';
 import { type Excerpt, Transcripts } from '../../app/transcripts.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
@@ -14,6 +13,9 @@ import { columnsOf, fitted } from './width.ts';
 
 const REDRAW_MS = 250;
 const HEARTBEAT_MS = 60_000;
+
+// It takes as long to load as Node takes to start, and a pipe has no use for it.
+const { createLogUpdate } = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : {};
 /** Printing holds up the run, so of a flood only the newest part is shown. */
 const MOST_EXCERPTS_AT_ONCE = 100;
 
@@ -36,8 +38,7 @@ export function runView(): View {
 }
 
 class RunView implements View {
-  readonly #footer =
-    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr, { showCursor: true }) : null;
+  readonly #footer = createLogUpdate?.(process.stderr, { showCursor: true });
   readonly #transcripts = new Transcripts(() => this.#showsOutput);
   #state = INITIAL_STATE;
   #timer: NodeJS.Timeout | undefined;

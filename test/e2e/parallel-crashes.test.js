@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { CHECK, PLAN, planOf, project } from '../support/project.js';
+
+const PRELOAD = `--import ${new URL('../support/kill-at.js', import.meta.url)}`;
+const STRIDE = Number(process.env.KILL_STRIDE ?? 4);
+
+/** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
+function night() {
+  return project({
+    config: { sandbox: 'off', checks: [`git write-tree >> "$FAKE_ENGINE_DIR/trees"; ${CHECK}`] },
+    plan: planOf('One', 'Two', 'Three\n  - after: T1, T2'),
+    files: { 'list.txt': 'T1\n-\n-\n-\nT2\n-\n-\n-\nT3\n' },
+    agent(a) {
+      const isRetry = a.fs.existsSync('T1.txt');
+      a.sh(`rm -f broken; sed -i 's/^${a.task}$/${a.task} done/' list.txt`);
+      if (a.task === 'T1' && !isRetry) a.write('broken');
+      a.finish();
+    },
+  });
+}
+
+test.each(['journal', 'git'])(
+  'a parallel run killed at a %s step goes on, and lands each task once',
+  { timeout: 900_000 },
+  async (kind) => {
+    let kills = 0;
+    for (let step = 1; ; step += STRIDE) {
+      const p = night();
+      const killed = await p.run('build --parallel 2', {
+        env: { NODE_OPTIONS: PRELOAD, KILL_AT: step, KILL_STEPS: kind },
+      });
+      const next = await p.run('build --parallel 2');
+      const story = `Killed at step ${step}:\n${killed.output}\n${next.output}`;
+      expect(next.code, story).toBe(0);
+      expect(p.landed().sort(), story).toEqual(['T1', 'T2', 'T3']);
+      expect(p.read('list.txt').match(/done/g), story).toHaveLength(3);
+      expect([p.git('status', '--porcelain'), p.read(PLAN).match(/\[x\]/g).length], story).toEqual(['', 3]);
+      for (const tree of p.git('log', '--grep=^Vralphy-Task', '--format=%T').split('\n')) {
+        expect(p.read('../fake/trees'), story).toContain(tree);
+      }
+      if (killed.signal === null) break;
+      kills++;
+    }
+    expect(kills).toBeGreaterThan(4);
+  },
+);
