@@ -36,10 +36,12 @@ export function agentOf(member: Member, setup: Setup, context: AgentContext): Ag
     async run(request, remaining, signal) {
       const { role, access } = request;
       const call = callFor(member, request, setup, context, remaining);
-      const wrap = async (command: Command) =>
-        sandbox && access.kind === 'project'
-          ? sandbox.wrap(command, { writable: engine.stateFolders(call.env), readOnly: access.readOnly })
-          : command;
+      const wrap = async (command: Command) => {
+        const writable = engine.stateFolders(call.env);
+        if (access.kind === 'project')
+          return sandbox?.wrap(command, { writable, readOnly: access.readOnly }) ?? command;
+        return engine.ignoresAccess ? (await import('./fence.ts')).fenceIn(command, access, writable, setup) : command;
+      };
       const logFile = context.logFile(role);
       const deadline = abortAt(remaining.until);
       journal.record({ type: 'agent-started', role, agent: label, log: logFile });

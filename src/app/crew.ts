@@ -1,4 +1,6 @@
-import type { Engine, EngineChoice, Models } from '../engines/engine.ts';
+import { cursor } from '../engines/cursor.ts';
+import { customEngine } from '../engines/custom.ts';
+import type { Engine, EngineChoice, Models, Place } from '../engines/engine.ts';
 import { locate } from '../engines/query.ts';
 import { ENGINES, engineNamed } from '../engines/registry.ts';
 import { EXIT, UserError } from '../errors.ts';
@@ -15,14 +17,24 @@ export interface Member {
 /** The first choice, then its fallbacks. */
 export type Crew = [Member, ...Member[]];
 
+export function placeOf({ root, env, flags }: Setup): Place {
+  return { cwd: root, env, isDryRun: flags.dryRun };
+}
+
 export function isInstalled(engine: Engine, { root, env }: Pick<Setup, 'root' | 'env'>): boolean {
   return locate(engine.program, { cwd: root, env }) !== null;
+}
+
+/** Every engine that can be named. One of the user's takes the place of a shipped one with its name. */
+export function knownEngines({ settings, engines = [] }: Setup): Engine[] {
+  const all = [...ENGINES, cursor, ...settings.engines.map(customEngine), ...engines];
+  return [...new Map(all.map((engine) => [engine.name, engine])).values()];
 }
 
 /** The engine that the settings name or, where they name none, the first that is installed. */
 export function mainEngine(setup: Setup): Engine {
   if (setup.engine) return setup.engine;
-  const named = engineNamed(setup.settings.engine);
+  const named = engineNamed(setup.settings.engine, knownEngines(setup));
   if (setup.config.origins.engine !== 'default') return named;
   return [named, ...ENGINES].find((engine) => isInstalled(engine, setup)) ?? named;
 }
@@ -90,12 +102,12 @@ export function unhonoured({ engine }: Member, options: Omit<CallOptions, 'resum
 
 /** Settles the models of an engine, or of the one with that name. */
 export async function hire(wanted: Engine | string, choice: EngineChoice, setup: Setup): Promise<Member> {
-  const engine = typeof wanted === 'string' ? engineNamed(wanted) : wanted;
+  const engine = typeof wanted === 'string' ? engineNamed(wanted, knownEngines(setup)) : wanted;
   const missing = missingEngine(engine, setup);
   if (missing && !setup.flags.dryRun) throw missing;
   if (missing) setup.view.say('warning', missing.message);
   const effort = setup.settings.reasoningEffort;
-  const models = await engine.resolveModels({ ...choice, effort }, { cwd: setup.root, env: setup.env });
+  const models = await engine.resolveModels({ ...choice, effort }, placeOf(setup));
   if (setup.flags.verbose) setup.view.say('note', describeModels(engine, models));
   return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
 }

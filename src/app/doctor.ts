@@ -11,7 +11,7 @@ import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countTasks } from '../workflows/task-counts.ts';
-import { hireCrew, hireReviewer, vet } from './crew.ts';
+import { hireCrew, hireReviewer, placeOf, vet } from './crew.ts';
 import { validateHooks } from './hooks/validate.ts';
 import { obstacleTo } from './notify/endpoints.ts';
 import { planObstacle, requirePlan } from './plan-on-disk.ts';
@@ -78,12 +78,12 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     const reviewer = await hireReviewer(setup());
     const members = [...(await hireCrew(setup())), ...(reviewer ? [reviewer] : [])];
     vet(members, setup());
-    const place = { cwd: setup().root, env: setup().env };
+    const place = placeOf(setup());
     const details = [...new Set(members.map(({ engine }) => engine))].map(async (engine) => {
       const [version, login] = await Promise.all([engineVersion(engine, place), engine.loginState(place)]);
       if (login.state === 'out')
         throw new UserError(`${engine.name}: ${login.detail}.`, `Run: ${engine.login}`, EXIT.failed);
-      return `${engine.name} ${version ?? '(version unknown)'}, ${login.detail}`;
+      return `${engine.name} ${version ?? `(${engine.note ?? 'version unknown'})`}, ${login.detail}`;
     });
     const [detail, found] = [(await Promise.all(details)).join('\n'), warnings()];
     return found.length > 0 ? warning([detail, ...found].join('\n'), null) : ok(detail);

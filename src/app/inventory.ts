@@ -1,6 +1,10 @@
-import { ENGINES, engineVersion } from '../engines/registry.ts';
-import { findProgram } from '../system/which.ts';
-import { mainEngine } from './crew.ts';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { nearest } from '../documents/nearest.ts';
+import { locate } from '../engines/query.ts';
+import { engineVersion } from '../engines/registry.ts';
+import { UserError } from '../errors.ts';
+import { knownEngines, mainEngine } from './crew.ts';
 import { type Extension, findExtensions } from './extensions.ts';
 import type { Setup } from './setup.ts';
 
@@ -11,17 +15,42 @@ export interface EngineListing {
   version: string | null;
   path: string | null;
   install: string;
+  /** For an engine that is only a command line. */
+  note?: string;
 }
 
 export function listEngines(setup: Setup): Promise<EngineListing[]> {
   const { root, env } = setup;
   return Promise.all(
-    ENGINES.map(async (engine) => {
-      const path = findProgram(engine.program, env);
+    knownEngines(setup).map(async (engine) => {
+      const path = locate(engine.program, { cwd: root, env });
       const version = path && (await engineVersion(engine, { cwd: root, env }));
-      const { name, install } = engine;
-      return { name, installed: path !== null, selected: engine === mainEngine(setup), version, path, install };
+      const { name, install, note } = engine;
+      return {
+        name,
+        installed: path !== null,
+        selected: name === mainEngine(setup).name,
+        version,
+        path,
+        install,
+        note: note && setup.redact(note),
+      };
     }),
+  );
+}
+
+/** One skill, with the whole text of its file. */
+export function loadSkill(name: string, setup: Setup): Extension & { text: string } {
+  const { found } = searchExtensions('skill', setup);
+  const skill = found.find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
+  if (skill) return { ...skill, text: setup.redact(readFileSync(resolve(setup.root, skill.path), 'utf8')) };
+  const meant = nearest(
+    name,
+    found.map((each) => each.name),
+  );
+  throw new UserError(
+    `There is no skill named "${name}".`,
+    meant ? `Did you mean ${meant}?` : 'vralphy skills lists them.',
   );
 }
 

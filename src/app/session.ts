@@ -35,4 +35,6 @@ export interface Session {
   dialogue: Dialogue | null;
   /** Stands in for whatever engine the settings name. */
   engine?: Engine;
+  /** More engines that the settings may name. */
+  engines?: readonly Engine[];
 }

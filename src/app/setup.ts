@@ -33,7 +33,14 @@ export interface Setup extends Session, Project {
 export function loadSetup(session: Session, project: Project = findProject(session.cwd)): Setup {
   const { cwd, flags, view } = session;
   requireFolders(project.root);
-  const config = loadConfig({ root: project.root, cwd, configFlag: flags.config, flags, env: session.env });
+  const config = loadConfig({
+    root: project.root,
+    cwd,
+    configFlag: flags.config,
+    flags,
+    env: session.env,
+    engines: session.engines,
+  });
   for (const warning of config.warnings) view.say('warning', warning);
   if (flags.verbose) {
     for (const { key, value, origin } of describeSettings(config)) view.say('note', `${key}: ${value} (${origin})`);

@@ -1,7 +1,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { nearest } from '../documents/nearest.ts';
+import { UserError } from '../errors.ts';
 import type { Environment } from '../system/command.ts';
+import { engineNames, unknownEngine } from './engines.ts';
 import { findConfig, readNamedConfig } from './file.ts';
 import {
   flagOf,
@@ -11,11 +13,12 @@ import {
   valuesFromVariables,
   variableOf,
 } from './overrides.ts';
-import { ENGINES, type Fallback, fields, type Key, type Values } from './schema.ts';
+import { type Fallback, fields, type Key, type Values } from './schema.ts';
 import { shownPath } from './shown-path.ts';
 
 type Defaulted =
   | 'checks'
+  | 'engines'
   | 'push'
   | 'timeout'
   | 'idleTimeout'
@@ -52,6 +55,8 @@ interface ConfigInput {
   /** The parsed options of the command line. Those that are not settings are ignored. */
   flags: Record<string, unknown>;
   env: Environment;
+  /** Engines that a flag may name besides the shipped ones and the file's. */
+  engines?: readonly { name: string }[];
 }
 
 interface Layer {
@@ -77,6 +82,10 @@ function withAbsolutePaths(values: Values, base: string, env: Environment): Valu
     ...values,
     skillsDir: values.skillsDir && absolute(values.skillsDir, base, env),
     agentsDir: values.agentsDir && absolute(values.agentsDir, base, env),
+    engines: values.engines?.map((engine) => ({
+      ...engine,
+      writable: engine.writable?.map((path) => absolute(path, base, env)),
+    })),
     sandboxWritable: values.sandboxWritable?.map((path) => absolute(path, base, env)),
   };
 }
@@ -99,9 +108,9 @@ function forEngine(values: Values, engine: string | undefined): { values: Values
 }
 
 /** Any word may be a model, so a misspelt engine in `fallback` would show only when the night's limit is reached. */
-function fallbackWarnings(fallback: Fallback[], fileName: string): string[] {
+function fallbackWarnings({ fallback = [], engines }: Values, fileName: string): string[] {
   return fallback.flatMap(({ engine, planningModel = '' }) => {
-    const meant = engine ? undefined : nearest(planningModel.replace(/\/.*/, ''), ENGINES);
+    const meant = engine ? undefined : nearest(planningModel.replace(/\/.*/, ''), engineNames(engines));
     return meant ? [`${fileName}: the fallback "${planningModel}" is read as a model. Did you mean ${meant}?`] : [];
   });
 }
@@ -115,7 +124,7 @@ function merge(layers: Layer[]): Pick<Config, 'settings' | 'origins'> {
 }
 
 /** Flags beat the environment, which beats the file, which beats the defaults. */
-export function loadConfig({ root, cwd, configFlag, flags, env }: ConfigInput): Config {
+export function loadConfig({ root, cwd, configFlag, flags, env, engines = [] }: ConfigInput): Config {
   refuseFlagAsValue('--config', configFlag);
   const fromFlags = valuesFromFlags(flags);
   const fromVariables = valuesFromVariables(env);
@@ -129,11 +138,13 @@ export function loadConfig({ root, cwd, configFlag, flags, env }: ConfigInput): 
     { values: withAbsolutePaths(fromFile, root, env), originOf: () => fileName },
     { values: DEFAULTS, originOf: () => 'default' },
   ]);
+  const unknown = unknownEngine(settings, engineNames([...settings.engines, ...engines]));
+  if (unknown) throw new UserError(`${origins[unknown.path[0] as Key]} cannot be "${unknown.name}".`, unknown.advice);
   const fallback = (fromFile.fallback ?? []).map((to) => ({ engine: settings.engine, ...to }));
   const warnings = [
     ...file.warnings,
     ...strayVariableWarnings(env),
-    ...fallbackWarnings(fromFile.fallback ?? [], fileName),
+    ...fallbackWarnings(fromFile, fileName),
     ...dropped.map(
       (model) =>
         `${model} is not used: ${fileName} sets it for ${file.values.engine}, and ${origins.engine} picks ${settings.engine}.`,

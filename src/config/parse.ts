@@ -1,8 +1,9 @@
 import { findNodeAtLocation, getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { lineAt, plainText } from '../documents/text.ts';
 import { UserError } from '../errors.ts';
+import { engineNames, unknownEngine } from './engines.ts';
 import { type Path, problemIn, quoted } from './problem.ts';
-import { fileSchema, type Values } from './schema.ts';
+import { fallbackFrom, fileSchema, type Values } from './schema.ts';
 
 const MAX_CHARS = 1_000_000;
 const MAX_DEPTH = 20;
@@ -68,5 +69,14 @@ export function parseConfig(saved: string, fileName: string): Values {
   if (!tree) return {};
   const result = fileSchema.safeParse(getNodeValue(tree));
   if (!result.success) throw invalid(text, fileName, tree, problemIn(result.error.issues));
-  return result.data as Values;
+  const values = result.data as Values;
+  const names = engineNames(values.engines);
+  const unknown = unknownEngine(values, names);
+  if (unknown) throw invalid(text, fileName, tree, { ...unknown, isUnknownKey: false });
+  // Only now can the name of one of the file's own engines be told from that of a model.
+  const spelled = (getNodeValue(tree) as { fallback?: unknown[] }).fallback;
+  const fallback = values.fallback?.map((to, at) =>
+    typeof spelled?.[at] === 'string' ? fallbackFrom(spelled[at].trim(), names) : to,
+  );
+  return fallback ? { ...values, fallback } : values;
 }

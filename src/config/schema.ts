@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { clip, oneLine } from '../documents/text.ts';
 import type { Check } from '../kernel/check.ts';
+import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
 import { hooks, notify } from './reactions.ts';
 import {
   command,
@@ -16,14 +17,12 @@ import {
   tokenCount,
 } from './values.ts';
 
-export const ENGINES = ['claude', 'opencode', 'codex'] as const;
 const CHECK_TIMEOUT_MS = 30 * 60_000;
 
 export function checkFromCommand(run: string): Check {
   return { name: clip(oneLine(run), 40), run, timeoutMs: CHECK_TIMEOUT_MS, retries: 0, paths: [] };
 }
 
-const engine = oneOf(ENGINES);
 const folder = text('the path of a folder');
 const glob = text('a glob, such as "src/**"');
 const RETRIES = 'a whole number from 0 to 10';
@@ -82,10 +81,10 @@ const fallbackInFull = keyed({
 /** With no engine, it means the engine of the run. */
 export type Fallback = z.output<typeof fallbackInFull>;
 
-function fallbackFrom(entry: string | Fallback): Fallback {
+export function fallbackFrom(entry: string | Fallback, engines: readonly string[]): Fallback {
   if (typeof entry !== 'string') return entry;
   const [first, ...rest] = entry.split('/');
-  const named = engine.safeParse(first).data;
+  const named = engines.find((name) => name === first?.toLowerCase());
   if (!named) return { planningModel: entry };
   return rest.join('') ? { engine: named, planningModel: rest.join('/') } : { engine: named };
 }
@@ -95,7 +94,7 @@ const fallback = z.pipe(
     z.union([model, fallbackInFull], 'an engine, a model, "engine/model", or an object with "engine"'),
     'a list, such as ["codex", "claude/sonnet"]',
   ),
-  z.transform((entries) => entries.map(fallbackFrom)),
+  z.transform((entries) => entries.map((entry) => fallbackFrom(entry, SHIPPED_ENGINES))),
 );
 
 export interface Field<Value = unknown> {
@@ -118,7 +117,14 @@ function field<Value>(
 
 /** Every setting. Validation, flags, variables, `--verbose`, the JSON Schema and the reference all come from here. */
 const FIELDS = {
-  engine: field(engine, 'The agent CLI to drive.', { default: 'claude' }),
+  engine: field(engine, 'The agent CLI to drive: `claude`, `codex`, `opencode`, `cursor`, or one of `engines`.', {
+    default: 'claude',
+  }),
+  engines: field(
+    engineDefinitions,
+    'More engines, by name: each a command line with `{prompt}`, `{promptFile}` or `{model}`, or `{template, shell, model, output, writable}`.',
+    { default: {}, show: (list) => list.map(({ name }) => name).join(', ') },
+  ),
   planningModel: field(model, 'The model of the main agent: an alias such as `opus`, or a full id.'),
   executorModel: field(model, 'The model of its subagents: an alias such as `sonnet`, or a full id.'),
   reasoningEffort: field(oneOf(['minimal', 'low', 'medium', 'high', 'xhigh', 'max']), 'How hard the model thinks.'),

@@ -5,7 +5,7 @@ const DESCRIPTION_CHARS = 160;
 const MAX_FOLDERS = 5;
 
 /** Lower-case words without a plural's s. Scripts that are written without spaces count by the character. */
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const words = text
     .normalize()
     .toLowerCase()

@@ -8,6 +8,7 @@ export const LAYOUT = {
   config: '.vralphy/config.json',
   legacyConfig: 'vralphy.config.json',
   acceptedFailures: '.vralphy/accepted-failures.json',
+  memories: '.vralphy/memories.md',
   draft: '.vralphy/draft',
 } as const;
 

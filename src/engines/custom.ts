@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { parseTemplate, type Template } from '../documents/command-template/template.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { homeOf } from '../system/sandbox/caches.ts';
 import { AS_WRITTEN } from './custom/as-written.ts';
 import { PlainDecoder, plainEngine } from './custom/plain.ts';
-import { parseTemplate, type Template } from './custom/template.ts';
 import type { Call, Engine, Invocation } from './engine.ts';
 import { ENGINES } from './registry.ts';
 
@@ -31,6 +31,7 @@ export function customEngine({ name, template: line, shell, model, output, writa
   const [known, speaker] = [knownAs(template.program), ENGINES.find((engine) => engine.name === output)];
   return {
     ...plain,
+    note: `runs ${line}`,
     ...(known && { install: known.install, login: known.login }),
     ...(speaker && { decoder: () => speaker.decoder(), reportsCost: speaker.reportsCost }),
     stateFolders: (env) => [

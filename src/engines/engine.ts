@@ -24,6 +24,8 @@ export interface Models {
 export interface Place {
   cwd: string;
   env: Environment;
+  /** Asking the engine something must leave no file behind. */
+  isDryRun?: boolean;
 }
 
 export interface Call extends Place, CallOptions {
@@ -71,6 +73,8 @@ export interface Engine {
   install: string;
   /** The command that logs in. */
   login: string;
+  /** For an engine that is only a command line: where that comes from. It is never run to ask for a version. */
+  note?: string;
   reportsCost: boolean;
   /** Access to one file is access to the whole folder that holds it. */
   grantsFoldersOnly: boolean;

@@ -7,15 +7,15 @@ import { query } from './query.ts';
 
 export const ENGINES: readonly Engine[] = [claude, codex, opencode];
 
-export function engineNamed(name: string): Engine {
-  const engine = ENGINES.find((known) => known.name === name.toLowerCase());
+export function engineNamed(name: string, among: readonly Engine[] = ENGINES): Engine {
+  const engine = among.find((known) => known.name === name.toLowerCase());
   if (engine) return engine;
-  const names = ENGINES.map((known) => known.name).join(', ');
+  const names = among.map((known) => known.name).join(', ');
   throw new UserError(`There is no engine named "${name}".`, `Use one of: ${names}.`);
 }
 
 /** `null` when the engine is not installed or does not state a version. */
 export async function engineVersion(engine: Engine, place: Place): Promise<string | null> {
-  const answer = await query(engine.program, ['--version'], place);
+  const answer = engine.note ? null : await query(engine.program, ['--version'], place);
   return answer?.exitCode === 0 ? (/\d+\.\d+[\w.+-]*/.exec(answer.stdout)?.[0] ?? null) : null;
 }

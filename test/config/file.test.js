@@ -61,7 +61,7 @@ test.each([
   ['"checks": [{"rn": "a"}]', '"checks[0].rn" is an unknown key. Did you mean "run"?'],
   ['"checks": [{"run": "a", "timeout": "x"}]', '"checks[0].timeout" cannot be "x". It must be seconds'],
   ['"checks": [{"run": "a", "retries": 1.5}]', 'It must be a whole number from 0 to 10.'],
-  ['"fallback": [{"engine": "x"}]', 'It must be one of claude, opencode, codex.'],
+  ['"fallback": [{"engine": "x"}]', 'It must be one of claude, opencode, codex, cursor.'],
   ['"engine": "codex"', '"engine" is already set on line 2.'],
   ['"push": true "budget": 1', 'Add a comma'],
   ["'push': true", 'straight double quotes'],

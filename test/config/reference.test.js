@@ -7,7 +7,7 @@ test('the JSON Schema takes what the loader takes, and describes each key', () =
   const fits = (config) => z.fromJSONSchema(schema).safeParse(config).success;
   const valid = { timeout: '2h', idleTimeout: 0, checks: ['a', { run: 'b', retries: 1 }], fallback: ['codex'] };
   expect([{}, valid].map(fits)).toEqual([true, true]);
-  expect([{ nope: 1 }, { push: 'yes' }, { engine: 'x' }, { checks: [{}] }].filter(fits)).toEqual([]);
+  expect([{ nope: 1 }, { push: 'yes' }, { engine: 5 }, { checks: [{}] }].filter(fits)).toEqual([]);
   expect(schema.properties.timeout).toMatchObject({ default: '2h', description: expect.stringContaining('attempt') });
   expect(schema.properties.reviewEngine.default).toBeUndefined();
 });

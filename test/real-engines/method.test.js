@@ -99,10 +99,11 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
   }
 });
 
-// Asked for its models, OpenCode writes to its own folders and to `.git`.
-test.fails('a dry run that names a model changes nothing', async () => {
-  const p = await realProject('opencode', { files: FILES, script: [] });
+// Asked for their models, both write to their own folders, and OpenCode to `.git` too.
+test.each(['codex', 'opencode'])('a dry run on %s resolves a named model, and changes nothing', async (engine) => {
+  const p = await realProject(engine, { files: FILES, script: [] });
   const before = snapshot(p);
-  await p.run('plan --dry-run --planning-model opus');
+  const { stdout } = await p.run('plan --dry-run --planning-model opus', { env: { TMPDIR: p.base } });
+  expect(/--model (\S+)/.exec(stdout)[1].replace('openai/', '')).toMatch(MODELS[engine].opus);
   expect(snapshot(p)).toEqual(before);
 });

@@ -19,7 +19,7 @@ import { ReportKeeper } from '../report/keeper.ts';
 import { type Changes, sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
-import { editLive } from '../tasks/live-edit.ts';
+import { editLive, keepAnswer } from '../tasks/live-edit.ts';
 import { Publisher } from './publisher.ts';
 import type { Readied } from './ready.ts';
 import { type Bench, type Floor, stationOn } from './station.ts';
@@ -122,6 +122,7 @@ async function work(
   });
 
   run.editor = (edit) => editLive(edit, site, backlog, build);
+  run.asks.keep = (...exchange) => keepAnswer(site, backlog, ...exchange);
   meter.workers = posts.length;
   const loops = posts.map(({ station, landing, worker }) => async (signal: AbortSignal) => {
     try {
@@ -137,6 +138,7 @@ async function work(
   });
   const ending = await build.conclude(await sideBySide(loops, setup.signal), setup.signal);
   run.editor = null;
+  await publisher.commitLessons();
   Object.assign(checkpoint.data, { workers: [], advancing: null });
   for (const bench of benches) if (bench.worker) bench.site.userFiles.close();
   return publisher.finish(ending);

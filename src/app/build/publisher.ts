@@ -6,7 +6,7 @@ import type { Site } from '../run/site.ts';
 
 export type CommitRecord = (path: string, subject: string) => Promise<void>;
 
-/** What follows a green commit: the list of accepted failures shrinks, and the branch is pushed. */
+/** What follows a green commit: the list of accepted failures shrinks, lessons are kept, and the branch is pushed. */
 export class Publisher {
   readonly #site: Site;
   readonly #accepted: AcceptedFailures;
@@ -30,11 +30,20 @@ export class Publisher {
       await this.#commitRecord(path, 'chore: update the accepted failures');
       run.record({ type: 'accepted-failures', names: this.#accepted.names });
     }
+    if (what === 'landing') await this.commitLessons();
     const push = this.#push;
     if (!push || what !== 'landing') return;
     this.#problem = this.#problem.then(() => push(signal));
     const text = await this.#problem;
     if (text) run.record({ type: 'notice', level: 'warning', text });
+  }
+
+  /** Only between tasks, so that the file is never taken for a task's work. */
+  async commitLessons(): Promise<void> {
+    const { run, places } = this.#site;
+    if (!run.lessons.file()) return;
+    await this.#commitRecord(places.prefix + LAYOUT.memories, 'chore: keep what the agents learned');
+    this.#problem = this.#problem.then((problem) => problem ?? 'the lessons have not been pushed');
   }
 
   /** Pushes what this run or an earlier one failed to. A run whose commits never went out has not done what was asked. */

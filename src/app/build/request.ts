@@ -1,8 +1,11 @@
+import { join } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
 import { buildBrief } from '../../workflows/build/brief.ts';
 import type { NamedTask } from '../../workflows/build/ports.ts';
 import type { Crew } from '../crew.ts';
+import { memorySection } from '../memory/lessons.ts';
 import { loadPrompt } from '../prompts.ts';
 import type { Site } from '../run/site.ts';
 import { type Checking, protectedPaths } from '../run/verifier.ts';
@@ -19,12 +22,13 @@ export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Chec
     role: 'build',
     taskId: task.id,
     economy: setup.settings.economy && !earlier?.attempts,
-    access: { kind: 'project', readOnly: protectedPaths(at) },
+    access: { kind: 'project', readOnly: [...protectedPaths(at), join(at.setup.root, LAYOUT.memories)] },
     prompt: buildBrief({
       ...surroundings(task.source),
       prompt: prompt({ taskId: task.id, taskTitle: task.title }),
       task,
       earlier,
+      lessons: memorySection(run, task.source),
       isParallel: setup.settings.parallel > 1,
       readSpec,
       checks: checks.commands,

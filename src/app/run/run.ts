@@ -18,6 +18,8 @@ import { startWatchdog } from '../../system/watchdog.ts';
 import { Control } from '../../workflows/control.ts';
 import { HELD_BACK } from '../../workflows/hooks.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
+import { AskDesk } from '../ask/desk.ts';
+import { Lessons } from '../memory/lessons.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
@@ -29,10 +31,12 @@ export class Run implements Journal {
   readonly id = newRunId();
   readonly folder: RunFolder;
   readonly control = new Control(this, systemClock);
+  readonly asks = new AskDesk(this);
   /** Makes the user's edits to the plan while a build holds it. */
   editor: ((edit: TaskEdit) => string) | null = null;
   /** Each hears every entry as it is written. */
-  readonly listeners: ((entry: JournalEntry) => void)[] = [];
+  readonly listeners: ((entry: JournalEntry) => void)[] = [(entry) => this.asks.hear(entry)];
+  readonly lessons: Lessons;
   readonly #setup: Setup;
   #writer: JournalWriter | null = null;
   #reactions: Reactions | null = null;
@@ -40,6 +44,7 @@ export class Run implements Journal {
 
   constructor(setup: Setup) {
     this.#setup = setup;
+    this.lessons = new Lessons(setup, this);
     this.folder = runFolder(stateDirOf(setup, setup.env), this.id);
   }
 
@@ -56,7 +61,13 @@ export class Run implements Journal {
   /** What engines, checks and hooks are told. */
   variables(role: string, taskId?: string, planFile: string = LAYOUT.plan): Environment {
     const planPath = join(this.#setup.root, planFile);
-    return { VRALPHY_RUN_ID: this.id, VRALPHY_ROLE: role, VRALPHY_PLAN_FILE: planPath, VRALPHY_TASK_ID: taskId };
+    return {
+      VRALPHY_RUN_ID: this.id,
+      VRALPHY_ROLE: role,
+      VRALPHY_PLAN_FILE: planPath,
+      VRALPHY_TASK_ID: taskId,
+      VRALPHY_MEMORY_INBOX: this.lessons.inbox,
+    };
   }
 
   planFile(path: string = LAYOUT.plan): PlanFile {
@@ -76,6 +87,7 @@ export class Run implements Journal {
   async conduct(header: Omit<RunHeader, 'runId' | 'process'>, work: () => Promise<Stop>): Promise<Stop> {
     const { redact, view, env } = this.#setup;
     createRun(stateDirOf(this.#setup, env), this.id);
+    this.lessons.open(this.folder);
     this.#reactions = reactionsTo(this, header, this.#setup);
     if (this.#reactions) this.listeners.push(this.#reactions.observe);
     this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => {
@@ -101,6 +113,7 @@ export class Run implements Journal {
       awake.release();
       watchdog.stop();
       this.#writer = null;
+      this.lessons.close();
       await this.#reactions?.close();
     }
   }
@@ -125,6 +138,8 @@ export class Run implements Journal {
         return this.control.stop(message);
       case 'steer':
         return this.control.steer(message.text, message.keep);
+      case 'answer':
+        return this.asks.answer({ ...message, text: this.#setup.redact(message.text) });
       case 'edit':
         if (this.editor) return this.editor(message.edit);
         throw new UserError(

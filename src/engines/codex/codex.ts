@@ -3,6 +3,7 @@ import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
 import { listAt, parseJson, textAt } from '../json.ts';
 import { query } from '../query.ts';
+import { leavingNoTrace, mirror } from '../throwaway.ts';
 import { CodexDecoder } from './decoder.ts';
 import { prepareFolders } from './granted-folders.ts';
 import { interactive, invocation, TOOL_SWITCHES } from './invocation.ts';
@@ -60,7 +61,11 @@ function withKnownEffort(models: Models): Models {
 }
 
 async function listModels(place: Place): Promise<Offer[]> {
-  const answer = await query('codex', ['debug', 'models'], place);
+  const withOwnHome = (folder: string) => {
+    mirror(codexHome(place.env), folder, { copy: /\.toml$|^models_cache\.json$/, link: /\.json$|^\.env$/ });
+    return { ...place, env: { ...place.env, CODEX_HOME: folder } };
+  };
+  const answer = await leavingNoTrace(place, withOwnHome, (there) => query('codex', ['debug', 'models'], there));
   return listAt(parseJson(answer?.stdout ?? ''), 'models').map((model) => ({
     id: textAt(model, 'slug') ?? '',
     efforts: listAt(model, 'supported_reasoning_levels').flatMap((level) => textAt(level, 'effort') ?? []),

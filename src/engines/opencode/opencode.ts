@@ -1,26 +1,19 @@
-import { join } from 'node:path';
 import { parse as parseLeniently } from 'jsonc-parser';
 import type { Usage } from '../../kernel/agent.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
-import { userFolder } from '../folders.ts';
 import { parseJson, recordAt, valueAt } from '../json.ts';
 import { query } from '../query.ts';
+import { leavingNoTrace } from '../throwaway.ts';
 import { OpenCodeDecoder, usageIn } from './decoder.ts';
+import { standInFor, stateFolders } from './folders.ts';
 import { interactive, invocation } from './invocation.ts';
 import { toolDenials } from './permissions.ts';
 
 const NATIVE = {
   skill: /^(?:\.opencode\/skills?|\.claude\/skills|\.agents\/skills)\/[^/]+\/SKILL\.md$/,
   agent: /^\.opencode\/agents?\/[^/]+\.md$/,
-};
-
-const STATE = {
-  XDG_DATA_HOME: '.local/share',
-  XDG_STATE_HOME: '.local/state',
-  XDG_CACHE_HOME: '.cache',
-  XDG_CONFIG_HOME: '.config',
 };
 
 /** In `opencode models --verbose`, an id on a line of its own and then the model as indented JSON. */
@@ -39,7 +32,7 @@ export const opencode: Engine = {
   agentsDir: '.opencode/agents',
   stopSignal: 'SIGTERM',
   findsItself: (kind, path) => NATIVE[kind].test(path),
-  stateFolders: (env) => Object.entries(STATE).map(([name, usual]) => join(userFolder(env, name, usual), 'opencode')),
+  stateFolders,
   startWarnings,
   resolveModels,
   loginState,
@@ -66,7 +59,11 @@ async function resolveModels(choice: EngineChoice, place: Place): Promise<Models
 
 /** OpenCode lists only the providers that have credentials or settings, and its own free models. */
 async function listModels(place: Place): Promise<Offer[]> {
-  const answer = await query('opencode', ['models', '--verbose'], place);
+  const answer = await leavingNoTrace(
+    place,
+    (folder) => standInFor(place, folder),
+    (there) => query('opencode', ['models', '--verbose'], there),
+  );
   return [...(answer?.stdout ?? '').matchAll(LISTED_MODEL)].map(([, id = '', details = '']) => ({
     id,
     efforts: Object.keys(recordAt(parseJson(details), 'variants')),

@@ -1,5 +1,6 @@
-import { listEngines, searchExtensions } from '../../app/inventory.ts';
+import { listEngines, loadSkill, searchExtensions } from '../../app/inventory.ts';
 import { loadSetup } from '../../app/setup.ts';
+import { plainText } from '../../documents/text.ts';
 import { gist } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
@@ -8,13 +9,24 @@ import { sessionOf } from './session.ts';
 
 export const enginesCommand: Handler = async (invoked) => {
   const engines = await listEngines(loadSetup(sessionOf(invoked)));
-  const rows = engines.map(({ name, installed, selected, version, path, install }) =>
+  const rows = engines.map(({ name, installed, selected, version, path, install, note }) =>
     installed
-      ? [name, version ?? 'installed', `${path}${selected ? ' (in use)' : ''}`]
-      : [name, 'not installed', install],
+      ? [name, version ?? 'installed', `${path}${selected ? ' (in use)' : ''}\n${note ?? ''}`.trim()]
+      : [name, 'not installed', `${install}\n${note ?? ''}`.trim()],
   );
   if (invoked.flags.json) sayJson({ engines });
   else say('result', table(rows));
+  return EXIT.ok;
+};
+
+export const showSkillCommand: Handler = (invoked) => {
+  const skill = loadSkill(invoked.args[0] ?? '', loadSetup(sessionOf(invoked)));
+  if (invoked.flags.json) sayJson({ skill });
+  else {
+    // A skill names its other files from its own folder.
+    say('note', `From ${skill.path}:`);
+    say('result', plainText(skill.text).trimEnd());
+  }
   return EXIT.ok;
 };
 

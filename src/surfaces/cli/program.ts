@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { defineFollow } from './commands/follow.ts';
 import { defineCi, defineLoops } from './commands/loops.ts';
+import { defineMemory } from './commands/memory.ts';
 import { defineMethod } from './commands/method.ts';
 import { defineReview } from './commands/review.ts';
 import { defineRun } from './commands/run.ts';
@@ -13,7 +14,7 @@ const GROUPS = {
   'The method:': [defineMethod, defineRun],
   'Follow:': [defineFollow, defineReview],
   'Steer:': [defineSteer, defineLoops],
-  'Set up:': [defineSetUp, defineCi],
+  'Set up:': [defineSetUp, defineMemory, defineCi],
 };
 
 export function createProgram(
@@ -26,7 +27,7 @@ export function createProgram(
     .helpCommand(false)
     .exitOverride()
     .showHelpAfterError('Run it with --help to see what it takes.')
-    .option('--engine <name>', 'claude (the default), codex or opencode')
+    .option('--engine <name>', 'claude (the default), codex, opencode, cursor, or your own')
     .option('--planning-model <model>', 'model of the main agent, such as opus')
     .option('--executor-model <model>', 'model of its subagents, such as sonnet')
     .option('--reasoning-effort <level>', 'minimal, low, medium, high, xhigh or max')

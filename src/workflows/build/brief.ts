@@ -17,6 +17,8 @@ export interface BuildBrief extends Surroundings {
   checks: readonly string[];
   acceptedFailures: readonly string[];
   isParallel: boolean;
+  /** The section with what earlier agents learned. */
+  lessons: string;
   readSpec: SpecReader;
   earlier: Pick<Underway, 'attempts' | 'lastFailure' | 'work'> | null;
 }
@@ -48,6 +50,7 @@ export function buildBrief(brief: BuildBrief): string {
     acceptedFailures.length > 0 &&
       `The owner has accepted that these tests fail, so you need not mend them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
     extensionsSection(brief),
+    brief.lessons,
     specSections(task, brief.readSpec),
     `# Your task: ${task.id}`,
     `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,

@@ -17,7 +17,21 @@ export function defineSetUp(program: Command, define: Define): void {
     .option('--strict', 'fail on warnings too')
     .option(...JSON_FLAG);
   command('engines', 'list the engines', 'vralphy engines', listings('enginesCommand')).option(...JSON_FLAG);
-  command('skills', 'list the skills', 'vralphy --verbose skills', listings('skillsCommand')).option(...JSON_FLAG);
+  const skills = command(
+    'skills',
+    'list the skills, or show one',
+    'vralphy --verbose skills',
+    listings('skillsCommand'),
+  )
+    .option(...JSON_FLAG)
+    .helpCommand(false);
+  define(
+    skills,
+    'show <name>',
+    "print a skill's whole file",
+    'vralphy skills show testing',
+    listings('showSkillCommand'),
+  );
   command('agents', 'list the agents', 'vralphy agents --agents team/agents', listings('agentsCommand')).option(
     ...JSON_FLAG,
   );

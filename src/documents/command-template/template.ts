@@ -1,5 +1,5 @@
 import { split } from 'shlex';
-import { nearest } from '../../documents/nearest.ts';
+import { nearest } from '../nearest.ts';
 import { needsShell, shellScript } from './shell-script.ts';
 
 const NAMES = ['prompt', 'promptFile', 'model', 'executorModel', 'effort', 'cwd', 'role'] as const;

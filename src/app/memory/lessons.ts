@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { memoryDigest } from '../../documents/memories-relevance.ts';
+import { paragraphs } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { listRuns, type RunFolder } from '../../journal/runs.ts';
+import type { Journal } from '../../kernel/events.ts';
+import { stateDirOf } from '../project.ts';
+import type { Setup } from '../setup.ts';
+import { clear, inboxLink, inboxOf, type Note, notesIn, post } from './inbox.ts';
+import { file, readMemories } from './store.ts';
+
+const DIGEST_BYTES = 900;
+
+const HOW_TO_ADD =
+  'To save later agents a discovery that cost you time: `vralphy memory add "..." --type fix --tags a,b` (or pattern, decision, context).';
+
+/** The lessons of one run: where its agents leave them, and their way into the project's file. */
+export class Lessons {
+  readonly inbox: string;
+  readonly #setup: Setup;
+  readonly #journal: Journal;
+  /** Notes stay in the inbox until the run ends, since a worker's copy of the file may be older than they are. */
+  readonly #filed = new Set<string>();
+  #hasWarned = false;
+
+  constructor(setup: Setup, journal: Journal) {
+    this.inbox = join(setup.env.TMPDIR || tmpdir(), `vralphy-lessons-${randomUUID()}`);
+    this.#setup = setup;
+    this.#journal = journal;
+  }
+
+  /** Lets other processes find the inbox, and takes over what the run before left in its own. */
+  open(run: RunFolder): void {
+    symlinkSync(this.inbox, inboxLink(run), 'junction');
+    const earlier = inboxOf(listRuns(stateDirOf(this.#setup, this.#setup.env)).findLast(({ id }) => id !== run.id));
+    const left = notesIn(earlier);
+    for (const { id, memory } of left) post(this.inbox, id, memory);
+    if (earlier) clear(earlier, left);
+  }
+
+  /** The lessons that bear most on `about`, as a list. */
+  digest(about: string, maxBytes: number): string {
+    return this.#leniently(() => memoryDigest(readMemories(this.#setup, this.#unfiled()), about, maxBytes)) ?? '';
+  }
+
+  /** Writes what is new into the project's file. Returns whether that changed. */
+  file(): boolean {
+    const notes = this.#unfiled();
+    const hasChanged = this.#leniently(() => file(this.#setup, notes));
+    if (hasChanged !== undefined) for (const { name } of notes) this.#filed.add(name);
+    return hasChanged ?? false;
+  }
+
+  close(): void {
+    this.file();
+    clear(
+      this.inbox,
+      notesIn(this.inbox).filter(({ name }) => this.#filed.has(name)),
+    );
+  }
+
+  #unfiled(): Note[] {
+    return notesIn(this.inbox).filter(({ name }) => !this.#filed.has(name));
+  }
+
+  /** A broken file of lessons is no reason to end a run. */
+  #leniently<Result>(act: () => Result): Result | undefined {
+    try {
+      return act();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const text = `Lessons are left out: ${error.message} ${error.fix}`;
+      if (!this.#hasWarned) this.#journal.record({ type: 'notice', level: 'warning', text });
+      this.#hasWarned = true;
+      return undefined;
+    }
+  }
+}
+
+/** For a brief: the lessons that bear on `about`, within a fixed size, and how to add one. */
+export function memorySection({ lessons }: { lessons: Lessons }, about: string, maxBytes = DIGEST_BYTES): string {
+  return paragraphs('# Lessons', lessons.digest(about, maxBytes), HOW_TO_ADD);
+}

@@ -1,0 +1,75 @@
+import { addMemory, deleteMemory, findMemory, listMemories } from '../../app/memory/commands.ts';
+import { loadSetup } from '../../app/setup.ts';
+import type { Memory } from '../../documents/memories.ts';
+import { memoryDigest, searchMemories } from '../../documents/memories-relevance.ts';
+import { gist } from '../../documents/wording.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { say, sayJson, table } from '../terminal/say.ts';
+import type { Handler, Invoked } from './define.ts';
+import { sessionOf } from './session.ts';
+
+const BYTES_PER_TOKEN = 4;
+const PRIME_TOKENS = 2000;
+
+const setupOf = (invoked: Invoked) => loadSetup(sessionOf(invoked));
+const wordsOf = ({ args }: Invoked) => args.flat().join(' ');
+
+export const addCommand: Handler = async (invoked) => {
+  const { memory, isNew } = await addMemory(setupOf(invoked), wordsOf(invoked), invoked.flags);
+  const verb = invoked.flags.dryRun ? 'Would add' : 'Added';
+  return answer(invoked, { memory }, `${isNew ? verb : 'Already known as'} ${memory.id}.`, [memory]);
+};
+
+export const deleteCommand: Handler = async (invoked) => {
+  const memory = await deleteMemory(setupOf(invoked), wordsOf(invoked));
+  const verb = invoked.flags.dryRun ? 'Would delete' : 'Deleted';
+  return answer(invoked, { memory }, `${verb} ${memory.id}: ${gist(memory.content, 200)}`, [memory]);
+};
+
+export const showCommand: Handler = (invoked) => {
+  const memory = findMemory(setupOf(invoked), wordsOf(invoked));
+  const details = [memory.id, memory.type, memory.tags.join(', '), memory.created].filter(Boolean).join(' · ');
+  return answer(invoked, { memory }, `${details}\n${memory.content}`, [memory]);
+};
+
+export const listCommand: Handler = (invoked) => {
+  const last = countOf(invoked, 'last') ?? Number.POSITIVE_INFINITY;
+  const oldestFirst = filtered(invoked).sort((a, b) => Number(a.id.split('-')[1]) - Number(b.id.split('-')[1]));
+  return list(invoked, oldestFirst.slice(-last), 'No lessons. Add one with: vralphy memory add "..."');
+};
+
+export const searchCommand: Handler = (invoked) =>
+  list(invoked, searchMemories(filtered(invoked), wordsOf(invoked)), 'No lesson matches.');
+
+export const primeCommand: Handler = (invoked) => {
+  const tokens = invoked.flags.budget === '0' ? Number.POSITIVE_INFINITY : (countOf(invoked, 'budget') ?? PRIME_TOKENS);
+  const text = memoryDigest(filtered(invoked), wordsOf(invoked), tokens * BYTES_PER_TOKEN);
+  return answer(invoked, { text }, text, []);
+};
+
+function filtered(invoked: Invoked): Memory[] {
+  const { type, tags, budget: _tokens, ...flags } = invoked.flags;
+  return listMemories(setupOf({ ...invoked, flags }), { type, tags, recent: countOf(invoked, 'recent') });
+}
+
+function list(invoked: Invoked, memories: Memory[], whenEmpty: string): number {
+  const rows = memories.map(({ id, type, content, tags }) => [
+    id,
+    type,
+    gist(content, 400) + (tags.length > 0 ? ` [${tags.join(', ')}]` : ''),
+  ]);
+  return answer(invoked, { memories }, table(rows) || whenEmpty, memories);
+}
+
+function answer({ flags }: Invoked, value: unknown, text: string, about: Memory[]): number {
+  const shown = flags.format === 'quiet' ? about.map(({ id }) => id).join('\n') : text;
+  if (flags.json || flags.format === 'json') sayJson(value);
+  else if (shown) say('result', shown);
+  return EXIT.ok;
+}
+
+function countOf({ flags }: Invoked, name: string): number | undefined {
+  if (flags[name] === undefined) return undefined;
+  if (/^[1-9]\d{0,8}$/.test(flags[name])) return Number(flags[name]);
+  throw new UserError(`--${name} cannot be "${flags[name]}".`, 'It must be a whole number above 0.');
+}
