@@ -136,7 +136,7 @@ const FIELDS = {
     { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
   ),
   push: field(z.boolean('true or false'), 'Push each verified commit.', { default: false }),
-  timeout: field(duration, 'The longest that one attempt may take; `0` for no limit.', {
+  timeout: field(duration, 'The longest that one engine call may take; `0` for no limit.', {
     default: '2h',
     show: durationText,
   }),

@@ -46,6 +46,8 @@ export interface RunHeader {
   /** `null` where the workflow runs no code of the agent's. */
   sandbox: { on: true } | { on: false; why: string; fix: string | null } | null;
   push: boolean;
+  /** With `--economy`, who tries each task first. */
+  firstTry?: string;
   /** Absent unless the run is parallel. */
   workers?: number;
   /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */
@@ -90,6 +92,8 @@ type Happening =
   | { type: 'iterated'; iteration: number; role: string; failure: string | null; commits: CommitRef[] }
   /** Work of earlier iterations that vralphy has committed. */
   | { type: 'committed'; commit: CommitRef }
+  /** An event among hats. `from` is `null` for vralphy's own, and `to` for one that ends the run. */
+  | { type: 'emitted'; topic: string; payload: string; from: string | null; to: string | null }
   | { type: 'suspended'; task: TaskRef; files: string[] }
   | {
       type: 'planned';
@@ -103,6 +107,10 @@ type Happening =
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
   /** Those that the plan holds as a build ends, whichever run asked them. */
   | { type: 'questions'; open: { task: TaskRef; text: string }[] }
+  /** An agent waits for an answer, with `vralphy ask`. `by` names the view that gave one. */
+  | { type: 'asked'; askId: string; taskId: string | null; text: string; until: number }
+  | { type: 'answered'; askId: string; text: string; by: string }
+  | { type: 'unanswered'; askId: string }
   | { type: 'hook-started'; point: HookPoint; name: string; task: TaskRef | null; log: string }
   | { type: 'hook-finished'; point: HookPoint; name: string; failure: string | null; durationMs: number }
   | { type: 'paused'; why: string | null }

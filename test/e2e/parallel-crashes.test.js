@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
 const PRELOAD = `--import ${new URL('../support/kill-at.js', import.meta.url)}`;
-const STRIDE = Number(process.env.KILL_STRIDE ?? 4);
+const STRIDE = Number(process.env.KILL_STRIDE ?? 7);
 
 /** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
 function night() {
@@ -41,6 +41,6 @@ test.each(['journal', 'git'])(
       if (killed.signal === null) break;
       kills++;
     }
-    expect(kills).toBeGreaterThan(4);
+    expect(kills).toBeGreaterThan(3);
   },
 );

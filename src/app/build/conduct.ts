@@ -50,6 +50,7 @@ export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
     sandbox: job.confinement.state,
     push: job.push !== null,
     workers: workers || undefined,
+    firstTry: job.economical.get(job.crew[0])?.label,
   };
   const keeper = new ReportKeeper(run.folder, setup);
   run.listeners.push((entry) => keeper.hear(entry));

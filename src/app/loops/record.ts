@@ -11,6 +11,8 @@ import type { Held } from '../landing/item.ts';
 import type { ProjectRepository } from '../project.ts';
 import type { Session } from '../session.ts';
 
+const RECORD_VERSION = 1;
+
 /** A build in a worktree and on a branch of its own, over all its runs. */
 export interface Loop {
   id: string;
@@ -77,7 +79,7 @@ export class Loops {
   /** Changes only these fields on disk, where another process may have changed others. */
   save(loop: Loop, changes: Partial<Loop> = {}): void {
     Object.assign(loop, this.#read(loop.id), changes);
-    writeWhole(this.#fileOf(loop.id), JSON.stringify(loop));
+    writeWhole(this.#fileOf(loop.id), JSON.stringify({ ...loop, v: RECORD_VERSION }));
   }
 
   note(loop: Loop, what: Loop['events'][number]['what'], text: string, changes: Partial<Loop>): void {

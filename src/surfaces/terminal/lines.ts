@@ -1,6 +1,7 @@
 import { commandFor, tallyOf } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
 import { counted, listed } from '../../documents/wording.ts';
+import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry, RunHeader, TaskRef } from '../../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -106,6 +107,19 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       return line('stopping', 'yellow', entry.now ? 'now' : 'after the task in hand');
     case 'steered':
       return line('steered', 'dim', `${entry.keep ? 'every brief' : 'the next brief'}: ${clip(entry.text, 200)}`);
+    case 'asked':
+      return [
+        ...line(
+          'asks',
+          'yellow',
+          `${entry.taskId ?? 'the agent'} waits until ${timeOfDay(entry.until)}: ${entry.text}`,
+        ),
+        indented(`To answer: ${commandFor(nameOfAsk(entry), 'question')}`),
+      ];
+    case 'answered':
+      return line('answered', 'dim', `by ${entry.by}: ${clip(entry.text, 200)}`);
+    case 'unanswered':
+      return line('no reply', 'dim', 'the agent goes on without an answer');
     case 'edited':
       return line('edited', 'dim', `vralphy tasks ${entry.verb}: ${entry.taskId}`);
     case 'notice':
@@ -141,7 +155,8 @@ function headerLines(header: RunHeader, now: number, { colours, columns }: Look)
         stops.length > 0 ? `stops at ${stops.join(' or ')}` : 'no limit on attempts or cost',
         `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
         fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
-        header.push && 'pushes each commit',
+        header.firstTry && `first tries on ${header.firstTry}`,
+      header.push && 'pushes each commit',
       ),
     header.checks.length > 0 ? `checks: ${header.checks.join(', ')}` : 'checks: none yet, so tasks land unchecked',
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
