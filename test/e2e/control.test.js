@@ -77,8 +77,9 @@ describe('control', () => {
 
     const working = p.run('build');
     await p.waitFor('hanging');
+    await p.run('steer Late');
     await p.run('stop --now');
-    expect((await working).code).toBe(130);
+    expect(await working).toMatchObject({ code: 130, stderr: expect.stringContaining('left to carry this: Late') });
     expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([true, planOf('One')]);
   });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, inject, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { planOf, project } from '../support/project.js';
 import { inShell } from '../support/shell.js';
 import { hasTmux } from '../support/terminal.js';
@@ -49,10 +49,12 @@ test("workers' lines are labelled, and following ends when the run dies", async 
   await until(() => logs.text.stdout.match(/^\[\d\](?= Working on)/gm)?.sort()).toEqual(['[1]', '[2]']);
   building.child.kill('SIGKILL');
   expect((await logs).code).toBe(0);
+  const passages = (await p.run('logs T2 --json')).stdout.trim().split('\n').map(JSON.parse);
+  expect(passages[2]).toMatchObject({ source: { task: { id: 'T2' } }, kind: 'action', text: 'running seq 100' });
 });
 
 describe.runIf(hasTmux)('keys', () => {
-  const build = `node '${inject('cli')}' build`;
+  const build = 'node "$CLI" build';
 
   test('show output, pause, resume and stop', async () => {
     const p = project({ plan: planOf('One', 'Two'), agent: talks });
@@ -82,7 +84,7 @@ describe.runIf(hasTmux)('keys', () => {
     shell.press('C-z');
     await shell.sees(/Stopped|Suspended/);
     shell.type('bg');
-    shell.type(`node '${inject('cli')}' pause; jobs`);
+    shell.type('node "$CLI" pause; jobs');
     await shell.sees(/Paused.*Running/s);
     shell.type('fg; echo "exit $?"; /bin/stty -a');
     await shell.sees('p resume');

@@ -12,11 +12,12 @@ const TOKEN = 'Zx81secretPathOfTheHook';
 /** `answer` gives the status for a path, or nothing to leave the request hanging. */
 async function endpoint(answer = () => 200) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  async function serve(request, response) {
     const channel = request.url.split('/')[1];
     requests.push({ channel, headers: request.headers, body: await text(request) });
     if (answer(channel)) response.writeHead(answer(channel)).end();
-  }).listen(0, '127.0.0.1');
+  }
+  const server = createServer((request, response) => void serve(request, response)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return {
@@ -99,7 +100,9 @@ test('endpoints that hang, refuse or are not set only warn, and no URL gets out,
   expect(run.stderr).toContain('VRALPHY_DISCORD_URL is not set');
   expect(run.stderr).toContain('did not reach slack: no answer');
   expect(run.stderr).toContain('did not reach ntfy');
-  const kept = readdirSync(p.path('.git/vralphy'), { recursive: true }).filter((name) => /\.(log|jsonl?)$/.test(name));
+  const kept = readdirSync(p.path('.git/vralphy'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /\.(log|jsonl?)$/.test(name),
+  );
   const written = kept.map((name) => readFileSync(p.path(`.git/vralphy/${name}`), 'utf8')).join('\n');
   expect(written).toContain('[redacted CHAT]');
   expect(written).not.toContain('CHAT=');

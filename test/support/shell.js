@@ -1,15 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
 import { scratch } from './scratch.js';
 
-/** An interactive `sh` with job control, on a tmux server of its own. */
+/** An interactive `sh` with job control, on a tmux server of its own. `$CLI` is vralphy. */
 export function inShell({ root, env }) {
   const socket = join(scratch(), 'tmux');
   const tmux = (...words) =>
     execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], {
       cwd: root,
-      env: { ...env, SHELL: '/bin/sh' },
+      env: { ...env, SHELL: '/bin/sh', CLI: inject('cli') },
       encoding: 'utf8',
     });
   tmux('new-session', '-d', '-x', '100', '-y', '50', 'exec sh -i');

@@ -19,7 +19,7 @@ export const logsCommand: Handler = async ({ args, flags }) => {
   let isEmpty = true;
   const batches = followLogs(here(), { runName: flags.run, taskId: args[0], follows: flags.follow ?? false });
   await printBatches(batches, (excerpt) => {
-    const lines = transcriptLines(excerpt, colours).slice(isEmpty ? 1 : 0);
+    const lines = flags.json ? [JSON.stringify(excerpt)] : transcriptLines(excerpt, colours).slice(isEmpty ? 1 : 0);
     isEmpty = false;
     return lines;
   });

@@ -13,7 +13,8 @@ export function defineFollow(program: Command, define: Define): void {
   );
   define(program, 'logs [task]', 'read what agents did and checks printed', 'vralphy logs -f', logs('logsCommand'))
     .option(...FOLLOW)
-    .option('--run <id>', 'which run (default: the live one, else the newest)');
+    .option('--run <id>', 'which run (default: the live one, else the newest)')
+    .option('--json', 'print each passage whole, as one line of JSON');
   define(program, 'events [run]', "print a run's journal", 'vralphy events --json -f', logs('eventsCommand'))
     .option(...FOLLOW)
     .option('--json', 'print every event, as one line of JSON');
