@@ -23,7 +23,7 @@ describe.skipIf(!hasTmux)('a run', () => {
     });
     const terminal = inTerminal(p, 'build');
 
-    const live = await terminal.sees(/──\nT3 CSV .*\n1 done, 1 parked, 1 left .*\$0\.75 of \$40.*$/);
+    const live = await terminal.sees(/── p pause.*\nT3 CSV .*\n1 done, 1 parked, 1 left .*\$0\.75 of \$40.*$/);
     expect(live).toMatch(
       /^vralphy build · 3 open tasks.*rejected T1 .*done +T1 [^\n]*… [^\n]* [0-9a-f]{7}\n.*question T2 .*tasks answer T2/s,
     );
@@ -41,7 +41,7 @@ describe.skipIf(!hasTmux)('a run', () => {
   test('counts down a wait, with no colour under NO_COLOR', async () => {
     const p = project({ agent: (a) => a.fail('rate_limit', "You've hit your limit", { api_error_status: 429 }) });
     const terminal = inTerminal(p, 'build', { NO_COLOR: '1' });
-    await terminal.sees(/waiting +until \d\d:\d\d.*──\ngoing on in /s);
+    await terminal.sees(/waiting +until \d\d:\d\d.*── p pause.*\ngoing on in /s);
     expect(terminal.coloured()).not.toContain(ESCAPE);
     terminal.press('C-c');
     expect((await terminal.ended()).code).toBe(130);
