@@ -40,7 +40,8 @@ export class Copies {
   }
 
   pathOfCopy(path: string): string {
-    return join(this.#folder, 'files', path);
+    // `node --test` walks into .git, and would run a copy of a test. This name alone keeps it out.
+    return join(this.#folder, 'node_modules', path);
   }
 
   take(path: string): void {

@@ -24,6 +24,11 @@ export interface Places {
   originals: string;
 }
 
+/** With an ending of its own, so that no test runner takes it for a test. */
+export function originalOf({ originals }: Places, path: string): string {
+  return join(originals, `${path}.orig`);
+}
+
 /** Guards the files that are the user's: untracked ones, small ignored ones, and specs, prompts and config. */
 export class UserFiles {
   readonly #places: Places;
@@ -153,7 +158,7 @@ export class UserFiles {
   }
 
   #preserveOriginal(path: string): string {
-    const original = join(this.#places.originals, path);
+    const original = originalOf(this.#places, path);
     if (this.#preserved.has(path) && !this.isProtected(path)) return original;
     duplicate(this.#copies.pathOfCopy(path), original);
     this.#preserved.add(path);

@@ -7,6 +7,7 @@ import { readIfPresent, writeWhole } from '../system/files.ts';
 import { Checkout, type CheckoutParts } from './checkout.ts';
 import { duplicate, statOf } from './copies.ts';
 import { gitFailed, NO_HOOKS, REFLOG_MARK } from './git.ts';
+import { originalOf } from './user-files.ts';
 
 const CHECK_OUT = [...NO_HOOKS, 'checkout', '--quiet'];
 
@@ -29,7 +30,7 @@ export class Worktree extends Checkout {
     if (stray.length === 0) return failure;
     const paths = stray.map(({ path }) => path);
     for (const path of paths.filter((one) => statOf(join(git.top, one)))) {
-      duplicate(join(git.top, path), join(places.originals, path));
+      duplicate(join(git.top, path), originalOf(places, path));
       rmSync(join(git.top, path));
     }
     await git.runOnPaths(['reset', '--quiet'], paths);

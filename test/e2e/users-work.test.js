@@ -225,3 +225,19 @@ describe('an agent that meddles with git', () => {
     expect(p.git('rev-parse', /git branch -f feature (\S+)/.exec(output)[1])).toBe(feature);
   });
 });
+
+test("nothing that vralphy keeps in .git is found by Node's test runner", async () => {
+  const p = project({
+    config: { checks: ['node --test'] },
+    plan: planOf('One', 'Two'),
+    files: { 'lib.js': '' },
+    agent(a) {
+      a.write('mine.test.js', `require('./lib.js'); // ${a.task}`);
+      a.finish();
+    },
+  });
+  p.write({ 'mine.test.js': "require('./lib.js');" });
+  const run = await p.run('build');
+  expect(run.code, run.output).toBe(0);
+  expect(p.calls().map(({ task }) => task)).toEqual(['T1', 'T2']);
+});

@@ -1,10 +1,10 @@
 // During a run, a lesson is a file of its own in a temporary folder: every sandbox can write there, and no two writers
 // meet. The run alone moves them into the project's file.
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Memory, parseMemories, withMemory } from '../../documents/memories.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { writeWhole } from '../../system/files.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
 
 const NOTE = /^(mem-\d+-[\da-z]+)\.(added|deleted)$/;
 const LARGEST_NOTE = 32_768;
@@ -16,10 +16,11 @@ export interface Note {
   memory: Memory | null;
 }
 
+/** A file that names the folder. A symbolic link would dangle, and `node --test` fails on one even inside .git. */
 export const inboxLink = (run: RunFolder): string => join(run.path, 'lessons');
 
 export function inboxOf(run: RunFolder | undefined): string | null {
-  return run && lstatSync(inboxLink(run), { throwIfNoEntry: false }) ? readlinkSync(inboxLink(run)) : null;
+  return run ? readIfPresent(inboxLink(run)) : null;
 }
 
 export function post(inbox: string, id: string, memory: Memory | null): void {
