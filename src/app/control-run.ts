@@ -8,7 +8,7 @@ const LONGEST_STEER = 10_000;
 /** Pauses, resumes, stops or steers a live run, and returns what to tell the user. */
 export async function controlRun(
   session: Pick<Session, 'cwd' | 'env' | 'flags'>,
-  message: Exclude<Message, { kind: 'edit' }>,
+  message: Exclude<Message, { kind: 'edit' | 'answer' }>,
   runName?: string,
 ): Promise<string> {
   if (message.kind === 'steer' && (message.text.trim() === '' || message.text.length > LONGEST_STEER)) {

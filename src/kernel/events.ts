@@ -51,7 +51,13 @@ export interface RunHeader {
   /** Absent unless the run is parallel. */
   workers?: number;
   /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */
-  free?: { subject: string; heartbeatMs?: number };
+  free?: {
+    subject: string;
+    /** What ends it besides its limits, in words. */
+    stops?: string[];
+    /** How often a pipe is told that it lives; `0` for never. */
+    heartbeatMs?: number;
+  };
 }
 
 export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' | 'skipped';

@@ -1,4 +1,5 @@
 import type { Usage } from './agent.ts';
+import { type Ask, asksAfter } from './asks.ts';
 import type { JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
@@ -49,6 +50,8 @@ export interface RunState {
   iterations: { ended: number; failed: number; commits: number };
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
   questions: { task: TaskRef; text: string }[];
+  /** What agents are waiting to have answered, oldest first. */
+  asks: Ask[];
   stop: Stop | null;
 }
 
@@ -74,6 +77,7 @@ export const INITIAL_STATE: RunState = {
   iterations: { ended: 0, failed: 0, commits: 0 },
   parked: [],
   questions: [],
+  asks: [],
   stop: null,
 };
 
@@ -84,6 +88,7 @@ export function reduce(state: RunState, entry: JournalEntry): RunState {
     lastEventAt: entry.at,
     activity: work?.inProgress ? null : (activityOf(entry) ?? state.activity),
     work: work ? { ...state.work, [entry.worker ?? 1]: work } : state.work,
+    asks: asksAfter(state.asks, entry),
     ...changesBy(entry, state),
   };
 }

@@ -1,4 +1,5 @@
 import { counted, gist, listed } from '../../documents/wording.ts';
+import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -25,6 +26,13 @@ export function notificationFor(entry: JournalEntry, state: RunState, questions:
       const held = holdsUp.length > 0 ? `\nIt holds up ${listed(holdsUp)}.` : '';
       const text = `${task.id} ${gist(task.title, 100)}\n${gist(question, 600)}${held}\nTo answer: ${command}`;
       return { event: 'question', headline: `${task.id} has a question`, text, details: { task, question, command } };
+    }
+    case 'asked': {
+      const { askId, taskId, text: question, until } = entry;
+      const command = `vralphy tasks answer ${nameOfAsk(entry)} "..."`;
+      const text = `${gist(question, 600)}\nIt waits until ${new Date(until).toTimeString().slice(0, 5)}.\nTo answer: ${command}`;
+      const headline = `${taskId ?? 'an agent'} is waiting for an answer`;
+      return { event: 'question', headline, text, details: { askId, taskId, question, until, command } };
     }
     case 'waiting': {
       const { until, at, why } = entry;

@@ -6,4 +6,5 @@ export type Message =
   | { kind: 'resume' }
   | { kind: 'stop'; now: boolean }
   | { kind: 'steer'; text: string; keep: boolean }
+  | { kind: 'answer'; askId: string; text: string; by: string }
   | { kind: 'edit'; edit: TaskEdit };

@@ -3,6 +3,7 @@ import { parsePlan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { newestParkedRef } from '../../git/kept-work.ts';
+import { answerAsk, findAsk } from '../ask/answer.ts';
 import { readPlan, requirePlan } from '../plan-on-disk.ts';
 import { repositoryOf } from '../project.ts';
 import { shippedTemplate } from '../prompts.ts';
@@ -38,6 +39,7 @@ export async function editPlan(setup: Setup, given: TaskEdit): Promise<string> {
   const edit: TaskEdit = JSON.parse(JSON.stringify(given), (_, value) =>
     typeof value === 'string' ? setup.redact(value) : value,
   );
+  if (edit.verb === 'answer' && findAsk(setup, edit.task)) return answerAsk(setup, edit.task, edit.text);
   const run = setup.flags.dryRun ? undefined : liveRunHere(setup);
   return (
     (run && (await tell(run, { kind: 'edit', edit }, setup))) ?? holdingCheckout(setup, () => editAtRest(setup, edit))

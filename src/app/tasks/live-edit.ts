@@ -1,3 +1,4 @@
+import { addField } from '../../documents/plan/edit.ts';
 import { UserError } from '../../errors.ts';
 import type { Backlog } from '../../workflows/build/backlog.ts';
 import type { Build } from '../../workflows/build/workflow.ts';
@@ -26,4 +27,11 @@ export function editLive(edit: TaskEdit, { checkpoint, landed, run }: Site, back
     run.record({ type: 'edited', taskId: id, verb: edit.verb === 'import' ? 'add' : edit.verb });
   build.wakeIdle();
   return told;
+}
+
+/** Writes what an agent asked, and was told, under its task, where a later attempt finds it. */
+export function keepAnswer({ checkpoint }: Site, backlog: Backlog, id: string, question: string, answer: string): void {
+  if (!backlog.plan.tasks.some((task) => task.id === id)) return;
+  backlog.editAsUser([id], (plan) => addField(addField(plan, id, 'question', question), id, 'answer', answer));
+  checkpoint.save();
 }

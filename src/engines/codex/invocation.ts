@@ -6,7 +6,7 @@ import { folderProfile, permissionArgs } from './permissions.ts';
 import { userConfig } from './user-config.ts';
 
 const FOR_THE_SHELL =
-  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID|MEMORY_INBOX)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
+  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID|WORKER|JOURNAL|MEMORY_INBOX|SELF_NODE|SELF_MAIN)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
 
 /** The settings that take a tool away. Its editing and reading go through the shell, and have none. */
 export const TOOL_SWITCHES: Readonly<Record<string, Record<string, unknown>>> = {

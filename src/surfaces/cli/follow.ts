@@ -9,6 +9,7 @@ import { EXIT } from '../../errors.ts';
 import { costOf } from '../../kernel/state.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { dotted, duration, moment, spending } from '../terminal/format.ts';
+import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 
@@ -26,7 +27,9 @@ export const statusCommand: Handler = ({ flags }) => {
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const counts = `${tasks.open} open, ${tasks.done} done, ${tasks.blocked} parked`;
   const rows = [
-    ['Tasks', plan.tasks.length > 0 ? counts : 'none yet: run vralphy plan'],
+    ...(plan.tasks.length === 0 && run?.journal.header?.free
+      ? []
+      : [['Tasks', plan.tasks.length > 0 ? counts : 'none yet: run vralphy plan']]),
     ['Run', run ? describeRun(run) : 'none yet'],
     ...parked.map((task) => [handleOf(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
@@ -68,8 +71,10 @@ function runAsJson({ id, state, folder, journal }: LastRun) {
     message: stop?.message ?? null,
     tasks: Object.values(work).flatMap(({ inProgress, task }) => (inProgress && task ? task.id : [])),
     waitingUntil: journal.waiting && new Date(journal.waiting.until).toISOString(),
+    asks: journal.asks.map((ask) => ({ ...ask, until: new Date(ask.until).toISOString() })),
     landed: journal.landed,
     parked: journal.parked.length,
+    iterations: header?.free ? journal.iterations : undefined,
     acceptedFailures: journal.acceptedFailures,
     folder,
   };
@@ -85,9 +90,9 @@ function describeRun({ state, folder, journal }: LastRun): string {
   const story =
     state === 'running' || state === 'paused'
       ? footerLines(journal, now, 72)
-      : [stop?.message ?? 'It was cut off. Run it again to go on.'];
+      : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? 'It was cut off. Run it again to go on.'];
   return [
-    dotted(header?.workflow, state, `started ${moment(startedAt, now)}`, ...ended),
+    dotted(header?.workflow, header?.free?.subject, state, `started ${moment(startedAt, now)}`, ...ended),
     ...story,
     ...(acceptedFailures.length > 0 ? [`Accepted failures: ${listed(acceptedFailures, 5)}`] : []),
     `Logs: ${folder}`,

@@ -1,4 +1,5 @@
 import { oneLine } from '../../documents/text.ts';
+import { nameOfAsk } from '../../kernel/asks.ts';
 import { plus, type RunState, type Work } from '../../kernel/state.ts';
 import { dotted, duration, inert, spending, timeOfDay } from './format.ts';
 import { progressText } from './lines.ts';
@@ -13,21 +14,25 @@ export function footerLines(state: RunState, now: number, columns: number): stri
   const isBusy = Object.values(work).some(({ inProgress }) => inProgress);
   const wait = waiting && `going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`;
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
+  const unit = header?.free ? 'iteration' : 'pass';
   const workers = Array.from({ length: isBusy ? (header?.workers ?? 1) : 0 }, (_, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
     const inHand = work[index + 1];
-    return label + (inHand?.inProgress ? doing(inHand, now, columns - label.length) : 'idle');
+    return label + (inHand?.inProgress ? doing(inHand, unit, now, columns - label.length) : 'idle');
   });
-  return [...(general ? [fit(general, columns)] : []), ...workers, totals(state, now)];
+  const asks = state.asks.map((ask) =>
+    fit(`${nameOfAsk(ask)} asks (${duration(Math.max(0, ask.until - now))} left): ${ask.text}`, columns),
+  );
+  return [...(general ? [fit(general, columns)] : []), ...workers, ...asks, totals(state, now)];
 }
 
 function fit(text: string, room: number): string {
   return fitted(oneLine(inert(text)), Math.max(room, 10));
 }
 
-function doing({ task, attempt, startedAt, lastEventAt, activity }: Work, now: number, columns: number): string {
+function doing({ task, attempt, startedAt, lastEventAt, activity }: Work, unit: string, now: number, columns: number): string {
   const head = dotted(
-    task ? `${task.id} ${fit(task.title, LONGEST_TITLE)}` : `pass ${attempt}`,
+    task ? `${task.id} ${fit(task.title, LONGEST_TITLE)}` : `${unit} ${attempt}`,
     task && `try ${attempt}`,
     duration(now - startedAt),
   );

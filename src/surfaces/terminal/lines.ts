@@ -1,4 +1,4 @@
-import { commandFor, tallyOf } from '../../app/report/verdict.ts';
+import { commandFor, iterationCounts, iterationsTally, tallyOf } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
 import { counted, listed } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
@@ -12,6 +12,7 @@ import { broken, fitted } from './width.ts';
 const LABEL_WIDTH = 8;
 const SHORTEST_TITLE = 16;
 const MOST_PLAN_LINES = 40;
+const MOST_COMMITS = 5;
 const MOST_QUESTIONS = 5;
 const SEE_REPORT = 'What is proven, and what to read first: vralphy report';
 
@@ -31,6 +32,8 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
     case 'run-started':
       return headerLines(entry.header, entry.at, look);
     case 'baseline': {
+      // An iteration's own line tells of its checks.
+      if (state.header?.free && workOf(state, entry)?.inProgress) return [];
       const facts = [entry.tests !== null && counted(entry.tests, 'test'), duration(entry.durationMs)]
         .filter(Boolean)
         .join(', ');
@@ -67,6 +70,17 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
         ...hint.map(indented),
       ];
     }
+    case 'iterated': {
+      const text = iterationText(entry, state);
+      return [
+        ...(entry.failure === null ? line('done', 'green', text) : line('failed', 'red', `${text}: ${entry.failure}`)),
+        ...entry.commits
+          .slice(-MOST_COMMITS)
+          .map(({ id, subject }) => indented(`${id.slice(0, 7)} ${clip(subject, 100)}`)),
+      ];
+    }
+    case 'committed':
+      return line('commit', 'green', `${entry.commit.id.slice(0, 7)} ${entry.commit.subject}`);
     case 'suspended':
       return entry.files.length > 0
         ? line('kept', 'dim', `${entry.task.id} partial work is kept for the next build: ${listed(entry.files)}`)
@@ -97,6 +111,10 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
         ...line('planned', 'green', `pass ${entry.pass}: ${planSummary(entry)}`),
         ...planChanges(entry, look).map(indented),
       ];
+    case 'emitted': {
+      const route = entry.to === null ? entry.topic : `${entry.topic} -> ${entry.to}`;
+      return line('event', 'dim', entry.to !== null && entry.payload ? `${route}: ${clip(entry.payload, 100)}` : route);
+    }
     case 'hook-finished':
       return entry.failure ? line('hook', 'yellow', `${entry.point} "${entry.name}" failed: ${entry.failure}`) : [];
     case 'paused':
@@ -133,16 +151,20 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
 
 /** How far the run is, in one line. */
 export function progressText(state: RunState): string {
+  if (state.header?.free) return iterationCounts(state);
   const { done, blocked, open } = state.tasks;
   return [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`].filter(Boolean).join(', ');
 }
 
 function headerLines(header: RunHeader, now: number, { colours, columns }: Look): string[] {
-  const { limits, sandbox, tasks } = header;
+  const { limits, sandbox, tasks, free } = header;
   const [agent, ...fallbacks] = header.agents;
   const isPlan = header.workflow === 'plan';
+  const unit = isPlan ? 'pass' : free ? 'iteration' : 'attempt';
+  const noChecks = free ? 'none' : 'none yet, so tasks land unchecked';
   const stops = [
-    limits.attempts !== null && counted(limits.attempts, isPlan ? 'pass' : 'attempt', isPlan ? 'passes' : 'attempts'),
+    ...(free?.stops ?? []),
+    limits.attempts !== null && counted(limits.attempts, unit, isPlan ? 'passes' : undefined),
     limits.until !== null && moment(limits.until, now),
     limits.usd !== null && `$${limits.usd}`,
     limits.tokens !== null && tokens(limits.tokens),
@@ -152,22 +174,22 @@ function headerLines(header: RunHeader, now: number, { colours, columns }: Look)
     // A merge calls no engine.
     agent !== undefined &&
       dotted(
-        stops.length > 0 ? `stops at ${stops.join(' or ')}` : 'no limit on attempts or cost',
+        stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${free ? 'iterations' : 'attempts'} or cost`,
         `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
         fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
         header.firstTry && `first tries on ${header.firstTry}`,
-      header.push && 'pushes each commit',
+        header.push && 'pushes each commit',
       ),
-    header.checks.length > 0 ? `checks: ${header.checks.join(', ')}` : 'checks: none yet, so tasks land unchecked',
+    `checks: ${header.checks.join(', ') || noChecks}`,
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
     sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
   ].filter((text) => text !== false);
   const title = dotted(
     `vralphy ${header.workflow}`,
-    `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
+    free?.subject ?? `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
     agent,
     header.workers !== undefined && counted(header.workers, 'worker'),
-    header.branch ?? 'detached HEAD',
+    header.branch ?? (!free && 'detached HEAD'),
     sandbox && `sandbox ${sandbox.on ? 'on' : 'off'}`,
   );
   return [
@@ -192,7 +214,7 @@ function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): 
   return [
     '',
     ...verdict,
-    ...wrapped(isBuild ? tallyOf(state) : totalsOf(state), columns),
+    ...wrapped((isBuild ? tallyOf : state.header?.free ? iterationsTally : totalsOf)(state), columns),
     ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
     ...questionLines(state, columns),
@@ -218,6 +240,19 @@ function questionLines({ questions }: RunState, columns: number): string[] {
     ]),
     ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
   ];
+}
+
+function iterationText(entry: Extract<JournalEntry, { type: 'iterated' }>, state: RunState): string {
+  const work = workOf(state, entry);
+  return [
+    `iteration ${entry.iteration}`,
+    entry.role !== 'run' && entry.role,
+    work && duration(entry.at - work.startedAt),
+    work && work.spent.usd + work.spent.tokens > 0 && spending(work.spent),
+    entry.role === 'run' && entry.failure === null && state.failing?.length === 0 && 'checks green',
+  ]
+    .filter(Boolean)
+    .join('  ');
 }
 
 function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: RunState): string {
