@@ -3,9 +3,11 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeDeclarations } from './declarations.js';
 import { noticesFor } from './notices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const LIBRARY = 'surfaces/library/index.ts';
 const outdir = `${root}${process.argv[2] ?? 'dist'}`;
 
 /** Parts of libraries that vralphy never calls, and that would be loaded at each start all the same. */
@@ -45,7 +47,7 @@ const shared = {
 };
 
 /** What the front door imports lazily is left out of it, and becomes an entry of the rest. */
-const entryPoints = { reaper: 'src/reaper-main.ts' };
+const entryPoints = { reaper: 'src/reaper-main.ts', index: `src/${LIBRARY}` };
 const lazyEntries = {
   name: 'lazy-entries',
   setup(bundler) {
@@ -81,3 +83,5 @@ const rest = await build({
 });
 const inputs = [frontDoor, rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));
+// A build under another name is for tests, which need no types.
+if (basename(outdir) === 'dist') writeDeclarations(root, LIBRARY, join(outdir, 'types'));

@@ -27,7 +27,7 @@ export function isInstalled(engine: Engine, { root, env }: Pick<Setup, 'root' | 
 
 /** Every engine that can be named. One of the user's takes the place of a shipped one with its name. */
 export function knownEngines({ settings, engines = [] }: Setup): Engine[] {
-  const all = [...ENGINES, cursor, ...settings.engines.map(customEngine), ...engines];
+  const all = [...ENGINES, cursor, ...[...settings.engines, ...engines].map(customEngine)];
   return [...new Map(all.map((engine) => [engine.name, engine])).values()];
 }
 

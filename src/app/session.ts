@@ -1,3 +1,4 @@
+import type { EngineDefinition } from '../documents/command-template/definition.ts';
 import type { Engine } from '../engines/engine.ts';
 import type { JournalEntry } from '../kernel/events.ts';
 import type { Environment } from '../system/command.ts';
@@ -12,7 +13,7 @@ export interface Dialogue {
 export interface Controls {
   pause(): unknown;
   resume(): unknown;
-  stop(): unknown;
+  stop(how?: { now?: boolean }): unknown;
 }
 
 export interface View {
@@ -36,5 +37,5 @@ export interface Session {
   /** Stands in for whatever engine the settings name. */
   engine?: Engine;
   /** More engines that the settings may name. */
-  engines?: readonly Engine[];
+  engines?: readonly EngineDefinition[];
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { cosmiconfigSync, defaultLoaders, type Loader } from 'cosmiconfig';
+import { defaultLoaders, type Loader, type PublicExplorerSync } from 'cosmiconfig';
+import * as explorers from 'cosmiconfig/dist/ExplorerSync.js';
 import { LAYOUT } from '../documents/layout.ts';
 import { codeOf, UserError } from '../errors.ts';
-import { packagePath } from '../package-files.ts';
 import { parseConfig } from './parse.ts';
 import type { Values } from './schema.ts';
 import { shownPath } from './shown-path.ts';
@@ -18,19 +18,15 @@ interface ConfigFile {
 
 /**
  * cosmiconfig runs code in three ways, and each is closed here. Every kind of file is read as JSON. `$import` fails
- * validation before it is followed. And an explorer runs `.config/config.js` of the folder that it is made in, so it
- * is made in one of ours.
+ * validation before it is followed. And `cosmiconfigSync` runs `.config/config.js` of the process's folder, so the
+ * explorer is made without it.
  */
 function explorerFor(root: string) {
   const loader: Loader = (path, text) => parseConfig(text, shownPath(root, path));
   const loaders = Object.fromEntries([...Object.keys(defaultLoaders), 'default'].map((kind) => [kind, loader]));
-  const before = process.cwd();
-  process.chdir(packagePath('templates'));
-  try {
-    return cosmiconfigSync('vralphy', { searchPlaces: PLACES, ignoreEmptySearchPlaces: false, loaders });
-  } finally {
-    process.chdir(before);
-  }
+  const { ExplorerSync } = explorers as unknown as { ExplorerSync: new (options: object) => PublicExplorerSync };
+  const search = { searchPlaces: PLACES, searchStrategy: 'none', ignoreEmptySearchPlaces: false };
+  return new ExplorerSync({ moduleName: 'vralphy', ...search, loaders, transform: (found: unknown) => found });
 }
 
 function unreadable(name: string): UserError {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import type { EngineDefinition } from '../documents/command-template/definition.ts';
 import { parseTemplate, type Template } from '../documents/command-template/template.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { homeOf } from '../system/sandbox/caches.ts';
@@ -8,21 +9,6 @@ import { AS_WRITTEN } from './custom/as-written.ts';
 import { PlainDecoder, plainEngine } from './custom/plain.ts';
 import type { Call, Engine, Invocation } from './engine.ts';
 import { ENGINES } from './registry.ts';
-
-/** An engine that is nothing but a command line. */
-export interface EngineDefinition {
-  name: string;
-  /** With `{prompt}`, `{promptFile}`, `{model}`, `{executorModel}`, `{effort}`, `{cwd}` and `{role}`. */
-  template: string;
-  /** Whether it runs in `sh`. Unless this is given, it does when it has a shell's syntax. */
-  shell?: boolean;
-  /** The model, when none is chosen. */
-  model?: string;
-  /** The engine whose JSON events the command prints. */
-  output?: 'text' | 'claude' | 'codex' | 'opencode';
-  /** The folders outside the repository that it must write; `~` is the home folder. */
-  writable?: readonly string[];
-}
 
 /** The prompt goes on stdin unless the template has a place for it. */
 export function customEngine({ name, template: line, shell, model, output, writable = [] }: EngineDefinition): Engine {

@@ -1,4 +1,7 @@
-import { basename, resolve } from 'node:path';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { readIfPresent } from '../system/files.ts';
 import { capture } from '../system/process.ts';
 import { findProgram } from '../system/which.ts';
 import type { Place } from './engine.ts';
@@ -14,4 +17,17 @@ export function locate(program: string, { cwd, env }: Place): string | null {
 export async function query(program: string, args: string[], { cwd, env }: Place, signal?: AbortSignal) {
   const file = locate(program, { cwd, env });
   return file ? capture({ file, args, cwd, env }, { timeoutMs: QUERY_TIMEOUT_MS, signal }) : null;
+}
+
+/** The stdout of such a subcommand, by way of a file: OpenCode exits before a pipe has taken a long answer. */
+export async function longAnswer(program: string, args: string[], place: Place): Promise<string> {
+  const file = locate(program, place);
+  if (!file || process.platform === 'win32') return (await query(program, args, place))?.stdout ?? '';
+  const folder = mkdtempSync(join(tmpdir(), 'vralphy-'));
+  try {
+    await query('/bin/sh', ['-c', 'exec "$@" > "$0"', join(folder, 'answer'), file, ...args], place);
+    return readIfPresent(join(folder, 'answer')) ?? '';
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

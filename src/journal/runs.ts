@@ -17,9 +17,13 @@ export function runFolder(stateDir: string, id: string): RunFolder {
   return { id, path, journal: join(path, 'journal.jsonl'), pulse: join(path, 'pulse') };
 }
 
+let lastStart = 0;
+
 /** Ids sort by start time, which is in UTC. */
 export function newRunId(): string {
-  const [day, time] = new Date()
+  // One process may start several runs within a millisecond.
+  lastStart = Math.max(Date.now(), lastStart + 1);
+  const [day, time] = new Date(lastStart)
     .toISOString()
     .replace(/[-:.Z]/g, '')
     .split('T');

@@ -4,7 +4,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { type Captured, capture } from './capture.ts';
-import { NOT_FOUND, ownSession } from './child.ts';
+import { drain, exitOf, NOT_FOUND, ownSession } from './child.ts';
 import type { Command } from './command.ts';
 import { withStderrPipe } from './stderr-pipe.ts';
 
@@ -26,6 +26,20 @@ export async function launch(command: Command, input?: string): Promise<Captured
   if (stdout.status === null) return { exitCode: NOT_FOUND, stdout: '', stderr: 'the shell that ran it was killed\n' };
   idle.push(shell);
   return { exitCode: Number(stdout.status) - 100, stdout: stdout.text, stderr: stderr.text };
+}
+
+/** Resolves once the shells that were waiting for a command are gone. */
+export async function endIdleShells(): Promise<void> {
+  const living = idle.splice(0).filter((shell) => shell.exitCode === null && shell.signalCode === null);
+  const ends = living.map((shell) => {
+    const pipes = [shell.stdout, shell.stderr] as Socket[];
+    shell.ref();
+    for (const pipe of pipes) pipe.ref().resume();
+    shell.stdin?.end();
+    // A daemon that git started may hold a pipe open.
+    return exitOf(shell).then(() => drain(shell));
+  });
+  await Promise.all(ends);
 }
 
 /** A shell ends with its stdin, so with vralphy, and never keeps vralphy from exiting. */

@@ -31,6 +31,10 @@ export function withStderrPipe<Child extends Pick<ChildProcess, 'stderr'>>(
   }
 }
 
+export function closeIdlePipes(): void {
+  for (const fifo of idle.splice(0)) closeSync(fifo);
+}
+
 function takeFifo(): number | undefined {
   if (idle.length === 0 && canMake) {
     try {

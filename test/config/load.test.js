@@ -13,6 +13,7 @@ test('with nothing set, the defaults hold', () => {
   const { settings, origins, file, warnings } = load();
   expect(settings).toStrictEqual({
     engine: 'claude',
+    engines: [],
     checks: [],
     hooks: [],
     notify: [],

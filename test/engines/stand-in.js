@@ -22,8 +22,9 @@ export function callIn(place, overrides) {
   return { ...place, models: NO_MODELS, access, confined: false, commandTimeoutMs: 120_000, remaining, ...overrides };
 }
 
-export function run(name, place, { call, ...options } = {}) {
-  return runEngine(engineNamed(name), callIn(place, call), {
+/** `engine` may be the name of one. */
+export function run(engine, place, { call, ...options } = {}) {
+  return runEngine(typeof engine === 'string' ? engineNamed(engine) : engine, callIn(place, call), {
     prompt: 'Do the task.',
     logFile: join(place.cwd, 'engine.log'),
     redact: (text) => text,

@@ -100,3 +100,50 @@ test.concurrent.for([
   );
   expect((await run(folder, userEnv, program, 'tutorial')).exitCode).toBe(0);
 });
+
+const AGENT = `case $VRALPHY_ROLE in
+  plan) echo '- [ ] One' > "$VRALPHY_PLAN_FILE" ;;
+  *) echo x > "$VRALPHY_TASK_ID.txt"
+     plan=$(sed "s/\\[ \\] $VRALPHY_TASK_ID/[x] $VRALPHY_TASK_ID/" "$VRALPHY_PLAN_FILE")
+     echo "$plan" > "$VRALPHY_PLAN_FILE" ;;
+esac
+`;
+
+test.concurrent('as a library it is typed, drives several runs at once, and leaves its host alone', {
+  timeout: TIMEOUT_MS,
+}, async ({ expect }) => {
+  const folder = join(base, 'consumer');
+  cpSync(join(CHECKOUT, 'test/package/consumer'), folder, { recursive: true });
+  await installLocally(folder, sources.tarball);
+  const tsc = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
+  const strictly = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022', '--skipLibCheck', 'false'];
+  expect((await run(folder, userEnv, 'node', tsc, ...strictly, 'types.mts')).stdout).toBe('');
+
+  const env = { ...userEnv, HOME: join(folder, 'home'), TMPDIR: join(folder, 'tmp') };
+  const projects = ['a', 'b', 'c'];
+  const plan = '- [ ] T1 One\n- [ ] T2 Two\n';
+  writeFiles(folder, {
+    'agent.sh': AGENT,
+    'home/.gitconfig': '[user]\nname = Test\nemail = test@example.com\n',
+    ...Object.fromEntries(projects.map((name) => [`${name}/.vralphy/config.json`, '{"checks": ["true"]}'])),
+    'b/IMPLEMENTATION_PLAN.md': plan,
+    'c/IMPLEMENTATION_PLAN.md': plan,
+  });
+  mkdirSync(env.TMPDIR);
+  for (const name of projects) await git(join(folder, name), 'init');
+  const { stdout, stderr } = await run(folder, env, 'node', 'host.mjs', ...projects);
+  const { before, ...seen } = JSON.parse(stdout);
+  expect({ ...seen, stderr }).toEqual({
+    imported: before,
+    after: before,
+    planned: 'planned run-ended count 0',
+    together: [
+      'paused resumed landed run-ended finished 0',
+      'stopping landed run-ended stopped 0',
+      'run-ended interrupted 130',
+    ],
+    refusal: 'Did you mean "budget"?',
+    leftovers: [],
+    stderr: '',
+  });
+});

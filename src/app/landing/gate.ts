@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
 import { addToIndex } from '../../git/committer.ts';
@@ -8,6 +9,7 @@ import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
 import type { Sandbox } from '../../system/sandbox.ts';
 import { keepFurnished } from '../furnish.ts';
+import { fileLessons } from '../memory/store.ts';
 import { requirePlan } from '../plan-on-disk.ts';
 import type { Site } from '../run/site.ts';
 import type { Checking } from '../run/verifier.ts';
@@ -54,8 +56,8 @@ export class Gate {
     return parent === base ? { kind: 'passed', commit } : failure('a check or a git hook made commits of its own');
   }
 
-  async #stage({ apply, plan, task, message }: Resolved, base: string): Promise<Change | Failure> {
-    const { git, places, run } = this.#bench;
+  async #stage({ apply, plan, task, message, lessons = [] }: Resolved, base: string): Promise<Change | Failure> {
+    const { git, places, run, setup } = this.#bench;
     await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', base]);
     const applied = apply && (await git.attempt(['-c', 'rerere.enabled=false', ...apply]));
     const unmerged = (await git.run(['diff-files', '--name-only', '--diff-filter=U', '-z']))
@@ -68,6 +70,7 @@ export class Gate {
     run.planFile().write(plan.text);
     const staged = (await readStatus(git)).entries.filter(({ path, staged }) => staged || path === places.plan);
     if (staged.some(({ path }) => path === places.plan)) await addToIndex(git, [places.plan]);
+    if (fileLessons(setup, lessons)) await addToIndex(git, [places.prefix + LAYOUT.memories]);
     const files = staged
       .filter(({ path }) => path !== places.plan)
       .map(({ path, status }) => ({ path: posix.relative(`/${places.prefix}`, `/${path}`), status }));

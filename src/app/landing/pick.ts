@@ -1,4 +1,4 @@
-import { isWithin } from '../../documents/layout.ts';
+import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { setTick, unblock } from '../../documents/plan/edit.ts';
 import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
 import { reopen } from '../../documents/plan/reopen.ts';
@@ -9,6 +9,7 @@ import { listed } from '../../documents/wording.ts';
 import type { Git } from '../../git/git.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
+import { editsBetween } from '../memory/store.ts';
 import type { Site } from '../run/site.ts';
 import type { Item, Resolved } from './item.ts';
 
@@ -37,7 +38,10 @@ export function lastGoodCommit(stateDir: string): string | null {
 
 /** An item for each commit. One that touches the files of an earlier one needs it. */
 export async function picksFrom({ git, places }: Site, { base, commits, isAttended }: Source): Promise<Item[]> {
-  const planAt = async (commit: string) => (await git.query(['cat-file', 'blob', `${commit}:${places.plan}`])) ?? '';
+  const textAt = async (commit: string, path: string) =>
+    (await git.query(['cat-file', 'blob', `${commit}:${path}`])) ?? '';
+  const planAt = (commit: string) => textAt(commit, places.plan);
+  const memories = places.prefix + LAYOUT.memories;
   const shared = parsePlan(await planAt((await git.query(['merge-base', 'HEAD', base])) ?? base));
   const lastToTouch = new Map<string, string>();
   const items: Item[] = [];
@@ -47,7 +51,11 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
       planAt(`${commit}~`),
       planAt(commit),
     ]);
-    const files = taskId !== null || isAttended ? paths.filter((path) => path !== places.plan) : [];
+    const isOfLessons = taskId === null && paths.join() === memories;
+    const lessons = isOfLessons
+      ? editsBetween(await textAt(`${commit}~`, memories), await textAt(commit, memories))
+      : [];
+    const files = taskId !== null || (isAttended && !isOfLessons) ? paths.filter((path) => path !== places.plan) : [];
     const forbidden = taskId === null ? [] : files.filter((path) => isWithin(path, places.protected));
     const apply = files.length > 0 ? ['cherry-pick', '--no-commit', commit] : null;
     items.push({
@@ -60,7 +68,7 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
           ? failure(`it changes ${listed(forbidden)}, which no task may`)
           : (reverts === null ? resolve : resolveRevert)(
               { shared, before: parsePlan(before), after: parsePlan(after), taskId: reverts ?? taskId },
-              { apply, message },
+              { apply, message, lessons },
               plan,
               ids,
             ),
@@ -103,12 +111,12 @@ function resolveRevert(
 
 function resolve(
   change: ForeignChange,
-  { apply, message }: Pick<Resolved, 'apply' | 'message'>,
+  { apply, message, lessons }: Pick<Resolved, 'apply' | 'message' | 'lessons'>,
   current: Plan,
   ids: IdHistory,
 ): Resolved | Failure {
   const { plan, taskId: id } = transplant(change, current, ids);
-  if (id === null) return { kind: 'resolved', apply, plan, message, task: null };
+  if (id === null) return { kind: 'resolved', apply, plan, message, lessons, task: null };
   const task = plan.tasks.find((one) => one.id === id);
   if (task ? task.state === 'done' : ids.isLanded(id)) {
     // The tasks that it added may be those of later commits.

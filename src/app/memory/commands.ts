@@ -19,7 +19,7 @@ import { stateDirOf } from '../project.ts';
 import { liveRunHere } from '../runs.ts';
 import type { Setup } from '../setup.ts';
 import { inboxOf, notesIn, post } from './inbox.ts';
-import { file, fileLeftovers, memoriesIn, RALPH_MEMORIES, readMemories, withoutSecrets } from './store.ts';
+import { fileLeftovers, fileLessons, memoriesIn, RALPH_MEMORIES, readMemories, withoutSecrets } from './store.ts';
 
 const LONGEST_LESSON = 4000;
 const LONGEST_TAGS = 500;
@@ -105,7 +105,7 @@ async function save(setup: Setup, id: string, memory: Memory | null): Promise<vo
   if (inbox) return setup.flags.dryRun ? undefined : post(inbox, id, memory);
   await exclusively(setup, () => {
     fileLeftovers(setup, lastInbox(setup));
-    file(setup, [{ id, memory }]);
+    fileLessons(setup, [{ id, memory }]);
   });
 }
 

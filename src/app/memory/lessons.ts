@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { symlinkSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { memoryDigest } from '../../documents/memories-relevance.ts';
@@ -10,7 +10,7 @@ import type { Journal } from '../../kernel/events.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { clear, inboxLink, inboxOf, type Note, notesIn, post } from './inbox.ts';
-import { file, readMemories } from './store.ts';
+import { fileLessons, readMemories } from './store.ts';
 
 const DIGEST_BYTES = 900;
 
@@ -34,7 +34,7 @@ export class Lessons {
 
   /** Lets other processes find the inbox, and takes over what the run before left in its own. */
   open(run: RunFolder): void {
-    symlinkSync(this.inbox, inboxLink(run), 'junction');
+    writeFileSync(inboxLink(run), this.inbox);
     const earlier = inboxOf(listRuns(stateDirOf(this.#setup, this.#setup.env)).findLast(({ id }) => id !== run.id));
     const left = notesIn(earlier);
     for (const { id, memory } of left) post(this.inbox, id, memory);
@@ -49,7 +49,7 @@ export class Lessons {
   /** Writes what is new into the project's file. Returns whether that changed. */
   file(): boolean {
     const notes = this.#unfiled();
-    const hasChanged = this.#leniently(() => file(this.#setup, notes));
+    const hasChanged = this.#leniently(() => fileLessons(this.#setup, notes));
     if (hasChanged !== undefined) for (const { name } of notes) this.#filed.add(name);
     return hasChanged ?? false;
   }

@@ -15,6 +15,8 @@ const LARGEST_FILE = 5_000_000;
 const KEY_SHAPES =
   /\b(?:sk-(?=[\w-]*\d)[\w-]{24,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|npm_\w{36}|xox[a-z]-[\w-]{20,}|AKIA[A-Z\d]{16})|-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)|(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@$<{]{8,}(?=@)/gs;
 
+export type Edit = Omit<Note, 'name'>;
+
 export type Keeper = Pick<Setup, 'root' | 'redact'>;
 
 export function withoutSecrets(memory: Memory, { redact }: Keeper): Memory {
@@ -41,7 +43,7 @@ export function readMemories(keeper: Keeper, notes: readonly Note[]): Memory[] {
 }
 
 /** Writes notes into the project's file; doing so twice changes nothing. Returns whether it changed. */
-export function file(keeper: Keeper, notes: readonly Omit<Note, 'name'>[]): boolean {
+export function fileLessons(keeper: Keeper, notes: readonly Edit[]): boolean {
   if (notes.length === 0) return false;
   const path = join(keeper.root, LAYOUT.memories);
   const filed = new Set(memoriesIn(keeper.root, LAYOUT.memories).map(({ id }) => id));
@@ -49,16 +51,30 @@ export function file(keeper: Keeper, notes: readonly Omit<Note, 'name'>[]): bool
   let text = before;
   for (const { id, memory } of notes) {
     if (memory && !filed.has(id)) text = withMemory(text, withoutSecrets(memory, keeper));
-    if (!memory && text?.includes(id)) text = withoutMemory(text, id);
+    if (!memory && filed.delete(id)) text = withoutMemory(text ?? '', id);
+    if (memory) filed.add(id);
   }
   if (text === null || text === before) return false;
   writeWhole(path, text);
   return true;
 }
 
+/** What turns the lessons of one version of the file into those of another. */
+export function editsBetween(before: string, after: string): Edit[] {
+  const [earlier, later] = [parseMemories(before), parseMemories(after)];
+  const absentFrom = (others: Memory[]) => {
+    const texts = new Set(others.map((other) => JSON.stringify(other)));
+    return (memory: Memory) => !texts.has(JSON.stringify(memory));
+  };
+  return [
+    ...earlier.filter(absentFrom(later)).map(({ id }) => ({ id, memory: null })),
+    ...later.filter(absentFrom(earlier)).map((memory) => ({ id: memory.id, memory })),
+  ];
+}
+
 /** Takes in what a run that is over has left in its inbox. */
 export function fileLeftovers(keeper: Keeper, inbox: string | null): void {
   const notes = notesIn(inbox);
-  file(keeper, notes);
+  fileLessons(keeper, notes);
   if (inbox) clear(inbox, notes);
 }

@@ -14,13 +14,13 @@ export const AS_WRITTEN: Record<string, (written: readonly string[], call: Call)
     const own = bypasses ? without(rest, ['--permission-mode'], ['--dangerously-skip-permissions']) : rest;
     return {
       args: [
-        ...(bypasses ? bypassArgs() : []),
-        ...deniedToolArgs(call),
-        ...(own.includes('--max-budget-usd') ? [] : budgetArgs(call)),
-        ...(call.resume ? ['--resume', call.resume.id] : []),
-        ...['-p', '--output-format', 'stream-json', '--verbose'],
-        ...withModel(own, call),
-      ],
+        bypasses ? bypassArgs() : [],
+        deniedToolArgs(call),
+        own.includes('--max-budget-usd') ? [] : budgetArgs(call),
+        call.resume ? ['--resume', call.resume.id] : [],
+        ['-p', '--output-format', 'stream-json', '--verbose'],
+        withModel(own, call),
+      ].flat(),
       env: {},
     };
   },
@@ -37,10 +37,10 @@ export const AS_WRITTEN: Record<string, (written: readonly string[], call: Call)
     const permission = toolDenials(call.deniedTools ?? []);
     return {
       args: [
-        ...[...before, 'run', '--format', 'json', '--print-logs', '--log-level', 'INFO'],
-        ...(call.resume ? ['--session', call.resume.id] : []),
-        ...withModel(after, call),
-      ],
+        [...before, 'run', '--format', 'json', '--print-logs', '--log-level', 'INFO'],
+        call.resume ? ['--session', call.resume.id] : [],
+        withModel(after, call),
+      ].flat(),
       env: { PWD: call.cwd, ...(call.deniedTools?.length && configEnv(call.env, { permission })) },
     };
   },

@@ -4,7 +4,7 @@ import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
 import { parseJson, recordAt, valueAt } from '../json.ts';
-import { query } from '../query.ts';
+import { longAnswer, query } from '../query.ts';
 import { leavingNoTrace } from '../throwaway.ts';
 import { OpenCodeDecoder, usageIn } from './decoder.ts';
 import { standInFor, stateFolders } from './folders.ts';
@@ -62,9 +62,9 @@ async function listModels(place: Place): Promise<Offer[]> {
   const answer = await leavingNoTrace(
     place,
     (folder) => standInFor(place, folder),
-    (there) => query('opencode', ['models', '--verbose'], there),
+    (there) => longAnswer('opencode', ['models', '--verbose'], there),
   );
-  return [...(answer?.stdout ?? '').matchAll(LISTED_MODEL)].map(([, id = '', details = '']) => ({
+  return [...answer.matchAll(LISTED_MODEL)].map(([, id = '', details = '']) => ({
     id,
     efforts: Object.keys(recordAt(parseJson(details), 'variants')),
   }));

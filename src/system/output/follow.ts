@@ -7,6 +7,13 @@ import { Tail } from './tail.ts';
 const TAIL_BYTES = 64 * 1024;
 const FLOOD_BYTES = 8 * 1024 * 1024;
 
+let mayTuneRuntime = true;
+
+/** For a process that is another program's, whose V8 settings are not ours to change. */
+export function leaveRuntimeAlone(): void {
+  mayTuneRuntime = false;
+}
+
 /** Feeds a pipe to the log and, line by line, to `onLine`. Call the result once the pipe is closed, for its tail. */
 export function follow(
   pipe: Readable,
@@ -22,7 +29,8 @@ export function follow(
   let bytes = 0;
   pipe.on('data', (chunk: Buffer) => {
     // Left to itself, V8 lets some 70 MB of a flood's garbage pile up before it collects any.
-    if (bytes < FLOOD_BYTES && (bytes += chunk.length) >= FLOOD_BYTES) setFlagsFromString('--optimize-for-size');
+    if (mayTuneRuntime && bytes < FLOOD_BYTES && (bytes += chunk.length) >= FLOOD_BYTES)
+      setFlagsFromString('--optimize-for-size');
     lines.write(chunk);
   });
   return () => {

@@ -1,0 +1,107 @@
+import { resolve } from 'node:path';
+import { asGuest, flagsFrom } from '../../app/hosting.ts';
+import type { Controls, Session } from '../../app/session.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import type { Options, Result, RunEvent, RunHandle } from './types.ts';
+
+export interface Job {
+  /** The names of the options that it takes besides the settings. */
+  takes: readonly string[];
+  engines: Session['engines'];
+  work(session: Session): Promise<Stop>;
+}
+
+export class Handle implements RunHandle {
+  readonly result: Promise<Result>;
+  readonly #events: RunEvent[] = [];
+  readonly #interruption = new AbortController();
+  #waiting: (() => void)[] = [];
+  /** Present from a run's first entry to its last. */
+  #controls: Controls | null = null;
+  /** What was asked before that. */
+  #early: ((controls: Controls) => unknown)[] = [];
+  #hasEnded = false;
+
+  constructor(options: Options, job: Job) {
+    this.result = this.#conduct(options, job).finally(() => {
+      this.#hasEnded = true;
+      this.#controls = null;
+      this.#wake();
+    });
+    // A caller that only iterates hears of a failure there.
+    this.result.catch(() => {});
+  }
+
+  pause(): void {
+    this.#ask((controls) => controls.pause());
+  }
+
+  resume(): void {
+    this.#ask((controls) => controls.resume());
+  }
+
+  stop({ now = false } = {}): void {
+    if (now && !this.#controls) this.#interruption.abort();
+    else this.#ask((controls) => controls.stop({ now }));
+  }
+
+  async *[Symbol.asyncIterator](): AsyncIterator<RunEvent> {
+    for (let at = 0; at < this.#events.length || !this.#hasEnded; ) {
+      const event = this.#events[at];
+      if (event) {
+        at++;
+        yield event;
+      } else await new Promise<void>((wake) => this.#waiting.push(wake));
+    }
+    await this.result;
+  }
+
+  async #conduct({ cwd = '.', env = process.env, signal, ...rest }: Options, job: Job): Promise<Result> {
+    const interrupt = () => this.#interruption.abort();
+    const session: Session = {
+      cwd: resolve(cwd),
+      env: { ...env },
+      flags: flagsFrom(rest, ['cwd', 'env', 'signal', 'config', 'dryRun', ...job.takes]),
+      engines: job.engines,
+      signal: this.#interruption.signal,
+      dialogue: null,
+      view: {
+        say: (level, text) => this.#add({ type: 'message', level, text }),
+        show: (entry) => {
+          if (entry.type === 'run-ended') this.#controls = null;
+          this.#add(structuredClone(entry));
+        },
+        // The journal's first entry has to come before any that a request adds.
+        offer: (controls) => queueMicrotask(() => this.#take(controls)),
+      },
+    };
+    if (signal?.aborted) interrupt();
+    signal?.addEventListener('abort', interrupt);
+    try {
+      const ending = await asGuest(session, () => job.work(session));
+      const { kind: _kind, ...told } = ending;
+      return { ...told, exitCode: exitCodeOf(ending) };
+    } finally {
+      signal?.removeEventListener('abort', interrupt);
+    }
+  }
+
+  #take(controls: Controls): void {
+    this.#controls = controls;
+    for (const request of this.#early.splice(0)) request(controls);
+  }
+
+  #ask(request: (controls: Controls) => unknown): void {
+    if (this.#controls) request(this.#controls);
+    else this.#early.push(request);
+  }
+
+  #add(event: RunEvent): void {
+    this.#events.push(event);
+    this.#wake();
+  }
+
+  #wake(): void {
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+}

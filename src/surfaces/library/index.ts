@@ -1,0 +1,46 @@
+import { checkedDefinition } from '../../app/hosting.ts';
+import type { EngineDefinition } from '../../documents/command-template/definition.ts';
+import { UserError } from '../../errors.ts';
+import { Handle, type Job } from './handle.ts';
+import type { BuildOptions, Options, PlanOptions, RunHandle } from './types.ts';
+
+export type * from './types.ts';
+export type { EngineDefinition };
+export { UserError };
+
+const DEFAULT_PASSES = 3;
+
+const engines = new Map<string, EngineDefinition>();
+
+/** Lets the options of later runs name this engine. */
+export function registerEngine(definition: EngineDefinition): void {
+  const checked = checkedDefinition(definition);
+  engines.set(checked.name, checked);
+}
+
+/** Turns the specs into tasks. */
+export function plan(options: PlanOptions = {}): RunHandle {
+  return start(options, ['passes'], async (session) => {
+    const passes = countOf('passes', options.passes) ?? DEFAULT_PASSES;
+    return (await import('../../app/plan/plan.ts')).plan(session, passes);
+  });
+}
+
+/** Builds, verifies and commits each task of the plan. */
+export function build(options: BuildOptions = {}): RunHandle {
+  const { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges } = options;
+  const own = { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges };
+  return start(options, Object.keys(own), async (session) => {
+    const checked = { ...own, attempts: countOf('attempts', attempts) ?? null };
+    return (await import('../../app/build/build.ts')).build(session, checked);
+  });
+}
+
+function start(options: Options, takes: Job['takes'], work: Job['work']): RunHandle {
+  return new Handle(options, { takes, work, engines: [...engines.values()] });
+}
+
+function countOf(name: string, count: number | undefined): number | undefined {
+  if (count === undefined || (Number.isSafeInteger(count) && count > 0)) return count;
+  throw new UserError(`${name} cannot be ${count}.`, 'It must be a whole number from 1 up.');
+}

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { PLAN, planOf, project } from '../support/project.js';
+import { writeFiles } from '../support/scratch.js';
+
+const TOOL = `#!/bin/sh
+echo "$*" >> "$FAKE_ENGINE_DIR/calls"
+case $VRALPHY_ROLE in
+  plan) echo stray > stray.txt; echo '- [ ] Write the file' > "$VRALPHY_PLAN_FILE" ;;
+  build) echo x > work.txt; sed -i.old 's/\\[ \\]/[x]/' "$VRALPHY_PLAN_FILE"; rm "$VRALPHY_PLAN_FILE.old"; echo 'feat: write the file' ;;
+  spec) printf '# Login\\n\\n- AC1: It works\\n' ;;
+esac
+`;
+
+function withTool(options) {
+  const p = project(options);
+  writeFiles(p.bin, { tool: TOOL });
+  return p;
+}
+
+test("an engine from the config drafts, plans and builds, and the sandbox holds it to a plan's access", async () => {
+  const config = { engine: 'mine', engines: { Mine: 'tool --model {model} -p "$(cat {promptFile})"' } };
+  const p = withTool({ plan: null, agent: null, config, files: { 'notes.txt': 'Log in.' } });
+  expect((await p.run('spec login --from notes.txt')).stdout).toContain('1 acceptance criterion');
+  const { checks } = await p.json('doctor --check sandbox --check engines');
+  expect(checks[0].detail).toContain('mine (runs tool --model');
+
+  await p.run('plan 1');
+  expect(p.read(PLAN)).toContain('T1 Write the file');
+  if (checks[1].status === 'ok') expect(p.exists('stray.txt')).toBe(false);
+  expect((await p.run('build')).code).toBe(0);
+  expect(p.git('log', '-1', '--format=%s')).toBe('feat: write the file');
+});
+
+test('one takes over during a usage limit', async () => {
+  const p = withTool({
+    plan: planOf('One'),
+    config: { engines: { mine: 'tool {model}' }, fallback: ['mine/small'] },
+    agent: (a) => a.fail('rate_limit', "You've hit your limit", { api_error: 'usage_limit_reached' }),
+  });
+  expect((await p.run('build')).output).toContain('Moving on to mine/small');
+  expect(p.landed()).toEqual(['T1']);
+});
+
+test('they are listed without being run, and mistakes are refused by line', async () => {
+  const p = withTool({ config: { engines: { mine: 'tool' } } });
+  expect((await p.json('engines')).engines.slice(3)).toMatchObject([
+    { name: 'cursor', installed: false, note: expect.stringContaining('never run') },
+    { name: 'mine', installed: true, version: null },
+  ]);
+  expect(p.exists('../fake/calls')).toBe(false);
+  for (const [line, advice] of [
+    ['"engine": "mien"', 'cursor, mine.'],
+    ['"fallback": [{"engine": "x"}]', 'cursor, mine.'],
+  ]) {
+    p.write({ '.vralphy/config.json': `{"engines": {"mine": "tool"},\n${line}}` });
+    expect(await p.run('build')).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(`config.json:2: .*\n.*${advice}`),
+    });
+  }
+  p.write({ '.vralphy/config.json': '{"engines": {\n"mine": "tool {promt}"}}' });
+  expect((await p.run('build')).stderr).toMatch(/config.json:2: .*\n.*\{prompt\} is/);
+});

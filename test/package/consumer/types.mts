@@ -1,0 +1,19 @@
+import { build, plan, type Result, type RunEvent, registerEngine, UserError } from 'vralphy';
+
+registerEngine({ name: 'mine', template: 'mine {prompt}' });
+
+export async function landed(): Promise<[string[], Result]> {
+  const handle = build({ engine: 'mine', attempts: 2, timeout: '1h' });
+  const commits: string[] = [];
+  for await (const event of handle) {
+    const typed: RunEvent = event;
+    if (typed.type === 'landed') commits.push(typed.commit);
+  }
+  handle.stop({ now: true });
+  return [commits, await handle.result];
+}
+
+export const fixOf = (error: unknown): string => (error instanceof UserError ? error.fix : '');
+
+// @ts-expect-error Only a build has attempts.
+plan({ attempts: 1 });
