@@ -13,6 +13,7 @@ export interface Source {
   task: TaskRef | null;
   /** The attempt at the task, or the pass of `plan`. */
   attempt: number | null;
+  isIteration: boolean;
 }
 
 export type Excerpt = { source: Source } & (Passage | { kind: 'heading' | 'outcome'; text: string });
@@ -45,7 +46,14 @@ export class Transcripts {
     yield* this.#close(key, null);
     const work = workOf(this.#state, entry);
     const { task = null, attempt = null } = work?.inProgress ? work : {};
-    const source = { at: entry.at, worker: entry.worker, task, attempt, ...started };
+    const source = {
+      at: entry.at,
+      worker: entry.worker,
+      task,
+      attempt,
+      isIteration: !!this.#state.header?.free,
+      ...started,
+    };
     const log = { source, cursor: new LogCursor(started.log), hasHeading: false };
     this.#open.set(key, log);
     yield* this.#read(log, false);

@@ -1,4 +1,5 @@
 import { findNodeAtLocation, getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import type * as z from 'zod/mini';
 import { lineAt, plainText } from '../documents/text.ts';
 import { UserError } from '../errors.ts';
 import { engineNames, unknownEngine } from './engines.ts';
@@ -58,18 +59,26 @@ function invalid(text: string, fileName: string, tree: Node, problem: ReturnType
   return new UserError(`${fileName}:${lineAt(text, offset)}: ${nameOf(problem.path)} ${fault}.`, problem.advice);
 }
 
-/** The settings in a config file's text: JSON, in which comments and trailing commas are allowed. */
-export function parseConfig(saved: string, fileName: string): Values {
+/** JSON, in which comments and trailing commas are allowed. `null` for a file with nothing in it. */
+export function parseSettings<Data>(saved: string, fileName: string, schema: z.ZodMiniType<Data>) {
   if (saved.length > MAX_CHARS) {
     throw new UserError(`${fileName} is over the limit of 1 MB for a config file.`, 'Check that it is the right file.');
   }
   const text = plainText(saved);
   checkSyntax(text, fileName);
   const tree = parseTree(text, [], LENIENT);
-  if (!tree) return {};
-  const result = fileSchema.safeParse(getNodeValue(tree));
+  if (!tree) return null;
+  const result = schema.safeParse(getNodeValue(tree));
   if (!result.success) throw invalid(text, fileName, tree, problemIn(result.error.issues));
-  const values = result.data as Values;
+  return { text, tree, values: result.data };
+}
+
+/** The settings in a config file's text. */
+export function parseConfig(saved: string, fileName: string): Values {
+  const parsed = parseSettings(saved, fileName, fileSchema);
+  if (!parsed) return {};
+  const { text, tree } = parsed;
+  const values = parsed.values as Values;
   const names = engineNames(values.engines);
   const unknown = unknownEngine(values, names);
   if (unknown) throw invalid(text, fileName, tree, { ...unknown, isUnknownKey: false });

@@ -30,7 +30,7 @@ async function headerOf(stage: Stage): Promise<Omit<RunHeader, 'runId' | 'proces
   const { setup, job, limits, checks, confinement, repository } = stage;
   return {
     workflow: job.workflow,
-    free: { subject: job.subject, heartbeatMs: job.heartbeatMs },
+    free: { subject: job.subject, stops: job.stops, heartbeatMs: job.heartbeatMs },
     agents: job.crew.map(({ label }) => label),
     branch: (await repository?.git.query(['symbolic-ref', '--quiet', '--short', 'HEAD'])) ?? null,
     tasks: { open: 0, done: 0, blocked: 0 },
@@ -41,6 +41,6 @@ async function headerOf(stage: Stage): Promise<Omit<RunHeader, 'runId' | 'proces
     checks: checks.names,
     acceptedFailures: checks.accepted,
     sandbox: confinement.state,
-    push: setup.settings.push,
+    push: false,
   };
 }

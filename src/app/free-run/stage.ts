@@ -27,6 +27,8 @@ export interface FreeJob extends NonNullable<RunHeader['free']> {
   crew: Crew;
   /** `null` for no limit. */
   attempts: number | null;
+  /** How long the run may last, unless the settings' deadline comes first. Absent or `0` for no limit. */
+  maxMs?: number;
   /** Where no check is configured, use those that can be detected. */
   detectChecks?: boolean;
 }
@@ -65,7 +67,8 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
     confineProject(setup, git),
   ]);
   const { sandbox } = confinement;
-  const inherited = setup.settings.push ? setup.env : withoutPushing(setup.env, pushUrls);
+  // The config's `push` is for verified commits, which an agent's own are not.
+  const inherited = setup.flags.push === true ? setup.env : withoutPushing(setup.env, pushUrls);
   const readOnly = settingsFiles(setup);
   const confine = async (command: Command) => sandbox?.wrap(command, { readOnly }) ?? command;
   const context: AgentContext = {
@@ -77,12 +80,22 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
   };
   const { verifier, checks } = checking(setup, job, run, context, sandbox && confine);
   const limits = limitsOf(setup, job.attempts);
+  if (job.maxMs) limits.until = Math.min(limits.until ?? Infinity, systemClock.now() + job.maxMs);
   const meter = new Meter(limits, systemClock);
   const rosterFor: Stage['rosterFor'] = (crew, own) =>
     rosterOf(crew, (member) => agentOf(member, setup, { ...context, ...own }), meter, own?.journal ?? run);
   let rounds = 0;
   return {
-    ...{ setup, job, run, limits, meter, rosterFor, context, confinement, confine, checks },
+    setup,
+    job,
+    run,
+    limits,
+    meter,
+    rosterFor,
+    context,
+    confinement,
+    confine,
+    checks,
     roster: rosterFor(job.crew),
     access: { kind: 'project', readOnly },
     // Without git a tree has no name, so no round is taken for an earlier one.
@@ -107,7 +120,10 @@ function checking(setup: Setup, job: FreeJob, run: Run, context: AgentContext, c
     hasAgentRun ||= type === 'agent-started';
   });
   const verifier = new Verifier({
-    ...{ root, accepted, redact, confine },
+    root,
+    accepted,
+    redact,
+    confine,
     checks: list,
     journal: run,
     memory: { passed: { tree: '', checks: {} }, reported: {} },

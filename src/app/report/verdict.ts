@@ -40,3 +40,23 @@ function checksOf({ failing, acceptedFailures }: RunState): string {
   const accepted = acceptedFailures.length;
   return accepted > 0 ? `checks green but for ${counted(accepted, 'accepted failure')}` : 'checks green';
 }
+
+/** The counts, time, cost and checks of a run that has no plan. */
+export function iterationsTally(state: RunState): string {
+  const { spent, lastEventAt, startedAt, header } = state;
+  return dotted(
+    iterationCounts(state),
+    duration(lastEventAt - startedAt),
+    spent.calls > 0 && spending(spent),
+    header?.checks.length ? checksOf(state) : 'unchecked',
+  );
+}
+
+export function iterationCounts({ iterations: { ended, failed, commits } }: RunState): string {
+  const counts = [
+    counted(ended, 'iteration'),
+    failed > 0 && `${failed} failed`,
+    commits > 0 && counted(commits, 'commit'),
+  ];
+  return counts.filter(Boolean).join(', ');
+}

@@ -5,6 +5,8 @@ export interface Invoked {
   args: (string | undefined)[];
   // oxlint-disable-next-line typescript/no-explicit-any -- commander's own type for options
   flags: Record<string, any>;
+  /** The long names of the flags that the command takes, without their dashes. */
+  flagNames?: string[];
   /** From this call on, SIGINT, SIGTERM and SIGHUP abort the signal in place of ending the process. */
   trapSignals: () => AbortSignal;
 }

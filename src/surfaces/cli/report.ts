@@ -1,3 +1,4 @@
+import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { markdownOf } from '../../app/report/markdown.ts';
 import { overviewMarkdown, overviewOf } from '../../app/report/overview.ts';
 import { reportOf } from '../../app/report/report.ts';
@@ -14,7 +15,9 @@ export const reportCommand: Handler = async (invoked) => {
     throw new UserError('--all sums up every build.', `Leave out "${run}", or --all.`);
   const print = <Data>(data: Data, render: (data: Data) => string) =>
     flags.json ? sayJson(data) : say('result', render(data).trimEnd());
+  const free = flags.all ? undefined : freeRunToReport(here, run);
   if (flags.all) print(overviewOf(here), overviewMarkdown);
+  else if (free) print(iterationsReport(free), iterationsMarkdown);
   else print(await reportOf(here, run), markdownOf);
   return EXIT.ok;
 };

@@ -60,8 +60,10 @@ class RunView implements View {
 
   show(entry: JournalEntry): void {
     this.#state = reduce(entry.type === 'run-started' ? INITIAL_STATE : this.#state, entry);
-    if (entry.type === 'run-started')
-      this.#timer = setInterval(() => this.#refresh(), this.#footer ? REDRAW_MS : HEARTBEAT_MS).unref();
+    if (entry.type === 'run-started') {
+      const everyMs = this.#footer ? REDRAW_MS : (entry.header.free?.heartbeatMs ?? HEARTBEAT_MS);
+      if (everyMs > 0) this.#timer = setInterval(() => this.#refresh(), everyMs).unref();
+    }
     if (entry.type === 'run-ended') {
       clearInterval(this.#timer);
       this.#keyboard?.close();

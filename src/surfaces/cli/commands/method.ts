@@ -41,12 +41,12 @@ export function defineMethod(program: Command, define: Define): void {
     .option('--detach', 'go on in the background, even if the terminal closes');
 }
 
-export function withLimits(command: Command): Command {
+export function withLimits(command: Command, shortTimeout = ''): Command {
   return command
     .option('--budget <dollars>', 'stop once this much is spent')
     .option('--max-tokens <count>', 'stop once this many are used, such as 2m')
     .option('--until <time>', 'stop at this local time, such as 07:00')
-    .option('--timeout <duration>', 'the longest engine call (default: 2h; 0 for none)')
+    .option(`${shortTimeout}--timeout <duration>`, 'the longest engine call (default: 2h; 0 for none)')
     .option('--idle-timeout <duration>', 'the longest silence (default: 30m; 0 for none)')
     .option('--sandbox <mode>', 'auto, on or off')
     .option('--json', 'print each event as one line of JSON, and nothing else on stdout');

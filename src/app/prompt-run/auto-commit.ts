@@ -1,0 +1,98 @@
+import { join, relative, sep } from 'node:path';
+import { isWithin } from '../../documents/layout.ts';
+import { gist, listed } from '../../documents/wording.ts';
+import { fingerprint } from '../../git/checkout.ts';
+import { statOf } from '../../git/copies.ts';
+import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
+import { leakGate } from '../../git/leaks.ts';
+import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
+import { EDITOR_FILE } from '../../git/user-files.ts';
+import { type Failure, failure } from '../../kernel/ports.ts';
+import type { Stage } from '../free-run/stage.ts';
+
+type Repository = NonNullable<Stage['repository']>;
+
+/** Commits what agents have changed, and nothing that was there before. Paths are from the top of the repository. */
+export class AutoCommit {
+  readonly #stage: Stage;
+  readonly #repository: Repository;
+  /** The user's changes, with what each held at the start. */
+  readonly #theirs = new Map<string, string>();
+  /** Files and folders that are left out with no word. */
+  readonly #apart: string[];
+  readonly #named = new Set<string>();
+
+  /** `apart` are absolute. */
+  constructor(stage: Stage, repository: Repository, apart: readonly string[]) {
+    this.#stage = stage;
+    this.#repository = repository;
+    this.#apart = apart.map((path) => relative(repository.git.top, path).replaceAll(sep, '/'));
+  }
+
+  async open(): Promise<void> {
+    const { git } = this.#repository;
+    const obstacles = await Promise.all([missingIdentity(git), signingWouldPrompt(git)]);
+    const obstacle = [unfinishedOperation(git), ...obstacles].find(Boolean);
+    if (obstacle) throw obstacle;
+    const { entries, ignored } = await readStatus(git, { withIgnored: true });
+    // They would come into view if an agent rewrote .gitignore.
+    for (const path of ignored) this.#apart.push(path.replace(/\/$/, ''));
+    for (const { path } of entries) if (!isInstalled(git.top, path)) this.#theirs.set(path, fingerprint(git.top, path));
+  }
+
+  /** Runs the checks, and keeps the files that they make out of later commits. */
+  async check(signal: AbortSignal): Promise<Failure | null> {
+    if (this.#stage.checks.names.length === 0) return null;
+    const before = new Set((await this.#entries()).map(({ path }) => path));
+    const red = await this.#stage.check(signal);
+    for (const entry of await this.#entries())
+      if (isUntracked(entry) && !before.has(entry.path)) this.#apart.push(entry.path);
+    return red;
+  }
+
+  async commit(message: string, signal: AbortSignal): Promise<Failure | null> {
+    const { git, committer } = this.#repository;
+    const { secrets, redact } = this.#stage.setup;
+    const midway = unfinishedOperation(git);
+    if (midway) return failure(midway.message, midway.fix);
+    const files = this.#committable(await this.#entries());
+    if (files.length === 0) return null;
+    const change = { kind: 'change', taskId: '', tree: '', files, subject: message, trailers: '' } as const;
+    const leak = await leakGate(git, git.top, secrets)(change, signal);
+    if (leak?.kind === 'failed') return leak;
+    const paths = files.map(({ path }) => path);
+    const refusal = await committer.commitFiles(paths, redact(message), signal);
+    if (refusal === null) return null;
+    return failure(`a git hook refused the commit: ${gist(refusal, 160)}`, refusal.slice(-4000), 'git-hook');
+  }
+
+  async #entries(): Promise<StatusEntry[]> {
+    return (await readStatus(this.#repository.git)).entries;
+  }
+
+  #committable(entries: StatusEntry[]): StatusEntry[] {
+    const { top } = this.#repository.git;
+    const theirContents = new Set(this.#theirs.values());
+    const held = new Map<string, string[]>();
+    const hold = (why: string, path: string) => {
+      if (!this.#named.has(path)) held.set(why, [...(held.get(why) ?? []), path]);
+      this.#named.add(path);
+      return false;
+    };
+    const files = entries.filter(({ path, status, submodule }) => {
+      const isNew = status === 'added';
+      if (isWithin(path, this.#apart) || submodule === 'dirty' || path.endsWith('/')) return false;
+      if (isNew && (isInstalled(top, path) || EDITOR_FILE.test(path))) return false;
+      const atStart = this.#theirs.get(path);
+      if (atStart)
+        return atStart !== fingerprint(top, path) && hold('they hold changes of yours from before the run', path);
+      if (status !== 'deleted' && looksSecret(top, path)) return hold('they look like secrets', path);
+      const isTheirsMoved = isNew && statOf(join(top, path))?.size && theirContents.has(fingerprint(top, path));
+      return !isTheirsMoved || hold('they are copies of uncommitted files of yours', path);
+    });
+    for (const [why, paths] of held)
+      this.#stage.run.record({ type: 'notice', level: 'warning', text: `Not committed, as ${why}: ${listed(paths)}.` });
+    return files;
+  }
+}

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import { paragraphs } from '../../documents/wording.ts';
+import type { AgentRequest } from '../../kernel/agent.ts';
+import { ROLE } from '../../workflows/prompt/workflow.ts';
+import type { Stage } from '../free-run/stage.ts';
+import { memorySection } from '../memory/lessons.ts';
+import { RALPH_MEMORIES } from '../memory/store.ts';
+import type { PromptJob } from './job.ts';
+import type { SessionFolder } from './session-folder.ts';
+
+const COMMITS_FOR_YOU =
+  'Your work is committed for you. End your answer with a line that describes it:\nCOMMIT_MSG: <type>(<scope>): <what changed>';
+
+/** The user's prompt comes first, and is all there is unless a feature that they chose needs the agent's help. */
+export function requestFor(
+  { prompt, options, config }: PromptJob,
+  { setup, run, access }: Stage,
+  turn: { iteration: number; outputs: ReadonlyMap<string, string>; folder: SessionFolder | null },
+): AgentRequest {
+  return {
+    role: ROLE,
+    access,
+    permissionMode: options.permissionMode,
+    prompt: paragraphs(
+      prompt.filled(turn.outputs, turn.iteration, options.rules.iterations),
+      turn.folder?.instructions(prompt.body, config !== null),
+      [LAYOUT.memories, RALPH_MEMORIES].some((path) => existsSync(join(setup.root, path))) &&
+        memorySection(run, prompt.body),
+      options.commit && COMMITS_FOR_YOU,
+    ),
+  };
+}

@@ -1,0 +1,178 @@
+import { basename, join } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import { paragraphs } from '../../documents/wording.ts';
+import type { EngineFailure } from '../../kernel/agent.ts';
+import type { CommitRef } from '../../kernel/events.ts';
+import type { Failure } from '../../kernel/ports.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
+import { systemClock } from '../../system/clock.ts';
+import { commitMessage } from '../../workflows/prompt/commit-message.ts';
+import { promiseOf } from '../../workflows/prompt/completion.ts';
+import { type EndedTurn, PromptLoop, type PromptPorts, type Turn } from '../../workflows/prompt/workflow.ts';
+import { watchCommits } from '../free-run/commit-watch.ts';
+import type { Loop } from '../free-run/conduct.ts';
+import type { Stage } from '../free-run/stage.ts';
+import { AttemptLogs } from './attempt-logs.ts';
+import { AutoCommit } from './auto-commit.ts';
+import { requestFor } from './brief.ts';
+import { outputOf } from './commands.ts';
+import type { PromptJob } from './job.ts';
+import { Scripts } from './scripts.ts';
+import { SESSIONS, SessionFolder } from './session-folder.ts';
+import { ralphName } from './source.ts';
+
+/** Wires the prompt loop to the real folder, commands and git, and runs it. `interrupt` is the session's signal. */
+export async function conductPrompt(job: PromptJob, stage: Stage, loop: Loop, interrupt: AbortSignal): Promise<Stop> {
+  const ports = new Wiring(job, stage, await watchCommits(stage.repository?.git));
+  await ports.open();
+  return ports.close(await loop(new PromptLoop(job.options.rules, ports)), interrupt);
+}
+
+export function folderFor({ options, config }: PromptJob, { setup }: Stage): SessionFolder | null {
+  const { sessionName } = options;
+  return sessionName === null ? null : new SessionFolder(setup, sessionName, config?.session?.progressVerbosity);
+}
+
+class Wiring implements PromptPorts {
+  readonly clock = systemClock;
+  readonly journal: PromptPorts['journal'];
+  readonly meter: PromptPorts['meter'];
+  readonly sharesContext: boolean;
+  readonly signals: RegExp[];
+  readonly newCommits: () => Promise<CommitRef[]>;
+  readonly #job: PromptJob;
+  readonly #stage: Stage;
+  readonly #name: string;
+  readonly #folder: SessionFolder | null;
+  readonly #logs: AttemptLogs;
+  readonly #scripts: Scripts;
+  readonly #commits: AutoCommit | null;
+  #lastFailure: EngineFailure | null = null;
+  #lastIteration = 0;
+  /** The messages of the iterations that wait for the commit at the end. */
+  readonly #uncommitted: string[] = [];
+  /** The last call was judged good, so the tree is as the checks passed it. */
+  #isSound = false;
+
+  constructor(job: PromptJob, stage: Stage, newCommits: () => Promise<CommitRef[]>) {
+    const { options, prompt, config, crew } = job;
+    const { file } = prompt.source;
+    const { setup, run, repository } = stage;
+    this.journal = run;
+    this.meter = stage.meter;
+    this.sharesContext = options.sharesContext;
+    this.signals = [prompt.ralph?.signal ? promiseOf(prompt.ralph.signal) : [], options.pattern ?? []].flat();
+    this.newCommits = newCommits;
+    this.#job = job;
+    this.#stage = stage;
+    this.#name = options.sessionName ?? (file ? (prompt.ralph ? ralphName(file) : basename(file)) : 'prompt');
+    this.#folder = folderFor(job, stage);
+    this.#logs = new AttemptLogs(options.logs);
+    this.#scripts = new Scripts(stage, config?.hooks ?? {}, {
+      RL_SESSION_NAME: this.#name,
+      RL_SESSION_DIR: this.#folder?.path,
+      RL_PROMPT_FILE: file ?? undefined,
+      RL_TOOL: crew[0].engine.name.replace(/^claude$/, 'claude-code'),
+      RL_MODEL: crew[0].models.planning ?? '',
+    });
+    const settings = stage.access.kind === 'project' ? stage.access.readOnly : [];
+    const logs = this.#logs.folders.filter((folder) => !`${setup.root}/`.startsWith(`${folder}/`));
+    const apart = [
+      join(setup.root, SESSIONS),
+      join(setup.root, LAYOUT.memories),
+      ...logs,
+      ...settings,
+      ...(file ? [file] : []),
+    ];
+    this.#commits = options.commit && repository && new AutoCommit(stage, repository, apart);
+  }
+
+  async open(): Promise<void> {
+    const { run } = this.#stage;
+    await this.#commits?.open();
+    this.#logs.makeFolders();
+    this.#folder?.open(this.#job.prompt.body, `Run ${run.id}`);
+    run.listeners.push((entry) => {
+      if (entry.type === 'agent-finished') this.#lastFailure = entry.failure;
+      this.#logs.hear(entry);
+    });
+  }
+
+  async request(turn: Turn, signal: AbortSignal) {
+    const { prompt } = this.#job;
+    const { iteration } = turn;
+    this.#isSound = false;
+    if (iteration > this.#lastIteration) await this.#scripts.hook('preIteration', iteration, {}, signal);
+    this.#lastIteration = iteration;
+    prompt.reread(this.journal);
+    const outputs = new Map<string, string>();
+    for (const command of prompt.commands) outputs.set(command.name, await outputOf(command, this.#stage, signal));
+    const request = requestFor(this.#job, this.#stage, { iteration, outputs, folder: this.#folder });
+    return { ...request, streamLogs: this.#logs.streamsFor(turn) };
+  }
+
+  check(signal: AbortSignal): Promise<Failure | null> {
+    return (this.#commits ?? this.#stage).check(signal);
+  }
+
+  async keep({ iteration }: Turn, said: string, signal: AbortSignal): Promise<Failure | null> {
+    const message = this.#messageFor(said, iteration);
+    this.#isSound = true;
+    if (!this.#commits || message === null) return null;
+    if (this.#job.options.commit?.when === 'per-iteration') return this.#commits.commit(message, signal);
+    this.#uncommitted.push(message);
+    return null;
+  }
+
+  async isDone({ iteration }: Turn, signal: AbortSignal): Promise<string | null> {
+    const { stopScript } = this.#job.options;
+    if (stopScript && (await this.#scripts.saysStop(stopScript, iteration, signal))) return 'The stop script passed';
+    return this.#folder?.isTickedOff ? 'Every task of the checklist is ticked' : null;
+  }
+
+  lastFailure(): EngineFailure | null {
+    return this.#lastFailure;
+  }
+
+  async ended(turn: EndedTurn, signal: AbortSignal): Promise<void> {
+    const { iteration, verdict, said } = turn;
+    const variables = { RL_EXIT_CODE: verdict.kind === 'failed' ? '1' : '0' };
+    this.#folder?.record(turn, verdict.kind === 'passed' ? this.#messageFor(said, iteration) : null);
+    if (verdict.kind === 'failed') await this.#scripts.hook('onError', iteration, variables, signal);
+    await this.#scripts.hook('postIteration', iteration, variables, signal);
+  }
+
+  async close(given: Stop, interrupt: AbortSignal): Promise<Stop> {
+    const { run } = this.#stage;
+    const explained = run.control.explain(given);
+    // A stop between iterations aborts the run's signal, and is still an orderly end.
+    const signal = explained.reason === 'interrupted' ? AbortSignal.abort() : interrupt;
+    const ending = (await this.#commitAtEnd(signal)) ?? given;
+    const more = { RL_STOP_REASON: explained.message, RL_TOTAL_ITERATIONS: `${this.#lastIteration}` };
+    await this.#scripts.hook('onComplete', this.#lastIteration, more, signal);
+    this.#folder?.close(run.control.explain(ending));
+    return ending;
+  }
+
+  /** Returns how the run ends if the commit is refused. */
+  async #commitAtEnd(signal: AbortSignal): Promise<Stop | null> {
+    const messages = [...new Set(this.#uncommitted)];
+    const subject = messages.pop();
+    if (!this.#commits || subject === undefined) return null;
+    const red = this.#isSound || signal.aborted ? null : await this.check(signal);
+    if (red || signal.aborted) {
+      const text = `Nothing is committed, as ${red ? 'the checks fail' : 'the run was cut short'}. The work is in the tree.`;
+      this.journal.record({ type: 'notice', level: 'warning', text });
+      return null;
+    }
+    const body = messages.map((message) => `- ${message}`).join('\n');
+    const refusal = await this.#commits.commit(paragraphs(subject, body), signal);
+    for (const commit of await this.newCommits()) this.journal.record({ type: 'committed', commit });
+    return refusal && stop('needs-person', `Nothing is committed: ${refusal.summary}`, 'The work is in the tree.');
+  }
+
+  #messageFor(said: string, iteration: number): string | null {
+    const { commit } = this.#job.options;
+    return commit && commitMessage(said, commit.template, { iteration, sessionName: this.#name });
+  }
+}

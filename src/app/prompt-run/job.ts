@@ -1,0 +1,124 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { RalphlikeConfig } from '../../config/ralphlike.ts';
+import { checkFromCommand } from '../../config/schema.ts';
+import { command } from '../../config/values.ts';
+import { LAYOUT } from '../../documents/layout.ts';
+import { counted } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { type Crew, hireCrew, unhonoured, vet } from '../crew.ts';
+import type { FreeJob } from '../free-run/stage.ts';
+import { findProject, type Project, projectAt } from '../project.ts';
+import type { Session } from '../session.ts';
+import type { Setup } from '../setup.ts';
+import { inOurWords, readConfigs, setupFor } from './casting.ts';
+import { missingProgram } from './commands.ts';
+import { type Options, optionsOf, readFlag } from './options.ts';
+import { Prompt } from './prompt.ts';
+import { findSource, type Stdin } from './source.ts';
+import type { Words } from './words.ts';
+
+export interface PromptRequest {
+  /** The first positional word is the target. */
+  words: Words;
+  /** The long names of the command's flags. */
+  flagNames: readonly string[];
+  stdin: Stdin;
+}
+
+export interface PromptJob extends FreeJob {
+  prompt: Prompt;
+  options: Options;
+  config: RalphlikeConfig | null;
+}
+
+const ASKS_TO_PUSH = /\bgit push\b|\b(and|then) push\b|^\W*push\b/im;
+
+/** Everything that can refuse a run, before anything is written or spent. */
+export async function prepareJob(given: Session, request: PromptRequest): Promise<{ setup: Setup; job: PromptJob }> {
+  const { words, flagNames, stdin } = request;
+  const [target, ...positional] = words.positional;
+  const project = projectOf(given);
+  const source = await findSource(given, { root: project.root, target, stdin });
+  const prompt = new Prompt(source, { needsAgent: inOurWords(given.flags).engine === undefined && !given.engine });
+  const ours = { names: flagNames, flags: { ...given.flags, ...words.flags } };
+  const flags = inOurWords(prompt.bind({ ...words, positional }, ours, project.root));
+  if (target !== undefined && (flags.prompt ?? flags.promptFile) !== undefined)
+    throw new UserError(`There are two prompts: ${source.shown}, and one given by a flag.`, 'Leave one out.');
+
+  const { own, ralphlike: config } = readConfigs({ ...given, flags });
+  const session = { ...given, flags: { ...flags, config: own } };
+  const options = optionsOf(session, source, config);
+  const setup = withChecks(setupFor(session, project, { agent: prompt.ralph?.agent ?? null, config }));
+  if (options.commit && !setup.repository) {
+    throw new UserError(`${setup.root} is not in a git repository.`, 'Run git init there, or pass --no-commit.');
+  }
+  for (const missing of prompt.commands.flatMap((one) => missingProgram(one, setup) ?? [])) {
+    if (!setup.flags.dryRun) throw missing;
+    setup.view.say('warning', `A real run would stop here. ${missing.message}`);
+  }
+  const crew = await hireCrew(setup);
+  vet(crew, setup);
+  const job: PromptJob = {
+    prompt,
+    options,
+    config,
+    crew,
+    workflow: 'run',
+    subject: source.shown === '--prompt' ? 'a prompt' : source.shown,
+    stops: stopsOf(prompt, options),
+    heartbeatMs: options.heartbeatMs,
+    attempts: null,
+    detectChecks: options.rules.untilGreen,
+  };
+  for (const warning of warningsFor(job, crew, setup)) setup.view.say('warning', warning);
+  return { setup, job };
+}
+
+function projectOf({ cwd, flags: { projectDir } }: Session): Project {
+  if (typeof projectDir !== 'string') return findProject(cwd);
+  const folder = resolve(cwd, projectDir);
+  if (existsSync(folder) && statSync(folder).isDirectory()) return projectAt(realpathSync(folder));
+  throw new UserError(`${projectDir} is not a folder.`, 'Give --project-dir the folder to work in.');
+}
+
+/** `--check` adds to the configured ones, and serves where there is no config. */
+function withChecks(setup: Setup): Setup {
+  const { flags, settings } = setup;
+  const added = [flags.check ?? []].flat().flatMap((check) => readFlag({ check }, 'check', command) ?? []);
+  return { ...setup, settings: { ...settings, checks: [...settings.checks, ...added.map(checkFromCommand)] } };
+}
+
+function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: Options): string[] {
+  return [
+    rules.untilGreen && 'green checks',
+    ralph?.signal && 'the completion signal',
+    pattern && `/${pattern.source}/`,
+    stopScript && "the stop script's word",
+    rules.runs !== null && counted(rules.runs, 'successful run'),
+    rules.iterations !== null && counted(rules.iterations, 'iteration'),
+  ].filter((text) => typeof text === 'string');
+}
+
+function warningsFor({ prompt, options, config }: PromptJob, crew: Crew, setup: Setup): string[] {
+  const { root, flags, repository, settings } = setup;
+  const { ralph, source, body } = prompt;
+  const wishes = { resume: options.sharesContext, permissionMode: options.permissionMode };
+  const isPassedOver = !config && source.kind === 'file' && existsSync(join(root, 'rl.config.json'));
+  return [
+    ...prompt.warnings,
+    ...crew.flatMap((member) => unhonoured(member, wishes)),
+    isPassedOver && 'rl.config.json is not read unless you name it: -c rl.config.json',
+    repository &&
+      !flags.push &&
+      ASKS_TO_PUSH.test(body) &&
+      'The prompt speaks of pushing, which agents may do only with --push.',
+    ralph?.signal &&
+      !body.includes(ralph.signal) &&
+      `The prompt never tells the agent to print <promise>${ralph.signal}</promise>.`,
+    options.commit &&
+      settings.checks.length === 0 &&
+      !options.rules.untilGreen &&
+      `Commits are unchecked, since ${LAYOUT.config} names no "checks".`,
+  ].filter((text) => typeof text === 'string');
+}

@@ -1,0 +1,90 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parsePlan } from '../../documents/plan/parse.ts';
+import { fenced, gist, paragraphs } from '../../documents/wording.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import type { EndedTurn } from '../../workflows/prompt/workflow.ts';
+import { duration } from '../phrasing.ts';
+import type { Setup } from '../setup.ts';
+
+export const SESSIONS = '.ralph';
+
+type Verbosity = 'minimal' | 'standard' | 'full';
+
+/** `.ralph/<name>/`, laid out as ralphlike has it. */
+export class SessionFolder {
+  readonly name: string;
+  readonly path: string;
+  readonly #redact: Setup['redact'];
+  readonly #verbosity: Verbosity;
+
+  constructor({ root, redact }: Setup, name: string, verbosity: Verbosity = 'standard') {
+    this.name = name;
+    this.path = join(root, SESSIONS, name);
+    this.#redact = redact;
+    this.#verbosity = verbosity;
+  }
+
+  /** A session that exists goes on, with its ticks and its log. */
+  open(prompt: string, heading: string): void {
+    const checklist = readIfPresent(this.#checklist) ?? '# Checklist\n\n';
+    const known = new Set(parsePlan(checklist).tasks.map(({ title }) => title));
+    const boxes = parsePlan(this.#redact(prompt))
+      .tasks.filter(({ title }) => !known.has(title))
+      .map(({ title, state }) => `- [${state === 'done' ? 'x' : ' '}] ${title}\n`);
+    try {
+      // An agent that commits for itself would take the folder along.
+      writeWhole(join(this.path, '.gitignore'), '*\n');
+    } catch (error) {
+      throw new UserError(`The session folder cannot be made: ${messageOf(error)}`, 'Mend that, or pass --no-session.');
+    }
+    writeWhole(join(this.path, 'prompt.md'), this.#redact(prompt));
+    writeWhole(this.#checklist, checklist.replace(/[^\n]$/, '$&\n') + boxes.join(''));
+    this.#log(`# ${heading}, from ${new Date().toISOString()}`);
+  }
+
+  /** What the agent is told. Only a prompt with boxes is taken for a list of tasks, unless `always`. */
+  instructions(prompt: string, always: boolean): string | null {
+    if (!always && !/^\s*(?:[-*+]|\d+[.)]) +\[ \]/m.test(prompt)) return null;
+    return `# Your checklist
+
+Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks yet, list there those that the work above needs, as "- [ ] task" lines. Do the first open task and no other, then tick its box.`;
+  }
+
+  get isTickedOff(): boolean {
+    const text = readIfPresent(this.#checklist) ?? '';
+    if (!/\[x\]/i.test(text) || /\[ \]/.test(text)) return false;
+    const { tasks } = parsePlan(text);
+    return tasks.length > 0 && tasks.every(({ state }) => state === 'done');
+  }
+
+  record({ iteration, attempt, verdict, said, tookMs, commits }: EndedTurn, message: string | null): void {
+    const title = `Iteration ${iteration}${attempt > 1 ? `, try ${attempt}` : ''}`;
+    const outcome = verdict.kind === 'passed' ? 'finished' : `failed: ${verdict.reason}`;
+    const facts = `${new Date().toISOString()}, ${duration(tookMs)}, ${outcome}`;
+    if (this.#verbosity === 'minimal') return this.#log(`- ${title}: ${facts}`);
+    const lines = [
+      facts,
+      ...(message ? [`Message: ${message}`] : []),
+      ...commits.map(({ id, subject }) => `Commit ${id.slice(0, 7)}: ${subject}`),
+    ];
+    const answer = said && (this.#verbosity === 'full' ? fenced(said) : `> ${gist(said, 300)}`);
+    this.#log(paragraphs(`## ${title}`, lines.map((line) => `- ${line}`).join('\n'), answer));
+  }
+
+  close({ message }: Stop): void {
+    this.#log(`Ended ${new Date().toISOString()}: ${message}`);
+  }
+
+  get #checklist(): string {
+    return join(this.path, 'checklist.md');
+  }
+
+  #log(text: string): void {
+    // An agent's `git clean` takes the folder with it.
+    mkdirSync(this.path, { recursive: true });
+    appendFileSync(join(this.path, 'progress.md'), `${this.#redact(text)}\n\n`);
+  }
+}

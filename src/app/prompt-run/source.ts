@@ -1,0 +1,116 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { isRalph } from '../../documents/ralph.ts';
+import { plainText } from '../../documents/text.ts';
+import { UserError } from '../../errors.ts';
+import type { Session } from '../session.ts';
+import { asUserText, readUserText } from '../user-text.ts';
+
+const LARGEST_PROMPT = 1_000_000;
+const RALPH_FILE = 'RALPH.md';
+const INSTALLED = ['.agents/ralphs', '.ralphify/ralphs'];
+
+/** Opens it, or gives `null` for a terminal. */
+export type Stdin = () => NodeJS.ReadableStream | null;
+
+/** Where a run's prompt comes from. `given` is by a flag or on stdin. */
+export interface Source {
+  kind: 'ralph' | 'file' | 'given';
+  /** For messages. */
+  shown: string;
+  /** `null` for a prompt that cannot be read again. */
+  file: string | null;
+  text: string;
+}
+
+export async function findSource(
+  session: Pick<Session, 'cwd' | 'env' | 'flags'>,
+  { root, target, stdin }: { root: string; target: string | undefined; stdin: Stdin },
+): Promise<Source> {
+  const { prompt, promptFile, untilGreen } = session.flags;
+  if (target === '-' || (target === undefined && promptFile === '-')) return given('stdin', await drain(stdin));
+  if (target !== undefined) return fromFile(session.cwd, locate(session, root, target), 'file');
+  if (typeof promptFile === 'string') return fromFile(session.cwd, resolve(session.cwd, promptFile), 'given');
+  if (typeof prompt === 'string') return given('--prompt', prompt);
+  const piped = await drain(stdin);
+  if (piped.trim() !== '') return given('stdin', piped);
+  const nearby = [session.cwd, root].map((folder) => join(folder, RALPH_FILE)).find(isFile);
+  if (nearby) return fromFile(session.cwd, nearby, 'file');
+  if (untilGreen) return given('--until-green', "Make the project's checks pass. Mend the cause, and weaken no test.");
+  throw new UserError(
+    'There is no prompt to run.',
+    'Name a RALPH.md or a prompt file, pass --prompt, or start one with: vralphy scaffold my-ralph',
+  );
+}
+
+export function readPrompt(file: string, shown: string): string {
+  refuseLarge(shown, statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+  const text = readUserText(file, shown);
+  if (text === null) throw new UserError(`${shown} does not exist.`, 'Mend the path.');
+  return plainText(text);
+}
+
+/** The name of a RALPH.md is that of its folder. */
+export function ralphName(file: string): string {
+  return basename(dirname(file));
+}
+
+function locate({ cwd, env }: Pick<Session, 'cwd' | 'env'>, root: string, target: string): string {
+  const paths = [cwd, root].map((base) => resolve(base, target));
+  const installed = [cwd, root, env.HOME || homedir()].flatMap((base) =>
+    INSTALLED.map((folder) => join(base, folder, target)),
+  );
+  const found = [...paths, ...[...paths, ...installed].map((folder) => join(folder, RALPH_FILE))].find(isFile);
+  if (found) return found;
+  throw new UserError(
+    `"${target.slice(0, 80)}" is not a file, a folder with a ${RALPH_FILE}, or a ralph installed in ${INSTALLED[0]}/.`,
+    /\s/.test(target)
+      ? 'If it is the prompt itself, pass it with --prompt.'
+      : `To start one: vralphy scaffold ${target}`,
+  );
+}
+
+function fromFile(cwd: string, file: string, kind: Source['kind']): Source {
+  const nearby = relative(cwd, file);
+  const shown = nearby.startsWith('..') ? file : nearby;
+  const text = readPrompt(file, shown);
+  return { kind: isRalph(text, basename(file)) ? 'ralph' : kind, shown, file, text };
+}
+
+function given(shown: string, text: string): Source {
+  refuseLarge(shown, text.length);
+  return { kind: 'given', shown, file: null, text: plainText(text) };
+}
+
+async function drain(stdin: Stdin): Promise<string> {
+  const stream = stdin();
+  return stream ? asUserText(await buffer(bounded(stream)), 'stdin') : '';
+}
+
+async function* bounded(stream: NodeJS.ReadableStream) {
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    refuseLarge('stdin', size);
+    yield chunk;
+  }
+}
+
+function refuseLarge(shown: string, size: number): void {
+  if (size <= LARGEST_PROMPT) return;
+  throw new UserError(
+    `${shown} is over the limit of 1 MB for a prompt.`,
+    'Have the agent read the long part from a file.',
+  );
+}
+
+/** Pipes count, for `<(...)`. */
+function isFile(path: string): boolean {
+  try {
+    return !statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

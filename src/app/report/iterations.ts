@@ -1,0 +1,106 @@
+import { counted, gist, paragraphs } from '../../documents/wording.ts';
+import { readFirstEntry, readJournal } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import type { CommitRef, JournalEntry } from '../../kernel/events.ts';
+import { INITIAL_STATE, reduce, type Spending, workOf } from '../../kernel/state.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { dotted, duration, spending } from '../phrasing.ts';
+import { allRuns, findRun, isLive } from '../runs.ts';
+import { Ink, section } from './ink.ts';
+import { iterationsTally } from './verdict.ts';
+
+const MOST_ROWS = 200;
+
+interface Iteration {
+  iteration: number;
+  role: string;
+  failure: string | null;
+  ms: number;
+  spent: Spending;
+  commits: CommitRef[];
+  said: string;
+  log: string | null;
+}
+
+/** The report of a run that has no plan. */
+export interface IterationsReport {
+  version: 1;
+  run: { id: string; state: string; stop: Stop | null; subject: string; startedAt: number; folder: string };
+  verdict: string;
+  iterations: Iteration[];
+  commits: CommitRef[];
+  warnings: string[];
+}
+
+/** The run that a report would be on, if that has no plan: the named one, else the live or newest that did any work. */
+export function freeRunToReport(where: Parameters<typeof allRuns>[0], name?: string): RunFolder | undefined {
+  const headerOf = ({ journal }: RunFolder) => {
+    const first = readFirstEntry(journal);
+    return first?.type === 'run-started' ? first.header : undefined;
+  };
+  const hasReport = (run: RunFolder) => headerOf(run)?.free !== undefined || headerOf(run)?.workflow === 'build';
+  const runs = name === undefined ? allRuns(where).filter(hasReport) : [findRun(where, name)];
+  const run = runs.findLast(isLive) ?? runs.at(-1);
+  return run && headerOf(run)?.free ? run : undefined;
+}
+
+export function iterationsReport(run: RunFolder): IterationsReport {
+  const live = isLive(run);
+  const entries = readJournal(run.journal);
+  const iterations: Iteration[] = [];
+  const calls = new Map<JournalEntry['worker'], Pick<Iteration, 'said' | 'log'>>();
+  let state = INITIAL_STATE;
+  for (const entry of entries) {
+    state = reduce(state, entry);
+    const call = calls.get(entry.worker) ?? { said: '', log: null };
+    if (entry.type === 'agent-started') calls.set(entry.worker, { said: '', log: entry.log });
+    if (entry.type === 'agent-finished') call.said = entry.said ?? '';
+    if (entry.type !== 'iterated') continue;
+    const { iteration, role, failure, commits, at } = entry;
+    const { startedAt = at, spent = INITIAL_STATE.spent } = workOf(state, entry) ?? {};
+    iterations.push({ iteration, role, failure, ms: at - startedAt, spent, commits, ...call });
+  }
+  const { stop, header, startedAt, isPaused } = state;
+  const ending = stop?.message ?? (live ? 'The run is going on.' : 'The run was cut off.');
+  const standing = stop?.reason ?? (live ? (isPaused ? 'paused' : 'running') : 'crashed');
+  const warnings = entries.flatMap((entry) => (entry.type === 'notice' && entry.level === 'warning' ? entry.text : []));
+  return {
+    version: 1,
+    run: { id: run.id, state: standing, stop, subject: header?.free?.subject ?? '', startedAt, folder: run.path },
+    verdict: dotted(iterationsTally(state), gist(ending, 200)),
+    iterations,
+    commits: entries.flatMap((entry) =>
+      entry.type === 'iterated' ? entry.commits : entry.type === 'committed' ? entry.commit : [],
+    ),
+    warnings: [...new Set(warnings)],
+  };
+}
+
+export function iterationsMarkdown({ run, verdict, iterations, commits, warnings }: IterationsReport): string {
+  const ink = new Ink(null, MOST_ROWS);
+  const earlier = iterations.length - MOST_ROWS;
+  const table = ink.table(iterations.slice(-MOST_ROWS), {
+    '#': ({ iteration }) => `${iteration}`,
+    Hat: ({ role }) => role !== 'run' && ink.text(role),
+    Outcome: ({ failure }) => (failure === null ? 'ok' : `**failed:** ${ink.text(failure, 160)}`),
+    Time: ({ ms }) => duration(ms),
+    Cost: ({ spent }) => spent.usd + spent.tokens > 0 && spending(spent),
+    Commits: (one) => one.commits.map(({ id }) => id.slice(0, 7)).join(' '),
+    'The agent said': ({ said }) => ink.text(said, 160),
+    Log: ({ log }) => ink.link('log', log),
+  });
+  return paragraphs(
+    `# Run of ${ink.text(run.subject)}`,
+    `**${ink.text(verdict, 400)}**`,
+    section(
+      'Warnings',
+      ink.list(warnings, (text) => [ink.text(text)]),
+    ),
+    section('Iterations', earlier > 0 && `${counted(earlier, 'earlier one')} left out; --json has all.`, table),
+    section(
+      'Commits',
+      ink.list(commits, ({ id, subject }) => [`${ink.code(id.slice(0, 7))} ${ink.text(subject)}`]),
+    ),
+    `Logs: ${ink.code(run.folder)}`,
+  );
+}

@@ -1,0 +1,34 @@
+import { addAbortSignal } from 'node:stream';
+import { runPrompt } from '../../app/prompt-run/run.ts';
+import { scaffold } from '../../app/prompt-run/scaffold.ts';
+import { readWords } from '../../app/prompt-run/words.ts';
+import { EXIT } from '../../errors.ts';
+import { INTERRUPTED } from '../../kernel/stop.ts';
+import { jsonView, runView } from '../terminal/run-view.ts';
+import type { Handler } from './define.ts';
+import { ended } from './ending.ts';
+import { sessionOf } from './session.ts';
+
+export const runWithPrompt: Handler = async (invoked) => {
+  const { argv } = process;
+  // The parser drops the `--`, after which nothing is a flag.
+  const literal = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
+  const words = readWords(
+    invoked.args.flat().filter((word) => word !== undefined),
+    literal,
+  );
+  const flags = { ...invoked.flags, verbose: invoked.flags.verbose ?? invoked.flags.v };
+  const session = sessionOf({ ...invoked, flags }, invoked.flags.json ? jsonView() : runView());
+  const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
+  try {
+    return ended(await runPrompt(session, { words, flagNames: invoked.flagNames ?? [], stdin }));
+  } catch (error) {
+    if (session.signal.aborted && error instanceof Error && error.name === 'AbortError') return ended(INTERRUPTED);
+    throw error;
+  }
+};
+
+export const scaffoldCommand: Handler = (invoked) => {
+  scaffold(sessionOf(invoked), invoked.args[0]);
+  return EXIT.ok;
+};
