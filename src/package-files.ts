@@ -4,3 +4,8 @@ import { fileURLToPath } from 'node:url';
 export function packagePath(relativePath: string): string {
   return fileURLToPath(new URL(`../${relativePath}`, import.meta.url));
 }
+
+/** The script that starts the running vralphy. The bundle's files all lie beside it. */
+export function mainScript(): string {
+  return fileURLToPath(new URL('main.cjs', import.meta.url));
+}

@@ -63,7 +63,8 @@ function list(invoked: Invoked, memories: Memory[], whenEmpty: string): number {
 
 function answer({ flags }: Invoked, value: unknown, text: string, about: Memory[]): number {
   const shown = flags.format === 'quiet' ? about.map(({ id }) => id).join('\n') : text;
-  if (flags.json || flags.format === 'json') sayJson(value);
+  // ralph-orchestrator's --format json has no object around the lessons.
+  if (flags.json || flags.format === 'json') sayJson(flags.json ? value : Object.values(Object(value))[0]);
   else if (shown) say('result', shown);
   return EXIT.ok;
 }

@@ -1,0 +1,98 @@
+import { readdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { readCollection } from '../../documents/hats/collection.ts';
+import { fileLayer, type Layer, overrideLayer, stacked, without } from '../../documents/hats/layer.ts';
+import type { Collection } from '../../documents/hats/model.ts';
+import { nearest } from '../../documents/nearest.ts';
+import { UserError } from '../../errors.ts';
+import { packagePath } from '../../package-files.ts';
+import type { Session } from '../session.ts';
+import { readUserText } from '../user-text.ts';
+
+const BUILT_IN = 'builtin:';
+const BUILT_INS = packagePath('templates/hats');
+const PROJECT_FILE = 'ralph.yml';
+const USER_FILE = '.ralph/config.yml';
+const OVERRIDE = /^[\w-]+(\.[^\s=/]+)*=/;
+
+/** `-H` and each `-c`, as they were typed. */
+export interface HatsSources {
+  hats?: string;
+  configs: readonly string[];
+}
+
+export interface LoadedHats {
+  collection: Collection;
+  warnings: string[];
+  /** The hats file, or else the config file, as the user named it. */
+  subject: string;
+  placeOf: Layer['placeOf'];
+}
+
+export function builtIns(): { name: string; description: string }[] {
+  return builtInNames().map((name) => ({
+    name: BUILT_IN + name,
+    description: readCollection(builtInLayer(name)).collection.description,
+  }));
+}
+
+/** The user's file, the project's, the hats, then the overrides. `null` when there is neither project file nor hats. */
+export function loadHats(
+  { hats, configs }: HatsSources,
+  { cwd, env }: Pick<Session, 'cwd' | 'env'>,
+): LoadedHats | null {
+  const named = configs.filter((config) => !OVERRIDE.test(config));
+  const files = named.length === 0 && env.RALPH_CONFIG ? [env.RALPH_CONFIG] : named;
+  const core = files.length > 0 ? files.map((file) => namedLayer(file, cwd)) : presentLayer(PROJECT_FILE, cwd);
+  if (hats === undefined && core.length === 0) return null;
+
+  const below = [...(env.HOME ? presentLayer(join(env.HOME, USER_FILE), cwd) : []), ...core];
+  const layers =
+    hats === undefined ? below : [...below.map((layer) => without(layer, ['hats', 'events'])), namedLayer(hats, cwd)];
+  const layer = stacked([...layers, ...configs.filter((config) => OVERRIDE.test(config)).map(overrideLayer)]);
+  const read = readCollection(layer);
+  if (hats !== undefined && read.collection.hats.length === 0 && !layers.at(-1)?.values.event_loop)
+    throw new UserError(`${hats}:1: there are no hats in this file.`, 'Put them under `hats:`, each by its id.');
+  return { ...read, subject: hats ?? files.at(-1) ?? PROJECT_FILE, placeOf: layer.placeOf };
+}
+
+export function requireHats(sources: HatsSources, session: Pick<Session, 'cwd' | 'env'>): LoadedHats {
+  const loaded = loadHats(sources, session);
+  if (loaded) return loaded;
+  throw new UserError(`There is no ${PROJECT_FILE} here.`, `Name a file or a built-in with --hats: ${builtInList()}.`);
+}
+
+function namedLayer(source: string, cwd: string): Layer {
+  if (source.startsWith(BUILT_IN)) return builtInLayer(source.slice(BUILT_IN.length));
+  if (/^https?:\/\//i.test(source))
+    throw new UserError(`${source} is not fetched: hats can run commands.`, 'Download it, read it, and name the file.');
+  const [layer] = presentLayer(source, cwd);
+  if (layer) return layer;
+  const fix = builtInNames().includes(source) ? `For the built-in, write ${BUILT_IN}${source}.` : 'Check the path.';
+  throw new UserError(`There is no file ${source}.`, fix);
+}
+
+function presentLayer(file: string, cwd: string): Layer[] {
+  const text = readUserText(resolve(cwd, file), file);
+  return text === null ? [] : [fileLayer(text, file)];
+}
+
+function builtInLayer(name: string): Layer {
+  const text = builtInNames().includes(name) ? readUserText(join(BUILT_INS, `${name}.yml`), name) : null;
+  if (text !== null) return fileLayer(text, BUILT_IN + name);
+  const meant = nearest(name, builtInNames());
+  const fix = meant ? `Did you mean ${BUILT_IN}${meant}?` : `Name a file, or one of: ${builtInList()}.`;
+  throw new UserError(`There are no built-in hats named "${name}".`, fix);
+}
+
+function builtInNames(): string[] {
+  return readdirSync(BUILT_INS)
+    .filter((file) => file.endsWith('.yml'))
+    .map((file) => basename(file, '.yml'));
+}
+
+function builtInList(): string {
+  return builtInNames()
+    .map((name) => BUILT_IN + name)
+    .join(', ');
+}

@@ -1,0 +1,36 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { WorkItem } from '../../documents/hats/work-items.ts';
+import { UserError } from '../../errors.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import type { BoardState } from '../../workflows/hats/board.ts';
+import { stateDirOf } from '../project.ts';
+import type { Setup } from '../setup.ts';
+
+/** Where a run with hats had got to, for `--continue`. */
+export interface SavedHats {
+  subject: string;
+  objective: string;
+  board: BoardState;
+  items: WorkItem[];
+}
+
+export function saveHats(setup: Setup, saved: SavedHats): void {
+  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? setup.redact(value) : value);
+  writeWhole(fileOf(setup), JSON.stringify(saved, redacted));
+}
+
+export function forgetHats(setup: Setup): void {
+  rmSync(fileOf(setup), { force: true });
+}
+
+export function savedHats(setup: Setup, subject: string): SavedHats {
+  const saved = JSON.parse(readIfPresent(fileOf(setup)) ?? 'null') as SavedHats | null;
+  if (saved?.subject === subject) return saved;
+  if (!saved) throw new UserError('There is no unfinished run with hats here.', 'Leave out --continue.');
+  throw new UserError(`The unfinished run here used ${saved.subject}.`, 'Name that, or leave out --continue.');
+}
+
+function fileOf(setup: Setup): string {
+  return join(stateDirOf(setup, setup.env), 'hats.json');
+}

@@ -1,0 +1,21 @@
+import { text } from 'node:stream/consumers';
+import { emit } from '../../app/hats/emit.ts';
+import { counted } from '../../documents/wording.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { say } from '../terminal/say.ts';
+import type { Handler } from './define.ts';
+
+export const emitCommand: Handler = async ({ args: [topic = '', rest = []], flags }) => {
+  const { payloads: isWave, json, ts, dryRun } = flags;
+  const words = [rest].flat();
+  const flag = [topic, ...words].find((word) => /^--[a-z][\w-]*(=\S*)?$/.test(word));
+  if (flag) throw new UserError(`emit has no flag ${flag}.`, 'Run vralphy emit --help to see what it takes.');
+  if (!isWave && words.length > 1)
+    throw new UserError('There is more than one payload.', 'Put quotes around it or, for a wave, pass --payloads.');
+  const [one = ''] = words;
+  const payloads = isWave ? words : [one === '-' ? (await text(process.stdin)).trimEnd() : one];
+  const wave = emit({ topic, payloads, isWave, json, ts, dryRun }, process.env);
+  const what = wave ? `${counted(payloads.length, 'event')} of ${topic}, as the wave ${wave}` : topic;
+  say('result', dryRun ? `Would emit ${what}.` : `Emitted ${what}. It is delivered when your turn ends.`);
+  return EXIT.ok;
+};

@@ -1,0 +1,82 @@
+import { text } from 'node:stream/consumers';
+import { parseArgs } from 'node:util';
+import { runHats } from '../../app/hats/run.ts';
+import { readUserText } from '../../app/user-text.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { jsonView, runView } from '../terminal/run-view.ts';
+import type { Invoked } from './define.ts';
+import { ended } from './ending.ts';
+import { hatsSources } from './hats-sources.ts';
+import { sessionOf } from './session.ts';
+
+/** The flags of `run` that hats use. The others belong to a prompt in a loop. */
+const USED =
+  /^(hats|c|prompt|promptFile|maxIterations|check|push|model|v|engine|(planning|executor)Model|reasoningEffort|skills|agents|config|verbose|dryRun|budget|maxTokens|until|timeout|idleTimeout|sandbox|json)$/;
+
+/** ralph-orchestrator's own, which `run` does not declare because a RALPH.md may have arguments of these names. */
+const IMPORTED = {
+  backend: { type: 'string', short: 'b' },
+  'completion-promise': { type: 'string' },
+  continue: { type: 'boolean' },
+  // These ask for what vralphy does anyway.
+  'no-tui': { type: 'boolean' },
+  autonomous: { type: 'boolean', short: 'a' },
+  quiet: { type: 'boolean', short: 'q' },
+  'no-auto-merge': { type: 'boolean' },
+  'skip-preflight': { type: 'boolean' },
+} as const;
+
+export async function runWithHats(invoked: Invoked): Promise<number> {
+  const { flags } = invoked;
+  const { values, positionals } = importedFlags(invoked.args.flat().filter((word) => word !== undefined));
+  const unused = Object.keys(flags).find((name) => !USED.test(name) && flags[name] !== undefined);
+  if (unused) {
+    const flag = `--${unused.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    throw new UserError(`${flag} is for a prompt in a loop, and does nothing for hats.`, 'Leave it out.');
+  }
+  if (flags.maxIterations !== undefined && !/^0*[1-9]\d{0,8}$/.test(flags.maxIterations))
+    throw new UserError(`-n cannot be "${flags.maxIterations}".`, 'It must be a whole number from 1 up.');
+
+  const { hats, configs } = hatsSources(flags);
+  const promise = values['completion-promise'];
+  const request = {
+    hats,
+    configs: promise === undefined ? configs : [...configs, `event_loop.completion_promise=${JSON.stringify(promise)}`],
+    prompt: await promptOf(flags, positionals),
+    maxTurns: flags.maxIterations && Number(flags.maxIterations),
+    goesOn: values.continue,
+    checks: flags.check,
+  };
+  const config = configs.includes(flags.config) ? undefined : flags.config;
+  const own = {
+    ...flags,
+    config,
+    engine: flags.engine ?? values.backend,
+    planningModel: flags.planningModel ?? flags.model,
+    verbose: flags.verbose ?? flags.v,
+  };
+  const view = flags.json ? jsonView() : runView();
+  return ended(await runHats(sessionOf({ ...invoked, flags: own }, view), request));
+}
+
+function importedFlags(args: string[]) {
+  try {
+    return parseArgs({ args, options: IMPORTED, allowPositionals: true });
+  } catch (error) {
+    throw new UserError(`${messageOf(error).split('. ')[0]}.`, 'Run vralphy run --help to see what it takes.');
+  }
+}
+
+async function promptOf({ prompt, promptFile }: Invoked['flags'], targets: string[]): Promise<string | undefined> {
+  const files: string[] = [promptFile ?? [], targets].flat();
+  if (files.length + Number(prompt !== undefined) > 1)
+    throw new UserError(
+      'There is more than one prompt.',
+      'Give one file, or put all the words in quotes after --prompt.',
+    );
+  const [file] = files;
+  if (file === undefined) return prompt;
+  const read = file === '-' ? await text(process.stdin) : readUserText(file, file);
+  if (read === null) throw new UserError(`There is no file ${file}.`, 'For the words themselves, use --prompt.');
+  return read;
+}

@@ -1,0 +1,141 @@
+import type { Emitted } from '../../documents/hats/emitted.ts';
+import { COORDINATOR, gathererOf, topicsOf } from '../../documents/hats/flow.ts';
+import type { Hat } from '../../documents/hats/model.ts';
+import { TOPICS } from '../../documents/hats/topics.ts';
+import { counted, gist, paragraphs } from '../../documents/wording.ts';
+import type { Step, Workflow } from '../../kernel/ports.ts';
+import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
+import { type Post, roleOf, type Turn } from './board.ts';
+import type { HatsPorts } from './ports.ts';
+import { type Ruling, rule } from './referee.ts';
+import { turnStep } from './turn-step.ts';
+import { runWave } from './wave.ts';
+
+const MOST_REPEATS = 3;
+/** A hat that works through a list emits this each time, and may say nothing more. */
+const REPEATABLE = 'task.complete';
+export const GO_ON = 'To go on from here, run the same command with --continue.';
+
+/** Gives each turn to the hat that the oldest waiting event triggers, until one completes the run. */
+export class HatsWorkflow implements Workflow {
+  readonly #ports: HatsPorts;
+  #ending: Stop | null = null;
+  #turns = 0;
+  #restUntil = 0;
+  /** Each counts a series, which one good turn ends. */
+  #crashes = 0;
+  #refusals = 0;
+  #repeats = { of: '', count: 0 };
+
+  constructor(ports: HatsPorts) {
+    this.#ports = ports;
+  }
+
+  async next(signal: AbortSignal): Promise<Step | Stop> {
+    const { board, clock } = this.#ports;
+    while (!this.#ending) {
+      if (this.#restUntil > clock.now()) await clock.sleepUntil(this.#restUntil, signal);
+      const turn = board.next();
+      if (!turn.hat || turn.posts[0]?.wave === undefined) return this.#step(turn, signal);
+      await this.#wave(turn.hat, turn.posts, signal);
+    }
+    return this.#ending;
+  }
+
+  async outOfAttempts(): Promise<Stop> {
+    const { collection, maxTurns } = this.#ports;
+    return stop('needs-person', `${counted(maxTurns, 'turn')} did not reach ${collection.completion}.`, GO_ON);
+  }
+
+  #step({ hat, posts }: Turn, signal: AbortSignal): Step {
+    let accept = () => {};
+    return turnStep({ hat, posts }, this.#ports, {
+      number: () => ++this.#turns,
+      hear: async (events, said) => {
+        const ruling = await rule(hat, events, this.#ports, { isWave: false, signal });
+        accept = () => {
+          this.#apply(hat, posts, ruling);
+          if (events.length === 0) this.#remind(hat, said);
+          if (!ruling.refusal) this.#noteRepeats(hat, events);
+        };
+        return ruling.refusal;
+      },
+      close: (crash) => (crash === null ? accept() : this.#crashed(crash)),
+    });
+  }
+
+  async #wave(hat: Hat, posts: Post[], signal: AbortSignal): Promise<void> {
+    const ports = this.#ports;
+    const run = { number: () => ++this.#turns, outOfAttempts: () => this.outOfAttempts() };
+    const wave = await runWave(hat, posts, ports, run);
+    const ruling = await rule(hat, wave.events, ports, { isWave: true, signal });
+    // A check that was cut short says nothing about the work.
+    if (signal.aborted) {
+      this.#ending = INTERRUPTED;
+      return;
+    }
+    const otherwise = gathererOf(hat, ports.collection.hats)?.id;
+    for (const payload of wave.failures)
+      ruling.events.push({ event: { topic: TOPICS.workerFailed, payload }, otherwise, isOwn: true });
+    if (ruling.refusal) ruling.warnings.push(ruling.refusal);
+    // A wave that was cut off is not yet an activation.
+    this.#apply(hat, wave.ended, ruling, wave.stop === null);
+    this.#ending ??= wave.stop;
+    ports.save();
+  }
+
+  #apply(hat: Hat | null, posts: readonly Post[], ruling: Ruling, isActivation = true): void {
+    const { board, journal, collection, clock } = this.#ports;
+    const role = roleOf(hat);
+    board.done(posts);
+    if (hat && isActivation) board.activated(hat);
+    for (const text of ruling.warnings) journal.record({ type: 'notice', level: 'warning', text });
+    for (const { event, otherwise, isOwn } of ruling.events) board.post(event, isOwn ? null : role, otherwise);
+    this.#crashes = 0;
+    this.#restUntil = clock.now() + collection.cooldownSeconds * 1000;
+    if (ruling.isVerified) this.#refusals = 0;
+    if (ruling.last) this.#ending = this.#endWith(ruling.last, role);
+    else if (ruling.refusal && ++this.#refusals >= collection.maxFailures)
+      this.#ending = stop(
+        'needs-person',
+        `${counted(this.#refusals, 'claim')} in a row failed. ${ruling.refusal}`,
+        GO_ON,
+      );
+  }
+
+  #endWith(event: Emitted, role: string): Stop {
+    const { board, collection } = this.#ports;
+    board.announce(event, role, null);
+    if (event.topic !== collection.completion)
+      return stop('stopped', `${role} cancelled the run. ${gist(event.payload, 500)}`.trim());
+    this.#ports.deliver(event.payload);
+    return stop('finished', `Complete: ${role} emitted ${event.topic}.`);
+  }
+
+  /** A silent turn with nothing else waiting would leave the run with no one to go to. */
+  #remind(hat: Hat | null, said: string): void {
+    const { board, collection } = this.#ports;
+    if (board.state.pending.length > 0) return;
+    const goesOn = hat !== null && topicsOf(hat).length > 0;
+    const payload = paragraphs(
+      collection.hats.length > 0 && `The last turn, by ${roleOf(hat)}, emitted no event, so no one took over.`,
+      said.trim() && `The last turn ended with these words:\n${said}`,
+    );
+    board.post({ topic: TOPICS.resume, payload }, null, goesOn ? hat.id : COORDINATOR);
+  }
+
+  #noteRepeats(hat: Hat | null, events: readonly Emitted[]): void {
+    const [first] = events;
+    const of = JSON.stringify([roleOf(hat), events]);
+    this.#repeats = { of, count: of === this.#repeats.of ? this.#repeats.count + 1 : 1 };
+    const isWorking = first ? first.topic === REPEATABLE : this.#ports.collection.hats.length === 0;
+    if (isWorking || this.#repeats.count < MOST_REPEATS) return;
+    const what = first ? `the same ${first.topic}` : 'nothing';
+    this.#ending ??= stop('needs-person', `${roleOf(hat)} emitted ${what} in ${MOST_REPEATS} turns in a row.`, GO_ON);
+  }
+
+  #crashed(why: string): void {
+    if (++this.#crashes < this.#ports.collection.maxFailures) return;
+    this.#ending = stop('engine-failed', `${counted(this.#crashes, 'turn')} in a row failed: ${why}`, GO_ON);
+  }
+}
