@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { gist } from '../../documents/wording.ts';
 import { messageOf, UserError } from '../../errors.ts';
@@ -9,6 +9,7 @@ import type { Journal, JournalEntry, RunEvent, RunHeader } from '../../kernel/ev
 import { type LoopPorts, runLoop } from '../../kernel/loop.ts';
 import type { Workflow } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
+import { mainScript, packagePath } from '../../package-files.ts';
 import { keepAwake } from '../../system/awake.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Environment } from '../../system/command.ts';
@@ -18,6 +19,7 @@ import { startWatchdog } from '../../system/watchdog.ts';
 import { Control } from '../../workflows/control.ts';
 import { HELD_BACK } from '../../workflows/hooks.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
+import { serveQuestions } from '../ask/channel.ts';
 import { AskDesk } from '../ask/desk.ts';
 import { Lessons } from '../memory/lessons.ts';
 import { stateDirOf } from '../project.ts';
@@ -58,7 +60,7 @@ export class Run implements Journal {
     return join(this.folder.path, `${String(++this.#files).padStart(4, '0')}-${name}`);
   }
 
-  /** What engines, checks and hooks are told. */
+  /** What engines, checks and hooks are told, with the running vralphy on their PATH. */
   variables(role: string, taskId?: string, planFile: string = LAYOUT.plan): Environment {
     const planPath = join(this.#setup.root, planFile);
     return {
@@ -66,7 +68,11 @@ export class Run implements Journal {
       VRALPHY_ROLE: role,
       VRALPHY_PLAN_FILE: planPath,
       VRALPHY_TASK_ID: taskId,
+      VRALPHY_JOURNAL: this.folder.journal,
       VRALPHY_MEMORY_INBOX: this.lessons.inbox,
+      VRALPHY_SELF_NODE: process.execPath,
+      VRALPHY_SELF_MAIN: mainScript(),
+      PATH: [packagePath('templates/path'), this.#setup.env.PATH ?? '/usr/bin:/bin'].join(delimiter),
     };
   }
 
@@ -97,6 +103,7 @@ export class Run implements Journal {
     const watchdog = startWatchdog({ runId: this.id, pulseFile: this.folder.pulse });
     const awake = keepAwake(env);
     const inbox = serveInbox<Message>(this.folder, (message) => this.#answer(message));
+    const questions = serveQuestions(this.lessons.inbox, (question) => this.asks.take(question));
     try {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...header, runId: this.id, process: ownIdentity() } });
@@ -110,6 +117,7 @@ export class Run implements Journal {
       throw error;
     } finally {
       inbox.close();
+      questions.close();
       awake.release();
       watchdog.stop();
       this.#writer = null;

@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { defineAsk } from './commands/ask.ts';
 import { defineFollow } from './commands/follow.ts';
+import { defineEmit, defineHats } from './commands/hats.ts';
 import { defineCi, defineLoops } from './commands/loops.ts';
 import { defineMemory } from './commands/memory.ts';
 import { defineMethod } from './commands/method.ts';
@@ -14,7 +16,8 @@ const GROUPS = {
   'The method:': [defineMethod, defineRun],
   'Follow:': [defineFollow, defineReview],
   'Steer:': [defineSteer, defineLoops],
-  'Set up:': [defineSetUp, defineMemory, defineCi],
+  'Set up:': [defineSetUp, defineHats, defineMemory, defineCi],
+  'Connect:': [defineEmit, defineAsk],
 };
 
 export function createProgram(
@@ -45,7 +48,8 @@ export function createProgram(
       .addHelpText('after', `\nExample:\n  ${example}\n\nvralphy --help lists the flags that every command takes.`)
       .action(async (...given: unknown[]) => {
         const command = given.at(-1) as Command;
-        await run(await load(), { args: command.processedArgs, flags: command.optsWithGlobals() });
+        const flagNames = [...command.options, ...program.options].flatMap(({ long }) => long?.slice(2) ?? []);
+        await run(await load(), { args: command.processedArgs, flags: command.optsWithGlobals(), flagNames });
       });
 
   for (const [heading, definers] of Object.entries(GROUPS)) {

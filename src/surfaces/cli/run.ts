@@ -1,6 +1,7 @@
-import { UserError } from '../../errors.ts';
 import type { Handler } from './define.ts';
+import { wantsHats } from './hats-sources.ts';
 
-export const runCommand: Handler = async () => {
-  throw new UserError('There is no prompt to run.', 'Name a RALPH.md or a prompt file, or pass --prompt.');
+export const runCommand: Handler = async (invoked) => {
+  if (wantsHats(invoked)) return (await import('./run-hats.ts')).runWithHats(invoked);
+  return (await import('./run-prompt.ts')).runWithPrompt(invoked);
 };
