@@ -98,7 +98,7 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
       if (!result.trim()) return;
       const text = setup.redact(result.trim());
       writeWhole(run.newFile('result.md'), `${text}\n`);
-      setup.view.say('result', `\n${text}\n`);
+      setup.view.say('result', `\n${text}`);
     },
   });
   return run.loop(workflow, { roster, meter, journal: run }, setup.signal);
