@@ -15,7 +15,7 @@ const planWith = (done) =>
     .join('');
 
 /** One task is really built. The others are copies of its commit and its part of the journal. */
-export default function* report() {
+export function longRun() {
   const specs = {};
   for (const id of ids) specs[specOf(id)] = `${specs[specOf(id)] ?? ''}- AC${id}: Job ${id} leaves its file.\n`;
   const repo = repository({ tasks: [], more: { ...specs, 'IMPLEMENTATION_PLAN.md': planWith(0) } });
@@ -28,13 +28,16 @@ export default function* report() {
   const { tasks, specs: traced } = JSON.parse(repo.vralphy('report --json').stdout);
   const built = traced.flatMap(({ criteria }) => criteria).filter(({ status }) => status === 'built');
   if (tasks.length !== TASKS || built.length !== TASKS) throw new Error('The report lacks some of the tasks.');
+  return { repo, run: `${TASKS.toLocaleString('en')} tasks and ${events.toLocaleString('en')} events`, events };
+}
 
+export default function* report() {
+  const { repo, run } = longRun();
   const commands = ['status', 'report'];
   const medians = interleaved(
     ROUNDS,
     commands.map((command) => () => repo.vralphy(command).ms),
   );
-  const run = `${TASKS.toLocaleString('en')} tasks and ${events.toLocaleString('en')} events`;
   for (const [at, took] of medians.entries())
     yield row(`\`${commands[at]}\` on a run of ${run}, against one second`, ms(took), took / 1000, 1);
 }

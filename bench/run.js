@@ -1,7 +1,18 @@
 // Prints the table in docs/PERFORMANCE.md. Name sections to run only those: npm run bench -- start-up overhead
 import { availableParallelism } from 'node:os';
 
-const SECTIONS = ['start-up', 'overhead', 'brief', 'memory', 'follow', 'report', 'backlog', 'random-backlogs'];
+const SECTIONS = [
+  'start-up',
+  'overhead',
+  'iterations',
+  'brief',
+  'memory',
+  'follow',
+  'report',
+  'mcp',
+  'backlog',
+  'random-backlogs',
+];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SECTIONS;
 const unknown = chosen.find((name) => !SECTIONS.includes(name));

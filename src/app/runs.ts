@@ -5,6 +5,7 @@ import { readFirstEntry } from '../journal/reader.ts';
 import { listRuns, type RunFolder } from '../journal/runs.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
+import { refuseAgent } from './inside-run.ts';
 import { Loops } from './loops/record.ts';
 import { findProject, stateDirOf } from './project.ts';
 import type { Message } from './run/messages.ts';
@@ -58,12 +59,7 @@ export function runToControl(where: Whereabouts, name?: string): RunFolder | und
 }
 
 /** The run's answer, or `null` if it has ended. */
-export function tell(run: RunFolder, message: Message, { env }: Pick<Session, 'env'>): Promise<string | null> {
-  if (env.VRALPHY_RUN_ID === run.id && !env.VRALPHY_HOOK_POINT) {
-    throw new UserError(
-      'An agent cannot steer its own run.',
-      'Write a note, a task or a question in the plan instead.',
-    );
-  }
+export function tell(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
+  refuseAgent(where);
   return sendToRun(run, message, () => isLive(run));
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readIfPresent } from '../system/files.ts';
 
 export interface Repository {
   top: string;
@@ -16,4 +17,9 @@ export function locateRepository(folder: string): Repository | null {
   const link = stats?.isFile() && /^gitdir: (.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1];
   if (link) return { top: folder, gitDir: resolve(folder, link.trim()) };
   return dirname(folder) === folder ? null : locateRepository(dirname(folder));
+}
+
+/** The git folder that all of a repository's worktrees share. */
+export function commonDirOf({ gitDir }: Repository): string {
+  return resolve(gitDir, readIfPresent(join(gitDir, 'commondir'))?.trim() ?? '.');
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../errors.ts';
 import { replay } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { Ask } from '../../kernel/asks.ts';
+import { refuseAgent } from '../inside-run.ts';
 import { allRuns, isLive, tell } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { spelledOut } from '../tasks/find.ts';
@@ -28,15 +29,13 @@ export function findAsk(where: Pick<Session, 'cwd' | 'env'>, id: string): { run:
 
 /** Answers a waiting agent, and returns what to tell the user. `by` names the view that the answer came through. */
 export async function answerAsk(session: Answerer, id: string, text: string, by = 'terminal'): Promise<string> {
-  const { env, flags } = session;
-  if (env.VRALPHY_RUN_ID && !env.VRALPHY_HOOK_POINT)
-    throw new UserError('An agent cannot answer a question.', 'Only the owner can, from outside the run.');
+  refuseAgent(session);
   if (text.trim() === '' || text.length > LONGEST_ANSWER)
     throw new UserError(`An answer must have from 1 to ${LONGEST_ANSWER} characters.`, 'Give it in quotes.');
   const found = findAsk(session, id);
   if (!found) throw noLongerWaiting();
   const { run, ask } = found;
-  if (flags.dryRun) return `Would answer: ${ask.text}`;
+  if (session.flags.dryRun) return `Would answer: ${ask.text}`;
   const told = await tell(run, { kind: 'answer', askId: ask.askId, text: text.trim(), by }, session);
   if (told === null) throw noLongerWaiting();
   return told;

@@ -8,6 +8,7 @@ import { type Stop, stop } from '../../kernel/stop.ts';
 import { isNamed, longestChainFirst } from '../../workflows/build/order.ts';
 import { pickFrom } from '../../workflows/build/workflow.ts';
 import { describeCall } from '../agent.ts';
+import { refuseAgent } from '../inside-run.ts';
 import { planObstacle, requirePlan } from '../plan-on-disk.ts';
 import { buildForPullRequest } from '../pull-request/build.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
@@ -34,6 +35,7 @@ export interface BuildOptions extends Narrowing {
 
 /** Builds the plan. Whatever can refuse the run comes before whatever changes the checkout. */
 export function build(session: Session, options: BuildOptions): Promise<Stop> {
+  refuseAgent(session);
   const setup = loadSetup(session);
   return options.pr ? buildForPullRequest(setup, options, buildIn) : buildIn(setup, options);
 }

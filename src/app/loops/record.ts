@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
+import { commonDirOf } from '../../git/locate.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { ProcessIdentity } from '../../system/identity.ts';
@@ -46,9 +47,8 @@ export class Loops {
   readonly #prefix: string;
 
   constructor(repository: ProjectRepository, env: Environment) {
-    const common = readIfPresent(join(repository.gitDir, 'commondir'))?.trim() ?? '.';
     this.git = new Git(repository, env);
-    this.#folder = resolve(repository.gitDir, common, 'vralphy', 'loops');
+    this.#folder = join(commonDirOf(repository), 'vralphy', 'loops');
     this.#prefix = repository.prefix;
   }
 

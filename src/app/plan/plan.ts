@@ -10,6 +10,7 @@ import { planBrief } from '../../workflows/plan-brief.ts';
 import { describeCall, NO_COMMANDS } from '../agent.ts';
 import { type Crew, hireCrew, vet } from '../crew.ts';
 import { draftPathOf } from '../draft.ts';
+import { refuseAgent } from '../inside-run.ts';
 import { readPlan } from '../plan-on-disk.ts';
 import { loadPrompt, shippedTemplate } from '../prompts.ts';
 import { recover } from '../run/recover.ts';
@@ -22,6 +23,7 @@ import { conductPlanning } from './conduct.ts';
 import { gapsAt } from './gaps.ts';
 
 export function plan(session: Session, passes: number): Promise<Stop> {
+  refuseAgent(session);
   const setup = loadSetup(session);
   return holdingCheckout(setup, async () => {
     const site = await openSite(setup);

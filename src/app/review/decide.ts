@@ -1,5 +1,6 @@
 import { oneLine } from '../../documents/text.ts';
 import { UserError } from '../../errors.ts';
+import { startedBy } from '../inside-run.ts';
 import type { Session } from '../session.ts';
 import { remember } from './decisions.ts';
 import type { Docket, ReviewedTask } from './docket.ts';
@@ -9,8 +10,8 @@ export interface Subject {
   task: ReviewedTask;
 }
 
-export function requirePerson({ env }: Pick<Session, 'env'>): void {
-  if (!env.VRALPHY_RUN_ID) return;
+export function requirePerson(where: Pick<Session, 'cwd' | 'env'>): void {
+  if (startedBy(where) === null) return;
   throw new UserError(
     'Work cannot be accepted or dropped from inside a run.',
     'That is for a person, in a terminal of their own.',

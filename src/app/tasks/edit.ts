@@ -4,6 +4,7 @@ import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { newestParkedRef } from '../../git/kept-work.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
+import { refuseAgent } from '../inside-run.ts';
 import { readPlan, requirePlan } from '../plan-on-disk.ts';
 import { repositoryOf } from '../project.ts';
 import { shippedTemplate } from '../prompts.ts';
@@ -35,11 +36,13 @@ export async function retryTask(setup: Setup, task: string, { fromParked = false
 }
 
 /** Has a live run make the edit, or else makes it, for the next build to commit. Returns what to tell the user. */
-export async function editPlan(setup: Setup, given: TaskEdit): Promise<string> {
+export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Promise<string> {
+  // An agent in a worktree finds no live run there to refuse it.
+  if (given.verb !== 'add' && given.verb !== 'import') refuseAgent(setup);
   const edit: TaskEdit = JSON.parse(JSON.stringify(given), (_, value) =>
     typeof value === 'string' ? setup.redact(value) : value,
   );
-  if (edit.verb === 'answer' && findAsk(setup, edit.task)) return answerAsk(setup, edit.task, edit.text);
+  if (edit.verb === 'answer' && findAsk(setup, edit.task)) return answerAsk(setup, edit.task, edit.text, by);
   const run = setup.flags.dryRun ? undefined : liveRunHere(setup);
   return (
     (run && (await tell(run, { kind: 'edit', edit }, setup))) ?? holdingCheckout(setup, () => editAtRest(setup, edit))

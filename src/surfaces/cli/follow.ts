@@ -1,12 +1,12 @@
 import { findProject } from '../../app/project.ts';
 import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
+import { statusAsJson, taskAsJson } from '../../app/status-json.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
-import { costOf } from '../../kernel/state.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { dotted, duration, moment, spending } from '../terminal/format.ts';
 import { progressText } from '../terminal/lines.ts';
@@ -19,11 +19,11 @@ Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = ({ flags }) => {
   const { plan, run } = standing(process.cwd());
-  const tasks = countTasks(plan);
   if (flags.json) {
-    sayJson({ tasks, run: run && runAsJson(run) });
+    sayJson(statusAsJson({ plan, run }));
     return EXIT.ok;
   }
+  const tasks = countTasks(plan);
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const counts = `${tasks.open} open, ${tasks.done} done, ${tasks.blocked} parked`;
   const rows = [
@@ -39,8 +39,7 @@ export const statusCommand: Handler = ({ flags }) => {
 
 export const tasksCommand: Handler = ({ flags }) => {
   const plan = verifiedPlan(findProject(process.cwd()));
-  if (flags.json)
-    sayJson({ tasks: plan.tasks.map((task) => ({ ...task, source: undefined })), passedOver: plan.passedOver });
+  if (flags.json) sayJson({ tasks: plan.tasks.map(taskAsJson), passedOver: plan.passedOver });
   else say('result', plan.tasks.length > 0 ? taskTable(plan) : 'No task can be found in the plan. Run: vralphy plan');
   if (!flags.json && plan.tasks.some(({ id, state }) => id === null && state !== 'done')) say('result', `\n${NO_ID}`);
   if (!flags.json && plan.passedOver.length > 0) say('result', `\n${describePassedOver(plan)}`);
@@ -57,28 +56,6 @@ export const showCommand: Handler = ({ args, flags }) => {
   else say('result', `${handleOf(task)} is ${task.state}, at line ${task.line}:\n\n${task.source}${logs}`);
   return EXIT.ok;
 };
-
-function runAsJson({ id, state, folder, journal }: LastRun) {
-  const { header, spent, work, stop } = journal;
-  return {
-    id,
-    state,
-    workflow: header?.workflow ?? null,
-    costUsd: costOf(spent),
-    tokens: spent.tokens || null,
-    startedAt: new Date(journal.startedAt).toISOString(),
-    endedAt: stop && new Date(journal.lastEventAt).toISOString(),
-    message: stop?.message ?? null,
-    tasks: Object.values(work).flatMap(({ inProgress, task }) => (inProgress && task ? task.id : [])),
-    waitingUntil: journal.waiting && new Date(journal.waiting.until).toISOString(),
-    asks: journal.asks.map((ask) => ({ ...ask, until: new Date(ask.until).toISOString() })),
-    landed: journal.landed,
-    parked: journal.parked.length,
-    iterations: header?.free ? journal.iterations : undefined,
-    acceptedFailures: journal.acceptedFailures,
-    folder,
-  };
-}
 
 function describeRun({ state, folder, journal }: LastRun): string {
   const now = Date.now();

@@ -27,7 +27,7 @@ export const specCommand: Handler = async (invoked) => {
 };
 
 export const planCommand: Handler = async (invoked) =>
-  ended(await plan(sessionOf(invoked, viewFor(invoked)), Number(invoked.args[0] ?? DEFAULT_PASSES)));
+  ended(await plan(sessionOf(invoked, releasingParent(viewFor(invoked))), Number(invoked.args[0] ?? DEFAULT_PASSES)));
 
 export const buildCommand: Handler = async (invoked) => {
   if (invoked.flags.detach && !invoked.flags.dryRun) return inBackground(invoked);

@@ -6,7 +6,7 @@ const ROW = /^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*
 
 /** The processes of macOS and the BSDs. */
 export const psTable: ProcessTable = {
-  find: (pid) => ps('ww', '-p', String(pid))[0],
+  find: (pid) => ps('eww', '-p', String(pid))[0],
   all: () => ps('axeww'),
   since: () => () => ps('axeww'),
   surveyMs: 10_000,

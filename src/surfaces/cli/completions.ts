@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { EXIT } from '../../errors.ts';
+import { packagePath } from '../../package-files.ts';
+import { answerTo } from '../completions/answer.ts';
+import type { Handler } from './define.ts';
+
+export const scriptCommand: Handler = ({ args: [shell] }) => {
+  const extension = shell === 'powershell' ? 'ps1' : shell;
+  process.stdout.write(readFileSync(packagePath(`templates/completions/vralphy.${extension}`)));
+  return EXIT.ok;
+};
+
+/** The line comes in a variable, which every shell passes on as it is. */
+export function completing(program: Command): Handler {
+  return async () => {
+    const { env } = process;
+    process.stdout.write(await answerTo(env.VRALPHY_TYPED ?? '', program, { cwd: process.cwd(), env }));
+    return EXIT.ok;
+  };
+}

@@ -1,0 +1,36 @@
+import { findProject } from '../../app/project.ts';
+import { allRuns } from '../../app/runs.ts';
+import type { Session } from '../../app/session.ts';
+import { verifiedPlan } from '../../app/status.ts';
+import { listSpecs } from '../../app/surroundings.ts';
+import { handleOf } from '../../app/tasks/find.ts';
+import type { Task } from '../../documents/plan/parse.ts';
+import { lineageOf, type Position } from './position.ts';
+import type { Candidate } from './values.ts';
+
+/** The project's tasks, specs or runs, where a flag or argument of this name takes one. */
+export function namesFor(
+  { command, typed }: Position,
+  { name, placeholder }: { name: string; placeholder: string | undefined },
+  where: Pick<Session, 'cwd' | 'env'>,
+): Candidate[] {
+  const path = lineageOf(command).map((one) => one.name());
+  if (name === 'run') return allRuns(where).map(({ id }) => ({ value: id }));
+  if (name === 'spec' || (name === 'topic' && path.includes('spec'))) {
+    return listSpecs(findProject(where.cwd).root).map((file) => ({
+      value: placeholder === 'path' ? file : file.replace(/^[^/]+\/|\.\w+$/g, ''),
+    }));
+  }
+  const isTaskId = name === 'id' && (path.includes('tasks') || path.includes('review'));
+  if (!isTaskId && name !== 'task' && name !== 'after') return [];
+  const earlierIds = typed.slice(0, typed.lastIndexOf(',') + 1);
+  return verifiedPlan(findProject(where.cwd))
+    .tasks.filter((task) => suits(path, task))
+    .map((task) => ({ value: earlierIds + handleOf(task), about: task.title }));
+}
+
+function suits(path: readonly string[], { state }: Task): boolean {
+  if (path.includes('review')) return state === 'done';
+  if (path.includes('retry')) return state === 'blocked';
+  return state !== 'done' || !path.some((verb) => ['build', 'answer', 'drop'].includes(verb));
+}

@@ -1,0 +1,45 @@
+import type { Argument, Option } from 'commander';
+import type { Session } from '../../app/session.ts';
+import { lineageOf, type Position } from './position.ts';
+
+export interface Candidate {
+  value: string;
+  about?: string;
+}
+
+/** By the placeholder that the help shows. */
+export function pathKindOf({ slot }: Position): 'files' | 'folders' | null {
+  const placeholder = slot && placeholderOf(slot);
+  if (placeholder === 'folder') return 'folders';
+  return placeholder === 'file' || placeholder === 'target' || placeholder === 'source' ? 'files' : null;
+}
+
+export async function valuesAt(position: Position, where: Pick<Session, 'cwd' | 'env'>): Promise<Candidate[]> {
+  const { slot, command } = position;
+  if (!slot) return [];
+  const everyFlag = lineageOf(command).flatMap(({ options }) => options);
+  const model = slot.name().endsWith('-engine') ? everyFlag.find(({ long }) => long === '--engine') : slot;
+  const fixed = slot.argChoices ?? choicesIn(model?.description ?? '');
+  if (fixed.length > 0) return fixed.map((value) => ({ value }));
+  try {
+    // Commands and flags are completed without loading what reads a project.
+    return (await import('./names.ts')).namesFor(
+      position,
+      { name: slot.name(), placeholder: placeholderOf(slot) },
+      where,
+    );
+  } catch {
+    // No project, or a plan that cannot be read. The command itself will say so.
+    return [];
+  }
+}
+
+/** A flag that the config validates has its values in its help alone, as in `auto, on or off`. */
+function choicesIn(description: string): string[] {
+  const list = description.replace(/^only | \(.*?\)|,? or your own$/g, '');
+  return /^[\w-]+(?:(?:, |,? or )[\w-]+)+$/.test(list) ? list.split(/,? or |, /) : [];
+}
+
+function placeholderOf(slot: Option | Argument): string | undefined {
+  return 'flags' in slot ? /<(.+)>/.exec(slot.flags)?.[1] : slot.name();
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import { controlRun } from '../../app/control-run.ts';
+import { loadSetup } from '../../app/setup.ts';
+import { editPlan } from '../../app/tasks/edit.ts';
+import { start } from './start.ts';
+import { NAME, tool } from './tool.ts';
+
+const COUNT = z.int().min(1).max(999_999_999).optional();
+const NAMES = z.array(NAME).min(1).max(200).optional();
+const TEXT = z.string().min(1).max(10_000);
+const LIVE_RUN = NAME.optional().describe('Which run, where several are live.');
+const LIMITS = {
+  budget: z.number().positive().optional().describe('Stop once this many dollars are spent.'),
+  maxTokens: COUNT.describe('Stop once this many tokens are used.'),
+  until: NAME.optional().describe('Stop at this local time, such as 07:00.'),
+  engine: NAME.optional().describe('In place of the configured engine.'),
+};
+
+const starts = (name: string, description: string) => ({
+  name,
+  description: `${description} It spends the user's money, and goes on in the background: follow it with events.`,
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
+});
+
+const steers = (name: string, description: string, { idempotentHint = false, destructiveHint = false } = {}) => ({
+  name,
+  description,
+  annotations: { readOnlyHint: false, destructiveHint, idempotentHint, openWorldHint: false },
+});
+
+export const ACTING = [
+  tool(
+    starts('start_plan', 'Start a run that turns the specs into tasks.'),
+    { passes: COUNT.describe('The most passes to make. 3 by default.'), ...LIMITS },
+    (session, { passes, ...flags }) => start(session, 'plan', passes, flags),
+  ),
+  tool(
+    starts('start_build', 'Start a run that builds the open tasks, and commits each once the checks pass.'),
+    {
+      attempts: COUNT.describe('The most attempts to make. No limit by default.'),
+      tasks: NAMES.describe('Only these ids, and the tasks that they wait for.'),
+      specs: NAMES.describe('Only the tasks of these specs, and those that they wait for.'),
+      parallel: COUNT.describe('How many tasks to build side by side.'),
+      worktree: z.boolean().optional().describe('Build on a new branch, in a separate worktree.'),
+      ...LIMITS,
+    },
+    (session, { attempts, tasks, specs, ...flags }) =>
+      start(session, 'build', attempts, { ...flags, task: tasks, spec: specs }),
+  ),
+  tool(
+    steers('answer', "Give the user's answer to an agent that is waiting for one, or to a parked task, which reopens."),
+    { id: NAME.describe('The id of the task, or an askId from status.'), text: TEXT },
+    (session, { id, text }) => editPlan(loadSetup(session), { verb: 'answer', task: id, text }, 'mcp'),
+  ),
+  tool(
+    steers('steer', "Put some guidance in the live run's next brief."),
+    { text: TEXT, keep: z.boolean().default(false).describe('Put it in every brief of this run.'), run: LIVE_RUN },
+    (session, { run, ...message }) => controlRun(session, { kind: 'steer', ...message }, run),
+  ),
+  tool(
+    steers('pause', 'Let the live run finish the attempt in hand, and start nothing new.', { idempotentHint: true }),
+    { run: LIVE_RUN },
+    (session, { run }) => controlRun(session, { kind: 'pause' }, run),
+  ),
+  tool(steers('resume', 'Let a paused run go on.', { idempotentHint: true }), { run: LIVE_RUN }, (session, { run }) =>
+    controlRun(session, { kind: 'resume' }, run),
+  ),
+  tool(
+    steers('stop', 'End the live run after the task in hand.', { idempotentHint: true, destructiveHint: true }),
+    { now: z.boolean().default(false).describe('End it at once. Its partial work is kept.'), run: LIVE_RUN },
+    (session, { now, run }) => controlRun(session, { kind: 'stop', now }, run),
+  ),
+];

@@ -1,0 +1,117 @@
+import * as z from 'zod';
+import { followLogs, followRun } from '../../app/following.ts';
+import { findProject } from '../../app/project.ts';
+import { markdownOf } from '../../app/report/markdown.ts';
+import { reportOf } from '../../app/report/report.ts';
+import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
+import { findRun, isLive } from '../../app/runs.ts';
+import type { Session } from '../../app/session.ts';
+import { standing, verifiedPlan } from '../../app/status.ts';
+import { statusAsJson, taskAsJson } from '../../app/status-json.ts';
+import { spelledOut } from '../../app/tasks/find.ts';
+import { taskWithHistory } from '../../app/tasks/show.ts';
+import { listed } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './bounds.ts';
+import { NAME, RUN, tool } from './tool.ts';
+
+/** Under the minute after which clients give up on a call. */
+const LONGEST_WAIT_S = 50;
+
+const reads = (name: string, description: string) => ({
+  name,
+  description,
+  annotations: { readOnlyHint: true, openWorldHint: false },
+});
+
+const status = tool(
+  reads('status', "Counts of tasks, and the last run's state, cost, tasks in hand and questions that agents wait on."),
+  {},
+  ({ cwd, env }) => statusAsJson(standing(cwd, env)),
+);
+
+const tasks = tool(
+  reads('tasks', "The plan's tasks, in order. A blocked task is parked, and has its reason or its question."),
+  { state: z.enum(['open', 'done', 'blocked']).optional().describe('Only those in this state.'), ...PAGING },
+  async ({ cwd }, { state, ...paging }) => {
+    const wanted = verifiedPlan(findProject(cwd)).tasks.filter((task) => !state || task.state === state);
+    const { items, nextOffset } = await pageOf(wanted.map(taskAsJson), paging);
+    return { tasks: items, total: wanted.length, nextOffset };
+  },
+);
+
+const task = tool(
+  reads('task', 'One task with its notes, and how each attempt at it ended.'),
+  { id: NAME.describe('Such as T3.') },
+  ({ cwd }, { id }) => {
+    const found = taskWithHistory(cwd, id);
+    return { ...found.task, history: found.history };
+  },
+);
+
+const specs = tool(
+  reads('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
+  { spec: NAME.optional().describe('Only the specs with this in their path.'), ...PAGING },
+  async ({ cwd, env }, { spec = '', ...paging }) => {
+    const all = await traceSpecs(await sourcesOf(findProject(cwd), env));
+    const wanted = all.filter(({ path }) => path.toLowerCase().includes(spec.toLowerCase()));
+    if (spec && wanted.length === 0) {
+      const known = listed(all.map(({ path }) => path));
+      throw new UserError(`There is no spec "${spec}".`, known ? `There are: ${known}` : 'Write one: vralphy spec');
+    }
+    const criteria = wanted.flatMap(({ path, criteria }) => criteria.map((one) => ({ spec: path, ...one })));
+    const { items, nextOffset } = await pageOf(criteria, paging);
+    return { criteria: items, total: criteria.length, nextOffset };
+  },
+);
+
+const report = tool(
+  reads('report', 'What a build proved and what needs a person, as Markdown. Long lists are shortened to fit.'),
+  { run: RUN },
+  async (session, { run }) => markdownOf(await reportOf(session, run), { maxChars: PAGE_CHARS }),
+);
+
+const events = tool(
+  reads('events', "A run's journal. To follow it, call again with its run, and next as after, until isOver."),
+  {
+    run: RUN,
+    after: z.int().min(0).default(0).describe('Only events with a higher seq.'),
+    types: z.array(NAME).min(1).max(50).optional().describe('Only these, such as landed, parked, asked, run-ended.'),
+    waitSeconds: z.number().min(0).max(LONGEST_WAIT_S).default(0).describe('How long to wait if there is none yet.'),
+    limit: LIMIT,
+  },
+  async (session, { run: name, after, types, waitSeconds, limit }) => {
+    const run = findRun(session, name);
+    const page = new Page(limit);
+    const patience = AbortSignal.timeout(Math.ceil(waitSeconds * 1000));
+    // Asked first, so that a run is never called over with its last events unread.
+    const wasLive = isLive(run);
+    let [next, hasEnded] = [after, !wasLive];
+    for await (const entries of followRun(run, waitSeconds > 0, session.signal)) {
+      for (const entry of entries) {
+        if (entry.seq > after && (types?.includes(entry.type) ?? true) && !page.take(entry)) break;
+        next = Math.max(next, entry.seq);
+        hasEnded ||= entry.type === 'run-ended';
+      }
+      if (page.items.length > 0 || patience.aborted) break;
+    }
+    return { run: run.id, events: page.items, next, hasMore: page.hasMore, isOver: hasEnded && !page.hasMore };
+  },
+);
+
+const logs = tool(
+  reads('logs', 'What agents said and did, and what checks and hooks printed, for a run or for one task.'),
+  { task: NAME.optional().describe('Only this task, in the newest run that tried it.'), run: RUN, ...PAGING },
+  async (session, { task, run, ...paging }) => {
+    const { items, nextOffset } = await pageOf(passages(session, run, task && spelledOut(task)), paging);
+    return { passages: items, nextOffset };
+  },
+);
+
+async function* passages(session: Session, runName: string | undefined, taskId: string | undefined) {
+  for await (const excerpts of followLogs(session, { runName, taskId, follows: false })) {
+    for (const { source, kind, text } of excerpts) yield { task: source.task?.id, attempt: source.attempt, kind, text };
+  }
+}
+
+export const READING = [status, tasks, task, specs, report, events, logs];

@@ -1,0 +1,41 @@
+import { Writable } from 'node:stream';
+import { detach } from '../../app/detach.ts';
+import type { Session } from '../../app/session.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { PAGE_CHARS } from './bounds.ts';
+
+/** Starts the command in the background, with the server's own flags and these, and returns once its run has begun. */
+export async function start(
+  session: Session,
+  command: 'plan' | 'build',
+  count: number | undefined,
+  flags: Record<string, unknown>,
+): Promise<object> {
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+  const words = Object.entries({ ...session.flags, ...Object.fromEntries(given) }).flatMap(wordsFor);
+  const { stream, text } = tail();
+  const args = [command, ...(count === undefined ? [] : [String(count)]), ...words];
+  const started = await detach(session, args, { stdout: stream, stderr: stream });
+  if ('runId' in started) return { run: started.runId, pid: started.pid, output: text() };
+  if (started.exitCode === EXIT.ok) return { run: null, output: text() };
+  throw new UserError(text(), `No run was started: vralphy ${command} ended with exit code ${started.exitCode}.`);
+}
+
+/** A value shares one word with its flag, so that none can be read as a flag of its own. */
+function wordsFor([name, value]: [string, unknown]): string[] {
+  const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+  if (typeof value === 'boolean') return value ? [flag] : [];
+  return [value].flat().map((one) => `${flag}=${String(one)}`);
+}
+
+/** Keeps the end of what is written to it, which is where a refusal is. */
+function tail() {
+  let kept = Buffer.alloc(0);
+  const stream = new Writable({
+    write(chunk: Buffer, _encoding, done) {
+      kept = Buffer.concat([kept, chunk]).subarray(-PAGE_CHARS);
+      done();
+    },
+  });
+  return { stream, text: () => kept.toString().trim() };
+}
