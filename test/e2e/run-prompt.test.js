@@ -1,0 +1,117 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { CHECK, project } from '../support/project.js';
+
+const bare = (more) => project({ plan: null, config: null, agent: () => 'Did it.', ...more });
+
+describe('run, with a prompt', () => {
+  it('tries a round again until it succeeds, in one session, with two logs for each attempt', async () => {
+    const p = bare({
+      git: false,
+      agent(a) {
+        a.emit({ type: 'assistant', session_id: 's-1', message: { content: [{ type: 'text', text: 'On it.' }] } });
+        console.error(`noise ${a.call}`);
+        if (a.call === 1) process.exit(1);
+      },
+    });
+    const flags = '--runs 2 --retry-base 0.01 --countdown 0 --no-output-timeout 60 --shared-context --agent claude';
+    const args = ['run', '-p', 'Do it', ...flags.split(' '), '--logs-dir', 'repo/logs', '--project-dir', 'repo'];
+    const { code, stdout } = await p.run(args, { cwd: p.base });
+
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/idle 1m[^]*Made 2 successful runs/);
+    expect(p.calls().map(({ brief, args: given }) => [brief, given.includes('s-1')])).toEqual([
+      ['Do it', false],
+      ['Do it', true],
+      ['Do it', true],
+    ]);
+    const logs = readdirSync(p.path('logs')).filter((name) => name.endsWith('_stderr.log'));
+    expect(logs.map((name) => [name.slice(0, 17), p.read(`logs/${name}`)])).toEqual([
+      ['round-1_attempt-1', 'noise 1\n'],
+      ['round-1_attempt-2', 'noise 2\n'],
+      ['round-2_attempt-1', 'noise 3\n'],
+    ]);
+  });
+
+  it('reads stdin, loops until green, and calls nobody once it is', async () => {
+    const p = bare({ files: { broken: 'bent' }, agent: (a) => a.sh(a.call === 2 ? 'rm broken' : 'true') });
+    const running = p.run(['run', '--until-green', '--check', CHECK], { stdio: 'pipe' });
+    running.child.stdin.end('Mend it');
+    expect((await running).code).toBe(0);
+    expect(p.calls().map(({ brief }) => /^Mend it[^]*bent/.test(brief))).toEqual([true, true]);
+    expect((await p.run(['run', '--until-green', '--check', CHECK])).stdout).toContain('already pass');
+    expect((await p.run('run --until-green')).code).toBe(2);
+    expect(p.calls()).toHaveLength(2);
+  });
+
+  it('commits only checked work, and nothing secret, installed or of the user', async () => {
+    const p = bare({
+      config: { checks: [`touch coverage.out; ${CHECK}`] },
+      files: { 'prompt-auth.md': '- [ ] Login\n- [ ] Logout\n', 'mine.txt': 'old', 'staged.txt': 'old' },
+      agent(a) {
+        if (a.call === 1) {
+          for (const path of ['a.js', '.env', 'node_modules/x/i.js', 'mine.txt', 'broken']) a.write(path, 'agent');
+          return 'COMMIT_MSG: feat: too early';
+        }
+        a.sh('rm -f broken; mv notes.txt moved.txt || true');
+        a.write(`${a.call}.js`, 'work');
+        if (a.call === 2) return 'COMMIT_MSG: feat(auth): add login';
+        a.sh("sed -i.bak 's/\\[ \\]/[x]/' .ralph/auth/checklist.md");
+      },
+    });
+    p.write({ 'mine.txt': 'edited', 'staged.txt': 'edited', 'notes.txt': 'private' });
+    p.git('add', 'staged.txt');
+    const { code, output } = await p.run('run prompt-auth.md --commit per-iteration');
+
+    expect(code).toBe(0);
+    expect(p.git('log', '-2', '--name-only', '--format=%s').split(/\n+/)).toEqual([
+      'chore: iteration 3 - auth',
+      '3.js',
+      'feat(auth): add login',
+      '2.js',
+      'a.js',
+    ]);
+    expect(p.git('diff', '--cached', '--name-only')).toBe('staged.txt');
+    expect(output).toMatch(/Not committed.*mine\.txt[^]*checklist is ticked/);
+    expect(p.read('.ralph/auth/checklist.md')).toContain('- [x] Logout');
+    expect(p.read('.ralph/auth/progress.md')).toMatch(/## Iteration 2[^]*add login/);
+  });
+
+  it('follows an rl.config.json: its tool, model, hooks, stops and one commit at the end', async () => {
+    const log = (name) => `echo ${name} $RL_ITERATION$RL_EXIT_CODE $RL_SESSION_NAME >> $RL_SESSION_DIR/hooks`;
+    const config = {
+      defaultTool: 'opencode',
+      tools: { opencode: { command: 'sh', model: 'fast', template: 'sh tool.sh {model} < {promptFile}' } },
+      models: { fast: { id: 'flash', provider: 'google' } },
+      stopConditions: { outputPattern: { enabled: true }, hook: { enabled: true, command: 'test $RL_ITERATION = 2' } },
+      hooks: { preIteration: log('pre'), postIteration: log('post'), onComplete: log('end') },
+      git: { autoCommit: true, commitStrategy: 'on-stop', commitMessageTemplate: 'wip {sessionName} {iteration}' },
+    };
+    const files = {
+      'rl.config.json': JSON.stringify(config),
+      'task.md': 'When it is all there, print\n## COMPLETE\nand stop.',
+      'tool.sh': 'cat; echo $1 >> models',
+    };
+    const p = bare({ files });
+    const { code, stdout } = await p.run('run task.md -c rl.config.json -mi 5 --name s');
+
+    expect([code, stdout]).toEqual([0, expect.stringContaining('The stop script passed, after 2 iterations')]);
+    expect(p.git('log', '--format=%s')).toBe('wip s 2\nBy the user');
+    expect(p.git('show', 'HEAD:models')).toBe('google/flash\ngoogle/flash');
+    expect(p.read('.ralph/s/hooks')).toBe('pre 1 s\npost 10 s\npre 2 s\npost 20 s\nend 2 s\n');
+
+    p.write({ 'rl.config.json': '{\n"errorHandling": {"strategy": "retry"}}' });
+    expect(await p.run('run task.md --config rl.config.json')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('rl.config.json:2:'),
+    });
+  });
+
+  it('ends at a budget, and at a missing login, whatever the error strategy', async () => {
+    const p = bare();
+    expect((await p.run('run -p Go -n 9 --budget 0.5')).code).toBe(3);
+    p.agent((a) => a.fail('authentication_failed', 'Invalid API key'));
+    expect((await p.run('run -p Go -n 9 --on-error continue')).code).toBe(1);
+    expect(p.calls()).toHaveLength(3);
+  });
+});
