@@ -17,6 +17,7 @@ export async function fenceIn(
 ): Promise<Command> {
   if (settings.sandbox === 'off') return command;
   const top = repository?.top ?? root;
+  // Git's folder is not opened, and all of it is guarded as its hooks are.
   const layout = { repository: top, gitDirs: [], hooksDir: repository ? repository.gitDir : top };
   const sandbox = await openSandbox({ ...layout, env, writable: settings.sandboxWritable });
   if ('unavailable' in sandbox) {

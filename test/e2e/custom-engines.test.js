@@ -7,6 +7,8 @@ echo "$*" >> "$FAKE_ENGINE_DIR/calls"
 case $VRALPHY_ROLE in
   plan) echo stray > stray.txt; echo '- [ ] Write the file' > "$VRALPHY_PLAN_FILE" ;;
   build) echo x > work.txt; sed -i.old 's/\\[ \\]/[x]/' "$VRALPHY_PLAN_FILE"; rm "$VRALPHY_PLAN_FILE.old"; echo 'feat: write the file' ;;
+  review) echo stray > stray.txt; echo '{"verdict": "accept", "reason": "Fine."}' ;;
+  init) printf '# Guide\\n\\nRun the tool.\\n' ;;
   spec) printf '# Login\\n\\n- AC1: It works\\n' ;;
 esac
 `;
@@ -39,6 +41,16 @@ test('one takes over during a usage limit', async () => {
   });
   expect((await p.run('build')).output).toContain('Moving on to mine/small');
   expect(p.landed()).toEqual(['T1']);
+});
+
+test('one writes the guide, and one reviews without being able to write', async () => {
+  const p = withTool({ config: { engines: { mine: 'tool' }, review: 'always', reviewEngine: 'mine' } });
+  await p.run('init --engine mine');
+  expect(p.read('.vralphy/AGENTS.md')).toContain('Run the tool.');
+  await p.run('build');
+  const journal = await p.journal();
+  expect(journal.find(({ type }) => type === 'reviewed')).toMatchObject({ accepted: true });
+  if (journal[0].header.sandbox.on) expect(p.exists('stray.txt')).toBe(false);
 });
 
 test('they are listed without being run, and mistakes are refused by line', async () => {

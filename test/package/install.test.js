@@ -124,6 +124,9 @@ test.concurrent('as a library it is typed, drives several runs at once, and leav
   const plan = '- [ ] T1 One\n- [ ] T2 Two\n';
   writeFiles(folder, {
     'agent.sh': AGENT,
+    'RALPH.md': '---\nargs: [who]\ncredit: false\n---\nFrom the {{ args.who }}\n',
+    'hats.yml':
+      'event_loop: {starting_event: go}\nhats:\n  one: {name: One, description: Ends, triggers: [go], publishes: [LOOP_COMPLETE]}\n',
     'home/.gitconfig': '[user]\nname = Test\nemail = test@example.com\n',
     ...Object.fromEntries(projects.map((name) => [`${name}/.vralphy/config.json`, '{"checks": ["true"]}'])),
     'b/IMPLEMENTATION_PLAN.md': plan,
@@ -142,8 +145,11 @@ test.concurrent('as a library it is typed, drives several runs at once, and leav
       'stopping landed run-ended stopped 0',
       'run-ended interrupted 130',
     ],
+    looped: 'iterated iterated run-ended count 0',
+    withHats: 'iterated run-ended finished 0',
     refusal: 'Did you mean "budget"?',
     leftovers: [],
     stderr: '',
   });
+  expect(readFileSync(join(folder, 'a/.vralphy/memories.md'), 'utf8')).toContain('> From the library');
 });

@@ -5,6 +5,7 @@ import { engineForCommand } from '../../src/engines/custom.ts';
 import { engineNamed } from '../../src/engines/registry.ts';
 import { run } from '../engines/stand-in.js';
 import { ENGINE_NAMES, startEngine } from '../support/real-engines.js';
+import { realProject } from '../support/real-project.js';
 import { scratch } from '../support/scratch.js';
 
 const AS_WRITTEN = {
@@ -62,4 +63,11 @@ test.each([
   const { place } = await placeFor('claude', [{ steps }]);
   await run('claude', place, { call: { access, permissionMode } });
   expect(['edited', 'ran', '../outside'].filter((path) => existsSync(join(place.cwd, path)))).toEqual(made);
+});
+
+test("a lesson gets out of Codex's own sandbox", async () => {
+  const steps = [{ shell: 'vralphy memory add "From inside"' }, { say: 'done' }];
+  const p = await realProject('codex', { files: {}, script: [{ steps }] });
+  await p.run('run --prompt Learn --sandbox off');
+  expect(p.read('.vralphy/memories.md')).toContain('> From inside');
 });

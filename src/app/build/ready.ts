@@ -1,7 +1,7 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import { UserError } from '../../errors.ts';
 import { hasPartialWork } from '../../workflows/build/shelf.ts';
-import { type Crew, hireCrew, hireReviewer, type Member, vet } from '../crew.ts';
+import { type Crew, hireCrew, hireReviewer, type Member, placeOf, vet } from '../crew.ts';
 import { type Confinement, confine } from '../run/confinement.ts';
 import type { Site } from '../run/site.ts';
 import { type Checking, checkingAt } from '../run/verifier.ts';
@@ -46,10 +46,11 @@ function openAcceptedList(site: Site, { accepted }: Checking): void {
   accepted.isOpen = true;
 }
 
-async function economize({ engine, models }: Member, { root, env, settings, view }: Setup): Promise<Member> {
+async function economize({ engine, models }: Member, setup: Setup): Promise<Member> {
+  const { settings, view } = setup;
   const model = models.executor ?? 'sonnet';
   const choice = { planningModel: model, executorModel: model, effort: settings.reasoningEffort };
-  const cheaper = await engine.resolveModels(choice, { cwd: root, env });
+  const cheaper = await engine.resolveModels(choice, placeOf(setup));
   if (cheaper.planning === null || cheaper.planning === models.planning) {
     view.say(
       'warning',

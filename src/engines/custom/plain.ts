@@ -26,7 +26,7 @@ export function plainEngine(name: string, program: string): Omit<Engine, 'invoca
   return {
     name,
     program,
-    install: `the installer of ${basename(program)}`,
+    install: `whatever provides ${basename(program)}`,
     login: `${basename(program)} login`,
     reportsCost: false,
     grantsFoldersOnly: true,

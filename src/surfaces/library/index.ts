@@ -2,13 +2,35 @@ import { checkedDefinition } from '../../app/hosting.ts';
 import type { EngineDefinition } from '../../documents/command-template/definition.ts';
 import { UserError } from '../../errors.ts';
 import { Handle, type Job } from './handle.ts';
-import type { BuildOptions, Options, PlanOptions, RunHandle } from './types.ts';
+import type { BuildOptions, HatsOptions, Options, PlanOptions, PromptOptions, RunHandle, RunOptions } from './types.ts';
 
 export type * from './types.ts';
 export type { EngineDefinition };
 export { UserError };
 
 const DEFAULT_PASSES = 3;
+
+const FREE_RUN_OPTIONS = ['hats', 'prompt', 'maxIterations', 'checks'];
+const PROMPT_OPTIONS: (keyof PromptOptions)[] = [
+  'target',
+  'args',
+  'runs',
+  'untilGreen',
+  'stopPattern',
+  'stopScript',
+  'onError',
+  'maxAttempts',
+  'retryBase',
+  'retryCap',
+  'delay',
+  'commit',
+  'commitMessage',
+  'name',
+  'sharedContext',
+  'permissionMode',
+  'logDir',
+  'logsDir',
+];
 
 const engines = new Map<string, EngineDefinition>();
 
@@ -33,6 +55,30 @@ export function build(options: BuildOptions = {}): RunHandle {
   return start(options, Object.keys(own), async (session) => {
     const checked = { ...own, attempts: countOf('attempts', attempts) ?? null };
     return (await import('../../app/build/build.ts')).build(session, checked);
+  });
+}
+
+/** Runs a prompt or a RALPH.md in a loop or, with `hats`, a team of roles. */
+export function run(options: RunOptions): RunHandle {
+  return options.hats === undefined ? promptRun(options) : hatsRun(options);
+}
+
+function promptRun(options: PromptOptions): RunHandle {
+  const { target, args = {}, checks } = options;
+  return start(options, [...FREE_RUN_OPTIONS, ...PROMPT_OPTIONS], async (session) => {
+    const { runPrompt } = await import('../../app/prompt-run/run.ts');
+    const named = new Map(Object.entries(args).map(([name, value]) => [name, String(value)]));
+    const words = { positional: target === undefined ? [] : [target], named, flags: {} };
+    const flags = { ...session.flags, check: checks };
+    return runPrompt({ ...session, flags }, { words, flagNames: [], stdin: () => null });
+  });
+}
+
+function hatsRun(options: HatsOptions): RunHandle {
+  const { hats, configs = [], prompt, checks, maxIterations, continue: goesOn } = options;
+  return start(options, [...FREE_RUN_OPTIONS, 'configs', 'continue'], async (session) => {
+    const request = { hats, configs, prompt, checks, goesOn, maxTurns: countOf('maxIterations', maxIterations) };
+    return (await import('../../app/hats/run.ts')).runHats(session, request);
   });
 }
 

@@ -64,6 +64,51 @@ export interface BuildOptions extends Options {
   trustChanges?: boolean;
 }
 
+interface FreeRunOptions extends Options {
+  prompt?: string;
+  maxIterations?: number;
+  /** Commands, besides the configured checks. */
+  checks?: readonly string[];
+  /** Let the agent push. */
+  push?: boolean;
+}
+
+/** Each stands for the flag of `vralphy run` that has its name. */
+export interface PromptOptions extends FreeRunOptions {
+  hats?: undefined;
+  /** A RALPH.md, its folder or installed name, or a prompt file. */
+  target?: string;
+  /** The values of a RALPH.md's `{{ args.name }}`. */
+  args?: Readonly<Record<string, string>>;
+  runs?: number;
+  untilGreen?: boolean;
+  stopPattern?: string;
+  stopScript?: string;
+  onError?: 'stop' | 'retry-once' | 'continue';
+  maxAttempts?: number;
+  retryBase?: Duration;
+  retryCap?: Duration;
+  delay?: Duration;
+  commit?: 'per-iteration' | 'on-stop' | false;
+  commitMessage?: string;
+  name?: string;
+  sharedContext?: boolean;
+  permissionMode?: 'bypassPermissions' | 'acceptEdits' | 'yolo';
+  logDir?: string;
+  logsDir?: string;
+}
+
+export interface HatsOptions extends FreeRunOptions {
+  /** A hats file, or `builtin:NAME`. */
+  hats: string;
+  /** As after `-c`: YAML files, and `key=value` overrides. */
+  configs?: readonly string[];
+  /** Go on from where the last run with these hats ended. */
+  continue?: boolean;
+}
+
+export type RunOptions = PromptOptions | HatsOptions;
+
 /** A line of the journal, or something that the command line would print outside it. */
 export type RunEvent = JournalEntry | { type: 'message'; level: 'result' | 'note' | 'warning'; text: string };
 

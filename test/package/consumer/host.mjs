@@ -15,13 +15,13 @@ process.chdir = () => {
 };
 
 const before = traces();
-const { build, plan, registerEngine, UserError } = await import('vralphy');
+const { build, plan, registerEngine, run, UserError } = await import('vralphy');
 const imported = traces();
 
 const [first, second, third] = process.argv.slice(2);
 registerEngine({ name: 'mine', template: 'sh ../agent.sh < {promptFile}' });
 const engine = 'mine';
-const told = ['planned', 'paused', 'resumed', 'stopping', 'landed', 'run-ended'];
+const told = ['planned', 'paused', 'resumed', 'stopping', 'landed', 'iterated', 'run-ended'];
 
 async function follow(handle, react = {}) {
   const types = [];
@@ -45,7 +45,15 @@ const together = await Promise.all([
   follow(stopped, { 'agent-started': () => stopped.stop() }),
   follow(build({ cwd: third, engine, signal: interruption.signal }), { 'agent-started': () => interruption.abort() }),
 ]);
+registerEngine({ name: 'teller', template: 'env vralphy memory add {prompt}' });
+registerEngine({ name: 'closer', template: 'env vralphy emit LOOP_COMPLETE' });
+const looped = await follow(
+  run({ cwd: first, engine: 'teller', target: '../RALPH.md', args: { who: 'library' }, maxIterations: 2 }),
+);
+const withHats = await follow(run({ cwd: first, engine: 'closer', hats: '../hats.yml', prompt: 'End.' }));
 const refusal = await follow(build({ cwd: first, budgt: 1 })).catch((error) => error instanceof UserError && error.fix);
 const leftovers = readdirSync(process.env.TMPDIR);
 
-console.log(JSON.stringify({ before, imported, after: traces(), planned, together, refusal, leftovers }));
+console.log(
+  JSON.stringify({ before, imported, after: traces(), planned, together, looped, withHats, refusal, leftovers }),
+);

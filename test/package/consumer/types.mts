@@ -1,4 +1,4 @@
-import { build, plan, type Result, type RunEvent, registerEngine, UserError } from 'vralphy';
+import { build, plan, type Result, type RunEvent, registerEngine, run, UserError } from 'vralphy';
 
 registerEngine({ name: 'mine', template: 'mine {prompt}' });
 
@@ -14,6 +14,9 @@ export async function landed(): Promise<[string[], Result]> {
 }
 
 export const fixOf = (error: unknown): string => (error instanceof UserError ? error.fix : '');
+
+run({ target: 'docs', args: { focus: 'api' }, untilGreen: true });
+run({ hats: 'builtin:review', prompt: 'Review the last commit.' });
 
 // @ts-expect-error Only a build has attempts.
 plan({ attempts: 1 });
