@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
-import { counted, listed } from '../documents/wording.ts';
+import { listed } from '../documents/wording.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { Checkpoint, Fingerprints } from '../kernel/checkpoint.ts';
 import type { Journal } from '../kernel/events.ts';
@@ -13,6 +13,7 @@ import { isInstalled, looksSecret } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import * as history from './history.ts';
 import { applyKeptWork } from './kept-work.ts';
+import { guardStashes } from './stashes.ts';
 import { readStatus, type Status, type StatusEntry } from './status.ts';
 import type { Places, UserFiles } from './user-files.ts';
 
@@ -30,6 +31,8 @@ export interface CheckoutParts {
 
 /** A git checkout as a workspace: it tells a task's work from everything else in the tree. */
 export class Checkout implements Workspace {
+  /** The checkouts of a run share its id and the repository's refs, so they count together. */
+  static #refsKept = 0;
   base: string;
   readonly branch: string | null;
   readonly #parts: CheckoutParts;
@@ -37,7 +40,6 @@ export class Checkout implements Workspace {
   readonly #named = new Set<string>();
   #entries: StatusEntry[] = [];
   #checksHaveRun = false;
-  #refsKept = 0;
 
   constructor(parts: CheckoutParts, anchor: history.Anchor) {
     this.#parts = parts;
@@ -52,8 +54,7 @@ export class Checkout implements Workspace {
       status.head !== this.base || status.branch !== this.branch || history.operationInProgress(this.#git);
     const rewound = strayed ? await this.#reclaimHistory(status) : null;
     if (this.#parts.userFiles.audit() || strayed) status = await readStatus(this.#git);
-    const stashes = await history.restoreStashes(this.#git, this.#parts.stashes);
-    if (stashes > 0) this.#warn(`Put back ${counted(stashes, 'stash', 'stashes')} of yours that had been dropped.`);
+    await guardStashes(this.#parts);
 
     this.#entries = status.entries;
     if (this.#checksHaveRun) this.noteCheckOutput(status);
@@ -100,7 +101,7 @@ export class Checkout implements Workspace {
   }
 
   restore(ref: string): Promise<string[] | null> {
-    return applyKeptWork(this.#git, ref);
+    return applyKeptWork(this.#git, ref, this.#parts.places.guide);
   }
 
   async commitRecord(path: string, subject: string): Promise<void> {
@@ -275,7 +276,7 @@ export class Checkout implements Workspace {
   }
 
   async #keep(label: string, commit: string): Promise<string> {
-    const ref = `refs/vralphy/${label}/${this.#parts.runId}-${++this.#refsKept}`;
+    const ref = `refs/vralphy/${label}/${this.#parts.runId}-${++Checkout.#refsKept}`;
     await this.#git.run(['update-ref', ref, commit]);
     return ref;
   }

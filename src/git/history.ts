@@ -103,14 +103,3 @@ export async function returnTo(git: Git, anchor: Anchor): Promise<void> {
 export async function listStashes(git: Git): Promise<string[]> {
   return (await git.query(['stash', 'list', '--format=%H %gs']))?.split('\n').filter(Boolean) ?? [];
 }
-
-/** Puts back those of these stashes that were popped or dropped, and returns how many. */
-export async function restoreStashes(git: Git, stashes: readonly string[]): Promise<number> {
-  const present = new Set(stashes.length > 0 ? await listStashes(git) : []);
-  const missing = stashes.filter((stash) => !present.has(stash)).reverse();
-  for (const stash of missing) {
-    const [commit = '', ...message] = stash.split(' ');
-    await git.run(['stash', 'store', '--quiet', '--message', message.join(' '), commit]);
-  }
-  return missing.length;
-}

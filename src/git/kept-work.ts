@@ -1,28 +1,51 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed } from '../documents/wording.ts';
 import { failure, type Gate } from '../kernel/ports.ts';
+import { writeWhole } from '../system/files.ts';
+import { addToIndex } from './committer.ts';
 import { statOf } from './copies.ts';
 import type { Git } from './git.ts';
 
 /** The plan and reports name these refs, so they stay. */
 const PARKED = 'refs/vralphy/parked/';
 const OWN_MARKER = /^>{7} [0-9a-f]+ \(Unverified: /m;
+/** Where one side made a folder of a file, git leaves the file under such a name. */
+const DISPLACED = /~(HEAD|[0-9a-f]+ \(Unverified: [^/]*\))$/;
 const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
 /**
  * Merges the work under a ref into the tree as plain changes, and drops the ref once nothing depends on it.
  * Returns the files left with conflicts, or `null` where other changes in the tree are in the way.
  */
-export async function applyKeptWork(git: Git, ref: string): Promise<string[] | null> {
+export async function applyKeptWork(git: Git, ref: string, guide: string): Promise<string[] | null> {
   const { exitCode } = await git.attempt(['-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', ref]);
   const unmerged =
     exitCode === 0 ? '' : await git.run(['diff', '--name-only', '--no-relative', '--diff-filter=U', '-z']);
-  const conflicts = unmerged.split('\0').filter(Boolean);
-  if (exitCode !== 0 && conflicts.length === 0) return null;
+  if (exitCode !== 0 && unmerged === '') return null;
+  const conflicts = await conflictsBeyondGuide(git, unmerged.split('\0').filter(Boolean), guide);
   await git.run(['reset', '--quiet']);
   if (conflicts.length === 0 && !ref.startsWith(PARKED)) await git.run(['update-ref', '-d', ref]);
   return conflicts;
+}
+
+/** Every agent is asked to keep the guide current, so where two did, the lines of both stay. Returns the other conflicts. */
+export async function conflictsBeyondGuide(git: Git, unmerged: string[], guide: string): Promise<string[]> {
+  if (!unmerged.includes(guide)) return unmerged;
+  const sideOf = (stage: number) => git.attempt(['cat-file', '--filters', `:${stage}:${guide}`]);
+  const [ours, base, theirs] = await Promise.all([sideOf(2), sideOf(1), sideOf(3)]);
+  if (ours.exitCode !== 0 || theirs.exitCode !== 0) return unmerged;
+  const folder = join(git.gitDir, 'vralphy', 'guide');
+  const files = [ours, base, theirs].map(({ stdout }, side) => {
+    writeWhole(join(folder, String(side)), stdout);
+    return join(folder, String(side));
+  });
+  const united = await git.attempt(['merge-file', '--union', '--stdout', ...files]);
+  rmSync(folder, { recursive: true });
+  if (united.exitCode !== 0) return unmerged;
+  writeWhole(join(git.top, guide), united.stdout);
+  await addToIndex(git, [guide]);
+  return unmerged.filter((path) => path !== guide);
 }
 
 export async function newestParkedRef(git: Git, taskId: string): Promise<string | null> {
@@ -39,6 +62,13 @@ export function conflictGate(root: string): Gate {
     );
   };
   return async ({ files }) => {
+    const displaced = files.filter(({ path, status }) => status === 'added' && DISPLACED.test(path));
+    if (displaced.length > 0)
+      return failure(
+        `a conflict left ${listed(displaced.map(({ path }) => path))}: move or remove that`,
+        '',
+        'conflict',
+      );
     const marked = files.map(({ path }) => path).filter(hasMarker);
     return marked.length > 0 ? failure(`conflict markers are still in ${listed(marked)}`, '', 'conflict') : null;
   };

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gist } from '../documents/wording.ts';
+import { parsePlan } from '../documents/plan/parse.ts';
+import { gist, listed } from '../documents/wording.ts';
 import { EXIT, UserError } from '../errors.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import { addToIndex } from './committer.ts';
@@ -48,12 +49,16 @@ export class Trunk {
       await this.#git.attempt([...NO_HOOKS, 'checkout', '--quiet', 'HEAD', '--', `:(literal)${this.#plan}`]);
       merged = await this.#git.attempt([...FAST_FORWARD, commit]);
     }
-    if (merged.exitCode !== 0) {
-      this.#checkpoint.data.advancing = null;
+    if (merged.exitCode !== 0)
       return { kind: 'obstructed', why: gist(merged.stderr.replace(/^(Please|Aborting).*|^error: /gm, ''), 300) };
-    }
     this.tip = commit;
     return { kind: 'advanced' };
+  }
+
+  /** Once the plan file is written too. Recovery must not redo a landing that the user has undone since. */
+  endAdvance(): void {
+    this.#checkpoint.data.advancing = null;
+    this.#checkpoint.saveSoon();
   }
 
   /** Returns whether the branch had moved. */
@@ -63,8 +68,24 @@ export class Trunk {
     return this.tip !== earlier;
   }
 
+  get isCheckedOut(): boolean {
+    return this.#readCheckedOut() === this.#checkedOut;
+  }
+
+  /** Ends the run if the branch itself has lost one of these ticks, as opposed to the file alone. */
+  async insistOnTicks(ids: readonly string[]): Promise<void> {
+    const { tasks } = parsePlan((await this.#git.query(['cat-file', 'blob', `HEAD:${this.#plan}`])) ?? '');
+    const undone = tasks.flatMap(({ id, state }) => (id !== null && state !== 'done' && ids.includes(id) ? id : []));
+    if (undone.length === 0) return;
+    throw new UserError(
+      `${listed(undone)} left the branch, by a reset or a revert, while the run was landing tasks on it.`,
+      'Run vralphy build again to go on from the branch as it is now: the work in hand is kept.',
+      EXIT.failed,
+    );
+  }
+
   insistOnSameBranch(): void {
-    if (this.#readCheckedOut() === this.#checkedOut) return;
+    if (this.isCheckedOut) return;
     throw new UserError(
       'This checkout was switched to another branch while the run was landing tasks on it.',
       'Switch back and run vralphy build again: the work in hand is kept. To keep the checkout for yourself, add --worktree.',

@@ -1,7 +1,7 @@
 import { diffPlans } from '../documents/plan/diff.ts';
 import { highestId } from '../documents/plan/edit.ts';
 import { mergeProposal } from '../documents/plan/merge.ts';
-import type { Plan, Task } from '../documents/plan/parse.ts';
+import { type Plan, parsePlan, type Task } from '../documents/plan/parse.ts';
 import { planProblems } from '../documents/plan/validate.ts';
 import { counted, gist } from '../documents/wording.ts';
 import type { AgentRequest, AgentResult } from '../kernel/agent.ts';
@@ -24,17 +24,26 @@ export interface PlanningPorts {
   checkpoint: Checkpoint;
   /** The file that the planner edits: the plan, or a draft of it. */
   draft: PlanFile;
+  readPlan(): string | null;
   savePlan(text: string): void;
   isLanded: (id: string) => boolean;
+  redact: (text: string) => string;
   request(pass: { number: number; problems: readonly PlanProblem[] }): Promise<AgentRequest>;
   /** Names the other files that changed, and restores the user's that vanished. */
   auditTree(): Promise<void>;
+}
+
+function brokenIn(plan: Plan, isLanded: (id: string) => boolean): { text: string; problems: PlanProblem[] } | null {
+  const problems = planProblems(plan, isLanded);
+  return problems.length > 0 ? { text: plan.text, problems } : null;
 }
 
 /** Passes over the plan, until one changes nothing. */
 export class PlanWorkflow implements Workflow {
   readonly #ports: PlanningPorts;
   #plan: Plan;
+  /** The plan file as it was last read or written here. */
+  #onDisk: string;
   /** Text that does not parse, which the next pass is asked to mend. */
   #broken: { text: string; problems: PlanProblem[] } | null;
   #passes = 0;
@@ -45,8 +54,8 @@ export class PlanWorkflow implements Workflow {
   constructor(plan: Plan, ports: PlanningPorts) {
     this.#plan = plan;
     this.#ports = ports;
-    const problems = planProblems(plan, ports.isLanded);
-    this.#broken = problems.length > 0 ? { text: plan.text, problems } : null;
+    this.#onDisk = plan.text;
+    this.#broken = brokenIn(plan, ports.isLanded);
   }
 
   async next(): Promise<Step | Stop> {
@@ -84,6 +93,7 @@ export class PlanWorkflow implements Workflow {
 
   async #begin(): Promise<AgentRequest> {
     const { checkpoint, draft, journal, runId, passes } = this.#ports;
+    this.#takeInEdits();
     const number = this.#passes + 1;
     const request = await this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
     checkpoint.data.inFlight = { runId, plan: this.#plan.text, build: null };
@@ -93,10 +103,25 @@ export class PlanWorkflow implements Workflow {
     return request;
   }
 
+  /** Between passes, as in a pause or a wait for a limit, only the user can have edited the plan. */
+  #takeInEdits(): void {
+    const { checkpoint, isLanded } = this.#ports;
+    const text = this.#ports.readPlan();
+    if (text === null || text === this.#onDisk) return;
+    this.#plan = parsePlan(text);
+    this.#broken = brokenIn(this.#plan, isLanded);
+    checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(this.#plan));
+  }
+
+  #proposal(): string | null {
+    const text = this.#ports.draft.read();
+    return text === null || text === this.#plan.text ? text : this.#ports.redact(text);
+  }
+
   #collect(result: AgentResult): Outcome {
     if (result.failure) return failure(gist(result.failure.message, 200));
-    const { checkpoint, draft, journal, isLanded } = this.#ports;
-    const proposal = draft.read();
+    const { checkpoint, journal, isLanded } = this.#ports;
+    const proposal = this.#proposal();
     const highestUsed = Math.max(checkpoint.data.highestId, highestId(this.#plan));
     const { plan, putBack, problems } = mergeProposal(
       this.#plan,
@@ -145,12 +170,13 @@ export class PlanWorkflow implements Workflow {
       this.#lastFailure = outcome.summary;
       journal.record({ type: 'rejected', task: null, attempt: this.#passes, of: passes, reason: outcome.summary });
     }
-    const left = draft.read();
+    const left = this.#proposal();
     if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#broken?.text) {
       const text = `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`;
       journal.record({ type: 'notice', level: 'note', text });
     }
     this.#ports.savePlan(this.#plan.text);
+    this.#onDisk = this.#plan.text;
     checkpoint.data.inFlight = null;
     checkpoint.save();
     await this.#ports.auditTree();

@@ -4,6 +4,7 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { NO_HOOKS } from '../../git/git.ts';
+import { conflictsBeyondGuide } from '../../git/kept-work.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
@@ -63,7 +64,8 @@ export class Gate {
     const unmerged = (await git.run(['diff-files', '--name-only', '--diff-filter=U', '-z']))
       .split('\0')
       .filter(Boolean);
-    const conflicts = [...new Set(unmerged)].filter((path) => path !== places.plan);
+    const beyondPlan = [...new Set(unmerged)].filter((path) => path !== places.plan);
+    const conflicts = await conflictsBeyondGuide(git, beyondPlan, places.guide);
     if (conflicts.length > 0) return failure(`it conflicts in ${listed(conflicts)}`, '', 'conflict');
     if (applied?.exitCode && unmerged.length === 0) return failure(`git cannot apply it: ${gist(applied.stderr, 300)}`);
 

@@ -89,6 +89,7 @@ export class Lane implements Route, Landing {
         advance = await trunk.advance(landed.commit, change.taskId);
         return advance.kind === 'advanced';
       });
+      trunk.endAdvance();
     } finally {
       // The commit is then folded back into the work, like one of the agent's.
       if (advance?.kind !== 'advanced') worktree.base = tip;

@@ -39,6 +39,7 @@ export async function openWorkers(
   const tops = await provideWorktrees(home.site, count);
   const queue = new MergeQueue();
   const trunk = new Trunk(git, places.plan, checkpoint, home.checkout.base);
+  backlog.branch = trunk;
   const shared = { home, status, backlog, readied, queue, trunk };
   const opening = Promise.allSettled(tops.map((top, index) => openWorker(top, index + 1, shared)));
   prepareToSupervise();
@@ -53,7 +54,7 @@ export async function openWorkers(
     benches: [first, ...rest],
     commitRecord: (path, subject) =>
       queue.whenEmpty(async () => {
-        trunk.insistOnSameBranch();
+        await backlog.syncOrEnd();
         await committer.commitRecord(path, subject);
         await trunk.catchUp();
       }),

@@ -19,9 +19,17 @@ export interface BacklogPorts extends Pick<BuildPorts, 'journal' | 'checkpoint' 
   scope: ReadonlySet<string> | null;
 }
 
+/** The branch of a checkout that stays in the user's hands during the run. Each `insist` throws to end the run. */
+interface SharedBranch {
+  isCheckedOut: boolean;
+  insistOnSameBranch(): void;
+  insistOnTicks(ids: readonly string[]): Promise<void>;
+}
+
 /** The plan as vralphy vouches for it. It alone writes the real plan file. */
 export class Backlog {
   readonly real: PlanCopy;
+  branch: SharedBranch | null = null;
   readonly #ports: BacklogPorts;
   /** The tasks that this run has taken on. */
   readonly #admitted: Set<string | null>;
@@ -87,9 +95,15 @@ export class Backlog {
 
   /** Takes in what the user has written in the real file, and makes it say what the plan says. */
   sync(): void {
-    if (this.#isGitsTurn) return;
-    this.absorb(this.real, null);
-    this.real.give(this.#plan);
+    if (this.branch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#takeInReal();
+  }
+
+  /** `sync` leaves alone a file that may now be another commit's, where our ticks would be false. This asks git. */
+  async syncOrEnd(): Promise<void> {
+    this.branch?.insistOnSameBranch();
+    const lost = this.#lostTicks();
+    if (lost.length > 0) await this.branch?.insistOnTicks(lost);
+    this.#takeInReal();
   }
 
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
@@ -109,7 +123,7 @@ export class Backlog {
 
   /** Leaves the real file to git while `land` moves the branch. */
   async whileLanding(id: string, land: () => Promise<boolean>): Promise<void> {
-    this.sync();
+    await this.syncOrEnd();
     this.#isGitsTurn = true;
     const hasLanded = await land().finally(() => {
       this.#isGitsTurn = false;
@@ -162,6 +176,22 @@ export class Backlog {
 
   remove(id: string): void {
     this.#change(removeTask(this.#plan, id));
+  }
+
+  #takeInReal(): void {
+    if (this.#isGitsTurn) return;
+    this.absorb(this.real, null);
+    this.real.give(this.#plan);
+  }
+
+  #lostTicks(): string[] {
+    const { file, given } = this.real;
+    const text = this.branch && !this.#isGitsTurn ? file.read() : null;
+    if (text === null || text === given.text) return [];
+    const done = new Set(given.tasks.filter(({ state }) => state === 'done').map(({ id }) => id));
+    return parsePlan(text).tasks.flatMap(({ id, state }) =>
+      id !== null && state !== 'done' && done.has(id) ? id : [],
+    );
   }
 
   #change(plan: Plan): void {

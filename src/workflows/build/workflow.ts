@@ -65,7 +65,7 @@ export class Build {
 
   async #next(station: Station, signal: AbortSignal): Promise<Step | Stop> {
     while (!signal.aborted) {
-      this.#backlog.sync();
+      await this.#backlog.syncOrEnd();
       await this.#putAwayOtherWork(station);
       this.#claims.delete(station);
       if (this.#parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(this.#parkedInARow);
