@@ -61,6 +61,11 @@ export function stateHome(env: Environment): string {
   return join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'vralphy');
 }
 
+/** vralphy's own folder for the user's secrets. */
+export function configHome(env: Environment): string {
+  return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'vralphy');
+}
+
 /** Where a project's runs are kept. A folder with no git has no place of its own that an agent cannot clean out. */
 export function stateDirOf({ root, repository }: Project, env: Environment): string {
   if (repository) return repository.stateDir;

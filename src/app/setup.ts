@@ -6,6 +6,7 @@ import { UserError } from '../errors.ts';
 import { isDotenv } from '../git/file-kinds.ts';
 import type { Environment } from '../system/command.ts';
 import { knownSecrets, redactor } from '../system/secrets.ts';
+import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot/pairing.ts';
 import { secretsIn, type WebhookUrls, webhookUrls } from './notify/endpoints.ts';
 import { findProject, type Project } from './project.ts';
 import type { Session } from './session.ts';
@@ -28,6 +29,8 @@ export interface Setup extends Session, Project {
   redact: (text: string) => string;
   /** Taken out of `env`, so that no program inherits them. */
   webhookUrls: WebhookUrls;
+  /** Its token is taken out of `env` too. */
+  bot: BotSettings;
 }
 
 export function loadSetup(session: Session, project: Project = findProject(session.cwd)): Setup {
@@ -50,11 +53,17 @@ export function loadSetup(session: Session, project: Project = findProject(sessi
 
 export function setupWith(session: Session & Partial<Setup>, project: Project, config: Config): Setup {
   const urls = session.webhookUrls ?? webhookUrls(config.settings.notify, session.env);
+  const bot = session.bot ?? botSettings(session.env);
+  const isSecret = (name: string) => urls.has(name) || name === BOT_VARIABLES.token;
   const env: Environment = Object.fromEntries(
-    Object.entries(session.env).filter(([name]) => !INHERITED_BY_MISTAKE.includes(name) && !urls.has(name)),
+    Object.entries(session.env).filter(([name]) => !INHERITED_BY_MISTAKE.includes(name) && !isSecret(name)),
   );
   const folders = new Set([project.root, project.repository?.top ?? project.root]);
-  const secrets = new Map([...knownSecrets(env, [...folders].flatMap(dotenvTexts)), ...secretsIn(urls)]);
+  const secrets = new Map([
+    ...knownSecrets(env, [...folders].flatMap(dotenvTexts)),
+    ...secretsIn(urls),
+    ...botSecrets(bot),
+  ]);
   return {
     ...session,
     ...project,
@@ -64,6 +73,7 @@ export function setupWith(session: Session & Partial<Setup>, project: Project, c
     secrets,
     redact: redactor(secrets),
     webhookUrls: urls,
+    bot,
   };
 }
 

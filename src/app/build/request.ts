@@ -4,6 +4,7 @@ import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
 import { buildBrief } from '../../workflows/build/brief.ts';
 import type { NamedTask } from '../../workflows/build/ports.ts';
+import { reachesOwner } from '../bot/pairing.ts';
 import type { Crew } from '../crew.ts';
 import { memorySection } from '../memory/lessons.ts';
 import { loadPrompt } from '../prompts.ts';
@@ -30,6 +31,7 @@ export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Chec
       earlier,
       lessons: memorySection(run, task.source),
       isParallel: setup.settings.parallel > 1,
+      mayAsk: reachesOwner(setup),
       readSpec,
       checks: checks.commands,
       acceptedFailures: accepted.names,

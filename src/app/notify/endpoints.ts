@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { type Channel, urlVariableOf, WEBHOOKS } from '../../config/reactions.ts';
@@ -6,6 +5,7 @@ import { plainText } from '../../documents/text.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { findProgram } from '../../system/which.ts';
+import { configHome } from '../project.ts';
 
 /** A shorter path could be any text. */
 const SECRET_PATH_CHARS = 12;
@@ -40,5 +40,5 @@ export function obstacleTo({ channel, variable }: Channel, urls: WebhookUrls, en
 }
 
 function secretsFile(env: Environment): string {
-  return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'vralphy', 'secrets.env');
+  return join(configHome(env), 'secrets.env');
 }

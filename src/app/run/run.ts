@@ -21,6 +21,7 @@ import { HELD_BACK } from '../../workflows/hooks.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
 import { serveQuestions } from '../ask/channel.ts';
 import { AskDesk } from '../ask/desk.ts';
+import { reachesOwner } from '../bot/pairing.ts';
 import { Lessons } from '../memory/lessons.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
@@ -104,9 +105,11 @@ export class Run implements Journal {
     const awake = keepAwake(env);
     const inbox = serveInbox<Message>(this.folder, (message) => this.#answer(message));
     const questions = serveQuestions(this.lessons.inbox, (question) => this.asks.take(question));
+    let seeOff: (() => Promise<void>) | undefined;
     try {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...header, runId: this.id, process: ownIdentity() } });
+      if (reachesOwner(this.#setup)) seeOff = (await import('../bot/escort.ts')).escort(this.#setup, this);
       const ending = this.control.explain(await (this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work()));
       for (const text of this.control.unheard)
         this.record({ type: 'notice', level: 'warning', text: `No brief was left to carry this: ${gist(text, 200)}` });
@@ -122,7 +125,7 @@ export class Run implements Journal {
       watchdog.stop();
       this.#writer = null;
       this.lessons.close();
-      await this.#reactions?.close();
+      await Promise.all([this.#reactions?.close(), seeOff?.()]);
     }
   }
 

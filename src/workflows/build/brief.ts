@@ -17,15 +17,21 @@ export interface BuildBrief extends Surroundings {
   checks: readonly string[];
   acceptedFailures: readonly string[];
   isParallel: boolean;
+  /** The owner can be reached. */
+  mayAsk?: boolean;
   /** The section with what earlier agents learned. */
   lessons: string;
   readSpec: SpecReader;
   earlier: Pick<Underway, 'attempts' | 'lastFailure' | 'work'> | null;
 }
 
+const UNWATCHED = 'Nobody is watching, and nobody can answer you.';
+const WITHIN_REACH =
+  'Nobody is watching, but for a decision that only the owner can make, `vralphy ask "question"` reaches their phone and prints any answer that comes within 5 minutes.';
+
 const HOW_TO_CLAIM = `# How your work is taken
 
-You have one task, given at the end. It is in \`${LAYOUT.plan}\`; open that file at the task's line, as there is no need to read the rest. Nobody is watching, and nobody can answer you. Finish in one of two ways:
+You have one task, given at the end. It is in \`${LAYOUT.plan}\`; open that file at the task's line, as there is no need to read the rest. ${UNWATCHED} Finish in one of two ways:
 
 - **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
 - **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
@@ -40,7 +46,7 @@ export function buildBrief(brief: BuildBrief): string {
   const { task, checks, acceptedFailures } = brief;
   return paragraphs(
     brief.prompt,
-    HOW_TO_CLAIM,
+    brief.mayAsk ? HOW_TO_CLAIM.replace(UNWATCHED, WITHIN_REACH) : HOW_TO_CLAIM,
     brief.isParallel && SIDE_BY_SIDE,
     guideSection(brief),
     '# The checks',

@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gist } from '../../documents/wording.ts';
+import { UserError } from '../../errors.ts';
+import { lockHolder } from '../../system/lock.ts';
+import { answerAsk, findAsk } from '../ask/answer.ts';
+import { noLongerWaiting } from '../ask/desk.ts';
+import type { Session } from '../session.ts';
+import { loadSetup } from '../setup.ts';
+import { editPlan } from '../tasks/edit.ts';
+import type { SentQuestion } from './ledger.ts';
+
+const TRIES = 10;
+const PAUSE_MS = 500;
+
+/** Gives an answer to the agent that waits for it or, where none does, writes it under the task and reopens that. */
+export async function answerFromAfar(
+  given: Session,
+  { root, taskId, askId, text: question }: Omit<SentQuestion, 'messageId'>,
+  answer: string,
+  { isNewest = true } = {},
+): Promise<string> {
+  const session = { ...given, cwd: root };
+  const waiting = askId ?? (isNewest ? taskId : null);
+  if (waiting && findAsk(session, waiting)) return answerAsk(session, waiting, answer, 'telegram');
+  if (!taskId) throw noLongerWaiting();
+  if (!isNewest) throw new UserError(`${taskId} has asked again since.`, 'Reply to its newest question.');
+  // The plan does not have a question that an agent gave up waiting on.
+  const text = askId ? `${answer} (in reply to: ${gist(question, 300)})` : answer;
+  const setup = loadSetup(session);
+  // A run that is just starting or ending holds the checkout and takes no edits, and nobody is there to try again.
+  for (let tries = 1; ; tries++) {
+    const wasHeld = setup.repository !== null && lockHolder(setup.repository.lockDir) !== null;
+    try {
+      return await editPlan(setup, { verb: 'answer', task: taskId, text });
+    } catch (error) {
+      if (!wasHeld || tries === TRIES || !(error instanceof UserError && error.message.includes(' holds ')))
+        throw error;
+      await sleep(PAUSE_MS);
+    }
+  }
+}

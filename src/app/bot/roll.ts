@@ -1,0 +1,48 @@
+// The runs, in any project, that the chat has yet to hear the last of. Whichever process polls serves them all.
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFirstEntry } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { allRuns, isLive } from '../runs.ts';
+import type { Session } from '../session.ts';
+import type { Bot } from './settings.ts';
+
+export interface Enrolled extends RunFolder {
+  root: string;
+  startedAt: number;
+}
+
+const folderOf = (bot: Bot) => join(bot.folder, 'runs');
+const fileOf = (bot: Bot, runId: string) => join(folderOf(bot), `${runId}.json`);
+
+/** Returns whether it did: a run that drives no engine, such as a merge, has nothing to tell. */
+export function enrol(bot: Bot, run: RunFolder, root: string): boolean {
+  const first = readFirstEntry(run.journal);
+  if (first?.type !== 'run-started' || first.header.agents.length === 0) return false;
+  mkdirSync(folderOf(bot), { recursive: true, mode: 0o700 });
+  writeWhole(fileOf(bot, run.id), JSON.stringify({ ...run, root, startedAt: first.at } satisfies Enrolled));
+  return true;
+}
+
+/** Takes in a project's runs that began with no bot in reach. */
+export function enrolLiveRuns(bot: Bot, where: Pick<Session, 'cwd' | 'env'>): void {
+  for (const run of allRuns(where)) if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, where.cwd);
+}
+
+export function isEnrolled(bot: Bot, runId: string): boolean {
+  return existsSync(fileOf(bot, runId));
+}
+
+/** Oldest first. */
+export function enrolledRuns(bot: Bot): Enrolled[] {
+  const names = existsSync(folderOf(bot)) ? readdirSync(folderOf(bot)) : [];
+  return names
+    .filter((name) => name.endsWith('.json'))
+    .sort()
+    .flatMap((name): Enrolled[] => JSON.parse(readIfPresent(join(folderOf(bot), name)) ?? '[]'));
+}
+
+export function strikeOff(bot: Bot, runId: string): void {
+  rmSync(fileOf(bot, runId), { force: true });
+}

@@ -1,0 +1,69 @@
+import { basename } from 'node:path';
+import type { SentQuestion } from '../../app/bot/ledger.ts';
+import type { Enrolled } from '../../app/bot/roll.ts';
+import { notificationFor } from '../../app/notify/notices.ts';
+import { duration, inert } from '../../app/phrasing.ts';
+import { clip } from '../../documents/text.ts';
+import { gist, listed } from '../../documents/wording.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import type { RunState } from '../../kernel/state.ts';
+
+/** With all that goes around it, a question still fits one message. */
+const LONGEST_QUOTE = 3000;
+
+/** One message about a run. */
+export interface Letter {
+  seq: number;
+  text: string;
+  /** Where an agent's words are. Shown as a block, they hold no link or command that a tap would follow. */
+  quote?: { offset: number; length: number };
+  question?: Omit<SentQuestion, 'messageId'>;
+  /** Whether it is still worth sending, when it has had to wait. */
+  holds(now: RunState): boolean;
+}
+
+export const projectName = (root: string): string => gist(basename(root), 60);
+
+/** What `notify` would send for an entry, with a question set out for a reply. */
+export function letterFor(entry: JournalEntry, state: RunState, { root }: Enrolled): Letter | null {
+  const notification = notificationFor(entry, state, () => state.questions.length);
+  if (!notification) return null;
+  const title = `vralphy in ${projectName(root)}: ${notification.headline}`;
+  const letter = { seq: entry.seq, holds: (now: RunState) => holds(entry, now) };
+  if (entry.type === 'asked') {
+    const { taskId, askId, text, until } = entry;
+    const hint = `Reply to this message within ${duration(Math.max(0, until - entry.at))}.`;
+    return { ...letter, ...quoting(title, text, hint), question: { root, taskId, askId, text } };
+  }
+  if (entry.type !== 'parked') return { ...letter, ...quoting(title, notification.text, '') };
+  const { task, reason: text, holdsUp } = entry;
+  const held = holdsUp.length > 0 ? `It holds up ${listed(holdsUp)}. ` : '';
+  const words = quoting(title, `${gist(task.title, 100)}\n\n${text}`, `${held}Reply to this message to answer.`);
+  return { ...letter, ...words, question: { root, taskId: task.id, askId: null, text } };
+}
+
+/** For a run that died with no verdict. */
+export function cutOffLetter({ root }: Enrolled): Letter {
+  const text = `vralphy in ${projectName(root)}: the run was cut off. Run it again to go on.`;
+  return { seq: Number.MAX_SAFE_INTEGER, text, holds: () => true };
+}
+
+function quoting(title: string, words: string, hint: string): Pick<Letter, 'text' | 'quote'> {
+  const quote = clip(inert(words).trim(), LONGEST_QUOTE) || '…';
+  return { text: `${title}\n${quote}\n${hint}`.trimEnd(), quote: { offset: title.length + 1, length: quote.length } };
+}
+
+function holds(entry: JournalEntry, now: RunState): boolean {
+  switch (entry.type) {
+    case 'asked':
+      return entry.until > Date.now() && now.asks.some(({ askId }) => askId === entry.askId);
+    case 'parked':
+      return now.parked.some(({ task, reason }) => task.id === entry.task.id && reason === entry.reason);
+    case 'waiting':
+      return entry.until > Date.now() && now.waiting !== null;
+    case 'paused':
+      return now.isPaused && now.stop === null;
+    default:
+      return true;
+  }
+}

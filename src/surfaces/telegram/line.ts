@@ -1,0 +1,50 @@
+import type { Message } from 'grammy/types';
+import type { Ledger } from '../../app/bot/ledger.ts';
+import type { Bot } from '../../app/bot/settings.ts';
+import { type Client, LONG_POLL_SECONDS, pause, TelegramError } from './client.ts';
+
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+/** Telegram keeps an update for a day, and after a week without any it starts numbering them anew. */
+const UPDATE_IDS_HOLD_MS = 2 * 24 * 3_600_000;
+/** For a server that answers a long poll at once. */
+const EMPTY_POLL_PAUSE_MS = 100;
+
+/** What the process that holds the bot works with. */
+export interface Line {
+  bot: Bot;
+  client: Client;
+  ledger: Ledger;
+  /** Aborts when it is time to take on nothing more. */
+  ending: AbortSignal;
+  /** Aborts a little later, which leaves time for a message that is on its way. */
+  ended: AbortSignal;
+}
+
+/** The next messages, from any chat. They are marked as taken first, so that no crash has one obeyed twice. */
+export async function receive(
+  { client, ledger }: Pick<Line, 'client' | 'ledger'>,
+  { waits }: { waits: boolean },
+  signal: AbortSignal,
+): Promise<Message[]> {
+  const { lastUpdate } = ledger;
+  const offset = lastUpdate && Date.now() - lastUpdate.at < UPDATE_IDS_HOLD_MS ? lastUpdate.id + 1 : undefined;
+  const updates = await client.updates(offset, waits ? LONG_POLL_SECONDS : 0, signal);
+  const last = updates.at(-1);
+  if (last) {
+    ledger.lastUpdate = { id: last.update_id, at: Date.now() };
+    ledger.save();
+  } else if (waits) await pause(EMPTY_POLL_PAUSE_MS, signal);
+  return updates.flatMap(({ message }) => message ?? []);
+}
+
+/** Waits longer after each failure in a row. */
+export function backOff(failures: number, signal: AbortSignal): Promise<void> {
+  return pause(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures), signal);
+}
+
+/** For a `catch`: a failed request is expected, and is in the ledger already. Anything else is not. */
+export function asFailure(error: unknown): TelegramError {
+  if (error instanceof TelegramError) return error;
+  throw error;
+}

@@ -1,0 +1,50 @@
+import type { Message } from 'grammy/types';
+import { inert } from '../../app/phrasing.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { inParts, TelegramError } from './client.ts';
+import { asFailure, backOff, type Line, receive } from './line.ts';
+import { type Desk, obey } from './orders.ts';
+
+const MOST_TRIES = 4;
+
+/** Obeys the paired chat until the line ends. What had been waiting is dealt with even if it ends at once. */
+export async function listen(line: Line, desk: Desk): Promise<void> {
+  let isBacklog = true;
+  let failures = 0;
+  do {
+    const messages = await receive(line, { waits: !isBacklog }, isBacklog ? line.ended : line.ending).catch(asFailure);
+    if (messages instanceof TelegramError) {
+      await backOff(failures++, line.ending);
+      continue;
+    }
+    for (const message of messages.filter(({ chat }) => String(chat.id) === line.bot.chat))
+      await reply(await outcomeOf(message, isBacklog, desk), message, line);
+    isBacklog = false;
+    failures = 0;
+  } while (!line.ending.aborted);
+}
+
+async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBacklog: boolean, desk: Desk) {
+  if (text === undefined) return 'Only text is understood.';
+  // A date is in whole seconds. A message that was already waiting is taken to be from the start of its second.
+  const sentAt = date * 1000 + (isBacklog ? 0 : 999);
+  try {
+    return await obey({ text, sentAt, repliesTo: quoted?.message_id }, desk);
+  } catch (error) {
+    return `${messageOf(error)}\n${error instanceof UserError ? error.fix : ''}`;
+  }
+}
+
+async function reply(text: string, to: Message, { client, ending, ended }: Line): Promise<void> {
+  const asTyped = inert(text)
+    .replace(/\bvralphy (status|steer|resume|stop)\b/g, '/$1')
+    .replace('/stop --now', '/stop now');
+  const extras = { reply_parameters: { message_id: to.message_id, allow_sending_without_reply: true } };
+  for (const part of inParts(asTyped.trim())) {
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const sent = await client.send(part, ended, extras).catch(asFailure);
+      if (!(sent instanceof TelegramError && sent.mayRepeat)) break;
+      await backOff(tries, ending);
+    }
+  }
+}

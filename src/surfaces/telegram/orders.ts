@@ -1,0 +1,103 @@
+import { answerFromAfar } from '../../app/bot/answer.ts';
+import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
+import { controlRun } from '../../app/control-run.ts';
+import { isLive } from '../../app/runs.ts';
+import type { Session } from '../../app/session.ts';
+import { UserError } from '../../errors.ts';
+import { projectName } from './letters.ts';
+import type { Line } from './line.ts';
+import { statusOf, tagOf } from './status.ts';
+
+export const COMMANDS = [
+  { command: 'status', description: 'how the run and the plan stand' },
+  { command: 'answer', description: 'answer a task, as in /answer T3 Use Postgres' },
+  { command: 'steer', description: 'put some guidance in the next brief' },
+  { command: 'pause', description: 'start nothing new for now' },
+  { command: 'resume', description: 'go on after a pause' },
+  { command: 'stop', description: 'end the run after the task in hand, or at once with /stop now' },
+];
+
+export const HELP = [
+  'To answer a question, reply to its message.',
+  ...COMMANDS.map(({ command, description }) => `/${command}: ${description}`),
+].join('\n');
+
+const NO_RUN = 'No run is under way.';
+
+/** A message from the paired chat. */
+export interface Order {
+  text: string;
+  sentAt: number;
+  /** The id of the message that it replies to. */
+  repliesTo?: number;
+}
+
+/** `home` is the daemon's project, which is spoken of even when it has no run. */
+export interface Desk extends Pick<Line, 'bot' | 'ledger'> {
+  session: Session;
+  home: string | null;
+}
+
+/** Does what a message asks, and returns the reply. */
+export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Promise<string> {
+  const [, word = '', rest = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
+  const command = word.toLowerCase();
+  const live = enrolledRuns(desk.bot).filter(isLive);
+  switch (command) {
+    case 'status': {
+      const roots = [...new Set([...live.map(({ root }) => root), ...(desk.home ? [desk.home] : [])])];
+      return roots.map((root) => statusOf(root, desk.session.env)).join('\n\n') || NO_RUN;
+    }
+    case 'answer':
+    case 'steer':
+    case 'pause':
+    case 'resume':
+    case 'stop': {
+      const { run, words } = addressee(live, rest, command);
+      if (run && sentAt < run.startedAt) return `That /${command} is from before this run began, so it is ignored.`;
+      if (command === 'answer') return answerTask(run?.root ?? desk.home, words, desk.session);
+      if (!run) return NO_RUN;
+      const told = await controlRun({ ...desk.session, cwd: run.root }, messageFor(command, words), run.id);
+      return `${projectName(run.root)}: ${told}`;
+    }
+    default:
+      return repliesTo === undefined ? HELP : answerReply(repliesTo, text, desk);
+  }
+}
+
+/** The run that the first word names, or else the only one. */
+function addressee(live: Enrolled[], rest: string, command: string): { run?: Enrolled; words: string } {
+  const [first, words] = firstWord(rest);
+  const named = live.find((run) => tagOf(run) === first.toLowerCase());
+  if (named) return { run: named, words };
+  if (live.length < 2) return { run: live[0], words: rest };
+  const choices = live.map((run) => `/${command} ${tagOf(run)} ${rest}`.trim() + `  (${projectName(run.root)})`);
+  throw new UserError('Several runs are live. Name one:', choices.join('\n'));
+}
+
+function messageFor(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string): Parameters<typeof controlRun>[1] {
+  if (kind === 'steer') return { kind, text: words, keep: false };
+  // A phone turns two hyphens into a dash.
+  const now = kind === 'stop' && /^[-—]*now$/i.test(words);
+  if (words && !now) throw new UserError(`No live run is called "${words}".`, '/status names them.');
+  return kind === 'stop' ? { kind, now } : { kind };
+}
+
+async function answerTask(root: string | null, words: string, session: Session): Promise<string> {
+  const [taskId, text] = firstWord(words);
+  if (!root) return NO_RUN;
+  if (!text) return 'Give the task and the answer, as in /answer T3 Use Postgres';
+  return answerFromAfar(session, { root, taskId, askId: null, text: '' }, text);
+}
+
+async function answerReply(messageId: number, text: string, { ledger, session }: Desk): Promise<string> {
+  const question = ledger.questions.findLast((sent) => sent.messageId === messageId);
+  if (!question) return `That message is not a question that I know of.\n${HELP}`;
+  const newest = ledger.questions.findLast(({ root, taskId }) => root === question.root && taskId === question.taskId);
+  return answerFromAfar(session, question, text, { isNewest: newest === question });
+}
+
+function firstWord(text: string): [string, string] {
+  const [, first = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(text) ?? [];
+  return [first, rest];
+}

@@ -1,0 +1,88 @@
+import { type Ledger, takeLedger } from '../../app/bot/ledger.ts';
+import { enrolLiveRuns, enrolledRuns } from '../../app/bot/roll.ts';
+import type { Bot } from '../../app/bot/settings.ts';
+import { isLive } from '../../app/runs.ts';
+import type { Session } from '../../app/session.ts';
+import { announce } from './announce.ts';
+import { Client, pause } from './client.ts';
+import { listen } from './listen.ts';
+
+const LOOK_EVERY_MS = 200;
+const LOOK_FOR_RUNS_MS = 2000;
+const GRACE_MS = 3000;
+/** After that, what is left to tell of a run waits for the next process that holds the bot. */
+const LINGER_MS = 60_000;
+
+interface Shift {
+  home: string | null;
+  /** Asked at every look. */
+  goesOn(): boolean;
+}
+
+/** Serves the chat until the last word of a run is out. */
+export function serveForRun(bot: Bot, session: Session, runId: string): Promise<void> {
+  let liveAt = Date.now();
+  return serve(bot, session, {
+    home: null,
+    goesOn() {
+      const run = enrolledRuns(bot).find(({ id }) => id === runId);
+      if (run && isLive(run)) liveAt = Date.now();
+      return run !== undefined && Date.now() - liveAt < LINGER_MS;
+    },
+  });
+}
+
+/** Serves the chat until the session is interrupted. */
+export function serveProject(bot: Bot, session: Session, home: string): Promise<void> {
+  let lookedAt = 0;
+  return serve(bot, session, {
+    home,
+    goesOn() {
+      if (Date.now() - lookedAt < LOOK_FOR_RUNS_MS) return true;
+      lookedAt = Date.now();
+      enrolLiveRuns(bot, { cwd: home, env: session.env });
+      return true;
+    },
+  });
+}
+
+/** One process holds the bot and serves every run. The others wait, and one takes over when it goes. */
+async function serve(bot: Bot, session: Session, shift: Shift): Promise<void> {
+  let holder: number | undefined;
+  while (!session.signal.aborted && shift.goesOn()) {
+    const ledger = await takeLedger(bot);
+    if (!('heldBy' in ledger)) return hold(bot, ledger, session, shift).finally(() => ledger.release());
+    if (holder !== ledger.heldBy) session.view.say('note', `Process ${ledger.heldBy} has the bot. This one is next.`);
+    holder = ledger.heldBy;
+    await pause(LOOK_EVERY_MS, session.signal);
+  }
+}
+
+async function hold(bot: Bot, ledger: Ledger, session: Session, shift: Shift): Promise<void> {
+  const [ending, ended] = [new AbortController(), new AbortController()];
+  const line = { bot, ledger, client: new Client(bot, ledger), ending: ending.signal, ended: ended.signal };
+  const jobs = new Map<string, Promise<void>>();
+  const faults: unknown[] = [];
+  const start = (name: string, job: Promise<void>) =>
+    jobs.set(
+      name,
+      job.catch((error: unknown) => void faults.push(error)).finally(() => jobs.delete(name)),
+    );
+  session.view.say('note', 'Listening to the paired chat. Ctrl+C ends this.');
+  start('chat', listen(line, { bot, ledger, session, home: shift.home }));
+  try {
+    let told: string | null = null;
+    while (!session.signal.aborted && faults.length === 0 && shift.goesOn()) {
+      for (const run of enrolledRuns(bot)) if (!jobs.has(run.id)) start(run.id, announce(run, line));
+      await pause(LOOK_EVERY_MS, session.signal);
+      if (ledger.trouble && ledger.trouble !== told) session.view.say('warning', ledger.trouble);
+      told = ledger.trouble ?? told;
+    }
+  } finally {
+    ending.abort();
+    const timer = setTimeout(() => ended.abort(), GRACE_MS);
+    await Promise.all(jobs.values());
+    clearTimeout(timer);
+  }
+  if (faults.length > 0) throw faults[0];
+}

@@ -1,0 +1,46 @@
+import { dotted, duration } from '../../app/phrasing.ts';
+import { verdictOf } from '../../app/report/verdict.ts';
+import type { Session } from '../../app/session.ts';
+import { countTasks, type LastRun, standing } from '../../app/status.ts';
+import { handleOf } from '../../app/tasks/find.ts';
+import { gist } from '../../documents/wording.ts';
+import { nameOfAsk } from '../../kernel/asks.ts';
+import { projectName } from './letters.ts';
+
+const MOST_PARKED_SHOWN = 10;
+
+/** The end of a run's id, which is short enough to type on a phone. */
+export const tagOf = ({ id }: { id: string }): string => id.slice(id.lastIndexOf('-') + 1);
+
+export function statusOf(root: string, env: Session['env']): string {
+  const { plan, run } = standing(root, env);
+  const { open, done, blocked } = countTasks(plan);
+  const parked = plan.tasks
+    .filter(({ state }) => state === 'blocked')
+    .slice(0, MOST_PARKED_SHOWN)
+    .map((task) => {
+      const why = task.question === null ? 'is parked' : 'asks';
+      return `${handleOf(task)} ${why}: ${gist(task.question ?? task.blocked ?? '', 600)}`;
+    });
+  const head = `${projectName(root)}: ${open} open, ${done} done, ${blocked} parked`;
+  return [head, ...(run ? runLines(run) : ['There has been no run.']), ...parked].join('\n');
+}
+
+function runLines(run: LastRun): string[] {
+  const { state, journal } = run;
+  const isLive = state === 'running' || state === 'paused';
+  const head = [`Run ${tagOf(run)}: ${state}`, verdictOf(journal, { isLive, dropped: 0 })];
+  if (!isLive) return head;
+  const { work, waiting, asks } = journal;
+  const inHand = Object.values(work)
+    .filter(({ inProgress }) => inProgress)
+    .map(({ task, attempt, activity }) =>
+      dotted(task && `${task.id} ${gist(task.title, 70)}`, `try ${attempt}`, activity),
+    );
+  return [
+    ...head,
+    ...inHand,
+    ...(waiting ? [`Going on in ${duration(Math.max(0, waiting.until - Date.now()))}: ${gist(waiting.why, 200)}`] : []),
+    ...asks.map((ask) => `${nameOfAsk(ask)} is waiting for an answer: ${gist(ask.text, 600)}`),
+  ];
+}
