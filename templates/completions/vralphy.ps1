@@ -6,7 +6,6 @@ Register-ArgumentCompleter -Native -CommandName vralphy -ScriptBlock {
     try { $kind, $lines = @(vralphy __complete 2>$null) } finally { $env:VRALPHY_TYPED = $null }
     # Given nothing, PowerShell completes paths.
     if ($kind -ne 'words') { return }
-    if (-not $lines) { return '' }
     foreach ($line in $lines) {
         $word, $about = $line -split "`t", 2
         $text = $word

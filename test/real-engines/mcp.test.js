@@ -19,9 +19,9 @@ test('Claude Code lists the tools, reads the plan and answers a question', async
   onTestFinished(() => void claude.kill('SIGKILL'));
   await claude;
 
-  const { tools, toolResults } = p.requests.at(-1);
-  expect(tools.filter((name) => name.startsWith('mcp__vralphy__'))).toHaveLength(14);
-  expect(toolResults).toEqual([
+  // It names a server's tools in the prompt, and sends their schemas only when asked.
+  expect(new Set(JSON.stringify(p.requests[0].body).match(/mcp__vralphy__\w+/g)).size).toBe(14);
+  expect(p.requests.at(-1).toolResults).toEqual([
     expect.stringContaining('"blocked":1'),
     expect.stringContaining('The plan has no task T9'),
     expect.stringContaining('T1 is open'),

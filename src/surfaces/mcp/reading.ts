@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { followLogs, followRun } from '../../app/following.ts';
+import { awaitExit, followLogs, followRun } from '../../app/following.ts';
 import { findProject } from '../../app/project.ts';
 import { markdownOf } from '../../app/report/markdown.ts';
 import { reportOf } from '../../app/report/report.ts';
@@ -86,16 +86,20 @@ const events = tool(
     const patience = AbortSignal.timeout(Math.ceil(waitSeconds * 1000));
     // Asked first, so that a run is never called over with its last events unread.
     const wasLive = isLive(run);
-    let [next, hasEnded] = [after, !wasLive];
+    let next = after;
+    let endedAt: number | null = null;
     for await (const entries of followRun(run, waitSeconds > 0, session.signal)) {
       for (const entry of entries) {
         if (entry.seq > after && (types?.includes(entry.type) ?? true) && !page.take(entry)) break;
         next = Math.max(next, entry.seq);
-        hasEnded ||= entry.type === 'run-ended';
+        if (entry.type === 'run-ended') endedAt = entry.at;
       }
       if (page.items.length > 0 || patience.aborted) break;
     }
-    return { run: run.id, events: page.items, next, hasMore: page.hasMore, isOver: hasEnded && !page.hasMore };
+    // A client that hears of the end may start the next run at once.
+    if (endedAt !== null) await awaitExit(run, endedAt);
+    const isOver = (endedAt !== null || !wasLive) && !page.hasMore;
+    return { run: run.id, events: page.items, next, hasMore: page.hasMore, isOver };
   },
 );
 
