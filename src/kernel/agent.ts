@@ -36,6 +36,8 @@ export interface AgentRequest extends CallOptions {
   worker?: number;
   /** The executor model is to drive the main agent. */
   economy?: boolean;
+  /** Asked when the engine's output shows no start: whether the workspace shows one. */
+  hasStarted?(failure: EngineFailure): Promise<boolean>;
 }
 
 /** `null` means that the engine did not say. */

@@ -64,6 +64,7 @@ export class Roster {
   }
 
   async call(request: AgentRequest, signal: AbortSignal): Promise<Reply> {
+    if (signal.aborted) return INTERRUPTED;
     const seat = this.#nextSeat();
     if (seat !== this.#lastUsed) {
       const text = seat === this.#seats[0] ? `Back on ${seat.agent.label}.` : `Moving on to ${seat.agent.label}.`;
@@ -71,7 +72,9 @@ export class Roster {
       this.#lastUsed = seat;
     }
     const awayBefore = seat.away;
-    const result = await this.#meter.charge((share) => seat.agent.run(request, share, signal));
+    const result = await this.#meter.charge(async (share) =>
+      withSilentCrash(await seat.agent.run(request, share, signal), request),
+    );
     // What another worker has learned since this call began is newer than its success, and the same as its failure.
     return signal.aborted ? INTERRUPTED : this.#replyTo(result, seat, seat.away === awayBefore);
   }
@@ -150,4 +153,11 @@ export class Roster {
     if (isNews || until > (seat.away?.until ?? 0)) seat.away = { cause, failures, until, why };
     return { kind: 'repeat', usesAttempt };
   }
+}
+
+/** An engine that did work and died without a word has crashed, though its output is that of one that never started. */
+async function withSilentCrash(result: AgentResult, request: AgentRequest): Promise<AgentResult> {
+  const { failure } = result;
+  if (failure?.kind !== 'no-start' || !(await request.hasStarted?.(failure))) return result;
+  return { ...result, failure: { ...failure, kind: 'crash' } };
 }

@@ -164,3 +164,21 @@ describe('a failed attempt', () => {
     expect(run.stdout).toMatch(/rejected T1 .*refused docker compose up/);
   });
 });
+
+test.each([
+  ['works and ticks', true],
+  ['does the same work each time', false],
+])('an engine that %s, then exits 1 without a word, has failed that task only', async (_, ticks) => {
+  const p = project({
+    plan: planOf('Dies', 'Lands'),
+    data: ticks,
+    agent(a, doesTick) {
+      a.write(`${a.task}.txt`);
+      if (doesTick || a.task === 'T2') a.tick();
+      if (a.task === 'T1') process.exit(1);
+    },
+  });
+  expect((await p.run('build')).code).toBe(3);
+  expect(await p.states()).toEqual({ T1: 'blocked', T2: 'done' });
+  expect(p.calls()).toHaveLength(4);
+});

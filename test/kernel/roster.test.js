@@ -27,7 +27,7 @@ function rosterWith(failuresByAgent, { limits, usage = { costUsd: 1, tokens: 10 
   }));
   const meter = new Meter({ ...NO_LIMITS, ...limits?.(start) }, clock);
   const roster = new Roster(agents, meter, { clock, journal: { record: (event) => events.push(event) } });
-  return { ask: () => roster.ask({}, signal), calls, events, clock, meter };
+  return { ask: () => roster.ask({}, signal), roster, calls, events, clock, meter };
 }
 
 test('a usage limit is waited out until just past its reset', async () => {
@@ -106,4 +106,9 @@ test("one worker's limit pauses the others, whatever their own calls returned", 
   await Promise.all([ask(), ask().then(ask)]);
   expect(calls.map(({ at }) => at)).toEqual([0, 0, HOUR + 5000, HOUR + 5000]);
   expect(events.filter(({ type }) => type === 'waiting')).toHaveLength(1);
+});
+
+test('no engine is called once the run is interrupted', async () => {
+  const { roster, calls } = rosterWith({ a: [] });
+  expect([(await roster.call({}, AbortSignal.abort())).reason, calls]).toEqual(['interrupted', []]);
 });

@@ -1,8 +1,8 @@
 import { clip } from '../../documents/text.ts';
 import { type Proof, trailersFor } from '../../documents/trailers.ts';
 import { counted, gist, listed, paragraphs } from '../../documents/wording.ts';
-import type { AgentRequest, AgentResult } from '../../kernel/agent.ts';
-import type { Underway } from '../../kernel/checkpoint.ts';
+import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
+import type { Fingerprints, Underway } from '../../kernel/checkpoint.ts';
 import type { ParkCause, TaskRef } from '../../kernel/events.ts';
 import {
   type Change,
@@ -85,7 +85,7 @@ export class Attempt implements Step {
     else backlog.sync();
     // Other workers' notes may have moved the task to another line by now.
     const task = backlog.plan.tasks.find((one) => one.id === id) ?? this.#task;
-    return station.request({ ...task, id }, this.#earlier);
+    return { ...station.request({ ...task, id }, this.#earlier), hasStarted: (cause) => this.#hasStarted(cause) };
   }
 
   async collect(result: AgentResult): Promise<Change | Outcome> {
@@ -114,7 +114,7 @@ export class Attempt implements Step {
     withdrawClaim();
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
-    if (result.failure) return failure(`the engine did not finish: ${gist(result.failure.message, 200)}`, '', 'engine');
+    if (result.failure) return unfinishedBy(result.failure);
     return cannotLand ?? withoutClaim(result);
   }
 
@@ -127,6 +127,20 @@ export class Attempt implements Step {
     if (outcome.kind !== 'landed') return station.checkpoint.save();
     station.checkpoint.saveSoon();
     await ports.afterGreen('landing', signal);
+  }
+
+  /** The same work done again leaves no trace, so a failure that followed work last time is taken to have done so now. */
+  async #hasStarted(cause: EngineFailure): Promise<boolean> {
+    const { planCopy, workspace } = this.#setting.station;
+    return (
+      planCopy.file.read() !== planCopy.given.text ||
+      this.#earlier.lastFailure?.summary === unfinishedBy(cause).summary ||
+      !this.#isAsBefore(await workspace.setAside())
+    );
+  }
+
+  #isAsBefore(work: Fingerprints): boolean {
+    return JSON.stringify(work) === JSON.stringify(this.#earlier.work);
   }
 
   /** A check proves something only if it failed before the work. */
@@ -175,8 +189,7 @@ export class Attempt implements Step {
     }
 
     const attempts = this.#earlier.attempts + 1;
-    const changedNothing = JSON.stringify(work) === JSON.stringify(this.#earlier.work);
-    const idleAttempts = changedNothing ? this.#earlier.idleAttempts + 1 : 0;
+    const idleAttempts = this.#isAsBefore(work) ? this.#earlier.idleAttempts + 1 : 0;
     const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail), outcome.fault);
     checkpoint.data.underway = { ...this.#earlier, attempts, idleAttempts, lastFailure, work };
     journal.record({
@@ -212,6 +225,10 @@ export class Attempt implements Step {
     });
     this.#setting.onParked(cause);
   }
+}
+
+function unfinishedBy({ message }: EngineFailure): Failure {
+  return failure(`the engine did not finish: ${gist(message, 200)}`, '', 'engine');
 }
 
 function withoutClaim({ text, denied }: AgentResult): Failure {
