@@ -80,3 +80,15 @@ test('an interrupted pass leaves the plan as it was, and keeps its text', async 
   expect(await running).toMatchObject({ code: 130, stderr: expect.stringContaining('Its text is kept at') });
   expect(p.read(PLAN)).toBe(planOf('One'));
 });
+
+test('a known secret that the planner writes down does not stay in the plan', async () => {
+  const p = project({
+    env: { PAY_TOKEN: 'sk-9f8e7d6c5b4a39281706' },
+    agent(a) {
+      if (a.call === 1) a.editPlan((plan) => `${plan}- [ ] T2 Pay with ${process.env.PAY_TOKEN}\n`);
+    },
+  });
+  expect((await p.run('plan')).code).toBe(0);
+  expect(p.read(PLAN)).toContain('T2 Pay with [redacted PAY_TOKEN]\n');
+  expect(p.calls()).toHaveLength(2);
+});
