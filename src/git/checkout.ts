@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
+import { isWithin } from '../documents/layout.ts';
 import { listed } from '../documents/wording.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { Checkpoint, Fingerprints } from '../kernel/checkpoint.ts';
@@ -9,7 +10,7 @@ import type { Workspace } from '../kernel/workspace.ts';
 import { addToIndex, type Committer } from './committer.ts';
 import { contentOf, statOf } from './copies.ts';
 import { readChanges, readDiff } from './diffs.ts';
-import { isInstalled, looksSecret } from './file-kinds.ts';
+import { isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import * as history from './history.ts';
 import { applyKeptWork } from './kept-work.ts';
@@ -38,7 +39,9 @@ export class Checkout implements Workspace {
   readonly #parts: CheckoutParts;
   readonly #git: Git;
   readonly #named = new Set<string>();
+  readonly #namedBranches = new Set<string>();
   #entries: StatusEntry[] = [];
+  #ignored: string[] = [];
   #checksHaveRun = false;
 
   constructor(parts: CheckoutParts, anchor: history.Anchor) {
@@ -49,14 +52,15 @@ export class Checkout implements Workspace {
   }
 
   async reclaim(): Promise<Failure | null> {
-    let status = await readStatus(this.#git);
+    let status = await this.readStatus();
     const strayed =
       status.head !== this.base || status.branch !== this.branch || history.operationInProgress(this.#git);
     const rewound = strayed ? await this.#reclaimHistory(status) : null;
-    if (this.#parts.userFiles.audit() || strayed) status = await readStatus(this.#git);
+    if (this.#parts.userFiles.audit() || strayed) status = await this.readStatus();
     await guardStashes(this.#parts);
 
     this.#entries = status.entries;
+    this.#ignored = status.ignored;
     if (this.#checksHaveRun) this.noteCheckOutput(status);
     const inSubmodules = status.entries.filter(({ submodule }) => submodule === 'dirty').map(({ path }) => path);
     if (rewound || inSubmodules.length === 0) return rewound;
@@ -76,6 +80,7 @@ export class Checkout implements Workspace {
     const wronglyStaged = rest.filter(({ staged }) => staged).map(({ path }) => path);
     if (wronglyStaged.length > 0) await this.#git.runOnPaths(['reset', '--quiet'], wronglyStaged);
     this.nameLeftOut(rest);
+    this.#nameIgnoredWork();
 
     const tree = await this.#writeTree([
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
@@ -90,6 +95,7 @@ export class Checkout implements Workspace {
 
   async setAside(): Promise<Fingerprints> {
     await this.reclaim();
+    this.#nameBranches(await history.branchesLeftBehind(this.#git, this));
     if (this.#entries.some(({ staged }) => staged)) await this.#unstage();
     const work = this.workIn(this.#entries);
     return Object.fromEntries(work.map(({ path }) => [path, fingerprint(this.#git.top, path)]));
@@ -111,7 +117,7 @@ export class Checkout implements Workspace {
 
   async inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result> {
     const result = await look(await this.#git.run(['write-tree']));
-    const rewritten = this.noteCheckOutput(await readStatus(this.#git));
+    const rewritten = this.noteCheckOutput(await this.readStatus());
     if (rewritten.length > 0) {
       const ref = await this.discard('check-output');
       const names = listed(rewritten.map(({ path }) => path));
@@ -128,6 +134,10 @@ export class Checkout implements Workspace {
     const { prefix, plan } = this.#parts.places;
     const first = options.first.map((path) => posix.join(prefix, path));
     return readDiff(this.#git, { from, to, first, without: plan, maxChars: options.maxChars });
+  }
+
+  readStatus(): Promise<Status> {
+    return readStatus(this.#git, { withIgnored: true });
   }
 
   /** The entries that belong to the task in hand. */
@@ -151,8 +161,9 @@ export class Checkout implements Workspace {
   }
 
   /** Takes every untracked file that would count as work for a check's output. Returns the rest of the work. */
-  noteCheckOutput({ entries }: Status): StatusEntry[] {
+  noteCheckOutput({ entries, ignored }: Status): StatusEntry[] {
     const { checkpoint, userFiles } = this.#parts;
+    for (const path of ignored) this.#named.add(path);
     const work = this.workIn(entries);
     const isOutput = ({ status, staged }: StatusEntry) => status === 'added' && !staged;
     const output = work.filter(isOutput).map(({ path }) => path);
@@ -176,6 +187,26 @@ export class Checkout implements Workspace {
     for (const name of fresh) this.#named.add(name);
     if (fresh.length > 0)
       this.#warn(`The checks can see these untracked files, but commits will lack them: ${listed(fresh)}.`);
+  }
+
+  /** A rule such as `lib/` can hide new source from git, so that the checks pass here and fail in every clone. */
+  #nameIgnoredWork(): void {
+    const { userFiles, places } = this.#parts;
+    const isKnown = (path: string) =>
+      this.#named.has(path) || userFiles.isLeftAsItWas(path) || isWithin(path, [posix.dirname(places.guide)]);
+    const fresh = this.#ignored.filter((path) => !isKnown(path) && !isRebuilt(places.top, path));
+    for (const path of fresh) this.#named.add(path);
+    if (fresh.length > 0)
+      this.#warn(
+        `The checks can see these new files, but git ignores them, so commits will lack them: ${listed(fresh)}.`,
+      );
+  }
+
+  #nameBranches(names: readonly string[]): void {
+    for (const name of names.filter((one) => !this.#namedBranches.has(one))) {
+      this.#namedBranches.add(name);
+      this.#warn(`The branch ${name} was used during a task, and is left as it is. Commits made there are unverified.`);
+    }
   }
 
   /** Keeps these changes under a ref, then undoes them. The index must be clean. */
@@ -213,7 +244,10 @@ export class Checkout implements Workspace {
         `A commit that changes a tick in the plan was made mid-task, and is now part of the task. It is kept at ${ref}`,
       );
     }
-    if (status.branch !== null && status.branch !== this.branch) await this.#keepTipOf(status.branch);
+    if (status.branch !== null && status.branch !== this.branch) {
+      this.#nameBranches([status.branch]);
+      await this.#keepTipOf(status.branch);
+    }
     const buildsOnBase = status.head !== null && (await history.isAncestor(git, this.base, status.head));
     if (buildsOnBase) {
       await history.returnTo(git, this);

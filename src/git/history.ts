@@ -19,6 +19,8 @@ const OPERATIONS = [
   { marker: 'REVERT_HEAD', name: 'revert' },
 ];
 
+const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
+
 /** The git command that is halfway through, if any. */
 export function operationInProgress(git: Git): string | null {
   return OPERATIONS.find(({ marker }) => existsSync(join(git.gitDir, marker)))?.name ?? null;
@@ -30,14 +32,15 @@ export class LandedIds extends Set<string> {
   readonly reverted = new Set<string>();
 }
 
-/** From the trailers of this project's commits. The newest commit that names a task decides. */
+/** From the trailers of this project's commits. The newest commit that names a task decides, unless it was reverted. */
 export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds> {
   const keys = [TRAILERS.task, TRAILERS.reverts];
-  const format = `--format=${keys.map((key) => `%(trailers:key=${key},valueonly,separator=%x20)`).join('%x00')}`;
-  const marks = keys.map((key) => `--grep=^${key}:`);
+  const format = `--format=%H%n${keys.map((key) => `%(trailers:key=${key},valueonly,separator=%x20)%n`).join('')}%b`;
+  const marks = [...keys.map((key) => `--grep=^${key}:`), '--grep=^This reverts commit '];
   const scope = prefix ? [`:(literal)${prefix}`] : [];
   const output = await git.query([
     'log',
+    '-z',
     '--no-show-signature',
     '--date-order',
     ...marks,
@@ -47,10 +50,13 @@ export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds
     ...scope,
   ]);
   const landed = new LandedIds();
-  for (const line of output?.split('\n') ?? []) {
-    const [tasks, reverts] = line.split('\0').map((ids) => ids.match(/\S+/g) ?? []);
-    for (const id of reverts ?? []) if (!landed.has(id)) landed.reverted.add(id);
-    for (const id of tasks ?? []) if (!landed.reverted.has(id)) landed.add(id);
+  const undone = new Set<string>();
+  for (const record of output?.split('\0') ?? []) {
+    const [[commit = ''] = [], tasks = [], drops = []] = record.split('\n', 3).map((line) => line.match(/\S+/g) ?? []);
+    const stands = !undone.has(commit);
+    if (stands) for (const reverted of record.match(REVERTED_COMMIT) ?? []) undone.add(reverted);
+    for (const id of stands ? drops : tasks) if (!landed.has(id)) landed.reverted.add(id);
+    for (const id of tasks) if (!landed.reverted.has(id)) landed.add(id);
   }
   return landed;
 }
@@ -68,6 +74,18 @@ export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<strin
     if (action !== '' && !action.startsWith(REFLOG_MARK)) return commit;
   }
   return null;
+}
+
+/** The other branches that end in a commit that an agent made in this checkout, on top of the anchor. */
+export async function branchesLeftBehind(git: Git, anchor: Anchor): Promise<string[]> {
+  const format = '--format=%(objectname) %(refname:lstrip=2)';
+  const ahead = (await git.run(['for-each-ref', '--contains', anchor.base, format, 'refs/heads']))
+    .split('\n')
+    .map((line) => line.split(' '))
+    .filter(([tip, name]) => name && name !== anchor.branch && tip !== anchor.base);
+  if (ahead.length === 0) return [];
+  const reflog = await git.query(['log', '-g', '-500', '--no-show-signature', '--format=%H %gs', 'HEAD', '--']);
+  return ahead.flatMap(([tip, name = '']) => (reflog?.includes(`${tip} ${REFLOG_MARK}: `) ? name : []));
 }
 
 /** Whether some task of the plan is ticked or unticked on the way from one commit to the other. */

@@ -3,7 +3,6 @@ import { gist } from '../documents/wording.ts';
 import { type Change, failure, type Landing } from '../kernel/ports.ts';
 import type { Checkout, CheckoutParts } from './checkout.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
-import { readStatus } from './status.ts';
 
 const HOOK_OUTPUT_CHARS = 4000;
 
@@ -32,7 +31,7 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
           'git-hook',
         );
       }
-      const [status, head] = await Promise.all([readStatus(git), readHead(git, places.plan)]);
+      const [status, head] = await Promise.all([checkout.readStatus(), readHead(git, places.plan)]);
       const rewritten = checkout.noteCheckOutput(status).map(({ path }) => path);
       const earlier = withdrawn?.taskId === change.taskId ? withdrawn.rewritten : new Set<string>();
       // A file that the checks write anew each time can never match a commit.

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { UserError } from '../errors.ts';
 import type { Git } from './git.ts';
 import { operationInProgress } from './history.ts';
@@ -34,4 +36,9 @@ export async function signingWouldPrompt(git: Git): Promise<UserError | null> {
     'Commits here are signed, but signing fails or asks for a passphrase.',
     'Unlock the key in gpg-agent or ssh-agent for as long as the run takes, or run: git config commit.gpgSign false',
   );
+}
+
+/** A lock that stays would fail the first commit, once an agent had been paid for the work. */
+export async function awaitIndex(git: Git): Promise<void> {
+  if (existsSync(join(git.gitDir, 'index.lock'))) await git.run(['write-tree']);
 }

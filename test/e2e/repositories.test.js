@@ -189,3 +189,59 @@ describe('hooks and checks that write', () => {
     expect([p.landed(), p.calls().length, changes(p)]).toEqual([['T1', 'T2'], 2, '']);
   });
 });
+
+test("new files that git ignores are named once, but not the user's, build output or what a check writes", async () => {
+  const p = project({
+    plan: planOf('One', 'Two'),
+    files: { '.gitignore': 'lib/\ndist/\n*.xml\n', 'mine.xml': '' },
+    config: { checks: ['touch results.xml; test ! -e T1.txt || touch later.xml'] },
+    agent(a) {
+      for (const path of ['src/lib/helper.js', 'dist/bundle.js']) a.write(path);
+      a.finish();
+    },
+  });
+  const { code, output } = await p.run('build');
+  expect([code, output.match(/git ignores them.*/g)]).toEqual([
+    0,
+    ['git ignores them, so commits will lack them: src/lib/.'],
+  ]);
+});
+
+test("each branch that an agent worked on is named once, and none of the user's", async () => {
+  const p = project({
+    plan: planOf('Stays there', 'Comes back'),
+    agent(a) {
+      if (a.attempt > 1) return a.finish();
+      a.sh(`git switch -qc for-${a.task}`);
+      a.finish();
+      a.sh('git add -A && git commit -qm work');
+      if (a.task === 'T2') a.sh('git switch -q main');
+    },
+  });
+  p.git('branch', 'mine');
+  const { code, output } = await p.run('build');
+  expect([code, output.match(/\S+(?= was used during a task)/g)]).toEqual([0, ['for-T1', 'for-T2']]);
+});
+
+test('a task that git revert undid has not landed, until that is reverted too', async () => {
+  const p = project();
+  await p.run('build');
+  p.git('revert', '--no-edit', 'HEAD');
+  const revert = p.git('rev-parse', 'HEAD');
+  p.write({ [PLAN]: '- [ ] Two\n  - after: T1\n' });
+  const refused = await p.run('build');
+  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('T1')]);
+
+  p.git('checkout', '--', PLAN);
+  p.git('revert', '--no-edit', revert);
+  p.write({ [PLAN]: '- [ ] Two\n  - after: T1\n' });
+  expect([(await p.run('build')).code, p.landed()]).toEqual([0, ['T1', 'T2']]);
+});
+
+test('a lock on the index that stays stops a build before it goes on with partial work', async () => {
+  const p = project({ agent: (a) => a.write('half.txt') });
+  await p.run('build 1');
+  p.write({ '.git/index.lock': '' });
+  const { code, stderr } = await p.run('build');
+  expect([code, stderr, p.calls().length]).toEqual([1, expect.stringContaining('index.lock'), 1]);
+});

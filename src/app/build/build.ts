@@ -3,7 +3,7 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { Git } from '../../git/git.ts';
 import { pusherFor } from '../../git/pusher.ts';
-import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { awaitIndex, missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { isNamed, longestChainFirst } from '../../workflows/build/order.ts';
 import { pickFrom } from '../../workflows/build/workflow.ts';
@@ -72,7 +72,10 @@ async function siteOnBranch(
   const site = await openSite(setup);
   const midway = unfinishedOperation(site.git);
   if (midway) throw midway;
-  if (!setup.flags.dryRun && !worktree) await recover(site);
+  if (!setup.flags.dryRun && !worktree) {
+    await recover(site);
+    await awaitIndex(site.git);
+  }
   const standing = branch === undefined ? 'current' : await standingOf(site, branch);
   if (branch === undefined || standing === 'current' || worktree || setup.flags.dryRun) return { site };
   if (standing === 'new') return { site, newBranch: branch };
