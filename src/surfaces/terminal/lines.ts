@@ -83,7 +83,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       return line('commit', 'green', `${entry.commit.id.slice(0, 7)} ${entry.commit.subject}`);
     case 'suspended':
       return entry.files.length > 0
-        ? line('kept', 'dim', `${entry.task.id} partial work is kept for the next build: ${listed(entry.files)}`)
+        ? line('kept', 'dim', `${entry.task.id} partial work stays for its next attempt: ${listed(entry.files)}`)
         : [];
     case 'waiting':
       return line(
