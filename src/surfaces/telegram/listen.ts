@@ -3,7 +3,7 @@ import { inert } from '../../app/phrasing.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { inParts, TelegramError } from './client.ts';
 import { asFailure, backOff, type Line, receive } from './line.ts';
-import { type Desk, obey } from './orders.ts';
+import { type Desk, obey, type Reply } from './orders.ts';
 
 const MOST_TRIES = 4;
 
@@ -35,16 +35,19 @@ async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBa
   }
 }
 
-async function reply(text: string, to: Message, { client, ending, ended }: Line): Promise<void> {
-  const asTyped = inert(text)
-    .replace(/\bvralphy (status|steer|resume|stop)\b/g, '/$1')
-    .replace('/stop --now', '/stop now');
-  const extras = { reply_parameters: { message_id: to.message_id, allow_sending_without_reply: true } };
-  for (const part of inParts(asTyped.trim())) {
+async function reply(outcome: Reply, to: Message, { client, ending, ended }: Line): Promise<void> {
+  const isQuoted = typeof outcome !== 'string';
+  const inReply = { message_id: to.message_id, allow_sending_without_reply: true };
+  for (const part of inParts(inert(isQuoted ? outcome.quoted : withChatCommands(outcome)).trim())) {
+    const entities = isQuoted ? [{ type: 'pre' as const, offset: 0, length: part.trimEnd().length }] : undefined;
     for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const sent = await client.send(part, ended, extras).catch(asFailure);
+      const sent = await client.send(part, ended, { entities, reply_parameters: inReply }).catch(asFailure);
       if (!(sent instanceof TelegramError && sent.mayRepeat)) break;
       await backOff(tries, ending);
     }
   }
+}
+
+function withChatCommands(text: string): string {
+  return text.replace(/\bvralphy (status|steer|resume|stop)\b/g, '/$1').replace('/stop --now', '/stop now');
 }

@@ -38,15 +38,18 @@ export interface Desk extends Pick<Line, 'bot' | 'ledger'> {
   home: string | null;
 }
 
+/** What may hold an agent's words is quoted. */
+export type Reply = string | { quoted: string };
+
 /** Does what a message asks, and returns the reply. */
-export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Promise<string> {
+export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Promise<Reply> {
   const [, word = '', rest = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
   const command = word.toLowerCase();
   const live = enrolledRuns(desk.bot).filter(isLive);
   switch (command) {
     case 'status': {
       const roots = [...new Set([...live.map(({ root }) => root), ...(desk.home ? [desk.home] : [])])];
-      return roots.map((root) => statusOf(root, desk.session.env)).join('\n\n') || NO_RUN;
+      return { quoted: roots.map((root) => statusOf(root, desk.session.env)).join('\n\n') || NO_RUN };
     }
     case 'answer':
     case 'steer':
