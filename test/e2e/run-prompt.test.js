@@ -107,6 +107,24 @@ describe('run, with a prompt', () => {
     });
   });
 
+  it("tells the agent of a secret's value or a refusing git hook, and commits neither", async () => {
+    const p = bare({
+      env: { SHOP_API_KEY: 'sk-made-up-0123456789abcdef' },
+      agent: (a) => a.write('conf.js', a.call === 1 ? process.env.SHOP_API_KEY : 'clean'),
+    });
+    p.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho too untidy; exit 1\n' });
+    const { code, output } = await p.run('run -p Go -n 3 --commit per-iteration');
+
+    expect(code).toBe(3);
+    expect(p.calls().map(({ brief }) => /SHOP_API_KEY|too untidy/.exec(brief)?.[0])).toEqual([
+      undefined,
+      'SHOP_API_KEY',
+      'too untidy',
+    ]);
+    expect(output).not.toContain('sk-made-up');
+    expect([p.git('log', '--format=%s'), p.git('status', '--short')]).toEqual(['By the user', '?? conf.js']);
+  });
+
   it('ends at a budget, and at a missing login, whatever the error strategy', async () => {
     const p = bare();
     expect((await p.run('run -p Go -n 9 --budget 0.5')).code).toBe(3);

@@ -2,6 +2,7 @@ import { parseRalph, type Ralph, ralphBody } from '../../documents/ralph.ts';
 import { fillPlaceholders, namesIn } from '../../documents/ralph-prompt.ts';
 import { listed, paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
+import { statOf } from '../../git/copies.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { type ReadyCommand, readied } from './commands.ts';
 import { ralphName, readPrompt, type Source } from './source.ts';
@@ -58,7 +59,8 @@ export class Prompt {
   /** A file that is halfway through an edit leaves the prompt as it was. */
   reread(journal: Journal): void {
     const { file, shown } = this.source;
-    if (file === null) return;
+    // A pipe has nothing more to give.
+    if (file === null || statOf(file)?.isFIFO() || file.startsWith('/dev/')) return;
     try {
       const saved = readPrompt(file, shown);
       if (saved !== this.#saved) this.body = this.#bodyOf(saved);

@@ -22,7 +22,7 @@ export function defineRun(program: Command, define: Define): void {
     program,
     'run [target] [args...]',
     'run a prompt or a RALPH.md in a loop',
-    'vralphy run my-ralph -n 5 --focus "error handling"',
+    'vralphy run my-ralph "error handling" -n 5',
     run('runCommand'),
   )
     .allowUnknownOption()
