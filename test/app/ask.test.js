@@ -12,7 +12,12 @@ afterEach(() => void vi.useRealTimers());
 
 function deskWith(idleTimeoutMs) {
   const events = [];
-  const desk = new AskDesk({ record: (event) => void (events.push(event), desk.hear(event)) });
+  const desk = new AskDesk({
+    record(event) {
+      events.push(event);
+      desk.hear(event);
+    },
+  });
   desk.hear({ type: 'run-started', header: { idleTimeoutMs } });
   return { desk, events };
 }

@@ -38,13 +38,14 @@ export async function mockTelegram() {
     },
   };
 
-  const server = createServer(async (request, response) => {
+  async function answer(request, response) {
     const [, token, method] = /^\/bot(.*)\/(\w+)$/.exec(request.url);
     const body = await json(request).catch(() => ({}));
     if (self.fault?.(method, { response, refuse: (...args) => refuse(response, ...args) })) return;
     if (token === TOKEN) methods[method](body, response);
     else refuse(response, 401, 'Unauthorized');
-  });
+  }
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const apiRoot = `http://127.0.0.1:${server.address().port}`;
