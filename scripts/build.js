@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { writeDeclarations } from './declarations.js';
+import { buildDashboard } from './dashboard.js';
 import { noticesFor } from './notices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -81,7 +82,8 @@ const rest = await build({
   },
   plugins: [unusedParts],
 });
-const inputs = [frontDoor, rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const page = await buildDashboard(shared);
+const inputs = [frontDoor, rest, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));
 // A build under another name is for tests, which need no types.
 if (basename(outdir) === 'dist') writeDeclarations(root, LIBRARY, join(outdir, 'types'));

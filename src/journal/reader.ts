@@ -6,7 +6,7 @@ import { LineCursor } from './line-cursor.ts';
 const POLL_MS = 200;
 
 /** A place in a journal. Torn lines, and lines written twice after a full disk, are passed over. */
-class JournalCursor {
+export class JournalCursor {
   readonly #lines: LineCursor;
   #seq = 0;
   hasEnded = false;

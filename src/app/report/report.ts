@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Plan } from '../../documents/plan/parse.ts';
+import { TRAILERS } from '../../documents/trailers.ts';
 import { UserError } from '../../errors.ts';
 import { readFirstEntry, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
@@ -91,7 +92,7 @@ function workflowOf(run: RunFolder): string | null {
 }
 
 /** A loop's run is read against its worktree, for as long as it has one. */
-function placeOf(run: RunFolder, here: Project, env: Environment): { project: Project; loop: Loop | undefined } {
+export function placeOf(run: RunFolder, here: Project, env: Environment): { project: Project; loop: Loop | undefined } {
   const loops = new Loops(repositoryOf(here), env);
   const loop = loops.all().find((one) => existsSync(join(loops.folderOf(one), 'runs', run.id)));
   const root = loop && !loop.removed && join(loop.top, loop.prefix);
@@ -120,7 +121,9 @@ function commandsFor(report: Omit<Report, 'commands'>, plan: Plan, loop: Loop | 
   const openLoop = loop && !loop.removed ? loop.id : null;
   const hasWork = tasks.length > 0;
   const commits = tasks.filter(({ isOnBranch }) => isOnBranch).map(({ commit }) => commit.slice(0, 7));
-  const range = commits.length > 0 && `${commits[0]}~..${commits.at(-1)}`;
+  // The user may have committed between the tasks.
+  const ours = `--grep='^${TRAILERS.task}:' --grep='^chore: park'`;
+  const range = commits.length > 0 && `${ours} ${commits[0]}~..${commits.at(-1)}`;
   const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => ['stale', 'unplanned'].includes(status)));
   const commands = {
     'accept, drop or redo each task': hasWork && `vralphy review ${run.id}`,

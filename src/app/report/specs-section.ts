@@ -13,7 +13,7 @@ export const PROOFS: Record<Proof, string> = {
 };
 
 /** From what most needs the user to what least does. */
-const STANDINGS: Record<Standing, string> = {
+export const STANDINGS: Record<Standing, string> = {
   stale: 'stale',
   unplanned: 'not planned',
   unchecked: 'unchecked',

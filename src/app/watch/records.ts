@@ -1,0 +1,51 @@
+import { basename } from 'node:path';
+import { UserError } from '../../errors.ts';
+import { JournalCursor } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import type { Report, SpecTrace } from '../report/model.ts';
+import { reportOf } from '../report/report.ts';
+import { sourcesOf, traceSpecs } from '../report/trace.ts';
+import { decisionsAt } from '../review/decisions.ts';
+import { diffOf, type ReviewedTask } from '../review/docket.ts';
+import { type TaskOutcome, taskWithHistory } from '../tasks/show.ts';
+import { projectOf, type Whereabouts } from './place.ts';
+
+const LONGEST_DIFF = 2_000_000;
+const REVISION = /^(?:[0-9a-f]{40,64}|refs\/vralphy\/[\w./-]+)$/;
+
+export type ReviewedReport = Omit<Report, 'tasks'> & { tasks: ReviewedTask[] };
+
+export interface TaskRecord {
+  /** Its lines in the plan. */
+  source: string;
+  history: (TaskOutcome & { run: string })[];
+}
+
+export function entryAt(run: RunFolder, seq: number): JournalEntry {
+  for (const entry of new JournalCursor(run.journal).entries()) if (entry.seq === seq) return entry;
+  throw new UserError(`The run ${run.id} has no event ${seq}.`, 'See its events with: vralphy events --json');
+}
+
+/** The change that an entry landed or parked. */
+export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise<string> {
+  const entry = entryAt(run, seq);
+  const revision = entry.type === 'landed' ? entry.commit : entry.type === 'parked' ? entry.ref : null;
+  if (revision && REVISION.test(revision)) return diffOf(where, revision, LONGEST_DIFF);
+  throw new UserError(`Event ${seq} kept no change.`, 'Name an event that lands or parks a task.');
+}
+
+export async function reviewedReport(where: Whereabouts, run: RunFolder): Promise<ReviewedReport> {
+  const report = await reportOf(where, run.id);
+  const decisions = decisionsAt(where.cwd);
+  return { ...report, tasks: report.tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null })) };
+}
+
+export async function specsAt(where: Whereabouts, run: RunFolder | null): Promise<SpecTrace[]> {
+  return traceSpecs(await sourcesOf(projectOf(where, run), where.env));
+}
+
+export function taskRecord(where: Whereabouts, run: RunFolder | null, id: string): TaskRecord {
+  const { task, history } = taskWithHistory(projectOf(where, run).root, id);
+  return { source: task.source, history: history.map(({ logs, ...entry }) => ({ ...entry, run: basename(logs) })) };
+}

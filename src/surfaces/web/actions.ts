@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { answerAsk } from '../../app/ask/answer.ts';
+import { controlRun } from '../../app/control-run.ts';
+import { accept, sendBack } from '../../app/review/decide.ts';
+import { findLanded } from '../../app/review/docket.ts';
+import { findRun } from '../../app/runs.ts';
+import type { Session } from '../../app/session.ts';
+import { loadSetup } from '../../app/setup.ts';
+import { editPlan, retryTask } from '../../app/tasks/edit.ts';
+import { projectOf } from '../../app/watch/place.ts';
+
+const [task, text] = [z.string(), z.string()];
+
+export const ACTION = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('pause') }),
+  z.object({ kind: z.literal('resume') }),
+  z.object({ kind: z.literal('stop'), now: z.boolean() }),
+  z.object({ kind: z.literal('steer'), text, keep: z.boolean() }),
+  z.object({ kind: z.literal('answer'), task, text }),
+  z.object({ kind: z.literal('answer-ask'), askId: z.string(), text }),
+  z.object({ kind: z.literal('retry'), task, fromParked: z.boolean() }),
+  z.object({ kind: z.literal('accept'), task }),
+  z.object({ kind: z.literal('send-back'), task, comment: text.nullable() }),
+]);
+
+export type Action = z.infer<typeof ACTION>;
+
+/** Does what the command of the same name does, and returns what to tell the user. */
+export async function perform(session: Session, action: Action, runName: string | undefined): Promise<string> {
+  const setup = () => loadSetup(besideRun(session, runName));
+  switch (action.kind) {
+    case 'answer':
+      return editPlan(setup(), { verb: 'answer', task: action.task, text: action.text });
+    case 'answer-ask':
+      return answerAsk(session, action.askId, action.text, 'web');
+    case 'retry':
+      return retryTask(setup(), action.task, action);
+    case 'accept':
+      return accept(session, await findLanded(session, action.task, runName));
+    case 'send-back':
+      return sendBack(session, await findLanded(session, action.task, runName), action.comment);
+    default:
+      return controlRun(session, action, runName);
+  }
+}
+
+/** A loop's tasks are edited in its worktree. */
+function besideRun(session: Session, runName: string | undefined): Session {
+  const { root } = projectOf(session, runName === undefined ? null : findRun(session, runName));
+  return root === projectOf(session, null).root ? session : { ...session, cwd: root };
+}

@@ -1,0 +1,73 @@
+import { type ComponentChildren, createContext } from 'preact';
+import { useContext, useState } from 'preact/hooks';
+import type { UserError } from '../../../errors.ts';
+import type { Action } from '../actions.ts';
+import { request } from './api.ts';
+import { Failure } from './parts.tsx';
+
+/** The run that actions are for, and who hears what came of one. */
+export const Acting = createContext<{ run?: string; onDone: (told: string) => void }>({ onDone() {} });
+
+/** Sends actions one at a time. A refusal stays beside the control that met it. */
+export function useAction(onSuccess?: () => void) {
+  const { run, onDone } = useContext(Acting);
+  const [isBusy, setIsBusy] = useState(false);
+  const [error, setError] = useState<UserError | null>(null);
+  function act(action: Action): void {
+    if (isBusy) return;
+    setIsBusy(true);
+    setError(null);
+    void request<string>('actions', { run }, { method: 'POST', body: JSON.stringify(action) })
+      .then((told) => {
+        onDone(told);
+        onSuccess?.();
+      }, setError)
+      .finally(() => setIsBusy(false));
+  }
+  return { act, isBusy, failure: error && <Failure message={error.message} fix={error.fix} /> };
+}
+
+interface TextFormProps {
+  label: string;
+  button: string;
+  actionOf: (text: string, form: FormData) => Action;
+  onSent?: () => void;
+  children?: ComponentChildren;
+}
+
+/** Enter sends, and Shift+Enter starts a line. */
+export function TextForm({ label, button, actionOf, onSent, children }: TextFormProps) {
+  const [text, setText] = useState('');
+  const { act, isBusy, failure } = useAction(() => {
+    setText('');
+    onSent?.();
+  });
+  return (
+    <form
+      class="text-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        act(actionOf(text, new FormData(event.currentTarget)));
+      }}
+    >
+      <textarea
+        required
+        rows={1}
+        aria-label={label}
+        placeholder={label}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+          event.preventDefault();
+          event.currentTarget.form?.requestSubmit();
+        }}
+      />
+      {children}
+      <button type="submit" class="primary" aria-busy={isBusy}>
+        {button}
+      </button>
+      {failure}
+    </form>
+  );
+}

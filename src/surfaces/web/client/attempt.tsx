@@ -1,0 +1,77 @@
+import { useState } from 'preact/hooks';
+import { dotted, duration, spending } from '../../../app/phrasing.ts';
+import type { Attempt, Program } from './chronicle.ts';
+import { Diff } from './diff.tsx';
+import { type Headline, headlineOf, type Tone } from './headlines.ts';
+import { Log } from './log.tsx';
+import { Tag } from './parts.tsx';
+import { moment } from './time.ts';
+
+export function attemptName({ task, number }: Attempt): string {
+  return `${task ? 'Try' : 'Pass'} ${number}`;
+}
+
+export function verdictOn({ outcome }: Attempt, isOn: boolean): Pick<Headline, 'label' | 'tone' | 'text'> {
+  const verdict = outcome && headlineOf(outcome);
+  if (!verdict)
+    return isOn ? { label: 'in hand', tone: 'busy', text: '' } : { label: 'unfinished', tone: 'quiet', text: '' };
+  if (outcome.type !== 'landed') return verdict;
+  return { ...verdict, text: `Landed as ${outcome.commit.slice(0, 7)}, +${outcome.added} −${outcome.removed}.` };
+}
+
+/** One attempt's verdict, and its evidence: each transcript, each check's output, and the diff. */
+export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Attempt; isOn: boolean }) {
+  const { outcome, programs, remarks, spent, from } = attempt;
+  const { label, tone, text } = verdictOn(attempt, isOn);
+  const diff = outcome?.type === 'landed' || (outcome?.type === 'parked' && outcome.ref) ? outcome.seq : undefined;
+  const failed = programs.findLast((program) => toneOf(program) === 'bad');
+  const [chosen, choose] = useState(outcome?.type === 'landed' ? diff : failed?.seq);
+  const seq = chosen ?? programs[0]?.seq;
+  const program = programs.find((one) => one.seq === seq);
+  const tab = (to: number, name: string, dot?: Tone) => (
+    <button key={to} type="button" title={name} aria-pressed={to === seq} onClick={() => choose(to)}>
+      {dot && <i class={`dot ${dot}`} />}
+      {name}
+    </button>
+  );
+  return (
+    <>
+      <div class="verdict">
+        <p>
+          <Tag tone={tone}>{label}</Tag> {text}{' '}
+          <small>
+            {dotted(moment(from), outcome && duration(outcome.at - from), spent.calls > 0 && spending(spent))}
+          </small>
+        </p>
+        {remarks.map((remark) => (
+          <p key={remark.seq} class="said">
+            {remark.type === 'reviewed'
+              ? `The reviewer ${remark.accepted ? 'accepted' : 'refused'} it: ${remark.reason}`
+              : remark.findings.map(({ path, text }) => `Flagged: ${dotted(path, text)}`).join('\n')}
+          </p>
+        ))}
+      </div>
+      <div class="tabs" role="group" aria-label="Evidence">
+        {programs.map((one) =>
+          tab(one.seq, nameOf(one), one.kind === 'agent' && !one.ending ? undefined : toneOf(one)),
+        )}
+        {diff && tab(diff, 'Diff')}
+      </div>
+      {program && <Log key={seq} run={run} seq={program.seq} hasEnded={program.ending !== null || !isOn} />}
+      {diff && diff === seq && <Diff run={run} seq={diff} />}
+    </>
+  );
+}
+
+function nameOf({ kind, name, ending }: Program): string {
+  if (kind === 'agent') return `Transcript: ${name}`;
+  const status = ending?.type === 'check-finished' ? ` ${ending.status}` : '';
+  return `${kind === 'check' ? 'Check' : 'Hook'}${status}: ${name}`;
+}
+
+function toneOf({ kind, ending }: Program): Tone | undefined {
+  if (!ending) return 'busy';
+  if (ending.type === 'check-finished')
+    return ending.status === 'failed' ? 'bad' : ending.status === 'flaky' ? 'warn' : 'good';
+  return ending.failure ? 'bad' : kind === 'hook' ? 'good' : undefined;
+}

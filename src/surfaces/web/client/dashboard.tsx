@@ -1,0 +1,117 @@
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { Acting } from './acting.tsx';
+import { Board, Recent } from './board.tsx';
+import { Drawer } from './drawer.tsx';
+import { Figures } from './figures.tsx';
+import { Graph } from './graph.tsx';
+import { Lanes } from './lanes.tsx';
+import { type Link, type Live, runToFollow, useLive } from './live.ts';
+import { Needs } from './needs.tsx';
+import { ReportView } from './report.tsx';
+import { linkTo, type Route, useRoute } from './route.ts';
+import { Runs } from './runs.tsx';
+import { Specs } from './specs.tsx';
+import { isRunning, type Staged, staged, standingOf, workInHand } from './standing.ts';
+import { moment, useTicks } from './time.ts';
+import { TopBar } from './top-bar.tsx';
+
+const VIEWS = { board: 'Board', graph: 'Graph', specs: 'Specs', report: 'Report', runs: 'Runs' };
+const TOLD_FOR_MS = 6000;
+const TROUBLE: Record<Exclude<Link, 'open'>, string> = {
+  lost: 'The connection is lost, so this may be out of date. Trying again: is vralphy web still running?',
+  refused: 'The dashboard no longer takes this page. Open the address that vralphy web printed last.',
+};
+
+export function Dashboard() {
+  const route = useRoute();
+  const { live, link } = useLive(route.run);
+  return (
+    <>
+      {link !== 'open' && (
+        <p class="banner bad" role="alert">
+          {TROUBLE[link]}
+        </p>
+      )}
+      {live ? <Page live={live} route={route} isLinked={link === 'open'} /> : <p class="loading empty">Loading…</p>}
+    </>
+  );
+}
+
+function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: boolean }) {
+  const [told, setTold] = useState({ text: '' });
+  useEffect(() => {
+    const timer = setTimeout(() => told.text && setTold({ text: '' }), TOLD_FOR_MS);
+    return () => clearTimeout(timer);
+  }, [told]);
+  useTicks(isLinked && isRunning(live), 1000);
+  const inHand = workInHand(live).map(({ task }) => task?.id);
+  const tasks = useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
+  const acting = useMemo(() => ({ run: live.run?.id, onDone: (text: string) => setTold({ text }) }), [live.run?.id]);
+  const standing = standingOf(live, tasks);
+  const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : 'board';
+  return (
+    <Acting.Provider value={acting}>
+      <TopBar live={live} standing={standing} />
+      <main class={isLinked ? undefined : 'stale'}>
+        <OtherRun live={live} named={route.run} />
+        <Needs live={live} tasks={tasks} standing={standing} isLinked={isLinked} />
+        <Figures live={live} tasks={tasks} />
+        <nav class="tabs" aria-label="Views">
+          {Object.entries(VIEWS).map(([name, label]) => (
+            <a key={name} href={linkTo({ view: name })} aria-current={name === view ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        <View key={live.run?.id} name={view} live={live} tasks={tasks} />
+      </main>
+      {(route.task ?? route.attempt) && (
+        <Drawer key={`${live.run?.id} ${route.task}`} live={live} tasks={tasks} route={route} />
+      )}
+      <p class="told" role="status">
+        {told.text}
+      </p>
+    </Acting.Provider>
+  );
+}
+
+function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly Staged[] }) {
+  const { run, chronicle } = live;
+  /** What git and the journal have to say changes when a task does, or when the run ends. */
+  const version = useMemo(() => performance.now(), [tasks, isRunning(live), chronicle.state.isPaused]);
+  const board = useMemo(() => <Board tasks={tasks} />, [tasks]);
+  switch (name) {
+    case 'graph':
+      return <Graph tasks={tasks} />;
+    case 'specs':
+      return <Specs run={run?.id} version={version} />;
+    case 'report':
+      return <ReportView run={run} version={version} />;
+    case 'runs':
+      return <Runs live={live} />;
+    default:
+      return (
+        <>
+          <Lanes live={live} />
+          <div class="board-and-recent">
+            {board}
+            <Recent headlines={chronicle.headlines} />
+          </div>
+        </>
+      );
+  }
+}
+
+/** Says so when the run on screen is not the one that the page would follow, or not the one that was asked for. */
+function OtherRun({ live: { run, runs }, named }: { live: Live; named: string | undefined }) {
+  const isGone = named !== undefined && !runs.some(({ id }) => id === named);
+  if (!isGone && (named === undefined || !run || run === runToFollow(runs))) return null;
+  return (
+    <p class="banner quiet">
+      {isGone || !run
+        ? 'That run is not kept here.'
+        : `This is the run of ${moment(run.startedAt)}, with the plan as it is now.`}{' '}
+      <a href={linkTo({ run: undefined })}>Follow the newest</a>
+    </p>
+  );
+}

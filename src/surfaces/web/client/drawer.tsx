@@ -1,0 +1,74 @@
+import { useState } from 'preact/hooks';
+import type { TaskRecord } from '../../../app/watch/records.ts';
+import { useFetched } from './api.ts';
+import { AttemptView, attemptName, verdictOn } from './attempt.tsx';
+import { Decide } from './decide.tsx';
+import type { Live } from './live.ts';
+import { Modal } from './modal.tsx';
+import { Unpark } from './needs.tsx';
+import { Tag } from './parts.tsx';
+import { linkTo, type Route } from './route.ts';
+import { isRunning, STAGES, type Staged } from './standing.ts';
+import { moment } from './time.ts';
+
+/** All about one task, or about one attempt that has none. */
+export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Staged[]; route: Route }) {
+  const [chosen, choose] = useState(Number(route.attempt));
+  const attempts = live.chronicle.attempts.filter(({ task, seq }) =>
+    route.task ? task?.id === route.task : seq === chosen,
+  );
+  const attempt = attempts.find(({ seq }) => seq === chosen) ?? attempts.at(-1);
+  const task = tasks.find(({ id }) => id === route.task);
+  const isOn = isRunning(live);
+  const title = (
+    <>
+      <b>{route.task ?? (attempt && attemptName(attempt))}</b> {task?.title ?? attempt?.task?.title}{' '}
+      {task && <Tag tone={STAGES[task.stage].tone}>{STAGES[task.stage].label}</Tag>}
+    </>
+  );
+  return (
+    <Modal kind="drawer" title={title} onClose={() => location.assign(linkTo({}))}>
+      {task && <InThePlan task={task} run={live.run?.id} />}
+      {task?.stage === 'parked' && <Unpark live={live} task={task} />}
+      {task?.stage === 'done' && attempts.at(-1)?.outcome?.type === 'landed' && <Decide task={task.id} />}
+      {attempts.length > 1 && (
+        <div class="buttons" role="group" aria-label="Attempts">
+          {attempts.map((one) => (
+            <button key={one.seq} type="button" aria-pressed={one === attempt} onClick={() => choose(one.seq)}>
+              <i class={`dot ${verdictOn(one, isOn).tone}`} />
+              {attemptName(one)}
+            </button>
+          ))}
+        </div>
+      )}
+      {attempt && live.run ? (
+        <AttemptView key={attempt.seq} run={live.run.id} attempt={attempt} isOn={isOn} />
+      ) : (
+        <p class="empty">{task ? 'This run has not tried it.' : 'Neither the plan nor this run has that.'}</p>
+      )}
+    </Modal>
+  );
+}
+
+function InThePlan({ task: { id, stage }, run }: { task: Staged; run: string | undefined }) {
+  const { data } = useFetched<TaskRecord>(`tasks/${encodeURIComponent(id)}`, { run }, stage);
+  const notes = data?.source.split('\n').slice(1).join('\n').trimEnd();
+  const elsewhere = new Map(
+    data?.history.filter((outcome) => outcome.run !== run).map((outcome) => [outcome.run, outcome]),
+  );
+  return (
+    <>
+      {notes && <pre class="notes">{notes.replace(/^ {2}/gm, '')}</pre>}
+      {elsewhere.size > 0 && (
+        <p class="buttons">
+          <small>In other runs:</small>
+          {[...elsewhere.values()].map((outcome) => (
+            <a key={outcome.run} href={linkTo({ run: outcome.run, task: id })}>
+              {outcome.type} {moment(outcome.at)}
+            </a>
+          ))}
+        </p>
+      )}
+    </>
+  );
+}

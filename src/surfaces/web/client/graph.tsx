@@ -1,0 +1,105 @@
+import { useMemo, useState } from 'preact/hooks';
+import { NoPlan } from './board.tsx';
+import { type Cell, layOut } from './graph-layout.ts';
+import { Tag, useFirst } from './parts.tsx';
+import { linkTo } from './route.ts';
+import { STAGES, type Staged } from './standing.ts';
+
+const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];
+
+export function Graph({ tasks }: { tasks: readonly Staged[] }) {
+  const [hidesDone, setHidesDone] = useState(false);
+  const shown = useMemo(() => tasks.filter(({ stage }) => !hidesDone || stage !== 'done'), [tasks, hidesDone]);
+  const cells = useMemo(() => layOut(shown), [shown]);
+  const [loose, more] = useFirst(
+    shown.filter(({ id }) => !cells.has(id)),
+    60,
+    200,
+  );
+  if (tasks.length === 0) return <NoPlan />;
+  return (
+    <section aria-label="Dependency graph">
+      <div class="toolbar">
+        {Object.entries(STAGES).map(
+          ([stage, { label, tone }]) =>
+            stage !== 'waiting' && (
+              <Tag key={stage} tone={tone}>
+                {label}
+              </Tag>
+            ),
+        )}
+        <small>A task waits for those on its left.</small>
+        <label>
+          <input type="checkbox" onChange={(event) => setHidesDone(event.currentTarget.checked)} /> Hide what is done
+        </label>
+      </div>
+      {cells.size > 0 && <Drawing tasks={shown} cells={cells} />}
+      {loose.length > 0 && <h2>On their own</h2>}
+      <div class="loose">
+        {loose.map((task) => (
+          <Node key={task.id} task={task} />
+        ))}
+      </div>
+      {more}
+    </section>
+  );
+}
+
+function Drawing({ tasks, cells }: { tasks: readonly Staged[]; cells: Map<string, Cell> }) {
+  const [pointedAt, setPointedAt] = useState<string>();
+  const { edges, nodes, size, all } = useMemo(() => {
+    const edges = tasks.flatMap(({ id, after }) =>
+      after.map((from) => ({ from, to: id, path: pathOf(cells.get(from), cells.get(id)) })),
+    );
+    const furthest = (side: keyof Cell) => [...cells.values()].reduce((most, cell) => Math.max(most, cell[side]), 0);
+    return {
+      edges,
+      all: edges.map(({ path }) => path).join(''),
+      nodes: tasks.map((task) => cells.has(task.id) && <Node key={task.id} task={task} cell={cells.get(task.id)} />),
+      size: { width: furthest('column') * COLUMN + WIDTH, height: furthest('row') * ROW + HEIGHT },
+    };
+  }, [cells]);
+  const point = ({ target }: Event) => setPointedAt((target as Element).closest('a')?.dataset.id);
+  const near = edges.filter(({ from, to }) => from === pointedAt || to === pointedAt);
+  return (
+    <div class="graph panel">
+      <div onPointerOver={point} onFocusIn={point}>
+        <svg {...size} aria-hidden="true">
+          <path d={all} />
+          <path class="near" d={near.map(({ path }) => path).join('')} />
+        </svg>
+        {nodes}
+      </div>
+    </div>
+  );
+}
+
+function Node({ task: { id, title, stage }, cell }: { task: Staged; cell?: Cell }) {
+  const { label, tone } = STAGES[stage];
+  const place = cell && { left: `${cell.column * COLUMN}px`, top: `${cell.row * ROW}px`, width: `${WIDTH}px` };
+  return (
+    <a
+      class={`node ${tone} ${stage}`}
+      style={{ ...place, height: `${HEIGHT}px` }}
+      href={linkTo({ task: id })}
+      data-id={id}
+      title={`${label}: ${title}`}
+    >
+      <span>
+        <b>{id}</b> {title}
+      </span>
+    </a>
+  );
+}
+
+/** An edge that skips columns runs in the gap between two rows, so that it seems to touch no task on its way. */
+function pathOf(from: Cell | undefined, to: Cell | undefined): string {
+  if (!from || !to) return '';
+  const gap = COLUMN - WIDTH;
+  const bend = (rise: number) => `c${gap / 2} 0 ${gap / 2} ${rise} ${gap} ${rise}`;
+  const start = `M${from.column * COLUMN + WIDTH} ${from.row * ROW + HEIGHT / 2}`;
+  const rise = (to.row - from.row) * ROW;
+  if (to.column === from.column + 1) return start + bend(rise);
+  const aside = rise < 0 ? -ROW / 2 : ROW / 2;
+  return `${start}${bend(aside)}H${to.column * COLUMN - gap}${bend(rise - aside)}`;
+}

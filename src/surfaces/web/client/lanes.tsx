@@ -1,0 +1,134 @@
+import { useMemo, useState } from 'preact/hooks';
+import { dotted, duration } from '../../../app/phrasing.ts';
+import { attemptName, verdictOn } from './attempt.tsx';
+import type { Attempt, Chronicle } from './chronicle.ts';
+import type { Live } from './live.ts';
+import { TaskLink } from './parts.tsx';
+import { linkTo } from './route.ts';
+import { isRunning } from './standing.ts';
+
+const QUIET_MS = 60_000;
+const SHORTEST_AXIS_MS = 20_000;
+/** The axis grows in steps, so that bars stand still in between. */
+const GROWTH = 1.2;
+const NARROWEST_NAMED = 0.035;
+const RANGES = { 'Whole run': Number.POSITIVE_INFINITY, 'Last hour': 3_600_000, 'Last 10 minutes': 600_000 };
+
+interface Axis {
+  from: number;
+  ms: number;
+}
+
+/** A row for each worker: what it is doing now, and a timeline of its attempts. */
+export function Lanes({ live }: { live: Live }) {
+  const { chronicle } = live;
+  const { header, startedAt, lastEventAt } = chronicle.state;
+  const [range, setRange] = useState(Number.POSITIVE_INFINITY);
+  if (!header) return null;
+  const isOn = isRunning(live);
+  const end = isOn ? Date.now() : lastEventAt;
+  const axis = axisFor(startedAt, end, range, isOn);
+  const ranges = Object.entries(RANGES).filter(([, ms]) => !Number.isFinite(ms) || ms < end - startedAt);
+  return (
+    <section class={isOn ? 'lanes panel' : 'lanes panel ended'} aria-label="Workers">
+      <header class="lane">
+        <h2>
+          {isOn ? 'Workers' : 'Timeline'}
+          {ranges.length > 1 && (
+            <select aria-label="Span of the timeline" onChange={(event) => setRange(Number(event.currentTarget.value))}>
+              {ranges.map(([name, ms]) => (
+                <option key={name} value={ms}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          )}
+        </h2>
+        <div class="axis" aria-hidden="true">
+          {[0, 1, 2, 3].map((quarter) => (
+            <span key={quarter}>{duration(axis.from - startedAt + (axis.ms * quarter) / 4)}</span>
+          ))}
+        </div>
+      </header>
+      {Array.from({ length: header.workers ?? 1 }, (_, index) => (
+        <div key={index} class="lane">
+          {isOn ? <Doing chronicle={chronicle} worker={index + 1} /> : <small>Worker {index + 1}</small>}
+          <Track chronicle={chronicle} worker={index + 1} axis={axis} end={end} isOn={isOn} />
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function axisFor(start: number, end: number, range: number, isOn: boolean): Axis {
+  const elapsed = Math.max(end - start, 1);
+  if (elapsed > range) return { from: Math.ceil(end / (range / 10)) * (range / 10) - range, ms: range };
+  const steps = Math.max(0, Math.ceil(Math.log(elapsed / SHORTEST_AXIS_MS) / Math.log(GROWTH)));
+  return { from: start, ms: isOn ? SHORTEST_AXIS_MS * GROWTH ** steps : elapsed };
+}
+
+function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker: number }) {
+  const work = state.work[worker];
+  if (!work?.inProgress) {
+    const isAlone = worker === 1 && !Object.values(state.work).some(({ inProgress }) => inProgress);
+    return <p class="doing idle">{state.isPaused ? 'Paused' : (isAlone && state.activity) || 'Idle'}</p>;
+  }
+  const { task, attempt, startedAt, lastEventAt, activity } = work;
+  const quietMs = Date.now() - lastEventAt;
+  return (
+    <div class="doing">
+      {task ? <TaskLink {...task} /> : <b>Pass {attempt}</b>}
+      <small>{dotted(task && attempt > 1 && `try ${attempt}`, duration(Math.max(0, Date.now() - startedAt)))}</small>
+      <code title={activity ?? ''}>{activity ?? 'starting'}</code>
+      <small class="warn toned">{quietMs > QUIET_MS && `quiet for ${duration(quietMs)}`}</small>
+    </div>
+  );
+}
+
+interface TrackProps {
+  chronicle: Chronicle;
+  worker: number;
+  axis: Axis;
+  end: number;
+  isOn: boolean;
+}
+
+function Track({ chronicle, worker, axis, end, isOn }: TrackProps) {
+  const own = chronicle.attempts.filter((attempt) => attempt.worker === worker);
+  const last = own.at(-1);
+  const bar = (attempt: Attempt, to: number) =>
+    to > axis.from && <Bar key={attempt.seq} attempt={attempt} isOn={isOn && attempt === last} axis={axis} to={to} />;
+  const earlier = useMemo(
+    () => own.slice(0, -1).map((attempt, at) => bar(attempt, attempt.outcome?.at ?? own[at + 1]?.from ?? end)),
+    [last, axis.from, axis.ms],
+  );
+  return (
+    <div class="track">
+      {earlier}
+      {last && bar(last, last.outcome?.at ?? end)}
+      {chronicle.waits
+        .filter((wait) => wait.worker === worker && wait.to > axis.from)
+        .map(({ from, to, why }) => (
+          <i key={from} class="wait" title={`Waiting: ${why}`} style={placed(from, Math.min(to, end), axis)} />
+        ))}
+    </div>
+  );
+}
+
+function Bar({ attempt, axis, to, isOn }: { attempt: Attempt; axis: Axis; to: number; isOn: boolean }) {
+  const { task, seq, from, number } = attempt;
+  const { label, tone } = verdictOn(attempt, isOn);
+  const title = dotted(task && `${task.id} ${task.title}`, attemptName(attempt), label, duration(to - from));
+  // The board leads to the same tasks, in far fewer presses of Tab.
+  const link = { href: linkTo({ task: task?.id, attempt: String(seq) }), tabIndex: task ? -1 : 0 };
+  return (
+    <a {...link} class={`bar ${tone}`} title={title} aria-label={title} style={placed(from, to, axis)}>
+      {(to - from) / axis.ms > NARROWEST_NAMED && (task?.id ?? number)}
+    </a>
+  );
+}
+
+function placed(from: number, to: number, axis: Axis) {
+  const start = Math.max(from, axis.from);
+  return { left: `${(100 * (start - axis.from)) / axis.ms}%`, width: `${(100 * (to - start)) / axis.ms}%` };
+}

@@ -1,0 +1,89 @@
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { LogPage } from '../../../app/watch/log-pages.ts';
+import { useFetched } from './api.ts';
+import { Loaded } from './parts.tsx';
+import { useTicks } from './time.ts';
+
+const LOOK_MS = 500;
+const NEAR_THE_END_PX = 40;
+const FOLDED_FROM_LINES = 7;
+
+/** A transcript or a check's output. It opens at its end, and follows that while the program runs. */
+export function Log({ run, seq, hasEnded }: { run: string; seq: number; hasEnded: boolean }) {
+  const [page, setPage] = useState<number>();
+  const [find, setFind] = useState('');
+  const fetched = useFetched<LogPage>(`logs/${seq}`, { run, page, find, hasEnded }, useTicks(!hasEnded, LOOK_MS));
+  const { page: shown = 0, pages = 1 } = fetched.data ?? {};
+  const turn = (label: string, to: number) => (
+    <button
+      type="button"
+      disabled={to === shown || to < 0 || to >= pages}
+      onClick={() => setPage(to === pages - 1 ? undefined : to)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <>
+      <div class="toolbar">
+        <input
+          type="search"
+          aria-label="Find in this log"
+          placeholder="Find in this log"
+          onInput={(event) => {
+            setFind(event.currentTarget.value);
+            setPage(undefined);
+          }}
+        />
+        {pages > 1 && (
+          <div class="buttons">
+            {turn('Start', 0)}
+            {turn('Earlier', shown - 1)}
+            <small>{`${shown + 1} of ${pages}`}</small>
+            {turn('Later', shown + 1)}
+            {turn('End', pages - 1)}
+          </div>
+        )}
+      </div>
+      <Loaded from={fetched}>
+        {(data) => <Passages key={data.page} {...data} none={find ? 'Nothing matches.' : 'No output.'} />}
+      </Loaded>
+    </>
+  );
+}
+
+function Passages({ passages, page, pages, none }: LogPage & { none: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  const isAtEnd = useRef(page === pages - 1);
+  useLayoutEffect(() => {
+    if (isAtEnd.current) box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [passages]);
+  const drawn = useMemo(() => passages.map((passage, at) => <Passage key={at} {...passage} />), [passages]);
+  return (
+    <div
+      ref={box}
+      class="log"
+      role="region"
+      aria-label="Log"
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX;
+      }}
+    >
+      {passages.length > 0 ? drawn : <small>{none}</small>}
+    </div>
+  );
+}
+
+/** What tools gave back is folded. What the agent said, and what checks printed, is not. */
+function Passage({ kind, text }: LogPage['passages'][number]) {
+  const lines = text.trimEnd().split('\n');
+  if (lines.length < FOLDED_FROM_LINES || (kind !== 'result' && kind !== 'edit'))
+    return <pre class={kind}>{text.trimEnd() || ' '}</pre>;
+  return (
+    <details class={kind}>
+      <summary>{`${lines.length} lines: ${lines[0]}`}</summary>
+      <pre>{text}</pre>
+    </details>
+  );
+}

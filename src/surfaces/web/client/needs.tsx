@@ -1,0 +1,131 @@
+import { useEffect } from 'preact/hooks';
+import { duration } from '../../../app/phrasing.ts';
+import type { Card } from '../../../app/watch/outlook.ts';
+import { counted, listed } from '../../../documents/wording.ts';
+import type { Ask } from '../../../kernel/asks.ts';
+import { TextForm, useAction } from './acting.tsx';
+import type { Live } from './live.ts';
+import { Tag, TaskLink, useFirst } from './parts.tsx';
+import { linkTo } from './route.ts';
+import { isRunning, type Staged, type Standing } from './standing.ts';
+
+const PARKED_AT_FIRST = 3;
+const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: '#8b919c' };
+
+interface Props {
+  live: Live;
+  tasks: readonly Staged[];
+  standing: Standing;
+  isLinked: boolean;
+}
+
+/** The answer to "does it need me?", with what it takes to get each thing going again. */
+export function Needs({ live, tasks, standing, isLinked }: Props) {
+  const { state } = live.chronicle;
+  const asks = isRunning(live) ? state.asks : [];
+  const parked = tasks
+    .filter(({ stage }) => stage === 'parked')
+    .sort(
+      (one, other) => Number(one.question === null) - Number(other.question === null) || other.holdsUp - one.holdsUp,
+    );
+  const [shown, more] = useFirst(parked, PARKED_AT_FIRST, 10);
+  const { problems } = live.plan;
+  const count = asks.length + parked.length + Number(standing.needsYou === true) + Number(problems.length > 0);
+  const tone = standing.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
+  const inShort = count > 0 ? `(${count}) Needs you` : standing.label;
+  useTab(`${isLinked ? inShort : 'Not connected'} · ${live.plan.project}`, ICON_COLOURS[isLinked ? tone : 'quiet']);
+  const heading = count > 0 ? counted(count, 'thing needs you', 'things need you') : 'Nothing needs you';
+  return (
+    <section class={`needs ${tone}`} aria-label="Does it need you?">
+      <header>
+        <h1 aria-live="polite">{live.run || count > 0 ? heading : 'Nothing has run here yet'}</h1>
+        <p>
+          {standing.text} {standing.fix}{' '}
+          {state.stop && state.landed > 0 && state.header?.workflow === 'build' && (
+            <a href={linkTo({ view: 'report' })}>Review what landed</a>
+          )}
+        </p>
+      </header>
+      {problems.length > 0 && (
+        <article>
+          <h2>
+            <Tag tone="bad">The plan has a fault</Tag>
+          </h2>
+          <p class="said">{listed(problems, 3)}</p>
+        </article>
+      )}
+      {asks.map((ask) => (
+        <Waiting key={ask.askId} ask={ask} title={tasks.find(({ id }) => id === ask.taskId)?.title} />
+      ))}
+      {shown.map((task) => (
+        <article key={task.id}>
+          <h2>
+            <Tag tone="warn">{task.question === null ? 'Parked' : 'Question'}</Tag>
+            <TaskLink id={task.id} title={task.title} />
+            {task.holdsUp > 0 && <small>holds up {counted(task.holdsUp, 'task')}</small>}
+          </h2>
+          <Unpark live={live} task={task} />
+        </article>
+      ))}
+      {more}
+    </section>
+  );
+}
+
+function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; title?: string }) {
+  return (
+    <article>
+      <h2>
+        <Tag tone="warn">An agent is waiting</Tag>
+        {taskId && <TaskLink id={taskId} title={title} />}
+        <small>goes on without you in {duration(Math.max(0, until - Date.now()))}</small>
+      </h2>
+      <p class="said">{text}</p>
+      <TextForm
+        label="Your answer"
+        button="Answer"
+        actionOf={(answer) => ({ kind: 'answer-ask', askId, text: answer })}
+      />
+    </article>
+  );
+}
+
+/** Why a task is parked, and its answer box or its retry buttons. */
+export function Unpark({ live, task: { id, question, blocked } }: { live: Live; task: Card }) {
+  const { act, failure } = useAction();
+  const last = live.chronicle.attempts.findLast(({ task }) => task?.id === id)?.outcome;
+  const mayHaveWork = last?.type !== 'parked' || last.ref !== null;
+  return (
+    <>
+      <p class="said">{question ?? blocked}</p>
+      {question === null ? (
+        <div class="buttons">
+          <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: false })}>
+            Retry
+          </button>
+          {mayHaveWork && (
+            <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: true })}>
+              Retry from its work
+            </button>
+          )}
+          {failure}
+        </div>
+      ) : (
+        <TextForm
+          label={`Your answer for ${id}`}
+          button="Answer"
+          actionOf={(text) => ({ kind: 'answer', task: id, text })}
+        />
+      )}
+    </>
+  );
+}
+
+/** The tab's title and icon give the answer while the page is out of sight. */
+function useTab(title: string, colour: string): void {
+  useEffect(() => {
+    const icon = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6" fill="${colour}"/></svg>`;
+    document.title = title;
+    document.querySelector('link[rel=icon]')?.setAttribute('href', `data:image/svg+xml,${encodeURIComponent(icon)}`);
+  }, [title, colour]);
+}

@@ -1,0 +1,150 @@
+import type { ComponentChildren } from 'preact';
+import { dotted, duration, spending } from '../../../app/phrasing.ts';
+import { PROOFS } from '../../../app/report/specs-section.ts';
+import type { ReviewedTask } from '../../../app/review/docket.ts';
+import type { RunListing } from '../../../app/watch/outlook.ts';
+import type { ReviewedReport } from '../../../app/watch/records.ts';
+import { counted, listed } from '../../../documents/wording.ts';
+import { useFetched } from './api.ts';
+import { Decide } from './decide.tsx';
+import { Empty, Loaded, TaskLink, useFirst } from './parts.tsx';
+
+const SHARES = {
+  work: 'Work',
+  gates: 'Checks and reviews',
+  waiting: 'Waiting',
+  discarded: 'Rejected and parked attempts',
+};
+
+export function ReportView({ run, version }: { run: RunListing | undefined; version: unknown }) {
+  if (run?.workflow === 'build') return <OfBuild run={run.id} version={version} />;
+  return (
+    <Empty title="There is no report">
+      Each <code>vralphy build</code> has one. Earlier builds are under Runs.
+    </Empty>
+  );
+}
+
+function OfBuild({ run, version }: { run: string; version: unknown }) {
+  return (
+    <Loaded from={useFetched<ReviewedReport>('report', { run }, version)}>
+      {(report) => <Sections {...report} />}
+    </Loaded>
+  );
+}
+
+function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, spent, commands }: ReviewedReport) {
+  const shares = (Object.keys(SHARES) as (keyof typeof SHARES)[]).filter((name) => spent[name].ms > 0);
+  return (
+    <>
+      <p class="lead">{verdict}</p>
+      <Rows title="Landed, riskiest first" items={tasks.toSorted((one, other) => other.risk - one.risk)}>
+        {(task) => <Landed key={task.commit} {...task} />}
+      </Rows>
+      <Rows title="Dropped since" items={dropped}>
+        {(task) => <TaskLink {...task} />}
+      </Rows>
+      <Rows title="Failures" items={failures}>
+        {({ id, title, rejections, isParked }) => (
+          <div>
+            <TaskLink id={id} title={title} />{' '}
+            <small>{`${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`}</small>
+            <p class="said">{rejections.at(-1)?.reason}</p>
+          </div>
+        )}
+      </Rows>
+      <Rows title="What keeps going wrong" items={recurring}>
+        {({ example, times, tasks: ids, guardrail }) => (
+          <div>
+            {example} <small>{`${times} times, in ${listed(ids)}`}</small>
+            <p class="said">{guardrail}</p>
+          </div>
+        )}
+      </Rows>
+      <Rows title="Warnings" items={run.warnings}>
+        {(warning) => <p>{warning}</p>}
+      </Rows>
+      <Rows title="Changes to the plan" items={changes.plan}>
+        {({ id, title, change, during }) => [
+          <TaskLink key={id} id={id} title={title} />,
+          <small key="when">{during ? `${change} during ${during}` : change}</small>,
+        ]}
+      </Rows>
+      <div class="pair">
+        <Rows title="Time and money" items={shares}>
+          {(name) => (
+            <>
+              <span>{SHARES[name]}</span>
+              <span>
+                {dotted(duration(spent[name].ms), spent[name].spent.calls > 0 && spending(spent[name].spent))}
+              </span>
+            </>
+          )}
+        </Rows>
+        <Rows title="Next, in a terminal" items={commands}>
+          {({ to, run: command }) => (
+            <>
+              <span>To {to}</span>
+              <code>{command}</code>
+            </>
+          )}
+        </Rows>
+      </div>
+    </>
+  );
+}
+
+function Rows<Item>({
+  title,
+  items,
+  children,
+}: {
+  title: string;
+  items: readonly Item[];
+  children: (item: Item) => ComponentChildren;
+}) {
+  const [shown, more] = useFirst(items, 25, 100);
+  if (items.length === 0) return null;
+  return (
+    <section class="panel rows">
+      <h2>{title}</h2>
+      {shown.map((item, at) => (
+        <div key={at} class="row">
+          {children(item)}
+        </div>
+      ))}
+      {more}
+    </section>
+  );
+}
+
+function Landed({
+  id,
+  title,
+  commit,
+  added,
+  removed,
+  proof,
+  attempts,
+  durationMs,
+  spent,
+  risks,
+  decision,
+}: ReviewedTask) {
+  const facts = [
+    `+${added} −${removed}`,
+    PROOFS[proof],
+    attempts > 1 && `${attempts} tries`,
+    duration(durationMs),
+    spending(spent),
+  ];
+  return (
+    <>
+      <div>
+        <TaskLink id={id} title={title} /> <small>{dotted(commit.slice(0, 7), ...facts)}</small>
+        {risks.length > 0 && <p class="warn toned">{risks.join(' · ')}</p>}
+      </div>
+      <Decide task={id} isAccepted={decision === 'accepted'} />
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { useEffect, useState } from 'preact/hooks';
+import { queryOf } from './api.ts';
+
+/** What is on screen, as the address's fragment has it. With no `run`, the page follows the newest. */
+export type Route = Partial<Record<'view' | 'run' | 'task' | 'attempt', string>>;
+
+function current(): Route {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+/** The address of this view and run with some changes. It opens no task unless they name one. */
+export function linkTo(changes: Route): string {
+  const { view, run } = current();
+  return `#${queryOf({ view, run, ...changes })}`;
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(current);
+  useEffect(() => addEventListener('hashchange', () => setRoute(current())), []);
+  return route;
+}

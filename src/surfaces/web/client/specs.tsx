@@ -1,0 +1,85 @@
+import { dotted } from '../../../app/phrasing.ts';
+import type { Evidence, SpecTrace, Standing } from '../../../app/report/model.ts';
+import { PROOFS, STANDINGS } from '../../../app/report/specs-section.ts';
+import { useFetched } from './api.ts';
+import type { Tone } from './headlines.ts';
+import { Empty, Loaded, Tag, TaskLink, useFirst } from './parts.tsx';
+
+const TONES: Record<Standing, Tone> = {
+  proven: 'good',
+  built: 'busy',
+  planned: 'quiet',
+  ticked: 'quiet',
+  unchecked: 'warn',
+  unplanned: 'warn',
+  stale: 'bad',
+};
+
+export function Specs({ run, version }: { run: string | undefined; version: unknown }) {
+  return (
+    <Loaded from={useFetched<SpecTrace[]>('specs', { run }, version)}>
+      {(specs) =>
+        specs.length === 0 ? (
+          <Empty title="There are no specs yet">
+            Write one with <code>vralphy spec</code>. Each of its criteria shows up here with what stands behind it.
+          </Empty>
+        ) : (
+          <>
+            <small>
+              Proven: the task's own check failed before the work and passed after it. Built: only the general checks
+              stand behind it. Stale: it was edited after its task landed.
+            </small>
+            {specs.map((spec) => (
+              <Spec key={spec.path} {...spec} />
+            ))}
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Spec({ path, criteria }: SpecTrace) {
+  const [shown, more] = useFirst(criteria, 50, 200);
+  const proven = criteria.filter(({ status }) => status === 'proven').length;
+  return (
+    <section class="panel rows">
+      <h2>
+        {path} <small>{`${proven} of ${criteria.length} proven`}</small>
+      </h2>
+      {shown.map(({ id, text, line, status, evidence }) => (
+        <div key={line} class="row criterion">
+          <Tag tone={TONES[status]}>{STANDINGS[status]}</Tag>
+          <p>
+            <b>{id}</b> {text}
+          </p>
+          <Backing evidence={evidence} />
+        </div>
+      ))}
+      {more}
+    </section>
+  );
+}
+
+function Backing({ evidence }: { evidence: readonly Evidence[] }) {
+  const [shown, more] = useFirst(evidence.toReversed(), 4, 50);
+  return (
+    <div>
+      {shown.map(({ taskId, state, commit, proof, checks, isLoose, isOutdated }, at) => (
+        <p key={at}>
+          <TaskLink id={taskId.replace('line ', 'L')} />{' '}
+          <small>
+            {dotted(
+              commit?.slice(0, 7) ?? state,
+              proof && PROOFS[proof],
+              isLoose && 'does not name it',
+              isOutdated && 'for an earlier wording',
+            )}
+          </small>{' '}
+          {checks.length > 0 && <code>{checks.join('; ')}</code>}
+        </p>
+      ))}
+      {more}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+
+export interface Pages {
+  dashboard: string;
+  /** For a request without the token. Its script goes back in with the one that this browser was given, if any. */
+  locked: string;
+  /** The Content Security Policy, under which nothing runs or loads but what these two pages hold. */
+  policy: string;
+}
+
+const LOCKED = `<main class="empty"><h1>This address lacks the dashboard's token</h1>
+<p>Open the whole address that <code>vralphy web</code> printed. It is new each time that the command starts.</p></main>`;
+
+/** Each page is one document, so that there is no file to ask for. */
+export function loadPages(): Pages {
+  const built = (name: string) => readFileSync(new URL(`web/${name}`, import.meta.url), 'utf8');
+  const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  const [style, main, unlock] = [built('style.css'), built('main.js'), built('unlock.js')];
+  const page = (body: string, script: string) => `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>vralphy</title><link rel="icon" href="data:,"><style>${style}</style></head>
+<body>${body}<script>${script}</script></body></html>`;
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hash(main)} ${hash(unlock)}`,
+    `style-src ${hash(style)}`,
+    "connect-src 'self'",
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+  ];
+  return {
+    dashboard: page('<noscript>The dashboard needs JavaScript.</noscript>', main),
+    locked: page(LOCKED, unlock),
+    policy: policy.join('; '),
+  };
+}

@@ -1,0 +1,73 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { streamSSE } from 'hono/streaming';
+import * as z from 'zod';
+import { inert } from '../../app/phrasing.ts';
+import { overviewOf } from '../../app/report/overview.ts';
+import { findRun } from '../../app/runs.ts';
+import type { Session } from '../../app/session.ts';
+import { type News, watch } from '../../app/watch/feed.ts';
+import { LogPages } from '../../app/watch/log-pages.ts';
+import { diffAt, reviewedReport, specsAt, taskRecord } from '../../app/watch/records.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { ACTION, perform } from './actions.ts';
+
+const LARGEST_BODY = 256 * 1024;
+const RECONNECT_MS = 500;
+
+const COUNT = z.coerce.number().int().nonnegative();
+const LOG_QUERY = z.object({
+  page: COUNT.optional(),
+  find: z.string().optional(),
+  hasEnded: z.stringbool().default(false),
+});
+
+/** What the page asks for. `?run=` names a run as `--run` does. No request names a file: a log goes by its event. */
+export function api(session: Session) {
+  const logs = new LogPages();
+  const run = (c: Context) => findRun(session, c.req.query('run'));
+  const runIfNamed = (c: Context) => (c.req.query('run') ? run(c) : null);
+  const seq = (c: Context) => COUNT.parse(c.req.param('seq'));
+  const send = (c: Context, data: unknown) => c.body(asJson(data), 200, { 'Content-Type': 'application/json' });
+  const tooLarge = (c: Context) => c.json({ message: 'That is too long.', fix: 'Send less than 256 kB.' }, 413);
+
+  return new Hono()
+    .get('/events', (c) => {
+      const after = COUNT.parse(c.req.header('Last-Event-ID') ?? c.req.query('after') ?? 0);
+      const subject = { run: runIfNamed(c), after };
+      return streamSSE(c, async (stream) => {
+        const left = new AbortController();
+        stream.onAbort(() => left.abort());
+        await stream.write(`retry: ${RECONNECT_MS}\n\n`);
+        for await (const news of watch(session, { ...subject, signal: left.signal })) await stream.write(framed(news));
+      });
+    })
+    .get('/logs/:seq', async (c) =>
+      send(c, await logs.read(run(c), { seq: seq(c), ...LOG_QUERY.parse(c.req.query()) })),
+    )
+    .get('/diffs/:seq', async (c) => c.json(await diffAt(session, run(c), seq(c))))
+    .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
+    .get('/specs', async (c) => send(c, await specsAt(session, runIfNamed(c))))
+    .get('/report', async (c) => send(c, await reviewedReport(session, run(c))))
+    .get('/builds', (c) => send(c, overviewOf(session)))
+    .post('/actions', bodyLimit({ maxSize: LARGEST_BODY, onError: tooLarge }), async (c) => {
+      const action = ACTION.parse(await c.req.json().catch(() => null));
+      return send(c, await perform(session, action, c.req.query('run')));
+    })
+    .onError((error, c) => {
+      if (error instanceof UserError) return c.json({ message: inert(error.message), fix: inert(error.fix) }, 400);
+      if (error instanceof z.ZodError) return c.json({ message: z.prettifyError(error), fix: 'See docs/WEB.md.' }, 400);
+      return c.json({ message: inert(messageOf(error)), fix: '' }, 500);
+    });
+}
+
+/** A journal entry is a plain message, whose id is its sequence number. */
+function framed({ kind, data }: News): string {
+  if (kind !== 'entries') return `event: ${kind}\ndata: ${asJson(data)}\n\n`;
+  return data.map((entry) => `id: ${Number(entry.seq)}\ndata: ${asJson(entry)}\n\n`).join('');
+}
+
+/** Without colour codes, or marks that would reorder the text around them. */
+function asJson(data: unknown): string {
+  return JSON.stringify(data, (_, value) => (typeof value === 'string' ? inert(value) : value));
+}
