@@ -1,23 +1,27 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { defineAsk } from './commands/ask.ts';
+import { defineBot } from './commands/bot.ts';
+import { defineCompletions } from './commands/completions.ts';
 import { defineFollow } from './commands/follow.ts';
 import { defineEmit, defineHats } from './commands/hats.ts';
 import { defineCi, defineLoops } from './commands/loops.ts';
+import { defineMcp } from './commands/mcp.ts';
 import { defineMemory } from './commands/memory.ts';
 import { defineMethod } from './commands/method.ts';
 import { defineReview } from './commands/review.ts';
 import { defineRun } from './commands/run.ts';
 import { defineSetUp } from './commands/set-up.ts';
 import { defineSteer } from './commands/steer.ts';
+import { defineWeb } from './commands/web.ts';
 import type { Define, Handler, Invoked } from './define.ts';
 
 const GROUPS = {
   'The method:': [defineMethod, defineRun],
-  'Follow:': [defineFollow, defineReview],
+  'Follow:': [defineFollow, defineReview, defineWeb],
   'Steer:': [defineSteer, defineLoops],
-  'Set up:': [defineSetUp, defineHats, defineMemory, defineCi],
-  'Connect:': [defineEmit, defineAsk],
+  'Set up:': [defineSetUp, defineHats, defineMemory, defineCompletions, defineCi],
+  'Connect:': [defineEmit, defineAsk, defineMcp, defineBot],
 };
 
 export function createProgram(
