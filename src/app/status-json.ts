@@ -22,6 +22,7 @@ function runAsJson({ id, state, folder, journal }: LastRun) {
     startedAt: new Date(journal.startedAt).toISOString(),
     endedAt: stop && new Date(journal.lastEventAt).toISOString(),
     message: stop?.message ?? null,
+    handOver: journal.handOver,
     tasks: Object.values(work).flatMap(({ inProgress, task }) => (inProgress && task ? task.id : [])),
     waitingUntil: journal.waiting && new Date(journal.waiting.until).toISOString(),
     asks: journal.asks.map((ask) => ({ ...ask, until: new Date(ask.until).toISOString() })),

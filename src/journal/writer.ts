@@ -6,10 +6,11 @@ export class JournalWriter implements Journal {
   readonly #file: string;
   readonly #redact: (text: string) => string;
   readonly #listener: (entry: JournalEntry) => void;
-  #seq = 0;
+  #seq: number;
   #unwritten = '';
 
-  constructor(file: string, redact: (text: string) => string, listener: (entry: JournalEntry) => void) {
+  constructor(file: string, redact: (text: string) => string, listener: (entry: JournalEntry) => void, lastSeq = 0) {
+    this.#seq = lastSeq;
     this.#file = file;
     this.#redact = redact;
     this.#listener = listener;

@@ -125,6 +125,8 @@ type Happening =
   | { type: 'steered'; text: string; keep: boolean }
   | { type: 'edited'; taskId: string; verb: string }
   | { type: 'notice'; level: 'note' | 'warning'; text: string }
+  /** The only event that follows `run-ended`: the address of the run's pull request, or why it has none. */
+  | { type: 'handed-over'; text: string; hasFailed: boolean }
   | { type: 'run-ended'; stop: Stop };
 
 export const JOURNAL_VERSION = 1;

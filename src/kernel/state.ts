@@ -53,6 +53,8 @@ export interface RunState {
   /** What agents are waiting to have answered, oldest first. */
   asks: Ask[];
   stop: Stop | null;
+  /** How the last try at a pull request went. */
+  handOver: string | null;
 }
 
 const NOTHING_SPENT: Spending = { usd: 0, tokens: 0, calls: 0, callsWithoutCost: 0 };
@@ -79,6 +81,7 @@ export const INITIAL_STATE: RunState = {
   questions: [],
   asks: [],
   stop: null,
+  handOver: null,
 };
 
 export function reduce(state: RunState, entry: JournalEntry): RunState {
@@ -156,6 +159,9 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       return { parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }] };
     case 'questions':
       return { questions: entry.open };
+    case 'handed-over':
+      // It can come days later, and the run took no longer for it.
+      return { handOver: entry.text, lastEventAt: state.lastEventAt };
     case 'run-ended':
       return { stop: entry.stop, activity: null, waiting: null };
     default:

@@ -1,3 +1,4 @@
+import { split } from 'shlex';
 import { expect, test } from 'vitest';
 import { PLAN, planOf, project } from '../support/project.js';
 
@@ -53,6 +54,16 @@ test("a tick that an editor's old text undid is put back, and a stash that the u
   const [advice, ...again] = run.stderr.match(/stash store \S+/g);
   p.git(...advice.split(' '));
   expect([again, p.git('show', 'stash:mine.txt')]).toEqual([[], 'new']);
+});
+
+test("the report's way to discard a run spares the commit that the user made during it", async () => {
+  const p = await midRun();
+  p.commit({ 'mine.txt': 'new' });
+  await p.goOn();
+  const { run } = (await p.json('report')).commands.find(({ to }) => to === 'discard it all');
+  p.git(...split(run).slice(1));
+  expect([p.git('ls-files', '*.txt'), p.read('mine.txt')]).toEqual(['mine.txt', 'new']);
+  expect(p.git('log', '-2', '--format=%s')).toBe('Revert "One"\nRevert "Two"');
 });
 
 test('workers that all add to the guide keep their own work and every line, in one attempt each', async () => {

@@ -40,6 +40,21 @@ describe('scheduling', () => {
     expect(p.landed().sort()).toEqual(['T3', 'T4']);
   });
 
+  test('workers join a run whose only task adds more', async () => {
+    const p = project({
+      async agent(a) {
+        a.signal(a.task);
+        if (a.task === 'T1') a.editPlan((plan) => `${plan}- [ ] Two\n- [ ] Three\n- [ ] Four\n`);
+        else for (const id of ['T2', 'T3', 'T4']) await a.waitFor(id);
+        a.finish();
+      },
+    });
+    const run = await p.run('build --parallel 8 --budget 9');
+    expect([run.code, p.landed().length, p.calls().length], run.output).toEqual([0, 4, 4]);
+    expect(p.git('worktree', 'list').match(/worker-\d/g)).toHaveLength(3);
+    for (const { args } of p.calls()) expect(Number(args[args.indexOf('--max-budget-usd') + 1])).toBeGreaterThan(2);
+  });
+
   test('tasks added by two workers get different ids, and a parked task holds up only its own', async () => {
     const p = project({
       plan: planOf('Adds', 'Adds', 'Asks', 'Waits\n  - after: T3'),

@@ -152,6 +152,7 @@ function post(world, { index, backlog, journal, queue }) {
       return world.tip;
     },
     advance: (commit, id) => world.dawdle().then(() => advance(commit, id) ?? { kind: 'advanced' }),
+    endAdvance() {},
   };
   const git = { run: async (args) => args.at(-1) };
   const parts = { queue, trunk, backlog, git, worktree: workspace, journal, commitLocally };

@@ -1,4 +1,5 @@
 import { listed } from '../../documents/wording.ts';
+import { messageOf } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
 import type { Push } from '../../git/pusher.ts';
@@ -37,9 +38,8 @@ export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
   const plan = requirePlan(setup.root);
   const limits = limitsOf(setup, job.attempts);
   const unfinished = job.scope?.size ?? plan.tasks.filter(({ state }) => state === 'open').length;
-  // No worktree is made that could have no task.
-  const workers =
-    setup.settings.parallel > 1 ? Math.min(setup.settings.parallel, unfinished, job.attempts ?? unfinished) : 0;
+  const { parallel } = setup.settings;
+  const workers = parallel > 1 && unfinished > 0 ? Math.min(parallel, job.attempts ?? parallel) : 0;
   const header = {
     ...headerOf(setup, job.crew, plan),
     workflow: 'build',
@@ -64,13 +64,14 @@ export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
       scope: job.scope,
     });
     const home = homeBench(site, changes, job);
+    // No worktree is made before there could be a task for it.
     const floor: Floor =
       workers > 0
-        ? await openWorkers(workers, home, changes.status, backlog, job)
+        ? await openWorkers(Math.min(workers, unfinished), home, changes.status, backlog, job)
         : { benches: [home], commitRecord: (path, subject) => home.checkout.commitRecord(path, subject) };
     if (workers === 0)
       home.checkout.nameLeftOut(changes.status.entries.filter(({ path }) => !Object.hasOwn(changes.partial, path)));
-    const ending = await work(site, floor, backlog, job, limits);
+    const ending = await work(site, floor, backlog, job, { limits, workers });
     const open = questionsIn(backlog.plan);
     if (open.length > 0) run.record({ type: 'questions', open });
     userFiles.audit();
@@ -101,10 +102,10 @@ function homeBench(site: Site, { status, partial }: Changes, { confinement, chec
 
 async function work(
   site: Site,
-  { benches, commitRecord }: Floor,
+  { benches, commitRecord, openAnother }: Floor,
   backlog: Backlog,
   job: BuildJob,
-  limits: Limits,
+  { limits, workers }: { limits: Limits; workers: number },
 ): Promise<Stop> {
   const { setup, run, checkpoint, places } = site;
   const meter = new Meter(limits, systemClock);
@@ -112,7 +113,8 @@ async function work(
   const roster = rosterOf(job.crew, agentFor, meter, run);
   const reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, meter, run) : roster;
   const publisher = new Publisher(site, job.checking.accepted, commitRecord, job.push);
-  const posts = benches.map((bench) => ({ ...bench, station: stationOn(bench, site, backlog, job, reviewers) }));
+  const postAt = (bench: Bench) => ({ ...bench, station: stationOn(bench, site, backlog, job, reviewers) });
+  const posts = benches.map(postAt);
   const build = new Build(backlog, posts.map(({ station }) => station) as [Station, ...Station[]], {
     runId: run.id,
     journal: run,
@@ -125,7 +127,7 @@ async function work(
   run.editor = (edit) => editLive(edit, site, backlog, build);
   run.asks.keep = (...exchange) => keepAnswer(site, backlog, ...exchange);
   meter.workers = posts.length;
-  const loops = posts.map(({ station, landing, worker }) => async (signal: AbortSignal) => {
+  async function loopAt({ station, landing, worker }: ReturnType<typeof postAt>, signal: AbortSignal) {
     try {
       return await run.loop(
         build.workflowAt(station),
@@ -136,7 +138,21 @@ async function work(
       meter.workers--;
       if (worker) await build.retire(station);
     }
-  });
+  }
+  async function joinWhenNeeded(signal: AbortSignal) {
+    if (!openAnother || !(await build.needsAnotherStation())) return null;
+    // Before the wait, so that the call that is about to be made leaves it a share of the budget.
+    meter.workers++;
+    const bench = await openAnother().catch((error) => {
+      meter.workers--;
+      run.record({ type: 'notice', level: 'warning', text: `Going on without another worker. ${messageOf(error)}` });
+    });
+    return bench ? loopAt(postAt(bench), signal) : null;
+  }
+  const loops = [
+    ...posts.map((post) => (signal: AbortSignal) => loopAt(post, signal)),
+    ...Array.from({ length: workers - posts.length }, () => joinWhenNeeded),
+  ];
   const ending = await build.conclude(await sideBySide(loops, setup.signal), setup.signal);
   run.editor = null;
   await publisher.commitLessons();

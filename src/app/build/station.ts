@@ -32,6 +32,8 @@ export interface Bench {
 export interface Floor {
   benches: [Bench, ...Bench[]];
   commitRecord: CommitRecord;
+  /** Adds a worker's bench to `benches`. Absent where the run works in the user's checkout. */
+  openAnother?: () => Promise<Bench>;
 }
 
 export function stationOn(bench: Bench, main: Site, backlog: Backlog, readied: Readied, reviewers: Roster): Station {

@@ -8,7 +8,7 @@ import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 const LONG_WAIT_MS = 3 * 60_000;
 
 export interface Notification {
-  event: 'verdict' | 'question' | 'waiting' | 'suspended';
+  event: 'verdict' | 'question' | 'waiting' | 'suspended' | 'pull-request';
   headline: string;
   /** Short enough for every channel. */
   text: string;
@@ -43,6 +43,11 @@ export function notificationFor(entry: JournalEntry, state: RunState, questions:
     case 'paused':
       if (entry.why === null) return null;
       return { event: 'suspended', headline: 'paused', text: `${entry.why}\nTo go on: vralphy resume`, details: {} };
+    case 'handed-over': {
+      const { text, hasFailed } = entry;
+      const headline = hasFailed ? 'the pull request failed' : 'the pull request is ready';
+      return { event: 'pull-request', headline, text: gist(text, 900), details: { hasFailed } };
+    }
     case 'run-ended':
       return verdict(entry.stop, state, questions());
     default:

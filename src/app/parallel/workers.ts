@@ -50,8 +50,19 @@ export async function openWorkers(
   });
   checkpoint.data.workers = tops;
   checkpoint.save();
+  const benches: Floor['benches'] = [first, ...rest];
+  let provided = Promise.resolve(tops);
   return {
-    benches: [first, ...rest],
+    benches,
+    async openAnother() {
+      provided = provided.then(({ length }) => provideWorktrees(home.site, length + 1));
+      const all = await provided;
+      const bench = await openWorker(all.at(-1) ?? '', all.length, shared);
+      if (all.length > checkpoint.data.workers.length) checkpoint.data.workers = all;
+      checkpoint.save();
+      benches.push(bench);
+      return bench;
+    },
     commitRecord: (path, subject) =>
       queue.whenEmpty(async () => {
         await backlog.syncOrEnd();
@@ -61,9 +72,9 @@ export async function openWorkers(
   };
 }
 
-/** Runs the loops at once. A failure that would meet them all ends them all; else the last to end says how. */
+/** Runs the loops at once. A failure that would meet them all ends them all; else the last to end with a stop says how. */
 export async function sideBySide(
-  loops: readonly ((signal: AbortSignal) => Promise<Stop>)[],
+  loops: readonly ((signal: AbortSignal) => Promise<Stop | null>)[],
   signal: AbortSignal,
 ): Promise<Stop> {
   const halt = new AbortController();
@@ -73,8 +84,9 @@ export async function sideBySide(
   await Promise.all(
     loops.map(async (loop) => {
       try {
-        endings.unshift(await loop(either));
-        if (endings[0]?.reason === 'engine-failed') halt.abort();
+        const ending = await loop(either);
+        if (ending) endings.unshift(ending);
+        if (ending?.reason === 'engine-failed') halt.abort();
       } catch (error) {
         errors.push(error);
         halt.abort();

@@ -7,6 +7,7 @@ import type { View } from '../session.ts';
 import type { Setup } from '../setup.ts';
 import { BRANCH_PREFIX, baseSetting, isDefault, isOwn } from './branch.ts';
 import { type Forge, openPullRequest, reachForge } from './forge.ts';
+import { addPostscript } from './postscript.ts';
 import { publish } from './publish.ts';
 
 /** Builds on a branch of the run's own, and hands that over when the run ends. */
@@ -61,10 +62,13 @@ async function handOver(setup: Setup, forge: Forge, runId: string, ending: Stop)
   else if (signal.aborted) view.say('note', `To open or update the pull request: ${later}`);
   else {
     try {
-      view.say('result', await publish(setup, forge, report));
+      const text = await publish(setup, forge, report);
+      view.say('result', text);
+      await addPostscript(setup, report, { text, hasFailed: false }, { notify: true });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       const fix = `${error.fix} The commits are safe on ${report.run.branch}. To try again: ${later}`;
+      await addPostscript(setup, report, { text: `${error.message} ${fix}`, hasFailed: true }, { notify: true });
       if (exitCodeOf(ending) === 0) return stop('push-failed', error.message, fix);
       view.say('warning', `${error.message}\n${fix}`);
     }

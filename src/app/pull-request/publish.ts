@@ -11,6 +11,7 @@ import { loadSetup, type Setup } from '../setup.ts';
 import { bodyWith } from './body.ts';
 import { baseSetting, type Head, headOf, isDefault } from './branch.ts';
 import { type Forge, openPullRequest, reachForge } from './forge.ts';
+import { addPostscript } from './postscript.ts';
 
 const TITLE_CHARS = 120;
 
@@ -20,7 +21,9 @@ export async function publishRun(session: Session, runName?: string): Promise<st
   const report = await reportWithWork(session, runName);
   if (report.tasks.length + report.dropped.length === 0)
     throw new UserError(`The run ${report.run.id} landed no task, so it has no pull request.`, 'See: vralphy report');
-  return publish(setup, await reachForge(setup), report);
+  const text = await publish(setup, await reachForge(setup), report);
+  await addPostscript(setup, report, { text, hasFailed: false }, { notify: false });
+  return text;
 }
 
 /** Pushes the run's own branch, and opens or updates its pull request. */

@@ -58,6 +58,7 @@ class Teller {
   readonly #testsAt = new Map<Desk, number>();
 
   hear(entry: JournalEntry): void {
+    if (entry.type === 'handed-over') return;
     this.#countWaiting(entry.at);
     this.#state = reduce(this.#state, entry);
     const desk = this.#deskOf(entry.worker ?? 1);

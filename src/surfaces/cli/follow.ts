@@ -71,6 +71,7 @@ function describeRun({ state, folder, journal }: LastRun): string {
   return [
     dotted(header?.workflow, header?.free?.subject, state, `started ${moment(startedAt, now)}`, ...ended),
     ...story,
+    ...(journal.handOver ? [journal.handOver] : []),
     ...(acceptedFailures.length > 0 ? [`Accepted failures: ${listed(acceptedFailures, 5)}`] : []),
     `Logs: ${folder}`,
   ].join('\n');

@@ -140,6 +140,8 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       return line('no reply', 'dim', 'the agent goes on without an answer');
     case 'edited':
       return line('edited', 'dim', `vralphy tasks ${entry.verb}: ${entry.taskId}`);
+    case 'handed-over':
+      return line(entry.hasFailed ? 'warning' : 'note', entry.hasFailed ? 'yellow' : 'dim', entry.text);
     case 'notice':
       return line(entry.level, entry.level === 'warning' ? 'yellow' : 'dim', entry.text);
     case 'run-ended':

@@ -16,29 +16,40 @@ const OUT_OF_ATTEMPTS = stop('count', 'The attempts are used up.');
 export class Build {
   readonly #backlog: Backlog;
   readonly #ports: BuildPorts;
-  readonly #stations: readonly [Station, ...Station[]];
+  readonly #stations: [Station, ...Station[]];
   readonly #upkeep: Upkeep;
   /** What each busy station has in hand. */
   readonly #claims = new Map<Station, string | typeof UPKEEP>();
   #waiting: (() => void)[] = [];
+  readonly #vacancies: ((isFilled: boolean) => void)[] = [];
+  /** The stations, with those that are being opened. */
+  #hands: number;
   #parkedInARow = 0;
 
   constructor(backlog: Backlog, stations: readonly [Station, ...Station[]], ports: BuildPorts) {
     this.#backlog = backlog;
     this.#ports = ports;
-    this.#stations = stations;
+    this.#stations = [...stations];
+    this.#hands = stations.length;
     this.#upkeep = new Upkeep(backlog, ports, stations[0].workspace.base);
   }
 
   workflowAt(station: Station): Workflow {
+    if (!this.#stations.includes(station)) this.#stations.push(station);
     return {
       next: (signal) => this.#next(station, signal).finally(() => this.wakeIdle()),
       outOfAttempts: async () => OUT_OF_ATTEMPTS,
     };
   }
 
+  /** Resolves to true once more tasks are ready than there are stations, or to false if the run begins to end first. */
+  needsAnotherStation(): Promise<boolean> {
+    return new Promise((resolve) => this.#vacancies.push(resolve));
+  }
+
   /** A worker's loop has ended, so its task is free for another. */
   async retire(station: Station): Promise<void> {
+    for (const answer of this.#vacancies.splice(0)) answer(false);
     try {
       await shelve(station, this.#ports.checkpoint);
     } finally {
@@ -101,6 +112,7 @@ export class Build {
   #attempt(task: NamedTask, station: Station, signal: AbortSignal): Step {
     const isMend = task.title === MEND_TITLE;
     this.#claims.set(station, task.id);
+    this.#fillVacancies();
     return new Attempt(task, {
       station,
       backlog: this.#backlog,
@@ -116,6 +128,13 @@ export class Build {
         if (cause === 'failed') this.#parkedInARow++;
       },
     });
+  }
+
+  #fillVacancies(): void {
+    if (this.#vacancies.length === 0) return;
+    const filled = this.#vacancies.splice(0, Math.max(0, this.#backlog.ready().length - this.#hands));
+    this.#hands += filled.length;
+    for (const answer of filled) answer(true);
   }
 
   /** Partial work on a task that this run will not take up next must not land with another. */
