@@ -61,6 +61,23 @@ const lazyEntries = {
   },
 };
 
+/** Code shared among all commands is cut into a hundred chunks, and loading those takes longer than running them. */
+const BY_THEMSELVES = ['cli-build', 'cli-follow'];
+
+/** Code that every part of a bundle can reach stays in one chunk, so each lazy part is made to import the entry. */
+const inOneChunk = (entry) => ({
+  name: 'in-one-chunk',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' ? { path: join(resolveDir, path), namespace: 'lazy-part' } : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy-part' }, ({ path }) => ({
+      contents: `import ${JSON.stringify(entry)}; export * from ${JSON.stringify(path)};`,
+      resolveDir: root,
+    }));
+  },
+});
+
 rmSync(outdir, { recursive: true, force: true });
 // CommonJS, in one file: starting Node's module loader would be a third of what `--help` adds to an empty script.
 const frontDoor = await build({
@@ -70,20 +87,26 @@ const frontDoor = await build({
   outExtension: { '.js': '.cjs' },
   plugins: [unusedParts, lazyEntries],
 });
-const rest = await build({
-  ...shared,
-  entryPoints,
-  format: 'esm',
-  splitting: true,
-  // Some of the bundled libraries are CommonJS.
-  define: { __filename: 'import.meta.url' },
-  banner: {
-    js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
-  },
-  plugins: [unusedParts],
-});
-const page = await buildDashboard(shared);
-const inputs = [frontDoor, rest, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const modules = (entries, ...plugins) =>
+  build({
+    ...shared,
+    entryPoints: entries,
+    format: 'esm',
+    splitting: true,
+    // Some of the bundled libraries are CommonJS.
+    define: { __filename: 'import.meta.url' },
+    banner: {
+      js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
+    },
+    plugins: [unusedParts, ...plugins],
+  });
+const others = Object.fromEntries(Object.entries(entryPoints).filter(([name]) => !BY_THEMSELVES.includes(name)));
+const rest = await Promise.all([
+  modules(others),
+  buildDashboard(shared),
+  ...BY_THEMSELVES.map((name) => modules({ [name]: entryPoints[name] }, inOneChunk(entryPoints[name]))),
+]);
+const inputs = [frontDoor, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));
 // A build under another name is for tests, which need no types.
 if (basename(outdir) === 'dist') writeDeclarations(root, LIBRARY, join(outdir, 'types'));

@@ -2,6 +2,7 @@ export const EXIT = { ok: 0, failed: 1, usage: 2, needsPerson: 3 } as const;
 
 /** A failure that the user can act on. It is shown as its message and its fix, never with a stack trace. */
 export class UserError extends Error {
+  override readonly name = 'UserError';
   readonly fix: string;
   readonly exitCode: number;
 

@@ -10,7 +10,6 @@ import { pickFrom } from '../../workflows/build/workflow.ts';
 import { describeCall } from '../agent.ts';
 import { refuseAgent } from '../inside-run.ts';
 import { planObstacle, requirePlan } from '../plan-on-disk.ts';
-import { buildForPullRequest } from '../pull-request/build.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
@@ -21,7 +20,6 @@ import { commitOwnFiles, confirmOwnFiles, settleUncommitted } from './clear-the-
 import { conductBuild } from './conduct.ts';
 import { type Readied, ready } from './ready.ts';
 import { type Narrowing, scopeOf } from './scope.ts';
-import { inWorktree } from './worktree.ts';
 
 export interface BuildOptions extends Narrowing {
   /** `null` for as many as it takes. */
@@ -34,10 +32,11 @@ export interface BuildOptions extends Narrowing {
 }
 
 /** Builds the plan. Whatever can refuse the run comes before whatever changes the checkout. */
-export function build(session: Session, options: BuildOptions): Promise<Stop> {
+export async function build(session: Session, options: BuildOptions): Promise<Stop> {
   refuseAgent(session);
   const setup = loadSetup(session);
-  return options.pr ? buildForPullRequest(setup, options, buildIn) : buildIn(setup, options);
+  if (!options.pr) return buildIn(setup, options);
+  return (await import('../pull-request/build.ts')).buildForPullRequest(setup, options, buildIn);
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
@@ -61,6 +60,7 @@ async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
     return conductBuild(site, { ...readied, attempts: options.attempts, scope, push });
   });
   if ('kind' in ending) return ending;
+  const { inWorktree } = await import('./worktree.ts');
   return inWorktree(ending, options, (beside) => buildIn(beside, { ...options, worktree: false, branch: undefined }));
 }
 

@@ -4,8 +4,6 @@ import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { writeWhole } from '../../system/files.ts';
 import type { Setup } from '../setup.ts';
-import { markdownOf } from './markdown.ts';
-import { reportOn } from './report.ts';
 
 const SHORTEST_REST_MS = 1000;
 /** So that writing takes at most a fiftieth of a run's time, however long the run grows. */
@@ -46,6 +44,7 @@ export class ReportKeeper {
   async #write(): Promise<void> {
     const { root, env, redact } = this.#setup;
     const startedAt = performance.now();
+    const [{ reportOn }, { markdownOf }] = await Promise.all([import('./report.ts'), import('./markdown.ts')]);
     const report = await reportOn(this.#run, { cwd: root, env });
     const json = JSON.stringify(report, (_, value) => (typeof value === 'string' ? redact(value) : value), 2);
     writeWhole(join(this.#run.path, 'report.json'), `${json}\n`);

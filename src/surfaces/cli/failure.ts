@@ -1,9 +1,14 @@
-import { codeOf, EXIT, messageOf, UserError } from '../../errors.ts';
+import { codeOf, EXIT, messageOf, type UserError } from '../../errors.ts';
 import { sayError } from '../terminal/say.ts';
+
+/** By name, since a command that is bundled by itself has its own copy of the class. */
+function isUserError(error: unknown): error is UserError {
+  return error instanceof Error && error.name === 'UserError';
+}
 
 /** Tells the user what went wrong, and returns the exit code. */
 export function reportFailure(error: unknown): number {
-  if (error instanceof UserError) {
+  if (isUserError(error)) {
     sayError(error.message, error.fix);
     return error.exitCode;
   }

@@ -30,7 +30,12 @@ function fit(text: string, room: number): string {
   return fitted(oneLine(inert(text)), Math.max(room, 10));
 }
 
-function doing({ task, attempt, startedAt, lastEventAt, activity }: Work, unit: string, now: number, columns: number): string {
+function doing(
+  { task, attempt, startedAt, lastEventAt, activity }: Work,
+  unit: string,
+  now: number,
+  columns: number,
+): string {
   const head = dotted(
     task ? `${task.id} ${fit(task.title, LONGEST_TITLE)}` : `${unit} ${attempt}`,
     task && `try ${attempt}`,

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { collect, type Define, FROM_FOLDER, lazily, TRUST } from '../define.ts';
 
 const method = lazily(() => import('../method.ts'));
+const build = lazily(() => import('../build.ts'));
 
 export function defineMethod(program: Command, define: Define): void {
   const command = define.bind(null, program);
@@ -22,7 +23,7 @@ export function defineMethod(program: Command, define: Define): void {
     count,
   );
   withLimits(
-    command('build', 'build, verify and commit each task', 'vralphy build --until 07:00', method('buildCommand')),
+    command('build', 'build, verify and commit each task', 'vralphy build --until 07:00', build('buildCommand')),
   )
     .argument('[attempts]', 'the most attempts to make (default: no limit)', count)
     .option('--push', 'push each verified commit')
