@@ -10,6 +10,7 @@ const SECTIONS = [
   'follow',
   'report',
   'mcp',
+  'web',
   'backlog',
   'random-backlogs',
 ];
@@ -22,5 +23,5 @@ console.log(`Node ${process.version}, ${process.platform}, ${availableParallelis
 console.log('| What | Measured | Ratio | Target |\n|---|---|--:|---|');
 for (const name of chosen) {
   const { default: section } = await import(`./${name}.js`);
-  for (const cells of section()) console.log(`| ${cells.join(' | ')} |`);
+  for await (const cells of section()) console.log(`| ${cells.join(' | ')} |`);
 }

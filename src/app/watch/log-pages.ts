@@ -91,7 +91,7 @@ class OpenLog {
 
 /** An unconfined agent can write to the run's folder, so neither the journal's word nor a link is trusted. */
 function requireInside(run: RunFolder, log: string): void {
-  const isInside = (realpathSync(dirname(log)) + sep).startsWith(realpathSync(run.path) + sep);
+  const isInside = (realpathSync.native(dirname(log)) + sep).startsWith(realpathSync.native(run.path) + sep);
   if (isInside && lstatSync(log, { throwIfNoEntry: false })?.isFile() !== false) return;
   throw new UserError("That log is not a file in the run's folder.", 'Only those are shown.');
 }

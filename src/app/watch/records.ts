@@ -20,6 +20,8 @@ export interface TaskRecord {
   /** Its lines in the plan. */
   source: string;
   history: (TaskOutcome & { run: string })[];
+  /** The user has accepted its last landing. */
+  isAccepted: boolean;
 }
 
 export function entryAt(run: RunFolder, seq: number): JournalEntry {
@@ -47,5 +49,10 @@ export async function specsAt(where: Whereabouts, run: RunFolder | null): Promis
 
 export function taskRecord(where: Whereabouts, run: RunFolder | null, id: string): TaskRecord {
   const { task, history } = taskWithHistory(projectOf(where, run).root, id);
-  return { source: task.source, history: history.map(({ logs, ...entry }) => ({ ...entry, run: basename(logs) })) };
+  const landing = history.findLast((entry) => entry.type === 'landed');
+  return {
+    source: task.source,
+    history: history.map(({ logs, ...entry }) => ({ ...entry, run: basename(logs) })),
+    isAccepted: landing !== undefined && decisionsAt(where.cwd).get(landing.commit) === 'accepted',
+  };
 }

@@ -1,9 +1,11 @@
 import { type ComponentChildren, createContext } from 'preact';
-import { useContext, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { UserError } from '../../../errors.ts';
 import type { Action } from '../actions.ts';
 import { request } from './api.ts';
 import { Failure } from './parts.tsx';
+
+const TOLD_FOR_MS = 6000;
 
 /** The run that actions are for, and who hears what came of one. */
 export const Acting = createContext<{ run?: string; onDone: (told: string) => void }>({ onDone() {} });
@@ -69,5 +71,21 @@ export function TextForm({ label, button, actionOf, onSent, children }: TextForm
       </button>
       {failure}
     </form>
+  );
+}
+
+/** What came of the last action. As a popover, it shows above an open dialog too. */
+export function Toast({ told }: { told: { text: string } }) {
+  const toast = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    toast.current?.togglePopover(false);
+    toast.current?.togglePopover(told.text !== '');
+    const timer = setTimeout(() => toast.current?.togglePopover(false), TOLD_FOR_MS);
+    return () => clearTimeout(timer);
+  }, [told]);
+  return (
+    <p ref={toast} class="told" role="status" popover="manual">
+      {told.text}
+    </p>
   );
 }

@@ -26,7 +26,7 @@ export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Atte
   const diff = outcome?.type === 'landed' || (outcome?.type === 'parked' && outcome.ref) ? outcome.seq : undefined;
   const failed = programs.findLast((program) => toneOf(program) === 'bad');
   const [chosen, choose] = useState(outcome?.type === 'landed' ? diff : failed?.seq);
-  const seq = chosen ?? programs[0]?.seq;
+  const seq = chosen ?? (programs.find(({ kind }) => kind === 'agent') ?? programs[0])?.seq;
   const program = programs.find((one) => one.seq === seq);
   const tab = (to: number, name: string, dot?: Tone) => (
     <button key={to} type="button" title={name} aria-pressed={to === seq} onClick={() => choose(to)}>
@@ -38,7 +38,7 @@ export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Atte
     <>
       <div class="verdict">
         <p>
-          <Tag tone={tone}>{label}</Tag> {text}{' '}
+          <Tag tone={tone}>{label}</Tag> {text}
           <small>
             {dotted(moment(from), outcome && duration(outcome.at - from), spent.calls > 0 && spending(spent))}
           </small>
@@ -65,12 +65,14 @@ export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Atte
 
 function nameOf({ kind, name, ending }: Program): string {
   if (kind === 'agent') return `Transcript: ${name}`;
+  if (ending?.type === 'tried-before') return `${ending.failed ? 'Failed' : 'Passed'} before the work: ${name}`;
   const status = ending?.type === 'check-finished' ? ` ${ending.status}` : '';
   return `${kind === 'check' ? 'Check' : 'Hook'}${status}: ${name}`;
 }
 
 function toneOf({ kind, ending }: Program): Tone | undefined {
   if (!ending) return 'busy';
+  if (ending.type === 'tried-before') return 'quiet';
   if (ending.type === 'check-finished')
     return ending.status === 'failed' ? 'bad' : ending.status === 'flaky' ? 'warn' : 'good';
   return ending.failure ? 'bad' : kind === 'hook' ? 'good' : undefined;

@@ -8,6 +8,7 @@ import { STAGES, type Stage, type Staged } from './standing.ts';
 import { moment } from './time.ts';
 
 const CARDS_AT_FIRST = 12;
+const TOO_MANY_TO_SCAN = 24;
 
 export function NoPlan() {
   return (
@@ -27,7 +28,7 @@ export function Board({ tasks }: { tasks: readonly Staged[] }) {
   );
   return (
     <section aria-label="Board">
-      {tasks.length > CARDS_AT_FIRST && (
+      {(tasks.length > TOO_MANY_TO_SCAN || sought) && (
         <input
           type="search"
           aria-label="Find a task"

@@ -11,7 +11,7 @@ export interface Program {
   seq: number;
   kind: 'agent' | 'check' | 'hook';
   name: string;
-  ending: Entry<'agent-finished' | 'check-finished' | 'hook-finished'> | null;
+  ending: Entry<'agent-finished' | 'check-finished' | 'tried-before' | 'hook-finished'> | null;
 }
 
 export interface Attempt {
@@ -74,6 +74,7 @@ export class Chronicle {
         attempt.spent = plus(attempt.spent, entry.usage);
         return end('agent', entry);
       case 'check-finished':
+      case 'tried-before':
         return end('check', entry);
       case 'hook-finished':
         return end('hook', entry);

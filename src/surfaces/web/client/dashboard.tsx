@@ -1,5 +1,5 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import { Acting } from './acting.tsx';
+import { useMemo, useState } from 'preact/hooks';
+import { Acting, Toast } from './acting.tsx';
 import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';
 import { Figures } from './figures.tsx';
@@ -11,12 +11,12 @@ import { ReportView } from './report.tsx';
 import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
-import { isRunning, type Staged, staged, standingOf, workInHand } from './standing.ts';
+import { isRunning, type Staged, standingOf, useStaged } from './standing.ts';
 import { moment, useTicks } from './time.ts';
 import { TopBar } from './top-bar.tsx';
 
 const VIEWS = { board: 'Board', graph: 'Graph', specs: 'Specs', report: 'Report', runs: 'Runs' };
-const TOLD_FOR_MS = 6000;
+
 const TROUBLE: Record<Exclude<Link, 'open'>, string> = {
   lost: 'The connection is lost, so this may be out of date. Trying again: is vralphy web still running?',
   refused: 'The dashboard no longer takes this page. Open the address that vralphy web printed last.',
@@ -39,13 +39,9 @@ export function Dashboard() {
 
 function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: boolean }) {
   const [told, setTold] = useState({ text: '' });
-  useEffect(() => {
-    const timer = setTimeout(() => told.text && setTold({ text: '' }), TOLD_FOR_MS);
-    return () => clearTimeout(timer);
-  }, [told]);
+
   useTicks(isLinked && isRunning(live), 1000);
-  const inHand = workInHand(live).map(({ task }) => task?.id);
-  const tasks = useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
+  const tasks = useStaged(live);
   const acting = useMemo(() => ({ run: live.run?.id, onDone: (text: string) => setTold({ text }) }), [live.run?.id]);
   const standing = standingOf(live, tasks);
   const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : 'board';
@@ -68,9 +64,7 @@ function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: b
       {(route.task ?? route.attempt) && (
         <Drawer key={`${live.run?.id} ${route.task}`} live={live} tasks={tasks} route={route} />
       )}
-      <p class="told" role="status">
-        {told.text}
-      </p>
+      <Toast told={told} />
     </Acting.Provider>
   );
 }

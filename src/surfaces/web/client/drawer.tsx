@@ -30,7 +30,7 @@ export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Sta
     <Modal kind="drawer" title={title} onClose={() => location.assign(linkTo({}))}>
       {task && <InThePlan task={task} run={live.run?.id} />}
       {task?.stage === 'parked' && <Unpark live={live} task={task} />}
-      {task?.stage === 'done' && attempts.at(-1)?.outcome?.type === 'landed' && <Decide task={task.id} />}
+
       {attempts.length > 1 && (
         <div class="buttons" role="group" aria-label="Attempts">
           {attempts.map((one) => (
@@ -58,7 +58,12 @@ function InThePlan({ task: { id, stage }, run }: { task: Staged; run: string | u
   );
   return (
     <>
-      {notes && <pre class="notes">{notes.replace(/^ {2}/gm, '')}</pre>}
+      <div class="plan-lines">
+        <pre class="notes">{notes?.replace(/^ {2}/gm, '')}</pre>
+        {stage === 'done' && data?.history.some((outcome) => outcome.type === 'landed' && outcome.run === run) && (
+          <Decide task={id} isAccepted={data.isAccepted} />
+        )}
+      </div>
       {elsewhere.size > 0 && (
         <p class="buttons">
           <small>In other runs:</small>

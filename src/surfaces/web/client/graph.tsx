@@ -7,8 +7,12 @@ import { STAGES, type Staged } from './standing.ts';
 
 const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];
 
+const TOO_MANY_TO_SURVEY = 100;
+
 export function Graph({ tasks }: { tasks: readonly Staged[] }) {
-  const [hidesDone, setHidesDone] = useState(false);
+  const [hidesDone, setHidesDone] = useState(
+    tasks.length > TOO_MANY_TO_SURVEY && tasks.some(({ stage }) => stage !== 'done'),
+  );
   const shown = useMemo(() => tasks.filter(({ stage }) => !hidesDone || stage !== 'done'), [tasks, hidesDone]);
   const cells = useMemo(() => layOut(shown), [shown]);
   const [loose, more] = useFirst(
@@ -30,7 +34,8 @@ export function Graph({ tasks }: { tasks: readonly Staged[] }) {
         )}
         <small>A task waits for those on its left.</small>
         <label>
-          <input type="checkbox" onChange={(event) => setHidesDone(event.currentTarget.checked)} /> Hide what is done
+          <input type="checkbox" checked={hidesDone} onChange={(event) => setHidesDone(event.currentTarget.checked)} />{' '}
+          Hide what is done
         </label>
       </div>
       {cells.size > 0 && <Drawing tasks={shown} cells={cells} />}

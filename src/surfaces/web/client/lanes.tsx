@@ -6,12 +6,14 @@ import type { Live } from './live.ts';
 import { TaskLink } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { isRunning } from './standing.ts';
+import { moment } from './time.ts';
 
 const QUIET_MS = 60_000;
+const BY_THE_CLOCK_FROM_MS = 600_000;
 const SHORTEST_AXIS_MS = 20_000;
 /** The axis grows in steps, so that bars stand still in between. */
 const GROWTH = 1.2;
-const NARROWEST_NAMED = 0.035;
+const NARROWEST_NAMED = 0.02;
 const RANGES = { 'Whole run': Number.POSITIVE_INFINITY, 'Last hour': 3_600_000, 'Last 10 minutes': 600_000 };
 
 interface Axis {
@@ -28,6 +30,7 @@ export function Lanes({ live }: { live: Live }) {
   const isOn = isRunning(live);
   const end = isOn ? Date.now() : lastEventAt;
   const axis = axisFor(startedAt, end, range, isOn);
+  const markAt = (at: number) => (axis.ms < BY_THE_CLOCK_FROM_MS ? duration(at - startedAt) : moment(at));
   const ranges = Object.entries(RANGES).filter(([, ms]) => !Number.isFinite(ms) || ms < end - startedAt);
   return (
     <section class={isOn ? 'lanes panel' : 'lanes panel ended'} aria-label="Workers">
@@ -46,7 +49,7 @@ export function Lanes({ live }: { live: Live }) {
         </h2>
         <div class="axis" aria-hidden="true">
           {[0, 1, 2, 3].map((quarter) => (
-            <span key={quarter}>{duration(axis.from - startedAt + (axis.ms * quarter) / 4)}</span>
+            <span key={quarter}>{markAt(axis.from + (axis.ms * quarter) / 4)}</span>
           ))}
         </div>
       </header>
@@ -123,7 +126,7 @@ function Bar({ attempt, axis, to, isOn }: { attempt: Attempt; axis: Axis; to: nu
   const link = { href: linkTo({ task: task?.id, attempt: String(seq) }), tabIndex: task ? -1 : 0 };
   return (
     <a {...link} class={`bar ${tone}`} title={title} aria-label={title} style={placed(from, to, axis)}>
-      {(to - from) / axis.ms > NARROWEST_NAMED && (task?.id ?? number)}
+      {(to - from) / axis.ms > NARROWEST_NAMED && <span>{task?.id ?? number}</span>}
     </a>
   );
 }

@@ -141,9 +141,10 @@ function Landed({
   return (
     <>
       <div>
-        <TaskLink id={id} title={title} /> <small>{dotted(commit.slice(0, 7), ...facts)}</small>
+        <TaskLink id={id} title={title} />
         {risks.length > 0 && <p class="warn toned">{risks.join(' · ')}</p>}
       </div>
+      <small>{dotted(...facts, commit.slice(0, 7))}</small>
       <Decide task={id} isAccepted={decision === 'accepted'} />
     </>
   );

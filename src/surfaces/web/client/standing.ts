@@ -1,8 +1,10 @@
+import { useMemo } from 'preact/hooks';
 import { duration } from '../../../app/phrasing.ts';
 import type { Card } from '../../../app/watch/outlook.ts';
 import { counted } from '../../../documents/wording.ts';
+import { EXIT } from '../../../errors.ts';
 import type { Work } from '../../../kernel/state.ts';
-import { exitCodeOf } from '../../../kernel/stop.ts';
+import { exitCodeOf, type Stop } from '../../../kernel/stop.ts';
 import type { Tone } from './headlines.ts';
 import type { Live } from './live.ts';
 import { moment } from './time.ts';
@@ -31,7 +33,13 @@ export function workInHand(live: Live): Work[] {
   return isRunning(live) ? Object.values(live.chronicle.state.work).filter(({ inProgress }) => inProgress) : [];
 }
 
-export function staged(cards: readonly Card[], inHand: readonly (string | undefined)[]): Staged[] {
+/** The plan's tasks, with what a live run knows and the plan does not say. */
+export function useStaged(live: Live): Staged[] {
+  const inHand = workInHand(live).flatMap(({ task }) => task?.id ?? []);
+  return useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
+}
+
+function staged(cards: readonly Card[], inHand: readonly string[]): Staged[] {
   const unfinished = new Set(cards.filter(({ state }) => state !== 'done').map(({ id }) => id));
   return cards.map((card) => {
     const waitsFor = card.after.filter((id) => unfinished.has(id));
@@ -56,14 +64,7 @@ export function standingOf(live: Live, tasks: readonly Staged[]): Standing {
     const next = tasks.length > 0 ? 'vralphy build' : 'vralphy plan';
     return { label: 'No run yet', tone: 'quiet', text: `Run ${next} in a terminal, and this page follows it.` };
   }
-  if (stop) {
-    const label = stop.reason === 'finished' ? 'Finished' : 'Ended';
-    const isFine = exitCodeOf(stop) === 0 || stop.reason === 'interrupted';
-    // Parked tasks speak for themselves, and may have been seen to since.
-    if (isFine || (stop.reason === 'needs-person' && live.chronicle.state.tasks.blocked > 0))
-      return { label, tone: stop.reason === 'finished' ? 'good' : 'quiet', text: stop.message };
-    return { label, tone: exitCodeOf(stop) === 1 ? 'bad' : 'warn', text: stop.message, fix: stop.fix, needsYou: true };
-  }
+  if (stop) return endingOf(stop, live, tasks);
   if (!live.run.isLive) {
     const fix = 'Run the same command again: it tidies up, and goes on.';
     return { label: 'Cut off', tone: 'bad', text: 'The run was cut off.', fix, needsYou: true };
@@ -84,5 +85,24 @@ export function standingOf(live: Live, tasks: readonly Staged[]): Standing {
     label: 'Running',
     tone: 'busy',
     text: busy > 0 ? `${counted(busy, 'agent')} at work.` : 'The run is going on.',
+  };
+}
+
+function endingOf(stop: Stop, { chronicle: { state } }: Live, tasks: readonly Staged[]): Standing {
+  // Parked tasks speak for themselves, and may have been seen to since.
+  const isAboutParked = stop.reason === 'needs-person' && state.tasks.blocked > 0;
+  const exitCode = exitCodeOf(stop);
+  if (exitCode !== EXIT.ok && stop.reason !== 'interrupted' && !isAboutParked) {
+    const tone = exitCode === EXIT.failed ? 'bad' : 'warn';
+    return { label: 'Ended', tone, text: stop.message, fix: stop.fix, needsYou: true };
+  }
+  const count = (wanted: Stage) => tasks.filter(({ stage }) => stage === wanted).length;
+  const hasPlanMovedOn =
+    !state.header?.free && count('parked') + count('done') < state.tasks.blocked + state.tasks.done;
+  const ready = counted(count('ready'), 'task is', 'tasks are');
+  return {
+    ...(stop.reason === 'finished' ? { label: 'Finished', tone: 'good' } : { label: 'Ended', tone: 'quiet' }),
+    text: hasPlanMovedOn ? 'The run has ended.' : stop.message,
+    fix: count('ready') > 0 ? `${ready} ready for the next vralphy build.` : undefined,
   };
 }

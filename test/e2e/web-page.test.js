@@ -1,0 +1,194 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { CHROMIUM, launchChromium } from '../support/chromium.js';
+import { dashboard } from '../support/dashboard.js';
+import { PLAN, planOf, project } from '../support/project.js';
+
+const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
+
+let browser;
+
+async function visit(url, options) {
+  const page = await browser.newPage(options);
+  onTestFinished(() => page.close());
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
+  await page.goto(String(url));
+  const button = (name, within = page) => within.getByRole('button', { name, exact: true });
+  const column = (name) => page.getByRole('region', { name, exact: true });
+  const sees = (text, within = page) => within.getByText(text).first().waitFor();
+  const go = (name) => page.getByRole('link', { name, exact: true }).click();
+  return { page, faults, button, column, sees, go };
+}
+
+/** A way to the dashboard that can be cut and mended. */
+async function wireTo(url) {
+  const sockets = new Set();
+  let isCut = false;
+  const server = createServer((near) => {
+    if (isCut) return void near.destroy();
+    const far = connect(url.port, url.hostname);
+    near.on('data', (data) => far.write(String(data).replaceAll(`:${address.port}`, `:${url.port}`)));
+    far.pipe(near);
+    for (const socket of [near, far]) sockets.add(socket.on('error', () => {}));
+  });
+  await once(server.listen(0, url.hostname), 'listening');
+  onTestFinished(() => void server.close());
+  const address = Object.assign(new URL(url), { port: server.address().port });
+  function cut() {
+    isCut = true;
+    for (const socket of sockets) socket.destroy();
+  }
+  return { address, cut, mend: () => (isCut = false) };
+}
+
+describe.skipIf(!CHROMIUM)('the page', () => {
+  beforeAll(async () => {
+    browser = await launchChromium();
+  }, 60_000);
+  afterAll(() => browser.close(), 60_000);
+
+  test('follows a parallel build from before its start, and answers, retries, steers, pauses and resumes it', async () => {
+    const p = project({
+      plan: planOf(`Slow ${MARKUP}`, 'Asks', 'Gives up', 'Last\n  - after: T1'),
+      data: MARKUP,
+      async agent(a, markup) {
+        if (a.task === 'T2' && a.attempt === 1) return a.note(`question: Which? ${markup}`);
+        if (a.task === 'T3' && a.attempt === 1) return a.note('blocked: No key');
+        if (a.task === 'T1') {
+          const content = [
+            { type: 'text', text: markup },
+            { type: 'tool_use', name: 'Bash', input: { command: 'make slow' } },
+          ];
+          a.emit({ type: 'assistant', message: { content } });
+          await a.waitFor('ask');
+          a.write('heard.txt', a.sh('vralphy ask "Red or blue?"'));
+        }
+        a.finish();
+      },
+    });
+    const { page, faults, button, column, sees } = await visit((await dashboard(p)).url);
+    await sees('Nothing has run here yet');
+    const build = p.run('build --parallel 2 --budget 10');
+    await sees('2 things need you');
+    await sees('running make slow', column('Workers'));
+    await sees('$0.50 of $10');
+    await sees('T4', column('Waiting'));
+    await expect.poll(() => page.title()).toBe('(2) Needs you · repo');
+
+    await column('In hand').getByRole('link', { name: 'T1' }).press('Enter');
+    await sees(MARKUP, column('Log'));
+    expect(await page.locator('body img').count()).toBe(0);
+    await page.keyboard.press('Escape');
+
+    await button('Pause').click();
+    await sees('3 things need you');
+    await button('Steer').click();
+    await page.getByLabel('Guidance').fill('Use tabs');
+    await page.getByLabel('every brief').check();
+    await button('Send').click();
+    await sees('will have that from now on');
+    await page.getByLabel('Your answer for T2').fill('The first');
+    await page.keyboard.press('Enter');
+    await sees('T2', column('Ready'));
+    await button('Retry').click();
+    await sees('T3', column('Ready'));
+    await button('Resume').click();
+    await sees('Nothing needs you');
+
+    p.signal('ask');
+    await sees('An agent is waiting');
+    await page.getByLabel('Your answer').fill('Blue');
+    await button('Answer').click();
+    expect((await build).code).toBe(0);
+    await sees('4 of 4');
+    expect(p.read('heard.txt')).toBe('Blue\n');
+    expect(p.calls().findLast(({ task }) => task === 'T2').brief).toMatch(/The first[\s\S]*Use tabs/);
+    expect(faults).toEqual([]);
+  });
+
+  test('shows the evidence of a past run at phone width, and reviews it', async () => {
+    const p = project({
+      plan: planOf('One\n  - spec: specs/a.md#AC1\n  - check: `test -f T1.txt`', 'Two\n  - after: T1', 'Three'),
+      files: { 'specs/a.md': '# A\n\n## Acceptance criteria\n\n- AC1: It works.\n- AC2: It is fast.\n' },
+      agent(a) {
+        a.finish();
+        if (a.task === 'T1' && a.attempt === 1) a.write('broken', 'expected 1 to be 2');
+        else a.fs.rmSync('broken', { force: true });
+      },
+    });
+    await p.run('build');
+    const { url } = await dashboard(p);
+    const { page, faults, button, column, sees, go } = await visit(url, { viewport: { width: 375, height: 700 } });
+    await column('Done').getByRole('link', { name: 'T1' }).click();
+    await sees('+T1', column('Diff'));
+    await button('Try 1').click();
+    await sees('expected 1 to be 2', column('Log'));
+    await button('Accept').click();
+    await sees('Accepted T1.');
+
+    await page.reload();
+    await sees('Accepted', page.getByRole('dialog'));
+    expect(page.url()).toBe(`${url.origin}/#task=T1`);
+    await button('Close').click();
+    const views = {
+      Graph: 'On their own',
+      Specs: '1 of 2 proven',
+      Runs: '3 verified',
+      Board: 'Timeline',
+      Report: 'riskiest',
+    };
+    for (const [view, text] of Object.entries(views)) {
+      await go(view);
+      await sees(text);
+      expect(await page.evaluate('document.documentElement.scrollWidth'), view).toBe(375);
+    }
+
+    await button('Redo', page.getByLabel('Review T3')).click();
+    await page.getByLabel('What should be done differently?').fill('Shorter');
+    await page.keyboard.press('Enter');
+    await sees('T3 is reverted');
+    await button('Drop', page.getByLabel('Review T2')).click();
+    await button('Revert it').click();
+    await sees('2 tasks are ready for the next vralphy build');
+    expect(p.read(PLAN)).toMatch(/\[ \] T2[\s\S]*\[ \] T3[\s\S]*Shorter/);
+    expect(faults).toEqual([]);
+  });
+
+  test('catches up after a dropped connection, stops the run, and says when a run was cut off', async () => {
+    const p = project({
+      plan: planOf('One', 'Two'),
+      async agent(a) {
+        if (a.task === 'T2') await a.hang();
+        await a.waitFor('go');
+        a.finish();
+      },
+    });
+    const build = p.run('build');
+    const wire = await wireTo((await dashboard(p)).url);
+    const { page, button, column, sees, go } = await visit(wire.address);
+    await sees('T1', column('In hand'));
+    wire.cut();
+    await sees('The connection is lost');
+    p.signal('go');
+    await p.waitFor('hanging');
+    wire.mend();
+    await sees('T2', column('In hand'));
+    await sees('1 engine call');
+    expect(await page.locator('.bar').count()).toBe(2);
+
+    await button('Stop').click();
+    await button('At once').click();
+    await build;
+    await sees('Ended');
+    const next = p.run('build');
+    await sees('T2', column('In hand'));
+    next.child.kill('SIGKILL');
+    await sees('The run was cut off.');
+    await go('Runs');
+    await page.getByRole('link', { name: '1 verified' }).click();
+    await sees('with the plan as it is now');
+  });
+});
