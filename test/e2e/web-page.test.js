@@ -157,6 +157,29 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     expect(faults).toEqual([]);
   });
 
+  test('shows a pass of plan, which has no task, and a wait for a usage limit', async () => {
+    const p = project({
+      files: { 'specs/a.md': '# A\n\n- AC1: It works.\n' },
+      agent(a) {
+        if (a.role === 'plan') return void a.editPlan((plan) => `${plan}- [ ] T2 Two\n`);
+        const resetsAt = Math.round(Date.now() / 1000) + 3600;
+        a.emit({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });
+        a.fail('rate_limit', "You've hit your limit");
+      },
+    });
+    await p.run('plan 1');
+    const { page, button, column, sees } = await visit((await dashboard(p)).url);
+    await page.getByRole('link', { name: 'Pass 1' }).click();
+    await sees('Done.', column('Log'));
+    await button('Close').click();
+    const build = p.run('build');
+    await sees('It goes on by itself at');
+    expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe('Nothing needs you');
+    expect(await page.locator('.wait').count()).toBe(1);
+    build.child.kill('SIGINT');
+    await build;
+  });
+
   test('catches up after a dropped connection, stops the run, and says when a run was cut off', async () => {
     const p = project({
       plan: planOf('One', 'Two'),

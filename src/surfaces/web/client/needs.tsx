@@ -64,6 +64,7 @@ export function Needs({ live, tasks, standing, isLinked }: Props) {
             <TaskLink id={task.id} title={task.title} />
             {task.holdsUp > 0 && <small>holds up {counted(task.holdsUp, 'task')}</small>}
           </h2>
+          <p class="said">{task.question ?? task.blocked}</p>
           <Unpark live={live} task={task} />
         </article>
       ))}
@@ -90,34 +91,31 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
   );
 }
 
-/** Why a task is parked, and its answer box or its retry buttons. */
-export function Unpark({ live, task: { id, question, blocked } }: { live: Live; task: Card }) {
+/** A parked task's answer box, or its retry buttons. */
+export function Unpark({ live, task: { id, question } }: { live: Live; task: Card }) {
   const { act, failure } = useAction();
+  if (question !== null)
+    return (
+      <TextForm
+        label={`Your answer for ${id}`}
+        button="Answer"
+        actionOf={(text) => ({ kind: 'answer', task: id, text })}
+      />
+    );
   const last = live.chronicle.attempts.findLast(({ task }) => task?.id === id)?.outcome;
   const mayHaveWork = last?.type !== 'parked' || last.ref !== null;
   return (
-    <>
-      <p class="said">{question ?? blocked}</p>
-      {question === null ? (
-        <div class="buttons">
-          <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: false })}>
-            Retry
-          </button>
-          {mayHaveWork && (
-            <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: true })}>
-              Retry from its work
-            </button>
-          )}
-          {failure}
-        </div>
-      ) : (
-        <TextForm
-          label={`Your answer for ${id}`}
-          button="Answer"
-          actionOf={(text) => ({ kind: 'answer', task: id, text })}
-        />
+    <div class="buttons">
+      <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: false })}>
+        Retry
+      </button>
+      {mayHaveWork && (
+        <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: true })}>
+          Retry from its work
+        </button>
       )}
-    </>
+      {failure}
+    </div>
   );
 }
 
