@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Command } from '../system/command.ts';
 import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
@@ -7,9 +9,16 @@ import { type Git, gitFailed, isFatal, PATHS_ON_STDIN, pathList, patiently } fro
 const HOOK_TIMEOUT_MS = 30 * 60_000;
 const STOPPED = 143;
 
+const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+
+export function hasCommitHooks(hooksDir: string): boolean {
+  return COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
+}
+
 /** Makes commits under the user's hooks and signing. Hooks run the agent's code, so they get its limits. */
 export class Committer {
   readonly #git: Git;
+  #surroundings: Promise<[string, string | null]> | undefined;
   readonly #confine: (command: Command) => Promise<Command>;
 
   constructor(git: Git, confine: (command: Command) => Promise<Command>) {
@@ -47,10 +56,21 @@ export class Committer {
     return addToIndex(this.#git, paths);
   }
 
+  /** A hook or a signer may hang. Without them a commit needs no watching, and is quicker. */
+  async #runsOtherPrograms(): Promise<boolean> {
+    this.#surroundings ??= Promise.all([
+      this.#git.run(['rev-parse', '--git-path', 'hooks']),
+      this.#git.query(['config', '--type=bool', '--get', 'commit.gpgSign']),
+    ]);
+    const [hooksDir, signs] = await this.#surroundings;
+    return signs === 'true' || hasCommitHooks(resolve(this.#git.top, hooksDir));
+  }
+
   async #commit(args: readonly string[], input: string | undefined, signal: AbortSignal): Promise<string | null> {
     const command = await this.#confine(this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]));
     const { env, isMarker } = markCall(command.env);
-    const result = await patiently({ ...command, env }, { input, timeoutMs: HOOK_TIMEOUT_MS, signal });
+    const limits = (await this.#runsOtherPrograms()) ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {};
+    const result = await patiently({ ...command, env }, { input, ...limits });
     if (result.exitCode === 0) return null;
     if (isFatal(result) && !signal.aborted) throw gitFailed('commit', result.stderr);
     const said = `${result.stdout}${result.stderr}`.trim();

@@ -56,12 +56,21 @@ async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
     await confirmOwnFiles(site, changes, options.trustChanges ?? false);
     if (options.worktree || (await settleUncommitted(site, changes)) === 'worktree') return site;
     if (newBranch) await site.git.run(['switch', '--quiet', '--no-track', '--create', newBranch]);
-    await commitOwnFiles(site, plan);
-    return conductBuild(site, { ...readied, attempts: options.attempts, scope, push });
+    const start = await startingPoint(site, plan, newBranch ? null : changes);
+    return conductBuild(site, { ...readied, ...start, attempts: options.attempts, scope, push });
   });
   if ('kind' in ending) return ending;
   const { inWorktree } = await import('./worktree.ts');
   return inWorktree(ending, options, (beside) => buildIn(beside, { ...options, worktree: false, branch: undefined }));
+}
+
+/** The plan and the tree once vralphy's own files are committed. A tree that was just seen clean needs no second look. */
+async function startingPoint(site: Site, plan: Plan, seen: Changes | null): Promise<{ plan: Plan; changes: Changes }> {
+  const isClean = seen?.status.head && seen.status.entries.length === 0 && plan.text === site.run.planFile().read();
+  if (isClean) return { plan, changes: seen };
+  await commitOwnFiles(site, plan);
+  // A hook may have reformatted the plan.
+  return { plan: requirePlan(site.setup.root), changes: await sortChanges(site) };
 }
 
 /** The site once git and the last run are in order, on the branch that `--branch` names if that exists. */

@@ -1,3 +1,4 @@
+import type { Plan } from '../../documents/plan/parse.ts';
 import { listed } from '../../documents/wording.ts';
 import { messageOf } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
@@ -15,9 +16,8 @@ import { Build } from '../../workflows/build/workflow.ts';
 import { agentOf } from '../agent.ts';
 import type { Member } from '../crew.ts';
 import { openWorkers, sideBySide } from '../parallel/workers.ts';
-import { requirePlan } from '../plan-on-disk.ts';
 import { ReportKeeper } from '../report/keeper.ts';
-import { type Changes, sortChanges } from '../run/changes.ts';
+import { type Changes } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import { headerOf, limitsOf, rosterOf } from '../run/start.ts';
 import { editLive, keepAnswer } from '../tasks/live-edit.ts';
@@ -26,6 +26,8 @@ import type { Readied } from './ready.ts';
 import { type Bench, type Floor, stationOn } from './station.ts';
 
 export interface BuildJob extends Readied {
+  plan: Plan;
+  changes: Changes;
   attempts: number | null;
   scope: ReadonlySet<string> | null;
   push: Push | null;
@@ -34,8 +36,7 @@ export interface BuildJob extends Readied {
 /** Wires the build workflow to the real checkout, engines and checks, and runs it. */
 export async function conductBuild(site: Site, job: BuildJob): Promise<Stop> {
   const { setup, run, checkpoint, userFiles } = site;
-  const changes = await sortChanges(site);
-  const plan = requirePlan(setup.root);
+  const { plan, changes } = job;
   const limits = limitsOf(setup, job.attempts);
   const unfinished = job.scope?.size ?? plan.tasks.filter(({ state }) => state === 'open').length;
   const { parallel } = setup.settings;

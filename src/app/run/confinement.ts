@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../errors.ts';
+import { hasCommitHooks } from '../../git/committer.ts';
 import type { Git } from '../../git/git.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { Command } from '../../system/command.ts';
@@ -10,8 +11,6 @@ import { openSandbox, type Sandbox } from '../../system/sandbox.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import type { Site } from './site.ts';
-
-const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 
 export interface Confinement {
   sandbox: Sandbox | null;
@@ -48,9 +47,7 @@ export async function confineProject(
   // gpg takes locks in its own folder when it signs.
   const writable = [env.GNUPGHOME || join(env.HOME || homedir(), '.gnupg')].filter((folder) => existsSync(folder));
   const commits = async (command: Command) =>
-    COMMIT_HOOKS.some((hook) => existsSync(join(layout.hooksDir, hook)))
-      ? sandbox.wrap(command, { writable })
-      : command;
+    hasCommitHooks(layout.hooksDir) ? sandbox.wrap(command, { writable }) : command;
   return { sandbox, commits, state: { on: true } };
 }
 

@@ -26,7 +26,7 @@ export function checkingAt(site: Site, sandbox: Sandbox | null, overrides: Parti
     memory: site.checkpoint.data,
     env: (taskId) => site.env('build', taskId),
     logFile: (name) => site.run.newFile(`${name}.log`),
-    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site) })),
+    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site), windsUp: false })),
     ...overrides,
   });
   return { checks, accepted, verifier };

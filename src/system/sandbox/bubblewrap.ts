@@ -43,9 +43,9 @@ function mounting(program: string, privileges: string[]): Confine {
  * So it ignores those signals, and the command gets them back.
  */
 function outlastingStop(confine: Confine): Confine {
-  return (command, rules) => {
+  return (command, rules, { windsUp = true } = {}) => {
     // `env` would take such a name for a variable.
-    if (command.file.includes('=')) return confine(command, rules);
+    if (!windsUp || command.file.includes('=')) return confine(command, rules);
     const confined = confine(through(ENV, [`--default-signal=${STOP_SIGNALS}`], command), rules);
     return through(ENV, [`--ignore-signal=${STOP_SIGNALS}`], confined);
   };
