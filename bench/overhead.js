@@ -15,7 +15,7 @@ export default function* overhead() {
     write(bare.root, { '../brief': titleOf({ id: 0 }) });
     const loop = (body) =>
       bare.time('sh', ['-ec', `for n in ${'x '.repeat(BATCH)}; do ${body}; done`], { env: engineEnv }).ms / BATCH;
-    const engineEnv = { VRALPHY_TASK_ID: 'T1', VRALPHY_PLAN_FILE: 'IMPLEMENTATION_PLAN.md' };
+    const engineEnv = { VRALPHY_RUN_ID: 'bare', VRALPHY_TASK_ID: 'T1', VRALPHY_PLAN_FILE: 'IMPLEMENTATION_PLAN.md' };
     const [one, many, theirs, commit] = interleaved(ROUNDS, [
       () => repo.vralphy(`build 1${flags}`).ms,
       () => repo.vralphy(`build ${BATCH + 1}${flags}`).ms,

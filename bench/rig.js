@@ -10,19 +10,20 @@ export const CLI = fileURLToPath(new URL('../bin/vralphy.js', import.meta.url));
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'vralphy-bench-')));
 process.on('exit', () => rmSync(base, { recursive: true, force: true }));
 
-// It takes as long as its brief says, writes one file, and ticks its box. Other tools pass their prompt as an argument.
+// In the time that its brief states, it writes one file and ticks its box. Other tools pass their prompt as an argument.
 const ENGINE = `#!/bin/sh
 case "$1" in --version) echo '2.1.0 (Claude Code)'; exit ;; esac
-brief="$(cat) $*"
+find='s/.*job-\\([0-9]*\\)-takes-\\([0-9.]*\\)s\\..*/\\1 \\2/p'
+if [ -n "$VRALPHY_RUN_ID" ]; then set -- $(sed -n "$find"); else set -- $({ cat; echo "$*"; } | sed -n "$find" | tail -n 1); fi
+[ "\${2:-0}" = 0 ] || { sleep "$2" & }
 echo >> "$BENCH_CALLS"
-job=\${brief##*job-}; job=\${job%%s.*}
-[ "\${job#*-takes-}" = 0 ] || sleep "\${job#*-takes-}"
-echo done > "out-\${job%%-*}.txt"
+echo done > "out-$1.txt"
 if [ -n "$VRALPHY_TASK_ID" ]; then
   sed "s/^- \\[ \\] $VRALPHY_TASK_ID /- [x] $VRALPHY_TASK_ID /" "$VRALPHY_PLAN_FILE" > "$BENCH_CALLS.$$"
   cat "$BENCH_CALLS.$$" > "$VRALPHY_PLAN_FILE"
 elif [ -n "$BENCH_COMMITS" ]; then git add -A && git commit -qm work
 fi
+wait
 echo '{"type":"result","subtype":"success","is_error":false,"result":"<promise>COMPLETE</promise>","total_cost_usd":0}'
 `;
 
@@ -56,7 +57,7 @@ export function repository({ tasks, files = 100, check = 'true', more = {} }) {
     GIT_CONFIG_NOSYSTEM: '1',
   };
   const sources = Array.from({ length: files }, (_, index) => [
-    `src/${index % 200}/file-${index}.js`,
+    `src/${index % Math.ceil(Math.sqrt(files))}/file-${index}.js`,
     `export const n = ${index};\n`,
   ]);
   write(root, {
