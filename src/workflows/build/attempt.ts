@@ -16,7 +16,7 @@ import {
 import type { Backlog } from './backlog.ts';
 import { heldUpBy } from './order.ts';
 import type { BuildPorts, NamedTask, Staged, Station } from './ports.ts';
-import { takeUp } from './shelf.ts';
+import { keepParkedWork, takeUp } from './shelf.ts';
 import { commitSubject } from './subject.ts';
 
 const MOST_ATTEMPTS = 3;
@@ -210,11 +210,7 @@ export class Attempt implements Step {
   async #park(cause: ParkCause, reason: string, { isInPlan = false } = {}): Promise<void> {
     const { station, backlog, ports } = this.#setting;
     const { id } = this.#task;
-    const ref = await station.workspace.discard(`parked/${id}`);
-    if (!isInPlan) backlog.annotate(id, 'blocked', reason);
-    if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
-    await ports.commitPlan(`chore: park ${id}`);
-    station.checkpoint.data.underway = null;
+    const ref = await keepParkedWork(id, station, backlog, ports, isInPlan ? undefined : reason);
     station.journal.record({
       type: 'parked',
       task: this.task,

@@ -1,7 +1,8 @@
 import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import { failure } from '../../kernel/ports.ts';
+import type { Backlog } from './backlog.ts';
 import { conflictIn } from './conflict.ts';
-import type { Station } from './ports.ts';
+import type { BuildPorts, Station } from './ports.ts';
 
 export function hasPartialWork({ checkpoint }: Pick<Station, 'checkpoint'>): boolean {
   return Object.keys(checkpoint.data.underway?.work ?? {}).length > 0;
@@ -21,6 +22,22 @@ export async function shelve(station: Pick<Station, 'checkpoint' | 'workspace'>,
   shelf.save();
   station.checkpoint.data.underway = null;
   station.checkpoint.save();
+}
+
+/** Clears a station of a parked task, and says in the plan where its work is. `reason` is for a plan that has none yet. */
+export async function keepParkedWork(
+  id: string,
+  station: Station,
+  backlog: Backlog,
+  ports: BuildPorts,
+  reason?: string,
+): Promise<string | null> {
+  const ref = await station.workspace.discard(`parked/${id}`);
+  if (reason !== undefined) backlog.annotate(id, 'blocked', reason);
+  if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
+  await ports.commitPlan(`chore: park ${id}`);
+  station.checkpoint.data.underway = null;
+  return ref;
 }
 
 /** Readies a station for a task: on the branch's tip, with whatever was done on the task before. */

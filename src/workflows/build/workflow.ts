@@ -5,7 +5,7 @@ import type { Backlog } from './backlog.ts';
 import { attemptsUsedUp, nothingLeft, stillRed, tooManyParked } from './endings.ts';
 import { longestChainFirst } from './order.ts';
 import type { BuildPorts, NamedTask, Station } from './ports.ts';
-import { hasPartialWork, shelve } from './shelf.ts';
+import { hasPartialWork, keepParkedWork, shelve } from './shelf.ts';
 import { MEND_TITLE, Upkeep } from './upkeep.ts';
 
 const MOST_PARKED_IN_A_ROW = 3;
@@ -141,6 +141,11 @@ export class Build {
   async #putAwayOtherWork(station: Station): Promise<void> {
     const taskId = station.checkpoint.data.underway?.taskId;
     if (!taskId || this.#backlog.ready().some(({ id }) => id === taskId)) return;
+    // A run that died between an agent's giving up and the parking left the parking to this one.
+    if (this.#backlog.plan.tasks.some(({ id, state }) => id === taskId && state === 'blocked')) {
+      await keepParkedWork(taskId, station, this.#backlog, this.#ports);
+      return station.checkpoint.save();
+    }
     await shelve(station, this.#ports.checkpoint);
     const ref = this.#ports.checkpoint.data.shelved.at(-1)?.ref;
     if (!ref) return;
