@@ -12,7 +12,7 @@ const shell = (script, args = [], more = {}) => ({
 });
 
 test('arguments, variables and input arrive as they are, whatever they hold', async () => {
-  const word = fc.string({ unit: fc.constantFrom(...'\'"`$\\\n %s;&|<>(){}*?!#~=-é😀a') });
+  const word = fc.string({ unit: fc.constantFrom(...Array.from('\'"`$\\\n %s;&|<>(){}*?!#~=-é😀a')) });
   const property = fc.asyncProperty(word, word, fc.array(word), async (arg, value, pieces) => {
     const input = pieces.join('\0');
     const result = await launch(
