@@ -10,6 +10,7 @@ test('engines shows what is installed, and how to get the rest', async () => {
     { name: 'claude', installed: true, selected: false },
     { name: 'codex', installed: false, selected: true },
     { name: 'opencode', installed: false, version: null },
+    { name: 'cursor', installed: false, note: expect.stringContaining('never run') },
   ]);
 });
 
