@@ -133,3 +133,28 @@ describe('run, with a prompt', () => {
     expect(p.calls()).toHaveLength(3);
   });
 });
+
+describe('run, a second time', () => {
+  it('has a checklist that follows the prompt', async () => {
+    const list = '.ralph/job/checklist.md';
+    const p = bare({ git: false, files: { 'job.md': '- [ ] one\n- [ ] two\n' } });
+    await p.run('run job.md -n 1');
+    p.write({ [list]: '- [x] one\n- [ ] two\n  a note\n- [x] own\n', 'job.md': '- [ ] one\n- [ ] three\n' });
+    await p.run('run job.md -n 1');
+    expect(p.read(list)).toBe('- [x] one\n- [x] own\n- [ ] three\n');
+
+    p.write({ 'job.md': 'Tidy up' });
+    p.agent((a) => a.sh('echo "- [x] stray" >> .ralph/job/checklist.md'));
+    expect((await p.run('run job.md -n 2')).stdout).toContain('Made 2 iterations');
+    expect(p.read(list)).not.toMatch(/one|own|three/);
+  });
+
+  it('commits what the first left, unless the user has changed it since', async () => {
+    const p = bare({ agent: (a) => a.sh(a.call === 1 ? 'echo a > a.js; echo b > b.js' : 'true') });
+    p.write({ 'mine.txt': 'mine' });
+    expect((await p.run('run -p hi -n 1 --commit per-iteration --check false')).output).toContain('Run it again');
+    p.write({ 'b.js': 'edited' });
+    await p.run('run -p hi -n 1 --commit per-iteration --check true');
+    expect(p.git('show', '--name-only', '--format=')).toBe('a.js');
+  });
+});

@@ -9,11 +9,13 @@ import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../
 import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import { EDITOR_FILE } from '../../git/user-files.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Stage } from '../free-run/stage.ts';
+import { stateDirOf } from '../project.ts';
 
 type Repository = NonNullable<Stage['repository']>;
 
-/** Commits what agents have changed, and nothing that was there before. Paths are from the top of the repository. */
+/** Commits what agents have changed, and nothing of the user's. Paths are from the top of the repository. */
 export class AutoCommit {
   readonly #stage: Stage;
   readonly #repository: Repository;
@@ -38,7 +40,19 @@ export class AutoCommit {
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
     // They would come into view if an agent rewrote .gitignore.
     for (const path of ignored) this.#apart.push(path.replace(/\/$/, ''));
-    for (const { path } of entries) if (!isInstalled(git.top, path)) this.#theirs.set(path, fingerprint(git.top, path));
+    const leftOver = new Map<string, string>(JSON.parse(readIfPresent(this.#leftOverFile) ?? '[]'));
+    for (const { path } of entries) {
+      if (isInstalled(git.top, path)) continue;
+      const content = fingerprint(git.top, path);
+      if (leftOver.get(path) !== content) this.#theirs.set(path, content);
+    }
+  }
+
+  /** Notes the agent's uncommitted files, which the next run may commit if nobody has changed them since. */
+  async close(): Promise<void> {
+    const { top } = this.#repository.git;
+    const files = this.#committable(await this.#entries());
+    writeWhole(this.#leftOverFile, JSON.stringify(files.map(({ path }) => [path, fingerprint(top, path)])));
   }
 
   /** Runs the checks, and keeps the files that they make out of later commits. */
@@ -65,6 +79,11 @@ export class AutoCommit {
     const refusal = await committer.commitFiles(paths, redact(message), signal);
     if (refusal === null) return null;
     return failure(`a git hook refused the commit: ${gist(refusal, 160)}`, refusal.slice(-4000), 'git-hook');
+  }
+
+  get #leftOverFile(): string {
+    const { setup } = this.#stage;
+    return join(stateDirOf(setup, setup.env), 'left-over.json');
   }
 
   async #entries(): Promise<StatusEntry[]> {

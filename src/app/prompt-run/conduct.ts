@@ -127,7 +127,8 @@ class Wiring implements PromptPorts {
   async isDone({ iteration }: Turn, signal: AbortSignal): Promise<string | null> {
     const { stopScript } = this.#job.options;
     if (stopScript && (await this.#scripts.saysStop(stopScript, iteration, signal))) return 'The stop script passed';
-    return this.#folder?.isTickedOff ? 'Every task of the checklist is ticked' : null;
+    const { prompt, config } = this.#job;
+    return this.#folder?.isTickedOff(prompt.body, config !== null) ? 'Every task of the checklist is ticked' : null;
   }
 
   lastFailure(): EngineFailure | null {
@@ -148,6 +149,7 @@ class Wiring implements PromptPorts {
     // A stop between iterations aborts the run's signal, and is still an orderly end.
     const signal = explained.reason === 'interrupted' ? AbortSignal.abort() : interrupt;
     const ending = (await this.#commitAtEnd(signal)) ?? given;
+    await this.#commits?.close();
     const more = { RL_STOP_REASON: explained.message, RL_TOTAL_ITERATIONS: `${this.#lastIteration}` };
     await this.#scripts.hook('onComplete', this.#lastIteration, more, signal);
     this.#folder?.close(run.control.explain(ending));

@@ -8,6 +8,7 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { EndedTurn } from '../../workflows/prompt/workflow.ts';
 import { duration } from '../phrasing.ts';
 import type { Setup } from '../setup.ts';
+import { checklistFor } from './checklist.ts';
 
 export const SESSIONS = '.ralph';
 
@@ -29,19 +30,15 @@ export class SessionFolder {
 
   /** A session that exists goes on, with its ticks and its log. */
   open(prompt: string, heading: string): void {
-    const checklist = readIfPresent(this.#checklist) ?? '# Checklist\n\n';
-    const known = new Set(parsePlan(checklist).tasks.map(({ title }) => title));
-    const boxes = parsePlan(this.#redact(prompt))
-      .tasks.filter(({ title }) => !known.has(title))
-      .map(({ title, state }) => `- [${state === 'done' ? 'x' : ' '}] ${title}\n`);
     try {
       // An agent that commits for itself would take the folder along.
       writeWhole(join(this.path, '.gitignore'), '*\n');
     } catch (error) {
       throw new UserError(`The session folder cannot be made: ${messageOf(error)}`, 'Mend that, or pass --no-session.');
     }
-    writeWhole(join(this.path, 'prompt.md'), this.#redact(prompt));
-    writeWhole(this.#checklist, checklist.replace(/[^\n]$/, '$&\n') + boxes.join(''));
+    const [copy, now] = [join(this.path, 'prompt.md'), this.#redact(prompt)];
+    writeWhole(this.#checklist, checklistFor(now, readIfPresent(copy) ?? '', readIfPresent(this.#checklist)));
+    writeWhole(copy, now);
     this.#log(`# ${heading}, from ${new Date().toISOString()}`);
   }
 
@@ -53,9 +50,11 @@ export class SessionFolder {
 Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks yet, list there those that the work above needs, as "- [ ] task" lines. Do the first open task and no other, then tick its box.`;
   }
 
-  get isTickedOff(): boolean {
+  /** The checklist has no say over a prompt without boxes, unless `always`. */
+  isTickedOff(prompt: string, always: boolean): boolean {
     const text = readIfPresent(this.#checklist) ?? '';
     if (!/\[x\]/i.test(text) || /\[ \]/.test(text)) return false;
+    if (!always && parsePlan(prompt).tasks.length === 0) return false;
     const { tasks } = parsePlan(text);
     return tasks.length > 0 && tasks.every(({ state }) => state === 'done');
   }
