@@ -1,4 +1,5 @@
 import type { EngineFailure, Usage } from '../kernel/agent.ts';
+import type { Exit } from '../system/process.ts';
 import { parseJson } from './json.ts';
 
 /** What one line means for the supervision of the process. */
@@ -55,6 +56,11 @@ export abstract class Decoder {
   /** The part of standard error that may explain a failure. */
   complaint(stderr: string): string {
     return stderr;
+  }
+
+  /** Whether a program that failed before the agent acted is taken never to have started. */
+  failedToStart(_exit: Exit): boolean {
+    return true;
   }
 
   /** `null` for an event of an unknown type. */

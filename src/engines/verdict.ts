@@ -60,7 +60,8 @@ function breakdown(engine: Engine, decoder: Decoder, exit: Exit): EngineFailure 
   if (decoder.acted) return { kind: 'crash', message };
   // Before the agent has acted, all of standard error is the engine's own.
   const atStart = classify({ message: stderr });
-  return atStart.kind === 'crash' ? { kind: 'no-start', message } : atStart;
+  if (atStart.kind !== 'crash') return atStart;
+  return { kind: decoder.failedToStart(exit) ? 'no-start' : 'crash', message };
 }
 
 export function withFix(engine: Engine, failure: EngineFailure): EngineFailure {

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import type { Exit } from '../../system/process.ts';
 import { homeOf } from '../../system/sandbox/caches.ts';
 import { Decoder, type Reading } from '../decoder.ts';
 import type { Engine } from '../engine.ts';
 
 const USUAL_STATE = ['.', '.config/', '.cache/', '.local/share/', '.local/state/'];
 const LONGEST_ACTIVITY = 2000;
+/** A shell's statuses for a program that it cannot run or find. */
+const NOT_RUN = new Set([126, 127]);
 
 /** Output in no known form: any line is progress, and the exit status is the verdict. */
 export class PlainDecoder extends Decoder {
@@ -14,6 +17,10 @@ export class PlainDecoder extends Decoder {
     if (stream === 'stderr' || line.trim() === '') return { progress: true };
     this.acted = true;
     return { progress: true, activity: line.length > LONGEST_ACTIVITY ? undefined : stripVTControlCharacters(line) };
+  }
+
+  override failedToStart({ exitCode, endedBy }: Exit): boolean {
+    return endedBy === 'not-found' || NOT_RUN.has(exitCode ?? 0);
   }
 
   protected readEvent(): null {
