@@ -19,7 +19,9 @@ export function defineMemory(program: Command, define: Define): void {
     'add a lesson',
     'vralphy memory add "Tests need TZ=UTC" -t fix --tags dates',
     memory('addCommand'),
-  );
+  )
+    // A lesson may start with a dash, as a list does.
+    .allowUnknownOption();
   verb(
     'search [words...]',
     'find the lessons with these words',
