@@ -39,7 +39,7 @@ test('a claim counts only when the checks pass, and completion waits for require
     agent(a) {
       const turns = [
         'echo "it is red" > broken; ralph tools task ensure Tidy --key tidy; ralph emit build.done "tests: pass"',
-        'rm broken; ralph tools memory add "Mind the gap" -t fix; vralphy emit build.done "- mended it"',
+        'rm broken; ralph tools memory add "- Mind the gap" -t fix; vralphy emit build.done "- mended it"',
         'vralphy emit LOOP_COMPLETE',
         'vralphy emit judged.good; vralphy emit LOOP_COMPLETE',
         'ralph tools task close $(ralph tools task ready --format quiet); echo "All there" | vralphy emit LOOP_COMPLETE -',
@@ -59,7 +59,7 @@ test('a claim counts only when the checks pass, and completion waits for require
       expect.stringContaining(words),
     ),
   );
-  expect((await p.json('memory')).memories).toMatchObject([{ content: 'Mind the gap' }]);
+  expect((await p.json('memory')).memories).toMatchObject([{ content: '- Mind the gap', type: 'fix' }]);
   expect(run.stderr).toMatch(/ralph\.yml:\d+: event_loop\.persistent is not honoured/);
   expect(run.stdout).toContain('All there');
 });
@@ -157,4 +157,26 @@ test('an agent of a build has the running vralphy on its PATH, and no stand-in f
   const { stdout: version } = await p.run('--version');
   expect((await p.run('build')).code).toBe(0);
   expect(p.read('seen')).toBe(`${version}none\n`);
+});
+
+test('a payload keeps its place in the wave after --continue', async () => {
+  const hats = {
+    lead: hat(['work.start'], ['part.do']),
+    worker: hat(['part.do'], ['part.done'], { concurrency: 2 }),
+    gatherer: hat(['part.done'], ['LOOP_COMPLETE']),
+  };
+  const p = project({
+    git: false,
+    files: { 'h.yml': hatsFile(hats) },
+    agent(a) {
+      if (a.role === 'lead') return a.sh('vralphy emit part.do --payloads one two three');
+      if (a.role === 'gatherer') return 'LOOP_COMPLETE';
+      return a.sh('echo $RALPH_WAVE_INDEX >> places; vralphy emit part.done ok');
+    },
+  });
+  await p.run('run -H h.yml -c event_loop.max_iterations=3');
+  expect(roles(p)).toEqual(['lead', 'worker', 'worker']);
+  await p.run('run -H h.yml --continue');
+  expect(p.read('places')).toMatch(/^[01]\n[01]\n2\n$/);
+  expect(p.calls()[3].brief).toContain('worker 3 of 3');
 });

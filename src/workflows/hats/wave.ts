@@ -26,19 +26,21 @@ export async function runWave(
   ports: HatsPorts,
   run: { number: () => number; outOfAttempts: Workflow['outOfAttempts'] },
 ): Promise<WaveResult> {
-  const waiting = [...posts];
+  const waiting = posts.map((post, index) =>
+    Object.assign(post, { place: post.place ?? { index, total: posts.length } }),
+  );
   const results = new Map<Post, Emitted[] | string>();
 
   const workerOf = (worker: number): Workflow => {
     // It stays with this worker until its turn closes, since the kernel may ask for the same step again.
-    let post: Post | undefined;
+    let post: (typeof waiting)[number] | undefined;
     return {
       outOfAttempts: run.outOfAttempts,
       async next() {
         post ??= waiting.shift();
         const mine = post;
         if (!mine) return DRAINED;
-        const wave = { id: mine.wave ?? '', index: posts.indexOf(mine), total: posts.length };
+        const wave = { id: mine.wave ?? '', ...mine.place };
         let result: Emitted[] | string = [];
         const hear = async (events: Emitted[], said: string) => {
           result = events.length > 0 ? events : `it emitted nothing, and said: ${said}`;
