@@ -41,6 +41,11 @@ export function findRun(where: Whereabouts, name?: string): RunFolder {
   throw new UserError(`There is no run "${name}".`, `The newest are: ${listed(runs.map(({ id }) => id).reverse(), 5)}`);
 }
 
+/** As `findRun`, but `null` where none is named and there has been none. */
+export function runInView(where: Whereabouts, name?: string): RunFolder | null {
+  return name === undefined && allRuns(where).length === 0 ? null : findRun(where, name);
+}
+
 /** The live run in this checkout, if there is one. */
 export function liveRunHere({ cwd, env }: Whereabouts): RunFolder | undefined {
   return listRuns(stateDirOf(findProject(cwd), env))

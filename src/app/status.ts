@@ -1,7 +1,7 @@
 import { type Plan, parsePlan } from '../documents/plan/parse.ts';
 import { loadCheckpoint } from '../journal/checkpoint.ts';
 import { replay } from '../journal/reader.ts';
-import { listRuns } from '../journal/runs.ts';
+import { listRuns, type RunFolder } from '../journal/runs.ts';
 import type { RunState } from '../kernel/state.ts';
 import type { Environment } from '../system/command.ts';
 import { isAlive } from '../system/identity.ts';
@@ -27,7 +27,11 @@ export interface Standing {
 /** The plan and the last run, read without git or the config. */
 export function standing(cwd: string, env: Environment = process.env): Standing {
   const project = findProject(cwd);
-  const run = lastRun(project, env);
+  return standingOf(project, listRuns(stateDirOf(project, env)).at(-1) ?? null);
+}
+
+export function standingOf(project: Project, folder: RunFolder | null): Standing {
+  const run = folder && replayed(folder);
   return { plan: verifiedPlan(project, { mayBeAbsent: true }), run };
 }
 
@@ -39,9 +43,7 @@ export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = fals
   return withoutUnverifiedTicks(readPlan(root) ?? before, before);
 }
 
-function lastRun(project: Project, env: Environment): LastRun | null {
-  const run = listRuns(stateDirOf(project, env)).at(-1);
-  if (!run) return null;
+function replayed(run: RunFolder): LastRun {
   const journal = replay(run.journal);
   const isLive = journal.header !== null && isAlive(journal.header.process);
   const live = journal.isPaused ? 'paused' : 'running';

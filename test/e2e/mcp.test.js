@@ -25,6 +25,30 @@ async function follow({ json }, run, type) {
   return seen;
 }
 
+test('a build in a worktree is seen, and answered in its own plan', async () => {
+  const p = project({ agent: (a) => a.note(`question: Which of ${a.call}?`) });
+  const server = await serve(p);
+  const { call, json } = server;
+  async function parkInWorktree() {
+    const { run } = await json('start_build', { worktree: true });
+    await follow(server, run);
+    return run;
+  }
+  const first = await parkInWorktree();
+  expect(await json('status')).toMatchObject({ tasks: { blocked: 1 }, run: { id: first } });
+  const second = await parkInWorktree();
+  expect((await json('tasks')).tasks).toMatchObject([{ question: 'Which of 2?' }]);
+  expect(await call('answer', { id: 'T1', text: 'Any' })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('several plans'),
+  });
+  await call('answer', { id: 'T1', text: 'New', run: second });
+  await call('answer', { id: 'T1', text: 'Old' });
+  expect(await json('task', { id: 'T1' })).toMatchObject({ answers: ['New'] });
+  expect(await json('task', { id: 'T1', run: first })).toMatchObject({ answers: ['Old'] });
+  expect(p.read(PLAN)).not.toContain('answer:');
+});
+
 describe('reading', () => {
   test('lists its tools, and turns every refusal into a tool error', async () => {
     const p = project({ config: { checks: [] }, files: { 'specs/auth.md': SPEC, 'a.txt': '' } });

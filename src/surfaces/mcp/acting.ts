@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { controlRun } from '../../app/control-run.ts';
 import { loadSetup } from '../../app/setup.ts';
 import { editPlan } from '../../app/tasks/edit.ts';
+import { rootToAnswer } from '../../app/tasks/parked.ts';
 import { start } from './start.ts';
 import { NAME, tool } from './tool.ts';
 
@@ -49,8 +50,15 @@ export const ACTING = [
   ),
   tool(
     steers('answer', "Give the user's answer to an agent that is waiting for one, or to a parked task, which reopens."),
-    { id: NAME.describe('The id of the task, or an askId from status.'), text: TEXT },
-    (session, { id, text }) => editPlan(loadSetup(session), { verb: 'answer', task: id, text }, 'mcp'),
+    {
+      id: NAME.describe('The id of the task, or an askId from status.'),
+      text: TEXT,
+      run: NAME.optional().describe("Answer in this run's plan. By default, where the task is parked."),
+    },
+    (session, { id, text, run }) => {
+      const setup = loadSetup({ ...session, cwd: rootToAnswer(session, id, run) });
+      return editPlan(setup, { verb: 'answer', task: id, text }, 'mcp');
+    },
   ),
   tool(
     steers('steer', "Put some guidance in the live run's next brief."),

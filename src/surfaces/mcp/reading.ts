@@ -4,12 +4,13 @@ import { findProject } from '../../app/project.ts';
 import { markdownOf } from '../../app/report/markdown.ts';
 import { reportOf } from '../../app/report/report.ts';
 import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
-import { findRun, isLive } from '../../app/runs.ts';
+import { findRun, isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { standing, verifiedPlan } from '../../app/status.ts';
+import { standingOf, verifiedPlan } from '../../app/status.ts';
 import { statusAsJson, taskAsJson } from '../../app/status-json.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
+import { projectOf } from '../../app/watch/place.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './bounds.ts';
@@ -25,16 +26,21 @@ const reads = (name: string, description: string) => ({
 });
 
 const status = tool(
-  reads('status', "Counts of tasks, and the last run's state, cost, tasks in hand and questions that agents wait on."),
-  {},
-  ({ cwd, env }) => statusAsJson(standing(cwd, env)),
+  reads('status', "Counts of tasks, and a run's state, cost, tasks in hand and questions that agents wait on."),
+  { run: RUN },
+  (session, { run: name }) => {
+    const run = runInView(session, name);
+    return statusAsJson(standingOf(projectOf(session, run), run));
+  },
 );
 
 const tasks = tool(
   reads('tasks', "The plan's tasks, in order. A blocked task is parked, and has its reason or its question."),
-  { state: z.enum(['open', 'done', 'blocked']).optional().describe('Only those in this state.'), ...PAGING },
-  async ({ cwd }, { state, ...paging }) => {
-    const wanted = verifiedPlan(findProject(cwd)).tasks.filter((task) => !state || task.state === state);
+  { state: z.enum(['open', 'done', 'blocked']).optional().describe('Only those in this state.'), run: RUN, ...PAGING },
+  async (session, { state, run, ...paging }) => {
+    const wanted = verifiedPlan(projectOf(session, runInView(session, run))).tasks.filter(
+      (task) => !state || task.state === state,
+    );
     const { items, nextOffset } = await pageOf(wanted.map(taskAsJson), paging);
     return { tasks: items, total: wanted.length, nextOffset };
   },
@@ -42,9 +48,9 @@ const tasks = tool(
 
 const task = tool(
   reads('task', 'One task with its notes, and how each attempt at it ended.'),
-  { id: NAME.describe('Such as T3.') },
-  ({ cwd }, { id }) => {
-    const found = taskWithHistory(cwd, id);
+  { id: NAME.describe('Such as T3.'), run: RUN },
+  (session, { id, run }) => {
+    const found = taskWithHistory(projectOf(session, runInView(session, run)).root, id);
     return { ...found.task, history: found.history };
   },
 );

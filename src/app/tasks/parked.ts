@@ -1,0 +1,35 @@
+import type { Task } from '../../documents/plan/parse.ts';
+import { UserError } from '../../errors.ts';
+import { findAsk } from '../ask/answer.ts';
+import { findProject } from '../project.ts';
+import { allRuns, findRun, runInView } from '../runs.ts';
+import { verifiedPlan } from '../status.ts';
+import { projectOf, type Whereabouts } from '../watch/place.ts';
+import { handleOf, spelledOut } from './find.ts';
+
+/** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
+export function parkedOn(root: string, id: string): string | null {
+  const isIt = (task: Task) => handleOf(task) === spelledOut(id) && task.state === 'blocked';
+  const task = verifiedPlan(findProject(root), { mayBeAbsent: true }).tasks.find(isIt);
+  return task?.question ?? task?.blocked ?? null;
+}
+
+/** Where a task is parked, in this checkout and its loops. A question that several plans share is the latest run's. */
+export function whereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
+  const runs = [runInView(where), ...allRuns(where).reverse(), null];
+  return [...new Set(runs.map((run) => projectOf(where, run).root))]
+    .flatMap((root) => {
+      const text = parkedOn(root, id);
+      return text === null ? [] : { root, text };
+    })
+    .filter(({ text }, at, all) => all.findIndex((other) => other.text === text) === at);
+}
+
+/** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */
+export function rootToAnswer(where: Whereabouts, id: string, runName: string | undefined): string {
+  if (runName !== undefined) return projectOf(where, findRun(where, runName)).root;
+  const [parked, another] = findAsk(where, id) ? [] : whereParked(where, id);
+  if (another)
+    throw new UserError(`${spelledOut(id)} is parked on different questions in several plans.`, 'Name the run.');
+  return parked?.root ?? projectOf(where, runInView(where)).root;
+}
