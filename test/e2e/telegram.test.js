@@ -99,9 +99,11 @@ describe('Telegram', () => {
     const running = p.run('build');
     const question = await telegram.heard(/Which/);
     await p.waitFor('hanging');
+    // Dated in the second in which the run began, a message could as well be from before it.
+    const date = Math.floor(Date.parse((await p.json('status')).run.startedAt) / 1000);
     first.child.kill('SIGTERM');
     await first;
-    expect(await telegram.tell('/stop now')).toContain('Stopping now');
+    expect(await telegram.tell('/stop now', { date })).toContain('Stopping now');
     await running;
     await telegram.heard(/build ended/);
 
@@ -114,6 +116,48 @@ describe('Telegram', () => {
     await second;
     expect(headlines(telegram)).toHaveLength(2);
     expect(telegram.conflicts).toBe(0);
+  });
+
+  test('an answer goes to the one plan that has the question, in a worktree too, and never to another question', async () => {
+    const agent = (a) => a.note('question: Which?');
+    const { telegram, p } = await paired({ agent });
+    const other = project({ folder: 'other', agent, env: { ...telegram.env, HOME: p.home } });
+    const daemon = p.run('bot daemon');
+    await telegram.untilPolled();
+    await other.run('build');
+    const question = await telegram.heard(/other: T1 has a question/);
+    await p.run('build --worktree');
+    expect(await telegram.tell('/status')).toMatch(/1 parked\nRun [\s\S]*T1 asks: Which/);
+    expect(await telegram.tell('/answer T1 Both')).toContain('Reply to the message');
+
+    other.write({ [PLAN]: planOf('Clean up\n  - question: Drop the tables?') });
+    expect(await telegram.tell('Yes', { replyTo: question })).toContain('no longer has that question');
+    expect(other.read(PLAN)).not.toContain('answer:');
+    other.write({ [PLAN]: planOf('Clean up') });
+    expect(await telegram.tell('/answer t1 This one')).toMatch(/^(?!other).+: T1 is open/);
+    expect(await telegram.tell('/status')).toContain('1 open, 0 done, 0 parked');
+    expect(p.read(PLAN) + other.read(PLAN)).not.toContain('answer:');
+    expect(await telegram.tell('/answer T1 Again')).toContain('no open question');
+    daemon.child.kill('SIGTERM');
+    await daemon;
+    await untilNobodyPolls(p);
+  });
+
+  test('an /answer from between two runs counts, unless it is older than the question', async () => {
+    const { telegram, p } = await paired({
+      plan: planOf('One', 'Two'),
+      agent: (a) => (a.call === 1 ? a.note('question: Which?') : a.hang()),
+    });
+    const date = Math.floor(Date.now() / 1000) - 1;
+    await p.run('build --task T1');
+    await untilNobodyPolls(p);
+    const [early, timely] = [telegram.write('/answer T1 That', { date }), telegram.write('/answer T1 This')];
+    const running = p.run('build');
+    expect(await telegram.replyTo(early)).toContain('before T1 asked');
+    expect(await telegram.replyTo(timely)).toContain('repo: T1 is open');
+    await p.run('stop --now');
+    await running;
+    await untilNobodyPolls(p);
   });
 
   test('a run ends during an outage, and its verdict goes out once that is over', async () => {

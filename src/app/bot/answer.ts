@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { oneLine } from '../../documents/text.ts';
 import { gist } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { lockHolder } from '../../system/lock.ts';
@@ -7,7 +9,8 @@ import { noLongerWaiting } from '../ask/desk.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import { editPlan } from '../tasks/edit.ts';
-import type { SentQuestion } from './ledger.ts';
+import { parkedOn } from '../tasks/parked.ts';
+import type { Question } from './ledger.ts';
 
 const TRIES = 10;
 const PAUSE_MS = 500;
@@ -15,15 +18,22 @@ const PAUSE_MS = 500;
 /** Gives an answer to the agent that waits for it or, where none does, writes it under the task and reopens that. */
 export async function answerFromAfar(
   given: Session,
-  { root, taskId, askId, text: question }: Omit<SentQuestion, 'messageId'>,
+  { root, taskId, askId, text: question }: Question,
   answer: string,
   { isNewest = true } = {},
 ): Promise<string> {
   const session = { ...given, cwd: root };
-  const waiting = askId ?? (isNewest ? taskId : null);
-  if (waiting && findAsk(session, waiting)) return answerAsk(session, waiting, answer, 'telegram');
+  if (!existsSync(root))
+    throw new UserError('The folder in which that was asked is gone.', '/status lists the open questions.');
+  if (askId && findAsk(session, askId)) return answerAsk(session, askId, answer, 'telegram');
   if (!taskId) throw noLongerWaiting();
   if (!isNewest) throw new UserError(`${taskId} has asked again since.`, 'Reply to its newest question.');
+  const current = findAsk(session, taskId)?.ask.text ?? parkedOn(root, taskId);
+  if (current === null ? !askId : oneLine(current) !== oneLine(question))
+    throw new UserError(
+      `${taskId} no longer has that question, so your answer was not taken.`,
+      '/status lists the open questions.',
+    );
   // The plan does not have a question that an agent gave up waiting on.
   const text = askId ? `${answer} (in reply to: ${gist(question, 300)})` : answer;
   const setup = loadSetup(session);

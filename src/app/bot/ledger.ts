@@ -6,19 +6,24 @@ import type { Bot } from './settings.ts';
 
 const MOST_KEPT = 500;
 
-/** A question that went to the chat. `askId` is `null` for one that parked its task. */
-export interface SentQuestion {
-  messageId: number;
+/** `askId` is `null` for one that parked its task. */
+export interface Question {
   root: string;
   taskId: string | null;
   askId: string | null;
   text: string;
 }
 
+interface SentQuestion extends Question {
+  messageId: number;
+}
+
 /** What one poller leaves for the next, so that nothing is sent or obeyed twice. */
 export interface Records {
   /** The last update that was taken, and when. */
   lastUpdate: { id: number; at: number } | null;
+  /** A message that is still to be taken was sent after this time. */
+  listenedUntil: number;
   /** By run, the last journal entry that was sent. */
   sent: Record<string, number>;
   questions: SentQuestion[];
@@ -37,7 +42,7 @@ export interface Ledger extends Records {
 const fileOf = ({ folder }: Bot) => join(folder, 'ledger.json');
 
 export function readRecords(bot: Bot): Records {
-  const blank = { lastUpdate: null, sent: {}, questions: [], quietUntil: 0, trouble: null };
+  const blank = { lastUpdate: null, listenedUntil: 0, sent: {}, questions: [], quietUntil: 0, trouble: null };
   return { ...blank, ...JSON.parse(readIfPresent(fileOf(bot)) ?? '{}') };
 }
 

@@ -6,6 +6,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Session } from '../session.ts';
+import { projectOf } from '../watch/place.ts';
 import type { Bot } from './settings.ts';
 
 export interface Enrolled extends RunFolder {
@@ -27,7 +28,8 @@ export function enrol(bot: Bot, run: RunFolder, root: string): boolean {
 
 /** Takes in a project's runs that began with no bot in reach. */
 export function enrolLiveRuns(bot: Bot, where: Pick<Session, 'cwd' | 'env'>): void {
-  for (const run of allRuns(where)) if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, where.cwd);
+  for (const run of allRuns(where))
+    if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, projectOf(where, run).root);
 }
 
 export function isEnrolled(bot: Bot, runId: string): boolean {

@@ -22,12 +22,16 @@ export async function listen(line: Line, desk: Desk): Promise<void> {
     isBacklog = false;
     failures = 0;
   } while (!line.ending.aborted);
+  if (isBacklog || line.ledger.trouble) return;
+  line.ledger.listenedUntil = Date.now();
+  line.ledger.save();
 }
 
 async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBacklog: boolean, desk: Desk) {
   if (text === undefined) return 'Only text is understood.';
-  // A date is in whole seconds. A message that was already waiting is taken to be from the start of its second.
-  const sentAt = date * 1000 + (isBacklog ? 0 : 999);
+  // A date is in whole seconds. A message that was already waiting is taken to be as old as it can be.
+  const [earliest, latest] = [date * 1000, date * 1000 + 999];
+  const sentAt = isBacklog ? Math.min(latest, Math.max(earliest, desk.ledger.listenedUntil)) : latest;
   try {
     return await obey({ text, sentAt, repliesTo: quoted?.message_id }, desk);
   } catch (error) {

@@ -1,8 +1,11 @@
 import { answerFromAfar } from '../../app/bot/answer.ts';
+import { askedAt, openQuestions } from '../../app/bot/open-questions.ts';
 import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control-run.ts';
-import { isLive } from '../../app/runs.ts';
+import { isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
+import { projectOf } from '../../app/watch/place.ts';
+import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { projectName } from './letters.ts';
 import type { Line } from './line.ts';
@@ -47,18 +50,16 @@ export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Prom
   const command = word.toLowerCase();
   const live = enrolledRuns(desk.bot).filter(isLive);
   switch (command) {
-    case 'status': {
-      const roots = [...new Set([...live.map(({ root }) => root), ...(desk.home ? [desk.home] : [])])];
-      return { quoted: roots.map((root) => statusOf(root, desk.session.env)).join('\n\n') || NO_RUN };
-    }
+    case 'status':
+      return { quoted: statuses(live, desk).join('\n\n') || NO_RUN };
     case 'answer':
+      return answerTask(rest, sentAt, live, desk);
     case 'steer':
     case 'pause':
     case 'resume':
     case 'stop': {
       const { run, words } = addressee(live, rest, command);
       if (run && sentAt < run.startedAt) return `That /${command} is from before this run began, so it is ignored.`;
-      if (command === 'answer') return answerTask(run?.root ?? desk.home, words, desk.session);
       if (!run) return NO_RUN;
       const told = await controlRun({ ...desk.session, cwd: run.root }, messageFor(command, words), run.id);
       return `${projectName(run.root)}: ${told}`;
@@ -66,6 +67,14 @@ export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Prom
     default:
       return repliesTo === undefined ? HELP : answerReply(repliesTo, text, desk);
   }
+}
+
+function statuses(live: Enrolled[], { home, session: { env } }: Desk): string[] {
+  const views = live.map((run) => ({ where: { cwd: run.root, env }, run }));
+  const atHome = home ? [{ where: { cwd: home, env }, run: runInView({ cwd: home, env }) }] : [];
+  return [...views, ...atHome.filter(({ run }) => !live.some(({ id }) => id === run?.id))].map(({ where, run }) =>
+    statusOf(projectOf(where, run), run),
+  );
 }
 
 /** The run that the first word names, or else the only one. */
@@ -86,18 +95,32 @@ function messageFor(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string):
   return kind === 'stop' ? { kind, now } : { kind };
 }
 
-async function answerTask(root: string | null, words: string, session: Session): Promise<string> {
-  const [taskId, text] = firstWord(words);
-  if (!root) return NO_RUN;
+async function answerTask(rest: string, sentAt: number, live: Enrolled[], desk: Desk): Promise<string> {
+  const { home, ledger, session } = desk;
+  const [first, others] = firstWord(rest);
+  const named = live.find((run) => tagOf(run) === first.toLowerCase());
+  const [id, text] = named ? firstWord(others) : [first, others];
   if (!text) return 'Give the task and the answer, as in /answer T3 Use Postgres';
-  return answerFromAfar(session, { root, taskId, askId: null, text: '' }, text);
+  const roots = [...live, ...ledger.questions].map(({ root }) => root).concat(home ?? []);
+  const open = openQuestions(named ? [named.root] : roots, id, session.env).filter(
+    ({ root }) => !named || root === named.root,
+  );
+  const [question] = open;
+  if (!question) return `${id} has no open question. /status lists those that are open.`;
+  const projects = listed(open.map(({ root }) => projectName(root)));
+  if (open.length > 1) return `${id} has a question in each of ${projects}. Reply to the message of the one you mean.`;
+  // A message's date is in whole seconds.
+  if (Math.floor(sentAt / 1000) < Math.floor(askedAt(question, session.env) / 1000))
+    return `That /answer is from before ${id} asked its question, so it is ignored.`;
+  return `${projects}: ${await answerFromAfar(session, question, text)}`;
 }
 
 async function answerReply(messageId: number, text: string, { ledger, session }: Desk): Promise<string> {
   const question = ledger.questions.findLast((sent) => sent.messageId === messageId);
   if (!question) return `That message is not a question that I know of.\n${HELP}`;
   const newest = ledger.questions.findLast(({ root, taskId }) => root === question.root && taskId === question.taskId);
-  return answerFromAfar(session, question, text, { isNewest: newest === question });
+  const told = await answerFromAfar(session, question, text, { isNewest: newest === question });
+  return `${projectName(question.root)}: ${told}`;
 }
 
 function firstWord(text: string): [string, string] {
