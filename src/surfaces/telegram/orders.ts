@@ -4,6 +4,7 @@ import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control-run.ts';
 import { isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
+import { standingOf } from '../../app/status.ts';
 import { projectOf } from '../../app/watch/place.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -72,9 +73,10 @@ export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Prom
 function statuses(live: Enrolled[], { home, session: { env } }: Desk): string[] {
   const views = live.map((run) => ({ where: { cwd: run.root, env }, run }));
   const atHome = home ? [{ where: { cwd: home, env }, run: runInView({ cwd: home, env }) }] : [];
-  return [...views, ...atHome.filter(({ run }) => !live.some(({ id }) => id === run?.id))].map(({ where, run }) =>
-    statusOf(projectOf(where, run), run),
-  );
+  return [...views, ...atHome.filter(({ run }) => !live.some(({ id }) => id === run?.id))].map(({ where, run }) => {
+    const project = projectOf(where, run);
+    return statusOf(project.root, standingOf(project, run));
+  });
 }
 
 /** The run that the first word names, or else the only one. */

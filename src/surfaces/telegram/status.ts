@@ -1,10 +1,8 @@
 import { dotted, duration } from '../../app/phrasing.ts';
-import type { Project } from '../../app/project.ts';
 import { verdictOf } from '../../app/report/verdict.ts';
-import { countTasks, type LastRun, standingOf } from '../../app/status.ts';
+import { countTasks, type LastRun, type Standing } from '../../app/status.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { gist } from '../../documents/wording.ts';
-import type { RunFolder } from '../../journal/runs.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { projectName } from './letters.ts';
 
@@ -13,8 +11,7 @@ const MOST_PARKED_SHOWN = 10;
 /** The end of a run's id, which is short enough to type on a phone. */
 export const tagOf = ({ id }: { id: string }): string => id.slice(id.lastIndexOf('-') + 1);
 
-export function statusOf(project: Project, folder: RunFolder | null): string {
-  const { plan, run } = standingOf(project, folder);
+export function statusOf(root: string, { plan, run }: Standing): string {
   const { open, done, blocked } = countTasks(plan);
   const parked = plan.tasks
     .filter(({ state }) => state === 'blocked')
@@ -23,7 +20,7 @@ export function statusOf(project: Project, folder: RunFolder | null): string {
       const why = task.question === null ? 'is parked' : 'asks';
       return `${handleOf(task)} ${why}: ${gist(task.question ?? task.blocked ?? '', 600)}`;
     });
-  const head = `${projectName(project.root)}: ${open} open, ${done} done, ${blocked} parked`;
+  const head = `${projectName(root)}: ${open} open, ${done} done, ${blocked} parked`;
   return [head, ...(run ? runLines(run) : ['There has been no run.']), ...parked].join('\n');
 }
 
