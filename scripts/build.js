@@ -3,8 +3,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { writeDeclarations } from './declarations.js';
 import { buildDashboard } from './dashboard.js';
+import { writeDeclarations } from './declarations.js';
 import { noticesFor } from './notices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));

@@ -8,7 +8,10 @@ test('the JSON Schema takes what the loader takes, and describes each key', () =
   const valid = { timeout: '2h', idleTimeout: 0, checks: ['a', { run: 'b', retries: 1 }], fallback: ['codex'] };
   expect([{}, valid].map(fits)).toEqual([true, true]);
   expect([{ nope: 1 }, { push: 'yes' }, { engine: 5 }, { checks: [{}] }].filter(fits)).toEqual([]);
-  expect(schema.properties.timeout).toMatchObject({ default: '2h', description: expect.stringContaining('engine call') });
+  expect(schema.properties.timeout).toMatchObject({
+    default: '2h',
+    description: expect.stringContaining('engine call'),
+  });
   expect(schema.properties.reviewEngine.default).toBeUndefined();
 });
 
