@@ -4,6 +4,7 @@ import type { Journal } from '../kernel/events.ts';
 import type { Meter } from '../kernel/meter.ts';
 import type { Clock, Step, Workflow } from '../kernel/ports.ts';
 import { exitCodeOf, type Stop, stop } from '../kernel/stop.ts';
+import { wrapStep } from './wrap-step.ts';
 
 const STOPPED = stop('stopped', 'Stopped, as you asked.', 'Run the same command again to go on.');
 const NEVER = Number.MAX_SAFE_INTEGER;
@@ -144,11 +145,7 @@ export class Control {
 
   #steered(step: Step, onSettled: (hasFailed: boolean) => void): Step {
     let given: Steer[] = [];
-    return {
-      kind: 'step',
-      task: step.task,
-      gates: step.gates,
-      collect: (result) => step.collect(result),
+    return wrapStep(step, {
       begin: async () => {
         this.#stepsInHand++;
         const request = await step.begin();
@@ -170,6 +167,6 @@ export class Control {
         await step.settle(outcome).finally(() => this.#stepsInHand--);
         onSettled(outcome.kind === 'failed');
       },
-    };
+    });
   }
 }

@@ -5,6 +5,7 @@ import type { Meter } from '../kernel/meter.ts';
 import type { Outcome, Step, Workflow } from '../kernel/ports.ts';
 import { exitCodeOf, type Stop, stop } from '../kernel/stop.ts';
 import type { Control } from './control.ts';
+import { wrapStep } from './wrap-step.ts';
 
 /** A step that did not begin. Its loop is to choose again, since the plan may change while the run is paused. */
 export const HELD_BACK = stop('stopped', 'A hook held the step back.');
@@ -83,11 +84,7 @@ export class Hooks {
 
   #hooked(step: Step, meter: Meter, worker: number | undefined): Step {
     const occasion = { task: step.task ?? null, worker };
-    return {
-      kind: 'step',
-      task: step.task,
-      gates: step.gates,
-      collect: (result) => step.collect(result),
+    return wrapStep(step, {
       begin: async () => {
         if (await this.#mayBegin(occasion)) return step.begin();
         meter.refundAttempt();
@@ -98,7 +95,7 @@ export class Hooks {
         await this.#onLimit;
         await this.#afterAttempt(occasion, outcome);
       },
-    };
+    });
   }
 
   async #mayBegin(occasion: Occasion): Promise<boolean> {
