@@ -31,7 +31,10 @@ export function isLive(run: RunFolder): boolean {
 
 /** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
 export function findRun(where: Whereabouts, name?: string): RunFolder {
-  const runs = allRuns(where);
+  return chooseRun(allRuns(where), name);
+}
+
+function chooseRun(runs: RunFolder[], name: string | undefined): RunFolder {
   const named = runs.filter(({ id }) => name && (id.startsWith(name) || id.endsWith(name)));
   if (named.length > 1)
     throw new UserError(`"${name}" could be ${listed(named.map(({ id }) => id))}.`, 'Give more of the id.');
@@ -43,7 +46,8 @@ export function findRun(where: Whereabouts, name?: string): RunFolder {
 
 /** As `findRun`, but `null` where none is named and there has been none. */
 export function runInView(where: Whereabouts, name?: string): RunFolder | null {
-  return name === undefined && allRuns(where).length === 0 ? null : findRun(where, name);
+  const runs = allRuns(where);
+  return name === undefined && runs.length === 0 ? null : chooseRun(runs, name);
 }
 
 /** The live run in this checkout, if there is one. */
