@@ -23,6 +23,7 @@ describe.skipIf(!hasTmux)('a run', () => {
     });
     const terminal = inTerminal(p, 'build');
 
+    await p.waitFor('hanging');
     const live = await terminal.sees(/── p pause.*\nT3 CSV .*\n1 done, 1 parked, 1 left .*\$0\.75 of \$40.*$/);
     expect(live).toMatch(
       /^vralphy build · 3 open tasks.*rejected T1 .*done +T1 [^\n]*… [^\n]* [0-9a-f]{7}\n.*question T2 .*tasks answer T2/s,
