@@ -36,35 +36,41 @@ function table(header, rows) {
   return [header, header.map(() => '---'), ...rows].map(line).join('\n');
 }
 
-function flagRows(command) {
-  const help = command.createHelp();
-  return command.options
-    .filter(({ hidden }) => !hidden)
-    .map((option) => [code(option.flags), help.optionDescription(option)]);
-}
+const LIMITS = 'Limits:';
+const isLimit = ({ helpGroupHeading }) => helpGroupHeading === LIMITS;
+const flagRow = ({ flags, description }) => [code(flags), description];
 
-function commandRows(command, path = []) {
-  const names = [...path, command.name()];
-  const term = (argument) => {
-    const name = argument.name() + (argument.variadic ? '...' : '');
-    return argument.required ? `<${name}>` : `[${name}]`;
-  };
+/** A flag stands once: under the parent that takes it, or among the limits. */
+function commandRows(command) {
+  const help = command.createHelp();
+  const own = command.options.filter((one) => !one.hidden && !isLimit(one) && !command.parent.options.includes(one));
   const described = command.registeredArguments.filter(({ description }) => description);
-  const parts = [...described.map((argument) => [code(term(argument)), argument.description]), ...flagRows(command)];
+  const parts = [
+    ...described.map((argument) => [code(argument.name()), argument.description]),
+    ...own.map(flagRow),
+    ...(command.options.some(isLimit) ? [['the [limits](#limits)', '']] : []),
+  ];
+  const usage = `${command.parent.path} ${help.subcommandTerm(command)}`.replace('vralphy ', '');
   return [
-    [code([...names, ...command.registeredArguments.map(term)].join(' ')), '', command.description()],
+    [code(usage), '', command.description()],
     ...parts.map((cells) => ['', ...cells]),
-    ...command.commands.flatMap((inner) => commandRows(inner, names)),
+    ...command.commands.flatMap(commandRows),
   ];
 }
 
 function commandReference(program) {
   const commands = program.createHelp().visibleCommands(program);
+  const section = (heading, header, rows) => `## ${heading.replace(/:$/, '')}\n\n${table(header, rows)}`;
   const groups = [...new Set(commands.map((command) => command.helpGroup()))].map((group) => {
-    const rows = commands.filter((command) => command.helpGroup() === group).flatMap((one) => commandRows(one));
-    return `## ${group.replace(/:$/, '')}\n\n${table(['Command', 'Takes', 'Meaning'], rows)}`;
+    const rows = commands.filter((command) => command.helpGroup() === group).flatMap(commandRows);
+    return section(group, ['Command', 'Takes', 'Meaning'], rows);
   });
-  return [...groups, `## Flags of every command\n\n${table(['Flag', 'Meaning'], flagRows(program))}`].join('\n\n');
+  const limits = commands.find((command) => command.name() === 'build').options.filter(isLimit);
+  return [
+    ...groups,
+    section(LIMITS, ['Flag', 'Meaning'], limits.map(flagRow)),
+    section('Flags of every command', ['Flag', 'Meaning'], program.options.map(flagRow)),
+  ].join('\n\n');
 }
 
 const read = (path) => (existsSync(root + path) ? readFileSync(root + path, 'utf8') : '');

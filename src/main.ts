@@ -25,7 +25,8 @@ function trapSignals(): AbortSignal {
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 let exitCode: number = EXIT.ok;
-const program = createProgram(async (handler, invoked) => {
+const program = createProgram(async (load, invoked) => {
+  const handler = await load();
   exitCode = await handler({ ...invoked, trapSignals });
 });
 void program

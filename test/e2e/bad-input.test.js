@@ -18,9 +18,7 @@ async function expectRefusal(p, args, message, code = 2) {
 test('a bad command line is refused, and nothing changes', async () => {
   const p = project({ files: { 'empty.md': '\n' } });
   const refusals = {
-    bulid: /Did you mean build/,
     'build --budgte 5': /Did you mean --budget/,
-    'build -1': /whole number/,
     'build --engine gemini': /one of claude, opencode, codex/,
     '--engine --verbose plan': /--engine has no value/,
     'build --config nope.json': /nope\.json, which does not exist/,

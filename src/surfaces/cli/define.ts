@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError } from 'commander';
 
 /** One use of a command. */
 export interface Invoked {
@@ -13,20 +13,11 @@ export interface Invoked {
 
 export type Handler = (invoked: Invoked) => number | Promise<number>;
 
-export type Define = (
-  parent: Command,
-  usage: string,
-  summary: string,
-  example: string,
-  load: () => Promise<Handler>,
-) => Command;
-
 export const JSON_FLAG = ['--json', 'print JSON'] as const;
 export const FROM_FOLDER = ['--from <folder>', 'work in that folder'] as const;
-export const TRUST = [
-  '--trust-changes',
-  'confirm that edits to specs, prompts or config made during a run are yours',
-] as const;
+export const HATS_FLAG = ['-H, --hats <source>', 'a hats file, or builtin:NAME (see vralphy hats)'] as const;
+export const FOLLOW = ['-f, --follow', 'go on until the run ends'] as const;
+export const TRUST = ['--trust-changes', 'trust mid-run edits to specs, prompts or config'] as const;
 
 /** Names the handlers in a module that is loaded only when one is used, which keeps `--help` quick. */
 export function lazily<Module>(load: () => Promise<Module>) {
@@ -38,4 +29,10 @@ export function lazily<Module>(load: () => Promise<Module>) {
 /** For a flag that may be given more than once. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** For a value that counts something. It stays text, as every other value does. */
+export function count(text: string): string {
+  if (/^0*[1-9]\d{0,8}$/.test(text)) return text;
+  throw new InvalidArgumentError('It must be a whole number from 1 up.');
 }

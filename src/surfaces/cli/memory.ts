@@ -3,7 +3,7 @@ import { loadSetup } from '../../app/setup.ts';
 import type { Memory } from '../../documents/memories.ts';
 import { memoryDigest, searchMemories } from '../../documents/memories-relevance.ts';
 import { gist } from '../../documents/wording.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -33,7 +33,7 @@ export const showCommand: Handler = (invoked) => {
 };
 
 export const listCommand: Handler = (invoked) => {
-  const last = countOf(invoked, 'last') ?? Number.POSITIVE_INFINITY;
+  const last = Number(invoked.flags.last ?? Number.POSITIVE_INFINITY);
   const oldestFirst = filtered(invoked).sort((a, b) => Number(a.id.split('-')[1]) - Number(b.id.split('-')[1]));
   return list(invoked, oldestFirst.slice(-last), 'No lessons. Add one with: vralphy memory add "..."');
 };
@@ -42,14 +42,14 @@ export const searchCommand: Handler = (invoked) =>
   list(invoked, searchMemories(filtered(invoked), wordsOf(invoked)), 'No lesson matches.');
 
 export const primeCommand: Handler = (invoked) => {
-  const tokens = invoked.flags.budget === '0' ? Number.POSITIVE_INFINITY : (countOf(invoked, 'budget') ?? PRIME_TOKENS);
+  const tokens = Number(invoked.flags.budget ?? PRIME_TOKENS) || Number.POSITIVE_INFINITY;
   const text = memoryDigest(filtered(invoked), wordsOf(invoked), tokens * BYTES_PER_TOKEN);
   return answer(invoked, { text }, text, []);
 };
 
 function filtered(invoked: Invoked): Memory[] {
-  const { type, tags, budget: _tokens, ...flags } = invoked.flags;
-  return listMemories(setupOf({ ...invoked, flags }), { type, tags, recent: countOf(invoked, 'recent') });
+  const { type, tags, recent, budget: _tokens, ...flags } = invoked.flags;
+  return listMemories(setupOf({ ...invoked, flags }), { type, tags, recent: recent && Number(recent) });
 }
 
 function list(invoked: Invoked, memories: Memory[], whenEmpty: string): number {
@@ -67,10 +67,4 @@ function answer({ flags }: Invoked, value: unknown, text: string, about: Memory[
   if (flags.json || flags.format === 'json') sayJson(flags.json ? value : Object.values(Object(value))[0]);
   else if (shown) say('result', shown);
   return EXIT.ok;
-}
-
-function countOf({ flags }: Invoked, name: string): number | undefined {
-  if (flags[name] === undefined) return undefined;
-  if (/^[1-9]\d{0,8}$/.test(flags[name])) return Number(flags[name]);
-  throw new UserError(`--${name} cannot be "${flags[name]}".`, 'It must be a whole number above 0.');
 }

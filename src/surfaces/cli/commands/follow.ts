@@ -1,31 +1,49 @@
-import { type Command, Option } from 'commander';
-import { type Define, JSON_FLAG, lazily } from '../define.ts';
+import { Option } from 'commander';
+import type { Command } from '../command.ts';
+import { FOLLOW, JSON_FLAG, lazily, TRUST } from '../define.ts';
 
 const follow = lazily(() => import('../follow.ts'));
-const reporting = lazily(() => import('../report.ts'));
 const logs = lazily(() => import('../logs.ts'));
+const report = lazily(() => import('../report.ts'));
+const review = lazily(() => import('../review.ts'));
+const web = lazily(() => import('../web.ts'));
 
-const FOLLOW = ['-f, --follow', 'go on until the run ends'] as const;
-
-export function defineFollow(program: Command, define: Define): void {
-  define(program, 'status', 'show the plan and the last run', 'vralphy status --json', follow('statusCommand')).option(
-    ...JSON_FLAG,
-  );
-  define(program, 'logs [task]', 'read what agents did and checks printed', 'vralphy logs -f', logs('logsCommand'))
+export function defineFollow(program: Command): void {
+  program
+    .define('status', 'show the plan and the last run', 'vralphy status --json', follow('statusCommand'))
+    .option(...JSON_FLAG);
+  program
+    .define('logs [task]', 'read what agents did and checks printed', 'vralphy logs -f', logs('logsCommand'))
     .option(...FOLLOW)
     .option('--run <id>', 'which run (default: the live one, else the newest)')
     .option('--json', 'print each passage whole, as one line of JSON');
-  define(program, 'events [run]', "print a run's journal", 'vralphy events --json -f', logs('eventsCommand'))
-    .option(...FOLLOW)
-    .option('--json', 'print every event, as one line of JSON');
-  define(
-    program,
-    'report [run]',
-    'what a build proved, and what needs you',
-    'vralphy report --all',
-    reporting('reportCommand'),
-  )
+  program
+    .define('report [run]', 'show what a run proved, and what needs you', 'vralphy report', report('reportCommand'))
     .option('--all', 'sum up all the builds that are kept')
     .addOption(new Option('--pr', 'open or update a draft pull request with it').conflicts(['all', 'json']))
     .option(...JSON_FLAG);
+  defineReview(program);
+  program
+    .define('web', 'watch and steer from a browser', 'vralphy web --port 4000', web('webCommand'))
+    .option('--port <number>', 'listen on this port of 127.0.0.1 (default: any free one)');
+}
+
+function defineReview(program: Command): void {
+  const parent = program
+    .define('review [run]', "go through a run's tasks, riskiest first", 'vralphy review', review('reviewCommand'))
+    .option('--list', 'list the tasks, even in a terminal')
+    .option('--run <id>', 'the run that landed the task (default: the newest)')
+    .option(...TRUST)
+    .option(...JSON_FLAG);
+  parent
+    .define('show <id>', "show a task's diff and evidence", 'vralphy review show T3', review('showCommand'))
+    .heeds('--run', '--json');
+  parent.define('accept <id>', 'accept a task', 'vralphy review accept T3', review('acceptCommand')).heeds('--run');
+  parent
+    .define('drop <id>', 'revert a task, and reopen it', 'vralphy review drop T3', review('dropCommand'))
+    .heeds('--run', '--trust-changes');
+  const redo = 'vralphy review redo T3 "Use the existing logger"';
+  parent
+    .define('redo <id> <comment>', 'drop a task, with a comment for the next attempt', redo, review('redoCommand'))
+    .heeds('--run', '--trust-changes');
 }

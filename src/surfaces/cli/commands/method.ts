@@ -1,59 +1,124 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { collect, type Define, FROM_FOLDER, lazily, TRUST } from '../define.ts';
+import { Option } from 'commander';
+import type { Command } from '../command.ts';
+import { collect, count, FROM_FOLDER, HATS_FLAG, lazily, TRUST } from '../define.ts';
 
 const method = lazily(() => import('../method.ts'));
 const build = lazily(() => import('../build.ts'));
+const run = lazily(() => import('../run.ts'));
 
-export function defineMethod(program: Command, define: Define): void {
-  const command = define.bind(null, program);
-  command('init', 'set up a project', 'vralphy init --engine codex', method('initCommand'))
-    .option('--no-ai', 'write the guide from the template, with no engine')
+const JSON_EVENTS = ['--json', 'print each event as one line of JSON'] as const;
+
+/** What other tools call the flags of `run`. */
+const OTHER_SPELLINGS = [
+  '--agent <name>',
+  '--tool <name>',
+  '--model <model>',
+  '--countdown <seconds>',
+  '--process-timeout <seconds>',
+  '--no-output-timeout <seconds>',
+  '-v',
+];
+
+export function defineMethod(program: Command): void {
+  program
+    .define('init', 'set up a project', 'vralphy init --engine codex', method('initCommand'))
+    .option('--no-ai', 'write the guide with no engine, from a template')
     .option('--approve', 'show the guide, and ask before saving it')
-    .addOption(new Option('--ci <service>', 'also write a workflow that builds tasks there').choices(['github']))
+    .addOption(new Option('--ci <service>', 'also write a CI workflow, for github').choices(['github']))
     .option(...FROM_FOLDER);
-  command(
-    'spec [topic]',
-    'write or refine a spec, in an interview',
-    'vralphy spec auth --from notes.md',
-    method('specCommand'),
-  ).option('--from <file>', 'draft it from a PRD or notes, with no interview');
-  withLimits(command('plan', 'turn the specs into tasks', 'vralphy plan 3', method('planCommand'))).argument(
-    '[passes]',
-    'the most passes to make (default: 3)',
-    count,
-  );
+  program
+    .define('spec [topic]', 'write or refine a spec, in an interview', 'vralphy spec auth', method('specCommand'))
+    .option('--from <file>', 'draft it from a PRD or notes, with no interview');
   withLimits(
-    command('build', 'build, verify and commit each task', 'vralphy build --until 07:00', build('buildCommand')),
-  )
+    program
+      .define('plan', 'turn the specs into tasks', 'vralphy plan 3', method('planCommand'))
+      .argument('[passes]', 'the most passes to make (default: 3)', count)
+      .option(...JSON_EVENTS),
+  );
+  withLimits(defineBuild(program));
+  withLimits(defineRun(program), '-t, ');
+}
+
+function defineBuild(program: Command): Command {
+  return program
+    .define('build', 'build, check and commit each task', 'vralphy build --until 07:00', build('buildCommand'))
     .argument('[attempts]', 'the most attempts to make (default: no limit)', count)
+    .optionsGroup('What to build:')
+    .option('--task <id>', 'only this task, and those that it waits for', collect)
+    .option('--spec <name>', "only this spec's tasks, and those they wait for", collect)
+    .optionsGroup('Where the work goes:')
+    .option('--branch <name>', 'on this branch, which is made if need be')
+    .option('--worktree', 'on a new branch, in a separate worktree')
+    .option('--pr', 'on a new branch, with a draft pull request')
     .option('--push', 'push each verified commit')
     .option('--no-push', 'do not push, whatever the config says')
+    .optionsGroup('What may land:')
     .option('--review <when>', 'auto, always, final or never')
     .option('--review-engine <name>', 'the engine that reviews')
     .option('--accept-failures', "accept today's failing tests by name")
     .option(...TRUST)
+    .optionsGroup('How it runs:')
     .option('--parallel <workers>', 'build this many tasks side by side')
     .option('--economy', 'try each task on the executor model first')
-    .option('--task <id>', 'build only this task, and those that it waits for', collect)
-    .option('--spec <name>', 'build only the tasks of this spec, and those that they wait for', collect)
-    .option('--branch <name>', 'build on this branch, which is made if need be')
-    .option('--pr', 'build on a branch of its own, and open a draft pull request')
-    .option('--worktree', 'build on a new branch in a separate worktree')
-    .option('--detach', 'go on in the background, even if the terminal closes');
+    .option('--detach', 'go on in the background')
+    .option(...JSON_EVENTS);
 }
 
-export function withLimits(command: Command, shortTimeout = ''): Command {
-  return command
+function defineRun(program: Command): Command {
+  const example = 'vralphy run --prompt "Make the tests pass" --until-green -n 5';
+  const command = program
+    .define('run [target] [args...]', 'repeat a prompt or a RALPH.md, with no plan', example, run('runCommand'))
+    .allowUnknownOption()
+    .optionsGroup('What to run:')
+    .option('-p, --prompt <text>', 'the prompt, in place of a target')
+    .option('-P, --prompt-file <file>', 'a file that holds it, or - for stdin')
+    .option(...HATS_FLAG)
+    .option('-c <file>', 'a config, an rl.config.json or a ralph.yml; or key=value for hats', collect)
+    .option('--project-dir <folder>', 'work in that folder')
+    .option('--permission-mode <mode>', 'bypassPermissions, acceptEdits or yolo')
+    .option('--shared-context', "go on in the engine's last session")
+    .optionsGroup('When to stop:')
+    .option('-n, --max-iterations <count>', 'after this many iterations')
+    .option('--runs <count>', 'after this many successful ones')
+    .option('--until-green', 'once the checks pass')
+    .option('--check <command>', 'a check, besides those in the config', collect)
+    .option('--stop-pattern <regex>', "once the agent's answer matches")
+    .option('--stop-script <command>', 'once this exits 0')
+    .option('-s, --stop-on-error', 'when the agent fails or times out')
+    .optionsGroup('Between calls:')
+    .option('--on-error <strategy>', 'stop, retry-once or continue')
+    .option('--max-attempts <count>', 'the most for one iteration (0 for no limit)')
+    .option('--retry-base <duration>', 'the wait after a failure, which doubles')
+    .option('--retry-cap <duration>', 'the longest such wait')
+    .option('-d, --delay <duration>', 'the wait between iterations')
+    .optionsGroup('Commits:')
+    .option('--commit <when>', 'per-iteration or on-stop')
+    .option('--no-commit', 'make none, whatever rl.config.json says')
+    .option('--commit-message <template>', 'for when the agent gives none')
+    .option('--push', 'let the agent push')
+    .optionsGroup('Records:')
+    .option('--name <name>', 'keep a session in .ralph/<name>/')
+    .addOption(plain('--no-session', 'keep none for a prompt file'))
+    .option('-l, --log-dir <folder>', "also keep each call's output there")
+    .option('--logs-dir <folder>', 'the same, with stdout and stderr apart')
+    .option('--heartbeat <duration>', 'how often a pipe hears of progress (0: never)')
+    .option(...JSON_EVENTS);
+  for (const spelling of OTHER_SPELLINGS) command.addOption(plain(spelling).hideHelp());
+  return command;
+}
+
+/** A flag whose name may start with `no-` and still negate nothing. */
+function plain(flags: string, summary?: string): Option {
+  return Object.assign(new Option(flags, summary), { negate: false });
+}
+
+function withLimits(command: Command, shortTimeout = ''): void {
+  command
+    .optionsGroup('Limits:')
     .option('--budget <dollars>', 'stop once this much is spent')
     .option('--max-tokens <count>', 'stop once this many are used, such as 2m')
     .option('--until <time>', 'stop at this local time, such as 07:00')
-    .option(`${shortTimeout}--timeout <duration>`, 'the longest engine call (default: 2h; 0 for none)')
+    .option(`${shortTimeout}--timeout <duration>`, 'the longest call (default: 2h; 0 for none)')
     .option('--idle-timeout <duration>', 'the longest silence (default: 30m; 0 for none)')
-    .option('--sandbox <mode>', 'auto, on or off')
-    .option('--json', 'print each event as one line of JSON, and nothing else on stdout');
-}
-
-function count(text: string): string {
-  if (/^0*[1-9]\d{0,8}$/.test(text)) return text;
-  throw new InvalidArgumentError('It must be a whole number from 1 up.');
+    .option('--sandbox <mode>', 'auto, on or off');
 }

@@ -1,55 +1,110 @@
-import type { Command } from 'commander';
-import { collect, type Define, FROM_FOLDER, JSON_FLAG, lazily } from '../define.ts';
+import { Argument, Option } from 'commander';
+import type { Command } from '../command.ts';
+import { collect, count, FROM_FOLDER, HATS_FLAG, JSON_FLAG, lazily } from '../define.ts';
 
 const method = lazily(() => import('../method.ts'));
 const doctor = lazily(() => import('../doctor.ts'));
 const listings = lazily(() => import('../listings.ts'));
+const hats = lazily(() => import('../hats.ts'));
+const memory = lazily(() => import('../memory.ts'));
 const hooks = lazily(() => import('../hooks.ts'));
+const prompt = lazily(() => import('../run-prompt.ts'));
+const completions = lazily(() => import('../completions.ts'));
 
-export function defineSetUp(program: Command, define: Define): void {
-  const command = define.bind(null, program);
-  command('doctor', 'find what would stop a build', 'vralphy doctor --check engines', doctor('doctorCommand'))
-    .option(
-      '--check <name>',
-      'only config, git, identity, engines, templates, plan, specs, sandbox, hooks, notify or checks',
-      collect,
-    )
+const EXAMINATIONS = 'only config, git, identity, engines, templates, plan, specs, sandbox, hooks, notify or checks';
+
+export function defineSetUp(program: Command): void {
+  program
+    .define('doctor', 'find what would stop a build', 'vralphy doctor --check engines', doctor('doctorCommand'))
+    .option('--check <name>', EXAMINATIONS, collect)
     .option('--strict', 'fail on warnings too')
     .option(...JSON_FLAG);
-  command('engines', 'list the engines', 'vralphy engines', listings('enginesCommand')).option(...JSON_FLAG);
-  const skills = command(
-    'skills',
-    'list the skills, or show one',
-    'vralphy --verbose skills',
-    listings('skillsCommand'),
-  )
+  program.define('engines', 'list the engines', 'vralphy engines', listings('enginesCommand')).option(...JSON_FLAG);
+  program
+    .define('skills', 'list the skills, or show one', 'vralphy skills --verbose', listings('skillsCommand'))
     .option(...JSON_FLAG)
-    .helpCommand(false);
-  define(
-    skills,
-    'show <name>',
-    "print a skill's whole file",
-    'vralphy skills show testing',
-    listings('showSkillCommand'),
-  );
-  command('agents', 'list the agents', 'vralphy agents --agents team/agents', listings('agentsCommand')).option(
-    ...JSON_FLAG,
-  );
-  const VALIDATE = [
-    'check the hooks, without running them',
+    .define('show <name>', "show a skill's whole file", 'vralphy skills show testing', listings('showSkillCommand'))
+    .heeds('--json');
+  program
+    .define('agents', 'list the agents', 'vralphy agents --agents team/agents', listings('agentsCommand'))
+    .option(...JSON_FLAG);
+  defineHats(program);
+  defineMemory(program);
+  const validate = [
+    'list the hooks, and find their faults',
     'vralphy hooks validate',
     hooks('validateCommand'),
   ] as const;
-  define(
-    command('hooks', ...VALIDATE)
-      .option(...JSON_FLAG)
-      .helpCommand(false),
-    'validate',
-    ...VALIDATE,
+  program
+    .define('hooks', ...validate)
+    .option(...JSON_FLAG)
+    .define('validate', ...validate)
+    .heeds('--json');
+  program.define(
+    'scaffold [folder]',
+    'write a RALPH.md to start from',
+    'vralphy scaffold docs',
+    prompt('scaffoldCommand'),
   );
-  command('tutorial', 'watch a run, with a scripted stand-in agent', 'vralphy tutorial', method('tutorialCommand'));
-  command('cleanup', "remove vralphy's files from a project", 'vralphy cleanup --dry-run', method('cleanupCommand'))
+  program.define('tutorial', 'watch a run, with a scripted agent', 'vralphy tutorial', method('tutorialCommand'));
+  const install = 'eval "$(vralphy completions bash)"';
+  program
+    .define('completions', 'print a script for Tab completion', install, completions('scriptCommand'))
+    .addArgument(
+      new Argument('<shell>', 'bash, zsh, fish or powershell').choices(['bash', 'zsh', 'fish', 'powershell']),
+    );
+  program
+    .define('cleanup', "remove vralphy's files from a project", 'vralphy cleanup --dry-run', method('cleanupCommand'))
     .option('--force', 'do not ask')
     .option('--remove-specs', 'remove specs/ too')
     .option(...FROM_FOLDER);
+}
+
+function defineHats(program: Command): void {
+  const formats = 'text json mermaid table unicode ascii compact'.split(' ');
+  const parent = program
+    .define('hats', 'list the hats, or the built-in sets', 'vralphy hats -H builtin:review', hats('listCommand'))
+    .option(...HATS_FLAG)
+    .option('-c <source>', 'a file in place of ralph.yml, or key=value', collect)
+    .addOption(new Option('--format <format>', 'mermaid, for a graph').choices(formats))
+    .option(...JSON_FLAG);
+  const verb = (usage: string, summary: string, words: string, name: Parameters<typeof hats>[0]) =>
+    parent.define(usage, summary, `vralphy hats ${words}`, hats(name)).heeds('--hats', '-c', '--json');
+  verb('list', 'list the hats (the default)', 'list -H builtin:review', 'listCommand');
+  verb('show <hat>', 'show a hat', 'show critic -H builtin:code-assist', 'showCommand');
+  verb('validate', 'find the faults in the files, with no engine', 'validate -H hats.yml', 'validateCommand');
+  verb('graph', 'draw which event leads to which hat', 'graph --format mermaid', 'graphCommand').heeds('--format');
+}
+
+function defineMemory(program: Command): void {
+  const parent = program
+    .define('memory', 'keep lessons for later agents', 'vralphy memory search dates', memory('listCommand'))
+    .option('-t, --type <type>', 'pattern, decision, fix or context')
+    .option('--tags <tags>', 'its tags, with commas')
+    .option(...JSON_FLAG)
+    // ralph-orchestrator's hats pass it.
+    .addOption(new Option('--format <format>').hideHelp());
+  const verb = (usage: string, summary: string, words: string, name: Parameters<typeof memory>[0]) =>
+    parent.define(usage, summary, `vralphy memory ${words}`, memory(name)).heeds('--json');
+  const filtering = (...definition: Parameters<typeof verb>) =>
+    verb(...definition)
+      .heeds('--type', '--tags')
+      .option('--recent <days>', 'only those of the last days', count);
+  verb('add <text...>', 'add a lesson', 'add "Tests need TZ=UTC" -t fix --tags dates', 'addCommand')
+    .heeds('--type', '--tags')
+    // A lesson may start with a dash, as a list does.
+    .allowUnknownOption();
+  filtering('search [words...]', 'find the lessons with these words', 'search dates', 'searchCommand');
+  filtering('list', 'list the lessons (the default)', 'list -t fix --last 5', 'listCommand').option(
+    '--last <count>',
+    'only the newest',
+    count,
+  );
+  verb('show <id>', 'show a lesson', 'show mem-1798884000-a1b2', 'showCommand');
+  verb('delete <id>', 'delete a lesson', 'delete a1b2', 'deleteCommand');
+  filtering('prime [topic...]', 'print lessons as a brief has them', 'prime login', 'primeCommand').option(
+    '--budget <tokens>',
+    'about this many at most (default: 2000; 0 for all)',
+    (text) => (text === '0' ? text : count(text)),
+  );
 }

@@ -1,56 +1,79 @@
-import type { Command } from 'commander';
-import { collect, type Define, JSON_FLAG, lazily } from '../define.ts';
+import type { Command } from '../command.ts';
+import { collect, FOLLOW, JSON_FLAG, lazily, TRUST } from '../define.ts';
 
 const follow = lazily(() => import('../follow.ts'));
 const edits = lazily(() => import('../task-edits.ts'));
 const importing = lazily(() => import('../import.ts'));
 const control = lazily(() => import('../control.ts'));
+const loops = lazily(() => import('../loops.ts'));
+const managing = lazily(() => import('../loops-manage.ts'));
 
-const ANSWER = 'vralphy tasks answer T9 "Round half up"';
-
-export function defineSteer(program: Command, define: Define): void {
-  const tasks = define(
-    program,
-    'tasks',
-    'list tasks; show, add, import, retry, drop or answer one',
-    ANSWER,
-    follow('tasksCommand'),
-  )
-    .option(...JSON_FLAG)
-    .helpCommand(false);
-  const task = define.bind(null, tasks);
-  task('list', 'list the tasks (the default)', 'vralphy tasks --json', follow('tasksCommand'));
-  task('show <id>', 'show a task and how its attempts ended', 'vralphy tasks show T3', follow('showCommand'));
-  task('add <title>', 'add a task', 'vralphy tasks add "Export to CSV" --after T2', edits('addCommand'))
-    .option('--spec <path>', 'its spec, such as specs/auth.md#AC2')
-    .option('--after <ids>', 'the tasks that it waits for, with commas', collect)
-    .option('--check <command>', 'a command that must pass')
-    .option('--note <text>', 'a note for the agent', collect);
-  task(
-    'import <file>',
-    "add a prd.json, ralphy's YAML, a checklist or GitHub issues; - for stdin",
-    'gh issue list --json number,title,body,url | vralphy tasks import -',
-    importing('importCommand'),
-  ).option('--again', 'also add items that were imported before and have left the plan');
-  task('retry <id>', 'reopen a parked task', 'vralphy tasks retry T3 --from-parked', edits('retryCommand')).option(
-    '--from-parked',
-    'start from its parked work',
-  );
-  task('drop <id>', 'take a task out of the plan', 'vralphy tasks drop T3', edits('dropCommand'));
-  task('answer <id> <text>', 'answer a question, and reopen its task', ANSWER, edits('answerCommand'));
-
+export function defineSteer(program: Command): void {
+  defineTasks(program);
   const live = (usage: string, summary: string, example: string, name: Parameters<typeof control>[0]) =>
-    define(program, usage, summary, example, control(name)).option('--run <id>', 'which run, where several are live');
-  live(
-    'steer <text>',
-    'put some guidance in the next brief',
-    'vralphy steer "Use the existing logger"',
-    'steerCommand',
-  ).option('--keep', 'put it in every brief of this run');
+    program.define(usage, summary, example, control(name)).option('--run <id>', 'which run, where several are live');
+  const steer = 'vralphy steer "Use the existing logger"';
+  live('steer <text>', 'put some guidance in the next brief', steer, 'steerCommand').option(
+    '--keep',
+    'put it in every brief of this run',
+  );
   live('pause', 'start nothing new for now', 'vralphy pause', 'pauseCommand');
   live('resume', 'go on after a pause', 'vralphy resume', 'resumeCommand');
   live('stop', 'end the run after the task in hand', 'vralphy stop --now', 'stopCommand').option(
     '--now',
     'end it at once, keeping the work',
   );
+  defineLoops(program);
+}
+
+function defineTasks(program: Command): void {
+  const answer = 'vralphy tasks answer T9 "Round half up"';
+  const tasks = program
+    .define('tasks', 'list and edit the tasks in the plan', answer, follow('tasksCommand'))
+    .option(...JSON_FLAG);
+  tasks.define('list', 'list the tasks (the default)', 'vralphy tasks list', follow('tasksCommand')).heeds('--json');
+  tasks
+    .define('show <id>', 'show a task and how its attempts ended', 'vralphy tasks show T3', follow('showCommand'))
+    .heeds('--json');
+  tasks
+    .define('add <title>', 'add a task', 'vralphy tasks add "Export to CSV" --after T2', edits('addCommand'))
+    .option('--spec <path>', 'its spec, such as specs/auth.md#AC2')
+    .option('--after <ids>', 'the tasks that it waits for, with commas', collect)
+    .option('--check <command>', 'a command that must pass')
+    .option('--note <text>', 'a note for the agent', collect);
+  tasks
+    .define(
+      'import <file>',
+      "add a prd.json, ralphy's YAML, a checklist or GitHub issues; - for stdin",
+      'gh issue list --json number,title,body,url | vralphy tasks import -',
+      importing('importCommand'),
+    )
+    .option('--again', 'also add items that were imported before and have left the plan');
+  tasks
+    .define('retry <id>', 'reopen a parked task', 'vralphy tasks retry T3 --from-parked', edits('retryCommand'))
+    .option('--from-parked', 'start from its parked work');
+  tasks.define('drop <id>', 'take a task out of the plan', 'vralphy tasks drop T3', edits('dropCommand'));
+  tasks.define('answer <id> <text>', 'answer a question, and reopen its task', answer, edits('answerCommand'));
+}
+
+function defineLoops(program: Command): void {
+  const parent = program
+    .define('loops', 'list and manage the builds in worktrees', 'vralphy loops merge 3fa', loops('listCommand'))
+    .option('--all', 'list removed loops too')
+    .option(...JSON_FLAG);
+  const verb = (usage: string, summary: string, load: Parameters<Command['define']>[3]) =>
+    parent.define(usage, summary, `vralphy loops ${usage.replace(/[<[]loop[>\]]/, '3fa')}`, load);
+  verb('list', 'list the loops (the default)', loops('listCommand')).heeds('--all', '--json');
+  verb('logs <loop>', 'show what its runs printed', loops('logsCommand'))
+    .option(...FOLLOW)
+    .heeds('--json');
+  verb('history <loop>', 'show its runs, tasks and merges', loops('historyCommand')).heeds('--json');
+  verb('diff <loop>', 'show what it has committed', loops('diffCommand')).option('--stat', 'only name the files');
+  verb('attach <loop>', 'open a shell in its worktree', managing('attachCommand'));
+  verb('merge <loop>', 'check its commits on this branch, and land them', managing('mergeCommand')).option(...TRUST);
+  verb('retry <loop>', 'try a failed merge again', managing('retryCommand')).option(...TRUST);
+  verb('stop [loop]', 'stop it, keeping its work', managing('stopCommand')).option('--force', 'kill it at once');
+  verb('resume <loop>', 'go on, with the same flags', managing('resumeCommand')).option(...TRUST);
+  verb('discard <loop>', 'remove it; a ref keeps its work', managing('discardCommand')).option('--yes', 'do not ask');
+  verb('prune', "remove merged loops and idle workers' worktrees", managing('pruneCommand'));
 }

@@ -1,0 +1,63 @@
+import { type ErrorOptions, type Option, Command as Parser } from 'commander';
+import type { Handler, Invoked } from './define.ts';
+import { Help } from './help.ts';
+import { misuseOf } from './misuse.ts';
+
+type Load = () => Promise<Handler>;
+export type Dispatch = (load: Load, invoked: Omit<Invoked, 'trapSignals'>) => Promise<void>;
+
+/** A command that has an example, loads its handler only when it is used, and words its own help and errors. */
+export class Command extends Parser {
+  example = '';
+  readonly #dispatch: Dispatch;
+
+  constructor(name: string | undefined, dispatch: Dispatch) {
+    super(name);
+    this.#dispatch = dispatch;
+  }
+
+  /** Adds a subcommand. One with no summary is not for people, and is left out of the help. */
+  define(usage: string, summary: string, example: string, load?: Load): Command {
+    const command = this.command(usage, { hidden: summary === '' })
+      .description(summary)
+      .helpCommand(false);
+    command.example = example;
+    if (!load) return command;
+    return command.action(() =>
+      this.#dispatch(load, {
+        args: command.processedArgs,
+        flags: command.optsWithGlobals(),
+        flagNames: command.lineage.flatMap(({ options }) => options.flatMap(({ long }) => long?.slice(2) ?? [])),
+      }),
+    );
+  }
+
+  /** The parser takes a parent's flags anywhere. This names those that mean something here, for the help. */
+  heeds(...flags: string[]): this {
+    const isNamed = ({ long, short }: Option) => flags.includes(long ?? short ?? '');
+    for (const option of this.parent?.options.filter(isNamed) ?? []) this.addOption(option);
+    return this;
+  }
+
+  /** This command and those that it is under, from `vralphy` down. */
+  get lineage(): Command[] {
+    return [...((this.parent as Command | null)?.lineage ?? []), this];
+  }
+
+  /** As it is typed, such as `vralphy tasks add`. */
+  get path(): string {
+    return this.lineage.map((command) => command.name()).join(' ');
+  }
+
+  override createCommand(name?: string): Command {
+    return new Command(name, this.#dispatch);
+  }
+
+  override createHelp(): Help {
+    return new Help();
+  }
+
+  override error(message: string, options?: ErrorOptions): never {
+    throw misuseOf(this, message, options?.code);
+  }
+}
