@@ -42,7 +42,10 @@ export function singleCallEnv({ env, root }: Setup, role: string): Environment {
  */
 export async function author(commission: Commission, member: Member, setup: Setup): Promise<string | EngineFailure> {
   const file = join(setup.root, commission.path);
-  const draft = join(setup.root, draftPathOf(commission.path, [member]));
+  const draftPath = draftPathOf(commission.path, [member]);
+  const draft = join(setup.root, draftPath);
+  // The draft is gone by the time that the user would look for it.
+  const show = (text: string) => setup.view.say('note', `  ${text.replaceAll(draftPath, commission.path)}`);
   const before = readIfPresent(file);
   const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
   try {
@@ -50,7 +53,7 @@ export async function author(commission: Commission, member: Member, setup: Setu
     if (before !== null && draft !== file) writeWhole(draft, before);
     const agent = agentOf(member, setup, {
       ...NO_COMMANDS,
-      journal: { record: (event) => event.type === 'activity' && setup.view.say('note', `  ${event.text}`) },
+      journal: { record: (event) => event.type === 'activity' && show(event.text) },
       env: (role) => singleCallEnv(setup, role),
       logFile: (name) => join(logs, name),
     });

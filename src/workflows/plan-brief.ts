@@ -1,10 +1,11 @@
-import { counted, fenced, gist, listed, paragraphs } from '../documents/wording.ts';
+import { clip } from '../documents/text.ts';
+import { counted, fenced, listed, paragraphs } from '../documents/wording.ts';
 import { extensionsSection, guideSection, type Surroundings } from './brief-parts.ts';
 import type { PlanProblem } from './plan.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
-const MOST_GAPS = 30;
+const GAP_CHARS = 2000;
 
 const EXAMPLE_TASK = `- [ ] T2 Lock an account after five failed logins
   - spec: specs/auth.md#AC2
@@ -14,9 +15,9 @@ const EXAMPLE_TASK = `- [ ] T2 Lock an account after five failed logins
 
 /** A criterion that no task stands behind. */
 export interface Gap {
-  /** As a `spec:` would cite it. */
-  name: string;
-  text: string;
+  path: string;
+  /** `null` for a spec that numbers no criteria. */
+  id: string | null;
   status: 'stale' | 'unplanned';
 }
 
@@ -36,19 +37,19 @@ export function planBrief(brief: PlanBrief): string {
   return paragraphs(
     brief.prompt,
     '# The plan file',
-    `Edit \`${brief.planFile}\`, and no other file. You can read and search, but not build or run the project. A program reads the plan, so write each task like this, under a heading for its feature:`,
+    `The plan is \`${brief.planFile}\`. Edit it, and no other file. You can read and search, but not build or run the project. A program reads the plan, so write each task like this, under a heading for its feature:`,
     fenced(EXAMPLE_TASK),
     `- Of the tasks that are ready, those higher up go first. An id stays with its task for good; number new tasks from T${brief.nextId}.
 - \`spec:\` names the spec and the criteria that the task meets, as \`#AC2\` or \`#AC2,AC3\`.
 - \`after:\` lists, with commas, every task whose code this one needs, and no others. Tasks may be built side by side, each starting from the work of its \`after:\` tasks alone, so a place higher up does not mean finished first, and a needless \`after:\` makes others wait. Keep tasks in different files where you can; put what several need (a schema, a dependency, a shared module) in one early task.
-- \`check:\` is one shell command, in backticks and run from the project's folder, that fails now and passes once the task is done. Usually it runs the test file that the task is to write, so name that file in a note. Give one wherever a criterion can be tested. The builder cannot change it.
+- \`check:\` is one shell command, in backticks and run from the project's folder, that would fail now and pass once the task is done. Usually it runs the test file that the task is to write, so name that file in a note. Keep it short, and beware that a filter on test names often passes when it matches none. Give one wherever a criterion can be tested. The builder cannot change it.
 - Every checkbox is read as work to do, so use none for criteria or ideas. Turn work that is listed in a table or in prose into tasks.
 - Never tick a box: only verified work is ticked. Leave out work that the code already does. Keep every \`blocked:\`, \`question:\` and \`answer:\` line. You may remove ticked tasks.
 - Where a spec is silent on something that only its owner can decide, add \`- question: ...\` under the task. That holds the task up until someone answers, so decide small things yourself and say so in a note.`,
-    '# The checks',
+    "# The project's own checks",
     brief.checks.length > 0
       ? `These run after every task, and each task must leave them passing, so do not repeat them as a \`check:\`.\n${fenced(brief.checks.join('\n'))}`
-      : 'The project has no checks, so no work can be verified yet. The first task must set up a test runner with one real test, run by the usual command for this kind of project.',
+      : 'There are none yet, so see that the first task sets up a test runner with one real test, run by the usual command for this kind of project. vralphy will find that command, and run it after every task.',
     guideSection(brief),
     extensionsSection(brief),
     '# The specs',
@@ -63,7 +64,7 @@ export function planBrief(brief: PlanBrief): string {
     gapsSection(
       brief,
       'unplanned',
-      'No task cites these criteria, in the plan or in past commits. Give each a task, or cite it from the open task that meets it, unless the code does so already:',
+      'No task cites these criteria, in the plan or in past commits. Cite each from a new or open task that meets it, unless the code does so already:',
     ),
     brief.pass > 1 &&
       problems.length === 0 &&
@@ -75,7 +76,12 @@ export function planBrief(brief: PlanBrief): string {
 
 function gapsSection({ gaps }: PlanBrief, status: Gap['status'], lead: string): string | false {
   const found = gaps.filter((gap) => gap.status === status);
-  const lines = found.slice(0, MOST_GAPS).map(({ name, text }) => gist(`${name} ${text}`, 120));
-  if (found.length > lines.length) lines.push(`and ${found.length - lines.length} more`);
-  return found.length > 0 && `${lead}\n${fenced(lines.join('\n'))}`;
+  return found.length > 0 && `${lead}\n${fenced(clip(citations(found).join('\n'), GAP_CHARS))}`;
+}
+
+/** One for each spec, as a `spec:` line would have it. */
+export function citations(gaps: readonly Gap[]): string[] {
+  const cited = new Map<string, string>();
+  for (const { path, id } of gaps) cited.set(path, id ? `${cited.get(path)?.concat(',') ?? `${path}#`}${id}` : path);
+  return [...cited.values()];
 }

@@ -88,7 +88,7 @@ test('plan is told of stale and unplanned criteria, and lists those that remain;
   p.write({ 'specs/shop.md': SPEC.replace('is rounded', 'is rounded down').replace('- AC1:', '* **AC1:**') });
   const planning = await p.run('plan 2');
   const [first, second] = p.calls().filter(({ role }) => role === 'plan');
-  expect(first.brief).toMatch(/edited after.*#AC2 Tax is rounded down.*No task cites.*#AC3.*#AC4/s);
+  expect(first.brief).toMatch(/edited after.*#AC2\n.*No task cites.*#AC3,AC4\n/s);
   expect(first.brief).not.toContain('shop.md#AC1');
   expect(second.brief).not.toContain('shop.md#AC3');
   expect(planning.output).toMatch(/1 criterion edited .*shop.md#AC2\n.*1 criterion with no task: specs\/shop.md#AC4\n/);

@@ -29,8 +29,10 @@ export async function composeGuide(
 
   const written = options.ai ? await engineGuide(setup, commission) : { whyNot: 'You passed --no-ai.' };
   if (setup.flags.dryRun || setup.signal.aborted) return template;
-  if (typeof written !== 'string')
-    view.say(options.ai ? 'warning' : 'note', `${written.whyNot} The guide comes from the template.`);
+  if (typeof written !== 'string') {
+    const again = `To have an engine write it, delete ${LAYOUT.guide} and run vralphy init again.`;
+    view.say(options.ai ? 'warning' : 'note', `${written.whyNot} The guide comes from the template.\n${again}`);
+  }
   const guide = typeof written === 'string' ? written : template;
   if (!options.approve) return guide;
   view.say('result', `\n${guide}`);

@@ -15,7 +15,7 @@ import { fileLessons, readMemories } from './store.ts';
 const DIGEST_BYTES = 900;
 
 const HOW_TO_ADD =
-  'To save later agents a discovery that cost you time: `vralphy memory add "..." --type fix --tags a,b` (or pattern, decision, context).';
+  'To spare later agents a discovery that cost you time, and that not every task needs, run `vralphy memory add "..." --type fix --tags a,b`. The other types are pattern, decision and context.';
 
 /** The lessons of one run: where its agents leave them, and their way into the project's file. */
 export class Lessons {

@@ -1,5 +1,5 @@
 import { counted, listed } from '../../documents/wording.ts';
-import type { Gap } from '../../workflows/plan-brief.ts';
+import { citations, type Gap } from '../../workflows/plan-brief.ts';
 import { sourcesOf, traceSpecs } from '../report/trace.ts';
 import type { Site } from '../run/site.ts';
 
@@ -7,9 +7,7 @@ import type { Site } from '../run/site.ts';
 export async function gapsAt({ setup }: Site): Promise<Gap[]> {
   const specs = await traceSpecs(await sourcesOf(setup, setup.env));
   return specs.flatMap(({ path, criteria }) =>
-    criteria.flatMap(({ id, text, status }) =>
-      status === 'stale' || status === 'unplanned' ? { name: id ? `${path}#${id}` : path, text, status } : [],
-    ),
+    criteria.flatMap(({ id, status }) => (status === 'stale' || status === 'unplanned' ? { path, id, status } : [])),
   );
 }
 
@@ -17,8 +15,8 @@ export async function listGaps(site: Site): Promise<void> {
   const gaps = await gapsAt(site);
   const wordings = { stale: 'edited since the work landed, with no new task', unplanned: 'with no task' };
   for (const [status, wording] of Object.entries(wordings)) {
-    const names = gaps.filter((gap) => gap.status === status).map(({ name }) => name);
-    const text = `${counted(names.length, 'criterion', 'criteria')} ${wording}: ${listed(names, 20)}`;
-    if (names.length > 0) site.run.record({ type: 'notice', level: 'note', text });
+    const found = gaps.filter((gap) => gap.status === status);
+    const text = `${counted(found.length, 'criterion', 'criteria')} ${wording}: ${listed(citations(found), 20)}`;
+    if (found.length > 0) site.run.record({ type: 'notice', level: 'note', text });
   }
 }

@@ -31,7 +31,7 @@ const WITHIN_REACH =
 
 const HOW_TO_CLAIM = `# How your work is taken
 
-You have one task, given at the end. It is in \`${LAYOUT.plan}\`; open that file at the task's line, as there is no need to read the rest. ${UNWATCHED} Finish in one of two ways:
+You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to mark it there, so do not read all of that file. ${UNWATCHED} Finish in one of two ways:
 
 - **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
 - **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
