@@ -13,8 +13,34 @@ export class UserError extends Error {
   }
 }
 
+/** What the system's commonest refusals mean, with `%` for the path. */
+const REFUSALS: Record<string, [problem: string, fix: string, exitCode?: number]> = {
+  EACCES: ['You have no permission to use %.', 'Change its mode or its owner'],
+  EISDIR: ['% is a folder, where a file is needed.', 'Name a file, or move the folder away'],
+  ENOTDIR: ['The path % has a file where a folder is needed.', 'Mend the path, or move the file away'],
+  EEXIST: ['% already exists.', 'Name another path, or move that away'],
+  ENOENT: ['% does not exist.', 'Mend the path, or put it back'],
+  ELOOP: ['The links in % go round in a circle.', 'Mend them'],
+  EROFS: ['% cannot be written: its file system is read-only.', 'Work in a place that you can write to'],
+  ENOSPC: ['The disk is full.', 'Free some space', EXIT.failed],
+};
+
+/** The error as a user is to read it, or `null` for a fault in vralphy. */
+export function explained(error: unknown): UserError | null {
+  if (!(error instanceof Error)) return null;
+  // By name, since a command that is bundled by itself has its own copy of the class.
+  if (error.name === 'UserError') return error as UserError;
+  const { syscall, code = '', path = 'a file', dest } = error as Error & Record<string, string | undefined>;
+  if (syscall === undefined) return null;
+  // Of two paths, or of a program and its folder, the system does not say which is at fault.
+  const known = dest === undefined && !syscall.startsWith('spawn') ? REFUSALS[code] : undefined;
+  const [problem, fix, exitCode] = known ?? ['', 'Mend that', EXIT.failed];
+  const message = problem.replace('%', () => path) || error.message;
+  return new UserError(message, `${fix}, then run the same command again.`, exitCode);
+}
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? (explained(error) ?? error).message : String(error);
 }
 
 /** The `code` of a system error, such as `ENOENT`. */

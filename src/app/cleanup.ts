@@ -20,7 +20,7 @@ export async function cleanup({ cwd, flags, view, dialogue }: Session, options: 
   if (holder)
     throw new UserError(
       `A vralphy run (process ${holder}) is working here.`,
-      `Wait for it, or stop it with: kill ${holder}`,
+      'Wait for it, or end it with: vralphy stop',
     );
   const paths = [`${LAYOUT.home}/`, LAYOUT.plan, ...(options.removeSpecs ? [`${LAYOUT.specs}/`] : [])];
   // A later plan must not inherit this one's task in hand.

@@ -6,7 +6,7 @@ import { nearest } from '../documents/nearest.ts';
 import { criteriaOf } from '../documents/spec.ts';
 import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
-import { EXIT, UserError } from '../errors.ts';
+import { EXIT, explained, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
@@ -182,8 +182,9 @@ export async function* diagnose(session: Session, only: readonly string[]): Asyn
     if (session.signal.aborted || (only.length > 0 && !only.includes(name))) continue;
     try {
       yield { name, ...(await examine(patient)) };
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+    } catch (thrown) {
+      const error = explained(thrown);
+      if (!error) throw thrown;
       const cause = reported.get(error.message);
       if (!cause) reported.set(error.message, name);
       yield cause

@@ -33,6 +33,10 @@ export function findProject(cwd: string): Project {
   }
 }
 
+export function isSetUp(cwd: string): boolean {
+  return existsSync(join(findProject(cwd).root, LAYOUT.home));
+}
+
 /** The project in the folder that `--from` names. */
 export function projectFrom(cwd: string, from: string): Project {
   const folder = resolve(cwd, from);

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, UserError } from '../errors.ts';
+import { explained, messageOf, UserError } from '../errors.ts';
 import { readIfPresent } from '../system/files.ts';
 import type { RunFolder } from './runs.ts';
 
@@ -25,7 +25,7 @@ export function serveInbox<Message>(run: RunFolder, answer: (message: Message) =
     try {
       reply = { text: answer(JSON.parse(readFileSync(taken, 'utf8'))) };
     } catch (error) {
-      const { fix = '', exitCode } = error instanceof UserError ? error : {};
+      const { fix = '', exitCode } = explained(error) ?? {};
       reply = { error: { message: messageOf(error), fix, exitCode } };
     }
     writeFileSync(taken, JSON.stringify(reply));

@@ -9,7 +9,8 @@ export function readIfPresent(path: string): string | null {
     return readFileSync(path, 'utf8');
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
-    throw error;
+    // The system does not name a folder that was opened, and only then could not be read.
+    throw Object.assign(error as Error, { path });
   }
 }
 

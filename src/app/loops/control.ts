@@ -37,10 +37,8 @@ export async function stopLoop(session: Session, name: string | undefined, isFor
 function onlyRunning(loops: Loops): Loop {
   const [loop, ...more] = loops.all().filter((one) => runnerOf(loops, one));
   if (loop && more.length === 0) return loop;
-  throw new UserError(
-    loop ? 'Several loops are running.' : 'No loop is running.',
-    'Name one. To see them: vralphy loops',
-  );
+  if (!loop) throw new UserError('No loop is running.', 'vralphy loops shows the state of each.');
+  throw new UserError('Several loops are running.', 'Name one. vralphy loops lists them.');
 }
 
 /** Goes on with the options that the loop was started with. Those given now come first. */

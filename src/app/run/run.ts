@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { gist } from '../../documents/wording.ts';
-import { messageOf, UserError } from '../../errors.ts';
+import { explained, messageOf, UserError } from '../../errors.ts';
 import { serveInbox } from '../../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { JournalWriter } from '../../journal/writer.ts';
@@ -162,5 +162,5 @@ export class Run implements Journal {
 }
 
 function endingOf(error: unknown): Stop {
-  return stop('error', messageOf(error), error instanceof UserError ? error.fix : undefined);
+  return stop('error', messageOf(error), explained(error)?.fix);
 }

@@ -92,7 +92,7 @@ export async function holdingCheckout<Result>(setup: Setup, work: () => Promise<
   if ('heldBy' in lock) {
     throw new UserError(
       `Another vralphy run (process ${lock.heldBy}) holds this checkout.`,
-      `Wait for it, or stop it with: kill ${lock.heldBy}`,
+      'Wait for it, or end it with: vralphy stop',
     );
   }
   try {

@@ -1,7 +1,7 @@
 import { type ErrorOptions, type Option, Command as Parser } from 'commander';
 import type { Handler, Invoked } from './define.ts';
 import { Help } from './help.ts';
-import { misuseOf } from './misuse.ts';
+import { misuseOf, noSuchFlag } from './misuse.ts';
 
 type Load = () => Promise<Handler>;
 export type Dispatch = (load: Load, invoked: Omit<Invoked, 'trapSignals'>) => Promise<void>;
@@ -37,6 +37,14 @@ export class Command extends Parser {
     const isNamed = ({ long, short }: Option) => flags.includes(long ?? short ?? '');
     for (const option of this.parent?.options.filter(isNamed) ?? []) this.addOption(option);
     return this;
+  }
+
+  /** Its text may start with a dash, as a list does. A word that is shaped like a flag is still taken for one. */
+  takesText(): this {
+    return this.allowUnknownOption().hook('preAction', () => {
+      const flag = this.args.find((word) => /^--[a-z][\w-]*(=\S*)?$/.test(word));
+      if (flag) throw noSuchFlag(this, flag);
+    });
   }
 
   /** This command and those that it is under, from `vralphy` down. */

@@ -1,4 +1,4 @@
-import { findProject } from '../../app/project.ts';
+import { findProject, isSetUp } from '../../app/project.ts';
 import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
 import { statusAsJson, taskAsJson } from '../../app/status-json.ts';
 import { handleOf } from '../../app/tasks/find.ts';
@@ -29,7 +29,12 @@ export const statusCommand: Handler = ({ flags }) => {
   const rows = [
     ...(plan.tasks.length === 0 && run?.journal.header?.free
       ? []
-      : [['Tasks', plan.tasks.length > 0 ? counts : 'none yet: run vralphy plan']]),
+      : [
+          [
+            'Tasks',
+            plan.tasks.length > 0 ? counts : `none yet: run vralphy ${isSetUp(process.cwd()) ? 'plan' : 'init'}`,
+          ],
+        ]),
     ['Run', run ? describeRun(run) : 'none yet'],
     ...parked.map((task) => [handleOf(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];

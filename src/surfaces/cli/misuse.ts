@@ -36,7 +36,7 @@ export function misuseOf(command: Command, message: string, code = ''): UserErro
   }
 }
 
-function noSuchFlag({ path, lineage }: Command, word: string): UserError {
+export function noSuchFlag({ path, lineage }: Command, word: string): UserError {
   const [flag = ''] = word.split('=');
   const known = lineage.flatMap(({ options }) => options.flatMap(({ long, hidden }) => (long && !hidden ? long : [])));
   const meant = flag.startsWith('--') && nearest(flag, [...known, '--help']);

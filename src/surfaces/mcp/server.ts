@@ -4,7 +4,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { refuseAgent } from '../../app/inside-run.ts';
 import type { Session } from '../../app/session.ts';
 import { clip } from '../../documents/text.ts';
-import { messageOf, UserError } from '../../errors.ts';
+import { explained, messageOf } from '../../errors.ts';
 import { ACTING } from './acting.ts';
 import { fitted, LONGEST_RESULT, PAGE_CHARS } from './bounds.ts';
 import { READING } from './reading.ts';
@@ -48,8 +48,8 @@ async function resultOf(tool: Tool, session: Session, input: unknown): Promise<C
       typeof result === 'string' ? clip(result, LONGEST_RESULT) : JSON.stringify(fitted(result, LONGEST_RESULT));
     return { content: [{ type: 'text', text }] };
   } catch (error) {
-    const fix = error instanceof UserError ? `\n${error.fix}` : '';
-    const text = clip(clip(messageOf(error), PAGE_CHARS) + fix, LONGEST_RESULT);
+    const fix = explained(error)?.fix;
+    const text = clip(clip(messageOf(error), PAGE_CHARS) + (fix ? `\n${fix}` : ''), LONGEST_RESULT);
     return { content: [{ type: 'text', text }], isError: true };
   }
 }

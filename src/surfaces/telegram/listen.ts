@@ -1,6 +1,6 @@
 import type { Message } from 'grammy/types';
 import { inert } from '../../app/phrasing.ts';
-import { messageOf, UserError } from '../../errors.ts';
+import { explained, messageOf } from '../../errors.ts';
 import { inParts, TelegramError } from './client.ts';
 import { asFailure, backOff, type Line, receive } from './line.ts';
 import { type Desk, obey, type Reply } from './orders.ts';
@@ -35,7 +35,7 @@ async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBa
   try {
     return await obey({ text, sentAt, repliesTo: quoted?.message_id }, desk);
   } catch (error) {
-    return `${messageOf(error)}\n${error instanceof UserError ? error.fix : ''}`;
+    return `${messageOf(error)}\n${explained(error)?.fix ?? ''}`;
   }
 }
 

@@ -9,7 +9,7 @@ import type { Session } from '../../app/session.ts';
 import { type News, watch } from '../../app/watch/feed.ts';
 import { LogPages } from '../../app/watch/log-pages.ts';
 import { diffAt, reviewedReport, specsAt, taskRecord } from '../../app/watch/records.ts';
-import { messageOf, UserError } from '../../errors.ts';
+import { explained, messageOf } from '../../errors.ts';
 import { ACTION, perform } from './actions.ts';
 
 const LARGEST_BODY = 256 * 1024;
@@ -55,7 +55,8 @@ export function api(session: Session) {
       return send(c, await perform(session, action, c.req.query('run')));
     })
     .onError((error, c) => {
-      if (error instanceof UserError) return c.json({ message: inert(error.message), fix: inert(error.fix) }, 400);
+      const known = explained(error);
+      if (known) return c.json({ message: inert(known.message), fix: inert(known.fix) }, 400);
       if (error instanceof z.ZodError) return c.json({ message: z.prettifyError(error), fix: 'See docs/WEB.md.' }, 400);
       return c.json({ message: inert(messageOf(error)), fix: '' }, 500);
     });

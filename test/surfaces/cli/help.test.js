@@ -60,6 +60,7 @@ test.each([
   ['bot frobnicate', 'vralphy bot has no command "frobnicate".', 'vralphy bot --help lists them.'],
   ['build --budgte=5', 'vralphy build has no flag --budgte.', 'Did you mean --budget?'],
   ['tasks show T1 --jsno', 'vralphy tasks show has no flag --jsno.', 'Did you mean --json?'],
+  ['memory add "- a" --typ fix', 'vralphy memory add has no flag --typ.', 'Did you mean --type?'],
   ['status -x', 'vralphy status has no flag -x.', 'vralphy status --help lists them.'],
   ['build --budget', '--budget has no value.', 'Write it as: --budget <dollars>'],
   ['tasks answer T1', 'vralphy tasks answer needs <text>.', 'For example: vralphy tasks answer T9 "Round half up"'],

@@ -19,8 +19,7 @@ export function defineConnect(program: Command): void {
     .option('--payloads', 'start a wave: one worker for each payload that follows')
     .option('-j, --json', 'refuse a payload that is not JSON')
     .option('--ts <time>', "the event's timestamp")
-    // A payload may start with a dash, as a list does.
-    .allowUnknownOption();
+    .takesText();
   const question = 'vralphy ask "Keep the v1 API, or drop it?" --timeout 3m';
   program
     .define('ask <question>', 'for an agent: ask the user, and wait', question, ask('askCommand'))

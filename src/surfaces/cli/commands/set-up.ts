@@ -92,8 +92,7 @@ function defineMemory(program: Command): void {
       .option('--recent <days>', 'only those of the last days', count);
   verb('add <text...>', 'add a lesson', 'add "Tests need TZ=UTC" -t fix --tags dates', 'addCommand')
     .heeds('--type', '--tags')
-    // A lesson may start with a dash, as a list does.
-    .allowUnknownOption();
+    .takesText();
   filtering('search [words...]', 'find the lessons with these words', 'search dates', 'searchCommand');
   filtering('list', 'list the lessons (the default)', 'list -t fix --last 5', 'listCommand').option(
     '--last <count>',
