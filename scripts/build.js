@@ -17,6 +17,7 @@ const UNUSED = {
   cosmiconfig: ['import-fresh', 'js-yaml', 'parse-json', 'typescript'],
   'gray-matter': ['js-yaml'],
   handlebars: ['source-map'],
+  'write-file-atomic': ['worker_threads'],
 };
 
 const unusedParts = {
@@ -40,6 +41,8 @@ const shared = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // The ES build of fdir loads picomatch at run time, from outside the bundle.
+  alias: { fdir: './node_modules/fdir/dist/index.cjs' },
   // Less to parse at each start. Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,

@@ -1,6 +1,11 @@
-import { type ChildProcess, spawnSync } from 'node:child_process';
+import { type ChildProcess, type ChildProcessByStdio, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { constants } from 'node:os';
+import type { Readable, Writable } from 'node:stream';
 import type { Command } from './command.ts';
+import { withStderrPipe } from './stderr-pipe.ts';
+
+export type Child = ChildProcessByStdio<Writable | null, Readable, Readable>;
 
 export const NOT_FOUND = 127;
 const WINDOWS = process.platform === 'win32';
@@ -12,6 +17,23 @@ export const RAW_EXECA = { extendEnv: false, buffer: false, reject: false } as c
 /** Spawn options for a session of the child's own, which neither the terminal's signals nor its keyboard reach. */
 export function ownSession({ cwd, env }: Command) {
   return { cwd, env, detached: !WINDOWS, windowsHide: true };
+}
+
+/**
+ * Starts a command in a session of its own, with `input` or nothing on its stdin, and rejects if it cannot.
+ * Only Windows needs execa for that, to start npm's `.cmd` launchers. Elsewhere it would double the cost of a start.
+ */
+export async function startChild(command: Command, input: string | undefined): Promise<{ child: Child }> {
+  const { file, args } = command;
+  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const child: ChildProcess = WINDOWS
+    ? (await import('execa')).execa(file, args, { ...ownSession(command), ...RAW_EXECA, stdin })
+    : withStderrPipe((stderr) => spawn(file, args, { ...ownSession(command), stdio: [stdin, 'pipe', stderr] }));
+  await once(child, 'spawn');
+  // A program may exit without reading its input.
+  child.stdin?.on('error', () => {}).end(input);
+  // Wrapped, as execa's child is a promise too.
+  return { child: child as Child };
 }
 
 /** A shell's way to put an ending in one number. */

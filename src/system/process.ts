@@ -1,3 +1,3 @@
 export { type Captured, capture } from './capture.ts';
 export { lendTerminal } from './lend-terminal.ts';
-export { type Exit, prepareToSupervise, type Supervision, supervise } from './supervise.ts';
+export { type Exit, type Supervision, supervise } from './supervise.ts';

@@ -1,6 +1,5 @@
-import type { ChildProcessByStdio } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
-import { drain, exitOf, ownSession, RAW_EXECA, stopGroup } from './child.ts';
+import { messageOf } from '../errors.ts';
+import { type Child, drain, exitOf, startChild, stopGroup } from './child.ts';
 import type { Command } from './command.ts';
 import { follow } from './output/follow.ts';
 import { type Log, openLog } from './output/log.ts';
@@ -8,10 +7,8 @@ import { Family } from './processes/family.ts';
 import { markCall } from './processes/markers.ts';
 import { announceGroup } from './processes/running-groups.ts';
 import { processTable } from './processes/table.ts';
-import { withStderrPipe } from './stderr-pipe.ts';
 import { type Limit, type LineControl, startTimeLimits } from './time-limits.ts';
 
-type Child = ChildProcessByStdio<Writable | null, Readable, Readable>;
 type Stream = 'stdout' | 'stderr';
 
 export interface Supervision {
@@ -47,31 +44,20 @@ export interface Exit {
 const STOP_GRACE_MS = 2000;
 const NEVER_STARTED = { exitCode: null, stdoutTail: '', stderrTail: '', durationMs: 0 };
 
-/** Loads what `supervise` needs ahead of time, for a caller that is about to wait on something else. */
-export function prepareToSupervise(): void {
-  void import('execa');
-}
-
 /** Runs a command that may hang, flood or leave processes behind. When this returns, nothing it started is alive. */
 export async function supervise(command: Command, supervision: Supervision): Promise<Exit> {
-  const { execa } = await import('execa');
   if (supervision.signal.aborted) return { ...NEVER_STARTED, endedBy: 'abort' };
   const began = performance.now();
   const { env, isMarker } = markCall(command.env);
-  const { input } = supervision;
-  const stdin = input === undefined ? 'ignore' : 'pipe';
-  const options = { ...ownSession({ ...command, env }), ...RAW_EXECA, stdin } as const;
-  // execa takes any descriptor, but its types list only the lowest.
-  const subprocess = withStderrPipe((fd) => execa(command.file, command.args, { ...options, stderr: fd as 'pipe' }));
-  const { pid } = subprocess;
-  if (pid === undefined) {
-    return { ...NEVER_STARTED, endedBy: 'not-found', stderrTail: `${(await subprocess).originalMessage}\n` };
+  let child: Child;
+  try {
+    ({ child } = await startChild({ ...command, env }, supervision.input));
+  } catch (error) {
+    return { ...NEVER_STARTED, endedBy: 'not-found', stderrTail: `${messageOf(error)}\n` };
   }
-  const child = subprocess as unknown as Child;
+  const pid = Number(child.pid);
   const withdrawGroup = announceGroup(pid);
   const family = new Family(processTable.since(pid), isMarker, pid);
-  // A program may exit without reading its input.
-  child.stdin?.on('error', () => {}).end(input);
   try {
     const outcome = await watch(child, family, supervision);
     return { ...outcome, exitCode: child.exitCode, durationMs: Math.round(performance.now() - began) };
@@ -95,6 +81,7 @@ async function watch(child: Child, family: Family, supervision: Supervision) {
   const finishOutput = readOutput(child, supervision, limits.control, abort);
   const surveys = setInterval(() => family.survey(), processTable.surveyMs);
   signal.addEventListener('abort', abort);
+  if (signal.aborted) abort();
 
   await exitOf(child);
   endedBy ??= 'itself';

@@ -4,7 +4,6 @@ import { readStatus, type Status } from '../../git/status.ts';
 import { Trunk } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { prepareToSupervise } from '../../system/process.ts';
 import type { Backlog } from '../../workflows/build/backlog.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
 import type { Readied } from '../build/ready.ts';
@@ -42,7 +41,6 @@ export async function openWorkers(
   backlog.branch = trunk;
   const shared = { home, status, backlog, readied, queue, trunk };
   const opening = Promise.allSettled(tops.map((top, index) => openWorker(top, index + 1, shared)));
-  prepareToSupervise();
   const opened = await opening;
   const [first = home, ...rest] = opened.map((result) => {
     if (result.status === 'rejected') throw result.reason;

@@ -1,5 +1,4 @@
 import type { Readable } from 'node:stream';
-import { setFlagsFromString } from 'node:v8';
 import { splitLines } from './lines.ts';
 import type { Log } from './log.ts';
 import { Tail } from './tail.ts';
@@ -30,7 +29,7 @@ export function follow(
   pipe.on('data', (chunk: Buffer) => {
     // Left to itself, V8 lets some 70 MB of a flood's garbage pile up before it collects any.
     if (mayTuneRuntime && bytes < FLOOD_BYTES && (bytes += chunk.length) >= FLOOD_BYTES)
-      setFlagsFromString('--optimize-for-size');
+      void import('node:v8').then((v8) => v8.setFlagsFromString('--optimize-for-size'));
     lines.write(chunk);
   });
   return () => {
