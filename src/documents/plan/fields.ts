@@ -36,13 +36,17 @@ export function saysNothing(value: string): boolean {
   return NOTHING.test(value);
 }
 
+export function isProse(name: FieldName): boolean {
+  return name === 'blocked' || name === 'question' || name === 'answer';
+}
+
 /** The field that starts at a line, or `null` for a note, which may well start with a field's name. */
 export function readField(lines: Line[], at: number): Field | null {
   const line = lines[at];
   const key = line && readKey(contentOf(line));
   if (!key || (key.name !== 'answer' && saysNothing(key.value))) return null;
   const { name, value } = key;
-  const isText = name === 'blocked' || name === 'question' || name === 'answer';
+  const isText = isProse(name);
   const wraps = isText || value.split('`').length === 2;
   const field: Field = { name, line: at, end: at + 1, values: [], fault: null };
   const fenced = value === '' ? fenceBelow(lines, at) : null;

@@ -4,10 +4,15 @@ import { isTask, type Plan } from './parse.ts';
 /** For a box of a later plan, the task of the earlier plan that it is. */
 export type Origins = Map<Box, Box>;
 
+/** Prose less what a Markdown formatter rewrites. A project's checks may insist on that formatter for the plan too. */
+export function unformatted(text: string): string {
+  return text.replace(/[\\*_]/g, '').replace(/\s+/g, ' ');
+}
+
 export function titleKey(box: Box): string {
   return box.title
     .toLowerCase()
-    .replace(/[\s*_`~]+/g, ' ')
+    .replace(/[\s\\*_`~]+/g, ' ')
     .trim();
 }
 

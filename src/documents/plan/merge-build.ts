@@ -2,7 +2,7 @@ import { addBlocks, addField, asNote, assignIds } from './edit.ts';
 import type { Field, FieldName } from './fields.ts';
 import { withTick } from './head.ts';
 import { contentOf } from './lines.ts';
-import { idAndTitle } from './match.ts';
+import { idAndTitle, unformatted } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { Repair } from './repair.ts';
@@ -156,7 +156,8 @@ function isSound(repair: Repair): boolean {
     const origin = origins.get(box);
     if (!origin && (box.mark === 'ticked' || fieldsOf(box, 'answer').length > 0)) return false;
     if (!origin) continue;
-    if (box.mark !== origin.mark || box.title !== origin.title || (origin.id ?? box.id) !== box.id) return false;
+    if (box.mark !== origin.mark || (origin.id ?? box.id) !== box.id) return false;
+    if (unformatted(box.title) !== unformatted(origin.title)) return false;
     if (box.mark === 'ticked') continue;
     const isKept = (names: FieldName[]) => sameFields(fieldsOf(box, ...names), fieldsOf(origin, ...names));
     if (!sameFields(box.fields, origin.fields) && !FIELD_GROUPS.every(isKept)) return false;

@@ -1,4 +1,5 @@
-import type { Field, FieldName } from './fields.ts';
+import { type Field, type FieldName, isProse } from './fields.ts';
+import { unformatted } from './match.ts';
 import type { Box } from './outline.ts';
 import type { Plan } from './parse.ts';
 import { excerptOf, type Rewrite } from './rewrite.ts';
@@ -8,13 +9,13 @@ export function fieldsOf(box: Box | undefined, ...names: FieldName[]): Field[] {
 }
 
 function meaningOf({ name, values, fault }: Field): string {
-  return `${name}:${values.join('\n')}${fault ?? ''}`;
+  const text = values.join('\n');
+  return `${name}:${isProse(name) ? unformatted(text) : text}${fault ?? ''}`;
 }
 
 export function sameFields(some: Field[], others: Field[]): boolean {
-  const isSame = ({ name, fault, values }: Field, other?: Field) =>
-    name === other?.name && fault === other.fault && values.join('\n') === other.values.join('\n');
-  return some.length === others.length && some.every((field, at) => isSame(field, others[at]));
+  const meanings = others.map(meaningOf);
+  return some.length === others.length && some.every((field, at) => meaningOf(field) === meanings[at]);
 }
 
 /** The fields that are left when each of `known` has taken away one like it. */

@@ -27,6 +27,15 @@ describe('a build', () => {
     expect(merge(proposal)).toMatchObject({ claim: { kind }, plan: { text }, problems: [] });
   });
 
+  test("a formatter's changes to titles and reasons stay, but not one to a command", () => {
+    const text =
+      '* [ ] T3 Add *one*  thing\n* [ ] T4 Sum a*b in __init__\n  * blocked: *.js failed\n  * check: ls ./*.js\n';
+    const tidy =
+      '- [ ] T3 Add _one_ thing\n- [ ] T4 Sum a\\*b in **init**\n  - blocked: \\*.js failed\n  - check: ls ./*.js\n';
+    expect(merge(tidy, text)).toMatchObject({ claim: { kind: 'none' }, plan: { text: tidy }, putBack: [] });
+    expect(merge(tidy.replace('./*', './\\*'), text).putBack).toEqual(['Undid a change to the check: of T4.']);
+  });
+
   test.each(['blocked', 'question'])('%s: beats a tick, and stays', (kind) => {
     const line = `failures\n  - ${kind}: Which limit?\n`;
     expect(merge(TICKED.replace('failures\n', line))).toMatchObject({
