@@ -1,0 +1,34 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ci-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 22, 24]
+    # Root on Debian, so that .ci/run can install what it needs. Bubblewrap needs namespaces, which take --privileged,
+    # and the tests of process clean-up need an init that reaps orphans.
+    container:
+      image: node:${{ matrix.node }}-bookworm
+      options: --privileged --init
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      # Git refuses a checkout that belongs to the runner's user.
+      - run: chown -R root .
+      - run: bash .ci/run
