@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { startDetached } from '../system/detach.ts';
-import type { Session, View } from './session.ts';
+import type { View, Whereabouts } from './session.ts';
 
 export { isInForeground } from '../system/foreground.ts';
 
@@ -8,7 +8,7 @@ export type Detached = { runId: string; pid: number | undefined } | { exitCode: 
 
 /** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */
 export async function detach(
-  { cwd, env }: Pick<Session, 'cwd' | 'env'>,
+  { cwd, env }: Whereabouts,
   args: readonly string[],
   output: { stdout: Writable; stderr: Writable },
 ): Promise<Detached> {

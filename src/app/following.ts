@@ -5,7 +5,7 @@ import type { RunFolder } from '../journal/runs.ts';
 import type { JournalEntry, TaskRef } from '../kernel/events.ts';
 import { isAlive } from '../system/identity.ts';
 import { allRuns, findRun, isLive } from './runs.ts';
-import type { Session } from './session.ts';
+import type { Whereabouts } from './session.ts';
 import { type Excerpt, Transcripts } from './transcripts.ts';
 
 const LONGEST_EXIT_MS = 5000;
@@ -26,7 +26,7 @@ export async function awaitExit(run: RunFolder, endedAt: number): Promise<void> 
 
 /** The transcripts of a run, or of one task in it, in batches. */
 export async function* followLogs(
-  where: Pick<Session, 'cwd' | 'env'>,
+  where: Whereabouts,
   { runName, taskId, follows }: { runName?: string; taskId?: string; follows: boolean },
 ): AsyncGenerator<Iterable<Excerpt>> {
   const run = taskId === undefined ? findRun(where, runName) : runWith(where, taskId, runName, follows);
@@ -40,7 +40,7 @@ export async function* followLogs(
 }
 
 /** The newest run that has tried the task or, when following, a live one that may yet. */
-function runWith(where: Pick<Session, 'cwd' | 'env'>, id: string, name: string | undefined, follows: boolean) {
+function runWith(where: Whereabouts, id: string, name: string | undefined, follows: boolean) {
   const hasTried = ({ journal }: RunFolder) =>
     readJournal(journal).some((entry) => entry.type === 'attempt-started' && isNamed(entry.task, id));
   const runs = name === undefined ? allRuns(where) : [findRun(where, name)];

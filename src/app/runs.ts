@@ -9,9 +9,7 @@ import { refuseAgent } from './inside-run.ts';
 import { Loops } from './loops/record.ts';
 import { findProject, stateDirOf } from './project.ts';
 import type { Message } from './run/messages.ts';
-import type { Session } from './session.ts';
-
-type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+import type { Whereabouts } from './session.ts';
 
 /** This checkout's runs and those of the project's loops, oldest first. */
 export function allRuns({ cwd, env }: Whereabouts): RunFolder[] {

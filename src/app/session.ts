@@ -39,3 +39,6 @@ export interface Session {
   /** More engines that the settings may name. */
   engines?: readonly EngineDefinition[];
 }
+
+/** Enough to find the project and its runs. */
+export type Whereabouts = Pick<Session, 'cwd' | 'env'>;

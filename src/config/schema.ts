@@ -1,26 +1,14 @@
 import * as z from 'zod/mini';
-import { clip, oneLine } from '../documents/text.ts';
+import { durationText, gist } from '../documents/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
 import { hooks, notify } from './reactions.ts';
-import {
-  command,
-  dollars,
-  duration,
-  durationText,
-  keyed,
-  model,
-  oneOf,
-  text,
-  timeOfDay,
-  timeText,
-  tokenCount,
-} from './values.ts';
+import { command, dollars, duration, keyed, model, oneOf, text, timeOfDay, timeText, tokenCount } from './values.ts';
 
 const CHECK_TIMEOUT_MS = 30 * 60_000;
 
 export function checkFromCommand(run: string): Check {
-  return { name: clip(oneLine(run), 40), run, timeoutMs: CHECK_TIMEOUT_MS, retries: 0, paths: [] };
+  return { name: gist(run, 40), run, timeoutMs: CHECK_TIMEOUT_MS, retries: 0, paths: [] };
 }
 
 const folder = text('the path of a folder');

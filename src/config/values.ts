@@ -63,16 +63,6 @@ export const duration = written(
   },
 );
 
-export function durationText(milliseconds: number): string {
-  const parts = {
-    h: Math.floor(milliseconds / 3_600_000),
-    m: Math.floor(milliseconds / 60_000) % 60,
-    s: (milliseconds % 60_000) / 1000,
-  };
-  const shown = Object.entries(parts).filter(([, count]) => count > 0);
-  return shown.map(([unit, count]) => `${count}${unit}`).join('') || 'none';
-}
-
 export const dollars = written('an amount of dollars above 0, such as 20 or 7.50', (input) => {
   const amount = Number(/^\$?(\d+|\d*\.\d+)$/.exec(input)?.[1]);
   return amount > 0 && Number.isFinite(amount) ? amount : undefined;

@@ -30,3 +30,14 @@ export function paragraphs(...parts: (string | false | null | undefined)[]): str
     .filter(Boolean)
     .join('\n\n');
 }
+
+/** A limit as a user would set it: `1h30m`, `0.5s`, `none`. */
+export function durationText(milliseconds: number): string {
+  const parts = {
+    h: Math.floor(milliseconds / 3_600_000),
+    m: Math.floor(milliseconds / 60_000) % 60,
+    s: (milliseconds % 60_000) / 1000,
+  };
+  const shown = Object.entries(parts).filter(([, count]) => count > 0);
+  return shown.map(([unit, count]) => `${count}${unit}`).join('') || 'none';
+}

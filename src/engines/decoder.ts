@@ -1,6 +1,6 @@
+import { parseJson } from '../documents/json.ts';
 import type { EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Exit } from '../system/process.ts';
-import { parseJson } from './json.ts';
 
 /** What one line means for the supervision of the process. */
 export interface Reading {

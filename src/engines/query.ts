@@ -1,7 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { readIfPresent } from '../system/files.ts';
+import { readIfPresent, withTempFolder } from '../system/files.ts';
 import { capture } from '../system/process.ts';
 import { findProgram } from '../system/which.ts';
 import type { Place } from './engine.ts';
@@ -23,11 +21,8 @@ export async function query(program: string, args: string[], { cwd, env }: Place
 export async function longAnswer(program: string, args: string[], place: Place): Promise<string> {
   const file = locate(program, place);
   if (!file || process.platform === 'win32') return (await query(program, args, place))?.stdout ?? '';
-  const folder = mkdtempSync(join(tmpdir(), 'vralphy-'));
-  try {
+  return withTempFolder(async (folder) => {
     await query('/bin/sh', ['-c', 'exec "$@" > "$0"', join(folder, 'answer'), file, ...args], place);
     return readIfPresent(join(folder, 'answer')) ?? '';
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { sep } from 'node:path';
+import { oneLine } from '../documents/text.ts';
 import type { AgentResult, EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Command } from '../system/command.ts';
 import { supervise } from '../system/process.ts';
@@ -114,8 +115,5 @@ async function follow(
 /** One short line, with paths as the user knows them. Secrets go first, so that no cut leaves half of one. */
 function label(text: string, call: Call, { redact }: RunOptions): string {
   const line = redact(text).replaceAll(call.cwd + sep, '');
-  return line
-    .slice(0, LONGEST_LABEL)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
+  return oneLine(line.slice(0, LONGEST_LABEL));
 }

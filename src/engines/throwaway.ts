@@ -1,6 +1,6 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesInFolder, withTempFolder } from '../system/files.ts';
 import type { Place } from './engine.ts';
 
 /** Runs `ask` in the place or, for a dry run, in the stand-in that `furnish` makes of it in a temporary folder. */
@@ -10,13 +10,10 @@ export async function leavingNoTrace<Answer>(
   ask: (place: Place) => Promise<Answer>,
 ): Promise<Answer> {
   if (!place.isDryRun) return ask(place);
-  const folder = mkdtempSync(join(tmpdir(), 'vralphy-'));
-  try {
+  return withTempFolder((folder) => {
     const standIn = furnish(folder);
-    return await ask({ ...standIn, env: { ...standIn.env, TMPDIR: folder, npm_config_cache: join(folder, 'npm') } });
-  } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+    return ask({ ...standIn, env: { ...standIn.env, TMPDIR: folder, npm_config_cache: join(folder, 'npm') } });
+  });
 }
 
 /**
@@ -25,7 +22,7 @@ export async function leavingNoTrace<Answer>(
  */
 export function mirror(from: string, to: string, { copy, link }: { copy?: RegExp; link?: RegExp }): void {
   mkdirSync(to, { recursive: true });
-  for (const name of existsSync(from) ? readdirSync(from) : []) {
+  for (const name of namesInFolder(from)) {
     if (!existsSync(join(from, name)) || existsSync(join(to, name))) continue;
     if (copy?.test(name)) copyFileSync(join(from, name), join(to, name));
     else if (link?.test(name)) symlinkSync(join(from, name), join(to, name));

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { durationText } from '../documents/wording.ts';
 import type { EngineFailure } from '../kernel/agent.ts';
 import type { Exit } from '../system/process.ts';
 import { classify } from './classify.ts';
@@ -42,11 +43,11 @@ export function failureOf(
   // An engine that is stopped reports its own interruption as an error of no known class.
   const known = decoder.failure?.kind === 'crash' ? null : decoder.failure;
   if (exit.endedBy === 'timeout' && !(known && decoder.finished)) {
-    return { kind: 'hang', message: `${engine.program} did not finish within ${spoken(limits.timeoutMs)}.` };
+    return { kind: 'hang', message: `${engine.program} did not finish within ${durationText(limits.timeoutMs)}.` };
   }
   if (known) return known;
   if (exit.endedBy === 'idle' || (exit.endedBy === 'quiet' && !decoder.finished)) {
-    return { kind: 'hang', message: `${engine.program} made no progress for ${spoken(limits.idleMs)}.` };
+    return { kind: 'hang', message: `${engine.program} made no progress for ${durationText(limits.idleMs)}.` };
   }
   return exit.exitCode === 0 && decoder.failure === null ? null : breakdown(engine, decoder, exit);
 }
@@ -79,8 +80,4 @@ export function withFix(engine: Engine, failure: EngineFailure): EngineFailure {
 
 export function tailOf(output: string, length = TAIL_LENGTH): string {
   return stripVTControlCharacters(output).trim().slice(-length);
-}
-
-function spoken(ms: number): string {
-  return ms < 120_000 ? `${ms / 1000} s` : `${Math.round(ms / 60_000)} min`;
 }

@@ -1,3 +1,6 @@
+import { clip } from '../documents/text.ts';
+import { gist } from '../documents/wording.ts';
+
 const MOST_CHARS = 4000;
 const FAILURE_CHARS = 3000;
 const LINE_CHARS = 400;
@@ -74,7 +77,7 @@ export class Excerpt {
     let room = MOST_CHARS - 100;
     const take = (lines: Iterable<[number, string]>, reserve: number) => {
       for (const [at, raw] of lines) {
-        const line = shorten(tidy(raw), LINE_CHARS);
+        const line = clip(tidy(raw), LINE_CHARS);
         if (chosen.has(at)) continue;
         if (room - line.length < reserve) return;
         room -= line.length + (chosen.has(at - 1) || chosen.has(at + 1) ? 1 : 3);
@@ -119,7 +122,7 @@ export function summarize(excerpt: string): string | null {
   const message = match?.[1] ?? marked(FAILURE) ?? marked(TROUBLE) ?? lines.at(-1);
   if (!message) return null;
   const place = match && !/\.\w+[(:]\[?\d/.test(message) ? placeNear(excerpt, match.index) : '';
-  return shorten(`${place} ${message}`.replace(/\s+/g, ' ').trim(), SUMMARY_CHARS);
+  return gist(`${place} ${message}`, SUMMARY_CHARS);
 }
 
 /** Stack traces follow their message, except Python's, which lead up to it. */
@@ -128,8 +131,4 @@ function placeNear(excerpt: string, index: number): string {
   const following = placesIn(excerpt.slice(index)).find(([, , separator]) => separator === ':');
   const place = following ?? placesIn(excerpt.slice(0, index)).at(-1);
   return place ? `${place[1]}:${place[3]}` : '';
-}
-
-function shorten(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }

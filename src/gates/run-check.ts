@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { durationText } from '../documents/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import type { Command, Environment } from '../system/command.ts';
 import { type Exit, supervise } from '../system/process.ts';
@@ -85,13 +86,8 @@ function asShown(line: string): string {
 }
 
 function describeFailure({ endedBy, exitCode, stderrTail }: Exit, check: Check, excerpt: string): string {
-  if (endedBy === 'timeout') return `timed out after ${spell(check.timeoutMs)}`;
+  if (endedBy === 'timeout') return `timed out after ${durationText(check.timeoutMs)}`;
   if (endedBy === 'abort') return 'interrupted';
   if (endedBy === 'not-found') return `could not start: ${stderrTail.trim()}`;
   return summarize(excerpt) ?? (exitCode === null ? 'ended by a signal' : `exited with code ${exitCode}`);
-}
-
-function spell(ms: number): string {
-  if (ms % 3_600_000 === 0) return `${ms / 3_600_000}h`;
-  return ms % 60_000 === 0 ? `${ms / 60_000}m` : `${ms / 1000}s`;
 }

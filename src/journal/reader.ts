@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseJson } from '../documents/json.ts';
 import type { JournalEntry } from '../kernel/events.ts';
 import { INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
 import { LineCursor } from './line-cursor.ts';
@@ -17,7 +18,7 @@ export class JournalCursor {
 
   *entries(): Generator<JournalEntry> {
     for (const line of this.#lines.lines()) {
-      const entry = parseLine(line);
+      const entry = parseJson(line) as JournalEntry | undefined;
       if (!entry || !(entry.seq > this.#seq)) continue;
       this.#seq = entry.seq;
       this.hasEnded ||= entry.type === 'run-ended';
@@ -55,12 +56,4 @@ export function replay(file: string): RunState {
   let state = INITIAL_STATE;
   for (const entry of new JournalCursor(file).entries()) state = reduce(state, entry);
   return state;
-}
-
-function parseLine(line: string): JournalEntry | null {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return null;
-  }
 }

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesInFolder } from '../system/files.ts';
 
 const RUNS_KEPT = 50;
 
@@ -40,9 +41,7 @@ export function createRun(stateDir: string, id: string): RunFolder {
 
 /** Oldest first. */
 export function listRuns(stateDir: string): RunFolder[] {
-  const folder = join(stateDir, 'runs');
-  const ids = existsSync(folder) ? readdirSync(folder) : [];
-  return ids
+  return namesInFolder(join(stateDir, 'runs'))
     .filter((id) => /^\d{8}-/.test(id))
     .sort()
     .map((id) => runFolder(stateDir, id));

@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { jsonWith } from '../documents/json.ts';
 import { JOURNAL_VERSION, type Journal, type JournalEntry, type RunEvent } from '../kernel/events.ts';
 
 /** The one writer of a run's journal. */
@@ -18,7 +19,7 @@ export class JournalWriter implements Journal {
 
   record(event: RunEvent): void {
     const entry = { v: JOURNAL_VERSION, seq: ++this.#seq, at: Date.now(), ...event };
-    const line = JSON.stringify(entry, (_, value) => (typeof value === 'string' ? this.#redact(value) : value));
+    const line = jsonWith(this.#redact, entry);
     try {
       appendFileSync(this.#file, `${this.#unwritten}${line}\n`);
       this.#unwritten = '';

@@ -94,13 +94,13 @@ describe('time', () => {
     const p = project({ agent: stuckOnce, env: SKIP_TIME });
     const run = await p.run('build');
     expect(run.code, run.output).toBe(0);
-    expect(run.stdout).toMatch(/rejected T1 .*no progress for 30 min/);
+    expect(run.stdout).toMatch(/rejected T1 .*no progress for 30m/);
   });
 
   test.each([
-    ['a flag', '--idle-timeout 3m', { VRALPHY_IDLE_TIMEOUT: '9m' }, { idleTimeout: '9m' }, 'no progress for 3 min'],
-    ['a variable', '--idle-timeout=0', { VRALPHY_TIMEOUT: '240' }, { timeout: '9m' }, 'not finish within 4 min'],
-    ['the file', '--timeout 0', {}, { idleTimeout: '5m' }, 'no progress for 5 min'],
+    ['a flag', '--idle-timeout 3m', { VRALPHY_IDLE_TIMEOUT: '9m' }, { idleTimeout: '9m' }, 'no progress for 3m'],
+    ['a variable', '--idle-timeout=0', { VRALPHY_TIMEOUT: '240' }, { timeout: '9m' }, 'not finish within 4m'],
+    ['the file', '--timeout 0', {}, { idleTimeout: '5m' }, 'no progress for 5m'],
   ])('a limit from %s ends a stuck attempt', async (_, flags, env, config, reason) => {
     const p = project({ agent: stuckOnce, env: { ...SKIP_TIME, ...env }, config });
     const run = await p.run(`build 1 ${flags}`);

@@ -133,14 +133,14 @@ describe('ending', () => {
 
   test('silence is a hang', async () => {
     const { failure } = await runAndSkip('claude', emit(bash('ls')) + FOR_EVER, 601_000, { idleMs: 600_000 });
-    expect(failure).toEqual({ kind: 'hang', message: 'claude made no progress for 10 min.' });
+    expect(failure).toEqual({ kind: 'hang', message: 'claude made no progress for 10m.' });
   });
 
   test('steady work still meets the overall limit', async () => {
     const { failure } = await run('claude', standIn('claude', 'while echo busy; do sleep 0.02; done'), {
       timeoutMs: 300,
     });
-    expect(failure).toEqual({ kind: 'hang', message: 'claude did not finish within 0.3 s.' });
+    expect(failure).toEqual({ kind: 'hang', message: 'claude did not finish within 0.3s.' });
   });
 
   test('endless retries are not progress', async () => {

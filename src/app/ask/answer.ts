@@ -5,7 +5,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import type { Ask } from '../../kernel/asks.ts';
 import { refuseAgent } from '../inside-run.ts';
 import { allRuns, isLive, tell } from '../runs.ts';
-import type { Session } from '../session.ts';
+import type { Session, Whereabouts } from '../session.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { noLongerWaiting } from './desk.ts';
 
@@ -14,7 +14,7 @@ const LONGEST_ANSWER = 10_000;
 type Answerer = Pick<Session, 'cwd' | 'env' | 'flags'>;
 
 /** The question with this id that an agent is waiting on, or the oldest one of the task with this id. */
-export function findAsk(where: Pick<Session, 'cwd' | 'env'>, id: string): { run: RunFolder; ask: Ask } | undefined {
+export function findAsk(where: Whereabouts, id: string): { run: RunFolder; ask: Ask } | undefined {
   const isNamed = ({ askId, taskId }: Ask) => askId === id.trim().toLowerCase() || taskId === spelledOut(id);
   const found = allRuns(where)
     .filter(isLive)

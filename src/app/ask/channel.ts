@@ -1,8 +1,9 @@
 // A question goes to the run as a file in the folder that every sandbox can write to. Its answer comes back in the
 // journal, which none can.
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+
+import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWhole } from '../../system/files.ts';
+import { namesInFolder, writeWhole } from '../../system/files.ts';
 import type { Question } from './desk.ts';
 
 export const LONGEST_QUESTION = 2000;
@@ -23,7 +24,7 @@ export function postQuestion(folder: string, question: Question): () => void {
 export function serveQuestions(folder: string, take: (question: Question) => void): { close(): void } {
   const timer = setInterval(() => {
     try {
-      for (const name of statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : []) {
+      for (const name of namesInFolder(folder)) {
         const question = collect(folder, name);
         if (question) take(question);
       }

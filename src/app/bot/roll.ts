@@ -1,11 +1,12 @@
 // The runs, in any project, that the chat has yet to hear the last of. Whichever process polls serves them all.
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFirstEntry } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
 import { allRuns, isLive } from '../runs.ts';
-import type { Session } from '../session.ts';
+import type { Whereabouts } from '../session.ts';
 import { projectOf } from '../watch/place.ts';
 import type { Bot } from './settings.ts';
 
@@ -27,7 +28,7 @@ export function enrol(bot: Bot, run: RunFolder, root: string): boolean {
 }
 
 /** Takes in a project's runs that began with no bot in reach. */
-export function enrolLiveRuns(bot: Bot, where: Pick<Session, 'cwd' | 'env'>): void {
+export function enrolLiveRuns(bot: Bot, where: Whereabouts): void {
   for (const run of allRuns(where))
     if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, projectOf(where, run).root);
 }
@@ -38,8 +39,7 @@ export function isEnrolled(bot: Bot, runId: string): boolean {
 
 /** Oldest first. */
 export function enrolledRuns(bot: Bot): Enrolled[] {
-  const names = existsSync(folderOf(bot)) ? readdirSync(folderOf(bot)) : [];
-  return names
+  return namesInFolder(folderOf(bot))
     .filter((name) => name.endsWith('.json'))
     .sort()
     .flatMap((name): Enrolled[] => JSON.parse(readIfPresent(join(folderOf(bot), name)) ?? '[]'));

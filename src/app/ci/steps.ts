@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync, readdirSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { counted, listed } from '../../documents/wording.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
+import { namesInFolder } from '../../system/files.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import type { Item } from '../landing/item.ts';
 import { commitPlan, land } from '../landing/land.ts';
@@ -80,7 +81,7 @@ export async function landBundles(session: Session, folder: string, bundle: stri
 }
 
 function bundlesIn(folder: string): string[] {
-  return (existsSync(folder) ? readdirSync(folder) : [])
+  return namesInFolder(folder)
     .filter((name) => name.endsWith('.bundle'))
     .sort(new Intl.Collator('en', { numeric: true }).compare)
     .map((name) => join(folder, name));

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorkItem } from '../../documents/hats/work-items.ts';
+import { jsonWith } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { BoardState } from '../../workflows/hats/board.ts';
@@ -16,8 +17,7 @@ export interface SavedHats {
 }
 
 export function saveHats(setup: Setup, saved: SavedHats): void {
-  const redacted = (_: string, value: unknown) => (typeof value === 'string' ? setup.redact(value) : value);
-  writeWhole(fileOf(setup), JSON.stringify(saved, redacted));
+  writeWhole(fileOf(setup), jsonWith(setup.redact, saved));
 }
 
 export function forgetHats(setup: Setup): void {

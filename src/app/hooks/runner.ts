@@ -1,5 +1,4 @@
-import { durationText } from '../../config/values.ts';
-import { gist } from '../../documents/wording.ts';
+import { durationText, gist } from '../../documents/wording.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Hook } from '../../kernel/hook.ts';
 import type { Environment } from '../../system/command.ts';

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { commonDirOf } from '../../git/locate.ts';
 import type { Environment } from '../../system/command.ts';
-import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
 import type { ProcessIdentity } from '../../system/identity.ts';
 import type { BuildOptions } from '../build/build.ts';
 import type { Held } from '../landing/item.ts';
@@ -59,7 +58,7 @@ export class Loops {
 
   /** Oldest first. */
   all(): Loop[] {
-    return (existsSync(this.#folder) ? readdirSync(this.#folder) : [])
+    return namesInFolder(this.#folder)
       .flatMap((id) => this.#read(id) ?? [])
       .filter(({ prefix }) => prefix === this.#prefix)
       .sort((one, other) => one.startedAt - other.startedAt);

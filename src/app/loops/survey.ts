@@ -7,7 +7,7 @@ import type { RunState } from '../../kernel/state.ts';
 import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
 import { commitsBeyond, lastGoodCommit } from '../landing/pick.ts';
 import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
-import type { Session } from '../session.ts';
+import type { Whereabouts } from '../session.ts';
 import { rootIn } from '../worktrees.ts';
 import { type Loop, Loops } from './record.ts';
 
@@ -36,7 +36,7 @@ export interface Survey {
   runs: RunState[];
 }
 
-export function loopsOf({ cwd, env }: Pick<Session, 'cwd' | 'env'>): Loops {
+export function loopsOf({ cwd, env }: Whereabouts): Loops {
   return new Loops(repositoryOf(findProject(cwd)), env);
 }
 

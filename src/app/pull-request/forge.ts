@@ -1,3 +1,4 @@
+import { parseJson } from '../../documents/json.ts';
 import { gist } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
@@ -88,10 +89,8 @@ function branchesIn(refs: string, remote: string): Pick<Forge, 'defaultBranch' |
 export async function openPullRequest(forge: Forge, branch: string): Promise<PullRequest | undefined> {
   const fields = 'number,url,body,isCrossRepository';
   const output = await forge.pr(['list', '--head', branch, '--state', 'open', '--json', fields]);
-  let found: PullRequest[];
-  try {
-    found = [...JSON.parse(output)];
-  } catch {
+  const found = parseJson(output) as PullRequest[];
+  if (!Array.isArray(found)) {
     throw new UserError(`gh pr list did not print a list: ${gist(output, 200)}`, 'Update gh.', EXIT.failed);
   }
   return found.find(({ isCrossRepository }) => !isCrossRepository);

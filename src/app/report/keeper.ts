@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { jsonWith } from '../../documents/json.ts';
 import { messageOf } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
@@ -46,7 +47,7 @@ export class ReportKeeper {
     const startedAt = performance.now();
     const [{ reportOn }, { markdownOf }] = await Promise.all([import('./report.ts'), import('./markdown.ts')]);
     const report = await reportOn(this.#run, { cwd: root, env });
-    const json = JSON.stringify(report, (_, value) => (typeof value === 'string' ? redact(value) : value), 2);
+    const json = jsonWith(redact, report, 2);
     writeWhole(join(this.#run.path, 'report.json'), `${json}\n`);
     writeWhole(join(this.#run.path, 'report.md'), markdownOf(JSON.parse(json)));
     this.#restMs = Math.max(SHORTEST_REST_MS, (performance.now() - startedAt) * REST_FOR_EACH_MS);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../documents/group-by.ts';
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Fault } from '../../kernel/events.ts';
 import type { Recurrence, Rejection } from './model.ts';
@@ -15,26 +16,20 @@ const GUARDRAILS: Record<Fault, string> = {
 
 /** The faults that more than one task ran into, commonest first. */
 export function recurringIn(tasks: readonly { id: string; rejections: readonly Rejection[] }[]): Recurrence[] {
-  const groups = new Map<string, { first: Rejection; ids: Set<string>; reasons: Map<string, number> }>();
-  for (const { id, rejections } of tasks) {
-    for (const rejection of rejections) {
-      const { fault, check, reason } = rejection;
-      const key = `${fault} ${fault === 'other' ? reason.replace(/\d+/g, '') : check}`;
-      const group = groups.get(key) ?? { first: rejection, ids: new Set(), reasons: new Map() };
-      group.ids.add(id);
-      group.reasons.set(reason, (group.reasons.get(reason) ?? 0) + 1);
-      groups.set(key, group);
-    }
-  }
-  return [...groups.values()]
-    .filter(({ ids }) => ids.size > 1)
-    .map(({ first: { fault, check }, ids, reasons }) => ({
-      fault,
-      check,
-      times: [...reasons.values()].reduce((sum, count) => sum + count),
-      tasks: [...ids],
-      example: [...reasons].reduce((most, one) => (one[1] > most[1] ? one : most))[0],
-      guardrail: GUARDRAILS[fault],
-    }))
+  const all = tasks.flatMap(({ id, rejections }) => rejections.map((rejection) => ({ id, ...rejection })));
+  const alike = groupBy(
+    all,
+    ({ fault, check, reason }) => `${fault} ${fault === 'other' ? reason.replace(/\d+/g, '') : check}`,
+  );
+  return [...alike.values()]
+    .flatMap((group) => {
+      const [commonest] = [...groupBy(group, ({ reason }) => reason).values()]
+        .sort((a, b) => b.length - a.length)
+        .flat();
+      const ids = [...new Set(group.map(({ id }) => id))];
+      if (!commonest || ids.length < 2) return [];
+      const { fault, check, reason: example } = commonest;
+      return { fault, check, times: group.length, tasks: ids, example, guardrail: GUARDRAILS[fault] };
+    })
     .sort((one, other) => other.times - one.times);
 }

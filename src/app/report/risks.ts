@@ -1,3 +1,4 @@
+import { parseRecord } from '../../documents/json.ts';
 import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { plainText } from '../../documents/text.ts';
 import type { Proof } from '../../documents/trailers.ts';
@@ -85,11 +86,7 @@ function dependenciesIn({ path, before, after }: TouchedFile, texts: Texts): str
 }
 
 function packagesIn(manifest = '{}'): string[] {
-  try {
-    return Object.entries(JSON.parse(plainText(manifest))).flatMap(([key, value]) =>
-      /dependencies$|^require/i.test(key) ? Object.keys(Object(value)) : [],
-    );
-  } catch {
-    return [];
-  }
+  return Object.entries(parseRecord(plainText(manifest))).flatMap(([key, value]) =>
+    /dependencies$|^require/i.test(key) ? Object.keys(Object(value)) : [],
+  );
 }

@@ -1,7 +1,7 @@
 import { oneLine } from '../../documents/text.ts';
 import { UserError } from '../../errors.ts';
 import { startedBy } from '../inside-run.ts';
-import type { Session } from '../session.ts';
+import type { Session, Whereabouts } from '../session.ts';
 import { remember } from './decisions.ts';
 import type { Docket, ReviewedTask } from './docket.ts';
 
@@ -10,7 +10,7 @@ export interface Subject {
   task: ReviewedTask;
 }
 
-export function requirePerson(where: Pick<Session, 'cwd' | 'env'>): void {
+export function requirePerson(where: Whereabouts): void {
   if (startedBy(where) === null) return;
   throw new UserError(
     'Work cannot be accepted or dropped from inside a run.',

@@ -5,11 +5,9 @@ import { Git } from '../../git/git.ts';
 import type { TaskRef } from '../../kernel/events.ts';
 import { findProject, repositoryOf } from '../project.ts';
 import { buildRuns, type LandedTask, type Report, reportOf, reportOn } from '../report/report.ts';
-import type { Session } from '../session.ts';
+import type { Whereabouts } from '../session.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { type Decision, decisionsAt } from './decisions.ts';
-
-type Whereabouts = Pick<Session, 'cwd' | 'env'>;
 
 export type ReviewedTask = LandedTask & { decision: Decision | null };
 

@@ -1,3 +1,4 @@
+import { jsonWith } from '../../documents/json.ts';
 import { assignIds, highestId, type NewTask } from '../../documents/plan/edit.ts';
 import { parsePlan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
@@ -39,9 +40,7 @@ export async function retryTask(setup: Setup, task: string, { fromParked = false
 export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Promise<string> {
   // An agent in a worktree finds no live run there to refuse it.
   if (given.verb !== 'add' && given.verb !== 'import') refuseAgent(setup);
-  const edit: TaskEdit = JSON.parse(JSON.stringify(given), (_, value) =>
-    typeof value === 'string' ? setup.redact(value) : value,
-  );
+  const edit: TaskEdit = JSON.parse(jsonWith(setup.redact, given));
   if (edit.verb === 'answer' && findAsk(setup, edit.task)) return answerAsk(setup, edit.task, edit.text, by);
   const run = setup.flags.dryRun ? undefined : liveRunHere(setup);
   return (

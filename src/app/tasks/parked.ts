@@ -3,8 +3,9 @@ import { UserError } from '../../errors.ts';
 import { findAsk } from '../ask/answer.ts';
 import { findProject } from '../project.ts';
 import { allRuns, findRun, runInView } from '../runs.ts';
+import type { Whereabouts } from '../session.ts';
 import { verifiedPlan } from '../status.ts';
-import { projectOf, type Whereabouts } from '../watch/place.ts';
+import { projectOf } from '../watch/place.ts';
 import { handleOf, spelledOut } from './find.ts';
 
 /** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { JournalCursor } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import type { Whereabouts } from '../session.ts';
 import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './outlook.ts';
-import { projectOf, type Whereabouts } from './place.ts';
+import { projectOf } from './place.ts';
 
 const LOOK_MS = 40;
 const LIST_RUNS_MS = 500;

@@ -9,9 +9,9 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { heldUpBy } from '../../workflows/build/order.ts';
 import { type Project, stateDirOf } from '../project.ts';
 import { allRuns, isLive } from '../runs.ts';
+import type { Whereabouts } from '../session.ts';
 import { verifiedPlan } from '../status.ts';
 import { handleOf } from '../tasks/find.ts';
-import type { Whereabouts } from './place.ts';
 
 export interface Card extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
   id: string;

@@ -1,9 +1,7 @@
 import type { RunFolder } from '../../journal/runs.ts';
 import { findProject, type Project } from '../project.ts';
 import { placeOf } from '../report/report.ts';
-import type { Session } from '../session.ts';
-
-export type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+import type { Whereabouts } from '../session.ts';
 
 /** The project whose plan and specs go with a run: a loop has its own. */
 export function projectOf({ cwd, env }: Whereabouts, run: RunFolder | null): Project {

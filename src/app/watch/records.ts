@@ -8,8 +8,9 @@ import { reportOf } from '../report/report.ts';
 import { sourcesOf, traceSpecs } from '../report/trace.ts';
 import { decisionsAt } from '../review/decisions.ts';
 import { diffOf, type ReviewedTask } from '../review/docket.ts';
+import type { Whereabouts } from '../session.ts';
 import { type TaskOutcome, taskWithHistory } from '../tasks/show.ts';
-import { projectOf, type Whereabouts } from './place.ts';
+import { projectOf } from './place.ts';
 
 const LONGEST_DIFF = 2_000_000;
 const REVISION = /^(?:[0-9a-f]{40,64}|refs\/vralphy\/[\w./-]+)$/;

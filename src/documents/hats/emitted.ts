@@ -1,3 +1,4 @@
+import { parseRecord } from '../json.ts';
 import { plainText } from '../text.ts';
 
 export const MAX_PAYLOAD_CHARS = 100_000;
@@ -25,14 +26,10 @@ export function readEmitted(text: string): { events: Emitted[]; malformed: numbe
 }
 
 function eventIn(line: string): Emitted | null {
-  try {
-    const { topic, payload, wave_id: wave } = JSON.parse(line) as Record<string, unknown>;
-    if (typeof topic !== 'string' || !topic.trim()) return null;
-    const text = typeof payload === 'string' ? payload : JSON.stringify(payload ?? undefined);
-    return { topic, payload: text ?? '', ...(typeof wave === 'string' && { wave }) };
-  } catch {
-    return null;
-  }
+  const { topic, payload, wave_id: wave } = parseRecord(line);
+  if (typeof topic !== 'string' || !topic.trim()) return null;
+  const text = typeof payload === 'string' ? payload : JSON.stringify(payload ?? undefined);
+  return { topic, payload: text ?? '', ...(typeof wave === 'string' && { wave }) };
 }
 
 /** For an agent with no shell: `<event topic="build.done">payload</event>`, starting a line of its last message. */

@@ -1,3 +1,5 @@
+import { parseJson } from '../json.ts';
+
 export const STATUSES = ['open', 'in_progress', 'closed', 'failed'] as const;
 
 /** A task that hats keep for one another during a run, with the fields that `ralph tools task` prints. */
@@ -17,12 +19,8 @@ export interface WorkItem {
 /** Each line is a whole item, and the last with an id stands. So workers side by side need only append. */
 export function readWorkItems(text: string): WorkItem[] {
   const items = text.split('\n').flatMap((line) => {
-    try {
-      const item = JSON.parse(line) as WorkItem;
-      return typeof item.title === 'string' && Array.isArray(item.blocked_by) ? [item] : [];
-    } catch {
-      return [];
-    }
+    const item = parseJson(line) as WorkItem | undefined;
+    return typeof item?.title === 'string' && Array.isArray(item.blocked_by) ? [item] : [];
   });
   return [...new Map(items.map((item) => [item.id, item])).values()].sort((a, b) => a.priority - b.priority);
 }

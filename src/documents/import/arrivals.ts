@@ -1,4 +1,5 @@
 import { UserError } from '../../errors.ts';
+import { groupBy } from '../group-by.ts';
 import { addTasks, type NewTask } from '../plan/edit.ts';
 import { idOf } from '../plan/head.ts';
 import { type Plan, parsePlan, type Task } from '../plan/parse.ts';
@@ -92,14 +93,12 @@ export function intakeOf(
 /** The plan's tasks by origin, and by title those that were written by hand or have lost their note. */
 function indexOf(plan: Plan) {
   const known = new OriginMap<Pick<Task, 'id' | 'state'>>();
-  const titled = new Map<string, Task[]>();
-  for (const task of plan.tasks) {
+  const titled = groupBy(plan.tasks, (task) => {
     const [origin] = originsIn(task.source);
-    const title = comparable(task.title);
+
     if (origin) known.set(origin, task);
-    else if (titled.has(title)) titled.get(title)?.push(task);
-    else titled.set(title, [task]);
-  }
+    return origin ? null : comparable(task.title);
+  });
   return { known, titled };
 }
 

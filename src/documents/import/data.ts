@@ -1,6 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { isNode, parseDocument } from 'yaml';
 import { messageOf, UserError } from '../../errors.ts';
+import { isRecord } from '../json.ts';
 import { lineAt, oneLine } from '../text.ts';
 import { gist } from '../wording.ts';
 
@@ -41,7 +42,7 @@ export class Datum {
   }
 
   get isRecord(): boolean {
-    return typeof this.#value === 'object' && !this.isAbsent && !this.isList;
+    return isRecord(this.#value);
   }
 
   /** `dependsOn`, `depends_on` and `Depends-On` are one key. */

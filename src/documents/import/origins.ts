@@ -1,3 +1,4 @@
+import { oneLine } from '../text.ts';
 import type { Origin } from './item.ts';
 
 /** How an imported task's note starts. By that note a later import knows the task, whatever it is called by then. */
@@ -36,10 +37,5 @@ function keyOf(origin: Origin): string {
 
 /** Titles that differ only in letter case, spacing or emphasis are the same. */
 export function comparable(title: string): string {
-  return title
-    .normalize()
-    .toLowerCase()
-    .replace(/[*_`\\]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  return oneLine(title.normalize().replace(/[*_`\\]/g, '')).toLowerCase();
 }

@@ -1,9 +1,9 @@
 import { type ParseError, parse } from 'jsonc-parser';
+import { isRecord } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
 import type { Environment } from '../../system/command.ts';
 import { commandTimeout } from '../command-timeout.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
-import { isRecord } from '../json.ts';
 import { plainPrompt } from '../plain-prompt.ts';
 import { interviewRules, type Rules, rulesFor, toolDenials } from './permissions.ts';
 

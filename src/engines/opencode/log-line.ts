@@ -1,4 +1,4 @@
-import { parseJson } from '../json.ts';
+import { parseJson } from '../../documents/json.ts';
 
 const FIELD = /(?<=^| )([\w.]+)=("(?:[^"\\]|\\.)*"|\S*)/g;
 const LONGEST_LINE = 8000;

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { plainText } from '../../documents/text.ts';
 
 export type CheckKind = 'test' | 'lint' | 'typecheck' | 'build';
 
@@ -42,7 +43,7 @@ export class Folder {
   }
 
   read(name: string): string {
-    return orElse(() => readFileSync(join(this.path, name), 'utf8'), '').replace(/^\uFEFF/, '');
+    return plainText(orElse(() => readFileSync(join(this.path, name), 'utf8'), ''));
   }
 
   child(name: string): Folder {

@@ -1,3 +1,4 @@
+import { plainText } from '../../documents/text.ts';
 import type { Step } from './shell.ts';
 
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
@@ -12,10 +13,9 @@ const ASSIGNMENT = /^(?:(?:export|override) +)?([\w.-]+) *([:?+!]*)= *(.*)/;
 const RULE = /^([\w./%$(){} -]+)::?(?!=)([^;#]*)(?:;(.*))?/;
 
 export function parseMakefile(text: string): Map<string, Rule> {
-  const lines = text
-    .replace(/^\uFEFF/, '')
-    .replace(/\\\r?\n\s*/g, ' ')
-    .split(/\r?\n/);
+  const lines = plainText(text)
+    .replace(/\\\n\s*/g, ' ')
+    .split('\n');
   const fill = variablesOf(lines);
   const rules = new Map<string, Rule>();
   let current: Rule[] = [];

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
-import { GoReader } from './go.ts';
+import { GO_EVENT, GoReader } from './go.ts';
 import { readNodeEvents } from './node-reporter.ts';
 import { readDocument } from './printed.ts';
 import { broken, merge, type Report } from './report.ts';
@@ -25,7 +25,7 @@ export async function readReport(path: string): Promise<Report> {
     const text = readFileSync(path, 'utf8').trimStart();
     if (path.endsWith('.node-events')) return readNodeEvents(text);
 
-    if (/^\{"(?:Time|Action|ImportPath)":/.test(text)) return readLines(text, new GoReader());
+    if (GO_EVENT.test(text)) return readLines(text, new GoReader());
     return /^[{<]/.test(text) ? await readDocument(text) : readLines(text, new TapReader());
   } catch {
     return broken();

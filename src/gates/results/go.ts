@@ -1,3 +1,4 @@
+import { parseRecord } from '../../documents/json.ts';
 import { addCase, type OutputReader, type Report } from './report.ts';
 
 interface GoEvent {
@@ -7,15 +8,11 @@ interface GoEvent {
   Output?: string;
 }
 
+export const GO_EVENT = /^\{"(?:Time|Action|ImportPath)":/;
 const OUTCOMES = { pass: 'passed', fail: 'failed', skip: 'skipped' } as const;
 
 function eventOf(line: string): GoEvent | null {
-  if (!/^\{"(?:Time|Action|ImportPath)":/.test(line)) return null;
-  try {
-    return JSON.parse(line) as GoEvent;
-  } catch {
-    return {};
-  }
+  return GO_EVENT.test(line) ? parseRecord(line) : null;
 }
 
 /** What a line of `go test -json` would have been as text, or `null` for nothing. Other lines are left alone. */

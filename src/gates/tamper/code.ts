@@ -1,3 +1,5 @@
+import { plainText } from '../../documents/text.ts';
+
 export type Language = 'js' | 'python' | 'go' | 'rust' | 'java';
 
 const quoted = (quote: string) => String.raw`${quote}[^${quote}\\\n]*(?:\\[^][^${quote}\\\n]*)*${quote}?`;
@@ -31,7 +33,7 @@ export class Code {
     this.language = language;
     const comment = language === 'python' ? '#.*' : SLASH_COMMENT;
     const pattern = new RegExp(`(${comment})|(${STRINGS[language]})|${REST}`, 'g');
-    const source = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+    const source = plainText(text);
     let indent: number | null = null;
     for (let match = pattern.exec(source); match; match = pattern.exec(source)) {
       const [token, isComment, isString] = match;

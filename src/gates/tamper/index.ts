@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../documents/group-by.ts';
 import type { Check, FileDiff, Finding } from '../../kernel/check.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
-import { groupBy } from './pair.ts';
 import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
 import { type Scope, scopeOf } from './scope.ts';
 import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';

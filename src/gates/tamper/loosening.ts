@@ -1,4 +1,4 @@
-import { groupBy } from './pair.ts';
+import { groupBy } from '../../documents/group-by.ts';
 import { names } from './paths.ts';
 import type { Setting } from './settings.ts';
 

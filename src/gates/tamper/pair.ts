@@ -1,11 +1,4 @@
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string | null): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== null) (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
-  }
-  return groups;
-}
+import { groupBy } from '../../documents/group-by.ts';
 
 /** Gives each old object a new one of its own, by the closest likeness first. A likeness of `null` matches nothing. */
 export function pair<T extends object>(

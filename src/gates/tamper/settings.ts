@@ -1,4 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
+import { plainText } from '../../documents/text.ts';
 import { Code } from './code.ts';
 
 /** One value of a configuration. Each item of a list is a setting of its own, under the list's key. */
@@ -12,7 +13,7 @@ const DEEPEST_KEY = 12;
 
 /** Reads any kind of configuration loosely, and without running it. */
 export function settingsOf(path: string, raw: string): Setting[] {
-  const text = raw.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const text = plainText(raw);
   if (path.endsWith('.toml')) return fromToml(text);
   if (path.endsWith('.xml')) return fromXml(text);
   return /\.(?:[cm]?[jt]s|json[c5]?)$/.test(path) || /^\s*\{/.test(text) ? fromObjects(text) : fromLines(text);

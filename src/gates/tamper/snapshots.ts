@@ -1,3 +1,4 @@
+import { plainText } from '../../documents/text.ts';
 import type { FileDiff, Finding } from '../../kernel/check.ts';
 import { pair } from './pair.ts';
 
@@ -8,8 +9,7 @@ const HEADER = /^(?:\/\/ \w+ Snapshot v.*|# serializer version.*|---\nsource: [^
 export function compareSnapshots(diffs: readonly FileDiff[]): Finding[] {
   const entries = (side: 'before' | 'after') =>
     diffs.flatMap((diff) =>
-      diff[side]
-        .replaceAll('\r\n', '\n')
+      plainText(diff[side])
         .replace(HEADER, '')
         .split(ENTRY_TITLE)
         .map((entry) => ({ path: diff.path, value: entry.trim() }))

@@ -1,3 +1,4 @@
+import { clip } from '../../documents/text.ts';
 import { assertionsIn } from './assertions.ts';
 import { Code, chainsOf, isName, type Language } from './code.ts';
 import { type Guard, guardsOn } from './guards.ts';
@@ -118,6 +119,5 @@ function show(code: Code, first: number, last: number): string {
     if (/^(?:[=!<>:]=+|=>?|in|is|not)$/.test(token)) return ` ${token} `;
     return /^[,:]$/.test(token) || (/^\w/.test(token) && /^["\w]/.test(tokens[at + 1] ?? '')) ? `${token} ` : token;
   });
-  const text = spaced.join('').replace(/\s+/g, ' ').replaceAll(': : ', '::');
-  return text.length > 100 ? `${text.slice(0, 99)}…` : text;
+  return clip(spaced.join('').replace(/\s+/g, ' ').replaceAll(': : ', '::'), 100);
 }

@@ -1,6 +1,6 @@
 import { findProject } from '../../app/project.ts';
 import { allRuns } from '../../app/runs.ts';
-import type { Session } from '../../app/session.ts';
+import type { Whereabouts } from '../../app/session.ts';
 import { verifiedPlan } from '../../app/status.ts';
 import { listSpecs } from '../../app/surroundings.ts';
 import { handleOf } from '../../app/tasks/find.ts';
@@ -12,7 +12,7 @@ import type { Candidate } from './values.ts';
 export function namesFor(
   { command, typed }: Position,
   { name, placeholder }: { name: string; placeholder: string | undefined },
-  where: Pick<Session, 'cwd' | 'env'>,
+  where: Whereabouts,
 ): Candidate[] {
   const path = lineageOf(command).map((one) => one.name());
   if (name === 'run') return allRuns(where).map(({ id }) => ({ value: id }));

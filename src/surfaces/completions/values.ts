@@ -1,5 +1,5 @@
 import type { Argument, Option } from 'commander';
-import type { Session } from '../../app/session.ts';
+import type { Whereabouts } from '../../app/session.ts';
 import { lineageOf, type Position } from './position.ts';
 
 export interface Candidate {
@@ -14,7 +14,7 @@ export function pathKindOf({ slot }: Position): 'files' | 'folders' | null {
   return placeholder === 'file' || placeholder === 'target' || placeholder === 'source' ? 'files' : null;
 }
 
-export async function valuesAt(position: Position, where: Pick<Session, 'cwd' | 'env'>): Promise<Candidate[]> {
+export async function valuesAt(position: Position, where: Whereabouts): Promise<Candidate[]> {
   const { slot, command } = position;
   if (!slot) return [];
   const everyFlag = lineageOf(command).flatMap(({ options }) => options);

@@ -9,6 +9,7 @@ import type { Session } from '../../app/session.ts';
 import { type News, watch } from '../../app/watch/feed.ts';
 import { LogPages } from '../../app/watch/log-pages.ts';
 import { diffAt, reviewedReport, specsAt, taskRecord } from '../../app/watch/records.ts';
+import { jsonWith } from '../../documents/json.ts';
 import { explained, messageOf } from '../../errors.ts';
 import { ACTION, perform } from './actions.ts';
 
@@ -70,5 +71,5 @@ function framed({ kind, data }: News): string {
 
 /** Without colour codes, or marks that would reorder the text around them. */
 function asJson(data: unknown): string {
-  return JSON.stringify(data, (_, value) => (typeof value === 'string' ? inert(value) : value));
+  return jsonWith(inert, data);
 }

@@ -1,3 +1,5 @@
+import { parseRecord } from '../../documents/json.ts';
+
 const TAIL_CHARS = 20_000;
 /** An object that is a field's value is not the reviewer's own word, even when the outer one was never closed. */
 const OBJECT_START = /\{(?<!": *\{)\s*"/g;
@@ -15,7 +17,7 @@ export function readVerdict(message: string): Verdict | null {
     .trimEnd()
     .replace(/\s?`+$/, '');
   for (const { index } of [...tail.matchAll(OBJECT_START)].reverse()) {
-    const { verdict, reason, tasks } = parseObject(tail.slice(index));
+    const { verdict, reason, tasks } = parseRecord(tail.slice(index));
     if (verdict !== 'accept' && verdict !== 'reject') continue;
     const listed = Array.isArray(tasks) ? tasks.map(asTask) : [];
     return {
@@ -27,14 +29,6 @@ export function readVerdict(message: string): Verdict | null {
     };
   }
   return null;
-}
-
-function parseObject(text: string): Record<string, unknown> {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return {};
-  }
 }
 
 function asTask(entry: unknown): Record<string, unknown> {

@@ -1,0 +1,23 @@
+/** `undefined` for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The fields of a JSON object. Any other text has none. */
+export function parseRecord(text: string): Record<string, unknown> {
+  const value = parseJson(text);
+  return isRecord(value) ? value : {};
+}
+
+/** JSON in which every string has been through `edit`. */
+export function jsonWith(edit: (text: string) => string, value: unknown, indent?: number): string {
+  return JSON.stringify(value, (_, part) => (typeof part === 'string' ? edit(part) : part), indent);
+}
