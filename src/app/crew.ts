@@ -43,7 +43,7 @@ export function missingEngine(engine: Engine, setup: Setup): UserError | null {
   if (isInstalled(engine, setup)) return null;
   const others = ENGINES.filter((other) => isInstalled(other, setup)).map(({ name }) => `--engine ${name}`);
   return new UserError(
-    `The ${engine.name} engine is not installed: there is no "${engine.program}" on your PATH.`,
+    `There is no "${engine.program}" on your PATH${engine.program === engine.name ? '' : `, which the engine ${engine.name} runs`}.`,
     `Install it with: ${engine.install}${others.length > 0 ? `\nOr pass ${others.join(' or ')}.` : ''}`,
     EXIT.failed,
   );

@@ -15,6 +15,11 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 3600)}h${minutes > 0 ? `${two(minutes)}m` : ''}`;
 }
 
+/** A time as JSON gives it. */
+export function timestamp(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}
+
 function dollars(usd: number): string {
   return `$${usd.toFixed(2)}`;
 }

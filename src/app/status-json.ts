@@ -1,6 +1,8 @@
 import type { Task } from '../documents/plan/parse.ts';
 import { costOf } from '../kernel/state.ts';
+import { timestamp } from './phrasing.ts';
 import { countTasks, type LastRun, type Standing } from './status.ts';
+import type { taskWithHistory } from './tasks/show.ts';
 
 /** The shapes here are the ones that scripts and MCP clients rely on. */
 export function statusAsJson({ plan, run }: Standing) {
@@ -11,6 +13,11 @@ export function taskAsJson(task: Task) {
   return { ...task, source: undefined };
 }
 
+export function taskWithHistoryAsJson({ task, history }: ReturnType<typeof taskWithHistory>) {
+  const outcomes = history.map(({ at, logs, ...outcome }) => ({ ...outcome, at: timestamp(at), folder: logs }));
+  return { ...task, history: outcomes };
+}
+
 function runAsJson({ id, state, folder, journal }: LastRun) {
   const { header, spent, work, stop } = journal;
   return {
@@ -19,13 +26,13 @@ function runAsJson({ id, state, folder, journal }: LastRun) {
     workflow: header?.workflow ?? null,
     costUsd: costOf(spent),
     tokens: spent.tokens || null,
-    startedAt: new Date(journal.startedAt).toISOString(),
-    endedAt: stop && new Date(journal.lastEventAt).toISOString(),
+    startedAt: timestamp(journal.startedAt),
+    endedAt: stop && timestamp(journal.lastEventAt),
     message: stop?.message ?? null,
     handOver: journal.handOver,
     tasks: Object.values(work).flatMap(({ inProgress, task }) => (inProgress && task ? task.id : [])),
-    waitingUntil: journal.waiting && new Date(journal.waiting.until).toISOString(),
-    asks: journal.asks.map((ask) => ({ ...ask, until: new Date(ask.until).toISOString() })),
+    waitingUntil: journal.waiting && timestamp(journal.waiting.until),
+    asks: journal.asks.map((ask) => ({ ...ask, until: timestamp(ask.until) })),
     landed: journal.landed,
     parked: journal.parked.length,
     iterations: header?.free ? journal.iterations : undefined,

@@ -200,7 +200,7 @@ function workAfter(entry: JournalEntry, state: RunState): Work | undefined {
 function activityOf(entry: JournalEntry): string | undefined {
   switch (entry.type) {
     case 'agent-started':
-      return entry.role === 'review' ? 'in review' : `starting ${entry.agent}`;
+      return entry.role === 'review' ? 'in review' : `${entry.agent} at work`;
     case 'activity':
       return entry.text;
     case 'check-started':

@@ -84,7 +84,7 @@ describe('failing', () => {
     });
     const run = await p.run('build');
     expect(run.code, run.output).toBe(0);
-    expect(run.stdout).toMatch(/rejected T1 One +try 1\/3/);
+    expect(run.stdout).toMatch(/rejected T1 One +attempt 1\/3/);
     expect(p.calls()[1].brief).toContain('expected 401, got 200');
     expect(p.landed()).toEqual(['T1']);
   });

@@ -30,8 +30,8 @@ test('build --json, events -f and the journal have the same lines, and logs -f f
   expect(await events).toMatchObject({ code: 0, stdout });
 
   const followed = (await logs).stdout;
-  expect(followed).toMatch(/T1 One · try 1 · build by claude.*\nWorking on T1\n> running seq 100\n +line 1\n/);
-  expect(followed).toMatch(/92 more lines.*Done\.\n\n.*T1 One · try 1 · check echo all good\nall good\n── passed/s);
+  expect(followed).toMatch(/T1 One · attempt 1 · build by claude.*\nWorking on T1\n> running seq 100\n +line 1\n/);
+  expect(followed).toMatch(/92 more lines.*Done\.\n\n.*T1 One · attempt 1 · check echo all good\nall good\n── passed/s);
   const [whole, one, none, readable] = await Promise.all(
     ['logs', 'logs t2', 'logs T9', 'events'].map((args) => p.run(args)),
   );

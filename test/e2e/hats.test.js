@@ -12,7 +12,7 @@ test('the built-in sets are listed, and are valid with no warning', async () => 
   const names = (await p.json('hats')).builtIns.map(({ name }) => name.replace('builtin:', ''));
   expect(names).toEqual(['code-assist', 'debug', 'research', 'review', 'spec-audit']);
   for (const verdict of await Promise.all(names.map((name) => p.json(`hats validate -H builtin:${name}`))))
-    expect(verdict).toEqual({ valid: true, errors: [], warnings: [] });
+    expect(verdict).toEqual({ ok: true, errors: [], warnings: [] });
 });
 
 test('a bad file, or a flag that hats do not take, exits 2 before any call', async () => {
@@ -59,7 +59,7 @@ test('a claim counts only when the checks pass, and completion waits for require
       expect.stringContaining(words),
     ),
   );
-  expect((await p.json('memory')).memories).toMatchObject([{ content: '- Mind the gap', type: 'fix' }]);
+  expect((await p.json('memory')).lessons).toMatchObject([{ content: '- Mind the gap', type: 'fix' }]);
   expect(run.stderr).toMatch(/ralph\.yml:\d+: event_loop\.persistent is not honoured/);
   expect(run.stdout).toContain('All there');
 });

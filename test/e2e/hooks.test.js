@@ -169,6 +169,6 @@ test('hooks validate and doctor name what cannot start, and run nothing', async 
   expect((await p.run('doctor --check hooks')).stdout).toMatch(/problem +hooks +onPark/);
 
   p.write({ '.vralphy/config.json': '{"hooks": {"afterTsk": "true"}}' });
-  expect(await p.json('hooks validate')).toMatchObject({ ok: false, error: expect.stringContaining('"afterTask"') });
+  expect(await p.json('hooks validate')).toMatchObject({ ok: false, errors: [expect.stringContaining('"afterTask"')] });
   expect(atHome(p, 'heard')).toBe('');
 });

@@ -60,3 +60,42 @@ test('flags beat variables, which beat the file, and --verbose says where each v
   );
   expect(run.stdout).toContain('--model claude-opus-4-5-20250514 --effort low');
 });
+
+test('each listing is an object around a list, each "show" is one item, and keys and times are alike in all', async () => {
+  const p = project({ config: { hooks: { afterTask: 'true' } }, files: { '.claude/skills/a.md': extension('a') } });
+  await Promise.all([p.run('build --branch night --worktree'), p.run('memory add Gap')]);
+  const [{ worktree }] = (await p.json('loops')).loops;
+  const { id: lesson } = (await p.json('memory')).lessons[0];
+  const lists = {
+    tasks: 'tasks',
+    review: 'tasks',
+    report: 'tasks',
+    'report --all': 'runs',
+    loops: 'loops',
+    'loops history night': 'history',
+    'doctor --check git': 'checks',
+    engines: 'engines',
+    skills: 'skills',
+    'hats -H builtin:debug': 'hats',
+    memory: 'lessons',
+    hooks: 'hooks',
+  };
+  const items = {
+    status: 'run',
+    'tasks show T1': 'id',
+    'review show T1': 'id',
+    'skills show a': 'name',
+    'hats show fixer -H builtin:debug': 'id',
+    [`memory show ${lesson}`]: 'id',
+  };
+  const expectStyle = async ([command, key]) => {
+    const { stdout } = await p.run(`${command} --json`, /^(tasks|status)/.test(command) ? { cwd: worktree } : {});
+    const value = JSON.parse(stdout, (name, inner) => {
+      expect(name, command).toMatch(/^([a-z][A-Za-z]*|\d*)$/);
+      if (/^at$|At$/.test(name) && inner !== null) expect(inner, `${command}: ${name}`).toMatch(/^\d{4}-.*T.*Z$/);
+      return inner;
+    });
+    expect(command in lists ? value[key][0] : value[key], command).toBeTruthy();
+  };
+  await Promise.all(Object.entries({ ...lists, ...items }).map(expectStyle));
+});

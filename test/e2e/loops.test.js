@@ -187,13 +187,13 @@ test('a loop is stopped, resumed with its options, killed, and discarded with it
   expect(await loopsOf(p)).toMatchObject([{ state: 'crashed' }]);
 
   const { stdout } = await succeeds(p, `loops discard ${loop.id}`);
-  const [{ state, keptAt }] = await loopsOf(p, ' --all');
+  const [{ state, ref }] = await loopsOf(p, ' --all');
   expect([state, existsSync(loop.worktree)]).toEqual(['discarded', false]);
-  const kept = p.git('ls-tree', '--name-only', keptAt).split('\n');
+  const kept = p.git('ls-tree', '--name-only', ref).split('\n');
   expect(kept).toEqual(expect.arrayContaining(['T1.txt', 'partial.txt', 'more.txt']));
   expect(kept).not.toContain('.env');
   expect(readFileSync(join(/Copied \.env to (.*)/.exec(stdout)[1], '.env'), 'utf8')).toBe('KEY=1\n');
-  expect(await p.run(`loops resume ${loop.id}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(keptAt) });
+  expect(await p.run(`loops resume ${loop.id}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(ref) });
 });
 
 test('attach opens a shell in the worktree; stop spares a process that only has the same pid', async () => {

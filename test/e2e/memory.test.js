@@ -4,7 +4,7 @@ import { planOf, project } from '../support/project.js';
 const FILE = '.vralphy/memories.md';
 const RALPH = '.ralph/agent/memories.md';
 const entry = (id, text) => `### ${id}\n> ${text}\n<!-- tags: old | created: 2026-01-01 -->\n\n`;
-const contents = async (p, args = 'list') => (await p.json(`memory ${args}`)).memories.map(({ content }) => content);
+const contents = async (p, args = 'list') => (await p.json(`memory ${args}`)).lessons.map(({ content }) => content);
 
 test('lessons are added side by side, found, shown and deleted, and hold no secret', async () => {
   const secret = 'Zq81xkP0aa93LmWv';

@@ -19,7 +19,7 @@ describe('run, with a prompt', () => {
     const { code, stdout } = await p.run(args, { cwd: p.base });
 
     expect(code).toBe(0);
-    expect(stdout).toMatch(/idle 1m[^]*Made 2 successful runs/);
+    expect(stdout).toMatch(/idle 1m[^]*Made 2 successful iterations/);
     expect(p.calls().map(({ brief, args: given }) => [brief, given.includes('s-1')])).toEqual([
       ['Do it', false],
       ['Do it', true],

@@ -124,7 +124,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     const { page, faults, button, column, sees, go } = await visit(url, { viewport: { width: 375, height: 700 } });
     await column('Done').getByRole('link', { name: 'T1' }).click();
     await sees('+T1', column('Diff'));
-    await button('Try 1').click();
+    await button('Attempt 1').click();
     await sees('expected 1 to be 2', column('Log'));
     await button('Accept').click();
     await sees('Accepted T1.');

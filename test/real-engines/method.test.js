@@ -80,7 +80,7 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
   expect(p.exists('.vralphy/draft')).toBe(false);
 
   const output = await succeeding('build 10');
-  expect(output).toMatch(/sandbox on.*rejected T1 .*try 1\/3.*done +T1 .*tests 1→2/s);
+  expect(output).toMatch(/sandbox on.*rejected T1 .*attempt 1\/3.*done +T1 .*tests 1→2/s);
   expect(p.git('show', '--name-only', '--format=%s', 'HEAD')).toBe(
     `fix: round to whole cents\n\n${PLAN}\ncents.js\nround.test.js`,
   );

@@ -95,7 +95,7 @@ function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: Options): st
     ralph?.signal && 'the completion signal',
     pattern && `/${pattern.source}/`,
     stopScript && "the stop script's word",
-    rules.runs !== null && counted(rules.runs, 'successful run'),
+    rules.runs !== null && counted(rules.runs, 'successful iteration'),
     rules.iterations !== null && counted(rules.iterations, 'iteration'),
   ].filter((text) => typeof text === 'string');
 }

@@ -60,7 +60,7 @@ Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks ye
   }
 
   record({ iteration, attempt, verdict, said, tookMs, commits }: EndedTurn, message: string | null): void {
-    const title = `Iteration ${iteration}${attempt > 1 ? `, try ${attempt}` : ''}`;
+    const title = `Iteration ${iteration}${attempt > 1 ? `, attempt ${attempt}` : ''}`;
     const outcome = verdict.kind === 'passed' ? 'finished' : `failed: ${verdict.reason}`;
     const facts = `${new Date().toISOString()}, ${duration(tookMs)}, ${outcome}`;
     if (this.#verbosity === 'minimal') return this.#log(`- ${title}: ${facts}`);

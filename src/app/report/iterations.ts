@@ -4,7 +4,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import type { CommitRef, JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce, type Spending, workOf } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { dotted, duration, spending } from '../phrasing.ts';
+import { dotted, duration, spending, timestamp } from '../phrasing.ts';
 import { allRuns, findRun, isLive } from '../runs.ts';
 import { Ink, section } from './ink.ts';
 import { iterationsTally } from './verdict.ts';
@@ -25,7 +25,7 @@ interface Iteration {
 /** The report of a run that has no plan. */
 export interface IterationsReport {
   version: 1;
-  run: { id: string; state: string; stop: Stop | null; subject: string; startedAt: number; folder: string };
+  run: { id: string; state: string; stop: Stop | null; subject: string; startedAt: string; folder: string };
   verdict: string;
   iterations: Iteration[];
   commits: CommitRef[];
@@ -66,7 +66,14 @@ export function iterationsReport(run: RunFolder): IterationsReport {
   const warnings = entries.flatMap((entry) => (entry.type === 'notice' && entry.level === 'warning' ? entry.text : []));
   return {
     version: 1,
-    run: { id: run.id, state: standing, stop, subject: header?.free?.subject ?? '', startedAt, folder: run.path },
+    run: {
+      id: run.id,
+      state: standing,
+      stop,
+      subject: header?.free?.subject ?? '',
+      startedAt: timestamp(startedAt),
+      folder: run.path,
+    },
     verdict: dotted(iterationsTally(state), gist(ending, 200)),
     iterations,
     commits: entries.flatMap((entry) =>

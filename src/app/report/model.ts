@@ -14,9 +14,8 @@ export interface Report {
     /** The id of its loop, if it ran in a worktree. */
     loop: string | null;
     agents: string[];
-    /** Epoch milliseconds. */
-    startedAt: number;
-    lastEventAt: number;
+    startedAt: string;
+    lastEventAt: string;
     /** Holds its journal and logs. */
     folder: string;
     /** The project's folder. */
@@ -34,7 +33,7 @@ export interface Report {
   failures: FailedTask[];
   changes: { plan: PlanChange[]; guide: { taskId: string; added: string[]; removed: string[] }[] };
   recurring: Recurrence[];
-  spent: Record<'work' | 'gates' | 'waiting' | 'discarded', Share>;
+  spent: Record<'work' | 'verifying' | 'waiting' | 'discarded', Share>;
   commands: { to: string; run: string }[];
 }
 

@@ -1,7 +1,7 @@
 import { counted, paragraphs } from '../../documents/wording.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
-import { duration, spending } from '../phrasing.ts';
+import { duration, spending, timestamp } from '../phrasing.ts';
 import { isLive } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { Ink, section } from './ink.ts';
@@ -15,7 +15,7 @@ import { verdictOf } from './verdict.ts';
 /** The builds whose journals are still kept, as those tell them. */
 export interface Overview {
   /** Newest first. */
-  runs: { id: string; startedAt: number; verdict: string }[];
+  runs: { id: string; startedAt: string; verdict: string }[];
   agents: AgentRecord[];
   /** Its tasks are named `<run>/<task>`. */
   recurring: Recurrence[];
@@ -40,7 +40,7 @@ export function overviewOf(session: Pick<Session, 'cwd' | 'env'>): Overview {
   return {
     runs: runs.toReversed().map(({ run, state }) => ({
       id: run.id,
-      startedAt: state.startedAt,
+      startedAt: timestamp(state.startedAt),
       verdict: verdictOf(state, { isLive: isLive(run), dropped: 0 }),
     })),
     agents: agents.map((agent) => recordOf(agent, tasks)),

@@ -8,6 +8,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import type { Environment } from '../../system/command.ts';
 import { heldUpBy, isNamed } from '../../workflows/build/order.ts';
 import { type Loop, Loops } from '../loops/record.ts';
+import { timestamp } from '../phrasing.ts';
 import { findProject, type Project, projectAt, repositoryOf } from '../project.ts';
 import { allRuns, findRun, isLive } from '../runs.ts';
 import type { Session } from '../session.ts';
@@ -58,8 +59,8 @@ export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promi
       branch: state.header?.branch ?? null,
       loop: loop?.id ?? null,
       agents: Object.keys(state.spentByAgent),
-      startedAt: state.startedAt,
-      lastEventAt: state.lastEventAt,
+      startedAt: timestamp(state.startedAt),
+      lastEventAt: timestamp(state.lastEventAt),
       folder: run.path,
       root: project.root,
       acceptedFailures: state.acceptedFailures,

@@ -48,8 +48,8 @@ export function recurrences(all: readonly Recurrence[], ink: Ink, where: (one: R
   return ink.list(all, linesOf, MOST_REMARKS);
 }
 
-export function dayAndTime(epochMs: number): string {
-  const date = new Date(epochMs);
+export function dayAndTime(timestamp: string): string {
+  const date = new Date(timestamp);
   return `${date.toDateString().slice(4, 10)} ${date.toTimeString().slice(0, 5)}`;
 }
 
@@ -135,7 +135,7 @@ function failuresSection({ failures }: Report, ink: Ink): string {
       `**${named(task, ink)}**, ${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`,
       ...rejections.map(({ reason, log }, at) => {
         const what = reason === rejections[at - 1]?.reason ? 'the same' : ink.text(reason);
-        return dotted(`Try ${at + 1}: ${what}`, ink.link('log', log));
+        return dotted(`Attempt ${at + 1}: ${what}`, ink.link('log', log));
       }),
       last?.said && last.fault !== 'no-claim' && `The agent last said: ${ink.text(last.said)}`,
       ref && !ink.forSharing && `Its work is kept: ${ink.code(`git cherry-pick -n ${ref}`)}`,
@@ -161,7 +161,7 @@ function changesSection({ changes: { plan, guide } }: Report, ink: Ink): string 
 function timeAndMoney({ spent }: Report, ink: Ink): string {
   const rows = Object.entries({
     Work: spent.work,
-    'Checks and reviews': spent.gates,
+    'Checks and reviews': spent.verifying,
     Waiting: spent.waiting,
     'Rejected and parked attempts': spent.discarded,
   }).filter(([, share]) => share.ms > 0 || share.spent.calls > 0);

@@ -52,7 +52,7 @@ class Teller {
   readonly #desks = new Map<number, Desk>();
   readonly #planChanges: PlanChange[] = [];
   readonly #warnings = new Set<string>();
-  readonly #spent = { work: nothing(), gates: nothing(), waiting: nothing(), discarded: nothing() };
+  readonly #spent = { work: nothing(), verifying: nothing(), waiting: nothing(), discarded: nothing() };
   /** The size of the suite on the last good commit, and on each worker's change. */
   #testsOnBranch: number | null = null;
   readonly #testsAt = new Map<Desk, number>();
@@ -147,11 +147,11 @@ class Teller {
   #account(entry: JournalEntry, desk: Desk): void {
     const ms = entry.at - (desk.busy?.since ?? entry.at);
     if (entry.type === 'agent-finished') {
-      const share = entry.role === 'review' ? this.#spent.gates : desk.unsettled;
+      const share = entry.role === 'review' ? this.#spent.verifying : desk.unsettled;
       Object.assign(share, { ms: share.ms + ms, spent: plus(share.spent, entry.usage) });
       desk.busy = null;
     } else if (['check-started', 'check-finished', 'tried-before', 'agent-started'].includes(entry.type)) {
-      this.#spent.gates.ms += ms;
+      this.#spent.verifying.ms += ms;
       desk.busy = 'log' in entry && entry.log ? { since: entry.at, log: entry.log } : null;
     }
   }

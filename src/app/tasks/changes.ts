@@ -124,7 +124,7 @@ function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task:
     case 'retry': {
       if (question !== null)
         throw new UserError(`${id} waits for an answer: ${question}`, `Run: vralphy tasks answer ${id} "text"`);
-      const note = `An earlier try was parked: ${blocked}`;
+      const note = `An earlier attempt was parked: ${blocked}`;
       const told = `${id} is open, ${edit.parkedRef ? 'and starts from its parked work' : 'with all its attempts ahead of it'}.`;
       return {
         taskIds: [id],

@@ -1,6 +1,6 @@
 import { findProject, isSetUp } from '../../app/project.ts';
 import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
-import { statusAsJson, taskAsJson } from '../../app/status-json.ts';
+import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/status-json.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
@@ -57,8 +57,8 @@ export const showCommand: Handler = ({ args, flags }) => {
   const { task, history } = taskWithHistory(process.cwd(), args[0] ?? '');
   const rows = history.map((entry) => [moment(entry.at, Date.now()), entry.type, describeOutcome(entry)]);
   const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
-  if (flags.json) sayJson({ ...task, history });
-  else say('result', `${handleOf(task)} is ${task.state}, at line ${task.line}:\n\n${task.source}${logs}`);
+  if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
+  else say('result', `${handleOf(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
   return EXIT.ok;
 };
 
@@ -90,11 +90,16 @@ function taskTable({ tasks }: Plan): string {
       const after = waitsFor.length > 0 ? ` (after ${listed(waitsFor)})` : '';
       return [
         handleOf(task),
-        task.state,
+        stateOf(task),
         `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
       ];
     }),
   );
+}
+
+/** `blocked` is the word of the plan and of JSON. */
+function stateOf({ state }: Task): string {
+  return state === 'blocked' ? 'parked' : state;
 }
 
 function whyParked(task: Task): string {
@@ -112,6 +117,6 @@ function describePassedOver({ passedOver }: Plan): string {
 
 function describeOutcome(entry: TaskOutcome): string {
   if (entry.type === 'landed') return `${entry.commit.slice(0, 7)}${entry.checked ? '' : ', unchecked'}`;
-  if (entry.type === 'rejected') return `try ${entry.attempt}: ${entry.reason}`;
+  if (entry.type === 'rejected') return `attempt ${entry.attempt}: ${entry.reason}`;
   return entry.ref ? `${entry.reason}\nits work is at ${entry.ref}` : entry.reason;
 }

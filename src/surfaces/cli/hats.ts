@@ -38,7 +38,7 @@ export const showCommand: Handler = ({ args: [wanted = ''], flags }) => {
         ) || 'none'
       }.`,
     );
-  if (isJson(flags)) sayJson({ hat });
+  if (isJson(flags)) sayJson(hat);
   else say('result', paragraphs(table(factsOf(hat)), hat.instructions));
   return EXIT.ok;
 };
@@ -49,11 +49,11 @@ export const validateCommand: Handler = ({ flags }) => {
     loaded = load(flags);
   } catch (error) {
     if (error instanceof UserError && isJson(flags))
-      sayJson({ valid: false, errors: error.message.split('\n'), warnings: [] });
+      sayJson({ ok: false, errors: error.message.split('\n'), warnings: [] });
     throw error;
   }
   const { collection, subject, warnings } = loaded;
-  if (isJson(flags)) sayJson({ valid: true, errors: [], warnings });
+  if (isJson(flags)) sayJson({ ok: true, errors: [], warnings });
   else {
     for (const warning of warnings) say('warning', warning);
     say(

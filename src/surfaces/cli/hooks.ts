@@ -14,11 +14,12 @@ export const validateCommand: Handler = async (invoked) => {
     const rows = hooks.map(({ point, onFailure, name, problem }) =>
       problem ? ['problem', point, onFailure, `${name}\n${problem}`] : ['ok', point, onFailure, name],
     );
-    if (json) sayJson({ ok, hooks });
+    if (json) sayJson({ ok, hooks, errors: [] });
     else say('result', table(rows) || 'There are no hooks. They go under "hooks" in the config.');
     return ok ? EXIT.ok : EXIT.usage;
   } catch (error) {
-    if (json && error instanceof UserError) sayJson({ ok: false, hooks: [], error: `${error.message} ${error.fix}` });
+    if (json && error instanceof UserError)
+      sayJson({ ok: false, hooks: [], errors: [`${error.message} ${error.fix}`] });
     throw error;
   }
 };

@@ -21,7 +21,7 @@ export const enginesCommand: Handler = async (invoked) => {
 
 export const showSkillCommand: Handler = (invoked) => {
   const skill = loadSkill(invoked.args[0] ?? '', loadSetup(sessionOf(invoked)));
-  if (invoked.flags.json) sayJson({ skill });
+  if (invoked.flags.json) sayJson(skill);
   else {
     // A skill names its other files from its own folder.
     say('note', `From ${skill.path}:`);

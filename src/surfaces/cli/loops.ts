@@ -1,5 +1,6 @@
 import { diffOf, entriesOf, historyOf } from '../../app/loops/read.ts';
 import { checkoutOf, loopsOf, type Survey, survey } from '../../app/loops/survey.ts';
+import { timestamp } from '../../app/phrasing.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
 import { costOf } from '../../kernel/state.ts';
@@ -38,7 +39,7 @@ export const logsCommand: Handler = async (invoked) => {
 export const historyCommand: Handler = (invoked) => {
   const history = historyOf(...named(invoked));
   const rows = history.map(({ at, what, task, text }) => [moment(at, Date.now()), what, task ?? '', text]);
-  if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: new Date(one.at).toISOString() })) });
+  if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: timestamp(one.at) })) });
   else say('result', table(rows) || 'Nothing has happened yet.');
   return EXIT.ok;
 };
@@ -71,11 +72,11 @@ function asJson({ loop, state, pending, runs }: Survey) {
     state,
     branch: loop.branch,
     worktree: checkoutOf(loop) && loop.top,
-    startedAt: new Date(loop.startedAt).toISOString(),
+    startedAt: timestamp(loop.startedAt),
     tasks: runs.at(-1)?.tasks ?? null,
     costUsd: costs.length === 0 || costs.includes(null) ? null : costs.reduce((sum, usd) => (sum ?? 0) + (usd ?? 0)),
     unmerged: pending,
     held: loop.held.filter(({ commit }) => pending.includes(commit)),
-    keptAt: loop.removed?.ref ?? null,
+    ref: loop.removed?.ref ?? null,
   };
 }

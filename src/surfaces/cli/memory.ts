@@ -17,19 +17,19 @@ const wordsOf = ({ args }: Invoked) => args.flat().join(' ');
 export const addCommand: Handler = async (invoked) => {
   const { memory, isNew } = await addMemory(setupOf(invoked), wordsOf(invoked), invoked.flags);
   const verb = invoked.flags.dryRun ? 'Would add' : 'Added';
-  return answer(invoked, { memory }, `${isNew ? verb : 'Already known as'} ${memory.id}.`, [memory]);
+  return answer(invoked, memory, `${isNew ? verb : 'Already known as'} ${memory.id}.`, [memory]);
 };
 
 export const deleteCommand: Handler = async (invoked) => {
   const memory = await deleteMemory(setupOf(invoked), wordsOf(invoked));
   const verb = invoked.flags.dryRun ? 'Would delete' : 'Deleted';
-  return answer(invoked, { memory }, `${verb} ${memory.id}: ${gist(memory.content, 200)}`, [memory]);
+  return answer(invoked, memory, `${verb} ${memory.id}: ${gist(memory.content, 200)}`, [memory]);
 };
 
 export const showCommand: Handler = (invoked) => {
   const memory = findMemory(setupOf(invoked), wordsOf(invoked));
   const details = [memory.id, memory.type, memory.tags.join(', '), memory.created].filter(Boolean).join(' · ');
-  return answer(invoked, { memory }, `${details}\n${memory.content}`, [memory]);
+  return answer(invoked, memory, `${details}\n${memory.content}`, [memory]);
 };
 
 export const listCommand: Handler = (invoked) => {
@@ -58,13 +58,14 @@ function list(invoked: Invoked, memories: Memory[], whenEmpty: string): number {
     type,
     gist(content, 400) + (tags.length > 0 ? ` [${tags.join(', ')}]` : ''),
   ]);
-  return answer(invoked, { memories }, table(rows) || whenEmpty, memories);
+  return answer(invoked, { lessons: memories }, table(rows) || whenEmpty, memories);
 }
 
-function answer({ flags }: Invoked, value: unknown, text: string, about: Memory[]): number {
+function answer({ flags }: Invoked, value: object, text: string, about: Memory[]): number {
   const shown = flags.format === 'quiet' ? about.map(({ id }) => id).join('\n') : text;
-  // ralph-orchestrator's --format json has no object around the lessons.
-  if (flags.json || flags.format === 'json') sayJson(flags.json ? value : Object.values(Object(value))[0]);
+  if (flags.json) sayJson(value);
+  // ralph-orchestrator's --format json has no object around a list of lessons.
+  else if (flags.format === 'json') sayJson('lessons' in value ? value.lessons : value);
   else if (shown) say('result', shown);
   return EXIT.ok;
 }

@@ -7,7 +7,7 @@ import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
 import { findRun, isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { standingOf, verifiedPlan } from '../../app/status.ts';
-import { statusAsJson, taskAsJson } from '../../app/status-json.ts';
+import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/status-json.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
 import { projectOf } from '../../app/watch/place.ts';
@@ -49,10 +49,8 @@ const tasks = tool(
 const task = tool(
   reads('task', 'One task with its notes, and how each attempt at it ended.'),
   { id: NAME.describe('Such as T3.'), run: RUN },
-  (session, { id, run }) => {
-    const found = taskWithHistory(projectOf(session, runInView(session, run)).root, id);
-    return { ...found.task, history: found.history };
-  },
+  (session, { id, run }) =>
+    taskWithHistoryAsJson(taskWithHistory(projectOf(session, runInView(session, run)).root, id)),
 );
 
 const specs = tool(

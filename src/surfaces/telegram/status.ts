@@ -33,7 +33,7 @@ function runLines(run: LastRun): string[] {
   const inHand = Object.values(work)
     .filter(({ inProgress }) => inProgress)
     .map(({ task, attempt, activity }) =>
-      dotted(task && `${task.id} ${gist(task.title, 70)}`, `try ${attempt}`, activity),
+      dotted(task && `${task.id} ${gist(task.title, 70)}`, `attempt ${attempt}`, activity),
     );
   return [
     ...head,

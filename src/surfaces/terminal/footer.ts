@@ -2,7 +2,7 @@ import { oneLine } from '../../documents/text.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { plus, type RunState, type Work } from '../../kernel/state.ts';
 import { dotted, duration, inert, spending, timeOfDay } from './format.ts';
-import { progressText } from './lines.ts';
+import { progressText, stepOf } from './lines.ts';
 import { fitted, widthOf } from './width.ts';
 
 const LONGEST_TITLE = 28;
@@ -14,7 +14,7 @@ export function footerLines(state: RunState, now: number, columns: number): stri
   const isBusy = Object.values(work).some(({ inProgress }) => inProgress);
   const wait = waiting && `going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`;
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
-  const unit = header?.free ? 'iteration' : 'pass';
+  const unit = stepOf(state);
   const workers = Array.from({ length: isBusy ? (header?.workers ?? 1) : 0 }, (_, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
     const inHand = work[index + 1];
@@ -38,7 +38,7 @@ function doing(
 ): string {
   const head = dotted(
     task ? `${task.id} ${fit(task.title, LONGEST_TITLE)}` : `${unit} ${attempt}`,
-    task && `try ${attempt}`,
+    task && `attempt ${attempt}`,
     duration(now - startedAt),
   );
   const quiet = now - lastEventAt >= QUIET_MS ? `quiet ${duration(now - lastEventAt)}` : '';

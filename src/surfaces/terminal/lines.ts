@@ -54,7 +54,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       return line(
         'rejected',
         'red',
-        `${titled(entry.task, ' '.repeat(30), look)}  try ${entry.attempt}/${entry.of}: ${entry.reason}`,
+        `${titled(entry.task, ' '.repeat(30), look)}  attempt ${entry.attempt}/${entry.of}: ${entry.reason}`,
       );
     }
     case 'parked': {
@@ -122,7 +122,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
     case 'resumed':
       return line('resumed', 'dim', '');
     case 'stopping':
-      return line('stopping', 'yellow', entry.now ? 'now' : 'after the task in hand');
+      return line('stopping', 'yellow', entry.now ? 'now' : `after the ${stepOf(state)} in hand`);
     case 'steered':
       return line('steered', 'dim', `${entry.keep ? 'every brief' : 'the next brief'}: ${clip(entry.text, 200)}`);
     case 'asked':
@@ -151,10 +151,16 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
   }
 }
 
+/** What the run takes up one at a time. */
+export function stepOf({ header }: RunState): string {
+  return header?.free ? 'iteration' : header?.workflow === 'plan' ? 'pass' : 'task';
+}
+
 /** How far the run is, in one line. */
 export function progressText(state: RunState): string {
   if (state.header?.free) return iterationCounts(state);
   const { done, blocked, open } = state.tasks;
+  if (state.header?.workflow === 'plan') return counted(open, 'open task');
   return [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`].filter(Boolean).join(', ');
 }
 
@@ -179,7 +185,7 @@ function headerLines(header: RunHeader, now: number, { colours, columns }: Look)
         stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${free ? 'iterations' : 'attempts'} or cost`,
         `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
         fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
-        header.firstTry && `first tries on ${header.firstTry}`,
+        header.firstTry && `first attempts on ${header.firstTry}`,
         header.push && 'pushes each commit',
       ),
     `checks: ${header.checks.join(', ') || noChecks}`,
@@ -262,7 +268,7 @@ function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: Ru
   const [before, after] = [work?.testsBefore ?? null, testCountOf(state)];
   return [
     work && duration(entry.at - work.startedAt),
-    work && spending(work.spent),
+    work && work.spent.usd + work.spent.tokens > 0 && spending(work.spent),
     `+${entry.added} -${entry.removed}`,
     !entry.checked && 'unchecked',
     before !== null && after !== before && `tests ${before}→${after}`,

@@ -6,7 +6,7 @@ import { coloursFor } from './colours.ts';
 import { footerLines } from './footer.ts';
 import { dotted, timeOfDay } from './format.ts';
 import { Keyboard } from './keyboard.ts';
-import { linesFor } from './lines.ts';
+import { linesFor, stepOf } from './lines.ts';
 import { say } from './say.ts';
 import { transcriptLines } from './transcript.ts';
 import { columnsOf, fitted } from './width.ts';
@@ -120,7 +120,7 @@ class RunView implements View {
     const { isPaused, isStopping } = this.#state;
     return dotted(
       !isStopping && `p ${isPaused ? 'resume' : 'pause'}`,
-      !isStopping && 's stop after the task',
+      !isStopping && `s stop after the ${stepOf(this.#state)}`,
       `o ${this.#showsOutput ? 'hide' : 'show'} output`,
       'Ctrl+C stop now',
     );

@@ -20,7 +20,7 @@ function unlabelled({ source, kind, text }: Excerpt, colours: Colours): string[]
   switch (kind) {
     case 'heading': {
       const { task, attempt, at } = source;
-      const turn = attempt !== null && `${task ? 'try' : source.isIteration ? 'iteration' : 'pass'} ${attempt}`;
+      const turn = attempt !== null && `${task ? 'attempt' : source.isIteration ? 'iteration' : 'pass'} ${attempt}`;
       const title = dotted(task && `${task.id} ${gist(task.title, 40)}`, turn, text);
       return [colours.bold(`── ${timeOfDay(at)} ${gist(inert(title), 200)}`)];
     }

@@ -82,7 +82,7 @@ export class Course {
     if (verdict.kind === 'passed') {
       const done = verdict.done ?? (untilGreen ? 'The checks pass' : null);
       if (done) return stop('finished', `${done}, ${after}.`);
-      return this.#successes === runs ? stop('count', `Made ${counted(runs, 'successful run')}.`) : null;
+      return this.#successes === runs ? stop('count', `Made ${counted(runs, 'successful iteration')}.`) : null;
     }
     if (verdict.kind === 'red') {
       const isStuck = runs !== null && iterations === null && red >= (tries ?? MOST_RED_RUNS);
@@ -101,7 +101,11 @@ export class Course {
     if (verdict.kind === 'failed')
       return stop('engine-failed', `The agent failed in the last iteration: ${verdict.reason}`, SEE_LOGS);
     if (runs === null) return stop('count', `Made ${count}.`);
-    return stop('needs-person', `Only ${this.#successes} of ${runs} runs succeeded in ${count}.`, 'Raise -n.');
+    return stop(
+      'needs-person',
+      `After ${count}, only ${this.#successes} of the ${runs} that you asked for succeeded.`,
+      'Raise -n.',
+    );
   }
 
   #waitAfter(verdict: Verdict): Wait | null {

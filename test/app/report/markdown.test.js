@@ -18,8 +18,8 @@ function reportSaying(text, count = 1) {
       state: 'finished',
       branch: 'main',
       agents: [],
-      startedAt: 0,
-      lastEventAt: 0,
+      startedAt: '2027-01-02T10:00:00.000Z',
+      lastEventAt: '2027-01-02T10:00:00.000Z',
       folder: '/srv/shop/.git/vralphy/runs/1',
       root: '/srv/shop',
       acceptedFailures: [],
@@ -42,7 +42,7 @@ function reportSaying(text, count = 1) {
     failures: [{ ...refs[0], rejections: [{ reason: text, log, said: text }], ref: null, isParked: true }],
     changes: { plan: [], guide: [{ taskId: 'T1', added: [text], removed: [] }] },
     recurring: [],
-    spent: { work: share, gates: share, waiting: share, discarded: share },
+    spent: { work: share, verifying: share, waiting: share, discarded: share },
     commands: [],
   };
 }

@@ -31,7 +31,12 @@ test('time and money are split into work, gates, waiting and discarded attempts'
     landed('T1'),
   );
   const shares = Object.entries(spent).map(([name, share]) => [name, [share.ms / 1000, share.spent.usd]]);
-  expect(Object.fromEntries(shares)).toEqual({ work: [60, 2], gates: [20, 4], waiting: [900, 0], discarded: [100, 1] });
+  expect(Object.fromEntries(shares)).toEqual({
+    work: [60, 2],
+    verifying: [20, 4],
+    waiting: [900, 0],
+    discarded: [100, 1],
+  });
   expect(tasks).toMatchObject([
     { ms: 180_000, spent: { usd: 7 }, landed: { testsAdded: 4 }, rejections: [{ check: 'test', log: 'check.log' }] },
   ]);

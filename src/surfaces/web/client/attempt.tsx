@@ -8,7 +8,7 @@ import { Tag } from './parts.tsx';
 import { moment } from './time.ts';
 
 export function attemptName({ task, number }: Attempt): string {
-  return `${task ? 'Try' : 'Pass'} ${number}`;
+  return `${task ? 'Attempt' : 'Pass'} ${number}`;
 }
 
 export function verdictOn({ outcome }: Attempt, isOn: boolean): Pick<Headline, 'label' | 'tone' | 'text'> {

@@ -81,7 +81,9 @@ function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker:
   return (
     <div class="doing">
       {task ? <TaskLink {...task} /> : <b>Pass {attempt}</b>}
-      <small>{dotted(task && attempt > 1 && `try ${attempt}`, duration(Math.max(0, Date.now() - startedAt)))}</small>
+      <small>
+        {dotted(task && attempt > 1 && `attempt ${attempt}`, duration(Math.max(0, Date.now() - startedAt)))}
+      </small>
       <code title={activity ?? ''}>{activity ?? 'starting'}</code>
       <small class="warn toned">{quietMs > QUIET_MS && `quiet for ${duration(quietMs)}`}</small>
     </div>

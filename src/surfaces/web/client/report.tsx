@@ -11,7 +11,7 @@ import { Empty, Loaded, TaskLink, useFirst } from './parts.tsx';
 
 const SHARES = {
   work: 'Work',
-  gates: 'Checks and reviews',
+  verifying: 'Checks and reviews',
   waiting: 'Waiting',
   discarded: 'Rejected and parked attempts',
 };
@@ -134,7 +134,7 @@ function Landed({
   const facts = [
     `+${added} −${removed}`,
     PROOFS[proof],
-    attempts > 1 && `${attempts} tries`,
+    attempts > 1 && `${attempts} attempts`,
     duration(durationMs),
     spending(spent),
   ];
