@@ -1,15 +1,27 @@
+import { ClaudeDecoder } from './claude/decoder.ts';
 import { customEngine } from './custom.ts';
+import type { Reading } from './decoder.ts';
 import type { Engine } from './engine.ts';
+import { textAt } from './json.ts';
+
+/** Its events have the shape of Claude Code's, but its result runs all the messages together. */
+class CursorDecoder extends ClaudeDecoder {
+  protected override readEvent(event: unknown): Reading | null {
+    const lastMessage = this.text;
+    const reading = super.readEvent(event);
+    if (textAt(event, 'type') === 'result') this.text = lastMessage ?? this.text;
+    return reading;
+  }
+}
 
 export const cursor: Engine = {
   ...customEngine({
     name: 'cursor',
-    // As text, it would print nothing until the end, and so look idle. Its events have the shape of Claude Code's.
+    // As text, it would print nothing until the end, and so look idle.
     template: 'agent --print --force --trust --output-format stream-json --model {model} {prompt}',
-    output: 'claude',
     writable: ['~/.cursor', '~/.config/cursor', '~/.local/share/cursor-agent'],
   }),
   install: 'curl https://cursor.com/install -fsS | bash',
-  reportsCost: false,
+  decoder: () => new CursorDecoder(),
   note: "written from Cursor's docs, and never run against Cursor",
 };

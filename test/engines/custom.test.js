@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cursor } from '../../src/engines/cursor.ts';
 import { customEngine, engineForCommand } from '../../src/engines/custom.ts';
 import { callIn, emit, NO_MODELS, run, standIn } from './stand-in.js';
 
@@ -103,4 +104,15 @@ describe('a command as it is written', () => {
     await run(engineForCommand(['tool']), place, { call: { streamLogs } });
     expect(Object.values(streamLogs).map((file) => readFileSync(file, 'utf8'))).toEqual(['out\n', 'err\n']);
   });
+});
+
+test("Cursor's last message is not taken from its result, which runs all of them together", async () => {
+  const said = (text) => ({ type: 'assistant', message: { role: 'assistant', content: [{ type: 'text', text }] } });
+  const script = emit(
+    said('Running the tests.'),
+    { type: 'tool_call', subtype: 'started', tool_call: { shellToolCall: { args: { command: 'npm test' } } } },
+    said('fix: round half up'),
+    { type: 'result', subtype: 'success', is_error: false, result: 'Running the tests.fix: round half up' },
+  );
+  expect(await run(cursor, standIn('agent', script))).toMatchObject({ failure: null, text: 'fix: round half up' });
 });

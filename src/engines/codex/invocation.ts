@@ -25,8 +25,6 @@ export function invocation(call: Call): Invocation {
     approval_policy: 'never',
     // A login shell resets PATH, and with it the user's Node version or virtual environment.
     allow_login_shell: false,
-    'features.unbounded_connection_retries': false,
-    'features.omit_skill_descriptions': false,
     ...(call.remaining.tokens !== null && { 'agents.enabled': false }),
     ...toolLimits(call),
     ...shellVariables(call),
@@ -34,6 +32,7 @@ export function invocation(call: Call): Invocation {
   return {
     args: [
       ['exec', '--json', '--skip-git-repo-check'],
+      ['--disable', 'unbounded_connection_retries', '--disable', 'omit_skill_descriptions'],
       modelArgs(call.models),
       overrides(settings),
       permissionArgs(call),
@@ -49,8 +48,9 @@ export function interactive({ cwd, models, rules, opening, file }: Interview): I
     args: [
       // The shared background server would outlive the interview.
       '--no-daemon',
+      ['--ask-for-approval', 'on-request'],
       modelArgs(models),
-      overrides({ approval_policy: 'on-request', developer_instructions: rules }),
+      overrides({ developer_instructions: rules }),
       folderProfile(file, cwd),
       ['--', plainPrompt(opening)],
     ].flat(),
