@@ -66,7 +66,8 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
     const mailbox = new Mailbox(earlier?.items ?? []);
     const ending = await conduct(job, stage, mailbox).finally(() => mailbox.close());
     if (ending.reason === 'finished') forgetHats(setup);
-    return ending.fix?.includes('the same command again') ? { ...ending, fix: GO_ON } : ending;
+    const explained = stage.run.control.explain(ending);
+    return explained.fix?.includes('the same command again') ? { ...explained, fix: GO_ON } : explained;
   });
 }
 

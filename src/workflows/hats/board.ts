@@ -12,8 +12,8 @@ const JOURNALLED_CHARS = 2000;
 export interface Post extends Emitted {
   from: string | null;
   to: string;
-  /** Its place in its wave, fixed when the wave first runs so that it outlasts `--continue`. */
-  place?: { index: number; total: number };
+  /** In a wave: what its worker emitted, or why that gave nothing. It waits here until the whole wave has ended. */
+  result?: Emitted[] | string;
 }
 
 /** All that a run with hats has to remember. It is plain data, so a later run can go on from it. */

@@ -10,44 +10,32 @@ import { turnStep } from './turn-step.ts';
 /** How a worker's loop ends when no payload is left for it. */
 export const DRAINED = stop('finished', 'The wave has no more work.');
 
-export interface WaveResult {
-  /** The payloads whose workers ended, and in their order what those emitted and why some gave nothing. */
-  ended: Post[];
-  events: Emitted[];
-  failures: string[];
-  /** Why the others did not run. */
-  stop: Stop | null;
-}
-
-/** Runs one call for each payload, as many at once as the hat allows. */
+/** Runs one call for each payload that has no result yet, as many at once as the hat allows. Returns what cut it off. */
 export async function runWave(
   hat: Hat,
   posts: readonly Post[],
   ports: HatsPorts,
   run: { number: () => number; outOfAttempts: Workflow['outOfAttempts'] },
-): Promise<WaveResult> {
-  const waiting = posts.map((post, index) =>
-    Object.assign(post, { place: post.place ?? { index, total: posts.length } }),
-  );
-  const results = new Map<Post, Emitted[] | string>();
+): Promise<Stop | null> {
+  const waiting = posts.filter(({ result }) => result === undefined);
 
   const workerOf = (worker: number): Workflow => {
     // It stays with this worker until its turn closes, since the kernel may ask for the same step again.
-    let post: (typeof waiting)[number] | undefined;
+    let post: Post | undefined;
     return {
       outOfAttempts: run.outOfAttempts,
       async next() {
         post ??= waiting.shift();
         const mine = post;
         if (!mine) return DRAINED;
-        const wave = { id: mine.wave ?? '', ...mine.place };
-        let result: Emitted[] | string = [];
+        const wave = { id: mine.wave ?? '', index: posts.indexOf(mine), total: posts.length };
+        let result: Post['result'];
         const hear = async (events: Emitted[], said: string) => {
           result = events.length > 0 ? events : `it emitted nothing, and said: ${said}`;
           return null;
         };
         const close = (crash: string | null) => {
-          results.set(mine, crash ?? result);
+          mine.result = crash ?? result;
           post = undefined;
         };
         return turnStep({ hat, posts: [mine], wave }, ports, { number: run.number, hear, close }, worker);
@@ -55,23 +43,20 @@ export async function runWave(
     };
   };
 
-  const width = Math.min(hat.concurrency, posts.length);
-  const workers = Array.from({ length: width }, (_, index) => workerOf(index + 1));
-  const ending = await ports.sideBySide(workers);
-  const ended = posts.filter((post) => results.has(post));
-  return {
-    ended,
-    // A worker cannot start a wave of its own.
-    events: ended.flatMap((post) => {
-      const result = results.get(post);
-      return Array.isArray(result) ? result.map(({ topic, payload }) => ({ topic, payload })) : [];
-    }),
-    failures: ended.flatMap((post) => {
-      const result = results.get(post);
-      return typeof result === 'string'
-        ? `The ${hat.id} for "${gist(post.payload, 200)}" gave no result: ${result}`
-        : [];
-    }),
-    stop: ended.length < posts.length ? ending : null,
-  };
+  const workers = waiting.slice(0, hat.concurrency).map((_, index) => workerOf(index + 1));
+  const ending = workers.length > 0 ? await ports.sideBySide(workers) : null;
+  return posts.some(({ result }) => result === undefined) ? ending : null;
+}
+
+/** In the order of the payloads. A worker cannot start a wave of its own. */
+export function eventsOf(posts: readonly Post[]): Emitted[] {
+  return posts
+    .flatMap(({ result }) => (Array.isArray(result) ? result : []))
+    .map(({ topic, payload }) => ({ topic, payload }));
+}
+
+export function failuresOf(hat: Hat, posts: readonly Post[]): string[] {
+  return posts.flatMap(({ payload, result }) =>
+    typeof result === 'string' ? `The ${hat.id} for "${gist(payload, 200)}" gave no result: ${result}` : [],
+  );
 }

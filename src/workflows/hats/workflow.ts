@@ -9,7 +9,7 @@ import { type Post, roleOf, type Turn } from './board.ts';
 import type { HatsPorts } from './ports.ts';
 import { type Ruling, rule } from './referee.ts';
 import { turnStep } from './turn-step.ts';
-import { runWave } from './wave.ts';
+import { eventsOf, failuresOf, runWave } from './wave.ts';
 
 const MOST_REPEATS = 3;
 /** A hat that works through a list emits this each time, and may say nothing more. */
@@ -67,28 +67,27 @@ export class HatsWorkflow implements Workflow {
   async #wave(hat: Hat, posts: Post[], signal: AbortSignal): Promise<void> {
     const ports = this.#ports;
     const run = { number: () => ++this.#turns, outOfAttempts: () => this.outOfAttempts() };
-    const wave = await runWave(hat, posts, ports, run);
-    const ruling = await rule(hat, wave.events, ports, { isWave: true, signal });
+    this.#ending = await runWave(hat, posts, ports, run);
+    if (this.#ending) return;
+    const ruling = await rule(hat, eventsOf(posts), ports, { isWave: true, signal });
     // A check that was cut short says nothing about the work.
     if (signal.aborted) {
       this.#ending = INTERRUPTED;
       return;
     }
     const otherwise = gathererOf(hat, ports.collection.hats)?.id;
-    for (const payload of wave.failures)
+    for (const payload of failuresOf(hat, posts))
       ruling.events.push({ event: { topic: TOPICS.workerFailed, payload }, otherwise, isOwn: true });
     if (ruling.refusal) ruling.warnings.push(ruling.refusal);
-    // A wave that was cut off is not yet an activation.
-    this.#apply(hat, wave.ended, ruling, wave.stop === null);
-    this.#ending ??= wave.stop;
+    this.#apply(hat, posts, ruling);
     ports.save();
   }
 
-  #apply(hat: Hat | null, posts: readonly Post[], ruling: Ruling, isActivation = true): void {
+  #apply(hat: Hat | null, posts: readonly Post[], ruling: Ruling): void {
     const { board, journal, collection, clock } = this.#ports;
     const role = roleOf(hat);
     board.done(posts);
-    if (hat && isActivation) board.activated(hat);
+    if (hat) board.activated(hat);
     for (const text of ruling.warnings) journal.record({ type: 'notice', level: 'warning', text });
     for (const { event, otherwise, isOwn } of ruling.events) board.post(event, isOwn ? null : role, otherwise);
     this.#crashes = 0;
