@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../errors.ts';
-import { followJournal, readFirstEntry, readJournal } from '../journal/reader.ts';
+import { followJournal, readHeader, readJournal } from '../journal/reader.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import type { JournalEntry, TaskRef } from '../kernel/events.ts';
 import { isAlive } from '../system/identity.ts';
@@ -18,10 +18,9 @@ export function followRun(run: RunFolder, follows: boolean, signal?: AbortSignal
 
 /** A run holds its checkout for a moment after its last entry. The wait is short, since a host program may live on. */
 export async function awaitExit(run: RunFolder, endedAt: number): Promise<void> {
-  const first = readFirstEntry(run.journal);
+  const header = readHeader(run.journal);
   const giveUpAt = Math.min(endedAt, Date.now()) + LONGEST_EXIT_MS;
-  while (first?.type === 'run-started' && Date.now() < giveUpAt && isAlive(first.header.process))
-    await sleep(EXIT_POLL_MS);
+  while (header && Date.now() < giveUpAt && isAlive(header.process)) await sleep(EXIT_POLL_MS);
 }
 
 /** The transcripts of a run, or of one task in it, in batches. */

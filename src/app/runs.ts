@@ -1,8 +1,10 @@
 import { listed } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
 import { sendToRun } from '../journal/inbox.ts';
-import { readFirstEntry } from '../journal/reader.ts';
+import { readHeader } from '../journal/reader.ts';
 import { listRuns, type RunFolder } from '../journal/runs.ts';
+import type { RunState } from '../kernel/state.ts';
+import type { StopReason } from '../kernel/stop.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
 import { refuseAgent } from './inside-run.ts';
@@ -23,8 +25,8 @@ export function allRuns({ cwd, env }: Whereabouts): RunFolder[] {
 
 /** It costs the same however long the run has been. */
 export function isLive(run: RunFolder): boolean {
-  const first = readFirstEntry(run.journal);
-  return first?.type === 'run-started' && !lastSignOfLife(run.pulse)?.isExact && isAlive(first.header.process);
+  const header = readHeader(run.journal);
+  return header !== null && !lastSignOfLife(run.pulse)?.isExact && isAlive(header.process);
 }
 
 /** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
@@ -69,4 +71,8 @@ export function runToControl(where: Whereabouts, name?: string): RunFolder | und
 export function tell(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
   refuseAgent(where);
   return sendToRun(run, message, () => isLive(run));
+}
+
+export function phaseOf({ stop, isPaused }: RunState, live: boolean): StopReason | 'running' | 'paused' | 'crashed' {
+  return stop?.reason ?? (live ? (isPaused ? 'paused' : 'running') : 'crashed');
 }

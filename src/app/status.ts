@@ -7,6 +7,7 @@ import type { Environment } from '../system/command.ts';
 import { isAlive } from '../system/identity.ts';
 import { readPlan, requirePlan } from './plan-on-disk.ts';
 import { findProject, type Project, stateDirOf } from './project.ts';
+import { phaseOf } from './runs.ts';
 import { withoutUnverifiedTicks } from './unverified-ticks.ts';
 
 export { countTasks } from '../workflows/task-counts.ts';
@@ -46,6 +47,6 @@ export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = fals
 function replayed(run: RunFolder): LastRun {
   const journal = replay(run.journal);
   const isLive = journal.header !== null && isAlive(journal.header.process);
-  const live = journal.isPaused ? 'paused' : 'running';
-  return { id: run.id, folder: run.path, state: journal.stop?.reason ?? (isLive ? live : 'crashed'), journal };
+
+  return { id: run.id, folder: run.path, state: phaseOf(journal, isLive), journal };
 }

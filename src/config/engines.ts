@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { parseTemplate } from '../documents/command-template/template.ts';
 import { messageOf } from '../errors.ts';
-import { keyed, model, oneOf, text } from './values.ts';
+import { keyed, model, oneOf, text, trueOrFalse } from './values.ts';
 
 export const SHIPPED_ENGINES = ['claude', 'opencode', 'codex', 'cursor'];
 
@@ -19,7 +19,7 @@ const line = text('a command line').check((context) => {
 
 const inFull = keyed({
   template: line,
-  shell: z.optional(z.boolean('true or false')),
+  shell: z.optional(trueOrFalse),
   model: z.optional(model),
   output: z.optional(oneOf(['text', 'claude', 'codex', 'opencode'])),
   writable: z.optional(z.array(text('the path of a folder'), 'a list of paths, such as ["~/.my-agent"]')),

@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { nearest } from '../documents/nearest.ts';
 import { UserError } from '../errors.ts';
 import type { Environment } from '../system/command.ts';
+import { withHome } from '../system/command.ts';
 import { engineNames, unknownEngine } from './engines.ts';
 import { findConfig, readNamedConfig } from './file.ts';
 import {
@@ -71,10 +71,7 @@ const DEFAULTS: Values = Object.fromEntries(
 );
 
 function absolute(path: string, base: string, env: Environment): string {
-  return resolve(
-    base,
-    path.replace(/^~(?=$|[/\\])/, () => env.HOME || homedir()),
-  );
+  return resolve(base, withHome(path, env));
 }
 
 function withAbsolutePaths(values: Values, base: string, env: Environment): Values {

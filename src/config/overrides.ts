@@ -1,30 +1,35 @@
 // Settings from flags and from environment variables.
+
 import * as z from 'zod/mini';
 import { nearest } from '../documents/nearest.ts';
+import { flagFor } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
 import type { Environment } from '../system/command.ts';
 import { quoted } from './problem.ts';
 import { type Field, fields, type Key, type Values } from './schema.ts';
 
 const PREFIX = 'VRALPHY_';
-const wordsOf = (name: string) => name.split(/(?=[A-Z])/);
 
 export const scalars = fields.filter((field) => typeof field.default !== 'object');
 
 export function flagOf(key: Key): string {
-  const option = fields.find((field) => field.key === key)?.option ?? key;
-  return `--${wordsOf(option).join('-').toLowerCase()}`;
+  return flagFor(fields.find((field) => field.key === key)?.option ?? key);
 }
 
 export function variableOf(key: Key): string {
-  return PREFIX + wordsOf(key).join('_').toUpperCase();
+  return PREFIX + key.replace(/[A-Z]/g, '_$&').toUpperCase();
+}
+
+/** The value of the flag or variable `name`. */
+export function validated<Value>(name: string, given: unknown, schema: z.ZodMiniType<Value>): Value {
+  const result = schema.safeParse(given);
+  if (result.success) return result.data;
+  throw new UserError(`${name} cannot be ${quoted(given)}.`, `It must be ${result.error.issues[0]?.message}.`);
 }
 
 function valueOf(field: Field, name: string, given: unknown): unknown {
   const isSwitch = typeof field.default === 'boolean' && typeof given === 'string';
-  const result = isSwitch ? z.stringbool('true or false').safeParse(given.trim()) : field.schema.safeParse(given);
-  if (result.success) return result.data;
-  throw new UserError(`${name} cannot be ${quoted(given)}.`, `It must be ${result.error.issues[0]?.message}.`);
+  return isSwitch ? validated(name, given.trim(), z.stringbool('true or false')) : validated(name, given, field.schema);
 }
 
 /** The argument parser takes the next flag as the value of one that was given none. */

@@ -1,7 +1,8 @@
 // ralphlike's rl.config.json.
+
 import * as z from 'zod/mini';
 import { parseSettings } from './parse.ts';
-import { command, keyed, model, oneOf, text } from './values.ts';
+import { command, keyed, model, oneOf, text, trueOrFalse, wholeNumber } from './values.ts';
 
 export const STRATEGIES = ['stop', 'retry-once', 'continue'] as const;
 export const COMMIT_TIMES = ['per-iteration', 'on-stop'] as const;
@@ -9,13 +10,7 @@ const TOOLS = ['claude-code', 'opencode', 'cursor', 'codex'] as const;
 const OWN_KEY = /"(defaultTool|defaultModel|maxIterations|stopConditions|errorHandling|autoCommit)"\s*:/;
 
 const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(keyed(shape));
-const flag = z.boolean('true or false');
 const hook = z.nullable(z.string('a shell command, or null'));
-
-function between(least: number, most: number) {
-  const expected = `a whole number from ${least} to ${most}`;
-  return z.int(expected).check(z.gte(least, expected), z.lte(most, expected));
-}
 
 const PATTERN = 'a regular expression, such as "## COMPLETE"';
 export const pattern = z.pipe(
@@ -37,18 +32,22 @@ const schema = section({
   $schema: z.string('an address'),
   defaultTool: oneOf(TOOLS),
   defaultModel: model,
-  maxIterations: between(1, 1000),
+  maxIterations: wholeNumber(1, 1000),
   tools: section({ 'claude-code': tool, opencode: tool, cursor: tool, codex: tool }),
   stopConditions: section({
-    maxIterations: flag,
-    outputPattern: section({ enabled: flag, pattern }),
-    hook: section({ enabled: flag, command: z.string('a shell command') }).check(
+    maxIterations: trueOrFalse,
+    outputPattern: section({ enabled: trueOrFalse, pattern }),
+    hook: section({ enabled: trueOrFalse, command: z.string('a shell command') }).check(
       z.refine(({ enabled, command: run }) => !enabled || !!run?.trim(), 'given a "command", or not enabled'),
     ),
   }),
   hooks: section({ preIteration: hook, postIteration: hook, onError: hook, onComplete: hook }),
-  errorHandling: section({ strategy: oneOf(STRATEGIES), maxRetries: between(0, 10) }),
-  git: section({ autoCommit: flag, commitStrategy: oneOf(COMMIT_TIMES), commitMessageTemplate: text('a message') }),
+  errorHandling: section({ strategy: oneOf(STRATEGIES), maxRetries: wholeNumber(0, 10) }),
+  git: section({
+    autoCommit: trueOrFalse,
+    commitStrategy: oneOf(COMMIT_TIMES),
+    commitMessageTemplate: text('a message'),
+  }),
   session: section({ progressVerbosity: oneOf(['minimal', 'standard', 'full']) }),
   models: z.record(z.string(), alias, 'an object of aliases, each with an "id"'),
 });

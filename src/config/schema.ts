@@ -3,7 +3,20 @@ import { durationText, gist } from '../documents/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
 import { hooks, notify } from './reactions.ts';
-import { command, dollars, duration, keyed, model, oneOf, text, timeOfDay, timeText, tokenCount } from './values.ts';
+import {
+  command,
+  dollars,
+  duration,
+  keyed,
+  model,
+  oneOf,
+  text,
+  timeOfDay,
+  timeText,
+  tokenCount,
+  trueOrFalse,
+  wholeNumber,
+} from './values.ts';
 
 const CHECK_TIMEOUT_MS = 30 * 60_000;
 
@@ -13,16 +26,15 @@ export function checkFromCommand(run: string): Check {
 
 const folder = text('the path of a folder');
 const glob = text('a glob, such as "src/**"');
-const RETRIES = 'a whole number from 0 to 10';
 
 const checkInFull = keyed({
   name: z.optional(text('a short name')),
   run: command,
   timeout: z.optional(duration),
-  retries: z.optional(z.int(RETRIES).check(z.gte(0, RETRIES), z.lte(10, RETRIES))),
+  retries: z.optional(wholeNumber(0, 10)),
   paths: z.optional(z.array(glob, 'a list of globs, such as ["src/**"]')),
   results: z.optional(glob),
-  exclusive: z.optional(z.boolean('true or false')),
+  exclusive: z.optional(trueOrFalse),
 });
 
 function checkFrom(entry: string | z.output<typeof checkInFull>): Check {
@@ -55,10 +67,7 @@ const commands = z.pipe(
 );
 
 const WORKERS = 'a whole number from 1 to 64';
-const workerCount = z.pipe(
-  z.pipe(z.union([z.number(), z.string()], WORKERS), z.transform(Number)),
-  z.int(WORKERS).check(z.gte(1, WORKERS), z.lte(64, WORKERS)),
-);
+const workerCount = z.pipe(z.pipe(z.union([z.number(), z.string()], WORKERS), z.transform(Number)), wholeNumber(1, 64));
 
 const fallbackInFull = keyed({
   engine: z.optional(engine),
@@ -123,7 +132,7 @@ const FIELDS = {
     'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results, exclusive}`.',
     { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
   ),
-  push: field(z.boolean('true or false'), 'Push each verified commit.', { default: false }),
+  push: field(trueOrFalse, 'Push each verified commit.', { default: false }),
   timeout: field(duration, 'The longest that one engine call may take; `0` for no limit.', {
     default: '2h',
     show: durationText,
@@ -146,7 +155,7 @@ const FIELDS = {
   review: field(oneOf(['auto', 'always', 'final', 'never']), 'When a reviewer reads the work.', { default: 'auto' }),
   reviewEngine: field(engine, 'The engine that reviews, if not the one that builds.'),
   parallel: field(workerCount, 'How many tasks are built side by side, each in a worktree of its own.', { default: 1 }),
-  economy: field(z.boolean('true or false'), 'Try each task on the executor model first.', { default: false }),
+  economy: field(trueOrFalse, 'Try each task on the executor model first.', { default: false }),
   setup: field(commands, 'What makes a new worktree ready: a shell command or a list. With none, it is detected.', {
     default: [],
     show: (list) => list.join(', '),

@@ -83,3 +83,10 @@ export const timeOfDay = z.pipe(
 export function timeText({ hour, minute }: z.output<typeof timeOfDay>): string {
   return [hour, minute].map((part) => String(part).padStart(2, '0')).join(':');
 }
+
+export function wholeNumber(least: number, most: number) {
+  const expected = `a whole number from ${least} to ${most}`;
+  return z.int(expected).check(z.gte(least, expected), z.lte(most, expected));
+}
+
+export const trueOrFalse = z.boolean('true or false');

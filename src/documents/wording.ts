@@ -18,8 +18,7 @@ export function gist(text: string, maxChars: number): string {
 
 /** A Markdown code block that nothing in the text can close. */
 export function fenced(text: string): string {
-  const longest = [...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = backticksAround(text, 3);
   return `${fence}\n${plainText(text).trimEnd()}\n${fence}`;
 }
 
@@ -40,4 +39,14 @@ export function durationText(milliseconds: number): string {
   };
   const shown = Object.entries(parts).filter(([, count]) => count > 0);
   return shown.map(([unit, count]) => `${count}${unit}`).join('') || 'none';
+}
+
+/** More backticks than the text has in a row, and at least `fewest`. */
+export function backticksAround(text: string, fewest = 1): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
+}
+
+/** `idleTimeout` is `--idle-timeout`. */
+export function flagFor(option: string): string {
+  return `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 }

@@ -5,50 +5,50 @@ import { totalUsage, usageSince } from './usage.ts';
 
 /** What a call has spent: the usage in its events, and that of subagents which the events leave out. */
 export class CallUsage {
-  private readonly fetch: (id: string) => Promise<Usage> | undefined;
-  private readonly decoder: Decoder;
-  private readonly onChange: (usage: Usage) => void;
-  private readonly subagents = new Map<string, Usage>();
-  private readonly earlier: Usage | undefined;
-  private queue = Promise.resolve();
-  private last: Usage = { costUsd: null, tokens: null };
+  readonly #fetch: (id: string) => Promise<Usage> | undefined;
+  readonly #decoder: Decoder;
+  readonly #onChange: (usage: Usage) => void;
+  readonly #subagents = new Map<string, Usage>();
+  readonly #earlier: Usage | undefined;
+  #queue = Promise.resolve();
+  #last: Usage = { costUsd: null, tokens: null };
 
   constructor(engine: Engine, call: Call, decoder: Decoder, signal: AbortSignal, onChange: (usage: Usage) => void) {
-    this.fetch = (id) => engine.subagentUsage?.(id, call, signal);
-    this.earlier = call.resume?.spent;
-    this.decoder = decoder;
-    this.onChange = onChange;
+    this.#fetch = (id) => engine.subagentUsage?.(id, call, signal);
+    this.#earlier = call.resume?.spent;
+    this.#decoder = decoder;
+    this.#onChange = onChange;
   }
 
   read(): Usage {
-    const { usage: reported, usageIsCumulative } = this.decoder;
-    const own = this.earlier && usageIsCumulative ? usageSince(reported, this.earlier) : reported;
-    const usage = totalUsage([own, ...this.subagents.values()]);
-    if (usage.costUsd !== this.last.costUsd || usage.tokens !== this.last.tokens) this.onChange(usage);
-    this.last = usage;
+    const { usage: reported, usageIsCumulative } = this.#decoder;
+    const own = this.#earlier && usageIsCumulative ? usageSince(reported, this.#earlier) : reported;
+    const usage = totalUsage([own, ...this.#subagents.values()]);
+    if (usage.costUsd !== this.#last.costUsd || usage.tokens !== this.#last.tokens) this.#onChange(usage);
+    this.#last = usage;
     return usage;
   }
 
   /** The running total that the engine will count on from, if the session is resumed. */
   sessionTotal(): Usage {
-    const { usage, usageIsCumulative } = this.decoder;
-    return usageIsCumulative ? usage : (this.earlier ?? { costUsd: null, tokens: null });
+    const { usage, usageIsCumulative } = this.#decoder;
+    return usageIsCumulative ? usage : (this.#earlier ?? { costUsd: null, tokens: null });
   }
 
   /** One at a time, since each starts a whole engine process. */
   fetchSubagent(id: string): Promise<void> {
-    this.queue = this.queue.then(async () => {
-      const usage = await this.fetch(id);
-      if (usage) this.subagents.set(id, usage);
+    this.#queue = this.#queue.then(async () => {
+      const usage = await this.#fetch(id);
+      if (usage) this.#subagents.set(id, usage);
     });
-    return this.queue;
+    return this.#queue;
   }
 
   /** The final figure, with the subagents that were cut short. */
   async settle(): Promise<Usage> {
-    await this.queue;
-    for (const id of this.decoder.subagents) {
-      if (!this.subagents.has(id)) await this.fetchSubagent(id);
+    await this.#queue;
+    for (const id of this.#decoder.subagents) {
+      if (!this.#subagents.has(id)) await this.fetchSubagent(id);
     }
     return this.read();
   }

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import type { EngineDefinition } from '../documents/command-template/definition.ts';
 import { parseTemplate, type Template } from '../documents/command-template/template.ts';
 import { messageOf, UserError } from '../errors.ts';
-import { homeOf } from '../system/sandbox/caches.ts';
+import { withHome } from '../system/command.ts';
 import { AS_WRITTEN } from './custom/as-written.ts';
 import { PlainDecoder, plainEngine } from './custom/plain.ts';
 import type { Call, Engine, Invocation } from './engine.ts';
@@ -20,10 +20,7 @@ export function customEngine({ name, template: line, shell, model, output, writa
     note: `runs ${line}`,
     ...(known && { install: known.install, login: known.login }),
     ...(speaker && { decoder: () => speaker.decoder(), reportsCost: speaker.reportsCost }),
-    stateFolders: (env) => [
-      ...(known ?? plain).stateFolders(env),
-      ...writable.map((path) => path.replace(/^~(?=$|\/)/, () => homeOf(env))),
-    ],
+    stateFolders: (env) => [...(known ?? plain).stateFolders(env), ...writable.map((path) => withHome(path, env))],
     async resolveModels(choice, place) {
       const planningModel = choice.planningModel ?? model;
       const models = await plain.resolveModels({ ...choice, planningModel }, place);

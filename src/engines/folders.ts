@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../system/command.ts';
-import { homeOf } from '../system/sandbox/caches.ts';
+import { homeOf } from '../system/command.ts';
 
 /** The top of the git work tree that holds a folder, or `null` outside git. */
 export function workTreeOf(folder: string): string | null {

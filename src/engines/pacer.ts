@@ -5,13 +5,13 @@ const LONGEST_BEAT_MS = 1000;
 
 /** Keeps a process's idle and quiet timers in step with what its output means. */
 export class Pacer {
-  private readonly idleMs: number;
-  private readonly commandMs: number;
-  private heartbeat: NodeJS.Timeout | undefined;
+  readonly #idleMs: number;
+  readonly #commandMs: number;
+  #heartbeat: NodeJS.Timeout | undefined;
 
   constructor(idleMs: number, commandMs: number) {
-    this.idleMs = idleMs;
-    this.commandMs = commandMs;
+    this.#idleMs = idleMs;
+    this.#commandMs = commandMs;
   }
 
   take({ progress, quietMs, startsCommand }: Reading, control: LineControl, finished: boolean): void {
@@ -19,21 +19,21 @@ export class Pacer {
       control.progress();
       this.stop();
     }
-    if (startsCommand && this.idleMs > 0) this.vouchForCommand(control);
+    if (startsCommand && this.#idleMs > 0) this.#vouchForCommand(control);
     if (quietMs === undefined) return;
     // The quiet timer replaces the idle one, so before a result it must not be the more patient of the two.
-    control.endAfterQuiet(quietMs === null || finished ? quietMs : Math.min(quietMs, this.idleMs || quietMs));
+    control.endAfterQuiet(quietMs === null || finished ? quietMs : Math.min(quietMs, this.#idleMs || quietMs));
   }
 
   stop(): void {
-    clearInterval(this.heartbeat);
+    clearInterval(this.#heartbeat);
   }
 
   /** A running command prints no events. It counts as progress for as long as it is allowed to run. */
-  private vouchForCommand(control: LineControl): void {
-    const beatMs = Math.min(LONGEST_BEAT_MS, this.idleMs / 3);
-    let leftMs = this.commandMs - this.idleMs;
-    this.heartbeat = setInterval(() => {
+  #vouchForCommand(control: LineControl): void {
+    const beatMs = Math.min(LONGEST_BEAT_MS, this.#idleMs / 3);
+    let leftMs = this.#commandMs - this.#idleMs;
+    this.#heartbeat = setInterval(() => {
       control.progress();
       leftMs -= beatMs;
       if (leftMs < 0) this.stop();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson } from '../documents/json.ts';
-import type { JournalEntry } from '../kernel/events.ts';
+import type { JournalEntry, RunHeader } from '../kernel/events.ts';
 import { INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
 import { LineCursor } from './line-cursor.ts';
 
@@ -46,10 +46,10 @@ export function readJournal(file: string): JournalEntry[] {
   return [...new JournalCursor(file).entries()];
 }
 
-/** The header's line alone, however long the journal is. */
-export function readFirstEntry(file: string): JournalEntry | null {
-  const [first = null] = new JournalCursor(file).entries();
-  return first;
+/** Reads one line, however long the journal is. */
+export function readHeader(file: string): (RunHeader & { startedAt: number }) | null {
+  const [first] = new JournalCursor(file).entries();
+  return first?.type === 'run-started' ? { ...first.header, startedAt: first.at } : null;
 }
 
 export function replay(file: string): RunState {

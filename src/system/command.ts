@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** A program to start, with no shell in between. `env` is its whole environment. */
@@ -6,4 +8,13 @@ export interface Command {
   args: readonly string[];
   cwd: string;
   env: Environment;
+}
+
+export function homeOf(env: Environment): string {
+  return env.HOME || homedir();
+}
+
+/** `~` is the home folder. */
+export function withHome(path: string, env: Environment): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homeOf(env));
 }

@@ -1,11 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { refuseFlagAsValue } from '../../config/overrides.ts';
 import { duration as durationSchema } from '../../config/values.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { followJournal } from '../../journal/reader.ts';
 import { duration } from '../phrasing.ts';
 import type { Session } from '../session.ts';
-import { LONGEST_QUESTION, postQuestion } from './channel.ts';
+import { LONGEST_QUESTION, newAskId, postQuestion } from './channel.ts';
 import { LONGEST_WAIT_MS } from './desk.ts';
 
 const USUAL_WAIT_MS = 5 * 60_000;
@@ -27,7 +26,7 @@ export async function ask(
     throw new UserError('vralphy ask is for an agent in a run.', 'To answer one: vralphy tasks answer T3 "text"');
   if (flags.dryRun) return { text: `Would ask, and wait up to ${duration(waitMs)}.`, exitCode: EXIT.ok };
 
-  const askId = `q${randomBytes(3).toString('hex')}`;
+  const askId = newAskId();
   const worker = Number(env.VRALPHY_WORKER) || undefined;
   const takeBack = postQuestion(folder, { askId, taskId, text, waitMs, worker });
   const answer = await answerIn(journal, askId).finally(takeBack);

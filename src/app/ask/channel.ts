@@ -1,6 +1,7 @@
 // A question goes to the run as a file in the folder that every sandbox can write to. Its answer comes back in the
 // journal, which none can.
 
+import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesInFolder, writeWhole } from '../../system/files.ts';
@@ -54,3 +55,5 @@ function collect(folder: string, name: string): Question | null {
     worker: typeof worker === 'number' ? worker : undefined,
   };
 }
+
+export const newAskId = (): string => `q${randomBytes(3).toString('hex')}`;

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readFirstEntry } from '../../journal/reader.ts';
+import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
 import { allRuns, isLive } from '../runs.ts';
@@ -20,10 +20,10 @@ const fileOf = (bot: Bot, runId: string) => join(folderOf(bot), `${runId}.json`)
 
 /** Returns whether it did: a run that drives no engine, such as a merge, has nothing to tell. */
 export function enrol(bot: Bot, run: RunFolder, root: string): boolean {
-  const first = readFirstEntry(run.journal);
-  if (first?.type !== 'run-started' || first.header.agents.length === 0) return false;
+  const header = readHeader(run.journal);
+  if (!header?.agents.length) return false;
   mkdirSync(folderOf(bot), { recursive: true, mode: 0o700 });
-  writeWhole(fileOf(bot, run.id), JSON.stringify({ ...run, root, startedAt: first.at } satisfies Enrolled));
+  writeWhole(fileOf(bot, run.id), JSON.stringify({ ...run, root, startedAt: header.startedAt } satisfies Enrolled));
   return true;
 }
 

@@ -1,13 +1,12 @@
-import { randomBytes } from 'node:crypto';
 import { gist } from '../../documents/wording.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import { LONGEST_QUESTION } from '../ask/channel.ts';
+import { LONGEST_QUESTION, newAskId } from '../ask/channel.ts';
 import type { Run } from '../run/run.ts';
 
 /** Puts a hat's question to the owner. `null` when no answer comes in time. */
 export function askOwner(run: Run, question: string, waitMs: number, signal: AbortSignal): Promise<string | null> {
   if (signal.aborted) return Promise.resolve(null);
-  const askId = `q${randomBytes(3).toString('hex')}`;
+  const askId = newAskId();
   return new Promise((resolve) => {
     // The desk's own timer does not keep the process alive.
     const alive = setInterval(() => {}, waitMs);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAncestor } from '../../git/history.ts';
-import { readFirstEntry, readJournal } from '../../journal/reader.ts';
+import { readHeader, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { followRun } from '../following.ts';
@@ -23,7 +23,7 @@ export async function* entriesOf(loops: Loops, loop: Loop, follows: boolean): As
     const goesOn = follows && runnerOf(loops, loops.find(loop.id)) !== null;
     // A run that has a folder but no first line yet is taken up at the next look.
     for (const run of listRuns(loops.folderOf(loop))) {
-      if (given.has(run.id) || !readFirstEntry(run.journal)) continue;
+      if (given.has(run.id) || !readHeader(run.journal)) continue;
       given.add(run.id);
       yield* followRun(run, follows);
     }

@@ -15,7 +15,7 @@ const COMMITS_FOR_YOU =
 
 /** The user's prompt comes first, and is all there is unless a feature that they chose needs the agent's help. */
 export function requestFor(
-  { prompt, options, config }: PromptJob,
+  { prompt, options }: PromptJob,
   { setup, run, access }: Stage,
   turn: { iteration: number; outputs: ReadonlyMap<string, string>; folder: SessionFolder | null },
 ): AgentRequest {
@@ -25,7 +25,7 @@ export function requestFor(
     permissionMode: options.permissionMode,
     prompt: paragraphs(
       prompt.filled(turn.outputs, turn.iteration, options.rules.iterations),
-      turn.folder?.instructions(prompt.body, config !== null),
+      turn.folder?.instructions(prompt.body),
       [LAYOUT.memories, RALPH_MEMORIES].some((path) => existsSync(join(setup.root, path))) &&
         memorySection(run, prompt.body),
       options.commit && COMMITS_FOR_YOU,

@@ -30,7 +30,7 @@ export async function conductPrompt(job: PromptJob, stage: Stage, loop: Loop, in
 
 export function folderFor({ options, config }: PromptJob, { setup }: Stage): SessionFolder | null {
   const { sessionName } = options;
-  return sessionName === null ? null : new SessionFolder(setup, sessionName, config?.session?.progressVerbosity);
+  return sessionName === null ? null : new SessionFolder(setup, sessionName, config);
 }
 
 class Wiring implements PromptPorts {
@@ -127,8 +127,7 @@ class Wiring implements PromptPorts {
   async isDone({ iteration }: Turn, signal: AbortSignal): Promise<string | null> {
     const { stopScript } = this.#job.options;
     if (stopScript && (await this.#scripts.saysStop(stopScript, iteration, signal))) return 'The stop script passed';
-    const { prompt, config } = this.#job;
-    return this.#folder?.isTickedOff(prompt.body, config !== null) ? 'Every task of the checklist is ticked' : null;
+    return this.#folder?.isTickedOff(this.#job.prompt.body) ? 'Every task of the checklist is ticked' : null;
   }
 
   lastFailure(): EngineFailure | null {

@@ -1,10 +1,9 @@
 import { basename, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { refuseFlagAsValue } from '../../config/overrides.ts';
-import { quoted } from '../../config/problem.ts';
+import { refuseFlagAsValue, validated } from '../../config/overrides.ts';
 import { COMMIT_TIMES, pattern, type RalphlikeConfig, STRATEGIES } from '../../config/ralphlike.ts';
 import { command, duration, oneOf, text } from '../../config/values.ts';
-import { UserError } from '../../errors.ts';
+import { flagFor } from '../../documents/wording.ts';
 import type { PermissionMode } from '../../kernel/agent.ts';
 import type { Rules } from '../../workflows/prompt/course.ts';
 import type { Session } from '../session.ts';
@@ -40,11 +39,9 @@ const count = (least: number) => {
 export function readFlag<Value>(flags: Flags, key: string, schema: z.ZodMiniType<Value>): Value | undefined {
   const given = flags[key];
   if (given === undefined) return undefined;
-  const flag = key === 'maxIterations' ? '-n' : `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+  const flag = key === 'maxIterations' ? '-n' : flagFor(key);
   refuseFlagAsValue(flag, given);
-  const result = schema.safeParse(given);
-  if (result.success) return result.data;
-  throw new UserError(`${flag} cannot be ${quoted(given)}.`, `It must be ${result.error.issues[0]?.message}.`);
+  return validated(flag, given, schema);
 }
 
 export function optionsOf({ flags, cwd }: Session, source: Source, config: RalphlikeConfig | null): Options {

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RalphlikeConfig } from '../../config/ralphlike.ts';
 import { parsePlan } from '../../documents/plan/parse.ts';
 import { fenced, gist, paragraphs } from '../../documents/wording.ts';
 import { messageOf, UserError } from '../../errors.ts';
@@ -12,20 +13,18 @@ import { checklistFor } from './checklist.ts';
 
 export const SESSIONS = '.ralph';
 
-type Verbosity = 'minimal' | 'standard' | 'full';
-
 /** `.ralph/<name>/`, laid out as ralphlike has it. */
 export class SessionFolder {
   readonly name: string;
   readonly path: string;
   readonly #redact: Setup['redact'];
-  readonly #verbosity: Verbosity;
+  readonly #config: RalphlikeConfig | null;
 
-  constructor({ root, redact }: Setup, name: string, verbosity: Verbosity = 'standard') {
+  constructor({ root, redact }: Setup, name: string, config: RalphlikeConfig | null) {
     this.name = name;
     this.path = join(root, SESSIONS, name);
     this.#redact = redact;
-    this.#verbosity = verbosity;
+    this.#config = config;
   }
 
   /** A session that exists goes on, with its ticks and its log. */
@@ -42,19 +41,17 @@ export class SessionFolder {
     this.#log(`# ${heading}, from ${new Date().toISOString()}`);
   }
 
-  /** What the agent is told. Only a prompt with boxes is taken for a list of tasks, unless `always`. */
-  instructions(prompt: string, always: boolean): string | null {
-    if (!always && !/^\s*(?:[-*+]|\d+[.)]) +\[ \]/m.test(prompt)) return null;
+  /** What the agent is told. */
+  instructions(prompt: string): string | null {
+    if (!this.#isTaskList(prompt)) return null;
     return `# Your checklist
 
 Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks yet, list there those that the work above needs, as "- [ ] task" lines. Do the first open task and no other, then tick its box.`;
   }
 
-  /** The checklist has no say over a prompt without boxes, unless `always`. */
-  isTickedOff(prompt: string, always: boolean): boolean {
+  isTickedOff(prompt: string): boolean {
     const text = readIfPresent(this.#checklist) ?? '';
-    if (!/\[x\]/i.test(text) || /\[ \]/.test(text)) return false;
-    if (!always && parsePlan(prompt).tasks.length === 0) return false;
+    if (!/\[x\]/i.test(text) || /\[ \]/.test(text) || !this.#isTaskList(prompt)) return false;
     const { tasks } = parsePlan(text);
     return tasks.length > 0 && tasks.every(({ state }) => state === 'done');
   }
@@ -63,18 +60,24 @@ Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks ye
     const title = `Iteration ${iteration}${attempt > 1 ? `, attempt ${attempt}` : ''}`;
     const outcome = verdict.kind === 'passed' ? 'finished' : `failed: ${verdict.reason}`;
     const facts = `${new Date().toISOString()}, ${duration(tookMs)}, ${outcome}`;
-    if (this.#verbosity === 'minimal') return this.#log(`- ${title}: ${facts}`);
+    const verbosity = this.#config?.session?.progressVerbosity;
+    if (verbosity === 'minimal') return this.#log(`- ${title}: ${facts}`);
     const lines = [
       facts,
       ...(message ? [`Message: ${message}`] : []),
       ...commits.map(({ id, subject }) => `Commit ${id.slice(0, 7)}: ${subject}`),
     ];
-    const answer = said && (this.#verbosity === 'full' ? fenced(said) : `> ${gist(said, 300)}`);
+    const answer = said && (verbosity === 'full' ? fenced(said) : `> ${gist(said, 300)}`);
     this.#log(paragraphs(`## ${title}`, lines.map((line) => `- ${line}`).join('\n'), answer));
   }
 
   close({ message }: Stop): void {
     this.#log(`Ended ${new Date().toISOString()}: ${message}`);
+  }
+
+  /** Under an rl.config.json every prompt is one, as it is in ralphlike. */
+  #isTaskList(prompt: string): boolean {
+    return this.#config !== null || parsePlan(prompt).tasks.length > 0;
   }
 
   get #checklist(): string {

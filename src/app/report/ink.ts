@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { gist, paragraphs } from '../../documents/wording.ts';
+import { backticksAround, gist, paragraphs } from '../../documents/wording.ts';
 import { inert } from '../phrasing.ts';
 import type { Report } from './model.ts';
 
@@ -33,7 +33,7 @@ export class Ink {
 
   code(text: string, maxChars = 300): string {
     const plain = this.#plain(text, maxChars);
-    const fence = '`'.repeat(Math.max(0, ...(plain.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+    const fence = backticksAround(plain);
     return fence.length > 1 ? `${fence} ${plain} ${fence}` : `${fence}${plain}${fence}`;
   }
 

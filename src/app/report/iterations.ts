@@ -1,11 +1,11 @@
 import { counted, gist, paragraphs } from '../../documents/wording.ts';
-import { readFirstEntry, readJournal } from '../../journal/reader.ts';
+import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { CommitRef, JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce, type Spending, workOf } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { dotted, duration, spending, timestamp } from '../phrasing.ts';
-import { allRuns, findRun, isLive } from '../runs.ts';
+import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
 import { Ink, section } from './ink.ts';
 import { iterationsTally } from './verdict.ts';
 
@@ -34,14 +34,11 @@ export interface IterationsReport {
 
 /** The run that a report would be on, if that has no plan: the named one, else the live or newest that did any work. */
 export function freeRunToReport(where: Parameters<typeof allRuns>[0], name?: string): RunFolder | undefined {
-  const headerOf = ({ journal }: RunFolder) => {
-    const first = readFirstEntry(journal);
-    return first?.type === 'run-started' ? first.header : undefined;
-  };
-  const hasReport = (run: RunFolder) => headerOf(run)?.free !== undefined || headerOf(run)?.workflow === 'build';
+  const hasReport = (run: RunFolder) =>
+    readHeader(run.journal)?.free !== undefined || readHeader(run.journal)?.workflow === 'build';
   const runs = name === undefined ? allRuns(where).filter(hasReport) : [findRun(where, name)];
   const run = runs.findLast(isLive) ?? runs.at(-1);
-  return run && headerOf(run)?.free ? run : undefined;
+  return run && readHeader(run.journal)?.free ? run : undefined;
 }
 
 export function iterationsReport(run: RunFolder): IterationsReport {
@@ -60,9 +57,9 @@ export function iterationsReport(run: RunFolder): IterationsReport {
     const { startedAt = at, spent = INITIAL_STATE.spent } = workOf(state, entry) ?? {};
     iterations.push({ iteration, role, failure, ms: at - startedAt, spent, commits, ...call });
   }
-  const { stop, header, startedAt, isPaused } = state;
+  const { stop, header, startedAt } = state;
   const ending = stop?.message ?? (live ? 'The run is going on.' : 'The run was cut off.');
-  const standing = stop?.reason ?? (live ? (isPaused ? 'paused' : 'running') : 'crashed');
+  const standing = phaseOf(state, live);
   const warnings = entries.flatMap((entry) => (entry.type === 'notice' && entry.level === 'warning' ? entry.text : []));
   return {
     version: 1,

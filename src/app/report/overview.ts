@@ -3,7 +3,7 @@ import { readJournal } from '../../journal/reader.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
 import { duration, spending, timestamp } from '../phrasing.ts';
 import { isLive } from '../runs.ts';
-import type { Session } from '../session.ts';
+import type { Whereabouts } from '../session.ts';
 import { Ink, section } from './ink.ts';
 import type { Recurrence } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -33,7 +33,7 @@ interface AgentRecord {
   spent: Spending;
 }
 
-export function overviewOf(session: Pick<Session, 'cwd' | 'env'>): Overview {
+export function overviewOf(session: Whereabouts): Overview {
   const runs = buildRuns(session).map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
   const tasks = runs.flatMap(({ run, tasks }) => tasks.map((task) => ({ ...task, id: `${run.id}/${task.id}` })));
   const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();

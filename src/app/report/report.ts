@@ -3,15 +3,15 @@ import { join, resolve } from 'node:path';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { TRAILERS } from '../../documents/trailers.ts';
 import { UserError } from '../../errors.ts';
-import { readFirstEntry, readJournal } from '../../journal/reader.ts';
+import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { Environment } from '../../system/command.ts';
 import { heldUpBy, isNamed } from '../../workflows/build/order.ts';
 import { type Loop, Loops } from '../loops/record.ts';
 import { timestamp } from '../phrasing.ts';
 import { findProject, type Project, projectAt, repositoryOf } from '../project.ts';
-import { allRuns, findRun, isLive } from '../runs.ts';
-import type { Session } from '../session.ts';
+import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
+import type { Whereabouts } from '../session.ts';
 import { landingsOf } from './landed.ts';
 import type { Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -21,11 +21,9 @@ import { commandFor, verdictOf } from './verdict.ts';
 
 export type { LandedTask, Report } from './model.ts';
 
-type Whereabouts = Pick<Session, 'cwd' | 'env'>;
-
 /** Oldest first. */
 export function buildRuns(where: Whereabouts): RunFolder[] {
-  return allRuns(where).filter((run) => workflowOf(run) === 'build');
+  return allRuns(where).filter((run) => readHeader(run.journal)?.workflow === 'build');
 }
 
 /** The report of the named run or, with no name, of the live or else the newest build. */
@@ -33,7 +31,7 @@ export async function reportOf(session: Whereabouts, runName?: string): Promise<
   const builds = runName === undefined ? buildRuns(session) : [findRun(session, runName)];
   const run = builds.findLast(isLive) ?? builds.at(-1);
   if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
-  if (workflowOf(run) !== 'build') {
+  if (readHeader(run.journal)?.workflow !== 'build') {
     throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
   }
   return reportOn(run, session);
@@ -54,7 +52,7 @@ export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promi
     version: 1,
     run: {
       id: run.id,
-      state: state.stop?.reason ?? (live ? (state.isPaused ? 'paused' : 'running') : 'crashed'),
+      state: phaseOf(state, live),
       stop: state.stop,
       branch: state.header?.branch ?? null,
       loop: loop?.id ?? null,
@@ -85,11 +83,6 @@ export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promi
     spent: story.spent,
   };
   return { ...report, commands: commandsFor(report, sources.plan, loop) };
-}
-
-function workflowOf(run: RunFolder): string | null {
-  const first = readFirstEntry(run.journal);
-  return first?.type === 'run-started' ? first.header.workflow : null;
 }
 
 /** A loop's run is read against its worktree, for as long as it has one. */

@@ -35,9 +35,11 @@ export async function reportWithWork(
 
 export async function docketOf(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {
   const { run, tasks, dropped } = await reportWithWork(where, runName, fits);
-  const decisions = decisionsAt(where.cwd);
-  const decided = tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null }));
-  return { run, tasks: decided.sort((one, other) => other.risk - one.risk), dropped } satisfies Docket;
+  return {
+    run,
+    tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk),
+    dropped,
+  } satisfies Docket;
 }
 
 /** The task with this id, in the named run or the newest one that landed it. */
@@ -61,4 +63,9 @@ export function diffOf({ cwd, env }: Whereabouts, commit: string, maxChars: numb
   const repository = repositoryOf(findProject(cwd));
   const without = repository.prefix + LAYOUT.plan;
   return readDiff(new Git(repository, env), { from: `${commit}~`, to: commit, first: [], without, maxChars });
+}
+
+export function withDecisions(tasks: readonly LandedTask[], { cwd }: Whereabouts): ReviewedTask[] {
+  const decisions = decisionsAt(cwd);
+  return tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null }));
 }

@@ -2,10 +2,10 @@ import type { Task } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 import { findAsk } from '../ask/answer.ts';
 import { findProject } from '../project.ts';
-import { allRuns, findRun, runInView } from '../runs.ts';
+import { allRuns, runInView } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { verifiedPlan } from '../status.ts';
-import { projectOf } from '../watch/place.ts';
+import { projectInView, projectOf } from '../watch/place.ts';
 import { handleOf, spelledOut } from './find.ts';
 
 /** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
@@ -28,9 +28,9 @@ export function whereParked(where: Whereabouts, id: string): { root: string; tex
 
 /** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */
 export function rootToAnswer(where: Whereabouts, id: string, runName: string | undefined): string {
-  if (runName !== undefined) return projectOf(where, findRun(where, runName)).root;
+  if (runName !== undefined) return projectInView(where, runName).root;
   const [parked, another] = findAsk(where, id) ? [] : whereParked(where, id);
   if (another)
     throw new UserError(`${spelledOut(id)} is parked on different questions in several plans.`, 'Name the run.');
-  return parked?.root ?? projectOf(where, runInView(where)).root;
+  return parked?.root ?? projectInView(where).root;
 }

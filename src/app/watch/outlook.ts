@@ -4,7 +4,7 @@ import { LAYOUT } from '../../documents/layout.ts';
 import type { Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { messageOf } from '../../errors.ts';
-import { readFirstEntry } from '../../journal/reader.ts';
+import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { heldUpBy } from '../../workflows/build/order.ts';
 import { type Project, stateDirOf } from '../project.ts';
@@ -66,8 +66,8 @@ export function runListings(where: Whereabouts, earlier: readonly RunListing[]):
 }
 
 function listingOf(run: RunFolder): RunListing[] {
-  const first = readFirstEntry(run.journal);
-  if (first?.type !== 'run-started') return [];
-  const { workflow, branch } = first.header;
-  return [{ id: run.id, workflow, branch, startedAt: first.at, isLive: isLive(run) }];
+  const header = readHeader(run.journal);
+  if (!header) return [];
+  const { workflow, branch, startedAt } = header;
+  return [{ id: run.id, workflow, branch, startedAt, isLive: isLive(run) }];
 }

@@ -7,7 +7,7 @@ import type { Report, SpecTrace } from '../report/model.ts';
 import { reportOf } from '../report/report.ts';
 import { sourcesOf, traceSpecs } from '../report/trace.ts';
 import { decisionsAt } from '../review/decisions.ts';
-import { diffOf, type ReviewedTask } from '../review/docket.ts';
+import { diffOf, type ReviewedTask, withDecisions } from '../review/docket.ts';
 import type { Whereabouts } from '../session.ts';
 import { type TaskOutcome, taskWithHistory } from '../tasks/show.ts';
 import { projectOf } from './place.ts';
@@ -40,8 +40,8 @@ export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise
 
 export async function reviewedReport(where: Whereabouts, run: RunFolder): Promise<ReviewedReport> {
   const report = await reportOf(where, run.id);
-  const decisions = decisionsAt(where.cwd);
-  return { ...report, tasks: report.tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null })) };
+
+  return { ...report, tasks: withDecisions(report.tasks, where) };
 }
 
 export async function specsAt(where: Whereabouts, run: RunFolder | null): Promise<SpecTrace[]> {

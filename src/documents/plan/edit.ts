@@ -1,5 +1,6 @@
 import { UserError } from '../../errors.ts';
 import { oneLine } from '../text.ts';
+import { backticksAround } from '../wording.ts';
 import { NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idOf, numberOf, withId, withTick } from './head.ts';
 import type { Box } from './outline.ts';
@@ -124,7 +125,7 @@ export function dropTask(plan: Plan, box: Box, rewrite: Rewrite): void {
   else for (const { line, title } of [box, ...stepsOf(plan, box)]) rewrite.setContent(line, asNote(title));
 }
 
-export function fieldLine(field: TextField, text: string): string {
+function fieldLine(field: TextField, text: string): string {
   const value = oneLine(text);
   if (field === 'note') return `- ${asNote(value)}`;
   if (value === '') return `- ${field}: ${field === 'blocked' ? NO_REASON : '(empty)'}`;
@@ -136,11 +137,10 @@ export function asNote(text: string): string {
 }
 
 function checkLines(command: string): string[] {
-  const longest = (command.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const lines = command.split(/\r\n|\n|\r/);
-  const quote = '`'.repeat(longest + (lines.length > 1 ? 3 : 1));
+  const quote = backticksAround(command, lines.length > 1 ? 3 : 1);
   if (lines.length > 1) return ['- check:', ...[quote, ...lines, quote].map((text) => `  ${text}`)];
-  const pad = longest > 0 ? ' ' : '';
+  const pad = quote.length > 1 ? ' ' : '';
   return [`- check: ${quote}${pad}${command}${pad}${quote}`];
 }
 
@@ -150,7 +150,7 @@ function boxOf(plan: Plan, id: string): Box {
   return box;
 }
 
-function stepsOf(plan: Plan, box: Box): Box[] {
+export function stepsOf(plan: Plan, box: Box): Box[] {
   return boxesUnder(plan, box).filter((other) => other.owner === box.line && other.role === 'step');
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan } from './parse.ts';
 
@@ -30,11 +31,9 @@ export function matchTasks(before: Plan, later: Plan, isCandidate: (box: Box) =>
 
   const pair = (boxes: Box[], keyOf: (box: Box) => string | null, fits = (_box: Box, _origin: Box) => true) => {
     if (missing.length === 0) return;
-    const free = new Map<string | null, Box[]>();
-    for (const box of boxes.toReversed()) {
-      const key = origins.has(box) ? null : keyOf(box);
-      if (key !== null && !free.get(key)?.push(box)) free.set(key, [box]);
-    }
+    const free: Map<string | null, Box[]> = groupBy(boxes.toReversed(), (box) =>
+      origins.has(box) ? null : keyOf(box),
+    );
     missing = missing.filter((origin) => {
       const waiting = free.get(keyOf(origin));
       const box = waiting?.at(-1);

@@ -50,134 +50,135 @@ export function headingText(line: Line): string {
 }
 
 class Outliner {
-  private readonly lines: Line[];
-  private readonly outline: Outline = { boxes: [], passedOver: [] };
-  private readonly scopes: Scope[] = [];
+  readonly #lines: Line[];
+  readonly #outline: Outline = { boxes: [], passedOver: [] };
+  readonly #scopes: Scope[] = [];
   /** Just past the last line that had content. */
-  private end = 0;
-  private title: Line | undefined;
+  #end = 0;
+  #title: Line | undefined;
 
   constructor(lines: Line[]) {
-    this.lines = lines;
+    this.#lines = lines;
   }
 
   read(): Outline {
-    this.title = this.lines.find((line) => line.kind !== 'blank' && line.kind !== 'verbatim');
-    for (let at = 0, line = this.lines[0]; line; line = this.lines[at]) at = this.readFrom(line, at);
-    this.leaveWhile(() => true);
-    return this.outline;
+    this.#title = this.#lines.find((line) => line.kind !== 'blank' && line.kind !== 'verbatim');
+    for (let at = 0, line = this.#lines[0]; line; line = this.#lines[at]) at = this.#readFrom(line, at);
+    this.#leaveWhile(() => true);
+    return this.#outline;
   }
 
   /** Returns the next line to read. */
-  private readFrom(line: Line, at: number): number {
-    if (line.opens) return this.readVerbatim(line, at, line.opens.end);
+  #readFrom(line: Line, at: number): number {
+    if (line.opens) return this.#readVerbatim(line, at, line.opens.end);
     if (line.kind === 'blank') return at + 1;
     if (line.kind === 'rule') {
-      this.leaveWhile((scope) => scope.kind !== 'heading' && !isNested(scope.line, line));
+      this.#leaveWhile((scope) => scope.kind !== 'heading' && !isNested(scope.line, line));
       return at + 1;
     }
     const isLabel = line.kind === 'heading' || (line.kind === 'text' && LABEL.test(contentOf(line)));
-    const runsOn = line.kind === 'text' && !isLabel && at === this.end && this.lines[at - 1]?.kind !== 'verbatim';
-    if (!runsOn) this.leaveItemsFor(line);
-    if (line.kind === 'heading' && !this.scopes.some((scope) => scope.kind === 'item')) this.readHeading(line, at);
+    const runsOn = line.kind === 'text' && !isLabel && at === this.#end && this.#lines[at - 1]?.kind !== 'verbatim';
+    if (!runsOn) this.#leaveItemsFor(line);
+    if (line.kind === 'heading' && !this.#scopes.some((scope) => scope.kind === 'item')) this.#readHeading(line, at);
     else {
-      if (!runsOn) this.settleLabel(line, isLabel);
-      const task = this.scopes.at(-1)?.task;
-      const field = task && readField(this.lines, at);
+      if (!runsOn) this.#settleLabel(line, isLabel);
+      const task = this.#scopes.at(-1)?.task;
+      const field = task && readField(this.#lines, at);
       if (field) {
         task.fields.push(field);
-        this.end = field.end;
+        this.#end = field.end;
         return field.end;
       }
-      if (line.kind === 'item') this.enter('item', line, at);
-      else if (isLabel) this.enter('label', line, at);
+      if (line.kind === 'item') this.#enter('item', line, at);
+      else if (isLabel) this.#enter('label', line, at);
     }
-    this.end = at + 1;
-    return this.end;
+    this.#end = at + 1;
+    return this.#end;
   }
 
-  private readVerbatim(line: Line, at: number, end: number): number {
-    const top = this.scopes.at(-1);
+  #readVerbatim(line: Line, at: number, end: number): number {
+    const top = this.#scopes.at(-1);
     // A comment in the margin does not part a task from its fields.
     if (line.opens?.kind === 'comment' && !(top && isNested(top.line, line))) return end;
-    this.leaveItemsFor(line);
-    if (line.opens?.kind === 'indented' && !this.scopes.at(-1)?.task) {
-      for (const hidden of openBoxesIn(this.lines, at, end)) {
-        this.outline.passedOver.push({ line: hidden + 1, heading: 'indented as code' });
+    this.#leaveItemsFor(line);
+    if (line.opens?.kind === 'indented' && !this.#scopes.at(-1)?.task) {
+      for (const hidden of openBoxesIn(this.#lines, at, end)) {
+        this.#outline.passedOver.push({ line: hidden + 1, heading: 'indented as code' });
       }
     }
-    this.end = end;
+    this.#end = end;
     return end;
   }
 
-  private readHeading(line: Line, at: number): void {
-    this.leaveWhile((scope) => scope.kind !== 'heading' || scope.line.level >= line.level);
+  #readHeading(line: Line, at: number): void {
+    this.#leaveWhile((scope) => scope.kind !== 'heading' || scope.line.level >= line.level);
     // The document's title says nothing about its sections.
-    const top = this.scopes.at(-1);
-    if (top && top.line === this.title && top.line.level === 1) top.aside = null;
-    this.enter('heading', line, at);
+    const top = this.#scopes.at(-1);
+    if (top && top.line === this.#title && top.line.level === 1) top.aside = null;
+    this.#enter('heading', line, at);
   }
 
-  private leaveItemsFor(line: Line): void {
-    const { scopes } = this;
+  #leaveItemsFor(line: Line): void {
+    const scopes = this.#scopes;
     for (let at = scopes.length - 1, scope = scopes[at]; scope && scope.kind !== 'heading'; scope = scopes[--at]) {
       if (scope.kind !== 'item') continue;
       if (isNested(scope.line, line)) return;
-      this.leaveWhile(() => scopes.length > at);
+      this.#leaveWhile(() => scopes.length > at);
     }
   }
 
   /** A label holds the list after it, or, when labels follow it directly, all of theirs. */
-  private settleLabel(line: Line, isLabel: boolean): void {
-    if (this.scopes.at(-1)?.kind !== 'label') return;
+  #settleLabel(line: Line, isLabel: boolean): void {
+    if (this.#scopes.at(-1)?.kind !== 'label') return;
     const ends = (scope: Scope): boolean => {
       if (scope.kind !== 'label') return false;
       if (depthBelow(scope.line, line) < -1) return true;
       if (!isLabel) return scope.holds === 'list' && line.kind === 'text';
-      if (this.scopes.at(-2)?.kind === 'label') return true;
+      if (this.#scopes.at(-2)?.kind === 'label') return true;
       return scope.aside === null || WORK_LABEL.test(line.text) || scope.holds === 'list' || scope.holds === 'text';
     };
-    this.leaveWhile(ends);
-    const label = this.scopes.at(-1);
+    this.#leaveWhile(ends);
+    const label = this.#scopes.at(-1);
     if (label?.kind !== 'label' || label.holds === 'labels') return;
     if (isLabel) label.holds = 'labels';
     else label.holds = line.kind === 'item' ? 'list' : 'text';
   }
 
-  private enter(kind: Scope['kind'], line: Line, at: number): void {
-    const { task = null, section = null, aside = null } = this.scopes.at(-1) ?? {};
+  #enter(kind: Scope['kind'], line: Line, at: number): void {
+    const { task = null, section = null, aside = null } = this.#scopes.at(-1) ?? {};
     const scope: Scope = { kind, line, box: null, task, section, aside, holds: 'nothing' };
-    this.scopes.push(scope);
+    this.#scopes.push(scope);
     const head = kind === 'label' ? null : readHead(line);
-    if (head) this.addBox(scope, head, at);
-    else if (kind !== 'item' || this.mayHoldBoxes(line, at)) {
+    if (head) this.#addBox(scope, head, at);
+    else if (kind !== 'item' || this.#mayHoldBoxes(line, at)) {
       const name = headingText(line);
       if (kind === 'heading') scope.section = name;
       if (aside === null && setsAside(name)) scope.aside = name;
     }
   }
 
-  private mayHoldBoxes(line: Line, at: number): boolean {
-    const next = this.lines[at + 1];
+  #mayHoldBoxes(line: Line, at: number): boolean {
+    const next = this.#lines[at + 1];
     return next !== undefined && (next.kind === 'blank' || isNested(line, next));
   }
 
-  private addBox(scope: Scope, { mark, id, title }: Head, at: number): void {
+  #addBox(scope: Scope, { mark, id, title }: Head, at: number): void {
     const { task, section } = scope;
     if (mark === 'dropped') scope.aside ??= 'crossed out';
     // An id tells a finished task under a finished task from a step that was ticked with it.
     const isStep = task !== null && (task.mark === 'open' || (mark === 'ticked' && id === null));
     const role = scope.aside !== null ? 'aside' : isStep ? 'step' : 'task';
     scope.box = { mark, id, title, role, line: at, end: at + 1, owner: task?.line ?? null, section, fields: [] };
-    this.outline.boxes.push(scope.box);
+    this.#outline.boxes.push(scope.box);
     if (role === 'task') scope.task = scope.box;
-    if (scope.aside !== null && mark !== 'ticked') this.outline.passedOver.push({ line: at + 1, heading: scope.aside });
+    if (scope.aside !== null && mark !== 'ticked')
+      this.#outline.passedOver.push({ line: at + 1, heading: scope.aside });
   }
 
-  private leaveWhile(ends: (scope: Scope) => boolean): void {
-    for (let top = this.scopes.at(-1); top && ends(top); top = this.scopes.at(-1)) {
-      if (top.box) top.box.end = this.end;
-      this.scopes.pop();
+  #leaveWhile(ends: (scope: Scope) => boolean): void {
+    for (let top = this.#scopes.at(-1); top && ends(top); top = this.#scopes.at(-1)) {
+      if (top.box) top.box.end = this.#end;
+      this.#scopes.pop();
     }
   }
 }

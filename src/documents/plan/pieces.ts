@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { groupBy } from '../group-by.ts';
 import { withTick } from './head.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan } from './parse.ts';
@@ -77,10 +78,7 @@ export function align(from: Piece[], to: Piece[]): Map<Piece, Piece> {
 
 function pairMoved(from: Piece[], to: Piece[], pairs: Map<Piece, Piece>): void {
   const taken = new Set(pairs.values());
-  const free = new Map<string, Piece[]>();
-  for (const piece of to.toReversed()) {
-    if (piece.key.trim() && !taken.has(piece) && !free.get(piece.key)?.push(piece)) free.set(piece.key, [piece]);
-  }
+  const free = groupBy(to.toReversed(), (piece) => (piece.key.trim() && !taken.has(piece) ? piece.key : null));
   for (const piece of from) {
     const moved = pairs.has(piece) ? undefined : free.get(piece.key)?.pop();
     if (moved) pairs.set(piece, moved);

@@ -1,4 +1,4 @@
-import { addBlocks, addTask, boxesUnder } from './edit.ts';
+import { addBlocks, addTask, stepsOf } from './edit.ts';
 import { withTick } from './head.ts';
 import { isTask, type Plan } from './parse.ts';
 import { blockOf, Rewrite } from './rewrite.ts';
@@ -11,9 +11,9 @@ export function reopen(plan: Plan, task: { id: string; title: string }, earlier:
     const old = boxIn(earlier);
     return old ? addBlocks(plan, [blockOf(earlier, old)], 'first') : addTask(plan, task, 'first');
   }
-  const steps = boxesUnder(plan, box).filter(({ role, owner }) => role === 'step' && owner === box.line);
+
   const rewrite = new Rewrite(plan);
-  for (const { line, mark } of [box, ...steps]) {
+  for (const { line, mark } of [box, ...stepsOf(plan, box)]) {
     if (mark === 'ticked') rewrite.replace(line, (text) => withTick(text, false));
   }
   return rewrite.apply();

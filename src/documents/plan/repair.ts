@@ -15,8 +15,8 @@ export class Repair {
   readonly before: Plan;
   readonly ids: IdHistory;
   plan: Plan;
-  private matched: { plan: Plan; origins: Origins } | null = null;
-  private readonly undone = new Map<string, Set<string>>();
+  #matched: { plan: Plan; origins: Origins } | null = null;
+  readonly #undone = new Map<string, Set<string>>();
 
   constructor(before: Plan, proposal: Plan, ids: IdHistory) {
     this.before = before;
@@ -29,9 +29,9 @@ export class Repair {
   }
 
   get origins(): Origins {
-    if (this.matched?.plan !== this.plan)
-      this.matched = { plan: this.plan, origins: matchTasks(this.before, this.plan) };
-    return this.matched.origins;
+    if (this.#matched?.plan !== this.plan)
+      this.#matched = { plan: this.plan, origins: matchTasks(this.before, this.plan) };
+    return this.#matched.origins;
   }
 
   /** What has become of a task of the earlier plan. */
@@ -48,14 +48,14 @@ export class Repair {
 
   /** `what` is a sentence, or the start of one that the tasks' names complete. */
   report(what: string, task?: Box): void {
-    const names = this.undone.get(what) ?? new Set();
+    const names = this.#undone.get(what) ?? new Set();
     if (task) names.add(task.id ?? `"${task.title.slice(0, 60)}"`);
-    this.undone.set(what, names);
+    this.#undone.set(what, names);
   }
 
   /** One sentence for each kind of thing that was undone. */
   sentences(): string[] {
-    return [...this.undone].map(([what, names]) => {
+    return [...this.#undone].map(([what, names]) => {
       const more = names.size > NAMED_AT_MOST ? ` and ${names.size - NAMED_AT_MOST} more` : '';
       return names.size === 0 ? `${what}.` : `${what} ${[...names].slice(0, NAMED_AT_MOST).join(', ')}${more}.`;
     });

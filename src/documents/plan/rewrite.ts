@@ -10,40 +10,40 @@ export interface Block {
 
 /** Collects edits by the line numbers of one plan, and leaves every other byte as it is. */
 export class Rewrite {
-  private readonly plan: Plan;
-  private readonly replaced = new Map<number, string | null>();
-  private readonly inserted = new Map<number, string[]>();
+  readonly #plan: Plan;
+  readonly #replaced = new Map<number, string | null>();
+  readonly #inserted = new Map<number, string[]>();
 
   constructor(plan: Plan) {
-    this.plan = plan;
+    this.#plan = plan;
   }
 
   replace(at: number, change: (text: string) => string): this {
-    const text = this.replaced.has(at) ? this.replaced.get(at) : this.plan.layout.lines[at]?.text;
-    if (typeof text === 'string') this.replaced.set(at, change(text));
+    const text = this.#replaced.has(at) ? this.#replaced.get(at) : this.#plan.layout.lines[at]?.text;
+    if (typeof text === 'string') this.#replaced.set(at, change(text));
     return this;
   }
 
   /** Replaces what follows a line's bullet or hashes. */
   setContent(at: number, content: string): this {
-    return this.replace(at, (text) => text.slice(0, lineAt(this.plan, at).start) + content);
+    return this.replace(at, (text) => text.slice(0, lineAt(this.#plan, at).start) + content);
   }
 
   remove({ line, end }: { line: number; end: number }): this {
-    for (let at = line; at < end; at++) this.replaced.set(at, null);
+    for (let at = line; at < end; at++) this.#replaced.set(at, null);
     return this;
   }
 
   insert(before: number, texts: string[]): this {
-    const pending = this.inserted.get(before) ?? [];
+    const pending = this.#inserted.get(before) ?? [];
     for (const text of texts) pending.push(text);
-    this.inserted.set(before, pending);
+    this.#inserted.set(before, pending);
     return this;
   }
 
   /** Adds lines to a task, by default after those it has. */
-  append(box: Box, body: string[], before = shortOfUnclosed(this.plan, box.line, box.end, box.end)): this {
-    const margin = marginUnder(this.plan, box);
+  append(box: Box, body: string[], before = shortOfUnclosed(this.#plan, box.line, box.end, box.end)): this {
+    const margin = marginUnder(this.#plan, box);
     return this.insert(
       before,
       body.map((text) => indented(margin, text)),
@@ -52,7 +52,7 @@ export class Rewrite {
 
   /** Writes a task next to another and in its form, which is a place where it reads as a task too. */
   place(block: Block, side: 'before' | 'after', sibling: Box): this {
-    const line = lineAt(this.plan, sibling.line);
+    const line = lineAt(this.#plan, sibling.line);
     const isHeading = line.kind === 'heading';
     // An indented heading would nest under the item above it.
     const lead = isHeading ? line.lead.replace(/^\s+$/, '') : line.lead;
@@ -61,18 +61,18 @@ export class Rewrite {
     const texts = [opening + block.head, ...block.body.map((text) => indented(margin, text))];
     const gap = isHeading ? [lead.trimEnd()] : [];
     if (side === 'before') return this.insert(sibling.line, [...texts, ...gap]);
-    const end = shortOfUnclosed(this.plan, sibling.line, sibling.end, this.plan.layout.lines.length);
+    const end = shortOfUnclosed(this.#plan, sibling.line, sibling.end, this.#plan.layout.lines.length);
     return this.insert(end, [...gap, ...texts]);
   }
 
   text(): string {
-    const { lines } = this.plan.layout;
+    const { lines } = this.#plan.layout;
     let eol = lines[0]?.eol || '\n';
-    let text = this.plan.text.startsWith(BOM) ? BOM : '';
+    let text = this.#plan.text.startsWith(BOM) ? BOM : '';
     for (let at = 0; at <= lines.length; at++) {
-      for (const added of this.inserted.get(at) ?? []) text += added + eol;
+      for (const added of this.#inserted.get(at) ?? []) text += added + eol;
       const line = lines[at];
-      const replacement = this.replaced.get(at);
+      const replacement = this.#replaced.get(at);
       if (!line || replacement === null) continue;
       eol = line.eol || eol;
       text += (replacement ?? line.text) + eol;
@@ -81,7 +81,7 @@ export class Rewrite {
   }
 
   apply(): Plan {
-    return this.replaced.size + this.inserted.size === 0 ? this.plan : parsePlan(this.text());
+    return this.#replaced.size + this.#inserted.size === 0 ? this.#plan : parsePlan(this.text());
   }
 }
 

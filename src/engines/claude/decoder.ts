@@ -14,24 +14,24 @@ const MOST_REMEMBERED = 500;
 
 export class ClaudeDecoder extends Decoder {
   /** Each block of a message is an event of its own that repeats the message's usage. */
-  private readonly countedMessages = new Set<unknown>();
+  readonly #countedMessages = new Set<unknown>();
   /** The error that ended the turn. Its name is on this event only, not on the result. */
-  private apiError: unknown;
-  private limit: EngineFailure | null = null;
+  #apiError: unknown;
+  #limit: EngineFailure | null = null;
 
   protected readEvent(event: unknown): Reading | null {
     this.sessionId = textAt(event, 'session_id') ?? this.sessionId;
     switch (textAt(event, 'type')) {
       case 'assistant':
         return valueAt(event, 'error') || valueAt(event, 'is_api_error_message')
-          ? this.readApiError(event)
-          : this.readMessage(event);
+          ? this.#readApiError(event)
+          : this.#readMessage(event);
       case 'system':
-        return textAt(event, 'subtype') === 'api_retry' ? this.readRetry(event) : { progress: true };
+        return textAt(event, 'subtype') === 'api_retry' ? this.#readRetry(event) : { progress: true };
       case 'rate_limit_event':
-        return this.readLimit(valueAt(event, 'rate_limit_info'));
+        return this.#readLimit(valueAt(event, 'rate_limit_info'));
       case 'result':
-        return this.readResult(event);
+        return this.#readResult(event);
       case 'error':
         this.failure = classify({
           message: textAt(event, 'error', 'message') ?? textAt(event, 'message') ?? 'Claude Code reported an error.',
@@ -43,30 +43,30 @@ export class ClaudeDecoder extends Decoder {
     }
   }
 
-  private readMessage(event: unknown): Reading {
+  #readMessage(event: unknown): Reading {
     const id = valueAt(event, 'message', 'id');
-    if (id === undefined || !this.countedMessages.has(id)) {
-      if (this.countedMessages.size === MOST_REMEMBERED) this.countedMessages.clear();
-      this.countedMessages.add(id);
+    if (id === undefined || !this.#countedMessages.has(id)) {
+      if (this.#countedMessages.size === MOST_REMEMBERED) this.#countedMessages.clear();
+      this.#countedMessages.add(id);
       const tokens = tokensIn(valueAt(event, 'message', 'usage'), MESSAGE_TOKENS);
       this.usage = { ...this.usage, tokens: sumKnown([this.usage.tokens, tokens]) };
     }
-    this.apiError = undefined;
-    this.limit = null;
+    this.#apiError = undefined;
+    this.#limit = null;
     if (!valueAt(event, 'parent_tool_use_id')) this.text = messageText(event) ?? this.text;
     const tool = listAt(event, 'message', 'content').findLast((block) => textAt(block, 'type') === 'tool_use');
     const name = textAt(tool, 'name');
     return this.working(name && describeTool(name, subjectOf(valueAt(tool, 'input'))));
   }
 
-  private readApiError(event: unknown): Reading {
+  #readApiError(event: unknown): Reading {
     if (valueAt(event, 'parent_tool_use_id')) return {};
-    this.apiError = event;
-    this.failure = this.failureOf(event);
+    this.#apiError = event;
+    this.failure = this.#failureOf(event);
     return {};
   }
 
-  private readRetry(event: unknown): Reading {
+  #readRetry(event: unknown): Reading {
     const status = numberAt(event, 'error_status');
     const delay = numberAt(event, 'retry_delay_ms') ?? 0;
     const failure = classify({
@@ -79,16 +79,16 @@ export class ClaudeDecoder extends Decoder {
     return { activity: 'retrying a request', hopeless: loginLost || failure.kind === 'usage-limit' };
   }
 
-  private readLimit(info: unknown): Reading {
+  #readLimit(info: unknown): Reading {
     if (textAt(info, 'status') !== 'rejected' || valueAt(info, 'isUsingOverage') === true) return {};
-    this.limit = { kind: 'usage-limit', message: 'The usage limit is reached.', retryAt: resetOf(info) };
+    this.#limit = { kind: 'usage-limit', message: 'The usage limit is reached.', retryAt: resetOf(info) };
     if (this.finished) return {};
-    this.failure = this.limit;
+    this.failure = this.#limit;
     // The limit may be on a subagent's model alone, in which case the main agent soon goes on.
     return { quietMs: LONG_WAIT_MS };
   }
 
-  private readResult(event: unknown): Reading {
+  #readResult(event: unknown): Reading {
     const perModel = Object.values(recordAt(event, 'modelUsage')).map((usage) => tokensIn(usage, MODEL_TOKENS));
     // A result's own `usage` leaves out subagents and earlier turns, so it never lowers the count.
     const counts = [tokensIn(valueAt(event, 'usage'), MESSAGE_TOKENS), this.usage.tokens].filter((n) => n !== null);
@@ -104,25 +104,25 @@ export class ClaudeDecoder extends Decoder {
       return this.finish(this.failure ?? { kind: 'crash', message: 'Claude Code was interrupted.' });
     }
     const failed = valueAt(event, 'is_error') === true || textAt(event, 'subtype')?.startsWith('error');
-    if (failed || this.apiError) return this.finish(this.failureOf(event));
+    if (failed || this.#apiError) return this.finish(this.#failureOf(event));
     this.text = textAt(event, 'result') || this.text;
     this.acted = true;
     return this.finish(null);
   }
 
-  private failureOf(event: unknown): EngineFailure {
-    const events = [event, this.apiError];
+  #failureOf(event: unknown): EngineFailure {
+    const events = [event, this.#apiError];
     const errors = listAt(event, 'errors').filter((error) => typeof error === 'string');
-    const stated = errors.join('\n') || (messageText(this.apiError) ?? textAt(event, 'result'));
+    const stated = errors.join('\n') || (messageText(this.#apiError) ?? textAt(event, 'result'));
     const names = ['error', 'api_error', 'subtype', 'terminal_reason', 'stop_reason'];
     const failure = classify({
       message: stated || 'Claude Code reported an error.',
       codes: events.flatMap((source) => names.map((name) => textAt(source, name))),
       status: events.map((source) => numberAt(source, 'api_error_status')).find(Boolean),
-      retryAt: resetOf(valueAt(this.apiError, 'api_error_params', 'rate_limit_info')) ?? this.limit?.retryAt,
+      retryAt: resetOf(valueAt(this.#apiError, 'api_error_params', 'rate_limit_info')) ?? this.#limit?.retryAt,
     });
     const isVague = failure.kind === 'overload' || failure.kind === 'crash';
-    return this.limit && isVague ? { ...this.limit, message: failure.message } : failure;
+    return this.#limit && isVague ? { ...this.#limit, message: failure.message } : failure;
   }
 }
 

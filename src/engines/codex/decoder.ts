@@ -31,9 +31,9 @@ export class CodexDecoder extends Decoder {
       case 'item.started':
       case 'item.updated':
       case 'item.completed':
-        return this.readItem(valueAt(event, 'item'), type !== 'item.completed');
+        return this.#readItem(valueAt(event, 'item'), type !== 'item.completed');
       case 'error':
-        return this.readError(textAt(event, 'message') ?? 'Codex reported an error.');
+        return this.#readError(textAt(event, 'message') ?? 'Codex reported an error.');
       case 'turn.failed':
         return this.finish(classify({ message: textAt(event, 'error', 'message') ?? 'The turn failed.' }));
       case 'turn.completed': {
@@ -54,7 +54,7 @@ export class CodexDecoder extends Decoder {
     return {};
   }
 
-  private readItem(item: unknown, isRunning: boolean): Reading {
+  #readItem(item: unknown, isRunning: boolean): Reading {
     switch (textAt(item, 'type')) {
       // As an item, an error is only a warning.
       case 'error':
@@ -63,7 +63,7 @@ export class CodexDecoder extends Decoder {
         this.text = textAt(item, 'text') ?? this.text;
         return this.working();
       case 'command_execution':
-        return this.readCommand(item, isRunning);
+        return this.#readCommand(item, isRunning);
       case 'file_change': {
         const paths = listAt(item, 'changes').flatMap((change) => textAt(change, 'path') ?? []);
         return this.working(describeTool('edit', paths.join(', ')));
@@ -75,7 +75,7 @@ export class CodexDecoder extends Decoder {
     }
   }
 
-  private readCommand(item: unknown, isRunning: boolean): Reading {
+  #readCommand(item: unknown, isRunning: boolean): Reading {
     const command = commandOf(item);
     if (isRunning) return { ...this.working(describeTool('bash', command)), startsCommand: true };
     const status = textAt(item, 'status');
@@ -85,7 +85,7 @@ export class CodexDecoder extends Decoder {
     return this.working();
   }
 
-  private readError(message: string): Reading {
+  #readError(message: string): Reading {
     const [isRetry, attempt, cause = message] = RETRY.exec(message) ?? [];
     const failure = classify({ message: cause });
     this.failure = failure;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { homeOf } from '../../system/command.ts';
 import type { Exit } from '../../system/process.ts';
-import { homeOf } from '../../system/sandbox/caches.ts';
 import { Decoder, type Reading } from '../decoder.ts';
 import type { Engine } from '../engine.ts';
 

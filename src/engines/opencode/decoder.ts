@@ -14,9 +14,9 @@ const DENIAL = /^The user (?:rejected permission|has specified a rule)/;
 const LONGEST_BACK_OFF_MS = 60_000;
 
 export class OpenCodeDecoder extends Decoder {
-  private mainSession: string | undefined;
+  #mainSession: string | undefined;
   /** The cause of an `UnknownError` is only in the log, which may be read before or after the event. */
-  private loggedCause: EngineFailure | null = null;
+  #loggedCause: EngineFailure | null = null;
 
   complaint(stderr: string): string {
     const lines = stderr.split('\n');
@@ -37,14 +37,14 @@ export class OpenCodeDecoder extends Decoder {
         if (valueAt(part, 'synthetic') !== true) this.text = textAt(part, 'text') ?? this.text;
         return this.working();
       case 'tool_use':
-        return this.readTool(textAt(part, 'tool') ?? 'a tool', valueAt(part, 'state'));
+        return this.#readTool(textAt(part, 'tool') ?? 'a tool', valueAt(part, 'state'));
       case 'step_finish':
-        return this.readStepEnd(part);
+        return this.#readStepEnd(part);
       case 'error': {
         const failure = failureOf(valueAt(event, 'error'));
         this.exitIsStale = true;
         this.finished = false;
-        this.failure = failure.kind === 'crash' ? (this.loggedCause ?? failure) : failure;
+        this.failure = failure.kind === 'crash' ? (this.#loggedCause ?? failure) : failure;
         return {};
       }
       default:
@@ -59,11 +59,11 @@ export class OpenCodeDecoder extends Decoder {
         return {};
       case 'created':
         if (log.parentID?.startsWith('ses_') && log.id) this.subagents.add(log.id);
-        else this.mainSession ??= log.id;
+        else this.#mainSession ??= log.id;
         return {};
       case 'loop':
         // A session that is resumed is not created.
-        this.mainSession ??= log['session.id'];
+        this.#mainSession ??= log['session.id'];
         return { progress: true };
       case 'stream':
         return { quietMs: null };
@@ -74,13 +74,13 @@ export class OpenCodeDecoder extends Decoder {
           startsCommand: log.permission === 'bash',
         };
       case 'stream error':
-        return log['session.id'] === this.mainSession ? this.readRetry(log['error.error'] ?? '') : {};
+        return log['session.id'] === this.#mainSession ? this.#readRetry(log['error.error'] ?? '') : {};
       default:
-        return this.readCause(line);
+        return this.#readCause(line);
     }
   }
 
-  private readRetry(message: string): Reading {
+  #readRetry(message: string): Reading {
     if (this.finished) return {};
     const failure = classify({ message: message.replace(/^\w+Error: /, '') });
     // The log has no status or code, so it never replaces what an error event said.
@@ -88,22 +88,22 @@ export class OpenCodeDecoder extends Decoder {
     return { activity: 'retrying a request', quietMs: LONGEST_BACK_OFF_MS };
   }
 
-  private readCause(line: string): Reading {
+  #readCause(line: string): Reading {
     const message = /level=ERROR .*?ModelNotFoundError: (Model not found: [^"\\]*)/.exec(line)?.[1];
     if (message === undefined) return {};
-    this.loggedCause = { kind: 'unknown-model', message: `${message} (Its provider may lack a login.)` };
-    if (this.failure?.kind === 'crash') this.failure = this.loggedCause;
+    this.#loggedCause = { kind: 'unknown-model', message: `${message} (Its provider may lack a login.)` };
+    if (this.failure?.kind === 'crash') this.failure = this.#loggedCause;
     return {};
   }
 
-  private readTool(tool: string, state: unknown): Reading {
+  #readTool(tool: string, state: unknown): Reading {
     const subject = subjectOf(valueAt(state, 'input'));
     if (DENIAL.test(textAt(state, 'error') ?? '')) this.deny(subject ?? tool);
     const subagentEnded = tool === 'task' ? textAt(state, 'metadata', 'sessionId') : undefined;
     return { ...this.working(describeTool(tool, subject)), subagentEnded };
   }
 
-  private readStepEnd(step: unknown): Reading {
+  #readStepEnd(step: unknown): Reading {
     this.usage = totalUsage([this.usage, usageIn(step)]);
     switch (textAt(step, 'reason')) {
       case 'stop':

@@ -1,4 +1,5 @@
 import { findProject, isSetUp } from '../../app/project.ts';
+import { commandFor } from '../../app/report/verdict.ts';
 import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/status-json.ts';
 import { handleOf } from '../../app/tasks/find.ts';
@@ -104,9 +105,7 @@ function stateOf({ state }: Task): string {
 
 function whyParked(task: Task): string {
   const { question, blocked } = task;
-  return question === null
-    ? gist(blocked ?? '', 300)
-    : `asks: ${question}\nvralphy tasks answer ${handleOf(task)} "..."`;
+  return question === null ? gist(blocked ?? '', 300) : `asks: ${question}\n${commandFor(handleOf(task), 'question')}`;
 }
 
 function describePassedOver({ passedOver }: Plan): string {

@@ -1,7 +1,7 @@
 import { addMemory, deleteMemory, findMemory, listMemories } from '../../app/memory/commands.ts';
 import { loadSetup } from '../../app/setup.ts';
 import type { Memory } from '../../documents/memories.ts';
-import { memoryDigest, searchMemories } from '../../documents/memories-relevance.ts';
+import { addedAt, memoryDigest, searchMemories } from '../../documents/memories-relevance.ts';
 import { gist } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
@@ -34,7 +34,7 @@ export const showCommand: Handler = (invoked) => {
 
 export const listCommand: Handler = (invoked) => {
   const last = Number(invoked.flags.last ?? Number.POSITIVE_INFINITY);
-  const oldestFirst = filtered(invoked).sort((a, b) => Number(a.id.split('-')[1]) - Number(b.id.split('-')[1]));
+  const oldestFirst = filtered(invoked).sort((a, b) => addedAt(a) - addedAt(b));
   return list(invoked, oldestFirst.slice(-last), 'No lessons. Add one with: vralphy memory add "..."');
 };
 

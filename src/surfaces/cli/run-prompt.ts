@@ -4,9 +4,8 @@ import { scaffold } from '../../app/prompt-run/scaffold.ts';
 import { readWords } from '../../app/prompt-run/words.ts';
 import { EXIT } from '../../errors.ts';
 import { INTERRUPTED } from '../../kernel/stop.ts';
-import { jsonView, runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';
-import { ended } from './ending.ts';
+import { ended, viewFor } from './ending.ts';
 import { sessionOf } from './session.ts';
 
 export const runWithPrompt: Handler = async (invoked) => {
@@ -18,7 +17,7 @@ export const runWithPrompt: Handler = async (invoked) => {
     literal,
   );
   const flags = { ...invoked.flags, verbose: invoked.flags.verbose ?? invoked.flags.v };
-  const session = sessionOf({ ...invoked, flags }, invoked.flags.json ? jsonView() : runView());
+  const session = sessionOf({ ...invoked, flags }, viewFor(invoked));
   const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
   try {
     return ended(await runPrompt(session, { words, flagNames: invoked.flagNames ?? [], stdin }));

@@ -10,7 +10,7 @@ import { standingOf, verifiedPlan } from '../../app/status.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/status-json.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
-import { projectOf } from '../../app/watch/place.ts';
+import { projectInView, projectOf } from '../../app/watch/place.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './bounds.ts';
@@ -38,9 +38,7 @@ const tasks = tool(
   reads('tasks', "The plan's tasks, in order. A blocked task is parked, and has its reason or its question."),
   { state: z.enum(['open', 'done', 'blocked']).optional().describe('Only those in this state.'), run: RUN, ...PAGING },
   async (session, { state, run, ...paging }) => {
-    const wanted = verifiedPlan(projectOf(session, runInView(session, run))).tasks.filter(
-      (task) => !state || task.state === state,
-    );
+    const wanted = verifiedPlan(projectInView(session, run)).tasks.filter((task) => !state || task.state === state);
     const { items, nextOffset } = await pageOf(wanted.map(taskAsJson), paging);
     return { tasks: items, total: wanted.length, nextOffset };
   },
@@ -49,8 +47,7 @@ const tasks = tool(
 const task = tool(
   reads('task', 'One task with its notes, and how each attempt at it ended.'),
   { id: NAME.describe('Such as T3.'), run: RUN },
-  (session, { id, run }) =>
-    taskWithHistoryAsJson(taskWithHistory(projectOf(session, runInView(session, run)).root, id)),
+  (session, { id, run }) => taskWithHistoryAsJson(taskWithHistory(projectInView(session, run).root, id)),
 );
 
 const specs = tool(

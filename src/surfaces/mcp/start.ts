@@ -1,6 +1,7 @@
 import { Writable } from 'node:stream';
 import { detach } from '../../app/detach.ts';
 import type { Session } from '../../app/session.ts';
+import { flagFor } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { PAGE_CHARS } from './bounds.ts';
 
@@ -23,7 +24,7 @@ export async function start(
 
 /** A value shares one word with its flag, so that none can be read as a flag of its own. */
 function wordsFor([name, value]: [string, unknown]): string[] {
-  const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+  const flag = flagFor(name);
   if (typeof value === 'boolean') return value ? [flag] : [];
   return [value].flat().map((one) => `${flag}=${String(one)}`);
 }

@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Environment } from '../command.ts';
+import { homeOf } from '../command.ts';
 import { findProgram, pathFolders } from '../which.ts';
 import { contains, realPath } from './rules.ts';
 
@@ -28,10 +28,6 @@ const CACHE_VARIABLE = new RegExp(
 /** Caches under the home folder that are writable where they exist, but are not worth making for everyone. */
 const RARER_CACHES = ['.pnpm-store', '.nuget/packages', '.ivy2', '.pub-cache', '.composer/cache', '.node-gyp'];
 const GRADLE_SETTINGS = ['init.d', 'init.gradle', 'init.gradle.kts', 'gradle.properties'];
-
-export function homeOf(env: Environment): string {
-  return env.HOME || homedir();
-}
 
 export function temporaryFolders(env: Environment): string[] {
   const system = MAC ? ['/tmp', '/var/tmp', '/var/folders'] : ['/tmp', '/var/tmp'];

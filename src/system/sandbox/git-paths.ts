@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../command.ts';
-import { homeOf } from './caches.ts';
+import { homeOf } from '../command.ts';
 import { makeFolders } from './rules.ts';
 
 export interface GitLayout {

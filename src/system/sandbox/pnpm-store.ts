@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../command.ts';
+import { homeOf } from '../command.ts';
 import { readIfPresent } from '../files.ts';
-import { homeOf, pnpmHome } from './caches.ts';
+import { pnpmHome } from './caches.ts';
 
 const IN_USE = /^\s*"?storeDir"?: *["']?(\/.*?)\/v\d+["']?,?\r?$/m;
 const CONFIGURED = /^\s*(store-dir\s*=|storeDir:)/m;
