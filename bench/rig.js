@@ -17,9 +17,9 @@ find='s/.*job-\\([0-9]*\\)-takes-\\([0-9.]*\\)s\\..*/\\1 \\2/p'
 if [ -n "$VRALPHY_RUN_ID" ]; then set -- $(sed -n "$find"); else set -- $({ cat; echo "$*"; } | sed -n "$find" | tail -n 1); fi
 [ "\${2:-0}" = 0 ] || { sleep "$2" & }
 echo >> "$BENCH_CALLS"
-echo done > "out-$1.txt"
+if [ "$VRALPHY_ROLE" = plan ]; then echo "- [ ] Planned by $$" >> "$VRALPHY_PLAN_FILE"; else echo done > "out-$1.txt"; fi
 if [ -n "$VRALPHY_TASK_ID" ]; then
-  sed "s/^- \\[ \\] $VRALPHY_TASK_ID /- [x] $VRALPHY_TASK_ID /" "$VRALPHY_PLAN_FILE" > "$BENCH_CALLS.$$"
+  sed "s/^- \\[ \\] \\($VRALPHY_TASK_ID .*\\)/- [x] \\1$BENCH_NOTE/" "$VRALPHY_PLAN_FILE" > "$BENCH_CALLS.$$"
   cat "$BENCH_CALLS.$$" > "$VRALPHY_PLAN_FILE"
 elif [ -n "$BENCH_COMMITS" ]; then git add -A && git commit -qm work
 fi
@@ -90,10 +90,20 @@ export function repository({ tasks, files = 100, check = 'true', more = {} }) {
   }
   return {
     root,
+    env,
     git,
     time,
     vralphy: (args, options) => time(process.execPath, [CLI, ...args.split(' ')], options),
     calls: () => readFileSync(calls, 'utf8').length,
+  };
+}
+
+/** Numbers from 0 to 1, the same for the same seed. */
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
   };
 }
 

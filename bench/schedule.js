@@ -1,3 +1,5 @@
+import { seeded } from './rig.js';
+
 /** The length in milliseconds of a run with no overhead, in which the heads of long chains go first. */
 export function simulate(tasks, workers, checkSeconds = 0) {
   const chain = new Map();
@@ -27,11 +29,7 @@ export function simulate(tasks, workers, checkSeconds = 0) {
 
 /** Tasks like those of `backlog.json`: most take a second or two, a few much longer, and half wait for others. */
 export function randomBacklog(count, seed) {
-  let state = seed;
-  const random = () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
+  const random = seeded(seed);
   return Array.from({ length: count }, (_, index) => {
     const earlier = () => Math.max(1, index - Math.floor(random() * 10));
     const after = index === 0 ? [] : [...new Set([0.5, 0.15].filter((odds) => random() < odds).map(earlier))];

@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CHROMIUM, launchChromium } from '../test/support/chromium.js';
-import { CLI, independentTasks, median, ms, planOf, repository, row, titleOf, write } from './rig.js';
+import { CHROMIUM } from '../test/support/chromium.js';
+import { dashboardOf } from './page.js';
+import { independentTasks, median, ms, planOf, repository, row, titleOf, write } from './rig.js';
 
 const [TASKS, LANDED, WORKERS, ACTIVITIES] = [1000, 900, 4, 30];
 const TRANSCRIPT_BYTES = 50e6;
@@ -39,7 +38,7 @@ function lateInALongRun() {
   writeFileSync(join(folder, 'pulse'), '');
   const said = `${JSON.stringify({ type: 'user', message: { content: [{ content: 'a line of output\n'.repeat(30) }] } })}\n`;
   writeFileSync(log, said.repeat(Math.ceil(TRANSCRIPT_BYTES / said.length)));
-  return { root: repo.root, record: (event) => appendFileSync(journal, line(event)) };
+  return { repo, record: (event) => appendFileSync(journal, line(event)) };
 }
 
 /** From writing an event to the frame after the one that has its text. */
@@ -64,51 +63,29 @@ async function latencies(page, record, label) {
   return [`median ${ms(median(samples))}, worst ${ms(worst)} of ${SAMPLES}`, worst / TARGET_MS, 1];
 }
 
-/** The time until `selector` shows, and the longest that the page could not answer meanwhile. */
-async function timed(page, what, act, selector) {
-  const startedAt = performance.now();
-  await act();
-  await page.locator(selector).first().waitFor();
-  const took = performance.now() - startedAt;
-  await sleep(200);
-  const stall = await page.evaluate('Math.max(0, ...stalls.splice(0))');
-  const stalled = stall > 0 ? `longest stall ${ms(stall)}` : 'no stall of 50 ms';
-  return row(what, `${ms(took)}, ${stalled}`, stall / TARGET_MS, 1);
-}
-
 /** Ratios are to 200 ms. */
 export default async function* web() {
   if (!CHROMIUM) return yield ['The dashboard', 'skipped: chromium is not installed', '', ''];
-  const { root, record } = lateInALongRun();
-  const server = spawn(process.execPath, [CLI, 'web'], { cwd: root, env: { PATH: '/usr/bin:/bin', HOME: root } });
-  const [[url], browser] = await Promise.all([once(server.stdout, 'data'), launchChromium()]);
+  const { repo, record } = lateInALongRun();
+  const { page, open, go, timed, close } = await dashboardOf(repo);
+  async function stallOf(what, act, selector) {
+    const { took, stall } = await timed(act, selector);
+    const stalled = stall > 0 ? `longest stall ${ms(stall)}` : 'no stall of 50 ms';
+    return row(`Dashboard: ${what}`, `${ms(took)}, ${stalled}`, stall / TARGET_MS, 1);
+  }
   try {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
-    await page.addInitScript(() => {
-      globalThis.stalls = [];
-      const note = (list) => globalThis.stalls.push(...list.getEntries().map(({ duration }) => duration));
-      new PerformanceObserver(note).observe({ type: 'longtask' });
-    });
-    const go = (fragment) => () => page.evaluate(`location.hash = '${fragment}'`);
-    yield await timed(page, 'Dashboard: open on 1,000 tasks and 30,000 events', () => page.goto(String(url)), '.bar');
+    yield await stallOf('open on 1,000 tasks and 30,000 events', open, '.bar');
     yield row('Dashboard: event to screen at 1,000 tasks', ...(await latencies(page, record, 'board')));
     await go('view=graph')();
-    yield await timed(
-      page,
-      'Dashboard: draw the graph of 1,000 tasks',
-      () => page.getByLabel('Hide what').uncheck(),
-      '.node.done',
-    );
-    yield await timed(page, 'Dashboard: open a 50 MB transcript', go(`task=T${LANDED + 1}`), '.log details');
-    yield await timed(
-      page,
-      'Dashboard: turn to its first page',
+    yield await stallOf('draw the graph of 1,000 tasks', () => page.getByLabel('Hide what').uncheck(), '.node.done');
+    yield await stallOf('open a 50 MB transcript', go(`task=T${LANDED + 1}`), '.log details');
+    yield await stallOf(
+      'turn to its first page',
       () => page.getByText('Start', { exact: true }).click(),
       'text=/^1 of/',
     );
     yield row('Dashboard: event to screen with it open', ...(await latencies(page, record, 'transcript')));
   } finally {
-    server.kill();
-    await browser.close();
+    await close();
   }
 }

@@ -1,0 +1,146 @@
+// Each command, MCP tool and view of the dashboard, in a project of a usual size and in one of ten times that.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CHROMIUM } from '../test/support/chromium.js';
+import { connect } from '../test/support/mcp-client.js';
+import { grownProject } from './grown.js';
+import { dashboardOf } from './page.js';
+import { CLI, titleOf, write } from './rig.js';
+
+const USUAL = { tasks: 2000, done: 1500, inLastRun: 100, runs: 100, files: 2000 };
+
+export const HEAD = '| What | Usual | Ten times | Ratio |\n|---|--:|--:|--:|';
+
+function projectOf(scale) {
+  const size = Object.fromEntries(Object.entries(USUAL).map(([name, count]) => [name, count * scale]));
+  const { repo, events } = grownProject(size);
+  const issues = Array.from({ length: size.tasks / 20 }, (_, at) => ({ number: at + 1, title: `Issue ${at}` }));
+  write(repo.root, { '../issues.json': JSON.stringify(issues) });
+  const ids = { OLD: 1, DONE: size.done, PARKED: size.done + 49, ASKING: size.done + 98, LAST: size.tasks };
+  const named = (text) => text.replace(/\b[A-Z]{3,}\b/g, (name) => (name in ids ? `T${ids[name]}` : name));
+  return { repo, events, named, slowId: `T${size.tasks + 5000}` };
+}
+
+const command = (words, { as = `\`${words}\``, ...options } = {}) => ({
+  what: as,
+  measure: ({ repo, named }) => ({ took: repo.vralphy(named(words), options).ms }),
+});
+
+const each = (commands) => commands.split(', ').map((words) => [command(words)]);
+
+const tab = (typed) =>
+  command('__complete', { as: `Tab after \`${typed}\``, env: { VRALPHY_TYPED: `vralphy ${typed} ` } });
+
+async function timeOf(work) {
+  const startedAt = performance.now();
+  await work();
+  return { took: performance.now() - startedAt };
+}
+
+const tool = (name, input = () => ({})) => ({
+  what: `MCP \`${name}\``,
+  measure: (project) =>
+    timeOf(async () => {
+      const { text, isError } = await project.mcp.call(name, input(project));
+      if (isError) throw new Error(`${name}: ${text}`);
+    }),
+});
+
+const handshake = {
+  what: 'MCP start and handshake',
+  measure: (project) =>
+    timeOf(async () => (project.mcp = await connect({ cli: CLI, cwd: project.repo.root, env: project.repo.env }))),
+};
+
+const view = (what, fragment, selector) => ({
+  what: `Dashboard: ${what}`,
+  measure: ({ web, named }) => web.timed(fragment ? web.go(named(fragment)) : web.open, selector),
+});
+
+// Steps that are not timed.
+const unseen = (measure) => ({ measure });
+const hangUp = unseen(({ mcp }) => mcp.client.close());
+const addSlowTask = unseen(({ repo, slowId }) => {
+  const line = `- [ ] ${slowId} ${titleOf({ id: 600, seconds: 600 })}`;
+  repo.time('sh', ['-c', `grep -q ' ${slowId} ' IMPLEMENTATION_PLAN.md || echo '${line}' >> IMPLEMENTATION_PLAN.md`]);
+});
+const untilAtWork = unseen(async ({ repo }) => {
+  while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100);
+});
+const untilOver = unseen(({ repo }) => repo.vralphy('events -f'));
+const theLoop = (words) => command(`loops ${words} side`, { as: `\`loops ${words}\`` });
+
+/** The steps of a scene need those before them. Scenes that change nothing come first. */
+const SCENES = [
+  ...each('status, tasks, tasks --json, tasks show DONE, logs, logs DONE, logs OLD, events, report, report --all'),
+  ...each('review --list, review show DONE, review show OLD, loops, loops --all, skills, memory, memory search refund'),
+  ...each('memory prime refund, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run'),
+  [command('doctor', { mayFail: true })],
+  ...['tasks show', 'build --spec', 'events'].map((typed) => [tab(typed)]),
+  [
+    handshake,
+    tool('status'),
+    tool('tasks', () => ({ state: 'open', offset: 400 })),
+    tool('task', ({ named }) => ({ id: named('DONE') })),
+    tool('specs', () => ({ offset: 1900 })),
+    tool('report'),
+    tool('events', ({ events }) => ({ after: events - 100 })),
+    tool('logs', ({ named }) => ({ task: named('DONE') })),
+    hangUp,
+  ],
+  CHROMIUM && [
+    unseen(async (project) => (project.web = await dashboardOf(project.repo))),
+    view('open', null, '.bar'),
+    view('graph', 'view=graph', '.node'),
+    view('specs', 'view=specs', '.criterion'),
+    view('report', 'view=report', '.lead'),
+    view('runs', 'view=runs', '.run >> text=verified'),
+    view('a task', 'task=DONE', 'dialog pre'),
+    unseen(({ web }) => web.close()),
+  ],
+  [command('review accept DONE'), command('review drop DONE')],
+  ...each('init --no-ai, memory add Retry, tasks add More, tasks import ../issues.json, tasks retry PARKED'),
+  ...each('tasks drop LAST, plan 1, run . -n 1, build 1'),
+  [
+    command('build 5', {
+      as: '`build 5`, each agent adding a note',
+      env: { BENCH_NOTE: '\\n  - It took a new index.' },
+    }),
+  ],
+  [command('build 4 --parallel 4')],
+  [
+    command('build 1 --worktree --branch side'),
+    ...['history', 'diff', 'logs', 'merge'].map(theLoop),
+    command('loops prune'),
+  ],
+  [
+    addSlowTask,
+    { measure: handshake.measure },
+    tool('answer', ({ named }) => ({ id: named('ASKING'), text: 'The first' })),
+    tool('start_plan', () => ({ passes: 1 })),
+    untilOver,
+    tool('start_build', ({ slowId }) => ({ tasks: [slowId] })),
+    untilAtWork,
+    ...['status', 'tasks add More'].map((words) => command(words, { as: `\`${words}\`, during a run` })),
+    ...['steer Hurry', 'pause', 'resume'].map((words) => command(words)),
+    tool('steer', () => ({ text: 'Hurry' })),
+    tool('pause'),
+    tool('resume'),
+    tool('stop', () => ({ now: true })),
+    untilOver,
+    hangUp,
+  ],
+].filter(Boolean);
+
+const cell = ({ took, stall }) => `${took.toFixed(0)} ms${stall ? `, stall ${stall.toFixed(0)}` : ''}`;
+
+/** `only` is a pattern for the rows to measure. */
+export default async function* growth(only = '') {
+  const isChosen = ({ what }) => what !== undefined && new RegExp(only).test(what);
+  const [usual, large] = [1, 10].map(projectOf);
+  for (const step of SCENES.filter((scene) => scene.some(isChosen)).flat()) {
+    const [one, ten] = [await step.measure(usual), await step.measure(large)];
+    if (isChosen(step)) yield [step.what, cell(one), cell(ten), `${(ten.took / one.took).toFixed(1)}×`];
+  }
+}
