@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { join, resolve } from 'node:path';
 import { shownPath } from '../config/shown-path.ts';
 import { type Extension, readExtension, SKILL_FILE } from '../documents/extension.ts';
+import { refuseOversize } from '../documents/limits.ts';
 import { codeOf, UserError } from '../errors.ts';
 
 export type { Extension } from '../documents/extension.ts';
@@ -16,7 +17,6 @@ const PROJECT_FOLDERS = {
 const FILE_TYPES = { skill: /\.md$/i, agent: /\.(md|toml)$/i };
 const PASSED_OVER = /^(\.|node_modules$|(readme|changelog|licen[cs]e|contributing|agents|claude)(\.[\w-]+)?\.md$)/i;
 const MAX_DEPTH = 6;
-const MAX_BYTES = 5_000_000;
 
 interface Search {
   kind: Kind;
@@ -29,7 +29,7 @@ interface Search {
 
 function addFile(search: Search, path: string, bytes: number): void {
   const shown = shownPath(search.root, path);
-  if (bytes > MAX_BYTES) throw new UserError(`${shown}: the file is over the limit of 5 MB.`, 'Split it up.');
+  refuseOversize('skill', shown, bytes);
   const extension = readExtension(search.kind, readFileSync(path, 'utf8'), shown);
   const key = extension.name.toLowerCase();
   if (!search.byName.has(key)) search.byName.set(key, extension);

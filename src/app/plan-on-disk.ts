@@ -10,7 +10,7 @@ const MOST_PROBLEMS_SHOWN = 5;
 
 /** `null` when there is no plan file. */
 export function readPlan(root: string): Plan | null {
-  const text = readUserText(join(root, LAYOUT.plan), LAYOUT.plan);
+  const text = readUserText(join(root, LAYOUT.plan), LAYOUT.plan, 'plan');
   return text === null ? null : parsePlan(text);
 }
 

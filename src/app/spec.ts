@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
@@ -18,7 +18,6 @@ import { loadSetup, type Setup } from './setup.ts';
 import { listSpecs } from './surroundings.ts';
 import { readUserText } from './user-text.ts';
 
-const LARGEST_NOTES = 800_000;
 const LONGEST_NAME = 80;
 
 interface Job {
@@ -42,7 +41,7 @@ export async function spec(session: Session, options: { topic?: string; from?: s
   if (topic === undefined) throw new UserError('The spec needs a topic.', 'Name one, as in: vralphy spec auth');
   const path = specPath(root, topic);
   const notes = options.from === undefined ? null : readNotes(resolve(setup.cwd, options.from), options.from);
-  const before = readUserText(join(root, path), path);
+  const before = readUserText(join(root, path), path, 'spec');
   const job = { topic, path, prompt: loadPrompt(root, 'spec')({ topic, specFile: path }), exists: before !== null };
   const member = await hireMain(setup);
   vet([member], setup);
@@ -134,8 +133,6 @@ function specPath(root: string, topic: string): string {
 }
 
 function readNotes(file: string, shown: string): string {
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_NOTES)
-    throw new UserError(`${shown} is over the limit of 800 KB.`, 'Split it into one file for each topic.');
   const notes = readUserText(file, shown);
   if (notes === null) throw new UserError(`There is no ${shown}.`, 'Give --from a text file with your notes.');
   if (notes.trim() === '') throw new UserError(`${shown} is empty.`, 'Write your notes in it first.');

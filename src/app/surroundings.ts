@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
+import { isOversize, refuseOversize } from '../documents/limits.ts';
 import { looksSecret } from '../git/file-kinds.ts';
 import { readIfPresent } from '../system/files.ts';
 import type { Surroundings } from '../workflows/brief-parts.ts';
@@ -12,7 +13,6 @@ import type { Setup } from './setup.ts';
 import { readUserText } from './user-text.ts';
 
 const EXTENSION_INDEX_CHARS = 1500;
-const LARGEST_SPEC = 5_000_000;
 
 /** The guide as it is at the time, and the skills and agents that bear on `about`. */
 export function surroundingsOf(setup: Setup, crew: Crew): (about: string) => Omit<Surroundings, 'prompt'> {
@@ -34,6 +34,11 @@ export function listSpecs(root: string): string[] {
   return names
     .filter((name) => /\.(md|markdown|txt)$/i.test(name))
     .map((name) => `${LAYOUT.specs}/${name.replaceAll(sep, '/')}`)
+    .filter((path) => {
+      const stats = statSync(join(root, path), { throwIfNoEntry: false });
+      refuseOversize('spec', path, stats?.size ?? 0);
+      return stats?.isFile();
+    })
     .sort();
 }
 
@@ -45,7 +50,7 @@ export function specReader({ root, repository }: Setup): SpecReader {
       join(root, path),
     );
     const file = spellings.find((path) => existsSync(path) && statSync(path).isFile());
-    if (!file || statSync(file).size > LARGEST_SPEC) return null;
+    if (!file || isOversize('spec', statSync(file).size)) return null;
     const fromTop = relative(top, realpathSync(file));
     return /^(\.\.|\.git)[\\/]/.test(fromTop) || looksSecret(top, fromTop) ? null : readFileSync(file, 'utf8');
   };

@@ -1,12 +1,12 @@
 import { findNodeAtLocation, getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type * as z from 'zod/mini';
+import { refuseOversize } from '../documents/limits.ts';
 import { lineAt, plainText } from '../documents/text.ts';
 import { UserError } from '../errors.ts';
 import { engineNames, unknownEngine } from './engines.ts';
 import { type Path, problemIn, quoted } from './problem.ts';
 import { fallbackFrom, fileSchema, type Values } from './schema.ts';
 
-const MAX_CHARS = 1_000_000;
 const MAX_DEPTH = 20;
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
@@ -61,9 +61,7 @@ function invalid(text: string, fileName: string, tree: Node, problem: ReturnType
 
 /** JSON, in which comments and trailing commas are allowed. `null` for a file with nothing in it. */
 export function parseSettings<Data>(saved: string, fileName: string, schema: z.ZodMiniType<Data>) {
-  if (saved.length > MAX_CHARS) {
-    throw new UserError(`${fileName} is over the limit of 1 MB for a config file.`, 'Check that it is the right file.');
-  }
+  refuseOversize('config', fileName, saved.length);
   const text = plainText(saved);
   checkSyntax(text, fileName);
   const tree = parseTree(text, [], LENIENT);

@@ -3,7 +3,6 @@ import { messageOf, UserError } from '../errors.ts';
 import { nearest } from './nearest.ts';
 import { clip, oneLine, plainText } from './text.ts';
 
-const MAX_CHARS = 900_000;
 const MAX_TAGS = 20_000;
 const MAX_BLOCKS = 1000;
 const MAX_DEPTH = 50;
@@ -97,7 +96,6 @@ function checkSize(text: string, fileName: string): void {
     const fix = 'Move the long parts to files of their own, and name those in the template.';
     throw new UserError(`${fileName} is over the limit of ${limit} for a template.`, fix);
   };
-  if (text.length > MAX_CHARS) refuse('900 KB');
   if (text.split('{{').length - 1 > MAX_TAGS) refuse('20,000 tags');
   if (text.split(/\{\{~?(?:[#^]|\s*else\s)/).length - 1 > MAX_BLOCKS) refuse('1,000 blocks');
 }

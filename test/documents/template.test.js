@@ -42,10 +42,9 @@ test.each([
   expect(refusal).toContain(said);
 });
 
-test('a long template works up to the limit', () => {
+test('a long template works, up to the limits on tags and blocks', () => {
   const long = 'Some advice.\n'.repeat(69_000);
   expect(compile(`${long}{{task}}`)({ task: 'T1' })).toHaveLength(long.length + 2);
-  expect(refusalOf(() => compile(long + long))).toContain('limit of 900 KB');
   expect(refusalOf(() => compile('{{task}}'.repeat(20_001)))).toContain('limit of 20,000 tags');
   expect(refusalOf(() => compile('{{#if task}}'.repeat(1001)))).toContain('limit of 1,000 blocks');
 });

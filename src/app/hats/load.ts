@@ -73,7 +73,7 @@ function namedLayer(source: string, cwd: string): Layer {
 }
 
 function presentLayer(file: string, cwd: string): Layer[] {
-  const text = readUserText(resolve(cwd, file), file);
+  const text = readUserText(resolve(cwd, file), file, 'config');
   return text === null ? [] : [fileLayer(text, file)];
 }
 

@@ -1,8 +1,6 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { type Memory, parseMemories, withMemory, withoutMemory } from '../../documents/memories.ts';
-import { UserError } from '../../errors.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Setup } from '../setup.ts';
 import { readUserText } from '../user-text.ts';
@@ -10,7 +8,6 @@ import { clear, type Note, notesIn } from './inbox.ts';
 
 /** Where ralph-orchestrator keeps its lessons, in the same format. */
 export const RALPH_MEMORIES = '.ralph/agent/memories.md';
-const LARGEST_FILE = 5_000_000;
 /** Secrets that their shape gives away, wherever they came from. */
 const KEY_SHAPES =
   /\b(?:sk-(?=[\w-]*\d)[\w-]{24,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|npm_\w{36}|xox[a-z]-[\w-]{20,}|AKIA[A-Z\d]{16})|-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)|(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@$<{]{8,}(?=@)/gs;
@@ -25,10 +22,7 @@ export function withoutSecrets(memory: Memory, { redact }: Keeper): Memory {
 }
 
 export function memoriesIn(root: string, path: string): Memory[] {
-  const file = join(root, path);
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_FILE)
-    throw new UserError(`${path} is over the limit of 5 MB.`, 'Remove the lessons that no longer hold.');
-  return parseMemories(readUserText(file, path) ?? '');
+  return parseMemories(readUserText(join(root, path), path, 'memories') ?? '');
 }
 
 /** The project's lessons, as they will be once these notes are in its file. */

@@ -34,7 +34,7 @@ export function inOurWords(flags: Flags): Flags {
 export function readConfigs({ flags, cwd }: Session): { own?: string; ralphlike: RalphlikeConfig | null } {
   const configs: ReturnType<typeof readConfigs> = { ralphlike: null };
   for (const name of [flags.c, flags.config].flat().filter((one) => typeof one === 'string')) {
-    const text = readUserText(resolve(cwd, name), name);
+    const text = readUserText(resolve(cwd, name), name, 'config');
     if (text !== null && isRalphlikeConfig(basename(name), text)) configs.ralphlike = parseRalphlikeConfig(text, name);
     else configs.own = name;
   }

@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { refuseOversize } from '../../documents/limits.ts';
 import { isRalph } from '../../documents/ralph.ts';
 import { plainText } from '../../documents/text.ts';
 import { UserError } from '../../errors.ts';
 import type { Session } from '../session.ts';
-import { asUserText, readUserText } from '../user-text.ts';
+import { readStdin, readUserText } from '../user-text.ts';
 
-const LARGEST_PROMPT = 1_000_000;
 const RALPH_FILE = 'RALPH.md';
 const INSTALLED = ['.agents/ralphs', '.ralphify/ralphs'];
 
@@ -46,7 +45,6 @@ export async function findSource(
 }
 
 export function readPrompt(file: string, shown: string): string {
-  refuseLarge(shown, statSync(file, { throwIfNoEntry: false })?.size ?? 0);
   const text = readUserText(file, shown);
   if (text === null) throw new UserError(`${shown} does not exist.`, 'Mend the path.');
   return plainText(text);
@@ -80,30 +78,13 @@ function fromFile(cwd: string, file: string, kind: Source['kind']): Source {
 }
 
 function given(shown: string, text: string): Source {
-  refuseLarge(shown, text.length);
+  refuseOversize('prompt', shown, text.length);
   return { kind: 'given', shown, file: null, text: plainText(text) };
 }
 
 async function drain(stdin: Stdin): Promise<string> {
   const stream = stdin();
-  return stream ? asUserText(await buffer(bounded(stream)), 'stdin') : '';
-}
-
-async function* bounded(stream: NodeJS.ReadableStream) {
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    refuseLarge('stdin', size);
-    yield chunk;
-  }
-}
-
-function refuseLarge(shown: string, size: number): void {
-  if (size <= LARGEST_PROMPT) return;
-  throw new UserError(
-    `${shown} is over the limit of 1 MB for a prompt.`,
-    'Have the agent read the long part from a file.',
-  );
+  return stream ? readStdin(stream, 'prompt') : '';
 }
 
 /** Pipes count, for `<(...)`. */

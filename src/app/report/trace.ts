@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
@@ -39,7 +38,7 @@ export async function sourcesOf(project: Project, env: Environment): Promise<Sou
 /** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */
 export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;
-  const paths = listSpecs(root).filter((path) => statSync(join(root, path), { throwIfNoEntry: false })?.isFile());
+  const paths = listSpecs(root);
   const bySpec = new Map(paths.map((path): [string, Citation[]] => [path, []]));
   const landed: { citation: Citation; names: string[] }[] = [];
   for (const citation of citationsIn(sources)) {

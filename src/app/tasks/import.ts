@@ -20,7 +20,7 @@ export interface BacklogFile {
 }
 
 export function backlogFile({ cwd }: Setup, name: string): BacklogFile {
-  const text = readUserText(resolve(cwd, name), name);
+  const text = readUserText(resolve(cwd, name), name, 'backlog');
   if (text === null) throw new UserError(`There is no file ${name}.`, 'Give the path of one, or - for stdin.');
   return { name, text };
 }

@@ -2,8 +2,6 @@ import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } f
 import { messageOf, UserError } from '../../errors.ts';
 import { plainText } from '../text.ts';
 
-const MAX_CHARS = 1_000_000;
-
 export type Path = readonly PropertyKey[];
 export type Mapping = Record<string, unknown>;
 
@@ -19,7 +17,6 @@ export function isMapping(value: unknown): value is Mapping {
 }
 
 export function fileLayer(saved: string, name: string): Layer {
-  if (saved.length > MAX_CHARS) throw new UserError(`${name} is over the limit of 1 MB.`, 'Shorten the instructions.');
   const lineCounter = new LineCounter();
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
   const text = plainText(saved).replaceAll('\u00A0', ' ');

@@ -8,22 +8,16 @@ import type { ForeignBacklog } from './item.ts';
 import { readRalphy } from './ralphy.ts';
 import { readStories } from './stories.ts';
 
-const MAX_CHARACTERS = 10_000_000;
-const MOST_ITEMS = 10_000;
 const FORMATS =
   'vralphy imports a prd.json with "userStories", YAML with "tasks", a Markdown list of "- [ ] title" lines, and the output of gh issue list --json.';
 
 /** Reads a backlog in whichever of the formats it is. `name` is the file's, for messages and as a hint. */
 export function readBacklog(saved: string, name: string): ForeignBacklog {
-  const tooLarge = () =>
-    new UserError(`${name} is over the limit of 10,000 items or 10 million characters.`, 'Import it in parts.');
-  if (saved.length > MAX_CHARACTERS) throw tooLarge();
   const text = uncoloured(plainText(saved));
   const syntax = syntaxOf(text, name);
   const backlog =
     syntax === 'md' ? readChecklist(text) : readData(syntax === 'json' ? readJson(text, name) : readYaml(text, name));
   if (!backlog) throw new UserError(`No backlog can be found in ${name}.`, FORMATS);
-  if (backlog.items.length > MOST_ITEMS) throw tooLarge();
   return backlog;
 }
 

@@ -1,4 +1,6 @@
 import { UserError } from '../../errors.ts';
+import { LAYOUT } from '../layout.ts';
+import { isOversize, refuseOversize } from '../limits.ts';
 import { type Line, scanLines } from './lines.ts';
 import { type Box, type Outline, outlineOf } from './outline.ts';
 import { readSpecs, type SpecReference } from './references.ts';
@@ -30,13 +32,13 @@ export interface Plan {
   layout: { lines: Line[]; boxes: Box[] };
 }
 
-const MAX_CHARACTERS = 20_000_000;
 const MAX_LINES = 500_000;
 
 export function parsePlan(text: string): Plan {
+  refuseOversize('plan', LAYOUT.plan, Buffer.byteLength(text));
   if (isTooLarge(text)) {
     throw new UserError(
-      `The plan has more than ${MAX_LINES.toLocaleString('en')} lines or ${MAX_CHARACTERS / 1e6} million characters.`,
+      `${LAYOUT.plan} is over the limit of ${MAX_LINES.toLocaleString('en')} lines.`,
       'Remove finished tasks and pasted output from it.',
     );
   }
@@ -48,7 +50,7 @@ export function parsePlan(text: string): Plan {
 
 export function isTooLarge(text: string): boolean {
   if (text.length <= MAX_LINES) return false;
-  return text.length > MAX_CHARACTERS || text.split(/\r\n|\n|\r/, MAX_LINES + 2).length > MAX_LINES + 1;
+  return isOversize('plan', Buffer.byteLength(text)) || text.split(/\r\n|\n|\r/, MAX_LINES + 2).length > MAX_LINES + 1;
 }
 
 export function isTask(box: Box): boolean {

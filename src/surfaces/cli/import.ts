@@ -1,7 +1,6 @@
-import { buffer } from 'node:stream/consumers';
 import { loadSetup } from '../../app/setup.ts';
 import { type BacklogFile, backlogFile, importTasks } from '../../app/tasks/import.ts';
-import { asUserText } from '../../app/user-text.ts';
+import { readStdin } from '../../app/user-text.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
@@ -10,13 +9,13 @@ import { sessionOf } from './session.ts';
 export const importCommand: Handler = async (invoked) => {
   const [name = ''] = invoked.args;
   // Before signals are trapped, so that Ctrl+C ends a wait on the pipe.
-  const piped = name === '-' ? await readStdin() : null;
+  const piped = name === '-' ? await pipedBacklog() : null;
   const setup = loadSetup(sessionOf(invoked));
   say('result', await importTasks(setup, piped ?? backlogFile(setup, name), invoked.flags));
   return EXIT.ok;
 };
 
-async function readStdin(): Promise<BacklogFile> {
+async function pipedBacklog(): Promise<BacklogFile> {
   if (process.stdin.isTTY) throw new UserError('Nothing is piped in.', 'Pipe a backlog in, or name its file.');
-  return { name: 'stdin', text: asUserText(await buffer(process.stdin), 'stdin') };
+  return { name: 'stdin', text: await readStdin(process.stdin, 'backlog') };
 }

@@ -1,7 +1,6 @@
-import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { runHats } from '../../app/hats/run.ts';
-import { readUserText } from '../../app/user-text.ts';
+import { readStdin, readUserText } from '../../app/user-text.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { jsonView, runView } from '../terminal/run-view.ts';
 import type { Invoked } from './define.ts';
@@ -76,7 +75,7 @@ async function promptOf({ prompt, promptFile }: Invoked['flags'], targets: strin
     );
   const [file] = files;
   if (file === undefined) return prompt;
-  const read = file === '-' ? await text(process.stdin) : readUserText(file, file);
+  const read = file === '-' ? await readStdin(process.stdin, 'prompt') : readUserText(file, file);
   if (read === null) throw new UserError(`There is no file ${file}.`, 'For the words themselves, use --prompt.');
   return read;
 }

@@ -122,7 +122,6 @@ test.each([
   ['{"stories": []}', /No backlog/],
   ['Some prose.', /No backlog/],
   ['{"a":'.repeat(50_000), /f.*(cannot be read|not valid)/],
-  ['- [ ] a\n'.repeat(10_001), /over the limit/],
 ])('a bad file is refused, with its line (%#)', (text, message) => {
   expect(() => imported(text, parsePlan(''), 'f')).toThrow(message);
 });

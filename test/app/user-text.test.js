@@ -1,0 +1,26 @@
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { expect, test } from 'vitest';
+import { readPlan } from '../../src/app/plan-on-disk.ts';
+import { loadPrompt } from '../../src/app/prompts.ts';
+import { listSpecs } from '../../src/app/surroundings.ts';
+import { readStdin } from '../../src/app/user-text.ts';
+import { refusalOf } from '../support/refusal.js';
+import { scratch } from '../support/scratch.js';
+
+test.each([
+  ['IMPLEMENTATION_PLAN.md', 20, readPlan],
+  ['specs/data.txt', 5, listSpecs],
+  ['.vralphy/prompts/build.md', 1, (root) => loadPrompt(root, 'build')],
+])('%s is refused unread when it is over %i MB', (path, megabytes, read) => {
+  const root = scratch({ [path]: '' });
+  // More than Node can read at once, and it takes no room on the disk.
+  truncateSync(join(root, path), 3e9);
+  expect(refusalOf(() => read(root))).toContain(`${path} is over the limit of ${megabytes} MB.`);
+});
+
+test('a stdin that never ends is refused', async () => {
+  const endless = new Readable({ read: () => endless.push('y\n'.repeat(10_000)) });
+  await expect(readStdin(endless, 'backlog')).rejects.toThrow('stdin is over the limit of 20 MB.');
+});
