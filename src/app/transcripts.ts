@@ -114,6 +114,8 @@ function outcomeIn(entry: JournalEntry): string | null {
       return entry.failure ? `${entry.failure.kind}: ${entry.failure.message}` : '';
     case 'check-finished':
       return entry.status;
+    case 'tried-before':
+      return entry.failed ? 'failed before the work, as it should' : 'passed before the work, so it proves nothing';
     case 'hook-finished':
       return entry.failure ?? 'passed';
     default:

@@ -85,6 +85,7 @@ test('plan is told of stale and unplanned criteria, and lists those that remain;
     },
   });
   await p.run('build');
+  expect((await p.run('logs T1')).stdout).toMatch(/test -f T1.txt\n.*failed before the work.*build by/s);
   p.write({ 'specs/shop.md': SPEC.replace('is rounded', 'is rounded down').replace('- AC1:', '* **AC1:**') });
   const planning = await p.run('plan 2');
   const [first, second] = p.calls().filter(({ role }) => role === 'plan');
