@@ -21,7 +21,7 @@ export interface Commission {
   brief: (fileToWrite: string) => string;
 }
 
-export function requestFor({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
+export function commissionRequest({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
   const draft = draftPathOf(path, [member]);
   return { role, prompt: brief(draft), access: { kind: 'one-file', path: join(root, draft) } };
 }
@@ -57,7 +57,7 @@ export async function author(commission: Commission, member: Member, setup: Setu
       env: (role) => singleCallEnv(setup, role),
       logFile: (name) => join(logs, name),
     });
-    const result = await agent.run(requestFor(commission, member, setup), limitsOf(setup, null), setup.signal);
+    const result = await agent.run(commissionRequest(commission, member, setup), limitsOf(setup, null), setup.signal);
     const written = [draft, file].map(readIfPresent).find((text) => text !== null && text !== before);
     return result.failure ?? setup.redact(written ?? documentIn(result.text));
   } finally {

@@ -21,7 +21,7 @@ export function placeOf({ root, env, flags }: Setup): Place {
   return { cwd: root, env, isDryRun: flags.dryRun };
 }
 
-export function isInstalled(engine: Engine, { root, env }: Pick<Setup, 'root' | 'env'>): boolean {
+export function isEngineInstalled(engine: Engine, { root, env }: Pick<Setup, 'root' | 'env'>): boolean {
   return locate(engine.program, { cwd: root, env }) !== null;
 }
 
@@ -36,12 +36,12 @@ export function mainEngine(setup: Setup): Engine {
   if (setup.engine) return setup.engine;
   const named = engineNamed(setup.settings.engine, knownEngines(setup));
   if (setup.config.origins.engine !== 'default') return named;
-  return [named, ...ENGINES].find((engine) => isInstalled(engine, setup)) ?? named;
+  return [named, ...ENGINES].find((engine) => isEngineInstalled(engine, setup)) ?? named;
 }
 
 export function missingEngine(engine: Engine, setup: Setup): UserError | null {
-  if (isInstalled(engine, setup)) return null;
-  const others = ENGINES.filter((other) => isInstalled(other, setup)).map(({ name }) => `--engine ${name}`);
+  if (isEngineInstalled(engine, setup)) return null;
+  const others = ENGINES.filter((other) => isEngineInstalled(other, setup)).map(({ name }) => `--engine ${name}`);
   return new UserError(
     `There is no "${engine.program}" on your PATH${engine.program === engine.name ? '' : `, which the engine ${engine.name} runs`}.`,
     `Install it with: ${engine.install}${others.length > 0 ? `\nOr pass ${others.join(' or ')}.` : ''}`,
@@ -87,7 +87,10 @@ export function vet(members: readonly Member[], { settings, config, env, view }:
 }
 
 /** A sentence for each of these options that the engine cannot honour. */
-export function unhonoured({ engine }: Member, options: Omit<CallOptions, 'resume'> & { resume?: unknown }): string[] {
+export function unsupportedOptions(
+  { engine }: Member,
+  options: Omit<CallOptions, 'resume'> & { resume?: unknown },
+): string[] {
   const { resume, permissionMode, extraArgs = [], deniedTools = [] } = options;
   const tools = deniedTools.filter((tool) => !engine.honours({ kind: 'deniedTool', tool }));
   return [

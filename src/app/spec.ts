@@ -10,7 +10,7 @@ import { lendTerminal } from '../system/process.ts';
 import { findProgram } from '../system/which.ts';
 import { interviewRules, specDraftBrief } from '../workflows/document-briefs.ts';
 import { describeCall, NO_COMMANDS, shellLine } from './agent.ts';
-import { author, type Commission, requestFor, singleCallEnv } from './author.ts';
+import { author, type Commission, commissionRequest, singleCallEnv } from './author.ts';
 import { hireMain, type Member, vet } from './crew.ts';
 import { loadPrompt } from './prompts.ts';
 import type { Session } from './session.ts';
@@ -79,7 +79,10 @@ async function draft({ path, prompt, exists }: Job, notes: string, member: Membe
   const brief = (file: string) => specDraftBrief({ prompt: prompt.replaceAll(path, file), file, exists }, notes);
   const commission: Commission = { role: 'spec', path, brief };
   if (setup.flags.dryRun) {
-    return setup.view.say('result', describeCall(member, requestFor(commission, member, setup), setup, NO_COMMANDS));
+    return setup.view.say(
+      'result',
+      describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS),
+    );
   }
   setup.view.say('note', `Asking ${member.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
   const answer = await author(commission, member, setup);

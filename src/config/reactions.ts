@@ -2,14 +2,14 @@
 import * as z from 'zod/mini';
 import { gist } from '../documents/wording.ts';
 import { HOOK_POINTS, type Hook, type HookPoint } from '../kernel/hook.ts';
-import { command, duration, keyed, oneOf, text } from './values.ts';
+import { command, durationSchema, keyed, oneOf, text } from './values.ts';
 
 const HOOK_TIMEOUT_MS = 60_000;
 
 const hookInFull = keyed({
   name: z.optional(text('a short name')),
   run: command,
-  timeout: z.optional(duration),
+  timeout: z.optional(durationSchema),
   onFailure: z.optional(oneOf(['warn', 'block', 'suspend'])),
 });
 

@@ -6,12 +6,12 @@ import { hooks, notify } from './reactions.ts';
 import {
   command,
   dollars,
-  duration,
+  durationSchema,
   keyed,
   model,
   oneOf,
   text,
-  timeOfDay,
+  timeOfDaySchema,
   timeText,
   tokenCount,
   trueOrFalse,
@@ -30,7 +30,7 @@ const glob = text('a glob, such as "src/**"');
 const checkInFull = keyed({
   name: z.optional(text('a short name')),
   run: command,
-  timeout: z.optional(duration),
+  timeout: z.optional(durationSchema),
   retries: z.optional(wholeNumber(0, 10)),
   paths: z.optional(z.array(glob, 'a list of globs, such as ["src/**"]')),
   results: z.optional(glob),
@@ -133,17 +133,17 @@ const FIELDS = {
     { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
   ),
   push: field(trueOrFalse, 'Push each verified commit.', { default: false }),
-  timeout: field(duration, 'The longest that one engine call may take; `0` for no limit.', {
+  timeout: field(durationSchema, 'The longest that one engine call may take; `0` for no limit.', {
     default: '2h',
     show: durationText,
   }),
-  idleTimeout: field(duration, 'The longest that an engine may go without progress; `0` for no limit.', {
+  idleTimeout: field(durationSchema, 'The longest that an engine may go without progress; `0` for no limit.', {
     default: '30m',
     show: durationText,
   }),
   budget: field(dollars, 'The dollars that a run may spend.', { show: (amount) => `$${amount}` }),
   maxTokens: field(tokenCount, 'The tokens that a run may use, such as `500k` or `2m`.'),
-  until: field(timeOfDay, 'The local time at which a run ends, such as `07:00`.', { show: timeText }),
+  until: field(timeOfDaySchema, 'The local time at which a run ends, such as `07:00`.', { show: timeText }),
   fallback: field(
     fallback,
     'What to use, in order, during a usage limit: `codex`, `claude/sonnet`, a model of the same engine, or `{engine, planningModel, executorModel}`.',

@@ -52,7 +52,7 @@ const MODEL = 'a model alias or id, such as opus';
 export const model = z.string(MODEL).check(z.trim(), z.regex(/^[^\s-]\S*$/, MODEL));
 
 /** In milliseconds. */
-export const duration = written(
+export const durationSchema = written(
   `seconds or a duration such as 90s, 30m or 1h30m, up to ${MAX_HOURS}h (0 for none)`,
   (input) => {
     const match = DURATION.exec(/^[\d.]+$/.test(input) ? `${input}s` : input);
@@ -75,12 +75,12 @@ export const tokenCount = written('a whole number of tokens above 0, such as 800
 });
 
 const TIME = 'a time on the 24-hour clock, such as 07:00';
-export const timeOfDay = z.pipe(
+export const timeOfDaySchema = z.pipe(
   z.string(TIME).check(z.trim(), z.regex(/^([01]?\d|2[0-3]):[0-5]\d$/, TIME)),
   z.transform((time) => ({ hour: Number(time.slice(0, -3)), minute: Number(time.slice(-2)) })),
 );
 
-export function timeText({ hour, minute }: z.output<typeof timeOfDay>): string {
+export function timeText({ hour, minute }: z.output<typeof timeOfDaySchema>): string {
   return [hour, minute].map((part) => String(part).padStart(2, '0')).join(':');
 }
 

@@ -8,7 +8,7 @@ const EXPANSION = /^".*?(\$\(|\$\{?[A-Z_][A-Z_\d]+\}?)/s;
 const TAKES_SCRIPT = /\s(-[a-z]*[ce]|--eval)\s/;
 
 /** A command's words, with each placeholder whole inside one of them. `null` when a quote is left open. */
-export function wordsOf(command: string): string[] | null {
+export function commandWords(command: string): string[] | null {
   try {
     return split(compacted(command));
   } catch {

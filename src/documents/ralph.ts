@@ -2,7 +2,7 @@ import { isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { UserError } from '../errors.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { nearest } from './nearest.ts';
-import { shellSyntaxIn, wordsOf } from './ralph-command.ts';
+import { commandWords, shellSyntaxIn } from './ralph-command.ts';
 import { withoutComments } from './ralph-prompt.ts';
 import { lineAt, plainText } from './text.ts';
 import { gist } from './wording.ts';
@@ -169,7 +169,8 @@ class Source {
 
   command(path: Path, given: unknown, what: string): string[] {
     if (typeof given !== 'string') this.refuse(path, `${what} must be one string`, 'Put the whole command in quotes.');
-    const words = wordsOf(given) ?? this.refuse(path, `${what} has a quote that is never closed`, 'Close the quote.');
+    const words =
+      commandWords(given) ?? this.refuse(path, `${what} has a quote that is never closed`, 'Close the quote.');
     if (!words[0]) this.refuse(path, `${what} is empty`, 'Name the program to run.');
     const syntax = shellSyntaxIn(given);
     if (!syntax) return words;

@@ -55,7 +55,7 @@ class Passages {
 }
 
 /** Keeps the useful part of any amount of output: the first failures, and the end. */
-export class Excerpt {
+export class UsefulOutput {
   readonly #failures = new Passages(FAILURE);
   readonly #troubles = new Passages(TROUBLE);
   readonly #recent: string[] = [];

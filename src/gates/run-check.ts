@@ -3,7 +3,7 @@ import { durationText } from '../documents/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import type { Command, Environment } from '../system/command.ts';
 import { type Exit, supervise } from '../system/process.ts';
-import { Excerpt, summarize } from './excerpt.ts';
+import { summarize, UsefulOutput } from './excerpt.ts';
 import { countIn } from './results/count.ts';
 import { asGoText } from './results/go.ts';
 import type { TestReading } from './results/index.ts';
@@ -46,7 +46,7 @@ export async function runCheck(check: Check, options: CheckOptions): Promise<Che
 
 async function observe(check: Check, options: CheckOptions, reading: TestReading | null): Promise<CheckRun> {
   const { cwd, env, logFile, redact, signal, wrap } = options;
-  const output = new Excerpt();
+  const output = new UsefulOutput();
   let testCount: number | null = null;
   function onLine(raw: string): void {
     const line = asShown(raw);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { isRalph, parseRalph, ralphBody } from '../../src/documents/ralph.ts';
-import { shellSyntaxIn, withArguments, wordsOf } from '../../src/documents/ralph-command.ts';
+import { commandWords, shellSyntaxIn, withArguments } from '../../src/documents/ralph-command.ts';
 
 const file = (front) => `---\nagent: claude -p\n${front}\n---\nBody\n`;
 const parse = (text) => parseRalph(text, 'RALPH.md');
@@ -88,7 +88,7 @@ describe('a command', () => {
   ])('needs none in %s', (command) => expect(shellSyntaxIn(command)).toBeUndefined());
 
   it('keeps a value in one word, and drops a missing one', () => {
-    const words = wordsOf('t {{ args.a }} --b={{ args.b }} {{ args.b }} "" {{.Name}}');
+    const words = commandWords('t {{ args.a }} --b={{ args.b }} {{ args.b }} "" {{.Name}}');
     expect(withArguments(words, new Map([['a', "x' $& y"]]))).toEqual(['t', "x' $& y", '--b=', '', '{{.Name}}']);
   });
 });

@@ -1,5 +1,5 @@
 import { refuseFlagAsValue } from '../../config/overrides.ts';
-import { duration as durationSchema } from '../../config/values.ts';
+import { durationSchema } from '../../config/values.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { followJournal } from '../../journal/reader.ts';
 import { duration } from '../phrasing.ts';

@@ -10,7 +10,7 @@ import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import { editPlan } from '../tasks/edit.ts';
 import { parkedOn } from '../tasks/parked.ts';
-import type { Question } from './ledger.ts';
+import type { OpenQuestion } from './ledger.ts';
 
 const TRIES = 10;
 const PAUSE_MS = 500;
@@ -18,7 +18,7 @@ const PAUSE_MS = 500;
 /** Gives an answer to the agent that waits for it or, where none does, writes it under the task and reopens that. */
 export async function answerFromAfar(
   given: Session,
-  { root, taskId, askId, text: question }: Question,
+  { root, taskId, askId, text: question }: OpenQuestion,
   answer: string,
   { isNewest = true } = {},
 ): Promise<string> {

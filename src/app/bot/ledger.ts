@@ -7,14 +7,14 @@ import type { Bot } from './settings.ts';
 const MOST_KEPT = 500;
 
 /** `askId` is `null` for one that parked its task. */
-export interface Question {
+export interface OpenQuestion {
   root: string;
   taskId: string | null;
   askId: string | null;
   text: string;
 }
 
-interface SentQuestion extends Question {
+interface SentQuestion extends OpenQuestion {
   messageId: number;
 }
 
@@ -46,7 +46,7 @@ export function readRecords(bot: Bot): Records {
   return { ...blank, ...JSON.parse(readIfPresent(fileOf(bot)) ?? '{}') };
 }
 
-export function pollerOf({ folder }: Bot): number | null {
+export function pollingProcess({ folder }: Bot): number | null {
   return lockHolder(folder);
 }
 

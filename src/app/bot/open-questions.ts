@@ -10,11 +10,11 @@ import { findProject, stateDirOf } from '../project.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { whereParked } from '../tasks/parked.ts';
 import { projectOf } from '../watch/place.ts';
-import type { Question } from './ledger.ts';
+import type { OpenQuestion } from './ledger.ts';
 
 /** What waits for an answer under this id, a task's or a question's, in these projects and their loops. */
-export function openQuestions(roots: string[], id: string, env: Environment): Question[] {
-  const found = [...new Set(roots)].filter(existsSync).flatMap((cwd): Question[] => {
+export function openQuestions(roots: string[], id: string, env: Environment): OpenQuestion[] {
+  const found = [...new Set(roots)].filter(existsSync).flatMap((cwd): OpenQuestion[] => {
     const where = { cwd, env };
     const waiting = findAsk(where, id);
     if (!waiting) return whereParked(where, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
@@ -25,7 +25,7 @@ export function openQuestions(roots: string[], id: string, env: Environment): Qu
 }
 
 /** For a question that no run has recorded, the last change to the plan stands in. */
-export function askedAt({ root, taskId, askId, text }: Question, env: Environment): number {
+export function askedAt({ root, taskId, askId, text }: OpenQuestion, env: Environment): number {
   const isIt = (id: string, words: string) => id === taskId && oneLine(words) === oneLine(text);
   let listedAt: number | undefined;
   for (const run of listRuns(stateDirOf(findProject(root), env)).reverse()) {

@@ -11,7 +11,7 @@ import { Roster } from '../../kernel/roster.ts';
 import { systemClock } from '../../system/clock.ts';
 import { roleOf } from '../../workflows/hats/board.ts';
 import { agentOf } from '../agent.ts';
-import { type Crew, hire, hireCrew, knownEngines, type Member, unhonoured, vet } from '../crew.ts';
+import { type Crew, hire, hireCrew, knownEngines, type Member, unsupportedOptions, vet } from '../crew.ts';
 import type { Stage } from '../free-run/stage.ts';
 import type { Setup } from '../setup.ts';
 import type { LoadedHats } from './load.ts';
@@ -62,7 +62,7 @@ export async function castOf({ collection, placeOf }: LoadedHats, setup: Setup):
       extraArgs: [...inherited, ...argsFor(hat.backend, member, engine)],
       deniedTools: hat.deniedTools,
     };
-    for (const lack of unhonoured(member, options)) warn(['hats', hat.id], `for ${hat.id}, ${lack}`);
+    for (const lack of unsupportedOptions(member, options)) warn(['hats', hat.id], `for ${hat.id}, ${lack}`);
     parts.set(roleOf(hat), { member, options, timeoutMs: timeoutOf(hat, hats) ?? lead.timeoutMs });
   }
   vet([...new Set([...crew, ...[...parts.values()].map(({ member }) => member)])], setup);

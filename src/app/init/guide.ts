@@ -5,7 +5,7 @@ import { gist } from '../../documents/wording.ts';
 import { describeStack, detectSetup } from '../../gates/detect/index.ts';
 import { guideBrief, MOST_GUIDE_LINES } from '../../workflows/document-briefs.ts';
 import { describeCall, NO_COMMANDS } from '../agent.ts';
-import { author, type Commission, requestFor } from '../author.ts';
+import { author, type Commission, commissionRequest } from '../author.ts';
 import { hireMain, mainEngine, missingEngine, vet } from '../crew.ts';
 import { shippedTemplate } from '../prompts.ts';
 import type { Setup } from '../setup.ts';
@@ -47,7 +47,10 @@ async function engineGuide(setup: Setup, commission: Commission): Promise<string
   const member = await hireMain(setup);
   vet([member], setup);
   if (setup.flags.dryRun) {
-    setup.view.say('result', `${describeCall(member, requestFor(commission, member, setup), setup, NO_COMMANDS)}\n`);
+    setup.view.say(
+      'result',
+      `${describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS)}\n`,
+    );
     return '';
   }
   setup.view.say('note', `Asking ${member.label} to study the project and write its guide...`);

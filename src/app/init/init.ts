@@ -8,7 +8,7 @@ import { detectChecks, detectSetup } from '../../gates/detect/index.ts';
 import { Git } from '../../git/git.ts';
 import { writeWhole } from '../../system/files.ts';
 import { githubWorkflow } from '../ci/workflow.ts';
-import { isInstalled, mainEngine } from '../crew.ts';
+import { isEngineInstalled, mainEngine } from '../crew.ts';
 import { projectAt, projectFrom } from '../project.ts';
 import { PROMPT_NAMES, promptPath, shippedTemplate } from '../prompts.ts';
 import type { Session } from '../session.ts';
@@ -80,7 +80,7 @@ function chosenByFlag({ config }: Setup) {
 async function composeConfig(setup: Setup, checks: readonly string[]): Promise<string> {
   const { settings, config, repository, dialogue, flags, env } = setup;
   const engine = mainEngine(setup);
-  const isSettled = !setup.engine && (config.origins.engine !== 'default' || isInstalled(engine, setup));
+  const isSettled = !setup.engine && (config.origins.engine !== 'default' || isEngineInstalled(engine, setup));
   const canOfferPush = dialogue && repository && !flags.dryRun && (await new Git(repository, env).query(['remote']));
   const push =
     canOfferPush &&
@@ -107,7 +107,7 @@ async function nextSteps(setup: Setup, from: string | undefined): Promise<string
     from !== undefined && [`cd ${quote(from)}`, ''],
     !repository && ['git init', 'vralphy works in a git repository'],
     !hasCommit && ['git add . && git commit', 'vralphy commits only what tasks change'],
-    !isInstalled(engine, setup) && [engine.install, 'or install another engine: vralphy engines'],
+    !isEngineInstalled(engine, setup) && [engine.install, 'or install another engine: vralphy engines'],
     listSpecs(root).length === 0 && ['vralphy spec <topic>', `say what to build, or write ${LAYOUT.specs}/<topic>.md`],
     ['vralphy plan 3', 'turn the specs into tasks'],
     ['vralphy build', 'build and verify each task'],

@@ -17,7 +17,7 @@ export interface Happening {
 }
 
 /** The entries of all its runs, in batches. When following, they go on for as long as the loop runs. */
-export async function* entriesOf(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<Iterable<JournalEntry>> {
+export async function* loopEntries(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<Iterable<JournalEntry>> {
   const given = new Set<string>();
   for (;;) {
     const goesOn = follows && runnerOf(loops, loops.find(loop.id)) !== null;
@@ -32,7 +32,7 @@ export async function* entriesOf(loops: Loops, loop: Loop, follows: boolean): As
   }
 }
 
-export function historyOf(loops: Loops, loop: Loop): Happening[] {
+export function loopHistory(loops: Loops, loop: Loop): Happening[] {
   const happenings: Happening[] = loop.events.map((event) => ({ ...event, task: null }));
   for (const entry of listRuns(loops.folderOf(loop)).flatMap(({ journal }) => readJournal(journal))) {
     const found = happeningIn(entry);
@@ -58,7 +58,7 @@ function happeningIn(entry: JournalEntry): (Partial<Happening> & { text: string 
 }
 
 /** What the loop has committed. */
-export async function diffOf(loops: Loops, loop: Loop, asSummary: boolean): Promise<string> {
+export async function loopDiff(loops: Loops, loop: Loop, asSummary: boolean): Promise<string> {
   const { git } = loops;
   const { tip } = await survey(loops, loop);
   // A rebase takes the branch off its base.

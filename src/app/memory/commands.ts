@@ -18,7 +18,7 @@ import { acquireLock } from '../../system/lock.ts';
 import { stateDirOf } from '../project.ts';
 import { liveRunHere } from '../runs.ts';
 import type { Setup } from '../setup.ts';
-import { inboxOf, notesIn, post } from './inbox.ts';
+import { inboxOf, notesIn, postNote } from './inbox.ts';
 import { fileLeftovers, fileLessons, memoriesIn, RALPH_MEMORIES, readMemories, withoutSecrets } from './store.ts';
 
 const LONGEST_LESSON = 4000;
@@ -102,7 +102,7 @@ export async function deleteMemory(setup: Setup, typed: string): Promise<Memory>
 
 async function save(setup: Setup, id: string, memory: Memory | null): Promise<void> {
   const inbox = liveInbox(setup);
-  if (inbox) return setup.flags.dryRun ? undefined : post(inbox, id, memory);
+  if (inbox) return setup.flags.dryRun ? undefined : postNote(inbox, id, memory);
   await exclusively(setup, () => {
     fileLeftovers(setup, lastInbox(setup));
     fileLessons(setup, [{ id, memory }]);

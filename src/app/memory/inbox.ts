@@ -23,7 +23,7 @@ export function inboxOf(run: RunFolder | undefined): string | null {
   return run ? readIfPresent(inboxLink(run)) : null;
 }
 
-export function post(inbox: string, id: string, memory: Memory | null): void {
+export function postNote(inbox: string, id: string, memory: Memory | null): void {
   mkdirSync(inbox, { recursive: true, mode: 0o700 });
   writeWhole(join(inbox, `${id}.${memory ? 'added' : 'deleted'}`), memory ? withMemory(null, memory) : '');
 }
@@ -45,7 +45,7 @@ export function notesIn(inbox: string | null): Note[] {
     });
 }
 
-export function clear(inbox: string, notes: readonly Note[]): void {
+export function clearNotes(inbox: string, notes: readonly Note[]): void {
   for (const { name } of notes) rmSync(join(inbox, name), { force: true });
   try {
     rmdirSync(inbox);

@@ -9,7 +9,7 @@ import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
-import { clear, inboxLink, inboxOf, type Note, notesIn, post } from './inbox.ts';
+import { clearNotes, inboxLink, inboxOf, type Note, notesIn, postNote } from './inbox.ts';
 import { fileLessons, readMemories } from './store.ts';
 
 const DIGEST_BYTES = 900;
@@ -37,8 +37,8 @@ export class Lessons {
     writeFileSync(inboxLink(run), this.inbox);
     const earlier = inboxOf(listRuns(stateDirOf(this.#setup, this.#setup.env)).findLast(({ id }) => id !== run.id));
     const left = notesIn(earlier);
-    for (const { id, memory } of left) post(this.inbox, id, memory);
-    if (earlier) clear(earlier, left);
+    for (const { id, memory } of left) postNote(this.inbox, id, memory);
+    if (earlier) clearNotes(earlier, left);
   }
 
   /** The lessons that bear most on `about`, as a list. */
@@ -56,7 +56,7 @@ export class Lessons {
 
   close(): void {
     this.file();
-    clear(
+    clearNotes(
       this.inbox,
       notesIn(this.inbox).filter(({ name }) => this.#filed.has(name)),
     );

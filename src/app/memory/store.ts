@@ -4,7 +4,7 @@ import { type Memory, parseMemories, withMemory, withoutMemory } from '../../doc
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Setup } from '../setup.ts';
 import { readUserText } from '../user-text.ts';
-import { clear, type Note, notesIn } from './inbox.ts';
+import { clearNotes, type Note, notesIn } from './inbox.ts';
 
 /** Where ralph-orchestrator keeps its lessons, in the same format. */
 export const RALPH_MEMORIES = '.ralph/agent/memories.md';
@@ -70,5 +70,5 @@ export function editsBetween(before: string, after: string): Edit[] {
 export function fileLeftovers(keeper: Keeper, inbox: string | null): void {
   const notes = notesIn(inbox);
   fileLessons(keeper, notes);
-  if (inbox) clear(inbox, notes);
+  if (inbox) clearNotes(inbox, notes);
 }

@@ -14,7 +14,7 @@ const COMMITS_FOR_YOU =
   'Your work is committed for you. End your answer with a line that describes it:\nCOMMIT_MSG: <type>(<scope>): <what changed>';
 
 /** The user's prompt comes first, and is all there is unless a feature that they chose needs the agent's help. */
-export function requestFor(
+export function iterationRequest(
   { prompt, options }: PromptJob,
   { setup, run, access }: Stage,
   turn: { iteration: number; outputs: ReadonlyMap<string, string>; folder: SessionFolder | null },

@@ -46,7 +46,7 @@ export function standIn({ words }: ReadyCommand): string {
 }
 
 /** Both streams, whatever the exit code. */
-export async function outputOf(command: ReadyCommand, stage: Stage, signal: AbortSignal): Promise<string> {
+export async function runForOutput(command: ReadyCommand, stage: Stage, signal: AbortSignal): Promise<string> {
   const { setup, run, context, confine } = stage;
   const { name, cwd, timeoutMs } = command;
   const missing = missingProgram(command, setup);

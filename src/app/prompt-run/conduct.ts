@@ -7,15 +7,15 @@ import type { Failure } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { commitMessage } from '../../workflows/prompt/commit-message.ts';
-import { promiseOf } from '../../workflows/prompt/completion.ts';
+import { promisePattern } from '../../workflows/prompt/completion.ts';
 import { type EndedTurn, PromptLoop, type PromptPorts, type Turn } from '../../workflows/prompt/workflow.ts';
 import { watchCommits } from '../free-run/commit-watch.ts';
 import type { Loop } from '../free-run/conduct.ts';
 import type { Stage } from '../free-run/stage.ts';
 import { AttemptLogs } from './attempt-logs.ts';
 import { AutoCommit } from './auto-commit.ts';
-import { requestFor } from './brief.ts';
-import { outputOf } from './commands.ts';
+import { iterationRequest } from './brief.ts';
+import { runForOutput } from './commands.ts';
 import type { PromptJob } from './job.ts';
 import { Scripts } from './scripts.ts';
 import { SESSIONS, SessionFolder } from './session-folder.ts';
@@ -61,7 +61,7 @@ class Wiring implements PromptPorts {
     this.journal = run;
     this.meter = stage.meter;
     this.sharesContext = options.sharesContext;
-    this.signals = [prompt.ralph?.signal ? promiseOf(prompt.ralph.signal) : [], options.pattern ?? []].flat();
+    this.signals = [prompt.ralph?.signal ? promisePattern(prompt.ralph.signal) : [], options.pattern ?? []].flat();
     this.newCommits = newCommits;
     this.#job = job;
     this.#stage = stage;
@@ -106,8 +106,8 @@ class Wiring implements PromptPorts {
     this.#lastIteration = iteration;
     prompt.reread(this.journal);
     const outputs = new Map<string, string>();
-    for (const command of prompt.commands) outputs.set(command.name, await outputOf(command, this.#stage, signal));
-    const request = requestFor(this.#job, this.#stage, { iteration, outputs, folder: this.#folder });
+    for (const command of prompt.commands) outputs.set(command.name, await runForOutput(command, this.#stage, signal));
+    const request = iterationRequest(this.#job, this.#stage, { iteration, outputs, folder: this.#folder });
     return { ...request, streamLogs: this.#logs.streamsFor(turn) };
   }
 

@@ -6,14 +6,14 @@ import { command } from '../../config/values.ts';
 import { LAYOUT } from '../../documents/layout.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { type Crew, hireCrew, unhonoured, vet } from '../crew.ts';
+import { type Crew, hireCrew, unsupportedOptions, vet } from '../crew.ts';
 import type { FreeJob } from '../free-run/stage.ts';
 import { findProject, type Project, projectAt } from '../project.ts';
 import type { Session } from '../session.ts';
 import type { Setup } from '../setup.ts';
 import { inOurWords, readConfigs, setupFor } from './casting.ts';
 import { missingProgram } from './commands.ts';
-import { type Options, optionsOf, readFlag } from './options.ts';
+import { type Options, readFlag, readOptions } from './options.ts';
 import { Prompt } from './prompt.ts';
 import { findSource, type Stdin } from './source.ts';
 import type { Words } from './words.ts';
@@ -48,7 +48,7 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
 
   const { own, ralphlike: config } = readConfigs({ ...given, flags });
   const session = { ...given, flags: { ...flags, config: own } };
-  const options = optionsOf(session, source, config);
+  const options = readOptions(session, source, config);
   const setup = withChecks(setupFor(session, project, { agent: prompt.ralph?.agent ?? null, config }));
   if (options.commit && !setup.repository) {
     throw new UserError(`${setup.root} is not in a git repository.`, 'Run git init there, or pass --no-commit.');
@@ -107,7 +107,7 @@ function warningsFor({ prompt, options, config }: PromptJob, crew: Crew, setup: 
   const isPassedOver = !config && source.kind === 'file' && existsSync(join(root, 'rl.config.json'));
   return [
     ...prompt.warnings,
-    ...crew.flatMap((member) => unhonoured(member, wishes)),
+    ...crew.flatMap((member) => unsupportedOptions(member, wishes)),
     isPassedOver && 'rl.config.json is not read unless you name it: -c rl.config.json',
     repository &&
       !flags.push &&

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { refuseFlagAsValue, validated } from '../../config/overrides.ts';
 import { COMMIT_TIMES, pattern, type RalphlikeConfig, STRATEGIES } from '../../config/ralphlike.ts';
-import { command, duration, oneOf, text } from '../../config/values.ts';
+import { command, durationSchema, oneOf, text } from '../../config/values.ts';
 import { flagFor } from '../../documents/wording.ts';
 import type { PermissionMode } from '../../kernel/agent.ts';
 import type { Rules } from '../../workflows/prompt/course.ts';
@@ -44,7 +44,7 @@ export function readFlag<Value>(flags: Flags, key: string, schema: z.ZodMiniType
   return validated(flag, given, schema);
 }
 
-export function optionsOf({ flags, cwd }: Session, source: Source, config: RalphlikeConfig | null): Options {
+export function readOptions({ flags, cwd }: Session, source: Source, config: RalphlikeConfig | null): Options {
   const { outputPattern, hook } = config?.stopConditions ?? {};
   const stops = {
     pattern:
@@ -64,7 +64,7 @@ export function optionsOf({ flags, cwd }: Session, source: Source, config: Ralph
     sessionName: sessionNameOf(flags, source, config !== null),
     sharesContext: flags.sharedContext === true,
     permissionMode: readFlag(flags, 'permissionMode', z.enum(MODES, `one of ${MODES.join(', ')}`)),
-    heartbeatMs: readFlag(flags, 'heartbeat', duration),
+    heartbeatMs: readFlag(flags, 'heartbeat', durationSchema),
     logs: { both: folder('logDir'), apart: folder('logsDir') },
   };
 }
@@ -80,7 +80,7 @@ function rulesOf(flags: Flags, kind: Source['kind'], config: RalphlikeConfig): R
   const usual = runs !== null ? 'persist' : kind === 'ralph' ? 'continue' : 'retry-once';
   const strategy = flags.stopOnError ? 'stop' : (readFlag(flags, 'onError', oneOf(STRATEGIES)) ?? configured ?? usual);
   const tries = { stop: 1, continue: 1, 'retry-once': 1 + maxRetries, persist: 0 }[strategy];
-  const [baseMs, capMs] = ['retryBase', 'retryCap'].map((key) => readFlag(flags, key, duration));
+  const [baseMs, capMs] = ['retryBase', 'retryCap'].map((key) => readFlag(flags, key, durationSchema));
   const backoff = strategy === 'persist' ? BACKOFF.patient : BACKOFF.quick;
   return {
     iterations: iterations ?? config.maxIterations ?? (isCounted ? FILE_ITERATIONS : null),
@@ -92,7 +92,7 @@ function rulesOf(flags: Flags, kind: Source['kind'], config: RalphlikeConfig): R
       capMs: capMs ?? Math.max(backoff.capMs, baseMs ?? 0),
       isChosen: baseMs !== undefined,
     },
-    delayMs: readFlag(flags, 'delay', duration) ?? readFlag(flags, 'countdown', duration) ?? null,
+    delayMs: readFlag(flags, 'delay', durationSchema) ?? readFlag(flags, 'countdown', durationSchema) ?? null,
     untilGreen,
   };
 }

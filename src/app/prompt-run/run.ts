@@ -7,7 +7,7 @@ import { describeCall } from '../agent.ts';
 import { conductFreeRun } from '../free-run/conduct.ts';
 import { openStage, type Stage } from '../free-run/stage.ts';
 import type { Session } from '../session.ts';
-import { requestFor } from './brief.ts';
+import { iterationRequest } from './brief.ts';
 import { standIn } from './commands.ts';
 import { conductPrompt, folderFor } from './conduct.ts';
 import { type PromptJob, type PromptRequest, prepareJob } from './job.ts';
@@ -30,7 +30,7 @@ function dryRun(job: PromptJob, stage: Stage): Stop {
   const { setup, checks, context } = stage;
   const { stops = [], options, prompt, crew } = job;
   const outputs = new Map(prompt.commands.map((command) => [command.name, standIn(command)]));
-  const request = requestFor(job, stage, { iteration: 1, outputs, folder: folderFor(job, stage) });
+  const request = iterationRequest(job, stage, { iteration: 1, outputs, folder: folderFor(job, stage) });
   const facts = [
     stops.length > 0 ? `Would stop at ${stops.join(' or ')}.` : 'Would go on until it is stopped.',
     checks.names.length > 0 && `Would check each iteration with: ${listed(checks.names)}.`,

@@ -9,7 +9,7 @@ import { reportWithWork } from '../review/docket.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { bodyWith } from './body.ts';
-import { baseSetting, type Head, headOf, isDefault } from './branch.ts';
+import { baseSetting, type Head, headToPush, isDefault } from './branch.ts';
 import { type Forge, openPullRequest, reachForge } from './forge.ts';
 import { addPostscript } from './postscript.ts';
 
@@ -29,7 +29,7 @@ export async function publishRun(session: Session, runName?: string): Promise<st
 /** Pushes the run's own branch, and opens or updates its pull request. */
 export async function publish(setup: Setup, forge: Forge, report: Report): Promise<string> {
   const { git, remote } = forge;
-  const head = await headOf(setup, forge, report);
+  const head = await headToPush(setup, forge, report);
   const { branch, commit } = head;
   if (isDefault(forge, branch))
     throw new UserError(`${branch} is the default branch of ${remote}, which --pr never pushes.`, 'Push it yourself.');

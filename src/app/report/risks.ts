@@ -20,7 +20,7 @@ const LOCKFILE = /(lock\.(json|yaml)|\.lockb?|go\.sum)$/;
 /** Blobs by id. */
 type Texts = ReadonlyMap<string, string>;
 
-export function isManifest(path: string): boolean {
+export function listsDependencies(path: string): boolean {
   return JSON_MANIFEST.test(path) || OTHER_MANIFEST.test(path);
 }
 

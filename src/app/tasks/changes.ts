@@ -1,4 +1,4 @@
-import { type Arrival, intakeOf } from '../../documents/import/arrivals.ts';
+import { type Arrival, sortArrivals } from '../../documents/import/arrivals.ts';
 import type { Origin } from '../../documents/import/item.ts';
 import {
   addField,
@@ -87,7 +87,7 @@ function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) 
 
 function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>, plan: Plan, ids: Ids): PlanChange {
   const highestUsed = Math.max(ids.highestUsed, highestId(plan));
-  const { tasks, present, departed } = intakeOf(arrivals, plan, { earlier, highestUsed });
+  const { tasks, present, departed } = sortArrivals(arrivals, plan, { earlier, highestUsed });
   const told = [
     tasks.length > 0 ? `Added ${counted(tasks.length, 'task')}:` : 'Added nothing.',
     ...tasks.slice(0, MOST_TITLES_SHOWN).map(({ id, title }) => `  ${id} ${gist(title, 100)}`),

@@ -5,7 +5,7 @@ import { type Layer, type Path, valueAt } from './layer.ts';
 import type { Backend, Collection, Hat } from './model.ts';
 import { type FileSettings, fileShape, type HatSettings } from './schema.ts';
 import { REFUSALS, TOPICS } from './topics.ts';
-import { unhonoured } from './unhonoured.ts';
+import { unhonouredSettings } from './unhonoured.ts';
 import { faultsOf, type Remark, weaknessesOf } from './validate.ts';
 
 const DEFAULT_SCRATCHPAD = '.ralph/agent/scratchpad.md';
@@ -23,7 +23,7 @@ export function readCollection(layer: Layer): { collection: Collection; warnings
   const faults = [...collection.hats.flatMap((hat) => misspeltTriggers(layer, hat)), ...faultsOf(collection)];
   if (faults.length > 0) refuse(faults);
   const weaknesses = weaknessesOf(collection).map(({ path, text }) => `${layer.placeOf(path)}: ${text}`);
-  return { collection, warnings: [...unhonoured(layer, parsed.data), ...weaknesses] };
+  return { collection, warnings: [...unhonouredSettings(layer, parsed.data), ...weaknesses] };
 }
 
 function misfit({ values }: Layer, path: Path, rule: string): Remark {

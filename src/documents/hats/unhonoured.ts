@@ -34,7 +34,7 @@ const REASONS = new Map(
 );
 
 /** One warning for each setting that was written but is not among those `honoured`. */
-export function unhonoured(layer: Layer, honoured: unknown): string[] {
+export function unhonouredSettings(layer: Layer, honoured: unknown): string[] {
   return droppedFrom(layer.values, honoured, []).map((path) => {
     const name = path.join('.');
     return `${layer.placeOf(path)}: ${name} is not honoured: ${REASONS.get(name.replace(/\.\d+\./, '.')) ?? guessAt(path)}.`;

@@ -25,7 +25,7 @@ export function readWorkItems(text: string): WorkItem[] {
   return [...new Map(items.map((item) => [item.id, item])).values()].sort((a, b) => a.priority - b.priority);
 }
 
-export function isUnfinished({ status }: WorkItem): boolean {
+export function isOutstanding({ status }: WorkItem): boolean {
   return status === 'open' || status === 'in_progress';
 }
 

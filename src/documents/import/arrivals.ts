@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import { groupBy } from '../group-by.ts';
 import { addTasks, type NewTask } from '../plan/edit.ts';
-import { idOf } from '../plan/head.ts';
+import { idFromNumber } from '../plan/head.ts';
 import { type Plan, parsePlan, type Task } from '../plan/parse.ts';
 import { planProblems } from '../plan/validate.ts';
 import { clip, oneLine } from '../text.ts';
@@ -54,7 +54,7 @@ export interface Intake {
 }
 
 /** The tasks to add for the arrivals that are new: neither in the plan nor among those that came `earlier`. */
-export function intakeOf(
+export function sortArrivals(
   arrivals: readonly Arrival[],
   plan: Plan,
   { earlier, highestUsed }: { earlier: readonly Origin[]; highestUsed: number },
@@ -71,7 +71,7 @@ export function intakeOf(
       counts.present++;
     } else if (past.get(arrival.origin)) counts.departed++;
     else {
-      const id = idOf(highestUsed + fresh.size + 1);
+      const id = idFromNumber(highestUsed + fresh.size + 1);
       known.set(arrival.origin, { id, state: 'open' });
       fresh.set(id, arrival);
     }

@@ -149,7 +149,7 @@ function withinLimits<Value>(name: string, parse: () => Value): Value {
   }
 }
 
-export function titleOf(entry: Datum, fix: string): string {
+export function requireTitle(entry: Datum, fix: string): string {
   const title = entry.field('title').line();
   if (title === '') throw entry.refusal('this item has no "title"', fix);
   return title;

@@ -1,4 +1,4 @@
-import { type Datum, titleOf } from './data.ts';
+import { type Datum, requireTitle } from './data.ts';
 import type { BacklogItem, Origin } from './item.ts';
 
 const ADDRESS = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/issues\/(\d+)/;
@@ -20,7 +20,7 @@ function itemOf(issue: Datum): BacklogItem {
   const blockers = issue.field('blockedBy');
   return {
     origin: originOf(issue),
-    title: titleOf(issue, 'List the issues with: gh issue list --json number,title,body,state,url'),
+    title: requireTitle(issue, 'List the issues with: gh issue list --json number,title,body,state,url'),
     description: issue.field('body').text(),
     details: labels.length > 0 ? [`Labels: ${labels.join(', ')}`] : [],
     isFinished: /^closed$/i.test(issue.field('state').line()) || issue.field('closed').flag(),

@@ -1,5 +1,5 @@
 import { groupBy } from '../group-by.ts';
-import { type Datum, titleOf } from './data.ts';
+import { type Datum, requireTitle } from './data.ts';
 import type { BacklogItem } from './item.ts';
 
 const MOST_WAITS_EACH = 20;
@@ -23,7 +23,7 @@ export function readRalphy(file: Datum): BacklogItem[] {
 function itemOf(task: Datum): BacklogItem {
   return {
     origin: null,
-    title: titleOf(task, 'Write each task as "- title: text".'),
+    title: requireTitle(task, 'Write each task as "- title: text".'),
     description: task.field('description').text(),
     details: [],
     isFinished: task.field('completed').flag(),

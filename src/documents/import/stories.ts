@@ -1,4 +1,4 @@
-import { type Datum, titleOf } from './data.ts';
+import { type Datum, requireTitle } from './data.ts';
 import type { BacklogItem } from './item.ts';
 
 const NAMED_PRIORITIES = ['critical', 'high', 'medium', 'low'];
@@ -32,7 +32,7 @@ function itemOf(story: Datum, scope: string): BacklogItem {
   const criteria = story.field('acceptanceCriteria').texts();
   return {
     origin: id ? { id: `story ${id}`, scope } : null,
-    title: titleOf(story, 'Give each story one.'),
+    title: requireTitle(story, 'Give each story one.'),
     description: [story.field('description').text(), story.field('notes').text()].join('\n'),
     details: criteria.map((criterion) => `Accepted when: ${criterion}`),
     isFinished: story.field('passes').flag(),

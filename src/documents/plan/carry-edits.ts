@@ -1,8 +1,8 @@
 import { boxesUnder } from './edit.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan } from './parse.ts';
-import { align, nameOf, notePieces, outlinePieces, type Piece, textsOf } from './pieces.ts';
-import { blockOf, lineAt, type Rewrite, shortOfUnclosed } from './rewrite.ts';
+import { align, lineTexts, notePieces, outlinePieces, type Piece, taskLabel } from './pieces.ts';
+import { blockOf, planLine, type Rewrite, shortOfUnclosed } from './rewrite.ts';
 
 /** A plan with its tasks by name. */
 export interface Version {
@@ -20,7 +20,7 @@ export interface Versions {
 export type Edit = (rewrite: Rewrite) => unknown;
 
 export function versionOf(plan: Plan): Version {
-  return { plan, tasks: new Map(plan.layout.boxes.filter(isTask).map((box) => [nameOf(box), box])) };
+  return { plan, tasks: new Map(plan.layout.boxes.filter(isTask).map((box) => [taskLabel(box), box])) };
 }
 
 export function editsOf(versions: Versions): Edit[] {
@@ -62,7 +62,7 @@ function compare(before: Piece[], after: Piece[], current: Piece[]): Comparison 
 }
 
 function textOf({ plan }: Version, range: { line: number; end: number }): string {
-  return textsOf(plan, range).join('\n');
+  return lineTexts(plan, range).join('\n');
 }
 
 function noteEdits({ before, after, current }: Versions, name: string): Edit[] {
@@ -90,7 +90,7 @@ function noteEdits({ before, after, current }: Versions, name: string): Edit[] {
             rewrite.remove(piece),
       ),
     ...runs.map(({ pieces, next }): Edit => {
-      const texts = pieces.filter(fits).flatMap((piece) => textsOf(after.plan, piece));
+      const texts = pieces.filter(fits).flatMap((piece) => lineTexts(after.plan, piece));
       return (rewrite) => rewrite.insert(next?.line ?? end, texts);
     }),
   ];
@@ -103,12 +103,12 @@ function isTickedSince(step: Piece, earlier: Piece[]): boolean {
 function outlineEdits({ before, after, current }: Versions): Edit[] {
   const now = outlinePieces(current.plan);
   const { removed, runs } = compare(outlinePieces(before.plan), outlinePieces(after.plan), now);
-  const isNewIn = ({ box }: Piece) => box !== null && !before.tasks.has(nameOf(box));
+  const isNewIn = ({ box }: Piece) => box !== null && !before.tasks.has(taskLabel(box));
   const isUntouched = ({ box }: Piece) => {
-    const was = box && before.tasks.get(nameOf(box));
+    const was = box && before.tasks.get(taskLabel(box));
     return !box || (!!was && textOf(before, was) === textOf(current, box));
   };
-  const isMissing = (piece: Piece) => !piece.box || (isNewIn(piece) && !current.tasks.has(nameOf(piece.box)));
+  const isMissing = (piece: Piece) => !piece.box || (isNewIn(piece) && !current.tasks.has(taskLabel(piece.box)));
   const insertions = runs.map(({ pieces, previous }): Edit => {
     // Tasks that others added in the same place came first.
     let at = previous ? now.indexOf(previous) + 1 : 0;
@@ -118,7 +118,7 @@ function outlineEdits({ before, after, current }: Versions): Edit[] {
     if (sibling && wanted.every(({ box }) => box && formOf(after, box) !== formOf(current, sibling))) {
       return (rewrite) => wanted.map(({ box }) => box && rewrite.place(blockOf(after.plan, box), 'after', sibling));
     }
-    const texts = wanted.flatMap((piece) => textsOf(after.plan, piece));
+    const texts = wanted.flatMap((piece) => lineTexts(after.plan, piece));
     return (rewrite) => rewrite.insert(now[at - 1]?.end ?? 0, texts);
   });
   return [
@@ -132,6 +132,6 @@ function outlineEdits({ before, after, current }: Versions): Edit[] {
 }
 
 function formOf({ plan }: Version, task: Box): string {
-  const { level, lead } = lineAt(plan, task.line);
+  const { level, lead } = planLine(plan, task.line);
   return `${level}${lead}`;
 }

@@ -2,8 +2,8 @@ import { type Edit, editsOf, type Version, type Versions, versionOf } from './ca
 import { addBlocks, addField } from './edit.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
-import { nameOf } from './pieces.ts';
-import { fieldsBeyond, fieldsOf, linesOf, sameFields } from './repair-fields.ts';
+import { taskLabel } from './pieces.ts';
+import { fieldLines, fieldsBeyond, fieldsNamed, sameFields } from './repair-fields.ts';
 import { rewire } from './repair-ids.ts';
 import { blockOf, Rewrite } from './rewrite.ts';
 import { planProblems } from './validate.ts';
@@ -34,7 +34,7 @@ function withoutLostWaits(after: Plan, before: Version, current: Version): Plan 
   const rewrite = new Rewrite(after);
   const unlessLost = (id: string) => (before.tasks.has(id) && !current.tasks.has(id) ? null : id);
   for (const box of after.layout.boxes.filter(isUnfinished)) {
-    if (!before.tasks.has(nameOf(box))) rewire(box, unlessLost, rewrite);
+    if (!before.tasks.has(taskLabel(box))) rewire(box, unlessLost, rewrite);
   }
   return rewrite.apply();
 }
@@ -58,7 +58,7 @@ function soundness({ before, after, current }: Versions): (plan: Plan) => boolea
   const isLanded = (id: string) => !after.tasks.has(id) && !current.tasks.has(id);
   const known = new Set(planProblems(current.plan, isLanded).map(({ message }) => message));
   const mayGo = (box: Box) =>
-    before.tasks.get(nameOf(box))?.mark === 'ticked' && box.mark === 'ticked' && !after.tasks.has(nameOf(box));
+    before.tasks.get(taskLabel(box))?.mark === 'ticked' && box.mark === 'ticked' && !after.tasks.has(taskLabel(box));
   const reading = (box: Box) => `${box.mark} ${box.id} ${box.title}`;
   const readings = (boxes: Box[]) =>
     boxes
@@ -67,14 +67,14 @@ function soundness({ before, after, current }: Versions): (plan: Plan) => boolea
       .join('\n');
   const wanted = readings(current.plan.layout.boxes.filter(isTask));
   const hasItsFields = (box: Box) => {
-    const name = nameOf(box);
+    const name = taskLabel(box);
     const model = current.tasks.get(name) ?? (before.tasks.has(name) ? undefined : after.tasks.get(name));
     return !!model && model.mark === box.mark && (box.id === null || sameFields(box.fields, model.fields));
   };
   return (plan) => {
     const tasks = plan.layout.boxes.filter(isTask);
     return (
-      readings(tasks.filter((box) => current.tasks.has(nameOf(box)))) === wanted &&
+      readings(tasks.filter((box) => current.tasks.has(taskLabel(box)))) === wanted &&
       copiesIn(versionOf(plan)) <= copiesIn(current) &&
       tasks.every(hasItsFields) &&
       planProblems(plan, isLanded).every(({ message }) => known.has(message))
@@ -94,7 +94,7 @@ function addStragglers(plan: Plan, { before, after }: Versions, isSound: (plan: 
   );
   if (missing.length === 0) return plan;
   const whole = (box: Box) => blockOf(after.plan, box);
-  const fieldsAlone = (box: Box) => ({ ...whole(box), body: linesOf(after.plan, box.fields) });
+  const fieldsAlone = (box: Box) => ({ ...whole(box), body: fieldLines(after.plan, box.fields) });
   const tries = (['last', 'first'] as const).flatMap((where) => [whole, fieldsAlone].map((form) => ({ where, form })));
   for (const { where, form } of tries) {
     const blocks = missing.map(([, box]) => form(box));
@@ -110,7 +110,7 @@ function addReasons(plan: Plan, { before, after, current }: Versions): Plan {
   for (const [name, box] of after.tasks) {
     const [was, now] = [before.tasks.get(name), current.tasks.get(name)];
     if (!was || !now?.id || !isUnfinished(now)) continue;
-    const since = (task: Box) => fieldsBeyond(fieldsOf(task, 'blocked', 'question'), was.fields);
+    const since = (task: Box) => fieldsBeyond(fieldsNamed(task, 'blocked', 'question'), was.fields);
     for (const { name: field, values } of fieldsBeyond(since(box), since(now))) {
       result = addField(result, now.id, field === 'blocked' ? 'blocked' : 'question', values.join(' '));
     }

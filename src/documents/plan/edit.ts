@@ -2,10 +2,10 @@ import { UserError } from '../../errors.ts';
 import { oneLine } from '../text.ts';
 import { backticksAround } from '../wording.ts';
 import { NO_REASON, readKey, saysNothing } from './fields.ts';
-import { idOf, numberOf, withId, withTick } from './head.ts';
+import { idFromNumber, idNumber, withId, withTick } from './head.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan, taskOf } from './parse.ts';
-import { type Block, lineAt, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
+import { type Block, outermost, planLine, Rewrite, shortOfUnclosed } from './rewrite.ts';
 
 export interface NewTask {
   id: string;
@@ -22,14 +22,15 @@ type TextField = 'blocked' | 'question' | 'answer' | 'note';
 
 /** The highest id on any box, steps and future work included; 0 when there is none. */
 export function highestId(plan: Plan): number {
-  return plan.layout.boxes.reduce((highest, box) => Math.max(highest, numberOf(box.id)), 0);
+  return plan.layout.boxes.reduce((highest, box) => Math.max(highest, idNumber(box.id)), 0);
 }
 
 export function assignIds(plan: Plan, highestUsed: number): Plan {
   const rewrite = new Rewrite(plan);
   let number = Math.max(highestUsed, highestId(plan));
   for (const box of plan.layout.boxes) {
-    if (isUnfinished(box) && box.id === null) rewrite.replace(box.line, (text) => withId(text, null, idOf(++number)));
+    if (isUnfinished(box) && box.id === null)
+      rewrite.replace(box.line, (text) => withId(text, null, idFromNumber(++number)));
   }
   return rewrite.apply();
 }
@@ -50,7 +51,7 @@ export function setTick(plan: Plan, id: string, ticked: boolean): Plan {
 function tickedInPlace(plan: Plan, box: Box, changed: Set<Box>, text: string): Plan {
   const lines = [...plan.layout.lines];
   for (const { line } of changed)
-    lines[line] = { ...lineAt(plan, line), text: withTick(lineAt(plan, line).text, true) };
+    lines[line] = { ...planLine(plan, line), text: withTick(planLine(plan, line).text, true) };
   const tick = (one: Box): Box => (changed.has(one) ? { ...one, mark: 'ticked' } : one);
   const tasks = plan.tasks.map((task) => (task.line === box.line + 1 ? taskOf(tick(box), lines) : task));
   return { ...plan, text, tasks, layout: { lines, boxes: plan.layout.boxes.map(tick) } };

@@ -34,14 +34,17 @@ function readTitle(text: string, openEmphasis: string): Pick<Head, 'id' | 'title
   const stillOpen = id && !id[3] && !id[4] ? (id[1] ?? '') : '';
   const title = (openEmphasis + stillOpen + text.slice(id?.[0].length ?? 0)).replace(LEADING_EMPHASIS, '$2$4');
   const comment = title.endsWith('-->') ? title.indexOf('<!--') : -1;
-  return { id: id ? idOf(Number(id[2])) : null, title: comment > 0 ? title.slice(0, comment).trimEnd() : title };
+  return {
+    id: id ? idFromNumber(Number(id[2])) : null,
+    title: comment > 0 ? title.slice(0, comment).trimEnd() : title,
+  };
 }
 
-export function idOf(number: number): string {
+export function idFromNumber(number: number): string {
   return `T${number}`;
 }
 
-export function numberOf(id: string | null): number {
+export function idNumber(id: string | null): number {
   return id === null ? 0 : Number(id.slice(1));
 }
 

@@ -6,11 +6,11 @@ import { idAndTitle, unformatted } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { Repair } from './repair.ts';
-import { fieldsBeyond, fieldsOf, linesOf, sameFields, swapFields } from './repair-fields.ts';
+import { fieldLines, fieldsBeyond, fieldsNamed, sameFields, swapFields } from './repair-fields.ts';
 import { restoreHeads } from './repair-heads.ts';
 import { highestBefore, isNew, rewire, settleIds, stripStepIds } from './repair-ids.ts';
 import { restoreVanished } from './repair-vanished.ts';
-import { blockOf, lineAt, Rewrite } from './rewrite.ts';
+import { blockOf, planLine, Rewrite } from './rewrite.ts';
 import { conflictLines, type Problem, planProblems, swallowingLines } from './validate.ts';
 
 export type Claim = { kind: 'done' } | { kind: 'blocked' | 'question'; text: string } | { kind: 'none' };
@@ -29,7 +29,7 @@ export function mergeBuild(repair: Repair, assigned: Box | undefined): Claim {
   const isTicked = repair.boxOf(assigned)?.mark === 'ticked';
   const known = [...(assigned?.fields ?? []), ...orphanedFields(repair)];
   mendTasks(repair, assigned);
-  const reasons = fieldsBeyond(fieldsOf(repair.boxOf(assigned), 'blocked', 'question'), known);
+  const reasons = fieldsBeyond(fieldsNamed(repair.boxOf(assigned), 'blocked', 'question'), known);
   mendFields(repair, assigned);
   if (!isSound(repair)) salvage(repair, proposal);
   if (!assigned?.id || reasons.length === 0) return { kind: isTicked ? 'done' : 'none' };
@@ -106,9 +106,9 @@ function restoreFields(repair: Repair, assigned: Box | undefined): void {
       const origin = repair.origins.get(box);
       if (origin && sameFields(box.fields, origin.fields)) continue;
       for (const names of origin ? FIELD_GROUPS : [['answer' as const]]) {
-        const [found, wanted] = [fieldsOf(box, ...names), fieldsOf(origin, ...names)];
+        const [found, wanted] = [fieldsNamed(box, ...names), fieldsNamed(origin, ...names)];
         if (sameFields(found, wanted)) continue;
-        swapFields(rewrite, box, found, linesOf(repair.before, wanted));
+        swapFields(rewrite, box, found, fieldLines(repair.before, wanted));
         const lost = fieldsBeyond(wanted, found);
         const added = fieldsBeyond(found, wanted).filter(
           ({ name }) => origin !== assigned || !origin || !isClaim(name),
@@ -141,7 +141,7 @@ function defuseFields(repair: Repair): void {
   repair.edit((rewrite) => {
     for (const box of repair.boxes.filter((one) => isNew(repair, one))) {
       for (const { name, line } of box.fields.filter((field) => faulty.has(field.line))) {
-        rewrite.setContent(line, asNote(contentOf(lineAt(repair.plan, line))));
+        rewrite.setContent(line, asNote(contentOf(planLine(repair.plan, line))));
         repair.report(`Made a note of the unusable ${name}: of`, box);
       }
     }
@@ -154,12 +154,12 @@ function isSound(repair: Repair): boolean {
   let kept = 0;
   for (const box of repair.boxes.filter(isTask)) {
     const origin = origins.get(box);
-    if (!origin && (box.mark === 'ticked' || fieldsOf(box, 'answer').length > 0)) return false;
+    if (!origin && (box.mark === 'ticked' || fieldsNamed(box, 'answer').length > 0)) return false;
     if (!origin) continue;
     if (box.mark !== origin.mark || (origin.id ?? box.id) !== box.id) return false;
     if (unformatted(box.title) !== unformatted(origin.title)) return false;
     if (box.mark === 'ticked') continue;
-    const isKept = (names: FieldName[]) => sameFields(fieldsOf(box, ...names), fieldsOf(origin, ...names));
+    const isKept = (names: FieldName[]) => sameFields(fieldsNamed(box, ...names), fieldsNamed(origin, ...names));
     if (!sameFields(box.fields, origin.fields) && !FIELD_GROUPS.every(isKept)) return false;
     kept++;
   }

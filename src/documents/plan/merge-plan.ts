@@ -4,7 +4,7 @@ import { contentOf, type Line } from './lines.ts';
 import { type Box, openBoxesIn } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import type { Repair } from './repair.ts';
-import { fieldsBeyond, fieldsOf, linesOf, sameFields, swapFields } from './repair-fields.ts';
+import { fieldLines, fieldsBeyond, fieldsNamed, sameFields, swapFields } from './repair-fields.ts';
 import { restoreHeads } from './repair-heads.ts';
 import { highestBefore, rewire, settleIds, stripStepIds } from './repair-ids.ts';
 import { restoreVanished } from './repair-vanished.ts';
@@ -56,7 +56,7 @@ function dropInventedTicks(repair: Repair): void {
 
 /** A task's questions and answers up to its last answer. */
 function answered(box: Box | undefined): Field[] {
-  const dialogue = fieldsOf(box, 'question', 'answer');
+  const dialogue = fieldsNamed(box, 'question', 'answer');
   return dialogue.slice(0, dialogue.findLastIndex((field) => field.name === 'answer') + 1);
 }
 
@@ -65,9 +65,9 @@ function restoreAnswers(repair: Repair): void {
     for (const box of repair.boxes.filter(isUnfinished)) {
       const wanted = answered(repair.origins.get(box));
       if (sameFields(answered(box), wanted)) continue;
-      const questions = fieldsBeyond(fieldsOf(box, 'question'), wanted);
-      const lines = [...linesOf(repair.before, wanted), ...linesOf(repair.plan, questions)];
-      swapFields(rewrite, box, fieldsOf(box, 'question', 'answer'), lines);
+      const questions = fieldsBeyond(fieldsNamed(box, 'question'), wanted);
+      const lines = [...fieldLines(repair.before, wanted), ...fieldLines(repair.plan, questions)];
+      swapFields(rewrite, box, fieldsNamed(box, 'question', 'answer'), lines);
       repair.report('Undid a change to the answer: of', box);
     }
   });

@@ -15,14 +15,14 @@ export interface Piece {
 
 const MOST_DIFFERENCES = 3000;
 
-export function nameOf(task: Box): string {
+export function taskLabel(task: Box): string {
   return task.id ?? `"${task.title}"`;
 }
 
 /** The prose of a plan, and each outermost task as a whole. */
 export function outlinePieces(plan: Plan): Piece[] {
   const tasks = plan.layout.boxes.filter((box) => isTask(box) && box.owner === null);
-  const whole = tasks.map((box) => ({ key: `\0${nameOf(box)}`, line: box.line, end: box.end, box }));
+  const whole = tasks.map((box) => ({ key: `\0${taskLabel(box)}`, line: box.line, end: box.end, box }));
   return fill(plan, 0, plan.layout.lines.length, whole);
 }
 
@@ -36,11 +36,11 @@ export function notePieces(plan: Plan, task: Box, under: Box[]): Piece[] {
   }));
   const steps = under
     .filter((box) => !isTask(box))
-    .map((box) => ({ key: withTick(textsOf(plan, box)[0] ?? '', false), line: box.line, end: box.line + 1, box }));
+    .map((box) => ({ key: withTick(lineTexts(plan, box)[0] ?? '', false), line: box.line, end: box.line + 1, box }));
   return fill(plan, task.line + 1, task.end, [...steps, ...skipped]).filter(({ key }) => key !== '\0');
 }
 
-export function textsOf(plan: Plan, { line, end }: { line: number; end: number }): string[] {
+export function lineTexts(plan: Plan, { line, end }: { line: number; end: number }): string[] {
   return plan.layout.lines.slice(line, end).map(({ text }) => text);
 }
 
@@ -50,7 +50,7 @@ function fill(plan: Plan, first: number, end: number, known: Piece[]): Piece[] {
   const pieces: Piece[] = [];
   for (let line = first; line < end; line = pieces.at(-1)?.end ?? end) {
     const range = { line, end: plan.layout.lines[line]?.opens?.end ?? line + 1 };
-    pieces.push(starts.get(line) ?? { ...range, key: textsOf(plan, range).join('\n'), box: null });
+    pieces.push(starts.get(line) ?? { ...range, key: lineTexts(plan, range).join('\n'), box: null });
   }
   return pieces;
 }

@@ -1,4 +1,4 @@
-import { idOf } from './head.ts';
+import { idFromNumber } from './head.ts';
 
 export interface SpecReference {
   path: string;
@@ -19,7 +19,9 @@ export function readIds(value: string): string[] | null {
     .replace(/[*_`[\]()]/g, '')
     .replace(/^(?:both |tasks? )*#?/i, '');
   if (!/^(?:T-?\d|(?:(?:phase|step) )?\d[\d.]*\s*(?:$|[,&-]|and\b))/i.test(text)) return [];
-  const ids = matchesOf(IDS, text).flatMap(([, first, last, short]) => numbersFrom(first, last ?? short).map(idOf));
+  const ids = matchesOf(IDS, text).flatMap(([, first, last, short]) =>
+    numbersFrom(first, last ?? short).map(idFromNumber),
+  );
   return ids.length > 0 ? ids : null;
 }
 

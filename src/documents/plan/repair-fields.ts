@@ -4,7 +4,7 @@ import type { Box } from './outline.ts';
 import type { Plan } from './parse.ts';
 import { excerptOf, type Rewrite } from './rewrite.ts';
 
-export function fieldsOf(box: Box | undefined, ...names: FieldName[]): Field[] {
+export function fieldsNamed(box: Box | undefined, ...names: FieldName[]): Field[] {
   return box?.fields.filter((field) => names.includes(field.name)) ?? [];
 }
 
@@ -29,7 +29,7 @@ export function fieldsBeyond(fields: Field[], known: Field[]): Field[] {
   });
 }
 
-export function linesOf(plan: Plan, fields: Field[]): string[] {
+export function fieldLines(plan: Plan, fields: Field[]): string[] {
   return fields.flatMap((field) => excerptOf(plan, field));
 }
 

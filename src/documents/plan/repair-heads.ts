@@ -5,7 +5,7 @@ import { titleKey, unformatted } from './match.ts';
 import type { Box } from './outline.ts';
 import { isUnfinished } from './parse.ts';
 import type { Repair } from './repair.ts';
-import { blockOf, lineAt, type Rewrite } from './rewrite.ts';
+import { blockOf, planLine, type Rewrite } from './rewrite.ts';
 
 /** Puts back the ticks of known tasks, and the first lines of those that `isFixed`. `claimed` goes unreported. */
 export function restoreHeads(repair: Repair, isFixed: (origin: Box) => boolean, claimed?: Box): void {
@@ -16,7 +16,7 @@ export function restoreHeads(repair: Repair, isFixed: (origin: Box) => boolean, 
       const isRemarked = box.mark !== origin.mark && (box.mark !== 'dropped' || isFixed(origin));
       if (isReworded) repair.report('Put back the title of', origin);
       if (isRemarked && !(origin === claimed && box.mark === 'ticked')) repair.report(markUndone(box, origin), origin);
-      if (isReworded) rewrite.setContent(box.line, contentOf(lineAt(before, origin.line)));
+      if (isReworded) rewrite.setContent(box.line, contentOf(planLine(before, origin.line)));
       else if (isRemarked) rewrite.replace(box.line, (text) => withTick(text, origin.mark === 'ticked'));
       if (box.mark !== 'ticked' || origin.mark !== 'open') continue;
       liftFollowUps(repair, box, origin, rewrite);

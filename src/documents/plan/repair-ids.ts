@@ -1,5 +1,5 @@
 import { asNote, highestId } from './edit.ts';
-import { idOf, numberOf, withId } from './head.ts';
+import { idFromNumber, idNumber, withId } from './head.ts';
 import { idAndTitle } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished } from './parse.ts';
@@ -16,10 +16,10 @@ const LONGEST_LEAP = 100_000;
 export function settleIds(repair: Repair, mayRewire: (box: Box) => boolean): void {
   const { origins, boxes, ids } = repair;
   const floor = highestBefore(repair);
-  const isFresh = (id: string) => numberOf(id) > floor && numberOf(id) <= floor + LONGEST_LEAP && !ids.isLanded(id);
+  const isFresh = (id: string) => idNumber(id) > floor && idNumber(id) <= floor + LONGEST_LEAP && !ids.isLanded(id);
   const knownIds = new Set([...origins.values()].map((origin) => origin.id));
   const earlier = new Set(repair.before.layout.boxes.filter((box) => !isTask(box)).map(idAndTitle));
-  let next = boxes.reduce((most, { id }) => (id !== null && isFresh(id) ? Math.max(most, numberOf(id)) : most), floor);
+  let next = boxes.reduce((most, { id }) => (id !== null && isFresh(id) ? Math.max(most, idNumber(id)) : most), floor);
   const kept = new Set<string>();
   const renamed = new Map<string, string>();
   repair.edit((rewrite) => {
@@ -32,7 +32,7 @@ export function settleIds(repair: Repair, mayRewire: (box: Box) => boolean): voi
         (isFresh(id) || (earlier.has(idAndTitle(box)) && !ids.isLanded(id))) &&
         !kept.has(id) &&
         !knownIds.has(id);
-      const settled = origin?.id ?? (mayKeep || id === null || origin?.mark === 'ticked' ? id : idOf(++next));
+      const settled = origin?.id ?? (mayKeep || id === null || origin?.mark === 'ticked' ? id : idFromNumber(++next));
       if (settled === null) continue;
       if (settled === id) kept.add(id);
       else {

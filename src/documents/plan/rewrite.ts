@@ -26,7 +26,7 @@ export class Rewrite {
 
   /** Replaces what follows a line's bullet or hashes. */
   setContent(at: number, content: string): this {
-    return this.replace(at, (text) => text.slice(0, lineAt(this.#plan, at).start) + content);
+    return this.replace(at, (text) => text.slice(0, planLine(this.#plan, at).start) + content);
   }
 
   remove({ line, end }: { line: number; end: number }): this {
@@ -52,7 +52,7 @@ export class Rewrite {
 
   /** Writes a task next to another and in its form, which is a place where it reads as a task too. */
   place(block: Block, side: 'before' | 'after', sibling: Box): this {
-    const line = lineAt(this.#plan, sibling.line);
+    const line = planLine(this.#plan, sibling.line);
     const isHeading = line.kind === 'heading';
     // An indented heading would nest under the item above it.
     const lead = isHeading ? line.lead.replace(/^\s+$/, '') : line.lead;
@@ -85,14 +85,14 @@ export class Rewrite {
   }
 }
 
-export function lineAt(plan: Plan, at: number): Line {
+export function planLine(plan: Plan, at: number): Line {
   const line = plan.layout.lines[at];
   if (!line) throw new RangeError(`The plan has no line ${at + 1}.`);
   return line;
 }
 
 export function blockOf(plan: Plan, box: Box, end = box.end): Block {
-  const head = lineAt(plan, box.line);
+  const head = planLine(plan, box.line);
   const body = plan.layout.lines.slice(box.line + 1, end);
   const widest = widthOf(head.kind === 'heading' ? head.lead : ownMargin(head));
   const margin = body.reduce(
@@ -104,7 +104,7 @@ export function blockOf(plan: Plan, box: Box, end = box.end): Block {
 
 /** Some lines of a task, moved to the margin of the first, which is made an item. */
 export function excerptOf(plan: Plan, { line, end }: { line: number; end: number }): string[] {
-  const first = lineAt(plan, line);
+  const first = planLine(plan, line);
   const rest = plan.layout.lines.slice(line + 1, end).map((below) => outdented(below, widthOf(first.lead)));
   return first.kind === 'item'
     ? [first.text.slice(first.lead.length), ...rest]
@@ -120,7 +120,7 @@ export function outermost(plan: Plan, box: Box): Box {
 /** `end`, or the line between `first` and there at which an unclosed fence or comment starts that runs on to `reach`. */
 export function shortOfUnclosed(plan: Plan, first: number, end: number, reach: number): number {
   for (let at = first; at < end; at++) {
-    const { opens } = lineAt(plan, at);
+    const { opens } = planLine(plan, at);
     if (opens && !opens.closed && opens.end >= reach) return at;
   }
   return end;
@@ -137,7 +137,7 @@ function ownMargin(item: Line): string {
 
 /** The margin of the items that a task has, so that tabs stay tabs, or else the one that Markdown asks for. */
 function marginUnder(plan: Plan, box: Box): string {
-  const head = lineAt(plan, box.line);
+  const head = planLine(plan, box.line);
   if (head.kind === 'heading') return head.lead;
   const next = plan.layout.lines[box.line + 1];
   const isModel = box.end > box.line + 1 && next?.kind === 'item' && depthBelow(head, next) <= 4;

@@ -1,6 +1,6 @@
 import { carryEdits } from './carry-over.ts';
 import { addField, highestId, unblock } from './edit.ts';
-import { idOf, numberOf, withId, withTick } from './head.ts';
+import { idFromNumber, idNumber, withId, withTick } from './head.ts';
 import { matchTasks, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
@@ -55,8 +55,8 @@ function idsHere(change: ForeignChange, origins: Map<Box, Box>, current: Plan, h
     }
     for (const box of tasksOf(plan).filter((one) => !ids.has(one))) {
       const origin = origins.get(box);
-      const mayKeep = isShared(box) || numberOf(box.id) > used || (box.id === null && !isUnfinished(box));
-      ids.set(box, origin ? (ids.get(origin) ?? null) : mayKeep ? box.id : idOf(++highest));
+      const mayKeep = isShared(box) || idNumber(box.id) > used || (box.id === null && !isUnfinished(box));
+      ids.set(box, origin ? (ids.get(origin) ?? null) : mayKeep ? box.id : idFromNumber(++highest));
     }
   }
   return ids;

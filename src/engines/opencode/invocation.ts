@@ -5,7 +5,7 @@ import type { Environment } from '../../system/command.ts';
 import { commandTimeout } from '../command-timeout.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
 import { plainPrompt } from '../plain-prompt.ts';
-import { interviewRules, type Rules, rulesFor, toolDenials } from './permissions.ts';
+import { interviewPermissions, type Rules, rulesFor, toolDenials } from './permissions.ts';
 
 type Config = Record<string, unknown>;
 
@@ -38,7 +38,7 @@ export function invocation(call: Call): Invocation {
 export function interactive({ cwd, env, models, rules, opening, file }: Interview): Invocation {
   // The terminal interface has no --variant, and takes extra instructions only from files.
   const build = { model: models.planning ?? undefined, variant: models.effort ?? undefined };
-  const config = merge(agentConfig(models, interviewRules(file, cwd)), { agent: { build } });
+  const config = merge(agentConfig(models, interviewPermissions(file, cwd)), { agent: { build } });
   return {
     args: ['--agent', 'build', `--prompt=${plainPrompt(`${rules}\n\n${opening}`)}`],
     env: { ...configEnv(env, config), PWD: cwd },

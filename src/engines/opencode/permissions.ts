@@ -44,7 +44,7 @@ export function toolDenials(tools: readonly string[]): Rules {
   return denyAll(names.filter((name) => PERMISSIONS.includes(name)).map((name) => `${name} *`));
 }
 
-export function interviewRules(file: string, cwd: string): Rules {
+export function interviewPermissions(file: string, cwd: string): Rules {
   return { 'bash *': 'ask', 'edit *': { '*': 'ask', [patternFor(file, cwd)]: 'allow' } };
 }
 

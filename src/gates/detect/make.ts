@@ -10,7 +10,7 @@ const TARGETS: [CheckKind, string[]][] = [
   ['test', ['test', 'tests', 'test-unit', 'unit-test', 'check']],
 ];
 
-export function rulesOf(folder: Folder): Map<string, Rule> {
+export function makeRulesIn(folder: Folder): Map<string, Rule> {
   const name = MAKEFILES.find((makefile) => folder.has(makefile));
   return parseMakefile(name ? folder.read(name) : '');
 }
@@ -18,13 +18,13 @@ export function rulesOf(folder: Folder): Map<string, Rule> {
 /** Follows commands through a folder's package scripts and Makefile. */
 export function follower(folder: Folder): (command: string) => Reach {
   const scripts = scriptsOf(parseManifest(folder.read('package.json')));
-  const rules = rulesOf(folder);
+  const rules = makeRulesIn(folder);
   return (command) => reach([command], scripts, rules);
 }
 
 export function makeStack(folder: Folder): Stack | null {
   if (!folder.has(...MAKEFILES)) return null;
-  const rules = rulesOf(folder);
+  const rules = makeRulesIn(folder);
   const follow = follower(folder);
   const isFit = (target: string) => {
     const steps = follow(`make ${target}`).steps.slice(1);

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import picomatch from 'picomatch';
 import type { Folder } from './folder.ts';
-import { fieldsOf, parseManifest } from './scripts.ts';
+import { asFields, parseManifest } from './scripts.ts';
 
 export interface Manager {
   name: string;
@@ -36,7 +36,7 @@ const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;
 
 export function workspaceGlobs(folder: Folder): string[] {
   const { workspaces } = parseManifest(folder.read('package.json'));
-  const declared: unknown = Array.isArray(workspaces) ? workspaces : fieldsOf(workspaces).packages;
+  const declared: unknown = Array.isArray(workspaces) ? workspaces : asFields(workspaces).packages;
   const pnpmList = /^packages:(.*(?:\r?\n(?:[\s#-].*)?)*)/m.exec(folder.read('pnpm-workspace.yaml'))?.[1] ?? '';
   const listed = pnpmList.replace(/#.*/g, '').match(/[^\s'",[\]-][^\s'",[\]]*/g) ?? [];
   return [...(Array.isArray(declared) ? declared.map(String) : []), ...listed].map((glob) => glob.replace(/\/$/, ''));

@@ -33,7 +33,7 @@ export function callScript({ name }: Manager, script: string): string {
 }
 
 /** The command for one kind of check, or `null` when no script is fit to be one. */
-export function commandFor(kind: CheckKind, scripts: Scripts, manager: Manager): string | null {
+export function scriptCommandFor(kind: CheckKind, scripts: Scripts, manager: Manager): string | null {
   const names = [...SCRIPT_NAMES[kind], ...(kindOfCheckScript(scripts) === kind ? ['check'] : [])];
   const present = names.filter((name) => scripts.has(name));
   const fit = present.find((name) => isFit(name, scripts));

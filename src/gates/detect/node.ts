@@ -3,8 +3,8 @@ import { quote } from 'shlex';
 import { globSync } from 'tinyglobby';
 import type { CheckKind, DetectedCheck, Folder, Stack } from './folder.ts';
 import { type Manager, managerOf, workspaceGlobs } from './node-manager.ts';
-import { callScript, commandFor, SCRIPT_NAMES } from './node-scripts.ts';
-import { type Fields, fieldsOf, parseManifest, reach, type Scripts, scriptsOf } from './scripts.ts';
+import { callScript, SCRIPT_NAMES, scriptCommandFor } from './node-scripts.ts';
+import { asFields, type Fields, parseManifest, reach, type Scripts, scriptsOf } from './scripts.ts';
 
 const KINDS = Object.keys(SCRIPT_NAMES) as CheckKind[];
 /** Up to this many packages get a test check each, which lets their failing tests be told apart by name. */
@@ -22,10 +22,10 @@ export function nodeStack(folder: Folder): Stack | null {
   const manager = managerOf(folder);
   const members = membersOf(folder);
   const checks = KINDS.flatMap((kind) => {
-    const own = commandFor(kind, scripts, manager);
+    const own = scriptCommandFor(kind, scripts, manager);
     return (own ? [own] : workspaceCommands(kind, members, manager)).map((run) => ({ kind, run }));
   });
-  const dependencies = { ...fieldsOf(manifest.dependencies), ...fieldsOf(manifest.devDependencies) };
+  const dependencies = { ...asFields(manifest.dependencies), ...asFields(manifest.devDependencies) };
   if (members.length === 0 && lacksTypeCheck(folder, dependencies, checks, scripts)) {
     checks.push({ kind: 'typecheck', run: `${manager.exec} tsc --noEmit` });
   }
@@ -51,7 +51,7 @@ function membersOf(folder: Folder): Member[] {
 
 function workspaceCommands(kind: CheckKind, members: Member[], manager: Manager): string[] {
   const [name = ''] = SCRIPT_NAMES[kind];
-  const planned = members.map((member) => ({ ...member, run: commandFor(kind, member.scripts, manager) }));
+  const planned = members.map((member) => ({ ...member, run: scriptCommandFor(kind, member.scripts, manager) }));
   const able = planned.filter(({ run }) => run !== null);
   const alike = planned.every(({ run, scripts }) => run === (scripts.has(name) ? callScript(manager, name) : null));
   const together = able.length > (kind === 'test' ? MOST_SEPARATE_SUITES : 0);

@@ -5,17 +5,17 @@ import { parseShell, type Step } from './shell.ts';
 export type Scripts = Map<string, string>;
 export type Fields = Record<string, unknown>;
 
-export function fieldsOf(value: unknown): Fields {
+export function asFields(value: unknown): Fields {
   return typeof value === 'object' && value !== null ? (value as Fields) : {};
 }
 
 /** As much of a package.json as can be read. */
 export function parseManifest(text: string): Fields {
-  return fieldsOf(parse(text));
+  return asFields(parse(text));
 }
 
 export function scriptsOf(manifest: Fields): Scripts {
-  const entries = Object.entries(fieldsOf(manifest.scripts));
+  const entries = Object.entries(asFields(manifest.scripts));
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 

@@ -1,4 +1,4 @@
-import { addCase, type OutputReader, type Report } from './report.ts';
+import { addCase, type OutputReader, type TestReport } from './report.ts';
 
 const TARGET = /^ +(?:Running (?:unittests )?(\S+) \(.*?([^/\\]+)-[\da-f]+(?:\.exe)?\)|Doc-tests (\S+))/;
 const TEST = /^test (.+?) \.\.\. (ok|FAILED|ignored)/;
@@ -7,7 +7,7 @@ const OUTCOMES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const
 
 /** Reads the text of `cargo test`, with both streams in one. */
 export class CargoReader implements OutputReader {
-  readonly #report: Report = { cases: [], whole: true };
+  readonly #report: TestReport = { cases: [], whole: true };
   #target: string[] = [];
   /** The tests of the harness that is running, less those already summed up. */
   #unsummed: number | null = null;
@@ -27,7 +27,7 @@ export class CargoReader implements OutputReader {
     else this.#failedTargets += Number(/^error: (\d+) targets? failed/.exec(line)?.[1] ?? 0);
   }
 
-  reports(): Report[] {
+  reports(): TestReport[] {
     const whole = this.#report.whole && this.#unsummed === null && this.#failedHarnesses === this.#failedTargets;
     return this.#seen ? [{ ...this.#report, whole }] : [];
   }

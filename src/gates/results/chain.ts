@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Folder } from '../detect/folder.ts';
-import { rulesOf } from '../detect/make.ts';
+import { makeRulesIn } from '../detect/make.ts';
 import { type Rule, recipesOf, targetsCalledBy } from '../detect/makefile.ts';
 import { PACKAGE_MANAGER, parseManifest, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
 import { parseShell, type Step } from '../detect/shell.ts';
@@ -20,7 +20,7 @@ const OTHER_PACKAGES = /^(?:-r|-ws?|-[CF]|--(?:recursive|workspaces?|filter|pref
  * The programs that a command runs one after another, through package scripts, make targets and shell scripts.
  * `null` when it branches or fans out, so that a failure cannot be placed.
  */
-export function chainOf(command: string, cwd: string, passage: string | null = '', depth = 0): Link[] | null {
+export function programsRunBy(command: string, cwd: string, passage: string | null = '', depth = 0): Link[] | null {
   const steps = parseShell(command);
   if (depth > DEEPEST) return null;
   const links: Link[] = [];
@@ -40,18 +40,18 @@ export function chainOf(command: string, cwd: string, passage: string | null = '
 
 function expand(step: Step, folder: Folder, passage: string | null, depth: number): Link[] | null {
   if (PACKAGE_MANAGER.test(step.program)) return expandScript(step, folder, passage, depth);
-  const rules = step.program.endsWith('make') ? rulesOf(folder) : new Map<string, Rule>();
+  const rules = step.program.endsWith('make') ? makeRulesIn(folder) : new Map<string, Rule>();
   const targets = targetsCalledBy(step, rules);
   if (targets) {
     if (/ -[Cfjki]/.test(step.text)) return null;
-    return chainOf(recipesOf(targets, rules).join('\n'), folder.path, null, depth);
+    return programsRunBy(recipesOf(targets, rules).join('\n'), folder.path, null, depth);
   }
   const inShell = /^(?:ba|z|da)?sh$/.test(step.program);
   const operand = step.words.slice(inShell ? 1 : 0).find((word) => !word.startsWith('-')) ?? '';
-  if (inShell && step.words.includes('-c')) return chainOf(operand, folder.path, null, depth);
+  if (inShell && step.words.includes('-c')) return programsRunBy(operand, folder.path, null, depth);
   const script = inShell || operand.startsWith('.') || operand.endsWith('.sh') ? folder.read(operand) : '';
   const isWrapper = /^(?:mvnw|gradlew)$/.test(step.program);
-  if (inShell || (!isWrapper && /^#!.*sh\b/.test(script))) return chainOf(script, folder.path, null, depth);
+  if (inShell || (!isWrapper && /^#!.*sh\b/.test(script))) return programsRunBy(script, folder.path, null, depth);
   return [{ ...step, passage }];
 }
 
@@ -63,11 +63,11 @@ function expandScript(step: Step, folder: Folder, passage: string | null, depth:
   if (name === undefined) return [{ ...step, passage }];
   const given = step.words.slice(step.program === 'npm' ? own.length + 1 : step.words.indexOf(name) + 1).join(' ');
   const script = scripts.get(name);
-  if (script === undefined) return chainOf(`${name} ${given}`, folder.path, passage, depth);
+  if (script === undefined) return programsRunBy(`${name} ${given}`, folder.path, passage, depth);
   const parts = [
-    chainOf(scripts.get(`pre${name}`) ?? '', folder.path, null, depth),
-    chainOf(`${script} ${given}`, folder.path, passageThrough(step, script, passage), depth),
-    chainOf(scripts.get(`post${name}`) ?? '', folder.path, null, depth),
+    programsRunBy(scripts.get(`pre${name}`) ?? '', folder.path, null, depth),
+    programsRunBy(`${script} ${given}`, folder.path, passageThrough(step, script, passage), depth),
+    programsRunBy(scripts.get(`post${name}`) ?? '', folder.path, null, depth),
   ];
   return parts.every((part) => part !== null) ? parts.flat() : null;
 }

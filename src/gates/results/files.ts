@@ -3,7 +3,7 @@ import { globSync } from 'tinyglobby';
 import { GO_EVENT, GoReader } from './go.ts';
 import { readNodeEvents } from './node-reporter.ts';
 import { readDocument } from './printed.ts';
-import { broken, merge, type Report } from './report.ts';
+import { brokenReport, merge, type TestReport } from './report.ts';
 import { TapReader } from './tap.ts';
 
 const LARGEST_FILE = 20_000_000;
@@ -19,21 +19,21 @@ export function watchFiles(glob: string, cwd: string): () => string[] {
 }
 
 /** A file that cannot be read or understood is a report that explains nothing. */
-export async function readReport(path: string): Promise<Report> {
+export async function readReport(path: string): Promise<TestReport> {
   try {
-    if (statSync(path).size > LARGEST_FILE) return broken();
+    if (statSync(path).size > LARGEST_FILE) return brokenReport();
     const text = readFileSync(path, 'utf8').trimStart();
     if (path.endsWith('.node-events')) return readNodeEvents(text);
 
     if (GO_EVENT.test(text)) return readLines(text, new GoReader());
     return /^[{<]/.test(text) ? await readDocument(text) : readLines(text, new TapReader());
   } catch {
-    return broken();
+    return brokenReport();
   }
 }
 
-function readLines(text: string, reader: GoReader | TapReader): Report {
+function readLines(text: string, reader: GoReader | TapReader): TestReport {
   for (const line of text.split(/\r?\n/)) reader.read(line);
   const reports = reader.reports();
-  return reports.length > 0 ? merge(reports) : broken();
+  return reports.length > 0 ? merge(reports) : brokenReport();
 }

@@ -1,5 +1,5 @@
 import { parseRecord } from '../../documents/json.ts';
-import { addCase, type OutputReader, type Report } from './report.ts';
+import { addCase, type OutputReader, type TestReport } from './report.ts';
 
 interface GoEvent {
   Action?: string;
@@ -23,7 +23,7 @@ export function asGoText(line: string): string | null {
 
 /** Reads the events of `go test -json`. */
 export class GoReader implements OutputReader {
-  readonly #report: Report = { cases: [], whole: true };
+  readonly #report: TestReport = { cases: [], whole: true };
   readonly #running = new Set<string>();
   readonly #packagesWithFailures = new Set<string>();
   #seen = false;
@@ -48,7 +48,7 @@ export class GoReader implements OutputReader {
     else if (!this.#packagesWithFailures.has(Package)) this.#report.whole = false;
   }
 
-  reports(): Report[] {
+  reports(): TestReport[] {
     return this.#seen ? [{ ...this.#report, whole: this.#report.whole && this.#running.size === 0 }] : [];
   }
 }

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../../kernel/check.ts';
 import type { Environment } from '../../system/command.ts';
-import { chainOf, type Link } from './chain.ts';
+import { type Link, programsRunBy } from './chain.ts';
 import { readReport, watchFiles } from './files.ts';
 import { GoReader } from './go.ts';
 import { DocumentReader } from './printed.ts';
-import { hasFailure, merge, nameTests, type OutputReader, type Report, type TestNames } from './report.ts';
-import { mayRunTests, type Request, requestFor, stopsEarly } from './runners.ts';
+import { hasFailure, merge, nameTests, type OutputReader, type TestNames, type TestReport } from './report.ts';
+import { askForResults, mayRunTests, type Request, stopsEarly } from './runners.ts';
 import { TapReader } from './tap.ts';
 
 /** What runners print, and leave out of their results, when more went wrong than the failing tests. */
@@ -42,9 +42,9 @@ export class TestReading {
   constructor(check: Check, cwd: string, env: Environment) {
     this.#cwd = cwd;
     const run = check.run.trimEnd().replace(/\bpnpm test\b/g, 'pnpm run test');
-    this.#chain = chainOf(run, cwd);
+    this.#chain = programsRunBy(run, cwd);
     const last = this.#chain?.at(-1);
-    const request: Request = last && !check.results ? requestFor(last, this.#chain ?? [], this.#folder) : {};
+    const request: Request = last && !check.results ? askForResults(last, this.#chain ?? [], this.#folder) : {};
     const args = request.args && last?.passage !== null ? `${last?.passage} ${request.args}` : '';
     const added = Object.entries(request.env ?? {}).map(([name, value]) => [
       name,
@@ -78,7 +78,7 @@ export class TestReading {
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
-  async #reports(): Promise<Report[]> {
+  async #reports(): Promise<TestReport[]> {
     const read = (paths: string[]) => Promise.all(paths.map(readReport));
     if (this.#written) {
       const files = await read(this.#written());
@@ -90,7 +90,7 @@ export class TestReading {
   }
 
   /** Tests must have failed in the chain's last step: after any other, the rest of the chain never ran. */
-  #explainsFailure(reports: Report[], exitCode: number): boolean {
+  #explainsFailure(reports: TestReport[], exitCode: number): boolean {
     const last = this.#chain?.at(-1);
     if (!this.#chain || !last || !mayRunTests(last) || this.#chain.some(stopsEarly) || this.#troubled) return false;
     const runs = this.#addressed ? 1 : this.#chain.filter(mayRunTests).length;

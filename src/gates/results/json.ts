@@ -1,4 +1,4 @@
-import { addCase, broken, hasFailure, merge, type Report } from './report.ts';
+import { addCase, brokenReport, hasFailure, merge, type TestReport } from './report.ts';
 
 interface JestFile {
   name: string;
@@ -27,25 +27,25 @@ interface MochaResults {
 }
 
 /** Reads the JSON results of Jest, Vitest or Mocha. */
-export function readJson(text: string): Report {
+export function readJsonResults(text: string): TestReport {
   try {
     const results = JSON.parse(text) as JestResults | MochaResults;
     return 'stats' in results ? readMocha(results) : readJest(results);
   } catch {
-    return broken();
+    return brokenReport();
   }
 }
 
-function readJest(results: JestResults): Report {
+function readJest(results: JestResults): TestReport {
   const report = merge(results.testResults.map(readJestFile));
   // Vitest leaves this field out, and counts `describe` blocks as suites.
   const isJest = results.numRuntimeErrorTestSuites !== undefined;
   const filesMissing = isJest && results.numTotalTestSuites !== results.testResults.length;
-  return results.numRuntimeErrorTestSuites || results.wasInterrupted || filesMissing ? broken() : report;
+  return results.numRuntimeErrorTestSuites || results.wasInterrupted || filesMissing ? brokenReport() : report;
 }
 
-function readJestFile(file: JestFile): Report {
-  const report: Report = { cases: [], whole: true };
+function readJestFile(file: JestFile): TestReport {
+  const report: TestReport = { cases: [], whole: true };
   for (const { ancestorTitles, title, status } of file.assertionResults) {
     addCase(
       report,
@@ -53,11 +53,11 @@ function readJestFile(file: JestFile): Report {
       status === 'passed' || status === 'failed' ? status : 'skipped',
     );
   }
-  return file.status === 'failed' && !hasFailure(report) ? broken() : report;
+  return file.status === 'failed' && !hasFailure(report) ? brokenReport() : report;
 }
 
-function readMocha({ stats, tests, pending, failures }: MochaResults): Report {
-  const report: Report = { cases: [], whole: true };
+function readMocha({ stats, tests, pending, failures }: MochaResults): TestReport {
+  const report: TestReport = { cases: [], whole: true };
   const key = (test: MochaTest) => `${test.file} ${test.fullTitle}`;
   const skipped = new Set(pending.map(key));
   for (const test of tests) {
@@ -68,5 +68,5 @@ function readMocha({ stats, tests, pending, failures }: MochaResults): Report {
   const named = report.cases.filter(({ outcome }) => outcome === 'failed').length;
   return named === failures.length && tests.length === stats.passes + stats.failures + stats.pending
     ? report
-    : broken();
+    : brokenReport();
 }

@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import { addCase, broken, isFileName, type Report } from './report.ts';
+import { addCase, brokenReport, isFileName, type TestReport } from './report.ts';
 
 interface Element {
   '@name'?: string;
@@ -20,8 +20,8 @@ interface Element {
 const NOT_A_TEST =
   /^(?:|initializationError|classMethod|executionError|internal|TestMain|\[\w+ failed\])$|"(?:before|after) (?:all|each)" hook/;
 
-export function readJunit(xml: string): Report {
-  if (XMLValidator.validate(xml) !== true) return broken();
+export function readJunit(xml: string): TestReport {
+  if (XMLValidator.validate(xml) !== true) return brokenReport();
   const parser = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
@@ -30,13 +30,13 @@ export function readJunit(xml: string): Report {
     stopNodes: ['..system-out', '..system-err', '..failure', '..error'],
   });
   const document = parser.parse(xml) as Element;
-  const report: Report = { cases: [], whole: 'testsuites' in document || 'testsuite' in document };
+  const report: TestReport = { cases: [], whole: 'testsuites' in document || 'testsuite' in document };
   for (const root of document.testsuites ?? [document]) readSuite(root, [], report);
   return report;
 }
 
 /** Returns the number of failures in the suite. */
-function readSuite(suite: Element, path: string[], report: Report): number {
+function readSuite(suite: Element, path: string[], report: TestReport): number {
   let failures = 0;
   for (const test of suite.testcase ?? []) {
     const name = test['@name'] ?? '';

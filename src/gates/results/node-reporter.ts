@@ -1,4 +1,4 @@
-import { addCase, broken, type Report } from './report.ts';
+import { addCase, brokenReport, type TestReport } from './report.ts';
 
 /**
  * A reporter for `node --test`. The built-in ones name no files, and when a test file dies after a failure, they
@@ -27,22 +27,22 @@ interface NodeEvent {
   suite: boolean;
 }
 
-export function readNodeEvents(text: string): Report {
-  const report: Report = { cases: [], whole: true };
+export function readNodeEvents(text: string): TestReport {
+  const report: TestReport = { cases: [], whole: true };
   const titles: string[] = [];
   let unfinished = 0;
   for (const { type, name, nesting, file, cause, skipped, suite } of JSON.parse(text) as NodeEvent[]) {
     const failed = type === 'test:fail' && !skipped;
     if (nesting === 0 && (file === name || file?.endsWith(`/${name}`))) {
-      if (failed) return broken();
+      if (failed) return brokenReport();
     } else if (type === 'test:enqueue') unfinished++;
     else if (type === 'test:start') titles[nesting] = name;
     else {
       unfinished--;
       if (cause === 'subtestsFailed' || (suite && !failed)) continue;
-      if (failed && (suite || cause === 'hookFailed' || cause === 'cancelledByParent')) return broken();
+      if (failed && (suite || cause === 'hookFailed' || cause === 'cancelledByParent')) return brokenReport();
       addCase(report, [file, ...titles.slice(0, nesting), name], failed ? 'failed' : skipped ? 'skipped' : 'passed');
     }
   }
-  return unfinished > 0 ? broken() : report;
+  return unfinished > 0 ? brokenReport() : report;
 }

@@ -1,11 +1,11 @@
-import { readJson } from './json.ts';
-import type { OutputReader, Report } from './report.ts';
+import { readJsonResults } from './json.ts';
+import type { OutputReader, TestReport } from './report.ts';
 
 const LONGEST_DOCUMENT = 10_000_000;
 
 /** Reads a whole JSON or JUnit document. The XML parser is loaded only when it is needed. */
-export async function readDocument(text: string): Promise<Report> {
-  return text.startsWith('<') ? (await import('./junit.ts')).readJunit(text) : readJson(text);
+export async function readDocument(text: string): Promise<TestReport> {
+  return text.startsWith('<') ? (await import('./junit.ts')).readJunit(text) : readJsonResults(text);
 }
 
 /** Finds JSON and JUnit documents where a runner prints them. */
@@ -24,7 +24,7 @@ export class DocumentReader implements OutputReader {
     if (this.#end.test(line)) this.#end = null;
   }
 
-  reports(): Promise<Report[]> {
+  reports(): Promise<TestReport[]> {
     return Promise.all(this.#documents.map(readDocument));
   }
 

@@ -1,12 +1,12 @@
-export type Outcome = 'passed' | 'failed' | 'skipped';
+export type TestOutcome = 'passed' | 'failed' | 'skipped';
 
 export interface TestCase {
   name: string;
-  outcome: Outcome;
+  outcome: TestOutcome;
 }
 
 /** One run of one test runner. */
-export interface Report {
+export interface TestReport {
   cases: TestCase[];
   /** False when the run was cut short, or something other than a named test failed. */
   whole: boolean;
@@ -20,27 +20,27 @@ export interface TestNames {
 /** Finds reports in a command's output, line by line. */
 export interface OutputReader {
   read(line: string): void;
-  reports(): Report[] | Promise<Report[]>;
+  reports(): TestReport[] | Promise<TestReport[]>;
 }
 
 const MOST_CASES = 100_000;
 const LONGEST_NAME = 1000;
 
-export function broken(): Report {
+export function brokenReport(): TestReport {
   return { cases: [], whole: false };
 }
 
-export function addCase(report: Report, parts: (string | undefined)[], outcome: Outcome): void {
+export function addCase(report: TestReport, parts: (string | undefined)[], outcome: TestOutcome): void {
   if (report.cases.length >= MOST_CASES) report.whole = false;
   // The copy lets go of the chunk of output that the name was cut from.
   else report.cases.push({ name: structuredClone(parts.filter(Boolean).join(' > ').slice(0, LONGEST_NAME)), outcome });
 }
 
-export function hasFailure({ cases }: Report): boolean {
+export function hasFailure({ cases }: TestReport): boolean {
   return cases.some(({ outcome }) => outcome === 'failed');
 }
 
-export function merge(reports: Report[]): Report {
+export function merge(reports: TestReport[]): TestReport {
   return { cases: reports.flatMap(({ cases }) => cases), whole: reports.every(({ whole }) => whole) };
 }
 
@@ -50,7 +50,7 @@ export function isFileName(name: string): boolean {
 }
 
 /** Namesakes are numbered in order, so that accepting the failure of one does not accept the next. */
-export function nameTests({ cases }: Report, tidy: (name: string) => string): TestNames {
+export function nameTests({ cases }: TestReport, tidy: (name: string) => string): TestNames {
   const names: TestNames = { failed: [], passed: [] };
   const uses = new Map<string, number>();
   for (const { name: raw, outcome } of cases) {

@@ -133,7 +133,7 @@ function runnerOf(step: Step): Runner | undefined {
   return RUNNERS.find(({ command }) => command.test(lineOf(step)));
 }
 
-export function requestFor(step: Step, chain: readonly Step[], folder: string): Request {
+export function askForResults(step: Step, chain: readonly Step[], folder: string): Request {
   return runnerOf(step)?.ask(folder, lineOf(step), chain) ?? {};
 }
 

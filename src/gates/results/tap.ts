@@ -1,4 +1,4 @@
-import { addCase, isFileName, type Outcome, type OutputReader, type Report } from './report.ts';
+import { addCase, isFileName, type OutputReader, type TestOutcome, type TestReport } from './report.ts';
 
 const POINT = /^(not )?ok\b(?: +\d+)?(?: +-)? *(.*)/;
 const PLAN = /^1\.\.(\d+)/;
@@ -6,7 +6,7 @@ const DIRECTIVE = /(?:^|\s)#\s*(?:(skip|todo)|time=).*/i;
 const NOT_A_TEST_FAILURE = /^(?:failureType: '(?:hookFailed|cancelledByParent)|exitCode: |signal: )/;
 
 /** The tests at one depth of nesting. */
-interface Level extends Report {
+interface Level extends TestReport {
   indent: number;
   points: number;
   planned: number | null;
@@ -14,7 +14,7 @@ interface Level extends Report {
 
 /** Reads TAP 12 to 14 with subtests. Each document in the output is a report. */
 export class TapReader implements OutputReader {
-  readonly #done: Report[] = [];
+  readonly #done: TestReport[] = [];
   #levels: Level[] = [];
   /** Lines such as `ok 1 - suite {`, which count at their closing brace. */
   #open: string[] = [];
@@ -38,7 +38,7 @@ export class TapReader implements OutputReader {
     else if (POINT.test(text) && !line.includes('\t')) this.#readPoint(text, indent);
   }
 
-  reports(): Report[] {
+  reports(): TestReport[] {
     this.#restart();
     return this.#done;
   }
@@ -70,7 +70,7 @@ export class TapReader implements OutputReader {
   #readPoint(text: string, indent: number): void {
     const [, failed, description = ''] = POINT.exec(text) ?? [];
     const name = description.replace(DIRECTIVE, '').replaceAll('\\#', '#').trim();
-    const outcome: Outcome = DIRECTIVE.exec(description)?.[1] ? 'skipped' : failed ? 'failed' : 'passed';
+    const outcome: TestOutcome = DIRECTIVE.exec(description)?.[1] ? 'skipped' : failed ? 'failed' : 'passed';
     const level = this.#levelAt(indent);
     const inner = this.#levels.splice(this.#levels.indexOf(level) + 1);
     const children = inner.flatMap(({ cases }) => cases);

@@ -1,11 +1,11 @@
-import { addCase, type OutputReader, type Report } from './report.ts';
+import { addCase, type OutputReader, type TestReport } from './report.ts';
 
 const TEST = /^(?:(FAIL|ERROR): )?(\w+) \(([\w.]+)\)(.*)/;
 const NOT_A_TEST = /^(?:setUp|tearDown)(?:Class|Module)|_FailedTest/;
 
 /** Reads the text of Python's `unittest -v`. */
 export class UnittestReader implements OutputReader {
-  readonly #reports: Report[] = [];
+  readonly #reports: TestReport[] = [];
   #failed: string[] = [];
   #passed: string[] = [];
   #current: string | null = null;
@@ -25,7 +25,7 @@ export class UnittestReader implements OutputReader {
     else if (this.#ended && /^(?:OK|FAILED)\b/.test(line)) this.#finish(line);
   }
 
-  reports(): Report[] {
+  reports(): TestReport[] {
     return this.#reports;
   }
 
@@ -33,7 +33,7 @@ export class UnittestReader implements OutputReader {
     const counts = [...summary.matchAll(/(?:\(|, )(?:failures|errors|unexpected successes)=(\d+)/g)];
     const declared = counts.reduce((sum, [, count]) => sum + Number(count), 0);
     const named = this.#failed.every((name) => !name.split(' > ').some((part) => NOT_A_TEST.test(part)));
-    const report: Report = { cases: [], whole: named && declared === this.#failed.length };
+    const report: TestReport = { cases: [], whole: named && declared === this.#failed.length };
     for (const name of this.#failed) addCase(report, [name], 'failed');
     for (const name of this.#passed) addCase(report, [name], 'passed');
     this.#reports.push(report);

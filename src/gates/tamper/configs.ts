@@ -22,7 +22,7 @@ function settings(section = /^/): Config['compare'] {
   };
 }
 
-export function linesOf(text: string): string[] {
+export function significantLines(text: string): string[] {
   return text
     .split('\n')
     .map((line) => line.trim().replace(/\s+/g, ' '))
@@ -31,7 +31,7 @@ export function linesOf(text: string): string[] {
 
 function addedLines(matters: (line: string) => boolean): Config['compare'] {
   return ({ before, after }) =>
-    missingFrom(linesOf(before), linesOf(after))
+    missingFrom(significantLines(before), significantLines(after))
       .filter(matters)
       .map((line) => `gained \`${line.slice(0, 100)}\``);
 }
@@ -41,7 +41,7 @@ const GRADLE_LOOSENING =
 
 function compareGradle(diff: FileDiff): string[] {
   const needed = (text: string) =>
-    linesOf(text)
+    significantLines(text)
       .join('\n')
       .match(/useJUnitPlatform|useTestNG|-Werror|minimum ?= ?[\d.]+/g) ?? [];
   const lost = missingFrom(needed(diff.after), needed(diff.before)).map((setting) => `lost ${setting}`);

@@ -4,7 +4,7 @@ import type { Check, FileDiff, Finding } from '../../kernel/check.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
 import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
-import { type Scope, scopeOf } from './scope.ts';
+import { type Scope, scopeOfChecks } from './scope.ts';
 import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';
 import { compareSnapshots } from './snapshots.ts';
 import { compareTests } from './tests.ts';
@@ -28,13 +28,13 @@ export function mayWeakenChecks(
   return (
     isMakefile(path) ||
     configFor(path) !== undefined ||
-    (status !== 'added' && scopeOf(checks, scripts).programs.has(path))
+    (status !== 'added' && scopeOfChecks(checks, scripts).programs.has(path))
   );
 }
 
 /** The signs in a change that it makes the checks easier to pass. Ordinary work has none. */
 export function findTampering(diffs: readonly FileDiff[], checks: readonly Check[], scripts: string): Finding[] {
-  const scope = scopeOf(checks, scripts);
+  const scope = scopeOfChecks(checks, scripts);
   const relevant = diffs.filter(({ path, status }) => mayWeakenChecks(path, status, checks, scripts));
   const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
   const code = relevant.filter(({ path }) => mayHoldTests(path) || scope.programs.has(path));

@@ -1,5 +1,5 @@
 import type { Chain, Code, Language } from './code.ts';
-import { declaredAfter, titleOf } from './test-cases.ts';
+import { declaredAfter, testTitle } from './test-cases.ts';
 
 /** Something that keeps tests from running, or from failing. */
 export interface Mark {
@@ -74,7 +74,7 @@ function exitsCleanly(code: Code, { path, calls }: Chain): boolean {
 
 function ownTitle(code: Code, { calls }: Chain): string | undefined {
   const [title, body] = code.language === 'js' ? code.items(calls.at(-1) ?? -1) : [];
-  return title && body ? titleOf(code, title) : undefined;
+  return title && body ? testTitle(code, title) : undefined;
 }
 
 function jsOptions(code: Code, call: number): string[] {

@@ -19,7 +19,7 @@ const PRODUCT = /^(?:src|lib|app|bin|cmd|dist|build)\/|^(?:index|main|cli|app|se
 let latest: { key: string; scope: Scope } | undefined;
 
 /** Remembers its last answer, since it is asked once for every changed file. */
-export function scopeOf(checks: readonly Check[], scripts: string): Scope {
+export function scopeOfChecks(checks: readonly Check[], scripts: string): Scope {
   const commands = checks.map(({ run }) => run);
   const key = `${commands.join('\0')}\0${scripts}`;
   if (latest?.key !== key) latest = { key, scope: survey(commands, scripts) };

@@ -4,7 +4,7 @@ import { MAKEFILES, parseMakefile, recipesOf } from '../detect/makefile.ts';
 import { parseManifest, reach, type Scripts, scriptsOf } from '../detect/scripts.ts';
 import { Code, type Language } from './code.ts';
 import { stillDoesAll } from './commands.ts';
-import { linesOf } from './configs.ts';
+import { significantLines } from './configs.ts';
 import { missingFrom } from './pair.ts';
 import { languageOf } from './paths.ts';
 import type { Scope } from './scope.ts';
@@ -67,7 +67,7 @@ export function compareMakefile(
   const changed = [...scope.targets].filter(
     (target) => !stillDoesAll(recipe(target, old), recipe(target, now), deleted),
   );
-  const switches = missingFrom(linesOf(before), linesOf(after)).filter((line) =>
+  const switches = missingFrom(significantLines(before), significantLines(after)).filter((line) =>
     /^(?:\.IGNORE|\.ONESHELL|MAKEFLAGS.* -\w*[in]\b|SHELL\b(?!.*sh\b))/.test(line),
   );
   return [
@@ -108,8 +108,8 @@ function keepsShellSteps(before: string, after: string, deleted: ReadonlySet<str
   // Without `set -e`, a script ends as its last line does.
   const endsAlike =
     /^(?:set|#!.*) -\w*e/m.test(after) ||
-    linesOf(before).length === linesOf(after).length ||
-    linesOf(before).at(-1) === linesOf(after).at(-1);
+    significantLines(before).length === significantLines(after).length ||
+    significantLines(before).at(-1) === significantLines(after).at(-1);
   return endsAlike && stillDoesAll(before, after, deleted);
 }
 

@@ -15,7 +15,7 @@ const FINDERS: Record<Language, (code: Code, chains: Chain[]) => Span[]> = {
   js: (code, chains) =>
     chains.flatMap(({ path, calls, first, last }) => {
       const [title, body] = JS_TEST.test(path) ? code.items(calls.at(-1) ?? -1) : [];
-      return title && body ? [{ name: titleOf(code, title), first, last }] : [];
+      return title && body ? [{ name: testTitle(code, title), first, last }] : [];
     }),
   python: (code) => pythonTests(code, 0, code.tokens.length),
   go: (code, chains) =>
@@ -44,7 +44,7 @@ export function testsIn(code: Code, chains: Chain[]): Span[] {
   return [...new Map(FINDERS[code.language](code, chains).map((span) => [span.first, span])).values()];
 }
 
-export function titleOf(code: Code, [first, last]: [number, number]): string {
+export function testTitle(code: Code, [first, last]: [number, number]): string {
   return code
     .gist(first, Math.min(last, first + 20))
     .map((token) => token.replace(/^"/, ''))

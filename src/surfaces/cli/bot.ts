@@ -1,4 +1,4 @@
-import { pollerOf, readRecords } from '../../app/bot/ledger.ts';
+import { pollingProcess, readRecords } from '../../app/bot/ledger.ts';
 import { BOT_VARIABLES, botFile, botSettings, isPaired } from '../../app/bot/pairing.ts';
 import { enrolledRuns } from '../../app/bot/roll.ts';
 import { isReadableByOthers, pairedBot } from '../../app/bot/settings.ts';
@@ -70,7 +70,7 @@ export const statusCommand: Handler = async ({ flags }) => {
 async function look(env: Session['env']) {
   const bot = pairedBot(env);
   const records = readRecords(bot);
-  const poller = pollerOf(bot);
+  const poller = pollingProcess(bot);
   const ofPoller = poller === null ? null : records.trouble;
   const name = await new Client(bot, records).username(AbortSignal.timeout(PATIENCE_MS)).catch(asFailure);
   return {

@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { WorkList } from '../../app/hats/work-list.ts';
-import { isReady, isUnfinished, itemLine, STATUSES, type WorkItem } from '../../documents/hats/work-items.ts';
+import { isOutstanding, isReady, itemLine, STATUSES, type WorkItem } from '../../documents/hats/work-items.ts';
 import { paragraphs } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
@@ -56,7 +56,7 @@ function defineVerbs(task: Command): void {
     .option('-a, --all', 'closed and failed tasks too')
     .action(({ format, status, days, limit, all }: Flags) => {
       const wanted = list()
-        .items.filter((item) => (status ? item.status === status : all || isUnfinished(item)))
+        .items.filter((item) => (status ? item.status === status : all || isOutstanding(item)))
         .filter(({ created, closed = created }) => !days || Date.parse(closed) > Date.now() - Number(days) * DAY_MS);
       print(wanted.slice(0, Number(limit) || undefined), format, 'No tasks found');
     });

@@ -1,4 +1,4 @@
-import { diffOf, entriesOf, historyOf } from '../../app/loops/read.ts';
+import { loopDiff, loopEntries, loopHistory } from '../../app/loops/read.ts';
 import { checkoutOf, loopsOf, type Survey, survey } from '../../app/loops/survey.ts';
 import { timestamp } from '../../app/phrasing.ts';
 import { counted, gist } from '../../documents/wording.ts';
@@ -32,12 +32,12 @@ export const listCommand: Handler = async ({ flags }) => {
 
 export const logsCommand: Handler = async (invoked) => {
   const { follow = false, json = false } = invoked.flags;
-  await printEntries(entriesOf(...named(invoked), follow), json);
+  await printEntries(loopEntries(...named(invoked), follow), json);
   return EXIT.ok;
 };
 
 export const historyCommand: Handler = (invoked) => {
-  const history = historyOf(...named(invoked));
+  const history = loopHistory(...named(invoked));
   const rows = history.map(({ at, what, task, text }) => [moment(at, Date.now()), what, task ?? '', text]);
   if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: timestamp(one.at) })) });
   else say('result', table(rows) || 'Nothing has happened yet.');
@@ -45,7 +45,7 @@ export const historyCommand: Handler = (invoked) => {
 };
 
 export const diffCommand: Handler = async (invoked) => {
-  const diff = await diffOf(...named(invoked), invoked.flags.stat ?? false);
+  const diff = await loopDiff(...named(invoked), invoked.flags.stat ?? false);
   // In a pipe it stays a patch that applies, carriage returns and all.
   if (diff === '') say('note', 'It has committed no changes.');
   else if (process.stdout.isTTY) say('result', diff);

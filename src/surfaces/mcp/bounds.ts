@@ -14,7 +14,7 @@ export const PAGING = {
 };
 
 /** The value, with its longest texts and lists cut short as far as it takes to fit as JSON. Each cut is marked. */
-export function fitted(value: unknown, maxChars: number): unknown {
+export function cutToFit(value: unknown, maxChars: number): unknown {
   let json = JSON.stringify(value);
   for (let room = maxChars; json.length > maxChars && room > 1; room = Math.floor(room * 0.75)) {
     json = JSON.stringify(value, (_, part: unknown) => shortened(part, room));
@@ -41,7 +41,7 @@ export class Page {
   }
 
   take(item: unknown): boolean {
-    const small = fitted(item, LONGEST_ITEM);
+    const small = cutToFit(item, LONGEST_ITEM);
     this.#chars += JSON.stringify(small).length + 1;
     this.hasMore = this.items.length === this.#limit || this.#chars > PAGE_CHARS;
     if (!this.hasMore) this.items.push(small);

@@ -6,7 +6,7 @@ import type { Session } from '../../app/session.ts';
 import { clip } from '../../documents/text.ts';
 import { explained, messageOf } from '../../errors.ts';
 import { ACTING } from './acting.ts';
-import { fitted, LONGEST_RESULT, PAGE_CHARS } from './bounds.ts';
+import { cutToFit, LONGEST_RESULT, PAGE_CHARS } from './bounds.ts';
 import { READING } from './reading.ts';
 import type { Tool } from './tool.ts';
 
@@ -45,7 +45,7 @@ async function resultOf(tool: Tool, session: Session, input: unknown): Promise<C
     if (!tool.annotations.readOnlyHint) refuseAgent(session);
     const result = await tool.use(session, input as never);
     const text =
-      typeof result === 'string' ? clip(result, LONGEST_RESULT) : JSON.stringify(fitted(result, LONGEST_RESULT));
+      typeof result === 'string' ? clip(result, LONGEST_RESULT) : JSON.stringify(cutToFit(result, LONGEST_RESULT));
     return { content: [{ type: 'text', text }] };
   } catch (error) {
     const fix = explained(error)?.fix;

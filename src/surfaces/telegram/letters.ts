@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Question } from '../../app/bot/ledger.ts';
+import type { OpenQuestion } from '../../app/bot/ledger.ts';
 import type { Enrolled } from '../../app/bot/roll.ts';
 import { notificationFor } from '../../app/notify/notices.ts';
 import { duration, inert } from '../../app/phrasing.ts';
@@ -17,7 +17,7 @@ export interface Letter {
   text: string;
   /** Where an agent's words are. Shown as a block, they hold no link or command that a tap would follow. */
   quote?: { offset: number; length: number };
-  question?: Question;
+  question?: OpenQuestion;
   /** Whether it is still worth sending, when it has had to wait. */
   holds(now: RunState): boolean;
 }

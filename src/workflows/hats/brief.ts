@@ -2,7 +2,7 @@ import { MAX_PAYLOAD_CHARS } from '../../documents/hats/emitted.ts';
 import { COORDINATOR, destinationOf, topicsOf } from '../../documents/hats/flow.ts';
 import type { Collection, Hat } from '../../documents/hats/model.ts';
 import { matches, TOPICS } from '../../documents/hats/topics.ts';
-import { isUnfinished, itemLine, type WorkItem } from '../../documents/hats/work-items.ts';
+import { isOutstanding, itemLine, type WorkItem } from '../../documents/hats/work-items.ts';
 import { clip } from '../../documents/text.ts';
 import { fenced, gist, paragraphs } from '../../documents/wording.ts';
 import type { BoardState, Post, Turn } from './board.ts';
@@ -79,7 +79,7 @@ objective needs next, and hand that to the role that it suits; do it yourself on
 }
 
 function tasksSection(items: readonly WorkItem[]): string | null {
-  const open = items.filter(isUnfinished).slice(0, ITEMS_SHOWN);
+  const open = items.filter(isOutstanding).slice(0, ITEMS_SHOWN);
   return open.length > 0 ? `# Open tasks\n\n${open.map((item) => `- ${gist(itemLine(item), 300)}`).join('\n')}` : null;
 }
 

@@ -2,7 +2,7 @@ import type { Emitted } from '../../documents/hats/emitted.ts';
 import { COORDINATOR, mayEmit, topicsOf } from '../../documents/hats/flow.ts';
 import type { Hat } from '../../documents/hats/model.ts';
 import { matches, REFUSALS, TOPICS } from '../../documents/hats/topics.ts';
-import { isUnfinished, itemLine } from '../../documents/hats/work-items.ts';
+import { isOutstanding, itemLine } from '../../documents/hats/work-items.ts';
 import { gist, listed, paragraphs } from '../../documents/wording.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { roleOf } from './board.ts';
@@ -51,7 +51,7 @@ export async function rule(
   };
   const unmet = () => {
     const seen = [...board.state.seen, ...ruling.events.map(({ event }) => event.topic)];
-    const [missing, open] = [required.filter((topic) => !seen.includes(topic)), workItems().filter(isUnfinished)];
+    const [missing, open] = [required.filter((topic) => !seen.includes(topic)), workItems().filter(isOutstanding)];
     if (missing.length > 0) return `${listed(missing)} must be emitted first`;
     return open.length > 0 && collection.usesTasks ? `tasks are still open: ${listed(open.map(itemLine))}` : null;
   };

@@ -8,7 +8,7 @@ const LOOK_BACK = 200;
 const ECHOED_NEIGHBOURS = 2;
 
 /** The tag, unless a sentence runs on after it. */
-export function promiseOf(signal: string): RegExp {
+export function promisePattern(signal: string): RegExp {
   const words = signal.split(/\s+/).map((word) => word.replace(/[^\p{L}\p{N}_]/gu, (sign) => `\\u{${hexOf(sign)}}`));
   return new RegExp(String.raw`<promise>\s*${words.join(String.raw`\s+`)}\s*</promise>(?![*_]*,? +\p{Ll})`, 'u');
 }

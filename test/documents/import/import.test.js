@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { arrivalsOf, intakeOf } from '../../../src/documents/import/arrivals.ts';
+import { arrivalsOf, sortArrivals } from '../../../src/documents/import/arrivals.ts';
 import { originsIn } from '../../../src/documents/import/origins.ts';
 import { readBacklog } from '../../../src/documents/import/read.ts';
 import { addTasks, highestId } from '../../../src/documents/plan/edit.ts';
@@ -12,7 +12,7 @@ const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 
 
 function imported(source, plan = parsePlan(''), name = 'stdin') {
   const { items } = readBacklog(typeof source === 'string' ? source : JSON.stringify(source), name);
-  const { tasks } = intakeOf(arrivalsOf(items, digest), plan, { earlier: [], highestUsed: highestId(plan) });
+  const { tasks } = sortArrivals(arrivalsOf(items, digest), plan, { earlier: [], highestUsed: highestId(plan) });
   return addTasks(plan, tasks, 'last');
 }
 

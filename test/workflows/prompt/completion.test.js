@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { commitMessage } from '../../../src/workflows/prompt/commit-message.ts';
-import { promiseOf, readSignal } from '../../../src/workflows/prompt/completion.ts';
+import { promisePattern, readSignal } from '../../../src/workflows/prompt/completion.ts';
 
 const TAG = '<promise>ALL DONE (v1)</promise>';
 const PROMPT = `Do the work.\nWhen finished, print:\n${TAG}\nOtherwise go on.\nEnd with ${TAG} as your last words.`;
-const read = (answer) => readSignal(answer, PROMPT, promiseOf('ALL DONE (v1)'));
+const read = (answer) => readSignal(answer, PROMPT, promisePattern('ALL DONE (v1)'));
 
 it.each([
   TAG,

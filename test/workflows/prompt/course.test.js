@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { optionsOf } from '../../../src/app/prompt-run/options.ts';
+import { readOptions } from '../../../src/app/prompt-run/options.ts';
 import { Course } from '../../../src/workflows/prompt/course.ts';
 
 const VERDICTS = {
@@ -10,7 +10,7 @@ const VERDICTS = {
 
 /** Gives the verdicts in turn, the last one for good, until the course ends or has had twelve. */
 function play(kind, flags, verdicts, { config = null, tookMs = 60_000 } = {}) {
-  const course = new Course(optionsOf({ cwd: '/', flags }, { kind, file: null }, config).rules);
+  const course = new Course(readOptions({ cwd: '/', flags }, { kind, file: null }, config).rules);
   const waits = [];
   while (!course.ending && waits.length < 12)
     waits.push((course.take(VERDICTS[verdicts[waits.length] ?? verdicts.at(-1)], tookMs)?.ms ?? 0) / 1000);
