@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/parse.ts';
+import { readCollection } from '../../src/documents/hats/collection.ts';
+import { fileLayer } from '../../src/documents/hats/layer.ts';
+import { parseMemories } from '../../src/documents/memories.ts';
+import { parsePlan } from '../../src/documents/plan/parse.ts';
+import { planProblems } from '../../src/documents/plan/validate.ts';
+import { parseRalph } from '../../src/documents/ralph.ts';
+import { criteriaOf } from '../../src/documents/spec.ts';
 import { commandLinesIn, refusalsIn } from '../support/command-lines.js';
 import { PAGES, tokensOf } from './pages.js';
 
@@ -19,8 +26,22 @@ test.each(PAGES)('the command lines in %s parse', async (page) => {
   expect(await refusalsIn(blocks.join('\n'))).toEqual([]);
 });
 
-test('every block that is marked as a config is a valid one', () => {
-  const configs = PAGES.flatMap(blocksOf).filter(({ info }) => info === 'jsonc config');
-  expect(configs.length).toBeGreaterThan(0);
-  for (const { content } of configs) expect(() => parseConfig(content, 'the example'), content).not.toThrow();
+test.each(PAGES)('the commands that %s mentions in passing exist, with their flags', async (page) => {
+  const spans = tokensOf(page).flatMap(({ children }) => children?.filter(({ type }) => type === 'code_inline') ?? []);
+  const refusals = await refusalsIn(spans.map(({ content }) => content).join('\n'));
+  // A mention may leave out a value, or have a placeholder for one.
+  expect(refusals.filter((refusal) => / no (command "\w|flag)/.test(refusal))).toEqual([]);
+});
+
+test.each([
+  ['jsonc config', (text) => parseConfig(text, 'the example')],
+  ['markdown spec', (text) => expect(criteriaOf(text)).not.toEqual([])],
+  ['markdown ralph', (text) => expect(parseRalph(text, 'RALPH.md').warnings).toEqual([])],
+  ['markdown lessons', (text) => expect(parseMemories(text)).not.toEqual([])],
+  ['yaml hats', (text) => expect(readCollection(fileLayer(text, 'hats.yml')).warnings).toEqual([])],
+  ['markdown plan', (text) => expect(planProblems(parsePlan(text), () => false)).toEqual([])],
+])('every block that is marked as %s is a valid one', (mark, read) => {
+  const blocks = PAGES.flatMap(blocksOf).filter(({ info }) => info === mark);
+  expect(blocks.length).toBeGreaterThan(0);
+  for (const { content } of blocks) expect(() => read(content), content).not.toThrow();
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { expectLines, transcriptsIn } from '../docs/transcripts.js';
 import { project } from '../support/project.js';
 import { scratch } from '../support/scratch.js';
 import { snapshot } from '../support/snapshot.js';
@@ -8,7 +9,8 @@ test("it shows a false claim rejected and mended, with no installed engine and n
   const before = snapshot(p);
   const run = await p.run('tutorial');
   expect(run.code, run.output).toBe(0);
-  expect(run.stdout).toMatch(/scripted stand-in, not a model.*done +T1.*rejected T2 .*849\.15.*done +T2.*2 verified/s);
+  expect(run.stdout).toContain('scripted stand-in, not a model');
+  for (const { lines } of transcriptsIn('README.md')) expectLines(run, lines);
   expect(p.calls()).toEqual([]);
   expect(snapshot(p)).toEqual(before);
 });

@@ -58,15 +58,20 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       );
     }
     case 'parked': {
-      const held = entry.holdsUp.length > 0 ? `, with ${listed(entry.holdsUp)}` : '';
       const label = entry.cause === 'failed' ? 'parked' : entry.cause;
+      const held = entry.holdsUp.length > 0 && `with ${listed(entry.holdsUp)}`;
+      const outcome = [label !== 'parked' && 'parked', held].filter(Boolean).join(', ');
       const next =
         entry.cause === 'question'
           ? commandFor(entry.task.id, entry.cause)
           : entry.ref && `git cherry-pick -n ${entry.ref}`;
       const hint = next ? [`${entry.cause === 'question' ? 'To answer' : 'To get its work back'}: ${next}`] : [];
       return [
-        ...line(label, 'yellow', `${titled(entry.task, ' '.repeat(30), look)}  parked${held}: ${entry.reason}`),
+        ...line(
+          label,
+          'yellow',
+          `${titled(entry.task, ' '.repeat(30), look)}  ${outcome && `${outcome}: `}${entry.reason}`,
+        ),
         ...hint.map(indented),
       ];
     }

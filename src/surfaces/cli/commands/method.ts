@@ -101,7 +101,7 @@ function defineRun(program: Command): Command {
     .addOption(plain('--no-session', 'keep none for a prompt file'))
     .option('-l, --log-dir <folder>', "also keep each call's output there")
     .option('--logs-dir <folder>', 'the same, with stdout and stderr apart')
-    .option('--heartbeat <duration>', 'how often a pipe hears of progress (0: never)')
+    .option('--heartbeat <duration>', 'how often a pipe hears of progress (default: 1m; 0 for never)')
     .option(...JSON_EVENTS);
   for (const spelling of OTHER_SPELLINGS) command.addOption(plain(spelling).hideHelp());
   return command;
