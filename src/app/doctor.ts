@@ -125,7 +125,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     );
   },
   async sandbox({ site }) {
-    const { state } = await confine(await site());
+    const state = await confine(await site());
     if (state.on) return ok('confines writes to the repository, temporary folders and package caches');
     return warning(`Runs are unconfined: ${state.why}.`, state.fix);
   },
@@ -147,7 +147,8 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     if (lockHolder(opened.repository.lockDir)) return skipped('a run is using them');
     if (unconfirmedObstacle(await sortChanges(opened))) return skipped("the config may be an agent's");
     const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
-    const { checks, verifier } = checkingAt(opened, (await confine(opened)).sandbox, {
+    await confine(opened);
+    const { checks, verifier } = checkingAt(opened, {
       logFile: (name) => join(logs, name),
       memory: { passed: { tree: '', checks: {} }, reported: {} },
     });

@@ -12,9 +12,8 @@ import { duplicate } from '../git/copies.ts';
 import type { Git } from '../git/git.ts';
 import { smallIgnoredFiles } from '../git/user-files.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
-import type { Command, Environment } from '../system/command.ts';
+import type { Command } from '../system/command.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
-import type { Sandbox } from '../system/sandbox.ts';
 import type { Site } from './run/site.ts';
 
 const DEPENDENCY_LIST = /(^|\/)([^/]*[.-]lock(b|\.json|\.yaml)?|go\.sum|requirements[^/]*\.txt|npm-shrinkwrap\.json)$/;
@@ -38,12 +37,8 @@ export function setupCommands({ settings, root }: Site['setup']): string[] {
   return settings.setup.length > 0 ? settings.setup : detectSetup(root);
 }
 
-/** A worktree, and what its set-up commands run with. */
-export interface Furnishing extends Pick<Site, 'git' | 'setup' | 'journal'> {
-  env: Environment;
-  /** A manifest that an agent wrote can run code as it installs, so that is confined like a check. */
-  sandbox: Sandbox | null;
-}
+/** A worktree. A manifest that an agent wrote can run code as it installs, so its sandbox holds that too. */
+type Furnishing = Pick<Site, 'git' | 'setup' | 'journal' | 'env' | 'sandbox'>;
 
 /** Installs a worktree's dependencies, unless that was last done for the same manifests and lockfiles. */
 export async function keepFurnished({ git, setup, journal, env, sandbox }: Furnishing): Promise<Failure | null> {
@@ -58,7 +53,7 @@ export async function keepFurnished({ git, setup, journal, env, sandbox }: Furni
   if (stamp === readIfPresent(stampFile)) return null;
   writeWhole(stampFile, '');
   const wrap = async (command: Command) => sandbox?.wrap(command, {}) ?? command;
-  const options = { cwd: root, env, logFile: `${stampFile}.log`, redact, signal, wrap, readTests: false };
+  const options = { cwd: root, env: env('build'), logFile: `${stampFile}.log`, redact, signal, wrap, readTests: false };
   for (const command of commands) {
     journal.record({ type: 'notice', level: 'note', text: `Setting up ${basename(git.top)}: ${command}` });
     const { passed, summary, excerpt } = await runCheck(checkFromCommand(command), options);

@@ -73,6 +73,10 @@ export function configHome(env: Environment): string {
 /** Where a project's runs are kept. A folder with no git has no place of its own that an agent cannot clean out. */
 export function stateDirOf({ root, repository }: Project, env: Environment): string {
   if (repository) return repository.stateDir;
-  const digest = createHash('sha1').update(root).digest('hex').slice(0, 12);
-  return join(stateHome(env), 'folders', `${basename(root).slice(0, 40)}-${digest}`);
+  return join(stateHome(env), 'folders', nameFor(root));
+}
+
+/** A name for a folder that stands for this one elsewhere. Two with the same name differ in `key`. */
+export function nameFor(folder: string, key: string = folder): string {
+  return `${basename(folder).slice(0, 40)}-${createHash('sha1').update(key).digest('hex').slice(0, 12)}`;
 }

@@ -25,5 +25,5 @@ export async function readyWorktree(site: Site, top: string): Promise<void> {
   copyIgnoredFiles(site, ignored, top);
   const setup = { ...site.setup, ...projectAt(rootIn(top, site.repository.prefix)) };
   const git = new Git(repositoryOf(setup), setup.env);
-  await furnish({ git, setup, journal: site.journal, env: setup.env, sandbox: null });
+  await furnish({ git, setup, journal: site.journal, env: () => setup.env, sandbox: null });
 }

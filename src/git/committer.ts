@@ -1,29 +1,28 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import type { Command } from '../system/command.ts';
+import { join } from 'node:path';
+import { type Environment, homeOf } from '../system/command.ts';
 import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
-import { type Git, gitFailed, isFatal, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
+import type { Sandbox } from '../system/sandbox.ts';
+import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
 const STOPPED = 143;
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 
-export function hasCommitHooks(hooksDir: string): boolean {
-  return COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
-}
+/** Hooks run the agent's code, so they get its limits. */
+type HookLimits = () => { env?: Environment; sandbox: Sandbox | null };
 
-/** Makes commits under the user's hooks and signing. Hooks run the agent's code, so they get its limits. */
+/** Makes commits under the user's hooks and signing. */
 export class Committer {
   readonly #git: Git;
-  #surroundings: Promise<[string, string | null]> | undefined;
-  readonly #confine: (command: Command) => Promise<Command>;
+  readonly #hookLimits: HookLimits;
 
-  constructor(git: Git, confine: (command: Command) => Promise<Command>) {
+  constructor(git: Git, hookLimits: HookLimits) {
     this.#git = git;
-    this.#confine = confine;
+    this.#hookLimits = hookLimits;
   }
 
   /** Commits the index. Returns what a hook said when it refused, else `null`. */
@@ -33,7 +32,7 @@ export class Committer {
 
   /** Commits these files and no others. Returns what a hook said when it refused, else `null`. */
   async commitFiles(paths: readonly string[], subject: string, signal: AbortSignal): Promise<string | null> {
-    await this.#add(paths);
+    await addToIndex(this.#git, paths);
     const refusal = await this.#commit(['--message', subject, ...PATHS_ON_STDIN], pathList(paths), signal);
     if (refusal !== null) await this.#git.runOnPaths(['reset', '--quiet'], paths);
     return refusal;
@@ -45,32 +44,27 @@ export class Committer {
    */
   async commitRecord(path: string, subject: string): Promise<void> {
     if ((await this.#git.run(['status', '--porcelain', '--untracked-files', '--', `:(literal)${path}`])) === '') return;
-    await this.#add([path]);
-    const args = ['-c', 'core.hooksPath=/dev/null', 'commit', '--quiet', '--message', subject, ...PATHS_ON_STDIN];
+    await addToIndex(this.#git, [path]);
+    const args = [...NO_HOOKS, 'commit', '--quiet', '--message', subject, ...PATHS_ON_STDIN];
     const { exitCode, stderr } = await this.#git.attempt(args, { input: pathList([path]) });
     // 1 is "nothing to commit", as when only the line ends differ.
     if (exitCode > 1) throw gitFailed('commit', stderr);
   }
 
-  #add(paths: readonly string[]): Promise<string> {
-    return addToIndex(this.#git, paths);
-  }
-
-  /** A hook or a signer may hang. Without them a commit needs no watching, and is quicker. */
-  async #runsOtherPrograms(): Promise<boolean> {
-    this.#surroundings ??= Promise.all([
-      this.#git.run(['rev-parse', '--git-path', 'hooks']),
-      this.#git.query(['config', '--type=bool', '--get', 'commit.gpgSign']),
-    ]);
-    const [hooksDir, signs] = await this.#surroundings;
-    return signs === 'true' || hasCommitHooks(resolve(this.#git.top, hooksDir));
-  }
-
   async #commit(args: readonly string[], input: string | undefined, signal: AbortSignal): Promise<string | null> {
-    const command = await this.#confine(this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]));
-    const { env, isMarker } = markCall(command.env);
-    const limits = (await this.#runsOtherPrograms()) ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {};
-    const result = await patiently({ ...command, env }, { input, ...limits });
+    const [hooksDir, signs] = await Promise.all([this.#git.hooksDir(), this.#git.signsCommits()]);
+    const hasHooks = COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
+    const { env: hookEnv, sandbox } = this.#hookLimits();
+    const commit = this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]);
+    const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
+    // gpg takes locks in its own folder when it signs.
+    const writable = [env.GNUPGHOME || join(homeOf(env), '.gnupg')].filter((folder) => existsSync(folder));
+    const command = hasHooks && sandbox ? await sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
+    // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
+    const result = await patiently(
+      command,
+      hasHooks || signs ? { input, timeoutMs: HOOK_TIMEOUT_MS, signal } : { input },
+    );
     if (result.exitCode === 0) return null;
     if (isFatal(result) && !signal.aborted) throw gitFailed('commit', result.stderr);
     const said = `${result.stdout}${result.stderr}`.trim();

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, UserError } from '../errors.ts';
 import { type Captured, capture } from '../system/capture.ts';
@@ -18,6 +19,8 @@ export class Git {
   readonly gitDir: string;
   readonly #program: string;
   readonly #env: Environment;
+  #hooksDir: Promise<string> | undefined;
+  #signsCommits: Promise<boolean> | undefined;
 
   constructor({ top, gitDir }: Repository, env: Environment) {
     const program = findProgram('git', env);
@@ -60,6 +63,14 @@ export class Git {
   /** For any number of paths, none of which is read as a pattern. */
   runOnPaths(args: readonly string[], paths: readonly string[]): Promise<string> {
     return this.run([...args, ...PATHS_ON_STDIN], pathList(paths));
+  }
+
+  hooksDir(): Promise<string> {
+    return (this.#hooksDir ??= this.run(['rev-parse', '--git-path', 'hooks']).then((path) => resolve(this.top, path)));
+  }
+
+  signsCommits(): Promise<boolean> {
+    return (this.#signsCommits ??= this.query(['config', '--type=bool', 'commit.gpgSign']).then((on) => on === 'true'));
   }
 }
 

@@ -61,6 +61,11 @@ export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds
   return landed;
 }
 
+/** `null` when HEAD is detached. */
+export async function currentBranch(git: Git): Promise<string | null> {
+  return (await git.run(['branch', '--show-current'])) || null;
+}
+
 export function refOf({ branch }: Pick<Anchor, 'branch'>): string {
   return branch === null ? 'HEAD' : `refs/heads/${branch}`;
 }

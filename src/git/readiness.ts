@@ -6,6 +6,23 @@ import { operationInProgress } from './history.ts';
 
 const SIGNING_TIMEOUT_MS = 10_000;
 
+/** Why git could not commit the work of the project at `prefix`, if there is a reason. */
+export async function commitObstacle(git: Git, prefix: string): Promise<UserError | null> {
+  const obstacles = await Promise.all([ignoredProject(git, prefix), missingIdentity(git), signingWouldPrompt(git)]);
+  return unfinishedOperation(git) ?? obstacles.find(Boolean) ?? null;
+}
+
+/** Every task there would land as an empty commit. A repository that lists what it keeps has files in the folder. */
+async function ignoredProject(git: Git, prefix: string): Promise<UserError | null> {
+  if (!prefix || (await git.query(['check-ignore', '--quiet', `./${prefix}a-new-file`])) === null) return null;
+  if (await git.run(['ls-files', '--cached', '--others', '--exclude-standard', '--', `:(literal)${prefix}`]))
+    return null;
+  return new UserError(
+    `The repository in ${git.top} ignores all of ${prefix}, so no work there could be committed.`,
+    `Give that folder a repository of its own with git init, or remove the rule that git check-ignore -v shows for it.`,
+  );
+}
+
 export function unfinishedOperation(git: Git): UserError | null {
   const name = operationInProgress(git);
   if (!name) return null;
@@ -26,7 +43,7 @@ export async function missingIdentity(git: Git): Promise<UserError | null> {
 
 /** Signs a throwaway commit with no terminal, as a run would have to. */
 export async function signingWouldPrompt(git: Git): Promise<UserError | null> {
-  if ((await git.query(['config', '--type=bool', '--get', 'commit.gpgSign'])) !== 'true') return null;
+  if (!(await git.signsCommits())) return null;
   const emptyTree = await git.run(['hash-object', '-w', '-t', 'tree', '--stdin'], '');
   const { exitCode } = await git.attempt(['commit-tree', '-S', '-m', 'signing test', emptyTree], {
     timeoutMs: SIGNING_TIMEOUT_MS,

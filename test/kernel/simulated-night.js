@@ -2,7 +2,7 @@
 // A tree is its work (`T3` is good, `T3!` breaks the checks) and its plan; a commit is its tree.
 import { Lane } from '../../src/app/parallel/lane.ts';
 import { MergeQueue } from '../../src/app/parallel/queue.ts';
-import { sideBySide } from '../../src/app/parallel/workers.ts';
+import { sideBySide } from '../../src/app/parallel/side-by-side.ts';
 import { parsePlan } from '../../src/documents/plan/parse.ts';
 import { runLoop } from '../../src/kernel/loop.ts';
 import { Meter } from '../../src/kernel/meter.ts';
@@ -10,7 +10,7 @@ import { failure } from '../../src/kernel/ports.ts';
 import { Roster } from '../../src/kernel/roster.ts';
 import { Backlog } from '../../src/workflows/build/backlog.ts';
 import { PlanCopy } from '../../src/workflows/build/plan-copy.ts';
-import { IN_PLACE } from '../../src/workflows/build/ports.ts';
+import { inPlace } from '../../src/workflows/build/ports.ts';
 import { Build } from '../../src/workflows/build/workflow.ts';
 import { fakeClock } from '../support/fake-clock.js';
 
@@ -73,18 +73,15 @@ export async function runNight(world, { workers, attempts }) {
   const agent = { label: 'fake', run: (request) => misbehave(world, posts[request.worker].tree, request.taskId) };
   const roster = new Roster([agent], meter, { journal, clock });
   const commitPlan = async () => void (world.tip = treeOf(workIn(world.tip), world.plan));
-  const build = new Build(
+  const build = new Build(posts[0].station, {
+    ...shared,
     backlog,
-    posts.map(({ station }) => station),
-    {
-      ...shared,
-      runId: 'run',
-      commitPlan: () => queue.whenEmpty(commitPlan),
-      afterGreen: async () => {},
-    },
-  );
-  const loops = posts.map(({ station, landing }) => async (signal) => {
-    const ending = await runLoop(build.workflowAt(station), { roster, meter, journal, landing }, signal);
+    runId: 'run',
+    commitPlan: () => queue.whenEmpty(commitPlan),
+    afterGreen: async () => {},
+  });
+  const loops = posts.map(({ station }) => async (signal) => {
+    const ending = await runLoop(build.workflowAt(station), { roster, meter, journal, landing: station.route }, signal);
     if (workers > 1) await build.retire(station);
     return ending;
   });
@@ -157,7 +154,7 @@ function post(world, { index, backlog, journal, queue }) {
   const git = { run: async (args) => args.at(-1) };
   const parts = { queue, trunk, backlog, git, worktree: workspace, journal, commitLocally };
   const lane = queue && new Lane({ ...parts, keepReady: async () => null, strictness: () => '' });
-  const verification = {
+  const verifier = {
     baseline: async () => null,
     landed: () => ({ checked: true, skipped: false }),
     hasChecksFor: () => true,
@@ -171,13 +168,13 @@ function post(world, { index, backlog, journal, queue }) {
   const station = {
     journal,
     workspace,
-    verification,
+    verifier,
     checkpoint: queue ? newCheckpoint() : world.checkpoint,
     planCopy: queue ? new PlanCopy(fileOf(tree), backlog.plan) : backlog.real,
-    route: lane || IN_PLACE,
+    route: lane || inPlace(commitLocally),
     reviewer: { gateFor: () => async () => null, reviewRun: async () => [] },
     firstGates: [],
     request: ({ id }) => ({ taskId: id, worker: index }),
   };
-  return { station, tree, landing: lane || commitLocally };
+  return { station, tree };
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../../errors.ts';
+import { currentBranch } from '../../git/history.ts';
 import { sortChanges, uncommittedObstacle } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 
@@ -7,7 +8,7 @@ export async function standingOf({ git }: Site, name: string): Promise<'new' | '
   if (name.startsWith('-') || (await git.query(['check-ref-format', '--branch', name])) !== name) {
     throw new UserError(`"${name}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
   }
-  if ((await git.query(['symbolic-ref', '--quiet', 'HEAD'])) === `refs/heads/${name}`) return 'current';
+  if ((await currentBranch(git)) === name) return 'current';
   return (await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${name}`])) === null ? 'new' : 'other';
 }
 
@@ -23,6 +24,6 @@ export async function switchTo(site: Site, name: string): Promise<void> {
     );
   }
   await site.git.run(['switch', '--quiet', '--no-guess', name]);
-  Object.assign(site.checkpoint.data, { underway: null });
+  site.checkpoint.data.underway = null;
   site.checkpoint.save();
 }

@@ -1,16 +1,10 @@
 import { assignIds } from '../../documents/plan/edit.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
-import { readyTasks } from '../../documents/plan/validate.ts';
-import { Git } from '../../git/git.ts';
-import { pusherFor } from '../../git/pusher.ts';
-import { awaitIndex, missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { awaitIndex, commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
-import { isNamed, longestChainFirst } from '../../workflows/build/order.ts';
-import { pickFrom } from '../../workflows/build/workflow.ts';
-import { describeCall } from '../agent.ts';
 import { refuseAgent } from '../inside-run.ts';
 import { planObstacle, requirePlan } from '../plan-on-disk.ts';
-import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
+import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
 import type { Session } from '../session.ts';
@@ -18,8 +12,9 @@ import { loadSetup, type Setup } from '../setup.ts';
 import { standingOf, switchTo } from './branch.ts';
 import { commitOwnFiles, confirmOwnFiles, settleUncommitted } from './clear-the-way.ts';
 import { conductBuild } from './conduct.ts';
-import { type Readied, ready } from './ready.ts';
-import { type Narrowing, scopeOf } from './scope.ts';
+import { describeFirstCall } from './dry-run.ts';
+import { jobFor } from './job.ts';
+import type { Narrowing } from './scope.ts';
 
 export interface BuildOptions extends Narrowing {
   /** `null` for as many as it takes. */
@@ -31,7 +26,6 @@ export interface BuildOptions extends Narrowing {
   pr?: boolean;
 }
 
-/** Builds the plan. Whatever can refuse the run comes before whatever changes the checkout. */
 export async function build(session: Session, options: BuildOptions): Promise<Stop> {
   refuseAgent(session);
   const setup = loadSetup(session);
@@ -41,36 +35,40 @@ export async function build(session: Session, options: BuildOptions): Promise<St
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
   // A build in a worktree only reads this checkout, so it can start beside a run that holds it.
-  const hold: typeof holdingCheckout = options.worktree ? (_, work) => work() : holdingCheckout;
-  const ending = await hold(setup, async () => {
-    const { site, newBranch } = await siteOnBranch(setup, options);
-    const plan = await buildablePlan(site);
-    const scope = scopeOf(plan, options, setup.view);
-    const [changes, readied] = await Promise.all([sortChanges(site), ready(site, options)]);
-    const mayPush = setup.settings.push && !options.worktree;
-    const push = mayPush
-      ? await pusherFor(new Git(site.repository, setup.env), newBranch ?? changes.status.branch)
-      : null;
-    if (setup.flags.dryRun) return dryRun(site, plan, scope, changes, readied);
-
-    await confirmOwnFiles(site, changes, options.trustChanges ?? false);
-    if (options.worktree || (await settleUncommitted(site, changes)) === 'worktree') return site;
-    if (newBranch) await site.git.run(['switch', '--quiet', '--no-track', '--create', newBranch]);
-    const start = await startingPoint(site, plan, newBranch ? null : changes);
-    return conductBuild(site, { ...readied, ...start, attempts: options.attempts, scope, push });
-  });
+  const ending = await (options.worktree ? start(setup, options) : holdingCheckout(setup, () => start(setup, options)));
   if ('kind' in ending) return ending;
   const { inWorktree } = await import('./worktree.ts');
   return inWorktree(ending, options, (beside) => buildIn(beside, { ...options, worktree: false, branch: undefined }));
 }
 
-/** The plan and the tree once vralphy's own files are committed. A tree that was just seen clean needs no second look. */
-async function startingPoint(site: Site, plan: Plan, seen: Changes | null): Promise<{ plan: Plan; changes: Changes }> {
-  const isClean = seen?.status.head && seen.status.entries.length === 0 && plan.text === site.run.planFile().read();
-  if (isClean) return { plan, changes: seen };
+/**
+ * Builds in this checkout, or returns its site if the build is for a worktree.
+ * Whatever can refuse the run comes before whatever changes the checkout.
+ */
+async function start(setup: Setup, options: BuildOptions): Promise<Stop | Site> {
+  const { site, newBranch } = await siteOnBranch(setup, options);
+  const plan = buildablePlan(site);
+  const [job, changes, obstacle] = await Promise.all([
+    jobFor(site, plan, options),
+    sortChanges(site),
+    setup.flags.dryRun ? null : commitObstacle(site.git, site.places.prefix),
+  ]);
+  if (obstacle) throw obstacle;
+  if (setup.flags.dryRun) {
+    for (const problem of [uncommittedObstacle(changes), unconfirmedObstacle(changes)])
+      if (problem) setup.view.say('warning', `A real build would stop here. ${problem.message}`);
+    setup.view.say('result', describeFirstCall(site, job, plan));
+    return stop('finished', 'Nothing was changed.');
+  }
+
+  await confirmOwnFiles(site, changes, options.trustChanges);
+  if (options.worktree || (await settleUncommitted(site, changes)) === 'worktree') return site;
+  if (newBranch) await site.git.run(['switch', '--quiet', '--no-track', '--create', newBranch]);
+  const isClean = changes.status.head && changes.status.entries.length === 0;
+  if (isClean && !newBranch && plan.text === site.run.planFile().read()) return conductBuild(site, job, plan, changes);
   await commitOwnFiles(site, plan);
   // A hook may have reformatted the plan.
-  return { plan: requirePlan(site.setup.root), changes: await sortChanges(site) };
+  return conductBuild(site, job, requirePlan(setup.root), await sortChanges(site));
 }
 
 /** The site once git and the last run are in order, on the branch that `--branch` names if that exists. */
@@ -93,39 +91,10 @@ async function siteOnBranch(
 }
 
 /** The plan, with an id on every unfinished task. */
-async function buildablePlan(site: Site): Promise<Plan> {
-  const { git, setup } = site;
-  const plan = requirePlan(setup.root);
-  const ofGit = setup.flags.dryRun ? [] : await Promise.all([missingIdentity(git), signingWouldPrompt(git)]);
-  const obstacle = [planObstacle(plan, (id) => site.landed.has(id)), ...ofGit].find(Boolean);
+function buildablePlan(site: Site): Plan {
+  const plan = requirePlan(site.setup.root);
+  const obstacle = planObstacle(plan, (id) => site.landed.has(id));
   if (obstacle) throw obstacle;
   site.checkpoint.data.highestId = highestUsedId(site);
   return assignIds(plan, site.checkpoint.data.highestId);
-}
-
-function dryRun(site: Site, plan: Plan, scope: ReadonlySet<string> | null, changes: Changes, readied: Readied): Stop {
-  const { setup, checkpoint } = site;
-  for (const obstacle of [uncommittedObstacle(changes), unconfirmedObstacle(changes)]) {
-    if (obstacle) setup.view.say('warning', `A real build would stop here. ${obstacle.message}`);
-  }
-  const { underway } = checkpoint.data;
-  const free = readyTasks(plan)
-    .filter(isNamed)
-    .filter(({ id }) => scope?.has(id) ?? true);
-  const task = pickFrom(setup.settings.parallel > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
-  if (!task) {
-    setup.view.say('result', 'No task is ready, so no engine would be called.');
-    return stop('finished', 'Nothing was changed.');
-  }
-  const request = readied.request(task, underway?.taskId === task.id ? underway : null, site);
-  const [first] = readied.crew;
-  const context = {
-    sandbox: readied.confinement.sandbox,
-    commandTimeoutMs: () => readied.checking.verifier.commandTimeoutMs,
-  };
-  setup.view.say(
-    'result',
-    describeCall((request.economy && readied.economical.get(first)) || first, request, setup, context),
-  );
-  return stop('finished', 'Nothing was changed.');
 }

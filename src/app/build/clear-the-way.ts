@@ -8,11 +8,7 @@ import type { Site } from '../run/site.ts';
 
 const PATIENCE_MS = 60_000;
 
-export async function confirmOwnFiles(
-  { setup, checkpoint }: Site,
-  changes: Changes,
-  isTrusted: boolean,
-): Promise<void> {
+export async function confirmOwnFiles({ setup, checkpoint }: Site, changes: Changes, isTrusted = false): Promise<void> {
   const obstacle = isTrusted ? null : unconfirmedObstacle(changes);
   const choices = [
     { name: 'No, stop', value: false },

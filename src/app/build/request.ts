@@ -22,6 +22,7 @@ export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Chec
   return (task, earlier, at) => ({
     role: 'build',
     taskId: task.id,
+    worker: at.worker,
     economy: setup.settings.economy && !earlier?.attempts,
     access: { kind: 'project', readOnly: [...protectedPaths(at), join(at.setup.root, LAYOUT.memories)] },
     prompt: buildBrief({

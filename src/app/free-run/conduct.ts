@@ -1,3 +1,4 @@
+import { currentBranch } from '../../git/history.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { Workflow } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -32,7 +33,7 @@ async function headerOf(stage: Stage): Promise<Omit<RunHeader, 'runId' | 'proces
     workflow: job.workflow,
     free: { subject: job.subject, stops: job.stops, heartbeatMs: job.heartbeatMs },
     agents: job.crew.map(({ label }) => label),
-    branch: (await repository?.git.query(['symbolic-ref', '--quiet', '--short', 'HEAD'])) ?? null,
+    branch: repository && (await currentBranch(repository.git)),
     tasks: { open: 0, done: 0, blocked: 0 },
     specs: 0,
     limits,

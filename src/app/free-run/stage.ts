@@ -62,10 +62,7 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
   const run = new Run(given);
   const setup = { ...given, signal: AbortSignal.any([given.signal, run.control.signal]) };
   const git = setup.repository && new Git(setup.repository, { ...setup.env, ...run.variables(job.workflow) });
-  const [pushUrls, { commits, ...confinement }] = await Promise.all([
-    git ? separatePushUrls(git) : [],
-    confineProject(setup, git),
-  ]);
+  const [pushUrls, confinement] = await Promise.all([git ? separatePushUrls(git) : [], confineProject(setup, git)]);
   const { sandbox } = confinement;
   // The config's `push` is for verified commits, which an agent's own are not.
   const inherited = setup.flags.push === true ? setup.env : withoutPushing(setup.env, pushUrls);
@@ -100,7 +97,7 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
     access: { kind: 'project', readOnly },
     // Without git a tree has no name, so no round is taken for an earlier one.
     check: (signal) => verifier.baseline(`round ${++rounds}`, signal),
-    repository: git && { git, committer: new Committer(git, commits ?? (async (command) => command)) },
+    repository: git && { git, committer: new Committer(git, () => ({ sandbox })) },
   };
 }
 

@@ -18,7 +18,7 @@ import { watchCommits } from '../free-run/commit-watch.ts';
 import { conductFreeRun } from '../free-run/conduct.ts';
 import { openStage, type Stage } from '../free-run/stage.ts';
 import { memorySection } from '../memory/lessons.ts';
-import { sideBySide } from '../parallel/workers.ts';
+import { sideBySide } from '../parallel/side-by-side.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { surroundingsOf } from '../surroundings.ts';

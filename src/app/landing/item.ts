@@ -4,7 +4,7 @@ import type { Fault, TaskRef } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Edit } from '../memory/store.ts';
 
-/** Something to land as one commit. The gate knows no more of it than this. */
+/** Something to land as one commit. Its trial knows no more of it than this. */
 export interface Item {
   commit: string;
   subject: string;

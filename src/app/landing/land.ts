@@ -1,21 +1,21 @@
 import { assignIds } from '../../documents/plan/edit.ts';
 import { counted } from '../../documents/wording.ts';
-import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { currentBranch } from '../../git/history.ts';
+import { commitObstacle } from '../../git/readiness.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
-import { countTasks } from '../../workflows/task-counts.ts';
 import { commitOwnFiles, confirmOwnFiles } from '../build/clear-the-way.ts';
 import { planObstacle, requirePlan } from '../plan-on-disk.ts';
 import { sortChanges } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
+import { headerOf } from '../run/start.ts';
 import { checkingAt } from '../run/verifier.ts';
 import type { Setup } from '../setup.ts';
-import { listSpecs } from '../surroundings.ts';
-import { withBench } from './bench.ts';
-import { Gate } from './gate.ts';
 import type { Held, Item } from './item.ts';
 import { Lander } from './lander.ts';
+import { withScratchWorktree } from './scratch.ts';
+import { Trial } from './trial.ts';
 
 export interface LandingRequest {
   /** Asked for once the checkout is held. */
@@ -39,15 +39,15 @@ export function land(setup: Setup, request: LandingRequest): Promise<{ ending: S
       setup.view.say('result', lines.join('\n') || 'There is nothing to land.');
       return { ending: stop('finished', 'Nothing was changed.'), held: [] };
     }
-    await commitPlan(site, request.trustChanges ?? false);
-    return withBench(site, (bench) => conductLanding(site, bench, items, request));
+    await commitPlan(site, request.trustChanges);
+    return withScratchWorktree(site, (scratch) => conductLanding(site, scratch, items, request));
   });
 }
 
 /** Every landing edits the plan, so it is committed first, with the specs, as a build does. */
-export async function commitPlan(site: Site, trustChanges: boolean): Promise<void> {
+export async function commitPlan(site: Site, trustChanges?: boolean): Promise<void> {
   const { git, setup } = site;
-  const unready = unfinishedOperation(git) ?? (await missingIdentity(git)) ?? (await signingWouldPrompt(git));
+  const unready = await commitObstacle(git, site.places.prefix);
   if (unready) throw unready;
   await recover(site);
   const plan = requirePlan(setup.root);
@@ -57,28 +57,23 @@ export async function commitPlan(site: Site, trustChanges: boolean): Promise<voi
   await commitOwnFiles(site, assignIds(plan, highestUsedId(site)));
 }
 
-async function conductLanding(site: Site, bench: Site, items: Item[], request: LandingRequest) {
+async function conductLanding(site: Site, scratch: Site, items: Item[], request: LandingRequest) {
   const { root, signal } = site.setup;
-  const { sandbox, state } = await confine(bench);
-  const checking = checkingAt(bench, sandbox);
-  const branch = await site.git.query(['symbolic-ref', '--quiet', '--short', 'HEAD']);
-  const gate = new Gate(bench, checking, sandbox);
-  const lander = new Lander({ site, branch, gate, journal: bench.run, verifier: checking.verifier });
+  const sandbox = await confine(scratch);
+  const checking = checkingAt(scratch);
+  const { verifier } = checking;
+  const branch = await currentBranch(site.git);
+  const lander = new Lander({ site, branch, verifier, trial: new Trial(scratch, verifier), journal: scratch.run });
   const header = {
+    ...headerOf(site.setup, [], requirePlan(root), checking),
     workflow: request.workflow ?? 'merge',
-    agents: [],
     branch,
-    tasks: countTasks(requirePlan(root)),
-    specs: listSpecs(root).length,
+    sandbox,
     limits: { attempts: null, usd: null, tokens: null, until: null },
     timeoutMs: 0,
     idleTimeoutMs: 0,
-    checks: checking.checks.current.map(({ name }) => name),
-    acceptedFailures: checking.accepted.names,
-    sandbox: state,
-    push: false,
   };
-  const ending = await bench.run.conduct(header, async () => {
+  const ending = await scratch.run.conduct(header, async () => {
     for (const item of items) {
       if (await lander.settle(item)) request.onSettled?.(item);
       if (signal.aborted) return INTERRUPTED;

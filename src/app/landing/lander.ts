@@ -9,8 +9,8 @@ import { type Failure, failure } from '../../kernel/ports.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import { requirePlan } from '../plan-on-disk.ts';
 import { highestUsedId, type Site } from '../run/site.ts';
-import type { Gate } from './gate.ts';
 import type { Held, Item, Resolved } from './item.ts';
+import type { Trial } from './trial.ts';
 
 const MOST_TRIES = 3;
 
@@ -18,12 +18,12 @@ interface LanderParts {
   /** The checkout whose branch moves. */
   site: Site;
   branch: string | null;
-  gate: Gate;
+  trial: Trial;
   journal: Journal;
   verifier: Verifier;
 }
 
-/** Moves the user's branch to each commit that passes the gate, and holds back the rest. */
+/** Moves the user's branch to each commit that passes its trial, and holds back the rest. */
 export class Lander {
   readonly held: Held[] = [];
   readonly #parts: LanderParts;
@@ -52,7 +52,7 @@ export class Lander {
 
   /** The user may go on committing meanwhile, and then the item is tried on their commit. */
   async #land(item: Item): Promise<Resolved | Failure> {
-    const { site, branch, gate } = this.#parts;
+    const { site, branch, trial } = this.#parts;
     const { git, places, setup } = site;
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const { head, entries } = await readStatus(git);
@@ -64,7 +64,7 @@ export class Lander {
         isLanded: (id) => site.landed.has(id),
       });
       if (resolved.kind !== 'resolved') return resolved;
-      const passed = await gate.pass(resolved, head);
+      const passed = await trial.pass(resolved, head);
       if (passed.kind === 'failed') return passed;
 
       const now = await readStatus(git);

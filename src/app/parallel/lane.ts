@@ -24,7 +24,7 @@ export interface LaneParts {
 }
 
 /** One worker's way onto the branch, through the merge queue. */
-export class Lane implements Route, Landing {
+export class Lane implements Route {
   readonly #parts: LaneParts;
   #place: Place | null = null;
   #strictness = '';

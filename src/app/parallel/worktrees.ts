@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { locateRepository } from '../../git/locate.ts';
+import { nameFor } from '../project.ts';
 import type { Site } from '../run/site.ts';
 import { worktreePath } from '../worktrees.ts';
 
@@ -10,16 +10,17 @@ export function isWorktree(top: string): boolean {
   return repository?.top === top && existsSync(repository.gitDir);
 }
 
-/** The folders of a checkout's workers. They stay from run to run, with their dependencies. New ones are still empty. */
-export async function provideWorktrees({ setup, repository, git }: Site, count: number): Promise<string[]> {
-  const key = createHash('sha1').update(repository.stateDir).digest('hex').slice(0, 8);
-  const folder = worktreePath(setup.env, `${basename(repository.top)}-${key}`);
-  mkdirSync(folder, { recursive: true });
-  const tops = Array.from({ length: count }, (_, index) => join(folder, `worker-${index + 1}`));
-  // One at a time: git reads every worktree's record as it adds one, and fails on a half-written one.
-  for (const top of tops.filter((one) => !isWorktree(one))) {
-    rmSync(top, { recursive: true, force: true });
-    await git.run(['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', top, 'HEAD']);
-  }
-  return tops;
+/** git reads every worktree's record as it adds one, and fails on a half-written one, so they are added in turn. */
+let lastAdded: Promise<unknown> = Promise.resolve();
+
+/** A worker's folder, which stays from run to run, with its dependencies. A new one is still empty. */
+export async function provideWorktree({ setup, repository, git }: Site, worker: number): Promise<string> {
+  const top = join(worktreePath(setup.env, nameFor(repository.top, repository.stateDir)), `worker-${worker}`);
+  if (isWorktree(top)) return top;
+  rmSync(top, { recursive: true, force: true });
+  const add = () =>
+    git.run(['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', top, 'HEAD']);
+  lastAdded = lastAdded.then(add, add);
+  await lastAdded;
+  return top;
 }

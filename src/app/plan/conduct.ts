@@ -36,16 +36,12 @@ export async function conductPlanning(
     env: (role) => site.env(role, undefined, draftPath),
     logFile: (name) => run.newFile(`${name}.log`),
   };
-  const { checks, accepted } = checkingAt(site, null);
   const header = {
-    ...headerOf(setup, crew, before),
+    ...headerOf(setup, crew, before, checkingAt(site)),
     workflow: 'plan',
     branch: changes.status.branch,
     limits,
-    checks: checks.current.map(({ name }) => name),
-    acceptedFailures: accepted.names,
     sandbox: null,
-    push: false,
   };
   return run
     .conduct(header, async () => {

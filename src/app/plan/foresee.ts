@@ -1,6 +1,6 @@
 import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
-import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { commitObstacle } from '../../git/readiness.ts';
 import { loadPrompt } from '../prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
@@ -12,10 +12,9 @@ export async function foresee(site: Site, changes: Changes): Promise<void> {
   const { git, run } = site;
   const warn = (text: string) => run.record({ type: 'notice', level: 'warning', text });
   const obstacles = [
-    unfinishedOperation(git),
     uncommittedObstacle(changes),
     unconfirmedObstacle(changes),
-    (await missingIdentity(git)) ?? (await signingWouldPrompt(git)),
+    await commitObstacle(git, site.places.prefix),
   ];
   const stops = ({ message, fix }: UserError) => warn(`This will stop vralphy build. ${message} ${fix}`);
   for (const obstacle of obstacles) if (obstacle) stops(obstacle);
@@ -33,10 +32,9 @@ export async function foresee(site: Site, changes: Changes): Promise<void> {
 
 async function redChecks(site: Site, { status, theirs, partial }: Changes): Promise<string | undefined> {
   if (Object.keys(partial).length > 0) return undefined;
+  await confine(site);
   // The tree is not a commit's, so no pass on it is remembered.
-  const { verifier } = checkingAt(site, (await confine(site)).sandbox, {
-    memory: { passed: { tree: '', checks: {} }, reported: {} },
-  });
+  const { verifier } = checkingAt(site, { memory: { passed: { tree: '', checks: {} }, reported: {} } });
   const look = () => verifier.baseline('uncommitted', site.setup.signal);
   const { head, branch } = status;
   const isGuideEdited = status.entries.some(({ path, status }) => path === site.places.guide && status !== 'added');

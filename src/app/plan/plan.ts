@@ -51,7 +51,7 @@ function planRequests(site: Site, crew: Crew, draftPath: string): PlanningPorts[
   const { setup, run, checkpoint } = site;
   const prompt = loadPrompt(setup.root, 'plan', run);
   const surroundings = surroundingsOf(setup, crew);
-  const checks = checkingAt(site, null).checks.commands;
+  const checks = checkingAt(site).checks.commands;
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;

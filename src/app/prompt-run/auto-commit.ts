@@ -5,7 +5,7 @@ import { fingerprint } from '../../git/checkout.ts';
 import { statOf } from '../../git/copies.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import { leakGate } from '../../git/leaks.ts';
-import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import { EDITOR_FILE } from '../../git/user-files.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
@@ -34,8 +34,7 @@ export class AutoCommit {
 
   async open(): Promise<void> {
     const { git } = this.#repository;
-    const obstacles = await Promise.all([missingIdentity(git), signingWouldPrompt(git)]);
-    const obstacle = [unfinishedOperation(git), ...obstacles].find(Boolean);
+    const obstacle = await commitObstacle(git, this.#stage.setup.repository?.prefix ?? '');
     if (obstacle) throw obstacle;
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
     // They would come into view if an agent rewrote .gitignore.

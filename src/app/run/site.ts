@@ -8,8 +8,9 @@ import { type LandedIds, landedTaskIds, listStashes } from '../../git/history.ts
 import { separatePushUrls } from '../../git/pusher.ts';
 import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
-import type { Command, Environment } from '../../system/command.ts';
+import type { Environment } from '../../system/command.ts';
 import { acquireLock } from '../../system/lock.ts';
+import type { Sandbox } from '../../system/sandbox.ts';
 import { type ProjectRepository, projectAt, repositoryOf, stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { Run } from './run.ts';
@@ -19,12 +20,14 @@ export interface Site extends CheckoutParts {
   setup: Setup;
   repository: ProjectRepository;
   run: Run;
+  /** Absent in the user's own checkout. */
+  worker?: number;
   /** For engines and checks, which cannot push. */
   env(role: string, taskId?: string, planFile?: string): Environment;
   /** The ids in commit trailers. */
   landed: LandedIds;
-  /** Set once the sandbox is open. */
-  confineHooks: ((command: Command) => Promise<Command>) | null;
+  /** Holds the agents, checks and git hooks here, from the time that `confine` has opened it. */
+  sandbox: Sandbox | null;
 }
 
 export async function openSite(given: Setup): Promise<Site> {
@@ -51,6 +54,7 @@ export function workerSite(main: Site, top: string, worker: number): Site {
     run,
     stashes,
     landed,
+    worker,
     git: gitFor(setup, run),
     journal: { record: (event) => run.record({ ...event, worker }) },
     env: (role, taskId) => ({ ...main.env(role, taskId), ...own }),
@@ -65,7 +69,7 @@ function gitFor(setup: Setup, run: Run): Git {
 
 function assemble(
   setup: Setup,
-  parts: Pick<Site, 'run' | 'git' | 'journal' | 'stashes' | 'landed' | 'env' | 'places'>,
+  parts: Pick<Site, 'run' | 'worker' | 'git' | 'journal' | 'stashes' | 'landed' | 'env' | 'places'>,
 ): Site {
   const repository = repositoryOf(setup);
   const checkpoint = loadCheckpoint(repository.stateDir);
@@ -76,11 +80,11 @@ function assemble(
     runId: parts.run.id,
     checkpoint,
     userFiles: new UserFiles(parts.places, checkpoint, parts.journal),
-    confineHooks: null,
-    committer: new Committer(parts.git, async (command) => {
-      const env = { ...command.env, ...site.env('build', checkpoint.data.inFlight?.build?.taskId) };
-      return site.confineHooks ? site.confineHooks({ ...command, env }) : { ...command, env };
-    }),
+    sandbox: null,
+    committer: new Committer(parts.git, () => ({
+      env: site.env('build', checkpoint.data.inFlight?.build?.taskId),
+      sandbox: site.sandbox,
+    })),
   };
   return site;
 }

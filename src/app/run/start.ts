@@ -8,6 +8,7 @@ import { countTasks } from '../../workflows/task-counts.ts';
 import type { Crew, Member } from '../crew.ts';
 import type { Setup } from '../setup.ts';
 import { listSpecs } from '../surroundings.ts';
+import type { Checking } from './verifier.ts';
 
 export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
   const { budget = null, maxTokens = null, until } = settings;
@@ -23,14 +24,17 @@ export function rosterOf(
   return new Roster([agentFor(first), ...rest.map(agentFor)], meter, { journal, clock: systemClock });
 }
 
-/** The part of a header that planning and building share. */
-export function headerOf(setup: Setup, crew: Crew, plan: Plan) {
+/** The part of a header that all runs with a plan share. */
+export function headerOf(setup: Setup, crew: readonly Member[], plan: Plan, { checks, accepted }: Checking) {
   return {
     agents: crew.map(({ label }) => label),
     tasks: countTasks(plan),
     specs: listSpecs(setup.root).length,
     timeoutMs: setup.settings.timeout,
     idleTimeoutMs: setup.settings.idleTimeout,
+    checks: checks.current.map(({ name }) => name),
+    acceptedFailures: accepted.names,
+    push: false,
   } satisfies Partial<RunHeader>;
 }
 

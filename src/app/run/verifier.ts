@@ -4,7 +4,6 @@ import { PROTECTED_PATHS } from '../../documents/layout.ts';
 import { AcceptedFailures } from '../../gates/accepted-failures.ts';
 import { CheckList } from '../../gates/check-list.ts';
 import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
-import type { Sandbox } from '../../system/sandbox.ts';
 import type { Site } from './site.ts';
 
 export interface Checking {
@@ -13,23 +12,26 @@ export interface Checking {
   verifier: Verifier;
 }
 
-export function checkingAt(site: Site, sandbox: Sandbox | null, overrides: Partial<VerifierPorts> = {}): Checking {
-  const { root, settings, redact } = site.setup;
-  const { checks = new CheckList(root, settings.checks, checkFromCommand), accepted = new AcceptedFailures(root) } =
-    overrides;
-  const verifier = new Verifier({
-    root,
-    checks,
-    accepted,
-    redact,
-    journal: site.journal,
+export function checkingAt(site: Site, overrides: Partial<VerifierPorts> = {}): Checking {
+  const { root, settings } = site.setup;
+  const lists = {
+    checks: new CheckList(root, settings.checks, checkFromCommand),
+    accepted: new AcceptedFailures(root),
+  };
+  return { ...lists, verifier: new Verifier({ ...verifierPorts(site), ...lists, ...overrides }) };
+}
+
+export function verifierPorts(site: Site): Omit<VerifierPorts, 'checks' | 'accepted'> {
+  const { setup, journal, sandbox } = site;
+  return {
+    root: setup.root,
+    redact: setup.redact,
+    journal,
     memory: site.checkpoint.data,
     env: (taskId) => site.env('build', taskId),
     logFile: (name) => site.run.newFile(`${name}.log`),
     confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site), windsUp: false })),
-    ...overrides,
-  });
-  return { checks, accepted, verifier };
+  };
 }
 
 /** Absolute paths that neither agents nor checks may write. */

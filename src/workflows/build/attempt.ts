@@ -13,26 +13,20 @@ import {
   type Outcome,
   type Step,
 } from '../../kernel/ports.ts';
-import type { Backlog } from './backlog.ts';
 import { heldUpBy } from './order.ts';
 import type { BuildPorts, NamedTask, Staged, Station } from './ports.ts';
 import { keepParkedWork, takeUp } from './shelf.ts';
 import { commitSubject } from './subject.ts';
+import { MEND_TITLE, type Upkeep } from './upkeep.ts';
 
 const MOST_ATTEMPTS = 3;
 const MOST_IDLE_ATTEMPTS = 2;
 
-export interface AttemptSetting {
+interface AttemptSetting {
   station: Station;
-  backlog: Backlog;
   ports: BuildPorts;
-  /** Run every check, whatever its `paths`. */
-  skipNone: boolean;
-  /** A failure that is known before the first attempt. */
-  knownFailure: Failure | null;
+  upkeep: Upkeep;
   signal: AbortSignal;
-  onLanded(checks: { skipped: boolean }): void;
-  onParked(cause: ParkCause): void;
 }
 
 /** One try at one task: brief, claim, verify, and then land, try again or park. */
@@ -45,7 +39,8 @@ export class Attempt implements Step {
   #earlier: Underway;
 
   constructor(task: NamedTask, setting: AttemptSetting) {
-    const { station, knownFailure, skipNone } = setting;
+    const { station, upkeep } = setting;
+    const isMend = task.title === MEND_TITLE;
     const { underway } = station.checkpoint.data;
     this.task = { id: task.id, title: task.title };
     this.#task = task;
@@ -53,18 +48,19 @@ export class Attempt implements Step {
     this.#earlier =
       underway?.taskId === task.id
         ? underway
-        : { taskId: task.id, attempts: 0, idleAttempts: 0, lastFailure: knownFailure, work: {} };
+        : { taskId: task.id, attempts: 0, idleAttempts: 0, lastFailure: isMend ? upkeep.red : null, work: {} };
     const checks: Gate = (change, signal) =>
-      station.verification.verify(
+      station.verifier.verify(
         change,
-        { checks: task.checks, skipNone },
+        { checks: task.checks, skipNone: isMend },
         change.outdated ? AbortSignal.any([signal, change.outdated]) : signal,
       );
     this.gates = [...station.firstGates, checks, station.reviewer.gateFor(task)];
   }
 
   async begin(): Promise<AgentRequest> {
-    const { station, backlog, ports } = this.#setting;
+    const { station, ports } = this.#setting;
+    const { backlog } = ports;
     const { checkpoint, workspace, journal } = station;
     const { id } = this.#task;
     backlog.admit(this.#task);
@@ -89,7 +85,8 @@ export class Attempt implements Step {
   }
 
   async collect(result: AgentResult): Promise<Change | Outcome> {
-    const { station, backlog, ports } = this.#setting;
+    const { station, ports } = this.#setting;
+    const { backlog } = ports;
     const { workspace, planCopy, route } = station;
     const { id, title } = this.#task;
     const cannotLand = await workspace.reclaim();
@@ -149,9 +146,7 @@ export class Attempt implements Step {
     const earlier = this.#earlier;
     if (this.#task.checks.length === 0 || earlier.failedBefore !== undefined || Object.keys(earlier.work).length > 0)
       return;
-    const failed = await station.workspace.inspect((tree) =>
-      station.verification.failsBefore(tree, this.#task, signal),
-    );
+    const failed = await station.workspace.inspect((tree) => station.verifier.failsBefore(tree, this.#task, signal));
     if (signal.aborted) return;
     earlier.failedBefore = failed;
     station.checkpoint.save();
@@ -161,21 +156,22 @@ export class Attempt implements Step {
   #proofOf({ files }: Staged): Proof {
     const { failedBefore } = this.#earlier;
     if (this.#task.checks.length === 0)
-      return this.#setting.station.verification.hasChecksFor(files) ? 'general' : 'unchecked';
+      return this.#setting.station.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
     return failedBefore === undefined ? 'general' : failedBefore ? 'own-check' : 'passed-before';
   }
 
   #land({ commit, added, removed }: Landed): void {
-    const { station, backlog } = this.#setting;
-    const { checked, skipped } = station.verification.landed();
+    const { station, ports, upkeep } = this.#setting;
+    const { checked, skipped } = station.verifier.landed();
     station.journal.record({ type: 'landed', task: this.task, commit, added, removed, checked });
-    backlog.landed(this.#task.id);
+    ports.backlog.landed(this.#task.id);
     station.checkpoint.data.underway = null;
-    this.#setting.onLanded({ skipped });
+    upkeep.landed(this.#task, skipped);
   }
 
   async #takeBack(outcome: Exclude<Outcome, Landed>): Promise<void> {
-    const { station, backlog, ports } = this.#setting;
+    const { station, ports } = this.#setting;
+    const { backlog } = ports;
     const { checkpoint, journal, workspace, planCopy } = station;
     const work = await workspace.setAside();
     backlog.absorb(planCopy, this.#task.id);
@@ -208,18 +204,18 @@ export class Attempt implements Step {
   }
 
   async #park(cause: ParkCause, reason: string, { isInPlan = false } = {}): Promise<void> {
-    const { station, backlog, ports } = this.#setting;
+    const { station, ports, upkeep } = this.#setting;
     const { id } = this.#task;
-    const ref = await keepParkedWork(id, station, backlog, ports, isInPlan ? undefined : reason);
+    const ref = await keepParkedWork(id, station, ports, isInPlan ? undefined : reason);
     station.journal.record({
       type: 'parked',
       task: this.task,
       cause,
       reason,
       ref,
-      holdsUp: heldUpBy(backlog.plan, id),
+      holdsUp: heldUpBy(ports.backlog.plan, id),
     });
-    this.#setting.onParked(cause);
+    if (cause === 'failed') upkeep.parkedInARow++;
   }
 }
 

@@ -62,6 +62,10 @@ export class Backlog {
     return tasks.filter(isNamed).filter(({ id }) => this.#scope?.has(id) ?? true);
   }
 
+  open(): NamedTask[] {
+    return this.inScope(this.#plan.tasks).filter(({ state }) => state === 'open');
+  }
+
   /** Ready tasks, without the added ones that this run has no room for. */
   ready(): NamedTask[] {
     return this.inScope(readyTasks(this.#plan)).filter(({ id }) => this.#roomForAdded > 0 || this.#admitted.has(id));

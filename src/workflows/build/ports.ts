@@ -2,8 +2,9 @@ import type { Task } from '../../documents/plan/parse.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import type { Journal } from '../../kernel/events.ts';
-import type { Change, ChangedFile, Failure, Gate } from '../../kernel/ports.ts';
+import type { Change, ChangedFile, Failure, Gate, Landing } from '../../kernel/ports.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
+import type { Backlog } from './backlog.ts';
 import type { PlanCopy } from './plan-copy.ts';
 import type { Reviewer } from './reviewer.ts';
 
@@ -12,7 +13,7 @@ export type NamedTask = Task & { id: string };
 
 export type Staged = Pick<Change, 'tree' | 'files' | 'outdated'>;
 
-export interface Verification {
+export interface Verifier {
   /** Runs every check on the last good commit. */
   baseline(tree: string, signal: AbortSignal): Promise<Failure | null>;
   verify(
@@ -29,7 +30,7 @@ export interface Verification {
 }
 
 /** How a station's work gets onto the branch. */
-export interface Route {
+export interface Route extends Landing {
   /** Brings the workspace, and any work in it, to the branch's tip. Returns the files that conflict. */
   catchUp(): Promise<string[]>;
   /** Lines the work up to land. `stage` is told which tasks will land first. */
@@ -38,16 +39,20 @@ export interface Route {
 }
 
 /** The route of a build that works on the branch itself. */
-export const IN_PLACE: Route = { catchUp: async () => [], join: (_, stage) => stage([]), leave: async () => {} };
+export function inPlace(landing: Landing): Route {
+  return { ...landing, catchUp: async () => [], join: (_, stage) => stage([]), leave: async () => {} };
+}
 
 /** Where one task at a time is built: the user's checkout, or a worker's worktree. */
 export interface Station {
+  /** Absent in the user's checkout. */
+  worker?: number;
   journal: Journal;
   checkpoint: Checkpoint;
   workspace: Workspace;
   planCopy: PlanCopy;
   route: Route;
-  verification: Verification;
+  verifier: Verifier;
   reviewer: Reviewer;
   /** What is looked at before the checks are run. */
   firstGates: readonly Gate[];
@@ -57,6 +62,7 @@ export interface Station {
 /** What the stations of a run share. */
 export interface BuildPorts {
   runId: string;
+  backlog: Backlog;
   journal: Journal;
   /** That of the user's checkout. */
   checkpoint: Checkpoint;

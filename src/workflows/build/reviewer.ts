@@ -16,7 +16,7 @@ const MOST_FINAL_TASKS = 10;
 
 export interface ReviewPorts {
   mode: 'auto' | 'always' | 'final' | 'never';
-  roster: Pick<Roster, 'ask'>;
+  ask: Roster['ask'];
   journal: Journal;
   workspace: Workspace;
   readSpec: SpecReader;
@@ -77,11 +77,8 @@ export class Reviewer {
     taskId: string | null,
     signal: AbortSignal,
   ): Promise<(Verdict & { isSilence: boolean }) | Stop> {
-    const { roster, journal } = this.#ports;
-    const reply = await roster.ask(
-      { role: 'review', prompt, access: { kind: 'read' }, taskId: taskId ?? undefined },
-      signal,
-    );
+    const { ask, journal } = this.#ports;
+    const reply = await ask({ role: 'review', prompt, access: { kind: 'read' }, taskId: taskId ?? undefined }, signal);
     if (reply.kind === 'stop') return reply;
     const { failure: engineFailure, text } = reply.result;
     const given = engineFailure ? null : readVerdict(text);

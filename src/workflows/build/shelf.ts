@@ -1,6 +1,5 @@
 import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import { failure } from '../../kernel/ports.ts';
-import type { Backlog } from './backlog.ts';
 import { conflictIn } from './conflict.ts';
 import type { BuildPorts, Station } from './ports.ts';
 
@@ -28,10 +27,10 @@ export async function shelve(station: Pick<Station, 'checkpoint' | 'workspace'>,
 export async function keepParkedWork(
   id: string,
   station: Station,
-  backlog: Backlog,
   ports: BuildPorts,
   reason?: string,
 ): Promise<string | null> {
+  const { backlog } = ports;
   const ref = await station.workspace.discard(`parked/${id}`);
   if (reason !== undefined) backlog.annotate(id, 'blocked', reason);
   if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);

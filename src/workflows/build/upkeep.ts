@@ -18,9 +18,11 @@ export class Upkeep {
   #toReview: NamedTask[] | null = [];
   #hasSkippedChecks = false;
   baseline: 'unknown' | 'green' | Failure = 'unknown';
+  /** Tasks parked for failure since one last landed. */
+  parkedInARow = 0;
 
-  constructor(backlog: Backlog, ports: BuildPorts, startedFrom: string) {
-    this.#backlog = backlog;
+  constructor(ports: BuildPorts, startedFrom: string) {
+    this.#backlog = ports.backlog;
     this.#ports = ports;
     this.#startedFrom = startedFrom;
   }
@@ -35,16 +37,17 @@ export class Upkeep {
       .find(({ title, state }) => title === MEND_TITLE && state !== 'done');
   }
 
-  landed(task: NamedTask, { skipped }: { skipped: boolean }): void {
+  landed(task: NamedTask, hasSkippedChecks: boolean): void {
     this.baseline = 'green';
-    this.#hasSkippedChecks = skipped;
+    this.parkedInARow = 0;
+    this.#hasSkippedChecks = hasSkippedChecks;
     this.#toReview?.push(task);
   }
 
   /** If the last good commit is red, mending it becomes the first task. */
-  async checkBaseline({ route, workspace, verification }: Station, signal: AbortSignal): Promise<void> {
+  async checkBaseline({ route, workspace, verifier }: Station, signal: AbortSignal): Promise<void> {
     await route.catchUp();
-    const red = await workspace.inspect((tree) => verification.baseline(tree, signal));
+    const red = await workspace.inspect((tree) => verifier.baseline(tree, signal));
     if (signal.aborted) return;
     this.baseline = red ?? 'green';
     this.#hasSkippedChecks = false;

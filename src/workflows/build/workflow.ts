@@ -23,15 +23,13 @@ export class Build {
   #waiting: (() => void)[] = [];
   readonly #vacancies: ((isFilled: boolean) => void)[] = [];
   /** The stations, with those that are being opened. */
-  #hands: number;
-  #parkedInARow = 0;
+  #hands = 1;
 
-  constructor(backlog: Backlog, stations: readonly [Station, ...Station[]], ports: BuildPorts) {
-    this.#backlog = backlog;
+  constructor(first: Station, ports: BuildPorts) {
+    this.#backlog = ports.backlog;
     this.#ports = ports;
-    this.#stations = [...stations];
-    this.#hands = stations.length;
-    this.#upkeep = new Upkeep(backlog, ports, stations[0].workspace.base);
+    this.#stations = [first];
+    this.#upkeep = new Upkeep(ports, first.workspace.base);
   }
 
   workflowAt(station: Station): Workflow {
@@ -42,9 +40,12 @@ export class Build {
     };
   }
 
-  /** Resolves to true once more tasks are ready than there are stations, or to false if the run begins to end first. */
+  /** Resolves to true once more tasks are open than there are stations, or to false if the run begins to end first. */
   needsAnotherStation(): Promise<boolean> {
-    return new Promise((resolve) => this.#vacancies.push(resolve));
+    return new Promise((resolve) => {
+      this.#vacancies.push(resolve);
+      this.#fillVacancies();
+    });
   }
 
   /** A worker's loop has ended, so its task is free for another. */
@@ -69,8 +70,10 @@ export class Build {
     const halt = await this.#upkeep.wrapUp(this.#stations[0], signal);
     const { underway, shelved } = this.#ports.checkpoint.data;
     const tried = [underway, ...shelved].flatMap((record) => (record?.lastFailure ? record.taskId : []));
-    const open = this.#backlog.inScope(this.#backlog.plan.tasks).filter(({ state }) => state === 'open');
-    const failing = open.filter(({ id, title }) => tried.includes(id) || title === MEND_TITLE).map(({ id }) => id);
+    const failing = this.#backlog
+      .open()
+      .filter(({ id, title }) => tried.includes(id) || title === MEND_TITLE)
+      .map(({ id }) => id);
     return signal.aborted ? INTERRUPTED : (halt ?? attemptsUsedUp(this.#backlog, failing));
   }
 
@@ -79,7 +82,7 @@ export class Build {
       await this.#backlog.syncOrEnd();
       await this.#putAwayOtherWork(station);
       this.#claims.delete(station);
-      if (this.#parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(this.#parkedInARow);
+      if (this.#upkeep.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
       if (this.#claims.size === 0) return this.#nextAlone(station, signal);
       const mayJoinIn = this.#upkeep.baseline === 'green' && ![...this.#claims.values()].includes(UPKEEP);
       const task = mayJoinIn ? this.#pick(station) : undefined;
@@ -104,35 +107,20 @@ export class Build {
   #pick(station: Station): NamedTask | undefined {
     const taken = new Set(this.#claims.values());
     const free = this.#backlog.ready().filter(({ id }) => !taken.has(id));
-    const ordered = this.#stations.length > 1 ? longestChainFirst(this.#backlog.plan, free) : free;
+    const ordered = this.#hands > 1 ? longestChainFirst(this.#backlog.plan, free) : free;
     const underwayId = station.checkpoint.data.underway?.taskId;
     return pickFrom(ordered, this.#upkeep.red && !hasPartialWork(station) ? undefined : underwayId);
   }
 
   #attempt(task: NamedTask, station: Station, signal: AbortSignal): Step {
-    const isMend = task.title === MEND_TITLE;
     this.#claims.set(station, task.id);
     this.#fillVacancies();
-    return new Attempt(task, {
-      station,
-      backlog: this.#backlog,
-      ports: this.#ports,
-      signal,
-      skipNone: isMend,
-      knownFailure: isMend ? this.#upkeep.red : null,
-      onLanded: (checks) => {
-        this.#parkedInARow = 0;
-        this.#upkeep.landed(task, checks);
-      },
-      onParked: (cause) => {
-        if (cause === 'failed') this.#parkedInARow++;
-      },
-    });
+    return new Attempt(task, { station, signal, ports: this.#ports, upkeep: this.#upkeep });
   }
 
   #fillVacancies(): void {
     if (this.#vacancies.length === 0) return;
-    const filled = this.#vacancies.splice(0, Math.max(0, this.#backlog.ready().length - this.#hands));
+    const filled = this.#vacancies.splice(0, Math.max(0, this.#backlog.open().length - this.#hands));
     this.#hands += filled.length;
     for (const answer of filled) answer(true);
   }
@@ -143,7 +131,7 @@ export class Build {
     if (!taskId || this.#backlog.ready().some(({ id }) => id === taskId)) return;
     // A run that died between an agent's giving up and the parking left the parking to this one.
     if (this.#backlog.plan.tasks.some(({ id, state }) => id === taskId && state === 'blocked')) {
-      await keepParkedWork(taskId, station, this.#backlog, this.#ports);
+      await keepParkedWork(taskId, station, this.#ports);
       return station.checkpoint.save();
     }
     await shelve(station, this.#ports.checkpoint);

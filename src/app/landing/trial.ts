@@ -2,18 +2,17 @@ import { posix } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
+import type { Verifier } from '../../gates/verifier.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { NO_HOOKS } from '../../git/git.ts';
 import { conflictsBeyondGuide } from '../../git/kept-work.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
-import type { Sandbox } from '../../system/sandbox.ts';
 import { keepFurnished } from '../furnish.ts';
 import { fileLessons } from '../memory/store.ts';
 import { requirePlan } from '../plan-on-disk.ts';
 import type { Site } from '../run/site.ts';
-import type { Checking } from '../run/verifier.ts';
 import type { Resolved } from './item.ts';
 
 interface Passed {
@@ -23,27 +22,22 @@ interface Passed {
 }
 
 /** Turns items into commits whose trees have passed the checks, in a worktree that no branch follows. */
-export class Gate {
-  readonly #bench: Site;
-  readonly #checking: Checking;
-  readonly #sandbox: Sandbox | null;
+export class Trial {
+  readonly #scratch: Site;
+  readonly #verifier: Verifier;
 
-  constructor(bench: Site, checking: Checking, sandbox: Sandbox | null) {
-    this.#bench = bench;
-    this.#checking = checking;
-    this.#sandbox = sandbox;
+  constructor(scratch: Site, verifier: Verifier) {
+    this.#scratch = scratch;
+    this.#verifier = verifier;
   }
 
   async pass(resolved: Resolved, base: string): Promise<Passed | Failure> {
-    const { git, setup, committer } = this.#bench;
+    const { git, setup, committer } = this.#scratch;
     const change = await this.#stage(resolved, base);
     if (change.kind !== 'change') return change;
     if (resolved.task || resolved.reverts || change.files.length > 0) {
       const leak = await leakGate(git, setup.root, setup.secrets)(change, setup.signal);
-      const objection =
-        leak?.kind === 'failed'
-          ? leak
-          : await keepFurnished({ ...this.#bench, env: this.#bench.env('build'), sandbox: this.#sandbox });
+      const objection = leak?.kind === 'failed' ? leak : await keepFurnished(this.#scratch);
       if (objection) return objection;
       const refusal = await committer.commitIndex([resolved.message], setup.signal);
       if (refusal !== null) return failure(`a git hook refused the commit: ${gist(refusal.slice(-200), 200)}`);
@@ -58,7 +52,7 @@ export class Gate {
   }
 
   async #stage({ apply, plan, task, message, lessons = [] }: Resolved, base: string): Promise<Change | Failure> {
-    const { git, places, run, setup } = this.#bench;
+    const { git, places, run, setup } = this.#scratch;
     await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', base]);
     const applied = apply && (await git.attempt(['-c', 'rerere.enabled=false', ...apply]));
     const unmerged = (await git.run(['diff-files', '--name-only', '--diff-filter=U', '-z']))
@@ -88,13 +82,13 @@ export class Gate {
 
   /** Checks the commit as the hooks left it. What the checks rewrite goes into it once, and is checked in turn. */
   async #verify(change: Change, { plan, task, checks = [] }: Resolved): Promise<Failure | null> {
-    const { git, setup, run } = this.#bench;
+    const { git, setup, run } = this.#scratch;
     for (let isAmended = false; ; isAmended = true) {
       await git.run(['reset', '--quiet', '--hard']);
       if (ticksOf(requirePlan(setup.root)) !== ticksOf(plan)) return failure('a check or a git hook changed a tick');
       const [commit, tree = ''] = (await git.run(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
       const own = { checks, skipNone: true };
-      const red = await this.#checking.verifier.verify({ ...change, tree }, own, setup.signal);
+      const red = await this.#verifier.verify({ ...change, tree }, own, setup.signal);
       if (red) return red;
       if (commit !== (await git.run(['rev-parse', 'HEAD']))) return failure('a check made commits of its own');
       if (isAmended || (await git.query(['diff', '--quiet', '--ignore-submodules', 'HEAD'])) !== null) {

@@ -1,35 +1,65 @@
 import { LAYOUT } from '../../documents/layout.ts';
+import type { Plan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
+import { Git } from '../../git/git.ts';
+import { currentBranch } from '../../git/history.ts';
+import { type Push, pusherFor } from '../../git/pusher.ts';
+import type { Limits, RunHeader } from '../../kernel/events.ts';
 import { hasPartialWork } from '../../workflows/build/shelf.ts';
+import { countTasks } from '../../workflows/task-counts.ts';
 import { type Crew, hireCrew, hireReviewer, type Member, placeOf, vet } from '../crew.ts';
-import { type Confinement, confine } from '../run/confinement.ts';
+import { confine } from '../run/confinement.ts';
 import type { Site } from '../run/site.ts';
+import { limitsOf } from '../run/start.ts';
 import { type Checking, checkingAt } from '../run/verifier.ts';
 import type { Setup } from '../setup.ts';
+import type { BuildOptions } from './build.ts';
 import { buildRequests, type RequestMaker } from './request.ts';
+import { scopeOf } from './scope.ts';
 
 /** What is settled before a build may change anything. */
-export interface Readied {
+export interface Job {
+  /** The ids that the run is narrowed to; `null` for the whole plan. */
+  scope: ReadonlySet<string> | null;
+  limits: Limits;
+  /** The most that it may open; `0` where it builds in the user's checkout. */
+  workers: number;
   crew: Crew;
   /** Each member as it is with the executor model in charge. Empty without `--economy`. */
   economical: Map<Member, Member>;
   reviewer: Member | null;
-  confinement: Confinement;
+  sandbox: RunHeader['sandbox'];
   checking: Checking;
   request: RequestMaker;
+  push: Push | null;
 }
 
-export async function ready(site: Site, { acceptFailures = false }): Promise<Readied> {
-  const { setup } = site;
-  const [crew, reviewer, confinement] = await Promise.all([hireCrew(setup), hireReviewer(setup), confine(site)]);
-  const checking = checkingAt(site, confinement.sandbox);
+export async function jobFor(site: Site, plan: Plan, options: BuildOptions): Promise<Job> {
+  const { setup, repository, git } = site;
+  const { parallel, economy, push } = setup.settings;
+  const scope = scopeOf(plan, options, setup.view);
+  const [crew, reviewer, sandbox] = await Promise.all([hireCrew(setup), hireReviewer(setup), confine(site)]);
+  const checking = checkingAt(site);
   const request = buildRequests(site, crew, checking);
-  if (acceptFailures) openAcceptedList(site, checking);
+  if (options.acceptFailures) openAcceptedList(site, checking);
   vet(reviewer ? [...crew, reviewer] : crew, setup);
-  const pairs = setup.settings.economy
-    ? crew.map(async (member) => [member, await economize(member, setup)] as const)
-    : [];
-  return { crew, economical: new Map(await Promise.all(pairs)), reviewer, confinement, checking, request };
+  const pairs = economy ? crew.map(async (member) => [member, await economize(member, setup)] as const) : [];
+  const isParallel = parallel > 1 && (scope?.size ?? countTasks(plan).open) > 0;
+  return {
+    scope,
+    crew,
+    reviewer,
+    sandbox,
+    checking,
+    request,
+    limits: limitsOf(setup, options.attempts),
+    workers: isParallel ? Math.min(parallel, options.attempts ?? parallel) : 0,
+    economical: new Map(await Promise.all(pairs)),
+    push:
+      push && !options.worktree
+        ? await pusherFor(new Git(repository, setup.env), options.branch ?? (await currentBranch(git)))
+        : null,
+  };
 }
 
 function openAcceptedList(site: Site, { accepted }: Checking): void {

@@ -1,0 +1,86 @@
+import { relative } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import type { Verifier } from '../../gates/verifier.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { conflictGate } from '../../git/kept-work.ts';
+import { leakGate } from '../../git/leaks.ts';
+import type { Meter } from '../../kernel/meter.ts';
+import type { Agent } from '../../kernel/ports.ts';
+import type { Roster } from '../../kernel/roster.ts';
+import type { Backlog } from '../../workflows/build/backlog.ts';
+import { PlanCopy } from '../../workflows/build/plan-copy.ts';
+import type { Route, Station } from '../../workflows/build/ports.ts';
+import { Reviewer } from '../../workflows/build/reviewer.ts';
+import { agentOf } from '../agent.ts';
+import type { Member } from '../crew.ts';
+import type { Site } from '../run/site.ts';
+import { rosterOf } from '../run/start.ts';
+import { specReader } from '../surroundings.ts';
+import type { Job } from './job.ts';
+
+/** A build's stations. They share one roster, so that a limit which one of them meets holds them all. */
+export class Stations {
+  readonly main: Site;
+  readonly job: Job;
+  readonly backlog: Backlog;
+  readonly roster: Roster;
+  readonly #reviewers: Roster;
+  readonly #sites = new Map<Site['worker'], Site>();
+  readonly #verifiers: Verifier[] = [];
+
+  constructor(main: Site, job: Job, backlog: Backlog, meter: Meter) {
+    const agentFor = (member: Member) => this.#agentFor(member);
+    this.main = main;
+    this.job = job;
+    this.backlog = backlog;
+    this.roster = rosterOf(job.crew, agentFor, meter, main.run);
+    this.#reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, meter, main.run) : this.roster;
+  }
+
+  add(site: Site, workspace: Checkout, verifier: Verifier, route: Route): Station {
+    const { main, job, backlog } = this;
+    const { worker, journal, checkpoint, setup } = site;
+    const planPath = `${relative(main.setup.root, setup.root)}/${LAYOUT.plan}`;
+    this.#sites.set(worker, site);
+    this.#verifiers.push(verifier);
+    return {
+      worker,
+      journal,
+      checkpoint,
+      workspace,
+      verifier,
+      route,
+      planCopy: worker ? new PlanCopy(main.run.planFile(planPath), backlog.plan) : backlog.real,
+      firstGates: [conflictGate(setup.root), leakGate(site.git, setup.root, setup.secrets)],
+      request: (task, earlier) => job.request(task, earlier, site),
+      reviewer: new Reviewer({
+        mode: setup.settings.review,
+        ask: (request, signal) => this.#reviewers.ask({ ...request, worker }, signal),
+        journal,
+        workspace,
+        readSpec: specReader(main.setup),
+        async findTampering(change) {
+          const { tamperingIn } = await import('../../gates/tampering.ts');
+          const findings = await tamperingIn(change, setup.root, job.checking.checks.current, workspace);
+          return [...verifier.unreported, ...findings];
+        },
+      }),
+    };
+  }
+
+  /** One agent to the roster, which works at whichever station its request comes from. */
+  #agentFor(member: Member): Agent {
+    return {
+      label: member.label,
+      run: (request, remaining, signal) => {
+        const site = this.#sites.get(request.worker) ?? this.main;
+        const agent = agentOf((request.economy && this.job.economical.get(member)) || member, site.setup, {
+          ...site,
+          logFile: (name) => site.run.newFile(`${name}.log`),
+          commandTimeoutMs: () => Math.max(...this.#verifiers.map(({ commandTimeoutMs }) => commandTimeoutMs)),
+        });
+        return agent.run(request, remaining, signal);
+      },
+    };
+  }
+}

@@ -1,0 +1,40 @@
+import { LAYOUT } from '../../documents/layout.ts';
+import { UserError } from '../../errors.ts';
+import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
+import type { Failure } from '../../kernel/ports.ts';
+import type { Station } from '../../workflows/build/ports.ts';
+import type { Site } from '../run/site.ts';
+import { type Checking, verifierPorts } from '../run/verifier.ts';
+
+/** A worker's checks: the run's own list, run in its worktree. */
+export class WorkerVerifier extends Verifier {
+  readonly #home: Station;
+  readonly #memory: VerifierPorts['memory'];
+  readonly #hasAgentsCode: () => boolean;
+
+  constructor(site: Site, home: Station, { checks, accepted }: Checking, hasAgentsCode: () => boolean) {
+    // A pass in the user's checkout says nothing of whether a worktree has all that the checks need.
+    const memory = { passed: { tree: '', checks: {} }, reported: home.checkpoint.data.reported };
+    super({ ...verifierPorts(site), checks, accepted, memory, hasAgentsCode });
+    this.#home = home;
+    this.#memory = memory;
+    this.#hasAgentsCode = hasAgentsCode;
+  }
+
+  override landed(): ReturnType<Verifier['landed']> {
+    this.#home.checkpoint.data.passed = this.#memory.passed;
+    return super.landed();
+  }
+
+  /** No agent should be paid to mend what only a worktree lacks. */
+  override async baseline(tree: string, signal: AbortSignal): Promise<Failure | null> {
+    const { workspace, verifier } = this.#home;
+    const red = await super.baseline(tree, signal);
+    if (!red || this.#hasAgentsCode()) return red;
+    if ((await workspace.inspect((atHome) => verifier.baseline(atHome, signal))) || signal.aborted) return red;
+    throw new UserError(
+      `The checks pass in your checkout, but not in a fresh worktree: ${red.summary}`,
+      `Commit the files that they need, list ignored ones under "copy", or set "setup", in ${LAYOUT.config}.`,
+    );
+  }
+}
