@@ -27,7 +27,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 let exitCode: number = EXIT.ok;
 const program = createProgram(async (load, invoked) => {
   const handler = await load();
-  exitCode = await handler({ ...invoked, trapSignals });
+  exitCode = (await handler({ ...invoked, trapSignals })) ?? EXIT.ok;
 });
 void program
   .parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help'])

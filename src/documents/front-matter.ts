@@ -1,19 +1,14 @@
 // The only importer of gray-matter, which runs front matter that opens with `---js` as code.
+
 import matter from 'gray-matter';
-import { parse, YAMLParseError } from 'yaml';
-import { messageOf, UserError } from '../errors.ts';
+import { UserError } from '../errors.ts';
 import { lineAt, plainText } from './text.ts';
+import { parseYaml } from './yaml.ts';
 
 const MAX_CHARS = 32_000;
 const OPENING = /^--- *(\w*)[ \t]*(?:\n|$)/;
 /** A key that people fill with prose, and its lines, unless the value opens as YAML's own quotes or blocks do. */
 const PROSE = /^(description|when_to_use|argument-hint):[^\S\n]+([^\s"'|>[{].*(?:\n[ \t]+\S.*)*|\[.*\][ \t]*$)/gim;
-
-/** The failsafe schema keeps `010`, `1.10` and `no` as they were written. */
-function strictYaml(yaml: string): unknown {
-  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-  return parse(yaml.replaceAll('\u00A0', ' '), { schema: 'failsafe', logLevel: 'error', prettyErrors: false });
-}
 
 /** Keeps the number of lines, so that a later error is still reported in its place. */
 function withProseQuoted(yaml: string): string {
@@ -21,17 +16,10 @@ function withProseQuoted(yaml: string): string {
 }
 
 function lenientYaml(yaml: string, refuse: (line: number, problem: string) => never): unknown {
-  try {
-    return strictYaml(yaml);
-  } catch {
-    // Real files have descriptions such as `Use when: ...`, which is not YAML until it is quoted.
-    const quoted = withProseQuoted(yaml);
-    try {
-      return strictYaml(quoted);
-    } catch (error) {
-      return refuse(error instanceof YAMLParseError ? lineAt(quoted, error.pos[0]) : 1, messageOf(error));
-    }
-  }
+  const strict = parseYaml(yaml, 'failsafe');
+  // Real files have descriptions such as `Use when: ...`, which is not YAML until it is quoted.
+  const { value, problem } = strict.problem ? parseYaml(withProseQuoted(yaml), 'failsafe') : strict;
+  return problem ? refuse(problem.line, problem.message) : value;
 }
 
 /** A Markdown file's YAML front matter, in which every scalar is a string, and the text after it, with LF line ends. */

@@ -21,3 +21,8 @@ export function parseRecord(text: string): Record<string, unknown> {
 export function jsonWith(edit: (text: string) => string, value: unknown, indent?: number): string {
   return JSON.stringify(value, (_, part) => (typeof part === 'string' ? edit(part) : part), indent);
 }
+
+export function valueAt(value: unknown, ...path: PropertyKey[]): unknown {
+  const has = (inner: unknown, key: PropertyKey) => typeof inner === 'object' && Object.hasOwn(inner ?? {}, key);
+  return path.reduce((inner, key) => (has(inner, key) ? Reflect.get(Object(inner), key) : undefined), value);
+}

@@ -1,11 +1,13 @@
-import { isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { isScalar } from 'yaml';
 import { UserError } from '../errors.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { nearest } from './nearest.ts';
 import { commandWords, shellSyntaxIn } from './ralph-command.ts';
 import { withoutComments } from './ralph-prompt.ts';
-import { lineAt, plainText } from './text.ts';
+import { plainText } from './text.ts';
 import { gist } from './wording.ts';
+import type { Yaml } from './yaml.ts';
+import { parseYaml } from './yaml.ts';
 
 export interface RalphCommand {
   name: string;
@@ -112,21 +114,16 @@ function commandOf(file: Source, entry: unknown, path: Path, warnings: string[])
 /** Front matter as it was written, for what its values have lost: their lines, and whether they were quoted. */
 class Source {
   readonly #fileName: string;
-  readonly #text: string;
-  readonly #document: ReturnType<typeof parseDocument>;
+  readonly #yaml: Yaml;
 
   constructor(saved: string, fileName: string) {
     const [, opening = '', yaml = ''] = /^(\s*---[^\n]*)(.*?)\n---/s.exec(plainText(saved)) ?? [];
     this.#fileName = fileName;
-    this.#text = opening.replace(/[^\n]/g, '') + yaml.replaceAll('\u00A0', ' ');
-    this.#document = parseDocument(this.#text);
+    this.#yaml = parseYaml(opening.replace(/[^\n]/g, '') + yaml, 'failsafe');
   }
 
   placeOf(path: Path): string {
-    const parent = this.#document.getIn(path.slice(0, -1), true);
-    const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1)) : null;
-    const node = pair?.key ?? this.#document.getIn(path, true);
-    return `${this.#fileName}:${lineAt(this.#text, (isNode(node) && node.range?.[0]) || 0)}`;
+    return `${this.#fileName}:${this.#yaml.lineOf(path)}`;
   }
 
   refuse(path: Path, problem: string, fix: string): never {
@@ -179,7 +176,7 @@ class Source {
   }
 
   #isPlain(path: Path, form: RegExp): boolean {
-    const node = this.#document.getIn(path, true);
+    const node = this.#yaml.document.getIn(path, true);
     return isScalar(node) && node.type === 'PLAIN' && form.test(node.source ?? '');
   }
 }

@@ -1,7 +1,8 @@
 import Handlebars from 'handlebars';
 import { messageOf, UserError } from '../errors.ts';
 import { nearest } from './nearest.ts';
-import { clip, oneLine, plainText } from './text.ts';
+import { plainText } from './text.ts';
+import { gist } from './wording.ts';
 
 const MAX_TAGS = 20_000;
 const MAX_BLOCKS = 1000;
@@ -23,7 +24,7 @@ function refusal({ fileName }: Scope, line: number, problem: string, fix: string
 }
 
 function nameOf(expression: hbs.AST.Expression): string {
-  return 'original' in expression ? clip(oneLine(String(expression.original)), 60) : '(...)';
+  return 'original' in expression ? gist(String(expression.original), 60) : '(...)';
 }
 
 function checkVariable(expression: hbs.AST.Expression, scope: Scope): void {
@@ -78,7 +79,7 @@ function syntaxError(error: unknown, text: string, scope: Scope): UserError {
   if (message.endsWith("got 'EOF'") && message.includes('OPEN_ENDBLOCK')) {
     return refusal(scope, line, 'the template ends inside a block', 'End each {{#if name}} with {{/if}}.');
   }
-  const shown = clip(oneLine(text.split('\n')[line - 1] ?? ''), 80);
+  const shown = gist(text.split('\n')[line - 1] ?? '', 80);
   return refusal(scope, line, `a tag is malformed at or just before "${shown}"`, 'Write a variable as {{name}}.');
 }
 

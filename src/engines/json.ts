@@ -1,10 +1,6 @@
-import { isRecord } from '../documents/json.ts';
+import { isRecord, valueAt } from '../documents/json.ts';
 
 // Engines add, drop and retype fields between versions, so a field of the wrong type reads as an absent one.
-
-export function valueAt(value: unknown, ...path: string[]): unknown {
-  return path.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
-}
 
 export function textAt(value: unknown, ...path: string[]): string | undefined {
   const found = valueAt(value, ...path);

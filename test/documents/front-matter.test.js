@@ -43,7 +43,7 @@ test.each([
   ['has no keys', '---\njust words\n---', 1],
   ['is not valid YAML', '\n---\ndescription: a: b\nname: a\nname: b\n---', 5],
   ['is not valid YAML', '---\nname: [a\n---', 2],
-  ['is not valid YAML', '---\nname: *nowhere\n---', 1],
+  ['is not valid YAML', '---\nname: *nowhere\n---', 2],
   ['is over the limit', `---\nname: ${'a'.repeat(32_000)}\n---`, 1],
 ])('front matter that %s is refused, each time', (problem, text, line) => {
   const said = expect.stringContaining(`a.md:${line}: the front matter ${problem}`);

@@ -6,7 +6,7 @@ import type { Collection } from '../../documents/hats/model.ts';
 import { nearest } from '../../documents/nearest.ts';
 import { UserError } from '../../errors.ts';
 import { packagePath } from '../../package-files.ts';
-import type { Session } from '../session.ts';
+import type { Whereabouts } from '../session.ts';
 import { readUserText } from '../user-text.ts';
 
 const BUILT_IN = 'builtin:';
@@ -37,10 +37,7 @@ export function builtIns(): { name: string; description: string }[] {
 }
 
 /** The user's file, the project's, the hats, then the overrides. `null` when there is neither project file nor hats. */
-export function loadHats(
-  { hats, configs }: HatsSources,
-  { cwd, env }: Pick<Session, 'cwd' | 'env'>,
-): LoadedHats | null {
+export function loadHats({ hats, configs }: HatsSources, { cwd, env }: Whereabouts): LoadedHats | null {
   const named = configs.filter((config) => !OVERRIDE.test(config));
   const files = named.length === 0 && env.RALPH_CONFIG ? [env.RALPH_CONFIG] : named;
   const core = files.length > 0 ? files.map((file) => namedLayer(file, cwd)) : presentLayer(PROJECT_FILE, cwd);
@@ -56,7 +53,7 @@ export function loadHats(
   return { ...read, subject: hats ?? files.at(-1) ?? PROJECT_FILE, placeOf: layer.placeOf };
 }
 
-export function requireHats(sources: HatsSources, session: Pick<Session, 'cwd' | 'env'>): LoadedHats {
+export function requireHats(sources: HatsSources, session: Whereabouts): LoadedHats {
   const loaded = loadHats(sources, session);
   if (loaded) return loaded;
   throw new UserError(`There is no ${PROJECT_FILE} here.`, `Name a file or a built-in with --hats: ${builtInList()}.`);

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { refuseOversize } from '../../documents/limits.ts';
 import { isRalph } from '../../documents/ralph.ts';
 import { plainText } from '../../documents/text.ts';
 import { UserError } from '../../errors.ts';
-import type { Session } from '../session.ts';
+import { homeOf } from '../../system/command.ts';
+import type { Session, Whereabouts } from '../session.ts';
 import { readStdin, readUserText } from '../user-text.ts';
 
 const RALPH_FILE = 'RALPH.md';
@@ -55,11 +55,9 @@ export function ralphName(file: string): string {
   return basename(dirname(file));
 }
 
-function locate({ cwd, env }: Pick<Session, 'cwd' | 'env'>, root: string, target: string): string {
+function locate({ cwd, env }: Whereabouts, root: string, target: string): string {
   const paths = [cwd, root].map((base) => resolve(base, target));
-  const installed = [cwd, root, env.HOME || homedir()].flatMap((base) =>
-    INSTALLED.map((folder) => join(base, folder, target)),
-  );
+  const installed = [cwd, root, homeOf(env)].flatMap((base) => INSTALLED.map((folder) => join(base, folder, target)));
   const found = [...paths, ...[...paths, ...installed].map((folder) => join(folder, RALPH_FILE))].find(isFile);
   if (found) return found;
   throw new UserError(

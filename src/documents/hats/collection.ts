@@ -1,7 +1,8 @@
 import { UserError } from '../../errors.ts';
+import { valueAt } from '../json.ts';
 import { nearest } from '../nearest.ts';
 import { paragraphs } from '../wording.ts';
-import { type Layer, type Path, valueAt } from './layer.ts';
+import type { Layer, Path } from './layer.ts';
 import type { Backend, Collection, Hat } from './model.ts';
 import { type FileSettings, fileShape, type HatSettings } from './schema.ts';
 import { REFUSALS, TOPICS } from './topics.ts';
@@ -27,7 +28,7 @@ export function readCollection(layer: Layer): { collection: Collection; warnings
 }
 
 function misfit({ values }: Layer, path: Path, rule: string): Remark {
-  const value = valueAt(values, path);
+  const value = valueAt(values, ...path);
   const name = path.filter((key) => typeof key === 'string').join('.');
   const shown = typeof value === 'object' ? '' : `, not ${JSON.stringify(value)?.slice(0, 60)}`;
   return { path, text: value === undefined ? `${name} is missing.` : `${name} ${rule}${shown}.` };
@@ -35,7 +36,7 @@ function misfit({ values }: Layer, path: Path, rule: string): Remark {
 
 /** A hat may have no triggers, but one whose triggers are misspelt would waste a run. */
 function misspeltTriggers({ values }: Layer, { id, triggers }: Hat): Remark[] {
-  const keys = triggers.length > 0 ? [] : Object.keys(Object(valueAt(values, ['hats', id])));
+  const keys = triggers.length > 0 ? [] : Object.keys(Object(valueAt(values, 'hats', id)));
   return keys
     .filter((key) => key !== 'triggers' && nearest(key, ['triggers']))
     .map((key) => ({ path: ['hats', id, key], text: `${id} has no triggers; "${key}" may be a slip for that.` }));

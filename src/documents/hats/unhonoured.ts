@@ -1,5 +1,6 @@
+import { isRecord, valueAt } from '../json.ts';
 import { nearest } from '../nearest.ts';
-import { isMapping, type Layer, type Path, valueAt } from './layer.ts';
+import type { Layer, Path } from './layer.ts';
 import { fileShape, hatShape, loopShape } from './schema.ts';
 
 const OWN_CONFIG = '.vralphy/config.json';
@@ -42,9 +43,9 @@ export function unhonouredSettings(layer: Layer, honoured: unknown): string[] {
 }
 
 function droppedFrom(written: unknown, honoured: unknown, path: Path): Path[] {
-  if (!isMapping(written) && !Array.isArray(written)) return [];
+  if (!isRecord(written) && !Array.isArray(written)) return [];
   return Object.entries(written).flatMap(([key, value]) => {
-    const kept = valueAt(honoured, [key]);
+    const kept = valueAt(honoured, key);
     return kept === undefined ? [[...path, key]] : droppedFrom(value, kept, [...path, key]);
   });
 }

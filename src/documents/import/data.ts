@@ -1,9 +1,9 @@
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { isNode, parseDocument } from 'yaml';
 import { messageOf, UserError } from '../../errors.ts';
 import { isRecord } from '../json.ts';
 import { lineAt, oneLine } from '../text.ts';
 import { gist } from '../wording.ts';
+import { requireYaml } from '../yaml.ts';
 
 type Path = (string | number)[];
 
@@ -120,27 +120,11 @@ export function readJson(text: string, name: string): Datum {
 }
 
 export function readYaml(text: string, name: string): Datum {
-  // The failsafe schema keeps `010`, `1.10` and `no` as they were written.
-  const document = parseDocument(text.replaceAll('\u00A0', ' '), { schema: 'failsafe', prettyErrors: false });
-  const [first] = document.errors;
-  if (first) {
-    throw new UserError(
-      `${name}:${lineAt(text, first.pos[0])}: not valid YAML (${gist(first.message, 100)}).`,
-      'Mend that line; text with punctuation needs quotes.',
-    );
-  }
-  const lineOf = (path: Path) => {
-    const node = document.getIn(path, true);
-    return lineAt(text, (isNode(node) && node.range?.[0]) || 0);
-  };
-  return new Datum(
-    withinLimits(name, () => document.toJS()),
-    [],
-    { name, lineOf },
-  );
+  const { value, lineOf } = requireYaml(text, name, 'failsafe');
+  return new Datum(value, [], { name, lineOf });
 }
 
-/** The parsers throw on endless nesting, and on aliases that multiply or lead nowhere. */
+/** The parser throws on endless nesting. */
 function withinLimits<Value>(name: string, parse: () => Value): Value {
   try {
     return parse();

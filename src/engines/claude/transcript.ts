@@ -1,4 +1,5 @@
-import { listAt, textAt, valueAt } from '../json.ts';
+import { valueAt } from '../../documents/json.ts';
+import { listAt, textAt } from '../json.ts';
 import { type Passage, passage, toolCall } from '../passage.ts';
 
 export function claudePassages(event: unknown): Passage[] | null {

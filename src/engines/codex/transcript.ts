@@ -1,5 +1,6 @@
+import { valueAt } from '../../documents/json.ts';
 import { describeTool } from '../activity.ts';
-import { listAt, numberAt, textAt, valueAt } from '../json.ts';
+import { listAt, numberAt, textAt } from '../json.ts';
 import { type Passage, passage } from '../passage.ts';
 import { commandOf } from './decoder.ts';
 

@@ -1,4 +1,5 @@
-import { numberAt, textAt, valueAt } from '../json.ts';
+import { valueAt } from '../../documents/json.ts';
+import { numberAt, textAt } from '../json.ts';
 import { type Passage, passage, toolCall } from '../passage.ts';
 
 export function openCodePassages(event: unknown): Passage[] | null {

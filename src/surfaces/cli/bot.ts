@@ -23,7 +23,6 @@ function asOwner(would: string, act: (session: Session) => Promise<void>): Handl
       throw new UserError('The bot cannot be used from inside a run.', 'To put a question: vralphy ask "question"');
     if (invoked.flags.dryRun) say('result', `Would ${would}.`);
     else await act(session);
-    return EXIT.ok;
   };
 }
 

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { EXIT } from '../../errors.ts';
 import { packagePath } from '../../package-files.ts';
 import { answerTo } from '../completions/answer.ts';
 import type { Handler } from './define.ts';
@@ -8,7 +7,6 @@ import type { Handler } from './define.ts';
 export const scriptCommand: Handler = ({ args: [shell] }) => {
   const extension = shell === 'powershell' ? 'ps1' : shell;
   process.stdout.write(readFileSync(packagePath(`templates/completions/vralphy.${extension}`)));
-  return EXIT.ok;
 };
 
 /** The line comes in a variable, which every shell passes on as it is. */
@@ -16,6 +14,5 @@ export function completing(program: Command): Handler {
   return async () => {
     const { env } = process;
     process.stdout.write(await answerTo(env.VRALPHY_TYPED ?? '', program, { cwd: process.cwd(), env }));
-    return EXIT.ok;
   };
 }

@@ -1,5 +1,4 @@
 import { controlRun } from '../../app/control-run.ts';
-import { EXIT } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 
@@ -7,7 +6,6 @@ function sending(messageOf: (invoked: Invoked) => Parameters<typeof controlRun>[
   return async (invoked) => {
     const { flags } = invoked;
     say('result', await controlRun({ cwd: process.cwd(), env: process.env, flags }, messageOf(invoked), flags.run));
-    return EXIT.ok;
   };
 }
 

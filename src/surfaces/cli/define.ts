@@ -11,7 +11,8 @@ export interface Invoked {
   trapSignals: () => AbortSignal;
 }
 
-export type Handler = (invoked: Invoked) => number | Promise<number>;
+/** Returns the exit code, unless that is 0. */
+export type Handler = (invoked: Invoked) => number | void | Promise<number | void>;
 
 export const JSON_FLAG = ['--json', 'print JSON'] as const;
 export const FROM_FOLDER = ['--from <folder>', 'work in that folder'] as const;
@@ -36,3 +37,5 @@ export function count(text: string): string {
   if (/^0*[1-9]\d{0,8}$/.test(text)) return text;
   throw new InvalidArgumentError('It must be a whole number from 1 up.');
 }
+
+export const here = () => ({ cwd: process.cwd(), env: process.env });

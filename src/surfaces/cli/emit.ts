@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { emit } from '../../app/hats/emit.ts';
 import { counted } from '../../documents/wording.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 
@@ -17,5 +17,4 @@ export const emitCommand: Handler = async ({ args: [topic = '', rest = []], flag
   const wave = emit({ topic, payloads, isWave, json, ts, dryRun }, process.env);
   const what = wave ? `${counted(payloads.length, 'event')} of ${topic}, as the wave ${wave}` : topic;
   say('result', dryRun ? `Would emit ${what}.` : `Emitted ${what}. It is delivered when your turn ends.`);
-  return EXIT.ok;
 };

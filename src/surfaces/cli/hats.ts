@@ -3,9 +3,9 @@ import { topicsOf } from '../../documents/hats/flow.ts';
 import { edgesOf, mermaidGraph, textGraph } from '../../documents/hats/graph.ts';
 import type { Hat } from '../../documents/hats/model.ts';
 import { counted, gist, listed, paragraphs } from '../../documents/wording.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
-import type { Handler, Invoked } from './define.ts';
+import { type Handler, here, type Invoked } from './define.ts';
 import { hatsSources } from './hats-sources.ts';
 
 export const listCommand: Handler = ({ flags }) => {
@@ -20,7 +20,6 @@ export const listCommand: Handler = ({ flags }) => {
     );
     say('result', table(sets.map(({ name, description }) => [name, description])));
   }
-  return EXIT.ok;
 };
 
 export const showCommand: Handler = ({ args: [wanted = ''], flags }) => {
@@ -40,7 +39,6 @@ export const showCommand: Handler = ({ args: [wanted = ''], flags }) => {
     );
   if (isJson(flags)) sayJson(hat);
   else say('result', paragraphs(table(factsOf(hat)), hat.instructions));
-  return EXIT.ok;
 };
 
 export const validateCommand: Handler = ({ flags }) => {
@@ -61,19 +59,13 @@ export const validateCommand: Handler = ({ flags }) => {
       `${subject} is valid: ${counted(collection.hats.length, 'hat')}, ${counted(warnings.length, 'warning')}.`,
     );
   }
-  return EXIT.ok;
 };
 
 export const graphCommand: Handler = ({ flags }) => {
   const { collection } = load(flags);
   if (isJson(flags)) sayJson({ edges: edgesOf(collection) });
   else say('result', flags.format === 'mermaid' ? mermaidGraph(collection) : textGraph(collection));
-  return EXIT.ok;
 };
-
-function here() {
-  return { cwd: process.cwd(), env: process.env };
-}
 
 function load(flags: Invoked['flags']): LoadedHats {
   return requireHats(hatsSources(flags), here());

@@ -1,7 +1,7 @@
 import { loadSetup } from '../../app/setup.ts';
 import { type BacklogFile, backlogFile, importTasks } from '../../app/tasks/import.ts';
 import { readStdin } from '../../app/user-text.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -12,7 +12,6 @@ export const importCommand: Handler = async (invoked) => {
   const piped = name === '-' ? await pipedBacklog() : null;
   const setup = loadSetup(sessionOf(invoked));
   say('result', await importTasks(setup, piped ?? backlogFile(setup, name), invoked.flags));
-  return EXIT.ok;
 };
 
 async function pipedBacklog(): Promise<BacklogFile> {

@@ -2,7 +2,6 @@ import { listEngines, loadSkill, searchExtensions } from '../../app/inventory.ts
 import { loadSetup } from '../../app/setup.ts';
 import { plainText } from '../../documents/text.ts';
 import { gist } from '../../documents/wording.ts';
-import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -16,7 +15,6 @@ export const enginesCommand: Handler = async (invoked) => {
   );
   if (invoked.flags.json) sayJson({ engines });
   else say('result', table(rows));
-  return EXIT.ok;
 };
 
 export const showSkillCommand: Handler = (invoked) => {
@@ -27,13 +25,12 @@ export const showSkillCommand: Handler = (invoked) => {
     say('note', `From ${skill.path}:`);
     say('result', plainText(skill.text).trimEnd());
   }
-  return EXIT.ok;
 };
 
 export const skillsCommand: Handler = (invoked) => listExtensions('skill', invoked);
 export const agentsCommand: Handler = (invoked) => listExtensions('agent', invoked);
 
-function listExtensions(kind: 'skill' | 'agent', invoked: Invoked): number {
+function listExtensions(kind: 'skill' | 'agent', invoked: Invoked): void {
   const { found, searched } = searchExtensions(kind, loadSetup(sessionOf(invoked)));
   if (invoked.flags.verbose) say('note', `Searched: ${searched.join(', ')}`);
   if (invoked.flags.json) sayJson({ [`${kind}s`]: found, searched });
@@ -43,5 +40,4 @@ function listExtensions(kind: 'skill' | 'agent', invoked: Invoked): number {
       'result',
       table(found.map(({ name, description, path }) => [name, `${gist(description, 200)}\n${path}`.trim()])),
     );
-  return EXIT.ok;
 }

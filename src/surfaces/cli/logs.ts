@@ -1,17 +1,13 @@
 import { followLogs, followRun } from '../../app/following.ts';
 import { findRun } from '../../app/runs.ts';
-import { EXIT } from '../../errors.ts';
 import { coloursFor } from '../terminal/colours.ts';
 import { say } from '../terminal/say.ts';
 import { printBatches, printEntries } from '../terminal/stream.ts';
 import { transcriptLines } from '../terminal/transcript.ts';
-import type { Handler } from './define.ts';
-
-const here = () => ({ cwd: process.cwd(), env: process.env });
+import { type Handler, here } from './define.ts';
 
 export const eventsCommand: Handler = async ({ args, flags }) => {
   await printEntries(followRun(findRun(here(), args[0]), flags.follow ?? false), flags.json ?? false);
-  return EXIT.ok;
 };
 
 export const logsCommand: Handler = async ({ args, flags }) => {
@@ -24,5 +20,4 @@ export const logsCommand: Handler = async ({ args, flags }) => {
     return lines;
   });
   if (isEmpty) say('note', 'No engine, check or hook has run. To see what happened: vralphy events');
-  return EXIT.ok;
 };

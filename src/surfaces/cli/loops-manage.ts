@@ -1,7 +1,6 @@
 import { attachLoop, resumeLoop, stopLoop } from '../../app/loops/control.ts';
 import { mergeLoop } from '../../app/loops/merge.ts';
 import { discardLoop, pruneLoops } from '../../app/loops/remove.ts';
-import { EXIT } from '../../errors.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';
@@ -25,17 +24,10 @@ export const resumeCommand: Handler = async (invoked) => {
 
 export const attachCommand: Handler = (invoked) => attachLoop(sessionOf(invoked), invoked.args[0] ?? '');
 
-export const stopCommand: Handler = async (invoked) => {
-  await stopLoop(sessionOf(invoked), invoked.args[0], invoked.flags.force ?? false);
-  return EXIT.ok;
-};
+export const stopCommand: Handler = (invoked) =>
+  stopLoop(sessionOf(invoked), invoked.args[0], invoked.flags.force ?? false);
 
-export const discardCommand: Handler = async (invoked) => {
-  await discardLoop(sessionOf(invoked), invoked.args[0] ?? '', invoked.flags.yes ?? false);
-  return EXIT.ok;
-};
+export const discardCommand: Handler = (invoked) =>
+  discardLoop(sessionOf(invoked), invoked.args[0] ?? '', invoked.flags.yes ?? false);
 
-export const pruneCommand: Handler = async (invoked) => {
-  await pruneLoops(sessionOf(invoked));
-  return EXIT.ok;
-};
+export const pruneCommand: Handler = (invoked) => pruneLoops(sessionOf(invoked));

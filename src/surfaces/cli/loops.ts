@@ -2,7 +2,6 @@ import { loopDiff, loopEntries, loopHistory } from '../../app/loops/read.ts';
 import { checkoutOf, loopsOf, type Survey, survey } from '../../app/loops/survey.ts';
 import { timestamp } from '../../app/phrasing.ts';
 import { counted, gist } from '../../documents/wording.ts';
-import { EXIT } from '../../errors.ts';
 import { costOf } from '../../kernel/state.ts';
 import { dotted, moment } from '../terminal/format.ts';
 import { progressText } from '../terminal/lines.ts';
@@ -27,13 +26,11 @@ export const listCommand: Handler = async ({ flags }) => {
       'result',
       found.length > 0 ? table(found.map(asRow)) : 'There are no loops. To start one: vralphy build --worktree',
     );
-  return EXIT.ok;
 };
 
 export const logsCommand: Handler = async (invoked) => {
   const { follow = false, json = false } = invoked.flags;
   await printEntries(loopEntries(...named(invoked), follow), json);
-  return EXIT.ok;
 };
 
 export const historyCommand: Handler = (invoked) => {
@@ -41,7 +38,6 @@ export const historyCommand: Handler = (invoked) => {
   const rows = history.map(({ at, what, task, text }) => [moment(at, Date.now()), what, task ?? '', text]);
   if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: timestamp(one.at) })) });
   else say('result', table(rows) || 'Nothing has happened yet.');
-  return EXIT.ok;
 };
 
 export const diffCommand: Handler = async (invoked) => {
@@ -50,7 +46,6 @@ export const diffCommand: Handler = async (invoked) => {
   if (diff === '') say('note', 'It has committed no changes.');
   else if (process.stdout.isTTY) say('result', diff);
   else process.stdout.write(`${diff}\n`);
-  return EXIT.ok;
 };
 
 function asRow({ loop, state, pending, runs }: Survey): string[] {

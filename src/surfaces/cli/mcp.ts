@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { projectFrom } from '../../app/project.ts';
 import type { View } from '../../app/session.ts';
-import { EXIT } from '../../errors.ts';
 import { serveMcp } from '../mcp/server.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
@@ -13,5 +12,4 @@ export const serveCommand: Handler = ({ flags: { from = '.', ...flags } }) => {
   if (flags.config) flags.config = resolve(flags.config);
   if (process.stdin.isTTY) say('note', 'This waits for an MCP client on stdin. docs/MCP.md says how to add it to one.');
   serveMcp({ cwd: projectFrom(process.cwd(), from).root, env: process.env, flags, view, dialogue: null });
-  return EXIT.ok;
 };

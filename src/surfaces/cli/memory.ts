@@ -3,7 +3,6 @@ import { loadSetup } from '../../app/setup.ts';
 import type { Memory } from '../../documents/memories.ts';
 import { addedAt, memoryDigest, searchMemories } from '../../documents/memories-relevance.ts';
 import { gist } from '../../documents/wording.ts';
-import { EXIT } from '../../errors.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -52,7 +51,7 @@ function filtered(invoked: Invoked): Memory[] {
   return listMemories(setupOf({ ...invoked, flags }), { type, tags, recent: recent && Number(recent) });
 }
 
-function list(invoked: Invoked, memories: Memory[], whenEmpty: string): number {
+function list(invoked: Invoked, memories: Memory[], whenEmpty: string): void {
   const rows = memories.map(({ id, type, content, tags }) => [
     id,
     type,
@@ -61,11 +60,10 @@ function list(invoked: Invoked, memories: Memory[], whenEmpty: string): number {
   return answer(invoked, { lessons: memories }, table(rows) || whenEmpty, memories);
 }
 
-function answer({ flags }: Invoked, value: object, text: string, about: Memory[]): number {
+function answer({ flags }: Invoked, value: object, text: string, about: Memory[]): void {
   const shown = flags.format === 'quiet' ? about.map(({ id }) => id).join('\n') : text;
   if (flags.json) sayJson(value);
   // ralph-orchestrator's --format json has no object around a list of lessons.
   else if (flags.format === 'json') sayJson('lessons' in value ? value.lessons : value);
   else if (shown) say('result', shown);
-  return EXIT.ok;
 }

@@ -4,7 +4,6 @@ import { init } from '../../app/init/init.ts';
 import { plan } from '../../app/plan/plan.ts';
 import { spec } from '../../app/spec.ts';
 import { tutorial } from '../../app/tutorial.ts';
-import { EXIT } from '../../errors.ts';
 import { runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';
 import { ended, viewFor } from './ending.ts';
@@ -15,20 +14,14 @@ const DEFAULT_PASSES = 3;
 export const initCommand: Handler = async (invoked) => {
   const { from, ai, approve = false } = invoked.flags;
   await init(sessionOf(invoked), { from, ai, approve });
-  return EXIT.ok;
 };
 
-export const specCommand: Handler = async (invoked) => {
-  await spec(sessionOf(invoked), { topic: invoked.args[0], from: invoked.flags.from });
-  return EXIT.ok;
-};
+export const specCommand: Handler = (invoked) =>
+  spec(sessionOf(invoked), { topic: invoked.args[0], from: invoked.flags.from });
 
 export const planCommand: Handler = async (invoked) =>
   ended(await plan(sessionOf(invoked, releasingParent(viewFor(invoked))), Number(invoked.args[0] ?? DEFAULT_PASSES)));
 
 export const tutorialCommand: Handler = async (invoked) => ended(await tutorial(sessionOf(invoked, runView())));
 
-export const cleanupCommand: Handler = async (invoked) => {
-  await cleanup(sessionOf(invoked), invoked.flags);
-  return EXIT.ok;
-};
+export const cleanupCommand: Handler = (invoked) => cleanup(sessionOf(invoked), invoked.flags);

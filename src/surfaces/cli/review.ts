@@ -2,7 +2,7 @@ import { accept, requirePerson, type Subject, sendBack } from '../../app/review/
 import { type Docket, diffOf, docketOf, findLanded } from '../../app/review/docket.ts';
 import type { Dialogue, Session } from '../../app/session.ts';
 import { counted } from '../../documents/wording.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { docketTable, revertView, taskCard, WHOLE_DIFF_CHARS } from '../terminal/review.ts';
 import { say, sayError, sayJson } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
@@ -19,7 +19,6 @@ export const reviewCommand: Handler = async (invoked) => {
   if (invoked.flags.json) sayJson(docket);
   else if (dialogue && docket.tasks.some(({ decision }) => decision === null)) await walk(session, dialogue, docket);
   else say('result', docketTable(docket));
-  return EXIT.ok;
 };
 
 function deciding(act: (session: Session, subject: Subject, invoked: Invoked) => string | Promise<string>): Handler {
@@ -27,7 +26,6 @@ function deciding(act: (session: Session, subject: Subject, invoked: Invoked) =>
     const session = sessionOf(invoked, revertView());
     requirePerson(session);
     say('result', await act(session, await findLanded(session, invoked.args[0] ?? '', invoked.flags.run), invoked));
-    return EXIT.ok;
   };
 }
 
@@ -41,7 +39,6 @@ export const showCommand: Handler = async (invoked) => {
   const diff = await diffOf(session, task.commit, WHOLE_DIFF_CHARS);
   if (invoked.flags.json) sayJson({ ...task, diff });
   else process.stdout.write(taskCard(task, diff));
-  return EXIT.ok;
 };
 
 async function walk(session: Session, dialogue: Dialogue, { run, tasks }: Docket): Promise<void> {

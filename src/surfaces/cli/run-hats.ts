@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util';
 import { runHats } from '../../app/hats/run.ts';
 import { readStdin, readUserText } from '../../app/user-text.ts';
+import { flagFor } from '../../documents/wording.ts';
 import { messageOf, UserError } from '../../errors.ts';
-import { jsonView, runView } from '../terminal/run-view.ts';
 import type { Invoked } from './define.ts';
-import { ended } from './ending.ts';
+import { ended, viewFor } from './ending.ts';
 import { hatsSources } from './hats-sources.ts';
 import { sessionOf } from './session.ts';
 
@@ -30,8 +30,7 @@ export async function runWithHats(invoked: Invoked): Promise<number> {
   const { values, positionals } = importedFlags(invoked.args.flat().filter((word) => word !== undefined));
   const unused = Object.keys(flags).find((name) => !USED.test(name) && flags[name] !== undefined);
   if (unused) {
-    const flag = `--${unused.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    throw new UserError(`${flag} is for a prompt in a loop, and does nothing for hats.`, 'Leave it out.');
+    throw new UserError(`${flagFor(unused)} is for a prompt in a loop, and does nothing for hats.`, 'Leave it out.');
   }
   if (flags.maxIterations !== undefined && !/^0*[1-9]\d{0,8}$/.test(flags.maxIterations))
     throw new UserError(`-n cannot be "${flags.maxIterations}".`, 'It must be a whole number from 1 up.');
@@ -54,8 +53,8 @@ export async function runWithHats(invoked: Invoked): Promise<number> {
     planningModel: flags.planningModel ?? flags.model,
     verbose: flags.verbose ?? flags.v,
   };
-  const view = flags.json ? jsonView() : runView();
-  return ended(await runHats(sessionOf({ ...invoked, flags: own }, view), request));
+
+  return ended(await runHats(sessionOf({ ...invoked, flags: own }, viewFor(invoked)), request));
 }
 
 function importedFlags(args: string[]) {

@@ -2,7 +2,6 @@ import { addAbortSignal } from 'node:stream';
 import { runPrompt } from '../../app/prompt-run/run.ts';
 import { scaffold } from '../../app/prompt-run/scaffold.ts';
 import { readWords } from '../../app/prompt-run/words.ts';
-import { EXIT } from '../../errors.ts';
 import { INTERRUPTED } from '../../kernel/stop.ts';
 import type { Handler } from './define.ts';
 import { ended, viewFor } from './ending.ts';
@@ -29,5 +28,4 @@ export const runWithPrompt: Handler = async (invoked) => {
 
 export const scaffoldCommand: Handler = (invoked) => {
   scaffold(sessionOf(invoked), invoked.args[0]);
-  return EXIT.ok;
 };

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { EXIT, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import { serveDashboard } from '../web/server.ts';
 import type { Handler } from './define.ts';
@@ -18,5 +18,4 @@ export const webCommand: Handler = async (invoked) => {
   say('note', 'Whoever has that address can steer runs here. Ctrl+C ends the dashboard, and no run.');
   if (!session.signal.aborted) await once(session.signal, 'abort');
   dashboard.close();
-  return EXIT.ok;
 };
