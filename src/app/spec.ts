@@ -11,7 +11,7 @@ import { findProgram } from '../system/which.ts';
 import { interviewRules, specDraftBrief } from '../workflows/document-briefs.ts';
 import { describeCall, NO_COMMANDS, shellLine } from './agent.ts';
 import { author, type Commission, commissionRequest, singleCallEnv } from './author.ts';
-import { hireMain, type Member, vet } from './crew.ts';
+import { hireMain, type Member, mainEngine, vet } from './crew.ts';
 import { loadPrompt } from './prompts.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
@@ -31,12 +31,7 @@ interface Job {
 export async function spec(session: Session, options: { topic?: string; from?: string }): Promise<void> {
   const setup = loadSetup(session);
   const { root, dialogue, flags } = setup;
-  if (options.from === undefined && !dialogue && !flags.dryRun) {
-    throw new UserError(
-      'The interview needs a terminal.',
-      'Run it in one, or draft from notes: vralphy spec <topic> --from FILE',
-    );
-  }
+  if (options.from === undefined) requireInterview(setup);
   const topic = options.topic ?? (await dialogue?.ask('What is the spec about? A word or two:'));
   if (topic === undefined) throw new UserError('The spec needs a topic.', 'Name one, as in: vralphy spec auth');
   const path = specPath(root, topic);
@@ -50,6 +45,23 @@ export async function spec(session: Session, options: { topic?: string; from?: s
   if (!flags.dryRun && !setup.signal.aborted) report(setup, path, before);
 }
 
+function requireInterview(setup: Setup): void {
+  interactiveOf(mainEngine(setup));
+  if (setup.dialogue || setup.flags.dryRun) return;
+  throw new UserError(
+    'The interview needs a terminal.',
+    'Run it in one, or draft from notes: vralphy spec <topic> --from FILE',
+  );
+}
+
+function interactiveOf(engine: Member['engine']) {
+  if (engine.interactive) return engine.interactive.bind(engine);
+  throw new UserError(
+    `${engine.name} has no terminal interface that vralphy can drive.`,
+    'Draft from notes with --from FILE, or pass another --engine.',
+  );
+}
+
 async function interview(
   { topic, path, prompt, exists }: Job,
   { engine, models }: Member,
@@ -59,13 +71,7 @@ async function interview(
   const env = singleCallEnv(setup, 'spec');
   const rules = setup.redact(interviewRules({ prompt, file: path, exists }));
   const opening = `Interview me about "${topic}", then ${exists ? 'refine' : 'write'} ${path}.`;
-  if (!engine.interactive) {
-    throw new UserError(
-      `${engine.name} has no terminal interface that vralphy can drive.`,
-      'Draft from notes with --from FILE, or pass another --engine.',
-    );
-  }
-  const invocation = engine.interactive({ cwd, env, models, rules, opening, file: join(cwd, path) });
+  const invocation = interactiveOf(engine)({ cwd, env, models, rules, opening, file: join(cwd, path) });
   if (setup.flags.dryRun) {
     return setup.view.say('result', setup.redact(`Would run, in ${cwd}:\n\n${shellLine(engine.program, invocation)}`));
   }
@@ -137,7 +143,7 @@ function specPath(root: string, topic: string): string {
 
 function readNotes(file: string, shown: string): string {
   const notes = readUserText(file, shown);
-  if (notes === null) throw new UserError(`There is no ${shown}.`, 'Give --from a text file with your notes.');
+  if (notes === null) throw new UserError(`There is no file ${shown}.`, 'Give --from a text file with your notes.');
   if (notes.trim() === '') throw new UserError(`${shown} is empty.`, 'Write your notes in it first.');
   return notes;
 }

@@ -1,6 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 
 const lettersOf = (name: string) => name.toLowerCase().replace(/[-_ ]/g, '');
+const sorted = (word: string) => word.split('').sort().join('');
 
 /** The known name that a word is probably a slip for. Letter case, dashes and underscores do not count. */
 export function nearest(word: string, names: readonly string[]): string | undefined {
@@ -8,6 +9,8 @@ export function nearest(word: string, names: readonly string[]): string | undefi
   const typed = lettersOf(word);
   const known = names.map(lettersOf);
   const best = closest(typed, known);
-  if (distance(typed, best) <= (typed.length < 4 ? 1 : 2)) return names[known.indexOf(best)];
+  // Two slips turn one short word into another, unless they are two letters that changed places.
+  const allowed = typed.length > 5 || sorted(typed) === sorted(best) ? 2 : 1;
+  if (distance(typed, best) <= allowed) return names[known.indexOf(best)];
   return typed.length < 4 ? undefined : names[known.findIndex((name) => name.includes(typed))];
 }

@@ -40,7 +40,7 @@ test.each(['ci.json', 'ci.jsonc', 'ci'])("--config %s replaces the project's fil
 
 test('a config that is missing or cannot be read is an error', () => {
   const root = scratch({ [`${FILE}/inside`]: '', 'vralphy.config.json': '{}' });
-  expect(refusalOf(() => loadIn(root, 'nope.json'))).toContain('nope.json, which does not exist');
+  expect(refusalOf(() => loadIn(root, 'nope.json'))).toMatch(/no config file .*nope\.json/);
   expect(refusalOf(() => loadIn(root, '.vralphy'))).toContain('cannot be read');
   expect(refusalOf(() => loadIn(root, '--verbose'))).toContain('--config has no value');
   expect(refusalOf(() => loadIn(root))).toContain(`${FILE} cannot be read`);

@@ -21,7 +21,7 @@ test('a bad command line is refused, and nothing changes', async () => {
     'build --budgte 5': /Did you mean --budget/,
     'build --engine gemini': /one of claude, opencode, codex/,
     '--engine --verbose plan': /--engine has no value/,
-    'build --config nope.json': /nope\.json, which does not exist/,
+    'build --config nope.json': /no config file .*nope\.json/,
     'build --push': /remote/,
     'init --approve': /needs a terminal/,
     'init --from nope': /not a folder/,

@@ -55,6 +55,8 @@ test('every command that lists or shows something takes --json', () => {
 
 test.each([
   ['bulid', 'vralphy has no command "bulid".', 'Did you mean build?'],
+  ['clean', 'vralphy has no command "clean".', 'Did you mean cleanup?'],
+  ['tools', 'vralphy has no command "tools".', 'vralphy --help lists them.'],
   ['tasks lst', 'vralphy tasks has no command "lst".', 'Did you mean list?'],
   ['review acept T1', 'vralphy review has no command "acept".', 'Did you mean accept?'],
   ['bot frobnicate', 'vralphy bot has no command "frobnicate".', 'vralphy bot --help lists them.'],
