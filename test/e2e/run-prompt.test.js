@@ -44,6 +44,14 @@ describe('run, with a prompt', () => {
     expect(p.calls()).toHaveLength(2);
   });
 
+  it("takes ralphlike's names for models after -m, and leaves --planning-model as a build would", async () => {
+    const p = bare({ git: false });
+    const shown = async (flag) => (await p.run(`run -p Go --dry-run ${flag} claude-sonnet-4.5`)).stdout;
+    expect(await Promise.all(['-m', '--planning-model'].map(shown))).toEqual(
+      ['--model claude-sonnet-4-5', '--model claude-sonnet-4.5'].map((words) => expect.stringContaining(words)),
+    );
+  });
+
   it('commits only checked work, and nothing secret, installed or of the user', async () => {
     const p = bare({
       config: { checks: [`touch coverage.out; ${CHECK}`] },
@@ -147,6 +155,9 @@ describe('run, a second time', () => {
     p.agent((a) => a.sh('echo "- [x] stray" >> .ralph/job/checklist.md'));
     expect((await p.run('run job.md -n 2')).stdout).toContain('Made 2 iterations');
     expect(p.read(list)).not.toMatch(/one|own|three/);
+
+    p.write({ 'job.md': '## Acceptance criteria\n- [ ] it is tidy\n' });
+    expect((await p.run('run job.md -n 2')).stdout).toContain('is ticked, after 1 iteration');
   });
 
   it('commits what the first left, unless the user has changed it since', async () => {

@@ -54,8 +54,11 @@ export function setupFor(
     // The models in the config were chosen for another command.
     return { ...setup, settings: { ...setup.settings, planningModel: chosenModel, executorModel: undefined } };
   }
-  if (!config)
-    return loadSetup({ ...session, flags: { ...flags, planningModel: modelId(chosenModel, flags.engine) } }, project);
+  if (!config) {
+    // Only ralphlike's flag takes its names. Ours means what it does in a build.
+    const planningModel = flags.model === undefined ? chosenModel : modelId(chosenModel, flags.engine);
+    return loadSetup({ ...session, flags: { ...flags, planningModel } }, project);
+  }
 
   const named = typeof flags.engine === 'string' ? flags.engine : (config.defaultTool ?? 'claude');
   const name = named === 'claude-code' ? 'claude' : named;

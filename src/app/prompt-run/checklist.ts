@@ -22,6 +22,12 @@ export function checklistFor(prompt: string, earlierPrompt: string, checklist: s
   return lines.join('\n').replace(/[^\n]$/, '$&\n') + boxes.join('');
 }
 
+/** Criteria count too: the agent then lists the tasks that they need. Boxes in code do not. */
+export function hasBoxes(prompt: string): boolean {
+  const { tasks, passedOver } = parsePlan(prompt);
+  return tasks.length + passedOver.length > 0;
+}
+
 function titlesOf(tasks: readonly Task[]): Set<string> {
   return new Set(tasks.map(({ title }) => title));
 }

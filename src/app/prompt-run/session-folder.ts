@@ -9,7 +9,7 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { EndedTurn } from '../../workflows/prompt/workflow.ts';
 import { duration } from '../phrasing.ts';
 import type { Setup } from '../setup.ts';
-import { checklistFor } from './checklist.ts';
+import { checklistFor, hasBoxes } from './checklist.ts';
 
 export const SESSIONS = '.ralph';
 
@@ -77,7 +77,7 @@ Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks ye
 
   /** Under an rl.config.json every prompt is one, as it is in ralphlike. */
   #isTaskList(prompt: string): boolean {
-    return this.#config !== null || parsePlan(prompt).tasks.length > 0;
+    return this.#config !== null || hasBoxes(prompt);
   }
 
   get #checklist(): string {
