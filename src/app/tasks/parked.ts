@@ -1,4 +1,5 @@
 import type { Task } from '../../documents/plan/parse.ts';
+import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { findAsk } from '../ask/answer.ts';
 import { findProject } from '../project.ts';
@@ -29,8 +30,19 @@ export function whereParked(where: Whereabouts, id: string): { root: string; tex
 /** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */
 export function rootToAnswer(where: Whereabouts, id: string, runName: string | undefined): string {
   if (runName !== undefined) return projectInView(where, runName).root;
-  const [parked, another] = findAsk(where, id) ? [] : whereParked(where, id);
-  if (another)
-    throw new UserError(`${spelledOut(id)} is parked on different questions in several plans.`, 'Name the run.');
-  return parked?.root ?? projectInView(where).root;
+  return rootWhereParked(where, id) ?? projectInView(where).root;
+}
+
+/** The worktree of the loop in which a task is parked, unless it is parked in this checkout too. */
+export function parkedInLoop(where: Whereabouts, id: string): string | undefined {
+  return parkedOn(where.cwd, id) === null ? rootWhereParked(where, id) : undefined;
+}
+
+function rootWhereParked(where: Whereabouts, id: string): string | undefined {
+  const roots = findAsk(where, id) ? [] : whereParked(where, id).map(({ root }) => root);
+  if (roots.length < 2) return roots[0];
+  throw new UserError(
+    `${spelledOut(id)} is parked on different questions in several plans.`,
+    `Name the run, or give the command in its folder: ${listed(roots)}`,
+  );
 }

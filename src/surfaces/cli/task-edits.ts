@@ -1,20 +1,20 @@
 import { loadSetup, type Setup } from '../../app/setup.ts';
 import { addTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
+import { parkedInLoop } from '../../app/tasks/parked.ts';
 import { EXIT } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
 
-function editing(edit: (setup: Setup, args: string[], flags: Invoked['flags']) => Promise<string>): Handler {
+type Edit = (setup: Setup, args: string[], flags: Invoked['flags']) => Promise<string>;
+
+function editing(edit: Edit, { reopens = false } = {}): Handler {
   return async (invoked) => {
-    say(
-      'result',
-      await edit(
-        loadSetup(sessionOf(invoked)),
-        invoked.args.map((arg) => arg ?? ''),
-        invoked.flags,
-      ),
-    );
+    const session = sessionOf(invoked);
+    const args = invoked.args.map((arg) => arg ?? '');
+    const worktree = reopens ? parkedInLoop(session, args[0] ?? '') : undefined;
+    say('result', await edit(loadSetup({ ...session, cwd: worktree ?? session.cwd }), args, invoked.flags));
+    if (worktree) say('result', `That is in the plan of the loop in ${worktree}`);
     return EXIT.ok;
   };
 }
@@ -22,8 +22,9 @@ function editing(edit: (setup: Setup, args: string[], flags: Invoked['flags']) =
 export const addCommand = editing((setup, [title = ''], { spec, after, check, note }) =>
   addTask(setup, { title, spec, after, check, notes: note }),
 );
-export const retryCommand = editing((setup, [task = ''], flags) => retryTask(setup, task, flags));
+export const retryCommand = editing((setup, [task = ''], flags) => retryTask(setup, task, flags), { reopens: true });
 export const dropCommand = editing((setup, [task = '']) => editPlan(setup, { verb: 'drop', task }));
-export const answerCommand = editing((setup, [task = '', text = '']) =>
-  editPlan(setup, { verb: 'answer', task, text }),
+export const answerCommand = editing(
+  (setup, [task = '', text = '']) => editPlan(setup, { verb: 'answer', task, text }),
+  { reopens: true },
 );
