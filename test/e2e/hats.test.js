@@ -159,7 +159,7 @@ test('an agent of a build has the running vralphy on its PATH, and no stand-in f
   expect(p.read('seen')).toBe(`${version}none\n`);
 });
 
-test('a payload keeps its place in the wave after --continue', async () => {
+test('a wave that is stopped shows each worker, and goes on with only the payloads that are left', async () => {
   const hats = {
     lead: hat(['work.start'], ['part.do']),
     worker: hat(['part.do'], ['part.done'], { concurrency: 2 }),
@@ -168,15 +168,22 @@ test('a payload keeps its place in the wave after --continue', async () => {
   const p = project({
     git: false,
     files: { 'h.yml': hatsFile(hats) },
-    agent(a) {
+    async agent(a) {
       if (a.role === 'lead') return a.sh('vralphy emit part.do --payloads one two three');
       if (a.role === 'gatherer') return 'LOOP_COMPLETE';
-      return a.sh('echo $RALPH_WAVE_INDEX >> places; vralphy emit part.done ok');
+      a.signal(process.env.RALPH_WAVE_INDEX);
+      await a.waitFor('go');
+      return a.sh('vralphy emit part.done "result $RALPH_WAVE_INDEX"');
     },
   });
-  await p.run('run -H h.yml -c event_loop.max_iterations=3');
-  expect(roles(p)).toEqual(['lead', 'worker', 'worker']);
+  const first = p.run('run -H h.yml');
+  await Promise.all(['0', '1'].map(p.waitFor));
+  expect((await p.run('status')).stdout.match(/iteration [23] /g)).toHaveLength(2);
+  await p.run('stop');
+  p.signal('go');
+  expect((await first).output).toContain('--continue');
   await p.run('run -H h.yml --continue');
-  expect(p.read('places')).toMatch(/^[01]\n[01]\n2\n$/);
+  expect(roles(p)).toEqual(['lead', 'worker', 'worker', 'worker', 'gatherer']);
   expect(p.calls()[3].brief).toContain('worker 3 of 3');
+  expect(p.calls()[4].brief).toMatch(/result 0[^]*result 1[^]*result 2/);
 });

@@ -46,7 +46,13 @@ test('a build in a worktree is seen, and answered in its own plan', async () => 
   await call('answer', { id: 'T1', text: 'Old' });
   expect(await json('task', { id: 'T1' })).toMatchObject({ answers: ['New'] });
   expect(await json('task', { id: 'T1', run: first })).toMatchObject({ answers: ['Old'] });
+  await parkInWorktree();
+  expect((await p.run('tasks answer T1 Typed')).stdout).toContain('the loop in');
+  expect(await json('task', { id: 'T1' })).toMatchObject({ answers: ['Typed'] });
   expect(p.read(PLAN)).not.toContain('answer:');
+
+  await p.run('run --prompt Tidy');
+  expect((await call('report')).text).toContain('# Run of a prompt');
 });
 
 describe('reading', () => {

@@ -37,7 +37,9 @@ commands:
     expect(stdout).toMatch(/iteration 2 .*\$0\.25[^]*Made 2 iterations/);
     expect(readdirSync(p.path('logs')).map((name) => name.slice(0, 4))).toEqual(['001_', '002_']);
     expect(readdirSync(p.root).sort()).toEqual(['.agents', 'logs']);
-    const [status, report, logs] = await Promise.all([p.json('status'), p.run('report'), p.run('logs')]);
+    const [status, all] = await Promise.all(['status', 'report --all'].map(p.json));
+    const [report, logs] = await Promise.all([p.run('report'), p.run('logs')]);
+    expect(all.runs).toMatchObject([{ verdict: expect.stringMatching(/^2 iterations .*\$0\.50/) }]);
     expect(status.run).toMatchObject({ state: 'count', costUsd: 0.5, iterations: { ended: 2, failed: 0 } });
     expect(status.run.folder).toContain(`${p.home}/.local/state/vralphy/`);
     expect(report.stdout).toMatch(/\| 2 \| ok \|/);

@@ -1,15 +1,13 @@
-import { counted, gist, paragraphs } from '../../documents/wording.ts';
+import { counted, paragraphs } from '../../documents/wording.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { CommitRef, JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce, type Spending, workOf } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { dotted, duration, spending, timestamp } from '../phrasing.ts';
+import { duration, spending, timestamp } from '../phrasing.ts';
 import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
 import { Ink, section } from './ink.ts';
-import { iterationsTally } from './verdict.ts';
-
-const MOST_ROWS = 200;
+import { verdictOf } from './verdict.ts';
 
 interface Iteration {
   iteration: number;
@@ -32,11 +30,17 @@ export interface IterationsReport {
   warnings: string[];
 }
 
+/** Builds, and runs of a prompt or hats. Oldest first. */
+export function reportedRuns(where: Parameters<typeof allRuns>[0]): RunFolder[] {
+  return allRuns(where).filter((run) => {
+    const header = readHeader(run.journal);
+    return header?.free !== undefined || header?.workflow === 'build';
+  });
+}
+
 /** The run that a report would be on, if that has no plan: the named one, else the live or newest that did any work. */
 export function freeRunToReport(where: Parameters<typeof allRuns>[0], name?: string): RunFolder | undefined {
-  const hasReport = (run: RunFolder) =>
-    readHeader(run.journal)?.free !== undefined || readHeader(run.journal)?.workflow === 'build';
-  const runs = name === undefined ? allRuns(where).filter(hasReport) : [findRun(where, name)];
+  const runs = name === undefined ? reportedRuns(where) : [findRun(where, name)];
   const run = runs.findLast(isLive) ?? runs.at(-1);
   return run && readHeader(run.journal)?.free ? run : undefined;
 }
@@ -58,7 +62,6 @@ export function iterationsReport(run: RunFolder): IterationsReport {
     iterations.push({ iteration, role, failure, ms: at - startedAt, spent, commits, ...call });
   }
   const { stop, header, startedAt } = state;
-  const ending = stop?.message ?? (live ? 'The run is going on.' : 'The run was cut off.');
   const standing = phaseOf(state, live);
   const warnings = entries.flatMap((entry) => (entry.type === 'notice' && entry.level === 'warning' ? entry.text : []));
   return {
@@ -71,7 +74,7 @@ export function iterationsReport(run: RunFolder): IterationsReport {
       startedAt: timestamp(startedAt),
       folder: run.path,
     },
-    verdict: dotted(iterationsTally(state), gist(ending, 200)),
+    verdict: verdictOf(state, { isLive: live, dropped: 0 }),
     iterations,
     commits: entries.flatMap((entry) =>
       entry.type === 'iterated' ? entry.commits : entry.type === 'committed' ? entry.commit : [],
@@ -80,10 +83,13 @@ export function iterationsReport(run: RunFolder): IterationsReport {
   };
 }
 
-export function iterationsMarkdown({ run, verdict, iterations, commits, warnings }: IterationsReport): string {
-  const ink = new Ink(null, MOST_ROWS);
-  const earlier = iterations.length - MOST_ROWS;
-  const table = ink.table(iterations.slice(-MOST_ROWS), {
+export function iterationsMarkdown(
+  { run, verdict, iterations, commits, warnings }: IterationsReport,
+  rows = 200,
+): string {
+  const ink = new Ink(null, rows);
+  const earlier = iterations.length - rows;
+  const table = ink.table(iterations.slice(-rows), {
     '#': ({ iteration }) => `${iteration}`,
     Hat: ({ role }) => role !== 'run' && ink.text(role),
     Outcome: ({ failure }) => (failure === null ? 'ok' : `**failed:** ${ink.text(failure, 160)}`),

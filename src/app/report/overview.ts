@@ -5,14 +5,14 @@ import { duration, spending, timestamp } from '../phrasing.ts';
 import { isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { Ink, section } from './ink.ts';
+import { reportedRuns } from './iterations.ts';
 import type { Recurrence } from './model.ts';
 import { recurringIn } from './recurring.ts';
-import { buildRuns } from './report.ts';
 import { dayAndTime, recurrences } from './sections.ts';
 import { storyOf, type TaskStory } from './story.ts';
 import { verdictOf } from './verdict.ts';
 
-/** The builds whose journals are still kept, as those tell them. */
+/** The runs whose journals are still kept, as those tell them. */
 export interface Overview {
   /** Newest first. */
   runs: { id: string; startedAt: string; verdict: string }[];
@@ -34,7 +34,7 @@ interface AgentRecord {
 }
 
 export function overviewOf(session: Whereabouts): Overview {
-  const runs = buildRuns(session).map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
+  const runs = reportedRuns(session).map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
   const tasks = runs.flatMap(({ run, tasks }) => tasks.map((task) => ({ ...task, id: `${run.id}/${task.id}` })));
   const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();
   return {
@@ -49,7 +49,7 @@ export function overviewOf(session: Whereabouts): Overview {
 }
 
 export function overviewMarkdown({ runs, agents, recurring }: Overview): string {
-  if (runs.length === 0) return 'There has been no build here. Start one with: vralphy build\n';
+  if (runs.length === 0) return 'There has been no run here. Start one with: vralphy build\n';
   const ink = new Ink();
   const where = ({ tasks }: Recurrence) =>
     `${counted(tasks.length, 'task')} of ${counted(new Set(tasks.map((id) => id.split('/')[0])).size, 'run')}`;
@@ -68,7 +68,7 @@ export function overviewMarkdown({ runs, agents, recurring }: Overview): string 
     Verdict: ({ verdict }) => ink.text(verdict, 600),
   });
   return `${paragraphs(
-    `# ${counted(runs.length, 'build')}`,
+    `# ${counted(runs.length, 'run')}`,
     section('Finished tasks', byAgent, byAgent && 'Time and cost include the attempts and tasks that failed.'),
     section('Failures that keep coming back', recurrences(recurring, ink, where)),
     section('Runs', byRun),

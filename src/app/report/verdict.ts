@@ -26,7 +26,7 @@ export function tallyOf(state: RunState, dropped = 0): string {
 export function verdictOf(state: RunState, { isLive, dropped }: { isLive: boolean; dropped: number }): string {
   const goingOn = state.isPaused ? 'The run is paused.' : 'The run is going on.';
   const ending = state.stop?.message ?? (isLive ? goingOn : 'The run was cut off.');
-  return dotted(tallyOf(state, dropped), gist(ending, 200));
+  return dotted(state.header?.free ? iterationsTally(state) : tallyOf(state, dropped), gist(ending, 200));
 }
 
 /** What takes a parked task up again. */

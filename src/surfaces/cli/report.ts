@@ -11,8 +11,7 @@ export const reportCommand: Handler = async (invoked) => {
   const [run] = invoked.args;
   if (flags.pr) return (await import('./pull-request.ts')).pullRequestCommand(invoked);
   const here = { cwd: process.cwd(), env: process.env };
-  if (flags.all && run !== undefined)
-    throw new UserError('--all sums up every build.', `Leave out "${run}", or --all.`);
+  if (flags.all && run !== undefined) throw new UserError('--all sums up every run.', `Leave out "${run}", or --all.`);
   const print = <Data>(data: Data, render: (data: Data) => string) =>
     flags.json ? sayJson(data) : say('result', render(data).trimEnd());
   const free = flags.all ? undefined : freeRunToReport(here, run);

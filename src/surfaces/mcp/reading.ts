@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { awaitExit, followLogs, followRun } from '../../app/following.ts';
-import { findProject } from '../../app/project.ts';
+import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { markdownOf } from '../../app/report/markdown.ts';
 import { reportOf } from '../../app/report/report.ts';
 import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
@@ -18,6 +18,7 @@ import { NAME, RUN, tool } from './tool.ts';
 
 /** Under the minute after which clients give up on a call. */
 const LONGEST_WAIT_S = 50;
+const MOST_ITERATIONS = 40;
 
 const reads = (name: string, description: string) => ({
   name,
@@ -52,9 +53,9 @@ const task = tool(
 
 const specs = tool(
   reads('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
-  { spec: NAME.optional().describe('Only the specs with this in their path.'), ...PAGING },
-  async ({ cwd, env }, { spec = '', ...paging }) => {
-    const all = await traceSpecs(await sourcesOf(findProject(cwd), env));
+  { spec: NAME.optional().describe('Only the specs with this in their path.'), run: RUN, ...PAGING },
+  async (session, { spec = '', run, ...paging }) => {
+    const all = await traceSpecs(await sourcesOf(projectInView(session, run), session.env));
     const wanted = all.filter(({ path }) => path.toLowerCase().includes(spec.toLowerCase()));
     if (spec && wanted.length === 0) {
       const known = listed(all.map(({ path }) => path));
@@ -67,9 +68,13 @@ const specs = tool(
 );
 
 const report = tool(
-  reads('report', 'What a build proved and what needs a person, as Markdown. Long lists are shortened to fit.'),
+  reads('report', 'What a run proved and what needs a person, as Markdown. Long lists are shortened to fit.'),
   { run: RUN },
-  async (session, { run }) => markdownOf(await reportOf(session, run), { maxChars: PAGE_CHARS }),
+  async (session, { run }) => {
+    const free = freeRunToReport(session, run);
+    if (free) return iterationsMarkdown(iterationsReport(free), MOST_ITERATIONS);
+    return markdownOf(await reportOf(session, run), { maxChars: PAGE_CHARS });
+  },
 );
 
 const events = tool(

@@ -11,13 +11,15 @@ const QUIET_MS = 10_000;
 /** What is happening now, with a line for each worker, and how far the run is. */
 export function footerLines(state: RunState, now: number, columns: number): string[] {
   const { header, waiting, work, activity } = state;
-  const isBusy = Object.values(work).some(({ inProgress }) => inProgress);
+  const busy = Object.values(work).filter(({ inProgress }) => inProgress);
+  const isBusy = busy.length > 0;
   const wait = waiting && `going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`;
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
   const unit = stepOf(state);
-  const workers = Array.from({ length: isBusy ? (header?.workers ?? 1) : 0 }, (_, index) => {
+  // A parallel build's workers keep their lines, and those of a wave come and go.
+  const seats = isBusy && header?.workers ? Array.from({ length: header.workers }, (_, at) => work[at + 1]) : busy;
+  const workers = seats.map((inHand, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
-    const inHand = work[index + 1];
     return label + (inHand?.inProgress ? doing(inHand, unit, now, columns - label.length) : 'idle');
   });
   const asks = state.asks.map((ask) =>

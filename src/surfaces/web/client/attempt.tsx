@@ -7,10 +7,6 @@ import { Log } from './log.tsx';
 import { Tag } from './parts.tsx';
 import { moment } from './time.ts';
 
-export function attemptName({ task, number }: Attempt): string {
-  return `${task ? 'Attempt' : 'Pass'} ${number}`;
-}
-
 export function verdictOn({ outcome }: Attempt, isOn: boolean): Pick<Headline, 'label' | 'tone' | 'text'> {
   const verdict = outcome && headlineOf(outcome);
   if (!verdict)

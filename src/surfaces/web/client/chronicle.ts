@@ -1,5 +1,5 @@
 import type { JournalEntry, TaskRef } from '../../../kernel/events.ts';
-import { INITIAL_STATE, plus, reduce, type Spending } from '../../../kernel/state.ts';
+import { INITIAL_STATE, plus, type RunState, reduce, type Spending } from '../../../kernel/state.ts';
 import { type Headline, headlineOf } from './headlines.ts';
 
 const HEADLINES_KEPT = 60;
@@ -20,11 +20,16 @@ export interface Attempt {
   /** `null` for a pass of `plan`, or an iteration. */
   task: TaskRef | null;
   number: number;
+  name: string;
   from: number;
   spent: Spending;
   programs: Program[];
   remarks: Entry<'reviewed' | 'findings'>[];
   outcome: Entry<'landed' | 'rejected' | 'parked' | 'suspended' | 'planned' | 'iterated'> | null;
+}
+
+export function attemptName(task: TaskRef | null, number: number, { header }: RunState): string {
+  return `${task ? 'Attempt' : header?.free ? 'Iteration' : 'Pass'} ${number}`;
 }
 
 /** A run's state by the kernel's reducer, and the past that the state does not keep. An entry costs the same late as early. */
@@ -48,7 +53,8 @@ export class Chronicle {
 
   #begin({ seq, task, attempt: number, at }: Entry<'attempt-started'>, worker: number): void {
     const { spent } = INITIAL_STATE;
-    const attempt = { seq, worker, task, number, from: at, spent, programs: [], remarks: [], outcome: null };
+    const name = attemptName(task, number, this.state);
+    const attempt = { seq, worker, task, number, name, from: at, spent, programs: [], remarks: [], outcome: null };
     this.attempts.push(attempt);
     this.#latest.set(worker, attempt);
   }

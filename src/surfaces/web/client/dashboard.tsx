@@ -87,8 +87,8 @@ function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly
       return (
         <>
           <Lanes live={live} />
-          <div class="board-and-recent">
-            {board}
+          <div class={chronicle.state.header?.free ? undefined : 'board-and-recent'}>
+            {!chronicle.state.header?.free && board}
             <Recent headlines={chronicle.headlines} />
           </div>
         </>

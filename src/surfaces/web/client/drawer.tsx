@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { TaskRecord } from '../../../app/watch/records.ts';
 import { useFetched } from './api.ts';
-import { AttemptView, attemptName, verdictOn } from './attempt.tsx';
+import { AttemptView, verdictOn } from './attempt.tsx';
 import { Decide } from './decide.tsx';
 import type { Live } from './live.ts';
 import { Modal } from './modal.tsx';
@@ -22,7 +22,7 @@ export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Sta
   const isOn = isRunning(live);
   const title = (
     <>
-      <b>{route.task ?? (attempt && attemptName(attempt))}</b> {task?.title ?? attempt?.task?.title}{' '}
+      <b>{route.task ?? attempt?.name}</b> {task?.title ?? attempt?.task?.title}{' '}
       {task && <Tag tone={STAGES[task.stage].tone}>{STAGES[task.stage].label}</Tag>}
     </>
   );
@@ -36,7 +36,7 @@ export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Sta
           {attempts.map((one) => (
             <button key={one.seq} type="button" aria-pressed={one === attempt} onClick={() => choose(one.seq)}>
               <i class={`dot ${verdictOn(one, isOn).tone}`} />
-              {attemptName(one)}
+              {one.name}
             </button>
           ))}
         </div>

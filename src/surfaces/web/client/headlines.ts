@@ -1,3 +1,4 @@
+import { dotted } from '../../../app/phrasing.ts';
 import { listed } from '../../../documents/wording.ts';
 import type { JournalEntry } from '../../../kernel/events.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
@@ -70,6 +71,8 @@ export function headlineOf(entry: JournalEntry): Headline | null {
               3,
             )}`,
           );
+    case 'emitted':
+      return line('event', 'quiet', dotted(entry.topic, entry.to && `for ${entry.to}`, entry.payload));
     case 'waiting':
       return line('waiting', 'quiet', `until ${moment(entry.until)}: ${entry.why}`);
     case 'paused':

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { dotted, duration } from '../../../app/phrasing.ts';
-import { attemptName, verdictOn } from './attempt.tsx';
-import type { Attempt, Chronicle } from './chronicle.ts';
+import { verdictOn } from './attempt.tsx';
+import { type Attempt, attemptName, type Chronicle } from './chronicle.ts';
 import type { Live } from './live.ts';
 import { TaskLink } from './parts.tsx';
 import { linkTo } from './route.ts';
@@ -24,7 +24,7 @@ interface Axis {
 /** A row for each worker: what it is doing now, and a timeline of its attempts. */
 export function Lanes({ live }: { live: Live }) {
   const { chronicle } = live;
-  const { header, startedAt, lastEventAt } = chronicle.state;
+  const { header, work, startedAt, lastEventAt } = chronicle.state;
   const [range, setRange] = useState(Number.POSITIVE_INFINITY);
   if (!header) return null;
   const isOn = isRunning(live);
@@ -53,7 +53,7 @@ export function Lanes({ live }: { live: Live }) {
           ))}
         </div>
       </header>
-      {Array.from({ length: header.workers ?? 1 }, (_, index) => (
+      {Array.from({ length: Math.max(header.workers ?? 1, ...Object.keys(work).map(Number)) }, (_, index) => (
         <div key={index} class="lane">
           {isOn ? <Doing chronicle={chronicle} worker={index + 1} /> : <small>Worker {index + 1}</small>}
           <Track chronicle={chronicle} worker={index + 1} axis={axis} end={end} isOn={isOn} />
@@ -80,7 +80,7 @@ function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker:
   const quietMs = Date.now() - lastEventAt;
   return (
     <div class="doing">
-      {task ? <TaskLink {...task} /> : <b>Pass {attempt}</b>}
+      {task ? <TaskLink {...task} /> : <b>{attemptName(task, attempt, state)}</b>}
       <small>
         {dotted(task && attempt > 1 && `attempt ${attempt}`, duration(Math.max(0, Date.now() - startedAt)))}
       </small>
@@ -123,7 +123,7 @@ function Track({ chronicle, worker, axis, end, isOn }: TrackProps) {
 function Bar({ attempt, axis, to, isOn }: { attempt: Attempt; axis: Axis; to: number; isOn: boolean }) {
   const { task, seq, from, number } = attempt;
   const { label, tone } = verdictOn(attempt, isOn);
-  const title = dotted(task && `${task.id} ${task.title}`, attemptName(attempt), label, duration(to - from));
+  const title = dotted(task && `${task.id} ${task.title}`, attempt.name, label, duration(to - from));
   // The board leads to the same tasks, in far fewer presses of Tab.
   const link = { href: linkTo({ task: task?.id, attempt: String(seq) }), tabIndex: task ? -1 : 0 };
   return (

@@ -19,8 +19,8 @@ const SHARES = {
 export function ReportView({ run, version }: { run: RunListing | undefined; version: unknown }) {
   if (run?.workflow === 'build') return <OfBuild run={run.id} version={version} />;
   return (
-    <Empty title="There is no report">
-      Each <code>vralphy build</code> has one. Earlier builds are under Runs.
+    <Empty title="There is no report here">
+      Builds have one, and are under Runs. For a prompt or hats, <code>vralphy report</code> lists the iterations.
     </Empty>
   );
 }
