@@ -1,31 +1,40 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
-const throughTheCli = { globalSetup: 'test/support/build-cli.js', testTimeout: 60_000 };
+/** No test asserts on speed, so a limit only has to end a hang, and must hold on a machine that is busy. */
+const PATIENCE_MS = 120_000;
+const SLOWEST_FIRST = [/test\/package\//, /crashes|\/method\./, /test\/real-engines\//, /test\/e2e\//, /./];
+
+/** The short files come last, to keep every core busy until the end. */
+class SlowestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => SLOWEST_FIRST.findIndex((pattern) => pattern.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
+const project = (name, settings) => ({
+  test: {
+    name,
+    isolate: false,
+    testTimeout: 3 * PATIENCE_MS,
+    hookTimeout: 3 * PATIENCE_MS,
+    expect: { poll: { timeout: PATIENCE_MS, interval: 25 } },
+    ...settings,
+  },
+});
+const globalSetup = 'test/support/build-cli.js';
 
 export default defineConfig({
   test: {
-    maxWorkers: 3,
+    // Tests also wait, for a grace period or a poll.
+    maxWorkers: availableParallelism() + 2,
+    sequence: { sequencer: SlowestFirst },
     projects: [
-      {
-        test: {
-          name: 'unit',
-          include: ['test/**/*.test.js'],
-          exclude: ['test/e2e/**', 'test/real-engines/**'],
-          testTimeout: 30_000,
-        },
-      },
-      { test: { ...throughTheCli, name: 'e2e', include: ['test/e2e/**/*.test.js'] } },
-      {
-        test: {
-          ...throughTheCli,
-          name: 'real-engines',
-          include: ['test/real-engines/*.test.js'],
-          testTimeout: 180_000,
-          // The engines start too slowly when several compete for the cores.
-          maxWorkers: 1,
-          sequence: { groupOrder: 1 },
-        },
-      },
+      project('unit', { include: ['test/**/*.test.js'], exclude: ['test/e2e/**', 'test/real-engines/**'] }),
+      project('e2e', { include: ['test/e2e/**/*.test.js'], globalSetup }),
+      project('real-engines', { include: ['test/real-engines/*.test.js'], globalSetup }),
     ],
   },
 });

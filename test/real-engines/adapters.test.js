@@ -82,7 +82,7 @@ async function project(name, script, { git = true } = {}) {
         prompt,
         logFile: join(base, 'engine.log'),
         redact: (text) => text,
-        timeoutMs: 90_000,
+        timeoutMs: 0,
         idleMs: 0,
         signal: new AbortController().signal,
         wrap: async (command) => command,
@@ -252,7 +252,7 @@ describe('limits', () => {
     const stop = new AbortController();
 
     const running = call('Go on', { access: buildAccess(cwd) }, { signal: stop.signal });
-    await expect.poll(() => read('started'), { timeout: 60_000 }).toBe('');
+    await expect.poll(() => read('started')).toBe('');
     stop.abort();
 
     expect((await running).failure.kind).toBe('aborted');

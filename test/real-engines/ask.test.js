@@ -17,7 +17,7 @@ test.each([
 ])('an agent on %s asks and is answered, with the sandbox %s', async (engine, sandbox) => {
   const p = await realProject(engine, { files: FILES, script: [{ match: '# Your task: T1', steps: STEPS }] });
   const running = p.run(`build --engine ${engine} --sandbox ${sandbox}`);
-  await expect.poll(() => running.text.output, { timeout: 60_000 }).toContain('Red or blue?');
+  await expect.poll(() => running.text.output).toContain('Red or blue?');
   await p.run('tasks answer T1 Blue');
   const { code, output } = await running;
   expect(code, output).toBe(0);

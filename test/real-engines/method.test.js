@@ -103,7 +103,9 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
 test.each(['codex', 'opencode'])('a dry run on %s resolves a named model, and changes nothing', async (engine) => {
   const p = await realProject(engine, { files: FILES, script: [] });
   const before = snapshot(p);
-  const { stdout } = await p.run('plan --dry-run --planning-model opus', { env: { TMPDIR: p.base } });
+  const { stdout } = await p.run('plan --dry-run --planning-model opus', {
+    env: { TMPDIR: p.base, OPENCODE_MODELS_PATH: undefined },
+  });
   expect(/--model (\S+)/.exec(stdout)[1].replace('openai/', '')).toMatch(MODELS[engine].opus);
   expect(snapshot(p)).toEqual(before);
 });

@@ -30,6 +30,6 @@ export function allText(folder) {
 /** Waits until the watchdog of a killed run has recorded its death, and the clock of the files has moved on. */
 export async function deathIsRecorded(p) {
   const pulse = join((await p.json('status')).run.folder, 'pulse');
-  await expect.poll(() => readFileSync(pulse, 'utf8'), { timeout: 30_000 }).toContain('ended');
+  await expect.poll(() => readFileSync(pulse, 'utf8')).toContain('ended');
   await p.json('status');
 }

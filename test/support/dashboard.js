@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 /** Starts `vralphy web` in a project. `ask` sends a request with the token, and gives its status and JSON. */
 export async function dashboard(p, args = [], options = {}) {
   const process = p.run(['web', ...args], options);
-  await expect.poll(() => process.text.stdout, { timeout: 30_000, interval: 20 }).toContain('\n');
+  await expect.poll(() => process.text.stdout).toContain('\n');
   const url = new URL(process.text.stdout);
   const token = url.searchParams.get('token');
   async function ask(path, action) {

@@ -57,7 +57,7 @@ export async function mockTelegram() {
     conflicts: 0,
     /** Takes a request over by returning something truthy. */
     fault: null,
-    untilPolled: () => expect.poll(() => waiting !== null, { timeout: 30_000 }).toBe(true),
+    untilPolled: () => expect.poll(() => waiting !== null).toBe(true),
     write(text, { chat = OWNER, type = 'private', replyTo, date = Math.floor(Date.now() / 1000) } = {}) {
       const message = { message_id: ++lastId, date, text, chat: { id: chat, type }, reply_to_message: replyTo };
       updates.push({ update_id: lastId, message });
@@ -67,7 +67,7 @@ export async function mockTelegram() {
     },
     async heard(isIt) {
       const find = () => self.sent.find(isIt instanceof RegExp ? ({ text }) => isIt.test(text) : isIt);
-      await expect.poll(find, { timeout: 30_000 }).toBeDefined();
+      await expect.poll(find).toBeDefined();
       return find();
     },
     replyTo: async ({ message_id: id }) => (await self.heard((sent) => sent.reply_parameters?.message_id === id)).text,

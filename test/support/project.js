@@ -10,12 +10,20 @@ export const PLAN = 'IMPLEMENTATION_PLAN.md';
 /** Fails, with the file's text, while a file named `broken` exists. */
 export const CHECK = '! cat broken 2>/dev/null';
 
-const FAKE_ENGINE = fileURLToPath(new URL('fake-engine.js', import.meta.url));
+const FAKE_CLAUDE = `#!/bin/sh
+case $1 in
+  --version) echo '2.1.0 (Claude Code)' ;;
+  auth) [ "$FAKE_LOGGED_OUT" ] && echo '{"loggedIn":false}' || echo '{"loggedIn":true}' ;;
+  *) exec node '${fileURLToPath(new URL('fake-engine.cjs', import.meta.url))}' "$@" ;;
+esac
+`;
 const TOOLS = ['git', 'npm', 'bwrap', 'tmux', 'rg'];
 const SYSTEM_TOOLS =
   'sh bash env cat rm ls mv cp mkdir touch chmod sleep sed grep head tail tr true false echo test kill ps setsid nohup dirname basename uname mkfifo yes wc'.split(
     ' ',
   );
+const SYSTEM_PATH = `/usr/bin:/bin:${dirname(process.execPath)}:/usr/local/bin`;
+const PROGRAMS = [...TOOLS, ...SYSTEM_TOOLS].map((tool) => [tool, findProgram(tool, { PATH: SYSTEM_PATH })]);
 
 /** A plan of tasks T1, T2... Each argument is a title, with any further lines as they are. */
 export function planOf(...tasks) {
@@ -26,7 +34,7 @@ export function planOf(...tasks) {
  * A committed git repository with its own HOME, and a PATH that holds only named tools: no installed engine is on it.
  *
  * `agent` is the script of a fake `claude`. It runs in another process, so it can use only its arguments: the object
- * in `fake-engine.js`, and `data`. What it returns is its last message; with `null` it prints no result.
+ * in `fake-engine.cjs`, and `data`. What it returns is its last message; with `null` it prints no result.
  */
 export function project({
   files = {},
@@ -42,12 +50,10 @@ export function project({
   const [root, home, bin, fake] = [folder, 'home', 'bin', 'fake'].map((name) => join(base, name));
   for (const path of [root, home, bin, fake]) mkdirSync(path, { recursive: true });
   symlinkSync(process.execPath, join(bin, 'node'));
-  for (const tool of [...TOOLS, ...SYSTEM_TOOLS]) {
-    const path = findProgram(tool, { PATH: `/usr/bin:/bin:${dirname(process.execPath)}:/usr/local/bin` });
-    if (path) symlinkSync(path, join(bin, tool));
-  }
+  for (const [tool, path] of PROGRAMS) if (path) symlinkSync(path, join(bin, tool));
   writeFiles(home, {
-    '.gitconfig': '[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n',
+    '.gitconfig':
+      '[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n',
   });
 
   const self = {
@@ -77,14 +83,13 @@ export function project({
     },
     agent(script, values) {
       const source = /^(async )?agent\(/.test(script) ? `({ ${script} }).agent` : script;
-      writeFiles(fake, { 'script.mjs': `export default ${source};\nexport const data = ${JSON.stringify(values)};\n` });
-      writeFiles(bin, { claude: `#!/bin/sh\nexec node '${FAKE_ENGINE}' "$@"\n` });
+      writeFiles(fake, { 'script.cjs': `exports.script = ${source};\nexports.data = ${JSON.stringify(values)};\n` });
+      writeFiles(bin, { claude: FAKE_CLAUDE });
     },
     /** The fake engine's calls: `{ role, task, brief, args, pid, at }`. */
     calls: () => jsonLines(join(fake, 'calls.jsonl')),
     signal: (name) => writeFileSync(join(fake, `signal-${name}`), ''),
-    waitFor: (name) =>
-      expect.poll(() => existsSync(join(fake, `signal-${name}`)), { timeout: 30_000, interval: 10 }).toBe(true),
+    waitFor: (name) => expect.poll(() => existsSync(join(fake, `signal-${name}`))).toBe(true),
     /** Starts the CLI. The promise gives `{ code, signal, stdout, stderr, output }`, and has the process as `child`. */
     run: (args, options = {}) => start(args, { cwd: root, ...options, env: { ...self.env, ...options.env } }),
     json: async (args) => JSON.parse((await self.run(`${args} --json`)).stdout),
@@ -110,7 +115,7 @@ export function project({
 }
 
 function start(args, options) {
-  const child = spawn(process.execPath, [inject('cli'), ...(Array.isArray(args) ? args : args.split(' '))], {
+  const child = spawn(process.execPath, [...inject('quickCli'), ...(Array.isArray(args) ? args : args.split(' '))], {
     stdio: ['ignore', 'pipe', 'pipe'],
     ...options,
   });
@@ -126,6 +131,7 @@ function start(args, options) {
   return Object.assign(ended, { child, text });
 }
 
+/** The whole lines, since the last may still be being written. */
 function jsonLines(file) {
-  return existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse) : [];
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1).map(JSON.parse) : [];
 }

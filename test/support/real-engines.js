@@ -12,6 +12,24 @@ const CLIS = fileURLToPath(new URL('../real-engines/clis', import.meta.url));
 const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 const KEY = 'dummy-key';
 
+const TRAITS = {
+  reasoning: true,
+  tool_call: true,
+  cost: { input: 2, output: 10 },
+  limit: { context: 1e6, output: 1e5 },
+};
+const listed = (id) => [id, { id, name: id, release_date: '2026-09-22', ...TRAITS }];
+/** OpenCode spends much of each start on its own thousands of models. Without OPENCODE_MODELS_PATH it has those. */
+const SHORT_CATALOGUE = {
+  openai: {
+    id: 'openai',
+    name: 'OpenAI',
+    env: ['OPENAI_API_KEY'],
+    npm: '@ai-sdk/openai',
+    models: Object.fromEntries(['gpt-6-astra', 'gpt-6-sol', 'gpt-6-luna'].map(listed)),
+  },
+};
+
 // Each engine's settings point it at the mock, turn off what it would fetch, and answer its first-run questions.
 const SETUPS = {
   claude: {
@@ -42,8 +60,9 @@ const SETUPS = {
   },
   opencode: {
     protocol: opencodeProtocol,
-    env: () => ({
+    env: (_url, home) => ({
       OPENAI_API_KEY: KEY,
+      OPENCODE_MODELS_PATH: join(home, '.catalogue.json'),
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
@@ -53,6 +72,9 @@ const SETUPS = {
         enabled_providers: ['openai'],
         provider: { openai: { options: { baseURL: `${url}/v1` } } },
       }),
+      '.config/opencode/node_modules/.keep': '',
+      '.config/opencode/package-lock.json': '{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}',
+      '.catalogue.json': JSON.stringify(SHORT_CATALOGUE),
     }),
   },
 };
@@ -78,7 +100,7 @@ export async function startEngine(name, { home, repo, script }) {
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
     npm_config_offline: 'true',
-    ...setup.env(url),
+    ...setup.env(url, home),
   };
   return { env, url, requests, close };
 }

@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -14,7 +15,8 @@ export function writeFiles(folder, files) {
 /** A folder with these files, removed when the current test ends. */
 export function scratch(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'vralphy-test-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  // A watchdog or a detached run may still add a file. Unlike `rmSync`, each retry of this reads the folder anew.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 20 }));
   writeFiles(folder, files);
   return folder;
 }

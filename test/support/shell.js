@@ -17,7 +17,6 @@ export function inShell({ root, env }) {
   return {
     type: (line) => tmux('send-keys', '-l', `${line}\n`),
     press: (key) => tmux('send-keys', key),
-    sees: (expected) =>
-      expect.poll(() => tmux('capture-pane', '-p', '-J', '-S', '-'), { timeout: 30_000 }).toMatch(expected),
+    sees: (expected) => expect.poll(() => tmux('capture-pane', '-p', '-J', '-S', '-')).toMatch(expected),
   };
 }

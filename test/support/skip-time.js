@@ -1,5 +1,5 @@
-// Preloaded into the CLI. Its clock jumps from timer to timer while it has no child process, or while the one that a
-// fake engine named as stuck is alive. At all other times it runs as usual, so a slow machine trips no limit.
+// Preloaded into the CLI. Its clock jumps from timer to timer while it waits for no child process or file, or while the
+// one that a fake engine named as stuck is alive. At all other times it runs as usual, so a slow machine trips no limit.
 import { existsSync, readdirSync } from 'node:fs';
 
 const SHORTEST_SKIPPED_MS = 200;
@@ -24,6 +24,8 @@ globalThis.setTimeout = (callback, ms, ...args) => {
 };
 
 function isAlive(pid) {
+  // A zombie still takes signals, for as long as nobody reaps it.
+  if (process.platform === 'linux') return existsSync(`/proc/${pid}/cwd`);
   try {
     return process.kill(pid, 0);
   } catch {
@@ -32,7 +34,7 @@ function isAlive(pid) {
 }
 
 function onlyWaits() {
-  if (!process.getActiveResourcesInfo().includes('ProcessWrap')) return true;
+  if (!process.getActiveResourcesInfo().some((kind) => /ProcessWrap|FSReq/.test(kind))) return true;
   const folder = process.env.FAKE_ENGINE_DIR;
   const stuck = existsSync(folder)
     ? readdirSync(folder).flatMap((name) => /^signal-stuck-(\d+)$/.exec(name)?.[1] ?? [])

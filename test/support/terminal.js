@@ -26,7 +26,7 @@ export function inTerminal({ root, env }, args, moreEnv = {}) {
 
   const screen = (...flags) => tmux('capture-pane', '-p', '-S', '-', ...flags).trimEnd();
   async function sees(expected) {
-    await expect.poll(screen, { timeout: 50_000, interval: 50 }).toMatch(expected);
+    await expect.poll(screen).toMatch(expected);
     return screen();
   }
   return {

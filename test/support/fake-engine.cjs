@@ -1,19 +1,16 @@
 // A scripted program that stands where `claude` would. `project.js` installs it, and describes what a script is given.
-import { execSync, spawn } from 'node:child_process';
-import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+// It is CommonJS because that starts sooner, and it is started more than a thousand times.
+const { execSync, spawn } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
 
 const { FAKE_ENGINE_DIR: folder, VRALPHY_ROLE: role, VRALPHY_TASK_ID: task, VRALPHY_PLAN_FILE: planFile } = process.env;
 const args = process.argv.slice(2);
-if (args[0] === '--version' || args[0] === 'auth') {
-  console.log(args[0] === 'auth' ? JSON.stringify({ loggedIn: !process.env.FAKE_LOGGED_OUT }) : '2.1.0 (Claude Code)');
-  process.exit(0);
-}
 
 const brief = fs.readFileSync(0, 'utf8');
-const log = join(folder, 'calls.jsonl');
-const earlier = fs.existsSync(log) ? fs.readFileSync(log, 'utf8').trim().split('\n').map(JSON.parse) : [];
+const log = path.join(folder, 'calls.jsonl');
+// Another worker may be in the middle of the last line.
+const earlier = fs.existsSync(log) ? fs.readFileSync(log, 'utf8').split('\n').slice(0, -1).map(JSON.parse) : [];
 fs.appendFileSync(log, `${JSON.stringify({ role, task, brief, args, pid: process.pid, at: Date.now() })}\n`);
 
 const emit = (event) => fs.writeSync(1, `${JSON.stringify(event)}\n`);
@@ -33,9 +30,9 @@ const agent = {
   call: earlier.length + 1,
   attempt: earlier.filter((call) => call.role === role && call.task === task).length + 1,
   sh: (command) => execSync(command, { encoding: 'utf8', stdio: 'pipe' }),
-  write(path, text = `${task}\n`) {
-    fs.mkdirSync(dirname(path), { recursive: true });
-    fs.writeFileSync(path, text);
+  write(file, text = `${task}\n`) {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, text);
   },
   tick: (id = task) => editPlan((plan) => plan.replace(new RegExp(`\\[ \\](?= ${id}\\b)`), '[x]')),
   note: (line, id = task) =>
@@ -55,9 +52,9 @@ const agent = {
     agent.result(text, { is_error: true, terminal_reason: 'api_error', total_cost_usd: 0, ...fields });
     process.exitCode = 1;
   },
-  signal: (name) => fs.writeFileSync(join(folder, `signal-${name}`), ''),
+  signal: (name) => fs.writeFileSync(path.join(folder, `signal-${name}`), ''),
   async waitFor(name) {
-    while (!fs.existsSync(join(folder, `signal-${name}`))) await new Promise((resolve) => setTimeout(resolve, 10));
+    while (!fs.existsSync(path.join(folder, `signal-${name}`))) await new Promise((resolve) => setTimeout(resolve, 10));
   },
   hang() {
     agent.signal('hanging');
@@ -65,6 +62,7 @@ const agent = {
   },
 };
 
-const { default: script, data } = await import(pathToFileURL(join(folder, 'script.mjs')));
-const text = await script(agent, data);
-if (!hasResult && text !== null) agent.result(text ?? 'Done.');
+const { script, data } = require(path.join(folder, 'script.cjs'));
+void Promise.resolve(script(agent, data)).then((text) => {
+  if (!hasResult && text !== null) agent.result(text ?? 'Done.');
+});
