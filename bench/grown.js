@@ -132,7 +132,7 @@ function writeRun(state, tasks, { opening, attempt, landing, ending, log }) {
     const own = one.header ? { header: { ...one.header, runId } } : one.log && { log: logOf(one) };
     return JSON.stringify(Object.assign({ v: 1, seq: 0, at: 0 }, one, own, { seq: at + 1, at: startedAt + at * 2000 }));
   });
-  write(folder, { 'journal.jsonl': `${lines.join('\n')}\n`, 'agent.log': log, 'check.log': 'ok\n' });
+  write(folder, { 'journal.jsonl': `${lines.join('\n')}\n`, 'agent.log': log, 'check.log': 'ok\n', pulse: 'ended' });
   return lines.length;
 }
 

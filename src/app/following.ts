@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../errors.ts';
-import { followJournal, readHeader, readJournal } from '../journal/reader.ts';
+import { entriesWith, followJournal, readHeader } from '../journal/reader.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import type { JournalEntry, TaskRef } from '../kernel/events.ts';
 import { isAlive } from '../system/identity.ts';
@@ -41,7 +41,9 @@ export async function* followLogs(
 /** The newest run that has tried the task or, when following, a live one that may yet. */
 function runWith(where: Whereabouts, id: string, name: string | undefined, follows: boolean) {
   const hasTried = ({ journal }: RunFolder) =>
-    readJournal(journal).some((entry) => entry.type === 'attempt-started' && isNamed(entry.task, id));
+    entriesWith(journal, 'attempt-started').some(
+      (entry) => entry.type === 'attempt-started' && isNamed(entry.task, id),
+    );
   const runs = name === undefined ? allRuns(where) : [findRun(where, name)];
   const live = follows ? runs.filter(isLive) : [];
   const run = live.findLast(hasTried) ?? live.at(-1) ?? runs.findLast(hasTried);

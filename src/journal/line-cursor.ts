@@ -2,6 +2,8 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 
 const CHUNK_BYTES = 32 * 1024;
+/** A list of runs reads only the first line of each journal. */
+const FIRST_CHUNK_BYTES = 2048;
 
 /** A place in a file that only grows. Reading costs what was added since the last time, whatever came before. */
 export class LineCursor {
@@ -23,7 +25,8 @@ export class LineCursor {
     try {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       while (this.#offset < end) {
-        const read = readSync(descriptor, chunk, 0, Math.min(CHUNK_BYTES, end - this.#offset), this.#offset);
+        const wanted = Math.min(this.#offset === 0 ? FIRST_CHUNK_BYTES : CHUNK_BYTES, end - this.#offset);
+        const read = readSync(descriptor, chunk, 0, wanted, this.#offset);
         if (read === 0) return;
         this.#offset += read;
         const lines = this.#decoder.write(chunk.subarray(0, read)).split('\n');

@@ -5,6 +5,11 @@ import { INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
 import { LineCursor } from './line-cursor.ts';
 
 const POLL_MS = 200;
+const LIVE_TYPE = /"type":"(?:activity|usage)"/;
+const WORKER = /"worker":\d+/;
+
+/** Chooses among a journal's lines before they are parsed, which is most of the cost of reading one. */
+type Sieve = (lines: Iterable<string>) => Iterable<string>;
 
 /** A place in a journal. Torn lines, and lines written twice after a full disk, are passed over. */
 export class JournalCursor {
@@ -16,8 +21,8 @@ export class JournalCursor {
     this.#lines = new LineCursor(file);
   }
 
-  *entries(): Generator<JournalEntry> {
-    for (const line of this.#lines.lines()) {
+  *entries(sieve: Sieve = (lines) => lines): Generator<JournalEntry> {
+    for (const line of sieve(this.#lines.lines())) {
       const entry = parseJson(line) as JournalEntry | undefined;
       if (!entry || !(entry.seq > this.#seq)) continue;
       this.#seq = entry.seq;
@@ -42,8 +47,17 @@ export async function* followJournal(file: string, goesOn: () => boolean): Async
   }
 }
 
+/** Without the activity and usage that later entries have replaced. */
 export function readJournal(file: string): JournalEntry[] {
-  return [...new JournalCursor(file).entries()];
+  return [...new JournalCursor(file).entries(withoutReplaced)];
+}
+
+/** The entries that have this text in their JSON. */
+export function entriesWith(file: string, text: string): JournalEntry[] {
+  function* having(lines: Iterable<string>) {
+    for (const line of lines) if (line.includes(text)) yield line;
+  }
+  return [...new JournalCursor(file).entries(having)];
 }
 
 /** Reads one line, however long the journal is. */
@@ -53,7 +67,25 @@ export function readHeader(file: string): (RunHeader & { startedAt: number }) | 
 }
 
 export function replay(file: string): RunState {
-  let state = INITIAL_STATE;
-  for (const entry of new JournalCursor(file).entries()) state = reduce(state, entry);
-  return state;
+  return readJournal(file).reduce(reduce, INITIAL_STATE);
+}
+
+/** Most of a journal says what agents are doing. Of a stretch of that, each worker's last word gives the same state. */
+function* withoutReplaced(lines: Iterable<string>): Generator<string> {
+  const latest = new Map<string, string>();
+  for (const line of lines) {
+    const type = LIVE_TYPE.exec(line)?.[0];
+    if (type) {
+      const worker = WORKER.exec(line)?.[0];
+      const key = worker ? type + worker : type;
+      // So that the lines stay in order.
+      latest.delete(key);
+      latest.set(key, line);
+      continue;
+    }
+    yield* latest.values();
+    latest.clear();
+    yield line;
+  }
+  yield* latest.values();
 }

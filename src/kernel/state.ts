@@ -96,6 +96,15 @@ export function reduce(state: RunState, entry: JournalEntry): RunState {
   };
 }
 
+const OUTCOMES = ['landed', 'parked', 'rejected', 'suspended', 'planned', 'iterated'] as const;
+
+/** An entry that ends an attempt. */
+export type Outcome = Extract<JournalEntry, { type: (typeof OUTCOMES)[number] }>;
+
+export function isOutcome(entry: JournalEntry): entry is Outcome {
+  return OUTCOMES.some((type) => type === entry.type);
+}
+
 /** The work that an entry is about. */
 export function workOf(state: RunState, entry: JournalEntry): Work | undefined {
   return state.work[entry.worker ?? 1];
@@ -180,21 +189,9 @@ function workAfter(entry: JournalEntry, state: RunState): Work | undefined {
   if (!earlier?.inProgress) return earlier;
   const activity = activityOf(entry);
   const work = activity ? { ...earlier, activity, lastEventAt: entry.at } : earlier;
-  switch (entry.type) {
-    case 'usage':
-      return { ...work, liveUsage: entry.soFar };
-    case 'agent-finished':
-      return { ...work, spent: plus(work.spent, entry.usage), liveUsage: null };
-    case 'landed':
-    case 'parked':
-    case 'rejected':
-    case 'suspended':
-    case 'planned':
-    case 'iterated':
-      return { ...work, inProgress: false };
-    default:
-      return work;
-  }
+  if (entry.type === 'usage') return { ...work, liveUsage: entry.soFar };
+  if (entry.type === 'agent-finished') return { ...work, spent: plus(work.spent, entry.usage), liveUsage: null };
+  return isOutcome(entry) ? { ...work, inProgress: false } : work;
 }
 
 function activityOf(entry: JournalEntry): string | undefined {

@@ -74,9 +74,8 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const onBranch = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${loop.branch}`]);
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
   const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
-  const pending = isKnown
-    ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !loop.settled.includes(one))
-    : [];
+  const settled = new Set(loop.settled);
+  const pending = isKnown ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !settled.has(one)) : [];
   const runs = listRuns(loops.folderOf(loop)).map(({ journal }) => replay(journal));
   const facts = { loop, tip, pending, runs };
   return { ...facts, state: isRunning ? 'running' : restingState(facts) };

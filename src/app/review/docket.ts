@@ -2,6 +2,8 @@ import { LAYOUT } from '../../documents/layout.ts';
 import { UserError } from '../../errors.ts';
 import { readDiff } from '../../git/diffs.ts';
 import { Git } from '../../git/git.ts';
+import { entriesWith } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
 import type { TaskRef } from '../../kernel/events.ts';
 import { findProject, repositoryOf } from '../project.ts';
 import { buildRuns, type LandedTask, type Report, reportOf, reportOn } from '../report/report.ts';
@@ -21,16 +23,15 @@ export interface Docket {
 }
 
 /** The named run's report or, with no name, that of the newest build that landed something which `fits`. */
-export async function reportWithWork(
+export function reportWithWork(
   where: Whereabouts,
   runName: string | undefined,
   fits: (task: TaskRef) => boolean = () => true,
 ): Promise<Report> {
-  for (const run of runName === undefined ? buildRuns(where).reverse() : []) {
-    const report = await reportOn(run, where);
-    if (report.tasks.some(fits) || report.dropped.some(fits)) return report;
-  }
-  return reportOf(where, runName);
+  const hasWork = ({ journal }: RunFolder) =>
+    entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
+  const run = runName === undefined && buildRuns(where).findLast(hasWork);
+  return run ? reportOn(run, where) : reportOf(where, runName);
 }
 
 export async function docketOf(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {

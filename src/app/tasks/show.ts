@@ -1,5 +1,5 @@
 import type { Task } from '../../documents/plan/parse.ts';
-import { readJournal } from '../../journal/reader.ts';
+import { entriesWith } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { findProject } from '../project.ts';
@@ -19,7 +19,7 @@ export function taskWithHistory(
     (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') && entry.task?.id === task.id;
   const runs = project.repository ? listRuns(project.repository.stateDir) : [];
   const history = runs.flatMap((run) =>
-    readJournal(run.journal)
+    entriesWith(run.journal, `"${task.id}"`)
       .filter(isOutcome)
       .map((entry) => ({ ...entry, logs: run.path })),
   );

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { UserError } from '../../errors.ts';
-import { JournalCursor } from '../../journal/reader.ts';
+import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { Report, SpecTrace } from '../report/model.ts';
@@ -26,7 +26,7 @@ export interface TaskRecord {
 }
 
 export function entryAt(run: RunFolder, seq: number): JournalEntry {
-  for (const entry of new JournalCursor(run.journal).entries()) if (entry.seq === seq) return entry;
+  for (const entry of entriesWith(run.journal, `"seq":${seq}`)) if (entry.seq === seq) return entry;
   throw new UserError(`The run ${run.id} has no event ${seq}.`, 'See its events with: vralphy events --json');
 }
 
