@@ -34,7 +34,15 @@ export interface Plan {
 
 const MAX_LINES = 500_000;
 
+/** The parts of a command each read the plan, and a server reads it for each request. It has seldom changed between. */
+let lastParsed: Plan | undefined;
+
 export function parsePlan(text: string): Plan {
+  if (lastParsed?.text !== text) lastParsed = parseAfresh(text);
+  return lastParsed;
+}
+
+function parseAfresh(text: string): Plan {
   refuseOversize('plan', LAYOUT.plan, Buffer.byteLength(text));
   if (isTooLarge(text)) {
     throw new UserError(
