@@ -14,7 +14,6 @@ import { countTasks } from '../workflows/task-counts.ts';
 import { hireCrew, hireReviewer, placeOf, vet } from './crew.ts';
 import { validateHooks } from './hooks/validate.ts';
 import { obstacleTo } from './notify/endpoints.ts';
-import { planObstacle, requirePlan } from './plan-on-disk.ts';
 import { loadPrompt, PROMPT_NAMES } from './prompts.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from './run/changes.ts';
 import { confine } from './run/confinement.ts';
@@ -23,6 +22,7 @@ import { checkingAt } from './run/verifier.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
 import { listSpecs, specReader } from './surroundings.ts';
+import { planObstacle, requirePlan } from './tasks/plan-on-disk.ts';
 import { readUserText } from './user-text.ts';
 
 export interface Diagnosis {

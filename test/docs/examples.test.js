@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/parse.ts';
 import { readCollection } from '../../src/documents/hats/collection.ts';
 import { fileLayer } from '../../src/documents/hats/layer.ts';
-import { parseMemories } from '../../src/documents/memories.ts';
+import { parseMemories } from '../../src/documents/memories/memories.ts';
 import { parsePlan } from '../../src/documents/plan/parse.ts';
 import { planProblems } from '../../src/documents/plan/validate.ts';
 import { parseRalph } from '../../src/documents/ralph.ts';

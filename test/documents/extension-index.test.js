@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extensionIndex } from '../../src/documents/extension-index.ts';
+import { extensionIndex } from '../../src/documents/extensions/digest.ts';
 
 function skill(name, more = {}) {
   const path = `.claude/skills/${name}/SKILL.md`;

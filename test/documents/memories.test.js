@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseMemories, withMemory, withoutMemory } from '../../src/documents/memories.ts';
-import { memoryDigest, searchMemories } from '../../src/documents/memories-relevance.ts';
+import { parseMemories, withMemory, withoutMemory } from '../../src/documents/memories/memories.ts';
+import { memoryDigest, searchMemories } from '../../src/documents/memories/relevance.ts';
 
 const lesson = (n, content, more) => ({
   id: `mem-${n}-abcd`,

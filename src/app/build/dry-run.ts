@@ -2,7 +2,7 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { isNamed, longestChainFirst } from '../../workflows/build/order.ts';
 import { pickFrom } from '../../workflows/build/workflow.ts';
-import { describeCall } from '../agent.ts';
+import { describeCall } from '../agents/agent.ts';
 import type { Site } from '../run/site.ts';
 import type { Job } from './job.ts';
 

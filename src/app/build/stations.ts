@@ -11,7 +11,7 @@ import type { Backlog } from '../../workflows/build/backlog.ts';
 import { PlanCopy } from '../../workflows/build/plan-copy.ts';
 import type { Route, Station } from '../../workflows/build/ports.ts';
 import { Reviewer } from '../../workflows/build/reviewer.ts';
-import { agentOf } from '../agent.ts';
+import { agentOf } from '../agents/agent.ts';
 import type { Member } from '../crew.ts';
 import type { Site } from '../run/site.ts';
 import { rosterOf } from '../run/start.ts';

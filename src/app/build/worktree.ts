@@ -16,7 +16,7 @@ import { sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import type { Setup } from '../setup.ts';
 import { verifiedPlan } from '../status.ts';
-import { rootIn, worktreePath } from '../worktrees.ts';
+import { rootIn, worktreePath } from '../worktrees/worktrees.ts';
 import type { BuildOptions } from './build.ts';
 
 /** Builds in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock on it. */

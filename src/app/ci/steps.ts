@@ -10,11 +10,11 @@ import { countTasks } from '../../workflows/task-counts.ts';
 import type { Item } from '../landing/item.ts';
 import { commitPlan, land } from '../landing/land.ts';
 import { commitsBeyond, lastGoodCommit, picksFrom } from '../landing/pick.ts';
-import { requirePlan } from '../plan-on-disk.ts';
 import { findProject, repositoryOf } from '../project.ts';
 import { holdingCheckout, openSite, type Site } from '../run/site.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
 import { lacksCheckedOut, moveTo, readBundle, writeBundle } from './bundles.ts';
 
 /** GitHub's limit. */

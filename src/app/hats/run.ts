@@ -13,7 +13,7 @@ import { Board, roleOf, type Turn } from '../../workflows/hats/board.ts';
 import { hatBrief } from '../../workflows/hats/brief.ts';
 import { DRAINED } from '../../workflows/hats/wave.ts';
 import { GO_ON, HatsWorkflow } from '../../workflows/hats/workflow.ts';
-import { describeCall } from '../agent.ts';
+import { describeCall } from '../agents/agent.ts';
 import { watchCommits } from '../free-run/commit-watch.ts';
 import { conductFreeRun } from '../free-run/conduct.ts';
 import { openStage, type Stage } from '../free-run/stage.ts';

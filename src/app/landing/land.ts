@@ -4,7 +4,6 @@ import { currentBranch } from '../../git/history.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
 import { commitOwnFiles, confirmOwnFiles } from '../build/clear-the-way.ts';
-import { planObstacle, requirePlan } from '../plan-on-disk.ts';
 import { sortChanges } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
 import { recover } from '../run/recover.ts';
@@ -12,6 +11,7 @@ import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site
 import { headerOf } from '../run/start.ts';
 import { checkingAt } from '../run/verifier.ts';
 import type { Setup } from '../setup.ts';
+import { planObstacle, requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Held, Item } from './item.ts';
 import { Lander } from './lander.ts';
 import { withScratchWorktree } from './scratch.ts';

@@ -7,8 +7,8 @@ import { FAST_FORWARD } from '../../git/trunk.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import { requirePlan } from '../plan-on-disk.ts';
 import { highestUsedId, type Site } from '../run/site.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Held, Item, Resolved } from './item.ts';
 import type { Trial } from './trial.ts';
 

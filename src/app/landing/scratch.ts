@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { nameFor, projectAt, repositoryOf } from '../project.ts';
 import { openSite, type Site } from '../run/site.ts';
 import { setupWith } from '../setup.ts';
-import { readyWorktree, rootIn, worktreePath } from '../worktrees.ts';
+import { readyWorktree, rootIn, worktreePath } from '../worktrees/worktrees.ts';
 
 /**
  * Lends a detached worktree in which to try commits, away from the user's files. Its run is journalled with the

@@ -11,8 +11,8 @@ import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
 import { keepFurnished } from '../furnish.ts';
 import { fileLessons } from '../memory/store.ts';
-import { requirePlan } from '../plan-on-disk.ts';
 import type { Site } from '../run/site.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Resolved } from './item.ts';
 
 interface Passed {

@@ -3,7 +3,7 @@ import { isAncestor } from '../../git/history.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import { followRun } from '../following.ts';
+import { followRun } from '../watch/following.ts';
 import type { Loop, Loops } from './record.ts';
 import { runnerOf, survey } from './survey.ts';
 

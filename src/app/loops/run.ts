@@ -2,11 +2,11 @@ import { UserError } from '../../errors.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { commitOwnFiles } from '../build/clear-the-way.ts';
-import { requirePlan } from '../plan-on-disk.ts';
 import { projectAt } from '../project.ts';
 import { openSite, type Site } from '../run/site.ts';
 import { type Setup, setupWith } from '../setup.ts';
-import { readyWorktree, rootIn } from '../worktrees.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
+import { readyWorktree, rootIn } from '../worktrees/worktrees.ts';
 import type { Loop, Loops } from './record.ts';
 
 /** Runs a build in the loop's worktree, which is first set up from the user's checkout if it has yet to be. */

@@ -8,7 +8,7 @@ import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
 import { commitsBeyond, lastGoodCommit } from '../landing/pick.ts';
 import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
 import type { Whereabouts } from '../session.ts';
-import { rootIn } from '../worktrees.ts';
+import { rootIn } from '../worktrees/worktrees.ts';
 import { type Loop, Loops } from './record.ts';
 
 export type LoopState =

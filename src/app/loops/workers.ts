@@ -6,7 +6,7 @@ import { readStatus } from '../../git/status.ts';
 import { acquireLock } from '../../system/lock.ts';
 import { projectAt, repositoryOf } from '../project.ts';
 import type { Session } from '../session.ts';
-import { worktreePath } from '../worktrees.ts';
+import { worktreePath } from '../worktrees/worktrees.ts';
 
 /** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
 export async function pruneWorkers(session: Session, git: Git): Promise<number> {

@@ -9,7 +9,7 @@ import {
   memoryTypeOf,
   tagsIn,
   withoutMemory,
-} from '../../documents/memories.ts';
+} from '../../documents/memories/memories.ts';
 import { oneLine, plainText } from '../../documents/text.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { listRuns } from '../../journal/runs.ts';

@@ -2,7 +2,7 @@
 // meet. The run alone moves them into the project's file.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Memory, parseMemories, withMemory } from '../../documents/memories.ts';
+import { type Memory, parseMemories, withMemory } from '../../documents/memories/memories.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 

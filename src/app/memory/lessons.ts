@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { memoryDigest } from '../../documents/memories-relevance.ts';
+import { memoryDigest } from '../../documents/memories/relevance.ts';
 import { paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
-import { type Memory, parseMemories, withMemory, withoutMemory } from '../../documents/memories.ts';
+import { type Memory, parseMemories, withMemory, withoutMemory } from '../../documents/memories/memories.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Setup } from '../setup.ts';
 import { readUserText } from '../user-text.ts';

@@ -5,8 +5,8 @@ import { landedTaskIds } from '../../git/history.ts';
 import { finishAdvance } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
-import { readPlan } from '../plan-on-disk.ts';
 import { type Site, workerSite } from '../run/site.ts';
+import { readPlan } from '../tasks/plan-on-disk.ts';
 import { isWorktree } from './worktrees.ts';
 
 /** Shelves what the workers of a run that died had in hand. Its processes have been ended. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { locateRepository } from '../../git/locate.ts';
 import { nameFor } from '../project.ts';
 import type { Site } from '../run/site.ts';
-import { worktreePath } from '../worktrees.ts';
+import { worktreePath } from '../worktrees/worktrees.ts';
 
 export function isWorktree(top: string): boolean {
   const repository = existsSync(top) ? locateRepository(top) : null;

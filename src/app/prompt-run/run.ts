@@ -3,7 +3,7 @@ import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { detectChecks } from '../../gates/detect/index.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
-import { describeCall } from '../agent.ts';
+import { describeCall } from '../agents/agent.ts';
 import { conductFreeRun } from '../free-run/conduct.ts';
 import { openStage, type Stage } from '../free-run/stage.ts';
 import type { Session } from '../session.ts';

@@ -7,7 +7,7 @@ import { Loops } from '../loops/record.ts';
 import { projectAt, repositoryOf } from '../project.ts';
 import type { Report } from '../report/report.ts';
 import type { Setup } from '../setup.ts';
-import { rootIn } from '../worktrees.ts';
+import { rootIn } from '../worktrees/worktrees.ts';
 import type { Forge } from './forge.ts';
 
 export const BRANCH_PREFIX = 'vralphy/';

@@ -8,11 +8,11 @@ import { exitCodeOf } from '../../kernel/stop.ts';
 import { land } from '../landing/land.ts';
 import { revertOf } from '../landing/revert.ts';
 import { Loops } from '../loops/record.ts';
-import { requirePlan } from '../plan-on-disk.ts';
 import { repositoryOf } from '../project.ts';
 import { liveRunHere } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Subject } from './decide.ts';
 
 /** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */

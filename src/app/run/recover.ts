@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { mergeProposal } from '../../documents/plan/merge.ts';
 import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { withoutUnverifiedTicks } from '../../documents/plan/unverified-ticks.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
@@ -13,9 +14,8 @@ import { listRuns, type RunFolder, runFolder } from '../../journal/runs.ts';
 import type { InFlight } from '../../kernel/checkpoint.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { endSurvivors, lastSignOfLife } from '../../system/watchdog.ts';
-import { removeDrafts } from '../draft.ts';
+import { removeDrafts } from '../agents/draft.ts';
 import { recoverWorkers } from '../parallel/recover.ts';
-import { withoutUnverifiedTicks } from '../unverified-ticks.ts';
 import { highestUsedId, type Site } from './site.ts';
 
 type Build = NonNullable<InFlight['build']>;

@@ -6,7 +6,6 @@ import { Git } from '../../git/git.ts';
 import { newestParkedRef } from '../../git/kept-work.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
 import { refuseAgent } from '../inside-run.ts';
-import { readPlan, requirePlan } from '../plan-on-disk.ts';
 import { repositoryOf } from '../project.ts';
 import { shippedTemplate } from '../prompts.ts';
 import { recover } from '../run/recover.ts';
@@ -16,6 +15,7 @@ import type { Setup } from '../setup.ts';
 import { specReader } from '../surroundings.ts';
 import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
 import { spelledOut } from './find.ts';
+import { readPlan, requirePlan } from './plan-on-disk.ts';
 
 export function addTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
   const specFile = task.spec?.replace(/#.*/, '');

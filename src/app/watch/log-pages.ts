@@ -5,8 +5,8 @@ import type { Passage } from '../../engines/passage.ts';
 import { UserError } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import { type Excerpt, Transcripts } from '../transcripts.ts';
 import { entryAt } from './records.ts';
+import { type Excerpt, Transcripts } from './transcripts.ts';
 
 const LOGS_KEPT = 4;
 const PAGE_PASSAGES = 200;

@@ -1,5 +1,5 @@
 import { build } from '../../app/build/build.ts';
-import { detach, releasingParent } from '../../app/detach.ts';
+import { detach, releasingParent } from '../../app/control/detach.ts';
 import { EXIT } from '../../errors.ts';
 import type { Handler, Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';

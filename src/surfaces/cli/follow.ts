@@ -1,9 +1,9 @@
 import { findProject, isSetUp } from '../../app/project.ts';
 import { commandFor } from '../../app/report/verdict.ts';
 import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
-import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/status-json.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
+import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';

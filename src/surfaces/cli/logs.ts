@@ -1,5 +1,5 @@
-import { followLogs, followRun } from '../../app/following.ts';
 import { findRun } from '../../app/runs.ts';
+import { followLogs, followRun } from '../../app/watch/following.ts';
 import { coloursFor } from '../terminal/colours.ts';
 import { say } from '../terminal/say.ts';
 import { printBatches, printEntries } from '../terminal/stream.ts';

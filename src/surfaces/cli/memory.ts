@@ -1,7 +1,7 @@
 import { addMemory, deleteMemory, findMemory, listMemories } from '../../app/memory/commands.ts';
 import { loadSetup } from '../../app/setup.ts';
-import type { Memory } from '../../documents/memories.ts';
-import { addedAt, memoryDigest, searchMemories } from '../../documents/memories-relevance.ts';
+import type { Memory } from '../../documents/memories/memories.ts';
+import { addedAt, memoryDigest, searchMemories } from '../../documents/memories/relevance.ts';
 import { gist } from '../../documents/wording.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';

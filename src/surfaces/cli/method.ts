@@ -1,5 +1,5 @@
 import { cleanup } from '../../app/cleanup.ts';
-import { releasingParent } from '../../app/detach.ts';
+import { releasingParent } from '../../app/control/detach.ts';
 import { init } from '../../app/init/init.ts';
 import { plan } from '../../app/plan/plan.ts';
 import { spec } from '../../app/spec.ts';

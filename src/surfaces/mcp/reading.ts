@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { awaitExit, followLogs, followRun } from '../../app/following.ts';
 import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { markdownOf } from '../../app/report/markdown.ts';
 import { reportOf } from '../../app/report/report.ts';
@@ -7,10 +6,11 @@ import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
 import { findRun, isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { standingOf, verifiedPlan } from '../../app/status.ts';
-import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/status-json.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
+import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
 import { projectInView, projectOf } from '../../app/watch/place.ts';
+import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './bounds.ts';

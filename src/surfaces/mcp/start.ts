@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { detach } from '../../app/detach.ts';
+import { detach } from '../../app/control/detach.ts';
 import type { Session } from '../../app/session.ts';
 import { flagFor } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';

@@ -1,5 +1,5 @@
 import { type Enrolled, strikeOff } from '../../app/bot/roll.ts';
-import { followRun } from '../../app/following.ts';
+import { followRun } from '../../app/watch/following.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { TelegramError } from './client.ts';
 import { cutOffLetter, type Letter, letterFor } from './letters.ts';

@@ -1,5 +1,5 @@
 import type { Controls, View } from '../../app/session.ts';
-import { type Excerpt, Transcripts } from '../../app/transcripts.ts';
+import { type Excerpt, Transcripts } from '../../app/watch/transcripts.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { coloursFor } from './colours.ts';

@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import type { Excerpt } from '../../app/transcripts.ts';
+import type { Excerpt } from '../../app/watch/transcripts.ts';
 import { clip } from '../../documents/text.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import type { Colours } from './colours.ts';

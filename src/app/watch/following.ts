@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '../errors.ts';
-import { entriesWith, followJournal, readHeader } from '../journal/reader.ts';
-import type { RunFolder } from '../journal/runs.ts';
-import type { JournalEntry, TaskRef } from '../kernel/events.ts';
-import { isAlive } from '../system/identity.ts';
-import { allRuns, findRun, isLive } from './runs.ts';
-import type { Whereabouts } from './session.ts';
+import { UserError } from '../../errors.ts';
+import { entriesWith, followJournal, readHeader } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
+import { isAlive } from '../../system/identity.ts';
+import { allRuns, findRun, isLive } from '../runs.ts';
+import type { Whereabouts } from '../session.ts';
 import { type Excerpt, Transcripts } from './transcripts.ts';
 
 const LONGEST_EXIT_MS = 5000;

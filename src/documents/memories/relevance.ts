@@ -1,6 +1,6 @@
+import { linesWithin, overlapWith } from '../relevance.ts';
+import { gist } from '../wording.ts';
 import type { Memory } from './memories.ts';
-import { linesWithin, overlapWith } from './relevance.ts';
-import { gist } from './wording.ts';
 
 const TAG_WEIGHT = 3;
 const LONGEST_LINE = 320;

@@ -1,7 +1,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { UserError } from '../errors.ts';
-import { readFrontMatter } from './front-matter.ts';
-import { oneLine, plainText } from './text.ts';
+import { UserError } from '../../errors.ts';
+import { readFrontMatter } from '../front-matter.ts';
+import { oneLine, plainText } from '../text.ts';
 
 /** A skill or an agent, without its body: the agent reads that from `path` when it needs it. */
 export interface Extension {

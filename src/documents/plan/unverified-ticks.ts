@@ -1,6 +1,6 @@
-import { withTick } from '../documents/plan/head.ts';
-import type { Plan } from '../documents/plan/parse.ts';
-import { Rewrite } from '../documents/plan/rewrite.ts';
+import { withTick } from './head.ts';
+import type { Plan } from './parse.ts';
+import { Rewrite } from './rewrite.ts';
 
 /** Takes back every tick that the plan lacked when the attempt began, also on a task that is new or has lost its id. */
 export function withoutUnverifiedTicks(plan: Plan, before: Plan): Plan {

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
-import { UserError } from '../errors.ts';
-import type { Access } from '../kernel/agent.ts';
-import type { Command } from '../system/command.ts';
-import { openSandbox } from '../system/sandbox.ts';
-import type { Setup } from './setup.ts';
+import { UserError } from '../../errors.ts';
+import type { Access } from '../../kernel/agent.ts';
+import type { Command } from '../../system/command.ts';
+import { openSandbox } from '../../system/sandbox.ts';
+import type { Setup } from '../setup.ts';
 
 /**
  * Holds an engine that has no permissions of its own to reading, or to the folder of its one file. Where there is no

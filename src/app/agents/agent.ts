@@ -1,15 +1,15 @@
 import { join } from 'shlex';
-import { gist } from '../documents/wording.ts';
-import type { Call } from '../engines/engine.ts';
-import { runEngine } from '../engines/runner.ts';
-import type { AgentRequest } from '../kernel/agent.ts';
-import type { Journal } from '../kernel/events.ts';
-import type { Agent } from '../kernel/ports.ts';
-import { systemClock } from '../system/clock.ts';
-import type { Command, Environment } from '../system/command.ts';
-import type { Sandbox } from '../system/sandbox.ts';
-import type { Member } from './crew.ts';
-import type { Setup } from './setup.ts';
+import { gist } from '../../documents/wording.ts';
+import type { Call } from '../../engines/engine.ts';
+import { runEngine } from '../../engines/runner.ts';
+import type { AgentRequest } from '../../kernel/agent.ts';
+import type { Journal } from '../../kernel/events.ts';
+import type { Agent } from '../../kernel/ports.ts';
+import { systemClock } from '../../system/clock.ts';
+import type { Command, Environment } from '../../system/command.ts';
+import type { Sandbox } from '../../system/sandbox.ts';
+import type { Member } from '../crew.ts';
+import type { Setup } from '../setup.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
 const LIVE_EVENT_BURST = 10;

@@ -1,4 +1,4 @@
-import { plainText } from './text.ts';
+import { plainText } from '../text.ts';
 
 /** Each type of lesson, and the heading that it stands under. */
 export const MEMORY_TYPES = { pattern: 'Patterns', decision: 'Decisions', fix: 'Fixes', context: 'Context' } as const;

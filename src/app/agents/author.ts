@@ -1,18 +1,18 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { LAYOUT } from '../documents/layout.ts';
-import { plainText } from '../documents/text.ts';
-import { withoutPushing } from '../git/git.ts';
-import { newRunId } from '../journal/runs.ts';
-import type { AgentRequest, EngineFailure } from '../kernel/agent.ts';
-import type { Environment } from '../system/command.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
+import { LAYOUT } from '../../documents/layout.ts';
+import { plainText } from '../../documents/text.ts';
+import { withoutPushing } from '../../git/git.ts';
+import { newRunId } from '../../journal/runs.ts';
+import type { AgentRequest, EngineFailure } from '../../kernel/agent.ts';
+import type { Environment } from '../../system/command.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import type { Member } from '../crew.ts';
+import { limitsOf } from '../run/start.ts';
+import type { Setup } from '../setup.ts';
 import { agentOf, NO_COMMANDS } from './agent.ts';
-import type { Member } from './crew.ts';
 import { draftPathOf, removeDrafts } from './draft.ts';
-import { limitsOf } from './run/start.ts';
-import type { Setup } from './setup.ts';
 
 /** One document to be written, from the project's folder. */
 export interface Commission {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { LAYOUT } from '../documents/layout.ts';
-import { type Plan, parsePlan } from '../documents/plan/parse.ts';
-import { planProblems } from '../documents/plan/validate.ts';
-import { UserError } from '../errors.ts';
-import { readUserText } from './user-text.ts';
+import { LAYOUT } from '../../documents/layout.ts';
+import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { planProblems } from '../../documents/plan/validate.ts';
+import { UserError } from '../../errors.ts';
+import { readUserText } from '../user-text.ts';
 
 const MOST_PROBLEMS_SHOWN = 5;
 

@@ -1,8 +1,8 @@
-import type { Passage } from '../engines/passage.ts';
-import { passagesOf } from '../engines/transcript.ts';
-import { LogCursor } from '../journal/log-cursor.ts';
-import type { JournalEntry, TaskRef } from '../kernel/events.ts';
-import { INITIAL_STATE, reduce, workOf } from '../kernel/state.ts';
+import type { Passage } from '../../engines/passage.ts';
+import { passagesOf } from '../../engines/transcript.ts';
+import { LogCursor } from '../../journal/log-cursor.ts';
+import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
+import { INITIAL_STATE, reduce, workOf } from '../../kernel/state.ts';
 
 /** One run of an engine, a check or a hook. */
 export interface Source {

@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
-import { startDetached } from '../system/detach.ts';
-import type { View, Whereabouts } from './session.ts';
+import { startDetached } from '../../system/detach.ts';
+import type { View, Whereabouts } from '../session.ts';
 
-export { isInForeground } from '../system/foreground.ts';
+export { isInForeground } from '../../system/foreground.ts';
 
 export type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
 

@@ -1,6 +1,6 @@
+import { linesWithin, overlapWith, stemsIn } from '../relevance.ts';
+import { clip, oneLine } from '../text.ts';
 import { type Extension, SKILL_FILE } from './extension.ts';
-import { linesWithin, overlapWith, stemsIn } from './relevance.ts';
-import { clip, oneLine } from './text.ts';
 
 const DESCRIPTION_CHARS = 160;
 const MAX_FOLDERS = 5;
