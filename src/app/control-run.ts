@@ -11,9 +11,11 @@ export async function controlRun(
   message: Exclude<Message, { kind: 'edit' | 'answer' }>,
   runName?: string,
 ): Promise<string> {
-  if (message.kind === 'steer' && (message.text.trim() === '' || message.text.length > LONGEST_STEER)) {
+  if (message.kind === 'steer' && message.text.trim() === '')
+    throw new UserError('The text is empty.', 'Give it in quotes: vralphy steer "text"');
+  if (message.kind === 'steer' && message.text.length > LONGEST_STEER) {
     throw new UserError(
-      `The text must have from 1 to ${LONGEST_STEER} characters.`,
+      `The text is over the limit of ${LONGEST_STEER.toLocaleString('en')} characters.`,
       'Put longer guidance in a spec or in .vralphy/prompts/build.md.',
     );
   }

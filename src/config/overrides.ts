@@ -35,7 +35,10 @@ function valueOf(field: Field, name: string, given: unknown): unknown {
 /** The argument parser takes the next flag as the value of one that was given none. */
 export function refuseFlagAsValue(flag: string, given: unknown): void {
   if (typeof given !== 'string' || !/^--?[a-z]/i.test(given)) return;
-  throw new UserError(`${flag} has no value: ${quoted(given)} is another flag.`, `Put a value right after ${flag}.`);
+  throw new UserError(
+    `${flag} requires a value, and ${quoted(given)} is another flag.`,
+    `Put a value right after ${flag}.`,
+  );
 }
 
 export function valuesFromFlags(flags: Record<string, unknown>): Values {

@@ -42,7 +42,7 @@ test('a config that is missing or cannot be read is an error', () => {
   const root = scratch({ [`${FILE}/inside`]: '', 'vralphy.config.json': '{}' });
   expect(refusalOf(() => loadIn(root, 'nope.json'))).toMatch(/no config file .*nope\.json/);
   expect(refusalOf(() => loadIn(root, '.vralphy'))).toContain('cannot be read');
-  expect(refusalOf(() => loadIn(root, '--verbose'))).toContain('--config has no value');
+  expect(refusalOf(() => loadIn(root, '--verbose'))).toContain('--config requires a value');
   expect(refusalOf(() => loadIn(root))).toContain(`${FILE} cannot be read`);
 });
 

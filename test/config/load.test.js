@@ -105,7 +105,7 @@ describe('a value', () => {
   });
 
   test.each(['engine', 'skills'])('of --%s that is the next flag is caught', (flag) => {
-    expect(refusalOf(() => load({ flags: { [flag]: '--verbose' } }))).toContain(`--${flag} has no value`);
+    expect(refusalOf(() => load({ flags: { [flag]: '--verbose' } }))).toContain(`--${flag} requires a value`);
   });
 });
 

@@ -20,7 +20,7 @@ test('a bad command line is refused, and nothing changes', async () => {
   const refusals = {
     'build --budgte 5': /Did you mean --budget/,
     'build --engine gemini': /one of claude, opencode, codex/,
-    '--engine --verbose plan': /--engine has no value/,
+    '--engine --verbose plan': /--engine requires a value/,
     'build --config nope.json': /no config file .*nope\.json/,
     'build --push': /remote/,
     'init --approve': /needs a terminal/,

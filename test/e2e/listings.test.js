@@ -83,6 +83,7 @@ test('each listing is an object around a list, each "show" is one item, and keys
   const items = {
     status: 'run',
     'tasks show T1': 'id',
+    'loops diff night': 'diff',
     'review show T1': 'id',
     'skills show a': 'name',
     'hats show fixer -H builtin:debug': 'id',

@@ -65,7 +65,7 @@ function namedLayer(source: string, cwd: string): Layer {
     throw new UserError(`${source} is not fetched: hats can run commands.`, 'Download it, read it, and name the file.');
   const [layer] = presentLayer(source, cwd);
   if (layer) return layer;
-  const fix = builtInNames().includes(source) ? `For the built-in, write ${BUILT_IN}${source}.` : 'Check the path.';
+  const fix = builtInNames().includes(source) ? `For the built-in, write ${BUILT_IN}${source}.` : 'Mend the path.';
   throw new UserError(`There is no file ${source}.`, fix);
 }
 

@@ -46,7 +46,7 @@ export async function findSource(
 
 export function readPrompt(file: string, shown: string): string {
   const text = readUserText(file, shown);
-  if (text === null) throw new UserError(`${shown} does not exist.`, 'Mend the path.');
+  if (text === null) throw new UserError(`There is no file ${shown}.`, 'Mend the path.');
   return plainText(text);
 }
 

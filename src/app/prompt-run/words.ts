@@ -41,7 +41,7 @@ export function readWords(given: readonly string[], literal: number): Words {
   return words;
 }
 
-/** No argument can hold it. The error waits, since a mistyped switch has no value either. */
+/** No argument can hold it. The error waits, since a mistyped switch requires a value either. */
 const NO_VALUE = '\0';
 
 /** For a prompt that takes no arguments. */
@@ -97,9 +97,9 @@ function slipFor(name: string, ourFlags: readonly string[]): string | undefined 
   });
 }
 
-function unknownFlag(flag: string, meant?: string, more = ''): UserError {
+export function unknownFlag(flag: string, meant?: string, more = ''): UserError {
   const fix = meant ? `Did you mean --${meant}?${more}` : 'vralphy run --help lists them.';
-  return new UserError(`There is no flag ${gist(flag, 60)}.`, fix);
+  return new UserError(`vralphy run has no flag ${gist(flag, 60)}.`, fix);
 }
 
 function needsValue(flag: string): UserError {

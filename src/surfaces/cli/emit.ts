@@ -8,8 +8,6 @@ import type { Handler } from './define.ts';
 export const emitCommand: Handler = async ({ args: [topic = '', rest = []], flags }) => {
   const { payloads: isWave, json, ts, dryRun } = flags;
   const words = [rest].flat();
-  const flag = [topic, ...words].find((word) => /^--[a-z][\w-]*(=\S*)?$/.test(word));
-  if (flag) throw new UserError(`emit has no flag ${flag}.`, 'Run vralphy emit --help to see what it takes.');
   if (!isWave && words.length > 1)
     throw new UserError('There is more than one payload.', 'Put quotes around it or, for a wave, pass --payloads.');
   const [one = ''] = words;

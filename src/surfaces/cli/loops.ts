@@ -42,9 +42,10 @@ export const historyCommand: Handler = (invoked) => {
 
 export const diffCommand: Handler = async (invoked) => {
   const diff = await loopDiff(...named(invoked), invoked.flags.stat ?? false);
-  // In a pipe it stays a patch that applies, carriage returns and all.
-  if (diff === '') say('note', 'It has committed no changes.');
+  if (invoked.flags.json) sayJson({ diff });
+  else if (diff === '') say('note', 'It has committed no changes.');
   else if (process.stdout.isTTY) say('result', diff);
+  // In a pipe it stays a patch that applies, carriage returns and all.
   else process.stdout.write(`${diff}\n`);
 };
 

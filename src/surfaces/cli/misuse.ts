@@ -23,7 +23,7 @@ export function misuseOf(command: Command, message: string, code = ''): UserErro
     case 'missingArgument':
       return new UserError(`${path} needs <${first}>.`, `For example: ${example}`);
     case 'optionMissingArgument':
-      return new UserError(`${flagIn(first)} has no value.`, `Write it as: ${first.replace(/^-\w, /, '')}`);
+      return new UserError(`${flagIn(first)} requires a value.`, `Write it as: ${first.replace(/^-\w, /, '')}`);
     case 'conflictingOption':
       return new UserError(`${flagIn(first)} cannot go with ${flagIn(second)}.`, 'Leave one out.');
     case 'invalidArgument': {

@@ -1,8 +1,9 @@
 import { parseArgs } from 'node:util';
 import { runHats } from '../../app/hats/run.ts';
+import { unknownFlag } from '../../app/prompt-run/words.ts';
 import { readStdin, readUserText } from '../../app/user-text.ts';
 import { flagFor } from '../../documents/wording.ts';
-import { messageOf, UserError } from '../../errors.ts';
+import { codeOf, messageOf, UserError } from '../../errors.ts';
 import type { Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';
 import { hatsSources } from './hats-sources.ts';
@@ -30,7 +31,7 @@ export async function runWithHats(invoked: Invoked): Promise<number> {
   const { values, positionals } = importedFlags(invoked.args.flat().filter((word) => word !== undefined));
   const unused = Object.keys(flags).find((name) => !USED.test(name) && flags[name] !== undefined);
   if (unused) {
-    throw new UserError(`${flagFor(unused)} is for a prompt in a loop, and does nothing for hats.`, 'Leave it out.');
+    throw new UserError(`${flagFor(unused)} is for a repeated prompt, and does nothing for hats.`, 'Leave it out.');
   }
   if (flags.maxIterations !== undefined && !/^0*[1-9]\d{0,8}$/.test(flags.maxIterations))
     throw new UserError(`-n cannot be "${flags.maxIterations}".`, 'It must be a whole number from 1 up.');
@@ -61,7 +62,12 @@ function importedFlags(args: string[]) {
   try {
     return parseArgs({ args, options: IMPORTED, allowPositionals: true });
   } catch (error) {
-    throw new UserError(`${messageOf(error).split('. ')[0]}.`, 'Run vralphy run --help to see what it takes.');
+    const flag = /--[\w-]+|(?<=')-\w/.exec(messageOf(error))?.[0];
+    if (codeOf(error) === 'ERR_PARSE_ARGS_UNKNOWN_OPTION') throw unknownFlag(`${flag}`);
+    throw new UserError(
+      `${flag} is written wrongly.`,
+      'Give a value to --backend and --completion-promise, and none to a switch.',
+    );
   }
 }
 

@@ -19,7 +19,7 @@ it("lets the file have a flag of ours that it declares, unless that is ralphify'
 it.each(['budgt', 'budgte', 'Budget', 'max_tokens', 'maxtoken', 'untill', 'untilgreen', 'run'])(
   'takes --%s for a slip, unless it is declared',
   (name) => {
-    expect(() => bind(`--${name}`)).toThrow('There is no flag');
+    expect(() => bind(`--${name}`)).toThrow('has no flag');
     expect(bind(`--${name} 1`, [name])[0]).toEqual({ [name]: '1' });
   },
 );

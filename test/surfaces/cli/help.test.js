@@ -49,8 +49,7 @@ test('each help fits 80 columns, has at most 12 items to a list, and has an exam
 test('every command that lists or shows something takes --json', () => {
   const listings = COMMANDS.filter((command) => /^(list|show|find|read) /.test(command.description()));
   const without = listings.filter(({ options }) => !options.some(({ long }) => long === '--json'));
-  // A patch is already the form that programs read.
-  expect(without.map(wordsOf)).toEqual(['loops diff']);
+  expect(without.map(wordsOf)).toEqual([]);
 });
 
 test.each([
@@ -64,7 +63,7 @@ test.each([
   ['tasks show T1 --jsno', 'vralphy tasks show has no flag --jsno.', 'Did you mean --json?'],
   ['memory add "- a" --typ fix', 'vralphy memory add has no flag --typ.', 'Did you mean --type?'],
   ['status -x', 'vralphy status has no flag -x.', 'vralphy status --help lists them.'],
-  ['build --budget', '--budget has no value.', 'Write it as: --budget <dollars>'],
+  ['build --budget', '--budget requires a value.', 'Write it as: --budget <dollars>'],
   ['tasks answer T1', 'vralphy tasks answer needs <text>.', 'For example: vralphy tasks answer T9 "Round half up"'],
   ['steer use tabs', '"tabs" is one argument too many.', expect.stringContaining('Put quotes around')],
   ['build -1', '<attempts> cannot be "-1".', 'It must be a whole number from 1 up.'],

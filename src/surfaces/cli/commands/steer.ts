@@ -68,7 +68,9 @@ function defineLoops(program: Command): void {
     .option(...FOLLOW)
     .heeds('--json');
   verb('history <loop>', 'show its runs, tasks and merges', loops('historyCommand')).heeds('--json');
-  verb('diff <loop>', 'show what it has committed', loops('diffCommand')).option('--stat', 'only name the files');
+  verb('diff <loop>', 'show what it has committed', loops('diffCommand'))
+    .option('--stat', 'only name the files')
+    .heeds('--json');
   verb('attach <loop>', 'open a shell in its worktree', managing('attachCommand'));
   verb('merge <loop>', 'check its commits on this branch, and land them', managing('mergeCommand')).option(...TRUST);
   verb('retry <loop>', 'try a failed merge again', managing('retryCommand')).option(...TRUST);
