@@ -58,11 +58,12 @@ function breakdown(engine: Engine, decoder: Decoder, exit: Exit): EngineFailure 
   const ending = exit.exitCode === null ? 'was killed or could not start' : `exited with code ${exit.exitCode}`;
   const headline = decoder.failure?.message ?? `${engine.program} ${ending}.`;
   const message = [headline, stderr || stdout].filter(Boolean).join('\n');
-  if (decoder.acted) return { kind: 'crash', message };
+  const crash: EngineFailure = { kind: 'crash', message, isOpaque: !decoder.understood || undefined };
+  if (decoder.acted) return crash;
   // Before the agent has acted, all of standard error is the engine's own.
   const atStart = classify({ message: stderr });
   if (atStart.kind !== 'crash') return atStart;
-  return { kind: decoder.failedToStart(exit) ? 'no-start' : 'crash', message };
+  return decoder.failedToStart(exit) ? { kind: 'no-start', message } : crash;
 }
 
 export function withFix(engine: Engine, failure: EngineFailure): EngineFailure {

@@ -36,7 +36,7 @@ export interface AgentRequest extends CallOptions {
   worker?: number;
   /** The executor model is to drive the main agent. */
   economy?: boolean;
-  /** Asked when the engine's output shows no start: whether the workspace shows one. */
+  /** Asked when the output of a failed engine shows no start: whether the workspace shows one. */
   hasStarted?(failure: EngineFailure): Promise<boolean>;
 }
 
@@ -71,6 +71,8 @@ export interface EngineFailure {
   fix?: string;
   /** When the service will take calls again, in epoch milliseconds. */
   retryAt?: number;
+  /** Its output is in no known form, so whatever it printed may be only a complaint. */
+  isOpaque?: boolean;
 }
 
 export interface AgentResult {

@@ -73,7 +73,7 @@ export class Roster {
     }
     const awayBefore = seat.away;
     const result = await this.#meter.charge(async (share) =>
-      withSilentCrash(await seat.agent.run(request, share, signal), request),
+      judgedByItsTraces(await seat.agent.run(request, share, signal), request),
     );
     // What another worker has learned since this call began is newer than its success, and the same as its failure.
     return signal.aborted ? INTERRUPTED : this.#replyTo(result, seat, seat.away === awayBefore);
@@ -155,9 +155,9 @@ export class Roster {
   }
 }
 
-/** An engine that did work and died without a word has crashed, though its output is that of one that never started. */
-async function withSilentCrash(result: AgentResult, request: AgentRequest): Promise<AgentResult> {
+/** Where its output cannot tell, an engine that left work behind has crashed, and one that left none never started. */
+async function judgedByItsTraces(result: AgentResult, request: AgentRequest): Promise<AgentResult> {
   const { failure } = result;
-  if (failure?.kind !== 'no-start' || !(await request.hasStarted?.(failure))) return result;
-  return { ...result, failure: { ...failure, kind: 'crash' } };
+  if (!request.hasStarted || !(failure?.kind === 'no-start' || failure?.isOpaque)) return result;
+  return { ...result, failure: { ...failure, kind: (await request.hasStarted(failure)) ? 'crash' : 'no-start' } };
 }

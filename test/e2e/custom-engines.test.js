@@ -74,14 +74,16 @@ test('they are listed without being run, and mistakes are refused by line', asyn
   expect((await p.run('build')).stderr).toMatch(/config.json:2: .*\n.*\{prompt\} is/);
 });
 
-test('one that fails on stderr alone has started, and a build with it still ends soon', async () => {
+test('one that only ever fails has started as far as run can tell, and ends a build with nothing parked', async () => {
   const plan = planOf('One', 'Two', 'Three', 'Four', 'Five');
   const p = project({ plan, config: { engine: 'mine', engines: { mine: 'tool' } } });
-  const failWith = (code) => writeFiles(p.bin, { tool: `#!/bin/sh\necho oops >&2; exit ${code}\n` });
+  const failWith = (code) =>
+    writeFiles(p.bin, { tool: `#!/bin/sh\n[ $VRALPHY_ROLE = run ] || echo Tool 1.0; echo oops >&2; exit ${code}\n` });
   const run = async () => (await p.run('run -p Go -n 4 --on-error continue --retry-base 0.01')).output;
   failWith(127);
   expect(await run()).toContain('could not start');
   failWith(1);
   expect(await run()).toContain('failed in the last iteration');
-  expect((await p.run('build')).output).toContain('3 tasks in a row were parked');
+  expect(await p.run('build')).toMatchObject({ code: 1, output: expect.stringMatching(/could not start[^]*oops/) });
+  expect(p.read(PLAN)).toBe(plan);
 });
