@@ -13,7 +13,7 @@ import { readChanges, readDiff } from './diffs.ts';
 import { isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import * as history from './history.ts';
-import { applyKeptWork } from './kept-work.ts';
+import { applyKeptWork, hasConflictMarkers, PARKED } from './kept-work.ts';
 import { guardStashes } from './stashes.ts';
 import { readStatus, type Status, type StatusEntry } from './status.ts';
 import type { Places, UserFiles } from './user-files.ts';
@@ -106,8 +106,17 @@ export class Checkout implements Workspace {
     return this.takeOut(this.workIn(this.#entries), label);
   }
 
-  restore(ref: string): Promise<string[] | null> {
-    return applyKeptWork(this.#git, ref, this.#parts.places.guide);
+  async restore(ref: string): Promise<string[] | null> {
+    const conflicts = await applyKeptWork(this.#git, ref, this.#parts.places.guide);
+    if (conflicts && !ref.startsWith(PARKED)) await this.dropRef(ref, conflicts);
+    return conflicts;
+  }
+
+  /** The ref of work that is back in the tree. Only markers hold both sides of a conflict, so without them it stays. */
+  protected async dropRef(ref: string, conflicts: readonly string[]): Promise<void> {
+    const unmarked = conflicts.filter((path) => !hasConflictMarkers(this.#git.top, path));
+    if (unmarked.length === 0) await this.#git.run(['update-ref', '-d', ref]);
+    else this.#warn(`${listed(unmarked)} could not be merged. The task's side of that is kept at ${ref}`);
   }
 
   async commitRecord(path: string, subject: string): Promise<void> {
@@ -124,6 +133,11 @@ export class Checkout implements Workspace {
       this.#warn(`Undid what changed in ${names} while the checks ran. To get it back: git cherry-pick -n ${ref}`);
     }
     return result;
+  }
+
+  hasUsersCommitsSince(commit: string): Promise<boolean> {
+    const { plan, guide } = this.#parts.places;
+    return history.hasOtherWork(this.#git, `${commit}..${this.base}`, [plan, posix.dirname(guide)]);
   }
 
   readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]> {

@@ -19,6 +19,9 @@ const OPERATIONS = [
   { marker: 'REVERT_HEAD', name: 'revert' },
 ];
 
+/** Ends the subject of a commit that stands for a task in the merge queue. */
+export const YET_TO_LAND = ', yet to land';
+
 const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 
 /** The git command that is halfway through, if any. */
@@ -79,6 +82,13 @@ export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<strin
     if (action !== '' && !action.startsWith(REFLOG_MARK)) return commit;
   }
   return null;
+}
+
+/** Whether a commit in this range is no task's, and changes more than the paths in `own`. */
+export async function hasOtherWork(git: Git, range: string, own: readonly string[]): Promise<boolean> {
+  const notTasks = ['--invert-grep', `--grep=^${TRAILERS.task}:`, `--grep=${YET_TO_LAND}$`];
+  const paths = own.map((path) => `:(exclude,literal)${path}`);
+  return (await git.run(['rev-list', '-1', ...notTasks, range, '--', ...paths])) !== '';
 }
 
 /** The other branches that end in a commit that an agent made in this checkout, on top of the anchor. */

@@ -8,14 +8,14 @@ import { statOf } from './copies.ts';
 import type { Git } from './git.ts';
 
 /** The plan and reports name these refs, so they stay. */
-const PARKED = 'refs/vralphy/parked/';
+export const PARKED = 'refs/vralphy/parked/';
 const OWN_MARKER = /^>{7} [0-9a-f]+ \(Unverified: /m;
 /** Where one side made a folder of a file, git leaves the file under such a name. */
 const DISPLACED = /~(HEAD|[0-9a-f]+ \(Unverified: [^/]*\))$/;
 const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
 /**
- * Merges the work under a ref into the tree as plain changes, and drops the ref once nothing depends on it.
+ * Merges the work under a ref into the tree as plain changes.
  * Returns the files left with conflicts, or `null` where other changes in the tree are in the way.
  */
 export async function applyKeptWork(git: Git, ref: string, guide: string): Promise<string[] | null> {
@@ -25,7 +25,6 @@ export async function applyKeptWork(git: Git, ref: string, guide: string): Promi
   if (exitCode !== 0 && unmerged === '') return null;
   const conflicts = await conflictsBeyondGuide(git, unmerged.split('\0').filter(Boolean), guide);
   await git.run(['reset', '--quiet']);
-  if (conflicts.length === 0 && !ref.startsWith(PARKED)) await git.run(['update-ref', '-d', ref]);
   return conflicts;
 }
 
@@ -53,14 +52,14 @@ export async function newestParkedRef(git: Git, taskId: string): Promise<string 
   return (await git.run([...newest, PARKED + taskId])) || null;
 }
 
+export function hasConflictMarkers(folder: string, path: string): boolean {
+  const file = join(folder, path);
+  const stats = statOf(file);
+  return !!stats?.isFile() && stats.size <= LARGEST_SEARCHED && OWN_MARKER.test(readFileSync(file, 'latin1'));
+}
+
 /** Stops a change that still holds the markers of such a conflict, which checks need not notice. */
 export function conflictGate(root: string): Gate {
-  const hasMarker = (path: string) => {
-    const stats = statOf(join(root, path));
-    return (
-      stats?.isFile() && stats.size <= LARGEST_SEARCHED && OWN_MARKER.test(readFileSync(join(root, path), 'latin1'))
-    );
-  };
   return async ({ files }) => {
     const displaced = files.filter(({ path, status }) => status === 'added' && DISPLACED.test(path));
     if (displaced.length > 0)
@@ -69,7 +68,7 @@ export function conflictGate(root: string): Gate {
         '',
         'conflict',
       );
-    const marked = files.map(({ path }) => path).filter(hasMarker);
+    const marked = files.map(({ path }) => path).filter((path) => hasConflictMarkers(root, path));
     return marked.length > 0 ? failure(`conflict markers are still in ${listed(marked)}`, '', 'conflict') : null;
   };
 }

@@ -7,6 +7,7 @@ import { readIfPresent, writeWhole } from '../system/files.ts';
 import { Checkout, type CheckoutParts } from './checkout.ts';
 import { duplicate, statOf } from './copies.ts';
 import { gitFailed, NO_HOOKS, REFLOG_MARK } from './git.ts';
+import { applyKeptWork } from './kept-work.ts';
 import { originalOf } from './user-files.ts';
 
 const CHECK_OUT = [...NO_HOOKS, 'checkout', '--quiet'];
@@ -68,20 +69,22 @@ export class Worktree extends Checkout {
 
   /** The slow way, for when both sides changed one file. */
   async #merge(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
+    const { git, places } = this.#parts;
     const from = this.base;
     const ref = await this.discard('moving');
     const replayOn = async (target: string) => {
-      await this.#parts.git.run([...CHECK_OUT, '--detach', '--force', target]);
+      await git.run([...CHECK_OUT, '--detach', '--force', target]);
       this.#setBase(target);
-      const conflicts = ref ? await this.restore(ref) : [];
+      const conflicts = ref ? await applyKeptWork(git, ref, places.guide) : [];
       if (conflicts === null) throw gitFailed('cherry-pick', `the work kept at ${ref} does not apply`);
       return conflicts;
     };
     const conflicts = await replayOn(commit);
-    if (conflicts.length === 0 || onConflict === 'mark') return conflicts;
-    const marked = await this.discard('moving');
-    if (marked) await this.#parts.git.run(['update-ref', '-d', marked]);
-    await replayOn(from);
+    const isUndone = conflicts.length > 0 && onConflict === 'undo';
+    const marked = isUndone && (await this.discard('moving'));
+    if (marked) await this.dropRef(marked, []);
+    const left = isUndone ? await replayOn(from) : conflicts;
+    if (ref) await this.dropRef(ref, left);
     return conflicts;
   }
 

@@ -55,20 +55,25 @@ export interface Landed {
   removed: number;
 }
 
+/** The work may be good, but only a person can clear its way. */
+export interface Obstructed {
+  kind: 'obstructed';
+  text: string;
+}
+
 export type Outcome =
   | Landed
   | Failure
   /** The agent gave up, as it is allowed to. */
   | { kind: 'gave-up'; cause: 'blocked' | 'question'; text: string }
-  /** The work is good, but only a person can clear its way. */
-  | { kind: 'obstructed'; text: string }
+  | Obstructed
   /** The step has its result, and that needs no commit. */
   | { kind: 'kept' }
   /** The step was cut off through no fault of the agent's. */
   | { kind: 'unfinished' };
 
 /** `null` lets the change through. */
-export type Gate = (change: Change, signal: AbortSignal) => Promise<Failure | Stop | null>;
+export type Gate = (change: Change, signal: AbortSignal) => Promise<Failure | Obstructed | Stop | null>;
 
 /** What passed is no longer what would land: a check or a hook changed the tree, or the branch has moved. */
 export type Superseded = { kind: 'rewritten' } | { kind: 'outdated' };

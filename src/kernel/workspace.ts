@@ -22,6 +22,8 @@ export interface Workspace {
   restore(ref: string): Promise<string[] | null>;
   /** Runs something on the last good commit, and undoes what that writes to tracked files. */
   inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result>;
+  /** Whether the last good commit holds work since `commit` that is no task's. */
+  hasUsersCommitsSince(commit: string): Promise<boolean>;
   readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]>;
   /** A unified diff of at most about `maxChars`, in which the paths in `first` lead. */
   diff(from: string, to: string, options: { first: readonly string[]; maxChars: number }): Promise<string>;

@@ -114,6 +114,7 @@ describe('the merge queue', () => {
     expect(p.calls()[3].brief).toContain('conflict markers are still in shared.txt');
     expect(p.read('shared.txt')).toBe('T1\nT2\n');
     expect(p.git('log', '-p', '--format=')).not.toContain('<<<<<<<');
+    expect(p.git('for-each-ref', 'refs/vralphy')).toBe('');
   });
 
   test.each([
@@ -177,6 +178,29 @@ describe('the merge queue', () => {
     expect(p.git('ls-files', 'mine.txt', 'stamp-*').split('\n')).toHaveLength(4);
     expect(lines(p, 'trees')).toEqual(expect.arrayContaining(p.git('log', '-3', '--format=%T').split('\n')));
   });
+
+  test.each([1, 2])(
+    "with %i workers, the user's red commit is mended first and costs no task an attempt",
+    async (n) => {
+      const p = project({
+        plan: planOf('One', 'Two'),
+        async agent(a) {
+          a.signal('started');
+          await a.waitFor('committed');
+          if (a.task === 'T3') a.sh('rm broken');
+          a.finish();
+        },
+      });
+      const running = p.run(`build --parallel ${n}`);
+      await p.waitFor('started');
+      p.commit({ broken: 'by the user' });
+      p.signal('committed');
+      const run = await running;
+      expect([run.code, p.landed()[0], p.landed().length], run.output).toEqual([0, 'T3', 3]);
+      expect((await p.journal()).filter(({ attempt }) => attempt > 1)).toEqual([]);
+      expectCleanAndLinear(p);
+    },
+  );
 
   test("a landing never overwrites the user's uncommitted file", async () => {
     const p = project({ plan: planOf('One', 'Two') });

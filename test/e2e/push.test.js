@@ -33,13 +33,13 @@ test.each([CONFINED, UNCONFINED])('an agent can fetch from every remote and push
 
 test('--push sends each verified commit under the name of its branch, and no parked work', async () => {
   const { p, remote, pushed } = withRemote({
-    plan: planOf('One', 'Parks', 'Three'),
+    plan: planOf('One', 'Parks'),
     agent: (a) => (a.task === 'T2' ? (a.write('half'), a.note('blocked: no access')) : a.finish()),
   });
   p.git('fetch', '-q');
   p.git('checkout', '-qb', 'topic', '--track', 'origin/main');
   await exits(p, 3, 'build --push');
-  expect([pushed('topic'), pushed()]).toEqual([['Three', 'chore: park T2', 'One', 'By the user'], ['By the user']]);
+  expect([pushed('topic'), pushed()]).toEqual([['chore: park T2', 'One', 'By the user'], ['By the user']]);
   expect(p.git('-C', remote, 'for-each-ref')).not.toContain('parked');
 });
 

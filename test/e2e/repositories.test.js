@@ -43,6 +43,8 @@ describe('kinds of checkout', () => {
     expectLandedAndParked(p);
     await exits(p, 0, 'build 1', { cwd: p.path('apps/b c') });
     expect(filesOf(p)).toEqual([`apps/b c/${PLAN}`, 'apps/b c/T1.txt']);
+    p.commit({ '.gitignore': 'scratch/\n', [`scratch/c/${PLAN}`]: '- [ ] Lost\n' });
+    expect((await exits(p, 2, 'build', { cwd: p.path('scratch/c') })).stderr).toContain('ignores all of scratch/c/');
   });
 
   test('a linked worktree leaves the main one alone', async () => {

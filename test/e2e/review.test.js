@@ -64,15 +64,16 @@ describe('by default', () => {
     expect(p.landed()).toHaveLength(4);
   });
 
-  test('a reviewer that gives no verdict accepts nothing', async () => {
+  test('a reviewer that gives no verdict is asked once more, and then the task is parked', async () => {
     const p = project({
       files,
       agent: skipsOnce,
       data: ['{"verdict": "accept"} is what I would say, but I am unsure.'],
     });
-    const run = await p.run('build 1');
+    const run = await p.run('build');
     expect(run.code, run.output).toBe(3);
-    expect(run.stdout).toContain('no verdict');
+    expect(roles(p)).toEqual(['build', 'review', 'review']);
+    expect(p.read(PLAN)).toMatch(/blocked: .*no verdict/);
     expect(p.landed()).toEqual([]);
   });
 
@@ -132,4 +133,11 @@ test("--review final reads the run's whole diff once, and what it finds is built
   expect(p.calls()[2].brief).toMatch(/\+T1[^]*\+T2/);
   expect(p.calls()[3].brief).toContain('See T1.txt.');
   expect(p.read(PLAN)).toContain('[x] T3 Close the gap');
+});
+
+test('--review final with no verdict needs a person, whichever worker ends last', async () => {
+  const p = project({ plan: planOf('One', 'Two'), agent: (a) => (a.role === 'review' ? 'Hm.' : a.finish()) });
+  const run = await p.run('build --review final --parallel 2');
+  expect([run.code, p.landed().length], run.output).toEqual([3, 2]);
+  expect(run.output).toContain('no final review');
 });

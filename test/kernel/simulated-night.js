@@ -120,6 +120,7 @@ function post(world, { index, backlog, journal, queue }) {
     discard: async () => tree.partial.splice(0).join() || null,
     restore: async (ref) => tree.partial.push(ref) && [],
     inspect: (look) => look(baseNow()),
+    hasUsersCommitsSince: async () => world.chance(0.1),
     adoptBase: async (commit) => void (base = commit),
     async moveTo(commit, onConflict) {
       await world.dawdle();
@@ -160,7 +161,7 @@ function post(world, { index, backlog, journal, queue }) {
     hasChecksFor: () => true,
     async verify(change, _, signal) {
       await world.dawdle();
-      if (signal.aborted || workIn(change.tree).some((name) => name.endsWith('!'))) return failure('red');
+      if (signal.aborted || workIn(change.tree).some((name) => name.endsWith('!'))) return failure('red', '', 'check');
       world.passed.add(change.tree);
       return null;
     },

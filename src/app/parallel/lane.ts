@@ -1,4 +1,5 @@
 import type { Git } from '../../git/git.ts';
+import { YET_TO_LAND } from '../../git/history.ts';
 import type { Trunk } from '../../git/trunk.ts';
 import type { Worktree } from '../../git/worktree.ts';
 import type { Journal } from '../../kernel/events.ts';
@@ -55,7 +56,7 @@ export class Lane implements Route {
       }
       const staged = await stage(queue.aheadOf(place));
       let commit: Promise<string> | undefined;
-      const makeCommit = ['commit-tree', '--no-gpg-sign', '-p', parent, '-m', `${taskId}, yet to land`, staged.tree];
+      const makeCommit = ['commit-tree', '--no-gpg-sign', '-p', parent, '-m', taskId + YET_TO_LAND, staged.tree];
       place.candidate.resolve(() => (commit ??= git.run(makeCommit)));
       this.#strictness = this.#parts.strictness();
       const notReady = await this.#parts.keepReady();

@@ -28,9 +28,10 @@ export class WorkerVerifier extends Verifier {
 
   /** No agent should be paid to mend what only a worktree lacks. */
   override async baseline(tree: string, signal: AbortSignal): Promise<Failure | null> {
-    const { workspace, verifier } = this.#home;
+    const { workspace, verifier, journal } = this.#home;
     const red = await super.baseline(tree, signal);
     if (!red || this.#hasAgentsCode()) return red;
+    journal.record({ type: 'notice', level: 'note', text: 'Checking your own checkout, to see if it is red too.' });
     if ((await workspace.inspect((atHome) => verifier.baseline(atHome, signal))) || signal.aborted) return red;
     throw new UserError(
       `The checks pass in your checkout, but not in a fresh worktree: ${red.summary}`,

@@ -166,7 +166,7 @@ export class Attempt implements Step {
     station.journal.record({ type: 'landed', task: this.task, commit, added, removed, checked });
     ports.backlog.landed(this.#task.id);
     station.checkpoint.data.underway = null;
-    upkeep.landed(this.#task, skipped);
+    upkeep.landed(this.#task, commit, skipped);
   }
 
   async #takeBack(outcome: Exclude<Outcome, Landed>): Promise<void> {
@@ -177,8 +177,8 @@ export class Attempt implements Step {
     backlog.absorb(planCopy, this.#task.id);
     planCopy.give(backlog.plan);
     backlog.sync();
-    if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text, { isInPlan: true });
-    if (outcome.kind === 'obstructed') return this.#park('blocked', outcome.text);
+    if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text);
+    if (outcome.kind === 'obstructed') return this.#park('failed', outcome.text);
     if (outcome.kind !== 'failed') {
       checkpoint.data.underway = { ...this.#earlier, work };
       return journal.record({ type: 'suspended', task: this.task, files: Object.keys(work) });
@@ -196,17 +196,22 @@ export class Attempt implements Step {
       reason: outcome.summary,
       fault: outcome.fault,
     });
-    if (idleAttempts >= MOST_IDLE_ATTEMPTS) {
+    if (outcome.fault === 'check' && (await this.#setting.upkeep.doubtBranch(workspace))) {
+      checkpoint.data.underway = { ...this.#earlier, lastFailure, work };
+      const text = `You have committed since the checks last passed, so that does not count against ${this.task.id}.`;
+      journal.record({ type: 'notice', level: 'note', text });
+    } else if (idleAttempts >= MOST_IDLE_ATTEMPTS) {
       await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${outcome.summary}`);
     } else if (attempts >= MOST_ATTEMPTS) {
       await this.#park('failed', `${counted(attempts, 'attempt')} failed: ${outcome.summary}`);
     }
   }
 
-  async #park(cause: ParkCause, reason: string, { isInPlan = false } = {}): Promise<void> {
+  async #park(cause: ParkCause, reason: string): Promise<void> {
     const { station, ports, upkeep } = this.#setting;
     const { id } = this.#task;
-    const ref = await keepParkedWork(id, station, ports, isInPlan ? undefined : reason);
+    // An agent that gave up has written its own reason.
+    const ref = await keepParkedWork(id, station, ports, cause === 'failed' ? reason : undefined);
     station.journal.record({
       type: 'parked',
       task: this.task,

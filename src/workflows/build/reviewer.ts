@@ -3,9 +3,9 @@ import type { Task } from '../../documents/plan/parse.ts';
 import { gist } from '../../documents/wording.ts';
 import type { Finding } from '../../kernel/check.ts';
 import type { Journal } from '../../kernel/events.ts';
-import { type Change, failure, type Gate } from '../../kernel/ports.ts';
+import { type Change, failure, type Gate, type Obstructed } from '../../kernel/ports.ts';
 import type { Roster } from '../../kernel/roster.ts';
-import type { Stop } from '../../kernel/stop.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
 import type { SpecReader } from './brief.ts';
 import { finalReviewBrief, taskReviewBrief } from './review-brief.ts';
@@ -13,6 +13,7 @@ import { readVerdict, type Verdict } from './verdict.ts';
 
 const DIFF_CHARS = 120_000;
 const MOST_FINAL_TASKS = 10;
+const MOST_ASKS = 2;
 
 export interface ReviewPorts {
   mode: 'auto' | 'always' | 'final' | 'never';
@@ -59,9 +60,15 @@ export class Reviewer {
     if (mode !== 'final' || tasks.length === 0) return [];
     const diff = await workspace.diff(from, workspace.base, { first: [], maxChars: DIFF_CHARS });
     const verdict = await this.#ask(finalReviewBrief({ tasks, diff }), null, signal);
-    if ('kind' in verdict) return verdict;
-    if (verdict.accepted || verdict.isSilence || verdict.tasks.length > 0)
-      return verdict.tasks.slice(0, MOST_FINAL_TASKS);
+    if ('kind' in verdict) {
+      if (verdict.kind === 'stop') return verdict;
+      return stop(
+        'needs-person',
+        `The run had no final review: ${verdict.text}.`,
+        'Read its work with: vralphy review',
+      );
+    }
+    if (verdict.accepted || verdict.tasks.length > 0) return verdict.tasks.slice(0, MOST_FINAL_TASKS);
     return [{ title: `Mend what the final review found: ${gist(verdict.reason, 80)}`, note: verdict.reason }];
   }
 
@@ -72,19 +79,21 @@ export class Reviewer {
       : this.#ports.findTampering(change);
   }
 
-  async #ask(
-    prompt: string,
-    taskId: string | null,
-    signal: AbortSignal,
-  ): Promise<(Verdict & { isSilence: boolean }) | Stop> {
+  /** Building the task again would not mend a reviewer's silence, so the reviewer alone is asked again. */
+  async #ask(prompt: string, taskId: string | null, signal: AbortSignal): Promise<Verdict | Obstructed | Stop> {
     const { ask, journal } = this.#ports;
-    const reply = await ask({ role: 'review', prompt, access: { kind: 'read' }, taskId: taskId ?? undefined }, signal);
-    if (reply.kind === 'stop') return reply;
-    const { failure: engineFailure, text } = reply.result;
-    const given = engineFailure ? null : readVerdict(text);
-    const reason = `the reviewer gave no verdict${engineFailure ? `: ${engineFailure.message}` : ''}`;
-    const verdict = given ?? { accepted: false, reason, tasks: [] };
-    journal.record({ type: 'reviewed', taskId, accepted: verdict.accepted, reason: verdict.reason });
-    return { ...verdict, isSilence: given === null };
+    for (let asks = 1; ; asks++) {
+      const reply = await ask(
+        { role: 'review', prompt, access: { kind: 'read' }, taskId: taskId ?? undefined },
+        signal,
+      );
+      if (reply.kind === 'stop') return reply;
+      const { failure: cause, text } = reply.result;
+      const verdict = cause ? null : readVerdict(text);
+      if (!verdict && asks < MOST_ASKS) continue;
+      const reason = verdict?.reason ?? `the reviewer gave no verdict${cause ? `: ${gist(cause.message, 200)}` : ''}`;
+      journal.record({ type: 'reviewed', taskId, accepted: verdict?.accepted ?? false, reason });
+      return verdict ?? { kind: 'obstructed', text: reason };
+    }
   }
 }

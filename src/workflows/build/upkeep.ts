@@ -1,6 +1,7 @@
 import { listed } from '../../documents/wording.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
+import type { Workspace } from '../../kernel/workspace.ts';
 import type { Backlog } from './backlog.ts';
 import { isNamed } from './order.ts';
 import type { BuildPorts, NamedTask, Station } from './ports.ts';
@@ -17,7 +18,12 @@ export class Upkeep {
   /** Landed tasks that a final review has yet to read; `null` once it has. */
   #toReview: NamedTask[] | null = [];
   #hasSkippedChecks = false;
-  baseline: 'unknown' | 'green' | Failure = 'unknown';
+  /** The commit on which the checks last passed, unless they have been red since. */
+  #green: string | null = null;
+  /** `doubtful`: a check has failed on top of commits that the user made during the run. */
+  baseline: 'unknown' | 'doubtful' | 'green' | Failure = 'unknown';
+  /** What kept the final review from being made. */
+  unreviewed: Stop | null = null;
   /** Tasks parked for failure since one last landed. */
   parkedInARow = 0;
 
@@ -37,19 +43,30 @@ export class Upkeep {
       .find(({ title, state }) => title === MEND_TITLE && state !== 'done');
   }
 
-  landed(task: NamedTask, hasSkippedChecks: boolean): void {
+  landed(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
+    this.#green = commit;
     this.baseline = 'green';
     this.parkedInARow = 0;
     this.#hasSkippedChecks = hasSkippedChecks;
     this.#toReview?.push(task);
   }
 
+  /** Whether a check that failed in this workspace may be the user's doing. If so, the branch is to be checked next. */
+  async doubtBranch(workspace: Workspace): Promise<boolean> {
+    const isInDoubt = this.#green !== null && (await workspace.hasUsersCommitsSince(this.#green));
+    if (isInDoubt) this.baseline = 'doubtful';
+    return isInDoubt;
+  }
+
   /** If the last good commit is red, mending it becomes the first task. */
   async checkBaseline({ route, workspace, verifier }: Station, signal: AbortSignal): Promise<void> {
+    // This also takes in the user's newest commit, which may be the mend.
+    if (this.baseline === 'doubtful') await this.#ports.commitPlan('chore: update the plan');
     await route.catchUp();
     const red = await workspace.inspect((tree) => verifier.baseline(tree, signal));
     if (signal.aborted) return;
     this.baseline = red ?? 'green';
+    this.#green = red ? null : workspace.base;
     this.#hasSkippedChecks = false;
     this.#backlog.sync();
     const mend = this.mendTask;
@@ -62,20 +79,19 @@ export class Upkeep {
   }
 
   /** The full run of checks that were skipped, and the final review. Either may add tasks. */
-  async wrapUp(station: Station, signal: AbortSignal): Promise<Stop | null> {
-    if (hasPartialWork(station)) return null;
+  async wrapUp(station: Station, signal: AbortSignal): Promise<void> {
+    if (hasPartialWork(station)) return;
     if (this.#hasSkippedChecks) await this.checkBaseline(station, signal);
     const landed = this.#toReview ?? [];
     this.#toReview = null;
-    if (landed.length === 0) return null;
+    if (landed.length === 0) return;
     await station.route.catchUp();
     const found = await station.reviewer.reviewRun(this.#startedFrom, landed, signal);
-    if (!Array.isArray(found)) return found;
-    if (found.length === 0) return null;
+    if (!Array.isArray(found)) this.unreviewed = found;
+    if (!Array.isArray(found) || found.length === 0) return;
     this.#backlog.sync();
     const ids = found.map(({ title, note }) => this.#backlog.add({ title, notes: note ? [note] : [] }, 'last'));
     await this.#ports.commitPlan('chore: add what the final review found');
     this.#ports.journal.record({ type: 'notice', level: 'note', text: `The final review added ${listed(ids)}.` });
-    return null;
   }
 }

@@ -66,21 +66,24 @@ export class Build {
 
   /** How the run ends, given how the last of its loops did. */
   async conclude(last: Stop, signal: AbortSignal): Promise<Stop> {
-    if (last !== OUT_OF_ATTEMPTS) return last;
-    const halt = await this.#upkeep.wrapUp(this.#stations[0], signal);
+    const upkeep = this.#upkeep;
+    if (last !== OUT_OF_ATTEMPTS) return upkeep.unreviewed ?? last;
+    await upkeep.wrapUp(this.#stations[0], signal);
     const { underway, shelved } = this.#ports.checkpoint.data;
     const tried = [underway, ...shelved].flatMap((record) => (record?.lastFailure ? record.taskId : []));
     const failing = this.#backlog
       .open()
       .filter(({ id, title }) => tried.includes(id) || title === MEND_TITLE)
       .map(({ id }) => id);
-    return signal.aborted ? INTERRUPTED : (halt ?? attemptsUsedUp(this.#backlog, failing));
+    return signal.aborted ? INTERRUPTED : (upkeep.unreviewed ?? attemptsUsedUp(this.#backlog, failing));
   }
 
   async #next(station: Station, signal: AbortSignal): Promise<Step | Stop> {
     while (!signal.aborted) {
       await this.#backlog.syncOrEnd();
       await this.#putAwayOtherWork(station);
+      // The branch is checked by itself, and any station may take the task up after that.
+      if (this.#upkeep.baseline === 'doubtful') await shelve(station, this.#ports.checkpoint);
       this.#claims.delete(station);
       if (this.#upkeep.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
       if (this.#claims.size === 0) return this.#nextAlone(station, signal);
@@ -95,10 +98,9 @@ export class Build {
   async #nextAlone(station: Station, signal: AbortSignal): Promise<Step | Stop> {
     const upkeep = this.#upkeep;
     this.#claims.set(station, UPKEEP);
-    const halt = this.#pick(station) ? null : await upkeep.wrapUp(station, signal);
-    if (halt) return halt;
-    if (upkeep.baseline === 'unknown' && !hasPartialWork(station) && this.#pick(station))
-      await upkeep.checkBaseline(station, signal);
+    if (!this.#pick(station)) await upkeep.wrapUp(station, signal);
+    const isUnchecked = upkeep.baseline === 'unknown' || upkeep.baseline === 'doubtful';
+    if (isUnchecked && !hasPartialWork(station) && this.#pick(station)) await upkeep.checkBaseline(station, signal);
     if (upkeep.red && upkeep.mendTask?.state === 'blocked') return stillRed(upkeep.mendTask.id, upkeep.red);
     const task = this.#pick(station);
     return task ? this.#attempt(task, station, signal) : nothingLeft(this.#backlog);
