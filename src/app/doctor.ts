@@ -165,7 +165,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   },
 };
 
-export const EXAMINATION_NAMES = Object.keys(EXAMINATIONS);
+const EXAMINATION_NAMES = Object.keys(EXAMINATIONS);
 
 /** Examines everything, or only what is named. It changes nothing of its own, but does run the project's checks. */
 export async function* diagnose(session: Session, only: readonly string[]): AsyncGenerator<Diagnosis> {

@@ -4,8 +4,9 @@ import { basename, join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { checkFromCommand } from '../config/schema.ts';
 import { isWithin, LAYOUT, OWN_PATHS } from '../documents/layout.ts';
+import { isLockfile, isManifest } from '../documents/manifests.ts';
 import { EXIT, UserError } from '../errors.ts';
-import { detectSetup, isManifest } from '../gates/detect/index.ts';
+import { affectsDetection, detectSetup } from '../gates/detect/index.ts';
 import { runCheck } from '../gates/run-check.ts';
 import { fingerprint } from '../git/checkout.ts';
 import { duplicate } from '../git/copies.ts';
@@ -15,8 +16,6 @@ import { type Failure, failure } from '../kernel/ports.ts';
 import type { Command } from '../system/command.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
 import type { Site } from './run/site.ts';
-
-const DEPENDENCY_LIST = /(^|\/)([^/]*[.-]lock(b|\.json|\.yaml)?|go\.sum|requirements[^/]*\.txt|npm-shrinkwrap\.json)$/;
 
 /** Copies into a worktree the ignored files that it needs: those that `copy` names, or else the small ones. */
 export function copyIgnoredFiles({ setup, repository }: Site, ignored: readonly string[], top: string): void {
@@ -74,7 +73,7 @@ export async function furnish(furnishing: Furnishing): Promise<void> {
 async function stampOf(git: Git, commands: readonly string[]): Promise<string> {
   const files = (await git.run(['ls-files', '-z']))
     .split('\0')
-    .filter((path) => isManifest(path) || DEPENDENCY_LIST.test(path));
+    .filter((path) => affectsDetection(path) || isManifest(path) || isLockfile(path));
   const contents = files.map((path) => [path, fingerprint(git.top, path)]);
   return createHash('sha1')
     .update(JSON.stringify([commands, contents]))

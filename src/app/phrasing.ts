@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { joined } from '../documents/wording.ts';
 import type { Spending } from '../kernel/state.ts';
 
 /** Text from agents and files, with nothing left in it that a terminal would act on. */
@@ -37,5 +38,5 @@ export function spending({ usd, tokens: count, calls, callsWithoutCost }: Spendi
 }
 
 export function dotted(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
+  return joined(' · ', parts);
 }

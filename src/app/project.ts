@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
 import { UserError } from '../errors.ts';
 import { locateRepository, type Repository } from '../git/locate.ts';
 import type { Environment } from '../system/command.ts';
+import { homeOf } from '../system/command.ts';
 
 export interface Project {
   root: string;
@@ -37,11 +37,11 @@ export function isSetUp(cwd: string): boolean {
   return existsSync(join(findProject(cwd).root, LAYOUT.home));
 }
 
-/** The project in the folder that `--from` names. */
-export function projectFrom(cwd: string, from: string): Project {
+/** The project in the folder that a flag names. */
+export function projectFrom(cwd: string, from: string, flag = '--from'): Project {
   const folder = resolve(cwd, from);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UserError(`${from} is not a folder.`, 'Give --from the folder of a project.');
+    throw new UserError(`${from} is not a folder.`, `Give ${flag} the folder of a project.`);
   }
   return projectAt(realpathSync(folder));
 }
@@ -62,12 +62,12 @@ export function repositoryOf({ root, repository }: Project): ProjectRepository {
 
 /** vralphy's own folder for what belongs in no project. */
 export function stateHome(env: Environment): string {
-  return join(env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state'), 'vralphy');
+  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local', 'state'), 'vralphy');
 }
 
 /** vralphy's own folder for the user's secrets. */
 export function configHome(env: Environment): string {
-  return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'vralphy');
+  return join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'vralphy');
 }
 
 /** Where a project's runs are kept. A folder with no git has no place of its own that an agent cannot clean out. */

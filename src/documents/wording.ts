@@ -24,10 +24,8 @@ export function fenced(text: string): string {
 
 /** Joins paragraphs, leaving out the absent ones. */
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
-  return parts
-    .map((part) => (part ? part.trim() : ''))
-    .filter(Boolean)
-    .join('\n\n');
+  const trimmed = parts.map((part) => part && part.trim());
+  return joined('\n\n', trimmed);
 }
 
 /** A limit as a user would set it: `1h30m`, `0.5s`, `none`. */
@@ -49,4 +47,14 @@ export function backticksAround(text: string, fewest = 1): string {
 /** `idleTimeout` is `--idle-timeout`. */
 export function flagFor(option: string): string {
   return `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+}
+
+/** The first few, and then how many more there are. */
+export function atMost(most: number, items: readonly string[]): string[] {
+  return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : [...items];
+}
+
+/** Leaves out the absent parts. */
+export function joined(separator: string, parts: readonly (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(separator);
 }

@@ -1,7 +1,7 @@
 import type { Usage } from '../kernel/agent.ts';
 import type { Decoder } from './decoder.ts';
 import type { Call, Engine } from './engine.ts';
-import { totalUsage, usageSince } from './usage.ts';
+import { totalUsage, UNKNOWN_USAGE, usageSince } from './usage.ts';
 
 /** What a call has spent: the usage in its events, and that of subagents which the events leave out. */
 export class CallUsage {
@@ -11,7 +11,7 @@ export class CallUsage {
   readonly #subagents = new Map<string, Usage>();
   readonly #earlier: Usage | undefined;
   #queue = Promise.resolve();
-  #last: Usage = { costUsd: null, tokens: null };
+  #last = UNKNOWN_USAGE;
 
   constructor(engine: Engine, call: Call, decoder: Decoder, signal: AbortSignal, onChange: (usage: Usage) => void) {
     this.#fetch = (id) => engine.subagentUsage?.(id, call, signal);
@@ -32,7 +32,7 @@ export class CallUsage {
   /** The running total that the engine will count on from, if the session is resumed. */
   sessionTotal(): Usage {
     const { usage, usageIsCumulative } = this.#decoder;
-    return usageIsCumulative ? usage : (this.#earlier ?? { costUsd: null, tokens: null });
+    return usageIsCumulative ? usage : (this.#earlier ?? UNKNOWN_USAGE);
   }
 
   /** One at a time, since each starts a whole engine process. */

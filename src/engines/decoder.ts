@@ -1,6 +1,7 @@
 import { parseJson } from '../documents/json.ts';
-import type { EngineFailure, Usage } from '../kernel/agent.ts';
+import type { EngineFailure } from '../kernel/agent.ts';
 import type { Exit } from '../system/process.ts';
+import { UNKNOWN_USAGE } from './usage.ts';
 
 /** What one line means for the supervision of the process. */
 export interface Reading {
@@ -26,7 +27,7 @@ export abstract class Decoder {
   failure: EngineFailure | null = null;
   /** The main agent's last message. */
   text: string | null = null;
-  usage: Usage = { costUsd: null, tokens: null };
+  usage = UNKNOWN_USAGE;
   /** `usage` ends up as that of the whole session, with its earlier calls. */
   usageIsCumulative = false;
   sessionId: string | undefined;

@@ -11,7 +11,7 @@ import type { Call, Engine } from './engine.ts';
 import { Pacer } from './pacer.ts';
 import { plainPrompt } from './plain-prompt.ts';
 import { locate } from './query.ts';
-import { usesUp } from './usage.ts';
+import { UNKNOWN_USAGE, usesUp } from './usage.ts';
 import { failureOf, notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, withFix } from './verdict.ts';
 
 interface RunOptions {
@@ -29,7 +29,6 @@ interface RunOptions {
 }
 
 const LONGEST_LABEL = 200;
-const UNKNOWN_USAGE = { costUsd: null, tokens: null };
 
 /** One call to an engine. However it ends, that is told in the result. */
 export async function runEngine(engine: Engine, call: Call, options: RunOptions): Promise<AgentResult> {

@@ -1,6 +1,8 @@
 import type { Usage } from '../kernel/agent.ts';
 import type { Call } from './engine.ts';
 
+export const UNKNOWN_USAGE: Usage = { costUsd: null, tokens: null };
+
 /** The sum of the amounts that are known, or `null` when none is. */
 export function sumKnown(amounts: readonly (number | null | undefined)[]): number | null {
   return amounts.reduce<number | null>((sum, amount) => (typeof amount === 'number' ? (sum ?? 0) + amount : sum), null);

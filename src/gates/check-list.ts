@@ -1,6 +1,6 @@
 import type { Check } from '../kernel/check.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
-import { detectChecks, isManifest } from './detect/index.ts';
+import { affectsDetection, detectChecks } from './detect/index.ts';
 
 /** The checks in force. They can be added to during a run, and never removed. */
 export class CheckList {
@@ -29,7 +29,7 @@ export class CheckList {
   /** The checks that these changes to manifests bring with them. */
   broughtBy(files: readonly ChangedFile[], root: string): Check[] {
     // A first test file can be all that a project lacked.
-    if (this.current.length > 0 && !files.some(({ path }) => isManifest(path))) return [];
+    if (this.current.length > 0 && !files.some(({ path }) => affectsDetection(path))) return [];
     return detectChecks(root)
       .filter(({ run }) => !this.#seen.has(run))
       .map(({ run }) => this.#fromCommand(run));

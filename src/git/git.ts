@@ -60,6 +60,16 @@ export class Git {
     return exitCode === 0 ? stdout.replace(/\n$/, '') : null;
   }
 
+  /** The commit that a ref names, or `null`. */
+  resolve(ref: string): Promise<string | null> {
+    return this.query(['rev-parse', '--verify', '--quiet', ref]);
+  }
+
+  /** `null` on a detached HEAD. */
+  currentBranch(): Promise<string | null> {
+    return this.query(['symbolic-ref', '--quiet', '--short', 'HEAD']);
+  }
+
   /** For any number of paths, none of which is read as a pattern. */
   runOnPaths(args: readonly string[], paths: readonly string[]): Promise<string> {
     return this.run([...args, ...PATHS_ON_STDIN], pathList(paths));

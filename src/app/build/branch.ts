@@ -9,7 +9,7 @@ export async function standingOf({ git }: Site, name: string): Promise<'new' | '
     throw new UserError(`"${name}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
   }
   if ((await currentBranch(git)) === name) return 'current';
-  return (await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${name}`])) === null ? 'new' : 'other';
+  return (await git.resolve(`refs/heads/${name}`)) === null ? 'new' : 'other';
 }
 
 /** Checks out a branch that exists, which has a plan and a history of its own. */

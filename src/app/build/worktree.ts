@@ -56,7 +56,7 @@ export async function inWorktree(
 }
 
 async function startingPoint({ git, repository }: Site, branch: string): Promise<Pick<Loop, 'base' | 'ownsBranch'>> {
-  const head = lastGoodCommit(repository.stateDir) ?? (await git.query(['rev-parse', '--verify', '--quiet', 'HEAD']));
+  const head = lastGoodCommit(repository.stateDir) ?? (await git.resolve('HEAD'));
   if (!head) throw new UserError('A worktree starts from a commit, and there is none.', 'Commit your files first.');
   const place = await git.run(['branch', '--list', '--format=%(worktreepath)', branch]);
   if (place !== '') {
@@ -65,7 +65,7 @@ async function startingPoint({ git, repository }: Site, branch: string): Promise
       `Name another. If it is a loop's, go on with: vralphy loops resume ${branch}`,
     );
   }
-  const tip = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  const tip = await git.resolve(`refs/heads/${branch}`);
   return { base: (tip && (await git.query(['merge-base', head, tip]))) ?? tip ?? head, ownsBranch: tip === null };
 }
 

@@ -14,7 +14,7 @@ export async function moveTo(git: Git, branch: string, start: string | null): Pr
     throw new UserError('This clone lacks its history, which says what has landed.', 'Check out with fetch-depth: 0.');
   }
   await git.run(['update-ref', CHECKED_OUT, 'HEAD']);
-  const pushed = await git.query(['rev-parse', '--verify', '--quiet', `refs/remotes/origin/${branch}`]);
+  const pushed = await git.resolve(`refs/remotes/origin/${branch}`);
   const own = start ?? 'HEAD';
   const isBehind = pushed === null || (await isAncestor(git, pushed, own));
   await git.run(['checkout', '--quiet', '--detach', isBehind ? own : pushed]);

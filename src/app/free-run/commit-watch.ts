@@ -8,7 +8,7 @@ const MOST_COMMITS = 50;
 /** Gives a function that tells which commits have come since it was last called, oldest first. */
 export async function watchCommits(git: Git | undefined): Promise<() => Promise<CommitRef[]>> {
   if (!git) return async () => [];
-  const readHead = () => git.query(['rev-parse', '--quiet', '--verify', 'HEAD']);
+  const readHead = () => git.resolve('HEAD');
   // The reflog grows whenever HEAD moves, which spares a git command after most iterations.
   const reflogSize = () => statOf(join(git.gitDir, 'logs', 'HEAD'))?.size;
   let size = reflogSize();

@@ -43,8 +43,6 @@ export interface Stage {
   meter: Meter;
   /** The job's crew. */
   roster: Roster;
-  /** Another crew, or the same one in other surroundings, on the same meter. */
-  rosterFor(crew: Crew, context?: Partial<AgentContext>): Roster;
   context: AgentContext;
   /** All of the project but vralphy's settings. */
   access: Access;
@@ -79,8 +77,6 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
   const limits = limitsOf(setup, job.attempts);
   if (job.maxMs) limits.until = Math.min(limits.until ?? Infinity, systemClock.now() + job.maxMs);
   const meter = new Meter(limits, systemClock);
-  const rosterFor: Stage['rosterFor'] = (crew, own) =>
-    rosterOf(crew, (member) => agentOf(member, setup, { ...context, ...own }), meter, own?.journal ?? run);
   let rounds = 0;
   return {
     setup,
@@ -88,12 +84,12 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
     run,
     limits,
     meter,
-    rosterFor,
+
     context,
     confinement,
     confine,
     checks,
-    roster: rosterFor(job.crew),
+    roster: rosterOf(job.crew, (member) => agentOf(member, setup, context), meter, run),
     access: { kind: 'project', readOnly },
     // Without git a tree has no name, so no round is taken for an earlier one.
     check: (signal) => verifier.baseline(`round ${++rounds}`, signal),

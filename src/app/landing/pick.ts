@@ -1,5 +1,5 @@
 import { isWithin, LAYOUT } from '../../documents/layout.ts';
-import { setTick, unblock } from '../../documents/plan/edit.ts';
+import { tickTask, unblock } from '../../documents/plan/edit.ts';
 import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
 import { reopen } from '../../documents/plan/reopen.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
@@ -131,7 +131,7 @@ function resolve(
   return {
     kind: 'resolved',
     apply,
-    plan: setTick(unblock(plan, id), id, true),
+    plan: tickTask(unblock(plan, id), id),
     message: message.replace(TRAILER_LINE, `$1: ${id}`),
     task: { id, title: task.title },
     checks: task.checks,

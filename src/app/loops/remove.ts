@@ -48,7 +48,7 @@ async function remove(
 ): Promise<void> {
   const { git } = loops;
   if (session.flags.dryRun) return session.view.say('result', `would remove  ${loop.id}, in ${loop.top}`);
-  const onBranch = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${loop.branch}`]);
+  const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
   const checkout = checkoutOf(loop);
   const folder = join(loops.folderOf(loop), 'files');
   const kept = checkout && (await keepWork(new Git(checkout, session.env), onBranch, folder));

@@ -71,7 +71,7 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const { git } = loops;
   const isRunning = runnerOf(loops, loop) !== null;
   const checkout = checkoutOf(loop);
-  const onBranch = await git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${loop.branch}`]);
+  const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
   const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
   const settled = new Set(loop.settled);

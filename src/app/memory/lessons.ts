@@ -42,8 +42,8 @@ export class Lessons {
   }
 
   /** The lessons that bear most on `about`, as a list. */
-  digest(about: string, maxBytes: number): string {
-    return this.#leniently(() => memoryDigest(readMemories(this.#setup, this.#unfiled()), about, maxBytes)) ?? '';
+  digest(about: string): string {
+    return this.#leniently(() => memoryDigest(readMemories(this.#setup, this.#unfiled()), about, DIGEST_BYTES)) ?? '';
   }
 
   /** Writes what is new into the project's file. Returns whether that changed. */
@@ -81,6 +81,6 @@ export class Lessons {
 }
 
 /** For a brief: the lessons that bear on `about`, within a fixed size, and how to add one. */
-export function memorySection({ lessons }: { lessons: Lessons }, about: string, maxBytes = DIGEST_BYTES): string {
-  return paragraphs('# Lessons', lessons.digest(about, maxBytes), HOW_TO_ADD);
+export function memorySection({ lessons }: { lessons: Lessons }, about: string): string {
+  return paragraphs('# Lessons', lessons.digest(about), HOW_TO_ADD);
 }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTick } from '../../documents/plan/edit.ts';
+import { tickTask } from '../../documents/plan/edit.ts';
 import { landedTaskIds } from '../../git/history.ts';
 import { finishAdvance } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
@@ -26,7 +26,7 @@ export async function recoverWorkers(site: Site): Promise<void> {
 function tickLanded({ setup, run }: Site, taskId: string): void {
   const plan = readPlan(setup.root);
   if (plan?.tasks.some(({ id, state }) => id === taskId && state !== 'done'))
-    run.planFile().write(setTick(plan, taskId, true).text);
+    run.planFile().write(tickTask(plan, taskId).text);
 }
 
 async function recoverWorker(site: Site, main: Site): Promise<void> {

@@ -22,7 +22,7 @@ import { readPlan } from '../tasks/plan-on-disk.ts';
 import { conductPlanning } from './conduct.ts';
 import { gapsAt } from './gaps.ts';
 
-export function plan(session: Session, passes: number): Promise<Stop> {
+export function plan(session: Session, passes = 3): Promise<Stop> {
   refuseAgent(session);
   const setup = loadSetup(session);
   return holdingCheckout(setup, async () => {

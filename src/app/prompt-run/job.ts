@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
 import { checkFromCommand } from '../../config/schema.ts';
 import { command } from '../../config/values.ts';
@@ -8,7 +8,7 @@ import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { type Crew, hireCrew, unsupportedOptions, vet } from '../crew.ts';
 import type { FreeJob } from '../free-run/stage.ts';
-import { findProject, type Project, projectAt } from '../project.ts';
+import { findProject, projectFrom } from '../project.ts';
 import type { Session } from '../session.ts';
 import type { Setup } from '../setup.ts';
 import { inOurWords, readConfigs, setupFor } from './casting.ts';
@@ -38,7 +38,9 @@ const ASKS_TO_PUSH = /\bgit push\b|\b(and|then) push\b|^\W*push\b/im;
 export async function prepareJob(given: Session, request: PromptRequest): Promise<{ setup: Setup; job: PromptJob }> {
   const { words, flagNames, stdin } = request;
   const [target, ...positional] = words.positional;
-  const project = projectOf(given);
+  const { projectDir } = given.flags;
+  const project =
+    typeof projectDir === 'string' ? projectFrom(given.cwd, projectDir, '--project-dir') : findProject(given.cwd);
   const source = await findSource(given, { root: project.root, target, stdin });
   const prompt = new Prompt(source, { needsAgent: inOurWords(given.flags).engine === undefined && !given.engine });
   const ours = { names: flagNames, flags: { ...given.flags, ...words.flags } };
@@ -73,13 +75,6 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
   };
   for (const warning of warningsFor(job, crew, setup)) setup.view.say('warning', warning);
   return { setup, job };
-}
-
-function projectOf({ cwd, flags: { projectDir } }: Session): Project {
-  if (typeof projectDir !== 'string') return findProject(cwd);
-  const folder = resolve(cwd, projectDir);
-  if (existsSync(folder) && statSync(folder).isDirectory()) return projectAt(realpathSync(folder));
-  throw new UserError(`${projectDir} is not a folder.`, 'Give --project-dir the folder to work in.');
 }
 
 /** `--check` adds to the configured ones, and serves where there is no config. */

@@ -61,5 +61,5 @@ async function verifiedTip(setup: Setup, git: Git, branch: string): Promise<stri
   const places = [setup, ...(top ? [projectAt(rootIn(top, repositoryOf(setup).prefix))] : [])];
   const builds = places.map(({ repository }) => repository && loadCheckpoint(repository.stateDir).data.inFlight?.build);
   const underway = builds.find((build) => build?.branch === branch);
-  return underway?.base ?? git.query(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  return underway?.base ?? git.resolve(`refs/heads/${branch}`);
 }

@@ -1,9 +1,10 @@
 import { LAYOUT } from '../../documents/layout.ts';
+import { isManifest } from '../../documents/manifests.ts';
 import type { Proof } from '../../documents/trailers.ts';
 import { filesOf, readBlobs } from '../../git/evidence.ts';
 import { costOf } from '../../kernel/state.ts';
 import type { LandedTask, Report } from './model.ts';
-import { linesOnlyIn, listsDependencies, risksOf } from './risks.ts';
+import { linesOnlyIn, risksOf } from './risks.ts';
 import type { TaskStory } from './story.ts';
 import type { Sources } from './trace.ts';
 
@@ -28,7 +29,7 @@ export async function landingsOf(stories: readonly TaskStory[], { git, prefix, c
     prefix,
     without: LAYOUT.plan,
   });
-  const toRead = [...files.values()].flat().filter(({ path }) => path === LAYOUT.guide || listsDependencies(path));
+  const toRead = [...files.values()].flat().filter(({ path }) => path === LAYOUT.guide || isManifest(path));
   const texts = await readBlobs(
     git,
     toRead.flatMap(({ before, after }) => [before, after]),

@@ -1,5 +1,6 @@
 import { parseRecord } from '../../documents/json.ts';
 import { isWithin, LAYOUT } from '../../documents/layout.ts';
+import { isLockfile, isManifest } from '../../documents/manifests.ts';
 import { plainText } from '../../documents/text.ts';
 import type { Proof } from '../../documents/trailers.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
@@ -9,20 +10,12 @@ import type { LandedTask } from './model.ts';
 import type { TaskStory } from './story.ts';
 
 const LARGE_DIFF_LINES = 400;
-const JSON_MANIFEST = /(^|\/)(package|composer)\.json$/;
-const OTHER_MANIFEST =
-  /(^|\/)(requirements[^/]*\.(txt|in)|pyproject\.toml|Pipfile|go\.mod|Cargo\.toml|Gemfile|pom\.xml|build\.gradle(\.kts)?|mix\.exs|pubspec\.yaml|Package\.swift|[^/]+\.csproj)$/;
 const MIGRATION = /(^|\/)(migrations?|migrate|alembic\/versions)\/|(^|\/)schema\.(sql|prisma|rb)$/i;
 const PIPELINE =
   /(^|\/)(\.github\/workflows\/|\.circleci\/|\.husky\/|\.gitlab-ci\.yml$|Jenkinsfile$|Dockerfile[^/]*$|[^/]+\.tf$)/;
-const LOCKFILE = /(lock\.(json|yaml)|\.lockb?|go\.sum)$/;
 
 /** Blobs by id. */
 type Texts = ReadonlyMap<string, string>;
-
-export function listsDependencies(path: string): boolean {
-  return JSON_MANIFEST.test(path) || OTHER_MANIFEST.test(path);
-}
 
 /** The lines that one text has and the other lacks. */
 export function linesOnlyIn(text = '', other = ''): string[] {
@@ -48,7 +41,7 @@ export function risksOf(
   };
   const found = task.findings.map(({ path, text }) => (path ? `${path}: ${text}` : text));
   const flaky = task.checks.filter(({ status }) => status === 'flaky').map(({ name }) => name);
-  const lines = files.reduce((sum, file) => sum + (LOCKFILE.test(file.path) ? 0 : file.added + file.removed), 0);
+  const lines = files.reduce((sum, file) => sum + (isLockfile(file.path) ? 0 : file.added + file.removed), 0);
   const dependencies = files.flatMap((file) => dependenciesIn(file, texts));
   const weighed: [number, string | false][] = [
     [100, found.length > 0 && `flagged${task.review ? '' : ', and not reviewed'}: ${listed(found, 3)}`],
@@ -77,11 +70,12 @@ function rewritesTests({ path, status, removed }: TouchedFile): boolean {
 }
 
 function dependenciesIn({ path, before, after }: TouchedFile, texts: Texts): string[] {
-  if (JSON_MANIFEST.test(path)) {
+  if (!isManifest(path)) return [];
+  if (path.endsWith('.json')) {
     const known = new Set(packagesIn(texts.get(before)));
     return packagesIn(texts.get(after)).filter((name) => !known.has(name));
   }
-  const added = OTHER_MANIFEST.test(path) ? linesOnlyIn(texts.get(after), texts.get(before)) : [];
+  const added = linesOnlyIn(texts.get(after), texts.get(before));
   return added.length > 0 ? [`see ${path} (${gist(added.join('; '), 100)})`] : [];
 }
 

@@ -1,6 +1,6 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import { dependantsOf } from '../../documents/plan/reopen.ts';
-import { listed } from '../../documents/wording.ts';
+import { joined, listed } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { filesOf, type TaskCommit, taskCommits } from '../../git/evidence.ts';
 import { Git } from '../../git/git.ts';
@@ -96,11 +96,9 @@ function aftermath({ root, flags }: Setup, id: string, hasComment: boolean): str
   const next = hasComment
     ? 'Its next brief has your comment.'
     : `The next build takes it up, unless you run: vralphy tasks drop ${id}`;
-  return [
+  return joined('\n', [
     flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
     named(true) && `Built on it, and still landed: ${named(true)}.`,
     named(false) && `Waiting for it: ${named(false)}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ]);
 }

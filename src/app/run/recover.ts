@@ -125,7 +125,7 @@ async function anchorAfterDeath({ git }: Site, build: Build, { head, branch }: S
   if (head === null || branch === build.branch || !death.isChangedSince(join(git.gitDir, 'HEAD'))) {
     return { branch: build.branch, base: (await usersNewestCommit(git, build)) ?? build.base };
   }
-  const tip = build.branch && (await git.query(['rev-parse', '--verify', '--quiet', refOf(build)]));
+  const tip = build.branch && (await git.resolve(refOf(build)));
   if (!tip || tip === build.base) return { base: head, branch };
   throw new UserError(
     `A run was cut off on the branch ${build.branch}, and may have left an unverified commit there.`,

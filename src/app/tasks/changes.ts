@@ -12,7 +12,7 @@ import {
 } from '../../documents/plan/edit.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
-import { counted, gist, listed } from '../../documents/wording.ts';
+import { atMost, counted, gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import type { CheckpointData } from '../../kernel/checkpoint.ts';
 import { findTask, handleOf, spelledOut } from './find.ts';
@@ -88,10 +88,10 @@ function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) 
 function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>, plan: Plan, ids: Ids): PlanChange {
   const highestUsed = Math.max(ids.highestUsed, highestId(plan));
   const { tasks, present, departed } = sortArrivals(arrivals, plan, { earlier, highestUsed });
+  const titles = tasks.map(({ id, title }) => `${id} ${gist(title, 100)}`);
   const told = [
     tasks.length > 0 ? `Added ${counted(tasks.length, 'task')}:` : 'Added nothing.',
-    ...tasks.slice(0, MOST_TITLES_SHOWN).map(({ id, title }) => `  ${id} ${gist(title, 100)}`),
-    tasks.length > MOST_TITLES_SHOWN && `  and ${tasks.length - MOST_TITLES_SHOWN} more`,
+    ...atMost(MOST_TITLES_SHOWN, titles).map((line) => `  ${line}`),
     present > 0 && `The plan already has ${counted(present, 'item')}.`,
     departed > 0 &&
       `Left out ${counted(departed, 'item')} imported before and no longer in the plan. To add those too: --again`,

@@ -5,7 +5,7 @@ import type { Origin } from '../../documents/import/item.ts';
 import { ORIGIN_LABEL, originNote, originsIn } from '../../documents/import/origins.ts';
 import { readBacklog } from '../../documents/import/read.ts';
 import { LAYOUT } from '../../documents/layout.ts';
-import { counted } from '../../documents/wording.ts';
+import { counted, joined } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
@@ -41,15 +41,13 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   }
   const finished = items.length - arrivals.length;
   const long = items.filter(({ isFinished, description }) => !isFinished && description.length > DESCRIPTION_CHARS);
-  return [
+  return joined('\n', [
     told,
     finished > 0 && `Left out ${counted(finished, 'finished item')}: only a verified commit earns a tick.`,
     passedOver > 0 && `Passed over ${counted(passedOver, 'box', 'boxes')} of criteria, later work or crossed-out work.`,
     long.length > 0 &&
       `The limit of ${DESCRIPTION_CHARS} characters cuts ${counted(long.length, 'description')} short.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ]);
 }
 
 /** Those that any commit of the plan has had, which a fresh clone knows too. */

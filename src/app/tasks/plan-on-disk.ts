@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
+import { atMost } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { readUserText } from '../user-text.ts';
 
@@ -25,11 +26,8 @@ export function requirePlan(root: string): Plan {
 export function planObstacle(plan: Plan, isLanded: (id: string) => boolean): UserError | null {
   const problems = planProblems(plan, isLanded);
   if (problems.length > 0) {
-    const lines = problems
-      .slice(0, MOST_PROBLEMS_SHOWN)
-      .map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
-    if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
-    return new UserError(lines.join('\n'), 'Mend that, or have vralphy plan do it.');
+    const lines = problems.map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
+    return new UserError(atMost(MOST_PROBLEMS_SHOWN, lines).join('\n'), 'Mend that, or have vralphy plan do it.');
   }
   if (plan.tasks.length > 0) return null;
   return new UserError(

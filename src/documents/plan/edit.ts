@@ -36,14 +36,14 @@ export function assignIds(plan: Plan, highestUsed: number): Plan {
 }
 
 /** Ticking a task ticks its steps too: left open, they would become tasks. */
-export function setTick(plan: Plan, id: string, ticked: boolean): Plan {
+export function tickTask(plan: Plan, id: string): Plan {
   const box = boxOf(plan, id);
-  if ((box.mark === 'ticked') === ticked) return plan;
-  const steps = ticked ? stepsOf(plan, box) : [];
+  if (box.mark === 'ticked') return plan;
+  const steps = stepsOf(plan, box);
   const changed = [box, ...steps.filter((step) => step.mark === 'open')];
   const rewrite = new Rewrite(plan);
-  for (const { line } of changed) rewrite.replace(line, (text) => withTick(text, ticked));
-  const keepsOutline = ticked && box.owner === null && steps.every((step) => step.id === null);
+  for (const { line } of changed) rewrite.replace(line, (text) => withTick(text, true));
+  const keepsOutline = box.owner === null && steps.every((step) => step.id === null);
   return keepsOutline ? tickedInPlace(plan, box, new Set(changed), rewrite.text()) : rewrite.apply();
 }
 

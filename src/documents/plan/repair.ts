@@ -1,3 +1,4 @@
+import { listed } from '../wording.ts';
 import { matchTasks, type Origins } from './match.ts';
 import type { Box } from './outline.ts';
 import type { Plan } from './parse.ts';
@@ -55,9 +56,8 @@ export class Repair {
 
   /** One sentence for each kind of thing that was undone. */
   sentences(): string[] {
-    return [...this.#undone].map(([what, names]) => {
-      const more = names.size > NAMED_AT_MOST ? ` and ${names.size - NAMED_AT_MOST} more` : '';
-      return names.size === 0 ? `${what}.` : `${what} ${[...names].slice(0, NAMED_AT_MOST).join(', ')}${more}.`;
-    });
+    return [...this.#undone].map(([what, names]) =>
+      names.size === 0 ? `${what}.` : `${what} ${listed([...names], NAMED_AT_MOST)}.`,
+    );
   }
 }

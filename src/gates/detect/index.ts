@@ -16,7 +16,7 @@ const NOT_A_PROJECT =
   /^[._]|^(?:node_modules|vendor|third[_-]?party|external|deps|dist|build|out|target|venv|env|tmp|docs?|examples?|samples?|demos?|templates?|fixtures?|testdata|tests?|e2e|specs?|bench(?:es|marks?)?|fuzz|scripts)$/i;
 const HOLDS_PROJECTS = /^(?:apps|packages|services|libs|modules|crates|projects|src)$/;
 const MOST_FOLDERS = 100;
-const MANIFEST =
+const DETECTED_BY =
   /^(?:package\.json|pnpm-workspace\.yaml|tsconfig\.json|(?:uv|poetry|pdm|Pipfile)\.lock|go\.(?:mod|work)|\.golangci\.\w+|Cargo\.toml|\.?clippy\.toml|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|mvnw|gradlew)$/;
 
 interface Part extends Stack {
@@ -54,10 +54,10 @@ export function describeStack(root: string): string[] {
 }
 
 /** Whether a change to this file calls for detecting again. */
-export function isManifest(path: string): boolean {
+export function affectsDetection(path: string): boolean {
   const name = posix.basename(path);
   const listed = [...MAKEFILES, ...Object.values(LOCKFILES).flat()].includes(name);
-  return !path.includes('node_modules/') && (listed || MANIFEST.test(name) || PYTHON_MANIFEST.test(name));
+  return !path.includes('node_modules/') && (listed || DETECTED_BY.test(name) || PYTHON_MANIFEST.test(name));
 }
 
 function partsOf(root: string): Part[] {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../documents/group-by.ts';
+import { atMost } from '../../documents/wording.ts';
 import type { Check, FileDiff, Finding } from '../../kernel/check.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
@@ -82,7 +83,6 @@ function operandsOf(scope: Scope, diffs: readonly FileDiff[]): string[] {
 function condense(findings: Finding[]): Finding[] {
   return [...groupBy(findings, ({ path }) => path)].flatMap(([path, group]) => {
     const texts = [...new Set(group.map(({ text }) => text))];
-    const more = texts.length > MOST_FOR_A_FILE ? [`and ${texts.length - MOST_FOR_A_FILE} more like these`] : [];
-    return [...texts.slice(0, MOST_FOR_A_FILE), ...more].map((text) => ({ path, text }));
+    return atMost(MOST_FOR_A_FILE, texts).map((text) => ({ path, text }));
   });
 }

@@ -7,7 +7,6 @@ import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
-import { EXIT } from '../../errors.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { dotted, duration, moment, spending } from '../terminal/format.ts';
 import { progressText } from '../terminal/lines.ts';
@@ -20,10 +19,7 @@ Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = ({ flags }) => {
   const { plan, run } = standing(process.cwd());
-  if (flags.json) {
-    sayJson(statusAsJson({ plan, run }));
-    return EXIT.ok;
-  }
+  if (flags.json) return sayJson(statusAsJson({ plan, run }));
   const tasks = countTasks(plan);
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const counts = `${tasks.open} open, ${tasks.done} done, ${tasks.blocked} parked`;
@@ -40,7 +36,6 @@ export const statusCommand: Handler = ({ flags }) => {
     ...parked.map((task) => [handleOf(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
   say('result', table(rows));
-  return EXIT.ok;
 };
 
 export const tasksCommand: Handler = ({ flags }) => {
@@ -51,7 +46,6 @@ export const tasksCommand: Handler = ({ flags }) => {
   if (!flags.json && plan.passedOver.length > 0) say('result', `\n${describePassedOver(plan)}`);
   // Only git knows whether an id that is not in the plan was pruned from it.
   for (const { line, message } of planProblems(plan, () => true)) say('warning', `line ${line}: ${message}`);
-  return EXIT.ok;
 };
 
 export const showCommand: Handler = ({ args, flags }) => {
@@ -60,7 +54,6 @@ export const showCommand: Handler = ({ args, flags }) => {
   const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
   if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
   else say('result', `${handleOf(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
-  return EXIT.ok;
 };
 
 function describeRun({ state, folder, journal }: LastRun): string {

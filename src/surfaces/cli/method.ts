@@ -9,8 +9,6 @@ import type { Handler } from './define.ts';
 import { ended, viewFor } from './ending.ts';
 import { sessionOf } from './session.ts';
 
-const DEFAULT_PASSES = 3;
-
 export const initCommand: Handler = async (invoked) => {
   const { from, ai, approve = false } = invoked.flags;
   await init(sessionOf(invoked), { from, ai, approve });
@@ -20,7 +18,7 @@ export const specCommand: Handler = (invoked) =>
   spec(sessionOf(invoked), { topic: invoked.args[0], from: invoked.flags.from });
 
 export const planCommand: Handler = async (invoked) =>
-  ended(await plan(sessionOf(invoked, releasingParent(viewFor(invoked))), Number(invoked.args[0] ?? DEFAULT_PASSES)));
+  ended(await plan(sessionOf(invoked, releasingParent(viewFor(invoked))), Number(invoked.args[0]) || undefined));
 
 export const tutorialCommand: Handler = async (invoked) => ended(await tutorial(sessionOf(invoked, runView())));
 

@@ -2,7 +2,7 @@ import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app
 import { markdownOf } from '../../app/report/markdown.ts';
 import { overviewMarkdown, overviewOf } from '../../app/report/overview.ts';
 import { reportOf } from '../../app/report/report.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 
@@ -18,5 +18,4 @@ export const reportCommand: Handler = async (invoked) => {
   if (flags.all) print(overviewOf(here), overviewMarkdown);
   else if (free) print(iterationsReport(free), iterationsMarkdown);
   else print(await reportOf(here, run), markdownOf);
-  return EXIT.ok;
 };

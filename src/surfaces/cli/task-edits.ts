@@ -1,7 +1,6 @@
 import { loadSetup, type Setup } from '../../app/setup.ts';
 import { addTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
 import { parkedInLoop } from '../../app/tasks/parked.ts';
-import { EXIT } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -15,7 +14,6 @@ function editing(edit: Edit, { reopens = false } = {}): Handler {
     const worktree = reopens ? parkedInLoop(session, args[0] ?? '') : undefined;
     say('result', await edit(loadSetup({ ...session, cwd: worktree ?? session.cwd }), args, invoked.flags));
     if (worktree) say('result', `That is in the plan of the loop in ${worktree}`);
-    return EXIT.ok;
   };
 }
 

@@ -8,8 +8,6 @@ export type * from './types.ts';
 export type { EngineDefinition };
 export { UserError };
 
-const DEFAULT_PASSES = 3;
-
 const FREE_RUN_OPTIONS = ['hats', 'prompt', 'maxIterations', 'checks'];
 const PROMPT_OPTIONS: (keyof PromptOptions)[] = [
   'target',
@@ -43,7 +41,7 @@ export function registerEngine(definition: EngineDefinition): void {
 /** Turns the specs into tasks. */
 export function plan(options: PlanOptions = {}): RunHandle {
   return start(options, ['passes'], async (session) => {
-    const passes = countOf('passes', options.passes) ?? DEFAULT_PASSES;
+    const passes = countOf('passes', options.passes);
     return (await import('../../app/plan/plan.ts')).plan(session, passes);
   });
 }

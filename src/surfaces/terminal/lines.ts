@@ -1,6 +1,6 @@
 import { commandFor, iterationCounts, iterationsTally, tallyOf } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
-import { counted, listed } from '../../documents/wording.ts';
+import { atMost, counted, joined, listed } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry, RunHeader, TaskRef } from '../../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
@@ -257,30 +257,26 @@ function questionLines({ questions }: RunState, columns: number): string[] {
 
 function iterationText(entry: Extract<JournalEntry, { type: 'iterated' }>, state: RunState): string {
   const work = workOf(state, entry);
-  return [
+  return joined('  ', [
     `iteration ${entry.iteration}`,
     entry.role !== 'run' && entry.role,
     work && duration(entry.at - work.startedAt),
     work && work.spent.usd + work.spent.tokens > 0 && spending(work.spent),
     entry.role === 'run' && entry.failure === null && state.failing?.length === 0 && 'checks green',
-  ]
-    .filter(Boolean)
-    .join('  ');
+  ]);
 }
 
 function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: RunState): string {
   const work = workOf(state, entry);
   const [before, after] = [work?.testsBefore ?? null, testCountOf(state)];
-  return [
+  return joined('  ', [
     work && duration(entry.at - work.startedAt),
     work && work.spent.usd + work.spent.tokens > 0 && spending(work.spent),
     `+${entry.added} -${entry.removed}`,
     !entry.checked && 'unchecked',
     before !== null && after !== before && `tests ${before}→${after}`,
     entry.commit.slice(0, 7),
-  ]
-    .filter(Boolean)
-    .join('  ');
+  ]);
 }
 
 function planSummary({ added, changed, removed }: Extract<JournalEntry, { type: 'planned' }>): string {
@@ -298,10 +294,8 @@ function planChanges(
   const marked = Object.entries({ '+': added, '~': changed, '-': removed }).flatMap(([mark, tasks]) =>
     tasks.map(({ id, title }) => fitted(`${mark} ${id} ${title}`, columns - MARGIN.length)),
   );
-  const more = marked.length > MOST_PLAN_LINES ? [`and ${marked.length - MOST_PLAN_LINES} more`] : [];
   return [
-    ...marked.slice(0, MOST_PLAN_LINES),
-    ...more,
+    ...atMost(MOST_PLAN_LINES, marked),
     ...checks.map(({ id, command }) => `${id} check: ${command.replaceAll('\n', ' ⏎ ')}`),
   ];
 }

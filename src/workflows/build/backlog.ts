@@ -1,5 +1,5 @@
 import { carryOver } from '../../documents/plan/carry-over.ts';
-import { addField, addTask, highestId, removeTask, setTick } from '../../documents/plan/edit.ts';
+import { addField, addTask, highestId, removeTask, tickTask } from '../../documents/plan/edit.ts';
 import { type Claim, mergeProposal } from '../../documents/plan/merge.ts';
 import { type Plan, parsePlan, type Task } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
@@ -112,16 +112,16 @@ export class Backlog {
 
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
-    const before = ahead.reduce((plan, other) => setTick(plan, other, true), this.#plan);
-    copy.give(before, setTick(before, id, true).text);
+    const before = ahead.reduce((plan, other) => tickTask(plan, other), this.#plan);
+    copy.give(before, tickTask(before, id).text);
   }
 
   /** The real file has the tick already, with whatever the user has written since. */
   landed(id: string): void {
     if (this.#landed.has(id)) return;
     this.#landed.add(id);
-    const ticked = setTick(this.#plan, id, true);
-    this.real.given = this.real.given === this.#plan ? ticked : setTick(this.real.given, id, true);
+    const ticked = tickTask(this.#plan, id);
+    this.real.given = this.real.given === this.#plan ? ticked : tickTask(this.real.given, id);
     this.#adopt(ticked);
   }
 

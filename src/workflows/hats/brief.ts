@@ -4,7 +4,7 @@ import type { Collection, Hat } from '../../documents/hats/model.ts';
 import { matches, TOPICS } from '../../documents/hats/topics.ts';
 import { isOutstanding, itemLine, type WorkItem } from '../../documents/hats/work-items.ts';
 import { clip } from '../../documents/text.ts';
-import { fenced, gist, paragraphs } from '../../documents/wording.ts';
+import { fenced, gist, joined, paragraphs } from '../../documents/wording.ts';
 import type { BoardState, Post, Turn } from './board.ts';
 
 const EVENTS_CHARS = 3 * MAX_PAYLOAD_CHARS;
@@ -164,7 +164,7 @@ function effectOf(topic: string, material: BriefMaterial): string {
     coordinator: 'is taken by no role, so a coordinating turn decides what comes next.',
   };
   const width = typeof to === 'string' ? 1 : to.concurrency;
-  return [
+  return joined(' ', [
     typeof to === 'string'
       ? effects[to]
       : `goes to the ${to.id}${to.description ? `: ${gist(to.description, 300).replace(/\.?$/, '.')}` : '.'}`,
@@ -173,9 +173,7 @@ function effectOf(topic: string, material: BriefMaterial): string {
     to === 'complete' && unseen.length > 0 && `It is refused until these have been emitted: ${unseen.join(', ')}.`,
     isChecked(topic, material) && 'It is refused unless the checks pass.',
     collection.events.get(topic)?.on_publish,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ]);
 }
 
 function isChecked(topic: string, { collection, checks }: BriefMaterial): boolean {

@@ -6,7 +6,7 @@ import {
   assignIds,
   highestId,
   removeTask,
-  setTick,
+  tickTask,
   unblock,
 } from '../../../src/documents/plan/edit.ts';
 import { parsePlan } from '../../../src/documents/plan/parse.ts';
@@ -20,14 +20,13 @@ test('ids go to unfinished tasks, above every id in use', () => {
 
 test('a tick takes the steps with it, but not the criteria', () => {
   const plan = parsePlan('- [~] T1 A\n  - [ ] step\n  - Done when:\n    - [ ] it works\n- [ ] T2 B\n');
-  const ticked = setTick(plan, 'T1', true);
+  const ticked = tickTask(plan, 'T1');
   expect(ticked.text).toBe('- [x] T1 A\n  - [x] step\n  - Done when:\n    - [ ] it works\n- [ ] T2 B\n');
   expect(ticked.tasks.map((task) => task.state)).toEqual(['done', 'open']);
-  expect(setTick(ticked, 'T1', false).tasks.map((task) => task.state)).toEqual(['open', 'open']);
 });
 
 test('an unknown id is an error for the user', () => {
-  expect(() => setTick(parsePlan(''), 'T4', true)).toThrow('no task T4');
+  expect(() => tickTask(parsePlan(''), 'T4')).toThrow('no task T4');
 });
 
 test.each([

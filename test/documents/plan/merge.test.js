@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { setTick } from '../../../src/documents/plan/edit.ts';
+import { tickTask } from '../../../src/documents/plan/edit.ts';
 import { mergeProposal } from '../../../src/documents/plan/merge.ts';
 import { parsePlan } from '../../../src/documents/plan/parse.ts';
 
@@ -113,7 +113,7 @@ describe('a build', () => {
 
   test('a follow-up under the ticked task is not ticked with it', () => {
     const { plan } = merge(TICKED.replace('failures\n', 'failures\n  - [ ] Unlock again\n  - [x] T9 Forged\n'));
-    const states = setTick(plan, 'T3', true).tasks.map((task) => `${task.state} ${task.title}`);
+    const states = tickTask(plan, 'T3').tasks.map((task) => `${task.state} ${task.title}`);
     expect(states.slice(1, 4)).toEqual(['done Lock accounts', 'open Unlock again', 'open Send mail']);
   });
 

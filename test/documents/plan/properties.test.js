@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { carryOver } from '../../../src/documents/plan/carry-over.ts';
-import { addField, addTask, assignIds, removeTask, setTick } from '../../../src/documents/plan/edit.ts';
+import { addField, addTask, assignIds, removeTask, tickTask } from '../../../src/documents/plan/edit.ts';
 import { mergeProposal } from '../../../src/documents/plan/merge.ts';
 import { parsePlan } from '../../../src/documents/plan/parse.ts';
 import { planProblems } from '../../../src/documents/plan/validate.ts';
@@ -79,7 +79,7 @@ const firstOpen = (plan) => plan.tasks.find((task) => task.state === 'open');
 
 test('a tick changes nothing but marks, and gives what a fresh reading gives', () => {
   const property = fc.property(plans, (plan) => {
-    const ticked = setTick(plan, firstOpen(plan).id, true);
+    const ticked = tickTask(plan, firstOpen(plan).id);
     expect(ticked.text.replace(/\[.\]/g, '')).toBe(plan.text.replace(/\[.\]/g, ''));
     expect(ticked).toEqual(parsePlan(ticked.text));
     expect(unfinished(ticked)).toHaveLength(unfinished(plan).length - 1);
@@ -135,7 +135,7 @@ test('a build merge keeps every unfinished task as it was, and adds no tick and 
     }
     expectNoNewTick(before, plan);
     expect(planProblems(plan, ids.isLanded)).toEqual([]);
-    const landed = setTick(plan, taskId, true);
+    const landed = tickTask(plan, taskId);
     expect(finished(landed)).toHaveLength(finished(plan).length + 1);
     expect(landed.tasks).toHaveLength(plan.tasks.length);
   });
@@ -158,7 +158,7 @@ test('a plan merge adds no tick, takes none away, and keeps the answers', () => 
 });
 
 const MEANWHILE = {
-  tick: (plan, id) => setTick(plan, id, true),
+  tick: (plan, id) => tickTask(plan, id),
   note: (plan, id) => addField(plan, id, 'note', 'Meanwhile'),
   block: (plan, id) => addField(plan, id, 'blocked', 'meanwhile'),
   answer: (plan, id) => addField(plan, id, 'answer', 'meanwhile'),

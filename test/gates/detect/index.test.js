@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeStack, detectChecks, detectSetup, isManifest } from '../../../src/gates/detect/index.ts';
+import { affectsDetection, describeStack, detectChecks, detectSetup } from '../../../src/gates/detect/index.ts';
 import { scratch } from '../../support/scratch.js';
 
 const pkg = (scripts, rest = {}) => JSON.stringify({ scripts, ...rest });
@@ -167,5 +167,5 @@ test('a project with no dependencies needs no set-up', () => {
 
 test('manifests are told by name, at any depth', () => {
   const manifests = ['package.json', 'api/pyproject.toml', 'Makefile', 'requirements-dev.txt', 'a/b/go.mod'];
-  expect([...manifests, 'src/a.js', 'node_modules/a/package.json'].filter(isManifest)).toEqual(manifests);
+  expect([...manifests, 'src/a.js', 'node_modules/a/package.json'].filter(affectsDetection)).toEqual(manifests);
 });
