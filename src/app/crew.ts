@@ -17,7 +17,7 @@ export interface Member {
 /** The first choice, then its fallbacks. */
 export type Crew = [Member, ...Member[]];
 
-export function placeOf({ root, env, flags }: Setup): Place {
+export function enginePlace({ root, env, flags }: Setup): Place {
   return { cwd: root, env, isDryRun: flags.dryRun };
 }
 
@@ -110,7 +110,7 @@ export async function hire(wanted: Engine | string, choice: EngineChoice, setup:
   if (missing && !setup.flags.dryRun) throw missing;
   if (missing) setup.view.say('warning', missing.message);
   const effort = setup.settings.reasoningEffort;
-  const models = await engine.resolveModels({ ...choice, effort }, placeOf(setup));
+  const models = await engine.resolveModels({ ...choice, effort }, enginePlace(setup));
   if (setup.flags.verbose) setup.view.say('note', describeModels(engine, models));
   return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
 }

@@ -11,7 +11,7 @@ import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countTasks } from '../workflows/task-counts.ts';
-import { hireCrew, hireReviewer, placeOf, vet } from './crew.ts';
+import { enginePlace, hireCrew, hireReviewer, vet } from './crew.ts';
 import { validateHooks } from './hooks/validate.ts';
 import { obstacleTo } from './notify/endpoints.ts';
 import { loadPrompt, PROMPT_NAMES } from './prompts.ts';
@@ -78,7 +78,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     const reviewer = await hireReviewer(setup());
     const members = [...(await hireCrew(setup())), ...(reviewer ? [reviewer] : [])];
     vet(members, setup());
-    const place = placeOf(setup());
+    const place = enginePlace(setup());
     const details = [...new Set(members.map(({ engine }) => engine))].map(async (engine) => {
       const [version, login] = await Promise.all([engineVersion(engine, place), engine.loginState(place)]);
       if (login.state === 'out')

@@ -20,18 +20,18 @@ export interface LastRun {
   journal: RunState;
 }
 
-export interface Standing {
+export interface ProjectStatus {
   plan: Plan;
   run: LastRun | null;
 }
 
 /** The plan and the last run, read without git or the config. */
-export function standing(cwd: string, env: Environment = process.env): Standing {
+export function readLatestStatus(cwd: string, env: Environment = process.env): ProjectStatus {
   const project = findProject(cwd);
-  return standingOf(project, listRuns(stateDirOf(project, env)).at(-1) ?? null);
+  return readStatusOf(project, listRuns(stateDirOf(project, env)).at(-1) ?? null);
 }
 
-export function standingOf(project: Project, folder: RunFolder | null): Standing {
+export function readStatusOf(project: Project, folder: RunFolder | null): ProjectStatus {
   const run = folder && replayed(folder);
   return { plan: verifiedPlan(project, { mayBeAbsent: true }), run };
 }

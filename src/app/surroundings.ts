@@ -15,7 +15,7 @@ import { readUserText } from './user-text.ts';
 const EXTENSION_INDEX_CHARS = 1500;
 
 /** The guide as it is at the time, and the skills and agents that bear on `about`. */
-export function surroundingsOf(setup: Setup, crew: Crew): (about: string) => Omit<Surroundings, 'prompt'> {
+export function loadSurroundings(setup: Setup, crew: Crew): (about: string) => Omit<Surroundings, 'prompt'> {
   const unseen = (['skill', 'agent'] as const)
     .flatMap((kind) => searchExtensions(kind, setup).found)
     .filter(({ kind, path }) => !crew.every(({ engine }) => engine.findsItself(kind, path)));

@@ -12,7 +12,7 @@ import { Pacer } from './pacer.ts';
 import { plainPrompt } from './plain-prompt.ts';
 import { locate } from './query.ts';
 import { UNKNOWN_USAGE, usesUp } from './usage.ts';
-import { failureOf, notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, withFix } from './verdict.ts';
+import { notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, whyCallFailed, withFix } from './verdict.ts';
 
 interface RunOptions {
   prompt: string;
@@ -59,7 +59,7 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
     },
   );
   const isTooLong = !decoder.acted && /\bE2BIG\b|Argument list too long/.test(exit.stderrTail);
-  const failure = isTooLong ? TOO_LONG : failureOf(engine, decoder, exit, stop, options);
+  const failure = isTooLong ? TOO_LONG : whyCallFailed(engine, decoder, exit, stop, options);
   // A session that is full, or in which nothing happened, is not worth going on in.
   const id = decoder.acted && failure?.kind !== 'context' && engine.honours({ kind: 'resume' }) && decoder.sessionId;
   const unreadText = decoder.understood ? '' : tailOf(exit.stdoutTail);

@@ -29,7 +29,7 @@ export function notInstalled(engine: Engine): EngineFailure {
 }
 
 /** Why a call failed, if it did. `stop` is the reason for which the runner ended it early. */
-export function failureOf(
+export function whyCallFailed(
   engine: Engine,
   decoder: Decoder,
   exit: Exit,

@@ -4,7 +4,7 @@ import { sortChanges, uncommittedObstacle } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 
 /** Where `--branch` points: at no branch yet, at the one checked out, or at another. */
-export async function standingOf({ git }: Site, name: string): Promise<'new' | 'current' | 'other'> {
+export async function branchKind({ git }: Site, name: string): Promise<'new' | 'current' | 'other'> {
   if (name.startsWith('-') || (await git.query(['check-ref-format', '--branch', name])) !== name) {
     throw new UserError(`"${name}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
   }

@@ -9,7 +9,7 @@ import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { planObstacle, requirePlan } from '../tasks/plan-on-disk.ts';
-import { standingOf, switchTo } from './branch.ts';
+import { branchKind, switchTo } from './branch.ts';
 import { commitOwnFiles, confirmOwnFiles, settleUncommitted } from './clear-the-way.ts';
 import { conductBuild } from './conduct.ts';
 import { describeFirstCall } from './dry-run.ts';
@@ -83,7 +83,7 @@ async function siteOnBranch(
     await recover(site);
     await awaitIndex(site.git);
   }
-  const standing = branch === undefined ? 'current' : await standingOf(site, branch);
+  const standing = branch === undefined ? 'current' : await branchKind(site, branch);
   if (branch === undefined || standing === 'current' || worktree || setup.flags.dryRun) return { site };
   if (standing === 'new') return { site, newBranch: branch };
   await switchTo(site, branch);

@@ -7,7 +7,7 @@ import { type Push, pusherFor } from '../../git/pusher.ts';
 import type { Limits, RunHeader } from '../../kernel/events.ts';
 import { hasPartialWork } from '../../workflows/build/shelf.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import { type Crew, hireCrew, hireReviewer, type Member, placeOf, vet } from '../crew.ts';
+import { type Crew, enginePlace, hireCrew, hireReviewer, type Member, vet } from '../crew.ts';
 import { confine } from '../run/confinement.ts';
 import type { Site } from '../run/site.ts';
 import { limitsOf } from '../run/start.ts';
@@ -80,7 +80,7 @@ async function economize({ engine, models }: Member, setup: Setup): Promise<Memb
   const { settings, view } = setup;
   const model = models.executor ?? 'sonnet';
   const choice = { planningModel: model, executorModel: model, effort: settings.reasoningEffort };
-  const cheaper = await engine.resolveModels(choice, placeOf(setup));
+  const cheaper = await engine.resolveModels(choice, enginePlace(setup));
   if (cheaper.planning === null || cheaper.planning === models.planning) {
     view.say(
       'warning',

@@ -10,14 +10,14 @@ import { memorySection } from '../memory/lessons.ts';
 import { loadPrompt } from '../prompts.ts';
 import type { Site } from '../run/site.ts';
 import { type Checking, protectedPaths } from '../run/verifier.ts';
-import { specReader, surroundingsOf } from '../surroundings.ts';
+import { loadSurroundings, specReader } from '../surroundings.ts';
 
 export type RequestMaker = (task: NamedTask, earlier: Underway | null, at: Site) => AgentRequest;
 
 export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Checking): RequestMaker {
   const { setup, run } = site;
   const prompt = loadPrompt(setup.root, 'build', run);
-  const surroundings = surroundingsOf(setup, crew);
+  const surroundings = loadSurroundings(setup, crew);
   const readSpec = specReader(setup);
   return (task, earlier, at) => ({
     role: 'build',

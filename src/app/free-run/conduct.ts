@@ -7,7 +7,7 @@ import type { Setup } from '../setup.ts';
 import { type FreeJob, openStage, type Stage } from './stage.ts';
 
 /** Runs a workflow on the kernel, under the user's controls and hooks. `worker` is for loops that run side by side. */
-export type Loop = (workflow: Workflow, ports?: { roster?: Stage['roster']; worker?: number }) => Promise<Stop>;
+export type RunWorkflow = (workflow: Workflow, ports?: { roster?: Stage['roster']; worker?: number }) => Promise<Stop>;
 
 /**
  * Conducts a journalled run that has no plan, in a folder that may have no git. It takes the tree as it finds it, and
@@ -16,12 +16,12 @@ export type Loop = (workflow: Workflow, ports?: { roster?: Stage['roster']; work
 export function conductFreeRun(
   setup: Setup,
   job: FreeJob,
-  work: (stage: Stage, loop: Loop) => Promise<Stop>,
+  work: (stage: Stage, loop: RunWorkflow) => Promise<Stop>,
 ): Promise<Stop> {
   return holdingCheckout(setup, async () => {
     const stage = await openStage(setup, job);
     const { run, roster, meter } = stage;
-    const loop: Loop = (workflow, ports) =>
+    const loop: RunWorkflow = (workflow, ports) =>
       run.loop(workflow, { roster, meter, journal: run, ...ports }, stage.setup.signal);
     return run.conduct(await headerOf(stage), () => work(stage, loop));
   });

@@ -29,7 +29,7 @@ export interface Cast {
 }
 
 /** Settles an engine for the coordinator and for each hat, and names what those engines cannot do. */
-export async function castOf({ collection, placeOf }: LoadedHats, setup: Setup): Promise<Cast> {
+export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup): Promise<Cast> {
   const warn = (path: Path, text: string) => setup.view.say('warning', `${placeOf(path)}: ${text}`);
   const engineAt = (path: Path, backend: Backend) => {
     const engine = engineFor(backend, setup);

@@ -21,9 +21,9 @@ import { memorySection } from '../memory/lessons.ts';
 import { sideBySide } from '../parallel/side-by-side.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
-import { surroundingsOf } from '../surroundings.ts';
+import { loadSurroundings } from '../surroundings.ts';
 import { readUserText } from '../user-text.ts';
-import { type Cast, castOf, isFromCommandLine, rosterOfCast } from './cast.ts';
+import { type Cast, castHats, isFromCommandLine, rosterOfCast } from './cast.ts';
 import { type HatsSources, type LoadedHats, requireHats } from './load.ts';
 import { Mailbox } from './mailbox.ts';
 import { askOwner } from './question.ts';
@@ -53,7 +53,7 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
   const earlier = request.goesOn ? savedHats(setup, subject) : undefined;
   const objective = request.prompt ?? earlier?.objective ?? objectiveOf(loaded, setup);
   if (!objective.trim()) throw new UserError('The prompt is empty.', 'Say what the hats are to do, with --prompt.');
-  const job = { ...loaded, objective, earlier, cast: await castOf(loaded, setup) };
+  const job = { ...loaded, objective, earlier, cast: await castHats(loaded, setup) };
   const free = {
     workflow: 'hats',
     subject,
@@ -120,7 +120,7 @@ async function wave(workers: Workflow[], { run, meter, setup }: Stage, roster: R
 }
 
 function requester({ collection, objective, cast }: Job, { setup, access, run }: Stage, { state }: Board) {
-  const surroundings = surroundingsOf(setup, cast.crew);
+  const surroundings = loadSurroundings(setup, cast.crew);
   const checks = setup.settings.checks.map((check) => check.run);
   return (turn: Turn, items: WorkItem[]): AgentRequest => {
     const { scratchpad } = turn.hat ?? collection;

@@ -11,16 +11,16 @@ import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import type { Loop, Loops } from './record.ts';
 import { runLoopIn } from './run.ts';
-import { loopsOf, requireIdle, requireWorktree, runnerOf } from './survey.ts';
+import { loopProcess, loopsAt, requireIdle, requireWorktree } from './survey.ts';
 
 const POLL_MS = 50;
 
 /** Asks the loop's process to stop, and waits until it has. */
 export async function stopLoop(session: Session, name: string | undefined, isForced: boolean): Promise<void> {
   const { view, signal, flags } = session;
-  const loops = loopsOf(session);
+  const loops = loopsAt(session);
   const loop = name === undefined ? onlyRunning(loops) : loops.find(name);
-  const runner = runnerOf(loops, loop);
+  const runner = loopProcess(loops, loop);
   if (!runner) return view.say('result', `The loop ${loop.id} is not running.`);
   if (processTable.find(runner.pid)?.started !== runner.started) {
     throw new UserError(
@@ -35,7 +35,7 @@ export async function stopLoop(session: Session, name: string | undefined, isFor
 }
 
 function onlyRunning(loops: Loops): Loop {
-  const [loop, ...more] = loops.all().filter((one) => runnerOf(loops, one));
+  const [loop, ...more] = loops.all().filter((one) => loopProcess(loops, one));
   if (loop && more.length === 0) return loop;
   if (!loop) throw new UserError('No loop is running.', 'vralphy loops shows the state of each.');
   throw new UserError('Several loops are running.', 'Name one. vralphy loops lists them.');
@@ -43,7 +43,7 @@ function onlyRunning(loops: Loops): Loop {
 
 /** Goes on with the options that the loop was started with. Those given now come first. */
 export async function resumeLoop(session: Session, name: string, trustChanges: boolean): Promise<Stop> {
-  const loops = loopsOf(session);
+  const loops = loopsAt(session);
   const loop = loops.find(name);
   const root = requireWorktree(loop);
   requireIdle(loops, loop);
@@ -57,10 +57,10 @@ export async function resumeLoop(session: Session, name: string, trustChanges: b
 /** Opens the user's shell in the worktree, and gives its exit status. */
 export function attachLoop(session: Pick<Session, 'cwd' | 'env' | 'view'>, name: string): Promise<number> {
   const { env, view } = session;
-  const loops = loopsOf(session);
+  const loops = loopsAt(session);
   const loop = loops.find(name);
   const cwd = requireWorktree(loop);
-  if (runnerOf(loops, loop))
+  if (loopProcess(loops, loop))
     view.say('warning', 'The loop is running, and takes what changes here for the work of its task.');
   view.say('note', `You are in ${cwd}, on the branch ${loop.branch}. To leave: exit`);
   return lendTerminal({ file: env.SHELL || env.ComSpec || '/bin/sh', args: [], cwd, env });

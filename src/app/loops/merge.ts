@@ -4,7 +4,7 @@ import { land } from '../landing/land.ts';
 import { picksFrom } from '../landing/pick.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
-import { loopsOf, requireIdle, requireOutside, survey } from './survey.ts';
+import { loopsAt, requireIdle, requireOutside, survey } from './survey.ts';
 
 /** Lands the loop's commits that have yet to land on the current branch. The loop itself stays as it is. */
 export async function mergeLoop(
@@ -12,7 +12,7 @@ export async function mergeLoop(
   name: string,
   { isRetry, trustChanges }: { isRetry: boolean; trustChanges?: boolean },
 ): Promise<Stop> {
-  const loops = loopsOf(session);
+  const loops = loopsAt(session);
   const loop = loops.find(name);
   const { id, base, removed } = loop;
   requireIdle(loops, loop);

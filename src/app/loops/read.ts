@@ -5,7 +5,7 @@ import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { followRun } from '../watch/following.ts';
 import type { Loop, Loops } from './record.ts';
-import { runnerOf, survey } from './survey.ts';
+import { loopProcess, survey } from './survey.ts';
 
 const POLL_MS = 250;
 
@@ -20,7 +20,7 @@ export interface Happening {
 export async function* loopEntries(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<Iterable<JournalEntry>> {
   const given = new Set<string>();
   for (;;) {
-    const goesOn = follows && runnerOf(loops, loops.find(loop.id)) !== null;
+    const goesOn = follows && loopProcess(loops, loops.find(loop.id)) !== null;
     // A run that has a folder but no first line yet is taken up at the next look.
     for (const run of listRuns(loops.folderOf(loop))) {
       if (given.has(run.id) || !readHeader(run.journal)) continue;

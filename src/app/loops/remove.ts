@@ -7,12 +7,12 @@ import { Git } from '../../git/git.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
 import type { Session } from '../session.ts';
 import type { Loops } from './record.ts';
-import { checkoutOf, loopsOf, requireIdle, requireOutside, type Survey, survey } from './survey.ts';
+import { checkoutOf, loopsAt, requireIdle, requireOutside, type Survey, survey } from './survey.ts';
 import { pruneWorkers } from './workers.ts';
 
 export async function discardLoop(session: Session, name: string, isConfirmed: boolean): Promise<void> {
   const { view, dialogue, flags } = session;
-  const loops = loopsOf(session);
+  const loops = loopsAt(session);
   const loop = loops.find(name);
   if (loop.removed) return view.say('result', `${loop.id} has been removed. Its work is kept at ${loop.removed.ref}`);
   requireIdle(loops, loop);
@@ -28,7 +28,7 @@ export async function discardLoop(session: Session, name: string, isConfirmed: b
 
 /** Removes the loops that have nothing left to merge or to go on with, and idle workers' worktrees. */
 export async function pruneLoops(session: Session): Promise<void> {
-  const loops = loopsOf(session);
+  const loops = loopsAt(session);
   let count = await pruneWorkers(session, loops.git);
   for (const loop of loops.all().filter(({ removed, top }) => !removed && top !== loops.git.top)) {
     const found = await survey(loops, loop);

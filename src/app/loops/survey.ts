@@ -36,7 +36,7 @@ export interface Survey {
   runs: RunState[];
 }
 
-export function loopsOf({ cwd, env }: Whereabouts): Loops {
+export function loopsAt({ cwd, env }: Whereabouts): Loops {
   return new Loops(repositoryOf(findProject(cwd)), env);
 }
 
@@ -52,14 +52,14 @@ export function requireWorktree(loop: Loop): string {
 }
 
 /** The process that runs the loop, or a build that the user started in its worktree. */
-export function runnerOf(loops: Loops, loop: Loop): ProcessIdentity | null {
+export function loopProcess(loops: Loops, loop: Loop): ProcessIdentity | null {
   const run = listRuns(loops.folderOf(loop)).at(-1);
   const last = run && replay(run.journal);
   return [loop.process, !last?.stop && last?.header?.process].find((one) => one && isAlive(one)) || null;
 }
 
 export function requireIdle(loops: Loops, loop: Loop): void {
-  if (!runnerOf(loops, loop)) return;
+  if (!loopProcess(loops, loop)) return;
   throw new UserError(`The loop ${loop.id} is running.`, `Wait for it, or run: vralphy loops stop ${loop.id}`);
 }
 
@@ -69,7 +69,7 @@ export function requireOutside({ git }: Loops, { id, top }: Loop): void {
 
 export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const { git } = loops;
-  const isRunning = runnerOf(loops, loop) !== null;
+  const isRunning = loopProcess(loops, loop) !== null;
   const checkout = checkoutOf(loop);
   const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;

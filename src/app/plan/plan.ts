@@ -17,7 +17,7 @@ import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site
 import { checkingAt } from '../run/verifier.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
-import { listSpecs, surroundingsOf } from '../surroundings.ts';
+import { listSpecs, loadSurroundings } from '../surroundings.ts';
 import { readPlan } from '../tasks/plan-on-disk.ts';
 import { conductPlanning } from './conduct.ts';
 import { gapsAt } from './gaps.ts';
@@ -50,7 +50,7 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
 function planRequests(site: Site, crew: Crew, draftPath: string): PlanningPorts['request'] {
   const { setup, run, checkpoint } = site;
   const prompt = loadPrompt(setup.root, 'plan', run);
-  const surroundings = surroundingsOf(setup, crew);
+  const surroundings = loadSurroundings(setup, crew);
   const checks = checkingAt(site).checks.commands;
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);

@@ -10,7 +10,7 @@ import { commitMessage } from '../../workflows/prompt/commit-message.ts';
 import { promisePattern } from '../../workflows/prompt/completion.ts';
 import { type EndedTurn, PromptLoop, type PromptPorts, type Turn } from '../../workflows/prompt/workflow.ts';
 import { watchCommits } from '../free-run/commit-watch.ts';
-import type { Loop } from '../free-run/conduct.ts';
+import type { RunWorkflow } from '../free-run/conduct.ts';
 import type { Stage } from '../free-run/stage.ts';
 import { AttemptLogs } from './attempt-logs.ts';
 import { AutoCommit } from './auto-commit.ts';
@@ -22,7 +22,12 @@ import { SESSIONS, SessionFolder } from './session-folder.ts';
 import { ralphName } from './source.ts';
 
 /** Wires the prompt loop to the real folder, commands and git, and runs it. `interrupt` is the session's signal. */
-export async function conductPrompt(job: PromptJob, stage: Stage, loop: Loop, interrupt: AbortSignal): Promise<Stop> {
+export async function conductPrompt(
+  job: PromptJob,
+  stage: Stage,
+  loop: RunWorkflow,
+  interrupt: AbortSignal,
+): Promise<Stop> {
   const ports = new Wiring(job, stage, await watchCommits(stage.repository?.git));
   await ports.open();
   return ports.close(await loop(new PromptLoop(job.options.rules, ports)), interrupt);

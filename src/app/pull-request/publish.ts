@@ -3,7 +3,7 @@ import { EXIT, UserError } from '../../errors.ts';
 import { NO_HOOKS } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
 import { pushCommit } from '../../git/pusher.ts';
-import { markdownOf } from '../report/markdown.ts';
+import { reportMarkdown } from '../report/markdown.ts';
 import type { Report } from '../report/report.ts';
 import { reportWithWork } from '../review/docket.ts';
 import type { Session } from '../session.ts';
@@ -42,7 +42,7 @@ export async function publish(setup: Setup, forge: Forge, report: Report): Promi
     );
   }
   const body = bodyWith(existing?.body ?? '', (maxChars) =>
-    setup.redact(markdownOf(report, { forSharing: true, maxChars })),
+    setup.redact(reportMarkdown(report, { forSharing: true, maxChars })),
   );
   if (setup.flags.dryRun) {
     const action = existing ? `update  ${existing.url}` : `open  a draft pull request into ${base}`;

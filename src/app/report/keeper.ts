@@ -45,11 +45,11 @@ export class ReportKeeper {
   async #write(): Promise<void> {
     const { root, env, redact } = this.#setup;
     const startedAt = performance.now();
-    const [{ reportOn }, { markdownOf }] = await Promise.all([import('./report.ts'), import('./markdown.ts')]);
+    const [{ reportOn }, { reportMarkdown }] = await Promise.all([import('./report.ts'), import('./markdown.ts')]);
     const report = await reportOn(this.#run, { cwd: root, env });
     const json = jsonWith(redact, report, 2);
     writeWhole(join(this.#run.path, 'report.json'), `${json}\n`);
-    writeWhole(join(this.#run.path, 'report.md'), markdownOf(JSON.parse(json)));
+    writeWhole(join(this.#run.path, 'report.md'), reportMarkdown(JSON.parse(json)));
     this.#restMs = Math.max(SHORTEST_REST_MS, (performance.now() - startedAt) * REST_FOR_EACH_MS);
   }
 }

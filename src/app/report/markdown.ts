@@ -10,7 +10,7 @@ const CUT = '\n\nCut to fit. `vralphy report` prints the rest.\n';
  * `forSharing` is for a pull request: it names no path of this machine, and notifies or closes nothing. To fit
  * `maxChars`, every list is shortened before any section is lost.
  */
-export function markdownOf(
+export function reportMarkdown(
   report: Report,
   { forSharing = false, maxChars = Infinity }: { forSharing?: boolean; maxChars?: number } = {},
 ): string {

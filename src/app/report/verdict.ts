@@ -4,7 +4,7 @@ import type { RunState } from '../../kernel/state.ts';
 import { dotted, duration, spending } from '../phrasing.ts';
 
 /** A build's counts, checks, time and cost. With why it ended, that is its verdict. */
-export function tallyOf(state: RunState, dropped = 0): string {
+export function buildTally(state: RunState, dropped = 0): string {
   const { landed, unchecked, tasks, parked, spent } = state;
   const failed = Math.min(parked.filter(({ cause }) => cause === 'failed').length, tasks.blocked);
   const counts = [
@@ -26,7 +26,7 @@ export function tallyOf(state: RunState, dropped = 0): string {
 export function verdictOf(state: RunState, { isLive, dropped }: { isLive: boolean; dropped: number }): string {
   const goingOn = state.isPaused ? 'The run is paused.' : 'The run is going on.';
   const ending = state.stop?.message ?? (isLive ? goingOn : 'The run was cut off.');
-  return dotted(state.header?.free ? iterationsTally(state) : tallyOf(state, dropped), gist(ending, 200));
+  return dotted(state.header?.free ? iterationsTally(state) : buildTally(state, dropped), gist(ending, 200));
 }
 
 /** What takes a parked task up again. */

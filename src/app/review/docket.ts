@@ -34,7 +34,7 @@ export function reportWithWork(
   return run ? reportOn(run, where) : reportOf(where, runName);
 }
 
-export async function docketOf(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {
+export async function readDocket(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {
   const { run, tasks, dropped } = await reportWithWork(where, runName, fits);
   return {
     run,
@@ -51,7 +51,7 @@ export async function findLanded(
 ): Promise<{ run: Docket['run']; task: ReviewedTask }> {
   const id = spelledOut(given);
   const fits = (task: TaskRef) => task.id === id;
-  const { run, tasks, dropped } = await docketOf(where, runName, fits);
+  const { run, tasks, dropped } = await readDocket(where, runName, fits);
   const task = tasks.find(fits);
   if (task) return { run, task };
   if (dropped.some(fits)) throw new UserError(`${id} has been dropped already.`, 'To build it again: vralphy build');
@@ -60,7 +60,7 @@ export async function findLanded(
 }
 
 /** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
-export function diffOf({ cwd, env }: Whereabouts, commit: string, maxChars: number): Promise<string> {
+export function commitDiff({ cwd, env }: Whereabouts, commit: string, maxChars: number): Promise<string> {
   const repository = repositoryOf(findProject(cwd));
   const without = repository.prefix + LAYOUT.plan;
   return readDiff(new Git(repository, env), { from: `${commit}~`, to: commit, first: [], without, maxChars });

@@ -17,7 +17,7 @@ import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
 import { spelledOut } from './find.ts';
 import { readPlan, requirePlan } from './plan-on-disk.ts';
 
-export function addTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
+export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
   const specFile = task.spec?.replace(/#.*/, '');
   if (specFile && specReader(setup)(specFile) === null) {
     throw new UserError(

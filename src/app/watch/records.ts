@@ -7,7 +7,7 @@ import type { Report, SpecTrace } from '../report/model.ts';
 import { reportOf } from '../report/report.ts';
 import { sourcesOf, traceSpecs } from '../report/trace.ts';
 import { decisionsAt } from '../review/decisions.ts';
-import { diffOf, type ReviewedTask, withDecisions } from '../review/docket.ts';
+import { commitDiff, type ReviewedTask, withDecisions } from '../review/docket.ts';
 import type { Whereabouts } from '../session.ts';
 import { type TaskOutcome, taskWithHistory } from '../tasks/show.ts';
 import { projectOf } from './place.ts';
@@ -34,7 +34,7 @@ export function entryAt(run: RunFolder, seq: number): JournalEntry {
 export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise<string> {
   const entry = entryAt(run, seq);
   const revision = entry.type === 'landed' ? entry.commit : entry.type === 'parked' ? entry.ref : null;
-  if (revision && REVISION.test(revision)) return diffOf(where, revision, LONGEST_DIFF);
+  if (revision && REVISION.test(revision)) return commitDiff(where, revision, LONGEST_DIFF);
   throw new UserError(`Event ${seq} kept no change.`, 'Name an event that lands or parks a task.');
 }
 

@@ -1,11 +1,11 @@
 import type { Task } from '../../documents/plan/parse.ts';
 import { costOf } from '../../kernel/state.ts';
 import { timestamp } from '../phrasing.ts';
-import { countTasks, type LastRun, type Standing } from '../status.ts';
+import { countTasks, type LastRun, type ProjectStatus } from '../status.ts';
 import type { taskWithHistory } from '../tasks/show.ts';
 
 /** The shapes here are the ones that scripts and MCP clients rely on. */
-export function statusAsJson({ plan, run }: Standing) {
+export function statusAsJson({ plan, run }: ProjectStatus) {
   return { tasks: countTasks(plan), run: run && runAsJson(run) };
 }
 

@@ -1,5 +1,5 @@
 import { UserError } from '../../errors.ts';
-import { contentOf } from '../plan/lines.ts';
+import { lineContent } from '../plan/lines.ts';
 import { isTask, parsePlan } from '../plan/parse.ts';
 import { plainText } from '../text.ts';
 import { type Datum, readJson, readYaml, uncoloured } from './data.ts';
@@ -43,7 +43,7 @@ function readChecklist(text: string): ForeignBacklog | null {
     title: title || (id ?? ''),
     description: layout.lines
       .slice(line + 1, end)
-      .map(contentOf)
+      .map(lineContent)
       .join('\n'),
     details: section === null ? [] : [`Listed under: ${section}`],
     isFinished: mark === 'ticked',

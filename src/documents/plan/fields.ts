@@ -1,6 +1,6 @@
 import { readCommands } from './commands.ts';
 import { readHead } from './head.ts';
-import { contentOf, depthBelow, isNested, type Line } from './lines.ts';
+import { depthBelow, isNested, type Line, lineContent } from './lines.ts';
 import { namesSpec, readIds } from './references.ts';
 
 export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer';
@@ -43,7 +43,7 @@ export function isProse(name: FieldName): boolean {
 /** The field that starts at a line, or `null` for a note, which may well start with a field's name. */
 export function readField(lines: Line[], at: number): Field | null {
   const line = lines[at];
-  const key = line && readKey(contentOf(line));
+  const key = line && readKey(lineContent(line));
   if (!key || (key.name !== 'answer' && saysNothing(key.value))) return null;
   const { name, value } = key;
   const isText = isProse(name);
@@ -107,8 +107,8 @@ function linesBelow(lines: Line[], at: number, isBare: boolean): string[] {
   for (let line = lines[at + 1]; own && line; line = lines[at + 1 + below.length]) {
     if (line.kind !== 'text' && line.kind !== 'item') break;
     const belongs = own.kind === 'item' ? isNested(own, line) : isBare && depthBelow(own, line) >= 0;
-    if (!belongs || readKey(contentOf(line)) || readHead(line)) break;
-    below.push(contentOf(line));
+    if (!belongs || readKey(lineContent(line)) || readHead(line)) break;
+    below.push(lineContent(line));
   }
   return below;
 }

@@ -1,4 +1,4 @@
-import { contentOf, type Line } from './lines.ts';
+import { type Line, lineContent } from './lines.ts';
 
 /** What the first line of a checkbox item or heading says. */
 export interface Head {
@@ -17,7 +17,7 @@ const ID =
 const LEADING_EMPHASIS = /^(\*{1,3})([^\s*/.][^*]*)\1(?=[\s:.,]|$)|^(_{1,2})([^\s_][^_\s]*\s[^_]*)\3(?=[\s:.,]|$)/;
 
 export function readHead(line: Line): Head | null {
-  const content = contentOf(line);
+  const content = lineContent(line);
   const box = BOX.exec(content);
   if (!box) return null;
   const [whole, opening = '', inside = '', closing] = box;

@@ -81,7 +81,7 @@ export function readLine(text: string, eol = ''): Line {
   return line;
 }
 
-export function contentOf(line: Line): string {
+export function lineContent(line: Line): string {
   return line.text.slice(line.start).trimEnd();
 }
 
@@ -90,14 +90,14 @@ export function depthBelow(outer: Line, line: Line): number {
   if (line.lead === outer.lead) return 0;
   const own = outer.lead.split('>');
   const other = line.lead.split('>')[own.length - 1];
-  return other === undefined ? -1 : widthOf(other) - widthOf(own.at(-1) ?? '');
+  return other === undefined ? -1 : indentWidth(other) - indentWidth(own.at(-1) ?? '');
 }
 
 export function isNested(item: Line, line: Line): boolean {
   return depthBelow(item, line) >= 2;
 }
 
-export function widthOf(text: string): number {
+export function indentWidth(text: string): number {
   let width = 0;
   for (const character of text) width += character === '\t' ? 4 - (width % 4) : 1;
   return width;
@@ -123,7 +123,7 @@ function hide(lines: Line[], first: number, block: Verbatim): void {
 function hideEmbedded(lines: Line[], first: number, end: number): void {
   for (let at = first; at < end; at++) {
     const line = lines[at];
-    const opener = line && OPENER.exec(contentOf(line));
+    const opener = line && OPENER.exec(lineContent(line));
     if (!opener) continue;
     const fence = opener[1] ?? opener[2];
     const closer = fence ?? (opener[3] ? `</${opener[3]}` : '-->');

@@ -1,7 +1,7 @@
 import { addBlocks, addField, asNote, assignIds } from './edit.ts';
 import type { Field, FieldName } from './fields.ts';
 import { withTick } from './head.ts';
-import { contentOf } from './lines.ts';
+import { lineContent } from './lines.ts';
 import { idAndTitle, unformatted } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
@@ -141,7 +141,7 @@ function defuseFields(repair: Repair): void {
   repair.edit((rewrite) => {
     for (const box of repair.boxes.filter((one) => isNew(repair, one))) {
       for (const { name, line } of box.fields.filter((field) => faulty.has(field.line))) {
-        rewrite.setContent(line, asNote(contentOf(planLine(repair.plan, line))));
+        rewrite.setContent(line, asNote(lineContent(planLine(repair.plan, line))));
         repair.report(`Made a note of the unusable ${name}: of`, box);
       }
     }

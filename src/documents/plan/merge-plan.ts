@@ -1,6 +1,6 @@
 import { assignIds, dropTask } from './edit.ts';
 import type { Field } from './fields.ts';
-import { contentOf, type Line } from './lines.ts';
+import { type Line, lineContent } from './lines.ts';
 import { type Box, openBoxesIn } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import type { Repair } from './repair.ts';
@@ -80,7 +80,7 @@ export function unreadableWork(before: Plan, proposal: Plan): number | null {
   const asides = new Set(boxes.map((box) => box.line));
   const isWork = (line: Line, at: number) => {
     if (line.kind === 'verbatim') return !earlier.has(line.text) && openBoxesIn(lines, at, at + 1).length > 0;
-    const content = contentOf(line).replace(/`[^`]*`/g, '');
+    const content = lineContent(line).replace(/`[^`]*`/g, '');
     return !asides.has(at) && (STRAY_BOX.test(content) || (WORK.test(content) && !/\bvralphy\b/.test(line.text)));
   };
   return lines.findIndex(isWork) + 1 || null;

@@ -1,6 +1,6 @@
 import { type Field, readField } from './fields.ts';
 import { type Head, readHead } from './head.ts';
-import { contentOf, depthBelow, isNested, type Line, readLine } from './lines.ts';
+import { depthBelow, isNested, type Line, lineContent, readLine } from './lines.ts';
 import { setsAside } from './set-aside.ts';
 
 /** A checkbox item or heading, with the lines that belong to it. */
@@ -43,7 +43,7 @@ export function outlineOf(lines: Line[]): Outline {
 }
 
 export function headingText(line: Line): string {
-  return contentOf(line)
+  return lineContent(line)
     .replace(/\s#+$|<\/?(?:summary|b|strong)>|\*\*|__/g, '')
     .replace(/:$/, '')
     .trim();
@@ -76,7 +76,7 @@ class Outliner {
       this.#leaveWhile((scope) => scope.kind !== 'heading' && !isNested(scope.line, line));
       return at + 1;
     }
-    const isLabel = line.kind === 'heading' || (line.kind === 'text' && LABEL.test(contentOf(line)));
+    const isLabel = line.kind === 'heading' || (line.kind === 'text' && LABEL.test(lineContent(line)));
     const runsOn = line.kind === 'text' && !isLabel && at === this.#end && this.#lines[at - 1]?.kind !== 'verbatim';
     if (!runsOn) this.#leaveItemsFor(line);
     if (line.kind === 'heading' && !this.#scopes.some((scope) => scope.kind === 'item')) this.#readHeading(line, at);

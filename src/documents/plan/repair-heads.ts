@@ -1,6 +1,6 @@
 import { boxesUnder } from './edit.ts';
 import { withTick } from './head.ts';
-import { contentOf } from './lines.ts';
+import { lineContent } from './lines.ts';
 import { titleKey, unformatted } from './match.ts';
 import type { Box } from './outline.ts';
 import { isUnfinished } from './parse.ts';
@@ -16,7 +16,7 @@ export function restoreHeads(repair: Repair, isFixed: (origin: Box) => boolean, 
       const isRemarked = box.mark !== origin.mark && (box.mark !== 'dropped' || isFixed(origin));
       if (isReworded) repair.report('Put back the title of', origin);
       if (isRemarked && !(origin === claimed && box.mark === 'ticked')) repair.report(markUndone(box, origin), origin);
-      if (isReworded) rewrite.setContent(box.line, contentOf(planLine(before, origin.line)));
+      if (isReworded) rewrite.setContent(box.line, lineContent(planLine(before, origin.line)));
       else if (isRemarked) rewrite.replace(box.line, (text) => withTick(text, origin.mark === 'ticked'));
       if (box.mark !== 'ticked' || origin.mark !== 'open') continue;
       liftFollowUps(repair, box, origin, rewrite);

@@ -1,4 +1,4 @@
-import { BOM, contentOf, depthBelow, type Line, widthOf } from './lines.ts';
+import { BOM, depthBelow, indentWidth, type Line, lineContent } from './lines.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan, parsePlan } from './parse.ts';
 
@@ -94,21 +94,21 @@ export function planLine(plan: Plan, at: number): Line {
 export function blockOf(plan: Plan, box: Box, end = box.end): Block {
   const head = planLine(plan, box.line);
   const body = plan.layout.lines.slice(box.line + 1, end);
-  const widest = widthOf(head.kind === 'heading' ? head.lead : ownMargin(head));
+  const widest = indentWidth(head.kind === 'heading' ? head.lead : ownMargin(head));
   const margin = body.reduce(
-    (least, line) => (line.kind === 'item' ? Math.min(least, widthOf(line.lead)) : least),
+    (least, line) => (line.kind === 'item' ? Math.min(least, indentWidth(line.lead)) : least),
     widest,
   );
-  return { head: contentOf(head), body: body.map((line) => outdented(line, margin)) };
+  return { head: lineContent(head), body: body.map((line) => outdented(line, margin)) };
 }
 
 /** Some lines of a task, moved to the margin of the first, which is made an item. */
 export function excerptOf(plan: Plan, { line, end }: { line: number; end: number }): string[] {
   const first = planLine(plan, line);
-  const rest = plan.layout.lines.slice(line + 1, end).map((below) => outdented(below, widthOf(first.lead)));
+  const rest = plan.layout.lines.slice(line + 1, end).map((below) => outdented(below, indentWidth(first.lead)));
   return first.kind === 'item'
     ? [first.text.slice(first.lead.length), ...rest]
-    : [`- ${contentOf(first)}`, ...rest.map((text) => indented('  ', text))];
+    : [`- ${lineContent(first)}`, ...rest.map((text) => indented('  ', text))];
 }
 
 /** The task that stands under no other and holds the given one. */
@@ -149,6 +149,6 @@ function indented(margin: string, text: string): string {
 }
 
 function outdented(line: Line, columns: number): string {
-  const spare = line.lead.replace(/[^\t]*\t/g, (run) => run.slice(0, -1).padEnd(widthOf(run)));
+  const spare = line.lead.replace(/[^\t]*\t/g, (run) => run.slice(0, -1).padEnd(indentWidth(run)));
   return spare.slice(columns) + line.text.slice(line.lead.length);
 }

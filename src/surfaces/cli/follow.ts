@@ -1,6 +1,6 @@
 import { findProject, isSetUp } from '../../app/project.ts';
 import { commandFor } from '../../app/report/verdict.ts';
-import { countTasks, type LastRun, standing, verifiedPlan } from '../../app/status.ts';
+import { countTasks, type LastRun, readLatestStatus, verifiedPlan } from '../../app/status.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
@@ -18,7 +18,7 @@ const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, 
 Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = ({ flags }) => {
-  const { plan, run } = standing(process.cwd());
+  const { plan, run } = readLatestStatus(process.cwd());
   if (flags.json) return sayJson(statusAsJson({ plan, run }));
   const tasks = countTasks(plan);
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);

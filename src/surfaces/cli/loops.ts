@@ -1,5 +1,5 @@
 import { loopDiff, loopEntries, loopHistory } from '../../app/loops/read.ts';
-import { checkoutOf, loopsOf, type Survey, survey } from '../../app/loops/survey.ts';
+import { checkoutOf, loopsAt, type Survey, survey } from '../../app/loops/survey.ts';
 import { timestamp } from '../../app/phrasing.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { costOf } from '../../kernel/state.ts';
@@ -9,7 +9,7 @@ import { say, sayJson, table } from '../terminal/say.ts';
 import { printEntries } from '../terminal/stream.ts';
 import type { Handler, Invoked } from './define.ts';
 
-const here = () => loopsOf({ cwd: process.cwd(), env: process.env });
+const here = () => loopsAt({ cwd: process.cwd(), env: process.env });
 
 function named({ args }: Invoked) {
   const loops = here();

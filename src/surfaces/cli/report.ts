@@ -1,5 +1,5 @@
 import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
-import { markdownOf } from '../../app/report/markdown.ts';
+import { reportMarkdown } from '../../app/report/markdown.ts';
 import { overviewMarkdown, overviewOf } from '../../app/report/overview.ts';
 import { reportOf } from '../../app/report/report.ts';
 import { UserError } from '../../errors.ts';
@@ -17,5 +17,5 @@ export const reportCommand: Handler = async (invoked) => {
   const free = flags.all ? undefined : freeRunToReport(here, run);
   if (flags.all) print(overviewOf(here), overviewMarkdown);
   else if (free) print(iterationsReport(free), iterationsMarkdown);
-  else print(await reportOf(here, run), markdownOf);
+  else print(await reportOf(here, run), reportMarkdown);
 };

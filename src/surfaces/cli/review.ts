@@ -1,5 +1,5 @@
 import { accept, requirePerson, type Subject, sendBack } from '../../app/review/decide.ts';
-import { type Docket, diffOf, docketOf, findLanded } from '../../app/review/docket.ts';
+import { commitDiff, type Docket, findLanded, readDocket } from '../../app/review/docket.ts';
 import type { Dialogue, Session } from '../../app/session.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -14,7 +14,7 @@ type Choice = 'accept' | 'drop' | 'redo' | 'diff' | 'skip' | 'quit';
 
 export const reviewCommand: Handler = async (invoked) => {
   const session = sessionOf(invoked, revertView());
-  const docket = await docketOf(session, invoked.args[0] ?? invoked.flags.run);
+  const docket = await readDocket(session, invoked.args[0] ?? invoked.flags.run);
   const dialogue = process.stdout.isTTY && !invoked.flags.list ? session.dialogue : null;
   if (invoked.flags.json) sayJson(docket);
   else if (dialogue && docket.tasks.some(({ decision }) => decision === null)) await walk(session, dialogue, docket);
@@ -36,7 +36,7 @@ export const redoCommand = deciding((session, subject, { args }) => sendBack(ses
 export const showCommand: Handler = async (invoked) => {
   const session = sessionOf(invoked);
   const { task } = await findLanded(session, invoked.args[0] ?? '', invoked.flags.run);
-  const diff = await diffOf(session, task.commit, WHOLE_DIFF_CHARS);
+  const diff = await commitDiff(session, task.commit, WHOLE_DIFF_CHARS);
   if (invoked.flags.json) sayJson({ ...task, diff });
   else process.stdout.write(taskCard(task, diff));
 };
@@ -48,7 +48,7 @@ async function walk(session: Session, dialogue: Dialogue, { run, tasks }: Docket
     process.stdout.write(`\n── ${at + 1} of ${tasks.length} ──\n`);
     if ((await consider(session, dialogue, { run, task })) === 'quit') break;
   }
-  const after = await docketOf(session, run.id);
+  const after = await readDocket(session, run.id);
   const left = after.tasks.filter(({ decision }) => decision === null).length;
   say('result', `\n${left > 0 ? `${counted(left, 'task')} left. To go on: vralphy review` : docketTable(after)}`);
 }
@@ -56,7 +56,7 @@ async function walk(session: Session, dialogue: Dialogue, { run, tasks }: Docket
 /** Asks until the task is settled or left. A revert that cannot land leaves the question open. */
 async function consider(session: Session, dialogue: Dialogue, subject: Subject): Promise<Choice> {
   const { task } = subject;
-  const diff = await diffOf(session, task.commit, WHOLE_DIFF_CHARS);
+  const diff = await commitDiff(session, task.commit, WHOLE_DIFF_CHARS);
   process.stdout.write(taskCard(task, diff, SHORT_DIFF_LINES));
   const choices: { name: string; value: Choice }[] = [
     { name: 'Accept', value: 'accept' },

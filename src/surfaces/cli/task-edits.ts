@@ -1,5 +1,5 @@
 import { loadSetup, type Setup } from '../../app/setup.ts';
-import { addTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
+import { addNewTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
 import { parkedInLoop } from '../../app/tasks/parked.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
@@ -18,7 +18,7 @@ function editing(edit: Edit, { reopens = false } = {}): Handler {
 }
 
 export const addCommand = editing((setup, [title = ''], { spec, after, check, note }) =>
-  addTask(setup, { title, spec, after, check, notes: note }),
+  addNewTask(setup, { title, spec, after, check, notes: note }),
 );
 export const retryCommand = editing((setup, [task = ''], flags) => retryTask(setup, task, flags), { reopens: true });
 export const dropCommand = editing((setup, [task = '']) => editPlan(setup, { verb: 'drop', task }));

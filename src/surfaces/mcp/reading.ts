@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
-import { markdownOf } from '../../app/report/markdown.ts';
+import { reportMarkdown } from '../../app/report/markdown.ts';
 import { reportOf } from '../../app/report/report.ts';
 import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
 import { findRun, isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { standingOf, verifiedPlan } from '../../app/status.ts';
+import { readStatusOf, verifiedPlan } from '../../app/status.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
 import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
@@ -31,7 +31,7 @@ const status = tool(
   { run: RUN },
   (session, { run: name }) => {
     const run = runInView(session, name);
-    return statusAsJson(standingOf(projectOf(session, run), run));
+    return statusAsJson(readStatusOf(projectOf(session, run), run));
   },
 );
 
@@ -73,7 +73,7 @@ const report = tool(
   async (session, { run }) => {
     const free = freeRunToReport(session, run);
     if (free) return iterationsMarkdown(iterationsReport(free), MOST_ITERATIONS);
-    return markdownOf(await reportOf(session, run), { maxChars: PAGE_CHARS });
+    return reportMarkdown(await reportOf(session, run), { maxChars: PAGE_CHARS });
   },
 );
 

@@ -4,13 +4,13 @@ import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control-run.ts';
 import { isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { standingOf } from '../../app/status.ts';
+import { readStatusOf } from '../../app/status.ts';
 import { projectOf } from '../../app/watch/place.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { projectName } from './letters.ts';
 import type { Line } from './line.ts';
-import { statusOf, tagOf } from './status.ts';
+import { runTag, statusText } from './status.ts';
 
 export const COMMANDS = [
   { command: 'status', description: 'how the run and the plan stand' },
@@ -75,17 +75,17 @@ function statuses(live: Enrolled[], { home, session: { env } }: Desk): string[] 
   const atHome = home ? [{ where: { cwd: home, env }, run: runInView({ cwd: home, env }) }] : [];
   return [...views, ...atHome.filter(({ run }) => !live.some(({ id }) => id === run?.id))].map(({ where, run }) => {
     const project = projectOf(where, run);
-    return statusOf(project.root, standingOf(project, run));
+    return statusText(project.root, readStatusOf(project, run));
   });
 }
 
 /** The run that the first word names, or else the only one. */
 function addressee(live: Enrolled[], rest: string, command: string): { run?: Enrolled; words: string } {
   const [first, words] = firstWord(rest);
-  const named = live.find((run) => tagOf(run) === first.toLowerCase());
+  const named = live.find((run) => runTag(run) === first.toLowerCase());
   if (named) return { run: named, words };
   if (live.length < 2) return { run: live[0], words: rest };
-  const choices = live.map((run) => `/${command} ${tagOf(run)} ${rest}`.trim() + `  (${projectName(run.root)})`);
+  const choices = live.map((run) => `/${command} ${runTag(run)} ${rest}`.trim() + `  (${projectName(run.root)})`);
   throw new UserError('Several runs are live. Name one:', choices.join('\n'));
 }
 
@@ -100,7 +100,7 @@ function messageFor(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string):
 async function answerTask(rest: string, sentAt: number, live: Enrolled[], desk: Desk): Promise<string> {
   const { home, ledger, session } = desk;
   const [first, others] = firstWord(rest);
-  const named = live.find((run) => tagOf(run) === first.toLowerCase());
+  const named = live.find((run) => runTag(run) === first.toLowerCase());
   const [id, text] = named ? firstWord(others) : [first, others];
   if (!text) return 'Give the task and the answer, as in /answer T3 Use Postgres';
   const roots = [...live, ...ledger.questions].map(({ root }) => root).concat(home ?? []);

@@ -1,6 +1,6 @@
 import { dotted, duration } from '../../app/phrasing.ts';
 import { verdictOf } from '../../app/report/verdict.ts';
-import { countTasks, type LastRun, type Standing } from '../../app/status.ts';
+import { countTasks, type LastRun, type ProjectStatus } from '../../app/status.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { gist } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
@@ -9,9 +9,9 @@ import { projectName } from './letters.ts';
 const MOST_PARKED_SHOWN = 10;
 
 /** The end of a run's id, which is short enough to type on a phone. */
-export const tagOf = ({ id }: { id: string }): string => id.slice(id.lastIndexOf('-') + 1);
+export const runTag = ({ id }: { id: string }): string => id.slice(id.lastIndexOf('-') + 1);
 
-export function statusOf(root: string, { plan, run }: Standing): string {
+export function statusText(root: string, { plan, run }: ProjectStatus): string {
   const { open, done, blocked } = countTasks(plan);
   const parked = plan.tasks
     .filter(({ state }) => state === 'blocked')
@@ -27,7 +27,7 @@ export function statusOf(root: string, { plan, run }: Standing): string {
 function runLines(run: LastRun): string[] {
   const { state, journal } = run;
   const isLive = state === 'running' || state === 'paused';
-  const head = [`Run ${tagOf(run)}: ${state}`, verdictOf(journal, { isLive, dropped: 0 })];
+  const head = [`Run ${runTag(run)}: ${state}`, verdictOf(journal, { isLive, dropped: 0 })];
   if (!isLive) return head;
   const { work, waiting, asks } = journal;
   const inHand = Object.values(work)

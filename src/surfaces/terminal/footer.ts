@@ -3,7 +3,7 @@ import { nameOfAsk } from '../../kernel/asks.ts';
 import { plus, type RunState, type Work } from '../../kernel/state.ts';
 import { dotted, duration, inert, spending, timeOfDay } from './format.ts';
 import { progressText, stepOf } from './lines.ts';
-import { fitted, widthOf } from './width.ts';
+import { clipToColumns, widthOf } from './width.ts';
 
 const LONGEST_TITLE = 28;
 const QUIET_MS = 10_000;
@@ -29,7 +29,7 @@ export function footerLines(state: RunState, now: number, columns: number): stri
 }
 
 function fit(text: string, room: number): string {
-  return fitted(oneLine(inert(text)), Math.max(room, 10));
+  return clipToColumns(oneLine(inert(text)), Math.max(room, 10));
 }
 
 function doing(

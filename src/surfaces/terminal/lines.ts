@@ -1,4 +1,4 @@
-import { commandFor, iterationCounts, iterationsTally, tallyOf } from '../../app/report/verdict.ts';
+import { buildTally, commandFor, iterationCounts, iterationsTally } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
 import { atMost, counted, joined, listed } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
@@ -7,7 +7,7 @@ import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import type { Colours } from './colours.ts';
 import { dotted, duration, inert, moment, spending, timeOfDay, tokens } from './format.ts';
-import { broken, fitted } from './width.ts';
+import { clipToColumns, wrapLine } from './width.ts';
 
 const LABEL_WIDTH = 8;
 const SHORTEST_TITLE = 16;
@@ -227,7 +227,7 @@ function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): 
   return [
     '',
     ...verdict,
-    ...wrapped((isBuild ? tallyOf : state.header?.free ? iterationsTally : totalsOf)(state), columns),
+    ...wrapped((isBuild ? buildTally : state.header?.free ? iterationsTally : totalsOf)(state), columns),
     ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
     ...questionLines(state, columns),
@@ -292,7 +292,7 @@ function planChanges(
   { columns }: Look,
 ): string[] {
   const marked = Object.entries({ '+': added, '~': changed, '-': removed }).flatMap(([mark, tasks]) =>
-    tasks.map(({ id, title }) => fitted(`${mark} ${id} ${title}`, columns - MARGIN.length)),
+    tasks.map(({ id, title }) => clipToColumns(`${mark} ${id} ${title}`, columns - MARGIN.length)),
   );
   return [
     ...atMost(MOST_PLAN_LINES, marked),
@@ -313,7 +313,7 @@ function indented(text: string): string {
 /** The task's id and title, the title cut so that `rest` fits on the line. */
 function titled({ id, title }: TaskRef, rest: string, { columns }: Look): string {
   const room = Math.max(SHORTEST_TITLE, columns - MARGIN.length - id.length - rest.length - 3);
-  return `${id} ${fitted(oneLine(inert(title)), Math.min(room, 120))}`;
+  return `${id} ${clipToColumns(oneLine(inert(title)), Math.min(room, 120))}`;
 }
 
 function stamped(at: number, label: string, tone: Tone, text: string, { colours, columns }: Look): string[] {
@@ -325,7 +325,7 @@ function stamped(at: number, label: string, tone: Tone, text: string, { colours,
 }
 
 function wrapped(text: string, columns: number): string[] {
-  return broken(
+  return wrapLine(
     inert(text)
       .replace(/[\n\t]+/g, ' ')
       .trim(),

@@ -9,7 +9,7 @@ import { Keyboard } from './keyboard.ts';
 import { linesFor, stepOf } from './lines.ts';
 import { say } from './say.ts';
 import { transcriptLines } from './transcript.ts';
-import { columnsOf, fitted } from './width.ts';
+import { clipToColumns, columnsOf } from './width.ts';
 
 const REDRAW_MS = 250;
 const HEARTBEAT_MS = 60_000;
@@ -113,7 +113,7 @@ class RunView implements View {
     const lines = footerLines(this.#state, now, columns);
     if (!this.#footer) return void stderr.write(`${timeOfDay(now)} working  ${lines.join(' · ')}\n`);
     const rule = this.#keyboard ? `── ${this.#hint()}` : '──';
-    this.#footer(coloursFor(stderr).dim([rule, ...lines].map((line) => fitted(line, columns)).join('\n')));
+    this.#footer(coloursFor(stderr).dim([rule, ...lines].map((line) => clipToColumns(line, columns)).join('\n')));
   }
 
   #hint(): string {

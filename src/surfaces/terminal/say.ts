@@ -1,7 +1,7 @@
 import type { View } from '../../app/session.ts';
 import { coloursFor } from './colours.ts';
 import { inert } from './format.ts';
-import { broken, columnsOf, widthOf } from './width.ts';
+import { columnsOf, widthOf, wrapLine } from './width.ts';
 
 const GAP = 2;
 
@@ -31,7 +31,7 @@ export function table(rows: readonly (readonly string[])[]): string {
   return rows
     .map((row) => {
       const head = widths.map((width, column) => row[column] + ' '.repeat(width + GAP - widthOf(row[column] ?? '')));
-      const lines = (row.at(-1) ?? '').split('\n').flatMap((line) => broken(line, room));
+      const lines = (row.at(-1) ?? '').split('\n').flatMap((line) => wrapLine(line, room));
       return (head.join('') + lines.join(`\n${' '.repeat(margin)}`)).trimEnd();
     })
     .join('\n');

@@ -16,7 +16,7 @@ export function widthOf(text: string): number {
 }
 
 /** At most `columns` wide, ending in an ellipsis when some was left out. */
-export function fitted(text: string, columns: number): string {
+export function clipToColumns(text: string, columns: number): string {
   if (widthOf(text) <= columns) return text;
   // The library's own cut overshoots where wide characters of two kinds alternate.
   let kept = '';
@@ -28,7 +28,7 @@ export function fitted(text: string, columns: number): string {
 }
 
 /** Breaks one line between words only, so that a path or a ref can still be copied whole. */
-export function broken(line: string, columns: number): string[] {
+export function wrapLine(line: string, columns: number): string[] {
   if (columns === Number.POSITIVE_INFINITY) return [line];
   const lines: string[] = [];
   let current = '';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { markdownOf } from '../../../src/app/report/markdown.ts';
+import { reportMarkdown } from '../../../src/app/report/markdown.ts';
 
 const spent = { usd: 1, tokens: 0, calls: 1, callsWithoutCost: 0 };
 
@@ -51,7 +51,7 @@ test("no text of an agent's becomes markup, apart from a code span", () => {
   const parser = new MarkdownIt({ html: true });
   const tagsOf = (text) =>
     parser
-      .render(markdownOf(reportSaying(text)))
+      .render(reportMarkdown(reportSaying(text)))
       .match(/<(?!\/|code|strong)\w+|<!--/g)
       .join();
   const pieces = ['`', '``', '\\', '|', '\n', '\n# ', ' ', '*', '_', '~~', '<img>', '<!--', '![a](b)', '&lt;', 'x'];
@@ -67,19 +67,19 @@ test("no text of an agent's becomes markup, apart from a code span", () => {
 
 test('for sharing, it names no local path, mentions nobody and closes nothing', () => {
   const text = 'Fixes #12, closes o/r#3 and https://github.com/o/r/issues/4. @team: /srv/shop/src/a.js';
-  const shared = markdownOf(reportSaying(text), { forSharing: true });
+  const shared = reportMarkdown(reportSaying(text), { forSharing: true });
   expect(shared).not.toMatch(/#\d|@\w|\/issues\/\d|\/srv|\.log/);
   expect(shared.replaceAll('\u2060', '')).toContain('@team: src/a.js');
-  expect(markdownOf(reportSaying(text))).toContain('@team: /srv/shop/src/a.js');
+  expect(reportMarkdown(reportSaying(text))).toContain('@team: /srv/shop/src/a.js');
 });
 
 test('to fit a size, lists are shortened before sections are lost', () => {
   const report = reportSaying('A title', 1000);
-  expect(markdownOf(report)).toContain('| T1000 ');
-  const fitted = markdownOf(report, { maxChars: 6000 });
+  expect(reportMarkdown(report)).toContain('| T1000 ');
+  const fitted = reportMarkdown(report, { maxChars: 6000 });
   expect(fitted.length).toBeLessThanOrEqual(6000);
   expect(fitted).toMatch(/And \d+ more\..*## Time and money/s);
-  const cut = markdownOf(report, { maxChars: 300 });
+  const cut = reportMarkdown(report, { maxChars: 300 });
   expect(cut.length).toBeLessThanOrEqual(300);
   expect(cut).toMatch(/1 verified.*Cut to fit/s);
 });

@@ -11,7 +11,7 @@ import { ReportView } from './report.tsx';
 import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
-import { isRunning, type Staged, standingOf, useStaged } from './standing.ts';
+import { describeRun, isRunning, type Staged, useStaged } from './standing.ts';
 import { moment, useTicks } from './time.ts';
 import { TopBar } from './top-bar.tsx';
 
@@ -43,7 +43,7 @@ function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: b
   useTicks(isLinked && isRunning(live), 1000);
   const tasks = useStaged(live);
   const acting = useMemo(() => ({ run: live.run?.id, onDone: (text: string) => setTold({ text }) }), [live.run?.id]);
-  const standing = standingOf(live, tasks);
+  const standing = describeRun(live, tasks);
   const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : 'board';
   return (
     <Acting.Provider value={acting}>

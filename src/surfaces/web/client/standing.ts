@@ -58,7 +58,7 @@ export interface Standing {
   needsYou?: boolean;
 }
 
-export function standingOf(live: Live, tasks: readonly Staged[]): Standing {
+export function describeRun(live: Live, tasks: readonly Staged[]): Standing {
   const { stop, isPaused, isStopping, waiting } = live.chronicle.state;
   if (!live.run) {
     const next = tasks.length > 0 ? 'vralphy build' : 'vralphy plan';
