@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { PLAN, planOf, project } from '../support/project.js';
 
 const asksOf = async (p) => (await p.json('status')).run?.asks ?? [];
-const untilAsked = (p, count = 1) => expect.poll(() => asksOf(p), { timeout: 30_000 }).toHaveLength(count);
+const untilAsked = (p, count = 1) => expect.poll(() => asksOf(p)).toHaveLength(count);
 
 describe('ask', () => {
   test('an answer reaches the waiting agent, the plan and the next attempt, and no agent can give it', async () => {

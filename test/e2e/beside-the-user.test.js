@@ -124,7 +124,7 @@ test('what the user writes while plan is paused goes into the next pass', async 
     agent: (a) => a.editPlan((plan) => `${plan}- [ ] Pass ${a.call}\n`),
   });
   const running = p.run('plan 2');
-  await expect.poll(() => running.text.output, { timeout: 30_000 }).toContain('vralphy resume');
+  await expect.poll(() => running.text.output).toContain('vralphy resume');
   p.write({ [PLAN]: `${p.read(PLAN)}- [ ] T3 Mine\n` });
   p.signal('edited');
   await p.run('resume');

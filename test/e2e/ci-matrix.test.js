@@ -93,4 +93,4 @@ test('the jobs build in separate clones, land through the gate, and a rerun goes
   const third = await run();
   expect(Object.values(third).map(({ result }) => result)).toEqual(['success', 'skipped', 'skipped', 'skipped']);
   expect(readdirSync(p.base, { recursive: true }).filter((path) => path.endsWith('pwned'))).toEqual([]);
-}, 180_000);
+});

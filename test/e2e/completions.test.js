@@ -28,8 +28,7 @@ describe.each(Object.keys(SHELLS))('%s', (name) => {
     const tmux = (...words) => execFileSync('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...words], options);
     tmux('new-session', '-d', '-x', '120', '-y', '40', `PATH="$PATH:/usr/bin:/bin" ${programNamed(name)} ${flags}`);
     onTestFinished(() => void tmux('kill-server'));
-    const sees = (text) =>
-      expect.poll(() => tmux('capture-pane', '-p'), { timeout: 20_000, interval: 30 }).toMatch(text);
+    const sees = (text) => expect.poll(() => tmux('capture-pane', '-p')).toMatch(text);
     async function press(typed, keys, expected) {
       tmux('send-keys', 'C-u', 'C-l', ';', 'send-keys', '-l', typed, ';', 'send-keys', ...keys);
       await sees(expected);

@@ -9,7 +9,6 @@ async function heldBack(a) {
 }
 
 const stateOf = async (p) => (await p.json('status')).run.state;
-const until = (read) => expect.poll(read, { timeout: 30_000 });
 
 describe('control', () => {
   test('pause holds the next task, steering reaches briefs once or for good, and all is safe to repeat', async () => {
@@ -26,7 +25,7 @@ describe('control', () => {
       expect((await p.run(args)).code).toBe(0);
     }
     for (const call of [1, 2, 3]) p.signal(`go-${call}`);
-    await until(() => p.landed()).toEqual(['T1']);
+    await expect.poll(() => p.landed()).toEqual(['T1']);
     expect(await stateOf(p)).toBe('paused');
     expect(p.calls()).toHaveLength(1);
     await p.run('resume');
@@ -71,7 +70,7 @@ describe('control', () => {
       },
     });
     const waiting = p.run('build');
-    await until(() => waiting.text.output).toContain('waiting');
+    await expect.poll(() => waiting.text.output).toContain('waiting');
     await p.run('stop');
     expect((await waiting).code).toBe(0);
 
@@ -97,7 +96,7 @@ describe('control', () => {
       });
       const running = p.run(args);
       await p.waitFor('T2');
-      await until(async () => (await p.states()).T1).toBe('blocked');
+      await expect.poll(async () => (await p.states()).T1).toBe('blocked');
       expect((await p.run('tasks add Extra')).stdout).toBe('Added T3.\n');
       expect((await p.run('tasks answer T1 Blue')).code).toBe(0);
       expect(await p.states()).toMatchObject({ T2: 'open', T3: expect.any(String) });
@@ -133,7 +132,7 @@ describe('--detach', () => {
     expect(started.stdout).toContain((await p.json('status')).run.id);
     expect(await stateOf(p)).toBe('running');
     p.signal('go-1');
-    await until(() => stateOf(p)).toBe('finished');
+    await expect.poll(() => stateOf(p)).toBe('finished');
   });
 
   test('passes on a refusal', async () => {

@@ -5,8 +5,6 @@ import { planOf, project } from '../support/project.js';
 import { inShell } from '../support/shell.js';
 import { hasTmux } from '../support/terminal.js';
 
-const until = (read) => expect.poll(read, { timeout: 30_000 });
-
 async function talks(a) {
   const say = (...content) => a.emit({ type: 'assistant', message: { content } });
   say({ type: 'text', text: `\x1b[31mWorking on ${a.task}\x1b]0;title\x07` });
@@ -23,7 +21,7 @@ test('build --json, events -f and the journal have the same lines, and logs -f f
   const building = p.run('build --json');
   await p.waitFor('T1');
   const [events, logs] = [p.run('events --json -f'), p.run('logs -f')];
-  await until(() => logs.text.stdout).toContain('line 100');
+  await expect.poll(() => logs.text.stdout).toContain('line 100');
   p.signal('go');
   const { stdout } = await building;
   expect(readFileSync(join((await p.json('status')).run.folder, 'journal.jsonl'), 'utf8')).toBe(stdout);
@@ -46,7 +44,7 @@ test("workers' lines are labelled, and following ends when the run dies", async 
   const building = p.run('build --parallel 2');
   await Promise.all([p.waitFor('T1'), p.waitFor('T2')]);
   const logs = p.run('logs -f');
-  await until(() => logs.text.stdout.match(/^\[\d\](?= Working on)/gm)?.sort()).toEqual(['[1]', '[2]']);
+  await expect.poll(() => logs.text.stdout.match(/^\[\d\](?= Working on)/gm)?.sort()).toEqual(['[1]', '[2]']);
   building.child.kill('SIGKILL');
   expect((await logs).code).toBe(0);
   const passages = (await p.run('logs T2 --json')).stdout.trim().split('\n').map(JSON.parse);

@@ -123,7 +123,7 @@ test("a hat's question waits for the owner's answer", async () => {
     agent: (a) => a.sh(a.call === 1 ? 'ralph emit human.interact "Red or blue?"' : 'ralph emit LOOP_COMPLETE'),
   });
   const running = p.run('run -H h.yml');
-  await expect.poll(() => running.text.output, { timeout: 30_000 }).toMatch(/answer q\w{6}/);
+  await expect.poll(() => running.text.output).toMatch(/answer q\w{6}/);
   await p.run(`tasks answer ${/answer (q\w{6})/.exec(running.text.output)[1]} Blue`);
   expect((await running).code).toBe(0);
   expect(p.calls()[1].brief).toMatch(/human\.response[^]*The owner answers: Blue/);

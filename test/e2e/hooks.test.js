@@ -11,7 +11,6 @@ const ONCE_MENDED = 'echo "$VRALPHY_TASK_ID" >> "$HOME/tries"; cat "$HOME/mended
 const atHome = (p, name) => (existsSync(join(p.home, name)) ? readFileSync(join(p.home, name), 'utf8') : '');
 const heard = (p) => atHome(p, 'heard').trim().split('\n').map(JSON.parse);
 const briefly = ({ hook, task, outcome, limit }) => [hook, task?.id, outcome, limit].filter(Boolean).join(' ');
-const until = (read) => expect.poll(read, { timeout: 30_000 });
 
 describe('hooks', () => {
   test('run at each point in order, and get task text only as JSON', async () => {
@@ -81,7 +80,7 @@ describe('hooks', () => {
       config: { hooks: { beforeAttempt: { run: ONCE_MENDED, onFailure: 'suspend' } } },
     });
     const running = p.run('build 1');
-    await until(() => running.text.stdout).toMatch(/paused +The beforeAttempt hook/);
+    await expect.poll(() => running.text.stdout).toMatch(/paused +The beforeAttempt hook/);
     await p.run('tasks drop T1');
     writeFileSync(join(p.home, 'mended'), '');
     await p.run('resume');
@@ -96,9 +95,9 @@ describe('hooks', () => {
     });
     const running = p.run('build');
     const pauses = () => running.text.stdout.match(/paused +The/g)?.length;
-    await until(pauses).toBe(1);
+    await expect.poll(pauses).toBe(1);
     await p.run('resume');
-    await until(pauses).toBe(2);
+    await expect.poll(pauses).toBe(2);
     await p.run('stop');
     expect((await running).code).toBe(3);
     expect([atHome(p, 'tries'), p.landed()]).toEqual(['T1\nT1\n', ['T1']]);

@@ -124,8 +124,9 @@ describe('acting', () => {
       call('steer', { text: '--push the logger' }),
       call('pause'),
       call('answer', { id: 'T3', text: 'Blue' }),
-      call('answer', { id: ask.askId, text: 'Three' }),
     ]);
+    // Last, since it lets the agent go on.
+    told.push(await call('answer', { id: ask.askId, text: 'Three' }));
     expect(told.filter(({ isError }) => isError)).toEqual([]);
     await follow(server, run, 'landed');
     expect((await json('status')).run.state).toBe('paused');

@@ -48,7 +48,7 @@ test('each channel gets questions in its own form, in which an agent can ping no
   writeFiles(p.bin, { 'notify-send': desktop, osascript: desktop });
   const running = p.run('build');
   const asked = () => ['slack', 'discord', 'ntfy', 'json'].map((channel) => server.got(channel, /tasks answer T1/));
-  await expect.poll(() => asked().every(Boolean), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => asked().every(Boolean)).toBe(true);
   p.signal('go');
   expect((await running).code).toBe(3);
 
@@ -77,7 +77,7 @@ test('a long wait and the verdict are sent', async () => {
     },
   });
   const running = p.run('build');
-  await expect.poll(() => server.got('json', /"waiting".*usage limit/), { timeout: 30_000 }).toBeTruthy();
+  await expect.poll(() => server.got('json', /"waiting".*usage limit/)).toBeTruthy();
   await p.run('stop');
   await running;
   expect(JSON.parse(server.got('json', /verdict/).body)).toMatchObject({ reason: 'stopped', questions: 0 });

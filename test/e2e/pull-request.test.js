@@ -64,7 +64,7 @@ test('what would stop the pull request stops the build before any engine call', 
 test('it works detached, in a worktree and in parallel', async () => {
   const p = hosted({ plan: planOf('One', 'Two') });
   await p.succeeds('build --pr --worktree --parallel 2 --detach');
-  await expect.poll(p.pulls, { timeout: 50_000 }).toHaveLength(1);
+  await expect.poll(p.pulls).toHaveLength(1);
   const [{ head }] = p.pulls();
   expect(p.git('ls-tree', '--name-only', p.pushed(head))).toContain('T1.txt\nT2.txt');
   expect([p.git('rev-parse', 'HEAD'), p.pushed('trunk')]).toEqual([p.start, p.start]);
@@ -73,7 +73,7 @@ test('it works detached, in a worktree and in parallel', async () => {
 test('status tells how the pull request of a detached run went', async () => {
   const p = hosted();
   await p.run('build --pr --detach', { env: { FAKE_GH_FAILS: 'create' } });
-  await expect.poll(() => p.succeeds('status'), { timeout: 50_000 }).toMatch(/create was refused[^]*--pr/);
+  await expect.poll(() => p.succeeds('status')).toMatch(/create was refused[^]*--pr/);
   await p.succeeds('report --pr');
   expect((await p.json('status')).run.handOver).toContain('pull/1');
   expect(await p.succeeds('events')).toContain('pull/1');

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
@@ -114,10 +114,11 @@ test('there is a report during a run and after a crash, and an unverified tick c
   await p.waitFor('hanging');
   const live = await p.json('report');
   expect([live.run.state, live.tasks.length, standings(live).AC2]).toEqual(['running', 1, 'planned']);
-  await expect.poll(() => existsSync(join(live.run.folder, 'report.md')), { timeout: 30_000 }).toBe(true);
+  const saved = () => readFileSync(join(live.run.folder, 'report.md'), 'utf8');
+  await expect.poll(saved).toContain('| T1 Totals |');
   run.child.kill('SIGKILL');
   await run;
-  expect(readFileSync(join(live.run.folder, 'report.md'), 'utf8')).toContain('| T1 Totals |');
+  expect(saved()).toContain('| T1 Totals |');
   expect((await p.json('report')).verdict).toMatch(/^1 verified, 1 left .* The run was cut off/);
 });
 

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { SKIP_TIME } from '../support/night.js';
 import { CHECK, project } from '../support/project.js';
 
 const AGENT = 'agent: claude -p --dangerously-skip-permissions';
@@ -14,7 +15,7 @@ args: [dir, focus, model]
 commands:
   - { name: echo, run: 'echo {{ args.focus }} {{ args.absent }}' }
   - { name: here, run: ./here.sh }
-  - { name: slow, run: sh -c 'echo early; sleep 60', timeout: 1 }`;
+  - { name: slow, run: sh -c 'echo early; touch $FAKE_ENGINE_DIR/signal-stuck-$$; exec sleep 600', timeout: 300 }`;
     const body = `{{ ralph.name }} {{ralph.iteration}}/{{ ralph.max_iterations }}<!-- hidden --> \${{ github.sha }}
 {{ args.dir }}|{{ args.model }}|{{ args.extra }}|{{ commands.echo }}|{{ commands.here }}|{{ commands.slow }}`;
     const p = bare(
@@ -22,7 +23,11 @@ commands:
         '.agents/ralphs/docs/RALPH.md': ralph(front, body),
         '.agents/ralphs/docs/here.sh': '#!/bin/sh\nbasename "$PWD" >&2; exit 1\n',
       },
-      { git: false, agent: (a) => a.write('.agents/ralphs/docs/RALPH.md', '---\n---\nTurn {{ ralph.iteration }}') },
+      {
+        git: false,
+        env: SKIP_TIME,
+        agent: (a) => a.write('.agents/ralphs/docs/RALPH.md', '---\n---\nTurn {{ ralph.iteration }}'),
+      },
     );
     const focus = "it's; $HOME {{ args.dir }}";
     const args = ['--focus', focus, '-n', '2', '--model=big', '--extra=1', '--log-dir', 'logs', '--', '--verbose'];
@@ -30,7 +35,7 @@ commands:
 
     expect(code).toBe(0);
     expect(p.calls().map(({ brief }) => brief)).toEqual([
-      `docs 1/2 \${{ github.sha }}\n--verbose|big|1|${focus}|docs|early\n[Command 'slow' timed out after 1s — output may be incomplete]`,
+      `docs 1/2 \${{ github.sha }}\n--verbose|big|1|${focus}|docs|early\n[Command 'slow' timed out after 300s — output may be incomplete]`,
       'Turn 2',
     ]);
     expect(p.calls()[0]).toMatchObject({ role: 'run', args: expect.not.arrayContaining(['big']) });

@@ -4,7 +4,6 @@ import { describe, expect, test } from 'vitest';
 import { mockTelegram, OWNER, TOKEN } from '../support/mock-telegram.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
-const until = (read) => expect.poll(read, { timeout: 30_000 });
 const headlines = ({ sent }) => sent.filter((one) => !one.reply_parameters).map(({ text }) => text.split('\n')[0]);
 
 async function paired(options) {
@@ -14,7 +13,7 @@ async function paired(options) {
 
 /** So that no process outlives the test's folders. */
 function untilNobodyPolls(p) {
-  return until(() => readdirSync(join(p.home, '.local/state/vralphy/telegram/424242'))).not.toContain('lock');
+  return expect.poll(() => readdirSync(join(p.home, '.local/state/vralphy/telegram/424242'))).not.toContain('lock');
 }
 
 function filesWith(folder, text) {
@@ -34,7 +33,7 @@ describe('Telegram', () => {
 
     telegram.write('/start', { chat: 13 });
     const onboarding = p.run('bot onboard', { env: { VRALPHY_TELEGRAM_TOKEN: TOKEN } });
-    await until(() => onboarding.text.stdout).toContain('Waiting');
+    await expect.poll(() => onboarding.text.stdout).toContain('Waiting');
     telegram.write('/start 000000000000', { chat: 13 });
     telegram.write(/\/start \w+/.exec(onboarding.text.stdout)[0]);
     expect((await onboarding).code).toBe(0);
@@ -71,7 +70,7 @@ describe('Telegram', () => {
     expect(await telegram.tell('/stop later')).toContain('No live run is called "later"');
     expect(await telegram.tell('/Pause@night_bot')).toContain('To go on: /resume');
     expect(await telegram.tell('8080', { replyTo: asked })).toContain('has your answer');
-    await until(() => p.landed()).toEqual(['T2']);
+    await expect.poll(() => p.landed()).toEqual(['T2']);
     expect(await telegram.tell('/resume')).toContain('Resumed');
 
     const { code, output } = await running;
@@ -108,7 +107,7 @@ describe('Telegram', () => {
     await telegram.heard(/build ended/);
 
     const second = p.run('bot daemon');
-    await until(() => second.text.stderr).toContain('Listening');
+    await expect.poll(() => second.text.stderr).toContain('Listening');
     expect(await telegram.tell('This one', { replyTo: question })).toContain('T1 is open');
     expect(p.read(PLAN)).toContain('answer: This one');
     expect(await telegram.tell('/status')).toContain('repo: 2 open');

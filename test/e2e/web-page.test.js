@@ -12,6 +12,7 @@ let browser;
 async function visit(url, options) {
   const page = await browser.newPage(options);
   onTestFinished(() => page.close());
+  page.setDefaultTimeout(120_000);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
@@ -47,8 +48,8 @@ async function wireTo(url) {
 describe.skipIf(!CHROMIUM)('the page', () => {
   beforeAll(async () => {
     browser = await launchChromium();
-  }, 60_000);
-  afterAll(() => browser.close(), 60_000);
+  });
+  afterAll(() => browser.close());
 
   test('follows a parallel build from before its start, and answers, retries, steers, pauses and resumes it', async () => {
     const p = project({
@@ -200,7 +201,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     wire.mend();
     await sees('T2', column('In hand'));
     await sees('1 engine call');
-    expect(await page.locator('.bar').count()).toBe(2);
+    await expect.poll(() => page.locator('.bar').count()).toBe(2);
 
     await button('Stop').click();
     await button('At once').click();

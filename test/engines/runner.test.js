@@ -132,7 +132,7 @@ describe('ending', () => {
   });
 
   test('silence is a hang', async () => {
-    const { failure } = await runAndSkip('claude', emit(bash('ls')) + FOR_EVER, 601_000, { idleMs: 600_000 });
+    const { failure } = await runAndSkip('claude', emit(bash('ls')) + FOR_EVER, 121_000, { idleMs: 120_000 });
     expect(failure).toEqual({ kind: 'hang', message: 'claude made no progress for 10m.' });
   });
 
@@ -144,8 +144,8 @@ describe('ending', () => {
   });
 
   test('endless retries are not progress', async () => {
-    const place = standIn('claude', `while true; do\n${emit(retry())}sleep 0.02; done`);
-    expect((await run('claude', place, { idleMs: 800 })).failure.kind).toBe('overload');
+    const script = `while true; do\n${emit(retry())}sleep 0.02; done`;
+    expect((await runAndSkip('claude', script, 20_000, { idleMs: 120_000 })).failure.kind).toBe('overload');
   });
 
   test.each([

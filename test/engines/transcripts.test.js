@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
@@ -105,11 +105,22 @@ const OUTCOMES = {
   },
 };
 
+const LIMIT_MS = 200_000;
+
 /** What the engine did after its last line. */
 function endingOf(transcript) {
-  if (transcript.startsWith('hang-')) return 'exec sleep 600';
+  if (transcript.startsWith('hang-')) return 'touch hanging; exec sleep 600';
   if (transcript === 'signal-sigterm') return 'exit 143';
   return /^fail-|exit-1$/.test(transcript) ? 'exit 1' : 'exit 0';
+}
+
+/** The limit is reached only once the whole transcript has been printed. */
+async function runPastLimit(name, place) {
+  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: RECORDED_AT, shouldAdvanceTime: true });
+  const running = run(name, place, name === 'claude' ? { timeoutMs: LIMIT_MS } : { idleMs: LIMIT_MS });
+  await expect.poll(() => existsSync(`${place.cwd}/hanging`)).toBe(true);
+  await vi.advanceTimersByTimeAsync(2 * LIMIT_MS);
+  return running;
 }
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: RECORDED_AT }));
@@ -126,10 +137,8 @@ describe.each(Object.entries(OUTCOMES))('%s', (name, outcomes) => {
   test.each(Object.entries(outcomes))('%s', async (transcript, outcome) => {
     const script = `[ "$1" = export ] && exit 1\ncat transcript\n${endingOf(transcript)}`;
     const place = standIn(name, script, { transcript: readFileSync(pathOf(transcript)) });
-    const hangs = transcript.startsWith('hang-');
-    const limits = hangs && (name === 'claude' ? { timeoutMs: 1500 } : { idleMs: 1000 });
 
-    expect(await run(name, place, limits || {})).toMatchObject(outcome);
+    expect(await (transcript.startsWith('hang-') ? runPastLimit : run)(name, place)).toMatchObject(outcome);
   });
 
   test('an event with any one field replaced by anything is read without an exception', () => {

@@ -19,8 +19,9 @@ test.each(ENGINE_NAMES)('two workers build in their worktrees on %s', async (eng
   });
   const run = await p.run('build --parallel 2');
   expect(run.code, run.output).toBe(0);
-  // Of two OpenCodes that start together in a new home, one now and then has to be called again.
+  // OpenCode opens its database before it sets a busy timeout. Of two that start together, one may fail to start.
   expect(run.stdout).toMatch(engine === 'opencode' ? /2 verified.* [23] engine calls/ : /2 verified.* 2 engine calls/);
+  expect(p.requests).toHaveLength(4);
   expect(run.stdout).not.toContain('rejected');
   expect([p.read('T1.txt'), p.read('T2.txt')].sort()).toEqual(['1\n', '2\n']);
   expect(p.git('status', '--porcelain')).toBe('');

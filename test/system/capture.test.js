@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { capture } from '../../src/system/process.ts';
 import { scratch } from '../support/scratch.js';
-import { bundle, EVENTUALLY, isRunning, sh, start } from './children.js';
+import { bundle, isRunning, sh, start } from './children.js';
 
 test('gives the exit code and both streams whole', async () => {
   const input = 'é→\n'.repeat(200_000);
@@ -55,9 +55,9 @@ test('a timeout is a failure, even if the program then exits with 0', async () =
 test('an abort lets the program clean up, and an earlier one starts nothing', async () => {
   const cwd = scratch();
   const controller = new AbortController();
-  const command = sh('trap "rm lock; exit" TERM; touch lock; while :; do sleep 1; done', { cwd });
+  const command = sh('trap "rm lock; exit" TERM; touch lock; while :; do sleep 0.05; done', { cwd });
   const captured = capture(command, { signal: controller.signal });
-  await expect.poll(() => existsSync(join(cwd, 'lock')), EVENTUALLY).toBe(true);
+  await expect.poll(() => existsSync(join(cwd, 'lock'))).toBe(true);
   controller.abort();
   await captured;
   await capture(sh('touch lock', { cwd }), { signal: controller.signal });
@@ -69,7 +69,7 @@ test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler no
     import { capture, lendTerminal } from 'src/system/process.ts';
     const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: process.env });
     process.on('SIGINT', () => console.log('handler'));
-    console.log(await lendTerminal(sh('trap "exit 7" INT; echo ready; while :; do sleep 1; done')));
+    console.log(await lendTerminal(sh('trap "exit 7" INT; echo ready; while :; do sleep 0.05; done')));
     process.stdin.resume();
     console.log((await capture(sh('kill -s INT -- -$PPID; echo unharmed'))).stdout.trim());`);
   const child = start(process.execPath, [program]);

@@ -9,7 +9,6 @@ import { scratch } from '../support/scratch.js';
 
 const SOURCE = fileURLToPath(new URL('../../src', import.meta.url));
 export const PATH = '/usr/bin:/bin';
-export const EVENTUALLY = { timeout: 15_000, interval: 20 };
 
 export const sh = (script, more = {}) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: { PATH }, ...more });
 export const node = (script, more = {}) => ({ ...sh('', more), file: process.execPath, args: ['-e', script] });

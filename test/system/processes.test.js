@@ -7,7 +7,7 @@ import { procTable } from '../../src/system/processes/proc.ts';
 import { psTable } from '../../src/system/processes/ps.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { scratch } from '../support/scratch.js';
-import { EVENTUALLY, isRunning, start } from './children.js';
+import { isRunning, start } from './children.js';
 
 const tables = [['ps', psTable], ...(process.platform === 'linux' ? [['/proc', procTable]] : [])];
 
@@ -27,7 +27,7 @@ describe.each(tables)('the processes as read from %s', (_, table) => {
     const parent = start('sh', ['-c', 'sleep 600 & echo $!; exec sleep 600']);
     const pid = Number(await parent.nextLine());
     process.kill(pid, 'SIGKILL');
-    await expect.poll(() => isRunning(pid), EVENTUALLY).toBe(false);
+    await expect.poll(() => isRunning(pid)).toBe(false);
     expect(table.find(pid)).toBeUndefined();
   });
 });

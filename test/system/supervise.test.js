@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { abortWhenReady, bundle, isRunning, node, PATH, run, sh, start } from './children.js';
 
-const FOREVER = 'while :; do sleep 1; done';
+const FOREVER = 'while :; do sleep 0.05; done';
 const MINUTE = 60_000;
 
 /** Starts a sleeper with these spawn options, prints its pid and `ready`, then exits or stays. */

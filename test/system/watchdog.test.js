@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { keepAwake } from '../../src/system/awake.ts';
 import { endSurvivors, lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
 import { scratch } from '../support/scratch.js';
-import { bundle, EVENTUALLY, isRunning, start } from './children.js';
+import { bundle, isRunning, start } from './children.js';
 
 const RUN = `
   import { capture, supervise } from 'src/system/process.ts';
@@ -17,20 +17,18 @@ const RUN = `
   console.log(daemon.stdout.trim());
   if (process.env.STOP) watchdog.stop();
   else {
-    void capture(sh('exec 2>&-; trap "rm index.lock; exit" TERM; touch index.lock; while :; do sleep 1; done'));
+    void capture(sh('exec 2>&-; trap "rm index.lock; exit" TERM; touch index.lock; while :; do sleep 0.05; done'));
     const limits = { signal: new AbortController().signal, timeoutMs: 0, idleMs: 0 };
     await supervise(sh('echo $$; exec env -i sleep 600'), { ...limits, onLine: (pid) => console.log(pid) });
   }`;
-
-const waitFor = (condition) => expect.poll(condition, EVENTUALLY);
 
 test("when vralphy is killed, the run's processes end, git cleans up, and the time is recorded", async () => {
   const cwd = scratch();
   const vralphy = start(process.execPath, [bundle(RUN), randomUUID(), cwd]);
   const pids = [await vralphy.nextLine(), await vralphy.nextLine()];
-  await waitFor(() => existsSync(join(cwd, 'index.lock'))).toBe(true);
+  await expect.poll(() => existsSync(join(cwd, 'index.lock'))).toBe(true);
   process.kill(-Number(vralphy.pid), 'SIGKILL');
-  await waitFor(() => pids.some(isRunning) || existsSync(join(cwd, 'index.lock'))).toBe(false);
+  await expect.poll(() => pids.some(isRunning) || existsSync(join(cwd, 'index.lock'))).toBe(false);
   expect(lastSignOfLife(join(cwd, 'pulse'))).toEqual({ at: statSync(join(cwd, 'pulse')).mtimeMs, isExact: true });
 });
 
@@ -76,9 +74,9 @@ function inhibitor() {
 test('the machine is kept awake until release', async () => {
   const { env, holds } = inhibitor();
   const awake = keepAwake(env);
-  await waitFor(holds).toBe(true);
+  await expect.poll(holds).toBe(true);
   awake.release();
-  await waitFor(holds).toBe(false);
+  await expect.poll(holds).toBe(false);
 });
 
 test('the machine may sleep again once vralphy is killed', async () => {
@@ -87,9 +85,9 @@ test('the machine may sleep again once vralphy is killed', async () => {
     `import { keepAwake } from 'src/system/awake.ts'; keepAwake(process.env); process.stdin.resume();`,
   );
   const vralphy = start(process.execPath, [program], env);
-  await waitFor(holds).toBe(true);
+  await expect.poll(holds).toBe(true);
   vralphy.kill('SIGKILL');
-  await waitFor(holds).toBe(false);
+  await expect.poll(holds).toBe(false);
 });
 
 test.each([{}, { caffeinate: '#!/no/such/interpreter' }])('keeping awake fails silently (%#)', (files) => {
