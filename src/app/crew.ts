@@ -3,6 +3,7 @@ import { customEngine } from '../engines/custom.ts';
 import type { Engine, EngineChoice, Models, Place } from '../engines/engine.ts';
 import { locate } from '../engines/query.ts';
 import { ENGINES, engineNamed } from '../engines/registry.ts';
+import { howToInstall } from '../engines/verdict.ts';
 import { EXIT, UserError } from '../errors.ts';
 import type { CallOptions } from '../kernel/agent.ts';
 import type { Setup } from './setup.ts';
@@ -44,7 +45,7 @@ export function missingEngine(engine: Engine, setup: Setup): UserError | null {
   const others = ENGINES.filter((other) => isEngineInstalled(other, setup)).map(({ name }) => `--engine ${name}`);
   return new UserError(
     `There is no "${engine.program}" on your PATH${engine.program === engine.name ? '' : `, which the engine ${engine.name} runs`}.`,
-    `Install it with: ${engine.install}${others.length > 0 ? `\nOr pass ${others.join(' or ')}.` : ''}`,
+    `${howToInstall(engine)}${others.length > 0 ? `\nOr pass ${others.join(' or ')}.` : ''}`,
     EXIT.failed,
   );
 }

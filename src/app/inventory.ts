@@ -14,7 +14,7 @@ export interface EngineListing {
   selected: boolean;
   version: string | null;
   path: string | null;
-  install: string;
+  install: string | null;
   /** For an engine that is only a command line. */
   note?: string;
 }

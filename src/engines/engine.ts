@@ -69,8 +69,8 @@ export interface LoginState {
 export interface Engine {
   name: string;
   program: string;
-  /** The command that installs it. */
-  install: string;
+  /** The command that installs it, where that is known. */
+  install: string | null;
   /** The command that logs in. */
   login: string;
   /** For an engine that is only a command line: where that comes from. It is never run to ask for a version. */

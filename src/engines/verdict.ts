@@ -20,11 +20,15 @@ export const TOO_LONG: EngineFailure = {
   fix: "Have the engine's command read it from stdin or from {promptFile}.",
 };
 
+export function howToInstall({ install }: Engine): string {
+  return install ? `Install it with: ${install}` : 'Install it, or mend the command that names it.';
+}
+
 export function notInstalled(engine: Engine): EngineFailure {
   return {
     kind: 'no-start',
     message: `${engine.program} is not on PATH.`,
-    fix: `Install it with \`${engine.install}\`.`,
+    fix: howToInstall(engine),
   };
 }
 

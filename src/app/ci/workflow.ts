@@ -27,7 +27,7 @@ function compose(setup: Setup, name: string): string {
     FOLDER: [JSON.stringify(`./${setup.repository?.prefix ?? ''}`)],
     VERSION: [manifest.version],
     ENGINE: [engine.name],
-    INSTALL_ENGINE: [engine.install],
+    INSTALL_ENGINE: [engine.install ?? 'echo Install your engine in this step; exit 1'],
     SETUP: setupCommands(setup).map((command) => JSON.stringify(command)),
     KEY_NAMES: [keys.join(' or ')],
     KEY: keys,

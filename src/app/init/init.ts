@@ -107,7 +107,10 @@ async function nextSteps(setup: Setup, from: string | undefined): Promise<string
     from !== undefined && [`cd ${quote(from)}`, ''],
     !repository && ['git init', 'vralphy works in a git repository'],
     !hasCommit && ['git add . && git commit', 'vralphy commits only what tasks change'],
-    !isEngineInstalled(engine, setup) && [engine.install, 'or install another engine: vralphy engines'],
+    !isEngineInstalled(engine, setup) && [
+      engine.install ?? `install ${engine.program}`,
+      'or install another engine: vralphy engines',
+    ],
     listSpecs(root).length === 0 && ['vralphy spec <topic>', `say what to build, or write ${LAYOUT.specs}/<topic>.md`],
     ['vralphy plan 3', 'turn the specs into tasks'],
     ['vralphy build', 'build and verify each task'],

@@ -33,7 +33,7 @@ export function plainEngine(name: string, program: string): Omit<Engine, 'invoca
   return {
     name,
     program,
-    install: `whatever provides ${basename(program)}`,
+    install: null,
     login: `${basename(program)} login`,
     reportsCost: false,
     grantsFoldersOnly: true,

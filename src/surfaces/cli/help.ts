@@ -1,4 +1,5 @@
 import { Help as Layout, type Command as Parser } from 'commander';
+import { groupBy } from '../../documents/group-by.ts';
 import type { Command } from './command.ts';
 
 export const METHOD = 'The method:';
@@ -36,7 +37,7 @@ export class Help extends Layout {
   }
 
   #onOneScreen(program: Command): string[] {
-    const groups = grouped(this.visibleCommands(program), (command) => command.helpGroup());
+    const groups = [...groupBy(this.visibleCommands(program), (command) => command.helpGroup())];
     const names = groups
       .slice(1)
       .map(([heading, commands]): Row => [heading, commands.map((one) => one.name()).join(' ')]);
@@ -69,7 +70,7 @@ export class Help extends Layout {
   }
 
   #commandSections(parent: Command): Section[] {
-    return grouped(this.visibleCommands(parent), (command) => command.helpGroup() || 'Commands:').map(
+    return [...groupBy(this.visibleCommands(parent), (command) => command.helpGroup() || 'Commands:')].map(
       ([heading, commands]) => [heading, commands.map((one) => [this.subcommandTerm(one), one.description()])],
     );
   }
@@ -93,15 +94,10 @@ function argumentsOf({ registeredArguments }: Parser): string[] {
 
 function flagSections({ options }: Command, heading: string): Section[] {
   const shown = options.filter(({ hidden }) => !hidden);
-  return grouped(shown, (option) => option.helpGroupHeading ?? heading).map(([group, members]) => [
+  return [...groupBy(shown, (option) => option.helpGroupHeading ?? heading)].map(([group, members]) => [
     group,
     members.map(({ flags, description }) => [flags, description]),
   ]);
-}
-
-function grouped<Item>(items: readonly Item[], headingOf: (item: Item) => string): [string, Item[]][] {
-  const headings = new Set(items.map(headingOf));
-  return [...headings].map((heading) => [heading, items.filter((item) => headingOf(item) === heading)]);
 }
 
 function widthOf(rows: readonly Row[]): number {

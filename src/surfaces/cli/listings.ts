@@ -11,7 +11,7 @@ export const enginesCommand: Handler = async (invoked) => {
   const rows = engines.map(({ name, installed, selected, version, path, install, note }) =>
     installed
       ? [name, version ?? 'installed', `${path}${selected ? ' (in use)' : ''}\n${note ?? ''}`.trim()]
-      : [name, 'not installed', `${install}\n${note ?? ''}`.trim()],
+      : [name, 'not installed', `${install ?? ''}\n${note ?? ''}`.trim()],
   );
   if (invoked.flags.json) sayJson({ engines });
   else say('result', table(rows));
