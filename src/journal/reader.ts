@@ -71,7 +71,7 @@ export function replay(file: string): RunState {
 }
 
 /** Most of a journal says what agents are doing. Of a stretch of that, each worker's last word gives the same state. */
-function* withoutReplaced(lines: Iterable<string>): Generator<string> {
+export function* withoutReplaced(lines: Iterable<string>): Generator<string> {
   const latest = new Map<string, string>();
   for (const line of lines) {
     const type = LIVE_TYPE.exec(line)?.[0];

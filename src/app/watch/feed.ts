@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JournalCursor } from '../../journal/reader.ts';
+import { JournalCursor, withoutReplaced } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { Whereabouts } from '../session.ts';
@@ -15,14 +15,19 @@ export type News =
   | { kind: 'plan'; data: PlanOutlook }
   | { kind: 'runs'; data: RunListing[] };
 
+interface Subject {
+  run: RunFolder | null;
+  after: number;
+  /** Leaves out the activity that later entries have replaced. */
+  isTerse: boolean;
+  signal: AbortSignal;
+}
+
 /**
  * A run's entries after the sequence number `after`, the plan and the list of runs, and then every change to them
  * until the signal aborts. The first list of runs comes once the rest has caught up.
  */
-export async function* watch(
-  where: Whereabouts,
-  { run, after, signal }: { run: RunFolder | null; after: number; signal: AbortSignal },
-): AsyncGenerator<News> {
+export async function* watch(where: Whereabouts, { run, after, isTerse, signal }: Subject): AsyncGenerator<News> {
   const project = projectOf(where, run);
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
@@ -32,7 +37,8 @@ export async function* watch(
     // Listed before the journal is read and sent after it, so that a run that has just ended never looks cut off.
     const isDue = performance.now() - listedAt >= LIST_RUNS_MS;
     if (isDue) [runs, listedAt] = [runListings(where, runs), performance.now()];
-    for (const data of batches(cursor?.entries() ?? [], after)) yield { kind: 'entries', data };
+    const entries = cursor?.entries(isTerse ? withoutReplaced : undefined) ?? [];
+    for (const data of batches(entries, after)) yield { kind: 'entries', data };
     const plan = isNewStamp(planStamp(project, where)) && planOutlook(project);
     if (plan && isNewPlan(plan)) yield { kind: 'plan', data: plan };
     if (isDue && isNewList(runs)) yield { kind: 'runs', data: runs };

@@ -35,7 +35,7 @@ export function api(session: Session) {
   return new Hono()
     .get('/events', (c) => {
       const after = COUNT.parse(c.req.header('Last-Event-ID') ?? c.req.query('after') ?? 0);
-      const subject = { run: runIfNamed(c), after };
+      const subject = { run: runIfNamed(c), after, isTerse: c.req.query('terse') === 'true' };
       return streamSSE(c, async (stream) => {
         const left = new AbortController();
         stream.onAbort(() => left.abort());

@@ -1,5 +1,13 @@
 import type { JournalEntry, TaskRef } from '../../../kernel/events.ts';
-import { INITIAL_STATE, plus, type RunState, reduce, type Spending } from '../../../kernel/state.ts';
+import {
+  INITIAL_STATE,
+  isOutcome,
+  type Outcome,
+  plus,
+  type RunState,
+  reduce,
+  type Spending,
+} from '../../../kernel/state.ts';
 import { type Headline, headlineOf } from './headlines.ts';
 
 const HEADLINES_KEPT = 60;
@@ -25,7 +33,7 @@ export interface Attempt {
   spent: Spending;
   programs: Program[];
   remarks: Entry<'reviewed' | 'findings'>[];
-  outcome: Entry<'landed' | 'rejected' | 'parked' | 'suspended' | 'planned' | 'iterated'> | null;
+  outcome: Outcome | null;
 }
 
 export function attemptName(task: TaskRef | null, number: number, { header }: RunState): string {
@@ -87,15 +95,8 @@ export class Chronicle {
       case 'reviewed':
       case 'findings':
         return void attempt.remarks.push(entry);
-      case 'landed':
-      case 'rejected':
-      case 'suspended':
-      case 'planned':
-      case 'iterated':
-        attempt.outcome = entry;
-        return;
       default:
-        return;
+        if (isOutcome(entry)) attempt.outcome = entry;
     }
   }
 }

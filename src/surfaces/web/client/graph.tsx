@@ -8,12 +8,15 @@ import { STAGES, type Staged } from './standing.ts';
 const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];
 
 const TOO_MANY_TO_SURVEY = 100;
+const DRAWN_AT_FIRST = 1000;
 
 export function Graph({ tasks }: { tasks: readonly Staged[] }) {
   const [hidesDone, setHidesDone] = useState(
     tasks.length > TOO_MANY_TO_SURVEY && tasks.some(({ stage }) => stage !== 'done'),
   );
-  const shown = useMemo(() => tasks.filter(({ stage }) => !hidesDone || stage !== 'done'), [tasks, hidesDone]);
+  const wanted = useMemo(() => tasks.filter(({ stage }) => !hidesDone || stage !== 'done'), [tasks, hidesDone]);
+  const [first, later] = useFirst(wanted, DRAWN_AT_FIRST);
+  const shown = useMemo(() => first, [wanted, first.length]);
   const cells = useMemo(() => layOut(shown), [shown]);
   const [loose, more] = useFirst(
     shown.filter(({ id }) => !cells.has(id)),
@@ -45,7 +48,7 @@ export function Graph({ tasks }: { tasks: readonly Staged[] }) {
           <Node key={task.id} task={task} />
         ))}
       </div>
-      {more}
+      {more || later}
     </section>
   );
 }

@@ -41,7 +41,7 @@ export function useLive(named: string | undefined): { live: Live | null; link: L
       if (plan && runs) setLive({ chronicle, plan, runs, run: runs.find(({ id }) => id === runId) });
     }
     // After a dropped connection the browser itself asks for what follows the last id that it saw.
-    const events = openEvents({ run: runId });
+    const events = openEvents({ run: runId, terse: true });
     const on = (name: string, take: (json: string) => unknown) =>
       events.addEventListener(name, ({ data }) => {
         take(data);

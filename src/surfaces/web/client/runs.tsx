@@ -2,17 +2,18 @@ import { dotted } from '../../../app/phrasing.ts';
 import type { Overview } from '../../../app/report/overview.ts';
 import { useFetched } from './api.ts';
 import { type Live, runToFollow } from './live.ts';
-import { Empty, Tag } from './parts.tsx';
+import { Empty, Tag, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { moment } from './time.ts';
 
 export function Runs({ live: { runs, run: shown } }: { live: Live }) {
   const { data } = useFetched<Overview>('builds', {}, runs);
   const verdicts = new Map(data?.runs.map(({ id, verdict }) => [id, verdict]));
+  const [listed, more] = useFirst(runs, 50, 200);
   if (runs.length === 0) return <Empty title="There are no runs yet">The last 50 are kept, each with its logs.</Empty>;
   return (
     <section class="panel rows" aria-label="Runs">
-      {runs.map(({ id, workflow, branch, startedAt, isLive }) => (
+      {listed.map(({ id, workflow, branch, startedAt, isLive }) => (
         <a
           key={id}
           class="row run"
@@ -30,6 +31,7 @@ export function Runs({ live: { runs, run: shown } }: { live: Live }) {
           <small>{id}</small>
         </a>
       ))}
+      {more}
     </section>
   );
 }

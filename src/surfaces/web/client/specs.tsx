@@ -29,13 +29,23 @@ export function Specs({ run, version }: { run: string | undefined; version: unkn
               Proven: the task's own check failed before the work and passed after it. Built: only the general checks
               stand behind it. Stale: it was edited after its task landed.
             </small>
-            {specs.map((spec) => (
-              <Spec key={spec.path} {...spec} />
-            ))}
+            <SpecList specs={specs} />
           </>
         )
       }
     </Loaded>
+  );
+}
+
+function SpecList({ specs }: { specs: readonly SpecTrace[] }) {
+  const [shown, more] = useFirst(specs, 10, 20);
+  return (
+    <>
+      {shown.map((spec) => (
+        <Spec key={spec.path} {...spec} />
+      ))}
+      {more}
+    </>
   );
 }
 
