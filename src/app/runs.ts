@@ -25,8 +25,8 @@ export function allRuns({ cwd, env }: Whereabouts): RunFolder[] {
 
 /** It costs the same however long the run has been. */
 export function isLive(run: RunFolder): boolean {
-  const header = readHeader(run.journal);
-  return header !== null && !lastSignOfLife(run.pulse)?.isExact && isAlive(header.process);
+  const header = lastSignOfLife(run.pulse)?.isExact ? null : readHeader(run.journal);
+  return header !== null && isAlive(header.process);
 }
 
 /** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */

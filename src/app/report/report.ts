@@ -1,17 +1,14 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { TRAILERS } from '../../documents/trailers.ts';
 import { UserError } from '../../errors.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import type { Environment } from '../../system/command.ts';
-import { heldUpBy, isNamed } from '../../workflows/build/order.ts';
-import { type Loop, Loops } from '../loops/record.ts';
+import { dependantsIn, heldUpBy, isNamed } from '../../workflows/build/order.ts';
+import type { Loop } from '../loops/record.ts';
 import { timestamp } from '../phrasing.ts';
-import { findProject, type Project, projectAt, repositoryOf } from '../project.ts';
 import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
+import { placeFinder } from '../watch/place.ts';
 import { landingsOf } from './landed.ts';
 import type { Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -37,11 +34,11 @@ export async function reportOf(session: Whereabouts, runName?: string): Promise<
   return reportOn(run, session);
 }
 
-export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promise<Report> {
-  const { project, loop } = placeOf(run, findProject(cwd), env);
+export async function reportOn(run: RunFolder, where: Whereabouts): Promise<Report> {
+  const { project, loop } = placeFinder(where)(run);
   const live = isLive(run);
   const story = storyOf(readJournal(run.journal));
-  const sources = await sourcesOf(project, env);
+  const sources = await sourcesOf(project, where.env);
   const [specs, { tasks, dropped, droppedUnchecked, guide }] = await Promise.all([
     traceSpecs(sources),
     landingsOf(story.tasks, sources),
@@ -85,24 +82,17 @@ export async function reportOn(run: RunFolder, { cwd, env }: Whereabouts): Promi
   return { ...report, commands: commandsFor(report, sources.plan, loop) };
 }
 
-/** A loop's run is read against its worktree, for as long as it has one. */
-export function placeOf(run: RunFolder, here: Project, env: Environment): { project: Project; loop: Loop | undefined } {
-  const loops = new Loops(repositoryOf(here), env);
-  const loop = loops.all().find((one) => existsSync(join(loops.folderOf(one), 'runs', run.id)));
-  const root = loop && !loop.removed && join(loop.top, loop.prefix);
-  return { project: root && existsSync(root) ? projectAt(resolve(root)) : here, loop };
-}
-
 /** Questions come first, since an answer is quickest. */
 function needsIn(plan: Plan, { tasks }: Story): Need[] {
   const causes = new Map(tasks.map(({ id, parked }) => [id, parked?.cause]));
+  const dependants = dependantsIn(plan);
   const needs = plan.tasks
     .filter(isNamed)
     .filter(({ state }) => state === 'blocked')
     .map(({ id, title, question, blocked }): Need => {
       const cause = question !== null ? 'question' : causes.get(id) === 'failed' ? 'failed' : 'blocked';
       const text = question ?? blocked ?? '';
-      return { id, title, cause, text, holdsUp: heldUpBy(plan, id), command: commandFor(id, cause) };
+      return { id, title, cause, text, holdsUp: heldUpBy(plan, id, dependants), command: commandFor(id, cause) };
     });
   const rank = ({ cause }: Need) => Number(cause !== 'question');
   return needs.sort((one, other) => rank(one) - rank(other) || other.holdsUp.length - one.holdsUp.length);

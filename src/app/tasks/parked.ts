@@ -3,10 +3,10 @@ import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { findAsk } from '../ask/answer.ts';
 import { findProject } from '../project.ts';
-import { allRuns, runInView } from '../runs.ts';
+import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { verifiedPlan } from '../status.ts';
-import { projectInView, projectOf } from '../watch/place.ts';
+import { placeFinder, projectInView } from '../watch/place.ts';
 import { handleOf, spelledOut } from './find.ts';
 
 /** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
@@ -18,8 +18,9 @@ export function parkedOn(root: string, id: string): string | null {
 
 /** Where a task is parked, in this checkout and its loops. A question that several plans share is the latest run's. */
 export function whereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
-  const runs = [runInView(where), ...allRuns(where).reverse(), null];
-  return [...new Set(runs.map((run) => projectOf(where, run).root))]
+  const runs = allRuns(where).reverse();
+  const placeOf = placeFinder(where);
+  return [...new Set([...runs.filter(isLive), ...runs, null].map((run) => placeOf(run).project.root))]
     .flatMap((root) => {
       const text = parkedOn(root, id);
       return text === null ? [] : { root, text };

@@ -6,7 +6,7 @@ import { planProblems } from '../../documents/plan/validate.ts';
 import { messageOf } from '../../errors.ts';
 import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { heldUpBy } from '../../workflows/build/order.ts';
+import { dependantsIn, heldUpBy } from '../../workflows/build/order.ts';
 import { type Project, stateDirOf } from '../project.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
@@ -38,10 +38,11 @@ export function planOutlook(project: Project): PlanOutlook {
   const name = basename(project.root);
   try {
     const plan = verifiedPlan(project, { mayBeAbsent: true });
+    const dependants = dependantsIn(plan);
     const cards = plan.tasks.map((task) => {
       const { title, state, section, after, blocked, question } = task;
       const id = handleOf(task);
-      const holdsUp = state === 'blocked' ? heldUpBy(plan, id).length : 0;
+      const holdsUp = state === 'blocked' ? heldUpBy(plan, id, dependants).length : 0;
       return { id, title, state, section, after, blocked, question, holdsUp };
     });
     const problems = planProblems(plan, () => true).map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);

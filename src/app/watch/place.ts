@@ -1,13 +1,26 @@
-import type { RunFolder } from '../../journal/runs.ts';
-import { findProject, type Project } from '../project.ts';
-import { placeOf } from '../report/report.ts';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { listRuns, type RunFolder } from '../../journal/runs.ts';
+import { type Loop, Loops } from '../loops/record.ts';
+import { findProject, type Project, projectAt } from '../project.ts';
 import { runInView } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 
-/** The project whose plan and specs go with a run: a loop has its own. */
-export function projectOf({ cwd, env }: Whereabouts, run: RunFolder | null): Project {
+/** Tells where each run belongs. A loop's run goes with the plan and specs of its worktree, for as long as it has one. */
+export function placeFinder({ cwd, env }: Whereabouts): (run: RunFolder | null) => { project: Project; loop?: Loop } {
   const here = findProject(cwd);
-  return run && here.repository ? placeOf(run, here, env).project : here;
+  const loops = here.repository && new Loops(here.repository, env);
+  const places = loops?.all().flatMap((loop) => {
+    const root = resolve(loop.top, loop.prefix);
+    const project = !loop.removed && existsSync(root) ? projectAt(root) : here;
+    return listRuns(loops.folderOf(loop)).map(({ id }) => [id, { project, loop }] as const);
+  });
+  const byRun = new Map(places);
+  return (run) => (run && byRun.get(run.id)) ?? { project: here };
+}
+
+export function projectOf(where: Whereabouts, run: RunFolder | null): Project {
+  return run ? placeFinder(where)(run).project : findProject(where.cwd);
 }
 
 /** That of the named run or, with no name, of the live or newest one. */

@@ -9,7 +9,7 @@ function unfinished(plan: Plan): NamedTask[] {
   return plan.tasks.filter(isNamed).filter(({ state }) => state !== 'done');
 }
 
-function dependantsIn(plan: Plan): Map<string, string[]> {
+export function dependantsIn(plan: Plan): Map<string, string[]> {
   const dependants = new Map(unfinished(plan).map(({ id }): [string, string[]] => [id, []]));
   for (const { id, after } of unfinished(plan)) for (const before of after) dependants.get(before)?.push(id);
   return dependants;
@@ -21,9 +21,9 @@ function reach(from: readonly string[], edges: ReadonlyMap<string, readonly stri
   return reached;
 }
 
-/** The unfinished tasks that wait for this one, directly or not. */
-export function heldUpBy(plan: Plan, id: string): string[] {
-  return [...reach([id], dependantsIn(plan))].slice(1);
+/** The unfinished tasks that wait for this one, directly or not. To ask about many, pass `dependants`. */
+export function heldUpBy(plan: Plan, id: string, dependants = dependantsIn(plan)): string[] {
+  return [...reach([id], dependants)].slice(1);
 }
 
 /** These tasks, and the unfinished ones that they wait for. */
