@@ -10,7 +10,7 @@ import { EXIT, explained, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
-import { countTasks } from '../workflows/task-counts.ts';
+import { countsText } from '../workflows/task-counts.ts';
 import { enginePlace, hireCrew, hireReviewer, vet } from './crew.ts';
 import { validateHooks } from './hooks/validate.ts';
 import { obstacleTo } from './notify/endpoints.ts';
@@ -110,8 +110,8 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     const absent = [...cited].filter((path) => readSpec(path) === null);
     if (absent.length > 0)
       return warning(`Tasks cite specs that do not exist: ${listed(absent)}.`, 'Mend their spec: lines.');
-    const { open, done, blocked } = countTasks(plan);
-    return ok(`${open} open, ${done} done, ${blocked} parked`);
+
+    return ok(countsText(plan));
   },
   specs({ setup }) {
     const specs = listSpecs(setup().root);

@@ -40,3 +40,13 @@ export function spending({ usd, tokens: count, calls, callsWithoutCost }: Spendi
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return joined(' · ', parts);
 }
+
+export function timeOfDay(epochMs: number): string {
+  return new Date(epochMs).toTimeString().slice(0, 5);
+}
+
+/** With the day, where the time alone would mislead. */
+export function moment(epochMs: number, now: number): string {
+  const day = Math.abs(epochMs - now) < 23 * 3_600_000 ? '' : `${new Date(epochMs).toDateString().slice(4, 10)} `;
+  return day + timeOfDay(epochMs);
+}

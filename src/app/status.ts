@@ -10,7 +10,7 @@ import { findProject, type Project, stateDirOf } from './project.ts';
 import { phaseOf } from './runs.ts';
 import { readPlan, requirePlan } from './tasks/plan-on-disk.ts';
 
-export { countTasks } from '../workflows/task-counts.ts';
+export { countsText } from '../workflows/task-counts.ts';
 
 export interface LastRun {
   id: string;

@@ -14,3 +14,14 @@ export function nearest(word: string, names: readonly string[]): string | undefi
   if (distance(typed, best) <= allowed) return names[known.indexOf(best)];
   return typed.length < 4 ? undefined : names[known.findIndex((name) => name.includes(typed))];
 }
+
+/** Stricter than `nearest`, for where a word such as `--dir` or `--target` may well be meant as it is. */
+export function slipFor(name: string, flags: readonly string[]): string | undefined {
+  const typed = lettersOf(name);
+  return flags.find((flag) => {
+    const known = lettersOf(flag);
+    const slips = distance(typed, known);
+    const allowed = typed.length >= 8 ? 2 : Number(typed.length >= 5 || typed.length < known.length);
+    return slips <= allowed || (slips === 2 && sorted(typed) === sorted(known));
+  });
+}

@@ -1,4 +1,5 @@
 import type { Check } from '../kernel/check.ts';
+import { oneAtATime } from '../kernel/one-at-a-time.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
 import { affectsDetection, detectChecks } from './detect/index.ts';
 
@@ -7,7 +8,7 @@ export class CheckList {
   readonly #fromCommand: (run: string) => Check;
   /** A check that could be detected at start, and is not configured, is one that the user left out. */
   readonly #seen: Set<string>;
-  #exclusive: Promise<unknown> = Promise.resolve();
+  readonly #exclusively = oneAtATime();
   current: readonly Check[];
 
   constructor(root: string, configured: readonly Check[], fromCommand: (run: string) => Check) {
@@ -42,9 +43,6 @@ export class CheckList {
 
   /** Runs a check, and if it is exclusive, only once no other exclusive one is running. */
   inTurn<Result>(check: Check, run: () => Promise<Result>): Promise<Result> {
-    if (!check.exclusive) return run();
-    const result = this.#exclusive.then(run);
-    this.#exclusive = result.catch(() => {});
-    return result;
+    return check.exclusive ? this.#exclusively(run) : run();
   }
 }

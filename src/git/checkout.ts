@@ -282,7 +282,7 @@ export class Checkout implements Workspace {
   /** The files lack work that has landed, so committing them would undo it. */
   async #undoRewind(status: Status): Promise<Failure> {
     const { userFiles, places } = this.#parts;
-    const tip = await this.#git.query(['rev-parse', '--verify', '--quiet', history.refOf(this)]);
+    const tip = await this.#git.resolve(history.refOf(this));
     if (tip && !(await history.isAncestor(this.#git, tip, this.base))) await this.#keep('commits', tip);
     const edited = new Set(status.entries.map(({ path }) => path));
     await history.returnTo(this.#git, this);

@@ -28,3 +28,7 @@ export interface Finding {
   path: string;
   text: string;
 }
+
+export function findingText({ path, text }: Finding): string {
+  return path ? `${path}: ${text}` : text;
+}

@@ -6,3 +6,8 @@ export function countTasks(plan: Plan): TaskCounts {
   for (const { state } of plan.tasks) counts[state]++;
   return counts;
 }
+
+export function countsText(plan: Plan): string {
+  const { open, done, blocked } = countTasks(plan);
+  return `${open} open, ${done} done, ${blocked} parked`;
+}

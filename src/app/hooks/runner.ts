@@ -1,6 +1,7 @@
 import { durationText, gist } from '../../documents/wording.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Hook } from '../../kernel/hook.ts';
+import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import type { Environment } from '../../system/command.ts';
 import { type Exit, supervise } from '../../system/process.ts';
 import type { HookPorts, Occasion } from '../../workflows/hooks.ts';
@@ -19,7 +20,7 @@ interface HookContext {
 /** Runs hooks one at a time, since all workers' hooks share the project's folder. */
 export function hookRunner({ root, env, redact }: Setup, context: HookContext): HookPorts['run'] {
   const { journal } = context;
-  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   async function run(hook: Hook, occasion: Occasion, signal: AbortSignal): Promise<string | null> {
     const { point, name, timeoutMs } = hook;
@@ -39,9 +40,7 @@ export function hookRunner({ root, env, redact }: Setup, context: HookContext): 
 
   return (hook, occasion, signal) => {
     const ending = signal.aborted ? NEVER : signal;
-    const turn = last.then(() => run(hook, occasion, ending));
-    last = turn;
-    return turn;
+    return inTurn(() => run(hook, occasion, ending));
   };
 }
 

@@ -3,6 +3,7 @@ import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import { timeOfDay } from '../phrasing.ts';
 import { commandFor } from '../report/verdict.ts';
 
 /** A shorter wait is a retry, which is over before anybody could act. */
@@ -31,7 +32,7 @@ export function notificationFor(entry: JournalEntry, state: RunState, questions:
     case 'asked': {
       const { askId, taskId, text: question, until } = entry;
       const command = commandFor(nameOfAsk(entry), 'question');
-      const text = `${gist(question, 600)}\nIt waits until ${new Date(until).toTimeString().slice(0, 5)}.\nTo answer: ${command}`;
+      const text = `${gist(question, 600)}\nIt waits until ${timeOfDay(until)}.\nTo answer: ${command}`;
       const headline = `${taskId ?? 'an agent'} is waiting for an answer`;
       return { event: 'question', headline, text, details: { askId, taskId, question, until, command } };
     }

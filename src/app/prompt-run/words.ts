@@ -1,4 +1,4 @@
-import { distance } from 'fastest-levenshtein';
+import { slipFor } from '../../documents/nearest.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 
@@ -82,19 +82,6 @@ export function bindArguments(
     args.set(name, value);
   }
   return { args, flags };
-}
-
-/** Stricter than other suggestions, since `--dir` or `--target` may well be an argument. */
-function slipFor(name: string, ourFlags: readonly string[]): string | undefined {
-  const lettersOf = (word: string) => word.toLowerCase().replace(/[-_]/g, '');
-  const sorted = (word: string) => word.split('').sort().join('');
-  const typed = lettersOf(name);
-  return ourFlags.find((flag) => {
-    const known = lettersOf(flag);
-    const slips = distance(typed, known);
-    const allowed = typed.length >= 8 ? 2 : Number(typed.length >= 5 || typed.length < known.length);
-    return slips <= allowed || (slips === 2 && sorted(typed) === sorted(known));
-  });
 }
 
 export function unknownFlag(flag: string, meant?: string, more = ''): UserError {

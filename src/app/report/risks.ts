@@ -6,6 +6,7 @@ import type { Proof } from '../../documents/trailers.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
 import { isSnapshot, isTestCode } from '../../gates/tamper/paths.ts';
 import type { TouchedFile } from '../../git/evidence.ts';
+import { findingText } from '../../kernel/check.ts';
 import type { LandedTask } from './model.ts';
 import type { TaskStory } from './story.ts';
 
@@ -39,7 +40,7 @@ export function risksOf(
     const paths = files.filter(fits).map(({ path }) => path);
     return paths.length > 0 && `${what}: ${listed(paths, 3)}`;
   };
-  const found = task.findings.map(({ path, text }) => (path ? `${path}: ${text}` : text));
+  const found = task.findings.map(findingText);
   const flaky = task.checks.filter(({ status }) => status === 'flaky').map(({ name }) => name);
   const lines = files.reduce((sum, file) => sum + (isLockfile(file.path) ? 0 : file.added + file.removed), 0);
   const dependencies = files.flatMap((file) => dependenciesIn(file, texts));

@@ -5,6 +5,7 @@ import type { Passage } from '../../engines/passage.ts';
 import { UserError } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { entryAt } from './records.ts';
 import { type Excerpt, Transcripts } from './transcripts.ts';
 
@@ -54,7 +55,7 @@ class OpenLog {
   readonly #transcripts = new Transcripts(() => true);
   readonly #passages: Passage[] = [];
   #stage: 'unread' | 'growing' | 'whole' = 'unread';
-  #reading: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(run: RunFolder, entry: JournalEntry) {
     if (!('log' in entry))
@@ -64,8 +65,7 @@ class OpenLog {
   }
 
   async passages(hasEnded: boolean): Promise<Passage[]> {
-    const catchUp = () => this.#catchUp(hasEnded);
-    await (this.#reading = this.#reading.then(catchUp, catchUp));
+    await this.#inTurn(() => this.#catchUp(hasEnded));
     return this.#passages;
   }
 

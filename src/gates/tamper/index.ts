@@ -44,7 +44,7 @@ export function findTampering(diffs: readonly FileDiff[], checks: readonly Check
     ({ path }) => isHook(path) || (checks.length > 0 && !SAMPLES.test(path) && !isNewPackage(path)),
   );
   return condense([
-    ...compareTests(code, operandsOf(scope, relevant)),
+    ...compareTests(code, operandsOf(scope, relevant), deleted),
     ...compareSnapshots(relevant.filter(({ path }) => isSnapshot(path))),
     ...tooling.flatMap((diff) => compareTooling(diff, scope, deleted).map((text) => ({ path: diff.path, text }))),
   ]);

@@ -9,7 +9,7 @@ const MEANINGFUL =
   /^(?:to[A-Z]|assert|is[A-Z]|Status|(?:not|[tT]rue|[fF]alse|null|[nN]il|None|undefined|[oO]k|Some|Err|in|is|or|and|[A-Z_]+)$)|[eE]qual|Error|Exception/;
 
 /** Compares the tests on both sides of a whole change, so that a test may move between files. */
-export function compareTests(diffs: readonly FileDiff[], operands: string[]): Finding[] {
+export function compareTests(diffs: readonly FileDiff[], operands: string[], deleted: ReadonlySet<string>): Finding[] {
   const suites = (side: 'before' | 'after') =>
     diffs.flatMap((diff) => {
       const language = languageOf(diff.path);
@@ -20,7 +20,6 @@ export function compareTests(diffs: readonly FileDiff[], operands: string[]): Fi
   const now = suites('after');
   const successors = pairTests(old, now, operands);
   const heirs = pairDemands(old, now, successors);
-  const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
   const losses = old.flatMap((suite) => {
     const texts = [...suite.tests, suite.outside].flatMap((test) => lossesOf(test, successors.get(test), heirs));
     const vanished = deleted.has(suite.path) && (texts.length > 0 || isLostScript(suite, now, operands));

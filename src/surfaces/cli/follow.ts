@@ -1,6 +1,7 @@
+import { dotted, duration, moment, spending } from '../../app/phrasing.ts';
 import { findProject, isSetUp } from '../../app/project.ts';
 import { commandFor } from '../../app/report/verdict.ts';
-import { countTasks, type LastRun, readLatestStatus, verifiedPlan } from '../../app/status.ts';
+import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../app/status.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
@@ -8,7 +9,6 @@ import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
 import { footerLines } from '../terminal/footer.ts';
-import { dotted, duration, moment, spending } from '../terminal/format.ts';
 import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
@@ -20,16 +20,16 @@ Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 export const statusCommand: Handler = ({ flags }) => {
   const { plan, run } = readLatestStatus(process.cwd());
   if (flags.json) return sayJson(statusAsJson({ plan, run }));
-  const tasks = countTasks(plan);
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
-  const counts = `${tasks.open} open, ${tasks.done} done, ${tasks.blocked} parked`;
   const rows = [
     ...(plan.tasks.length === 0 && run?.journal.header?.free
       ? []
       : [
           [
             'Tasks',
-            plan.tasks.length > 0 ? counts : `none yet: run vralphy ${isSetUp(process.cwd()) ? 'plan' : 'init'}`,
+            plan.tasks.length > 0
+              ? countsText(plan)
+              : `none yet: run vralphy ${isSetUp(process.cwd()) ? 'plan' : 'init'}`,
           ],
         ]),
     ['Run', run ? describeRun(run) : 'none yet'],

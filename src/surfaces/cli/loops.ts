@@ -1,9 +1,8 @@
 import { loopDiff, loopEntries, loopHistory } from '../../app/loops/read.ts';
 import { checkoutOf, loopsAt, type Survey, survey } from '../../app/loops/survey.ts';
-import { timestamp } from '../../app/phrasing.ts';
+import { dotted, moment, timestamp } from '../../app/phrasing.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { costOf } from '../../kernel/state.ts';
-import { dotted, moment } from '../terminal/format.ts';
 import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { printEntries } from '../terminal/stream.ts';

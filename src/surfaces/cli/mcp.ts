@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { projectFrom } from '../../app/project.ts';
 import type { View } from '../../app/session.ts';
 import { serveMcp } from '../mcp/server.ts';
-import { say } from '../terminal/say.ts';
+import { say, sayOnStderr } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 
 /** Stdout is the protocol's. */
-const view: View = { say: (level, text) => say(level === 'result' ? 'note' : level, text), show() {} };
+const view: View = { say: sayOnStderr, show() {} };
 
 export const serveCommand: Handler = ({ flags: { from = '.', ...flags } }) => {
   if (flags.config) flags.config = resolve(flags.config);

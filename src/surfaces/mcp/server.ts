@@ -5,6 +5,7 @@ import { refuseAgent } from '../../app/inside-run.ts';
 import type { Session } from '../../app/session.ts';
 import { clip } from '../../documents/text.ts';
 import { explained, messageOf } from '../../errors.ts';
+import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { ACTING } from './acting.ts';
 import { cutToFit, LONGEST_RESULT, PAGE_CHARS } from './bounds.ts';
 import { READING } from './reading.ts';
@@ -23,16 +24,14 @@ export function serveMcp(host: Host): void {
 
 function serverFor(host: Host): McpServer {
   const server = new McpServer({ name: 'vralphy', version: manifest.version }, { instructions: INSTRUCTIONS });
-  let lastAct: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
   for (const tool of [...READING, ...ACTING]) {
     const { name, description, annotations, input: inputSchema } = tool;
     server.registerTool(name, { description, annotations, inputSchema }, (input, { mcpReq: { signal } }) => {
       const call = () => resultOf(tool, { ...host, signal }, input);
-      if (annotations.readOnlyHint) return call();
+
       // Clients send calls side by side, and two edits of the plan would meet at its lock.
-      const turn = lastAct.then(call);
-      lastAct = turn;
-      return turn;
+      return annotations.readOnlyHint ? call() : inTurn(call);
     });
   }
   return server;

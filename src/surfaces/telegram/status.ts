@@ -1,6 +1,6 @@
 import { dotted, duration } from '../../app/phrasing.ts';
 import { verdictOf } from '../../app/report/verdict.ts';
-import { countTasks, type LastRun, type ProjectStatus } from '../../app/status.ts';
+import { countsText, type LastRun, type ProjectStatus } from '../../app/status.ts';
 import { handleOf } from '../../app/tasks/find.ts';
 import { gist } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
@@ -12,7 +12,6 @@ const MOST_PARKED_SHOWN = 10;
 export const runTag = ({ id }: { id: string }): string => id.slice(id.lastIndexOf('-') + 1);
 
 export function statusText(root: string, { plan, run }: ProjectStatus): string {
-  const { open, done, blocked } = countTasks(plan);
   const parked = plan.tasks
     .filter(({ state }) => state === 'blocked')
     .slice(0, MOST_PARKED_SHOWN)
@@ -20,7 +19,7 @@ export function statusText(root: string, { plan, run }: ProjectStatus): string {
       const why = task.question === null ? 'is parked' : 'asks';
       return `${handleOf(task)} ${why}: ${gist(task.question ?? task.blocked ?? '', 600)}`;
     });
-  const head = `${projectName(root)}: ${open} open, ${done} done, ${blocked} parked`;
+  const head = `${projectName(root)}: ${countsText(plan)}`;
   return [head, ...(run ? runLines(run) : ['There has been no run.']), ...parked].join('\n');
 }
 

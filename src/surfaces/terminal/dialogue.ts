@@ -1,6 +1,6 @@
+import { inert } from '../../app/phrasing.ts';
 import type { Dialogue } from '../../app/session.ts';
 import { UserError } from '../../errors.ts';
-import { inert } from './format.ts';
 
 const INTERRUPTED = 130;
 

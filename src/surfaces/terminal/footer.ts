@@ -1,7 +1,7 @@
+import { dotted, duration, inert, spending, timeOfDay } from '../../app/phrasing.ts';
 import { oneLine } from '../../documents/text.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { plus, type RunState, type Work } from '../../kernel/state.ts';
-import { dotted, duration, inert, spending, timeOfDay } from './format.ts';
 import { progressText, stepOf } from './lines.ts';
 import { clipToColumns, widthOf } from './width.ts';
 

@@ -1,26 +1,18 @@
-import { buildTally, commandFor, iterationCounts, iterationsTally } from '../../app/report/verdict.ts';
+import { duration, inert, moment, spending, timeOfDay } from '../../app/phrasing.ts';
+import { commandFor, iterationCounts } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
 import { atMost, counted, joined, listed } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
-import type { JournalEntry, RunHeader, TaskRef } from '../../kernel/events.ts';
+import { findingText } from '../../kernel/check.ts';
+import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
-import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
-import type { Colours } from './colours.ts';
-import { dotted, duration, inert, moment, spending, timeOfDay, tokens } from './format.ts';
-import { clipToColumns, wrapLine } from './width.ts';
+import { acceptedText, headerLines, type Look, summaryLines, wrapped } from './header-and-summary.ts';
+import { clipToColumns } from './width.ts';
 
 const LABEL_WIDTH = 8;
 const SHORTEST_TITLE = 16;
 const MOST_PLAN_LINES = 40;
 const MOST_COMMITS = 5;
-const MOST_QUESTIONS = 5;
-const SEE_REPORT = 'What is proven, and what to read first: vralphy report';
-
-export interface Look {
-  colours: Colours;
-  /** `Infinity` when piped. */
-  columns: number;
-}
 
 type Tone = 'green' | 'red' | 'yellow' | 'dim';
 
@@ -101,7 +93,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
         ? line('flaky', 'yellow', `${entry.name} failed, then passed on the same tree`)
         : [];
     case 'findings': {
-      const found = entry.findings.map(({ path, text }) => (path ? `${path}: ${text}` : text));
+      const found = entry.findings.map(findingText);
       return line('flagged', 'yellow', `${entry.taskId} ${listed(found, 4)}`);
     }
     case 'reviewed':
@@ -169,92 +161,6 @@ export function progressText(state: RunState): string {
   return [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`].filter(Boolean).join(', ');
 }
 
-function headerLines(header: RunHeader, now: number, { colours, columns }: Look): string[] {
-  const { limits, sandbox, tasks, free } = header;
-  const [agent, ...fallbacks] = header.agents;
-  const isPlan = header.workflow === 'plan';
-  const unit = isPlan ? 'pass' : free ? 'iteration' : 'attempt';
-  const noChecks = free ? 'none' : 'none yet, so tasks land unchecked';
-  const stops = [
-    ...(free?.stops ?? []),
-    limits.attempts !== null && counted(limits.attempts, unit, isPlan ? 'passes' : undefined),
-    limits.until !== null && moment(limits.until, now),
-    limits.usd !== null && `$${limits.usd}`,
-    limits.tokens !== null && tokens(limits.tokens),
-  ].filter(Boolean);
-  const limit = (ms: number) => (ms > 0 ? duration(ms) : 'none');
-  const rest = [
-    // A merge calls no engine.
-    agent !== undefined &&
-      dotted(
-        stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${free ? 'iterations' : 'attempts'} or cost`,
-        `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
-        fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
-        header.firstTry && `first attempts on ${header.firstTry}`,
-        header.push && 'pushes each commit',
-      ),
-    `checks: ${header.checks.join(', ') || noChecks}`,
-    header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
-    sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
-  ].filter((text) => text !== false);
-  const title = dotted(
-    `vralphy ${header.workflow}`,
-    free?.subject ?? `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
-    agent,
-    header.workers !== undefined && counted(header.workers, 'worker'),
-    header.branch ?? (!free && 'detached HEAD'),
-    sandbox && `sandbox ${sandbox.on ? 'on' : 'off'}`,
-  );
-  return [
-    ...wrapped(title, columns).map(colours.bold),
-    ...rest.flatMap((text) => wrapped(text, columns)).map(colours.dim),
-    '',
-  ];
-}
-
-function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): string[] {
-  // An error has its own report, on stderr.
-  const verdict =
-    exitCodeOf(stop) === 1 || stop.reason === 'error' ? [] : wrapped(stop.message, columns).map(colours.bold);
-  const fix = verdict.length > 0 && stop.fix ? wrapped(stop.fix, columns) : [];
-  const accepted =
-    state.acceptedFailures.length > 0 ? wrapped(`accepted: ${acceptedText(state.acceptedFailures)}`, columns) : [];
-  const agents = Object.entries(state.spentByAgent);
-  const byAgent = agents.map(
-    ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
-  );
-  const isBuild = state.header?.workflow === 'build';
-  return [
-    '',
-    ...verdict,
-    ...wrapped((isBuild ? buildTally : state.header?.free ? iterationsTally : totalsOf)(state), columns),
-    ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
-    ...accepted,
-    ...questionLines(state, columns),
-    ...fix,
-    ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
-  ];
-}
-
-function totalsOf({ header, landed, spent, startedAt, lastEventAt }: RunState): string {
-  return dotted(
-    header?.workflow === 'merge' ? `${counted(landed, 'task')} landed` : counted(spent.calls, 'engine call'),
-    duration(lastEventAt - startedAt),
-    spent.calls > 0 && spending(spent),
-  );
-}
-
-function questionLines({ questions }: RunState, columns: number): string[] {
-  const shown = questions.slice(0, MOST_QUESTIONS);
-  return [
-    ...shown.flatMap(({ task, text }) => [
-      ...wrapped(`${task.id} asks: ${clip(text, 400)}`, columns),
-      `  ${commandFor(task.id, 'question')}`,
-    ]),
-    ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
-  ];
-}
-
 function iterationText(entry: Extract<JournalEntry, { type: 'iterated' }>, state: RunState): string {
   const work = workOf(state, entry);
   return joined('  ', [
@@ -300,10 +206,6 @@ function planChanges(
   ];
 }
 
-function acceptedText(names: readonly string[]): string {
-  return `${counted(names.length, 'failing test')}: ${listed(names, 5)}`;
-}
-
 const MARGIN = ' '.repeat('00:00 '.length + LABEL_WIDTH + 1);
 
 function indented(text: string): string {
@@ -322,13 +224,4 @@ function stamped(at: number, label: string, tone: Tone, text: string, { colours,
     `${colours.dim(timeOfDay(at))} ${colours[tone](label.padEnd(LABEL_WIDTH))} ${first}`,
     ...more.map((line) => MARGIN + line),
   ];
-}
-
-function wrapped(text: string, columns: number): string[] {
-  return wrapLine(
-    inert(text)
-      .replace(/[\n\t]+/g, ' ')
-      .trim(),
-    columns,
-  );
 }

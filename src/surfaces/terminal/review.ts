@@ -1,9 +1,9 @@
+import { dotted, inert } from '../../app/phrasing.ts';
 import type { Docket, ReviewedTask } from '../../app/review/docket.ts';
 import type { View } from '../../app/session.ts';
 import { oneLine } from '../../documents/text.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { type Colours, coloursFor } from './colours.ts';
-import { dotted, inert } from './format.ts';
 import { say, table } from './say.ts';
 
 export const WHOLE_DIFF_CHARS = 2_000_000;

@@ -1,13 +1,13 @@
+import { dotted, timeOfDay } from '../../app/phrasing.ts';
 import type { Controls, View } from '../../app/session.ts';
 import { type Excerpt, Transcripts } from '../../app/watch/transcripts.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { coloursFor } from './colours.ts';
 import { footerLines } from './footer.ts';
-import { dotted, timeOfDay } from './format.ts';
 import { Keyboard } from './keyboard.ts';
 import { linesFor, stepOf } from './lines.ts';
-import { say } from './say.ts';
+import { say, sayOnStderr } from './say.ts';
 import { transcriptLines } from './transcript.ts';
 import { clipToColumns, columnsOf } from './width.ts';
 
@@ -23,7 +23,7 @@ const MOST_EXCERPTS_AT_ONCE = 100;
 export function jsonView(): View {
   return {
     show: (entry) => void process.stdout.write(`${JSON.stringify(entry)}\n`),
-    say: (level, text) => say(level === 'result' ? 'note' : level, text),
+    say: sayOnStderr,
   };
 }
 

@@ -1,6 +1,6 @@
+import { inert } from '../../app/phrasing.ts';
 import type { View } from '../../app/session.ts';
 import { coloursFor } from './colours.ts';
-import { inert } from './format.ts';
 import { columnsOf, widthOf, wrapLine } from './width.ts';
 
 const GAP = 2;
@@ -36,3 +36,6 @@ export function table(rows: readonly (readonly string[])[]): string {
     })
     .join('\n');
 }
+
+/** For where stdout is a program's to read. */
+export const sayOnStderr: View['say'] = (level, text) => say(level === 'result' ? 'note' : level, text);

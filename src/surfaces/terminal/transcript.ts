@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
+import { dotted, inert, timeOfDay } from '../../app/phrasing.ts';
 import type { Excerpt } from '../../app/watch/transcripts.ts';
 import { clip } from '../../documents/text.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import type { Colours } from './colours.ts';
-import { dotted, inert, timeOfDay } from './format.ts';
 
 const MOST_LINES = 8;
 const LONGEST_CLIPPED_LINE = 200;

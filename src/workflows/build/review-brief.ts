@@ -2,6 +2,7 @@ import type { Task } from '../../documents/plan/parse.ts';
 import { clip } from '../../documents/text.ts';
 import { fenced, paragraphs } from '../../documents/wording.ts';
 import type { Finding } from '../../kernel/check.ts';
+import { findingText } from '../../kernel/check.ts';
 import { type SpecReader, specSections } from './brief.ts';
 
 const LIST_CHARS = 12_000;
@@ -16,7 +17,7 @@ export function taskReviewBrief(review: {
   readSpec: SpecReader;
 }): string {
   const { task, findings, diff } = review;
-  const found = findings.map(({ path, text }) => (path ? `${path}: ${text}` : text)).join('\n');
+  const found = findings.map(findingText).join('\n');
   return paragraphs(
     '# Review a change',
     `Another agent says that it has done the task below, and the project's checks pass, but for any failing tests that the user has accepted. You decide whether the change is committed. ${GROUND_RULES}`,

@@ -1,0 +1,117 @@
+import { dotted, duration, inert, moment, spending, tokens } from '../../app/phrasing.ts';
+import { buildTally, commandFor, iterationsTally } from '../../app/report/verdict.ts';
+import { clip } from '../../documents/text.ts';
+import { counted, listed } from '../../documents/wording.ts';
+import type { RunHeader } from '../../kernel/events.ts';
+import type { RunState } from '../../kernel/state.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import type { Colours } from './colours.ts';
+import { wrapLine } from './width.ts';
+
+const MOST_QUESTIONS = 5;
+const SEE_REPORT = 'What is proven, and what to read first: vralphy report';
+
+export interface Look {
+  colours: Colours;
+  /** `Infinity` when piped. */
+  columns: number;
+}
+
+export function headerLines(header: RunHeader, now: number, { colours, columns }: Look): string[] {
+  const { limits, sandbox, tasks, free } = header;
+  const [agent, ...fallbacks] = header.agents;
+  const isPlan = header.workflow === 'plan';
+  const unit = isPlan ? 'pass' : free ? 'iteration' : 'attempt';
+  const noChecks = free ? 'none' : 'none yet, so tasks land unchecked';
+  const stops = [
+    ...(free?.stops ?? []),
+    limits.attempts !== null && counted(limits.attempts, unit, isPlan ? 'passes' : undefined),
+    limits.until !== null && moment(limits.until, now),
+    limits.usd !== null && `$${limits.usd}`,
+    limits.tokens !== null && tokens(limits.tokens),
+  ].filter(Boolean);
+  const limit = (ms: number) => (ms > 0 ? duration(ms) : 'none');
+  const rest = [
+    // A merge calls no engine.
+    agent !== undefined &&
+      dotted(
+        stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${free ? 'iterations' : 'attempts'} or cost`,
+        `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
+        fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
+        header.firstTry && `first attempts on ${header.firstTry}`,
+        header.push && 'pushes each commit',
+      ),
+    `checks: ${header.checks.join(', ') || noChecks}`,
+    header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
+    sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
+  ].filter((text) => text !== false);
+  const title = dotted(
+    `vralphy ${header.workflow}`,
+    free?.subject ?? `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
+    agent,
+    header.workers !== undefined && counted(header.workers, 'worker'),
+    header.branch ?? (!free && 'detached HEAD'),
+    sandbox && `sandbox ${sandbox.on ? 'on' : 'off'}`,
+  );
+  return [
+    ...wrapped(title, columns).map(colours.bold),
+    ...rest.flatMap((text) => wrapped(text, columns)).map(colours.dim),
+    '',
+  ];
+}
+
+export function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): string[] {
+  // An error has its own report, on stderr.
+  const verdict =
+    exitCodeOf(stop) === 1 || stop.reason === 'error' ? [] : wrapped(stop.message, columns).map(colours.bold);
+  const fix = verdict.length > 0 && stop.fix ? wrapped(stop.fix, columns) : [];
+  const accepted =
+    state.acceptedFailures.length > 0 ? wrapped(`accepted: ${acceptedText(state.acceptedFailures)}`, columns) : [];
+  const agents = Object.entries(state.spentByAgent);
+  const byAgent = agents.map(
+    ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
+  );
+  const isBuild = state.header?.workflow === 'build';
+  return [
+    '',
+    ...verdict,
+    ...wrapped((isBuild ? buildTally : state.header?.free ? iterationsTally : totalsOf)(state), columns),
+    ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
+    ...accepted,
+    ...questionLines(state, columns),
+    ...fix,
+    ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
+  ];
+}
+
+function totalsOf({ header, landed, spent, startedAt, lastEventAt }: RunState): string {
+  return dotted(
+    header?.workflow === 'merge' ? `${counted(landed, 'task')} landed` : counted(spent.calls, 'engine call'),
+    duration(lastEventAt - startedAt),
+    spent.calls > 0 && spending(spent),
+  );
+}
+
+function questionLines({ questions }: RunState, columns: number): string[] {
+  const shown = questions.slice(0, MOST_QUESTIONS);
+  return [
+    ...shown.flatMap(({ task, text }) => [
+      ...wrapped(`${task.id} asks: ${clip(text, 400)}`, columns),
+      `  ${commandFor(task.id, 'question')}`,
+    ]),
+    ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
+  ];
+}
+
+export function acceptedText(names: readonly string[]): string {
+  return `${counted(names.length, 'failing test')}: ${listed(names, 5)}`;
+}
+
+export function wrapped(text: string, columns: number): string[] {
+  return wrapLine(
+    inert(text)
+      .replace(/[\n\t]+/g, ' ')
+      .trim(),
+    columns,
+  );
+}
