@@ -19,7 +19,7 @@ export function defineFollow(program: Command): void {
     .option('--json', 'print each passage whole, as one line of JSON');
   program
     .define('report [run]', 'show what a run proved, and what needs you', 'vralphy report', report('reportCommand'))
-    .option('--all', 'sum up all the builds that are kept')
+    .option('--all', 'sum up all the runs that are kept')
     .addOption(new Option('--pr', 'open or update a draft pull request with it').conflicts(['all', 'json']))
     .option(...JSON_FLAG);
   defineReview(program);
