@@ -116,14 +116,14 @@ export interface SpecTrace {
   criteria: CriterionTrace[];
 }
 
-export type Standing = 'proven' | 'built' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
+export type CriterionStatus = 'proven' | 'built' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
 
 export interface CriterionTrace {
   /** `null` stands for the whole of a spec that numbers no criteria. */
   id: string | null;
   text: string;
   line: number;
-  status: Standing;
+  status: CriterionStatus;
   evidence: Evidence[];
 }
 

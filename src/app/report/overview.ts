@@ -33,7 +33,7 @@ interface AgentRecord {
   spent: Spending;
 }
 
-export function overviewOf(session: Whereabouts): Overview {
+export function readOverview(session: Whereabouts): Overview {
   const runs = reportedRuns(session).map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
   const tasks = runs.flatMap(({ run, tasks }) => tasks.map((task) => ({ ...task, id: `${run.id}/${task.id}` })));
   const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();

@@ -1,7 +1,7 @@
 import type { Proof } from '../../documents/trailers.ts';
 import { listed, paragraphs } from '../../documents/wording.ts';
 import { type Ink, section } from './ink.ts';
-import type { CriterionTrace, Evidence, Report, SpecTrace, Standing } from './model.ts';
+import type { CriterionStatus, CriterionTrace, Evidence, Report, SpecTrace } from './model.ts';
 
 const MOST_EVIDENCE = 4;
 
@@ -13,7 +13,7 @@ export const PROOFS: Record<Proof, string> = {
 };
 
 /** From what most needs the user to what least does. */
-export const STANDINGS: Record<Standing, string> = {
+export const STANDINGS: Record<CriterionStatus, string> = {
   stale: 'stale',
   unplanned: 'not planned',
   unchecked: 'unchecked',
@@ -22,7 +22,7 @@ export const STANDINGS: Record<Standing, string> = {
   built: 'built',
   proven: 'proven',
 };
-const ORDER = Object.keys(STANDINGS) as Standing[];
+const ORDER = Object.keys(STANDINGS) as CriterionStatus[];
 
 export function specsSection({ specs }: Report, ink: Ink): string {
   const traced = specs.filter(({ criteria }) => criteria.length > 0);

@@ -10,7 +10,7 @@ import { type Project, repositoryOf } from '../project.ts';
 import { verifiedPlan } from '../status.ts';
 import { listSpecs } from '../surroundings.ts';
 import { type Clause, clausesOf } from './clauses.ts';
-import type { CriterionTrace, Evidence, SpecTrace, Standing } from './model.ts';
+import type { CriterionStatus, CriterionTrace, Evidence, SpecTrace } from './model.ts';
 
 export interface Sources {
   git: Git;
@@ -143,7 +143,7 @@ function isPartOf(id: string, whole: string): boolean {
 }
 
 /** One task's check proves a criterion, but a whole spec takes the checks of all its tasks. */
-function standingOf(evidence: readonly Evidence[], isWholeSpec: boolean): Standing {
+function standingOf(evidence: readonly Evidence[], isWholeSpec: boolean): CriterionStatus {
   if (evidence.length === 0) return 'unplanned';
   if (evidence.some(({ state }) => state === 'open' || state === 'parked')) return 'planned';
   const newest = evidence.findLast(({ state }) => state === 'landed');

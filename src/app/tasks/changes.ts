@@ -15,7 +15,7 @@ import { planProblems } from '../../documents/plan/validate.ts';
 import { atMost, counted, gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import type { CheckpointData } from '../../kernel/checkpoint.ts';
-import { findTask, handleOf, spelledOut } from './find.ts';
+import { findTask, spelledOut, taskHandle } from './find.ts';
 
 const MOST_TITLES_SHOWN = 20;
 
@@ -103,7 +103,7 @@ function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }
 function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PlanChange {
   const { id, blocked, question } = task;
   if (task.state === 'done' || id === null) {
-    throw new UserError(`${handleOf(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
+    throw new UserError(`${taskHandle(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
   }
   switch (edit.verb) {
     case 'answer': {

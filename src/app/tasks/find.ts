@@ -2,7 +2,7 @@ import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 
 /** What commands call a task: its id or, until it has one, its line, as `L12`. */
-export function handleOf({ id, line }: Task): string {
+export function taskHandle({ id, line }: Task): string {
   return id ?? `L${line}`;
 }
 
@@ -14,7 +14,7 @@ export function spelledOut(given: string): string {
 
 export function findTask(plan: Plan, given: string): Task {
   const handle = spelledOut(given);
-  const task = plan.tasks.find((candidate) => handleOf(candidate) === handle);
+  const task = plan.tasks.find((candidate) => taskHandle(candidate) === handle);
   if (!task) throw new UserError(`The plan has no task ${given}.`, 'Run vralphy tasks to see the ids.');
   return task;
 }

@@ -7,11 +7,11 @@ import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { verifiedPlan } from '../status.ts';
 import { placeFinder, projectInView } from '../watch/place.ts';
-import { handleOf, spelledOut } from './find.ts';
+import { spelledOut, taskHandle } from './find.ts';
 
 /** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
 export function parkedOn(root: string, id: string): string | null {
-  const isIt = (task: Task) => handleOf(task) === spelledOut(id) && task.state === 'blocked';
+  const isIt = (task: Task) => taskHandle(task) === spelledOut(id) && task.state === 'blocked';
   const task = verifiedPlan(findProject(root), { mayBeAbsent: true }).tasks.find(isIt);
   return task?.question ?? task?.blocked ?? null;
 }

@@ -11,7 +11,7 @@ import { type Project, stateDirOf } from '../project.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { verifiedPlan } from '../status.ts';
-import { handleOf } from '../tasks/find.ts';
+import { taskHandle } from '../tasks/find.ts';
 
 export interface Card extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
   id: string;
@@ -41,7 +41,7 @@ export function planOutlook(project: Project): PlanOutlook {
     const dependants = dependantsIn(plan);
     const cards = plan.tasks.map((task) => {
       const { title, state, section, after, blocked, question } = task;
-      const id = handleOf(task);
+      const id = taskHandle(task);
       const holdsUp = state === 'blocked' ? heldUpBy(plan, id, dependants).length : 0;
       return { id, title, state, section, after, blocked, question, holdsUp };
     });

@@ -2,7 +2,7 @@ import { dotted, duration, moment, spending } from '../../app/phrasing.ts';
 import { findProject, isSetUp } from '../../app/project.ts';
 import { commandFor } from '../../app/report/verdict.ts';
 import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../app/status.ts';
-import { handleOf } from '../../app/tasks/find.ts';
+import { taskHandle } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
@@ -33,7 +33,7 @@ export const statusCommand: Handler = ({ flags }) => {
           ],
         ]),
     ['Run', run ? describeRun(run) : 'none yet'],
-    ...parked.map((task) => [handleOf(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
+    ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
   say('result', table(rows));
 };
@@ -53,7 +53,7 @@ export const showCommand: Handler = ({ args, flags }) => {
   const rows = history.map((entry) => [moment(entry.at, Date.now()), entry.type, describeOutcome(entry)]);
   const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
   if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
-  else say('result', `${handleOf(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
+  else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
 };
 
 function describeRun({ state, folder, journal }: LastRun): string {
@@ -83,7 +83,7 @@ function taskTable({ tasks }: Plan): string {
       const waitsFor = task.state === 'open' ? task.after.filter((id) => unfinished.has(id)) : [];
       const after = waitsFor.length > 0 ? ` (after ${listed(waitsFor)})` : '';
       return [
-        handleOf(task),
+        taskHandle(task),
         stateOf(task),
         `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
       ];
@@ -98,7 +98,9 @@ function stateOf({ state }: Task): string {
 
 function whyParked(task: Task): string {
   const { question, blocked } = task;
-  return question === null ? gist(blocked ?? '', 300) : `asks: ${question}\n${commandFor(handleOf(task), 'question')}`;
+  return question === null
+    ? gist(blocked ?? '', 300)
+    : `asks: ${question}\n${commandFor(taskHandle(task), 'question')}`;
 }
 
 function describePassedOver({ passedOver }: Plan): string {

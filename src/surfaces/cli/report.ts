@@ -1,6 +1,6 @@
 import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { reportMarkdown } from '../../app/report/markdown.ts';
-import { overviewMarkdown, overviewOf } from '../../app/report/overview.ts';
+import { overviewMarkdown, readOverview } from '../../app/report/overview.ts';
 import { reportOf } from '../../app/report/report.ts';
 import { UserError } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
@@ -15,7 +15,7 @@ export const reportCommand: Handler = async (invoked) => {
   const print = <Data>(data: Data, render: (data: Data) => string) =>
     flags.json ? sayJson(data) : say('result', render(data).trimEnd());
   const free = flags.all ? undefined : freeRunToReport(here, run);
-  if (flags.all) print(overviewOf(here), overviewMarkdown);
+  if (flags.all) print(readOverview(here), overviewMarkdown);
   else if (free) print(iterationsReport(free), iterationsMarkdown);
   else print(await reportOf(here, run), reportMarkdown);
 };

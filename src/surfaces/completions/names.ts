@@ -3,7 +3,7 @@ import { allRuns } from '../../app/runs.ts';
 import type { Whereabouts } from '../../app/session.ts';
 import { verifiedPlan } from '../../app/status.ts';
 import { listSpecs } from '../../app/surroundings.ts';
-import { handleOf } from '../../app/tasks/find.ts';
+import { taskHandle } from '../../app/tasks/find.ts';
 import type { Task } from '../../documents/plan/parse.ts';
 import { lineageOf, type Position } from './position.ts';
 import type { Candidate } from './values.ts';
@@ -26,7 +26,7 @@ export function namesFor(
   const earlierIds = typed.slice(0, typed.lastIndexOf(',') + 1);
   return verifiedPlan(findProject(where.cwd))
     .tasks.filter((task) => suits(path, task))
-    .map((task) => ({ value: earlierIds + handleOf(task), about: task.title }));
+    .map((task) => ({ value: earlierIds + taskHandle(task), about: task.title }));
 }
 
 function suits(path: readonly string[], { state }: Task): boolean {

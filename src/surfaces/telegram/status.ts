@@ -1,7 +1,7 @@
 import { dotted, duration } from '../../app/phrasing.ts';
 import { verdictOf } from '../../app/report/verdict.ts';
 import { countsText, type LastRun, type ProjectStatus } from '../../app/status.ts';
-import { handleOf } from '../../app/tasks/find.ts';
+import { taskHandle } from '../../app/tasks/find.ts';
 import { gist } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { projectName } from './letters.ts';
@@ -17,7 +17,7 @@ export function statusText(root: string, { plan, run }: ProjectStatus): string {
     .slice(0, MOST_PARKED_SHOWN)
     .map((task) => {
       const why = task.question === null ? 'is parked' : 'asks';
-      return `${handleOf(task)} ${why}: ${gist(task.question ?? task.blocked ?? '', 600)}`;
+      return `${taskHandle(task)} ${why}: ${gist(task.question ?? task.blocked ?? '', 600)}`;
     });
   const head = `${projectName(root)}: ${countsText(plan)}`;
   return [head, ...(run ? runLines(run) : ['There has been no run.']), ...parked].join('\n');

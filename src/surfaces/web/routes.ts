@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { inert } from '../../app/phrasing.ts';
-import { overviewOf } from '../../app/report/overview.ts';
+import { readOverview } from '../../app/report/overview.ts';
 import { findRun } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { type News, watch } from '../../app/watch/feed.ts';
@@ -50,7 +50,7 @@ export function api(session: Session) {
     .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
     .get('/specs', async (c) => send(c, await specsAt(session, runIfNamed(c))))
     .get('/report', async (c) => send(c, await reviewedReport(session, run(c))))
-    .get('/builds', (c) => send(c, overviewOf(session)))
+    .get('/builds', (c) => send(c, readOverview(session)))
     .post('/actions', bodyLimit({ maxSize: LARGEST_BODY, onError: tooLarge }), async (c) => {
       const action = ACTION.parse(await c.req.json().catch(() => null));
       return send(c, await perform(session, action, c.req.query('run')));

@@ -1,11 +1,11 @@
 import { dotted } from '../../../app/phrasing.ts';
-import type { Evidence, SpecTrace, Standing } from '../../../app/report/model.ts';
+import type { CriterionStatus, Evidence, SpecTrace } from '../../../app/report/model.ts';
 import { PROOFS, STANDINGS } from '../../../app/report/specs-section.ts';
 import { useFetched } from './api.ts';
 import type { Tone } from './headlines.ts';
 import { Empty, Loaded, Tag, TaskLink, useFirst } from './parts.tsx';
 
-const TONES: Record<Standing, Tone> = {
+const TONES: Record<CriterionStatus, Tone> = {
   proven: 'good',
   built: 'busy',
   planned: 'quiet',
