@@ -11,17 +11,17 @@ import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countsText } from '../workflows/task-counts.ts';
-import { enginePlace, hireCrew, hireReviewer, vet } from './crew.ts';
+import { enginePlace, hireCrew, hireReviewer, vet } from './agents/crew.ts';
+import { loadPrompt, PROMPT_NAMES } from './briefing/prompts.ts';
+import { listSpecs, specReader } from './briefing/surroundings.ts';
 import { validateHooks } from './hooks/validate.ts';
 import { obstacleTo } from './notify/endpoints.ts';
-import { loadPrompt, PROMPT_NAMES } from './prompts.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from './run/changes.ts';
 import { confine } from './run/confinement.ts';
 import { openSite, type Site } from './run/site.ts';
 import { checkingAt } from './run/verifier.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
-import { listSpecs, specReader } from './surroundings.ts';
 import { planObstacle, requirePlan } from './tasks/plan-on-disk.ts';
 import { readUserText } from './user-text.ts';
 

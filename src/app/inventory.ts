@@ -4,8 +4,8 @@ import { nearest } from '../documents/nearest.ts';
 import { locate } from '../engines/query.ts';
 import { engineVersion } from '../engines/registry.ts';
 import { UserError } from '../errors.ts';
-import { knownEngines, mainEngine } from './crew.ts';
-import { type Extension, findExtensions } from './extensions.ts';
+import { knownEngines, mainEngine } from './agents/crew.ts';
+import { type Extension, findExtensions } from './briefing/extensions.ts';
 import type { Setup } from './setup.ts';
 
 export interface EngineListing {

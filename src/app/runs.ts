@@ -7,7 +7,7 @@ import type { RunState } from '../kernel/state.ts';
 import type { StopReason } from '../kernel/stop.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
-import { refuseAgent } from './inside-run.ts';
+import { refuseAgent } from './control/inside-run.ts';
 import { Loops } from './loops/record.ts';
 import { findProject, stateDirOf } from './project.ts';
 import type { Message } from './run/messages.ts';

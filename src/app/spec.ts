@@ -11,11 +11,11 @@ import { findProgram } from '../system/which.ts';
 import { interviewRules, specDraftBrief } from '../workflows/document-briefs.ts';
 import { describeCall, NO_COMMANDS, shellLine } from './agents/agent.ts';
 import { author, type Commission, commissionRequest, singleCallEnv } from './agents/author.ts';
-import { hireMain, type Member, mainEngine, vet } from './crew.ts';
-import { loadPrompt } from './prompts.ts';
+import { hireMain, type Member, mainEngine, vet } from './agents/crew.ts';
+import { loadPrompt } from './briefing/prompts.ts';
+import { listSpecs } from './briefing/surroundings.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
-import { listSpecs } from './surroundings.ts';
 import { readUserText } from './user-text.ts';
 
 const LONGEST_NAME = 80;

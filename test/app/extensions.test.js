@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findExtensions } from '../../src/app/extensions.ts';
+import { findExtensions } from '../../src/app/briefing/extensions.ts';
 import { scratch } from '../support/scratch.js';
 
 const file = (...lines) => `---\n${lines.join('\n')}\n---\nThe body.\n`;

@@ -5,7 +5,7 @@ import { fileLayer } from '../../src/documents/hats/layer.ts';
 import { parseMemories } from '../../src/documents/memories/memories.ts';
 import { parsePlan } from '../../src/documents/plan/parse.ts';
 import { planProblems } from '../../src/documents/plan/validate.ts';
-import { parseRalph } from '../../src/documents/ralph.ts';
+import { parseRalph } from '../../src/documents/ralph/ralph.ts';
 import { criteriaOf } from '../../src/documents/spec.ts';
 import { commandLinesIn, refusalsIn } from '../support/command-lines.js';
 import { PAGES, tokensOf } from './pages.js';

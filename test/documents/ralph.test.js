@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { isRalph, parseRalph, ralphBody } from '../../src/documents/ralph.ts';
-import { commandWords, shellSyntaxIn, withArguments } from '../../src/documents/ralph-command.ts';
+import { commandWords, shellSyntaxIn, withArguments } from '../../src/documents/ralph/command.ts';
+import { isRalph, parseRalph, ralphBody } from '../../src/documents/ralph/ralph.ts';
 
 const file = (front) => `---\nagent: claude -p\n${front}\n---\nBody\n`;
 const parse = (text) => parseRalph(text, 'RALPH.md');

@@ -8,8 +8,8 @@ import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Command, Environment } from '../../system/command.ts';
 import type { Sandbox } from '../../system/sandbox.ts';
-import type { Member } from '../crew.ts';
 import type { Setup } from '../setup.ts';
+import type { Member } from './crew.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
 const LIVE_EVENT_BURST = 10;

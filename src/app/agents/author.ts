@@ -8,10 +8,10 @@ import { newRunId } from '../../journal/runs.ts';
 import type { AgentRequest, EngineFailure } from '../../kernel/agent.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
-import type { Member } from '../crew.ts';
 import { limitsOf } from '../run/start.ts';
 import type { Setup } from '../setup.ts';
 import { agentOf, NO_COMMANDS } from './agent.ts';
+import type { Member } from './crew.ts';
 import { draftPathOf, removeDrafts } from './draft.ts';
 
 /** One document to be written, from the project's folder. */

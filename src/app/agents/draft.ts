@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import type { PlanFile } from '../../workflows/plan-file.ts';
-import type { Member } from '../crew.ts';
+import type { Member } from './crew.ts';
 
 /** Where agents are to write `path`: in place or, if one of them can only be granted a folder, alone in a folder. */
 export function draftPathOf(path: string, members: readonly Member[]): string {

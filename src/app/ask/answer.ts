@@ -3,7 +3,7 @@ import { UserError } from '../../errors.ts';
 import { replay } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { Ask } from '../../kernel/asks.ts';
-import { refuseAgent } from '../inside-run.ts';
+import { refuseAgent } from '../control/inside-run.ts';
 import { allRuns, isLive, tell } from '../runs.ts';
 import type { Session, Whereabouts } from '../session.ts';
 import { spelledOut } from '../tasks/find.ts';

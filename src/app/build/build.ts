@@ -2,7 +2,7 @@ import { assignIds } from '../../documents/plan/edit.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { awaitIndex, commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
-import { refuseAgent } from '../inside-run.ts';
+import { refuseAgent } from '../control/inside-run.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';

@@ -7,7 +7,7 @@ import { type Push, pusherFor } from '../../git/pusher.ts';
 import type { Limits, RunHeader } from '../../kernel/events.ts';
 import { hasPartialWork } from '../../workflows/build/shelf.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import { type Crew, enginePlace, hireCrew, hireReviewer, type Member, vet } from '../crew.ts';
+import { type Crew, enginePlace, hireCrew, hireReviewer, type Member, vet } from '../agents/crew.ts';
 import { confine } from '../run/confinement.ts';
 import type { Site } from '../run/site.ts';
 import { limitsOf } from '../run/start.ts';

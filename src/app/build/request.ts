@@ -4,13 +4,13 @@ import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
 import { buildBrief } from '../../workflows/build/brief.ts';
 import type { NamedTask } from '../../workflows/build/ports.ts';
+import type { Crew } from '../agents/crew.ts';
 import { reachesOwner } from '../bot/pairing.ts';
-import type { Crew } from '../crew.ts';
+import { loadPrompt } from '../briefing/prompts.ts';
+import { loadSurroundings, specReader } from '../briefing/surroundings.ts';
 import { memorySection } from '../memory/lessons.ts';
-import { loadPrompt } from '../prompts.ts';
 import type { Site } from '../run/site.ts';
 import { type Checking, protectedPaths } from '../run/verifier.ts';
-import { loadSurroundings, specReader } from '../surroundings.ts';
 
 export type RequestMaker = (task: NamedTask, earlier: Underway | null, at: Site) => AgentRequest;
 

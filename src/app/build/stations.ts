@@ -12,10 +12,10 @@ import { PlanCopy } from '../../workflows/build/plan-copy.ts';
 import type { Route, Station } from '../../workflows/build/ports.ts';
 import { Reviewer } from '../../workflows/build/reviewer.ts';
 import { agentOf } from '../agents/agent.ts';
-import type { Member } from '../crew.ts';
+import type { Member } from '../agents/crew.ts';
+import { specReader } from '../briefing/surroundings.ts';
 import type { Site } from '../run/site.ts';
 import { rosterOf } from '../run/start.ts';
-import { specReader } from '../surroundings.ts';
 import type { Job } from './job.ts';
 
 /** A build's stations. They share one roster, so that a limit which one of them meets holds them all. */

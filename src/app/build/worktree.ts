@@ -15,7 +15,7 @@ import { projectAt, repositoryOf } from '../project.ts';
 import { sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import type { Setup } from '../setup.ts';
-import { verifiedPlan } from '../status.ts';
+import { verifiedPlan } from '../watch/status.ts';
 import { rootIn, worktreePath } from '../worktrees/worktrees.ts';
 import type { BuildOptions } from './build.ts';
 

@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { mainEngine } from '../crew.ts';
-import { setupCommands } from '../furnish.ts';
-import { shippedTemplate } from '../prompts.ts';
+import { mainEngine } from '../agents/crew.ts';
+import { shippedTemplate } from '../briefing/prompts.ts';
 import type { Setup } from '../setup.ts';
+import { setupCommands } from '../worktrees/furnish.ts';
 
 const KEYS: Record<string, string[]> = {
   claude: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],

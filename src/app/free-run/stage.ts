@@ -15,7 +15,7 @@ import type { Roster } from '../../kernel/roster.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Command } from '../../system/command.ts';
 import { type AgentContext, agentOf } from '../agents/agent.ts';
-import type { Crew } from '../crew.ts';
+import type { Crew } from '../agents/crew.ts';
 import { type Confinement, confineProject } from '../run/confinement.ts';
 import { Run } from '../run/run.ts';
 import { limitsOf, rosterOf } from '../run/start.ts';

@@ -11,7 +11,7 @@ import { Roster } from '../../kernel/roster.ts';
 import { systemClock } from '../../system/clock.ts';
 import { roleOf } from '../../workflows/hats/board.ts';
 import { agentOf } from '../agents/agent.ts';
-import { type Crew, hire, hireCrew, knownEngines, type Member, unsupportedOptions, vet } from '../crew.ts';
+import { type Crew, hire, hireCrew, knownEngines, type Member, unsupportedOptions, vet } from '../agents/crew.ts';
 import type { Stage } from '../free-run/stage.ts';
 import type { Setup } from '../setup.ts';
 import type { LoadedHats } from './load.ts';

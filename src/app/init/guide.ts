@@ -6,8 +6,8 @@ import { describeStack, detectSetup } from '../../gates/detect/index.ts';
 import { guideBrief, MOST_GUIDE_LINES } from '../../workflows/document-briefs.ts';
 import { describeCall, NO_COMMANDS } from '../agents/agent.ts';
 import { author, type Commission, commissionRequest } from '../agents/author.ts';
-import { hireMain, mainEngine, missingEngine, vet } from '../crew.ts';
-import { shippedTemplate } from '../prompts.ts';
+import { hireMain, mainEngine, missingEngine, vet } from '../agents/crew.ts';
+import { shippedTemplate } from '../briefing/prompts.ts';
 import type { Setup } from '../setup.ts';
 
 /** The guide: an engine's where one can write it, else the template. */

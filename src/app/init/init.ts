@@ -7,13 +7,13 @@ import { UserError } from '../../errors.ts';
 import { detectChecks, detectSetup } from '../../gates/detect/index.ts';
 import { Git } from '../../git/git.ts';
 import { writeWhole } from '../../system/files.ts';
+import { isEngineInstalled, mainEngine } from '../agents/crew.ts';
+import { PROMPT_NAMES, promptPath, shippedTemplate } from '../briefing/prompts.ts';
+import { listSpecs } from '../briefing/surroundings.ts';
 import { githubWorkflow } from '../ci/workflow.ts';
-import { isEngineInstalled, mainEngine } from '../crew.ts';
 import { projectAt, projectFrom } from '../project.ts';
-import { PROMPT_NAMES, promptPath, shippedTemplate } from '../prompts.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
-import { listSpecs } from '../surroundings.ts';
 import { composeGuide } from './guide.ts';
 
 export interface InitOptions {

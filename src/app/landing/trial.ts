@@ -9,10 +9,10 @@ import { conflictsBeyondGuide } from '../../git/kept-work.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
-import { keepFurnished } from '../furnish.ts';
 import { fileLessons } from '../memory/store.ts';
 import type { Site } from '../run/site.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
+import { keepFurnished } from '../worktrees/furnish.ts';
 import type { Resolved } from './item.ts';
 
 interface Passed {

@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { commitObstacle } from '../../git/readiness.ts';
-import { loadPrompt } from '../prompts.ts';
+import { loadPrompt } from '../briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
 import type { Site } from '../run/site.ts';

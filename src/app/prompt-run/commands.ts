@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { join } from 'shlex';
-import type { RalphCommand } from '../../documents/ralph.ts';
-import { withArguments } from '../../documents/ralph-command.ts';
+import { withArguments } from '../../documents/ralph/command.ts';
+import type { RalphCommand } from '../../documents/ralph/ralph.ts';
 import { locate } from '../../engines/query.ts';
 import { UserError } from '../../errors.ts';
 import { supervise } from '../../system/process.ts';

@@ -6,7 +6,7 @@ import { command } from '../../config/values.ts';
 import { LAYOUT } from '../../documents/layout.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { type Crew, hireCrew, unsupportedOptions, vet } from '../crew.ts';
+import { type Crew, hireCrew, unsupportedOptions, vet } from '../agents/crew.ts';
 import type { FreeJob } from '../free-run/stage.ts';
 import { findProject, projectFrom } from '../project.ts';
 import type { Session } from '../session.ts';

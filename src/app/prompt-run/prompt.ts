@@ -1,5 +1,5 @@
-import { parseRalph, type Ralph, ralphBody } from '../../documents/ralph.ts';
-import { fillPlaceholders, namesIn } from '../../documents/ralph-prompt.ts';
+import { fillPlaceholders, namesIn } from '../../documents/ralph/placeholders.ts';
+import { parseRalph, type Ralph, ralphBody } from '../../documents/ralph/ralph.ts';
 import { listed, paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { statOf } from '../../git/copies.ts';

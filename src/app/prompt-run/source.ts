@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { refuseOversize } from '../../documents/limits.ts';
-import { isRalph } from '../../documents/ralph.ts';
+import { isRalph } from '../../documents/ralph/ralph.ts';
 import { plainText } from '../../documents/text.ts';
 import { UserError } from '../../errors.ts';
 import { homeOf } from '../../system/command.ts';

@@ -6,9 +6,9 @@ import { readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
 import { Git } from '../../git/git.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { listSpecs } from '../briefing/surroundings.ts';
 import { type Project, repositoryOf } from '../project.ts';
-import { verifiedPlan } from '../status.ts';
-import { listSpecs } from '../surroundings.ts';
+import { verifiedPlan } from '../watch/status.ts';
 import { type Clause, clausesOf } from './clauses.ts';
 import type { CriterionStatus, CriterionTrace, Evidence, SpecTrace } from './model.ts';
 

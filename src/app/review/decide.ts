@@ -1,6 +1,6 @@
 import { oneLine } from '../../documents/text.ts';
 import { UserError } from '../../errors.ts';
-import { startedBy } from '../inside-run.ts';
+import { startedBy } from '../control/inside-run.ts';
 import type { Session, Whereabouts } from '../session.ts';
 import { remember } from './decisions.ts';
 import type { Docket, ReviewedTask } from './docket.ts';

@@ -5,9 +5,9 @@ import type { Agent } from '../../kernel/ports.ts';
 import { Roster } from '../../kernel/roster.ts';
 import { systemClock } from '../../system/clock.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import type { Crew, Member } from '../crew.ts';
+import type { Crew, Member } from '../agents/crew.ts';
+import { listSpecs } from '../briefing/surroundings.ts';
 import type { Setup } from '../setup.ts';
-import { listSpecs } from '../surroundings.ts';
 import type { Checking } from './verifier.ts';
 
 export function limitsOf({ settings }: Setup, attempts: number | null): Limits {

@@ -117,7 +117,7 @@ function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task:
       if (waiting.length === 0)
         return { taskIds: [id], apply: (to) => removeTask(to, id), told: `Dropped:\n${task.source}` };
       throw new UserError(
-        `${id} cannot go while other tasks wait for it: ${listed(waiting.map(handleOf))}.`,
+        `${id} cannot go while other tasks wait for it: ${listed(waiting.map(taskHandle))}.`,
         `Drop those first, or take ${id} out of their after: lines.`,
       );
     }

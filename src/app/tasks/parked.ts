@@ -5,8 +5,8 @@ import { findAsk } from '../ask/answer.ts';
 import { findProject } from '../project.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
-import { verifiedPlan } from '../status.ts';
 import { placeFinder, projectInView } from '../watch/place.ts';
+import { verifiedPlan } from '../watch/status.ts';
 import { spelledOut, taskHandle } from './find.ts';
 
 /** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */

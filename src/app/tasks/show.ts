@@ -3,7 +3,7 @@ import { entriesWith } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { findProject } from '../project.ts';
-import { verifiedPlan } from '../status.ts';
+import { verifiedPlan } from '../watch/status.ts';
 import { findTask } from './find.ts';
 
 export type TaskOutcome = Extract<JournalEntry, { type: 'landed' | 'rejected' | 'parked' }>;

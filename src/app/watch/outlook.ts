@@ -10,8 +10,8 @@ import { dependantsIn, heldUpBy } from '../../workflows/build/order.ts';
 import { type Project, stateDirOf } from '../project.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
-import { verifiedPlan } from '../status.ts';
 import { taskHandle } from '../tasks/find.ts';
+import { verifiedPlan } from './status.ts';
 
 export interface Card extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
   id: string;

@@ -2,8 +2,8 @@ import type { Task } from '../../documents/plan/parse.ts';
 import { costOf } from '../../kernel/state.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import { timestamp } from '../phrasing.ts';
-import type { LastRun, ProjectStatus } from '../status.ts';
 import type { taskWithHistory } from '../tasks/show.ts';
+import type { LastRun, ProjectStatus } from './status.ts';
 
 /** The shapes here are the ones that scripts and MCP clients rely on. */
 export function statusAsJson({ plan, run }: ProjectStatus) {

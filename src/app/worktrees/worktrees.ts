@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path';
 import { Git } from '../../git/git.ts';
 import { readStatus } from '../../git/status.ts';
 import type { Environment } from '../../system/command.ts';
-import { copyIgnoredFiles, furnish } from '../furnish.ts';
 import { projectAt, repositoryOf, stateHome } from '../project.ts';
 import type { Site } from '../run/site.ts';
+import { copyIgnoredFiles, furnish } from './furnish.ts';
 
 /** A place outside the repository, where no test runner or linter of the user's would walk into a worktree. */
 export function worktreePath(env: Environment, name: string): string {

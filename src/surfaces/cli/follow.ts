@@ -1,9 +1,9 @@
 import { dotted, duration, moment, spending } from '../../app/phrasing.ts';
 import { findProject, isSetUp } from '../../app/project.ts';
 import { commandFor } from '../../app/report/verdict.ts';
-import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../app/status.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
+import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../app/watch/status.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';

@@ -1,9 +1,9 @@
+import { listSpecs } from '../../app/briefing/surroundings.ts';
 import { findProject } from '../../app/project.ts';
 import { allRuns } from '../../app/runs.ts';
 import type { Whereabouts } from '../../app/session.ts';
-import { verifiedPlan } from '../../app/status.ts';
-import { listSpecs } from '../../app/surroundings.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
+import { verifiedPlan } from '../../app/watch/status.ts';
 import type { Task } from '../../documents/plan/parse.ts';
 import { lineageOf, type Position } from './position.ts';
 import type { Candidate } from './values.ts';

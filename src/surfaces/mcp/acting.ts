@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { controlRun } from '../../app/control-run.ts';
+import { controlRun } from '../../app/control/control-run.ts';
 import { loadSetup } from '../../app/setup.ts';
 import { editPlan } from '../../app/tasks/edit.ts';
 import { rootToAnswer } from '../../app/tasks/parked.ts';

@@ -1,7 +1,7 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../../package.json' with { type: 'json' };
-import { refuseAgent } from '../../app/inside-run.ts';
+import { refuseAgent } from '../../app/control/inside-run.ts';
 import type { Session } from '../../app/session.ts';
 import { clip } from '../../documents/text.ts';
 import { explained, messageOf } from '../../errors.ts';

@@ -1,11 +1,11 @@
 import { answerFromAfar } from '../../app/bot/answer.ts';
 import { askedAt, openQuestions } from '../../app/bot/open-questions.ts';
 import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
-import { controlRun } from '../../app/control-run.ts';
+import { controlRun } from '../../app/control/control-run.ts';
 import { isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { readStatusOf } from '../../app/status.ts';
 import { projectOf } from '../../app/watch/place.ts';
+import { readStatusOf } from '../../app/watch/status.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { projectName } from './letters.ts';

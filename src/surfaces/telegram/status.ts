@@ -1,7 +1,7 @@
 import { dotted, duration } from '../../app/phrasing.ts';
 import { verdictOf } from '../../app/report/verdict.ts';
-import { countsText, type LastRun, type ProjectStatus } from '../../app/status.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
+import { countsText, type LastRun, type ProjectStatus } from '../../app/watch/status.ts';
 import { gist } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { projectName } from './letters.ts';

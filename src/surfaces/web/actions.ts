@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { answerAsk } from '../../app/ask/answer.ts';
-import { controlRun } from '../../app/control-run.ts';
+import { controlRun } from '../../app/control/control-run.ts';
 import { accept, sendBack } from '../../app/review/decide.ts';
 import { findLanded } from '../../app/review/docket.ts';
 import { findRun } from '../../app/runs.ts';

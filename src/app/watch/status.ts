@@ -1,16 +1,16 @@
-import { type Plan, parsePlan } from '../documents/plan/parse.ts';
-import { withoutUnverifiedTicks } from '../documents/plan/unverified-ticks.ts';
-import { loadCheckpoint } from '../journal/checkpoint.ts';
-import { replay } from '../journal/reader.ts';
-import { listRuns, type RunFolder } from '../journal/runs.ts';
-import type { RunState } from '../kernel/state.ts';
-import type { Environment } from '../system/command.ts';
-import { isAlive } from '../system/identity.ts';
-import { findProject, type Project, stateDirOf } from './project.ts';
-import { phaseOf } from './runs.ts';
-import { readPlan, requirePlan } from './tasks/plan-on-disk.ts';
+import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { withoutUnverifiedTicks } from '../../documents/plan/unverified-ticks.ts';
+import { loadCheckpoint } from '../../journal/checkpoint.ts';
+import { replay } from '../../journal/reader.ts';
+import { listRuns, type RunFolder } from '../../journal/runs.ts';
+import type { RunState } from '../../kernel/state.ts';
+import type { Environment } from '../../system/command.ts';
+import { isAlive } from '../../system/identity.ts';
+import { findProject, type Project, stateDirOf } from '../project.ts';
+import { phaseOf } from '../runs.ts';
+import { readPlan, requirePlan } from '../tasks/plan-on-disk.ts';
 
-export { countsText } from '../workflows/task-counts.ts';
+export { countsText } from '../../workflows/task-counts.ts';
 
 export interface LastRun {
   id: string;

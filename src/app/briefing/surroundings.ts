@@ -1,16 +1,16 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { LAYOUT } from '../documents/layout.ts';
-import { isOversize, refuseOversize } from '../documents/limits.ts';
-import { looksSecret } from '../git/file-kinds.ts';
-import { readIfPresent } from '../system/files.ts';
-import type { Surroundings } from '../workflows/brief-parts.ts';
-import type { SpecReader } from '../workflows/build/brief.ts';
-import type { Crew } from './crew.ts';
+import { LAYOUT } from '../../documents/layout.ts';
+import { isOversize, refuseOversize } from '../../documents/limits.ts';
+import { looksSecret } from '../../git/file-kinds.ts';
+import { readIfPresent } from '../../system/files.ts';
+import type { Surroundings } from '../../workflows/brief-parts.ts';
+import type { SpecReader } from '../../workflows/build/brief.ts';
+import type { Crew } from '../agents/crew.ts';
+import { searchExtensions } from '../inventory.ts';
+import type { Setup } from '../setup.ts';
+import { readUserText } from '../user-text.ts';
 import { extensionIndex } from './extensions.ts';
-import { searchExtensions } from './inventory.ts';
-import type { Setup } from './setup.ts';
-import { readUserText } from './user-text.ts';
 
 const EXTENSION_INDEX_CHARS = 1500;
 

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { shownPath } from '../config/shown-path.ts';
-import { type Extension, readExtension, SKILL_FILE } from '../documents/extensions/extension.ts';
-import { refuseOversize } from '../documents/limits.ts';
-import { codeOf, UserError } from '../errors.ts';
+import { shownPath } from '../../config/shown-path.ts';
+import { type Extension, readExtension, SKILL_FILE } from '../../documents/extensions/extension.ts';
+import { refuseOversize } from '../../documents/limits.ts';
+import { codeOf, UserError } from '../../errors.ts';
 
-export { extensionIndex } from '../documents/extensions/digest.ts';
-export type { Extension } from '../documents/extensions/extension.ts';
+export { extensionIndex } from '../../documents/extensions/digest.ts';
+export type { Extension } from '../../documents/extensions/extension.ts';
 
 type Kind = Extension['kind'];
 

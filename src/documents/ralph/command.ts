@@ -1,5 +1,5 @@
 import { split } from 'shlex';
-import { compacted, fillPlaceholders } from './ralph-prompt.ts';
+import { compacted, fillPlaceholders } from './placeholders.ts';
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 const SHELL_SYNTAX = /\|\|?|&&|\d?>[>&]?\d?|<<?|;|`|\$\(|\$\{?[A-Za-z_]\w*\}?|(?<!\S)&(?!\S)|^\w+=/;

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LAYOUT } from '../documents/layout.ts';
-import { compileTemplate } from '../documents/template.ts';
-import { UserError } from '../errors.ts';
-import type { Journal } from '../kernel/events.ts';
-import { packagePath } from '../package-files.ts';
-import { readUserText } from './user-text.ts';
+import { LAYOUT } from '../../documents/layout.ts';
+import { compileTemplate } from '../../documents/template.ts';
+import { UserError } from '../../errors.ts';
+import type { Journal } from '../../kernel/events.ts';
+import { packagePath } from '../../package-files.ts';
+import { readUserText } from '../user-text.ts';
 
 const PLACES = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
 

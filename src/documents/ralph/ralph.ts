@@ -1,13 +1,13 @@
 import { isScalar } from 'yaml';
-import { UserError } from '../errors.ts';
-import { readFrontMatter } from './front-matter.ts';
-import { nearest } from './nearest.ts';
-import { commandWords, shellSyntaxIn } from './ralph-command.ts';
-import { withoutComments } from './ralph-prompt.ts';
-import { plainText } from './text.ts';
-import { gist } from './wording.ts';
-import type { Yaml } from './yaml.ts';
-import { parseYaml } from './yaml.ts';
+import { UserError } from '../../errors.ts';
+import { readFrontMatter } from '../front-matter.ts';
+import { nearest } from '../nearest.ts';
+import { plainText } from '../text.ts';
+import { gist } from '../wording.ts';
+import type { Yaml } from '../yaml.ts';
+import { parseYaml } from '../yaml.ts';
+import { commandWords, shellSyntaxIn } from './command.ts';
+import { withoutComments } from './placeholders.ts';
 
 export interface RalphCommand {
   name: string;

@@ -1,10 +1,10 @@
 import { sep } from 'node:path';
-import { UserError } from '../errors.ts';
-import { commonDirOf } from '../git/locate.ts';
-import type { Environment } from '../system/command.ts';
-import { ancestralEnvironments } from '../system/processes/ancestry.ts';
-import { findProject, stateDirOf } from './project.ts';
-import type { Whereabouts } from './session.ts';
+import { UserError } from '../../errors.ts';
+import { commonDirOf } from '../../git/locate.ts';
+import type { Environment } from '../../system/command.ts';
+import { ancestralEnvironments } from '../../system/processes/ancestry.ts';
+import { findProject, stateDirOf } from '../project.ts';
+import type { Whereabouts } from '../session.ts';
 
 /**
  * Who started this process, if a run in any checkout of this repository did; a check counts as an agent, who may have

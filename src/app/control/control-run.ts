@@ -1,7 +1,7 @@
-import { UserError } from '../errors.ts';
-import type { Message } from './run/messages.ts';
-import { runToControl, tell } from './runs.ts';
-import type { Session } from './session.ts';
+import { UserError } from '../../errors.ts';
+import type { Message } from '../run/messages.ts';
+import { runToControl, tell } from '../runs.ts';
+import type { Session } from '../session.ts';
 
 const LONGEST_STEER = 10_000;
 

@@ -2,20 +2,20 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { checkFromCommand } from '../config/schema.ts';
-import { isWithin, LAYOUT, OWN_PATHS } from '../documents/layout.ts';
-import { isLockfile, isManifest } from '../documents/manifests.ts';
-import { EXIT, UserError } from '../errors.ts';
-import { affectsDetection, detectSetup } from '../gates/detect/index.ts';
-import { runCheck } from '../gates/run-check.ts';
-import { fingerprint } from '../git/checkout.ts';
-import { duplicate } from '../git/copies.ts';
-import type { Git } from '../git/git.ts';
-import { smallIgnoredFiles } from '../git/user-files.ts';
-import { type Failure, failure } from '../kernel/ports.ts';
-import type { Command } from '../system/command.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
-import type { Site } from './run/site.ts';
+import { checkFromCommand } from '../../config/schema.ts';
+import { isWithin, LAYOUT, OWN_PATHS } from '../../documents/layout.ts';
+import { isLockfile, isManifest } from '../../documents/manifests.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { affectsDetection, detectSetup } from '../../gates/detect/index.ts';
+import { runCheck } from '../../gates/run-check.ts';
+import { fingerprint } from '../../git/checkout.ts';
+import { duplicate } from '../../git/copies.ts';
+import type { Git } from '../../git/git.ts';
+import { smallIgnoredFiles } from '../../git/user-files.ts';
+import { type Failure, failure } from '../../kernel/ports.ts';
+import type { Command } from '../../system/command.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import type { Site } from '../run/site.ts';
 
 /** Copies into a worktree the ignored files that it needs: those that `copy` names, or else the small ones. */
 export function copyIgnoredFiles({ setup, repository }: Site, ignored: readonly string[], top: string): void {

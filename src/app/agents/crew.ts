@@ -1,12 +1,12 @@
-import { cursor } from '../engines/cursor.ts';
-import { customEngine } from '../engines/custom.ts';
-import type { Engine, EngineChoice, Models, Place } from '../engines/engine.ts';
-import { locate } from '../engines/query.ts';
-import { ENGINES, engineNamed } from '../engines/registry.ts';
-import { howToInstall } from '../engines/verdict.ts';
-import { EXIT, UserError } from '../errors.ts';
-import type { CallOptions } from '../kernel/agent.ts';
-import type { Setup } from './setup.ts';
+import { cursor } from '../../engines/cursor.ts';
+import { customEngine } from '../../engines/custom.ts';
+import type { Engine, EngineChoice, Models, Place } from '../../engines/engine.ts';
+import { locate } from '../../engines/query.ts';
+import { ENGINES, engineNamed } from '../../engines/registry.ts';
+import { howToInstall } from '../../engines/verdict.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import type { CallOptions } from '../../kernel/agent.ts';
+import type { Setup } from '../setup.ts';
 
 /** An engine with its models settled. */
 export interface Member {
