@@ -101,15 +101,15 @@ export class UsefulOutput {
 
 /** Lines that say what went wrong, the most telling first. A group holds the part worth showing. */
 const MESSAGES = [
-  /^\s*(\S+\.\w+[(:]\[?\d+.*\berror\b.*)/,
-  /^\s*(?:\[ERROR\] )?(\S+\.(?:go|java|py):\[?\d+[:,].*\S: .*|\S+\.(?:go|java):\[?\d+[:,].* .*)/,
+  /^[ \t]*(\S+\.\w+[(:]\[?\d+.*\berror\b.*)/,
+  /^[ \t]*(?:\[ERROR\] )?(\S+\.(?:go|java|py):\[?\d+[:,].*\S: .*|\S+\.(?:go|java):\[?\d+[:,].* .*)/,
   /^E {3,}(\S.*)/,
-  /^\s*error: [|>]-?\n\s*(.+(?:\n\s*\n?\s*\S+ !==? .*)?)/,
-  /^\s*(Expected:? .*\n\s*Received:? .*)/,
+  /^[ \t]*error: [|>]-?\n\s*(.+(?:\n\s*\S+ !==? .*)?)/,
+  /^[ \t]*(Expected:? .*\n\s*Received:? .*)/,
   /\bpanicked at .*\n(.+)/,
-  /^\s*(?:[\w.]*Assertion\w*(?: \[\w+\])?: )(.+(?:\n\s*\n?\s*\S+ !==? .*)?)/,
-  /^\s*((?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error(?:\[\w+\])?|panic): .+)/,
-  /^\s*\d+:\d+ +error +(.+)/,
+  /^[ \t]*(?:[\w.]*Assertion\w*(?: \[\w+\])?: )(.+(?:\n\s*\S+ !==? .*)?)/,
+  /^[ \t]*((?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error(?:\[\w+\])?|panic): .+)/,
+  /^[ \t]*\d+:\d+ +error +(.+)/,
 ].map(({ source }) => new RegExp(source, 'm'));
 const PLACE = /(?<![\w.@-])([\w.@-]+\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|vue|svelte))(:|", line )(\d+)/g;
 const LIBRARY_LINE = /^.*(?:site-packages|\/lib\/python|node_modules|\/rustc\/).*$/gm;

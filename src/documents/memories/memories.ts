@@ -17,7 +17,7 @@ export interface Memory {
 const SECTION = /^##\s+(.*)/;
 const ENTRY = /^###\s+(mem-\d+-[\da-z]+)/i;
 const HEADING = /^#{1,3}\s/;
-const DETAILS = /^\s*<!--\s*(?:tags:([^|]*))?\|?\s*(?:created:\s*([\d-]+)\s*)?-->\s*$/i;
+const DETAILS = /^\s*<!--\s*(?:tags:([^|]*))?(?:\|\s*)?(?:created:\s*([\d-]+)\s*)?-->\s*$/i;
 const CONFLICT_MARK = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 
 /** The type that a word or a heading names, in the singular or the plural. */
