@@ -27,3 +27,8 @@ export const PROTECTED_PATHS = [
 export function isWithin(path: string, places: readonly string[]): boolean {
   return places.some((place) => path === place || path.startsWith(`${place}/`));
 }
+
+/** The paths that a `spec:` may mean, likeliest first. */
+export function specSpellings(cited: string): string[] {
+  return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`];
+}

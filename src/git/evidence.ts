@@ -29,10 +29,10 @@ const IN_FOLDER = /^(\w+:.+)\//;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
 /** The task commits behind `tip`, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
-export async function taskCommits(git: Git, tip: string, prefix: string): Promise<TaskCommit[]> {
+export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[]> {
   const marks = [`--grep=^${TRAILERS.task}:`, `--grep=^${TRAILERS.reverts}:`, '--grep=^This reverts commit '];
   const scope = prefix ? [`:(literal)${prefix}`] : [];
-  const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%B', tip, '--', ...scope]);
+  const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%B', 'HEAD', '--', ...scope]);
   const undone = new Set<string>();
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {

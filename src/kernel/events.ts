@@ -134,6 +134,8 @@ export const JOURNAL_VERSION = 1;
 /** One line of the journal. `at` is in epoch milliseconds. */
 export type JournalEntry = RunEvent & { v: number; seq: number; at: number };
 
+export type Entry<Type extends JournalEntry['type']> = Extract<JournalEntry, { type: Type }>;
+
 export interface Journal {
   record(event: RunEvent): void;
 }

@@ -1,6 +1,6 @@
 import type { Usage } from './agent.ts';
 import { type Ask, asksAfter } from './asks.ts';
-import type { JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
+import type { Entry, JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
 export interface Spending {
@@ -99,7 +99,7 @@ export function reduce(state: RunState, entry: JournalEntry): RunState {
 const OUTCOMES = ['landed', 'parked', 'rejected', 'suspended', 'planned', 'iterated'] as const;
 
 /** An entry that ends an attempt. */
-export type Outcome = Extract<JournalEntry, { type: (typeof OUTCOMES)[number] }>;
+export type Outcome = Entry<(typeof OUTCOMES)[number]>;
 
 export function isOutcome(entry: JournalEntry): entry is Outcome {
   return OUTCOMES.some((type) => type === entry.type);

@@ -1,5 +1,5 @@
 import { EXIT } from '../errors.ts';
-import type { JournalEntry, TaskRef } from '../kernel/events.ts';
+import type { Entry, JournalEntry, TaskRef } from '../kernel/events.ts';
 import type { Hook, HookPoint } from '../kernel/hook.ts';
 import type { Meter } from '../kernel/meter.ts';
 import type { Outcome, Step, Workflow } from '../kernel/ports.ts';
@@ -34,7 +34,7 @@ export class Hooks {
   readonly #signal: AbortSignal;
   /** The tasks whose `beforeTask` hooks have passed, and which have not ended. */
   readonly #begun = new Set<string>();
-  readonly #parked = new Map<string, Extract<JournalEntry, { type: 'parked' }>>();
+  readonly #parked = new Map<string, Entry<'parked'>>();
   /** By worker. */
   readonly #attempts = new Map<number | undefined, { task: TaskRef | null; attempt: number }>();
   #onLimit: Promise<void> = Promise.resolve();

@@ -9,7 +9,7 @@ import { findAsk } from '../ask/answer.ts';
 import { findProject, stateDirOf } from '../project.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { whereParked } from '../tasks/parked.ts';
-import { projectOf } from '../watch/place.ts';
+import { projectForRun } from '../watch/place.ts';
 import type { OpenQuestion } from './ledger.ts';
 
 /** What waits for an answer under this id, a task's or a question's, in these projects and their loops. */
@@ -19,7 +19,7 @@ export function openQuestions(roots: string[], id: string, env: Environment): Op
     const waiting = findAsk(where, id);
     if (!waiting) return whereParked(where, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
     const { taskId, askId, text } = waiting.ask;
-    return [{ root: projectOf(where, waiting.run).root, taskId, askId, text }];
+    return [{ root: projectForRun(where, waiting.run).root, taskId, askId, text }];
   });
   return [...new Map(found.map((question) => [question.root, question])).values()];
 }

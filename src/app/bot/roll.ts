@@ -7,7 +7,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
-import { projectOf } from '../watch/place.ts';
+import { projectForRun } from '../watch/place.ts';
 import type { Bot } from './settings.ts';
 
 export interface Enrolled extends RunFolder {
@@ -30,7 +30,7 @@ export function enrol(bot: Bot, run: RunFolder, root: string): boolean {
 /** Takes in a project's runs that began with no bot in reach. */
 export function enrolLiveRuns(bot: Bot, where: Whereabouts): void {
   for (const run of allRuns(where))
-    if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, projectOf(where, run).root);
+    if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, projectForRun(where, run).root);
 }
 
 export function isEnrolled(bot: Bot, runId: string): boolean {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { LAYOUT } from '../../documents/layout.ts';
+import { LAYOUT, specSpellings } from '../../documents/layout.ts';
 import { isOversize, refuseOversize } from '../../documents/limits.ts';
 import { looksSecret } from '../../git/file-kinds.ts';
 import { readIfPresent } from '../../system/files.ts';
@@ -46,9 +46,7 @@ export function listSpecs(root: string): string[] {
 export function specReader({ root, repository }: Setup): SpecReader {
   const top = repository?.top ?? root;
   return (cited) => {
-    const spellings = [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`].map((path) =>
-      join(root, path),
-    );
+    const spellings = specSpellings(cited).map((path) => join(root, path));
     const file = spellings.find((path) => existsSync(path) && statSync(path).isFile());
     if (!file || isOversize('spec', statSync(file).size)) return null;
     const fromTop = relative(top, realpathSync(file));

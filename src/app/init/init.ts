@@ -102,7 +102,7 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
 async function nextSteps(setup: Setup, from: string | undefined): Promise<string[]> {
   const { repository, env, root } = setup;
   const engine = mainEngine(setup);
-  const hasCommit = repository && (await new Git(repository, env).query(['rev-parse', '--verify', '--quiet', 'HEAD']));
+  const hasCommit = repository && (await new Git(repository, env).resolve('HEAD'));
   const steps = [
     from !== undefined && [`cd ${quote(from)}`, ''],
     !repository && ['git init', 'vralphy works in a git repository'],

@@ -4,7 +4,7 @@ import type { JournalEntry } from '../../kernel/events.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { timeOfDay } from '../phrasing.ts';
-import { commandFor } from '../report/verdict.ts';
+import { commandToReopen } from '../report/verdict.ts';
 
 /** A shorter wait is a retry, which is over before anybody could act. */
 const LONG_WAIT_MS = 3 * 60_000;
@@ -24,14 +24,14 @@ export function notificationFor(entry: JournalEntry, state: RunState, questions:
     case 'parked': {
       if (entry.cause !== 'question') return null;
       const { task, reason: question, holdsUp } = entry;
-      const command = commandFor(task.id, 'question');
+      const command = commandToReopen(task.id, 'question');
       const held = holdsUp.length > 0 ? `\nIt holds up ${listed(holdsUp)}.` : '';
       const text = `${task.id} ${gist(task.title, 100)}\n${gist(question, 600)}${held}\nTo answer: ${command}`;
       return { event: 'question', headline: `${task.id} has a question`, text, details: { task, question, command } };
     }
     case 'asked': {
       const { askId, taskId, text: question, until } = entry;
-      const command = commandFor(nameOfAsk(entry), 'question');
+      const command = commandToReopen(nameOfAsk(entry), 'question');
       const text = `${gist(question, 600)}\nIt waits until ${timeOfDay(until)}.\nTo answer: ${command}`;
       const headline = `${taskId ?? 'an agent'} is waiting for an answer`;
       return { event: 'question', headline, text, details: { askId, taskId, question, until, command } };

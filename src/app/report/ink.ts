@@ -38,8 +38,8 @@ export class Ink {
   }
 
   /** Logs are beside the report's file. */
-  link(label: string, log: string | null | undefined): string | false {
-    return !this.forSharing && !!log && `[${label}](${basename(log)})`;
+  logLink(log: string | null | undefined): string | false {
+    return !this.forSharing && !!log && `[log](${basename(log)})`;
   }
 
   /** Each item is a line, and the lines to go under it. */

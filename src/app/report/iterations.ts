@@ -97,7 +97,7 @@ export function iterationsMarkdown(
     Cost: ({ spent }) => spent.usd + spent.tokens > 0 && spending(spent),
     Commits: (one) => one.commits.map(({ id }) => id.slice(0, 7)).join(' '),
     'The agent said': ({ said }) => ink.text(said, 160),
-    Log: ({ log }) => ink.link('log', log),
+    Log: ({ log }) => ink.logLink(log),
   });
   return paragraphs(
     `# Run of ${ink.text(run.subject)}`,

@@ -15,7 +15,10 @@ interface Landings extends Pick<Report, 'tasks' | 'dropped'> {
 }
 
 /** The run's landed tasks, as git has them now: a rebase gives one a new commit, and a revert drops it. */
-export async function landingsOf(stories: readonly TaskStory[], { git, prefix, commits }: Sources): Promise<Landings> {
+export async function readLandings(
+  stories: readonly TaskStory[],
+  { git, prefix, commits }: Sources,
+): Promise<Landings> {
   const byCommit = new Map(commits.map((one) => [one.commit, one]));
   const byTask = new Map(commits.toReversed().map((one) => [one.taskId, one]));
   const all = stories.flatMap(({ landed, ...story }) => {

@@ -9,12 +9,12 @@ import { timestamp } from '../phrasing.ts';
 import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { placeFinder } from '../watch/place.ts';
-import { landingsOf } from './landed.ts';
+import { readLandings } from './landed.ts';
 import type { Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
 import { type Story, storyOf } from './story.ts';
-import { sourcesOf, traceSpecs } from './trace.ts';
-import { commandFor, verdictOf } from './verdict.ts';
+import { readSources, traceSpecs } from './trace.ts';
+import { commandToReopen, verdictOf } from './verdict.ts';
 
 export type { LandedTask, Report } from './model.ts';
 
@@ -24,7 +24,7 @@ export function buildRuns(where: Whereabouts): RunFolder[] {
 }
 
 /** The report of the named run or, with no name, of the live or else the newest build. */
-export async function reportOf(session: Whereabouts, runName?: string): Promise<Report> {
+export async function findReport(session: Whereabouts, runName?: string): Promise<Report> {
   const builds = runName === undefined ? buildRuns(session) : [findRun(session, runName)];
   const run = builds.findLast(isLive) ?? builds.at(-1);
   if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
@@ -38,10 +38,10 @@ export async function reportOn(run: RunFolder, where: Whereabouts): Promise<Repo
   const { project, loop } = placeFinder(where)(run);
   const live = isLive(run);
   const story = storyOf(readJournal(run.journal));
-  const sources = await sourcesOf(project, where.env);
+  const sources = await readSources(project, where.env);
   const [specs, { tasks, dropped, droppedUnchecked, guide }] = await Promise.all([
     traceSpecs(sources),
-    landingsOf(story.tasks, sources),
+    readLandings(story.tasks, sources),
   ]);
   const { state } = story;
   const standing = { ...state, landed: tasks.length, unchecked: state.unchecked - droppedUnchecked };
@@ -92,7 +92,7 @@ function needsIn(plan: Plan, { tasks }: Story): Need[] {
     .map(({ id, title, question, blocked }): Need => {
       const cause = question !== null ? 'question' : causes.get(id) === 'failed' ? 'failed' : 'blocked';
       const text = question ?? blocked ?? '';
-      return { id, title, cause, text, holdsUp: heldUpBy(plan, id, dependants), command: commandFor(id, cause) };
+      return { id, title, cause, text, holdsUp: heldUpBy(plan, id, dependants), command: commandToReopen(id, cause) };
     });
   const rank = ({ cause }: Need) => Number(cause !== 'question');
   return needs.sort((one, other) => rank(one) - rank(other) || other.holdsUp.length - one.holdsUp.length);

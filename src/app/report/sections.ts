@@ -121,7 +121,7 @@ function tasksSection({ tasks, dropped }: Report, ink: Ink): string {
     Reviewer: ({ review }) => review && (review.accepted ? 'accepted' : 'refused'),
     Time: ({ durationMs }) => duration(durationMs),
     Cost: ({ spent }) => spending(spent),
-    Transcript: ({ logs }) => ink.link('log', logs.at(-1)),
+    Transcript: ({ logs }) => ink.logLink(logs.at(-1)),
   });
   const gone = dropped.map((task) => named(task, ink));
   return section('Tasks', table, gone.length > 0 && `Landed, and dropped since: ${listed(gone)}.`);
@@ -135,7 +135,7 @@ function failuresSection({ failures }: Report, ink: Ink): string {
       `**${named(task, ink)}**, ${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`,
       ...rejections.map(({ reason, log }, at) => {
         const what = reason === rejections[at - 1]?.reason ? 'the same' : ink.text(reason);
-        return dotted(`Attempt ${at + 1}: ${what}`, ink.link('log', log));
+        return dotted(`Attempt ${at + 1}: ${what}`, ink.logLink(log));
       }),
       last?.said && last.fault !== 'no-claim' && `The agent last said: ${ink.text(last.said)}`,
       ref && !ink.forSharing && `Its work is kept: ${ink.code(`git cherry-pick -n ${ref}`)}`,

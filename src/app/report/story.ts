@@ -1,5 +1,5 @@
 import type { Finding } from '../../kernel/check.ts';
-import type { JournalEntry, ParkCause, TaskRef } from '../../kernel/events.ts';
+import type { Entry, JournalEntry, ParkCause, TaskRef } from '../../kernel/events.ts';
 import { INITIAL_STATE, plus, type RunState, reduce, testCountOf, together } from '../../kernel/state.ts';
 import type { LandedTask, PlanChange, Rejection, Report, Share } from './model.ts';
 
@@ -32,8 +32,6 @@ interface Desk {
   unsettled: Share;
   busy: { since: number; log: string } | null;
 }
-
-type Entry<Type> = Extract<JournalEntry, { type: Type }>;
 
 const nothing = (): Share => ({ ms: 0, spent: INITIAL_STATE.spent });
 

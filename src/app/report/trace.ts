@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { LAYOUT } from '../../documents/layout.ts';
+import { LAYOUT, specSpellings } from '../../documents/layout.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import type { SpecReference } from '../../documents/plan/references.ts';
 import { readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
@@ -27,12 +27,12 @@ interface Citation extends SpecReference, Omit<Evidence, 'isOutdated'> {
   asItWas?: Map<string | null, Clause>;
 }
 
-export async function sourcesOf(project: Project, env: Environment): Promise<Sources> {
+export async function readSources(project: Project, env: Environment): Promise<Sources> {
   const repository = repositoryOf(project);
   const git = new Git(repository, env);
   const { prefix } = repository;
   const plan = verifiedPlan(project, { mayBeAbsent: true });
-  return { git, root: project.root, prefix, plan, commits: await taskCommits(git, 'HEAD', prefix) };
+  return { git, root: project.root, prefix, plan, commits: await taskCommits(git, prefix) };
 }
 
 /** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */
@@ -42,7 +42,10 @@ export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   const bySpec = new Map(paths.map((path): [string, Citation[]] => [path, []]));
   const landed: { citation: Citation; names: string[] }[] = [];
   for (const citation of citationsIn(sources)) {
-    const path = spellingsOf(citation.path).find((one) => bySpec.has(one)) ?? movedTo(citation.path, paths);
+    const path =
+      specSpellings(citation.path)
+        .map((one) => posix.normalize(one))
+        .find((one) => bySpec.has(one)) ?? movedTo(citation.path, paths);
     if (!path) continue;
     bySpec.get(path)?.push(citation);
     const names = [path, citation.path].map((one) => `${citation.commit}:${prefix}${one}`);
@@ -92,12 +95,6 @@ function citationsIn({ plan, commits }: Sources): Citation[] {
 function unlanded({ id, line, state, checks }: Task): Omit<Evidence, 'isOutdated'> {
   const states = { open: 'open', blocked: 'parked', done: 'ticked' } as const;
   return { taskId: id ?? `line ${line}`, state: states[state], commit: null, proof: null, checks, isLoose: false };
-}
-
-function spellingsOf(cited: string): string[] {
-  return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`].map((path) =>
-    posix.normalize(path),
-  );
 }
 
 /** The only spec with that file's name, for one that has gone to another folder. */

@@ -30,7 +30,7 @@ export function verdictOf(state: RunState, { isLive, dropped }: { isLive: boolea
 }
 
 /** What takes a parked task up again. */
-export function commandFor(taskId: string, cause: ParkCause): string {
+export function commandToReopen(taskId: string, cause: ParkCause): string {
   return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
 }
 

@@ -6,7 +6,7 @@ import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { TaskRef } from '../../kernel/events.ts';
 import { findProject, repositoryOf } from '../project.ts';
-import { buildRuns, type LandedTask, type Report, reportOf, reportOn } from '../report/report.ts';
+import { buildRuns, findReport, type LandedTask, type Report, reportOn } from '../report/report.ts';
 import type { Whereabouts } from '../session.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { type Decision, decisionsAt } from './decisions.ts';
@@ -31,7 +31,7 @@ export function reportWithWork(
   const hasWork = ({ journal }: RunFolder) =>
     entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
   const run = runName === undefined && buildRuns(where).findLast(hasWork);
-  return run ? reportOn(run, where) : reportOf(where, runName);
+  return run ? reportOn(run, where) : findReport(where, runName);
 }
 
 export async function readDocket(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {

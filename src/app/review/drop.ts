@@ -22,7 +22,7 @@ export async function drop(session: Session, subject: Subject, comment: string |
     throw new UserError('A run holds this branch, so nothing can be reverted now.', 'Wait for it, or: vralphy stop');
   const repository = repositoryOf(setup);
   const git = new Git(repository, setup.env);
-  const standing = (await taskCommits(git, 'HEAD', repository.prefix)).filter(({ isReverted }) => !isReverted);
+  const standing = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
   const target = await commitOf(subject, standing, isMerged ? git : null);
   const task = { id: target.taskId, title: subject.task.title, commit: target.commit };
   const { ending, held } = await land(setup, {

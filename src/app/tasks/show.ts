@@ -1,12 +1,12 @@
 import type { Task } from '../../documents/plan/parse.ts';
 import { entriesWith } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
-import type { JournalEntry } from '../../kernel/events.ts';
+import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import { findProject } from '../project.ts';
 import { verifiedPlan } from '../watch/status.ts';
 import { findTask } from './find.ts';
 
-export type TaskOutcome = Extract<JournalEntry, { type: 'landed' | 'rejected' | 'parked' }>;
+export type TaskOutcome = Entry<'landed' | 'rejected' | 'parked'>;
 
 /** A task, and how each attempt at it ended in the runs that are kept. */
 export function taskWithHistory(

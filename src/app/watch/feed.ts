@@ -4,7 +4,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { Whereabouts } from '../session.ts';
 import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './outlook.ts';
-import { projectOf } from './place.ts';
+import { projectForRun } from './place.ts';
 
 const LOOK_MS = 40;
 const LIST_RUNS_MS = 500;
@@ -28,7 +28,7 @@ interface Subject {
  * until the signal aborts. The first list of runs comes once the rest has caught up.
  */
 export async function* watch(where: Whereabouts, { run, after, isTerse, signal }: Subject): AsyncGenerator<News> {
-  const project = projectOf(where, run);
+  const project = projectForRun(where, run);
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
   let runs: RunListing[] = [];

@@ -19,11 +19,11 @@ export function placeFinder({ cwd, env }: Whereabouts): (run: RunFolder | null) 
   return (run) => (run && byRun.get(run.id)) ?? { project: here };
 }
 
-export function projectOf(where: Whereabouts, run: RunFolder | null): Project {
+export function projectForRun(where: Whereabouts, run: RunFolder | null): Project {
   return run ? placeFinder(where)(run).project : findProject(where.cwd);
 }
 
 /** That of the named run or, with no name, of the live or newest one. */
 export function projectInView(where: Whereabouts, runName?: string): Project {
-  return projectOf(where, runInView(where, runName));
+  return projectForRun(where, runInView(where, runName));
 }

@@ -4,13 +4,13 @@ import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { Report, SpecTrace } from '../report/model.ts';
-import { reportOf } from '../report/report.ts';
-import { sourcesOf, traceSpecs } from '../report/trace.ts';
+import { findReport } from '../report/report.ts';
+import { readSources, traceSpecs } from '../report/trace.ts';
 import { decisionsAt } from '../review/decisions.ts';
 import { commitDiff, type ReviewedTask, withDecisions } from '../review/docket.ts';
 import type { Whereabouts } from '../session.ts';
 import { type TaskOutcome, taskWithHistory } from '../tasks/show.ts';
-import { projectOf } from './place.ts';
+import { projectForRun } from './place.ts';
 
 const LONGEST_DIFF = 2_000_000;
 const REVISION = /^(?:[0-9a-f]{40,64}|refs\/vralphy\/[\w./-]+)$/;
@@ -39,17 +39,17 @@ export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise
 }
 
 export async function reviewedReport(where: Whereabouts, run: RunFolder): Promise<ReviewedReport> {
-  const report = await reportOf(where, run.id);
+  const report = await findReport(where, run.id);
 
   return { ...report, tasks: withDecisions(report.tasks, where) };
 }
 
 export async function specsAt(where: Whereabouts, run: RunFolder | null): Promise<SpecTrace[]> {
-  return traceSpecs(await sourcesOf(projectOf(where, run), where.env));
+  return traceSpecs(await readSources(projectForRun(where, run), where.env));
 }
 
 export function taskRecord(where: Whereabouts, run: RunFolder | null, id: string): TaskRecord {
-  const { task, history } = taskWithHistory(projectOf(where, run).root, id);
+  const { task, history } = taskWithHistory(projectForRun(where, run).root, id);
   const landing = history.findLast((entry) => entry.type === 'landed');
   return {
     source: task.source,

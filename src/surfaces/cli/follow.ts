@@ -1,6 +1,6 @@
 import { dotted, duration, moment, spending } from '../../app/phrasing.ts';
 import { findProject, isSetUp } from '../../app/project.ts';
-import { commandFor } from '../../app/report/verdict.ts';
+import { commandToReopen } from '../../app/report/verdict.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../app/watch/status.ts';
@@ -100,7 +100,7 @@ function whyParked(task: Task): string {
   const { question, blocked } = task;
   return question === null
     ? gist(blocked ?? '', 300)
-    : `asks: ${question}\n${commandFor(taskHandle(task), 'question')}`;
+    : `asks: ${question}\n${commandToReopen(taskHandle(task), 'question')}`;
 }
 
 function describePassedOver({ passedOver }: Plan): string {

@@ -1,7 +1,7 @@
 import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { reportMarkdown } from '../../app/report/markdown.ts';
 import { overviewMarkdown, readOverview } from '../../app/report/overview.ts';
-import { reportOf } from '../../app/report/report.ts';
+import { findReport } from '../../app/report/report.ts';
 import { UserError } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
@@ -17,5 +17,5 @@ export const reportCommand: Handler = async (invoked) => {
   const free = flags.all ? undefined : freeRunToReport(here, run);
   if (flags.all) print(readOverview(here), overviewMarkdown);
   else if (free) print(iterationsReport(free), iterationsMarkdown);
-  else print(await reportOf(here, run), reportMarkdown);
+  else print(await findReport(here, run), reportMarkdown);
 };

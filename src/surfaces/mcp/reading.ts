@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { reportMarkdown } from '../../app/report/markdown.ts';
-import { reportOf } from '../../app/report/report.ts';
-import { sourcesOf, traceSpecs } from '../../app/report/trace.ts';
+import { findReport } from '../../app/report/report.ts';
+import { readSources, traceSpecs } from '../../app/report/trace.ts';
 import { findRun, isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
 import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
-import { projectInView, projectOf } from '../../app/watch/place.ts';
+import { projectForRun, projectInView } from '../../app/watch/place.ts';
 import { readStatusOf, verifiedPlan } from '../../app/watch/status.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import { listed } from '../../documents/wording.ts';
@@ -31,7 +31,7 @@ const status = tool(
   { run: RUN },
   (session, { run: name }) => {
     const run = runInView(session, name);
-    return statusAsJson(readStatusOf(projectOf(session, run), run));
+    return statusAsJson(readStatusOf(projectForRun(session, run), run));
   },
 );
 
@@ -55,7 +55,7 @@ const specs = tool(
   reads('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
   { spec: NAME.optional().describe('Only the specs with this in their path.'), run: RUN, ...PAGING },
   async (session, { spec = '', run, ...paging }) => {
-    const all = await traceSpecs(await sourcesOf(projectInView(session, run), session.env));
+    const all = await traceSpecs(await readSources(projectInView(session, run), session.env));
     const wanted = all.filter(({ path }) => path.toLowerCase().includes(spec.toLowerCase()));
     if (spec && wanted.length === 0) {
       const known = listed(all.map(({ path }) => path));
@@ -73,7 +73,7 @@ const report = tool(
   async (session, { run }) => {
     const free = freeRunToReport(session, run);
     if (free) return iterationsMarkdown(iterationsReport(free), MOST_ITERATIONS);
-    return reportMarkdown(await reportOf(session, run), { maxChars: PAGE_CHARS });
+    return reportMarkdown(await findReport(session, run), { maxChars: PAGE_CHARS });
   },
 );
 

@@ -4,7 +4,7 @@ import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control/control-run.ts';
 import { isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { projectOf } from '../../app/watch/place.ts';
+import { projectForRun } from '../../app/watch/place.ts';
 import { readStatusOf } from '../../app/watch/status.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -74,7 +74,7 @@ function statuses(live: Enrolled[], { home, session: { env } }: Desk): string[] 
   const views = live.map((run) => ({ where: { cwd: run.root, env }, run }));
   const atHome = home ? [{ where: { cwd: home, env }, run: runInView({ cwd: home, env }) }] : [];
   return [...views, ...atHome.filter(({ run }) => !live.some(({ id }) => id === run?.id))].map(({ where, run }) => {
-    const project = projectOf(where, run);
+    const project = projectForRun(where, run);
     return statusText(project.root, readStatusOf(project, run));
   });
 }

@@ -1,5 +1,5 @@
 import { dotted, duration, inert, moment, spending, tokens } from '../../app/phrasing.ts';
-import { buildTally, commandFor, iterationsTally } from '../../app/report/verdict.ts';
+import { buildTally, commandToReopen, iterationsTally } from '../../app/report/verdict.ts';
 import { clip } from '../../documents/text.ts';
 import { counted, listed } from '../../documents/wording.ts';
 import type { RunHeader } from '../../kernel/events.ts';
@@ -97,7 +97,7 @@ function questionLines({ questions }: RunState, columns: number): string[] {
   return [
     ...shown.flatMap(({ task, text }) => [
       ...wrapped(`${task.id} asks: ${clip(text, 400)}`, columns),
-      `  ${commandFor(task.id, 'question')}`,
+      `  ${commandToReopen(task.id, 'question')}`,
     ]),
     ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
   ];

@@ -1,10 +1,10 @@
 import { duration, inert, moment, spending, timeOfDay } from '../../app/phrasing.ts';
-import { commandFor, iterationCounts } from '../../app/report/verdict.ts';
+import { commandToReopen, iterationCounts } from '../../app/report/verdict.ts';
 import { clip, oneLine } from '../../documents/text.ts';
 import { atMost, counted, joined, listed } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { findingText } from '../../kernel/check.ts';
-import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
+import type { Entry, JournalEntry, TaskRef } from '../../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
 import { acceptedText, headerLines, type Look, summaryLines, wrapped } from './header-and-summary.ts';
 import { clipToColumns } from './width.ts';
@@ -55,7 +55,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       const outcome = [label !== 'parked' && 'parked', held].filter(Boolean).join(', ');
       const next =
         entry.cause === 'question'
-          ? commandFor(entry.task.id, entry.cause)
+          ? commandToReopen(entry.task.id, entry.cause)
           : entry.ref && `git cherry-pick -n ${entry.ref}`;
       const hint = next ? [`${entry.cause === 'question' ? 'To answer' : 'To get its work back'}: ${next}`] : [];
       return [
@@ -129,7 +129,7 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
           'yellow',
           `${entry.taskId ?? 'the agent'} waits until ${timeOfDay(entry.until)}: ${entry.text}`,
         ),
-        indented(`To answer: ${commandFor(nameOfAsk(entry), 'question')}`),
+        indented(`To answer: ${commandToReopen(nameOfAsk(entry), 'question')}`),
       ];
     case 'answered':
       return line('answered', 'dim', `by ${entry.by}: ${clip(entry.text, 200)}`);
@@ -161,7 +161,7 @@ export function progressText(state: RunState): string {
   return [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`].filter(Boolean).join(', ');
 }
 
-function iterationText(entry: Extract<JournalEntry, { type: 'iterated' }>, state: RunState): string {
+function iterationText(entry: Entry<'iterated'>, state: RunState): string {
   const work = workOf(state, entry);
   return joined('  ', [
     `iteration ${entry.iteration}`,
@@ -172,7 +172,7 @@ function iterationText(entry: Extract<JournalEntry, { type: 'iterated' }>, state
   ]);
 }
 
-function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: RunState): string {
+function landedFacts(entry: Entry<'landed'>, state: RunState): string {
   const work = workOf(state, entry);
   const [before, after] = [work?.testsBefore ?? null, testCountOf(state)];
   return joined('  ', [
@@ -185,7 +185,7 @@ function landedFacts(entry: Extract<JournalEntry, { type: 'landed' }>, state: Ru
   ]);
 }
 
-function planSummary({ added, changed, removed }: Extract<JournalEntry, { type: 'planned' }>): string {
+function planSummary({ added, changed, removed }: Entry<'planned'>): string {
   const parts = Object.entries({ added, changed, removed }).flatMap(([verb, tasks]) =>
     tasks.length > 0 ? `${tasks.length} ${verb}` : [],
   );
@@ -193,10 +193,7 @@ function planSummary({ added, changed, removed }: Extract<JournalEntry, { type: 
 }
 
 /** Every new check is shown, however many there are: each is a command that the build will run. */
-function planChanges(
-  { added, changed, removed, checks }: Extract<JournalEntry, { type: 'planned' }>,
-  { columns }: Look,
-): string[] {
+function planChanges({ added, changed, removed, checks }: Entry<'planned'>, { columns }: Look): string[] {
   const marked = Object.entries({ '+': added, '~': changed, '-': removed }).flatMap(([mark, tasks]) =>
     tasks.map(({ id, title }) => clipToColumns(`${mark} ${id} ${title}`, columns - MARGIN.length)),
   );

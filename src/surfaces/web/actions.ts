@@ -7,7 +7,7 @@ import { findRun } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { loadSetup } from '../../app/setup.ts';
 import { editPlan, retryTask } from '../../app/tasks/edit.ts';
-import { projectOf } from '../../app/watch/place.ts';
+import { projectForRun } from '../../app/watch/place.ts';
 
 const [task, text] = [z.string(), z.string()];
 
@@ -46,6 +46,6 @@ export async function perform(session: Session, action: Action, runName: string 
 
 /** A loop's tasks are edited in its worktree. */
 function besideRun(session: Session, runName: string | undefined): Session {
-  const { root } = projectOf(session, runName === undefined ? null : findRun(session, runName));
-  return root === projectOf(session, null).root ? session : { ...session, cwd: root };
+  const { root } = projectForRun(session, runName === undefined ? null : findRun(session, runName));
+  return root === projectForRun(session, null).root ? session : { ...session, cwd: root };
 }

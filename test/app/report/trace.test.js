@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectAt } from '../../../src/app/project.ts';
 import { clausesOf } from '../../../src/app/report/clauses.ts';
-import { sourcesOf, traceSpecs } from '../../../src/app/report/trace.ts';
+import { readSources, traceSpecs } from '../../../src/app/report/trace.ts';
 import { scratch, writeFiles } from '../../support/scratch.js';
 
 const SPEC = 'specs/a.md';
@@ -30,7 +30,7 @@ function repository(spec, folder = '') {
     land: (id, cited, proof = 'own-check') =>
       self.commit(`Vralphy-Spec: ${cited}\nVralphy-Proof: ${proof}\nVralphy-Task: ${id}`),
     async standings() {
-      const specs = await traceSpecs(await sourcesOf(projectAt(root), env));
+      const specs = await traceSpecs(await readSources(projectAt(root), env));
       return specs.flatMap(({ criteria }) => criteria.map(({ status }) => status)).join(' ');
     },
   };

@@ -1,4 +1,4 @@
-import type { JournalEntry, TaskRef } from '../../../kernel/events.ts';
+import type { Entry, JournalEntry, TaskRef } from '../../../kernel/events.ts';
 import {
   INITIAL_STATE,
   isOutcome,
@@ -11,8 +11,6 @@ import {
 import { type Headline, headlineOf } from './headlines.ts';
 
 const HEADLINES_KEPT = 60;
-
-export type Entry<Type extends JournalEntry['type']> = Extract<JournalEntry, { type: Type }>;
 
 /** One call of an engine, or one run of a check or hook. */
 export interface Program {
