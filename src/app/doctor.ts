@@ -8,6 +8,7 @@ import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
 import { EXIT, explained, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
+import { blankMemory } from '../kernel/checkpoint.ts';
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countsText } from '../workflows/task-counts.ts';
@@ -150,7 +151,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     await confine(opened);
     const { checks, verifier } = checkingAt(opened, {
       logFile: (name) => join(logs, name),
-      memory: { passed: { tree: '', checks: {} }, reported: {} },
+      memory: blankMemory(),
     });
     const red = await verifier
       .baseline('uncommitted', opened.setup.signal)

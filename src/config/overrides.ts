@@ -1,11 +1,11 @@
 // Settings from flags and from environment variables.
 
 import * as z from 'zod/mini';
+import { quoted } from '../documents/json.ts';
 import { nearest } from '../documents/nearest.ts';
 import { flagFor } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
 import type { Environment } from '../system/command.ts';
-import { quoted } from './problem.ts';
 import { type Field, fields, type Key, type Values } from './schema.ts';
 
 const PREFIX = 'VRALPHY_';

@@ -1,13 +1,7 @@
 import type * as z from 'zod/mini';
-import { clip } from '../documents/text.ts';
 
 type Issue = z.core.$ZodIssue;
 export type Path = (string | number)[];
-
-/** A URL may be a webhook's, which is a secret. */
-export function quoted(value: unknown): string {
-  return clip(JSON.stringify(value).replace(/(https?:\/\/)[^\s"\\]+/gi, '$1…'), 60);
-}
 
 /** Of the forms that a value may take, follows the one whose type it has, for that is the one the user meant. */
 function innermost(issue: Issue): Issue {

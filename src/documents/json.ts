@@ -1,3 +1,5 @@
+import { clip } from './text.ts';
+
 /** `undefined` for text that is not JSON. */
 export function parseJson(text: string): unknown {
   try {
@@ -25,4 +27,9 @@ export function jsonWith(edit: (text: string) => string, value: unknown, indent?
 export function valueAt(value: unknown, ...path: PropertyKey[]): unknown {
   const has = (inner: unknown, key: PropertyKey) => typeof inner === 'object' && Object.hasOwn(inner ?? {}, key);
   return path.reduce((inner, key) => (has(inner, key) ? Reflect.get(Object(inner), key) : undefined), value);
+}
+
+/** For a message. A URL may be a webhook's, which is a secret. */
+export function quoted(value: unknown): string {
+  return clip(JSON.stringify(value).replace(/(https?:\/\/)[^\s"\\]+/gi, '$1…'), 60);
 }

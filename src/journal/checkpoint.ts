@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
-import { CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
+import { blankMemory, CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
 
 const SOON_MS = 10;
@@ -20,8 +20,7 @@ export function loadCheckpoint(stateDir: string): Checkpoint {
     highestId: 0,
     unconfirmed: [],
     checkOutput: [],
-    reported: {},
-    passed: { tree: '', checks: {} },
+    ...blankMemory(),
     ...stored(file),
   };
   let pending: NodeJS.Timeout | undefined;

@@ -55,3 +55,8 @@ export interface Checkpoint {
   /** For a change that recovery would work out by itself, and that the next attempt is likely to save anyway. */
   saveSoon(): void;
 }
+
+/** Of checks that have never run. */
+export function blankMemory(): Pick<CheckpointData, 'passed' | 'reported'> {
+  return { passed: { tree: '', checks: {} }, reported: {} };
+}

@@ -99,9 +99,9 @@ export function reduce(state: RunState, entry: JournalEntry): RunState {
 const OUTCOMES = ['landed', 'parked', 'rejected', 'suspended', 'planned', 'iterated'] as const;
 
 /** An entry that ends an attempt. */
-export type Outcome = Entry<(typeof OUTCOMES)[number]>;
+export type OutcomeEntry = Entry<(typeof OUTCOMES)[number]>;
 
-export function isOutcome(entry: JournalEntry): entry is Outcome {
+export function isOutcome(entry: JournalEntry): entry is OutcomeEntry {
   return OUTCOMES.some((type) => type === entry.type);
 }
 

@@ -8,6 +8,7 @@ import { Committer } from '../../git/committer.ts';
 import { Git, withoutPushing } from '../../git/git.ts';
 import { separatePushUrls } from '../../git/pusher.ts';
 import type { Access } from '../../kernel/agent.ts';
+import { blankMemory } from '../../kernel/checkpoint.ts';
 import type { Limits, RunHeader } from '../../kernel/events.ts';
 import { Meter } from '../../kernel/meter.ts';
 import type { Failure } from '../../kernel/ports.ts';
@@ -119,7 +120,7 @@ function checking(setup: Setup, job: FreeJob, run: Run, context: AgentContext, c
     confine,
     checks: list,
     journal: run,
-    memory: { passed: { tree: '', checks: {} }, reported: {} },
+    memory: blankMemory(),
     env: () => context.env(job.workflow),
     logFile: (name) => context.logFile(name),
     hasAgentsCode: () => hasAgentRun,

@@ -2,7 +2,7 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
-import type { Edit } from '../memory/store.ts';
+import type { LessonEdit } from '../memory/store.ts';
 
 /** Something to land as one commit. Its trial knows no more of it than this. */
 export interface Item {
@@ -25,7 +25,7 @@ export interface Resolved {
   message: string;
   task: TaskRef | null;
   /** Changes to the lessons. As a patch they would conflict with all others that were added meanwhile. */
-  lessons?: readonly Edit[];
+  lessons?: readonly LessonEdit[];
   /** What must pass besides the general checks. */
   checks?: readonly string[];
   /** The id of the task that it undoes. */

@@ -12,7 +12,7 @@ export const RALPH_MEMORIES = '.ralph/agent/memories.md';
 const KEY_SHAPES =
   /\b(?:sk-(?=[\w-]*\d)[\w-]{24,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|npm_\w{36}|xox[a-z]-[\w-]{20,}|AKIA[A-Z\d]{16})|-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)|(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@$<{]{8,}(?=@)/gs;
 
-export type Edit = Omit<Note, 'name'>;
+export type LessonEdit = Omit<Note, 'name'>;
 
 export type Keeper = Pick<Setup, 'root' | 'redact'>;
 
@@ -37,7 +37,7 @@ export function readMemories(keeper: Keeper, notes: readonly Note[]): Memory[] {
 }
 
 /** Writes notes into the project's file; doing so twice changes nothing. Returns whether it changed. */
-export function fileLessons(keeper: Keeper, notes: readonly Edit[]): boolean {
+export function fileLessons(keeper: Keeper, notes: readonly LessonEdit[]): boolean {
   if (notes.length === 0) return false;
   const path = join(keeper.root, LAYOUT.memories);
   const filed = new Set(memoriesIn(keeper.root, LAYOUT.memories).map(({ id }) => id));
@@ -54,7 +54,7 @@ export function fileLessons(keeper: Keeper, notes: readonly Edit[]): boolean {
 }
 
 /** What turns the lessons of one version of the file into those of another. */
-export function editsBetween(before: string, after: string): Edit[] {
+export function editsBetween(before: string, after: string): LessonEdit[] {
   const [earlier, later] = [parseMemories(before), parseMemories(after)];
   const absentFrom = (others: Memory[]) => {
     const texts = new Set(others.map((other) => JSON.stringify(other)));

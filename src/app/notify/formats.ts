@@ -8,14 +8,14 @@ const DISCORD_NO_PREVIEWS = 4;
 /** ntfy turns a body of over 4,096 bytes into an attachment, and a character can take three. */
 const NTFY_CHARS = 1300;
 
-export interface Letter extends Notification {
+export interface Outgoing extends Notification {
   title: string;
   project: string;
   runId: string;
 }
 
 /** Agents write much of the text, so in each form it can neither ping anybody nor pass for a link of ours. */
-export const WEBHOOK_FORMATS: Record<(typeof WEBHOOKS)[number], (letter: Letter) => Omit<Post, 'url'>> = {
+export const WEBHOOK_FORMATS: Record<(typeof WEBHOOKS)[number], (letter: Outgoing) => Omit<Post, 'url'>> = {
   slack: ({ title, text }) =>
     json({ text: withEntities(`${title}\n${text}`), mrkdwn: false, unfurl_links: false, unfurl_media: false }),
   discord: ({ title, text }) =>
@@ -41,7 +41,7 @@ export const WEBHOOK_FORMATS: Record<(typeof WEBHOOKS)[number], (letter: Letter)
 };
 
 /** The text travels as arguments, never as a part of a script. */
-export function desktopArguments(program: string, { title, text }: Letter): string[] {
+export function desktopArguments(program: string, { title, text }: Outgoing): string[] {
   if (program === 'notify-send')
     return ['--app-name=vralphy', '--', title, withEntities(text).replaceAll('\\', '\\\\')];
   const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];

@@ -8,7 +8,7 @@ import { post } from '../../system/post.ts';
 import type { Setup } from '../setup.ts';
 import { readPlan } from '../tasks/plan-on-disk.ts';
 import { DESKTOP_PROGRAM, obstacleTo } from './endpoints.ts';
-import { desktopArguments, type Letter, WEBHOOK_FORMATS } from './formats.ts';
+import { desktopArguments, type Outgoing, WEBHOOK_FORMATS } from './formats.ts';
 import { notificationFor } from './notices.ts';
 
 const LAST_WAIT_MS = 2000;
@@ -56,7 +56,7 @@ export class Notifier {
     return obstacle === null;
   }
 
-  async #send({ channel, variable }: Channel, letter: Letter): Promise<string | null> {
+  async #send({ channel, variable }: Channel, letter: Outgoing): Promise<string | null> {
     const { env, webhookUrls } = this.#setup;
     const { signal } = this.#giveUp;
     if (channel !== 'desktop')

@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { commitObstacle } from '../../git/readiness.ts';
+import { blankMemory } from '../../kernel/checkpoint.ts';
 import { loadPrompt } from '../briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
@@ -34,7 +35,7 @@ async function redChecks(site: Site, { status, theirs, partial }: Changes): Prom
   if (Object.keys(partial).length > 0) return undefined;
   await confine(site);
   // The tree is not a commit's, so no pass on it is remembered.
-  const { verifier } = checkingAt(site, { memory: { passed: { tree: '', checks: {} }, reported: {} } });
+  const { verifier } = checkingAt(site, { memory: blankMemory() });
   const look = () => verifier.baseline('uncommitted', site.setup.signal);
   const { head, branch } = status;
   const isGuideEdited = status.entries.some(({ path, status }) => path === site.places.guide && status !== 'added');

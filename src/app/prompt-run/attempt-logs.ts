@@ -4,16 +4,16 @@ import { messageOf, UserError } from '../../errors.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { Turn } from '../../workflows/prompt/workflow.ts';
-import { type Options, timestamp } from './options.ts';
+import { type LoopOptions, timestampForNames } from './options.ts';
 
 /** Each call's output in folders of the user's, named as ralphify and ralph-run name it. */
 export class AttemptLogs {
-  readonly #folders: Options['logs'];
+  readonly #folders: LoopOptions['logs'];
   #calls = 0;
   #inRound = { iteration: 0, calls: 0 };
   #log: string | null = null;
 
-  constructor(folders: Options['logs']) {
+  constructor(folders: LoopOptions['logs']) {
     this.#folders = folders;
   }
 
@@ -36,7 +36,7 @@ export class AttemptLogs {
     this.makeFolders();
     // A call that the service turned away keeps its files too.
     this.#inRound = { iteration, calls: this.#inRound.iteration === iteration ? this.#inRound.calls + 1 : 1 };
-    const stem = join(apart, `round-${iteration}_attempt-${this.#inRound.calls}_${timestamp()}`);
+    const stem = join(apart, `round-${iteration}_attempt-${this.#inRound.calls}_${timestampForNames()}`);
     return { stdout: `${stem}_stdout.log`, stderr: `${stem}_stderr.log` };
   }
 
@@ -45,6 +45,6 @@ export class AttemptLogs {
     if (entry.type === 'agent-started') this.#log = entry.log;
     if (entry.type !== 'agent-finished' || !both || !this.#log || !existsSync(this.#log)) return;
     this.makeFolders();
-    copyFileSync(this.#log, join(both, `${String(++this.#calls).padStart(3, '0')}_${timestamp()}.log`));
+    copyFileSync(this.#log, join(both, `${String(++this.#calls).padStart(3, '0')}_${timestampForNames()}.log`));
   }
 }

@@ -17,7 +17,7 @@ import { AutoCommit } from './auto-commit.ts';
 import { iterationRequest } from './brief.ts';
 import { runForOutput } from './commands.ts';
 import type { PromptJob } from './job.ts';
-import { Scripts } from './scripts.ts';
+import { LoopScripts } from './scripts.ts';
 import { SESSIONS, SessionFolder } from './session-folder.ts';
 import { ralphName } from './source.ts';
 
@@ -50,7 +50,7 @@ class Wiring implements PromptPorts {
   readonly #name: string;
   readonly #folder: SessionFolder | null;
   readonly #logs: AttemptLogs;
-  readonly #scripts: Scripts;
+  readonly #scripts: LoopScripts;
   readonly #commits: AutoCommit | null;
   #lastFailure: EngineFailure | null = null;
   #lastIteration = 0;
@@ -73,7 +73,7 @@ class Wiring implements PromptPorts {
     this.#name = options.sessionName ?? (file ? (prompt.ralph ? ralphName(file) : basename(file)) : 'prompt');
     this.#folder = folderFor(job, stage);
     this.#logs = new AttemptLogs(options.logs);
-    this.#scripts = new Scripts(stage, config?.hooks ?? {}, {
+    this.#scripts = new LoopScripts(stage, config?.hooks ?? {}, {
       RL_SESSION_NAME: this.#name,
       RL_SESSION_DIR: this.#folder?.path,
       RL_PROMPT_FILE: file ?? undefined,

@@ -13,7 +13,7 @@ import type { Session } from '../session.ts';
 import type { Setup } from '../setup.ts';
 import { inOurWords, readConfigs, setupFor } from './casting.ts';
 import { missingProgram } from './commands.ts';
-import { type Options, readFlag, readOptions } from './options.ts';
+import { type LoopOptions, readFlag, readOptions } from './options.ts';
 import { Prompt } from './prompt.ts';
 import { findSource, type Stdin } from './source.ts';
 import type { Words } from './words.ts';
@@ -28,7 +28,7 @@ export interface PromptRequest {
 
 export interface PromptJob extends FreeJob {
   prompt: Prompt;
-  options: Options;
+  options: LoopOptions;
   config: RalphlikeConfig | null;
 }
 
@@ -84,7 +84,7 @@ function withChecks(setup: Setup): Setup {
   return { ...setup, settings: { ...settings, checks: [...settings.checks, ...added.map(checkFromCommand)] } };
 }
 
-function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: Options): string[] {
+function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions): string[] {
   return [
     rules.untilGreen && 'green checks',
     ralph?.signal && 'the completion signal',

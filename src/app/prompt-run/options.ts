@@ -7,12 +7,12 @@ import { flagFor } from '../../documents/wording.ts';
 import type { PermissionMode } from '../../kernel/agent.ts';
 import type { Rules } from '../../workflows/prompt/course.ts';
 import type { Session } from '../session.ts';
-import type { Source } from './source.ts';
+import type { PromptSource } from './source.ts';
 
 type Flags = Session['flags'];
 
 /** How a prompt is run: the flags, over rl.config.json, over the defaults of the tool that has this kind of source. */
-export interface Options {
+export interface LoopOptions {
   rules: Rules;
   pattern: RegExp | undefined;
   stopScript: string | undefined;
@@ -44,7 +44,11 @@ export function readFlag<Value>(flags: Flags, key: string, schema: z.ZodMiniType
   return validated(flag, given, schema);
 }
 
-export function readOptions({ flags, cwd }: Session, source: Source, config: RalphlikeConfig | null): Options {
+export function readOptions(
+  { flags, cwd }: Session,
+  source: PromptSource,
+  config: RalphlikeConfig | null,
+): LoopOptions {
   const { outputPattern, hook } = config?.stopConditions ?? {};
   const stops = {
     pattern:
@@ -69,7 +73,7 @@ export function readOptions({ flags, cwd }: Session, source: Source, config: Ral
   };
 }
 
-function rulesOf(flags: Flags, kind: Source['kind'], config: RalphlikeConfig): Rules {
+function rulesOf(flags: Flags, kind: PromptSource['kind'], config: RalphlikeConfig): Rules {
   const untilGreen = flags.untilGreen === true;
   const iterations = readFlag(flags, 'maxIterations', count(1));
   const isOneRun = kind === 'given' && iterations === undefined && !untilGreen;
@@ -97,7 +101,7 @@ function rulesOf(flags: Flags, kind: Source['kind'], config: RalphlikeConfig): R
   };
 }
 
-function commitOf(flags: Flags, git: NonNullable<RalphlikeConfig['git']>): Options['commit'] {
+function commitOf(flags: Flags, git: NonNullable<RalphlikeConfig['git']>): LoopOptions['commit'] {
   if (flags.commit === false) return null;
   const template = readFlag(flags, 'commitMessage', text('a message'));
   const isWanted = git.autoCommit || template !== undefined;
@@ -107,7 +111,7 @@ function commitOf(flags: Flags, git: NonNullable<RalphlikeConfig['git']>): Optio
 }
 
 /** `prompt-auth.md` gives `auth`, which a later run takes up again. A name that says nothing gives a new session. */
-function sessionNameOf(flags: Flags, { kind, file }: Source, hasConfig: boolean): string | null {
+function sessionNameOf(flags: Flags, { kind, file }: PromptSource, hasConfig: boolean): string | null {
   const named = readFlag(flags, 'name', z.string().check(z.regex(/^[\p{L}\d_][\p{L}\d_. -]{0,99}$/u, NAME)));
   if (flags.noSession) return null;
   if (named !== undefined || (kind !== 'file' && !hasConfig)) return named ?? null;
@@ -116,10 +120,10 @@ function sessionNameOf(flags: Flags, { kind, file }: Source, hasConfig: boolean)
     .replace(/\.(md|markdown|txt)$/, '')
     .replace(/^(feature|prompt|task|plan)[-_]/, '');
   if (!/^(\.*|prompt|plan|tasks?|todo|readme|ralph)$/.test(stem)) return stem;
-  return `session-${timestamp()}`;
+  return `session-${timestampForNames()}`;
 }
 
 /** In UTC, as `20260515T143022`. */
-export function timestamp(): string {
+export function timestampForNames(): string {
   return new Date().toISOString().replace(/[-:]|\..*/g, '');
 }

@@ -5,7 +5,7 @@ import { UserError } from '../../errors.ts';
 import { statOf } from '../../git/copies.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { type ReadyCommand, readied } from './commands.ts';
-import { ralphName, readPrompt, type Source } from './source.ts';
+import { type PromptSource, ralphName, readPrompt } from './source.ts';
 import { bindArguments, refuseArguments, type Words } from './words.ts';
 
 const CREDIT =
@@ -13,7 +13,7 @@ const CREDIT =
 
 /** The user's prompt. A file is read again for each iteration, and only a RALPH.md has anything to fill in. */
 export class Prompt {
-  readonly source: Source;
+  readonly source: PromptSource;
   readonly ralph: Ralph | null;
   commands: ReadyCommand[] = [];
   body: string;
@@ -21,7 +21,7 @@ export class Prompt {
   #args = new Map<string, string>();
   #isUnreadable = false;
 
-  constructor(source: Source, { needsAgent }: { needsAgent: boolean }) {
+  constructor(source: PromptSource, { needsAgent }: { needsAgent: boolean }) {
     this.source = source;
     this.ralph = source.kind === 'ralph' ? parseRalph(source.text, source.shown, { needsAgent }) : null;
     this.#saved = source.text;

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 30 * 60_000;
 const CANNOT_RUN = [126, 127];
 
 /** The stop script and ralphlike's hooks, with the variables that ralphlike gives them. */
-export class Scripts {
+export class LoopScripts {
   readonly #stage: Stage;
   readonly #hooks: Hooks;
   readonly #variables: Environment;

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { shownPath } from '../../config/shown-path.ts';
 import { refuseOversize } from '../../documents/limits.ts';
 import { isRalph } from '../../documents/ralph/ralph.ts';
 import { plainText } from '../../documents/text.ts';
@@ -15,7 +16,7 @@ const INSTALLED = ['.agents/ralphs', '.ralphify/ralphs'];
 export type Stdin = () => NodeJS.ReadableStream | null;
 
 /** Where a run's prompt comes from. `given` is by a flag or on stdin. */
-export interface Source {
+export interface PromptSource {
   kind: 'ralph' | 'file' | 'given';
   /** For messages. */
   shown: string;
@@ -27,7 +28,7 @@ export interface Source {
 export async function findSource(
   session: Pick<Session, 'cwd' | 'env' | 'flags'>,
   { root, target, stdin }: { root: string; target: string | undefined; stdin: Stdin },
-): Promise<Source> {
+): Promise<PromptSource> {
   const { prompt, promptFile, untilGreen } = session.flags;
   if (target === '-' || (target === undefined && promptFile === '-')) return given('stdin', await drain(stdin));
   if (target !== undefined) return fromFile(session.cwd, locate(session, root, target), 'file');
@@ -68,14 +69,13 @@ function locate({ cwd, env }: Whereabouts, root: string, target: string): string
   );
 }
 
-function fromFile(cwd: string, file: string, kind: Source['kind']): Source {
-  const nearby = relative(cwd, file);
-  const shown = nearby.startsWith('..') ? file : nearby;
+function fromFile(cwd: string, file: string, kind: PromptSource['kind']): PromptSource {
+  const shown = shownPath(cwd, file);
   const text = readPrompt(file, shown);
   return { kind: isRalph(text, basename(file)) ? 'ralph' : kind, shown, file, text };
 }
 
-function given(shown: string, text: string): Source {
+function given(shown: string, text: string): PromptSource {
   refuseOversize('prompt', shown, text.length);
   return { kind: 'given', shown, file: null, text: plainText(text) };
 }

@@ -13,7 +13,7 @@ import type { Forge } from './forge.ts';
 export const BRANCH_PREFIX = 'vralphy/';
 
 /** What to push, and under which name. */
-export interface Head {
+export interface PushedHead {
   branch: string;
   commit: string;
 }
@@ -37,7 +37,7 @@ export async function isOwn(setup: Setup, forge: Forge, branch: string): Promise
 }
 
 /** A run on a branch of the user's gets a new one, which ends at its last task or the last revert of one. */
-export async function headToPush(setup: Setup, forge: Forge, report: Report): Promise<Head> {
+export async function headToPush(setup: Setup, forge: Forge, report: Report): Promise<PushedHead> {
   const { git } = forge;
   const { id, branch } = report.run;
   const tip = branch && (await verifiedTip(setup, git, branch));

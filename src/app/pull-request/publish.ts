@@ -9,7 +9,7 @@ import { reportWithWork } from '../review/docket.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { bodyWith } from './body.ts';
-import { baseSetting, type Head, headToPush, isDefault } from './branch.ts';
+import { baseSetting, headToPush, isDefault, type PushedHead } from './branch.ts';
 import { type Forge, openPullRequest, reachForge } from './forge.ts';
 import { addPostscript } from './postscript.ts';
 
@@ -61,12 +61,16 @@ export async function publish(setup: Setup, forge: Forge, report: Report): Promi
 }
 
 /** The branch that the run set out from, where the remote has that; else the remote's default branch. */
-async function baseFor({ git, heads, defaultBranch }: Forge, { branch }: Head, madeOn: string | null): Promise<string> {
+async function baseFor(
+  { git, heads, defaultBranch }: Forge,
+  { branch }: PushedHead,
+  madeOn: string | null,
+): Promise<string> {
   const origins = [await git.query(['config', '--get', baseSetting(branch)]), madeOn];
   return origins.find((origin) => origin !== null && origin !== branch && heads.has(origin)) ?? defaultBranch;
 }
 
-async function push(setup: Setup, { git, remote }: Forge, head: Head, isNew: boolean): Promise<void> {
+async function push(setup: Setup, { git, remote }: Forge, head: PushedHead, isNew: boolean): Promise<void> {
   const { branch, commit } = head;
   if (isNew) {
     // A fetch from this repository makes the branch or moves it forward, and does nothing else to it.

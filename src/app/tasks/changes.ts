@@ -27,7 +27,7 @@ export type TaskEdit =
   | { verb: 'drop'; task: string }
   | { verb: 'retry'; task: string; parkedRef: string | null };
 
-export interface PlanChange {
+export interface PreparedEdit {
   /** The tasks that it is about. */
   taskIds: string[];
   /** Makes the change in a plan whose unfinished tasks have ids. */
@@ -42,7 +42,7 @@ interface Ids {
 }
 
 /** Works out an edit to the plan as the user sees it listed, and refuses one that would break it. */
-export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PlanChange {
+export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PreparedEdit {
   const plan = assignIds(listing, ids.highestUsed);
   // An edit moves the lines that stood for tasks without an id.
   const named = (given: string) => {
@@ -75,7 +75,7 @@ export function noteRetry(edit: TaskEdit, [taskId]: readonly string[], data: Che
   if (ref) data.shelved.push({ taskId, lastFailure: null, ...earlier, ...fresh, ref });
 }
 
-function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) => Task, ids: Ids): PlanChange {
+function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) => Task, ids: Ids): PreparedEdit {
   if (task.title.trim() === '')
     throw new UserError('A task needs a title.', 'Give one: vralphy tasks add "Export to CSV"');
   const after = task.after
@@ -85,7 +85,7 @@ function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) 
   return { taskIds: [id], apply: (to) => addTask(to, { ...task, id, after }, 'last'), told: `Added ${id}.` };
 }
 
-function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>, plan: Plan, ids: Ids): PlanChange {
+function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>, plan: Plan, ids: Ids): PreparedEdit {
   const highestUsed = Math.max(ids.highestUsed, highestId(plan));
   const { tasks, present, departed } = sortArrivals(arrivals, plan, { earlier, highestUsed });
   const titles = tasks.map(({ id, title }) => `${id} ${gist(title, 100)}`);
@@ -100,7 +100,7 @@ function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }
   return { taskIds: tasks.map(({ id }) => id), apply, told: told.filter(Boolean).join('\n') };
 }
 
-function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PlanChange {
+function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PreparedEdit {
   const { id, blocked, question } = task;
   if (task.state === 'done' || id === null) {
     throw new UserError(`${taskHandle(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');

@@ -5,7 +5,7 @@ import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce, workOf } from '../../kernel/state.ts';
 
 /** One run of an engine, a check or a hook. */
-export interface Source {
+export interface LoggedProgram {
   kind: 'agent' | 'check' | 'hook';
   name: string;
   at: number;
@@ -16,10 +16,10 @@ export interface Source {
   isIteration: boolean;
 }
 
-export type Excerpt = { source: Source } & (Passage | { kind: 'heading' | 'outcome'; text: string });
+export type Excerpt = { source: LoggedProgram } & (Passage | { kind: 'heading' | 'outcome'; text: string });
 
 interface OpenLog {
-  source: Source;
+  source: LoggedProgram;
   cursor: LogCursor;
   hasHeading: boolean;
   lastMessage?: string;
@@ -27,11 +27,11 @@ interface OpenLog {
 
 /** Turns a journal's entries into the text of the logs that they name. It holds no more than a line of each. */
 export class Transcripts {
-  readonly #isWanted: (source: Source) => boolean;
+  readonly #isWanted: (source: LoggedProgram) => boolean;
   readonly #open = new Map<string, OpenLog>();
   #state = INITIAL_STATE;
 
-  constructor(isWanted: (source: Source) => boolean) {
+  constructor(isWanted: (source: LoggedProgram) => boolean) {
     this.#isWanted = isWanted;
   }
 
@@ -88,7 +88,9 @@ export class Transcripts {
   }
 }
 
-function programIn(entry: JournalEntry): (Pick<Source, 'kind' | 'name'> & Partial<Source> & { log: string }) | null {
+function programIn(
+  entry: JournalEntry,
+): (Pick<LoggedProgram, 'kind' | 'name'> & Partial<LoggedProgram> & { log: string }) | null {
   switch (entry.type) {
     case 'agent-started':
       return { kind: 'agent', name: `${entry.role} by ${entry.agent}`, log: entry.log };

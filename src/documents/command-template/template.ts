@@ -5,7 +5,7 @@ import { needsShell, shellScript } from './shell-script.ts';
 const NAMES = ['prompt', 'promptFile', 'model', 'executorModel', 'effort', 'cwd', 'role'] as const;
 
 /** `null` for a model or effort that nobody chose. */
-export type Values = Record<(typeof NAMES)[number], string | null>;
+export type PlaceholderValues = Record<(typeof NAMES)[number], string | null>;
 
 /** `${model}` is the shell's own. */
 const PLACEHOLDER = new RegExp(String.raw`(?<!\$)\{(${NAMES.join('|')})\}`);
@@ -25,9 +25,9 @@ const SHELL = '/bin/sh';
 export interface Template {
   /** What has to be installed, as far as the line shows. */
   program: string;
-  uses(name: keyof Values): boolean;
+  uses(name: keyof PlaceholderValues): boolean;
   /** The program and its arguments. */
-  fill(values: Values, extraArgs: readonly string[]): [string, ...string[]];
+  fill(values: PlaceholderValues, extraArgs: readonly string[]): [string, ...string[]];
   takesExtraArgs: boolean;
 }
 
@@ -47,7 +47,7 @@ export function parseTemplate(written: string, shell?: boolean): Template {
     uses: (name) => used.includes(name),
     takesExtraArgs,
     fill(values, extraArgs) {
-      const valueOf = (name: string) => values[name as keyof Values];
+      const valueOf = (name: string) => values[name as keyof PlaceholderValues];
       const kept = line.replace(WITH_ITS_FLAG, (all, _quote, name: string) => (valueOf(name) === null ? '' : all));
       if (!inShell) {
         const [program = '', ...args] = split(kept).map((word) =>

@@ -1,9 +1,7 @@
-import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { messageOf, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { isRecord } from '../json.ts';
-import { lineAt, oneLine } from '../text.ts';
+import { oneLine } from '../text.ts';
 import { gist } from '../wording.ts';
-import { requireYaml } from '../yaml.ts';
 
 type Path = (string | number)[];
 
@@ -97,39 +95,6 @@ export class Datum {
   #wrong(wanted: string, fix: string): UserError {
     const key = this.#path.findLast((step) => typeof step === 'string');
     return this.refusal(`"${key}" must be ${wanted}, not ${gist(JSON.stringify(this.#value), 60)}`, fix);
-  }
-}
-
-export function readJson(text: string, name: string): Datum {
-  const errors: ParseError[] = [];
-  const tree = withinLimits(name, () => parseTree(text, errors, { allowTrailingComma: true }));
-  const [first] = errors;
-  if (first || !tree) {
-    const words = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&') : 'empty';
-    throw new UserError(
-      `${name}:${lineAt(text, first?.offset ?? 0)}: not valid JSON (${words.toLowerCase()}).`,
-      'Mend the JSON at or just above that line. Keys and text go in straight double quotes.',
-    );
-  }
-  const lineOf = (path: Path) => lineAt(text, findNodeAtLocation(tree, path)?.offset ?? 0);
-  return new Datum(
-    withinLimits(name, () => getNodeValue(tree)),
-    [],
-    { name, lineOf },
-  );
-}
-
-export function readYaml(text: string, name: string): Datum {
-  const { value, lineOf } = requireYaml(text, name, 'failsafe');
-  return new Datum(value, [], { name, lineOf });
-}
-
-/** The parser throws on endless nesting. */
-function withinLimits<Value>(name: string, parse: () => Value): Value {
-  try {
-    return parse();
-  } catch (error) {
-    throw new UserError(`${name} cannot be read: ${messageOf(error)}`, 'Check that it is the right file.');
   }
 }
 

@@ -1,8 +1,10 @@
 import { UserError } from '../../errors.ts';
+import { parseJsonc } from '../jsonc.ts';
 import { lineContent } from '../plan/lines.ts';
 import { isTask, parsePlan } from '../plan/parse.ts';
 import { plainText } from '../text.ts';
-import { type Datum, readJson, readYaml, uncoloured } from './data.ts';
+import { requireYaml } from '../yaml.ts';
+import { Datum, uncoloured } from './data.ts';
 import { readIssues } from './issues.ts';
 import type { ForeignBacklog } from './item.ts';
 import { readRalphy } from './ralphy.ts';
@@ -15,8 +17,7 @@ const FORMATS =
 export function readBacklog(saved: string, name: string): ForeignBacklog {
   const text = uncoloured(plainText(saved));
   const syntax = syntaxOf(text, name);
-  const backlog =
-    syntax === 'md' ? readChecklist(text) : readData(syntax === 'json' ? readJson(text, name) : readYaml(text, name));
+  const backlog = syntax === 'md' ? readChecklist(text) : readData(text, name, syntax);
   if (!backlog) throw new UserError(`No backlog can be found in ${name}.`, FORMATS);
   return backlog;
 }
@@ -28,7 +29,10 @@ function syntaxOf(text: string, name: string): 'json' | 'yaml' | 'md' {
   return /^["']?tasks["']? *:/im.test(text) && !/^[ \t]*[-*+] +\[.?\]/m.test(text) ? 'yaml' : 'md';
 }
 
-function readData(file: Datum): ForeignBacklog | null {
+function readData(text: string, name: string, syntax: 'json' | 'yaml'): ForeignBacklog | null {
+  const { value, lineOf } =
+    syntax === 'json' ? parseJsonc(text, name, { mayRepeatKeys: true }) : requireYaml(text, name, 'failsafe');
+  const file = new Datum(value, [], { name, lineOf });
   const has = (key: string) => !file.field(key).isAbsent;
   const read = has('userStories') ? readStories : has('tasks') ? readRalphy : file.isList ? readIssues : null;
   return read && { items: read(file), passedOver: 0 };

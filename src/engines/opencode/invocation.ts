@@ -5,7 +5,7 @@ import type { Environment } from '../../system/command.ts';
 import { commandTimeout } from '../command-timeout.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
 import { plainPrompt } from '../plain-prompt.ts';
-import { interviewPermissions, type Rules, rulesFor, toolDenials } from './permissions.ts';
+import { interviewPermissions, type PermissionRules, rulesFor, toolDenials } from './permissions.ts';
 
 type Config = Record<string, unknown>;
 
@@ -46,7 +46,7 @@ export function interactive({ cwd, env, models, rules, opening, file }: Intervie
 }
 
 /** An agent's own rules beat the general ones, so ours are set on each built-in agent as well. */
-function agentConfig({ executor, effort, executorEffort }: Models, permission: Rules): Config {
+function agentConfig({ executor, effort, executorEffort }: Models, permission: PermissionRules): Config {
   const model = executor ? { model: executor, variant: executorEffort ?? effort ?? undefined } : {};
   const subagent = { ...model, permission };
   return { permission, agent: { build: { disable: false, permission }, general: subagent, explore: subagent } };

@@ -3,12 +3,12 @@ import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 
 type Action = 'allow' | 'ask' | 'deny';
-export type Rules = Record<string, Action | Record<string, Action>>;
+export type PermissionRules = Record<string, Action | Record<string, Action>>;
 
 // The last matching rule wins, and a key that the user's config also has keeps the user's place in the order.
 // Names are patterns too, so "edit *" means "edit" but is a new key, which comes after all of theirs.
 
-export function rulesFor({ access, cwd, permissionMode }: Call): Rules {
+export function rulesFor({ access, cwd, permissionMode }: Call): PermissionRules {
   if (access.kind === 'project') {
     const readOnly = access.readOnly.map((path) => patternFor(path, cwd)).flatMap((path) => [path, `${path}/*`]);
     const outside = permissionMode === 'bypassPermissions' || permissionMode === 'yolo' ? [] : ['../*'];
@@ -39,12 +39,12 @@ const RENAMED = new Map([
 const PERMISSIONS = ['bash', 'edit', 'read', 'glob', 'grep', 'task', 'skill', 'todowrite', 'webfetch', 'websearch'];
 
 /** Rules for those of Claude Code's tools that OpenCode has too. */
-export function toolDenials(tools: readonly string[]): Rules {
+export function toolDenials(tools: readonly string[]): PermissionRules {
   const names = tools.map((tool) => RENAMED.get(tool.toLowerCase()) ?? tool.toLowerCase());
   return denyAll(names.filter((name) => PERMISSIONS.includes(name)).map((name) => `${name} *`));
 }
 
-export function interviewPermissions(file: string, cwd: string): Rules {
+export function interviewPermissions(file: string, cwd: string): PermissionRules {
   return { 'bash *': 'ask', 'edit *': { '*': 'ask', [patternFor(file, cwd)]: 'allow' } };
 }
 

@@ -1,5 +1,5 @@
 import { plainText } from '../../documents/text.ts';
-import type { Step } from './shell.ts';
+import type { ShellStep } from './shell.ts';
 
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
@@ -36,7 +36,7 @@ export function parseMakefile(text: string): Map<string, Rule> {
 }
 
 /** The targets that a step asks of make, or `null` when it runs something else. */
-export function targetsCalledBy({ program, words }: Step, rules: Map<string, Rule>): string[] | null {
+export function targetsCalledBy({ program, words }: ShellStep, rules: Map<string, Rule>): string[] | null {
   if (!/^g?make$/.test(program)) return null;
   const named = words.slice(1).filter((word, at) => !/^-|=|^\d+$|>/.test(word) && !/^-[Cf]$/.test(words[at] ?? ''));
   return named.length > 0 ? named : [...rules.keys()].filter((target) => !target.startsWith('.')).slice(0, 1);

@@ -2,7 +2,7 @@ import type { CheckKind } from './folder.ts';
 import type { Manager } from './node-manager.ts';
 import { delegates, doNothing, isUnfit, isWatchFlag } from './purpose.ts';
 import { reach, type Scripts, scriptsCalledBy } from './scripts.ts';
-import { parseShell, type Step } from './shell.ts';
+import { parseShell, type ShellStep } from './shell.ts';
 
 /** Script names in order of preference. */
 export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
@@ -57,11 +57,11 @@ function isFit(name: string, scripts: Scripts): boolean {
 }
 
 /** A bare call to a script of this package does no work of its own; one with options may reach other packages. */
-function handsOver(step: Step, called: string, scripts: Scripts): boolean {
+function handsOver(step: ShellStep, called: string, scripts: Scripts): boolean {
   return delegates(step) && scripts.has(called) && step.words.length <= 3 && !step.text.includes(' -');
 }
 
-function restraintFor(step: Step): string | undefined {
+function restraintFor(step: ShellStep): string | undefined {
   return RESTRAINTS.find(([pattern]) => pattern.test(step.words.join(' ')))?.[1];
 }
 

@@ -1,5 +1,5 @@
 import { PACKAGE_MANAGER } from './scripts.ts';
-import type { Step } from './shell.ts';
+import type { ShellStep } from './shell.ts';
 
 const IDLE = /^(?:echo|printf|exit|true|false|:|cd|)$/;
 const WATCH_FLAG = /^--(?:watch(?:All|-all)?(?:=true)?|ui|looponfail)$/;
@@ -12,7 +12,7 @@ const SHIPS =
   /^(?:\S+ (?:run )?(?:publish|deploy|release|push|upload)|gh-pages|semantic-release|release-it|vercel(?! build)|scp|ssh|kubectl|terraform apply|aws s3)(?![\w-])|^docker\b.* --push|^mvnw?\b.* deploy\b/;
 
 /** Whether the steps only print or exit, as npm's placeholder does. */
-export function doNothing(steps: readonly Step[]): boolean {
+export function doNothing(steps: readonly ShellStep[]): boolean {
   return steps.every(({ program, words }) => IDLE.test(program) || isTrivialEval(words));
 }
 
@@ -25,7 +25,7 @@ export function isWatchFlag(word: string, program: string): boolean {
 }
 
 /** Whether a step stays running, rewrites the sources or sends something out. */
-export function isUnfit({ program, words }: Step): boolean {
+export function isUnfit({ program, words }: ShellStep): boolean {
   const line = [program, ...words.slice(1)].join(' ');
   if (IDLE.test(program)) return false;
   const watches = words.some((word, at) => isWatchFlag(word, program) && words[at + 1] !== 'false');
@@ -33,6 +33,6 @@ export function isUnfit({ program, words }: Step): boolean {
 }
 
 /** Whether a step only hands over to a package script or a make target. */
-export function delegates({ program }: Step): boolean {
+export function delegates({ program }: ShellStep): boolean {
   return PACKAGE_MANAGER.test(program) || /^(?:g?make|run-[sp]|npm-run-all2?)$/.test(program);
 }

@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { type Rule, targetsCalledBy } from './makefile.ts';
-import { parseShell, type Step } from './shell.ts';
+import { parseShell, type ShellStep } from './shell.ts';
 
 export type Scripts = Map<string, string>;
 export type Fields = Record<string, unknown>;
@@ -25,7 +25,7 @@ const TAKES_VALUE = /^(?:--prefix|--workspace|--filter|--cwd|--dir|-[CF]|workspa
 const NOT_A_NAME = /^(?:-.*|run|run-script|run-many|workspaces?|foreach|recursive)$/;
 
 /** The names of the package scripts that a step may start. */
-export function scriptsCalledBy({ program, words }: Step, scripts: Scripts): string[] {
+export function scriptsCalledBy({ program, words }: ShellStep, scripts: Scripts): string[] {
   const takesValue = (word = '') => TAKES_VALUE.test(word) || (program === 'npm' && word === '-w');
   const names = words.slice(1).filter((word, at) => !NOT_A_NAME.test(word) && !takesValue(words[at]));
   if (program === 'bun' && words[1] === 'test') return [];
@@ -41,7 +41,7 @@ export function scriptsCalledBy({ program, words }: Step, scripts: Scripts): str
 }
 
 export interface Reach {
-  steps: Step[];
+  steps: ShellStep[];
   /** Names that were called, whether or not they exist. */
   scripts: Set<string>;
   targets: Set<string>;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 /** One simple command of a shell text. */
-export interface Step {
+export interface ShellStep {
   /** The command as written. */
   text: string;
   /** The program as written and its arguments, past any variables and launchers such as `npx` or `uv run`. */
@@ -19,8 +19,8 @@ const LAUNCHER =
   /^(?:(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|(?:uv|poetry|pdm|pipenv|hatch|coverage) run|(?:python[\d.]*|py)(?= (?:-\S+ )*-m )|npx|pnpx|bunx|uvx|cross-env|env|exec|time|timeout \d\S*|c8|nyc|dotenv|xvfb-run)(?= )/;
 const LAUNCHED = /^(?:node|tsx|jest|vitest|mocha|ava|tap|tape|pytest|python[\d.]*|ruff|mypy|npm|pnpm|yarn)$/;
 
-export function parseShell(text: string): Step[] {
-  const steps: Step[] = [];
+export function parseShell(text: string): ShellStep[] {
+  const steps: ShellStep[] = [];
   let pieces: string[] = [];
   for (const [piece] of `${text.replace(/\\\r?\n/g, ' ')}\n`.matchAll(PIECE)) {
     if (!JOINER.test(piece)) {

@@ -3,10 +3,10 @@ import { Folder } from '../detect/folder.ts';
 import { makeRulesIn } from '../detect/make.ts';
 import { type Rule, recipesOf, targetsCalledBy } from '../detect/makefile.ts';
 import { PACKAGE_MANAGER, parseManifest, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
-import { parseShell, type Step } from '../detect/shell.ts';
+import { parseShell, type ShellStep } from '../detect/shell.ts';
 
 /** A program that a check runs in the end. */
-export interface Link extends Step {
+export interface Link extends ShellStep {
   /** What to put between the check's command and further arguments for them to arrive here, if they can. */
   passage: string | null;
 }
@@ -38,7 +38,7 @@ export function programsRunBy(command: string, cwd: string, passage: string | nu
   return links;
 }
 
-function expand(step: Step, folder: Folder, passage: string | null, depth: number): Link[] | null {
+function expand(step: ShellStep, folder: Folder, passage: string | null, depth: number): Link[] | null {
   if (PACKAGE_MANAGER.test(step.program)) return expandScript(step, folder, passage, depth);
   const rules = step.program.endsWith('make') ? makeRulesIn(folder) : new Map<string, Rule>();
   const targets = targetsCalledBy(step, rules);
@@ -55,7 +55,7 @@ function expand(step: Step, folder: Folder, passage: string | null, depth: numbe
   return [{ ...step, passage }];
 }
 
-function expandScript(step: Step, folder: Folder, passage: string | null, depth: number): Link[] | null {
+function expandScript(step: ShellStep, folder: Folder, passage: string | null, depth: number): Link[] | null {
   const own = step.words.includes('--') ? step.words.slice(0, step.words.indexOf('--')) : step.words;
   if (own.some((word) => OTHER_PACKAGES.test(word))) return null;
   const scripts = scriptsOf(parseManifest(folder.read('package.json')));
@@ -72,7 +72,7 @@ function expandScript(step: Step, folder: Folder, passage: string | null, depth:
   return parts.every((part) => part !== null) ? parts.flat() : null;
 }
 
-function passageThrough({ program, words }: Step, script: string, passage: string | null): string | null {
+function passageThrough({ program, words }: ShellStep, script: string, passage: string | null): string | null {
   if (passage === null) return null;
   if (program === 'npm') return words.includes('--') ? passage : `${passage} --`;
   // `pnpm test` takes options as its own, and the managers differ on whether a `--` is passed on.

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { quote } from 'shlex';
 import type { Environment } from '../../system/command.ts';
-import type { Step } from '../detect/shell.ts';
+import type { ShellStep } from '../detect/shell.ts';
 import { CargoReader } from './cargo.ts';
 import { GoReader } from './go.ts';
 import { NODE_REPORTER } from './node-reporter.ts';
@@ -26,7 +26,7 @@ interface Runner {
   /** A command line with which a failing test keeps something else from running. */
   stopsEarly?: RegExp;
   /** Reports that are written to `folder` are read afterwards. */
-  ask(folder: string, line: string, chain: readonly Step[]): Request;
+  ask(folder: string, line: string, chain: readonly ShellStep[]): Request;
 }
 
 const BAIL = / --(?:bail(?![= ](?:0|false))|fail-?fast)\b/;
@@ -125,19 +125,19 @@ function noBail(line: string): string {
   return line.includes(' --bail') ? '' : ' --bail=0';
 }
 
-function lineOf({ program, words }: Step): string {
+function lineOf({ program, words }: ShellStep): string {
   return [program, ...words.slice(1)].join(' ');
 }
 
-function runnerOf(step: Step): Runner | undefined {
+function runnerOf(step: ShellStep): Runner | undefined {
   return RUNNERS.find(({ command }) => command.test(lineOf(step)));
 }
 
-export function askForResults(step: Step, chain: readonly Step[], folder: string): Request {
+export function askForResults(step: ShellStep, chain: readonly ShellStep[], folder: string): Request {
   return runnerOf(step)?.ask(folder, lineOf(step), chain) ?? {};
 }
 
-export function stopsEarly(step: Step): boolean {
+export function stopsEarly(step: ShellStep): boolean {
   return BAIL.test(step.text) || (runnerOf(step)?.stopsEarly?.test(step.text) ?? false);
 }
 
@@ -146,7 +146,7 @@ const NO_TESTS =
 const PREPARES = /\b(?:build|compile|generate|codegen|lint|clean|migrate)\b/;
 
 /** False only for a step that is known to do something else. */
-export function mayRunTests(step: Step): boolean {
+export function mayRunTests(step: ShellStep): boolean {
   if (runnerOf(step) || /^cargo (?:nextest|llvm-cov|tarpaulin)|^go run/.test(lineOf(step))) return true;
   return !NO_TESTS.test(step.program) && !(PREPARES.test(step.text) && !/test|spec/.test(step.text));
 }

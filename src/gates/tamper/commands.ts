@@ -1,5 +1,5 @@
 import { doNothing } from '../detect/purpose.ts';
-import { parseShell, type Step } from '../detect/shell.ts';
+import { parseShell, type ShellStep } from '../detect/shell.ts';
 import { names } from './paths.ts';
 
 const HARMLESS_OPTION =
@@ -22,11 +22,11 @@ export function stillDoesAll(before: string, after: string, deleted: ReadonlySet
   return next === kept.length && hidesNoFailure(before, after);
 }
 
-function joinsAsSafely(old: Step, now: Step): boolean {
+function joinsAsSafely(old: ShellStep, now: ShellStep): boolean {
   return now.joiner === old.joiner || (/^(?:&&|;)$/.test(now.joiner) && old.joiner !== '|');
 }
 
-function interferes(step: Step): boolean {
+function interferes(step: ShellStep): boolean {
   const removesTests = /^(?:rm|rimraf|find)$/.test(step.program) && /test|spec/.test(step.text);
   return INTERFERES.test(step.program) || removesTests || step.joiner === '||' || / >+ ?[^&/ ]/.test(step.text);
 }
@@ -37,9 +37,9 @@ function hidesNoFailure(before: string, after: string): boolean {
   return count(after) <= count(before);
 }
 
-function extendsStep(old: Step, now: Step, deleted: ReadonlySet<string>): boolean {
+function extendsStep(old: ShellStep, now: ShellStep, deleted: ReadonlySet<string>): boolean {
   if (old.program !== now.program) return false;
-  const variables = (step: Step) =>
+  const variables = (step: ShellStep) =>
     (step.text.match(/\b[A-Z_]+=\S*/g) ?? []).filter((word) => !/^(?:NODE_ENV|TZ|CI)=/.test(word)).join();
   if (variables(old) !== variables(now)) return false;
   const [was, is] = [new Set(old.words), new Set(now.words)];

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Check } from '../../kernel/check.ts';
 import { parseMakefile } from '../detect/makefile.ts';
 import { parseManifest, type Reach, reach, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
-import type { Step } from '../detect/shell.ts';
+import type { ShellStep } from '../detect/shell.ts';
 
 /** What the checks run, as far as the project's own scripts and Makefile tell. */
 export interface Scope extends Reach {
@@ -41,7 +41,7 @@ function survey(commands: string[], text: string): Scope {
   return { ...reached, programs, uses: (tools) => unseen || tools.test(all) };
 }
 
-function programsOf(steps: Step[]): string[] {
+function programsOf(steps: ShellStep[]): string[] {
   let folder = '.';
   return steps.flatMap(({ program, words }) => {
     if (program === 'cd') folder = words[1] ?? '.';

@@ -121,7 +121,7 @@ test.each([
   ['{"userStories": [{"id": "A", "title": "a", "dependsOn": "A"}]}', /circular: story A waits for itself/],
   ['{"stories": []}', /No backlog/],
   ['Some prose.', /No backlog/],
-  ['{"a":'.repeat(50_000), /f.*(cannot be read|not valid)/],
+  ['{"a":'.repeat(50_000), /f:1: nested more than/],
 ])('a bad file is refused, with its line (%#)', (text, message) => {
   expect(() => imported(text, parsePlan(''), 'f')).toThrow(message);
 });

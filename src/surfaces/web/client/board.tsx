@@ -4,7 +4,7 @@ import { listed } from '../../../documents/wording.ts';
 import type { Headline } from './headlines.ts';
 import { Empty, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { STAGES, type Stage, type Staged } from './standing.ts';
+import { STAGES, type StagedTask, type TaskStage } from './standing.ts';
 import { moment } from './time.ts';
 
 const CARDS_AT_FIRST = 12;
@@ -19,7 +19,7 @@ export function NoPlan() {
   );
 }
 
-export function Board({ tasks }: { tasks: readonly Staged[] }) {
+export function Board({ tasks }: { tasks: readonly StagedTask[] }) {
   const [filter, setFilter] = useState('');
   if (tasks.length === 0) return <NoPlan />;
   const sought = filter.trim().toLowerCase();
@@ -37,7 +37,7 @@ export function Board({ tasks }: { tasks: readonly Staged[] }) {
         />
       )}
       <div class="board">
-        {(Object.keys(STAGES) as Stage[]).map((stage) => (
+        {(Object.keys(STAGES) as TaskStage[]).map((stage) => (
           <Column key={stage} stage={stage} tasks={found.filter((task) => task.stage === stage)} />
         ))}
       </div>
@@ -45,7 +45,7 @@ export function Board({ tasks }: { tasks: readonly Staged[] }) {
   );
 }
 
-function Column({ stage, tasks }: { stage: Stage; tasks: Staged[] }) {
+function Column({ stage, tasks }: { stage: TaskStage; tasks: StagedTask[] }) {
   const { label, tone } = STAGES[stage];
   const [shown, more] = useFirst(stage === 'done' ? tasks.toReversed() : tasks, CARDS_AT_FIRST, 100);
   return (

@@ -2,7 +2,7 @@ import type { Entry, JournalEntry, TaskRef } from '../../../kernel/events.ts';
 import {
   INITIAL_STATE,
   isOutcome,
-  type Outcome,
+  type OutcomeEntry,
   plus,
   type RunState,
   reduce,
@@ -31,7 +31,7 @@ export interface Attempt {
   spent: Spending;
   programs: Program[];
   remarks: Entry<'reviewed' | 'findings'>[];
-  outcome: Outcome | null;
+  outcome: OutcomeEntry | null;
 }
 
 export function attemptName(task: TaskRef | null, number: number, { header }: RunState): string {

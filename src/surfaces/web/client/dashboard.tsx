@@ -11,7 +11,7 @@ import { ReportView } from './report.tsx';
 import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
-import { describeRun, isRunning, type Staged, useStaged } from './standing.ts';
+import { describeRun, isRunning, type StagedTask, useStaged } from './standing.ts';
 import { moment, useTicks } from './time.ts';
 import { TopBar } from './top-bar.tsx';
 
@@ -69,7 +69,7 @@ function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: b
   );
 }
 
-function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly Staged[] }) {
+function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly StagedTask[] }) {
   const { run, chronicle } = live;
   /** What git and the journal have to say changes when a task does, or when the run ends. */
   const version = useMemo(() => performance.now(), [tasks, isRunning(live), chronicle.state.isPaused]);

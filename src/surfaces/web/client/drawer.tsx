@@ -8,11 +8,11 @@ import { Modal } from './modal.tsx';
 import { Unpark } from './needs.tsx';
 import { Tag } from './parts.tsx';
 import { linkTo, type Route } from './route.ts';
-import { isRunning, STAGES, type Staged } from './standing.ts';
+import { isRunning, STAGES, type StagedTask } from './standing.ts';
 import { moment } from './time.ts';
 
 /** All about one task, or about one attempt that has none. */
-export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Staged[]; route: Route }) {
+export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly StagedTask[]; route: Route }) {
   const [chosen, choose] = useState(Number(route.attempt));
   const attempts = live.chronicle.attempts.filter(({ task, seq }) =>
     route.task ? task?.id === route.task : seq === chosen,
@@ -50,7 +50,7 @@ export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Sta
   );
 }
 
-function InThePlan({ task: { id, stage }, run }: { task: Staged; run: string | undefined }) {
+function InThePlan({ task: { id, stage }, run }: { task: StagedTask; run: string | undefined }) {
   const { data } = useFetched<TaskRecord>(`tasks/${encodeURIComponent(id)}`, { run }, stage);
   const notes = data?.source.split('\n').slice(1).join('\n').trimEnd();
   const elsewhere = new Map(

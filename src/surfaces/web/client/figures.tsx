@@ -4,12 +4,12 @@ import { counted, listed } from '../../../documents/wording.ts';
 import { plus, type RunState, testCountOf } from '../../../kernel/state.ts';
 import type { Live } from './live.ts';
 import { Meter } from './parts.tsx';
-import { isRunning, type Stage, type Staged, workInHand } from './standing.ts';
+import { isRunning, type StagedTask, type TaskStage, workInHand } from './standing.ts';
 import { moment } from './time.ts';
 
 const NEARLY_SPENT = 0.8;
 
-export function Figures({ live, tasks }: { live: Live; tasks: readonly Staged[] }) {
+export function Figures({ live, tasks }: { live: Live; tasks: readonly StagedTask[] }) {
   const { state } = live.chronicle;
   const { header, startedAt, lastEventAt } = state;
   if (!header) return null;
@@ -57,8 +57,8 @@ function Figure({ name, value, of, note, children }: FigureProps) {
   );
 }
 
-function Progress({ tasks }: { tasks: readonly Staged[] }) {
-  const count = (wanted: Stage) => tasks.filter(({ stage }) => stage === wanted).length;
+function Progress({ tasks }: { tasks: readonly StagedTask[] }) {
+  const count = (wanted: TaskStage) => tasks.filter(({ stage }) => stage === wanted).length;
   const [done, working, parked] = [count('done'), count('working'), count('parked')];
   const left = tasks.length - done - working - parked;
   const note = dotted(working > 0 && `${working} in hand`, parked > 0 && `${parked} parked`, `${left} left`);

@@ -3,14 +3,14 @@ import { NoPlan } from './board.tsx';
 import { type Cell, layOut } from './graph-layout.ts';
 import { Tag, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { STAGES, type Staged } from './standing.ts';
+import { STAGES, type StagedTask } from './standing.ts';
 
 const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];
 
 const TOO_MANY_TO_SURVEY = 100;
 const DRAWN_AT_FIRST = 1000;
 
-export function Graph({ tasks }: { tasks: readonly Staged[] }) {
+export function Graph({ tasks }: { tasks: readonly StagedTask[] }) {
   const [hidesDone, setHidesDone] = useState(
     tasks.length > TOO_MANY_TO_SURVEY && tasks.some(({ stage }) => stage !== 'done'),
   );
@@ -53,7 +53,7 @@ export function Graph({ tasks }: { tasks: readonly Staged[] }) {
   );
 }
 
-function Drawing({ tasks, cells }: { tasks: readonly Staged[]; cells: Map<string, Cell> }) {
+function Drawing({ tasks, cells }: { tasks: readonly StagedTask[]; cells: Map<string, Cell> }) {
   const [pointedAt, setPointedAt] = useState<string>();
   const { edges, nodes, size, all } = useMemo(() => {
     const edges = tasks.flatMap(({ id, after }) =>
@@ -82,7 +82,7 @@ function Drawing({ tasks, cells }: { tasks: readonly Staged[]; cells: Map<string
   );
 }
 
-function Node({ task: { id, title, stage }, cell }: { task: Staged; cell?: Cell }) {
+function Node({ task: { id, title, stage }, cell }: { task: StagedTask; cell?: Cell }) {
   const { label, tone } = STAGES[stage];
   const place = cell && { left: `${cell.column * COLUMN}px`, top: `${cell.row * ROW}px`, width: `${WIDTH}px` };
   return (

@@ -7,14 +7,14 @@ import { TextForm, useAction } from './acting.tsx';
 import type { Live } from './live.ts';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { isRunning, type Staged, type Standing } from './standing.ts';
+import { isRunning, type StagedTask, type Standing } from './standing.ts';
 
 const PARKED_AT_FIRST = 3;
 const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: '#8b919c' };
 
 interface Props {
   live: Live;
-  tasks: readonly Staged[];
+  tasks: readonly StagedTask[];
   standing: Standing;
   isLinked: boolean;
 }

@@ -9,9 +9,9 @@ import type { Tone } from './headlines.ts';
 import type { Live } from './live.ts';
 import { moment } from './time.ts';
 
-export type Stage = 'waiting' | 'ready' | 'working' | 'parked' | 'done';
+export type TaskStage = 'waiting' | 'ready' | 'working' | 'parked' | 'done';
 
-export const STAGES: Record<Stage, { label: string; tone: Tone }> = {
+export const STAGES: Record<TaskStage, { label: string; tone: Tone }> = {
   waiting: { label: 'Waiting', tone: 'quiet' },
   ready: { label: 'Ready', tone: 'quiet' },
   working: { label: 'In hand', tone: 'busy' },
@@ -19,8 +19,8 @@ export const STAGES: Record<Stage, { label: string; tone: Tone }> = {
   done: { label: 'Done', tone: 'good' },
 };
 
-export interface Staged extends Card {
-  stage: Stage;
+export interface StagedTask extends Card {
+  stage: TaskStage;
   /** The unfinished tasks that it comes after. */
   waitsFor: string[];
 }
@@ -34,12 +34,12 @@ export function workInHand(live: Live): Work[] {
 }
 
 /** The plan's tasks, with what a live run knows and the plan does not say. */
-export function useStaged(live: Live): Staged[] {
+export function useStaged(live: Live): StagedTask[] {
   const inHand = workInHand(live).flatMap(({ task }) => task?.id ?? []);
   return useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
 }
 
-function staged(cards: readonly Card[], inHand: readonly string[]): Staged[] {
+function staged(cards: readonly Card[], inHand: readonly string[]): StagedTask[] {
   const unfinished = new Set(cards.filter(({ state }) => state !== 'done').map(({ id }) => id));
   return cards.map((card) => {
     const waitsFor = card.after.filter((id) => unfinished.has(id));
@@ -58,7 +58,7 @@ export interface Standing {
   needsYou?: boolean;
 }
 
-export function describeRun(live: Live, tasks: readonly Staged[]): Standing {
+export function describeRun(live: Live, tasks: readonly StagedTask[]): Standing {
   const { stop, isPaused, isStopping, waiting } = live.chronicle.state;
   if (!live.run) {
     const next = tasks.length > 0 ? 'vralphy build' : 'vralphy plan';
@@ -88,7 +88,7 @@ export function describeRun(live: Live, tasks: readonly Staged[]): Standing {
   };
 }
 
-function endingOf(stop: Stop, { chronicle: { state } }: Live, tasks: readonly Staged[]): Standing {
+function endingOf(stop: Stop, { chronicle: { state } }: Live, tasks: readonly StagedTask[]): Standing {
   // Parked tasks speak for themselves, and may have been seen to since.
   const isAboutParked = stop.reason === 'needs-person' && state.tasks.blocked > 0;
   const exitCode = exitCodeOf(stop);
@@ -96,7 +96,7 @@ function endingOf(stop: Stop, { chronicle: { state } }: Live, tasks: readonly St
     const tone = exitCode === EXIT.failed ? 'bad' : 'warn';
     return { label: 'Ended', tone, text: stop.message, fix: stop.fix, needsYou: true };
   }
-  const count = (wanted: Stage) => tasks.filter(({ stage }) => stage === wanted).length;
+  const count = (wanted: TaskStage) => tasks.filter(({ stage }) => stage === wanted).length;
   const hasPlanMovedOn =
     !state.header?.free && count('parked') + count('done') < state.tasks.blocked + state.tasks.done;
   const ready = counted(count('ready'), 'task is', 'tasks are');
