@@ -36,6 +36,7 @@ test('a build in a worktree is seen, and answered in its own plan', async () => 
   }
   const first = await parkInWorktree();
   expect(await json('status')).toMatchObject({ tasks: { blocked: 1 }, run: { id: first } });
+  expect(await p.json('status')).toEqual(await json('status'));
   const second = await parkInWorktree();
   expect((await json('tasks')).tasks).toMatchObject([{ question: 'Which of 2?' }]);
   expect(await call('answer', { id: 'T1', text: 'Any' })).toMatchObject({

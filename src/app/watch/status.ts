@@ -4,11 +4,12 @@ import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { replay } from '../../journal/reader.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import type { RunState } from '../../kernel/state.ts';
-import type { Environment } from '../../system/command.ts';
 import { isAlive } from '../../system/identity.ts';
 import { findProject, type Project, stateDirOf } from '../project.ts';
-import { phaseOf } from '../runs.ts';
+import { isLive, phaseOf, runInView } from '../runs.ts';
+import type { Whereabouts } from '../session.ts';
 import { readPlan, requirePlan } from '../tasks/plan-on-disk.ts';
+import { placeFinder } from './place.ts';
 
 export { countsText } from '../../workflows/task-counts.ts';
 
@@ -25,10 +26,15 @@ export interface ProjectStatus {
   run: LastRun | null;
 }
 
-/** The plan and the last run, read without git or the config. */
-export function readLatestStatus(cwd: string, env: Environment = process.env): ProjectStatus {
-  const project = findProject(cwd);
-  return readStatusOf(project, listRuns(stateDirOf(project, env)).at(-1) ?? null);
+/** The live or newest run and its plan, which is a loop's if `worktree` is set. Read without git or the config. */
+export function readLatestStatus(where: Whereabouts): ProjectStatus & { worktree: string | null } {
+  const here = findProject(where.cwd);
+  const placeOf = placeFinder(where);
+  const own = listRuns(stateDirOf(here, where.env)).at(-1);
+  // A busy checkout, and a loop's own folder, speak for themselves.
+  const run = own && (isLive(own) || placeOf(own).loop) ? own : runInView(where);
+  const { project } = placeOf(run);
+  return { ...readStatusOf(project, run), worktree: project.root === here.root ? null : project.root };
 }
 
 export function readStatusOf(project: Project, folder: RunFolder | null): ProjectStatus {
@@ -46,7 +52,7 @@ export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = fals
 
 function replayed(run: RunFolder): LastRun {
   const journal = replay(run.journal);
-  const isLive = journal.header !== null && isAlive(journal.header.process);
+  const lives = journal.header !== null && isAlive(journal.header.process);
 
-  return { id: run.id, folder: run.path, state: phaseOf(journal, isLive), journal };
+  return { id: run.id, folder: run.path, state: phaseOf(journal, lives), journal };
 }

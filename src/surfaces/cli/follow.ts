@@ -18,10 +18,11 @@ const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, 
 Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = ({ flags }) => {
-  const { plan, run } = readLatestStatus(process.cwd());
+  const { plan, run, worktree } = readLatestStatus({ cwd: process.cwd(), env: process.env });
   if (flags.json) return sayJson(statusAsJson({ plan, run }));
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const rows = [
+    ...(worktree ? [['Loop', worktree]] : []),
     ...(plan.tasks.length === 0 && run?.journal.header?.free
       ? []
       : [
