@@ -29,6 +29,16 @@ const command = (words, { as = `\`${words}\``, ...options } = {}) => ({
 
 const each = (commands) => commands.split(', ').map((words) => [command(words)]);
 
+/** Its exit code says only that the plan has parked tasks. */
+const build = (count, flags, remark = '', env = {}) => ({
+  what: `\`build ${count}${flags}\`${remark}`,
+  measure({ repo }) {
+    const { ms, stdout, stderr } = repo.vralphy(`build ${count}${flags}`, { mayFail: true, env });
+    if (!`${stdout}${stderr}`.includes(`${count} verified`)) throw new Error(`The build failed:\n${stdout}${stderr}`);
+    return { took: ms };
+  },
+});
+
 const tab = (typed) =>
   command('__complete', { as: `Tab after \`${typed}\``, env: { VRALPHY_TYPED: `vralphy ${typed} ` } });
 
@@ -101,19 +111,11 @@ const SCENES = [
   ],
   [command('review accept DONE'), command('review drop DONE')],
   ...each('init --no-ai, memory add Retry, tasks add More, tasks import ../issues.json, tasks retry PARKED'),
-  ...each('tasks drop LAST, plan 1, run . -n 1, build 1'),
-  [
-    command('build 5', {
-      as: '`build 5`, each agent adding a note',
-      env: { BENCH_NOTE: '\\n  - It took a new index.' },
-    }),
-  ],
-  [command('build 4 --parallel 4')],
-  [
-    command('build 1 --worktree --branch side'),
-    ...['history', 'diff', 'logs', 'merge'].map(theLoop),
-    command('loops prune'),
-  ],
+  ...each('tasks drop LAST, plan 1, run . -n 1'),
+  [build(1, '')],
+  [build(5, '', ', each agent adding a note', { BENCH_NOTE: '\\n  - It took a new index.' })],
+  [build(4, ' --parallel 4')],
+  [build(1, ' --worktree --branch side'), ...['history', 'diff', 'logs', 'merge'].map(theLoop), command('loops prune')],
   [
     addSlowTask,
     { measure: handshake.measure },
