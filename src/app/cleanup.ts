@@ -7,7 +7,7 @@ import { lockHolder } from '../system/lock.ts';
 import { findProject, projectFrom } from './project.ts';
 import type { Session } from './session.ts';
 
-export interface CleanupOptions {
+interface CleanupOptions {
   from?: string;
   force?: boolean;
   removeSpecs?: boolean;

@@ -8,7 +8,7 @@ import { knownEngines, mainEngine } from './agents/crew.ts';
 import { type Extension, findExtensions } from './briefing/extensions.ts';
 import type { Setup } from './setup.ts';
 
-export interface EngineListing {
+interface EngineListing {
   name: string;
   installed: boolean;
   selected: boolean;

@@ -1,7 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import { clip, oneLine, plainText } from './text.ts';
 
-export interface Criterion {
+interface Criterion {
   /** `AC1`, however it was written. */
   id: string;
   text: string;

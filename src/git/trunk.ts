@@ -19,7 +19,7 @@ export const FAST_FORWARD = [
   '--no-verify-signatures',
 ];
 
-export type Advance = { kind: 'advanced' } | { kind: 'outdated' } | { kind: 'obstructed'; why: string };
+type Advance = { kind: 'advanced' } | { kind: 'outdated' } | { kind: 'obstructed'; why: string };
 
 /** The branch in the user's checkout, which a parallel run only ever fast-forwards. */
 export class Trunk {

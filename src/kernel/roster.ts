@@ -17,7 +17,7 @@ const BACKOFF = {
 
 type Passing = keyof typeof BACKOFF;
 
-export type Reply =
+type Reply =
   | { kind: 'answer'; result: AgentResult }
   /** The same call is to be made again, once `waitForAgent` returns. */
   | { kind: 'repeat'; usesAttempt: boolean }

@@ -21,7 +21,7 @@ export interface Gap {
   status: 'stale' | 'unplanned';
 }
 
-export interface PlanBrief extends Surroundings {
+interface PlanBrief extends Surroundings {
   planFile: string;
   specs: readonly string[];
   gaps: readonly Gap[];

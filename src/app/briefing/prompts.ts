@@ -12,10 +12,10 @@ const PLACES = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOU
 /** The variables of each prompt, beside the places above. */
 const VARIABLES = { build: ['taskId', 'taskTitle'], plan: [], spec: ['topic', 'specFile'] } as const;
 
-export type PromptName = keyof typeof VARIABLES;
+type PromptName = keyof typeof VARIABLES;
 export const PROMPT_NAMES = ['plan', 'build', 'spec'] as const satisfies PromptName[];
 
-export type Prompt<Name extends PromptName> = (values: Record<(typeof VARIABLES)[Name][number], string>) => string;
+type Prompt<Name extends PromptName> = (values: Record<(typeof VARIABLES)[Name][number], string>) => string;
 
 export function promptPath(name: PromptName): string {
   return `${LAYOUT.prompts}/${name}.md`;

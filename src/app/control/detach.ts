@@ -4,7 +4,7 @@ import type { View, Whereabouts } from '../session.ts';
 
 export { isInForeground } from '../../system/foreground.ts';
 
-export type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
+type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
 
 /** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */
 export async function detach(

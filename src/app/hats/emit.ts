@@ -8,7 +8,7 @@ import type { Environment } from '../../system/command.ts';
 
 const LARGEST_WAVE = 500;
 
-export interface Emission {
+interface Emission {
   topic: string;
   payloads: readonly string[];
   isWave?: boolean;

@@ -29,7 +29,7 @@ import { Mailbox } from './mailbox.ts';
 import { askOwner } from './question.ts';
 import { forgetHats, type SavedHats, savedHats, saveHats } from './saved.ts';
 
-export interface HatsRequest extends HatsSources {
+interface HatsRequest extends HatsSources {
   /** The objective, in place of the one that the files give. */
   prompt?: string;
   maxTurns?: number;

@@ -16,7 +16,7 @@ import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { composeGuide } from './guide.ts';
 
-export interface InitOptions {
+interface InitOptions {
   from?: string;
   ai: boolean;
   approve: boolean;

@@ -17,7 +17,7 @@ import { Lander } from './lander.ts';
 import { withScratchWorktree } from './scratch.ts';
 import { Trial } from './trial.ts';
 
-export interface LandingRequest {
+interface LandingRequest {
   /** Asked for once the checkout is held. */
   items(site: Site): Promise<Item[]>;
   /** The item has landed, or need not. */

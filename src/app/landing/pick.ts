@@ -16,7 +16,7 @@ import type { Item, Resolved } from './item.ts';
 const TRAILER_LINE = new RegExp(`^(${TRAILERS.task}|${TRAILERS.reverts}):.*$`, 'gim');
 
 /** Commits that were made elsewhere. */
-export interface Source {
+interface Source {
   /** Where the other branch set out from. */
   base: string;
   /** Oldest first. */

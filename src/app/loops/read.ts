@@ -9,7 +9,7 @@ import { loopProcess, survey } from './survey.ts';
 
 const POLL_MS = 250;
 
-export interface Happening {
+interface Happening {
   at: number;
   what: string;
   task: string | null;

@@ -28,7 +28,7 @@ const LOCK_PATIENCE_MS = 30_000;
 const DAY_MS = 86_400_000;
 
 /** As typed. `type` and `tags` are lists with commas, of which any one may match. */
-export interface MemoryFilter {
+interface MemoryFilter {
   type?: string;
   tags?: string;
   /** In days. */

@@ -14,7 +14,7 @@ const KEY_SHAPES =
 
 export type LessonEdit = Omit<Note, 'name'>;
 
-export type Keeper = Pick<Setup, 'root' | 'redact'>;
+type Keeper = Pick<Setup, 'root' | 'redact'>;
 
 export function withoutSecrets(memory: Memory, { redact }: Keeper): Memory {
   const clean = (text: string) => redact(text).replace(KEY_SHAPES, '[redacted]');

@@ -9,7 +9,7 @@ import { conflictIn } from '../../workflows/build/conflict.ts';
 import type { Route, Staged } from '../../workflows/build/ports.ts';
 import type { MergeQueue, Place } from './queue.ts';
 
-export interface LaneParts {
+interface LaneParts {
   queue: MergeQueue;
   trunk: Trunk;
   backlog: Backlog;

@@ -14,7 +14,7 @@ const WEB_ADDRESS = /^https?:\/\/(?:[^@/]*@)?([^/]+)\/([^/]+\/[^/]+?)(?:\.git)?\
 /** Any other host in an ssh address may be an alias, which gh resolves for itself. */
 const SSH_ADDRESS = /^(?:ssh:\/\/)?[^@/]+@(github\.com)[:/]([^/]+\/[^/]+?)(?:\.git)?\/?$/;
 
-export interface PullRequest {
+interface PullRequest {
   number: number;
   url: string;
   body?: string;

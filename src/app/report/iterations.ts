@@ -21,7 +21,7 @@ interface Iteration {
 }
 
 /** The report of a run that has no plan. */
-export interface IterationsReport {
+interface IterationsReport {
   version: 1;
   run: { id: string; state: string; stop: Stop | null; subject: string; startedAt: string; folder: string };
   verdict: string;

@@ -16,7 +16,7 @@ const PAGE_CHARS = 100_000;
 const PIECE = /[^]{1,4000}(?:\n|$)|[^]{1,4000}/gu;
 const BREATHE_EVERY_MS = 15;
 
-export interface LogQuery {
+interface LogQuery {
   /** The entry that started the engine, check or hook. */
   seq: number;
   /** From 0. The last one by default. */

@@ -2,7 +2,7 @@ import { oneLine } from '../text.ts';
 import { type Destination, destinationOf, firstHat, topicsOf } from './flow.ts';
 import type { Collection } from './model.ts';
 
-export interface Edge {
+interface Edge {
   /** A hat's id, or a word in parentheses for what is not a hat. */
   from: string;
   topic: string;

@@ -45,7 +45,7 @@ function notesOf({ description, details }: BacklogItem): string[] {
     .map((note) => (note.startsWith(ORIGIN_LABEL) ? `note: ${note}` : note));
 }
 
-export interface Intake {
+interface Intake {
   tasks: NewTask[];
   /** How many the plan has already. */
   present: number;

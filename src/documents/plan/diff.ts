@@ -1,7 +1,7 @@
 import { matchTasks } from './match.ts';
 import { isTask, type Plan, type Task } from './parse.ts';
 
-export interface PlanDiff {
+interface PlanDiff {
   added: Task[];
   removed: Task[];
   /** As they are afterwards. A new place, or an id for a task that had none, is no change. */

@@ -6,9 +6,9 @@ import { type Problem, planProblems } from './validate.ts';
 
 export type { Claim };
 
-export type MergeRules = { kind: 'build'; taskId: string | null } | { kind: 'plan' };
+type MergeRules = { kind: 'build'; taskId: string | null } | { kind: 'plan' };
 
-export interface Merged {
+interface Merged {
   /** With the assigned task still open, whatever was claimed. */
   plan: Plan;
   claim: Claim;

@@ -8,7 +8,7 @@ import { gist } from '../../documents/wording.ts';
 import { codeOf, EXIT, UserError } from '../../errors.ts';
 
 /** In UTF-16 units, which is never less than Telegram counts. */
-export const LONGEST_MESSAGE = 4096;
+const LONGEST_MESSAGE = 4096;
 export const LONG_POLL_SECONDS = 25;
 
 const NEVER_ARRIVED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;

@@ -29,7 +29,7 @@ export const HELP = [
 const NO_RUN = 'No run is under way.';
 
 /** A message from the paired chat. */
-export interface Order {
+interface Order {
   text: string;
   sentAt: number;
   /** The id of the message that it replies to. */

@@ -12,7 +12,7 @@ import { replanning } from './replanning.ts';
 
 const FEWEST_ADDED_TASKS = 10;
 
-export interface BacklogPorts extends Pick<BuildPorts, 'journal' | 'checkpoint' | 'redact'> {
+interface BacklogPorts extends Pick<BuildPorts, 'journal' | 'checkpoint' | 'redact'> {
   planFile: PlanFile;
   isLanded(id: string): boolean;
   /** The ids that the run is narrowed to; `null` for the whole plan. */

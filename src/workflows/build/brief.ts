@@ -12,7 +12,7 @@ const FAILURE_CHARS = 4500;
 
 export type SpecReader = (path: string) => string | null;
 
-export interface BuildBrief extends Surroundings {
+interface BuildBrief extends Surroundings {
   task: Task;
   checks: readonly string[];
   acceptedFailures: readonly string[];

@@ -15,7 +15,7 @@ const DIFF_CHARS = 120_000;
 const MOST_FINAL_TASKS = 10;
 const MOST_ASKS = 2;
 
-export interface ReviewPorts {
+interface ReviewPorts {
   mode: 'auto' | 'always' | 'final' | 'never';
   ask: Roster['ask'];
   journal: Journal;

@@ -22,7 +22,7 @@ It works in this run, and \`ralph emit\` is the same as \`vralphy emit\`.
 - \`ralph tools memory add TEXT -t pattern|decision|fix|context --tags a,b\`, and \`search WORDS\`
 - \`ralph tools skill list\`, and \`load NAME\``;
 
-export interface BriefMaterial {
+interface BriefMaterial {
   collection: Collection;
   objective: string;
   state: BoardState;

@@ -7,7 +7,7 @@ import { failure, type Step } from '../../kernel/ports.ts';
 import { roleOf, type Turn } from './board.ts';
 import type { HatsPorts } from './ports.ts';
 
-export interface TurnHandlers {
+interface TurnHandlers {
   /** The turn's number in the run. */
   number(): number;
   /** Takes what an agent that finished has emitted, and says why that is refused, if it is. */

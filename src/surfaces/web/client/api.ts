@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { UserError } from '../../../errors.ts';
 import { TOKEN_KEY, tokenInAddress } from './token.ts';
 
-export type Query = Record<string, string | number | boolean | undefined>;
+type Query = Record<string, string | number | boolean | undefined>;
 
 const token = tokenInAddress() ?? '';
 
