@@ -42,7 +42,7 @@ interface Ids {
 }
 
 /** Works out an edit to the plan as the user sees it listed, and refuses one that would break it. */
-export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PreparedEdit {
+export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PreparedEdit & { edited: Plan } {
   const plan = assignIds(listing, ids.highestUsed);
   // An edit moves the lines that stood for tasks without an id.
   const named = (given: string) => {
@@ -56,8 +56,9 @@ export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PreparedEdit
         ? addition(edit.task, plan, named, ids)
         : alteration(edit, plan, named(edit.task));
   const problemsOf = (of: Plan) => planProblems(of, ids.isLanded).map(({ message }) => message);
-  const [known, problems] = [problemsOf(plan), problemsOf(change.apply(plan))];
-  if (problems.length <= known.length) return change;
+  const edited = change.apply(plan);
+  const [known, problems] = [problemsOf(plan), problemsOf(edited)];
+  if (problems.length <= known.length) return { ...change, edited };
   throw new UserError(
     `That would break the plan: ${problems.find((message) => !known.includes(message))}`,
     'Nothing was changed.',

@@ -57,14 +57,13 @@ async function editAtRest(setup: Setup, edit: TaskEdit): Promise<string> {
     ? (readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')))
     : requirePlan(setup.root);
   const highestUsed = Math.max(highestUsedId(site), highestId(listing));
-  const { taskIds, apply, told } = changeFor(edit, listing, { highestUsed, isLanded: (id) => site.landed.has(id) });
+  const { taskIds, edited, told } = changeFor(edit, listing, { highestUsed, isLanded: (id) => site.landed.has(id) });
   if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(told)}`;
   if (taskIds.length === 0) return told;
 
   const withIds = assignIds(listing, highestUsed);
-  const plan = apply(withIds);
-  run.planFile().write(plan.text);
-  checkpoint.data.highestId = Math.max(highestUsed, highestId(withIds), highestId(plan));
+  run.planFile().write(edited.text);
+  checkpoint.data.highestId = Math.max(highestUsed, highestId(withIds), highestId(edited));
   noteRetry(edit, taskIds, checkpoint.data);
   checkpoint.save();
   return setup.redact(told);
