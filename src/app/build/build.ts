@@ -2,6 +2,7 @@ import { assignIds } from '../../documents/plan/edit.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { awaitIndex, commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
+import { listSpecs } from '../briefing/surroundings.ts';
 import { refuseAgent } from '../control/inside-run.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
@@ -54,6 +55,8 @@ async function start(setup: Setup, options: BuildOptions): Promise<Stop | Site> 
     setup.flags.dryRun ? null : commitObstacle(site.git, site.places.prefix),
   ]);
   if (obstacle) throw obstacle;
+  // So that a spec which is too large is refused before it is committed.
+  listSpecs(setup.root);
   if (setup.flags.dryRun) {
     for (const problem of [uncommittedObstacle(changes), unconfirmedObstacle(changes)])
       if (problem) setup.view.say('warning', `A real build would stop here. ${problem.message}`);

@@ -1,3 +1,4 @@
+import { isOversize } from '../limits.ts';
 import { type Box, openBoxesIn } from './outline.ts';
 import { isTask, isUnfinished, type Plan, type Task } from './parse.ts';
 
@@ -24,6 +25,7 @@ export function planProblems(plan: Plan, isLanded: (id: string) => boolean): Pro
       message: `This ${plan.layout.lines[at]?.opens?.kind === 'fence' ? 'code fence' : 'comment'} is never closed, and hides the tasks after it. Close it.`,
     })),
     ...duplicateIds(plan),
+    ...oversizeTasks(plan),
     ...faultyFields(unfinished),
     ...unknownIds(plan, unfinished, isLanded),
     ...circles(unfinished),
@@ -70,6 +72,14 @@ function duplicateIds(plan: Plan): Problem[] {
     } else seen.set(task.id, task);
   }
   return problems;
+}
+
+/** A task goes into its brief whole. */
+function oversizeTasks({ tasks }: Plan): Problem[] {
+  const message = 'This task is over the limit of 1 MB. Move the long part to a file, and name that file in a note.';
+  return tasks.flatMap(({ state, source, line }) =>
+    state !== 'done' && isOversize('prompt', source.length) ? { line, message } : [],
+  );
 }
 
 function faultyFields(unfinished: Box[]): Problem[] {

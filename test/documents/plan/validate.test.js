@@ -42,3 +42,8 @@ test('a task is ready when all that it waits for is done or pruned', () => {
   );
   expect(readyTasks(plan).map((task) => task.id)).toEqual(['T4', 'T5']);
 });
+
+test('an unfinished task that is too long for a brief is a problem', () => {
+  const plan = parsePlan(['x', ' '].map((mark) => `- [${mark}] A\n  - ${'word '.repeat(200_000)}\n`).join(''));
+  expect(planProblems(plan, () => true)).toEqual([{ line: 3, message: expect.stringContaining('limit of 1 MB') }]);
+});
