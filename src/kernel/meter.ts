@@ -1,9 +1,9 @@
 import type { AgentResult, Usage } from './agent.ts';
 import type { Limits } from './events.ts';
 import type { Allowance, Clock } from './ports.ts';
-import { type Stop, stop } from './stop.ts';
+import { RUN_AGAIN, type Stop, stop } from './stop.ts';
 
-export const PAST_DEADLINE = stop('deadline', 'The deadline ended the run.', 'Run the same command again to go on.');
+export const PAST_DEADLINE = stop('deadline', 'The deadline ended the run.', RUN_AGAIN);
 
 /** What a run may still use: attempts, money, tokens and time. */
 export class Meter {
@@ -76,6 +76,6 @@ export class Meter {
   budgetStop(): Stop {
     const { usd, tokens } = this.#limits;
     const budgets = [usd !== null && `$${usd}`, tokens !== null && `${tokens} tokens`].filter(Boolean);
-    return stop('budget', `The budget of ${budgets.join(' or ')} is used up.`, 'Run the same command again to go on.');
+    return stop('budget', `The budget of ${budgets.join(' or ')} is used up.`, RUN_AGAIN);
   }
 }

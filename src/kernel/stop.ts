@@ -29,7 +29,8 @@ export function stop(reason: StopReason, message: string, fix?: string): Stop {
   return { kind: 'stop', reason, message, fix };
 }
 
-export const INTERRUPTED = stop('interrupted', 'Interrupted.', 'Run the same command again to go on.');
+export const RUN_AGAIN = 'Run the same command again to go on.';
+export const INTERRUPTED = stop('interrupted', 'Interrupted.', RUN_AGAIN);
 
 export function exitCodeOf({ reason }: Stop): number {
   return EXIT_CODES[reason];

@@ -3,10 +3,10 @@ import { EXIT } from '../errors.ts';
 import type { Journal } from '../kernel/events.ts';
 import type { Meter } from '../kernel/meter.ts';
 import type { Clock, Step, Workflow } from '../kernel/ports.ts';
-import { exitCodeOf, type Stop, stop } from '../kernel/stop.ts';
+import { exitCodeOf, RUN_AGAIN, type Stop, stop } from '../kernel/stop.ts';
 import { wrapStep } from './wrap-step.ts';
 
-const STOPPED = stop('stopped', 'Stopped, as you asked.', 'Run the same command again to go on.');
+const STOPPED = stop('stopped', 'Stopped, as you asked.', RUN_AGAIN);
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 interface Steer {

@@ -43,8 +43,7 @@ export async function answerFromAfar(
     try {
       return await editPlan(setup, { verb: 'answer', task: taskId, text });
     } catch (error) {
-      if (!wasHeld || tries === TRIES || !(error instanceof UserError && error.message.includes(' holds ')))
-        throw error;
+      if (!wasHeld || tries === TRIES || !(error instanceof UserError)) throw error;
       await sleep(PAUSE_MS);
     }
   }

@@ -5,7 +5,7 @@ import { UserError } from '../../errors.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Workflow } from '../../kernel/ports.ts';
 import type { Roster } from '../../kernel/roster.ts';
-import { type Stop, stop } from '../../kernel/stop.ts';
+import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { extensionsSection, guideSection } from '../../workflows/brief-parts.ts';
@@ -67,7 +67,8 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
     const ending = await conduct(job, stage, mailbox).finally(() => mailbox.close());
     if (ending.reason === 'finished') forgetHats(setup);
     const explained = stage.run.control.explain(ending);
-    return explained.fix?.includes('the same command again') ? { ...explained, fix: GO_ON } : explained;
+    if (!explained.fix || explained.fix === GO_ON) return explained;
+    return { ...explained, fix: explained.fix === RUN_AGAIN ? GO_ON : `${explained.fix} ${GO_ON}` };
   });
 }
 

@@ -1,5 +1,6 @@
 import { counted, listed, paragraphs } from '../../documents/wording.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
+import { SEE_TASKS } from '../../workflows/build/endings.ts';
 import { dotted, duration, spending } from '../phrasing.ts';
 import { type Ink, section } from './ink.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
@@ -81,7 +82,7 @@ function needsYou({ run, needs, tasks }: Report, ink: Ink): string {
     ];
   };
   const isRoutine = !run.stop?.fix || ['finished', 'count', 'stopped'].includes(run.state);
-  const isAboutParked = run.state === 'needs-person' && run.stop?.fix?.includes('vralphy tasks retry, answer');
+  const isAboutParked = run.state === 'needs-person' && run.stop?.fix?.includes(SEE_TASKS);
   const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
   const content = paragraphs(
     !isRoutine && !isAboutParked && `The run ended early: ${ink.text(`${run.stop?.message} ${run.stop?.fix}`, 1000)}`,

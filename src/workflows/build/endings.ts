@@ -7,7 +7,7 @@ import { type Stop, stop } from '../../kernel/stop.ts';
 import { countTasks } from '../task-counts.ts';
 import type { Backlog } from './backlog.ts';
 
-const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
 const GO_ON = 'Run vralphy build to go on.';
 
 function countsIn(backlog: Backlog) {
