@@ -2,10 +2,12 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { build } from 'esbuild';
 import { buildDashboard } from './dashboard.js';
 import { writeDeclarations } from './declarations.js';
 import { noticesFor } from './notices.js';
+import { bytecodeFile, compile } from './precompiled.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const LIBRARY = 'surfaces/library/index.ts';
@@ -50,47 +52,62 @@ const shared = {
   metafile: true,
 };
 
+/** The commands whose start is timed. Each is one file with its bytecode, where the rest share a hundred chunks. */
+const PRECOMPILED = ['cli-build', 'cli-follow'];
+
+const entries = { reaper: 'src/reaper-main.ts', index: `src/${LIBRARY}` };
+const precompiled = {};
+const libraries = {};
+
 /** What the front door imports lazily is left out of it, and becomes an entry of the rest. */
-const entryPoints = { reaper: 'src/reaper-main.ts', index: `src/${LIBRARY}` };
 const lazyEntries = {
   name: 'lazy-entries',
   setup(bundler) {
     bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import') return null;
       const name = `cli-${basename(path, '.ts')}`;
-      entryPoints[name] = join(resolveDir, path);
-      return { path: `./${name}.js`, external: true };
+      (PRECOMPILED.includes(name) ? precompiled : entries)[name] = join(resolveDir, path);
+      return name in precompiled ? { path: name, namespace: 'precompiled' } : { path: `./${name}.js`, external: true };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'precompiled' }, ({ path }) => ({
+      contents: `module.exports = require('./scripts/precompiled.js').load(__dirname + '/${path}.cjs');`,
+      resolveDir: root,
+    }));
+  },
+};
+
+/** A library that a precompiled command imports lazily is a file of its own. */
+const lazyLibraries = {
+  name: 'lazy-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[@\w][\w/-]*$/ }, ({ kind, path, importer }) => {
+      if (kind !== 'dynamic-import' || importer.includes('node_modules')) return null;
+      const name = `lib-${path.replace(/\W/g, '')}`;
+      libraries[name] = path;
+      return { path: `./${name}.cjs`, external: true };
     });
   },
 };
 
-/** Code shared among all commands is cut into a hundred chunks, and loading those takes longer than running them. */
-const BY_THEMSELVES = ['cli-build', 'cli-follow'];
-
-/** Code that every part of a bundle can reach stays in one chunk, so each lazy part is made to import the entry. */
-const inOneChunk = (entry) => ({
-  name: 'in-one-chunk',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' ? { path: join(resolveDir, path), namespace: 'lazy-part' } : null,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'lazy-part' }, ({ path }) => ({
-      contents: `import ${JSON.stringify(entry)}; export * from ${JSON.stringify(path)};`,
-      resolveDir: root,
-    }));
-  },
-});
+const commonJs = (entryPoints, plugins, options) =>
+  build({
+    ...shared,
+    entryPoints,
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    plugins: [unusedParts, ...plugins],
+    ...options,
+  });
+const withoutEsLoader = {
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__fileUrl' },
+  banner: { js: "'use strict'; const __fileUrl = require('node:url').pathToFileURL(__filename).href;" },
+};
 
 rmSync(outdir, { recursive: true, force: true });
 // CommonJS, in one file: starting Node's module loader would be a third of what `--help` adds to an empty script.
-const frontDoor = await build({
-  ...shared,
-  entryPoints: ['src/main.ts'],
-  format: 'cjs',
-  outExtension: { '.js': '.cjs' },
-  plugins: [unusedParts, lazyEntries],
-});
-const modules = (entries, ...plugins) =>
+const frontDoor = await commonJs(['src/main.ts'], [lazyEntries]);
+const rest = await Promise.all([
   build({
     ...shared,
     entryPoints: entries,
@@ -101,14 +118,19 @@ const modules = (entries, ...plugins) =>
     banner: {
       js: "import { createRequire as __requireFrom } from 'node:module'; const require = __requireFrom(import.meta.url);",
     },
-    plugins: [unusedParts, ...plugins],
-  });
-const others = Object.fromEntries(Object.entries(entryPoints).filter(([name]) => !BY_THEMSELVES.includes(name)));
-const rest = await Promise.all([
-  modules(others),
+    plugins: [unusedParts],
+  }),
+  commonJs(precompiled, [lazyLibraries], withoutEsLoader),
   buildDashboard(shared),
-  ...BY_THEMSELVES.map((name) => modules({ [name]: entryPoints[name] }, inOneChunk(entryPoints[name]))),
 ]);
+rest.push(await commonJs(libraries, [], withoutEsLoader));
+for (const file of Object.keys(precompiled).map((name) => join(outdir, `${name}.cjs`))) {
+  // V8 would leave each function until its first call. Bytecode records the flags, so they go back before it is saved.
+  setFlagsFromString('--no-lazy');
+  const script = compile(file);
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodeFile(file), script.createCachedData());
+}
 const inputs = [frontDoor, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));
 // A build under another name is for tests, which need no types.

@@ -8,8 +8,12 @@ const SIGNING_TIMEOUT_MS = 10_000;
 
 /** Why git could not commit the work of the project at `prefix`, if there is a reason. */
 export async function commitObstacle(git: Git, prefix: string): Promise<UserError | null> {
-  const obstacles = await Promise.all([ignoredProject(git, prefix), missingIdentity(git), signingWouldPrompt(git)]);
-  return unfinishedOperation(git) ?? obstacles.find(Boolean) ?? null;
+  return (
+    unfinishedOperation(git) ??
+    (await ignoredProject(git, prefix)) ??
+    (await missingIdentity(git)) ??
+    signingWouldPrompt(git)
+  );
 }
 
 /** Every task there would land as an empty commit. A repository that lists what it keeps has files in the folder. */
@@ -33,8 +37,7 @@ export function unfinishedOperation(git: Git): UserError | null {
 }
 
 export async function missingIdentity(git: Git): Promise<UserError | null> {
-  const identities = await Promise.all(['AUTHOR', 'COMMITTER'].map((role) => git.query(['var', `GIT_${role}_IDENT`])));
-  if (identities.every(Boolean)) return null;
+  if ((await git.query(['var', 'GIT_AUTHOR_IDENT'])) && (await git.query(['var', 'GIT_COMMITTER_IDENT']))) return null;
   return new UserError(
     'git does not know who you are, so it cannot commit.',
     'Run: git config --global user.name "Your Name" && git config --global user.email you@example.com',

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 
 const READ_END = constants.O_RDONLY | constants.O_NONBLOCK;
 /** Making them takes a process, so several are made at once and each is used again. */
-const BATCH = ['1', '2', '3', '4'];
+const BATCH = Array.from({ length: 12 }, (_, index) => String(index));
 
 const idle: number[] = [];
 let canMake = process.platform === 'linux' && existsSync('/proc/self/fd');

@@ -11,10 +11,10 @@ let linking = Promise.resolve();
 function compile(file, cachedData) {
   // Code from a cache has no way to `import()`.
   const text = readFileSync(file, 'utf8').replace(/\bimport\((?="(\.\/[\w-]+\.js|node:[\w/]+)")/g, 'import.meta.load(');
-  return new SourceTextModule(file.endsWith('.cjs') ? `const { require } = import.meta; ${text}` : text, {
+  return new SourceTextModule(file.endsWith('.cjs') ? `const { require, __dirname } = import.meta; ${text}` : text, {
     identifier: file,
     cachedData,
-    initializeImportMeta: (meta) => Object.assign(meta, { url: pathToFileURL(file).href, load, require }),
+    initializeImportMeta: (meta) => Object.assign(meta, { url: pathToFileURL(file).href, load, require, __dirname }),
   });
 }
 
@@ -41,7 +41,7 @@ async function load(name) {
 
 function fillCache() {
   const { setFlagsFromString } = require('node:v8');
-  for (const name of readdirSync(__dirname).filter((each) => /\.c?js$/.test(each))) {
+  for (const name of readdirSync(__dirname).filter((each) => /(^main\.c|\.)js$/.test(each))) {
     // Every function is compiled, but the cache is valid only under the flags that it was written under.
     setFlagsFromString('--no-lazy');
     const module = compile(path.join(__dirname, name));

@@ -12,7 +12,7 @@ export const buildCommand: Handler = async (invoked) => {
   const options = { acceptFailures, trustChanges, worktree, branch, pr };
   const attempts = count === undefined ? null : Number(count);
   return ended(
-    await build(sessionOf(invoked, releasingParent(viewFor(invoked))), { ...options, tasks, specs, attempts }),
+    await build(sessionOf(invoked, releasingParent(await viewFor(invoked))), { ...options, tasks, specs, attempts }),
   );
 };
 
@@ -23,7 +23,7 @@ async function inBackground(invoked: Invoked): Promise<number> {
     process,
   );
   if ('exitCode' in started) return started.exitCode;
-  const view = viewFor(invoked);
+  const view = await viewFor(invoked);
   view.say('result', `The run ${started.runId} goes on in the background, as process ${started.pid}.`);
   view.say('result', 'Follow it with vralphy status or vralphy logs -f, and end it with vralphy stop.');
   return EXIT.ok;

@@ -20,5 +20,5 @@ export const packCommand: Handler = async (invoked) => {
 
 export const landCommand: Handler = async (invoked) => {
   const [folder = '', bundle = ''] = invoked.args;
-  return exitCodeOf(await landBundles(sessionOf(invoked, runView()), folder, bundle));
+  return exitCodeOf(await landBundles(sessionOf(invoked, await runView()), folder, bundle));
 };

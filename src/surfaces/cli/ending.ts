@@ -4,7 +4,7 @@ import { jsonView, runView } from '../terminal/run-view.ts';
 import { sayError } from '../terminal/say.ts';
 import type { Invoked } from './define.ts';
 
-export const viewFor = ({ flags }: Invoked) => (flags.json ? jsonView() : runView());
+export const viewFor = async ({ flags }: Invoked) => (flags.json ? jsonView() : runView());
 
 /** A run's exit code. The summary has told every ending but a failure, which belongs on stderr. */
 export function ended(stop: Stop): number {

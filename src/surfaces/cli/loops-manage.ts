@@ -11,7 +11,9 @@ const merging =
   (isRetry: boolean): Handler =>
   async (invoked) => {
     const { trustChanges } = invoked.flags;
-    return exitCodeOf(await mergeLoop(sessionOf(invoked, runView()), invoked.args[0] ?? '', { isRetry, trustChanges }));
+    return exitCodeOf(
+      await mergeLoop(sessionOf(invoked, await runView()), invoked.args[0] ?? '', { isRetry, trustChanges }),
+    );
   };
 
 export const mergeCommand = merging(false);
@@ -19,7 +21,7 @@ export const retryCommand = merging(true);
 
 export const resumeCommand: Handler = async (invoked) => {
   const { args, flags } = invoked;
-  return ended(await resumeLoop(sessionOf(invoked, runView()), args[0] ?? '', flags.trustChanges ?? false));
+  return ended(await resumeLoop(sessionOf(invoked, await runView()), args[0] ?? '', flags.trustChanges ?? false));
 };
 
 export const attachCommand: Handler = (invoked) => attachLoop(sessionOf(invoked), invoked.args[0] ?? '');

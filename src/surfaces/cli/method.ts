@@ -18,8 +18,8 @@ export const specCommand: Handler = (invoked) =>
   spec(sessionOf(invoked), { topic: invoked.args[0], from: invoked.flags.from });
 
 export const planCommand: Handler = async (invoked) =>
-  ended(await plan(sessionOf(invoked, releasingParent(viewFor(invoked))), Number(invoked.args[0]) || undefined));
+  ended(await plan(sessionOf(invoked, releasingParent(await viewFor(invoked))), Number(invoked.args[0]) || undefined));
 
-export const tutorialCommand: Handler = async (invoked) => ended(await tutorial(sessionOf(invoked, runView())));
+export const tutorialCommand: Handler = async (invoked) => ended(await tutorial(sessionOf(invoked, await runView())));
 
 export const cleanupCommand: Handler = (invoked) => cleanup(sessionOf(invoked), invoked.flags);

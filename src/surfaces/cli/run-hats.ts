@@ -55,7 +55,7 @@ export async function runWithHats(invoked: Invoked): Promise<number> {
     verbose: flags.verbose ?? flags.v,
   };
 
-  return ended(await runHats(sessionOf({ ...invoked, flags: own }, viewFor(invoked)), request));
+  return ended(await runHats(sessionOf({ ...invoked, flags: own }, await viewFor(invoked)), request));
 }
 
 function importedFlags(args: string[]) {

@@ -16,7 +16,7 @@ export const runWithPrompt: Handler = async (invoked) => {
     literal,
   );
   const flags = { ...invoked.flags, verbose: invoked.flags.verbose ?? invoked.flags.v };
-  const session = sessionOf({ ...invoked, flags }, viewFor(invoked));
+  const session = sessionOf({ ...invoked, flags }, await viewFor(invoked));
   const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
   try {
     return ended(await runPrompt(session, { words, flagNames: invoked.flagNames ?? [], stdin }));

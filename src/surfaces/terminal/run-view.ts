@@ -1,3 +1,4 @@
+import type { createLogUpdate } from 'log-update';
 import { dotted, timeOfDay } from '../../app/phrasing.ts';
 import type { Controls, View } from '../../app/session.ts';
 import { type Excerpt, Transcripts } from '../../app/watch/transcripts.ts';
@@ -14,8 +15,6 @@ import { clipToColumns, columnsOf } from './width.ts';
 const REDRAW_MS = 250;
 const HEARTBEAT_MS = 60_000;
 
-// It takes as long to load as Node takes to start, and a pipe has no use for it.
-const { createLogUpdate } = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : {};
 /** Printing holds up the run, so of a flood only the newest part is shown. */
 const MOST_EXCERPTS_AT_ONCE = 100;
 
@@ -28,8 +27,10 @@ export function jsonView(): View {
 }
 
 /** Permanent lines in the scrollback, under them a live footer on a terminal or a heartbeat in a pipe. */
-export function runView(): View {
-  const view = new RunView();
+export async function runView(): Promise<View> {
+  // It takes as long to load as Node takes to start, and a pipe has no use for it.
+  const live = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : null;
+  const view = new RunView(live?.createLogUpdate(process.stderr, { showCursor: true }));
   return {
     show: (entry) => view.show(entry),
     say: (level, text) => view.say(level, text),
@@ -37,13 +38,19 @@ export function runView(): View {
   };
 }
 
+type Footer = ReturnType<typeof createLogUpdate>;
+
 class RunView implements View {
-  readonly #footer = createLogUpdate?.(process.stderr, { showCursor: true });
+  readonly #footer: Footer | undefined;
   readonly #transcripts = new Transcripts(() => this.#showsOutput);
   #state = INITIAL_STATE;
   #timer: NodeJS.Timeout | undefined;
   #keyboard: Keyboard | null = null;
   #showsOutput = false;
+
+  constructor(footer: Footer | undefined) {
+    this.#footer = footer;
+  }
 
   say(...words: Parameters<View['say']>): void {
     this.#footer?.clear();
