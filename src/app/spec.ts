@@ -6,7 +6,7 @@ import { criteriaOf } from '../documents/spec.ts';
 import { counted, listed } from '../documents/wording.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
-import { lendTerminal } from '../system/process.ts';
+import { lendTerminal } from '../system/lend-terminal.ts';
 import { findProgram } from '../system/which.ts';
 import { interviewRules, specDraftBrief } from '../workflows/document-briefs.ts';
 import { describeCall, NO_COMMANDS, shellLine } from './agents/agent.ts';

@@ -1,6 +1,6 @@
 import { parseJson } from '../documents/json.ts';
 import type { EngineFailure } from '../kernel/agent.ts';
-import type { Exit } from '../system/process.ts';
+import type { Exit } from '../system/supervise.ts';
 import { UNKNOWN_USAGE } from './usage.ts';
 
 /** What one line means for the supervision of the process. */

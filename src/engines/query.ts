@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
+import { capture } from '../system/capture.ts';
 import { readIfPresent, withTempFolder } from '../system/files.ts';
-import { capture } from '../system/process.ts';
 import { findProgram } from '../system/which.ts';
 import type { Place } from './engine.ts';
 

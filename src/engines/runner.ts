@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import { oneLine } from '../documents/text.ts';
 import type { AgentResult, EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Command } from '../system/command.ts';
-import { supervise } from '../system/process.ts';
+import { supervise } from '../system/supervise.ts';
 import { CallUsage } from './call-usage.ts';
 import { commandTimeout } from './command-timeout.ts';
 import type { Decoder } from './decoder.ts';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { durationText } from '../documents/wording.ts';
 import type { EngineFailure } from '../kernel/agent.ts';
-import type { Exit } from '../system/process.ts';
+import type { Exit } from '../system/supervise.ts';
 import { classify } from './classify.ts';
 import type { Decoder } from './decoder.ts';
 import type { Engine } from './engine.ts';

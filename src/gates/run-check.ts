@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { durationText } from '../documents/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { type Exit, supervise } from '../system/process.ts';
+import { type Exit, supervise } from '../system/supervise.ts';
 import { summarize, UsefulOutput } from './excerpt.ts';
 import { countIn } from './results/count.ts';
 import { asGoText } from './results/go.ts';

@@ -1,6 +1,4 @@
-import { createHash } from 'node:crypto';
-import { join, posix } from 'node:path';
-import { isWithin } from '../documents/layout.ts';
+import { posix } from 'node:path';
 import { listed } from '../documents/wording.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { Checkpoint, Fingerprints } from '../kernel/checkpoint.ts';
@@ -8,12 +6,13 @@ import type { Journal } from '../kernel/events.ts';
 import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import type { Workspace } from '../kernel/workspace.ts';
 import { addToIndex, type Committer } from './committer.ts';
-import { contentOf, statOf } from './copies.ts';
+import { fingerprint } from './copies.ts';
 import { readChanges, readDiff } from './diffs.ts';
-import { isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
+import { isInstalled, looksSecret } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import * as history from './history.ts';
 import { applyKeptWork, hasConflictMarkers, PARKED } from './kept-work.ts';
+import { LeftOut } from './left-out.ts';
 import { guardStashes } from './stashes.ts';
 import { readStatus, type Status, type StatusEntry } from './status.ts';
 import type { Places, UserFiles } from './user-files.ts';
@@ -36,17 +35,18 @@ export class Checkout implements Workspace {
   static #refsKept = 0;
   base: string;
   readonly branch: string | null;
-  readonly #parts: CheckoutParts;
+  readonly leftOut: LeftOut;
+  protected readonly parts: CheckoutParts;
   readonly #git: Git;
-  readonly #named = new Set<string>();
   readonly #namedBranches = new Set<string>();
   #entries: StatusEntry[] = [];
   #ignored: string[] = [];
   #checksHaveRun = false;
 
   constructor(parts: CheckoutParts, anchor: history.Anchor) {
-    this.#parts = parts;
+    this.parts = parts;
     this.#git = parts.git;
+    this.leftOut = new LeftOut(parts);
     this.base = anchor.base;
     this.branch = anchor.branch;
   }
@@ -56,8 +56,8 @@ export class Checkout implements Workspace {
     const strayed =
       status.head !== this.base || status.branch !== this.branch || history.operationInProgress(this.#git);
     const rewound = strayed ? await this.#reclaimHistory(status) : null;
-    if (this.#parts.userFiles.audit() || strayed) status = await this.readStatus();
-    await guardStashes(this.#parts);
+    if (this.parts.userFiles.audit() || strayed) status = await this.readStatus();
+    await guardStashes(this.parts);
 
     this.#entries = status.entries;
     this.#ignored = status.ignored;
@@ -71,16 +71,16 @@ export class Checkout implements Workspace {
   }
 
   async stage(): Promise<Pick<Change, 'tree' | 'files'>> {
-    const { plan, prefix } = this.#parts.places;
-    const work = this.workIn(this.#entries);
+    const { plan, prefix } = this.parts.places;
+    const { work } = this;
     const isWork = new Set(work);
     // The agent's tick shows as a change, unless git ignores the plan: then it shows only if it was added by force.
     const tick = this.#entries.find(({ path, status }) => path === plan && status !== 'added');
     const rest = this.#entries.filter((entry) => !isWork.has(entry) && entry !== tick);
     const wronglyStaged = rest.filter(({ staged }) => staged).map(({ path }) => path);
     if (wronglyStaged.length > 0) await this.#git.runOnPaths(['reset', '--quiet'], wronglyStaged);
-    this.nameLeftOut(rest);
-    this.#nameIgnoredWork();
+    this.leftOut.nameUntracked(rest);
+    this.leftOut.nameIgnored(this.#ignored);
 
     const tree = await this.#writeTree([
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
@@ -97,17 +97,16 @@ export class Checkout implements Workspace {
     await this.reclaim();
     this.#nameBranches(await history.branchesLeftBehind(this.#git, this));
     if (this.#entries.some(({ staged }) => staged)) await this.#unstage();
-    const work = this.workIn(this.#entries);
-    return Object.fromEntries(work.map(({ path }) => [path, fingerprint(this.#git.top, path)]));
+    return Object.fromEntries(this.work.map(({ path }) => [path, fingerprint(this.#git.top, path)]));
   }
 
   async discard(label: string): Promise<string | null> {
     await this.#unstage();
-    return this.takeOut(this.workIn(this.#entries), label);
+    return this.takeOut(this.work, label);
   }
 
   async restore(ref: string): Promise<string[] | null> {
-    const conflicts = await applyKeptWork(this.#git, ref, this.#parts.places.guide);
+    const conflicts = await applyKeptWork(this.#git, ref, this.parts.places.guide);
     if (conflicts && !ref.startsWith(PARKED)) await this.dropRef(ref, conflicts);
     return conflicts;
   }
@@ -116,11 +115,11 @@ export class Checkout implements Workspace {
   protected async dropRef(ref: string, conflicts: readonly string[]): Promise<void> {
     const unmarked = conflicts.filter((path) => !hasConflictMarkers(this.#git.top, path));
     if (unmarked.length === 0) await this.#git.run(['update-ref', '-d', ref]);
-    else this.#warn(`${listed(unmarked)} could not be merged. The task's side of that is kept at ${ref}`);
+    else this.warn(`${listed(unmarked)} could not be merged. The task's side of that is kept at ${ref}`);
   }
 
   async commitRecord(path: string, subject: string): Promise<void> {
-    await this.#parts.committer.commitRecord(path, subject);
+    await this.parts.committer.commitRecord(path, subject);
     this.base = await this.#git.run(['rev-parse', 'HEAD']);
   }
 
@@ -130,22 +129,22 @@ export class Checkout implements Workspace {
     if (rewritten.length > 0) {
       const ref = await this.discard('check-output');
       const names = listed(rewritten.map(({ path }) => path));
-      this.#warn(`Undid what changed in ${names} while the checks ran. To get it back: git cherry-pick -n ${ref}`);
+      this.warn(`Undid what changed in ${names} while the checks ran. To get it back: git cherry-pick -n ${ref}`);
     }
     return result;
   }
 
   hasUsersCommitsSince(commit: string): Promise<boolean> {
-    const { plan, guide } = this.#parts.places;
+    const { plan, guide } = this.parts.places;
     return history.hasOtherWork(this.#git, `${commit}..${this.base}`, [plan, posix.dirname(guide)]);
   }
 
   readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]> {
-    return readChanges(this.#git, this.base, this.#parts.places.prefix, files);
+    return readChanges(this.#git, this.base, this.parts.places.prefix, files);
   }
 
   diff(from: string, to: string, options: { first: readonly string[]; maxChars: number }): Promise<string> {
-    const { prefix, plan } = this.#parts.places;
+    const { prefix, plan } = this.parts.places;
     const first = options.first.map((path) => posix.join(prefix, path));
     return readDiff(this.#git, { from, to, first, without: plan, maxChars: options.maxChars });
   }
@@ -155,8 +154,8 @@ export class Checkout implements Workspace {
   }
 
   /** The entries that belong to the task in hand. */
-  workIn(entries: readonly StatusEntry[]): StatusEntry[] {
-    const { userFiles, places, checkpoint } = this.#parts;
+  #workIn(entries: readonly StatusEntry[]): StatusEntry[] {
+    const { userFiles, places, checkpoint } = this.parts;
     const checkOutput = new Set(checkpoint.data.checkOutput);
     const declaresSubmodules = entries.some(({ path }) => path === '.gitmodules');
     const staysOut = ({ path, submodule }: StatusEntry) =>
@@ -176,9 +175,9 @@ export class Checkout implements Workspace {
 
   /** Takes every untracked file that would count as work for a check's output. Returns the rest of the work. */
   noteCheckOutput({ entries, ignored }: Status): StatusEntry[] {
-    const { checkpoint, userFiles } = this.#parts;
-    for (const path of ignored) this.#named.add(path);
-    const work = this.workIn(entries);
+    const { checkpoint, userFiles } = this.parts;
+    for (const path of ignored) this.leftOut.known.add(path);
+    const work = this.#workIn(entries);
     const isOutput = ({ status, staged }: StatusEntry) => status === 'added' && !staged;
     const output = work.filter(isOutput).map(({ path }) => path);
     const present = new Set(entries.map(({ path }) => path));
@@ -190,36 +189,10 @@ export class Checkout implements Workspace {
     return work.filter((entry) => !isOutput(entry));
   }
 
-  /** Names, once each, the untracked files that the checks can see but commits will lack. */
-  nameLeftOut(entries: readonly StatusEntry[]): void {
-    const { top } = this.#git;
-    const untracked = entries.filter(({ status }) => status === 'added').map(({ path }) => path);
-    const names = untracked.map((path) => (isInstalled(top, path) ? installedFolder(top, path) : path));
-    const fresh = [...new Set(names)].filter(
-      (name) => !this.#named.has(name) && !this.#parts.userFiles.isProtected(name),
-    );
-    for (const name of fresh) this.#named.add(name);
-    if (fresh.length > 0)
-      this.#warn(`The checks can see these untracked files, but commits will lack them: ${listed(fresh)}.`);
-  }
-
-  /** A rule such as `lib/` can hide new source from git, so that the checks pass here and fail in every clone. */
-  #nameIgnoredWork(): void {
-    const { userFiles, places } = this.#parts;
-    const isKnown = (path: string) =>
-      this.#named.has(path) || userFiles.isLeftAsItWas(path) || isWithin(path, [posix.dirname(places.guide)]);
-    const fresh = this.#ignored.filter((path) => !isKnown(path) && !isRebuilt(places.top, path));
-    for (const path of fresh) this.#named.add(path);
-    if (fresh.length > 0)
-      this.#warn(
-        `The checks can see these new files, but git ignores them, so commits will lack them: ${listed(fresh)}.`,
-      );
-  }
-
   #nameBranches(names: readonly string[]): void {
     for (const name of names.filter((one) => !this.#namedBranches.has(one))) {
       this.#namedBranches.add(name);
-      this.#warn(`The branch ${name} was used during a task, and is left as it is. Commits made there are unverified.`);
+      this.warn(`The branch ${name} was used during a task, and is left as it is. Commits made there are unverified.`);
     }
   }
 
@@ -228,20 +201,13 @@ export class Checkout implements Workspace {
     if (entries.length === 0) return null;
     const paths = entries.map(({ path }) => path);
     const tree = await this.#writeTree(paths);
-    const commit = await this.#git.run([
-      'commit-tree',
-      '--no-gpg-sign',
-      '-p',
-      'HEAD',
-      '-m',
-      `Unverified: ${label}`,
-      tree,
-    ]);
+    const message = `Unverified: ${label}`;
+    const commit = await this.#git.run(['commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', message, tree]);
     const ref = await this.#keep(label, commit);
     // Not the base, which lacks what the user has committed since the last attempt.
     await this.#git.run(['read-tree', '-m', '-u', tree, 'HEAD']);
     for (const entry of entries) if (entry.submodule !== 'no') await this.#resetSubmodule(entry);
-    this.#parts.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
+    this.parts.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
     // Going back to the old .gitignore may bring to light what the attempt had built.
     this.noteCheckOutput(await readStatus(this.#git));
     return ref;
@@ -251,10 +217,10 @@ export class Checkout implements Workspace {
     const git = this.#git;
     const theirs = await history.usersNewestCommit(git, this);
     // An unverified tick may not stay on the branch, whoever seems to have committed it.
-    if (theirs && !(await history.ticksDiffer(git, this.#parts.places.plan, this.base, theirs))) this.base = theirs;
+    if (theirs && !(await history.ticksDiffer(git, this.parts.places.plan, this.base, theirs))) this.base = theirs;
     else if (theirs) {
       const ref = await this.#keep('folded', theirs);
-      this.#warn(
+      this.warn(
         `A commit that changes a tick in the plan was made mid-task, and is now part of the task. It is kept at ${ref}`,
       );
     }
@@ -263,11 +229,9 @@ export class Checkout implements Workspace {
       await this.#keepTipOf(status.branch);
     }
     const buildsOnBase = status.head !== null && (await history.isAncestor(git, this.base, status.head));
-    if (buildsOnBase) {
-      await history.returnTo(git, this);
-      return null;
-    }
-    return this.#undoRewind(status);
+    if (!buildsOnBase) return this.#undoRewind(status);
+    await history.returnTo(git, this);
+    return null;
   }
 
   /** An agent that went to another branch may have reset or amended the user's commits there. */
@@ -276,12 +240,12 @@ export class Checkout implements Workspace {
     if (!tip || (await history.isAncestor(this.#git, tip, history.refOf({ branch })))) return;
     if (await history.isAncestor(this.#git, tip, this.base)) return;
     const ref = await this.#keep('commits', tip);
-    this.#warn(`The agent took commits off your branch ${branch}. To get them back: git branch -f ${branch} ${ref}`);
+    this.warn(`The agent took commits off your branch ${branch}. To get them back: git branch -f ${branch} ${ref}`);
   }
 
   /** The files lack work that has landed, so committing them would undo it. */
   async #undoRewind(status: Status): Promise<Failure> {
-    const { userFiles, places } = this.#parts;
+    const { userFiles, places } = this.parts;
     const tip = await this.#git.resolve(history.refOf(this));
     if (tip && !(await history.isAncestor(this.#git, tip, this.base))) await this.#keep('commits', tip);
     const edited = new Set(status.entries.map(({ path }) => path));
@@ -291,9 +255,9 @@ export class Checkout implements Workspace {
     const movedWithHead = this.#entries.filter(
       ({ path }) => !edited.has(path) && (userFiles.isProtected(path) || path === places.plan),
     );
-    const ref = await this.takeOut([...this.workIn(this.#entries), ...movedWithHead], 'rewound');
+    const ref = await this.takeOut([...this.work, ...movedWithHead], 'rewound');
     const kept = ref ? ` What it left is kept at ${ref}` : '';
-    this.#warn(`HEAD was moved away from the last good commit, and is back.${kept}`);
+    this.warn(`HEAD was moved away from the last good commit, and is back.${kept}`);
     return failure(
       'moved HEAD away from the last good commit',
       `The checkout was put back. Do not reset, amend, rebase or switch branches.${kept}`,
@@ -303,14 +267,14 @@ export class Checkout implements Workspace {
   async #resetSubmodule({ path, submodule }: StatusEntry): Promise<void> {
     if (submodule === 'dirty') {
       await this.#git.attempt(['-C', path, 'stash', 'push', '--message', 'Unverified work set aside by vralphy']);
-      this.#warn(`Stashed the changes inside ${path}. To get them back: git -C ${path} stash pop`);
+      this.warn(`Stashed the changes inside ${path}. To get them back: git -C ${path} stash pop`);
     }
     await this.#git.attempt(['submodule', 'update', '--no-fetch', '--checkout', '--', `:(literal)${path}`]);
   }
 
   /** The work that `reclaim` last found. */
-  get work(): StatusEntry[] {
-    return this.workIn(this.#entries);
+  protected get work(): StatusEntry[] {
+    return this.#workIn(this.#entries);
   }
 
   async #unstage(): Promise<void> {
@@ -324,29 +288,12 @@ export class Checkout implements Workspace {
   }
 
   async #keep(label: string, commit: string): Promise<string> {
-    const ref = `refs/vralphy/${label}/${this.#parts.runId}-${++Checkout.#refsKept}`;
+    const ref = `refs/vralphy/${label}/${this.parts.runId}-${++Checkout.#refsKept}`;
     await this.#git.run(['update-ref', ref, commit]);
     return ref;
   }
 
-  #warn(text: string): void {
-    this.#parts.journal.record({ type: 'notice', level: 'warning', text });
+  protected warn(text: string): void {
+    this.parts.journal.record({ type: 'notice', level: 'warning', text });
   }
-}
-
-const LARGEST_HASHED = 16 * 1024 * 1024;
-
-export function fingerprint(top: string, path: string): string {
-  const file = join(top, path);
-  const stats = statOf(file);
-  if (!stats || stats.isDirectory()) return 'no file';
-  if (stats.size > LARGEST_HASHED) return `${stats.size} ${stats.mtimeMs}`;
-  return createHash('sha1').update(contentOf(file)).digest('base64');
-}
-
-/** The outermost folder that makes a path an installed one. */
-function installedFolder(top: string, path: string): string {
-  const parts = path.split('/');
-  const depth = parts.findIndex((_, index) => isInstalled(top, `${parts.slice(0, index + 1).join('/')}/.`));
-  return `${parts.slice(0, depth + 1).join('/')}/`;
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   closeSync,
   constants,
@@ -16,6 +17,7 @@ import { readIfPresent, writeWhole } from '../system/files.ts';
 
 /** A larger file gets a hard link, which survives its deletion and costs no time or space. */
 const LARGEST_COPY = 32 * 1024 * 1024;
+const LARGEST_HASHED = 16 * 1024 * 1024;
 
 /** Copies of files that git has no record of. They outlive a crash. */
 export class Copies {
@@ -118,6 +120,14 @@ export function isReadable(file: string): boolean {
 /** A file's bytes, or a link's target. */
 export function contentOf(file: string): Buffer {
   return lstatSync(file).isSymbolicLink() ? readlinkSync(file, 'buffer') : readFileSync(file);
+}
+
+export function fingerprint(top: string, path: string): string {
+  const file = join(top, path);
+  const stats = statOf(file);
+  if (!stats || stats.isDirectory()) return 'no file';
+  if (stats.size > LARGEST_HASHED) return `${stats.size} ${stats.mtimeMs}`;
+  return createHash('sha1').update(contentOf(file)).digest('base64');
 }
 
 function stampOf(stats: { size: number; ctimeMs: number; mtimeMs: number }): string {

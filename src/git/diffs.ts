@@ -20,45 +20,29 @@ export async function readChanges(
     const path = posix.join(prefix, file.path);
     const stats = statOf(join(git.top, path));
     const isReadable = stats && !stats.isDirectory() && stats.size <= LARGEST_READ;
-    const before = file.status === 'added' ? '' : (await git.attempt(['cat-file', 'blob', `${base}:${path}`])).stdout;
+    const before = file.status === 'added' ? '' : await git.textAt(base, path);
     const after = isReadable ? contentOf(join(git.top, path)).toString() : '';
     diffs.push({ ...file, before: asText(before), after: asText(after) });
   }
   return diffs;
 }
 
+/** A summary, then the files in `first`, then the rest, but for `without` and lockfiles. Paths are from the top. */
 export async function readDiff(
   git: Git,
   options: { from: string; to: string; first: readonly string[]; without: string; maxChars: number },
 ): Promise<string> {
-  const first = options.first.slice(0, MOST_LEADING_PATHS);
-  const diff = (flags: string[], pathspecs: string[]) =>
-    git.run([
-      'diff',
-      '--no-color',
-      '--no-ext-diff',
-      '--no-textconv',
-      ...flags,
-      options.from,
-      options.to,
-      '--',
-      ...pathspecs,
-    ]);
-  const except = (paths: readonly string[]) => paths.map((path) => `:(exclude,literal)${path}`);
-  const [summary, leading, rest] = await Promise.all([
-    diff(['--stat=120', '--stat-count=200'], except([options.without])),
-    first.length > 0
-      ? diff(
-          [],
-          first.map((path) => `:(literal)${path}`),
-        )
-      : '',
-    diff(
-      [],
-      [...except([options.without, ...first]), ':(exclude)*lock.json', ':(exclude)*lock.yaml', ':(exclude)*.lock'],
-    ),
+  const { from, to, first, without, maxChars } = options;
+  const leading = first.slice(0, MOST_LEADING_PATHS);
+  const diff = (pathspecs: string[], ...flags: string[]) =>
+    git.run(['diff', '--no-color', '--no-ext-diff', '--no-textconv', ...flags, from, to, '--', ...pathspecs]);
+  const except = (path: string) => `:(exclude,literal)${path}`;
+  const parts = await Promise.all([
+    diff([except(without)], '--stat=120', '--stat-count=200'),
+    leading.length > 0 && diff(leading.map((path) => `:(literal)${path}`)),
+    diff([...[without, ...leading].map(except), ':(exclude)*lock.json', ':(exclude)*lock.yaml', ':(exclude)*.lock']),
   ]);
-  return clip([summary, leading, rest].filter(Boolean).join('\n\n'), options.maxChars);
+  return clip(parts.filter(Boolean).join('\n\n'), maxChars);
 }
 
 function asText(content: string): string {

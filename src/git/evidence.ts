@@ -23,7 +23,7 @@ export interface TouchedFile {
   after: string;
 }
 
-const LOG = ['log', '--no-show-signature', '--no-color', '--no-notes', '-z'];
+const LOG = ['log', '--no-color', '--no-notes', '-z'];
 const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
 const IN_FOLDER = /^(\w+:.+)\//;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;

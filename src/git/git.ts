@@ -13,6 +13,16 @@ export const REFLOG_MARK = 'vralphy';
 const FATAL = 128;
 const LOCK_PAUSES_MS = [20, 50, 100, 200, 400, 800, 1600];
 
+const SETTINGS = [
+  // Housekeeping detaches itself, and would be ended with the rest of what a commit started.
+  'maintenance.auto=false',
+  'gc.auto=0',
+  'core.quotePath=false',
+  'log.showSignature=false',
+  // Agents write LF wherever they run, which safecrlf would refuse to commit or even to keep.
+  'core.safecrlf=false',
+];
+
 /** Runs git at the top of a repository, so every path is from there. */
 export class Git {
   readonly top: string;
@@ -32,15 +42,8 @@ export class Git {
   }
 
   command(args: readonly string[]): Command {
-    // Housekeeping detaches itself, and would be ended with the rest of what a commit started.
-    const quiet = ['-c', 'maintenance.auto=false', '-c', 'gc.auto=0', '-c', 'core.quotePath=false'];
-    // Agents write LF wherever they run, which safecrlf would refuse to commit or even to keep.
-    return {
-      file: this.#program,
-      args: [...quiet, '-c', 'core.safecrlf=false', ...args],
-      cwd: this.top,
-      env: this.#env,
-    };
+    const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
+    return { file: this.#program, args: [...settings, ...args], cwd: this.top, env: this.#env };
   }
 
   attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
@@ -66,8 +69,18 @@ export class Git {
   }
 
   /** `null` on a detached HEAD. */
-  currentBranch(): Promise<string | null> {
-    return this.query(['symbolic-ref', '--quiet', '--short', 'HEAD']);
+  async currentBranch(): Promise<string | null> {
+    return (await this.run(['branch', '--show-current'])) || null;
+  }
+
+  /** Empty where the commit has no such file. */
+  async textAt(commit: string, path: string): Promise<string> {
+    return (await this.attempt(['cat-file', 'blob', `${commit}:${path}`])).stdout;
+  }
+
+  /** The paths that a command lists. */
+  async paths(verb: string, ...args: string[]): Promise<string[]> {
+    return (await this.run([verb, '-z', ...args])).split('\0').filter(Boolean);
   }
 
   /** For any number of paths, none of which is read as a pattern. */

@@ -41,17 +41,7 @@ export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds
   const format = `--format=%H%n${keys.map((key) => `%(trailers:key=${key},valueonly,separator=%x20)%n`).join('')}%b`;
   const marks = [...keys.map((key) => `--grep=^${key}:`), '--grep=^This reverts commit '];
   const scope = prefix ? [`:(literal)${prefix}`] : [];
-  const output = await git.query([
-    'log',
-    '-z',
-    '--no-show-signature',
-    '--date-order',
-    ...marks,
-    format,
-    'HEAD',
-    '--',
-    ...scope,
-  ]);
+  const output = await git.query(['log', '-z', '--date-order', ...marks, format, 'HEAD', '--', ...scope]);
   const landed = new LandedIds();
   const undone = new Set<string>();
   for (const record of output?.split('\0') ?? []) {
@@ -64,18 +54,13 @@ export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds
   return landed;
 }
 
-/** `null` when HEAD is detached. */
-export async function currentBranch(git: Git): Promise<string | null> {
-  return (await git.run(['branch', '--show-current'])) || null;
-}
-
 export function refOf({ branch }: Pick<Anchor, 'branch'>): string {
   return branch === null ? 'HEAD' : `refs/heads/${branch}`;
 }
 
 /** The newest commit that the user, not vralphy or an agent, put on the branch since the anchor. */
 export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<string | null> {
-  const reflog = await git.query(['log', '-g', '-500', '--no-show-signature', '--format=%H %gs', refOf(anchor), '--']);
+  const reflog = await git.query(['log', '-g', '-500', '--format=%H %gs', refOf(anchor), '--']);
   for (const entry of reflog?.split('\n') ?? []) {
     const [commit = '', action = ''] = entry.split(' ', 2);
     if (commit === anchor.base) break;
@@ -99,14 +84,13 @@ export async function branchesLeftBehind(git: Git, anchor: Anchor): Promise<stri
     .map((line) => line.split(' '))
     .filter(([tip, name]) => name && name !== anchor.branch && tip !== anchor.base);
   if (ahead.length === 0) return [];
-  const reflog = await git.query(['log', '-g', '-500', '--no-show-signature', '--format=%H %gs', 'HEAD', '--']);
+  const reflog = await git.query(['log', '-g', '-500', '--format=%H %gs', 'HEAD', '--']);
   return ahead.flatMap(([tip, name = '']) => (reflog?.includes(`${tip} ${REFLOG_MARK}: `) ? name : []));
 }
 
 /** Whether some task of the plan is ticked or unticked on the way from one commit to the other. */
 export async function ticksDiffer(git: Git, plan: string, from: string, to: string): Promise<boolean> {
-  const tasksAt = async (commit: string) =>
-    parsePlan((await git.query(['cat-file', 'blob', `${commit}:${plan}`])) ?? '').tasks;
+  const tasksAt = async (commit: string) => parsePlan(await git.textAt(commit, plan)).tasks;
   const done = new Set(
     (await tasksAt(from)).filter(({ state }) => state === 'done').map(({ id, title }) => id ?? title),
   );
@@ -121,14 +105,8 @@ export async function isAncestor(git: Git, ancestor: string, commit: string): Pr
 export async function returnTo(git: Git, anchor: Anchor): Promise<void> {
   const operation = operationInProgress(git);
   if (operation) await git.run([operation, '--quit']);
-  await git.run([
-    'update-ref',
-    '-m',
-    `${REFLOG_MARK}: back to the last good commit`,
-    '--no-deref',
-    refOf(anchor),
-    anchor.base,
-  ]);
+  const why = `${REFLOG_MARK}: back to the last good commit`;
+  await git.run(['update-ref', '-m', why, '--no-deref', refOf(anchor), anchor.base]);
   if (anchor.branch !== null) await git.run(['symbolic-ref', 'HEAD', refOf(anchor)]);
 }
 

@@ -15,21 +15,26 @@ const DISPLACED = /~(HEAD|[0-9a-f]+ \(Unverified: [^/]*\))$/;
 const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
 /**
- * Merges the work under a ref into the tree as plain changes.
- * Returns the files left with conflicts, or `null` where other changes in the tree are in the way.
+ * Runs a cherry-pick or a revert that makes no commit. Returns the files left with conflicts, or what git said where
+ * other changes in the tree are in the way.
  */
+export async function stagePatch(git: Git, command: readonly string[], guide: string): Promise<string[] | string> {
+  const { exitCode, stderr } = await git.attempt(['-c', 'rerere.enabled=false', ...command]);
+  if (exitCode === 0) return [];
+  const unmerged = new Set(await git.paths('diff-files', '--name-only', '--diff-filter=U'));
+  return unmerged.size > 0 ? conflictsBeyondGuide(git, [...unmerged], guide) : stderr;
+}
+
+/** Merges the work under a ref into the tree as plain changes. Returns the files that conflict, or `null` if it could not. */
 export async function applyKeptWork(git: Git, ref: string, guide: string): Promise<string[] | null> {
-  const { exitCode } = await git.attempt(['-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', ref]);
-  const unmerged =
-    exitCode === 0 ? '' : await git.run(['diff', '--name-only', '--no-relative', '--diff-filter=U', '-z']);
-  if (exitCode !== 0 && unmerged === '') return null;
-  const conflicts = await conflictsBeyondGuide(git, unmerged.split('\0').filter(Boolean), guide);
+  const conflicts = await stagePatch(git, ['cherry-pick', '--no-commit', ref], guide);
+  if (typeof conflicts === 'string') return null;
   await git.run(['reset', '--quiet']);
   return conflicts;
 }
 
 /** Every agent is asked to keep the guide current, so where two did, the lines of both stay. Returns the other conflicts. */
-export async function conflictsBeyondGuide(git: Git, unmerged: string[], guide: string): Promise<string[]> {
+async function conflictsBeyondGuide(git: Git, unmerged: string[], guide: string): Promise<string[]> {
   if (!unmerged.includes(guide)) return unmerged;
   const sideOf = (stage: number) => git.attempt(['cat-file', '--filters', `:${stage}:${guide}`]);
   const [ours, base, theirs] = await Promise.all([sideOf(2), sideOf(1), sideOf(3)]);
@@ -61,13 +66,9 @@ export function hasConflictMarkers(folder: string, path: string): boolean {
 /** Stops a change that still holds the markers of such a conflict, which checks need not notice. */
 export function conflictGate(root: string): Gate {
   return async ({ files }) => {
-    const displaced = files.filter(({ path, status }) => status === 'added' && DISPLACED.test(path));
+    const displaced = files.flatMap(({ path, status }) => (status === 'added' && DISPLACED.test(path) ? path : []));
     if (displaced.length > 0)
-      return failure(
-        `a conflict left ${listed(displaced.map(({ path }) => path))}: move or remove that`,
-        '',
-        'conflict',
-      );
+      return failure(`a conflict left ${listed(displaced)}: move or remove that`, '', 'conflict');
     const marked = files.map(({ path }) => path).filter((path) => hasConflictMarkers(root, path));
     return marked.length > 0 ? failure(`conflict markers are still in ${listed(marked)}`, '', 'conflict') : null;
   };

@@ -9,7 +9,7 @@ const HOOK_OUTPUT_CHARS = 4000;
 /** Lands a change as one commit on the checkout's own branch. */
 export function landInPlace(checkout: Checkout, { git, committer, userFiles, places }: CheckoutParts): Landing {
   /** A commit that came off the branch again because its tree had yet to be checked. */
-  let withdrawn: (Commit & { taskId: string; rewritten: Set<string> }) | null = null;
+  let withdrawn: { id: string; tree: string; parent: string; taskId: string; rewritten: Set<string> } | null = null;
 
   async function commit(change: Change, signal: AbortSignal): Promise<string | null> {
     if (withdrawn?.taskId !== change.taskId || withdrawn.tree !== change.tree || withdrawn.parent !== checkout.base) {
@@ -25,23 +25,16 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
       const refusal = await commit(change, signal);
       if (refusal !== null) {
         const output = stripVTControlCharacters(refusal).slice(-HOOK_OUTPUT_CHARS);
-        return failure(
-          `a git hook refused the commit: ${gist(output.split('\n').at(-1) ?? '', 120)}`,
-          output,
-          'git-hook',
-        );
+        const lastLine = gist(output.split('\n').at(-1) ?? '', 120);
+        return failure(`a git hook refused the commit: ${lastLine}`, output, 'git-hook');
       }
-      const [status, head] = await Promise.all([checkout.readStatus(), readHead(git, places.plan)]);
+      const [status, head] = await Promise.all([checkout.readStatus(), readCommit(git, 'HEAD', places.plan)]);
       const rewritten = checkout.noteCheckOutput(status).map(({ path }) => path);
       const earlier = withdrawn?.taskId === change.taskId ? withdrawn.rewritten : new Set<string>();
       // A file that the checks write anew each time can never match a commit.
       const isSettled = rewritten.every((path) => earlier.has(path));
-      if (
-        head.tree !== change.tree ||
-        head.parent !== checkout.base ||
-        status.branch !== checkout.branch ||
-        !isSettled
-      ) {
+      const isAsChecked = head.tree === change.tree && head.parent === checkout.base;
+      if (!isAsChecked || !isSettled || status.branch !== checkout.branch) {
         withdrawn = { ...head, taskId: change.taskId, rewritten: new Set(rewritten) };
         return { kind: 'rewritten' };
       }
@@ -54,14 +47,9 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
   };
 }
 
-interface Commit {
-  id: string;
-  tree: string;
-  parent: string;
-}
-
-async function readHead(git: Git, plan: string): Promise<Commit & { paths: string[]; added: number; removed: number }> {
-  const output = await git.run(['diff-tree', '-r', '-z', '--always', '--numstat', '--format=%H %T %P', 'HEAD']);
+/** A commit, and what it changed besides the plan. */
+export async function readCommit(git: Git, commit: string, plan: string) {
+  const output = await git.run(['diff-tree', '-r', '-z', '--always', '--numstat', '--format=%H %T %P', commit]);
   const [header = '', ...records] = output.split('\0');
   const [id = '', tree = '', parent = ''] = header.split(' ');
   const files = records

@@ -24,9 +24,8 @@ export async function pushRemoteOf(git: Git, branch: string | null): Promise<str
     ...settings.map((key) => git.query(['config', '--get', key])),
   ]);
   const known = (remotes ?? '').split('\n').filter(Boolean);
-  return [...preferred.map((name) => name ?? ''), 'origin', ...(known.length === 1 ? known : [])].find((name) =>
-    known.includes(name),
-  );
+  const candidates = [...preferred.map((name) => name ?? ''), 'origin', ...(known.length === 1 ? known : [])];
+  return candidates.find((name) => known.includes(name));
 }
 
 /** Returns what went wrong, or `null`. */

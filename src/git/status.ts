@@ -36,12 +36,10 @@ export async function readStatus(git: Git, { withIgnored = false } = {}): Promis
   const status: Status = { head: null, branch: null, entries: [], ignored: [] };
   const entries = new Map<string, StatusEntry>();
   for (const record of output.split('\0')) {
-    const [kind = '', key = '', value = ''] = record.split(' ', 3);
+    const fields = record.split(' ');
+    const [kind = '', key = '', value = ''] = fields;
     const pathAt = FIELDS_BEFORE_PATH[kind];
-    const path = record
-      .split(' ')
-      .slice(pathAt ?? 1)
-      .join(' ');
+    const path = fields.slice(pathAt ?? 1).join(' ');
     if (pathAt) entries.set(path, trackedEntry(path, key, value));
     else if (kind === '!') status.ignored.push(path);
     else if (kind === '?') {

@@ -4,6 +4,7 @@ import { parsePlan } from '../documents/plan/parse.ts';
 import { gist, listed } from '../documents/wording.ts';
 import { EXIT, UserError } from '../errors.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
+import type { Obstructed } from '../kernel/ports.ts';
 import { addToIndex } from './committer.ts';
 import { type Git, NO_HOOKS } from './git.ts';
 import { isAncestor } from './history.ts';
@@ -19,7 +20,7 @@ export const FAST_FORWARD = [
   '--no-verify-signatures',
 ];
 
-type Advance = { kind: 'advanced' } | { kind: 'outdated' } | { kind: 'obstructed'; why: string };
+export type Advance = { kind: 'advanced' } | { kind: 'outdated' } | Obstructed;
 
 /** The branch in the user's checkout, which a parallel run only ever fast-forwards. */
 export class Trunk {
@@ -49,8 +50,10 @@ export class Trunk {
       await this.#git.attempt([...NO_HOOKS, 'checkout', '--quiet', 'HEAD', '--', `:(literal)${this.#plan}`]);
       merged = await this.#git.attempt([...FAST_FORWARD, commit]);
     }
-    if (merged.exitCode !== 0)
-      return { kind: 'obstructed', why: gist(merged.stderr.replace(/^(Please|Aborting).*|^error: /gm, ''), 300) };
+    if (merged.exitCode !== 0) {
+      const why = gist(merged.stderr.replace(/^(Please|Aborting).*|^error: /gm, ''), 300);
+      return { kind: 'obstructed', text: `it passed its checks, but your checkout is in the way: ${why}` };
+    }
     this.tip = commit;
     return { kind: 'advanced' };
   }
@@ -74,7 +77,7 @@ export class Trunk {
 
   /** Ends the run if the branch itself has lost one of these ticks, as opposed to the file alone. */
   async insistOnTicks(ids: readonly string[]): Promise<void> {
-    const { tasks } = parsePlan((await this.#git.query(['cat-file', 'blob', `HEAD:${this.#plan}`])) ?? '');
+    const { tasks } = parsePlan(await this.#git.textAt('HEAD', this.#plan));
     const undone = tasks.flatMap(({ id, state }) => (id !== null && state !== 'done' && ids.includes(id) ? id : []));
     if (undone.length === 0) return;
     throw new UserError(
@@ -101,8 +104,8 @@ export class Trunk {
 /** Completes a fast-forward that was cut off, where that overwrites nothing. Returns whether the commit has landed. */
 export async function finishAdvance(git: Git, commit: string): Promise<boolean> {
   if (await isAncestor(git, commit, 'HEAD')) return true;
-  if ((await git.query(['rev-parse', `${commit}~`])) !== (await git.query(['rev-parse', 'HEAD']))) return false;
-  const paths = (await git.run(['diff-tree', '-r', '-z', '--name-only', 'HEAD', commit])).split('\0').filter(Boolean);
+  if ((await git.resolve(`${commit}~`)) !== (await git.resolve('HEAD'))) return false;
+  const paths = await git.paths('diff-tree', '-r', '--name-only', 'HEAD', commit);
   // git accepts an index that has each file as it was or as it is to be.
   if (paths.length > 0) await addToIndex(git, paths);
   if ((await git.query([...FAST_FORWARD, commit])) !== null) return true;

@@ -94,7 +94,7 @@ export class UserFiles {
     }
     if (edited.length > 0) this.#reportEdits(edited);
     const restored = this.restore(gone);
-    if (restored.length > 0) this.#say('warning', `Restored your files, which had vanished: ${listed(restored)}.`);
+    if (restored.length > 0) this.#warn(`Restored your files, which had vanished: ${listed(restored)}.`);
     return restored.length > 0;
   }
 
@@ -107,7 +107,7 @@ export class UserFiles {
         return true;
       } catch (error) {
         const copy = this.#preserveOriginal(path);
-        this.#say('warning', `Could not restore ${path} (${messageOf(error)}). Your copy is at ${copy}`);
+        this.#warn(`Could not restore ${path} (${messageOf(error)}). Your copy is at ${copy}`);
         this.#copies.drop(path);
         return false;
       }
@@ -150,8 +150,7 @@ export class UserFiles {
     const { data } = this.#checkpoint;
     data.unconfirmed = [...new Set([...data.unconfirmed, ...paths])];
     this.#checkpoint.save();
-    this.#say(
-      'warning',
+    this.#warn(
       `Changed while an agent ran, by you or by it: ${listed(paths)}. ` +
         `It stays as it is and uncommitted; the next build needs you to commit or confirm it.${earlier}`,
     );
@@ -162,8 +161,7 @@ export class UserFiles {
     if (this.#preserved.has(path) && !this.isProtected(path)) return original;
     duplicate(this.#copies.pathOfCopy(path), original);
     this.#preserved.add(path);
-    if (looksSecret(this.#places.top, path))
-      this.#say('warning', `${path} was changed. Your version is at ${original}`);
+    if (looksSecret(this.#places.top, path)) this.#warn(`${path} was changed. Your version is at ${original}`);
     return original;
   }
 
@@ -172,8 +170,8 @@ export class UserFiles {
     return this.#places.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !EDITOR_FILE.test(path));
   }
 
-  #say(level: 'note' | 'warning', text: string): void {
-    this.#journal.record({ type: 'notice', level, text });
+  #warn(text: string): void {
+    this.#journal.record({ type: 'notice', level: 'warning', text });
   }
 }
 

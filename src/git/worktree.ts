@@ -14,18 +14,16 @@ const CHECK_OUT = [...NO_HOOKS, 'checkout', '--quiet'];
 
 /** A worker's detached worktree. Nothing in it is the user's, and its work can move from one base to another. */
 export class Worktree extends Checkout {
-  readonly #parts: CheckoutParts;
   readonly #usersPaths: readonly string[];
 
   constructor(parts: CheckoutParts, base: string, usersPaths: readonly string[]) {
     super(parts, { base, branch: null });
-    this.#parts = parts;
     this.#usersPaths = usersPaths;
   }
 
   /** Here a change to the specs, prompts or config can only be the agent's, so it is undone. */
   override async reclaim(): Promise<Failure | null> {
-    const { git, places, journal } = this.#parts;
+    const { git, places } = this.parts;
     const failure = await super.reclaim();
     const stray = this.work.filter(({ path }) => isWithin(path, this.#usersPaths));
     if (stray.length === 0) return failure;
@@ -38,14 +36,14 @@ export class Worktree extends Checkout {
     const tracked = stray.filter(({ status }) => status !== 'added').map(({ path }) => path);
     if (tracked.length > 0) await git.runOnPaths(CHECK_OUT, tracked);
     const text = `Undid an agent's change to ${listed(paths)}, which only you may change. Its text is under ${places.originals}`;
-    journal.record({ type: 'notice', level: 'warning', text });
+    this.warn(text);
     return (await super.reclaim()) ?? failure;
   }
 
   /** Takes a commit with the same tree as its base for its base. */
   async adoptBase(commit: string): Promise<void> {
     if (commit === this.base) return;
-    await this.#parts.git.run(['update-ref', '-m', `${REFLOG_MARK}: same tree`, '--no-deref', 'HEAD', commit]);
+    await this.parts.git.run(['update-ref', '-m', `${REFLOG_MARK}: same tree`, '--no-deref', 'HEAD', commit]);
     this.#setBase(commit);
   }
 
@@ -55,11 +53,11 @@ export class Worktree extends Checkout {
    */
   async moveTo(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
     if (commit === this.base) return [];
-    const planFile = join(this.#parts.git.top, this.#parts.places.plan);
+    const planFile = join(this.parts.git.top, this.parts.places.plan);
     const plan = readIfPresent(planFile);
     // Every landing changes the plan, and git would not check out over an edited one.
     rmSync(planFile, { force: true });
-    const isCarried = (await this.#parts.git.attempt([...CHECK_OUT, '--detach', commit])).exitCode === 0;
+    const isCarried = (await this.parts.git.attempt([...CHECK_OUT, '--detach', commit])).exitCode === 0;
     if (isCarried) this.#setBase(commit);
     const conflicts = isCarried ? [] : await this.#merge(commit, onConflict);
     if (plan !== null) writeWhole(planFile, plan);
@@ -69,7 +67,7 @@ export class Worktree extends Checkout {
 
   /** The slow way, for when both sides changed one file. */
   async #merge(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
-    const { git, places } = this.#parts;
+    const { git, places } = this.parts;
     const from = this.base;
     const ref = await this.discard('moving');
     const replayOn = async (target: string) => {
@@ -89,7 +87,7 @@ export class Worktree extends Checkout {
   }
 
   #setBase(commit: string): void {
-    const { checkpoint } = this.#parts;
+    const { checkpoint } = this.parts;
     this.base = commit;
     if (!checkpoint.data.inFlight?.build) return;
     checkpoint.data.inFlight.build.base = commit;

@@ -26,6 +26,10 @@ export interface Underway {
   work: Fingerprints;
 }
 
+export function untried(taskId: string, knownFailure: Failure | null = null): Underway {
+  return { taskId, attempts: 0, idleAttempts: 0, lastFailure: knownFailure, work: {} };
+}
+
 /** A task that has been tried, and whose work, if it has any, waits under a ref for whoever takes it up. */
 export type Shelved = Omit<Underway, 'work'> & { ref: string | null };
 

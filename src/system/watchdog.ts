@@ -4,8 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { startCompanion } from './companion.ts';
 import { watchGroups } from './processes/running-groups.ts';
 
-export { endSurvivors } from './survivors.ts';
-
 const PULSE_MS = 3000;
 /** The pulse file is empty while the run lives. */
 const ENDED = 'ended';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { capture } from '../../src/system/process.ts';
+import { capture } from '../../src/system/capture.ts';
 import { scratch } from '../support/scratch.js';
 import { bundle, isRunning, sh, start } from './children.js';
 
@@ -66,7 +66,8 @@ test('an abort lets the program clean up, and an earlier one starts nothing', as
 
 test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler nor a captured command", async () => {
   const program = bundle(`
-    import { capture, lendTerminal } from 'src/system/process.ts';
+    import { capture } from 'src/system/capture.ts';
+    import { lendTerminal } from 'src/system/lend-terminal.ts';
     const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: process.env });
     process.on('SIGINT', () => console.log('handler'));
     console.log(await lendTerminal(sh('trap "exit 7" INT; echo ready; while :; do sleep 0.05; done')));

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { onTestFinished } from 'vitest';
-import { supervise } from '../../src/system/process.ts';
+import { supervise } from '../../src/system/supervise.ts';
 import { scratch } from '../support/scratch.js';
 
 const SOURCE = fileURLToPath(new URL('../../src', import.meta.url));

@@ -64,7 +64,7 @@ test.each(['/dev/null/log', '/dev/full'].filter((path) => path !== '/dev/full' |
 
 test('a 20 MB line and 200 MB of output take little memory', async () => {
   const program = bundle(`
-    import { supervise } from 'src/system/process.ts';
+    import { supervise } from 'src/system/supervise.ts';
     const flood = 'head -c 20000000 /dev/zero; yes $(printf %0200d 1) | head -c 200000000';
     await supervise(
       { file: 'sh', args: ['-c', flood], cwd: '/', env: process.env },

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { capture } from '../../src/system/process.ts';
+import { capture } from '../../src/system/capture.ts';
 import { openSandbox } from '../../src/system/sandbox.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { lastingFolder } from '../support/night.js';

@@ -82,7 +82,7 @@ describe('leaves nothing alive', () => {
 
   test('what a vralphy inside the command had started', async () => {
     const inner = bundle(`
-      import { supervise } from 'src/system/process.ts';
+      import { supervise } from 'src/system/supervise.ts';
       const command = { file: 'sh', args: ['-c', 'echo $$; exec sleep 600'], cwd: '/', env: process.env };
       const onLine = (pid) => process.stdout.write(pid, () => process.exit());
       await supervise(command, { signal: new AbortController().signal, timeoutMs: 0, idleMs: 0, onLine });`);

@@ -3,12 +3,14 @@ import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { keepAwake } from '../../src/system/awake.ts';
-import { endSurvivors, lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
+import { endSurvivors } from '../../src/system/survivors.ts';
+import { lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
 import { scratch } from '../support/scratch.js';
 import { bundle, isRunning, start } from './children.js';
 
 const RUN = `
-  import { capture, supervise } from 'src/system/process.ts';
+  import { capture } from 'src/system/capture.ts';
+  import { supervise } from 'src/system/supervise.ts';
   import { startWatchdog } from 'src/system/watchdog.ts';
   const [runId, cwd] = process.argv.slice(2);
   const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd, env: { ...process.env, VRALPHY_RUN_ID: runId } });
@@ -56,7 +58,7 @@ test("survivors are that run's alone, and never the caller or its ancestors", as
   const runId = randomUUID();
   const [survivor, stranger] = [runId, `${runId}2`].map((id) => start('sleep', ['600'], { VRALPHY_RUN_ID: id }));
   const program = bundle(`
-    import { endSurvivors } from 'src/system/watchdog.ts';
+    import { endSurvivors } from 'src/system/survivors.ts';
     console.log(await endSurvivors(process.env.VRALPHY_RUN_ID));`);
   const caller = start('sh', ['-c', '"$@"; echo spared', 'sh', process.execPath, program], { VRALPHY_RUN_ID: runId });
   expect([await caller.nextLine(), await caller.nextLine()]).toEqual(['1', 'spared']);

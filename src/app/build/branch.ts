@@ -1,5 +1,4 @@
 import { UserError } from '../../errors.ts';
-import { currentBranch } from '../../git/history.ts';
 import { sortChanges, uncommittedObstacle } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 
@@ -8,7 +7,7 @@ export async function branchKind({ git }: Site, name: string): Promise<'new' | '
   if (name.startsWith('-') || (await git.query(['check-ref-format', '--branch', name])) !== name) {
     throw new UserError(`"${name}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
   }
-  if ((await currentBranch(git)) === name) return 'current';
+  if ((await git.currentBranch()) === name) return 'current';
   return (await git.resolve(`refs/heads/${name}`)) === null ? 'new' : 'other';
 }
 

@@ -116,6 +116,7 @@ function takeOver(site: Site, { status, partial }: Changes, runsChecksHere: bool
   }
   site.userFiles.copyAside(status, new Set(files));
   const checkout = new Checkout(site, { base: status.head ?? 'HEAD', branch: status.branch });
-  if (runsChecksHere) checkout.nameLeftOut(status.entries.filter(({ path }) => !Object.hasOwn(partial, path)));
+  if (runsChecksHere)
+    checkout.leftOut.nameUntracked(status.entries.filter(({ path }) => !Object.hasOwn(partial, path)));
   return checkout;
 }

@@ -2,7 +2,6 @@ import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
-import { currentBranch } from '../../git/history.ts';
 import { type Push, pusherFor } from '../../git/pusher.ts';
 import type { Limits, RunHeader } from '../../kernel/events.ts';
 import { hasPartialWork } from '../../workflows/build/shelf.ts';
@@ -57,7 +56,7 @@ export async function jobFor(site: Site, plan: Plan, options: BuildOptions): Pro
     economical: new Map(await Promise.all(pairs)),
     push:
       push && !options.worktree
-        ? await pusherFor(new Git(repository, setup.env), options.branch ?? (await currentBranch(git)))
+        ? await pusherFor(new Git(repository, setup.env), options.branch ?? (await git.currentBranch()))
         : null,
   };
 }

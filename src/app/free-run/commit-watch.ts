@@ -18,7 +18,7 @@ export async function watchCommits(git: Git | undefined): Promise<() => Promise<
     size = reflogSize();
     if (size && size === sizeBefore) return [];
     const range = head ? `${head}..HEAD` : 'HEAD';
-    const log = await git.query(['log', '--no-show-signature', `-${MOST_COMMITS}`, '--format=%H %s', range, '--']);
+    const log = await git.query(['log', `-${MOST_COMMITS}`, '--format=%H %s', range, '--']);
     const commits = [...(log ?? '').matchAll(/^(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
     head = commits[0]?.id ?? (await readHead());
     return commits.reverse();

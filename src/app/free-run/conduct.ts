@@ -1,4 +1,3 @@
-import { currentBranch } from '../../git/history.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { Workflow } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -33,7 +32,7 @@ async function headerOf(stage: Stage): Promise<Omit<RunHeader, 'runId' | 'proces
     workflow: job.workflow,
     free: { subject: job.subject, stops: job.stops, heartbeatMs: job.heartbeatMs },
     agents: job.crew.map(({ label }) => label),
-    branch: repository && (await currentBranch(repository.git)),
+    branch: repository && (await repository.git.currentBranch()),
     tasks: { open: 0, done: 0, blocked: 0 },
     specs: 0,
     limits,

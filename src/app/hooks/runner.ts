@@ -3,7 +3,7 @@ import type { Journal } from '../../kernel/events.ts';
 import type { Hook } from '../../kernel/hook.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import type { Environment } from '../../system/command.ts';
-import { type Exit, supervise } from '../../system/process.ts';
+import { type Exit, supervise } from '../../system/supervise.ts';
 import type { HookPorts, Occasion } from '../../workflows/hooks.ts';
 import type { Setup } from '../setup.ts';
 

@@ -1,6 +1,5 @@
 import { assignIds } from '../../documents/plan/edit.ts';
 import { counted } from '../../documents/wording.ts';
-import { currentBranch } from '../../git/history.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
 import { commitOwnFiles, confirmOwnFiles } from '../build/clear-the-way.ts';
@@ -62,7 +61,7 @@ async function conductLanding(site: Site, scratch: Site, items: Item[], request:
   const sandbox = await confine(scratch);
   const checking = checkingAt(scratch);
   const { verifier } = checking;
-  const branch = await currentBranch(site.git);
+  const branch = await site.git.currentBranch();
   const lander = new Lander({ site, branch, verifier, trial: new Trial(scratch, verifier), journal: scratch.run });
   const header = {
     ...headerOf(site.setup, [], requirePlan(root), checking),

@@ -2,12 +2,13 @@ import { highestId } from '../../documents/plan/edit.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist } from '../../documents/wording.ts';
 import type { Verifier } from '../../gates/verifier.ts';
+import { readCommit } from '../../git/landing.ts';
 import { readStatus } from '../../git/status.ts';
 import { FAST_FORWARD } from '../../git/trunk.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import { highestUsedId, type Site } from '../run/site.ts';
+import { idHistory, type Site } from '../run/site.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Held, Item, Resolved } from './item.ts';
 import type { Trial } from './trial.ts';
@@ -59,10 +60,7 @@ export class Lander {
       if (head === null || entries.some(({ path }) => path === places.plan))
         return failure('the plan has uncommitted changes');
       const current = requirePlan(setup.root);
-      const resolved = item.resolve(current, {
-        highestUsed: highestUsedId(site),
-        isLanded: (id) => site.landed.has(id),
-      });
+      const resolved = item.resolve(current, idHistory(site));
       if (resolved.kind !== 'resolved') return resolved;
       const passed = await trial.pass(resolved, head);
       if (passed.kind === 'failed') return passed;
@@ -87,15 +85,7 @@ export class Lander {
     if (!task) return;
     const { id, title } = task;
     site.landed.add(id);
-    const stat = await site.git.run([
-      'diff-tree',
-      '-r',
-      '--shortstat',
-      commit,
-      '--',
-      `:(exclude,literal)${site.places.plan}`,
-    ]);
-    const [added = 0, removed = 0] = [/(\d+) ins/, /(\d+) del/].map((count) => Number(count.exec(stat)?.[1] ?? 0));
+    const { added, removed } = await readCommit(site.git, commit, site.places.plan);
     journal.record({ type: 'landed', task: { id, title }, commit, added, removed, checked: verifier.landed().checked });
   }
 

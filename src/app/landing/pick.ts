@@ -1,9 +1,9 @@
 import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { tickTask, unblock } from '../../documents/plan/edit.ts';
-import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { parsePlan } from '../../documents/plan/parse.ts';
 import { reopen } from '../../documents/plan/reopen.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
-import { type ForeignChange, transplant } from '../../documents/plan/transplant.ts';
+import { transplant } from '../../documents/plan/transplant.ts';
 import { TRAILERS } from '../../documents/trailers.ts';
 import { listed } from '../../documents/wording.ts';
 import type { Git } from '../../git/git.ts';
@@ -38,22 +38,20 @@ export function lastGoodCommit(stateDir: string): string | null {
 
 /** An item for each commit. One that touches the files of an earlier one needs it. */
 export async function picksFrom({ git, places }: Site, { base, commits, isAttended }: Source): Promise<Item[]> {
-  const textAt = async (commit: string, path: string) =>
-    (await git.query(['cat-file', 'blob', `${commit}:${path}`])) ?? '';
-  const planAt = (commit: string) => textAt(commit, places.plan);
+  const planAt = async (commit: string) => parsePlan(await git.textAt(commit, places.plan));
   const memories = places.prefix + LAYOUT.memories;
-  const shared = parsePlan(await planAt((await git.query(['merge-base', 'HEAD', base])) ?? base));
+  const shared = await planAt((await git.query(['merge-base', 'HEAD', base])) ?? base);
   const lastToTouch = new Map<string, string>();
   const items: Item[] = [];
   for (const commit of commits) {
     const [{ message, taskId, reverts, paths }, before, after] = await Promise.all([
-      readCommit(git, commit),
+      describeCommit(git, commit),
       planAt(`${commit}~`),
       planAt(commit),
     ]);
     const isOfLessons = taskId === null && paths.join() === memories;
     const lessons = isOfLessons
-      ? editsBetween(await textAt(`${commit}~`, memories), await textAt(commit, memories))
+      ? editsBetween(await git.textAt(`${commit}~`, memories), await git.textAt(commit, memories))
       : [];
     const files = taskId !== null || (isAttended && !isOfLessons) ? paths.filter((path) => path !== places.plan) : [];
     const forbidden = taskId === null ? [] : files.filter((path) => isWithin(path, places.protected));
@@ -62,78 +60,49 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
       commit,
       subject: message.split('\n', 1)[0] ?? '',
       needs: [...new Set(files.flatMap((path) => lastToTouch.get(path) ?? []))],
-
-      resolve: (plan, ids) =>
-        forbidden.length > 0
-          ? failure(`it changes ${listed(forbidden)}, which no task may`)
-          : (reverts === null ? resolve : resolveRevert)(
-              { shared, before: parsePlan(before), after: parsePlan(after), taskId: reverts ?? taskId },
-              { apply, message, lessons },
-              plan,
-              ids,
-            ),
+      resolve(current, ids) {
+        if (forbidden.length > 0) return failure(`it changes ${listed(forbidden)}, which no task may`);
+        const { plan, taskId: id } = transplant({ shared, before, after, taskId: reverts ?? taskId }, current, ids);
+        const own = id === null ? message : message.replace(TRAILER_LINE, `$1: ${id}`);
+        const picked: Resolved = { kind: 'resolved', apply, plan, message: own, lessons, task: null };
+        if (reverts !== null) return asRevert(picked, id, reverts);
+        return id === null ? picked : asTask(picked, id, taskId, ids);
+      },
     });
     for (const path of files) lastToTouch.set(path, commit);
   }
   return items;
 }
 
-async function readCommit(git: Git, commit: string) {
+async function describeCommit(git: Git, commit: string) {
   const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)%x00%(trailers:key=${TRAILERS.reverts},valueonly)%x00%B`;
-  const [about, changed] = await Promise.all([
-    git.run(['log', '-1', '--no-show-signature', format, commit, '--']),
-    git.run(['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', commit]),
+  const [about, paths] = await Promise.all([
+    git.run(['log', '-1', format, commit, '--']),
+    git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit),
   ]);
   const [tasks = '', reverts = '', message = ''] = about.split('\0');
   const firstIn = (ids: string) => /\S+/.exec(ids)?.[0] ?? null;
-  return { message, taskId: firstIn(tasks), reverts: firstIn(reverts), paths: changed.split('\0').filter(Boolean) };
+  return { message, taskId: firstIn(tasks), reverts: firstIn(reverts), paths };
 }
 
-/** A task that was dropped over there loses its tick here too. */
-function resolveRevert(
-  change: ForeignChange,
-  { apply, message }: Pick<Resolved, 'apply' | 'message'>,
-  current: Plan,
-  ids: IdHistory,
-): Resolved | Failure {
-  const { plan, taskId: id } = transplant(change, current, ids);
+/** A task that was dropped over there loses its tick here too. `id` is its id in this plan. */
+function asRevert(picked: Resolved, id: string | null, idThere: string): Resolved | Failure {
+  const { plan } = picked;
   const task = plan.tasks.find((one) => one.id === id);
-  if (id === null || !task) return failure(`the task that it reverts, ${change.taskId}, is not in this plan`);
-  return {
-    kind: 'resolved',
-    apply,
-    plan: reopen(plan, { id, title: task.title }, plan),
-    message: message.replace(TRAILER_LINE, `$1: ${id}`),
-    task: null,
-    reverts: id,
-  };
+  if (id === null || !task) return failure(`the task that it reverts, ${idThere}, is not in this plan`);
+  return { ...picked, plan: reopen(plan, { id, title: task.title }, plan), reverts: id };
 }
 
-function resolve(
-  change: ForeignChange,
-  { apply, message, lessons }: Pick<Resolved, 'apply' | 'message' | 'lessons'>,
-  current: Plan,
-  ids: IdHistory,
-): Resolved | Failure {
-  const { plan, taskId: id } = transplant(change, current, ids);
-  if (id === null) return { kind: 'resolved', apply, plan, message, lessons, task: null };
+function asTask(picked: Resolved, id: string, idThere: string | null, ids: IdHistory): Resolved | Failure {
+  const { plan } = picked;
   const task = plan.tasks.find((one) => one.id === id);
   if (task ? task.state === 'done' : ids.isLanded(id)) {
     // The tasks that it added may be those of later commits.
-    const record = `chore: update the plan from a second take on ${id}`;
-    return { kind: 'resolved', apply: null, plan, message: record, task: null, leftOut: `${id} is done here already` };
+    const message = `chore: update the plan from a second take on ${id}`;
+    return { ...picked, apply: null, message, leftOut: `${id} is done here already` };
   }
-  if (!task) return failure(`its task, ${change.taskId}, is not in this plan`);
-  const awaited = plan.tasks.flatMap((one) =>
-    one.state !== 'done' && task.after.includes(one.id ?? '') ? one.id : [],
-  );
-  if (awaited.length > 0) return failure(`${id} waits for ${awaited.join(', ')}`);
-  return {
-    kind: 'resolved',
-    apply,
-    plan: tickTask(unblock(plan, id), id),
-    message: message.replace(TRAILER_LINE, `$1: ${id}`),
-    task: { id, title: task.title },
-    checks: task.checks,
-  };
+  if (!task) return failure(`its task, ${idThere}, is not in this plan`);
+  const awaited = plan.tasks.filter((one) => one.state !== 'done' && task.after.includes(one.id ?? ''));
+  if (awaited.length > 0) return failure(`${id} waits for ${awaited.map((one) => one.id).join(', ')}`);
+  return { ...picked, plan: tickTask(unblock(plan, id), id), task: { id, title: task.title }, checks: task.checks };
 }

@@ -14,8 +14,8 @@ export async function revertOf(
   comment: string | null,
 ): Promise<Item> {
   const [original, planBefore] = await Promise.all([
-    git.run(['log', '-1', '--no-show-signature', '--format=%s', commit, '--']),
-    git.query(['cat-file', 'blob', `${commit}~:${places.plan}`]),
+    git.run(['log', '-1', '--format=%s', commit, '--']),
+    git.textAt(`${commit}~`, places.plan),
   ]);
   const subject = `Revert "${original}"`;
   return {
@@ -23,7 +23,7 @@ export async function revertOf(
     subject,
     needs: [],
     resolve(current) {
-      const open = reopen(current, { id, title }, parsePlan(planBefore ?? ''));
+      const open = reopen(current, { id, title }, parsePlan(planBefore));
       const answer = `An earlier take (${commit.slice(0, 7)}) was reverted in review. This time: ${comment}`;
       return {
         kind: 'resolved',

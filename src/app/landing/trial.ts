@@ -5,7 +5,7 @@ import { gist, listed } from '../../documents/wording.ts';
 import type { Verifier } from '../../gates/verifier.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { NO_HOOKS } from '../../git/git.ts';
-import { conflictsBeyondGuide } from '../../git/kept-work.ts';
+import { stagePatch } from '../../git/kept-work.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
@@ -54,14 +54,10 @@ export class Trial {
   async #stage({ apply, plan, task, message, lessons = [] }: Resolved, base: string): Promise<Change | Failure> {
     const { git, places, run, setup } = this.#scratch;
     await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', base]);
-    const applied = apply && (await git.attempt(['-c', 'rerere.enabled=false', ...apply]));
-    const unmerged = (await git.run(['diff-files', '--name-only', '--diff-filter=U', '-z']))
-      .split('\0')
-      .filter(Boolean);
-    const beyondPlan = [...new Set(unmerged)].filter((path) => path !== places.plan);
-    const conflicts = await conflictsBeyondGuide(git, beyondPlan, places.guide);
+    const unmerged = apply ? await stagePatch(git, apply, places.guide) : [];
+    if (typeof unmerged === 'string') return failure(`git cannot apply it: ${gist(unmerged, 300)}`);
+    const conflicts = unmerged.filter((path) => path !== places.plan);
     if (conflicts.length > 0) return failure(`it conflicts in ${listed(conflicts)}`, '', 'conflict');
-    if (applied?.exitCode && unmerged.length === 0) return failure(`git cannot apply it: ${gist(applied.stderr, 300)}`);
 
     run.planFile().write(plan.text);
     const staged = (await readStatus(git)).entries.filter(({ path, staged }) => staged || path === places.plan);
@@ -70,14 +66,8 @@ export class Trial {
     const files = staged
       .filter(({ path }) => path !== places.plan)
       .map(({ path, status }) => ({ path: posix.relative(`/${places.prefix}`, `/${path}`), status }));
-    return {
-      kind: 'change',
-      taskId: task?.id ?? '',
-      subject: message,
-      trailers: '',
-      tree: await git.run(['write-tree']),
-      files,
-    };
+    const tree = await git.run(['write-tree']);
+    return { kind: 'change', taskId: task?.id ?? '', subject: message, trailers: '', tree, files };
   }
 
   /** Checks the commit as the hooks left it. What the checks rewrite goes into it once, and is checked in turn. */

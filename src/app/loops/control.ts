@@ -3,7 +3,7 @@ import { UserError } from '../../errors.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { sendSignal } from '../../system/child.ts';
 import { isAlive } from '../../system/identity.ts';
-import { lendTerminal } from '../../system/process.ts';
+import { lendTerminal } from '../../system/lend-terminal.ts';
 import { processTable } from '../../system/processes/table.ts';
 import { build } from '../build/build.ts';
 import { openSite } from '../run/site.ts';

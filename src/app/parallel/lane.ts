@@ -1,6 +1,6 @@
 import type { Git } from '../../git/git.ts';
 import { YET_TO_LAND } from '../../git/history.ts';
-import type { Trunk } from '../../git/trunk.ts';
+import type { Advance, Trunk } from '../../git/trunk.ts';
 import type { Worktree } from '../../git/worktree.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Change, Failure, Landing, Outcome, Superseded } from '../../kernel/ports.ts';
@@ -84,7 +84,7 @@ export class Lane implements Route {
     await worktree.adoptBase(tip);
     const landed = await commitLocally.land(change, signal);
     if (landed.kind !== 'landed') return landed;
-    let advance: Awaited<ReturnType<Trunk['advance']>> | undefined;
+    let advance = { kind: 'outdated' } as Advance;
     try {
       await backlog.whileLanding(change.taskId, async () => {
         advance = await trunk.advance(landed.commit, change.taskId);
@@ -93,10 +93,9 @@ export class Lane implements Route {
       trunk.endAdvance();
     } finally {
       // The commit is then folded back into the work, like one of the agent's.
-      if (advance?.kind !== 'advanced') worktree.base = tip;
+      if (advance.kind !== 'advanced') worktree.base = tip;
     }
-    if (advance?.kind !== 'obstructed') return advance?.kind === 'advanced' ? landed : { kind: 'outdated' };
-    return { kind: 'obstructed', text: `it passed its checks, but your checkout is in the way: ${advance.why}` };
+    return advance.kind === 'advanced' ? landed : advance;
   }
 
   async leave(hasLanded: boolean): Promise<void> {

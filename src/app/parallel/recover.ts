@@ -34,17 +34,11 @@ async function recoverWorker(site: Site, main: Site): Promise<void> {
   const { inFlight, underway } = checkpoint.data;
   for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(git.gitDir, lock), { force: true });
   if (!underway || site.landed.has(underway.taskId)) return;
-  const workspace = new Worktree(
-    site,
-    inFlight?.build?.base ?? (await git.run(['rev-parse', 'HEAD'])),
-    main.places.protected,
-  );
+  const base = inFlight?.build?.base ?? (await git.run(['rev-parse', 'HEAD']));
+  const workspace = new Worktree(site, base, main.places.protected);
   const work = await workspace.setAside();
   checkpoint.data.underway = { ...underway, work };
   await shelve({ checkpoint, workspace }, main.checkpoint);
-  main.run.record({
-    type: 'notice',
-    level: 'note',
-    text: `The last run was cut off during ${underway.taskId}. Its work is kept.`,
-  });
+  const text = `The last run was cut off during ${underway.taskId}. Its work is kept.`;
+  main.run.record({ type: 'notice', level: 'note', text });
 }

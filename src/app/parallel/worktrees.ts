@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { locateRepository } from '../../git/locate.ts';
+import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { nameFor } from '../project.ts';
 import type { Site } from '../run/site.ts';
 import { worktreePath } from '../worktrees/worktrees.ts';
@@ -11,16 +12,14 @@ export function isWorktree(top: string): boolean {
 }
 
 /** git reads every worktree's record as it adds one, and fails on a half-written one, so they are added in turn. */
-let lastAdded: Promise<unknown> = Promise.resolve();
+const inTurn = oneAtATime();
 
 /** A worker's folder, which stays from run to run, with its dependencies. A new one is still empty. */
 export async function provideWorktree({ setup, repository, git }: Site, worker: number): Promise<string> {
   const top = join(worktreePath(setup.env, nameFor(repository.top, repository.stateDir)), `worker-${worker}`);
   if (isWorktree(top)) return top;
   rmSync(top, { recursive: true, force: true });
-  const add = () =>
-    git.run(['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', top, 'HEAD']);
-  lastAdded = lastAdded.then(add, add);
-  await lastAdded;
+  const empty = ['--quiet', '--force', '--force', '--detach', '--no-checkout'];
+  await inTurn(() => git.run(['worktree', 'add', ...empty, top, 'HEAD']));
   return top;
 }

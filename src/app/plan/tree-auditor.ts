@@ -1,6 +1,6 @@
 import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
-import { fingerprint } from '../../git/checkout.ts';
+import { fingerprint } from '../../git/copies.ts';
 import { readStatus } from '../../git/status.ts';
 import type { Site } from '../run/site.ts';
 

@@ -1,8 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { isWithin } from '../../documents/layout.ts';
 import { gist, listed } from '../../documents/wording.ts';
-import { fingerprint } from '../../git/checkout.ts';
-import { statOf } from '../../git/copies.ts';
+import { fingerprint, statOf } from '../../git/copies.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';

@@ -5,7 +5,7 @@ import { withArguments } from '../../documents/ralph/command.ts';
 import type { RalphCommand } from '../../documents/ralph/ralph.ts';
 import { locate } from '../../engines/query.ts';
 import { UserError } from '../../errors.ts';
-import { supervise } from '../../system/process.ts';
+import { supervise } from '../../system/supervise.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
 import type { Stage } from '../free-run/stage.ts';
 import type { Setup } from '../setup.ts';

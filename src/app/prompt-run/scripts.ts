@@ -1,6 +1,6 @@
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
 import type { Environment } from '../../system/command.ts';
-import { supervise } from '../../system/process.ts';
+import { supervise } from '../../system/supervise.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
 import type { Stage } from '../free-run/stage.ts';
 

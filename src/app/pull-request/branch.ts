@@ -45,8 +45,7 @@ export async function headToPush(setup: Setup, forge: Forge, report: Report): Pr
 
   const ids = new Set([...report.tasks, ...report.dropped].map((task) => task.id));
   const format = `--format=%H %(trailers:key=${TRAILERS.task},key=${TRAILERS.reverts},valueonly,separator=%x20)`;
-  const log =
-    tip && (await git.query(['log', '--no-show-signature', format, tip, '--', `:(top)${repositoryOf(setup).prefix}`]));
+  const log = tip && (await git.query(['log', format, tip, '--', `:(top)${repositoryOf(setup).prefix}`]));
   const lines = (log ?? '').split('\n').map((line) => line.split(' '));
   const commit = lines.find((words) => words.some((word) => ids.has(word)))?.[0] ?? report.tasks.at(-1)?.commit;
   if (!commit) throw new UserError(`No work of the run ${id} is left.`, 'Name another run: vralphy report --all');

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { UserError } from '../../errors.ts';
-import { currentBranch } from '../../git/history.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import type { BuildOptions } from '../build/build.ts';
 import { findReport } from '../report/report.ts';
@@ -18,7 +17,7 @@ export async function buildForPullRequest(
   build: (setup: Setup, options: BuildOptions) => Promise<Stop>,
 ): Promise<Stop> {
   const forge = await reachForge(setup);
-  const current = await currentBranch(forge.git);
+  const current = await forge.git.currentBranch();
   const staysHere = !options.worktree && current !== null && (await isOwn(setup, forge, current));
   const branch = options.branch ?? (staysHere ? current : `${BRANCH_PREFIX}${randomBytes(3).toString('hex')}`);
   if (isDefault(forge, branch)) {

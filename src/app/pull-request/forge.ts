@@ -2,9 +2,8 @@ import { parseJson } from '../../documents/json.ts';
 import { gist } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
-import { currentBranch } from '../../git/history.ts';
 import { pushRemoteOf } from '../../git/pusher.ts';
-import { type Captured, capture } from '../../system/process.ts';
+import { type Captured, capture } from '../../system/capture.ts';
 import { findProgram } from '../../system/which.ts';
 import { repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
@@ -40,7 +39,7 @@ export async function reachForge(setup: Setup): Promise<Forge> {
     const fix = 'Install it from https://cli.github.com and run gh auth login, or leave out --pr.';
     throw new UserError('--pr needs the GitHub CLI, gh, which is not on your PATH.', fix);
   }
-  const remote = await pushRemoteOf(git, await currentBranch(git));
+  const remote = await pushRemoteOf(git, await git.currentBranch());
   if (!remote) throw new UserError('--pr needs a remote, and there is none.', 'Run git remote add origin <url>.');
   const { host, name } = githubRepository(await git.run(['remote', 'get-url', '--push', remote]));
   const options = { timeoutMs: TIMEOUT_MS, signal: setup.signal };

@@ -51,8 +51,8 @@ function placeOf(here: Setup, { run, task }: Subject): { setup: Setup; isMerged:
 
 /** A merge gives a task another commit, and perhaps another id, but keeps its subject. */
 async function commitOf({ run, task }: Subject, standing: TaskCommit[], merged: Git | null): Promise<TaskCommit> {
-  const subject = await merged?.query(['log', '-1', '--no-show-signature', '--format=%s', task.commit, '--']);
-  const log = subject ? await merged?.query(['log', '--no-show-signature', '--format=%H %s', 'HEAD', '--']) : '';
+  const subject = await merged?.query(['log', '-1', '--format=%s', task.commit, '--']);
+  const log = subject ? await merged?.query(['log', '--format=%H %s', 'HEAD', '--']) : '';
   const lines = new Set(log?.split('\n'));
   const copies = standing.filter(({ commit }) => commit === task.commit || lines.has(`${commit} ${subject}`));
   const found = copies.find(({ taskId }) => taskId === task.id) ?? (copies.length === 1 ? copies[0] : undefined);

@@ -1,7 +1,7 @@
 import { isWithin, LAYOUT, OWN_PATHS } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { fingerprint } from '../../git/checkout.ts';
+import { fingerprint } from '../../git/copies.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../../git/status.ts';
 import { EDITOR_FILE } from '../../git/user-files.ts';
@@ -72,8 +72,6 @@ async function withoutLineEndNoise({ git }: Site, entries: StatusEntry[]): Promi
   const isDoubtful = ({ status, staged, submodule }: StatusEntry) =>
     status === 'modified' && !staged && submodule === 'no';
   if (!entries.some(isDoubtful)) return entries;
-  const differing = new Set(
-    (await git.run(['diff', '--name-only', '--no-relative', '--no-renames', '-z'])).split('\0'),
-  );
+  const differing = new Set(await git.paths('diff', '--name-only', '--no-relative', '--no-renames'));
   return entries.filter((entry) => !isDoubtful(entry) || differing.has(entry.path));
 }

@@ -11,12 +11,13 @@ import { type Anchor, landedTaskIds, refOf, usersNewestCommit } from '../../git/
 import { isUntracked, readStatus, type Status } from '../../git/status.ts';
 import { readJournal, replay } from '../../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../../journal/runs.ts';
-import type { InFlight } from '../../kernel/checkpoint.ts';
+import { type InFlight, untried } from '../../kernel/checkpoint.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import { endSurvivors, lastSignOfLife } from '../../system/watchdog.ts';
+import { endSurvivors } from '../../system/survivors.ts';
+import { lastSignOfLife } from '../../system/watchdog.ts';
 import { removeDrafts } from '../agents/draft.ts';
 import { recoverWorkers } from '../parallel/recover.ts';
-import { highestUsedId, type Site } from './site.ts';
+import { idHistory, type Site } from './site.ts';
 
 type Build = NonNullable<InFlight['build']>;
 
@@ -87,12 +88,7 @@ async function recoverTree(site: Site, build: Build | null, journal: JournalEntr
   const work = Object.entries(await checkout.setAside())
     .filter(([path]) => !theirs.has(path) || wasAgents(path))
     .map(([path, fingerprint]) => [path, theirs.has(path) ? EDITED : fingerprint]);
-  const underway = checkpoint.data.underway ?? {
-    taskId: build.taskId,
-    attempts: 0,
-    idleAttempts: 0,
-    lastFailure: null,
-  };
+  const underway = checkpoint.data.underway ?? untried(build.taskId);
   checkpoint.data.underway = { ...underway, work: Object.fromEntries(work) };
   site.landed = await landedTaskIds(git, repository.prefix);
   note(site, `The last run was cut off during ${build.taskId}.`);
@@ -116,7 +112,7 @@ async function finishLanding(site: Site, { head, branch, entries }: Status, left
 async function isOnBranch({ git }: Site, build: Build, attempt: JournalEntry[]): Promise<boolean> {
   const verified = attempt.findLast((entry) => entry.type === 'verified');
   if (verified?.taskId !== build.taskId) return false;
-  const trees = await git.query(['log', '--no-show-signature', '--format=%T', `${build.base}..${refOf(build)}`, '--']);
+  const trees = await git.query(['log', '--format=%T', `${build.base}..${refOf(build)}`, '--']);
   return trees?.split('\n').includes(verified.tree) ?? false;
 }
 
@@ -141,8 +137,7 @@ function recoverPlan(site: Site, { plan, build }: InFlight, isUserEdited: boolea
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
   else {
     const rules = build ? { kind: 'build' as const, taskId: build.taskId } : { kind: 'plan' as const };
-    const ids = { highestUsed: highestUsedId(site), isLanded: (id: string) => site.landed.has(id) };
-    const merged = mergeProposal(before, left && site.setup.redact(left), rules, ids);
+    const merged = mergeProposal(before, left && site.setup.redact(left), rules, idHistory(site));
     for (const sentence of merged.putBack) note(site, sentence);
     trusted = merged.problems.length > 0 ? before : merged.plan;
   }

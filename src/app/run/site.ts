@@ -1,5 +1,6 @@
 import { join, relative, resolve, sep } from 'node:path';
 import { LAYOUT, PROTECTED_PATHS } from '../../documents/layout.ts';
+import type { IdHistory } from '../../documents/plan/repair.ts';
 import { UserError } from '../../errors.ts';
 import type { CheckoutParts } from '../../git/checkout.ts';
 import { Committer } from '../../git/committer.ts';
@@ -112,6 +113,10 @@ export function highestUsedId({ landed, checkpoint }: Site): number {
     (highest, id) => Math.max(highest, Number(/\d+$/.exec(id)) || 0),
     checkpoint.data.highestId,
   );
+}
+
+export function idHistory(site: Site): IdHistory {
+  return { highestUsed: highestUsedId(site), isLanded: (id) => site.landed.has(id) };
 }
 
 function placesOf(setup: Setup, run: Run): Places {

@@ -55,7 +55,6 @@ async function committedOrigins(setup: Setup): Promise<Origin[]> {
   const repository = repositoryOf(setup);
   const patches = await new Git(repository, setup.env).query([
     'log',
-    '--no-show-signature',
     '--no-color',
     '--no-ext-diff',
     '--no-textconv',

@@ -8,8 +8,7 @@ import { isLockfile, isManifest } from '../../documents/manifests.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { affectsDetection, detectSetup } from '../../gates/detect/index.ts';
 import { runCheck } from '../../gates/run-check.ts';
-import { fingerprint } from '../../git/checkout.ts';
-import { duplicate } from '../../git/copies.ts';
+import { duplicate, fingerprint } from '../../git/copies.ts';
 import type { Git } from '../../git/git.ts';
 import { smallIgnoredFiles } from '../../git/user-files.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
@@ -71,9 +70,9 @@ export async function furnish(furnishing: Furnishing): Promise<void> {
 }
 
 async function stampOf(git: Git, commands: readonly string[]): Promise<string> {
-  const files = (await git.run(['ls-files', '-z']))
-    .split('\0')
-    .filter((path) => affectsDetection(path) || isManifest(path) || isLockfile(path));
+  const files = (await git.paths('ls-files')).filter(
+    (path) => affectsDetection(path) || isManifest(path) || isLockfile(path),
+  );
   const contents = files.map((path) => [path, fingerprint(git.top, path)]);
   return createHash('sha1')
     .update(JSON.stringify([commands, contents]))

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { homeOf } from '../../system/command.ts';
-import type { Exit } from '../../system/process.ts';
+import type { Exit } from '../../system/supervise.ts';
 import { Decoder, type Reading } from '../decoder.ts';
 import type { Engine } from '../engine.ts';
 

@@ -2,7 +2,7 @@ import { clip } from '../../documents/text.ts';
 import { type Proof, trailersFor } from '../../documents/trailers.ts';
 import { counted, gist, listed, paragraphs } from '../../documents/wording.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
-import type { Fingerprints, Underway } from '../../kernel/checkpoint.ts';
+import { type Fingerprints, type Underway, untried } from '../../kernel/checkpoint.ts';
 import type { ParkCause, TaskRef } from '../../kernel/events.ts';
 import {
   type Change,
@@ -45,10 +45,7 @@ export class Attempt implements Step {
     this.task = { id: task.id, title: task.title };
     this.#task = task;
     this.#setting = setting;
-    this.#earlier =
-      underway?.taskId === task.id
-        ? underway
-        : { taskId: task.id, attempts: 0, idleAttempts: 0, lastFailure: isMend ? upkeep.red : null, work: {} };
+    this.#earlier = underway?.taskId === task.id ? underway : untried(task.id, isMend ? upkeep.red : null);
     const checks: Gate = (change, signal) =>
       station.verifier.verify(
         change,
@@ -188,22 +185,16 @@ export class Attempt implements Step {
     const idleAttempts = this.#isAsBefore(work) ? this.#earlier.idleAttempts + 1 : 0;
     const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail), outcome.fault);
     checkpoint.data.underway = { ...this.#earlier, attempts, idleAttempts, lastFailure, work };
-    journal.record({
-      type: 'rejected',
-      task: this.task,
-      attempt: attempts,
-      of: MOST_ATTEMPTS,
-      reason: outcome.summary,
-      fault: outcome.fault,
-    });
-    if (outcome.fault === 'check' && (await this.#setting.upkeep.doubtBranch(workspace))) {
+    const { summary: reason, fault } = outcome;
+    journal.record({ type: 'rejected', task: this.task, attempt: attempts, of: MOST_ATTEMPTS, reason, fault });
+    if (fault === 'check' && (await this.#setting.upkeep.doubtBranch(workspace))) {
       checkpoint.data.underway = { ...this.#earlier, lastFailure, work };
       const text = `You have committed since the checks last passed, so that does not count against ${this.task.id}.`;
       journal.record({ type: 'notice', level: 'note', text });
     } else if (idleAttempts >= MOST_IDLE_ATTEMPTS) {
-      await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${outcome.summary}`);
+      await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${reason}`);
     } else if (attempts >= MOST_ATTEMPTS) {
-      await this.#park('failed', `${counted(attempts, 'attempt')} failed: ${outcome.summary}`);
+      await this.#park('failed', `${counted(attempts, 'attempt')} failed: ${reason}`);
     }
   }
 
@@ -212,14 +203,8 @@ export class Attempt implements Step {
     const { id } = this.#task;
     // An agent that gave up has written its own reason.
     const ref = await keepParkedWork(id, station, ports, cause === 'failed' ? reason : undefined);
-    station.journal.record({
-      type: 'parked',
-      task: this.task,
-      cause,
-      reason,
-      ref,
-      holdsUp: heldUpBy(ports.backlog.plan, id),
-    });
+    const holdsUp = heldUpBy(ports.backlog.plan, id);
+    station.journal.record({ type: 'parked', task: this.task, cause, reason, ref, holdsUp });
     if (cause === 'failed') upkeep.parkedInARow++;
   }
 }
