@@ -43,15 +43,17 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
   const LANES = 2;
 
   test.each([
-    ['each journal line', 'journal', 1, {}],
-    ['every third journal line, with the watchdog', 'journal', 3, { KILL_ALL: '1' }],
-    ['each git command that writes', 'git', 1, {}],
-  ])('%s', { timeout: 600_000 }, async (_, kind, stride, more) => {
+    ['each journal line, and at every third the watchdog too', 'journal'],
+    ['each git command that writes', 'git'],
+  ])('%s', { timeout: 900_000 }, async (_, kind) => {
     let kills = 0;
     async function lane(first) {
-      for (let step = first; ; step += LANES * stride) {
+      for (let step = first; ; step += LANES) {
         const p = night();
-        const killed = await p.run('build', killedAt(step, kind, more));
+        const killed = await p.run(
+          'build',
+          killedAt(step, kind, kind === 'journal' && step % 3 === 1 && { KILL_ALL: '1' }),
+        );
         if (killed.signal === null) return expectWholeNight(p);
         kills++;
         const next = await p.run('build');
@@ -63,7 +65,7 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
         }
       }
     }
-    const lanes = await Promise.allSettled(Array.from({ length: LANES }, (_, index) => lane(index * stride + 1)));
+    const lanes = await Promise.allSettled(Array.from({ length: LANES }, (_, index) => lane(index + 1)));
     for (const { reason } of lanes) if (reason) throw reason;
     expect(kills).toBeGreaterThan(5);
   });

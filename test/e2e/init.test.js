@@ -32,7 +32,7 @@ test("it writes every file, the project's checks and the engine's guide, and a s
 
 test.each([
   ['--no-ai', 'init --no-ai', (a) => a.write('called'), '--no-ai'],
-  ['no engine', 'init', null, 'not installed'],
+  ['no engine', 'init', null, 'on your PATH'],
   ['a failing engine', 'init', (a) => a.fail('authentication_failed', 'Not logged in'), 'Not logged in'],
   ['an engine that only talks', 'init', () => 'I would be glad to help.', 'wrote no guide'],
 ])('with %s the guide is the template, and it says why', async (_, args, agent, why) => {

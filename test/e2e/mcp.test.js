@@ -6,7 +6,7 @@ const LONGEST_RESULT = 24_000;
 const SPEC = '# Auth\n\n## Acceptance criteria\n\n- AC1: It locks.\n- AC2: It unlocks.\n';
 
 async function serve(p, { flags, cwd = p.root } = {}) {
-  const server = await connect({ cli: inject('cli'), cwd, env: p.env, flags });
+  const server = await connect({ cli: inject('quickCli'), cwd, env: p.env, flags });
   onTestFinished(async () => {
     await server.call('stop', { now: true }).catch(() => {});
     await server.client.close();

@@ -133,7 +133,7 @@ describe('ending', () => {
 
   test('silence is a hang', async () => {
     const { failure } = await runAndSkip('claude', emit(bash('ls')) + FOR_EVER, 121_000, { idleMs: 120_000 });
-    expect(failure).toEqual({ kind: 'hang', message: 'claude made no progress for 10m.' });
+    expect(failure).toEqual({ kind: 'hang', message: 'claude made no progress for 2m.' });
   });
 
   test('steady work still meets the overall limit', async () => {

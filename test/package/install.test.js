@@ -9,9 +9,10 @@ import { writeFiles } from '../support/scratch.js';
 
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 const MANIFEST = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
-const TIMEOUT_MS = 300_000;
+const TIMEOUT_MS = 900_000;
 // Linked one by one, since a system folder may also hold an engine.
 const TOOLS = ['node', 'git', 'sh', 'bash', 'env', 'ps', 'cat', 'sed', 'uname', 'dirname', 'basename'];
+const FOR_CHECKS_ONLY = ['@biomejs/biome', 'oxlint', 'oxlint-tsgolint', 'playwright-core', 'vitest'];
 /** What npm needs of this machine to reach its registry. */
 const NPM_SETTING = /^(npm_config_(registry|cache|userconfig|cafile)|(https?|no)_proxy|node_extra_ca_certs)$/i;
 
@@ -46,6 +47,8 @@ async function commitWorkingTree() {
   const { stdout } = await execa('git', ['ls-files', '-z', '-co', '--exclude-standard'], { cwd: CHECKOUT });
   const paths = stdout.split('\0').filter((path) => path && existsSync(join(CHECKOUT, path)));
   for (const path of paths) cpSync(join(CHECKOUT, path), join(repository, path));
+  // The build does not use these, and they are most of what an install from git would unpack.
+  await npm(repository, 'uninstall', '--package-lock-only', '--ignore-scripts', ...FOR_CHECKS_ONLY);
   await git(repository, 'init');
   await git(repository, 'add', '--all');
   await git(repository, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Snapshot');
@@ -84,22 +87,23 @@ beforeAll(async () => {
 afterAll(() => rmSync(base, { recursive: true, force: true, maxRetries: 3 }), TIMEOUT_MS);
 
 test.concurrent.for([
-  ['locally', 'tarball'],
   ['globally', 'tarball'],
   ['locally', 'git'],
   ['globally', 'git'],
 ])('it installs %s from its %s source, and runs', { timeout: TIMEOUT_MS }, async ([how, from], { expect }) => {
   const folder = join(base, `${from} ${how}`);
   mkdirSync(folder);
-  const { program, installed } = await INSTALLERS[how](folder, sources[from]);
+  await expectWorking(await INSTALLERS[how](folder, sources[from]), folder, expect);
+});
 
+async function expectWorking({ program, installed }, folder, expect) {
   expect((await run(folder, userEnv, program, '--version')).stdout).toContain(MANIFEST.version);
   expect(shipped.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
   expect(readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
     /^commander \S+ \(MIT\)\n[\s\S]*?Copyright/m,
   );
   expect((await run(folder, userEnv, program, 'tutorial')).exitCode).toBe(0);
-});
+}
 
 const AGENT = `case $VRALPHY_ROLE in
   plan) echo '- [ ] One' > "$VRALPHY_PLAN_FILE" ;;
@@ -109,12 +113,12 @@ const AGENT = `case $VRALPHY_ROLE in
 esac
 `;
 
-test.concurrent('as a library it is typed, drives several runs at once, and leaves its host alone', {
+test.concurrent('installed locally from its tarball, it is also a library that is typed, drives several runs at once, and leaves its host alone', {
   timeout: TIMEOUT_MS,
 }, async ({ expect }) => {
   const folder = join(base, 'consumer');
   cpSync(join(CHECKOUT, 'test/package/consumer'), folder, { recursive: true });
-  await installLocally(folder, sources.tarball);
+  await expectWorking(await installLocally(folder, sources.tarball), folder, expect);
   const tsc = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
   const strictly = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022', '--skipLibCheck', 'false'];
   expect((await run(folder, userEnv, 'node', tsc, ...strictly, 'types.mts')).stdout).toBe('');

@@ -38,7 +38,7 @@ const SCRIPT = [
   { match: '# Drafting from notes', steps: writing(/Write `(.+?)`, and no other/, SPEC) },
   {
     match: '# The plan file',
-    steps: (brief) => [{ write: 'stray.js', text: 'x\n' }, ...writing(/Edit `(.+?)`/, planWith(' '))(brief)],
+    steps: (brief) => [{ write: 'stray.js', text: 'x\n' }, ...writing(/The plan is `(.+?)`/, planWith(' '))(brief)],
   },
   {
     match: '# Attempt 1 was rejected',

@@ -9,6 +9,8 @@ const { KILL_AT, KILL_STEPS, KILL_ALL } = process.env;
 const WRITING = new Set(
   'commit update-index update-ref symbolic-ref reset read-tree checkout merge cherry-pick'.split(' '),
 );
+/** These lines come just before or after another, with nothing done in between. */
+const IN_PASSING = /"type":"(progress|usage|check-finished)"/;
 const children = new Set();
 let steps = 0;
 
@@ -19,9 +21,9 @@ function step() {
 }
 
 const { appendFileSync } = fs;
-fs.appendFileSync = (file, ...rest) => {
-  appendFileSync(file, ...rest);
-  if (KILL_STEPS === 'journal' && String(file).endsWith('journal.jsonl')) step();
+fs.appendFileSync = (file, line, ...rest) => {
+  appendFileSync(file, line, ...rest);
+  if (KILL_STEPS === 'journal' && String(file).endsWith('journal.jsonl') && !IN_PASSING.test(line)) step();
 };
 
 const { spawn } = childProcess;

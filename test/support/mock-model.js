@@ -63,7 +63,10 @@ export async function startMockModel(protocol, script, cwd) {
     if (!reply.hang) protocol.stream(eventStream(response), reply, body.model);
   }
 
-  const server = createServer((incoming, response) => void answer(incoming, response));
+  // A script that throws fails the engine's call, which would otherwise wait for ever.
+  const server = createServer((incoming, response) => {
+    answer(incoming, response).catch(({ stack }) => sendJson(response, 400, protocol.errorBody({ message: stack })));
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}`,

@@ -65,6 +65,9 @@ const SETUPS = {
       OPENCODE_MODELS_PATH: join(home, '.catalogue.json'),
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
+      // Its runtime's optimizing compilers cost more than they give back in a few seconds.
+      BUN_JSC_useFTLJIT: '0',
+      BUN_JSC_thresholdForOptimizeAfterWarmUp: '20000',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
     }),
     files: (url) => ({
