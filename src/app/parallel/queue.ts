@@ -37,12 +37,8 @@ export class MergeQueue {
 
   /** Its tree is about to change, so nothing can stay built on it. */
   revise(place: Place): void {
-    this.dropBehind(place);
-    place.candidate = deferred();
-  }
-
-  dropBehind(place: Place): void {
     if (this.#places.includes(place)) this.#dropFrom(this.#places.indexOf(place) + 1);
+    place.candidate = deferred();
   }
 
   async leave(place: Place, hasLanded: boolean): Promise<void> {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command, Environment } from '../command.ts';
 import { findProgram } from '../which.ts';
 import type { Confine, Mechanism, Unavailable } from './confine.ts';
@@ -33,7 +34,10 @@ export function bubblewrap(env: Environment): Mechanism | Unavailable {
 
 function mounting(program: string, privileges: string[]): Confine {
   return (command, rules) => {
-    const mounts = rules.flatMap(({ path, writable }) => [writable ? '--bind-try' : '--ro-bind-try', path, path]);
+    // Most guarded paths are absent, and bwrap is slower to find that out.
+    const mounts = rules
+      .filter(({ path }) => existsSync(path))
+      .flatMap(({ path, writable }) => [writable ? '--bind-try' : '--ro-bind-try', path, path]);
     return through(program, [...privileges, ...HOST_READ_ONLY, ...mounts, '--chdir', command.cwd, '--'], command);
   };
 }

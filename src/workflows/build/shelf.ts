@@ -30,10 +30,9 @@ export async function keepParkedWork(
   ports: BuildPorts,
   reason?: string,
 ): Promise<string | null> {
-  const { backlog } = ports;
   const ref = await station.workspace.discard(`parked/${id}`);
-  if (reason !== undefined) backlog.annotate(id, 'blocked', reason);
-  if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
+  if (reason !== undefined) ports.backlog.annotate(id, 'blocked', reason);
+  if (ref) ports.backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
   await ports.commitPlan(`chore: park ${id}`);
   station.checkpoint.data.underway = null;
   return ref;

@@ -2,7 +2,6 @@ import { listed } from '../../documents/wording.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
-import type { Backlog } from './backlog.ts';
 import { isNamed } from './order.ts';
 import type { BuildPorts, NamedTask, Station } from './ports.ts';
 import { hasPartialWork } from './shelf.ts';
@@ -12,7 +11,6 @@ const MEND_NOTE = 'The checks were red on the last commit. Mend the cause, not t
 
 /** What a build does between tasks, while no station is at work: it sees that the branch is green, and has it reviewed. */
 export class Upkeep {
-  readonly #backlog: Backlog;
   readonly #ports: BuildPorts;
   readonly #startedFrom: string;
   /** Landed tasks that a final review has yet to read; `null` once it has. */
@@ -28,7 +26,6 @@ export class Upkeep {
   parkedInARow = 0;
 
   constructor(ports: BuildPorts, startedFrom: string) {
-    this.#backlog = ports.backlog;
     this.#ports = ports;
     this.#startedFrom = startedFrom;
   }
@@ -38,7 +35,7 @@ export class Upkeep {
   }
 
   get mendTask(): NamedTask | undefined {
-    return this.#backlog.plan.tasks
+    return this.#ports.backlog.plan.tasks
       .filter(isNamed)
       .find(({ title, state }) => title === MEND_TITLE && state !== 'done');
   }
@@ -60,6 +57,7 @@ export class Upkeep {
 
   /** If the last good commit is red, mending it becomes the first task. */
   async checkBaseline({ route, workspace, verifier }: Station, signal: AbortSignal): Promise<void> {
+    const { backlog } = this.#ports;
     // This also takes in the user's newest commit, which may be the mend.
     if (this.baseline === 'doubtful') await this.#ports.commitPlan('chore: update the plan');
     await route.catchUp();
@@ -68,18 +66,18 @@ export class Upkeep {
     this.baseline = red ?? 'green';
     this.#green = red ? null : workspace.base;
     this.#hasSkippedChecks = false;
-    this.#backlog.sync();
+    backlog.sync();
     const mend = this.mendTask;
-    if (red)
-      return this.#backlog.widenTo(mend?.id ?? this.#backlog.add({ title: MEND_TITLE, notes: [MEND_NOTE] }, 'first'));
+    if (red) return backlog.widenTo(mend?.id ?? backlog.add({ title: MEND_TITLE, notes: [MEND_NOTE] }, 'first'));
     await this.#ports.afterGreen('baseline', signal);
     if (!mend) return;
-    this.#backlog.remove(mend.id);
+    backlog.remove(mend.id);
     await this.#ports.commitPlan(`chore: drop ${mend.id}, as the checks pass`);
   }
 
   /** The full run of checks that were skipped, and the final review. Either may add tasks. */
   async wrapUp(station: Station, signal: AbortSignal): Promise<void> {
+    const { backlog, journal } = this.#ports;
     if (hasPartialWork(station)) return;
     if (this.#hasSkippedChecks) await this.checkBaseline(station, signal);
     const landed = this.#toReview ?? [];
@@ -89,9 +87,9 @@ export class Upkeep {
     const found = await station.reviewer.reviewRun(this.#startedFrom, landed, signal);
     if (!Array.isArray(found)) this.unreviewed = found;
     if (!Array.isArray(found) || found.length === 0) return;
-    this.#backlog.sync();
-    const ids = found.map(({ title, note }) => this.#backlog.add({ title, notes: note ? [note] : [] }, 'last'));
+    backlog.sync();
+    const ids = found.map(({ title, note }) => backlog.add({ title, notes: note ? [note] : [] }, 'last'));
     await this.#ports.commitPlan('chore: add what the final review found');
-    this.#ports.journal.record({ type: 'notice', level: 'note', text: `The final review added ${listed(ids)}.` });
+    journal.record({ type: 'notice', level: 'note', text: `The final review added ${listed(ids)}.` });
   }
 }
