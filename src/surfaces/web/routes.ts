@@ -40,7 +40,8 @@ export function api(session: Session) {
         const left = new AbortController();
         stream.onAbort(() => left.abort());
         await stream.write(`retry: ${RECONNECT_MS}\n\n`);
-        for await (const news of watch(session, { ...subject, signal: left.signal })) await stream.write(framed(news));
+        for await (const news of watch(session, { ...subject, signal: left.signal }))
+          await stream.write(framed(news, subject.isTerse));
       });
     })
     .get('/logs/:seq', async (c) =>
@@ -63,9 +64,10 @@ export function api(session: Session) {
     });
 }
 
-/** A journal entry is a plain message, whose id is its sequence number. */
-function framed({ kind, data }: News): string {
+/** A journal entry is a plain message, whose id is its sequence number. Thousands stall a page, so it takes batches. */
+function framed({ kind, data }: News, inBatches: boolean): string {
   if (kind !== 'entries') return `event: ${kind}\ndata: ${asJson(data)}\n\n`;
+  if (inBatches) return `id: ${Number(data.at(-1)?.seq)}\ndata: ${asJson(data)}\n\n`;
   return data.map((entry) => `id: ${Number(entry.seq)}\ndata: ${asJson(entry)}\n\n`).join('');
 }
 

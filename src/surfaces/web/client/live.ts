@@ -47,7 +47,9 @@ export function useLive(named: string | undefined): { live: Live | null; link: L
         take(data);
         timer ??= setTimeout(redraw, REDRAW_MS);
       });
-    on('message', (json) => chronicle.hear(JSON.parse(json)));
+    on('message', (json) => {
+      for (const entry of JSON.parse(json)) chronicle.hear(entry);
+    });
     on('plan', (json) => (latest.plan = JSON.parse(json)));
     on('runs', (json) => (latest.runs = JSON.parse(json)));
     events.onopen = () => setLink('open');
