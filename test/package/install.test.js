@@ -102,7 +102,8 @@ async function expectWorking({ program, installed }, folder, expect) {
   expect(readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
     /^commander \S+ \(MIT\)\n[\s\S]*?Copyright/m,
   );
-  expect((await run(folder, userEnv, program, 'tutorial')).exitCode).toBe(0);
+  const { stdout } = await run(folder, userEnv, program, 'hats', 'validate', '-H', 'builtin:review', '--json');
+  expect(JSON.parse(stdout)).toMatchObject({ errors: [] });
 }
 
 const AGENT = `case $VRALPHY_ROLE in
@@ -118,7 +119,9 @@ test.concurrent('installed locally from its tarball, it is also a library that i
 }, async ({ expect }) => {
   const folder = join(base, 'consumer');
   cpSync(join(CHECKOUT, 'test/package/consumer'), folder, { recursive: true });
-  await expectWorking(await installLocally(folder, sources.tarball), folder, expect);
+  const installation = await installLocally(folder, sources.tarball);
+  await expectWorking(installation, folder, expect);
+  expect((await run(folder, userEnv, installation.program, 'tutorial')).exitCode).toBe(0);
   const tsc = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
   const strictly = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022', '--skipLibCheck', 'false'];
   expect((await run(folder, userEnv, 'node', tsc, ...strictly, 'types.mts')).stdout).toBe('');

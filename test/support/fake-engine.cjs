@@ -1,6 +1,5 @@
 // A scripted program that stands where `claude` would. `project.js` installs it, and describes what a script is given.
 // It is CommonJS because that starts sooner, and it is started more than a thousand times.
-const { execSync, spawn } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
@@ -24,12 +23,12 @@ const agent = {
   args,
   planFile,
   fs,
-  spawn,
+  spawn: (...given) => require('node:child_process').spawn(...given),
   emit,
   editPlan,
   call: earlier.length + 1,
   attempt: earlier.filter((call) => call.role === role && call.task === task).length + 1,
-  sh: (command) => execSync(command, { encoding: 'utf8', stdio: 'pipe' }),
+  sh: (command) => require('node:child_process').execSync(command, { encoding: 'utf8', stdio: 'pipe' }),
   write(file, text = `${task}\n`) {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, text);

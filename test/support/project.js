@@ -10,13 +10,16 @@ export const PLAN = 'IMPLEMENTATION_PLAN.md';
 /** Fails, with the file's text, while a file named `broken` exists. */
 export const CHECK = '! cat broken 2>/dev/null';
 
+/** The flags spare Node the search for a new hash seed, which is a sixth of its start. */
 const FAKE_CLAUDE = `#!/bin/sh
 case $1 in
   --version) echo '2.1.0 (Claude Code)' ;;
   auth) [ "$FAKE_LOGGED_OUT" ] && echo '{"loggedIn":false}' || echo '{"loggedIn":true}' ;;
-  *) exec node '${fileURLToPath(new URL('fake-engine.cjs', import.meta.url))}' "$@" ;;
+  *) exec node --no-rehash-snapshot --hash-seed=7 '${fileURLToPath(new URL('fake-engine.cjs', import.meta.url))}' "$@" ;;
 esac
 `;
+const FIRST_COMMIT = `git init -q --template= && mkdir .git/hooks .git/info && git add -A &&
+  git commit -q --allow-empty -m 'By the user'`;
 const TOOLS = ['git', 'npm', 'bwrap', 'tmux', 'rg'];
 const SYSTEM_TOOLS =
   'sh bash env cat rm ls mv cp mkdir touch chmod sleep sed grep head tail tr true false echo test kill ps setsid nohup dirname basename uname mkfifo yes wc'.split(
@@ -107,10 +110,7 @@ export function project({
     ...files,
   });
   if (agent !== null) self.agent(agent ?? ((a) => a.finish()), data);
-  if (git) {
-    self.git('init', '--quiet');
-    self.commit();
-  }
+  if (git) execFileSync('/bin/sh', ['-c', FIRST_COMMIT], { cwd: root, env: self.env, stdio: 'pipe' });
   return self;
 }
 

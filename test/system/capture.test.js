@@ -66,14 +66,21 @@ test('an abort lets the program clean up, and an earlier one starts nothing', as
 
 test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler nor a captured command", async () => {
   const program = bundle(`
+    import { writeFileSync } from 'node:fs';
     import { capture } from 'src/system/capture.ts';
     import { lendTerminal } from 'src/system/lend-terminal.ts';
     const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: process.env });
     process.on('SIGINT', () => console.log('handler'));
-    console.log(await lendTerminal(sh('trap "exit 7" INT; echo ready; while :; do sleep 0.05; done')));
+    // Two signals can reach Node out of order, so the program outlives Ctrl+C until that has arrived here.
+    process.on('SIGUSR2', () => {
+      process.once('SIGINT', () => writeFileSync(process.env.SEEN, ''));
+      console.log('ready');
+    });
+    const script = 'trap : INT; kill -s USR2 $PPID; until [ -e "$SEEN" ]; do sleep 0.05; done; exit 7';
+    console.log(await lendTerminal(sh(script)));
     process.stdin.resume();
     console.log((await capture(sh('kill -s INT -- -$PPID; echo unharmed'))).stdout.trim());`);
-  const child = start(process.execPath, [program]);
+  const child = start(process.execPath, [program], { SEEN: join(scratch(), 'seen') });
   await child.nextLine();
   process.kill(-Number(child.pid), 'SIGINT');
   expect(await child.nextLine()).toBe('7');
