@@ -83,6 +83,12 @@ describe('run, with a prompt', () => {
     expect(output).toMatch(/Not committed.*mine\.txt[^]*checklist is ticked/);
     expect(p.read('.ralph/auth/checklist.md')).toContain('- [x] Logout');
     expect(p.read('.ralph/auth/progress.md')).toMatch(/## Iteration 2[^]*add login/);
+
+    expect(await p.run('run prompt-auth.md')).toMatchObject({ code: 0, stdout: expect.stringContaining('already') });
+    expect(p.calls()).toHaveLength(3);
+    p.write({ broken: '' });
+    await p.run('run prompt-auth.md');
+    expect(p.calls()).toHaveLength(4);
   });
 
   it('follows an rl.config.json: its tool, model, hooks, stops and one commit at the end', async () => {

@@ -16,6 +16,8 @@ type Repository = NonNullable<Stage['repository']>;
 
 /** Commits what agents have changed, and nothing of the user's. Paths are from the top of the repository. */
 export class AutoCommit {
+  /** The last run left work of its agent uncommitted. */
+  hasLeftOver = false;
   readonly #stage: Stage;
   readonly #repository: Repository;
   /** The user's changes, with what each held at the start. */
@@ -42,7 +44,8 @@ export class AutoCommit {
     for (const { path } of entries) {
       if (isInstalled(git.top, path)) continue;
       const content = fingerprint(git.top, path);
-      if (leftOver.get(path) !== content) this.#theirs.set(path, content);
+      if (leftOver.get(path) === content) this.hasLeftOver = true;
+      else this.#theirs.set(path, content);
     }
   }
 

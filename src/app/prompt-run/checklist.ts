@@ -28,6 +28,12 @@ export function hasBoxes(prompt: string): boolean {
   return tasks.length + passedOver.length > 0;
 }
 
+export function isAllTicked(text: string): boolean {
+  if (!/\[x\]/i.test(text) || /\[ \]/.test(text)) return false;
+  const { tasks } = parsePlan(text);
+  return tasks.length > 0 && tasks.every(({ state }) => state === 'done');
+}
+
 function titlesOf(tasks: readonly Task[]): Set<string> {
   return new Set(tasks.map(({ title }) => title));
 }

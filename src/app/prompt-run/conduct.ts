@@ -103,6 +103,12 @@ class Wiring implements PromptPorts {
     });
   }
 
+  alreadyDone(): Stop | null {
+    if (!this.#folder?.wasFinished || this.#commits?.hasLeftOver) return null;
+    const fix = `To start afresh, delete ${SESSIONS}/${this.#name}/checklist.md.`;
+    return stop('finished', 'Every task of the checklist is already ticked, so no engine was called.', fix);
+  }
+
   async request(turn: Turn, signal: AbortSignal) {
     const { prompt } = this.#job;
     const { iteration } = turn;

@@ -1,7 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
-import { parsePlan } from '../../documents/plan/parse.ts';
 import { fenced, gist, paragraphs } from '../../documents/wording.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -9,7 +8,7 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { EndedTurn } from '../../workflows/prompt/workflow.ts';
 import { duration } from '../phrasing.ts';
 import type { Setup } from '../setup.ts';
-import { checklistFor, hasBoxes } from './checklist.ts';
+import { checklistFor, hasBoxes, isAllTicked } from './checklist.ts';
 
 export const SESSIONS = '.ralph';
 
@@ -17,6 +16,8 @@ export const SESSIONS = '.ralph';
 export class SessionFolder {
   readonly name: string;
   readonly path: string;
+  /** It was opened with the prompt of its last run, and with a checklist that the agents had ticked off. */
+  wasFinished = false;
   readonly #redact: Setup['redact'];
   readonly #config: RalphlikeConfig | null;
 
@@ -36,7 +37,10 @@ export class SessionFolder {
       throw new UserError(`The session folder cannot be made: ${messageOf(error)}`, 'Mend that, or pass --no-session.');
     }
     const [copy, now] = [join(this.path, 'prompt.md'), this.#redact(prompt)];
-    writeWhole(this.#checklist, checklistFor(now, readIfPresent(copy) ?? '', readIfPresent(this.#checklist)));
+    const earlier = readIfPresent(copy) ?? '';
+    writeWhole(this.#checklist, checklistFor(now, earlier, readIfPresent(this.#checklist)));
+    // A prompt whose own boxes are all ticked tells of earlier work, and may ask for more in prose.
+    this.wasFinished = now === earlier && this.isTickedOff(prompt) && !isAllTicked(now);
     writeWhole(copy, now);
     this.#log(`# ${heading}, from ${new Date().toISOString()}`);
   }
@@ -50,10 +54,7 @@ Progress is kept in ${SESSIONS}/${this.name}/checklist.md. If it has no tasks ye
   }
 
   isTickedOff(prompt: string): boolean {
-    const text = readIfPresent(this.#checklist) ?? '';
-    if (!/\[x\]/i.test(text) || /\[ \]/.test(text) || !this.#isTaskList(prompt)) return false;
-    const { tasks } = parsePlan(text);
-    return tasks.length > 0 && tasks.every(({ state }) => state === 'done');
+    return isAllTicked(readIfPresent(this.#checklist) ?? '') && this.#isTaskList(prompt);
   }
 
   record({ iteration, attempt, verdict, said, tookMs, commits }: EndedTurn, message: string | null): void {

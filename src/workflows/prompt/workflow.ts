@@ -30,6 +30,8 @@ export interface PromptPorts {
   sharesContext: boolean;
   /** What the agent may say to end the loop. */
   signals: RegExp[];
+  /** The ending of a run that an earlier one left nothing to do. It stands only if the checks pass. */
+  alreadyDone(): Stop | null;
   request(turn: Turn, signal: AbortSignal): Promise<AgentRequest>;
   check(signal: AbortSignal): Promise<Failure | null>;
   /** Given work on which the checks have passed. */
@@ -43,6 +45,7 @@ export interface PromptPorts {
   ended(turn: EndedTurn, signal: AbortSignal): Promise<void>;
 }
 
+const ALREADY_GREEN = stop('finished', 'The checks already pass, so no engine was called.');
 const ONLY_QUOTED =
   'The last answer only quoted the completion signal, so it did not count. When the work is complete, give the signal on a line of its own, with no quotes or code marks.';
 
@@ -65,9 +68,11 @@ export class PromptLoop implements Workflow {
   }
 
   async next(signal: AbortSignal): Promise<Step | Stop> {
-    if (this.#rules.untilGreen && !this.#hasBegun) {
+    const ifGreen = !this.#hasBegun && (this.#rules.untilGreen ? ALREADY_GREEN : this.#ports.alreadyDone());
+    if (ifGreen) {
       this.#red = await this.#ports.check(signal);
-      if (!this.#red) return stop('finished', 'The checks already pass, so no engine was called.');
+      if (signal.aborted) return INTERRUPTED;
+      if (!this.#red) return ifGreen;
     }
     this.#hasBegun = true;
     await this.#rest(signal);
