@@ -23,5 +23,6 @@ export const cursor: Engine = {
   }),
   install: 'curl https://cursor.com/install -fsS | bash',
   decoder: () => new CursorDecoder(),
+  hidesTokens: false,
   note: "written from Cursor's docs, and never run against Cursor",
 };

@@ -19,7 +19,7 @@ export function customEngine({ name, template: line, shell, model, output, writa
     ...plain,
     note: `runs ${line}`,
     ...(known && { install: known.install, login: known.login }),
-    ...(speaker && { decoder: () => speaker.decoder(), reportsCost: speaker.reportsCost }),
+    ...(speaker && { decoder: () => speaker.decoder(), reportsCost: speaker.reportsCost, hidesTokens: false }),
     stateFolders: (env) => [...(known ?? plain).stateFolders(env), ...writable.map((path) => withHome(path, env))],
     async resolveModels(choice, place) {
       const planningModel = choice.planningModel ?? model;

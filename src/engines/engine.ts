@@ -76,6 +76,8 @@ export interface Engine {
   /** For an engine that is only a command line: where that comes from. It is never run to ask for a version. */
   note?: string;
   reportsCost: boolean;
+  /** Its output is plain text, which holds no count of tokens either. */
+  hidesTokens?: boolean;
   /** Access to one file is access to the whole folder that holds it. */
   grantsFoldersOnly: boolean;
   /** It cannot be told to keep to reading or to one file, so only vralphy's sandbox holds it to that. */

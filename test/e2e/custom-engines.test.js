@@ -59,6 +59,10 @@ test('they are listed without being run, and mistakes are refused by line', asyn
     { name: 'cursor', installed: false, note: expect.stringContaining('never run') },
     { name: 'mine', installed: true, version: null },
   ]);
+  expect(await p.run('build --engine mine --max-tokens 1m')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('mine does not report tokens'),
+  });
   expect(p.exists('../fake/calls')).toBe(false);
   for (const [line, advice] of [
     ['"engine": "mien"', 'cursor, mine.'],

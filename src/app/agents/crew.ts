@@ -70,16 +70,23 @@ export async function hireReviewer(setup: Setup): Promise<Member | null> {
   return hire(reviewEngine, {}, setup);
 }
 
-/** Refuses a budget that one of them could not keep, and says what else the user should know before they spend. */
+/** Refuses a limit that one of them could not keep, and says what else the user should know before they spend. */
 export function vet(members: readonly Member[], { settings, config, env, view }: Setup): void {
   const blind = members.find(({ engine }) => !engine.reportsCost);
+  const mute = members.find(({ engine }) => engine.hidesTokens);
+  const hasTokenLimit = settings.maxTokens !== undefined;
   if (blind && settings.budget !== undefined) {
     throw new UserError(
       `${blind.engine.name} does not report cost, so the budget of $${settings.budget} (${config.origins.budget}) cannot be enforced.`,
-      'Limit the run with --max-tokens or --until instead, or use another engine.',
+      `Limit the run with ${mute ? '' : '--max-tokens or '}--until instead, or use another engine.`,
     );
   }
-  const hasTokenLimit = settings.maxTokens !== undefined;
+  if (mute && hasTokenLimit) {
+    throw new UserError(
+      `${mute.engine.name} does not report tokens, so the limit on them (${config.origins.maxTokens}) cannot be enforced.`,
+      'Limit the run with --until instead, or use another engine.',
+    );
+  }
   const warnings = members.flatMap(({ engine, models }) => [
     ...models.warnings,
     ...engine.startWarnings(env, { hasTokenLimit }),

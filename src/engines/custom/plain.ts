@@ -36,6 +36,7 @@ export function plainEngine(name: string, program: string): Omit<Engine, 'invoca
     install: null,
     login: `${basename(program)} login`,
     reportsCost: false,
+    hidesTokens: true,
     grantsFoldersOnly: true,
     ignoresAccess: true,
     skillsDir: '.agents/skills',
