@@ -1,7 +1,7 @@
 import { readCommands } from './commands.ts';
 import { readHead } from './head.ts';
 import { depthBelow, isNested, type Line, lineContent } from './lines.ts';
-import { namesSpec, readIds } from './references.ts';
+import { LONGEST_RANGE, namesSpec, readIds } from './references.ts';
 
 export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer';
 
@@ -73,7 +73,7 @@ function readParts(field: Field, parts: string[]): void {
   const unclear = parts[read.indexOf(null)]?.slice(0, 80);
   if (unclear === undefined) field.values = read.flatMap((values) => values ?? []);
   else if (field.name === 'after')
-    field.fault = `"after: ${unclear}" names no task id. Write ids, as in "after: T1, T2".`;
+    field.fault = `"after: ${unclear}" cannot be read. Write ids, as in "after: T1, T2", or ranges of up to ${LONGEST_RANGE}, as in "T1-T9".`;
   else {
     field.fault = `"check: ${unclear}" may be a command or a sentence. Put the command alone in backticks, or write "note:".`;
   }

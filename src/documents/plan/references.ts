@@ -5,13 +5,13 @@ export interface SpecReference {
   criteria: string[];
 }
 
-const LONGEST_RANGE = 500;
+export const LONGEST_RANGE = 500;
 const IDS = /(?<![\w.])T-?(\d{1,15})(?:\s*(?:[-–]|\.{2,3}|to|through)\s*T-?(\d{1,15})|[-–](\d{1,15}))?(?!\w|\.\d)/gi;
 const CRITERIA = /\bAC[- ]?(\d{1,9})(?:((?:\.\d{1,9})+[a-z]?|[a-z])|\s*(?:[-–]|\.{2,3})\s*(?:AC-?)?(\d{1,9}))?\b/gi;
 const PATH =
   /\[[^\][]*\]\(<?([^)>]+)>?\)|`([^`]+\.[a-z]\w*(?:#[^`]*)?)`|(?<![^\s,;(*"<])((?:[\p{L}\d_.-]+\/[^,;#`()/.]* [^,;#`()/.]*\.md|[^\s,;#`()*"<>]+\.[a-z]\w+|specs\/[^\s,;#`()*"<>]+)(?:#[^\s,;)*>]*)?)/giu;
 
-/** The ids in an `after:`. There are none in a sentence; `null` when it points at a task by something other than an id. */
+/** The ids in an `after:`. There are none in a sentence; `null` for too long a range, or a task named by no id. */
 export function readIds(value: string): string[] | null {
   if (/^T[1-9]\d{0,8}$/.test(value)) return [value];
   const text = value
@@ -19,10 +19,9 @@ export function readIds(value: string): string[] | null {
     .replace(/[*_`[\]()]/g, '')
     .replace(/^(?:both |tasks? )*#?/i, '');
   if (!/^(?:T-?\d|(?:(?:phase|step) )?\d[\d.]*\s*(?:$|[,&-]|and\b))/i.test(text)) return [];
-  const ids = matchesOf(IDS, text).flatMap(([, first, last, short]) =>
-    numbersFrom(first, last ?? short).map(idFromNumber),
-  );
-  return ids.length > 0 ? ids : null;
+  const ranges = matchesOf(IDS, text).map(([, first, last, short]) => [first, last ?? short]);
+  if (ranges.length === 0 || ranges.some(([first, last]) => Number(last) - Number(first) >= LONGEST_RANGE)) return null;
+  return ranges.flatMap(([first, last]) => numbersFrom(first, last).map(idFromNumber));
 }
 
 export function namesSpec(value: string): boolean {
