@@ -51,6 +51,10 @@ test('a build in a worktree is seen, and answered in its own plan', async () => 
   expect((await p.run('tasks answer T1 Typed')).stdout).toContain('the loop in');
   expect(await json('task', { id: 'T1' })).toMatchObject({ answers: ['Typed'] });
   expect(p.read(PLAN)).not.toContain('answer:');
+  await parkInWorktree();
+  p.write({ [PLAN]: '- [ ] T1 One\n  - question: Mine?\n' });
+  expect((await p.run('tasks answer T1 Here')).stdout).toContain('still has it parked: Which of 4?');
+  expect(p.read(PLAN)).toContain('answer: Here');
 
   await p.run('run --prompt Tidy');
   expect((await call('report')).text).toContain('# Run of a prompt');

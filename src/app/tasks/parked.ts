@@ -16,16 +16,23 @@ export function parkedOn(root: string, id: string): string | null {
   return task?.question ?? task?.blocked ?? null;
 }
 
-/** Where a task is parked, in this checkout and its loops. A question that several plans share is the latest run's. */
-export function whereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
+/** Where a task is parked, in this checkout and its loops, the latest run's place first. */
+export function everywhereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
   const runs = allRuns(where).reverse();
   const placeOf = placeFinder(where);
-  return [...new Set([...runs.filter(isLive), ...runs, null].map((run) => placeOf(run).project.root))]
-    .flatMap((root) => {
+  return [...new Set([...runs.filter(isLive), ...runs, null].map((run) => placeOf(run).project.root))].flatMap(
+    (root) => {
       const text = parkedOn(root, id);
       return text === null ? [] : { root, text };
-    })
-    .filter(({ text }, at, all) => all.findIndex((other) => other.text === text) === at);
+    },
+  );
+}
+
+/** A question that several plans share is the latest run's. */
+export function whereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
+  return everywhereParked(where, id).filter(
+    ({ text }, at, all) => all.findIndex((other) => other.text === text) === at,
+  );
 }
 
 /** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */

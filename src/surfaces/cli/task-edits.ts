@@ -1,6 +1,7 @@
 import { loadSetup, type Setup } from '../../app/setup.ts';
 import { addNewTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
-import { parkedInLoop } from '../../app/tasks/parked.ts';
+import { everywhereParked, parkedInLoop } from '../../app/tasks/parked.ts';
+import { gist } from '../../documents/wording.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -11,9 +12,14 @@ function editing(edit: Edit, { reopens = false } = {}): Handler {
   return async (invoked) => {
     const session = sessionOf(invoked);
     const args = invoked.args.map((arg) => arg ?? '');
-    const worktree = reopens ? parkedInLoop(session, args[0] ?? '') : undefined;
-    say('result', await edit(loadSetup({ ...session, cwd: worktree ?? session.cwd }), args, invoked.flags));
+    const [task = ''] = args;
+    const worktree = reopens ? parkedInLoop(session, task) : undefined;
+    const setup = loadSetup({ ...session, cwd: worktree ?? session.cwd });
+    say('result', await edit(setup, args, invoked.flags));
     if (worktree) say('result', `That is in the plan of the loop in ${worktree}`);
+    const others = reopens ? everywhereParked(session, task).filter(({ root }) => root !== setup.root) : [];
+    for (const { root, text } of others)
+      say('result', `A loop still has it parked: ${gist(text, 200)}\nTo reopen it there, give the command in ${root}`);
   };
 }
 
