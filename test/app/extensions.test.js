@@ -70,7 +70,7 @@ test('links are followed once, and a dead one is named', () => {
   symlinkSync('nowhere', join(root, '.claude/skills/dead'));
   const result = skillsIn(root);
   expect(pathsOf(result)).toEqual(['.claude/skills/pdf/SKILL.md']);
-  expect(result.warnings).toEqual(['Skipped .claude/skills/dead: it is a link to nothing.']);
+  expect(result.warnings).toEqual(['Skipped a file: .claude/skills/dead: it is a link to nothing.']);
 });
 
 test.each([
@@ -83,7 +83,7 @@ test.each([
 ])('a file with %s is one warning, and the others still load', (_, text) => {
   const result = skillsIn(scratch({ '.claude/skills/bad.md': text, '.claude/skills/good.md': file('name: good') }));
   expect(pathsOf(result)).toEqual(['.claude/skills/good.md']);
-  expect(result.warnings).toEqual([expect.stringContaining('Skipped .claude/skills/bad.md')]);
+  expect(result.warnings).toEqual([expect.stringContaining('.claude/skills/bad.md')]);
 });
 
 test('control characters in a description do not reach the terminal', () => {

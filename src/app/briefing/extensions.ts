@@ -51,7 +51,7 @@ function add(search: Search, path: string, depth: number): void {
     if (stats.isDirectory() && depth < MAX_DEPTH) addFolder(search, path, depth);
     if (stats.isFile() && FILE_TYPES[search.kind].test(path)) addFile(search, path, stats.size);
   } catch (error) {
-    search.warnings.push(`Skipped ${whySkipped(error, shownPath(search.root, path))}`);
+    search.warnings.push(`Skipped a file: ${whySkipped(error, shownPath(search.root, path))}`);
   }
 }
 

@@ -7,7 +7,8 @@ const GUARDRAILS: Record<Fault, string> = {
   check: `Say in ${LAYOUT.guide} how to run this check, and what it most often trips on.`,
   review: `Say in ${LAYOUT.guide} what the reviewer keeps refusing.`,
   'no-claim': 'Read a transcript: the agent may lack a permission, or the tasks may be too vague to finish.',
-  engine: 'Split the tasks, or raise "timeout" or "idleTimeout".',
+  engine:
+    'Read a transcript. If the engine ran out of time or context, split the tasks, or raise "timeout" or "idleTimeout".',
   conflict: 'Put tasks that touch the same files in order with after:, or use fewer workers.',
   'git-hook': `Add the hook's command to "checks", so that agents are told to run it.`,
   secret: `Say in ${LAYOUT.guide} where secrets come from, so that none is written into a file.`,
