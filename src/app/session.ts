@@ -34,6 +34,8 @@ export interface Session {
   view: View;
   /** `null` when there is nobody to ask. */
   dialogue: Dialogue | null;
+  /** How to go on with a run that ends early, where the same command would start afresh. */
+  wayOn?: string;
   /** Stands in for whatever engine the settings name. */
   engine?: Engine;
   /** More engines that the settings may name. */

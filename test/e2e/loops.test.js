@@ -171,7 +171,7 @@ test('a loop is stopped, resumed with its options, killed, and discarded with it
   const first = p.run('build --worktree --planning-model my-model');
   await p.waitFor('try-1');
   await succeeds(p, 'loops stop');
-  expect((await first).code).toBe(143);
+  expect(await first).toMatchObject({ code: 143, stdout: expect.not.stringContaining('same command') });
   const [loop] = await loopsOf(p);
   expect(loop.state).toBe('stopped');
   expect((await succeeds(p, `loops stop ${loop.id}`)).stdout).toContain('not running');
@@ -181,6 +181,7 @@ test('a loop is stopped, resumed with its options, killed, and discarded with it
   expect(p.calls().at(-1).args).toContain('my-model');
   await succeeds(p, `loops stop ${loop.id} --force`);
   await second;
+  expect((await succeeds(p, 'status')).stdout).toContain('loops resume');
   await succeeds(p, `loops merge ${loop.id}`);
   expect([p.landed(), p.exists('partial.txt')]).toEqual([['T1'], false]);
   await succeeds(p, 'loops prune');

@@ -18,7 +18,8 @@ export async function runLoopIn(
 ): Promise<Stop> {
   const { setup } = site;
   const root = rootIn(loop.top, loop.prefix);
-  const beside = () => setupWith({ ...setup, cwd: root, dialogue: null }, projectAt(root), setup.config);
+  const wayOn = `To go on: vralphy loops resume ${loop.id}`;
+  const beside = () => setupWith({ ...setup, cwd: root, dialogue: null, wayOn }, projectAt(root), setup.config);
   setup.view.say('note', `The loop ${loop.id} builds on the branch ${loop.branch}, in ${loop.top}`);
   loops.save(loop, { process: ownIdentity() });
   try {
@@ -34,15 +35,11 @@ export async function runLoopIn(
     }
     const ending = await buildThere(beside());
     setup.view.say('result', `The work is on the branch ${loop.branch}. To take it: vralphy loops merge ${loop.id}`);
-    if (ending.reason !== 'finished') setup.view.say('result', `To go on with it: vralphy loops resume ${loop.id}`);
+    if (ending.reason !== 'finished' && ending.fix !== wayOn) setup.view.say('result', wayOn);
     return ending;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    throw new UserError(
-      error.message,
-      `${error.fix}\nThe loop is in ${root}. To go on: vralphy loops resume ${loop.id}`,
-      error.exitCode,
-    );
+    throw new UserError(error.message, `${error.fix}\nThe loop is in ${root}. ${wayOn}`, error.exitCode);
   } finally {
     loops.save(loop, { process: null });
   }

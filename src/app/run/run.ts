@@ -8,7 +8,7 @@ import { JournalWriter } from '../../journal/writer.ts';
 import type { Journal, JournalEntry, RunEvent, RunHeader } from '../../kernel/events.ts';
 import { type LoopPorts, runLoop } from '../../kernel/loop.ts';
 import type { Workflow } from '../../kernel/ports.ts';
-import { type Stop, stop } from '../../kernel/stop.ts';
+import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { mainScript, packagePath } from '../../package-files.ts';
 import { keepAwake } from '../../system/awake.ts';
 import { systemClock } from '../../system/clock.ts';
@@ -92,7 +92,7 @@ export class Run implements Journal {
 
   /** Runs `work` between the journal's first and last lines, awake and watched. */
   async conduct(header: Omit<RunHeader, 'runId' | 'process'>, work: () => Promise<Stop>): Promise<Stop> {
-    const { redact, view, env } = this.#setup;
+    const { redact, view, env, wayOn } = this.#setup;
     createRun(stateDirOf(this.#setup, env), this.id);
     this.lessons.open(this.folder);
     this.#reactions = reactionsTo(this, header, this.#setup);
@@ -110,7 +110,8 @@ export class Run implements Journal {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...header, runId: this.id, process: ownIdentity() } });
       if (reachesOwner(this.#setup)) seeOff = (await import('../bot/escort.ts')).escort(this.#setup, this);
-      const ending = this.control.explain(await (this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work()));
+      const given = this.control.explain(await (this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work()));
+      const ending = wayOn && given.fix === RUN_AGAIN ? { ...given, fix: wayOn } : given;
       for (const text of this.control.unheard)
         this.record({ type: 'notice', level: 'warning', text: `No brief was left to carry this: ${gist(text, 200)}` });
       this.record({ type: 'run-ended', stop: ending });

@@ -33,7 +33,10 @@ export const statusCommand: Handler = ({ flags }) => {
               : `none yet: run vralphy ${isSetUp(process.cwd()) ? 'plan' : 'init'}`,
           ],
         ]),
-    ['Run', run ? describeRun(run) : 'none yet'],
+    [
+      'Run',
+      run ? describeRun(run, worktree ? 'Go on with vralphy loops resume.' : 'Run it again to go on.') : 'none yet',
+    ],
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
   say('result', table(rows));
@@ -57,7 +60,7 @@ export const showCommand: Handler = ({ args, flags }) => {
   else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
 };
 
-function describeRun({ state, folder, journal }: LastRun): string {
+function describeRun({ state, folder, journal }: LastRun, wayOn: string): string {
   const now = Date.now();
   const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
   const ended =
@@ -67,7 +70,7 @@ function describeRun({ state, folder, journal }: LastRun): string {
   const story =
     state === 'running' || state === 'paused'
       ? footerLines(journal, now, 72)
-      : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? 'It was cut off. Run it again to go on.'];
+      : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? `It was cut off. ${wayOn}`];
   return [
     dotted(header?.workflow, header?.free?.subject, state, `started ${moment(startedAt, now)}`, ...ended),
     ...story,

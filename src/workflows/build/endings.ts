@@ -3,12 +3,11 @@ import { readyTasks } from '../../documents/plan/validate.ts';
 import { counted, listed } from '../../documents/wording.ts';
 import type { TaskRef } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
-import { type Stop, stop } from '../../kernel/stop.ts';
+import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { countTasks } from '../task-counts.ts';
 import type { Backlog } from './backlog.ts';
 
 export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
-const GO_ON = 'Run vralphy build to go on.';
 
 function countsIn(backlog: Backlog) {
   return countTasks({ ...backlog.plan, tasks: backlog.inScope(backlog.plan.tasks) });
@@ -33,10 +32,10 @@ export function stillRed(mendId: string, { summary }: Failure): Stop {
 export function attemptsUsedUp(backlog: Backlog, failing: readonly string[]): Stop {
   const { open, blocked } = countsIn(backlog);
   if (failing.length > 0)
-    return stop('needs-person', `The attempts are used up. Still failing: ${listed(failing)}.`, GO_ON);
+    return stop('needs-person', `The attempts are used up. Still failing: ${listed(failing)}.`, RUN_AGAIN);
   if (blocked > 0)
     return stop('needs-person', `The attempts are used up, with ${counted(blocked, 'task')} parked.`, SEE_TASKS);
-  return stop('count', `The attempts are used up, with ${counted(open, 'task')} left.`, GO_ON);
+  return stop('count', `The attempts are used up, with ${counted(open, 'task')} left.`, RUN_AGAIN);
 }
 
 export function nothingLeft(backlog: Backlog): Stop {
