@@ -135,8 +135,7 @@ export class Checkout implements Workspace {
   }
 
   hasUsersCommitsSince(commit: string): Promise<boolean> {
-    const { plan, guide } = this.parts.places;
-    return history.hasOtherWork(this.#git, `${commit}..${this.base}`, [plan, posix.dirname(guide)]);
+    return history.hasOtherWork(this.#git, `${commit}..${this.base}`, this.parts.places);
   }
 
   readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { parsePlan } from '../documents/plan/parse.ts';
 import { TRAILERS } from '../documents/trailers.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
@@ -69,10 +69,10 @@ export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<strin
   return null;
 }
 
-/** Whether a commit in this range is no task's, and changes more than the paths in `own`. */
-export async function hasOtherWork(git: Git, range: string, own: readonly string[]): Promise<boolean> {
+/** Whether a commit in this range is no task's, and changes more than vralphy's own files. */
+export async function hasOtherWork(git: Git, range: string, own: { plan: string; guide: string }): Promise<boolean> {
   const notTasks = ['--invert-grep', `--grep=^${TRAILERS.task}:`, `--grep=${YET_TO_LAND}$`];
-  const paths = own.map((path) => `:(exclude,literal)${path}`);
+  const paths = [own.plan, posix.dirname(own.guide)].map((path) => `:(exclude,literal)${path}`);
   return (await git.run(['rev-list', '-1', ...notTasks, range, '--', ...paths])) !== '';
 }
 

@@ -119,6 +119,15 @@ describe('hooks', () => {
     expect(p.git('log', '-4', '--format=%s', 'origin/main').split('\n')).toEqual(['News', 'Two', 'News', 'One']);
   });
 
+  test('that commit before each attempt do not keep a failing task from being parked', async () => {
+    const p = project({
+      config: { hooks: { beforeAttempt: 'echo more >> NEWS; git add NEWS; git commit -qm News NEWS' } },
+      agent: (a) => (a.write('broken'), a.tick()),
+    });
+    const run = await p.run('build 6');
+    expect([run.code, await p.states()], run.output).toEqual([3, { T1: 'blocked' }]);
+  });
+
   test('hear of a usage limit, a deadline and an error', async () => {
     const p = project({
       config: { hooks: { onLimit: RECORD, onError: RECORD } },

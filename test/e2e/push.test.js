@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CONFINED, exits, UNCONFINED } from '../support/checkout.js';
+import { CONFINED, exits, subjects, UNCONFINED } from '../support/checkout.js';
 import { planOf, project } from '../support/project.js';
 
 function withRemote(options) {
@@ -41,6 +41,15 @@ test('--push sends each verified commit under the name of its branch, and no par
   await exits(p, 3, 'build --push');
   expect([pushed('topic'), pushed()]).toEqual([['chore: park T2', 'One', 'By the user'], ['By the user']]);
   expect(p.git('-C', remote, 'for-each-ref')).not.toContain('parked');
+});
+
+test('--push keeps back a commit that was made during the run and has passed no check', async () => {
+  const { p, pushed } = withRemote({
+    config: { hooks: { beforeTask: 'echo red > broken; git add broken; git commit -qm Red broken' } },
+    agent: (a) => a.note('blocked: no access'),
+  });
+  await exits(p, 3, 'build --push');
+  expect([subjects(p), pushed()]).toEqual([['chore: park T1', 'Red', 'By the user'], ['By the user']]);
 });
 
 test('a failing push stops no task, and fails the run', async () => {

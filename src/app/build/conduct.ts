@@ -73,7 +73,7 @@ async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): P
     journal: run,
     redact: setup.redact,
     commitPlan: (subject) => publisher.commitRecord(places.plan, subject),
-    afterGreen: (what, signal) => publisher.afterGreen(what, signal),
+    afterGreen: (...found) => publisher.afterGreen(...found),
   });
   run.editor = (edit) => editLive(edit, site, backlog, build);
   run.asks.keep = (...exchange) => keepAnswer(site, backlog, ...exchange);

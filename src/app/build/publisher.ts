@@ -1,5 +1,6 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Checkout } from '../../git/checkout.ts';
+import { hasOtherWork } from '../../git/history.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import type { Site } from '../run/site.ts';
 import type { Job } from './job.ts';
@@ -9,7 +10,8 @@ export class Publisher {
   readonly #site: Site;
   readonly #job: Job;
   readonly #branch: Pick<Checkout, 'commitRecord'>;
-  #hasBeenGreen = false;
+  /** The newest commit that has passed the checks. */
+  #green: string | null = null;
   /** Whether the remote has every commit. Pushes wait for each other through it. */
   #isPushed = Promise.resolve(false);
 
@@ -24,10 +26,10 @@ export class Publisher {
     this.#isPushed = this.#isPushed.then(() => false);
   }
 
-  async afterGreen(what: 'landing' | 'baseline', signal: AbortSignal): Promise<void> {
+  async afterGreen(what: 'landing' | 'baseline', commit: string, signal: AbortSignal): Promise<void> {
     const { run, places, userFiles } = this.#site;
     const { accepted } = this.#job.checking;
-    this.#hasBeenGreen = true;
+    this.#green = commit;
     if (accepted.save()) {
       const path = places.prefix + LAYOUT.acceptedFailures;
       userFiles.trust(path);
@@ -49,14 +51,16 @@ export class Publisher {
 
   /** Pushes what this run or an earlier one has yet to. A run whose commits never went out has not done what was asked. */
   async finish(ending: Stop): Promise<Stop> {
-    const { signal } = this.#site.setup;
-    if (await this.#isPushed) return ending;
+    const { git, places, setup } = this.#site;
+    const { signal } = setup;
+    if (!this.#job.push || (await this.#isPushed)) return ending;
     if (exitCodeOf(ending) !== 0) {
-      // A branch that was red from the start stays here.
-      if (this.#hasBeenGreen && !signal.aborted) await this.#pushOrWarn(signal);
+      // A branch stays here if it was red from the start, or holds commits that no check has passed.
+      const isVerified = this.#green !== null && !(await hasOtherWork(git, `${this.#green}..HEAD`, places));
+      if (isVerified && !signal.aborted) await this.#pushOrWarn(signal);
       return ending;
     }
-    const problem = await this.#job.push?.(signal);
+    const problem = await this.#job.push(signal);
     if (!problem) return ending;
     return stop('push-failed', `${ending.message} ${problem}`, 'The commits are safe here. Push them with git push.');
   }

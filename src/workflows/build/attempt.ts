@@ -120,7 +120,7 @@ export class Attempt implements Step {
     station.checkpoint.data.inFlight = null;
     if (outcome.kind !== 'landed') return station.checkpoint.save();
     station.checkpoint.saveSoon();
-    await ports.afterGreen('landing', signal);
+    await ports.afterGreen('landing', outcome.commit, signal);
   }
 
   /** The same work done again leaves no trace, so a failure that followed work last time is taken to have done so now. */

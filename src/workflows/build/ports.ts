@@ -70,5 +70,5 @@ export interface BuildPorts {
   /** Commits the plan, and no other file. */
   commitPlan(subject: string): Promise<void>;
   /** The last good commit has been found green: a task landed, or the baseline passed. */
-  afterGreen(what: 'landing' | 'baseline', signal: AbortSignal): Promise<void>;
+  afterGreen(what: 'landing' | 'baseline', commit: string, signal: AbortSignal): Promise<void>;
 }

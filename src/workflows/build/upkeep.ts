@@ -16,7 +16,7 @@ export class Upkeep {
   /** Landed tasks that a final review has yet to read; `null` once it has. */
   #toReview: NamedTask[] | null = [];
   #hasSkippedChecks = false;
-  /** The commit on which the checks last passed, unless they have been red since. */
+  /** The commit on which the checks last passed, unless the branch has been red or in doubt since. */
   #green: string | null = null;
   /** `doubtful`: a check has failed on top of commits that the user made during the run. */
   baseline: 'unknown' | 'doubtful' | 'green' | Failure = 'unknown';
@@ -63,13 +63,14 @@ export class Upkeep {
     await route.catchUp();
     const red = await workspace.inspect((tree) => verifier.baseline(tree, signal));
     if (signal.aborted) return;
+    // One doubt until the next landing, or a hook that commits before each attempt would excuse them all.
+    this.#green = red || this.baseline === 'doubtful' ? null : workspace.base;
     this.baseline = red ?? 'green';
-    this.#green = red ? null : workspace.base;
     this.#hasSkippedChecks = false;
     backlog.sync();
     const mend = this.mendTask;
     if (red) return backlog.widenTo(mend?.id ?? backlog.add({ title: MEND_TITLE, notes: [MEND_NOTE] }, 'first'));
-    await this.#ports.afterGreen('baseline', signal);
+    await this.#ports.afterGreen('baseline', workspace.base, signal);
     if (!mend) return;
     backlog.remove(mend.id);
     await this.#ports.commitPlan(`chore: drop ${mend.id}, as the checks pass`);
