@@ -1,7 +1,7 @@
 import { type ErrorOptions, type Option, Command as Parser } from 'commander';
 import type { Handler, Invoked } from './define.ts';
 import { Help } from './help.ts';
-import { misuseOf, noSuchFlag } from './misuse.ts';
+import { misuseOf, noSuchFlag, refuseStrays } from './misuse.ts';
 
 type Load = () => Promise<Handler>;
 export type Dispatch = (load: Load, invoked: Omit<Invoked, 'trapSignals'>) => Promise<void>;
@@ -23,16 +23,17 @@ export class Command extends Parser {
       .helpCommand(false);
     command.example = example;
     if (!load) return command;
-    return command.action(() =>
-      this.#dispatch(load, {
+    return command.action(() => {
+      refuseStrays(command);
+      return this.#dispatch(load, {
         args: command.processedArgs,
         flags: command.optsWithGlobals(),
         flagNames: command.lineage.flatMap(({ options }) => options.flatMap(({ long }) => long?.slice(2) ?? [])),
-      }),
-    );
+      });
+    });
   }
 
-  /** The parser takes a parent's flags anywhere. This names those that mean something here, for the help. */
+  /** The parser takes a parent's flags anywhere. This names those that mean something here; the rest are refused. */
   heeds(...flags: string[]): this {
     const isNamed = ({ long, short }: Option) => flags.includes(long ?? short ?? '');
     for (const option of this.parent?.options.filter(isNamed) ?? []) this.addOption(option);

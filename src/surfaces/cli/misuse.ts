@@ -36,9 +36,24 @@ export function misuseOf(command: Command, message: string, code = ''): UserErro
   }
 }
 
-export function noSuchFlag({ path, lineage }: Command, word: string): UserError {
+/** What the parser lets through: a parent's flag that does nothing here, and a mistyped command as an argument. */
+export function refuseStrays(command: Command): void {
+  const {
+    parent,
+    options,
+    commands,
+    args: [word = ''],
+  } = command;
+  const inherited = parent?.parent ? parent.options.filter((option) => !options.includes(option)) : [];
+  const stray = inherited.find((option) => parent?.getOptionValueSource(option.attributeName()) === 'cli');
+  if (stray) throw noSuchFlag(command, stray.long ?? stray.short ?? '');
+  const names = commands.map((one) => one.name());
+  if (!/\d/.test(word) && nearest(word, names)) throw noSuchCommand(command, word);
+}
+
+export function noSuchFlag({ path, lineage: [program], options }: Command, word: string): UserError {
   const [flag = ''] = word.split('=');
-  const known = lineage.flatMap(({ options }) => options.flatMap(({ long, hidden }) => (long && !hidden ? long : [])));
+  const known = [...(program?.options ?? []), ...options].flatMap(({ long, hidden }) => (long && !hidden ? long : []));
   const meant = flag.startsWith('--') && nearest(flag, [...known, '--help']);
   return new UserError(`${path} has no flag ${flag}.`, meant ? `Did you mean ${meant}?` : `${path} --help lists them.`);
 }

@@ -27,6 +27,7 @@ function namesAt({ command, mayBeFlag, mayBeCommand }: Position): Candidate[] {
     return help.visibleCommands(command).map((one) => ({ value: one.name(), about: one.description() }));
   if (!mayBeFlag) return [];
   return lineageOf(command)
+    .filter((one) => one === command || !one.parent)
     .flatMap((one) => help.visibleOptions(one))
     .map(({ long, short = '', description }) => ({ value: long ?? short, about: description }));
 }

@@ -66,14 +66,14 @@ function defineHats(program: Command): void {
     .define('hats', 'list the hats, or the built-in sets', 'vralphy hats -H builtin:review', hats('listCommand'))
     .option(...HATS_FLAG)
     .option('-c <source>', 'a file in place of ralph.yml, or key=value', collect)
-    .addOption(new Option('--format <format>', 'mermaid, for a graph').choices(formats))
+    .addOption(new Option('--format <format>', 'json, or mermaid for a graph').choices(formats))
     .option(...JSON_FLAG);
   const verb = (usage: string, summary: string, words: string, name: Parameters<typeof hats>[0]) =>
-    parent.define(usage, summary, `vralphy hats ${words}`, hats(name)).heeds('--hats', '-c', '--json');
+    parent.define(usage, summary, `vralphy hats ${words}`, hats(name)).heeds('--hats', '-c', '--format', '--json');
   verb('list', 'list the hats (the default)', 'list -H builtin:review', 'listCommand');
   verb('show <hat>', 'show a hat', 'show critic -H builtin:code-assist', 'showCommand');
   verb('validate', 'find the faults in the files, with no engine', 'validate -H hats.yml', 'validateCommand');
-  verb('graph', 'draw which event leads to which hat', 'graph --format mermaid', 'graphCommand').heeds('--format');
+  verb('graph', 'draw which event leads to which hat', 'graph --format mermaid', 'graphCommand');
 }
 
 function defineMemory(program: Command): void {
@@ -85,7 +85,7 @@ function defineMemory(program: Command): void {
     // ralph-orchestrator's hats pass it.
     .addOption(new Option('--format <format>').hideHelp());
   const verb = (usage: string, summary: string, words: string, name: Parameters<typeof memory>[0]) =>
-    parent.define(usage, summary, `vralphy memory ${words}`, memory(name)).heeds('--json');
+    parent.define(usage, summary, `vralphy memory ${words}`, memory(name)).heeds('--json', '--format');
   const filtering = (...definition: Parameters<typeof verb>) =>
     verb(...definition)
       .heeds('--type', '--tags')
