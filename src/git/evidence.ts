@@ -28,7 +28,7 @@ const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
 const IN_FOLDER = /^(\w+:.+)\//;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
-/** The task commits behind `tip`, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
+/** The task commits behind HEAD, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
 export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[]> {
   const marks = [`--grep=^${TRAILERS.task}:`, `--grep=^${TRAILERS.reverts}:`, '--grep=^This reverts commit '];
   const scope = prefix ? [`:(literal)${prefix}`] : [];

@@ -182,6 +182,7 @@ test('a loop is stopped, resumed with its options, killed, and discarded with it
   await succeeds(p, `loops stop ${loop.id} --force`);
   await second;
   expect((await succeeds(p, 'status')).stdout).toContain('loops resume');
+  expect((await p.json('status')).root).toBe(loop.worktree);
   await succeeds(p, `loops merge ${loop.id}`);
   expect([p.landed(), p.exists('partial.txt')]).toEqual([['T1'], false]);
   await succeeds(p, 'loops prune');

@@ -41,7 +41,7 @@ export function readWords(given: readonly string[], literal: number): Words {
   return words;
 }
 
-/** No argument can hold it. The error waits, since a mistyped switch requires a value either. */
+/** No argument can hold it. The error waits, since a mistyped switch has no value either. */
 const NO_VALUE = '\0';
 
 /** For a prompt that takes no arguments. */

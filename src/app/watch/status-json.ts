@@ -6,8 +6,8 @@ import type { taskWithHistory } from '../tasks/show.ts';
 import type { LastRun, ProjectStatus } from './status.ts';
 
 /** The shapes here are the ones that scripts and MCP clients rely on. */
-export function statusAsJson({ plan, run }: ProjectStatus) {
-  return { tasks: countTasks(plan), run: run && runAsJson(run) };
+export function statusAsJson({ root, plan, run }: ProjectStatus) {
+  return { root, tasks: countTasks(plan), run: run && runAsJson(run) };
 }
 
 export function taskAsJson(task: Task) {

@@ -22,24 +22,24 @@ export interface LastRun {
 }
 
 export interface ProjectStatus {
+  /** The folder of the plan: for a loop's run, its worktree. */
+  root: string;
   plan: Plan;
   run: LastRun | null;
 }
 
-/** The live or newest run and its plan, which is a loop's if `worktree` is set. Read without git or the config. */
-export function readLatestStatus(where: Whereabouts): ProjectStatus & { worktree: string | null } {
-  const here = findProject(where.cwd);
+/** The live or newest run and its plan, which may be a loop's. Read without git or the config. */
+export function readLatestStatus(where: Whereabouts): ProjectStatus {
   const placeOf = placeFinder(where);
-  const own = listRuns(stateDirOf(here, where.env)).at(-1);
+  const own = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1);
   // A busy checkout, and a loop's own folder, speak for themselves.
   const run = own && (isLive(own) || placeOf(own).loop) ? own : runInView(where);
-  const { project } = placeOf(run);
-  return { ...readStatusOf(project, run), worktree: project.root === here.root ? null : project.root };
+  return readStatusOf(placeOf(run).project, run);
 }
 
 export function readStatusOf(project: Project, folder: RunFolder | null): ProjectStatus {
   const run = folder && replayed(folder);
-  return { plan: verifiedPlan(project, { mayBeAbsent: true }), run };
+  return { root: project.root, plan: verifiedPlan(project, { mayBeAbsent: true }), run };
 }
 
 /** The plan without the tick of an attempt that has yet to be verified, or whose run died. */
@@ -53,6 +53,5 @@ export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = fals
 function replayed(run: RunFolder): LastRun {
   const journal = replay(run.journal);
   const lives = journal.header !== null && isAlive(journal.header.process);
-
   return { id: run.id, folder: run.path, state: phaseOf(journal, lives), journal };
 }

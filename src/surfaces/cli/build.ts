@@ -1,7 +1,7 @@
 import { build } from '../../app/build/build.ts';
 import { detach, releasingParent } from '../../app/control/detach.ts';
 import { EXIT } from '../../errors.ts';
-import type { Handler, Invoked } from './define.ts';
+import { type Handler, here, type Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';
 import { sessionOf } from './session.ts';
 
@@ -17,11 +17,8 @@ export const buildCommand: Handler = async (invoked) => {
 };
 
 async function inBackground(invoked: Invoked): Promise<number> {
-  const started = await detach(
-    { cwd: process.cwd(), env: process.env },
-    process.argv.slice(2).filter((arg) => arg !== '--detach'),
-    process,
-  );
+  const args = process.argv.slice(2).filter((arg) => arg !== '--detach');
+  const started = await detach(here(), args, process);
   if ('exitCode' in started) return started.exitCode;
   const view = await viewFor(invoked);
   view.say('result', `The run ${started.runId} goes on in the background, as process ${started.pid}.`);

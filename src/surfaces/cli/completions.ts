@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { packagePath } from '../../package-files.ts';
 import { answerTo } from '../completions/answer.ts';
-import type { Handler } from './define.ts';
+import { type Handler, here } from './define.ts';
 
 export const scriptCommand: Handler = ({ args: [shell] }) => {
   const extension = shell === 'powershell' ? 'ps1' : shell;
@@ -12,7 +12,6 @@ export const scriptCommand: Handler = ({ args: [shell] }) => {
 /** The line comes in a variable, which every shell passes on as it is. */
 export function completing(program: Command): Handler {
   return async () => {
-    const { env } = process;
-    process.stdout.write(await answerTo(env.VRALPHY_TYPED ?? '', program, { cwd: process.cwd(), env }));
+    process.stdout.write(await answerTo(process.env.VRALPHY_TYPED ?? '', program, here()));
   };
 }

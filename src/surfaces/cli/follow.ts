@@ -11,32 +11,23 @@ import { counted, gist, listed } from '../../documents/wording.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
-import type { Handler } from './define.ts';
+import { type Handler, here } from './define.ts';
 
 const MOST_PARKED_SHOWN = 10;
 const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, drop and so on.
 Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = ({ flags }) => {
-  const { plan, run, worktree } = readLatestStatus({ cwd: process.cwd(), env: process.env });
-  if (flags.json) return sayJson(statusAsJson({ plan, run }));
+  const { root, plan, run } = readLatestStatus(here());
+  if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
+  const isLoop = root !== findProject(process.cwd()).root;
+  const wayOn = isLoop ? 'Go on with vralphy loops resume.' : 'Run it again to go on.';
+  const tasks = plan.tasks.length > 0 ? countsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
   const rows = [
-    ...(worktree ? [['Loop', worktree]] : []),
-    ...(plan.tasks.length === 0 && run?.journal.header?.free
-      ? []
-      : [
-          [
-            'Tasks',
-            plan.tasks.length > 0
-              ? countsText(plan)
-              : `none yet: run vralphy ${isSetUp(process.cwd()) ? 'plan' : 'init'}`,
-          ],
-        ]),
-    [
-      'Run',
-      run ? describeRun(run, worktree ? 'Go on with vralphy loops resume.' : 'Run it again to go on.') : 'none yet',
-    ],
+    ...(isLoop ? [['Loop', root]] : []),
+    ...(plan.tasks.length === 0 && run?.journal.header?.free ? [] : [['Tasks', tasks]]),
+    ['Run', run ? describeRun(run, wayOn) : 'none yet'],
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
   say('result', table(rows));
@@ -63,14 +54,11 @@ export const showCommand: Handler = ({ args, flags }) => {
 function describeRun({ state, folder, journal }: LastRun, wayOn: string): string {
   const now = Date.now();
   const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
-  const ended =
-    state === 'running' || state === 'paused'
-      ? []
-      : [duration(lastEventAt - startedAt), spent.calls > 0 && spending(spent)];
-  const story =
-    state === 'running' || state === 'paused'
-      ? footerLines(journal, now, 72)
-      : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? `It was cut off. ${wayOn}`];
+  const isLive = state === 'running' || state === 'paused';
+  const ended = isLive ? [] : [duration(lastEventAt - startedAt), spent.calls > 0 && spending(spent)];
+  const story = isLive
+    ? footerLines(journal, now, 72)
+    : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? `It was cut off. ${wayOn}`];
   return [
     dotted(header?.workflow, header?.free?.subject, state, `started ${moment(startedAt, now)}`, ...ended),
     ...story,
