@@ -198,6 +198,7 @@ describe('the merge queue', () => {
       const run = await running;
       expect([run.code, p.landed()[0], p.landed().length], run.output).toEqual([0, 'T3', 3]);
       expect((await p.journal()).filter(({ attempt }) => attempt > 1)).toEqual([]);
+      expect(run.output).toMatch(/partial work left the tree.*refs\/vralphy\/shelved\//);
       expectCleanAndLinear(p);
     },
   );

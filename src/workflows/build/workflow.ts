@@ -82,8 +82,6 @@ export class Build {
     while (!signal.aborted) {
       await this.#backlog.syncOrEnd();
       await this.#putAwayOtherWork(station);
-      // The branch is checked by itself, and any station may take the task up after that.
-      if (this.#upkeep.baseline === 'doubtful') await shelve(station, this.#ports.checkpoint);
       this.#claims.delete(station);
       if (this.#upkeep.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
       if (this.#claims.size === 0) return this.#nextAlone(station, signal);
@@ -127,19 +125,22 @@ export class Build {
     for (const answer of filled) answer(true);
   }
 
-  /** Partial work on a task that this run will not take up next must not land with another. */
+  /** Partial work on a task that this run will not take up next must not land with another, or be checked as the branch. */
   async #putAwayOtherWork(station: Station): Promise<void> {
     const taskId = station.checkpoint.data.underway?.taskId;
-    if (!taskId || this.#backlog.ready().some(({ id }) => id === taskId)) return;
+    if (!taskId) return;
+    const isReady = this.#backlog.ready().some(({ id }) => id === taskId);
+    if (isReady && this.#upkeep.baseline !== 'doubtful') return;
     // A run that died between an agent's giving up and the parking left the parking to this one.
     if (this.#backlog.plan.tasks.some(({ id, state }) => id === taskId && state === 'blocked')) {
       await keepParkedWork(taskId, station, this.#ports);
       return station.checkpoint.save();
     }
     await shelve(station, this.#ports.checkpoint);
-    const ref = this.#ports.checkpoint.data.shelved.at(-1)?.ref;
+    const ref = this.#ports.checkpoint.data.shelved.find((one) => one.taskId === taskId)?.ref;
     if (!ref) return;
-    const text = `${taskId} is not for this run to build, so its partial work left the tree. To get it back: git cherry-pick -n ${ref}`;
+    const why = isReady ? 'waits while the branch is checked' : 'is not for this run to build';
+    const text = `${taskId} ${why}, so its partial work left the tree. To get it back: git cherry-pick -n ${ref}`;
     station.journal.record({ type: 'notice', level: 'note', text });
   }
 
