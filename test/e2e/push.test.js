@@ -52,6 +52,18 @@ test('--push keeps back a commit that was made during the run and has passed no 
   expect([subjects(p), pushed()]).toEqual([['chore: park T1', 'Red', 'By the user'], ['By the user']]);
 });
 
+test('--push keeps back such a commit from a run that did what was asked, but left tasks', async () => {
+  const { p, pushed } = withRemote({
+    plan: planOf('One', 'Two'),
+    config: { hooks: { afterTask: 'echo red > broken; git add broken; git commit -qm Red broken' } },
+  });
+  await exits(p, 0, 'build 1 --push');
+  expect([subjects(p), pushed()]).toEqual([
+    ['Red', 'One', 'By the user'],
+    ['One', 'By the user'],
+  ]);
+});
+
 test('a failing push stops no task, and fails the run', async () => {
   const { p } = withRemote({ config: { push: true }, plan: planOf('One', 'Two') });
   p.write({ '../remote.git/hooks/pre-receive': '#!/bin/sh\necho protected branch >&2\nexit 1\n' });

@@ -54,10 +54,11 @@ export class Publisher {
     const { git, places, setup } = this.#site;
     const { signal } = setup;
     if (!this.#job.push || (await this.#isPushed)) return ending;
+    // A run that is cut short keeps its branch here if that was red from the start, or has commits that no check passed.
+    const isVerified = this.#green !== null && !(await hasOtherWork(git, `${this.#green}..HEAD`, places));
+    if (!isVerified && ending.reason !== 'finished') return ending;
     if (exitCodeOf(ending) !== 0) {
-      // A branch stays here if it was red from the start, or holds commits that no check has passed.
-      const isVerified = this.#green !== null && !(await hasOtherWork(git, `${this.#green}..HEAD`, places));
-      if (isVerified && !signal.aborted) await this.#pushOrWarn(signal);
+      if (!signal.aborted) await this.#pushOrWarn(signal);
       return ending;
     }
     const problem = await this.#job.push(signal);
