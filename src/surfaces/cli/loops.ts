@@ -18,7 +18,9 @@ function named({ args }: Invoked) {
 export const listCommand: Handler = async ({ flags }) => {
   const loops = here();
   const shown = loops.all().filter(({ removed }) => flags.all || !removed);
-  const found = await Promise.all(shown.map((loop) => survey(loops, loop)));
+  const found: Survey[] = [];
+  // In turn: all at once, hundreds of loops would each start processes of their own.
+  for (const loop of shown) found.push(await survey(loops, loop));
   if (flags.json) sayJson({ loops: found.map(asJson) });
   else
     say(
