@@ -16,14 +16,19 @@ const log = (fields) => `echo 'timestamp=0 level=INFO run=1 ${fields}' >&2\n`;
 afterEach(() => void vi.useRealTimers());
 
 /** Runs a stand-in whose timers jump ahead by `ms` once it has shown some activity. */
-function runAndSkip(name, script, ms, options) {
+async function runAndSkip(name, script, ms, options) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'], shouldAdvanceTime: true });
   const place = standIn(name, script);
-  const skip = () =>
-    setImmediate(() => {
-      void vi.advanceTimersByTimeAsync(ms).then(() => options?.afterSkip?.(place));
-    });
-  return run(name, place, { onActivity: skip, ...options });
+  const skips = [];
+  async function skip() {
+    await new Promise((resolve) => setImmediate(resolve));
+    await vi.advanceTimersByTimeAsync(ms);
+    options?.afterSkip?.(place);
+  }
+  const result = await run(name, place, { onActivity: () => void skips.push(skip()), ...options });
+  // None may outlive the fake clock.
+  await Promise.all(skips);
+  return result;
 }
 
 describe('starting', () => {
