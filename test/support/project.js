@@ -3,6 +3,9 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, inject, onTestFinished } from 'vitest';
+import { projectAt } from '../../src/app/project.ts';
+import { verifiedPlan } from '../../src/app/watch/status.ts';
+import { listRuns } from '../../src/journal/runs.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { scratch, writeFiles } from './scratch.js';
 
@@ -96,12 +99,14 @@ export function project({
     /** Starts the CLI. The promise gives `{ code, signal, stdout, stderr, output }`, and has the process as `child`. */
     run: (args, options = {}) => start(args, { cwd: root, ...options, env: { ...self.env, ...options.env } }),
     json: async (args) => JSON.parse((await self.run(`${args} --json`)).stdout),
-    /** `{ T1: 'done', ... }`, as the plan file has it. */
-    states: async () => Object.fromEntries((await self.json('tasks')).tasks.map(({ id, state }) => [id, state])),
+    /** `{ T1: 'done', ... }`, as `vralphy tasks` has it. */
+    states: async () => Object.fromEntries(verifiedPlan(projectAt(root)).tasks.map(({ id, state }) => [id, state])),
     /** The ids in the branch's trailers, oldest first. */
     landed: () =>
       self.git('log', '--reverse', '--format=%(trailers:key=Vralphy-Task,valueonly)').split('\n').filter(Boolean),
-    journal: async () => jsonLines(join((await self.json('status')).run.folder, 'journal.jsonl')),
+    /** The files of the newest run: `{ path, journal, pulse }`. */
+    lastRun: () => listRuns(projectAt(root).repository.stateDir).at(-1),
+    journal: async () => jsonLines(self.lastRun().journal),
   };
 
   self.write({
