@@ -23,6 +23,7 @@ test.each([
   ['codex', 'echo "Not logged in" >&2; exit 1', 'out'],
   ['codex', 'echo "Logged in using an API key - sk-123" >&2', 'in'],
   ['opencode', 'echo opencode/big-pickle', 'unknown'],
+  ['opencode', 'echo opencode/big-pickle; echo openai/gpt-6-sol', 'in'],
 ])('%s answering `%s` is logged %s', async (name, script, state) => {
   const login = await engineNamed(name).loginState(standIn(name, script));
   expect(login).toEqual({ state, detail: expect.not.stringContaining('sk-123') });

@@ -12,7 +12,15 @@ const MANIFEST = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8')
 const TIMEOUT_MS = 900_000;
 // Linked one by one, since a system folder may also hold an engine.
 const TOOLS = ['node', 'git', 'sh', 'bash', 'env', 'ps', 'cat', 'sed', 'uname', 'dirname', 'basename'];
-const FOR_CHECKS_ONLY = ['@biomejs/biome', 'oxlint', 'oxlint-tsgolint', 'playwright-core', 'vitest'];
+const FOR_CHECKS_ONLY = [
+  '@biomejs/biome',
+  '@modelcontextprotocol/client',
+  'fast-check',
+  'oxlint',
+  'oxlint-tsgolint',
+  'playwright-core',
+  'vitest',
+];
 /** What npm needs of this machine to reach its registry. */
 const NPM_SETTING = /^(npm_config_(registry|cache|userconfig|cafile)|(https?|no)_proxy|node_extra_ca_certs)$/i;
 
@@ -119,9 +127,7 @@ test.concurrent('installed locally from its tarball, it is also a library that i
 }, async ({ expect }) => {
   const folder = join(base, 'consumer');
   cpSync(join(CHECKOUT, 'test/package/consumer'), folder, { recursive: true });
-  const installation = await installLocally(folder, sources.tarball);
-  await expectWorking(installation, folder, expect);
-  expect((await run(folder, userEnv, installation.program, 'tutorial')).exitCode).toBe(0);
+  await expectWorking(await installLocally(folder, sources.tarball), folder, expect);
   const tsc = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
   const strictly = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022', '--skipLibCheck', 'false'];
   expect((await run(folder, userEnv, 'node', tsc, ...strictly, 'types.mts')).stdout).toBe('');

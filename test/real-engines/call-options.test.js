@@ -5,7 +5,6 @@ import { engineForCommand } from '../../src/engines/custom.ts';
 import { engineNamed } from '../../src/engines/registry.ts';
 import { run } from '../engines/stand-in.js';
 import { ENGINE_NAMES, startEngine } from '../support/real-engines.js';
-import { realProject } from '../support/real-project.js';
 import { scratch } from '../support/scratch.js';
 
 const AS_WRITTEN = {
@@ -37,17 +36,20 @@ test.each(ENGINE_NAMES)(
 
     // Less than the session has cost by now, and more than one request does.
     const remaining = { usd: first.usage.costUsd && first.usage.costUsd * 0.9, tokens: null };
-    const call = { access, remaining, resume: first.session, permissionMode: 'yolo' };
+    const [tool, named] = DENIED[name];
+    const call = { access, remaining, resume: first.session, permissionMode: 'yolo', deniedTools: [tool, 'WebSearch'] };
     const second = await run(engineNamed(name), place, { prompt: 'SECOND', call });
     expect(second).toMatchObject({ failure: null, session: { id: first.session.id } });
     expect(JSON.stringify(requests.at(-1).body)).toMatch(/FIRST.*SECOND/);
     expect(second.usage.tokens).toBe(first.usage.tokens / 2);
     if (first.usage.costUsd) expect(second.usage.costUsd).toBeCloseTo(first.usage.costUsd / 2, 5);
-
-    const [tool, named] = DENIED[name];
-    const third = await run(engineNamed(name), place, { call: { access, deniedTools: [tool, 'WebSearch'] } });
+    // Codex still offers the tools that a session began with.
+    if (name === 'codex') {
+      const fresh = await run(engineNamed(name), place, { call: { access, deniedTools: call.deniedTools } });
+      expect(fresh.failure).toBeNull();
+    }
     const hasTool = ({ tools }) => tools.some((each) => named.test(each));
-    expect([hasTool(requests[0]), hasTool(requests.at(-1)), third.failure]).toEqual([true, false, null]);
+    expect([hasTool(requests[0]), hasTool(requests.at(-1))]).toEqual([true, false]);
   },
 );
 
@@ -63,11 +65,4 @@ test.each([
   const { place } = await placeFor('claude', [{ steps }]);
   await run('claude', place, { call: { access, permissionMode } });
   expect(['edited', 'ran', '../outside'].filter((path) => existsSync(join(place.cwd, path)))).toEqual(made);
-});
-
-test("a lesson gets out of Codex's own sandbox", async () => {
-  const steps = [{ shell: 'vralphy memory add "From inside"' }, { say: 'done' }];
-  const p = await realProject('codex', { files: {}, script: [{ steps }] });
-  await p.run('run --prompt Learn --sandbox off');
-  expect(p.read('.vralphy/memories.md')).toContain('> From inside');
 });

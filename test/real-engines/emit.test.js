@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { ENGINE_NAMES } from '../support/real-engines.js';
 import { realProject } from '../support/real-project.js';
 
 const HATS = `event_loop:
@@ -14,21 +13,24 @@ hats:
 const COMMANDS = [
   'vralphy emit work.ours one',
   'ralph emit work.theirs two',
+  'vralphy memory add "From inside"',
   'ralph tools task close "$(ralph tools task add Tidy --format quiet)"',
   "vralphy emit LOOP_COMPLETE - <<'END'\nIt's done\nEND",
 ];
 
-test.each([...ENGINE_NAMES.map((engine) => [engine, 'on']), ['codex', 'off']])(
-  "emit works from inside %s, with vralphy's sandbox %s",
-  async (engine, sandbox) => {
-    const script = [{ steps: [{ shell: COMMANDS.join(' && ') }] }];
-    const p = await realProject(engine, { files: { 'hats.yml': HATS }, script });
-    const run = await p.run(`run -H hats.yml -p Go -n 1 --engine ${engine} --sandbox ${sandbox}`);
-    expect(run.code, run.output).toBe(0);
-    expect((await p.journal()).filter(({ type }) => type === 'emitted')).toMatchObject([
-      { from: 'maker', topic: 'work.ours', payload: 'one' },
-      { from: 'maker', topic: 'work.theirs', payload: 'two' },
-      { from: 'maker', topic: 'LOOP_COMPLETE', payload: "It's done" },
-    ]);
-  },
-);
+// With vralphy's sandbox off, Codex uses its own. parallel.test.js calls vralphy from inside every engine.
+test.each([
+  ['claude', 'on'],
+  ['codex', 'off'],
+])("events and lessons get out of %s, with vralphy's sandbox %s", async (engine, sandbox) => {
+  const script = [{ steps: [{ shell: COMMANDS.join(' && ') }] }];
+  const p = await realProject(engine, { files: { 'hats.yml': HATS }, script });
+  const run = await p.run(`run -H hats.yml -p Go -n 1 --engine ${engine} --sandbox ${sandbox}`);
+  expect(run.code, run.output).toBe(0);
+  expect((await p.journal()).filter(({ type }) => type === 'emitted')).toMatchObject([
+    { from: 'maker', topic: 'work.ours', payload: 'one' },
+    { from: 'maker', topic: 'work.theirs', payload: 'two' },
+    { from: 'maker', topic: 'LOOP_COMPLETE', payload: "It's done" },
+  ]);
+  expect(p.read('.vralphy/memories.md')).toContain('> From inside');
+});
