@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PLAN, planOf, project } from '../support/project.js';
 
-const asksOf = async (p) => (await p.json('status')).run?.asks ?? [];
-const untilAsked = (p, count = 1) => expect.poll(() => asksOf(p)).toHaveLength(count);
+const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const untilAsked = ({ text }, count = 1) => expect.poll(() => text.output.match(/ waits until /g)?.length).toBe(count);
 
 describe('ask', () => {
   test('an answer reaches the waiting agent, the plan and the next attempt, and no agent can give it', async () => {
@@ -13,7 +14,7 @@ describe('ask', () => {
       },
     });
     const running = p.run('build');
-    await untilAsked(p);
+    await untilAsked(running);
     expect((await p.run('status')).stdout).toMatch(/T1 asks \(.* left\): Red or blue\?/);
     const byAgent = await p.run('tasks answer T1 Red', { env: { VRALPHY_RUN_ID: 'any' } });
     expect(byAgent).toMatchObject({ code: 2, stderr: expect.stringContaining('An agent cannot') });
@@ -40,23 +41,26 @@ describe('ask', () => {
       },
     });
     const running = p.run('build --parallel 2');
-    await untilAsked(p, 2);
+    await untilAsked(running, 2);
+    const { askId } = (await p.json('status')).run.asks.find(({ text }) => text.includes('T1'));
     await p.run('tasks answer T2 second');
-    await p.run(`tasks answer ${(await asksOf(p))[0].askId} first`);
+    await p.run(`tasks answer ${askId} first`);
     expect((await running).code).toBe(0);
     expect([p.read('T1.txt'), p.read('T2.txt')]).toEqual(['first\n', 'second\n']);
     expect(p.git('show', `HEAD:${PLAN}`)).toMatch(/T1\?\n {2}- answer: first[\s\S]*T2\?\n {2}- answer: second/);
     expect(p.git('status', '--porcelain')).toBe('');
   });
 
-  test('with no answer it says what to do', async () => {
+  test("is on an agent's PATH, with no stand-in for ralph, and with no answer says what to do", async () => {
     const p = project({
       agent(a) {
+        a.write('seen', a.sh('vralphy --version; command -v ralph || echo none'));
         a.write('heard.txt', a.sh('vralphy ask "Anyone?" --timeout 0.2 || echo "exit $?"'));
         a.tick();
       },
     });
     expect((await p.run('build')).code).toBe(0);
+    expect(p.read('seen')).toBe(`${version}\nnone\n`);
     expect(p.read('heard.txt')).toMatch(/^No answer came\..*"- question: \.\.\." under T1.*\nexit 3\n$/);
     expect((await p.journal()).map(({ type }) => type)).toContain('unanswered');
     expect(p.read(PLAN)).not.toContain('Anyone');

@@ -1,4 +1,6 @@
-import { describe, expect, inject, onTestFinished, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { PLAN, planOf, project } from '../support/project.js';
 
 /** Each call waits until the test lets it go. */
@@ -99,7 +101,7 @@ describe('control', () => {
       await expect.poll(async () => (await p.states()).T1).toBe('blocked');
       expect((await p.run('tasks add Extra')).stdout).toBe('Added T3.\n');
       expect((await p.run('tasks answer T1 Blue')).code).toBe(0);
-      expect(await p.states()).toMatchObject({ T2: 'open', T3: expect.any(String) });
+      expect((await p.json('tasks')).tasks.slice(1)).toMatchObject([{ id: 'T2', state: 'open' }, { id: 'T3' }]);
       p.signal('go');
       const run = await running;
       expect(run.code, run.output).toBe(0);
@@ -108,19 +110,6 @@ describe('control', () => {
       expect(p.calls().findLast(({ task }) => task === 'T1').brief).toContain('answer: Blue');
     },
   );
-
-  test('an agent cannot answer its own question', async () => {
-    const p = project({
-      plan: planOf('One', 'Two\n  - question: May I?'),
-      config: { sandbox: 'off' },
-      agent(a) {
-        a.write('said', a.sh(`node ${process.env.CLI} tasks answer T2 yes 2>&1 || true`));
-        a.tick();
-      },
-    });
-    await p.run('build', { env: { CLI: inject('cli') } });
-    expect(p.read('said')).toContain('cannot steer its own run');
-  });
 });
 
 describe('--detach', () => {
@@ -129,27 +118,15 @@ describe('--detach', () => {
     const started = await p.run('build --detach');
     onTestFinished(() => p.signal('go-1'));
     expect(started.code, started.output).toBe(0);
-    expect(started.stdout).toContain((await p.json('status')).run.id);
-    expect(await stateOf(p)).toBe('running');
+    const { id, state, folder } = (await p.json('status')).run;
+    expect([started.stdout, state]).toEqual([expect.stringContaining(id), 'running']);
     p.signal('go-1');
-    await expect.poll(() => stateOf(p)).toBe('finished');
+    await expect.poll(() => readFileSync(join(folder, 'journal.jsonl'), 'utf8')).toContain('"run-ended"');
+    expect(await stateOf(p)).toBe('finished');
   });
 
   test('passes on a refusal', async () => {
     const p = project({ plan: 'No tasks.' });
     expect(await p.run('build --detach')).toMatchObject({ code: 2, stderr: expect.stringContaining('vralphy plan') });
   });
-});
-
-test("a commit says which criteria it is for, and whether the task's check proves anything", async () => {
-  const p = project({
-    plan: planOf('Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `test -f T1.txt`', 'Idle\n  - check: `true`', 'Plain'),
-    files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
-  });
-  await p.run('build');
-  expect(p.git('log', '-3', '--reverse', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
-    'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: own-check;Vralphy-Task: T1',
-    'Vralphy-Proof: passed-before;Vralphy-Task: T2',
-    'Vralphy-Task: T3',
-  ]);
 });

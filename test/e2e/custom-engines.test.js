@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { loadConfig } from '../../src/config/load.ts';
+import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
+import { refusalOf } from '../support/refusal.js';
 import { writeFiles } from '../support/scratch.js';
 
 const TOOL = `#!/bin/sh
@@ -23,7 +26,7 @@ test("an engine from the config drafts, plans and builds, and the sandbox holds 
   const config = { engine: 'mine', engines: { Mine: 'tool --model {model} -p "$(cat {promptFile})"' } };
   const p = withTool({ plan: null, agent: null, config, files: { 'notes.txt': 'Log in.' } });
   expect((await p.run('spec login --from notes.txt')).stdout).toContain('1 acceptance criterion');
-  const { checks } = await p.json('doctor --check sandbox --check engines');
+  const { checks } = await listing(p, 'doctor --check sandbox --check engines');
   expect(checks[0].detail).toContain('mine (runs tool --model');
 
   await p.run('plan 1');
@@ -64,15 +67,10 @@ test('they are listed without being run, and mistakes are refused by line', asyn
     stderr: expect.stringContaining('mine does not report tokens'),
   });
   expect(p.exists('../fake/calls')).toBe(false);
-  for (const [line, advice] of [
-    ['"engine": "mien"', 'cursor, mine.'],
-    ['"fallback": [{"engine": "x"}]', 'cursor, mine.'],
-  ]) {
+  for (const line of ['"engine": "mien"', '"fallback": [{"engine": "x"}]']) {
     p.write({ '.vralphy/config.json': `{"engines": {"mine": "tool"},\n${line}}` });
-    expect(await p.run('build')).toMatchObject({
-      code: 2,
-      stderr: expect.stringMatching(`config.json:2: .*\n.*${advice}`),
-    });
+    const refusal = refusalOf(() => loadConfig({ root: p.root, cwd: p.root, flags: {}, env: {} }));
+    expect(refusal).toMatch(/config.json:2: .*cursor, mine\./s);
   }
   p.write({ '.vralphy/config.json': '{"engines": {\n"mine": "tool {promt}"}}' });
   expect((await p.run('build')).stderr).toMatch(/config.json:2: .*\n.*\{prompt\} is/);

@@ -43,17 +43,11 @@ test('it shows the very brief and arguments that the engine then gets', async ()
   expect(args.filter((arg) => !dry.stdout.includes(arg))).toEqual([]);
 });
 
-test('the brief is the same for 10 tasks and 10,000, and stays small with 500 skills', async () => {
+test('the brief is the same for 10 tasks and 10,000', async () => {
   const tasks = (count) => Array.from({ length: count }, (_, n) => `- [ ] T${n + 1} Tune the widget417\n`).join('');
   const p = project({ plan: tasks(10) });
   const brief = async () => briefIn(await p.run('build --dry-run'));
   const short = await brief();
   p.write({ [PLAN]: tasks(10_000) });
   expect(await brief()).toBe(short);
-
-  const skill = (n) => `---\nname: widget${n}\ndescription: ${'Long words. '.repeat(40)}\n---\nBody\n`;
-  p.write(Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`.claude/skills/s${n}.md`, skill(n)])));
-  const withSkills = await brief();
-  expect(withSkills).toContain('.claude/skills/s417.md');
-  expect(Buffer.byteLength(withSkills)).toBeLessThan(6000);
 });

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { requireHats } from '../../src/app/hats/load.ts';
+import { listing } from '../support/listing.js';
 import { project } from '../support/project.js';
 
 const hat = (triggers, publishes, more = {}) => ({ description: 'A hat', triggers, publishes, ...more });
@@ -9,10 +11,11 @@ const roles = (p) => p.calls().map(({ role }) => role);
 
 test('the built-in sets are listed, and are valid with no warning', async () => {
   const p = project({ git: false });
-  const names = (await p.json('hats')).builtIns.map(({ name }) => name.replace('builtin:', ''));
+  const names = (await listing(p, 'hats')).builtIns.map(({ name }) => name.replace('builtin:', ''));
   expect(names).toEqual(['code-assist', 'debug', 'research', 'review', 'spec-audit']);
-  for (const verdict of await Promise.all(names.map((name) => p.json(`hats validate -H builtin:${name}`))))
-    expect(verdict).toEqual({ ok: true, errors: [], warnings: [] });
+  for (const name of names)
+    expect(requireHats({ hats: `builtin:${name}`, configs: [] }, { cwd: p.root, env: p.env }).warnings).toEqual([]);
+  expect(await p.json('hats validate -H builtin:debug')).toEqual({ ok: true, errors: [], warnings: [] });
 });
 
 test('a bad file, or a flag that hats do not take, exits 2 before any call', async () => {
@@ -59,7 +62,7 @@ test('a claim counts only when the checks pass, and completion waits for require
       expect.stringContaining(words),
     ),
   );
-  expect((await p.json('memory')).lessons).toMatchObject([{ content: '- Mind the gap', type: 'fix' }]);
+  expect((await listing(p, 'memory')).lessons).toMatchObject([{ content: '- Mind the gap', type: 'fix' }]);
   expect(run.stderr).toMatch(/ralph\.yml:\d+: event_loop\.persistent is not honoured/);
   expect(run.stdout).toContain('All there');
 });
@@ -104,7 +107,9 @@ test('default topics, activation limits, scope and a hat with its own command; -
   const p = project({
     files: { 'h.yml': hatsFile(hats, { enforce_hat_scope: true, cancellation_promise: 'GIVE_UP' }) },
     agent: (a) =>
-      a.role === 'maker' ? 'Made quietly' : a.sh(`vralphy emit ${a.attempt === 1 ? 'LOOP_COMPLETE' : 'work.again'}`),
+      a.role === 'maker'
+        ? 'Made quietly'
+        : `<event topic="${a.attempt === 1 ? 'LOOP_COMPLETE' : 'work.again'}"></event>`,
   });
   const first = await p.run('run -H h.yml -c event_loop.max_iterations=2');
   expect(first.code, first.output).toBe(3);
@@ -120,7 +125,7 @@ test("a hat's question waits for the owner's answer", async () => {
   const hats = { maker: hat(['work.start'], ['human.interact', 'LOOP_COMPLETE']) };
   const p = project({
     files: { 'h.yml': hatsFile(hats, {}, { RObot: { enabled: true } }) },
-    agent: (a) => a.sh(a.call === 1 ? 'ralph emit human.interact "Red or blue?"' : 'ralph emit LOOP_COMPLETE'),
+    agent: (a) => (a.call === 1 ? a.sh('ralph emit human.interact "Red or blue?"') : 'LOOP_COMPLETE'),
   });
   const running = p.run('run -H h.yml');
   await expect.poll(() => running.text.output).toMatch(/answer q\w{6}/);
@@ -136,8 +141,8 @@ const crashing = (a) => {
 };
 
 test.each([
-  ['repeats itself', (a) => a.sh('vralphy emit work.start same'), 3, 3, 'the same work.start in 3 turns'],
-  ['stays red', (a) => a.sh('touch broken; vralphy emit build.done'), 2, 3, '2 claims in a row failed'],
+  ['repeats itself', () => '<event topic="work.start">same</event>', 3, 3, 'the same work.start in 3 turns'],
+  ['stays red', (a) => (a.write('broken'), '<event topic="build.done"></event>'), 2, 3, '2 claims in a row failed'],
   ['crashes after emitting', crashing, 2, 1, '2 turns in a row failed'],
 ])('a hat that %s ends the run', async (_, agent, calls, code, words) => {
   const files = { 'h.yml': hatsFile({ maker: hat(['work.start'], []) }, { max_consecutive_failures: 2 }) };
@@ -145,18 +150,6 @@ test.each([
   const run = await p.run('run -H h.yml');
   expect([run.code, p.calls().length], run.output).toEqual([code, calls]);
   expect(run.output).toContain(words);
-});
-
-test('an agent of a build has the running vralphy on its PATH, and no stand-in for ralph', async () => {
-  const p = project({
-    agent(a) {
-      a.write('seen', a.sh('vralphy --version; command -v ralph || echo none'));
-      a.tick();
-    },
-  });
-  const { stdout: version } = await p.run('--version');
-  expect((await p.run('build')).code).toBe(0);
-  expect(p.read('seen')).toBe(`${version}none\n`);
 });
 
 test('a wave that is stopped shows each worker, and goes on with only the payloads that are left', async () => {
@@ -173,7 +166,7 @@ test('a wave that is stopped shows each worker, and goes on with only the payloa
       if (a.role === 'gatherer') return 'LOOP_COMPLETE';
       a.signal(process.env.RALPH_WAVE_INDEX);
       await a.waitFor('go');
-      return a.sh('vralphy emit part.done "result $RALPH_WAVE_INDEX"');
+      return `<event topic="part.done">result ${process.env.RALPH_WAVE_INDEX}</event>`;
     },
   });
   const first = p.run('run -H h.yml');

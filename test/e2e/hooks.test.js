@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { join as shellWords } from 'shlex';
 import { describe, expect, inject, test } from 'vitest';
 import { HOOK_POINTS } from '../../src/kernel/hook.ts';
+import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
 const RECORD = 'cat >> "$HOME/heard"';
@@ -108,8 +110,9 @@ describe('hooks', () => {
       'echo "$VRALPHY_TASK_ID" >> NEWS; git add NEWS; git commit -qm News NEWS; git push -q origin main';
     const p = project({
       plan: planOf('One', 'Two\n  - after: T1'),
-      config: { hooks: { beforeTask: 'node "$CLI" steer "Mind $VRALPHY_TASK_ID"', afterTask } },
-      env: { CLI: inject('cli') },
+      config: {
+        hooks: { beforeTask: `node ${shellWords(inject('quickCli'))} steer "Mind $VRALPHY_TASK_ID"`, afterTask },
+      },
     });
     p.git('init', '--quiet', '--bare', join(p.base, 'remote'));
     p.git('remote', 'add', 'origin', join(p.base, 'remote'));
@@ -166,6 +169,7 @@ test('hooks validate and doctor name what cannot start, and run nothing', async 
     files: { 'ok.js': '' },
   });
   expect((await p.run('hooks validate')).code).toBe(0);
+  expect((await listing(p, 'hooks')).hooks).toHaveLength(3);
 
   const broken = ['nowhere --x', './ok.js', 'node gone.js', 'if true'];
   p.write({ '.vralphy/config.json': JSON.stringify({ hooks: { onPark: broken } }) });

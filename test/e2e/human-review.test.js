@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
 import { hasTmux, inTerminal } from '../support/terminal.js';
 
@@ -15,23 +16,34 @@ async function built(options, args = 'build') {
   return p;
 }
 
-const decisions = async (p) => (await p.json('review')).tasks.map(({ id, decision }) => `${id} ${decision}`);
+const decisions = async (p) => (await listing(p, 'review')).tasks.map(({ id, decision }) => `${id} ${decision}`);
 
 function riskySecond(a) {
   if (a.task === 'T2') a.write('migrations/1.sql');
   a.finish();
 }
 
-test('with no terminal it lists, riskiest first, and remembers what a person accepts', async () => {
-  const p = await built({ plan: planOf('One', 'Two'), agent: riskySecond });
+test('with no terminal it lists, riskiest first, remembers what is accepted, and drops into a pruned plan', async () => {
+  const p = await built({ plan: planOf('One', 'Two\n  - check: `test -f T2.txt`'), agent: riskySecond });
   expect(await succeeds(p, 'review')).toMatch(/T2 +to review[^]*migration[^]*T1 +to review/);
-  expect(await succeeds(p, 'review show t2')).toMatch(/\+T2\n[^]*proof +the general checks only/);
+  expect(await succeeds(p, 'review show t1')).toMatch(/\+T1\n[^]*proof +the general checks only/);
+  expect((await listing(p, 'review show T2')).id).toBe('T2');
   const byAgent = await p.run('review accept T1', { env: { VRALPHY_RUN_ID: 'any' } });
   expect(byAgent).toMatchObject({ code: 2, stderr: expect.stringContaining('inside a run') });
   await succeeds(p, 'review accept T1 --dry-run');
   await succeeds(p, 'review accept 2');
   expect(await decisions(p)).toEqual(['T2 accepted', 'T1 null']);
   expect((await p.run('review accept T7')).code).toBe(2);
+
+  p.write({ [PLAN]: planOf('One').replace('[ ]', '[x]') });
+  await succeeds(p, 'review drop T2');
+  expect(p.read(PLAN)).toContain('- [ ] T2 Two\n  - check: `test -f T2.txt`');
+
+  // A dropped task no longer counts as landed, and keeps its id.
+  p.commit({ [PLAN]: '# Plan\n' });
+  rmSync(p.path('.git/vralphy'), { recursive: true });
+  expect((await p.run('tasks add Next --after T2')).stderr).toContain('no task T2');
+  expect(await succeeds(p, 'tasks add Next --after T1')).toContain('Added T3');
 });
 
 test('a redo reverts the task, names its dependants, and briefs the next attempt', async () => {
@@ -52,18 +64,6 @@ test('a redo reverts the task, names its dependants, and briefs the next attempt
   await succeeds(p, 'build');
   expect(p.calls()[2]).toMatchObject({ task: 'T1', brief: expect.stringContaining('Use tabs') });
   expect(await decisions(p)).toEqual(['T1 null', 'T3 null']);
-});
-
-test('a dropped task returns to a pruned plan, no longer counts as landed, and keeps its id', async () => {
-  const p = await built({ plan: planOf('One', 'Two\n  - check: `test -f T2.txt`') });
-  p.write({ [PLAN]: planOf('One').replace('[ ]', '[x]') });
-  await succeeds(p, 'review drop T2');
-  expect(p.read(PLAN)).toContain('- [ ] T2 Two\n  - check: `test -f T2.txt`');
-
-  p.commit({ [PLAN]: '# Plan\n' });
-  rmSync(p.path('.git/vralphy'), { recursive: true });
-  expect((await p.run('tasks add Next --after T2')).stderr).toContain('no task T2');
-  expect(await succeeds(p, 'tasks add Next --after T1')).toContain('Added T3');
 });
 
 test('a revert that conflicts or turns a check red lands nothing, and names what to drop first', async () => {

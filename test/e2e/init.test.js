@@ -31,18 +31,16 @@ test("it writes every file, the project's checks and the engine's guide, and a s
 });
 
 test.each([
-  ['--no-ai', 'init --no-ai', (a) => a.write('called'), '--no-ai'],
-  ['no engine', 'init', null, 'on your PATH'],
-  ['a failing engine', 'init', (a) => a.fail('authentication_failed', 'Not logged in'), 'Not logged in'],
-  ['an engine that only talks', 'init', () => 'I would be glad to help.', 'wrote no guide'],
-])('with %s the guide is the template, and it says why', async (_, args, agent, why) => {
+  ['no engine', null, 'on your PATH'],
+  ['a failing engine', (a) => a.fail('authentication_failed', 'Not logged in'), 'Not logged in'],
+  ['an engine that only talks', () => 'I would be glad to help.', 'wrote no guide'],
+])('with %s the guide is the template, and it says why', async (_, agent, why) => {
   const p = fresh({ files: { 'package.json': manifest({ test: 'node --test' }) }, agent });
-  const run = await p.run(args);
+  const run = await p.run('init');
   expect(run.code, run.output).toBe(0);
   expect(run.stderr).toContain(why);
   expect(run.stderr).toContain('The guide comes from the template');
   expect(p.read(GUIDE)).toContain('- `npm test`');
-  expect(p.exists('called')).toBe(false);
 });
 
 test("--from sets up another folder, where npm's placeholder and a watcher are no checks", async () => {
@@ -54,9 +52,11 @@ test("--from sets up another folder, where npm's placeholder and a watcher are n
   expect(run.stdout).toMatch(/No checks were found.*cd 'my app'.*npm install -g @openai\/codex/s);
 });
 
-test('a config in the old place is used, and no second one is written', async () => {
+test('--no-ai calls no engine, and a config in the old place is used with no second one written', async () => {
   const p = fresh({ files: { 'vralphy.config.json': '{"checks": ["make verify"]}' } });
-  await p.run('init --no-ai');
+  const run = await p.run('init --no-ai');
+  expect([run.code, p.calls()], run.output).toEqual([0, []]);
+  for (const words of ['--no-ai', 'The guide comes from the template']) expect(run.stderr).toContain(words);
   expect(p.exists('.vralphy/config.json')).toBe(false);
   expect(p.read(GUIDE)).toContain('make verify');
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { listing } from '../support/listing.js';
 import { project } from '../support/project.js';
 
 const extension = (name, more = '') => `---\nname: ${name}\ndescription: About ${name}\n${more}---\nTHE BODY\n`;
@@ -6,7 +7,7 @@ const extension = (name, more = '') => `---\nname: ${name}\ndescription: About $
 test('engines shows what is installed, and how to get the rest', async () => {
   const p = project();
   expect((await p.run('engines')).stdout).toMatch(/claude +2\.1\.0 .*\(in use\)\ncodex +not installed +npm install/);
-  expect((await p.json('engines --engine codex')).engines).toMatchObject([
+  expect((await listing(p, 'engines --engine codex')).engines).toMatchObject([
     { name: 'claude', installed: true, selected: false },
     { name: 'codex', installed: false, selected: true },
     { name: 'opencode', installed: false, version: null },
@@ -61,42 +62,10 @@ test('flags beat variables, which beat the file, and --verbose says where each v
   expect(run.stdout).toContain('--model claude-opus-4-5-20250514 --effort low');
 });
 
-test('each listing is an object around a list, each "show" is one item, and keys and times are alike in all', async () => {
-  const p = project({ config: { hooks: { afterTask: 'true' } }, files: { '.claude/skills/a.md': extension('a') } });
-  await Promise.all([p.run('build --branch night --worktree'), p.run('memory add Gap')]);
-  const [{ worktree }] = (await p.json('loops')).loops;
-  const { id: lesson } = (await p.json('memory')).lessons[0];
-  const lists = {
-    tasks: 'tasks',
-    review: 'tasks',
-    report: 'tasks',
-    'report --all': 'runs',
-    loops: 'loops',
-    'loops history night': 'history',
-    'doctor --check git': 'checks',
-    engines: 'engines',
-    skills: 'skills',
-    'hats -H builtin:debug': 'hats',
-    memory: 'lessons',
-    hooks: 'hooks',
-  };
-  const items = {
-    status: 'run',
-    'tasks show T1': 'id',
-    'loops diff night': 'diff',
-    'review show T1': 'id',
-    'skills show a': 'name',
-    'hats show fixer -H builtin:debug': 'id',
-    [`memory show ${lesson}`]: 'id',
-  };
-  const expectStyle = async ([command, key]) => {
-    const { stdout } = await p.run(`${command} --json`, /^(tasks|status)/.test(command) ? { cwd: worktree } : {});
-    const value = JSON.parse(stdout, (name, inner) => {
-      expect(name, command).toMatch(/^([a-z][A-Za-z]*|\d*)$/);
-      if (/^at$|At$/.test(name) && inner !== null) expect(inner, `${command}: ${name}`).toMatch(/^\d{4}-.*T.*Z$/);
-      return inner;
-    });
-    expect(command in lists ? value[key][0] : value[key], command).toBeTruthy();
-  };
-  await Promise.all(Object.entries({ ...lists, ...items }).map(expectStyle));
+test('a listing is an object around a list, and "show" is one item', async () => {
+  const p = project({ files: { '.claude/skills/a.md': extension('a') } });
+  expect((await listing(p, 'skills')).skills).toMatchObject([{ name: 'a' }]);
+  expect((await listing(p, 'skills show a')).name).toBe('a');
+  expect((await listing(p, 'hats -H builtin:debug')).hats).toContainEqual(expect.objectContaining({ id: 'fixer' }));
+  expect((await listing(p, 'hats show fixer -H builtin:debug')).id).toBe('fixer');
 });

@@ -1,16 +1,22 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parsePlan } from '../../src/documents/plan/parse.ts';
+import { listing } from '../support/listing.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 import { writeFiles } from '../support/scratch.js';
 
-const loopsOf = async (p, more = '') => (await p.json(`loops${more}`)).loops;
+const LOOPS = '.git/vralphy/loops';
+const loopsOf = async (p, more = '') => (await listing(p, `loops${more}`)).loops;
+const recordOf = (p) => JSON.parse(p.read(`${LOOPS}/${readdirSync(p.path(LOOPS))[0]}/loop.json`));
+const tasksOf = (p) => parsePlan(p.read(PLAN)).tasks;
+const workerIn = (p, n) => join(p.home, '.local/state/vralphy/worktrees/repo', `worker-${n}`);
 const snapshot = (p) => [p.git('rev-parse', 'HEAD'), p.git('status', '--porcelain'), p.git('ls-files', '--stage')];
 
 async function built(p, args = 'build --worktree', code = 0) {
   const result = await p.run(args);
   expect(result.code, result.output).toBe(code);
-  return (await loopsOf(p)).at(-1);
+  return recordOf(p);
 }
 
 async function succeeds(p, args, options) {
@@ -27,7 +33,7 @@ test("a loop carries the user's uncommitted specs and plan, and a merge leaves t
   const before = snapshot(p);
 
   const loop = await built(p);
-  expect(loop).toMatchObject({ state: 'ready', costUsd: 0.5, tasks: { done: 2 } });
+  expect(await loopsOf(p)).toMatchObject([{ state: 'ready', costUsd: 0.5, tasks: { done: 2 } }]);
   expect(snapshot(p)).toEqual(before);
   expect(p.read(PLAN)).toBe(plan);
   const diff = (await succeeds(p, `loops diff ${loop.branch} --stat`)).stdout;
@@ -52,7 +58,7 @@ test("a loop carries the user's uncommitted specs and plan, and a merge leaves t
   expect(await loopsOf(p)).toEqual([]);
   expect(await loopsOf(p, ' list --all')).toMatchObject([{ state: 'merged', worktree: null }]);
   expect((await succeeds(p, `loops logs ${loop.id}`)).stdout).toMatch(/done +T2 Two/);
-  const { history } = await p.json(`loops history ${loop.id}`);
+  const { history } = await listing(p, `loops history ${loop.id}`);
   expect(history.map(({ what }) => what).join(' ')).toBe('started landed landed ended merge merge pruned');
 });
 
@@ -75,7 +81,7 @@ test('loops run side by side; merged, a task lands once and new tasks get ids of
   }
   const loops = await loopsOf(p);
   expect(loops.map(({ state }) => state)).toEqual(['running', 'running']);
-  await succeeds(p, ['tasks', 'add', 'Mine']);
+  p.write({ [PLAN]: planOf('One', 'Mine') });
   for (const verb of ['merge', 'discard', 'resume']) {
     expect(await p.run(`loops ${verb} ${loops[0].id}`)).toMatchObject({
       code: 2,
@@ -89,7 +95,7 @@ test('loops run side by side; merged, a task lands once and new tasks get ids of
 
   await succeeds(p, `loops merge ${loops[0].id}`);
   expect((await succeeds(p, `loops merge ${loops[1].id}`)).output).toContain('T1 is done here already');
-  const { tasks } = await p.json('tasks');
+  const tasks = tasksOf(p);
   const byTitle = Object.fromEntries(tasks.map((task) => [task.title, task]));
   expect(new Set(tasks.map(({ id }) => id)).size).toBe(6);
   for (const name of ['a', 'b']) {
@@ -152,7 +158,7 @@ case $staged in *T1.txt*) echo 'Not T1'; exit 1;; *T2.txt*) touch broken; git ad
   expect(stderr).toContain('a git hook refused the commit: Not T1');
   expect(p.landed()).toEqual(['T3']);
   expect([p.exists('broken'), p.exists('meanwhile.txt')]).toEqual([false, true]);
-  expect((await p.json('tasks')).tasks.at(-1)).toMatchObject({ state: 'blocked', question: 'Which colour?' });
+  expect(tasksOf(p).at(-1)).toMatchObject({ state: 'blocked', question: 'Which colour?' });
 });
 
 test('a loop is stopped, resumed with its options, killed, and discarded with its partial work kept', async () => {
@@ -198,38 +204,42 @@ test('a loop is stopped, resumed with its options, killed, and discarded with it
   expect(await p.run(`loops resume ${loop.id}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(ref) });
 });
 
-test('attach opens a shell in the worktree; stop spares a process that only has the same pid', async () => {
-  const p = project();
+test('beside a run that holds the checkout, a loop is built and entered, and no merge, stop or prune harms the run', async () => {
+  const p = project({
+    async agent(a) {
+      a.finish();
+      if (a.call === 1) await a.hang();
+    },
+  });
+  const worker = workerIn(p, 1);
+  p.git('worktree', 'add', '--quiet', '--detach', worker);
+  const inPlace = p.run('build');
+  await p.waitFor('hanging');
   const loop = await built(p);
+  // The other run's tick is not verified, so the loop had the task to do.
+  expect(p.calls()).toHaveLength(2);
+
   writeFiles(p.bin, { shell: '#!/bin/sh\npwd\nexit 7\n' });
   const attached = await p.run(`loops attach ${loop.id}`, { env: { SHELL: join(p.bin, 'shell') } });
-  expect(attached).toMatchObject({ code: 7, stdout: `${loop.worktree}\n` });
-  expect((await p.run(`loops discard ${loop.id}`, { cwd: loop.worktree })).code).toBe(2);
+  expect(attached).toMatchObject({ code: 7, stdout: `${loop.top}\n` });
+  expect((await p.run(`loops discard ${loop.id}`, { cwd: loop.top })).code).toBe(2);
   expect(await p.run('loops logs nothing')).toMatchObject({ code: 2, stderr: expect.stringContaining('no loop') });
 
-  p.agent((a) => a.hang());
-  const bystander = p.run('build');
-  await p.waitFor('hanging');
-  const record = `.git/vralphy/loops/${loop.id}/loop.json`;
-  const reused = { pid: bystander.child.pid, started: 'earlier' };
-  p.write({ [record]: JSON.stringify({ ...JSON.parse(p.read(record)), process: reused }) });
+  const reused = { pid: inPlace.child.pid, started: 'earlier' };
+  p.write({ [`${LOOPS}/${loop.id}/loop.json`]: JSON.stringify({ ...loop, process: reused }) });
   expect((await succeeds(p, `loops stop ${loop.id} --force`)).stdout).toContain('not running');
   expect((await p.run(`loops merge ${loop.id}`)).stderr).toContain('holds this checkout');
-  bystander.child.kill('SIGINT');
-  expect((await bystander).code).toBe(130);
+  expect((await succeeds(p, 'loops prune')).stderr).toContain('a run is under way');
+  expect(existsSync(worker)).toBe(true);
+  inPlace.child.kill('SIGINT');
+  expect((await inPlace).code).toBe(130);
 });
 
-test("prune removes workers' worktrees only when no run is on and none has changes", async () => {
-  const p = project({ agent: (a) => a.hang() });
-  const workers = [1, 2].map((n) => join(p.home, '.local/state/vralphy/worktrees/repo', `worker-${n}`));
+test("prune removes workers' worktrees only when none has changes", async () => {
+  const p = project();
+  const workers = [1, 2].map((n) => workerIn(p, n));
   const own = join(p.base, 'worker-3');
   for (const top of [...workers, own]) p.git('worktree', 'add', '--quiet', '--detach', top);
-  const running = p.run('build');
-  await p.waitFor('hanging');
-  expect((await succeeds(p, 'loops prune')).stderr).toContain('a run is under way');
-  running.child.kill('SIGINT');
-  await running;
-
   writeFiles(workers[1], { 'partial.txt': '' });
   expect((await succeeds(p, 'loops prune')).stderr).toContain('has uncommitted changes');
   p.git('-C', workers[1], 'add', '-A');
@@ -244,8 +254,7 @@ test('a project in a subfolder, with a plan that git ignores, is built and merge
   const p = project({ plan: null, config: null, files: { ...files, [`app/${PLAN}`]: planOf('One', 'Two') } });
   const inApp = { cwd: p.path('app') };
   await succeeds(p, 'build --worktree', inApp);
-  const [{ id }] = JSON.parse((await succeeds(p, 'loops --json', inApp)).stdout).loops;
-  await succeeds(p, `loops merge ${id}`, inApp);
+  await succeeds(p, `loops merge ${recordOf(p).id}`, inApp);
   expect(p.landed()).toEqual(['T1', 'T2']);
   expect(p.read(`app/${PLAN}`)).toBe(planOf('One', 'Two').replaceAll('[ ]', '[x]'));
 });
@@ -268,23 +277,8 @@ test("a merge installs a task's new dependencies before it checks them, and take
   p.commit({ 'T1.txt': 'mine\n', 'other.txt': '' });
   expect((await p.run(`loops merge ${loop.id}`)).code).toBe(3);
 
-  p.git('-C', loop.worktree, 'rebase', '--strategy-option=theirs', 'main');
-  expect((await succeeds(p, `loops diff ${loop.id}`)).stdout).not.toContain('other.txt');
+  p.git('-C', loop.top, 'rebase', '--strategy-option=theirs', 'main');
+  expect((await listing(p, `loops diff ${loop.id}`)).diff).toMatch(/^(?![^]*other\.txt)[^]*T1\.txt/);
   await succeeds(p, `loops retry ${loop.id}`);
   expect([p.landed(), p.read('T1.txt')]).toEqual([['T1'], 'T1\n']);
-});
-
-test('a loop starts beside a run that holds the checkout, without its unverified tick', async () => {
-  const p = project({
-    async agent(a) {
-      a.finish();
-      if (a.call === 1) await a.hang();
-    },
-  });
-  const inPlace = p.run('build');
-  await p.waitFor('hanging');
-  const beside = await p.run('build --worktree');
-  inPlace.child.kill('SIGINT');
-  await inPlace;
-  expect([beside.code, p.calls().length], beside.output).toEqual([0, 2]);
 });

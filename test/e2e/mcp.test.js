@@ -1,6 +1,8 @@
+import { join as shellWords } from 'shlex';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { connect } from '../support/mcp-client.js';
 import { PLAN, planOf, project } from '../support/project.js';
+import { writeFiles } from '../support/scratch.js';
 
 const LONGEST_RESULT = 24_000;
 const SPEC = '# Auth\n\n## Acceptance criteria\n\n- AC1: It locks.\n- AC2: It unlocks.\n';
@@ -47,13 +49,15 @@ test('a build in a worktree is seen, and answered in its own plan', async () => 
   await call('answer', { id: 'T1', text: 'Old' });
   expect(await json('task', { id: 'T1' })).toMatchObject({ answers: ['New'] });
   expect(await json('task', { id: 'T1', run: first })).toMatchObject({ answers: ['Old'] });
-  await parkInWorktree();
+  const { root } = await json('status');
+  const parkAgain = () => writeFiles(root, { [PLAN]: planOf('One\n  - question: Which else?') });
+  parkAgain();
   expect((await p.run('tasks answer T1 Typed')).stdout).toContain('the loop in');
   expect(await json('task', { id: 'T1' })).toMatchObject({ answers: ['Typed'] });
   expect(p.read(PLAN)).not.toContain('answer:');
-  await parkInWorktree();
+  parkAgain();
   p.write({ [PLAN]: '- [ ] T1 One\n  - question: Mine?\n' });
-  expect((await p.run('tasks answer T1 Here')).stdout).toContain('still has it parked: Which of 4?');
+  expect((await p.run('tasks answer T1 Here')).stdout).toContain('still has it parked: Which else?');
   expect(p.read(PLAN)).toContain('answer: Here');
 
   await p.run('run --prompt Tidy');
@@ -181,48 +185,48 @@ describe('inside a run', () => {
   const CLIENT = `
     import { connect } from '${new URL('../support/mcp-client.js', import.meta.url).href}';
     const { PATH, HOME } = process.env;
-    const { client, call } = await connect({ cli: process.argv[2], cwd: process.cwd(), env: { PATH, HOME } });
+    const { client, call } = await connect({ cli: process.argv.slice(2), cwd: process.cwd(), env: { PATH, HOME } });
     const said = [await call('tasks'), await call('answer', { id: 'T2', text: 'Yes' }), await call('steer', { text: 'Go' })];
     for (const name of ['start_plan', 'start_build', 'pause', 'resume', 'stop']) said.push(await call(name));
     await client.close();
     console.log(JSON.stringify(said));`;
 
-  test.each([['build'], ['build --parallel 2']])(
-    "an agent's server only reads, though it is given none of the run's variables: %s",
-    async (command) => {
-      const p = project({
-        plan: planOf('One', 'Two\n  - question: May I?'),
-        config: { sandbox: 'off' },
-        files: { 'client.mjs': CLIENT },
-        data: inject('cli'),
-        agent(a, cli) {
-          const said = JSON.parse(a.sh(`node client.mjs '${cli}'`));
-          for (const words of ['tasks answer T2 yes', 'build --worktree'])
-            said.push({ text: a.sh(`env -i PATH="$PATH" HOME="$HOME" node '${cli}' ${words} 2>&1 || true`) });
-          a.write('said.json', JSON.stringify(said));
-          a.tick();
-        },
-      });
-      await p.run(command);
-      const [read, ...acts] = JSON.parse(p.read('said.json'));
-      expect(read.isError).toBe(false);
-      expect(acts.map(({ text }) => text)).toEqual(Array(9).fill(expect.stringContaining(REFUSED)));
-      expect(await p.states()).toEqual({ T1: 'done', T2: 'blocked' });
-    },
-  );
+  test("a worker's server only reads, though it is given none of the run's variables", async () => {
+    const p = project({
+      plan: planOf('One', 'Two\n  - question: May I?'),
+      config: { sandbox: 'off' },
+      files: { 'client.mjs': CLIENT },
+      data: shellWords(inject('quickCli')),
+      agent(a, cli) {
+        const said = JSON.parse(a.sh(`node client.mjs ${cli}`));
+        for (const words of ['tasks answer T2 yes', 'build --worktree'])
+          said.push({ text: a.sh(`env -i PATH="$PATH" HOME="$HOME" node ${cli} ${words} 2>&1 || true`) });
+        a.write('said.json', JSON.stringify(said));
+        a.tick();
+      },
+    });
+    await p.run('build --parallel 2');
+    const [read, ...acts] = JSON.parse(p.read('said.json'));
+    expect(read.isError).toBe(false);
+    expect(acts.map(({ text }) => text)).toEqual(Array(9).fill(expect.stringContaining(REFUSED)));
+    expect(await p.states()).toEqual({ T1: 'done', T2: 'blocked' });
+  });
 
-  test("the user's hooks may answer, and an agent may build in a repository of its own", async () => {
+  test("the user's hooks may answer, and an agent may not, but may build in a repository of its own", async () => {
     const other = project();
     const p = project({
       plan: planOf('One', 'Two\n  - question: May I?'),
       config: { sandbox: 'off', hooks: { afterTask: 'test $VRALPHY_TASK_ID = T2 || vralphy tasks answer T2 yes' } },
-      data: { root: other.root, fake: other.env.FAKE_ENGINE_DIR },
-      agent(a, { root, fake }) {
-        if (a.task === 'T1') a.sh(`cd '${root}' && FAKE_ENGINE_DIR='${fake}' vralphy build`);
+      data: { root: other.root, fake: other.env.FAKE_ENGINE_DIR, cli: shellWords(inject('quickCli')) },
+      agent(a, { root, fake, cli }) {
         a.finish();
+        if (a.task === 'T2') return;
+        a.write('said', a.sh(`env -i PATH="$PATH" HOME="$HOME" node ${cli} tasks answer T2 no 2>&1 || true`));
+        a.sh(`cd '${root}' && FAKE_ENGINE_DIR='${fake}' vralphy build`);
       },
     });
     const { output } = await p.run('build');
     expect([p.landed(), other.landed()], output).toEqual([['T1', 'T2'], ['T1']]);
+    expect(p.read('said')).toContain(REFUSED);
   });
 });

@@ -1,10 +1,12 @@
+import { join as shellWords } from 'shlex';
 import { expect, inject, test } from 'vitest';
+import { listing } from '../support/listing.js';
 import { planOf, project } from '../support/project.js';
 
 const FILE = '.vralphy/memories.md';
 const RALPH = '.ralph/agent/memories.md';
 const entry = (id, text) => `### ${id}\n> ${text}\n<!-- tags: old | created: 2026-01-01 -->\n\n`;
-const contents = async (p, args = 'list') => (await p.json(`memory ${args}`)).lessons.map(({ content }) => content);
+const contents = async (p, args) => (await p.json(`memory ${args}`)).lessons.map(({ content }) => content);
 
 test('lessons are added side by side, found, shown and deleted, and hold no secret', async () => {
   const secret = 'Zq81xkP0aa93LmWv';
@@ -21,6 +23,7 @@ test('lessons are added side by side, found, shown and deleted, and hold no secr
   expect(await contents(p, 'search utc -t decision')).toEqual(['Use UTC']);
   expect((await p.run('memory prime utc --budget 20')).stdout).toMatch(/^- decision: Use UTC\n/);
   expect((await p.run('memory show aaaa')).stdout).toContain('mem-1-aaaa · decision · old');
+  expect((await listing(p, 'memory show aaaa')).id).toBe('mem-1-aaaa');
   await p.run('memory delete mem-1-aaaa');
   expect(p.read(RALPH)).toBe('## Decisions\n');
   expect((await p.run('memory add x -t hunch')).code).toBe(2);
@@ -32,9 +35,9 @@ test.each([1, 2])(
     const p = project({
       plan: planOf('One', 'Two', 'Three\n  - after: T2'),
       config: { parallel },
-      data: inject('cli'),
+      data: shellWords(inject('quickCli')),
       async agent(a, cli) {
-        a.sh(`node '${cli}' memory add 'Learned in ${a.task}'`);
+        a.sh(`node ${cli} memory add 'Learned in ${a.task}'`);
         if (a.task === 'T1') {
           a.signal('learned');
           return a.note('blocked: no way');
@@ -74,30 +77,30 @@ test("a user's lesson during a run is no task's work, and outlives a killed run"
 
 test("a loop's lessons merge with those that were added meanwhile", async () => {
   const p = project({
-    data: inject('cli'),
+    data: shellWords(inject('quickCli')),
     agent(a, cli) {
-      a.sh(`node '${cli}' memory add There`);
+      a.sh(`node ${cli} memory add There`);
       a.finish();
     },
   });
   await p.run('build --worktree --branch side');
-  await p.run('memory add Here');
-  p.commit();
+  p.commit({ [FILE]: `## Context\n\n${entry('mem-1-aaaa', 'Here')}` });
   expect((await p.run('loops merge side')).code).toBe(0);
-  expect((await contents(p)).sort()).toEqual(['Here', 'There']);
+  expect(p.read(FILE).match(/^> .*/gm).sort()).toEqual(['> Here', '> There']);
   expect(p.git('status', '--porcelain')).toBe('');
 });
 
 test('a brief stays under 6 KB with 500 skills and 500 lessons, and a skill can be shown whole', async () => {
   const skill = (n) => [
     `.claude/skills/s${n}.md`,
-    `---\nname: s${n}\ndescription: ${'Words. '.repeat(9)}\n---\nBody ${n}\n`,
+    `---\nname: widget${n}\ndescription: ${'Long words. '.repeat(40)}\n---\nBody ${n}\n`,
   ];
   const lessons = Array.from({ length: 500 }, (_, n) => entry(`mem-${n}-aaaa`, `About widget${n}`)).join('');
   const files = { ...Object.fromEntries(Array.from({ length: 500 }, (_, n) => skill(n))), [FILE]: lessons };
-  const p = project({ files, plan: planOf('Tune widget7') });
+  const p = project({ files, plan: planOf('Tune widget417') });
   const brief = (await p.run('build --dry-run')).stdout.split('brief on stdin:\n')[1];
-  expect(brief).toContain('# Lessons\n\n- context: About widget7\n');
+  expect(brief).toContain('# Lessons\n\n- context: About widget417\n');
+  expect(brief).toContain('.claude/skills/s417.md');
   expect(Buffer.byteLength(brief)).toBeLessThan(6000);
-  expect((await p.run('skills show S7')).stdout).toContain('Body 7');
+  expect((await p.run('skills show Widget7')).stdout).toContain('Body 7');
 });

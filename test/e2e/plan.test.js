@@ -3,12 +3,17 @@ import { PLAN, planOf, project } from '../support/project.js';
 
 const SPECS = { 'specs/auth.md': '- AC1: It locks.\n' };
 
-test('it prints what changed and each new check, and stops when a pass changes nothing', async () => {
+test('it prints what changed and each new check, keeps no known secret, and stops when a pass changes nothing', async () => {
   const p = project({
     files: SPECS,
     plan: null,
+    env: { PAY_TOKEN: 'sk-9f8e7d6c5b4a39281706' },
     agent(a) {
-      if (a.call === 1) a.write(a.planFile, '- [ ] Hash\n- [ ] T7 Lock\n  - check: `npm test -- lock`\n');
+      if (a.call === 1)
+        a.write(
+          a.planFile,
+          `- [ ] Pay with ${process.env.PAY_TOKEN}\n- [ ] T7 Lock\n  - check: \`npm test -- lock\`\n`,
+        );
     },
   });
   const run = await p.run('plan 5');
@@ -16,6 +21,7 @@ test('it prints what changed and each new check, and stops when a pass changes n
   expect(run.stdout).toMatch(/pass 1: 2 added.*\+ T7 Lock.*T7 check: npm test -- lock.*pass 2: no task changed/s);
   expect(p.calls().map(({ role }) => role)).toEqual(['plan', 'plan']);
   expect(p.calls()[0].brief).toContain('specs/auth.md');
+  expect(p.read(PLAN)).toContain('Pay with [redacted PAY_TOKEN]\n');
   expect(p.git('status', '--porcelain')).toBe(`?? ${PLAN}`);
 });
 
@@ -45,31 +51,26 @@ test('a plan that does not parse goes back with its error, and is never saved', 
   expect(p.read(PLAN)).toContain('after: T1');
 });
 
-test('a pass cannot tick a task or drop an answer, and other files that it changed are named', async () => {
+test('it says what would stop the build; a pass cannot tick a task or drop an answer, and its other files are named', async () => {
   const p = project({
-    files: SPECS,
+    files: { ...SPECS, 'a.js': '1\n', broken: 'it is red\n' },
     plan: planOf('One', 'Two\n  - question: Which?\n  - answer: The red one'),
     agent(a) {
       a.write(a.planFile, '- [x] T1 One\n- [ ] T2 Two\n');
       a.write('src/early.js');
     },
   });
-  const run = await p.run('plan 1');
-  expect(await p.states()).toEqual({ T1: 'open', T2: 'open' });
-  expect(p.read(PLAN)).toContain('answer: The red one');
-  expect(run.stderr).toMatch(/may write only the plan.*src\/early\.js/);
-});
-
-test('it first says what would stop the build, and leaves the changes alone', async () => {
-  const p = project({ files: { ...SPECS, 'a.js': '1\n', broken: 'it is red\n' }, agent: () => 'Fine.' });
   p.write({ 'a.js': '2\n' });
   p.git('config', 'user.name', '');
-  const run = await p.run('plan');
+  const run = await p.run('plan 1');
   expect(run.code, run.output).toBe(0);
   for (const obstacle of [/will stop vralphy build.*a\.js/, /who you are/, /checks are red.*it is red/]) {
     expect(run.stderr).toMatch(obstacle);
   }
-  expect(p.git('status', '--porcelain')).toBe(' M a.js');
+  expect(p.git('status', '--porcelain', 'a.js')).toBe(' M a.js');
+  expect(await p.states()).toEqual({ T1: 'open', T2: 'open' });
+  expect(p.read(PLAN)).toContain('answer: The red one');
+  expect(run.stderr).toMatch(/may write only the plan.*src\/early\.js/);
 });
 
 test('an interrupted pass leaves the plan as it was, and keeps its text', async () => {
@@ -79,16 +80,4 @@ test('an interrupted pass leaves the plan as it was, and keeps its text', async 
   running.child.kill('SIGINT');
   expect(await running).toMatchObject({ code: 130, stderr: expect.stringContaining('Its text is kept at') });
   expect(p.read(PLAN)).toBe(planOf('One'));
-});
-
-test('a known secret that the planner writes down does not stay in the plan', async () => {
-  const p = project({
-    env: { PAY_TOKEN: 'sk-9f8e7d6c5b4a39281706' },
-    agent(a) {
-      if (a.call === 1) a.editPlan((plan) => `${plan}- [ ] T2 Pay with ${process.env.PAY_TOKEN}\n`);
-    },
-  });
-  expect((await p.run('plan')).code).toBe(0);
-  expect(p.read(PLAN)).toContain('T2 Pay with [redacted PAY_TOKEN]\n');
-  expect(p.calls()).toHaveLength(2);
 });

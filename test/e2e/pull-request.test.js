@@ -29,9 +29,19 @@ function hosted(options) {
   });
 }
 
-test('build --pr opens one draft from a branch of its own, and the next build updates it', async () => {
+test('build --pr opens one draft from a branch of its own, and the next build updates it, with no unverified commit', async () => {
   const secret = 'hunter2hunter2hunter2';
-  const p = hosted({ plan: planOf(`One ${secret}`, 'Two'), env: { API_TOKEN: secret } });
+  const p = hosted({
+    plan: planOf(`One ${secret}`, 'Two', 'Three'),
+    env: { API_TOKEN: secret },
+    async agent(a) {
+      a.finish();
+      if (a.task !== 'T3') return;
+      a.sh('git add -A && git commit -m unverified');
+      a.signal('committed');
+      await a.waitFor('go');
+    },
+  });
   await p.succeeds('build --pr --dry-run');
   expect(p.git('branch', '--format=%(refname:short)')).toBe('main');
   expect(await p.succeeds('build 1 --pr')).toContain('pull/1');
@@ -39,8 +49,13 @@ test('build --pr opens one draft from a branch of its own, and the next build up
   expect(p.pulls()).toMatchObject([{ draft: true, head, base: 'trunk', body: expect.stringContaining('T1') }]);
   expect(JSON.stringify(p.pulls())).not.toMatch(new RegExp(`${secret}|${p.base}`));
 
-  expect(await p.succeeds('build --pr')).toContain('updated');
-  expect(p.pulls()).toMatchObject([{ body: expect.stringContaining('Two') }]);
+  const building = p.run('build --pr');
+  await p.waitFor('committed');
+  await p.succeeds('report --pr');
+  expect(p.pushed(head)).toBe(p.git('rev-parse', 'HEAD~'));
+  p.signal('go');
+  expect(await building).toMatchObject({ code: 0, stdout: expect.stringContaining('updated') });
+  expect(p.pulls()).toMatchObject([{ body: expect.stringContaining('Three') }]);
   expect([p.pushed(head), p.pushed('trunk'), p.git('rev-parse', 'main')]).toEqual([
     p.git('rev-parse', head),
     p.start,
@@ -70,15 +85,6 @@ test('it works detached, in a worktree and in parallel', async () => {
   expect([p.git('rev-parse', 'HEAD'), p.pushed('trunk')]).toEqual([p.start, p.start]);
 });
 
-test('status tells how the pull request of a detached run went', async () => {
-  const p = hosted();
-  await p.run('build --pr --detach', { env: { FAKE_GH_FAILS: 'create' } });
-  await expect.poll(() => p.succeeds('status')).toMatch(/create was refused[^]*--pr/);
-  await p.succeeds('report --pr');
-  expect((await p.json('status')).run.handOver).toContain('pull/1');
-  expect(await p.succeeds('events')).toContain('pull/1');
-});
-
 test('report --pr leaves the default branch alone, follows a drop, and never forces', async () => {
   const p = hosted({ plan: planOf('One', 'Two') });
   p.git('branch', '--move', 'trunk');
@@ -103,33 +109,16 @@ test('report --pr leaves the default branch alone, follows a drop, and never for
   expect(p.pushed(head)).toBe(theirs);
 });
 
-test('a pull request that failed can be opened later, from the same branch', async () => {
+test('a pull request that failed can be opened later, from the same branch, and status tells how it went', async () => {
   const p = hosted();
   const failed = await p.run('build --pr --branch topic', { env: { FAKE_GH_FAILS: 'create' } });
   expect(failed).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/create was refused[^]*vralphy report \S+ --pr/),
   });
+  expect(await p.succeeds('status')).toMatch(/create was refused[^]*--pr/);
   await p.succeeds('report --pr');
   expect(p.pulls()).toMatchObject([{ head: 'topic', base: 'trunk' }]);
-});
-
-test("mid-run, an agent's own commit is not pushed", async () => {
-  const p = hosted({
-    plan: planOf('One', 'Two'),
-    async agent(a) {
-      a.finish();
-      if (a.task === 'T1') return;
-      a.sh('git add -A && git commit -m unverified');
-      a.signal('committed');
-      await a.waitFor('go');
-    },
-  });
-  const building = p.run('build --pr');
-  await p.waitFor('committed');
-  await p.succeeds('report --pr');
-  expect(p.pushed(p.pulls()[0].head)).toBe(p.git('rev-parse', 'HEAD~'));
-  p.signal('go');
-  expect((await building).code).toBe(0);
-  expect(p.pushed(p.pulls()[0].head)).toBe(p.git('rev-parse', 'HEAD'));
+  expect((await p.json('status')).run.handOver).toContain('pull/1');
+  expect(await p.succeeds('events')).toContain('pull/1');
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { listing } from '../support/listing.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
 const SPEC =
@@ -34,7 +35,7 @@ test('a messy night is told in order, on the terminal, in the report and in its 
     },
   });
   const run = await p.run('build');
-  const report = await p.json('report');
+  const report = await listing(p, 'report');
   expect(report.verdict).toMatch(
     /^2 verified, 2 parked \(1 failed\), 2 left .* \$1\.75 · checks green · 2 tasks are parked/,
   );
@@ -49,6 +50,10 @@ test('a messy night is told in order, on the terminal, in the report and in its 
   expect(report.tasks).toMatchObject([
     { id: 'T1', proof: 'own-check', attempts: 1, costUsd: 0.25, risks: [], said: 'All <b>perfect</b> in T1' },
     { id: 'T4', proof: 'passed-before', attempts: 2, costUsd: 0.5 },
+  ]);
+  expect(p.git('log', '--grep=Vralphy-Task', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
+    'Vralphy-Spec: specs/shop.md#AC3;Vralphy-Proof: passed-before;Vralphy-Task: T4',
+    'Vralphy-Spec: specs/shop.md#AC1;Vralphy-Proof: own-check;Vralphy-Task: T1',
   ]);
   expect(report.tasks[1].risks.join('\n')).toMatch(/migration: db\/migrations\/1.sql\nnew dependencies: left-pad\n/);
   const [failure] = report.failures;
@@ -69,7 +74,7 @@ test('a messy night is told in order, on the terminal, in the report and in its 
 
   const again = await p.run('build');
   expect(again.stdout).toContain('vralphy tasks answer T2');
-  const all = await p.json('report --all');
+  const all = await listing(p, 'report --all');
   expect(all.runs).toHaveLength(2);
   expect(all.agents).toMatchObject([{ finished: 2, failed: 1, firstAttemptRate: 1 / 3, usdPerFinished: 0.875 }]);
   expect((await p.run('report --all')).stdout).toMatch(/\| 33% \|.*\$0\.88.*4 times, in 2 tasks of 1 run/s);
@@ -123,7 +128,7 @@ test('there is a report during a run and after a crash, and an unverified tick c
 });
 
 test("a loop's report is read against its worktree, and a reverted task is dropped from it", async () => {
-  const p = project({ files: { 'specs/shop.md': SPEC }, plan: planOf(citing('Totals', 'AC1')) });
+  const p = project({ files: { 'specs/shop.md': SPEC }, plan: planOf(citing('Totals', 'AC1,AC2')) });
   await p.run('build --worktree');
   const report = await p.json('report');
   expect([report.tasks[0].isOnBranch, standings(report).AC1]).toEqual([true, 'built']);
@@ -132,6 +137,7 @@ test("a loop's report is read against its worktree, and a reverted task is dropp
   const merge = await p.run(`loops merge ${report.run.loop}`);
   expect(merge.stdout).toContain('1 task landed');
   expect(merge.stdout).not.toMatch(/attempts|engine call|idle/);
+  expect(p.git('log', '-1', '--format=%(trailers)')).toBe('Vralphy-Spec: specs/shop.md#AC1,AC2\nVralphy-Task: T1');
   p.git('revert', '--no-edit', 'HEAD');
   await p.run('loops prune');
   const after = await p.json('report');

@@ -1,25 +1,45 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/plans/${name}`, import.meta.url), 'utf8');
 
-test.each(Object.entries(JSON.parse(fixture('expected.json'))))('%s is listed and built', async (name, { open }) => {
+const UNTIDY = `\uFEFF* [ ] Añadir el catálogo
++ [X] Build the importer
+  - [ ] Report skipped rows
+
+1. [~] Build the exporter
+   - [ ] Write the header
+
+An example:
+
+  ~~~markdown
+  - [ ] Fenced
+  ~~~
+
+## Acceptance Criteria
+
+- [ ] An empty name gives a message
+`.replaceAll('\n', '\r\n');
+
+test.each([
+  ['an untidy list', UNTIDY, ['Añadir el catálogo', 'Report skipped rows', 'Build the exporter']],
+  ['headings', fixture('headings.md'), ['Add the contact form']],
+  ['prose', fixture('prose.md'), []],
+])('a plan of %s has the right tasks built', async (_, plan, open) => {
   const p = project({
-    plan: fixture(name),
+    plan,
     config: { sandbox: 'off' },
     agent(a) {
       a.write(`${a.task}.txt`);
-      a.editPlan((plan) => plan.replace(new RegExp(`\\[[ ~]?\\](?=\\W*${a.task}\\b)`), '[x]'));
+      a.editPlan((text) => text.replace(new RegExp(`\\[[ ~]?\\](?=\\W*${a.task}\\b)`), '[x]'));
     },
   });
-  const { tasks } = await p.json('tasks');
-  expect(tasks.filter(({ state }) => state === 'open').map(({ title }) => title)).toEqual(open);
-
   const run = await p.run('build');
   expect(run.code, run.output).toBe(open.length > 0 ? 0 : 2);
   expect(p.calls()).toHaveLength(open.length);
-  expect(p.landed()).toHaveLength(open.length);
+  expect(p.git('log', '--reverse', '--grep=Vralphy-Task', '--format=%s')).toBe(open.join('\n'));
   expect(run.stderr.includes('Run vralphy plan')).toBe(open.length === 0);
 });
 
@@ -37,7 +57,7 @@ test('add writes the fields, and no id is used twice', async () => {
   await p.run('tasks drop 2');
   const flags = ['--after', 't01', '--spec', 'specs/a.md#AC1', '--check', 'test -f `x`', '--note', 'Be quick'];
   expect((await p.run(['tasks', 'add', 'New\n- [x] one', ...flags])).stdout).toBe('Added T3.\n');
-  expect((await p.json('tasks')).tasks).toMatchObject([
+  expect((await listing(p, 'tasks')).tasks).toMatchObject([
     { id: 'T1' },
     { id: 'T3', title: 'New - [x] one', after: ['T1'], specs: [{ criteria: ['AC1'] }], checks: ['test -f `x`'] },
   ]);
@@ -45,34 +65,38 @@ test('add writes the fields, and no id is used twice', async () => {
   expect((await p.run('tasks drop T1')).stderr).toContain('other tasks wait for it: T3');
 });
 
-test('an answer reopens the task that asked, and is in its next brief', async () => {
-  const p = project({ agent: (a) => (a.attempt === 1 ? a.note('question: Up or down?') : a.finish()) });
-  expect((await p.run('build')).code).toBe(3);
-  expect((await p.run('status')).stdout).toMatch(/0 open, 0 done, 1 parked.*Up or down\?.*tasks answer T1/s);
-  expect((await p.run('tasks retry T1')).stderr).toContain('waits for an answer');
-  await p.run(['tasks', 'answer', 'T1', 'Half up']);
-  expect((await p.run('build')).code).toBe(0);
-  expect(p.calls()[1].brief).toContain('answer: Half up');
-  expect((await p.json('tasks show T1')).history.map(({ type }) => type)).toEqual(['parked', 'landed']);
-});
-
-test('retry can start from the parked work', async () => {
+test('retry can start from the parked work, and an answer reopens the task that asked and is in its brief', async () => {
   const p = project({
-    agent: (a) => (a.attempt === 1 ? (a.write('half.txt'), a.note('blocked: No database')) : a.finish()),
+    plan: planOf('One', 'Two'),
+    agent(a) {
+      if (a.attempt > 1) return a.finish();
+      if (a.task === 'T2') return a.note('question: Up or down?');
+      a.write('half.txt');
+      a.note('blocked: No database');
+    },
   });
-  await p.run('build');
+  expect((await p.run('build')).code).toBe(3);
   expect(p.exists('half.txt')).toBe(false);
+  expect((await p.run('status')).stdout).toMatch(/0 open, 0 done, 2 parked.*Up or down\?.*tasks answer T2/s);
+  expect((await p.run('tasks retry T2')).stderr).toContain('waits for an answer');
+  await p.run(['tasks', 'answer', 'T2', 'Half up']);
   expect((await p.run('tasks retry T1 --from-parked')).code).toBe(0);
+
   expect((await p.run('build')).code).toBe(0);
-  expect(p.calls()[1].brief).toMatch(/No database.*half\.txt/s);
-  expect(p.git('show', '--name-only', '--format=', 'HEAD')).toBe(`${PLAN}\nT1.txt\nhalf.txt`);
+  expect(p.calls()[2].brief).toMatch(/No database.*half\.txt/s);
+  expect(p.git('show', '--name-only', '--format=', 'HEAD~')).toBe(`${PLAN}\nT1.txt\nhalf.txt`);
+  expect(p.calls()[3].brief).toContain('answer: Half up');
+  expect(await listing(p, 'tasks show T2')).toMatchObject({
+    id: 'T2',
+    history: [{ type: 'parked' }, { type: 'landed' }],
+  });
 });
 
 test('during a run, a tick is not shown as done, and what would pull the task away is refused', async () => {
   const p = project({ agent: (a) => (a.finish(), a.hang()) });
   const running = p.run('build');
   await p.waitFor('hanging');
-  expect(await p.json('status')).toMatchObject({
+  expect(await listing(p, 'status')).toMatchObject({
     tasks: { open: 1, done: 0 },
     run: { state: 'running', tasks: ['T1'], costUsd: null },
   });
