@@ -8,7 +8,6 @@ import { PLAN, planOf, project } from '../support/project.js';
 
 const RECORD = 'cat >> "$HOME/heard"';
 const EVERYWHERE = Object.fromEntries(HOOK_POINTS.map((point) => [point, RECORD]));
-const ONCE_MENDED = 'echo "$VRALPHY_TASK_ID" >> "$HOME/tries"; cat "$HOME/mended"';
 
 const atHome = (p, name) => (existsSync(join(p.home, name)) ? readFileSync(join(p.home, name), 'utf8') : '');
 const heard = (p) => atHome(p, 'heard').trim().split('\n').map(JSON.parse);
@@ -76,33 +75,25 @@ describe('hooks', () => {
     expect(p.read(PLAN)).not.toContain('blocked');
   });
 
-  test('suspend pauses and uses no attempt; on resume the task is chosen and the hook is run again', async () => {
-    const p = project({
-      plan: planOf('One', 'Two'),
-      config: { hooks: { beforeAttempt: { run: ONCE_MENDED, onFailure: 'suspend' } } },
-    });
+  test('suspend pauses and uses no attempt; on resume the task is chosen anew, and a hook is run until the user gives up', async () => {
+    const suspending = (run) => ({ run, onFailure: 'suspend' });
+    const hooks = {
+      beforeAttempt: suspending('echo "before $VRALPHY_TASK_ID" >> "$HOME/tries"; cat "$HOME/mended"'),
+      afterTask: suspending('echo "after $VRALPHY_TASK_ID" >> "$HOME/tries"; false'),
+    };
+    const p = project({ plan: planOf('One', 'Two'), config: { hooks } });
     const running = p.run('build 1');
-    await expect.poll(() => running.text.stdout).toMatch(/paused +The beforeAttempt hook/);
+    const pauses = (point) => running.text.stdout.match(new RegExp(`paused +The ${point} hook`, 'g'))?.length;
+    await expect.poll(() => pauses('beforeAttempt')).toBe(1);
     await p.run('tasks drop T1');
     writeFileSync(join(p.home, 'mended'), '');
-    await p.run('resume');
-    expect((await running).code).toBe(0);
-    expect([atHome(p, 'tries'), p.landed()]).toEqual(['T1\nT2\n', ['T2']]);
-  });
-
-  test('a suspended after-hook is run again until the user gives up', async () => {
-    const p = project({
-      plan: planOf('One', 'Two'),
-      config: { hooks: { afterTask: { run: ONCE_MENDED, onFailure: 'suspend' } } },
-    });
-    const running = p.run('build');
-    const pauses = () => running.text.stdout.match(/paused +The/g)?.length;
-    await expect.poll(pauses).toBe(1);
-    await p.run('resume');
-    await expect.poll(pauses).toBe(2);
+    for (const count of [1, 2]) {
+      await p.run('resume');
+      await expect.poll(() => pauses('afterTask')).toBe(count);
+    }
     await p.run('stop');
     expect((await running).code).toBe(3);
-    expect([atHome(p, 'tries'), p.landed()]).toEqual(['T1\nT1\n', ['T1']]);
+    expect([atHome(p, 'tries'), p.landed()]).toEqual(['before T1\nbefore T2\nafter T2\nafter T2\n', ['T2']]);
   });
 
   test.each(['build', 'build --parallel 2'])('may steer, commit and push: %s', async (args) => {
