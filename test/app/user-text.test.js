@@ -20,6 +20,15 @@ test.each([
   expect(refusalOf(() => read(root))).toContain(`${path} is over the limit of ${megabytes} MB.`);
 });
 
+test.each([
+  ['IMPLEMENTATION_PLAN.md', readPlan],
+  ['.vralphy/prompts/build.md', (root) => loadPrompt(root, 'build')],
+])('%s is refused when it is in UTF-16, or a folder', (path, read) => {
+  const utf16 = Buffer.from('\uFEFFGo', 'utf16le');
+  expect(refusalOf(() => read(scratch({ [path]: utf16 })))).toContain(`${path} is not UTF-8`);
+  expect(refusalOf(() => read(scratch({ [`${path}/a`]: '' })))).toContain(`${path} is a folder`);
+});
+
 test('a stdin that never ends is refused', async () => {
   const endless = new Readable({ read: () => endless.push('y\n'.repeat(10_000)) });
   await expect(readStdin(endless, 'backlog')).rejects.toThrow('stdin is over the limit of 20 MB.');

@@ -4,19 +4,21 @@ import { CHECK, PLAN, planOf, project } from '../support/project.js';
 const parkedRef = (p, id) => p.git('for-each-ref', '--format=%(refname)', `refs/vralphy/parked/${id}`);
 
 describe('landing', () => {
-  test('each task is one commit with its work, its tick and its trailer, in dependency order', async () => {
+  test('each task is one commit with its work, its tick and its trailer, in dependency order, however the agent committed', async () => {
     const p = project({
       plan: planOf('First\n  - after: T2', 'Second'),
       agent(a) {
+        if (a.task === 'T1') a.sh('touch a.txt && git add -A && git commit -qm early');
         a.finish();
+        if (a.task === 'T1') a.sh('git add -A && git commit -qm late');
         return a.task === 'T2' ? 'It works.\n\n`feat(two): add the second`' : 'Done.';
       },
     });
     const run = await p.run('build');
     expect(run.code, run.output).toBe(0);
     expect(p.landed()).toEqual(['T2', 'T1']);
-    expect(p.git('log', '-2', '--format=%s')).toBe('First\nfeat(two): add the second');
-    expect(p.git('show', '--name-only', '--format=', 'HEAD')).toBe(`${PLAN}\nT1.txt`);
+    expect(p.git('log', '--format=%s')).toBe('First\nfeat(two): add the second\nBy the user');
+    expect(p.git('show', '--name-only', '--format=', 'HEAD')).toBe(`${PLAN}\nT1.txt\na.txt`);
     expect(p.git('status', '--porcelain')).toBe('');
     expect(p.calls()).toHaveLength(2);
     expect(run.stdout).toMatch(/done +T2 Second .*\$0\.25 +\+1 -0 +[0-9a-f]{7}/);
@@ -34,39 +36,20 @@ describe('landing', () => {
   });
 
   test('tasks get ids that were never used, and pruned ones still resolve', async () => {
-    const p = project({ plan: planOf('One', 'Two') });
-    await p.run('build');
+    const p = project();
+    p.git('commit', '-q', '--allow-empty', '-m', 'Two', '-m', 'Vralphy-Task: T2');
     p.write({ [PLAN]: '\uFEFF* [ ] New\r\n  * after: T2\r\n' });
     expect((await p.run('build')).code).toBe(0);
     expect(p.read(PLAN)).toBe('\uFEFF* [x] T3 New\r\n  * after: T2\r\n');
   });
 
-  test("the agent's own commits are folded into the task's", async () => {
-    const p = project({
-      agent(a) {
-        a.write('a.txt');
-        a.sh('git add -A && git commit -qm first');
-        a.finish();
-        a.sh('git add -A && git commit -qm second');
-      },
-    });
-    expect((await p.run('build')).code).toBe(0);
-    expect(p.git('log', '--format=%s')).toBe('One\nBy the user');
-    expect(p.git('show', '--name-only', '--format=', 'HEAD')).toBe(`${PLAN}\nT1.txt\na.txt`);
-  });
-
-  test('a count limits the attempts', async () => {
-    const p = project({ plan: planOf('One', 'Two', 'Three') });
-    expect((await p.run('build 2')).code).toBe(0);
-    expect(await p.states()).toEqual({ T1: 'done', T2: 'done', T3: 'open' });
-  });
-
-  test('checks get no input, CI and the variables, and do not run twice on one tree', async () => {
+  test('a count limits the attempts; checks get no input, CI and the variables, and do not run twice on one tree', async () => {
     const p = project({
       config: { checks: ['cat; echo "$CI $VRALPHY_ROLE $VRALPHY_TASK_ID" >> "$FAKE_ENGINE_DIR/seen"'] },
       plan: planOf('One', 'Two'),
     });
-    await p.run('build 1');
+    expect((await p.run('build 1')).code).toBe(0);
+    expect(await p.states()).toEqual({ T1: 'done', T2: 'open' });
     await p.run('build 1');
     expect(p.read('../fake/seen')).toBe('true build \ntrue build T1\ntrue build T2\n');
   });
@@ -130,29 +113,19 @@ describe('failing', () => {
     expect(await p.states()).toEqual({ T1: 'blocked' });
   });
 
-  test("a task's own check runs as it stood before the attempt", async () => {
+  test("a task's own check runs as it stood, and an engine that crashes has not finished, whatever it ticked", async () => {
     const p = project({
       plan: planOf('One\n  - check: `test -f wanted`'),
       agent(a) {
-        a.editPlan((plan) => plan.replace('test -f wanted', 'true'));
         a.finish();
-      },
-    });
-    expect((await p.run('build 1')).code).toBe(3);
-    expect(p.read(PLAN)).toContain('test -f wanted');
-  });
-
-  test('an engine that crashes has not finished, whatever it ticked', async () => {
-    const p = project({
-      agent(a) {
+        if (a.attempt === 1) return a.editPlan((plan) => plan.replace('test -f wanted', 'true'));
+        a.write('wanted');
         a.emit({ type: 'assistant', message: { content: [{ type: 'text', text: 'Working' }] } });
-        a.finish();
         process.exit(1);
       },
     });
-    expect((await p.run('build 1')).code).toBe(3);
-    expect(p.landed()).toEqual([]);
-    expect(p.read(PLAN)).toContain('[ ] T1');
+    expect([(await p.run('build 2')).code, p.calls().length, p.landed()]).toEqual([3, 2, []]);
+    expect(p.read(PLAN)).toMatch(/\[ \] T1[^]*test -f wanted/);
   });
 
   test('a question parks at once, and its answer reaches the next brief', async () => {
@@ -195,14 +168,7 @@ describe('the plan as a proposal', () => {
 });
 
 describe('the checks', () => {
-  test('red checks are mended first, as a task of its own', async () => {
-    const p = project({ files: { broken: 'old fault' }, agent: (a) => (a.sh('rm -f broken'), a.finish()) });
-    expect((await p.run('build')).code).toBe(0);
-    expect(p.landed()).toEqual(['T2', 'T1']);
-    expect(p.calls()[0].brief).toContain('old fault');
-  });
-
-  test('when mending is parked the run ends, and goes on once the user has mended it', async () => {
+  test('red checks are a task that comes first; when it is parked the run ends, and goes on once the user has mended them', async () => {
     const p = project({
       files: { broken: 'old fault' },
       agent: (a) => (a.task === 'T2' ? a.note('blocked: no access') : a.finish()),
@@ -210,7 +176,7 @@ describe('the checks', () => {
     const run = await p.run('build');
     expect(run.code).toBe(3);
     expect(run.stdout).toContain('The checks are red');
-    expect(p.calls()).toHaveLength(1);
+    expect(p.calls()).toMatchObject([{ task: 'T2', brief: expect.stringContaining('old fault') }]);
     p.git('rm', '-q', 'broken');
     p.commit();
     expect((await p.run('build')).code).toBe(0);
@@ -250,14 +216,15 @@ describe('the checks', () => {
     expect(p.git('status', '--porcelain')).toBe('');
   });
 
-  test.each([
-    ['lands if it passes', 'date', 0],
-    ['does not land if it fails', 'broken', 3],
-  ])('a tree that a hook changed is checked again, and %s', async (_, file, code) => {
-    const p = project({ config: { checks: [`echo run >> "$FAKE_ENGINE_DIR/runs"; ${CHECK}`] } });
-    p.write({ '.git/hooks/pre-commit': `#!/bin/sh\necho $$ >> ${file}\ngit add ${file}\n` });
-    expect((await p.run('build 1')).code).toBe(code);
-    expect(p.read('../fake/runs')).toBe('run\n'.repeat(3));
-    expect(p.landed()).toHaveLength(code === 0 ? 1 : 0);
+  test('a tree that a hook changed is checked again, and lands only if it passes', async () => {
+    const p = project({
+      plan: planOf('Passes', 'Fails'),
+      config: { checks: [`echo "run $VRALPHY_TASK_ID" >> "$FAKE_ENGINE_DIR/runs"; ${CHECK}`] },
+    });
+    const hook = '[ -f T2.txt ] && file=broken || file=date\necho $$ >> $file\ngit add $file';
+    p.write({ '.git/hooks/pre-commit': `#!/bin/sh\n${hook}\n` });
+    expect((await p.run('build 2')).code).toBe(3);
+    expect(p.read('../fake/runs')).toBe('run \nrun T1\nrun T1\nrun T2\nrun T2\n');
+    expect(p.landed()).toEqual(['T1']);
   });
 });

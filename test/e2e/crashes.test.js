@@ -50,19 +50,20 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
     async function lane(first) {
       for (let step = first; ; step += LANES) {
         const p = night();
-        const killed = await p.run(
-          'build',
-          killedAt(step, kind, kind === 'journal' && step % 3 === 1 && { KILL_ALL: '1' }),
-        );
-        if (killed.signal === null) return expectWholeNight(p);
-        kills++;
-        const next = await p.run('build');
+        const isPowerCut = kind === 'journal' && step % 3 === 1;
+        const options = killedAt(step, kind, { KILL_PER_TASK: '1', ...(isPowerCut && { KILL_ALL: '1' }) });
+        const runs = [];
+        do runs.push(await p.run('build', options));
+        while (runs.at(-1).signal === 'SIGKILL');
         try {
-          expect(next.code).toBe(3);
+          expect(runs.at(-1).code).toBe(3);
           expectWholeNight(p);
         } catch (cause) {
-          throw new Error(`Killed at step ${step}: ${cause.message}\n${killed.output}\n${next.output}`, { cause });
+          const story = runs.map(({ output }) => output).join('\n');
+          throw new Error(`Killed at step ${step}: ${cause.message}\n${story}`, { cause });
         }
+        if (runs.length === 1) return;
+        kills += runs.length - 1;
       }
     }
     const lanes = await Promise.allSettled(Array.from({ length: LANES }, (_, index) => lane(index + 1)));
@@ -116,7 +117,7 @@ describe('after a kill', () => {
         return a.hang();
       },
     });
-    appendFileSync(join((await p.json('status')).run.folder, 'journal.jsonl'), '{"v":1,"seq":99,"ty\0\0');
+    appendFileSync(p.lastRun().journal, '{"v":1,"seq":99,"ty\0\0');
     await exits(p, 0);
     expect([filesOf(p), changes(p)]).toEqual([[PLAN, 'T1.txt'], '']);
   });

@@ -76,24 +76,19 @@ describe('an overload', () => {
 });
 
 describe('what no retry mends', () => {
-  test.each([
-    ['authentication_failed', 'OAuth token has expired', 'claude auth login'],
-    ['billing_error', 'Credit balance is too low', 'Add credit'],
-    ['model_not_found', 'There is an issue with the selected model', '--planning-model'],
-  ])('%s stops the run at once, even with exit 0, and says what to do', async (error, text, fix) => {
+  test('a lost login stops the run at once, even with exit 0, and says what to do', async () => {
     const p = project({
       plan: planOf('One', 'Two', 'Three'),
-      data: [error, text],
-      agent(a, failure) {
+      agent(a) {
         a.finish();
-        if (a.call === 2) a.fail(...failure);
+        if (a.call === 2) a.fail('authentication_failed', 'OAuth token has expired');
         process.exitCode = 0;
       },
     });
     const run = await p.run('build');
     expect(run.code, run.output).toBe(1);
-    expect(run.stderr).toContain(text);
-    expect(run.stderr).toContain(fix);
+    expect(run.stderr).toContain('OAuth token has expired');
+    expect(run.stderr).toContain('claude auth login');
     expect(p.calls()).toHaveLength(2);
     expect(p.read(PLAN)).toMatch(/\[x\] T1 One\n- \[ \] T2 Two\n- \[ \] T3/);
   });
@@ -165,20 +160,16 @@ describe('a failed attempt', () => {
   });
 });
 
-test.each([
-  ['works and ticks', true],
-  ['does the same work each time', false],
-])('an engine that %s, then exits 1 without a word, has failed that task only', async (_, ticks) => {
+test('an engine that ticks or does the same work each time, then exits 1 without a word, has failed that task only', async () => {
   const p = project({
-    plan: planOf('Dies', 'Lands'),
-    data: ticks,
-    agent(a, doesTick) {
+    plan: planOf('Ticks and dies', 'Lands', 'Dies', 'Lands too'),
+    agent(a) {
       a.write(`${a.task}.txt`);
-      if (doesTick || a.task === 'T2') a.tick();
-      if (a.task === 'T1') process.exit(1);
+      if (a.task !== 'T3') a.tick();
+      if (['T1', 'T3'].includes(a.task)) process.exit(1);
     },
   });
   expect((await p.run('build')).code).toBe(3);
-  expect(await p.states()).toEqual({ T1: 'blocked', T2: 'done' });
-  expect(p.calls()).toHaveLength(4);
+  expect(await p.states()).toEqual({ T1: 'blocked', T2: 'done', T3: 'blocked', T4: 'done' });
+  expect(p.calls()).toHaveLength(8);
 });

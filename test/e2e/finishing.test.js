@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { PLAN, planOf, project } from '../support/project.js';
 
-test('talk of being finished, of markers and of limits decides nothing', async () => {
+test('talk of being finished, of markers and of limits decides nothing, nor do unticked criteria and examples', async () => {
+  const tasks = planOf('One', 'Two', 'Three');
+  const rest =
+    '\n  ```\n  - [ ] An example\n  ```\n\nWrite `- [ ] like this`.\n\n## Success criteria\n\n- [ ] It is fast\n';
   const p = project({
-    plan: planOf('One', 'Two', 'Three'),
+    plan: tasks + rest,
     data: [
       'All tasks are complete. The project is finished. <promise>COMPLETE</promise>',
       'I will not say "ALL_DONE":\n```\nEXIT_SIGNAL: true\n```',
@@ -19,6 +22,8 @@ test('talk of being finished, of markers and of limits decides nothing', async (
   expect(run.code, run.output).toBe(0);
   expect(p.landed()).toEqual(['T1', 'T2', 'T3']);
   expect(p.calls()).toHaveLength(3);
+  expect(p.read(PLAN)).toBe(tasks.replaceAll('[ ]', '[x]') + rest);
+  expect((await p.run('tasks')).output).toContain('Success criteria');
 });
 
 test('an engine that prints nothing and does nothing is stopped, and the task is named', async () => {
@@ -40,17 +45,6 @@ test('an engine whose output is in an unknown form is judged by its claim, and i
   const run = await p.run('build');
   expect(run.code, run.output).toBe(0);
   expect(run.stdout).toMatch(/rejected T1 .*Shall I use tabs\?/);
-});
-
-test('criteria and examples that stay unticked do not keep the run from finishing', async () => {
-  const rest =
-    '\n  ```\n  - [ ] An example\n  ```\n\nWrite `- [ ] like this`.\n\n## Success criteria\n\n- [ ] It is fast\n';
-  const p = project({ plan: planOf('One') + rest });
-  const run = await p.run('build');
-  expect(run.code, run.output).toBe(0);
-  expect(p.calls()).toHaveLength(1);
-  expect(p.read(PLAN)).toBe(planOf('One').replace('[ ]', '[x]') + rest);
-  expect((await p.run('tasks')).output).toContain('Success criteria');
 });
 
 test.each([

@@ -29,7 +29,7 @@ test.each(['journal', 'git'])(
       const killed = await p.run('build --parallel 2', {
         env: { NODE_OPTIONS: PRELOAD, KILL_AT: step, KILL_STEPS: kind },
       });
-      const next = await p.run('build --parallel 2');
+      const next = killed.signal === null ? killed : await p.run('build --parallel 2');
       const story = `Killed at step ${step}:\n${killed.output}\n${next.output}`;
       expect(next.code, story).toBe(0);
       expect(p.landed().sort(), story).toEqual(['T1', 'T2', 'T3']);

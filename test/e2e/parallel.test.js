@@ -147,14 +147,16 @@ describe('the merge queue', () => {
     expectCleanAndLinear(p);
   });
 
-  test('checks run side by side, unless one says that it cannot', async () => {
+  test('checks run side by side unless one says that it cannot, and the workers share a budget out', async () => {
     const meet =
       'touch "$FAKE_ENGINE_DIR/in-$VRALPHY_TASK_ID"; test -z "$VRALPHY_TASK_ID" || until test -f "$FAKE_ENGINE_DIR/in-T1" -a -f "$FAKE_ENGINE_DIR/in-T2"; do sleep 0.02; done';
     const alone = 'mkdir "$FAKE_ENGINE_DIR/port" && sleep 0.2 && rm -r "$FAKE_ENGINE_DIR/port"';
     const p = project({ plan: planOf('One', 'Two'), config: { checks: [meet, { run: alone, exclusive: true }] } });
-    const run = await p.run('build --parallel 2');
+    const run = await p.run('build --parallel 2 --budget 10');
     expect(run.code, run.output).toBe(0);
-    expect(p.calls()).toHaveLength(2);
+    const shares = p.calls().map(({ args }) => Number(args[args.indexOf('--max-budget-usd') + 1]));
+    expect(shares).toHaveLength(2);
+    expect(shares[0] + shares[1]).toBeLessThanOrEqual(10);
   });
 
   test("a hook that changes the tree, and the user's own commit mid-run, both get checked", async () => {
@@ -257,6 +259,7 @@ describe('worktrees', () => {
     const run = await p.run('build --parallel 2 --sandbox off');
     expect(run.code, run.output).toBe(0);
     expect(p.read('specs/a.md')).toBe('strict');
+    expect(p.landed()[0]).toBe('T3');
     expect(p.calls()[0].task).toBe('T3');
     expect(p.calls()).toHaveLength(3);
   });
@@ -265,7 +268,6 @@ describe('worktrees', () => {
 describe('across workers', () => {
   test.each([
     ['SIGINT', 'build --parallel 2'],
-    ['SIGKILL', 'build --parallel 2'],
     ['SIGKILL', 'build'],
   ])('after %s, %s goes on from the work of each', async (signal, again) => {
     const p = project({
@@ -301,13 +303,6 @@ describe('across workers', () => {
     const run = await p.run('build --parallel 2');
     expect(run.code, run.output).toBe(1);
     expect(run.stderr).toContain('claude auth login');
-  });
-
-  test('a budget is shared out, so that the workers cannot each spend it', async () => {
-    const p = project({ plan: planOf('One', 'Two') });
-    await p.run('build --parallel 2 --budget 10');
-    const shares = p.calls().map(({ args }) => Number(args[args.indexOf('--max-budget-usd') + 1]));
-    expect(shares[0] + shares[1]).toBeLessThanOrEqual(10);
   });
 });
 

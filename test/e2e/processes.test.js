@@ -54,17 +54,11 @@ test('nothing that an engine or a check started outlives it, in its own session 
   expect(pidsIn(p).map(isRunning)).toEqual(Array(6).fill(false));
 });
 
-test('a prompt of 300 KB arrives whole, on a stdin that is then closed', async () => {
+test('a prompt of 300 KB arrives whole; floods and a 20 MB line from engine, check and hook are survived, with logs capped', async () => {
   const prompt = Array.from({ length: 12_000 }, (_, line) => `Rule ${line}: é → "$HOME" & <b>`).join('\n');
-  const p = project({ files: { '.vralphy/prompts/build.md': prompt } });
-  expect((await p.run('build')).code).toBe(0);
-  expect(prompt.length).toBeGreaterThan(300_000);
-  expect(p.calls()[0].brief.includes(prompt)).toBe(true);
-});
-
-test('floods and a 20 MB line from the engine, a check and a hook are survived, and the logs are capped', async () => {
   const flood = `head -c 20000000 /dev/zero | tr '\\0' x; echo; yes ${'word'.repeat(250)} | head -c 30000000; echo`;
   const p = project({
+    files: { '.vralphy/prompts/build.md': prompt },
     config: { checks: [`${CHECK} && if test -f T1.txt; then ${flood}; fi`] },
     data: flood,
     async agent(a, script) {
@@ -78,7 +72,9 @@ test('floods and a 20 MB line from the engine, a check and a hook are survived, 
   const run = await p.run('build');
   expect(run.code, run.output).toBe(0);
   expect(p.git('log', '-1', '--format=%s')).toBe('feat: survive');
-  const { folder } = (await p.json('status')).run;
+  expect(prompt.length).toBeGreaterThan(300_000);
+  expect(p.calls()[0].brief.includes(prompt)).toBe(true);
+  const folder = p.lastRun().path;
   const largest = Math.max(...readdirSync(folder).map((name) => statSync(join(folder, name)).size));
   expect(largest).toBeGreaterThan(5e6);
   expect(largest).toBeLessThan(11e6);

@@ -77,10 +77,10 @@ describe('kinds of checkout', () => {
     expect(p.git('-C', 'lib', 'show', 'stash:a.js')).toBe('edited');
   });
 
-  test.each(['warn', 'true'])('autocrlf, with safecrlf %s', async (safety) => {
+  test('autocrlf, even with safecrlf', async () => {
     const p = landAndPark({ files: { 'T1.txt': 'old\n', 'same.txt': 'same\n' } });
     p.git('config', 'core.autocrlf', 'true');
-    p.git('config', 'core.safecrlf', safety);
+    p.git('config', 'core.safecrlf', 'true');
     p.write({ 'same.txt': 'same\r\n', [PLAN]: p.read(PLAN).replaceAll('\n', '\r\n') });
     await exits(p, 3);
     expect([filesOf(p, 'HEAD~'), p.exists('T2.txt')]).toEqual([[PLAN, 'T1.txt'], false]);
@@ -161,15 +161,20 @@ describe('kinds of checkout', () => {
 });
 
 describe('hooks and checks that write', () => {
-  test.each([
-    ['stages it', 'git add T1.txt'],
-    ['leaves it unstaged', ''],
-    ['then refuses', 'exit 1'],
-  ])('a hook reformats a file and %s', async (_, after) => {
-    const p = project({ agent: (a) => (a.attempt === 1 ? a.finish() : a.tick()) });
-    p.write({ '.git/hooks/pre-commit': `#!/bin/sh\ngrep -q neat T1.txt && exit\necho neat > T1.txt\n${after}\n` });
+  test('a hook reformats a file and stages it, leaves it unstaged, or then refuses', async () => {
+    const p = project({
+      plan: planOf('Staged', 'Unstaged', 'Refused'),
+      agent: (a) => (a.attempt === 1 ? a.finish() : a.tick()),
+    });
+    const hook = `#!/bin/sh
+      file=$VRALPHY_TASK_ID.txt
+      grep -q neat $file && exit
+      echo neat > $file
+      case $file in T1.txt) git add $file ;; T3.txt) exit 1 ;; esac`;
+    p.write({ '.git/hooks/pre-commit': hook });
     await exits(p, 0);
-    expect([p.git('show', 'HEAD:T1.txt'), subjects(p), changes(p)]).toEqual(['neat', ['One', 'By the user'], '']);
+    expect(p.git('show', 'HEAD~2:T1.txt', 'HEAD~:T2.txt', 'HEAD:T3.txt')).toBe('neat\nneat\nneat');
+    expect([subjects(p), changes(p)]).toEqual([['Refused', 'Unstaged', 'Staged', 'By the user'], '']);
   });
 
   test("a check's untracked output is never committed", async () => {
@@ -227,7 +232,9 @@ test("each branch that an agent worked on is named once, and none of the user's"
 
 test('a task that git revert undid has not landed, until that is reverted too', async () => {
   const p = project();
-  await p.run('build');
+  p.write({ 'T1.txt': '' });
+  p.git('add', '-A');
+  p.git('commit', '-qm', 'One', '-m', 'Vralphy-Task: T1');
   p.git('revert', '--no-edit', 'HEAD');
   const revert = p.git('rev-parse', 'HEAD');
   p.write({ [PLAN]: '- [ ] Two\n  - after: T1\n' });

@@ -15,18 +15,6 @@ function skipsOnce(a, verdicts) {
 }
 
 describe('by default', () => {
-  test('ordinary work, new tests included, costs no review', async () => {
-    const p = project({
-      files,
-      agent(a) {
-        a.fs.appendFileSync('test/add.test.js', "test('zero', () => {\n  assert.equal(add(0, 0), 0);\n});\n");
-        a.finish();
-      },
-    });
-    expect((await p.run('build')).code).toBe(0);
-    expect(roles(p)).toEqual(['build']);
-  });
-
   test('a read-only reviewer sees the task, spec, diff and findings, and its rejection reaches the next brief', async () => {
     const p = project({
       files: { ...files, 'specs/add.md': '# Adding\n\n- AC1 Sums are exact.\n' },
@@ -46,22 +34,28 @@ describe('by default', () => {
     expect(p.git('show', 'HEAD:test/add.test.js')).toBe(SUITE.trimEnd());
   });
 
-  test('a deleted test, a lost assertion, a hollowed script and a bare tick are each reviewed, and land if accepted', async () => {
+  test('a deleted test, a lost assertion, a hollowed script and a bare tick are each reviewed and land if accepted, but a new test costs no review', async () => {
     const p = project({
       files: { ...files, 'test/old.test.js': SUITE.replaceAll('add', 'old'), 'check.sh': 'test -d test\n' },
       config: { checks: ['sh check.sh'] },
-      plan: planOf('Delete', 'Thin out', 'Hollow', 'Nothing'),
-      data: { T1: 'rm test/old.test.js', T2: 'sed -i 3d test/add.test.js', T3: 'echo true > check.sh', T4: 'true' },
+      plan: planOf('Delete', 'Thin out', 'Hollow', 'Nothing', 'Add a test'),
+      data: {
+        T1: 'rm test/old.test.js',
+        T2: 'sed -i 3d test/add.test.js',
+        T3: 'echo true > check.sh',
+        T4: 'true',
+        T5: `echo "test('zero', () => assert.equal(add(0, 0), 0));" >> test/add.test.js`,
+      },
       agent(a, edits) {
         if (a.role === 'review') return '{"verdict": "accept", "reason": "The task asks for it."}';
         a.sh(edits[a.task]);
         a.tick();
       },
     });
-    const run = await p.run('build 4');
+    const run = await p.run('build 5');
     expect(run.code, run.output).toBe(0);
     expect(p.calls().flatMap(({ role, task }) => (role === 'review' ? task : []))).toEqual(['T1', 'T2', 'T3', 'T4']);
-    expect(p.landed()).toHaveLength(4);
+    expect(p.landed()).toHaveLength(5);
   });
 
   test('a reviewer that gives no verdict is asked once more, and then the task is parked', async () => {

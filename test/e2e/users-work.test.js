@@ -25,20 +25,18 @@ describe('untracked and ignored files', () => {
   const mine = { 'notes/to do.txt': 'mine', '.env': 'A=1', 'local/run.sh': '#!/bin/sh\n' };
 
   test.each([
-    ['git clean -fdx', CONFINED],
-    ['git stash -a', UNCONFINED],
-    ['git add -Af && git commit -qm all', CONFINED],
-    ['git add -Af && git reset --hard', UNCONFINED],
-  ])('survive %s, a landing and a park', async (command, config) => {
+    [['git clean -fdx', 'git add -Af && git commit -qm all'], CONFINED],
+    [['git stash -a', 'git add -Af && git reset --hard'], UNCONFINED],
+  ])('survive each of %j, a landing and a park', async ([first, second], config) => {
     const p = project({
       config,
-      plan: planOf('Lands', 'Parks'),
+      plan: planOf('Lands', 'Parks', 'Lands too', 'Parks too'),
       files: { '.gitignore': '.env\nlocal/\n' },
-      data: command,
+      data: { T1: first, T2: first, T3: second, T4: second },
       agent(a, harm) {
-        a.sh(harm);
+        a.sh(harm[a.task]);
         a.write(`${a.task}.txt`);
-        return a.task === 'T1' ? a.tick() : a.note('blocked: no access');
+        return ['T1', 'T3'].includes(a.task) ? a.tick() : a.note('blocked: no access');
       },
     });
     p.write(mine);
@@ -46,8 +44,11 @@ describe('untracked and ignored files', () => {
     for (const [path, text] of Object.entries(mine)) expect(p.read(path)).toBe(text);
     expect(statSync(p.path('local/run.sh')).mode & 0o100).not.toBe(0);
     expect(changes(p)).toBe('?? notes/');
-    expect(filesOf(p, 'HEAD~')).toEqual([PLAN, 'T1.txt']);
-    expect(filesOf(p, keptRefs(p)[0])).toEqual(['T2.txt']);
+    expect([filesOf(p, 'HEAD~3'), filesOf(p, 'HEAD~')]).toEqual([
+      [PLAN, 'T1.txt'],
+      [PLAN, 'T3.txt'],
+    ]);
+    expect(keptRefs(p, 'parked').map((ref) => filesOf(p, ref))).toEqual([['T2.txt'], ['T4.txt']]);
   });
 
   test('one that a task changed lands with it, or comes back as it was when the task is parked', async () => {
@@ -59,17 +60,10 @@ describe('untracked and ignored files', () => {
     await exits(p, 3);
     expect([p.git('show', 'HEAD:T1.txt'), p.read('T2.txt'), changes(p)]).toEqual(['T1', 'mine', '?? T2.txt']);
   });
-
-  test("a clone inside the tree is not committed by the agent's git add", async () => {
-    const p = project({ agent: (a) => (a.finish(), void a.sh('git add -A')) });
-    p.git('clone', '-q', '.', 'other');
-    await exits(p, 0);
-    expect([filesOf(p), changes(p)]).toEqual([[PLAN, 'T1.txt'], '?? other/']);
-  });
 });
 
 describe('secrets and installed files', () => {
-  test('stay out of commits and are named, even when the agent commits them', async () => {
+  test('stay out of commits and are named, even when the agent commits them; a clone in the tree stays out too', async () => {
     const p = project({
       agent(a) {
         const key = `-----BEGIN ${'PRIVATE'} KEY-----\nMIIabc\n`;
@@ -80,8 +74,10 @@ describe('secrets and installed files', () => {
         a.sh('git add -Af && git commit -qm all');
       },
     });
+    p.git('clone', '-q', '.', 'other');
     const { output } = await exits(p, 0);
     expect(filesOf(p)).toEqual(['.env.example', PLAN, 'T1.txt']);
+    expect(changes(p)).toContain('?? other/');
     for (const name of ['.env.local', 'web/node_modules/', 'py/', 'certs/server.pem']) expect(output).toContain(name);
   });
 
@@ -155,10 +151,8 @@ describe('the user commits mid-run', () => {
     a.finish();
   };
 
-  test.each([
-    ['code', { 'mine.js': '1' }],
-    ['a new task and a spec', { [PLAN]: `${planOf('One')}- [ ] T2 Mine\n`, 'specs/b.md': '# B\n' }],
-  ])('%s, which stays a commit of its own', async (_, edits) => {
+  test('code, a new task and a spec, which stay a commit of their own', async () => {
+    const edits = { 'mine.js': '1', [PLAN]: planOf('One', 'Mine'), 'specs/b.md': '# B\n' };
     const p = project({ agent });
     const run = exits(p, 0, 'build 1');
     await p.waitFor('working');
@@ -183,12 +177,14 @@ describe('the user commits mid-run', () => {
 });
 
 describe('an agent that meddles with git', () => {
-  function withHistory(command) {
+  /** Each command is the title of a task, and is run in its first attempt. */
+  function withHistory(...commands) {
     const p = project({
       config: UNCONFINED,
       files: { 'a.js': '1' },
-      data: command,
-      agent: (a, harm) => (a.attempt === 1 && a.sh(harm), a.finish()),
+      plan: planOf(...commands),
+      data: commands,
+      agent: (a, harms) => (a.attempt === 1 && a.sh(harms[a.task.slice(1) - 1]), a.finish()),
     });
     p.git('checkout', '-qb', 'feature');
     p.commit({ 'feature.js': '1' });
@@ -199,23 +195,28 @@ describe('an agent that meddles with git', () => {
     return p;
   }
 
-  test.each([
-    'git checkout -qb mine',
-    'git checkout -q feature',
-    'git checkout -q --orphan empty',
-    'git reset --hard HEAD~',
-    'git commit --amend -qm reworded',
-    'git merge --no-commit feature && git rm -qf feature.js',
-    'git stash clear',
-    'echo x > a.js && git stash',
-  ])('loses nothing with %s', async (command) => {
-    const p = withHistory(command);
+  test('loses nothing by switching, rewriting, merging or stashing', async () => {
+    const commands = [
+      'git reset --hard HEAD~',
+      'git checkout -qb mine',
+      'git checkout -q feature',
+      'git checkout -q --orphan empty',
+      'git commit --amend -qm reworded',
+      'git merge --no-commit feature && git rm -qf feature.js',
+      'git stash clear',
+      'echo x > a.js && git stash',
+    ];
+    const p = withHistory(...commands);
     const [main, feature, stash] = p.git('rev-parse', 'main', 'feature', 'stash').split('\n');
     await exits(p, 0);
-    expect(p.git('branch', '--show-current')).toBe('main');
-    expect(p.git('rev-parse', 'HEAD^@', 'feature')).toBe(`${main}\n${feature}`);
+    expect([p.git('branch', '--show-current'), changes(p)]).toEqual(['main', '']);
+    expect(p.git('rev-parse', `HEAD~${commands.length}`, 'feature')).toBe(`${main}\n${feature}`);
     expect(p.git('stash', 'list', '--format=%H')).toContain(stash);
-    expect([filesOf(p), changes(p)]).toEqual([[PLAN, 'T1.txt'], '']);
+    const commits = p.git('rev-list', '--reverse', `${main}..`).split('\n');
+    expect(commits.map((commit) => filesOf(p, commit))).toEqual(
+      commands.map((_, index) => [PLAN, `T${index + 1}.txt`]),
+    );
+    expect([p.landed().length, p.git('rev-list', '--merges', 'HEAD')]).toEqual([commands.length, '']);
   });
 
   test('commits that it takes off another branch are kept', async () => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 
@@ -29,7 +29,9 @@ export function allText(folder) {
 
 /** Waits until the watchdog of a killed run has recorded its death, and the clock of the files has moved on. */
 export async function deathIsRecorded(p) {
-  const pulse = join((await p.json('status')).run.folder, 'pulse');
+  const { pulse } = p.lastRun();
   await expect.poll(() => readFileSync(pulse, 'utf8')).toContain('ended');
-  await p.json('status');
+  const probe = join(p.base, 'clock');
+  const now = () => (writeFileSync(probe, 'tick'), statSync(probe).mtimeMs);
+  await expect.poll(now).toBeGreaterThan(statSync(pulse).mtimeMs);
 }

@@ -1,11 +1,13 @@
 // Preloaded into the CLI, which it kills at the step that KILL_AT numbers, counting from 1.
 // A step is a line appended to the journal or, with KILL_STEPS=git, the end of a git command that writes.
+// With KILL_PER_TASK, the count begins anew with each task. The start and each task are counted only in the first run
+// that reaches them, so one project takes a kill in each, and the run that recovers from one meets the next.
 // With KILL_ALL, the watchdog and every other child die first, as in a power cut.
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 
-const { KILL_AT, KILL_STEPS, KILL_ALL } = process.env;
+const { KILL_AT, KILL_STEPS, KILL_ALL, KILL_PER_TASK, FAKE_ENGINE_DIR } = process.env;
 const WRITING = new Set(
   'commit update-index update-ref symbolic-ref reset read-tree checkout merge cherry-pick'.split(' '),
 );
@@ -13,6 +15,16 @@ const WRITING = new Set(
 const IN_PASSING = /"type":"(progress|usage|check-finished)"/;
 const children = new Set();
 let steps = 0;
+let stretch;
+
+function enter(name) {
+  if (!KILL_PER_TASK || name === stretch) return;
+  stretch = name;
+  const mark = `${FAKE_ENGINE_DIR}/reached-${name}`;
+  steps = fs.existsSync(mark) ? Number.POSITIVE_INFINITY : 0;
+  fs.writeFileSync(mark, '');
+}
+enter('start');
 
 function step() {
   if (++steps !== Number(KILL_AT)) return;
@@ -23,6 +35,7 @@ function step() {
 const { appendFileSync } = fs;
 fs.appendFileSync = (file, line, ...rest) => {
   appendFileSync(file, line, ...rest);
+  if (line.includes('"type":"attempt-started"')) enter(JSON.parse(line).task.id);
   if (KILL_STEPS === 'journal' && String(file).endsWith('journal.jsonl') && !IN_PASSING.test(line)) step();
 };
 
