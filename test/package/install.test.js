@@ -127,7 +127,9 @@ test.concurrent('installed locally from its tarball, it is also a library that i
 }, async ({ expect }) => {
   const folder = join(base, 'consumer');
   cpSync(join(CHECKOUT, 'test/package/consumer'), folder, { recursive: true });
-  await expectWorking(await installLocally(folder, sources.tarball), folder, expect);
+  const installation = await installLocally(folder, sources.tarball);
+  await expectWorking(installation, folder, expect);
+  expect((await run(folder, userEnv, installation.program, 'tutorial')).exitCode).toBe(0);
   const tsc = join(CHECKOUT, 'node_modules/typescript/bin/tsc');
   const strictly = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022', '--skipLibCheck', 'false'];
   expect((await run(folder, userEnv, 'node', tsc, ...strictly, 'types.mts')).stdout).toBe('');

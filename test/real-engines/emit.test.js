@@ -18,9 +18,11 @@ const COMMANDS = [
   "vralphy emit LOOP_COMPLETE - <<'END'\nIt's done\nEND",
 ];
 
-// With vralphy's sandbox off, Codex uses its own. parallel.test.js calls vralphy from inside every engine.
+// With vralphy's sandbox off, Codex uses its own.
 test.each([
   ['claude', 'on'],
+  ['opencode', 'on'],
+  ['codex', 'on'],
   ['codex', 'off'],
 ])("events and lessons get out of %s, with vralphy's sandbox %s", async (engine, sandbox) => {
   const script = [{ steps: [{ shell: COMMANDS.join(' && ') }] }];
