@@ -69,6 +69,12 @@ export function requireOutside({ git }: Loops, { id, top }: Loop): void {
 
 export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const { git } = loops;
+  const runs = listRuns(loops.folderOf(loop)).map(({ journal }) => replay(journal));
+  // It was pruned with nothing left to merge. Asking git again would walk all history since, for each such loop.
+  if (loop.removed && loop.events.at(-1)?.what !== 'discarded') {
+    const { tip } = loop.removed;
+    return { loop, tip, pending: [], runs, state: tip === loop.base ? 'empty' : 'merged' };
+  }
   const isRunning = loopProcess(loops, loop) !== null;
   const checkout = checkoutOf(loop);
   const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
@@ -76,7 +82,6 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
   const settled = new Set(loop.settled);
   const pending = isKnown ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !settled.has(one)) : [];
-  const runs = listRuns(loops.folderOf(loop)).map(({ journal }) => replay(journal));
   const facts = { loop, tip, pending, runs };
   return { ...facts, state: isRunning ? 'running' : restingState(facts) };
 }
@@ -85,7 +90,6 @@ function restingState({ loop, tip, pending, runs }: Omit<Survey, 'state'>): Loop
   const last = runs.at(-1);
   const isMerged = pending.length === 0 && tip !== loop.base;
   if (loop.events.at(-1)?.what === 'discarded') return 'discarded';
-  if (loop.removed) return tip === loop.base ? 'empty' : 'merged';
   if (loop.held.some(({ commit }) => pending.includes(commit))) return 'conflict';
   if (last ? !last.stop : loop.process) return 'crashed';
   const isOver = last?.stop?.reason === 'finished' || last?.stop?.reason === 'count';
