@@ -1,3 +1,4 @@
+import { groupBy } from '../documents/group-by.ts';
 import { clip } from '../documents/text.ts';
 import { counted, fenced, listed, paragraphs } from '../documents/wording.ts';
 import { extensionsSection, guideSection, type Surroundings } from './brief-parts.ts';
@@ -81,7 +82,8 @@ function gapsSection({ gaps }: PlanBrief, status: Gap['status'], lead: string): 
 
 /** One for each spec, as a `spec:` line would have it. */
 export function citations(gaps: readonly Gap[]): string[] {
-  const cited = new Map<string, string>();
-  for (const { path, id } of gaps) cited.set(path, id ? `${cited.get(path)?.concat(',') ?? `${path}#`}${id}` : path);
-  return [...cited.values()];
+  return [...groupBy(gaps, ({ path }) => path)].map(([path, ofSpec]) => {
+    const ids = ofSpec.flatMap(({ id }) => id ?? []);
+    return ids.length > 0 ? `${path}#${ids.join(',')}` : path;
+  });
 }
