@@ -54,7 +54,10 @@ export function requireWorktree(loop: Loop): string {
 /** The process that runs the loop, or a build that the user started in its worktree. */
 export function loopProcess(loops: Loops, loop: Loop): ProcessIdentity | null {
   const run = listRuns(loops.folderOf(loop)).at(-1);
-  const last = run && replay(run.journal);
+  return livingProcess(loop, run && replay(run.journal));
+}
+
+function livingProcess(loop: Loop, last: RunState | undefined): ProcessIdentity | null {
   return [loop.process, !last?.stop && last?.header?.process].find((one) => one && isAlive(one)) || null;
 }
 
@@ -75,7 +78,7 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
     const { tip } = loop.removed;
     return { loop, tip, pending: [], runs, state: tip === loop.base ? 'empty' : 'merged' };
   }
-  const isRunning = loopProcess(loops, loop) !== null;
+  const isRunning = livingProcess(loop, runs.at(-1)) !== null;
   const checkout = checkoutOf(loop);
   const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
