@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.ts';
 import { awakeTimer } from './awake-timer.ts';
-import { type Child, drain, exitOf, exitStatus, NOT_FOUND, startChild, stopGroup } from './child.ts';
+import { type Child, drain, exitOf, exitStatus, NOT_FOUND, startChild, stopChild } from './child.ts';
 import type { Command } from './command.ts';
 import { Tail } from './output/tail.ts';
 
@@ -11,8 +11,6 @@ export interface Captured {
   stderr: string;
 }
 
-/** Time for git to remove its lock files. */
-const STOP_GRACE_MS = 2000;
 const STDERR_BYTES = 64 * 1024;
 const STOPPED = exitStatus(null, 'SIGTERM');
 
@@ -39,7 +37,7 @@ export async function capture(
   let stopped = false;
   const stop = () => {
     stopped = true;
-    void stopGroup(child, 'SIGTERM', STOP_GRACE_MS);
+    stopChild(child, command, 'SIGTERM');
   };
   const timer = awakeTimer(stop);
   timer.set(timeoutMs || null);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import type { Command } from './command.ts';
+import { processTable } from './processes/table.ts';
 import { withStderrPipe } from './stderr-pipe.ts';
 
 export type Child = ChildProcessByStdio<Writable | null, Readable, Readable>;
@@ -10,6 +11,8 @@ export type Child = ChildProcessByStdio<Writable | null, Readable, Readable>;
 export const NOT_FOUND = 127;
 const WINDOWS = process.platform === 'win32';
 const DRAIN_MS = 50;
+/** Time for an engine to say what it has used, and for git to remove its lock files. */
+const STOP_GRACE_MS = 2000;
 
 /** Leaves the environment, the output and the meaning of an exit code to the caller. */
 export const RAW_EXECA = { extendEnv: false, buffer: false, reject: false } as const;
@@ -54,14 +57,17 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** Signals a running child's process group, then kills it if the child outlasts the grace. Resolves on its exit. */
-export async function stopGroup(child: ChildProcess, signal: NodeJS.Signals, graceMs: number): Promise<void> {
+/** Signals a running child's process group, then kills it if the child outlasts the grace. */
+export function stopChild(child: ChildProcess, { isWrapper }: Command, signal: NodeJS.Signals): void {
   const { pid } = child;
   // Once the child has been reaped, its id may be another's.
   if (pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  // A wrapper would die of the signal, and seem to have ended the command while that was still winding up.
+  const wrapped = isWrapper ? processTable.all().filter((entry) => entry.session === pid && entry.pid !== pid) : [];
   if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-  else sendSignal(-pid, signal);
-  await within(graceMs, exitOf(child), () => sendSignal(-pid, 'SIGKILL'));
+  else if (wrapped.length === 0) sendSignal(-pid, signal);
+  for (const entry of wrapped) sendSignal(entry.pid, signal);
+  void within(STOP_GRACE_MS, exitOf(child), () => sendSignal(-pid, 'SIGKILL'));
 }
 
 /** Reads what an exited child left in its pipes, and closes them even if another process still holds them. */

@@ -8,6 +8,8 @@ export interface Command {
   args: readonly string[];
   cwd: string;
   env: Environment;
+  /** `file` only starts the real command and waits for it, as bubblewrap does. */
+  isWrapper?: boolean;
 }
 
 export function homeOf(env: Environment): string {

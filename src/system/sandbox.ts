@@ -14,12 +14,8 @@ export interface Sandbox {
   /**
    * The command, with its writes confined. Paths are absolute, and the one nearest to a file decides; a path in both
    * lists is read-only. On Linux, a read-only path is guarded only if it exists. A missing program exits with 127.
-   * `windsUp: false` starts sooner, for a command whose last words after a stop signal are of no use.
    */
-  wrap(
-    command: Command,
-    limits: { writable?: readonly string[]; readOnly?: readonly string[]; windsUp?: boolean },
-  ): Promise<Command>;
+  wrap(command: Command, limits: { writable?: readonly string[]; readOnly?: readonly string[] }): Promise<Command>;
   /** The same sandbox around another work tree. */
   around(layout: GitLayout): Sandbox;
 }
@@ -59,7 +55,7 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
 
   return {
     around: (layout) => sandboxOf(confine, { ...options, ...layout }),
-    async wrap(command, { writable = [], readOnly = [], windsUp }) {
+    async wrap(command, { writable = [], readOnly = [] }) {
       // Not before the first use, since a dry run makes nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
       open ??= [repository, ...gitDirs, ...shared, ...caches.folders].map(realPath);
@@ -67,7 +63,7 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
       makeFolders(outsideRepository);
       const guarded = [...caches.programs, ...caches.settings, ...guardGit(options, env), ...readOnly];
       const rules = toRules([...open, ...writable], guarded, gitDirs);
-      return confine({ ...command, env: { ...storeEnv, ...command.env } }, rules, { windsUp });
+      return confine({ ...command, env: { ...storeEnv, ...command.env } }, rules);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors.ts';
-import { type Child, drain, exitOf, startChild, stopGroup } from './child.ts';
+import { type Child, drain, exitOf, startChild, stopChild } from './child.ts';
 import type { Command } from './command.ts';
 import { follow } from './output/follow.ts';
 import { type Log, openLog } from './output/log.ts';
@@ -41,7 +41,6 @@ export interface Exit {
   durationMs: number;
 }
 
-const STOP_GRACE_MS = 2000;
 const NEVER_STARTED = { exitCode: null, stdoutTail: '', stderrTail: '', durationMs: 0 };
 
 /** Runs a command that may hang, flood or leave processes behind. When this returns, nothing it started is alive. */
@@ -59,14 +58,14 @@ export async function supervise(command: Command, supervision: Supervision): Pro
   const withdrawGroup = announceGroup(pid);
   const family = new Family(processTable.since(pid), isMarker, pid);
   try {
-    const outcome = await watch(child, family, supervision);
+    const outcome = await watch(command, child, family, supervision);
     return { ...outcome, exitCode: child.exitCode, durationMs: Math.round(performance.now() - began) };
   } finally {
     withdrawGroup();
   }
 }
 
-async function watch(child: Child, family: Family, supervision: Supervision) {
+async function watch(command: Command, child: Child, family: Family, supervision: Supervision) {
   const { signal, stopSignal = 'SIGTERM' } = supervision;
   let endedBy: Exit['endedBy'] | undefined;
   function stop(reason: Exit['endedBy']): void {
@@ -74,7 +73,7 @@ async function watch(child: Child, family: Family, supervision: Supervision) {
     endedBy = reason;
     // Children that have left the session and cleared their environment can be told only while their parent lives.
     family.survey();
-    void stopGroup(child, stopSignal, STOP_GRACE_MS);
+    stopChild(child, command, stopSignal);
   }
   const abort = () => stop('abort');
   const limits = startTimeLimits(supervision, stop);

@@ -30,7 +30,7 @@ export function verifierPorts(site: Site): Omit<VerifierPorts, 'checks' | 'accep
     memory: site.checkpoint.data,
     env: (taskId) => site.env('build', taskId),
     logFile: (name) => site.run.newFile(`${name}.log`),
-    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site), windsUp: false })),
+    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site) })),
   };
 }
 

@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { Command, Environment } from '../command.ts';
+import type { Environment } from '../command.ts';
 import { findProgram } from '../which.ts';
 import type { Confine, Mechanism, Unavailable } from './confine.ts';
 
-const ENV = '/usr/bin/env';
-const STOP_SIGNALS = 'INT,TERM';
 // Only the mounts differ from the host's. Sharing its process ids and session lets vralphy find and end what runs
 // inside; sharing /dev keeps terminals, shared memory and GPUs working.
 const HOST_READ_ONLY = ['--ro-bind', '/', '/', '--dev-bind', '/dev', '/dev', '--bind', '/proc', '/proc'];
@@ -22,10 +20,8 @@ export function bubblewrap(env: Environment): Mechanism | Unavailable {
     ['--cap-drop', 'CAP_SYS_ADMIN'],
     ['--unshare-user', '--cap-drop', 'CAP_SYS_ADMIN'],
   ];
-  const ways = (process.getuid?.() === 0 ? asRoot : [[]]).map((privileges) => mounting(program, privileges));
   return {
-    // An `env` older than coreutils 8.31 cannot set signals.
-    ways: [...ways.map(outlastingStop), ...ways],
+    ways: (process.getuid?.() === 0 ? asRoot : [[]]).map((privileges) => mounting(program, privileges)),
     fix:
       'Let bubblewrap create user namespaces: on Ubuntu, give it an AppArmor profile with `userns`; ' +
       'elsewhere see `sysctl user.max_user_namespaces`; in a container, see its seccomp profile.',
@@ -38,23 +34,7 @@ function mounting(program: string, privileges: string[]): Confine {
     const mounts = rules
       .filter(({ path }) => existsSync(path))
       .flatMap(({ path, writable }) => [writable ? '--bind-try' : '--ro-bind-try', path, path]);
-    return through(program, [...privileges, ...HOST_READ_ONLY, ...mounts, '--chdir', command.cwd, '--'], command);
+    const options = [...privileges, ...HOST_READ_ONLY, ...mounts, '--chdir', command.cwd];
+    return { ...command, file: program, args: [...options, '--', command.file, ...command.args], isWrapper: true };
   };
-}
-
-/**
- * bwrap stays behind as the command's parent, and would die of a stop signal while the command is still winding up.
- * So it ignores those signals, and the command gets them back.
- */
-function outlastingStop(confine: Confine): Confine {
-  return (command, rules, { windsUp = true } = {}) => {
-    // `env` would take such a name for a variable.
-    if (!windsUp || command.file.includes('=')) return confine(command, rules);
-    const confined = confine(through(ENV, [`--default-signal=${STOP_SIGNALS}`], command), rules);
-    return through(ENV, [`--ignore-signal=${STOP_SIGNALS}`], confined);
-  };
-}
-
-function through(launcher: string, options: string[], command: Command): Command {
-  return { ...command, file: launcher, args: [...options, command.file, ...command.args] };
 }

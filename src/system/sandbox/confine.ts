@@ -2,7 +2,7 @@ import type { Command } from '../command.ts';
 import type { Rule } from './rules.ts';
 
 /** Turns a command into one that runs under these rules. */
-export type Confine = (command: Command, rules: readonly Rule[], options?: { windsUp?: boolean }) => Command;
+export type Confine = (command: Command, rules: readonly Rule[]) => Command;
 
 export interface Unavailable {
   unavailable: string;
