@@ -46,7 +46,9 @@ function mechanismFor(env: Environment): Mechanism | Unavailable {
 }
 
 function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
-  const { repository, gitDirs, env } = options;
+  const { env } = options;
+  const repository = realPath(options.repository);
+  const gitDirs = options.gitDirs.map(realPath);
   const caches = packageCaches(env);
   const shared = [...temporaryFolders(env), ...options.writable];
   const store = pnpmStore(repository, env);
@@ -58,11 +60,11 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
     async wrap(command, { writable = [], readOnly = [] }) {
       // Not before the first use, since a dry run makes nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
-      open ??= [repository, ...gitDirs, ...shared, ...caches.folders].map(realPath);
-      const outsideRepository = writable.filter((path) => !contains(realPath(repository), realPath(path)));
+      open ??= [repository, ...gitDirs, ...[...shared, ...caches.folders].map(realPath)];
+      const outsideRepository = writable.filter((path) => !contains(repository, realPath(path)));
       makeFolders(outsideRepository);
       const guarded = [...caches.programs, ...caches.settings, ...guardGit(options, env), ...readOnly];
-      const rules = toRules([...open, ...writable], guarded, gitDirs);
+      const rules = toRules([...open, ...writable.map(realPath)], guarded.map(realPath), gitDirs);
       return confine({ ...command, env: { ...storeEnv, ...command.env } }, rules);
     },
   };

@@ -5,7 +5,7 @@ import { messageOf } from '../../errors.ts';
 import { capture } from '../capture.ts';
 import type { Environment } from '../command.ts';
 import type { Confine } from './confine.ts';
-import { toRules } from './rules.ts';
+import { realPath, toRules } from './rules.ts';
 
 const TIMEOUT_MS = 10_000;
 const WRITE_EVERYWHERE = 'echo > outside; echo > open/guarded/file; echo > open/file';
@@ -14,7 +14,7 @@ const WRITE_EVERYWHERE = 'echo > outside; echo > open/guarded/file; echo > open/
 export async function probe(confine: Confine, env: Environment): Promise<string | null> {
   let cwd: string;
   try {
-    cwd = mkdtempSync(join(tmpdir(), 'vralphy-probe-'));
+    cwd = realPath(mkdtempSync(join(tmpdir(), 'vralphy-probe-')));
   } catch (error) {
     return messageOf(error);
   }

@@ -8,24 +8,23 @@ export interface Rule {
 }
 
 /**
- * Rules from outer paths to inner ones, so the nearest decides. A path in both lists is read-only. A `pinned` path
- * keeps its rule even where that says nothing new, since a mount cannot be moved aside and replaced.
+ * Rules for real paths, from outer ones to inner ones, so the nearest decides. A path in both lists is read-only.
+ * A `pinned` path keeps its rule even where that says nothing new, since a mount cannot be moved aside and replaced.
  */
 export function toRules(
   writable: readonly string[],
   readOnly: readonly string[],
   pinned: readonly string[] = [],
 ): Rule[] {
-  const pins = pinned.map(realPath);
   const verdicts = new Map([
-    ...writable.map((path) => [realPath(path), true] as const),
-    ...readOnly.map((path) => [realPath(path), false] as const),
+    ...writable.map((path) => [path, true] as const),
+    ...readOnly.map((path) => [path, false] as const),
   ]);
   const rules: Rule[] = [];
   for (const [path, verdict] of [...verdicts].sort(([a], [b]) => a.length - b.length)) {
     // On Linux each rule is a mount, which a file cannot be renamed or linked across: the fewer, the better.
     const inherited = rules.findLast((rule) => contains(rule.path, path))?.writable ?? false;
-    if (verdict !== inherited || pins.includes(path)) rules.push({ path, writable: verdict });
+    if (verdict !== inherited || pinned.includes(path)) rules.push({ path, writable: verdict });
   }
   return rules;
 }
