@@ -14,7 +14,7 @@ import * as history from './history.ts';
 import { applyKeptWork, hasConflictMarkers, PARKED } from './kept-work.ts';
 import { LeftOut } from './left-out.ts';
 import { guardStashes } from './stashes.ts';
-import { readStatus, type Status, type StatusEntry } from './status.ts';
+import { isUntracked, readStatus, type Status, type StatusEntry } from './status.ts';
 import type { Places, UserFiles } from './user-files.ts';
 
 export interface CheckoutParts {
@@ -177,15 +177,14 @@ export class Checkout implements Workspace {
     const { checkpoint, userFiles } = this.parts;
     for (const path of ignored) this.leftOut.known.add(path);
     const work = this.#workIn(entries);
-    const isOutput = ({ status, staged }: StatusEntry) => status === 'added' && !staged;
-    const output = work.filter(isOutput).map(({ path }) => path);
+    const output = work.filter(isUntracked).map(({ path }) => path);
     const present = new Set(entries.map(({ path }) => path));
     checkpoint.data.checkOutput = [...checkpoint.data.checkOutput.filter((path) => present.has(path)), ...output];
     // After a crash, nothing else would tell these files from the agent's.
     if (output.length > 0) checkpoint.save();
     userFiles.release(output);
     this.#checksHaveRun = false;
-    return work.filter((entry) => !isOutput(entry));
+    return work.filter((entry) => !isUntracked(entry));
   }
 
   #nameBranches(names: readonly string[]): void {

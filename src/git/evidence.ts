@@ -25,6 +25,7 @@ export interface TouchedFile {
 
 const LOG = ['log', '--no-color', '--no-notes', '-z'];
 const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
+const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 const IN_FOLDER = /^(\w+:.+)\//;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
@@ -37,17 +38,34 @@ export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
     const commit = message.slice(0, message.indexOf('\n'));
-    const drops = valuesOf(TRAILERS.reverts, message);
-    const [taskId] = drops.length > 0 ? [] : valuesOf(TRAILERS.task, message);
-    // A rebase changes the commit that a revert names, but not the task.
-    const isReverted = undone.has(commit) || undone.has(taskId ?? '');
-    const reverts = [...drops, ...(message.match(/(?<=^This reverts commit )\w+/gm) ?? [])];
-    if (!isReverted) for (const name of reverts) undone.add(name);
-    if (!taskId) continue;
-    const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof, message).includes(one)) ?? 'general';
-    found.push({ commit, taskId, proof, specs: valuesOf(TRAILERS.spec, message).map(citationIn), isReverted });
+    // A squash keeps each task's trailers in a paragraph of their own. The first is the subject, and may say anything.
+    for (const paragraph of message.split('\n\n').slice(1)) {
+      const lines = paragraph.split('\n');
+      const valuesOf = (key: string) =>
+        lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+      const reverts = [...valuesOf(TRAILERS.reverts), ...(paragraph.match(REVERTED_COMMIT) ?? [])];
+      if (!undone.has(commit)) for (const name of reverts) undone.add(name);
+      const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof).includes(one)) ?? 'general';
+      const specs = valuesOf(TRAILERS.spec).map(citationIn);
+      // A rebase changes the commit that a revert names, but not the task.
+      for (const taskId of valuesOf(TRAILERS.task))
+        found.push({ commit, taskId, proof, specs, isReverted: undone.has(commit) || undone.has(taskId) });
+    }
   }
   return found;
+}
+
+/** The ids of the tasks whose commits stand. */
+export class LandedIds extends Set<string> {
+  /** Those whose last commit was reverted. They stay used. */
+  readonly reverted = new Set<string>();
+}
+
+export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds> {
+  const landed = new LandedIds();
+  for (const { taskId, isReverted } of await taskCommits(git, prefix))
+    if (!landed.has(taskId) && !landed.reverted.has(taskId)) (isReverted ? landed.reverted : landed).add(taskId);
+  return landed;
 }
 
 /** What each of these commits changed, apart from the file `without`. Commits that git no longer has are left out. */
@@ -114,13 +132,6 @@ async function objectIds(git: Git, type: 'tree' | 'blob', names: string[]): Prom
   const output = await git.run(['cat-file', '--batch-check=%(objecttype) %(objectname)'], `${asked.join('\n')}\n`);
   const answers = output.split('\n').map((line) => line.split(' '));
   return new Map(asked.flatMap((name, at) => (answers[at]?.[0] === type ? [[name, answers[at][1] ?? '']] : [])));
-}
-
-function valuesOf(key: string, message: string): string[] {
-  return message
-    .split('\n')
-    .slice(2)
-    .flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
 }
 
 function citationIn(value: string): SpecReference {

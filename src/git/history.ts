@@ -22,36 +22,9 @@ const OPERATIONS = [
 /** Ends the subject of a commit that stands for a task in the merge queue. */
 export const YET_TO_LAND = ', yet to land';
 
-const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
-
 /** The git command that is halfway through, if any. */
 export function operationInProgress(git: Git): string | null {
   return OPERATIONS.find(({ marker }) => existsSync(join(git.gitDir, marker)))?.name ?? null;
-}
-
-/** The ids of the tasks whose commits stand. */
-export class LandedIds extends Set<string> {
-  /** Those whose last commit was reverted. They stay used. */
-  readonly reverted = new Set<string>();
-}
-
-/** From the trailers of this project's commits. The newest commit that names a task decides, unless it was reverted. */
-export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds> {
-  const keys = [TRAILERS.task, TRAILERS.reverts];
-  const format = `--format=%H%n${keys.map((key) => `%(trailers:key=${key},valueonly,separator=%x20)%n`).join('')}%b`;
-  const marks = [...keys.map((key) => `--grep=^${key}:`), '--grep=^This reverts commit '];
-  const scope = prefix ? [`:(literal)${prefix}`] : [];
-  const output = await git.query(['log', '-z', '--date-order', ...marks, format, 'HEAD', '--', ...scope]);
-  const landed = new LandedIds();
-  const undone = new Set<string>();
-  for (const record of output?.split('\0') ?? []) {
-    const [[commit = ''] = [], tasks = [], drops = []] = record.split('\n', 3).map((line) => line.match(/\S+/g) ?? []);
-    const stands = !undone.has(commit);
-    if (stands) for (const reverted of record.match(REVERTED_COMMIT) ?? []) undone.add(reverted);
-    for (const id of stands ? drops : tasks) if (!landed.has(id)) landed.reverted.add(id);
-    for (const id of tasks) if (!landed.reverted.has(id)) landed.add(id);
-  }
-  return landed;
 }
 
 export function refOf({ branch }: Pick<Anchor, 'branch'>): string {

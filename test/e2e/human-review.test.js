@@ -84,6 +84,11 @@ test('a revert that conflicts or turns a check red lands nothing, and names what
     stderr: expect.stringMatching(/cannot land: .*test -f T3.txt[^]*in this order: T4\./),
   });
   expect([p.git('rev-parse', 'HEAD'), p.git('status', '--porcelain')]).toEqual([head, '']);
+
+  const messages = p.git('log', '-2', '--reverse', '--format=%B');
+  p.git('reset', '--soft', 'HEAD~2');
+  p.git('commit', '-m', messages);
+  expect((await p.run('review drop T4')).stderr).toContain('T4 was squashed into one commit with T3.');
   await succeeds(p, 'review drop T2');
   await succeeds(p, 'review drop T1');
   expect(await p.states()).toEqual({ T1: 'open', T2: 'open', T3: 'done', T4: 'done' });

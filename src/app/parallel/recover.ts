@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { tickTask } from '../../documents/plan/edit.ts';
-import { landedTaskIds } from '../../git/history.ts';
+import { landedTaskIds } from '../../git/evidence.ts';
 import { finishAdvance } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
 import { shelve } from '../../workflows/build/shelf.ts';

@@ -15,6 +15,8 @@ import { loadSetup, type Setup } from '../setup.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Subject } from './decide.ts';
 
+const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
+
 /** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
 export async function drop(session: Session, subject: Subject, comment: string | null): Promise<string> {
   const { setup, isMerged } = placeOf(loadSetup(session), subject);
@@ -24,6 +26,14 @@ export async function drop(session: Session, subject: Subject, comment: string |
   const git = new Git(repository, setup.env);
   const standing = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
   const target = await commitOf(subject, standing, isMerged ? git : null);
+  const others = standing.flatMap(({ commit, taskId }) =>
+    commit === target.commit && taskId !== target.taskId ? taskId : [],
+  );
+  if (others.length > 0)
+    throw new UserError(
+      `${target.taskId} was squashed into one commit with ${listed(others)}.`,
+      `To be rid of it, ${INSTEAD}`,
+    );
   const task = { id: target.taskId, title: subject.task.title, commit: target.commit };
   const { ending, held } = await land(setup, {
     workflow: 'revert',
@@ -78,12 +88,11 @@ async function wayOut(setup: Setup, git: Git, target: TaskCommit, later: TaskCom
     inTheWay.unshift(one.taskId);
     for (const path of pathsOf(one)) touched.add(path);
   }
-  const instead = 'add a task that undoes it: vralphy tasks add "title"';
   if (inTheWay.length > 0)
-    return `Later tasks build on it. Drop those first, in this order: ${listed(inTheWay, 30)}. Or ${instead}`;
-  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${instead}`;
+    return `Later tasks build on it. Drop those first, in this order: ${listed(inTheWay, 30)}. Or ${INSTEAD}`;
+  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${INSTEAD}`;
   const ids = later.map(({ taskId }) => taskId);
-  return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${instead}`;
+  return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${INSTEAD}`;
 }
 
 function aftermath({ root, flags }: Setup, id: string, hasComment: boolean): string {

@@ -103,6 +103,13 @@ test('a dropped task counts again only once it lands again, or its revert is rev
   expect(await repo.standings()).toBe('built');
 });
 
+test('a squash that keeps the messages keeps the evidence of each task apart', async () => {
+  const repo = repository(criteria('a', 'b'));
+  const first = `* One\n\nVralphy-Spec: ${SPEC}#AC1\nVralphy-Proof: own-check\nVralphy-Task: T1`;
+  repo.commit(`${first}\n\n* Two\n\nVralphy-Spec: ${SPEC}#AC2\nVralphy-Task: T2`);
+  expect(await repo.standings()).toBe('proven built');
+});
+
 test('formatting is no part of a criterion, and operators are', () => {
   const substance = (text) => clausesOf(text)[0].substance;
   const plain = substance('- [ ] AC1: It pays *all* of "a + b" to user_id.\n  - at once\n');
