@@ -15,6 +15,9 @@ const BACKOFF = {
   'no-start': { firstMs: SECOND / 2, longestMs: SECOND, tries: 3 },
 } as const;
 
+/** One more than a task has attempts, so that no one task can account for them. */
+const MOST_FAILURES_FROM_THE_START = 4;
+
 type Passing = keyof typeof BACKOFF;
 
 type Reply =
@@ -27,6 +30,8 @@ interface Seat {
   agent: Agent;
   /** The failures in a row that keep the agent away, and until when. */
   away: { cause: Passing; failures: number; until: number; why: string } | null;
+  /** Its calls on tasks, while every one has failed with output in no known form; `null` once one has not. */
+  failuresFromTheStart: number | null;
 }
 
 /** The agents in order of preference, and the one policy for each class of engine failure. */
@@ -39,7 +44,8 @@ export class Roster {
   #announcedWait = 0;
 
   constructor([first, ...rest]: readonly [Agent, ...Agent[]], meter: Meter, ports: { journal: Journal; clock: Clock }) {
-    this.#seats = [{ agent: first, away: null }, ...rest.map((agent) => ({ agent, away: null }))];
+    const seatFor = (agent: Agent): Seat => ({ agent, away: null, failuresFromTheStart: 0 });
+    this.#seats = [seatFor(first), ...rest.map(seatFor)];
     this.#lastUsed = this.#seats[0];
     this.#meter = meter;
     this.#journal = ports.journal;
@@ -75,8 +81,10 @@ export class Roster {
     const result = await this.#meter.charge(async (share) =>
       judgedByItsTraces(await seat.agent.run(request, share, signal), request),
     );
+    if (signal.aborted) return INTERRUPTED;
     // What another worker has learned since this call began is newer than its success, and the same as its failure.
-    return signal.aborted ? INTERRUPTED : this.#replyTo(result, seat, seat.away === awayBefore);
+    const reply = this.#replyTo(result, seat, seat.away === awayBefore);
+    return (reply.kind === 'answer' && request.taskId ? blameEngine(seat, result) : null) ?? reply;
   }
 
   /** A call that is repeated in place, for one that leaves nothing in the tree. */
@@ -153,6 +161,20 @@ export class Roster {
     if (isNews || until > (seat.away?.until ?? 0)) seat.away = { cause, failures, until, why };
     return { kind: 'repeat', usesAttempt };
   }
+}
+
+/** An engine that fails on one task after another, and has yet to finish a call, would only get them all parked. */
+function blameEngine(seat: Seat, { failure }: AgentResult): Stop | null {
+  if (!failure?.isOpaque || seat.failuresFromTheStart === null) {
+    seat.failuresFromTheStart = null;
+    return null;
+  }
+  if (++seat.failuresFromTheStart < MOST_FAILURES_FROM_THE_START) return null;
+  return stop(
+    'engine-failed',
+    `${seat.agent.label} has failed in each of its ${seat.failuresFromTheStart} calls: ${failure.message}`,
+    'vralphy logs has its output. Once it can exit 0, reopen any parked task with vralphy tasks retry.',
+  );
 }
 
 /** Where its output cannot tell, an engine that left work behind has crashed, and one that left none never started. */

@@ -27,7 +27,7 @@ function rosterWith(failuresByAgent, { limits, usage = { costUsd: 1, tokens: 10 
   }));
   const meter = new Meter({ ...NO_LIMITS, ...limits?.(start) }, clock);
   const roster = new Roster(agents, meter, { clock, journal: { record: (event) => events.push(event) } });
-  return { ask: () => roster.ask({}, signal), roster, calls, events, clock, meter };
+  return { ask: (request = {}) => roster.ask(request, signal), roster, calls, events, clock, meter };
 }
 
 test('a usage limit is waited out until just past its reset', async () => {
@@ -81,6 +81,17 @@ test.each([
   expect(calls).toHaveLength(count);
 });
 
+test.each([
+  ['from the start', [], { taskId: 'T1' }, 'engine-failed'],
+  ['after a call that finished', [null], { taskId: 'T1' }, undefined],
+  ['after a failure in a known form', [{ kind: 'crash' }], { taskId: 'T1' }, undefined],
+  ['with no task at stake', [], {}, undefined],
+])('the fourth failure in no known form, %s', async (_, before, request, reason) => {
+  const { ask } = rosterWith({ a: [...before, ...Array(4).fill({ kind: 'crash', isOpaque: true })] });
+  for (let call = 0; call < before.length + 3; call++) expect((await ask(request)).kind).toBe('answer');
+  expect((await ask(request)).reason).toBe(reason);
+});
+
 test('a reset after the deadline is not waited for', async () => {
   const { ask, events } = rosterWith(
     { a: [{ kind: 'usage-limit', inMs: 2 * HOUR }] },
@@ -103,7 +114,7 @@ test('a budget is never run on blind', async () => {
 
 test("one worker's limit pauses the others, whatever their own calls returned", async () => {
   const { ask, calls, events } = rosterWith({ a: [{ kind: 'usage-limit', inMs: HOUR }] });
-  await Promise.all([ask(), ask().then(ask)]);
+  await Promise.all([ask(), ask().then(() => ask())]);
   expect(calls.map(({ at }) => at)).toEqual([0, 0, HOUR + 5000, HOUR + 5000]);
   expect(events.filter(({ type }) => type === 'waiting')).toHaveLength(1);
 });
