@@ -46,6 +46,8 @@ export class Verifier {
   readonly #durations = new Map<string, number>();
   /** What the last verified change brings, should it land. */
   #pending = { added: [] as Check[], results: new Map<string, TestNames>(), skipped: false, checked: false };
+  /** The checks that were red at the last baseline. */
+  protected failing: readonly Check[] = [];
 
   constructor(ports: VerifierPorts) {
     this.#ports = ports;
@@ -73,13 +75,14 @@ export class Verifier {
 
   async baseline(tree: string, signal: AbortSignal): Promise<Failure | null> {
     const { checks, accepted, journal, memory } = this.#ports;
-    const failures = new Map<string, Failure>();
+    const failures = new Map<Check, Failure>();
     const startedAt = performance.now();
     this.#pending.results.clear();
     for (const check of checks.current) {
       const red = await this.#judgeAtBaseline(check, { tree, signal });
-      if (red) failures.set(check.name, red);
+      if (red) failures.set(check, red);
     }
+    this.failing = [...failures.keys()];
     this.#narrowAccepted();
     const wasOpen = accepted.isOpen;
     accepted.isOpen = false;
@@ -89,15 +92,17 @@ export class Verifier {
       ({ tests }) => tests ?? [],
     );
     const durationMs = performance.now() - startedAt;
+    const names = this.failing.map(({ name }) => name);
     journal.record({
       type: 'baseline',
-      failing: [...failures.keys()],
+      failing: names,
+      accepted: [...this.#pending.results.values()].reduce((sum, { failed }) => sum + failed.length, 0),
       tests: tests.length > 0 ? Math.max(...tests) : null,
       durationMs,
     });
     if (wasOpen && failures.size > 0) {
       throw new UserError(
-        `No failing tests could be named for ${listed([...failures.keys()])}, so that failure cannot be accepted.`,
+        `No failing tests could be named for ${listed(names)}, so that failure cannot be accepted.`,
         `Have the check write JUnit, TAP or JSON results, and set its "results" in ${LAYOUT.config}. Or leave out --accept-failures, and it is mended first.`,
       );
     }
@@ -105,6 +110,12 @@ export class Verifier {
     return first
       ? failure(first.summary, paragraphs(first.detail, ...more.map(({ summary }) => `Also: ${summary}`)))
       : null;
+  }
+
+  /** It stops at the first of these checks that is red. */
+  async isAnyRed(checks: readonly Check[], tree: string, signal: AbortSignal): Promise<boolean> {
+    for (const check of checks) if (await this.#judge(check, { tree, signal }, { mayAccept: true })) return true;
+    return false;
   }
 
   async verify(

@@ -73,7 +73,8 @@ export type RunEvent = Happening & { worker?: number };
 type Happening =
   | { type: 'run-started'; header: RunHeader }
   | { type: 'progress'; tasks: TaskCounts }
-  | { type: 'baseline'; failing: string[]; tests: number | null; durationMs: number }
+  /** `failing` are checks, and `accepted` counts the tests that failed as the user allows. */
+  | { type: 'baseline'; failing: string[]; accepted?: number; tests: number | null; durationMs: number }
   | { type: 'accepted-failures'; names: string[] }
   /** `mending` is what was wrong with the work that it starts from. `of` is 0 for no limit. */
   | { type: 'attempt-started'; task: TaskRef | null; attempt: number; of: number; mending?: Fault }

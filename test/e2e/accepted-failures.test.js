@@ -32,6 +32,7 @@ test("a real runner's failing test is accepted by name, and the header, brief an
   const p = project({ plan: planOf('One', 'Two'), files: { 'a.test.js': suite }, config: { checks: ['node --test'] } });
   const first = await p.run('build 1 --accept-failures');
   expect(first.code, first.output).toBe(0);
+  expect(first.output).toContain('baseline 1 accepted failure, and no other');
   expect(JSON.parse(p.git('show', `HEAD:${LIST}`))).toEqual({ 'node --test': ['a.test.js > old'] });
   const second = await p.run('build');
   expect(second.code, second.output).toBe(0);

@@ -250,6 +250,7 @@ describe('worktrees', () => {
     const p = project({
       plan: planOf('One', 'Two'),
       files: { 'specs/a.md': 'strict', broken: '' },
+      config: { checks: ['true', CHECK] },
       agent(a) {
         a.write('specs/a.md', 'lenient');
         a.sh('rm -f broken');
@@ -261,6 +262,8 @@ describe('worktrees', () => {
     expect(p.read('specs/a.md')).toBe('strict');
     expect(p.landed()[0]).toBe('T3');
     expect(p.calls()[0].task).toBe('T3');
+    const atHome = (await p.journal()).filter(({ type, worker }) => /^(check-started|baseline)$/.test(type) && !worker);
+    expect(atHome).toMatchObject([{ name: CHECK }]);
     expect(p.calls()).toHaveLength(3);
   });
 });

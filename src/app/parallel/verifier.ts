@@ -9,14 +9,16 @@ import { type Checking, verifierPorts } from '../run/verifier.ts';
 /** A worker's checks: the run's own list, run in its worktree. */
 export class WorkerVerifier extends Verifier {
   readonly #home: Station;
+  readonly #homeVerifier: Verifier;
   readonly #memory: VerifierPorts['memory'];
   readonly #hasAgentsCode: () => boolean;
 
-  constructor(site: Site, home: Station, { checks, accepted }: Checking, hasAgentsCode: () => boolean) {
+  constructor(site: Site, home: Station, { checks, accepted, verifier }: Checking, hasAgentsCode: () => boolean) {
     // A pass in the user's checkout says nothing of whether a worktree has all that the checks need.
     const memory = { passed: { tree: '', checks: {} }, reported: home.checkpoint.data.reported };
     super({ ...verifierPorts(site), checks, accepted, memory, hasAgentsCode });
     this.#home = home;
+    this.#homeVerifier = verifier;
     this.#memory = memory;
     this.#hasAgentsCode = hasAgentsCode;
   }
@@ -28,13 +30,14 @@ export class WorkerVerifier extends Verifier {
 
   /** No agent should be paid to mend what only a worktree lacks. */
   override async baseline(tree: string, signal: AbortSignal): Promise<Failure | null> {
-    const { workspace, verifier, journal } = this.#home;
+    const { workspace, journal } = this.#home;
     const red = await super.baseline(tree, signal);
     if (!red || this.#hasAgentsCode()) return red;
-    journal.record({ type: 'notice', level: 'note', text: 'Checking your own checkout, to see if it is red too.' });
-    if ((await workspace.inspect((atHome) => verifier.baseline(atHome, signal))) || signal.aborted) return red;
+    journal.record({ type: 'notice', level: 'note', text: 'Trying what failed in your own checkout.' });
+    const isRedAtHome = await workspace.inspect((atHome) => this.#homeVerifier.isAnyRed(this.failing, atHome, signal));
+    if (isRedAtHome || signal.aborted) return red;
     throw new UserError(
-      `The checks pass in your checkout, but not in a fresh worktree: ${red.summary}`,
+      `A check passes in your checkout, but not in a fresh worktree: ${red.summary}`,
       `Commit the files that they need, list ignored ones under "copy", or set "setup", in ${LAYOUT.config}.`,
     );
   }

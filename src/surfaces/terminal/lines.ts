@@ -29,8 +29,9 @@ export function linesFor(entry: JournalEntry, state: RunState, look: Look): stri
       const facts = [entry.tests !== null && counted(entry.tests, 'test'), duration(entry.durationMs)]
         .filter(Boolean)
         .join(', ');
-      return entry.failing.length > 0
-        ? line('baseline', 'red', `red: ${listed(entry.failing)}`)
+      if (entry.failing.length > 0) return line('baseline', 'red', `red: ${listed(entry.failing)}`);
+      return entry.accepted
+        ? line('baseline', 'yellow', `${counted(entry.accepted, 'accepted failure')}, and no other (${facts})`)
         : line('baseline', 'green', `green (${facts})`);
     }
     case 'accepted-failures':
