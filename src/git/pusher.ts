@@ -5,16 +5,16 @@ import type { Git } from './git.ts';
 const PUSH_TIMEOUT_MS = 5 * 60_000;
 
 /** Returns what went wrong, or `null`. */
-export type Push = (signal: AbortSignal) => Promise<string | null>;
+export type Push = (commit: string, signal: AbortSignal) => Promise<string | null>;
 
-/** Pushes the branch under its own name, so one that tracks `main` never moves `main`. */
+/** Pushes a commit under the branch's own name, so one that tracks `main` never moves `main`. */
 export async function pusherFor(git: Git, branch: string | null): Promise<Push> {
   if (branch === null)
     throw new UserError('Cannot push from a detached HEAD.', 'Switch to a branch, or pass --no-push.');
   const remote = await pushRemoteOf(git, branch);
   if (!remote)
     throw new UserError('There is no remote to push to.', 'Run git remote add origin <url>, or pass --no-push.');
-  return (signal) => pushCommit(git, { remote, branch, commit: `refs/heads/${branch}` }, signal);
+  return (commit, signal) => pushCommit(git, { remote, branch, commit }, signal);
 }
 
 export async function pushRemoteOf(git: Git, branch: string | null): Promise<string | undefined> {

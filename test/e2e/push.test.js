@@ -52,23 +52,35 @@ test('--push keeps back a commit that was made during the run and has passed no 
   expect([subjects(p), pushed()]).toEqual([['chore: park T1', 'Red', 'By the user'], ['By the user']]);
 });
 
-test('--push keeps back such a commit from a run that did what was asked, but left tasks', async () => {
+test('--push keeps back such a commit when the plan is finished, and in the run after that', async () => {
   const { p, pushed } = withRemote({
-    plan: planOf('One', 'Two'),
     config: { hooks: { afterTask: 'echo red > broken; git add broken; git commit -qm Red broken' } },
   });
-  await exits(p, 0, 'build 1 --push');
+  for (const _ of [1, 2]) expect((await exits(p, 0, 'build --push')).output).toContain('not pushed');
   expect([subjects(p), pushed()]).toEqual([
     ['Red', 'One', 'By the user'],
     ['One', 'By the user'],
   ]);
 });
 
-test('a failing push stops no task, and fails the run', async () => {
-  const { p } = withRemote({ config: { push: true }, plan: planOf('One', 'Two') });
+test('--push sends the last record of a run that was asked to stop', async () => {
+  const { p, pushed } = withRemote({
+    plan: planOf('Parks', 'Two'),
+    config: { hooks: { onPark: 'vralphy stop' } },
+    agent: (a) => a.note('blocked: no access'),
+  });
+  await exits(p, 0, 'build --push');
+  expect(pushed()).toEqual(['chore: park T1', 'By the user']);
+});
+
+test('a failing push stops no task and fails the run, and the next run makes up for it', async () => {
+  const { p, pushed } = withRemote({ config: { push: true }, plan: planOf('One', 'Two') });
   p.write({ '../remote.git/hooks/pre-receive': '#!/bin/sh\necho protected branch >&2\nexit 1\n' });
   expect((await exits(p, 1)).output).toContain('protected branch');
   expect(p.landed()).toEqual(['T1', 'T2']);
+  p.write({ '../remote.git/hooks/pre-receive': '#!/bin/sh\n' });
+  await exits(p, 0);
+  expect(pushed()).toEqual(['Two', 'One', 'By the user']);
 });
 
 test('--push with nowhere to push is refused before any call', async () => {

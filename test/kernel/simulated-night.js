@@ -78,7 +78,8 @@ export async function runNight(world, { workers, attempts }) {
     backlog,
     runId: 'run',
     commitPlan: () => queue.whenEmpty(commitPlan),
-    afterGreen: async () => {},
+    commitAcceptedFailures: async () => {},
+    commitLessons: async () => {},
   });
   const loops = posts.map(({ station }) => async (signal) => {
     const ending = await runLoop(build.workflowAt(station), { roster, meter, journal, landing: station.route }, signal);

@@ -19,6 +19,7 @@ import { headerOf } from '../run/start.ts';
 import { editLive, keepAnswer } from '../tasks/live-edit.ts';
 import type { Job } from './job.ts';
 import { Publisher } from './publisher.ts';
+import { recordsOn } from './records.ts';
 import { Stations } from './stations.ts';
 
 /** Runs a build, with its journal and its report, from this plan and this state of the tree. */
@@ -58,23 +59,17 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
 
 /** Wires the build workflow to the real checkout, engines and checks, and runs the kernel's loop at each station. */
 async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): Promise<Stop> {
-  const { setup, run, checkpoint, places } = site;
+  const { setup, run, checkpoint } = site;
   const meter = new Meter(job.limits, systemClock);
   const stations = new Stations(site, job, backlog, meter);
   const checkout = takeOver(site, changes, job.workers === 0);
   const home = stations.add(site, checkout, job.checking.verifier, inPlace(landInPlace(checkout, site)));
   const workers = job.workers > 0 ? new Workers(stations, home, changes.status.ignored) : null;
   const first = (await workers?.open()) ?? home;
-  const publisher = new Publisher(site, job, workers ?? checkout);
-  const build = new Build(first, {
-    backlog,
-    checkpoint,
-    runId: run.id,
-    journal: run,
-    redact: setup.redact,
-    commitPlan: (subject) => publisher.commitRecord(places.plan, subject),
-    afterGreen: (...found) => publisher.afterGreen(...found),
-  });
+  const records = recordsOn(workers ?? checkout, site, job.checking.accepted);
+  const publisher = job.push && new Publisher(site, job.push, checkout.branch);
+  const ports = { ...records, backlog, checkpoint, publisher, runId: run.id, journal: run, redact: setup.redact };
+  const build = new Build(first, ports);
   run.editor = (edit) => editLive(edit, site, backlog, build);
   run.asks.keep = (...exchange) => keepAnswer(site, backlog, ...exchange);
 
@@ -100,9 +95,9 @@ async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): P
   const last = await sideBySide([(signal) => loopAt(first, signal), ...others], setup.signal);
   const ending = await build.conclude(last, setup.signal);
   run.editor = null;
-  await publisher.commitLessons();
+  await records.commitLessons();
   workers?.close();
-  return publisher.finish(ending);
+  return publisher?.finish(run.control.explain(ending), build.green) ?? ending;
 }
 
 /** The user's own checkout, with their files copied aside. */

@@ -1,74 +1,66 @@
-import { LAYOUT } from '../../documents/layout.ts';
-import type { Checkout } from '../../git/checkout.ts';
-import { hasOtherWork } from '../../git/history.ts';
+import { TRAILERS } from '../../documents/trailers.ts';
+import { hasOtherWork, refOf } from '../../git/history.ts';
+import type { Push } from '../../git/pusher.ts';
+import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import type { Site } from '../run/site.ts';
-import type { Job } from './job.ts';
 
-/** What follows a green commit: the list of accepted failures shrinks, lessons are kept, and the branch is pushed. */
+const NOT_PUSHED = 'The branch ends in commits that have passed no check, so those are not pushed.';
+
+/** Pushes verified commits, with vralphy's own records on top of them, and nothing else. */
 export class Publisher {
   readonly #site: Site;
-  readonly #job: Job;
-  readonly #branch: Pick<Checkout, 'commitRecord'>;
-  /** The newest commit that has passed the checks. */
-  #green: string | null = null;
-  /** Whether the remote has every commit. Pushes wait for each other through it. */
-  #isPushed = Promise.resolve(false);
+  readonly #push: Push;
+  readonly #ref: string;
+  readonly #inTurn = oneAtATime();
+  /** The newest commit that may go out, and the last that did. */
+  #due: string | null = null;
+  #pushed: string | null = null;
 
-  constructor(site: Site, job: Job, branch: Pick<Checkout, 'commitRecord'>) {
+  constructor(site: Site, push: Push, branch: string | null) {
     this.#site = site;
-    this.#job = job;
-    this.#branch = branch;
+    this.#push = push;
+    this.#ref = refOf({ branch });
   }
 
-  async commitRecord(path: string, subject: string): Promise<void> {
-    await this.#branch.commitRecord(path, subject);
-    this.#isPushed = this.#isPushed.then(() => false);
+  /** A failure stops no task. */
+  async publish(commit: string, signal: AbortSignal): Promise<void> {
+    this.#due = commit;
+    this.#warn(await this.#pushDue(signal));
   }
 
-  async afterGreen(what: 'landing' | 'baseline', commit: string, signal: AbortSignal): Promise<void> {
-    const { run, places, userFiles } = this.#site;
-    const { accepted } = this.#job.checking;
-    this.#green = commit;
-    if (accepted.save()) {
-      const path = places.prefix + LAYOUT.acceptedFailures;
-      userFiles.trust(path);
-      await this.commitRecord(path, 'chore: update the accepted failures');
-      run.record({ type: 'accepted-failures', names: accepted.names });
-    }
-    if (what !== 'landing') return;
-    await this.commitLessons();
-    this.#isPushed = this.#isPushed.then(() => this.#pushOrWarn(signal));
-    await this.#isPushed;
-  }
-
-  /** Only between tasks, so that the file is never taken for a task's work. */
-  async commitLessons(): Promise<void> {
-    const { run, places } = this.#site;
-    if (run.lessons.file())
-      await this.commitRecord(places.prefix + LAYOUT.memories, 'chore: keep what the agents learned');
-  }
-
-  /** Pushes what this run or an earlier one has yet to. A run whose commits never went out has not done what was asked. */
-  async finish(ending: Stop): Promise<Stop> {
+  /** `green` is the last commit on which this run's checks passed. A run whose commits never went out has failed. */
+  async finish(ending: Stop, green: string | null): Promise<Stop> {
     const { git, places, setup } = this.#site;
-    const { signal } = setup;
-    if (!this.#job.push || (await this.#isPushed)) return ending;
-    // A run that is cut short keeps its branch here if that was red from the start, or has commits that no check passed.
-    const isVerified = this.#green !== null && !(await hasOtherWork(git, `${this.#green}..HEAD`, places));
-    if (!isVerified && ending.reason !== 'finished') return ending;
-    if (exitCodeOf(ending) !== 0) {
-      if (!signal.aborted) await this.#pushOrWarn(signal);
-      return ending;
-    }
-    const problem = await this.#job.push(signal);
-    if (!problem) return ending;
-    return stop('push-failed', `${ending.message} ${problem}`, 'The commits are safe here. Push them with git push.');
+    const isSuccess = exitCodeOf(ending) === 0;
+    if (setup.signal.aborted && !isSuccess) return ending;
+    const tip = await git.run(['rev-parse', this.#ref]);
+    // With nothing left to build, it pushes what an earlier run has yet to.
+    const lastTask = ['rev-list', '-1', `--grep=^${TRAILERS.task}:`, tip, '--'];
+    const verified = green ?? (ending.reason === 'finished' ? await git.run(lastTask) : null);
+    if (verified === null) return ending;
+    if (verified && !(await hasOtherWork(git, `${verified}..${tip}`, places))) this.#due = tip;
+    else this.#warn(NOT_PUSHED);
+
+    // A stop between tasks aborts the run's signal, and is still an orderly end.
+    const problem = await this.#pushDue(setup.signal.aborted ? new AbortController().signal : setup.signal);
+    if (problem && isSuccess)
+      return stop('push-failed', `${ending.message} ${problem}`, 'The commits are safe here. Push them with git push.');
+    this.#warn(problem);
+    return ending;
   }
 
-  async #pushOrWarn(signal: AbortSignal): Promise<boolean> {
-    const text = await this.#job.push?.(signal);
+  #pushDue(signal: AbortSignal): Promise<string | null> {
+    return this.#inTurn(async () => {
+      const commit = this.#due;
+      if (commit === null || commit === this.#pushed) return null;
+      const problem = await this.#push(commit, signal);
+      if (!problem) this.#pushed = commit;
+      return problem;
+    });
+  }
+
+  #warn(text: string | null): void {
     if (text) this.#site.run.record({ type: 'notice', level: 'warning', text });
-    return !text;
   }
 }

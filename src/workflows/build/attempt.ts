@@ -114,13 +114,20 @@ export class Attempt implements Step {
 
   async settle(outcome: Outcome): Promise<void> {
     const { station, ports, signal } = this.#setting;
-    if (outcome.kind === 'landed') this.#land(outcome);
-    await station.route.leave(outcome.kind === 'landed');
-    if (outcome.kind !== 'landed') await this.#takeBack(outcome);
-    station.checkpoint.data.inFlight = null;
-    if (outcome.kind !== 'landed') return station.checkpoint.save();
-    station.checkpoint.saveSoon();
-    await ports.afterGreen('landing', outcome.commit, signal);
+    const { checkpoint, route } = station;
+    if (outcome.kind !== 'landed') {
+      await route.leave(false);
+      await this.#takeBack(outcome);
+      checkpoint.data.inFlight = null;
+      return checkpoint.save();
+    }
+    this.#land(outcome);
+    await route.leave(true);
+    checkpoint.data.inFlight = null;
+    checkpoint.saveSoon();
+    await ports.commitAcceptedFailures();
+    await ports.commitLessons();
+    await ports.publisher?.publish(outcome.commit, signal);
   }
 
   /** The same work done again leaves no trace, so a failure that followed work last time is taken to have done so now. */

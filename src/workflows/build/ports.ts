@@ -59,16 +59,22 @@ export interface Station {
   request(task: NamedTask, earlier: Underway): AgentRequest;
 }
 
+/** vralphy's own files. Each is committed by itself and between tasks, so that it is never taken for a task's work. */
+export interface Records {
+  commitPlan(subject: string): Promise<void>;
+  /** The list shrinks each time that the last good commit is found green. */
+  commitAcceptedFailures(): Promise<void>;
+  commitLessons(): Promise<void>;
+}
+
 /** What the stations of a run share. */
-export interface BuildPorts {
+export interface BuildPorts extends Records {
   runId: string;
   backlog: Backlog;
   journal: Journal;
   /** That of the user's checkout. */
   checkpoint: Checkpoint;
   redact: (text: string) => string;
-  /** Commits the plan, and no other file. */
-  commitPlan(subject: string): Promise<void>;
-  /** The last good commit has been found green: a task landed, or the baseline passed. */
-  afterGreen(what: 'landing' | 'baseline', commit: string, signal: AbortSignal): Promise<void>;
+  /** `null` unless the run pushes. */
+  publisher: { publish(commit: string, signal: AbortSignal): Promise<void> } | null;
 }

@@ -16,8 +16,10 @@ export class Upkeep {
   /** Landed tasks that a final review has yet to read; `null` once it has. */
   #toReview: NamedTask[] | null = [];
   #hasSkippedChecks = false;
-  /** The commit on which the checks last passed, unless the branch has been red or in doubt since. */
-  #green: string | null = null;
+  /** Once between landings, or a hook that commits before each attempt would excuse them all. */
+  #mayDoubt = false;
+  /** The commit on which the checks last passed. */
+  green: string | null = null;
   /** `doubtful`: a check has failed on top of commits that the user made during the run. */
   baseline: 'unknown' | 'doubtful' | 'green' | Failure = 'unknown';
   /** What kept the final review from being made. */
@@ -41,7 +43,8 @@ export class Upkeep {
   }
 
   landed(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
-    this.#green = commit;
+    this.green = commit;
+    this.#mayDoubt = true;
     this.baseline = 'green';
     this.parkedInARow = 0;
     this.#hasSkippedChecks = hasSkippedChecks;
@@ -50,7 +53,7 @@ export class Upkeep {
 
   /** Whether a check that failed in this workspace may be the user's doing. If so, the branch is to be checked next. */
   async doubtBranch(workspace: Workspace): Promise<boolean> {
-    const isInDoubt = this.#green !== null && (await workspace.hasUsersCommitsSince(this.#green));
+    const isInDoubt = this.#mayDoubt && this.green !== null && (await workspace.hasUsersCommitsSince(this.green));
     if (isInDoubt) this.baseline = 'doubtful';
     return isInDoubt;
   }
@@ -63,14 +66,14 @@ export class Upkeep {
     await route.catchUp();
     const red = await workspace.inspect((tree) => verifier.baseline(tree, signal));
     if (signal.aborted) return;
-    // One doubt until the next landing, or a hook that commits before each attempt would excuse them all.
-    this.#green = red || this.baseline === 'doubtful' ? null : workspace.base;
+    this.#mayDoubt = !red && this.baseline !== 'doubtful';
     this.baseline = red ?? 'green';
     this.#hasSkippedChecks = false;
     backlog.sync();
     const mend = this.mendTask;
     if (red) return backlog.widenTo(mend?.id ?? backlog.add({ title: MEND_TITLE, notes: [MEND_NOTE] }, 'first'));
-    await this.#ports.afterGreen('baseline', workspace.base, signal);
+    this.green = workspace.base;
+    await this.#ports.commitAcceptedFailures();
     if (!mend) return;
     backlog.remove(mend.id);
     await this.#ports.commitPlan(`chore: drop ${mend.id}, as the checks pass`);

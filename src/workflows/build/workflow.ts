@@ -32,6 +32,11 @@ export class Build {
     this.#upkeep = new Upkeep(ports, first.workspace.base);
   }
 
+  /** The commit on which the checks last passed. */
+  get green(): string | null {
+    return this.#upkeep.green;
+  }
+
   workflowAt(station: Station): Workflow {
     if (!this.#stations.includes(station)) this.#stations.push(station);
     return {
