@@ -79,13 +79,25 @@ const untilAtWork = unseen(async ({ repo }) => {
   while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100);
 });
 const untilOver = unseen(({ repo }) => repo.vralphy('events -f'));
-const theLoop = (words) => command(`loops ${words} side`, { as: `\`loops ${words}\`` });
+const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
+const addRemote = unseen(({ repo }) => {
+  repo.git('clone', '--quiet', '--bare', '.', '../remote.git');
+  repo.git('-C', '../remote.git', 'update-ref', 'HEAD', `HEAD~${USUAL.inLastRun}`);
+  repo.git('remote', 'add', 'origin', '../remote.git');
+});
+const startSlowLoop = unseen(async ({ repo, slowId }) => {
+  repo.vralphy(`build --detach --worktree --branch slow --task ${slowId}`);
+  const [{ worktree }] = JSON.parse(repo.vralphy('loops --json').stdout).loops;
+  await untilAtWork.measure({ repo: { root: worktree } });
+});
 
 /** The steps of a scene need those before them. Scenes that change nothing come first. */
 const SCENES = [
   ...each('status, tasks, tasks --json, tasks show DONE, logs, logs DONE, logs OLD, events, report, report --all'),
   ...each('review --list, review show DONE, review show OLD, loops, loops --all, skills, memory, memory search refund'),
-  ...each('memory prime refund, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run'),
+  ...each(
+    'memory prime refund, agents, engines, hats, hooks, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run',
+  ),
   [command('doctor', { mayFail: true })],
   ...['tasks show', 'build --spec', 'events'].map((typed) => [tab(typed)]),
   [
@@ -109,13 +121,30 @@ const SCENES = [
     view('a task', 'task=DONE', 'dialog pre'),
     unseen(({ web }) => web.close()),
   ],
+  [addRemote, command('report --pr')],
   [command('review accept DONE'), command('review drop DONE')],
+  [
+    command('spec part-1 --from RALPH.md', { as: '`spec --from`' }),
+    unseen(({ repo }) => repo.git('checkout', '--quiet', 'specs')),
+  ],
   ...each('init --no-ai, memory add Retry, tasks add More, tasks import ../issues.json, tasks retry PARKED'),
   ...each('tasks drop LAST, plan 1, run . -n 1'),
   [build(1, '')],
   [build(5, '', ', each agent adding a note', { BENCH_NOTE: '\\n  - It took a new index.' })],
   [build(4, ' --parallel 4')],
-  [build(1, ' --worktree --branch side'), ...['history', 'diff', 'logs', 'merge'].map(theLoop), command('loops prune')],
+  [
+    build(1, ' --worktree --branch side'),
+    ...['history', 'diff', 'logs', 'merge'].map((verb) => theLoop(verb)),
+    command('loops prune'),
+  ],
+  [
+    addSlowTask,
+    startSlowLoop,
+    theLoop('stop', 'slow'),
+    command('loops attach slow', { as: '`loops attach`', env: { SHELL: 'true' } }),
+    theLoop('resume --dry-run', 'slow'),
+    theLoop('discard --yes', 'slow'),
+  ],
   [
     addSlowTask,
     { measure: handshake.measure },

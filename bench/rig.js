@@ -17,7 +17,11 @@ find='s/.*job-\\([0-9]*\\)-takes-\\([0-9.]*\\)s\\..*/\\1 \\2/p'
 if [ -n "$VRALPHY_RUN_ID" ]; then set -- $(sed -n "$find"); else set -- $({ cat; echo "$*"; } | sed -n "$find" | tail -n 1); fi
 [ "\${2:-0}" = 0 ] || { sleep "$2" & }
 echo >> "$BENCH_CALLS"
-if [ "$VRALPHY_ROLE" = plan ]; then echo "- [ ] Planned by $$" >> "$VRALPHY_PLAN_FILE"; else echo done > "out-$1.txt"; fi
+case "$VRALPHY_ROLE" in
+  plan) echo "- [ ] Planned by $$" >> "$VRALPHY_PLAN_FILE" ;;
+  spec) echo '- AC21: One more.' >> specs/part-1.md ;;
+  *) echo done > "out-$1.txt" ;;
+esac
 if [ -n "$VRALPHY_TASK_ID" ]; then
   sed "s/^- \\[ \\] \\($VRALPHY_TASK_ID .*\\)/- [x] \\1$BENCH_NOTE/" "$VRALPHY_PLAN_FILE" > "$BENCH_CALLS.$$"
   cat "$BENCH_CALLS.$$" > "$VRALPHY_PLAN_FILE"
@@ -34,7 +38,16 @@ export function write(folder, files) {
   }
 }
 
-write(base, { 'bin/claude': ENGINE, 'home/.gitconfig': '[user]\nname = Bench\nemail = bench@example.com\n' });
+// It is logged in, and has no pull request yet.
+const GH = `#!/bin/sh
+case "$2" in list) echo '[]' ;; create) cat > /dev/null; echo https://github.invalid/pull/1 ;; esac
+`;
+
+write(base, {
+  'bin/claude': ENGINE,
+  'bin/gh': GH,
+  'home/.gitconfig': '[user]\nname = Bench\nemail = bench@example.com\n',
+});
 symlinkSync(process.execPath, join(base, 'bin/node'));
 
 /** The scripted engine reads this out of its brief. */
