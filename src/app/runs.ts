@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { listed } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
 import { sendToRun } from '../journal/inbox.ts';
@@ -8,19 +10,31 @@ import type { StopReason } from '../kernel/stop.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
 import { refuseAgent } from './control/inside-run.ts';
-import { Loops } from './loops/record.ts';
-import { findProject, stateDirOf } from './project.ts';
+import { type Loop, Loops } from './loops/record.ts';
+import { findProject, type Project, projectAt, stateDirOf } from './project.ts';
 import type { Message } from './run/messages.ts';
 import type { Whereabouts } from './session.ts';
 
+/** A run, with its loop if it was made in a worktree. */
+export interface KeptRun extends RunFolder {
+  loop: Loop | undefined;
+}
+
 /** This checkout's runs and those of the project's loops, oldest first. */
-export function allRuns({ cwd, env }: Whereabouts): RunFolder[] {
+export function allRuns({ cwd, env }: Whereabouts): KeptRun[] {
   const project = findProject(cwd);
-  const { repository } = project;
-  if (!repository) return listRuns(stateDirOf(project, env));
-  const loops = new Loops(repository, env);
-  const runs = [...loops.all().map((loop) => loops.folderOf(loop)), repository.stateDir].flatMap(listRuns);
-  return [...new Map(runs.map((run) => [run.id, run])).values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  const loops = project.repository && new Loops(project.repository, env);
+  const ofLoops = loops?.all().flatMap((loop) => listRuns(loops.folderOf(loop)).map((run) => ({ ...run, loop })));
+  const byId = new Map<string, KeptRun>(ofLoops?.map((run) => [run.id, run]));
+  // In a loop's worktree, the checkout's own runs are the loop's.
+  for (const run of listRuns(stateDirOf(project, env))) byId.set(run.id, { ...run, loop: byId.get(run.id)?.loop });
+  return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** A loop's run goes with the plan and specs of its worktree, for as long as it has one. */
+export function projectForRun({ cwd }: Whereabouts, run: KeptRun | null): Project {
+  const root = run?.loop && !run.loop.removed && resolve(run.loop.top, run.loop.prefix);
+  return root && existsSync(root) ? projectAt(root) : findProject(cwd);
 }
 
 /** It costs the same however long the run has been. */
@@ -29,25 +43,29 @@ export function isLive(run: RunFolder): boolean {
   return header !== null && isAlive(header.process);
 }
 
-/** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
-export function findRun(where: Whereabouts, name?: string): RunFolder {
-  return chooseRun(allRuns(where), name);
+export function liveOrNewest(runs: readonly KeptRun[]): KeptRun | null {
+  return runs.findLast(isLive) ?? runs.at(-1) ?? null;
 }
 
-function chooseRun(runs: RunFolder[], name: string | undefined): RunFolder {
+/** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
+export function findRun(where: Whereabouts, name?: string): KeptRun {
+  const runs = allRuns(where);
   const named = runs.filter(({ id }) => name && (id.startsWith(name) || id.endsWith(name)));
   if (named.length > 1)
     throw new UserError(`"${name}" could be ${listed(named.map(({ id }) => id))}.`, 'Give more of the id.');
-  const run = name === undefined ? (runs.findLast(isLive) ?? runs.at(-1)) : named[0];
+  const run = name === undefined ? liveOrNewest(runs) : named[0];
   if (run) return run;
   if (runs.length === 0) throw new UserError('There has been no run here.', 'Start one with: vralphy build');
   throw new UserError(`There is no run "${name}".`, `The newest are: ${listed(runs.map(({ id }) => id).reverse(), 5)}`);
 }
 
 /** As `findRun`, but `null` where none is named and there has been none. */
-export function runInView(where: Whereabouts, name?: string): RunFolder | null {
-  const runs = allRuns(where);
-  return name === undefined && runs.length === 0 ? null : chooseRun(runs, name);
+export function runInView(where: Whereabouts, name?: string): KeptRun | null {
+  return name === undefined ? liveOrNewest(allRuns(where)) : findRun(where, name);
+}
+
+export function projectInView(where: Whereabouts, runName?: string): Project {
+  return projectForRun(where, runInView(where, runName));
 }
 
 /** The live run in this checkout, if there is one. */
@@ -67,7 +85,7 @@ export function runToControl(where: Whereabouts, name?: string): RunFolder | und
   return live[0];
 }
 
-/** The run's answer, or `null` if it has ended. */
+/** The run's answer, or `null` if it has ended or cannot take the message now. */
 export function tell(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
   refuseAgent(where);
   return sendToRun(run, message, () => isLive(run));

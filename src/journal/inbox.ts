@@ -9,12 +9,12 @@ const POLL_MS = 100;
 const REPLY_POLL_MS = 20;
 const PATIENCE_MS = 30_000;
 
-type Reply = { text: string } | { error: { message: string; fix: string; exitCode?: number } };
+type Reply = { text: string | null } | { error: { message: string; fix: string; exitCode?: number } };
 
 const folderOf = (run: RunFolder) => join(run.path, 'inbox');
 
 /** Answers what other processes send to a run, in the order of sending, until it is closed. */
-export function serveInbox<Message>(run: RunFolder, answer: (message: Message) => string): { close(): void } {
+export function serveInbox<Message>(run: RunFolder, answer: (message: Message) => string | null): { close(): void } {
   const folder = folderOf(run);
   mkdirSync(folder, { recursive: true });
   function serve(name: string): void {
@@ -41,7 +41,7 @@ export function serveInbox<Message>(run: RunFolder, answer: (message: Message) =
   return { close: () => clearInterval(timer) };
 }
 
-/** The run's answer, or `null` if it ended without having read the message. */
+/** The run's answer, or `null` if it cannot take the message now, or ended without having read it. */
 export async function sendToRun(run: RunFolder, message: unknown, isLive: () => boolean): Promise<string | null> {
   const file = join(folderOf(run), `${Date.now()}-${process.pid}-${process.hrtime.bigint()}.message`);
   mkdirSync(folderOf(run), { recursive: true });

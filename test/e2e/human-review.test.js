@@ -1,7 +1,9 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
+import { scratch, writeFiles } from '../support/scratch.js';
 import { hasTmux, inTerminal } from '../support/terminal.js';
 
 async function succeeds(p, args) {
@@ -44,6 +46,21 @@ test('with no terminal it lists, riskiest first, remembers what is accepted, and
   rmSync(p.path('.git/vralphy'), { recursive: true });
   expect((await p.run('tasks add Next --after T2')).stderr).toContain('no task T2');
   expect(await succeeds(p, 'tasks add Next --after T1')).toContain('Added T3');
+});
+
+test('a signal ends a review that is still reading the run, and decides nothing', async () => {
+  const p = await built();
+  const slow = scratch();
+  const mark = join(slow, 'reading');
+  writeFiles(slow, { git: `#!/bin/sh\n: > '${mark}'\nwhile [ -e '${mark}' ]; do sleep 0.05; done\n` });
+  for (const args of ['review', 'review accept T1']) {
+    const running = p.run(args, { env: { PATH: `${slow}:${p.bin}` } });
+    await expect.poll(() => existsSync(mark)).toBe(true);
+    running.child.kill('SIGTERM');
+    expect((await running).signal).toBe('SIGTERM');
+    rmSync(mark);
+  }
+  expect(await decisions(p)).toEqual(['T1 null']);
 });
 
 test('a redo reverts the task, names its dependants, and briefs the next attempt', async () => {

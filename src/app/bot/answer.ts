@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '../../documents/text.ts';
 import { gist } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { lockHolder } from '../../system/lock.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
 import { noLongerWaiting } from '../ask/desk.ts';
+import { CheckoutHeld } from '../run/site.ts';
+import { allRuns } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import { editPlan } from '../tasks/edit.ts';
@@ -25,10 +26,12 @@ export async function answerFromAfar(
   const session = { ...given, cwd: root };
   if (!existsSync(root))
     throw new UserError('The folder in which that was asked is gone.', '/status lists the open questions.');
-  if (askId && findAsk(session, askId)) return answerAsk(session, askId, answer, 'telegram');
+  const runs = allRuns(session);
+  const waiting = askId && findAsk(runs, askId);
+  if (waiting) return answerAsk(session, waiting, answer, 'telegram');
   if (!taskId) throw noLongerWaiting();
   if (!isNewest) throw new UserError(`${taskId} has asked again since.`, 'Reply to its newest question.');
-  const current = findAsk(session, taskId)?.ask.text ?? parkedOn(root, taskId);
+  const current = findAsk(runs, taskId)?.ask.text ?? parkedOn(root, taskId);
   if (current === null ? !askId : oneLine(current) !== oneLine(question))
     throw new UserError(
       `${taskId} no longer has that question, so your answer was not taken.`,
@@ -39,11 +42,10 @@ export async function answerFromAfar(
   const setup = loadSetup(session);
   // A run that is just starting or ending holds the checkout and takes no edits, and nobody is there to try again.
   for (let tries = 1; ; tries++) {
-    const wasHeld = setup.repository !== null && lockHolder(setup.repository.lockDir) !== null;
     try {
-      return await editPlan(setup, { verb: 'answer', task: taskId, text });
+      return await editPlan(setup, { verb: 'answer', task: taskId, text }, 'telegram');
     } catch (error) {
-      if (!wasHeld || tries === TRIES || !(error instanceof UserError)) throw error;
+      if (tries === TRIES || !(error instanceof CheckoutHeld)) throw error;
       await sleep(PAUSE_MS);
     }
   }

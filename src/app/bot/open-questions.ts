@@ -7,17 +7,19 @@ import { listRuns } from '../../journal/runs.ts';
 import type { Environment } from '../../system/command.ts';
 import { findAsk } from '../ask/answer.ts';
 import { findProject, stateDirOf } from '../project.ts';
+import { allRuns, projectForRun } from '../runs.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { whereParked } from '../tasks/parked.ts';
-import { projectForRun } from '../watch/place.ts';
 import type { OpenQuestion } from './ledger.ts';
 
 /** What waits for an answer under this id, a task's or a question's, in these projects and their loops. */
 export function openQuestions(roots: string[], id: string, env: Environment): OpenQuestion[] {
   const found = [...new Set(roots)].filter(existsSync).flatMap((cwd): OpenQuestion[] => {
     const where = { cwd, env };
-    const waiting = findAsk(where, id);
-    if (!waiting) return whereParked(where, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
+    const runs = allRuns(where);
+    const waiting = findAsk(runs, id);
+    if (!waiting)
+      return whereParked(where, runs, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
     const { taskId, askId, text } = waiting.ask;
     return [{ root: projectForRun(where, waiting.run).root, taskId, askId, text }];
   });

@@ -5,9 +5,8 @@ import { join } from 'node:path';
 import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
-import { allRuns, isLive } from '../runs.ts';
+import { allRuns, isLive, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
-import { projectForRun } from '../watch/place.ts';
 import type { Bot } from './settings.ts';
 
 export interface Enrolled extends RunFolder {
@@ -19,11 +18,12 @@ const folderOf = (bot: Bot) => join(bot.folder, 'runs');
 const fileOf = (bot: Bot, runId: string) => join(folderOf(bot), `${runId}.json`);
 
 /** Returns whether it did: a run that drives no engine, such as a merge, has nothing to tell. */
-export function enrol(bot: Bot, run: RunFolder, root: string): boolean {
-  const header = readHeader(run.journal);
+export function enrol(bot: Bot, { id, path, journal, pulse }: RunFolder, root: string): boolean {
+  const header = readHeader(journal);
   if (!header?.agents.length) return false;
   mkdirSync(folderOf(bot), { recursive: true, mode: 0o700 });
-  writeWhole(fileOf(bot, run.id), JSON.stringify({ ...run, root, startedAt: header.startedAt } satisfies Enrolled));
+  const enrolled: Enrolled = { id, path, journal, pulse, root, startedAt: header.startedAt };
+  writeWhole(fileOf(bot, id), JSON.stringify(enrolled));
   return true;
 }
 

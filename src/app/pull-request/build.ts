@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { UserError } from '../../errors.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import type { BuildOptions } from '../build/build.ts';
-import { findReport } from '../report/report.ts';
+import { reportOn } from '../report/report.ts';
+import { findRun } from '../runs.ts';
 import type { View } from '../session.ts';
 import type { Setup } from '../setup.ts';
 import { BRANCH_PREFIX, baseSetting, isDefault, isOwn } from './branch.ts';
@@ -57,7 +58,7 @@ async function noteBase({ git, defaultBranch }: Forge, branch: string, from: str
 async function handOver(setup: Setup, forge: Forge, runId: string, ending: Stop): Promise<Stop> {
   const { view, signal } = setup;
   const later = `vralphy report ${runId} --pr`;
-  const report = await findReport(setup, runId);
+  const report = await reportOn(findRun(setup, runId), setup);
   if (report.tasks.length === 0) view.say('note', 'No task landed, so no pull request was opened or updated.');
   else if (signal.aborted) view.say('note', `To open or update the pull request: ${later}`);
   else {

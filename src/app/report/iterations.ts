@@ -1,11 +1,11 @@
 import { counted, paragraphs } from '../../documents/wording.ts';
-import { readHeader, readJournal } from '../../journal/reader.ts';
+import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { CommitRef, JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce, type Spending, workOf } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { duration, spending, timestamp } from '../phrasing.ts';
-import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
+import { isLive, phaseOf } from '../runs.ts';
 import { Ink, section } from './ink.ts';
 import { verdictOf } from './verdict.ts';
 
@@ -28,21 +28,6 @@ interface IterationsReport {
   iterations: Iteration[];
   commits: CommitRef[];
   warnings: string[];
-}
-
-/** Builds, and runs of a prompt or hats. Oldest first. */
-export function reportedRuns(where: Parameters<typeof allRuns>[0]): RunFolder[] {
-  return allRuns(where).filter((run) => {
-    const header = readHeader(run.journal);
-    return header?.free !== undefined || header?.workflow === 'build';
-  });
-}
-
-/** The run that a report would be on, if that has no plan: the named one, else the live or newest that did any work. */
-export function freeRunToReport(where: Parameters<typeof allRuns>[0], name?: string): RunFolder | undefined {
-  const runs = name === undefined ? reportedRuns(where) : [findRun(where, name)];
-  const run = runs.findLast(isLive) ?? runs.at(-1);
-  return run && readHeader(run.journal)?.free ? run : undefined;
 }
 
 export function iterationsReport(run: RunFolder): IterationsReport {

@@ -4,6 +4,7 @@ import { messageOf } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { writeWhole } from '../../system/files.ts';
+import { findRun } from '../runs.ts';
 import type { Setup } from '../setup.ts';
 
 const SHORTEST_REST_MS = 1000;
@@ -44,9 +45,10 @@ export class ReportKeeper {
 
   async #write(): Promise<void> {
     const { root, env, redact } = this.#setup;
+    const where = { cwd: root, env };
     const startedAt = performance.now();
     const [{ reportOn }, { reportMarkdown }] = await Promise.all([import('./report.ts'), import('./markdown.ts')]);
-    const report = await reportOn(this.#run, { cwd: root, env });
+    const report = await reportOn(findRun(where, this.#run.id), where);
     const json = jsonWith(redact, report, 2);
     writeWhole(join(this.#run.path, 'report.json'), `${json}\n`);
     writeWhole(join(this.#run.path, 'report.md'), reportMarkdown(JSON.parse(json)));

@@ -2,12 +2,12 @@ import { counted, paragraphs } from '../../documents/wording.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
 import { duration, spending, timestamp } from '../phrasing.ts';
-import { isLive } from '../runs.ts';
+import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { Ink, section } from './ink.ts';
-import { reportedRuns } from './iterations.ts';
 import type { Recurrence } from './model.ts';
 import { recurringIn } from './recurring.ts';
+import { hasReport } from './report.ts';
 import { dayAndTime, recurrences } from './sections.ts';
 import { storyOf, type TaskStory } from './story.ts';
 import { verdictOf } from './verdict.ts';
@@ -34,7 +34,9 @@ interface AgentRecord {
 }
 
 export function readOverview(session: Whereabouts): Overview {
-  const runs = reportedRuns(session).map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
+  const runs = allRuns(session)
+    .filter(hasReport)
+    .map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
   const tasks = runs.flatMap(({ run, tasks }) => tasks.map((task) => ({ ...task, id: `${run.id}/${task.id}` })));
   const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();
   return {

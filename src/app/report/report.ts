@@ -6,9 +6,8 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../workflows/build/order.ts';
 import type { Loop } from '../loops/record.ts';
 import { timestamp } from '../phrasing.ts';
-import { allRuns, findRun, isLive, phaseOf } from '../runs.ts';
+import { allRuns, findRun, isLive, type KeptRun, liveOrNewest, phaseOf, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
-import { placeFinder } from '../watch/place.ts';
 import { readLandings } from './landed.ts';
 import type { Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -18,24 +17,30 @@ import { commandToReopen, verdictOf } from './verdict.ts';
 
 export type { LandedTask, Report } from './model.ts';
 
-/** Oldest first. */
-export function buildRuns(where: Whereabouts): RunFolder[] {
-  return allRuns(where).filter((run) => readHeader(run.journal)?.workflow === 'build');
+export function isBuild(run: RunFolder): boolean {
+  return readHeader(run.journal)?.workflow === 'build';
 }
 
-/** The report of the named run or, with no name, of the live or else the newest build. */
-export async function findReport(session: Whereabouts, runName?: string): Promise<Report> {
-  const builds = runName === undefined ? buildRuns(session) : [findRun(session, runName)];
-  const run = builds.findLast(isLive) ?? builds.at(-1);
+/** A run of a prompt or of hats, which has a report of its iterations. */
+export function isFree(run: RunFolder): boolean {
+  return readHeader(run.journal)?.free !== undefined;
+}
+
+export function hasReport(run: RunFolder): boolean {
+  return isBuild(run) || isFree(run);
+}
+
+/** The named run or, with no name, the live or else the newest one that `fits`. */
+export function runToReport(where: Whereabouts, name: string | undefined, fits = hasReport): KeptRun {
+  const run = name === undefined ? liveOrNewest(allRuns(where).filter(fits)) : findRun(where, name);
   if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
-  if (readHeader(run.journal)?.workflow !== 'build') {
-    throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
-  }
-  return reportOn(run, session);
+  return run;
 }
 
-export async function reportOn(run: RunFolder, where: Whereabouts): Promise<Report> {
-  const { project, loop } = placeFinder(where)(run);
+export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report> {
+  if (!isBuild(run))
+    throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
+  const project = projectForRun(where, run);
   const live = isLive(run);
   const story = storyOf(readJournal(run.journal));
   const sources = await readSources(project, where.env);
@@ -52,7 +57,7 @@ export async function reportOn(run: RunFolder, where: Whereabouts): Promise<Repo
       state: phaseOf(state, live),
       stop: state.stop,
       branch: state.header?.branch ?? null,
-      loop: loop?.id ?? null,
+      loop: run.loop?.id ?? null,
       agents: Object.keys(state.spentByAgent),
       startedAt: timestamp(state.startedAt),
       lastEventAt: timestamp(state.lastEventAt),
@@ -79,7 +84,7 @@ export async function reportOn(run: RunFolder, where: Whereabouts): Promise<Repo
     recurring: recurringIn(story.tasks),
     spent: story.spent,
   };
-  return { ...report, commands: commandsFor(report, sources.plan, loop) };
+  return { ...report, commands: commandsFor(report, sources.plan, run.loop) };
 }
 
 /** Questions come first, since an answer is quickest. */

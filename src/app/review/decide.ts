@@ -3,12 +3,7 @@ import { UserError } from '../../errors.ts';
 import { startedBy } from '../control/inside-run.ts';
 import type { Session, Whereabouts } from '../session.ts';
 import { remember } from './decisions.ts';
-import type { Docket, ReviewedTask } from './docket.ts';
-
-export interface Subject {
-  run: Docket['run'];
-  task: ReviewedTask;
-}
+import type { Subject } from './docket.ts';
 
 export function requirePerson(where: Whereabouts): void {
   if (startedBy(where) === null) return;

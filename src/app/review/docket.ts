@@ -6,10 +6,13 @@ import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { TaskRef } from '../../kernel/events.ts';
 import { findProject, repositoryOf } from '../project.ts';
-import { buildRuns, findReport, type LandedTask, type Report, reportOn } from '../report/report.ts';
+import { isBuild, type LandedTask, type Report, reportOn, runToReport } from '../report/report.ts';
+import { allRuns } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { spelledOut } from '../tasks/find.ts';
 import { type Decision, decisionsAt } from './decisions.ts';
+
+const LONGEST_DIFF = 2_000_000;
 
 export type ReviewedTask = LandedTask & { decision: Decision | null };
 
@@ -22,6 +25,11 @@ export interface Docket {
   dropped: TaskRef[];
 }
 
+export interface Subject {
+  run: Report['run'];
+  task: ReviewedTask;
+}
+
 /** The named run's report or, with no name, that of the newest build that landed something which `fits`. */
 export function reportWithWork(
   where: Whereabouts,
@@ -30,25 +38,21 @@ export function reportWithWork(
 ): Promise<Report> {
   const hasWork = ({ journal }: RunFolder) =>
     entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
-  const run = runName === undefined && buildRuns(where).findLast(hasWork);
-  return run ? reportOn(run, where) : findReport(where, runName);
+  const run = runName === undefined && allRuns(where).findLast((one) => isBuild(one) && hasWork(one));
+  return reportOn(run || runToReport(where, runName, isBuild), where);
 }
 
-export async function readDocket(where: Whereabouts, runName?: string, fits?: (task: TaskRef) => boolean) {
+export async function readDocket(
+  where: Whereabouts,
+  runName?: string,
+  fits?: (task: TaskRef) => boolean,
+): Promise<Docket> {
   const { run, tasks, dropped } = await reportWithWork(where, runName, fits);
-  return {
-    run,
-    tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk),
-    dropped,
-  } satisfies Docket;
+  return { run, tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk), dropped };
 }
 
 /** The task with this id, in the named run or the newest one that landed it. */
-export async function findLanded(
-  where: Whereabouts,
-  given: string,
-  runName?: string,
-): Promise<{ run: Docket['run']; task: ReviewedTask }> {
+export async function findLanded(where: Whereabouts, given: string, runName?: string): Promise<Subject> {
   const id = spelledOut(given);
   const fits = (task: TaskRef) => task.id === id;
   const { run, tasks, dropped } = await readDocket(where, runName, fits);
@@ -60,13 +64,23 @@ export async function findLanded(
 }
 
 /** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
-export function commitDiff({ cwd, env }: Whereabouts, commit: string, maxChars: number): Promise<string> {
+export function commitDiff({ cwd, env }: Whereabouts, commit: string): Promise<string> {
   const repository = repositoryOf(findProject(cwd));
   const without = repository.prefix + LAYOUT.plan;
-  return readDiff(new Git(repository, env), { from: `${commit}~`, to: commit, first: [], without, maxChars });
+  return readDiff(new Git(repository, env), {
+    from: `${commit}~`,
+    to: commit,
+    first: [],
+    without,
+    maxChars: LONGEST_DIFF,
+  });
 }
 
 export function withDecisions(tasks: readonly LandedTask[], { cwd }: Whereabouts): ReviewedTask[] {
   const decisions = decisionsAt(cwd);
   return tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null }));
+}
+
+export function isUndecided({ decision }: ReviewedTask): boolean {
+  return decision === null;
 }

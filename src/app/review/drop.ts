@@ -13,7 +13,7 @@ import { liveRunHere } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
-import type { Subject } from './decide.ts';
+import type { Subject } from './docket.ts';
 
 const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
 

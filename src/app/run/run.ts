@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { gist } from '../../documents/wording.ts';
-import { explained, messageOf, UserError } from '../../errors.ts';
+import { explained, messageOf } from '../../errors.ts';
 import { serveInbox } from '../../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { JournalWriter } from '../../journal/writer.ts';
@@ -140,7 +140,7 @@ export class Run implements Journal {
     }
   }
 
-  #answer(message: Message): string {
+  #answer(message: Message): string | null {
     switch (message.kind) {
       case 'pause':
         return this.control.pause();
@@ -153,11 +153,7 @@ export class Run implements Journal {
       case 'answer':
         return this.asks.answer({ ...message, text: this.#setup.redact(message.text) });
       case 'edit':
-        if (this.editor) return this.editor(message.edit);
-        throw new UserError(
-          `A run (process ${process.pid}) holds the plan and cannot take edits now.`,
-          'Try again shortly, or when it has ended.',
-        );
+        return this.editor?.(message.edit) ?? null;
     }
   }
 }

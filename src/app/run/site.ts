@@ -91,12 +91,15 @@ function assemble(
   return site;
 }
 
+/** The one refusal that waiting may end. */
+export class CheckoutHeld extends UserError {}
+
 /** Does `work` as the only run in this checkout. */
 export async function holdingCheckout<Result>(setup: Setup, work: () => Promise<Result>): Promise<Result> {
   if (setup.flags.dryRun) return work();
   const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
   if ('heldBy' in lock) {
-    throw new UserError(
+    throw new CheckoutHeld(
       `Another vralphy run (process ${lock.heldBy}) holds this checkout.`,
       'Wait for it, or end it with: vralphy stop',
     );

@@ -11,7 +11,7 @@ import { refuseAgent } from '../control/inside-run.ts';
 import { repositoryOf } from '../project.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite } from '../run/site.ts';
-import { liveRunHere, tell } from '../runs.ts';
+import { allRuns, liveRunHere, tell } from '../runs.ts';
 import type { Setup } from '../setup.ts';
 import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
 import { spelledOut } from './find.ts';
@@ -41,7 +41,10 @@ export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Prom
   // An agent in a worktree finds no live run there to refuse it.
   if (given.verb !== 'add' && given.verb !== 'import') refuseAgent(setup);
   const edit: TaskEdit = JSON.parse(jsonWith(setup.redact, given));
-  if (edit.verb === 'answer' && findAsk(setup, edit.task)) return answerAsk(setup, edit.task, edit.text, by);
+  if (edit.verb === 'answer') {
+    const waiting = findAsk(allRuns(setup), edit.task);
+    if (waiting) return answerAsk(setup, waiting, edit.text, by);
+  }
   const run = setup.flags.dryRun ? undefined : liveRunHere(setup);
   return (
     (run && (await tell(run, { kind: 'edit', edit }, setup))) ?? holdingCheckout(setup, () => editAtRest(setup, edit))

@@ -3,11 +3,12 @@ import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { findAsk } from '../ask/answer.ts';
 import { findProject } from '../project.ts';
-import { allRuns, isLive } from '../runs.ts';
+import { allRuns, isLive, type KeptRun, liveOrNewest, projectForRun, projectInView } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
-import { placeFinder, projectInView } from '../watch/place.ts';
 import { verifiedPlan } from '../watch/status.ts';
 import { spelledOut, taskHandle } from './find.ts';
+
+type Parking = { root: string; text: string };
 
 /** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
 export function parkedOn(root: string, id: string): string | null {
@@ -16,21 +17,19 @@ export function parkedOn(root: string, id: string): string | null {
   return task?.question ?? task?.blocked ?? null;
 }
 
-/** Where a task is parked, in this checkout and its loops, the latest run's place first. */
-export function everywhereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
-  const runs = allRuns(where).reverse();
-  const placeOf = placeFinder(where);
-  return [...new Set([...runs.filter(isLive), ...runs, null].map((run) => placeOf(run).project.root))].flatMap(
-    (root) => {
-      const text = parkedOn(root, id);
-      return text === null ? [] : { root, text };
-    },
-  );
+/** Where a task is parked, in this checkout and the loops of these runs, the latest run's place first. */
+export function everywhereParked(where: Whereabouts, runs: readonly KeptRun[], id: string): Parking[] {
+  const latestFirst = [null, ...runs, ...runs.filter(isLive)].reverse();
+  const oneOfEach = new Map(latestFirst.map((run) => [run?.loop, run])).values();
+  return [...new Set([...oneOfEach].map((run) => projectForRun(where, run).root))].flatMap((root) => {
+    const text = parkedOn(root, id);
+    return text === null ? [] : { root, text };
+  });
 }
 
 /** A question that several plans share is the latest run's. */
-export function whereParked(where: Whereabouts, id: string): { root: string; text: string }[] {
-  return everywhereParked(where, id).filter(
+export function whereParked(where: Whereabouts, runs: readonly KeptRun[], id: string): Parking[] {
+  return everywhereParked(where, runs, id).filter(
     ({ text }, at, all) => all.findIndex((other) => other.text === text) === at,
   );
 }
@@ -38,16 +37,17 @@ export function whereParked(where: Whereabouts, id: string): { root: string; tex
 /** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */
 export function rootToAnswer(where: Whereabouts, id: string, runName: string | undefined): string {
   if (runName !== undefined) return projectInView(where, runName).root;
-  return rootWhereParked(where, id) ?? projectInView(where).root;
+  const runs = allRuns(where);
+  return rootWhereParked(where, runs, id) ?? projectForRun(where, liveOrNewest(runs)).root;
 }
 
 /** The worktree of the loop in which a task is parked, unless it is parked in this checkout too. */
-export function parkedInLoop(where: Whereabouts, id: string): string | undefined {
-  return parkedOn(where.cwd, id) === null ? rootWhereParked(where, id) : undefined;
+export function parkedInLoop(where: Whereabouts, runs: readonly KeptRun[], id: string): string | undefined {
+  return parkedOn(where.cwd, id) === null ? rootWhereParked(where, runs, id) : undefined;
 }
 
-function rootWhereParked(where: Whereabouts, id: string): string | undefined {
-  const roots = findAsk(where, id) ? [] : whereParked(where, id).map(({ root }) => root);
+function rootWhereParked(where: Whereabouts, runs: readonly KeptRun[], id: string): string | undefined {
+  const roots = findAsk(runs, id) ? [] : whereParked(where, runs, id).map(({ root }) => root);
   if (roots.length < 2) return roots[0];
   throw new UserError(
     `${spelledOut(id)} is parked on different questions in several plans.`,

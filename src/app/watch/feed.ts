@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JournalCursor, withoutReplaced } from '../../journal/reader.ts';
-import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import { type KeptRun, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './outlook.ts';
-import { projectForRun } from './place.ts';
 
 const LOOK_MS = 40;
 const LIST_RUNS_MS = 500;
@@ -16,7 +15,7 @@ export type News =
   | { kind: 'runs'; data: RunListing[] };
 
 interface Subject {
-  run: RunFolder | null;
+  run: KeptRun | null;
   after: number;
   /** Leaves out the activity that later entries have replaced. */
   isTerse: boolean;

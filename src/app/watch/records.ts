@@ -4,15 +4,14 @@ import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { Report, SpecTrace } from '../report/model.ts';
-import { findReport } from '../report/report.ts';
+import { reportOn } from '../report/report.ts';
 import { readSources, traceSpecs } from '../report/trace.ts';
 import { decisionsAt } from '../review/decisions.ts';
 import { commitDiff, type ReviewedTask, withDecisions } from '../review/docket.ts';
+import { type KeptRun, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { type TaskOutcome, taskWithHistory } from '../tasks/show.ts';
-import { projectForRun } from './place.ts';
 
-const LONGEST_DIFF = 2_000_000;
 const REVISION = /^(?:[0-9a-f]{40,64}|refs\/vralphy\/[\w./-]+)$/;
 
 export type ReviewedReport = Omit<Report, 'tasks'> & { tasks: ReviewedTask[] };
@@ -34,21 +33,20 @@ export function entryAt(run: RunFolder, seq: number): JournalEntry {
 export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise<string> {
   const entry = entryAt(run, seq);
   const revision = entry.type === 'landed' ? entry.commit : entry.type === 'parked' ? entry.ref : null;
-  if (revision && REVISION.test(revision)) return commitDiff(where, revision, LONGEST_DIFF);
+  if (revision && REVISION.test(revision)) return commitDiff(where, revision);
   throw new UserError(`Event ${seq} kept no change.`, 'Name an event that lands or parks a task.');
 }
 
-export async function reviewedReport(where: Whereabouts, run: RunFolder): Promise<ReviewedReport> {
-  const report = await findReport(where, run.id);
-
+export async function reviewedReport(where: Whereabouts, run: KeptRun): Promise<ReviewedReport> {
+  const report = await reportOn(run, where);
   return { ...report, tasks: withDecisions(report.tasks, where) };
 }
 
-export async function specsAt(where: Whereabouts, run: RunFolder | null): Promise<SpecTrace[]> {
+export async function specsAt(where: Whereabouts, run: KeptRun | null): Promise<SpecTrace[]> {
   return traceSpecs(await readSources(projectForRun(where, run), where.env));
 }
 
-export function taskRecord(where: Whereabouts, run: RunFolder | null, id: string): TaskRecord {
+export function taskRecord(where: Whereabouts, run: KeptRun | null, id: string): TaskRecord {
   const { task, history } = taskWithHistory(projectForRun(where, run).root, id);
   const landing = history.findLast((entry) => entry.type === 'landed');
   return {

@@ -6,10 +6,9 @@ import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { isAlive } from '../../system/identity.ts';
 import { findProject, type Project, stateDirOf } from '../project.ts';
-import { isLive, phaseOf, runInView } from '../runs.ts';
+import { allRuns, isLive, liveOrNewest, phaseOf, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { readPlan, requirePlan } from '../tasks/plan-on-disk.ts';
-import { placeFinder } from './place.ts';
 
 export { countsText } from '../../workflows/task-counts.ts';
 
@@ -30,11 +29,11 @@ export interface ProjectStatus {
 
 /** The live or newest run and its plan, which may be a loop's. Read without git or the config. */
 export function readLatestStatus(where: Whereabouts): ProjectStatus {
-  const placeOf = placeFinder(where);
-  const own = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1);
+  const runs = allRuns(where);
+  const ownId = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1)?.id;
   // A busy checkout, and a loop's own folder, speak for themselves.
-  const run = own && (isLive(own) || placeOf(own).loop) ? own : runInView(where);
-  return readStatusOf(placeOf(run).project, run);
+  const run = runs.find((own) => own.id === ownId && (own.loop || isLive(own))) ?? liveOrNewest(runs);
+  return readStatusOf(projectForRun(where, run), run);
 }
 
 export function readStatusOf(project: Project, folder: RunFolder | null): ProjectStatus {

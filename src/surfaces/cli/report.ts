@@ -1,20 +1,25 @@
-import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
+import { iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { reportMarkdown } from '../../app/report/markdown.ts';
 import { overviewMarkdown, readOverview } from '../../app/report/overview.ts';
-import { findReport } from '../../app/report/report.ts';
+import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
 import { UserError } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import { type Handler, here } from './define.ts';
+import { sessionOf } from './session.ts';
 
 export const reportCommand: Handler = async (invoked) => {
   const { flags } = invoked;
-  const [run] = invoked.args;
-  if (flags.pr) return (await import('./pull-request.ts')).pullRequestCommand(invoked);
-  if (flags.all && run !== undefined) throw new UserError('--all sums up every run.', `Leave out "${run}", or --all.`);
+  const [name] = invoked.args;
+  if (flags.pr) {
+    const { publishRun } = await import('../../app/pull-request/publish.ts');
+    return say('result', await publishRun(sessionOf(invoked), name));
+  }
+  if (flags.all && name !== undefined)
+    throw new UserError('--all sums up every run.', `Leave out "${name}", or --all.`);
   const print = <Data>(data: Data, render: (data: Data) => string) =>
     flags.json ? sayJson(data) : say('result', render(data).trimEnd());
-  const free = flags.all ? undefined : freeRunToReport(here(), run);
-  if (flags.all) print(readOverview(here()), overviewMarkdown);
-  else if (free) print(iterationsReport(free), iterationsMarkdown);
-  else print(await findReport(here(), run), reportMarkdown);
+  if (flags.all) return print(readOverview(here()), overviewMarkdown);
+  const run = runToReport(here(), name);
+  if (isFree(run)) print(iterationsReport(run), iterationsMarkdown);
+  else print(await reportOn(run, here()), reportMarkdown);
 };

@@ -1,31 +1,42 @@
-import { accept, requirePerson, type Subject, sendBack } from '../../app/review/decide.ts';
-import { commitDiff, type Docket, findLanded, readDocket } from '../../app/review/docket.ts';
+import { accept, requirePerson, sendBack } from '../../app/review/decide.ts';
+import {
+  commitDiff,
+  type Docket,
+  findLanded,
+  isUndecided,
+  readDocket,
+  type Subject,
+  withDecisions,
+} from '../../app/review/docket.ts';
 import type { Dialogue, Session } from '../../app/session.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { docketTable, revertView, taskCard, WHOLE_DIFF_CHARS } from '../terminal/review.ts';
+import { docketTable, revertView, taskCard } from '../terminal/review.ts';
 import { say, sayError, sayJson } from '../terminal/say.ts';
-import type { Handler, Invoked } from './define.ts';
+import { type Handler, here, type Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
 
 const SHORT_DIFF_LINES = 60;
 
 type Choice = 'accept' | 'drop' | 'redo' | 'diff' | 'skip' | 'quit';
 
+// A session traps signals, which reading a run would not heed. So each command reads first.
+
 export const reviewCommand: Handler = async (invoked) => {
+  const { args, flags } = invoked;
+  const docket = await readDocket(here(), args[0] ?? flags.run);
+  if (flags.json) return sayJson(docket);
   const session = sessionOf(invoked, revertView());
-  const docket = await readDocket(session, invoked.args[0] ?? invoked.flags.run);
-  const dialogue = process.stdout.isTTY && !invoked.flags.list ? session.dialogue : null;
-  if (invoked.flags.json) sayJson(docket);
-  else if (dialogue && docket.tasks.some(({ decision }) => decision === null)) await walk(session, dialogue, docket);
+  const dialogue = process.stdout.isTTY && !flags.list ? session.dialogue : null;
+  if (dialogue && docket.tasks.some(isUndecided)) await walk(session, dialogue, docket);
   else say('result', docketTable(docket));
 };
 
 function deciding(act: (session: Session, subject: Subject, invoked: Invoked) => string | Promise<string>): Handler {
   return async (invoked) => {
-    const session = sessionOf(invoked, revertView());
-    requirePerson(session);
-    say('result', await act(session, await findLanded(session, invoked.args[0] ?? '', invoked.flags.run), invoked));
+    requirePerson(here());
+    const subject = await findLanded(here(), invoked.args[0] ?? '', invoked.flags.run);
+    say('result', await act(sessionOf(invoked, revertView()), subject, invoked));
   };
 }
 
@@ -33,30 +44,30 @@ export const acceptCommand = deciding(accept);
 export const dropCommand = deciding((session, subject) => sendBack(session, subject, null));
 export const redoCommand = deciding((session, subject, { args }) => sendBack(session, subject, args[1] ?? ''));
 
-export const showCommand: Handler = async (invoked) => {
-  const session = sessionOf(invoked);
-  const { task } = await findLanded(session, invoked.args[0] ?? '', invoked.flags.run);
-  const diff = await commitDiff(session, task.commit, WHOLE_DIFF_CHARS);
-  if (invoked.flags.json) sayJson({ ...task, diff });
+export const showCommand: Handler = async ({ args, flags }) => {
+  const { task } = await findLanded(here(), args[0] ?? '', flags.run);
+  const diff = await commitDiff(here(), task.commit);
+  if (flags.json) sayJson({ ...task, diff });
   else process.stdout.write(taskCard(task, diff));
 };
 
-async function walk(session: Session, dialogue: Dialogue, { run, tasks }: Docket): Promise<void> {
+async function walk(session: Session, dialogue: Dialogue, docket: Docket): Promise<void> {
   requirePerson(session);
+  const { run, tasks } = docket;
   for (const [at, task] of tasks.entries()) {
-    if (task.decision !== null) continue;
+    if (!isUndecided(task)) continue;
     process.stdout.write(`\n── ${at + 1} of ${tasks.length} ──\n`);
     if ((await consider(session, dialogue, { run, task })) === 'quit') break;
   }
-  const after = await readDocket(session, run.id);
-  const left = after.tasks.filter(({ decision }) => decision === null).length;
+  const after = { ...docket, tasks: withDecisions(tasks, session) };
+  const left = after.tasks.filter(isUndecided).length;
   say('result', `\n${left > 0 ? `${counted(left, 'task')} left. To go on: vralphy review` : docketTable(after)}`);
 }
 
 /** Asks until the task is settled or left. A revert that cannot land leaves the question open. */
 async function consider(session: Session, dialogue: Dialogue, subject: Subject): Promise<Choice> {
   const { task } = subject;
-  const diff = await commitDiff(session, task.commit, WHOLE_DIFF_CHARS);
+  const diff = await commitDiff(session, task.commit);
   process.stdout.write(taskCard(task, diff, SHORT_DIFF_LINES));
   const choices: { name: string; value: Choice }[] = [
     { name: 'Accept', value: 'accept' },

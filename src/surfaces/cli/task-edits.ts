@@ -1,3 +1,4 @@
+import { allRuns } from '../../app/runs.ts';
 import { loadSetup, type Setup } from '../../app/setup.ts';
 import { addNewTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
 import { everywhereParked, parkedInLoop } from '../../app/tasks/parked.ts';
@@ -13,11 +14,12 @@ function editing(edit: Edit, { reopens = false } = {}): Handler {
     const session = sessionOf(invoked);
     const args = invoked.args.map((arg) => arg ?? '');
     const [task = ''] = args;
-    const worktree = reopens ? parkedInLoop(session, task) : undefined;
+    const runs = reopens ? allRuns(session) : [];
+    const worktree = reopens ? parkedInLoop(session, runs, task) : undefined;
     const setup = loadSetup({ ...session, cwd: worktree ?? session.cwd });
     say('result', await edit(setup, args, invoked.flags));
     if (worktree) say('result', `That is in the plan of the loop in ${worktree}`);
-    const others = reopens ? everywhereParked(session, task).filter(({ root }) => root !== setup.root) : [];
+    const others = reopens ? everywhereParked(session, runs, task).filter(({ root }) => root !== setup.root) : [];
     for (const { root, text } of others)
       say('result', `A loop still has it parked: ${gist(text, 200)}\nTo reopen it there, give the command in ${root}`);
   };

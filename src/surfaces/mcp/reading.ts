@@ -1,14 +1,13 @@
 import * as z from 'zod';
-import { freeRunToReport, iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
+import { iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { reportMarkdown } from '../../app/report/markdown.ts';
-import { findReport } from '../../app/report/report.ts';
+import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
 import { readSources, traceSpecs } from '../../app/report/trace.ts';
-import { findRun, isLive, runInView } from '../../app/runs.ts';
+import { findRun, isLive, projectForRun, projectInView, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
 import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
-import { projectForRun, projectInView } from '../../app/watch/place.ts';
 import { readStatusOf, verifiedPlan } from '../../app/watch/status.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import { listed } from '../../documents/wording.ts';
@@ -70,10 +69,10 @@ const specs = tool(
 const report = tool(
   reads('report', 'What a run proved and what needs a person, as Markdown. Long lists are shortened to fit.'),
   { run: RUN },
-  async (session, { run }) => {
-    const free = freeRunToReport(session, run);
-    if (free) return iterationsMarkdown(iterationsReport(free), MOST_ITERATIONS);
-    return reportMarkdown(await findReport(session, run), { maxChars: PAGE_CHARS });
+  async (session, { run: name }) => {
+    const run = runToReport(session, name);
+    if (isFree(run)) return iterationsMarkdown(iterationsReport(run), MOST_ITERATIONS);
+    return reportMarkdown(await reportOn(run, session), { maxChars: PAGE_CHARS });
   },
 );
 

@@ -2,9 +2,9 @@ import { answerFromAfar } from '../../app/bot/answer.ts';
 import { askedAt, openQuestions } from '../../app/bot/open-questions.ts';
 import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control/control-run.ts';
-import { isLive, runInView } from '../../app/runs.ts';
+import { findProject } from '../../app/project.ts';
+import { isLive, projectForRun, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { projectForRun } from '../../app/watch/place.ts';
 import { readStatusOf } from '../../app/watch/status.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -70,13 +70,14 @@ export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Prom
   }
 }
 
-function statuses(live: Enrolled[], { home, session: { env } }: Desk): string[] {
-  const views = live.map((run) => ({ where: { cwd: run.root, env }, run }));
-  const atHome = home ? [{ where: { cwd: home, env }, run: runInView({ cwd: home, env }) }] : [];
-  return [...views, ...atHome.filter(({ run }) => !live.some(({ id }) => id === run?.id))].map(({ where, run }) => {
-    const project = projectForRun(where, run);
-    return statusText(project.root, readStatusOf(project, run));
-  });
+function statuses(live: Enrolled[], { home, session }: Desk): string[] {
+  const all = live.map((run) => readStatusOf(findProject(run.root), run));
+  if (home) {
+    const where = { ...session, cwd: home };
+    const run = runInView(where);
+    if (!live.some(({ id }) => id === run?.id)) all.push(readStatusOf(projectForRun(where, run), run));
+  }
+  return all.map(statusText);
 }
 
 /** The run that the first word names, or else the only one. */

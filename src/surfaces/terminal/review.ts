@@ -1,12 +1,10 @@
 import { dotted, inert } from '../../app/phrasing.ts';
-import type { Docket, ReviewedTask } from '../../app/review/docket.ts';
+import { type Docket, isUndecided, type ReviewedTask } from '../../app/review/docket.ts';
 import type { View } from '../../app/session.ts';
 import { oneLine } from '../../documents/text.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { type Colours, coloursFor } from './colours.ts';
 import { say, table } from './say.ts';
-
-export const WHOLE_DIFF_CHARS = 2_000_000;
 
 const PROOFS: Record<ReviewedTask['proof'], string> = {
   'own-check': 'its own check failed before the work, and passes after it',
@@ -20,13 +18,13 @@ export function docketTable({ run, tasks, dropped }: Docket): string {
   const rows = [
     ...tasks.map(({ id, decision, commit, title, risks }) => [
       id,
-      decision ?? 'to review',
+      decision === 'redo' ? 'dropped' : (decision ?? 'to review'),
       commit.slice(0, 7),
       [title, ...risks.map((risk) => `! ${oneLine(risk)}`)].join('\n'),
     ]),
     ...dropped.map(({ id, title }) => [id, 'dropped', '', title]),
   ];
-  const next = tasks.find(({ decision }) => decision === null)?.id;
+  const next = tasks.find(isUndecided)?.id;
   const hint = next
     ? `Read one with: vralphy review show ${next}\nThen: vralphy review accept ${next}, drop ${next} or redo ${next} "comment"`
     : 'Every task has been reviewed.';

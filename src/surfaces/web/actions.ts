@@ -1,13 +1,12 @@
 import * as z from 'zod';
-import { answerAsk } from '../../app/ask/answer.ts';
+import { answerAsk, findAsk } from '../../app/ask/answer.ts';
 import { controlRun } from '../../app/control/control-run.ts';
 import { accept, sendBack } from '../../app/review/decide.ts';
 import { findLanded } from '../../app/review/docket.ts';
-import { findRun } from '../../app/runs.ts';
+import { allRuns, findRun, projectForRun } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { loadSetup } from '../../app/setup.ts';
 import { editPlan, retryTask } from '../../app/tasks/edit.ts';
-import { projectForRun } from '../../app/watch/place.ts';
 
 const [task, text] = [z.string(), z.string()];
 
@@ -30,9 +29,9 @@ export async function perform(session: Session, action: Action, runName: string 
   const setup = () => loadSetup(besideRun(session, runName));
   switch (action.kind) {
     case 'answer':
-      return editPlan(setup(), { verb: 'answer', task: action.task, text: action.text });
+      return editPlan(setup(), { verb: 'answer', task: action.task, text: action.text }, 'web');
     case 'answer-ask':
-      return answerAsk(session, action.askId, action.text, 'web');
+      return answerAsk(session, findAsk(allRuns(session), action.askId), action.text, 'web');
     case 'retry':
       return retryTask(setup(), action.task, action);
     case 'accept':
