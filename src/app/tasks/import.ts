@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { arrivalsOf, DESCRIPTION_CHARS } from '../../documents/import/arrivals.ts';
-import type { Origin } from '../../documents/import/item.ts';
-import { ORIGIN_LABEL, originNote, originsIn } from '../../documents/import/origins.ts';
+import { originNote, originsIn } from '../../documents/import/origins.ts';
 import { readBacklog } from '../../documents/import/read.ts';
 import { LAYOUT } from '../../documents/layout.ts';
 import { counted, joined } from '../../documents/wording.ts';
@@ -13,6 +12,7 @@ import { repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { readUserText } from '../user-text.ts';
 import { editPlan } from './edit.ts';
+import { committedOrigins } from './past-origins.ts';
 
 export interface BacklogFile {
   name: string;
@@ -31,9 +31,12 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   // Before a description is cut short, which could leave half a secret.
   for (const item of items) item.description = setup.redact(item.description);
   const arrivals = arrivalsOf(items, (title) => createHash('sha256').update(title).digest('hex').slice(0, 12));
-  const ledger = join(repositoryOf(setup).stateDir, 'imported.txt');
+  const repository = repositoryOf(setup);
+  const ledger = join(repository.stateDir, 'imported.txt');
   const recorded = originsIn(readIfPresent(ledger) ?? '');
-  const earlier = again ? [] : [...recorded, ...(await committedOrigins(setup))];
+  const earlier = again
+    ? []
+    : [...recorded, ...(await committedOrigins(new Git(repository, setup.env), repository.prefix + LAYOUT.plan))];
   const told = await editPlan(setup, { verb: 'import', arrivals, earlier });
   if (!setup.flags.dryRun) {
     const notes = new Set([...recorded, ...arrivals.map(({ origin }) => origin)].map(originNote));
@@ -48,23 +51,4 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
     long.length > 0 &&
       `The limit of ${DESCRIPTION_CHARS} characters cuts ${counted(long.length, 'description')} short.`,
   ]);
-}
-
-/** Those that any commit of the plan has had, which a fresh clone knows too. */
-async function committedOrigins(setup: Setup): Promise<Origin[]> {
-  const repository = repositoryOf(setup);
-  const patches = await new Git(repository, setup.env).query([
-    'log',
-    '--no-color',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--text',
-    '--format=',
-    '--unified=0',
-    `-S${ORIGIN_LABEL}`,
-    'HEAD',
-    '--',
-    `:(literal)${repository.prefix}${LAYOUT.plan}`,
-  ]);
-  return originsIn(patches ?? '');
 }
