@@ -4,8 +4,8 @@ import { backticksAround } from '../wording.ts';
 import { NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idFromNumber, idNumber, withId, withTick } from './head.ts';
 import type { Box } from './outline.ts';
-import { isTask, isUnfinished, type Plan, taskOf } from './parse.ts';
-import { type Block, outermost, planLine, Rewrite, shortOfUnclosed } from './rewrite.ts';
+import { isTask, isUnfinished, type Plan } from './parse.ts';
+import { type Block, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
 
 export interface NewTask {
   id: string;
@@ -39,22 +39,11 @@ export function assignIds(plan: Plan, highestUsed: number): Plan {
 export function tickTask(plan: Plan, id: string): Plan {
   const box = boxOf(plan, id);
   if (box.mark === 'ticked') return plan;
-  const steps = stepsOf(plan, box);
-  const changed = [box, ...steps.filter((step) => step.mark === 'open')];
   const rewrite = new Rewrite(plan);
-  for (const { line } of changed) rewrite.replace(line, (text) => withTick(text, true));
-  const keepsOutline = box.owner === null && steps.every((step) => step.id === null);
-  return keepsOutline ? tickedInPlace(plan, box, new Set(changed), rewrite.text()) : rewrite.apply();
-}
-
-/** Spares the build a second reading of the whole plan for each task. */
-function tickedInPlace(plan: Plan, box: Box, changed: Set<Box>, text: string): Plan {
-  const lines = [...plan.layout.lines];
-  for (const { line } of changed)
-    lines[line] = { ...planLine(plan, line), text: withTick(planLine(plan, line).text, true) };
-  const tick = (one: Box): Box => (changed.has(one) ? { ...one, mark: 'ticked' } : one);
-  const tasks = plan.tasks.map((task) => (task.line === box.line + 1 ? taskOf(tick(box), lines) : task));
-  return { ...plan, text, tasks, layout: { lines, boxes: plan.layout.boxes.map(tick) } };
+  for (const { line, mark } of [box, ...stepsOf(plan, box)]) {
+    if (mark === 'open') rewrite.replace(line, (text) => withTick(text, true));
+  }
+  return rewrite.apply();
 }
 
 export function addField(plan: Plan, id: string, field: TextField, text: string): Plan {

@@ -95,7 +95,7 @@ function fenceBelow(lines: Line[], at: number): { text: string; end: number } | 
   const first = nextFilled(lines, at);
   const opener = lines[first];
   if (opener?.opens?.kind !== 'fence' || !opener.opens.closed) return null;
-  const { end } = opener.opens;
+  const end = first + opener.opens.length;
   const code = lines.slice(first + 1, end - 1).map((line) => line.text.slice(Math.min(opener.lead.length, line.start)));
   return { text: code.join('\n').trim(), end };
 }

@@ -6,10 +6,13 @@ export interface Head {
   mark: 'open' | 'ticked' | 'dropped';
   id: string | null;
   title: string;
+  /** With the emphasis that it starts in. */
+  typedTitle: string;
 }
 
 const BOX =
   /^(?:\d{1,9}(?:\.\d{1,9}){0,5}[.)]?\s+)?(\*\*|__)?\[(\s{0,3}|\s?(?:[xX~/>!?*.✓-]|\p{Extended_Pictographic}\uFE0F?)\s?)\](\*\*(?=\s)|__(?=\s))?/u;
+const STRUCK_OUT = /^~~[^~]+~~(?:$|\s*[-–—:(])/;
 const TICK = /[x✓✔✅☑]/iu;
 const LINK_TARGET = /^(?:\([^\s)]*\)|\[[^\]]*\](?!\()|:)/;
 const ID =
@@ -23,20 +26,21 @@ export function readHead(line: Line): Head | null {
   const [whole, opening = '', inside = '', closing] = box;
   const rest = content.slice(whole.length);
   if (LINK_TARGET.test(rest) && inside !== ' ') return null;
-  const { id, title } = readTitle(rest.replace(/[\p{Cc}\u00A0]/gu, ' ').trim(), closing ? '' : opening);
+  const { id, typedTitle } = readTitle(rest.replace(/[\p{Cc}\u00A0]/gu, ' ').trim(), closing ? '' : opening);
+  const title = typedTitle.replace(LEADING_EMPHASIS, '$2$4');
   if (id === null && title === '') return null;
-  if (TICK.test(inside)) return { mark: 'ticked', id, title };
-  return { mark: inside.trim() === '-' || /^~~[^~]+~~(?:$|\s*[-–—:(])/.test(title) ? 'dropped' : 'open', id, title };
+  const isDropped = inside.trim() === '-' || STRUCK_OUT.test(title);
+  return { mark: TICK.test(inside) ? 'ticked' : isDropped ? 'dropped' : 'open', id, title, typedTitle };
 }
 
-function readTitle(text: string, openEmphasis: string): Pick<Head, 'id' | 'title'> {
+function readTitle(text: string, openEmphasis: string): Pick<Head, 'id' | 'typedTitle'> {
   const id = ID.exec(text);
   const stillOpen = id && !id[3] && !id[4] ? (id[1] ?? '') : '';
-  const title = (openEmphasis + stillOpen + text.slice(id?.[0].length ?? 0)).replace(LEADING_EMPHASIS, '$2$4');
+  const title = openEmphasis + stillOpen + text.slice(id?.[0].length ?? 0);
   const comment = title.endsWith('-->') ? title.indexOf('<!--') : -1;
   return {
     id: id ? idFromNumber(Number(id[2])) : null,
-    title: comment > 0 ? title.slice(0, comment).trimEnd() : title,
+    typedTitle: comment > 0 ? title.slice(0, comment).trimEnd() : title,
   };
 }
 

@@ -1,4 +1,4 @@
-import MarkdownIt from 'markdown-it';
+import MarkdownIt, { type Token } from 'markdown-it';
 
 export interface Line {
   /** Without its line end. */
@@ -13,11 +13,14 @@ export interface Line {
   level: number;
   /** On the first line of code or of a comment. */
   opens: Verbatim | null;
+  /** Whether Markdown reads on from here alike, whatever came before: true of an item or heading in the margin. */
+  isFreshStart: boolean;
 }
 
 export interface Verbatim {
   kind: 'fence' | 'comment' | 'indented';
-  end: number;
+  /** In lines. */
+  length: number;
   closed: boolean;
 }
 
@@ -32,44 +35,73 @@ const BULLET = /^(?:(?:[-*+]|\d{1,9}[.)])(?:\s+|$)){1,3}/;
 const LOOSE_BULLET = /^(?:[-*+•◦▪●‣·–—]|\d{1,9}(?:\.\d{1,9}){0,5}[.)]?|[a-z][.)])\s*(?=\[[ xX~]?\])/;
 const HASHES = /^(?:(#{1,6})(?:\s+|$)|(#{2,6})(?=[\p{L}[]))/u;
 /** Without one of these there is no code, comment, rule or underline for the Markdown parser to find. */
-const MAY_HAVE_BLOCKS = /```|~~~|<|\t| {4}|^[> ]*[-=*_][-=*_ ]*$/m;
+const MAY_BE_BLOCK = /```|~~~|^[^\p{L}]*<|\t| {4}|^[^\p{L}]*[-=*_]\s*$/u;
+const FRESH_START = /^(?:[-*+]|\d{1,9}[.)]|#{1,6}) +\S/;
 const OPENER = /^(?:(`{3,})[^`]*$|(~{3,})|<!--|<(pre|script|style)\b)/i;
 
-/**
- * Splits a plan into lines and says what each is. Markdown decides what is code or a comment. Items are told by their
- * looks alone, since people and agents indent and number lists more loosely than Markdown allows.
- */
-export function scanLines(text: string): Line[] {
+/** Each line is followed by its line end, which is empty for an unfinished last line. */
+export function splitLines(text: string): string[] {
   const parts = (text.startsWith(BOM) ? text.slice(1) : text).split(/(\r\n|\n|\r)/);
+  if (parts.at(-1) === '') parts.pop();
+  else parts.push('');
+  return parts;
+}
+
+/**
+ * Says what each line is. Markdown decides what is code or a comment. Items are told by their looks alone, since people
+ * and agents indent and number lists more loosely than Markdown allows.
+ */
+export function scanLines(split: string[]): Line[] {
   const lines: Line[] = [];
-  for (let at = 0; at < parts.length; at += 2) {
-    const eol = parts[at + 1] ?? '';
-    if (parts[at] || eol) lines.push(readLine(parts[at] ?? '', eol));
-  }
-  if (MAY_HAVE_BLOCKS.test(text)) markBlocks(lines);
+  for (let at = 0; at < split.length; at += 2) lines.push(readLine(split[at] ?? '', split[at + 1]));
+  let first = frontMatterEnd(lines);
+  hide(lines, 0, first, 'comment');
+  while (first < lines.length) first = markStretch(lines, first);
   return lines;
 }
 
-function markBlocks(lines: Line[]): void {
-  const bodyStart = frontMatterEnd(lines);
-  hide(lines, 0, { kind: 'comment', end: bodyStart, closed: true });
-  const body = lines.map((line, at) => (at < bodyStart ? '' : line.text)).join('\n');
-  for (const { type, map, markup, content } of markdown.parse(`${body}\n`, {})) {
-    if (!map) continue;
-    const [first, end] = map;
-    if (type === 'code_block') hide(lines, first, { kind: 'indented', end, closed: true });
-    else if (type === 'fence') {
-      hide(lines, first, { kind: 'fence', end, closed: end - first > content.split('\n').length });
-    } else if (type === 'paragraph_open' || type === 'html_block') hideEmbedded(lines, first, end);
-    else if (type === 'hr') setKind(lines[first], 'rule');
-    else if (type === 'heading_open' && !markup.startsWith('#')) markUnderlined(lines, first, end, markup);
+/** Marks the blocks up to the next fresh start, and returns that. Most such stretches need no Markdown parser. */
+function markStretch(lines: Line[], first: number): number {
+  for (let end = first + 1; ; end = Math.min(2 * end - first, lines.length)) {
+    while (lines[end]?.isFreshStart === false) end++;
+    const stretch = lines.slice(first, end);
+    if (!stretch.some(({ text }) => MAY_BE_BLOCK.test(text))) return end;
+    const tokens = markdown.parse(stretch.map(asMarkdown).join(''), {});
+    const last = tokens.at(-1);
+    const mayRunOn = last && swallowsItems(last) && last.map?.[1] === stretch.length;
+    if (mayRunOn && end < lines.length) continue;
+    for (const token of tokens) markBlock(stretch, token);
+    return end;
   }
+}
+
+/** Markdown lets an item follow running text only if its number is 1. */
+function asMarkdown({ text, isFreshStart }: Line): string {
+  return `${isFreshStart ? text.replace(/^\d+/, (number) => '1'.padStart(number.length, '0')) : text}\n`;
+}
+
+function swallowsItems({ type }: Token): boolean {
+  return type === 'fence' || type === 'html_block';
+}
+
+function markBlock(lines: Line[], token: Token): void {
+  const { type, map, markup, content } = token;
+  if (!map) return;
+  const [first, end] = map;
+  if (swallowsItems(token)) for (const line of lines.slice(first, end)) line.isFreshStart = false;
+  if (type === 'code_block') hide(lines, first, end, 'indented');
+  else if (type === 'fence') hide(lines, first, end, 'fence', end - first > content.split('\n').length);
+  else if (type === 'paragraph_open' || type === 'html_block') hideEmbedded(lines, first, end);
+  else if (type === 'hr') setKind(lines[first], 'rule');
+  else if (type === 'heading_open' && !markup.startsWith('#')) markUnderlined(lines, first, end, markup);
 }
 
 export function readLine(text: string, eol = ''): Line {
   const lead = LEAD.exec(text)?.[0] ?? '';
   const rest = text.slice(lead.length);
-  const line: Line = { text, eol, kind: rest ? 'text' : 'blank', lead, start: lead.length, level: 0, opens: null };
+  const kind = rest ? 'text' : 'blank';
+  const isFreshStart = FRESH_START.test(text);
+  const line: Line = { text, eol, kind, lead, start: lead.length, level: 0, opens: null, isFreshStart };
   const bullet = BULLET.exec(rest) ?? LOOSE_BULLET.exec(rest);
   const hashes = HASHES.exec(bullet ? rest.slice(bullet[0].length) : rest);
   line.start += (bullet?.[0].length ?? 0) + (hashes?.[0].length ?? 0);
@@ -112,11 +144,11 @@ function setKind(line: Line | undefined, kind: Line['kind']): void {
   if (line) line.kind = kind;
 }
 
-function hide(lines: Line[], first: number, block: Verbatim): void {
+function hide(lines: Line[], first: number, end: number, kind: Verbatim['kind'], closed = true): void {
   const line = lines[first];
-  if (!line || block.end <= first) return;
-  line.opens = block;
-  for (let at = first; at < block.end; at++) setKind(lines[at], 'verbatim');
+  if (!line || end <= first) return;
+  line.opens = { kind, length: end - first, closed };
+  for (let at = first; at < end; at++) setKind(lines[at], 'verbatim');
 }
 
 /** Comments, and fences that Markdown takes for running text because they are indented too far or follow a tag. */
@@ -129,7 +161,7 @@ function hideEmbedded(lines: Line[], first: number, end: number): void {
     const closer = fence ?? (opener[3] ? `</${opener[3]}` : '-->');
     let last = fence ? at + 1 : at;
     while (last < end && !lines[last]?.text.includes(closer)) last++;
-    hide(lines, at, { kind: fence ? 'fence' : 'comment', end: Math.min(last + 1, end), closed: last < end });
+    hide(lines, at, Math.min(last + 1, end), fence ? 'fence' : 'comment', last < end);
     at = last;
   }
 }

@@ -1,13 +1,24 @@
+import MarkdownIt from 'markdown-it';
 import { groupBy } from '../group-by.ts';
+import { oneLine } from '../text.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan } from './parse.ts';
 
 /** For a box of a later plan, the task of the earlier plan that it is. */
 export type Origins = Map<Box, Box>;
 
-/** Prose less what a Markdown formatter rewrites. A project's checks may insist on that formatter for the plan too. */
-export function unformatted(text: string): string {
-  return text.replace(/[\\*_]/g, '').replace(/\s+/g, ' ');
+const markdown = new MarkdownIt('commonmark', { html: false });
+
+/**
+ * Prose as it shows, which a Markdown formatter's changes to emphasis, escapes and spaces leave alone. A project's
+ * checks may insist on that formatter for the plan too.
+ */
+export function rendered(text: string): string {
+  return markdown.renderInline(oneLine(text));
+}
+
+export function sameTitle(box: Box, other: Box): boolean {
+  return box.title === other.title || rendered(box.typedTitle) === rendered(other.typedTitle);
 }
 
 export function titleKey(box: Box): string {

@@ -2,7 +2,7 @@ import { addBlocks, addField, asNote, assignIds } from './edit.ts';
 import type { Field, FieldName } from './fields.ts';
 import { withTick } from './head.ts';
 import { lineContent } from './lines.ts';
-import { idAndTitle, unformatted } from './match.ts';
+import { idAndTitle, sameTitle } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { Repair } from './repair.ts';
@@ -18,7 +18,7 @@ export type Claim = { kind: 'done' } | { kind: 'blocked' | 'question'; text: str
 /** Questions and answers go together, since their order says which question is open. */
 const FIELD_GROUPS: FieldName[][] = [['spec'], ['after'], ['check'], ['blocked'], ['question', 'answer']];
 
-/** Whether the proposal is the plan with one task ticked, which is the usual case and needs no reading. */
+/** Whether the proposal is the plan with one task ticked, which leaves nothing to merge. */
 export function onlyTicks(before: Plan, proposal: string, task: Box): boolean {
   return proposal === new Rewrite(before).replace(task.line, (text) => withTick(text, true)).text();
 }
@@ -157,7 +157,7 @@ function isSound(repair: Repair): boolean {
     if (!origin && (box.mark === 'ticked' || fieldsNamed(box, 'answer').length > 0)) return false;
     if (!origin) continue;
     if (box.mark !== origin.mark || (origin.id ?? box.id) !== box.id) return false;
-    if (unformatted(box.title) !== unformatted(origin.title)) return false;
+    if (!sameTitle(box, origin)) return false;
     if (box.mark === 'ticked') continue;
     const isKept = (names: FieldName[]) => sameFields(fieldsNamed(box, ...names), fieldsNamed(origin, ...names));
     if (!sameFields(box.fields, origin.fields) && !FIELD_GROUPS.every(isKept)) return false;

@@ -11,6 +11,8 @@ export interface Box extends Head {
   end: number;
   /** The line of the nearest task that it stands under. */
   owner: number | null;
+  /** The headings without a box that it stands under, outermost first. */
+  headings: Line[];
   section: string | null;
   /** Of a task, with those under its steps. */
   fields: Field[];
@@ -28,6 +30,7 @@ interface Scope {
   line: Line;
   box: Box | null;
   task: Box | null;
+  headings: Line[];
   section: string | null;
   /** What sets the boxes here aside. */
   aside: string | null;
@@ -70,7 +73,7 @@ class Outliner {
 
   /** Returns the next line to read. */
   #readFrom(line: Line, at: number): number {
-    if (line.opens) return this.#readVerbatim(line, at, line.opens.end);
+    if (line.opens) return this.#readVerbatim(line, at, at + line.opens.length);
     if (line.kind === 'blank') return at + 1;
     if (line.kind === 'rule') {
       this.#leaveWhile((scope) => scope.kind !== 'heading' && !isNested(scope.line, line));
@@ -145,14 +148,17 @@ class Outliner {
   }
 
   #enter(kind: Scope['kind'], line: Line, at: number): void {
-    const { task = null, section = null, aside = null } = this.#scopes.at(-1) ?? {};
-    const scope: Scope = { kind, line, box: null, task, section, aside, holds: 'nothing' };
+    const { task = null, headings = [], section = null, aside = null } = this.#scopes.at(-1) ?? {};
+    const scope: Scope = { kind, line, box: null, task, headings, section, aside, holds: 'nothing' };
     this.#scopes.push(scope);
     const head = kind === 'label' ? null : readHead(line);
     if (head) this.#addBox(scope, head, at);
     else if (kind !== 'item' || this.#mayHoldBoxes(line, at)) {
       const name = headingText(line);
-      if (kind === 'heading') scope.section = name;
+      if (kind === 'heading') {
+        scope.headings = [...headings, line];
+        scope.section = name;
+      }
       if (aside === null && setsAside(name)) scope.aside = name;
     }
   }
@@ -162,13 +168,14 @@ class Outliner {
     return next !== undefined && (next.kind === 'blank' || isNested(line, next));
   }
 
-  #addBox(scope: Scope, { mark, id, title }: Head, at: number): void {
-    const { task, section } = scope;
+  #addBox(scope: Scope, { mark, id, title, typedTitle }: Head, at: number): void {
+    const { task, headings, section } = scope;
     if (mark === 'dropped') scope.aside ??= 'crossed out';
     // An id tells a finished task under a finished task from a step that was ticked with it.
     const isStep = task !== null && (task.mark === 'open' || (mark === 'ticked' && id === null));
     const role = scope.aside !== null ? 'aside' : isStep ? 'step' : 'task';
-    scope.box = { mark, id, title, role, line: at, end: at + 1, owner: task?.line ?? null, section, fields: [] };
+    const owner = task?.line ?? null;
+    scope.box = { mark, id, title, typedTitle, role, line: at, end: at + 1, owner, headings, section, fields: [] };
     this.#outline.boxes.push(scope.box);
     if (role === 'task') scope.task = scope.box;
     if (scope.aside !== null && mark !== 'ticked')

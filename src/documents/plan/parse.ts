@@ -1,9 +1,10 @@
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../layout.ts';
 import { isOversize, refuseOversize } from '../limits.ts';
-import { type Line, scanLines } from './lines.ts';
+import { type Line, scanLines, splitLines } from './lines.ts';
 import { type Box, type Outline, outlineOf } from './outline.ts';
 import { readSpecs, type SpecReference } from './references.ts';
+import { type Reading, reread } from './reread.ts';
 
 export interface Task {
   /** In the form `T3`, however it was typed. */
@@ -34,15 +35,15 @@ export interface Plan {
 
 const MAX_LINES = 500_000;
 
-/** The parts of a command each read the plan, and a server reads it for each request. It has seldom changed between. */
+/** A plan is read again and again, and has seldom changed in more than one place since the last time. */
 let lastParsed: Plan | undefined;
 
 export function parsePlan(text: string): Plan {
-  if (lastParsed?.text !== text) lastParsed = parseAfresh(text);
+  if (lastParsed?.text !== text) lastParsed = readPlan(text, lastParsed);
   return lastParsed;
 }
 
-function parseAfresh(text: string): Plan {
+function readPlan(text: string, earlier: Plan | undefined): Plan {
   refuseOversize('plan', LAYOUT.plan, Buffer.byteLength(text));
   if (isTooLarge(text)) {
     throw new UserError(
@@ -50,15 +51,22 @@ function parseAfresh(text: string): Plan {
       'Remove finished tasks and pasted output from it.',
     );
   }
-  const lines = scanLines(text);
+  const split = splitLines(text);
+  return { text, ...((earlier && reread(earlier, split, readLines)) ?? readLines(scanLines(split))) };
+}
+
+function readLines(lines: Line[]): Reading {
   const { boxes, passedOver } = outlineOf(lines);
   const tasks = boxes.filter(isTask).map((box) => taskOf(box, lines));
-  return { text, tasks, passedOver, layout: { lines, boxes } };
+  return { tasks, passedOver, layout: { lines, boxes } };
 }
 
 export function isTooLarge(text: string): boolean {
   if (text.length <= MAX_LINES) return false;
-  return isOversize('plan', Buffer.byteLength(text)) || text.split(/\r\n|\n|\r/, MAX_LINES + 2).length > MAX_LINES + 1;
+  const lineEnd = /\r\n?|\n/g;
+  let count = 0;
+  while (count <= MAX_LINES && lineEnd.test(text)) count++;
+  return count > MAX_LINES || isOversize('plan', Buffer.byteLength(text));
 }
 
 export function isTask(box: Box): boolean {
@@ -69,7 +77,7 @@ export function isUnfinished(box: Box): boolean {
   return box.role === 'task' && box.mark === 'open';
 }
 
-export function taskOf(box: Box, lines: Line[]): Task {
+function taskOf(box: Box, lines: Line[]): Task {
   const task: Task = {
     id: box.id,
     title: box.title,

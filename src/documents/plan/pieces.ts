@@ -49,7 +49,7 @@ function fill(plan: Plan, first: number, end: number, known: Piece[]): Piece[] {
   const starts = new Map(known.map((piece) => [piece.line, piece]));
   const pieces: Piece[] = [];
   for (let line = first; line < end; line = pieces.at(-1)?.end ?? end) {
-    const range = { line, end: plan.layout.lines[line]?.opens?.end ?? line + 1 };
+    const range = { line, end: line + (plan.layout.lines[line]?.opens?.length ?? 1) };
     pieces.push(starts.get(line) ?? { ...range, key: lineTexts(plan, range).join('\n'), box: null });
   }
   return pieces;

@@ -1,5 +1,5 @@
 import { type Field, type FieldName, isProse } from './fields.ts';
-import { unformatted } from './match.ts';
+import { rendered } from './match.ts';
 import type { Box } from './outline.ts';
 import type { Plan } from './parse.ts';
 import { excerptOf, type Rewrite } from './rewrite.ts';
@@ -10,12 +10,16 @@ export function fieldsNamed(box: Box | undefined, ...names: FieldName[]): Field[
 
 function meaningOf({ name, values, fault }: Field): string {
   const text = values.join('\n');
-  return `${name}:${isProse(name) ? unformatted(text) : text}${fault ?? ''}`;
+  return `${name}:${isProse(name) ? rendered(text) : text}${fault ?? ''}`;
 }
 
 export function sameFields(some: Field[], others: Field[]): boolean {
-  const meanings = others.map(meaningOf);
-  return some.length === others.length && some.every((field, at) => meaningOf(field) === meanings[at]);
+  return some.length === others.length && some.every((field, at) => isSame(field, others[at]));
+}
+
+/** A field that was not read again keeps its very values. */
+function isSame(field: Field, other: Field | undefined): boolean {
+  return other !== undefined && (field.values === other.values || meaningOf(field) === meaningOf(other));
 }
 
 /** The fields that are left when each of `known` has taken away one like it. */

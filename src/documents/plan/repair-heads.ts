@@ -1,7 +1,7 @@
 import { boxesUnder } from './edit.ts';
 import { withTick } from './head.ts';
 import { lineContent } from './lines.ts';
-import { titleKey, unformatted } from './match.ts';
+import { sameTitle, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
 import { isUnfinished } from './parse.ts';
 import type { Repair } from './repair.ts';
@@ -12,7 +12,7 @@ export function restoreHeads(repair: Repair, isFixed: (origin: Box) => boolean, 
   const { before, origins } = repair;
   repair.edit((rewrite) => {
     for (const [box, origin] of origins) {
-      const isReworded = unformatted(box.title) !== unformatted(origin.title) && isFixed(origin);
+      const isReworded = !sameTitle(box, origin) && isFixed(origin);
       const isRemarked = box.mark !== origin.mark && (box.mark !== 'dropped' || isFixed(origin));
       if (isReworded) repair.report('Put back the title of', origin);
       if (isRemarked && !(origin === claimed && box.mark === 'ticked')) repair.report(markUndone(box, origin), origin);

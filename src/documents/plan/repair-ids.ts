@@ -29,9 +29,9 @@ export function settleIds(repair: Repair, mayRewire: (box: Box) => boolean): voi
       if (!origin && (!isTask(box) || id === null)) continue;
       const mayKeep =
         id !== null &&
-        (isFresh(id) || (earlier.has(idAndTitle(box)) && !ids.isLanded(id))) &&
+        !knownIds.has(id) &&
         !kept.has(id) &&
-        !knownIds.has(id);
+        (isFresh(id) || (earlier.has(idAndTitle(box)) && !ids.isLanded(id)));
       const settled = origin?.id ?? (mayKeep || id === null || origin?.mark === 'ticked' ? id : idFromNumber(++next));
       if (settled === null) continue;
       if (settled === id) kept.add(id);

@@ -121,7 +121,7 @@ export function outermost(plan: Plan, box: Box): Box {
 export function shortOfUnclosed(plan: Plan, first: number, end: number, reach: number): number {
   for (let at = first; at < end; at++) {
     const { opens } = planLine(plan, at);
-    if (opens && !opens.closed && opens.end >= reach) return at;
+    if (opens && !opens.closed && at + opens.length >= reach) return at;
   }
   return end;
 }

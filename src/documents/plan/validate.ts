@@ -55,7 +55,7 @@ export function conflictLines({ text, layout }: Plan): number[] {
 export function swallowingLines({ layout: { lines } }: Plan): number[] {
   const found: number[] = [];
   lines.forEach(({ opens }, at) => {
-    if (opens && !opens.closed && openBoxesIn(lines, at, opens.end).length > 0) found.push(at);
+    if (opens && !opens.closed && openBoxesIn(lines, at, at + opens.length).length > 0) found.push(at);
   });
   return found;
 }

@@ -36,6 +36,33 @@ describe('a build', () => {
     expect(merge(tidy.replace('./*', './\\*'), text).putBack).toEqual(['Undid a change to the check: of T4.']);
   });
 
+  test.each([
+    ['*Add* a thing', '_Add_ a thing'],
+    ['__init__ is slow', '**init** is slow'],
+    ['Keep ***both***', 'Keep _**both**_'],
+    ['Read user\\_id in C:\\dir', 'Read user_id in C:\\\\dir'],
+  ])('a formatter may make "%s" into "%s"', (typed, tidy) => {
+    const text = (words) => `- [ ] T3 A\n- [ ] T4 ${words}\n  - question: Which?\n  - answer: ${words}\n`;
+    expect(merge(text(tidy), text(typed))).toMatchObject({ plan: { text: text(tidy) }, putBack: [] });
+  });
+
+  test.each([
+    ['Sum a*b', 'Sum ab'],
+    ['Sum a*b', 'Sum a_b'],
+    ['Sum a*b*c', 'Sum abc'],
+    ['Read user_id', 'Read userid'],
+    ['Call __init__', 'Call init'],
+    ['Match *.js', 'Match **.js'],
+    ['Match \\d+', 'Match d+'],
+    ['Match `a*`', 'Match `a\\*`'],
+  ])('"%s" is put back in place of "%s"', (typed, changed) => {
+    const text = (words) => `- [ ] T3 A\n- [ ] T4 ${words}\n  - question: Which?\n  - answer: ${words}\n`;
+    expect(merge(text(changed), text(typed))).toMatchObject({
+      plan: { text: text(typed) },
+      putBack: ['Put back the title of T4.', 'Undid a change to the answer: of T4.'],
+    });
+  });
+
   test.each(['blocked', 'question'])('%s: beats a tick, and stays', (kind) => {
     const line = `failures\n  - ${kind}: Which limit?\n`;
     expect(merge(TICKED.replace('failures\n', line))).toMatchObject({

@@ -77,11 +77,49 @@ function mutate(plan, list) {
 
 const firstOpen = (plan) => plan.tasks.find((task) => task.state === 'open');
 
+const BLOCKS = [
+  ['<details>', '</details>', '<pre>', '</pre>', '~~~', '    - [ ] Code', '  <!-- aside -->', '===', '  ---', 'key: 1'],
+  ['# Title', '#### Deep', '## [ ] Wide', '## [x] Done', '**Tasks:**', 'after:', '7. [ ] Seventh', '• [ ] Dot', '\r'],
+].flat();
+const splices = fc.array(
+  fc.tuple(fc.nat(80), fc.nat(2), fc.array(fc.constantFrom(...NOISE, ...BLOCKS), { maxLength: 2 })),
+  { minLength: 1, maxLength: 12 },
+);
+
+test('a plan that is read from an earlier one is what a full reading gives', () => {
+  const property = fc.property(plans, plans, splices, (one, other, list) => {
+    const lines = `${one.text}\n${other.text}`.split('\n');
+    parsePlan(lines.join('\n'));
+    for (const [place, removed, added] of list) {
+      lines.splice(place % (lines.length + 1), removed, ...added);
+      const plan = parsePlan(lines.join('\n'));
+      expect(JSON.stringify(plan)).toBe(JSON.stringify(inFull(plan.text)));
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
+/** A reading starts from the last one, so that is made an empty one. */
+function inFull(text) {
+  parsePlan('');
+  return parsePlan(text);
+}
+
+test('an edit is read alone, unless it bears on the rest', () => {
+  const text = '---\nkey: 1\n\n## One\n- [ ] T1 A\n- [ ] T2 B\n- [ ] T3 C\n- [ ] T4 D\n';
+  expect(inFull(text).tasks).toHaveLength(4);
+  expect(parsePlan(`${text}\n---\n`).tasks).toEqual([]);
+  const plan = inFull(text.slice(text.indexOf('##')));
+  const noted = addField(plan, 'T2', 'note', 'Mind the index');
+  expect(noted.tasks[0]).toBe(plan.tasks[0]);
+  expect(noted.layout.lines.at(-1)).toBe(plan.layout.lines.at(-1));
+});
+
 test('a tick changes nothing but marks, and gives what a fresh reading gives', () => {
   const property = fc.property(plans, (plan) => {
     const ticked = tickTask(plan, firstOpen(plan).id);
     expect(ticked.text.replace(/\[.\]/g, '')).toBe(plan.text.replace(/\[.\]/g, ''));
-    expect(ticked).toEqual(parsePlan(ticked.text));
+    expect(ticked).toEqual(inFull(ticked.text));
     expect(unfinished(ticked)).toHaveLength(unfinished(plan).length - 1);
   });
   fc.assert(property, RUNS);
