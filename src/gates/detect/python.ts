@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { DetectedCheck, Folder, Stack } from './folder.ts';
 
 export const PYTHON_MANIFEST =
@@ -47,6 +48,8 @@ interface Tests {
   place: string;
   sample: string;
   isPackage: boolean;
+  /** Where pytest would find none of them by itself, their paths. */
+  uncollected: string[];
 }
 
 function findTests(folder: Folder): Tests | null {
@@ -61,15 +64,19 @@ function findTests(folder: Folder): Tests | null {
       place,
       sample: samples.join('\n') + (home.has('conftest.py') ? '\nimport pytest' : ''),
       isPackage: home.has('__init__.py'),
+      uncollected: home.names.some((name) => /^test_|_test\.py$/.test(name))
+        ? []
+        : files.filter((name) => /^tests?\.py$/.test(name)).map((name) => posix.join(place, name)),
     };
   }
   return null;
 }
 
 function testCommand(folder: Folder, box: Toolbox, tests: Tests | null, pytest: boolean, declared: string) {
-  const command = `${box.python} -m pytest`;
+  const isConfigured = /^\[(?:tool[.:])?pytest/m.test(declared);
+  const command = [box.python, '-m pytest', ...(isConfigured ? [] : (tests?.uncollected ?? []))].join(' ');
   // With nothing to collect pytest fails, so a bare dependency on it is not yet a check.
-  if (pytest && (tests || /^\[(?:tool[.:])?pytest/m.test(declared) || hasTestsInPackages(folder))) return command;
+  if (pytest && (tests || isConfigured || hasTestsInPackages(folder))) return command;
   if (folder.has('manage.py')) return `${box.python} manage.py test`;
   if (!tests) return null;
   if (!tests.sample.includes('TestCase') || /^(?:import pytest|from pytest|def test)/m.test(tests.sample))

@@ -83,6 +83,11 @@ describe('checks', () => {
     ],
     ['pytest without a manifest', PYTEST, ['python3 -m pytest']],
     ['unittest', { 'tests/test_a.py': UNITTEST }, ['python3 -m unittest discover -s tests']],
+    [
+      'a test file that pytest passes over',
+      { 'requirements.txt': 'pytest', 'test.py': '' },
+      ['python3 -m pytest test.py'],
+    ],
     ['Python without tests', { 'requirements.txt': 'pytest\nmypy-extensions\n' }, []],
     [
       'uv',
