@@ -8,7 +8,6 @@ import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
 import { EXIT, explained, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
-import { blankMemory } from '../kernel/checkpoint.ts';
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countsText } from '../workflows/task-counts.ts';
@@ -149,10 +148,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     if (unconfirmedObstacle(await sortChanges(opened))) return skipped("the config may be an agent's");
     const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
     await confine(opened);
-    const { checks, verifier } = checkingAt(opened, {
-      logFile: (name) => join(logs, name),
-      memory: blankMemory(),
-    });
+    const { checks, verifier } = checkingAt(opened, { logFile: (name) => join(logs, name) });
     const red = await verifier
       .baseline('uncommitted', opened.setup.signal)
       .finally(() => rmSync(logs, { recursive: true }));

@@ -22,10 +22,9 @@ export interface PlanningPorts {
   passes: number;
   journal: Journal;
   checkpoint: Checkpoint;
+  planFile: PlanFile;
   /** The file that the planner edits: the plan, or a draft of it. */
   draft: PlanFile;
-  readPlan(): string | null;
-  savePlan(text: string): void;
   isLanded: (id: string) => boolean;
   redact: (text: string) => string;
   request(pass: { number: number; problems: readonly PlanProblem[] }): Promise<AgentRequest>;
@@ -105,8 +104,8 @@ export class PlanWorkflow implements Workflow {
 
   /** Between passes, as in a pause or a wait for a limit, only the user can have edited the plan. */
   #takeInEdits(): void {
-    const { checkpoint, isLanded } = this.#ports;
-    const text = this.#ports.readPlan();
+    const { checkpoint, planFile, isLanded } = this.#ports;
+    const text = planFile.read();
     if (text === null || text === this.#onDisk) return;
     this.#plan = parsePlan(text);
     this.#broken = brokenIn(this.#plan, isLanded);
@@ -122,13 +121,8 @@ export class PlanWorkflow implements Workflow {
     if (result.failure) return failure(gist(result.failure.message, 200));
     const { checkpoint, journal, isLanded } = this.#ports;
     const proposal = this.#proposal();
-    const highestUsed = Math.max(checkpoint.data.highestId, highestId(this.#plan));
-    const { plan, putBack, problems } = mergeProposal(
-      this.#plan,
-      proposal,
-      { kind: 'plan' },
-      { highestUsed, isLanded },
-    );
+    const ids = { highestUsed: checkpoint.data.highestId, isLanded };
+    const { plan, putBack, problems } = mergeProposal(this.#plan, proposal, { kind: 'plan' }, ids);
     const [problem] = problems;
     if (problem) {
       this.#broken = { text: proposal ?? this.#plan.text, problems };
@@ -136,11 +130,8 @@ export class PlanWorkflow implements Workflow {
     }
     for (const text of putBack) journal.record({ type: 'notice', level: 'warning', text });
     if (plan.text === this.#plan.text && result.denied.length > 0) {
-      journal.record({
-        type: 'notice',
-        level: 'note',
-        text: `The planner was refused: ${gist(result.denied.join('; '), 300)}`,
-      });
+      const text = `The planner was refused: ${gist(result.denied.join('; '), 300)}`;
+      journal.record({ type: 'notice', level: 'note', text });
     }
 
     const { added, changed, removed, newChecks } = diffPlans(this.#plan, plan);
@@ -155,7 +146,7 @@ export class PlanWorkflow implements Workflow {
       checks: newChecks,
     });
     journal.record({ type: 'progress', tasks: countTasks(plan) });
-    checkpoint.data.highestId = Math.max(highestUsed, highestId(plan));
+    checkpoint.data.highestId = Math.max(ids.highestUsed, highestId(plan));
     this.#hasSettled = plan.text === this.#plan.text;
     this.#plan = plan;
     this.#broken = null;
@@ -175,7 +166,7 @@ export class PlanWorkflow implements Workflow {
       const text = `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`;
       journal.record({ type: 'notice', level: 'note', text });
     }
-    this.#ports.savePlan(this.#plan.text);
+    this.#ports.planFile.write(this.#plan.text);
     this.#onDisk = this.#plan.text;
     checkpoint.data.inFlight = null;
     checkpoint.save();

@@ -1,9 +1,9 @@
-import type { Plan } from '../documents/plan/parse.ts';
+import type { Plan, Task } from '../documents/plan/parse.ts';
 import type { TaskCounts } from '../kernel/events.ts';
 
-export function countTasks(plan: Plan): TaskCounts {
+export function countTasks({ tasks }: { tasks: readonly Task[] }): TaskCounts {
   const counts = { open: 0, done: 0, blocked: 0 };
-  for (const { state } of plan.tasks) counts[state]++;
+  for (const { state } of tasks) counts[state]++;
   return counts;
 }
 

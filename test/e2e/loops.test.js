@@ -149,6 +149,13 @@ case $staged in *T1.txt*) echo 'Not T1'; exit 1;; *T2.txt*) touch broken; git ad
   const slow = `if test -f T3.txt; then touch ${flag('checking')}; until test -f ${flag('go')}; do sleep 0.05; done; fi`;
   p.commit({ '.vralphy/config.json': JSON.stringify({ checks: [CHECK, slow], sandbox: 'off' }) });
 
+  const stopped = p.run(`loops merge ${loop.id}`);
+  await p.waitFor('checking');
+  await succeeds(p, 'stop');
+  expect((await stopped).output).toContain('Stopped, as you asked.');
+  expect(recordOf(p).held.map(({ subject }) => subject)).toEqual(['One', 'Two']);
+  rmSync(flag('checking'));
+
   const merging = p.run(`loops merge ${loop.id}`);
   await p.waitFor('checking');
   p.commit({ 'meanwhile.txt': '' });

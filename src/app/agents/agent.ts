@@ -58,14 +58,8 @@ export function agentOf(member: Member, setup: Setup, context: AgentContext): Ag
         onUsage: spaced((soFar) => journal.record({ type: 'usage', soFar })),
       }).finally(() => deadline.abort());
       const said = gist(setup.redact(result.text), SAID_CHARS);
-      journal.record({
-        type: 'agent-finished',
-        role,
-        agent: label,
-        usage: result.usage,
-        failure: result.failure,
-        said,
-      });
+      const { usage, failure } = result;
+      journal.record({ type: 'agent-finished', role, agent: label, usage, failure, said });
       return result;
     },
   };
@@ -101,23 +95,18 @@ function commandLine({ engine }: Member, call: Call): string {
 
 function callFor(
   { engine, models }: Member,
-  { role, taskId, access, resume, permissionMode, deniedTools, extraArgs, extraEnv, streamLogs }: AgentRequest,
+  { role, taskId, resume, ...options }: AgentRequest,
   setup: Setup,
   context: Pick<AgentContext, 'env' | 'sandbox' | 'commandTimeoutMs'>,
   remaining: Call['remaining'],
 ): Call {
   return {
+    ...options,
     cwd: setup.root,
-    env: { ...context.env(role, taskId), ...extraEnv },
+    env: { ...context.env(role, taskId), ...options.extraEnv },
     resume: resume?.engine === engine.name ? resume : undefined,
-    permissionMode,
-    deniedTools,
-    extraArgs,
-    extraEnv,
-    streamLogs,
     models,
-    access,
-    confined: context.sandbox !== null && access.kind === 'project',
+    confined: context.sandbox !== null && options.access.kind === 'project',
     commandTimeoutMs: context.commandTimeoutMs(),
     remaining,
   };

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
-import { UserError } from '../../errors.ts';
 import type { Access } from '../../kernel/agent.ts';
 import type { Command } from '../../system/command.ts';
-import { openSandbox } from '../../system/sandbox.ts';
+import { confinementOf } from '../run/confinement.ts';
 import type { Setup } from '../setup.ts';
 
 /**
@@ -13,17 +12,12 @@ export async function fenceIn(
   command: Command,
   access: Exclude<Access, { kind: 'project' }>,
   stateFolders: readonly string[],
-  { root, repository, settings, env }: Setup,
+  setup: Setup,
 ): Promise<Command> {
-  if (settings.sandbox === 'off') return command;
-  const top = repository?.top ?? root;
+  const top = setup.repository?.top ?? setup.root;
   // Git's folder is not opened, and all of it is guarded as its hooks are.
-  const layout = { repository: top, gitDirs: [], hooksDir: repository ? repository.gitDir : top };
-  const sandbox = await openSandbox({ ...layout, env, writable: settings.sandboxWritable });
-  if ('unavailable' in sandbox) {
-    if (settings.sandbox === 'auto') return command;
-    throw new UserError(`The sandbox is required, but ${sandbox.unavailable}.`, sandbox.fix);
-  }
+  const layout = { repository: top, gitDirs: [], hooksDir: setup.repository?.gitDir ?? top };
+  const { sandbox } = await confinementOf(setup, async () => layout);
   const writable = [...stateFolders, ...(access.kind === 'one-file' ? [dirname(access.path)] : [])];
-  return sandbox.wrap(command, { writable, readOnly: [top] });
+  return sandbox?.wrap(command, { writable, readOnly: [top] }) ?? command;
 }

@@ -5,7 +5,6 @@ import { type Extension, readExtension, SKILL_FILE } from '../../documents/exten
 import { refuseOversize } from '../../documents/limits.ts';
 import { codeOf, UserError } from '../../errors.ts';
 
-export { extensionIndex } from '../../documents/extensions/digest.ts';
 export type { Extension } from '../../documents/extensions/extension.ts';
 
 type Kind = Extension['kind'];

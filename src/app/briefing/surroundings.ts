@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { extensionIndex } from '../../documents/extensions/digest.ts';
 import { LAYOUT, specSpellings } from '../../documents/layout.ts';
 import { isOversize, refuseOversize } from '../../documents/limits.ts';
 import { looksSecret } from '../../git/file-kinds.ts';
@@ -10,7 +11,6 @@ import type { Crew } from '../agents/crew.ts';
 import { searchExtensions } from '../inventory.ts';
 import type { Setup } from '../setup.ts';
 import { readUserText } from '../user-text.ts';
-import { extensionIndex } from './extensions.ts';
 
 const EXTENSION_INDEX_CHARS = 1500;
 

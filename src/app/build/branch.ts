@@ -1,18 +1,36 @@
 import { UserError } from '../../errors.ts';
+import { awaitIndex, unfinishedOperation } from '../../git/readiness.ts';
 import { sortChanges, uncommittedObstacle } from '../run/changes.ts';
-import type { Site } from '../run/site.ts';
+import { recover } from '../run/recover.ts';
+import { openSite, type Site } from '../run/site.ts';
+import type { Setup } from '../setup.ts';
 
-/** Where `--branch` points: at no branch yet, at the one checked out, or at another. */
-export async function branchKind({ git }: Site, name: string): Promise<'new' | 'current' | 'other'> {
-  if (name.startsWith('-') || (await git.query(['check-ref-format', '--branch', name])) !== name) {
-    throw new UserError(`"${name}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
-  }
-  if ((await git.currentBranch()) === name) return 'current';
-  return (await git.resolve(`refs/heads/${name}`)) === null ? 'new' : 'other';
+/** The site once git and the last run are in order, on the branch that `--branch` names if that exists. */
+export async function siteOnBranch(
+  setup: Setup,
+  { branch, worktree }: { branch?: string; worktree?: boolean },
+): Promise<{ site: Site; newBranch?: string }> {
+  const site = await openSite(setup);
+  const { git } = site;
+  const midway = unfinishedOperation(git);
+  if (midway) throw midway;
+  if (branch !== undefined) await requireBranchName(site, branch);
+  if (worktree || setup.flags.dryRun) return { site };
+  await recover(site);
+  await awaitIndex(git);
+  if (branch === undefined || branch === (await git.currentBranch())) return { site };
+  if ((await git.resolve(`refs/heads/${branch}`)) === null) return { site, newBranch: branch };
+  await switchTo(site, branch);
+  return { site: await openSite(setup) };
+}
+
+async function requireBranchName({ git }: Site, name: string): Promise<void> {
+  if (!name.startsWith('-') && (await git.query(['check-ref-format', '--branch', name])) === name) return;
+  throw new UserError(`"${name}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
 }
 
 /** Checks out a branch that exists, which has a plan and a history of its own. */
-export async function switchTo(site: Site, name: string): Promise<void> {
+async function switchTo(site: Site, name: string): Promise<void> {
   const changes = await sortChanges(site);
   const obstacle = uncommittedObstacle(changes);
   if (obstacle) throw obstacle;

@@ -1,17 +1,15 @@
-import { assignIds } from '../../documents/plan/edit.ts';
-import type { Plan } from '../../documents/plan/parse.ts';
-import { awaitIndex, commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
-import { type Stop, stop } from '../../kernel/stop.ts';
+import { commitObstacle } from '../../git/readiness.ts';
+import type { Stop } from '../../kernel/stop.ts';
 import { listSpecs } from '../briefing/surroundings.ts';
 import { refuseAgent } from '../control/inside-run.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
-import { recover } from '../run/recover.ts';
-import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
+import { holdingCheckout, type Site } from '../run/site.ts';
+import { describeOnly } from '../run/start.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
-import { planObstacle, requirePlan } from '../tasks/plan-on-disk.ts';
-import { branchKind, switchTo } from './branch.ts';
-import { commitOwnFiles, confirmOwnFiles, settleUncommitted } from './clear-the-way.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
+import { siteOnBranch } from './branch.ts';
+import { buildablePlan, commitOwnFiles, confirmOwnFiles, settleUncommitted } from './clear-the-way.ts';
 import { conductBuild } from './conduct.ts';
 import { describeFirstCall } from './dry-run.ts';
 import { jobFor } from './job.ts';
@@ -60,8 +58,7 @@ async function start(setup: Setup, options: BuildOptions): Promise<Stop | Site> 
   if (setup.flags.dryRun) {
     for (const problem of [uncommittedObstacle(changes), unconfirmedObstacle(changes)])
       if (problem) setup.view.say('warning', `A real build would stop here. ${problem.message}`);
-    setup.view.say('result', describeFirstCall(site, job, plan));
-    return stop('finished', 'Nothing was changed.');
+    return describeOnly(setup, describeFirstCall(site, job, plan));
   }
 
   await confirmOwnFiles(site, changes, options.trustChanges);
@@ -72,32 +69,4 @@ async function start(setup: Setup, options: BuildOptions): Promise<Stop | Site> 
   await commitOwnFiles(site, plan);
   // A hook may have reformatted the plan.
   return conductBuild(site, job, requirePlan(setup.root), await sortChanges(site));
-}
-
-/** The site once git and the last run are in order, on the branch that `--branch` names if that exists. */
-async function siteOnBranch(
-  setup: Setup,
-  { branch, worktree }: BuildOptions,
-): Promise<{ site: Site; newBranch?: string }> {
-  const site = await openSite(setup);
-  const midway = unfinishedOperation(site.git);
-  if (midway) throw midway;
-  if (!setup.flags.dryRun && !worktree) {
-    await recover(site);
-    await awaitIndex(site.git);
-  }
-  const standing = branch === undefined ? 'current' : await branchKind(site, branch);
-  if (branch === undefined || standing === 'current' || worktree || setup.flags.dryRun) return { site };
-  if (standing === 'new') return { site, newBranch: branch };
-  await switchTo(site, branch);
-  return { site: await openSite(setup) };
-}
-
-/** The plan, with an id on every unfinished task. */
-function buildablePlan(site: Site): Plan {
-  const plan = requirePlan(site.setup.root);
-  const obstacle = planObstacle(plan, (id) => site.landed.has(id));
-  if (obstacle) throw obstacle;
-  site.checkpoint.data.highestId = highestUsedId(site);
-  return assignIds(plan, site.checkpoint.data.highestId);
 }

@@ -1,12 +1,23 @@
+import { assignIds } from '../../documents/plan/edit.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
-import type { Site } from '../run/site.ts';
+import { highestUsedId, type Site } from '../run/site.ts';
+import { planObstacle, requirePlan } from '../tasks/plan-on-disk.ts';
 
 const PATIENCE_MS = 60_000;
+
+/** The plan, with an id on every unfinished task. */
+export function buildablePlan(site: Site): Plan {
+  const plan = requirePlan(site.setup.root);
+  const obstacle = planObstacle(plan, (id) => site.landed.has(id));
+  if (obstacle) throw obstacle;
+  site.checkpoint.data.highestId = highestUsedId(site);
+  return assignIds(plan, site.checkpoint.data.highestId);
+}
 
 export async function confirmOwnFiles({ setup, checkpoint }: Site, changes: Changes, isTrusted = false): Promise<void> {
   const obstacle = isTrusted ? null : unconfirmedObstacle(changes);
@@ -43,8 +54,7 @@ export async function settleUncommitted(site: Site, changes: Changes): Promise<'
 /** Commits the specs, the plan (with its ids) and `.vralphy/`. */
 export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
   const { committer, places, git, run, setup } = site;
-  const planFile = run.planFile();
-  if (planFile.read() !== plan.text) planFile.write(plan.text);
+  run.planFile().write(plan.text);
   const { own, status, noise } = await sortChanges(site);
   // Left as they are, they would pass for the work of a check or a task.
   if (noise.length > 0) await addToIndex(git, noise);

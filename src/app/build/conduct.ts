@@ -3,9 +3,7 @@ import { listed } from '../../documents/wording.ts';
 import { messageOf } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
-import { Meter } from '../../kernel/meter.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { systemClock } from '../../system/clock.ts';
 import { Backlog } from '../../workflows/build/backlog.ts';
 import { questionsIn } from '../../workflows/build/endings.ts';
 import { inPlace, type Station } from '../../workflows/build/ports.ts';
@@ -15,7 +13,7 @@ import { Workers } from '../parallel/workers.ts';
 import { ReportKeeper } from '../report/keeper.ts';
 import type { Changes } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
-import { headerOf } from '../run/start.ts';
+import { openingOf } from '../run/start.ts';
 import { editLive, keepAnswer } from '../tasks/live-edit.ts';
 import type { Job } from './job.ts';
 import { Publisher } from './publisher.ts';
@@ -25,19 +23,22 @@ import { Stations } from './stations.ts';
 /** Runs a build, with its journal and its report, from this plan and this state of the tree. */
 export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Changes): Promise<Stop> {
   const { setup, run, checkpoint, userFiles } = site;
-  const header = {
-    ...headerOf(setup, job.crew, plan, job.checking),
-    workflow: 'build',
-    branch: changes.status.branch,
-    limits: job.limits,
-    sandbox: job.sandbox,
-    push: job.push !== null,
-    workers: job.workers || undefined,
-    firstTry: job.economical.get(job.crew[0])?.label,
-  };
+  const opening = openingOf(
+    setup,
+    { ...job, plan },
+    {
+      workflow: 'build',
+      branch: changes.status.branch,
+      limits: job.limits,
+      sandbox: job.sandbox,
+      push: job.push !== null,
+      workers: job.workers || undefined,
+      firstTry: job.economical.get(job.crew[0])?.label,
+    },
+  );
   const keeper = new ReportKeeper(run.folder, setup);
   run.listeners.push((entry) => keeper.hear(entry));
-  const conducted = run.conduct(header, async () => {
+  const conducted = run.conduct(opening, async () => {
     const backlog = new Backlog(plan, {
       journal: run,
       checkpoint,
@@ -60,8 +61,8 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
 /** Wires the build workflow to the real checkout, engines and checks, and runs the kernel's loop at each station. */
 async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): Promise<Stop> {
   const { setup, run, checkpoint } = site;
-  const meter = new Meter(job.limits, systemClock);
-  const stations = new Stations(site, job, backlog, meter);
+  const { meter } = run;
+  const stations = new Stations(site, job, backlog);
   const checkout = takeOver(site, changes, job.workers === 0);
   const home = stations.add(site, checkout, job.checking.verifier, inPlace(landInPlace(checkout, site)));
   const workers = job.workers > 0 ? new Workers(stations, home, changes.status.ignored) : null;
@@ -74,12 +75,13 @@ async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): P
   run.asks.keep = (...exchange) => keepAnswer(site, backlog, ...exchange);
 
   async function loopAt(station: Station, signal: AbortSignal): Promise<Stop> {
-    const { journal, route: landing, worker } = station;
-    const ports = { roster: stations.roster, meter, journal, landing, worker };
-    return run.loop(build.workflowAt(station), ports, signal).finally(async () => {
-      meter.workers--;
-      if (worker) await build.retire(station);
-    });
+    const { route: landing, worker } = station;
+    return run
+      .loop(build.workflowAt(station), { roster: stations.roster, landing, worker }, signal)
+      .finally(async () => {
+        meter.workers--;
+        if (worker) await build.retire(station);
+      });
   }
   async function joinWhenNeeded(signal: AbortSignal): Promise<Stop | null> {
     if (!(await build.needsAnotherStation())) return null;

@@ -6,7 +6,7 @@ import { type Push, pusherFor } from '../../git/pusher.ts';
 import type { Limits, RunHeader } from '../../kernel/events.ts';
 import { hasPartialWork } from '../../workflows/build/shelf.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
-import { type Crew, enginePlace, hireCrew, hireReviewer, type Member, vet } from '../agents/crew.ts';
+import { type Crew, hire, hireCrew, hireReviewer, type Member, vet } from '../agents/crew.ts';
 import { confine } from '../run/confinement.ts';
 import type { Site } from '../run/site.ts';
 import { limitsOf } from '../run/start.ts';
@@ -38,7 +38,7 @@ export async function jobFor(site: Site, plan: Plan, options: BuildOptions): Pro
   const { parallel, economy, push } = setup.settings;
   const scope = scopeOf(plan, options, setup.view);
   const [crew, reviewer, sandbox] = await Promise.all([hireCrew(setup), hireReviewer(setup), confine(site)]);
-  const checking = checkingAt(site);
+  const checking = checkingAt(site, { memory: site.checkpoint.data });
   const request = buildRequests(site, crew, checking);
   if (options.acceptFailures) openAcceptedList(site, checking);
   vet(reviewer ? [...crew, reviewer] : crew, setup);
@@ -76,15 +76,11 @@ function openAcceptedList(site: Site, { accepted }: Checking): void {
 }
 
 async function economize({ engine, models }: Member, setup: Setup): Promise<Member> {
-  const { settings, view } = setup;
   const model = models.executor ?? 'sonnet';
-  const choice = { planningModel: model, executorModel: model, effort: settings.reasoningEffort };
-  const cheaper = await engine.resolveModels(choice, enginePlace(setup));
-  if (cheaper.planning === null || cheaper.planning === models.planning) {
-    view.say(
-      'warning',
-      `--economy saves nothing on ${engine.name}, which has one model for both jobs. Set --executor-model.`,
-    );
+  const cheaper = await hire(engine, { planningModel: model, executorModel: model }, setup);
+  if (cheaper.models.planning === null || cheaper.models.planning === models.planning) {
+    const text = `--economy saves nothing on ${engine.name}, which has one model for both jobs. Set --executor-model.`;
+    setup.view.say('warning', text);
   }
-  return { engine, models: cheaper, label: [engine.name, cheaper.planning].filter(Boolean).join('/') };
+  return cheaper;
 }

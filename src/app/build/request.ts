@@ -10,7 +10,7 @@ import { loadPrompt } from '../briefing/prompts.ts';
 import { loadSurroundings, specReader } from '../briefing/surroundings.ts';
 import { memorySection } from '../memory/lessons.ts';
 import type { Site } from '../run/site.ts';
-import { type Checking, protectedPaths } from '../run/verifier.ts';
+import type { Checking } from '../run/verifier.ts';
 
 export type RequestMaker = (task: NamedTask, earlier: Underway | null, at: Site) => AgentRequest;
 
@@ -24,7 +24,7 @@ export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Chec
     taskId: task.id,
     worker: at.worker,
     economy: setup.settings.economy && !earlier?.attempts,
-    access: { kind: 'project', readOnly: [...protectedPaths(at), join(at.setup.root, LAYOUT.memories)] },
+    access: { kind: 'project', readOnly: [...at.readOnly, join(at.setup.root, LAYOUT.memories)] },
     prompt: buildBrief({
       ...surroundings(task.source),
       prompt: prompt({ taskId: task.id, taskTitle: task.title }),

@@ -4,7 +4,6 @@ import type { Verifier } from '../../gates/verifier.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { conflictGate } from '../../git/kept-work.ts';
 import { leakGate } from '../../git/leaks.ts';
-import type { Meter } from '../../kernel/meter.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import type { Roster } from '../../kernel/roster.ts';
 import type { Backlog } from '../../workflows/build/backlog.ts';
@@ -28,13 +27,13 @@ export class Stations {
   readonly #sites = new Map<Site['worker'], Site>();
   readonly #verifiers: Verifier[] = [];
 
-  constructor(main: Site, job: Job, backlog: Backlog, meter: Meter) {
+  constructor(main: Site, job: Job, backlog: Backlog) {
     const agentFor = (member: Member) => this.#agentFor(member);
     this.main = main;
     this.job = job;
     this.backlog = backlog;
-    this.roster = rosterOf(job.crew, agentFor, meter, main.run);
-    this.#reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, meter, main.run) : this.roster;
+    this.roster = rosterOf(job.crew, agentFor, main.run);
+    this.#reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, main.run) : this.roster;
   }
 
   add(site: Site, workspace: Checkout, verifier: Verifier, route: Route): Station {
@@ -74,12 +73,9 @@ export class Stations {
       label: member.label,
       run: (request, remaining, signal) => {
         const site = this.#sites.get(request.worker) ?? this.main;
-        const agent = agentOf((request.economy && this.job.economical.get(member)) || member, site.setup, {
-          ...site,
-          logFile: (name) => site.run.newFile(`${name}.log`),
-          commandTimeoutMs: () => Math.max(...this.#verifiers.map(({ commandTimeoutMs }) => commandTimeoutMs)),
-        });
-        return agent.run(request, remaining, signal);
+        const chosen = (request.economy && this.job.economical.get(member)) || member;
+        const commandTimeoutMs = () => Math.max(...this.#verifiers.map((verifier) => verifier.commandTimeoutMs));
+        return agentOf(chosen, site.setup, { ...site, commandTimeoutMs }).run(request, remaining, signal);
       },
     };
   }

@@ -6,7 +6,7 @@ import type { CommitRef } from '../../kernel/events.ts';
 const MOST_COMMITS = 50;
 
 /** Gives a function that tells which commits have come since it was last called, oldest first. */
-export async function watchCommits(git: Git | undefined): Promise<() => Promise<CommitRef[]>> {
+export async function watchCommits(git: Git | null): Promise<() => Promise<CommitRef[]>> {
   if (!git) return async () => [];
   const readHead = () => git.resolve('HEAD');
   // The reflog grows whenever HEAD moves, which spares a git command after most iterations.

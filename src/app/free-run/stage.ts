@@ -1,25 +1,18 @@
 import { join } from 'node:path';
-import { checkFromCommand } from '../../config/schema.ts';
 import { LAYOUT, PROTECTED_PATHS } from '../../documents/layout.ts';
-import { AcceptedFailures } from '../../gates/accepted-failures.ts';
-import { CheckList } from '../../gates/check-list.ts';
-import { Verifier } from '../../gates/verifier.ts';
-import { Committer } from '../../git/committer.ts';
 import { Git, withoutPushing } from '../../git/git.ts';
 import { separatePushUrls } from '../../git/pusher.ts';
-import type { Access } from '../../kernel/agent.ts';
-import { blankMemory } from '../../kernel/checkpoint.ts';
-import type { Limits, RunHeader } from '../../kernel/events.ts';
-import { Meter } from '../../kernel/meter.ts';
+import type { RunHeader } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
-import type { Roster } from '../../kernel/roster.ts';
-import { systemClock } from '../../system/clock.ts';
-import type { Command } from '../../system/command.ts';
-import { type AgentContext, agentOf } from '../agents/agent.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import type { Sandbox } from '../../system/sandbox.ts';
+import type { AgentContext } from '../agents/agent.ts';
 import type { Crew } from '../agents/crew.ts';
-import { type Confinement, confineProject } from '../run/confinement.ts';
-import { Run } from '../run/run.ts';
-import { limitsOf, rosterOf } from '../run/start.ts';
+import { confinementOf, layoutOf } from '../run/confinement.ts';
+import { type Ground, Run } from '../run/run.ts';
+import { holdingCheckout } from '../run/site.ts';
+import { describeOnly, limitsOf, openingOf } from '../run/start.ts';
+import { type Checking, checkingAt } from '../run/verifier.ts';
 import type { Setup } from '../setup.ts';
 
 export interface FreeJob extends NonNullable<RunHeader['free']> {
@@ -30,71 +23,66 @@ export interface FreeJob extends NonNullable<RunHeader['free']> {
   attempts: number | null;
   /** How long the run may last, unless the settings' deadline comes first. Absent or `0` for no limit. */
   maxMs?: number;
-  /** Where no check is configured, use those that can be detected. */
-  detectChecks?: boolean;
 }
 
-/** What a workflow with no plan is given. Opening one writes nothing, so it serves a dry run too. */
-export interface Stage {
-  /** Its signal also aborts on `stop --now`. */
-  setup: Setup;
-  job: FreeJob;
-  run: Run;
-  limits: Limits;
-  meter: Meter;
-  /** The job's crew. */
-  roster: Roster;
-  context: AgentContext;
-  /** All of the project but vralphy's settings. */
-  access: Access;
-  confinement: Confinement;
-  /** Puts a command that may run an agent's code in the sandbox, if there is one. */
-  confine(this: void, command: Command): Promise<Command>;
-  checks: { names: string[]; accepted: string[] };
+/** Where a run with no plan works: a folder that may have no git, with its tree as it is found. */
+export interface Stage extends Ground, Pick<AgentContext, 'commandTimeoutMs'> {
+  git: Git | null;
+  checking: Checking;
   /** Runs the checks on the tree as it is. `null` when they pass, or there are none. */
-  check(this: void, signal: AbortSignal): Promise<Failure | null>;
-  /** `null` in a folder with no git. */
-  repository: { git: Git; committer: Committer } | null;
+  check: (signal: AbortSignal) => Promise<Failure | null>;
 }
 
-export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
-  const run = new Run(given);
-  const setup = { ...given, signal: AbortSignal.any([given.signal, run.control.signal]) };
-  const git = setup.repository && new Git(setup.repository, { ...setup.env, ...run.variables(job.workflow) });
-  const [pushUrls, confinement] = await Promise.all([git ? separatePushUrls(git) : [], confineProject(setup, git)]);
-  const { sandbox } = confinement;
+/** Does `work` between the journal's first and last lines or, in a dry run, has it described. */
+export function conductFreeRun(
+  setup: Setup,
+  job: FreeJob,
+  { work, describe }: { work: (stage: Stage) => Promise<Stop>; describe: (stage: Stage) => string },
+): Promise<Stop> {
+  const { workflow, crew, subject, stops, heartbeatMs } = job;
+  return holdingCheckout(setup, async () => {
+    const run = new Run(setup);
+    const git = setup.repository && new Git(setup.repository, { ...setup.env, ...run.variables(workflow) });
+    const [pushUrls, branch, { sandbox, state }] = await Promise.all([
+      git ? separatePushUrls(git) : [],
+      git?.currentBranch() ?? null,
+      confinementOf(setup, () => layoutOf(setup, git)),
+    ]);
+    const stage = stageOf(run, workflow, { git, sandbox, pushUrls });
+    if (setup.flags.dryRun) return describeOnly(setup, describe(stage));
+
+    const limits = limitsOf(setup, job.attempts);
+    if (job.maxMs) limits.until = Math.min(limits.until ?? Infinity, Date.now() + job.maxMs);
+    const own = { workflow, branch, limits, sandbox: state, free: { subject, stops, heartbeatMs } };
+    return run.conduct(openingOf(setup, { crew, checking: stage.checking }, own), () => work(stage));
+  });
+}
+
+function stageOf(
+  run: Run,
+  role: string,
+  { git, sandbox, pushUrls }: { git: Git | null; sandbox: Sandbox | null; pushUrls: string[] },
+): Stage {
+  const { setup, logFile } = run;
   // The config's `push` is for verified commits, which an agent's own are not.
   const inherited = setup.flags.push === true ? setup.env : withoutPushing(setup.env, pushUrls);
-  const readOnly = settingsFiles(setup);
-  const confine = async (command: Command) => sandbox?.wrap(command, { readOnly }) ?? command;
-  const context: AgentContext = {
-    journal: run,
-    sandbox,
-    env: (role, taskId) => ({ ...inherited, ...run.variables(role, taskId) }),
-    logFile: (name) => run.newFile(`${name}.log`),
-    commandTimeoutMs: () => verifier.commandTimeoutMs,
-  };
-  const { verifier, checks } = checking(setup, job, run, context, sandbox && confine);
-  const limits = limitsOf(setup, job.attempts);
-  if (job.maxMs) limits.until = Math.min(limits.until ?? Infinity, systemClock.now() + job.maxMs);
-  const meter = new Meter(limits, systemClock);
+  const env: Ground['env'] = (...args) => ({ ...inherited, ...run.variables(...args) });
+  const ground = { setup, run, journal: run, logFile, env, sandbox, readOnly: settingsFiles(setup) };
+  let hasAgentRun = false;
+  run.listeners.push(({ type }) => {
+    hasAgentRun ||= type === 'agent-started';
+  });
+  const checking = checkingAt(ground, { env: () => env(role), hasAgentsCode: () => hasAgentRun });
+  // Unlike a build, it runs no check that the user has not named.
+  checking.checks.current = setup.settings.checks;
   let rounds = 0;
   return {
-    setup,
-    job,
-    run,
-    limits,
-    meter,
-
-    context,
-    confinement,
-    confine,
-    checks,
-    roster: rosterOf(job.crew, (member) => agentOf(member, setup, context), meter, run),
-    access: { kind: 'project', readOnly },
+    ...ground,
+    git,
+    checking,
+    commandTimeoutMs: () => checking.verifier.commandTimeoutMs,
     // Without git a tree has no name, so no round is taken for an earlier one.
-    check: (signal) => verifier.baseline(`round ${++rounds}`, signal),
-    repository: git && { git, committer: new Committer(git, () => ({ sandbox })) },
+    check: (signal) => checking.verifier.baseline(`round ${++rounds}`, signal),
   };
 }
 
@@ -102,28 +90,4 @@ export async function openStage(given: Setup, job: FreeJob): Promise<Stage> {
 function settingsFiles({ root, config }: Setup): string[] {
   const own = PROTECTED_PATHS.filter((path) => path !== LAYOUT.specs).map((path) => join(root, path));
   return [...new Set([...own, ...(config.file ? [config.file] : [])])];
-}
-
-function checking(setup: Setup, job: FreeJob, run: Run, context: AgentContext, confine: Stage['confine'] | null) {
-  const { root, settings, redact } = setup;
-  const list = new CheckList(root, settings.checks, checkFromCommand);
-  if (!job.detectChecks) list.current = settings.checks;
-  const accepted = new AcceptedFailures(root);
-  let hasAgentRun = false;
-  run.listeners.push(({ type }) => {
-    hasAgentRun ||= type === 'agent-started';
-  });
-  const verifier = new Verifier({
-    root,
-    accepted,
-    redact,
-    confine,
-    checks: list,
-    journal: run,
-    memory: blankMemory(),
-    env: () => context.env(job.workflow),
-    logFile: (name) => context.logFile(name),
-    hasAgentsCode: () => hasAgentRun,
-  });
-  return { verifier, checks: { names: list.current.map(({ name }) => name), accepted: accepted.names } };
 }

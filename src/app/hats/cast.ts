@@ -5,14 +5,13 @@ import type { Backend, Hat } from '../../documents/hats/model.ts';
 import { customEngine, engineForCommand } from '../../engines/custom.ts';
 import type { Engine } from '../../engines/engine.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
-import type { Journal } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
-import { Roster } from '../../kernel/roster.ts';
-import { systemClock } from '../../system/clock.ts';
+import type { Roster } from '../../kernel/roster.ts';
 import { roleOf } from '../../workflows/hats/board.ts';
 import { agentOf } from '../agents/agent.ts';
 import { type Crew, hire, hireCrew, knownEngines, type Member, unsupportedOptions, vet } from '../agents/crew.ts';
 import type { Stage } from '../free-run/stage.ts';
+import { rosterOf } from '../run/start.ts';
 import type { Setup } from '../setup.ts';
 import type { LoadedHats } from './load.ts';
 
@@ -70,30 +69,22 @@ export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup
 }
 
 /** One roster for the whole run. Its first seat is taken by the engine of whichever hat has the turn. */
-export function rosterOfCast(
-  { crew: [main, ...fallbacks], partOf }: Cast,
-  { setup, context, meter, run }: Stage,
-): Roster {
-  const seat = (standIn: Member | null): Agent => {
-    const agent: Agent = {
-      label: (standIn ?? main).label,
-      run(request, remaining, signal) {
-        const { member, options, timeoutMs } = partOf(request.role);
-        agent.label = (standIn ?? member).label;
-        const timed = { ...setup, settings: { ...setup.settings, timeout: timeoutMs } };
-        const journal: Journal = { record: (event) => run.record({ ...event, worker: request.worker }) };
-        // Arguments are written for one engine, and would stop another.
-        const own = standIn ? { deniedTools: options.deniedTools } : options;
-        return agentOf(standIn ?? member, timed, { ...context, journal }).run(
-          { ...request, ...own },
-          remaining,
-          signal,
-        );
-      },
-    };
-    return agent;
-  };
-  return new Roster([seat(null), ...fallbacks.map(seat)], meter, { journal: run, clock: systemClock });
+export function rosterOfCast({ crew, partOf }: Cast, stage: Stage): Roster {
+  const { setup, run } = stage;
+  const seatFor = (seated: Member): Agent => ({
+    label: seated.label,
+    run(request, remaining, signal) {
+      const part = partOf(request.role);
+      // Arguments are written for one engine, and would stop a fallback.
+      const standIn = { member: seated, options: { deniedTools: part.options.deniedTools } };
+      const { member, options } = seated === crew[0] ? part : standIn;
+      this.label = member.label;
+      const timed = { ...setup, settings: { ...setup.settings, timeout: part.timeoutMs } };
+      const agent = agentOf(member, timed, { ...stage, journal: run.journalOf(request.worker) });
+      return agent.run({ ...request, ...options }, remaining, signal);
+    },
+  });
+  return rosterOf(crew, seatFor, run);
 }
 
 export function isFromCommandLine({ config }: Setup, key: keyof Setup['settings']): boolean {

@@ -5,21 +5,21 @@ import { UserError } from '../../errors.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Workflow } from '../../kernel/ports.ts';
 import type { Roster } from '../../kernel/roster.ts';
-import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
+import type { Stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { extensionsSection, guideSection } from '../../workflows/brief-parts.ts';
 import { Board, roleOf, type Turn } from '../../workflows/hats/board.ts';
 import { hatBrief } from '../../workflows/hats/brief.ts';
 import { DRAINED } from '../../workflows/hats/wave.ts';
-import { GO_ON, HatsWorkflow } from '../../workflows/hats/workflow.ts';
+import { HatsWorkflow } from '../../workflows/hats/workflow.ts';
 import { describeCall } from '../agents/agent.ts';
 import { loadSurroundings } from '../briefing/surroundings.ts';
 import { watchCommits } from '../free-run/commit-watch.ts';
-import { conductFreeRun } from '../free-run/conduct.ts';
-import { openStage, type Stage } from '../free-run/stage.ts';
+import { conductFreeRun, type FreeJob, type Stage } from '../free-run/stage.ts';
 import { memorySection } from '../memory/lessons.ts';
 import { sideBySide } from '../parallel/side-by-side.ts';
+import type { Run } from '../run/run.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { readUserText } from '../user-text.ts';
@@ -28,6 +28,8 @@ import { type HatsSources, type LoadedHats, requireHats } from './load.ts';
 import { Mailbox } from './mailbox.ts';
 import { askOwner } from './question.ts';
 import { forgetHats, type SavedHats, savedHats, saveHats } from './saved.ts';
+
+const WAY_ON = 'To go on from here, run the same command with --continue.';
 
 interface HatsRequest extends HatsSources {
   /** The objective, in place of the one that the files give. */
@@ -39,8 +41,8 @@ interface HatsRequest extends HatsSources {
   goesOn?: boolean;
 }
 
-interface Job extends LoadedHats {
-  cast: Cast;
+interface Job extends LoadedHats, FreeJob {
+  partOf: Cast['partOf'];
   objective: string;
   earlier: SavedHats | undefined;
 }
@@ -49,35 +51,36 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
   const loaded = requireHats(request, session);
   const { collection, subject } = loaded;
   for (const warning of loaded.warnings) session.view.say('warning', warning);
-  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup(session));
+  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup({ ...session, wayOn: WAY_ON }));
   const earlier = request.goesOn ? savedHats(setup, subject) : undefined;
   const objective = request.prompt ?? earlier?.objective ?? objectiveOf(loaded, setup);
   if (!objective.trim()) throw new UserError('The prompt is empty.', 'Say what the hats are to do, with --prompt.');
-  const job = { ...loaded, objective, earlier, cast: await castHats(loaded, setup) };
-  const free = {
+  const job: Job = {
+    ...loaded,
+    ...(await castHats(loaded, setup)),
+    objective,
+    earlier,
     workflow: 'hats',
-    subject,
-    crew: job.cast.crew,
     attempts: request.maxTurns ?? (collection.maxTurns || null),
     maxMs: isFromCommandLine(setup, 'until') ? undefined : collection.maxSeconds * 1000,
   };
-  if (setup.flags.dryRun) return describeFirstTurn(job, await openStage(setup, free));
-  return conductFreeRun(setup, free, async (stage) => {
-    const mailbox = new Mailbox(earlier?.items ?? []);
-    const ending = await conduct(job, stage, mailbox).finally(() => mailbox.close());
-    if (ending.reason === 'finished') forgetHats(setup);
-    const explained = stage.run.control.explain(ending);
-    if (!explained.fix || explained.fix === GO_ON) return explained;
-    return { ...explained, fix: explained.fix === RUN_AGAIN ? GO_ON : `${explained.fix} ${GO_ON}` };
+  return conductFreeRun(setup, job, {
+    describe: (stage) => describeFirstTurn(job, stage),
+    async work(stage) {
+      const mailbox = new Mailbox(earlier?.items ?? []);
+      const ending = await conduct(job, stage, mailbox).finally(() => mailbox.close());
+      if (ending.reason === 'finished') forgetHats(setup);
+      return ending;
+    },
   });
 }
 
 async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> {
   const { collection, subject, objective } = job;
-  const { run, setup, meter } = stage;
+  const { run, setup } = stage;
   const board = new Board(collection, run, job.earlier?.board);
   const requestFor = requester(job, stage, board);
-  const roster = rosterOfCast(job.cast, stage);
+  const roster = rosterOfCast(job, stage);
   const save = () => saveHats(setup, { subject, objective, board: board.state, items: mailbox.workItems() });
   save();
   const workflow = new HatsWorkflow({
@@ -86,14 +89,14 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
     save,
     journal: run,
     clock: systemClock,
-    maxTurns: stage.limits.attempts ?? 0,
+    maxTurns: job.attempts ?? 0,
     check: stage.check,
     ask: (question, signal) => askOwner(run, question, collection.answerSeconds * 1000, signal),
     workItems: () => mailbox.workItems(),
-    newCommits: await watchCommits(stage.repository?.git),
-    sideBySide: (workers) => wave(workers, stage, roster),
+    newCommits: await watchCommits(stage.git),
+    sideBySide: (workers) => wave(workers, run, roster),
     open(turn) {
-      const { env, emitted } = mailbox.open(turn, stage.context.env(roleOf(turn.hat)).PATH);
+      const { env, emitted } = mailbox.open(turn, stage.env(roleOf(turn.hat)).PATH);
       return { request: { ...requestFor(turn, mailbox.workItems()), extraEnv: env }, emitted };
     },
     deliver(result) {
@@ -103,14 +106,15 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
       setup.view.say('result', `\n${text}`);
     },
   });
-  return run.loop(workflow, { roster, meter, journal: run }, setup.signal);
+  return run.loop(workflow, { roster });
 }
 
-async function wave(workers: Workflow[], { run, meter, setup }: Stage, roster: Roster): Promise<Stop> {
+async function wave(workers: Workflow[], run: Run, roster: Roster): Promise<Stop> {
+  const { meter, setup } = run;
   let cutShort: Stop | undefined;
   meter.workers = workers.length;
   const loops = workers.map((workflow, index) => async (signal: AbortSignal) => {
-    const ending = await run.loop(workflow, { roster, meter, journal: run, worker: index + 1 }, signal);
+    const ending = await run.loop(workflow, { roster, worker: index + 1 }, signal);
     meter.workers--;
     if (ending !== DRAINED) cutShort ??= ending;
     return ending;
@@ -120,8 +124,8 @@ async function wave(workers: Workflow[], { run, meter, setup }: Stage, roster: R
   return cutShort ?? ending;
 }
 
-function requester({ collection, objective, cast }: Job, { setup, access, run }: Stage, { state }: Board) {
-  const surroundings = loadSurroundings(setup, cast.crew);
+function requester({ collection, objective, crew }: Job, { setup, readOnly, run }: Stage, { state }: Board) {
+  const surroundings = loadSurroundings(setup, crew);
   const checks = setup.settings.checks.map((check) => check.run);
   return (turn: Turn, items: WorkItem[]): AgentRequest => {
     const { scratchpad } = turn.hat ?? collection;
@@ -134,16 +138,15 @@ function requester({ collection, objective, cast }: Job, { setup, access, run }:
       collection.usesMemory ? memorySection(run, about) : null,
     ];
     const prompt = hatBrief(turn, { collection, objective, state, checks, notes, items, sections });
-    return { role: roleOf(turn.hat), prompt, access };
+    return { role: roleOf(turn.hat), prompt, access: { kind: 'project', readOnly } };
   };
 }
 
-function describeFirstTurn(job: Job, stage: Stage): Stop {
+function describeFirstTurn(job: Job, stage: Stage): string {
   const board = new Board(job.collection, stage.run, job.earlier?.board);
   const request = requester(job, stage, board)(board.next(), job.earlier?.items ?? []);
-  const { member, options } = job.cast.partOf(request.role);
-  stage.setup.view.say('result', describeCall(member, { ...request, ...options }, stage.setup, stage.context));
-  return stop('finished', 'Nothing was run.');
+  const { member, options } = job.partOf(request.role);
+  return describeCall(member, { ...request, ...options }, stage.setup, stage);
 }
 
 /** The files' budget holds unless the command line gives one, and their gates join the checks. */

@@ -1,20 +1,19 @@
-import { assignIds } from '../../documents/plan/edit.ts';
 import { counted } from '../../documents/wording.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
-import { commitOwnFiles, confirmOwnFiles } from '../build/clear-the-way.ts';
+import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../build/clear-the-way.ts';
 import { sortChanges } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
 import { recover } from '../run/recover.ts';
-import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
-import { headerOf } from '../run/start.ts';
+import { NO_LIMITS } from '../run/run.ts';
+import { holdingCheckout, openSite, type Site } from '../run/site.ts';
+import { describeOnly, openingOf } from '../run/start.ts';
 import { checkingAt } from '../run/verifier.ts';
 import type { Setup } from '../setup.ts';
-import { planObstacle, requirePlan } from '../tasks/plan-on-disk.ts';
+import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Held, Item } from './item.ts';
 import { Lander } from './lander.ts';
 import { withScratchWorktree } from './scratch.ts';
-import { Trial } from './trial.ts';
 
 interface LandingRequest {
   /** Asked for once the checkout is held. */
@@ -35,8 +34,7 @@ export function land(setup: Setup, request: LandingRequest): Promise<{ ending: S
     const items = await request.items(site);
     if (items.length === 0 || setup.flags.dryRun) {
       const lines = items.map(({ commit, subject }) => `would land  ${commit.slice(0, 7)} ${subject}`);
-      setup.view.say('result', lines.join('\n') || 'There is nothing to land.');
-      return { ending: stop('finished', 'Nothing was changed.'), held: [] };
+      return { ending: describeOnly(setup, lines.join('\n') || 'There is nothing to land.'), held: [] };
     }
     await commitPlan(site, request.trustChanges);
     return withScratchWorktree(site, (scratch) => conductLanding(site, scratch, items, request));
@@ -45,37 +43,29 @@ export function land(setup: Setup, request: LandingRequest): Promise<{ ending: S
 
 /** Every landing edits the plan, so it is committed first, with the specs, as a build does. */
 export async function commitPlan(site: Site, trustChanges?: boolean): Promise<void> {
-  const { git, setup } = site;
-  const unready = await commitObstacle(git, site.places.prefix);
+  const unready = await commitObstacle(site.git, site.places.prefix);
   if (unready) throw unready;
   await recover(site);
-  const plan = requirePlan(setup.root);
-  const obstacle = planObstacle(plan, (id) => site.landed.has(id));
-  if (obstacle) throw obstacle;
+  const plan = buildablePlan(site);
   await confirmOwnFiles(site, await sortChanges(site), trustChanges);
-  await commitOwnFiles(site, assignIds(plan, highestUsedId(site)));
+  await commitOwnFiles(site, plan);
 }
 
 async function conductLanding(site: Site, scratch: Site, items: Item[], request: LandingRequest) {
-  const { root, signal } = site.setup;
+  const { setup } = site;
   const sandbox = await confine(scratch);
-  const checking = checkingAt(scratch);
-  const { verifier } = checking;
+  const checking = checkingAt(scratch, { memory: scratch.checkpoint.data });
   const branch = await site.git.currentBranch();
-  const lander = new Lander({ site, branch, verifier, trial: new Trial(scratch, verifier), journal: scratch.run });
-  const header = {
-    ...headerOf(site.setup, [], requirePlan(root), checking),
-    workflow: request.workflow ?? 'merge',
-    branch,
-    sandbox,
-    limits: { attempts: null, usd: null, tokens: null, until: null },
-    timeoutMs: 0,
-    idleTimeoutMs: 0,
-  };
-  const ending = await scratch.run.conduct(header, async () => {
+  const lander = new Lander({ site, scratch, branch, verifier: checking.verifier });
+  const opening = openingOf(
+    setup,
+    { crew: [], checking, plan: requirePlan(setup.root) },
+    { workflow: request.workflow ?? 'merge', branch, sandbox, limits: NO_LIMITS, timeoutMs: 0, idleTimeoutMs: 0 },
+  );
+  const ending = await scratch.run.conduct(opening, async () => {
     for (const item of items) {
       if (await lander.settle(item)) request.onSettled?.(item);
-      if (signal.aborted) return INTERRUPTED;
+      if (scratch.setup.signal.aborted) return INTERRUPTED;
     }
     return lander.held.length === 0
       ? stop('finished', `Everything has landed on ${branch ?? 'HEAD'}.`)

@@ -5,22 +5,21 @@ import type { Verifier } from '../../gates/verifier.ts';
 import { readCommit } from '../../git/landing.ts';
 import { readStatus } from '../../git/status.ts';
 import { FAST_FORWARD } from '../../git/trunk.ts';
-import type { Journal } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import { idHistory, type Site } from '../run/site.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Held, Item, Resolved } from './item.ts';
-import type { Trial } from './trial.ts';
+import { Trial } from './trial.ts';
 
 const MOST_TRIES = 3;
 
 interface LanderParts {
   /** The checkout whose branch moves. */
   site: Site;
+  /** Where items are tried. Its run is the one that is journalled, and that the user can stop. */
+  scratch: Site;
   branch: string | null;
-  trial: Trial;
-  journal: Journal;
   verifier: Verifier;
 }
 
@@ -35,7 +34,7 @@ export class Lander {
 
   /** Returns whether the item has landed or need not. */
   async settle(item: Item): Promise<boolean> {
-    const { journal, site } = this.#parts;
+    const { journal, setup } = this.#parts.scratch;
     const { commit, subject } = item;
     const needed = this.held.find((earlier) => item.needs.includes(earlier.commit));
     const outcome = needed ? failure(`it builds on ${needed.commit.slice(0, 7)}`) : await this.#land(item);
@@ -45,15 +44,15 @@ export class Lander {
         journal.record({ type: 'notice', level: 'note', text: `Left out ${name}: ${outcome.leftOut}.` });
       return true;
     }
-    if (site.setup.signal.aborted) return false;
-    this.held.push({ commit, subject, reason: site.setup.redact(outcome.summary), fault: outcome.fault });
+    if (setup.signal.aborted) return false;
+    this.held.push({ commit, subject, reason: this.#parts.site.setup.redact(outcome.summary), fault: outcome.fault });
     journal.record({ type: 'notice', level: 'warning', text: `Held back ${name}: ${outcome.summary}` });
     return false;
   }
 
   /** The user may go on committing meanwhile, and then the item is tried on their commit. */
   async #land(item: Item): Promise<Resolved | Failure> {
-    const { site, branch, trial } = this.#parts;
+    const { site, scratch, branch, verifier } = this.#parts;
     const { git, places, setup } = site;
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const { head, entries } = await readStatus(git);
@@ -62,7 +61,7 @@ export class Lander {
       const current = requirePlan(setup.root);
       const resolved = item.resolve(current, idHistory(site));
       if (resolved.kind !== 'resolved') return resolved;
-      const passed = await trial.pass(resolved, head);
+      const passed = await new Trial(scratch, verifier).pass(resolved, head);
       if (passed.kind === 'failed') return passed;
 
       const now = await readStatus(git);
@@ -80,22 +79,21 @@ export class Lander {
   }
 
   async #noteLanded({ task, reverts }: Resolved, commit: string): Promise<void> {
-    const { site, journal, verifier } = this.#parts;
+    const { site, scratch, verifier } = this.#parts;
     if (reverts) site.landed.delete(reverts);
     if (!task) return;
-    const { id, title } = task;
-    site.landed.add(id);
+    site.landed.add(task.id);
     const { added, removed } = await readCommit(site.git, commit, site.places.plan);
-    journal.record({ type: 'landed', task: { id, title }, commit, added, removed, checked: verifier.landed().checked });
+    scratch.journal.record({ type: 'landed', task, commit, added, removed, checked: verifier.landed().checked });
   }
 
   #adopt(plan: Plan, earlier: Plan): void {
-    const { site, journal } = this.#parts;
+    const { site, scratch } = this.#parts;
     const file = site.run.planFile();
     // A plan that git ignores comes with no commit.
     if (plan.text !== earlier.text && file.read() === earlier.text) file.write(plan.text);
     site.checkpoint.data.highestId = Math.max(site.checkpoint.data.highestId, highestId(plan));
     site.checkpoint.save();
-    journal.record({ type: 'progress', tasks: countTasks(plan) });
+    scratch.journal.record({ type: 'progress', tasks: countTasks(plan) });
   }
 }

@@ -35,7 +35,6 @@ export async function runLoopIn(
     }
     const ending = await buildThere(beside());
     setup.view.say('result', `The work is on the branch ${loop.branch}. To take it: vralphy loops merge ${loop.id}`);
-    if (ending.reason !== 'finished' && ending.fix !== wayOn) setup.view.say('result', wayOn);
     return ending;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

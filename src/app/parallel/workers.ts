@@ -6,7 +6,7 @@ import { Worktree } from '../../git/worktree.ts';
 import type { Station } from '../../workflows/build/ports.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
 import type { Stations } from '../build/stations.ts';
-import { confineLike } from '../run/confinement.ts';
+import { layoutOf } from '../run/confinement.ts';
 import { type Site, workerSite } from '../run/site.ts';
 import { copyIgnoredFiles, furnish, keepFurnished } from '../worktrees/furnish.ts';
 import { Lane } from './lane.ts';
@@ -81,10 +81,9 @@ export class Workers {
     const { main } = this.#stations;
     const { git, checkpoint } = site;
     const { tip } = this.#trunk;
-    await Promise.all([
-      git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', tip]),
-      confineLike(main, site),
-    ]);
+    await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', tip]);
+    // The main site's sandbox spares a second probe.
+    site.sandbox = main.sandbox?.around(await layoutOf(site.setup, git)) ?? null;
     if (checkpoint.data.inFlight || checkpoint.data.underway) {
       Object.assign(checkpoint.data, { inFlight: null, underway: null });
       checkpoint.save();

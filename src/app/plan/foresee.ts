@@ -1,7 +1,6 @@
 import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { commitObstacle } from '../../git/readiness.ts';
-import { blankMemory } from '../../kernel/checkpoint.ts';
 import { loadPrompt } from '../briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
@@ -34,8 +33,7 @@ export async function foresee(site: Site, changes: Changes): Promise<void> {
 async function redChecks(site: Site, { status, theirs, partial }: Changes): Promise<string | undefined> {
   if (Object.keys(partial).length > 0) return undefined;
   await confine(site);
-  // The tree is not a commit's, so no pass on it is remembered.
-  const { verifier } = checkingAt(site, { memory: blankMemory() });
+  const { verifier } = checkingAt(site);
   const look = () => verifier.baseline('uncommitted', site.setup.signal);
   const { head, branch } = status;
   const isGuideEdited = status.entries.some(({ path, status }) => path === site.places.guide && status !== 'added');

@@ -1,57 +1,111 @@
 import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { highestId } from '../../documents/plan/edit.ts';
-import { parsePlan } from '../../documents/plan/parse.ts';
+import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
+import { EXIT, UserError } from '../../errors.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
-import { type Stop, stop } from '../../kernel/stop.ts';
-import type { PlanningPorts } from '../../workflows/plan.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import { type PlanningPorts, PlanWorkflow } from '../../workflows/plan.ts';
 import { planBrief } from '../../workflows/plan-brief.ts';
-import { describeCall, NO_COMMANDS } from '../agents/agent.ts';
+import { agentOf, describeCall, NO_COMMANDS } from '../agents/agent.ts';
 import { type Crew, hireCrew, vet } from '../agents/crew.ts';
-import { draftPathOf } from '../agents/draft.ts';
+import { draftBeside, draftPathOf, removeDrafts } from '../agents/draft.ts';
 import { loadPrompt, shippedTemplate } from '../briefing/prompts.ts';
 import { listSpecs, loadSurroundings } from '../briefing/surroundings.ts';
 import { refuseAgent } from '../control/inside-run.ts';
+import { sortChanges, unconfirmedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, holdingCheckout, openSite, type Site } from '../run/site.ts';
-import { checkingAt } from '../run/verifier.ts';
+import { describeOnly, limitsOf, openingOf, rosterOf } from '../run/start.ts';
+import { type Checking, checkingAt } from '../run/verifier.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import { readPlan } from '../tasks/plan-on-disk.ts';
-import { conductPlanning } from './conduct.ts';
-import { gapsAt } from './gaps.ts';
+import { foresee } from './foresee.ts';
+import { gapsAt, listGaps } from './gaps.ts';
+import { treeAuditor } from './tree-auditor.ts';
+
+interface PlanJob extends Pick<PlanningPorts, 'passes' | 'request'> {
+  crew: Crew;
+  checking: Checking;
+  /** As it stands before the first pass. */
+  plan: Plan;
+  draftPath: string;
+}
 
 export function plan(session: Session, passes = 3): Promise<Stop> {
   refuseAgent(session);
   const setup = loadSetup(session);
   return holdingCheckout(setup, async () => {
     const site = await openSite(setup);
-    const crew = await hireCrew(setup);
-    if (!setup.flags.dryRun && !unfinishedOperation(site.git)) await recover(site);
-    const before = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
-    site.checkpoint.data.highestId = Math.max(highestUsedId(site), highestId(before));
-    const draftPath = draftPathOf(LAYOUT.plan, crew);
-    const request = planRequests(site, crew, draftPath);
-    vet(crew, setup);
-    if (listSpecs(setup.root).length === 0)
-      setup.view.say(
-        'warning',
-        `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
-      );
-    if (!setup.flags.dryRun) return conductPlanning(site, crew, { before, passes, draftPath, request });
-
-    const problems = planProblems(before, (id) => site.landed.has(id));
-    setup.view.say('result', describeCall(crew[0], await request({ number: 1, problems }), setup, NO_COMMANDS));
-    return stop('finished', 'Nothing was changed.');
+    const job = await jobFor(site, passes);
+    if (!setup.flags.dryRun) return conduct(site, job);
+    const problems = planProblems(job.plan, (id) => site.landed.has(id));
+    const request = await job.request({ number: 1, problems });
+    return describeOnly(setup, describeCall(job.crew[0], request, setup, NO_COMMANDS));
   });
 }
 
-function planRequests(site: Site, crew: Crew, draftPath: string): PlanningPorts['request'] {
+async function jobFor(site: Site, passes: number): Promise<PlanJob> {
+  const { setup } = site;
+  const crew = await hireCrew(setup);
+  if (!setup.flags.dryRun && !unfinishedOperation(site.git)) await recover(site);
+  const plan = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
+  site.checkpoint.data.highestId = Math.max(highestUsedId(site), highestId(plan));
+  const draftPath = draftPathOf(LAYOUT.plan, crew);
+  const checking = checkingAt(site);
+  const request = planRequests(site, crew, draftPath, checking.checks.commands);
+  vet(crew, setup);
+  if (listSpecs(setup.root).length === 0)
+    setup.view.say(
+      'warning',
+      `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
+    );
+  return { crew, checking, plan, draftPath, passes, request };
+}
+
+async function conduct(site: Site, job: PlanJob): Promise<Stop> {
+  const { setup, run, userFiles } = site;
+  const changes = await sortChanges(site);
+  // Hooks run unconfined, so they must not come from a config that an agent may have written.
+  const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
+  if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
+  const own = { workflow: 'plan', branch: changes.status.branch, limits: limitsOf(setup, job.passes), sandbox: null };
+  const conducted = run.conduct(openingOf(setup, job, own), async () => {
+    userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)));
+    await foresee(site, changes);
+    const ending = await makePasses(site, job);
+    userFiles.close();
+    if (exitCodeOf(ending) === EXIT.ok) await listGaps(site);
+    return ending;
+  });
+  return conducted.finally(() => removeDrafts(setup.root));
+}
+
+async function makePasses(site: Site, { crew, plan, draftPath, passes, request }: PlanJob): Promise<Stop> {
+  const { setup, run, checkpoint } = site;
+  const planFile = run.planFile();
+  const workflow = new PlanWorkflow(plan, {
+    runId: run.id,
+    journal: run,
+    passes,
+    checkpoint,
+    request,
+    planFile,
+    draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, run.planFile(draftPath)),
+    redact: setup.redact,
+    isLanded: (id) => site.landed.has(id),
+    auditTree: await treeAuditor(site),
+  });
+  const context = { ...site, ...NO_COMMANDS, env: (role: string) => site.env(role, undefined, draftPath) };
+  return run.loop(workflow, { roster: rosterOf(crew, (member) => agentOf(member, setup, context), run) });
+}
+
+function planRequests(site: Site, crew: Crew, draftPath: string, checks: string[]): PlanJob['request'] {
   const { setup, run, checkpoint } = site;
   const prompt = loadPrompt(setup.root, 'plan', run);
   const surroundings = loadSurroundings(setup, crew);
-  const checks = checkingAt(site).checks.commands;
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;

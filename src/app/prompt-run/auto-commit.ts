@@ -1,8 +1,10 @@
 import { join, relative, sep } from 'node:path';
 import { isWithin } from '../../documents/layout.ts';
 import { gist, listed } from '../../documents/wording.ts';
+import { Committer } from '../../git/committer.ts';
 import { fingerprint, statOf } from '../../git/copies.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
+import type { Git } from '../../git/git.ts';
 import { leakGate } from '../../git/leaks.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
@@ -12,14 +14,12 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Stage } from '../free-run/stage.ts';
 import { stateDirOf } from '../project.ts';
 
-type Repository = NonNullable<Stage['repository']>;
-
 /** Commits what agents have changed, and nothing of the user's. Paths are from the top of the repository. */
 export class AutoCommit {
   /** The last run left work of its agent uncommitted. */
   hasLeftOver = false;
   readonly #stage: Stage;
-  readonly #repository: Repository;
+  readonly #git: Git;
   /** The user's changes, with what each held at the start. */
   readonly #theirs = new Map<string, string>();
   /** Files and folders that are left out with no word. */
@@ -27,14 +27,14 @@ export class AutoCommit {
   readonly #named = new Set<string>();
 
   /** `apart` are absolute. */
-  constructor(stage: Stage, repository: Repository, apart: readonly string[]) {
+  constructor(stage: Stage, git: Git, apart: readonly string[]) {
     this.#stage = stage;
-    this.#repository = repository;
-    this.#apart = apart.map((path) => relative(repository.git.top, path).replaceAll(sep, '/'));
+    this.#git = git;
+    this.#apart = apart.map((path) => relative(git.top, path).replaceAll(sep, '/'));
   }
 
   async open(): Promise<void> {
-    const { git } = this.#repository;
+    const git = this.#git;
     const obstacle = await commitObstacle(git, this.#stage.setup.repository?.prefix ?? '');
     if (obstacle) throw obstacle;
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
@@ -51,14 +51,14 @@ export class AutoCommit {
 
   /** Notes the agent's uncommitted files, which the next run may commit if nobody has changed them since. */
   async close(): Promise<void> {
-    const { top } = this.#repository.git;
+    const { top } = this.#git;
     const files = this.#committable(await this.#entries());
     writeWhole(this.#leftOverFile, JSON.stringify(files.map(({ path }) => [path, fingerprint(top, path)])));
   }
 
   /** Runs the checks, and keeps the files that they make out of later commits. */
   async check(signal: AbortSignal): Promise<Failure | null> {
-    if (this.#stage.checks.names.length === 0) return null;
+    if (this.#stage.setup.settings.checks.length === 0) return null;
     const before = new Set((await this.#entries()).map(({ path }) => path));
     const red = await this.#stage.check(signal);
     for (const entry of await this.#entries())
@@ -67,17 +67,17 @@ export class AutoCommit {
   }
 
   async commit(message: string, signal: AbortSignal): Promise<Failure | null> {
-    const { git, committer } = this.#repository;
-    const { secrets, redact } = this.#stage.setup;
+    const git = this.#git;
+    const { setup, sandbox } = this.#stage;
     const midway = unfinishedOperation(git);
     if (midway) return failure(midway.message, midway.fix);
     const files = this.#committable(await this.#entries());
     if (files.length === 0) return null;
     const change = { kind: 'change', taskId: '', tree: '', files, subject: message, trailers: '' } as const;
-    const leak = await leakGate(git, git.top, secrets)(change, signal);
+    const leak = await leakGate(git, git.top, setup.secrets)(change, signal);
     if (leak?.kind === 'failed') return leak;
     const paths = files.map(({ path }) => path);
-    const refusal = await committer.commitFiles(paths, redact(message), signal);
+    const refusal = await new Committer(git, () => ({ sandbox })).commitFiles(paths, setup.redact(message), signal);
     if (refusal === null) return null;
     return failure(`a git hook refused the commit: ${gist(refusal, 160)}`, refusal.slice(-4000), 'git-hook');
   }
@@ -88,11 +88,11 @@ export class AutoCommit {
   }
 
   async #entries(): Promise<StatusEntry[]> {
-    return (await readStatus(this.#repository.git)).entries;
+    return (await readStatus(this.#git)).entries;
   }
 
   #committable(entries: StatusEntry[]): StatusEntry[] {
-    const { top } = this.#repository.git;
+    const { top } = this.#git;
     const theirContents = new Set(this.#theirs.values());
     const held = new Map<string, string[]>();
     const hold = (why: string, path: string) => {

@@ -16,12 +16,12 @@ const COMMITS_FOR_YOU =
 /** The user's prompt comes first, and is all there is unless a feature that they chose needs the agent's help. */
 export function iterationRequest(
   { prompt, options }: PromptJob,
-  { setup, run, access }: Stage,
+  { setup, run, readOnly }: Stage,
   turn: { iteration: number; outputs: ReadonlyMap<string, string>; folder: SessionFolder | null },
 ): AgentRequest {
   return {
     role: ROLE,
-    access,
+    access: { kind: 'project', readOnly },
     permissionMode: options.permissionMode,
     prompt: paragraphs(
       prompt.filled(turn.outputs, turn.iteration, options.rules.iterations),

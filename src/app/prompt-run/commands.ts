@@ -5,7 +5,8 @@ import { withArguments } from '../../documents/ralph/command.ts';
 import type { RalphCommand } from '../../documents/ralph/ralph.ts';
 import { locate } from '../../engines/query.ts';
 import { UserError } from '../../errors.ts';
-import { supervise } from '../../system/supervise.ts';
+import type { Command } from '../../system/command.ts';
+import { type Exit, type Supervision, supervise } from '../../system/supervise.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
 import type { Stage } from '../free-run/stage.ts';
 import type { Setup } from '../setup.ts';
@@ -45,23 +46,28 @@ export function standIn({ words }: ReadyCommand): string {
   return `[the output of: ${join(words)}]`;
 }
 
+/** Runs a command of the user's. It is held in the sandbox, since the agent can edit what it runs. */
+export async function runConfined(
+  { setup, sandbox, readOnly }: Stage,
+  command: Command,
+  supervision: Omit<Supervision, 'idleMs' | 'redact'>,
+): Promise<Exit> {
+  const confined = (await sandbox?.wrap(command, { readOnly })) ?? command;
+  return supervise(confined, { ...supervision, idleMs: 0, redact: setup.redact });
+}
+
 /** Both streams, whatever the exit code. */
 export async function runForOutput(command: ReadyCommand, stage: Stage, signal: AbortSignal): Promise<string> {
-  const { setup, run, context, confine } = stage;
+  const { setup, run } = stage;
   const { name, cwd, timeoutMs } = command;
   const missing = missingProgram(command, setup);
   if (missing) throw missing;
   const [file = '', ...args] = command.words;
   const output = new BothEnds();
+  const logFile = run.logFile(`command-${name.slice(0, 60)}`);
+  const supervision = { signal, timeoutMs, logFile, onLine: (line: string) => output.add(line) };
   run.record({ type: 'activity', text: `running the command ${name}` });
-  const { endedBy } = await supervise(await confine({ file, args, cwd, env: context.env(ROLE) }), {
-    signal,
-    timeoutMs,
-    idleMs: 0,
-    redact: setup.redact,
-    logFile: run.newFile(`command-${name.slice(0, 60)}.log`),
-    onLine: (line) => output.add(line),
-  });
+  const { endedBy } = await runConfined(stage, { file, args, cwd, env: stage.env(ROLE) }, supervision);
   if (endedBy !== 'timeout') return output.text;
   const notice = `Command '${name}' timed out after ${timeoutMs / 1000}s — output may be incomplete`;
   run.record({ type: 'notice', level: 'warning', text: `${notice}. To allow it longer, set its "timeout".` });

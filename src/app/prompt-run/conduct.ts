@@ -9,9 +9,10 @@ import { systemClock } from '../../system/clock.ts';
 import { commitMessage } from '../../workflows/prompt/commit-message.ts';
 import { promisePattern } from '../../workflows/prompt/completion.ts';
 import { type EndedTurn, PromptLoop, type PromptPorts, type Turn } from '../../workflows/prompt/workflow.ts';
+import { agentOf } from '../agents/agent.ts';
 import { watchCommits } from '../free-run/commit-watch.ts';
-import type { RunWorkflow } from '../free-run/conduct.ts';
 import type { Stage } from '../free-run/stage.ts';
+import { rosterOf } from '../run/start.ts';
 import { AttemptLogs } from './attempt-logs.ts';
 import { AutoCommit } from './auto-commit.ts';
 import { iterationRequest } from './brief.ts';
@@ -22,15 +23,12 @@ import { SESSIONS, SessionFolder } from './session-folder.ts';
 import { ralphName } from './source.ts';
 
 /** Wires the prompt loop to the real folder, commands and git, and runs it. `interrupt` is the session's signal. */
-export async function conductPrompt(
-  job: PromptJob,
-  stage: Stage,
-  loop: RunWorkflow,
-  interrupt: AbortSignal,
-): Promise<Stop> {
-  const ports = new Wiring(job, stage, await watchCommits(stage.repository?.git));
+export async function conductPrompt(job: PromptJob, stage: Stage, interrupt: AbortSignal): Promise<Stop> {
+  const { setup, run } = stage;
+  const roster = rosterOf(job.crew, (member) => agentOf(member, setup, stage), run);
+  const ports = new Wiring(job, stage, await watchCommits(stage.git));
   await ports.open();
-  return ports.close(await loop(new PromptLoop(job.options.rules, ports)), interrupt);
+  return ports.close(await run.loop(new PromptLoop(job.options.rules, ports), { roster }), interrupt);
 }
 
 export function folderFor({ options, config }: PromptJob, { setup }: Stage): SessionFolder | null {
@@ -62,9 +60,9 @@ class Wiring implements PromptPorts {
   constructor(job: PromptJob, stage: Stage, newCommits: () => Promise<CommitRef[]>) {
     const { options, prompt, config, crew } = job;
     const { file } = prompt.source;
-    const { setup, run, repository } = stage;
+    const { setup, run, git, readOnly } = stage;
     this.journal = run;
-    this.meter = stage.meter;
+    this.meter = run.meter;
     this.sharesContext = options.sharesContext;
     this.signals = [prompt.ralph?.signal ? promisePattern(prompt.ralph.signal) : [], options.pattern ?? []].flat();
     this.newCommits = newCommits;
@@ -80,16 +78,10 @@ class Wiring implements PromptPorts {
       RL_TOOL: crew[0].engine.name.replace(/^claude$/, 'claude-code'),
       RL_MODEL: crew[0].models.planning ?? '',
     });
-    const settings = stage.access.kind === 'project' ? stage.access.readOnly : [];
     const logs = this.#logs.folders.filter((folder) => !`${setup.root}/`.startsWith(`${folder}/`));
-    const apart = [
-      join(setup.root, SESSIONS),
-      join(setup.root, LAYOUT.memories),
-      ...logs,
-      ...settings,
-      ...(file ? [file] : []),
-    ];
-    this.#commits = options.commit && repository && new AutoCommit(stage, repository, apart);
+    const own = [SESSIONS, LAYOUT.memories].map((path) => join(setup.root, path));
+    const apart = [...own, ...logs, ...readOnly, ...(file ? [file] : [])];
+    this.#commits = options.commit && git && new AutoCommit(stage, git, apart);
   }
 
   async open(): Promise<void> {

@@ -6,7 +6,8 @@ import { command } from '../../config/values.ts';
 import { LAYOUT } from '../../documents/layout.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { type Crew, hireCrew, unsupportedOptions, vet } from '../agents/crew.ts';
+import { detectChecks } from '../../gates/detect/index.ts';
+import { hireCrew, unsupportedOptions, vet } from '../agents/crew.ts';
 import type { FreeJob } from '../free-run/stage.ts';
 import { findProject, projectFrom } from '../project.ts';
 import type { Session } from '../session.ts';
@@ -51,7 +52,7 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
   const { own, ralphlike: config } = readConfigs({ ...given, flags });
   const session = { ...given, flags: { ...flags, config: own } };
   const options = readOptions(session, source, config);
-  const setup = withChecks(setupFor(session, project, { agent: prompt.ralph?.agent ?? null, config }));
+  const setup = withChecks(setupFor(session, project, { agent: prompt.ralph?.agent ?? null, config }), options);
   if (options.commit && !setup.repository) {
     throw new UserError(`${setup.root} is not in a git repository.`, 'Run git init there, or pass --no-commit.');
   }
@@ -71,16 +72,24 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
     stops: stopsOf(prompt, options),
     heartbeatMs: options.heartbeatMs,
     attempts: null,
-    detectChecks: options.rules.untilGreen,
   };
-  for (const warning of warningsFor(job, crew, setup)) setup.view.say('warning', warning);
+  for (const warning of warningsFor(job, setup)) setup.view.say('warning', warning);
   return { setup, job };
 }
 
-/** `--check` adds to the configured ones, and serves where there is no config. */
-function withChecks(setup: Setup): Setup {
-  const { flags, settings } = setup;
+/** `--check` adds to the configured ones. With neither, `--until-green` takes those that can be detected. */
+function withChecks(setup: Setup, { rules }: LoopOptions): Setup {
+  const { flags, settings, root } = setup;
   const added = [flags.check ?? []].flat().flatMap((check) => readFlag({ check }, 'check', command) ?? []);
+  if (rules.untilGreen && settings.checks.length + added.length === 0) {
+    added.push(...detectChecks(root).map(({ run }) => run));
+    if (added.length === 0) {
+      throw new UserError(
+        '--until-green needs checks, and none is configured or can be detected here.',
+        `Name one with --check "npm test", or under "checks" in ${LAYOUT.config}.`,
+      );
+    }
+  }
   return { ...setup, settings: { ...settings, checks: [...settings.checks, ...added.map(checkFromCommand)] } };
 }
 
@@ -95,7 +104,7 @@ function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions)
   ].filter((text) => typeof text === 'string');
 }
 
-function warningsFor({ prompt, options, config }: PromptJob, crew: Crew, setup: Setup): string[] {
+function warningsFor({ prompt, options, config, crew }: PromptJob, setup: Setup): string[] {
   const { root, flags, repository, settings } = setup;
   const { ralph, source, body } = prompt;
   const wishes = { resume: options.sharesContext, permissionMode: options.permissionMode };
@@ -113,7 +122,6 @@ function warningsFor({ prompt, options, config }: PromptJob, crew: Crew, setup: 
       `The prompt never tells the agent to print <promise>${ralph.signal}</promise>.`,
     options.commit &&
       settings.checks.length === 0 &&
-      !options.rules.untilGreen &&
       `Commits are unchecked, since ${LAYOUT.config} names no "checks".`,
   ].filter((text) => typeof text === 'string');
 }

@@ -1,8 +1,8 @@
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
 import type { Environment } from '../../system/command.ts';
-import { supervise } from '../../system/supervise.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
 import type { Stage } from '../free-run/stage.ts';
+import { runConfined } from './commands.ts';
 
 type Hooks = NonNullable<RalphlikeConfig['hooks']>;
 
@@ -36,13 +36,11 @@ export class LoopScripts {
     return exitCode === 0;
   }
 
-  /** In the sandbox, since the agent can edit what they run. */
   async #run(name: string, script: string, more: Environment, signal: AbortSignal): Promise<number | null> {
-    const { setup, run, context, confine } = this.#stage;
-    const env = { ...context.env(ROLE), ...this.#variables, ...more };
-    const command = await confine({ file: '/bin/sh', args: ['-c', script], cwd: setup.root, env });
-    const logFile = run.newFile(`${name}.log`);
-    const exit = await supervise(command, { signal, logFile, redact: setup.redact, timeoutMs: TIMEOUT_MS, idleMs: 0 });
+    const stage = this.#stage;
+    const env = { ...stage.env(ROLE), ...this.#variables, ...more };
+    const command = { file: '/bin/sh', args: ['-c', script], cwd: stage.setup.root, env };
+    const exit = await runConfined(stage, command, { signal, logFile: stage.logFile(name), timeoutMs: TIMEOUT_MS });
     return exit.endedBy === 'itself' ? exit.exitCode : null;
   }
 

@@ -142,7 +142,7 @@ function recoverPlan(site: Site, { plan, build }: InFlight, isUserEdited: boolea
     for (const sentence of merged.putBack) note(site, sentence);
     trusted = merged.problems.length > 0 ? before : merged.plan;
   }
-  if (trusted.text !== left) file.write(trusted.text);
+  file.write(trusted.text);
 }
 
 /** Lock files, which stop every later git, and the file through which the plan was being replaced. */

@@ -10,31 +10,23 @@ import { listStashes } from '../../git/history.ts';
 import { separatePushUrls } from '../../git/pusher.ts';
 import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
-import type { Environment } from '../../system/command.ts';
 import { acquireLock } from '../../system/lock.ts';
-import type { Sandbox } from '../../system/sandbox.ts';
 import { type ProjectRepository, projectAt, repositoryOf, stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
-import { Run } from './run.ts';
+import { type Ground, Run } from './run.ts';
 
-/** A checkout, with all that a run needs to work in it. Opening one writes nothing. */
-export interface Site extends CheckoutParts {
-  setup: Setup;
+/** A checkout, with all that a run needs in it but the sandbox, which `confine` adds. Opening one writes nothing. */
+export interface Site extends CheckoutParts, Ground {
   repository: ProjectRepository;
-  run: Run;
   /** Absent in the user's own checkout. */
   worker?: number;
-  /** For engines and checks, which cannot push. */
-  env(role: string, taskId?: string, planFile?: string): Environment;
   /** The ids in commit trailers. */
   landed: LandedIds;
-  /** Holds the agents, checks and git hooks here, from the time that `confine` has opened it. */
-  sandbox: Sandbox | null;
 }
 
 export async function openSite(given: Setup): Promise<Site> {
   const run = new Run(given);
-  const setup = { ...given, signal: AbortSignal.any([given.signal, run.control.signal]) };
+  const { setup } = run;
   const git = gitFor(setup, run);
   const [pushUrls, stashes, landed] = await Promise.all([
     separatePushUrls(git),
@@ -58,7 +50,7 @@ export function workerSite(main: Site, top: string, worker: number): Site {
     landed,
     worker,
     git: gitFor(setup, run),
-    journal: { record: (event) => run.record({ ...event, worker }) },
+    journal: run.journalOf(worker),
     env: (role, taskId) => ({ ...main.env(role, taskId), ...own }),
     places: { ...placesOf(setup, run), protected: [], originals: join(main.places.originals, `worker-${worker}`) },
   });
@@ -75,11 +67,17 @@ function assemble(
 ): Site {
   const repository = repositoryOf(setup);
   const checkpoint = loadCheckpoint(repository.stateDir);
+  const readOnly = new Set([
+    ...PROTECTED_PATHS.map((path) => join(setup.root, path)),
+    ...parts.places.protected.map((path) => join(repository.top, path)),
+  ]);
   const site: Site = {
     ...parts,
     setup,
     repository,
     runId: parts.run.id,
+    logFile: parts.run.logFile,
+    readOnly: [...readOnly],
     checkpoint,
     userFiles: new UserFiles(parts.places, checkpoint, parts.journal),
     sandbox: null,

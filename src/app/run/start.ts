@@ -1,41 +1,48 @@
 import type { Plan } from '../../documents/plan/parse.ts';
-import type { Journal, Limits, RunHeader } from '../../kernel/events.ts';
-import type { Meter } from '../../kernel/meter.ts';
+import type { Limits, RunHeader } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { Roster } from '../../kernel/roster.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import type { Crew, Member } from '../agents/crew.ts';
 import { listSpecs } from '../briefing/surroundings.ts';
 import type { Setup } from '../setup.ts';
+import type { Opening, Run } from './run.ts';
 import type { Checking } from './verifier.ts';
+
+/** How a dry run ends: with what a real one would do. */
+export function describeOnly({ view }: Setup, text: string): Stop {
+  view.say('result', text);
+  return stop('finished', 'Nothing was changed.');
+}
 
 export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
   const { budget = null, maxTokens = null, until } = settings;
   return { attempts, usd: budget, tokens: maxTokens, until: until ? nextTime(until) : null };
 }
 
-export function rosterOf(
-  [first, ...rest]: Crew,
-  agentFor: (member: Member) => Agent,
-  meter: Meter,
-  journal: Journal,
-): Roster {
-  return new Roster([agentFor(first), ...rest.map(agentFor)], meter, { journal, clock: systemClock });
-}
-
-/** The part of a header that all runs with a plan share. */
-export function headerOf(setup: Setup, crew: readonly Member[], plan: Plan, { checks, accepted }: Checking) {
+/** `own` is what the workflow has to say for itself. */
+export function openingOf(
+  { root, settings }: Setup,
+  { crew, checking, plan }: { crew: readonly Member[]; checking: Checking; plan?: Plan },
+  own: Pick<RunHeader, 'workflow' | 'branch' | 'limits' | 'sandbox'> & Partial<Opening>,
+): Opening {
   return {
     agents: crew.map(({ label }) => label),
-    tasks: countTasks(plan),
-    specs: listSpecs(setup.root).length,
-    timeoutMs: setup.settings.timeout,
-    idleTimeoutMs: setup.settings.idleTimeout,
-    checks: checks.current.map(({ name }) => name),
-    acceptedFailures: accepted.names,
+    tasks: countTasks(plan ?? { tasks: [] }),
+    specs: plan ? listSpecs(root).length : 0,
+    timeoutMs: settings.timeout,
+    idleTimeoutMs: settings.idleTimeout,
+    checks: checking.checks.current.map(({ name }) => name),
+    acceptedFailures: checking.accepted.names,
     push: false,
-  } satisfies Partial<RunHeader>;
+    ...own,
+  };
+}
+
+export function rosterOf([first, ...rest]: Crew, agentFor: (member: Member) => Agent, run: Run): Roster {
+  return new Roster([agentFor(first), ...rest.map(agentFor)], run.meter, { journal: run, clock: systemClock });
 }
 
 /** When the local clock next shows this time. */

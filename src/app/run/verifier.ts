@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { checkFromCommand } from '../../config/schema.ts';
-import { PROTECTED_PATHS } from '../../documents/layout.ts';
 import { AcceptedFailures } from '../../gates/accepted-failures.ts';
 import { CheckList } from '../../gates/check-list.ts';
 import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
-import type { Site } from './site.ts';
+import { blankMemory } from '../../kernel/checkpoint.ts';
+import type { Ground } from './run.ts';
 
 export interface Checking {
   checks: CheckList;
@@ -12,33 +11,25 @@ export interface Checking {
   verifier: Verifier;
 }
 
-export function checkingAt(site: Site, overrides: Partial<VerifierPorts> = {}): Checking {
-  const { root, settings } = site.setup;
+/** A pass outlasts the process only where `memory` is the checkpoint's. */
+export function checkingAt(ground: Ground, overrides: Partial<VerifierPorts> = {}): Checking {
+  const { root, settings } = ground.setup;
   const lists = {
     checks: new CheckList(root, settings.checks, checkFromCommand),
     accepted: new AcceptedFailures(root),
   };
-  return { ...lists, verifier: new Verifier({ ...verifierPorts(site), ...lists, ...overrides }) };
+  return { ...lists, verifier: new Verifier({ ...verifierPorts(ground), ...lists, ...overrides }) };
 }
 
-export function verifierPorts(site: Site): Omit<VerifierPorts, 'checks' | 'accepted'> {
-  const { setup, journal, sandbox } = site;
+export function verifierPorts(ground: Ground): Omit<VerifierPorts, 'checks' | 'accepted'> {
+  const { setup, journal, logFile, sandbox, readOnly } = ground;
   return {
     root: setup.root,
     redact: setup.redact,
     journal,
-    memory: site.checkpoint.data,
-    env: (taskId) => site.env('build', taskId),
-    logFile: (name) => site.run.newFile(`${name}.log`),
-    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly: protectedPaths(site) })),
+    logFile,
+    memory: blankMemory(),
+    env: (taskId) => ground.env('build', taskId),
+    confine: sandbox && ((command) => sandbox.wrap(command, { readOnly })),
   };
-}
-
-/** Absolute paths that neither agents nor checks may write. */
-export function protectedPaths({ places, setup }: Site): string[] {
-  const paths = [
-    ...PROTECTED_PATHS.map((path) => join(setup.root, path)),
-    ...places.protected.map((path) => join(places.top, path)),
-  ];
-  return [...new Set(paths)];
 }

@@ -10,7 +10,7 @@ import type { Backlog } from './backlog.ts';
 export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
 
 function countsIn(backlog: Backlog) {
-  return countTasks({ ...backlog.plan, tasks: backlog.inScope(backlog.plan.tasks) });
+  return countTasks({ tasks: backlog.inScope(backlog.plan.tasks) });
 }
 
 export function tooManyParked(count: number): Stop {

@@ -14,6 +14,6 @@ export class PlanCopy {
   /** `text` differs from the plan's only by a tick that is to be verified. */
   give(plan: Plan, text: string = plan.text): void {
     this.given = plan;
-    if (this.file.read() !== text) this.file.write(text);
+    this.file.write(text);
   }
 }

@@ -4,7 +4,7 @@ import type { Hat } from '../../documents/hats/model.ts';
 import { TOPICS } from '../../documents/hats/topics.ts';
 import { counted, gist, paragraphs } from '../../documents/wording.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
-import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
+import { INTERRUPTED, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { type Post, roleOf, type Turn } from './board.ts';
 import type { HatsPorts } from './ports.ts';
 import { type Ruling, rule } from './referee.ts';
@@ -14,7 +14,6 @@ import { eventsOf, failuresOf, runWave } from './wave.ts';
 const MOST_REPEATS = 3;
 /** A hat that works through a list emits this each time, and may say nothing more. */
 const REPEATABLE = 'task.complete';
-export const GO_ON = 'To go on from here, run the same command with --continue.';
 
 /** Gives each turn to the hat that the oldest waiting event triggers, until one completes the run. */
 export class HatsWorkflow implements Workflow {
@@ -44,7 +43,7 @@ export class HatsWorkflow implements Workflow {
 
   async outOfAttempts(): Promise<Stop> {
     const { collection, maxTurns } = this.#ports;
-    return stop('needs-person', `${counted(maxTurns, 'turn')} did not reach ${collection.completion}.`, GO_ON);
+    return stop('needs-person', `${counted(maxTurns, 'turn')} did not reach ${collection.completion}.`, RUN_AGAIN);
   }
 
   #step({ hat, posts }: Turn, signal: AbortSignal): Step {
@@ -98,7 +97,7 @@ export class HatsWorkflow implements Workflow {
       this.#ending = stop(
         'needs-person',
         `${counted(this.#refusals, 'claim')} in a row failed. ${ruling.refusal}`,
-        GO_ON,
+        RUN_AGAIN,
       );
   }
 
@@ -130,11 +129,15 @@ export class HatsWorkflow implements Workflow {
     const isWorking = first ? first.topic === REPEATABLE : this.#ports.collection.hats.length === 0;
     if (isWorking || this.#repeats.count < MOST_REPEATS) return;
     const what = first ? `the same ${first.topic}` : 'nothing';
-    this.#ending ??= stop('needs-person', `${roleOf(hat)} emitted ${what} in ${MOST_REPEATS} turns in a row.`, GO_ON);
+    this.#ending ??= stop(
+      'needs-person',
+      `${roleOf(hat)} emitted ${what} in ${MOST_REPEATS} turns in a row.`,
+      RUN_AGAIN,
+    );
   }
 
   #crashed(why: string): void {
     if (++this.#crashes < this.#ports.collection.maxFailures) return;
-    this.#ending = stop('engine-failed', `${counted(this.#crashes, 'turn')} in a row failed: ${why}`, GO_ON);
+    this.#ending = stop('engine-failed', `${counted(this.#crashes, 'turn')} in a row failed: ${why}`, RUN_AGAIN);
   }
 }
