@@ -110,6 +110,17 @@ export function workOf(state: RunState, entry: JournalEntry): Work | undefined {
   return state.work[entry.worker ?? 1];
 }
 
+export function workInHand(state: RunState): Work[] {
+  return Object.values(state.work).filter(({ inProgress }) => inProgress);
+}
+
+/** With what the calls in progress have reported. */
+export function spentSoFar(state: RunState): Spending {
+  return workInHand(state)
+    .flatMap(({ liveUsage }) => liveUsage ?? [])
+    .reduce(plus, state.spent);
+}
+
 /** The whole cost, or `null` while any part of it is unknown. */
 export function costOf(spent: Spending): number | null {
   return spent.calls === 0 || spent.callsWithoutCost > 0 ? null : spent.usd;

@@ -65,7 +65,7 @@ test('each channel gets questions in its own form, in which an agent can ping no
   expect(JSON.parse(json.body).text).not.toMatch(/@everyone|<!channel/);
   const shown = readFileSync(join(p.home, 'desktop'), 'utf8');
   expect(shown).toContain('$(touch x)');
-  expect(shown).toContain('1 verified, 1 parked, 0 left, 1 question, $0.50');
+  expect(shown).toMatch(/1 verified, 1 parked, 0 left · .* · \$0.50 · checks green · 1 question/);
 });
 
 test('a long wait and the verdict are sent', async () => {

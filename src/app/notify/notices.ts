@@ -1,10 +1,11 @@
+import { basename } from 'node:path';
 import { counted, gist, listed } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
-import { timeOfDay } from '../phrasing.ts';
-import { commandToReopen } from '../report/verdict.ts';
+import { dotted, moment, timeOfDay } from '../phrasing.ts';
+import { commandToReopen, tallyOf } from '../report/verdict.ts';
 
 /** A shorter wait is a retry, which is over before anybody could act. */
 const LONG_WAIT_MS = 3 * 60_000;
@@ -18,8 +19,12 @@ export interface Notification {
   details: object;
 }
 
-/** What is worth telling a user who is away. `questions` counts those that are open in the plan. */
-export function notificationFor(entry: JournalEntry, state: RunState, questions: () => number): Notification | null {
+export const projectName = (root: string): string => gist(basename(root), 60);
+
+export const titleIn = (root: string, headline: string): string => `vralphy in ${projectName(root)}: ${headline}`;
+
+/** What is worth telling a user who is away. */
+export function notificationFor(entry: JournalEntry, state: RunState): Notification | null {
   switch (entry.type) {
     case 'parked': {
       if (entry.cause !== 'question') return null;
@@ -39,7 +44,7 @@ export function notificationFor(entry: JournalEntry, state: RunState, questions:
     case 'waiting': {
       const { until, at, why } = entry;
       if (until - at < LONG_WAIT_MS) return null;
-      const text = `${gist(why, 300)}\nThe run goes on by itself at ${new Date(until).toString().slice(0, 21)}.`;
+      const text = `${gist(why, 300)}\nThe run goes on by itself at ${moment(until, at)}.`;
       return { event: 'waiting', headline: 'waiting', text, details: { until } };
     }
     case 'paused':
@@ -51,27 +56,20 @@ export function notificationFor(entry: JournalEntry, state: RunState, questions:
       return { event: 'pull-request', headline, text: gist(text, 900), details: { hasFailed } };
     }
     case 'run-ended':
-      return verdict(entry.stop, state, questions());
+      return verdict(entry.stop, state);
     default:
       return null;
   }
 }
 
-function verdict(stop: Stop, { header, landed, unchecked, tasks, spent }: RunState, questions: number): Notification {
-  const costUsd = costOf(spent);
-  const verified = landed - unchecked;
-  const facts = [
-    header?.workflow === 'build' && `${verified} verified`,
-    unchecked > 0 && `${unchecked} unchecked`,
-    tasks.blocked > 0 && `${tasks.blocked} parked`,
-    `${tasks.open} left`,
-    counted(questions, 'question'),
-    spent.calls > 0 && (costUsd === null ? 'cost unknown' : `$${costUsd.toFixed(2)}`),
-  ];
+function verdict(stop: Stop, state: RunState): Notification {
+  const { header, landed, unchecked, tasks, spent } = state;
+  const questions = state.questions.length;
+  const facts = { verified: landed - unchecked, tasks, questions, costUsd: costOf(spent) };
   return {
     event: 'verdict',
     headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,
-    text: `${facts.filter(Boolean).join(', ')}\n${gist(stop.message, 600)}`,
-    details: { reason: stop.reason, exitCode: exitCodeOf(stop), verified, tasks, questions, costUsd },
+    text: `${dotted(tallyOf(state), questions > 0 && counted(questions, 'question'))}\n${gist(stop.message, 600)}`,
+    details: { reason: stop.reason, exitCode: exitCodeOf(stop), ...facts },
   };
 }

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { Channel } from '../../config/reactions.ts';
 import { gist } from '../../documents/wording.ts';
 import type { Journal, JournalEntry } from '../../kernel/events.ts';
@@ -6,10 +5,9 @@ import type { RunState } from '../../kernel/state.ts';
 import { capture } from '../../system/capture.ts';
 import { post } from '../../system/post.ts';
 import type { Setup } from '../setup.ts';
-import { readPlan } from '../tasks/plan-on-disk.ts';
 import { DESKTOP_PROGRAM, obstacleTo } from './endpoints.ts';
 import { desktopArguments, type Outgoing, WEBHOOK_FORMATS } from './formats.ts';
-import { notificationFor } from './notices.ts';
+import { notificationFor, projectName, titleIn } from './notices.ts';
 
 const LAST_WAIT_MS = 2000;
 const DESKTOP_TIMEOUT_MS = 10_000;
@@ -30,11 +28,11 @@ export class Notifier {
 
   observe(entry: JournalEntry, state: RunState): void {
     if (entry.type === 'run-started') this.#channels = this.#setup.settings.notify.filter((one) => this.#isUsable(one));
-    const notification = this.#channels.length > 0 && notificationFor(entry, state, () => this.#questions(state));
+    const notification = this.#channels.length > 0 && notificationFor(entry, state);
     if (!notification) return;
-    const project = gist(basename(this.#setup.root), 60);
-    const title = `vralphy in ${project}: ${notification.headline}`;
-    const letter = { ...notification, title, project, runId: state.header?.runId ?? '' };
+    const { root } = this.#setup;
+    const title = titleIn(root, notification.headline);
+    const letter = { ...notification, title, project: projectName(root), runId: state.header?.runId ?? '' };
     for (const channel of this.#channels) {
       const sending = this.#send(channel, letter).then((problem) => {
         this.#sending.delete(sending);
@@ -64,17 +62,6 @@ export class Notifier {
     const command = { file: DESKTOP_PROGRAM, args: desktopArguments(DESKTOP_PROGRAM, letter), cwd: '/', env };
     const { exitCode, stderr } = await capture(command, { signal, timeoutMs: DESKTOP_TIMEOUT_MS });
     return exitCode === 0 ? null : gist(stderr, 200) || `exit code ${exitCode}`;
-  }
-
-  /** Those of earlier runs still need an answer, and those answered meanwhile do not. */
-  #questions({ parked }: RunState): number {
-    try {
-      return (readPlan(this.#setup.root)?.tasks ?? []).filter(({ state, question }) => state !== 'done' && question)
-        .length;
-    } catch {
-      // An unreadable plan may be why the run has ended, and the verdict must go out all the same.
-      return parked.filter(({ cause }) => cause === 'question').length;
-    }
   }
 
   #warn(channel: Channel, text: string): void {

@@ -47,19 +47,18 @@ export function iterationsReport(run: RunFolder): IterationsReport {
     iterations.push({ iteration, role, failure, ms: at - startedAt, spent, commits, ...call });
   }
   const { stop, header, startedAt } = state;
-  const standing = phaseOf(state, live);
   const warnings = entries.flatMap((entry) => (entry.type === 'notice' && entry.level === 'warning' ? entry.text : []));
   return {
     version: 1,
     run: {
       id: run.id,
-      state: standing,
+      state: phaseOf(state, live),
       stop,
       subject: header?.free?.subject ?? '',
       startedAt: timestamp(startedAt),
       folder: run.path,
     },
-    verdict: verdictOf(state, { isLive: live, dropped: 0 }),
+    verdict: verdictOf(state, live),
     iterations,
     commits: entries.flatMap((entry) =>
       entry.type === 'iterated' ? entry.commits : entry.type === 'committed' ? entry.commit : [],

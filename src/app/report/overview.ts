@@ -1,14 +1,14 @@
 import { counted, paragraphs } from '../../documents/wording.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
-import { duration, spending, timestamp } from '../phrasing.ts';
+import { dayAndTime, duration, spending, timestamp } from '../phrasing.ts';
 import { allRuns, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { Ink, section } from './ink.ts';
 import type { Recurrence } from './model.ts';
 import { recurringIn } from './recurring.ts';
 import { hasReport } from './report.ts';
-import { dayAndTime, recurrences } from './sections.ts';
+import { recurrences } from './sections.ts';
 import { storyOf, type TaskStory } from './story.ts';
 import { verdictOf } from './verdict.ts';
 
@@ -43,7 +43,7 @@ export function readOverview(session: Whereabouts): Overview {
     runs: runs.toReversed().map(({ run, state }) => ({
       id: run.id,
       startedAt: timestamp(state.startedAt),
-      verdict: verdictOf(state, { isLive: isLive(run), dropped: 0 }),
+      verdict: verdictOf(state, isLive(run)),
     })),
     agents: agents.map((agent) => recordOf(agent, tasks)),
     recurring: recurringIn(tasks),
@@ -66,7 +66,7 @@ export function overviewMarkdown({ runs, agents, recurring }: Overview): string 
   });
   const byRun = ink.table(runs, {
     Run: ({ id }) => id,
-    Started: ({ startedAt }) => dayAndTime(startedAt),
+    Started: ({ startedAt }) => dayAndTime(Date.parse(startedAt)),
     Verdict: ({ verdict }) => ink.text(verdict, 600),
   });
   return `${paragraphs(

@@ -66,7 +66,7 @@ export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report
       acceptedFailures: state.acceptedFailures,
       warnings: story.warnings,
     },
-    verdict: verdictOf(standing, { isLive: live, dropped: dropped.length }),
+    verdict: verdictOf(standing, live, dropped.length),
     needs: needsIn(sources.plan, story),
     specs,
     tasks,

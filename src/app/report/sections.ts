@@ -1,10 +1,11 @@
-import { counted, listed, paragraphs } from '../../documents/wording.ts';
+import { listed, paragraphs } from '../../documents/wording.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
 import { SEE_TASKS } from '../../workflows/build/endings.ts';
-import { dotted, duration, spending } from '../phrasing.ts';
+import { dayAndTime, dotted, duration, spending } from '../phrasing.ts';
 import { type Ink, section } from './ink.ts';
+import { fateOf, PROOFS, sharesOf } from './labels.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
-import { PROOFS, specsSection } from './specs-section.ts';
+import { specsSection } from './specs-section.ts';
 
 const MOST_TO_READ_FIRST = 10;
 const MOST_REMARKS = 10;
@@ -49,11 +50,6 @@ export function recurrences(all: readonly Recurrence[], ink: Ink, where: (one: R
   return ink.list(all, linesOf, MOST_REMARKS);
 }
 
-export function dayAndTime(timestamp: string): string {
-  const date = new Date(timestamp);
-  return `${date.toDateString().slice(4, 10)} ${date.toTimeString().slice(0, 5)}`;
-}
-
 function named({ id, title }: TaskRef, ink: Ink): string {
   return ink.text(`${id} ${title}`, 100);
 }
@@ -62,7 +58,7 @@ function opening({ run, verdict }: Report, ink: Ink): string {
   const about = dotted(
     `Run ${run.id}${run.branch ? ` on ${ink.code(run.branch)}` : ''}`,
     run.agents.length > 0 && ink.text(run.agents.join(', ')),
-    `${dayAndTime(run.startedAt)} to ${dayAndTime(run.lastEventAt)}`,
+    [run.startedAt, run.lastEventAt].map(Date.parse).map(dayAndTime).join(' to '),
   );
   const logs = ink.forSharing ? '' : ` The logs are in ${ink.code(run.folder, Infinity)}.`;
   return paragraphs(
@@ -130,10 +126,10 @@ function tasksSection({ tasks, dropped }: Report, ink: Ink): string {
 
 function failuresSection({ failures }: Report, ink: Ink): string {
   const lines = (task: FailedTask) => {
-    const { rejections, ref, isParked } = task;
+    const { rejections, ref } = task;
     const last = rejections.at(-1);
     return [
-      `**${named(task, ink)}**, ${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`,
+      `**${named(task, ink)}**, ${fateOf(task)}`,
       ...rejections.map(({ reason, log }, at) => {
         const what = reason === rejections[at - 1]?.reason ? 'the same' : ink.text(reason);
         return dotted(`Attempt ${at + 1}: ${what}`, ink.logLink(log));
@@ -159,19 +155,11 @@ function changesSection({ changes: { plan, guide } }: Report, ink: Ink): string 
   return section('Changes to the plan and the guide', lists.filter(Boolean).join('\n'));
 }
 
-function timeAndMoney({ spent }: Report, ink: Ink): string {
-  const rows = Object.entries({
-    Work: spent.work,
-    'Checks and reviews': spent.verifying,
-    Waiting: spent.waiting,
-    'Rejected and parked attempts': spent.discarded,
-  }).filter(([, share]) => share.ms > 0 || share.spent.calls > 0);
-  return section(
-    'Time and money',
-    ink.table(rows, {
-      'Spent on': ([what]) => what,
-      Time: ([, { ms }]) => duration(ms),
-      Cost: ([, share]) => share.spent.calls > 0 && spending(share.spent),
-    }),
-  );
+function timeAndMoney(report: Report, ink: Ink): string {
+  const table = ink.table(sharesOf(report), {
+    'Spent on': ({ name }) => name,
+    Time: ({ ms }) => duration(ms),
+    Cost: ({ spent }) => spending(spent),
+  });
+  return section('Time and money', table);
 }

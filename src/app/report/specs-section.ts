@@ -1,27 +1,10 @@
-import type { Proof } from '../../documents/trailers.ts';
 import { listed, paragraphs } from '../../documents/wording.ts';
 import { type Ink, section } from './ink.ts';
+import { LEGEND, PROOFS, STANDINGS } from './labels.ts';
 import type { CriterionStatus, CriterionTrace, Evidence, Report, SpecTrace } from './model.ts';
 
 const MOST_EVIDENCE = 4;
 
-export const PROOFS: Record<Proof, string> = {
-  'own-check': 'own check',
-  'passed-before': 'own check passed all along',
-  general: 'general checks only',
-  unchecked: 'no check',
-};
-
-/** From what most needs the user to what least does. */
-export const STANDINGS: Record<CriterionStatus, string> = {
-  stale: 'stale',
-  unplanned: 'not planned',
-  unchecked: 'unchecked',
-  ticked: 'ticked by hand',
-  planned: 'planned',
-  built: 'built',
-  proven: 'proven',
-};
 const ORDER = Object.keys(STANDINGS) as CriterionStatus[];
 
 export function specsSection({ specs }: Report, ink: Ink): string {
@@ -29,7 +12,7 @@ export function specsSection({ specs }: Report, ink: Ink): string {
   if (traced.length === 0) return '';
   return section(
     'Specs',
-    `${tally(traced.flatMap(({ criteria }) => criteria))}. Proven means that the task's own check failed before the work and passed after it; built, that only the general checks stand behind it; stale, that it was edited after its task landed.`,
+    `${tally(traced.flatMap(({ criteria }) => criteria))}. ${LEGEND}`,
     ink.each(traced, (spec) => specBlock(spec, ink)),
   );
 }

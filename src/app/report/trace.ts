@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { groupBy } from '../../documents/group-by.ts';
 import { LAYOUT, specSpellings } from '../../documents/layout.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import type { SpecReference } from '../../documents/plan/references.ts';
@@ -64,7 +65,10 @@ export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   }
   return [...bySpec].map(([path, citations]) => {
     const clauses = clausesOf(readIfPresent(join(root, path)) ?? '');
-    const naming = byCriterion(citations);
+    const mentions = citations.flatMap((citation) =>
+      [...new Set(citation.criteria.map((name) => name.toLowerCase()))].map((name) => ({ ...citation, name })),
+    );
+    const naming = groupBy(mentions, ({ name }) => name);
     const ids = new Set(clauses.map(({ id }) => id?.toLowerCase()));
     const vague = citations.filter(
       ({ criteria }) => criteria.length === 0 || criteria.some((name) => !ids.has(name.toLowerCase())),
@@ -101,17 +105,6 @@ function unlanded({ id, line, state, checks }: Task): Omit<Evidence, 'isOutdated
 function movedTo(cited: string, paths: readonly string[]): string | undefined {
   const alike = paths.filter((path) => posix.basename(path) === posix.basename(cited));
   return alike.length === 1 && cited.startsWith(`${LAYOUT.specs}/`) ? alike[0] : undefined;
-}
-
-function byCriterion(citations: readonly Citation[]): Map<string, Citation[]> {
-  const naming = new Map<string, Citation[]>();
-  for (const citation of citations) {
-    for (const name of new Set(citation.criteria.map((one) => one.toLowerCase()))) {
-      if (!naming.has(name)) naming.set(name, []);
-      naming.get(name)?.push(citation);
-    }
-  }
-  return naming;
 }
 
 /** Tasks that cite only the spec count for the criteria that no task names, and that the spec had when they landed. */

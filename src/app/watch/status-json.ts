@@ -1,7 +1,8 @@
 import type { Task } from '../../documents/plan/parse.ts';
-import { costOf } from '../../kernel/state.ts';
+import { costOf, workInHand } from '../../kernel/state.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import { timestamp } from '../phrasing.ts';
+import { phaseOf } from '../runs.ts';
 import type { taskWithHistory } from '../tasks/show.ts';
 import type { LastRun, ProjectStatus } from './status.ts';
 
@@ -19,11 +20,11 @@ export function taskWithHistoryAsJson({ task, history }: ReturnType<typeof taskW
   return { ...task, history: outcomes };
 }
 
-function runAsJson({ id, state, folder, journal }: LastRun) {
-  const { header, spent, work, stop } = journal;
+function runAsJson({ id, isLive, folder, journal }: LastRun) {
+  const { header, spent, stop } = journal;
   return {
     id,
-    state,
+    state: phaseOf(journal, isLive),
     workflow: header?.workflow ?? null,
     costUsd: costOf(spent),
     tokens: spent.tokens || null,
@@ -31,7 +32,7 @@ function runAsJson({ id, state, folder, journal }: LastRun) {
     endedAt: stop && timestamp(journal.lastEventAt),
     message: stop?.message ?? null,
     handOver: journal.handOver,
-    tasks: Object.values(work).flatMap(({ inProgress, task }) => (inProgress && task ? task.id : [])),
+    tasks: workInHand(journal).flatMap(({ task }) => task?.id ?? []),
     waitingUntil: journal.waiting && timestamp(journal.waiting.until),
     asks: journal.asks.map((ask) => ({ ...ask, until: timestamp(ask.until) })),
     landed: journal.landed,

@@ -4,9 +4,8 @@ import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { replay } from '../../journal/reader.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import type { RunState } from '../../kernel/state.ts';
-import { isAlive } from '../../system/identity.ts';
 import { findProject, type Project, stateDirOf } from '../project.ts';
-import { allRuns, isLive, liveOrNewest, phaseOf, projectForRun } from '../runs.ts';
+import { allRuns, isLive, liveOrNewest, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { readPlan, requirePlan } from '../tasks/plan-on-disk.ts';
 
@@ -15,8 +14,8 @@ export { countsText } from '../../workflows/task-counts.ts';
 export interface LastRun {
   id: string;
   folder: string;
-  /** `running` only while its process lives. */
-  state: string;
+  /** Its process lives, and it has not ended. */
+  isLive: boolean;
   journal: RunState;
 }
 
@@ -51,6 +50,5 @@ export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = fals
 
 function replayed(run: RunFolder): LastRun {
   const journal = replay(run.journal);
-  const lives = journal.header !== null && isAlive(journal.header.process);
-  return { id: run.id, folder: run.path, state: phaseOf(journal, lives), journal };
+  return { id: run.id, folder: run.path, isLive: !journal.stop && isLive(run), journal };
 }

@@ -9,6 +9,7 @@ import { Client, TelegramError } from '../telegram/client.ts';
 import { asFailure } from '../telegram/line.ts';
 import { onboard } from '../telegram/onboard.ts';
 import { serveForRun, serveProject } from '../telegram/serve.ts';
+import { cancelled } from '../terminal/dialogue.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -90,8 +91,6 @@ async function tokenFor({ env, dialogue, signal }: Session, known: string): Prom
   say('note', how);
   const { password } = await import('@inquirer/prompts');
   const message = known ? 'Token (Enter keeps the saved one):' : 'Token:';
-  const typed = await password({ message, mask: true }, { output: process.stderr, signal }).catch(() => {
-    throw new UserError('Interrupted.', '', 130);
-  });
+  const typed = await password({ message, mask: true }, { output: process.stderr, signal }).catch(cancelled);
   return typed.trim() || known;
 }

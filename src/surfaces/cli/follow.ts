@@ -1,6 +1,7 @@
 import { dotted, duration, moment, spending } from '../../app/phrasing.ts';
 import { findProject, isSetUp } from '../../app/project.ts';
-import { commandToReopen } from '../../app/report/verdict.ts';
+import { commandToReopen, progressText } from '../../app/report/verdict.ts';
+import { phaseOf } from '../../app/runs.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../app/tasks/show.ts';
 import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../app/watch/status.ts';
@@ -9,7 +10,6 @@ import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { counted, gist, listed } from '../../documents/wording.ts';
 import { footerLines } from '../terminal/footer.ts';
-import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { type Handler, here } from './define.ts';
 
@@ -45,22 +45,27 @@ export const tasksCommand: Handler = ({ flags }) => {
 
 export const showCommand: Handler = ({ args, flags }) => {
   const { task, history } = taskWithHistory(process.cwd(), args[0] ?? '');
-  const rows = history.map((entry) => [moment(entry.at, Date.now()), entry.type, describeOutcome(entry)]);
+  const rows = history.map((entry) => [moment(entry.at), entry.type, describeOutcome(entry)]);
   const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
   if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
   else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
 };
 
-function describeRun({ state, folder, journal }: LastRun, wayOn: string): string {
+function describeRun({ isLive, folder, journal }: LastRun, wayOn: string): string {
   const now = Date.now();
   const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
-  const isLive = state === 'running' || state === 'paused';
-  const ended = isLive ? [] : [duration(lastEventAt - startedAt), spent.calls > 0 && spending(spent)];
+  const ended = isLive ? [] : [duration(lastEventAt - startedAt), spending(spent)];
   const story = isLive
     ? footerLines(journal, now, 72)
     : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? `It was cut off. ${wayOn}`];
   return [
-    dotted(header?.workflow, header?.free?.subject, state, `started ${moment(startedAt, now)}`, ...ended),
+    dotted(
+      header?.workflow,
+      header?.free?.subject,
+      phaseOf(journal, isLive),
+      `started ${moment(startedAt, now)}`,
+      ...ended,
+    ),
     ...story,
     ...(journal.handOver ? [journal.handOver] : []),
     ...(acceptedFailures.length > 0 ? [`Accepted failures: ${listed(acceptedFailures, 5)}`] : []),

@@ -1,9 +1,9 @@
 import { loopDiff, loopEntries, loopHistory } from '../../app/loops/read.ts';
 import { checkoutOf, loopsAt, type Survey, survey } from '../../app/loops/survey.ts';
 import { dotted, moment, timestamp } from '../../app/phrasing.ts';
+import { progressText } from '../../app/report/verdict.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import { costOf } from '../../kernel/state.ts';
-import { progressText } from '../terminal/lines.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { printEntries } from '../terminal/stream.ts';
 import type { Handler, Invoked } from './define.ts';
@@ -36,7 +36,7 @@ export const logsCommand: Handler = async (invoked) => {
 
 export const historyCommand: Handler = (invoked) => {
   const history = loopHistory(...named(invoked));
-  const rows = history.map(({ at, what, task, text }) => [moment(at, Date.now()), what, task ?? '', text]);
+  const rows = history.map(({ at, what, task, text }) => [moment(at), what, task ?? '', text]);
   if (invoked.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: timestamp(one.at) })) });
   else say('result', table(rows) || 'Nothing has happened yet.');
 };
@@ -59,7 +59,7 @@ function asRow({ loop, state, pending, runs }: Survey): string[] {
   );
   const reasons =
     state === 'conflict' ? loop.held.map(({ subject, reason }) => `${gist(subject, 40)}: ${gist(reason, 200)}`) : [];
-  return [loop.id, state, loop.branch, moment(loop.startedAt, Date.now()), [facts, ...reasons].join('\n')];
+  return [loop.id, state, loop.branch, moment(loop.startedAt), [facts, ...reasons].join('\n')];
 }
 
 function asJson({ loop, state, pending, runs }: Survey) {

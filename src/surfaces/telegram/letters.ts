@@ -1,7 +1,6 @@
-import { basename } from 'node:path';
 import type { OpenQuestion } from '../../app/bot/ledger.ts';
 import type { Enrolled } from '../../app/bot/roll.ts';
-import { notificationFor } from '../../app/notify/notices.ts';
+import { notificationFor, titleIn } from '../../app/notify/notices.ts';
 import { duration, inert } from '../../app/phrasing.ts';
 import { clip } from '../../documents/text.ts';
 import { gist, listed } from '../../documents/wording.ts';
@@ -22,17 +21,15 @@ export interface Letter {
   holds(now: RunState): boolean;
 }
 
-export const projectName = (root: string): string => gist(basename(root), 60);
-
 /** What `notify` would send for an entry, with a question set out for a reply. */
 export function letterFor(entry: JournalEntry, state: RunState, { root }: Enrolled): Letter | null {
-  const notification = notificationFor(entry, state, () => state.questions.length);
+  const notification = notificationFor(entry, state);
   if (!notification) return null;
-  const title = `vralphy in ${projectName(root)}: ${notification.headline}`;
+  const title = titleIn(root, notification.headline);
   const letter = { seq: entry.seq, holds: (now: RunState) => holds(entry, now) };
   if (entry.type === 'asked') {
     const { taskId, askId, text, until } = entry;
-    const hint = `Reply to this message within ${duration(Math.max(0, until - entry.at))}.`;
+    const hint = `Reply to this message within ${duration(until - entry.at)}.`;
     return { ...letter, ...quoting(title, text, hint), question: { root, taskId, askId, text } };
   }
   if (entry.type !== 'parked') return { ...letter, ...quoting(title, notification.text, '') };
@@ -44,7 +41,7 @@ export function letterFor(entry: JournalEntry, state: RunState, { root }: Enroll
 
 /** For a run that died with no verdict. */
 export function cutOffLetter({ root }: Enrolled): Letter {
-  const text = `vralphy in ${projectName(root)}: the run was cut off. Run it again to go on.`;
+  const text = titleIn(root, 'the run was cut off. Run it again to go on.');
   return { seq: Number.MAX_SAFE_INTEGER, text, holds: () => true };
 }
 

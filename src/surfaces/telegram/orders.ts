@@ -2,13 +2,13 @@ import { answerFromAfar } from '../../app/bot/answer.ts';
 import { askedAt, openQuestions } from '../../app/bot/open-questions.ts';
 import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control/control-run.ts';
+import { projectName } from '../../app/notify/notices.ts';
 import { findProject } from '../../app/project.ts';
 import { isLive, projectForRun, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { readStatusOf } from '../../app/watch/status.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { projectName } from './letters.ts';
 import type { Line } from './line.ts';
 import { runTag, statusText } from './status.ts';
 

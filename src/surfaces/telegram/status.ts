@@ -1,10 +1,12 @@
-import { dotted, duration } from '../../app/phrasing.ts';
+import { projectName } from '../../app/notify/notices.ts';
+import { attemptName, dotted, duration } from '../../app/phrasing.ts';
 import { verdictOf } from '../../app/report/verdict.ts';
+import { phaseOf } from '../../app/runs.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
 import { countsText, type LastRun, type ProjectStatus } from '../../app/watch/status.ts';
 import { gist } from '../../documents/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
-import { projectName } from './letters.ts';
+import { workInHand } from '../../kernel/state.ts';
 
 const MOST_PARKED_SHOWN = 10;
 
@@ -24,20 +26,17 @@ export function statusText({ root, plan, run }: ProjectStatus): string {
 }
 
 function runLines(run: LastRun): string[] {
-  const { state, journal } = run;
-  const isLive = state === 'running' || state === 'paused';
-  const head = [`Run ${runTag(run)}: ${state}`, verdictOf(journal, { isLive, dropped: 0 })];
+  const { isLive, journal } = run;
+  const head = [`Run ${runTag(run)}: ${phaseOf(journal, isLive)}`, verdictOf(journal, isLive)];
   if (!isLive) return head;
-  const { work, waiting, asks } = journal;
-  const inHand = Object.values(work)
-    .filter(({ inProgress }) => inProgress)
-    .map(({ task, attempt, activity }) =>
-      dotted(task && `${task.id} ${gist(task.title, 70)}`, `attempt ${attempt}`, activity),
-    );
+  const { waiting, asks } = journal;
+  const inHand = workInHand(journal).map((work) =>
+    dotted(work.task && `${work.task.id} ${gist(work.task.title, 70)}`, attemptName(work, journal), work.activity),
+  );
   return [
     ...head,
     ...inHand,
-    ...(waiting ? [`Going on in ${duration(Math.max(0, waiting.until - Date.now()))}: ${gist(waiting.why, 200)}`] : []),
+    ...(waiting ? [`Going on in ${duration(waiting.until - Date.now())}: ${gist(waiting.why, 200)}`] : []),
     ...asks.map((ask) => `${nameOfAsk(ask)} is waiting for an answer: ${gist(ask.text, 600)}`),
   ];
 }

@@ -14,19 +14,18 @@ export function terminalDialogue(signal: AbortSignal): Dialogue | null {
       (await prompts()).confirm({ message: inert(question), default: byDefault }, context).catch(cancelled),
     ask: async (question) => (await prompts()).input({ message: question, required: true }, context).catch(cancelled),
     async choose(question, choices, patienceMs) {
-      if (patienceMs === undefined)
-        return (await prompts()).select({ message: inert(question), choices }, context).catch(cancelled);
-      const patience = AbortSignal.timeout(patienceMs);
-      const message = `${inert(question)}\n  With no answer in ${patienceMs / 1000} s, the first choice is taken.`;
-      const asked = (await prompts()).select(
-        { message, choices },
-        { ...context, signal: AbortSignal.any([signal, patience]) },
-      );
-      return asked.catch(() => (patience.aborted && choices[0] ? choices[0].value : cancelled()));
+      const patience = patienceMs === undefined ? [] : [AbortSignal.timeout(patienceMs)];
+      const notice = patienceMs ? `\n  With no answer in ${patienceMs / 1000} s, the first choice is taken.` : '';
+      return (await prompts())
+        .select(
+          { message: inert(question) + notice, choices },
+          { ...context, signal: AbortSignal.any([signal, ...patience]) },
+        )
+        .catch(() => (patience[0]?.aborted && choices[0] ? choices[0].value : cancelled()));
     },
   };
 }
 
-function cancelled(): never {
+export function cancelled(): never {
   throw new UserError('Interrupted.', '', INTERRUPTED);
 }

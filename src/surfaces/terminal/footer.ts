@@ -1,8 +1,8 @@
-import { dotted, duration, inert, spending, timeOfDay } from '../../app/phrasing.ts';
+import { attemptName, dotted, duration, inert, spending, timeOfDay } from '../../app/phrasing.ts';
+import { progressText } from '../../app/report/verdict.ts';
 import { oneLine } from '../../documents/text.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
-import { plus, type RunState, type Work } from '../../kernel/state.ts';
-import { progressText, stepOf } from './lines.ts';
+import { type RunState, spentSoFar, type Work, workInHand } from '../../kernel/state.ts';
 import { clipToColumns, widthOf } from './width.ts';
 
 const LONGEST_TITLE = 28;
@@ -11,19 +11,18 @@ const QUIET_MS = 10_000;
 /** What is happening now, with a line for each worker, and how far the run is. */
 export function footerLines(state: RunState, now: number, columns: number): string[] {
   const { header, waiting, work, activity } = state;
-  const busy = Object.values(work).filter(({ inProgress }) => inProgress);
+  const busy = workInHand(state);
   const isBusy = busy.length > 0;
-  const wait = waiting && `going on in ${duration(Math.max(0, waiting.until - now))} · ${waiting.why}`;
+  const wait = waiting && `going on in ${duration(waiting.until - now)} · ${waiting.why}`;
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
-  const unit = stepOf(state);
   // A parallel build's workers keep their lines, and those of a wave come and go.
   const seats = isBusy && header?.workers ? Array.from({ length: header.workers }, (_, at) => work[at + 1]) : busy;
   const workers = seats.map((inHand, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
-    return label + (inHand?.inProgress ? doing(inHand, unit, now, columns - label.length) : 'idle');
+    return label + (inHand?.inProgress ? doing(inHand, state, now, columns - label.length) : 'idle');
   });
   const asks = state.asks.map((ask) =>
-    fit(`${nameOfAsk(ask)} asks (${duration(Math.max(0, ask.until - now))} left): ${ask.text}`, columns),
+    fit(`${nameOfAsk(ask)} asks (${duration(ask.until - now)} left): ${ask.text}`, columns),
   );
   return [...(general ? [fit(general, columns)] : []), ...workers, ...asks, totals(state, now)];
 }
@@ -32,15 +31,11 @@ function fit(text: string, room: number): string {
   return clipToColumns(oneLine(inert(text)), Math.max(room, 10));
 }
 
-function doing(
-  { task, attempt, startedAt, lastEventAt, activity }: Work,
-  unit: string,
-  now: number,
-  columns: number,
-): string {
+function doing(work: Work, state: RunState, now: number, columns: number): string {
+  const { task, startedAt, lastEventAt, activity } = work;
   const head = dotted(
-    task ? `${task.id} ${fit(task.title, LONGEST_TITLE)}` : `${unit} ${attempt}`,
-    task && `attempt ${attempt}`,
+    task && `${task.id} ${fit(task.title, LONGEST_TITLE)}`,
+    attemptName(work, state),
     duration(now - startedAt),
   );
   const quiet = now - lastEventAt >= QUIET_MS ? `quiet ${duration(now - lastEventAt)}` : '';
@@ -49,10 +44,9 @@ function doing(
 
 function totals(state: RunState, now: number): string {
   const { header, landed, tasks, startedAt } = state;
-  const works = Object.values(state.work);
-  const soFar = works.flatMap(({ liveUsage }) => liveUsage ?? []).reduce(plus, state.spent);
+  const soFar = spentSoFar(state);
   const budget = header?.limits.usd ? ` of $${header.limits.usd}` : '';
-  const lastStart = Math.max(startedAt, ...works.map((work) => work.startedAt));
+  const lastStart = Math.max(startedAt, ...Object.values(state.work).map((work) => work.startedAt));
   const finish = landed > 0 ? lastStart + ((lastStart - startedAt) / landed) * tasks.open : 0;
   return dotted(
     state.isStopping ? 'stopping' : state.isPaused && 'paused',

@@ -1,7 +1,8 @@
 import { dotted, duration, inert, moment, spending, tokens } from '../../app/phrasing.ts';
-import { buildTally, commandToReopen, iterationsTally } from '../../app/report/verdict.ts';
+import { commandToReopen, tallyOf } from '../../app/report/verdict.ts';
+import { acceptedText } from '../../app/watch/headlines.ts';
 import { clip } from '../../documents/text.ts';
-import { counted, listed } from '../../documents/wording.ts';
+import { counted } from '../../documents/wording.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -75,21 +76,13 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
   return [
     '',
     ...verdict,
-    ...wrapped((isBuild ? buildTally : state.header?.free ? iterationsTally : totalsOf)(state), columns),
+    ...wrapped(tallyOf(state), columns),
     ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
     ...questionLines(state, columns),
     ...fix,
     ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
   ];
-}
-
-function totalsOf({ header, landed, spent, startedAt, lastEventAt }: RunState): string {
-  return dotted(
-    header?.workflow === 'merge' ? `${counted(landed, 'task')} landed` : counted(spent.calls, 'engine call'),
-    duration(lastEventAt - startedAt),
-    spent.calls > 0 && spending(spent),
-  );
 }
 
 function questionLines({ questions }: RunState, columns: number): string[] {
@@ -101,10 +94,6 @@ function questionLines({ questions }: RunState, columns: number): string[] {
     ]),
     ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
   ];
-}
-
-export function acceptedText(names: readonly string[]): string {
-  return `${counted(names.length, 'failing test')}: ${listed(names, 5)}`;
 }
 
 export function wrapped(text: string, columns: number): string[] {

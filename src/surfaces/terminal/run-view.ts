@@ -1,5 +1,5 @@
 import type { createLogUpdate } from 'log-update';
-import { dotted, timeOfDay } from '../../app/phrasing.ts';
+import { dotted, stepOf, timeOfDay } from '../../app/phrasing.ts';
 import type { Controls, View } from '../../app/session.ts';
 import { type Excerpt, Transcripts } from '../../app/watch/transcripts.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
@@ -7,7 +7,7 @@ import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { coloursFor } from './colours.ts';
 import { footerLines } from './footer.ts';
 import { Keyboard } from './keyboard.ts';
-import { linesFor, stepOf } from './lines.ts';
+import { linesFor } from './lines.ts';
 import { say, sayOnStderr } from './say.ts';
 import { transcriptLines } from './transcript.ts';
 import { clipToColumns, columnsOf } from './width.ts';
@@ -30,16 +30,12 @@ export function jsonView(): View {
 export async function runView(): Promise<View> {
   // It takes as long to load as Node takes to start, and a pipe has no use for it.
   const live = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : null;
-  const view = new RunView(live?.createLogUpdate(process.stderr, { showCursor: true }));
-  return {
-    show: (entry) => view.show(entry),
-    say: (level, text) => view.say(level, text),
-    offer: (controls) => view.offer(controls),
-  };
+  return new RunView(live?.createLogUpdate(process.stderr, { showCursor: true }));
 }
 
 type Footer = ReturnType<typeof createLogUpdate>;
 
+/** Its methods are fields, since views are wrapped by spreading them. */
 class RunView implements View {
   readonly #footer: Footer | undefined;
   readonly #transcripts = new Transcripts(() => this.#showsOutput);
@@ -52,20 +48,20 @@ class RunView implements View {
     this.#footer = footer;
   }
 
-  say(...words: Parameters<View['say']>): void {
+  readonly say: View['say'] = (...words) => {
     this.#footer?.clear();
     say(...words);
-  }
+  };
 
-  offer(controls: Controls): void {
+  readonly offer = (controls: Controls): void => {
     if (!this.#footer || !Keyboard.isAvailable) return;
     this.#keyboard = new Keyboard(
       (key) => this.#press(key, controls),
       () => this.#footer?.clear(),
     );
-  }
+  };
 
-  show(entry: JournalEntry): void {
+  readonly show = (entry: JournalEntry): void => {
     this.#state = reduce(entry.type === 'run-started' ? INITIAL_STATE : this.#state, entry);
     if (entry.type === 'run-started') {
       const everyMs = this.#footer ? REDRAW_MS : (entry.header.free?.heartbeatMs ?? HEARTBEAT_MS);
@@ -78,7 +74,7 @@ class RunView implements View {
     if (this.#keyboard) this.#printOutput(this.#transcripts.take(entry));
     const stream = entry.type === 'notice' || entry.type === 'waiting' ? process.stderr : process.stdout;
     this.#print(stream, linesFor(entry, this.#state, { colours: coloursFor(stream), columns: columnsOf(stream) }));
-  }
+  };
 
   #press(key: string, controls: Controls): void {
     if (key === 'p') controls[this.#state.isPaused ? 'resume' : 'pause']();

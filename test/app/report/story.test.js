@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { risksOf } from '../../../src/app/report/risks.ts';
 import { storyOf } from '../../../src/app/report/story.ts';
-import { buildTally } from '../../../src/app/report/verdict.ts';
+import { tallyOf } from '../../../src/app/report/verdict.ts';
 
 const task = (id) => ({ id, title: id });
 const started = (id, more) => ({ type: 'attempt-started', task: task(id), attempt: 1, of: 3, ...more });
@@ -59,7 +59,7 @@ test("workers' events are kept apart, and tasks come in the order of landing", (
 
 test('the verdict shows an unknown cost as unknown, and red checks as red', () => {
   const { state } = tell({ type: 'baseline', failing: ['lint'], tests: null }, started('T1'), call(1, null));
-  expect(buildTally(state)).toMatch(/cost unknown · checks red \(lint\)$/);
+  expect(tallyOf({ ...state, header: { workflow: 'build' } })).toMatch(/cost unknown · checks red \(lint\)$/);
 });
 
 test('what a commit touched decides its risks', () => {

@@ -1,18 +1,13 @@
 import { useState } from 'preact/hooks';
-import { dotted, duration, spending } from '../../../app/phrasing.ts';
+import { dotted, duration, moment, spending } from '../../../app/phrasing.ts';
 import type { Attempt, Program } from './chronicle.ts';
 import { Diff } from './diff.tsx';
-import { type Headline, headlineOf, type Tone } from './headlines.ts';
 import { Log } from './log.tsx';
-import { Tag } from './parts.tsx';
-import { moment } from './time.ts';
+import { Tag, type Tone } from './parts.tsx';
 
-export function verdictOn({ outcome }: Attempt, isOn: boolean): Pick<Headline, 'label' | 'tone' | 'text'> {
-  const verdict = outcome && headlineOf(outcome);
-  if (!verdict)
-    return isOn ? { label: 'in hand', tone: 'busy', text: '' } : { label: 'unfinished', tone: 'quiet', text: '' };
-  if (outcome.type !== 'landed') return verdict;
-  return { ...verdict, text: `Landed as ${outcome.commit.slice(0, 7)}, +${outcome.added} −${outcome.removed}.` };
+export function verdictOn({ outcome }: Attempt, isOn: boolean): { label: string; tone: Tone; text?: string } {
+  if (isOn && !outcome) return { label: 'in hand', tone: 'busy' };
+  return outcome?.headline ?? { label: 'unfinished', tone: 'quiet' };
 }
 
 /** One attempt's verdict, and its evidence: each transcript, each check's output, and the diff. */
@@ -35,9 +30,7 @@ export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Atte
       <div class="verdict">
         <p>
           <Tag tone={tone}>{label}</Tag> {text}
-          <small>
-            {dotted(moment(from), outcome && duration(outcome.at - from), spent.calls > 0 && spending(spent))}
-          </small>
+          <small>{dotted(moment(from), outcome && duration(outcome.at - from), spending(spent))}</small>
         </p>
         {remarks.map((remark) => (
           <p key={remark.seq} class="said">

@@ -1,11 +1,10 @@
 import { useState } from 'preact/hooks';
-import { dotted } from '../../../app/phrasing.ts';
+import { dotted, moment } from '../../../app/phrasing.ts';
 import { listed } from '../../../documents/wording.ts';
-import type { Headline } from './headlines.ts';
+import type { News } from './chronicle.ts';
 import { Empty, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { STAGES, type StagedTask, type TaskStage } from './standing.ts';
-import { moment } from './time.ts';
 
 const CARDS_AT_FIRST = 12;
 const TOO_MANY_TO_SCAN = 24;
@@ -66,18 +65,19 @@ function Column({ stage, tasks }: { stage: TaskStage; tasks: StagedTask[] }) {
   );
 }
 
-export function Recent({ headlines }: { headlines: readonly Headline[] }) {
+export function Recent({ headlines }: { headlines: readonly News[] }) {
   const [shown, more] = useFirst(headlines, 10, 50);
   if (headlines.length === 0) return null;
   return (
     <section class="recent" aria-label="Recent events">
       <h2>Recent</h2>
       <ol>
-        {shown.map(({ seq, at, label, tone, taskId, text }) => (
+        {shown.map(({ seq, at, label, tone, task, text }) => (
           <li key={seq}>
             <time>{moment(at)}</time>
             <p title={text}>
-              <b class={`toned ${tone}`}>{label}</b> {taskId && <TaskLink id={taskId} />} {text}
+              <b class={`toned ${tone}`}>{label}</b>{' '}
+              {task && <TaskLink id={task.id} title={label === 'done' ? task.title : undefined} />} {text}
             </p>
           </li>
         ))}

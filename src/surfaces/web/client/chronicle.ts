@@ -1,14 +1,7 @@
+import { attemptName } from '../../../app/phrasing.ts';
+import { type Headline, headlineOf } from '../../../app/watch/headlines.ts';
 import type { Entry, JournalEntry, TaskRef } from '../../../kernel/events.ts';
-import {
-  INITIAL_STATE,
-  isOutcome,
-  type OutcomeEntry,
-  plus,
-  type RunState,
-  reduce,
-  type Spending,
-} from '../../../kernel/state.ts';
-import { type Headline, headlineOf } from './headlines.ts';
+import { INITIAL_STATE, isOutcome, type OutcomeEntry, plus, reduce, type Spending } from '../../../kernel/state.ts';
 
 const HEADLINES_KEPT = 60;
 
@@ -31,11 +24,13 @@ export interface Attempt {
   spent: Spending;
   programs: Program[];
   remarks: Entry<'reviewed' | 'findings'>[];
-  outcome: OutcomeEntry | null;
+  outcome: (OutcomeEntry & { headline: Headline | null }) | null;
 }
 
-export function attemptName(task: TaskRef | null, number: number, { header }: RunState): string {
-  return `${task ? 'Attempt' : header?.free ? 'Iteration' : 'Pass'} ${number}`;
+export type News = Headline & Pick<JournalEntry, 'seq' | 'at'>;
+
+export function attemptTitle(...of: Parameters<typeof attemptName>): string {
+  return attemptName(...of).replace(/^./, (first) => first.toUpperCase());
 }
 
 /** A run's state by the kernel's reducer, and the past that the state does not keep. An entry costs the same late as early. */
@@ -44,30 +39,32 @@ export class Chronicle {
   readonly attempts: Attempt[] = [];
   readonly waits: { worker: number; from: number; to: number; why: string }[] = [];
   /** Newest first. */
-  headlines: Headline[] = [];
+  headlines: News[] = [];
   readonly #latest = new Map<number, Attempt>();
 
   hear(entry: JournalEntry): void {
     this.state = reduce(this.state, entry);
-    const headline = headlineOf(entry);
-    if (headline) this.headlines = [headline, ...this.headlines.slice(0, HEADLINES_KEPT - 1)];
+    const headline = headlineOf(entry, this.state);
+    const { seq, at } = entry;
+    if (headline) this.headlines = [{ ...headline, seq, at }, ...this.headlines.slice(0, HEADLINES_KEPT - 1)];
     const worker = entry.worker ?? 1;
     if (entry.type === 'waiting') this.waits.push({ worker, from: entry.at, to: entry.until, why: entry.why });
     else if (entry.type === 'attempt-started') this.#begin(entry, worker);
-    else this.#follow(entry, this.#latest.get(worker));
+    else this.#follow(entry, headline, this.#latest.get(worker));
   }
 
   #begin({ seq, task, attempt: number, at }: Entry<'attempt-started'>, worker: number): void {
     const { spent } = INITIAL_STATE;
-    const name = attemptName(task, number, this.state);
+    const name = attemptTitle({ task, attempt: number }, this.state);
     const attempt = { seq, worker, task, number, name, from: at, spent, programs: [], remarks: [], outcome: null };
     this.attempts.push(attempt);
     this.#latest.set(worker, attempt);
   }
 
-  #follow(entry: JournalEntry, attempt: Attempt | undefined): void {
+  #follow(entry: JournalEntry, headline: Headline | null, attempt: Attempt | undefined): void {
     // A task is parked after its last attempt was rejected.
-    if (attempt && entry.type === 'parked' && attempt.task?.id === entry.task.id) attempt.outcome = entry;
+    if (attempt && entry.type === 'parked' && attempt.task?.id === entry.task.id)
+      attempt.outcome = { ...entry, headline };
     if (!attempt || attempt.outcome) return;
     const start = (kind: Program['kind'], name: string) =>
       void attempt.programs.push({ seq: entry.seq, kind, name, ending: null });
@@ -94,7 +91,7 @@ export class Chronicle {
       case 'findings':
         return void attempt.remarks.push(entry);
       default:
-        if (isOutcome(entry)) attempt.outcome = entry;
+        if (isOutcome(entry)) attempt.outcome = { ...entry, headline };
     }
   }
 }

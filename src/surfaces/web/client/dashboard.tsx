@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
+import { moment } from '../../../app/phrasing.ts';
 import { Acting, Toast } from './acting.tsx';
 import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';
@@ -12,7 +13,7 @@ import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
 import { describeRun, isRunning, type StagedTask, useStaged } from './standing.ts';
-import { moment, useTicks } from './time.ts';
+import { useTicks } from './time.ts';
 import { TopBar } from './top-bar.tsx';
 
 const VIEWS = { board: 'Board', graph: 'Graph', specs: 'Specs', report: 'Report', runs: 'Runs' };

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { moment } from '../../../app/phrasing.ts';
 import type { TaskRecord } from '../../../app/watch/records.ts';
 import { useFetched } from './api.ts';
 import { AttemptView, verdictOn } from './attempt.tsx';
@@ -9,7 +10,6 @@ import { Unpark } from './needs.tsx';
 import { Tag } from './parts.tsx';
 import { linkTo, type Route } from './route.ts';
 import { isRunning, STAGES, type StagedTask } from './standing.ts';
-import { moment } from './time.ts';
 
 /** All about one task, or about one attempt that has none. */
 export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly StagedTask[]; route: Route }) {

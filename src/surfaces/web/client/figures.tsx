@@ -1,11 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { dotted, duration, spending, tokens } from '../../../app/phrasing.ts';
+import { dotted, duration, moment, spending, tokens } from '../../../app/phrasing.ts';
 import { counted, listed } from '../../../documents/wording.ts';
-import { plus, type RunState, testCountOf } from '../../../kernel/state.ts';
+import { type RunState, spentSoFar, testCountOf } from '../../../kernel/state.ts';
 import type { Live } from './live.ts';
 import { Meter } from './parts.tsx';
-import { isRunning, type StagedTask, type TaskStage, workInHand } from './standing.ts';
-import { moment } from './time.ts';
+import { isRunning, type StagedTask, type TaskStage } from './standing.ts';
 
 const NEARLY_SPENT = 0.8;
 
@@ -79,9 +78,7 @@ function Progress({ tasks }: { tasks: readonly StagedTask[] }) {
 
 function Cost({ live }: { live: Live }) {
   const { spent, header } = live.chronicle.state;
-  const soFar = workInHand(live)
-    .flatMap(({ liveUsage }) => liveUsage ?? [])
-    .reduce(plus, spent);
+  const soFar = isRunning(live) ? spentSoFar(live.chronicle.state) : spent;
   const { usd = null, tokens: mostTokens = null } = header?.limits ?? {};
   const share = Math.max(usd ? soFar.usd / usd : 0, mostTokens ? soFar.tokens / mostTokens : 0);
   const budget = dotted(usd !== null && `$${usd}`, mostTokens !== null && tokens(mostTokens));
@@ -91,12 +88,7 @@ function Cost({ live }: { live: Live }) {
     !budget && 'no budget',
   );
   return (
-    <Figure
-      name="Cost"
-      value={soFar.calls > 0 ? spending(soFar) : 'None yet'}
-      of={budget && `of ${budget}`}
-      note={note}
-    >
+    <Figure name="Cost" value={spending(soFar) || 'None yet'} of={budget && `of ${budget}`} note={note}>
       {budget && (
         <Meter
           label={`${Math.round(share * 100)}% of the budget`}

@@ -1,12 +1,12 @@
 import { useMemo, useState } from 'preact/hooks';
-import { dotted, duration } from '../../../app/phrasing.ts';
+import { dotted, duration, moment } from '../../../app/phrasing.ts';
+import { workInHand } from '../../../kernel/state.ts';
 import { verdictOn } from './attempt.tsx';
-import { type Attempt, attemptName, type Chronicle } from './chronicle.ts';
+import { type Attempt, attemptTitle, type Chronicle } from './chronicle.ts';
 import type { Live } from './live.ts';
 import { TaskLink } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { isRunning } from './standing.ts';
-import { moment } from './time.ts';
 
 const QUIET_MS = 60_000;
 const BY_THE_CLOCK_FROM_MS = 600_000;
@@ -73,17 +73,15 @@ function axisFor(start: number, end: number, range: number, isOn: boolean): Axis
 function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker: number }) {
   const work = state.work[worker];
   if (!work?.inProgress) {
-    const isAlone = worker === 1 && !Object.values(state.work).some(({ inProgress }) => inProgress);
+    const isAlone = worker === 1 && workInHand(state).length === 0;
     return <p class="doing idle">{state.isPaused ? 'Paused' : (isAlone && state.activity) || 'Idle'}</p>;
   }
   const { task, attempt, startedAt, lastEventAt, activity } = work;
   const quietMs = Date.now() - lastEventAt;
   return (
     <div class="doing">
-      {task ? <TaskLink {...task} /> : <b>{attemptName(task, attempt, state)}</b>}
-      <small>
-        {dotted(task && attempt > 1 && `attempt ${attempt}`, duration(Math.max(0, Date.now() - startedAt)))}
-      </small>
+      {task ? <TaskLink {...task} /> : <b>{attemptTitle(work, state)}</b>}
+      <small>{dotted(task && attempt > 1 && `attempt ${attempt}`, duration(Date.now() - startedAt))}</small>
       <code title={activity ?? ''}>{activity ?? 'starting'}</code>
       <small class="warn toned">{quietMs > QUIET_MS && `quiet for ${duration(quietMs)}`}</small>
     </div>

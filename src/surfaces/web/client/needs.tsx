@@ -79,7 +79,7 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
       <h2>
         <Tag tone="warn">An agent is waiting</Tag>
         {taskId && <TaskLink id={taskId} title={title} />}
-        <small>goes on without you in {duration(Math.max(0, until - Date.now()))}</small>
+        <small>goes on without you in {duration(until - Date.now())}</small>
       </h2>
       <p class="said">{text}</p>
       <TextForm

@@ -1,8 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { type Headline } from '../../../app/watch/headlines.ts';
 import type { Fetched } from './api.ts';
-import type { Tone } from './headlines.ts';
 import { linkTo } from './route.ts';
+
+export type Tone = Headline['tone'] | 'busy';
 
 export function Tag({ tone, children }: { tone: Tone; children: ComponentChildren }) {
   return <span class={`tag ${tone}`}>{children}</span>;

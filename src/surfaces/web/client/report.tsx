@@ -1,20 +1,13 @@
 import type { ComponentChildren } from 'preact';
 import { dotted, duration, spending } from '../../../app/phrasing.ts';
-import { PROOFS } from '../../../app/report/specs-section.ts';
+import { fateOf, PROOFS, sharesOf } from '../../../app/report/labels.ts';
 import type { ReviewedTask } from '../../../app/review/docket.ts';
 import type { RunListing } from '../../../app/watch/outlook.ts';
 import type { ReviewedReport } from '../../../app/watch/records.ts';
-import { counted, listed } from '../../../documents/wording.ts';
+import { listed } from '../../../documents/wording.ts';
 import { useFetched } from './api.ts';
 import { Decide } from './decide.tsx';
 import { Empty, Loaded, TaskLink, useFirst } from './parts.tsx';
-
-const SHARES = {
-  work: 'Work',
-  verifying: 'Checks and reviews',
-  waiting: 'Waiting',
-  discarded: 'Rejected and parked attempts',
-};
 
 export function ReportView({ run, version }: { run: RunListing | undefined; version: unknown }) {
   if (run?.workflow === 'build') return <OfBuild run={run.id} version={version} />;
@@ -34,7 +27,6 @@ function OfBuild({ run, version }: { run: string; version: unknown }) {
 }
 
 function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, spent, commands }: ReviewedReport) {
-  const shares = (Object.keys(SHARES) as (keyof typeof SHARES)[]).filter((name) => spent[name].ms > 0);
   return (
     <>
       <p class="lead">{verdict}</p>
@@ -45,11 +37,10 @@ function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, 
         {(task) => <TaskLink {...task} />}
       </Rows>
       <Rows title="Failures" items={failures}>
-        {({ id, title, rejections, isParked }) => (
+        {(task) => (
           <div>
-            <TaskLink id={id} title={title} />{' '}
-            <small>{`${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`}</small>
-            <p class="said">{rejections.at(-1)?.reason}</p>
+            <TaskLink {...task} /> <small>{fateOf(task)}</small>
+            <p class="said">{task.rejections.at(-1)?.reason}</p>
           </div>
         )}
       </Rows>
@@ -71,13 +62,11 @@ function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, 
         ]}
       </Rows>
       <div class="pair">
-        <Rows title="Time and money" items={shares}>
-          {(name) => (
+        <Rows title="Time and money" items={sharesOf({ spent })}>
+          {(share) => (
             <>
-              <span>{SHARES[name]}</span>
-              <span>
-                {dotted(duration(spent[name].ms), spent[name].spent.calls > 0 && spending(spent[name].spent))}
-              </span>
+              <span>{share.name}</span>
+              <span>{dotted(duration(share.ms), spending(share.spent))}</span>
             </>
           )}
         </Rows>
@@ -94,15 +83,13 @@ function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, 
   );
 }
 
-function Rows<Item>({
-  title,
-  items,
-  children,
-}: {
+interface RowsProps<Item> {
   title: string;
   items: readonly Item[];
   children: (item: Item) => ComponentChildren;
-}) {
+}
+
+function Rows<Item>({ title, items, children }: RowsProps<Item>) {
   const [shown, more] = useFirst(items, 25, 100);
   if (items.length === 0) return null;
   return (
@@ -118,19 +105,8 @@ function Rows<Item>({
   );
 }
 
-function Landed({
-  id,
-  title,
-  commit,
-  added,
-  removed,
-  proof,
-  attempts,
-  durationMs,
-  spent,
-  risks,
-  decision,
-}: ReviewedTask) {
+function Landed(task: ReviewedTask) {
+  const { id, title, commit, added, removed, proof, attempts, durationMs, spent, risks, decision } = task;
   const facts = [
     `+${added} −${removed}`,
     PROOFS[proof],

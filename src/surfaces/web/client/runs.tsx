@@ -1,10 +1,9 @@
-import { dotted } from '../../../app/phrasing.ts';
+import { dotted, moment } from '../../../app/phrasing.ts';
 import type { Overview } from '../../../app/report/overview.ts';
 import { useFetched } from './api.ts';
 import { type Live, runToFollow } from './live.ts';
 import { Empty, Tag, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { moment } from './time.ts';
 
 export function Runs({ live: { runs, run: shown } }: { live: Live }) {
   const { data } = useFetched<Overview>('builds', {}, runs);

@@ -1,9 +1,8 @@
 import { dotted } from '../../../app/phrasing.ts';
+import { LEGEND, PROOFS, STANDINGS } from '../../../app/report/labels.ts';
 import type { CriterionStatus, Evidence, SpecTrace } from '../../../app/report/model.ts';
-import { PROOFS, STANDINGS } from '../../../app/report/specs-section.ts';
 import { useFetched } from './api.ts';
-import type { Tone } from './headlines.ts';
-import { Empty, Loaded, Tag, TaskLink, useFirst } from './parts.tsx';
+import { Empty, Loaded, Tag, TaskLink, type Tone, useFirst } from './parts.tsx';
 
 const TONES: Record<CriterionStatus, Tone> = {
   proven: 'good',
@@ -25,10 +24,7 @@ export function Specs({ run, version }: { run: string | undefined; version: unkn
           </Empty>
         ) : (
           <>
-            <small>
-              Proven: the task's own check failed before the work and passed after it. Built: only the general checks
-              stand behind it. Stale: it was edited after its task landed.
-            </small>
+            <small>{LEGEND}</small>
             <SpecList specs={specs} />
           </>
         )

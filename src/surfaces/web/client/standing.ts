@@ -1,13 +1,12 @@
 import { useMemo } from 'preact/hooks';
-import { duration } from '../../../app/phrasing.ts';
+import { duration, moment } from '../../../app/phrasing.ts';
 import type { Card } from '../../../app/watch/outlook.ts';
 import { counted } from '../../../documents/wording.ts';
 import { EXIT } from '../../../errors.ts';
-import type { Work } from '../../../kernel/state.ts';
+import { workInHand } from '../../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../../kernel/stop.ts';
-import type { Tone } from './headlines.ts';
 import type { Live } from './live.ts';
-import { moment } from './time.ts';
+import type { Tone } from './parts.tsx';
 
 export type TaskStage = 'waiting' | 'ready' | 'working' | 'parked' | 'done';
 
@@ -29,13 +28,9 @@ export function isRunning({ run, chronicle }: Live): boolean {
   return run?.isLive === true && chronicle.state.stop === null;
 }
 
-export function workInHand(live: Live): Work[] {
-  return isRunning(live) ? Object.values(live.chronicle.state.work).filter(({ inProgress }) => inProgress) : [];
-}
-
 /** The plan's tasks, with what a live run knows and the plan does not say. */
 export function useStaged(live: Live): StagedTask[] {
-  const inHand = workInHand(live).flatMap(({ task }) => task?.id ?? []);
+  const inHand = isRunning(live) ? workInHand(live.chronicle.state).flatMap(({ task }) => task?.id ?? []) : [];
   return useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
 }
 
@@ -73,14 +68,10 @@ export function describeRun(live: Live, tasks: readonly StagedTask[]): Standing 
   if (isPaused)
     return { label: 'Paused', tone: 'warn', text: 'The run is paused, and starts nothing new.', needsYou: true };
   if (waiting) {
-    const left = duration(Math.max(0, waiting.until - Date.now()));
-    return {
-      label: 'Waiting',
-      tone: 'quiet',
-      text: `It goes on by itself at ${moment(waiting.until)}, in ${left}: ${waiting.why}`,
-    };
+    const text = `It goes on by itself at ${moment(waiting.until)}, in ${duration(waiting.until - Date.now())}: ${waiting.why}`;
+    return { label: 'Waiting', tone: 'quiet', text };
   }
-  const busy = workInHand(live).length;
+  const busy = workInHand(live.chronicle.state).length;
   return {
     label: 'Running',
     tone: 'busy',
