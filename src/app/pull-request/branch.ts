@@ -24,8 +24,13 @@ export function baseSetting(branch: string): string {
 }
 
 /** Letter case is ignored, as it is by the file systems of macOS and Windows. */
-export function isDefault({ defaultBranch }: Forge, branch: string): boolean {
+function isDefault({ defaultBranch }: Forge, branch: string): boolean {
   return branch.toLowerCase() === defaultBranch.toLowerCase();
+}
+
+export function refuseDefault(forge: Forge, branch: string, fix: string): void {
+  if (isDefault(forge, branch))
+    throw new UserError(`${branch} is the default branch of ${forge.remote}, which --pr never pushes.`, fix);
 }
 
 /** Whether the branch is for vralphy's work, as opposed to one of the user's on which a run happened to be made. */

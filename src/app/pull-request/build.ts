@@ -6,7 +6,7 @@ import { reportOn } from '../report/report.ts';
 import { findRun } from '../runs.ts';
 import type { View } from '../session.ts';
 import type { Setup } from '../setup.ts';
-import { BRANCH_PREFIX, baseSetting, isDefault, isOwn } from './branch.ts';
+import { BRANCH_PREFIX, baseSetting, isOwn, refuseDefault } from './branch.ts';
 import { type Forge, openPullRequest, reachForge } from './forge.ts';
 import { addPostscript } from './postscript.ts';
 import { publish } from './publish.ts';
@@ -21,12 +21,7 @@ export async function buildForPullRequest(
   const current = await forge.git.currentBranch();
   const staysHere = !options.worktree && current !== null && (await isOwn(setup, forge, current));
   const branch = options.branch ?? (staysHere ? current : `${BRANCH_PREFIX}${randomBytes(3).toString('hex')}`);
-  if (isDefault(forge, branch)) {
-    throw new UserError(
-      `${branch} is the default branch of ${forge.remote}, which --pr never pushes.`,
-      'Name another with --branch, or leave that out.',
-    );
-  }
+  refuseDefault(forge, branch, 'Name another with --branch, or leave that out.');
   // It fails where the login cannot see the repository, or the remote is not on GitHub.
   await openPullRequest(forge, branch);
   if (setup.flags.dryRun)

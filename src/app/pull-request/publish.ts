@@ -9,7 +9,7 @@ import { reportWithWork } from '../review/docket.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { bodyWith } from './body.ts';
-import { baseSetting, headToPush, isDefault, type PushedHead } from './branch.ts';
+import { baseSetting, headToPush, type PushedHead, refuseDefault } from './branch.ts';
 import { type Forge, openPullRequest, reachForge } from './forge.ts';
 import { addPostscript } from './postscript.ts';
 
@@ -31,8 +31,7 @@ export async function publish(setup: Setup, forge: Forge, report: Report): Promi
   const { git, remote } = forge;
   const head = await headToPush(setup, forge, report);
   const { branch, commit } = head;
-  if (isDefault(forge, branch))
-    throw new UserError(`${branch} is the default branch of ${remote}, which --pr never pushes.`, 'Push it yourself.');
+  refuseDefault(forge, branch, 'Push it yourself.');
   const existing = await openPullRequest(forge, branch);
   const base = await baseFor(forge, head, report.run.branch);
   if (!existing && (await isAncestor(git, commit, forge.heads.get(base) ?? ''))) {

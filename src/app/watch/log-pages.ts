@@ -4,10 +4,9 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Passage } from '../../engines/passage.ts';
 import { UserError } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import type { JournalEntry } from '../../kernel/events.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { entryAt } from './records.ts';
-import { type Excerpt, Transcripts } from './transcripts.ts';
+import { logReader } from './transcripts.ts';
 
 const LOGS_KEPT = 4;
 const PAGE_PASSAGES = 200;
@@ -33,60 +32,46 @@ export interface LogPage {
   pages: number;
 }
 
+/** Reads what is new, and gives all the passages so far. */
+type OpenLog = (hasEnded: boolean) => Promise<Passage[]>;
+
 /** Logs of any size, a page at a time. Those read last stay open, so that following one costs only what is new. */
 export class LogPages {
   readonly #open = new Map<string, OpenLog>();
 
   async read(run: RunFolder, { seq, page, find, hasEnded }: LogQuery): Promise<LogPage> {
     const key = `${run.id}/${seq}`;
-    const log = this.#open.get(key) ?? new OpenLog(run, entryAt(run, seq));
+    const log = this.#open.get(key) ?? openLog(run, seq);
     this.#open.delete(key);
     this.#open.set(key, log);
     for (const old of [...this.#open.keys()].slice(0, -LOGS_KEPT)) this.#open.delete(old);
-    const all = await log.passages(hasEnded);
+    const all = await log(hasEnded);
     const sought = find?.toLowerCase();
     return pageOf(sought ? all.filter(({ text }) => text.toLowerCase().includes(sought)) : all, page);
   }
 }
 
-class OpenLog {
-  readonly #run: RunFolder;
-  readonly #entry: JournalEntry & { log: string };
-  readonly #transcripts = new Transcripts(() => true);
-  readonly #passages: Passage[] = [];
-  #stage: 'unread' | 'growing' | 'whole' = 'unread';
-  readonly #inTurn = oneAtATime();
-
-  constructor(run: RunFolder, entry: JournalEntry) {
-    if (!('log' in entry))
-      throw new UserError(`Event ${entry.seq} has no log.`, 'Name an event that starts a program.');
-    this.#run = run;
-    this.#entry = entry;
-  }
-
-  async passages(hasEnded: boolean): Promise<Passage[]> {
-    await this.#inTurn(() => this.#catchUp(hasEnded));
-    return this.#passages;
-  }
-
-  async #catchUp(hasEnded: boolean): Promise<void> {
-    if (this.#stage === 'whole') return;
-    requireInside(this.#run, this.#entry.log);
-    if (this.#stage === 'unread') await this.#keep(this.#transcripts.take(this.#entry));
-    await this.#keep(this.#transcripts.news({ isLast: hasEnded }));
-    this.#stage = hasEnded ? 'whole' : 'growing';
-  }
-
-  async #keep(excerpts: Iterable<Excerpt>): Promise<void> {
-    let restedAt = performance.now();
-    for (const { kind, text } of excerpts) {
-      if (kind === 'heading' || kind === 'outcome') continue;
-      for (const piece of text.match(PIECE) ?? ['']) this.#passages.push({ kind, text: piece });
-      if (performance.now() - restedAt < BREATHE_EVERY_MS) continue;
-      await breathe();
-      restedAt = performance.now();
-    }
-  }
+function openLog(run: RunFolder, seq: number): OpenLog {
+  const entry = entryAt(run, seq);
+  if (!('log' in entry)) throw new UserError(`Event ${seq} has no log.`, 'Name an event that starts a program.');
+  const read = logReader(entry);
+  const inTurn = oneAtATime();
+  const passages: Passage[] = [];
+  let isWhole = false;
+  return (hasEnded) =>
+    inTurn(async () => {
+      if (isWhole) return passages;
+      requireInside(run, entry.log);
+      let restedAt = performance.now();
+      for (const { kind, text } of read(hasEnded)) {
+        for (const piece of text.match(PIECE) ?? ['']) passages.push({ kind, text: piece });
+        if (performance.now() - restedAt < BREATHE_EVERY_MS) continue;
+        await breathe();
+        restedAt = performance.now();
+      }
+      isWhole = hasEnded;
+      return passages;
+    });
 }
 
 /** An unconfined agent can write to the run's folder, so neither the journal's word nor a link is trusted. */

@@ -2,7 +2,7 @@ import type { Passage } from '../../engines/passage.ts';
 import { passagesOf } from '../../engines/transcript.ts';
 import { LogCursor } from '../../journal/log-cursor.ts';
 import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
-import { INITIAL_STATE, reduce, workOf } from '../../kernel/state.ts';
+import { INITIAL_STATE, type RunState, reduce, workOf } from '../../kernel/state.ts';
 
 /** One run of an engine, a check or a hook. */
 export interface LoggedProgram {
@@ -14,15 +14,36 @@ export interface LoggedProgram {
   /** The attempt at the task, or the pass of `plan`. */
   attempt: number | null;
   isIteration: boolean;
+  log: string;
 }
 
 export type Excerpt = { source: LoggedProgram } & (Passage | { kind: 'heading' | 'outcome'; text: string });
 
+/** An entry that starts a program. */
+type Start = Extract<JournalEntry, { log: string }>;
+
 interface OpenLog {
   source: LoggedProgram;
-  cursor: LogCursor;
+  read: LogReader;
   hasHeading: boolean;
-  lastMessage?: string;
+}
+
+/** Gives what a program has written since the last call. With `isLast`, a line that lacks its end is given too. */
+export type LogReader = (isLast: boolean) => Iterable<Passage>;
+
+export function logReader(entry: Start): LogReader {
+  const cursor = new LogCursor(entry.log);
+  let lastMessage: string | undefined;
+  return function* (isLast) {
+    for (const line of cursor.lines(isLast)) {
+      const passages: Passage[] = entry.type === 'agent-started' ? passagesOf(line) : [{ kind: 'output', text: line }];
+      for (const passage of passages) {
+        // An engine's final result repeats its last message.
+        if (passage.kind !== 'message' || passage.text !== lastMessage) yield passage;
+        if (passage.kind === 'message') lastMessage = passage.text;
+      }
+    }
+  };
 }
 
 /** Turns a journal's entries into the text of the logs that they name. It holds no more than a line of each. */
@@ -41,20 +62,9 @@ export class Transcripts {
     const key = entry.type.startsWith('hook-') ? 'hook' : String(entry.worker);
     const outcome = outcomeIn(entry);
     if (outcome !== null) yield* this.#close(key, outcome);
-    const started = programIn(entry);
-    if (!started) return;
+    if (!('log' in entry)) return;
     yield* this.#close(key, null);
-    const work = workOf(this.#state, entry);
-    const { task = null, attempt = null } = work?.inProgress ? work : {};
-    const source = {
-      at: entry.at,
-      worker: entry.worker,
-      task,
-      attempt,
-      isIteration: !!this.#state.header?.free,
-      ...started,
-    };
-    const log = { source, cursor: new LogCursor(started.log), hasHeading: false };
+    const log = { source: programIn(entry, this.#state), read: logReader(entry), hasHeading: false };
     this.#open.set(key, log);
     yield* this.#read(log, false);
   }
@@ -73,40 +83,28 @@ export class Transcripts {
   }
 
   *#read(log: OpenLog, isLast: boolean): Generator<Excerpt> {
-    const { source, cursor } = log;
+    const { source, read } = log;
     if (!this.#isWanted(source)) return;
     if (!log.hasHeading) yield { source, kind: 'heading', text: source.name };
     log.hasHeading = true;
-    for (const line of cursor.lines(isLast)) {
-      const passages: Passage[] = source.kind === 'agent' ? passagesOf(line) : [{ kind: 'output', text: line }];
-      for (const passage of passages) {
-        // An engine's final result repeats its last message.
-        if (passage.kind !== 'message' || passage.text !== log.lastMessage) yield { source, ...passage };
-        if (passage.kind === 'message') log.lastMessage = passage.text;
-      }
-    }
+    for (const passage of read(isLast)) yield { source, ...passage };
   }
 }
 
-function programIn(
-  entry: JournalEntry,
-): (Pick<LoggedProgram, 'kind' | 'name'> & Partial<LoggedProgram> & { log: string }) | null {
-  switch (entry.type) {
-    case 'agent-started':
-      return { kind: 'agent', name: `${entry.role} by ${entry.agent}`, log: entry.log };
-    case 'check-started':
-      return { kind: 'check', name: `check ${entry.name}`, log: entry.log };
-    case 'hook-started':
-      return {
-        kind: 'hook',
-        name: `${entry.point} hook ${entry.name}`,
-        log: entry.log,
-        task: entry.task,
-        attempt: null,
-      };
-    default:
-      return null;
-  }
+function programIn(entry: Start, state: RunState): LoggedProgram {
+  const work = workOf(state, entry);
+  const { task = null, attempt = null } = work?.inProgress ? work : {};
+  const facts = {
+    at: entry.at,
+    worker: entry.worker,
+    task,
+    attempt,
+    isIteration: !!state.header?.free,
+    log: entry.log,
+  };
+  if (entry.type === 'agent-started') return { ...facts, kind: 'agent', name: `${entry.role} by ${entry.agent}` };
+  if (entry.type === 'check-started') return { ...facts, kind: 'check', name: `check ${entry.name}` };
+  return { ...facts, kind: 'hook', name: `${entry.point} hook ${entry.name}`, task: entry.task, attempt: null };
 }
 
 /** Empty where the program ended with nothing more to say, and `null` where none ended. */

@@ -1,11 +1,11 @@
 import { controlRun } from '../../app/control/control-run.ts';
 import { say } from '../terminal/say.ts';
-import type { Handler, Invoked } from './define.ts';
+import { type Handler, here, type Invoked } from './define.ts';
 
 function sending(messageOf: (invoked: Invoked) => Parameters<typeof controlRun>[1]): Handler {
   return async (invoked) => {
     const { flags } = invoked;
-    say('result', await controlRun({ cwd: process.cwd(), env: process.env, flags }, messageOf(invoked), flags.run));
+    say('result', await controlRun({ ...here(), flags }, messageOf(invoked), flags.run));
   };
 }
 

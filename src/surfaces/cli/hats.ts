@@ -27,16 +27,8 @@ export const showCommand: Handler = ({ args: [wanted = ''], flags }) => {
   const { hats } = collection;
   const isWanted = (name: string) => name.toLowerCase() === wanted.toLowerCase();
   const hat = hats.find(({ id }) => isWanted(id)) ?? hats.find(({ name }) => isWanted(name));
-  if (!hat)
-    throw new UserError(
-      `${subject} has no hat "${wanted}".`,
-      `It has: ${
-        listed(
-          hats.map(({ id }) => id),
-          30,
-        ) || 'none'
-      }.`,
-    );
+  const ids = hats.map(({ id }) => id);
+  if (!hat) throw new UserError(`${subject} has no hat "${wanted}".`, `It has: ${listed(ids, 30) || 'none'}.`);
   if (isJson(flags)) sayJson(hat);
   else say('result', paragraphs(table(factsOf(hat)), hat.instructions));
 };
