@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { groupBy } from '../group-by.ts';
+import { pair } from '../pair.ts';
 import { oneLine } from '../text.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan } from './parse.ts';
@@ -33,45 +33,30 @@ export function titleKey(box: Box): string {
  * A box that is no longer a task is known by its id only, as steps and criteria often repeat a title.
  */
 export function matchTasks(before: Plan, later: Plan, isCandidate: (box: Box) => boolean = () => true): Origins {
-  const origins: Origins = new Map();
   const neverTasks = new Set(before.layout.boxes.filter((box) => !isTask(box) && box.id !== null).map(idAndTitle));
   const candidates = later.layout.boxes.filter(isCandidate);
-  const tasks = candidates.filter(isTask);
   const displaced = candidates.filter((box) => !isTask(box) && box.id !== null && !neverTasks.has(idAndTitle(box)));
-  let missing = before.layout.boxes.filter(isTask);
-
-  const pair = (boxes: Box[], keyOf: (box: Box) => string | null, fits = (_box: Box, _origin: Box) => true) => {
-    if (missing.length === 0) return;
-    const free: Map<string | null, Box[]> = groupBy(boxes.toReversed(), (box) =>
-      origins.has(box) ? null : keyOf(box),
-    );
-    missing = missing.filter((origin) => {
-      const waiting = free.get(keyOf(origin));
-      const box = waiting?.at(-1);
-      if (!box || !fits(box, origin)) return true;
-      waiting?.pop();
-      origins.set(box, origin);
-      return false;
-    });
-  };
-
-  pair(tasks, (box) => `${box.mark} ${box.id} ${box.title}`);
-  pair([...tasks, ...displaced], idAndTitle);
-  pair(tasks, (box) => `${box.mark} ${titleKey(box)}`, hasTitle);
-  pair(tasks, titleKey, hasTitle);
-  // An open box with a finished task's id and another title is other work.
-  pair(
-    [...tasks, ...displaced],
-    (box) => box.id,
-    (box, origin) => origin.mark === 'open' || box.mark === 'ticked',
+  const isTitledTask = (box: Box) => isTask(box) && box.title !== '';
+  const successors = pair(
+    before.layout.boxes.filter(isTask),
+    [...candidates.filter(isTask), ...displaced],
+    [
+      (box) => (isTask(box) ? `${box.mark} ${box.id} ${box.title}` : null),
+      idAndTitle,
+      (box) => (isTitledTask(box) ? `${box.mark} ${titleKey(box)}` : null),
+      (box) => (isTitledTask(box) ? titleKey(box) : null),
+      (box) => box.id,
+    ],
   );
+  const origins: Origins = new Map();
+  for (const [origin, box] of successors) {
+    // An open box with a finished task's id and another title is other work.
+    const isOtherWork = origin.mark === 'ticked' && box.mark !== 'ticked' && titleKey(box) !== titleKey(origin);
+    if (!isOtherWork) origins.set(box, origin);
+  }
   return origins;
 }
 
 export function idAndTitle(box: Box): string {
   return `${box.id} ${titleKey(box)}`;
-}
-
-function hasTitle(box: Box): boolean {
-  return box.title !== '';
 }

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { groupBy } from '../group-by.ts';
+import { pair } from '../pair.ts';
 import { withTick } from './head.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan } from './parse.ts';
@@ -72,15 +72,8 @@ export function align(from: Piece[], to: Piece[]): Map<Piece, Piece> {
       if (one && other) pairs.set(one, other);
     }
   }
-  pairMoved(left, right, pairs);
-  return pairs;
-}
-
-function pairMoved(from: Piece[], to: Piece[], pairs: Map<Piece, Piece>): void {
   const taken = new Set(pairs.values());
-  const free = groupBy(to.toReversed(), (piece) => (piece.key.trim() && !taken.has(piece) ? piece.key : null));
-  for (const piece of from) {
-    const moved = pairs.has(piece) ? undefined : free.get(piece.key)?.pop();
-    if (moved) pairs.set(piece, moved);
-  }
+  const [gone, come] = [left.filter((piece) => !pairs.has(piece)), right.filter((piece) => !taken.has(piece))];
+  const moved = pair(gone, come, [({ key }) => (key.trim() ? key : null)]);
+  return new Map([...pairs, ...moved]);
 }

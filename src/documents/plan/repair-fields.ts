@@ -1,3 +1,4 @@
+import { missingFrom } from '../pair.ts';
 import { type Field, type FieldName, isProse } from './fields.ts';
 import { rendered } from './match.ts';
 import type { Box } from './outline.ts';
@@ -24,13 +25,7 @@ function isSame(field: Field, other: Field | undefined): boolean {
 
 /** The fields that are left when each of `known` has taken away one like it. */
 export function fieldsBeyond(fields: Field[], known: Field[]): Field[] {
-  const counts = new Map<string, number>();
-  for (const meaning of known.map(meaningOf)) counts.set(meaning, (counts.get(meaning) ?? 0) + 1);
-  return fields.filter((field) => {
-    const count = counts.get(meaningOf(field)) ?? 0;
-    counts.set(meaningOf(field), count - 1);
-    return count <= 0;
-  });
+  return missingFrom(known, fields, meaningOf);
 }
 
 export function fieldLines(plan: Plan, fields: Field[]): string[] {

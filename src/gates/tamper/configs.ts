@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { missingFrom } from '../../documents/pair.ts';
 import type { FileDiff } from '../../kernel/check.ts';
 import { isGenerated, loosenings } from './loosening.ts';
-import { missingFrom } from './pair.ts';
 import { settingsOf } from './settings.ts';
 
 interface Config {

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
+import { missingFrom } from '../../documents/pair.ts';
 import type { FileDiff } from '../../kernel/check.ts';
 import { MAKEFILES, parseMakefile, recipesOf } from '../detect/makefile.ts';
 import { parseManifest, reach, type Scripts, scriptsOf } from '../detect/scripts.ts';
 import { Code, type Language } from './code.ts';
 import { stillDoesAll } from './commands.ts';
 import { significantLines } from './configs.ts';
-import { missingFrom } from './pair.ts';
 import { languageOf } from './paths.ts';
 import type { Scope } from './scope.ts';
 import { settingsOf } from './settings.ts';

@@ -1,6 +1,6 @@
+import { pair } from '../../documents/pair.ts';
 import { plainText } from '../../documents/text.ts';
 import type { FileDiff, Finding } from '../../kernel/check.ts';
-import { pair } from './pair.ts';
 
 /** Jest, Vitest and node:test keep many snapshots in a file, and so does syrupy. */
 const ENTRY_TITLE = /^(?:exports\[`.*`\] = |# name: .*)/m;

@@ -1,6 +1,6 @@
+import { pair } from '../../documents/pair.ts';
 import type { FileDiff, Finding } from '../../kernel/check.ts';
 import { isName } from './code.ts';
-import { pair } from './pair.ts';
 import { hasTestName, isTestCode, languageOf, staysInSight } from './paths.ts';
 import { type Demand, readSuite, type Suite, type Test } from './suite.ts';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../documents/group-by.ts';
+import { groupBy } from './group-by.ts';
 
 /** Gives each old object a new one of its own, by the closest likeness first. A likeness of `null` matches nothing. */
 export function pair<T extends object>(
@@ -23,8 +23,8 @@ export function pair<T extends object>(
   return pairs;
 }
 
-/** The strings of `old` that `now` lacks, counting repeats. */
-export function missingFrom(now: readonly string[], old: readonly string[]): string[] {
-  const left = groupBy(now, (text) => text);
-  return old.filter((text) => left.get(text)?.pop() === undefined);
+/** The items of `old` that `now` lacks, counting repeats. */
+export function missingFrom<T>(now: readonly T[], old: readonly T[], keyOf: (item: T) => string = String): T[] {
+  const left = groupBy(now, keyOf);
+  return old.filter((item) => left.get(keyOf(item))?.pop() === undefined);
 }
