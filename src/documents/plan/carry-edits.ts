@@ -19,6 +19,18 @@ export interface Versions {
 /** One change of the worker's, by the lines of the current plan. */
 export type Edit = (rewrite: Rewrite) => unknown;
 
+function inserting(before: number, texts: string[]): Edit {
+  return (rewrite) => rewrite.insert(before, texts);
+}
+
+function replacing({ line }: Piece, text: string): Edit {
+  return (rewrite) => rewrite.replace(line, () => text);
+}
+
+function removing(piece: Piece): Edit {
+  return (rewrite) => rewrite.remove(piece);
+}
+
 export function versionOf(plan: Plan): Version {
   return { plan, tasks: new Map(plan.layout.boxes.filter(isTask).map((box) => [taskLabel(box), box])) };
 }
@@ -69,30 +81,18 @@ function noteEdits({ before, after, current }: Versions, name: string): Edit[] {
   const [was, became, task] = [before, after, current].map(({ tasks }) => tasks.get(name));
   if (!was || !became || !task || textOf(before, was) === textOf(after, became)) return [];
   const notesOf = ({ plan }: Version, box: Box) => notePieces(plan, box, boxesUnder(plan, box));
-  const { removed, runs, kept } = compare(notesOf(before, was), notesOf(after, became), notesOf(current, task));
+  const earlier = notesOf(before, was);
+  const { removed, runs, kept } = compare(earlier, notesOf(after, became), notesOf(current, task));
   // An open step under a task that is finished by now would read as a task.
   const fits = ({ box }: Piece) => task.mark === 'open' || box?.mark !== 'open';
   const ticks = kept.filter(([old, own, now]) => old.box?.mark !== own.box?.mark && old.box?.mark === now.box?.mark);
   const end = shortOfUnclosed(current.plan, task.line, task.end, task.end);
+  const dropped = removed.filter((piece) => !isTickedSince(piece, earlier));
+  const keptTexts = (pieces: Piece[]) => pieces.filter(fits).flatMap((piece) => lineTexts(after.plan, piece));
   return [
-    ...ticks
-      .filter(([, own]) => fits(own))
-      .map(
-        ([, own, now]): Edit =>
-          (rewrite) =>
-            rewrite.replace(now.line, () => textOf(after, own)),
-      ),
-    ...removed
-      .filter((piece) => !isTickedSince(piece, notesOf(before, was)))
-      .map(
-        (piece): Edit =>
-          (rewrite) =>
-            rewrite.remove(piece),
-      ),
-    ...runs.map(({ pieces, next }): Edit => {
-      const texts = pieces.filter(fits).flatMap((piece) => lineTexts(after.plan, piece));
-      return (rewrite) => rewrite.insert(next?.line ?? end, texts);
-    }),
+    ...ticks.filter(([, own]) => fits(own)).map(([, own, now]) => replacing(now, textOf(after, own))),
+    ...dropped.map(removing),
+    ...runs.map(({ pieces, next }) => inserting(next?.line ?? end, keptTexts(pieces))),
   ];
 }
 
@@ -119,16 +119,9 @@ function outlineEdits({ before, after, current }: Versions): Edit[] {
       return (rewrite) => wanted.map(({ box }) => box && rewrite.place(blockOf(after.plan, box), 'after', sibling));
     }
     const texts = wanted.flatMap((piece) => lineTexts(after.plan, piece));
-    return (rewrite) => rewrite.insert(now[at - 1]?.end ?? 0, texts);
+    return inserting(now[at - 1]?.end ?? 0, texts);
   });
-  return [
-    ...insertions,
-    ...removed.filter(isUntouched).map(
-      (piece): Edit =>
-        (rewrite) =>
-          rewrite.remove(piece),
-    ),
-  ];
+  return [...insertions, ...removed.filter(isUntouched).map(removing)];
 }
 
 function formOf({ plan }: Version, task: Box): string {

@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import { oneLine } from '../text.ts';
 import { backticksAround } from '../wording.ts';
 import { NO_REASON, readKey, saysNothing } from './fields.ts';
-import { idFromNumber, idNumber, withId, withTick } from './head.ts';
+import { idFromNumber, idNumber, withId } from './head.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { type Block, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
@@ -38,10 +38,13 @@ export function assignIds(plan: Plan, highestUsed: number): Plan {
 /** Ticking a task ticks its steps too: left open, they would become tasks. */
 export function tickTask(plan: Plan, id: string): Plan {
   const box = boxOf(plan, id);
-  if (box.mark === 'ticked') return plan;
+  return box.mark === 'ticked' ? plan : setTicks(plan, box, true);
+}
+
+export function setTicks(plan: Plan, task: Box, ticked: boolean): Plan {
   const rewrite = new Rewrite(plan);
-  for (const { line, mark } of [box, ...stepsOf(plan, box)]) {
-    if (mark === 'open') rewrite.replace(line, (text) => withTick(text, true));
+  for (const { line, mark } of [task, ...stepsOf(plan, task)]) {
+    if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);
   }
   return rewrite.apply();
 }
@@ -140,7 +143,7 @@ function boxOf(plan: Plan, id: string): Box {
   return box;
 }
 
-export function stepsOf(plan: Plan, box: Box): Box[] {
+function stepsOf(plan: Plan, box: Box): Box[] {
   return boxesUnder(plan, box).filter((other) => other.owner === box.line && other.role === 'step');
 }
 

@@ -1,6 +1,5 @@
 import { addBlocks, addField, asNote, assignIds } from './edit.ts';
 import type { Field, FieldName } from './fields.ts';
-import { withTick } from './head.ts';
 import { lineContent } from './lines.ts';
 import { idAndTitle, sameTitle } from './match.ts';
 import type { Box } from './outline.ts';
@@ -20,7 +19,7 @@ const FIELD_GROUPS: FieldName[][] = [['spec'], ['after'], ['check'], ['blocked']
 
 /** Whether the proposal is the plan with one task ticked, which leaves nothing to merge. */
 export function onlyTicks(before: Plan, proposal: string, task: Box): boolean {
-  return proposal === new Rewrite(before).replace(task.line, (text) => withTick(text, true)).text();
+  return proposal === new Rewrite(before).setTick(task.line, true).text();
 }
 
 export function mergeBuild(repair: Repair, assigned: Box | undefined): Claim {
@@ -93,7 +92,7 @@ function openNewTasks(repair: Repair): void {
   repair.edit((rewrite) => {
     for (const box of repair.boxes) {
       if (!isTask(box) || box.mark !== 'ticked' || repair.origins.has(box)) continue;
-      rewrite.replace(box.line, (text) => withTick(text, false));
+      rewrite.setTick(box.line, false);
       repair.report('A new task starts open: removed the tick of', box);
     }
   });

@@ -1,22 +1,14 @@
-import { addBlocks, addTask, stepsOf } from './edit.ts';
-import { withTick } from './head.ts';
+import { addBlocks, addTask, setTicks } from './edit.ts';
 import { isTask, type Plan } from './parse.ts';
-import { blockOf, Rewrite } from './rewrite.ts';
+import { blockOf } from './rewrite.ts';
 
 /** Unticks a task with its steps. One that was pruned comes back as `earlier` has it, or else by its title. */
 export function reopen(plan: Plan, task: { id: string; title: string }, earlier: Plan): Plan {
   const boxIn = ({ layout }: Plan) => layout.boxes.find((box) => isTask(box) && box.id === task.id);
   const box = boxIn(plan);
-  if (!box) {
-    const old = boxIn(earlier);
-    return old ? addBlocks(plan, [blockOf(earlier, old)], 'first') : addTask(plan, task, 'first');
-  }
-
-  const rewrite = new Rewrite(plan);
-  for (const { line, mark } of [box, ...stepsOf(plan, box)]) {
-    if (mark === 'ticked') rewrite.replace(line, (text) => withTick(text, false));
-  }
-  return rewrite.apply();
+  if (box) return setTicks(plan, box, false);
+  const old = boxIn(earlier);
+  return old ? addBlocks(plan, [blockOf(earlier, old)], 'first') : addTask(plan, task, 'first');
 }
 
 /** The tasks, finished or not, that wait for this one directly or through others, in the plan's order. */

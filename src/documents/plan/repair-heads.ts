@@ -1,5 +1,4 @@
 import { boxesUnder } from './edit.ts';
-import { withTick } from './head.ts';
 import { lineContent } from './lines.ts';
 import { sameTitle, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
@@ -17,7 +16,7 @@ export function restoreHeads(repair: Repair, isFixed: (origin: Box) => boolean, 
       if (isReworded) repair.report('Put back the title of', origin);
       if (isRemarked && !(origin === claimed && box.mark === 'ticked')) repair.report(markUndone(box, origin), origin);
       if (isReworded) rewrite.setContent(box.line, lineContent(planLine(before, origin.line)));
-      else if (isRemarked) rewrite.replace(box.line, (text) => withTick(text, origin.mark === 'ticked'));
+      else if (isRemarked) rewrite.setTick(box.line, origin.mark === 'ticked');
       if (box.mark !== 'ticked' || origin.mark !== 'open') continue;
       liftFollowUps(repair, box, origin, rewrite);
       if (origin !== claimed) reopenSteps(repair, box, origin, rewrite);
@@ -45,6 +44,6 @@ function reopenSteps(repair: Repair, box: Box, origin: Box, rewrite: Rewrite): v
     boxesUnder(repair.before, origin).flatMap((step) => (step.mark === 'open' ? titleKey(step) : [])),
   );
   for (const step of boxesUnder(repair.plan, box)) {
-    if (step.mark === 'ticked' && open.has(titleKey(step))) rewrite.replace(step.line, (text) => withTick(text, false));
+    if (step.mark === 'ticked' && open.has(titleKey(step))) rewrite.setTick(step.line, false);
   }
 }

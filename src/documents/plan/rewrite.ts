@@ -1,3 +1,4 @@
+import { withTick } from './head.ts';
 import { BOM, depthBelow, indentWidth, type Line, lineContent } from './lines.ts';
 import type { Box } from './outline.ts';
 import { isTask, type Plan, parsePlan } from './parse.ts';
@@ -27,6 +28,10 @@ export class Rewrite {
   /** Replaces what follows a line's bullet or hashes. */
   setContent(at: number, content: string): this {
     return this.replace(at, (text) => text.slice(0, planLine(this.#plan, at).start) + content);
+  }
+
+  setTick(at: number, ticked: boolean): this {
+    return this.replace(at, (text) => withTick(text, ticked));
   }
 
   remove({ line, end }: { line: number; end: number }): this {

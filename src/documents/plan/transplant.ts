@@ -1,6 +1,6 @@
 import { carryEdits } from './carry-over.ts';
 import { addField, highestId, unblock } from './edit.ts';
-import { idFromNumber, idNumber, withId, withTick } from './head.ts';
+import { idFromNumber, idNumber, withId } from './head.ts';
 import { matchTasks, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
@@ -69,7 +69,7 @@ function renamed(plan: Plan, ids: Ids, opens: (box: Box) => boolean): Plan {
   for (const box of tasks) {
     const id = ids.get(box);
     if (id && id !== box.id) rewrite.replace(box.line, (text) => withId(text, box.id, id));
-    if (opens(box)) rewrite.replace(box.line, (text) => withTick(text, false));
+    if (opens(box)) rewrite.setTick(box.line, false);
     rewire(box, (awaited) => byOldId.get(awaited) ?? awaited, rewrite);
   }
   return rewrite.apply();

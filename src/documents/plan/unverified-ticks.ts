@@ -1,4 +1,3 @@
-import { withTick } from './head.ts';
 import type { Plan } from './parse.ts';
 import { Rewrite } from './rewrite.ts';
 
@@ -6,8 +5,7 @@ import { Rewrite } from './rewrite.ts';
 export function withoutUnverifiedTicks(plan: Plan, before: Plan): Plan {
   const verified = new Set(before.tasks.filter(({ state }) => state === 'done').map(({ id, title }) => id ?? title));
   const ticked = plan.tasks.filter(({ id, title, state }) => state === 'done' && !verified.has(id ?? title));
-  if (ticked.length === 0) return plan;
   const rewrite = new Rewrite(plan);
-  for (const { line } of ticked) rewrite.replace(line - 1, (text) => withTick(text, false));
+  for (const { line } of ticked) rewrite.setTick(line - 1, false);
   return rewrite.apply();
 }
