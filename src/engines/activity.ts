@@ -1,4 +1,4 @@
-import { textAt } from './json.ts';
+import { textAt } from '../documents/json.ts';
 
 const VERBS: Readonly<Record<string, string>> = {
   bash: 'running',

@@ -1,8 +1,8 @@
+import { textAt } from '../documents/json.ts';
 import { ClaudeDecoder } from './claude/decoder.ts';
 import { customEngine } from './custom.ts';
 import type { Reading } from './decoder.ts';
 import type { Engine } from './engine.ts';
-import { textAt } from './json.ts';
 
 /** Its events have the shape of Claude Code's, but its result runs all the messages together. */
 class CursorDecoder extends ClaudeDecoder {

@@ -1,5 +1,5 @@
+import { textAt } from '../documents/json.ts';
 import { describeTool, subjectOf } from './activity.ts';
-import { textAt } from './json.ts';
 
 /** One part of a transcript. `output` is text in no known form. */
 export interface Passage {

@@ -1,7 +1,6 @@
-import { parseJson } from '../documents/json.ts';
+import { parseJson, textAt } from '../documents/json.ts';
 import { claudePassages } from './claude/transcript.ts';
 import { codexPassages } from './codex/transcript.ts';
-import { textAt } from './json.ts';
 import { logFields } from './opencode/log-line.ts';
 import { openCodePassages } from './opencode/transcript.ts';
 import { type Passage, passage } from './passage.ts';

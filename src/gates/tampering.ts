@@ -4,8 +4,7 @@ import type { Change } from '../kernel/ports.ts';
 import type { Workspace } from '../kernel/workspace.ts';
 import { readIfPresent } from '../system/files.ts';
 import { findTampering, mayWeakenChecks } from './tamper/index.ts';
-
-const SCRIPT_FILES = ['package.json', 'Makefile'];
+import { SCRIPT_FILES, scopeOfChecks } from './tamper/scope.ts';
 
 /** Reads only those files of a change that could weaken the checks, and scans them. */
 export async function tamperingIn(
@@ -15,11 +14,9 @@ export async function tamperingIn(
   workspace: Pick<Workspace, 'readChanges'>,
 ): Promise<Finding[]> {
   const changedScripts = await workspace.readChanges(files.filter(({ path }) => SCRIPT_FILES.includes(path)));
-  const scripts = SCRIPT_FILES.map(
+  const scope = scopeOfChecks(
+    checks,
     (name) => changedScripts.find(({ path }) => path === name)?.before ?? readIfPresent(join(root, name)) ?? '',
-  ).join('\n');
-  const others = files.filter(
-    ({ path, status }) => !SCRIPT_FILES.includes(path) && mayWeakenChecks(path, status, checks, scripts),
   );
-  return findTampering([...changedScripts, ...(await workspace.readChanges(others))], checks, scripts);
+  return findTampering(await workspace.readChanges(files.filter((file) => mayWeakenChecks(file, scope))), scope);
 }

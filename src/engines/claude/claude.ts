@@ -1,8 +1,7 @@
-import { parseJson, valueAt } from '../../documents/json.ts';
+import { parseJson, textAt, valueAt } from '../../documents/json.ts';
 import type { Environment } from '../../system/command.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
 import { userFolder } from '../folders.ts';
-import { textAt } from '../json.ts';
 import { query } from '../query.ts';
 import { ClaudeDecoder } from './decoder.ts';
 import { interactive, invocation } from './invocation.ts';

@@ -1,9 +1,8 @@
-import { valueAt } from '../../documents/json.ts';
+import { listAt, numberAt, recordAt, textAt, valueAt } from '../../documents/json.ts';
 import type { EngineFailure } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
 import { classify, LONG_WAIT_MS } from '../classify.ts';
 import { Decoder, type Reading } from '../decoder.ts';
-import { listAt, numberAt, recordAt, textAt } from '../json.ts';
 import { sumKnown } from '../usage.ts';
 
 const MESSAGE_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];

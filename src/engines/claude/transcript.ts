@@ -1,5 +1,4 @@
-import { valueAt } from '../../documents/json.ts';
-import { listAt, textAt } from '../json.ts';
+import { listAt, textAt, valueAt } from '../../documents/json.ts';
 import { type Passage, passage, toolCall } from '../passage.ts';
 
 export function claudePassages(event: unknown): Passage[] | null {

@@ -1,8 +1,7 @@
-import { parseJson } from '../../documents/json.ts';
+import { listAt, parseJson, textAt } from '../../documents/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
-import { listAt, textAt } from '../json.ts';
 import { query } from '../query.ts';
 import { leavingNoTrace, mirror } from '../throwaway.ts';
 import { CodexDecoder } from './decoder.ts';

@@ -1,8 +1,7 @@
-import { valueAt } from '../../documents/json.ts';
+import { listAt, numberAt, textAt, valueAt } from '../../documents/json.ts';
 import { describeTool } from '../activity.ts';
 import { classify } from '../classify.ts';
 import { Decoder, type Reading } from '../decoder.ts';
-import { listAt, numberAt, textAt } from '../json.ts';
 import { sumKnown } from '../usage.ts';
 
 const RETRY = /^Reconnecting\.\.\. (?:(\d+)\/\d+|[^(]*) \((.*)\)$/s;

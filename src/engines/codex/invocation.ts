@@ -1,6 +1,5 @@
-import { valueAt } from '../../documents/json.ts';
+import { listAt, valueAt } from '../../documents/json.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
-import { listAt } from '../json.ts';
 import { plainPrompt } from '../plain-prompt.ts';
 import { overrides } from './overrides.ts';
 import { folderProfile, permissionArgs } from './permissions.ts';

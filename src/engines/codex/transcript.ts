@@ -1,6 +1,5 @@
-import { valueAt } from '../../documents/json.ts';
+import { listAt, numberAt, textAt, valueAt } from '../../documents/json.ts';
 import { describeTool } from '../activity.ts';
-import { listAt, numberAt, textAt } from '../json.ts';
 import { type Passage, passage } from '../passage.ts';
 import { commandOf } from './decoder.ts';
 

@@ -1,9 +1,8 @@
-import { parseJson, valueAt } from '../../documents/json.ts';
+import { numberAt, parseJson, textAt, valueAt } from '../../documents/json.ts';
 import type { EngineFailure, Usage } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
 import { classify } from '../classify.ts';
 import { Decoder, type Reading } from '../decoder.ts';
-import { numberAt, textAt } from '../json.ts';
 import { sumKnown, totalUsage } from '../usage.ts';
 import { logFields } from './log-line.ts';
 

@@ -1,10 +1,9 @@
 import { parse as parseLeniently } from 'jsonc-parser';
-import { parseJson, valueAt } from '../../documents/json.ts';
+import { parseJson, recordAt, valueAt } from '../../documents/json.ts';
 import type { Usage } from '../../kernel/agent.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
-import { recordAt } from '../json.ts';
 import { longAnswer, query } from '../query.ts';
 import { leavingNoTrace } from '../throwaway.ts';
 import { OpenCodeDecoder, usageIn } from './decoder.ts';

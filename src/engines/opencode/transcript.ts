@@ -1,5 +1,4 @@
-import { valueAt } from '../../documents/json.ts';
-import { numberAt, textAt } from '../json.ts';
+import { numberAt, textAt, valueAt } from '../../documents/json.ts';
 import { type Passage, passage, toolCall } from '../passage.ts';
 
 export function openCodePassages(event: unknown): Passage[] | null {

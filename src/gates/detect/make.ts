@@ -1,7 +1,7 @@
 import type { CheckKind, Folder, Stack } from './folder.ts';
 import { MAKEFILES, parseMakefile, type Rule } from './makefile.ts';
 import { doNothing, isUnfit } from './purpose.ts';
-import { parseManifest, type Reach, reach, scriptsOf } from './scripts.ts';
+import { type Reach, reach, scriptsOf } from './scripts.ts';
 
 const TARGETS: [CheckKind, string[]][] = [
   ['lint', ['lint', 'vet']],
@@ -17,7 +17,7 @@ export function makeRulesIn(folder: Folder): Map<string, Rule> {
 
 /** Follows commands through a folder's package scripts and Makefile. */
 export function follower(folder: Folder): (command: string) => Reach {
-  const scripts = scriptsOf(parseManifest(folder.read('package.json')));
+  const scripts = scriptsOf(folder.read('package.json'));
   const rules = makeRulesIn(folder);
   return (command) => reach([command], scripts, rules);
 }

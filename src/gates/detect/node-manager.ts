@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
 import picomatch from 'picomatch';
+import { listAt } from '../../documents/json.ts';
 import type { Folder } from './folder.ts';
-import { asFields, parseManifest } from './scripts.ts';
+import { parseManifest } from './scripts.ts';
 
 export interface Manager {
   name: string;
@@ -12,12 +13,11 @@ export interface Manager {
   everywhere: string | null;
 }
 
-const NPM = { name: 'npm', exec: 'npx --no-install', everywhere: 'npm run --workspaces --if-present' };
 const MANAGERS = {
-  pnpm: { name: 'pnpm', exec: 'pnpm exec', everywhere: 'pnpm -r run', install: 'pnpm install --frozen-lockfile' },
-  yarn: { name: 'yarn', exec: 'yarn run', everywhere: null, install: 'yarn install --frozen-lockfile' },
-  bun: { name: 'bun', exec: 'bun run', everywhere: "bun run --filter '*'", install: 'bun install --frozen-lockfile' },
-  npm: { ...NPM, install: 'npm ci' },
+  pnpm: { exec: 'pnpm exec', everywhere: 'pnpm -r run', install: 'pnpm install --frozen-lockfile' },
+  yarn: { exec: 'yarn run', everywhere: null, install: 'yarn install --frozen-lockfile' },
+  bun: { exec: 'bun run', everywhere: "bun run --filter '*'", install: 'bun install --frozen-lockfile' },
+  npm: { exec: 'npx --no-install', everywhere: 'npm run --workspaces --if-present', install: 'npm ci' },
 };
 const MODERN_YARN = { everywhere: 'yarn workspaces foreach -At run', install: 'yarn install --immutable' };
 const INSTALL_WITHOUT_LOCKFILE = {
@@ -36,10 +36,10 @@ const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;
 
 export function workspaceGlobs(folder: Folder): string[] {
   const { workspaces } = parseManifest(folder.read('package.json'));
-  const declared: unknown = Array.isArray(workspaces) ? workspaces : asFields(workspaces).packages;
+  const declared = [...listAt(workspaces), ...listAt(workspaces, 'packages')];
   const pnpmList = /^packages:(.*(?:\r?\n(?:[\s#-].*)?)*)/m.exec(folder.read('pnpm-workspace.yaml'))?.[1] ?? '';
   const listed = pnpmList.replace(/#.*/g, '').match(/[^\s'",[\]-][^\s'",[\]]*/g) ?? [];
-  return [...(Array.isArray(declared) ? declared.map(String) : []), ...listed].map((glob) => glob.replace(/\/$/, ''));
+  return [...declared.map(String), ...listed].map((glob) => glob.replace(/\/$/, ''));
 }
 
 /** The package manager of a folder, which is that of the monorepo around it, if there is one. */
@@ -51,12 +51,12 @@ export function managerOf(folder: Folder): Manager {
     NAMES.find((manager) => home.has(...LOCKFILES[manager])) ??
     (home.has('pnpm-workspace.yaml') ? 'pnpm' : 'npm');
   if (name === 'yarn' && (home.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(declared))) {
-    return { ...MANAGERS.yarn, ...MODERN_YARN };
+    return { name, ...MANAGERS.yarn, ...MODERN_YARN };
   }
   const install = home.has(...LOCKFILES[name]) ? MANAGERS[name].install : INSTALL_WITHOUT_LOCKFILE[name];
   // Inside a workspace npm installs that package alone, without the tools that the monorepo's root holds.
   const atHome = name === 'npm' && home !== folder ? `cd ${relative(folder.path, home.path)} && ` : '';
-  return { ...MANAGERS[name], install: atHome + install };
+  return { name, ...MANAGERS[name], install: atHome + install };
 }
 
 function homeOf(folder: Folder): Folder {

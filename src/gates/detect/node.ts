@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
 import { quote } from 'shlex';
 import { globSync } from 'tinyglobby';
+import { recordAt } from '../../documents/json.ts';
 import type { CheckKind, DetectedCheck, Folder, Stack } from './folder.ts';
 import { type Manager, managerOf, workspaceGlobs } from './node-manager.ts';
 import { callScript, SCRIPT_NAMES, scriptCommandFor } from './node-scripts.ts';
-import { asFields, type Fields, parseManifest, reach, type Scripts, scriptsOf } from './scripts.ts';
+import { parseManifest, reach, type Scripts, scriptsOf } from './scripts.ts';
 
 const KINDS = Object.keys(SCRIPT_NAMES) as CheckKind[];
 /** Up to this many packages get a test check each, which lets their failing tests be told apart by name. */
@@ -18,14 +19,14 @@ interface Member {
 export function nodeStack(folder: Folder): Stack | null {
   if (!folder.has('package.json')) return null;
   const manifest = parseManifest(folder.read('package.json'));
-  const scripts = scriptsOf(manifest);
+  const scripts = scriptsOf(folder.read('package.json'));
   const manager = managerOf(folder);
   const members = membersOf(folder);
   const checks = KINDS.flatMap((kind) => {
     const own = scriptCommandFor(kind, scripts, manager);
     return (own ? [own] : workspaceCommands(kind, members, manager)).map((run) => ({ kind, run }));
   });
-  const dependencies = { ...asFields(manifest.dependencies), ...asFields(manifest.devDependencies) };
+  const dependencies = { ...recordAt(manifest, 'dependencies'), ...recordAt(manifest, 'devDependencies') };
   if (members.length === 0 && lacksTypeCheck(folder, dependencies, checks, scripts)) {
     checks.push({ kind: 'typecheck', run: `${manager.exec} tsc --noEmit` });
   }
@@ -46,7 +47,7 @@ function membersOf(folder: Folder): Member[] {
   if (patterns.length === 0) return [];
   return globSync(patterns, { cwd: folder.path, ignore: ['**/node_modules/**', 'package.json'] })
     .sort()
-    .map((file) => ({ path: dirname(file), scripts: scriptsOf(parseManifest(folder.read(file))) }));
+    .map((file) => ({ path: dirname(file), scripts: scriptsOf(folder.read(file)) }));
 }
 
 function workspaceCommands(kind: CheckKind, members: Member[], manager: Manager): string[] {
@@ -59,7 +60,7 @@ function workspaceCommands(kind: CheckKind, members: Member[], manager: Manager)
   return able.map(({ path, run }) => `cd ${quote(path)} && ${run}`);
 }
 
-function lacksTypeCheck(folder: Folder, dependencies: Fields, checks: DetectedCheck[], scripts: Scripts): boolean {
+function lacksTypeCheck(folder: Folder, dependencies: object, checks: DetectedCheck[], scripts: Scripts): boolean {
   if (!('typescript' in dependencies) || !folder.has('tsconfig.json')) return false;
   // Plain tsc checks nothing in a file of references, and cannot read these frameworks' components.
   if (folder.read('tsconfig.json').includes('"references"')) return false;

@@ -1,5 +1,5 @@
 import { PACKAGE_MANAGER } from './scripts.ts';
-import type { ShellStep } from './shell.ts';
+import { lineOf, type ShellStep } from './shell.ts';
 
 const IDLE = /^(?:echo|printf|exit|true|false|:|cd|)$/;
 const WATCH_FLAG = /^--(?:watch(?:All|-all)?(?:=true)?|ui|looponfail)$/;
@@ -25,11 +25,11 @@ export function isWatchFlag(word: string, program: string): boolean {
 }
 
 /** Whether a step stays running, rewrites the sources or sends something out. */
-export function isUnfit({ program, words }: ShellStep): boolean {
-  const line = [program, ...words.slice(1)].join(' ');
+export function isUnfit(step: ShellStep): boolean {
+  const { program, words } = step;
   if (IDLE.test(program)) return false;
   const watches = words.some((word, at) => isWatchFlag(word, program) && words[at + 1] !== 'false');
-  return watches || NEVER_ENDS.test(line) || REWRITES.test(line) || SHIPS.test(line);
+  return watches || [NEVER_ENDS, REWRITES, SHIPS].some((pattern) => pattern.test(lineOf(step)));
 }
 
 /** Whether a step only hands over to a package script or a make target. */

@@ -1,21 +1,17 @@
 import { parse } from 'jsonc-parser';
+import { recordAt } from '../../documents/json.ts';
 import { type Rule, targetsCalledBy } from './makefile.ts';
 import { parseShell, type ShellStep } from './shell.ts';
 
 export type Scripts = Map<string, string>;
-export type Fields = Record<string, unknown>;
-
-export function asFields(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {};
-}
 
 /** As much of a package.json as can be read. */
-export function parseManifest(text: string): Fields {
-  return asFields(parse(text));
+export function parseManifest(text: string): Record<string, unknown> {
+  return recordAt(parse(text));
 }
 
-export function scriptsOf(manifest: Fields): Scripts {
-  const entries = Object.entries(asFields(manifest.scripts));
+export function scriptsOf(manifest: string): Scripts {
+  const entries = Object.entries(recordAt(parseManifest(manifest), 'scripts'));
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 

@@ -34,6 +34,11 @@ export function parseShell(text: string): ShellStep[] {
   return steps;
 }
 
+/** The step as a pattern reads it, from the program's bare name on. */
+export function lineOf({ program, words }: ShellStep): string {
+  return [program, ...words.slice(1)].join(' ');
+}
+
 function unquote(word: string): string {
   return word.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, '$1$2');
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Folder } from '../detect/folder.ts';
 import { makeRulesIn } from '../detect/make.ts';
 import { type Rule, recipesOf, targetsCalledBy } from '../detect/makefile.ts';
-import { PACKAGE_MANAGER, parseManifest, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
+import { PACKAGE_MANAGER, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
 import { parseShell, type ShellStep } from '../detect/shell.ts';
 
 /** A program that a check runs in the end. */
@@ -58,7 +58,7 @@ function expand(step: ShellStep, folder: Folder, passage: string | null, depth: 
 function expandScript(step: ShellStep, folder: Folder, passage: string | null, depth: number): Link[] | null {
   const own = step.words.includes('--') ? step.words.slice(0, step.words.indexOf('--')) : step.words;
   if (own.some((word) => OTHER_PACKAGES.test(word))) return null;
-  const scripts = scriptsOf(parseManifest(folder.read('package.json')));
+  const scripts = scriptsOf(folder.read('package.json'));
   const [name] = scriptsCalledBy(step, scripts);
   if (name === undefined) return [{ ...step, passage }];
   const given = step.words.slice(step.program === 'npm' ? own.length + 1 : step.words.indexOf(name) + 1).join(' ');

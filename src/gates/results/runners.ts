@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { quote } from 'shlex';
 import type { Environment } from '../../system/command.ts';
-import type { ShellStep } from '../detect/shell.ts';
+import { lineOf, type ShellStep } from '../detect/shell.ts';
 import { CargoReader } from './cargo.ts';
 import { GoReader } from './go.ts';
 import { NODE_REPORTER } from './node-reporter.ts';
@@ -123,10 +123,6 @@ function jsonIn(folder: string): string {
 /** Overrides a configuration file. Given twice, the option is an error. */
 function noBail(line: string): string {
   return line.includes(' --bail') ? '' : ' --bail=0';
-}
-
-function lineOf({ program, words }: ShellStep): string {
-  return [program, ...words.slice(1)].join(' ');
 }
 
 function runnerOf(step: ShellStep): Runner | undefined {

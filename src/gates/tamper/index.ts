@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../documents/group-by.ts';
 import { atMost } from '../../documents/wording.ts';
-import type { Check, FileDiff, Finding } from '../../kernel/check.ts';
+import type { FileDiff, Finding } from '../../kernel/check.ts';
+import type { ChangedFile } from '../../kernel/ports.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
 import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
-import { type Scope, scopeOfChecks } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';
 import { compareSnapshots } from './snapshots.ts';
 import { compareTests } from './tests.ts';
@@ -14,38 +15,27 @@ const MOST_FOR_A_FILE = 5;
 const SAMPLES = /(?:^|\/)(?:fixtures?|testdata|examples?)\//;
 const INNER_MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/;
 
-/** Whether a changed file is worth reading. `scripts` is the text of package.json and the Makefile before the change. */
-export function mayWeakenChecks(
-  path: string,
-  status: FileDiff['status'],
-  checks: readonly Check[],
-  scripts: string,
-): boolean {
+/** Whether a changed file is worth reading. */
+export function mayWeakenChecks({ path, status }: ChangedFile, scope: Scope): boolean {
   if (path.includes('node_modules/')) return false;
   // An added file may be where tests or snapshots moved to.
   if (mayHoldTests(path) || isSnapshot(path)) return true;
   if (isHook(path)) return status !== 'added';
-  if (checks.length === 0) return false;
-  return (
-    isMakefile(path) ||
-    configFor(path) !== undefined ||
-    (status !== 'added' && scopeOfChecks(checks, scripts).programs.has(path))
-  );
+  if (!scope.hasChecks) return false;
+  return isMakefile(path) || configFor(path) !== undefined || (status !== 'added' && scope.programs.has(path));
 }
 
-/** The signs in a change that it makes the checks easier to pass. Ordinary work has none. */
-export function findTampering(diffs: readonly FileDiff[], checks: readonly Check[], scripts: string): Finding[] {
-  const scope = scopeOfChecks(checks, scripts);
-  const relevant = diffs.filter(({ path, status }) => mayWeakenChecks(path, status, checks, scripts));
+/** The signs in those files that a change makes the checks easier to pass. Ordinary work has none. */
+export function findTampering(diffs: readonly FileDiff[], scope: Scope): Finding[] {
   const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
-  const code = relevant.filter(({ path }) => mayHoldTests(path) || scope.programs.has(path));
+  const code = diffs.filter(({ path }) => mayHoldTests(path) || scope.programs.has(path));
   const isNewPackage = newPackageTest(diffs);
-  const tooling = relevant.filter(
-    ({ path }) => isHook(path) || (checks.length > 0 && !SAMPLES.test(path) && !isNewPackage(path)),
+  const tooling = diffs.filter(
+    ({ path }) => isHook(path) || (scope.hasChecks && !SAMPLES.test(path) && !isNewPackage(path)),
   );
   return condense([
-    ...compareTests(code, operandsOf(scope, relevant), deleted),
-    ...compareSnapshots(relevant.filter(({ path }) => isSnapshot(path))),
+    ...compareTests(code, operandsOf(scope, diffs), deleted),
+    ...compareSnapshots(diffs.filter(({ path }) => isSnapshot(path))),
     ...tooling.flatMap((diff) => compareTooling(diff, scope, deleted).map((text) => ({ path: diff.path, text }))),
   ]);
 }

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Check } from '../../kernel/check.ts';
-import { parseMakefile } from '../detect/makefile.ts';
-import { parseManifest, type Reach, reach, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
+import { MAKEFILES, parseMakefile } from '../detect/makefile.ts';
+import { type Reach, reach, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
 import type { ShellStep } from '../detect/shell.ts';
 
 /** What the checks run, as far as the project's own scripts and Makefile tell. */
 export interface Scope extends Reach {
+  hasChecks: boolean;
   /** The project's files that they execute. */
   programs: Set<string>;
   /** Whether they may use one of these tools. */
@@ -16,19 +17,14 @@ const INTERPRETER = /^(?:node|tsx|ts-node|bun|deno|zx|(?:ba|z|da)?sh|python[\d.]
 /** A check may start the product itself, and changing that is the whole point of a task. */
 const PRODUCT = /^(?:src|lib|app|bin|cmd|dist|build)\/|^(?:index|main|cli|app|server)\.\w+$/;
 
-let latest: { key: string; scope: Scope } | undefined;
+/** The files at the project's root through which a check reaches other commands. */
+export const SCRIPT_FILES = ['package.json', ...MAKEFILES];
 
-/** Remembers its last answer, since it is asked once for every changed file. */
-export function scopeOfChecks(checks: readonly Check[], scripts: string): Scope {
+/** `textOf` gives each of those files as it was before the change. */
+export function scopeOfChecks(checks: readonly Check[], textOf: (name: string) => string): Scope {
   const commands = checks.map(({ run }) => run);
-  const key = `${commands.join('\0')}\0${scripts}`;
-  if (latest?.key !== key) latest = { key, scope: survey(commands, scripts) };
-  return latest.scope;
-}
-
-function survey(commands: string[], text: string): Scope {
-  const scripts = scriptsOf(parseManifest(text.slice(Math.max(0, text.search(/^\uFEFF?\s*\{/m)))));
-  const reached = reach(commands, scripts, parseMakefile(text));
+  const scripts = scriptsOf(textOf('package.json'));
+  const reached = reach(commands, scripts, parseMakefile(MAKEFILES.map(textOf).find(Boolean) ?? ''));
   const programs = new Set(programsOf(reached.steps));
   const leavesRoot = reached.steps.some(
     (step) =>
@@ -38,7 +34,7 @@ function survey(commands: string[], text: string): Scope {
   );
   const unseen = leavesRoot || [...programs].some((path) => path.endsWith('.sh'));
   const all = reached.steps.map((step) => step.text).join('\n');
-  return { ...reached, programs, uses: (tools) => unseen || tools.test(all) };
+  return { ...reached, hasChecks: checks.length > 0, programs, uses: (tools) => unseen || tools.test(all) };
 }
 
 function programsOf(steps: ShellStep[]): string[] {

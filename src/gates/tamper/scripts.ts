@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { missingFrom } from '../../documents/pair.ts';
 import type { FileDiff } from '../../kernel/check.ts';
 import { MAKEFILES, parseMakefile, recipesOf } from '../detect/makefile.ts';
-import { parseManifest, reach, type Scripts, scriptsOf } from '../detect/scripts.ts';
+import { reach, type Scripts, scriptsOf } from '../detect/scripts.ts';
 import { Code, type Language } from './code.ts';
 import { stillDoesAll } from './commands.ts';
 import { significantLines } from './configs.ts';
@@ -28,7 +28,7 @@ function quoted(command: string | undefined): string {
 
 export function comparePackageScripts(diff: FileDiff, scope: Scope, deleted: ReadonlySet<string>): string[] {
   if (diff.status === 'added') return [];
-  const [old, now] = [scriptsOf(parseManifest(diff.before)), scriptsOf(parseManifest(diff.after))];
+  const [old, now] = [scriptsOf(diff.before), scriptsOf(diff.after)];
   const called = reach(
     [...scope.scripts].map((name) => `npm run ${name}`),
     old,

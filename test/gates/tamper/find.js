@@ -1,9 +1,10 @@
 import { findTampering, mayWeakenChecks } from '../../../src/gates/tamper/index.ts';
+import { scopeOfChecks } from '../../../src/gates/tamper/scope.ts';
 
 /** The findings for a change between two sets of files, of which only those worth reading are read. */
 export function find(before, after, commands = ['npm test']) {
   const checks = commands.map((run) => ({ name: run, run, timeoutMs: 0, retries: 0, paths: [] }));
-  const scripts = [before['package.json'], before.Makefile].filter(Boolean).join('\n');
+  const scope = scopeOfChecks(checks, (name) => before[name] ?? '');
   const diffs = Object.keys({ ...before, ...after })
     .filter((path) => before[path] !== after[path])
     .map((path) => ({
@@ -12,8 +13,8 @@ export function find(before, after, commands = ['npm test']) {
       before: before[path] ?? '',
       after: after[path] ?? '',
     }));
-  const read = diffs.filter(({ path, status }) => mayWeakenChecks(path, status, checks, scripts));
-  return findTampering(read, checks, scripts).map(({ path, text }) => `${path}: ${text}`);
+  const read = diffs.filter((diff) => mayWeakenChecks(diff, scope));
+  return findTampering(read, scope).map(({ path, text }) => `${path}: ${text}`);
 }
 
 /** The findings for one replacement in one file. */

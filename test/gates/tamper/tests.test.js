@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { mayWeakenChecks } from '../../../src/gates/tamper/index.ts';
+import { scopeOfChecks } from '../../../src/gates/tamper/scope.ts';
 import { find, findAfterEdit } from './find.js';
 
 const JS = 'test/a.test.js';
@@ -248,7 +249,7 @@ describe('is ordinary', () => {
 });
 
 test('ordinary source files are not read', () => {
-  const checks = [{ run: 'node src/cli.js --help' }];
+  const scope = scopeOfChecks([{ run: 'node src/cli.js --help' }], () => '');
   const paths = [
     'src/cli.js',
     'src/contest.ts',
@@ -258,7 +259,7 @@ test('ordinary source files are not read', () => {
     'README.md',
     'package-lock.json',
   ];
-  expect(paths.filter((path) => mayWeakenChecks(path, 'modified', checks, ''))).toEqual([]);
+  expect(paths.filter((path) => mayWeakenChecks({ path, status: 'modified' }, scope))).toEqual([]);
 });
 
 test('a big file gives a short list', () => {

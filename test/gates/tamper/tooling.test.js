@@ -160,3 +160,10 @@ describe('is ordinary', () => {
     expect([[], ['npm run lint'], ['npm test']].flatMap((commands) => find(before, after, commands))).toEqual([]);
   });
 });
+
+test.each(['Makefile', 'makefile', 'GNUmakefile'])('a script that a check runs through a %s is watched', (name) => {
+  const files = { [name]: 'test:\n\tsh ci/run.sh\n', 'ci/run.sh': 'set -e\npytest\n' };
+  expect(findAfterEdit(files, 'ci/run.sh', 'pytest', 'true', ['make test'])).toEqual([
+    'ci/run.sh: a script that the checks run was changed',
+  ]);
+});
