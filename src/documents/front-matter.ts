@@ -2,8 +2,9 @@
 
 import matter from 'gray-matter';
 import { UserError } from '../errors.ts';
+import { isRecord } from './json.ts';
 import { lineAt, plainText } from './text.ts';
-import { parseYaml } from './yaml.ts';
+import { parseYaml, type Yaml } from './yaml.ts';
 
 const MAX_CHARS = 32_000;
 const OPENING = /^--- *(\w*)[ \t]*(?:\n|$)/;
@@ -15,23 +16,31 @@ function withProseQuoted(yaml: string): string {
   return yaml.replace(PROSE, (_, key: string, value: string) => `${key}: '${value.trim().replaceAll("'", "''")}'`);
 }
 
-function lenientYaml(yaml: string, refuse: (line: number, problem: string) => never): unknown {
-  const strict = parseYaml(yaml, 'failsafe');
+function lenientYaml(text: string): Yaml {
+  const strict = parseYaml(text, 'failsafe');
   // Real files have descriptions such as `Use when: ...`, which is not YAML until it is quoted.
-  const { value, problem } = strict.problem ? parseYaml(withProseQuoted(yaml), 'failsafe') : strict;
-  return problem ? refuse(problem.line, problem.message) : value;
+  return strict.problem ? parseYaml(withProseQuoted(text), 'failsafe') : strict;
 }
 
-/** A Markdown file's YAML front matter, in which every scalar is a string, and the text after it, with LF line ends. */
-export function readFrontMatter(saved: string, fileName: string): { data: Record<string, unknown>; body: string } {
+interface FrontMatter {
+  /** Every scalar is a string. */
+  data: Record<string, unknown>;
+  /** With the lines of the whole file; absent where there is none. */
+  yaml?: Yaml;
+  /** With LF line ends. */
+  body: string;
+}
+
+/** A Markdown file's YAML front matter, and the text after it. */
+export function readFrontMatter(saved: string, fileName: string): FrontMatter {
   const whole = plainText(saved);
   const text = whole.trimStart();
   const opening = OPENING.exec(text);
   if (!opening) return { data: {}, body: whole };
 
   const firstLine = lineAt(whole, whole.length - text.length);
-  const refuse = (problem: string, fix: string, line = 1): never => {
-    throw new UserError(`${fileName}:${firstLine + line - 1}: the front matter ${problem}.`, fix);
+  const refuse = (problem: string, fix: string, line = firstLine): never => {
+    throw new UserError(`${fileName}:${line}: the front matter ${problem}.`, fix);
   };
   const rest = `\n${text.slice(opening[0].length)}`;
   const end = rest.indexOf('\n---');
@@ -39,11 +48,15 @@ export function readFrontMatter(saved: string, fileName: string): { data: Record
   if (end === -1) refuse('is never closed', 'End it with a line of ---.');
   if (end > MAX_CHARS) refuse('is over the limit of 32 KB', 'Move the long text below the closing ---.');
 
-  const invalid = (line: number, problem: string) =>
-    refuse(`is not valid YAML (${problem})`, 'Mend that line; text with punctuation needs quotes.', line);
+  const engine = (source: string) => ({ yaml: lenientYaml('\n'.repeat(firstLine - 1) + source) });
   // The opening line is written afresh, so that the file never chooses gray-matter's engine.
-  const file = matter(`---${rest}`, { engines: { yaml: (yaml) => ({ value: lenientYaml(yaml, invalid) }) } });
-  const data: unknown = file.data.value ?? {};
-  if (typeof data !== 'object' || Array.isArray(data)) refuse('has no keys', 'Write it as lines of `key: value`.');
-  return { data: data as Record<string, unknown>, body: file.content };
+  const file = matter(`---${rest}`, { engines: { yaml: engine } });
+  const yaml: Yaml | undefined = file.data.yaml;
+  if (yaml?.problem) {
+    const { message, line } = yaml.problem;
+    refuse(`is not valid YAML (${message})`, 'Mend that line; text with punctuation needs quotes.', line);
+  }
+  const data = yaml?.value ?? {};
+  if (!isRecord(data)) return refuse('has no keys', 'Write it as lines of `key: value`.');
+  return { data, yaml, body: file.content };
 }

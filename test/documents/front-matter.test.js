@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { readFrontMatter } from '../../src/documents/front-matter.ts';
 import { refusalOf } from '../support/refusal.js';
 
-const read = (text) => readFrontMatter(text, 'a.md');
+function read(text) {
+  const { data, body } = readFrontMatter(text, 'a.md');
+  return { data, body };
+}
 
 test.each([
   '---\nname: a\n---\nBody\n',

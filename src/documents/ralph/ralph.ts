@@ -5,7 +5,6 @@ import { nearest } from '../nearest.ts';
 import { plainText } from '../text.ts';
 import { gist } from '../wording.ts';
 import type { Yaml } from '../yaml.ts';
-import { parseYaml } from '../yaml.ts';
 import { commandWords, shellSyntaxIn } from './command.ts';
 import { withoutComments } from './placeholders.ts';
 
@@ -52,8 +51,8 @@ export function ralphBody(saved: string, fileName: string): string {
 }
 
 export function parseRalph(saved: string, fileName: string, { needsAgent = true } = {}): Ralph {
-  const { data } = readFrontMatter(saved, fileName);
-  const file = new Source(saved, fileName);
+  const { data, yaml } = readFrontMatter(saved, fileName);
+  const file = new Source(yaml, fileName);
   if (needsAgent && !data.agent) {
     const slip = Object.keys(data).find((key) => key !== 'agent' && nearest(key, ['agent']));
     file.refuse(
@@ -114,16 +113,15 @@ function commandOf(file: Source, entry: unknown, path: Path, warnings: string[])
 /** Front matter as it was written, for what its values have lost: their lines, and whether they were quoted. */
 class Source {
   readonly #fileName: string;
-  readonly #yaml: Yaml;
+  readonly #yaml: Yaml | undefined;
 
-  constructor(saved: string, fileName: string) {
-    const [, opening = '', yaml = ''] = /^(\s*---[^\n]*)(.*?)\n---/s.exec(plainText(saved)) ?? [];
+  constructor(yaml: Yaml | undefined, fileName: string) {
+    this.#yaml = yaml;
     this.#fileName = fileName;
-    this.#yaml = parseYaml(opening.replace(/[^\n]/g, '') + yaml, 'failsafe');
   }
 
   placeOf(path: Path): string {
-    return `${this.#fileName}:${this.#yaml.lineOf(path)}`;
+    return `${this.#fileName}:${this.#yaml?.lineOf(path) ?? 1}`;
   }
 
   refuse(path: Path, problem: string, fix: string): never {
@@ -176,7 +174,7 @@ class Source {
   }
 
   #isPlain(path: Path, form: RegExp): boolean {
-    const node = this.#yaml.document.getIn(path, true);
+    const node = this.#yaml?.document.getIn(path, true);
     return isScalar(node) && node.type === 'PLAIN' && form.test(node.source ?? '');
   }
 }
