@@ -13,32 +13,12 @@ import {
   valuesFromVariables,
   variableOf,
 } from './overrides.ts';
-import { type Fallback, fields, type Key, type Values } from './schema.ts';
+import { type Defaulted, type Fallback, fields, type Key, type Values } from './schema.ts';
 import { shownPath } from './shown-path.ts';
 
-type Defaulted =
-  | 'checks'
-  | 'engines'
-  | 'push'
-  | 'timeout'
-  | 'idleTimeout'
-  | 'review'
-  | 'sandbox'
-  | 'sandboxWritable'
-  | 'parallel'
-  | 'economy'
-  | 'hooks'
-  | 'notify'
-  | 'setup'
-  | 'copy';
-
 /** Durations are in milliseconds, with `0` for none. Paths are absolute. */
-export type Settings = Omit<Values, 'engine' | 'reviewEngine' | 'fallback'> &
-  Required<Pick<Values, Defaulted>> & {
-    engine: string;
-    reviewEngine?: string;
-    fallback: (Omit<Fallback, 'engine'> & { engine: string })[];
-  };
+export type Settings = Omit<Values, 'fallback'> &
+  Required<Pick<Values, Exclude<Defaulted, 'fallback'>>> & { fallback: (Fallback & { engine: string })[] };
 
 export interface Config {
   settings: Settings;

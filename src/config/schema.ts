@@ -104,12 +104,12 @@ export interface Field<Value = unknown> {
   show?(value: Value): string;
 }
 
-function field<Value>(
+function field<Value, Default = undefined>(
   schema: z.ZodMiniType<Value>,
   meaning: string,
-  more: Omit<Field<Value>, 'schema' | 'meaning'> = {},
-): Field<Value> {
-  return { schema, meaning, ...more };
+  more: Pick<Field<Value>, 'option' | 'show'> & { default?: Default } = {},
+) {
+  return { schema, meaning, ...more, default: more.default as NoInfer<Default> };
 }
 
 /** Every setting. Validation, flags, variables, `--verbose`, the JSON Schema and the reference all come from here. */
@@ -181,14 +181,14 @@ const FIELDS = {
   sandboxWritable: field(
     z.array(folder, 'a list of paths, such as ["~/.cache"]'),
     'More paths that the sandbox leaves writable; `~` is the home folder.',
-    {
-      default: [],
-      show: (paths) => paths.join(', '),
-    },
+    { default: [], show: (paths) => paths.join(', ') },
   ),
 };
 
 export type Key = keyof typeof FIELDS;
+
+/** The settings that always have a value. */
+export type Defaulted = { [K in Key]: undefined extends (typeof FIELDS)[K]['default'] ? never : K }[Key];
 
 /** What one source sets. */
 export type Values = { [K in Key]?: z.output<(typeof FIELDS)[K]['schema']> };

@@ -38,23 +38,23 @@ function shortFor<Shape extends z.ZodRawShape>(key: keyof Shape, shape: Shape) {
 const dollars = z.preprocess(unquoted, z.number('must be a number').positive('must be more than 0'));
 const scratchpad = shortFor('path', { enabled: flag, path: text });
 
-export const hatShape = section({
-  name: text.optional(),
-  description: text.optional(),
-  triggers: list(pattern).optional(),
-  publishes: list(pattern).optional(),
-  instructions: text.optional(),
-  extra_instructions: list(text).optional(),
-  default_publishes: topic.optional(),
-  max_activations: whole(0).optional(),
-  backend: shortFor('type', { type: text, command: text, args: list(text) }).optional(),
-  backend_args: list(text).optional(),
-  args: list(text).optional(),
-  disallowed_tools: list(text).optional(),
-  scratchpad: scratchpad.optional(),
-  timeout: whole(1).optional(),
-  concurrency: whole(1, MOST_WORKERS).optional(),
-  aggregate: optional({ mode: z.literal('wait_for_all', 'must be wait_for_all'), timeout: whole(1) }).optional(),
+export const hatShape = optional({
+  name: text,
+  description: text,
+  triggers: list(pattern),
+  publishes: list(pattern),
+  instructions: text,
+  extra_instructions: list(text),
+  default_publishes: topic,
+  max_activations: whole(0),
+  backend: shortFor('type', { type: text, command: text, args: list(text) }),
+  backend_args: list(text),
+  args: list(text),
+  disallowed_tools: list(text),
+  scratchpad: scratchpad,
+  timeout: whole(1),
+  concurrency: whole(1, MOST_WORKERS),
+  aggregate: optional({ mode: z.literal('wait_for_all', 'must be wait_for_all'), timeout: whole(1) }),
 });
 
 export const loopShape = optional({
