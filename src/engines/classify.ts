@@ -38,6 +38,8 @@ const PASSING_TROUBLE =
 
 const STATED_STATUS = /(?:status:?|API Error:) (\d{3})\b/i;
 const LONGEST_MESSAGE = 2000;
+/** The first two refusals may only mean that a token is being renewed. */
+const LOGIN_RETRIES = 2;
 
 /** A stated wait beyond this is a limit to sit out, and not a busy moment. */
 export const LONG_WAIT_MS = 60_000;
@@ -56,6 +58,11 @@ export function classify(error: ReportedError): EngineFailure {
   const retryAt = error.retryAt ?? resetTimeIn(message, now);
   if (retryAt === undefined) return { kind, message };
   return { kind: retryAt - now > LONG_WAIT_MS ? 'usage-limit' : kind, message, retryAt };
+}
+
+/** Whether an engine that is retrying for the `attempt`th time would go on in vain. */
+export function isHopeless({ kind }: EngineFailure, attempt: number): boolean {
+  return kind === 'usage-limit' || (kind === 'login' && attempt > LOGIN_RETRIES);
 }
 
 function firstSign(signs: Signs, text: string): EngineFailureKind | undefined {

@@ -1,15 +1,13 @@
 import { listAt, numberAt, recordAt, textAt, valueAt } from '../../documents/json.ts';
 import type { EngineFailure } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
-import { classify, LONG_WAIT_MS } from '../classify.ts';
+import { classify, isHopeless, LONG_WAIT_MS } from '../classify.ts';
 import { Decoder, type Reading } from '../decoder.ts';
 import { sumKnown } from '../usage.ts';
 
 const MESSAGE_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
 const MODEL_TOKENS = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens', 'outputTokens'];
 
-/** The first two refusals may only mean that a token is being renewed. */
-const LOGIN_RETRIES = 2;
 const MOST_REMEMBERED = 500;
 
 export class ClaudeDecoder extends Decoder {
@@ -75,8 +73,7 @@ export class ClaudeDecoder extends Decoder {
       retryAt: delay > LONG_WAIT_MS ? Date.now() + delay : undefined,
     });
     this.failure = failure;
-    const loginLost = failure.kind === 'login' && (numberAt(event, 'attempt') ?? 0) > LOGIN_RETRIES;
-    return { activity: 'retrying a request', hopeless: loginLost || failure.kind === 'usage-limit' };
+    return { activity: 'retrying a request', hopeless: isHopeless(failure, numberAt(event, 'attempt') ?? 0) };
   }
 
   #readLimit(info: unknown): Reading {

@@ -1,6 +1,5 @@
-import { commandTimeout } from '../command-timeout.ts';
+import { commandTimeout, plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
-import { plainPrompt } from '../plain-prompt.ts';
 import { editRule, grantFor } from './permissions.ts';
 
 const DEFAULT_LONGEST_COMMAND_MS = 600_000;

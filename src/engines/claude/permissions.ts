@@ -1,3 +1,4 @@
+import { bypassesPermissions } from '../call.ts';
 import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 
@@ -14,7 +15,8 @@ const ONLY_THIS_FILE = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0
 if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + file + " may be written."); process.exit(2); }`;
 
 /** A tool that is left out of `--tools` does not exist, whatever the user's settings allow. */
-export function grantFor({ access, cwd, permissionMode }: Call): Grant {
+export function grantFor(call: Call): Grant {
+  const { access, cwd, permissionMode } = call;
   switch (access.kind) {
     case 'read':
       return { args: withoutShell(READING_TOOLS), settings: { permissions: { allow: ['Read'] } } };
@@ -31,11 +33,8 @@ export function grantFor({ access, cwd, permissionMode }: Call): Grant {
         editRule(workTreeOf(cwd) ?? cwd, '/**'),
       ];
       const deny = ['Bash(git push *)', ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')])];
-      const bypasses = permissionMode === 'bypassPermissions' || permissionMode === 'yolo';
-      return {
-        args: [...(bypasses ? bypassArgs() : ['--permission-mode', 'acceptEdits']), '--tools', tools.join(',')],
-        settings: { permissions: { allow, deny } },
-      };
+      const mode = bypassesPermissions(call) ? bypassArgs() : ['--permission-mode', 'acceptEdits'];
+      return { args: [...mode, '--tools', tools.join(',')], settings: { permissions: { allow, deny } } };
     }
   }
 }

@@ -1,6 +1,6 @@
 import { listAt, numberAt, textAt, valueAt } from '../../documents/json.ts';
 import { describeTool } from '../activity.ts';
-import { classify } from '../classify.ts';
+import { classify, isHopeless } from '../classify.ts';
 import { Decoder, type Reading } from '../decoder.ts';
 import { sumKnown } from '../usage.ts';
 
@@ -9,14 +9,17 @@ const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)(.*)\1$/s;
 const REFUSAL_LOG = /ERROR codex_core::tools::router: (?:error=)?(.*(?:rejected|blocked).*)/;
 const BLOCKED_WRITE = 'Read-only file system';
 
-/** The first two refusals may only mean that a token is being renewed. */
-const LOGIN_RETRIES = 2;
 /** Codex sits out a Retry-After of any length without stating it. A long answer to the retry is just as silent. */
 const THROTTLED_SILENCE_MS = 300_000;
 
 /** The command as the agent wrote it. */
 export function commandOf(item: unknown): string {
   return (textAt(item, 'command') ?? '').replace(SHELL_WRAPPER, '$2');
+}
+
+export function describeChange(item: unknown): string {
+  const paths = listAt(item, 'changes').flatMap((change) => textAt(change, 'path') ?? []);
+  return describeTool('edit', paths.join(', '));
 }
 
 export class CodexDecoder extends Decoder {
@@ -64,10 +67,8 @@ export class CodexDecoder extends Decoder {
         return this.working();
       case 'command_execution':
         return this.#readCommand(item, isRunning);
-      case 'file_change': {
-        const paths = listAt(item, 'changes').flatMap((change) => textAt(change, 'path') ?? []);
-        return this.working(describeTool('edit', paths.join(', ')));
-      }
+      case 'file_change':
+        return this.working(describeChange(item));
       case 'collab_tool_call':
         return { ...this.working('waiting for subagents'), startsCommand: isRunning };
       default:
@@ -92,7 +93,7 @@ export class CodexDecoder extends Decoder {
     if (!isRetry) return {};
     return {
       activity: 'retrying a request',
-      hopeless: failure.kind === 'usage-limit' || (failure.kind === 'login' && Number(attempt) > LOGIN_RETRIES),
+      hopeless: isHopeless(failure, Number(attempt)),
       quietMs: /\b429\b/.test(cause) ? THROTTLED_SILENCE_MS : null,
     };
   }

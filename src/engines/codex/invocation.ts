@@ -1,6 +1,6 @@
 import { listAt, valueAt } from '../../documents/json.ts';
+import { plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
-import { plainPrompt } from '../plain-prompt.ts';
 import { overrides } from './overrides.ts';
 import { folderProfile, permissionArgs } from './permissions.ts';
 import { userConfig } from './user-config.ts';

@@ -1,7 +1,7 @@
-import { listAt, numberAt, textAt, valueAt } from '../../documents/json.ts';
+import { numberAt, textAt, valueAt } from '../../documents/json.ts';
 import { describeTool } from '../activity.ts';
 import { type Passage, passage } from '../passage.ts';
-import { commandOf } from './decoder.ts';
+import { commandOf, describeChange } from './decoder.ts';
 
 export function codexPassages(event: unknown): Passage[] | null {
   const item = valueAt(event, 'item');
@@ -34,11 +34,8 @@ function completed(item: unknown): Passage[] | null {
       const failure = status === 'completed' ? [] : passage('error', code ? `exit code ${code}` : status);
       return [...passage('result', textAt(item, 'aggregated_output')), ...failure];
     }
-    case 'file_change': {
-      const paths = listAt(item, 'changes').flatMap((change) => textAt(change, 'path') ?? []);
-      const failure = status === 'failed' ? passage('error', status) : [];
-      return [...passage('action', describeTool('edit', paths.join(', '))), ...failure];
-    }
+    case 'file_change':
+      return [...passage('action', describeChange(item)), ...(status === 'failed' ? passage('error', status) : [])];
     case 'collab_tool_call':
     case 'mcp_tool_call':
       return passage('action', describeTool(textAt(item, 'tool') ?? 'a tool', undefined));

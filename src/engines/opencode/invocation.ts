@@ -2,9 +2,8 @@ import { type ParseError, parse } from 'jsonc-parser';
 import { isRecord } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
 import type { Environment } from '../../system/command.ts';
-import { commandTimeout } from '../command-timeout.ts';
+import { commandTimeout, plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
-import { plainPrompt } from '../plain-prompt.ts';
 import { interviewPermissions, type PermissionRules, rulesFor, toolDenials } from './permissions.ts';
 
 type Config = Record<string, unknown>;

@@ -1,4 +1,5 @@
 import { parse, relative } from 'node:path';
+import { bypassesPermissions } from '../call.ts';
 import type { Call } from '../engine.ts';
 import { workTreeOf } from '../folders.ts';
 
@@ -8,10 +9,11 @@ export type PermissionRules = Record<string, Action | Record<string, Action>>;
 // The last matching rule wins, and a key that the user's config also has keeps the user's place in the order.
 // Names are patterns too, so "edit *" means "edit" but is a new key, which comes after all of theirs.
 
-export function rulesFor({ access, cwd, permissionMode }: Call): PermissionRules {
+export function rulesFor(call: Call): PermissionRules {
+  const { access, cwd } = call;
   if (access.kind === 'project') {
     const readOnly = access.readOnly.map((path) => patternFor(path, cwd)).flatMap((path) => [path, `${path}/*`]);
-    const outside = permissionMode === 'bypassPermissions' || permissionMode === 'yolo' ? [] : ['../*'];
+    const outside = bypassesPermissions(call) ? [] : ['../*'];
     return {
       'edit *': denyAll([...outside, '.git/*', ...readOnly]),
       'bash *': denyAll(['git push *', 'git -C * push *']),
