@@ -239,3 +239,8 @@ test('reads 20,000 tasks, and refuses a plan past the limit', () => {
   expect(parsePlan('- [ ] Work\n  - check: `make`\n'.repeat(20_000)).tasks).toHaveLength(20_000);
   expect(() => parsePlan('\n'.repeat(600_000))).toThrow(UserError);
 });
+
+test('a numbered task straight under a label keeps its fields, whatever its number', () => {
+  const { tasks } = parsePlan('**Phase 2**\n10. [ ] T1 Pay\n\n    - check: `make`\n');
+  expect(tasks).toMatchObject([{ id: 'T1', checks: ['make'] }]);
+});
