@@ -3,7 +3,7 @@ import type { Journal } from './events.ts';
 import type { Meter } from './meter.ts';
 import { type Change, failure, type Gate, type Landing, type Outcome, type Step, type Workflow } from './ports.ts';
 import type { Roster } from './roster.ts';
-import { INTERRUPTED, type Stop } from './stop.ts';
+import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from './stop.ts';
 
 const MOST_REWRITES = 3;
 const UNFINISHED: Outcome = { kind: 'unfinished' };
@@ -22,7 +22,7 @@ export async function runLoop(workflow: Workflow, ports: LoopPorts, signal: Abor
     const step = await workflow.next(signal);
     if (signal.aborted) return INTERRUPTED;
     if (step.kind === 'stop') return step;
-    if (ports.meter.outOfAttempts) return workflow.outOfAttempts(signal);
+    if (ports.meter.outOfAttempts) return OUT_OF_ATTEMPTS;
 
     // Taken before any wait, so that loops which share a meter cannot all have its last attempt.
     ports.meter.useAttempt();

@@ -97,6 +97,4 @@ export interface Step {
 
 export interface Workflow {
   next(signal: AbortSignal): Promise<Step | Stop>;
-  /** How the run ends when steps remain but its attempts are used up. */
-  outOfAttempts(signal: AbortSignal): Promise<Stop>;
 }

@@ -31,6 +31,8 @@ export function stop(reason: StopReason, message: string, fix?: string): Stop {
 
 export const RUN_AGAIN = 'Run the same command again to go on.';
 export const INTERRUPTED = stop('interrupted', 'Interrupted.', RUN_AGAIN);
+/** Steps remain. What that means for the run is the workflow's to say, once its loops have ended. */
+export const OUT_OF_ATTEMPTS = stop('count', 'The attempts are used up.');
 
 export function exitCodeOf({ reason }: Stop): number {
   return EXIT_CODES[reason];

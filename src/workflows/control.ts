@@ -117,7 +117,6 @@ export class Control {
     /** The task whose last attempt failed, which a stop lets finish. */
     let toRetry: string | undefined;
     return {
-      outOfAttempts: (signal) => workflow.outOfAttempts(signal),
       next: async (signal) => {
         for (;;) {
           if (this.#blocked) toRetry = undefined;

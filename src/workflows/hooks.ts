@@ -74,7 +74,6 @@ export class Hooks {
 
   around(workflow: Workflow, meter: Meter, worker: number | undefined): Workflow {
     return {
-      outOfAttempts: (signal) => workflow.outOfAttempts(signal),
       next: async (signal) => {
         const step = await workflow.next(signal);
         return step.kind === 'stop' ? step : this.#hooked(step, meter, worker);

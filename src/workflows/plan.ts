@@ -8,7 +8,7 @@ import type { AgentRequest, AgentResult } from '../kernel/agent.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import type { Journal } from '../kernel/events.ts';
 import { failure, type Outcome, type Step, type Workflow } from '../kernel/ports.ts';
-import { type Stop, stop } from '../kernel/stop.ts';
+import { OUT_OF_ATTEMPTS, type Stop, stop } from '../kernel/stop.ts';
 import type { PlanFile } from './plan-file.ts';
 import { countTasks } from './task-counts.ts';
 
@@ -68,7 +68,9 @@ export class PlanWorkflow implements Workflow {
     };
   }
 
-  async outOfAttempts(): Promise<Stop> {
+  /** How the run ends, given how its loop did. */
+  conclude(last: Stop): Stop {
+    if (last !== OUT_OF_ATTEMPTS) return last;
     const broken = this.#broken;
     if (!broken) {
       if (this.#goodPasses > 0) return this.#ready('count');

@@ -1,14 +1,12 @@
 import type { Plan } from '../../documents/plan/parse.ts';
 import { listed } from '../../documents/wording.ts';
-import { messageOf } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Backlog } from '../../workflows/build/backlog.ts';
 import { questionsIn } from '../../workflows/build/endings.ts';
-import { inPlace, type Station } from '../../workflows/build/ports.ts';
+import { inPlace } from '../../workflows/build/ports.ts';
 import { Build } from '../../workflows/build/workflow.ts';
-import { sideBySide } from '../parallel/side-by-side.ts';
 import { Workers } from '../parallel/workers.ts';
 import { ReportKeeper } from '../report/keeper.ts';
 import type { Changes } from '../run/changes.ts';
@@ -23,19 +21,19 @@ import { Stations } from './stations.ts';
 /** Runs a build, with its journal and its report, from this plan and this state of the tree. */
 export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Changes): Promise<Stop> {
   const { setup, run, checkpoint, userFiles } = site;
-  const opening = openingOf(
-    setup,
-    { ...job, plan },
-    {
-      workflow: 'build',
-      branch: changes.status.branch,
-      limits: job.limits,
-      sandbox: job.sandbox,
-      push: job.push !== null,
-      workers: job.workers || undefined,
-      firstTry: job.economical.get(job.crew[0])?.label,
-    },
-  );
+  const { crew, checking, limits, sandbox } = job;
+  const opening = openingOf(setup, {
+    workflow: 'build',
+    branch: changes.status.branch,
+    push: job.push !== null,
+    workers: job.workers || undefined,
+    firstTry: job.economical.get(crew[0])?.label,
+    crew,
+    checking,
+    plan,
+    limits,
+    sandbox,
+  });
   const keeper = new ReportKeeper(run.folder, setup);
   run.listeners.push((entry) => keeper.hear(entry));
   const conducted = run.conduct(opening, async () => {
@@ -61,7 +59,6 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
 /** Wires the build workflow to the real checkout, engines and checks, and runs the kernel's loop at each station. */
 async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): Promise<Stop> {
   const { setup, run, checkpoint } = site;
-  const { meter } = run;
   const stations = new Stations(site, job, backlog);
   const checkout = takeOver(site, changes, job.workers === 0);
   const home = stations.add(site, checkout, job.checking.verifier, inPlace(landInPlace(checkout, site)));
@@ -74,27 +71,7 @@ async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): P
   run.editor = (edit) => editLive(edit, site, backlog, build);
   run.asks.keep = (...exchange) => keepAnswer(site, backlog, ...exchange);
 
-  async function loopAt(station: Station, signal: AbortSignal): Promise<Stop> {
-    const { route: landing, worker } = station;
-    return run
-      .loop(build.workflowAt(station), { roster: stations.roster, landing, worker }, signal)
-      .finally(async () => {
-        meter.workers--;
-        if (worker) await build.retire(station);
-      });
-  }
-  async function joinWhenNeeded(signal: AbortSignal): Promise<Stop | null> {
-    if (!(await build.needsAnotherStation())) return null;
-    // Before the wait, so that the call that is about to be made leaves it a share of the budget.
-    meter.workers++;
-    const station = await workers?.open().catch((error) => {
-      meter.workers--;
-      run.record({ type: 'notice', level: 'warning', text: `Going on without another worker. ${messageOf(error)}` });
-    });
-    return station ? loopAt(station, signal) : null;
-  }
-  const others = Array.from({ length: job.workers - 1 }, () => joinWhenNeeded);
-  const last = await sideBySide([(signal) => loopAt(first, signal), ...others], setup.signal);
+  const last = await (workers ? workers.work(build, first) : stations.loopAt(build, home, setup.signal));
   const ending = await build.conclude(last, setup.signal);
   run.editor = null;
   await records.commitLessons();

@@ -6,10 +6,12 @@ import { conflictGate } from '../../git/kept-work.ts';
 import { leakGate } from '../../git/leaks.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import type { Roster } from '../../kernel/roster.ts';
+import type { Stop } from '../../kernel/stop.ts';
 import type { Backlog } from '../../workflows/build/backlog.ts';
 import { PlanCopy } from '../../workflows/build/plan-copy.ts';
 import type { Route, Station } from '../../workflows/build/ports.ts';
 import { Reviewer } from '../../workflows/build/reviewer.ts';
+import type { Build } from '../../workflows/build/workflow.ts';
 import { agentOf } from '../agents/agent.ts';
 import type { Member } from '../agents/crew.ts';
 import { specReader } from '../briefing/surroundings.ts';
@@ -22,7 +24,7 @@ export class Stations {
   readonly main: Site;
   readonly job: Job;
   readonly backlog: Backlog;
-  readonly roster: Roster;
+  readonly #builders: Roster;
   readonly #reviewers: Roster;
   readonly #sites = new Map<Site['worker'], Site>();
   readonly #verifiers: Verifier[] = [];
@@ -32,8 +34,8 @@ export class Stations {
     this.main = main;
     this.job = job;
     this.backlog = backlog;
-    this.roster = rosterOf(job.crew, agentFor, main.run);
-    this.#reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, main.run) : this.roster;
+    this.#builders = rosterOf(job.crew, agentFor, main.run);
+    this.#reviewers = job.reviewer ? rosterOf([job.reviewer], agentFor, main.run) : this.#builders;
   }
 
   add(site: Site, workspace: Checkout, verifier: Verifier, route: Route): Station {
@@ -65,6 +67,12 @@ export class Stations {
         },
       }),
     };
+  }
+
+  /** Runs the kernel's loop at one station. */
+  loopAt(build: Build, station: Station, signal: AbortSignal): Promise<Stop> {
+    const { route: landing, worker } = station;
+    return this.main.run.loop(build.workflowAt(station), { roster: this.#builders, landing, worker }, signal);
   }
 
   /** One agent to the roster, which works at whichever station its request comes from. */

@@ -54,7 +54,7 @@ export function conductFreeRun(
     const limits = limitsOf(setup, job.attempts);
     if (job.maxMs) limits.until = Math.min(limits.until ?? Infinity, Date.now() + job.maxMs);
     const own = { workflow, branch, limits, sandbox: state, free: { subject, stops, heartbeatMs } };
-    return run.conduct(openingOf(setup, { crew, checking: stage.checking }, own), () => work(stage));
+    return run.conduct(openingOf(setup, { ...own, crew, checking: stage.checking }), () => work(stage));
   });
 }
 

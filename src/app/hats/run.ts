@@ -106,7 +106,7 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
       setup.view.say('result', `\n${text}`);
     },
   });
-  return run.loop(workflow, { roster });
+  return workflow.conclude(await run.loop(workflow, { roster }));
 }
 
 async function wave(workers: Workflow[], run: Run, roster: Roster): Promise<Stop> {

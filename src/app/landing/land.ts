@@ -57,11 +57,8 @@ async function conductLanding(site: Site, scratch: Site, items: Item[], request:
   const checking = checkingAt(scratch, { memory: scratch.checkpoint.data });
   const branch = await site.git.currentBranch();
   const lander = new Lander({ site, scratch, branch, verifier: checking.verifier });
-  const opening = openingOf(
-    setup,
-    { crew: [], checking, plan: requirePlan(setup.root) },
-    { workflow: request.workflow ?? 'merge', branch, sandbox, limits: NO_LIMITS, timeoutMs: 0, idleTimeoutMs: 0 },
-  );
+  const own = { workflow: request.workflow ?? 'merge', limits: NO_LIMITS, timeoutMs: 0, idleTimeoutMs: 0 };
+  const opening = openingOf(setup, { ...own, branch, sandbox, checking, crew: [], plan: requirePlan(setup.root) });
   const ending = await scratch.run.conduct(opening, async () => {
     for (const item of items) {
       if (await lander.settle(item)) request.onSettled?.(item);

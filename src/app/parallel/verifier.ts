@@ -1,6 +1,7 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import { UserError } from '../../errors.ts';
 import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
+import { blankMemory } from '../../kernel/checkpoint.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Station } from '../../workflows/build/ports.ts';
 import type { Site } from '../run/site.ts';
@@ -15,7 +16,7 @@ export class WorkerVerifier extends Verifier {
 
   constructor(site: Site, home: Station, { checks, accepted, verifier }: Checking, hasAgentsCode: () => boolean) {
     // A pass in the user's checkout says nothing of whether a worktree has all that the checks need.
-    const memory = { passed: { tree: '', checks: {} }, reported: home.checkpoint.data.reported };
+    const memory = { ...blankMemory(), reported: home.checkpoint.data.reported };
     super({ ...verifierPorts(site), checks, accepted, memory, hasAgentsCode });
     this.#home = home;
     this.#homeVerifier = verifier;

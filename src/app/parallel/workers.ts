@@ -1,16 +1,20 @@
+import { messageOf } from '../../errors.ts';
 import { NO_HOOKS } from '../../git/git.ts';
 import { landInPlace } from '../../git/landing.ts';
 import { readStatus } from '../../git/status.ts';
 import { Trunk } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
+import type { Stop } from '../../kernel/stop.ts';
 import type { Station } from '../../workflows/build/ports.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
+import type { Build } from '../../workflows/build/workflow.ts';
 import type { Stations } from '../build/stations.ts';
 import { layoutOf } from '../run/confinement.ts';
 import { type Site, workerSite } from '../run/site.ts';
 import { copyIgnoredFiles, furnish, keepFurnished } from '../worktrees/furnish.ts';
 import { Lane } from './lane.ts';
 import { MergeQueue } from './queue.ts';
+import { sideBySide } from './side-by-side.ts';
 import { WorkerVerifier } from './verifier.ts';
 import { provideWorktree } from './worktrees.ts';
 
@@ -61,6 +65,14 @@ export class Workers {
     return this.#stations.add(site, worktree, verifier, lane);
   }
 
+  /** Builds at the first station, and opens more as the plan has work for them. */
+  work(build: Build, first: Station): Promise<Stop> {
+    const { main, job } = this.#stations;
+    const join = (signal: AbortSignal) => this.#joinWhenNeeded(build, signal);
+    const others = Array.from({ length: job.workers - 1 }, () => join);
+    return sideBySide([(signal) => this.#workAt(build, first, signal), ...others], main.setup.signal);
+  }
+
   /** Waits until no change in the queue is built on the branch as it is. */
   commitRecord(path: string, subject: string): Promise<void> {
     const { main, backlog } = this.#stations;
@@ -74,6 +86,25 @@ export class Workers {
   close(): void {
     Object.assign(this.#home.checkpoint.data, { workers: [], advancing: null });
     for (const { userFiles } of this.#sites) userFiles.close();
+  }
+
+  #workAt(build: Build, station: Station, signal: AbortSignal): Promise<Stop> {
+    return this.#stations.loopAt(build, station, signal).finally(() => {
+      this.#stations.main.run.meter.workers--;
+      return build.retire(station);
+    });
+  }
+
+  async #joinWhenNeeded(build: Build, signal: AbortSignal): Promise<Stop | null> {
+    const { run } = this.#stations.main;
+    if (!(await build.needsAnotherStation())) return null;
+    // Before the wait, so that the call that is about to be made leaves it a share of the budget.
+    run.meter.workers++;
+    const station = await this.open().catch((error) => {
+      run.meter.workers--;
+      run.record({ type: 'notice', level: 'warning', text: `Going on without another worker. ${messageOf(error)}` });
+    });
+    return station ? this.#workAt(build, station, signal) : null;
   }
 
   /** Brings a worktree to the branch's tip, with what git does not give it and nothing of an earlier run's. */

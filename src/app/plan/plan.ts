@@ -67,12 +67,13 @@ async function jobFor(site: Site, passes: number): Promise<PlanJob> {
 
 async function conduct(site: Site, job: PlanJob): Promise<Stop> {
   const { setup, run, userFiles } = site;
+  const { crew, checking, plan, passes } = job;
   const changes = await sortChanges(site);
   // Hooks run unconfined, so they must not come from a config that an agent may have written.
   const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
   if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
-  const own = { workflow: 'plan', branch: changes.status.branch, limits: limitsOf(setup, job.passes), sandbox: null };
-  const conducted = run.conduct(openingOf(setup, job, own), async () => {
+  const own = { workflow: 'plan', branch: changes.status.branch, limits: limitsOf(setup, passes), sandbox: null };
+  const conducted = run.conduct(openingOf(setup, { ...own, crew, checking, plan }), async () => {
     userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)));
     await foresee(site, changes);
     const ending = await makePasses(site, job);
@@ -99,7 +100,8 @@ async function makePasses(site: Site, { crew, plan, draftPath, passes, request }
     auditTree: await treeAuditor(site),
   });
   const context = { ...site, ...NO_COMMANDS, env: (role: string) => site.env(role, undefined, draftPath) };
-  return run.loop(workflow, { roster: rosterOf(crew, (member) => agentOf(member, setup, context), run) });
+  const roster = rosterOf(crew, (member) => agentOf(member, setup, context), run);
+  return workflow.conclude(await run.loop(workflow, { roster }));
 }
 
 function planRequests(site: Site, crew: Crew, draftPath: string, checks: string[]): PlanJob['request'] {

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { join as shellWords } from 'shlex';
 import { messageOf, UserError } from '../../errors.ts';
-import { packagePath } from '../../package-files.ts';
 import { writeWhole } from '../../system/files.ts';
+import { shippedTemplate } from '../briefing/prompts.ts';
 import type { Session } from '../session.ts';
 
 const AGENTS = new Map([
@@ -21,7 +21,7 @@ export function scaffold({ cwd, flags, view }: Pick<Session, 'cwd' | 'flags' | '
   if (existsSync(file)) throw new UserError(`${shown} already exists.`, 'Edit it, or give another name.');
   if (flags.dryRun) return view.say('result', `Would write ${shown}.`);
   try {
-    writeWhole(file, readFileSync(packagePath('templates/RALPH.md'), 'utf8').replace('AGENT', agent));
+    writeWhole(file, shippedTemplate('RALPH.md').replace('AGENT', agent));
   } catch (error) {
     throw new UserError(`${shown} cannot be written: ${messageOf(error)}`, 'Give another name.');
   }

@@ -1,5 +1,5 @@
 import type { Plan } from '../../documents/plan/parse.ts';
-import type { Limits, RunHeader } from '../../kernel/events.ts';
+import type { Limits } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { Roster } from '../../kernel/roster.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
@@ -22,12 +22,18 @@ export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
   return { attempts, usd: budget, tokens: maxTokens, until: until ? nextTime(until) : null };
 }
 
-/** `own` is what the workflow has to say for itself. */
-export function openingOf(
-  { root, settings }: Setup,
-  { crew, checking, plan }: { crew: readonly Member[]; checking: Checking; plan?: Plan },
-  own: Pick<RunHeader, 'workflow' | 'branch' | 'limits' | 'sandbox'> & Partial<Opening>,
-): Opening {
+/** What a workflow must say of its run, and may say. The rest of the header follows from that. */
+interface Terms extends Partial<Opening> {
+  workflow: string;
+  branch: string | null;
+  limits: Limits;
+  sandbox: Opening['sandbox'];
+  crew: readonly Member[];
+  checking: Checking;
+  plan?: Plan;
+}
+
+export function openingOf({ root, settings }: Setup, { crew, checking, plan, ...own }: Terms): Opening {
   return {
     agents: crew.map(({ label }) => label),
     tasks: countTasks(plan ?? { tasks: [] }),

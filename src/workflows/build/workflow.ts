@@ -1,5 +1,5 @@
 import type { Step, Workflow } from '../../kernel/ports.ts';
-import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
+import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
 import { Attempt } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
 import { attemptsUsedUp, nothingLeft, stillRed, tooManyParked } from './endings.ts';
@@ -10,7 +10,6 @@ import { MEND_TITLE, Upkeep } from './upkeep.ts';
 
 const MOST_PARKED_IN_A_ROW = 3;
 const UPKEEP = Symbol('upkeep');
-const OUT_OF_ATTEMPTS = stop('count', 'The attempts are used up.');
 
 /** Hands out the plan's tasks to one station or several, and keeps the branch green. */
 export class Build {
@@ -39,10 +38,7 @@ export class Build {
 
   workflowAt(station: Station): Workflow {
     if (!this.#stations.includes(station)) this.#stations.push(station);
-    return {
-      next: (signal) => this.#next(station, signal).finally(() => this.wakeIdle()),
-      outOfAttempts: async () => OUT_OF_ATTEMPTS,
-    };
+    return { next: (signal) => this.#next(station, signal).finally(() => this.wakeIdle()) };
   }
 
   /** Resolves to true once more tasks are open than there are stations, or to false if the run begins to end first. */

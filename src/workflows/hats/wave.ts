@@ -15,7 +15,7 @@ export async function runWave(
   hat: Hat,
   posts: readonly Post[],
   ports: HatsPorts,
-  run: { number: () => number; outOfAttempts: Workflow['outOfAttempts'] },
+  number: () => number,
 ): Promise<Stop | null> {
   const waiting = posts.filter(({ result }) => result === undefined);
 
@@ -23,7 +23,6 @@ export async function runWave(
     // It stays with this worker until its turn closes, since the kernel may ask for the same step again.
     let post: Post | undefined;
     return {
-      outOfAttempts: run.outOfAttempts,
       async next() {
         post ??= waiting.shift();
         const mine = post;
@@ -38,7 +37,7 @@ export async function runWave(
           mine.result = crash ?? result;
           post = undefined;
         };
-        return turnStep({ hat, posts: [mine], wave }, ports, { number: run.number, hear, close }, worker);
+        return turnStep({ hat, posts: [mine], wave }, ports, { number, hear, close }, worker);
       },
     };
   };

@@ -4,7 +4,7 @@ import type { Hat } from '../../documents/hats/model.ts';
 import { TOPICS } from '../../documents/hats/topics.ts';
 import { counted, gist, paragraphs } from '../../documents/wording.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
-import { INTERRUPTED, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
+import { INTERRUPTED, OUT_OF_ATTEMPTS, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { type Post, roleOf, type Turn } from './board.ts';
 import type { HatsPorts } from './ports.ts';
 import { type Ruling, rule } from './referee.ts';
@@ -41,7 +41,9 @@ export class HatsWorkflow implements Workflow {
     return this.#ending;
   }
 
-  async outOfAttempts(): Promise<Stop> {
+  /** How the run ends, given how its loop did. */
+  conclude(last: Stop): Stop {
+    if (last !== OUT_OF_ATTEMPTS) return last;
     const { collection, maxTurns } = this.#ports;
     return stop('needs-person', `${counted(maxTurns, 'turn')} did not reach ${collection.completion}.`, RUN_AGAIN);
   }
@@ -65,8 +67,7 @@ export class HatsWorkflow implements Workflow {
 
   async #wave(hat: Hat, posts: Post[], signal: AbortSignal): Promise<void> {
     const ports = this.#ports;
-    const run = { number: () => ++this.#turns, outOfAttempts: () => this.outOfAttempts() };
-    this.#ending = await runWave(hat, posts, ports, run);
+    this.#ending = await runWave(hat, posts, ports, () => ++this.#turns);
     if (this.#ending) return;
     const ruling = await rule(hat, eventsOf(posts), ports, { isWave: true, signal });
     // A check that was cut short says nothing about the work.

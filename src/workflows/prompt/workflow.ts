@@ -49,7 +49,7 @@ const ALREADY_GREEN = stop('finished', 'The checks already pass, so no engine wa
 const ONLY_QUOTED =
   'The last answer only quoted the completion signal, so it did not count. When the work is complete, give the signal on a line of its own, with no quotes or code marks.';
 
-/** The same prompt, again and again. */
+/** The same prompt, again and again. It counts for itself, since a retry is no new iteration. */
 export class PromptLoop implements Workflow {
   readonly #rules: Rules;
   readonly #ports: PromptPorts;
@@ -77,11 +77,6 @@ export class PromptLoop implements Workflow {
     this.#hasBegun = true;
     await this.#rest(signal);
     return this.#course.ending ?? this.#step(signal);
-  }
-
-  /** The course counts for itself, since a retry is no new iteration. */
-  async outOfAttempts(): Promise<Stop> {
-    return stop('count', 'The allowed attempts were made.');
   }
 
   async #rest(signal: AbortSignal): Promise<void> {
