@@ -11,7 +11,7 @@ import type { Whereabouts } from '../session.ts';
 import { rootIn } from '../worktrees/worktrees.ts';
 import { type Loop, Loops } from './record.ts';
 
-export type LoopState =
+type LoopState =
   | 'running'
   /** It ended with tasks left. */
   | 'stopped'
