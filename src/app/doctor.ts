@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
-import { nearest } from '../documents/nearest.ts';
+import { didYouMean } from '../documents/nearest.ts';
 import { criteriaOf } from '../documents/spec.ts';
 import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
@@ -168,11 +168,8 @@ const EXAMINATION_NAMES = Object.keys(EXAMINATIONS);
 export async function* diagnose(session: Session, only: readonly string[]): AsyncGenerator<Diagnosis> {
   const unknown = only.find((name) => !EXAMINATION_NAMES.includes(name));
   if (unknown !== undefined) {
-    const meant = nearest(unknown, EXAMINATION_NAMES);
-    throw new UserError(
-      `There is no check named "${unknown}".`,
-      meant ? `Did you mean ${meant}?` : `Use one of: ${EXAMINATION_NAMES.join(', ')}.`,
-    );
+    const fix = didYouMean(unknown, EXAMINATION_NAMES) ?? `Use one of: ${EXAMINATION_NAMES.join(', ')}.`;
+    throw new UserError(`There is no check named "${unknown}".`, fix);
   }
   const patient = patientOf(session);
   const reported = new Map<string, string>();

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { nearest } from '../documents/nearest.ts';
+import { didYouMean } from '../documents/nearest.ts';
 import { locate } from '../engines/query.ts';
 import { engineVersion } from '../engines/registry.ts';
 import { UserError } from '../errors.ts';
@@ -44,14 +44,8 @@ export function loadSkill(name: string, setup: Setup): Extension & { text: strin
   const { found } = searchExtensions('skill', setup);
   const skill = found.find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
   if (skill) return { ...skill, text: setup.redact(readFileSync(resolve(setup.root, skill.path), 'utf8')) };
-  const meant = nearest(
-    name,
-    found.map((each) => each.name),
-  );
-  throw new UserError(
-    `There is no skill named "${name}".`,
-    meant ? `Did you mean ${meant}?` : 'vralphy skills lists them.',
-  );
+  const names = found.map((each) => each.name);
+  throw new UserError(`There is no skill named "${name}".`, didYouMean(name, names) ?? 'vralphy skills lists them.');
 }
 
 /** Warns of each file that had to be skipped. */

@@ -25,3 +25,8 @@ export function slipFor(name: string, flags: readonly string[]): string | undefi
     return slips <= allowed || (slips === 2 && sorted(typed) === sorted(known));
   });
 }
+
+export function didYouMean(word: string, names: readonly string[]): string | undefined {
+  const meant = nearest(word, names);
+  return meant && `Did you mean ${meant}?`;
+}

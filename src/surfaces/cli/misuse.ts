@@ -1,4 +1,4 @@
-import { nearest } from '../../documents/nearest.ts';
+import { didYouMean, nearest } from '../../documents/nearest.ts';
 import { UserError } from '../../errors.ts';
 import type { Command } from './command.ts';
 
@@ -54,18 +54,13 @@ export function refuseStrays(command: Command): void {
 export function noSuchFlag({ path, lineage: [program], options }: Command, word: string): UserError {
   const [flag = ''] = word.split('=');
   const known = [...(program?.options ?? []), ...options].flatMap(({ long, hidden }) => (long && !hidden ? long : []));
-  const meant = flag.startsWith('--') && nearest(flag, [...known, '--help']);
-  return new UserError(`${path} has no flag ${flag}.`, meant ? `Did you mean ${meant}?` : `${path} --help lists them.`);
+  const hint = flag.startsWith('--') && didYouMean(flag, [...known, '--help']);
+  return new UserError(`${path} has no flag ${flag}.`, hint || `${path} --help lists them.`);
 }
 
 function noSuchCommand(parent: Command, word: string): UserError {
   const known = parent.createHelp().visibleCommands(parent);
-  const meant = nearest(
-    word,
-    known.map((command) => command.name()),
-  );
-  return new UserError(
-    `${parent.path} has no command "${word}".`,
-    meant ? `Did you mean ${meant}?` : `${parent.path} --help lists them.`,
-  );
+  const names = known.map((command) => command.name());
+  const fix = didYouMean(word, names) ?? `${parent.path} --help lists them.`;
+  return new UserError(`${parent.path} has no command "${word}".`, fix);
 }
