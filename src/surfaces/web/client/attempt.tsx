@@ -7,7 +7,13 @@ import { Tag, type Tone } from './parts.tsx';
 
 export function verdictOn({ outcome }: Attempt, isOn: boolean): { label: string; tone: Tone; text?: string } {
   if (isOn && !outcome) return { label: 'in hand', tone: 'busy' };
-  return outcome?.headline ?? { label: 'unfinished', tone: 'quiet' };
+  const verdict = outcome?.headline ?? { label: 'unfinished', tone: 'quiet' };
+  if (outcome?.type !== 'landed') return verdict;
+  // The headline's time and cost are those of all the task's attempts.
+  return {
+    ...verdict,
+    text: `Landed${outcome.checked ? '' : ' unchecked'} as ${outcome.commit.slice(0, 7)}, +${outcome.added} −${outcome.removed}.`,
+  };
 }
 
 /** One attempt's verdict, and its evidence: each transcript, each check's output, and the diff. */

@@ -76,8 +76,8 @@ export function Recent({ headlines }: { headlines: readonly News[] }) {
           <li key={seq}>
             <time>{moment(at)}</time>
             <p title={text}>
-              <b class={`toned ${tone}`}>{label}</b>{' '}
-              {task && <TaskLink id={task.id} title={label === 'done' ? task.title : undefined} />} {text}
+              <b class={`toned ${tone}`}>{label}</b> {task && <TaskLink id={task.id} />}{' '}
+              {(tone === 'good' && task?.title) || text}
             </p>
           </li>
         ))}
