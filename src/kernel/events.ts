@@ -112,7 +112,7 @@ type Happening =
     }
   /** The plan changed in a build, other than by a tick or a note. `during` is the task that was in hand. */
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
-  /** Those that the plan holds as a build ends, whichever run asked them. */
+  /** Those that the plan holds as a run of `plan` or `build` ends, whichever run asked them. */
   | { type: 'questions'; open: { task: TaskRef; text: string }[] }
   /** An agent waits for an answer, with `vralphy ask`. `by` names the view that gave one. */
   | { type: 'asked'; askId: string; taskId: string | null; text: string; until: number }

@@ -85,6 +85,21 @@ test('a long wait and the verdict are sent', async () => {
   expect(JSON.parse(server.got('json', /verdict/).body)).toMatchObject({ reason: 'stopped', questions: 0 });
 });
 
+test('the verdict counts what the run is made of, and the questions that a plan leaves open', async () => {
+  const server = await endpoint();
+  const p = project({
+    plan: planOf('One\n  - question: Which?'),
+    config: { notify: 'webhook' },
+    env: { VRALPHY_WEBHOOK_URL: server.url('json') },
+    agent: () => 'Nothing to do.',
+  });
+  await p.run('plan 1');
+  await p.run('run --prompt Hello -n 1');
+  const textOf = (workflow) => JSON.parse(server.got('json', new RegExp(`repo: ${workflow} `)).body).text;
+  expect(textOf('plan')).toMatch(/^1 engine call · .* · 1 question\n/);
+  expect(textOf('run')).toMatch(/^1 iteration · /);
+});
+
 test('endpoints that hang, refuse or are not set only warn, and no URL gets out, even from a worktree', async () => {
   const server = await endpoint((channel) => channel === 'refuses' && 404);
   const p = project({

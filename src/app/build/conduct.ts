@@ -4,7 +4,7 @@ import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Backlog } from '../../workflows/build/backlog.ts';
-import { questionsIn } from '../../workflows/build/endings.ts';
+import { recordQuestions } from '../../workflows/build/endings.ts';
 import { inPlace } from '../../workflows/build/ports.ts';
 import { Build } from '../../workflows/build/workflow.ts';
 import { Workers } from '../parallel/workers.ts';
@@ -45,9 +45,7 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
       isLanded: (id) => site.landed.has(id),
       scope: job.scope,
     });
-    const ending = await work(site, job, backlog, changes);
-    const open = questionsIn(backlog.plan);
-    if (open.length > 0) run.record({ type: 'questions', open });
+    const ending = await work(site, job, backlog, changes).finally(() => recordQuestions(run, backlog.plan));
     userFiles.audit();
     checkpoint.save();
     userFiles.close();

@@ -6,6 +6,7 @@ import { planProblems } from '../../documents/plan/validate.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import { recordQuestions } from '../../workflows/build/endings.ts';
 import { type PlanningPorts, PlanWorkflow } from '../../workflows/plan.ts';
 import { planBrief } from '../../workflows/plan-brief.ts';
 import { agentOf, describeCall, NO_COMMANDS } from '../agents/agent.ts';
@@ -77,6 +78,7 @@ async function conduct(site: Site, job: PlanJob): Promise<Stop> {
     userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)));
     await foresee(site, changes);
     const ending = await makePasses(site, job);
+    recordQuestions(run, parsePlan(run.planFile().read() ?? ''));
     userFiles.close();
     if (exitCodeOf(ending) === EXIT.ok) await listGaps(site);
     return ending;

@@ -1,7 +1,7 @@
 import type { Plan } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { counted, listed } from '../../documents/wording.ts';
-import type { TaskRef } from '../../kernel/events.ts';
+import { type Journal } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { countTasks } from '../task-counts.ts';
@@ -53,8 +53,9 @@ export function nothingLeft(backlog: Backlog): Stop {
   return stop('needs-person', `${counted(blocked, 'task is', 'tasks are')} parked${waiting}.`, SEE_TASKS);
 }
 
-export function questionsIn({ tasks }: Plan): { task: TaskRef; text: string }[] {
-  return tasks.flatMap(({ id, title, state, question }) =>
+export function recordQuestions(journal: Journal, { tasks }: Plan): void {
+  const open = tasks.flatMap(({ id, title, state, question }) =>
     id !== null && state === 'blocked' && question !== null ? { task: { id, title }, text: question } : [],
   );
+  if (open.length > 0) journal.record({ type: 'questions', open });
 }
