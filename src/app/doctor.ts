@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
 import { didYouMean } from '../documents/nearest.ts';
@@ -8,6 +6,7 @@ import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
 import { EXIT, explained, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
+import { withTempFolder } from '../system/files.ts';
 import { lockHolder } from '../system/lock.ts';
 import { MOST_GUIDE_LINES } from '../workflows/document-briefs.ts';
 import { countsText } from '../workflows/task-counts.ts';
@@ -146,15 +145,15 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     if (opened.setup.flags.dryRun) return skipped('a dry run does not run them');
     if (lockHolder(opened.repository.lockDir)) return skipped('a run is using them');
     if (unconfirmedObstacle(await sortChanges(opened))) return skipped("the config may be an agent's");
-    const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
     await confine(opened);
-    const { checks, verifier } = checkingAt(opened, { logFile: (name) => join(logs, name) });
-    const red = await verifier
-      .baseline('uncommitted', opened.setup.signal)
-      .finally(() => rmSync(logs, { recursive: true }));
+    const { checks, accepted, red } = await withTempFolder(async (logs) => {
+      const checking = checkingAt(opened, { logFile: (name) => join(logs, name) });
+      return { ...checking, red: await checking.verifier.baseline('uncommitted', opened.setup.signal) };
+    });
     if (red)
       throw new UserError(red.summary, 'Mend that, let vralphy build mend it first, or pass it --accept-failures.');
-    if (checks.current.length > 0) return ok(`passing: ${listed(checks.current.map(({ name }) => name))}`);
+    const but = accepted.names.length > 0 ? ` but for ${counted(accepted.names.length, 'accepted failure')}` : '';
+    if (checks.current.length > 0) return ok(`passing${but}: ${listed(checks.current.map(({ name }) => name))}`);
     return warning(
       'There are none, so tasks would land unchecked.',
       `List your test command under "checks" in ${LAYOUT.config}.`,

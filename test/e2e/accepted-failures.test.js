@@ -38,6 +38,8 @@ test("a real runner's failing test is accepted by name, and the header, brief an
   expect(second.code, second.output).toBe(0);
   expect(second.stdout).toMatch(/accepted: 1 failing test: a.test.js > old[^]*done +T2[^]*accepted: 1 failing/);
   expect(p.calls()[1].brief).toContain('a.test.js > old');
+  expect((await p.run('doctor --check checks')).stdout).toContain('passing but for 1 accepted failure');
+  expect((await p.run('run --prompt Go -n 1')).stdout).toMatch(/iteration 1 .*green but for 1 accepted failure/);
 });
 
 test('another failure is rejected by name, and a mended test leaves the list for good', async () => {

@@ -51,7 +51,7 @@ function buildCounts({ landed, unchecked, tasks, parked }: RunState, dropped: nu
   ]);
 }
 
-function checksOf({ failing, acceptedFailures }: RunState): string {
+export function checksOf({ failing, acceptedFailures }: RunState): string {
   if (failing === null) return 'no checks ran';
   if (failing.length > 0) return `checks red (${listed(failing, 3)})`;
   const accepted = acceptedFailures.length;

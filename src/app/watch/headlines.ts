@@ -5,6 +5,7 @@ import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../../kernel/state.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { attemptName, duration, moment, spending, stepOf, timeOfDay } from '../phrasing.ts';
+import { checksOf } from '../report/verdict.ts';
 
 export interface Headline {
   label: string;
@@ -135,7 +136,7 @@ function iterationFacts(entry: Entry<'iterated'>, state: RunState): string {
     `iteration ${entry.iteration}`,
     entry.role !== 'run' && entry.role,
     timeAndCost(entry, state),
-    entry.role === 'run' && entry.failure === null && state.failing?.length === 0 && 'checks green',
+    entry.role === 'run' && entry.failure === null && state.failing?.length === 0 && checksOf(state),
   ]);
 }
 
