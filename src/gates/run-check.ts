@@ -28,7 +28,7 @@ interface CheckOptions {
   redact: (text: string) => string;
   signal: AbortSignal;
   /** Puts the command in the sandbox, where temporary folders stay writable. */
-  wrap: (command: Command) => Promise<Command>;
+  wrap: (command: Command) => Command;
   readTests: boolean;
 }
 
@@ -59,7 +59,7 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
   }
   // One pipe for both streams keeps their lines in the order in which they were written. Only stderr's can be
   // opened by name, as /dev/stdout then can too.
-  const command = await wrap({
+  const command = wrap({
     file: '/bin/sh',
     args: ['-c', `exec >&2; ${check.run}`],
     cwd,

@@ -4,7 +4,7 @@ import { counted, listed, paragraphs } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
 import type { Check, Finding } from '../kernel/check.ts';
 import type { CheckpointData } from '../kernel/checkpoint.ts';
-import type { CheckStatus, Journal } from '../kernel/events.ts';
+import { type CheckStatus, type Journal, note } from '../kernel/events.ts';
 import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import type { Command, Environment } from '../system/command.ts';
 import type { AcceptedFailures } from './accepted-failures.ts';
@@ -28,7 +28,7 @@ export interface VerifierPorts {
   hasAgentsCode?(): boolean;
   redact: (text: string) => string;
   /** `null` where the run is unconfined. */
-  confine: ((command: Command) => Promise<Command>) | null;
+  confine: ((command: Command) => Command) | null;
 }
 
 interface Occasion {
@@ -37,7 +37,7 @@ interface Occasion {
   signal: AbortSignal;
 }
 
-const unconfined = async (command: Command) => command;
+const unconfined = (command: Command) => command;
 
 /** Runs the checks on a tree. A pass on that tree is remembered; a failure never is. */
 export class Verifier {
@@ -167,11 +167,7 @@ export class Verifier {
     checks.add(added);
     if (added.length > 0) {
       const keep = hadChecks ? ` To keep that after this run, add it to "checks" in ${LAYOUT.config}.` : '';
-      journal.record({
-        type: 'notice',
-        level: 'note',
-        text: `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`,
-      });
+      note(journal, `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`);
     }
     this.#narrowAccepted();
     return { checked, skipped };
@@ -228,7 +224,7 @@ export class Verifier {
     }
   }
 
-  #run(check: Check, { taskId, signal }: Occasion, wrap: (command: Command) => Promise<Command>): Promise<CheckRun> {
+  #run(check: Check, { taskId, signal }: Occasion, wrap: (command: Command) => Command): Promise<CheckRun> {
     const { root, journal, accepted, redact } = this.#ports;
     const logFile = this.#ports.logFile('check');
     journal.record({ type: 'check-started', name: check.name, log: logFile });

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { listed } from '../documents/wording.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { Checkpoint, Fingerprints } from '../kernel/checkpoint.ts';
-import type { Journal } from '../kernel/events.ts';
+import { type Journal, warn } from '../kernel/events.ts';
 import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import type { Workspace } from '../kernel/workspace.ts';
 import { addToIndex, type Committer } from './committer.ts';
@@ -292,6 +292,6 @@ export class Checkout implements Workspace {
   }
 
   protected warn(text: string): void {
-    this.parts.journal.record({ type: 'notice', level: 'warning', text });
+    warn(this.parts.journal, text);
   }
 }

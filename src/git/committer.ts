@@ -59,7 +59,7 @@ export class Committer {
     const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
     // gpg takes locks in its own folder when it signs.
     const writable = [env.GNUPGHOME || join(homeOf(env), '.gnupg')].filter((folder) => existsSync(folder));
-    const command = hasHooks && sandbox ? await sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
+    const command = hasHooks && sandbox ? sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
     const result = await patiently(
       command,

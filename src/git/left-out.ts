@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isWithin } from '../documents/layout.ts';
 import { listed } from '../documents/wording.ts';
+import { warn } from '../kernel/events.ts';
 import type { CheckoutParts } from './checkout.ts';
 import { isInstalled, isRebuilt } from './file-kinds.ts';
 import type { StatusEntry } from './status.ts';
@@ -35,7 +36,7 @@ export class LeftOut {
   #name(names: readonly string[], which: string): void {
     for (const name of names) this.known.add(name);
     const text = `The checks can see ${which} commits will lack them: ${listed(names)}.`;
-    if (names.length > 0) this.#parts.journal.record({ type: 'notice', level: 'warning', text });
+    if (names.length > 0) warn(this.#parts.journal, text);
   }
 }
 

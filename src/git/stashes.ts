@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted } from '../documents/wording.ts';
-import type { Journal } from '../kernel/events.ts';
+import { type Journal, warn } from '../kernel/events.ts';
 import type { Git } from './git.ts';
 import { listStashes } from './history.ts';
 
@@ -19,8 +19,7 @@ export async function guardStashes(parts: { git: Git; journal: Journal; stashes:
     else await git.run(['stash', 'store', '--quiet', '--message', message.join(' '), commit]);
   }
   if (isBeside) return;
-  const text = `Put back ${counted(missing.length, 'stash', 'stashes')} of yours that had been dropped.`;
-  journal.record({ type: 'notice', level: 'warning', text });
+  warn(journal, `Put back ${counted(missing.length, 'stash', 'stashes')} of yours that had been dropped.`);
 }
 
 async function keepUnderRef(git: Git, journal: Journal, commit: string): Promise<void> {
@@ -28,5 +27,5 @@ async function keepUnderRef(git: Git, journal: Journal, commit: string): Promise
   // It fails where the ref exists, so each stash is named once.
   if ((await git.query(['update-ref', ref, commit, ''])) === null) return;
   const text = `A stash of yours was popped or dropped. If you did not do that, get it back with: git stash store ${ref}`;
-  journal.record({ type: 'notice', level: 'warning', text });
+  warn(journal, text);
 }

@@ -4,7 +4,7 @@ import { isWithin, LAYOUT } from '../documents/layout.ts';
 import { listed } from '../documents/wording.ts';
 import { messageOf } from '../errors.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
-import type { Journal } from '../kernel/events.ts';
+import { type Journal, warn } from '../kernel/events.ts';
 import { Copies, duplicate, isReadable, statOf } from './copies.ts';
 import { isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
 import { isUntracked, type Status } from './status.ts';
@@ -94,7 +94,7 @@ export class UserFiles {
     }
     if (edited.length > 0) this.#reportEdits(edited);
     const restored = this.restore(gone);
-    if (restored.length > 0) this.#warn(`Restored your files, which had vanished: ${listed(restored)}.`);
+    if (restored.length > 0) warn(this.#journal, `Restored your files, which had vanished: ${listed(restored)}.`);
     return restored.length > 0;
   }
 
@@ -107,7 +107,7 @@ export class UserFiles {
         return true;
       } catch (error) {
         const copy = this.#preserveOriginal(path);
-        this.#warn(`Could not restore ${path} (${messageOf(error)}). Your copy is at ${copy}`);
+        warn(this.#journal, `Could not restore ${path} (${messageOf(error)}). Your copy is at ${copy}`);
         this.#copies.drop(path);
         return false;
       }
@@ -150,7 +150,8 @@ export class UserFiles {
     const { data } = this.#checkpoint;
     data.unconfirmed = [...new Set([...data.unconfirmed, ...paths])];
     this.#checkpoint.save();
-    this.#warn(
+    warn(
+      this.#journal,
       `Changed while an agent ran, by you or by it: ${listed(paths)}. ` +
         `It stays as it is and uncommitted; the next build needs you to commit or confirm it.${earlier}`,
     );
@@ -161,17 +162,13 @@ export class UserFiles {
     if (this.#preserved.has(path) && !this.isProtected(path)) return original;
     duplicate(this.#copies.pathOfCopy(path), original);
     this.#preserved.add(path);
-    if (looksSecret(this.#places.top, path)) this.#warn(`${path} was changed. Your version is at ${original}`);
+    if (looksSecret(this.#places.top, path)) warn(this.#journal, `${path} was changed. Your version is at ${original}`);
     return original;
   }
 
   #protectedFiles(): string[] {
     const { top } = this.#places;
     return this.#places.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !EDITOR_FILE.test(path));
-  }
-
-  #warn(text: string): void {
-    this.#journal.record({ type: 'notice', level: 'warning', text });
   }
 }
 

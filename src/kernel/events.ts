@@ -140,3 +140,6 @@ export type Entry<Type extends JournalEntry['type']> = Extract<JournalEntry, { t
 export interface Journal {
   record(event: RunEvent): void;
 }
+
+export const note = (journal: Journal, text: string) => journal.record({ type: 'notice', level: 'note', text });
+export const warn = (journal: Journal, text: string) => journal.record({ type: 'notice', level: 'warning', text });

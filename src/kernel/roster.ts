@@ -1,5 +1,5 @@
 import type { AgentRequest, AgentResult, EngineFailure } from './agent.ts';
-import type { Journal } from './events.ts';
+import { type Journal, note } from './events.ts';
 import { type Meter, PAST_DEADLINE } from './meter.ts';
 import type { Agent, Clock } from './ports.ts';
 import { INTERRUPTED, type Stop, stop } from './stop.ts';
@@ -74,7 +74,7 @@ export class Roster {
     const seat = this.#nextSeat();
     if (seat !== this.#lastUsed) {
       const text = seat === this.#seats[0] ? `Back on ${seat.agent.label}.` : `Moving on to ${seat.agent.label}.`;
-      this.#journal.record({ type: 'notice', level: 'note', text: `${this.#limitNote()}${text}` });
+      note(this.#journal, `${this.#limitNote()}${text}`);
       this.#lastUsed = seat;
     }
     const awayBefore = seat.away;

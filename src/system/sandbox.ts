@@ -15,7 +15,7 @@ export interface Sandbox {
    * The command, with its writes confined. Paths are absolute, and the one nearest to a file decides; a path in both
    * lists is read-only. On Linux, a read-only path is guarded only if it exists. A missing program exits with 127.
    */
-  wrap(command: Command, limits: { writable?: readonly string[]; readOnly?: readonly string[] }): Promise<Command>;
+  wrap(command: Command, limits: { writable?: readonly string[]; readOnly?: readonly string[] }): Command;
   /** The same sandbox around another work tree. */
   around(layout: GitLayout): Sandbox;
 }
@@ -57,7 +57,7 @@ function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
 
   return {
     around: (layout) => sandboxOf(confine, { ...options, ...layout }),
-    async wrap(command, { writable = [], readOnly = [] }) {
+    wrap(command, { writable = [], readOnly = [] }) {
       // Not before the first use, since a dry run makes nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
       open ??= [repository, ...gitDirs, ...[...shared, ...caches.folders].map(realPath)];

@@ -6,7 +6,7 @@ import { planProblems } from '../documents/plan/validate.ts';
 import { counted, gist } from '../documents/wording.ts';
 import type { AgentRequest, AgentResult } from '../kernel/agent.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
-import type { Journal } from '../kernel/events.ts';
+import { type Journal, note, warn } from '../kernel/events.ts';
 import { failure, type Outcome, type Step, type Workflow } from '../kernel/ports.ts';
 import { OUT_OF_ATTEMPTS, type Stop, stop } from '../kernel/stop.ts';
 import type { PlanFile } from './plan-file.ts';
@@ -78,7 +78,7 @@ export class PlanWorkflow implements Workflow {
     }
     const kept = `The planner's last text does not parse, and is kept at ${this.#ports.draft.keepProposal(broken.text)}`;
     if (this.#goodPasses === 0) return stop('bad-plan', `The plan is as it was. ${kept}`, 'Run vralphy plan again.');
-    this.#ports.journal.record({ type: 'notice', level: 'warning', text: kept });
+    warn(this.#ports.journal, kept);
     return this.#ready('count');
   }
 
@@ -130,10 +130,9 @@ export class PlanWorkflow implements Workflow {
       this.#broken = { text: proposal ?? this.#plan.text, problems };
       return failure(`line ${problem.line}: ${problem.message}`);
     }
-    for (const text of putBack) journal.record({ type: 'notice', level: 'warning', text });
+    for (const text of putBack) warn(journal, text);
     if (plan.text === this.#plan.text && result.denied.length > 0) {
-      const text = `The planner was refused: ${gist(result.denied.join('; '), 300)}`;
-      journal.record({ type: 'notice', level: 'note', text });
+      note(journal, `The planner was refused: ${gist(result.denied.join('; '), 300)}`);
     }
 
     const { added, changed, removed, newChecks } = diffPlans(this.#plan, plan);
@@ -165,8 +164,7 @@ export class PlanWorkflow implements Workflow {
     }
     const left = this.#proposal();
     if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#broken?.text) {
-      const text = `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`;
-      journal.record({ type: 'notice', level: 'note', text });
+      note(journal, `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`);
     }
     this.#ports.planFile.write(this.#plan.text);
     this.#onDisk = this.#plan.text;

@@ -14,7 +14,7 @@ test('a check runs under CI with stdin closed', async () => {
 });
 
 test('it runs as the sandbox wraps it', async () => {
-  const wrap = async (command) => ({ ...command, env: { ...command.env, CONFINED: 'yes' } });
+  const wrap = (command) => ({ ...command, env: { ...command.env, CONFINED: 'yes' } });
   expect((await run('echo $CONFINED', { wrap })).excerpt).toBe('yes');
 });
 

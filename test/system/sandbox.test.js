@@ -24,7 +24,7 @@ async function project({ setUp = 'true', variables = () => ({}), writable = [] }
   const extra = writable.map((path) => join(home, path));
   const sandbox = await openSandbox({ repository, gitDirs, hooksDir, env, writable: extra });
   const wrap = (command, limits = {}) => sandbox.wrap({ ...command, cwd: repository, env }, limits);
-  const inside = async (script, limits) => run(await wrap(sh(script), limits));
+  const inside = (script, limits) => run(wrap(sh(script), limits));
   const writableOf = async (paths, limits) => {
     const tries = paths.map((path) => `(mkdir -p "$(dirname "${path}")" && echo >> "${path}") && echo '${path}'`);
     return (await inside(tries.join('\n'), limits)).stdoutTail.split('\n').filter(Boolean);
@@ -120,14 +120,14 @@ describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
       net.connect(${servers[0].address().port}, '127.0.0.1').on('data', (data) => process.stdout.write(data));
       net.connect(${JSON.stringify(servers[1].address())}).on('data', (data) => process.stdout.write(data));
       net.createServer().listen(0, '127.0.0.1', function () { this.close(); });`);
-    expect(await run(await wrap(client))).toMatchObject({ exitCode: 0, stdoutTail: 'hello\nhello\n' });
+    expect(await run(wrap(client))).toMatchObject({ exitCode: 0, stdoutTail: 'hello\nhello\n' });
     expect((await inside('rm "$(mktemp -p /dev/shm)"')).exitCode).toBe(0);
   });
 
   test('stdin, exit codes, stop signals and the clean-up work', async () => {
     const { wrap, inside } = await project();
-    expect(await run(await wrap(sh('cat; exit 9')), { input: 'in' })).toMatchObject({ exitCode: 9, stdoutTail: 'in' });
-    const polite = await wrap(sh('trap "echo bye; exit 5" INT; echo ready; while :; do sleep 1; done'));
+    expect(await run(wrap(sh('cat; exit 9')), { input: 'in' })).toMatchObject({ exitCode: 9, stdoutTail: 'in' });
+    const polite = wrap(sh('trap "echo bye; exit 5" INT; echo ready; while :; do sleep 1; done'));
     expect(await abortWhenReady(polite, { stopSignal: 'SIGINT' })).toMatchObject({
       exitCode: 5,
       stdoutTail: 'ready\nbye\n',

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import type { Journal } from '../../kernel/events.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
 import { mainScript } from '../../package-files.ts';
 import { startCompanion } from '../../system/companion.ts';
 import type { Setup } from '../setup.ts';
@@ -26,7 +26,7 @@ export function escort(setup: Setup, run: Journal & { folder: RunFolder }): (() 
     startCompanion({ file: process.execPath, args, cwd: '/', env: { ...setup.env, [BOT_VARIABLES.token]: bot.token } });
     return () => seeOff(bot, run.folder.id, setup);
   } catch (error) {
-    run.record({ type: 'notice', level: 'warning', text: `Nothing goes to Telegram. ${messageOf(error)}` });
+    warn(run, `Nothing goes to Telegram. ${messageOf(error)}`);
     return undefined;
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { compileTemplate } from '../../documents/template.ts';
 import { UserError } from '../../errors.ts';
-import type { Journal } from '../../kernel/events.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
 import { packagePath } from '../../package-files.ts';
 import { readUserText } from '../user-text.ts';
 
@@ -43,7 +43,7 @@ export function loadPrompt<Name extends PromptName>(root: string, name: Name, jo
       if (text !== earlier) render = compile(text);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      journal?.record({ type: 'notice', level: 'warning', text: `${error.message} Its earlier text stays in use.` });
+      if (journal) warn(journal, `${error.message} Its earlier text stays in use.`);
     }
     return render({ ...PLACES, ...values });
   };

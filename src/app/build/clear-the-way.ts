@@ -3,6 +3,7 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { addToIndex } from '../../git/committer.ts';
+import { warn } from '../../kernel/events.ts';
 import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { highestUsedId, type Site } from '../run/site.ts';
@@ -62,8 +63,7 @@ export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
     const refusal = await committer.commitFiles(own, 'chore: update the specs and the plan', setup.signal);
     if (refusal === null) return;
     stopIfInterrupted(setup.signal);
-    const text = `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`;
-    run.record({ type: 'notice', level: 'warning', text });
+    warn(run, `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`);
   }
   if (own.includes(places.plan)) await committer.commitRecord(places.plan, 'chore: update the plan');
   else if (status.head === null)

@@ -2,6 +2,7 @@ import type { Plan } from '../../documents/plan/parse.ts';
 import { listed } from '../../documents/wording.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { landInPlace } from '../../git/landing.ts';
+import { note } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Backlog } from '../../workflows/build/backlog.ts';
 import { recordQuestions } from '../../workflows/build/endings.ts';
@@ -83,8 +84,7 @@ function takeOver(site: Site, { status, partial }: Changes, runsChecksHere: bool
   const files = Object.keys(partial);
   if (underway) underway.work = partial;
   if (underway && files.length > 0) {
-    const text = `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`;
-    site.run.record({ type: 'notice', level: 'note', text });
+    note(site.run, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
   }
   site.userFiles.copyAside(status, new Set(files));
   const checkout = new Checkout(site, { base: status.head ?? 'HEAD', branch: status.branch });

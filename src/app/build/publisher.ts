@@ -1,6 +1,7 @@
 import { TRAILERS } from '../../documents/trailers.ts';
 import { hasOtherWork, refOf } from '../../git/history.ts';
 import type { Push } from '../../git/pusher.ts';
+import { warn } from '../../kernel/events.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import type { Site } from '../run/site.ts';
@@ -61,6 +62,6 @@ export class Publisher {
   }
 
   #warn(text: string | null): void {
-    if (text) this.#site.run.record({ type: 'notice', level: 'warning', text });
+    if (text) warn(this.#site.run, text);
   }
 }

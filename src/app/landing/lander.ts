@@ -5,6 +5,7 @@ import type { Verifier } from '../../gates/verifier.ts';
 import { readCommit } from '../../git/landing.ts';
 import { readStatus } from '../../git/status.ts';
 import { FAST_FORWARD } from '../../git/trunk.ts';
+import { note, warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { countTasks } from '../../workflows/task-counts.ts';
 import { idHistory, type Site } from '../run/site.ts';
@@ -40,13 +41,12 @@ export class Lander {
     const outcome = needed ? failure(`it builds on ${needed.commit.slice(0, 7)}`) : await this.#land(item);
     const name = `${commit.slice(0, 7)} "${gist(subject, 60)}"`;
     if (outcome.kind !== 'failed') {
-      if (outcome.leftOut)
-        journal.record({ type: 'notice', level: 'note', text: `Left out ${name}: ${outcome.leftOut}.` });
+      if (outcome.leftOut) note(journal, `Left out ${name}: ${outcome.leftOut}.`);
       return true;
     }
     if (setup.signal.aborted) return false;
     this.held.push({ commit, subject, reason: this.#parts.site.setup.redact(outcome.summary), fault: outcome.fault });
-    journal.record({ type: 'notice', level: 'warning', text: `Held back ${name}: ${outcome.summary}` });
+    warn(journal, `Held back ${name}: ${outcome.summary}`);
     return false;
   }
 

@@ -6,7 +6,7 @@ import { memoryDigest } from '../../documents/memories/relevance.ts';
 import { paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';
-import type { Journal } from '../../kernel/events.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { clearNotes, inboxLink, inboxOf, type Note, notesIn, postNote } from './inbox.ts';
@@ -72,8 +72,7 @@ export class Lessons {
       return act();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      const text = `Lessons are left out: ${error.message} ${error.fix}`;
-      if (!this.#hasWarned) this.#journal.record({ type: 'notice', level: 'warning', text });
+      if (!this.#hasWarned) warn(this.#journal, `Lessons are left out: ${error.message} ${error.fix}`);
       this.#hasWarned = true;
       return undefined;
     }

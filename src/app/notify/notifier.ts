@@ -1,6 +1,6 @@
 import type { Channel } from '../../config/reactions.ts';
 import { gist } from '../../documents/wording.ts';
-import type { Journal, JournalEntry } from '../../kernel/events.ts';
+import { type Journal, type JournalEntry, warn } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { capture } from '../../system/capture.ts';
 import { post } from '../../system/post.ts';
@@ -65,7 +65,7 @@ export class Notifier {
   }
 
   #warn(channel: Channel, text: string): void {
-    if (!this.#warnedOf.has(channel)) this.#journal.record({ type: 'notice', level: 'warning', text });
+    if (!this.#warnedOf.has(channel)) warn(this.#journal, text);
     this.#warnedOf.add(channel);
   }
 }

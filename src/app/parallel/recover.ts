@@ -4,6 +4,7 @@ import { tickTask } from '../../documents/plan/edit.ts';
 import { landedTaskIds } from '../../git/evidence.ts';
 import { finishAdvance } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
+import { note } from '../../kernel/events.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
 import { type Site, workerSite } from '../run/site.ts';
 import { readPlan } from '../tasks/plan-on-disk.ts';
@@ -39,6 +40,5 @@ async function recoverWorker(site: Site, main: Site): Promise<void> {
   const work = await workspace.setAside();
   checkpoint.data.underway = { ...underway, work };
   await shelve({ checkpoint, workspace }, main.checkpoint);
-  const text = `The last run was cut off during ${underway.taskId}. Its work is kept.`;
-  main.run.record({ type: 'notice', level: 'note', text });
+  note(main.run, `The last run was cut off during ${underway.taskId}. Its work is kept.`);
 }

@@ -2,6 +2,7 @@ import { LAYOUT } from '../../documents/layout.ts';
 import { UserError } from '../../errors.ts';
 import { Verifier, type VerifierPorts } from '../../gates/verifier.ts';
 import { blankMemory } from '../../kernel/checkpoint.ts';
+import { note } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Station } from '../../workflows/build/ports.ts';
 import type { Site } from '../run/site.ts';
@@ -34,7 +35,7 @@ export class WorkerVerifier extends Verifier {
     const { workspace, journal } = this.#home;
     const red = await super.baseline(tree, signal);
     if (!red || this.#hasAgentsCode()) return red;
-    journal.record({ type: 'notice', level: 'note', text: 'Trying what failed in your own checkout.' });
+    note(journal, 'Trying what failed in your own checkout.');
     const isRedAtHome = await workspace.inspect((atHome) => this.#homeVerifier.isAnyRed(this.failing, atHome, signal));
     if (isRedAtHome || signal.aborted) return red;
     throw new UserError(

@@ -4,6 +4,7 @@ import { landInPlace } from '../../git/landing.ts';
 import { readStatus } from '../../git/status.ts';
 import { Trunk } from '../../git/trunk.ts';
 import { Worktree } from '../../git/worktree.ts';
+import { warn } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Station } from '../../workflows/build/ports.ts';
 import { shelve } from '../../workflows/build/shelf.ts';
@@ -102,7 +103,7 @@ export class Workers {
     run.meter.workers++;
     const station = await this.open().catch((error) => {
       run.meter.workers--;
-      run.record({ type: 'notice', level: 'warning', text: `Going on without another worker. ${messageOf(error)}` });
+      warn(run, `Going on without another worker. ${messageOf(error)}`);
     });
     return station ? this.#workAt(build, station, signal) : null;
   }

@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.ts';
 import { Checkout } from '../../git/checkout.ts';
 import { commitObstacle } from '../../git/readiness.ts';
+import { warn } from '../../kernel/events.ts';
 import { loadPrompt } from '../briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { confine } from '../run/confinement.ts';
@@ -10,20 +11,19 @@ import { checkingAt } from '../run/verifier.ts';
 /** Says, while the user is still there, what would stop the build that follows. */
 export async function foresee(site: Site, changes: Changes): Promise<void> {
   const { git, run } = site;
-  const warn = (text: string) => run.record({ type: 'notice', level: 'warning', text });
   const obstacles = [
     uncommittedObstacle(changes),
     unconfirmedObstacle(changes),
     await commitObstacle(git, site.places.prefix),
   ];
-  const stops = ({ message, fix }: UserError) => warn(`This will stop vralphy build. ${message} ${fix}`);
+  const stops = ({ message, fix }: UserError) => warn(run, `This will stop vralphy build. ${message} ${fix}`);
   for (const obstacle of obstacles) if (obstacle) stops(obstacle);
   try {
     loadPrompt(site.setup.root, 'build');
     // A config that an agent may have written does not get to run commands.
     const red = changes.unconfirmed.length > 0 ? null : await redChecks(site, changes);
     if (red)
-      warn(`The checks are red, so vralphy build will mend them first, unless you pass it --accept-failures. ${red}`);
+      warn(run, `The checks are red, so vralphy build will mend them first (--accept-failures spares tests). ${red}`);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     stops(error);

@@ -1,4 +1,5 @@
 import { counted, listed } from '../../documents/wording.ts';
+import { note } from '../../kernel/events.ts';
 import { citations, type Gap } from '../../workflows/plan-brief.ts';
 import { readSources, traceSpecs } from '../report/trace.ts';
 import type { Site } from '../run/site.ts';
@@ -17,6 +18,6 @@ export async function listGaps(site: Site): Promise<void> {
   for (const [status, wording] of Object.entries(wordings)) {
     const found = gaps.filter((gap) => gap.status === status);
     const text = `${counted(found.length, 'criterion', 'criteria')} ${wording}: ${listed(citations(found), 20)}`;
-    if (found.length > 0) site.run.record({ type: 'notice', level: 'note', text });
+    if (found.length > 0) note(site.run, text);
   }
 }

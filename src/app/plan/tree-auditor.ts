@@ -2,6 +2,7 @@ import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
 import { fingerprint } from '../../git/copies.ts';
 import { readStatus } from '../../git/status.ts';
+import { warn } from '../../kernel/events.ts';
 import type { Site } from '../run/site.ts';
 
 /** Each call of the result names the files, other than the plan, that changed since the call before. */
@@ -20,10 +21,6 @@ export async function treeAuditor({ git, run, places, userFiles }: Site): Promis
     );
     earlier = now;
     if (changed.length === 0) return;
-    run.record({
-      type: 'notice',
-      level: 'warning',
-      text: `A pass may write only the plan, yet these changed while it ran: ${listed(changed)}.`,
-    });
+    warn(run, `A pass may write only the plan, yet these changed while it ran: ${listed(changed)}.`);
   };
 }

@@ -9,6 +9,7 @@ import { leakGate } from '../../git/leaks.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import { EDITOR_FILE } from '../../git/user-files.ts';
+import { warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Stage } from '../free-run/stage.ts';
@@ -111,8 +112,7 @@ export class AutoCommit {
       const isTheirsMoved = isNew && statOf(join(top, path))?.size && theirContents.has(fingerprint(top, path));
       return !isTheirsMoved || hold('they are copies of uncommitted files of yours', path);
     });
-    for (const [why, paths] of held)
-      this.#stage.run.record({ type: 'notice', level: 'warning', text: `Not committed, as ${why}: ${listed(paths)}.` });
+    for (const [why, paths] of held) warn(this.#stage.run, `Not committed, as ${why}: ${listed(paths)}.`);
     return files;
   }
 }

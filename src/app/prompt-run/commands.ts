@@ -5,6 +5,7 @@ import { withArguments } from '../../documents/ralph/command.ts';
 import type { RalphCommand } from '../../documents/ralph/ralph.ts';
 import { locate } from '../../engines/query.ts';
 import { UserError } from '../../errors.ts';
+import { warn } from '../../kernel/events.ts';
 import type { Command } from '../../system/command.ts';
 import { type Exit, type Supervision, supervise } from '../../system/supervise.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
@@ -47,12 +48,12 @@ export function standIn({ words }: ReadyCommand): string {
 }
 
 /** Runs a command of the user's. It is held in the sandbox, since the agent can edit what it runs. */
-export async function runConfined(
+export function runConfined(
   { setup, sandbox, readOnly }: Stage,
   command: Command,
   supervision: Omit<Supervision, 'idleMs' | 'redact'>,
 ): Promise<Exit> {
-  const confined = (await sandbox?.wrap(command, { readOnly })) ?? command;
+  const confined = sandbox?.wrap(command, { readOnly }) ?? command;
   return supervise(confined, { ...supervision, idleMs: 0, redact: setup.redact });
 }
 
@@ -70,7 +71,7 @@ export async function runForOutput(command: ReadyCommand, stage: Stage, signal: 
   const { endedBy } = await runConfined(stage, { file, args, cwd, env: stage.env(ROLE) }, supervision);
   if (endedBy !== 'timeout') return output.text;
   const notice = `Command '${name}' timed out after ${timeoutMs / 1000}s — output may be incomplete`;
-  run.record({ type: 'notice', level: 'warning', text: `${notice}. To allow it longer, set its "timeout".` });
+  warn(run, `${notice}. To allow it longer, set its "timeout".`);
   return `${output.text}\n[${notice}]`.trimStart();
 }
 

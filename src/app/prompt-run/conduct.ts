@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import { paragraphs } from '../../documents/wording.ts';
 import type { EngineFailure } from '../../kernel/agent.ts';
-import type { CommitRef } from '../../kernel/events.ts';
+import { type CommitRef, warn } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import { systemClock } from '../../system/clock.ts';
@@ -166,7 +166,7 @@ class Wiring implements PromptPorts {
     const red = this.#isSound || signal.aborted ? null : await this.check(signal);
     if (red || signal.aborted) {
       const text = `Nothing is committed, as ${red ? 'the checks fail' : 'the run was cut short'}. The work is in the tree.`;
-      this.journal.record({ type: 'notice', level: 'warning', text });
+      warn(this.journal, text);
       return null;
     }
     const body = messages.map((message) => `- ${message}`).join('\n');

@@ -3,7 +3,7 @@ import { parseRalph, type Ralph, ralphBody } from '../../documents/ralph/ralph.t
 import { listed, paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { statOf } from '../../git/copies.ts';
-import type { Journal } from '../../kernel/events.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
 import { type ReadyCommand, readied } from './commands.ts';
 import { type PromptSource, ralphName, readPrompt } from './source.ts';
 import { bindArguments, refuseArguments, type Words } from './words.ts';
@@ -68,8 +68,7 @@ export class Prompt {
       this.#isUnreadable = false;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      const text = `${error.message} The prompt stays as it last was.`;
-      if (!this.#isUnreadable) journal.record({ type: 'notice', level: 'warning', text });
+      if (!this.#isUnreadable) warn(journal, `${error.message} The prompt stays as it last was.`);
       this.#isUnreadable = true;
     }
   }

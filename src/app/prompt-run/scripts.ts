@@ -1,4 +1,5 @@
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
+import { warn } from '../../kernel/events.ts';
 import type { Environment } from '../../system/command.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
 import type { Stage } from '../free-run/stage.ts';
@@ -47,6 +48,6 @@ export class LoopScripts {
   #warn(what: string, exitCode: number | null): void {
     const { run } = this.#stage;
     const how = exitCode === null ? 'did not finish' : `exited with code ${exitCode}`;
-    run.record({ type: 'notice', level: 'warning', text: `${what} ${how}. Its log is in ${run.folder.path}` });
+    warn(run, `${what} ${how}. Its log is in ${run.folder.path}`);
   }
 }

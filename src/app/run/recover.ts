@@ -13,7 +13,7 @@ import { isUntracked, readStatus, type Status } from '../../git/status.ts';
 import { readJournal, replay } from '../../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { type InFlight, untried } from '../../kernel/checkpoint.ts';
-import type { JournalEntry } from '../../kernel/events.ts';
+import { type JournalEntry, note } from '../../kernel/events.ts';
 import { endSurvivors } from '../../system/survivors.ts';
 import { lastSignOfLife } from '../../system/watchdog.ts';
 import { removeDrafts } from '../agents/draft.ts';
@@ -37,7 +37,8 @@ export async function recover(site: Site): Promise<void> {
   const last = listRuns(repository.stateDir).at(-1);
   const crashed = last && !replay(last.journal).stop ? last : null;
   const survivors = crashed ? await endSurvivors(crashed.id) : 0;
-  if (survivors > 0) note(site, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
+  if (survivors > 0)
+    note(site.journal, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
   await recoverWorkers(site);
   const { inFlight } = checkpoint.data;
   const run = inFlight ? runFolder(repository.stateDir, inFlight.runId) : crashed;
@@ -92,7 +93,7 @@ async function recoverTree(site: Site, build: Build | null, journal: JournalEntr
   const underway = checkpoint.data.underway ?? untried(build.taskId);
   checkpoint.data.underway = { ...underway, work: Object.fromEntries(work) };
   site.landed = await landedTaskIds(git, repository.prefix);
-  note(site, `The last run was cut off during ${build.taskId}.`);
+  note(site.journal, `The last run was cut off during ${build.taskId}.`);
   return false;
 }
 
@@ -106,7 +107,8 @@ async function finishLanding(site: Site, { head, branch, entries }: Status, left
   const { checkOutput } = site.checkpoint.data;
   const ref = await checkout.takeOut(rewritten, 'check-output');
   site.checkpoint.data.checkOutput = checkOutput;
-  if (ref) note(site, `Undid what changed while the last checks ran. To get it back: git cherry-pick -n ${ref}`);
+  if (ref)
+    note(site.journal, `Undid what changed while the last checks ran. To get it back: git cherry-pick -n ${ref}`);
 }
 
 /** Whether the tree that passed the gates is a commit on the branch. */
@@ -139,7 +141,7 @@ function recoverPlan(site: Site, { plan, build }: InFlight, isUserEdited: boolea
   else {
     const rules = build ? { kind: 'build' as const, taskId: build.taskId } : { kind: 'plan' as const };
     const merged = mergeProposal(before, left && site.setup.redact(left), rules, idHistory(site));
-    for (const sentence of merged.putBack) note(site, sentence);
+    for (const sentence of merged.putBack) note(site.journal, sentence);
     trusted = merged.problems.length > 0 ? before : merged.plan;
   }
   file.write(trusted.text);
@@ -162,8 +164,4 @@ async function removeHalfWritten({ git, places, userFiles }: Site, build: Build 
 /** A deletion leaves its time on the folder. */
 function changedAt(file: string): number {
   return statOf(file)?.ctimeMs ?? changedAt(dirname(file));
-}
-
-function note({ journal }: Site, text: string): void {
-  journal.record({ type: 'notice', level: 'note', text });
 }

@@ -5,7 +5,14 @@ import { explained, messageOf } from '../../errors.ts';
 import { serveInbox } from '../../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { JournalWriter } from '../../journal/writer.ts';
-import type { Journal, JournalEntry, Limits, RunEvent, RunHeader } from '../../kernel/events.ts';
+import {
+  type Journal,
+  type JournalEntry,
+  type Limits,
+  type RunEvent,
+  type RunHeader,
+  warn,
+} from '../../kernel/events.ts';
 import { type LoopPorts, runLoop } from '../../kernel/loop.ts';
 import { Meter } from '../../kernel/meter.ts';
 import type { Workflow } from '../../kernel/ports.ts';
@@ -142,8 +149,7 @@ export class Run implements Journal {
       if (reachesOwner(this.setup)) seeOff = (await import('../bot/escort.ts')).escort(this.setup, this);
       const given = this.control.explain(await (this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work()));
       const ending = wayOn ? withWayOn(given, wayOn) : given;
-      for (const text of this.control.unheard)
-        this.record({ type: 'notice', level: 'warning', text: `No brief was left to carry this: ${gist(text, 200)}` });
+      for (const text of this.control.unheard) warn(this, `No brief was left to carry this: ${gist(text, 200)}`);
       this.record({ type: 'run-ended', stop: ending });
       return ending;
     } catch (error) {

@@ -11,6 +11,7 @@ import { runCheck } from '../../gates/run-check.ts';
 import { duplicate, fingerprint } from '../../git/copies.ts';
 import type { Git } from '../../git/git.ts';
 import { smallIgnoredFiles } from '../../git/user-files.ts';
+import { note } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import type { Command } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
@@ -50,10 +51,10 @@ export async function keepFurnished({ git, setup, journal, env, sandbox }: Furni
   const stamp = await stampOf(git, commands);
   if (stamp === readIfPresent(stampFile)) return null;
   writeWhole(stampFile, '');
-  const wrap = async (command: Command) => sandbox?.wrap(command, {}) ?? command;
+  const wrap = (command: Command) => sandbox?.wrap(command, {}) ?? command;
   const options = { cwd: root, env: env('build'), logFile: `${stampFile}.log`, redact, signal, wrap, readTests: false };
   for (const command of commands) {
-    journal.record({ type: 'notice', level: 'note', text: `Setting up ${basename(git.top)}: ${command}` });
+    note(journal, `Setting up ${basename(git.top)}: ${command}`);
     const { passed, summary, excerpt } = await runCheck(checkFromCommand(command), options);
     if (!passed) return failure(`the set-up command ${command} failed: ${summary}`, `$ ${command}\n${excerpt}`);
   }

@@ -3,7 +3,7 @@ import { type Proof, trailersFor } from '../../documents/trailers.ts';
 import { counted, gist, listed, paragraphs } from '../../documents/wording.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
 import { type Fingerprints, type Underway, untried } from '../../kernel/checkpoint.ts';
-import type { ParkCause, TaskRef } from '../../kernel/events.ts';
+import { note, type ParkCause, type TaskRef } from '../../kernel/events.ts';
 import {
   type Change,
   type Failure,
@@ -196,8 +196,7 @@ export class Attempt implements Step {
     journal.record({ type: 'rejected', task: this.task, attempt: attempts, of: MOST_ATTEMPTS, reason, fault });
     if (fault === 'check' && (await this.#setting.upkeep.doubtBranch(workspace))) {
       checkpoint.data.underway = { ...this.#earlier, lastFailure, work };
-      const text = `You have committed since the checks last passed, so that does not count against ${this.task.id}.`;
-      journal.record({ type: 'notice', level: 'note', text });
+      note(journal, `You have committed since the checks last passed, so that does not count against ${this.task.id}.`);
     } else if (idleAttempts >= MOST_IDLE_ATTEMPTS) {
       await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${reason}`);
     } else if (attempts >= MOST_ATTEMPTS) {

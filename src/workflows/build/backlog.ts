@@ -3,6 +3,7 @@ import { addField, addTask, highestId, removeTask, tickTask } from '../../docume
 import { type Claim, mergeProposal } from '../../documents/plan/merge.ts';
 import { type Plan, parsePlan, type Task } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
+import { warn } from '../../kernel/events.ts';
 import type { PlanFile } from '../plan-file.ts';
 import { countTasks } from '../task-counts.ts';
 import { isNamed } from './order.ts';
@@ -90,7 +91,7 @@ export class Backlog {
     );
     if (putBack.length > 0) {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
-      journal.record({ type: 'notice', level: 'warning', text: `${putBack.join(' ')}${kept}` });
+      warn(journal, `${putBack.join(' ')}${kept}`);
     }
     this.#adopt(carryOver(copy.given, plan, this.#plan), taskId);
     copy.given = plan;

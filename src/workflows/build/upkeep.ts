@@ -1,4 +1,5 @@
 import { listed } from '../../documents/wording.ts';
+import { note } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
@@ -94,6 +95,6 @@ export class Upkeep {
     backlog.sync();
     const ids = found.map(({ title, note }) => backlog.add({ title, notes: note ? [note] : [] }, 'last'));
     await this.#ports.commitPlan('chore: add what the final review found');
-    journal.record({ type: 'notice', level: 'note', text: `The final review added ${listed(ids)}.` });
+    note(journal, `The final review added ${listed(ids)}.`);
   }
 }

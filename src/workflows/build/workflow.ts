@@ -1,3 +1,4 @@
+import { note } from '../../kernel/events.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
 import { Attempt } from './attempt.ts';
@@ -142,7 +143,7 @@ export class Build {
     if (!ref) return;
     const why = isReady ? 'waits while the branch is checked' : 'is not for this run to build';
     const text = `${taskId} ${why}, so its partial work left the tree. To get it back: git cherry-pick -n ${ref}`;
-    station.journal.record({ type: 'notice', level: 'note', text });
+    note(station.journal, text);
   }
 
   /** Has idle stations look at the plan again. */

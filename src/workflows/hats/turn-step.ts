@@ -2,7 +2,7 @@ import { type Emitted, readEmitted, taggedEvents } from '../../documents/hats/em
 import { TOPICS } from '../../documents/hats/topics.ts';
 import { counted, gist } from '../../documents/wording.ts';
 import type { AgentResult } from '../../kernel/agent.ts';
-import type { RunEvent } from '../../kernel/events.ts';
+import { type Journal, note, warn } from '../../kernel/events.ts';
 import { failure, type Step } from '../../kernel/ports.ts';
 import { roleOf, type Turn } from './board.ts';
 import type { HatsPorts } from './ports.ts';
@@ -19,21 +19,16 @@ interface TurnHandlers {
 /** One call in one hat, as a step of the kernel. */
 export function turnStep(turn: Turn, ports: HatsPorts, handlers: TurnHandlers, worker?: number): Step {
   const role = roleOf(turn.hat);
-  const record = (event: RunEvent) => ports.journal.record({ ...event, worker });
+  const journal: Journal = { record: (event) => ports.journal.record({ ...event, worker }) };
   let emitted = () => '';
   let iteration = 0;
   let crash: string | null = null;
 
   const eventsOf = ({ text }: AgentResult): Emitted[] => {
     const { events: all, malformed } = readEmitted(emitted());
-    if (malformed > 0)
-      record({
-        type: 'notice',
-        level: 'warning',
-        text: `${role} wrote ${counted(malformed, 'line')} that no event is in.`,
-      });
+    if (malformed > 0) warn(journal, `${role} wrote ${counted(malformed, 'line')} that no event is in.`);
     for (const { payload } of all.filter(({ topic }) => topic === TOPICS.progress))
-      record({ type: 'notice', level: 'note', text: `${role}: ${gist(payload, 1000)}` });
+      note(journal, `${role}: ${gist(payload, 1000)}`);
     const events = all.filter(({ topic }) => topic !== TOPICS.progress);
     return events.length > 0 ? events : eventsInMessage(text, turn, ports.collection.completion);
   };
@@ -45,7 +40,7 @@ export function turnStep(turn: Turn, ports: HatsPorts, handlers: TurnHandlers, w
       const opened = ports.open(turn);
       ({ emitted } = opened);
       iteration = handlers.number();
-      record({ type: 'attempt-started', task: null, attempt: iteration, of: ports.maxTurns });
+      journal.record({ type: 'attempt-started', task: null, attempt: iteration, of: ports.maxTurns });
       return { ...opened.request, worker };
     },
     async collect(result) {
@@ -56,7 +51,7 @@ export function turnStep(turn: Turn, ports: HatsPorts, handlers: TurnHandlers, w
     async settle(outcome) {
       if (outcome.kind === 'unfinished') return;
       const objection = outcome.kind === 'failed' ? outcome.summary : null;
-      record({ type: 'iterated', iteration, role, failure: objection, commits: await ports.newCommits() });
+      journal.record({ type: 'iterated', iteration, role, failure: objection, commits: await ports.newCommits() });
       handlers.close(crash);
       ports.save();
     },

@@ -3,6 +3,7 @@ import { COORDINATOR, gathererOf, topicsOf } from '../../documents/hats/flow.ts'
 import type { Hat } from '../../documents/hats/model.ts';
 import { TOPICS } from '../../documents/hats/topics.ts';
 import { counted, gist, paragraphs } from '../../documents/wording.ts';
+import { warn } from '../../kernel/events.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { type Post, roleOf, type Turn } from './board.ts';
@@ -88,7 +89,7 @@ export class HatsWorkflow implements Workflow {
     const role = roleOf(hat);
     board.done(posts);
     if (hat) board.activated(hat);
-    for (const text of ruling.warnings) journal.record({ type: 'notice', level: 'warning', text });
+    for (const text of ruling.warnings) warn(journal, text);
     for (const { event, otherwise, isOwn } of ruling.events) board.post(event, isOwn ? null : role, otherwise);
     this.#crashes = 0;
     this.#restUntil = clock.now() + collection.cooldownSeconds * 1000;

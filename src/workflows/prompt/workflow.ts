@@ -1,6 +1,6 @@
 import { fenced, gist, paragraphs } from '../../documents/wording.ts';
 import type { AgentRequest, AgentResult, EngineFailure, EngineSession } from '../../kernel/agent.ts';
-import type { CommitRef, Journal } from '../../kernel/events.ts';
+import { type CommitRef, type Journal, note } from '../../kernel/events.ts';
 import type { Meter } from '../../kernel/meter.ts';
 import { type Clock, type Failure, failure, type Outcome, type Step, type Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
@@ -139,8 +139,10 @@ export class PromptLoop implements Workflow {
     this.#wasQuoted = !isClaimed && readings.includes('quoted');
     this.#red = (await ports.check(signal)) ?? (signal.aborted ? null : await ports.keep(turn, result.text, signal));
     if (signal.aborted) return { kind: 'red', reason: 'interrupted' };
-    if (this.#red && isClaimed) this.#note('The agent says that it is done, which counts only once the checks pass.');
-    if (this.#wasQuoted) this.#note('The completion signal was only quoted or echoed, so it does not count.');
+    if (this.#red && isClaimed)
+      note(this.#ports.journal, 'The agent says that it is done, which counts only once the checks pass.');
+    if (this.#wasQuoted)
+      note(this.#ports.journal, 'The completion signal was only quoted or echoed, so it does not count.');
     if (this.#red) return { kind: 'red', reason: this.#red.summary };
     return { kind: 'passed', done: isClaimed ? 'The agent said that it is done' : await ports.isDone(turn, signal) };
   }
@@ -163,10 +165,6 @@ export class PromptLoop implements Workflow {
 
   #plan(wait: Wait | null): void {
     this.#wait = wait && { until: this.#ports.clock.now() + wait.ms, why: wait.why };
-  }
-
-  #note(text: string): void {
-    this.#ports.journal.record({ type: 'notice', level: 'note', text });
   }
 }
 

@@ -15,7 +15,7 @@ export function runIn(files, run, { check, ...options } = {}) {
       logFile: join(home, 'check.log'),
       redact: (text) => text,
       signal: new AbortController().signal,
-      wrap: async (command) => command,
+      wrap: (command) => command,
       readTests: true,
       ...options,
     },
