@@ -3,7 +3,7 @@ import { LAYOUT } from '../../documents/layout.ts';
 import type { Verifier } from '../../gates/verifier.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { conflictGate } from '../../git/kept-work.ts';
-import { leakGate } from '../../git/leaks.ts';
+import { leakIn } from '../../git/leaks.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import type { Roster } from '../../kernel/roster.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -52,7 +52,7 @@ export class Stations {
       verifier,
       route,
       planCopy: worker ? new PlanCopy(main.run.planFile(planPath), backlog.plan) : backlog.real,
-      firstGates: [conflictGate(setup.root), leakGate(site.git, setup.root, setup.secrets)],
+      firstGates: [conflictGate(setup.root), ({ files }) => leakIn(site.git, setup, files)],
       request: (task, earlier) => job.request(task, earlier, site),
       reviewer: new Reviewer({
         mode: setup.settings.review,

@@ -6,7 +6,7 @@ import type { Verifier } from '../../gates/verifier.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { NO_HOOKS } from '../../git/git.ts';
 import { stagePatch } from '../../git/kept-work.ts';
-import { leakGate } from '../../git/leaks.ts';
+import { leakIn } from '../../git/leaks.ts';
 import { readStatus } from '../../git/status.ts';
 import { type Change, type Failure, failure } from '../../kernel/ports.ts';
 import { fileLessons } from '../memory/store.ts';
@@ -36,8 +36,7 @@ export class Trial {
     const change = await this.#stage(resolved, base);
     if (change.kind !== 'change') return change;
     if (resolved.task || resolved.reverts || change.files.length > 0) {
-      const leak = await leakGate(git, setup.root, setup.secrets)(change, setup.signal);
-      const objection = leak?.kind === 'failed' ? leak : await keepFurnished(this.#scratch);
+      const objection = (await leakIn(git, setup, change.files)) ?? (await keepFurnished(this.#scratch));
       if (objection) return objection;
       const refusal = await committer.commitIndex([resolved.message], setup.signal);
       if (refusal !== null) return failure(`a git hook refused the commit: ${gist(refusal.slice(-200), 200)}`);
