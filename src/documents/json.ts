@@ -1,12 +1,9 @@
+import { bestEffort } from '../errors.ts';
 import { clip } from './text.ts';
 
 /** `undefined` for text that is not JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return bestEffort(() => JSON.parse(text));
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { messageOf, UserError } from '../errors.ts';
+import { bestEffort, messageOf, UserError } from '../errors.ts';
 import { blankMemory, CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
 
@@ -28,19 +28,13 @@ export function loadCheckpoint(stateDir: string): Checkpoint {
     clearTimeout(pending);
     writeWhole(file, JSON.stringify({ v: CHECKPOINT_VERSION, data }));
   };
-  const saveIfPossible = () => {
-    try {
-      save();
-    } catch {
-      // The next save reports it.
-    }
-  };
   return {
     data,
     save,
     saveSoon() {
       clearTimeout(pending);
-      pending = setTimeout(saveIfPossible, SOON_MS);
+      // The next save reports a failure.
+      pending = setTimeout(() => bestEffort(save), SOON_MS);
     },
   };
 }

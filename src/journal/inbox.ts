@@ -1,11 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { explained, messageOf, UserError } from '../errors.ts';
-import { readIfPresent } from '../system/files.ts';
+import { pollFolder, readIfPresent } from '../system/files.ts';
 import type { RunFolder } from './runs.ts';
 
-const POLL_MS = 100;
 const REPLY_POLL_MS = 20;
 const PATIENCE_MS = 30_000;
 
@@ -31,14 +30,7 @@ export function serveInbox<Message>(run: RunFolder, answer: (message: Message) =
     writeFileSync(taken, JSON.stringify(reply));
     renameSync(taken, join(folder, `${name}.reply`));
   }
-  const timer = setInterval(() => {
-    try {
-      for (const name of readdirSync(folder).sort()) if (name.endsWith('.message')) serve(name);
-    } catch {
-      // A full disk, or a message that was taken back. The run goes on, and the sender stops waiting.
-    }
-  }, POLL_MS);
-  return { close: () => clearInterval(timer) };
+  return pollFolder(folder, (name) => name.endsWith('.message') && serve(name));
 }
 
 /** The run's answer, or `null` if it cannot take the message now, or ended without having read it. */

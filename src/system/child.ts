@@ -2,6 +2,7 @@ import { type ChildProcess, type ChildProcessByStdio, spawn, spawnSync } from 'n
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
+import { bestEffort } from '../errors.ts';
 import type { Command } from './command.ts';
 import { processTable } from './processes/table.ts';
 import { withStderrPipe } from './stderr-pipe.ts';
@@ -50,11 +51,7 @@ export function exitOf(child: ChildProcess): Promise<void> {
 
 /** Whether the signal could be sent. A negative `pid` names a process group. */
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
+  return bestEffort(() => process.kill(pid, signal)) ?? false;
 }
 
 /** Signals a running child's process group, then kills it if the child outlasts the grace. */

@@ -1,13 +1,19 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf } from '../errors.ts';
+import { bestEffort, codeOf } from '../errors.ts';
+
+const POLL_MS = 100;
 
 /** A file's text, or `null` when there is no such file. */
 export function readIfPresent(path: string): string | null {
+  return ifPresent(path, () => readFileSync(path, 'utf8'));
+}
+
+function ifPresent<Value>(path: string, read: () => Value): Value | null {
   try {
-    return readFileSync(path, 'utf8');
+    return read();
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
     // The system does not name a folder that was opened, and only then could not be read.
@@ -23,7 +29,15 @@ export function writeWhole(path: string, text: string): void {
 
 /** None when there is no such folder. */
 export function namesInFolder(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
+  return ifPresent(folder, () => readdirSync(folder)) ?? [];
+}
+
+/** Keeps handing over the names in a folder, in order. A file that is taken back meanwhile, or is no use, stops nothing. */
+export function pollFolder(folder: string, take: (name: string) => void): { close(): void } {
+  const timer = setInterval(() => {
+    for (const name of bestEffort(() => namesInFolder(folder))?.sort() ?? []) bestEffort(() => take(name));
+  }, POLL_MS);
+  return { close: () => clearInterval(timer) };
 }
 
 export async function withTempFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {

@@ -2,10 +2,11 @@
 // renames it into place, which fails unless the place is vacant. Clearing a dead owner away removes that owner's name
 // and nothing else, so a slow contender cannot undo a quicker one's win.
 
-import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync, rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../errors.ts';
+import { bestEffort, codeOf } from '../errors.ts';
+import { namesInFolder } from './files.ts';
 import { isAlive, ownIdentity, type ProcessIdentity } from './identity.ts';
 
 const LOCK = 'lock';
@@ -21,7 +22,7 @@ export async function acquireLock(folder: string): Promise<{ release(): void } |
   try {
     await writeFile(join(claim, name), '');
     for (;;) {
-      const names = namesIn(lock);
+      const names = namesInFolder(lock);
       const heldBy = livingOwner(names);
       if (heldBy !== null) return { heldBy };
       vacate(lock, names);
@@ -34,7 +35,7 @@ export async function acquireLock(folder: string): Promise<{ release(): void } |
 
 /** The pid of the living process that has the lock. */
 export function lockHolder(folder: string): number | null {
-  return livingOwner(namesIn(join(folder, LOCK)));
+  return livingOwner(namesInFolder(join(folder, LOCK)));
 }
 
 function nameOf({ pid, started }: ProcessIdentity, claimId: string): string {
@@ -49,22 +50,10 @@ function livingOwner(names: string[]): number | null {
   return owners.find(isAlive)?.pid ?? null;
 }
 
-function namesIn(lock: string): string[] {
-  try {
-    return readdirSync(lock);
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
-    throw error;
-  }
-}
-
 function vacate(lock: string, names: string[]): void {
   for (const name of names) rmSync(join(lock, name), { recursive: true, force: true });
-  try {
-    rmdirSync(lock);
-  } catch {
-    // It is gone already, or has a new owner.
-  }
+  // It may be gone already, or have a new owner.
+  bestEffort(() => rmdirSync(lock));
 }
 
 async function moveIn(claim: string, lock: string): Promise<boolean> {

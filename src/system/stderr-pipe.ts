@@ -1,10 +1,12 @@
 // Node's pipes are sockets, which Linux will not open by name, so a script's `> /dev/stderr` fails on them. Node
 // cannot make a real pipe, but it can open a FIFO. These have no name left, and are opened again through /proc.
+
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { closeSync, constants, existsSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { bestEffort } from '../errors.ts';
 
 const READ_END = constants.O_RDONLY | constants.O_NONBLOCK;
 /** Making them takes a process, so several are made at once and each is used again. */
@@ -36,13 +38,8 @@ export function closeIdlePipes(): void {
 }
 
 function takeFifo(): number | undefined {
-  if (idle.length === 0 && canMake) {
-    try {
-      idle.push(...makeFifos());
-    } catch {
-      canMake = false;
-    }
-  }
+  if (idle.length === 0 && canMake) idle.push(...(bestEffort(makeFifos) ?? []));
+  canMake &&= idle.length > 0;
   return idle.pop();
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { bestEffort } from '../errors.ts';
 import { startCompanion } from './companion.ts';
 import { watchGroups } from './processes/running-groups.ts';
 
@@ -52,11 +53,8 @@ export function lastSignOfLife(pulseFile: string): { at: number; isExact: boolea
   }
 }
 
+/** A missed pulse only makes more of the agent's edits look like the user's, which is the safe mistake. */
 function record(pulseFile: string, text: string): void {
-  try {
-    mkdirSync(dirname(pulseFile), { recursive: true });
-    writeFileSync(pulseFile, text);
-  } catch {
-    // A missed pulse only makes more of the agent's edits look like the user's, which is the safe mistake.
-  }
+  bestEffort(() => mkdirSync(dirname(pulseFile), { recursive: true }));
+  bestEffort(() => writeFileSync(pulseFile, text));
 }

@@ -4,12 +4,11 @@
 import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesInFolder, writeWhole } from '../../system/files.ts';
+import { pollFolder, writeWhole } from '../../system/files.ts';
 import type { Question } from './desk.ts';
 
 export const LONGEST_QUESTION = 2000;
 
-const POLL_MS = 200;
 const LARGEST_FILE = 16_384;
 const QUESTION_FILE = /^(q[\da-f]{6})\.ask$/;
 
@@ -23,17 +22,10 @@ export function postQuestion(folder: string, question: Question): () => void {
 
 /** Hands over each question that agents post, until it is closed. */
 export function serveQuestions(folder: string, take: (question: Question) => void): { close(): void } {
-  const timer = setInterval(() => {
-    try {
-      for (const name of namesInFolder(folder)) {
-        const question = collect(folder, name);
-        if (question) take(question);
-      }
-    } catch {
-      // A file that is no question, or one that was taken back. Its sender stops waiting.
-    }
-  }, POLL_MS);
-  return { close: () => clearInterval(timer) };
+  return pollFolder(folder, (name) => {
+    const question = collect(folder, name);
+    if (question) take(question);
+  });
 }
 
 /** Agents write here, so a file may be anything. */

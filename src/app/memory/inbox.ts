@@ -1,8 +1,10 @@
 // During a run, a lesson is a file of its own in a temporary folder: every sandbox can write there, and no two writers
 // meet. The run alone moves them into the project's file.
+
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Memory, parseMemories, withMemory } from '../../documents/memories/memories.ts';
+import { bestEffort } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 
@@ -47,9 +49,6 @@ export function notesIn(inbox: string | null): Note[] {
 
 export function clearNotes(inbox: string, notes: readonly Note[]): void {
   for (const { name } of notes) rmSync(join(inbox, name), { force: true });
-  try {
-    rmdirSync(inbox);
-  } catch {
-    // It was never made, or a note has just come, which the next run or command takes in.
-  }
+  // A note may have just come, which the next run or command takes in.
+  bestEffort(() => rmdirSync(inbox));
 }

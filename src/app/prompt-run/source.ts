@@ -4,7 +4,7 @@ import { shownPath } from '../../config/shown-path.ts';
 import { refuseOversize } from '../../documents/limits.ts';
 import { isRalph } from '../../documents/ralph/ralph.ts';
 import { plainText } from '../../documents/text.ts';
-import { UserError } from '../../errors.ts';
+import { bestEffort, UserError } from '../../errors.ts';
 import { homeOf } from '../../system/command.ts';
 import type { Session, Whereabouts } from '../session.ts';
 import { readStdin, readUserText } from '../user-text.ts';
@@ -87,9 +87,5 @@ async function drain(stdin: Stdin): Promise<string> {
 
 /** Pipes count, for `<(...)`. */
 function isFile(path: string): boolean {
-  try {
-    return !statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return bestEffort(() => !statSync(path).isDirectory()) ?? false;
 }

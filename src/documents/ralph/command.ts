@@ -1,4 +1,5 @@
 import { split } from 'shlex';
+import { bestEffort } from '../../errors.ts';
 import { compacted, fillPlaceholders } from './placeholders.ts';
 
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
@@ -9,11 +10,7 @@ const TAKES_SCRIPT = /\s(-[a-z]*[ce]|--eval)\s/;
 
 /** A command's words, with each placeholder whole inside one of them. `null` when a quote is left open. */
 export function commandWords(command: string): string[] | null {
-  try {
-    return split(compacted(command));
-  } catch {
-    return null;
-  }
+  return bestEffort(() => split(compacted(command))) ?? null;
 }
 
 /** The first thing in a command that only a shell would act on. */

@@ -1,5 +1,6 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bestEffort } from '../../errors.ts';
 import { packageCaches } from '../../system/sandbox/caches.ts';
 import { makeFolders } from '../../system/sandbox/rules.ts';
 import type { Call } from '../engine.ts';
@@ -16,13 +17,6 @@ export function prepareFolders({ access, confined, cwd, env }: Call): () => void
   const absent = granted
     .flatMap((folder) => PLACEHOLDERS.map((name) => join(folder, name)))
     .filter((path) => !existsSync(path));
-  return () => absent.forEach(removeIfEmpty);
-}
-
-function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // Either Codex removed it, or it holds the agent's work.
-  }
+  // One that holds the agent's work stays.
+  return () => absent.forEach((folder) => bestEffort(() => rmdirSync(folder)));
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
+import { bestEffort } from '../../errors.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { userFolder } from '../folders.ts';
@@ -10,9 +11,5 @@ export function codexHome(env: Environment): string {
 
 /** The user's own Codex settings. A broken file reads as empty, since Codex itself says what is wrong with it. */
 export function userConfig(env: Environment): unknown {
-  try {
-    return parse(readIfPresent(join(codexHome(env), 'config.toml')) ?? '');
-  } catch {
-    return {};
-  }
+  return bestEffort(() => parse(readIfPresent(join(codexHome(env), 'config.toml')) ?? '')) ?? {};
 }

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { plainText } from '../../documents/text.ts';
+import { bestEffort } from '../../errors.ts';
 
 export type CheckKind = 'test' | 'lint' | 'typecheck' | 'build';
 
@@ -27,7 +28,7 @@ export class Folder {
 
   constructor(path: string) {
     this.path = path;
-    this.#entries = orElse(() => readdirSync(path, { withFileTypes: true }), []);
+    this.#entries = bestEffort(() => readdirSync(path, { withFileTypes: true })) ?? [];
   }
 
   get names(): string[] {
@@ -43,7 +44,7 @@ export class Folder {
   }
 
   read(name: string): string {
-    return plainText(orElse(() => readFileSync(join(this.path, name), 'utf8'), ''));
+    return plainText(bestEffort(() => readFileSync(join(this.path, name), 'utf8')) ?? '');
   }
 
   child(name: string): Folder {
@@ -55,13 +56,5 @@ export class Folder {
     yield this;
     const parent = dirname(this.path);
     if (levels > 0 && !this.has('.git') && parent !== this.path) yield* new Folder(parent).upward(levels - 1);
-  }
-}
-
-function orElse<T>(read: () => T, fallback: T): T {
-  try {
-    return read();
-  } catch {
-    return fallback;
   }
 }

@@ -1,5 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { plainText } from '../../documents/text.ts';
+import { bestEffort } from '../../errors.ts';
 import { Code } from './code.ts';
 
 /** One value of a configuration. Each item of a list is a setting of its own, under the list's key. */
@@ -26,11 +27,7 @@ function fromToml(text: string): Setting[] {
       flatten(inner, Array.isArray(value) ? keys : [...keys, key]),
     );
   };
-  try {
-    return flatten(parseToml(text), []);
-  } catch {
-    return fromLines(text);
-  }
+  return bestEffort(() => flatten(parseToml(text), [])) ?? fromLines(text);
 }
 
 function fromXml(text: string): Setting[] {

@@ -1,5 +1,6 @@
 import type { Argument, Command, Option } from 'commander';
 import { split } from 'shlex';
+import { bestEffort } from '../../errors.ts';
 
 /** Stands at the cursor, so that a word that has not begun is still a word. */
 const CURSOR = '\0';
@@ -56,12 +57,6 @@ function takingValue(command: Command, flag: string): Option | undefined {
 
 /** The cursor may be inside quotes that are yet to be closed. */
 function wordsOf(line: string): string[] {
-  for (const closing of ['', '"', "'"]) {
-    try {
-      return split(line.trimStart() + CURSOR + closing);
-    } catch {
-      // The next quote may be the one.
-    }
-  }
-  return [];
+  const closedBy = (quote: string) => bestEffort(() => split(line.trimStart() + CURSOR + quote));
+  return closedBy('') ?? closedBy('"') ?? closedBy("'") ?? [];
 }

@@ -1,5 +1,6 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { bestEffort } from '../../errors.ts';
 import { splitLines } from './lines.ts';
 import { openOverflow } from './overflow.ts';
 import { Tail } from './tail.ts';
@@ -13,7 +14,7 @@ export interface Log {
   close(): void;
 }
 
-/** A log that gets the head of the output as it comes and the tail on closing. Failing to write it is no error. */
+/** A log that gets the head of the output as it comes and the tail on closing. The work matters more than its log. */
 export function openLog(path: string, redact: (text: string) => string): Log {
   let file: number | undefined;
   let headBytes = 0;
@@ -55,12 +56,4 @@ export function openLog(path: string, redact: (text: string) => string): Log {
       bestEffort(() => file !== undefined && closeSync(file));
     },
   };
-}
-
-function bestEffort(action: () => unknown): void {
-  try {
-    action();
-  } catch {
-    // The work matters more than its log.
-  }
 }

@@ -1,5 +1,7 @@
 // A log that is full gets its tail only on closing. Until then, a small file beside it has the newest output.
+
 import { renameSync, writeFileSync } from 'node:fs';
+import { bestEffort } from '../../errors.ts';
 import { readIfPresent } from '../files.ts';
 import { Tail } from './tail.ts';
 
@@ -34,12 +36,10 @@ export function openOverflow(log: string, headBytes: number, redact: (text: stri
       pieces = [...pieces, { number: (pieces.at(-1)?.number ?? 0) + 1, text }].slice(-PIECES_KEPT);
       fresh = undefined;
     }
-    try {
+    bestEffort(() => {
       writeFileSync(`${file}.draft`, JSON.stringify({ headBytes, isClosed, pieces }), { mode: 0o600 });
       renameSync(`${file}.draft`, file);
-    } catch {
-      // The work matters more than its log.
-    }
+    });
   }
 
   const timer = setInterval(() => fresh && publish(false), EVERY_MS).unref();

@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
-import { codeOf } from '../../errors.ts';
+import { bestEffort, codeOf } from '../../errors.ts';
 import type { ProcessEntry, ProcessTable } from './entry.ts';
 
 /** Places in /proc/PID/stat, counted from the field after the program's name. */
@@ -47,11 +47,7 @@ function pidsFrom(first: number, forksBefore: number): number[] {
 }
 
 function forkCount(): number {
-  try {
-    return Number(/^processes (\d+)/m.exec(readFileSync('/proc/stat', 'utf8'))?.[1]);
-  } catch {
-    return Number.NaN;
-  }
+  return Number(bestEffort(() => /^processes (\d+)/m.exec(readFileSync('/proc/stat', 'utf8')))?.[1]);
 }
 
 /** `null` for a process that is gone, `undefined` for a thread or one that is too old. */

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, sep } from 'node:path';
+import { bestEffort } from '../../errors.ts';
 
 /** Whether a path, and all below it that no later rule covers, can be written. What no rule covers cannot. */
 export interface Rule {
@@ -41,10 +42,7 @@ export function realPath(path: string): string {
 /** Only what exists can be mounted. A missing name with an extension is taken for a file, and stays missing. */
 export function makeFolders(paths: readonly string[]): void {
   for (const path of paths.filter((each) => extname(each) === '')) {
-    try {
-      mkdirSync(path, { recursive: true });
-    } catch {
-      // What cannot be made here could not have been made without a sandbox either.
-    }
+    // What cannot be made here could not have been made without a sandbox either.
+    bestEffort(() => mkdirSync(path, { recursive: true }));
   }
 }
