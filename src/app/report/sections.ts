@@ -114,7 +114,7 @@ function tasksSection({ tasks, dropped }: Report, ink: Ink): string {
     Diff: ({ added, removed }) => `+${added} -${removed}`,
     Tests: ({ testsAdded }) => testsAdded !== null && `${testsAdded > 0 ? '+' : ''}${testsAdded}`,
     Proof: ({ proof }) => PROOFS[proof],
-    Tries: ({ attempts }) => String(attempts),
+    Attempts: ({ attempts }) => String(attempts),
     Reviewer: ({ review }) => review && (review.accepted ? 'accepted' : 'refused'),
     Time: ({ durationMs }) => duration(durationMs),
     Cost: ({ spent }) => spending(spent),
