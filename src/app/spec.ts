@@ -16,7 +16,7 @@ import { loadPrompt } from './briefing/prompts.ts';
 import { listSpecs } from './briefing/surroundings.ts';
 import type { Session } from './session.ts';
 import { loadSetup, type Setup } from './setup.ts';
-import { readUserText } from './user-text.ts';
+import { readUserText, requireUserText } from './user-text.ts';
 
 const LONGEST_NAME = 80;
 
@@ -142,8 +142,7 @@ function specPath(root: string, topic: string): string {
 }
 
 function readNotes(file: string, shown: string): string {
-  const notes = readUserText(file, shown);
-  if (notes === null) throw new UserError(`There is no file ${shown}.`, 'Give --from a text file with your notes.');
+  const notes = requireUserText(file, shown, 'Give --from a text file with your notes.');
   if (notes.trim() === '') throw new UserError(`${shown} is empty.`, 'Write your notes in it first.');
   return notes;
 }

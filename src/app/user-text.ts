@@ -15,6 +15,13 @@ export function readUserText(file: string, shown: string, kind: Input = 'prompt'
   return asUserText(bytes, shown);
 }
 
+/** The same, for a file that the user has named. `fix` is for when there is none. */
+export function requireUserText(file: string, shown: string, fix: string, kind?: Input): string {
+  const text = readUserText(file, shown, kind);
+  if (text === null) throw new UserError(`There is no file ${shown}.`, fix);
+  return text;
+}
+
 /** It stops at the limit, however much more there is. */
 export async function readStdin(stdin: NodeJS.ReadableStream, kind: Input): Promise<string> {
   const chunks: Buffer[] = [];

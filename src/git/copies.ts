@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
+import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
 
 /** A larger file gets a hard link, which survives its deletion and costs no time or space. */
 const LARGEST_COPY = 32 * 1024 * 1024;
@@ -28,7 +28,8 @@ export class Copies {
   constructor(top: string, folder: string) {
     this.#top = top;
     this.#folder = folder;
-    const saved: [string, string][] = JSON.parse(readIfPresent(join(folder, 'index.json')) ?? '[]');
+    const fix = `Take any file that you miss from ${this.pathOfCopy('')}, then delete index.json.`;
+    const saved = readStored<[string, string][]>(join(folder, 'index.json'), fix) ?? [];
     // A crash or a full disk can come between a copy's removal and the next save.
     this.#stamps = new Map(saved.filter(([path]) => statOf(this.pathOfCopy(path))));
   }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { bestEffort, messageOf, UserError } from '../errors.ts';
 import { blankMemory, CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
+import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
 
 const SOON_MS = 10;
 
@@ -40,17 +40,8 @@ export function loadCheckpoint(stateDir: string): Checkpoint {
 }
 
 function stored(file: string): Partial<CheckpointData> {
-  const text = readIfPresent(file);
-  if (text === null) return {};
-  let parsed: { v: number; data: CheckpointData };
-  try {
-    parsed = JSON.parse(text);
-  } catch (error) {
-    throw new UserError(
-      `${file} is damaged: ${messageOf(error)}`,
-      'Delete it. If a run was cut off, first untick the task that it was working on.',
-    );
-  }
-  if (parsed.v > CHECKPOINT_VERSION) throw new UserError(`${file} is from a newer vralphy.`, 'Update vralphy.');
-  return parsed.data;
+  const fix = 'Delete it. If a run was cut off, first untick the task that it was working on.';
+  const { v = 0, data = {} } = readStored<{ v: number; data: CheckpointData }>(file, fix) ?? {};
+  if (v > CHECKPOINT_VERSION) throw new UserError(`${file} is from a newer vralphy.`, 'Update vralphy.');
+  return data;
 }

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { explained, messageOf, UserError } from '../errors.ts';
-import { pollFolder, readIfPresent } from '../system/files.ts';
+import { pollFolder, readIfPresent, readStored, writeWhole } from '../system/files.ts';
 import type { RunFolder } from './runs.ts';
 
 const REPLY_POLL_MS = 20;
@@ -36,14 +36,12 @@ export function serveInbox<Message>(run: RunFolder, answer: (message: Message) =
 /** The run's answer, or `null` if it cannot take the message now, or ended without having read it. */
 export async function sendToRun(run: RunFolder, message: unknown, isLive: () => boolean): Promise<string | null> {
   const file = join(folderOf(run), `${Date.now()}-${process.pid}-${process.hrtime.bigint()}.message`);
-  mkdirSync(folderOf(run), { recursive: true });
-  writeFileSync(`${file}.draft`, JSON.stringify(message));
-  renameSync(`${file}.draft`, file);
+  writeWhole(file, JSON.stringify(message));
   try {
     for (let waited = 0; waited < PATIENCE_MS; waited += REPLY_POLL_MS) {
       await sleep(REPLY_POLL_MS);
       const wasLive = isLive();
-      const reply: Reply | null = JSON.parse(readIfPresent(`${file}.reply`) ?? 'null');
+      const reply = readStored<Reply>(`${file}.reply`);
       if (reply && 'error' in reply) throw new UserError(reply.error.message, reply.error.fix, reply.error.exitCode);
       if (reply || !wasLive) return reply?.text ?? null;
     }

@@ -2,13 +2,23 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { bestEffort, codeOf } from '../errors.ts';
+import { bestEffort, codeOf, messageOf, UserError } from '../errors.ts';
 
 const POLL_MS = 100;
 
 /** A file's text, or `null` when there is no such file. */
 export function readIfPresent(path: string): string | null {
   return ifPresent(path, () => readFileSync(path, 'utf8'));
+}
+
+/** What vralphy itself stored as JSON, or `null` when there is no such file. `fix` is for a damaged one. */
+export function readStored<Value>(path: string, fix = 'Delete it.'): Value | null {
+  const text = readIfPresent(path);
+  try {
+    return JSON.parse(text ?? 'null');
+  } catch (error) {
+    throw new UserError(`${path} is damaged: ${messageOf(error)}`, fix);
+  }
 }
 
 function ifPresent<Value>(path: string, read: () => Value): Value | null {

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { readIfPresent, readStored, writeWhole } from '../../system/files.ts';
 import { acquireLock, lockHolder } from '../../system/lock.ts';
 import type { Bot } from './settings.ts';
 
@@ -43,7 +43,7 @@ const fileOf = ({ folder }: Bot) => join(folder, 'ledger.json');
 
 export function readRecords(bot: Bot): Records {
   const blank = { lastUpdate: null, listenedUntil: 0, sent: {}, questions: [], quietUntil: 0, trouble: null };
-  return { ...blank, ...JSON.parse(readIfPresent(fileOf(bot)) ?? '{}') };
+  return { ...blank, ...readStored<Records>(fileOf(bot)) };
 }
 
 export function pollingProcess({ folder }: Bot): number | null {

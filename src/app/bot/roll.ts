@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
+import { namesInFolder, readIfPresent, readStored, writeWhole } from '../../system/files.ts';
 import { allRuns, isLive, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import type { Bot } from './settings.ts';
@@ -42,7 +42,7 @@ export function enrolledRuns(bot: Bot): Enrolled[] {
   return namesInFolder(folderOf(bot))
     .filter((name) => name.endsWith('.json'))
     .sort()
-    .flatMap((name): Enrolled[] => JSON.parse(readIfPresent(join(folderOf(bot), name)) ?? '[]'));
+    .flatMap((name) => readStored<Enrolled>(join(folderOf(bot), name)) ?? []);
 }
 
 export function strikeOff(bot: Bot, runId: string): void {

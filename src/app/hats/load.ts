@@ -7,7 +7,7 @@ import { nearest } from '../../documents/nearest.ts';
 import { UserError } from '../../errors.ts';
 import { packagePath } from '../../package-files.ts';
 import type { Whereabouts } from '../session.ts';
-import { readUserText } from '../user-text.ts';
+import { readUserText, requireUserText } from '../user-text.ts';
 
 const BUILT_IN = 'builtin:';
 const BUILT_INS = packagePath('templates/hats');
@@ -63,10 +63,8 @@ function namedLayer(source: string, cwd: string): Layer {
   if (source.startsWith(BUILT_IN)) return builtInLayer(source.slice(BUILT_IN.length));
   if (/^https?:\/\//i.test(source))
     throw new UserError(`${source} is not fetched: hats can run commands.`, 'Download it, read it, and name the file.');
-  const [layer] = presentLayer(source, cwd);
-  if (layer) return layer;
   const fix = builtInNames().includes(source) ? `For the built-in, write ${BUILT_IN}${source}.` : 'Mend the path.';
-  throw new UserError(`There is no file ${source}.`, fix);
+  return fileLayer(requireUserText(resolve(cwd, source), source, fix, 'config'), source);
 }
 
 function presentLayer(file: string, cwd: string): Layer[] {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { WorkItem } from '../../documents/hats/work-items.ts';
 import { jsonWith } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
-import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { readIfPresent, readStored, writeWhole } from '../../system/files.ts';
 import type { BoardState } from '../../workflows/hats/board.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
@@ -25,7 +25,7 @@ export function forgetHats(setup: Setup): void {
 }
 
 export function savedHats(setup: Setup, subject: string): SavedHats {
-  const saved = JSON.parse(readIfPresent(fileOf(setup)) ?? 'null') as SavedHats | null;
+  const saved = readStored<SavedHats>(fileOf(setup), 'Leave out --continue.');
   if (saved?.subject === subject) return saved;
   if (!saved) throw new UserError('There is no unfinished run with hats here.', 'Leave out --continue.');
   throw new UserError(`The unfinished run here used ${saved.subject}.`, 'Name that, or leave out --continue.');

@@ -4,7 +4,7 @@ import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { commonDirOf } from '../../git/locate.ts';
 import type { Environment } from '../../system/command.ts';
-import { namesInFolder, readIfPresent, writeWhole } from '../../system/files.ts';
+import { namesInFolder, readIfPresent, readStored, writeWhole } from '../../system/files.ts';
 import type { ProcessIdentity } from '../../system/identity.ts';
 import type { BuildOptions } from '../build/build.ts';
 import type { Held } from '../landing/item.ts';
@@ -90,14 +90,6 @@ export class Loops {
   }
 
   #read(id: string): Loop | null {
-    const text = readIfPresent(this.#fileOf(id));
-    try {
-      return text === null ? null : JSON.parse(text);
-    } catch {
-      throw new UserError(
-        `${this.#fileOf(id)} is damaged.`,
-        "Delete it. The loop's branch and worktree stay as they are.",
-      );
-    }
+    return readStored(this.#fileOf(id), "Delete it. The loop's branch and worktree stay as they are.");
   }
 }

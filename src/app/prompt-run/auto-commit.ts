@@ -11,7 +11,7 @@ import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import { EDITOR_FILE } from '../../git/user-files.ts';
 import { warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
-import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { readIfPresent, readStored, writeWhole } from '../../system/files.ts';
 import type { Stage } from '../free-run/stage.ts';
 import { stateDirOf } from '../project.ts';
 
@@ -41,7 +41,7 @@ export class AutoCommit {
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
     // They would come into view if an agent rewrote .gitignore.
     for (const path of ignored) this.#apart.push(path.replace(/\/$/, ''));
-    const leftOver = new Map<string, string>(JSON.parse(readIfPresent(this.#leftOverFile) ?? '[]'));
+    const leftOver = new Map(readStored<[string, string][]>(this.#leftOverFile));
     for (const { path } of entries) {
       if (isInstalled(git.top, path)) continue;
       const content = fingerprint(git.top, path);

@@ -7,7 +7,7 @@ import { plainText } from '../../documents/text.ts';
 import { bestEffort, UserError } from '../../errors.ts';
 import { homeOf } from '../../system/command.ts';
 import type { Session, Whereabouts } from '../session.ts';
-import { readStdin, readUserText } from '../user-text.ts';
+import { readStdin, readUserText, requireUserText } from '../user-text.ts';
 
 const RALPH_FILE = 'RALPH.md';
 const INSTALLED = ['.agents/ralphs', '.ralphify/ralphs'];
@@ -46,9 +46,7 @@ export async function findSource(
 }
 
 export function readPrompt(file: string, shown: string): string {
-  const text = readUserText(file, shown);
-  if (text === null) throw new UserError(`There is no file ${shown}.`, 'Mend the path.');
-  return plainText(text);
+  return plainText(requireUserText(file, shown, 'Mend the path.'));
 }
 
 /** The name of a RALPH.md is that of its folder. */

@@ -10,7 +10,7 @@ import { Git } from '../../git/git.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
-import { readUserText } from '../user-text.ts';
+import { readUserText, requireUserText } from '../user-text.ts';
 import { editPlan } from './edit.ts';
 import { committedOrigins } from './past-origins.ts';
 
@@ -20,9 +20,7 @@ export interface BacklogFile {
 }
 
 export function backlogFile({ cwd }: Setup, name: string): BacklogFile {
-  const text = readUserText(resolve(cwd, name), name, 'backlog');
-  if (text === null) throw new UserError(`There is no file ${name}.`, 'Give the path of one, or - for stdin.');
-  return { name, text };
+  return { name, text: requireUserText(resolve(cwd, name), name, 'Give the path of one, or - for stdin.', 'backlog') };
 }
 
 /** Adds the unfinished items that were never imported. With `again`, all that the plan does not have now. */

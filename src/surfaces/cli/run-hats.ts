@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { runHats } from '../../app/hats/run.ts';
 import { unknownFlag } from '../../app/prompt-run/words.ts';
-import { readStdin, readUserText } from '../../app/user-text.ts';
+import { readStdin, readUserText, requireUserText } from '../../app/user-text.ts';
 import { flagFor } from '../../documents/wording.ts';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
 import type { Invoked } from './define.ts';
@@ -80,7 +80,6 @@ async function promptOf({ prompt, promptFile }: Invoked['flags'], targets: strin
     );
   const [file] = files;
   if (file === undefined) return prompt;
-  const read = file === '-' ? await readStdin(process.stdin, 'prompt') : readUserText(file, file);
-  if (read === null) throw new UserError(`There is no file ${file}.`, 'For the words themselves, use --prompt.');
-  return read;
+  if (file === '-') return readStdin(process.stdin, 'prompt');
+  return requireUserText(file, file, 'For the words themselves, use --prompt.');
 }

@@ -2,7 +2,7 @@
 
 import { renameSync, writeFileSync } from 'node:fs';
 import { bestEffort } from '../../errors.ts';
-import { readIfPresent } from '../files.ts';
+import { readIfPresent, readStored } from '../files.ts';
 import { Tail } from './tail.ts';
 
 const EVERY_MS = 500;
@@ -21,7 +21,7 @@ export interface Overflow {
 const fileBeside = (log: string) => `${log}.newest`;
 
 export function readOverflow(log: string): Overflow | null {
-  return JSON.parse(readIfPresent(fileBeside(log)) ?? 'null');
+  return readStored(fileBeside(log));
 }
 
 export function openOverflow(log: string, headBytes: number, redact: (text: string) => string) {
