@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
 import { UserError } from '../errors.ts';
-import { locateRepository, type Repository } from '../git/locate.ts';
-import type { Environment } from '../system/command.ts';
-import { homeOf } from '../system/command.ts';
+import { type Environment, userFolder } from '../system/command.ts';
+import { locateRepository, type Repository, topOf } from '../system/repository.ts';
 
 export interface Project {
   root: string;
@@ -26,7 +25,7 @@ const MARKERS = [LAYOUT.home, LAYOUT.plan, LAYOUT.legacyConfig];
 /** The nearest folder with vralphy's files, from here up to the top of the repository; or else this one. */
 export function findProject(cwd: string): Project {
   const start = realpathSync(cwd);
-  const top = locateRepository(start)?.top ?? start;
+  const top = topOf(start);
   for (let folder = start; ; folder = dirname(folder)) {
     if (MARKERS.some((marker) => existsSync(join(folder, marker)))) return projectAt(folder);
     if (folder === top) return projectAt(start);
@@ -62,12 +61,12 @@ export function repositoryOf({ root, repository }: Project): ProjectRepository {
 
 /** vralphy's own folder for what belongs in no project. */
 export function stateHome(env: Environment): string {
-  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local', 'state'), 'vralphy');
+  return join(userFolder(env, 'XDG_STATE_HOME', '.local/state'), 'vralphy');
 }
 
 /** vralphy's own folder for the user's secrets. */
 export function configHome(env: Environment): string {
-  return join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'vralphy');
+  return join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'vralphy');
 }
 
 /** Where a project's runs are kept. A folder with no git has no place of its own that an agent cannot clean out. */
@@ -78,5 +77,5 @@ export function stateDirOf({ root, repository }: Project, env: Environment): str
 
 /** A name for a folder that stands for this one elsewhere. Two with the same name differ in `key`. */
 export function nameFor(folder: string, key: string = folder): string {
-  return `${basename(folder).slice(0, 40)}-${createHash('sha1').update(key).digest('hex').slice(0, 12)}`;
+  return `${basename(folder).slice(0, 40)}-${hash('sha1', key).slice(0, 12)}`;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Environment, homeOf } from '../system/command.ts';
+import { type Environment, userFolder } from '../system/command.ts';
 import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
@@ -58,7 +58,7 @@ export class Committer {
     const commit = this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]);
     const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
     // gpg takes locks in its own folder when it signs.
-    const writable = [env.GNUPGHOME || join(homeOf(env), '.gnupg')].filter((folder) => existsSync(folder));
+    const writable = [userFolder(env, 'GNUPGHOME', '.gnupg')].filter((folder) => existsSync(folder));
     const command = hasHooks && sandbox ? sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
     const result = await patiently(

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   closeSync,
   constants,
@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.ts';
-import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
+import { readStored, writeWhole } from '../system/files.ts';
 
 /** A larger file gets a hard link, which survives its deletion and costs no time or space. */
 const LARGEST_COPY = 32 * 1024 * 1024;
@@ -128,7 +128,7 @@ export function fingerprint(top: string, path: string): string {
   const stats = statOf(file);
   if (!stats || stats.isDirectory()) return 'no file';
   if (stats.size > LARGEST_HASHED) return `${stats.size} ${stats.mtimeMs}`;
-  return createHash('sha1').update(contentOf(file)).digest('base64');
+  return hash('sha1', contentOf(file), 'base64');
 }
 
 function stampOf(stats: { size: number; ctimeMs: number; mtimeMs: number }): string {

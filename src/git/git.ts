@@ -4,8 +4,8 @@ import { EXIT, UserError } from '../errors.ts';
 import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
 import { launch } from '../system/launcher.ts';
+import type { Repository } from '../system/repository.ts';
 import { findProgram } from '../system/which.ts';
-import type { Repository } from './locate.ts';
 
 /** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
 export const REFLOG_MARK = 'vralphy';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { bestEffort, messageOf, UserError } from '../errors.ts';
+import { bestEffort, UserError } from '../errors.ts';
 import { blankMemory, CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
-import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
+import { readStored, writeWhole } from '../system/files.ts';
 
 const SOON_MS = 10;
 

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { explained, messageOf, UserError } from '../errors.ts';
-import { pollFolder, readIfPresent, readStored, writeWhole } from '../system/files.ts';
+import { pollFolder, readStored, writeWhole } from '../system/files.ts';
 import type { RunFolder } from './runs.ts';
 
 const REPLY_POLL_MS = 20;

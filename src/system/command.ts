@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -14,6 +15,11 @@ export interface Command {
 
 export function homeOf(env: Environment): string {
   return env.HOME || homedir();
+}
+
+/** The folder that a variable names, or else its usual place under the user's home. */
+export function userFolder(env: Environment, variable: string, usualPlace: string): string {
+  return env[variable] || join(homeOf(env), usualPlace);
 }
 
 /** `~` is the home folder. */

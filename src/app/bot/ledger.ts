@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent, readStored, writeWhole } from '../../system/files.ts';
+import { readStored, writeWhole } from '../../system/files.ts';
 import { acquireLock, lockHolder } from '../../system/lock.ts';
 import type { Bot } from './settings.ts';
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { namesInFolder, readIfPresent, readStored, writeWhole } from '../../system/files.ts';
+import { namesInFolder, readStored, writeWhole } from '../../system/files.ts';
 import { allRuns, isLive, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import type { Bot } from './settings.ts';

@@ -1,8 +1,8 @@
 import { sep } from 'node:path';
 import { UserError } from '../../errors.ts';
-import { commonDirOf } from '../../git/locate.ts';
 import type { Environment } from '../../system/command.ts';
 import { ancestralEnvironments } from '../../system/processes/ancestry.ts';
+import { commonDirOf } from '../../system/repository.ts';
 import { findProject, stateDirOf } from '../project.ts';
 import type { Whereabouts } from '../session.ts';
 

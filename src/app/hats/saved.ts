@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { WorkItem } from '../../documents/hats/work-items.ts';
 import { jsonWith } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
-import { readIfPresent, readStored, writeWhole } from '../../system/files.ts';
+import { readStored, writeWhole } from '../../system/files.ts';
 import type { BoardState } from '../../workflows/hats/board.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';

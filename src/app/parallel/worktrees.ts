@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { locateRepository } from '../../git/locate.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
+import { locateRepository } from '../../system/repository.ts';
 import { nameFor } from '../project.ts';
 import type { Site } from '../run/site.ts';
 import { worktreePath } from '../worktrees/worktrees.ts';

@@ -11,7 +11,7 @@ import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import { EDITOR_FILE } from '../../git/user-files.ts';
 import { warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
-import { readIfPresent, readStored, writeWhole } from '../../system/files.ts';
+import { readStored, writeWhole } from '../../system/files.ts';
 import type { Stage } from '../free-run/stage.ts';
 import { stateDirOf } from '../project.ts';
 

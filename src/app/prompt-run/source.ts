@@ -7,7 +7,7 @@ import { plainText } from '../../documents/text.ts';
 import { bestEffort, UserError } from '../../errors.ts';
 import { homeOf } from '../../system/command.ts';
 import type { Session, Whereabouts } from '../session.ts';
-import { readStdin, readUserText, requireUserText } from '../user-text.ts';
+import { readStdin, requireUserText } from '../user-text.ts';
 
 const RALPH_FILE = 'RALPH.md';
 const INSTALLED = ['.agents/ralphs', '.ralphify/ralphs'];

@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import type { Git } from '../../git/git.ts';
-import { commonDirOf } from '../../git/locate.ts';
 import type { RunHeader } from '../../kernel/events.ts';
+import { commonDirOf } from '../../system/repository.ts';
 import type { GitLayout } from '../../system/sandbox/git-paths.ts';
 import { openSandbox, type Sandbox } from '../../system/sandbox.ts';
 import { stateDirOf } from '../project.ts';

@@ -1,16 +1,15 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { arrivalsOf, DESCRIPTION_CHARS } from '../../documents/import/arrivals.ts';
 import { originNote, originsIn } from '../../documents/import/origins.ts';
 import { readBacklog } from '../../documents/import/read.ts';
 import { LAYOUT } from '../../documents/layout.ts';
 import { counted, joined } from '../../documents/wording.ts';
-import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
-import { readUserText, requireUserText } from '../user-text.ts';
+import { requireUserText } from '../user-text.ts';
 import { editPlan } from './edit.ts';
 import { committedOrigins } from './past-origins.ts';
 
@@ -28,7 +27,7 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   const { items, passedOver } = readBacklog(text, name);
   // Before a description is cut short, which could leave half a secret.
   for (const item of items) item.description = setup.redact(item.description);
-  const arrivals = arrivalsOf(items, (title) => createHash('sha256').update(title).digest('hex').slice(0, 12));
+  const arrivals = arrivalsOf(items, (title) => hash('sha256', title).slice(0, 12));
   const repository = repositoryOf(setup);
   const ledger = join(repository.stateDir, 'imported.txt');
   const recorded = originsIn(readIfPresent(ledger) ?? '');

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -75,7 +75,5 @@ async function stampOf(git: Git, commands: readonly string[]): Promise<string> {
     (path) => affectsDetection(path) || isManifest(path) || isLockfile(path),
   );
   const contents = files.map((path) => [path, fingerprint(git.top, path)]);
-  return createHash('sha1')
-    .update(JSON.stringify([commands, contents]))
-    .digest('hex');
+  return hash('sha1', JSON.stringify([commands, contents]));
 }

@@ -1,7 +1,6 @@
 import { parseJson, textAt, valueAt } from '../../documents/json.ts';
-import type { Environment } from '../../system/command.ts';
+import { type Environment, userFolder } from '../../system/command.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
-import { userFolder } from '../folders.ts';
 import { query } from '../query.ts';
 import { ClaudeDecoder } from './decoder.ts';
 import { interactive, invocation } from './invocation.ts';

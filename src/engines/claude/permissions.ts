@@ -1,6 +1,6 @@
+import { topOf } from '../../system/repository.ts';
 import { bypassesPermissions } from '../call.ts';
 import type { Call } from '../engine.ts';
-import { workTreeOf } from '../folders.ts';
 
 interface Grant {
   args: string[];
@@ -27,11 +27,7 @@ export function grantFor(call: Call): Grant {
       };
     case 'project': {
       const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...OUTWARD_TOOLS];
-      const allow = [
-        'Read',
-        ...(permissionMode === 'acceptEdits' ? [] : OUTWARD_TOOLS),
-        editRule(workTreeOf(cwd) ?? cwd, '/**'),
-      ];
+      const allow = ['Read', ...(permissionMode === 'acceptEdits' ? [] : OUTWARD_TOOLS), editRule(topOf(cwd), '/**')];
       const deny = ['Bash(git push *)', ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')])];
       const mode = bypassesPermissions(call) ? bypassArgs() : ['--permission-mode', 'acceptEdits'];
       return { args: [...mode, '--tools', tools.join(',')], settings: { permissions: { allow, deny } } };

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { topOf } from '../../system/repository.ts';
 import { packageCaches, temporaryFolders } from '../../system/sandbox/caches.ts';
 import { contains } from '../../system/sandbox/rules.ts';
 import type { Call } from '../engine.ts';
-import { workTreeOf } from '../folders.ts';
 import { overrides } from './overrides.ts';
 
 const GLOB = /[*?[\]]/;
@@ -15,7 +15,7 @@ export function permissionArgs({ access, confined, cwd, env, permissionMode }: C
   // Its own sandbox would have to start inside vralphy's, which already sets the same bounds.
   if (confined || permissionMode === 'yolo') return ['--sandbox', 'danger-full-access'];
   // A monorepo installs dependencies at its top.
-  const root = workTreeOf(cwd) ?? cwd;
+  const root = topOf(cwd);
   const caches = packageCaches(env);
   const writable = [root, cwd, ...temporaryFolders(env), ...caches.folders];
   const readOnly = [join(root, '.git'), ...caches.programs, ...caches.settings, ...access.readOnly];

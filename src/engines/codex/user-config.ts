@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { bestEffort } from '../../errors.ts';
-import type { Environment } from '../../system/command.ts';
+import { type Environment, userFolder } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
-import { userFolder } from '../folders.ts';
 
 export function codexHome(env: Environment): string {
   return userFolder(env, 'CODEX_HOME', '.codex');

@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path';
-import type { Environment } from '../../system/command.ts';
+import { type Environment, userFolder } from '../../system/command.ts';
+import { topOf } from '../../system/repository.ts';
 import type { Place } from '../engine.ts';
-import { userFolder, workTreeOf } from '../folders.ts';
 import { mirror } from '../throwaway.ts';
 
 const SETTINGS = /^(?:opencode|config)\.jsonc?$/;
@@ -26,7 +26,7 @@ export function standInFor({ cwd, env }: Place, folder: string): Place {
     mirror(join(userFolder(env, variable, usual), 'opencode'), join(folder, variable, 'opencode'), entries);
     return [variable, join(folder, variable)];
   });
-  const top = workTreeOf(cwd) ?? cwd;
+  const top = topOf(cwd);
   const steps = relative(top, cwd).split(sep).filter(Boolean);
   const copyOf = (path: string) => join(folder, 'project', path);
   // From the inside out, so that the way to the project is made of folders and not of links.

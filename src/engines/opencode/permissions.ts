@@ -1,7 +1,7 @@
 import { parse, relative } from 'node:path';
+import { locateRepository } from '../../system/repository.ts';
 import { bypassesPermissions } from '../call.ts';
 import type { Call } from '../engine.ts';
-import { workTreeOf } from '../folders.ts';
 
 type Action = 'allow' | 'ask' | 'deny';
 export type PermissionRules = Record<string, Action | Record<string, Action>>;
@@ -52,7 +52,7 @@ export function interviewPermissions(file: string, cwd: string): PermissionRules
 
 /** Paths are matched from the top of the work tree. There is no escape, so `?` stands in for a special character. */
 function patternFor(path: string, cwd: string): string {
-  return relative(workTreeOf(cwd) ?? parse(cwd).root, path).replace(/[*{]|^[~$]/g, '?');
+  return relative(locateRepository(cwd)?.top ?? parse(cwd).root, path).replace(/[*{]|^[~$]/g, '?');
 }
 
 function denyAll(patterns: string[]): Record<string, Action> {

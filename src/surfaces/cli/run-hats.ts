@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { runHats } from '../../app/hats/run.ts';
 import { unknownFlag } from '../../app/prompt-run/words.ts';
-import { readStdin, readUserText, requireUserText } from '../../app/user-text.ts';
+import { readStdin, requireUserText } from '../../app/user-text.ts';
 import { flagFor } from '../../documents/wording.ts';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
 import type { Invoked } from './define.ts';

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
 import type { Pages } from './pages.ts';
@@ -10,7 +10,7 @@ const LOOPBACK_NAMES = ['127.0.0.1', 'localhost'];
  * The token is never put in a cookie: a browser would send that to every other port of this machine too.
  */
 export function guard(token: string, { policy, locked }: Pages): MiddlewareHandler<{ Bindings: HttpBindings }> {
-  const digest = (text: string) => createHash('sha256').update(text).digest();
+  const digest = (text: string) => hash('sha256', text, 'buffer');
   return async (c, next) => {
     c.header('Content-Security-Policy', policy);
     c.header('Referrer-Policy', 'no-referrer');

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 
 export interface Pages {
@@ -15,7 +15,7 @@ const LOCKED = `<main class="empty"><h1>This address lacks the dashboard's token
 /** Each page is one document, so that there is no file to ask for. */
 export function loadPages(): Pages {
   const built = (name: string) => readFileSync(new URL(`web/${name}`, import.meta.url), 'utf8');
-  const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  const allowed = (text: string) => `'sha256-${hash('sha256', text, 'base64')}'`;
   const [style, main, unlock] = [built('style.css'), built('main.js'), built('unlock.js')];
   const page = (body: string, script: string) => `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -23,8 +23,8 @@ export function loadPages(): Pages {
 <body>${body}<script>${script}</script></body></html>`;
   const policy = [
     "default-src 'none'",
-    `script-src ${hash(main)} ${hash(unlock)}`,
-    `style-src ${hash(style)}`,
+    `script-src ${allowed(main)} ${allowed(unlock)}`,
+    `style-src ${allowed(style)}`,
     "connect-src 'self'",
     'img-src data:',
     "base-uri 'none'",

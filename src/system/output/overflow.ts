@@ -2,7 +2,7 @@
 
 import { renameSync, writeFileSync } from 'node:fs';
 import { bestEffort } from '../../errors.ts';
-import { readIfPresent, readStored } from '../files.ts';
+import { readStored } from '../files.ts';
 import { Tail } from './tail.ts';
 
 const EVERY_MS = 500;

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Environment } from '../command.ts';
-import { homeOf } from '../command.ts';
+import { type Environment, userFolder } from '../command.ts';
 import { makeFolders } from './rules.ts';
 
 export interface GitLayout {
@@ -27,8 +26,8 @@ export function guardGit({ repository, gitDirs, hooksDir }: GitLayout, env: Envi
     ...everyGitDir.flatMap((gitDir) => IN_EACH_GIT_DIR.map((name) => join(gitDir, name))),
     // All the other worktrees in one rule. This one's own folder is nearer, and stays writable.
     ...gitDirs.map((gitDir) => join(gitDir, 'worktrees')),
-    env.GIT_CONFIG_GLOBAL || join(homeOf(env), '.gitconfig'),
-    join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'git'),
+    userFolder(env, 'GIT_CONFIG_GLOBAL', '.gitconfig'),
+    join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'git'),
   ];
 }
 

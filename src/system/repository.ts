@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { readIfPresent } from '../system/files.ts';
+import { readIfPresent } from './files.ts';
 
 export interface Repository {
   top: string;
@@ -17,6 +17,11 @@ export function locateRepository(folder: string): Repository | null {
   const link = stats?.isFile() && /^gitdir: (.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1];
   if (link) return { top: folder, gitDir: resolve(folder, link.trim()) };
   return dirname(folder) === folder ? null : locateRepository(dirname(folder));
+}
+
+/** The top of the work tree that holds a folder or, outside git, that folder. */
+export function topOf(folder: string): string {
+  return locateRepository(folder)?.top ?? folder;
 }
 
 /** The git folder that all of a repository's worktrees share. */
