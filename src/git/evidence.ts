@@ -38,8 +38,11 @@ export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
     const commit = message.slice(0, message.indexOf('\n'));
-    // A squash keeps each task's trailers in a paragraph of their own. The first is the subject, and may say anything.
-    for (const paragraph of message.split('\n\n').slice(1)) {
+    // A squash keeps each commit's trailers in a paragraph of their own, oldest first. The subject may say anything.
+    for (const paragraph of message
+      .split(/\n\r?\n/)
+      .slice(1)
+      .reverse()) {
       const lines = paragraph.split('\n');
       const valuesOf = (key: string) =>
         lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));

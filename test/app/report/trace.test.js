@@ -108,6 +108,18 @@ test('a squash that keeps the messages keeps the evidence of each task apart', a
   const first = `* One\n\nVralphy-Spec: ${SPEC}#AC1\nVralphy-Proof: own-check\nVralphy-Task: T1`;
   repo.commit(`${first}\n\n* Two\n\nVralphy-Spec: ${SPEC}#AC2\nVralphy-Task: T2`);
   expect(await repo.standings()).toBe('proven built');
+  // As a browser sends it.
+  const message = repo.git('log', '--format=%B').replaceAll('\n', '\r\n');
+  repo.git('commit', '--amend', '--cleanup=verbatim', '-m', message);
+  expect(await repo.standings()).toBe('proven built');
+});
+
+test('a squash of a task and its drop leaves it dropped, unless it landed again', async () => {
+  const repo = repository(criteria('a', 'b'));
+  const landing = (n) => `* Work\n\nVralphy-Spec: ${SPEC}#AC${n}\nVralphy-Task: T${n}`;
+  const drop = (n) => `* Revert\n\nVralphy-Reverts: T${n}`;
+  repo.commit([landing(1), drop(1), landing(2), drop(2), landing(2)].join('\n\n'));
+  expect(await repo.standings()).toBe('unplanned built');
 });
 
 test('formatting is no part of a criterion, and operators are', () => {
