@@ -14,7 +14,12 @@ export async function pusherFor(git: Git, branch: string | null): Promise<Push> 
   const remote = await pushRemoteOf(git, branch);
   if (!remote)
     throw new UserError('There is no remote to push to.', 'Run git remote add origin <url>, or pass --no-push.');
-  return (commit, signal) => pushCommit(git, { remote, branch, commit }, signal);
+  return async (commit, signal) => {
+    const problem = await pushCommit(git, { remote, branch, commit }, signal);
+    // Git refuses a commit that the remote has already gone beyond.
+    const isThere = ['merge-base', '--is-ancestor', commit, `refs/remotes/${remote}/${branch}`];
+    return problem && (await git.query(isThere)) === null ? problem : null;
+  };
 }
 
 export async function pushRemoteOf(git: Git, branch: string | null): Promise<string | undefined> {

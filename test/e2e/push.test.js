@@ -83,6 +83,19 @@ test('a failing push stops no task and fails the run, and the next run makes up 
   expect(pushed()).toEqual(['Two', 'One', 'By the user']);
 });
 
+test.each([
+  ['finished', planOf('One'), 0],
+  ['parked', planOf('One', 'Two\n  - blocked: no access'), 3],
+])('with nothing to build in a %s plan, --push sends the tasks under a commit of yours', async (_, plan, code) => {
+  const { p, pushed } = withRemote({ plan });
+  await exits(p, code);
+  p.commit({ broken: 'red' });
+  expect((await exits(p, code, 'build --push')).output).toContain('not pushed');
+  expect(pushed()).toEqual(['One', 'By the user']);
+  p.git('push', '-q', 'origin', 'main');
+  expect((await exits(p, code, 'build --push')).output).not.toContain('Could not push');
+});
+
 test('--push with nowhere to push is refused before any call', async () => {
   const p = project();
   expect((await exits(p, 2, 'build --push')).stderr).toContain('no remote');

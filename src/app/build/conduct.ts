@@ -75,7 +75,7 @@ async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): P
   run.editor = null;
   await records.commitLessons();
   workers?.close();
-  return publisher?.finish(run.control.explain(ending), build.green) ?? ending;
+  return publisher?.finish(run.control.explain(ending), build.upkeep) ?? ending;
 }
 
 /** The user's own checkout, with their files copied aside. */

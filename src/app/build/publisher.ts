@@ -4,6 +4,7 @@ import type { Push } from '../../git/pusher.ts';
 import { warn } from '../../kernel/events.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
+import type { Upkeep } from '../../workflows/build/upkeep.ts';
 import type { Site } from '../run/site.ts';
 
 const NOT_PUSHED = 'The branch ends in commits that have passed no check, so those are not pushed.';
@@ -15,8 +16,8 @@ export class Publisher {
   readonly #ref: string;
   readonly #inTurn = oneAtATime();
   /** The newest commit that may go out, and the last that did. */
-  #due: string | null = null;
-  #pushed: string | null = null;
+  #due = '';
+  #pushed = '';
 
   constructor(site: Site, push: Push, branch: string | null) {
     this.#site = site;
@@ -30,18 +31,16 @@ export class Publisher {
     this.#warn(await this.#pushDue(signal));
   }
 
-  /** `green` is the last commit on which this run's checks passed. A run whose commits never went out has failed. */
-  async finish(ending: Stop, green: string | null): Promise<Stop> {
+  /** Pushes what this run or an earlier one has yet to. A run whose commits never went out has failed. */
+  async finish(ending: Stop, { green, red }: Pick<Upkeep, 'green' | 'red'>): Promise<Stop> {
     const { git, places, setup } = this.#site;
     const isSuccess = exitCodeOf(ending) === 0;
-    if (setup.signal.aborted && !isSuccess) return ending;
+    if ((setup.signal.aborted && !isSuccess) || (red && !green)) return ending;
     const tip = await git.run(['rev-parse', this.#ref]);
-    // With nothing left to build, it pushes what an earlier run has yet to.
-    const lastTask = ['rev-list', '-1', `--grep=^${TRAILERS.task}:`, tip, '--'];
-    const verified = green ?? (ending.reason === 'finished' ? await git.run(lastTask) : null);
-    if (verified === null) return ending;
-    if (verified && !(await hasOtherWork(git, `${verified}..${tip}`, places))) this.#due = tip;
-    else this.#warn(NOT_PUSHED);
+    const lastTask = await git.run(['rev-list', '-1', `--grep=^${TRAILERS.task}:`, green ?? tip, '--']);
+    const verified = green ?? lastTask;
+    this.#due = verified && !(await hasOtherWork(git, `${verified}..${tip}`, places)) ? tip : lastTask;
+    if (this.#due !== tip) this.#warn(NOT_PUSHED);
 
     // A stop between tasks aborts the run's signal, and is still an orderly end.
     const problem = await this.#pushDue(setup.signal.aborted ? new AbortController().signal : setup.signal);
@@ -54,7 +53,7 @@ export class Publisher {
   #pushDue(signal: AbortSignal): Promise<string | null> {
     return this.#inTurn(async () => {
       const commit = this.#due;
-      if (commit === null || commit === this.#pushed) return null;
+      if (!commit || commit === this.#pushed) return null;
       const problem = await this.#push(commit, signal);
       if (!problem) this.#pushed = commit;
       return problem;

@@ -14,10 +14,10 @@ const UPKEEP = Symbol('upkeep');
 
 /** Hands out the plan's tasks to one station or several, and keeps the branch green. */
 export class Build {
+  readonly upkeep: Upkeep;
   readonly #backlog: Backlog;
   readonly #ports: BuildPorts;
   readonly #stations: [Station, ...Station[]];
-  readonly #upkeep: Upkeep;
   /** What each busy station has in hand. */
   readonly #claims = new Map<Station, string | typeof UPKEEP>();
   #waiting: (() => void)[] = [];
@@ -29,12 +29,7 @@ export class Build {
     this.#backlog = ports.backlog;
     this.#ports = ports;
     this.#stations = [first];
-    this.#upkeep = new Upkeep(ports, first.workspace.base);
-  }
-
-  /** The commit on which the checks last passed. */
-  get green(): string | null {
-    return this.#upkeep.green;
+    this.upkeep = new Upkeep(ports, first.workspace.base);
   }
 
   workflowAt(station: Station): Workflow {
@@ -68,7 +63,7 @@ export class Build {
 
   /** How the run ends, given how the last of its loops did. */
   async conclude(last: Stop, signal: AbortSignal): Promise<Stop> {
-    const upkeep = this.#upkeep;
+    const { upkeep } = this;
     if (last !== OUT_OF_ATTEMPTS) return upkeep.unreviewed ?? last;
     await upkeep.wrapUp(this.#stations[0], signal);
     const { underway, shelved } = this.#ports.checkpoint.data;
@@ -85,9 +80,9 @@ export class Build {
       await this.#backlog.syncOrEnd();
       await this.#putAwayOtherWork(station);
       this.#claims.delete(station);
-      if (this.#upkeep.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
+      if (this.upkeep.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
       if (this.#claims.size === 0) return this.#nextAlone(station, signal);
-      const mayJoinIn = this.#upkeep.baseline === 'green' && ![...this.#claims.values()].includes(UPKEEP);
+      const mayJoinIn = this.upkeep.baseline === 'green' && ![...this.#claims.values()].includes(UPKEEP);
       const task = mayJoinIn ? this.#pick(station) : undefined;
       if (task) return this.#attempt(task, station, signal);
       await new Promise<void>((wake) => this.#waiting.push(wake));
@@ -96,7 +91,7 @@ export class Build {
   }
 
   async #nextAlone(station: Station, signal: AbortSignal): Promise<Step | Stop> {
-    const upkeep = this.#upkeep;
+    const { upkeep } = this;
     this.#claims.set(station, UPKEEP);
     if (!this.#pick(station)) await upkeep.wrapUp(station, signal);
     const isUnchecked = upkeep.baseline === 'unknown' || upkeep.baseline === 'doubtful';
@@ -111,13 +106,13 @@ export class Build {
     const free = this.#backlog.ready().filter(({ id }) => !taken.has(id));
     const ordered = this.#hands > 1 ? longestChainFirst(this.#backlog.plan, free) : free;
     const underwayId = station.checkpoint.data.underway?.taskId;
-    return pickFrom(ordered, this.#upkeep.red && !hasPartialWork(station) ? undefined : underwayId);
+    return pickFrom(ordered, this.upkeep.red && !hasPartialWork(station) ? undefined : underwayId);
   }
 
   #attempt(task: NamedTask, station: Station, signal: AbortSignal): Step {
     this.#claims.set(station, task.id);
     this.#fillVacancies();
-    return new Attempt(task, { station, signal, ports: this.#ports, upkeep: this.#upkeep });
+    return new Attempt(task, { station, signal, ports: this.#ports, upkeep: this.upkeep });
   }
 
   #fillVacancies(): void {
@@ -132,7 +127,7 @@ export class Build {
     const taskId = station.checkpoint.data.underway?.taskId;
     if (!taskId) return;
     const isReady = this.#backlog.ready().some(({ id }) => id === taskId);
-    if (isReady && this.#upkeep.baseline !== 'doubtful') return;
+    if (isReady && this.upkeep.baseline !== 'doubtful') return;
     // A run that died between an agent's giving up and the parking left the parking to this one.
     if (this.#backlog.plan.tasks.some(({ id, state }) => id === taskId && state === 'blocked')) {
       await keepParkedWork(taskId, station, this.#ports);
