@@ -13,9 +13,8 @@ const tasksOf = (p) => parsePlan(p.read(PLAN)).tasks;
 const workerIn = (p, n) => join(p.home, '.local/state/vralphy/worktrees/repo', `worker-${n}`);
 const snapshot = (p) => [p.git('rev-parse', 'HEAD'), p.git('status', '--porcelain'), p.git('ls-files', '--stage')];
 
-async function built(p, args = 'build --worktree', code = 0) {
-  const result = await p.run(args);
-  expect(result.code, result.output).toBe(code);
+async function built(p, args = 'build --worktree') {
+  await succeeds(p, args);
   return recordOf(p);
 }
 
@@ -140,7 +139,12 @@ test('a merge checks what the hooks leave, follows a branch that moves, and brin
     plan: planOf('One', 'Two', 'Three', 'Four'),
     agent: (a) => (a.task === 'T4' ? a.note('question: Which colour?') : a.finish()),
   });
-  const loop = await built(p, 'build --worktree', 3);
+  const parked = await p.run('build --worktree');
+  const loop = recordOf(p);
+  expect(parked).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining(`\nTo go on: vralphy loops resume ${loop.id}\n`),
+  });
   const hook = `#!/bin/sh
 staged=$(git diff --cached --name-only)
 case $staged in *T1.txt*) echo 'Not T1'; exit 1;; *T2.txt*) touch broken; git add broken;; esac`;

@@ -202,7 +202,7 @@ export class Run implements Journal {
 
 function withWayOn(ending: Stop, wayOn: string): Stop {
   const { fix } = ending;
-  return { ...ending, fix: fix === RUN_AGAIN ? wayOn : fix && `${fix} ${wayOn}` };
+  return { ...ending, fix: fix === RUN_AGAIN ? wayOn : fix && `${fix}\n${wayOn}` };
 }
 
 function endingOf(error: unknown): Stop {

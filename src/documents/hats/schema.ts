@@ -51,7 +51,7 @@ export const hatShape = optional({
   backend_args: list(text),
   args: list(text),
   disallowed_tools: list(text),
-  scratchpad: scratchpad,
+  scratchpad,
   timeout: whole(1),
   concurrency: whole(1, MOST_WORKERS),
   aggregate: optional({ mode: z.literal('wait_for_all', 'must be wait_for_all'), timeout: whole(1) }),

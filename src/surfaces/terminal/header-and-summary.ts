@@ -65,7 +65,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
   // An error has its own report, on stderr.
   const verdict =
     exitCodeOf(stop) === 1 || stop.reason === 'error' ? [] : wrapped(stop.message, columns).map(colours.bold);
-  const fix = verdict.length > 0 && stop.fix ? wrapped(stop.fix, columns) : [];
+  const fix = verdict.length > 0 && stop.fix ? stop.fix.split('\n').flatMap((line) => wrapped(line, columns)) : [];
   const accepted =
     state.acceptedFailures.length > 0 ? wrapped(`accepted: ${acceptedText(state.acceptedFailures)}`, columns) : [];
   const agents = Object.entries(state.spentByAgent);

@@ -1,7 +1,7 @@
 import type { Plan } from '../../documents/plan/parse.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { counted, listed } from '../../documents/wording.ts';
-import { type Journal } from '../../kernel/events.ts';
+import type { Journal } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import { countTasks } from '../task-counts.ts';
