@@ -8,7 +8,7 @@ import type { Workspace } from '../kernel/workspace.ts';
 import { addToIndex, type Committer } from './committer.ts';
 import { fingerprint } from './copies.ts';
 import { readChanges, readDiff } from './diffs.ts';
-import { isInstalled, looksSecret } from './file-kinds.ts';
+import { isUnfitToAdd } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import * as history from './history.ts';
 import { applyKeptWork, hasConflictMarkers, PARKED } from './kept-work.ts';
@@ -158,12 +158,10 @@ export class Checkout implements Workspace {
     const checkOutput = new Set(checkpoint.data.checkOutput);
     const declaresSubmodules = entries.some(({ path }) => path === '.gitmodules');
     const staysOut = ({ path, submodule }: StatusEntry) =>
-      path.endsWith('/') || // a repository of its own
-      (submodule !== 'no' && !declaresSubmodules) || // the same, after `git add -A`
+      (submodule !== 'no' && !declaresSubmodules) || // a repository of its own, after `git add -A`
       checkOutput.has(path) ||
-      isInstalled(places.top, path) ||
-      userFiles.isLeftAsItWas(path) ||
-      looksSecret(places.top, path);
+      isUnfitToAdd(places.top, path) ||
+      userFiles.isLeftAsItWas(path);
     return entries.filter(
       (entry) =>
         entry.path !== places.plan &&

@@ -18,6 +18,17 @@ const BUILT_FOLDER =
   /(^|\/)(dist|build|out|target|obj|coverage|te?mp|logs?|\.?cache|\.next|\.nuxt|\.turbo|\.svelte-kit)\//;
 const BUILT_FILE =
   /\.(o|a|so|class|pyc|log|tmp|pid|map|tsbuildinfo|eslintcache|coverage|DS_Store|sw[op])$|-(wal|shm|journal)$/;
+const EDITOR_FILE = /(\.sw[op]|~|(^|\/)(\.[^/]*\.sw[a-p]|\.DS_Store|\.#[^/]*))$/;
+
+/** A new path that is nobody's work, or that would do harm in a commit. One that ends in `/` is a repository. */
+export function isUnfitToAdd(top: string, path: string): boolean {
+  return path.endsWith('/') || isEditorFile(path) || isInstalled(top, path) || looksSecret(top, path);
+}
+
+/** What an editor or a file browser leaves beside the files that it has open. */
+export function isEditorFile(path: string): boolean {
+  return EDITOR_FILE.test(path);
+}
 
 export function isDotenv(path: string): boolean {
   return DOTENV.test(basename(path)) && !DOTENV_SAMPLE.test(basename(path));

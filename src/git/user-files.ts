@@ -6,7 +6,7 @@ import { messageOf } from '../errors.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import { Copies, duplicate, isReadable, statOf } from './copies.ts';
-import { isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
+import { isEditorFile, isInstalled, isRebuilt, looksSecret } from './file-kinds.ts';
 import { isUntracked, type Status } from './status.ts';
 
 const LARGEST_IGNORED_FILE = 1024 * 1024;
@@ -138,7 +138,7 @@ export class UserFiles {
   /** The guide, and the rest of vralphy's folder that agents may edit but must not lose. */
   #isShared(path: string): boolean {
     const { guide, prefix } = this.#places;
-    const isPassing = EDITOR_FILE.test(path) || isWithin(path, [prefix + LAYOUT.draft]);
+    const isPassing = isEditorFile(path) || isWithin(path, [prefix + LAYOUT.draft]);
     return isWithin(path, [dirname(guide)]) && !this.isProtected(path) && !isPassing;
   }
 
@@ -168,11 +168,9 @@ export class UserFiles {
 
   #protectedFiles(): string[] {
     const { top } = this.#places;
-    return this.#places.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !EDITOR_FILE.test(path));
+    return this.#places.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !isEditorFile(path));
   }
 }
-
-export const EDITOR_FILE = /(\.sw[a-p]|~|\/\.DS_Store|\/\.#[^/]*)$/;
 
 export function smallIgnoredFiles(top: string, ignored: readonly string[]): string[] {
   return ignored

@@ -69,6 +69,7 @@ describe('secrets and installed files', () => {
         const key = `-----BEGIN ${'PRIVATE'} KEY-----\nMIIabc\n`;
         for (const path of ['.env.local', 'web/node_modules/x/i.js', 'py/pyvenv.cfg', 'py/lib/a.py', '.env.example'])
           a.write(path);
+        for (const path of ['.DS_Store', 'web/.app.js.swp', 'web/intro.swf']) a.write(path);
         a.write('certs/server.pem', key);
         a.finish();
         a.sh('git add -Af && git commit -qm all');
@@ -76,7 +77,7 @@ describe('secrets and installed files', () => {
     });
     p.git('clone', '-q', '.', 'other');
     const { output } = await exits(p, 0);
-    expect(filesOf(p)).toEqual(['.env.example', PLAN, 'T1.txt']);
+    expect(filesOf(p)).toEqual(['.env.example', PLAN, 'T1.txt', 'web/intro.swf']);
     expect(changes(p)).toContain('?? other/');
     for (const name of ['.env.local', 'web/node_modules/', 'py/', 'certs/server.pem']) expect(output).toContain(name);
   });

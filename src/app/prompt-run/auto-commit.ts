@@ -3,12 +3,11 @@ import { isWithin } from '../../documents/layout.ts';
 import { gist, listed } from '../../documents/wording.ts';
 import { Committer } from '../../git/committer.ts';
 import { fingerprint, statOf } from '../../git/copies.ts';
-import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
+import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import type { Git } from '../../git/git.ts';
 import { leakIn } from '../../git/leaks.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
-import { EDITOR_FILE } from '../../git/user-files.ts';
 import { warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
@@ -103,7 +102,7 @@ export class AutoCommit {
     const files = entries.filter(({ path, status, submodule }) => {
       const isNew = status === 'added';
       if (isWithin(path, this.#apart) || submodule === 'dirty' || path.endsWith('/')) return false;
-      if (isNew && (isInstalled(top, path) || EDITOR_FILE.test(path))) return false;
+      if (isNew && (isInstalled(top, path) || isEditorFile(path))) return false;
       const atStart = this.#theirs.get(path);
       if (atStart)
         return atStart !== fingerprint(top, path) && hold('they hold changes of yours from before the run', path);

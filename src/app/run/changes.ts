@@ -2,9 +2,8 @@ import { isWithin, LAYOUT, OWN_PATHS } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { fingerprint } from '../../git/copies.ts';
-import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
+import { isUnfitToAdd } from '../../git/file-kinds.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../../git/status.ts';
-import { EDITOR_FILE } from '../../git/user-files.ts';
 import type { Fingerprints } from '../../kernel/checkpoint.ts';
 import type { Site } from './site.ts';
 
@@ -28,6 +27,8 @@ export async function sortChanges(site: Site): Promise<Changes> {
   const status = await readStatus(git, { withIgnored: true });
   const left = checkpoint.data.underway?.work ?? {};
   const ownPaths = OWN_PATHS.map((path) => places.prefix + path);
+  const isWorthAdding = (path: string) =>
+    !isWithin(path, [places.prefix + LAYOUT.draft]) && !isUnfitToAdd(git.top, path);
   const real = new Set(await withoutLineEndNoise(site, status.entries));
   const noise = status.entries.filter((entry) => !real.has(entry)).map(({ path }) => path);
   const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {}, noise };
@@ -35,7 +36,7 @@ export async function sortChanges(site: Site): Promise<Changes> {
     const { path } = entry;
     if (left[path] !== undefined && left[path] === fingerprint(git.top, path)) changes.partial[path] = left[path];
     else if (isWithin(path, ownPaths)) {
-      if (entry.status !== 'added' || isWorthCommitting(site, path)) changes.own.push(path);
+      if (entry.status !== 'added' || isWorthAdding(path)) changes.own.push(path);
     } else if (!isUntracked(entry) || Object.hasOwn(left, path)) changes.theirs.push(path);
   }
   const uncommitted = [
@@ -60,11 +61,6 @@ export function unconfirmedObstacle({ unconfirmed }: Changes): UserError | null 
     `These changed while an agent ran, so the change may be the agent's: ${listed(unconfirmed, 20)}.`,
     'Read it with git diff. If it is yours, commit it or pass --trust-changes; if not, undo it.',
   );
-}
-
-function isWorthCommitting({ places: { top, prefix } }: Site, path: string): boolean {
-  const isClutter = path.endsWith('/') || EDITOR_FILE.test(path) || isWithin(path, [prefix + LAYOUT.draft]);
-  return !isClutter && !isInstalled(top, path) && !looksSecret(top, path);
 }
 
 /** With `autocrlf`, git's status lists a file whose size changed even if what would be committed did not. */
