@@ -78,7 +78,7 @@ export class Checkout implements Workspace {
     const tick = this.#entries.find(({ path, status }) => path === plan && status !== 'added');
     const rest = this.#entries.filter((entry) => !isWork.has(entry) && entry !== tick);
     const wronglyStaged = rest.filter(({ staged }) => staged).map(({ path }) => path);
-    if (wronglyStaged.length > 0) await this.#git.runOnPaths(['reset', '--quiet'], wronglyStaged);
+    await this.#git.runOnPaths(['reset', '--quiet'], wronglyStaged);
     this.leftOut.nameUntracked(rest);
     this.leftOut.nameIgnored(this.#ignored);
 
@@ -279,7 +279,7 @@ export class Checkout implements Workspace {
   }
 
   async #writeTree(paths: readonly string[]): Promise<string> {
-    if (paths.length > 0) await addToIndex(this.#git, paths);
+    await addToIndex(this.#git, paths);
     return this.#git.run(['write-tree']);
   }
 

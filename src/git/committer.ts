@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { gist } from '../documents/wording.ts';
+import { type Failure, failure } from '../kernel/ports.ts';
 import { type Environment, userFolder } from '../system/command.ts';
 import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
@@ -8,6 +11,7 @@ import type { Sandbox } from '../system/sandbox.ts';
 import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
+const HOOK_OUTPUT_CHARS = 4000;
 const STOPPED = 143;
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
@@ -75,7 +79,15 @@ export class Committer {
   }
 }
 
+/** What a hook said when it refused, as the failure of the work. Its reason is usually at the end. */
+export function refusedByHook(said: string): Failure {
+  const output = stripVTControlCharacters(said).slice(-HOOK_OUTPUT_CHARS);
+  const lastLines = output.split('\n').slice(-3).join(' ');
+  return failure(`a git hook refused the commit: ${gist(lastLines, 200)}`, output, 'git-hook');
+}
+
 /** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
-export function addToIndex(git: Git, paths: readonly string[]): Promise<string> {
-  return git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
+export async function addToIndex(git: Git, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
 }

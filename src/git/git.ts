@@ -83,9 +83,9 @@ export class Git {
     return (await this.run([verb, '-z', ...args])).split('\0').filter(Boolean);
   }
 
-  /** For any number of paths, none of which is read as a pattern. */
-  runOnPaths(args: readonly string[], paths: readonly string[]): Promise<string> {
-    return this.run([...args, ...PATHS_ON_STDIN], pathList(paths));
+  /** For any number of paths, none of which is read as a pattern. Git would take no paths for all of them. */
+  async runOnPaths(args: readonly string[], paths: readonly string[]): Promise<void> {
+    if (paths.length > 0) await this.run([...args, ...PATHS_ON_STDIN], pathList(paths));
   }
 
   hooksDir(): Promise<string> {

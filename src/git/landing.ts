@@ -1,10 +1,7 @@
-import { stripVTControlCharacters } from 'node:util';
-import { gist } from '../documents/wording.ts';
-import { type Change, failure, type Landing } from '../kernel/ports.ts';
+import { type Change, type Landing } from '../kernel/ports.ts';
 import type { Checkout, CheckoutParts } from './checkout.ts';
+import { refusedByHook } from './committer.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
-
-const HOOK_OUTPUT_CHARS = 4000;
 
 /** Lands a change as one commit on the checkout's own branch. */
 export function landInPlace(checkout: Checkout, { git, committer, userFiles, places }: CheckoutParts): Landing {
@@ -23,11 +20,7 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
   return {
     async land(change, signal) {
       const refusal = await commit(change, signal);
-      if (refusal !== null) {
-        const output = stripVTControlCharacters(refusal).slice(-HOOK_OUTPUT_CHARS);
-        const lastLine = gist(output.split('\n').at(-1) ?? '', 120);
-        return failure(`a git hook refused the commit: ${lastLine}`, output, 'git-hook');
-      }
+      if (refusal !== null) return refusedByHook(refusal);
       const [status, head] = await Promise.all([checkout.readStatus(), readCommit(git, 'HEAD', places.plan)]);
       const rewritten = checkout.noteCheckOutput(status).map(({ path }) => path);
       const earlier = withdrawn?.taskId === change.taskId ? withdrawn.rewritten : new Set<string>();
@@ -38,7 +31,7 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
         withdrawn = { ...head, taskId: change.taskId, rewritten: new Set(rewritten) };
         return { kind: 'rewritten' };
       }
-      if (rewritten.length > 0) await git.runOnPaths(['checkout', '--quiet'], rewritten);
+      await git.runOnPaths(['checkout', '--quiet'], rewritten);
       withdrawn = null;
       checkout.base = head.id;
       userFiles.release(head.paths);

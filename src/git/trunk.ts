@@ -107,8 +107,8 @@ export async function finishAdvance(git: Git, commit: string): Promise<boolean> 
   if ((await git.resolve(`${commit}~`)) !== (await git.resolve('HEAD'))) return false;
   const paths = await git.paths('diff-tree', '-r', '--name-only', 'HEAD', commit);
   // git accepts an index that has each file as it was or as it is to be.
-  if (paths.length > 0) await addToIndex(git, paths);
+  await addToIndex(git, paths);
   if ((await git.query([...FAST_FORWARD, commit])) !== null) return true;
-  if (paths.length > 0) await git.runOnPaths(['reset', '--quiet'], paths);
+  await git.runOnPaths(['reset', '--quiet'], paths);
   return false;
 }

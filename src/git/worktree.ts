@@ -34,7 +34,7 @@ export class Worktree extends Checkout {
     }
     await git.runOnPaths(['reset', '--quiet'], paths);
     const tracked = stray.filter(({ status }) => status !== 'added').map(({ path }) => path);
-    if (tracked.length > 0) await git.runOnPaths(CHECK_OUT, tracked);
+    await git.runOnPaths(CHECK_OUT, tracked);
     const text = `Undid an agent's change to ${listed(paths)}, which only you may change. Its text is under ${places.originals}`;
     this.warn(text);
     return (await super.reclaim()) ?? failure;

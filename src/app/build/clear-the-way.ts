@@ -58,7 +58,7 @@ export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
   run.planFile().write(plan.text);
   const { own, status, noise } = await sortChanges(site);
   // Left as they are, they would pass for the work of a check or a task.
-  if (noise.length > 0) await addToIndex(git, noise);
+  await addToIndex(git, noise);
   if (own.some((path) => path !== places.plan)) {
     const refusal = await committer.commitFiles(own, 'chore: update the specs and the plan', setup.signal);
     if (refusal === null) return;

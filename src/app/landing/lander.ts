@@ -11,7 +11,7 @@ import { countTasks } from '../../workflows/task-counts.ts';
 import { idHistory, type Site } from '../run/site.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
 import type { Held, Item, Resolved } from './item.ts';
-import { Trial } from './trial.ts';
+import { passTrial } from './trial.ts';
 
 const MOST_TRIES = 3;
 
@@ -61,7 +61,7 @@ export class Lander {
       const current = requirePlan(setup.root);
       const resolved = item.resolve(current, idHistory(site));
       if (resolved.kind !== 'resolved') return resolved;
-      const passed = await new Trial(scratch, verifier).pass(resolved, head);
+      const passed = await passTrial(scratch, verifier, resolved, head);
       if (passed.kind === 'failed') return passed;
 
       const now = await readStatus(git);

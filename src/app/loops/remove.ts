@@ -82,7 +82,7 @@ async function keepWork(
   const paths = work.filter((entry) => !staysOut(entry)).map(({ path }) => path);
   const parents = [...new Set([head, onBranch])].filter((commit) => commit !== null);
   if (paths.length === 0 && parents.length === 1 && parents[0]) return { commit: parents[0], copied };
-  if (paths.length > 0) await addToIndex(git, paths);
+  await addToIndex(git, paths);
   const tree = await git.run(['write-tree']);
   const lineage = parents.flatMap((commit) => ['-p', commit]);
   const commit = await git.run(['commit-tree', '--no-gpg-sign', ...lineage, '-m', 'Unverified: partial work', tree]);

@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { isWithin } from '../../documents/layout.ts';
-import { gist, listed } from '../../documents/wording.ts';
-import { Committer } from '../../git/committer.ts';
+import { listed } from '../../documents/wording.ts';
+import { Committer, refusedByHook } from '../../git/committer.ts';
 import { fingerprint, statOf } from '../../git/copies.ts';
 import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import type { Git } from '../../git/git.ts';
@@ -77,8 +77,7 @@ export class AutoCommit {
     if (leak) return leak;
     const paths = files.map(({ path }) => path);
     const refusal = await new Committer(git, () => ({ sandbox })).commitFiles(paths, setup.redact(message), signal);
-    if (refusal === null) return null;
-    return failure(`a git hook refused the commit: ${gist(refusal, 160)}`, refusal.slice(-4000), 'git-hook');
+    return refusal === null ? null : refusedByHook(refusal);
   }
 
   get #leftOverFile(): string {
