@@ -8,18 +8,7 @@ import { knownEngines, mainEngine } from './agents/crew.ts';
 import { type Extension, findExtensions } from './briefing/extensions.ts';
 import type { Setup } from './setup.ts';
 
-interface EngineListing {
-  name: string;
-  installed: boolean;
-  selected: boolean;
-  version: string | null;
-  path: string | null;
-  install: string | null;
-  /** For an engine that is only a command line. */
-  note?: string;
-}
-
-export function listEngines(setup: Setup): Promise<EngineListing[]> {
+export function listEngines(setup: Setup) {
   const { root, env } = setup;
   return Promise.all(
     knownEngines(setup).map(async (engine) => {

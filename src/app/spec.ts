@@ -9,8 +9,8 @@ import { readIfPresent, writeWhole } from '../system/files.ts';
 import { lendTerminal } from '../system/lend-terminal.ts';
 import { findProgram } from '../system/which.ts';
 import { interviewRules, specDraftBrief } from '../workflows/document-briefs.ts';
-import { describeCall, NO_COMMANDS, shellLine } from './agents/agent.ts';
-import { author, type Commission, commissionRequest, singleCallEnv } from './agents/author.ts';
+import { shellLine } from './agents/agent.ts';
+import { author, type Commission, describeCommission, singleCallEnv } from './agents/author.ts';
 import { hireMain, type Member, mainEngine, vet } from './agents/crew.ts';
 import { loadPrompt } from './briefing/prompts.ts';
 import { listSpecs } from './briefing/surroundings.ts';
@@ -84,12 +84,7 @@ async function interview(
 async function draft({ path, prompt, exists }: Job, notes: string, member: Member, setup: Setup): Promise<void> {
   const brief = (file: string) => specDraftBrief({ prompt: prompt.replaceAll(path, file), file, exists }, notes);
   const commission: Commission = { role: 'spec', path, brief };
-  if (setup.flags.dryRun) {
-    return setup.view.say(
-      'result',
-      describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS),
-    );
-  }
+  if (setup.flags.dryRun) return setup.view.say('result', describeCommission(commission, member, setup));
   setup.view.say('note', `Asking ${member.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
   const answer = await author(commission, member, setup);
   if (setup.signal.aborted) return;

@@ -13,7 +13,7 @@ export class CheckList {
 
   constructor(root: string, configured: readonly Check[], fromCommand: (run: string) => Check) {
     this.#fromCommand = fromCommand;
-    const detected = detectChecks(root).map(({ run }) => run);
+    const detected = detectChecks(root);
     this.current = configured.length > 0 ? configured : detected.map(fromCommand);
     this.#seen = new Set([...detected, ...configured.map(({ run }) => run)]);
   }
@@ -32,8 +32,8 @@ export class CheckList {
     // A first test file can be all that a project lacked.
     if (this.current.length > 0 && !files.some(({ path }) => affectsDetection(path))) return [];
     return detectChecks(root)
-      .filter(({ run }) => !this.#seen.has(run))
-      .map(({ run }) => this.#fromCommand(run));
+      .filter((run) => !this.#seen.has(run))
+      .map(this.#fromCommand);
   }
 
   add(checks: readonly Check[]): void {

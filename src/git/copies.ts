@@ -18,6 +18,7 @@ import { readStored, writeWhole } from '../system/files.ts';
 /** A larger file gets a hard link, which survives its deletion and costs no time or space. */
 const LARGEST_COPY = 32 * 1024 * 1024;
 const LARGEST_HASHED = 16 * 1024 * 1024;
+const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
 /** Copies of files that git has no record of. They outlive a crash. */
 export class Copies {
@@ -116,6 +117,12 @@ export function isReadable(file: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** The bytes of a plain file, or `null` for anything else, or one that is larger or cannot be read. */
+export function readToSearch(file: string, mostBytes = LARGEST_SEARCHED): Buffer | null {
+  const stats = statOf(file);
+  return stats?.isFile() && stats.size <= mostBytes && isReadable(file) ? readFileSync(file) : null;
 }
 
 /** A file's bytes, or a link's target. */

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isReadable, statOf } from './copies.ts';
+import { readToSearch } from './copies.ts';
 
 const DOTENV = /^(\.env([.-].+)?|.+\.env|\.envrc|\.dev\.vars)$/i;
 const DOTENV_SAMPLE = /(^|[.-])(example|sample|template|dist|defaults|schema)(\.|$)|\.([cm]?[jt]s|md)$/i;
@@ -36,9 +36,7 @@ export function isDotenv(path: string): boolean {
 
 export function looksSecret(top: string, path: string): boolean {
   if (isDotenv(path) || SECRET_NAME.test(basename(path))) return true;
-  const stats = statOf(join(top, path));
-  if (!stats?.isFile() || stats.size > LARGEST_KEY_FILE || !isReadable(join(top, path))) return false;
-  const text = readFileSync(join(top, path), 'latin1');
+  const text = readToSearch(join(top, path), LARGEST_KEY_FILE)?.toString('latin1') ?? '';
   if (/^\.(npmrc|yarnrc\.yml)$/.test(basename(path))) return REGISTRY_TOKEN.test(text);
   return KEY_FILE.test(text) && PRIVATE_KEY.test(text);
 }

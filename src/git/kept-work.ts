@@ -1,10 +1,10 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed } from '../documents/wording.ts';
 import { failure, type Gate } from '../kernel/ports.ts';
 import { writeWhole } from '../system/files.ts';
 import { addToIndex } from './committer.ts';
-import { statOf } from './copies.ts';
+import { readToSearch } from './copies.ts';
 import type { Git } from './git.ts';
 
 /** The plan and reports name these refs, so they stay. */
@@ -12,7 +12,6 @@ export const PARKED = 'refs/vralphy/parked/';
 const OWN_MARKER = /^>{7} [0-9a-f]+ \(Unverified: /m;
 /** Where one side made a folder of a file, git leaves the file under such a name. */
 const DISPLACED = /~(HEAD|[0-9a-f]+ \(Unverified: [^/]*\))$/;
-const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
 /**
  * Runs a cherry-pick or a revert that makes no commit. Returns the files left with conflicts, or what git said where
@@ -58,9 +57,7 @@ export async function newestParkedRef(git: Git, taskId: string): Promise<string 
 }
 
 export function hasConflictMarkers(folder: string, path: string): boolean {
-  const file = join(folder, path);
-  const stats = statOf(file);
-  return !!stats?.isFile() && stats.size <= LARGEST_SEARCHED && OWN_MARKER.test(readFileSync(file, 'latin1'));
+  return OWN_MARKER.test(readToSearch(join(folder, path))?.toString('latin1') ?? '');
 }
 
 /** Stops a change that still holds the markers of such a conflict, which checks need not notice. */

@@ -1,4 +1,4 @@
-import { type Change, type Landing } from '../kernel/ports.ts';
+import type { Change, Landing } from '../kernel/ports.ts';
 import type { Checkout, CheckoutParts } from './checkout.ts';
 import { refusedByHook } from './committer.ts';
 import { type Git, REFLOG_MARK } from './git.ts';

@@ -1,10 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
-import { statOf } from './copies.ts';
+import { readToSearch } from './copies.ts';
 import type { Git } from './git.ts';
-
-const LARGEST_SEARCHED = 8 * 1024 * 1024;
 
 /** Objects to a file that holds the value of a known secret. Paths are from `root`. */
 export async function leakIn(
@@ -17,11 +14,9 @@ export async function leakIn(
     (await git.attempt(['grep', '--quiet', '--fixed-strings', '-f', '-', 'HEAD'], { input: value })).exitCode === 0;
 
   for (const { path } of secrets.size > 0 ? files : []) {
-    const stats = statOf(join(root, path));
-    if (!stats?.isFile() || stats.size > LARGEST_SEARCHED) continue;
-    const content = readFileSync(join(root, path));
+    const content = readToSearch(join(root, path));
     for (const [value, name] of secrets) {
-      if (!content.includes(value) || (await isCommitted(value))) continue;
+      if (!content?.includes(value) || (await isCommitted(value))) continue;
       const fix = `Remove it, and read ${name} from the environment.`;
       return failure(`${path} holds the value of the secret ${name}`, fix, 'secret');
     }

@@ -1,8 +1,8 @@
 import { groupBy } from '../documents/group-by.ts';
+import type { Problem } from '../documents/plan/validate.ts';
 import { clip } from '../documents/text.ts';
 import { counted, fenced, listed, paragraphs } from '../documents/wording.ts';
 import { extensionsSection, guideSection, type Surroundings } from './brief-parts.ts';
-import type { PlanProblem } from './plan.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
@@ -30,7 +30,7 @@ interface PlanBrief extends Surroundings {
   /** The number in the first id that has never been used. */
   nextId: number;
   pass: number;
-  problems: readonly PlanProblem[];
+  problems: readonly Problem[];
 }
 
 export function planBrief(brief: PlanBrief): string {

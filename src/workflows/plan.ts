@@ -2,7 +2,7 @@ import { diffPlans } from '../documents/plan/diff.ts';
 import { highestId } from '../documents/plan/edit.ts';
 import { mergeProposal } from '../documents/plan/merge.ts';
 import { type Plan, parsePlan, type Task } from '../documents/plan/parse.ts';
-import { planProblems } from '../documents/plan/validate.ts';
+import { type Problem, planProblems } from '../documents/plan/validate.ts';
 import { counted, gist } from '../documents/wording.ts';
 import type { AgentRequest, AgentResult } from '../kernel/agent.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
@@ -11,11 +11,6 @@ import { failure, type Outcome, type Step, type Workflow } from '../kernel/ports
 import { OUT_OF_ATTEMPTS, type Stop, stop } from '../kernel/stop.ts';
 import type { PlanFile } from './plan-file.ts';
 import { countTasks } from './task-counts.ts';
-
-export interface PlanProblem {
-  line: number;
-  message: string;
-}
 
 export interface PlanningPorts {
   runId: string;
@@ -27,12 +22,12 @@ export interface PlanningPorts {
   draft: PlanFile;
   isLanded: (id: string) => boolean;
   redact: (text: string) => string;
-  request(pass: { number: number; problems: readonly PlanProblem[] }): Promise<AgentRequest>;
+  request(pass: { number: number; problems: readonly Problem[] }): Promise<AgentRequest>;
   /** Names the other files that changed, and restores the user's that vanished. */
   auditTree(): Promise<void>;
 }
 
-function brokenIn(plan: Plan, isLanded: (id: string) => boolean): { text: string; problems: PlanProblem[] } | null {
+function brokenIn(plan: Plan, isLanded: (id: string) => boolean): { text: string; problems: Problem[] } | null {
   const problems = planProblems(plan, isLanded);
   return problems.length > 0 ? { text: plan.text, problems } : null;
 }
@@ -44,7 +39,7 @@ export class PlanWorkflow implements Workflow {
   /** The plan file as it was last read or written here. */
   #onDisk: string;
   /** Text that does not parse, which the next pass is asked to mend. */
-  #broken: { text: string; problems: PlanProblem[] } | null;
+  #broken: { text: string; problems: Problem[] } | null;
   #passes = 0;
   #goodPasses = 0;
   #lastFailure = '';

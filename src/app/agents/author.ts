@@ -10,7 +10,7 @@ import type { Environment } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { limitsOf } from '../run/start.ts';
 import type { Setup } from '../setup.ts';
-import { agentOf, NO_COMMANDS } from './agent.ts';
+import { agentOf, describeCall, NO_COMMANDS } from './agent.ts';
 import type { Member } from './crew.ts';
 import { draftPathOf, removeDrafts } from './draft.ts';
 
@@ -21,7 +21,12 @@ export interface Commission {
   brief: (fileToWrite: string) => string;
 }
 
-export function commissionRequest({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
+/** What `--dry-run` prints in place of the call. */
+export function describeCommission(commission: Commission, member: Member, setup: Setup): string {
+  return describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS);
+}
+
+function commissionRequest({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
   const draft = draftPathOf(path, [member]);
   return { role, prompt: brief(draft), access: { kind: 'one-file', path: join(root, draft) } };
 }

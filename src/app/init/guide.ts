@@ -4,8 +4,7 @@ import { plainText } from '../../documents/text.ts';
 import { gist } from '../../documents/wording.ts';
 import { describeStack, detectSetup } from '../../gates/detect/index.ts';
 import { guideBrief, MOST_GUIDE_LINES } from '../../workflows/document-briefs.ts';
-import { describeCall, NO_COMMANDS } from '../agents/agent.ts';
-import { author, type Commission, commissionRequest } from '../agents/author.ts';
+import { author, type Commission, describeCommission } from '../agents/author.ts';
 import { hireMain, mainEngine, missingEngine, vet } from '../agents/crew.ts';
 import { shippedTemplate } from '../briefing/prompts.ts';
 import type { Setup } from '../setup.ts';
@@ -47,10 +46,7 @@ async function engineGuide(setup: Setup, commission: Commission): Promise<string
   const member = await hireMain(setup);
   vet([member], setup);
   if (setup.flags.dryRun) {
-    setup.view.say(
-      'result',
-      `${describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS)}\n`,
-    );
+    setup.view.say('result', `${describeCommission(commission, member, setup)}\n`);
     return '';
   }
   setup.view.say('note', `Asking ${member.label} to study the project and write its guide...`);

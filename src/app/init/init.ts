@@ -30,7 +30,7 @@ export async function init(session: Session, options: InitOptions): Promise<void
   const setup = await withRepository(loadSetup(session, projectFrom(session.cwd, options.from ?? '.')));
   const { root, view, config, flags } = setup;
   const configured = setup.settings.checks.map(({ run }) => run);
-  const checks = configured.length > 0 ? configured : detectChecks(root).map(({ run }) => run);
+  const checks = configured.length > 0 ? configured : detectChecks(root);
 
   const wanted: Record<string, () => string | Promise<string>> = {
     ...(!config.file && { [LAYOUT.config]: () => composeConfig(setup, checks) }),

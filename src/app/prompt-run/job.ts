@@ -82,7 +82,7 @@ function withChecks(setup: Setup, { rules }: LoopOptions): Setup {
   const { flags, settings, root } = setup;
   const added = [flags.check ?? []].flat().flatMap((check) => readFlag({ check }, 'check', command) ?? []);
   if (rules.untilGreen && settings.checks.length + added.length === 0) {
-    added.push(...detectChecks(root).map(({ run }) => run));
+    added.push(...detectChecks(root));
     if (added.length === 0) {
       throw new UserError(
         '--until-green needs checks, and none is configured or can be detected here.',

@@ -11,6 +11,7 @@ import {
   unblock,
 } from '../../documents/plan/edit.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
+import type { IdHistory } from '../../documents/plan/repair.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
 import { atMost, counted, gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -36,13 +37,8 @@ export interface PreparedEdit {
   told: string;
 }
 
-interface Ids {
-  highestUsed: number;
-  isLanded: (id: string) => boolean;
-}
-
 /** Works out an edit to the plan as the user sees it listed, and refuses one that would break it. */
-export function changeFor(edit: TaskEdit, listing: Plan, ids: Ids): PreparedEdit & { edited: Plan } {
+export function changeFor(edit: TaskEdit, listing: Plan, ids: IdHistory): PreparedEdit & { edited: Plan } {
   const plan = assignIds(listing, ids.highestUsed);
   // An edit moves the lines that stood for tasks without an id.
   const named = (given: string) => {
@@ -76,7 +72,7 @@ export function noteRetry(edit: TaskEdit, [taskId]: readonly string[], data: Che
   if (ref) data.shelved.push({ taskId, lastFailure: null, ...earlier, ...fresh, ref });
 }
 
-function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) => Task, ids: Ids): PreparedEdit {
+function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) => Task, ids: IdHistory): PreparedEdit {
   if (task.title.trim() === '')
     throw new UserError('A task needs a title.', 'Give one: vralphy tasks add "Export to CSV"');
   const after = task.after
@@ -86,7 +82,11 @@ function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) 
   return { taskIds: [id], apply: (to) => addTask(to, { ...task, id, after }, 'last'), told: `Added ${id}.` };
 }
 
-function importation({ arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>, plan: Plan, ids: Ids): PreparedEdit {
+function importation(
+  { arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>,
+  plan: Plan,
+  ids: IdHistory,
+): PreparedEdit {
   const highestUsed = Math.max(ids.highestUsed, highestId(plan));
   const { tasks, present, departed } = sortArrivals(arrivals, plan, { earlier, highestUsed });
   const titles = tasks.map(({ id, title }) => `${id} ${gist(title, 100)}`);

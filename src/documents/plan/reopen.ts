@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts';
 import { addBlocks, addTask, setTicks } from './edit.ts';
 import { isTask, type Plan } from './parse.ts';
 import { blockOf } from './rewrite.ts';
@@ -13,14 +14,9 @@ export function reopen(plan: Plan, task: { id: string; title: string }, earlier:
 
 /** The tasks, finished or not, that wait for this one directly or through others, in the plan's order. */
 export function dependantsOf({ tasks }: Plan, id: string): Plan['tasks'] {
-  const waiting = new Map<string, string[]>();
-  for (const task of tasks) {
-    for (const awaited of task.after) {
-      if (!waiting.has(awaited)) waiting.set(awaited, []);
-      if (task.id !== null) waiting.get(awaited)?.push(task.id);
-    }
-  }
+  const waits = tasks.flatMap((task) => task.after.map((awaited) => ({ awaited, by: task.id })));
+  const waiting = groupBy(waits, ({ awaited }) => awaited);
   const reached = new Set([id]);
-  for (const one of reached) for (const next of waiting.get(one) ?? []) reached.add(next);
+  for (const one of reached) for (const { by } of waiting.get(one) ?? []) if (by !== null) reached.add(by);
   return tasks.filter((task) => task.id !== null && task.id !== id && reached.has(task.id));
 }

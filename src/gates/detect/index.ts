@@ -26,7 +26,7 @@ interface Part extends Stack {
 }
 
 /** The project's own check commands, cheapest first. */
-export function detectChecks(root: string): DetectedCheck[] {
+export function detectChecks(root: string): string[] {
   const parts = partsOf(root);
   const kept: { part: Part; check: DetectedCheck; runs: string[] }[] = [];
   for (const part of parts) {
@@ -38,7 +38,7 @@ export function detectChecks(root: string): DetectedCheck[] {
     }
   }
   return CHEAPEST_FIRST.flatMap((kind) =>
-    kept.filter(({ check }) => check.kind === kind).map(({ part, check }) => ({ kind, run: within(part, check.run) })),
+    kept.filter(({ check }) => check.kind === kind).map(({ part, check }) => within(part, check.run)),
   );
 }
 

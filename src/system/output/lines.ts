@@ -1,16 +1,11 @@
 const LF = 0x0a;
 export const MAX_LINE_BYTES = 2 * 1024 * 1024;
 
-interface LineSplitter {
-  write(chunk: Buffer): void;
-  end(): void;
-}
-
 /**
  * Regroups a pipe's chunks into blocks of whole lines, dropping what a line has past the cap. Only the last block
  * can lack its LF. A block is valid during the call alone, and stays bytes, so that a flood makes little garbage.
  */
-export function splitLines(onBlock: (block: Buffer) => void): LineSplitter {
+export function splitLines(onBlock: (block: Buffer) => void) {
   let unfinished: Buffer | undefined;
   let length = 0;
 

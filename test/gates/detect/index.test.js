@@ -6,7 +6,6 @@ import { scratch } from '../../support/scratch.js';
 const pkg = (scripts, rest = {}) => JSON.stringify({ scripts, ...rest });
 const node = (scripts, files = {}) => ({ 'package.json': pkg(scripts), ...files });
 const project = (files) => scratch({ '.git/HEAD': '', ...files });
-const commands = (root) => detectChecks(root).map(({ run }) => run);
 const PYTEST = { 'tests/test_a.py': 'def test_a():\n    assert True\n' };
 const UNITTEST = 'import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n';
 const MEMBERS = {
@@ -15,13 +14,13 @@ const MEMBERS = {
 };
 
 describe('checks', () => {
-  test('come cheapest first, with their kinds', () => {
+  test('come cheapest first', () => {
     const scripts = { test: 'jest', build: 'tsup', 'type-check': 'tsc', lint: 'eslint .', start: 'node .' };
     expect(detectChecks(project(node(scripts)))).toEqual([
-      { kind: 'lint', run: 'npm run lint' },
-      { kind: 'typecheck', run: 'npm run type-check' },
-      { kind: 'build', run: 'npm run build' },
-      { kind: 'test', run: 'npm test' },
+      'npm run lint',
+      'npm run type-check',
+      'npm run build',
+      'npm test',
     ]);
   });
 
@@ -37,7 +36,7 @@ describe('checks', () => {
     'jest && npm publish',
     'cypress open',
   ])('leave out the test script %j', (script) => {
-    expect(commands(project(node({ test: script, nothing: 'echo later' })))).toEqual([]);
+    expect(detectChecks(project(node({ test: script, nothing: 'echo later' })))).toEqual([]);
   });
 
   test.each([
@@ -134,19 +133,20 @@ describe('checks', () => {
       ['make test', 'cd web && npm test'],
     ],
   ])('are found for %s', (_name, files, expected) => {
-    expect(commands(project(files))).toEqual(expected);
+    expect(detectChecks(project(files))).toEqual(expected);
   });
 
   test.each(['{', '[]', 'null', '{"scripts": 3, "workspaces": [null, ""]}', '{"scripts": {"test": {}}}', '\0\0'])(
     'survive the manifest %j',
-    (text) => expect(commands(project({ 'package.json': text, 'pyproject.toml': text, Makefile: text }))).toEqual([]),
+    (text) =>
+      expect(detectChecks(project({ 'package.json': text, 'pyproject.toml': text, Makefile: text }))).toEqual([]),
   );
 
   test('use the manager of the monorepo around a package', () => {
     const root = project(
       node({}, { 'pnpm-lock.yaml': '', 'pnpm-workspace.yaml': "packages: ['packages/*']", ...MEMBERS }),
     );
-    expect(commands(join(root, 'packages/b'))).toEqual(['pnpm test']);
+    expect(detectChecks(join(root, 'packages/b'))).toEqual(['pnpm test']);
     expect(describeStack(root)).toEqual(['Node.js (pnpm workspaces)']);
   });
 });
