@@ -37,12 +37,10 @@ export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[
   const undone = new Set<string>();
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
-    const commit = message.slice(0, message.indexOf('\n'));
     // A squash keeps each commit's trailers in a paragraph of their own, oldest first. The subject may say anything.
-    for (const paragraph of message
-      .split(/\n\r?\n/)
-      .slice(1)
-      .reverse()) {
+    const [head = '', ...body] = message.split(/\n\r?\n/);
+    const [commit = ''] = head.split('\n');
+    for (const paragraph of body.reverse()) {
       const lines = paragraph.split('\n');
       const valuesOf = (key: string) =>
         lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
