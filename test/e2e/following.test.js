@@ -47,7 +47,7 @@ test("workers' lines are labelled, and following ends when the run dies", async 
   await expect.poll(() => logs.text.stdout.match(/^\[\d\](?= Working on)/gm)?.sort()).toEqual(['[1]', '[2]']);
   building.child.kill('SIGKILL');
   expect((await logs).code).toBe(0);
-  const passages = (await p.run('logs T2 --json')).stdout.trim().split('\n').map(JSON.parse);
+  const passages = (await p.run('logs 2 --json')).stdout.trim().split('\n').map(JSON.parse);
   expect(passages[2]).toMatchObject({ source: { task: { id: 'T2' } }, kind: 'action', text: 'running seq 100' });
 });
 

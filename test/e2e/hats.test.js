@@ -32,6 +32,12 @@ test('a bad file, or a flag that hats do not take, exits 2 before any call', asy
   expect(p.calls()).toEqual([]);
 });
 
+test('emit refuses a flood on stdin without waiting for its end', async () => {
+  const running = project().run('emit a.b -', { stdio: 'pipe' });
+  running.child.stdin.on('error', () => {}).write('x'.repeat(1_100_000));
+  expect(await running).toMatchObject({ code: 2, stderr: expect.stringContaining('stdin is over the limit') });
+});
+
 test('a claim counts only when the checks pass, and completion waits for required events and open tasks', async () => {
   const hats = {
     maker: hat(['work.*'], ['build.done'], { disallowed_tools: ['WebFetch'], backend_args: ['--max-turns', '9'] }),

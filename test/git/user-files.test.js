@@ -19,6 +19,12 @@ test('copies outlive the process, and one that a crash removed is forgotten', ()
   expect(readFileSync(join(top, 'a'), 'utf8')).toBe('first');
 });
 
+test('a damaged index of copies is named, and its copies are left alone', () => {
+  const folder = scratch({ 'index.json': '[["a",', 'node_modules/a': 'first' });
+  expect(() => new Copies(scratch(), folder)).toThrow(`${join(folder, 'index.json')} is damaged`);
+  expect(readFileSync(join(folder, 'node_modules/a'), 'utf8')).toBe('first');
+});
+
 test('ignored files that are large, rebuilt or unreadable are not copied', () => {
   const top = scratch({ '.env': '', big: 'x'.repeat(2 ** 20 + 1), 'dist/a': '', 'db/a': '', locked: '' });
   const isRoot = process.geteuid() === 0;

@@ -6,6 +6,7 @@ import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
 import { isAlive } from '../../system/identity.ts';
 import { allRuns, findRun, isLive } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
+import { spelledOut } from '../tasks/find.ts';
 import { type Excerpt, Transcripts } from './transcripts.ts';
 
 const LONGEST_EXIT_MS = 5000;
@@ -55,5 +56,5 @@ function runWith(where: Whereabouts, id: string, name: string | undefined, follo
 }
 
 function isNamed(task: TaskRef | null, id: string): boolean {
-  return task?.id.toLowerCase() === id.toLowerCase();
+  return task?.id === spelledOut(id);
 }

@@ -1,5 +1,5 @@
-import { text } from 'node:stream/consumers';
 import { emit } from '../../app/hats/emit.ts';
+import { readStdin } from '../../app/user-text.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { say } from '../terminal/say.ts';
@@ -11,7 +11,7 @@ export const emitCommand: Handler = async ({ args: [topic = '', rest = []], flag
   if (!isWave && words.length > 1)
     throw new UserError('There is more than one payload.', 'Put quotes around it or, for a wave, pass --payloads.');
   const [one = ''] = words;
-  const payloads = isWave ? words : [one === '-' ? (await text(process.stdin)).trimEnd() : one];
+  const payloads = isWave ? words : [one === '-' ? (await readStdin(process.stdin, 'prompt')).trimEnd() : one];
   const wave = emit({ topic, payloads, isWave, json, ts, dryRun }, process.env);
   const what = wave ? `${counted(payloads.length, 'event')} of ${topic}, as the wave ${wave}` : topic;
   say('result', dryRun ? `Would emit ${what}.` : `Emitted ${what}. It is delivered when your turn ends.`);

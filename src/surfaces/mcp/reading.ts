@@ -5,7 +5,6 @@ import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
 import { readSources, traceSpecs } from '../../app/report/trace.ts';
 import { findRun, isLive, projectForRun, projectInView, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
-import { spelledOut } from '../../app/tasks/find.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
 import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
 import { readStatusOf, verifiedPlan } from '../../app/watch/status.ts';
@@ -112,7 +111,7 @@ const logs = tool(
   reads('logs', 'What agents said and did, and what checks and hooks printed, for a run or for one task.'),
   { task: NAME.optional().describe('Only this task, in the newest run that tried it.'), run: RUN, ...PAGING },
   async (session, { task, run, ...paging }) => {
-    const { items, nextOffset } = await pageOf(passages(session, run, task && spelledOut(task)), paging);
+    const { items, nextOffset } = await pageOf(passages(session, run, task), paging);
     return { passages: items, nextOffset };
   },
 );
