@@ -70,8 +70,8 @@ export class Committer {
       hasHooks || signs ? { input, timeoutMs: HOOK_TIMEOUT_MS, signal } : { input },
     );
     if (result.exitCode === 0) return null;
-    if (isFatal(result) && !signal.aborted) throw gitFailed('commit', result.stderr);
-    const said = `${result.stdout}${result.stderr}`.trim();
+    const said = this.#git.redact(`${result.stdout}${result.stderr}`).trim();
+    if (isFatal(result) && !signal.aborted) throw gitFailed('commit', said);
     if (result.exitCode !== STOPPED) return said;
     // git does not wait for a hook that outlasts the signal.
     await new Family(() => processTable.all(), isMarker).end();

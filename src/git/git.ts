@@ -27,16 +27,19 @@ const SETTINGS = [
 export class Git {
   readonly top: string;
   readonly gitDir: string;
+  /** For what git and its hooks say, before anyone cuts that short and leaves half a secret. */
+  readonly redact: (text: string) => string;
   readonly #program: string;
   readonly #env: Environment;
   #hooksDir: Promise<string> | undefined;
   #signsCommits: Promise<boolean> | undefined;
 
-  constructor({ top, gitDir }: Repository, env: Environment) {
+  constructor({ top, gitDir }: Repository, env: Environment, redact = (text: string) => text) {
     const program = findProgram('git', env);
     if (!program) throw new UserError('git is not on your PATH.', 'Install git, then try again.', EXIT.failed);
     this.top = top;
     this.gitDir = gitDir;
+    this.redact = redact;
     this.#program = program;
     this.#env = { ...env, GIT_TERMINAL_PROMPT: '0', GIT_REFLOG_ACTION: REFLOG_MARK };
   }
@@ -46,8 +49,9 @@ export class Git {
     return { file: this.#program, args: [...settings, ...args], cwd: this.top, env: this.#env };
   }
 
-  attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
-    return patiently(this.command(args), options);
+  async attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
+    const result = await patiently(this.command(args), options);
+    return { ...result, stderr: this.redact(result.stderr) };
   }
 
   /** The output without its last line break. */

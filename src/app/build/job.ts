@@ -56,7 +56,7 @@ export async function jobFor(site: Site, plan: Plan, options: BuildOptions): Pro
     economical: new Map(await Promise.all(pairs)),
     push:
       push && !options.worktree
-        ? await pusherFor(new Git(repository, setup.env), options.branch ?? (await git.currentBranch()))
+        ? await pusherFor(new Git(repository, setup.env, setup.redact), options.branch ?? (await git.currentBranch()))
         : null,
   };
 }

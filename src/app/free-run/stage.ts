@@ -42,7 +42,8 @@ export function conductFreeRun(
   const { workflow, crew, subject, stops, heartbeatMs } = job;
   return holdingCheckout(setup, async () => {
     const run = new Run(setup);
-    const git = setup.repository && new Git(setup.repository, { ...setup.env, ...run.variables(workflow) });
+    const git =
+      setup.repository && new Git(setup.repository, { ...setup.env, ...run.variables(workflow) }, setup.redact);
     const [pushUrls, branch, { sandbox, state }] = await Promise.all([
       git ? separatePushUrls(git) : [],
       git?.currentBranch() ?? null,

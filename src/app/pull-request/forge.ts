@@ -33,7 +33,7 @@ export interface Forge {
 
 /** Refuses, having changed nothing, where no pull request could be opened. */
 export async function reachForge(setup: Setup): Promise<Forge> {
-  const git = new Git(repositoryOf(setup), setup.env);
+  const git = new Git(repositoryOf(setup), setup.env, setup.redact);
   const file = findProgram('gh', setup.env);
   if (!file) {
     const fix = 'Install it from https://cli.github.com and run gh auth login, or leave out --pr.';

@@ -79,7 +79,7 @@ async function push(setup: Setup, { git, remote }: Forge, head: PushedHead, isNe
   const problem = await pushCommit(git, { remote, ...head }, setup.signal);
   if (problem === null) return;
   const fix = `vralphy never pushes by force. If ${remote} has other commits on ${branch}, merge them into it.`;
-  throw new UserError(setup.redact(problem), fix, EXIT.failed);
+  throw new UserError(problem, fix, EXIT.failed);
 }
 
 function titleOf({ tasks, run }: Report): string {

@@ -58,7 +58,7 @@ export function workerSite(main: Site, top: string, worker: number): Site {
 
 function gitFor(setup: Setup, run: Run): Git {
   const readOnly = setup.flags.dryRun ? { GIT_OPTIONAL_LOCKS: '0' } : {};
-  return new Git(repositoryOf(setup), { ...setup.env, ...readOnly, VRALPHY_RUN_ID: run.id });
+  return new Git(repositoryOf(setup), { ...setup.env, ...readOnly, VRALPHY_RUN_ID: run.id }, setup.redact);
 }
 
 function assemble(
