@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -100,6 +100,14 @@ describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
     expect(existsSync(join(home, '.engine.json'))).toBe(false);
     const planOnly = { writable: [join(repository, 'plan.md')], readOnly: [repository] };
     expect(await writableOf(['plan.md', 'other.md'], planOnly)).toEqual(['plan.md']);
+  });
+
+  test('a read-only path holds under /dev/shm, which is otherwise open', async () => {
+    const folder = mkdtempSync('/dev/shm/vralphy-test-');
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const { writableOf } = await project();
+    expect(await writableOf([`${folder}/a`])).toHaveLength(1);
+    expect(await writableOf([`${folder}/a`], { readOnly: [folder] })).toEqual([]);
   });
 
   test('pnpm is told the store that is already in use', async () => {

@@ -17,7 +17,7 @@ export function probe(confine: Confine, env: Environment): Promise<string | null
     const at = (path: string) => join(cwd, path);
     mkdirSync(at('open/guarded'), { recursive: true });
     const command = { file: '/bin/sh', args: ['-c', WRITE_EVERYWHERE], cwd, env };
-    const rules = toRules([at('open')], [at('open/guarded')]);
+    const rules = toRules([at('open')], [cwd, at('open/guarded')]);
     const { exitCode, stderr } = await capture(confine(command, rules), { timeoutMs: TIMEOUT_MS });
     if (existsSync(at('outside')) || existsSync(at('open/guarded/file'))) return 'it let a forbidden write through';
     if (exitCode === 0 && existsSync(at('open/file'))) return null;

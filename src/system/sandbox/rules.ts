@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, sep } from 'node:path';
 import { bestEffort } from '../../errors.ts';
 
-/** Whether a path, and all below it that no later rule covers, can be written. What no rule covers cannot. */
+/** Whether a path, and all below it that no later rule covers, can be written. With no rule, only `/dev` can. */
 export interface Rule {
   path: string;
   writable: boolean;
@@ -24,7 +24,7 @@ export function toRules(
   const rules: Rule[] = [];
   for (const [path, verdict] of [...verdicts].sort(([a], [b]) => a.length - b.length)) {
     // On Linux each rule is a mount, which a file cannot be renamed or linked across: the fewer, the better.
-    const inherited = rules.findLast((rule) => contains(rule.path, path))?.writable ?? false;
+    const inherited = rules.findLast((rule) => contains(rule.path, path))?.writable ?? contains('/dev', path);
     if (verdict !== inherited || pinned.includes(path)) rules.push({ path, writable: verdict });
   }
   return rules;
