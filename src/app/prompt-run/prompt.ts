@@ -60,7 +60,7 @@ export class Prompt {
   reread(journal: Journal): void {
     const { file, shown } = this.source;
     // A pipe has nothing more to give.
-    if (file === null || statOf(file)?.isFIFO() || file.startsWith('/dev/')) return;
+    if (file === null || statOf(file)?.isFIFO() || /^\/dev\/(?!shm\/)/.test(file)) return;
     try {
       const saved = readPrompt(file, shown);
       if (saved !== this.#saved) this.body = this.#bodyOf(saved);
