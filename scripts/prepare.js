@@ -1,6 +1,6 @@
 // npm runs this after `npm ci`, before `npm pack`, and in the temporary clone of an install from git.
 import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -29,4 +29,10 @@ function replaceLinkToClone() {
 // First, because npm may still be unpacking dependencies through the link, into the folder that `npm ci` clears.
 replaceLinkToClone();
 if (!existsSync(join(root, 'node_modules', 'esbuild'))) installBuildTools();
-await import('./build.js');
+// npm prepares its clone of a git source twice, and the second time there is nothing to do.
+const builtMark = join(root, 'node_modules', '.vralphy-built');
+if (existsSync(builtMark) && existsSync(join(root, 'dist'))) unlinkSync(builtMark);
+else {
+  await import('./build.js');
+  if (process.env._PACOTE_NO_PREPARE_) writeFileSync(builtMark, '');
+}
