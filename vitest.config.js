@@ -1,3 +1,4 @@
+import { readFileSync, statfsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
@@ -13,6 +14,16 @@ class SlowestFirst extends BaseSequencer {
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
+
+/** Scratch repositories cost less in memory. A container's `/dev/shm` is often small, and may not run programs. */
+function inMemory() {
+  const mounts = process.platform === 'linux' ? readFileSync('/proc/mounts', 'utf8') : '';
+  const options = [...mounts.matchAll(/^\S+ \/dev\/shm tmpfs (\S+)/gm)].at(-1)?.[1];
+  if (!options || options.includes('noexec')) return {};
+  const { bavail, bsize } = statfsSync('/dev/shm');
+  return bavail * bsize > 4 * 2 ** 30 ? { TMPDIR: '/dev/shm' } : {};
+}
+const env = inMemory();
 
 const project = (name, settings) => ({
   test: {
@@ -32,8 +43,9 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 2,
     sequence: { sequencer: SlowestFirst },
     projects: [
-      project('unit', { include: ['test/**/*.test.js'], exclude: ['test/e2e/**', 'test/real-engines/**'] }),
-      project('e2e', { include: ['test/e2e/**/*.test.js'], globalSetup }),
+      project('unit', { include: ['test/**/*.test.js'], exclude: ['test/e2e/**', 'test/real-engines/**'], env }),
+      project('e2e', { include: ['test/e2e/**/*.test.js'], globalSetup, env }),
+      // Codex's sandbox has a `/dev` of its own.
       project('real-engines', { include: ['test/real-engines/*.test.js'], globalSetup }),
     ],
   },

@@ -3,10 +3,8 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { changes, deathIsRecorded, exits, filesOf, keptRefs, subjects, UNCONFINED } from '../support/checkout.js';
+import { killedAt } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
-
-const PRELOAD = `--import ${new URL('../support/kill-at.js', import.meta.url)}`;
-const killedAt = (step, kind, more) => ({ env: { NODE_OPTIONS: PRELOAD, KILL_AT: step, KILL_STEPS: kind, ...more } });
 
 /** T1 is rejected and then lands; T2 commits a false claim and gives up. Each agent goes by the tree alone. */
 function night() {
@@ -51,9 +49,9 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
       for (let step = first; ; step += LANES) {
         const p = night();
         const isPowerCut = kind === 'journal' && step % 3 === 1;
-        const options = killedAt(step, kind, { KILL_PER_TASK: '1', ...(isPowerCut && { KILL_ALL: '1' }) });
+        const env = { ...killedAt(step, kind), KILL_PER_TASK: '1', ...(isPowerCut && { KILL_ALL: '1' }) };
         const runs = [];
-        do runs.push(await p.run('build', options));
+        do runs.push(await p.run('build', { env }));
         while (runs.at(-1).signal === 'SIGKILL');
         try {
           expect(runs.at(-1).code).toBe(3);
@@ -127,7 +125,7 @@ describe('after a kill', () => {
       config: { ...UNCONFINED, checks: ['[ -z "$VRALPHY_TASK_ID" ] || echo $$ > stamp'] },
       files: { stamp: '' },
     });
-    expect((await p.run('build', killedAt(2, 'git'))).signal).toBe('SIGKILL');
+    expect((await p.run('build', { env: killedAt(2, 'git') })).signal).toBe('SIGKILL');
     await exits(p, 0);
     expect([p.landed(), p.calls().length, changes(p)]).toEqual([['T1'], 1, '']);
   });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { killedAt } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
-const PRELOAD = `--import ${new URL('../support/kill-at.js', import.meta.url)}`;
 const STRIDE = Number(process.env.KILL_STRIDE ?? 7);
 
 /** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
@@ -26,9 +26,7 @@ test.each(['journal', 'git'])(
     let kills = 0;
     for (let step = 1; ; step += STRIDE) {
       const p = night();
-      const killed = await p.run('build --parallel 2', {
-        env: { NODE_OPTIONS: PRELOAD, KILL_AT: step, KILL_STEPS: kind },
-      });
+      const killed = await p.run('build --parallel 2', { env: killedAt(step, kind) });
       const next = killed.signal === null ? killed : await p.run('build --parallel 2');
       const story = `Killed at step ${step}:\n${killed.output}\n${next.output}`;
       expect(next.code, story).toBe(0);

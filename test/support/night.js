@@ -5,8 +5,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
+const preloading = (name) => ({ NODE_OPTIONS: `--require "${fileURLToPath(new URL(name, import.meta.url))}"` });
+
 /** An environment in which waits take no time. An engine that is to hang first signals `stuck-` and its pid. */
-export const SKIP_TIME = { NODE_OPTIONS: `--import=${new URL('skip-time.js', import.meta.url).href}` };
+export const SKIP_TIME = preloading('skip-time.cjs');
+
+export const killedAt = (step, kind) => ({ ...preloading('kill-at.cjs'), KILL_AT: step, KILL_STEPS: kind });
 
 /** Installs the project's fake engine as `codex` too. Its script can tell, since the first argument is then `exec`. */
 export function withCodex(p) {

@@ -1,6 +1,6 @@
 // Preloaded into the CLI. Its clock jumps from timer to timer while it waits for no child process or file, or while the
 // one that a fake engine named as stuck is alive. At all other times it runs as usual, so a slow machine trips no limit.
-import { existsSync, readdirSync } from 'node:fs';
+const { existsSync, readdirSync } = require('node:fs');
 
 const SHORTEST_SKIPPED_MS = 200;
 const real = { setTimeout, clearTimeout, now: Date.now };

@@ -3,9 +3,8 @@
 // With KILL_PER_TASK, the count begins anew with each task. The start and each task are counted only in the first run
 // that reaches them, so one project takes a kill in each, and the run that recovers from one meets the next.
 // With KILL_ALL, the watchdog and every other child die first, as in a power cut.
-import childProcess from 'node:child_process';
-import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
 
 const { KILL_AT, KILL_STEPS, KILL_ALL, KILL_PER_TASK, FAKE_ENGINE_DIR } = process.env;
 const WRITING = new Set(
@@ -54,7 +53,6 @@ childProcess.spawn = (file, args, options) => {
   }
   return child;
 };
-syncBuiltinESMExports();
 
 // Engines and checks may be Node programs too.
 delete process.env.NODE_OPTIONS;
