@@ -57,7 +57,11 @@ export class Git {
   /** The output without its last line break. */
   async run(args: readonly string[], input?: string): Promise<string> {
     const { exitCode, stdout, stderr } = await this.attempt(args, { input });
-    if (exitCode !== 0) throw gitFailed(args[0], stderr);
+    if (exitCode !== 0)
+      throw gitFailed(
+        args.find((arg) => /^[a-z][a-z-]*$/.test(arg)),
+        stderr,
+      );
     return stdout.replace(/\n$/, '');
   }
 
