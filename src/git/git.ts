@@ -57,12 +57,9 @@ export class Git {
   /** The output without its last line break. */
   async run(args: readonly string[], input?: string): Promise<string> {
     const { exitCode, stdout, stderr } = await this.attempt(args, { input });
-    if (exitCode !== 0)
-      throw gitFailed(
-        args.find((arg) => /^[a-z][a-z-]*$/.test(arg)),
-        stderr,
-      );
-    return stdout.replace(/\n$/, '');
+    if (exitCode === 0) return stdout.replace(/\n$/, '');
+    const verb = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+    throw gitFailed(verb, stderr);
   }
 
   /** The output, or `null` where git's answer is no. */

@@ -45,18 +45,17 @@ function mechanismFor(env: Environment): Mechanism | Unavailable {
   return { unavailable: 'there is no sandbox for this system', fix: 'Run vralphy on Linux, on macOS or in WSL 2.' };
 }
 
-function sandboxOf(confine: Confine, options: SandboxOptions): Sandbox {
+function sandboxOf(confine: Confine, options: SandboxOptions, caches = packageCaches(options.env)): Sandbox {
   const { env } = options;
   const repository = realPath(options.repository);
   const gitDirs = options.gitDirs.map(realPath);
-  const caches = packageCaches(env);
   const shared = [...temporaryFolders(env), ...options.writable];
   const store = pnpmStore(repository, env);
   const storeEnv = store && { npm_config_store_dir: store, pnpm_config_store_dir: store };
   let open: string[] | undefined;
 
   return {
-    around: (layout) => sandboxOf(confine, { ...options, ...layout }),
+    around: (layout) => sandboxOf(confine, { ...options, ...layout }, caches),
     wrap(command, { writable = [], readOnly = [] }) {
       // Not before the first use, since a dry run makes nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
