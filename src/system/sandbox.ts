@@ -60,10 +60,10 @@ function sandboxOf(confine: Confine, options: SandboxOptions, caches = packageCa
       // Not before the first use, since a dry run makes nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
       open ??= [repository, ...gitDirs, ...[...shared, ...caches.folders].map(realPath)];
-      const outsideRepository = writable.filter((path) => !contains(repository, realPath(path)));
-      makeFolders(outsideRepository);
+      const granted = writable.map(realPath);
+      makeFolders(granted.filter((path) => !contains(repository, path)));
       const guarded = [...caches.programs, ...caches.settings, ...guardGit(options, env), ...readOnly];
-      const rules = toRules([...open, ...writable.map(realPath)], guarded.map(realPath), gitDirs);
+      const rules = toRules([...open, ...granted], guarded.map(realPath), gitDirs);
       return confine({ ...command, env: { ...storeEnv, ...command.env } }, rules);
     },
   };
