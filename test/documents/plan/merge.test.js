@@ -36,14 +36,15 @@ describe('a build', () => {
     expect(merge(tidy.replace('./*', './\\*'), text).putBack).toEqual(['Undid a change to the check: of T4.']);
   });
 
+  const worded = (words) => `- [ ] T3 A\n- [ ] T4 ${words}\n  - question: Which?\n  - answer: ${words}\n`;
+
   test.each([
     ['*Add* a thing', '_Add_ a thing'],
     ['__init__ is slow', '**init** is slow'],
     ['Keep ***both***', 'Keep _**both**_'],
     ['Read user\\_id in C:\\dir', 'Read user_id in C:\\\\dir'],
   ])('a formatter may make "%s" into "%s"', (typed, tidy) => {
-    const text = (words) => `- [ ] T3 A\n- [ ] T4 ${words}\n  - question: Which?\n  - answer: ${words}\n`;
-    expect(merge(text(tidy), text(typed))).toMatchObject({ plan: { text: text(tidy) }, putBack: [] });
+    expect(merge(worded(tidy), worded(typed))).toMatchObject({ plan: { text: worded(tidy) }, putBack: [] });
   });
 
   test.each([
@@ -56,9 +57,8 @@ describe('a build', () => {
     ['Match \\d+', 'Match d+'],
     ['Match `a*`', 'Match `a\\*`'],
   ])('"%s" is put back in place of "%s"', (typed, changed) => {
-    const text = (words) => `- [ ] T3 A\n- [ ] T4 ${words}\n  - question: Which?\n  - answer: ${words}\n`;
-    expect(merge(text(changed), text(typed))).toMatchObject({
-      plan: { text: text(typed) },
+    expect(merge(worded(changed), worded(typed))).toMatchObject({
+      plan: { text: worded(typed) },
       putBack: ['Put back the title of T4.', 'Undid a change to the answer: of T4.'],
     });
   });
