@@ -2,12 +2,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import { build } from 'esbuild';
 import { buildDashboard } from './dashboard.js';
 import { writeDeclarations } from './declarations.js';
 import { noticesFor } from './notices.js';
-import { bytecodeFile, compile } from './precompiled.js';
+import { precompile } from './precompiled.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const LIBRARY = 'surfaces/library/index.ts';
@@ -55,9 +54,13 @@ const shared = {
 /** The commands whose start is timed. Each is one file with its bytecode, where the rest share a hundred chunks. */
 const PRECOMPILED = ['cli-build', 'cli-follow'];
 
+/** Libraries that many runs never call, and that would add a third to what a precompiled command loads. */
+const SELDOM_USED = ['fast-xml-parser', 'markdown-it', 'smol-toml', 'yaml'];
+
 const entries = { reaper: 'src/reaper-main.ts', index: `src/${LIBRARY}` };
 const precompiled = {};
 const libraries = {};
+const libraryName = (path) => `lib-${path.replace(/\W/g, '')}`;
 
 /** What the front door imports lazily is left out of it, and becomes an entry of the rest. */
 const lazyEntries = {
@@ -76,15 +79,22 @@ const lazyEntries = {
   },
 };
 
-/** A library that a precompiled command imports lazily is a file of its own. */
+/** A library that a precompiled command imports lazily, or seldom uses, is a file of its own. */
 const lazyLibraries = {
   name: 'lazy-libraries',
   setup(bundler) {
     bundler.onResolve({ filter: /^[@\w][\w/-]*$/ }, ({ kind, path, importer }) => {
-      if (kind !== 'dynamic-import' || importer.includes('node_modules')) return null;
-      const name = `lib-${path.replace(/\W/g, '')}`;
-      libraries[name] = path;
-      return { path: `./${name}.cjs`, external: true };
+      const isSeldomUsed = SELDOM_USED.includes(path);
+      if (!(isSeldomUsed || kind === 'dynamic-import') || importer.includes('node_modules')) return null;
+      libraries[libraryName(path)] = path;
+      return isSeldomUsed ? { path, namespace: 'stand-in' } : { path: `./${libraryName(path)}.cjs`, external: true };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'stand-in' }, async ({ path }) => {
+      const exports = Object.keys(await import(path)).map(
+        (name) => `const _${name} = /* @__PURE__ */ standIn('${libraryName(path)}.cjs', '${name}');
+          export { _${name} as ${name} };`,
+      );
+      return { contents: `import { standIn } from './scripts/stand-in.js';\n${exports.join('\n')}`, resolveDir: root };
     });
   },
 };
@@ -124,13 +134,7 @@ const rest = await Promise.all([
   buildDashboard(shared),
 ]);
 rest.push(await commonJs(libraries, [], withoutEsLoader));
-for (const file of Object.keys(precompiled).map((name) => join(outdir, `${name}.cjs`))) {
-  // V8 would leave each function until its first call. Bytecode records the flags, so they go back before it is saved.
-  setFlagsFromString('--no-lazy');
-  const script = compile(file);
-  setFlagsFromString('--lazy');
-  writeFileSync(bytecodeFile(file), script.createCachedData());
-}
+for (const name of [...PRECOMPILED, ...SELDOM_USED.map(libraryName)]) await precompile(join(outdir, `${name}.cjs`));
 const inputs = [frontDoor, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));
 // A build under another name is for tests, which need no types.

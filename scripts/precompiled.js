@@ -1,26 +1,32 @@
 // Compiling a command's bundle takes longer than all else that precedes its work, so the build saves V8's bytecode.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Script } from 'node:vm';
 
 /** Bytecode suits only the Node program that made it. Any other compiles the source as usual. */
-export const bytecodeFile = (file) => `${file}.${process.version}-${statSync(process.execPath).size}.bytecode`;
+const bytecodeFile = (file) => `${file}.${process.version}-${statSync(process.execPath).size}.bytecode`;
 
-export function compile(filename, cachedData) {
-  return new Script(`(function (module, require, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
-    filename,
-    cachedData,
-  });
+const compile = (filename, cachedData) => new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+
+/** Turns a CommonJS bundle into what `load` takes: a function in ASCII, which Node need not decode or copy. */
+export async function precompile(file) {
+  const { setFlagsFromString } = await import('node:v8');
+  // esbuild has escaped all but regular expressions and their raw templates, in which an escape means the same.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const source = readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync(file, `(function (module, require, __filename) {${source}\n})`);
+  // V8 would leave each function until its first call. Bytecode records the flags, so they go back before it is saved.
+  setFlagsFromString('--no-lazy');
+  const script = compile(file);
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodeFile(file), script.createCachedData());
 }
 
-/** The exports of a CommonJS bundle. */
+/** The exports of a precompiled bundle. */
 export function load(file) {
   const module = {};
   const saved = bytecodeFile(file);
-  compile(file, existsSync(saved) ? readFileSync(saved) : undefined).runInThisContext()(
-    module,
-    createRequire(file),
-    file,
-  );
+  const run = compile(file, existsSync(saved) ? readFileSync(saved) : undefined).runInThisContext();
+  run(module, createRequire(file), file);
   return module.exports;
 }

@@ -37,4 +37,6 @@ void program
   })
   .then(() => {
     process.exitCode = signalled?.exitCode ?? exitCode;
+    // Spares Node from taking its heap apart.
+    process.once('beforeExit', () => process.exit());
   });

@@ -1,4 +1,4 @@
-import MarkdownIt from 'markdown-it';
+import { specBlocks } from './markdown.ts';
 import { clip, oneLine, plainText } from './text.ts';
 
 interface Criterion {
@@ -21,13 +21,10 @@ const TRAILING_ID = new RegExp(String.raw`[[(]${ID}[\])][*_.]{0,3}$`, 'i');
 const MENTION = new RegExp(`^(?:['’]s |(?:[,/&–-]|and |or |to )\\s*${ID})`, 'i');
 const CUT_NOTICE = '[This spec was cut to fit. Read the file for the rest.]';
 
-const markdown = new MarkdownIt({ html: true });
-markdown.core.ruler.enableOnly(['normalize', 'block']);
-
 /** The lines, with those of code blocks and comments as `null`. */
 function proseLines(text: string): (string | null)[] {
   const lines: (string | null)[] = text.split('\n');
-  for (const { type, content, map } of markdown.parse(text, {})) {
+  for (const { type, content, map } of specBlocks().parse(text, {})) {
     const isComment = type === 'html_block' && content.trimStart().startsWith('<!--');
     if (map && (type === 'fence' || isComment)) lines.fill(null, ...map);
   }

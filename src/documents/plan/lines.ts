@@ -1,4 +1,5 @@
-import MarkdownIt, { type Token } from 'markdown-it';
+import type { Token } from 'markdown-it';
+import { planBlocks } from '../markdown.ts';
 
 export interface Line {
   /** Without its line end. */
@@ -25,9 +26,6 @@ export interface Verbatim {
 }
 
 export const BOM = '\uFEFF';
-
-const markdown = new MarkdownIt('commonmark', { html: true, maxNesting: 100 }).disable('reference');
-markdown.core.ruler.enableOnly(['block']);
 
 const LEAD = /^[\s>]*/;
 const BULLET = /^(?:(?:[-*+]|\d{1,9}[.)])(?:\s+|$)){1,3}/;
@@ -66,7 +64,7 @@ function markStretch(lines: Line[], first: number): number {
     while (lines[end]?.isFreshStart === false) end++;
     const stretch = lines.slice(first, end);
     if (!stretch.some(({ text }) => MAY_BE_BLOCK.test(text))) return end;
-    const tokens = markdown.parse(stretch.map(asMarkdown).join(''), {});
+    const tokens = planBlocks().parse(stretch.map(asMarkdown).join(''), {});
     const last = tokens.at(-1);
     const mayRunOn = last && swallowsItems(last) && last.map?.[1] === stretch.length;
     if (mayRunOn && end < lines.length) continue;

@@ -1,4 +1,4 @@
-import MarkdownIt from 'markdown-it';
+import { prose } from '../markdown.ts';
 import { pair } from '../pair.ts';
 import { oneLine } from '../text.ts';
 import type { Box } from './outline.ts';
@@ -7,14 +7,12 @@ import { isTask, type Plan } from './parse.ts';
 /** For a box of a later plan, the task of the earlier plan that it is. */
 export type Origins = Map<Box, Box>;
 
-const markdown = new MarkdownIt('commonmark', { html: false });
-
 /**
  * Prose as it shows, which a Markdown formatter's changes to emphasis, escapes and spaces leave alone. A project's
  * checks may insist on that formatter for the plan too.
  */
 export function rendered(text: string): string {
-  return markdown.renderInline(oneLine(text));
+  return prose().renderInline(oneLine(text));
 }
 
 export function sameTitle(box: Box, other: Box): boolean {

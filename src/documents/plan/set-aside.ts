@@ -1,4 +1,9 @@
-const anyOf = (...patterns: string[]) => new RegExp(`^(?:${patterns.join('|')})$`);
+function anyOf(...patterns: string[]): RegExp {
+  const pattern = new RegExp(`^(?:${patterns.join('|')})$`);
+  // For a long text V8 goes straight to machine code. Its usual way, through bytecode, would take four times as long.
+  pattern.test('-'.repeat(1000));
+  return pattern;
+}
 
 const SCOPE = '(?:(?:overall|final|global|general|key|project|mvp|v\\d[\\d.]*|per \\w+) )?';
 const JUDGED = 'acceptance|success|exit|completion|done|verification|validation|quality|evaluation|review|sign off';

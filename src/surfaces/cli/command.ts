@@ -1,4 +1,4 @@
-import { type ErrorOptions, type Option, Command as Parser } from 'commander';
+import { type ErrorOptions, InvalidArgumentError, type Option, Command as Parser } from 'commander';
 import type { Handler, Invoked } from './define.ts';
 import { Help } from './help.ts';
 import { misuseOf, noSuchFlag, refuseStrays } from './misuse.ts';
@@ -69,4 +69,10 @@ export class Command extends Parser {
   override error(message: string, options?: ErrorOptions): never {
     throw misuseOf(this, message, options?.code);
   }
+}
+
+/** For a value that counts something. It stays text, as every other value does. */
+export function count(text: string): string {
+  if (/^0*[1-9]\d{0,8}$/.test(text)) return text;
+  throw new InvalidArgumentError('It must be a whole number from 1 up.');
 }

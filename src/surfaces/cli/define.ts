@@ -1,5 +1,3 @@
-import { InvalidArgumentError } from 'commander';
-
 /** One use of a command. */
 export interface Invoked {
   args: (string | undefined)[];
@@ -30,12 +28,6 @@ export function lazily<Module>(load: () => Promise<Module>) {
 /** For a flag that may be given more than once. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
-}
-
-/** For a value that counts something. It stays text, as every other value does. */
-export function count(text: string): string {
-  if (/^0*[1-9]\d{0,8}$/.test(text)) return text;
-  throw new InvalidArgumentError('It must be a whole number from 1 up.');
 }
 
 export const here = () => ({ cwd: process.cwd(), env: process.env });

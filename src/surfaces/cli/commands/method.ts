@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import type { Command } from '../command.ts';
-import { collect, count, FROM_FOLDER, HATS_FLAG, lazily, TRUST } from '../define.ts';
+import { type Command, count } from '../command.ts';
+import { collect, FROM_FOLDER, HATS_FLAG, lazily, TRUST } from '../define.ts';
 
 const method = lazily(() => import('../method.ts'));
 const build = lazily(() => import('../build.ts'));

@@ -1,6 +1,6 @@
 import { Argument, Option } from 'commander';
-import type { Command } from '../command.ts';
-import { collect, count, FROM_FOLDER, HATS_FLAG, JSON_FLAG, lazily } from '../define.ts';
+import { type Command, count } from '../command.ts';
+import { collect, FROM_FOLDER, HATS_FLAG, JSON_FLAG, lazily } from '../define.ts';
 
 const method = lazily(() => import('../method.ts'));
 const doctor = lazily(() => import('../doctor.ts'));
