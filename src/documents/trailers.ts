@@ -8,6 +8,25 @@ export const TRAILERS = {
   reverts: 'Vralphy-Reverts',
 } as const;
 
+/** Begins the subject of the commit that parks a task. */
+export const PARKS = 'chore: park';
+
+/**
+ * The paragraphs of a message that may hold trailers, last first. git's own reader sees only the last, but a squash keeps
+ * each commit's in a paragraph of their own, and a hook may write below them. The subject may say anything.
+ */
+export function bodyOf(message: string): string[] {
+  return message
+    .split(/\n\r?\n/)
+    .slice(1)
+    .reverse();
+}
+
+export function trailersIn(paragraphs: readonly string[], key: string): string[] {
+  const lines = paragraphs.flatMap((paragraph) => paragraph.split('\n'));
+  return lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+}
+
 /**
  * What stands behind a task. `own-check`: its check failed before the work, and passes after it. `passed-before`: its
  * check passed all along, so only the general checks say anything. `general`: it has no check, or that was not tried

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SpecReference } from '../documents/plan/references.ts';
-import { type Proof, TRAILERS } from '../documents/trailers.ts';
+import { bodyOf, type Proof, TRAILERS, trailersIn } from '../documents/trailers.ts';
 import type { Git } from './git.ts';
 
 /** A commit that landed a task, as its trailers tell it. */
@@ -37,13 +37,9 @@ export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[
   const undone = new Set<string>();
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
-    // A squash keeps each commit's trailers in a paragraph of their own, oldest first. The subject may say anything.
-    const [head = '', ...body] = message.split(/\n\r?\n/);
-    const [commit = ''] = head.split('\n');
-    for (const paragraph of body.reverse()) {
-      const lines = paragraph.split('\n');
-      const valuesOf = (key: string) =>
-        lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+    const [commit = ''] = message.split('\n', 1);
+    for (const paragraph of bodyOf(message)) {
+      const valuesOf = (key: string) => trailersIn([paragraph], key);
       const reverts = [...valuesOf(TRAILERS.reverts), ...(paragraph.match(REVERTED_COMMIT) ?? [])];
       if (!undone.has(commit)) for (const name of reverts) undone.add(name);
       const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof).includes(one)) ?? 'general';

@@ -293,3 +293,10 @@ test("a merge installs a task's new dependencies before it checks them, and take
   await succeeds(p, `loops retry ${loop.id}`);
   expect([p.landed(), p.read('T1.txt')]).toEqual([['T1'], 'T1\n']);
 });
+
+test("a task is still known in a merge when the user's hook has written below its trailers", async () => {
+  const p = project();
+  writeFiles(p.root, { '.git/hooks/commit-msg': '#!/bin/sh\nprintf "\\nSee the tracker.\\n" >> "$1"\n' });
+  await succeeds(p, `loops merge ${(await built(p)).id}`);
+  expect([await p.states(), p.exists('T1.txt')]).toEqual([{ T1: 'done' }, true]);
+});

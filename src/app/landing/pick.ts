@@ -4,7 +4,7 @@ import { parsePlan } from '../../documents/plan/parse.ts';
 import { reopen } from '../../documents/plan/reopen.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
 import { transplant } from '../../documents/plan/transplant.ts';
-import { TRAILERS } from '../../documents/trailers.ts';
+import { bodyOf, TRAILERS, trailersIn } from '../../documents/trailers.ts';
 import { listed } from '../../documents/wording.ts';
 import type { Git } from '../../git/git.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
@@ -75,14 +75,12 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
 }
 
 async function describeCommit(git: Git, commit: string) {
-  const format = `--format=%(trailers:key=${TRAILERS.task},valueonly)%x00%(trailers:key=${TRAILERS.reverts},valueonly)%x00%B`;
-  const [about, paths] = await Promise.all([
-    git.run(['log', '-1', format, commit, '--']),
+  const [message, paths] = await Promise.all([
+    git.run(['log', '-1', '--format=%B', commit, '--']),
     git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit),
   ]);
-  const [tasks = '', reverts = '', message = ''] = about.split('\0');
-  const firstIn = (ids: string) => /\S+/.exec(ids)?.[0] ?? null;
-  return { message, taskId: firstIn(tasks), reverts: firstIn(reverts), paths };
+  const idIn = (key: string) => trailersIn(bodyOf(message), key)[0] ?? null;
+  return { message, taskId: idIn(TRAILERS.task), reverts: idIn(TRAILERS.reverts), paths };
 }
 
 /** A task that was dropped over there loses its tick here too. `id` is its id in this plan. */

@@ -1,4 +1,4 @@
-import { TRAILERS } from '../../documents/trailers.ts';
+import { bodyOf, TRAILERS, trailersIn } from '../../documents/trailers.ts';
 import { UserError } from '../../errors.ts';
 import type { Git } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
@@ -49,10 +49,11 @@ export async function headToPush(setup: Setup, forge: Forge, report: Report): Pr
   if (branch && tip && (await isOwn(setup, forge, branch))) return { branch, commit: tip };
 
   const ids = new Set([...report.tasks, ...report.dropped].map((task) => task.id));
-  const format = `--format=%H %(trailers:key=${TRAILERS.task},key=${TRAILERS.reverts},valueonly,separator=%x20)`;
-  const log = tip && (await git.query(['log', format, tip, '--', `:(top)${repositoryOf(setup).prefix}`]));
-  const lines = (log ?? '').split('\n').map((line) => line.split(' '));
-  const commit = lines.find((words) => words.some((word) => ids.has(word)))?.[0] ?? report.tasks.at(-1)?.commit;
+  const isOfRun = (message: string) =>
+    [TRAILERS.task, TRAILERS.reverts].some((key) => trailersIn(bodyOf(message), key).some((one) => ids.has(one)));
+  const log =
+    tip && (await git.query(['log', '-z', '--format=%H%n%B', tip, '--', `:(top)${repositoryOf(setup).prefix}`]));
+  const commit = log?.split('\0').find(isOfRun)?.split('\n', 1)[0] ?? report.tasks.at(-1)?.commit;
   if (!commit) throw new UserError(`No work of the run ${id} is left.`, 'Name another run: vralphy report --all');
   const own = `${BRANCH_PREFIX}${id}`;
   const ownTip = await verifiedTip(setup, git, own);

@@ -1,5 +1,5 @@
 import type { Plan } from '../../documents/plan/parse.ts';
-import { TRAILERS } from '../../documents/trailers.ts';
+import { PARKS, TRAILERS } from '../../documents/trailers.ts';
 import { UserError } from '../../errors.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
@@ -111,7 +111,7 @@ function commandsFor(report: Omit<Report, 'commands'>, plan: Plan, loop: Loop | 
   const hasWork = tasks.length > 0;
   const commits = tasks.filter(({ isOnBranch }) => isOnBranch).map(({ commit }) => commit.slice(0, 7));
   // The user may have committed between the tasks.
-  const ours = `--grep='^${TRAILERS.task}:' --grep='^chore: park'`;
+  const ours = `--grep='^${TRAILERS.task}:' --grep='^${PARKS}'`;
   const range = commits.length > 0 && `${ours} ${commits[0]}~..${commits.at(-1)}`;
   const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => ['stale', 'unplanned'].includes(status)));
   const commands = {

@@ -1,6 +1,6 @@
 import type { Origin } from '../../documents/import/item.ts';
 import { ORIGIN_LABEL, originsIn } from '../../documents/import/origins.ts';
-import { TRAILERS } from '../../documents/trailers.ts';
+import { PARKS, TRAILERS } from '../../documents/trailers.ts';
 import type { Git } from '../../git/git.ts';
 
 const PATCHES = ['--no-color', '--no-ext-diff', '--no-textconv', '--text', '--format=', '--unified=0', '-m'];
@@ -21,7 +21,7 @@ export async function committedOrigins(git: Git, plan: string): Promise<Origin[]
 async function commitsToSearch(git: Git, plan: string): Promise<string[]> {
   const changing = async (...filters: string[]) =>
     (await git.query(['rev-list', ...filters, 'HEAD', '--', `:(literal)${plan}`]))?.match(/\w+/g) ?? [];
-  const [all, ours] = await Promise.all([changing(), changing(`--grep=^${TRAILERS.task}:`, '--grep=^chore: park')]);
+  const [all, ours] = await Promise.all([changing(), changing(`--grep=^${TRAILERS.task}:`, `--grep=^${PARKS}`)]);
   const versions = ours.map((commit) => `${commit}~:${plan}\n${commit}:${plan}\n`).join('');
   const sizes = (await git.run(['cat-file', '--batch-check=%(objectsize)'], versions)).split('\n');
   const routine = new Set(ours.filter((_, at) => Number(sizes[2 * at]) <= Number(sizes[2 * at + 1])));

@@ -1,3 +1,4 @@
+import { PARKS } from '../../documents/trailers.ts';
 import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import { failure } from '../../kernel/ports.ts';
 import { conflictIn } from './conflict.ts';
@@ -33,7 +34,7 @@ export async function keepParkedWork(
   const ref = await station.workspace.discard(`parked/${id}`);
   if (reason !== undefined) ports.backlog.annotate(id, 'blocked', reason);
   if (ref) ports.backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
-  await ports.commitPlan(`chore: park ${id}`);
+  await ports.commitPlan(`${PARKS} ${id}`);
   station.checkpoint.data.underway = null;
   return ref;
 }
