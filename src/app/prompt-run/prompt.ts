@@ -2,7 +2,6 @@ import { fillPlaceholders, namesIn } from '../../documents/ralph/placeholders.ts
 import { parseRalph, type Ralph, ralphBody } from '../../documents/ralph/ralph.ts';
 import { listed, paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
-import { statOf } from '../../git/copies.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { type ReadyCommand, readied } from './commands.ts';
 import { type PromptSource, ralphName, readPrompt } from './source.ts';
@@ -58,9 +57,8 @@ export class Prompt {
 
   /** A file that is halfway through an edit leaves the prompt as it was. */
   reread(journal: Journal): void {
-    const { file, shown } = this.source;
-    // A pipe has nothing more to give.
-    if (file === null || statOf(file)?.isFIFO() || /^\/dev\/(?!shm\/)/.test(file)) return;
+    const { file, shown, mayChange } = this.source;
+    if (file === null || !mayChange) return;
     try {
       const saved = readPrompt(file, shown);
       if (saved !== this.#saved) this.body = this.#bodyOf(saved);

@@ -20,8 +20,9 @@ export interface PromptSource {
   kind: 'ralph' | 'file' | 'given';
   /** For messages. */
   shown: string;
-  /** `null` for a prompt that cannot be read again. */
   file: string | null;
+  /** A pipe or a terminal has nothing more to give. */
+  mayChange?: boolean;
   text: string;
 }
 
@@ -70,7 +71,13 @@ function locate({ cwd, env }: Whereabouts, root: string, target: string): string
 function fromFile(cwd: string, file: string, kind: PromptSource['kind']): PromptSource {
   const shown = shownPath(cwd, file);
   const text = readPrompt(file, shown);
-  return { kind: isRalph(text, basename(file)) ? 'ralph' : kind, shown, file, text };
+  return {
+    kind: isRalph(text, basename(file)) ? 'ralph' : kind,
+    shown,
+    file,
+    text,
+    mayChange: statSync(file).isFile(),
+  };
 }
 
 function given(shown: string, text: string): PromptSource {
