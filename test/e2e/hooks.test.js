@@ -75,6 +75,12 @@ describe('hooks', () => {
     expect(p.read(PLAN)).not.toContain('blocked');
   });
 
+  test.each(['build', 'plan'])('a %s that never begins still tells of the open questions', async (args) => {
+    const hooks = { beforeRun: [{ run: 'false', onFailure: 'block' }] };
+    const p = project({ plan: planOf('One', 'Two\n  - question: Which port?'), config: { hooks } });
+    expect((await p.run(args)).stdout).toContain('Which port?');
+  });
+
   test('suspend pauses and uses no attempt; on resume the task is chosen anew, and a hook is run until the user gives up', async () => {
     const suspending = (run) => ({ run, onFailure: 'suspend' });
     const hooks = {

@@ -37,22 +37,19 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
   });
   const keeper = new ReportKeeper(run.folder, setup);
   run.listeners.push((entry) => keeper.hear(entry));
-  const conducted = run.conduct(opening, async () => {
-    const backlog = new Backlog(plan, {
-      journal: run,
-      checkpoint,
-      redact: setup.redact,
-      planFile: run.planFile(),
-      isLanded: (id) => site.landed.has(id),
-      scope: job.scope,
-    });
-    const ending = await work(site, job, backlog, changes).finally(() => recordQuestions(run, backlog.plan));
+  let backlog: Backlog | undefined;
+  async function buildAll(): Promise<Stop> {
+    const isLanded = (id: string) => site.landed.has(id);
+    const ports = { journal: run, checkpoint, redact: setup.redact, planFile: run.planFile(), isLanded };
+    backlog = new Backlog(plan, { ...ports, scope: job.scope });
+    const ending = await work(site, job, backlog, changes);
     userFiles.audit();
     checkpoint.save();
     userFiles.close();
     return ending;
-  });
-  return conducted.finally(() => keeper.close());
+  }
+  const sumUp = () => recordQuestions(run, backlog?.plan ?? plan);
+  return run.conduct(opening, buildAll, sumUp).finally(() => keeper.close());
 }
 
 /** Wires the build workflow to the real checkout, engines and checks, and runs the kernel's loop at each station. */

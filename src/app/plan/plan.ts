@@ -74,16 +74,18 @@ async function conduct(site: Site, job: PlanJob): Promise<Stop> {
   const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
   if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
   const own = { workflow: 'plan', branch: changes.status.branch, limits: limitsOf(setup, passes), sandbox: null };
-  const conducted = run.conduct(openingOf(setup, { ...own, crew, checking, plan }), async () => {
+  const work = async () => {
     userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)));
     await foresee(site, changes);
     const ending = await makePasses(site, job);
-    recordQuestions(run, parsePlan(run.planFile().read() ?? ''));
     userFiles.close();
     if (exitCodeOf(ending) === EXIT.ok) await listGaps(site);
     return ending;
-  });
-  return conducted.finally(() => removeDrafts(setup.root));
+  };
+  const sumUp = () => recordQuestions(run, parsePlan(run.planFile().read() ?? ''));
+  return run
+    .conduct(openingOf(setup, { ...own, crew, checking, plan }), work, sumUp)
+    .finally(() => removeDrafts(setup.root));
 }
 
 async function makePasses(site: Site, { crew, plan, draftPath, passes, request }: PlanJob): Promise<Stop> {

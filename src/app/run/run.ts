@@ -127,8 +127,8 @@ export class Run implements Journal {
     };
   }
 
-  /** Runs `work` between the journal's first and last lines, awake and watched. */
-  async conduct(opening: Opening, work: () => Promise<Stop>): Promise<Stop> {
+  /** Runs `work` between the journal's first and last lines, awake and watched. `sumUp` follows it, even if it never began. */
+  async conduct(opening: Opening, work: () => Promise<Stop>, sumUp?: () => void): Promise<Stop> {
     const { redact, view, env, wayOn } = this.setup;
     createRun(stateDirOf(this.setup, env), this.id);
     this.lessons.open(this.folder);
@@ -147,7 +147,8 @@ export class Run implements Journal {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...opening, runId: this.id, process: ownIdentity() } });
       if (reachesOwner(this.setup)) seeOff = (await import('../bot/escort.ts')).escort(this.setup, this);
-      const given = this.control.explain(await (this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work()));
+      const working = this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work();
+      const given = this.control.explain(await working.finally(sumUp));
       const ending = wayOn ? withWayOn(given, wayOn) : given;
       for (const text of this.control.unheard) warn(this, `No brief was left to carry this: ${gist(text, 200)}`);
       this.record({ type: 'run-ended', stop: ending });
