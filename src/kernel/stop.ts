@@ -1,4 +1,4 @@
-import { EXIT } from '../errors.ts';
+import { EXIT, UserError } from '../errors.ts';
 
 const EXIT_CODES = {
   finished: EXIT.ok,
@@ -36,4 +36,9 @@ export const OUT_OF_ATTEMPTS = stop('count', 'The attempts are used up.');
 
 export function exitCodeOf({ reason }: Stop): number {
   return EXIT_CODES[reason];
+}
+
+/** A command that was cut short has not refused anything. */
+export function stopIfInterrupted(signal: AbortSignal): void {
+  if (signal.aborted) throw new UserError(INTERRUPTED.message, RUN_AGAIN, exitCodeOf(INTERRUPTED));
 }

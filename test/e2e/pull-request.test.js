@@ -76,6 +76,15 @@ test('what would stop the pull request stops the build before any engine call', 
   expect([p.calls(), p.git('branch', '--format=%(refname:short)')]).toEqual([[], 'main']);
 });
 
+test('an interrupt while gh is asked is not taken for a lost login', async () => {
+  const p = hosted();
+  writeFiles(p.bin, { gh: '#!/bin/sh\ntouch "$FAKE_ENGINE_DIR/signal-asked"; exec sleep 600\n' });
+  const running = p.run('build --pr');
+  await p.waitFor('asked');
+  running.child.kill('SIGINT');
+  expect(await running).toMatchObject({ code: 130, stderr: expect.stringContaining('Interrupted.') });
+});
+
 test('it works detached, in a worktree and in parallel', async () => {
   const p = hosted({ plan: planOf('One', 'Two') });
   await p.succeeds('build --pr --worktree --parallel 2 --detach');
@@ -88,6 +97,7 @@ test('it works detached, in a worktree and in parallel', async () => {
 test('report --pr leaves the default branch alone, follows a drop, and never forces', async () => {
   const p = hosted({ plan: planOf('One', 'Two') });
   p.git('branch', '--move', 'trunk');
+  p.write({ '.git/hooks/commit-msg': '#!/bin/sh\nprintf "\\nA hook wrote this below the trailers.\\n" >> "$1"\n' });
   await p.succeeds('build');
   const built = p.git('rev-parse', 'HEAD');
   p.commit({ 'later.txt': 'mine' });

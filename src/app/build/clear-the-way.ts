@@ -4,7 +4,7 @@ import { gist, listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { warn } from '../../kernel/events.ts';
-import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
+import { stopIfInterrupted } from '../../kernel/stop.ts';
 import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { highestUsedId, type Site } from '../run/site.ts';
 import { planObstacle, requirePlan } from '../tasks/plan-on-disk.ts';
@@ -68,9 +68,4 @@ export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
   if (own.includes(places.plan)) await committer.commitRecord(places.plan, 'chore: update the plan');
   else if (status.head === null)
     await git.run(['commit', '--quiet', '--no-verify', '--allow-empty', '--only', '-m', 'chore: begin']);
-}
-
-/** A hook that was cut short has not refused anything. */
-function stopIfInterrupted(signal: AbortSignal): void {
-  if (signal.aborted) throw new UserError(INTERRUPTED.message, INTERRUPTED.fix ?? '', exitCodeOf(INTERRUPTED));
 }

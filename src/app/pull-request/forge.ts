@@ -3,6 +3,7 @@ import { gist } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { pushRemoteOf } from '../../git/pusher.ts';
+import { stopIfInterrupted } from '../../kernel/stop.ts';
 import { type Captured, capture } from '../../system/capture.ts';
 import { findProgram } from '../../system/which.ts';
 import { repositoryOf } from '../project.ts';
@@ -48,6 +49,7 @@ export async function reachForge(setup: Setup): Promise<Forge> {
     capture({ file, args, cwd: git.top, env }, { ...options, input });
   const outputOf = ({ exitCode, stdout, stderr }: Captured, problem: string, fix: string) => {
     if (exitCode === 0) return stdout;
+    stopIfInterrupted(setup.signal);
     throw new UserError(`${problem}: ${gist(setup.redact(stderr || stdout), 400) || 'no answer'}`, fix, EXIT.failed);
   };
 

@@ -5,7 +5,6 @@ import { isAncestor } from '../../git/history.ts';
 import { pushCommit } from '../../git/pusher.ts';
 import { reportMarkdown } from '../report/markdown.ts';
 import type { Report } from '../report/report.ts';
-import { reportWithWork } from '../review/docket.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { bodyWith } from './body.ts';
@@ -15,10 +14,9 @@ import { addPostscript } from './postscript.ts';
 
 const TITLE_CHARS = 120;
 
-/** Hands over the named run, or the newest that landed something. Returns what to tell the user. */
-export async function publishRun(session: Session, runName?: string): Promise<string> {
+/** Hands over a run's work. Returns what to tell the user. */
+export async function publishRun(session: Session, report: Report): Promise<string> {
   const setup = loadSetup(session);
-  const report = await reportWithWork(session, runName);
   if (report.tasks.length + report.dropped.length === 0)
     throw new UserError(`The run ${report.run.id} landed no task, so it has no pull request.`, 'See: vralphy report');
   const text = await publish(setup, await reachForge(setup), report);

@@ -2,6 +2,7 @@ import { iterationsMarkdown, iterationsReport } from '../../app/report/iteration
 import { reportMarkdown } from '../../app/report/markdown.ts';
 import { overviewMarkdown, readOverview } from '../../app/report/overview.ts';
 import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
+import { reportWithWork } from '../../app/review/docket.ts';
 import { UserError } from '../../errors.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import { type Handler, here } from './define.ts';
@@ -12,7 +13,9 @@ export const reportCommand: Handler = async (invoked) => {
   const [name] = invoked.args;
   if (flags.pr) {
     const { publishRun } = await import('../../app/pull-request/publish.ts');
-    return say('result', await publishRun(sessionOf(invoked), name));
+    // Before the session, which holds signals back.
+    const report = await reportWithWork(here(), name);
+    return say('result', await publishRun(sessionOf(invoked), report));
   }
   if (flags.all && name !== undefined)
     throw new UserError('--all sums up every run.', `Leave out "${name}", or --all.`);
