@@ -14,7 +14,7 @@ export async function precompile(file) {
   // esbuild has escaped all but regular expressions and their raw templates, in which an escape means the same.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const source = readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped);
-  writeFileSync(file, `(function (module, require, __filename) {${source}\n})`);
+  writeFileSync(file, `(function (module, exports, require, __filename) {${source}\n})`);
   // V8 would leave each function until its first call. Bytecode records the flags, so they go back before it is saved.
   setFlagsFromString('--no-lazy');
   const script = compile(file);
@@ -24,9 +24,9 @@ export async function precompile(file) {
 
 /** The exports of a precompiled bundle. */
 export function load(file) {
-  const module = {};
+  const module = { exports: {} };
   const saved = bytecodeFile(file);
   const run = compile(file, existsSync(saved) ? readFileSync(saved) : undefined).runInThisContext();
-  run(module, createRequire(file), file);
+  run(module, module.exports, createRequire(file), file);
   return module.exports;
 }

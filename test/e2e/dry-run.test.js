@@ -51,3 +51,16 @@ test('the brief is the same for 10 tasks and 10,000', async () => {
   p.write({ [PLAN]: tasks(10_000) });
   expect(await brief()).toBe(short);
 });
+
+test('the built command reads good and bad YAML and TOML, whose libraries it loads only then', async () => {
+  const files = {
+    '.claude/skills/bad/SKILL.md': '---\nname: [a\n  b: : "\n---\n',
+    '.codex/agents/merged.md': '---\nbase: &base { description: Café }\n<<: *base\n---\n',
+    '.codex/agents/good.toml': 'description = "Reviews"\n',
+    '.codex/agents/bad.toml': 'name = "bad"\ndescription = oops\n',
+  };
+  const { code, output } = await project({ files }).run('build --dry-run');
+  expect(code, output).toBe(0);
+  for (const text of ['not valid YAML', 'merged: Café', 'good: Reviews', 'bad.toml:2: Invalid TOML'])
+    expect(output).toContain(text);
+});
