@@ -24,7 +24,14 @@ export function bodyOf(message: string): string[] {
 
 export function trailersIn(paragraphs: readonly string[], key: string): string[] {
   const lines = paragraphs.flatMap((paragraph) => paragraph.split('\n'));
-  return lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+  const values = lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+  // A hook may have written a ticket's number after the last, which is an id.
+  return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => /^\w+/.exec(one) ?? []) : values;
+}
+
+/** A message as the hooks left it, with its trailers written again if they did not survive. */
+export function withTrailers(message: string, trailers: string): string {
+  return trailers.split('\n').every((line) => message.includes(`\n${line}`)) ? message : `${message}\n\n${trailers}`;
 }
 
 /**

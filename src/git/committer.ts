@@ -16,6 +16,8 @@ const STOPPED = 143;
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 
+export const AMEND = [...NO_HOOKS, 'commit', '--quiet', '--amend', '--allow-empty', '--cleanup=whitespace'];
+
 /** Hooks run the agent's code, so they get its limits. */
 type HookLimits = () => { env?: Environment; sandbox: Sandbox | null };
 
@@ -53,6 +55,12 @@ export class Committer {
     const { exitCode, stderr } = await this.#git.attempt(args, { input: pathList([path]) });
     // 1 is "nothing to commit", as when only the line ends differ.
     if (exitCode > 1) throw gitFailed('commit', stderr);
+  }
+
+  /** Gives HEAD another message, which no hook may edit. Returns the new commit. */
+  async reword(message: string): Promise<string> {
+    await this.#git.run([...AMEND, '--only', '--file=-'], message);
+    return this.#git.run(['rev-parse', 'HEAD']);
   }
 
   async #commit(args: readonly string[], input: string | undefined, signal: AbortSignal): Promise<string | null> {

@@ -23,9 +23,9 @@ export interface TouchedFile {
   after: string;
 }
 
-const LOG = ['log', '--no-color', '--no-notes', '-z'];
+const LOG = ['log', '--no-color', '--no-notes', '--basic-regexp', '-z'];
 const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
-const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
+export const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 const IN_FOLDER = /^(\w+:.+)\//;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 

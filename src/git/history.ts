@@ -22,6 +22,8 @@ const OPERATIONS = [
 /** Ends the subject of a commit that stands for a task in the merge queue. */
 export const YET_TO_LAND = ', yet to land';
 
+export const OF_TASKS = ['--basic-regexp', `--grep=^${TRAILERS.task}:`];
+
 /** The git command that is halfway through, if any. */
 export function operationInProgress(git: Git): string | null {
   return OPERATIONS.find(({ marker }) => existsSync(join(git.gitDir, marker)))?.name ?? null;
@@ -44,7 +46,7 @@ export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<strin
 
 /** Whether a commit in this range is no task's, and changes more than vralphy's own files. */
 export async function hasOtherWork(git: Git, range: string, own: { plan: string; guide: string }): Promise<boolean> {
-  const notTasks = ['--invert-grep', `--grep=^${TRAILERS.task}:`, `--grep=${YET_TO_LAND}$`];
+  const notTasks = ['--invert-grep', ...OF_TASKS, `--grep=${YET_TO_LAND}$`];
   const paths = [own.plan, posix.dirname(own.guide)].map((path) => `:(exclude,literal)${path}`);
   return (await git.run(['rev-list', '-1', ...notTasks, range, '--', ...paths])) !== '';
 }

@@ -1,3 +1,4 @@
+import { withTrailers } from '../documents/trailers.ts';
 import type { Change, Landing } from '../kernel/ports.ts';
 import type { Checkout, CheckoutParts } from './checkout.ts';
 import { refusedByHook } from './committer.ts';
@@ -33,21 +34,23 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
       }
       await git.runOnPaths(['checkout', '--quiet'], rewritten);
       withdrawn = null;
-      checkout.base = head.id;
+      const message = withTrailers(head.message, change.trailers);
+      checkout.base = message === head.message ? head.id : await committer.reword(message);
       userFiles.release(head.paths);
-      return { kind: 'landed', commit: head.id, added: head.added, removed: head.removed };
+      return { kind: 'landed', commit: checkout.base, added: head.added, removed: head.removed };
     },
   };
 }
 
 /** A commit, and what it changed besides the plan. */
 export async function readCommit(git: Git, commit: string, plan: string) {
-  const output = await git.run(['diff-tree', '-r', '-z', '--always', '--numstat', '--format=%H %T %P', commit]);
-  const [header = '', ...records] = output.split('\0');
+  const output = await git.run(['diff-tree', '-r', '-z', '--always', '--numstat', '--format=%H %T %P%x00%B', commit]);
+  const [header = '', message = '', ...records] = output.split('\0');
   const [id = '', tree = '', parent = ''] = header.split(' ');
   const files = records
     .map((record) => /^\n?(\S+)\t(\S+)\t(.+)$/s.exec(record) ?? [])
     .flatMap(([, added, removed, path]) => (path && path !== plan ? [{ path, added, removed }] : []));
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + (Number(file[side]) || 0), 0);
-  return { id, tree, parent, paths: files.map(({ path }) => path), added: total('added'), removed: total('removed') };
+  const paths = files.map(({ path }) => path);
+  return { id, tree, parent, message, paths, added: total('added'), removed: total('removed') };
 }

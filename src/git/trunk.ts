@@ -15,6 +15,7 @@ export const FAST_FORWARD = [
   'merge',
   '--quiet',
   '--ff-only',
+  '--no-squash',
   '--no-autostash',
   '--no-overwrite-ignore',
   '--no-verify-signatures',

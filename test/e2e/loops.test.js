@@ -294,9 +294,40 @@ test("a merge installs a task's new dependencies before it checks them, and take
   expect([p.landed(), p.read('T1.txt')]).toEqual([['T1'], 'T1\n']);
 });
 
-test("a task is still known in a merge when the user's hook has written below its trailers", async () => {
-  const p = project();
-  writeFiles(p.root, { '.git/hooks/commit-msg': '#!/bin/sh\nprintf "\\nSee the tracker.\\n" >> "$1"\n' });
-  await succeeds(p, `loops merge ${(await built(p)).id}`);
-  expect([await p.states(), p.exists('T1.txt')]).toEqual([{ T1: 'done' }, true]);
+test.each([
+  ['writes around its message', 'printf "#12 %s (AB-1)\\n\\nSee the tracker.\\n" "$(cat "$1")"', '#12 One'],
+  ['makes one line of its message', 'echo AB-1 $(cat "$1")', 'AB-1 One Vralphy-Task: T1'],
+])('a task is merged and dropped when a hook %s', async (_, edit, subject) => {
+  const p = project({ files: { stamp: '' }, config: { checks: ['test ! -f later.txt || echo seen > stamp'] } });
+  p.git('config', 'branch.main.mergeOptions', '--squash');
+  p.git('config', 'grep.patternType', 'fixed');
+  p.git('config', 'commit.cleanup', 'strip');
+  p.write({ '.git/hooks/commit-msg': `#!/bin/sh\n${edit} > "$1.new" && mv "$1.new" "$1"\n` });
+  const loop = await built(p);
+  p.commit({ 'later.txt': 'mine' });
+  p.write({
+    '.git/hooks/pre-commit': `#!/bin/sh\ngrep -q neat ${PLAN} || { printf '\\nneat\\n' >> ${PLAN}; exit 1; }\n`,
+  });
+  await succeeds(p, `loops merge ${loop.id}`);
+  expect([await p.states(), p.git('log', '-1', '--format=%s')]).toEqual([{ T1: 'done' }, subject]);
+  await succeeds(p, 'review drop T1');
+  expect([await p.states(), p.exists('T1.txt')]).toEqual([{ T1: 'open' }, false]);
+  expect(p.git('log', '-1', '--format=%b')).toMatch(/^Vralphy-Reverts: T1/m);
+});
+
+test('in a loop, a squash of two tasks is held back, and a revert by hand reopens its task', async () => {
+  const p = project({ plan: planOf('One', 'Two') });
+  const { id, top, base, branch } = await built(p);
+  const tip = p.git('rev-parse', branch);
+  const message = p.git('-C', top, 'log', '--reverse', '--format=%B', `${base}..`);
+  p.git('-C', top, 'reset', '--soft', base);
+  p.git('-C', top, 'commit', '--message', message);
+  expect(await p.run(`loops merge ${id}`)).toMatchObject({ code: 3, output: expect.stringMatching(/squashes T1.*T2/) });
+  expect(p.git('rev-parse', 'HEAD')).toBe(base);
+
+  p.git('-C', top, 'reset', '--hard', tip);
+  p.git('-C', top, 'revert', '--no-edit', tip);
+  await succeeds(p, `loops retry ${id}`);
+  expect([await p.states(), p.exists('T2.txt')]).toEqual([{ T1: 'done', T2: 'open' }, false]);
+  expect(p.git('log', '-1', '--format=%b')).toMatch(/^Vralphy-Reverts: T2/m);
 });

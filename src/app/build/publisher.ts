@@ -1,5 +1,4 @@
-import { TRAILERS } from '../../documents/trailers.ts';
-import { hasOtherWork, refOf } from '../../git/history.ts';
+import { hasOtherWork, OF_TASKS, refOf } from '../../git/history.ts';
 import type { Push } from '../../git/pusher.ts';
 import { warn } from '../../kernel/events.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
@@ -37,7 +36,7 @@ export class Publisher {
     const isSuccess = exitCodeOf(ending) === 0;
     if ((setup.signal.aborted && !isSuccess) || (red && !green)) return ending;
     const tip = await git.run(['rev-parse', this.#ref]);
-    const lastTask = await git.run(['rev-list', '-1', `--grep=^${TRAILERS.task}:`, green ?? tip, '--']);
+    const lastTask = await git.run(['rev-list', '-1', ...OF_TASKS, green ?? tip, '--']);
     const verified = green ?? lastTask;
     this.#due = verified && !(await hasOtherWork(git, `${verified}..${tip}`, places)) ? tip : lastTask;
     if (this.#due !== tip) this.#warn(NOT_PUSHED);

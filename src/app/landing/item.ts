@@ -23,6 +23,8 @@ export interface Resolved {
   leftOut?: string;
   plan: Plan;
   message: string;
+  /** They end a new message, which hooks may edit. A message without them has been through the hooks, and stays whole. */
+  trailers?: string;
   task: TaskRef | null;
   /** Changes to the lessons. As a patch they would conflict with all others that were added meanwhile. */
   lessons?: readonly LessonEdit[];

@@ -4,8 +4,9 @@ import { parsePlan } from '../../documents/plan/parse.ts';
 import { reopen } from '../../documents/plan/reopen.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
 import { transplant } from '../../documents/plan/transplant.ts';
-import { bodyOf, TRAILERS, trailersIn } from '../../documents/trailers.ts';
+import { bodyOf, TRAILERS, trailersIn, withTrailers } from '../../documents/trailers.ts';
 import { listed } from '../../documents/wording.ts';
+import { REVERTED_COMMIT } from '../../git/evidence.ts';
 import type { Git } from '../../git/git.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
@@ -13,7 +14,7 @@ import { editsBetween } from '../memory/store.ts';
 import type { Site } from '../run/site.ts';
 import type { Item, Resolved } from './item.ts';
 
-const TRAILER_LINE = new RegExp(`^(${TRAILERS.task}|${TRAILERS.reverts}):.*$`, 'gim');
+const TRAILER_LINE = new RegExp(`^(${TRAILERS.task}|${TRAILERS.reverts}): *\\w+`, 'gim');
 
 /** Commits that were made elsewhere. */
 interface Source {
@@ -44,11 +45,12 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
   const lastToTouch = new Map<string, string>();
   const items: Item[] = [];
   for (const commit of commits) {
-    const [{ message, taskId, reverts, paths }, before, after] = await Promise.all([
+    const [{ message, taskIds, reverts, paths }, before, after] = await Promise.all([
       describeCommit(git, commit),
       planAt(`${commit}~`),
       planAt(commit),
     ]);
+    const [taskId = null] = taskIds;
     const isOfLessons = taskId === null && paths.join() === memories;
     const lessons = isOfLessons
       ? editsBetween(await git.textAt(`${commit}~`, memories), await git.textAt(commit, memories))
@@ -62,6 +64,7 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
       needs: [...new Set(files.flatMap((path) => lastToTouch.get(path) ?? []))],
       resolve(current, ids) {
         if (forbidden.length > 0) return failure(`it changes ${listed(forbidden)}, which no task may`);
+        if (taskIds.length > 1) return failure(`it squashes ${listed(taskIds)} into one, so take it with git merge`);
         const { plan, taskId: id } = transplant({ shared, before, after, taskId: reverts ?? taskId }, current, ids);
         const own = id === null ? message : message.replace(TRAILER_LINE, `$1: ${id}`);
         const picked: Resolved = { kind: 'resolved', apply, plan, message: own, lessons, task: null };
@@ -75,12 +78,15 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
 }
 
 async function describeCommit(git: Git, commit: string) {
-  const [message, paths] = await Promise.all([
-    git.run(['log', '-1', '--format=%B', commit, '--']),
-    git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit),
-  ]);
-  const idIn = (key: string) => trailersIn(bodyOf(message), key)[0] ?? null;
-  return { message, taskId: idIn(TRAILERS.task), reverts: idIn(TRAILERS.reverts), paths };
+  const messageOf = async (name: string) => (await git.query(['log', '-1', '--format=%B', name, '--'])) ?? '';
+  const paths = await git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit);
+  let message = await messageOf(commit);
+  // A revert by hand names only a commit, which is another one here.
+  for (const undone of message.match(REVERTED_COMMIT) ?? [])
+    for (const id of trailersIn(bodyOf(await messageOf(undone)), TRAILERS.task))
+      message = withTrailers(message, `${TRAILERS.reverts}: ${id}`);
+  const named = (key: string) => [...new Set(trailersIn(bodyOf(message), key))];
+  return { message, taskIds: named(TRAILERS.task).reverse(), reverts: named(TRAILERS.reverts)[0] ?? null, paths };
 }
 
 /** A task that was dropped over there loses its tick here too. `id` is its id in this plan. */

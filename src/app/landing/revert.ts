@@ -29,7 +29,8 @@ export async function revertOf(
         kind: 'resolved',
         apply: ['revert', '--no-commit', commit],
         plan: comment === null ? open : addField(open, id, 'answer', answer),
-        message: paragraphs(subject, `This reverts commit ${commit}.`, `${TRAILERS.reverts}: ${id}`),
+        message: paragraphs(subject, `This reverts commit ${commit}.`),
+        trailers: `${TRAILERS.reverts}: ${id}`,
         task: null,
         reverts: id,
         // The tasks that were built on it keep their ticks, so those must stay true.

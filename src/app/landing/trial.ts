@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { LAYOUT } from '../../documents/layout.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
-import { gist, listed } from '../../documents/wording.ts';
+import { withTrailers } from '../../documents/trailers.ts';
+import { gist, listed, paragraphs } from '../../documents/wording.ts';
 import type { Verifier } from '../../gates/verifier.ts';
-import { addToIndex, refusedByHook } from '../../git/committer.ts';
+import { AMEND, addToIndex, refusedByHook } from '../../git/committer.ts';
 import { NO_HOOKS } from '../../git/git.ts';
 import { stagePatch } from '../../git/kept-work.ts';
 import { leakIn } from '../../git/leaks.ts';
@@ -34,8 +35,14 @@ export async function passTrial(
   if (resolved.task || resolved.reverts || change.files.length > 0) {
     const objection = (await leakIn(git, setup, change.files)) ?? (await keepFurnished(scratch));
     if (objection) return objection;
-    const refusal = await committer.commitIndex([resolved.message], setup.signal);
+    const commit = () => committer.commitIndex([paragraphs(resolved.message, resolved.trailers)], setup.signal);
+    let refusal = await commit();
+    // A formatter may refuse the very files that it has just put right, and no agent is here to try again.
+    if (refusal !== null && (await git.run(['add', '--update', '--verbose']))) refusal = await commit();
     if (refusal !== null) return refusedByHook(refusal);
+    const saved = await git.run(['log', '-1', '--format=%B']);
+    const wanted = resolved.trailers ? withTrailers(saved, resolved.trailers) : resolved.message;
+    if (wanted !== saved) await committer.reword(wanted);
     const red = await verify(scratch, verifier, change, resolved);
     if (red) return red;
   } else if (change.tree === (await git.run(['rev-parse', `${base}^{tree}`]))) return { kind: 'passed', commit: base };
@@ -86,7 +93,7 @@ async function verify(
       if (task) run.record({ type: 'verified', taskId: task.id, tree });
       return null;
     }
-    await git.run([...NO_HOOKS, 'commit', '--quiet', '--amend', '--no-edit', '--allow-empty', '--all']);
+    await git.run([...AMEND, '--no-edit', '--all']);
   }
 }
 
