@@ -2,8 +2,9 @@
 // journal, which none can.
 
 import { randomBytes } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readToSearch } from '../../git/copies.ts';
 import { pollFolder, writeWhole } from '../../system/files.ts';
 import type { Question } from './desk.ts';
 
@@ -33,8 +34,7 @@ function collect(folder: string, name: string): Question | null {
   const [, askId] = QUESTION_FILE.exec(name) ?? [];
   if (!askId) return null;
   const file = join(folder, name);
-  const stats = lstatSync(file);
-  const json = stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file, 'utf8') : '{}';
+  const json = readToSearch(file, LARGEST_FILE)?.toString() ?? '{}';
   rmSync(file, { recursive: true });
   const { taskId, text, waitMs, worker } = JSON.parse(json) as Record<string, unknown>;
   if (typeof text !== 'string' || text.length > LONGEST_QUESTION || typeof waitMs !== 'number' || waitMs <= 0)

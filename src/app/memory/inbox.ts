@@ -1,10 +1,11 @@
 // During a run, a lesson is a file of its own in a temporary folder: every sandbox can write there, and no two writers
 // meet. The run alone moves them into the project's file.
 
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Memory, parseMemories, withMemory } from '../../documents/memories/memories.ts';
 import { bestEffort } from '../../errors.ts';
+import { readToSearch } from '../../git/copies.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 
@@ -39,10 +40,10 @@ export function notesIn(inbox: string | null): Note[] {
     .sort()
     .flatMap((name): Note[] => {
       const [, id, verb] = NOTE.exec(name) ?? [];
-      const stats = lstatSync(join(inbox, name), { throwIfNoEntry: false });
-      if (!id || !stats?.isFile() || stats.size > LARGEST_NOTE) return [];
+      const bytes = id && readToSearch(join(inbox, name), LARGEST_NOTE);
+      if (!bytes) return [];
       if (verb === 'deleted') return [{ name, id, memory: null }];
-      const memory = parseMemories(readFileSync(join(inbox, name), 'utf8')).find((found) => found.id === id);
+      const memory = parseMemories(bytes.toString()).find((found) => found.id === id);
       return memory ? [{ name, id, memory }] : [];
     });
 }
