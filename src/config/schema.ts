@@ -12,7 +12,6 @@ import {
   oneOf,
   text,
   timeOfDaySchema,
-  timeText,
   tokenCount,
   trueOrFalse,
   wholeNumber,
@@ -143,7 +142,7 @@ const FIELDS = {
   }),
   budget: field(dollars, 'The dollars that a run may spend.', { show: (amount) => `$${amount}` }),
   maxTokens: field(tokenCount, 'The tokens that a run may use, such as `500k` or `2m`.'),
-  until: field(timeOfDaySchema, 'The local time at which a run ends, such as `07:00`.', { show: timeText }),
+  until: field(timeOfDaySchema, 'The local time at which a run ends, such as `07:00`.'),
   fallback: field(
     fallback,
     'What to use, in order, during a usage limit: `codex`, `claude/sonnet`, a model of the same engine, or `{engine, planningModel, executorModel}`.',

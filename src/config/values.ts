@@ -77,12 +77,8 @@ export const tokenCount = written('a whole number of tokens above 0, such as 800
 const TIME = 'a time on the 24-hour clock, such as 07:00';
 export const timeOfDaySchema = z.pipe(
   z.string(TIME).check(z.trim(), z.regex(/^([01]?\d|2[0-3]):[0-5]\d$/, TIME)),
-  z.transform((time) => ({ hour: Number(time.slice(0, -3)), minute: Number(time.slice(-2)) })),
+  z.transform((time) => time.padStart('00:00'.length, '0')),
 );
-
-export function timeText({ hour, minute }: z.output<typeof timeOfDaySchema>): string {
-  return [hour, minute].map((part) => String(part).padStart(2, '0')).join(':');
-}
 
 export function wholeNumber(least: number, most: number) {
   const expected = `a whole number from ${least} to ${most}`;

@@ -70,7 +70,8 @@ describe('a value', () => {
     ['maxTokens', '500k', 500_000],
     ['maxTokens', '1.5M', 1_500_000],
     ['maxTokens', 1234, 1234],
-    ['until', '23:59', { hour: 23, minute: 59 }],
+    ['until', '23:59', '23:59'],
+    ['until', '7:05', '07:05'],
     ['engine', 'OpenCode', 'opencode'],
   ])('of %s written as %j means the same in the file and in a flag', (key, given, meant) => {
     expect(load({ file: { [key]: given } }).settings[key]).toEqual(meant);

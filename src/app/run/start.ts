@@ -52,7 +52,8 @@ export function rosterOf([first, ...rest]: Crew, agentFor: (member: Member) => A
 }
 
 /** When the local clock next shows this time. */
-function nextTime({ hour, minute }: { hour: number; minute: number }): number {
+function nextTime(time: string): number {
+  const [hour, minute] = time.split(':').map(Number);
   const now = new Date();
   const on = (days: number) =>
     new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, hour, minute).getTime();
