@@ -79,12 +79,13 @@ export interface Engine {
   /** Its output is plain text, which holds no count of tokens either. */
   hidesTokens?: boolean;
   /** Access to one file is access to the whole folder that holds it. */
-  grantsFoldersOnly: boolean;
+  grantsFoldersOnly?: boolean;
   /** It cannot be told to keep to reading or to one file, so only vralphy's sandbox holds it to that. */
   ignoresAccess?: boolean;
   skillsDir: string;
   agentsDir: string;
-  stopSignal: 'SIGINT' | 'SIGTERM';
+  /** In place of SIGTERM. */
+  stopSignal?: 'SIGINT';
   findsItself(kind: 'skill' | 'agent', pathFromRoot: string): boolean;
   /** What it must write outside the repository. These folders may not exist yet. */
   stateFolders(env: Environment): string[];

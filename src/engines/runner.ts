@@ -3,6 +3,7 @@ import { sep } from 'node:path';
 import { oneLine } from '../documents/text.ts';
 import type { AgentResult, EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Command } from '../system/command.ts';
+import type { Supervision } from '../system/supervise.ts';
 import { supervise } from '../system/supervise.ts';
 import { commandTimeout, plainPrompt } from './call.ts';
 import { CallUsage } from './call-usage.ts';
@@ -13,15 +14,8 @@ import { locate } from './query.ts';
 import { UNKNOWN_USAGE, usesUp } from './usage.ts';
 import { notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, whyCallFailed, withFix } from './verdict.ts';
 
-interface RunOptions {
+interface RunOptions extends Required<Pick<Supervision, 'logFile' | 'redact' | 'timeoutMs' | 'idleMs' | 'signal'>> {
   prompt: string;
-  logFile: string;
-  redact: (text: string) => string;
-  /** `0` for none. */
-  timeoutMs: number;
-  /** `0` for none. */
-  idleMs: number;
-  signal: AbortSignal;
   wrap: (command: Command) => Promise<Command>;
   onActivity(text: string): void;
   onUsage(soFar: Usage): void;

@@ -15,7 +15,6 @@ export const claude: Engine = {
   install: 'npm install -g @anthropic-ai/claude-code',
   login: 'claude auth login',
   reportsCost: true,
-  grantsFoldersOnly: false,
   skillsDir: '.claude/skills',
   agentsDir: '.claude/agents',
   // After any other signal it leaves without saying what it spent.

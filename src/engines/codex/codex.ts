@@ -20,7 +20,6 @@ export const codex: Engine = {
   grantsFoldersOnly: true,
   skillsDir: '.codex/skills',
   agentsDir: '.codex/agents',
-  stopSignal: 'SIGTERM',
   // Its own agents are TOML files, which it reads only in a project that the user has marked as trusted.
   findsItself: (kind, path) => kind === 'skill' && NATIVE_SKILL.test(path),
   stateFolders: (env) => [codexHome(env)],

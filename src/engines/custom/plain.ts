@@ -41,7 +41,6 @@ export function plainEngine(name: string, program: string): Omit<Engine, 'invoca
     ignoresAccess: true,
     skillsDir: '.agents/skills',
     agentsDir: '.agents/agents',
-    stopSignal: 'SIGTERM',
     findsItself: () => false,
     stateFolders: (env) => USUAL_STATE.map((place) => join(homeOf(env), place + basename(program))).filter(existsSync),
     startWarnings: () => [],
