@@ -1,6 +1,7 @@
 import { gist } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
 import type { Git } from './git.ts';
+import { isAncestor } from './history.ts';
 
 const PUSH_TIMEOUT_MS = 5 * 60_000;
 
@@ -17,8 +18,7 @@ export async function pusherFor(git: Git, branch: string | null): Promise<Push> 
   return async (commit, signal) => {
     const problem = await pushCommit(git, { remote, branch, commit }, signal);
     // Git refuses a commit that the remote has already gone beyond.
-    const isThere = ['merge-base', '--is-ancestor', commit, `refs/remotes/${remote}/${branch}`];
-    return problem && (await git.query(isThere)) === null ? problem : null;
+    return problem && !(await isAncestor(git, commit, `refs/remotes/${remote}/${branch}`)) ? problem : null;
   };
 }
 

@@ -8,7 +8,6 @@ import type { Crew } from '../agents/crew.ts';
 import { reachesOwner } from '../bot/pairing.ts';
 import { loadPrompt } from '../briefing/prompts.ts';
 import { loadSurroundings, specReader } from '../briefing/surroundings.ts';
-import { memorySection } from '../memory/lessons.ts';
 import type { Site } from '../run/site.ts';
 import type { Checking } from '../run/verifier.ts';
 
@@ -30,7 +29,7 @@ export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Chec
       prompt: prompt({ taskId: task.id, taskTitle: task.title }),
       task,
       earlier,
-      lessons: memorySection(run, task.source),
+      lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
       mayAsk: reachesOwner(setup),
       readSpec,

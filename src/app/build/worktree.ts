@@ -16,7 +16,7 @@ import { sortChanges } from '../run/changes.ts';
 import type { Site } from '../run/site.ts';
 import type { Setup } from '../setup.ts';
 import { verifiedPlan } from '../watch/status.ts';
-import { rootIn, worktreePath } from '../worktrees/worktrees.ts';
+import { worktreePath } from '../worktrees/worktrees.ts';
 import type { BuildOptions } from './build.ts';
 
 /** Builds in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock on it. */
@@ -98,7 +98,7 @@ async function carryOwnFiles(site: Site, { top, branch, ownsBranch }: Loop): Pro
 
 /** git deletes a worktree's own folder with it, so the runs there are a link to a place that stays. */
 function keepRunsIn(folder: string, { top, prefix }: Loop): void {
-  const { stateDir } = repositoryOf(projectAt(rootIn(top, prefix)));
+  const { stateDir } = repositoryOf(projectAt(resolve(top, prefix)));
   for (const path of [stateDir, join(folder, 'runs')]) mkdirSync(path, { recursive: true, mode: 0o700 });
   symlinkSync(join(folder, 'runs'), join(stateDir, 'runs'), 'junction');
 }

@@ -17,7 +17,6 @@ import { describeCall } from '../agents/agent.ts';
 import { loadSurroundings } from '../briefing/surroundings.ts';
 import { watchCommits } from '../free-run/commit-watch.ts';
 import { conductFreeRun, type FreeJob, type Stage } from '../free-run/stage.ts';
-import { memorySection } from '../memory/lessons.ts';
 import { sideBySide } from '../parallel/side-by-side.ts';
 import type { Run } from '../run/run.ts';
 import type { Session } from '../session.ts';
@@ -135,7 +134,7 @@ function requester({ collection, objective, crew }: Job, { setup, readOnly, run 
     const sections = [
       guideSection(around),
       extensionsSection(around),
-      collection.usesMemory ? memorySection(run, about) : null,
+      collection.usesMemory ? run.lessons.section(about) : null,
     ];
     const prompt = hatBrief(turn, { collection, objective, state, checks, notes, items, sections });
     return { role: roleOf(turn.hat), prompt, access: { kind: 'project', readOnly } };

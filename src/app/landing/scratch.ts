@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { nameFor, projectAt, repositoryOf } from '../project.ts';
 import { openSite, type Site } from '../run/site.ts';
 import { setupWith } from '../setup.ts';
-import { readyWorktree, rootIn, worktreePath } from '../worktrees/worktrees.ts';
+import { readyWorktree, worktreePath } from '../worktrees/worktrees.ts';
 
 /**
  * Lends a detached worktree in which to try commits, away from the user's files. Its run is journalled with the
@@ -22,7 +23,7 @@ export async function withScratchWorktree<Result>(
   try {
     await git.run(['worktree', 'add', '--quiet', '--detach', top, 'HEAD']);
     await readyWorktree(site, top);
-    const project = projectAt(rootIn(top, repository.prefix));
+    const project = projectAt(resolve(top, repository.prefix));
     const journalledHere = { ...project, repository: { ...repositoryOf(project), stateDir: repository.stateDir } };
     return await work(await openSite(setupWith(setup, journalledHere, setup.config)));
   } finally {

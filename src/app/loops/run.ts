@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { UserError } from '../../errors.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { ownIdentity } from '../../system/identity.ts';
@@ -6,7 +7,7 @@ import { projectAt } from '../project.ts';
 import { openSite, type Site } from '../run/site.ts';
 import { type Setup, setupWith } from '../setup.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
-import { readyWorktree, rootIn } from '../worktrees/worktrees.ts';
+import { readyWorktree } from '../worktrees/worktrees.ts';
 import type { Loop, Loops } from './record.ts';
 
 /** Runs a build in the loop's worktree, which is first set up from the user's checkout if it has yet to be. */
@@ -17,7 +18,7 @@ export async function runLoopIn(
   buildThere: (setup: Setup) => Promise<Stop>,
 ): Promise<Stop> {
   const { setup } = site;
-  const root = rootIn(loop.top, loop.prefix);
+  const root = resolve(loop.top, loop.prefix);
   const wayOn = `To go on: vralphy loops resume ${loop.id}`;
   const beside = () => setupWith({ ...setup, cwd: root, dialogue: null, wayOn }, projectAt(root), setup.config);
   setup.view.say('note', `The loop ${loop.id} builds on the branch ${loop.branch}, in ${loop.top}`);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UserError } from '../../errors.ts';
 import { replay } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
@@ -8,7 +8,6 @@ import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
 import { commitsBeyond, lastGoodCommit } from '../landing/pick.ts';
 import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
 import type { Whereabouts } from '../session.ts';
-import { rootIn } from '../worktrees/worktrees.ts';
 import { type Loop, Loops } from './record.ts';
 
 type LoopState =
@@ -42,11 +41,11 @@ export function loopsAt({ cwd, env }: Whereabouts): Loops {
 
 /** `null` when the worktree is gone. */
 export function checkoutOf({ top, prefix }: Loop): ProjectRepository | null {
-  return existsSync(join(top, '.git')) ? projectAt(rootIn(top, prefix)).repository : null;
+  return existsSync(join(top, '.git')) ? projectAt(resolve(top, prefix)).repository : null;
 }
 
 export function requireWorktree(loop: Loop): string {
-  if (checkoutOf(loop)) return rootIn(loop.top, loop.prefix);
+  if (checkoutOf(loop)) return resolve(loop.top, loop.prefix);
   const kept = loop.removed ? `Its work is kept at ${loop.removed.ref}` : `Merge or discard it, with vralphy loops.`;
   throw new UserError(`The worktree of ${loop.id} is gone.`, kept);
 }

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isInstalled } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
 import { readStatus } from '../../git/status.ts';
 import { acquireLock } from '../../system/lock.ts';
+import { isWorktree } from '../parallel/worktrees.ts';
 import { projectAt, repositoryOf } from '../project.ts';
 import type { Session } from '../session.ts';
 import { worktreePath } from '../worktrees/worktrees.ts';
@@ -17,7 +18,7 @@ export async function pruneWorkers(session: Session, git: Git): Promise<number> 
   if (workers.length === 0) return 0;
 
   // Any checkout of the repository may be the one that they work for.
-  const checkouts = tops.filter((top) => !workers.includes(top) && isCheckout(top));
+  const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top));
   const locks = await Promise.all(checkouts.map((top) => acquireLock(repositoryOf(projectAt(top)).lockDir)));
   try {
     const objection = locks.some((lock) => 'heldBy' in lock)
@@ -31,12 +32,8 @@ export async function pruneWorkers(session: Session, git: Git): Promise<number> 
   }
 }
 
-function isCheckout(top: string): boolean {
-  return existsSync(join(top, '.git'));
-}
-
 async function unsavedWork({ env }: Session, workers: string[]): Promise<string | null> {
-  for (const top of workers.filter(isCheckout)) {
+  for (const top of workers.filter(isWorktree)) {
     const { entries } = await readStatus(new Git(repositoryOf(projectAt(top)), env));
     if (entries.some(({ path }) => !isInstalled(top, path))) return `${top} has uncommitted changes`;
   }
@@ -45,7 +42,7 @@ async function unsavedWork({ env }: Session, workers: string[]): Promise<string 
 
 async function removeWorker({ view, flags }: Session, git: Git, top: string): Promise<void> {
   if (flags.dryRun) return view.say('result', `would remove  ${top}`);
-  const head = isCheckout(top) ? await git.run(['-C', top, 'rev-parse', 'HEAD']) : null;
+  const head = isWorktree(top) ? await git.run(['-C', top, 'rev-parse', 'HEAD']) : null;
   const isLoose = head !== null && (await git.run(['for-each-ref', '--count=1', '--contains', head])) === '';
   const ref = `refs/vralphy/workers/${head}`;
   if (isLoose) await git.run(['update-ref', ref, head]);

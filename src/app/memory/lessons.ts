@@ -41,9 +41,10 @@ export class Lessons {
     if (earlier) clearNotes(earlier, left);
   }
 
-  /** The lessons that bear most on `about`, as a list. */
-  digest(about: string): string {
-    return this.#leniently(() => memoryDigest(readMemories(this.#setup, this.#unfiled()), about, DIGEST_BYTES)) ?? '';
+  /** For a brief: the lessons that bear most on `about`, within a fixed size, and how to add one. */
+  section(about: string): string {
+    const digest = this.#leniently(() => memoryDigest(readMemories(this.#setup, this.#unfiled()), about, DIGEST_BYTES));
+    return paragraphs('# Lessons', digest, HOW_TO_ADD);
   }
 
   /** Writes what is new into the project's file. Returns whether that changed. */
@@ -77,9 +78,4 @@ export class Lessons {
       return undefined;
     }
   }
-}
-
-/** For a brief: the lessons that bear on `about`, within a fixed size, and how to add one. */
-export function memorySection({ lessons }: { lessons: Lessons }, about: string): string {
-  return paragraphs('# Lessons', lessons.digest(about), HOW_TO_ADD);
 }

@@ -5,7 +5,6 @@ import { paragraphs } from '../../documents/wording.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import { ROLE } from '../../workflows/prompt/workflow.ts';
 import type { Stage } from '../free-run/stage.ts';
-import { memorySection } from '../memory/lessons.ts';
 import { RALPH_MEMORIES } from '../memory/store.ts';
 import type { PromptJob } from './job.ts';
 import type { SessionFolder } from './session-folder.ts';
@@ -27,7 +26,7 @@ export function iterationRequest(
       prompt.filled(turn.outputs, turn.iteration, options.rules.iterations),
       turn.folder?.instructions(prompt.body),
       [LAYOUT.memories, RALPH_MEMORIES].some((path) => existsSync(join(setup.root, path))) &&
-        memorySection(run, prompt.body),
+        run.lessons.section(prompt.body),
       options.commit && COMMITS_FOR_YOU,
     ),
   };

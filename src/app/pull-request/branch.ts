@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { bodyOf, TRAILERS, trailersIn } from '../../documents/trailers.ts';
 import { UserError } from '../../errors.ts';
 import type { Git } from '../../git/git.ts';
@@ -7,7 +8,6 @@ import { Loops } from '../loops/record.ts';
 import { projectAt, repositoryOf } from '../project.ts';
 import type { Report } from '../report/report.ts';
 import type { Setup } from '../setup.ts';
-import { rootIn } from '../worktrees/worktrees.ts';
 import type { Forge } from './forge.ts';
 
 export const BRANCH_PREFIX = 'vralphy/';
@@ -63,7 +63,7 @@ export async function headToPush(setup: Setup, forge: Forge, report: Report): Pr
 /** While a task is under way on it, or after a crash, a branch may be at an agent's own commit. */
 async function verifiedTip(setup: Setup, git: Git, branch: string): Promise<string | null> {
   const top = await git.run(['branch', '--list', '--format=%(worktreepath)', branch]);
-  const places = [setup, ...(top ? [projectAt(rootIn(top, repositoryOf(setup).prefix))] : [])];
+  const places = [setup, ...(top ? [projectAt(resolve(top, repositoryOf(setup).prefix))] : [])];
   const builds = places.map(({ repository }) => repository && loadCheckpoint(repository.stateDir).data.inFlight?.build);
   const underway = builds.find((build) => build?.branch === branch);
   return underway?.base ?? git.resolve(`refs/heads/${branch}`);

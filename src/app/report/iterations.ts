@@ -1,21 +1,16 @@
 import { counted, paragraphs } from '../../documents/wording.ts';
 import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import type { CommitRef, JournalEntry } from '../../kernel/events.ts';
-import { INITIAL_STATE, reduce, type Spending, workOf } from '../../kernel/state.ts';
+import type { CommitRef, Entry, JournalEntry } from '../../kernel/events.ts';
+import { INITIAL_STATE, reduce, workOf } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { duration, spending, timestamp } from '../phrasing.ts';
 import { isLive, phaseOf } from '../runs.ts';
 import { Ink, section } from './ink.ts';
+import type { Share } from './model.ts';
 import { verdictOf } from './verdict.ts';
 
-interface Iteration {
-  iteration: number;
-  role: string;
-  failure: string | null;
-  ms: number;
-  spent: Spending;
-  commits: CommitRef[];
+interface Iteration extends Share, Pick<Entry<'iterated'>, 'iteration' | 'role' | 'failure' | 'commits'> {
   said: string;
   log: string | null;
 }

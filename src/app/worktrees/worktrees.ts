@@ -14,16 +14,11 @@ export function worktreePath(env: Environment, name: string): string {
   return join(realpathSync(parent), name);
 }
 
-/** The project's folder in a worktree. */
-export function rootIn(top: string, prefix: string): string {
-  return resolve(top, prefix);
-}
-
 /** Gives a new worktree of the user's own commit what git does not: submodules, ignored files and dependencies. */
 export async function readyWorktree(site: Site, top: string): Promise<void> {
   const { ignored } = await readStatus(site.git, { withIgnored: true });
   copyIgnoredFiles(site, ignored, top);
-  const setup = { ...site.setup, ...projectAt(rootIn(top, site.repository.prefix)) };
+  const setup = { ...site.setup, ...projectAt(resolve(top, site.repository.prefix)) };
   const git = new Git(repositoryOf(setup), setup.env);
   await furnish({ git, setup, journal: site.journal, env: () => setup.env, sandbox: null });
 }

@@ -1,3 +1,4 @@
+import { bestEffort } from '../../errors.ts';
 import { addCase, brokenReport, hasFailure, merge, type TestReport } from './report.ts';
 
 interface JestFile {
@@ -28,12 +29,8 @@ interface MochaResults {
 
 /** Reads the JSON results of Jest, Vitest or Mocha. */
 export function readJsonResults(text: string): TestReport {
-  try {
-    const results = JSON.parse(text) as JestResults | MochaResults;
-    return 'stats' in results ? readMocha(results) : readJest(results);
-  } catch {
-    return brokenReport();
-  }
+  const read = (results: JestResults | MochaResults) => ('stats' in results ? readMocha(results) : readJest(results));
+  return bestEffort(() => read(JSON.parse(text))) ?? brokenReport();
 }
 
 function readJest(results: JestResults): TestReport {

@@ -3,20 +3,18 @@ import { checkoutOf, loopsAt, type Survey, survey } from '../../app/loops/survey
 import { dotted, moment, timestamp } from '../../app/phrasing.ts';
 import { progressText } from '../../app/report/verdict.ts';
 import { counted, gist } from '../../documents/wording.ts';
-import { costOf } from '../../kernel/state.ts';
+import { costOf, INITIAL_STATE, together } from '../../kernel/state.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { printEntries } from '../terminal/stream.ts';
-import type { Handler, Invoked } from './define.ts';
-
-const here = () => loopsAt({ cwd: process.cwd(), env: process.env });
+import { type Handler, here, type Invoked } from './define.ts';
 
 function named({ args }: Invoked) {
-  const loops = here();
+  const loops = loopsAt(here());
   return [loops, loops.find(args[0] ?? '')] as const;
 }
 
 export const listCommand: Handler = async ({ flags }) => {
-  const loops = here();
+  const loops = loopsAt(here());
   const shown = loops.all().filter(({ removed }) => flags.all || !removed);
   const found: Survey[] = [];
   // In turn: all at once, hundreds of loops would each start processes of their own.
@@ -63,7 +61,6 @@ function asRow({ loop, state, pending, runs }: Survey): string[] {
 }
 
 function asJson({ loop, state, pending, runs }: Survey) {
-  const costs = runs.filter(({ spent }) => spent.calls > 0).map(({ spent }) => costOf(spent));
   return {
     id: loop.id,
     state,
@@ -71,7 +68,7 @@ function asJson({ loop, state, pending, runs }: Survey) {
     worktree: checkoutOf(loop) && loop.top,
     startedAt: timestamp(loop.startedAt),
     tasks: runs.at(-1)?.tasks ?? null,
-    costUsd: costs.length === 0 || costs.includes(null) ? null : costs.reduce((sum, usd) => (sum ?? 0) + (usd ?? 0)),
+    costUsd: costOf(runs.map(({ spent }) => spent).reduce(together, INITIAL_STATE.spent)),
     unmerged: pending,
     held: loop.held.filter(({ commit }) => pending.includes(commit)),
     ref: loop.removed?.ref ?? null,

@@ -1,4 +1,4 @@
-import { Writable } from 'node:stream';
+import { PassThrough } from 'node:stream';
 import { detach } from '../../app/control/detach.ts';
 import type { Session } from '../../app/session.ts';
 import { flagFor } from '../../documents/wording.ts';
@@ -14,12 +14,14 @@ export async function start(
 ): Promise<object> {
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   const words = Object.entries({ ...session.flags, ...Object.fromEntries(given) }).flatMap(wordsFor);
-  const { stream, text } = tail();
+  let said = '';
+  // Only its end is kept, which is where a refusal is.
+  const stream = new PassThrough({ encoding: 'utf8' }).on('data', (text) => (said = (said + text).slice(-PAGE_CHARS)));
   const args = [command, ...(count === undefined ? [] : [String(count)]), ...words];
   const started = await detach(session, args, { stdout: stream, stderr: stream });
-  if ('runId' in started) return { run: started.runId, pid: started.pid, output: text() };
-  if (started.exitCode === EXIT.ok) return { run: null, output: text() };
-  throw new UserError(text(), `No run was started: vralphy ${command} ended with exit code ${started.exitCode}.`);
+  if ('runId' in started) return { run: started.runId, pid: started.pid, output: said.trim() };
+  if (started.exitCode === EXIT.ok) return { run: null, output: said.trim() };
+  throw new UserError(said.trim(), `No run was started: vralphy ${command} ended with exit code ${started.exitCode}.`);
 }
 
 /** A value shares one word with its flag, so that none can be read as a flag of its own. */
@@ -27,16 +29,4 @@ function wordsFor([name, value]: [string, unknown]): string[] {
   const flag = flagFor(name);
   if (typeof value === 'boolean') return value ? [flag] : [];
   return [value].flat().map((one) => `${flag}=${String(one)}`);
-}
-
-/** Keeps the end of what is written to it, which is where a refusal is. */
-function tail() {
-  let kept = Buffer.alloc(0);
-  const stream = new Writable({
-    write(chunk: Buffer, _encoding, done) {
-      kept = Buffer.concat([kept, chunk]).subarray(-PAGE_CHARS);
-      done();
-    },
-  });
-  return { stream, text: () => kept.toString().trim() };
 }

@@ -1,4 +1,4 @@
-import { parseRecord } from '../../documents/json.ts';
+import { listAt, parseRecord, textAt } from '../../documents/json.ts';
 
 const TAIL_CHARS = 20_000;
 /** An object that is a field's value is not the reviewer's own word, even when the outer one was never closed. */
@@ -17,24 +17,19 @@ export function readVerdict(message: string): Verdict | null {
     .trimEnd()
     .replace(/\s?`+$/, '');
   for (const { index } of [...tail.matchAll(OBJECT_START)].reverse()) {
-    const { verdict, reason, tasks } = parseRecord(tail.slice(index));
+    const object = parseRecord(tail.slice(index));
+    const { verdict } = object;
     if (verdict !== 'accept' && verdict !== 'reject') continue;
-    const listed = Array.isArray(tasks) ? tasks.map(asTask) : [];
     return {
       accepted: verdict === 'accept',
-      reason: textOf(reason) || 'no reason was given',
-      tasks: listed
-        .map(({ title, note }) => ({ title: textOf(title), note: textOf(note) }))
-        .filter(({ title }) => title),
+      reason: textAt(object, 'reason')?.trim() || 'no reason was given',
+      tasks: listAt(object, 'tasks').flatMap(taskIn),
     };
   }
   return null;
 }
 
-function asTask(entry: unknown): Record<string, unknown> {
-  return typeof entry === 'string' ? { title: entry } : Object(entry);
-}
-
-function textOf(value: unknown): string {
-  return typeof value === 'string' ? value.trim() : '';
+function taskIn(entry: unknown): Verdict['tasks'] {
+  const title = (textAt(entry) ?? textAt(entry, 'title'))?.trim();
+  return title ? [{ title, note: textAt(entry, 'note')?.trim() ?? '' }] : [];
 }
