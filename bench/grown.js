@@ -28,7 +28,7 @@ const inGroups = (items, count) =>
 export function grownProject({ tasks: count, done, inLastRun, runs, files }) {
   const tasks = numbers(count).map((id) => ({ id, title: `Add the ${words(3)} ${titleOf({ id })}` }));
   const more = { 'IMPLEMENTATION_PLAN.md': planOf(tasks, done), ...documents(count) };
-  const repo = repository({ tasks: [], files, more });
+  const repo = repository({ tasks: [], files, more, check: 'test -z "$BENCH_RED"' });
   const landed = tasks.slice(0, done);
   repo.time('git', ['fast-import', '--quiet'], { input: landed.map((task) => commitOf(task, files)).join('') });
   repo.git('reset', '--quiet', '--hard');
@@ -86,6 +86,8 @@ function documents(tasks) {
   return {
     ...Object.fromEntries([...numbers(partOf(tasks)).map(spec), ...numbers(tasks / 100).map(skill)]),
     '.vralphy/memories.md': `# Memories\n\n## Patterns\n\n${numbers(partOf(tasks)).map(lesson).join('')}`,
+    'hats.yml':
+      'event_loop: {starting_event: go}\nhats: {one: {description: Ends, triggers: [go], publishes: [LOOP_COMPLETE]}}\n',
     'RALPH.md': `---\nagent: claude -p\n---\n${titleOf({ id: 0 })}\n`,
   };
 }

@@ -1,9 +1,13 @@
 // Each command, MCP tool and view of the dashboard, in a project of a usual size and in one of ten times that.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { CHROMIUM } from '../test/support/chromium.js';
 import { connect } from '../test/support/mcp-client.js';
+import { mockTelegram } from '../test/support/mock-telegram.js';
 import { grownProject } from './grown.js';
 import { dashboardOf } from './page.js';
 import { CLI, titleOf, write } from './rig.js';
@@ -17,7 +21,16 @@ function projectOf(scale) {
   const { repo, events } = grownProject(size);
   const issues = Array.from({ length: size.tasks / 20 }, (_, at) => ({ number: at + 1, title: `Issue ${at}` }));
   write(repo.root, { '../issues.json': JSON.stringify(issues) });
-  const ids = { OLD: 1, DONE: size.done, PARKED: size.done + 49, ASKING: size.done + 98, LAST: size.tasks };
+  const ids = {
+    OLD: 1,
+    PRIOR: size.done - 1,
+    DONE: size.done,
+    PARKED: size.done + 49,
+    ASKING: size.done + 98,
+    UNSURE: size.done + 198,
+    AFAR: size.done + 298,
+    LAST: size.tasks,
+  };
   const named = (text) => text.replace(/\b[A-Z]{3,}\b/g, (name) => (name in ids ? `T${ids[name]}` : name));
   return { repo, events, named, slowId: `T${size.tasks + 5000}` };
 }
@@ -68,9 +81,52 @@ const view = (what, fragment, selector) => ({
   measure: ({ web, named }) => web.timed(fragment ? web.go(named(fragment)) : web.open, selector),
 });
 
+/** The mock of Telegram lives in this process, which a command must therefore not block. */
+const botCommand = (words) => ({
+  what: `\`bot ${words}\``,
+  measure: ({ repo, telegram }) =>
+    timeOf(() =>
+      promisify(execFile)(process.execPath, [CLI, 'bot', words], {
+        cwd: repo.root,
+        env: { ...repo.env, ...telegram.env },
+      }),
+    ),
+});
+
+const botMessage = (text) => ({
+  what: `Telegram \`${text}\``,
+  measure: ({ telegram, named }) =>
+    timeOf(async () => {
+      const { message_id: id } = telegram.write(named(text));
+      while (!telegram.sent.some((sent) => sent.reply_parameters?.message_id === id)) await sleep(5);
+    }),
+});
+
+const interview = {
+  what: '`spec`, with an interview that ends at once',
+  measure: ({ repo }) => ({
+    took: repo.time('script', ['-qec', `node '${CLI}' spec part-1`, '/dev/null'], { input: '\x04' }).ms,
+  }),
+};
+
 // Steps that are not timed.
 const unseen = (measure) => ({ measure });
 const hangUp = unseen(({ mcp }) => mcp.client.close());
+const restoreSpecs = unseen(({ repo }) => repo.git('checkout', '--quiet', 'specs'));
+const startBot = unseen(async (project) => {
+  const { repo } = project;
+  project.telegram = await mockTelegram((close) => (project.closeTelegram = close));
+  // Under one state folder, only one project's daemon would listen.
+  project.telegram.env.XDG_STATE_HOME = join(repo.root, '../state');
+  const options = { cwd: repo.root, env: { ...repo.env, ...project.telegram.env }, stdio: 'ignore' };
+  project.daemon = spawn(process.execPath, [CLI, 'bot', 'daemon'], options);
+  await botMessage('/help').measure(project);
+});
+const endBot = unseen(async ({ daemon, closeTelegram }) => {
+  daemon.kill();
+  await once(daemon, 'exit');
+  closeTelegram();
+});
 const addSlowTask = unseen(({ repo, slowId }) => {
   const line = `- [ ] ${slowId} ${titleOf({ id: 600, seconds: 600 })}`;
   repo.time('sh', ['-c', `grep -q ' ${slowId} ' IMPLEMENTATION_PLAN.md || echo '${line}' >> IMPLEMENTATION_PLAN.md`]);
@@ -98,6 +154,8 @@ const SCENES = [
   ...each(
     'memory prime refund, agents, engines, hats, hooks, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run',
   ),
+  ...each('skills show skill-9, memory show mem-9-a, hats show one -H hats.yml, hats validate -H hats.yml'),
+  ...each('hats graph -H hats.yml, completions bash, tutorial'),
   [command('doctor', { mayFail: true })],
   ...['tasks show', 'build --spec', 'events'].map((typed) => [tab(typed)]),
   [
@@ -122,20 +180,31 @@ const SCENES = [
     unseen(({ web }) => web.close()),
   ],
   [addRemote, command('report --pr')],
-  [command('review accept DONE'), command('review drop DONE')],
-  [
-    command('spec part-1 --from RALPH.md', { as: '`spec --from`' }),
-    unseen(({ repo }) => repo.git('checkout', '--quiet', 'specs')),
-  ],
+  [command('review accept DONE'), command('review drop DONE'), command('review redo PRIOR Again')],
+  [command('spec part-1 --from RALPH.md', { as: '`spec --from`' }), restoreSpecs],
+  [interview, restoreSpecs],
+  [startBot, botCommand('status'), botCommand('test'), botMessage('/status'), botMessage('/answer AFAR Yes'), endBot],
   ...each('init --no-ai, memory add Retry, tasks add More, tasks import ../issues.json, tasks retry PARKED'),
-  ...each('tasks drop LAST, plan 1, run . -n 1'),
+  ...each('tasks answer UNSURE Yes, tasks drop LAST, memory delete mem-9-a, scaffold mine, plan 1, run . -n 1'),
+  [
+    command('run -H hats.yml -p Go', {
+      as: '`run -H`, whose agent calls `emit`',
+      env: { BENCH_AGENT_RUNS: 'vralphy emit LOOP_COMPLETE >&2' },
+    }),
+  ],
   [build(1, '')],
+  [build(1, '', ', whose agent calls `ask`', { BENCH_AGENT_RUNS: 'vralphy ask Which --timeout 0.1s >&2' })],
   [build(5, '', ', each agent adding a note', { BENCH_NOTE: '\\n  - It took a new index.' })],
   [build(4, ' --parallel 4')],
   [
     build(1, ' --worktree --branch side'),
     ...['history', 'diff', 'logs', 'merge'].map((verb) => theLoop(verb)),
     command('loops prune'),
+  ],
+  [
+    { measure: build(1, ' --worktree --branch held').measure },
+    { measure: command('loops merge held', { env: { BENCH_RED: '1' }, mayFail: true }).measure },
+    theLoop('retry', 'held'),
   ],
   [
     addSlowTask,
@@ -161,6 +230,13 @@ const SCENES = [
     tool('stop', () => ({ now: true })),
     untilOver,
     hangUp,
+  ],
+  [
+    addSlowTask,
+    unseen(({ repo, slowId }) => repo.vralphy(`build --detach --task ${slowId}`)),
+    untilAtWork,
+    command('stop --now'),
+    untilOver,
   ],
 ].filter(Boolean);
 

@@ -17,6 +17,7 @@ find='s/.*job-\\([0-9]*\\)-takes-\\([0-9.]*\\)s\\..*/\\1 \\2/p'
 if [ -n "$VRALPHY_RUN_ID" ]; then set -- $(sed -n "$find"); else set -- $({ cat; echo "$*"; } | sed -n "$find" | tail -n 1); fi
 [ "\${2:-0}" = 0 ] || { sleep "$2" & }
 echo >> "$BENCH_CALLS"
+eval "$BENCH_AGENT_RUNS"
 case "$VRALPHY_ROLE" in
   plan) echo "- [ ] Planned by $$" >> "$VRALPHY_PLAN_FILE" ;;
   spec) echo '- AC21: One more.' >> specs/part-1.md ;;

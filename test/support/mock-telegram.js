@@ -10,7 +10,7 @@ export const OWNER = 7001;
  * The Bot API on loopback, as far as vralphy uses it. Like the real one, it keeps an update until a later offset
  * confirms it, and ends a long poll with 409 when another begins.
  */
-export async function mockTelegram() {
+export async function mockTelegram(atEnd = onTestFinished) {
   let updates = [];
   let waiting = null;
   let lastId = 0;
@@ -47,7 +47,7 @@ export async function mockTelegram() {
   }
   const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  atEnd(() => server.close().closeAllConnections());
   const apiRoot = `http://127.0.0.1:${server.address().port}`;
 
   const self = {
