@@ -1,15 +1,13 @@
 // Compiling a command's bundle takes longer than all else that precedes its work, so the build saves V8's bytecode.
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename } from 'node:path';
 import { Script } from 'node:vm';
 
 /** Bytecode suits only the Node program that made it. Any other compiles the source as usual. */
 const bytecodeFile = (file) => `${file}.${process.version}-${statSync(process.execPath).size}.bytecode`;
 
 /** Bytecode keeps the name, which must not tell where it was built. */
-const compile = (file, cachedData) =>
-  new Script(readFileSync(file, 'latin1'), { filename: basename(file), cachedData });
+const compile = (file, cachedData) => new Script(readFileSync(file, 'latin1'), { filename: 'vralphy', cachedData });
 
 /** Turns a CommonJS bundle into what `load` takes: a function in ASCII, which Node need not decode or copy. */
 export async function precompile(file) {
