@@ -23,8 +23,8 @@ export function bodyOf(message: string): string[] {
 }
 
 export function trailersIn(paragraphs: readonly string[], key: string): string[] {
-  const lines = paragraphs.flatMap((paragraph) => paragraph.split('\n'));
-  const values = lines.flatMap((line) => (line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : []));
+  const lines = paragraphs.join('\n').split('\n');
+  const values = lines.filter((line) => line.startsWith(`${key}:`)).map((line) => line.slice(key.length + 1).trim());
   // A hook may have written a ticket's number after the last, which is an id.
   return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => /^\w+/.exec(one) ?? []) : values;
 }
