@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { LAYOUT } from '../../src/documents/layout.ts';
 import { SKIP_TIME } from '../support/night.js';
 import { CHECK, planOf, project } from '../support/project.js';
 
@@ -24,6 +25,18 @@ describe('retries', () => {
     expect(stdout).toContain('timed out after 5m');
     expect(runsOf(p)).toEqual(['test', 'testT1', 'testT1']);
   });
+});
+
+test('the built command reads a JUnit report and a plan with a code block, whose libraries it loads only then', async () => {
+  const report = '<testsuite><testcase name="sound"/><testcase name="known"><failure/></testcase></testsuite>';
+  const p = project({
+    plan: `${planOf('One')}\n~~~\n- [ ] Only an example\n~~~\n`,
+    config: { checks: [{ run: `echo '${report}' > junit.xml; false`, results: 'junit.xml' }] },
+  });
+  const { code, output } = await p.run('build --accept-failures');
+  expect(code, output).toBe(0);
+  expect(p.read(LAYOUT.acceptedFailures)).toContain('known');
+  expect(p.calls()).toHaveLength(1);
 });
 
 describe('paths', () => {
