@@ -4,6 +4,7 @@ import type { FileDiff } from '../kernel/check.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
 import { contentOf, statOf } from './copies.ts';
 import type { Git } from './git.ts';
+import { PLAIN_PATCH } from './git.ts';
 
 const LARGEST_READ = 4 * 1024 * 1024;
 const MOST_LEADING_PATHS = 100;
@@ -35,7 +36,7 @@ export async function readDiff(
   const { from, to, first, without, maxChars } = options;
   const leading = first.slice(0, MOST_LEADING_PATHS);
   const diff = (pathspecs: string[], ...flags: string[]) =>
-    git.run(['diff', '--no-color', '--no-ext-diff', '--no-textconv', ...flags, from, to, '--', ...pathspecs]);
+    git.run(['diff', ...PLAIN_PATCH, ...flags, from, to, '--', ...pathspecs]);
   const except = (path: string) => `:(exclude,literal)${path}`;
   const parts = await Promise.all([
     diff([except(without)], '--stat=120', '--stat-count=200'),

@@ -158,3 +158,5 @@ export function withoutPushing(env: Environment, pushUrls: readonly string[] = [
     GIT_REFLOG_ACTION: REFLOG_MARK,
   };
 }
+/** For a patch as git alone makes it, whatever programs the user has set up to show one. */
+export const PLAIN_PATCH = ['--no-color', '--no-ext-diff', '--no-textconv'];

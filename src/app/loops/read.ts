@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PLAIN_PATCH } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
@@ -64,13 +65,5 @@ export async function loopDiff(loops: Loops, loop: Loop, asSummary: boolean): Pr
   // A rebase takes the branch off its base.
   const parted = (await git.query(['merge-base', 'HEAD', tip])) ?? loop.base;
   const isRebased = parted !== tip && !(await isAncestor(git, parted, loop.base));
-  return git.run([
-    'diff',
-    '--no-color',
-    '--no-ext-diff',
-    ...(asSummary ? ['--stat'] : []),
-    isRebased ? parted : loop.base,
-    tip,
-    '--',
-  ]);
+  return git.run(['diff', ...PLAIN_PATCH, ...(asSummary ? ['--stat'] : []), isRebased ? parted : loop.base, tip, '--']);
 }

@@ -2,8 +2,9 @@ import type { Origin } from '../../documents/import/item.ts';
 import { ORIGIN_LABEL, originsIn } from '../../documents/import/origins.ts';
 import { PARKS, TRAILERS } from '../../documents/trailers.ts';
 import type { Git } from '../../git/git.ts';
+import { PLAIN_PATCH } from '../../git/git.ts';
 
-const PATCHES = ['--no-color', '--no-ext-diff', '--no-textconv', '--text', '--format=', '--unified=0', '-m'];
+const PATCHES = [...PLAIN_PATCH, '--text', '--format=', '--unified=0', '-m'];
 
 /** Those that commits of the plan have had, which a fresh clone knows too: each is in HEAD, or a commit took it out. */
 export async function committedOrigins(git: Git, plan: string): Promise<Origin[]> {
