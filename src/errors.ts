@@ -56,3 +56,7 @@ export function bestEffort<Value>(work: () => Value): Value | undefined {
     return undefined;
   }
 }
+
+export function insistOn(obstacle: UserError | null): void {
+  if (obstacle) throw obstacle;
+}

@@ -4,7 +4,7 @@ import { didYouMean } from '../documents/nearest.ts';
 import { criteriaOf } from '../documents/spec.ts';
 import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
-import { EXIT, explained, UserError } from '../errors.ts';
+import { EXIT, explained, insistOn, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
 import { withTempFolder } from '../system/files.ts';
 import { lockHolder } from '../system/lock.ts';
@@ -44,10 +44,6 @@ interface Patient {
 const ok = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
 const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: null });
 const warning = (detail: string, fix: string | null): Finding => ({ status: 'warning', detail, fix });
-
-function insistOn(obstacle: UserError | null): void {
-  if (obstacle) throw obstacle;
-}
 
 /** Each throws the error that would stop a build. */
 const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Finding>> = {

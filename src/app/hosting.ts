@@ -1,10 +1,11 @@
 // What a run needs when the process belongs to another program.
+
 import { statSync } from 'node:fs';
 import { engineDefinitions } from '../config/engines.ts';
 import { scalars } from '../config/overrides.ts';
 import { problemIn } from '../config/problem.ts';
 import type { EngineDefinition } from '../documents/command-template/definition.ts';
-import { nearest } from '../documents/nearest.ts';
+import { didYouMean } from '../documents/nearest.ts';
 import { UserError } from '../errors.ts';
 import { endIdleShells } from '../system/launcher.ts';
 import { leaveRuntimeAlone } from '../system/output/follow.ts';
@@ -34,11 +35,7 @@ export function flagsFrom(options: object, otherNames: readonly string[]): Sessi
   const names = [...scalars.map(({ key }) => key), ...otherNames];
   const entries = Object.entries(options).map(([name, value]) => {
     if (names.includes(name)) return [scalars.find(({ key }) => key === name)?.option ?? name, value];
-    const meant = nearest(name, names);
-    throw new UserError(
-      `There is no option "${name}".`,
-      meant ? `Did you mean "${meant}"?` : `Use: ${names.join(', ')}.`,
-    );
+    throw new UserError(`There is no option "${name}".`, didYouMean(name, names, '"%"') ?? `Use: ${names.join(', ')}.`);
   });
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,7 @@
 // The kinds of value that settings take. Each error text finishes the sentence "It must be ...".
+
 import * as z from 'zod/mini';
-import { nearest } from '../documents/nearest.ts';
+import { didYouMean } from '../documents/nearest.ts';
 
 const SECONDS_IN = { h: 3600, m: 60, s: 1 };
 const NUMBER = String.raw`(\d+(?:\.\d+)?)`;
@@ -35,8 +36,7 @@ export function keyed<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   return z.strictObject(shape, {
     error: (issue) => {
       if (issue.code !== 'unrecognized_keys') return 'an object, in { }';
-      const meant = nearest(issue.keys[0] ?? '', keys);
-      return meant ? `Did you mean "${meant}"?` : `Remove it, or use one of: ${keys.join(', ')}.`;
+      return didYouMean(issue.keys[0] ?? '', keys, '"%"') ?? `Remove it, or use one of: ${keys.join(', ')}.`;
     },
   });
 }

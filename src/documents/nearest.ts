@@ -26,7 +26,8 @@ export function slipFor(name: string, flags: readonly string[]): string | undefi
   });
 }
 
-export function didYouMean(word: string, names: readonly string[]): string | undefined {
+/** `form` is how the name is written, with `%` for the name. */
+export function didYouMean(word: string, names: readonly string[], form = '%'): string | undefined {
   const meant = nearest(word, names);
-  return meant && `Did you mean ${meant}?`;
+  return meant && `Did you mean ${form.replace('%', () => meant)}?`;
 }

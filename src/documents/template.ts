@@ -1,6 +1,6 @@
 import Handlebars from 'handlebars';
 import { messageOf, UserError } from '../errors.ts';
-import { nearest } from './nearest.ts';
+import { didYouMean } from './nearest.ts';
 import { plainText } from './text.ts';
 import { gist } from './wording.ts';
 
@@ -30,8 +30,8 @@ function nameOf(expression: hbs.AST.Expression): string {
 function checkVariable(expression: hbs.AST.Expression, scope: Scope): void {
   const name = nameOf(expression);
   if (expression.type === 'PathExpression' && scope.variables.includes(name)) return;
-  const meant = nearest(name, scope.variables);
-  const fix = meant ? `Did you mean {{${meant}}}?` : `The variables are: ${scope.variables.join(', ') || 'none'}.`;
+  const fix =
+    didYouMean(name, scope.variables, '{{%}}') ?? `The variables are: ${scope.variables.join(', ') || 'none'}.`;
   throw refusal(scope, expression.loc.start.line, `unknown variable "${name}"`, fix);
 }
 

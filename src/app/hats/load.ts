@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { readCollection } from '../../documents/hats/collection.ts';
 import { fileLayer, type Layer, overrideLayer, stacked, without } from '../../documents/hats/layer.ts';
 import type { Collection } from '../../documents/hats/model.ts';
-import { nearest } from '../../documents/nearest.ts';
+import { didYouMean } from '../../documents/nearest.ts';
 import { UserError } from '../../errors.ts';
 import { packagePath } from '../../package-files.ts';
 import type { Whereabouts } from '../session.ts';
@@ -75,8 +75,7 @@ function presentLayer(file: string, cwd: string): Layer[] {
 function builtInLayer(name: string): Layer {
   const text = builtInNames().includes(name) ? readUserText(join(BUILT_INS, `${name}.yml`), name) : null;
   if (text !== null) return fileLayer(text, BUILT_IN + name);
-  const meant = nearest(name, builtInNames());
-  const fix = meant ? `Did you mean ${BUILT_IN}${meant}?` : `Name a file, or one of: ${builtInList()}.`;
+  const fix = didYouMean(name, builtInNames(), `${BUILT_IN}%`) ?? `Name a file, or one of: ${builtInList()}.`;
   throw new UserError(`There are no built-in hats named "${name}".`, fix);
 }
 
