@@ -1,6 +1,7 @@
 // ralphlike's rl.config.json.
 
 import * as z from 'zod/mini';
+import { bestEffort } from '../errors.ts';
 import { parseSettings } from './parse.ts';
 import { command, keyed, model, oneOf, text, trueOrFalse, wholeNumber } from './values.ts';
 
@@ -13,16 +14,10 @@ const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial
 const hook = z.nullable(z.string('a shell command, or null'));
 
 const PATTERN = 'a regular expression, such as "## COMPLETE"';
+const isPattern = (source: string) => source !== '' && bestEffort(() => new RegExp(source)) !== undefined;
 export const pattern = z.pipe(
-  z.string(PATTERN).check(z.minLength(1, PATTERN)),
-  z.transform((source, context) => {
-    try {
-      return new RegExp(source, 'm');
-    } catch {
-      context.issues.push({ code: 'custom', message: PATTERN, input: source });
-      return z.NEVER;
-    }
-  }),
+  z.string(PATTERN).check(z.refine(isPattern, PATTERN)),
+  z.transform((source) => new RegExp(source, 'm')),
 );
 
 const tool = section({ command: text('a program'), model, template: command });

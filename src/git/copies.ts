@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.ts';
-import { readStored, writeWhole } from '../system/files.ts';
+import { ifPresent, readStored, writeWhole } from '../system/files.ts';
 
 /** A larger file gets a hard link, which survives its deletion and costs no time or space. */
 const LARGEST_COPY = 32 * 1024 * 1024;
@@ -99,14 +99,8 @@ export function duplicate(from: string, to: string, { mayLink = true } = {}): vo
   cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE });
 }
 
-/** Also `undefined` where a file has taken the place of one of its folders. */
 export function statOf(file: string) {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch (error) {
-    if (codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
+  return ifPresent(file, () => lstatSync(file, { throwIfNoEntry: false })) ?? undefined;
 }
 
 /** Not so for what another user owns, such as the data folder of a container. */

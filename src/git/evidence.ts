@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { SpecReference } from '../documents/plan/references.ts';
 import { bodyOf, type Proof, TRAILERS, trailersIn } from '../documents/trailers.ts';
+import type { ChangedFile } from '../kernel/ports.ts';
 import type { Git } from './git.ts';
 
 /** A commit that landed a task, as its trailers tell it. */
@@ -12,10 +13,7 @@ export interface TaskCommit {
   isReverted: boolean;
 }
 
-export interface TouchedFile {
-  /** From the project's folder. */
-  path: string;
-  status: 'added' | 'modified' | 'deleted';
+export interface TouchedFile extends ChangedFile {
   added: number;
   removed: number;
   /** The ids of its blobs. */

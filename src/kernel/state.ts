@@ -222,13 +222,9 @@ function activityOf(entry: JournalEntry): string | undefined {
   }
 }
 
-export function plus(spent: Spending, usage: Usage): Spending {
-  return {
-    usd: spent.usd + (usage.costUsd ?? 0),
-    tokens: spent.tokens + (usage.tokens ?? 0),
-    calls: spent.calls + 1,
-    callsWithoutCost: spent.callsWithoutCost + (usage.costUsd === null ? 1 : 0),
-  };
+export function plus(spent: Spending, { costUsd, tokens }: Usage): Spending {
+  const call = { usd: costUsd ?? 0, tokens: tokens ?? 0, calls: 1, callsWithoutCost: costUsd === null ? 1 : 0 };
+  return together(spent, call);
 }
 
 export function together(one: Spending, other: Spending): Spending {

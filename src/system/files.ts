@@ -21,7 +21,8 @@ export function readStored<Value>(path: string, fix = 'Delete it.'): Value | nul
   }
 }
 
-function ifPresent<Value>(path: string, read: () => Value): Value | null {
+/** `null` when nothing is at the path, or a file has taken the place of one of its folders. */
+export function ifPresent<Value>(path: string, read: () => Value): Value | null {
   try {
     return read();
   } catch (error) {

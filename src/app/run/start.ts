@@ -23,15 +23,8 @@ export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
 }
 
 /** What a workflow must say of its run, and may say. The rest of the header follows from that. */
-interface Terms extends Partial<Opening> {
-  workflow: string;
-  branch: string | null;
-  limits: Limits;
-  sandbox: Opening['sandbox'];
-  crew: readonly Member[];
-  checking: Checking;
-  plan?: Plan;
-}
+type Terms = Pick<Opening, 'workflow' | 'branch' | 'limits' | 'sandbox'> &
+  Partial<Opening> & { crew: readonly Member[]; checking: Checking; plan?: Plan };
 
 export function openingOf({ root, settings }: Setup, { crew, checking, plan, ...own }: Terms): Opening {
   return {

@@ -3,7 +3,7 @@ import { addBlocks, addField } from './edit.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { taskLabel } from './pieces.ts';
-import { fieldLines, fieldsBeyond, fieldsNamed, sameFields } from './repair-fields.ts';
+import { fieldLines, fieldsBeyond, fieldsNamed, REASONS, sameFields } from './repair-fields.ts';
 import { rewire } from './repair-ids.ts';
 import { blockOf, Rewrite } from './rewrite.ts';
 import { planProblems } from './validate.ts';
@@ -110,7 +110,7 @@ function addReasons(plan: Plan, { before, after, current }: Versions): Plan {
   for (const [name, box] of after.tasks) {
     const [was, now] = [before.tasks.get(name), current.tasks.get(name)];
     if (!was || !now?.id || !isUnfinished(now)) continue;
-    const since = (task: Box) => fieldsBeyond(fieldsNamed(task, 'blocked', 'question'), was.fields);
+    const since = (task: Box) => fieldsBeyond(fieldsNamed(task, ...REASONS), was.fields);
     for (const { name: field, values } of fieldsBeyond(since(box), since(now))) {
       result = addField(result, now.id, field === 'blocked' ? 'blocked' : 'question', values.join(' '));
     }

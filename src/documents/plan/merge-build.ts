@@ -5,7 +5,7 @@ import { idAndTitle, sameTitle } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import { Repair } from './repair.ts';
-import { fieldLines, fieldsBeyond, fieldsNamed, sameFields, swapFields } from './repair-fields.ts';
+import { fieldLines, fieldsBeyond, fieldsNamed, REASONS, sameFields, swapFields } from './repair-fields.ts';
 import { restoreHeads } from './repair-heads.ts';
 import { highestBefore, isNew, rewire, settleIds, stripStepIds } from './repair-ids.ts';
 import { restoreVanished } from './repair-vanished.ts';
@@ -28,7 +28,7 @@ export function mergeBuild(repair: Repair, assigned: Box | undefined): Claim {
   const isTicked = repair.boxOf(assigned)?.mark === 'ticked';
   const known = [...(assigned?.fields ?? []), ...orphanedFields(repair)];
   mendTasks(repair, assigned);
-  const reasons = fieldsBeyond(fieldsNamed(repair.boxOf(assigned), 'blocked', 'question'), known);
+  const reasons = fieldsBeyond(fieldsNamed(repair.boxOf(assigned), ...REASONS), known);
   mendFields(repair, assigned);
   if (!isSound(repair)) salvage(repair, proposal);
   if (!assigned?.id || reasons.length === 0) return { kind: isTicked ? 'done' : 'none' };
@@ -110,16 +110,12 @@ function restoreFields(repair: Repair, assigned: Box | undefined): void {
         swapFields(rewrite, box, found, fieldLines(repair.before, wanted));
         const lost = fieldsBeyond(wanted, found);
         const added = fieldsBeyond(found, wanted).filter(
-          ({ name }) => origin !== assigned || !origin || !isClaim(name),
+          ({ name }) => origin !== assigned || !origin || !REASONS.includes(name),
         );
         for (const { name } of [...lost, ...added]) repair.report(`Undid a change to the ${name}: of`, box);
       }
     }
   });
-}
-
-function isClaim(name: FieldName): boolean {
-  return name === 'blocked' || name === 'question';
 }
 
 /** Drops unknown ids from the waits of new tasks, and turns their other faulty fields into notes. */

@@ -41,10 +41,6 @@ interface Scope {
 const LABEL = /^[^\p{L}\d*_]{0,8}(?:(\*\*|__)[^*_]+\1\s*(?:\([^()]*\))?:?|.*:[*_]{0,2})$|^<summary>.*<\/summary>$/u;
 const WORK_LABEL = /\b(?:tasks?|steps|to ?do|implementation|(?:phase|priority) \d)\b/i;
 
-export function outlineOf(lines: Line[]): Outline {
-  return new Outliner(lines).read();
-}
-
 export function headingText(line: Line): string {
   return lineContent(line)
     .replace(/\s#+$|<\/?(?:summary|b|strong)>|\*\*|__/g, '')
@@ -52,7 +48,7 @@ export function headingText(line: Line): string {
     .trim();
 }
 
-class Outliner {
+export class Outliner {
   readonly #lines: Line[];
   readonly #outline: Outline = { boxes: [], passedOver: [] };
   readonly #scopes: Scope[] = [];

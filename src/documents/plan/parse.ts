@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../layout.ts';
 import { isOversize, refuseOversize } from '../limits.ts';
 import { type Line, scanLines, splitLines } from './lines.ts';
-import { type Box, type Outline, outlineOf } from './outline.ts';
+import { type Box, type Outline, Outliner } from './outline.ts';
 import { readSpecs, type SpecReference } from './references.ts';
 import { type Reading, reread } from './reread.ts';
 
@@ -56,7 +56,7 @@ function readPlan(text: string, earlier: Plan | undefined): Plan {
 }
 
 function readLines(lines: Line[]): Reading {
-  const { boxes, passedOver } = outlineOf(lines);
+  const { boxes, passedOver } = new Outliner(lines).read();
   const tasks = boxes.filter(isTask).map((box) => taskOf(box, lines));
   return { tasks, passedOver, layout: { lines, boxes } };
 }

@@ -5,6 +5,9 @@ import type { Box } from './outline.ts';
 import type { Plan } from './parse.ts';
 import { excerptOf, type Rewrite } from './rewrite.ts';
 
+/** The fields that park a task. */
+export const REASONS: readonly FieldName[] = ['blocked', 'question'];
+
 export function fieldsNamed(box: Box | undefined, ...names: FieldName[]): Field[] {
   return box?.fields.filter((field) => names.includes(field.name)) ?? [];
 }

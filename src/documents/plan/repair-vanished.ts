@@ -1,6 +1,7 @@
 import { addBlocks, boxesUnder } from './edit.ts';
 import { type Box, headingText } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
+import { lineTexts } from './pieces.ts';
 import type { Repair } from './repair.ts';
 import { type Block, blockOf } from './rewrite.ts';
 import { waitsOf } from './validate.ts';
@@ -42,11 +43,7 @@ function refillSections(repair: Repair, lost: Set<Box>): void {
     for (const origin of lost) {
       const at = headings.get(origin.section) ?? null;
       if (at === null || origin.owner !== null) continue;
-      const lines = repair.before.layout.lines.slice(origin.line, ownEnd(repair.before, origin));
-      rewrite.insert(
-        at,
-        lines.map((line) => line.text),
-      );
+      rewrite.insert(at, lineTexts(repair.before, { line: origin.line, end: ownEnd(repair.before, origin) }));
       lost.delete(origin);
     }
   });

@@ -91,11 +91,8 @@ function faultyFields(unfinished: Box[]): Problem[] {
 }
 
 export function waitsOf(box: Box): Wait[] {
-  const waits: Wait[] = [];
-  for (const { name, values, line } of box.fields) {
-    if (name === 'after') for (const id of values) waits.push({ id, line: line + 1 });
-  }
-  return waits;
+  const fields = box.fields.filter(({ name }) => name === 'after');
+  return fields.flatMap(({ values, line }) => values.map((id) => ({ id, line: line + 1 })));
 }
 
 function unknownIds(plan: Plan, unfinished: Box[], isLanded: (id: string) => boolean): Problem[] {

@@ -33,11 +33,7 @@ export const agentsCommand: Handler = (invoked) => listExtensions('agent', invok
 function listExtensions(kind: 'skill' | 'agent', invoked: Invoked): void {
   const { found, searched } = searchExtensions(kind, loadSetup(sessionOf(invoked)));
   if (invoked.flags.verbose) say('note', `Searched: ${searched.join(', ')}`);
+  const rows = found.map(({ name, description, path }) => [name, `${gist(description, 200)}\n${path}`.trim()]);
   if (invoked.flags.json) sayJson({ [`${kind}s`]: found, searched });
-  else if (found.length === 0) say('result', `No ${kind}s in ${searched.join(', ')}.`);
-  else
-    say(
-      'result',
-      table(found.map(({ name, description, path }) => [name, `${gist(description, 200)}\n${path}`.trim()])),
-    );
+  else say('result', table(rows) || `No ${kind}s in ${searched.join(', ')}.`);
 }

@@ -20,11 +20,7 @@ export const listCommand: Handler = async ({ flags }) => {
   // In turn: all at once, hundreds of loops would each start processes of their own.
   for (const loop of shown) found.push(await survey(loops, loop));
   if (flags.json) sayJson({ loops: found.map(asJson) });
-  else
-    say(
-      'result',
-      found.length > 0 ? table(found.map(asRow)) : 'There are no loops. To start one: vralphy build --worktree',
-    );
+  else say('result', table(found.map(asRow)) || 'There are no loops. To start one: vralphy build --worktree');
 };
 
 export const logsCommand: Handler = async (invoked) => {

@@ -1,8 +1,7 @@
 import { inert } from '../../app/phrasing.ts';
 import type { Dialogue } from '../../app/session.ts';
 import { UserError } from '../../errors.ts';
-
-const INTERRUPTED = 130;
+import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 
 /** `null` without a terminal: nothing may then wait for an answer. */
 export function terminalDialogue(signal: AbortSignal): Dialogue | null {
@@ -27,5 +26,5 @@ export function terminalDialogue(signal: AbortSignal): Dialogue | null {
 }
 
 export function cancelled(): never {
-  throw new UserError('Interrupted.', '', INTERRUPTED);
+  throw new UserError(INTERRUPTED.message, '', exitCodeOf(INTERRUPTED));
 }

@@ -9,7 +9,7 @@ const ECHOED_NEIGHBOURS = 2;
 
 /** The tag, unless a sentence runs on after it. */
 export function promisePattern(signal: string): RegExp {
-  const words = signal.split(/\s+/).map((word) => word.replace(/[^\p{L}\p{N}_]/gu, (sign) => `\\u{${hexOf(sign)}}`));
+  const words = signal.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   return new RegExp(String.raw`<promise>\s*${words.join(String.raw`\s+`)}\s*</promise>(?![*_]*,? +\p{Ll})`, 'u');
 }
 
@@ -56,8 +56,4 @@ function isEcho(line: { text: string; above: string[]; below: string[] }, signal
 
 function filled(lines: string[]): string[] {
   return lines.map((line) => line.trim()).filter(Boolean);
-}
-
-function hexOf(sign: string): string {
-  return (sign.codePointAt(0) ?? 0).toString(16);
 }
