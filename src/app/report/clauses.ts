@@ -1,11 +1,9 @@
 import { criteriaOf } from '../../documents/spec.ts';
 import { oneLine, plainText } from '../../documents/text.ts';
+import type { CriterionTrace } from './model.ts';
 
 /** A criterion or, where a spec numbers none, the whole of it. */
-export interface Clause {
-  id: string | null;
-  text: string;
-  line: number;
+export interface Clause extends Pick<CriterionTrace, 'id' | 'text' | 'line'> {
   /** The same for two texts that differ only in their formatting. */
   substance: string;
 }

@@ -6,12 +6,8 @@ import type { Site } from '../run/site.ts';
 import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
 
 /** Makes the user's edit inside the run that holds the plan. */
-export function editLive(edit: TaskEdit, { checkpoint, landed, run }: Site, backlog: Backlog, build: Build): string {
-  const ids = {
-    highestUsed: checkpoint.data.highestId,
-    isLanded: (id: string) => landed.has(id) || backlog.hasLanded(id),
-  };
-  const { taskIds, apply, told } = changeFor(edit, backlog.plan, ids);
+export function editLive(edit: TaskEdit, { checkpoint, run }: Site, backlog: Backlog, build: Build): string {
+  const { taskIds, apply, told } = changeFor(edit, backlog.plan, backlog.ids);
   const [taskId] = taskIds;
   if (taskId === undefined) return told;
   if (build.isInHand(taskId)) {

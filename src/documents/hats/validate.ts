@@ -77,9 +77,7 @@ function weaknessesOfHat(hat: Hat, collection: Collection): Remark[] {
 }
 
 function hint(topic: string, hats: readonly Hat[]): string {
-  const meant = nearest(
-    topic,
-    hats.flatMap(({ triggers }) => triggers),
-  );
+  const known = hats.flatMap(({ triggers }) => triggers);
+  const meant = nearest(topic, known);
   return meant ? ` It may be a slip for ${meant}.` : '';
 }

@@ -2,6 +2,7 @@ import { carryOver } from '../../documents/plan/carry-over.ts';
 import { addField, addTask, highestId, removeTask, tickTask } from '../../documents/plan/edit.ts';
 import { type Claim, mergeProposal } from '../../documents/plan/merge.ts';
 import { type Plan, parsePlan, type Task } from '../../documents/plan/parse.ts';
+import type { IdHistory } from '../../documents/plan/repair.ts';
 import { readyTasks } from '../../documents/plan/validate.ts';
 import { warn } from '../../kernel/events.ts';
 import type { PlanFile } from '../plan-file.ts';
@@ -15,7 +16,7 @@ const FEWEST_ADDED_TASKS = 10;
 
 interface BacklogPorts extends Pick<BuildPorts, 'journal' | 'checkpoint' | 'redact'> {
   planFile: PlanFile;
-  isLanded(id: string): boolean;
+  isLanded: (id: string) => boolean;
   /** The ids that the run is narrowed to; `null` for the whole plan. */
   scope: ReadonlySet<string> | null;
 }
@@ -79,16 +80,11 @@ export class Backlog {
 
   /** Merges what is in a copy's file into the plan, and returns the claim on `taskId`. It writes no file. */
   absorb(copy: PlanCopy, taskId: string | null): Claim {
-    const { journal, checkpoint, redact } = this.#ports;
+    const { journal, redact } = this.#ports;
     const proposal = copy.file.read();
     if (proposal === copy.given.text) return { kind: 'none' };
     const redacted = proposal === null ? null : redact(proposal);
-    const { plan, claim, putBack } = mergeProposal(
-      copy.given,
-      redacted,
-      { kind: 'build', taskId },
-      { highestUsed: checkpoint.data.highestId, isLanded: (id) => this.#landed.has(id) || this.#ports.isLanded(id) },
-    );
+    const { plan, claim, putBack } = mergeProposal(copy.given, redacted, { kind: 'build', taskId }, this.ids);
     if (putBack.length > 0) {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
       warn(journal, `${putBack.join(' ')}${kept}`);
@@ -137,8 +133,9 @@ export class Backlog {
     this.real.give(this.#plan);
   }
 
-  hasLanded(id: string): boolean {
-    return this.#landed.has(id);
+  get ids(): IdHistory {
+    const { checkpoint, isLanded } = this.#ports;
+    return { highestUsed: checkpoint.data.highestId, isLanded: (id) => this.#landed.has(id) || isLanded(id) };
   }
 
   /** An agent may be editing the real file, so the edit is made in that as it stands, and its claim is left alone. */
