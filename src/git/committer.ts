@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { gist } from '../documents/wording.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
@@ -8,6 +8,7 @@ import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
 import type { Sandbox } from '../system/sandbox.ts';
+import { statOf } from './copies.ts';
 import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
@@ -38,8 +39,14 @@ export class Committer {
 
   /** Commits these files and no others. Returns what a hook said when it refused, else `null`. */
   async commitFiles(paths: readonly string[], subject: string, signal: AbortSignal): Promise<string | null> {
-    await addToIndex(this.#git, paths);
-    const refusal = await this.#commit(['--message', subject, ...PATHS_ON_STDIN], pathList(paths), signal);
+    const stat = (path: string) => statOf(join(this.#git.top, path));
+    // One that was added and then deleted stays in the index for now, or git would not know its name.
+    await addToIndex(this.#git, paths.filter(stat));
+    // git misreads a file that a folder or a link has displaced, and drops it anyway for what took its place.
+    const named = paths.filter((path) => !stat(path)?.isDirectory() || !paths.some((p) => p.startsWith(`${path}/`)));
+    const hidden = paths.filter((path) => isBehindLink(this.#git, path)).map((path) => `:(exclude,literal)${path}`);
+    const pathspecs = [pathList(named), ...hidden].join('\0');
+    const refusal = await this.#commit(['--message', subject, ...PATHS_ON_STDIN], pathspecs, signal);
     if (refusal !== null) await this.#git.runOnPaths(['reset', '--quiet'], paths);
     return refusal;
   }
@@ -96,6 +103,15 @@ export function refusedByHook(said: string): Failure {
 
 /** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
 export async function addToIndex(git: Git, paths: readonly string[]): Promise<void> {
-  if (paths.length === 0) return;
-  await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
+  // git refuses to look behind a link, even to see that the files of the folder that it replaced have gone.
+  for (const isGone of [true, false]) {
+    const names = paths.flatMap((path) => (isBehindLink(git, path) === isGone ? `${path}\0` : [])).join('');
+    const removal = isGone ? '--force-remove' : '--remove';
+    if (names) await git.run(['update-index', '--add', removal, '--replace', '-z', '--stdin'], names);
+  }
+}
+
+function isBehindLink(git: Git, path: string): boolean {
+  const folder = dirname(path);
+  return folder !== '.' && (statOf(join(git.top, folder))?.isSymbolicLink() || isBehindLink(git, folder));
 }
