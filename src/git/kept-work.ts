@@ -9,7 +9,8 @@ import type { Git } from './git.ts';
 
 /** The plan and reports name these refs, so they stay. */
 export const PARKED = 'refs/vralphy/parked/';
-const OWN_MARKER = /^>{7} [0-9a-f]+ \(Unverified: /m;
+/** Attributes can give a marker any length, and put it in UTF-16. */
+const OWN_MARKER = /^>+ [0-9a-f]+ \(Unverified: /m;
 /** Where one side made a folder of a file, git leaves the file under such a name. */
 const DISPLACED = /~(HEAD|[0-9a-f]+ \(Unverified: [^/]*\))$/;
 
@@ -57,7 +58,7 @@ export async function newestParkedRef(git: Git, taskId: string): Promise<string 
 }
 
 export function hasConflictMarkers(folder: string, path: string): boolean {
-  return OWN_MARKER.test(readToSearch(join(folder, path))?.toString('latin1') ?? '');
+  return OWN_MARKER.test(readToSearch(join(folder, path))?.toString('latin1').replaceAll('\0', '') ?? '');
 }
 
 /** Stops a change that still holds the markers of such a conflict, which checks need not notice. */

@@ -99,7 +99,7 @@ describe('the merge queue', () => {
   test('a conflict goes back to the agent, and its markers cannot land', async () => {
     const p = project({
       plan: planOf('One', 'Two'),
-      files: { 'shared.txt': 'start\n' },
+      files: { 'shared.txt': 'start\n', '.gitattributes': 'shared.txt conflict-marker-size=32\n' },
       async agent(a) {
         a.signal(a.task);
         await a.waitFor(a.task === 'T1' ? 'T2' : 'T1');
