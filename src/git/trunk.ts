@@ -5,6 +5,7 @@ import { gist, listed } from '../documents/wording.ts';
 import { EXIT, UserError } from '../errors.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import type { Obstructed } from '../kernel/ports.ts';
+import { outputNow } from '../system/capture.ts';
 import { addToIndex } from './committer.ts';
 import { type Git, NO_HOOKS } from './git.ts';
 import { isAncestor } from './history.ts';
@@ -28,7 +29,7 @@ export class Trunk {
   readonly #git: Git;
   readonly #plan: string;
   readonly #checkpoint: Checkpoint;
-  readonly #checkedOut: string | null;
+  readonly #checkedOut: string;
   tip: string;
 
   constructor(git: Git, plan: string, checkpoint: Checkpoint, tip: string) {
@@ -97,8 +98,10 @@ export class Trunk {
     );
   }
 
-  #readCheckedOut(): string | null {
-    return /^ref: (.+)/.exec(readFileSync(join(this.#git.gitDir, 'HEAD'), 'utf8'))?.[1] ?? null;
+  #readCheckedOut(): string {
+    const ref = /^ref: (.+)/.exec(readFileSync(join(this.#git.gitDir, 'HEAD'), 'utf8'))?.[1] ?? '';
+    // That name means that the refs are in a reftable, which only git can read.
+    return ref === 'refs/heads/.invalid' ? outputNow(this.#git.command(['branch', '--show-current'])) : ref;
   }
 }
 

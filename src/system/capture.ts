@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { messageOf } from '../errors.ts';
 import { awakeTimer } from './awake-timer.ts';
 import { type Child, drain, exitOf, exitStatus, NOT_FOUND, startChild, stopChild } from './child.ts';
@@ -50,3 +51,6 @@ export async function capture(
   const exitCode = stopped ? STOPPED : exitStatus(child.exitCode, child.signalCode);
   return { exitCode, stdout: Buffer.concat(stdout).toString(), stderr: stderr.read().kept.toString() };
 }
+
+/** For a caller that cannot wait. */
+export const outputNow = ({ file, args, cwd, env }: Command) => String(spawnSync(file, args, { cwd, env }).stdout);

@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { split } from 'shlex';
 import { expect, test } from 'vitest';
-import { PLAN, planOf, project } from '../support/project.js';
+import { findProgram } from '../../src/system/which.ts';
+import { PLAN, planOf, project, SYSTEM_PATH } from '../support/project.js';
 
 const GUIDE = '.vralphy/AGENTS.md';
 
@@ -38,6 +40,16 @@ test.each([
   p.git('switch', 'main');
   expect((await p.run('build --parallel 2')).code).toBe(0);
   expect(p.read('T1.txt') + p.read('T2.txt')).toBe('T1\nT2\n');
+});
+
+const hasReftable = spawnSync(findProgram('git', { PATH: SYSTEM_PATH }), ['refs', 'migrate', '-h']).stdout.includes(
+  '--ref-format',
+);
+
+test.skipIf(!hasReftable)('a switch of branch is noticed where the refs are in a reftable', async () => {
+  const p = await midRun((q) => q.git('refs', 'migrate', '--ref-format=reftable'));
+  p.git('switch', '--create', 'other');
+  expect(await p.goOn()).toMatchObject({ code: 1, stderr: expect.stringContaining('switched to another branch') });
 });
 
 test("a tick that an editor's old text undid is put back, and a stash that the user pops stays popped", async () => {

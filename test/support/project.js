@@ -28,7 +28,7 @@ const SYSTEM_TOOLS =
   'sh bash env cat rm ls mv cp mkdir touch chmod sleep sed grep head tail tr true false echo test kill ps setsid nohup dirname basename uname mkfifo yes wc'.split(
     ' ',
   );
-const SYSTEM_PATH = `/usr/bin:/bin:${dirname(process.execPath)}:/usr/local/bin`;
+export const SYSTEM_PATH = `/usr/bin:/bin:${dirname(process.execPath)}:/usr/local/bin`;
 const PROGRAMS = [...TOOLS, ...SYSTEM_TOOLS].map((tool) => [tool, findProgram(tool, { PATH: SYSTEM_PATH })]);
 
 /** A plan of tasks T1, T2... Each argument is a title, with any further lines as they are. */

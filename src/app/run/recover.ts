@@ -150,7 +150,7 @@ function recoverPlan(site: Site, { plan, build }: InFlight, isUserEdited: boolea
 /** Lock files, which stop every later git, and the file through which the plan was being replaced. */
 async function removeHalfWritten({ git, places, userFiles }: Site, build: Build | null, death: Death): Promise<void> {
   const branch = build ? refOf(build) : await git.query(['symbolic-ref', '--quiet', 'HEAD']);
-  const names = ['index', 'HEAD', 'ORIG_HEAD', ...(branch ? [branch] : [])];
+  const names = ['index', 'HEAD', 'ORIG_HEAD', 'reftable/tables.list', ...(branch ? [branch] : [])];
   const locks = await git.run(['rev-parse', ...names.flatMap((name) => ['--git-path', `${name}.lock`])]);
   const halfPlans = (build ? (await readStatus(git)).entries : [])
     .filter(isUntracked)
