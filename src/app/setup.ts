@@ -5,21 +5,15 @@ import { LAYOUT } from '../documents/layout.ts';
 import { UserError } from '../errors.ts';
 import { isDotenv } from '../git/file-kinds.ts';
 import type { Environment } from '../system/command.ts';
+import { LEFT_BY_GIT } from '../system/repository.ts';
 import { knownSecrets, redactor } from '../system/secrets.ts';
 import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot/pairing.ts';
 import { secretsIn, type WebhookUrls, webhookUrls } from './notify/endpoints.ts';
 import { findProject, type Project } from './project.ts';
 import type { Session } from './session.ts';
 
-/** Left in the environment by git when it runs a hook or alias, and by vralphy when it runs an agent or a hook. */
-const INHERITED_BY_MISTAKE = [
-  'GIT_DIR',
-  'GIT_WORK_TREE',
-  'GIT_INDEX_FILE',
-  'GIT_PREFIX',
-  'VRALPHY_TASK_ID',
-  'VRALPHY_HOOK_POINT',
-];
+/** Left in the environment by vralphy when it runs an agent or a hook. */
+const LEFT_BY_A_RUN = ['VRALPHY_TASK_ID', 'VRALPHY_HOOK_POINT'];
 
 /** A session with its project and settings. */
 export interface Setup extends Session, Project {
@@ -54,9 +48,10 @@ export function loadSetup(session: Session, project: Project = findProject(sessi
 export function setupWith(session: Session & Partial<Setup>, project: Project, config: Config): Setup {
   const urls = session.webhookUrls ?? webhookUrls(config.settings.notify, session.env);
   const bot = session.bot ?? botSettings(session.env);
+  const isLeftOver = (name: string) => LEFT_BY_GIT.test(name) || LEFT_BY_A_RUN.includes(name);
   const isSecret = (name: string) => urls.has(name) || name === BOT_VARIABLES.token;
   const env: Environment = Object.fromEntries(
-    Object.entries(session.env).filter(([name]) => !INHERITED_BY_MISTAKE.includes(name) && !isSecret(name)),
+    Object.entries(session.env).filter(([name]) => !isLeftOver(name) && !isSecret(name)),
   );
   const folders = new Set([project.root, project.repository?.top ?? project.root]);
   const secrets = new Map([

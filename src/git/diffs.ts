@@ -21,7 +21,7 @@ export async function readChanges(
     const path = posix.join(prefix, file.path);
     const stats = statOf(join(git.top, path));
     const isReadable = stats && !stats.isDirectory() && stats.size <= LARGEST_READ;
-    const before = file.status === 'added' ? '' : await git.textAt(base, path);
+    const before = file.status === 'added' ? '' : (await git.attempt(['cat-file', 'blob', `${base}:${path}`])).stdout;
     const after = isReadable ? contentOf(join(git.top, path)).toString() : '';
     diffs.push({ ...file, before: asText(before), after: asText(after) });
   }
@@ -37,13 +37,16 @@ export async function readDiff(
   const leading = first.slice(0, MOST_LEADING_PATHS);
   const diff = (pathspecs: string[], ...flags: string[]) =>
     git.run(['diff', ...PLAIN_PATCH, ...flags, from, to, '--', ...pathspecs]);
+  const only = (path: string) => `:(literal)${path}`;
   const except = (path: string) => `:(exclude,literal)${path}`;
   const parts = await Promise.all([
     diff([except(without)], '--stat=120', '--stat-count=200'),
-    leading.length > 0 && diff(leading.map((path) => `:(literal)${path}`)),
+    leading.length > 0 && diff(leading.map(only), '--text'),
     diff([...[without, ...leading].map(except), ':(exclude)*lock.json', ':(exclude)*lock.yaml', ':(exclude)*.lock']),
   ]);
-  return clip(parts.filter(Boolean).join('\n\n'), maxChars);
+  // `--text` keeps an attribute from hiding a flagged file. Those that really are binary go here.
+  const files = parts.flatMap((part) => (part ? `${part}\n\n`.split(/^(?=diff --git )/m) : []));
+  return clip(files.map(asText).join('').trimEnd(), maxChars);
 }
 
 function asText(content: string): string {

@@ -4,7 +4,7 @@ import { EXIT, UserError } from '../errors.ts';
 import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
 import { launch } from '../system/launcher.ts';
-import type { Repository } from '../system/repository.ts';
+import { LEFT_BY_GIT, type Repository } from '../system/repository.ts';
 import { findProgram } from '../system/which.ts';
 
 /** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
@@ -19,6 +19,8 @@ const SETTINGS = [
   'gc.auto=0',
   'core.quotePath=false',
   'log.showSignature=false',
+  'i18n.commitEncoding=UTF-8',
+  'i18n.logOutputEncoding=UTF-8',
   // Agents write LF wherever they run, which safecrlf would refuse to commit or even to keep.
   'core.safecrlf=false',
 ];
@@ -41,7 +43,8 @@ export class Git {
     this.gitDir = gitDir;
     this.redact = redact;
     this.#program = program;
-    this.#env = { ...env, GIT_TERMINAL_PROMPT: '0', GIT_REFLOG_ACTION: REFLOG_MARK };
+    const own = Object.entries(env).filter(([name]) => !LEFT_BY_GIT.test(name));
+    this.#env = { ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: '0', GIT_REFLOG_ACTION: REFLOG_MARK };
   }
 
   command(args: readonly string[]): Command {
@@ -78,9 +81,9 @@ export class Git {
     return (await this.run(['branch', '--show-current'])) || null;
   }
 
-  /** Empty where the commit has no such file. */
+  /** As it would be checked out, so through a filter such as git-crypt's. Empty where the commit has no such file. */
   async textAt(commit: string, path: string): Promise<string> {
-    return (await this.attempt(['cat-file', 'blob', `${commit}:${path}`])).stdout;
+    return (await this.attempt(['cat-file', '--filters', `${commit}:${path}`])).stdout;
   }
 
   /** The paths that a command lists. */

@@ -2,6 +2,9 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readIfPresent } from './files.ts';
 
+/** What git leaves in the environment of a hook or an alias. It would mislead every other git command. */
+export const LEFT_BY_GIT = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|\w+_PATHSPECS)$/;
+
 export interface Repository {
   top: string;
   /** This checkout's own git folder: each linked worktree has one. */

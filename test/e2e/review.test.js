@@ -17,7 +17,7 @@ function skipsOnce(a, verdicts) {
 describe('by default', () => {
   test('a read-only reviewer sees the task, spec, diff and findings, and its rejection reaches the next brief', async () => {
     const p = project({
-      files: { ...files, 'specs/add.md': '# Adding\n\n- AC1 Sums are exact.\n' },
+      files: { ...files, 'specs/add.md': '# Adding\n\n- AC1 Sums are exact.\n', '.gitattributes': '*.js -diff\n' },
       plan: planOf('Speed up adding\n  - spec: specs/add.md'),
       agent: skipsOnce,
       data: ['No.\n```json\n{"verdict": "reject", "reason": "Put the test back."}\n```\n'],
