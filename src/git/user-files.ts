@@ -14,10 +14,11 @@ const MOST_FILES_IN_IGNORED_FOLDER = 200;
 
 export interface Places {
   top: string;
-  /** From the top, like the three below; it ends in `/` unless it is empty. */
+  /** From the top, like the four below; it ends in `/` unless it is empty. */
   prefix: string;
   plan: string;
   guide: string;
+  own: readonly string[];
   protected: readonly string[];
   copies: string;
   /** Where the earlier text of a file that changed is put. */

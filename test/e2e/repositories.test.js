@@ -92,6 +92,7 @@ describe('kinds of checkout', () => {
     const names = ['-n', ':(top)x', '[id] é.js', 'a\nb', 'q"\\', '*'];
     const p = landAndPark({
       folder: 'mój projekt [1]',
+      env: { GIT_LITERAL_PATHSPECS: '1' },
       data: names,
       agent(a, all) {
         for (const name of all) a.write(name);
@@ -103,6 +104,20 @@ describe('kinds of checkout', () => {
     await exits(p, 3);
     expect(filesOf(p, 'HEAD~').sort()).toEqual([PLAN, ...names].sort());
     expect([...names, 'mine *\n.txt'].map(p.read)).toEqual([...names.map(() => 'T1\n'), 'mine']);
+  });
+
+  test('a plan and specs that are links count as what they lead to', async () => {
+    const p = project({
+      plan: null,
+      files: { 'docs/plan.md': planOf('One', 'Two'), 'docs/specs/a.md': 'strict' },
+      agent: (a) => (a.write('specs/a.md', 'lenient'), a.finish()),
+    });
+    symlinkSync('docs/plan.md', p.path(PLAN));
+    symlinkSync('docs/specs', p.path('specs'));
+    p.write({ 'docs/specs/a.md': 'stricter' });
+    await exits(p, 0, 'build --parallel 2 --sandbox off');
+    expect([p.calls().length, changes(p), p.read('specs/a.md')]).toEqual([2, '', 'stricter']);
+    expect(p.git('show', 'HEAD:docs/plan.md')).toMatch(/\[x\] T1.*\n- \[x\] T2/);
   });
 
   test('an ignored plan and .vralphy stay ignored, and survive git clean', async () => {

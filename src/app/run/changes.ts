@@ -1,4 +1,4 @@
-import { isWithin, LAYOUT, OWN_PATHS } from '../../documents/layout.ts';
+import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { fingerprint } from '../../git/copies.ts';
@@ -26,7 +26,6 @@ export async function sortChanges(site: Site): Promise<Changes> {
   const { git, checkpoint, places } = site;
   const status = await readStatus(git, { withIgnored: true });
   const left = checkpoint.data.underway?.work ?? {};
-  const ownPaths = OWN_PATHS.map((path) => places.prefix + path);
   const isWorthAdding = (path: string) =>
     !isWithin(path, [places.prefix + LAYOUT.draft]) && !isUnfitToAdd(git.top, path);
   const real = new Set(await withoutLineEndNoise(site, status.entries));
@@ -35,7 +34,7 @@ export async function sortChanges(site: Site): Promise<Changes> {
   for (const entry of real) {
     const { path } = entry;
     if (left[path] !== undefined && left[path] === fingerprint(git.top, path)) changes.partial[path] = left[path];
-    else if (isWithin(path, ownPaths)) {
+    else if (isWithin(path, places.own)) {
       if (entry.status !== 'added' || isWorthAdding(path)) changes.own.push(path);
     } else if (!isUntracked(entry) || Object.hasOwn(left, path)) changes.theirs.push(path);
   }

@@ -1,5 +1,5 @@
 import { join, relative, resolve, sep } from 'node:path';
-import { LAYOUT, PROTECTED_PATHS } from '../../documents/layout.ts';
+import { LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../../documents/layout.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
 import { UserError } from '../../errors.ts';
 import type { CheckoutParts } from '../../git/checkout.ts';
@@ -11,6 +11,7 @@ import { separatePushUrls } from '../../git/pusher.ts';
 import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { acquireLock } from '../../system/lock.ts';
+import { contains, realPath } from '../../system/sandbox/rules.ts';
 import { type ProjectRepository, projectAt, repositoryOf, stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { type Ground, Run } from './run.ts';
@@ -41,6 +42,7 @@ export async function openSite(given: Setup): Promise<Site> {
 /** The same run's site in a worker's worktree. */
 export function workerSite(main: Site, top: string, worker: number): Site {
   const { run, stashes, landed } = main;
+  const { plan, originals } = main.places;
   const root = resolve(top, main.repository.prefix);
   const setup = { ...main.setup, ...projectAt(root) };
   const own = { VRALPHY_WORKER: String(worker), VRALPHY_PLAN_FILE: join(root, LAYOUT.plan) };
@@ -52,7 +54,7 @@ export function workerSite(main: Site, top: string, worker: number): Site {
     git: gitFor(setup, run),
     journal: run.journalOf(worker),
     env: (role, taskId) => ({ ...main.env(role, taskId), ...own }),
-    places: { ...placesOf(setup, run), protected: [], originals: join(main.places.originals, `worker-${worker}`) },
+    places: { ...placesOf(setup, run), plan, protected: [], originals: join(originals, `worker-${worker}`) },
   });
 }
 
@@ -122,16 +124,19 @@ export function idHistory(site: Site): IdHistory {
 }
 
 function placesOf(setup: Setup, run: Run): Places {
-  const { config } = setup;
+  const { config, root } = setup;
   const { top, prefix, stateDir } = repositoryOf(setup);
-  const configFile = config.file && relative(top, config.file).replaceAll(sep, '/');
-  const namedConfig = configFile && !configFile.startsWith('../') ? [configFile] : [];
+  const inRepository = (file: string) => (contains(top, file) ? [relative(top, file).replaceAll(sep, '/')] : []);
+  // git shows a change that was made through a link under the name of its target.
+  const namesOf = (path: string) => [...inRepository(realPath(join(root, path))), prefix + path];
+  const [plan = ''] = namesOf(LAYOUT.plan);
   return {
     top,
     prefix,
-    plan: prefix + LAYOUT.plan,
+    plan,
     guide: prefix + LAYOUT.guide,
-    protected: [...new Set([...PROTECTED_PATHS.map((path) => prefix + path), ...namedConfig])],
+    own: OWN_PATHS.flatMap(namesOf),
+    protected: [...new Set([...PROTECTED_PATHS.flatMap(namesOf), ...(config.file ? inRepository(config.file) : [])])],
     copies: join(stateDir, 'copies'),
     originals: join(run.folder.path, 'originals'),
   };

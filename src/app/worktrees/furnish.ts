@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { checkFromCommand } from '../../config/schema.ts';
-import { isWithin, LAYOUT, OWN_PATHS } from '../../documents/layout.ts';
+import { isWithin, LAYOUT } from '../../documents/layout.ts';
 import { isLockfile, isManifest } from '../../documents/manifests.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { affectsDetection, detectSetup } from '../../gates/detect/index.ts';
@@ -18,14 +18,13 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import type { Site } from '../run/site.ts';
 
 /** Copies into a worktree the ignored files that it needs: those that `copy` names, or else the small ones. */
-export function copyIgnoredFiles({ setup, repository }: Site, ignored: readonly string[], top: string): void {
+export function copyIgnoredFiles({ setup, repository, places }: Site, ignored: readonly string[], top: string): void {
   const { copy } = setup.settings;
   const small = smallIgnoredFiles(repository.top, ignored);
-  const ownPaths = OWN_PATHS.map((path) => repository.prefix + path);
   const ignoredPaths = ignored.map((path) => path.replace(/\/$/, ''));
   const named = copy.length > 0 ? globSync(copy, { cwd: setup.root, dot: true }) : [];
   const paths = [
-    ...small.filter((path) => copy.length === 0 || isWithin(path, ownPaths)),
+    ...small.filter((path) => copy.length === 0 || isWithin(path, places.own)),
     ...named.map((path) => posix.join(repository.prefix, path)).filter((path) => isWithin(path, ignoredPaths)),
   ];
   // No hard links: what a worker writes must never reach the user's own file.
