@@ -1,7 +1,7 @@
 import { carryEdits } from './carry-over.ts';
 import { addField, highestId, unblock } from './edit.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
-import { matchTasks, titleKey } from './match.ts';
+import { idAndTitle, matchTasks, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
 import type { IdHistory } from './repair.ts';
@@ -43,19 +43,23 @@ function tasksOf(plan: Plan): Box[] {
 function idsHere(change: ForeignChange, origins: Map<Box, Box>, current: Plan, history: IdHistory): Ids {
   const shared = new Set(change.shared.tasks.flatMap(({ id }) => id ?? []));
   const isShared = ({ id }: Box) => id !== null && shared.has(id);
+  // Where no task is as it was, the plan is a new one, and its ids say nothing.
+  const known = new Set(tasksOf(change.shared).map(idAndTitle));
+  const isSamePlan = tasksOf(current).some((box) => known.has(idAndTitle(box)));
+  const inUse = new Set(current.tasks.map(({ id }) => id));
   const used = Math.max(history.highestUsed, highestId(current));
   let highest = Math.max(used, highestId(change.before), highestId(change.after));
   const ids: Ids = new Map();
   const taken = new Set<Box>();
   for (const plan of [change.before, change.after]) {
     for (const [here, there] of matchTasks(plan, current, (box) => isTask(box) && !taken.has(box))) {
-      if (origins.has(there) || !(isShared(there) || titleKey(here) === titleKey(there))) continue;
+      if (origins.has(there) || !((isSamePlan && isShared(there)) || titleKey(here) === titleKey(there))) continue;
       ids.set(there, here.id);
       taken.add(here);
     }
     for (const box of tasksOf(plan).filter((one) => !ids.has(one))) {
       const origin = origins.get(box);
-      const mayKeep = isShared(box) || idNumber(box.id) > used || (box.id === null && !isUnfinished(box));
+      const mayKeep = isShared(box) ? !inUse.has(box.id) : idNumber(box.id) > used || (!box.id && !isUnfinished(box));
       ids.set(box, origin ? (ids.get(origin) ?? null) : mayKeep ? box.id : idFromNumber(++highest));
     }
   }

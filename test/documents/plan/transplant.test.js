@@ -25,9 +25,19 @@ test('a new task whose id has been used here gets another, and what waits for it
 });
 
 test('an id names the same task only if it did so when the branches parted', () => {
-  const change = { before: '- [ ] T1 Old\n', after: '- [x] T1 Old\n', current: '- [ ] T1 Other\n', taskId: 'T1' };
-  expect(transplanted(change)[1]).toBe('T1');
-  expect(transplanted({ ...change, shared: '' })).toEqual([change.current, 'T2']);
+  const planWith = (task) => `- [x] T1 Same\n- ${task}\n`;
+  const [before, after, current] = ['[ ] T2 Old', '[x] T2 Old', '[ ] T2 Other'].map(planWith);
+  const change = { before, after, current, taskId: 'T2' };
+  expect(transplanted(change)[1]).toBe('T2');
+  expect(transplanted({ ...change, shared: '' })).toEqual([current, 'T3']);
+});
+
+test.each([
+  ['a new plan', '- [ ] T1 X\n- [ ] T2 Y\n'],
+  ['a plan that was renumbered without it', '- [ ] T1 B\n'],
+])('a task is not taken for the one with its id in %s', (_, current) => {
+  const [before, after] = ['- [ ] T1 A\n- [ ] T2 B\n', '- [x] T1 A\n- [ ] T2 B\n'];
+  expect(transplanted({ before, after, current, taskId: 'T1' })).toEqual([current, 'T3']);
 });
 
 test('a retry or an answer comes along, unless the task is held up here for another reason', () => {
