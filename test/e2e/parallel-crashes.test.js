@@ -42,3 +42,20 @@ test.each(['journal', 'git'])(
     expect(kills).toBeGreaterThan(3);
   },
 );
+
+test("a killed worker's work is kept, though an earlier plan landed a task with its id", async () => {
+  const p = project({
+    async agent(a) {
+      if (a.attempt > 1) return a.tick();
+      a.finish();
+      await a.hang();
+    },
+  });
+  p.git('commit', '--allow-empty', '-m', 'Earlier', '-m', 'Vralphy-Task: T1');
+  const running = p.run('build --parallel 2');
+  await p.waitFor('hanging');
+  running.child.kill('SIGKILL');
+  await running;
+  await p.run('build --review never');
+  expect(p.exists('T1.txt')).toBe(true);
+});

@@ -34,7 +34,9 @@ async function recoverWorker(site: Site, main: Site): Promise<void> {
   const { checkpoint, git } = site;
   const { inFlight, underway } = checkpoint.data;
   for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(git.gitDir, lock), { force: true });
-  if (!underway || site.landed.has(underway.taskId)) return;
+  // An open task's id may have landed before, for an earlier plan or take.
+  const isOpen = readPlan(main.setup.root)?.tasks.some(({ id, state }) => id === underway?.taskId && state !== 'done');
+  if (!underway || (site.landed.has(underway.taskId) && !isOpen)) return;
   const base = inFlight?.build?.base ?? (await git.run(['rev-parse', 'HEAD']));
   const workspace = new Worktree(site, base, main.places.protected);
   const work = await workspace.setAside();
