@@ -16,10 +16,9 @@ export const PARKS = 'chore: park';
  * each commit's in a paragraph of their own, and a hook may write below them. The subject may say anything.
  */
 export function bodyOf(message: string): string[] {
-  return message
-    .split(/\n\r?\n/)
-    .slice(1)
-    .reverse();
+  const [, ...body] = message.replace(/^ {4}/gm, '').split(/\n\r?\n/);
+  // git merge --squash indents the messages, and puts the newest first.
+  return /^commit \w+\nAuthor: /m.test(message) ? body : body.reverse();
 }
 
 export function trailersIn(paragraphs: readonly string[], key: string): string[] {

@@ -7,6 +7,9 @@ import type { Git } from './git.ts';
 /** A commit that landed a task, as its trailers tell it. */
 export interface TaskCommit {
   commit: string;
+  authoredAt: string;
+  subject: string;
+  message: string;
   taskId: string;
   proof: Proof;
   specs: SpecReference[];
@@ -27,24 +30,24 @@ export const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 const IN_FOLDER = /^(\w+:.+)\//;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
-/** The task commits behind HEAD, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
-export async function taskCommits(git: Git, prefix: string): Promise<TaskCommit[]> {
-  const marks = [`--grep=^${TRAILERS.task}:`, `--grep=^${TRAILERS.reverts}:`, '--grep=^This reverts commit '];
+/** The task commits in `range`, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
+export async function taskCommits(git: Git, prefix: string, range = ['HEAD']): Promise<TaskCommit[]> {
+  const marks = [`${TRAILERS.task}:`, `${TRAILERS.reverts}:`, 'This reverts commit '].map((one) => `--grep=^ *${one}`);
   const scope = prefix ? [`:(literal)${prefix}`] : [];
-  const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%B', 'HEAD', '--', ...scope]);
+  const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%at%n%B', ...range, '--', ...scope]);
   const undone = new Set<string>();
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
-    const [commit = ''] = message.split('\n', 1);
+    const [commit = '', authoredAt = '', subject = ''] = message.split('\n', 3);
     for (const paragraph of bodyOf(message)) {
       const valuesOf = (key: string) => trailersIn([paragraph], key);
       const reverts = [...valuesOf(TRAILERS.reverts), ...(paragraph.match(REVERTED_COMMIT) ?? [])];
       if (!undone.has(commit)) for (const name of reverts) undone.add(name);
       const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof).includes(one)) ?? 'general';
-      const specs = valuesOf(TRAILERS.spec).map(citationIn);
-      // A rebase changes the commit that a revert names, but not the task.
+      const facts = { commit, authoredAt, subject, message, proof, specs: valuesOf(TRAILERS.spec).map(citationIn) };
+      // A rebase changes the commit that a revert names, but not the task. An older plan may have used its id too.
       for (const taskId of valuesOf(TRAILERS.task))
-        found.push({ commit, taskId, proof, specs, isReverted: undone.has(commit) || undone.has(taskId) });
+        found.push({ ...facts, taskId, isReverted: undone.delete(taskId) || undone.has(commit) });
     }
   }
   return found;

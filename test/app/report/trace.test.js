@@ -122,6 +122,26 @@ test('a squash of a task and its drop leaves it dropped, unless it landed again'
   expect(await repo.standings()).toBe('unplanned built');
 });
 
+test("git's own squash, which indents the messages and puts the newest first, keeps the evidence", async () => {
+  const repo = repository(criteria('a', 'b'));
+  const base = repo.commit('Base');
+  repo.land('T1', `${SPEC}#AC1`);
+  repo.land('T2', `${SPEC}#AC2`);
+  const tip = repo.commit('Vralphy-Reverts: T2');
+  repo.git('reset', '--hard', base);
+  repo.git('merge', '--squash', tip);
+  repo.git('commit', '--no-edit');
+  expect(await repo.standings()).toBe('proven unplanned');
+});
+
+test("a drop leaves alone an older plan's task with the same id", async () => {
+  const repo = repository(criteria('a', 'b'));
+  repo.land('T1', `${SPEC}#AC1`);
+  repo.land('T1', `${SPEC}#AC2`);
+  repo.commit('Vralphy-Reverts: T1');
+  expect(await repo.standings()).toBe('proven unplanned');
+});
+
 test('formatting is no part of a criterion, and operators are', () => {
   const substance = (text) => clausesOf(text)[0].substance;
   const plain = substance('- [ ] AC1: It pays *all* of "a + b" to user_id.\n  - at once\n');
