@@ -6,8 +6,8 @@ import { PLAN, planOf, project } from '../support/project.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 import { hasTmux, inTerminal } from '../support/terminal.js';
 
-async function succeeds(p, args) {
-  const result = await p.run(args);
+async function succeeds(p, args, options) {
+  const result = await p.run(args, options);
   expect(result.code, result.output).toBe(0);
   return result.stdout;
 }
@@ -112,7 +112,11 @@ test('a revert that conflicts or turns a check red lands nothing, and names what
 });
 
 test("a loop's task is dropped in the loop before its merge, and here after it", async () => {
-  const p = await built({ plan: planOf('One', 'Two') }, 'build --worktree --branch side');
+  const files = { 'specs/a.md': '# A\n' };
+  const p = project({ files, plan: planOf('One', 'Two\n  - spec: specs/a.md') });
+  // As git-lfs leaves it, once that is no longer on the PATH.
+  p.write({ '.git/hooks/post-checkout': '#!/bin/sh\nexit 2\n' });
+  await succeeds(p, 'build --worktree --branch side');
   const head = p.git('rev-parse', 'HEAD');
   await succeeds(p, 'review drop T1');
   expect(p.git('rev-parse', 'HEAD')).toBe(head);
@@ -120,6 +124,20 @@ test("a loop's task is dropped in the loop before its merge, and here after it",
   expect([await p.states(), p.exists('T1.txt')]).toEqual([{ T1: 'open', T2: 'done' }, false]);
   await succeeds(p, 'review drop T2');
   expect([await p.states(), p.exists('T2.txt')]).toEqual([{ T1: 'open', T2: 'open' }, false]);
+  const { tasks, specs } = await p.json('report');
+  expect([tasks, specs[0].criteria[0].status]).toEqual([[], 'planned']);
+});
+
+test("a new plan's task is not taken for the old one with its id, after a rebase either", async () => {
+  const p = await built({ plan: planOf('One', 'Two') });
+  const { id } = p.lastRun();
+  p.git('commit', '--amend', '-m', 'Reworded', '-m', 'Vralphy-Task: T2');
+  p.commit({ [PLAN]: planOf('Other'), 'T1.txt': '' });
+  await succeeds(p, 'build', { env: { GIT_AUTHOR_DATE: '2040-01-01T00:00:00' } });
+  p.git('rebase', '--quiet', '--root', '--signoff');
+  const { tasks } = await p.json(`report ${id}`);
+  expect(tasks.map(({ commit }) => commit)).toEqual(p.git('rev-parse', 'HEAD~3', 'HEAD~2').split('\n'));
+  expect((await p.run(`review drop T1 --run ${id}`)).stderr).toContain('another task in the plan, "Other"');
 });
 
 test.skipIf(!hasTmux)('a terminal walks the tasks, and goes on where it was left', async () => {

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parsePlan } from '../../src/documents/plan/parse.ts';
@@ -55,6 +56,8 @@ test("a loop carries the user's uncommitted specs and plan, and a merge leaves t
   expect(p.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(p.git('branch', '--format=%(refname:short)')).toBe('main');
   expect(await loopsOf(p)).toEqual([]);
+  const { tasks } = await p.json('report');
+  expect(tasks.map(({ commit }) => commit)).toEqual(p.git('rev-parse', 'HEAD~', 'HEAD').split('\n'));
   expect(await loopsOf(p, ' list --all')).toMatchObject([{ state: 'merged', worktree: null }]);
   expect((await succeeds(p, `loops logs ${loop.id}`)).stdout).toMatch(/done +T2 Two/);
   const { history } = await listing(p, `loops history ${loop.id}`);
@@ -108,6 +111,7 @@ test('loops run side by side; merged, a task lands once and new tasks get ids of
 test('a conflict or a red check holds back its commit and what waits for it, until a retry', async () => {
   const p = project({ plan: planOf('One', 'Two\n  - after: T1', 'Three', 'Four', 'Five') });
   const loop = await built(p);
+  p.git('branch', '--move', loop.branch, 'renamed');
   const ownCheck = p.read(PLAN).replace('Three', 'Three\n  - check: `test -f wanted`');
   p.commit({ 'T1.txt': 'mine\n', [PLAN]: ownCheck });
   p.write({ 'T5.txt': 'untracked\n' });
@@ -258,6 +262,15 @@ test("prune removes workers' worktrees only when none has changes", async () => 
   await succeeds(p, 'loops prune');
   expect([...workers, own].map(existsSync)).toEqual([false, false, true]);
   expect(p.git('log', '--format=%s', '--glob=refs/vralphy/workers')).toContain('Not landed');
+});
+
+test("a loop goes on once the project's folder is moved and git has repaired its worktree", async () => {
+  const p = project({ plan: planOf('One', 'Two') });
+  const { id } = await built(p, 'build 1 --worktree');
+  const cwd = join(p.base, 'moved');
+  renameSync(p.root, cwd);
+  execFileSync('git', ['worktree', 'repair'], { cwd, env: p.env, stdio: 'pipe' });
+  expect((await succeeds(p, `loops resume ${id}`, { cwd })).stdout).toMatch(/done +T2 Two/);
 });
 
 test('a project in a subfolder, with a plan that git ignores, is built and merged', async () => {

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { scalars, variableOf } from '../../config/overrides.ts';
 import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { duplicate, statOf } from '../../git/copies.ts';
+import { NO_HOOKS } from '../../git/git.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { writeWhole } from '../../system/files.ts';
 import { ownIdentity } from '../../system/identity.ts';
@@ -30,7 +31,7 @@ export async function inWorktree(
   const branch = options.branch ?? `vralphy/${id}`;
   const { base, ownsBranch } = await startingPoint(site, branch);
   const top = worktreePath(setup.env, `${basename(repository.top)}-${id}`);
-  await git.run(['worktree', 'add', '--quiet', ...(ownsBranch ? ['-b', branch, top, base] : [top, branch])]);
+  await git.run([...NO_HOOKS, 'worktree', 'add', '-q', ...(ownsBranch ? ['-b', branch, top, base] : [top, branch])]);
 
   const loops = new Loops(repository, setup.env);
   const loop: Loop = {
@@ -100,5 +101,5 @@ async function carryOwnFiles(site: Site, { top, branch, ownsBranch }: Loop): Pro
 function keepRunsIn(folder: string, { top, prefix }: Loop): void {
   const { stateDir } = repositoryOf(projectAt(resolve(top, prefix)));
   for (const path of [stateDir, join(folder, 'runs')]) mkdirSync(path, { recursive: true, mode: 0o700 });
-  symlinkSync(join(folder, 'runs'), join(stateDir, 'runs'), 'junction');
+  symlinkSync(relative(stateDir, join(folder, 'runs')), join(stateDir, 'runs'), 'junction');
 }

@@ -1,9 +1,11 @@
 import { addField } from '../../documents/plan/edit.ts';
+import { sameTitle } from '../../documents/plan/match.ts';
 import { parsePlan } from '../../documents/plan/parse.ts';
 import { dependantsOf, reopen } from '../../documents/plan/reopen.ts';
 import { TRAILERS } from '../../documents/trailers.ts';
 import { paragraphs } from '../../documents/wording.ts';
 import type { TaskRef } from '../../kernel/events.ts';
+import { failure } from '../../kernel/ports.ts';
 import type { Site } from '../run/site.ts';
 import type { Item } from './item.ts';
 
@@ -13,9 +15,9 @@ export async function revertOf(
   { id, title, commit }: TaskRef & { commit: string },
   comment: string | null,
 ): Promise<Item> {
-  const [original, planBefore] = await Promise.all([
+  const [original, earlier] = await Promise.all([
     git.run(['log', '-1', '--format=%s', commit, '--']),
-    git.textAt(`${commit}~`, places.plan),
+    git.textAt(`${commit}~`, places.plan).then(parsePlan),
   ]);
   const subject = `Revert "${original}"`;
   return {
@@ -23,7 +25,9 @@ export async function revertOf(
     subject,
     needs: [],
     resolve(current) {
-      const open = reopen(current, { id, title }, parsePlan(planBefore));
+      const [was, is] = [earlier, current].map(({ layout }) => layout.boxes.find((box) => box.id === id));
+      if (was && is && !sameTitle(was, is)) return failure(`${id} is now another task in the plan, "${is.title}"`);
+      const open = reopen(current, { id, title }, earlier);
       const answer = `An earlier take (${commit.slice(0, 7)}) was reverted in review. This time: ${comment}`;
       return {
         kind: 'resolved',

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { NO_HOOKS } from '../../git/git.ts';
 import { nameFor, projectAt, repositoryOf } from '../project.ts';
 import { openSite, type Site } from '../run/site.ts';
 import { setupWith } from '../setup.ts';
@@ -21,7 +22,7 @@ export async function withScratchWorktree<Result>(
   };
   await remove();
   try {
-    await git.run(['worktree', 'add', '--quiet', '--detach', top, 'HEAD']);
+    await git.run([...NO_HOOKS, 'worktree', 'add', '--quiet', '--detach', top, 'HEAD']);
     await readyWorktree(site, top);
     const project = projectAt(resolve(top, repository.prefix));
     const journalledHere = { ...project, repository: { ...repositoryOf(project), stateDir: repository.stateDir } };

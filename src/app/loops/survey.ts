@@ -79,7 +79,9 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   }
   const isRunning = livingProcess(loop, runs.at(-1)) !== null;
   const checkout = checkoutOf(loop);
-  const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
+  // The worktree follows a branch that is renamed.
+  const headThere = () => checkout && git.query(['-C', loop.top, 'rev-parse', 'HEAD']);
+  const onBranch = (await git.resolve(`refs/heads/${loop.branch}`)) ?? (await headThere());
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
   const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
   const settled = new Set(loop.settled);

@@ -1,7 +1,7 @@
 import { LAYOUT } from '../../documents/layout.ts';
 import { isManifest } from '../../documents/manifests.ts';
 import type { Proof } from '../../documents/trailers.ts';
-import { filesOf, readBlobs } from '../../git/evidence.ts';
+import { filesOf, readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
 import { costOf } from '../../kernel/state.ts';
 import type { LandedTask, Report } from './model.ts';
 import { linesOnlyIn, risksOf } from './risks.ts';
@@ -14,16 +14,23 @@ interface Landings extends Pick<Report, 'tasks' | 'dropped'> {
   droppedUnchecked: number;
 }
 
-/** The run's landed tasks, as git has them now: a rebase gives one a new commit, and a revert drops it. */
+/** The run's landed tasks, as git has them now. Those that have been `merged` from a loop are looked for `here`. */
 export async function readLandings(
   stories: readonly TaskStory[],
   { git, prefix, commits }: Sources,
+  { here, merged }: { here: readonly TaskCommit[]; merged: readonly string[] },
 ): Promise<Landings> {
-  const byCommit = new Map(commits.map((one) => [one.commit, one]));
-  const byTask = new Map(commits.toReversed().map((one) => [one.taskId, one]));
+  const intact = new Map(here.map((one) => [one.commit, one]));
+  const moved = stories.flatMap(({ landed }) => (landed && !intact.has(landed.commit) ? landed.commit : []));
+  const originals = moved.length > 0 ? await taskCommits(git, prefix, ['--no-walk', '--ignore-missing', ...moved]) : [];
   const all = stories.flatMap(({ landed, ...story }) => {
     if (!landed) return [];
-    const inGit = byCommit.get(landed.commit) ?? byTask.get(story.id);
+    const was = originals.find(({ commit }) => commit === landed.commit);
+    const built = intact.get(landed.commit) ?? rewriteOf(story.id, was, commits);
+    const isMerged = merged.some((commit) => commit === landed.commit || commit === built?.commit);
+    // A merge keeps the subject, but may give the task another id.
+    const copies = isMerged ? here.filter(({ subject }) => subject === was?.subject) : [];
+    const inGit = copies.find(({ taskId }) => taskId === story.id || copies.length === 1) ?? built;
     return { story: { ...story, landed }, inGit, commit: inGit?.commit ?? landed.commit };
   });
   const standing = all.filter(({ inGit }) => !inGit?.isReverted);
@@ -75,6 +82,13 @@ export async function readLandings(
     dropped: dropped.map(({ id, title }) => ({ id, title })),
     droppedUnchecked: dropped.filter(({ landed }) => !landed.checked).length,
   };
+}
+
+/** Another plan or branch may have used the id. A rebase or a rewording keeps the date, and a squash the subject. */
+function rewriteOf(id: string, was: TaskCommit | undefined, commits: readonly TaskCommit[]): TaskCommit | undefined {
+  const alike = commits.filter(({ taskId }) => taskId === id);
+  const twin = alike.find(({ authoredAt }) => authoredAt === was?.authoredAt);
+  return twin ?? alike.find(({ message }) => (was ? message.includes(was.subject) : alike.length === 1));
 }
 
 function proofIn({ landed, failedBefore }: TaskStory): Proof {

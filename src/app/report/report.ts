@@ -44,9 +44,12 @@ export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report
   const live = isLive(run);
   const story = storyOf(readJournal(run.journal));
   const sources = await readSources(project, where.env);
+  const checkout = projectForRun(where, null);
+  const here = checkout.root === project.root ? sources : await readSources(checkout, where.env);
+  const isMerged = run.loop?.events.some(({ at }) => at > story.state.lastEventAt) && run.loop.held.length === 0;
   const [specs, { tasks, dropped, droppedUnchecked, guide }] = await Promise.all([
-    traceSpecs(sources),
-    readLandings(story.tasks, sources),
+    traceSpecs(isMerged ? here : sources),
+    readLandings(story.tasks, sources, { here: here.commits, merged: run.loop?.settled ?? [] }),
   ]);
   const { state } = story;
   const standing = { ...state, landed: tasks.length, unchecked: state.unchecked - droppedUnchecked };

@@ -4,6 +4,7 @@ import { joined, listed } from '../../documents/wording.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { filesOf, type TaskCommit, taskCommits } from '../../git/evidence.ts';
 import { Git } from '../../git/git.ts';
+import { isAncestor } from '../../git/history.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { land } from '../landing/land.ts';
 import { revertOf } from '../landing/revert.ts';
@@ -19,13 +20,13 @@ const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
 
 /** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
 export async function drop(session: Session, subject: Subject, comment: string | null): Promise<string> {
-  const { setup, isMerged } = placeOf(loadSetup(session), subject);
+  const setup = await placeOf(loadSetup(session), subject);
   if (liveRunHere(setup) && !setup.flags.dryRun)
     throw new UserError('A run holds this branch, so nothing can be reverted now.', 'Wait for it, or: vralphy stop');
   const repository = repositoryOf(setup);
   const git = new Git(repository, setup.env);
   const standing = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
-  const target = await commitOf(subject, standing, isMerged ? git : null);
+  const target = commitOf(subject, standing);
   const others = standing.flatMap(({ commit, taskId }) =>
     commit === target.commit && taskId !== target.taskId ? taskId : [],
   );
@@ -53,26 +54,20 @@ export async function drop(session: Session, subject: Subject, comment: string |
 }
 
 /** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
-function placeOf(here: Setup, { run, task }: Subject): { setup: Setup; isMerged: boolean } {
-  const loop = new Loops(repositoryOf(here), here.env).all().find(({ id }) => id === run.loop);
-  const isMerged = loop?.settled.includes(task.commit) ?? false;
-  return { setup: isMerged || run.root === here.root ? here : loadSetup({ ...here, cwd: run.root }), isMerged };
+async function placeOf(here: Setup, { run, task }: Subject): Promise<Setup> {
+  const loops = new Loops(repositoryOf(here), here.env);
+  const isSettled = loops.all().some(({ settled }) => settled.includes(task.commit));
+  const isHere = run.root === here.root || isSettled || (await isAncestor(loops.git, task.commit, 'HEAD'));
+  return isHere ? here : loadSetup({ ...here, cwd: run.root });
 }
 
-/** A merge gives a task another commit, and perhaps another id, but keeps its subject. */
-async function commitOf({ run, task }: Subject, standing: TaskCommit[], merged: Git | null): Promise<TaskCommit> {
-  const subject = await merged?.query(['log', '-1', '--format=%s', task.commit, '--']);
-  const log = subject ? await merged?.query(['log', '--format=%H %s', 'HEAD', '--']) : '';
-  const lines = new Set(log?.split('\n'));
-  const copies = standing.filter(({ commit }) => commit === task.commit || lines.has(`${commit} ${subject}`));
-  const found = copies.find(({ taskId }) => taskId === task.id) ?? (copies.length === 1 ? copies[0] : undefined);
+/** A merge may have given the task another id. */
+function commitOf({ run, task }: Subject, standing: TaskCommit[]): TaskCommit {
+  const inCommit = standing.filter(({ commit }) => commit === task.commit);
+  const found = inCommit.find(({ taskId }) => taskId === task.id) ?? inCommit[0];
   if (found) return found;
-  throw new UserError(
-    `This branch does not have the work of ${task.id} (${task.commit.slice(0, 7)}).`,
-    run.branch
-      ? `It was built on ${run.branch}. Switch to the branch that has it.`
-      : 'Switch to the branch that has it.',
-  );
+  const fix = joined(' ', [run.branch && `It was built on ${run.branch}.`, 'Switch to the branch that has it.']);
+  throw new UserError(`This branch does not have the work of ${task.id} (${task.commit.slice(0, 7)}).`, fix);
 }
 
 /** Names the later tasks that wait for this one or touch its files, or failing that all the later ones. */
