@@ -27,7 +27,8 @@ async function succeeds(p, args, options) {
 
 test("a loop carries the user's uncommitted specs and plan, and a merge leaves their other work alone", async () => {
   const p = project({ files: { 'mine.txt': 'one\n', 'staged.txt': 'one\n' } });
-  const plan = '# Plan\n\n- [ ] One\n  - check: `test -f specs/a.md`\n- [ ] Two\n';
+  const plan = '# Plan\n\n- [ ] One\n  - check: `test -f specs/a.md`\n- [ ] Two é\n';
+  for (const key of ['commitEncoding', 'logOutputEncoding']) p.git('config', `i18n.${key}`, 'ISO-8859-1');
   p.write({ [PLAN]: plan, 'specs/a.md': '# A\n', 'mine.txt': 'two\n', 'staged.txt': 'two\n', 'new.txt': 'new\n' });
   p.git('add', 'staged.txt');
   const before = snapshot(p);
@@ -47,6 +48,7 @@ test("a loop carries the user's uncommitted specs and plan, and a merge leaves t
   await succeeds(p, `loops merge ${loop.id.slice(0, 3)}`);
   expect(await p.states()).toEqual({ T1: 'open', T2: 'done', T3: 'done' });
   expect(p.landed()).toEqual(['T2', 'T3']);
+  expect(p.git('log', '-1', '--encoding=UTF-8', '--format=%s')).toBe('Two é');
   expect(p.git('status', '--porcelain')).toBe(' M mine.txt\nM  staged.txt\n?? new.txt');
   expect(p.git('log', '--merges')).toBe('');
   expect((await p.journal()).filter(({ type }) => type === 'landed')).toHaveLength(2);
@@ -209,7 +211,8 @@ test('a loop is stopped, resumed with its options, killed, and discarded with it
   await succeeds(p, 'loops prune');
   expect(await loopsOf(p)).toMatchObject([{ state: 'crashed' }]);
 
-  const { stdout } = await succeeds(p, `loops discard ${loop.id}`);
+  const fromHook = { env: { GIT_DIR: p.path('.git'), GIT_WORK_TREE: p.root } };
+  const { stdout } = await succeeds(p, `loops discard ${loop.id}`, fromHook);
   const [{ state, ref }] = await loopsOf(p, ' --all');
   expect([state, existsSync(loop.worktree)]).toEqual(['discarded', false]);
   const kept = p.git('ls-tree', '--name-only', ref).split('\n');
@@ -271,6 +274,14 @@ test("a loop goes on once the project's folder is moved and git has repaired its
   renameSync(p.root, cwd);
   execFileSync('git', ['worktree', 'repair'], { cwd, env: p.env, stdio: 'pipe' });
   expect((await succeeds(p, `loops resume ${id}`, { cwd })).stdout).toMatch(/done +T2 Two/);
+});
+
+test('a plan that a filter encrypts is merged as it reads', async () => {
+  const p = project({ plan: null, files: { '.gitattributes': '*.md filter=secret\n' } });
+  for (const way of ['clean', 'smudge']) p.git('config', `filter.secret.${way}`, 'tr a-z n-za-m');
+  p.commit({ [PLAN]: planOf('One') });
+  await succeeds(p, `loops merge ${(await built(p)).id}`);
+  expect(p.read(PLAN)).toBe(planOf('One').replace('[ ]', '[x]'));
 });
 
 test('a project in a subfolder, with a plan that git ignores, is built and merged', async () => {
