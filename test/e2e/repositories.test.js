@@ -118,6 +118,10 @@ describe('kinds of checkout', () => {
     await exits(p, 0, 'build --parallel 2 --sandbox off');
     expect([p.calls().length, changes(p), p.read('specs/a.md')]).toEqual([2, '', 'stricter']);
     expect(p.git('show', 'HEAD:docs/plan.md')).toMatch(/\[x\] T1.*\n- \[x\] T2/);
+
+    rmSync(p.path(PLAN));
+    symlinkSync(p.path('docs/plan.md'), p.path(PLAN));
+    expect((await exits(p, 2, 'build --worktree')).stderr).toContain('a worktree would have no plan of its own');
   });
 
   test('an ignored plan and .vralphy stay ignored, and survive git clean', async () => {

@@ -30,7 +30,7 @@ export async function inWorktree(
   const id = randomBytes(3).toString('hex');
   const branch = options.branch ?? `vralphy/${id}`;
   const { base, ownsBranch } = await startingPoint(site, branch);
-  const top = worktreePath(setup.env, `${basename(repository.top)}-${id}`);
+  const top = worktreePath(site, `${basename(repository.top)}-${id}`);
   await git.run([...NO_HOOKS, 'worktree', 'add', '-q', ...(ownsBranch ? ['-b', branch, top, base] : [top, branch])]);
 
   const loops = new Loops(repository, setup.env);

@@ -15,7 +15,7 @@ export async function withScratchWorktree<Result>(
   work: (scratch: Site) => Promise<Result>,
 ): Promise<Result> {
   const { git, setup, repository } = site;
-  const top = worktreePath(setup.env, `${nameFor(repository.top)}-landing`);
+  const top = worktreePath(site, `${nameFor(repository.top)}-landing`);
   const remove = async () => {
     await git.attempt(['worktree', 'remove', '--force', '--force', top]);
     rmSync(top, { recursive: true, force: true });

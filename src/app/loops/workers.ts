@@ -7,13 +7,13 @@ import { acquireLock } from '../../system/lock.ts';
 import { isWorktree } from '../parallel/worktrees.ts';
 import { projectAt, repositoryOf } from '../project.ts';
 import type { Session } from '../session.ts';
-import { worktreePath } from '../worktrees/worktrees.ts';
+import { worktreesHome } from '../worktrees/worktrees.ts';
 
 /** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
 export async function pruneWorkers(session: Session, git: Git): Promise<number> {
   const listing = await git.run(['worktree', 'list', '--porcelain']);
   const tops = [...listing.matchAll(/^worktree (.+)$/gm)].map(([, top = '']) => top);
-  const home = worktreePath(session.env, '');
+  const home = worktreesHome(session.env);
   const workers = tops.filter((top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home);
   if (workers.length === 0) return 0;
 

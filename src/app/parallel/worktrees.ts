@@ -15,11 +15,11 @@ export function isWorktree(top: string): boolean {
 const inTurn = oneAtATime();
 
 /** A worker's folder, which stays from run to run, with its dependencies. A new one is still empty. */
-export async function provideWorktree({ setup, repository, git }: Site, worker: number): Promise<string> {
-  const top = join(worktreePath(setup.env, nameFor(repository.top, repository.stateDir)), `worker-${worker}`);
+export async function provideWorktree(site: Site, worker: number): Promise<string> {
+  const top = join(worktreePath(site, nameFor(site.git.top, site.repository.stateDir)), `worker-${worker}`);
   if (isWorktree(top)) return top;
   rmSync(top, { recursive: true, force: true });
   const empty = ['--quiet', '--force', '--force', '--detach', '--no-checkout'];
-  await inTurn(() => git.run(['worktree', 'add', ...empty, top, 'HEAD']));
+  await inTurn(() => site.git.run(['worktree', 'add', ...empty, top, 'HEAD']));
   return top;
 }

@@ -1,5 +1,7 @@
-import { mkdirSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { LAYOUT } from '../../documents/layout.ts';
+import { bestEffort, UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { readStatus } from '../../git/status.ts';
 import type { Environment } from '../../system/command.ts';
@@ -8,10 +10,19 @@ import type { Site } from '../run/site.ts';
 import { copyIgnoredFiles, furnish } from './furnish.ts';
 
 /** A place outside the repository, where no test runner or linter of the user's would walk into a worktree. */
-export function worktreePath(env: Environment, name: string): string {
+export function worktreesHome(env: Environment): string {
   const parent = join(stateHome(env), 'worktrees');
   mkdirSync(parent, { recursive: true });
-  return join(realpathSync(parent), name);
+  return realpathSync(parent);
+}
+
+/** Refuses a plan that the worktree would share with the checkout, which would get its ticks without their work. */
+export function worktreePath({ setup, places }: Site, name: string): string {
+  const link = bestEffort(() => readlinkSync(join(setup.root, LAYOUT.plan)));
+  if (!link || (!isAbsolute(link) && places.plan !== places.prefix + LAYOUT.plan))
+    return join(worktreesHome(setup.env), name);
+  const fix = 'Put the plan in its place, or make it a relative link within the repository.';
+  throw new UserError(`${LAYOUT.plan} is a link to ${link}, so a worktree would have no plan of its own.`, fix);
 }
 
 /** Gives a new worktree of the user's own commit what git does not: submodules, ignored files and dependencies. */
