@@ -52,6 +52,11 @@ export async function readStatus(git: Git, { withIgnored = false } = {}): Promis
   return { ...status, entries: [...entries.values()] };
 }
 
+/** The files marked `skip-worktree` or `assume-unchanged`, whose changes a status leaves out. */
+export async function overlookedFiles(git: Git): Promise<string[]> {
+  return (await git.run(['ls-files', '-v', '-z'])).match(/(?<=(?:^|\0)[Ssh] )[^\0]+/g) ?? [];
+}
+
 export function isUntracked(entry: StatusEntry): boolean {
   return entry.status === 'added' && !entry.staged;
 }

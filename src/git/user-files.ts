@@ -38,6 +38,7 @@ export class UserFiles {
   readonly #copies: Copies;
   readonly #preserved = new Set<string>();
   #ignoredAtStart = new Set<string>();
+  #overlooked = new Set<string>();
 
   constructor(places: Places, checkpoint: Checkpoint, journal: Journal) {
     this.#places = places;
@@ -64,21 +65,23 @@ export class UserFiles {
   }
 
   /** Copies the files aside. One that partial work has changed keeps the copy from before that. */
-  copyAside(status: Status, partialWork: ReadonlySet<string>): void {
+  copyAside(status: Status, partialWork: ReadonlySet<string>, overlooked: readonly string[] = []): void {
     const { top, plan, guide } = this.#places;
     const checkOutput = new Set(this.#checkpoint.data.checkOutput);
     const untracked = status.entries.filter(isUntracked).map(({ path }) => path);
     const wanted = new Set([
       ...untracked.filter((path) => !checkOutput.has(path) && !isInstalled(top, path)),
-      ...smallIgnoredFiles(top, status.ignored),
+      ...smallIgnoredFiles(top, [...status.ignored, ...overlooked]),
       ...this.#protectedFiles(),
       ...filesUnder(top, dirname(guide), MOST_FILES_IN_IGNORED_FOLDER).filter((path) => this.#isShared(path)),
     ]);
-    wanted.delete(plan);
+    // vralphy's folder is among them if it is a link.
+    for (const path of [plan, dirname(guide)]) wanted.delete(path);
     for (const path of this.#copies.paths) if (!wanted.has(path)) this.#copies.drop(path);
     for (const path of wanted) if (!partialWork.has(path)) this.#copies.take(path);
     this.#copies.save();
     this.#ignoredAtStart = new Set(status.ignored);
+    this.#overlooked = new Set(overlooked);
   }
 
   /** Restores what vanished and reports what changed. Returns whether it wrote to the tree. */
@@ -163,7 +166,9 @@ export class UserFiles {
     if (this.#preserved.has(path) && !this.isProtected(path)) return original;
     duplicate(this.#copies.pathOfCopy(path), original);
     this.#preserved.add(path);
-    if (looksSecret(this.#places.top, path)) warn(this.#journal, `${path} was changed. Your version is at ${original}`);
+    const unseen = this.#overlooked.has(path) ? ', which git is told to overlook, so no commit has that' : '';
+    if (unseen || looksSecret(this.#places.top, path))
+      warn(this.#journal, `${path} was changed${unseen}. Your version is at ${original}`);
     return original;
   }
 

@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { allText, CONFINED, changes, exits, filesOf, keptRefs, subjects, UNCONFINED } from '../support/checkout.js';
 import { PLAN, planOf, project } from '../support/project.js';
@@ -19,6 +19,27 @@ describe('before the first call', () => {
     await exits(p, 0);
     expect(filesOf(p, 'HEAD~')).toEqual([PLAN, 'specs/new.md']);
   });
+});
+
+test('edits that git is told to overlook are put back if they vanish, and kept if they are overwritten', async () => {
+  const p = project({
+    files: { 'skipped.json': '{}', 'assumed.json': '{}' },
+    agent: (a) => (a.sh('rm skipped.json; echo theirs > assumed.json'), a.finish()),
+  });
+  p.git('update-index', '--skip-worktree', 'skipped.json');
+  p.git('update-index', '--assume-unchanged', 'assumed.json');
+  p.write({ 'skipped.json': 'mine', 'assumed.json': 'mine too' });
+  const { output } = await exits(p, 0);
+  const [, original] = /assumed.json was changed, which git is told to overlook.* at (\S+)/.exec(output) ?? [];
+  expect([p.read('skipped.json'), original && readFileSync(original, 'utf8')]).toEqual(['mine', 'mine too']);
+});
+
+test('.vralphy may be a link', async () => {
+  const p = project({ config: null, files: { 'tools/config.json': JSON.stringify({ checks: ['true'] }) } });
+  symlinkSync('tools', p.path('.vralphy'));
+  p.commit();
+  await exits(p, 0);
+  expect([p.landed(), changes(p)]).toEqual([['T1'], '']);
 });
 
 describe('untracked and ignored files', () => {

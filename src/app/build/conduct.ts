@@ -76,14 +76,14 @@ async function work(site: Site, job: Job, backlog: Backlog, changes: Changes): P
 }
 
 /** The user's own checkout, with their files copied aside. */
-function takeOver(site: Site, { status, partial }: Changes, runsChecksHere: boolean): Checkout {
+function takeOver(site: Site, { status, partial, overlooked }: Changes, runsChecksHere: boolean): Checkout {
   const { underway } = site.checkpoint.data;
   const files = Object.keys(partial);
   if (underway) underway.work = partial;
   if (underway && files.length > 0) {
     note(site.run, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
   }
-  site.userFiles.copyAside(status, new Set(files));
+  site.userFiles.copyAside(status, new Set(files), overlooked);
   const checkout = new Checkout(site, { base: status.head ?? 'HEAD', branch: status.branch });
   if (runsChecksHere)
     checkout.leftOut.nameUntracked(status.entries.filter(({ path }) => !Object.hasOwn(partial, path)));

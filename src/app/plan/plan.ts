@@ -75,7 +75,7 @@ async function conduct(site: Site, job: PlanJob): Promise<Stop> {
   if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
   const own = { workflow: 'plan', branch: changes.status.branch, limits: limitsOf(setup, passes), sandbox: null };
   const work = async () => {
-    userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)));
+    userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)), changes.overlooked);
     await foresee(site, changes);
     const ending = await makePasses(site, job);
     userFiles.close();

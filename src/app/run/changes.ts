@@ -3,7 +3,7 @@ import { listed } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { fingerprint } from '../../git/copies.ts';
 import { isUnfitToAdd } from '../../git/file-kinds.ts';
-import { isUntracked, readStatus, type Status, type StatusEntry } from '../../git/status.ts';
+import { isUntracked, overlookedFiles, readStatus, type Status, type StatusEntry } from '../../git/status.ts';
 import type { Fingerprints } from '../../kernel/checkpoint.ts';
 import type { Site } from './site.ts';
 
@@ -20,6 +20,7 @@ export interface Changes {
   partial: Fingerprints;
   /** Files that git lists as changed, though a commit of them would change nothing. */
   noise: string[];
+  overlooked: string[];
 }
 
 export async function sortChanges(site: Site): Promise<Changes> {
@@ -30,7 +31,8 @@ export async function sortChanges(site: Site): Promise<Changes> {
     !isWithin(path, [places.prefix + LAYOUT.draft]) && !isUnfitToAdd(git.top, path);
   const real = new Set(await withoutLineEndNoise(site, status.entries));
   const noise = status.entries.filter((entry) => !real.has(entry)).map(({ path }) => path);
-  const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {}, noise };
+  const overlooked = await overlookedFiles(git);
+  const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {}, noise, overlooked };
   for (const entry of real) {
     const { path } = entry;
     if (left[path] !== undefined && left[path] === fingerprint(git.top, path)) changes.partial[path] = left[path];
