@@ -57,6 +57,6 @@ export function bestEffort<Value>(work: () => Value): Value | undefined {
   }
 }
 
-export function insistOn(obstacle: UserError | null): void {
+export function throwIfAny(obstacle: UserError | null): void {
   if (obstacle) throw obstacle;
 }

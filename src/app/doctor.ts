@@ -4,7 +4,7 @@ import { didYouMean } from '../documents/nearest.ts';
 import { criteriaOf } from '../documents/spec.ts';
 import { counted, listed } from '../documents/wording.ts';
 import { engineVersion } from '../engines/registry.ts';
-import { EXIT, explained, insistOn, UserError } from '../errors.ts';
+import { EXIT, explained, throwIfAny, UserError } from '../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../git/readiness.ts';
 import { withTempFolder } from '../system/files.ts';
 import { lockHolder } from '../system/lock.ts';
@@ -55,18 +55,18 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   },
   async git({ site }) {
     const opened = await site();
-    insistOn(unfinishedOperation(opened.git));
+    throwIfAny(unfinishedOperation(opened.git));
     const holder = lockHolder(opened.repository.lockDir);
     if (holder) return ok(`a run (process ${holder}) is working here`);
     if (opened.checkpoint.data.inFlight)
       return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');
     const changes = await sortChanges(opened);
-    insistOn(uncommittedObstacle(changes) ?? unconfirmedObstacle(changes));
+    throwIfAny(uncommittedObstacle(changes) ?? unconfirmedObstacle(changes));
     return ok(`${await opened.git.run(['--version'])}, on ${changes.status.branch ?? 'a detached HEAD'}`);
   },
   async identity({ site }) {
     const { git, setup } = await site();
-    insistOn((await missingIdentity(git)) ?? (setup.flags.dryRun ? null : await signingWouldPrompt(git)));
+    throwIfAny((await missingIdentity(git)) ?? (setup.flags.dryRun ? null : await signingWouldPrompt(git)));
     return ok((await git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>.*/, '>'));
   },
   async engines({ setup, warnings }) {
@@ -97,7 +97,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   async plan({ setup, site }) {
     const plan = requirePlan(setup().root);
     const { landed } = await site();
-    insistOn(planObstacle(plan, (id) => landed.has(id)));
+    throwIfAny(planObstacle(plan, (id) => landed.has(id)));
     const readSpec = specReader(setup());
     const cited = new Set(
       plan.tasks.flatMap(({ state, specs }) => (state === 'done' ? [] : specs.map(({ path }) => path))),

@@ -1,4 +1,4 @@
-import { insistOn, UserError } from '../../errors.ts';
+import { throwIfAny, UserError } from '../../errors.ts';
 import { awaitIndex, unfinishedOperation } from '../../git/readiness.ts';
 import { sortChanges, uncommittedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
@@ -12,7 +12,7 @@ export async function siteOnBranch(
 ): Promise<{ site: Site; newBranch?: string }> {
   const site = await openSite(setup);
   const { git } = site;
-  insistOn(unfinishedOperation(git));
+  throwIfAny(unfinishedOperation(git));
   if (branch !== undefined) await requireBranchName(site, branch);
   if (worktree || setup.flags.dryRun) return { site };
   await recover(site);
@@ -31,7 +31,7 @@ async function requireBranchName({ git }: Site, name: string): Promise<void> {
 /** Checks out a branch that exists, which has a plan and a history of its own. */
 async function switchTo(site: Site, name: string): Promise<void> {
   const changes = await sortChanges(site);
-  insistOn(uncommittedObstacle(changes));
+  throwIfAny(uncommittedObstacle(changes));
   if (Object.keys(changes.partial).length > 0) {
     throw new UserError(
       'The tree holds partial work on a task of this branch.',

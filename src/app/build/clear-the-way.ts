@@ -1,7 +1,7 @@
 import { assignIds } from '../../documents/plan/edit.ts';
 import type { Plan } from '../../documents/plan/parse.ts';
 import { gist, listed } from '../../documents/wording.ts';
-import { insistOn, UserError } from '../../errors.ts';
+import { throwIfAny, UserError } from '../../errors.ts';
 import { addToIndex } from '../../git/committer.ts';
 import { warn } from '../../kernel/events.ts';
 import { stopIfInterrupted } from '../../kernel/stop.ts';
@@ -14,7 +14,7 @@ const PATIENCE_MS = 60_000;
 /** The plan, with an id on every unfinished task. */
 export function buildablePlan(site: Site): Plan {
   const plan = requirePlan(site.setup.root);
-  insistOn(planObstacle(plan, (id) => site.landed.has(id)));
+  throwIfAny(planObstacle(plan, (id) => site.landed.has(id)));
   site.checkpoint.data.highestId = highestUsedId(site);
   return assignIds(plan, site.checkpoint.data.highestId);
 }

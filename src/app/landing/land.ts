@@ -1,5 +1,5 @@
 import { counted } from '../../documents/wording.ts';
-import { insistOn } from '../../errors.ts';
+import { throwIfAny } from '../../errors.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../build/clear-the-way.ts';
@@ -44,7 +44,7 @@ export function land(setup: Setup, request: LandingRequest): Promise<{ ending: S
 
 /** Every landing edits the plan, so it is committed first, with the specs, as a build does. */
 export async function commitPlan(site: Site, trustChanges?: boolean): Promise<void> {
-  insistOn(await commitObstacle(site.git, site.places.prefix));
+  throwIfAny(await commitObstacle(site.git, site.places.prefix));
   await recover(site);
   const plan = buildablePlan(site);
   await confirmOwnFiles(site, await sortChanges(site), trustChanges);

@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { isWithin } from '../../documents/layout.ts';
 import { listed } from '../../documents/wording.ts';
-import { insistOn } from '../../errors.ts';
+import { throwIfAny } from '../../errors.ts';
 import { Committer, refusedByHook } from '../../git/committer.ts';
 import { fingerprint, statOf } from '../../git/copies.ts';
 import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
@@ -36,7 +36,7 @@ export class AutoCommit {
 
   async open(): Promise<void> {
     const git = this.#git;
-    insistOn(await commitObstacle(git, this.#stage.setup.repository?.prefix ?? ''));
+    throwIfAny(await commitObstacle(git, this.#stage.setup.repository?.prefix ?? ''));
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
     // They would come into view if an agent rewrote .gitignore.
     for (const path of ignored) this.#apart.push(path.replace(/\/$/, ''));

@@ -4,7 +4,7 @@ import { join } from 'shlex';
 import { withArguments } from '../../documents/ralph/command.ts';
 import type { RalphCommand } from '../../documents/ralph/ralph.ts';
 import { locate } from '../../engines/query.ts';
-import { insistOn, UserError } from '../../errors.ts';
+import { throwIfAny, UserError } from '../../errors.ts';
 import { warn } from '../../kernel/events.ts';
 import type { Command } from '../../system/command.ts';
 import { type Exit, type Supervision, supervise } from '../../system/supervise.ts';
@@ -61,7 +61,7 @@ export function runConfined(
 export async function runForOutput(command: ReadyCommand, stage: Stage, signal: AbortSignal): Promise<string> {
   const { setup, run } = stage;
   const { name, cwd, timeoutMs } = command;
-  insistOn(missingProgram(command, setup));
+  throwIfAny(missingProgram(command, setup));
   const [file = '', ...args] = command.words;
   const output = new BothEnds();
   const logFile = run.logFile(`command-${name.slice(0, 60)}`);
