@@ -202,8 +202,8 @@ const SCENES = [
     command('loops prune'),
   ],
   [
-    { measure: build(1, ' --worktree --branch held').measure },
-    { measure: command('loops merge held', { env: { BENCH_RED: '1' }, mayFail: true }).measure },
+    unseen((project) => build(1, ' --worktree --branch held').measure(project)),
+    unseen(({ repo }) => repo.vralphy('loops merge held', { env: { BENCH_RED: '1' }, mayFail: true })),
     theLoop('retry', 'held'),
   ],
   [
