@@ -1,4 +1,4 @@
-// Bundles the source and every runtime dependency. Each command is a chunk of its own, loaded when it is used.
+// Bundles the source and every runtime dependency. A command's code is loaded when it is used.
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -51,13 +51,16 @@ const shared = {
   metafile: true,
 };
 
-/** The commands whose start is timed. Each is one file with its bytecode, where the rest share a hundred chunks. */
-const PRECOMPILED = ['cli-build', 'cli-follow'];
+/** Handlers that are precompiled by themselves, to start soonest. The others share one precompiled file. */
+const BY_THEMSELVES = ['build', 'follow', 'failure'];
+/** These start once and bring large libraries, so they are ES modules, which share their chunks with the library. */
+const SERVERS = ['bot', 'mcp', 'web'];
 
 /** Libraries that many runs never call, and that would add a third to what a precompiled command loads. */
 const SELDOM_USED = ['fast-xml-parser', 'markdown-it', 'smol-toml', 'yaml'];
 
 const entries = { reaper: 'src/reaper-main.ts', index: `src/${LIBRARY}` };
+/** For each precompiled file, the source of each of its handlers. */
 const precompiled = {};
 const libraries = {};
 const libraryName = (path) => `lib-${path.replace(/\W/g, '')}`;
@@ -68,14 +71,31 @@ const lazyEntries = {
   setup(bundler) {
     bundler.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import') return null;
-      const name = `cli-${basename(path, '.ts')}`;
-      (PRECOMPILED.includes(name) ? precompiled : entries)[name] = join(resolveDir, path);
-      return name in precompiled ? { path: name, namespace: 'precompiled' } : { path: `./${name}.js`, external: true };
+      const name = basename(path, '.ts');
+      if (SERVERS.includes(name)) {
+        entries[`cli-${name}`] = join(resolveDir, path);
+        return { path: `./cli-${name}.js`, external: true };
+      }
+      const file = `cli-${BY_THEMSELVES.includes(name) ? name : 'others'}`;
+      (precompiled[file] ??= {})[name] = join(resolveDir, path);
+      return { path: name, namespace: 'precompiled', pluginData: file };
     });
-    bundler.onLoad({ filter: /./, namespace: 'precompiled' }, ({ path }) => ({
-      contents: `module.exports = require('./scripts/precompiled.js').load(__dirname + '/${path}.cjs');`,
+    bundler.onLoad({ filter: /./, namespace: 'precompiled' }, ({ path, pluginData: file }) => ({
+      contents: `module.exports = require('./scripts/precompiled.js').load(__dirname + '/${file}.cjs')['${path}']();`,
       resolveDir: root,
     }));
+  },
+};
+
+/** A precompiled file sets up only the handler that it is asked for. */
+const handlerTables = {
+  name: 'handler-tables',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^cli-\w+$/ }, ({ path }) => ({ path, namespace: 'handlers' }));
+    bundler.onLoad({ filter: /./, namespace: 'handlers' }, ({ path }) => {
+      const lineOf = ([name, source]) => `exports['${name}'] = () => require(${JSON.stringify(source)});`;
+      return { contents: Object.entries(precompiled[path]).map(lineOf).sort().join('\n'), resolveDir: root };
+    });
   },
 };
 
@@ -130,11 +150,12 @@ const rest = await Promise.all([
     },
     plugins: [unusedParts],
   }),
-  commonJs(precompiled, [lazyLibraries], withoutEsLoader),
+  commonJs(Object.keys(precompiled), [handlerTables, lazyLibraries], withoutEsLoader),
   buildDashboard(shared),
 ]);
 rest.push(await commonJs(libraries, [], withoutEsLoader));
-for (const name of [...PRECOMPILED, ...SELDOM_USED.map(libraryName)]) await precompile(join(outdir, `${name}.cjs`));
+for (const name of [...Object.keys(precompiled), ...SELDOM_USED.map(libraryName)])
+  await precompile(join(outdir, `${name}.cjs`));
 const inputs = [frontDoor, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));
 // A build under another name is for tests, which need no types.

@@ -23,11 +23,15 @@ export async function precompile(file) {
   writeFileSync(bytecodeFile(file), script.createCachedData());
 }
 
+const loaded = new Map();
+
 /** The exports of a precompiled bundle. */
 export function load(file) {
+  if (loaded.has(file)) return loaded.get(file);
   const module = { exports: {} };
   const saved = bytecodeFile(file);
   const run = compile(file, existsSync(saved) ? readFileSync(saved) : undefined).runInThisContext();
   run(module, module.exports, createRequire(file), file);
+  loaded.set(file, module.exports);
   return module.exports;
 }

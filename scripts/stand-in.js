@@ -2,10 +2,9 @@
 import { dirname, join } from 'node:path';
 import { load } from './precompiled.js';
 
-const libraries = {};
-
 export function standIn(file, name) {
-  const real = () => (libraries[file] ??= load(join(dirname(__filename), file)))[name];
+  let library;
+  const real = () => (library ??= load(join(dirname(__filename), file)))[name];
   // biome-ignore lint/complexity/useArrowFunction: an arrow cannot stand in for a class
   return new Proxy(function () {}, {
     get: (_, key) => real()[key],

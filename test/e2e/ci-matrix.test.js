@@ -65,7 +65,7 @@ test('the jobs build in separate clones, land through the gate, and a rerun goes
   const remote = join(p.base, 'remote.git');
   p.git('clone', '--quiet', '--bare', '.', remote);
   const tools = join(p.base, 'tools');
-  writeFiles(tools, { npm: '#!/bin/sh\n', vralphy: `#!/bin/sh\nexec node ${shellWords(inject('quickCli'))} "$@"\n` });
+  writeFiles(tools, { npm: '#!/bin/sh\n', vralphy: `#!/bin/sh\nexec node ${shellWords([inject('cli')])} "$@"\n` });
   const world = { base: p.base, remote, env: { ...p.env, PATH: `${tools}:${p.bin}` }, secrets: {} };
   const run = () => runWorkflow(parse(p.read(FILE)), world);
   const pushed = (...args) => p.git('--git-dir', remote, ...args);

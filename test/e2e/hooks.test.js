@@ -108,7 +108,7 @@ describe('hooks', () => {
     const p = project({
       plan: planOf('One', 'Two\n  - after: T1'),
       config: {
-        hooks: { beforeTask: `node ${shellWords(inject('quickCli'))} steer "Mind $VRALPHY_TASK_ID"`, afterTask },
+        hooks: { beforeTask: `node ${shellWords([inject('cli')])} steer "Mind $VRALPHY_TASK_ID"`, afterTask },
       },
     });
     p.git('init', '--quiet', '--bare', join(p.base, 'remote'));

@@ -8,7 +8,7 @@ const LONGEST_RESULT = 24_000;
 const SPEC = '# Auth\n\n## Acceptance criteria\n\n- AC1: It locks.\n- AC2: It unlocks.\n';
 
 async function serve(p, { flags, cwd = p.root } = {}) {
-  const server = await connect({ cli: inject('quickCli'), cwd, env: p.env, flags });
+  const server = await connect({ cli: inject('cli'), cwd, env: p.env, flags });
   onTestFinished(async () => {
     await server.call('stop', { now: true }).catch(() => {});
     await server.client.close();
@@ -196,7 +196,7 @@ describe('inside a run', () => {
       plan: planOf('One', 'Two\n  - question: May I?'),
       config: { sandbox: 'off' },
       files: { 'client.mjs': CLIENT },
-      data: shellWords(inject('quickCli')),
+      data: shellWords([inject('cli')]),
       agent(a, cli) {
         const said = JSON.parse(a.sh(`node client.mjs ${cli}`));
         for (const words of ['tasks answer T2 yes', 'build --worktree'])
@@ -217,7 +217,7 @@ describe('inside a run', () => {
     const p = project({
       plan: planOf('One', 'Two\n  - question: May I?'),
       config: { sandbox: 'off', hooks: { afterTask: 'test $VRALPHY_TASK_ID = T2 || vralphy tasks answer T2 yes' } },
-      data: { root: other.root, fake: other.env.FAKE_ENGINE_DIR, cli: shellWords(inject('quickCli')) },
+      data: { root: other.root, fake: other.env.FAKE_ENGINE_DIR, cli: shellWords([inject('cli')]) },
       agent(a, { root, fake, cli }) {
         a.finish();
         if (a.task === 'T2') return;

@@ -35,7 +35,7 @@ test.each([1, 2])(
     const p = project({
       plan: planOf('One', 'Two', 'Three\n  - after: T2'),
       config: { parallel },
-      data: shellWords(inject('quickCli')),
+      data: shellWords([inject('cli')]),
       async agent(a, cli) {
         a.sh(`node ${cli} memory add 'Learned in ${a.task}'`);
         if (a.task === 'T1') {
@@ -77,7 +77,7 @@ test("a user's lesson during a run is no task's work, and outlives a killed run"
 
 test("a loop's lessons merge with those that were added meanwhile", async () => {
   const p = project({
-    data: shellWords(inject('quickCli')),
+    data: shellWords([inject('cli')]),
     agent(a, cli) {
       a.sh(`node ${cli} memory add There`);
       a.finish();

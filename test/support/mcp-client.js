@@ -6,7 +6,7 @@ export async function connect({ cli, cwd, env, flags = [] }) {
   const client = new Client({ name: 'test', version: '1.0.0' });
   const faults = [];
   client.onerror = (error) => faults.push(error);
-  const args = [cli, 'mcp', 'serve', flags].flat();
+  const args = [cli, 'mcp', 'serve', ...flags];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: 'ignore' }));
   async function call(name, input = {}) {
     const { content, isError = false } = await client.callTool({ name, arguments: input });

@@ -120,7 +120,7 @@ export function project({
 }
 
 function start(args, options) {
-  const child = spawn(process.execPath, [...inject('quickCli'), ...(Array.isArray(args) ? args : args.split(' '))], {
+  const child = spawn(process.execPath, [inject('cli'), ...(Array.isArray(args) ? args : args.split(' '))], {
     stdio: ['ignore', 'pipe', 'pipe'],
     ...options,
   });
