@@ -2,7 +2,7 @@ import { withTrailers } from '../documents/trailers.ts';
 import type { Change, Landing } from '../kernel/ports.ts';
 import type { Checkout, CheckoutParts } from './checkout.ts';
 import { refusedByHook } from './committer.ts';
-import { type Git, REFLOG_MARK } from './git.ts';
+import { type Git, NO_HOOKS, REFLOG_MARK } from './git.ts';
 
 /** Lands a change as one commit on the checkout's own branch. */
 export function landInPlace(checkout: Checkout, { git, committer, userFiles, places }: CheckoutParts): Landing {
@@ -32,7 +32,7 @@ export function landInPlace(checkout: Checkout, { git, committer, userFiles, pla
         withdrawn = { ...head, taskId: change.taskId, rewritten: new Set(rewritten) };
         return { kind: 'rewritten' };
       }
-      await git.runOnPaths(['checkout', '--quiet'], rewritten);
+      await git.runOnPaths([...NO_HOOKS, 'checkout', '--quiet'], rewritten);
       withdrawn = null;
       const message = withTrailers(head.message, change.trailers);
       checkout.base = message === head.message ? head.id : await committer.reword(message);

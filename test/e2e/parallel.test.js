@@ -315,9 +315,11 @@ describe('narrowing', () => {
       plan: planOf('One', 'Two', 'Three\n  - after: T2', 'Four\n  - spec: specs/auth.md#AC1'),
       files: { 'specs/auth.md': '- AC1: x' },
     });
-    expect((await p.run('build --task t3 --branch night')).code).toBe(0);
+    p.write({ '.git/hooks/post-checkout': '#!/bin/sh\necho no lfs; exit 2\n' });
+    const first = await p.run('build --task t3 --branch night');
+    expect(first).toMatchObject({ code: 0, stderr: expect.stringContaining('no lfs') });
     expect(p.landed()).toEqual(['T2', 'T3']);
-    p.git('switch', 'main');
+    p.git('-c', 'core.hooksPath=none', 'switch', 'main');
     expect(p.landed()).toEqual([]);
     expect((await p.run('build --spec auth --branch night')).code).toBe(0);
     expect(p.landed()).toEqual(['T2', 'T3', 'T4']);

@@ -211,6 +211,7 @@ describe('hooks and checks that write', () => {
     ['anew each time', 'echo $$ > listing'],
   ])('a check writes a tracked file %s', async (_, check) => {
     const p = project({ config: { checks: [check] }, plan: planOf('One', 'Two'), files: { listing: 'old' } });
+    p.write({ '.git/hooks/post-checkout': '#!/bin/sh\nexit 2\n' });
     await exits(p, 0);
     expect([p.landed(), p.calls().length, changes(p)]).toEqual([['T1', 'T2'], 2, '']);
   });

@@ -1,4 +1,6 @@
+import { gist } from '../../documents/wording.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
+import { gitFailed } from '../../git/git.ts';
 import { awaitIndex, unfinishedOperation } from '../../git/readiness.ts';
 import { sortChanges, uncommittedObstacle } from '../run/changes.ts';
 import { recover } from '../run/recover.ts';
@@ -38,7 +40,15 @@ async function switchTo(site: Site, name: string): Promise<void> {
       'Finish it with vralphy build, or add --worktree.',
     );
   }
-  await site.git.run(['switch', '--quiet', '--no-guess', name]);
+  await switchBranch(site, name, '--no-guess');
   site.checkpoint.data.underway = null;
   site.checkpoint.save();
+}
+
+/** git reports the exit code of a `post-checkout` hook as its own, though the switch has been made by then. */
+export async function switchBranch({ git, setup }: Site, name: string, ...flags: string[]): Promise<void> {
+  const { exitCode, stderr } = await git.attempt(['switch', '--quiet', ...flags, name]);
+  if (exitCode === 0) return;
+  if ((await git.currentBranch()) !== name) throw gitFailed('switch', stderr);
+  setup.view.say('warning', `Switched to ${name}, but the post-checkout hook failed. ${gist(stderr, 200)}`);
 }

@@ -8,7 +8,7 @@ import { describeOnly } from '../run/start.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
-import { siteOnBranch } from './branch.ts';
+import { siteOnBranch, switchBranch } from './branch.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles, settleUncommitted } from './clear-the-way.ts';
 import { conductBuild } from './conduct.ts';
 import { describeFirstCall } from './dry-run.ts';
@@ -63,7 +63,7 @@ async function start(setup: Setup, options: BuildOptions): Promise<Stop | Site> 
 
   await confirmOwnFiles(site, changes, options.trustChanges);
   if (options.worktree || (await settleUncommitted(site, changes)) === 'worktree') return site;
-  if (newBranch) await site.git.run(['switch', '--quiet', '--no-track', '--create', newBranch]);
+  if (newBranch) await switchBranch(site, newBranch, '--no-track', '--create');
   const isClean = changes.status.head && changes.status.entries.length === 0;
   if (isClean && !newBranch && plan.text === site.run.planFile().read()) return conductBuild(site, job, plan, changes);
   await commitOwnFiles(site, plan);
