@@ -81,3 +81,13 @@ test('an interrupted pass leaves the plan as it was, and keeps its text', async 
   expect(await running).toMatchObject({ code: 130, stderr: expect.stringContaining('Its text is kept at') });
   expect(p.read(PLAN)).toBe(planOf('One'));
 });
+
+test('the half-written plan of a killed pass is not taken for the plan', async () => {
+  const p = project({ files: SPECS, agent: (a) => (a.call === 1 ? (a.write(a.planFile, '# Pl'), a.hang()) : 'Done.') });
+  const running = p.run('plan');
+  await p.waitFor('hanging');
+  running.child.kill('SIGKILL');
+  await running;
+  const { output } = await p.run('plan');
+  expect([p.read(PLAN), output]).toEqual([planOf('One'), expect.stringContaining('Its text is kept at')]);
+});

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { mergeProposal } from '../../documents/plan/merge.ts';
-import { type Plan, parsePlan } from '../../documents/plan/parse.ts';
+import { parsePlan } from '../../documents/plan/parse.ts';
 import { withoutUnverifiedTicks } from '../../documents/plan/unverified-ticks.ts';
 import { counted } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
@@ -14,6 +14,7 @@ import { readJournal, replay } from '../../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../../journal/runs.ts';
 import { type InFlight, untried } from '../../kernel/checkpoint.ts';
 import { type JournalEntry, note } from '../../kernel/events.ts';
+import { writeWhole } from '../../system/files.ts';
 import { endSurvivors } from '../../system/survivors.ts';
 import { lastSignOfLife } from '../../system/watchdog.ts';
 import { removeDrafts } from '../agents/draft.ts';
@@ -47,7 +48,7 @@ export async function recover(site: Site): Promise<void> {
     await removeHalfWritten(site, inFlight?.build ?? null, death);
     if (inFlight) {
       const hasLanded = await recoverTree(site, inFlight.build, readJournal(run.journal), death);
-      if (!hasLanded) recoverPlan(site, inFlight, death.isChangedSince(site.places.plan));
+      if (!hasLanded) recoverPlan(site, run, inFlight, death.isChangedSince(site.places.plan));
       checkpoint.data.inFlight = null;
       checkpoint.save();
     }
@@ -132,17 +133,21 @@ async function anchorAfterDeath({ git }: Site, build: Build, { head, branch }: S
   );
 }
 
-function recoverPlan(site: Site, { plan, build }: InFlight, isUserEdited: boolean): void {
+function recoverPlan(site: Site, run: RunFolder, { plan, build }: InFlight, isUserEdited: boolean): void {
   const file = site.run.planFile();
   const left = file.read();
   const before = parsePlan(plan);
-  let trusted: Plan;
+  let trusted = before;
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
-  else {
-    const rules = build ? { kind: 'build' as const, taskId: build.taskId } : { kind: 'plan' as const };
+  else if (build) {
+    const rules = { kind: 'build' as const, taskId: build.taskId };
     const merged = mergeProposal(before, left && site.setup.redact(left), rules, idHistory(site));
     for (const sentence of merged.putBack) note(site.journal, sentence);
-    trusted = merged.problems.length > 0 ? before : merged.plan;
+    if (merged.problems.length === 0) trusted = merged.plan;
+  } else if (left !== null && left !== plan) {
+    const kept = join(run.path, 'unfinished-plan.md');
+    writeWhole(kept, site.setup.redact(left));
+    note(site.journal, `The last run was cut off during a pass. Its text is kept at ${kept}`);
   }
   file.write(trusted.text);
 }
