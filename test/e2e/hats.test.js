@@ -120,7 +120,7 @@ test('default topics, activation limits, scope and a hat with its own command; -
   const first = await p.run('run -H h.yml -c event_loop.max_iterations=2');
   expect(first.code, first.output).toBe(3);
   expect(first.output).toContain('--continue');
-  const second = await p.run('run -H h.yml --continue');
+  const second = await p.run('run -H ../h.yml --continue', { cwd: p.path('.vralphy') });
   expect(second.output).toContain('closer cancelled the run. No luck');
   expect(roles(p)).toEqual(['maker', 'judge', 'judge']);
   expect(p.calls()[2].brief).toMatch(/Made quietly[^]*judge\.scope_violation/);

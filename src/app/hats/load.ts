@@ -9,7 +9,7 @@ import { packagePath } from '../../package-files.ts';
 import type { Whereabouts } from '../session.ts';
 import { readUserText, requireUserText } from '../user-text.ts';
 
-const BUILT_IN = 'builtin:';
+export const BUILT_IN = 'builtin:';
 const BUILT_INS = packagePath('templates/hats');
 const PROJECT_FILE = 'ralph.yml';
 const USER_FILE = '.ralph/config.yml';

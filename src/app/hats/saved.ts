@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { WorkItem } from '../../documents/hats/work-items.ts';
 import { jsonWith } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
@@ -7,6 +7,7 @@ import { readStored, writeWhole } from '../../system/files.ts';
 import type { BoardState } from '../../workflows/hats/board.ts';
 import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
+import { BUILT_IN } from './load.ts';
 
 /** Where a run with hats had got to, for `--continue`. */
 export interface SavedHats {
@@ -17,7 +18,7 @@ export interface SavedHats {
 }
 
 export function saveHats(setup: Setup, saved: SavedHats): void {
-  writeWhole(fileOf(setup), jsonWith(setup.redact, saved));
+  writeWhole(fileOf(setup), jsonWith(setup.redact, { ...saved, subject: fromRoot(setup, saved.subject) }));
 }
 
 export function forgetHats(setup: Setup): void {
@@ -26,9 +27,13 @@ export function forgetHats(setup: Setup): void {
 
 export function savedHats(setup: Setup, subject: string): SavedHats {
   const saved = readStored<SavedHats>(fileOf(setup), 'Leave out --continue.');
-  if (saved?.subject === subject) return saved;
+  if (saved?.subject === fromRoot(setup, subject)) return saved;
   if (!saved) throw new UserError('There is no unfinished run with hats here.', 'Leave out --continue.');
   throw new UserError(`The unfinished run here used ${saved.subject}.`, 'Name that, or leave out --continue.');
+}
+
+function fromRoot({ root, cwd }: Setup, subject: string): string {
+  return subject.startsWith(BUILT_IN) ? subject : relative(root, resolve(cwd, subject));
 }
 
 function fileOf(setup: Setup): string {
