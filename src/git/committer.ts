@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { gist } from '../documents/wording.ts';
-import { type Failure, failure } from '../kernel/ports.ts';
+import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import { type Environment, userFolder } from '../system/command.ts';
+import { withTempFolder } from '../system/files.ts';
 import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
@@ -38,16 +39,24 @@ export class Committer {
   }
 
   /** Commits these files and no others. Returns what a hook said when it refused, else `null`. */
-  async commitFiles(paths: readonly string[], subject: string, signal: AbortSignal): Promise<string | null> {
+  async commitFiles(files: readonly ChangedFile[], subject: string, signal: AbortSignal): Promise<string | null> {
     const stat = (path: string) => statOf(join(this.#git.top, path));
+    const isOnDisk = (path: string) => stat(path)?.isDirectory() === false && !isBehindLink(this.#git, path);
+    // After `git rm --cached` an ignored file is deleted yet still there, and a commit that named it would take it back.
+    const letGo = new Set(files.flatMap(({ path, status }) => (status === 'deleted' && isOnDisk(path) ? path : [])));
+    const paths = files.map(({ path }) => path).filter((path) => !letGo.has(path));
     // One that was added and then deleted stays in the index for now, or git would not know its name.
     await addToIndex(this.#git, paths.filter(stat));
     // git misreads a file that a folder or a link has displaced, and drops it anyway for what took its place.
     const named = paths.filter((path) => !stat(path)?.isDirectory() || !paths.some((p) => p.startsWith(`${path}/`)));
     const hidden = paths.filter((path) => isBehindLink(this.#git, path)).map((path) => `:(exclude,literal)${path}`);
     const pathspecs = [pathList(named), ...hidden].join('\0');
-    const refusal = await this.#commit(['--message', subject, ...PATHS_ON_STDIN], pathspecs, signal);
+    const only = ['--only', ...(letGo.size > 0 ? ['--allow-empty'] : [])];
+    const refusal = await this.#commit([...only, '--message', subject, ...PATHS_ON_STDIN], pathspecs, signal);
+    const leaveOut = (empty: string) =>
+      this.#git.runOnPaths([`--work-tree=${empty}`, ...AMEND, '--no-edit'], [...letGo]);
     if (refusal !== null) await this.#git.runOnPaths(['reset', '--quiet'], paths);
+    else if (letGo.size > 0) await withTempFolder(leaveOut);
     return refusal;
   }
 

@@ -166,6 +166,18 @@ describe('run, a second time', () => {
     expect((await p.run('run job.md -n 2')).stdout).toContain('is ticked, after 1 iteration');
   });
 
+  it('commits that a file is no longer tracked, and runs a check that is named twice once', async () => {
+    const p = project({
+      files: { '.env': 'API_KEY=sample\n' },
+      agent: (a) => a.sh('git rm --cached .env; echo .env > .gitignore; echo API_KEY=$API_KEY > .env'),
+      env: { API_KEY: 'k9Zq27LmXw41RtVb' },
+    });
+    const run = await p.run(['run', '-p', 'hi', '-n', '1', '--commit', 'per-iteration', '--check', CHECK]);
+    expect(run.output).toContain(`checks: ${CHECK}\n`);
+    expect(p.git('show', '--name-status', '--format=')).toBe('D\t.env\nA\t.gitignore');
+    expect([p.git('status', '--porcelain'), p.exists('.env')]).toEqual(['', true]);
+  });
+
   it('commits what the first left, unless the user has changed it since', async () => {
     const p = bare({ agent: (a) => a.sh(a.call === 1 ? 'echo a > a.js; echo b > b.js' : 'true') });
     p.write({ 'mine.txt': 'mine' });

@@ -23,8 +23,8 @@ test('files, folders and links that take the place of one another, or come and g
   const git = await repository({ file: '1', 'folder/a': '2', 'moved/deep/a': '3' });
   execSync('rm -r file folder; mkdir file; touch file/a folder; mv moved new; ln -s new moved', { cwd: git.top });
   execSync('touch gone; git add gone; rm gone', { cwd: git.top, env: git.command([]).env });
-  const paths = (await readStatus(git)).entries.map(({ path }) => path);
-  await new Committer(git, () => ({ sandbox: null })).commitFiles(paths, 'second', new AbortController().signal);
+  const { entries } = await readStatus(git);
+  await new Committer(git, () => ({ sandbox: null })).commitFiles(entries, 'second', new AbortController().signal);
   expect(await git.paths('ls-tree', '-r', '--name-only', 'HEAD')).toEqual([
     '.gitconfig',
     'file/a',
@@ -33,6 +33,17 @@ test('files, folders and links that take the place of one another, or come and g
     'new/deep/a',
   ]);
   expect((await readStatus(git)).entries).toEqual([]);
+});
+
+test('a file that was only taken out of the index is committed as gone, and nothing else that is staged', async () => {
+  const git = await repository({ 'local/[a]': '1', 'local/a': '2' });
+  writeFiles(git.top, { '.git/info/exclude': 'local\n', staged: '' });
+  await git.run(['add', 'staged']);
+  await git.runOnPaths(['rm', '--cached'], ['local/[a]']);
+  const files = [{ path: 'local/[a]', status: 'deleted' }];
+  await new Committer(git, () => ({ sandbox: null })).commitFiles(files, 'second', new AbortController().signal);
+  expect(await git.run(['show', '--name-status', '--format=%s'])).toBe('second\n\nD\tlocal/[a]');
+  expect(await git.run(['status', '--porcelain', '--ignored'])).toBe('A  staged\n!! local/[a]');
 });
 
 test('a secret that a hook prints is redacted before its words are cut short', async () => {

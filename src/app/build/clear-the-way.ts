@@ -45,7 +45,8 @@ export async function settleUncommitted(site: Site, changes: Changes): Promise<'
   );
   if (choice === 'worktree') return choice;
   if (choice !== 'commit') throw obstacle;
-  const refusal = await site.committer.commitFiles(changes.theirs, 'chore: save work in progress', site.setup.signal);
+  const files = changes.status.entries.filter(({ path }) => changes.theirs.includes(path));
+  const refusal = await site.committer.commitFiles(files, 'chore: save work in progress', site.setup.signal);
   stopIfInterrupted(site.setup.signal);
   if (refusal !== null) throw new UserError(`A git hook refused the commit: ${gist(refusal, 400)}`, obstacle.fix);
   return 'here';
@@ -59,7 +60,8 @@ export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
   // Left as they are, they would pass for the work of a check or a task.
   await addToIndex(git, noise);
   if (own.some((path) => path !== places.plan)) {
-    const refusal = await committer.commitFiles(own, 'chore: update the specs and the plan', setup.signal);
+    const files = status.entries.filter(({ path }) => own.includes(path));
+    const refusal = await committer.commitFiles(files, 'chore: update the specs and the plan', setup.signal);
     if (refusal === null) return;
     stopIfInterrupted(setup.signal);
     warn(run, `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`);

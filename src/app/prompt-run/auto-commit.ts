@@ -73,10 +73,10 @@ export class AutoCommit {
     if (midway) return failure(midway.message, midway.fix);
     const files = this.#committable(await this.#entries());
     if (files.length === 0) return null;
-    const leak = await leakIn(git, { root: git.top, secrets: setup.secrets }, files);
+    const written = files.filter(({ status }) => status !== 'deleted');
+    const leak = await leakIn(git, { root: git.top, secrets: setup.secrets }, written);
     if (leak) return leak;
-    const paths = files.map(({ path }) => path);
-    const refusal = await new Committer(git, () => ({ sandbox })).commitFiles(paths, setup.redact(message), signal);
+    const refusal = await new Committer(git, () => ({ sandbox })).commitFiles(files, setup.redact(message), signal);
     return refusal === null ? null : refusedByHook(refusal);
   }
 

@@ -90,7 +90,8 @@ function withChecks(setup: Setup, { rules }: LoopOptions): Setup {
       );
     }
   }
-  return { ...setup, settings: { ...settings, checks: [...settings.checks, ...added.map(checkFromCommand)] } };
+  const further = added.filter((check) => !settings.checks.some(({ run }) => run === check));
+  return { ...setup, settings: { ...settings, checks: [...settings.checks, ...further.map(checkFromCommand)] } };
 }
 
 function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions): string[] {
