@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { nearest } from '../documents/nearest.ts';
 import { UserError } from '../errors.ts';
-import type { Environment } from '../system/command.ts';
-import { withHome } from '../system/command.ts';
+import { type Environment, withHome } from '../system/command.ts';
 import { engineNames, unknownEngine } from './engines.ts';
 import { findConfig, readNamedConfig } from './file.ts';
 import {

@@ -1,7 +1,6 @@
 import type * as z from 'zod/mini';
 import { quoted, valueAt } from '../documents/json.ts';
-import type { Jsonc } from '../documents/jsonc.ts';
-import { parseJsonc } from '../documents/jsonc.ts';
+import { type Jsonc, parseJsonc } from '../documents/jsonc.ts';
 import { refuseOversize } from '../documents/limits.ts';
 import { UserError } from '../errors.ts';
 import { engineNames, unknownEngine } from './engines.ts';

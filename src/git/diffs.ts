@@ -3,8 +3,7 @@ import { clip, plainText } from '../documents/text.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
 import { contentOf, statOf } from './copies.ts';
-import type { Git } from './git.ts';
-import { PLAIN_PATCH } from './git.ts';
+import { type Git, PLAIN_PATCH } from './git.ts';
 
 const LARGEST_READ = 4 * 1024 * 1024;
 const MOST_LEADING_PATHS = 100;

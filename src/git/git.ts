@@ -125,6 +125,9 @@ export function isFatal({ exitCode }: Captured): boolean {
 /** For git's own errands. A hook there would run an agent's code outside the sandbox. */
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
+/** For a patch as git alone makes it, whatever programs the user has set up to show one. */
+export const PLAIN_PATCH = ['--no-color', '--no-ext-diff', '--no-textconv'];
+
 export const PATHS_ON_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
 
 export function pathList(paths: readonly string[]): string {
@@ -161,5 +164,3 @@ export function withoutPushing(env: Environment, pushUrls: readonly string[] = [
     GIT_REFLOG_ACTION: REFLOG_MARK,
   };
 }
-/** For a patch as git alone makes it, whatever programs the user has set up to show one. */
-export const PLAIN_PATCH = ['--no-color', '--no-ext-diff', '--no-textconv'];

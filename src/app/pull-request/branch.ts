@@ -6,7 +6,7 @@ import { isAncestor } from '../../git/history.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
 import { Loops } from '../loops/record.ts';
 import { projectAt, repositoryOf } from '../project.ts';
-import type { Report } from '../report/report.ts';
+import type { Report } from '../report/model.ts';
 import type { Setup } from '../setup.ts';
 import type { Forge } from './forge.ts';
 

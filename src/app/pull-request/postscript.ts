@@ -4,7 +4,7 @@ import { JournalWriter } from '../../journal/writer.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { Notifier } from '../notify/notifier.ts';
-import type { Report } from '../report/report.ts';
+import type { Report } from '../report/model.ts';
 import type { Setup } from '../setup.ts';
 
 /** Puts the outcome where a user who was not watching finds it: in the ended run's journal, and in their channels. */

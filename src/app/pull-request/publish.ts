@@ -4,7 +4,7 @@ import { NO_HOOKS } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
 import { pushCommit } from '../../git/pusher.ts';
 import { reportMarkdown } from '../report/markdown.ts';
-import type { Report } from '../report/report.ts';
+import type { Report } from '../report/model.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { bodyWith } from './body.ts';

@@ -15,8 +15,6 @@ import { type Story, storyOf } from './story.ts';
 import { readSources, traceSpecs } from './trace.ts';
 import { commandToReopen, verdictOf } from './verdict.ts';
 
-export type { LandedTask, Report } from './model.ts';
-
 export function isBuild(run: RunFolder): boolean {
   return readHeader(run.journal)?.workflow === 'build';
 }

@@ -1,8 +1,7 @@
 import type { Origin } from '../../documents/import/item.ts';
 import { ORIGIN_LABEL, originsIn } from '../../documents/import/origins.ts';
 import { PARKS, TRAILERS } from '../../documents/trailers.ts';
-import type { Git } from '../../git/git.ts';
-import { PLAIN_PATCH } from '../../git/git.ts';
+import { type Git, PLAIN_PATCH } from '../../git/git.ts';
 
 const PATCHES = [...PLAIN_PATCH, '--text', '--format=', '--unified=0', '-m'];
 

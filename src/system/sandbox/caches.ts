@@ -1,6 +1,5 @@
 import { delimiter, isAbsolute, join } from 'node:path';
-import type { Environment } from '../command.ts';
-import { homeOf } from '../command.ts';
+import { type Environment, homeOf } from '../command.ts';
 import { findProgram, pathFolders } from '../which.ts';
 import { contains, realPath } from './rules.ts';
 

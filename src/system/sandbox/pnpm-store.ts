@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment } from '../command.ts';
-import { homeOf } from '../command.ts';
+import { type Environment, homeOf } from '../command.ts';
 import { readIfPresent } from '../files.ts';
 import { pnpmHome } from './caches.ts';
 

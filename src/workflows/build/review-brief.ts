@@ -1,8 +1,7 @@
 import type { Task } from '../../documents/plan/parse.ts';
 import { clip } from '../../documents/text.ts';
 import { fenced, paragraphs } from '../../documents/wording.ts';
-import type { Finding } from '../../kernel/check.ts';
-import { findingText } from '../../kernel/check.ts';
+import { type Finding, findingText } from '../../kernel/check.ts';
 import { type SpecReader, specSections } from './brief.ts';
 
 const LIST_CHARS = 12_000;
