@@ -4,15 +4,12 @@ import { runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';
 
-export const tasksCommand: Handler = async (invoked) => {
-  const [branch = '', bundle = ''] = invoked.args;
-  await listTasks(sessionOf(invoked), branch, bundle);
-};
+function withBranchAndBundle(step: typeof enter): Handler {
+  return (invoked) => step(sessionOf(invoked), invoked.args[0] ?? '', invoked.args[1] ?? '');
+}
 
-export const enterCommand: Handler = async (invoked) => {
-  const [branch = '', bundle = ''] = invoked.args;
-  await enter(sessionOf(invoked), branch, bundle);
-};
+export const tasksCommand = withBranchAndBundle(listTasks);
+export const enterCommand = withBranchAndBundle(enter);
 
 export const packCommand: Handler = async (invoked) => {
   await pack(sessionOf(invoked), invoked.args[0] ?? '');

@@ -13,6 +13,7 @@ export interface Invoked {
 export type Handler = (invoked: Invoked) => number | void | Promise<number | void>;
 
 export const JSON_FLAG = ['--json', 'print JSON'] as const;
+export const JSON_EVENTS = ['--json', 'print each event as one line of JSON'] as const;
 export const FROM_FOLDER = ['--from <folder>', 'work in that folder'] as const;
 export const HATS_FLAG = ['-H, --hats <source>', 'a hats file, or builtin:NAME (see vralphy hats)'] as const;
 export const FOLLOW = ['-f, --follow', 'go on until the run ends'] as const;

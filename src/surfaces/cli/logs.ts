@@ -6,9 +6,8 @@ import { printBatches, printEntries } from '../terminal/stream.ts';
 import { transcriptLines } from '../terminal/transcript.ts';
 import { type Handler, here } from './define.ts';
 
-export const eventsCommand: Handler = async ({ args, flags }) => {
-  await printEntries(followRun(findRun(here(), args[0]), flags.follow ?? false), flags.json ?? false);
-};
+export const eventsCommand: Handler = ({ args, flags }) =>
+  printEntries(followRun(findRun(here(), args[0]), flags.follow ?? false), flags.json ?? false);
 
 export const logsCommand: Handler = async ({ args, flags }) => {
   const colours = coloursFor(process.stdout);

@@ -26,9 +26,9 @@ const IMPORTED = {
   'skip-preflight': { type: 'boolean' },
 } as const;
 
-export async function runWithHats(invoked: Invoked): Promise<number> {
+export async function runWithHats(invoked: Invoked, words: string[]): Promise<number> {
   const { flags } = invoked;
-  const { values, positionals } = importedFlags(invoked.args.flat().filter((word) => word !== undefined));
+  const { values, positionals } = importedFlags(words);
   const unused = Object.keys(flags).find((name) => !USED.test(name) && flags[name] !== undefined);
   if (unused) {
     throw new UserError(`${flagFor(unused)} is for a repeated prompt, and does nothing for hats.`, 'Leave it out.');
@@ -52,7 +52,6 @@ export async function runWithHats(invoked: Invoked): Promise<number> {
     config,
     engine: flags.engine ?? values.backend,
     planningModel: flags.planningModel ?? flags.model,
-    verbose: flags.verbose ?? flags.v,
   };
 
   return ended(await runHats(sessionOf({ ...invoked, flags: own }, await viewFor(invoked)), request));

@@ -3,20 +3,16 @@ import { runPrompt } from '../../app/prompt-run/run.ts';
 import { scaffold } from '../../app/prompt-run/scaffold.ts';
 import { readWords } from '../../app/prompt-run/words.ts';
 import { INTERRUPTED } from '../../kernel/stop.ts';
-import type { Handler } from './define.ts';
+import type { Handler, Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';
 import { sessionOf } from './session.ts';
 
-export const runWithPrompt: Handler = async (invoked) => {
+export async function runWithPrompt(invoked: Invoked, given: string[]): Promise<number> {
   const { argv } = process;
   // The parser drops the `--`, after which nothing is a flag.
   const literal = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
-  const words = readWords(
-    invoked.args.flat().filter((word) => word !== undefined),
-    literal,
-  );
-  const flags = { ...invoked.flags, verbose: invoked.flags.verbose ?? invoked.flags.v };
-  const session = sessionOf({ ...invoked, flags }, await viewFor(invoked));
+  const words = readWords(given, literal);
+  const session = sessionOf(invoked, await viewFor(invoked));
   const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
   try {
     return ended(await runPrompt(session, { words, flagNames: invoked.flagNames ?? [], stdin }));
@@ -24,8 +20,6 @@ export const runWithPrompt: Handler = async (invoked) => {
     if (session.signal.aborted && error instanceof Error && error.name === 'AbortError') return ended(INTERRUPTED);
     throw error;
   }
-};
+}
 
-export const scaffoldCommand: Handler = (invoked) => {
-  scaffold(sessionOf(invoked), invoked.args[0]);
-};
+export const scaffoldCommand: Handler = (invoked) => scaffold(sessionOf(invoked), invoked.args[0]);

@@ -1,9 +1,9 @@
 import type { Session, View } from '../../app/session.ts';
 import { terminalDialogue } from '../terminal/dialogue.ts';
 import { say } from '../terminal/say.ts';
-import type { Invoked } from './define.ts';
+import { here, type Invoked } from './define.ts';
 
 export function sessionOf({ flags, trapSignals }: Invoked, view: View = { say, show() {} }): Session {
   const signal = trapSignals();
-  return { cwd: process.cwd(), env: process.env, flags, signal, view, dialogue: terminalDialogue(signal) };
+  return { ...here(), flags, signal, view, dialogue: terminalDialogue(signal) };
 }

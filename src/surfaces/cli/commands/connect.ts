@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Command } from '../command.ts';
-import { FOLLOW, FROM_FOLDER, JSON_FLAG, lazily } from '../define.ts';
+import { FOLLOW, FROM_FOLDER, JSON_EVENTS, JSON_FLAG, lazily } from '../define.ts';
 
 const logs = lazily(() => import('../logs.ts'));
 const emit = lazily(() => import('../emit.ts'));
@@ -12,7 +12,7 @@ export function defineConnect(program: Command): void {
   program
     .define('events [run]', "print a run's journal", 'vralphy events --json -f', logs('eventsCommand'))
     .option(...FOLLOW)
-    .option('--json', 'print each event as one line of JSON');
+    .option(...JSON_EVENTS);
   const handOver = 'vralphy emit build.done "Added the login form"';
   program
     .define('emit <topic> [payload...]', 'for an agent in a hat: hand over', handOver, emit('emitCommand'))

@@ -1,12 +1,10 @@
 import { Option } from 'commander';
 import { type Command, count } from '../command.ts';
-import { collect, FROM_FOLDER, HATS_FLAG, lazily, TRUST } from '../define.ts';
+import { collect, FROM_FOLDER, HATS_FLAG, JSON_EVENTS, lazily, TRUST } from '../define.ts';
 
 const method = lazily(() => import('../method.ts'));
 const build = lazily(() => import('../build.ts'));
 const run = lazily(() => import('../run.ts'));
-
-const JSON_EVENTS = ['--json', 'print each event as one line of JSON'] as const;
 
 /** What other tools call the flags of `run`. */
 const OTHER_SPELLINGS = [
