@@ -5,20 +5,17 @@ import type { Whereabouts } from '../../app/session.ts';
 import { taskHandle } from '../../app/tasks/find.ts';
 import { verifiedPlan } from '../../app/watch/status.ts';
 import type { Task } from '../../documents/plan/parse.ts';
-import { lineageOf, type Position } from './position.ts';
+import { lineageOf, type Position, placeholderOf } from './position.ts';
 import type { Candidate } from './values.ts';
 
 /** The project's tasks, specs or runs, where a flag or argument of this name takes one. */
-export function namesFor(
-  { command, typed }: Position,
-  { name, placeholder }: { name: string; placeholder: string | undefined },
-  where: Whereabouts,
-): Candidate[] {
+export function namesFor({ command, slot, typed }: Position, where: Whereabouts): Candidate[] {
+  const name = slot?.name();
   const path = lineageOf(command).map((one) => one.name());
   if (name === 'run') return allRuns(where).map(({ id }) => ({ value: id }));
   if (name === 'spec' || (name === 'topic' && path.includes('spec'))) {
     return listSpecs(findProject(where.cwd).root).map((file) => ({
-      value: placeholder === 'path' ? file : file.replace(/^[^/]+\/|\.\w+$/g, ''),
+      value: placeholderOf(slot) === 'path' ? file : file.replace(/^[^/]+\/|\.\w+$/g, ''),
     }));
   }
   const isTaskId = name === 'id' && (path.includes('tasks') || path.includes('review'));

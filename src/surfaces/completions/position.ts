@@ -49,6 +49,10 @@ export function lineageOf(command: Command): Command[] {
   return [command, ...(command.parent ? lineageOf(command.parent) : [])];
 }
 
+export function placeholderOf(slot: Position['slot']): string | undefined {
+  return slot && 'flags' in slot ? /<(.+)>/.exec(slot.flags)?.[1] : slot?.name();
+}
+
 function takingValue(command: Command, flag: string): Option | undefined {
   return lineageOf(command)
     .flatMap(({ options }) => options)

@@ -1,6 +1,5 @@
-import type { Argument, Option } from 'commander';
 import type { Whereabouts } from '../../app/session.ts';
-import { lineageOf, type Position } from './position.ts';
+import { lineageOf, type Position, placeholderOf } from './position.ts';
 
 export interface Candidate {
   value: string;
@@ -9,7 +8,7 @@ export interface Candidate {
 
 /** By the placeholder that the help shows. */
 export function pathKindOf({ slot }: Position): 'files' | 'folders' | null {
-  const placeholder = slot && placeholderOf(slot);
+  const placeholder = placeholderOf(slot);
   if (placeholder === 'folder') return 'folders';
   return placeholder === 'file' || placeholder === 'target' || placeholder === 'source' ? 'files' : null;
 }
@@ -23,11 +22,7 @@ export async function valuesAt(position: Position, where: Whereabouts): Promise<
   if (fixed.length > 0) return fixed.map((value) => ({ value }));
   try {
     // Commands and flags are completed without loading what reads a project.
-    return (await import('./names.ts')).namesFor(
-      position,
-      { name: slot.name(), placeholder: placeholderOf(slot) },
-      where,
-    );
+    return (await import('./names.ts')).namesFor(position, where);
   } catch {
     // No project, or a plan that cannot be read. The command itself will say so.
     return [];
@@ -38,8 +33,4 @@ export async function valuesAt(position: Position, where: Whereabouts): Promise<
 function choicesIn(description: string): string[] {
   const list = description.replace(/^only | \(.*?\)|,? or your own$/g, '');
   return /^[\w-]+(?:(?:, |,? or )[\w-]+)+$/.test(list) ? list.split(/,? or |, /) : [];
-}
-
-function placeholderOf(slot: Option | Argument): string | undefined {
-  return 'flags' in slot ? /<(.+)>/.exec(slot.flags)?.[1] : slot.name();
 }
