@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { joined } from '../documents/wording.ts';
+import { joined, type Part } from '../documents/wording.ts';
 import type { TaskRef } from '../kernel/events.ts';
 import type { RunState, Spending } from '../kernel/state.ts';
 
@@ -39,7 +39,7 @@ export function spending({ usd, tokens: count, calls, callsWithoutCost }: Spendi
   return count > 0 ? tokens(count) : 'cost unknown';
 }
 
-export function dotted(...parts: (string | false | null | undefined)[]): string {
+export function dotted(...parts: Part[]): string {
   return joined(' · ', parts);
 }
 

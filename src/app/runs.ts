@@ -17,7 +17,7 @@ import type { Whereabouts } from './session.ts';
 
 /** A run, with its loop if it was made in a worktree. */
 export interface KeptRun extends RunFolder {
-  loop: Loop | undefined;
+  loop?: Loop;
 }
 
 /** This checkout's runs and those of the project's loops, oldest first. */

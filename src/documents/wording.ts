@@ -1,5 +1,8 @@
 import { clip, oneLine, plainText } from './text.ts';
 
+/** A text that may be absent. */
+export type Part = string | false | null | undefined;
+
 /** `1 task`, `2 tasks`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
@@ -23,7 +26,7 @@ export function fenced(text: string): string {
 }
 
 /** Joins paragraphs, leaving out the absent ones. */
-export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+export function paragraphs(...parts: Part[]): string {
   const trimmed = parts.map((part) => part && part.trim());
   return joined('\n\n', trimmed);
 }
@@ -55,6 +58,6 @@ export function atMost(most: number, items: readonly string[]): string[] {
 }
 
 /** Leaves out the absent parts. */
-export function joined(separator: string, parts: readonly (string | false | null | undefined)[]): string {
+export function joined(separator: string, parts: readonly Part[]): string {
   return parts.filter(Boolean).join(separator);
 }

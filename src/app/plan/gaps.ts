@@ -1,12 +1,12 @@
 import { counted, listed } from '../../documents/wording.ts';
 import { note } from '../../kernel/events.ts';
 import { citations, type Gap } from '../../workflows/plan-brief.ts';
-import { readSources, traceSpecs } from '../report/trace.ts';
+import { readSpecTraces } from '../report/trace.ts';
 import type { Site } from '../run/site.ts';
 
 /** The criteria that no task stands behind, as the plan is now. */
 export async function gapsAt({ setup }: Site): Promise<Gap[]> {
-  const specs = await traceSpecs(await readSources(setup, setup.env));
+  const specs = await readSpecTraces(setup, setup.env);
   return specs.flatMap(({ path, criteria }) =>
     criteria.flatMap(({ id, status }) => (status === 'stale' || status === 'unplanned' ? { path, id, status } : [])),
   );

@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { backticksAround, gist, paragraphs } from '../../documents/wording.ts';
+import { backticksAround, gist, joined, type Part, paragraphs } from '../../documents/wording.ts';
 import { inert } from '../phrasing.ts';
 import type { Report } from './model.ts';
 
@@ -9,8 +9,6 @@ const CODE_SPAN = /(?<!\S)(`[^`]+`)(?!`)/;
 /** A word joiner is unseen, and GitHub finds no mention or issue across it. */
 const JOINER = '\u2060';
 const NOTIFYING = /@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?=(?:issues|pull)\/\d)/gi;
-
-type Part = string | false | null | undefined;
 
 /** Writes Markdown in which text from agents, checks and files shows as it is and does nothing else. */
 export class Ink {
@@ -45,8 +43,8 @@ export class Ink {
   /** Each item is a line, and the lines to go under it. */
   list<Item>(items: readonly Item[], linesOf: (item: Item) => Part[], most = Infinity): string {
     const shown = items.slice(0, Math.min(most, this.#rows));
-    const lines = shown.map((item) => `- ${linesOf(item).filter(Boolean).join('\n  - ')}`);
-    return [...lines, ...(shown.length < items.length ? [`- and ${items.length - shown.length} more`] : [])].join('\n');
+    const lines = shown.map((item) => `- ${joined('\n  - ', linesOf(item))}`);
+    return joined('\n', [...lines, shown.length < items.length && `- and ${items.length - shown.length} more`]);
   }
 
   /** A column that is empty throughout is left out. */

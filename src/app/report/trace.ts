@@ -36,6 +36,10 @@ export async function readSources(project: Project, env: Environment): Promise<S
   return { git, root: project.root, prefix, plan, commits: await taskCommits(git, prefix) };
 }
 
+export async function readSpecTraces(project: Project, env: Environment): Promise<SpecTrace[]> {
+  return traceSpecs(await readSources(project, env));
+}
+
 /** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */
 export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;

@@ -3,9 +3,8 @@ import { UserError } from '../../errors.ts';
 import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import type { Report, SpecTrace } from '../report/model.ts';
+import type { Report } from '../report/model.ts';
 import { reportOn } from '../report/report.ts';
-import { readSources, traceSpecs } from '../report/trace.ts';
 import { decisionsAt } from '../review/decisions.ts';
 import { commitDiff, type ReviewedTask, withDecisions } from '../review/docket.ts';
 import { type KeptRun, projectForRun } from '../runs.ts';
@@ -40,10 +39,6 @@ export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise
 export async function reviewedReport(where: Whereabouts, run: KeptRun): Promise<ReviewedReport> {
   const report = await reportOn(run, where);
   return { ...report, tasks: withDecisions(report.tasks, where) };
-}
-
-export async function specsAt(where: Whereabouts, run: KeptRun | null): Promise<SpecTrace[]> {
-  return traceSpecs(await readSources(projectForRun(where, run), where.env));
 }
 
 export function taskRecord(where: Whereabouts, run: KeptRun | null, id: string): TaskRecord {

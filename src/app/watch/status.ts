@@ -5,7 +5,7 @@ import { replay } from '../../journal/reader.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { findProject, type Project, stateDirOf } from '../project.ts';
-import { allRuns, isLive, liveOrNewest, projectForRun } from '../runs.ts';
+import { allRuns, isLive, type KeptRun, liveOrNewest, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { readPlan, requirePlan } from '../tasks/plan-on-disk.ts';
 
@@ -32,11 +32,12 @@ export function readLatestStatus(where: Whereabouts): ProjectStatus {
   const ownId = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1)?.id;
   // A busy checkout, and a loop's own folder, speak for themselves.
   const run = runs.find((own) => own.id === ownId && (own.loop || isLive(own))) ?? liveOrNewest(runs);
-  return readStatusOf(projectForRun(where, run), run);
+  return readStatusOf(where, run);
 }
 
-export function readStatusOf(project: Project, folder: RunFolder | null): ProjectStatus {
-  const run = folder && replayed(folder);
+export function readStatusOf(where: Whereabouts, kept: KeptRun | null): ProjectStatus {
+  const project = projectForRun(where, kept);
+  const run = kept && replayed(kept);
   return { root: project.root, plan: verifiedPlan(project, { mayBeAbsent: true }), run };
 }
 

@@ -8,7 +8,7 @@ import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
 import type { Plan, Task } from '../../documents/plan/parse.ts';
 import { planProblems } from '../../documents/plan/validate.ts';
-import { counted, gist, listed } from '../../documents/wording.ts';
+import { counted, gist, joined, listed } from '../../documents/wording.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { type Handler, here } from './define.ts';
@@ -55,22 +55,17 @@ function describeRun({ isLive, folder, journal }: LastRun, wayOn: string): strin
   const now = Date.now();
   const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
   const ended = isLive ? [] : [duration(lastEventAt - startedAt), spending(spent)];
+  const times = dotted(`started ${moment(startedAt, now)}`, ...ended);
   const story = isLive
     ? footerLines(journal, now, 72)
-    : [...(header?.free ? [progressText(journal)] : []), stop?.message ?? `It was cut off. ${wayOn}`];
-  return [
-    dotted(
-      header?.workflow,
-      header?.free?.subject,
-      phaseOf(journal, isLive),
-      `started ${moment(startedAt, now)}`,
-      ...ended,
-    ),
+    : [header?.free && progressText(journal), stop?.message ?? `It was cut off. ${wayOn}`];
+  return joined('\n', [
+    dotted(header?.workflow, header?.free?.subject, phaseOf(journal, isLive), times),
     ...story,
-    ...(journal.handOver ? [journal.handOver] : []),
-    ...(acceptedFailures.length > 0 ? [`Accepted failures: ${listed(acceptedFailures, 5)}`] : []),
+    journal.handOver,
+    acceptedFailures.length > 0 && `Accepted failures: ${listed(acceptedFailures, 5)}`,
     `Logs: ${folder}`,
-  ].join('\n');
+  ]);
 }
 
 function taskTable({ tasks }: Plan): string {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
 import { reportMarkdown } from '../../app/report/markdown.ts';
 import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
-import { readSources, traceSpecs } from '../../app/report/trace.ts';
-import { findRun, isLive, projectForRun, projectInView, runInView } from '../../app/runs.ts';
+import { readSpecTraces } from '../../app/report/trace.ts';
+import { findRun, isLive, projectInView, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { taskWithHistory } from '../../app/tasks/show.ts';
 import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
@@ -27,10 +27,7 @@ const reads = (name: string, description: string) => ({
 const status = tool(
   reads('status', "Counts of tasks, and a run's state, cost, tasks in hand and questions that agents wait on."),
   { run: RUN },
-  (session, { run: name }) => {
-    const run = runInView(session, name);
-    return statusAsJson(readStatusOf(projectForRun(session, run), run));
-  },
+  (session, { run }) => statusAsJson(readStatusOf(session, runInView(session, run))),
 );
 
 const tasks = tool(
@@ -53,7 +50,7 @@ const specs = tool(
   reads('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
   { spec: NAME.optional().describe('Only the specs with this in their path.'), run: RUN, ...PAGING },
   async (session, { spec = '', run, ...paging }) => {
-    const all = await traceSpecs(await readSources(projectInView(session, run), session.env));
+    const all = await readSpecTraces(projectInView(session, run), session.env);
     const wanted = all.filter(({ path }) => path.toLowerCase().includes(spec.toLowerCase()));
     if (spec && wanted.length === 0) {
       const known = listed(all.map(({ path }) => path));

@@ -3,8 +3,7 @@ import { askedAt, openQuestions } from '../../app/bot/open-questions.ts';
 import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
 import { controlRun } from '../../app/control/control-run.ts';
 import { projectName } from '../../app/notify/notices.ts';
-import { findProject } from '../../app/project.ts';
-import { isLive, projectForRun, runInView } from '../../app/runs.ts';
+import { isLive, runInView } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { readStatusOf } from '../../app/watch/status.ts';
 import { listed } from '../../documents/wording.ts';
@@ -71,11 +70,11 @@ export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Prom
 }
 
 function statuses(live: Enrolled[], { home, session }: Desk): string[] {
-  const all = live.map((run) => readStatusOf(findProject(run.root), run));
+  const all = live.map((run) => readStatusOf({ ...session, cwd: run.root }, run));
   if (home) {
     const where = { ...session, cwd: home };
     const run = runInView(where);
-    if (!live.some(({ id }) => id === run?.id)) all.push(readStatusOf(projectForRun(where, run), run));
+    if (!live.some(({ id }) => id === run?.id)) all.push(readStatusOf(where, run));
   }
   return all.map(statusText);
 }

@@ -1,5 +1,6 @@
 import { inert } from '../../app/phrasing.ts';
 import type { View } from '../../app/session.ts';
+import { joined } from '../../documents/wording.ts';
 import { coloursFor } from './colours.ts';
 import { columnsOf, widthOf, wrapLine } from './width.ts';
 
@@ -12,9 +13,7 @@ export const say: View['say'] = (level, text) => {
 };
 
 export function sayError(message: string, fix?: string): void {
-  process.stderr.write(
-    `${coloursFor(process.stderr).red('error:')} ${inert([message, fix].filter(Boolean).join('\n'))}\n`,
-  );
+  process.stderr.write(`${coloursFor(process.stderr).red('error:')} ${inert(joined('\n', [message, fix]))}\n`);
 }
 
 export function sayJson(value: unknown): void {

@@ -4,11 +4,12 @@ import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { inert } from '../../app/phrasing.ts';
 import { readOverview } from '../../app/report/overview.ts';
-import { findRun } from '../../app/runs.ts';
+import { readSpecTraces } from '../../app/report/trace.ts';
+import { findRun, projectForRun } from '../../app/runs.ts';
 import type { Session } from '../../app/session.ts';
 import { type News, watch } from '../../app/watch/feed.ts';
 import { LogPages } from '../../app/watch/log-pages.ts';
-import { diffAt, reviewedReport, specsAt, taskRecord } from '../../app/watch/records.ts';
+import { diffAt, reviewedReport, taskRecord } from '../../app/watch/records.ts';
 import { jsonWith } from '../../documents/json.ts';
 import { explained, messageOf } from '../../errors.ts';
 import { ACTION, perform } from './actions.ts';
@@ -49,7 +50,7 @@ export function api(session: Session) {
     )
     .get('/diffs/:seq', async (c) => c.json(await diffAt(session, run(c), seq(c))))
     .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
-    .get('/specs', async (c) => send(c, await specsAt(session, runIfNamed(c))))
+    .get('/specs', async (c) => send(c, await readSpecTraces(projectForRun(session, runIfNamed(c)), session.env)))
     .get('/report', async (c) => send(c, await reviewedReport(session, run(c))))
     .get('/builds', (c) => send(c, readOverview(session)))
     .post('/actions', bodyLimit({ maxSize: LARGEST_BODY, onError: tooLarge }), async (c) => {

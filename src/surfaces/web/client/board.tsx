@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { dotted, moment } from '../../../app/phrasing.ts';
 import { listed } from '../../../documents/wording.ts';
 import type { News } from './chronicle.ts';
-import { Empty, TaskLink, useFirst } from './parts.tsx';
+import { Empty, Search, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { STAGES, type StagedTask, type TaskStage } from './standing.ts';
 
@@ -27,14 +27,7 @@ export function Board({ tasks }: { tasks: readonly StagedTask[] }) {
   );
   return (
     <section aria-label="Board">
-      {(tasks.length > TOO_MANY_TO_SCAN || sought) && (
-        <input
-          type="search"
-          aria-label="Find a task"
-          placeholder="Find a task"
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
-      )}
+      {(tasks.length > TOO_MANY_TO_SCAN || sought) && <Search label="Find a task" onInput={setFilter} />}
       <div class="board">
         {(Object.keys(STAGES) as TaskStage[]).map((stage) => (
           <Column key={stage} stage={stage} tasks={found.filter((task) => task.stage === stage)} />

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { LogPage } from '../../../app/watch/log-pages.ts';
 import { useFetched } from './api.ts';
-import { Loaded } from './parts.tsx';
+import { Loaded, Search } from './parts.tsx';
 import { useTicks } from './time.ts';
 
 const LOOK_MS = 500;
@@ -14,6 +14,10 @@ export function Log({ run, seq, hasEnded }: { run: string; seq: number; hasEnded
   const [find, setFind] = useState('');
   const fetched = useFetched<LogPage>(`logs/${seq}`, { run, page, find, hasEnded }, useTicks(!hasEnded, LOOK_MS));
   const { page: shown = 0, pages = 1 } = fetched.data ?? {};
+  function search(text: string) {
+    setFind(text);
+    setPage(undefined);
+  }
   const turn = (label: string, to: number) => (
     <button
       type="button"
@@ -26,15 +30,7 @@ export function Log({ run, seq, hasEnded }: { run: string; seq: number; hasEnded
   return (
     <>
       <div class="toolbar">
-        <input
-          type="search"
-          aria-label="Find in this log"
-          placeholder="Find in this log"
-          onInput={(event) => {
-            setFind(event.currentTarget.value);
-            setPage(undefined);
-          }}
-        />
+        <Search label="Find in this log" onInput={search} />
         {pages > 1 && (
           <div class="buttons">
             {turn('Start', 0)}

@@ -28,6 +28,11 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
+export function Search({ label, onInput }: { label: string; onInput: (text: string) => void }) {
+  const typed = (event: { currentTarget: HTMLInputElement }) => onInput(event.currentTarget.value);
+  return <input type="search" aria-label={label} placeholder={label} onInput={typed} />;
+}
+
 export function Failure({ message, fix }: { message: string; fix: string }) {
   return (
     <p class="failure bad" role="alert">
