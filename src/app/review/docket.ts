@@ -31,24 +31,17 @@ export interface Subject {
   task: ReviewedTask;
 }
 
-/** The named run's report or, with no name, that of the newest build that landed something which `fits`. */
-export function reportWithWork(
-  where: Whereabouts,
-  runName: string | undefined,
-  fits: (task: TaskRef) => boolean = () => true,
-): Promise<Report> {
+/** The named run's report or, with no name, that of the newest build that landed this task, or any. */
+export function reportWithWork(where: Whereabouts, runName?: string, taskId?: string): Promise<Report> {
+  const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
   const hasWork = ({ journal }: RunFolder) =>
     entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
   const run = runName === undefined && allRuns(where).findLast((one) => isBuild(one) && hasWork(one));
   return reportOn(run || runToReport(where, runName, isBuild), where);
 }
 
-export async function readDocket(
-  where: Whereabouts,
-  runName?: string,
-  fits?: (task: TaskRef) => boolean,
-): Promise<Docket> {
-  const { run, tasks, dropped } = await reportWithWork(where, runName, fits);
+export async function readDocket(where: Whereabouts, runName?: string, taskId?: string): Promise<Docket> {
+  const { run, tasks, dropped } = await reportWithWork(where, runName, taskId);
   return { run, tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk), dropped };
 }
 
@@ -56,7 +49,7 @@ export async function readDocket(
 export async function findLanded(where: Whereabouts, given: string, runName?: string): Promise<Subject> {
   const id = spelledOut(given);
   const fits = (task: TaskRef) => task.id === id;
-  const { run, tasks, dropped } = await readDocket(where, runName, fits);
+  const { run, tasks, dropped } = await readDocket(where, runName, id);
   const task = tasks.find(fits);
   if (task) return { run, task };
   if (dropped.some(fits)) throw new UserError(`${id} has been dropped already.`, 'To build it again: vralphy build');
