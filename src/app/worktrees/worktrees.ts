@@ -19,8 +19,8 @@ export function worktreesHome(env: Environment): string {
 /** Refuses a plan that the worktree would share with the checkout, which would get its ticks without their work. */
 export function worktreePath({ setup, places }: Site, name: string): string {
   const link = bestEffort(() => readlinkSync(join(setup.root, LAYOUT.plan)));
-  if (!link || (!isAbsolute(link) && places.plan !== places.prefix + LAYOUT.plan))
-    return join(worktreesHome(setup.env), name);
+  const isShared = link && (isAbsolute(link) || places.plan === places.prefix + LAYOUT.plan);
+  if (!isShared) return join(worktreesHome(setup.env), name);
   const fix = 'Put the plan in its place, or make it a relative link within the repository.';
   throw new UserError(`${LAYOUT.plan} is a link to ${link}, so a worktree would have no plan of its own.`, fix);
 }

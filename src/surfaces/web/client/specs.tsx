@@ -15,28 +15,21 @@ const TONES: Record<CriterionStatus, Tone> = {
 };
 
 export function Specs({ run, version }: { run: string | undefined; version: unknown }) {
-  return (
-    <Loaded from={useFetched<SpecTrace[]>('specs', { run }, version)}>
-      {(specs) =>
-        specs.length === 0 ? (
-          <Empty title="There are no specs yet">
-            Write one with <code>vralphy spec</code>. Each of its criteria shows up here with what stands behind it.
-          </Empty>
-        ) : (
-          <>
-            <small>{LEGEND}</small>
-            <SpecList specs={specs} />
-          </>
-        )
-      }
-    </Loaded>
-  );
+  const fetched = useFetched<SpecTrace[]>('specs', { run }, version);
+  return <Loaded from={fetched}>{(specs) => <SpecList specs={specs} />}</Loaded>;
 }
 
 function SpecList({ specs }: { specs: readonly SpecTrace[] }) {
   const [shown, more] = useFirst(specs, 10, 20);
+  if (specs.length === 0)
+    return (
+      <Empty title="There are no specs yet">
+        Write one with <code>vralphy spec</code>. Each of its criteria shows up here with what stands behind it.
+      </Empty>
+    );
   return (
     <>
+      <small>{LEGEND}</small>
       {shown.map((spec) => (
         <Spec key={spec.path} {...spec} />
       ))}
