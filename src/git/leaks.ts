@@ -13,7 +13,7 @@ export async function leakIn(
   const isCommitted = async (value: string) =>
     (await git.attempt(['grep', '--quiet', '--fixed-strings', '-f', '-', 'HEAD'], { input: value })).exitCode === 0;
 
-  for (const { path } of secrets.size > 0 ? files : []) {
+  for (const { path } of secrets.size > 0 ? files.filter(({ status }) => status !== 'deleted') : []) {
     const content = readToSearch(join(root, path));
     for (const [value, name] of secrets) {
       if (!content?.includes(value) || (await isCommitted(value))) continue;

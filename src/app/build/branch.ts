@@ -1,4 +1,3 @@
-import { gist } from '../../documents/wording.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
 import { gitFailed } from '../../git/git.ts';
 import { awaitIndex, unfinishedOperation } from '../../git/readiness.ts';
@@ -50,5 +49,5 @@ export async function switchBranch({ git, setup }: Site, name: string, ...flags:
   const { exitCode, stderr } = await git.attempt(['switch', '--quiet', ...flags, name]);
   if (exitCode === 0) return;
   if ((await git.currentBranch()) !== name) throw gitFailed('switch', stderr);
-  setup.view.say('warning', `Switched to ${name}, but the post-checkout hook failed. ${gist(stderr, 200)}`);
+  setup.view.say('warning', `Switched to ${name}, but the post-checkout hook failed.\n${stderr}`.trim());
 }

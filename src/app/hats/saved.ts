@@ -9,6 +9,9 @@ import { stateDirOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { BUILT_IN } from './load.ts';
 
+const fromRoot = ({ root, cwd }: Setup, name: string) =>
+  name.startsWith(BUILT_IN) ? name : relative(root, resolve(cwd, name));
+
 /** Where a run with hats had got to, for `--continue`. */
 export interface SavedHats {
   subject: string;
@@ -30,10 +33,6 @@ export function savedHats(setup: Setup, subject: string): SavedHats {
   if (saved?.subject === fromRoot(setup, subject)) return saved;
   if (!saved) throw new UserError('There is no unfinished run with hats here.', 'Leave out --continue.');
   throw new UserError(`The unfinished run here used ${saved.subject}.`, 'Name that, or leave out --continue.');
-}
-
-function fromRoot({ root, cwd }: Setup, subject: string): string {
-  return subject.startsWith(BUILT_IN) ? subject : relative(root, resolve(cwd, subject));
 }
 
 function fileOf(setup: Setup): string {

@@ -73,8 +73,7 @@ export class AutoCommit {
     if (midway) return failure(midway.message, midway.fix);
     const files = this.#committable(await this.#entries());
     if (files.length === 0) return null;
-    const written = files.filter(({ status }) => status !== 'deleted');
-    const leak = await leakIn(git, { root: git.top, secrets: setup.secrets }, written);
+    const leak = await leakIn(git, { root: git.top, secrets: setup.secrets }, files);
     if (leak) return leak;
     const refusal = await new Committer(git, () => ({ sandbox })).commitFiles(files, setup.redact(message), signal);
     return refusal === null ? null : refusedByHook(refusal);

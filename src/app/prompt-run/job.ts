@@ -83,12 +83,9 @@ function withChecks(setup: Setup, { rules }: LoopOptions): Setup {
   const added = [flags.check ?? []].flat().flatMap((check) => readFlag({ check }, 'check', command) ?? []);
   if (rules.untilGreen && settings.checks.length + added.length === 0) {
     added.push(...detectChecks(root));
-    if (added.length === 0) {
-      throw new UserError(
-        '--until-green needs checks, and none is configured or can be detected here.',
-        `Name one with --check "npm test", or under "checks" in ${LAYOUT.config}.`,
-      );
-    }
+    const fix = `Name one with --check "npm test", or under "checks" in ${LAYOUT.config}.`;
+    if (added.length === 0)
+      throw new UserError('--until-green needs checks, and none is configured or can be detected here.', fix);
   }
   const further = added.filter((check) => !settings.checks.some(({ run }) => run === check));
   return { ...setup, settings: { ...settings, checks: [...settings.checks, ...further.map(checkFromCommand)] } };

@@ -140,8 +140,7 @@ function recoverPlan(site: Site, run: RunFolder, { plan, build }: InFlight, isUs
   let trusted = before;
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
   else if (build) {
-    const rules = { kind: 'build' as const, taskId: build.taskId };
-    const merged = mergeProposal(before, left && site.setup.redact(left), rules, idHistory(site));
+    const merged = mergeProposal(before, left && site.setup.redact(left), { ...build, kind: 'build' }, idHistory(site));
     for (const sentence of merged.putBack) note(site.journal, sentence);
     if (merged.problems.length === 0) trusted = merged.plan;
   } else if (left !== null && left !== plan) {
