@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError } from '../../errors.ts';
-import type { Git } from '../../git/git.ts';
+import { type Git, NO_HOOKS } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
 
 /** The commit that the workflow was started on. Every job has it, so no bundle need hold it. */
@@ -17,7 +17,7 @@ export async function moveTo(git: Git, branch: string, start: string | null): Pr
   const pushed = await git.resolve(`refs/remotes/origin/${branch}`);
   const own = start ?? 'HEAD';
   const isBehind = pushed === null || (await isAncestor(git, pushed, own));
-  await git.run(['checkout', '--quiet', '--detach', isBehind ? own : pushed]);
+  await git.run([...NO_HOOKS, 'checkout', '--quiet', '--detach', isBehind ? own : pushed]);
 }
 
 export function lacksCheckedOut(git: Git): Promise<boolean> {
