@@ -33,6 +33,9 @@ export async function cleanup({ cwd, flags, view, dialogue }: Session, options: 
     `${flags.dryRun ? 'Would remove' : 'This removes'}:\n${targets.map((path) => `  ${path}`).join('\n')}`,
   );
   if (flags.dryRun) return;
+  // Once a nested project is gone, the same command would find the one around it.
+  if (options.force && options.from === undefined && root !== cwd)
+    throw new UserError('Nothing was removed: that project is above this folder.', `Name it with: --from ${root}`);
   if (!options.force && !dialogue)
     throw new UserError('Nothing was removed: there is no terminal to confirm in.', 'Pass --force to go ahead.');
   if (!options.force && !(await dialogue?.confirm('Remove these?', false)))

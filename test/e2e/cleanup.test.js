@@ -22,5 +22,6 @@ test('--from touches that folder alone, follows no link, and needs no sound conf
   expect((await p.run('cleanup --force --remove-specs --from app')).code).toBe(0);
   expect(readdirSync(p.path('app'))).toEqual([]);
   expect((await p.run('cleanup --force --from app')).stdout).toContain('There is nothing');
+  expect((await p.run('cleanup --force', { cwd: p.path('app') })).stderr).toContain(`--from ${p.root}`);
   expect([PLAN, '.vralphy', 'docs/a.md'].every(p.exists)).toBe(true);
 });
