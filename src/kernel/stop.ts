@@ -38,7 +38,7 @@ export function exitCodeOf({ reason }: Stop): number {
   return EXIT_CODES[reason];
 }
 
-/** A command that was cut short has not refused anything. */
-export function stopIfInterrupted(signal: AbortSignal): void {
+/** A command that was cut short has not refused anything. The library's types may not name `AbortSignal`. */
+export function stopIfInterrupted(signal: { aborted: boolean }): void {
   if (signal.aborted) throw new UserError(INTERRUPTED.message, RUN_AGAIN, exitCodeOf(INTERRUPTED));
 }
