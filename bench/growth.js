@@ -132,7 +132,8 @@ const addSlowTask = unseen(({ repo, slowId }) => {
   repo.time('sh', ['-c', `grep -q ' ${slowId} ' IMPLEMENTATION_PLAN.md || echo '${line}' >> IMPLEMENTATION_PLAN.md`]);
 });
 const untilAtWork = unseen(async ({ repo }) => {
-  while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100);
+  const signal = AbortSignal.timeout(120_000);
+  while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100, null, { signal });
 });
 const untilOver = unseen(({ repo }) => repo.vralphy('events -f'));
 const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
@@ -143,7 +144,7 @@ const addRemote = unseen(({ repo }) => {
 });
 const startSlowLoop = unseen(async ({ repo, slowId }) => {
   repo.vralphy(`build --detach --worktree --branch slow --task ${slowId}`);
-  const [{ worktree }] = JSON.parse(repo.vralphy('loops --json').stdout).loops;
+  const { worktree } = JSON.parse(repo.vralphy('loops --json').stdout).loops.find(({ branch }) => branch === 'slow');
   await untilAtWork.measure({ repo: { root: worktree } });
 });
 
