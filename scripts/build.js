@@ -74,15 +74,19 @@ const lazyEntries = {
       const name = basename(path, '.ts');
       if (SERVERS.includes(name)) {
         entries[`cli-${name}`] = join(resolveDir, path);
-        return { path: `./cli-${name}.js`, external: true };
+        return { path: `./cli-${name}.js`, namespace: 'server' };
       }
       const file = `cli-${BY_THEMSELVES.includes(name) ? name : 'others'}`;
       (precompiled[file] ??= {})[name] = join(resolveDir, path);
       return { path: name, namespace: 'precompiled', pluginData: file };
     });
     bundler.onLoad({ filter: /./, namespace: 'precompiled' }, ({ path, pluginData: file }) => ({
-      contents: `module.exports = require('./scripts/precompiled.js').load(__dirname + '/${file}.cjs')['${path}']();`,
+      contents: `module.exports = require('./scripts/precompiled.js').load(require('node:path').join(__filename, '../${file}.cjs'))['${path}']();`,
       resolveDir: root,
+    }));
+    // To import a module that has `then` is to get what that gives.
+    bundler.onLoad({ filter: /./, namespace: 'server' }, ({ path }) => ({
+      contents: `export const then = (take, fail) => __import('${path}').then(take, fail);`,
     }));
   },
 };
@@ -135,9 +139,10 @@ const withoutEsLoader = {
 };
 
 rmSync(outdir, { recursive: true, force: true });
-// CommonJS, in one file: starting Node's module loader would be a third of what `--help` adds to an empty script.
-const frontDoor = await commonJs(['src/main.ts'], [lazyEntries]);
+// CommonJS: starting Node's module loader would be a third of what `--help` adds to an empty script.
+const frontDoor = await commonJs({ 'front-door': 'src/main.ts' }, [lazyEntries], withoutEsLoader);
 const rest = await Promise.all([
+  commonJs({ main: 'scripts/starter.js' }, []),
   build({
     ...shared,
     entryPoints: entries,
@@ -154,7 +159,7 @@ const rest = await Promise.all([
   buildDashboard(shared),
 ]);
 rest.push(await commonJs(libraries, [], withoutEsLoader));
-for (const name of [...Object.keys(precompiled), ...SELDOM_USED.map(libraryName)])
+for (const name of ['front-door', ...Object.keys(precompiled), ...SELDOM_USED.map(libraryName)])
   await precompile(join(outdir, `${name}.cjs`));
 const inputs = [frontDoor, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, noticesFor(root, inputs));

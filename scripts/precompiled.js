@@ -15,7 +15,7 @@ export async function precompile(file) {
   // esbuild has escaped all but regular expressions and their raw templates, in which an escape means the same.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const source = readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped);
-  writeFileSync(file, `(function (module, exports, require, __filename) {${source}\n})`);
+  writeFileSync(file, `(function (module, exports, require, __filename, __import) {${source}\n})`);
   // V8 would leave each function until its first call. Bytecode records the flags, so they go back before it is saved.
   setFlagsFromString('--no-lazy');
   const script = compile(file);
@@ -25,13 +25,13 @@ export async function precompile(file) {
 
 const loaded = new Map();
 
-/** The exports of a precompiled bundle. */
-export function load(file) {
+/** The exports of a precompiled bundle, which knows `importModule` as `__import`. */
+export function load(file, importModule) {
   if (loaded.has(file)) return loaded.get(file);
   const module = { exports: {} };
   const saved = bytecodeFile(file);
   const run = compile(file, existsSync(saved) ? readFileSync(saved) : undefined).runInThisContext();
-  run(module, module.exports, createRequire(file), file);
+  run(module, module.exports, createRequire(file), file, importModule);
   loaded.set(file, module.exports);
   return module.exports;
 }
