@@ -5,6 +5,7 @@ import { Tag, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { STAGES, type StagedTask } from './standing.ts';
 
+/** The first two are the size of a node in plan.css. */
 const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];
 
 const TOO_MANY_TO_SURVEY = 100;
@@ -63,7 +64,7 @@ function Drawing({ tasks, cells }: { tasks: readonly StagedTask[]; cells: Map<st
     return {
       edges,
       all: edges.map(({ path }) => path).join(''),
-      nodes: tasks.map((task) => cells.has(task.id) && <Node key={task.id} task={task} cell={cells.get(task.id)} />),
+      nodes: tasks.map((task) => placed(task, cells.get(task.id))),
       size: { width: furthest('column') * COLUMN + WIDTH, height: furthest('row') * ROW + HEIGHT },
     };
   }, [cells]);
@@ -82,17 +83,20 @@ function Drawing({ tasks, cells }: { tasks: readonly StagedTask[]; cells: Map<st
   );
 }
 
-function Node({ task: { id, title, stage }, cell }: { task: StagedTask; cell?: Cell }) {
-  const { label, tone } = STAGES[stage];
-  const place = cell && { left: `${cell.column * COLUMN}px`, top: `${cell.row * ROW}px`, width: `${WIDTH}px` };
+function placed(task: StagedTask, cell: Cell | undefined) {
   return (
-    <a
-      class={`node ${tone} ${stage}`}
-      style={{ ...place, height: `${HEIGHT}px` }}
-      href={linkTo({ task: id })}
-      data-id={id}
-      title={`${label}: ${title}`}
-    >
+    cell && (
+      <div key={task.id} class="cell" style={{ left: `${cell.column * COLUMN}px`, top: `${cell.row * ROW}px` }}>
+        <Node task={task} />
+      </div>
+    )
+  );
+}
+
+function Node({ task: { id, title, stage } }: { task: StagedTask }) {
+  const { label, tone } = STAGES[stage];
+  return (
+    <a class={`node ${tone} ${stage}`} href={linkTo({ task: id })} data-id={id} title={`${label}: ${title}`}>
       <span>
         <b>{id}</b> {title}
       </span>

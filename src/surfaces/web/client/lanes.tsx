@@ -125,9 +125,11 @@ function Bar({ attempt, axis, to, isOn }: { attempt: Attempt; axis: Axis; to: nu
   // The board leads to the same tasks, in far fewer presses of Tab.
   const link = { href: linkTo({ task: task?.id, attempt: String(seq) }), tabIndex: task ? -1 : 0 };
   return (
-    <a {...link} class={`bar ${tone}`} title={title} aria-label={title} style={placed(from, to, axis)}>
-      {(to - from) / axis.ms > NARROWEST_NAMED && <span>{task?.id ?? number}</span>}
-    </a>
+    <div class="slot" style={placed(from, to, axis)}>
+      <a {...link} class={`bar ${tone}`} title={title} aria-label={title}>
+        {(to - from) / axis.ms > NARROWEST_NAMED && <span>{task?.id ?? number}</span>}
+      </a>
+    </div>
   );
 }
 
