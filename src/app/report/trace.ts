@@ -60,15 +60,18 @@ export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
     git,
     landed.flatMap(({ names }) => names),
   );
-  const versions = new Map<string, Citation['asItWas']>();
+  const versions = new Map<string, Map<string | null, Clause>>();
+  const clausesById = (text: string) => {
+    const clauses = versions.get(text) ?? new Map(clausesOf(text).map((clause) => [clause.id, clause]));
+    versions.set(text, clauses);
+    return clauses;
+  };
   for (const { citation, names } of landed) {
     const text = names.map((name) => texts.get(name)).find((one) => one !== undefined);
-    if (text === undefined) continue;
-    if (!versions.has(text)) versions.set(text, new Map(clausesOf(text).map((clause) => [clause.id, clause])));
-    citation.asItWas = versions.get(text);
+    if (text !== undefined) citation.asItWas = clausesById(text);
   }
   return [...bySpec].map(([path, citations]) => {
-    const clauses = clausesOf(readIfPresent(join(root, path)) ?? '');
+    const clauses = [...clausesById(readIfPresent(join(root, path)) ?? '').values()];
     const mentions = citations.flatMap((citation) =>
       [...new Set(citation.criteria.map((name) => name.toLowerCase()))].map((name) => ({ ...citation, name })),
     );
