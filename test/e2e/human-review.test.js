@@ -140,6 +140,14 @@ test("a new plan's task is not taken for the old one with its id, after a rebase
   expect((await p.run(`review drop T1 --run ${id}`)).stderr).toContain('another task in the plan, "Other"');
 });
 
+test('a task whose commit git has cleared away is shown without its change', async () => {
+  const p = await built({ plan: planOf('One') });
+  p.git('reset', '--hard', 'HEAD~');
+  p.git('reflog', 'expire', '--expire=now', '--all');
+  p.git('gc', '--quiet', '--prune=now');
+  expect(await succeeds(p, 'review show T1')).toContain('git no longer has its commit');
+});
+
 test.skipIf(!hasTmux)('a terminal walks the tasks, and goes on where it was left', async () => {
   const p = await built({ plan: planOf('One', 'Two'), agent: riskySecond });
   const first = inTerminal(p, 'review');

@@ -58,16 +58,12 @@ export async function findLanded(where: Whereabouts, given: string, runName?: st
 }
 
 /** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
-export function commitDiff({ cwd, env }: Whereabouts, commit: string): Promise<string> {
+export async function commitDiff({ cwd, env }: Whereabouts, commit: string): Promise<string> {
   const repository = repositoryOf(findProject(cwd));
+  const git = new Git(repository, env);
+  if (!(await git.resolve(`${commit}^{commit}`))) return 'The change cannot be shown: git no longer has its commit.';
   const without = repository.prefix + LAYOUT.plan;
-  return readDiff(new Git(repository, env), {
-    from: `${commit}~`,
-    to: commit,
-    first: [],
-    without,
-    maxChars: LONGEST_DIFF,
-  });
+  return readDiff(git, { from: `${commit}~`, to: commit, first: [], without, maxChars: LONGEST_DIFF });
 }
 
 export function withDecisions(tasks: readonly LandedTask[], { cwd }: Whereabouts): ReviewedTask[] {
