@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { answerFromAfar } from '../../src/app/bot/answer.ts';
-import { CheckoutHeld } from '../../src/app/run/site.ts';
+import { CheckoutHeld } from '../../src/app/run/hold.ts';
 import { loadSetup } from '../../src/app/setup.ts';
 import { editPlan } from '../../src/app/tasks/edit.ts';
 import { acquireLock } from '../../src/system/lock.ts';

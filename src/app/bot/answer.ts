@@ -5,7 +5,7 @@ import { gist } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
 import { noLongerWaiting } from '../ask/desk.ts';
-import { CheckoutHeld } from '../run/site.ts';
+import { CheckoutHeld } from '../run/hold.ts';
 import { allRuns } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';

@@ -1,7 +1,6 @@
 import { join, relative, resolve, sep } from 'node:path';
 import { LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../../documents/layout.ts';
 import type { IdHistory } from '../../documents/plan/repair.ts';
-import { UserError } from '../../errors.ts';
 import type { CheckoutParts } from '../../git/checkout.ts';
 import { Committer } from '../../git/committer.ts';
 import { type LandedIds, landedTaskIds } from '../../git/evidence.ts';
@@ -10,9 +9,8 @@ import { listStashes } from '../../git/history.ts';
 import { separatePushUrls } from '../../git/pusher.ts';
 import { type Places, UserFiles } from '../../git/user-files.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
-import { acquireLock } from '../../system/lock.ts';
 import { contains, realPath } from '../../system/sandbox/rules.ts';
-import { type ProjectRepository, projectAt, repositoryOf, stateDirOf } from '../project.ts';
+import { type ProjectRepository, projectAt, repositoryOf } from '../project.ts';
 import type { Setup } from '../setup.ts';
 import { type Ground, Run } from './run.ts';
 
@@ -89,26 +87,6 @@ function assemble(
     })),
   };
   return site;
-}
-
-/** The one refusal that waiting may end. */
-export class CheckoutHeld extends UserError {}
-
-/** Does `work` as the only run in this checkout. */
-export async function holdingCheckout<Result>(setup: Setup, work: () => Promise<Result>): Promise<Result> {
-  if (setup.flags.dryRun) return work();
-  const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
-  if ('heldBy' in lock) {
-    throw new CheckoutHeld(
-      `Another vralphy run (process ${lock.heldBy}) holds this checkout.`,
-      'Wait for it, or end it with: vralphy stop',
-    );
-  }
-  try {
-    return await work();
-  } finally {
-    lock.release();
-  }
 }
 
 /** The highest number that any task id is known to have had. */
