@@ -45,7 +45,7 @@ const each = (commands) => commands.split(', ').map((words) => [command(words)])
 /** Its exit code says only that the plan has parked tasks. */
 const build = (count, flags, remark = '', env = {}) => ({
   what: `\`build ${count}${flags}\`${remark}`,
-  measure({ repo }) {
+  measure: ({ repo }) => {
     const { ms, stdout, stderr } = repo.vralphy(`build ${count}${flags}`, { mayFail: true, env });
     if (!`${stdout}${stderr}`.includes(`${count} verified`)) throw new Error(`The build failed:\n${stdout}${stderr}`);
     return { took: ms };
@@ -102,6 +102,21 @@ const botMessage = (text) => ({
     }),
 });
 
+const pairing = {
+  what: '`bot onboard`, answered at once',
+  async measure({ repo }) {
+    let close;
+    const telegram = await mockTelegram((closer) => (close = closer));
+    // A pairing in the shared home would have every later run talk to the mock.
+    const env = { ...repo.env, ...telegram.env, VRALPHY_TELEGRAM_CHAT: '', HOME: join(repo.root, '../home') };
+    return timeOf(() => {
+      const onboarding = promisify(execFile)(process.execPath, [CLI, 'bot', 'onboard'], { cwd: repo.root, env });
+      onboarding.child.stdout.on('data', (text) => text.match(/\/start \w+/)?.forEach((code) => telegram.write(code)));
+      return onboarding;
+    }).finally(close);
+  },
+};
+
 const interview = {
   what: '`spec`, with an interview that ends at once',
   measure: ({ repo }) => ({
@@ -137,6 +152,7 @@ const untilAtWork = unseen(async ({ repo }) => {
 });
 const untilOver = unseen(({ repo }) => repo.vralphy('events -f'));
 const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
+const ciStep = (verb, args) => command(`ci ${verb} ${args}`, { as: `\`ci ${verb}\`` });
 const addRemote = unseen(({ repo }) => {
   repo.git('clone', '--quiet', '--bare', '.', '../remote.git');
   repo.git('-C', '../remote.git', 'update-ref', 'HEAD', `HEAD~${USUAL.inLastRun}`);
@@ -184,6 +200,7 @@ const SCENES = [
   [command('review accept DONE'), command('review drop DONE'), command('review redo PRIOR Again')],
   [command('spec part-1 --from RALPH.md', { as: '`spec --from`' }), restoreSpecs],
   [interview, restoreSpecs],
+  [pairing],
   [startBot, botCommand('status'), botCommand('test'), botMessage('/status'), botMessage('/answer AFAR Yes'), endBot],
   ...each('init --no-ai, memory add Retry, tasks add More, tasks import ../issues.json, tasks retry PARKED'),
   ...each('tasks answer UNSURE Yes, tasks drop LAST, memory delete mem-9-a, scaffold mine, plan 1, run . -n 1'),
@@ -203,7 +220,7 @@ const SCENES = [
     command('loops prune'),
   ],
   [
-    unseen((project) => build(1, ' --worktree --branch held').measure(project)),
+    unseen(build(1, ' --worktree --branch held').measure),
     unseen(({ repo }) => repo.vralphy('loops merge held', { env: { BENCH_RED: '1' }, mayFail: true })),
     theLoop('retry', 'held'),
   ],
@@ -217,7 +234,7 @@ const SCENES = [
   ],
   [
     addSlowTask,
-    { measure: handshake.measure },
+    unseen(handshake.measure),
     tool('answer', ({ named }) => ({ id: named('ASKING'), text: 'The first' })),
     tool('start_plan', () => ({ passes: 1 })),
     untilOver,
@@ -239,6 +256,16 @@ const SCENES = [
     command('stop --now'),
     untilOver,
   ],
+  [
+    unseen(({ repo }) => repo.git('commit', '--quiet', '--all', '--allow-empty', '-m', 'Start a workflow')),
+    ciStep('tasks', 'night ../start.bundle'),
+    unseen(build(1, '').measure),
+    ciStep('pack', '../tasks/one.bundle'),
+    unseen(({ repo }) => repo.git('checkout', '--quiet', 'main')),
+    ciStep('enter', 'night ../start.bundle'),
+    ciStep('land', '../tasks ../landed.bundle'),
+  ],
+  [command('cleanup --force')],
 ].filter(Boolean);
 
 const cell = ({ took, stall }) => `${took.toFixed(0)} ms${stall ? `, stall ${stall.toFixed(0)}` : ''}`;
