@@ -153,6 +153,7 @@ const untilAtWork = unseen(async ({ repo }) => {
 const untilOver = unseen(({ repo }) => repo.vralphy('events -f'));
 const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
 const ciStep = (verb, args) => command(`ci ${verb} ${args}`, { as: `\`ci ${verb}\`` });
+const backToMain = unseen(({ repo }) => repo.git('checkout', '--quiet', 'main'));
 const addRemote = unseen(({ repo }) => {
   repo.git('clone', '--quiet', '--bare', '.', '../remote.git');
   repo.git('-C', '../remote.git', 'update-ref', 'HEAD', `HEAD~${USUAL.inLastRun}`);
@@ -225,6 +226,16 @@ const SCENES = [
     theLoop('retry', 'held'),
   ],
   [
+    unseen(({ repo }) => repo.git('commit', '--quiet', '--all', '--allow-empty', '-m', 'Start a workflow')),
+    ciStep('tasks', 'night ../start.bundle'),
+    unseen(build(1, '').measure),
+    ciStep('pack', '../tasks/one.bundle'),
+    backToMain,
+    ciStep('enter', 'night ../start.bundle'),
+    ciStep('land', '../tasks ../landed.bundle'),
+    backToMain,
+  ],
+  [
     addSlowTask,
     startSlowLoop,
     theLoop('stop', 'slow'),
@@ -255,15 +266,6 @@ const SCENES = [
     untilAtWork,
     command('stop --now'),
     untilOver,
-  ],
-  [
-    unseen(({ repo }) => repo.git('commit', '--quiet', '--all', '--allow-empty', '-m', 'Start a workflow')),
-    ciStep('tasks', 'night ../start.bundle'),
-    unseen(build(1, '').measure),
-    ciStep('pack', '../tasks/one.bundle'),
-    unseen(({ repo }) => repo.git('checkout', '--quiet', 'main')),
-    ciStep('enter', 'night ../start.bundle'),
-    ciStep('land', '../tasks ../landed.bundle'),
   ],
   [command('cleanup --force')],
 ].filter(Boolean);
