@@ -40,7 +40,7 @@ export async function answerFromAfar(
   // The plan does not have a question that an agent gave up waiting on.
   const text = askId ? `${answer} (in reply to: ${gist(question, 300)})` : answer;
   const setup = loadSetup(session);
-  // A run that is just starting or ending holds the checkout and takes no edits, and nobody is there to try again.
+  // A run that is just starting holds the checkout and takes no edits, and nobody is there to try again.
   for (let tries = 1; ; tries++) {
     try {
       return await editPlan(setup, { verb: 'answer', task: taskId, text }, 'telegram');
