@@ -114,7 +114,9 @@ const lazyLibraries = {
       return isSeldomUsed ? { path, namespace: 'stand-in' } : { path: `./${libraryName(path)}.cjs`, external: true };
     });
     bundler.onLoad({ filter: /./, namespace: 'stand-in' }, async ({ path }) => {
-      const exports = Object.keys(await import(path)).map(
+      // Newer Nodes give a CommonJS library an export that is called `module.exports`.
+      const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
+      const exports = names.map(
         (name) => `const _${name} = /* @__PURE__ */ standIn('${libraryName(path)}.cjs', '${name}');
           export { _${name} as ${name} };`,
       );
