@@ -118,8 +118,8 @@ function movedTo(cited: string, paths: readonly string[]): string | undefined {
 function traceOf(clause: Clause, naming: Citation[], vague: Citation[], isAlone: boolean): CriterionTrace {
   const { id, text, line } = clause;
   const covers = ({ criteria, asItWas }: Citation) =>
-    (id === null || asItWas?.has(id) !== false) &&
-    (id === null || criteria.length === 0 || criteria.some((name) => !/^AC\d/i.test(name) || isPartOf(id, name)));
+    id === null ||
+    (asItWas?.has(id) !== false && (criteria.length === 0 || criteria.some((name) => mayMean(name, id))));
   const evidence = (naming.length > 0 ? naming : vague.filter(covers)).map(
     ({ taskId, state, commit, proof, checks, isLoose, asItWas }) => ({
       taskId,
@@ -134,9 +134,9 @@ function traceOf(clause: Clause, naming: Citation[], vague: Citation[], isAlone:
   return { id, text, line, status: standingOf(evidence, id === null), evidence };
 }
 
-/** `AC1.2` and `AC1b` are parts of `AC1`. */
-function isPartOf(id: string, whole: string): boolean {
-  return id.startsWith(whole) && !/\d/.test(id.charAt(whole.length));
+/** `AC1` takes in `AC1.2` and `AC1b`, and a name that is no id may mean any criterion. */
+function mayMean(name: string, id: string): boolean {
+  return !/^AC\d/i.test(name) || (id.startsWith(name) && !/\d/.test(id.charAt(name.length)));
 }
 
 /** One task's check proves a criterion, but a whole spec takes the checks of all its tasks. */
