@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { LAYOUT } from '../documents/layout.ts';
 import { UserError } from '../errors.ts';
 import { checkpointFile } from '../journal/checkpoint.ts';
-import { lockHolder } from '../system/lock.ts';
-import { findProject, projectFrom } from './project.ts';
+import { findProject, type Project, projectFrom } from './project.ts';
+import { holdingCheckout } from './run/hold.ts';
 import type { Session } from './session.ts';
 
 interface CleanupOptions {
@@ -14,14 +14,14 @@ interface CleanupOptions {
 }
 
 /** Removes vralphy's files from a project, and only those that it lists. */
-export async function cleanup({ cwd, flags, view, dialogue }: Session, options: CleanupOptions): Promise<void> {
-  const { root, repository } = options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from);
-  const holder = repository && lockHolder(repository.lockDir);
-  if (holder)
-    throw new UserError(
-      `A vralphy run (process ${holder}) is working here.`,
-      'Wait for it, or end it with: vralphy stop',
-    );
+export async function cleanup(session: Session, options: CleanupOptions): Promise<void> {
+  const { cwd } = session;
+  const place = { ...session, ...(options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from)) };
+  return place.repository ? holdingCheckout(place, () => remove(place, options)) : remove(place, options);
+}
+
+async function remove(place: Session & Project, options: CleanupOptions): Promise<void> {
+  const { cwd, root, repository, flags, view, dialogue } = place;
   const paths = [`${LAYOUT.home}/`, LAYOUT.plan, ...(options.removeSpecs ? [`${LAYOUT.specs}/`] : [])];
   // A later plan must not inherit this one's task in hand.
   const state = repository ? [checkpointFile(repository.stateDir)] : [];

@@ -10,10 +10,12 @@ import type { Command } from './command.ts';
 export function startDetached(
   command: Command,
   output: { stdout: Writable; stderr: Writable },
+  interrupt?: AbortSignal,
 ): Promise<{ message: unknown; pid: number | undefined } | { exitCode: number }> {
   const child = spawn(command.file, command.args, { ...ownSession(command), stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
   child.stdout?.pipe(output.stdout, { end: false });
   child.stderr?.pipe(output.stderr, { end: false });
+  interrupt?.addEventListener('abort', () => child.kill('SIGINT'));
   return new Promise((resolve, reject) => {
     child.once('error', reject);
     child.once('close', (code, signal) => resolve({ exitCode: exitStatus(code, signal) }));

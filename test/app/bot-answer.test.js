@@ -1,9 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { answerFromAfar } from '../../src/app/bot/answer.ts';
-import { CheckoutHeld } from '../../src/app/run/hold.ts';
-import { loadSetup } from '../../src/app/setup.ts';
-import { editPlan } from '../../src/app/tasks/edit.ts';
 import { acquireLock } from '../../src/system/lock.ts';
 import { PLAN, planOf, project } from '../support/project.js';
 
@@ -11,14 +8,16 @@ async function heldProject(env) {
   const p = project({ plan: planOf('One\n  - question: Which?'), env });
   const lock = await acquireLock(p.path('.git/vralphy'));
   onTestFinished(() => lock.release());
-  const session = { cwd: p.root, env: p.env, flags: {}, signal: new AbortController().signal, view: { say() {} } };
+  const said = [];
+  const view = { say: (_, text) => said.push(text) };
+  const session = { cwd: p.root, env: p.env, flags: {}, signal: new AbortController().signal, view };
   const answering = answerFromAfar(session, { root: p.root, taskId: 'T1', askId: null, text: 'Which?' }, 'This');
-  return { p, lock, session, answering };
+  return { p, lock, said, answering };
 }
 
 test('an answer waits for a run to let go of the checkout', async () => {
-  const { p, lock, session, answering } = await heldProject();
-  await expect(editPlan(loadSetup(session), { verb: 'drop', task: 'T1' })).rejects.toBeInstanceOf(CheckoutHeld);
+  const { p, lock, said, answering } = await heldProject();
+  await expect.poll(() => said.join()).toContain('Waiting');
   lock.release();
   expect(await answering).toContain('T1 is open');
   expect(p.read(PLAN)).toContain('answer: This');

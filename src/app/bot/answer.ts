@@ -1,20 +1,15 @@
 import { existsSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '../../documents/text.ts';
 import { gist } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
 import { noLongerWaiting } from '../ask/desk.ts';
-import { CheckoutHeld } from '../run/hold.ts';
 import { allRuns } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { loadSetup } from '../setup.ts';
 import { editPlan } from '../tasks/edit.ts';
 import { parkedOn } from '../tasks/parked.ts';
 import type { OpenQuestion } from './ledger.ts';
-
-const TRIES = 10;
-const PAUSE_MS = 500;
 
 /** Gives an answer to the agent that waits for it or, where none does, writes it under the task and reopens that. */
 export async function answerFromAfar(
@@ -39,14 +34,5 @@ export async function answerFromAfar(
     );
   // The plan does not have a question that an agent gave up waiting on.
   const text = askId ? `${answer} (in reply to: ${gist(question, 300)})` : answer;
-  const setup = loadSetup(session);
-  // A run that is just starting holds the checkout and takes no edits, and nobody is there to try again.
-  for (let tries = 1; ; tries++) {
-    try {
-      return await editPlan(setup, { verb: 'answer', task: taskId, text }, 'telegram');
-    } catch (error) {
-      if (tries === TRIES || !(error instanceof CheckoutHeld)) throw error;
-      await sleep(PAUSE_MS);
-    }
-  }
+  return editPlan(loadSetup(session), { verb: 'answer', task: taskId, text }, 'telegram');
 }

@@ -11,9 +11,10 @@ export async function detach(
   { cwd, env }: Whereabouts,
   args: readonly string[],
   output: { stdout: Writable; stderr: Writable },
+  interrupt?: AbortSignal,
 ): Promise<Detached> {
   const command = { file: process.execPath, args: [...process.execArgv, process.argv[1] ?? '', ...args], cwd, env };
-  const started = await startDetached(command, output);
+  const started = await startDetached(command, output, interrupt);
   return 'exitCode' in started ? started : { runId: String(started.message), pid: started.pid };
 }
 

@@ -1,32 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../errors.ts';
-import { readHeader } from '../../journal/reader.ts';
-import { listRuns } from '../../journal/runs.ts';
+import { entriesWith, readHeader } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
 import { stopIfInterrupted } from '../../kernel/stop.ts';
 import { acquireLock } from '../../system/lock.ts';
-import { stateDirOf } from '../project.ts';
-import { isLive } from '../runs.ts';
-import type { Setup } from '../setup.ts';
+import { type Project, stateDirOf } from '../project.ts';
+import { liveRunHere } from '../runs.ts';
+import type { Session } from '../session.ts';
 
-const [TRIES, PAUSE_MS] = [600, 100];
+const [TRIES, PAUSE_MS] = [300, 100];
 
-/** The one refusal that waiting may end. */
-export class CheckoutHeld extends UserError {}
-
-/** Does `work` as the only run in this checkout. A run that has ended holds it until its report and notices are out. */
-export async function holdingCheckout<Result>(setup: Setup, work: () => Promise<Result>): Promise<Result> {
+/** Does `work` as the only run in this checkout, unless a live run takes it over. A holder that will soon go is waited for. */
+export async function holdingCheckout<Result>(
+  setup: Session & Project,
+  work: () => Promise<Result>,
+  handOver?: (run: RunFolder) => Promise<Result | null>,
+): Promise<Result> {
   if (setup.flags.dryRun) return work();
-  const stateDir = stateDirOf(setup, setup.env);
   for (let tries = 1; ; tries++) {
-    const lock = await acquireLock(setup.repository?.lockDir ?? stateDir);
+    const run = liveRunHere({ cwd: setup.root, env: setup.env });
+    const answer = run && (await handOver?.(run));
+    if (answer) return answer;
+    const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
     if ('release' in lock) return work().finally(() => lock.release());
-    const last = listRuns(stateDir).at(-1);
-    if (!last || isLive(last) || readHeader(last.journal)?.process.pid !== lock.heldBy || tries === TRIES) {
-      const problem = `Another vralphy run (process ${lock.heldBy}) holds this checkout.`;
-      throw new CheckoutHeld(problem, 'Wait for it, or end it with: vralphy stop');
-    }
-    if (tries === 1) setup.view.say('note', 'Waiting for the last run to let go of this checkout.');
+    // A build that takes nothing over is starting or ending.
+    const isBrief = !run || isHalting(run) || (handOver && readHeader(run.journal)?.workflow === 'build');
+    const holder = `vralphy run (process ${lock.heldBy})`;
+    if (!isBrief || tries === TRIES)
+      throw new UserError(`Another ${holder} holds this checkout.`, 'Wait for it, or end it with: vralphy stop');
+    if (tries === 1) setup.view.say('note', `Waiting for another ${holder} to let go of this checkout.`);
     await sleep(PAUSE_MS);
     stopIfInterrupted(setup.signal);
   }
+}
+
+function isHalting({ journal }: RunFolder): boolean {
+  return entriesWith(journal, '"stopping"').some((entry) => entry.type === 'stopping' && entry.now);
 }

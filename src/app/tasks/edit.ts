@@ -4,6 +4,7 @@ import { parsePlan } from '../../documents/plan/parse.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { newestParkedRef } from '../../git/kept-work.ts';
+import type { RunFolder } from '../../journal/runs.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
 import { shippedTemplate } from '../briefing/prompts.ts';
 import { specReader } from '../briefing/surroundings.ts';
@@ -12,7 +13,7 @@ import { repositoryOf } from '../project.ts';
 import { holdingCheckout } from '../run/hold.ts';
 import { recover } from '../run/recover.ts';
 import { highestUsedId, openSite } from '../run/site.ts';
-import { allRuns, liveRunHere, tell } from '../runs.ts';
+import { allRuns, tell } from '../runs.ts';
 import type { Setup } from '../setup.ts';
 import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
 import { spelledOut } from './find.ts';
@@ -46,10 +47,8 @@ export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Prom
     const waiting = findAsk(allRuns(setup), edit.task);
     if (waiting) return answerAsk(setup, waiting, edit.text, by);
   }
-  const run = setup.flags.dryRun ? undefined : liveRunHere(setup);
-  return (
-    (run && (await tell(run, { kind: 'edit', edit }, setup))) ?? holdingCheckout(setup, () => editAtRest(setup, edit))
-  );
+  const handOver = (run: RunFolder) => tell(run, { kind: 'edit', edit }, setup);
+  return holdingCheckout(setup, () => editAtRest(setup, edit), handOver);
 }
 
 async function editAtRest(setup: Setup, edit: TaskEdit): Promise<string> {

@@ -18,7 +18,7 @@ export const buildCommand: Handler = async (invoked) => {
 
 async function inBackground(invoked: Invoked): Promise<number> {
   const args = process.argv.slice(2).filter((arg) => arg !== '--detach');
-  const started = await detach(here(), args, process);
+  const started = await detach(here(), args, process, invoked.trapSignals());
   if ('exitCode' in started) return started.exitCode;
   const view = await viewFor(invoked);
   view.say('result', `The run ${started.runId} goes on in the background, as process ${started.pid}.`);
