@@ -10,7 +10,6 @@ import { land } from '../landing/land.ts';
 import { revertOf } from '../landing/revert.ts';
 import { Loops } from '../loops/record.ts';
 import { repositoryOf } from '../project.ts';
-import { liveRunHere } from '../runs.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';
 import { requirePlan } from '../tasks/plan-on-disk.ts';
@@ -21,8 +20,6 @@ const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
 /** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
 export async function drop(session: Session, subject: Subject, comment: string | null): Promise<string> {
   const setup = await placeOf(loadSetup(session), subject);
-  if (liveRunHere(setup) && !setup.flags.dryRun)
-    throw new UserError('A run holds this branch, so nothing can be reverted now.', 'Wait for it, or: vralphy stop');
   const repository = repositoryOf(setup);
   const git = new Git(repository, setup.env);
   const standing = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
