@@ -10,6 +10,7 @@ import {
   readFileSync,
   readlinkSync,
   rmSync,
+  symlinkSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.ts';
@@ -91,12 +92,15 @@ export class Copies {
 export function duplicate(from: string, to: string, { mayLink = true } = {}): void {
   mkdirSync(dirname(to), { recursive: true });
   rmSync(to, { force: true });
+  const stats = lstatSync(from);
+  // Since Node 22, `cpSync` refuses a link that leads to a folder or to nothing.
+  if (stats.isSymbolicLink()) return symlinkSync(contentOf(from), to);
   try {
-    if (mayLink && lstatSync(from).size > LARGEST_COPY) return linkSync(from, to);
+    if (mayLink && stats.size > LARGEST_COPY) return linkSync(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV' && codeOf(error) !== 'EPERM') throw error;
   }
-  cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE });
+  cpSync(from, to, { preserveTimestamps: true, mode: constants.COPYFILE_FICLONE });
 }
 
 export function statOf(file: string) {

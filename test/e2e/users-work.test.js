@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { allText, CONFINED, changes, exits, filesOf, keptRefs, subjects, UNCONFINED } from '../support/checkout.js';
 import { PLAN, planOf, project } from '../support/project.js';
@@ -32,6 +32,14 @@ test('edits that git is told to overlook are put back if they vanish, and kept i
   const { output } = await exits(p, 0);
   const [, original] = /assumed.json was changed, which git is told to overlook.* at (\S+)/.exec(output) ?? [];
   expect([p.read('skipped.json'), original && readFileSync(original, 'utf8')]).toEqual(['mine', 'mine too']);
+});
+
+test('untracked links are put back as links, whether they lead to a folder or to nothing', async () => {
+  const p = project({ files: { 'lib/a.js': '' }, agent: (a) => (a.sh('rm result stale'), a.finish()) });
+  symlinkSync('lib', p.path('result'));
+  symlinkSync('gone', p.path('stale'));
+  await exits(p, 0);
+  expect(['result', 'stale'].map((name) => readlinkSync(p.path(name)))).toEqual(['lib', 'gone']);
 });
 
 test('.vralphy may be a link', async () => {

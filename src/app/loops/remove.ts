@@ -2,6 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted, listed } from '../../documents/wording.ts';
 import { addToIndex } from '../../git/committer.ts';
+import { duplicate, statOf } from '../../git/copies.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
@@ -76,8 +77,11 @@ async function keepWork(
   const staysOut = ({ path, status, submodule }: StatusEntry) =>
     submodule === 'dirty' || path.endsWith('/') || (status === 'added' && looksSecret(git.top, path));
   const copied = work.filter(staysOut).map(({ path }) => path);
-  for (const path of copied)
-    cpSync(join(git.top, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
+  for (const path of copied) {
+    const [from, to] = [join(git.top, path), join(folder, path)];
+    if (statOf(from)?.isDirectory()) cpSync(from, to, { recursive: true, verbatimSymlinks: true });
+    else duplicate(from, to);
+  }
 
   const paths = work.filter((entry) => !staysOut(entry)).map(({ path }) => path);
   const parents = [...new Set([head, onBranch])].filter((commit) => commit !== null);
