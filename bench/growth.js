@@ -267,7 +267,8 @@ const SCENES = [
     command('stop --now'),
     untilOver,
   ],
-  [command('cleanup --force')],
+  // The edit waits for the stopped run to write its report, which would count as the time of the cleanup.
+  [unseen(({ repo }) => repo.vralphy('tasks add Last')), command('cleanup --force')],
 ].filter(Boolean);
 
 const cell = ({ took, stall }) => `${took.toFixed(0)} ms${stall ? `, stall ${stall.toFixed(0)}` : ''}`;
