@@ -19,7 +19,9 @@ const RUN = `
   console.log(daemon.stdout.trim());
   if (process.env.STOP) watchdog.stop();
   else {
-    void capture(sh('exec 2>&-; trap "rm index.lock; exit" TERM; touch index.lock; while :; do sleep 0.05; done'));
+    // git removes its lock without a child. The rm that does it here must not be ended as one more survivor.
+    const cleanUp = 'clean() { trap "" TERM; rm index.lock; exit; }; trap clean TERM';
+    void capture(sh('exec 2>&-; ' + cleanUp + '; touch index.lock; while :; do sleep 0.05; done'));
     const limits = { signal: new AbortController().signal, timeoutMs: 0, idleMs: 0 };
     await supervise(sh('echo $$; exec env -i sleep 600'), { ...limits, onLine: (pid) => console.log(pid) });
   }`;
