@@ -3,6 +3,8 @@ import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { keepAwake } from '../../src/system/awake.ts';
+import { Family } from '../../src/system/processes/family.ts';
+import { processTable } from '../../src/system/processes/table.ts';
 import { endSurvivors } from '../../src/system/survivors.ts';
 import { lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
 import { scratch } from '../support/scratch.js';
@@ -96,4 +98,19 @@ test('the machine may sleep again once vralphy is killed', async () => {
 
 test.each([{}, { caffeinate: '#!/no/such/interpreter' }])('keeping awake fails silently (%#)', (files) => {
   expect(() => keepAwake({ PATH: scratch(files) }).release()).not.toThrow();
+});
+
+test('the grace before a kill starts when a process is asked to end, however long it took to find', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const slow = start('sh', ['-c', 'trap "read line; exit 7" TERM; echo ready; read line'], { SLOW: 'yes' });
+  await slow.nextLine();
+  let surveys = 0;
+  function list() {
+    if (++surveys === 1) vi.advanceTimersByTime(2000);
+    if (surveys === 3) slow.stdin.end('\n');
+    return processTable.all().filter(({ pid }) => pid === slow.pid);
+  }
+  await new Family(list, (variable) => variable === 'SLOW=yes').end();
+  expect(await slow.exited).toBe(7);
 });

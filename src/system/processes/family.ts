@@ -48,10 +48,12 @@ export class Family {
   /** Asks every member to end, kills those that do not, and gives their number once they are gone. */
   async end(): Promise<number> {
     const asked = new Set<number>();
-    const began = performance.now();
+    let began: number | undefined;
     for (let looks = 0, pauseMs = 1; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
-      const waitedMs = performance.now() - began;
+      const lookedAt = performance.now();
       const { members, unsure } = this.survey();
+      // On a busy machine, the first survey alone could use up the grace.
+      const waitedMs = lookedAt - (began ??= performance.now());
       // One that took on another user's identity, through sudo, is out of reach.
       const reachable = members.filter(({ pid }) => sendSignal(pid, nextSignal(asked.has(pid), waitedMs)));
       for (const { pid } of reachable) asked.add(pid);
