@@ -43,6 +43,10 @@ export function isLive(run: RunFolder): boolean {
   return header !== null && isAlive(header.process);
 }
 
+export function isBuild(run: RunFolder): boolean {
+  return readHeader(run.journal)?.workflow === 'build';
+}
+
 export function liveOrNewest(runs: readonly KeptRun[]): KeptRun | null {
   return runs.findLast(isLive) ?? runs.at(-1) ?? null;
 }

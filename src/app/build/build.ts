@@ -4,7 +4,7 @@ import { listSpecs } from '../briefing/surroundings.ts';
 import { refuseAgent } from '../control/inside-run.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../run/changes.ts';
 import { holdingCheckout } from '../run/hold.ts';
-import { type Site } from '../run/site.ts';
+import type { Site } from '../run/site.ts';
 import { describeOnly } from '../run/start.ts';
 import type { Session } from '../session.ts';
 import { loadSetup, type Setup } from '../setup.ts';

@@ -6,7 +6,7 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../workflows/build/order.ts';
 import type { Loop } from '../loops/record.ts';
 import { timestamp } from '../phrasing.ts';
-import { allRuns, findRun, isLive, type KeptRun, liveOrNewest, phaseOf, projectForRun } from '../runs.ts';
+import { allRuns, findRun, isBuild, isLive, type KeptRun, liveOrNewest, phaseOf, projectForRun } from '../runs.ts';
 import type { Whereabouts } from '../session.ts';
 import { readLandings } from './landed.ts';
 import type { Need, Report } from './model.ts';
@@ -14,10 +14,6 @@ import { recurringIn } from './recurring.ts';
 import { type Story, storyOf } from './story.ts';
 import { readSources, traceSpecs } from './trace.ts';
 import { commandToReopen, verdictOf } from './verdict.ts';
-
-export function isBuild(run: RunFolder): boolean {
-  return readHeader(run.journal)?.workflow === 'build';
-}
 
 /** A run of a prompt or of hats, which has a report of its iterations. */
 export function isFree(run: RunFolder): boolean {

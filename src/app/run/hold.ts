@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../errors.ts';
-import { entriesWith, readHeader } from '../../journal/reader.ts';
+import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { stopIfInterrupted } from '../../kernel/stop.ts';
 import { acquireLock } from '../../system/lock.ts';
 import { type Project, stateDirOf } from '../project.ts';
-import { liveRunHere } from '../runs.ts';
+import { isBuild, liveRunHere } from '../runs.ts';
 import type { Session } from '../session.ts';
 
 const [TRIES, PAUSE_MS] = [300, 100];
@@ -24,7 +24,7 @@ export async function holdingCheckout<Result>(
     const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
     if ('release' in lock) return work().finally(() => lock.release());
     // A build that takes nothing over is starting or ending.
-    const isBrief = !run || isHalting(run) || (handOver && readHeader(run.journal)?.workflow === 'build');
+    const isBrief = !run || isHalting(run) || (handOver && isBuild(run));
     const holder = `vralphy run (process ${lock.heldBy})`;
     if (!isBrief || tries === TRIES)
       throw new UserError(`Another ${holder} holds this checkout.`, 'Wait for it, or end it with: vralphy stop');
