@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { parseTemplate } from '../documents/command-template/template.ts';
 import { messageOf } from '../errors.ts';
+import { parseTemplate } from '../formats/command-template/template.ts';
 import { keyed, model, oneOf, text, trueOrFalse } from './values.ts';
 
 export const SHIPPED_ENGINES = ['claude', 'opencode', 'codex', 'cursor'];

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { nearest } from '../documents/nearest.ts';
 import { UserError } from '../errors.ts';
+import { nearest } from '../formats/nearest.ts';
 import { type Environment, withHome } from '../system/command.ts';
 import { engineNames, unknownEngine } from './engines.ts';
 import { findConfig, readNamedConfig } from './file.ts';

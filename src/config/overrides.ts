@@ -1,10 +1,10 @@
 // Settings from flags and from environment variables.
 
 import * as z from 'zod/mini';
-import { quoted } from '../documents/json.ts';
-import { nearest } from '../documents/nearest.ts';
-import { flagFor } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
+import { quoted } from '../formats/json.ts';
+import { nearest } from '../formats/nearest.ts';
+import { flagFor } from '../formats/wording.ts';
 import type { Environment } from '../system/command.ts';
 import { type Field, fields, type Key, type Values } from './schema.ts';
 

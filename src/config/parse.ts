@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
-import { quoted, valueAt } from '../documents/json.ts';
-import { type Jsonc, parseJsonc } from '../documents/jsonc.ts';
-import { refuseOversize } from '../documents/limits.ts';
 import { UserError } from '../errors.ts';
+import { quoted, valueAt } from '../formats/json.ts';
+import { type Jsonc, parseJsonc } from '../formats/jsonc.ts';
+import { refuseOversize } from '../formats/limits.ts';
 import { engineNames, unknownEngine } from './engines.ts';
 import { type Path, problemIn } from './problem.ts';
 import { fallbackFrom, fileSchema, type Values } from './schema.ts';

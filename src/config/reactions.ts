@@ -1,6 +1,6 @@
 // What a run does about its own events: hooks and notifications.
 import * as z from 'zod/mini';
-import { gist } from '../documents/wording.ts';
+import { gist } from '../formats/wording.ts';
 import { HOOK_POINTS, type Hook, type HookPoint } from '../kernel/hook.ts';
 import { command, durationSchema, keyed, oneOf, text } from './values.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { durationText, gist } from '../documents/wording.ts';
+import { durationText, gist } from '../formats/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
 import { hooks, notify } from './reactions.ts';

@@ -1,7 +1,7 @@
 // The kinds of value that settings take. Each error text finishes the sentence "It must be ...".
 
 import * as z from 'zod/mini';
-import { didYouMean } from '../documents/nearest.ts';
+import { didYouMean } from '../formats/nearest.ts';
 
 const SECONDS_IN = { h: 3600, m: 60, s: 1 };
 const NUMBER = String.raw`(\d+(?:\.\d+)?)`;

@@ -1,4 +1,4 @@
-import { textAt } from '../documents/json.ts';
+import { textAt } from '../formats/json.ts';
 
 const VERBS: Readonly<Record<string, string>> = {
   bash: 'running',

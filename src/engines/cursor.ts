@@ -1,4 +1,4 @@
-import { textAt } from '../documents/json.ts';
+import { textAt } from '../formats/json.ts';
 import { ClaudeDecoder } from './claude/decoder.ts';
 import { customEngine } from './custom.ts';
 import type { Reading } from './decoder.ts';

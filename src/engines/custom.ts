@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { EngineDefinition } from '../documents/command-template/definition.ts';
-import { parseTemplate, type Template } from '../documents/command-template/template.ts';
 import { messageOf, UserError } from '../errors.ts';
+import type { EngineDefinition } from '../formats/command-template/definition.ts';
+import { parseTemplate, type Template } from '../formats/command-template/template.ts';
 import { withHome } from '../system/command.ts';
 import { AS_WRITTEN } from './custom/as-written.ts';
 import { PlainDecoder, plainEngine } from './custom/plain.ts';

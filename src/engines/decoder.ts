@@ -1,4 +1,4 @@
-import { parseJson } from '../documents/json.ts';
+import { parseJson } from '../formats/json.ts';
 import type { EngineFailure } from '../kernel/agent.ts';
 import type { Exit } from '../system/supervise.ts';
 import { UNKNOWN_USAGE } from './usage.ts';

@@ -1,4 +1,4 @@
-import { textAt } from '../documents/json.ts';
+import { textAt } from '../formats/json.ts';
 import { describeTool, subjectOf } from './activity.ts';
 
 /** One part of a transcript. `output` is text in no known form. */

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { sep } from 'node:path';
-import { oneLine } from '../documents/text.ts';
+import { oneLine } from '../formats/text.ts';
 import type { AgentResult, EngineFailure, Usage } from '../kernel/agent.ts';
 import type { Command } from '../system/command.ts';
 import { type Supervision, supervise } from '../system/supervise.ts';

@@ -1,4 +1,4 @@
-import { parseJson, textAt } from '../documents/json.ts';
+import { parseJson, textAt } from '../formats/json.ts';
 import { claudePassages } from './claude/transcript.ts';
 import { codexPassages } from './codex/transcript.ts';
 import { logFields } from './opencode/log-line.ts';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { durationText } from '../documents/wording.ts';
+import { durationText } from '../formats/wording.ts';
 import type { EngineFailure } from '../kernel/agent.ts';
 import type { Exit } from '../system/supervise.ts';
 import { classify } from './classify.ts';

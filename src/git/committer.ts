@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { gist } from '../documents/wording.ts';
+import { gist } from '../formats/wording.ts';
 import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import { type Environment, userFolder } from '../system/command.ts';
 import { withTempFolder } from '../system/files.ts';

@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { clip, plainText } from '../documents/text.ts';
+import { clip, plainText } from '../formats/text.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
 import { contentOf, statOf } from './copies.ts';

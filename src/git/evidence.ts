@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { SpecReference } from '../documents/plan/references.ts';
-import { bodyOf, type Proof, TRAILERS, trailersIn } from '../documents/trailers.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
+import type { SpecReference } from '../plan/references.ts';
+import { bodyOf, type Proof, TRAILERS, trailersIn } from '../plan/trailers.ts';
 import type { Git } from './git.ts';
 
 /** A commit that landed a task, as its trailers tell it. */

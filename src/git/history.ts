@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { parsePlan } from '../documents/plan/parse.ts';
-import { TRAILERS } from '../documents/trailers.ts';
+import { parsePlan } from '../plan/parse.ts';
+import { TRAILERS } from '../plan/trailers.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
 
 /** Where HEAD belongs. */

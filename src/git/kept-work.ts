@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listed } from '../documents/wording.ts';
+import { listed } from '../formats/wording.ts';
 import { failure, type Gate } from '../kernel/ports.ts';
 import { writeWhole } from '../system/files.ts';
 import { addToIndex } from './committer.ts';

@@ -1,5 +1,5 @@
-import { gist } from '../documents/wording.ts';
 import { UserError } from '../errors.ts';
+import { gist } from '../formats/wording.ts';
 import type { Git } from './git.ts';
 import { isAncestor } from './history.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { counted } from '../documents/wording.ts';
+import { counted } from '../formats/wording.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import type { Git } from './git.ts';
 import { listStashes } from './history.ts';

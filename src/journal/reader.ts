@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseJson } from '../documents/json.ts';
+import { parseJson } from '../formats/json.ts';
 import type { JournalEntry, RunHeader } from '../kernel/events.ts';
 import { INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
 import { LineCursor } from './line-cursor.ts';

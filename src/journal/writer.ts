@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { jsonWith } from '../documents/json.ts';
+import { jsonWith } from '../formats/json.ts';
 import { JOURNAL_VERSION, type Journal, type JournalEntry, type RunEvent } from '../kernel/events.ts';
 
 /** The one writer of a run's journal. */

@@ -1,8 +1,8 @@
 import type { AgentRequest, AgentResult } from './agent.ts';
+import type { Roster } from './engine-pool.ts';
 import type { Journal } from './events.ts';
 import type { Meter } from './meter.ts';
 import { type Change, failure, type Gate, type Landing, type Outcome, type Step, type Workflow } from './ports.ts';
-import type { Roster } from './roster.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from './stop.ts';
 
 const MOST_REWRITES = 3;

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/parse.ts';
-import { readCollection } from '../../src/documents/hats/collection.ts';
-import { fileLayer } from '../../src/documents/hats/layer.ts';
-import { parseMemories } from '../../src/documents/memories/memories.ts';
-import { parsePlan } from '../../src/documents/plan/parse.ts';
-import { planProblems } from '../../src/documents/plan/validate.ts';
-import { parseRalph } from '../../src/documents/ralph/ralph.ts';
-import { criteriaOf } from '../../src/documents/spec.ts';
+import { readCollection } from '../../src/features/hats/collection/collection.ts';
+import { fileLayer } from '../../src/features/hats/collection/layer.ts';
+import { parseRalph } from '../../src/features/prompt/ralph/ralph.ts';
+import { parsePlan } from '../../src/plan/parse.ts';
+import { criteriaOf } from '../../src/plan/spec.ts';
+import { planProblems } from '../../src/plan/validate.ts';
+import { parseMemories } from '../../src/run/memory/memories.ts';
 import { commandLinesIn, refusalsIn } from '../support/command-lines.js';
 import { PAGES, tokensOf } from './pages.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { LAYOUT } from '../../src/documents/layout.ts';
+import { LAYOUT } from '../../src/formats/layout.ts';
 import { SKIP_TIME } from '../support/night.js';
 import { CHECK, planOf, project } from '../support/project.js';
 

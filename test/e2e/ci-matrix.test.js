@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { join as shellWords } from 'shlex';
 import { expect, inject, test } from 'vitest';
 import { parse } from 'yaml';
-import { parsePlan } from '../../src/documents/plan/parse.ts';
+import { parsePlan } from '../../src/plan/parse.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { CHECK, PLAN, project } from '../support/project.js';
 import { writeFiles } from '../support/scratch.js';

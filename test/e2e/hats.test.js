@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { requireHats } from '../../src/app/hats/load.ts';
+import { requireHats } from '../../src/features/hats/load.ts';
 import { listing } from '../support/listing.js';
 import { project } from '../support/project.js';
 

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePlan } from '../../src/documents/plan/parse.ts';
+import { parsePlan } from '../../src/plan/parse.ts';
 import { PLAN, planOf, project } from '../support/project.js';
 
 const story = (number, title, more) => ({ id: `US-00${number}`, title, passes: false, ...more });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parsePlan } from '../../src/documents/plan/parse.ts';
+import { parsePlan } from '../../src/plan/parse.ts';
 import { listing } from '../support/listing.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 import { writeFiles } from '../support/scratch.js';

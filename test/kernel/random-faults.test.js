@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePlan } from '../../src/documents/plan/parse.ts';
+import { parsePlan } from '../../src/plan/parse.ts';
 import { newWorld, runNight } from './simulated-night.js';
 
 const nights = fc.record({

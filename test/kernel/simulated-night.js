@@ -1,17 +1,18 @@
 // The real kernel, build workflow and merge queue, on a repository in memory with an agent that does anything at all.
 // A tree is its work (`T3` is good, `T3!` breaks the checks) and its plan; a commit is its tree.
-import { Lane } from '../../src/app/parallel/lane.ts';
-import { MergeQueue } from '../../src/app/parallel/queue.ts';
-import { sideBySide } from '../../src/app/parallel/side-by-side.ts';
-import { parsePlan } from '../../src/documents/plan/parse.ts';
+
+import { Backlog } from '../../src/features/build/backlog.ts';
+import { PlanCopy } from '../../src/features/build/plan-copy.ts';
+import { inPlace } from '../../src/features/build/ports.ts';
+import { Build } from '../../src/features/build/workflow.ts';
+import { Roster } from '../../src/kernel/engine-pool.ts';
 import { runLoop } from '../../src/kernel/loop.ts';
 import { Meter } from '../../src/kernel/meter.ts';
 import { failure } from '../../src/kernel/ports.ts';
-import { Roster } from '../../src/kernel/roster.ts';
-import { Backlog } from '../../src/workflows/build/backlog.ts';
-import { PlanCopy } from '../../src/workflows/build/plan-copy.ts';
-import { inPlace } from '../../src/workflows/build/ports.ts';
-import { Build } from '../../src/workflows/build/workflow.ts';
+import { Lane } from '../../src/landing/lane.ts';
+import { MergeQueue } from '../../src/landing/queue.ts';
+import { parsePlan } from '../../src/plan/parse.ts';
+import { sideBySide } from '../../src/run/side-by-side.ts';
 import { fakeClock } from '../support/fake-clock.js';
 
 const ENGINE_FAULTS = ['usage-limit', 'overload', 'no-start', 'context', 'refusal', 'crash', 'hang', 'login'];

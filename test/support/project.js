@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, inject, onTestFinished } from 'vitest';
-import { projectAt } from '../../src/app/project.ts';
-import { verifiedPlan } from '../../src/app/watch/status.ts';
+import { projectAt } from '../../src/config/project.ts';
 import { listRuns } from '../../src/journal/runs.ts';
+import { verifiedPlan } from '../../src/journal/status.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { scratch, writeFiles } from './scratch.js';
 

@@ -1,4 +1,4 @@
-import { parseJson, textAt, valueAt } from '../../documents/json.ts';
+import { parseJson, textAt, valueAt } from '../../formats/json.ts';
 import { type Environment, userFolder } from '../../system/command.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
 import { query } from '../query.ts';

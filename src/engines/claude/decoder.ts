@@ -1,4 +1,4 @@
-import { listAt, numberAt, recordAt, textAt, valueAt } from '../../documents/json.ts';
+import { listAt, numberAt, recordAt, textAt, valueAt } from '../../formats/json.ts';
 import type { EngineFailure } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
 import { classify, isHopeless, LONG_WAIT_MS } from '../classify.ts';

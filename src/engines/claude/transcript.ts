@@ -1,4 +1,4 @@
-import { listAt, textAt, valueAt } from '../../documents/json.ts';
+import { listAt, textAt, valueAt } from '../../formats/json.ts';
 import { type Passage, passage, toolCall } from '../passage.ts';
 
 export function claudePassages(event: unknown): Passage[] | null {

@@ -1,4 +1,4 @@
-import { listAt, parseJson, textAt } from '../../documents/json.ts';
+import { listAt, parseJson, textAt } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';

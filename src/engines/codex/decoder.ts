@@ -1,4 +1,4 @@
-import { listAt, numberAt, textAt, valueAt } from '../../documents/json.ts';
+import { listAt, numberAt, textAt, valueAt } from '../../formats/json.ts';
 import { describeTool } from '../activity.ts';
 import { classify, isHopeless } from '../classify.ts';
 import { Decoder, type Reading } from '../decoder.ts';

@@ -1,4 +1,4 @@
-import { listAt, valueAt } from '../../documents/json.ts';
+import { listAt, valueAt } from '../../formats/json.ts';
 import { plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
 import { overrides } from './overrides.ts';

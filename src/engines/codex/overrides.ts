@@ -1,4 +1,4 @@
-import { isRecord } from '../../documents/json.ts';
+import { isRecord } from '../../formats/json.ts';
 
 /** `-c` arguments for Codex's config keys. A key without a value is left out. */
 export function overrides(settings: Record<string, unknown>): string[] {

@@ -1,4 +1,4 @@
-import { numberAt, textAt, valueAt } from '../../documents/json.ts';
+import { numberAt, textAt, valueAt } from '../../formats/json.ts';
 import { describeTool } from '../activity.ts';
 import { type Passage, passage } from '../passage.ts';
 import { commandOf, describeChange } from './decoder.ts';

@@ -1,4 +1,4 @@
-import { numberAt, parseJson, textAt, valueAt } from '../../documents/json.ts';
+import { numberAt, parseJson, textAt, valueAt } from '../../formats/json.ts';
 import type { EngineFailure, Usage } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
 import { classify } from '../classify.ts';

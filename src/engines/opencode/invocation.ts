@@ -1,6 +1,6 @@
 import { type ParseError, parse } from 'jsonc-parser';
-import { isRecord } from '../../documents/json.ts';
 import { UserError } from '../../errors.ts';
+import { isRecord } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { commandTimeout, plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';

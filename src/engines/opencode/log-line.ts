@@ -1,4 +1,4 @@
-import { parseJson } from '../../documents/json.ts';
+import { parseJson } from '../../formats/json.ts';
 
 const FIELD = /(?<=^| )([\w.]+)=("(?:[^"\\]|\\.)*"|\S*)/g;
 const LONGEST_LINE = 8000;

@@ -1,5 +1,5 @@
 import { parse as parseLeniently } from 'jsonc-parser';
-import { parseJson, recordAt, valueAt } from '../../documents/json.ts';
+import { parseJson, recordAt, valueAt } from '../../formats/json.ts';
 import type { Usage } from '../../kernel/agent.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';

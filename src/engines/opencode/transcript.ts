@@ -1,4 +1,4 @@
-import { numberAt, textAt, valueAt } from '../../documents/json.ts';
+import { numberAt, textAt, valueAt } from '../../formats/json.ts';
 import { type Passage, passage, toolCall } from '../passage.ts';
 
 export function openCodePassages(event: unknown): Passage[] | null {

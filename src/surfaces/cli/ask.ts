@@ -1,4 +1,4 @@
-import { ask } from '../../app/ask/ask.ts';
+import { ask } from '../../run/ask/ask.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 

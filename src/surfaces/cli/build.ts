@@ -1,6 +1,6 @@
-import { build } from '../../app/build/build.ts';
-import { detach, releasingParent } from '../../app/control/detach.ts';
 import { EXIT } from '../../errors.ts';
+import { build } from '../../features/build/build.ts';
+import { detach, releasingParent } from '../../run/control/detach.ts';
 import { type Handler, here, type Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';
 import { sessionOf } from './session.ts';

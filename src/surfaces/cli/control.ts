@@ -1,4 +1,4 @@
-import { controlRun } from '../../app/control/control-run.ts';
+import { controlRun } from '../../run/control/control-run.ts';
 import { say } from '../terminal/say.ts';
 import { type Handler, here, type Invoked } from './define.ts';
 

@@ -1,5 +1,5 @@
-import { type Diagnosis, diagnose } from '../../app/doctor.ts';
 import { EXIT } from '../../errors.ts';
+import { type Diagnosis, diagnose } from '../../features/setup/doctor.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';

@@ -1,7 +1,7 @@
-import { emit } from '../../app/hats/emit.ts';
-import { readStdin } from '../../app/user-text.ts';
-import { counted } from '../../documents/wording.ts';
+import { readStdin } from '../../config/user-text.ts';
 import { UserError } from '../../errors.ts';
+import { emit } from '../../features/hats/emit.ts';
+import { counted } from '../../formats/wording.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 

@@ -1,8 +1,14 @@
 import { Command, CommanderError, Option } from 'commander';
-import { WorkList } from '../../app/hats/work-list.ts';
-import { isOutstanding, isReady, itemLine, STATUSES, type WorkItem } from '../../documents/hats/work-items.ts';
-import { paragraphs } from '../../documents/wording.ts';
 import { EXIT } from '../../errors.ts';
+import {
+  isOutstanding,
+  isReady,
+  itemLine,
+  STATUSES,
+  type WorkItem,
+} from '../../features/hats/collection/work-items.ts';
+import { WorkList } from '../../features/hats/work-list.ts';
+import { paragraphs } from '../../formats/wording.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { HatsSources } from '../../app/hats/load.ts';
+import type { HatsSources } from '../../features/hats/load.ts';
 import type { Invoked } from './define.ts';
 
 const YAML = /\.ya?ml$/i;

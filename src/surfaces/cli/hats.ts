@@ -1,9 +1,9 @@
-import { builtIns, type LoadedHats, loadHats, requireHats } from '../../app/hats/load.ts';
-import { topicsOf } from '../../documents/hats/flow.ts';
-import { edgesOf, mermaidGraph, textGraph } from '../../documents/hats/graph.ts';
-import type { Hat } from '../../documents/hats/model.ts';
-import { counted, gist, listed, paragraphs } from '../../documents/wording.ts';
 import { UserError } from '../../errors.ts';
+import { topicsOf } from '../../features/hats/collection/flow.ts';
+import { edgesOf, mermaidGraph, textGraph } from '../../features/hats/collection/graph.ts';
+import type { Hat } from '../../features/hats/collection/model.ts';
+import { builtIns, type LoadedHats, loadHats, requireHats } from '../../features/hats/load.ts';
+import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { type Handler, here, type Invoked } from './define.ts';
 import { hatsSources } from './hats-sources.ts';

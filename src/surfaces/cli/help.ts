@@ -1,5 +1,5 @@
 import { Help as Layout, type Command as Parser } from 'commander';
-import { groupBy } from '../../documents/group-by.ts';
+import { groupBy } from '../../formats/group-by.ts';
 import type { Command } from './command.ts';
 
 export const METHOD = 'The method:';

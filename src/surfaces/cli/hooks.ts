@@ -1,6 +1,6 @@
-import { validateHooks } from '../../app/hooks/validate.ts';
-import { loadSetup } from '../../app/setup.ts';
+import { loadSetup } from '../../config/setup.ts';
 import { EXIT, UserError } from '../../errors.ts';
+import { validateHooks } from '../../run/hooks/validate.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';

@@ -1,7 +1,7 @@
-import { loadSetup } from '../../app/setup.ts';
-import { type BacklogFile, backlogFile, importTasks } from '../../app/tasks/import.ts';
-import { readStdin } from '../../app/user-text.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { readStdin } from '../../config/user-text.ts';
 import { UserError } from '../../errors.ts';
+import { type BacklogFile, backlogFile, importTasks } from '../../features/tasks/import.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler } from './define.ts';
 import { sessionOf } from './session.ts';

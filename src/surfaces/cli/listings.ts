@@ -1,7 +1,7 @@
-import { listEngines, loadSkill, searchExtensions } from '../../app/inventory.ts';
-import { loadSetup } from '../../app/setup.ts';
-import { plainText } from '../../documents/text.ts';
-import { gist } from '../../documents/wording.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { listEngines, loadSkill, searchExtensions } from '../../features/setup/inventory.ts';
+import { plainText } from '../../formats/text.ts';
+import { gist } from '../../formats/wording.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';

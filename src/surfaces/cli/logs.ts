@@ -1,5 +1,5 @@
-import { findRun } from '../../app/runs.ts';
-import { followLogs, followRun } from '../../app/watch/following.ts';
+import { findRun } from '../../journal/find-runs.ts';
+import { followLogs, followRun } from '../../journal/following.ts';
 import { coloursFor } from '../terminal/colours.ts';
 import { say } from '../terminal/say.ts';
 import { printBatches, printEntries } from '../terminal/stream.ts';

@@ -1,6 +1,6 @@
-import { attachLoop, resumeLoop, stopLoop } from '../../app/loops/control.ts';
-import { mergeLoop } from '../../app/loops/merge.ts';
-import { discardLoop, pruneLoops } from '../../app/loops/remove.ts';
+import { attachLoop, resumeLoop, stopLoop } from '../../features/loops/control.ts';
+import { mergeLoop } from '../../features/loops/merge.ts';
+import { discardLoop, pruneLoops } from '../../features/loops/remove.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { projectFrom } from '../../app/project.ts';
-import type { View } from '../../app/session.ts';
+import { projectFrom } from '../../config/project.ts';
+import type { View } from '../../config/session.ts';
 import { serveMcp } from '../mcp/server.ts';
 import { say, sayOnStderr } from '../terminal/say.ts';
 import type { Handler } from './define.ts';

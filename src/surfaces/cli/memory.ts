@@ -1,8 +1,8 @@
-import { addMemory, deleteMemory, findMemory, listMemories } from '../../app/memory/commands.ts';
-import { loadSetup } from '../../app/setup.ts';
-import type { Memory } from '../../documents/memories/memories.ts';
-import { addedAt, memoryDigest, searchMemories } from '../../documents/memories/relevance.ts';
-import { gist } from '../../documents/wording.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { gist } from '../../formats/wording.ts';
+import { addMemory, deleteMemory, findMemory, listMemories } from '../../run/memory/commands.ts';
+import type { Memory } from '../../run/memory/memories.ts';
+import { addedAt, memoryDigest, searchMemories } from '../../run/memory/relevance.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';

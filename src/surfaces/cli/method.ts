@@ -1,9 +1,9 @@
-import { cleanup } from '../../app/cleanup.ts';
-import { releasingParent } from '../../app/control/detach.ts';
-import { init } from '../../app/init/init.ts';
-import { plan } from '../../app/plan/plan.ts';
-import { spec } from '../../app/spec.ts';
-import { tutorial } from '../../app/tutorial.ts';
+import { plan } from '../../features/planning/plan.ts';
+import { cleanup } from '../../features/setup/cleanup.ts';
+import { init } from '../../features/setup/init.ts';
+import { spec } from '../../features/setup/spec.ts';
+import { tutorial } from '../../features/setup/tutorial.ts';
+import { releasingParent } from '../../run/control/detach.ts';
 import { runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';
 import { ended, viewFor } from './ending.ts';

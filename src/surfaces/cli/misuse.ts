@@ -1,5 +1,5 @@
-import { didYouMean, nearest } from '../../documents/nearest.ts';
 import { UserError } from '../../errors.ts';
+import { didYouMean, nearest } from '../../formats/nearest.ts';
 import type { Command } from './command.ts';
 
 /** Says what the parser refused in the words of every other error. The parser puts each name and value in quotes. */

@@ -1,9 +1,9 @@
-import { iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
-import { reportMarkdown } from '../../app/report/markdown.ts';
-import { overviewMarkdown, readOverview } from '../../app/report/overview.ts';
-import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
-import { reportWithWork } from '../../app/review/docket.ts';
 import { UserError } from '../../errors.ts';
+import { iterationsMarkdown, iterationsReport } from '../../features/report/iterations.ts';
+import { reportMarkdown } from '../../features/report/markdown.ts';
+import { overviewMarkdown, readOverview } from '../../features/report/overview.ts';
+import { isFree, reportOn, runToReport } from '../../features/report/report.ts';
+import { reportWithWork } from '../../features/report/review/queue.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import { type Handler, here } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -12,7 +12,7 @@ export const reportCommand: Handler = async (invoked) => {
   const { flags } = invoked;
   const [name] = invoked.args;
   if (flags.pr) {
-    const { publishRun } = await import('../../app/pull-request/publish.ts');
+    const { publishRun } = await import('../../features/report/pull-request/publish.ts');
     // Before the session, which holds signals back.
     const report = await reportWithWork(here(), name);
     return say('result', await publishRun(sessionOf(invoked), report));

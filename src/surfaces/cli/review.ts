@@ -1,4 +1,6 @@
-import { accept, requirePerson, sendBack } from '../../app/review/decide.ts';
+import type { Dialogue, Session } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import { accept, requirePerson, sendBack } from '../../features/report/review/decide.ts';
 import {
   commitDiff,
   type Docket,
@@ -7,10 +9,8 @@ import {
   readDocket,
   type Subject,
   withDecisions,
-} from '../../app/review/docket.ts';
-import type { Dialogue, Session } from '../../app/session.ts';
-import { counted } from '../../documents/wording.ts';
-import { UserError } from '../../errors.ts';
+} from '../../features/report/review/queue.ts';
+import { counted } from '../../formats/wording.ts';
 import { docketTable, revertView, taskCard } from '../terminal/review.ts';
 import { say, sayError, sayJson } from '../terminal/say.ts';
 import { type Handler, here, type Invoked } from './define.ts';

@@ -1,9 +1,9 @@
 import { parseArgs } from 'node:util';
-import { runHats } from '../../app/hats/run.ts';
-import { unknownFlag } from '../../app/prompt-run/words.ts';
-import { readStdin, requireUserText } from '../../app/user-text.ts';
-import { flagFor } from '../../documents/wording.ts';
+import { readStdin, requireUserText } from '../../config/user-text.ts';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
+import { runHats } from '../../features/hats/run.ts';
+import { unknownFlag } from '../../features/prompt/words.ts';
+import { flagFor } from '../../formats/wording.ts';
 import type { Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';
 import { hatsSources } from './hats-sources.ts';

@@ -1,7 +1,7 @@
 import { addAbortSignal } from 'node:stream';
-import { runPrompt } from '../../app/prompt-run/run.ts';
-import { scaffold } from '../../app/prompt-run/scaffold.ts';
-import { readWords } from '../../app/prompt-run/words.ts';
+import { runPrompt } from '../../features/prompt/run.ts';
+import { scaffold } from '../../features/prompt/scaffold.ts';
+import { readWords } from '../../features/prompt/words.ts';
 import { INTERRUPTED } from '../../kernel/stop.ts';
 import type { Handler, Invoked } from './define.ts';
 import { ended, viewFor } from './ending.ts';

@@ -1,4 +1,4 @@
-import type { Session, View } from '../../app/session.ts';
+import type { Session, View } from '../../config/session.ts';
 import { terminalDialogue } from '../terminal/dialogue.ts';
 import { say } from '../terminal/say.ts';
 import { here, type Invoked } from './define.ts';

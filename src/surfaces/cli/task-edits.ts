@@ -1,8 +1,8 @@
-import { allRuns } from '../../app/runs.ts';
-import { loadSetup, type Setup } from '../../app/setup.ts';
-import { addNewTask, editPlan, retryTask } from '../../app/tasks/edit.ts';
-import { everywhereParked, parkedInLoop } from '../../app/tasks/parked.ts';
-import { gist } from '../../documents/wording.ts';
+import { loadSetup, type Setup } from '../../config/setup.ts';
+import { addNewTask, editPlan, retryTask } from '../../features/tasks/edit.ts';
+import { everywhereParked, parkedInLoop } from '../../features/tasks/parked.ts';
+import { gist } from '../../formats/wording.ts';
+import { allRuns } from '../../journal/find-runs.ts';
 import { say } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Whereabouts } from '../../app/session.ts';
-import { gist } from '../../documents/wording.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { gist } from '../../formats/wording.ts';
 import { lineageOf, type Position, positionIn } from './position.ts';
 import { type Candidate, pathKindOf, valuesAt } from './values.ts';
 

@@ -1,10 +1,10 @@
-import { listSpecs } from '../../app/briefing/surroundings.ts';
-import { findProject } from '../../app/project.ts';
-import { allRuns } from '../../app/runs.ts';
-import type { Whereabouts } from '../../app/session.ts';
-import { taskHandle } from '../../app/tasks/find.ts';
-import { verifiedPlan } from '../../app/watch/status.ts';
-import type { Task } from '../../documents/plan/parse.ts';
+import { findProject } from '../../config/project.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { taskHandle } from '../../features/tasks/find.ts';
+import { allRuns } from '../../journal/find-runs.ts';
+import { verifiedPlan } from '../../journal/status.ts';
+import type { Task } from '../../plan/parse.ts';
+import { listSpecs } from '../../run/briefing/surroundings.ts';
 import { lineageOf, type Position, placeholderOf } from './position.ts';
 import type { Candidate } from './values.ts';
 

@@ -1,4 +1,4 @@
-import type { Whereabouts } from '../../app/session.ts';
+import type { Whereabouts } from '../../config/session.ts';
 import { lineageOf, type Position, placeholderOf } from './position.ts';
 
 export interface Candidate {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { asGuest, flagsFrom } from '../../app/hosting.ts';
-import type { Controls, Session } from '../../app/session.ts';
+import type { Controls, Session } from '../../config/session.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import { asGuest, flagsFrom } from './hosting.ts';
 import type { Options, Result, RunEvent, RunHandle } from './types.ts';
 
 export interface Job {

@@ -1,7 +1,7 @@
-import { checkedDefinition } from '../../app/hosting.ts';
-import type { EngineDefinition } from '../../documents/command-template/definition.ts';
 import { UserError } from '../../errors.ts';
+import type { EngineDefinition } from '../../formats/command-template/definition.ts';
 import { Handle, type Job } from './handle.ts';
+import { checkedDefinition } from './hosting.ts';
 import type { BuildOptions, HatsOptions, Options, PlanOptions, PromptOptions, RunHandle, RunOptions } from './types.ts';
 
 export type * from './types.ts';
@@ -42,7 +42,7 @@ export function registerEngine(definition: EngineDefinition): void {
 export function plan(options: PlanOptions = {}): RunHandle {
   return start(options, ['passes'], async (session) => {
     const passes = countOf('passes', options.passes);
-    return (await import('../../app/plan/plan.ts')).plan(session, passes);
+    return (await import('../../features/planning/plan.ts')).plan(session, passes);
   });
 }
 
@@ -52,7 +52,7 @@ export function build(options: BuildOptions = {}): RunHandle {
   const own = { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges };
   return start(options, Object.keys(own), async (session) => {
     const checked = { ...own, attempts: countOf('attempts', attempts) ?? null };
-    return (await import('../../app/build/build.ts')).build(session, checked);
+    return (await import('../../features/build/build.ts')).build(session, checked);
   });
 }
 
@@ -64,7 +64,7 @@ export function run(options: RunOptions): RunHandle {
 function promptRun(options: PromptOptions): RunHandle {
   const { target, args = {}, checks } = options;
   return start(options, [...FREE_RUN_OPTIONS, ...PROMPT_OPTIONS], async (session) => {
-    const { runPrompt } = await import('../../app/prompt-run/run.ts');
+    const { runPrompt } = await import('../../features/prompt/run.ts');
     const named = new Map(Object.entries(args).map(([name, value]) => [name, String(value)]));
     const words = { positional: target === undefined ? [] : [target], named, flags: {} };
     const flags = { ...session.flags, check: checks };
@@ -76,7 +76,7 @@ function hatsRun(options: HatsOptions): RunHandle {
   const { hats, configs = [], prompt, checks, maxIterations, continue: goesOn } = options;
   return start(options, [...FREE_RUN_OPTIONS, 'configs', 'continue'], async (session) => {
     const request = { hats, configs, prompt, checks, goesOn, maxTurns: countOf('maxIterations', maxIterations) };
-    return (await import('../../app/hats/run.ts')).runHats(session, request);
+    return (await import('../../features/hats/run.ts')).runHats(session, request);
   });
 }
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { controlRun } from '../../app/control/control-run.ts';
-import { loadSetup } from '../../app/setup.ts';
-import { editPlan } from '../../app/tasks/edit.ts';
-import { rootToAnswer } from '../../app/tasks/parked.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { editPlan } from '../../features/tasks/edit.ts';
+import { rootToAnswer } from '../../features/tasks/parked.ts';
+import { controlRun } from '../../run/control/control-run.ts';
 import { start } from './start.ts';
 import { NAME, tool } from './tool.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { clip } from '../../documents/text.ts';
+import { clip } from '../../formats/text.ts';
 
 /** Some 6,000 tokens, which is under what clients take from one call. */
 export const LONGEST_RESULT = 24_000;

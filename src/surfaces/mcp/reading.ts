@@ -1,16 +1,16 @@
 import * as z from 'zod';
-import { iterationsMarkdown, iterationsReport } from '../../app/report/iterations.ts';
-import { reportMarkdown } from '../../app/report/markdown.ts';
-import { isFree, reportOn, runToReport } from '../../app/report/report.ts';
-import { readSpecTraces } from '../../app/report/trace.ts';
-import { findRun, isLive, projectInView, runInView } from '../../app/runs.ts';
-import type { Session } from '../../app/session.ts';
-import { taskWithHistory } from '../../app/tasks/show.ts';
-import { awaitExit, followLogs, followRun } from '../../app/watch/following.ts';
-import { readStatusOf, verifiedPlan } from '../../app/watch/status.ts';
-import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../app/watch/status-json.ts';
-import { listed } from '../../documents/wording.ts';
+import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
+import { iterationsMarkdown, iterationsReport } from '../../features/report/iterations.ts';
+import { reportMarkdown } from '../../features/report/markdown.ts';
+import { isFree, reportOn, runToReport } from '../../features/report/report.ts';
+import { readSpecTraces } from '../../features/report/trace.ts';
+import { taskWithHistory } from '../../features/tasks/show.ts';
+import { listed } from '../../formats/wording.ts';
+import { findRun, isLive, projectInView, runInView } from '../../journal/find-runs.ts';
+import { awaitExit, followLogs, followRun } from '../../journal/following.ts';
+import { readStatusOf, verifiedPlan } from '../../journal/status.ts';
+import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../journal/status-json.ts';
 import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './bounds.ts';
 import { NAME, RUN, tool } from './tool.ts';
 

@@ -1,11 +1,11 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../../package.json' with { type: 'json' };
-import { refuseAgent } from '../../app/control/inside-run.ts';
-import type { Session } from '../../app/session.ts';
-import { clip } from '../../documents/text.ts';
+import type { Session } from '../../config/session.ts';
 import { explained, messageOf } from '../../errors.ts';
+import { clip } from '../../formats/text.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
+import { refuseAgent } from '../../run/control/inside-run.ts';
 import { ACTING } from './acting.ts';
 import { cutToFit, LONGEST_RESULT, PAGE_CHARS } from './bounds.ts';
 import { READING } from './reading.ts';

@@ -1,8 +1,8 @@
 import { PassThrough } from 'node:stream';
-import { detach } from '../../app/control/detach.ts';
-import type { Session } from '../../app/session.ts';
-import { flagFor } from '../../documents/wording.ts';
+import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
+import { flagFor } from '../../formats/wording.ts';
+import { detach } from '../../run/control/detach.ts';
 import { PAGE_CHARS } from './bounds.ts';
 
 /** Starts the command in the background, with the server's own flags and these, and returns once its run has begun. */

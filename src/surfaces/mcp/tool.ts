@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import type { Session } from '../../app/session.ts';
+import type { Session } from '../../config/session.ts';
 
 export interface Tool {
   name: string;

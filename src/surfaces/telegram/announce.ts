@@ -1,6 +1,6 @@
-import { type Enrolled, strikeOff } from '../../app/bot/roll.ts';
-import { followRun } from '../../app/watch/following.ts';
+import { followRun } from '../../journal/following.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
+import { type Enrolled, strikeOff } from './bot/roll.ts';
 import { TelegramError } from './client.ts';
 import { cutOffLetter, type Letter, letterFor } from './letters.ts';
 import { asFailure, backOff, type Line } from './line.ts';

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Message, Update } from 'grammy/types';
 // This build uses Node's own fetch. The other brings one that refuses every request once it is bundled.
 import { Api, GrammyError, HttpError } from 'grammy/web';
-import type { Records } from '../../app/bot/ledger.ts';
-import type { Bot } from '../../app/bot/settings.ts';
-import { gist } from '../../documents/wording.ts';
+import type { Bot } from '../../config/bot.ts';
 import { codeOf, EXIT, UserError } from '../../errors.ts';
+import { gist } from '../../formats/wording.ts';
+import type { Records } from './bot/ledger.ts';
 
 /** In UTF-16 units, which is never less than Telegram counts. */
 const LONGEST_MESSAGE = 4096;

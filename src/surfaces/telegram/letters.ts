@@ -1,11 +1,11 @@
-import type { OpenQuestion } from '../../app/bot/ledger.ts';
-import type { Enrolled } from '../../app/bot/roll.ts';
-import { notificationFor, titleIn } from '../../app/notify/notices.ts';
-import { duration, inert } from '../../app/phrasing.ts';
-import { clip } from '../../documents/text.ts';
-import { gist, listed } from '../../documents/wording.ts';
+import { duration, inert } from '../../formats/phrasing.ts';
+import { clip } from '../../formats/text.ts';
+import { gist, listed } from '../../formats/wording.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
+import { notificationFor, titleIn } from '../../run/notify/notices.ts';
+import type { OpenQuestion } from './bot/ledger.ts';
+import type { Enrolled } from './bot/roll.ts';
 
 /** With all that goes around it, a question still fits one message. */
 const LONGEST_QUOTE = 3000;

@@ -1,6 +1,6 @@
 import type { Message } from 'grammy/types';
-import type { Ledger } from '../../app/bot/ledger.ts';
-import type { Bot } from '../../app/bot/settings.ts';
+import type { Bot } from '../../config/bot.ts';
+import type { Ledger } from './bot/ledger.ts';
 import { type Client, LONG_POLL_SECONDS, pause, TelegramError } from './client.ts';
 
 const FIRST_PAUSE_MS = 500;

@@ -1,6 +1,6 @@
 import type { Message } from 'grammy/types';
-import { inert } from '../../app/phrasing.ts';
 import { explained, messageOf } from '../../errors.ts';
+import { inert } from '../../formats/phrasing.ts';
 import { inParts, TelegramError } from './client.ts';
 import { asFailure, backOff, type Line, receive } from './line.ts';
 import { type Desk, obey, type Reply } from './orders.ts';

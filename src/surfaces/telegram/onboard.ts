@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { type Ledger, takeLedger } from '../../app/bot/ledger.ts';
-import { type BotSettings, botFile } from '../../app/bot/pairing.ts';
-import { type Bot, saveSettings, usableBot } from '../../app/bot/settings.ts';
-import type { Session } from '../../app/session.ts';
+import { type Bot, saveSettings, usableBot } from '../../config/bot.ts';
+import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
+import { type Ledger, takeLedger } from './bot/ledger.ts';
+import { type BotSettings, botFile } from './bot/pairing.ts';
 import { Client, TelegramError } from './client.ts';
 import { asFailure, backOff, receive } from './line.ts';
 import { COMMANDS, HELP } from './orders.ts';

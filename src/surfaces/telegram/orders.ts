@@ -1,13 +1,13 @@
-import { answerFromAfar } from '../../app/bot/answer.ts';
-import { askedAt, openQuestions } from '../../app/bot/open-questions.ts';
-import { type Enrolled, enrolledRuns } from '../../app/bot/roll.ts';
-import { controlRun } from '../../app/control/control-run.ts';
-import { projectName } from '../../app/notify/notices.ts';
-import { isLive, runInView } from '../../app/runs.ts';
-import type { Session } from '../../app/session.ts';
-import { readStatusOf } from '../../app/watch/status.ts';
-import { listed } from '../../documents/wording.ts';
+import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
+import { listed } from '../../formats/wording.ts';
+import { isLive, runInView } from '../../journal/find-runs.ts';
+import { readStatusOf } from '../../journal/status.ts';
+import { controlRun } from '../../run/control/control-run.ts';
+import { projectName } from '../../run/notify/notices.ts';
+import { answerFromAfar } from './bot/answer.ts';
+import { askedAt, openQuestions } from './bot/open-questions.ts';
+import { type Enrolled, enrolledRuns } from './bot/roll.ts';
 import type { Line } from './line.ts';
 import { runTag, statusText } from './status.ts';
 

@@ -1,9 +1,9 @@
-import { type Ledger, takeLedger } from '../../app/bot/ledger.ts';
-import { enrolLiveRuns, enrolledRuns } from '../../app/bot/roll.ts';
-import type { Bot } from '../../app/bot/settings.ts';
-import { isLive } from '../../app/runs.ts';
-import type { Session } from '../../app/session.ts';
+import type { Bot } from '../../config/bot.ts';
+import type { Session } from '../../config/session.ts';
+import { isLive } from '../../journal/find-runs.ts';
 import { announce } from './announce.ts';
+import { type Ledger, takeLedger } from './bot/ledger.ts';
+import { enrolLiveRuns, enrolledRuns } from './bot/roll.ts';
 import { Client, pause } from './client.ts';
 import { listen } from './listen.ts';
 

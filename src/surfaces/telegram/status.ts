@@ -1,12 +1,12 @@
-import { projectName } from '../../app/notify/notices.ts';
-import { attemptName, dotted, duration } from '../../app/phrasing.ts';
-import { verdictOf } from '../../app/report/verdict.ts';
-import { phaseOf } from '../../app/runs.ts';
-import { taskHandle } from '../../app/tasks/find.ts';
-import { countsText, type LastRun, type ProjectStatus } from '../../app/watch/status.ts';
-import { gist } from '../../documents/wording.ts';
+import { taskHandle } from '../../features/tasks/find.ts';
+import { attemptName, dotted, duration } from '../../formats/phrasing.ts';
+import { gist } from '../../formats/wording.ts';
+import { phaseOf } from '../../journal/find-runs.ts';
+import { countsText, type LastRun, type ProjectStatus } from '../../journal/status.ts';
+import { verdictOf } from '../../journal/verdict.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { workInHand } from '../../kernel/state.ts';
+import { projectName } from '../../run/notify/notices.ts';
 
 const MOST_PARKED_SHOWN = 10;
 

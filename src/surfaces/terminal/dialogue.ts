@@ -1,6 +1,6 @@
-import { inert } from '../../app/phrasing.ts';
-import type { Dialogue } from '../../app/session.ts';
+import type { Dialogue } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
+import { inert } from '../../formats/phrasing.ts';
 import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 
 /** `null` without a terminal: nothing may then wait for an answer. */

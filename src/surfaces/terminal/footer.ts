@@ -1,6 +1,6 @@
-import { attemptName, dotted, duration, inert, spending, timeOfDay } from '../../app/phrasing.ts';
-import { progressText } from '../../app/report/verdict.ts';
-import { oneLine } from '../../documents/text.ts';
+import { attemptName, dotted, duration, inert, spending, timeOfDay } from '../../formats/phrasing.ts';
+import { oneLine } from '../../formats/text.ts';
+import { progressText } from '../../journal/verdict.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { type RunState, spentSoFar, type Work, workInHand } from '../../kernel/state.ts';
 import { clipToColumns, widthOf } from './width.ts';

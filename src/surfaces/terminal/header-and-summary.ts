@@ -1,8 +1,8 @@
-import { dotted, duration, inert, moment, spending, tokens } from '../../app/phrasing.ts';
-import { commandToReopen, tallyOf } from '../../app/report/verdict.ts';
-import { acceptedText } from '../../app/watch/headlines.ts';
-import { clip } from '../../documents/text.ts';
-import { counted } from '../../documents/wording.ts';
+import { dotted, duration, inert, moment, spending, tokens } from '../../formats/phrasing.ts';
+import { clip } from '../../formats/text.ts';
+import { counted } from '../../formats/wording.ts';
+import { acceptedText } from '../../journal/headlines.ts';
+import { commandToReopen, tallyOf } from '../../journal/verdict.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';

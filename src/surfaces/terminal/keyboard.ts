@@ -1,4 +1,4 @@
-import { isInForeground } from '../../app/control/detach.ts';
+import { isInForeground } from '../../run/control/detach.ts';
 
 const LOOK_MS = 500;
 /** A terminal in raw mode no longer turns these into signals. */

@@ -1,8 +1,8 @@
-import { inert, timeOfDay } from '../../app/phrasing.ts';
-import { commandToReopen } from '../../app/report/verdict.ts';
-import { type Headline, headlineOf } from '../../app/watch/headlines.ts';
-import { clip, oneLine } from '../../documents/text.ts';
-import { atMost } from '../../documents/wording.ts';
+import { inert, timeOfDay } from '../../formats/phrasing.ts';
+import { clip, oneLine } from '../../formats/text.ts';
+import { atMost } from '../../formats/wording.ts';
+import { type Headline, headlineOf } from '../../journal/headlines.ts';
+import { commandToReopen } from '../../journal/verdict.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';

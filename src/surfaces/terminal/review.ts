@@ -1,8 +1,8 @@
-import { dotted, inert } from '../../app/phrasing.ts';
-import { type Docket, isUndecided, type ReviewedTask } from '../../app/review/docket.ts';
-import type { View } from '../../app/session.ts';
-import { oneLine } from '../../documents/text.ts';
-import { counted, gist } from '../../documents/wording.ts';
+import type { View } from '../../config/session.ts';
+import { type Docket, isUndecided, type ReviewedTask } from '../../features/report/review/queue.ts';
+import { dotted, inert } from '../../formats/phrasing.ts';
+import { oneLine } from '../../formats/text.ts';
+import { counted, gist } from '../../formats/wording.ts';
 import { type Colours, coloursFor } from './colours.ts';
 import { say, table } from './say.ts';
 

@@ -1,6 +1,6 @@
-import { inert } from '../../app/phrasing.ts';
-import type { View } from '../../app/session.ts';
-import { joined } from '../../documents/wording.ts';
+import type { View } from '../../config/session.ts';
+import { inert } from '../../formats/phrasing.ts';
+import { joined } from '../../formats/wording.ts';
 import { coloursFor } from './colours.ts';
 import { columnsOf, widthOf, wrapLine } from './width.ts';
 

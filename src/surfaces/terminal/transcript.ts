@@ -1,8 +1,8 @@
 import { sep } from 'node:path';
-import { dotted, inert, timeOfDay } from '../../app/phrasing.ts';
-import type { Excerpt } from '../../app/watch/transcripts.ts';
-import { clip } from '../../documents/text.ts';
-import { counted, gist } from '../../documents/wording.ts';
+import { dotted, inert, timeOfDay } from '../../formats/phrasing.ts';
+import { clip } from '../../formats/text.ts';
+import { counted, gist } from '../../formats/wording.ts';
+import type { Excerpt } from '../../journal/transcripts.ts';
 import type { Colours } from './colours.ts';
 
 const MOST_LINES = 8;

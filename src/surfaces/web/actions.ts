@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { answerAsk, findAsk } from '../../app/ask/answer.ts';
-import { controlRun } from '../../app/control/control-run.ts';
-import { accept, sendBack } from '../../app/review/decide.ts';
-import { findLanded } from '../../app/review/docket.ts';
-import { allRuns, findRun, projectForRun } from '../../app/runs.ts';
-import type { Session } from '../../app/session.ts';
-import { loadSetup } from '../../app/setup.ts';
-import { editPlan, retryTask } from '../../app/tasks/edit.ts';
+import type { Session } from '../../config/session.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { accept, sendBack } from '../../features/report/review/decide.ts';
+import { findLanded } from '../../features/report/review/queue.ts';
+import { editPlan, retryTask } from '../../features/tasks/edit.ts';
+import { allRuns, findRun, projectForRun } from '../../journal/find-runs.ts';
+import { answerAsk, findAsk } from '../../run/ask/answer.ts';
+import { controlRun } from '../../run/control/control-run.ts';
 
 const [task, text] = [z.string(), z.string()];
 

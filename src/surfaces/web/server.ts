@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import type { Session } from '../../app/session.ts';
+import type { Session } from '../../config/session.ts';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
 import { guard } from './guard.ts';
 import { loadPages } from './pages.ts';

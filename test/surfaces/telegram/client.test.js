@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { usableBot } from '../../../src/app/bot/settings.ts';
+import { usableBot } from '../../../src/config/bot.ts';
 import { Client, inParts } from '../../../src/surfaces/telegram/client.ts';
 import { mockTelegram, OWNER, TOKEN } from '../../support/mock-telegram.js';
 

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { dotted, duration, moment, spending } from '../../../app/phrasing.ts';
+import { dotted, duration, moment, spending } from '../../../formats/phrasing.ts';
 import type { Attempt, Program } from './chronicle.ts';
 import { Diff } from './diff.tsx';
 import { Log } from './log.tsx';

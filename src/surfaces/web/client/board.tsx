@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { dotted, moment } from '../../../app/phrasing.ts';
-import { listed } from '../../../documents/wording.ts';
+import { dotted, moment } from '../../../formats/phrasing.ts';
+import { listed } from '../../../formats/wording.ts';
 import type { News } from './chronicle.ts';
 import { Empty, Search, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';

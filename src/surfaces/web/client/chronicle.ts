@@ -1,5 +1,5 @@
-import { attemptName } from '../../../app/phrasing.ts';
-import { type Headline, headlineOf } from '../../../app/watch/headlines.ts';
+import { attemptName } from '../../../formats/phrasing.ts';
+import { type Headline, headlineOf } from '../../../journal/headlines.ts';
 import type { Entry, JournalEntry, TaskRef } from '../../../kernel/events.ts';
 import { INITIAL_STATE, isOutcome, type OutcomeEntry, plus, reduce, type Spending } from '../../../kernel/state.ts';
 

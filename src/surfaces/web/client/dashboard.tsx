@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { moment } from '../../../app/phrasing.ts';
+import { moment } from '../../../formats/phrasing.ts';
 import { Acting, Toast } from './acting.tsx';
 import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { clip } from '../../../documents/text.ts';
+import { clip } from '../../../formats/text.ts';
 import { useFetched } from './api.ts';
 import { Loaded, useFirst } from './parts.tsx';
 

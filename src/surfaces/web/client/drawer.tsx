@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { moment } from '../../../app/phrasing.ts';
-import type { TaskRecord } from '../../../app/watch/records.ts';
+import { moment } from '../../../formats/phrasing.ts';
+import type { TaskRecord } from '../../../journal/records.ts';
 import { useFetched } from './api.ts';
 import { AttemptView, verdictOn } from './attempt.tsx';
 import { Decide } from './decide.tsx';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { dotted, duration, moment, spending, tokens } from '../../../app/phrasing.ts';
-import { counted, listed } from '../../../documents/wording.ts';
+import { dotted, duration, moment, spending, tokens } from '../../../formats/phrasing.ts';
+import { counted, listed } from '../../../formats/wording.ts';
 import { type RunState, spentSoFar, testCountOf } from '../../../kernel/state.ts';
 import type { Live } from './live.ts';
 import { Meter } from './parts.tsx';

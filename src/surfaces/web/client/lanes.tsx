@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import { dotted, duration, moment } from '../../../app/phrasing.ts';
+import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import { workInHand } from '../../../kernel/state.ts';
 import { verdictOn } from './attempt.tsx';
 import { type Attempt, attemptTitle, type Chronicle } from './chronicle.ts';

@@ -1,7 +1,7 @@
 import { useEffect } from 'preact/hooks';
-import { duration } from '../../../app/phrasing.ts';
-import type { Card } from '../../../app/watch/outlook.ts';
-import { counted, listed } from '../../../documents/wording.ts';
+import { duration } from '../../../formats/phrasing.ts';
+import { counted, listed } from '../../../formats/wording.ts';
+import type { Card } from '../../../journal/outlook.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import { TextForm, useAction } from './acting.tsx';
 import type { Live } from './live.ts';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Headline } from '../../../app/watch/headlines.ts';
+import type { Headline } from '../../../journal/headlines.ts';
 import type { Fetched } from './api.ts';
 import { linkTo } from './route.ts';
 

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { dotted, duration, spending } from '../../../app/phrasing.ts';
-import { fateOf, PROOFS, sharesOf } from '../../../app/report/labels.ts';
-import type { ReviewedTask } from '../../../app/review/docket.ts';
-import type { RunListing } from '../../../app/watch/outlook.ts';
-import type { ReviewedReport } from '../../../app/watch/records.ts';
-import { listed } from '../../../documents/wording.ts';
+import { fateOf, PROOFS, sharesOf } from '../../../features/report/labels.ts';
+import type { ReviewedTask } from '../../../features/report/review/queue.ts';
+import { dotted, duration, spending } from '../../../formats/phrasing.ts';
+import { listed } from '../../../formats/wording.ts';
+import type { RunListing } from '../../../journal/outlook.ts';
+import type { ReviewedReport } from '../../../journal/records.ts';
 import { useFetched } from './api.ts';
 import { Decide } from './decide.tsx';
 import { Empty, Loaded, TaskLink, useFirst } from './parts.tsx';

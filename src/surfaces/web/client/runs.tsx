@@ -1,5 +1,5 @@
-import { dotted, moment } from '../../../app/phrasing.ts';
-import type { Overview } from '../../../app/report/overview.ts';
+import type { Overview } from '../../../features/report/overview.ts';
+import { dotted, moment } from '../../../formats/phrasing.ts';
 import { useFetched } from './api.ts';
 import { type Live, runToFollow } from './live.ts';
 import { Empty, Tag, useFirst } from './parts.tsx';

@@ -1,6 +1,6 @@
-import { dotted } from '../../../app/phrasing.ts';
-import { LEGEND, PROOFS, STANDINGS } from '../../../app/report/labels.ts';
-import type { CriterionStatus, Evidence, SpecTrace } from '../../../app/report/model.ts';
+import { LEGEND, PROOFS, STANDINGS } from '../../../features/report/labels.ts';
+import type { CriterionStatus, Evidence, SpecTrace } from '../../../features/report/model.ts';
+import { dotted } from '../../../formats/phrasing.ts';
 import { useFetched } from './api.ts';
 import { Empty, Loaded, Tag, TaskLink, type Tone, useFirst } from './parts.tsx';
 

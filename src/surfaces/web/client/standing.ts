@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
-import { duration, moment } from '../../../app/phrasing.ts';
-import type { Card } from '../../../app/watch/outlook.ts';
-import { counted } from '../../../documents/wording.ts';
 import { EXIT } from '../../../errors.ts';
+import { duration, moment } from '../../../formats/phrasing.ts';
+import { counted } from '../../../formats/wording.ts';
+import type { Card } from '../../../journal/outlook.ts';
 import { workInHand } from '../../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../../kernel/stop.ts';
 import type { Live } from './live.ts';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { dotted } from '../../../app/phrasing.ts';
+import { dotted } from '../../../formats/phrasing.ts';
 import { TextForm, useAction } from './acting.tsx';
 import type { Live } from './live.ts';
 import { Modal } from './modal.tsx';

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { messageOf, UserError } from '../errors.ts';
+import { LAYOUT } from '../formats/layout.ts';
+import { plainText } from '../formats/text.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+
+/** The tests that the user allows to fail, for each check's command. Once made, the list only shrinks. */
+export class AcceptedFailures {
+  readonly #file: string;
+  readonly #byCommand: Map<string, string[]>;
+  #isUnsaved = false;
+  readonly exists: boolean;
+  /** The user asked for today's failing tests to be accepted, and no list exists yet. */
+  isOpen = false;
+
+  constructor(root: string) {
+    this.#file = join(root, LAYOUT.acceptedFailures);
+    const text = readIfPresent(this.#file);
+    this.exists = text !== null;
+    this.#byCommand = parse(text ?? '{}');
+  }
+
+  get names(): string[] {
+    return [...this.#byCommand.values()].flat();
+  }
+
+  concerns(command: string): boolean {
+    return this.isOpen || this.#byCommand.has(command);
+  }
+
+  covers(command: string, failed: readonly string[]): boolean {
+    const accepted = new Set(this.#byCommand.get(command));
+    return failed.length > 0 && (this.isOpen || failed.every((name) => accepted.has(name)));
+  }
+
+  /** These, which `covers` allowed, are all that still fail. */
+  narrowTo(command: string, failed: readonly string[]): void {
+    const names = [...new Set(failed)].sort();
+    if (names.length === (this.#byCommand.get(command)?.length ?? 0)) return;
+    if (names.length === 0) this.#byCommand.delete(command);
+    else this.#byCommand.set(command, names);
+    this.#isUnsaved = true;
+  }
+
+  /** Returns whether there was anything to write. */
+  save(): boolean {
+    if (!this.#isUnsaved) return false;
+    writeWhole(this.#file, `${JSON.stringify(Object.fromEntries(this.#byCommand), null, 2)}\n`);
+    this.#isUnsaved = false;
+    return true;
+  }
+}
+
+function parse(text: string): Map<string, string[]> {
+  try {
+    const entries = Object.entries<unknown>(JSON.parse(plainText(text)));
+    const isNames = (value: unknown) => Array.isArray(value) && value.every((name) => typeof name === 'string');
+    if (entries.every((entry): entry is [string, string[]] => isNames(entry[1]))) return new Map(entries);
+    throw new Error("each check's command needs a list of test names");
+  } catch (error) {
+    throw new UserError(
+      `${LAYOUT.acceptedFailures}: ${messageOf(error)}`,
+      'Mend it, or delete it and run vralphy build --accept-failures.',
+    );
+  }
+}

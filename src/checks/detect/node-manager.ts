@@ -1,0 +1,69 @@
+import { relative } from 'node:path';
+import picomatch from 'picomatch';
+import { listAt } from '../../formats/json.ts';
+import type { Folder } from './folder.ts';
+import { parseManifest } from './scripts.ts';
+
+export interface Manager {
+  name: string;
+  install: string;
+  /** What starts an installed program without downloading one. */
+  exec: string;
+  /** What runs a script in every workspace that has it; Yarn 1 has no such command. */
+  everywhere: string | null;
+}
+
+const MANAGERS = {
+  pnpm: { exec: 'pnpm exec', everywhere: 'pnpm -r run', install: 'pnpm install --frozen-lockfile' },
+  yarn: { exec: 'yarn run', everywhere: null, install: 'yarn install --frozen-lockfile' },
+  bun: { exec: 'bun run', everywhere: "bun run --filter '*'", install: 'bun install --frozen-lockfile' },
+  npm: { exec: 'npx --no-install', everywhere: 'npm run --workspaces --if-present', install: 'npm ci' },
+};
+const MODERN_YARN = { everywhere: 'yarn workspaces foreach -At run', install: 'yarn install --immutable' };
+const INSTALL_WITHOUT_LOCKFILE = {
+  pnpm: 'pnpm install --no-lockfile',
+  yarn: 'yarn install --no-lockfile',
+  bun: 'bun install --no-save',
+  npm: 'npm install --no-package-lock',
+};
+export const LOCKFILES = {
+  pnpm: ['pnpm-lock.yaml'],
+  yarn: ['yarn.lock'],
+  bun: ['bun.lock', 'bun.lockb'],
+  npm: ['package-lock.json', 'npm-shrinkwrap.json'],
+};
+const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;
+
+export function workspaceGlobs(folder: Folder): string[] {
+  const { workspaces } = parseManifest(folder.read('package.json'));
+  const declared = [...listAt(workspaces), ...listAt(workspaces, 'packages')];
+  const pnpmList = /^packages:(.*(?:\r?\n(?:[\s#-].*)?)*)/m.exec(folder.read('pnpm-workspace.yaml'))?.[1] ?? '';
+  const listed = pnpmList.replace(/#.*/g, '').match(/[^\s'",[\]-][^\s'",[\]]*/g) ?? [];
+  return [...declared.map(String), ...listed].map((glob) => glob.replace(/\/$/, ''));
+}
+
+/** The package manager of a folder, which is that of the monorepo around it, if there is one. */
+export function managerOf(folder: Folder): Manager {
+  const home = homeOf(folder);
+  const declared = String(parseManifest(home.read('package.json')).packageManager);
+  const name =
+    NAMES.find((manager) => declared.startsWith(`${manager}@`)) ??
+    NAMES.find((manager) => home.has(...LOCKFILES[manager])) ??
+    (home.has('pnpm-workspace.yaml') ? 'pnpm' : 'npm');
+  if (name === 'yarn' && (home.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(declared))) {
+    return { name, ...MANAGERS.yarn, ...MODERN_YARN };
+  }
+  const install = home.has(...LOCKFILES[name]) ? MANAGERS[name].install : INSTALL_WITHOUT_LOCKFILE[name];
+  // Inside a workspace npm installs that package alone, without the tools that the monorepo's root holds.
+  const atHome = name === 'npm' && home !== folder ? `cd ${relative(folder.path, home.path)} && ` : '';
+  return { name, ...MANAGERS[name], install: atHome + install };
+}
+
+function homeOf(folder: Folder): Folder {
+  if (folder.has(...Object.values(LOCKFILES).flat())) return folder;
+  for (const parent of folder.upward()) {
+    const globs = workspaceGlobs(parent).filter((glob) => glob && !glob.startsWith('!'));
+    if (parent !== folder && picomatch(globs)(relative(parent.path, folder.path))) return parent;
+  }
+  return folder;
+}

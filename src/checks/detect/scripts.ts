@@ -1,0 +1,71 @@
+import { parse } from 'jsonc-parser';
+import { recordAt } from '../../formats/json.ts';
+import { type Rule, targetsCalledBy } from './makefile.ts';
+import { parseShell, type ShellStep } from './shell.ts';
+
+export type Scripts = Map<string, string>;
+
+/** As much of a package.json as can be read. */
+export function parseManifest(text: string): Record<string, unknown> {
+  return recordAt(parse(text));
+}
+
+export function scriptsOf(manifest: string): Scripts {
+  const entries = Object.entries(recordAt(parseManifest(manifest), 'scripts'));
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+}
+
+export const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const SCRIPT_RUNNER = /^(?:run-[sp]|npm-run-all2?|concurrently|turbo|lerna|nx)$/;
+const TAKES_VALUE = /^(?:--prefix|--workspace|--filter|--cwd|--dir|-[CF]|workspace)$/;
+const NOT_A_NAME = /^(?:-.*|run|run-script|run-many|workspaces?|foreach|recursive)$/;
+
+/** The names of the package scripts that a step may start. */
+export function scriptsCalledBy({ program, words }: ShellStep, scripts: Scripts): string[] {
+  const takesValue = (word = '') => TAKES_VALUE.test(word) || (program === 'npm' && word === '-w');
+  const names = words.slice(1).filter((word, at) => !NOT_A_NAME.test(word) && !takesValue(words[at]));
+  if (program === 'bun' && words[1] === 'test') return [];
+  if (PACKAGE_MANAGER.test(program) || (program === 'node' && words[1] === '--run')) {
+    return names.slice(0, 1).map((name) => (name === 't' ? 'test' : name));
+  }
+  if (!SCRIPT_RUNNER.test(program)) return [];
+  return names.flatMap((word) => {
+    const name = word.replace(/^(?:npm|pnpm|yarn|bun)(?::| run | )/, '');
+    const [prefix = '', wildcard] = name.split('*');
+    return wildcard === undefined ? [name] : [...scripts.keys()].filter((script) => script.startsWith(prefix));
+  });
+}
+
+export interface Reach {
+  steps: ShellStep[];
+  /** Names that were called, whether or not they exist. */
+  scripts: Set<string>;
+  targets: Set<string>;
+}
+
+/** Everything that these commands run, through package scripts and make targets. */
+export function reach(commands: readonly string[], scripts: Scripts, rules = new Map<string, Rule>()): Reach {
+  const found: Reach = { steps: [], scripts: new Set(), targets: new Set() };
+  const pending = [...commands];
+  const visitTarget = (target: string) => {
+    if (found.targets.has(target)) return;
+    found.targets.add(target);
+    rules.get(target)?.needs.forEach(visitTarget);
+    pending.push(...(rules.get(target)?.recipe ?? []));
+  };
+  for (const command of pending) {
+    for (const step of parseShell(command)) {
+      found.steps.push(step);
+      targetsCalledBy(step, rules)?.forEach(visitTarget);
+      for (const name of scriptsCalledBy(step, scripts).flatMap(withHooks)) {
+        if (!found.scripts.has(name)) pending.push(scripts.get(name) ?? '');
+        found.scripts.add(name);
+      }
+    }
+  }
+  return found;
+}
+
+function withHooks(name: string): string[] {
+  return [`pre${name}`, name, `post${name}`];
+}

@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../formats/group-by.ts';
+import { atMost } from '../../formats/wording.ts';
+import type { FileDiff, Finding } from '../../kernel/check.ts';
+import type { ChangedFile } from '../../kernel/ports.ts';
+import { delegates } from '../detect/purpose.ts';
+import { configFor } from './configs.ts';
+import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
+import type { Scope } from './scope.ts';
+import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';
+import { compareSnapshots } from './snapshots.ts';
+import { compareTests } from './tests.ts';
+
+const MOST_FOR_A_FILE = 5;
+const SAMPLES = /(?:^|\/)(?:fixtures?|testdata|examples?)\//;
+const INNER_MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/;
+
+/** Whether a changed file is worth reading. */
+export function mayWeakenChecks({ path, status }: ChangedFile, scope: Scope): boolean {
+  if (path.includes('node_modules/')) return false;
+  // An added file may be where tests or snapshots moved to.
+  if (mayHoldTests(path) || isSnapshot(path)) return true;
+  if (isHook(path)) return status !== 'added';
+  if (!scope.hasChecks) return false;
+  return isMakefile(path) || configFor(path) !== undefined || (status !== 'added' && scope.programs.has(path));
+}
+
+/** The signs in those files that a change makes the checks easier to pass. Ordinary work has none. */
+export function findTampering(diffs: readonly FileDiff[], scope: Scope): Finding[] {
+  const deleted = new Set(diffs.filter(({ status }) => status === 'deleted').map(({ path }) => path));
+  const code = diffs.filter(({ path }) => mayHoldTests(path) || scope.programs.has(path));
+  const isNewPackage = newPackageTest(diffs);
+  const tooling = diffs.filter(
+    ({ path }) => isHook(path) || (scope.hasChecks && !SAMPLES.test(path) && !isNewPackage(path)),
+  );
+  return condense([
+    ...compareTests(code, operandsOf(scope, diffs), deleted),
+    ...compareSnapshots(diffs.filter(({ path }) => isSnapshot(path))),
+    ...tooling.flatMap((diff) => compareTooling(diff, scope, deleted).map((text) => ({ path: diff.path, text }))),
+  ]);
+}
+
+/** A package that the change creates has no checks to weaken yet. */
+function newPackageTest(diffs: readonly FileDiff[]): (path: string) => boolean {
+  const manifests = diffs.filter(({ path, status }) => status === 'added' && INNER_MANIFEST.test(path));
+  const folders = new Set(manifests.map(({ path }) => posix.dirname(path)));
+  return (path) => folders.has(posix.dirname(path));
+}
+
+function compareTooling(diff: FileDiff, scope: Scope, deleted: ReadonlySet<string>): string[] {
+  const { path, status } = diff;
+  if (isHook(path)) return compareHook(diff, deleted);
+  if (isMakefile(path)) return compareMakefile(diff, scope, deleted);
+  const config = configFor(path);
+  if (!config) return scope.programs.has(path) && !isTestCode(path) ? compareProgram(diff, deleted) : [];
+  // The first configuration of a tool that no check uses sets that tool up.
+  const settings = status !== 'added' || scope.uses(config.tools) ? config.compare(diff) : [];
+  return [...settings, ...(posix.basename(path) === 'package.json' ? comparePackageScripts(diff, scope, deleted) : [])];
+}
+
+/** The words of the checks' commands, with those that the change puts into scripts: any may name test files. */
+function operandsOf(scope: Scope, diffs: readonly FileDiff[]): string[] {
+  const edited = diffs.filter(({ path }) => path === 'package.json' || isMakefile(path));
+  const added = edited.flatMap(({ before, after }) => {
+    const [old = [], now = []] = [before, after].map((text) => text.match(/[\w./*-]+/g) ?? []);
+    const known = new Set(old);
+    return now.filter((word) => !known.has(word));
+  });
+  const tools = scope.steps.filter((step) => !delegates(step) && !/^(?:go|cargo|mvnw?|gradlew?)$/.test(step.program));
+  return [...tools.flatMap(({ words }) => words.slice(1)), ...added];
+}
+
+function condense(findings: Finding[]): Finding[] {
+  return [...groupBy(findings, ({ path }) => path)].flatMap(([path, group]) => {
+    const texts = [...new Set(group.map(({ text }) => text))];
+    return atMost(MOST_FOR_A_FILE, texts).map((text) => ({ path, text }));
+  });
+}

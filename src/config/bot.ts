@@ -1,0 +1,48 @@
+import { mkdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { UserError } from '../errors.ts';
+import { BOT_VARIABLES, type BotSettings, botFile, botSettings, isPaired } from '../surfaces/telegram/bot/pairing.ts';
+import type { Environment } from '../system/command.ts';
+import { stateHome } from './project.ts';
+
+const PUBLIC_API = 'https://api.telegram.org';
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** Settings that are fit to use. */
+export interface Bot extends BotSettings {
+  /** Holds what all of this user's runs share about the bot. */
+  folder: string;
+}
+
+/** No message quotes a value, since the token may have been put in the wrong place. */
+export function usableBot({ token, chat, apiRoot }: BotSettings, env: Environment): Bot {
+  const where = `Mend it in the environment or in ${botFile(env)}`;
+  const [, id] = /^(\d+):[\w-]+$/.exec(token) ?? [];
+  if (!id) throw new UserError('That is not a bot token.', 'One looks like 123456:AbC-dEf, and comes from @BotFather.');
+  if (!/^(-?\d+)?$/.test(chat)) throw new UserError(`${BOT_VARIABLES.chat} is not a chat's number.`, where);
+  const root = (apiRoot || PUBLIC_API).replace(/\/+$/, '');
+  const url = URL.canParse(root) ? new URL(root) : null;
+  if (url?.protocol !== 'https:' && !(url?.protocol === 'http:' && LOOPBACK.test(url.hostname)))
+    throw new UserError(`${BOT_VARIABLES.apiRoot} must start with https://, or with http:// on this machine.`, where);
+  return { token, chat, apiRoot: root, folder: join(stateHome(env), 'telegram', id) };
+}
+
+export function pairedBot(env: Environment): Bot {
+  const settings = botSettings(env);
+  if (isPaired(settings)) return usableBot(settings, env);
+  if (settings.chat)
+    throw new UserError('The bot has no token.', `Set ${BOT_VARIABLES.token}, or run: vralphy bot onboard`);
+  throw new UserError('No Telegram bot is paired.', 'Pair one with: vralphy bot onboard');
+}
+
+export function saveSettings(settings: BotSettings, env: Environment): void {
+  const keys = Object.keys(BOT_VARIABLES) as (keyof BotSettings)[];
+  const lines = keys.filter((key) => settings[key]).map((key) => `${BOT_VARIABLES[key]}=${settings[key]}\n`);
+  mkdirSync(dirname(botFile(env)), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(botFile(env), lines.join(''), { mode: 0o600 });
+}
+
+export function isReadableByOthers(env: Environment): boolean {
+  return ((statSync(botFile(env), { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0;
+}

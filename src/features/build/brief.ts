@@ -1,0 +1,89 @@
+import { LAYOUT } from '../../formats/layout.ts';
+import { clip } from '../../formats/text.ts';
+import { fenced, listed, paragraphs } from '../../formats/wording.ts';
+import type { Underway } from '../../kernel/checkpoint.ts';
+import type { Task } from '../../plan/parse.ts';
+import { specExcerpt } from '../../plan/spec.ts';
+import { extensionsSection, guideSection, type Surroundings } from '../../run/briefing/sections.ts';
+
+const SPEC_CHARS = 8000;
+const MOST_SPECS_QUOTED = 4;
+const FAILURE_CHARS = 4500;
+
+export type SpecReader = (path: string) => string | null;
+
+interface BuildBrief extends Surroundings {
+  task: Task;
+  checks: readonly string[];
+  acceptedFailures: readonly string[];
+  isParallel: boolean;
+  /** The owner can be reached. */
+  mayAsk?: boolean;
+  /** The section with what earlier agents learned. */
+  lessons: string;
+  readSpec: SpecReader;
+  earlier: Pick<Underway, 'attempts' | 'lastFailure' | 'work'> | null;
+}
+
+const UNWATCHED = 'Nobody is watching, and nobody can answer you.';
+const WITHIN_REACH =
+  'Nobody is watching, but for a decision that only the owner can make, `vralphy ask "question"` reaches their phone and prints any answer that comes within 5 minutes.';
+
+const HOW_TO_CLAIM = `# How your work is taken
+
+You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to mark it there, so do not read all of that file. ${UNWATCHED} Finish in one of two ways:
+
+- **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
+- **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
+
+You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
+
+const SIDE_BY_SIDE =
+  'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
+
+/** What is the same for every task comes first, so that an engine can cache it. */
+export function buildBrief(brief: BuildBrief): string {
+  const { task, checks, acceptedFailures } = brief;
+  return paragraphs(
+    brief.prompt,
+    brief.mayAsk ? HOW_TO_CLAIM.replace(UNWATCHED, WITHIN_REACH) : HOW_TO_CLAIM,
+    brief.isParallel && SIDE_BY_SIDE,
+    guideSection(brief),
+    '# The checks',
+    checks.length > 0
+      ? `These must pass, and so must the task's own \`check:\` if it has one:\n${fenced(checks.join('\n'))}`
+      : "The project has none yet. The task's own `check:`, if it has one, must pass.",
+    acceptedFailures.length > 0 &&
+      `The owner has accepted that these tests fail, so you need not mend them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
+    extensionsSection(brief),
+    brief.lessons,
+    specSections(task, brief.readSpec),
+    `# Your task: ${task.id}`,
+    `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
+    task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
+    brief.earlier && earlierWork(brief.earlier),
+  );
+}
+
+export function specSections(task: Task, readSpec: SpecReader): string {
+  const paths = [...new Set(task.specs.map(({ path }) => path))];
+  const quoted = paths.slice(0, MOST_SPECS_QUOTED);
+  const sections = quoted.map((path) => {
+    const text = readSpec(path);
+    if (text === null) return `The task cites ${JSON.stringify(path)}, which is not a spec in this project.`;
+    const criteria = task.specs.filter((spec) => spec.path === path).flatMap((spec) => spec.criteria);
+    return `From \`${path}\`:\n${fenced(specExcerpt(text, criteria, Math.floor(SPEC_CHARS / quoted.length)))}`;
+  });
+  return sections.length > 0 ? paragraphs('# The spec', ...sections) : '';
+}
+
+function earlierWork({ attempts, lastFailure, work }: NonNullable<BuildBrief['earlier']>): string {
+  const files = Object.keys(work);
+  const heading = attempts > 0 ? `# Attempt ${attempts} was rejected` : '# Where things stand';
+  return paragraphs(
+    (lastFailure !== null || files.length > 0) && heading,
+    lastFailure && fenced(clip(paragraphs(lastFailure.summary, lastFailure.detail), FAILURE_CHARS)),
+    files.length > 0 &&
+      `Earlier work on this task is still in the tree, uncommitted. Read it and go on from there:\n${fenced(clip(listed(files, 20), 800))}`,
+  );
+}

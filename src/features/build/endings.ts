@@ -1,0 +1,61 @@
+import { counted, listed } from '../../formats/wording.ts';
+import type { Journal } from '../../kernel/events.ts';
+import type { Failure } from '../../kernel/ports.ts';
+import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
+import type { Plan } from '../../plan/parse.ts';
+import { countTasks } from '../../plan/task-counts.ts';
+import { readyTasks } from '../../plan/validate.ts';
+import type { Backlog } from './backlog.ts';
+
+export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+
+function countsIn(backlog: Backlog) {
+  return countTasks({ tasks: backlog.inScope(backlog.plan.tasks) });
+}
+
+export function tooManyParked(count: number): Stop {
+  return stop(
+    'needs-person',
+    `${count} tasks in a row were parked, so the cause may be one that they share.`,
+    SEE_TASKS,
+  );
+}
+
+export function stillRed(mendId: string, { summary }: Failure): Stop {
+  return stop(
+    'needs-person',
+    `The checks are red, and mending them (${mendId}) is parked, so no task can land: ${summary}`,
+    `Mend them yourself, or run vralphy tasks retry ${mendId}, or accept today's failing tests with vralphy build --accept-failures.`,
+  );
+}
+
+export function attemptsUsedUp(backlog: Backlog, failing: readonly string[]): Stop {
+  const { open, blocked } = countsIn(backlog);
+  if (failing.length > 0)
+    return stop('needs-person', `The attempts are used up. Still failing: ${listed(failing)}.`, RUN_AGAIN);
+  if (blocked > 0)
+    return stop('needs-person', `The attempts are used up, with ${counted(blocked, 'task')} parked.`, SEE_TASKS);
+  return stop('count', `The attempts are used up, with ${counted(open, 'task')} left.`, RUN_AGAIN);
+}
+
+export function nothingLeft(backlog: Backlog): Stop {
+  const { open, blocked } = countsIn(backlog);
+  if (open + blocked === 0)
+    return stop('finished', backlog.isNarrowed ? 'The chosen tasks are done.' : 'The plan is finished.');
+  if (backlog.inScope(readyTasks(backlog.plan)).length > 0) {
+    return stop(
+      'needs-person',
+      `Agents added more tasks than one run takes on, and ${counted(open, 'task is', 'tasks are')} left.`,
+      'Look them over with vralphy tasks, then run vralphy build again.',
+    );
+  }
+  const waiting = open > 0 ? `, holding up ${open} more` : '';
+  return stop('needs-person', `${counted(blocked, 'task is', 'tasks are')} parked${waiting}.`, SEE_TASKS);
+}
+
+export function recordQuestions(journal: Journal, { tasks }: Plan): void {
+  const open = tasks.flatMap(({ id, title, state, question }) =>
+    id !== null && state === 'blocked' && question !== null ? { task: { id, title }, text: question } : [],
+  );
+  if (open.length > 0) journal.record({ type: 'questions', open });
+}

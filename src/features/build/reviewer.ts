@@ -1,0 +1,99 @@
+import { LAYOUT } from '../../formats/layout.ts';
+import { gist } from '../../formats/wording.ts';
+import type { Finding } from '../../kernel/check.ts';
+import type { Roster } from '../../kernel/engine-pool.ts';
+import type { Journal } from '../../kernel/events.ts';
+import { type Change, failure, type Gate, type Obstructed } from '../../kernel/ports.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
+import type { Workspace } from '../../kernel/workspace.ts';
+import type { Task } from '../../plan/parse.ts';
+import type { SpecReader } from './brief.ts';
+import { finalReviewBrief, taskReviewBrief } from './review-brief.ts';
+import { readVerdict, type Verdict } from './verdict.ts';
+
+const DIFF_CHARS = 120_000;
+const MOST_FINAL_TASKS = 10;
+const MOST_ASKS = 2;
+
+interface ReviewPorts {
+  mode: 'auto' | 'always' | 'final' | 'never';
+  ask: Roster['ask'];
+  journal: Journal;
+  workspace: Workspace;
+  readSpec: SpecReader;
+  findTampering(change: Change): Promise<Finding[]>;
+}
+
+/** A fresh, read-only agent whose verdict decides on work that the checks alone cannot vouch for. */
+export class Reviewer {
+  readonly #ports: ReviewPorts;
+
+  constructor(ports: ReviewPorts) {
+    this.#ports = ports;
+  }
+
+  gateFor(task: Task): Gate {
+    const { mode, journal, workspace, readSpec } = this.#ports;
+    // A hook that reformats the tree brings the same work past this gate twice.
+    let passed: string | null = null;
+    return async (change, signal) => {
+      const findings = await this.#findingsIn(change);
+      if (JSON.stringify(findings) === passed) return null;
+      if (findings.length > 0) journal.record({ type: 'findings', taskId: change.taskId, findings });
+      if (mode === 'always' || (findings.length > 0 && mode !== 'never')) {
+        const first = findings.map(({ path }) => path).filter(Boolean);
+        const diff = await workspace.diff(workspace.base, change.tree, { first, maxChars: DIFF_CHARS });
+        const brief = taskReviewBrief({ task, findings, diff, readSpec, judgeCriteria: mode === 'always' });
+        const verdict = await this.#ask(brief, change.taskId, signal);
+        if ('kind' in verdict) return verdict;
+        if (!verdict.accepted)
+          return failure(`not accepted in review: ${gist(verdict.reason, 200)}`, verdict.reason, 'review');
+      }
+      passed = JSON.stringify(findings);
+      return null;
+    };
+  }
+
+  /** What a reading of everything since `from` finds, as tasks. */
+  async reviewRun(from: string, tasks: readonly Task[], signal: AbortSignal): Promise<Verdict['tasks'] | Stop> {
+    const { mode, workspace } = this.#ports;
+    if (mode !== 'final' || tasks.length === 0) return [];
+    const diff = await workspace.diff(from, workspace.base, { first: [], maxChars: DIFF_CHARS });
+    const verdict = await this.#ask(finalReviewBrief({ tasks, diff }), null, signal);
+    if ('kind' in verdict) {
+      if (verdict.kind === 'stop') return verdict;
+      return stop(
+        'needs-person',
+        `The run had no final review: ${verdict.text}.`,
+        'Read its work with: vralphy review',
+      );
+    }
+    if (verdict.accepted || verdict.tasks.length > 0) return verdict.tasks.slice(0, MOST_FINAL_TASKS);
+    return [{ title: `Mend what the final review found: ${gist(verdict.reason, 80)}`, note: verdict.reason }];
+  }
+
+  async #findingsIn(change: Change): Promise<Finding[]> {
+    const changedNothing = change.files.every(({ path }) => path === LAYOUT.guide);
+    return changedNothing
+      ? [{ path: '', text: 'the task was ticked with no change at all' }]
+      : this.#ports.findTampering(change);
+  }
+
+  /** Building the task again would not mend a reviewer's silence, so the reviewer alone is asked again. */
+  async #ask(prompt: string, taskId: string | null, signal: AbortSignal): Promise<Verdict | Obstructed | Stop> {
+    const { ask, journal } = this.#ports;
+    for (let asks = 1; ; asks++) {
+      const reply = await ask(
+        { role: 'review', prompt, access: { kind: 'read' }, taskId: taskId ?? undefined },
+        signal,
+      );
+      if (reply.kind === 'stop') return reply;
+      const { failure: cause, text } = reply.result;
+      const verdict = cause ? null : readVerdict(text);
+      if (!verdict && asks < MOST_ASKS) continue;
+      const reason = verdict?.reason ?? `the reviewer gave no verdict${cause ? `: ${gist(cause.message, 200)}` : ''}`;
+      journal.record({ type: 'reviewed', taskId, accepted: verdict?.accepted ?? false, reason });
+      return verdict ?? { kind: 'obstructed', text: reason };
+    }
+  }
+}

@@ -1,0 +1,174 @@
+import { resolve } from 'node:path';
+import { checkFromCommand } from '../../config/schema.ts';
+import type { Session } from '../../config/session.ts';
+import { loadSetup, type Setup } from '../../config/setup.ts';
+import { readUserText } from '../../config/user-text.ts';
+import { UserError } from '../../errors.ts';
+import type { AgentRequest } from '../../kernel/agent.ts';
+import type { Roster } from '../../kernel/engine-pool.ts';
+import type { Workflow } from '../../kernel/ports.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { describeCall } from '../../run/agents/agent.ts';
+import { extensionsSection, guideSection } from '../../run/briefing/sections.ts';
+import { loadSurroundings } from '../../run/briefing/surroundings.ts';
+import { watchCommits } from '../../run/commit-watch.ts';
+import { conductFreeRun, type FreeJob, type Stage } from '../../run/free-run.ts';
+import type { Run } from '../../run/run.ts';
+import { sideBySide } from '../../run/side-by-side.ts';
+import { systemClock } from '../../system/clock.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { type Cast, castHats, isFromCommandLine, rosterOfCast } from './cast.ts';
+import type { WorkItem } from './collection/work-items.ts';
+import { type HatsSources, type LoadedHats, requireHats } from './load.ts';
+import { Mailbox } from './mailbox.ts';
+import { askOwner } from './question.ts';
+import { forgetHats, type SavedHats, savedHats, saveHats } from './saved.ts';
+import { Board, roleOf, type Turn } from './workflow/board.ts';
+import { hatBrief } from './workflow/brief.ts';
+import { DRAINED } from './workflow/wave.ts';
+import { HatsWorkflow } from './workflow/workflow.ts';
+
+const WAY_ON = 'To go on from here, run the same command with --continue.';
+
+interface HatsRequest extends HatsSources {
+  /** The objective, in place of the one that the files give. */
+  prompt?: string;
+  maxTurns?: number;
+  /** Commands, besides the configured checks. */
+  checks?: readonly string[];
+  /** Go on from where the last run with these hats ended. */
+  goesOn?: boolean;
+}
+
+interface Job extends LoadedHats, FreeJob {
+  partOf: Cast['partOf'];
+  objective: string;
+  earlier: SavedHats | undefined;
+}
+
+export async function runHats(session: Session, request: HatsRequest): Promise<Stop> {
+  const loaded = requireHats(request, session);
+  const { collection, subject } = loaded;
+  for (const warning of loaded.warnings) session.view.say('warning', warning);
+  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup({ ...session, wayOn: WAY_ON }));
+  const earlier = request.goesOn ? savedHats(setup, subject) : undefined;
+  const objective = request.prompt ?? earlier?.objective ?? objectiveOf(loaded, setup);
+  if (!objective.trim()) throw new UserError('The prompt is empty.', 'Say what the hats are to do, with --prompt.');
+  const job: Job = {
+    ...loaded,
+    ...(await castHats(loaded, setup)),
+    objective,
+    earlier,
+    workflow: 'hats',
+    attempts: request.maxTurns ?? (collection.maxTurns || null),
+    maxMs: isFromCommandLine(setup, 'until') ? undefined : collection.maxSeconds * 1000,
+  };
+  return conductFreeRun(setup, job, {
+    describe: (stage) => describeFirstTurn(job, stage),
+    async work(stage) {
+      const mailbox = new Mailbox(earlier?.items ?? []);
+      const ending = await conduct(job, stage, mailbox).finally(() => mailbox.close());
+      if (ending.reason === 'finished') forgetHats(setup);
+      return ending;
+    },
+  });
+}
+
+async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> {
+  const { collection, subject, objective } = job;
+  const { run, setup } = stage;
+  const board = new Board(collection, run, job.earlier?.board);
+  const requestFor = requester(job, stage, board);
+  const roster = rosterOfCast(job, stage);
+  const save = () => saveHats(setup, { subject, objective, board: board.state, items: mailbox.workItems() });
+  save();
+  const workflow = new HatsWorkflow({
+    collection,
+    board,
+    save,
+    journal: run,
+    clock: systemClock,
+    maxTurns: job.attempts ?? 0,
+    check: stage.check,
+    ask: (question, signal) => askOwner(run, question, collection.answerSeconds * 1000, signal),
+    workItems: () => mailbox.workItems(),
+    newCommits: await watchCommits(stage.git),
+    sideBySide: (workers) => wave(workers, run, roster),
+    open(turn) {
+      const { env, emitted } = mailbox.open(turn, stage.env(roleOf(turn.hat)).PATH);
+      return { request: { ...requestFor(turn, mailbox.workItems()), extraEnv: env }, emitted };
+    },
+    deliver(result) {
+      if (!result.trim()) return;
+      const text = setup.redact(result.trim());
+      writeWhole(run.newFile('result.md'), `${text}\n`);
+      setup.view.say('result', `\n${text}`);
+    },
+  });
+  return workflow.conclude(await run.loop(workflow, { roster }));
+}
+
+async function wave(workers: Workflow[], run: Run, roster: Roster): Promise<Stop> {
+  const { meter, setup } = run;
+  let cutShort: Stop | undefined;
+  meter.workers = workers.length;
+  const loops = workers.map((workflow, index) => async (signal: AbortSignal) => {
+    const ending = await run.loop(workflow, { roster, worker: index + 1 }, signal);
+    meter.workers--;
+    if (ending !== DRAINED) cutShort ??= ending;
+    return ending;
+  });
+  const ending = await sideBySide(loops, setup.signal);
+  meter.workers = 1;
+  return cutShort ?? ending;
+}
+
+function requester({ collection, objective, crew }: Job, { setup, readOnly, run }: Stage, { state }: Board) {
+  const surroundings = loadSurroundings(setup, crew);
+  const checks = setup.settings.checks.map((check) => check.run);
+  return (turn: Turn, items: WorkItem[]): AgentRequest => {
+    const { scratchpad } = turn.hat ?? collection;
+    const notes = scratchpad && readIfPresent(resolve(setup.root, scratchpad));
+    const about = [objective, ...turn.posts.map(({ payload }) => payload)].join('\n');
+    const around = surroundings(about);
+    const sections = [
+      guideSection(around),
+      extensionsSection(around),
+      collection.usesMemory ? run.lessons.section(about) : null,
+    ];
+    const prompt = hatBrief(turn, { collection, objective, state, checks, notes, items, sections });
+    return { role: roleOf(turn.hat), prompt, access: { kind: 'project', readOnly } };
+  };
+}
+
+function describeFirstTurn(job: Job, stage: Stage): string {
+  const board = new Board(job.collection, stage.run, job.earlier?.board);
+  const request = requester(job, stage, board)(board.next(), job.earlier?.items ?? []);
+  const { member, options } = job.partOf(request.role);
+  return describeCall(member, { ...request, ...options }, stage.setup, stage);
+}
+
+/** The files' budget holds unless the command line gives one, and their gates join the checks. */
+function withSettingsOf(
+  { collection: { maxUsd, gates }, placeOf }: LoadedHats,
+  checks: readonly string[],
+  setup: Setup,
+): Setup {
+  const wanted: typeof gates = [...gates, ...checks.map((command) => ({ command }))];
+  const added = wanted
+    .filter(({ command }) => !setup.settings.checks.some(({ run }) => run === command))
+    .map(({ name, command }) => ({ ...checkFromCommand(command), ...(name && { name }) }));
+  const settings = { ...setup.settings, checks: [...setup.settings.checks, ...added] };
+  if (maxUsd === null || isFromCommandLine(setup, 'budget')) return { ...setup, settings };
+  const origins = { ...setup.config.origins, budget: placeOf(['event_loop', 'max_cost_usd']) };
+  return { ...setup, settings: { ...settings, budget: maxUsd }, config: { ...setup.config, origins } };
+}
+
+function objectiveOf({ collection: { prompt, promptFile } }: LoadedHats, { cwd }: Setup): string {
+  const text = prompt ?? readUserText(resolve(cwd, promptFile), promptFile);
+  if (text !== null) return text;
+  throw new UserError(
+    `The hats have no objective: there is no ${promptFile}.`,
+    'Write that file, or pass --prompt "...".',
+  );
+}

@@ -1,0 +1,40 @@
+import { rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { stateDirOf } from '../../config/project.ts';
+import type { Setup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import { jsonWith } from '../../formats/json.ts';
+import { readStored, writeWhole } from '../../system/files.ts';
+import type { WorkItem } from './collection/work-items.ts';
+import { BUILT_IN } from './load.ts';
+import type { BoardState } from './workflow/board.ts';
+
+const fromRoot = ({ root, cwd }: Setup, name: string) =>
+  name.startsWith(BUILT_IN) ? name : relative(root, resolve(cwd, name));
+
+/** Where a run with hats had got to, for `--continue`. */
+export interface SavedHats {
+  subject: string;
+  objective: string;
+  board: BoardState;
+  items: WorkItem[];
+}
+
+export function saveHats(setup: Setup, saved: SavedHats): void {
+  writeWhole(fileOf(setup), jsonWith(setup.redact, { ...saved, subject: fromRoot(setup, saved.subject) }));
+}
+
+export function forgetHats(setup: Setup): void {
+  rmSync(fileOf(setup), { force: true });
+}
+
+export function savedHats(setup: Setup, subject: string): SavedHats {
+  const saved = readStored<SavedHats>(fileOf(setup), 'Leave out --continue.');
+  if (saved?.subject === fromRoot(setup, subject)) return saved;
+  if (!saved) throw new UserError('There is no unfinished run with hats here.', 'Leave out --continue.');
+  throw new UserError(`The unfinished run here used ${saved.subject}.`, 'Name that, or leave out --continue.');
+}
+
+function fileOf(setup: Setup): string {
+  return join(stateDirOf(setup, setup.env), 'hats.json');
+}

@@ -1,0 +1,98 @@
+import { appendFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findProject, repositoryOf } from '../../../config/project.ts';
+import type { Session } from '../../../config/session.ts';
+import { loadSetup } from '../../../config/setup.ts';
+import { messageOf, UserError } from '../../../errors.ts';
+import { counted, listed } from '../../../formats/wording.ts';
+import { Git } from '../../../git/git.ts';
+import { requirePlan } from '../../../journal/verified-plan.ts';
+import { type Stop, stop } from '../../../kernel/stop.ts';
+import type { Item } from '../../../landing/item.ts';
+import { commitsBeyond, lastGoodCommit, picksFrom } from '../../../landing/pick.ts';
+import { countTasks } from '../../../plan/task-counts.ts';
+import { readyTasks } from '../../../plan/validate.ts';
+import { holdingCheckout } from '../../../run/hold.ts';
+import { commitPlan, land } from '../../../run/land.ts';
+import { namesInFolder } from '../../../system/files.ts';
+import { openSite, type Site } from '../../../workspace/site.ts';
+import { lacksCheckedOut, moveTo, readBundle, writeBundle } from './bundles.ts';
+
+/** GitHub's limit. */
+const LARGEST_MATRIX = 256;
+
+/** Gives every task an id, packs the commit that all jobs start from, and names the tasks that are ready there. */
+export async function listTasks(session: Session, branch: string, bundle: string): Promise<void> {
+  const { view, cwd } = session;
+  const git = gitOf(session);
+  await moveTo(git, branch, null);
+  if (await lacksCheckedOut(git)) {
+    view.say(
+      'warning',
+      `Going on from ${branch}, which lacks newer commits. Merge them into it, or delete it to start afresh.`,
+    );
+  }
+  const setup = loadSetup(session);
+  await holdingCheckout(setup, async () => commitPlan(await openSite(setup), false));
+  await writeBundle(git, resolve(cwd, bundle), 'HEAD');
+  const plan = requirePlan(setup.root);
+  const ids = readyTasks(plan)
+    .flatMap(({ id }) => id ?? [])
+    .slice(0, LARGEST_MATRIX);
+  setOutput(session, 'tasks', ids);
+  const { open, blocked } = countTasks(plan);
+  view.say(
+    'result',
+    ids.length > 0 ? `Ready: ${listed(ids, 50)}` : `No task is ready: ${open} open, ${blocked} parked.`,
+  );
+}
+
+export async function enter(session: Session, branch: string, bundle: string): Promise<void> {
+  const git = gitOf(session);
+  await moveTo(git, branch, await readBundle(git, resolve(session.cwd, bundle)));
+}
+
+/** Packs the verified commits and the records of parked tasks. Returns whether there were any. */
+export function pack(session: Session, bundle: string): Promise<boolean> {
+  const { stateDir } = repositoryOf(findProject(session.cwd));
+  return writeBundle(gitOf(session), resolve(session.cwd, bundle), lastGoodCommit(stateDir) ?? 'HEAD');
+}
+
+/** Lands what the jobs handed back. Whatever is held back, the rest is packed to be pushed. */
+export async function landBundles(session: Session, folder: string, bundle: string): Promise<Stop> {
+  const unread: string[] = [];
+  const items = async (site: Site): Promise<Item[]> => {
+    const base = await site.git.run(['rev-parse', 'HEAD']);
+    const picks: Item[] = [];
+    for (const file of bundlesIn(resolve(session.cwd, folder))) {
+      const tip = await readBundle(site.git, file).catch((error) => {
+        session.view.say('warning', `${file} cannot be read: ${messageOf(error)}`);
+        unread.push(file);
+      });
+      const commits = tip ? await commitsBeyond(site.git, base, tip) : [];
+      picks.push(...(await picksFrom(site, { base, commits, isAttended: false })));
+    }
+    return picks;
+  };
+  const fix = 'Their tasks stay open. Run the workflow again to build them on what has landed.';
+  const { ending } = await land(loadSetup(session), { items, fix });
+  setOutput(session, 'packed', await pack(session, bundle));
+  const isShort = unread.length > 0 && ending.reason === 'finished';
+  return isShort ? stop('needs-person', `${counted(unread.length, 'bundle')} could not be read.`, fix) : ending;
+}
+
+function bundlesIn(folder: string): string[] {
+  return namesInFolder(folder)
+    .filter((name) => name.endsWith('.bundle'))
+    .sort(new Intl.Collator('en', { numeric: true }).compare)
+    .map((name) => join(folder, name));
+}
+
+function gitOf({ cwd, env, flags }: Session): Git {
+  if (flags.dryRun) throw new UserError('The steps of a workflow have no dry run.', 'Leave out --dry-run.');
+  return new Git(repositoryOf(findProject(cwd)), env);
+}
+
+function setOutput({ env }: Session, name: string, value: unknown): void {
+  if (env.GITHUB_OUTPUT) appendFileSync(env.GITHUB_OUTPUT, `${name}=${JSON.stringify(value)}\n`);
+}

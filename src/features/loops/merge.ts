@@ -1,0 +1,36 @@
+import type { Session } from '../../config/session.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { picksFrom } from '../../landing/pick.ts';
+import { land } from '../../run/land.ts';
+import { loopsAt, requireIdle, requireOutside, survey } from './survey.ts';
+
+/** Lands the loop's commits that have yet to land on the current branch. The loop itself stays as it is. */
+export async function mergeLoop(
+  session: Session,
+  name: string,
+  { isRetry, trustChanges }: { isRetry: boolean; trustChanges?: boolean },
+): Promise<Stop> {
+  const loops = loopsAt(session);
+  const loop = loops.find(name);
+  const { id, base, removed } = loop;
+  requireIdle(loops, loop);
+  requireOutside(loops, loop);
+  if (removed) throw new UserError(`The loop ${id} has been removed.`, `Its work is kept at ${removed.ref}`);
+  if (isRetry && loop.held.length === 0) {
+    throw new UserError(
+      `No merge of ${id} has failed.`,
+      `Use vralphy loops merge ${id}, or vralphy loops resume ${id}.`,
+    );
+  }
+  const { ending, held } = await land(loadSetup(session), {
+    items: async (site) => picksFrom(site, { base, commits: (await survey(loops, loop)).pending, isAttended: true }),
+    onSettled: ({ commit }) => loops.save(loop, { settled: [...loop.settled, commit] }),
+    fix: `The loop keeps its work. Mend the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
+    trustChanges,
+  });
+  const reasons = held.map(({ commit, reason }) => `\n${commit.slice(0, 7)}: ${reason}`);
+  if (!session.flags.dryRun) loops.note(loop, 'merge', ending.message + reasons.join(''), { held });
+  return ending;
+}

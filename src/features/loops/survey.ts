@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../../config/project.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import { type Loop, Loops } from '../../journal/loop-record.ts';
+import { replay } from '../../journal/reader.ts';
+import { listRuns } from '../../journal/runs.ts';
+import type { RunState } from '../../kernel/state.ts';
+import { commitsBeyond, lastGoodCommit } from '../../landing/pick.ts';
+import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
+
+type LoopState =
+  | 'running'
+  /** It ended with tasks left. */
+  | 'stopped'
+  | 'crashed'
+  /** It did all that it could, and has commits to merge. */
+  | 'ready'
+  /** It did all that it could, and that was nothing. */
+  | 'empty'
+  /** A merge held back some of its commits. */
+  | 'conflict'
+  | 'merged'
+  | 'discarded';
+
+export interface Survey {
+  loop: Loop;
+  state: LoopState;
+  /** Its last good commit. */
+  tip: string;
+  /** Its commits that this checkout lacks. */
+  pending: string[];
+  /** Oldest first. */
+  runs: RunState[];
+}
+
+export function loopsAt({ cwd, env }: Whereabouts): Loops {
+  return new Loops(repositoryOf(findProject(cwd)), env);
+}
+
+/** `null` when the worktree is gone. */
+export function checkoutOf({ top, prefix }: Loop): ProjectRepository | null {
+  return existsSync(join(top, '.git')) ? projectAt(resolve(top, prefix)).repository : null;
+}
+
+export function requireWorktree(loop: Loop): string {
+  if (checkoutOf(loop)) return resolve(loop.top, loop.prefix);
+  const kept = loop.removed ? `Its work is kept at ${loop.removed.ref}` : `Merge or discard it, with vralphy loops.`;
+  throw new UserError(`The worktree of ${loop.id} is gone.`, kept);
+}
+
+/** The process that runs the loop, or a build that the user started in its worktree. */
+export function loopProcess(loops: Loops, loop: Loop): ProcessIdentity | null {
+  const run = listRuns(loops.folderOf(loop)).at(-1);
+  return livingProcess(loop, run && replay(run.journal));
+}
+
+function livingProcess(loop: Loop, last: RunState | undefined): ProcessIdentity | null {
+  return [loop.process, !last?.stop && last?.header?.process].find((one) => one && isAlive(one)) || null;
+}
+
+export function requireIdle(loops: Loops, loop: Loop): void {
+  if (!loopProcess(loops, loop)) return;
+  throw new UserError(`The loop ${loop.id} is running.`, `Wait for it, or run: vralphy loops stop ${loop.id}`);
+}
+
+export function requireOutside({ git }: Loops, { id, top }: Loop): void {
+  if (git.top === top) throw new UserError(`This is the worktree of ${id}.`, 'Run that in your own checkout.');
+}
+
+export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
+  const { git } = loops;
+  const runs = listRuns(loops.folderOf(loop)).map(({ journal }) => replay(journal));
+  // It was pruned with nothing left to merge. Asking git again would walk all history since, for each such loop.
+  if (loop.removed && loop.events.at(-1)?.what !== 'discarded') {
+    const { tip } = loop.removed;
+    return { loop, tip, pending: [], runs, state: tip === loop.base ? 'empty' : 'merged' };
+  }
+  const isRunning = livingProcess(loop, runs.at(-1)) !== null;
+  const checkout = checkoutOf(loop);
+  // The worktree follows a branch that is renamed.
+  const headThere = () => checkout && git.query(['-C', loop.top, 'rev-parse', 'HEAD']);
+  const onBranch = (await git.resolve(`refs/heads/${loop.branch}`)) ?? (await headThere());
+  const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
+  const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
+  const settled = new Set(loop.settled);
+  const pending = isKnown ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !settled.has(one)) : [];
+  const facts = { loop, tip, pending, runs };
+  return { ...facts, state: isRunning ? 'running' : restingState(facts) };
+}
+
+function restingState({ loop, tip, pending, runs }: Omit<Survey, 'state'>): LoopState {
+  const last = runs.at(-1);
+  const isMerged = pending.length === 0 && tip !== loop.base;
+  if (loop.events.at(-1)?.what === 'discarded') return 'discarded';
+  if (loop.held.some(({ commit }) => pending.includes(commit))) return 'conflict';
+  if (last ? !last.stop : loop.process) return 'crashed';
+  const isOver = last?.stop?.reason === 'finished' || last?.stop?.reason === 'count';
+  const hadTask = Object.values(last?.work ?? {}).some(({ task }) => task);
+  // One that was cut off mid-task has partial work to go on from, whatever has been merged.
+  if (isMerged && (isOver || !hadTask || last?.stop?.reason === 'needs-person')) return 'merged';
+  if (!isOver) return 'stopped';
+  return pending.length > 0 ? 'ready' : 'empty';
+}

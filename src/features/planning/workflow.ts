@@ -1,0 +1,170 @@
+import { counted, gist } from '../../formats/wording.ts';
+import type { AgentRequest, AgentResult } from '../../kernel/agent.ts';
+import type { Checkpoint } from '../../kernel/checkpoint.ts';
+import { type Journal, note, warn } from '../../kernel/events.ts';
+import { failure, type Outcome, type Step, type Workflow } from '../../kernel/ports.ts';
+import { OUT_OF_ATTEMPTS, type Stop, stop } from '../../kernel/stop.ts';
+import { diffPlans } from '../../plan/diff.ts';
+import { highestId } from '../../plan/edit.ts';
+import { mergeProposal } from '../../plan/merge.ts';
+import { type Plan, parsePlan, type Task } from '../../plan/parse.ts';
+import type { PlanFile } from '../../plan/plan-file.ts';
+import { countTasks } from '../../plan/task-counts.ts';
+import { type Problem, planProblems } from '../../plan/validate.ts';
+
+export interface PlanningPorts {
+  runId: string;
+  passes: number;
+  journal: Journal;
+  checkpoint: Checkpoint;
+  planFile: PlanFile;
+  /** The file that the planner edits: the plan, or a draft of it. */
+  draft: PlanFile;
+  isLanded: (id: string) => boolean;
+  redact: (text: string) => string;
+  request(pass: { number: number; problems: readonly Problem[] }): Promise<AgentRequest>;
+  /** Names the other files that changed, and restores the user's that vanished. */
+  auditTree(): Promise<void>;
+}
+
+function brokenIn(plan: Plan, isLanded: (id: string) => boolean): { text: string; problems: Problem[] } | null {
+  const problems = planProblems(plan, isLanded);
+  return problems.length > 0 ? { text: plan.text, problems } : null;
+}
+
+/** Passes over the plan, until one changes nothing. */
+export class PlanWorkflow implements Workflow {
+  readonly #ports: PlanningPorts;
+  #plan: Plan;
+  /** The plan file as it was last read or written here. */
+  #onDisk: string;
+  /** Text that does not parse, which the next pass is asked to mend. */
+  #broken: { text: string; problems: Problem[] } | null;
+  #passes = 0;
+  #goodPasses = 0;
+  #lastFailure = '';
+  #hasSettled = false;
+
+  constructor(plan: Plan, ports: PlanningPorts) {
+    this.#plan = plan;
+    this.#ports = ports;
+    this.#onDisk = plan.text;
+    this.#broken = brokenIn(plan, ports.isLanded);
+  }
+
+  async next(): Promise<Step | Stop> {
+    if (this.#hasSettled) return this.#ready('finished');
+    return {
+      kind: 'step',
+      gates: [],
+      begin: () => this.#begin(),
+      collect: async (result) => this.#collect(result),
+      settle: (outcome) => this.#settle(outcome),
+    };
+  }
+
+  /** How the run ends, given how its loop did. */
+  conclude(last: Stop): Stop {
+    if (last !== OUT_OF_ATTEMPTS) return last;
+    const broken = this.#broken;
+    if (!broken) {
+      if (this.#goodPasses > 0) return this.#ready('count');
+      return stop('engine-failed', `No pass finished: ${this.#lastFailure}`, 'Run vralphy plan again.');
+    }
+    const kept = `The planner's last text does not parse, and is kept at ${this.#ports.draft.keepProposal(broken.text)}`;
+    if (this.#goodPasses === 0) return stop('bad-plan', `The plan is as it was. ${kept}`, 'Run vralphy plan again.');
+    warn(this.#ports.journal, kept);
+    return this.#ready('count');
+  }
+
+  #ready(reason: 'finished' | 'count'): Stop {
+    const { open } = countTasks(this.#plan);
+    if (open === 0) return stop(reason, 'The plan has no open task.');
+    return stop(
+      reason,
+      `The plan has ${counted(open, 'open task')}.`,
+      'Look it over with vralphy tasks, then run: vralphy build',
+    );
+  }
+
+  async #begin(): Promise<AgentRequest> {
+    const { checkpoint, draft, journal, runId, passes } = this.#ports;
+    this.#takeInEdits();
+    const number = this.#passes + 1;
+    const request = await this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
+    checkpoint.data.inFlight = { runId, plan: this.#plan.text, build: null };
+    checkpoint.save();
+    draft.write(this.#broken?.text ?? this.#plan.text);
+    journal.record({ type: 'attempt-started', task: null, attempt: number, of: passes });
+    return request;
+  }
+
+  /** Between passes, as in a pause or a wait for a limit, only the user can have edited the plan. */
+  #takeInEdits(): void {
+    const { checkpoint, planFile, isLanded } = this.#ports;
+    const text = planFile.read();
+    if (text === null || text === this.#onDisk) return;
+    this.#plan = parsePlan(text);
+    this.#broken = brokenIn(this.#plan, isLanded);
+    checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(this.#plan));
+  }
+
+  #proposal(): string | null {
+    const text = this.#ports.draft.read();
+    return text === null || text === this.#plan.text ? text : this.#ports.redact(text);
+  }
+
+  #collect(result: AgentResult): Outcome {
+    if (result.failure) return failure(gist(result.failure.message, 200));
+    const { checkpoint, journal, isLanded } = this.#ports;
+    const proposal = this.#proposal();
+    const ids = { highestUsed: checkpoint.data.highestId, isLanded };
+    const { plan, putBack, problems } = mergeProposal(this.#plan, proposal, { kind: 'plan' }, ids);
+    const [problem] = problems;
+    if (problem) {
+      this.#broken = { text: proposal ?? this.#plan.text, problems };
+      return failure(`line ${problem.line}: ${problem.message}`);
+    }
+    for (const text of putBack) warn(journal, text);
+    if (plan.text === this.#plan.text && result.denied.length > 0) {
+      note(journal, `The planner was refused: ${gist(result.denied.join('; '), 300)}`);
+    }
+
+    const { added, changed, removed, newChecks } = diffPlans(this.#plan, plan);
+    const refs = (tasks: Task[]) => tasks.map(({ id, title }) => ({ id: id ?? '', title }));
+    const pass = this.#passes + 1;
+    journal.record({
+      type: 'planned',
+      pass,
+      added: refs(added),
+      changed: refs(changed),
+      removed: refs(removed),
+      checks: newChecks,
+    });
+    journal.record({ type: 'progress', tasks: countTasks(plan) });
+    checkpoint.data.highestId = Math.max(ids.highestUsed, highestId(plan));
+    this.#hasSettled = plan.text === this.#plan.text;
+    this.#plan = plan;
+    this.#broken = null;
+    this.#goodPasses++;
+    return { kind: 'kept' };
+  }
+
+  async #settle(outcome: Outcome): Promise<void> {
+    const { checkpoint, draft, journal, passes } = this.#ports;
+    if (outcome.kind !== 'unfinished') this.#passes++;
+    if (outcome.kind === 'failed') {
+      this.#lastFailure = outcome.summary;
+      journal.record({ type: 'rejected', task: null, attempt: this.#passes, of: passes, reason: outcome.summary });
+    }
+    const left = this.#proposal();
+    if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#broken?.text) {
+      note(journal, `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`);
+    }
+    this.#ports.planFile.write(this.#plan.text);
+    this.#onDisk = this.#plan.text;
+    checkpoint.data.inFlight = null;
+    checkpoint.save();
+    await this.#ports.auditTree();
+  }
+}

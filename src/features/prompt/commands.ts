@@ -1,0 +1,107 @@
+import { dirname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { join } from 'shlex';
+import type { Setup } from '../../config/setup.ts';
+import { locate } from '../../engines/query.ts';
+import { throwIfAny, UserError } from '../../errors.ts';
+import { warn } from '../../kernel/events.ts';
+import type { Stage } from '../../run/free-run.ts';
+import type { Command } from '../../system/command.ts';
+import { type Exit, type Supervision, supervise } from '../../system/supervise.ts';
+import { withArguments } from './ralph/command.ts';
+import type { RalphCommand } from './ralph/ralph.ts';
+import { ROLE } from './workflow.ts';
+
+/** Of a longer output, a prompt gets this much from each end. */
+const KEPT_CHARS = 50_000;
+
+/** A RALPH.md's command, with its arguments and its folder. */
+export interface ReadyCommand extends RalphCommand {
+  cwd: string;
+}
+
+export function readied(
+  commands: RalphCommand[],
+  args: Map<string, string>,
+  file: string,
+  root: string,
+): ReadyCommand[] {
+  return commands.map((command) => {
+    const words = withArguments(command.words, args);
+    return { ...command, words, cwd: words[0]?.startsWith('./') ? dirname(file) : root };
+  });
+}
+
+export function missingProgram({ name, words, cwd, place }: ReadyCommand, { env }: Setup): UserError | null {
+  const [program = ''] = words;
+  if (locate(program, { cwd, env }) !== null) return null;
+  return new UserError(
+    `${place}: the program "${program}" of the command "${name}" is not found.`,
+    program.includes('/')
+      ? `It is looked for from ${cwd}, and must be executable (chmod +x).`
+      : "Install it, or mend the command. A shell's own commands, such as cd, need: sh -c '...'",
+  );
+}
+
+export function standIn({ words }: ReadyCommand): string {
+  return `[the output of: ${join(words)}]`;
+}
+
+/** Runs a command of the user's. It is held in the sandbox, since the agent can edit what it runs. */
+export function runConfined(
+  { setup, sandbox, readOnly }: Stage,
+  command: Command,
+  supervision: Omit<Supervision, 'idleMs' | 'redact'>,
+): Promise<Exit> {
+  const confined = sandbox?.wrap(command, { readOnly }) ?? command;
+  return supervise(confined, { ...supervision, idleMs: 0, redact: setup.redact });
+}
+
+/** Both streams, whatever the exit code. */
+export async function runForOutput(command: ReadyCommand, stage: Stage, signal: AbortSignal): Promise<string> {
+  const { setup, run } = stage;
+  const { name, cwd, timeoutMs } = command;
+  throwIfAny(missingProgram(command, setup));
+  const [file = '', ...args] = command.words;
+  const output = new BothEnds();
+  const logFile = run.logFile(`command-${name.slice(0, 60)}`);
+  const supervision = { signal, timeoutMs, logFile, onLine: (line: string) => output.add(line) };
+  run.record({ type: 'activity', text: `running the command ${name}` });
+  const { endedBy } = await runConfined(stage, { file, args, cwd, env: stage.env(ROLE) }, supervision);
+  if (endedBy !== 'timeout') return output.text;
+  const notice = `Command '${name}' timed out after ${timeoutMs / 1000}s — output may be incomplete`;
+  warn(run, `${notice}. To allow it longer, set its "timeout".`);
+  return `${output.text}\n[${notice}]`.trimStart();
+}
+
+/** Whole lines, so that no cut leaves half a secret. */
+class BothEnds {
+  readonly #head: string[] = [];
+  readonly #tail: string[] = [];
+  #headChars = 0;
+  #tailChars = 0;
+  #leftOut = 0;
+
+  add(line: string): void {
+    this.#headChars += line.length + 1;
+    if (this.#headChars <= KEPT_CHARS) return void this.#head.push(line);
+    this.#tail.push(line);
+    this.#tailChars += line.length + 1;
+    if (this.#tailChars > 2 * KEPT_CHARS) this.#trim();
+  }
+
+  get text(): string {
+    this.#trim();
+    const gap = this.#leftOut > 0 ? [`[${this.#leftOut} lines left out]`] : [];
+    const lines = [...this.#head, ...gap, ...this.#tail];
+    return stripVTControlCharacters(lines.join('\n')).replaceAll('\0', '').trimEnd();
+  }
+
+  #trim(): void {
+    let dropped = 0;
+    while (this.#tailChars > KEPT_CHARS && dropped < this.#tail.length - 1)
+      this.#tailChars -= (this.#tail[dropped++]?.length ?? 0) + 1;
+    this.#tail.splice(0, dropped);
+    this.#leftOut += dropped;
+  }
+}

@@ -1,0 +1,53 @@
+import type { RalphlikeConfig } from '../../config/ralphlike.ts';
+import { warn } from '../../kernel/events.ts';
+import type { Stage } from '../../run/free-run.ts';
+import type { Environment } from '../../system/command.ts';
+import { runConfined } from './commands.ts';
+import { ROLE } from './workflow.ts';
+
+type Hooks = NonNullable<RalphlikeConfig['hooks']>;
+
+const TIMEOUT_MS = 30 * 60_000;
+const CANNOT_RUN = [126, 127];
+
+/** The stop script and ralphlike's hooks, with the variables that ralphlike gives them. */
+export class LoopScripts {
+  readonly #stage: Stage;
+  readonly #hooks: Hooks;
+  readonly #variables: Environment;
+
+  constructor(stage: Stage, hooks: Hooks, variables: Environment) {
+    this.#stage = stage;
+    this.#hooks = hooks;
+    this.#variables = variables;
+  }
+
+  /** A failure is told, and changes nothing. */
+  async hook(name: keyof Hooks, iteration: number, more: Environment, signal: AbortSignal): Promise<void> {
+    const script = this.#hooks[name];
+    if (!script) return;
+    const exitCode = await this.#run(name, script, { ...more, RL_ITERATION: String(iteration) }, signal);
+    if (exitCode !== 0 && !signal.aborted) this.#warn(`The ${name} hook`, exitCode);
+  }
+
+  async saysStop(script: string, iteration: number, signal: AbortSignal): Promise<boolean> {
+    const exitCode = await this.#run('stop-script', script, { RL_ITERATION: String(iteration) }, signal);
+    if ((exitCode === null || CANNOT_RUN.includes(exitCode)) && !signal.aborted)
+      this.#warn('The stop script', exitCode);
+    return exitCode === 0;
+  }
+
+  async #run(name: string, script: string, more: Environment, signal: AbortSignal): Promise<number | null> {
+    const stage = this.#stage;
+    const env = { ...stage.env(ROLE), ...this.#variables, ...more };
+    const command = { file: '/bin/sh', args: ['-c', script], cwd: stage.setup.root, env };
+    const exit = await runConfined(stage, command, { signal, logFile: stage.logFile(name), timeoutMs: TIMEOUT_MS });
+    return exit.endedBy === 'itself' ? exit.exitCode : null;
+  }
+
+  #warn(what: string, exitCode: number | null): void {
+    const { run } = this.#stage;
+    const how = exitCode === null ? 'did not finish' : `exited with code ${exitCode}`;
+    warn(run, `${what} ${how}. Its log is in ${run.folder.path}`);
+  }
+}

@@ -1,0 +1,40 @@
+// What the report's facts are called, in Markdown and on the dashboard.
+
+import { counted } from '../../formats/wording.ts';
+import type { Proof } from '../../plan/trailers.ts';
+import type { CriterionStatus, FailedTask, Report } from './model.ts';
+
+export const PROOFS: Record<Proof, string> = {
+  'own-check': 'own check',
+  'passed-before': 'own check passed all along',
+  general: 'general checks only',
+  unchecked: 'no check',
+};
+
+/** From what most needs the user to what least does. */
+export const STANDINGS: Record<CriterionStatus, string> = {
+  stale: 'stale',
+  unplanned: 'not planned',
+  unchecked: 'unchecked',
+  ticked: 'ticked by hand',
+  planned: 'planned',
+  built: 'built',
+  proven: 'proven',
+};
+
+export const LEGEND =
+  "Proven means that the task's own check failed before the work and passed after it; built, that only the general checks stand behind it; stale, that it was edited after its task landed.";
+
+export function fateOf({ isParked, rejections }: FailedTask): string {
+  return `${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`;
+}
+
+/** Those that any time or money went to. */
+export function sharesOf({ spent }: Pick<Report, 'spent'>) {
+  return [
+    { name: 'Work', ...spent.work },
+    { name: 'Checks and reviews', ...spent.verifying },
+    { name: 'Waiting', ...spent.waiting },
+    { name: 'Rejected and parked attempts', ...spent.discarded },
+  ].filter((share) => share.ms > 0 || share.spent.calls > 0);
+}

@@ -1,0 +1,92 @@
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname } from 'node:path';
+import { inert } from '../../formats/phrasing.ts';
+import { backticksAround, gist, joined, type Part, paragraphs } from '../../formats/wording.ts';
+import type { Report } from './model.ts';
+
+const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
+const CODE_SPAN = /(?<!\S)(`[^`]+`)(?!`)/;
+/** A word joiner is unseen, and GitHub finds no mention or issue across it. */
+const JOINER = '\u2060';
+const NOTIFYING = /@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?=(?:issues|pull)\/\d)/gi;
+
+/** Writes Markdown in which text from agents, checks and files shows as it is and does nothing else. */
+export class Ink {
+  readonly forSharing: boolean;
+  readonly #places: (readonly [path: string, shown: string])[];
+  readonly #rows: number;
+
+  /** Given the run, it writes for other people's eyes. `rows` is the most that a list or table shows. */
+  constructor(shared: Pick<Report['run'], 'folder' | 'root'> | null = null, rows = Infinity) {
+    this.forSharing = shared !== null;
+    this.#rows = rows;
+    this.#places = shared ? placesOf(shared) : [];
+  }
+
+  /** Plain code spans are kept. It must not open a line, where a digit or a dash would start a list. */
+  text(text: string, maxChars = 300): string {
+    const pieces = this.#plain(text, maxChars).split(CODE_SPAN);
+    return pieces.map((piece, at) => (at % 2 ? piece : piece.replace(MARKUP, '\\$&'))).join('');
+  }
+
+  code(text: string, maxChars = 300): string {
+    const plain = this.#plain(text, maxChars);
+    const fence = backticksAround(plain);
+    return fence.length > 1 ? `${fence} ${plain} ${fence}` : `${fence}${plain}${fence}`;
+  }
+
+  /** Logs are beside the report's file. */
+  logLink(log: string | null | undefined): string | false {
+    return !this.forSharing && !!log && `[log](${basename(log)})`;
+  }
+
+  /** Each item is a line, and the lines to go under it. */
+  list<Item>(items: readonly Item[], linesOf: (item: Item) => Part[], most = Infinity): string {
+    const shown = items.slice(0, Math.min(most, this.#rows));
+    const lines = shown.map((item) => `- ${joined('\n  - ', linesOf(item))}`);
+    return joined('\n', [...lines, shown.length < items.length && `- and ${items.length - shown.length} more`]);
+  }
+
+  /** A column that is empty throughout is left out. */
+  table<Item>(items: readonly Item[], columns: Record<string, (item: Item) => Part>): string {
+    const shown = items.slice(0, this.#rows);
+    const filled = Object.entries(columns)
+      .map(([heading, cellOf]) => [heading, '---', ...shown.map((item) => cellOf(item) || '')])
+      .filter((cells) => cells.slice(2).some(Boolean));
+    const row = (at: number) => `| ${filled.map((cells) => cells[at]?.replaceAll('|', '\\|')).join(' | ')} |`;
+    return paragraphs(
+      filled[0]?.map((_, at) => row(at)).join('\n'),
+      shown.length < items.length && `And ${items.length - shown.length} more.`,
+    );
+  }
+
+  /** Blocks of several lines each. */
+  each<Item>(items: readonly Item[], blockOf: (item: Item) => string): string {
+    const shown = items.slice(0, this.#rows);
+    return paragraphs(...shown.map(blockOf), shown.length < items.length && `And ${items.length - shown.length} more.`);
+  }
+
+  #plain(text: string, maxChars: number): string {
+    const local = this.#places.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
+    const short = gist(local, maxChars);
+    return this.forSharing ? short.replace(NOTIFYING, `$&${JOINER}`) : short;
+  }
+}
+
+/** A heading and its content, or nothing where there is no content. */
+export function section(heading: string, ...parts: Part[]): string {
+  const content = paragraphs(...parts);
+  return content && `## ${heading}\n\n${content}`;
+}
+
+function placesOf({ folder, root }: Pick<Report['run'], 'folder' | 'root'>) {
+  const places = [
+    [`${folder}/`, ''],
+    [`${dirname(dirname(folder))}/`, ''],
+    [`${root}/`, ''],
+    [root, '.'],
+    [`${homedir()}/`, '~/'],
+    [`${tmpdir()}/`, 'tmp/'],
+  ] as const;
+  return places.filter(([path]) => path.length > 2);
+}

@@ -1,0 +1,141 @@
+import type { CheckStatus, Fault, ParkCause, TaskRef } from '../../kernel/events.ts';
+import type { Spending } from '../../kernel/state.ts';
+import type { Stop, StopReason } from '../../kernel/stop.ts';
+import type { Proof } from '../../plan/trailers.ts';
+
+/** Plain data, which is also what `--json` prints. A field named `said` holds an agent's own words. */
+export interface Report {
+  version: 1;
+  run: {
+    id: string;
+    state: StopReason | 'running' | 'paused' | 'crashed';
+    stop: Stop | null;
+    branch: string | null;
+    /** The id of its loop, if it ran in a worktree. */
+    loop: string | null;
+    agents: string[];
+    startedAt: string;
+    lastEventAt: string;
+    /** Holds its journal and logs. */
+    folder: string;
+    /** The project's folder. */
+    root: string;
+    acceptedFailures: string[];
+    warnings: string[];
+  };
+  verdict: string;
+  needs: Need[];
+  specs: SpecTrace[];
+  /** In the order of landing. */
+  tasks: LandedTask[];
+  /** Landed in this run, and reverted since. */
+  dropped: TaskRef[];
+  failures: FailedTask[];
+  changes: { plan: PlanChange[]; guide: { taskId: string; added: string[]; removed: string[] }[] };
+  recurring: Recurrence[];
+  spent: Record<'work' | 'verifying' | 'waiting' | 'discarded', Share>;
+  commands: { to: string; run: string }[];
+}
+
+export interface Share {
+  ms: number;
+  spent: Spending;
+}
+
+/** A task that is parked in the plan as it is now. */
+export interface Need extends TaskRef {
+  cause: ParkCause;
+  /** The agent's words, unless the cause is `failed`. */
+  text: string;
+  holdsUp: string[];
+  command: string;
+}
+
+export interface LandedTask extends TaskRef {
+  commit: string;
+  /** `false` when the checked-out branch does not hold it. */
+  isOnBranch: boolean;
+  added: number;
+  removed: number;
+  /** The growth of the largest suite; `null` where the checks print no count. */
+  testsAdded: number | null;
+  attempts: number;
+  agent: string | null;
+  durationMs: number;
+  /** `null` while any part of it is unknown. */
+  costUsd: number | null;
+  spent: Spending;
+  proof: Proof;
+  /** Those of the attempt that landed. */
+  checks: { name: string; status: CheckStatus; log: string | null }[];
+  review: { accepted: boolean; said: string } | null;
+  said: string | null;
+  /** Transcripts, oldest first. */
+  logs: string[];
+  risks: string[];
+  /** Higher is to be read sooner. */
+  risk: number;
+}
+
+export interface Rejection {
+  fault: Fault;
+  reason: string;
+  /** The check that failed, if one did. */
+  check: string | null;
+  /** That check's output, or else the transcript. */
+  log: string | null;
+  said: string | null;
+}
+
+/** A task with rejected attempts that did not land in the run. */
+export interface FailedTask extends TaskRef {
+  rejections: Rejection[];
+  /** Where its work is kept, once it is parked. */
+  ref: string | null;
+  isParked: boolean;
+}
+
+export interface PlanChange extends TaskRef {
+  change: 'added' | 'changed' | 'removed';
+  during: string | null;
+}
+
+/** One fault that several tasks ran into. */
+export interface Recurrence {
+  fault: Fault;
+  check: string | null;
+  times: number;
+  tasks: string[];
+  /** The commonest wording. */
+  example: string;
+  guardrail: string;
+}
+
+export interface SpecTrace {
+  path: string;
+  criteria: CriterionTrace[];
+}
+
+export type CriterionStatus = 'proven' | 'built' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
+
+export interface CriterionTrace {
+  /** `null` stands for the whole of a spec that numbers no criteria. */
+  id: string | null;
+  text: string;
+  line: number;
+  status: CriterionStatus;
+  evidence: Evidence[];
+}
+
+export interface Evidence {
+  taskId: string;
+  /** `ticked` is done in the plan with no commit. */
+  state: 'landed' | 'ticked' | 'open' | 'parked';
+  commit: string | null;
+  proof: Proof | null;
+  checks: string[];
+  /** It does not name this criterion, only the spec, so its check is no proof of it. */
+  isLoose: boolean;
+  /** The criterion read otherwise when the task landed. */
+  isOutdated: boolean;
+}

@@ -1,0 +1,97 @@
+import type { Whereabouts } from '../../config/session.ts';
+import { dayAndTime, duration, spending, timestamp } from '../../formats/phrasing.ts';
+import { counted, paragraphs } from '../../formats/wording.ts';
+import { allRuns, isLive } from '../../journal/find-runs.ts';
+import { storyOf, type TaskStory } from '../../journal/history.ts';
+import { readJournal } from '../../journal/reader.ts';
+import { verdictOf } from '../../journal/verdict.ts';
+import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
+import { Ink, section } from './markdown-writer.ts';
+import type { Recurrence } from './model.ts';
+import { recurringIn } from './recurring.ts';
+import { hasReport } from './report.ts';
+import { recurrences } from './sections.ts';
+
+/** The runs whose journals are still kept, as those tell them. */
+export interface Overview {
+  /** Newest first. */
+  runs: { id: string; startedAt: string; verdict: string }[];
+  agents: AgentRecord[];
+  /** Its tasks are named `<run>/<task>`. */
+  recurring: Recurrence[];
+}
+
+/** What is spent on tasks that never land counts towards those that do. */
+interface AgentRecord {
+  agent: string;
+  finished: number;
+  failed: number;
+  /** Of the finished and failed together, from 0 to 1. */
+  firstAttemptRate: number | null;
+  msPerFinished: number | null;
+  usdPerFinished: number | null;
+  spent: Spending;
+}
+
+export function readOverview(session: Whereabouts): Overview {
+  const runs = allRuns(session)
+    .filter(hasReport)
+    .map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
+  const tasks = runs.flatMap(({ run, tasks }) => tasks.map((task) => ({ ...task, id: `${run.id}/${task.id}` })));
+  const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();
+  return {
+    runs: runs.toReversed().map(({ run, state }) => ({
+      id: run.id,
+      startedAt: timestamp(state.startedAt),
+      verdict: verdictOf(state, isLive(run)),
+    })),
+    agents: agents.map((agent) => recordOf(agent, tasks)),
+    recurring: recurringIn(tasks),
+  };
+}
+
+export function overviewMarkdown({ runs, agents, recurring }: Overview): string {
+  if (runs.length === 0) return 'There has been no run here. Start one with: vralphy build\n';
+  const ink = new Ink();
+  const where = ({ tasks }: Recurrence) =>
+    `${counted(tasks.length, 'task')} of ${counted(new Set(tasks.map((id) => id.split('/')[0])).size, 'run')}`;
+  const byAgent = ink.table(agents, {
+    'Engine and model': ({ agent }) => ink.text(agent),
+    Finished: ({ finished }) => String(finished),
+    Failed: ({ failed }) => String(failed),
+    'At the first attempt': ({ firstAttemptRate: rate }) => rate !== null && `${Math.round(rate * 100)}%`,
+    'Time for each': ({ msPerFinished }) => msPerFinished !== null && duration(msPerFinished),
+    'Cost of each': ({ spent, finished }) =>
+      finished > 0 && spending({ ...spent, usd: spent.usd / finished, tokens: spent.tokens / finished }),
+  });
+  const byRun = ink.table(runs, {
+    Run: ({ id }) => id,
+    Started: ({ startedAt }) => dayAndTime(Date.parse(startedAt)),
+    Verdict: ({ verdict }) => ink.text(verdict, 600),
+  });
+  return `${paragraphs(
+    `# ${counted(runs.length, 'run')}`,
+    section('Finished tasks', byAgent, byAgent && 'Time and cost include the attempts and tasks that failed.'),
+    section('Failures that keep coming back', recurrences(recurring, ink, where)),
+    section('Runs', byRun),
+  )}\n`;
+}
+
+function recordOf(agent: string, all: readonly TaskStory[]): AgentRecord {
+  const tasks = all.filter((task) => task.agent === agent);
+  const landed = tasks.filter((task) => task.landed);
+  const finished = landed.length;
+  const failed = tasks.filter(({ parked }) => parked?.cause === 'failed').length;
+  const spent = tasks.map((task) => task.spent).reduce(together, INITIAL_STATE.spent);
+  const share = (total: number | null, among: number) => (total === null || among === 0 ? null : total / among);
+  const ms = tasks.reduce((sum, task) => sum + task.ms, 0);
+  return {
+    agent,
+    finished,
+    failed,
+    firstAttemptRate: share(landed.filter(({ attempts }) => attempts === 1).length, finished + failed),
+    msPerFinished: share(ms, finished),
+    usdPerFinished: share(costOf(spent), finished),
+    spent,
+  };
+}

@@ -1,0 +1,105 @@
+import { repositoryOf } from '../../../config/project.ts';
+import type { Session } from '../../../config/session.ts';
+import { loadSetup, type Setup } from '../../../config/setup.ts';
+import { EXIT, UserError } from '../../../errors.ts';
+import { LAYOUT } from '../../../formats/layout.ts';
+import { joined, listed } from '../../../formats/wording.ts';
+import { filesOf, type TaskCommit, taskCommits } from '../../../git/evidence.ts';
+import { Git } from '../../../git/git.ts';
+import { isAncestor } from '../../../git/history.ts';
+import { Loops } from '../../../journal/loop-record.ts';
+import { requirePlan } from '../../../journal/verified-plan.ts';
+import { exitCodeOf } from '../../../kernel/stop.ts';
+import { revertOf } from '../../../landing/revert.ts';
+import { dependantsOf } from '../../../plan/reopen.ts';
+import { land } from '../../../run/land.ts';
+import type { Subject } from './queue.ts';
+
+const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
+
+/** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
+export async function drop(session: Session, subject: Subject, comment: string | null): Promise<string> {
+  const setup = await placeOf(loadSetup(session), subject);
+  const repository = repositoryOf(setup);
+  const git = new Git(repository, setup.env);
+  const standing = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
+  const target = commitOf(subject, standing);
+  const others = standing.flatMap(({ commit, taskId }) =>
+    commit === target.commit && taskId !== target.taskId ? taskId : [],
+  );
+  if (others.length > 0)
+    throw new UserError(
+      `${target.taskId} was squashed into one commit with ${listed(others)}.`,
+      `To be rid of it, ${INSTEAD}`,
+    );
+  const task = { id: target.taskId, title: subject.task.title, commit: target.commit };
+  const { ending, held } = await land(setup, {
+    workflow: 'revert',
+    items: async (site) => [await revertOf(site, task, comment && setup.redact(comment))],
+    fix: '',
+    trustChanges: setup.flags.trustChanges === true,
+  });
+  const [refused] = held;
+  if (refused) {
+    const later = standing.slice(0, standing.indexOf(target));
+    const mayBeLaterWork = refused.fault === 'conflict' || refused.fault === 'check';
+    const fix = mayBeLaterWork ? await wayOut(setup, git, target, later) : 'Mend that, then try again.';
+    throw new UserError(`${task.id} stays, since its revert cannot land: ${refused.reason}`, fix, EXIT.needsPerson);
+  }
+  if (ending.reason !== 'finished') throw new UserError(ending.message, ending.fix ?? '', exitCodeOf(ending));
+  return aftermath(setup, task.id, comment !== null);
+}
+
+/** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
+async function placeOf(here: Setup, { run, task }: Subject): Promise<Setup> {
+  const loops = new Loops(repositoryOf(here), here.env);
+  const isSettled = loops.all().some(({ settled }) => settled.includes(task.commit));
+  const isHere = run.root === here.root || isSettled || (await isAncestor(loops.git, task.commit, 'HEAD'));
+  return isHere ? here : loadSetup({ ...here, cwd: run.root });
+}
+
+/** A merge may have given the task another id. */
+function commitOf({ run, task }: Subject, standing: TaskCommit[]): TaskCommit {
+  const inCommit = standing.filter(({ commit }) => commit === task.commit);
+  const found = inCommit.find(({ taskId }) => taskId === task.id) ?? inCommit[0];
+  if (found) return found;
+  const fix = joined(' ', [run.branch && `It was built on ${run.branch}.`, 'Switch to the branch that has it.']);
+  throw new UserError(`This branch does not have the work of ${task.id} (${task.commit.slice(0, 7)}).`, fix);
+}
+
+/** Names the later tasks that wait for this one or touch its files, or failing that all the later ones. */
+async function wayOut(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
+  const commits = [target, ...later].map(({ commit }) => commit);
+  const files = await filesOf(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
+  const pathsOf = ({ commit }: TaskCommit) => files.get(commit)?.map(({ path }) => path) ?? [];
+  const waiting = new Set(dependantsOf(requirePlan(setup.root), target.taskId).map(({ id }) => id));
+  const touched = new Set(pathsOf(target));
+  const inTheWay: string[] = [];
+  for (const one of later.toReversed()) {
+    if (!waiting.has(one.taskId) && !pathsOf(one).some((path) => touched.has(path))) continue;
+    inTheWay.unshift(one.taskId);
+    for (const path of pathsOf(one)) touched.add(path);
+  }
+  if (inTheWay.length > 0)
+    return `Later tasks build on it. Drop those first, in this order: ${listed(inTheWay, 30)}. Or ${INSTEAD}`;
+  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${INSTEAD}`;
+  const ids = later.map(({ taskId }) => taskId);
+  return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${INSTEAD}`;
+}
+
+function aftermath({ root, flags }: Setup, id: string, hasComment: boolean): string {
+  const dependants = dependantsOf(requirePlan(root), id);
+  const named = (isDone: boolean) =>
+    listed(
+      dependants.flatMap((task) => ((task.state === 'done') === isDone ? (task.id ?? []) : [])),
+      30,
+    );
+  const next = hasComment
+    ? 'Its next brief has your comment.'
+    : `The next build takes it up, unless you run: vralphy tasks drop ${id}`;
+  return joined('\n', [
+    flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
+    named(true) && `Built on it, and still landed: ${named(true)}.`,
+    named(false) && `Waiting for it: ${named(false)}.`,
+  ]);
+}

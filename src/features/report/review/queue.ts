@@ -1,0 +1,76 @@
+import { findProject, repositoryOf } from '../../../config/project.ts';
+import type { Whereabouts } from '../../../config/session.ts';
+import { UserError } from '../../../errors.ts';
+import { LAYOUT } from '../../../formats/layout.ts';
+import { readDiff } from '../../../git/diffs.ts';
+import { Git } from '../../../git/git.ts';
+import { allRuns, isBuild } from '../../../journal/find-runs.ts';
+import { entriesWith } from '../../../journal/reader.ts';
+import type { RunFolder } from '../../../journal/runs.ts';
+import type { TaskRef } from '../../../kernel/events.ts';
+import { spelledOut } from '../../tasks/find.ts';
+import type { LandedTask, Report } from '../model.ts';
+import { reportOn, runToReport } from '../report.ts';
+import { type Decision, decisionsAt } from './decisions.ts';
+
+const LONGEST_DIFF = 2_000_000;
+
+export type ReviewedTask = LandedTask & { decision: Decision | null };
+
+/** A run's tasks as a reviewer takes them. */
+export interface Docket {
+  run: Report['run'];
+  /** Riskiest first. */
+  tasks: ReviewedTask[];
+  /** Reverted since, in review or by hand. */
+  dropped: TaskRef[];
+}
+
+export interface Subject {
+  run: Report['run'];
+  task: ReviewedTask;
+}
+
+/** The named run's report or, with no name, that of the newest build that landed this task, or any. */
+export function reportWithWork(where: Whereabouts, runName?: string, taskId?: string): Promise<Report> {
+  const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
+  const hasWork = ({ journal }: RunFolder) =>
+    entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
+  const run = runName === undefined && allRuns(where).findLast((one) => isBuild(one) && hasWork(one));
+  return reportOn(run || runToReport(where, runName, isBuild), where);
+}
+
+export async function readDocket(where: Whereabouts, runName?: string, taskId?: string): Promise<Docket> {
+  const { run, tasks, dropped } = await reportWithWork(where, runName, taskId);
+  return { run, tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk), dropped };
+}
+
+/** The task with this id, in the named run or the newest one that landed it. */
+export async function findLanded(where: Whereabouts, given: string, runName?: string): Promise<Subject> {
+  const id = spelledOut(given);
+  const fits = (task: TaskRef) => task.id === id;
+  const { run, tasks, dropped } = await readDocket(where, runName, id);
+  const task = tasks.find(fits);
+  if (task) return { run, task };
+  if (dropped.some(fits)) throw new UserError(`${id} has been dropped already.`, 'To build it again: vralphy build');
+  const which = runName === undefined ? 'any run that is kept' : `the run ${run.id}`;
+  throw new UserError(`${given} did not land in ${which}.`, 'See the tasks that did with: vralphy review');
+}
+
+/** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
+export async function commitDiff({ cwd, env }: Whereabouts, commit: string): Promise<string> {
+  const repository = repositoryOf(findProject(cwd));
+  const git = new Git(repository, env);
+  if (!(await git.resolve(`${commit}^{commit}`))) return 'The change cannot be shown: git no longer has its commit.';
+  const without = repository.prefix + LAYOUT.plan;
+  return readDiff(git, { from: `${commit}~`, to: commit, first: [], without, maxChars: LONGEST_DIFF });
+}
+
+export function withDecisions(tasks: readonly LandedTask[], { cwd }: Whereabouts): ReviewedTask[] {
+  const decisions = decisionsAt(cwd);
+  return tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null }));
+}
+
+export function isUndecided({ decision }: ReviewedTask): boolean {
+  return decision === null;
+}

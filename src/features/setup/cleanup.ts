@@ -1,0 +1,48 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { findProject, type Project, projectFrom } from '../../config/project.ts';
+import type { Session } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { checkpointFile } from '../../journal/checkpoint.ts';
+import { holdingCheckout } from '../../run/hold.ts';
+
+interface CleanupOptions {
+  from?: string;
+  force?: boolean;
+  removeSpecs?: boolean;
+}
+
+/** Removes vralphy's files from a project, and only those that it lists. */
+export async function cleanup(session: Session, options: CleanupOptions): Promise<void> {
+  const { cwd } = session;
+  const place = { ...session, ...(options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from)) };
+  return place.repository ? holdingCheckout(place, () => remove(place, options)) : remove(place, options);
+}
+
+async function remove(place: Session & Project, options: CleanupOptions): Promise<void> {
+  const { cwd, root, repository, flags, view, dialogue } = place;
+  const paths = [`${LAYOUT.home}/`, LAYOUT.plan, ...(options.removeSpecs ? [`${LAYOUT.specs}/`] : [])];
+  // A later plan must not inherit this one's task in hand.
+  const state = repository ? [checkpointFile(repository.stateDir)] : [];
+  const targets = [...paths.map((path) => join(root, path)), ...state].filter((path) => existsSync(path));
+  if (targets.length === 0) return view.say('result', `There is nothing of vralphy's in ${root}.`);
+
+  view.say(
+    'result',
+    `${flags.dryRun ? 'Would remove' : 'This removes'}:\n${targets.map((path) => `  ${path}`).join('\n')}`,
+  );
+  if (flags.dryRun) return;
+  // Once a nested project is gone, the same command would find the one around it.
+  if (options.force && options.from === undefined && root !== cwd)
+    throw new UserError('Nothing was removed: that project is above this folder.', `Name it with: --from ${root}`);
+  if (!options.force && !dialogue)
+    throw new UserError('Nothing was removed: there is no terminal to confirm in.', 'Pass --force to go ahead.');
+  if (!options.force && !(await dialogue?.confirm('Remove these?', false)))
+    return view.say('result', 'Nothing was removed.');
+  // Without its last slash, a link to a folder is removed and the folder is not.
+  for (const path of targets) rmSync(path.replace(/[\\/]$/, ''), { recursive: true });
+  view.say('result', 'Removed.');
+  if (existsSync(join(root, LAYOUT.specs)))
+    view.say('note', `${LAYOUT.specs}/ is kept: --remove-specs removes it too.`);
+}

@@ -1,0 +1,195 @@
+import { join } from 'node:path';
+import type { Session } from '../../config/session.ts';
+import { loadSetup, type Setup } from '../../config/setup.ts';
+import { readUserText } from '../../config/user-text.ts';
+import { engineVersion } from '../../engines/registry.ts';
+import { EXIT, explained, throwIfAny, UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { didYouMean } from '../../formats/nearest.ts';
+import { counted, listed } from '../../formats/wording.ts';
+import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { planObstacle, requirePlan } from '../../journal/verified-plan.ts';
+import { criteriaOf } from '../../plan/spec.ts';
+import { countsText } from '../../plan/task-counts.ts';
+import { enginePlace, hireCrew, hireReviewer, vet } from '../../run/agents/engines.ts';
+import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
+import { listSpecs, specReader } from '../../run/briefing/surroundings.ts';
+import { validateHooks } from '../../run/hooks/validate.ts';
+import { obstacleTo } from '../../run/notify/endpoints.ts';
+import { withTempFolder } from '../../system/files.ts';
+import { lockHolder } from '../../system/lock.ts';
+import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
+import { checkingAt } from '../../workspace/checks.ts';
+import { confine } from '../../workspace/confinement.ts';
+import { openSite, type Site } from '../../workspace/site.ts';
+import { MOST_GUIDE_LINES } from './briefs.ts';
+
+export interface Diagnosis {
+  name: string;
+  /** `skipped`: it depends on something that has a problem. */
+  status: 'ok' | 'warning' | 'problem' | 'skipped';
+  detail: string;
+  fix: string | null;
+}
+
+type Finding = Omit<Diagnosis, 'name'>;
+
+interface Patient {
+  setup: () => Setup;
+  site: () => Promise<Site>;
+  /** What the steps so far have warned of. Reading it empties it. */
+  warnings: () => string[];
+}
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
+const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: null });
+const warning = (detail: string, fix: string | null): Finding => ({ status: 'warning', detail, fix });
+
+/** Each throws the error that would stop a build. */
+const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Finding>> = {
+  config({ setup, warnings }) {
+    const { file } = setup().config;
+    const found = warnings();
+    if (found.length > 0) return warning(found.join('\n'), null);
+    return file ? ok(file) : warning('There is no config file, so the defaults hold.', 'Run: vralphy init');
+  },
+  async git({ site }) {
+    const opened = await site();
+    throwIfAny(unfinishedOperation(opened.git));
+    const holder = lockHolder(opened.repository.lockDir);
+    if (holder) return ok(`a run (process ${holder}) is working here`);
+    if (opened.checkpoint.data.inFlight)
+      return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');
+    const changes = await sortChanges(opened);
+    throwIfAny(uncommittedObstacle(changes) ?? unconfirmedObstacle(changes));
+    return ok(`${await opened.git.run(['--version'])}, on ${changes.status.branch ?? 'a detached HEAD'}`);
+  },
+  async identity({ site }) {
+    const { git, setup } = await site();
+    throwIfAny((await missingIdentity(git)) ?? (setup.flags.dryRun ? null : await signingWouldPrompt(git)));
+    return ok((await git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>.*/, '>'));
+  },
+  async engines({ setup, warnings }) {
+    const reviewer = await hireReviewer(setup());
+    const members = [...(await hireCrew(setup())), ...(reviewer ? [reviewer] : [])];
+    vet(members, setup());
+    const place = enginePlace(setup());
+    const details = [...new Set(members.map(({ engine }) => engine))].map(async (engine) => {
+      const [version, login] = await Promise.all([engineVersion(engine, place), engine.loginState(place)]);
+      if (login.state === 'out')
+        throw new UserError(`${engine.name}: ${login.detail}.`, `Run: ${engine.login}`, EXIT.failed);
+      return `${engine.name} ${version ?? `(${engine.note ?? 'version unknown'})`}, ${login.detail}`;
+    });
+    const [detail, found] = [(await Promise.all(details)).join('\n'), warnings()];
+    return found.length > 0 ? warning([detail, ...found].join('\n'), null) : ok(detail);
+  },
+  templates({ setup }) {
+    const { root } = setup();
+    for (const name of PROMPT_NAMES) loadPrompt(root, name);
+    const lines = readUserText(join(root, LAYOUT.guide), LAYOUT.guide)?.trimEnd().split('\n').length;
+    if (lines === undefined) return warning(`There is no ${LAYOUT.guide}.`, 'Run: vralphy init');
+    if (lines <= MOST_GUIDE_LINES) return ok(`three prompts, and a guide of ${counted(lines, 'line')}`);
+    return warning(
+      `The guide has ${lines} lines, and goes into every brief.`,
+      `Cut ${LAYOUT.guide} to ${MOST_GUIDE_LINES}.`,
+    );
+  },
+  async plan({ setup, site }) {
+    const plan = requirePlan(setup().root);
+    const { landed } = await site();
+    throwIfAny(planObstacle(plan, (id) => landed.has(id)));
+    const readSpec = specReader(setup());
+    const cited = new Set(
+      plan.tasks.flatMap(({ state, specs }) => (state === 'done' ? [] : specs.map(({ path }) => path))),
+    );
+    const absent = [...cited].filter((path) => readSpec(path) === null);
+    if (absent.length > 0)
+      return warning(`Tasks cite specs that do not exist: ${listed(absent)}.`, 'Mend their spec: lines.');
+
+    return ok(countsText(plan));
+  },
+  specs({ setup }) {
+    const specs = listSpecs(setup().root);
+    if (specs.length === 0) return warning('There is no spec.', 'Run: vralphy spec <topic>');
+    const readSpec = specReader(setup());
+    const vague = specs.filter((path) => criteriaOf(readSpec(path) ?? '').length === 0);
+    if (vague.length === 0) return ok(`${counted(specs.length, 'spec')}, with numbered criteria`);
+    return warning(
+      `No numbered criteria in ${listed(vague)}.`,
+      'Add lines such as "- AC1: ...", or run: vralphy spec <topic>',
+    );
+  },
+  async sandbox({ site }) {
+    const state = await confine(await site());
+    if (state.on) return ok('confines writes to the repository, temporary folders and package caches');
+    return warning(`Runs are unconfined: ${state.why}.`, state.fix);
+  },
+  async hooks({ setup }) {
+    const hooks = await validateHooks(setup());
+    const problems = hooks.flatMap(({ point, name, problem }) => (problem ? `${point} "${name}": ${problem}` : []));
+    if (problems.length > 0) throw new UserError(problems.join('\n'), 'Mend them, under "hooks" in the config.');
+    return ok(hooks.length > 0 ? counted(hooks.length, 'hook') : 'none');
+  },
+  notify({ setup }) {
+    const { settings, webhookUrls, env } = setup();
+    const obstacles = settings.notify.flatMap((channel) => obstacleTo(channel, webhookUrls, env) ?? []);
+    if (obstacles.length > 0) return warning(obstacles.join('\n'), null);
+    return ok(listed(settings.notify.map(({ channel }) => channel)) || 'none');
+  },
+  async checks({ site }) {
+    const opened = await site();
+    if (opened.setup.flags.dryRun) return skipped('a dry run does not run them');
+    if (lockHolder(opened.repository.lockDir)) return skipped('a run is using them');
+    if (unconfirmedObstacle(await sortChanges(opened))) return skipped("the config may be an agent's");
+    await confine(opened);
+    const { checks, accepted, red } = await withTempFolder(async (logs) => {
+      const checking = checkingAt(opened, { logFile: (name) => join(logs, name) });
+      return { ...checking, red: await checking.verifier.baseline('uncommitted', opened.setup.signal) };
+    });
+    if (red)
+      throw new UserError(red.summary, 'Mend that, let vralphy build mend it first, or pass it --accept-failures.');
+    const but = accepted.names.length > 0 ? ` but for ${counted(accepted.names.length, 'accepted failure')}` : '';
+    if (checks.current.length > 0) return ok(`passing${but}: ${listed(checks.current.map(({ name }) => name))}`);
+    return warning(
+      'There are none, so tasks would land unchecked.',
+      `List your test command under "checks" in ${LAYOUT.config}.`,
+    );
+  },
+};
+
+const EXAMINATION_NAMES = Object.keys(EXAMINATIONS);
+
+/** Examines everything, or only what is named. It changes nothing of its own, but does run the project's checks. */
+export async function* diagnose(session: Session, only: readonly string[]): AsyncGenerator<Diagnosis> {
+  const unknown = only.find((name) => !EXAMINATION_NAMES.includes(name));
+  if (unknown !== undefined) {
+    const fix = didYouMean(unknown, EXAMINATION_NAMES) ?? `Use one of: ${EXAMINATION_NAMES.join(', ')}.`;
+    throw new UserError(`There is no check named "${unknown}".`, fix);
+  }
+  const patient = patientOf(session);
+  const reported = new Map<string, string>();
+  for (const [name, examine] of Object.entries(EXAMINATIONS)) {
+    if (session.signal.aborted || (only.length > 0 && !only.includes(name))) continue;
+    try {
+      yield { name, ...(await examine(patient)) };
+    } catch (thrown) {
+      const error = explained(thrown);
+      if (!error) throw thrown;
+      const cause = reported.get(error.message);
+      if (!cause) reported.set(error.message, name);
+      yield cause
+        ? { name, ...skipped(`see ${cause}`) }
+        : { name, status: 'problem', detail: error.message, fix: error.fix };
+    }
+  }
+}
+
+function patientOf(session: Session): Patient {
+  const warnings: string[] = [];
+  const say: Session['view']['say'] = (level, text) =>
+    level === 'warning' ? void warnings.push(text) : session.view.say(level, text);
+  let loaded: Setup | undefined;
+  let opened: Promise<Site> | undefined;
+  const setup = () => (loaded ??= loadSetup({ ...session, view: { ...session.view, say } }));
+  return { setup, site: () => (opened ??= openSite(setup())), warnings: () => warnings.splice(0) };
+}

@@ -1,0 +1,69 @@
+import { describeStack, detectSetup } from '../../checks/detect/index.ts';
+import type { Setup } from '../../config/setup.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { compileTemplate } from '../../formats/template.ts';
+import { plainText } from '../../formats/text.ts';
+import { gist } from '../../formats/wording.ts';
+import { author, type Commission, describeCommission } from '../../run/agents/author.ts';
+import { hireMain, mainEngine, missingEngine, vet } from '../../run/agents/engines.ts';
+import { shippedTemplate } from '../../run/briefing/prompts.ts';
+import { guideBrief, MOST_GUIDE_LINES } from './briefs.ts';
+
+/** The guide: an engine's where one can write it, else the template. */
+export async function composeGuide(
+  setup: Setup,
+  checks: readonly string[],
+  options: { ai: boolean; approve: boolean },
+): Promise<string> {
+  const { root, view, dialogue } = setup;
+  const installs = detectSetup(root);
+  const bullets = (commands: readonly string[]) => commands.map((command) => `- \`${command}\``).join('\n');
+  const render = compileTemplate(shippedTemplate('guide.md'), 'guide.md', ['stack', 'setup', 'checks']);
+  const template = render({ stack: describeStack(root).join(', '), setup: bullets(installs), checks: bullets(checks) });
+  const commission: Commission = {
+    role: 'init',
+    path: LAYOUT.guide,
+    brief: (file) => guideBrief({ file, checks, setup: installs }),
+  };
+
+  const written = options.ai ? await engineGuide(setup, commission) : { whyNot: 'You passed --no-ai.' };
+  if (setup.flags.dryRun || setup.signal.aborted) return template;
+  if (typeof written !== 'string') {
+    const again = `To have an engine write it, delete ${LAYOUT.guide} and run vralphy init again.`;
+    view.say(options.ai ? 'warning' : 'note', `${written.whyNot} The guide comes from the template.\n${again}`);
+  }
+  const guide = typeof written === 'string' ? written : template;
+  if (!options.approve) return guide;
+  view.say('result', `\n${guide}`);
+  if (await dialogue?.confirm('Save this guide?', true)) return guide;
+  view.say('note', `The template is saved in its place. Edit ${LAYOUT.guide} as you like.`);
+  return template;
+}
+
+async function engineGuide(setup: Setup, commission: Commission): Promise<string | { whyNot: string }> {
+  const missing = missingEngine(mainEngine(setup), setup);
+  if (missing) return { whyNot: missing.message };
+  const member = await hireMain(setup);
+  vet([member], setup);
+  if (setup.flags.dryRun) {
+    setup.view.say('result', `${describeCommission(commission, member, setup)}\n`);
+    return '';
+  }
+  setup.view.say('note', `Asking ${member.label} to study the project and write its guide...`);
+  const answer = await author(commission, member, setup);
+  if (typeof answer !== 'string')
+    return { whyNot: `${member.label} failed: ${gist(answer.message, 300)} ${answer.fix ?? ''}`.trim() };
+  if (answer.trim() === '') return { whyNot: `${member.label} wrote no guide.` };
+
+  const lines = plainText(answer).trim().split('\n');
+  if (lines.length > MOST_GUIDE_LINES)
+    setup.view.say('note', `Its guide had ${lines.length} lines, and is cut to ${MOST_GUIDE_LINES}.`);
+  return `${withinLimit(lines).join('\n').trimEnd()}\n`;
+}
+
+/** A cut never leaves a code block open. */
+function withinLimit(lines: string[]): string[] {
+  const kept = lines.slice(0, MOST_GUIDE_LINES);
+  const fences = kept.flatMap((line, index) => (line.trimStart().startsWith('```') ? index : []));
+  return kept.length < lines.length && fences.length % 2 === 1 ? kept.slice(0, fences.at(-1)) : kept;
+}

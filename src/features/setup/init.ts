@@ -1,0 +1,120 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from 'shlex';
+import { detectChecks, detectSetup } from '../../checks/detect/index.ts';
+import { projectAt, projectFrom } from '../../config/project.ts';
+import type { Session } from '../../config/session.ts';
+import { loadSetup, type Setup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { listed } from '../../formats/wording.ts';
+import { Git } from '../../git/git.ts';
+import { isEngineInstalled, mainEngine } from '../../run/agents/engines.ts';
+import { PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
+import { listSpecs } from '../../run/briefing/surroundings.ts';
+import { writeWhole } from '../../system/files.ts';
+import { githubWorkflow } from '../loops/ci/workflow.ts';
+import { composeGuide } from './guide.ts';
+
+interface InitOptions {
+  from?: string;
+  ai: boolean;
+  approve: boolean;
+}
+
+/** Writes whichever of vralphy's files the project lacks. It overwrites nothing. */
+export async function init(session: Session, options: InitOptions): Promise<void> {
+  if (options.approve && !session.dialogue && !session.flags.dryRun) {
+    throw new UserError('--approve needs a terminal to ask in.', `Leave it out, and read ${LAYOUT.guide} afterwards.`);
+  }
+  const setup = await withRepository(loadSetup(session, projectFrom(session.cwd, options.from ?? '.')));
+  const { root, view, config, flags } = setup;
+  const configured = setup.settings.checks.map(({ run }) => run);
+  const checks = configured.length > 0 ? configured : detectChecks(root);
+
+  const wanted: Record<string, () => string | Promise<string>> = {
+    ...(!config.file && { [LAYOUT.config]: () => composeConfig(setup, checks) }),
+    [LAYOUT.guide]: () => composeGuide(setup, checks, options),
+    ...Object.fromEntries(PROMPT_NAMES.map((name) => [promptPath(name), () => shippedTemplate(`prompts/${name}.md`)])),
+    [LAYOUT.plan]: () => shippedTemplate('plan.md'),
+    ...(flags.ci === 'github' && githubWorkflow(setup)),
+  };
+  const files = new Map<string, string>();
+  for (const [path, compose] of Object.entries(wanted)) {
+    if (!existsSync(join(root, path))) files.set(path, await compose());
+  }
+  if (setup.signal.aborted) return;
+
+  const created = [...(existsSync(join(root, LAYOUT.specs)) ? [] : [`${LAYOUT.specs}/`]), ...files.keys()];
+  if (!flags.dryRun) {
+    mkdirSync(join(root, LAYOUT.specs), { recursive: true });
+    for (const [path, text] of files) writeWhole(join(root, path), text);
+  }
+  for (const path of created) view.say('result', `${flags.dryRun ? 'would create' : 'created'}  ${path}`);
+  if (created.length === 0) view.say('result', 'vralphy is set up here already. Nothing was changed.');
+  const unsaved = config.file ? chosenByFlag(setup).map((key) => config.origins[key]) : [];
+  if (unsaved.length > 0)
+    view.say('warning', `${listed(unsaved)} is not saved, as there is a config. Edit ${config.file}`);
+  const none = `No checks were found, so the plan will start by setting up tests.\nIf there are some, list them under "checks" in ${LAYOUT.config}.`;
+  view.say('result', `\n${checks.length > 0 ? `A task lands only when these pass: ${listed(checks, 20)}` : none}`);
+  if (!flags.dryRun) view.say('result', `\nNext:\n${(await nextSteps(setup, options.from)).join('\n')}`);
+}
+
+async function withRepository(setup: Setup): Promise<Setup> {
+  const { root, repository, dialogue, flags, env } = setup;
+  if (
+    repository ||
+    flags.dryRun ||
+    !(await dialogue?.confirm('This folder is not a git repository. Run git init?', true))
+  )
+    return setup;
+  await new Git({ top: root, gitDir: join(root, '.git') }, env).run(['init', '--quiet']);
+  return { ...setup, ...projectAt(root) };
+}
+
+function chosenByFlag({ config }: Setup) {
+  const keys = ['engine', 'planningModel', 'executorModel', 'reasoningEffort'] as const;
+  return keys.filter((key) => config.origins[key].startsWith('--'));
+}
+
+async function composeConfig(setup: Setup, checks: readonly string[]): Promise<string> {
+  const { settings, config, repository, dialogue, flags, env } = setup;
+  const engine = mainEngine(setup);
+  const isSettled = !setup.engine && (config.origins.engine !== 'default' || isEngineInstalled(engine, setup));
+  const canOfferPush = dialogue && repository && !flags.dryRun && (await new Git(repository, env).query(['remote']));
+  const push =
+    canOfferPush &&
+    (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
+  const installs = detectSetup(setup.root);
+  const values = {
+    ...(isSettled && { engine: engine.name }),
+    ...Object.fromEntries(chosenByFlag(setup).map((key) => [key, settings[key]])),
+    checks,
+    ...(installs.length > 0 && { setup: installs.length > 1 ? installs : installs[0] }),
+    push: Boolean(push),
+  };
+  // A short list goes on one line, as a project's formatter would have it.
+  const inline = `"checks": [${checks.map((run) => JSON.stringify(run)).join(', ')}]`;
+  const text = JSON.stringify(values, null, 2);
+  return `${inline.length <= 76 ? text.replace(/"checks": \[\n.*?\n {2}\]/s, () => inline) : text}\n`;
+}
+
+async function nextSteps(setup: Setup, from: string | undefined): Promise<string[]> {
+  const { repository, env, root } = setup;
+  const engine = mainEngine(setup);
+  const hasCommit = repository && (await new Git(repository, env).resolve('HEAD'));
+  const steps = [
+    from !== undefined && [`cd ${quote(from)}`, ''],
+    !repository && ['git init', 'vralphy works in a git repository'],
+    !hasCommit && ['git add . && git commit', 'vralphy commits only what tasks change'],
+    !isEngineInstalled(engine, setup) && [
+      engine.install ?? `install ${engine.program}`,
+      'or install another engine: vralphy engines',
+    ],
+    listSpecs(root).length === 0 && ['vralphy spec <topic>', `say what to build, or write ${LAYOUT.specs}/<topic>.md`],
+    ['vralphy plan 3', 'turn the specs into tasks'],
+    ['vralphy build', 'build and verify each task'],
+  ].filter((step) => step !== false);
+  const width = Math.max(...steps.map(([command = '', why]) => (why ? command.length : 0)));
+  return steps.map(([command = '', why]) => `  ${command.padEnd(width)}  ${why}`.trimEnd());
+}

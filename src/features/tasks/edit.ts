@@ -1,0 +1,73 @@
+import { repositoryOf } from '../../config/project.ts';
+import type { Setup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import { jsonWith } from '../../formats/json.ts';
+import { Git } from '../../git/git.ts';
+import { newestParkedRef } from '../../git/kept-work.ts';
+import { allRuns, tell } from '../../journal/find-runs.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import { readPlan, requirePlan } from '../../journal/verified-plan.ts';
+import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
+import { parsePlan } from '../../plan/parse.ts';
+import { answerAsk, findAsk } from '../../run/ask/answer.ts';
+import { shippedTemplate } from '../../run/briefing/prompts.ts';
+import { specReader } from '../../run/briefing/surroundings.ts';
+import { refuseAgent } from '../../run/control/inside-run.ts';
+import { holdingCheckout } from '../../run/hold.ts';
+import { recover } from '../../workspace/recover.ts';
+import { highestUsedId, openSite } from '../../workspace/site.ts';
+import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
+import { spelledOut } from './find.ts';
+
+export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
+  const specFile = task.spec?.replace(/#.*/, '');
+  if (specFile && specReader(setup)(specFile) === null) {
+    throw new UserError(
+      `There is no spec ${specFile}.`,
+      'Give --spec a path such as specs/auth.md or specs/auth.md#AC2.',
+    );
+  }
+  return editPlan(setup, { verb: 'add', task });
+}
+
+export async function retryTask(setup: Setup, task: string, { fromParked = false }): Promise<string> {
+  const id = spelledOut(task);
+  const parkedRef = fromParked ? await newestParkedRef(new Git(repositoryOf(setup), setup.env), id) : null;
+  if (fromParked && !parkedRef)
+    throw new UserError(`${id} has no parked work.`, `Start it afresh: vralphy tasks retry ${id}`);
+  return editPlan(setup, { verb: 'retry', task, parkedRef });
+}
+
+/** Has a live run make the edit, or else makes it, for the next build to commit. Returns what to tell the user. */
+export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Promise<string> {
+  // An agent in a worktree finds no live run there to refuse it.
+  if (given.verb !== 'add' && given.verb !== 'import') refuseAgent(setup);
+  const edit: TaskEdit = JSON.parse(jsonWith(setup.redact, given));
+  if (edit.verb === 'answer') {
+    const waiting = findAsk(allRuns(setup), edit.task);
+    if (waiting) return answerAsk(setup, waiting, edit.text, by);
+  }
+  const handOver = (run: RunFolder) => tell(run, { kind: 'edit', edit }, setup);
+  return holdingCheckout(setup, () => editAtRest(setup, edit), handOver);
+}
+
+async function editAtRest(setup: Setup, edit: TaskEdit): Promise<string> {
+  const site = await openSite(setup);
+  const { checkpoint, run } = site;
+  if (!setup.flags.dryRun) await recover(site);
+  const mayBeFirst = edit.verb === 'add' || edit.verb === 'import';
+  const listing = mayBeFirst
+    ? (readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')))
+    : requirePlan(setup.root);
+  const highestUsed = Math.max(highestUsedId(site), highestId(listing));
+  const { taskIds, edited, told } = changeFor(edit, listing, { highestUsed, isLanded: (id) => site.landed.has(id) });
+  if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(told)}`;
+  if (taskIds.length === 0) return told;
+
+  const withIds = assignIds(listing, highestUsed);
+  run.planFile().write(edited.text);
+  checkpoint.data.highestId = Math.max(highestUsed, highestId(withIds), highestId(edited));
+  noteRetry(edit, taskIds, checkpoint.data);
+  checkpoint.save();
+  return setup.redact(told);
+}

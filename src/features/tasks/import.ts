@@ -1,0 +1,51 @@
+import { hash } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { repositoryOf } from '../../config/project.ts';
+import type { Setup } from '../../config/setup.ts';
+import { requireUserText } from '../../config/user-text.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { counted, joined } from '../../formats/wording.ts';
+import { Git } from '../../git/git.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { editPlan } from './edit.ts';
+import { arrivalsOf, DESCRIPTION_CHARS } from './import/arrivals.ts';
+import { originNote, originsIn } from './import/origins.ts';
+import { readBacklog } from './import/read.ts';
+import { committedOrigins } from './past-origins.ts';
+
+export interface BacklogFile {
+  name: string;
+  text: string;
+}
+
+export function backlogFile({ cwd }: Setup, name: string): BacklogFile {
+  return { name, text: requireUserText(resolve(cwd, name), name, 'Give the path of one, or - for stdin.', 'backlog') };
+}
+
+/** Adds the unfinished items that were never imported. With `again`, all that the plan does not have now. */
+export async function importTasks(setup: Setup, { name, text }: BacklogFile, { again = false }): Promise<string> {
+  const { items, passedOver } = readBacklog(text, name);
+  // Before a description is cut short, which could leave half a secret.
+  for (const item of items) item.description = setup.redact(item.description);
+  const arrivals = arrivalsOf(items, (title) => hash('sha256', title).slice(0, 12));
+  const repository = repositoryOf(setup);
+  const ledger = join(repository.stateDir, 'imported.txt');
+  const recorded = originsIn(readIfPresent(ledger) ?? '');
+  const earlier = again
+    ? []
+    : [...recorded, ...(await committedOrigins(new Git(repository, setup.env), repository.prefix + LAYOUT.plan))];
+  const told = await editPlan(setup, { verb: 'import', arrivals, earlier });
+  if (!setup.flags.dryRun) {
+    const notes = new Set([...recorded, ...arrivals.map(({ origin }) => origin)].map(originNote));
+    writeWhole(ledger, setup.redact([...notes].join('\n')));
+  }
+  const finished = items.length - arrivals.length;
+  const long = items.filter(({ isFinished, description }) => !isFinished && description.length > DESCRIPTION_CHARS);
+  return joined('\n', [
+    told,
+    finished > 0 && `Left out ${counted(finished, 'finished item')}: only a verified commit earns a tick.`,
+    passedOver > 0 && `Passed over ${counted(passedOver, 'box', 'boxes')} of criteria, later work or crossed-out work.`,
+    long.length > 0 &&
+      `The limit of ${DESCRIPTION_CHARS} characters cuts ${counted(long.length, 'description')} short.`,
+  ]);
+}

@@ -1,0 +1,56 @@
+import { findProject } from '../../config/project.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import { listed } from '../../formats/wording.ts';
+import { allRuns, isLive, type KeptRun, liveOrNewest, projectForRun, projectInView } from '../../journal/find-runs.ts';
+import { verifiedPlan } from '../../journal/status.ts';
+import type { Task } from '../../plan/parse.ts';
+import { findAsk } from '../../run/ask/answer.ts';
+import { spelledOut, taskHandle } from './find.ts';
+
+type Parking = { root: string; text: string };
+
+/** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
+export function parkedOn(root: string, id: string): string | null {
+  const isIt = (task: Task) => taskHandle(task) === spelledOut(id) && task.state === 'blocked';
+  const task = verifiedPlan(findProject(root), { mayBeAbsent: true }).tasks.find(isIt);
+  return task?.question ?? task?.blocked ?? null;
+}
+
+/** Where a task is parked, in this checkout and the loops of these runs, the latest run's place first. */
+export function everywhereParked(where: Whereabouts, runs: readonly KeptRun[], id: string): Parking[] {
+  const latestFirst = [null, ...runs, ...runs.filter(isLive)].reverse();
+  const oneOfEach = new Map(latestFirst.map((run) => [run?.loop, run])).values();
+  return [...new Set([...oneOfEach].map((run) => projectForRun(where, run).root))].flatMap((root) => {
+    const text = parkedOn(root, id);
+    return text === null ? [] : { root, text };
+  });
+}
+
+/** A question that several plans share is the latest run's. */
+export function whereParked(where: Whereabouts, runs: readonly KeptRun[], id: string): Parking[] {
+  return everywhereParked(where, runs, id).filter(
+    ({ text }, at, all) => all.findIndex((other) => other.text === text) === at,
+  );
+}
+
+/** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */
+export function rootToAnswer(where: Whereabouts, id: string, runName: string | undefined): string {
+  if (runName !== undefined) return projectInView(where, runName).root;
+  const runs = allRuns(where);
+  return rootWhereParked(where, runs, id) ?? projectForRun(where, liveOrNewest(runs)).root;
+}
+
+/** The worktree of the loop in which a task is parked, unless it is parked in this checkout too. */
+export function parkedInLoop(where: Whereabouts, runs: readonly KeptRun[], id: string): string | undefined {
+  return parkedOn(where.cwd, id) === null ? rootWhereParked(where, runs, id) : undefined;
+}
+
+function rootWhereParked(where: Whereabouts, runs: readonly KeptRun[], id: string): string | undefined {
+  const roots = findAsk(runs, id) ? [] : whereParked(where, runs, id).map(({ root }) => root);
+  if (roots.length < 2) return roots[0];
+  throw new UserError(
+    `${spelledOut(id)} is parked on different questions in several plans.`,
+    `Name the run, or give the command in its folder: ${listed(roots)}`,
+  );
+}

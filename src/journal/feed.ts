@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Whereabouts } from '../config/session.ts';
+import type { JournalEntry } from '../kernel/events.ts';
+import { type KeptRun, projectForRun } from './find-runs.ts';
+import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './outlook.ts';
+import { JournalCursor, withoutReplaced } from './reader.ts';
+
+const LOOK_MS = 40;
+const LIST_RUNS_MS = 500;
+const LARGEST_BATCH = 1000;
+
+export type News =
+  | { kind: 'entries'; data: JournalEntry[] }
+  | { kind: 'plan'; data: PlanOutlook }
+  | { kind: 'runs'; data: RunListing[] };
+
+interface Subject {
+  run: KeptRun | null;
+  after: number;
+  /** Leaves out the activity that later entries have replaced. */
+  isTerse: boolean;
+  signal: AbortSignal;
+}
+
+/**
+ * A run's entries after the sequence number `after`, the plan and the list of runs, and then every change to them
+ * until the signal aborts. The first list of runs comes once the rest has caught up.
+ */
+export async function* watch(where: Whereabouts, { run, after, isTerse, signal }: Subject): AsyncGenerator<News> {
+  const project = projectForRun(where, run);
+  const cursor = run && new JournalCursor(run.journal);
+  const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
+  let runs: RunListing[] = [];
+  let listedAt = Number.NEGATIVE_INFINITY;
+  while (!signal.aborted) {
+    // Listed before the journal is read and sent after it, so that a run that has just ended never looks cut off.
+    const isDue = performance.now() - listedAt >= LIST_RUNS_MS;
+    if (isDue) [runs, listedAt] = [runListings(where, runs), performance.now()];
+    const entries = cursor?.entries(isTerse ? withoutReplaced : undefined) ?? [];
+    for (const data of batches(entries, after)) yield { kind: 'entries', data };
+    const plan = isNewStamp(planStamp(project, where)) && planOutlook(project);
+    if (plan && isNewPlan(plan)) yield { kind: 'plan', data: plan };
+    if (isDue && isNewList(runs)) yield { kind: 'runs', data: runs };
+    await sleep(LOOK_MS);
+  }
+}
+
+function* batches(entries: Iterable<JournalEntry>, after: number): Generator<JournalEntry[]> {
+  const batch: JournalEntry[] = [];
+  for (const entry of entries) if (entry.seq > after && batch.push(entry) === LARGEST_BATCH) yield batch.splice(0);
+  if (batch.length > 0) yield batch;
+}
+
+function changeDetector(): (value: unknown) => boolean {
+  let last: string | undefined;
+  return (value) => {
+    const before = last;
+    last = JSON.stringify(value);
+    return last !== before;
+  };
+}

@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { findProject, type Project, projectAt, stateDirOf } from '../config/project.ts';
+import type { Whereabouts } from '../config/session.ts';
+import { UserError } from '../errors.ts';
+import { listed } from '../formats/wording.ts';
+import type { RunState } from '../kernel/state.ts';
+import type { StopReason } from '../kernel/stop.ts';
+import { refuseAgent } from '../run/control/inside-run.ts';
+import type { Message } from '../run/messages.ts';
+import { isAlive } from '../system/identity.ts';
+import { lastSignOfLife } from '../system/watchdog.ts';
+import { sendToRun } from './inbox.ts';
+import { type Loop, Loops } from './loop-record.ts';
+import { readHeader } from './reader.ts';
+import { listRuns, type RunFolder } from './runs.ts';
+
+/** A run, with its loop if it was made in a worktree. */
+export interface KeptRun extends RunFolder {
+  loop?: Loop;
+}
+
+/** This checkout's runs and those of the project's loops, oldest first. */
+export function allRuns({ cwd, env }: Whereabouts): KeptRun[] {
+  const project = findProject(cwd);
+  const loops = project.repository && new Loops(project.repository, env);
+  const ofLoops = loops?.all().flatMap((loop) => listRuns(loops.folderOf(loop)).map((run) => ({ ...run, loop })));
+  const byId = new Map<string, KeptRun>(ofLoops?.map((run) => [run.id, run]));
+  // In a loop's worktree, the checkout's own runs are the loop's.
+  for (const run of listRuns(stateDirOf(project, env))) byId.set(run.id, { ...run, loop: byId.get(run.id)?.loop });
+  return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** A loop's run goes with the plan and specs of its worktree, for as long as it has one. */
+export function projectForRun({ cwd }: Whereabouts, run: KeptRun | null): Project {
+  const root = run?.loop && !run.loop.removed && resolve(run.loop.top, run.loop.prefix);
+  return root && existsSync(root) ? projectAt(root) : findProject(cwd);
+}
+
+/** It costs the same however long the run has been. */
+export function isLive(run: RunFolder): boolean {
+  const header = lastSignOfLife(run.pulse)?.isExact ? null : readHeader(run.journal);
+  return header !== null && isAlive(header.process);
+}
+
+export function isBuild(run: RunFolder): boolean {
+  return readHeader(run.journal)?.workflow === 'build';
+}
+
+export function liveOrNewest(runs: readonly KeptRun[]): KeptRun | null {
+  return runs.findLast(isLive) ?? runs.at(-1) ?? null;
+}
+
+/** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
+export function findRun(where: Whereabouts, name?: string): KeptRun {
+  const runs = allRuns(where);
+  const named = runs.filter(({ id }) => name && (id.startsWith(name) || id.endsWith(name)));
+  if (named.length > 1)
+    throw new UserError(`"${name}" could be ${listed(named.map(({ id }) => id))}.`, 'Give more of the id.');
+  const run = name === undefined ? liveOrNewest(runs) : named[0];
+  if (run) return run;
+  if (runs.length === 0) throw new UserError('There has been no run here.', 'Start one with: vralphy build');
+  throw new UserError(`There is no run "${name}".`, `The newest are: ${listed(runs.map(({ id }) => id).reverse(), 5)}`);
+}
+
+/** As `findRun`, but `null` where none is named and there has been none. */
+export function runInView(where: Whereabouts, name?: string): KeptRun | null {
+  return name === undefined ? liveOrNewest(allRuns(where)) : findRun(where, name);
+}
+
+export function projectInView(where: Whereabouts, runName?: string): Project {
+  return projectForRun(where, runInView(where, runName));
+}
+
+/** The live run in this checkout, if there is one. */
+export function liveRunHere({ cwd, env }: Whereabouts): RunFolder | undefined {
+  return listRuns(stateDirOf(findProject(cwd), env))
+    .slice(-1)
+    .find(isLive);
+}
+
+/** The run to control: the one named, else this checkout's, else the only live loop. */
+export function runToControl(where: Whereabouts, name?: string): RunFolder | undefined {
+  if (name !== undefined) return [findRun(where, name)].find(isLive);
+  const here = liveRunHere(where);
+  const live = here ? [here] : allRuns(where).filter(isLive);
+  if (live.length > 1)
+    throw new UserError(`Several runs are live: ${listed(live.map(({ id }) => id))}.`, 'Name one with --run.');
+  return live[0];
+}
+
+/** The run's answer, or `null` if it has ended or cannot take the message now. */
+export function tell(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
+  refuseAgent(where);
+  return sendToRun(run, message, () => isLive(run));
+}
+
+export function phaseOf({ stop, isPaused }: RunState, live: boolean): StopReason | 'running' | 'paused' | 'crashed' {
+  return stop?.reason ?? (live ? (isPaused ? 'paused' : 'running') : 'crashed');
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Whereabouts } from '../config/session.ts';
+import { UserError } from '../errors.ts';
+import { spelledOut } from '../features/tasks/find.ts';
+import type { JournalEntry, TaskRef } from '../kernel/events.ts';
+import { isAlive } from '../system/identity.ts';
+import { allRuns, findRun, isLive } from './find-runs.ts';
+import { entriesWith, followJournal, readHeader } from './reader.ts';
+import type { RunFolder } from './runs.ts';
+import { type Excerpt, Transcripts } from './transcripts.ts';
+
+const LONGEST_EXIT_MS = 5000;
+const EXIT_POLL_MS = 20;
+
+/** A run's entries in batches. When following, they go on until the run ends or dies, or the signal aborts. */
+export function followRun(run: RunFolder, follows: boolean, signal?: AbortSignal) {
+  return followJournal(run.journal, () => follows && !signal?.aborted && isLive(run));
+}
+
+/** A run holds its checkout for a moment after its last entry. The wait is short, since a host program may live on. */
+export async function awaitExit(run: RunFolder, endedAt: number): Promise<void> {
+  const header = readHeader(run.journal);
+  const giveUpAt = Math.min(endedAt, Date.now()) + LONGEST_EXIT_MS;
+  while (header && Date.now() < giveUpAt && isAlive(header.process)) await sleep(EXIT_POLL_MS);
+}
+
+/** The transcripts of a run, or of one task in it, in batches. */
+export async function* followLogs(
+  where: Whereabouts,
+  { runName, taskId, follows }: { runName?: string; taskId?: string; follows: boolean },
+): AsyncGenerator<Iterable<Excerpt>> {
+  const run = taskId === undefined ? findRun(where, runName) : runWith(where, taskId, runName, follows);
+  const transcripts = new Transcripts(({ task }) => taskId === undefined || isNamed(task, taskId));
+  function* excerptsOf(entries: Iterable<JournalEntry>) {
+    for (const entry of entries) yield* transcripts.take(entry);
+    yield* transcripts.news();
+  }
+  for await (const entries of followRun(run, follows)) yield excerptsOf(entries);
+  yield transcripts.news({ isLast: true });
+}
+
+/** The newest run that has tried the task or, when following, a live one that may yet. */
+function runWith(where: Whereabouts, id: string, name: string | undefined, follows: boolean) {
+  const hasTried = ({ journal }: RunFolder) =>
+    entriesWith(journal, 'attempt-started').some(
+      (entry) => entry.type === 'attempt-started' && isNamed(entry.task, id),
+    );
+  const runs = name === undefined ? allRuns(where) : [findRun(where, name)];
+  const live = follows ? runs.filter(isLive) : [];
+  const run = live.findLast(hasTried) ?? live.at(-1) ?? runs.findLast(hasTried);
+  if (run) return run;
+  throw new UserError(
+    name === undefined ? `No run has tried a task "${id}".` : `That run has not tried a task "${id}".`,
+    'vralphy tasks lists the ids. To name a run, use --run.',
+  );
+}
+
+function isNamed(task: TaskRef | null, id: string): boolean {
+  return task?.id === spelledOut(id);
+}

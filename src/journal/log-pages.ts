@@ -1,0 +1,97 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Passage } from '../engines/passage.ts';
+import { UserError } from '../errors.ts';
+import { oneAtATime } from '../kernel/one-at-a-time.ts';
+import { entryAt } from './records.ts';
+import type { RunFolder } from './runs.ts';
+import { logReader } from './transcripts.ts';
+
+const LOGS_KEPT = 4;
+const PAGE_PASSAGES = 200;
+const PAGE_CHARS = 100_000;
+/** A longer passage is dealt out in pieces, so that no page is heavy and nothing is left out. */
+const PIECE = /[^]{1,4000}(?:\n|$)|[^]{1,4000}/gu;
+const BREATHE_EVERY_MS = 15;
+
+interface LogQuery {
+  /** The entry that started the engine, check or hook. */
+  seq: number;
+  /** From 0. The last one by default. */
+  page?: number;
+  /** Keeps only the passages with this text, in any letter case. */
+  find?: string;
+  /** The program has ended, so a last line without an end is whole. */
+  hasEnded: boolean;
+}
+
+export interface LogPage {
+  passages: Passage[];
+  page: number;
+  pages: number;
+}
+
+/** Reads what is new, and gives all the passages so far. */
+type OpenLog = (hasEnded: boolean) => Promise<Passage[]>;
+
+/** Logs of any size, a page at a time. Those read last stay open, so that following one costs only what is new. */
+export class LogPages {
+  readonly #open = new Map<string, OpenLog>();
+
+  async read(run: RunFolder, { seq, page, find, hasEnded }: LogQuery): Promise<LogPage> {
+    const key = `${run.id}/${seq}`;
+    const log = this.#open.get(key) ?? openLog(run, seq);
+    this.#open.delete(key);
+    this.#open.set(key, log);
+    for (const old of [...this.#open.keys()].slice(0, -LOGS_KEPT)) this.#open.delete(old);
+    const all = await log(hasEnded);
+    const sought = find?.toLowerCase();
+    return pageOf(sought ? all.filter(({ text }) => text.toLowerCase().includes(sought)) : all, page);
+  }
+}
+
+function openLog(run: RunFolder, seq: number): OpenLog {
+  const entry = entryAt(run, seq);
+  if (!('log' in entry)) throw new UserError(`Event ${seq} has no log.`, 'Name an event that starts a program.');
+  const read = logReader(entry);
+  const inTurn = oneAtATime();
+  const passages: Passage[] = [];
+  let isWhole = false;
+  return (hasEnded) =>
+    inTurn(async () => {
+      if (isWhole) return passages;
+      requireInside(run, entry.log);
+      let restedAt = performance.now();
+      for (const { kind, text } of read(hasEnded)) {
+        for (const piece of text.match(PIECE) ?? ['']) passages.push({ kind, text: piece });
+        if (performance.now() - restedAt < BREATHE_EVERY_MS) continue;
+        await breathe();
+        restedAt = performance.now();
+      }
+      isWhole = hasEnded;
+      return passages;
+    });
+}
+
+/** An unconfined agent can write to the run's folder, so neither the journal's word nor a link is trusted. */
+function requireInside(run: RunFolder, log: string): void {
+  const isInside = (realpathSync.native(dirname(log)) + sep).startsWith(realpathSync.native(run.path) + sep);
+  if (isInside && lstatSync(log, { throwIfNoEntry: false })?.isFile() !== false) return;
+  throw new UserError("That log is not a file in the run's folder.", 'Only those are shown.');
+}
+
+function pageOf(passages: readonly Passage[], wanted = Number.POSITIVE_INFINITY): LogPage {
+  const starts = [0];
+  let [count, chars] = [0, 0];
+  for (const [at, { text }] of passages.entries()) {
+    if (count === PAGE_PASSAGES || chars > PAGE_CHARS) {
+      starts.push(at);
+      [count, chars] = [0, 0];
+    }
+    count++;
+    chars += text.length;
+  }
+  const page = Math.min(wanted, starts.length - 1);
+  return { passages: passages.slice(starts[page], starts[page + 1]), page, pages: starts.length };
+}

@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import type { ProjectRepository } from '../config/project.ts';
+import type { Session } from '../config/session.ts';
+import { UserError } from '../errors.ts';
+import type { BuildOptions } from '../features/build/build.ts';
+import { listed } from '../formats/wording.ts';
+import { Git } from '../git/git.ts';
+import type { Held } from '../landing/item.ts';
+import type { Environment } from '../system/command.ts';
+import { namesInFolder, readStored, writeWhole } from '../system/files.ts';
+import type { ProcessIdentity } from '../system/identity.ts';
+import { commonDirOf } from '../system/repository.ts';
+
+const RECORD_VERSION = 1;
+
+/** A build in a worktree and on a branch of its own, over all its runs. */
+export interface Loop {
+  id: string;
+  branch: string;
+  /** A branch that was there before is never deleted. */
+  ownsBranch: boolean;
+  /** The top of the worktree, and the project's folder from there. */
+  top: string;
+  prefix: string;
+  /** The loop's own commits come after this one. */
+  base: string;
+  isSetUp: boolean;
+  startedAt: number;
+  /** What `resume` goes on with. */
+  invocation: { options: BuildOptions; flags: Session['flags']; variables: Environment };
+  process: ProcessIdentity | null;
+  /** Its commits that a merge has landed, or found needless. */
+  settled: string[];
+  /** Those that the last merge held back. */
+  held: Held[];
+  /** Once the worktree is gone: its last good commit, and the ref that keeps everything it held. */
+  removed: { tip: string; ref: string } | null;
+  /** What was done to it from outside. */
+  events: { at: number; what: 'merge' | 'discarded' | 'pruned'; text: string }[];
+}
+
+/** The records of a project's loops. They are in git's common folder, so they outlive any worktree. */
+export class Loops {
+  readonly git: Git;
+  readonly #folder: string;
+  readonly #prefix: string;
+
+  constructor(repository: ProjectRepository, env: Environment) {
+    this.git = new Git(repository, env);
+    this.#folder = join(commonDirOf(repository), 'vralphy', 'loops');
+    this.#prefix = repository.prefix;
+  }
+
+  /** Holds its record and its runs. */
+  folderOf({ id }: Pick<Loop, 'id'>): string {
+    return join(this.#folder, id);
+  }
+
+  /** Oldest first. */
+  all(): Loop[] {
+    return namesInFolder(this.#folder)
+      .flatMap((id) => this.#read(id) ?? [])
+      .filter(({ prefix }) => prefix === this.#prefix)
+      .sort((one, other) => one.startedAt - other.startedAt);
+  }
+
+  /** By its branch, its id or the start of that. */
+  find(name: string): Loop {
+    const all = this.all();
+    const onBranch = all.findLast(({ branch }) => branch === name);
+    const found = onBranch ? [onBranch] : all.filter(({ id }) => name !== '' && id.startsWith(name.toLowerCase()));
+    const [loop] = found;
+    if (!loop) throw new UserError(`There is no loop "${name}".`, 'See the ids with: vralphy loops --all');
+    if (found.length === 1) return loop;
+    throw new UserError(`"${name}" could be ${listed(found.map(({ id }) => id))}.`, 'Give more of the id.');
+  }
+
+  /** Changes only these fields on disk, where another process may have changed others. */
+  save(loop: Loop, changes: Partial<Loop> = {}): void {
+    Object.assign(loop, this.#read(loop.id), changes);
+    writeWhole(this.#fileOf(loop.id), JSON.stringify({ ...loop, v: RECORD_VERSION }));
+  }
+
+  note(loop: Loop, what: Loop['events'][number]['what'], text: string, changes: Partial<Loop>): void {
+    this.save(loop, { ...changes, events: [...loop.events, { at: Date.now(), what, text }] });
+  }
+
+  #fileOf(id: string): string {
+    return join(this.folderOf({ id }), 'loop.json');
+  }
+
+  #read(id: string): Loop | null {
+    return readStored(this.#fileOf(id), "Delete it. The loop's branch and worktree stay as they are.");
+  }
+}

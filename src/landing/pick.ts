@@ -1,0 +1,112 @@
+import { isWithin, LAYOUT } from '../formats/layout.ts';
+import { listed } from '../formats/wording.ts';
+import { REVERTED_COMMIT } from '../git/evidence.ts';
+import type { Git } from '../git/git.ts';
+import { loadCheckpoint } from '../journal/checkpoint.ts';
+import { type Failure, failure } from '../kernel/ports.ts';
+import { tickTask, unblock } from '../plan/edit.ts';
+import { parsePlan } from '../plan/parse.ts';
+import { reopen } from '../plan/reopen.ts';
+import type { IdHistory } from '../plan/repair.ts';
+import { bodyOf, TRAILERS, trailersIn, withTrailers } from '../plan/trailers.ts';
+import { transplant } from '../plan/transplant.ts';
+import { editsBetween } from '../run/memory/store.ts';
+import type { Site } from '../workspace/site.ts';
+import type { Item, Resolved } from './item.ts';
+
+const TRAILER_LINE = new RegExp(`^(${TRAILERS.task}|${TRAILERS.reverts}): *\\w+`, 'gim');
+
+/** Commits that were made elsewhere. */
+interface Source {
+  /** Where the other branch set out from. */
+  base: string;
+  /** Oldest first. */
+  commits: readonly string[];
+  /** Whether a person may have committed there. If not, a commit without a task brings nothing but its plan. */
+  isAttended: boolean;
+}
+
+/** What `tip` has that neither `base` nor HEAD has, oldest first. */
+export async function commitsBeyond(git: Git, base: string, tip: string): Promise<string[]> {
+  const list = await git.run(['rev-list', '--reverse', '--topo-order', '--no-merges', tip, `^${base}`, '^HEAD', '--']);
+  return list.split('\n').filter(Boolean);
+}
+
+/** Where a checkout's run is mid-task, or died so, the last good commit: its branch may be at one of the agent's. */
+export function lastGoodCommit(stateDir: string): string | null {
+  return loadCheckpoint(stateDir).data.inFlight?.build?.base ?? null;
+}
+
+/** An item for each commit. One that touches the files of an earlier one needs it. */
+export async function picksFrom({ git, places }: Site, { base, commits, isAttended }: Source): Promise<Item[]> {
+  const planAt = async (commit: string) => parsePlan(await git.textAt(commit, places.plan));
+  const memories = places.prefix + LAYOUT.memories;
+  const shared = await planAt((await git.query(['merge-base', 'HEAD', base])) ?? base);
+  const lastToTouch = new Map<string, string>();
+  const items: Item[] = [];
+  for (const commit of commits) {
+    const [{ message, taskIds, reverts, paths }, before, after] = await Promise.all([
+      describeCommit(git, commit),
+      planAt(`${commit}~`),
+      planAt(commit),
+    ]);
+    const [taskId = null] = taskIds;
+    const isOfLessons = taskId === null && paths.join() === memories;
+    const lessons = isOfLessons
+      ? editsBetween(await git.textAt(`${commit}~`, memories), await git.textAt(commit, memories))
+      : [];
+    const files = taskId !== null || (isAttended && !isOfLessons) ? paths.filter((path) => path !== places.plan) : [];
+    const forbidden = taskId === null ? [] : files.filter((path) => isWithin(path, places.protected));
+    const apply = files.length > 0 ? ['cherry-pick', '--no-commit', commit] : null;
+    items.push({
+      commit,
+      subject: message.split('\n', 1)[0] ?? '',
+      needs: [...new Set(files.flatMap((path) => lastToTouch.get(path) ?? []))],
+      resolve(current, ids) {
+        if (forbidden.length > 0) return failure(`it changes ${listed(forbidden)}, which no task may`);
+        if (taskIds.length > 1) return failure(`it squashes ${listed(taskIds)} into one, so take it with git merge`);
+        const { plan, taskId: id } = transplant({ shared, before, after, taskId: reverts ?? taskId }, current, ids);
+        const own = id === null ? message : message.replace(TRAILER_LINE, `$1: ${id}`);
+        const picked: Resolved = { kind: 'resolved', apply, plan, message: own, lessons, task: null };
+        if (reverts !== null) return asRevert(picked, id, reverts);
+        return id === null ? picked : asTask(picked, id, taskId, ids);
+      },
+    });
+    for (const path of files) lastToTouch.set(path, commit);
+  }
+  return items;
+}
+
+async function describeCommit(git: Git, commit: string) {
+  const messageOf = async (name: string) => (await git.query(['log', '-1', '--format=%B', name, '--'])) ?? '';
+  const paths = await git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit);
+  let message = await messageOf(commit);
+  // A revert by hand names only a commit, which is another one here.
+  for (const undone of message.match(REVERTED_COMMIT) ?? [])
+    for (const id of trailersIn(bodyOf(await messageOf(undone)), TRAILERS.task))
+      message = withTrailers(message, `${TRAILERS.reverts}: ${id}`);
+  const named = (key: string) => [...new Set(trailersIn(bodyOf(message), key))];
+  return { message, taskIds: named(TRAILERS.task).reverse(), reverts: named(TRAILERS.reverts)[0] ?? null, paths };
+}
+
+/** A task that was dropped over there loses its tick here too. `id` is its id in this plan. */
+function asRevert(picked: Resolved, id: string | null, idThere: string): Resolved | Failure {
+  const { plan } = picked;
+  const task = plan.tasks.find((one) => one.id === id);
+  if (id === null || !task) return failure(`the task that it reverts, ${idThere}, is not in this plan`);
+  return { ...picked, plan: reopen(plan, { id, title: task.title }, plan), reverts: id };
+}
+
+function asTask(picked: Resolved, id: string, idThere: string | null, ids: IdHistory): Resolved | Failure {
+  const { plan } = picked;
+  const task = plan.tasks.find((one) => one.id === id);
+  if (task ? task.state === 'done' : ids.isLanded(id)) {
+    // The tasks that it added may be those of later commits.
+    const message = `chore: update the plan from a second take on ${id}`;
+    return { ...picked, apply: null, message, leftOut: `${id} is done here already` };
+  }
+  if (!task) return failure(`its task, ${idThere}, is not in this plan`);
+  const awaited = plan.tasks.filter((one) => one.state !== 'done' && task.after.includes(one.id ?? ''));
+  if (awaited.length > 0) return failure(`${id} waits for ${awaited.map((one) => one.id).join(', ')}`);
+  return { ...picked, plan: tickTask(unblock(plan, id), id), task: { id, title: task.title }, checks: task.checks };
+}

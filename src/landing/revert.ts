@@ -1,0 +1,45 @@
+import { paragraphs } from '../formats/wording.ts';
+import type { TaskRef } from '../kernel/events.ts';
+import { failure } from '../kernel/ports.ts';
+import { addField } from '../plan/edit.ts';
+import { sameTitle } from '../plan/match.ts';
+import { parsePlan } from '../plan/parse.ts';
+import { dependantsOf, reopen } from '../plan/reopen.ts';
+import { TRAILERS } from '../plan/trailers.ts';
+import type { Site } from '../workspace/site.ts';
+import type { Item } from './item.ts';
+
+/** Undoes a task's commit and reopens the task. A comment goes under it as the owner's answer, which briefs carry. */
+export async function revertOf(
+  { git, places }: Site,
+  { id, title, commit }: TaskRef & { commit: string },
+  comment: string | null,
+): Promise<Item> {
+  const [original, earlier] = await Promise.all([
+    git.run(['log', '-1', '--format=%s', commit, '--']),
+    git.textAt(`${commit}~`, places.plan).then(parsePlan),
+  ]);
+  const subject = `Revert "${original}"`;
+  return {
+    commit,
+    subject,
+    needs: [],
+    resolve(current) {
+      const [was, is] = [earlier, current].map(({ layout }) => layout.boxes.find((box) => box.id === id));
+      if (was && is && !sameTitle(was, is)) return failure(`${id} is now another task in the plan, "${is.title}"`);
+      const open = reopen(current, { id, title }, earlier);
+      const answer = `An earlier take (${commit.slice(0, 7)}) was reverted in review. This time: ${comment}`;
+      return {
+        kind: 'resolved',
+        apply: ['revert', '--no-commit', commit],
+        plan: comment === null ? open : addField(open, id, 'answer', answer),
+        message: paragraphs(subject, `This reverts commit ${commit}.`),
+        trailers: `${TRAILERS.reverts}: ${id}`,
+        task: null,
+        reverts: id,
+        // The tasks that were built on it keep their ticks, so those must stay true.
+        checks: dependantsOf(current, id).flatMap(({ state, checks }) => (state === 'done' ? checks : [])),
+      };
+    },
+  };
+}

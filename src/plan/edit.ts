@@ -1,0 +1,162 @@
+import { UserError } from '../errors.ts';
+import { oneLine } from '../formats/text.ts';
+import { backticksAround } from '../formats/wording.ts';
+import { NO_REASON, readKey, saysNothing } from './fields.ts';
+import { idFromNumber, idNumber, withId } from './head.ts';
+import type { Box } from './outline.ts';
+import { isTask, isUnfinished, type Plan } from './parse.ts';
+import { type Block, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
+
+export interface NewTask {
+  id: string;
+  title: string;
+  after?: string[];
+  spec?: string;
+  check?: string;
+  notes?: string[];
+}
+
+const IDS_TO_A_LINE = 50;
+
+type TextField = 'blocked' | 'question' | 'answer' | 'note';
+
+/** The highest id on any box, steps and future work included; 0 when there is none. */
+export function highestId(plan: Plan): number {
+  return plan.layout.boxes.reduce((highest, box) => Math.max(highest, idNumber(box.id)), 0);
+}
+
+export function assignIds(plan: Plan, highestUsed: number): Plan {
+  const rewrite = new Rewrite(plan);
+  let number = Math.max(highestUsed, highestId(plan));
+  for (const box of plan.layout.boxes) {
+    if (isUnfinished(box) && box.id === null)
+      rewrite.replace(box.line, (text) => withId(text, null, idFromNumber(++number)));
+  }
+  return rewrite.apply();
+}
+
+/** Ticking a task ticks its steps too: left open, they would become tasks. */
+export function tickTask(plan: Plan, id: string): Plan {
+  const box = boxOf(plan, id);
+  return box.mark === 'ticked' ? plan : setTicks(plan, box, true);
+}
+
+export function setTicks(plan: Plan, task: Box, ticked: boolean): Plan {
+  const rewrite = new Rewrite(plan);
+  for (const { line, mark } of [task, ...stepsOf(plan, task)]) {
+    if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);
+  }
+  return rewrite.apply();
+}
+
+export function addField(plan: Plan, id: string, field: TextField, text: string): Plan {
+  return new Rewrite(plan).append(boxOf(plan, id), [fieldLine(field, text)]).apply();
+}
+
+export function unblock(plan: Plan, id: string): Plan {
+  const rewrite = new Rewrite(plan);
+  for (const field of boxOf(plan, id).fields) if (field.name === 'blocked') rewrite.remove(field);
+  return rewrite.apply();
+}
+
+export function addTask(plan: Plan, task: NewTask, where: 'first' | 'last'): Plan {
+  return addTasks(plan, [task], where);
+}
+
+export function addTasks(plan: Plan, tasks: readonly NewTask[], where: 'first' | 'last'): Plan {
+  return tasks.length === 0 ? plan : addBlocks(plan, tasks.map(blockFor), where);
+}
+
+function blockFor({ after = [], ...task }: NewTask): Block {
+  const waits = Array.from({ length: Math.ceil(after.length / IDS_TO_A_LINE) }, (_, line) =>
+    after.slice(line * IDS_TO_A_LINE, (line + 1) * IDS_TO_A_LINE),
+  );
+  const body = [
+    ...(task.spec ? [`- spec: ${oneLine(task.spec)}`] : []),
+    ...waits.map((ids) => `- after: ${oneLine(ids.join(', '))}`),
+    ...(task.check?.trim() ? checkLines(task.check.trim()) : []),
+    ...(task.notes ?? []).map((note) => fieldLine('note', note)),
+  ];
+  const head = `[ ] ${task.id} ${oneLine(task.title).replace(/^([^\p{L}\d~]*)~~/u, '$1\\~~')}`;
+  return { head, body };
+}
+
+export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'): Plan {
+  const { boxes } = plan.layout;
+  const next = where === 'first' ? boxes.find(isUnfinished) : undefined;
+  const neighbour = next ?? boxes.findLast(isTask);
+  if (!neighbour) return startList(plan, blocks);
+  const rewrite = new Rewrite(plan);
+  const sibling = outermost(plan, neighbour);
+  for (const block of blocks) rewrite.place(block, next ? 'before' : 'after', sibling);
+  return rewrite.apply();
+}
+
+/** Adds the first tasks at the end, under a heading of their own where they would otherwise be set aside. */
+function startList(plan: Plan, blocks: Block[]): Plan {
+  const { lines } = plan.layout;
+  const at = shortOfUnclosed(plan, 0, lines.length, lines.length);
+  const gap = at > 0 && lines[at - 1]?.kind !== 'blank' ? [''] : [];
+  const list = blocks.flatMap(({ head, body }) => [`- ${head}`, ...body.map((text) => text && `  ${text}`)]);
+  const under = (...heading: string[]) => new Rewrite(plan).insert(at, [...gap, ...heading, ...list]).apply();
+  for (const heading of [[], ['## Tasks', '']]) {
+    const started = under(...heading);
+    if (started.tasks[0]?.line === at + gap.length + heading.length + 1) return started;
+  }
+  return under('# Tasks', '');
+}
+
+/** Removes a task with its notes and steps. Tasks under a finished one stay, so it keeps its line, without the box. */
+export function removeTask(plan: Plan, id: string): Plan {
+  const rewrite = new Rewrite(plan);
+  dropTask(plan, boxOf(plan, id), rewrite);
+  return rewrite.apply();
+}
+
+export function dropTask(plan: Plan, box: Box, rewrite: Rewrite): void {
+  if (!boxesUnder(plan, box).some(isTask)) rewrite.remove(box);
+  else for (const { line, title } of [box, ...stepsOf(plan, box)]) rewrite.setContent(line, asNote(title));
+}
+
+function fieldLine(field: TextField, text: string): string {
+  const value = oneLine(text);
+  if (field === 'note') return `- ${asNote(value)}`;
+  if (value === '') return `- ${field}: ${field === 'blocked' ? NO_REASON : '(empty)'}`;
+  return `- ${field}: ${field !== 'answer' && saysNothing(value) ? `"${value}"` : value}`;
+}
+
+export function asNote(text: string): string {
+  return /^\p{L}/u.test(text) && !readKey(text) ? text : `note: ${text}`.trimEnd();
+}
+
+function checkLines(command: string): string[] {
+  const lines = command.split(/\r\n|\n|\r/);
+  const quote = backticksAround(command, lines.length > 1 ? 3 : 1);
+  if (lines.length > 1) return ['- check:', ...[quote, ...lines, quote].map((text) => `  ${text}`)];
+  const pad = quote.length > 1 ? ' ' : '';
+  return [`- check: ${quote}${pad}${command}${pad}${quote}`];
+}
+
+function boxOf(plan: Plan, id: string): Box {
+  const box = plan.layout.boxes.find((candidate) => candidate.id === id && isTask(candidate));
+  if (!box) throw new UserError(`The plan has no task ${id}.`, 'Run `vralphy tasks` to see the ids.');
+  return box;
+}
+
+function stepsOf(plan: Plan, box: Box): Box[] {
+  return boxesUnder(plan, box).filter((other) => other.owner === box.line && other.role === 'step');
+}
+
+/** By bisection, since a merge asks this for many tasks of a long plan. */
+export function boxesUnder({ layout: { boxes } }: Plan, box: Box): Box[] {
+  const firstFrom = (line: number) => {
+    let [low, high] = [0, boxes.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((boxes[middle]?.line ?? line) < line) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return boxes.slice(firstFrom(box.line + 1), firstFrom(box.end));
+}

@@ -1,0 +1,127 @@
+import { specBlocks } from '../formats/markdown.ts';
+import { clip, oneLine, plainText } from '../formats/text.ts';
+
+interface Criterion {
+  /** `AC1`, however it was written. */
+  id: string;
+  text: string;
+  line: number;
+}
+
+/** A criterion, and the index of the first line that is no part of it. */
+type Passage = Criterion & { end: number };
+
+const ID = String.raw`AC[-‑–_ .#]?(\d+(?:\.\d+)*[a-z]?)(?![a-z\d])`;
+const BULLET = String.raw`(?:[-*+•–]|\d+[.)]) `;
+const LIST_ITEM = new RegExp(String.raw`^\s*${BULLET}`);
+const MARKERS = new RegExp(String.raw`^(?:[\s>|]|#+ |${BULLET}|\[[ x~]\])*`, 'i');
+const LEADING_ID = new RegExp(String.raw`^([*_\x60[(]*)${ID}([*_\x60\])]*\s*[:.|–—-]?[*_]*(?=\s|$)|[:|]|)\s*`, 'i');
+const TRAILING_ID = new RegExp(String.raw`[[(]${ID}[\])][*_.]{0,3}$`, 'i');
+/** What follows an id that is only mentioned, as in "AC1 and AC2", "AC1-AC3" or "AC1's". */
+const MENTION = new RegExp(`^(?:['’]s |(?:[,/&–-]|and |or |to )\\s*${ID})`, 'i');
+const CUT_NOTICE = '[This spec was cut to fit. Read the file for the rest.]';
+
+/** The lines, with those of code blocks and comments as `null`. */
+function proseLines(text: string): (string | null)[] {
+  const lines: (string | null)[] = text.split('\n');
+  for (const { type, content, map } of specBlocks().parse(text, {})) {
+    const isComment = type === 'html_block' && content.trimStart().startsWith('<!--');
+    if (map && (type === 'fence' || isComment)) lines.fill(null, ...map);
+  }
+  return lines;
+}
+
+const idFrom = (number = '') => `AC${number.replace(/^0+(?=\d)/, '').toLowerCase()}`;
+const headingLevel = (line: string) => /^ {0,3}(#{1,6}) /.exec(line)?.[1]?.length;
+const indentOf = (line: string) => line.length - line.trimStart().length;
+
+/** The criterion that a line opens. A bare id in the middle of a paragraph is only where a sentence wrapped. */
+function opening(line: string, startsParagraph: boolean): Omit<Criterion, 'line'> | null {
+  const content = line.replace(MARKERS, '').trimEnd();
+  const isMarked = content !== line.trim();
+  const [label, emphasis, number, separator] = LEADING_ID.exec(content) ?? [];
+  if (label !== undefined) {
+    const text = content.slice(label.length);
+    const isLabel = isMarked || startsParagraph || emphasis || separator?.trim();
+    return isLabel && !MENTION.test(text) ? { id: idFrom(number), text } : null;
+  }
+  const trailing = isMarked ? TRAILING_ID.exec(content) : null;
+  return trailing && { id: idFrom(trailing[1]), text: content.slice(0, trailing.index) };
+}
+
+/** Whether a line carries on the criterion that `first` opened: a heading has a section, an item what is under it. */
+function continues(first: string, line: string, afterBlank: boolean): boolean {
+  const level = headingLevel(first);
+  if (level) return (headingLevel(line) ?? Infinity) > level;
+  if (headingLevel(line) || first.trimStart().startsWith('|')) return false;
+  if (indentOf(line) > indentOf(first)) return true;
+  return LIST_ITEM.test(line) ? !LIST_ITEM.test(first) : !afterBlank;
+}
+
+function endOf(lines: (string | null)[], start: number, limit: number): number {
+  let end = start + 1;
+  for (let at = end; at < limit; at++) {
+    const line = lines[at];
+    if (line === null && at === end) end++;
+    if (!line?.trim()) continue;
+    if (!continues(lines[start] ?? '', line, at > end)) break;
+    end = at + 1;
+  }
+  return end;
+}
+
+function passagesOf(text: string): Passage[] {
+  const lines = proseLines(text);
+  const firstOfEach = new Map<string, Criterion>();
+  lines.forEach((line, at) => {
+    const found = line && opening(line, !lines[at - 1]?.trim() || headingLevel(lines[at - 1] ?? '') !== undefined);
+    if (found && !firstOfEach.has(found.id)) firstOfEach.set(found.id, { ...found, line: at + 1 });
+  });
+  return [...firstOfEach.values()].map((criterion, at, all) => {
+    const end = endOf(lines, criterion.line - 1, (all[at + 1]?.line ?? lines.length + 1) - 1);
+    const whole = [criterion.text.replace(/\|$/, ''), ...lines.slice(criterion.line, end)].join(' ');
+    return { ...criterion, text: oneLine(whole.replaceAll('**', '')), end };
+  });
+}
+
+/** A spec's numbered acceptance criteria. Where an id comes again, as in a table of tests, the first one counts. */
+export function criteriaOf(text: string): Criterion[] {
+  return passagesOf(plainText(text)).map(({ id, text, line }) => ({ id, text, line }));
+}
+
+/** Shortens the longest parts first, so that each keeps a fair share. */
+function shareOut(parts: string[], room: number): string[] {
+  const lengths = parts.map(({ length }) => length + 1).sort((a, b) => a - b);
+  let left = room;
+  for (const [at, length] of lengths.entries()) {
+    const share = Math.floor(left / (lengths.length - at));
+    if (length > share) return parts.map((part) => clip(part, share - 1));
+    left -= length;
+  }
+  return parts;
+}
+
+/** A spec for a brief: whole when it fits, and otherwise its opening, the cited criteria, then what else fits. */
+export function specExcerpt(saved: string, criteria: string[], maxChars: number): string {
+  const text = plainText(saved);
+  if (text.length <= maxChars) return text;
+
+  const lines = text.split('\n');
+  const passages = passagesOf(text);
+  const wanted = new Set(criteria.map((name) => idFrom(new RegExp(ID, 'i').exec(name)?.[1])));
+  const cited = passages.filter(({ id }) => wanted.has(id));
+  const openingEnd = (passages[0]?.line ?? lines.length + 1) - 1;
+  const intro = lines.slice(0, openingEnd).join('\n').trim();
+  const others = lines.filter(
+    (_, at) => at >= openingEnd && !cited.some(({ line, end }) => at >= line - 1 && at < end),
+  );
+
+  const room = maxChars - CUT_NOTICE.length - 3 * '\n\n'.length;
+  const quotes = cited.map(({ line, end }) => lines.slice(line - 1, end).join('\n'));
+  const middle = shareOut(quotes, room - Math.min(intro.length, Math.floor(room / 4)))
+    .filter(Boolean)
+    .join('\n');
+  const head = clip(intro, room - middle.length);
+  const tail = clip(others.join('\n').trim(), room - middle.length - head.length);
+  return clip([head, middle, tail, CUT_NOTICE].filter(Boolean).join('\n\n'), maxChars);
+}

@@ -1,0 +1,81 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Setup } from '../../config/setup.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { plainText } from '../../formats/text.ts';
+import { withoutPushing } from '../../git/git.ts';
+import { newRunId } from '../../journal/runs.ts';
+import type { AgentRequest, EngineFailure } from '../../kernel/agent.ts';
+import type { Environment } from '../../system/command.ts';
+import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { limitsOf } from '../start.ts';
+import { agentOf, describeCall, NO_COMMANDS } from './agent.ts';
+import { draftPathOf, removeDrafts } from './draft.ts';
+import type { Member } from './engines.ts';
+
+/** One document to be written, from the project's folder. */
+export interface Commission {
+  role: 'init' | 'spec';
+  path: string;
+  brief: (fileToWrite: string) => string;
+}
+
+/** What `--dry-run` prints in place of the call. */
+export function describeCommission(commission: Commission, member: Member, setup: Setup): string {
+  return describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS);
+}
+
+function commissionRequest({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
+  const draft = draftPathOf(path, [member]);
+  return { role, prompt: brief(draft), access: { kind: 'one-file', path: join(root, draft) } };
+}
+
+/** The environment of an engine call that is not part of a loop. */
+export function singleCallEnv({ env, root }: Setup, role: string): Environment {
+  return {
+    ...withoutPushing(env),
+    VRALPHY_RUN_ID: newRunId(),
+    VRALPHY_ROLE: role,
+    VRALPHY_PLAN_FILE: join(root, LAYOUT.plan),
+  };
+}
+
+/**
+ * Has an engine write one document, and returns its text. The file is left as it was, for the caller to decide on.
+ * An engine that answers with the document in place of writing it is understood too.
+ */
+export async function author(commission: Commission, member: Member, setup: Setup): Promise<string | EngineFailure> {
+  const file = join(setup.root, commission.path);
+  const draftPath = draftPathOf(commission.path, [member]);
+  const draft = join(setup.root, draftPath);
+  // The draft is gone by the time that the user would look for it.
+  const show = (text: string) => setup.view.say('note', `  ${text.replaceAll(draftPath, commission.path)}`);
+  const before = readIfPresent(file);
+  const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
+  try {
+    mkdirSync(dirname(draft), { recursive: true });
+    if (before !== null && draft !== file) writeWhole(draft, before);
+    const agent = agentOf(member, setup, {
+      ...NO_COMMANDS,
+      journal: { record: (event) => event.type === 'activity' && show(event.text) },
+      env: (role) => singleCallEnv(setup, role),
+      logFile: (name) => join(logs, name),
+    });
+    const result = await agent.run(commissionRequest(commission, member, setup), limitsOf(setup, null), setup.signal);
+    const written = [draft, file].map(readIfPresent).find((text) => text !== null && text !== before);
+    return result.failure ?? setup.redact(written ?? documentIn(result.text));
+  } finally {
+    if (before === null) rmSync(file, { force: true });
+    else if (readIfPresent(file) !== before) writeWhole(file, before);
+    removeDrafts(setup.root);
+    rmSync(logs, { recursive: true, force: true });
+  }
+}
+
+/** Empty when the message is only talk. */
+function documentIn(message: string): string {
+  const text = plainText(message).trim();
+  const document = /^(`{3,})(?:markdown|md)?\n(.*)\n\1$/s.exec(text)?.[2] ?? text;
+  return /^#{1,6} /m.test(document) ? `${document}\n` : '';
+}

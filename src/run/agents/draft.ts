@@ -1,0 +1,33 @@
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { LAYOUT } from '../../formats/layout.ts';
+import type { PlanFile } from '../../plan/plan-file.ts';
+import type { Member } from './engines.ts';
+
+/** Where agents are to write `path`: in place or, if one of them can only be granted a folder, alone in a folder. */
+export function draftPathOf(path: string, members: readonly Member[]): string {
+  return members.some(({ engine }) => engine.grantsFoldersOnly) ? `${LAYOUT.draft}/${basename(path)}` : path;
+}
+
+export function removeDrafts(root: string): void {
+  rmSync(join(root, LAYOUT.draft), { recursive: true, force: true });
+}
+
+/** A draft that gives way to the plan itself where that alone was edited, by the user say. */
+export function draftBeside(plan: PlanFile, draft: PlanFile): PlanFile {
+  let atStart: { plan: string | null; draft: string } | null = null;
+  return {
+    ...draft,
+    write(text) {
+      draft.write(text);
+      atStart = { plan: plan.read(), draft: text };
+    },
+    read() {
+      const [inPlan, inDraft] = [plan.read(), draft.read()];
+      if (inPlan === null || inPlan === atStart?.plan) return inDraft;
+      if (inDraft === atStart?.draft) return inPlan;
+      plan.keepProposal(inPlan);
+      return inDraft;
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import type { Setup } from '../../config/setup.ts';
+import { cursor } from '../../engines/cursor.ts';
+import { customEngine } from '../../engines/custom.ts';
+import type { Engine, EngineChoice, Models, Place } from '../../engines/engine.ts';
+import { locate } from '../../engines/query.ts';
+import { ENGINES, engineNamed } from '../../engines/registry.ts';
+import { howToInstall } from '../../engines/verdict.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import type { CallOptions } from '../../kernel/agent.ts';
+
+/** An engine with its models settled. */
+export interface Member {
+  engine: Engine;
+  models: Models;
+  label: string;
+}
+
+/** The first choice, then its fallbacks. */
+export type Crew = [Member, ...Member[]];
+
+export function enginePlace({ root, env, flags }: Setup): Place {
+  return { cwd: root, env, isDryRun: flags.dryRun };
+}
+
+export function isEngineInstalled(engine: Engine, { root, env }: Pick<Setup, 'root' | 'env'>): boolean {
+  return locate(engine.program, { cwd: root, env }) !== null;
+}
+
+/** Every engine that can be named. One of the user's takes the place of a shipped one with its name. */
+export function knownEngines({ settings, engines = [] }: Setup): Engine[] {
+  const all = [...ENGINES, cursor, ...[...settings.engines, ...engines].map(customEngine)];
+  return [...new Map(all.map((engine) => [engine.name, engine])).values()];
+}
+
+/** The engine that the settings name or, where they name none, the first that is installed. */
+export function mainEngine(setup: Setup): Engine {
+  if (setup.engine) return setup.engine;
+  const named = engineNamed(setup.settings.engine, knownEngines(setup));
+  if (setup.config.origins.engine !== 'default') return named;
+  return [named, ...ENGINES].find((engine) => isEngineInstalled(engine, setup)) ?? named;
+}
+
+export function missingEngine(engine: Engine, setup: Setup): UserError | null {
+  if (isEngineInstalled(engine, setup)) return null;
+  const others = ENGINES.filter((other) => isEngineInstalled(other, setup)).map(({ name }) => `--engine ${name}`);
+  return new UserError(
+    `There is no "${engine.program}" on your PATH${engine.program === engine.name ? '' : `, which the engine ${engine.name} runs`}.`,
+    `${howToInstall(engine)}${others.length > 0 ? `\nOr pass ${others.join(' or ')}.` : ''}`,
+    EXIT.failed,
+  );
+}
+
+export function hireMain(setup: Setup): Promise<Member> {
+  const { planningModel, executorModel } = setup.settings;
+  return hire(mainEngine(setup), { planningModel, executorModel }, setup);
+}
+
+export async function hireCrew(setup: Setup): Promise<Crew> {
+  const crew: Crew = [await hireMain(setup)];
+  for (const { engine, ...choice } of setup.settings.fallback) {
+    crew.push(await hire(engine, choice, setup));
+  }
+  return crew;
+}
+
+/** `null` when the crew that builds also reviews. */
+export async function hireReviewer(setup: Setup): Promise<Member | null> {
+  const { reviewEngine, review } = setup.settings;
+  if (!reviewEngine || review === 'never' || reviewEngine === mainEngine(setup).name) return null;
+  return hire(reviewEngine, {}, setup);
+}
+
+/** Refuses a limit that one of them could not keep, and says what else the user should know before they spend. */
+export function vet(members: readonly Member[], { settings, config, env, view }: Setup): void {
+  const blind = members.find(({ engine }) => !engine.reportsCost);
+  const mute = members.find(({ engine }) => engine.hidesTokens);
+  const hasTokenLimit = settings.maxTokens !== undefined;
+  if (blind && settings.budget !== undefined) {
+    throw new UserError(
+      `${blind.engine.name} does not report cost, so the budget of $${settings.budget} (${config.origins.budget}) cannot be enforced.`,
+      `Limit the run with ${mute ? '' : '--max-tokens or '}--until instead, or use another engine.`,
+    );
+  }
+  if (mute && hasTokenLimit) {
+    throw new UserError(
+      `${mute.engine.name} does not report tokens, so the limit on them (${config.origins.maxTokens}) cannot be enforced.`,
+      'Limit the run with --until instead, or use another engine.',
+    );
+  }
+  const warnings = members.flatMap(({ engine, models }) => [
+    ...models.warnings,
+    ...engine.startWarnings(env, { hasTokenLimit }),
+  ]);
+  for (const warning of new Set(warnings)) view.say('warning', warning);
+}
+
+/** A sentence for each of these options that the engine cannot honour. */
+export function unsupportedOptions(
+  { engine }: Member,
+  options: Omit<CallOptions, 'resume'> & { resume?: unknown },
+): string[] {
+  const { resume, permissionMode, extraArgs = [], deniedTools = [] } = options;
+  const tools = deniedTools.filter((tool) => !engine.honours({ kind: 'deniedTool', tool }));
+  return [
+    resume && !engine.honours({ kind: 'resume' }) && 'cannot go on in an earlier session, so each call starts afresh',
+    permissionMode &&
+      !engine.honours({ kind: 'permissionMode' }) &&
+      `runs as its command says, not in ${permissionMode}`,
+    extraArgs.length > 0 && !engine.honours({ kind: 'extraArgs' }) && `cannot be given ${extraArgs.join(' ')}`,
+    tools.length > 0 && `cannot be kept from using ${tools.join(', ')}`,
+  ].flatMap((lack) => (typeof lack === 'string' && lack ? `${engine.name} ${lack}.` : []));
+}
+
+/** Settles the models of an engine, or of the one with that name. */
+export async function hire(wanted: Engine | string, choice: EngineChoice, setup: Setup): Promise<Member> {
+  const engine = typeof wanted === 'string' ? engineNamed(wanted, knownEngines(setup)) : wanted;
+  const missing = missingEngine(engine, setup);
+  if (missing && !setup.flags.dryRun) throw missing;
+  if (missing) setup.view.say('warning', missing.message);
+  const effort = setup.settings.reasoningEffort;
+  const models = await engine.resolveModels({ ...choice, effort }, enginePlace(setup));
+  if (setup.flags.verbose) setup.view.say('note', describeModels(engine, models));
+  return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
+}
+
+function describeModels({ name }: Engine, { planning, executor, effort }: Models): string {
+  const parts = Object.entries({ 'main agent': planning, subagents: executor, effort });
+  return `${name}: ${parts.map(([part, value]) => `${part} ${value ?? '(its default)'}`).join(', ')}`;
+}

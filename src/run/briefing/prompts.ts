@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readUserText } from '../../config/user-text.ts';
+import { UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { compileTemplate } from '../../formats/template.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
+import { packagePath } from '../../package-files.ts';
+
+const PLACES = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
+
+/** The variables of each prompt, beside the places above. */
+const VARIABLES = { build: ['taskId', 'taskTitle'], plan: [], spec: ['topic', 'specFile'] } as const;
+
+type PromptName = keyof typeof VARIABLES;
+export const PROMPT_NAMES = ['plan', 'build', 'spec'] as const satisfies PromptName[];
+
+type Prompt<Name extends PromptName> = (values: Record<(typeof VARIABLES)[Name][number], string>) => string;
+
+export function promptPath(name: PromptName): string {
+  return `${LAYOUT.prompts}/${name}.md`;
+}
+
+export function shippedTemplate(path: string): string {
+  return readFileSync(packagePath(`templates/${path}`), 'utf8');
+}
+
+/**
+ * The user's prompt, or the shipped one. A mistake in it is an error now. It is read again for each use, and a mistake
+ * made by then only brings a warning: a slip in an edit should not end the night's run.
+ */
+export function loadPrompt<Name extends PromptName>(root: string, name: Name, journal?: Journal): Prompt<Name> {
+  const read = () =>
+    readUserText(join(root, promptPath(name)), promptPath(name)) ?? shippedTemplate(`prompts/${name}.md`);
+  const compile = (text: string) =>
+    compileTemplate(text, promptPath(name), [...Object.keys(PLACES), ...VARIABLES[name]]);
+  let text = read();
+  let render = compile(text);
+  return (values) => {
+    const earlier = text;
+    try {
+      text = read();
+      if (text !== earlier) render = compile(text);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (journal) warn(journal, `${error.message} Its earlier text stays in use.`);
+    }
+    return render({ ...PLACES, ...values });
+  };
+}

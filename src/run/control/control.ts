@@ -1,0 +1,171 @@
+import { EXIT } from '../../errors.ts';
+import { fenced, paragraphs } from '../../formats/wording.ts';
+import type { Journal } from '../../kernel/events.ts';
+import type { Meter } from '../../kernel/meter.ts';
+import type { Clock, Step, Workflow } from '../../kernel/ports.ts';
+import { exitCodeOf, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
+import { wrapStep } from '../wrap-step.ts';
+
+const STOPPED = stop('stopped', 'Stopped, as you asked.', RUN_AGAIN);
+const NEVER = Number.MAX_SAFE_INTEGER;
+
+interface Steer {
+  text: string;
+  keep: boolean;
+  isHeard?: boolean;
+}
+
+/** What the user has asked of a run since it began. Each request is safe to repeat, and returns what to tell them. */
+export class Control {
+  readonly #journal: Journal;
+  readonly #clock: Clock;
+  readonly #halt = new AbortController();
+  /** Present while paused, and aborted to resume. */
+  #pause: AbortController | null = null;
+  #stopping: 'after-task' | 'now' | null = null;
+  #blocked: Stop | null = null;
+  #stepsInHand = 0;
+  #steers: Steer[] = [];
+
+  constructor(journal: Journal, clock: Clock) {
+    this.#journal = journal;
+    this.#clock = clock;
+  }
+
+  /** Aborts when the run is to end without finishing what it has in hand. */
+  get signal(): AbortSignal {
+    return this.#halt.signal;
+  }
+
+  get isPaused(): boolean {
+    return this.#pause !== null;
+  }
+
+  get isStopping(): boolean {
+    return this.#stopping !== null;
+  }
+
+  get blocked(): Stop | null {
+    return this.#blocked;
+  }
+
+  /** Guidance that no brief has had. */
+  get unheard(): string[] {
+    return this.#steers.filter(({ isHeard }) => !isHeard).map(({ text }) => text);
+  }
+
+  pause(why: string | null = null): string {
+    if (this.#stopping) return 'The run is already stopping.';
+    if (!this.#pause) this.#journal.record({ type: 'paused', why });
+    this.#pause ??= new AbortController();
+    return `Paused${this.#stepsInHand > 0 ? ': what is in hand finishes, and nothing new starts' : ''}. To go on: vralphy resume`;
+  }
+
+  resume(): string {
+    if (!this.#pause) return 'The run is not paused.';
+    this.#journal.record({ type: 'resumed' });
+    this.#pause.abort();
+    this.#pause = null;
+    return 'Resumed.';
+  }
+
+  stop({ now = false } = {}): string {
+    const isAtOnce = now || this.#stepsInHand === 0;
+    if (this.#stopping === null || (now && this.#stopping !== 'now')) {
+      this.#stopping = now ? 'now' : 'after-task';
+      this.#journal.record({ type: 'stopping', now: isAtOnce });
+    }
+    if (this.#pause) this.resume();
+    if (isAtOnce) this.#halt.abort();
+    return isAtOnce
+      ? 'Stopping now. Work in hand is kept.'
+      : 'Stopping after the task in hand. To stop at once: vralphy stop --now';
+  }
+
+  /** Ends the run this way once the attempts in hand are over. Unlike a stop, it allows no retry. */
+  block(ending: Stop): void {
+    this.#blocked ??= ending;
+    this.#stopping ??= 'after-task';
+    if (this.#pause) this.resume();
+  }
+
+  steer(text: string, keep: boolean): string {
+    const same = this.#steers.find((steer) => steer.text === text);
+    if (!same || (keep && !same.keep)) {
+      this.#steers = [...this.#steers.filter((steer) => steer !== same), { text, keep }];
+      this.#journal.record({ type: 'steered', text, keep });
+    }
+    return keep || same?.keep
+      ? 'Every brief of this run will have that from now on.'
+      : 'The next brief will have that.';
+  }
+
+  /** Resolves once the run is resumed or ended, or at `until`. */
+  async whilePaused(signal: AbortSignal, until: number | null = null): Promise<void> {
+    if (this.#pause) await this.#clock.sleepUntil(until ?? NEVER, AbortSignal.any([signal, this.#pause.signal]));
+  }
+
+  /** A stop that was asked for and cut no work short is no interruption. */
+  explain(ending: Stop): Stop {
+    const wasAskedFor = ending.reason === 'interrupted' && this.#stopping === 'after-task' && this.signal.aborted;
+    if (wasAskedFor) return this.#blocked ?? STOPPED;
+    return exitCodeOf(ending) === EXIT.ok ? (this.#blocked ?? ending) : ending;
+  }
+
+  /** The workflow, as far as the user lets it go on. */
+  govern(workflow: Workflow, meter: Meter): Workflow {
+    /** The task whose last attempt failed, which a stop lets finish. */
+    let toRetry: string | undefined;
+    return {
+      next: async (signal) => {
+        for (;;) {
+          if (this.#blocked) toRetry = undefined;
+          if (this.#stopping && toRetry === undefined) return this.#stopped();
+          const step = await workflow.next(signal);
+          if (step.kind === 'stop') return step;
+          if (this.#stopping && (toRetry === undefined || step.task?.id !== toRetry)) return this.#stopped();
+          if (!this.#pause || meter.outOfAttempts || meter.limitReached() || signal.aborted) {
+            return this.#steered(step, (hasFailed) => {
+              toRetry = hasFailed ? step.task?.id : undefined;
+            });
+          }
+          // The plan may change meanwhile, so the step is chosen again.
+          await this.whilePaused(signal, meter.deadline);
+        }
+      },
+    };
+  }
+
+  #stopped(): Stop {
+    // Other workers may be waiting out a limit.
+    if (this.#stepsInHand === 0) this.#halt.abort();
+    return this.#blocked ?? STOPPED;
+  }
+
+  #steered(step: Step, onSettled: (hasFailed: boolean) => void): Step {
+    let given: Steer[] = [];
+    return wrapStep(step, {
+      begin: async () => {
+        this.#stepsInHand++;
+        const request = await step.begin();
+        if ('kind' in request) {
+          this.#stepsInHand--;
+          return request;
+        }
+        given = this.#steers;
+        this.#steers = given.filter(({ keep }) => keep).map((steer) => ({ ...steer, isHeard: true }));
+        if (given.length === 0) return request;
+        const heading =
+          '# From the owner\n\nThey are following the run, and have just sent this. Follow it where it applies.';
+        return { ...request, prompt: paragraphs(request.prompt, heading, ...given.map(({ text }) => fenced(text))) };
+      },
+      settle: async (outcome) => {
+        // A call that the service refused has not delivered its brief.
+        if (outcome.kind === 'unfinished')
+          this.#steers = [...new Map([...given, ...this.#steers].map((steer) => [steer.text, steer])).values()];
+        await step.settle(outcome).finally(() => this.#stepsInHand--);
+        onSettled(outcome.kind === 'failed');
+      },
+    });
+  }
+}

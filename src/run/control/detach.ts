@@ -1,0 +1,30 @@
+import type { Writable } from 'node:stream';
+import type { View, Whereabouts } from '../../config/session.ts';
+import { startDetached } from '../../system/detach.ts';
+
+export { isInForeground } from '../../system/foreground.ts';
+
+type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
+
+/** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */
+export async function detach(
+  { cwd, env }: Whereabouts,
+  args: readonly string[],
+  output: { stdout: Writable; stderr: Writable },
+  interrupt?: AbortSignal,
+): Promise<Detached> {
+  const command = { file: process.execPath, args: [...process.execArgv, process.argv[1] ?? '', ...args], cwd, env };
+  const started = await startDetached(command, output, interrupt);
+  return 'exitCode' in started ? started : { runId: String(started.message), pid: started.pid };
+}
+
+/** In a process that `detach` started: lets the parent go once the run has begun. */
+export function releasingParent(view: View): View {
+  return {
+    ...view,
+    show(entry) {
+      view.show(entry);
+      if (entry.type === 'run-started' && process.connected) process.send?.(entry.header.runId, () => {});
+    },
+  };
+}

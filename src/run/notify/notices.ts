@@ -1,0 +1,75 @@
+import { basename } from 'node:path';
+import { dotted, moment, timeOfDay } from '../../formats/phrasing.ts';
+import { counted, gist, listed } from '../../formats/wording.ts';
+import { commandToReopen, tallyOf } from '../../journal/verdict.ts';
+import { nameOfAsk } from '../../kernel/asks.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import { costOf, type RunState } from '../../kernel/state.ts';
+import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+
+/** A shorter wait is a retry, which is over before anybody could act. */
+const LONG_WAIT_MS = 3 * 60_000;
+
+export interface Notification {
+  event: 'verdict' | 'question' | 'waiting' | 'suspended' | 'pull-request';
+  headline: string;
+  /** Short enough for every channel. */
+  text: string;
+  /** For a program that receives it. */
+  details: object;
+}
+
+export const projectName = (root: string): string => gist(basename(root), 60);
+
+export const titleIn = (root: string, headline: string): string => `vralphy in ${projectName(root)}: ${headline}`;
+
+/** What is worth telling a user who is away. */
+export function notificationFor(entry: JournalEntry, state: RunState): Notification | null {
+  switch (entry.type) {
+    case 'parked': {
+      if (entry.cause !== 'question') return null;
+      const { task, reason: question, holdsUp } = entry;
+      const command = commandToReopen(task.id, 'question');
+      const held = holdsUp.length > 0 ? `\nIt holds up ${listed(holdsUp)}.` : '';
+      const text = `${task.id} ${gist(task.title, 100)}\n${gist(question, 600)}${held}\nTo answer: ${command}`;
+      return { event: 'question', headline: `${task.id} has a question`, text, details: { task, question, command } };
+    }
+    case 'asked': {
+      const { askId, taskId, text: question, until } = entry;
+      const command = commandToReopen(nameOfAsk(entry), 'question');
+      const text = `${gist(question, 600)}\nIt waits until ${timeOfDay(until)}.\nTo answer: ${command}`;
+      const headline = `${taskId ?? 'an agent'} is waiting for an answer`;
+      return { event: 'question', headline, text, details: { askId, taskId, question, until, command } };
+    }
+    case 'waiting': {
+      const { until, at, why } = entry;
+      if (until - at < LONG_WAIT_MS) return null;
+      const text = `${gist(why, 300)}\nThe run goes on by itself at ${moment(until, at)}.`;
+      return { event: 'waiting', headline: 'waiting', text, details: { until } };
+    }
+    case 'paused':
+      if (entry.why === null) return null;
+      return { event: 'suspended', headline: 'paused', text: `${entry.why}\nTo go on: vralphy resume`, details: {} };
+    case 'handed-over': {
+      const { text, hasFailed } = entry;
+      const headline = hasFailed ? 'the pull request failed' : 'the pull request is ready';
+      return { event: 'pull-request', headline, text: gist(text, 900), details: { hasFailed } };
+    }
+    case 'run-ended':
+      return verdict(entry.stop, state);
+    default:
+      return null;
+  }
+}
+
+function verdict(stop: Stop, state: RunState): Notification {
+  const { header, landed, unchecked, tasks, spent } = state;
+  const questions = state.questions.length;
+  const facts = { verified: landed - unchecked, tasks, questions, costUsd: costOf(spent) };
+  return {
+    event: 'verdict',
+    headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,
+    text: `${dotted(tallyOf(state), questions > 0 && counted(questions, 'question'))}\n${gist(stop.message, 600)}`,
+    details: { reason: stop.reason, exitCode: exitCodeOf(stop), ...facts },
+  };
+}

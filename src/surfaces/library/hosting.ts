@@ -1,0 +1,49 @@
+// What a run needs when the process belongs to another program.
+
+import { statSync } from 'node:fs';
+import { engineDefinitions } from '../../config/engines.ts';
+import { scalars } from '../../config/overrides.ts';
+import { problemIn } from '../../config/problem.ts';
+import type { Session } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import type { EngineDefinition } from '../../formats/command-template/definition.ts';
+import { didYouMean } from '../../formats/nearest.ts';
+import { endIdleShells } from '../../system/launcher.ts';
+import { leaveRuntimeAlone } from '../../system/output/follow.ts';
+import { closeIdlePipes } from '../../system/stderr-pipe.ts';
+
+let guests = 0;
+
+/** Does `work`, and after the last such work gives back what is otherwise kept until the process ends. */
+export async function asGuest<Result>({ cwd }: Session, work: () => Promise<Result>): Promise<Result> {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new UserError(`${cwd} is not a folder.`, 'Give cwd the folder of a project.');
+  leaveRuntimeAlone();
+  guests++;
+  try {
+    return await work();
+  } finally {
+    if (--guests === 0) {
+      await endIdleShells();
+      closeIdlePipes();
+    }
+  }
+}
+
+/** Settings under their names in the config file, as the flags that they stand for. A misspelt limit would be none. */
+export function flagsFrom(options: object, otherNames: readonly string[]): Session['flags'] {
+  const names = [...scalars.map(({ key }) => key), ...otherNames];
+  const entries = Object.entries(options).map(([name, value]) => {
+    if (names.includes(name)) return [scalars.find(({ key }) => key === name)?.option ?? name, value];
+    throw new UserError(`There is no option "${name}".`, didYouMean(name, names, '"%"') ?? `Use: ${names.join(', ')}.`);
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Held to the rules of the config file. */
+export function checkedDefinition({ name, ...rest }: EngineDefinition): EngineDefinition {
+  const { data: [definition] = [], error } = engineDefinitions.safeParse({ [name ?? '']: rest });
+  if (definition) return definition;
+  const { path, advice } = problemIn(error?.issues ?? []);
+  throw new UserError(`The engine "${name}" has a bad ${path[1] ?? 'name'}.`, advice);
+}

@@ -1,0 +1,66 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Bot } from '../../../config/bot.ts';
+import { readStored, writeWhole } from '../../../system/files.ts';
+import { acquireLock, lockHolder } from '../../../system/lock.ts';
+
+const MOST_KEPT = 500;
+
+/** `askId` is `null` for one that parked its task. */
+export interface OpenQuestion {
+  root: string;
+  taskId: string | null;
+  askId: string | null;
+  text: string;
+}
+
+interface SentQuestion extends OpenQuestion {
+  messageId: number;
+}
+
+/** What one poller leaves for the next, so that nothing is sent or obeyed twice. */
+export interface Records {
+  /** The last update that was taken, and when. */
+  lastUpdate: { id: number; at: number } | null;
+  /** A message that is still to be taken was sent after this time. */
+  listenedUntil: number;
+  /** By run, the last journal entry that was sent. */
+  sent: Record<string, number>;
+  questions: SentQuestion[];
+  /** Telegram has asked for no request before this time. */
+  quietUntil: number;
+  /** Why the last request failed, if it did. */
+  trouble: string | null;
+}
+
+/** The right to poll and send, which Telegram gives to one process at a time, with its records. */
+export interface Ledger extends Records {
+  save(): void;
+  release(): void;
+}
+
+const fileOf = ({ folder }: Bot) => join(folder, 'ledger.json');
+
+export function readRecords(bot: Bot): Records {
+  const blank = { lastUpdate: null, listenedUntil: 0, sent: {}, questions: [], quietUntil: 0, trouble: null };
+  return { ...blank, ...readStored<Records>(fileOf(bot)) };
+}
+
+export function pollingProcess({ folder }: Bot): number | null {
+  return lockHolder(folder);
+}
+
+export async function takeLedger(bot: Bot): Promise<Ledger | { heldBy: number }> {
+  mkdirSync(bot.folder, { recursive: true, mode: 0o700 });
+  const lock = await acquireLock(bot.folder);
+  if ('heldBy' in lock) return lock;
+  const ledger: Ledger = {
+    ...readRecords(bot),
+    ...lock,
+    save() {
+      const sent = Object.fromEntries(Object.entries(ledger.sent).slice(-MOST_KEPT));
+      writeWhole(fileOf(bot), JSON.stringify({ ...ledger, sent, questions: ledger.questions.slice(-MOST_KEPT) }));
+    },
+  };
+  return ledger;
+}

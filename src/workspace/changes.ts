@@ -1,0 +1,74 @@
+import { UserError } from '../errors.ts';
+import { isWithin, LAYOUT } from '../formats/layout.ts';
+import { listed } from '../formats/wording.ts';
+import { fingerprint } from '../git/copies.ts';
+import { isUnfitToAdd } from '../git/file-kinds.ts';
+import { isUntracked, overlookedFiles, readStatus, type Status, type StatusEntry } from '../git/status.ts';
+import type { Fingerprints } from '../kernel/checkpoint.ts';
+import type { Site } from './site.ts';
+
+/** Whose each uncommitted change is. Paths are from the top of the repository. */
+export interface Changes {
+  status: Status;
+  /** Changes that stop a build. */
+  theirs: string[];
+  /** Specs, the plan and `.vralphy/`, which a build commits first. */
+  own: string[];
+  /** Own files that changed while an agent ran. */
+  unconfirmed: string[];
+  /** What an earlier run left of a task, as it left it. */
+  partial: Fingerprints;
+  /** Files that git lists as changed, though a commit of them would change nothing. */
+  noise: string[];
+  overlooked: string[];
+}
+
+export async function sortChanges(site: Site): Promise<Changes> {
+  const { git, checkpoint, places } = site;
+  const status = await readStatus(git, { withIgnored: true });
+  const left = checkpoint.data.underway?.work ?? {};
+  const isWorthAdding = (path: string) =>
+    !isWithin(path, [places.prefix + LAYOUT.draft]) && !isUnfitToAdd(git.top, path);
+  const real = new Set(await withoutLineEndNoise(site, status.entries));
+  const noise = status.entries.filter((entry) => !real.has(entry)).map(({ path }) => path);
+  const overlooked = await overlookedFiles(git);
+  const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {}, noise, overlooked };
+  for (const entry of real) {
+    const { path } = entry;
+    if (left[path] !== undefined && left[path] === fingerprint(git.top, path)) changes.partial[path] = left[path];
+    else if (isWithin(path, places.own)) {
+      if (entry.status !== 'added' || isWorthAdding(path)) changes.own.push(path);
+    } else if (!isUntracked(entry) || Object.hasOwn(left, path)) changes.theirs.push(path);
+  }
+  const uncommitted = [
+    ...status.entries.map(({ path }) => path),
+    ...status.ignored.map((path) => path.replace(/\/$/, '')),
+  ];
+  changes.unconfirmed = checkpoint.data.unconfirmed.filter((path) => isWithin(path, uncommitted));
+  return changes;
+}
+
+export function uncommittedObstacle({ theirs }: Changes): UserError | null {
+  if (theirs.length === 0) return null;
+  return new UserError(
+    `You have uncommitted changes: ${listed(theirs, 20)}.`,
+    'Commit or stash them, so that no task takes them along. Or leave them be, with: vralphy build --worktree',
+  );
+}
+
+export function unconfirmedObstacle({ unconfirmed }: Changes): UserError | null {
+  if (unconfirmed.length === 0) return null;
+  return new UserError(
+    `These changed while an agent ran, so the change may be the agent's: ${listed(unconfirmed, 20)}.`,
+    'Read it with git diff. If it is yours, commit it or pass --trust-changes; if not, undo it.',
+  );
+}
+
+/** With `autocrlf`, git's status lists a file whose size changed even if what would be committed did not. */
+async function withoutLineEndNoise({ git }: Site, entries: StatusEntry[]): Promise<StatusEntry[]> {
+  const isDoubtful = ({ status, staged, submodule }: StatusEntry) =>
+    status === 'modified' && !staged && submodule === 'no';
+  if (!entries.some(isDoubtful)) return entries;
+  const differing = new Set(await git.paths('diff', '--name-only', '--no-relative', '--no-renames'));
+  return entries.filter((entry) => !isDoubtful(entry) || differing.has(entry.path));
+}

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { risksOf } from '../../src/features/report/risks.ts';
+import { storyOf } from '../../src/journal/history.ts';
+import { tallyOf } from '../../src/journal/verdict.ts';
+
+const task = (id) => ({ id, title: id });
+const started = (id, more) => ({ type: 'attempt-started', task: task(id), attempt: 1, of: 3, ...more });
+const landed = (id) => ({ type: 'landed', task: task(id), commit: id, added: 1, removed: 0, checked: true });
+const call = (seconds, costUsd, role = 'build') => [
+  { type: 'agent-started', role, agent: 'claude', log: `${role}.log` },
+  { type: 'agent-finished', role, agent: 'claude', usage: { costUsd, tokens: null }, seconds },
+];
+const check = (seconds, status, tests = null) => [
+  { type: 'check-started', name: 'test', log: 'check.log' },
+  { type: 'check-finished', name: 'test', status, tests, seconds },
+];
+
+/** `seconds` is how long after the one before it an event comes. */
+function tell(...events) {
+  let at = 0;
+  return storyOf(events.flat().map((event) => ({ ...event, at: (at += (event.seconds ?? 0) * 1000) })));
+}
+
+test('time and money are split into work, gates, waiting and discarded attempts', () => {
+  const { spent, tasks } = tell(
+    { type: 'baseline', failing: [], tests: 10 },
+    [started('T1'), ...call(100, 1), ...check(5, 'failed')],
+    { type: 'rejected', task: task('T1'), reason: 'red', fault: 'check' },
+    { type: 'waiting', until: 0, why: 'limit' },
+    [started('T1', { attempt: 2, seconds: 900 }), ...call(60, 2), ...check(7, 'passed', 14), ...call(8, 4, 'review')],
+    landed('T1'),
+  );
+  const shares = Object.entries(spent).map(([name, share]) => [name, [share.ms / 1000, share.spent.usd]]);
+  expect(Object.fromEntries(shares)).toEqual({
+    work: [60, 2],
+    verifying: [20, 4],
+    waiting: [900, 0],
+    discarded: [100, 1],
+  });
+  expect(tasks).toMatchObject([
+    { ms: 180_000, spent: { usd: 7 }, landed: { testsAdded: 4 }, rejections: [{ check: 'test', log: 'check.log' }] },
+  ]);
+});
+
+test("workers' events are kept apart, and tasks come in the order of landing", () => {
+  const at = (worker, ...events) => events.flat().map((event) => ({ ...event, worker }));
+  const { tasks } = tell(
+    at(1, started('T1', { mending: 'conflict' })),
+    at(2, started('T2'), call(1, 2)),
+    at(1, call(1, 1), check(1, 'flaky')),
+    at(2, landed('T2')),
+    at(1, landed('T1')),
+  );
+  expect(tasks.map((one) => [one.id, one.spent.usd, risksOf(one, 'general', [], new Map()).risks.join()])).toEqual([
+    ['T2', 2, ''],
+    ['T1', 1, expect.stringMatching(/conflicts.*flaky/)],
+  ]);
+});
+
+test('the verdict shows an unknown cost as unknown, and red checks as red', () => {
+  const { state } = tell({ type: 'baseline', failing: ['lint'], tests: null }, started('T1'), call(1, null));
+  expect(tallyOf({ ...state, header: { workflow: 'build' } })).toMatch(/cost unknown · checks red \(lint\)$/);
+});
+
+test('what a commit touched decides its risks', () => {
+  const [story] = tell(started('T1'), landed('T1')).tasks;
+  const texts = new Map(Object.entries({ old: 'flask\n', new: 'flask\r\nrequests==2\r\n' }));
+  const risks = (path, more) =>
+    risksOf(story, 'own-check', [{ path, status: 'modified', added: 1, removed: 0, ...more }], texts).risks.join();
+  expect(risks('test/a.test.js')).toBe('');
+  expect(risks('test/a.test.js', { removed: 1 })).toContain('rewrites existing tests');
+  expect(risks('package-lock.json', { added: 9000 })).toBe('');
+  expect(risks('src/a.js', { added: 9000 })).toContain('large');
+  expect(risks('requirements.txt', { before: 'old', after: 'new' })).toContain('(requests==2)');
+  expect(risks('package.json', { before: 'old', after: 'new' })).toBe('');
+});
