@@ -2,8 +2,8 @@ import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../errors.ts';
-import { BOT_VARIABLES, type BotSettings, botFile, botSettings, isPaired } from '../surfaces/telegram/bot/pairing.ts';
 import type { Environment } from '../system/command.ts';
+import { BOT_VARIABLES, type BotSettings, botFile, botSettings, isPaired } from './bot-settings.ts';
 import { stateHome } from './project.ts';
 
 const PUBLIC_API = 'https://api.telegram.org';

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { isDotenv } from '../git/file-kinds.ts';
-import { secretsIn, type WebhookUrls, webhookUrls } from '../run/notify/endpoints.ts';
-import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from '../surfaces/telegram/bot/pairing.ts';
 import type { Environment } from '../system/command.ts';
 import { LEFT_BY_GIT } from '../system/repository.ts';
 import { knownSecrets, redactor } from '../system/secrets.ts';
+import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot-settings.ts';
 import { type Config, describeSettings, loadConfig, type Settings } from './load.ts';
 import { findProject, type Project } from './project.ts';
 import type { Session } from './session.ts';
+import { secretsIn, type WebhookUrls, webhookUrls } from './webhooks.ts';
 
 /** Left in the environment by vralphy when it runs an agent or a hook. */
 const LEFT_BY_A_RUN = ['VRALPHY_TASK_ID', 'VRALPHY_HOOK_POINT'];

@@ -1,4 +1,5 @@
 import { delimiter, join } from 'node:path';
+import { reachesOwner } from '../config/bot-settings.ts';
 import { stateDirOf } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
 import { explained, messageOf } from '../errors.ts';
@@ -15,7 +16,6 @@ import type { Workflow } from '../kernel/ports.ts';
 import { RUN_AGAIN, type Stop, stop } from '../kernel/stop.ts';
 import { mainScript, packagePath } from '../package-files.ts';
 import type { PlanFile } from '../plan/plan-file.ts';
-import { reachesOwner } from '../surfaces/telegram/bot/pairing.ts';
 import { keepAwake } from '../system/awake.ts';
 import { systemClock } from '../system/clock.ts';
 import type { Environment } from '../system/command.ts';
@@ -139,8 +139,7 @@ export class Run implements Journal {
     try {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...opening, runId: this.id, process: ownIdentity() } });
-      if (reachesOwner(this.setup))
-        seeOff = (await import('../surfaces/telegram/bot/escort.ts')).escort(this.setup, this);
+      if (reachesOwner(this.setup)) seeOff = (await import('./bot/process.ts')).escort(this.setup, this);
       const working = this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work();
       const given = this.control.explain(await working.finally(sumUp));
       const ending = wayOn ? withWayOn(given, wayOn) : given;

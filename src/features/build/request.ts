@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import { reachesOwner } from '../../config/bot-settings.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
 import type { Crew } from '../../run/agents/engines.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { loadSurroundings, specReader } from '../../run/briefing/surroundings.ts';
-import { reachesOwner } from '../../surfaces/telegram/bot/pairing.ts';
 import type { Checking } from '../../workspace/checks.ts';
 import type { Site } from '../../workspace/site.ts';
 import { buildBrief } from './brief.ts';

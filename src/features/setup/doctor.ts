@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { readUserText } from '../../config/user-text.ts';
+import { obstacleTo } from '../../config/webhooks.ts';
 import { engineVersion } from '../../engines/registry.ts';
 import { EXIT, explained, throwIfAny, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
@@ -15,7 +16,6 @@ import { enginePlace, hireCrew, hireReviewer, vet } from '../../run/agents/engin
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
 import { listSpecs, specReader } from '../../run/briefing/surroundings.ts';
 import { validateHooks } from '../../run/hooks/validate.ts';
-import { obstacleTo } from '../../run/notify/endpoints.ts';
 import { withTempFolder } from '../../system/files.ts';
 import { lockHolder } from '../../system/lock.ts';
 import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';

@@ -1,11 +1,11 @@
 import type { Channel } from '../../config/reactions.ts';
 import type { Setup } from '../../config/setup.ts';
+import { DESKTOP_PROGRAM, obstacleTo } from '../../config/webhooks.ts';
 import { gist } from '../../formats/wording.ts';
 import { type Journal, type JournalEntry, warn } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { capture } from '../../system/capture.ts';
 import { post } from '../../system/post.ts';
-import { DESKTOP_PROGRAM, obstacleTo } from './endpoints.ts';
 import { desktopArguments, type Outgoing, WEBHOOK_FORMATS } from './formats.ts';
 import { notificationFor, projectName, titleIn } from './notices.ts';
 

@@ -1,10 +1,10 @@
 import { isReadableByOthers, pairedBot } from '../../config/bot.ts';
+import { BOT_VARIABLES, botFile, botSettings, isPaired } from '../../config/bot-settings.ts';
 import { findProject } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
-import { pollingProcess, readRecords } from '../telegram/bot/ledger.ts';
-import { BOT_VARIABLES, botFile, botSettings, isPaired } from '../telegram/bot/pairing.ts';
-import { enrolledRuns } from '../telegram/bot/roll.ts';
+import { pollingProcess, readRecords } from '../../run/bot/state.ts';
+import { enrolledRuns } from '../../run/bot/subscribed-runs.ts';
 import { Client, TelegramError } from '../telegram/client.ts';
 import { asFailure } from '../telegram/line.ts';
 import { onboard } from '../telegram/onboard.ts';

@@ -1,6 +1,6 @@
 import { followRun } from '../../journal/following.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
-import { type Enrolled, strikeOff } from './bot/roll.ts';
+import { type Enrolled, strikeOff } from '../../run/bot/subscribed-runs.ts';
 import { TelegramError } from './client.ts';
 import { cutOffLetter, type Letter, letterFor } from './letters.ts';
 import { asFailure, backOff, type Line } from './line.ts';

@@ -5,7 +5,7 @@ import { Api, GrammyError, HttpError } from 'grammy/web';
 import type { Bot } from '../../config/bot.ts';
 import { codeOf, EXIT, UserError } from '../../errors.ts';
 import { gist } from '../../formats/wording.ts';
-import type { Records } from './bot/ledger.ts';
+import type { Records } from '../../run/bot/state.ts';
 
 /** In UTF-16 units, which is never less than Telegram counts. */
 const LONGEST_MESSAGE = 4096;

@@ -3,9 +3,9 @@ import { clip } from '../../formats/text.ts';
 import { gist, listed } from '../../formats/wording.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
+import type { OpenQuestion } from '../../run/bot/state.ts';
+import type { Enrolled } from '../../run/bot/subscribed-runs.ts';
 import { notificationFor, titleIn } from '../../run/notify/notices.ts';
-import type { OpenQuestion } from './bot/ledger.ts';
-import type { Enrolled } from './bot/roll.ts';
 
 /** With all that goes around it, a question still fits one message. */
 const LONGEST_QUOTE = 3000;

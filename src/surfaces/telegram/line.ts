@@ -1,6 +1,6 @@
 import type { Message } from 'grammy/types';
 import type { Bot } from '../../config/bot.ts';
-import type { Ledger } from './bot/ledger.ts';
+import type { Ledger } from '../../run/bot/state.ts';
 import { type Client, LONG_POLL_SECONDS, pause, TelegramError } from './client.ts';
 
 const FIRST_PAUSE_MS = 500;

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { type Bot, saveSettings, usableBot } from '../../config/bot.ts';
+import { type BotSettings, botFile } from '../../config/bot-settings.ts';
 import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
-import { type Ledger, takeLedger } from './bot/ledger.ts';
-import { type BotSettings, botFile } from './bot/pairing.ts';
+import { type Ledger, takeLedger } from '../../run/bot/state.ts';
 import { Client, TelegramError } from './client.ts';
 import { asFailure, backOff, receive } from './line.ts';
 import { COMMANDS, HELP } from './orders.ts';

@@ -3,11 +3,11 @@ import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
 import { isLive, runInView } from '../../journal/find-runs.ts';
 import { readStatusOf } from '../../journal/status.ts';
+import { type Enrolled, enrolledRuns } from '../../run/bot/subscribed-runs.ts';
 import { controlRun } from '../../run/control/control-run.ts';
 import { projectName } from '../../run/notify/notices.ts';
 import { answerFromAfar } from './bot/answer.ts';
 import { askedAt, openQuestions } from './bot/open-questions.ts';
-import { type Enrolled, enrolledRuns } from './bot/roll.ts';
 import type { Line } from './line.ts';
 import { runTag, statusText } from './status.ts';
 

@@ -1,9 +1,9 @@
 import type { Bot } from '../../config/bot.ts';
 import type { Session } from '../../config/session.ts';
 import { isLive } from '../../journal/find-runs.ts';
+import { type Ledger, takeLedger } from '../../run/bot/state.ts';
+import { enrolLiveRuns, enrolledRuns } from '../../run/bot/subscribed-runs.ts';
 import { announce } from './announce.ts';
-import { type Ledger, takeLedger } from './bot/ledger.ts';
-import { enrolLiveRuns, enrolledRuns } from './bot/roll.ts';
 import { Client, pause } from './client.ts';
 import { listen } from './listen.ts';
 

@@ -9,7 +9,7 @@ import { gist } from '../../../formats/wording.ts';
 import { allRuns } from '../../../journal/find-runs.ts';
 import { answerAsk, findAsk } from '../../../run/ask/answer.ts';
 import { noLongerWaiting } from '../../../run/ask/pending-questions.ts';
-import type { OpenQuestion } from './ledger.ts';
+import type { OpenQuestion } from '../../../run/bot/state.ts';
 
 /** Gives an answer to the agent that waits for it or, where none does, writes it under the task and reopens that. */
 export async function answerFromAfar(

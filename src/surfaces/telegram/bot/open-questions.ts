@@ -9,8 +9,8 @@ import { allRuns, projectForRun } from '../../../journal/find-runs.ts';
 import { readJournal } from '../../../journal/reader.ts';
 import { listRuns } from '../../../journal/runs.ts';
 import { findAsk } from '../../../run/ask/answer.ts';
+import type { OpenQuestion } from '../../../run/bot/state.ts';
 import type { Environment } from '../../../system/command.ts';
-import type { OpenQuestion } from './ledger.ts';
 
 /** What waits for an answer under this id, a task's or a question's, in these projects and their loops. */
 export function openQuestions(roots: string[], id: string, env: Environment): OpenQuestion[] {

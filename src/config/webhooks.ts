@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { parse } from 'dotenv';
-import { configHome } from '../../config/project.ts';
-import { type Channel, urlVariableOf, WEBHOOKS } from '../../config/reactions.ts';
-import { plainText } from '../../formats/text.ts';
-import type { Environment } from '../../system/command.ts';
-import { readIfPresent } from '../../system/files.ts';
-import { findProgram } from '../../system/which.ts';
+import { plainText } from '../formats/text.ts';
+import type { Environment } from '../system/command.ts';
+import { readIfPresent } from '../system/files.ts';
+import { findProgram } from '../system/which.ts';
+import { configHome } from './project.ts';
+import { type Channel, urlVariableOf, WEBHOOKS } from './reactions.ts';
 
 /** A shorter path could be any text. */
 const SECRET_PATH_CHARS = 12;

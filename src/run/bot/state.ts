@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Bot } from '../../../config/bot.ts';
-import { readStored, writeWhole } from '../../../system/files.ts';
-import { acquireLock, lockHolder } from '../../../system/lock.ts';
+import type { Bot } from '../../config/bot.ts';
+import { readStored, writeWhole } from '../../system/files.ts';
+import { acquireLock, lockHolder } from '../../system/lock.ts';
 
 const MOST_KEPT = 500;
 

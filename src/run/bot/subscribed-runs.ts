@@ -2,12 +2,12 @@
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Bot } from '../../../config/bot.ts';
-import type { Whereabouts } from '../../../config/session.ts';
-import { allRuns, isLive, projectForRun } from '../../../journal/find-runs.ts';
-import { readHeader } from '../../../journal/reader.ts';
-import type { RunFolder } from '../../../journal/runs.ts';
-import { namesInFolder, readStored, writeWhole } from '../../../system/files.ts';
+import type { Bot } from '../../config/bot.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { allRuns, isLive, projectForRun } from '../../journal/find-runs.ts';
+import { readHeader } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import { namesInFolder, readStored, writeWhole } from '../../system/files.ts';
 
 export interface Enrolled extends RunFolder {
   root: string;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { parse } from 'dotenv';
-import { configHome } from '../../../config/project.ts';
-import { plainText } from '../../../formats/text.ts';
-import type { Environment } from '../../../system/command.ts';
-import { readIfPresent } from '../../../system/files.ts';
+import { plainText } from '../formats/text.ts';
+import type { Environment } from '../system/command.ts';
+import { readIfPresent } from '../system/files.ts';
+import { configHome } from './project.ts';
 
 export const BOT_VARIABLES = {
   token: 'VRALPHY_TELEGRAM_TOKEN',

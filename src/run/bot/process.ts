@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Bot, usableBot } from '../../../config/bot.ts';
-import type { Setup } from '../../../config/setup.ts';
-import { messageOf } from '../../../errors.ts';
-import type { RunFolder } from '../../../journal/runs.ts';
-import { type Journal, warn } from '../../../kernel/events.ts';
-import { mainScript } from '../../../package-files.ts';
-import { startCompanion } from '../../../system/companion.ts';
-import { readRecords } from './ledger.ts';
-import { BOT_VARIABLES } from './pairing.ts';
-import { enrol, isEnrolled } from './roll.ts';
+import { type Bot, usableBot } from '../../config/bot.ts';
+import { BOT_VARIABLES } from '../../config/bot-settings.ts';
+import type { Setup } from '../../config/setup.ts';
+import { messageOf } from '../../errors.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
+import { mainScript } from '../../package-files.ts';
+import { startCompanion } from '../../system/companion.ts';
+import { readRecords } from './state.ts';
+import { enrol, isEnrolled } from './subscribed-runs.ts';
 
 /** For the verdict to get out before a container or a CI job ends with the run. */
 const LAST_WAIT_MS = 2000;
