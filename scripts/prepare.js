@@ -20,7 +20,7 @@ function installBuildTools() {
 function replaceLinkToClone() {
   const { _PACOTE_NO_PREPARE_: isPreparingClone, npm_config_global_prefix: prefix } = process.env;
   if (!isPreparingClone || !prefix) return;
-  const link = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'vralphy');
+  const link = join(prefix, 'lib', 'node_modules', 'vralphy');
   if (!existsSync(link) || realpathSync(link) !== root) return;
   unlinkSync(link);
   mkdirSync(link);

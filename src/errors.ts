@@ -27,9 +27,8 @@ const REFUSALS: Record<string, [problem: string, fix: string, exitCode?: number]
 
 /** The error as a user is to read it, or `null` for a fault in vralphy. */
 export function explained(error: unknown): UserError | null {
+  if (error instanceof UserError) return error;
   if (!(error instanceof Error)) return null;
-  // By name, since a command that is bundled by itself has its own copy of the class.
-  if (error.name === 'UserError') return error as UserError;
   const { syscall, code = '', path = 'a file', dest } = error as Error & Record<string, string | undefined>;
   if (syscall === undefined) return null;
   // Of two paths, or of a program and its folder, the system does not say which is at fault.

@@ -1,5 +1,7 @@
+import module from 'node:module';
 import { CommanderError } from 'commander';
 import { EXIT } from './errors.ts';
+import { bundlePath } from './package-files.ts';
 import { createProgram } from './surfaces/cli/program.ts';
 
 const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
@@ -24,19 +26,19 @@ function trapSignals(): AbortSignal {
 // A closed pipe or terminal must not end a run that is halfway through a task.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+// The cache holds code that Node will run. Its default place is the temporary folder, where a sandboxed agent can write.
+// Beside the bundle, only someone who could replace vralphy itself can change it. Node 20 has no such cache.
+(module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(bundlePath('compile-cache'));
+
 let exitCode: number = EXIT.ok;
 const program = createProgram(async (load, invoked) => {
   const handler = await load();
   exitCode = (await handler({ ...invoked, trapSignals })) ?? EXIT.ok;
 });
-void program
-  .parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help'])
-  .catch(async (error: unknown) => {
-    if (error instanceof CommanderError) exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-    else exitCode = (await import('./surfaces/cli/failure.ts')).reportFailure(error);
-  })
-  .then(() => {
-    process.exitCode = signalled?.exitCode ?? exitCode;
-    // Spares Node from taking its heap apart.
-    process.once('beforeExit', () => process.exit());
-  });
+try {
+  await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
+} catch (error) {
+  if (error instanceof CommanderError) exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  else exitCode = (await import('./surfaces/cli/failure.ts')).reportFailure(error);
+}
+process.exitCode = signalled?.exitCode ?? exitCode;

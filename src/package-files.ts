@@ -5,7 +5,12 @@ export function packagePath(relativePath: string): string {
   return fileURLToPath(new URL(`../${relativePath}`, import.meta.url));
 }
 
-/** The script that starts the running vralphy. The bundle's files all lie beside it. */
+/** A path inside the bundle's folder, in which all of its scripts lie side by side. */
+export function bundlePath(relativePath: string): string {
+  return fileURLToPath(new URL(relativePath, import.meta.url));
+}
+
+/** The script that starts the running vralphy. */
 export function mainScript(): string {
-  return fileURLToPath(new URL('main.cjs', import.meta.url));
+  return bundlePath('main.js');
 }

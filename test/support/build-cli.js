@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 // A folder for each test process, so that two test runs in one checkout leave each other alone.
 const FOLDER = `.test-build-${process.pid}-${Math.round(performance.timeOrigin)}`;
-const CLI = `${ROOT}${FOLDER}/main.cjs`;
+const CLI = `${ROOT}${FOLDER}/main.js`;
 
 /** Provides `cli`, the path of the program. */
 export default function buildCli(project) {

@@ -5,6 +5,7 @@
 // With KILL_ALL, the watchdog and every other child die first, as in a power cut.
 const childProcess = require('node:child_process');
 const fs = require('node:fs');
+const { syncBuiltinESMExports } = require('node:module');
 
 const { KILL_AT, KILL_STEPS, KILL_ALL, KILL_PER_TASK, FAKE_ENGINE_DIR } = process.env;
 const WRITING = new Set(
@@ -53,6 +54,9 @@ childProcess.spawn = (file, args, options) => {
   }
   return child;
 };
+
+// The CLI imports these functions by name, as ES modules do.
+syncBuiltinESMExports();
 
 // Engines and checks may be Node programs too.
 delete process.env.NODE_OPTIONS;

@@ -34,7 +34,7 @@ function isAlive(pid) {
 }
 
 function onlyWaits() {
-  if (!process.getActiveResourcesInfo().some((kind) => /ProcessWrap|FSReq/.test(kind))) return true;
+  if (!process.getActiveResourcesInfo().some((kind) => /ProcessWrap|FSReq|CloseReq/.test(kind))) return true;
   const folder = process.env.FAKE_ENGINE_DIR;
   const stuck = existsSync(folder)
     ? readdirSync(folder).flatMap((name) => /^signal-stuck-(\d+)$/.exec(name)?.[1] ?? [])
