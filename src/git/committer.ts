@@ -4,12 +4,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { gist } from '../formats/wording.ts';
 import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import { type Environment, userFolder } from '../system/command.ts';
+import { statOf } from '../system/file-contents.ts';
 import { withTempFolder } from '../system/files.ts';
 import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
 import type { Sandbox } from '../system/sandbox.ts';
-import { statOf } from './copies.ts';
 import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { clip, plainText } from '../formats/text.ts';
 import type { FileDiff } from '../kernel/check.ts';
 import type { ChangedFile } from '../kernel/ports.ts';
-import { contentOf, statOf } from './copies.ts';
+import { contentOf, statOf } from '../system/file-contents.ts';
 import { type Git, PLAIN_PATCH } from './git.ts';
 
 const LARGEST_READ = 4 * 1024 * 1024;

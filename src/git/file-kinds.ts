@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { readToSearch } from './copies.ts';
+import { readToSearch } from '../system/file-contents.ts';
 
 const DOTENV = /^(\.env([.-].+)?|.+\.env|\.envrc|\.dev\.vars)$/i;
 const DOTENV_SAMPLE = /(^|[.-])(example|sample|template|dist|defaults|schema)(\.|$)|\.([cm]?[jt]s|md)$/i;

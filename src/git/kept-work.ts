@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listed } from '../formats/wording.ts';
 import { failure, type Gate } from '../kernel/ports.ts';
+import { readToSearch } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import { addToIndex } from './committer.ts';
-import { readToSearch } from './copies.ts';
 import type { Git } from './git.ts';
 
 /** The plan and reports name these refs, so they stay. */

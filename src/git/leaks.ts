@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
-import { readToSearch } from './copies.ts';
+import { readToSearch } from '../system/file-contents.ts';
 import type { Git } from './git.ts';
 
 /** Objects to a file that holds the value of a known secret. Paths are from `root`. */

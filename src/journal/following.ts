@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Whereabouts } from '../config/session.ts';
 import { UserError } from '../errors.ts';
-import { spelledOut } from '../features/tasks/find.ts';
 import type { JournalEntry, TaskRef } from '../kernel/events.ts';
+import { spelledOut } from '../plan/find-task.ts';
 import { isAlive } from '../system/identity.ts';
 import { allRuns, findRun, isLive } from './find-runs.ts';
 import { entriesWith, followJournal, readHeader } from './reader.ts';

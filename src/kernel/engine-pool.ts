@@ -26,7 +26,7 @@ type Reply =
   | { kind: 'repeat'; usesAttempt: boolean }
   | Stop;
 
-interface Seat {
+interface Slot {
   agent: Agent;
   /** The failures in a row that keep the agent away, and until when. */
   away: { cause: Passing; failures: number; until: number; why: string } | null;
@@ -35,18 +35,18 @@ interface Seat {
 }
 
 /** The agents in order of preference, and the one policy for each class of engine failure. */
-export class Roster {
-  readonly #seats: [Seat, ...Seat[]];
+export class EnginePool {
+  readonly #slots: [Slot, ...Slot[]];
   readonly #meter: Meter;
   readonly #journal: Journal;
   readonly #clock: Clock;
-  #lastUsed: Seat;
+  #lastUsed: Slot;
   #announcedWait = 0;
 
   constructor([first, ...rest]: readonly [Agent, ...Agent[]], meter: Meter, ports: { journal: Journal; clock: Clock }) {
-    const seatFor = (agent: Agent): Seat => ({ agent, away: null, failuresFromTheStart: 0 });
-    this.#seats = [seatFor(first), ...rest.map(seatFor)];
-    this.#lastUsed = this.#seats[0];
+    const slotFor = (agent: Agent): Slot => ({ agent, away: null, failuresFromTheStart: 0 });
+    this.#slots = [slotFor(first), ...rest.map(slotFor)];
+    this.#lastUsed = this.#slots[0];
     this.#meter = meter;
     this.#journal = ports.journal;
     this.#clock = ports.clock;
@@ -57,7 +57,7 @@ export class Roster {
     if (signal.aborted) return INTERRUPTED;
     const limit = this.#meter.limitReached();
     if (limit) return limit;
-    const { away } = this.#nextSeat();
+    const { away } = this.#nextSlot();
     if (!away || away.until <= this.#clock.now()) return 'ready';
     const deadline = this.#meter.deadline;
     if (deadline !== null && away.until >= deadline) {
@@ -71,20 +71,20 @@ export class Roster {
 
   async call(request: AgentRequest, signal: AbortSignal): Promise<Reply> {
     if (signal.aborted) return INTERRUPTED;
-    const seat = this.#nextSeat();
-    if (seat !== this.#lastUsed) {
-      const text = seat === this.#seats[0] ? `Back on ${seat.agent.label}.` : `Moving on to ${seat.agent.label}.`;
+    const slot = this.#nextSlot();
+    if (slot !== this.#lastUsed) {
+      const text = slot === this.#slots[0] ? `Back on ${slot.agent.label}.` : `Moving on to ${slot.agent.label}.`;
       note(this.#journal, `${this.#limitNote()}${text}`);
-      this.#lastUsed = seat;
+      this.#lastUsed = slot;
     }
-    const awayBefore = seat.away;
+    const awayBefore = slot.away;
     const result = await this.#meter.charge(async (share) =>
-      judgedByItsTraces(await seat.agent.run(request, share, signal), request),
+      judgedByItsTraces(await slot.agent.run(request, share, signal), request),
     );
     if (signal.aborted) return INTERRUPTED;
     // What another worker has learned since this call began is newer than its success, and the same as its failure.
-    const reply = this.#replyTo(result, seat, seat.away === awayBefore);
-    return (reply.kind === 'answer' && request.taskId ? blameEngine(seat, result) : null) ?? reply;
+    const reply = this.#replyTo(result, slot, slot.away === awayBefore);
+    return (reply.kind === 'answer' && request.taskId ? blameEngine(slot, result) : null) ?? reply;
   }
 
   /** A call that is repeated in place, for one that leaves nothing in the tree. */
@@ -98,10 +98,10 @@ export class Roster {
   }
 
   /** The first agent that is not at its usage limit, or else the one whose limit resets first. */
-  #nextSeat(): Seat {
+  #nextSlot(): Slot {
     const now = this.#clock.now();
-    const freeAt = ({ away }: Seat) => (away?.cause === 'usage-limit' ? Math.max(away.until, now) : now);
-    return this.#seats.reduce((best, seat) => (freeAt(seat) < freeAt(best) ? seat : best));
+    const freeAt = ({ away }: Slot) => (away?.cause === 'usage-limit' ? Math.max(away.until, now) : now);
+    return this.#slots.reduce((best, slot) => (freeAt(slot) < freeAt(best) ? slot : best));
   }
 
   #limitNote(): string {
@@ -109,9 +109,9 @@ export class Roster {
     return away && away.until > this.#clock.now() ? `${away.why}. ` : '';
   }
 
-  #replyTo(result: AgentResult, seat: Seat, isNews: boolean): Reply {
+  #replyTo(result: AgentResult, slot: Slot, isNews: boolean): Reply {
     const { failure } = result;
-    const { label } = seat.agent;
+    const { label } = slot.agent;
     switch (failure?.kind) {
       case 'login':
       case 'credit':
@@ -120,7 +120,7 @@ export class Roster {
       case 'usage-limit':
       case 'overload':
       case 'no-start':
-        return this.#backOff(seat, failure.kind, failure, isNews);
+        return this.#backOff(slot, failure.kind, failure, isNews);
       case 'budget':
         return this.#meter.budgetStop();
       case 'aborted':
@@ -129,10 +129,10 @@ export class Roster {
       case 'refusal':
       case 'crash':
       case 'hang':
-        if (isNews) seat.away = null;
+        if (isNews) slot.away = null;
         return { kind: 'answer', result };
       case undefined:
-        if (isNews) seat.away = null;
+        if (isNews) slot.away = null;
         if (!this.#meter.isBlindTo(result.usage)) return { kind: 'answer', result };
         return stop(
           'budget',
@@ -142,10 +142,10 @@ export class Roster {
     }
   }
 
-  #backOff(seat: Seat, cause: Passing, failure: EngineFailure, isNews: boolean): Reply {
-    const { label } = seat.agent;
+  #backOff(slot: Slot, cause: Passing, failure: EngineFailure, isNews: boolean): Reply {
+    const { label } = slot.agent;
     const { firstMs, longestMs, tries } = BACKOFF[cause];
-    const failures = seat.away?.cause === cause ? seat.away.failures + Number(isNews) : 1;
+    const failures = slot.away?.cause === cause ? slot.away.failures + Number(isNews) : 1;
     const usesAttempt = cause === 'no-start';
     if (failures >= tries || (usesAttempt && this.#meter.outOfAttempts)) {
       const what = usesAttempt ? 'could not start' : `stayed out of reach for ${failures} calls`;
@@ -158,21 +158,21 @@ export class Roster {
     const margin = cause === 'usage-limit' ? PAST_RESET_MS : backoff;
     const until = Math.ceil(stated === null ? now + backoff : Math.max(stated, now) + margin);
     const why = cause === 'usage-limit' ? `${label} is at its usage limit` : `${label}: ${failure.message}`;
-    if (isNews || until > (seat.away?.until ?? 0)) seat.away = { cause, failures, until, why };
+    if (isNews || until > (slot.away?.until ?? 0)) slot.away = { cause, failures, until, why };
     return { kind: 'repeat', usesAttempt };
   }
 }
 
 /** An engine that fails on one task after another, and has yet to finish a call, would only get them all parked. */
-function blameEngine(seat: Seat, { failure }: AgentResult): Stop | null {
-  if (!failure?.isOpaque || seat.failuresFromTheStart === null) {
-    seat.failuresFromTheStart = null;
+function blameEngine(slot: Slot, { failure }: AgentResult): Stop | null {
+  if (!failure?.isOpaque || slot.failuresFromTheStart === null) {
+    slot.failuresFromTheStart = null;
     return null;
   }
-  if (++seat.failuresFromTheStart < MOST_FAILURES_FROM_THE_START) return null;
+  if (++slot.failuresFromTheStart < MOST_FAILURES_FROM_THE_START) return null;
   return stop(
     'engine-failed',
-    `${seat.agent.label} has failed in each of its ${seat.failuresFromTheStart} calls: ${failure.message}`,
+    `${slot.agent.label} has failed in each of its ${slot.failuresFromTheStart} calls: ${failure.message}`,
     'vralphy logs has its output. Once it can exit 0, reopen any parked task with vralphy tasks retry.',
   );
 }

@@ -1,5 +1,5 @@
 import type { AgentRequest, AgentResult } from './agent.ts';
-import type { Roster } from './engine-pool.ts';
+import type { EnginePool } from './engine-pool.ts';
 import type { Journal } from './events.ts';
 import type { Meter } from './meter.ts';
 import { type Change, failure, type Gate, type Landing, type Outcome, type Step, type Workflow } from './ports.ts';
@@ -9,7 +9,7 @@ const MOST_REWRITES = 3;
 const UNFINISHED: Outcome = { kind: 'unfinished' };
 
 export interface LoopPorts {
-  roster: Roster;
+  pool: EnginePool;
   meter: Meter;
   journal: Journal;
   /** Absent for a workflow whose steps never offer a change. */
@@ -26,7 +26,7 @@ export async function runLoop(workflow: Workflow, ports: LoopPorts, signal: Abor
 
     // Taken before any wait, so that loops which share a meter cannot all have its last attempt.
     ports.meter.useAttempt();
-    const wait = await ports.roster.waitForAgent(signal);
+    const wait = await ports.pool.waitForAgent(signal);
     if (wait !== 'ready') ports.meter.refundAttempt();
     if (wait === 'waited') continue;
     if (wait !== 'ready') return wait;
@@ -49,7 +49,7 @@ async function attempt(
   ports: LoopPorts,
   signal: AbortSignal,
 ): Promise<Outcome | Stop> {
-  const reply = await ports.roster.call(request, signal);
+  const reply = await ports.pool.call(request, signal);
   if (reply.kind === 'stop') return reply;
   if (reply.kind === 'repeat') {
     if (!reply.usesAttempt) ports.meter.refundAttempt();

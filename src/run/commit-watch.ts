@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { statOf } from '../git/copies.ts';
 import type { Git } from '../git/git.ts';
 import type { CommitRef } from '../kernel/events.ts';
+import { statOf } from '../system/file-contents.ts';
 
 const MOST_COMMITS = 50;
 

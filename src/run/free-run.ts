@@ -10,7 +10,7 @@ import type { Sandbox } from '../system/sandbox.ts';
 import { type Checking, checkingAt } from '../workspace/checks.ts';
 import { confinementOf, layoutOf } from '../workspace/confinement.ts';
 import type { AgentContext } from './agents/agent.ts';
-import type { Crew } from './agents/engines.ts';
+import type { EngineList } from './agents/engines.ts';
 import { holdingCheckout } from './hold.ts';
 import { type Ground, Run } from './run.ts';
 import { describeOnly, limitsOf, openingOf } from './start.ts';
@@ -18,7 +18,7 @@ import { describeOnly, limitsOf, openingOf } from './start.ts';
 export interface FreeJob extends NonNullable<RunHeader['free']> {
   /** The header's name for the workflow, and the role in which checks and hooks run. */
   workflow: string;
-  crew: Crew;
+  engines: EngineList;
   /** `null` for no limit. */
   attempts: number | null;
   /** How long the run may last, unless the settings' deadline comes first. Absent or `0` for no limit. */
@@ -39,7 +39,7 @@ export function conductFreeRun(
   job: FreeJob,
   { work, describe }: { work: (stage: Stage) => Promise<Stop>; describe: (stage: Stage) => string },
 ): Promise<Stop> {
-  const { workflow, crew, subject, stops, heartbeatMs } = job;
+  const { workflow, engines, subject, stops, heartbeatMs } = job;
   return holdingCheckout(setup, async () => {
     const run = new Run(setup);
     const git =
@@ -55,7 +55,7 @@ export function conductFreeRun(
     const limits = limitsOf(setup, job.attempts);
     if (job.maxMs) limits.until = Math.min(limits.until ?? Infinity, Date.now() + job.maxMs);
     const own = { workflow, branch, limits, sandbox: state, free: { subject, stops, heartbeatMs } };
-    return run.conduct(openingOf(setup, { ...own, crew, checking: stage.checking }), () => work(stage));
+    return run.conduct(openingOf(setup, { ...own, engines, checking: stage.checking }), () => work(stage));
   });
 }
 

@@ -59,7 +59,7 @@ async function conductLanding(site: Site, scratch: Site, items: Item[], request:
   const branch = await site.git.currentBranch();
   const lander = new Lander({ site, scratch, branch, verifier: checking.verifier });
   const own = { workflow: request.workflow ?? 'merge', limits: NO_LIMITS, timeoutMs: 0, idleTimeoutMs: 0 };
-  const opening = openingOf(setup, { ...own, branch, sandbox, checking, crew: [], plan: requirePlan(setup.root) });
+  const opening = openingOf(setup, { ...own, branch, sandbox, checking, engines: [], plan: requirePlan(setup.root) });
   const ending = await scratch.run.conduct(opening, async () => {
     for (const item of items) {
       if (await lander.settle(item)) request.onSettled?.(item);

@@ -163,7 +163,7 @@ export class Run implements Journal {
   /** Runs a workflow as far as the user and their hooks let it go on. */
   async loop(
     workflow: Workflow,
-    { worker, ...own }: Pick<LoopPorts, 'roster' | 'landing'> & { worker?: number },
+    { worker, ...own }: Pick<LoopPorts, 'pool' | 'landing'> & { worker?: number },
     signal = this.setup.signal,
   ): Promise<Stop> {
     const { meter } = this;

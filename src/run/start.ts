@@ -1,5 +1,6 @@
 import type { Setup } from '../config/setup.ts';
-import { Roster } from '../kernel/engine-pool.ts';
+import { listSpecs } from '../config/specs.ts';
+import { EnginePool } from '../kernel/engine-pool.ts';
 import type { Limits } from '../kernel/events.ts';
 import type { Agent } from '../kernel/ports.ts';
 import { type Stop, stop } from '../kernel/stop.ts';
@@ -7,8 +8,7 @@ import type { Plan } from '../plan/parse.ts';
 import { countTasks } from '../plan/task-counts.ts';
 import { systemClock } from '../system/clock.ts';
 import type { Checking } from '../workspace/checks.ts';
-import type { Crew, Member } from './agents/engines.ts';
-import { listSpecs } from './briefing/surroundings.ts';
+import type { EngineList, ResolvedEngine } from './agents/engines.ts';
 import type { Opening, Run } from './run.ts';
 
 /** How a dry run ends: with what a real one would do. */
@@ -24,11 +24,11 @@ export function limitsOf({ settings }: Setup, attempts: number | null): Limits {
 
 /** What a workflow must say of its run, and may say. The rest of the header follows from that. */
 type Terms = Pick<Opening, 'workflow' | 'branch' | 'limits' | 'sandbox'> &
-  Partial<Opening> & { crew: readonly Member[]; checking: Checking; plan?: Plan };
+  Partial<Opening> & { engines: readonly ResolvedEngine[]; checking: Checking; plan?: Plan };
 
-export function openingOf({ root, settings }: Setup, { crew, checking, plan, ...own }: Terms): Opening {
+export function openingOf({ root, settings }: Setup, { engines, checking, plan, ...own }: Terms): Opening {
   return {
-    agents: crew.map(({ label }) => label),
+    agents: engines.map(({ label }) => label),
     tasks: countTasks(plan ?? { tasks: [] }),
     specs: plan ? listSpecs(root).length : 0,
     timeoutMs: settings.timeout,
@@ -40,8 +40,12 @@ export function openingOf({ root, settings }: Setup, { crew, checking, plan, ...
   };
 }
 
-export function rosterOf([first, ...rest]: Crew, agentFor: (member: Member) => Agent, run: Run): Roster {
-  return new Roster([agentFor(first), ...rest.map(agentFor)], run.meter, { journal: run, clock: systemClock });
+export function enginePoolOf(
+  [first, ...rest]: EngineList,
+  agentFor: (resolved: ResolvedEngine) => Agent,
+  run: Run,
+): EnginePool {
+  return new EnginePool([agentFor(first), ...rest.map(agentFor)], run.meter, { journal: run, clock: systemClock });
 }
 
 /** When the local clock next shows this time. */

@@ -1,10 +1,10 @@
 import { UserError } from '../errors.ts';
 import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
-import { fingerprint } from '../git/copies.ts';
 import { isUnfitToAdd } from '../git/file-kinds.ts';
 import { isUntracked, overlookedFiles, readStatus, type Status, type StatusEntry } from '../git/status.ts';
 import type { Fingerprints } from '../kernel/checkpoint.ts';
+import { fingerprint } from '../system/file-contents.ts';
 import type { Site } from './site.ts';
 
 /** Whose each uncommitted change is. Paths are from the top of the repository. */

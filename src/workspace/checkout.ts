@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { listed } from '../formats/wording.ts';
 import { addToIndex, type Committer } from '../git/committer.ts';
-import { fingerprint } from '../git/copies.ts';
 import { readChanges, readDiff } from '../git/diffs.ts';
 import { isUnfitToAdd } from '../git/file-kinds.ts';
 import type { Git } from '../git/git.ts';
@@ -14,6 +13,7 @@ import type { Checkpoint, Fingerprints } from '../kernel/checkpoint.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import type { Workspace } from '../kernel/workspace.ts';
+import { fingerprint } from '../system/file-contents.ts';
 import { LeftOut } from './left-out.ts';
 import type { Places, UserFiles } from './user-files.ts';
 

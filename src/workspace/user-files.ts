@@ -3,11 +3,12 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../errors.ts';
 import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
-import { Copies, duplicate, isReadable, statOf } from '../git/copies.ts';
 import { isEditorFile, isInstalled, isRebuilt, looksSecret } from '../git/file-kinds.ts';
 import { isUntracked, type Status } from '../git/status.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import { type Journal, warn } from '../kernel/events.ts';
+import { duplicate, isReadable, statOf } from '../system/file-contents.ts';
+import { Copies } from './copies.ts';
 
 const LARGEST_IGNORED_FILE = 1024 * 1024;
 const MOST_FILES_IN_IGNORED_FOLDER = 200;

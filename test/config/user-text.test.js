@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readStdin } from '../../src/config/user-text.ts';
 import { readPlan } from '../../src/journal/verified-plan.ts';
 import { loadPrompt } from '../../src/run/briefing/prompts.ts';
-import { listSpecs } from '../../src/run/briefing/surroundings.ts';
+import { listSpecs } from '../../src/config/specs.ts';
 import { refusalOf } from '../support/refusal.js';
 import { scratch } from '../support/scratch.js';
 

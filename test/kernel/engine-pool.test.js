@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Roster } from '../../src/kernel/engine-pool.ts';
+import { EnginePool } from '../../src/kernel/engine-pool.ts';
 import { Meter } from '../../src/kernel/meter.ts';
 import { fakeClock } from '../support/fake-clock.js';
 
@@ -26,8 +26,8 @@ function rosterWith(failuresByAgent, { limits, usage = { costUsd: 1, tokens: 10 
     },
   }));
   const meter = new Meter({ ...NO_LIMITS, ...limits?.(start) }, clock);
-  const roster = new Roster(agents, meter, { clock, journal: { record: (event) => events.push(event) } });
-  return { ask: (request = {}) => roster.ask(request, signal), roster, calls, events, clock, meter };
+  const pool = new EnginePool(agents, meter, { clock, journal: { record: (event) => events.push(event) } });
+  return { ask: (request = {}) => pool.ask(request, signal), pool, calls, events, clock, meter };
 }
 
 test('a usage limit is waited out until just past its reset', async () => {
@@ -120,6 +120,6 @@ test("one worker's limit pauses the others, whatever their own calls returned", 
 });
 
 test('no engine is called once the run is interrupted', async () => {
-  const { roster, calls } = rosterWith({ a: [] });
-  expect([(await roster.call({}, AbortSignal.abort())).reason, calls]).toEqual(['interrupted', []]);
+  const { pool, calls } = rosterWith({ a: [] });
+  expect([(await pool.call({}, AbortSignal.abort())).reason, calls]).toEqual(['interrupted', []]);
 });

@@ -5,7 +5,7 @@ import { Backlog } from '../../src/features/build/backlog.ts';
 import { PlanCopy } from '../../src/features/build/plan-copy.ts';
 import { inPlace } from '../../src/features/build/ports.ts';
 import { Build } from '../../src/features/build/workflow.ts';
-import { Roster } from '../../src/kernel/engine-pool.ts';
+import { EnginePool } from '../../src/kernel/engine-pool.ts';
 import { runLoop } from '../../src/kernel/loop.ts';
 import { Meter } from '../../src/kernel/meter.ts';
 import { failure } from '../../src/kernel/ports.ts';
@@ -72,7 +72,7 @@ export async function runNight(world, { workers, attempts }) {
   const clock = fakeClock(world.random);
   const meter = new Meter({ attempts, usd: null, tokens: null, until: null }, clock);
   const agent = { label: 'fake', run: (request) => misbehave(world, posts[request.worker].tree, request.taskId) };
-  const roster = new Roster([agent], meter, { journal, clock });
+  const pool = new EnginePool([agent], meter, { journal, clock });
   const commitPlan = async () => void (world.tip = treeOf(workIn(world.tip), world.plan));
   const build = new Build(posts[0].station, {
     ...shared,
@@ -83,7 +83,7 @@ export async function runNight(world, { workers, attempts }) {
     commitLessons: async () => {},
   });
   const loops = posts.map(({ station }) => async (signal) => {
-    const ending = await runLoop(build.workflowAt(station), { roster, meter, journal, landing: station.route }, signal);
+    const ending = await runLoop(build.workflowAt(station), { pool, meter, journal, landing: station.route }, signal);
     if (workers > 1) await build.retire(station);
     return ending;
   });

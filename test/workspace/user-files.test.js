@@ -1,8 +1,8 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Copies } from '../../src/git/copies.ts';
 import { looksSecret } from '../../src/git/file-kinds.ts';
+import { Copies } from '../../src/workspace/copies.ts';
 import { smallIgnoredFiles } from '../../src/workspace/user-files.ts';
 import { scratch } from '../support/scratch.js';
 

@@ -1,3 +1,4 @@
+import type { SpecReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, listed, paragraphs } from '../../formats/wording.ts';
@@ -9,8 +10,6 @@ import { extensionsSection, guideSection, type Surroundings } from '../../run/br
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
 const FAILURE_CHARS = 4500;
-
-export type SpecReader = (path: string) => string | null;
 
 interface BuildBrief extends Surroundings {
   task: Task;

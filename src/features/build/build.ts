@@ -1,9 +1,9 @@
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { listSpecs } from '../../config/specs.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { requirePlan } from '../../journal/verified-plan.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { listSpecs } from '../../run/briefing/surroundings.ts';
 import { refuseAgent } from '../../run/control/inside-run.ts';
 import { holdingCheckout } from '../../run/hold.ts';
 import { describeOnly } from '../../run/start.ts';
@@ -30,7 +30,7 @@ export async function build(session: Session, options: BuildOptions): Promise<St
   refuseAgent(session);
   const setup = loadSetup(session);
   if (!options.pr) return buildIn(setup, options);
-  return (await import('../report/pull-request/build.ts')).buildForPullRequest(setup, options, buildIn);
+  return (await import('./pull-request.ts')).buildForPullRequest(setup, options, buildIn);
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {

@@ -22,14 +22,14 @@ import { Build } from './workflow.ts';
 /** Runs a build, with its journal and its report, from this plan and this state of the tree. */
 export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Changes): Promise<Stop> {
   const { setup, run, checkpoint, userFiles } = site;
-  const { crew, checking, limits, sandbox } = job;
+  const { engines, checking, limits, sandbox } = job;
   const opening = openingOf(setup, {
     workflow: 'build',
     branch: changes.status.branch,
     push: job.push !== null,
     workers: job.workers || undefined,
-    firstTry: job.economical.get(crew[0])?.label,
-    crew,
+    firstTry: job.economical.get(engines[0])?.label,
+    engines,
     checking,
     plan,
     limits,

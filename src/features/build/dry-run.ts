@@ -15,7 +15,7 @@ export function describeFirstCall(site: Site, job: Job, plan: Plan): string {
   const task = pickFrom(job.workers > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
   if (!task) return 'No task is ready, so no engine would be called.';
   const request = job.request(task, underway?.taskId === task.id ? underway : null, site);
-  const [first] = job.crew;
+  const [first] = job.engines;
   const context = { sandbox: site.sandbox, commandTimeoutMs: () => job.checking.verifier.commandTimeoutMs };
   return describeCall((request.economy && job.economical.get(first)) || first, request, site.setup, context);
 }

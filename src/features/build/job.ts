@@ -6,7 +6,14 @@ import { type Push, pusherFor } from '../../git/pusher.ts';
 import type { Limits, RunHeader } from '../../kernel/events.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
-import { type Crew, hire, hireCrew, hireReviewer, type Member, vet } from '../../run/agents/engines.ts';
+import {
+  type EngineList,
+  preflightEngines,
+  type ResolvedEngine,
+  resolveEngine,
+  resolveEngines,
+  resolveReviewEngine,
+} from '../../run/agents/engines.ts';
 import { limitsOf } from '../../run/start.ts';
 import { type Checking, checkingAt } from '../../workspace/checks.ts';
 import { confine } from '../../workspace/confinement.ts';
@@ -23,10 +30,10 @@ export interface Job {
   limits: Limits;
   /** The most that it may open; `0` where it builds in the user's checkout. */
   workers: number;
-  crew: Crew;
-  /** Each member as it is with the executor model in charge. Empty without `--economy`. */
-  economical: Map<Member, Member>;
-  reviewer: Member | null;
+  engines: EngineList;
+  /** Each resolved as it is with the executor model in charge. Empty without `--economy`. */
+  economical: Map<ResolvedEngine, ResolvedEngine>;
+  reviewer: ResolvedEngine | null;
   sandbox: RunHeader['sandbox'];
   checking: Checking;
   request: RequestMaker;
@@ -37,16 +44,20 @@ export async function jobFor(site: Site, plan: Plan, options: BuildOptions): Pro
   const { setup, repository, git } = site;
   const { parallel, economy, push } = setup.settings;
   const scope = scopeOf(plan, options, setup.view);
-  const [crew, reviewer, sandbox] = await Promise.all([hireCrew(setup), hireReviewer(setup), confine(site)]);
+  const [engines, reviewer, sandbox] = await Promise.all([
+    resolveEngines(setup),
+    resolveReviewEngine(setup),
+    confine(site),
+  ]);
   const checking = checkingAt(site, { memory: site.checkpoint.data });
-  const request = buildRequests(site, crew, checking);
+  const request = buildRequests(site, engines, checking);
   if (options.acceptFailures) openAcceptedList(site, checking);
-  vet(reviewer ? [...crew, reviewer] : crew, setup);
-  const pairs = economy ? crew.map(async (member) => [member, await economize(member, setup)] as const) : [];
+  preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
+  const pairs = economy ? engines.map(async (resolved) => [resolved, await economize(resolved, setup)] as const) : [];
   const isParallel = parallel > 1 && (scope?.size ?? countTasks(plan).open) > 0;
   return {
     scope,
-    crew,
+    engines,
     reviewer,
     sandbox,
     checking,
@@ -75,9 +86,9 @@ function openAcceptedList(site: Site, { accepted }: Checking): void {
   accepted.isOpen = true;
 }
 
-async function economize({ engine, models }: Member, setup: Setup): Promise<Member> {
+async function economize({ engine, models }: ResolvedEngine, setup: Setup): Promise<ResolvedEngine> {
   const model = models.executor ?? 'sonnet';
-  const cheaper = await hire(engine, { planningModel: model, executorModel: model }, setup);
+  const cheaper = await resolveEngine(engine, { planningModel: model, executorModel: model }, setup);
   if (cheaper.models.planning === null || cheaper.models.planning === models.planning) {
     const text = `--economy saves nothing on ${engine.name}, which has one model for both jobs. Set --executor-model.`;
     setup.view.say('warning', text);

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { reachesOwner } from '../../config/bot-settings.ts';
+import { specReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
-import type { Crew } from '../../run/agents/engines.ts';
+import type { EngineList } from '../../run/agents/engines.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
-import { loadSurroundings, specReader } from '../../run/briefing/surroundings.ts';
+import { loadSurroundings } from '../../run/briefing/surroundings.ts';
 import type { Checking } from '../../workspace/checks.ts';
 import type { Site } from '../../workspace/site.ts';
 import { buildBrief } from './brief.ts';
@@ -13,10 +14,10 @@ import type { NamedTask } from './ports.ts';
 
 export type RequestMaker = (task: NamedTask, earlier: Underway | null, at: Site) => AgentRequest;
 
-export function buildRequests(site: Site, crew: Crew, { checks, accepted }: Checking): RequestMaker {
+export function buildRequests(site: Site, engines: EngineList, { checks, accepted }: Checking): RequestMaker {
   const { setup, run } = site;
   const prompt = loadPrompt(setup.root, 'build', run);
-  const surroundings = loadSurroundings(setup, crew);
+  const surroundings = loadSurroundings(setup, engines);
   const readSpec = specReader(setup);
   return (task, earlier, at) => ({
     role: 'build',

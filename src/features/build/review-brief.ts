@@ -1,8 +1,9 @@
+import type { SpecReader } from '../../config/specs.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, paragraphs } from '../../formats/wording.ts';
 import { type Finding, findingText } from '../../kernel/check.ts';
 import type { Task } from '../../plan/parse.ts';
-import { type SpecReader, specSections } from './brief.ts';
+import { specSections } from './brief.ts';
 
 const LIST_CHARS = 12_000;
 

@@ -1,13 +1,13 @@
+import type { SpecReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { gist } from '../../formats/wording.ts';
 import type { Finding } from '../../kernel/check.ts';
-import type { Roster } from '../../kernel/engine-pool.ts';
+import type { EnginePool } from '../../kernel/engine-pool.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { type Change, failure, type Gate, type Obstructed } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
 import type { Task } from '../../plan/parse.ts';
-import type { SpecReader } from './brief.ts';
 import { finalReviewBrief, taskReviewBrief } from './review-brief.ts';
 import { readVerdict, type Verdict } from './verdict.ts';
 
@@ -17,7 +17,7 @@ const MOST_ASKS = 2;
 
 interface ReviewPorts {
   mode: 'auto' | 'always' | 'final' | 'never';
-  ask: Roster['ask'];
+  ask: EnginePool['ask'];
   journal: Journal;
   workspace: Workspace;
   readSpec: SpecReader;

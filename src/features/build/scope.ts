@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import type { View } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
+import { findTask } from '../../plan/find-task.ts';
 import { isNamed, withPrerequisites } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
-import { findTask } from '../tasks/find.ts';
 
 export interface Narrowing {
   /** Ids; one entry may hold several, with commas. */

@@ -3,20 +3,20 @@ import type { Setup } from '../../config/setup.ts';
 import { customEngine, engineForCommand } from '../../engines/custom.ts';
 import type { Engine } from '../../engines/engine.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
-import type { Roster } from '../../kernel/engine-pool.ts';
+import type { EnginePool } from '../../kernel/engine-pool.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import {
-  type Crew,
-  hire,
-  hireCrew,
+  type EngineList,
   knownEngines,
-  type Member,
+  preflightEngines,
+  type ResolvedEngine,
+  resolveEngine,
+  resolveEngines,
   unsupportedOptions,
-  vet,
 } from '../../run/agents/engines.ts';
 import type { Stage } from '../../run/free-run.ts';
-import { rosterOf } from '../../run/start.ts';
+import { enginePoolOf } from '../../run/start.ts';
 import { gathererOf } from './collection/flow.ts';
 import type { Path } from './collection/layer.ts';
 import type { Backend, Hat } from './collection/model.ts';
@@ -25,13 +25,13 @@ import { roleOf } from './workflow/board.ts';
 
 /** Who wears a hat, and on what terms. */
 export interface Part {
-  member: Member;
+  resolved: ResolvedEngine;
   options: Pick<CallOptions, 'extraArgs' | 'deniedTools'>;
   timeoutMs: number;
 }
 
 export interface Cast {
-  crew: Crew;
+  engines: EngineList;
   partOf: (role: string) => Part;
 }
 
@@ -52,47 +52,47 @@ export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup
   const settings = keepsModels
     ? setup.settings
     : { ...setup.settings, planningModel: undefined, executorModel: undefined };
-  const crew = await hireCrew({ ...setup, settings, engine: setup.engine ?? inFile ?? undefined });
-  const [main] = crew;
+  const engines = await resolveEngines({ ...setup, settings, engine: setup.engine ?? inFile ?? undefined });
+  const [main] = engines;
   const mainArgs = argsFor(backend, main, inFile);
   if (backend.args.length > 0 && mainArgs.length === 0 && !inFile)
     warn(['cli', 'args'], `cli.args is not honoured: it is not meant for ${main.engine.name}.`);
-  const lead: Part = { member: main, options: { extraArgs: mainArgs }, timeoutMs: setup.settings.timeout };
+  const lead: Part = { resolved: main, options: { extraArgs: mainArgs }, timeoutMs: setup.settings.timeout };
 
   const parts = new Map<string, Part>();
   for (const hat of hats) {
     const engine = engineAt(['hats', hat.id, 'backend'], hat.backend);
     const isMain = !engine || (!hat.backend.command && engine.name === main.engine.name);
-    const member = isMain ? main : await hire(engine, {}, setup);
+    const resolved = isMain ? main : await resolveEngine(engine, {}, setup);
     const inherited = hat.backend.name || hat.backend.command ? [] : mainArgs;
     const options = {
-      extraArgs: [...inherited, ...argsFor(hat.backend, member, engine)],
+      extraArgs: [...inherited, ...argsFor(hat.backend, resolved, engine)],
       deniedTools: hat.deniedTools,
     };
-    for (const lack of unsupportedOptions(member, options)) warn(['hats', hat.id], `for ${hat.id}, ${lack}`);
-    parts.set(roleOf(hat), { member, options, timeoutMs: timeoutOf(hat, hats) ?? lead.timeoutMs });
+    for (const lack of unsupportedOptions(resolved, options)) warn(['hats', hat.id], `for ${hat.id}, ${lack}`);
+    parts.set(roleOf(hat), { resolved, options, timeoutMs: timeoutOf(hat, hats) ?? lead.timeoutMs });
   }
-  vet([...new Set([...crew, ...[...parts.values()].map(({ member }) => member)])], setup);
-  return { crew, partOf: (role) => parts.get(role) ?? lead };
+  preflightEngines([...new Set([...engines, ...[...parts.values()].map(({ resolved }) => resolved)])], setup);
+  return { engines, partOf: (role) => parts.get(role) ?? lead };
 }
 
-/** One roster for the whole run. Its first seat is taken by the engine of whichever hat has the turn. */
-export function rosterOfCast({ crew, partOf }: Cast, stage: Stage): Roster {
+/** One pool for the whole run. Its first slot is taken by the engine of whichever hat has the turn. */
+export function enginePoolOfHats({ engines, partOf }: Cast, stage: Stage): EnginePool {
   const { setup, run } = stage;
-  const seatFor = (seated: Member): Agent => ({
-    label: seated.label,
+  const slotFor = (inSlot: ResolvedEngine): Agent => ({
+    label: inSlot.label,
     run(request, remaining, signal) {
       const part = partOf(request.role);
       // Arguments are written for one engine, and would stop a fallback.
-      const standIn = { member: seated, options: { deniedTools: part.options.deniedTools } };
-      const { member, options } = seated === crew[0] ? part : standIn;
-      this.label = member.label;
+      const standIn = { resolved: inSlot, options: { deniedTools: part.options.deniedTools } };
+      const { resolved, options } = inSlot === engines[0] ? part : standIn;
+      this.label = resolved.label;
       const timed = { ...setup, settings: { ...setup.settings, timeout: part.timeoutMs } };
-      const agent = agentOf(member, timed, { ...stage, journal: run.journalOf(request.worker) });
+      const agent = agentOf(resolved, timed, { ...stage, journal: run.journalOf(request.worker) });
       return agent.run({ ...request, ...options }, remaining, signal);
     },
   });
-  return rosterOf(crew, seatFor, run);
+  return enginePoolOf(engines, slotFor, run);
 }
 
 export function isFromCommandLine({ config }: Setup, key: keyof Setup['settings']): boolean {
@@ -111,8 +111,8 @@ function engineFor({ name, command, args, promptFlag }: Backend, setup: Setup): 
 }
 
 /** A backend's arguments, unless its command holds them already or they were written for another engine. */
-function argsFor({ name, command, args }: Backend, member: Member, engine: Engine | null): string[] {
-  const fits = engine !== null || name === null || name === member.engine.name;
+function argsFor({ name, command, args }: Backend, resolved: ResolvedEngine, engine: Engine | null): string[] {
+  const fits = engine !== null || name === null || name === resolved.engine.name;
   return fits && !command ? args : [];
 }
 

@@ -5,7 +5,7 @@ import { loadSetup, type Setup } from '../../config/setup.ts';
 import { readUserText } from '../../config/user-text.ts';
 import { UserError } from '../../errors.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
-import type { Roster } from '../../kernel/engine-pool.ts';
+import type { EnginePool } from '../../kernel/engine-pool.ts';
 import type { Workflow } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { describeCall } from '../../run/agents/agent.ts';
@@ -17,7 +17,7 @@ import type { Run } from '../../run/run.ts';
 import { sideBySide } from '../../run/side-by-side.ts';
 import { systemClock } from '../../system/clock.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
-import { type Cast, castHats, isFromCommandLine, rosterOfCast } from './cast.ts';
+import { type Cast, castHats, enginePoolOfHats, isFromCommandLine } from './cast.ts';
 import type { WorkItem } from './collection/work-items.ts';
 import { type HatsSources, type LoadedHats, requireHats } from './load.ts';
 import { Mailbox } from './mailbox.ts';
@@ -79,7 +79,7 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
   const { run, setup } = stage;
   const board = new Board(collection, run, job.earlier?.board);
   const requestFor = requester(job, stage, board);
-  const roster = rosterOfCast(job, stage);
+  const pool = enginePoolOfHats(job, stage);
   const save = () => saveHats(setup, { subject, objective, board: board.state, items: mailbox.workItems() });
   save();
   const workflow = new HatsWorkflow({
@@ -93,7 +93,7 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
     ask: (question, signal) => askOwner(run, question, collection.answerSeconds * 1000, signal),
     workItems: () => mailbox.workItems(),
     newCommits: await watchCommits(stage.git),
-    sideBySide: (workers) => wave(workers, run, roster),
+    sideBySide: (workers) => wave(workers, run, pool),
     open(turn) {
       const { env, emitted } = mailbox.open(turn, stage.env(roleOf(turn.hat)).PATH);
       return { request: { ...requestFor(turn, mailbox.workItems()), extraEnv: env }, emitted };
@@ -105,15 +105,15 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
       setup.view.say('result', `\n${text}`);
     },
   });
-  return workflow.conclude(await run.loop(workflow, { roster }));
+  return workflow.conclude(await run.loop(workflow, { pool }));
 }
 
-async function wave(workers: Workflow[], run: Run, roster: Roster): Promise<Stop> {
+async function wave(workers: Workflow[], run: Run, pool: EnginePool): Promise<Stop> {
   const { meter, setup } = run;
   let cutShort: Stop | undefined;
   meter.workers = workers.length;
   const loops = workers.map((workflow, index) => async (signal: AbortSignal) => {
-    const ending = await run.loop(workflow, { roster, worker: index + 1 }, signal);
+    const ending = await run.loop(workflow, { pool, worker: index + 1 }, signal);
     meter.workers--;
     if (ending !== DRAINED) cutShort ??= ending;
     return ending;
@@ -123,8 +123,8 @@ async function wave(workers: Workflow[], run: Run, roster: Roster): Promise<Stop
   return cutShort ?? ending;
 }
 
-function requester({ collection, objective, crew }: Job, { setup, readOnly, run }: Stage, { state }: Board) {
-  const surroundings = loadSurroundings(setup, crew);
+function requester({ collection, objective, engines }: Job, { setup, readOnly, run }: Stage, { state }: Board) {
+  const surroundings = loadSurroundings(setup, engines);
   const checks = setup.settings.checks.map((check) => check.run);
   return (turn: Turn, items: WorkItem[]): AgentRequest => {
     const { scratchpad } = turn.hat ?? collection;
@@ -144,8 +144,8 @@ function requester({ collection, objective, crew }: Job, { setup, readOnly, run 
 function describeFirstTurn(job: Job, stage: Stage): string {
   const board = new Board(job.collection, stage.run, job.earlier?.board);
   const request = requester(job, stage, board)(board.next(), job.earlier?.items ?? []);
-  const { member, options } = job.partOf(request.role);
-  return describeCall(member, { ...request, ...options }, stage.setup, stage);
+  const { resolved, options } = job.partOf(request.role);
+  return describeCall(resolved, { ...request, ...options }, stage.setup, stage);
 }
 
 /** The files' budget holds unless the command line gives one, and their gates join the checks. */

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { addToIndex } from '../../git/committer.ts';
-import { duplicate, statOf } from '../../git/copies.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
 import type { Loops } from '../../journal/loop-record.ts';
+import { duplicate, statOf } from '../../system/file-contents.ts';
 import { checkoutOf, loopsAt, requireIdle, requireOutside, type Survey, survey } from './survey.ts';
 import { pruneWorkers } from './workers.ts';
 

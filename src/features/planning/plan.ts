@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
+import { listSpecs } from '../../config/specs.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
@@ -11,12 +12,12 @@ import { type Plan, parsePlan } from '../../plan/parse.ts';
 import { planProblems } from '../../plan/validate.ts';
 import { agentOf, describeCall, NO_COMMANDS } from '../../run/agents/agent.ts';
 import { draftBeside, draftPathOf, removeDrafts } from '../../run/agents/draft.ts';
-import { type Crew, hireCrew, vet } from '../../run/agents/engines.ts';
+import { type EngineList, preflightEngines, resolveEngines } from '../../run/agents/engines.ts';
 import { loadPrompt, shippedTemplate } from '../../run/briefing/prompts.ts';
-import { listSpecs, loadSurroundings } from '../../run/briefing/surroundings.ts';
+import { loadSurroundings } from '../../run/briefing/surroundings.ts';
 import { refuseAgent } from '../../run/control/inside-run.ts';
 import { holdingCheckout } from '../../run/hold.ts';
-import { describeOnly, limitsOf, openingOf, rosterOf } from '../../run/start.ts';
+import { describeOnly, enginePoolOf, limitsOf, openingOf } from '../../run/start.ts';
 import { sortChanges, unconfirmedObstacle } from '../../workspace/changes.ts';
 import { type Checking, checkingAt } from '../../workspace/checks.ts';
 import { recover } from '../../workspace/recover.ts';
@@ -29,7 +30,7 @@ import { treeAuditor } from './tree-auditor.ts';
 import { type PlanningPorts, PlanWorkflow } from './workflow.ts';
 
 interface PlanJob extends Pick<PlanningPorts, 'passes' | 'request'> {
-  crew: Crew;
+  engines: EngineList;
   checking: Checking;
   /** As it stands before the first pass. */
   plan: Plan;
@@ -45,31 +46,31 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     if (!setup.flags.dryRun) return conduct(site, job);
     const problems = planProblems(job.plan, (id) => site.landed.has(id));
     const request = await job.request({ number: 1, problems });
-    return describeOnly(setup, describeCall(job.crew[0], request, setup, NO_COMMANDS));
+    return describeOnly(setup, describeCall(job.engines[0], request, setup, NO_COMMANDS));
   });
 }
 
 async function jobFor(site: Site, passes: number): Promise<PlanJob> {
   const { setup } = site;
-  const crew = await hireCrew(setup);
+  const engines = await resolveEngines(setup);
   if (!setup.flags.dryRun && !unfinishedOperation(site.git)) await recover(site);
   const plan = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
   site.checkpoint.data.highestId = Math.max(highestUsedId(site), highestId(plan));
-  const draftPath = draftPathOf(LAYOUT.plan, crew);
+  const draftPath = draftPathOf(LAYOUT.plan, engines);
   const checking = checkingAt(site);
-  const request = planRequests(site, crew, draftPath, checking.checks.commands);
-  vet(crew, setup);
+  const request = planRequests(site, engines, draftPath, checking.checks.commands);
+  preflightEngines(engines, setup);
   if (listSpecs(setup.root).length === 0)
     setup.view.say(
       'warning',
       `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
     );
-  return { crew, checking, plan, draftPath, passes, request };
+  return { engines, checking, plan, draftPath, passes, request };
 }
 
 async function conduct(site: Site, job: PlanJob): Promise<Stop> {
   const { setup, run, userFiles } = site;
-  const { crew, checking, plan, passes } = job;
+  const { engines, checking, plan, passes } = job;
   const changes = await sortChanges(site);
   // Hooks run unconfined, so they must not come from a config that an agent may have written.
   const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
@@ -85,11 +86,11 @@ async function conduct(site: Site, job: PlanJob): Promise<Stop> {
   };
   const sumUp = () => recordQuestions(run, parsePlan(run.planFile().read() ?? ''));
   return run
-    .conduct(openingOf(setup, { ...own, crew, checking, plan }), work, sumUp)
+    .conduct(openingOf(setup, { ...own, engines, checking, plan }), work, sumUp)
     .finally(() => removeDrafts(setup.root));
 }
 
-async function makePasses(site: Site, { crew, plan, draftPath, passes, request }: PlanJob): Promise<Stop> {
+async function makePasses(site: Site, { engines, plan, draftPath, passes, request }: PlanJob): Promise<Stop> {
   const { setup, run, checkpoint } = site;
   const planFile = run.planFile();
   const workflow = new PlanWorkflow(plan, {
@@ -105,14 +106,14 @@ async function makePasses(site: Site, { crew, plan, draftPath, passes, request }
     auditTree: await treeAuditor(site),
   });
   const context = { ...site, ...NO_COMMANDS, env: (role: string) => site.env(role, undefined, draftPath) };
-  const roster = rosterOf(crew, (member) => agentOf(member, setup, context), run);
-  return workflow.conclude(await run.loop(workflow, { roster }));
+  const pool = enginePoolOf(engines, (resolved) => agentOf(resolved, setup, context), run);
+  return workflow.conclude(await run.loop(workflow, { pool }));
 }
 
-function planRequests(site: Site, crew: Crew, draftPath: string, checks: string[]): PlanJob['request'] {
+function planRequests(site: Site, engines: EngineList, draftPath: string, checks: string[]): PlanJob['request'] {
   const { setup, run, checkpoint } = site;
   const prompt = loadPrompt(setup.root, 'plan', run);
-  const surroundings = loadSurroundings(setup, crew);
+  const surroundings = loadSurroundings(setup, engines);
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;

@@ -1,8 +1,8 @@
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
-import { fingerprint } from '../../git/copies.ts';
 import { readStatus } from '../../git/status.ts';
 import { warn } from '../../kernel/events.ts';
+import { fingerprint } from '../../system/file-contents.ts';
 import type { Site } from '../../workspace/site.ts';
 
 /** Each call of the result names the files, other than the plan, that changed since the call before. */

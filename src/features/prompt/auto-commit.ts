@@ -4,7 +4,6 @@ import { throwIfAny } from '../../errors.ts';
 import { isWithin } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
 import { Committer, refusedByHook } from '../../git/committer.ts';
-import { fingerprint, statOf } from '../../git/copies.ts';
 import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import type { Git } from '../../git/git.ts';
 import { leakIn } from '../../git/leaks.ts';
@@ -13,6 +12,7 @@ import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import { warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import type { Stage } from '../../run/free-run.ts';
+import { fingerprint, statOf } from '../../system/file-contents.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
 
 /** Commits what agents have changed, and nothing of the user's. Paths are from the top of the repository. */

@@ -8,7 +8,7 @@ import { type Stop, stop } from '../../kernel/stop.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import { watchCommits } from '../../run/commit-watch.ts';
 import type { Stage } from '../../run/free-run.ts';
-import { rosterOf } from '../../run/start.ts';
+import { enginePoolOf } from '../../run/start.ts';
 import { systemClock } from '../../system/clock.ts';
 import { AttemptLogs } from './attempt-logs.ts';
 import { AutoCommit } from './auto-commit.ts';
@@ -25,10 +25,10 @@ import { type EndedTurn, PromptLoop, type PromptPorts, type Turn } from './workf
 /** Wires the prompt loop to the real folder, commands and git, and runs it. `interrupt` is the session's signal. */
 export async function conductPrompt(job: PromptJob, stage: Stage, interrupt: AbortSignal): Promise<Stop> {
   const { setup, run } = stage;
-  const roster = rosterOf(job.crew, (member) => agentOf(member, setup, stage), run);
+  const pool = enginePoolOf(job.engines, (resolved) => agentOf(resolved, setup, stage), run);
   const ports = new Wiring(job, stage, await watchCommits(stage.git));
   await ports.open();
-  return ports.close(await run.loop(new PromptLoop(job.options.rules, ports), { roster }), interrupt);
+  return ports.close(await run.loop(new PromptLoop(job.options.rules, ports), { pool }), interrupt);
 }
 
 export function folderFor({ options, config }: PromptJob, { setup }: Stage): SessionFolder | null {
@@ -58,7 +58,7 @@ class Wiring implements PromptPorts {
   #isSound = false;
 
   constructor(job: PromptJob, stage: Stage, newCommits: () => Promise<CommitRef[]>) {
-    const { options, prompt, config, crew } = job;
+    const { options, prompt, config, engines } = job;
     const { file } = prompt.source;
     const { setup, run, git, readOnly } = stage;
     this.journal = run;
@@ -75,8 +75,8 @@ class Wiring implements PromptPorts {
       RL_SESSION_NAME: this.#name,
       RL_SESSION_DIR: this.#folder?.path,
       RL_PROMPT_FILE: file ?? undefined,
-      RL_TOOL: crew[0].engine.name.replace(/^claude$/, 'claude-code'),
-      RL_MODEL: crew[0].models.planning ?? '',
+      RL_TOOL: engines[0].engine.name.replace(/^claude$/, 'claude-code'),
+      RL_MODEL: engines[0].models.planning ?? '',
     });
     const logs = this.#logs.folders.filter((folder) => !`${setup.root}/`.startsWith(`${folder}/`));
     const own = [SESSIONS, LAYOUT.memories].map((path) => join(setup.root, path));

@@ -10,7 +10,7 @@ export interface Rules {
   tries: number | null;
   /** Once those are used up, the next iteration starts. */
   goesOn: boolean;
-  /** `isChosen`: the user set it, so it also applies where the roster has a wait of its own. */
+  /** `isChosen`: the user set it, so it also applies where the pool has a wait of its own. */
   backoff: { baseMs: number; capMs: number; isChosen: boolean };
   /** `null` leaves the pace to vralphy. */
   delayMs: number | null;

@@ -10,7 +10,7 @@ import { command } from '../../config/values.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { counted } from '../../formats/wording.ts';
-import { hireCrew, unsupportedOptions, vet } from '../../run/agents/engines.ts';
+import { preflightEngines, resolveEngines, unsupportedOptions } from '../../run/agents/engines.ts';
 import type { FreeJob } from '../../run/free-run.ts';
 import { inOurWords, readConfigs, setupFor } from './casting.ts';
 import { missingProgram } from './commands.ts';
@@ -60,13 +60,13 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
     if (!setup.flags.dryRun) throw missing;
     setup.view.say('warning', `A real run would stop here. ${missing.message}`);
   }
-  const crew = await hireCrew(setup);
-  vet(crew, setup);
+  const engines = await resolveEngines(setup);
+  preflightEngines(engines, setup);
   const job: PromptJob = {
     prompt,
     options,
     config,
-    crew,
+    engines,
     workflow: 'run',
     subject: source.shown === '--prompt' ? 'a prompt' : source.shown,
     stops: stopsOf(prompt, options),
@@ -102,14 +102,14 @@ function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions)
   ].filter((text) => typeof text === 'string');
 }
 
-function warningsFor({ prompt, options, config, crew }: PromptJob, setup: Setup): string[] {
+function warningsFor({ prompt, options, config, engines }: PromptJob, setup: Setup): string[] {
   const { root, flags, repository, settings } = setup;
   const { ralph, source, body } = prompt;
   const wishes = { resume: options.sharesContext, permissionMode: options.permissionMode };
   const isPassedOver = !config && source.kind === 'file' && existsSync(join(root, 'rl.config.json'));
   return [
     ...prompt.warnings,
-    ...crew.flatMap((member) => unsupportedOptions(member, wishes)),
+    ...engines.flatMap((resolved) => unsupportedOptions(resolved, wishes)),
     isPassedOver && 'rl.config.json is not read unless you name it: -c rl.config.json',
     repository &&
       !flags.push &&

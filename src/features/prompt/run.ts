@@ -19,7 +19,7 @@ export async function runPrompt(session: Session, request: PromptRequest): Promi
 
 /** No command is run, since one may change the tree. */
 function describeFirstIteration(job: PromptJob, stage: Stage): string {
-  const { stops = [], options, prompt, crew } = job;
+  const { stops = [], options, prompt, engines } = job;
   const checks = stage.setup.settings.checks.map(({ name }) => name);
   const outputs = new Map(prompt.commands.map((command) => [command.name, standIn(command)]));
   const request = iterationRequest(job, stage, { iteration: 1, outputs, folder: folderFor(job, stage) });
@@ -28,6 +28,6 @@ function describeFirstIteration(job: PromptJob, stage: Stage): string {
     checks.length > 0 && `Would check each iteration with: ${listed(checks)}.`,
     options.commit && `Would commit ${options.commit.when === 'on-stop' ? 'at the end' : 'each iteration'}.`,
     options.sessionName !== null && `Would keep the session "${options.sessionName}".`,
-    describeCall(crew[0], request, stage.setup, stage),
+    describeCall(engines[0], request, stage.setup, stage),
   ]);
 }

@@ -40,7 +40,7 @@ export interface PromptPorts {
   isDone(turn: Turn, signal: AbortSignal): Promise<string | null>;
   /** Those made since it was last called. */
   newCommits(): Promise<CommitRef[]>;
-  /** Of the last call, whose result the roster keeps to itself when it has the call repeated. */
+  /** Of the last call, whose result the pool keeps to itself when it has the call repeated. */
   lastFailure(): EngineFailure | null;
   ended(turn: EndedTurn, signal: AbortSignal): Promise<void>;
 }

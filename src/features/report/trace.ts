@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import { type Project, repositoryOf } from '../../config/project.ts';
+import { listSpecs } from '../../config/specs.ts';
 import { groupBy } from '../../formats/group-by.ts';
 import { LAYOUT, specSpellings } from '../../formats/layout.ts';
 import { readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
@@ -7,7 +8,6 @@ import { Git } from '../../git/git.ts';
 import { verifiedPlan } from '../../journal/status.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import type { SpecReference } from '../../plan/references.ts';
-import { listSpecs } from '../../run/briefing/surroundings.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { type Clause, clausesOf } from './clauses.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { listSpecs, specReader } from '../../config/specs.ts';
 import { readUserText } from '../../config/user-text.ts';
 import { obstacleTo } from '../../config/webhooks.ts';
 import { engineVersion } from '../../engines/registry.ts';
@@ -12,9 +13,8 @@ import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../
 import { planObstacle, requirePlan } from '../../journal/verified-plan.ts';
 import { criteriaOf } from '../../plan/spec.ts';
 import { countsText } from '../../plan/task-counts.ts';
-import { enginePlace, hireCrew, hireReviewer, vet } from '../../run/agents/engines.ts';
+import { enginePlace, preflightEngines, resolveEngines, resolveReviewEngine } from '../../run/agents/engines.ts';
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
-import { listSpecs, specReader } from '../../run/briefing/surroundings.ts';
 import { validateHooks } from '../../run/hooks/validate.ts';
 import { withTempFolder } from '../../system/files.ts';
 import { lockHolder } from '../../system/lock.ts';
@@ -70,11 +70,11 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     return ok((await git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>.*/, '>'));
   },
   async engines({ setup, warnings }) {
-    const reviewer = await hireReviewer(setup());
-    const members = [...(await hireCrew(setup())), ...(reviewer ? [reviewer] : [])];
-    vet(members, setup());
+    const reviewer = await resolveReviewEngine(setup());
+    const resolvedEngines = [...(await resolveEngines(setup())), ...(reviewer ? [reviewer] : [])];
+    preflightEngines(resolvedEngines, setup());
     const place = enginePlace(setup());
-    const details = [...new Set(members.map(({ engine }) => engine))].map(async (engine) => {
+    const details = [...new Set(resolvedEngines.map(({ engine }) => engine))].map(async (engine) => {
       const [version, login] = await Promise.all([engineVersion(engine, place), engine.loginState(place)]);
       if (login.state === 'out')
         throw new UserError(`${engine.name}: ${login.detail}.`, `Run: ${engine.login}`, EXIT.failed);

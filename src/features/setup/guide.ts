@@ -5,7 +5,7 @@ import { compileTemplate } from '../../formats/template.ts';
 import { plainText } from '../../formats/text.ts';
 import { gist } from '../../formats/wording.ts';
 import { author, type Commission, describeCommission } from '../../run/agents/author.ts';
-import { hireMain, mainEngine, missingEngine, vet } from '../../run/agents/engines.ts';
+import { mainEngine, missingEngine, preflightEngines, resolveMainEngine } from '../../run/agents/engines.ts';
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
 import { guideBrief, MOST_GUIDE_LINES } from './briefs.ts';
 
@@ -43,17 +43,17 @@ export async function composeGuide(
 async function engineGuide(setup: Setup, commission: Commission): Promise<string | { whyNot: string }> {
   const missing = missingEngine(mainEngine(setup), setup);
   if (missing) return { whyNot: missing.message };
-  const member = await hireMain(setup);
-  vet([member], setup);
+  const resolved = await resolveMainEngine(setup);
+  preflightEngines([resolved], setup);
   if (setup.flags.dryRun) {
-    setup.view.say('result', `${describeCommission(commission, member, setup)}\n`);
+    setup.view.say('result', `${describeCommission(commission, resolved, setup)}\n`);
     return '';
   }
-  setup.view.say('note', `Asking ${member.label} to study the project and write its guide...`);
-  const answer = await author(commission, member, setup);
+  setup.view.say('note', `Asking ${resolved.label} to study the project and write its guide...`);
+  const answer = await author(commission, resolved, setup);
   if (typeof answer !== 'string')
-    return { whyNot: `${member.label} failed: ${gist(answer.message, 300)} ${answer.fix ?? ''}`.trim() };
-  if (answer.trim() === '') return { whyNot: `${member.label} wrote no guide.` };
+    return { whyNot: `${resolved.label} failed: ${gist(answer.message, 300)} ${answer.fix ?? ''}`.trim() };
+  if (answer.trim() === '') return { whyNot: `${resolved.label} wrote no guide.` };
 
   const lines = plainText(answer).trim().split('\n');
   if (lines.length > MOST_GUIDE_LINES)

@@ -5,15 +5,15 @@ import { detectChecks, detectSetup } from '../../checks/detect/index.ts';
 import { projectAt, projectFrom } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { listSpecs } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
 import { isEngineInstalled, mainEngine } from '../../run/agents/engines.ts';
 import { PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
-import { listSpecs } from '../../run/briefing/surroundings.ts';
 import { writeWhole } from '../../system/files.ts';
-import { githubWorkflow } from '../loops/ci/workflow.ts';
+import { githubWorkflow } from '../ci/workflow.ts';
 import { composeGuide } from './guide.ts';
 
 interface InitOptions {

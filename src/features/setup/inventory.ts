@@ -6,7 +6,7 @@ import { engineVersion } from '../../engines/registry.ts';
 import { UserError } from '../../errors.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { knownEngines, mainEngine } from '../../run/agents/engines.ts';
-import { type Extension, findExtensions } from '../../run/briefing/extensions.ts';
+import { type Extension, searchExtensions } from '../../run/briefing/extensions.ts';
 
 export function listEngines(setup: Setup) {
   const { root, env } = setup;
@@ -35,13 +35,4 @@ export function loadSkill(name: string, setup: Setup): Extension & { text: strin
   if (skill) return { ...skill, text: setup.redact(readFileSync(resolve(setup.root, skill.path), 'utf8')) };
   const names = found.map((each) => each.name);
   throw new UserError(`There is no skill named "${name}".`, didYouMean(name, names) ?? 'vralphy skills lists them.');
-}
-
-/** Warns of each file that had to be skipped. */
-export function searchExtensions(kind: Extension['kind'], setup: Setup): { searched: string[]; found: Extension[] } {
-  const key = kind === 'skill' ? 'skillsDir' : 'agentsDir';
-  const where = { root: setup.root, folder: setup.settings[key], nativeFolder: mainEngine(setup)[key] };
-  const { warnings, ...result } = findExtensions(kind, where);
-  for (const warning of warnings) setup.view.say('warning', warning);
-  return result;
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { listSpecs } from '../../config/specs.ts';
 import { readUserText, requireUserText } from '../../config/user-text.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
@@ -10,9 +11,8 @@ import { counted, listed } from '../../formats/wording.ts';
 import { criteriaOf } from '../../plan/spec.ts';
 import { shellLine } from '../../run/agents/agent.ts';
 import { author, type Commission, describeCommission, singleCallEnv } from '../../run/agents/author.ts';
-import { hireMain, type Member, mainEngine, vet } from '../../run/agents/engines.ts';
+import { mainEngine, preflightEngines, type ResolvedEngine, resolveMainEngine } from '../../run/agents/engines.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
-import { listSpecs } from '../../run/briefing/surroundings.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { lendTerminal } from '../../system/lend-terminal.ts';
 import { findProgram } from '../../system/which.ts';
@@ -38,10 +38,10 @@ export async function spec(session: Session, options: { topic?: string; from?: s
   const notes = options.from === undefined ? null : readNotes(resolve(setup.cwd, options.from), options.from);
   const before = readUserText(join(root, path), path, 'spec');
   const job = { topic, path, prompt: loadPrompt(root, 'spec')({ topic, specFile: path }), exists: before !== null };
-  const member = await hireMain(setup);
-  vet([member], setup);
+  const resolved = await resolveMainEngine(setup);
+  preflightEngines([resolved], setup);
 
-  await (notes === null ? interview(job, member, setup) : draft(job, notes, member, setup));
+  await (notes === null ? interview(job, resolved, setup) : draft(job, notes, resolved, setup));
   if (!flags.dryRun && !setup.signal.aborted) report(setup, path, before);
 }
 
@@ -54,7 +54,7 @@ function requireInterview(setup: Setup): void {
   );
 }
 
-function interactiveOf(engine: Member['engine']) {
+function interactiveOf(engine: ResolvedEngine['engine']) {
   if (engine.interactive) return engine.interactive.bind(engine);
   throw new UserError(
     `${engine.name} has no terminal interface that vralphy can drive.`,
@@ -64,7 +64,7 @@ function interactiveOf(engine: Member['engine']) {
 
 async function interview(
   { topic, path, prompt, exists }: Job,
-  { engine, models }: Member,
+  { engine, models }: ResolvedEngine,
   setup: Setup,
 ): Promise<void> {
   const cwd = setup.root;
@@ -81,16 +81,21 @@ async function interview(
   if (exitCode !== 0) setup.view.say('warning', `${engine.name} ended with exit code ${exitCode}.`);
 }
 
-async function draft({ path, prompt, exists }: Job, notes: string, member: Member, setup: Setup): Promise<void> {
+async function draft(
+  { path, prompt, exists }: Job,
+  notes: string,
+  resolved: ResolvedEngine,
+  setup: Setup,
+): Promise<void> {
   const brief = (file: string) => specDraftBrief({ prompt: prompt.replaceAll(path, file), file, exists }, notes);
   const commission: Commission = { role: 'spec', path, brief };
-  if (setup.flags.dryRun) return setup.view.say('result', describeCommission(commission, member, setup));
-  setup.view.say('note', `Asking ${member.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
-  const answer = await author(commission, member, setup);
+  if (setup.flags.dryRun) return setup.view.say('result', describeCommission(commission, resolved, setup));
+  setup.view.say('note', `Asking ${resolved.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
+  const answer = await author(commission, resolved, setup);
   if (setup.signal.aborted) return;
   if (typeof answer !== 'string') {
     throw new UserError(
-      `${member.label}: ${answer.message}`,
+      `${resolved.label}: ${answer.message}`,
       answer.fix ?? 'Nothing was changed. Try again.',
       EXIT.failed,
     );

@@ -11,10 +11,10 @@ import {
   removeTask,
   unblock,
 } from '../../plan/edit.ts';
+import { findTask, spelledOut, taskHandle } from '../../plan/find-task.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import type { IdHistory } from '../../plan/repair.ts';
 import { planProblems } from '../../plan/validate.ts';
-import { findTask, spelledOut, taskHandle } from './find.ts';
 import { type Arrival, sortArrivals } from './import/arrivals.ts';
 import type { Origin } from './import/item.ts';
 

@@ -1,5 +1,6 @@
 import { repositoryOf } from '../../config/project.ts';
 import type { Setup } from '../../config/setup.ts';
+import { specReader } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
 import { jsonWith } from '../../formats/json.ts';
 import { Git } from '../../git/git.ts';
@@ -8,16 +9,15 @@ import { allRuns, tell } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { readPlan, requirePlan } from '../../journal/verified-plan.ts';
 import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
+import { spelledOut } from '../../plan/find-task.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { answerAsk, findAsk } from '../../run/ask/answer.ts';
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
-import { specReader } from '../../run/briefing/surroundings.ts';
 import { refuseAgent } from '../../run/control/inside-run.ts';
 import { holdingCheckout } from '../../run/hold.ts';
 import { recover } from '../../workspace/recover.ts';
 import { highestUsedId, openSite } from '../../workspace/site.ts';
 import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
-import { spelledOut } from './find.ts';
 
 export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
   const specFile = task.spec?.replace(/#.*/, '');

@@ -4,9 +4,9 @@ import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
 import { allRuns, isLive, type KeptRun, liveOrNewest, projectForRun, projectInView } from '../../journal/find-runs.ts';
 import { verifiedPlan } from '../../journal/status.ts';
+import { spelledOut, taskHandle } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
 import { findAsk } from '../../run/ask/answer.ts';
-import { spelledOut, taskHandle } from './find.ts';
 
 type Parking = { root: string; text: string };
 

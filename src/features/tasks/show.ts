@@ -3,8 +3,8 @@ import { entriesWith } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import { verifiedPlan } from '../../journal/status.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
+import { findTask } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
-import { findTask } from './find.ts';
 
 export type TaskOutcome = Entry<'landed' | 'rejected' | 'parked'>;
 

@@ -9,7 +9,7 @@ import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Command, Environment } from '../../system/command.ts';
 import type { Sandbox } from '../../system/sandbox.ts';
-import type { Member } from './engines.ts';
+import type { ResolvedEngine } from './engines.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
 const LIVE_EVENT_BURST = 10;
@@ -28,14 +28,14 @@ export interface AgentContext {
 /** For an agent that may run nothing. */
 export const NO_COMMANDS = { sandbox: null, commandTimeoutMs: () => 0 };
 
-export function agentOf(member: Member, setup: Setup, context: AgentContext): Agent {
-  const { engine, label } = member;
+export function agentOf(resolved: ResolvedEngine, setup: Setup, context: AgentContext): Agent {
+  const { engine, label } = resolved;
   const { journal, sandbox } = context;
   return {
     label,
     async run(request, remaining, signal) {
       const { role, access } = request;
-      const call = callFor(member, request, setup, context, remaining);
+      const call = callFor(resolved, request, setup, context, remaining);
       const wrap = async (command: Command) => {
         const writable = engine.stateFolders(call.env);
         if (access.kind === 'project')
@@ -47,7 +47,7 @@ export function agentOf(member: Member, setup: Setup, context: AgentContext): Ag
       const logFile = context.logFile(role);
       const deadline = abortAt(remaining.until);
       journal.record({ type: 'agent-started', role, agent: label, log: logFile });
-      if (setup.flags.verbose) setup.view.say('note', setup.redact(commandLine(member, call)));
+      if (setup.flags.verbose) setup.view.say('note', setup.redact(commandLine(resolved, call)));
       const result = await runEngine(engine, call, {
         prompt: setup.redact(request.prompt),
         logFile,
@@ -69,17 +69,17 @@ export function agentOf(member: Member, setup: Setup, context: AgentContext): Ag
 
 /** What `--dry-run` prints in place of a call. */
 export function describeCall(
-  member: Member,
+  resolved: ResolvedEngine,
   request: AgentRequest,
   setup: Setup,
   context: Pick<AgentContext, 'sandbox' | 'commandTimeoutMs'>,
 ): string {
   const remaining = { usd: setup.settings.budget ?? null, tokens: setup.settings.maxTokens ?? null };
-  const call = callFor(member, request, setup, { ...context, env: () => setup.env }, remaining);
+  const call = callFor(resolved, request, setup, { ...context, env: () => setup.env }, remaining);
   const where = `in ${setup.root}${call.confined ? ', inside the sandbox' : ''}`;
-  const how = member.engine.invocation(call, '').input === null ? '' : ' on stdin';
+  const how = resolved.engine.invocation(call, '').input === null ? '' : ' on stdin';
   return setup.redact(
-    `Would run, ${where}:\n\n${commandLine(member, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
+    `Would run, ${where}:\n\n${commandLine(resolved, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
   );
 }
 
@@ -90,13 +90,13 @@ export function shellLine(program: string, { args, env }: { args: string[]; env:
   return [...assignments, join([program, ...args])].join(' ');
 }
 
-function commandLine({ engine }: Member, call: Call): string {
+function commandLine({ engine }: ResolvedEngine, call: Call): string {
   const invocation = engine.invocation(call, '{prompt}');
   return shellLine(invocation.program ?? engine.program, invocation);
 }
 
 function callFor(
-  { engine, models }: Member,
+  { engine, models }: ResolvedEngine,
   { role, taskId, resume, ...options }: AgentRequest,
   setup: Setup,
   context: Pick<AgentContext, 'env' | 'sandbox' | 'commandTimeoutMs'>,

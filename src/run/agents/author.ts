@@ -12,7 +12,7 @@ import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { limitsOf } from '../start.ts';
 import { agentOf, describeCall, NO_COMMANDS } from './agent.ts';
 import { draftPathOf, removeDrafts } from './draft.ts';
-import type { Member } from './engines.ts';
+import type { ResolvedEngine } from './engines.ts';
 
 /** One document to be written, from the project's folder. */
 export interface Commission {
@@ -22,12 +22,12 @@ export interface Commission {
 }
 
 /** What `--dry-run` prints in place of the call. */
-export function describeCommission(commission: Commission, member: Member, setup: Setup): string {
-  return describeCall(member, commissionRequest(commission, member, setup), setup, NO_COMMANDS);
+export function describeCommission(commission: Commission, resolved: ResolvedEngine, setup: Setup): string {
+  return describeCall(resolved, commissionRequest(commission, resolved, setup), setup, NO_COMMANDS);
 }
 
-function commissionRequest({ role, path, brief }: Commission, member: Member, { root }: Setup): AgentRequest {
-  const draft = draftPathOf(path, [member]);
+function commissionRequest({ role, path, brief }: Commission, resolved: ResolvedEngine, { root }: Setup): AgentRequest {
+  const draft = draftPathOf(path, [resolved]);
   return { role, prompt: brief(draft), access: { kind: 'one-file', path: join(root, draft) } };
 }
 
@@ -45,9 +45,13 @@ export function singleCallEnv({ env, root }: Setup, role: string): Environment {
  * Has an engine write one document, and returns its text. The file is left as it was, for the caller to decide on.
  * An engine that answers with the document in place of writing it is understood too.
  */
-export async function author(commission: Commission, member: Member, setup: Setup): Promise<string | EngineFailure> {
+export async function author(
+  commission: Commission,
+  resolved: ResolvedEngine,
+  setup: Setup,
+): Promise<string | EngineFailure> {
   const file = join(setup.root, commission.path);
-  const draftPath = draftPathOf(commission.path, [member]);
+  const draftPath = draftPathOf(commission.path, [resolved]);
   const draft = join(setup.root, draftPath);
   // The draft is gone by the time that the user would look for it.
   const show = (text: string) => setup.view.say('note', `  ${text.replaceAll(draftPath, commission.path)}`);
@@ -56,13 +60,13 @@ export async function author(commission: Commission, member: Member, setup: Setu
   try {
     mkdirSync(dirname(draft), { recursive: true });
     if (before !== null && draft !== file) writeWhole(draft, before);
-    const agent = agentOf(member, setup, {
+    const agent = agentOf(resolved, setup, {
       ...NO_COMMANDS,
       journal: { record: (event) => event.type === 'activity' && show(event.text) },
       env: (role) => singleCallEnv(setup, role),
       logFile: (name) => join(logs, name),
     });
-    const result = await agent.run(commissionRequest(commission, member, setup), limitsOf(setup, null), setup.signal);
+    const result = await agent.run(commissionRequest(commission, resolved, setup), limitsOf(setup, null), setup.signal);
     const written = [draft, file].map(readIfPresent).find((text) => text !== null && text !== before);
     return result.failure ?? setup.redact(written ?? documentIn(result.text));
   } finally {

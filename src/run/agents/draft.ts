@@ -2,11 +2,11 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LAYOUT } from '../../formats/layout.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
-import type { Member } from './engines.ts';
+import type { ResolvedEngine } from './engines.ts';
 
 /** Where agents are to write `path`: in place or, if one of them can only be granted a folder, alone in a folder. */
-export function draftPathOf(path: string, members: readonly Member[]): string {
-  return members.some(({ engine }) => engine.grantsFoldersOnly) ? `${LAYOUT.draft}/${basename(path)}` : path;
+export function draftPathOf(path: string, resolvedEngines: readonly ResolvedEngine[]): string {
+  return resolvedEngines.some(({ engine }) => engine.grantsFoldersOnly) ? `${LAYOUT.draft}/${basename(path)}` : path;
 }
 
 export function removeDrafts(root: string): void {

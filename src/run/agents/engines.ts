@@ -9,14 +9,14 @@ import { EXIT, UserError } from '../../errors.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 
 /** An engine with its models settled. */
-export interface Member {
+export interface ResolvedEngine {
   engine: Engine;
   models: Models;
   label: string;
 }
 
 /** The first choice, then its fallbacks. */
-export type Crew = [Member, ...Member[]];
+export type EngineList = [ResolvedEngine, ...ResolvedEngine[]];
 
 export function enginePlace({ root, env, flags }: Setup): Place {
   return { cwd: root, env, isDryRun: flags.dryRun };
@@ -50,30 +50,33 @@ export function missingEngine(engine: Engine, setup: Setup): UserError | null {
   );
 }
 
-export function hireMain(setup: Setup): Promise<Member> {
+export function resolveMainEngine(setup: Setup): Promise<ResolvedEngine> {
   const { planningModel, executorModel } = setup.settings;
-  return hire(mainEngine(setup), { planningModel, executorModel }, setup);
+  return resolveEngine(mainEngine(setup), { planningModel, executorModel }, setup);
 }
 
-export async function hireCrew(setup: Setup): Promise<Crew> {
-  const crew: Crew = [await hireMain(setup)];
+export async function resolveEngines(setup: Setup): Promise<EngineList> {
+  const engines: EngineList = [await resolveMainEngine(setup)];
   for (const { engine, ...choice } of setup.settings.fallback) {
-    crew.push(await hire(engine, choice, setup));
+    engines.push(await resolveEngine(engine, choice, setup));
   }
-  return crew;
+  return engines;
 }
 
-/** `null` when the crew that builds also reviews. */
-export async function hireReviewer(setup: Setup): Promise<Member | null> {
+/** `null` when the engines that builds also reviews. */
+export async function resolveReviewEngine(setup: Setup): Promise<ResolvedEngine | null> {
   const { reviewEngine, review } = setup.settings;
   if (!reviewEngine || review === 'never' || reviewEngine === mainEngine(setup).name) return null;
-  return hire(reviewEngine, {}, setup);
+  return resolveEngine(reviewEngine, {}, setup);
 }
 
 /** Refuses a limit that one of them could not keep, and says what else the user should know before they spend. */
-export function vet(members: readonly Member[], { settings, config, env, view }: Setup): void {
-  const blind = members.find(({ engine }) => !engine.reportsCost);
-  const mute = members.find(({ engine }) => engine.hidesTokens);
+export function preflightEngines(
+  resolvedEngines: readonly ResolvedEngine[],
+  { settings, config, env, view }: Setup,
+): void {
+  const blind = resolvedEngines.find(({ engine }) => !engine.reportsCost);
+  const mute = resolvedEngines.find(({ engine }) => engine.hidesTokens);
   const hasTokenLimit = settings.maxTokens !== undefined;
   if (blind && settings.budget !== undefined) {
     throw new UserError(
@@ -87,7 +90,7 @@ export function vet(members: readonly Member[], { settings, config, env, view }:
       'Limit the run with --until instead, or use another engine.',
     );
   }
-  const warnings = members.flatMap(({ engine, models }) => [
+  const warnings = resolvedEngines.flatMap(({ engine, models }) => [
     ...models.warnings,
     ...engine.startWarnings(env, { hasTokenLimit }),
   ]);
@@ -96,7 +99,7 @@ export function vet(members: readonly Member[], { settings, config, env, view }:
 
 /** A sentence for each of these options that the engine cannot honour. */
 export function unsupportedOptions(
-  { engine }: Member,
+  { engine }: ResolvedEngine,
   options: Omit<CallOptions, 'resume'> & { resume?: unknown },
 ): string[] {
   const { resume, permissionMode, extraArgs = [], deniedTools = [] } = options;
@@ -112,7 +115,11 @@ export function unsupportedOptions(
 }
 
 /** Settles the models of an engine, or of the one with that name. */
-export async function hire(wanted: Engine | string, choice: EngineChoice, setup: Setup): Promise<Member> {
+export async function resolveEngine(
+  wanted: Engine | string,
+  choice: EngineChoice,
+  setup: Setup,
+): Promise<ResolvedEngine> {
   const engine = typeof wanted === 'string' ? engineNamed(wanted, knownEngines(setup)) : wanted;
   const missing = missingEngine(engine, setup);
   if (missing && !setup.flags.dryRun) throw missing;

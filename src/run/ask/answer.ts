@@ -1,10 +1,10 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
-import { spelledOut } from '../../features/tasks/find.ts';
 import { listed } from '../../formats/wording.ts';
 import { isLive, type KeptRun, tell } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
 import type { Ask } from '../../kernel/asks.ts';
+import { spelledOut } from '../../plan/find-task.ts';
 import { refuseAgent } from '../control/inside-run.ts';
 import { noLongerWaiting } from './pending-questions.ts';
 

@@ -4,7 +4,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readToSearch } from '../../git/copies.ts';
+import { readToSearch } from '../../system/file-contents.ts';
 import { pollFolder, writeWhole } from '../../system/files.ts';
 import type { Question } from './pending-questions.ts';
 

@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Setup } from '../../config/setup.ts';
 import { shownPath } from '../../config/shown-path.ts';
 import { codeOf, UserError } from '../../errors.ts';
 import { refuseOversize } from '../../formats/limits.ts';
+import { mainEngine } from '../agents/engines.ts';
 import { type Extension, readExtension, SKILL_FILE } from './extension.ts';
 
 export type { Extension } from './extension.ts';
@@ -81,4 +83,13 @@ export function findExtensions(
   }
   const searched = folders.map((path) => shownPath(root, path));
   return { searched, found: [...search.byName.values()], warnings: search.warnings };
+}
+
+/** Warns of each file that had to be skipped. */
+export function searchExtensions(kind: Extension['kind'], setup: Setup): { searched: string[]; found: Extension[] } {
+  const key = kind === 'skill' ? 'skillsDir' : 'agentsDir';
+  const where = { root: setup.root, folder: setup.settings[key], nativeFolder: mainEngine(setup)[key] };
+  const { warnings, ...result } = findExtensions(kind, where);
+  for (const warning of warnings) setup.view.say('warning', warning);
+  return result;
 }

@@ -4,8 +4,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestEffort } from '../../errors.ts';
-import { readToSearch } from '../../git/copies.ts';
 import type { RunFolder } from '../../journal/runs.ts';
+import { readToSearch } from '../../system/file-contents.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { type Memory, parseMemories, withMemory } from './memories.ts';
 

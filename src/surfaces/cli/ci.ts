@@ -1,4 +1,4 @@
-import { enter, landBundles, listTasks, pack } from '../../features/loops/ci/steps.ts';
+import { enter, landBundles, listTasks, pack } from '../../features/ci/steps.ts';
 import { exitCodeOf } from '../../kernel/stop.ts';
 import { runView } from '../terminal/run-view.ts';
 import type { Handler } from './define.ts';

@@ -1,5 +1,4 @@
 import { findProject, isSetUp } from '../../config/project.ts';
-import { taskHandle } from '../../features/tasks/find.ts';
 import { type TaskOutcome, taskWithHistory } from '../../features/tasks/show.ts';
 import { dotted, duration, moment, spending } from '../../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../../formats/wording.ts';
@@ -7,6 +6,7 @@ import { phaseOf } from '../../journal/find-runs.ts';
 import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../journal/status.ts';
 import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../journal/status-json.ts';
 import { commandToReopen, progressText } from '../../journal/verdict.ts';
+import { taskHandle } from '../../plan/find-task.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import { planProblems } from '../../plan/validate.ts';
 import { footerLines } from '../terminal/footer.ts';

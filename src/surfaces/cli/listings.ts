@@ -1,7 +1,8 @@
 import { loadSetup } from '../../config/setup.ts';
-import { listEngines, loadSkill, searchExtensions } from '../../features/setup/inventory.ts';
+import { listEngines, loadSkill } from '../../features/setup/inventory.ts';
 import { plainText } from '../../formats/text.ts';
 import { gist } from '../../formats/wording.ts';
+import { searchExtensions } from '../../run/briefing/extensions.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import type { Handler, Invoked } from './define.ts';
 import { sessionOf } from './session.ts';

@@ -1,10 +1,10 @@
 import { findProject } from '../../config/project.ts';
 import type { Whereabouts } from '../../config/session.ts';
-import { taskHandle } from '../../features/tasks/find.ts';
+import { listSpecs } from '../../config/specs.ts';
 import { allRuns } from '../../journal/find-runs.ts';
 import { verifiedPlan } from '../../journal/status.ts';
+import { taskHandle } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
-import { listSpecs } from '../../run/briefing/surroundings.ts';
 import { lineageOf, type Position, placeholderOf } from './position.ts';
 import type { Candidate } from './values.ts';
 

@@ -1,4 +1,3 @@
-import { taskHandle } from '../../features/tasks/find.ts';
 import { attemptName, dotted, duration } from '../../formats/phrasing.ts';
 import { gist } from '../../formats/wording.ts';
 import { phaseOf } from '../../journal/find-runs.ts';
@@ -6,6 +5,7 @@ import { countsText, type LastRun, type ProjectStatus } from '../../journal/stat
 import { verdictOf } from '../../journal/verdict.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { workInHand } from '../../kernel/state.ts';
+import { taskHandle } from '../../plan/find-task.ts';
 import { projectName } from '../../run/notify/notices.ts';
 
 const MOST_PARKED_SHOWN = 10;

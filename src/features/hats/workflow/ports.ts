@@ -22,7 +22,7 @@ export interface HatsPorts {
   workItems: () => WorkItem[];
   /** Those made since the last call. */
   newCommits(): Promise<CommitRef[]>;
-  /** Runs a kernel for each workflow, side by side, on the run's meter and roster. */
+  /** Runs a kernel for each workflow, side by side, on the run's meter and pool. */
   sideBySide(workers: Workflow[]): Promise<Stop>;
   save(): void;
   /** Takes the payload of the event that completed the run. */

@@ -8,7 +8,7 @@ import { allRuns, isBuild } from '../../../journal/find-runs.ts';
 import { entriesWith } from '../../../journal/reader.ts';
 import type { RunFolder } from '../../../journal/runs.ts';
 import type { TaskRef } from '../../../kernel/events.ts';
-import { spelledOut } from '../../tasks/find.ts';
+import { spelledOut } from '../../../plan/find-task.ts';
 import type { LandedTask, Report } from '../model.ts';
 import { reportOn, runToReport } from '../report.ts';
 import { type Decision, decisionsAt } from './decisions.ts';

@@ -1,13 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProject, stateDirOf } from '../../../config/project.ts';
-import { spelledOut } from '../../../features/tasks/find.ts';
 import { whereParked } from '../../../features/tasks/parked.ts';
 import { LAYOUT } from '../../../formats/layout.ts';
 import { oneLine } from '../../../formats/text.ts';
 import { allRuns, projectForRun } from '../../../journal/find-runs.ts';
 import { readJournal } from '../../../journal/reader.ts';
 import { listRuns } from '../../../journal/runs.ts';
+import { spelledOut } from '../../../plan/find-task.ts';
 import { findAsk } from '../../../run/ask/answer.ts';
 import type { OpenQuestion } from '../../../run/bot/state.ts';
 import type { Environment } from '../../../system/command.ts';

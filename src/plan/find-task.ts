@@ -1,5 +1,5 @@
-import { UserError } from '../../errors.ts';
-import type { Plan, Task } from '../../plan/parse.ts';
+import { UserError } from '../errors.ts';
+import type { Plan, Task } from './parse.ts';
 
 /** What commands call a task: its id or, until it has one, its line, as `L12`. */
 export function taskHandle({ id, line }: Task): string {

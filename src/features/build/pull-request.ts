@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import type { View } from '../../../config/session.ts';
-import type { Setup } from '../../../config/setup.ts';
-import { UserError } from '../../../errors.ts';
-import { findRun } from '../../../journal/find-runs.ts';
-import { exitCodeOf, type Stop, stop } from '../../../kernel/stop.ts';
-import type { BuildOptions } from '../../build/build.ts';
-import { reportOn } from '../report.ts';
-import { BRANCH_PREFIX, baseSetting, isOwn, refuseDefault } from './branch.ts';
-import { type Forge, openPullRequest, reachForge } from './forge.ts';
-import { addPostscript } from './postscript.ts';
-import { publish } from './publish.ts';
+import type { View } from '../../config/session.ts';
+import type { Setup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import { findRun } from '../../journal/find-runs.ts';
+import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
+import { BRANCH_PREFIX, baseSetting, isOwn, refuseDefault } from '../report/pull-request/branch.ts';
+import { type Forge, openPullRequest, reachForge } from '../report/pull-request/forge.ts';
+import { addPostscript } from '../report/pull-request/postscript.ts';
+import { publish } from '../report/pull-request/publish.ts';
+import { reportOn } from '../report/report.ts';
+import type { BuildOptions } from './build.ts';
 
 /** Builds on a branch of the run's own, and hands that over when the run ends. */
 export async function buildForPullRequest(

@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
-import manifest from '../../../../package.json' with { type: 'json' };
-import type { Setup } from '../../../config/setup.ts';
-import { mainEngine } from '../../../run/agents/engines.ts';
-import { shippedTemplate } from '../../../run/briefing/prompts.ts';
-import { setupCommands } from '../../../workspace/dependencies.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Setup } from '../../config/setup.ts';
+import { mainEngine } from '../../run/agents/engines.ts';
+import { shippedTemplate } from '../../run/briefing/prompts.ts';
+import { setupCommands } from '../../workspace/dependencies.ts';
 
 const KEYS: Record<string, string[]> = {
   claude: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],

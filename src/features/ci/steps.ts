@@ -1,21 +1,21 @@
 import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { findProject, repositoryOf } from '../../../config/project.ts';
-import type { Session } from '../../../config/session.ts';
-import { loadSetup } from '../../../config/setup.ts';
-import { messageOf, UserError } from '../../../errors.ts';
-import { counted, listed } from '../../../formats/wording.ts';
-import { Git } from '../../../git/git.ts';
-import { requirePlan } from '../../../journal/verified-plan.ts';
-import { type Stop, stop } from '../../../kernel/stop.ts';
-import type { Item } from '../../../landing/item.ts';
-import { commitsBeyond, lastGoodCommit, picksFrom } from '../../../landing/pick.ts';
-import { countTasks } from '../../../plan/task-counts.ts';
-import { readyTasks } from '../../../plan/validate.ts';
-import { holdingCheckout } from '../../../run/hold.ts';
-import { commitPlan, land } from '../../../run/land.ts';
-import { namesInFolder } from '../../../system/files.ts';
-import { openSite, type Site } from '../../../workspace/site.ts';
+import { findProject, repositoryOf } from '../../config/project.ts';
+import type { Session } from '../../config/session.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { counted, listed } from '../../formats/wording.ts';
+import { Git } from '../../git/git.ts';
+import { requirePlan } from '../../journal/verified-plan.ts';
+import { type Stop, stop } from '../../kernel/stop.ts';
+import type { Item } from '../../landing/item.ts';
+import { commitsBeyond, lastGoodCommit, picksFrom } from '../../landing/pick.ts';
+import { countTasks } from '../../plan/task-counts.ts';
+import { readyTasks } from '../../plan/validate.ts';
+import { holdingCheckout } from '../../run/hold.ts';
+import { commitPlan, land } from '../../run/land.ts';
+import { namesInFolder } from '../../system/files.ts';
+import { openSite, type Site } from '../../workspace/site.ts';
 import { lacksCheckedOut, moveTo, readBundle, writeBundle } from './bundles.ts';
 
 /** GitHub's limit. */

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { UserError } from '../../../errors.ts';
-import { type Git, NO_HOOKS } from '../../../git/git.ts';
-import { isAncestor } from '../../../git/history.ts';
+import { UserError } from '../../errors.ts';
+import { type Git, NO_HOOKS } from '../../git/git.ts';
+import { isAncestor } from '../../git/history.ts';
 
 /** The commit that the workflow was started on. Every job has it, so no bundle need hold it. */
 const CHECKED_OUT = 'refs/vralphy/ci/checked-out';
