@@ -1,12 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { TaskRef } from '../kernel/events.ts';
 import type { RunState, Spending } from '../kernel/state.ts';
 import { joined, type Part } from './wording.ts';
-
-/** Text from agents and files, with nothing left in it that a terminal would act on. */
-export function inert(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, '');
-}
 
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));

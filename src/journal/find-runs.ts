@@ -64,12 +64,12 @@ export function findRun(where: Whereabouts, name?: string): KeptRun {
 }
 
 /** As `findRun`, but `null` where none is named and there has been none. */
-export function runInView(where: Whereabouts, name?: string): KeptRun | null {
+export function findRunOrNull(where: Whereabouts, name?: string): KeptRun | null {
   return name === undefined ? liveOrNewest(allRuns(where)) : findRun(where, name);
 }
 
-export function projectInView(where: Whereabouts, runName?: string): Project {
-  return projectForRun(where, runInView(where, runName));
+export function projectForRunName(where: Whereabouts, runName?: string): Project {
+  return projectForRun(where, findRunOrNull(where, runName));
 }
 
 /** The live run in this checkout, if there is one. */

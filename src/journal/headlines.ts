@@ -5,7 +5,7 @@ import { findingText } from '../kernel/check.ts';
 import type { Entry, JournalEntry } from '../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../kernel/state.ts';
 import { exitCodeOf } from '../kernel/stop.ts';
-import { checksOf } from './verdict.ts';
+import { checksOf } from './status.ts';
 
 export interface Headline {
   label: string;

@@ -1,55 +1,59 @@
-import { findProject, type Project, stateDirOf } from '../config/project.ts';
-import type { Whereabouts } from '../config/session.ts';
+import { dotted, duration, spending } from '../formats/phrasing.ts';
+import { counted, gist, joined, listed } from '../formats/wording.ts';
+import type { ParkCause } from '../kernel/events.ts';
 import type { RunState } from '../kernel/state.ts';
-import { type Plan, parsePlan } from '../plan/parse.ts';
-import { withoutUnverifiedTicks } from '../plan/unverified-ticks.ts';
-import { loadCheckpoint } from './checkpoint.ts';
-import { allRuns, isLive, type KeptRun, liveOrNewest, projectForRun } from './find-runs.ts';
-import { replay } from './reader.ts';
-import { listRuns, type RunFolder } from './runs.ts';
-import { readPlan, requirePlan } from './verified-plan.ts';
 
-export { countsText } from '../plan/task-counts.ts';
-
-export interface LastRun {
-  id: string;
-  folder: string;
-  /** Its process lives, and it has not ended. */
-  isLive: boolean;
-  journal: RunState;
+/** A run's counts, time, cost and checks. */
+export function tallyOf(state: RunState, dropped = 0): string {
+  const { header, landed, spent } = state;
+  const calls = counted(spent.calls, 'engine call');
+  const timeAndCost = dotted(duration(state.lastEventAt - state.startedAt), spending(spent));
+  if (header?.free)
+    return dotted(progressText(state), timeAndCost, header.checks.length > 0 ? checksOf(state) : 'unchecked');
+  if (header?.workflow === 'build') return dotted(buildCounts(state, dropped), calls, timeAndCost, checksOf(state));
+  return dotted(header?.workflow === 'merge' ? `${counted(landed, 'task')} landed` : calls, timeAndCost);
 }
 
-export interface ProjectStatus {
-  /** The folder of the plan: for a loop's run, its worktree. */
-  root: string;
-  plan: Plan;
-  run: LastRun | null;
+/** The tally, and why the run ended. */
+export function verdictOf(state: RunState, isLive: boolean, dropped = 0): string {
+  const goingOn = state.isPaused ? 'The run is paused.' : 'The run is going on.';
+  const ending = state.stop?.message ?? (isLive ? goingOn : 'The run was cut off.');
+  return dotted(tallyOf(state, dropped), gist(ending, 200));
 }
 
-/** The live or newest run and its plan, which may be a loop's. Read without git or the config. */
-export function readLatestStatus(where: Whereabouts): ProjectStatus {
-  const runs = allRuns(where);
-  const ownId = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1)?.id;
-  // A busy checkout, and a loop's own folder, speak for themselves.
-  const run = runs.find((own) => own.id === ownId && (own.loop || isLive(own))) ?? liveOrNewest(runs);
-  return readStatusOf(where, run);
+/** How far the run is. */
+export function progressText({ header, tasks, iterations }: RunState): string {
+  const { done, blocked, open } = tasks;
+  const { ended, failed, commits } = iterations;
+  if (header?.free)
+    return joined(', ', [
+      counted(ended, 'iteration'),
+      failed > 0 && `${failed} failed`,
+      commits > 0 && counted(commits, 'commit'),
+    ]);
+  if (header?.workflow === 'plan') return counted(open, 'open task');
+  return joined(', ', [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`]);
 }
 
-export function readStatusOf(where: Whereabouts, kept: KeptRun | null): ProjectStatus {
-  const project = projectForRun(where, kept);
-  const run = kept && replayed(kept);
-  return { root: project.root, plan: verifiedPlan(project, { mayBeAbsent: true }), run };
+/** What takes a parked task up again. */
+export function commandToReopen(taskId: string, cause: ParkCause): string {
+  return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
 }
 
-/** The plan without the tick of an attempt that has yet to be verified, or whose run died. */
-export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = false } = {}): Plan {
-  const inFlight = repository && loadCheckpoint(repository.stateDir).data.inFlight;
-  if (!inFlight) return mayBeAbsent ? (readPlan(root) ?? parsePlan('')) : requirePlan(root);
-  const before = parsePlan(inFlight.plan);
-  return withoutUnverifiedTicks(readPlan(root) ?? before, before);
+function buildCounts({ landed, unchecked, tasks, parked }: RunState, dropped: number): string {
+  const failed = Math.min(parked.filter(({ cause }) => cause === 'failed').length, tasks.blocked);
+  return joined(', ', [
+    `${landed - unchecked} verified`,
+    unchecked > 0 && `${unchecked} unchecked`,
+    dropped > 0 && `${dropped} dropped since`,
+    tasks.blocked > 0 && `${tasks.blocked} parked${failed > 0 ? ` (${failed} failed)` : ''}`,
+    `${tasks.open} left`,
+  ]);
 }
 
-function replayed(run: RunFolder): LastRun {
-  const journal = replay(run.journal);
-  return { id: run.id, folder: run.path, isLive: !journal.stop && isLive(run), journal };
+export function checksOf({ failing, acceptedFailures }: RunState): string {
+  if (failing === null) return 'no checks ran';
+  if (failing.length > 0) return `checks red (${listed(failing, 3)})`;
+  const accepted = acceptedFailures.length;
+  return accepted > 0 ? `checks green but for ${counted(accepted, 'accepted failure')}` : 'checks green';
 }

@@ -1,7 +1,7 @@
 import type { Verifier } from '../checks/verifier.ts';
+import { requirePlan } from '../config/read-plan.ts';
 import { gist } from '../formats/wording.ts';
 import { readStatus } from '../git/status.ts';
-import { requirePlan } from '../journal/verified-plan.ts';
 import { note, warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import { highestId } from '../plan/edit.ts';

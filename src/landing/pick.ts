@@ -1,7 +1,7 @@
 import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
-import { REVERTED_COMMIT } from '../git/evidence.ts';
 import type { Git } from '../git/git.ts';
+import { REVERTED_COMMIT } from '../git/task-commits.ts';
 import { loadCheckpoint } from '../journal/checkpoint.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import { tickTask, unblock } from '../plan/edit.ts';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Verifier } from '../checks/verifier.ts';
+import { requirePlan } from '../config/read-plan.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist, listed, paragraphs } from '../formats/wording.ts';
 import { AMEND, addToIndex, refusedByHook } from '../git/committer.ts';
@@ -7,7 +8,6 @@ import { NO_HOOKS } from '../git/git.ts';
 import { stagePatch } from '../git/kept-work.ts';
 import { leakIn } from '../git/leaks.ts';
 import { readStatus } from '../git/status.ts';
-import { requirePlan } from '../journal/verified-plan.ts';
 import { type Change, type Failure, failure } from '../kernel/ports.ts';
 import type { Plan } from '../plan/parse.ts';
 import { withTrailers } from '../plan/trailers.ts';

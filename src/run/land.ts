@@ -1,9 +1,9 @@
+import { requirePlan } from '../config/read-plan.ts';
 import type { Setup } from '../config/setup.ts';
 import { throwIfAny } from '../errors.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../features/build/prepare-checkout.ts';
 import { counted } from '../formats/wording.ts';
 import { commitObstacle } from '../git/readiness.ts';
-import { requirePlan } from '../journal/verified-plan.ts';
 import { INTERRUPTED, type Stop, stop } from '../kernel/stop.ts';
 import type { Held, Item } from '../landing/item.ts';
 import { Lander } from '../landing/lander.ts';

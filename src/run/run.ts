@@ -139,7 +139,7 @@ export class Run implements Journal {
     try {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...opening, runId: this.id, process: ownIdentity() } });
-      if (reachesOwner(this.setup)) seeOff = (await import('./bot/process.ts')).escort(this.setup, this);
+      if (reachesOwner(this.setup)) seeOff = (await import('./bot/process.ts')).startBotProcess(this.setup, this);
       const working = this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work();
       const given = this.control.explain(await working.finally(sumUp));
       const ending = wayOn ? withWayOn(given, wayOn) : given;

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readPlan } from '../config/read-plan.ts';
 import { shelve } from '../features/build/saved-work.ts';
-import { landedTaskIds } from '../git/evidence.ts';
-import { readPlan } from '../journal/verified-plan.ts';
+import { landedTaskIds } from '../git/task-commits.ts';
 import { note } from '../kernel/events.ts';
 import { finishAdvance } from '../landing/trunk.ts';
 import { tickTask } from '../plan/edit.ts';

@@ -3,10 +3,10 @@ import { type ProjectRepository, projectAt, repositoryOf } from '../config/proje
 import type { Setup } from '../config/setup.ts';
 import { LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../formats/layout.ts';
 import { Committer } from '../git/committer.ts';
-import { type LandedIds, landedTaskIds } from '../git/evidence.ts';
 import { Git, withoutPushing } from '../git/git.ts';
 import { listStashes } from '../git/history.ts';
 import { separatePushUrls } from '../git/pusher.ts';
+import { type LandedIds, landedTaskIds } from '../git/task-commits.ts';
 import { loadCheckpoint } from '../journal/checkpoint.ts';
 import type { IdHistory } from '../plan/repair.ts';
 import { type Ground, Run } from '../run/run.ts';

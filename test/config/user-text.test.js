@@ -2,10 +2,10 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { readStdin } from '../../src/config/user-text.ts';
-import { readPlan } from '../../src/journal/verified-plan.ts';
-import { loadPrompt } from '../../src/run/briefing/prompts.ts';
+import { readPlan } from '../../src/config/read-plan.ts';
 import { listSpecs } from '../../src/config/specs.ts';
+import { readStdin } from '../../src/config/user-text.ts';
+import { loadPrompt } from '../../src/run/briefing/prompts.ts';
 import { refusalOf } from '../support/refusal.js';
 import { scratch } from '../support/scratch.js';
 

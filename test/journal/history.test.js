@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { risksOf } from '../../src/features/report/risks.ts';
 import { storyOf } from '../../src/journal/history.ts';
-import { tallyOf } from '../../src/journal/verdict.ts';
+import { tallyOf } from '../../src/journal/status.ts';
 
 const task = (id) => ({ id, title: id });
 const started = (id, more) => ({ type: 'attempt-started', task: task(id), attempt: 1, of: 3, ...more });

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, inject, onTestFinished } from 'vitest';
 import { projectAt } from '../../src/config/project.ts';
+import { verifiedPlan } from '../../src/features/tasks/verified-plan.ts';
 import { listRuns } from '../../src/journal/runs.ts';
-import { verifiedPlan } from '../../src/journal/status.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { scratch, writeFiles } from './scratch.js';
 

@@ -1,8 +1,8 @@
+import { requirePlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { commitObstacle } from '../../git/readiness.ts';
-import { requirePlan } from '../../journal/verified-plan.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { refuseAgent } from '../../run/control/inside-run.ts';
 import { holdingCheckout } from '../../run/hold.ts';

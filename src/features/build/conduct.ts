@@ -7,7 +7,7 @@ import { openingOf } from '../../run/start.ts';
 import type { Changes } from '../../workspace/changes.ts';
 import { Checkout } from '../../workspace/checkout.ts';
 import type { Site } from '../../workspace/site.ts';
-import { ReportKeeper } from '../report/keeper.ts';
+import { ReportSaver } from '../report/report-saver.ts';
 import { Backlog } from './backlog.ts';
 import { recordQuestions } from './endings.ts';
 import type { Job } from './job.ts';
@@ -35,8 +35,8 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
     limits,
     sandbox,
   });
-  const keeper = new ReportKeeper(run.folder, setup);
-  run.listeners.push((entry) => keeper.hear(entry));
+  const saver = new ReportSaver(run.folder, setup);
+  run.listeners.push((entry) => saver.observe(entry));
   let backlog: Backlog | undefined;
   async function buildAll(): Promise<Stop> {
     const isLanded = (id: string) => site.landed.has(id);
@@ -49,7 +49,7 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
     return ending;
   }
   const sumUp = () => recordQuestions(run, backlog?.plan ?? plan);
-  return run.conduct(opening, buildAll, sumUp).finally(() => keeper.close());
+  return run.conduct(opening, buildAll, sumUp).finally(() => saver.close());
 }
 
 /** Wires the build workflow to the real checkout, engines and checks, and runs the kernel's loop at each station. */

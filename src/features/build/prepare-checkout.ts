@@ -1,7 +1,7 @@
+import { planObstacle, requirePlan } from '../../config/read-plan.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
 import { gist, listed } from '../../formats/wording.ts';
 import { addToIndex } from '../../git/committer.ts';
-import { planObstacle, requirePlan } from '../../journal/verified-plan.ts';
 import { warn } from '../../kernel/events.ts';
 import { stopIfInterrupted } from '../../kernel/stop.ts';
 import { assignIds } from '../../plan/edit.ts';

@@ -1,12 +1,12 @@
 import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { findProject, repositoryOf } from '../../config/project.ts';
+import { requirePlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
-import { requirePlan } from '../../journal/verified-plan.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import type { Item } from '../../landing/item.ts';
 import { commitsBeyond, lastGoodCommit, picksFrom } from '../../landing/pick.ts';

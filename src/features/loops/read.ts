@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PLAIN_PATCH } from '../../git/git.ts';
 import { isAncestor } from '../../git/history.ts';
-import { followRun } from '../../journal/following.ts';
+import { followRun } from '../../journal/follow.ts';
 import type { Loop, Loops } from '../../journal/loop-record.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { projectAt } from '../../config/project.ts';
+import { requirePlan } from '../../config/read-plan.ts';
 import { type Setup, setupWith } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import type { Loop, Loops } from '../../journal/loop-record.ts';
-import { requirePlan } from '../../journal/verified-plan.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { openSite, type Site } from '../../workspace/site.ts';

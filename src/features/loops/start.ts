@@ -8,7 +8,6 @@ import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
 import { NO_HOOKS } from '../../git/git.ts';
 import { type Loop, Loops } from '../../journal/loop-record.ts';
-import { verifiedPlan } from '../../journal/status.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { lastGoodCommit } from '../../landing/pick.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
@@ -18,6 +17,7 @@ import { sortChanges } from '../../workspace/changes.ts';
 import type { Site } from '../../workspace/site.ts';
 import { worktreePath } from '../../workspace/worktrees.ts';
 import type { BuildOptions } from '../build/build.ts';
+import { verifiedPlan } from '../tasks/verified-plan.ts';
 import { runLoopIn } from './run.ts';
 
 /** Builds in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock on it. */

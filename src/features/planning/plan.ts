@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import { readPlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
-import { readPlan } from '../../journal/verified-plan.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { highestId } from '../../plan/edit.ts';
 import { type Plan, parsePlan } from '../../plan/parse.ts';

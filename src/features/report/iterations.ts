@@ -3,7 +3,7 @@ import { counted, paragraphs } from '../../formats/wording.ts';
 import { isLive, phaseOf } from '../../journal/find-runs.ts';
 import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { verdictOf } from '../../journal/verdict.ts';
+import { verdictOf } from '../../journal/status.ts';
 import type { CommitRef, Entry, JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce, workOf } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';

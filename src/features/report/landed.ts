@@ -1,6 +1,7 @@
 import { LAYOUT } from '../../formats/layout.ts';
 import { isManifest } from '../../formats/manifests.ts';
-import { filesOf, readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
+import { readBlobs } from '../../git/blobs.ts';
+import { filesChangedBy, type TaskCommit, taskCommits } from '../../git/task-commits.ts';
 import type { TaskStory } from '../../journal/history.ts';
 import { costOf } from '../../kernel/state.ts';
 import type { Proof } from '../../plan/trailers.ts';
@@ -35,7 +36,7 @@ export async function readLandings(
   });
   const standing = all.filter(({ inGit }) => !inGit?.isReverted);
   const dropped = all.filter(({ inGit }) => inGit?.isReverted).map(({ story }) => story);
-  const files = await filesOf(git, [...new Set(standing.map(({ commit }) => commit))], {
+  const files = await filesChangedBy(git, [...new Set(standing.map(({ commit }) => commit))], {
     prefix,
     without: LAYOUT.plan,
   });

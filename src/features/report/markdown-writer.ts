@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { inert } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
 import { backticksAround, gist, joined, type Part, paragraphs } from '../../formats/wording.ts';
 import type { Report } from './model.ts';
 

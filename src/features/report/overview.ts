@@ -4,7 +4,7 @@ import { counted, paragraphs } from '../../formats/wording.ts';
 import { allRuns, isLive } from '../../journal/find-runs.ts';
 import { storyOf, type TaskStory } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
-import { verdictOf } from '../../journal/verdict.ts';
+import { verdictOf } from '../../journal/status.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
 import { Ink, section } from './markdown-writer.ts';
 import type { Recurrence } from './model.ts';

@@ -15,7 +15,7 @@ import { type Story, storyOf } from '../../journal/history.ts';
 import type { Loop } from '../../journal/loop-record.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { commandToReopen, verdictOf } from '../../journal/verdict.ts';
+import { commandToReopen, verdictOf } from '../../journal/status.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { PARKS, TRAILERS } from '../../plan/trailers.ts';
@@ -25,12 +25,12 @@ import { recurringIn } from './recurring.ts';
 import { readSources, traceSpecs } from './trace.ts';
 
 /** A run of a prompt or of hats, which has a report of its iterations. */
-export function isFree(run: RunFolder): boolean {
+export function isIterationRun(run: RunFolder): boolean {
   return readHeader(run.journal)?.free !== undefined;
 }
 
 export function hasReport(run: RunFolder): boolean {
-  return isBuild(run) || isFree(run);
+  return isBuild(run) || isIterationRun(run);
 }
 
 /** The named run or, with no name, the live or else the newest one that `fits`. */

@@ -4,7 +4,7 @@ import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { isLockfile, isManifest } from '../../formats/manifests.ts';
 import { plainText } from '../../formats/text.ts';
 import { counted, gist, listed } from '../../formats/wording.ts';
-import type { TouchedFile } from '../../git/evidence.ts';
+import type { TouchedFile } from '../../git/task-commits.ts';
 import type { TaskStory } from '../../journal/history.ts';
 import { findingText } from '../../kernel/check.ts';
 import type { Proof } from '../../plan/trailers.ts';

@@ -3,14 +3,15 @@ import { type Project, repositoryOf } from '../../config/project.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { groupBy } from '../../formats/group-by.ts';
 import { LAYOUT, specSpellings } from '../../formats/layout.ts';
-import { readBlobs, type TaskCommit, taskCommits } from '../../git/evidence.ts';
+import { readBlobs } from '../../git/blobs.ts';
 import { Git } from '../../git/git.ts';
-import { verifiedPlan } from '../../journal/status.ts';
+import { type TaskCommit, taskCommits } from '../../git/task-commits.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import type { SpecReference } from '../../plan/references.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
-import { type Clause, clausesOf } from './clauses.ts';
+import { verifiedPlan } from '../tasks/verified-plan.ts';
+import { type Clause, readCriteria } from './criteria.ts';
 import type { CriterionStatus, CriterionTrace, Evidence, SpecTrace } from './model.ts';
 
 export interface Sources {
@@ -62,7 +63,7 @@ export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   );
   const versions = new Map<string, Map<string | null, Clause>>();
   const clausesById = (text: string) => {
-    const clauses = versions.get(text) ?? new Map(clausesOf(text).map((clause) => [clause.id, clause]));
+    const clauses = versions.get(text) ?? new Map(readCriteria(text).map((clause) => [clause.id, clause]));
     versions.set(text, clauses);
     return clauses;
   };

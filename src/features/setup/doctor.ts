@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { planObstacle, requirePlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs, specReader } from '../../config/specs.ts';
@@ -10,7 +11,6 @@ import { LAYOUT } from '../../formats/layout.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
-import { planObstacle, requirePlan } from '../../journal/verified-plan.ts';
 import { criteriaOf } from '../../plan/spec.ts';
 import { countsText } from '../../plan/task-counts.ts';
 import { enginePlace, preflightEngines, resolveEngines, resolveReviewEngine } from '../../run/agents/engines.ts';

@@ -1,4 +1,5 @@
 import { repositoryOf } from '../../config/project.ts';
+import { readPlan, requirePlan } from '../../config/read-plan.ts';
 import type { Setup } from '../../config/setup.ts';
 import { specReader } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
@@ -7,7 +8,6 @@ import { Git } from '../../git/git.ts';
 import { newestParkedRef } from '../../git/kept-work.ts';
 import { allRuns, tell } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { readPlan, requirePlan } from '../../journal/verified-plan.ts';
 import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
 import { spelledOut } from '../../plan/find-task.ts';
 import { parsePlan } from '../../plan/parse.ts';

@@ -2,11 +2,18 @@ import { findProject } from '../../config/project.ts';
 import type { Whereabouts } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
-import { allRuns, isLive, type KeptRun, liveOrNewest, projectForRun, projectInView } from '../../journal/find-runs.ts';
-import { verifiedPlan } from '../../journal/status.ts';
+import {
+  allRuns,
+  isLive,
+  type KeptRun,
+  liveOrNewest,
+  projectForRun,
+  projectForRunName,
+} from '../../journal/find-runs.ts';
 import { spelledOut, taskHandle } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
 import { findAsk } from '../../run/ask/answer.ts';
+import { verifiedPlan } from './verified-plan.ts';
 
 type Parking = { root: string; text: string };
 
@@ -36,7 +43,7 @@ export function whereParked(where: Whereabouts, runs: readonly KeptRun[], id: st
 
 /** The folder of the plan that an answer is for: the named run's, or else the one in which the task is parked. */
 export function rootToAnswer(where: Whereabouts, id: string, runName: string | undefined): string {
-  if (runName !== undefined) return projectInView(where, runName).root;
+  if (runName !== undefined) return projectForRunName(where, runName).root;
   const runs = allRuns(where);
   return rootWhereParked(where, runs, id) ?? projectForRun(where, liveOrNewest(runs)).root;
 }

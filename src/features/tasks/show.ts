@@ -1,10 +1,11 @@
 import { findProject } from '../../config/project.ts';
+import { timestamp } from '../../formats/phrasing.ts';
 import { entriesWith } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
-import { verifiedPlan } from '../../journal/status.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import { findTask } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
+import { verifiedPlan } from './verified-plan.ts';
 
 export type TaskOutcome = Entry<'landed' | 'rejected' | 'parked'>;
 
@@ -24,4 +25,13 @@ export function taskWithHistory(
       .map((entry) => ({ ...entry, logs: run.path })),
   );
   return { task, history };
+}
+
+export function taskAsJson(task: Task) {
+  return { ...task, source: undefined };
+}
+
+export function taskWithHistoryAsJson({ task, history }: ReturnType<typeof taskWithHistory>) {
+  const outcomes = history.map(({ at, logs, ...outcome }) => ({ ...outcome, at: timestamp(at), folder: logs }));
+  return { ...task, history: outcomes };
 }

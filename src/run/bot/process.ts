@@ -7,8 +7,8 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { mainScript } from '../../package-files.ts';
 import { startCompanion } from '../../system/companion.ts';
-import { readRecords } from './state.ts';
-import { enrol, isEnrolled } from './subscribed-runs.ts';
+import { readBotState } from './state.ts';
+import { isSubscribed, subscribe } from './subscribed-runs.ts';
 
 /** For the verdict to get out before a container or a CI job ends with the run. */
 const LAST_WAIT_MS = 2000;
@@ -18,10 +18,10 @@ const LOOK_EVERY_MS = 50;
  * Has a process of its own keep a run that has begun in touch with the chat, so that no trouble with Telegram can
  * reach the run. Returns what to await once the run has ended.
  */
-export function escort(setup: Setup, run: Journal & { folder: RunFolder }): (() => Promise<void>) | undefined {
+export function startBotProcess(setup: Setup, run: Journal & { folder: RunFolder }): (() => Promise<void>) | undefined {
   try {
     const bot = usableBot(setup.bot, setup.env);
-    if (!enrol(bot, run.folder, setup.root)) return undefined;
+    if (!subscribe(bot, run.folder, setup.root)) return undefined;
     const args = [mainScript(), 'bot', 'daemon', '--for-run', run.folder.id];
     startCompanion({ file: process.execPath, args, cwd: '/', env: { ...setup.env, [BOT_VARIABLES.token]: bot.token } });
     return () => seeOff(bot, run.folder.id, setup);
@@ -32,8 +32,8 @@ export function escort(setup: Setup, run: Journal & { folder: RunFolder }): (() 
 }
 
 async function seeOff(bot: Bot, runId: string, { view }: Setup): Promise<void> {
-  for (let waited = 0; waited < LAST_WAIT_MS && isEnrolled(bot, runId); waited += LOOK_EVERY_MS) {
-    const { trouble } = readRecords(bot);
+  for (let waited = 0; waited < LAST_WAIT_MS && isSubscribed(bot, runId); waited += LOOK_EVERY_MS) {
+    const { trouble } = readBotState(bot);
     if (trouble) return view.say('warning', `The verdict may be late on Telegram. ${trouble}`);
     await sleep(LOOK_EVERY_MS);
   }

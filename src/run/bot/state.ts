@@ -19,7 +19,7 @@ interface SentQuestion extends OpenQuestion {
 }
 
 /** What one poller leaves for the next, so that nothing is sent or obeyed twice. */
-export interface Records {
+export interface BotState {
   /** The last update that was taken, and when. */
   lastUpdate: { id: number; at: number } | null;
   /** A message that is still to be taken was sent after this time. */
@@ -34,33 +34,33 @@ export interface Records {
 }
 
 /** The right to poll and send, which Telegram gives to one process at a time, with its records. */
-export interface Ledger extends Records {
+export interface LockedBotState extends BotState {
   save(): void;
   release(): void;
 }
 
 const fileOf = ({ folder }: Bot) => join(folder, 'ledger.json');
 
-export function readRecords(bot: Bot): Records {
+export function readBotState(bot: Bot): BotState {
   const blank = { lastUpdate: null, listenedUntil: 0, sent: {}, questions: [], quietUntil: 0, trouble: null };
-  return { ...blank, ...readStored<Records>(fileOf(bot)) };
+  return { ...blank, ...readStored<BotState>(fileOf(bot)) };
 }
 
 export function pollingProcess({ folder }: Bot): number | null {
   return lockHolder(folder);
 }
 
-export async function takeLedger(bot: Bot): Promise<Ledger | { heldBy: number }> {
+export async function lockBotState(bot: Bot): Promise<LockedBotState | { heldBy: number }> {
   mkdirSync(bot.folder, { recursive: true, mode: 0o700 });
   const lock = await acquireLock(bot.folder);
   if ('heldBy' in lock) return lock;
-  const ledger: Ledger = {
-    ...readRecords(bot),
+  const botState: LockedBotState = {
+    ...readBotState(bot),
     ...lock,
     save() {
-      const sent = Object.fromEntries(Object.entries(ledger.sent).slice(-MOST_KEPT));
-      writeWhole(fileOf(bot), JSON.stringify({ ...ledger, sent, questions: ledger.questions.slice(-MOST_KEPT) }));
+      const sent = Object.fromEntries(Object.entries(botState.sent).slice(-MOST_KEPT));
+      writeWhole(fileOf(bot), JSON.stringify({ ...botState, sent, questions: botState.questions.slice(-MOST_KEPT) }));
     },
   };
-  return ledger;
+  return botState;
 }

@@ -9,7 +9,7 @@ import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { namesInFolder, readStored, writeWhole } from '../../system/files.ts';
 
-export interface Enrolled extends RunFolder {
+export interface SubscribedRun extends RunFolder {
   root: string;
   startedAt: number;
 }
@@ -18,33 +18,33 @@ const folderOf = (bot: Bot) => join(bot.folder, 'runs');
 const fileOf = (bot: Bot, runId: string) => join(folderOf(bot), `${runId}.json`);
 
 /** Returns whether it did: a run that drives no engine, such as a merge, has nothing to tell. */
-export function enrol(bot: Bot, { id, path, journal, pulse }: RunFolder, root: string): boolean {
+export function subscribe(bot: Bot, { id, path, journal, pulse }: RunFolder, root: string): boolean {
   const header = readHeader(journal);
   if (!header?.agents.length) return false;
   mkdirSync(folderOf(bot), { recursive: true, mode: 0o700 });
-  const enrolled: Enrolled = { id, path, journal, pulse, root, startedAt: header.startedAt };
-  writeWhole(fileOf(bot, id), JSON.stringify(enrolled));
+  const subscribed: SubscribedRun = { id, path, journal, pulse, root, startedAt: header.startedAt };
+  writeWhole(fileOf(bot, id), JSON.stringify(subscribed));
   return true;
 }
 
 /** Takes in a project's runs that began with no bot in reach. */
-export function enrolLiveRuns(bot: Bot, where: Whereabouts): void {
+export function subscribeLiveRuns(bot: Bot, where: Whereabouts): void {
   for (const run of allRuns(where))
-    if (!isEnrolled(bot, run.id) && isLive(run)) enrol(bot, run, projectForRun(where, run).root);
+    if (!isSubscribed(bot, run.id) && isLive(run)) subscribe(bot, run, projectForRun(where, run).root);
 }
 
-export function isEnrolled(bot: Bot, runId: string): boolean {
+export function isSubscribed(bot: Bot, runId: string): boolean {
   return existsSync(fileOf(bot, runId));
 }
 
 /** Oldest first. */
-export function enrolledRuns(bot: Bot): Enrolled[] {
+export function subscribedRuns(bot: Bot): SubscribedRun[] {
   return namesInFolder(folderOf(bot))
     .filter((name) => name.endsWith('.json'))
     .sort()
-    .flatMap((name) => readStored<Enrolled>(join(folderOf(bot), name)) ?? []);
+    .flatMap((name) => readStored<SubscribedRun>(join(folderOf(bot), name)) ?? []);
 }
 
-export function strikeOff(bot: Bot, runId: string): void {
+export function unsubscribe(bot: Bot, runId: string): void {
   rmSync(fileOf(bot, runId), { force: true });
 }

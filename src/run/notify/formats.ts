@@ -1,7 +1,7 @@
 import type { WEBHOOKS } from '../../config/reactions.ts';
 import { clip } from '../../formats/text.ts';
 import type { Post } from '../../system/post.ts';
-import type { Notification } from './notices.ts';
+import type { Notification } from './notifications.ts';
 
 const DISCORD_CHARS = 2000;
 const DISCORD_NO_PREVIEWS = 4;

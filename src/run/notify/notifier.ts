@@ -7,7 +7,7 @@ import type { RunState } from '../../kernel/state.ts';
 import { capture } from '../../system/capture.ts';
 import { post } from '../../system/post.ts';
 import { desktopArguments, type Outgoing, WEBHOOK_FORMATS } from './formats.ts';
-import { notificationFor, projectName, titleIn } from './notices.ts';
+import { notificationFor, projectName, titleIn } from './notifications.ts';
 
 const LAST_WAIT_MS = 2000;
 const DESKTOP_TIMEOUT_MS = 10_000;

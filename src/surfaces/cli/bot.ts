@@ -3,10 +3,10 @@ import { BOT_VARIABLES, botFile, botSettings, isPaired } from '../../config/bot-
 import { findProject } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
-import { pollingProcess, readRecords } from '../../run/bot/state.ts';
-import { enrolledRuns } from '../../run/bot/subscribed-runs.ts';
+import { pollingProcess, readBotState } from '../../run/bot/state.ts';
+import { subscribedRuns } from '../../run/bot/subscribed-runs.ts';
 import { Client, TelegramError } from '../telegram/client.ts';
-import { asFailure } from '../telegram/line.ts';
+import { asFailure } from '../telegram/connection.ts';
 import { onboard } from '../telegram/onboard.ts';
 import { serveForRun, serveProject } from '../telegram/serve.ts';
 import { cancelled } from '../terminal/dialogue.ts';
@@ -36,7 +36,7 @@ export const onboardCommand = asOwner('show a code, and pair the chat that sends
 export const testCommand = asOwner('send a message to the paired chat', async ({ env, signal }) => {
   const bot = pairedBot(env);
   const patience = AbortSignal.timeout(PATIENCE_MS);
-  await new Client(bot, readRecords(bot)).send('A test from vralphy.', AbortSignal.any([signal, patience]));
+  await new Client(bot, readBotState(bot)).send('A test from vralphy.', AbortSignal.any([signal, patience]));
   say('result', `Sent a message to chat ${bot.chat}.`);
 });
 
@@ -69,7 +69,7 @@ export const statusCommand: Handler = async ({ flags }) => {
 
 async function look(env: Session['env']) {
   const bot = pairedBot(env);
-  const records = readRecords(bot);
+  const records = readBotState(bot);
   const poller = pollingProcess(bot);
   const ofPoller = poller === null ? null : records.trouble;
   const name = await new Client(bot, records).username(AbortSignal.timeout(PATIENCE_MS)).catch(asFailure);
@@ -79,7 +79,7 @@ async function look(env: Session['env']) {
     chat: bot.chat,
     tokenFrom: env[BOT_VARIABLES.token] ? BOT_VARIABLES.token : botFile(env),
     poller,
-    runs: enrolledRuns(bot).map(({ id, root }) => ({ id, root })),
+    runs: subscribedRuns(bot).map(({ id, root }) => ({ id, root })),
   };
 }
 

@@ -1,13 +1,14 @@
 import { findProject, isSetUp } from '../../config/project.ts';
-import { type TaskOutcome, taskWithHistory } from '../../features/tasks/show.ts';
+import { type LastRun, readLatestStatus, statusAsJson } from '../../features/status/project-status.ts';
+import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../features/tasks/show.ts';
+import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { dotted, duration, moment, spending } from '../../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../../formats/wording.ts';
 import { phaseOf } from '../../journal/find-runs.ts';
-import { countsText, type LastRun, readLatestStatus, verifiedPlan } from '../../journal/status.ts';
-import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../journal/status-json.ts';
-import { commandToReopen, progressText } from '../../journal/verdict.ts';
+import { commandToReopen, progressText } from '../../journal/status.ts';
 import { taskHandle } from '../../plan/find-task.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
+import { countsText } from '../../plan/task-counts.ts';
 import { planProblems } from '../../plan/validate.ts';
 import { footerLines } from '../terminal/footer.ts';
 import { say, sayJson, table } from '../terminal/say.ts';

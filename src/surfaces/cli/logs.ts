@@ -1,5 +1,6 @@
+import { followLogs } from '../../features/logs/follow-logs.ts';
 import { findRun } from '../../journal/find-runs.ts';
-import { followLogs, followRun } from '../../journal/following.ts';
+import { followRun } from '../../journal/follow.ts';
 import { coloursFor } from '../terminal/colours.ts';
 import { say } from '../terminal/say.ts';
 import { printBatches, printEntries } from '../terminal/stream.ts';

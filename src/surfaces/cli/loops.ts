@@ -2,7 +2,7 @@ import { loopDiff, loopEntries, loopHistory } from '../../features/loops/read.ts
 import { checkoutOf, loopsAt, type Survey, survey } from '../../features/loops/survey.ts';
 import { dotted, moment, timestamp } from '../../formats/phrasing.ts';
 import { counted, gist } from '../../formats/wording.ts';
-import { progressText } from '../../journal/verdict.ts';
+import { progressText } from '../../journal/status.ts';
 import { costOf, INITIAL_STATE, together } from '../../kernel/state.ts';
 import { say, sayJson, table } from '../terminal/say.ts';
 import { printEntries } from '../terminal/stream.ts';

@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import { iterationsMarkdown, iterationsReport } from '../../features/report/iterations.ts';
 import { reportMarkdown } from '../../features/report/markdown.ts';
 import { overviewMarkdown, readOverview } from '../../features/report/overview.ts';
-import { isFree, reportOn, runToReport } from '../../features/report/report.ts';
+import { isIterationRun, reportOn, runToReport } from '../../features/report/report.ts';
 import { reportWithWork } from '../../features/report/review/queue.ts';
 import { say, sayJson } from '../terminal/say.ts';
 import { type Handler, here } from './define.ts';
@@ -23,6 +23,6 @@ export const reportCommand: Handler = async (invoked) => {
     flags.json ? sayJson(data) : say('result', render(data).trimEnd());
   if (flags.all) return print(readOverview(here()), overviewMarkdown);
   const run = runToReport(here(), name);
-  if (isFree(run)) print(iterationsReport(run), iterationsMarkdown);
+  if (isIterationRun(run)) print(iterationsReport(run), iterationsMarkdown);
   else print(await reportOn(run, here()), reportMarkdown);
 };

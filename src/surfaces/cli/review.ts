@@ -3,15 +3,15 @@ import { UserError } from '../../errors.ts';
 import { accept, requirePerson, sendBack } from '../../features/report/review/decide.ts';
 import {
   commitDiff,
-  type Docket,
   findLanded,
   isUndecided,
-  readDocket,
-  type Subject,
+  type ReviewItem,
+  type ReviewQueue,
+  readReviewQueue,
   withDecisions,
 } from '../../features/report/review/queue.ts';
 import { counted } from '../../formats/wording.ts';
-import { docketTable, revertView, taskCard } from '../terminal/review.ts';
+import { queueTable, revertView, taskCard } from '../terminal/review.ts';
 import { say, sayError, sayJson } from '../terminal/say.ts';
 import { type Handler, here, type Invoked } from './define.ts';
 import { sessionOf } from './session.ts';
@@ -24,15 +24,15 @@ type Choice = 'accept' | 'drop' | 'redo' | 'diff' | 'skip' | 'quit';
 
 export const reviewCommand: Handler = async (invoked) => {
   const { args, flags } = invoked;
-  const docket = await readDocket(here(), args[0] ?? flags.run);
-  if (flags.json) return sayJson(docket);
+  const queue = await readReviewQueue(here(), args[0] ?? flags.run);
+  if (flags.json) return sayJson(queue);
   const session = sessionOf(invoked, revertView());
   const dialogue = process.stdout.isTTY && !flags.list ? session.dialogue : null;
-  if (dialogue && docket.tasks.some(isUndecided)) await walk(session, dialogue, docket);
-  else say('result', docketTable(docket));
+  if (dialogue && queue.tasks.some(isUndecided)) await walk(session, dialogue, queue);
+  else say('result', queueTable(queue));
 };
 
-function deciding(act: (session: Session, subject: Subject, invoked: Invoked) => string | Promise<string>): Handler {
+function deciding(act: (session: Session, subject: ReviewItem, invoked: Invoked) => string | Promise<string>): Handler {
   return async (invoked) => {
     requirePerson(here());
     const subject = await findLanded(here(), invoked.args[0] ?? '', invoked.flags.run);
@@ -51,21 +51,21 @@ export const showCommand: Handler = async ({ args, flags }) => {
   else process.stdout.write(taskCard(task, diff));
 };
 
-async function walk(session: Session, dialogue: Dialogue, docket: Docket): Promise<void> {
+async function walk(session: Session, dialogue: Dialogue, queue: ReviewQueue): Promise<void> {
   requirePerson(session);
-  const { run, tasks } = docket;
+  const { run, tasks } = queue;
   for (const [at, task] of tasks.entries()) {
     if (!isUndecided(task)) continue;
     process.stdout.write(`\n── ${at + 1} of ${tasks.length} ──\n`);
     if ((await consider(session, dialogue, { run, task })) === 'quit') break;
   }
-  const after = { ...docket, tasks: withDecisions(tasks, session) };
+  const after = { ...queue, tasks: withDecisions(tasks, session) };
   const left = after.tasks.filter(isUndecided).length;
-  say('result', `\n${left > 0 ? `${counted(left, 'task')} left. To go on: vralphy review` : docketTable(after)}`);
+  say('result', `\n${left > 0 ? `${counted(left, 'task')} left. To go on: vralphy review` : queueTable(after)}`);
 }
 
 /** Asks until the task is settled or left. A revert that cannot land leaves the question open. */
-async function consider(session: Session, dialogue: Dialogue, subject: Subject): Promise<Choice> {
+async function consider(session: Session, dialogue: Dialogue, subject: ReviewItem): Promise<Choice> {
   const { task } = subject;
   const diff = await commitDiff(session, task.commit);
   process.stdout.write(taskCard(task, diff, SHORT_DIFF_LINES));
@@ -90,7 +90,7 @@ async function consider(session: Session, dialogue: Dialogue, subject: Subject):
   }
 }
 
-async function trySendingBack(session: Session, subject: Subject, comment: string | null): Promise<boolean> {
+async function trySendingBack(session: Session, subject: ReviewItem, comment: string | null): Promise<boolean> {
   try {
     say('result', await sendBack(session, subject, comment));
     return true;

@@ -1,8 +1,8 @@
 import { findProject } from '../../config/project.ts';
 import type { Whereabouts } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
+import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { allRuns } from '../../journal/find-runs.ts';
-import { verifiedPlan } from '../../journal/status.ts';
 import { taskHandle } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
 import { lineageOf, type Position, placeholderOf } from './position.ts';

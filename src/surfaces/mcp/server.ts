@@ -6,9 +6,9 @@ import { explained, messageOf } from '../../errors.ts';
 import { clip } from '../../formats/text.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { refuseAgent } from '../../run/control/inside-run.ts';
-import { ACTING } from './acting.ts';
-import { cutToFit, LONGEST_RESULT, PAGE_CHARS } from './bounds.ts';
-import { READING } from './reading.ts';
+import { ACTING } from './action-tools.ts';
+import { cutToFit, LONGEST_RESULT, PAGE_CHARS } from './paging.ts';
+import { READING } from './read-tools.ts';
 import type { Tool } from './tool.ts';
 
 const INSTRUCTIONS = `vralphy builds a project's plan unattended, one task at a time, and commits a task only when the \

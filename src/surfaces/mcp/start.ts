@@ -3,7 +3,7 @@ import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { flagFor } from '../../formats/wording.ts';
 import { detach } from '../../run/control/detach.ts';
-import { PAGE_CHARS } from './bounds.ts';
+import { PAGE_CHARS } from './paging.ts';
 
 /** Starts the command in the background, with the server's own flags and these, and returns once its run has begun. */
 export async function start(

@@ -5,7 +5,7 @@ import { Api, GrammyError, HttpError } from 'grammy/web';
 import type { Bot } from '../../config/bot.ts';
 import { codeOf, EXIT, UserError } from '../../errors.ts';
 import { gist } from '../../formats/wording.ts';
-import type { Records } from '../../run/bot/state.ts';
+import type { BotState } from '../../run/bot/state.ts';
 
 /** In UTF-16 units, which is never less than Telegram counts. */
 const LONGEST_MESSAGE = 4096;
@@ -18,7 +18,7 @@ const FIXES: Record<number, string> = {
   409: 'Another machine or a webhook takes the messages of this bot. Use one bot for each machine.',
 };
 
-type Health = Pick<Records, 'quietUntil' | 'trouble'> & { save?(): void };
+type Health = Pick<BotState, 'quietUntil' | 'trouble'> & { save?(): void };
 type Extras = NonNullable<Parameters<Api['sendMessage']>[2]>;
 /** grammy types its signals after a polyfill. */
 type Signal = Parameters<Api['getMe']>[0];

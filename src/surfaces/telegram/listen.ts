@@ -1,9 +1,9 @@
 import type { Message } from 'grammy/types';
 import { explained, messageOf } from '../../errors.ts';
-import { inert } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
 import { inParts, TelegramError } from './client.ts';
-import { asFailure, backOff, type Line, receive } from './line.ts';
-import { type Desk, obey, type Reply } from './orders.ts';
+import { type Desk, obey, type Reply } from './commands.ts';
+import { asFailure, backOff, type Line, receive } from './connection.ts';
 
 const MOST_TRIES = 4;
 
@@ -22,16 +22,16 @@ export async function listen(line: Line, desk: Desk): Promise<void> {
     isBacklog = false;
     failures = 0;
   } while (!line.ending.aborted);
-  if (isBacklog || line.ledger.trouble) return;
-  line.ledger.listenedUntil = Date.now();
-  line.ledger.save();
+  if (isBacklog || line.botState.trouble) return;
+  line.botState.listenedUntil = Date.now();
+  line.botState.save();
 }
 
 async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBacklog: boolean, desk: Desk) {
   if (text === undefined) return 'Only text is understood.';
   // A date is in whole seconds. A message that was already waiting is taken to be as old as it can be.
   const [earliest, latest] = [date * 1000, date * 1000 + 999];
-  const sentAt = isBacklog ? Math.min(latest, Math.max(earliest, desk.ledger.listenedUntil)) : latest;
+  const sentAt = isBacklog ? Math.min(latest, Math.max(earliest, desk.botState.listenedUntil)) : latest;
   try {
     return await obey({ text, sentAt, repliesTo: quoted?.message_id }, desk);
   } catch (error) {

@@ -3,10 +3,10 @@ import { type Bot, saveSettings, usableBot } from '../../config/bot.ts';
 import { type BotSettings, botFile } from '../../config/bot-settings.ts';
 import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
-import { type Ledger, takeLedger } from '../../run/bot/state.ts';
+import { type LockedBotState, lockBotState } from '../../run/bot/state.ts';
 import { Client, TelegramError } from './client.ts';
-import { asFailure, backOff, receive } from './line.ts';
-import { COMMANDS, HELP } from './orders.ts';
+import { COMMANDS, HELP } from './commands.ts';
+import { asFailure, backOff, receive } from './connection.ts';
 
 const CODE_HOLDS_MINUTES = 10;
 
@@ -14,30 +14,30 @@ const CODE_HOLDS_MINUTES = 10;
 export async function onboard(session: Session, settings: BotSettings, { savesToken }: { savesToken: boolean }) {
   const { env, view, signal } = session;
   const bot = usableBot({ ...settings, chat: '' }, env);
-  const ledger = await takeLedger(bot);
-  if ('heldBy' in ledger) {
+  const botState = await lockBotState(bot);
+  if ('heldBy' in botState) {
     throw new UserError(
-      `Process ${ledger.heldBy} is using this bot.`,
+      `Process ${botState.heldBy} is using this bot.`,
       'End vralphy bot daemon, or wait for the run to end, and try again.',
     );
   }
   try {
-    const chat = await chatWithCode(bot, ledger, session);
+    const chat = await chatWithCode(bot, botState, session);
     saveSettings({ ...settings, chat, token: savesToken ? bot.token : '' }, env);
     // Message ids are a chat's own.
-    if (chat !== settings.chat) ledger.questions = [];
-    ledger.save();
+    if (chat !== settings.chat) botState.questions = [];
+    botState.save();
     view.say('result', `Paired with chat ${chat}, and saved in ${botFile(env)}\nEvery run now reports there.`);
-    const client = new Client({ ...bot, chat }, ledger);
+    const client = new Client({ ...bot, chat }, botState);
     await client.offer(COMMANDS, signal).catch(asFailure);
     await client.send(`This chat is now paired with vralphy.\n${HELP}`, signal).catch(asFailure);
   } finally {
-    ledger.release();
+    botState.release();
   }
 }
 
-async function chatWithCode(bot: Bot, ledger: Ledger, { view, signal: interrupt }: Session): Promise<string> {
-  const client = new Client(bot, ledger);
+async function chatWithCode(bot: Bot, botState: LockedBotState, { view, signal: interrupt }: Session): Promise<string> {
+  const client = new Client(bot, botState);
   const username = await client.username(interrupt);
   const code = randomBytes(6).toString('hex');
   view.say('result', `Open https://t.me/${username}?start=${code} and press Start, or send @${username} this:`);
@@ -45,7 +45,7 @@ async function chatWithCode(bot: Bot, ledger: Ledger, { view, signal: interrupt 
   const expiry = AbortSignal.timeout(CODE_HOLDS_MINUTES * 60_000);
   const signal = AbortSignal.any([interrupt, expiry]);
   for (let failures = 0; !signal.aborted; ) {
-    const messages = await receive({ client, ledger }, { waits: true }, signal).catch(asFailure);
+    const messages = await receive({ client, botState }, { waits: true }, signal).catch(asFailure);
     if (messages instanceof TelegramError) {
       if (!messages.mayRepeat && !signal.aborted) throw messages;
       await backOff(failures++, signal);

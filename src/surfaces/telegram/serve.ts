@@ -1,8 +1,8 @@
 import type { Bot } from '../../config/bot.ts';
 import type { Session } from '../../config/session.ts';
 import { isLive } from '../../journal/find-runs.ts';
-import { type Ledger, takeLedger } from '../../run/bot/state.ts';
-import { enrolLiveRuns, enrolledRuns } from '../../run/bot/subscribed-runs.ts';
+import { type LockedBotState, lockBotState } from '../../run/bot/state.ts';
+import { subscribedRuns, subscribeLiveRuns } from '../../run/bot/subscribed-runs.ts';
 import { announce } from './announce.ts';
 import { Client, pause } from './client.ts';
 import { listen } from './listen.ts';
@@ -25,7 +25,7 @@ export function serveForRun(bot: Bot, session: Session, runId: string): Promise<
   return serve(bot, session, {
     home: null,
     goesOn() {
-      const run = enrolledRuns(bot).find(({ id }) => id === runId);
+      const run = subscribedRuns(bot).find(({ id }) => id === runId);
       if (run && isLive(run)) liveAt = Date.now();
       return run !== undefined && Date.now() - liveAt < LINGER_MS;
     },
@@ -40,7 +40,7 @@ export function serveProject(bot: Bot, session: Session, home: string): Promise<
     goesOn() {
       if (Date.now() - lookedAt < LOOK_FOR_RUNS_MS) return true;
       lookedAt = Date.now();
-      enrolLiveRuns(bot, { cwd: home, env: session.env });
+      subscribeLiveRuns(bot, { cwd: home, env: session.env });
       return true;
     },
   });
@@ -50,17 +50,18 @@ export function serveProject(bot: Bot, session: Session, home: string): Promise<
 async function serve(bot: Bot, session: Session, shift: Shift): Promise<void> {
   let holder: number | undefined;
   while (!session.signal.aborted && shift.goesOn()) {
-    const ledger = await takeLedger(bot);
-    if (!('heldBy' in ledger)) return hold(bot, ledger, session, shift).finally(() => ledger.release());
-    if (holder !== ledger.heldBy) session.view.say('note', `Process ${ledger.heldBy} has the bot. This one is next.`);
-    holder = ledger.heldBy;
+    const botState = await lockBotState(bot);
+    if (!('heldBy' in botState)) return hold(bot, botState, session, shift).finally(() => botState.release());
+    if (holder !== botState.heldBy)
+      session.view.say('note', `Process ${botState.heldBy} has the bot. This one is next.`);
+    holder = botState.heldBy;
     await pause(LOOK_EVERY_MS, session.signal);
   }
 }
 
-async function hold(bot: Bot, ledger: Ledger, session: Session, shift: Shift): Promise<void> {
+async function hold(bot: Bot, botState: LockedBotState, session: Session, shift: Shift): Promise<void> {
   const [ending, ended] = [new AbortController(), new AbortController()];
-  const line = { bot, ledger, client: new Client(bot, ledger), ending: ending.signal, ended: ended.signal };
+  const line = { bot, botState, client: new Client(bot, botState), ending: ending.signal, ended: ended.signal };
   const jobs = new Map<string, Promise<void>>();
   const faults: unknown[] = [];
   const start = (name: string, job: Promise<void>) =>
@@ -69,14 +70,14 @@ async function hold(bot: Bot, ledger: Ledger, session: Session, shift: Shift): P
       job.catch((error: unknown) => void faults.push(error)).finally(() => jobs.delete(name)),
     );
   session.view.say('note', 'Listening to the paired chat. Ctrl+C ends this.');
-  start('chat', listen(line, { bot, ledger, session, home: shift.home }));
+  start('chat', listen(line, { bot, botState, session, home: shift.home }));
   try {
     let told: string | null = null;
     while (!session.signal.aborted && faults.length === 0 && shift.goesOn()) {
-      for (const run of enrolledRuns(bot)) if (!jobs.has(run.id)) start(run.id, announce(run, line));
+      for (const run of subscribedRuns(bot)) if (!jobs.has(run.id)) start(run.id, announce(run, line));
       await pause(LOOK_EVERY_MS, session.signal);
-      if (ledger.trouble && ledger.trouble !== told) session.view.say('warning', ledger.trouble);
-      told = ledger.trouble ?? told;
+      if (botState.trouble && botState.trouble !== told) session.view.say('warning', botState.trouble);
+      told = botState.trouble ?? told;
     }
   } finally {
     ending.abort();

@@ -1,12 +1,13 @@
+import { type LastRun, type ProjectStatus } from '../../features/status/project-status.ts';
 import { attemptName, dotted, duration } from '../../formats/phrasing.ts';
 import { gist } from '../../formats/wording.ts';
 import { phaseOf } from '../../journal/find-runs.ts';
-import { countsText, type LastRun, type ProjectStatus } from '../../journal/status.ts';
-import { verdictOf } from '../../journal/verdict.ts';
+import { verdictOf } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { workInHand } from '../../kernel/state.ts';
 import { taskHandle } from '../../plan/find-task.ts';
-import { projectName } from '../../run/notify/notices.ts';
+import { countsText } from '../../plan/task-counts.ts';
+import { projectName } from '../../run/notify/notifications.ts';
 
 const MOST_PARKED_SHOWN = 10;
 

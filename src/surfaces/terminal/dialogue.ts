@@ -1,6 +1,6 @@
 import type { Dialogue } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
-import { inert } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
 import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 
 /** `null` without a terminal: nothing may then wait for an answer. */

@@ -1,6 +1,7 @@
-import { attemptName, dotted, duration, inert, spending, timeOfDay } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
+import { attemptName, dotted, duration, spending, timeOfDay } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
-import { progressText } from '../../journal/verdict.ts';
+import { progressText } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { type RunState, spentSoFar, type Work, workInHand } from '../../kernel/state.ts';
 import { clipToColumns, widthOf } from './width.ts';

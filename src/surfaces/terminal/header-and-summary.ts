@@ -1,8 +1,9 @@
-import { dotted, duration, inert, moment, spending, tokens } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
+import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
-import { commandToReopen, tallyOf } from '../../journal/verdict.ts';
+import { commandToReopen, tallyOf } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';

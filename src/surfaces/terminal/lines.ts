@@ -1,8 +1,9 @@
-import { inert, timeOfDay } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
+import { timeOfDay } from '../../formats/phrasing.ts';
 import { clip, oneLine } from '../../formats/text.ts';
 import { atMost } from '../../formats/wording.ts';
 import { type Headline, headlineOf } from '../../journal/headlines.ts';
-import { commandToReopen } from '../../journal/verdict.ts';
+import { commandToReopen } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';

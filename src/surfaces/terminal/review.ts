@@ -1,6 +1,7 @@
 import type { View } from '../../config/session.ts';
-import { type Docket, isUndecided, type ReviewedTask } from '../../features/report/review/queue.ts';
-import { dotted, inert } from '../../formats/phrasing.ts';
+import { isUndecided, type ReviewedTask, type ReviewQueue } from '../../features/report/review/queue.ts';
+import { inert } from '../../formats/inert.ts';
+import { dotted } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
 import { counted, gist } from '../../formats/wording.ts';
 import { type Colours, coloursFor } from './colours.ts';
@@ -13,7 +14,7 @@ const PROOFS: Record<ReviewedTask['proof'], string> = {
   unchecked: 'none: no check ran',
 };
 
-export function docketTable({ run, tasks, dropped }: Docket): string {
+export function queueTable({ run, tasks, dropped }: ReviewQueue): string {
   if (tasks.length + dropped.length === 0) return `The run ${run.id} landed no task, so there is nothing to review.`;
   const rows = [
     ...tasks.map(({ id, decision, commit, title, risks }) => [

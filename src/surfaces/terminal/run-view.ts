@@ -1,7 +1,7 @@
 import type { createLogUpdate } from 'log-update';
 import type { Controls, View } from '../../config/session.ts';
+import { type Excerpt, Transcripts } from '../../features/logs/transcripts.ts';
 import { dotted, stepOf, timeOfDay } from '../../formats/phrasing.ts';
-import { type Excerpt, Transcripts } from '../../journal/transcripts.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { coloursFor } from './colours.ts';

@@ -1,5 +1,5 @@
 import type { View } from '../../config/session.ts';
-import { inert } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
 import { joined } from '../../formats/wording.ts';
 import { coloursFor } from './colours.ts';
 import { columnsOf, widthOf, wrapLine } from './width.ts';

@@ -1,8 +1,9 @@
 import { sep } from 'node:path';
-import { dotted, inert, timeOfDay } from '../../formats/phrasing.ts';
+import type { Excerpt } from '../../features/logs/transcripts.ts';
+import { inert } from '../../formats/inert.ts';
+import { dotted, timeOfDay } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist } from '../../formats/wording.ts';
-import type { Excerpt } from '../../journal/transcripts.ts';
 import type { Colours } from './colours.ts';
 
 const MOST_LINES = 8;

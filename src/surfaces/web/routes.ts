@@ -6,13 +6,13 @@ import type { Session } from '../../config/session.ts';
 import { explained, messageOf } from '../../errors.ts';
 import { readOverview } from '../../features/report/overview.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
+import { inert } from '../../formats/inert.ts';
 import { jsonWith } from '../../formats/json.ts';
-import { inert } from '../../formats/phrasing.ts';
-import { type News, watch } from '../../journal/feed.ts';
 import { findRun, projectForRun } from '../../journal/find-runs.ts';
-import { LogPages } from '../../journal/log-pages.ts';
-import { diffAt, reviewedReport, taskRecord } from '../../journal/records.ts';
 import { ACTION, perform } from './actions.ts';
+import { LogPages } from './log-pages.ts';
+import { diffAt, reviewedReport, taskRecord } from './queries.ts';
+import { type News, watch } from './updates.ts';
 
 const LARGEST_BODY = 256 * 1024;
 const RECONNECT_MS = 500;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectAt } from '../../../src/config/project.ts';
-import { clausesOf } from '../../../src/features/report/clauses.ts';
+import { readCriteria } from '../../../src/features/report/criteria.ts';
 import { readSources, traceSpecs } from '../../../src/features/report/trace.ts';
 import { scratch, writeFiles } from '../../support/scratch.js';
 
@@ -143,7 +143,7 @@ test("a drop leaves alone an older plan's task with the same id", async () => {
 });
 
 test('formatting is no part of a criterion, and operators are', () => {
-  const substance = (text) => clausesOf(text)[0].substance;
+  const substance = (text) => readCriteria(text)[0].substance;
   const plain = substance('- [ ] AC1: It pays *all* of "a + b" to user_id.\n  - at once\n');
   expect(substance('\uFEFF1. [x] **AC-01** It pays _all_ of “a + b”\r\n   to `user_id`.\r\n   * at once.\r\n')).toBe(
     plain,

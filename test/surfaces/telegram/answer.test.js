@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { answerFromAfar } from '../../../src/surfaces/telegram/bot/answer.ts';
+import { answerQuestion } from '../../../src/surfaces/telegram/answer.ts';
 import { acquireLock } from '../../../src/system/lock.ts';
 import { PLAN, planOf, project } from '../../support/project.js';
 
@@ -11,7 +11,7 @@ async function heldProject(env) {
   const said = [];
   const view = { say: (_, text) => said.push(text) };
   const session = { cwd: p.root, env: p.env, flags: {}, signal: new AbortController().signal, view };
-  const answering = answerFromAfar(session, { root: p.root, taskId: 'T1', askId: null, text: 'Which?' }, 'This');
+  const answering = answerQuestion(session, { root: p.root, taskId: 'T1', askId: null, text: 'Which?' }, 'This');
   return { p, lock, said, answering };
 }
 

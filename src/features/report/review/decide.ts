@@ -2,8 +2,8 @@ import type { Session, Whereabouts } from '../../../config/session.ts';
 import { UserError } from '../../../errors.ts';
 import { oneLine } from '../../../formats/text.ts';
 import { startedBy } from '../../../run/control/inside-run.ts';
-import { remember } from './decisions.ts';
-import type { Subject } from './queue.ts';
+import { recordDecision } from './decisions.ts';
+import type { ReviewItem } from './queue.ts';
 
 export function requirePerson(where: Whereabouts): void {
   if (startedBy(where) === null) return;
@@ -14,21 +14,21 @@ export function requirePerson(where: Whereabouts): void {
 }
 
 /** Returns what to tell the user. */
-export function accept(session: Session, { task }: Subject): string {
+export function accept(session: Session, { task }: ReviewItem): string {
   requirePerson(session);
   if (session.flags.dryRun) return `would accept  ${task.id} ${task.title}`;
-  remember(session.cwd, task.commit, 'accepted');
+  recordDecision(session.cwd, task.commit, 'accepted');
   return `Accepted ${task.id}.`;
 }
 
 /** Reverts the task and reopens it, with a comment for its next attempt or without. Returns what to tell the user. */
-export async function sendBack(session: Session, subject: Subject, comment: string | null): Promise<string> {
+export async function sendBack(session: Session, subject: ReviewItem, comment: string | null): Promise<string> {
   requirePerson(session);
   const { id, commit } = subject.task;
   if (comment !== null && oneLine(comment) === '')
     throw new UserError('The comment is empty.', `Say what to do differently: vralphy review redo ${id} "text"`);
   // Listing and accepting need none of what a landing loads.
   const told = await (await import('./drop.ts')).drop(session, subject, comment);
-  if (!session.flags.dryRun) remember(session.cwd, commit, comment === null ? 'dropped' : 'redo');
+  if (!session.flags.dryRun) recordDecision(session.cwd, commit, comment === null ? 'dropped' : 'redo');
   return told;
 }

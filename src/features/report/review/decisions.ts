@@ -18,7 +18,7 @@ export function decisionsAt(cwd: string): Map<string, Decision> {
   return new Map(lines.map(([, commit = '', decision]) => [commit, decision as Decision]));
 }
 
-export function remember(cwd: string, commit: string, decision: Decision): void {
+export function recordDecision(cwd: string, commit: string, decision: Decision): void {
   const file = fileFor(cwd);
   mkdirSync(dirname(file), { recursive: true });
   appendFileSync(file, `${commit} ${decision}\n`);

@@ -1,24 +1,24 @@
 import { repositoryOf } from '../../../config/project.ts';
+import { requirePlan } from '../../../config/read-plan.ts';
 import type { Session } from '../../../config/session.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
 import { LAYOUT } from '../../../formats/layout.ts';
 import { joined, listed } from '../../../formats/wording.ts';
-import { filesOf, type TaskCommit, taskCommits } from '../../../git/evidence.ts';
 import { Git } from '../../../git/git.ts';
 import { isAncestor } from '../../../git/history.ts';
+import { filesChangedBy, type TaskCommit, taskCommits } from '../../../git/task-commits.ts';
 import { Loops } from '../../../journal/loop-record.ts';
-import { requirePlan } from '../../../journal/verified-plan.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
 import { revertOf } from '../../../landing/revert.ts';
 import { dependantsOf } from '../../../plan/reopen.ts';
 import { land } from '../../../run/land.ts';
-import type { Subject } from './queue.ts';
+import type { ReviewItem } from './queue.ts';
 
 const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
 
 /** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
-export async function drop(session: Session, subject: Subject, comment: string | null): Promise<string> {
+export async function drop(session: Session, subject: ReviewItem, comment: string | null): Promise<string> {
   const setup = await placeOf(loadSetup(session), subject);
   const repository = repositoryOf(setup);
   const git = new Git(repository, setup.env);
@@ -51,7 +51,7 @@ export async function drop(session: Session, subject: Subject, comment: string |
 }
 
 /** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
-async function placeOf(here: Setup, { run, task }: Subject): Promise<Setup> {
+async function placeOf(here: Setup, { run, task }: ReviewItem): Promise<Setup> {
   const loops = new Loops(repositoryOf(here), here.env);
   const isSettled = loops.all().some(({ settled }) => settled.includes(task.commit));
   const isHere = run.root === here.root || isSettled || (await isAncestor(loops.git, task.commit, 'HEAD'));
@@ -59,7 +59,7 @@ async function placeOf(here: Setup, { run, task }: Subject): Promise<Setup> {
 }
 
 /** A merge may have given the task another id. */
-function commitOf({ run, task }: Subject, standing: TaskCommit[]): TaskCommit {
+function commitOf({ run, task }: ReviewItem, standing: TaskCommit[]): TaskCommit {
   const inCommit = standing.filter(({ commit }) => commit === task.commit);
   const found = inCommit.find(({ taskId }) => taskId === task.id) ?? inCommit[0];
   if (found) return found;
@@ -70,7 +70,7 @@ function commitOf({ run, task }: Subject, standing: TaskCommit[]): TaskCommit {
 /** Names the later tasks that wait for this one or touch its files, or failing that all the later ones. */
 async function wayOut(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
   const commits = [target, ...later].map(({ commit }) => commit);
-  const files = await filesOf(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
+  const files = await filesChangedBy(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
   const pathsOf = ({ commit }: TaskCommit) => files.get(commit)?.map(({ path }) => path) ?? [];
   const waiting = new Set(dependantsOf(requirePlan(setup.root), target.taskId).map(({ id }) => id));
   const touched = new Set(pathsOf(target));

@@ -18,7 +18,7 @@ const LONGEST_DIFF = 2_000_000;
 export type ReviewedTask = LandedTask & { decision: Decision | null };
 
 /** A run's tasks as a reviewer takes them. */
-export interface Docket {
+export interface ReviewQueue {
   run: Report['run'];
   /** Riskiest first. */
   tasks: ReviewedTask[];
@@ -26,7 +26,7 @@ export interface Docket {
   dropped: TaskRef[];
 }
 
-export interface Subject {
+export interface ReviewItem {
   run: Report['run'];
   task: ReviewedTask;
 }
@@ -40,16 +40,16 @@ export function reportWithWork(where: Whereabouts, runName?: string, taskId?: st
   return reportOn(run || runToReport(where, runName, isBuild), where);
 }
 
-export async function readDocket(where: Whereabouts, runName?: string, taskId?: string): Promise<Docket> {
+export async function readReviewQueue(where: Whereabouts, runName?: string, taskId?: string): Promise<ReviewQueue> {
   const { run, tasks, dropped } = await reportWithWork(where, runName, taskId);
   return { run, tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk), dropped };
 }
 
 /** The task with this id, in the named run or the newest one that landed it. */
-export async function findLanded(where: Whereabouts, given: string, runName?: string): Promise<Subject> {
+export async function findLanded(where: Whereabouts, given: string, runName?: string): Promise<ReviewItem> {
   const id = spelledOut(given);
   const fits = (task: TaskRef) => task.id === id;
-  const { run, tasks, dropped } = await readDocket(where, runName, id);
+  const { run, tasks, dropped } = await readReviewQueue(where, runName, id);
   const task = tasks.find(fits);
   if (task) return { run, task };
   if (dropped.some(fits)) throw new UserError(`${id} has been dropped already.`, 'To build it again: vralphy build');

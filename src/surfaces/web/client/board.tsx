@@ -4,7 +4,7 @@ import { listed } from '../../../formats/wording.ts';
 import type { News } from './chronicle.ts';
 import { Empty, Search, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { STAGES, type StagedTask, type TaskStage } from './standing.ts';
+import { STAGES, type StagedTask, type TaskStage } from './task-stages.ts';
 
 const CARDS_AT_FIRST = 12;
 const TOO_MANY_TO_SCAN = 24;

@@ -1,19 +1,19 @@
 import { useMemo, useState } from 'preact/hooks';
 import { moment } from '../../../formats/phrasing.ts';
-import { Acting, Toast } from './acting.tsx';
+import { Acting, Toast } from './actions.tsx';
 import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';
 import { Figures } from './figures.tsx';
 import { Graph } from './graph.tsx';
-import { Lanes } from './lanes.tsx';
 import { type Link, type Live, runToFollow, useLive } from './live.ts';
 import { Needs } from './needs.tsx';
 import { ReportView } from './report.tsx';
 import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
-import { describeRun, isRunning, type StagedTask, useStaged } from './standing.ts';
+import { describeRun, isRunning, type StagedTask, useStaged } from './task-stages.ts';
 import { useTicks } from './time.ts';
+import { Lanes } from './timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 
 const VIEWS = { board: 'Board', graph: 'Graph', specs: 'Specs', report: 'Report', runs: 'Runs' };

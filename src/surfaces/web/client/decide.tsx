@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { TextForm, useAction } from './acting.tsx';
+import { TextForm, useAction } from './actions.tsx';
 import { Modal } from './modal.tsx';
 import { Tag } from './parts.tsx';
 

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { moment } from '../../../formats/phrasing.ts';
-import type { TaskRecord } from '../../../journal/records.ts';
+import type { TaskRecord } from '../queries.ts';
 import { useFetched } from './api.ts';
 import { AttemptView, verdictOn } from './attempt.tsx';
 import { Decide } from './decide.tsx';
@@ -9,7 +9,7 @@ import { Modal } from './modal.tsx';
 import { Unpark } from './needs.tsx';
 import { Tag } from './parts.tsx';
 import { linkTo, type Route } from './route.ts';
-import { isRunning, STAGES, type StagedTask } from './standing.ts';
+import { isRunning, STAGES, type StagedTask } from './task-stages.ts';
 
 /** All about one task, or about one attempt that has none. */
 export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly StagedTask[]; route: Route }) {

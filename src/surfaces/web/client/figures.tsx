@@ -4,7 +4,7 @@ import { counted, listed } from '../../../formats/wording.ts';
 import { type RunState, spentSoFar, testCountOf } from '../../../kernel/state.ts';
 import type { Live } from './live.ts';
 import { Meter } from './parts.tsx';
-import { isRunning, type StagedTask, type TaskStage } from './standing.ts';
+import { isRunning, type StagedTask, type TaskStage } from './task-stages.ts';
 
 const NEARLY_SPENT = 0.8;
 

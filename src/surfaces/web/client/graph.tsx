@@ -3,7 +3,7 @@ import { NoPlan } from './board.tsx';
 import { type Cell, layOut } from './graph-layout.ts';
 import { Tag, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { STAGES, type StagedTask } from './standing.ts';
+import { STAGES, type StagedTask } from './task-stages.ts';
 
 /** The first two are the size of a node in plan.css. */
 const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];

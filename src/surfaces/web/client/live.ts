@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { PlanOutlook, RunListing } from '../../../journal/outlook.ts';
+import type { PlanOutlook, RunListing } from '../listings.ts';
 import { openEvents } from './api.ts';
 import { Chronicle } from './chronicle.ts';
 

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { LogPage } from '../../../journal/log-pages.ts';
+import type { LogPage } from '../log-pages.ts';
 import { useFetched } from './api.ts';
 import { Loaded, Search } from './parts.tsx';
 import { useTicks } from './time.ts';

@@ -1,13 +1,13 @@
 import { useEffect } from 'preact/hooks';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import type { Card } from '../../../journal/outlook.ts';
 import type { Ask } from '../../../kernel/asks.ts';
-import { TextForm, useAction } from './acting.tsx';
+import type { Card } from '../listings.ts';
+import { TextForm, useAction } from './actions.tsx';
 import type { Live } from './live.ts';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { isRunning, type StagedTask, type Standing } from './standing.ts';
+import { isRunning, type StagedTask, type Standing } from './task-stages.ts';
 
 const PARKED_AT_FIRST = 3;
 const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: '#8b919c' };

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { dotted } from '../../../formats/phrasing.ts';
-import { TextForm, useAction } from './acting.tsx';
+import { TextForm, useAction } from './actions.tsx';
 import type { Live } from './live.ts';
 import { Modal } from './modal.tsx';
 import { Tag } from './parts.tsx';
-import { isRunning, type Standing } from './standing.ts';
+import { isRunning, type Standing } from './task-stages.ts';
 
 export function TopBar({ live, standing }: { live: Live; standing: Standing }) {
   const { header, isPaused, isStopping } = live.chronicle.state;

@@ -1,17 +1,18 @@
 import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
+import { followLogs } from '../../features/logs/follow-logs.ts';
 import { iterationsMarkdown, iterationsReport } from '../../features/report/iterations.ts';
 import { reportMarkdown } from '../../features/report/markdown.ts';
-import { isFree, reportOn, runToReport } from '../../features/report/report.ts';
+import { isIterationRun, reportOn, runToReport } from '../../features/report/report.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
-import { taskWithHistory } from '../../features/tasks/show.ts';
+import { readStatusOf, statusAsJson } from '../../features/status/project-status.ts';
+import { taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../features/tasks/show.ts';
+import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { listed } from '../../formats/wording.ts';
-import { findRun, isLive, projectInView, runInView } from '../../journal/find-runs.ts';
-import { awaitExit, followLogs, followRun } from '../../journal/following.ts';
-import { readStatusOf, verifiedPlan } from '../../journal/status.ts';
-import { statusAsJson, taskAsJson, taskWithHistoryAsJson } from '../../journal/status-json.ts';
-import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './bounds.ts';
+import { findRun, findRunOrNull, isLive, projectForRunName } from '../../journal/find-runs.ts';
+import { awaitExit, followRun } from '../../journal/follow.ts';
+import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './paging.ts';
 import { NAME, RUN, tool } from './tool.ts';
 
 /** Under the minute after which clients give up on a call. */
@@ -27,14 +28,14 @@ const reads = (name: string, description: string) => ({
 const status = tool(
   reads('status', "Counts of tasks, and a run's state, cost, tasks in hand and questions that agents wait on."),
   { run: RUN },
-  (session, { run }) => statusAsJson(readStatusOf(session, runInView(session, run))),
+  (session, { run }) => statusAsJson(readStatusOf(session, findRunOrNull(session, run))),
 );
 
 const tasks = tool(
   reads('tasks', "The plan's tasks, in order. A blocked task is parked, and has its reason or its question."),
   { state: z.enum(['open', 'done', 'blocked']).optional().describe('Only those in this state.'), run: RUN, ...PAGING },
   async (session, { state, run, ...paging }) => {
-    const wanted = verifiedPlan(projectInView(session, run)).tasks.filter((task) => !state || task.state === state);
+    const wanted = verifiedPlan(projectForRunName(session, run)).tasks.filter((task) => !state || task.state === state);
     const { items, nextOffset } = await pageOf(wanted.map(taskAsJson), paging);
     return { tasks: items, total: wanted.length, nextOffset };
   },
@@ -43,14 +44,14 @@ const tasks = tool(
 const task = tool(
   reads('task', 'One task with its notes, and how each attempt at it ended.'),
   { id: NAME.describe('Such as T3.'), run: RUN },
-  (session, { id, run }) => taskWithHistoryAsJson(taskWithHistory(projectInView(session, run).root, id)),
+  (session, { id, run }) => taskWithHistoryAsJson(taskWithHistory(projectForRunName(session, run).root, id)),
 );
 
 const specs = tool(
   reads('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
   { spec: NAME.optional().describe('Only the specs with this in their path.'), run: RUN, ...PAGING },
   async (session, { spec = '', run, ...paging }) => {
-    const all = await readSpecTraces(projectInView(session, run), session.env);
+    const all = await readSpecTraces(projectForRunName(session, run), session.env);
     const wanted = all.filter(({ path }) => path.toLowerCase().includes(spec.toLowerCase()));
     if (spec && wanted.length === 0) {
       const known = listed(all.map(({ path }) => path));
@@ -67,7 +68,7 @@ const report = tool(
   { run: RUN },
   async (session, { run: name }) => {
     const run = runToReport(session, name);
-    if (isFree(run)) return iterationsMarkdown(iterationsReport(run), MOST_ITERATIONS);
+    if (isIterationRun(run)) return iterationsMarkdown(iterationsReport(run), MOST_ITERATIONS);
     return reportMarkdown(await reportOn(run, session), { maxChars: PAGE_CHARS });
   },
 );

@@ -6,7 +6,7 @@ import { type Attempt, attemptTitle, type Chronicle } from './chronicle.ts';
 import type { Live } from './live.ts';
 import { TaskLink } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { isRunning } from './standing.ts';
+import { isRunning } from './task-stages.ts';
 
 const QUIET_MS = 60_000;
 const BY_THE_CLOCK_FROM_MS = 600_000;

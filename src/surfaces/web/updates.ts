@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Whereabouts } from '../config/session.ts';
-import type { JournalEntry } from '../kernel/events.ts';
-import { type KeptRun, projectForRun } from './find-runs.ts';
-import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './outlook.ts';
-import { JournalCursor, withoutReplaced } from './reader.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { type KeptRun, projectForRun } from '../../journal/find-runs.ts';
+import { JournalCursor, withoutReplaced } from '../../journal/reader.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
+import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './listings.ts';
 
 const LOOK_MS = 40;
 const LIST_RUNS_MS = 500;

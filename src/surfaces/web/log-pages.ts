@@ -1,12 +1,12 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Passage } from '../engines/passage.ts';
-import { UserError } from '../errors.ts';
-import { oneAtATime } from '../kernel/one-at-a-time.ts';
-import { entryAt } from './records.ts';
-import type { RunFolder } from './runs.ts';
-import { logReader } from './transcripts.ts';
+import type { Passage } from '../../engines/passage.ts';
+import { UserError } from '../../errors.ts';
+import { logReader } from '../../features/logs/transcripts.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import { oneAtATime } from '../../kernel/one-at-a-time.ts';
+import { entryAt } from './queries.ts';
 
 const LOGS_KEPT = 4;
 const PAGE_PASSAGES = 200;

@@ -13,7 +13,7 @@ const REST_FOR_EACH_MS = 50;
 const NEWS = new Set<JournalEntry['type']>(['landed', 'parked', 'rejected', 'waiting', 'paused', 'resumed']);
 
 /** Keeps `report.md` and `report.json` in a run's folder current. No task waits for it. */
-export class ReportKeeper {
+export class ReportSaver {
   readonly #run: RunFolder;
   readonly #setup: Setup;
   #restMs = SHORTEST_REST_MS;
@@ -25,7 +25,7 @@ export class ReportKeeper {
     this.#setup = setup;
   }
 
-  hear({ type }: JournalEntry): void {
+  observe({ type }: JournalEntry): void {
     if (this.#timer || !NEWS.has(type)) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;

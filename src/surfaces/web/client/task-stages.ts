@@ -2,9 +2,9 @@ import { useMemo } from 'preact/hooks';
 import { EXIT } from '../../../errors.ts';
 import { duration, moment } from '../../../formats/phrasing.ts';
 import { counted } from '../../../formats/wording.ts';
-import type { Card } from '../../../journal/outlook.ts';
 import { workInHand } from '../../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../../kernel/stop.ts';
+import type { Card } from '../listings.ts';
 import type { Live } from './live.ts';
 import type { Tone } from './parts.tsx';
 

@@ -1,11 +1,12 @@
-import { duration, inert } from '../../formats/phrasing.ts';
+import { inert } from '../../formats/inert.ts';
+import { duration } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { gist, listed } from '../../formats/wording.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import type { OpenQuestion } from '../../run/bot/state.ts';
-import type { Enrolled } from '../../run/bot/subscribed-runs.ts';
-import { notificationFor, titleIn } from '../../run/notify/notices.ts';
+import type { SubscribedRun } from '../../run/bot/subscribed-runs.ts';
+import { notificationFor, titleIn } from '../../run/notify/notifications.ts';
 
 /** With all that goes around it, a question still fits one message. */
 const LONGEST_QUOTE = 3000;
@@ -22,7 +23,7 @@ export interface Letter {
 }
 
 /** What `notify` would send for an entry, with a question set out for a reply. */
-export function letterFor(entry: JournalEntry, state: RunState, { root }: Enrolled): Letter | null {
+export function letterFor(entry: JournalEntry, state: RunState, { root }: SubscribedRun): Letter | null {
   const notification = notificationFor(entry, state);
   if (!notification) return null;
   const title = titleIn(root, notification.headline);
@@ -40,7 +41,7 @@ export function letterFor(entry: JournalEntry, state: RunState, { root }: Enroll
 }
 
 /** For a run that died with no verdict. */
-export function cutOffLetter({ root }: Enrolled): Letter {
+export function cutOffLetter({ root }: SubscribedRun): Letter {
   const text = titleIn(root, 'the run was cut off. Run it again to go on.');
   return { seq: Number.MAX_SAFE_INTEGER, text, holds: () => true };
 }

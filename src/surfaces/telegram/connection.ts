@@ -1,6 +1,6 @@
 import type { Message } from 'grammy/types';
 import type { Bot } from '../../config/bot.ts';
-import type { Ledger } from '../../run/bot/state.ts';
+import type { LockedBotState } from '../../run/bot/state.ts';
 import { type Client, LONG_POLL_SECONDS, pause, TelegramError } from './client.ts';
 
 const FIRST_PAUSE_MS = 500;
@@ -14,7 +14,7 @@ const EMPTY_POLL_PAUSE_MS = 100;
 export interface Line {
   bot: Bot;
   client: Client;
-  ledger: Ledger;
+  botState: LockedBotState;
   /** Aborts when it is time to take on nothing more. */
   ending: AbortSignal;
   /** Aborts a little later, which leaves time for a message that is on its way. */
@@ -23,17 +23,17 @@ export interface Line {
 
 /** The next messages, from any chat. They are marked as taken first, so that no crash has one obeyed twice. */
 export async function receive(
-  { client, ledger }: Pick<Line, 'client' | 'ledger'>,
+  { client, botState }: Pick<Line, 'client' | 'botState'>,
   { waits }: { waits: boolean },
   signal: AbortSignal,
 ): Promise<Message[]> {
-  const { lastUpdate } = ledger;
+  const { lastUpdate } = botState;
   const offset = lastUpdate && Date.now() - lastUpdate.at < UPDATE_IDS_HOLD_MS ? lastUpdate.id + 1 : undefined;
   const updates = await client.updates(offset, waits ? LONG_POLL_SECONDS : 0, signal);
   const last = updates.at(-1);
   if (last) {
-    ledger.lastUpdate = { id: last.update_id, at: Date.now() };
-    ledger.save();
+    botState.lastUpdate = { id: last.update_id, at: Date.now() };
+    botState.save();
   } else if (waits) await pause(EMPTY_POLL_PAUSE_MS, signal);
   return updates.flatMap(({ message }) => message ?? []);
 }
@@ -43,7 +43,7 @@ export function backOff(failures: number, signal: AbortSignal): Promise<void> {
   return pause(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures), signal);
 }
 
-/** For a `catch`: a failed request is expected, and is in the ledger already. Anything else is not. */
+/** For a `catch`: a failed request is expected, and is in the botState already. Anything else is not. */
 export function asFailure(error: unknown): TelegramError {
   if (error instanceof TelegramError) return error;
   throw error;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUserText } from '../config/user-text.ts';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { atMost } from '../formats/wording.ts';
 import { type Plan, parsePlan } from '../plan/parse.ts';
 import { planProblems } from '../plan/validate.ts';
+import { readUserText } from './user-text.ts';
 
 const MOST_PROBLEMS_SHOWN = 5;
 

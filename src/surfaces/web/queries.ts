@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
-import type { Whereabouts } from '../config/session.ts';
-import { UserError } from '../errors.ts';
-import type { Report } from '../features/report/model.ts';
-import { reportOn } from '../features/report/report.ts';
-import { decisionsAt } from '../features/report/review/decisions.ts';
-import { commitDiff, type ReviewedTask, withDecisions } from '../features/report/review/queue.ts';
-import { type TaskOutcome, taskWithHistory } from '../features/tasks/show.ts';
-import type { JournalEntry } from '../kernel/events.ts';
-import { type KeptRun, projectForRun } from './find-runs.ts';
-import { entriesWith } from './reader.ts';
-import type { RunFolder } from './runs.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import type { Report } from '../../features/report/model.ts';
+import { reportOn } from '../../features/report/report.ts';
+import { decisionsAt } from '../../features/report/review/decisions.ts';
+import { commitDiff, type ReviewedTask, withDecisions } from '../../features/report/review/queue.ts';
+import { type TaskOutcome, taskWithHistory } from '../../features/tasks/show.ts';
+import { type KeptRun, projectForRun } from '../../journal/find-runs.ts';
+import { entriesWith } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
 
 const REVISION = /^(?:[0-9a-f]{40,64}|refs\/vralphy\/[\w./-]+)$/;
 

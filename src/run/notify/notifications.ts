@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { dotted, moment, timeOfDay } from '../../formats/phrasing.ts';
 import { counted, gist, listed } from '../../formats/wording.ts';
-import { commandToReopen, tallyOf } from '../../journal/verdict.ts';
+import { commandToReopen, tallyOf } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';

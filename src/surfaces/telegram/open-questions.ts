@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { findProject, stateDirOf } from '../../../config/project.ts';
-import { whereParked } from '../../../features/tasks/parked.ts';
-import { LAYOUT } from '../../../formats/layout.ts';
-import { oneLine } from '../../../formats/text.ts';
-import { allRuns, projectForRun } from '../../../journal/find-runs.ts';
-import { readJournal } from '../../../journal/reader.ts';
-import { listRuns } from '../../../journal/runs.ts';
-import { spelledOut } from '../../../plan/find-task.ts';
-import { findAsk } from '../../../run/ask/answer.ts';
-import type { OpenQuestion } from '../../../run/bot/state.ts';
-import type { Environment } from '../../../system/command.ts';
+import { findProject, stateDirOf } from '../../config/project.ts';
+import { whereParked } from '../../features/tasks/parked.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { oneLine } from '../../formats/text.ts';
+import { allRuns, projectForRun } from '../../journal/find-runs.ts';
+import { readJournal } from '../../journal/reader.ts';
+import { listRuns } from '../../journal/runs.ts';
+import { spelledOut } from '../../plan/find-task.ts';
+import { findAsk } from '../../run/ask/answer.ts';
+import type { OpenQuestion } from '../../run/bot/state.ts';
+import type { Environment } from '../../system/command.ts';
 
 /** What waits for an answer under this id, a task's or a question's, in these projects and their loops. */
 export function openQuestions(roots: string[], id: string, env: Environment): OpenQuestion[] {

@@ -1,17 +1,17 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Project, stateDirOf } from '../config/project.ts';
-import type { Whereabouts } from '../config/session.ts';
-import { messageOf } from '../errors.ts';
-import { LAYOUT } from '../formats/layout.ts';
-import { taskHandle } from '../plan/find-task.ts';
-import { dependantsIn, heldUpBy } from '../plan/order.ts';
-import type { Task } from '../plan/parse.ts';
-import { planProblems } from '../plan/validate.ts';
-import { allRuns, isLive } from './find-runs.ts';
-import { readHeader } from './reader.ts';
-import type { RunFolder } from './runs.ts';
-import { verifiedPlan } from './status.ts';
+import { type Project, stateDirOf } from '../../config/project.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { messageOf } from '../../errors.ts';
+import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import { allRuns, isLive } from '../../journal/find-runs.ts';
+import { readHeader } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import { taskHandle } from '../../plan/find-task.ts';
+import { dependantsIn, heldUpBy } from '../../plan/order.ts';
+import type { Task } from '../../plan/parse.ts';
+import { planProblems } from '../../plan/validate.ts';
 
 export interface Card extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
   id: string;

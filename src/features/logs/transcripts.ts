@@ -1,7 +1,7 @@
-import type { Passage } from '../engines/passage.ts';
-import { passagesOf } from '../engines/transcript.ts';
-import type { JournalEntry, TaskRef } from '../kernel/events.ts';
-import { INITIAL_STATE, type RunState, reduce, workOf } from '../kernel/state.ts';
+import type { Passage } from '../../engines/passage.ts';
+import { passagesOf } from '../../engines/transcript.ts';
+import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
+import { INITIAL_STATE, type RunState, reduce, workOf } from '../../kernel/state.ts';
 import { LogCursor } from './log-cursor.ts';
 
 /** One run of an engine, a check or a hook. */

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
-import type { Session } from '../../../config/session.ts';
-import { loadSetup } from '../../../config/setup.ts';
-import { UserError } from '../../../errors.ts';
-import { editPlan } from '../../../features/tasks/edit.ts';
-import { parkedOn } from '../../../features/tasks/parked.ts';
-import { oneLine } from '../../../formats/text.ts';
-import { gist } from '../../../formats/wording.ts';
-import { allRuns } from '../../../journal/find-runs.ts';
-import { answerAsk, findAsk } from '../../../run/ask/answer.ts';
-import { noLongerWaiting } from '../../../run/ask/pending-questions.ts';
-import type { OpenQuestion } from '../../../run/bot/state.ts';
+import type { Session } from '../../config/session.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import { editPlan } from '../../features/tasks/edit.ts';
+import { parkedOn } from '../../features/tasks/parked.ts';
+import { oneLine } from '../../formats/text.ts';
+import { gist } from '../../formats/wording.ts';
+import { allRuns } from '../../journal/find-runs.ts';
+import { answerAsk, findAsk } from '../../run/ask/answer.ts';
+import { noLongerWaiting } from '../../run/ask/pending-questions.ts';
+import type { OpenQuestion } from '../../run/bot/state.ts';
 
 /** Gives an answer to the agent that waits for it or, where none does, writes it under the task and reopens that. */
-export async function answerFromAfar(
+export async function answerQuestion(
   given: Session,
   { root, taskId, askId, text: question }: OpenQuestion,
   answer: string,

@@ -11,7 +11,7 @@ export interface Clause extends Pick<CriterionTrace, 'id' | 'text' | 'line'> {
 const BULLET = /^([ \t>]*)(?:[*+•–]|\d+[.)])(?= )/gm;
 const EMPHASIS = /(?<![\w*])([*_]{1,3})(?=\S)([^*\n]{1,500}?)(?<=\S)\1(?![\w*])/g;
 
-export function clausesOf(saved: string): Clause[] {
+export function readCriteria(saved: string): Clause[] {
   const text = plainText(saved).replace(BULLET, '$1-');
   if (text.trim() === '') return [];
   const criteria = criteriaOf(text);

@@ -1,14 +1,14 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
+import { readStatusOf } from '../../features/status/project-status.ts';
 import { listed } from '../../formats/wording.ts';
-import { isLive, runInView } from '../../journal/find-runs.ts';
-import { readStatusOf } from '../../journal/status.ts';
-import { type Enrolled, enrolledRuns } from '../../run/bot/subscribed-runs.ts';
+import { findRunOrNull, isLive } from '../../journal/find-runs.ts';
+import { type SubscribedRun, subscribedRuns } from '../../run/bot/subscribed-runs.ts';
 import { controlRun } from '../../run/control/control-run.ts';
-import { projectName } from '../../run/notify/notices.ts';
-import { answerFromAfar } from './bot/answer.ts';
-import { askedAt, openQuestions } from './bot/open-questions.ts';
-import type { Line } from './line.ts';
+import { projectName } from '../../run/notify/notifications.ts';
+import { answerQuestion } from './answer.ts';
+import type { Line } from './connection.ts';
+import { askedAt, openQuestions } from './open-questions.ts';
 import { runTag, statusText } from './status.ts';
 
 export const COMMANDS = [
@@ -36,7 +36,7 @@ interface Order {
 }
 
 /** `home` is the daemon's project, which is spoken of even when it has no run. */
-export interface Desk extends Pick<Line, 'bot' | 'ledger'> {
+export interface Desk extends Pick<Line, 'bot' | 'botState'> {
   session: Session;
   home: string | null;
 }
@@ -48,7 +48,7 @@ export type Reply = string | { quoted: string };
 export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Promise<Reply> {
   const [, word = '', rest = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
   const command = word.toLowerCase();
-  const live = enrolledRuns(desk.bot).filter(isLive);
+  const live = subscribedRuns(desk.bot).filter(isLive);
   switch (command) {
     case 'status':
       return { quoted: statuses(live, desk).join('\n\n') || NO_RUN };
@@ -69,18 +69,18 @@ export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Prom
   }
 }
 
-function statuses(live: Enrolled[], { home, session }: Desk): string[] {
+function statuses(live: SubscribedRun[], { home, session }: Desk): string[] {
   const all = live.map((run) => readStatusOf({ ...session, cwd: run.root }, run));
   if (home) {
     const where = { ...session, cwd: home };
-    const run = runInView(where);
+    const run = findRunOrNull(where);
     if (!live.some(({ id }) => id === run?.id)) all.push(readStatusOf(where, run));
   }
   return all.map(statusText);
 }
 
 /** The run that the first word names, or else the only one. */
-function addressee(live: Enrolled[], rest: string, command: string): { run?: Enrolled; words: string } {
+function addressee(live: SubscribedRun[], rest: string, command: string): { run?: SubscribedRun; words: string } {
   const [first, words] = firstWord(rest);
   const named = live.find((run) => runTag(run) === first.toLowerCase());
   if (named) return { run: named, words };
@@ -97,13 +97,13 @@ function messageFor(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string):
   return kind === 'stop' ? { kind, now } : { kind };
 }
 
-async function answerTask(rest: string, sentAt: number, live: Enrolled[], desk: Desk): Promise<string> {
-  const { home, ledger, session } = desk;
+async function answerTask(rest: string, sentAt: number, live: SubscribedRun[], desk: Desk): Promise<string> {
+  const { home, botState, session } = desk;
   const [first, others] = firstWord(rest);
   const named = live.find((run) => runTag(run) === first.toLowerCase());
   const [id, text] = named ? firstWord(others) : [first, others];
   if (!text) return 'Give the task and the answer, as in /answer T3 Use Postgres';
-  const roots = [...live, ...ledger.questions].map(({ root }) => root).concat(home ?? []);
+  const roots = [...live, ...botState.questions].map(({ root }) => root).concat(home ?? []);
   const open = openQuestions(named ? [named.root] : roots, id, session.env).filter(
     ({ root }) => !named || root === named.root,
   );
@@ -114,14 +114,16 @@ async function answerTask(rest: string, sentAt: number, live: Enrolled[], desk: 
   // A message's date is in whole seconds.
   if (Math.floor(sentAt / 1000) < Math.floor(askedAt(question, session.env) / 1000))
     return `That /answer is from before ${id} asked its question, so it is ignored.`;
-  return `${projects}: ${await answerFromAfar(session, question, text)}`;
+  return `${projects}: ${await answerQuestion(session, question, text)}`;
 }
 
-async function answerReply(messageId: number, text: string, { ledger, session }: Desk): Promise<string> {
-  const question = ledger.questions.findLast((sent) => sent.messageId === messageId);
+async function answerReply(messageId: number, text: string, { botState, session }: Desk): Promise<string> {
+  const question = botState.questions.findLast((sent) => sent.messageId === messageId);
   if (!question) return `That message is not a question that I know of.\n${HELP}`;
-  const newest = ledger.questions.findLast(({ root, taskId }) => root === question.root && taskId === question.taskId);
-  const told = await answerFromAfar(session, question, text, { isNewest: newest === question });
+  const newest = botState.questions.findLast(
+    ({ root, taskId }) => root === question.root && taskId === question.taskId,
+  );
+  const told = await answerQuestion(session, question, text, { isNewest: newest === question });
   return `${projectName(question.root)}: ${told}`;
 }
 

@@ -1,5 +1,5 @@
-import { type Overflow, readOverflow } from '../system/output/overflow.ts';
-import { LineCursor } from './line-cursor.ts';
+import { LineCursor } from '../../journal/line-cursor.ts';
+import { type Overflow, readOverflow } from '../../system/output/overflow.ts';
 
 /** A place in the log of an engine, check or hook, which may still be growing. No line is given twice. */
 export class LogCursor {

@@ -1,28 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Whereabouts } from '../config/session.ts';
-import { UserError } from '../errors.ts';
-import type { JournalEntry, TaskRef } from '../kernel/events.ts';
-import { spelledOut } from '../plan/find-task.ts';
-import { isAlive } from '../system/identity.ts';
-import { allRuns, findRun, isLive } from './find-runs.ts';
-import { entriesWith, followJournal, readHeader } from './reader.ts';
-import type { RunFolder } from './runs.ts';
+import type { Whereabouts } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
+import { allRuns, findRun, isLive } from '../../journal/find-runs.ts';
+import { followRun } from '../../journal/follow.ts';
+import { entriesWith } from '../../journal/reader.ts';
+import type { RunFolder } from '../../journal/runs.ts';
+import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
+import { spelledOut } from '../../plan/find-task.ts';
 import { type Excerpt, Transcripts } from './transcripts.ts';
-
-const LONGEST_EXIT_MS = 5000;
-const EXIT_POLL_MS = 20;
-
-/** A run's entries in batches. When following, they go on until the run ends or dies, or the signal aborts. */
-export function followRun(run: RunFolder, follows: boolean, signal?: AbortSignal) {
-  return followJournal(run.journal, () => follows && !signal?.aborted && isLive(run));
-}
-
-/** A run holds its checkout for a moment after its last entry. The wait is short, since a host program may live on. */
-export async function awaitExit(run: RunFolder, endedAt: number): Promise<void> {
-  const header = readHeader(run.journal);
-  const giveUpAt = Math.min(endedAt, Date.now()) + LONGEST_EXIT_MS;
-  while (header && Date.now() < giveUpAt && isAlive(header.process)) await sleep(EXIT_POLL_MS);
-}
 
 /** The transcripts of a run, or of one task in it, in batches. */
 export async function* followLogs(
