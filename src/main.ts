@@ -1,16 +1,18 @@
 import module from 'node:module';
 import { CommanderError } from 'commander';
-import { EXIT } from './errors.ts';
+import { EXIT, explained, messageOf } from './errors.ts';
 import { bundlePath } from './package-files.ts';
 import { createProgram } from './surfaces/cli/program.ts';
+import { sayError } from './surfaces/terminal/say.ts';
 
 const SIGNAL_EXITS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 /** One Ctrl+C can arrive twice: from the terminal, and passed on by npm or a shell. */
 const SAME_INTERRUPT_MS = 1000;
+const REPORT_A_BUG = 'This is a fault in vralphy. Please report it, with the output of a run with --verbose.';
 
 let signalled: { exitCode: number; at: number } | undefined;
 
-/** The first signal asks for an orderly stop. A later one ends the process, and the watchdog clears up. */
+/** The first signal asks for an orderly stop. A later one ends the process, and the watchdog ends its children. */
 function trapSignals(): AbortSignal {
   const controller = new AbortController();
   for (const [name, exitCode] of Object.entries(SIGNAL_EXITS)) {
@@ -23,6 +25,14 @@ function trapSignals(): AbortSignal {
   return controller.signal;
 }
 
+/** Tells the user what went wrong, and returns the exit code. */
+function reportFailure(error: unknown): number {
+  const known = explained(error);
+  const trace = !known && process.argv.includes('--verbose') && error instanceof Error ? error.stack : undefined;
+  sayError(trace ?? messageOf(error), known?.fix ?? REPORT_A_BUG);
+  return known?.exitCode ?? EXIT.failed;
+}
+
 // A closed pipe or terminal must not end a run that is halfway through a task.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
@@ -31,14 +41,14 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(bundlePath('compile-cache'));
 
 let exitCode: number = EXIT.ok;
-const program = createProgram(async (load, invoked) => {
+const program = createProgram(async (load, context) => {
   const handler = await load();
-  exitCode = (await handler({ ...invoked, trapSignals })) ?? EXIT.ok;
+  exitCode = (await handler({ ...context, trapSignals })) ?? EXIT.ok;
 });
 try {
   await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
 } catch (error) {
   if (error instanceof CommanderError) exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-  else exitCode = (await import('./surfaces/cli/failure.ts')).reportFailure(error);
+  else exitCode = reportFailure(error);
 }
 process.exitCode = signalled?.exitCode ?? exitCode;

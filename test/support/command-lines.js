@@ -17,7 +17,7 @@ export function commandLinesIn(text) {
 /** Gives a line to the real parser, and runs no handler. Returns what a handler would be given, or the help. */
 export async function parse(line) {
   const parsed = { args: [], printed: '' };
-  const program = createProgram(async (_, invoked) => void Object.assign(parsed, invoked));
+  const program = createProgram(async (_, context) => void Object.assign(parsed, context));
   const silence = (command) => {
     command.configureOutput({ writeOut: (text) => (parsed.printed += text), getOutHelpWidth: () => 80 });
     command.commands.forEach(silence);

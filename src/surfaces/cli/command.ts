@@ -1,15 +1,25 @@
-import { type ErrorOptions, InvalidArgumentError, type Option, Command as Parser } from 'commander';
-import type { Handler, Invoked } from './define.ts';
+import { type ErrorOptions, type Option, type ParseOptionsResult, Command as Parser } from 'commander';
+import { UserError } from '../../errors.ts';
+import type { CommandContext, Handler } from './context.ts';
 import { Help } from './help.ts';
-import { misuseOf, noSuchFlag, refuseStrays } from './misuse.ts';
+import { noSuchFlag, refuseMistakes, usageError } from './usage-errors.ts';
 
 type Load = () => Promise<Handler>;
-export type Dispatch = (load: Load, invoked: Omit<Invoked, 'trapSignals'>) => Promise<void>;
+export type Dispatch = (load: Load, context: Omit<CommandContext, 'trapSignals'>) => Promise<void>;
+
+/** Refers to the handlers in a module without loading it until one is used, which keeps `--help` quick. */
+export function lazily<Module>(load: () => Promise<Module>) {
+  return <Name extends keyof Module>(name: Name) =>
+    async () =>
+      (await load())[name];
+}
 
 /** A command that has an example, loads its handler only when it is used, and words its own help and errors. */
 export class Command extends Parser {
   example = '';
   readonly #dispatch: Dispatch;
+  /** Commander reports only the kind of a mistake as data, so these are kept to find the word at fault. */
+  #words: { given: string[]; unknown: string[] } = { given: [], unknown: [] };
 
   constructor(name: string | undefined, dispatch: Dispatch) {
     super(name);
@@ -24,7 +34,7 @@ export class Command extends Parser {
     command.example = example;
     if (!load) return command;
     return command.action(() => {
-      refuseStrays(command);
+      refuseMistakes(command);
       return this.#dispatch(load, {
         args: command.processedArgs,
         flags: command.optsWithGlobals(),
@@ -33,18 +43,26 @@ export class Command extends Parser {
     });
   }
 
-  /** The parser takes a parent's flags anywhere. This names those that mean something here; the rest are refused. */
-  heeds(...flags: string[]): this {
+  /** Commander accepts a parent's flags on any subcommand. This names those that apply here; the rest are refused. */
+  inherits(...flags: string[]): this {
     const isNamed = ({ long, short }: Option) => flags.includes(long ?? short ?? '');
     for (const option of this.parent?.options.filter(isNamed) ?? []) this.addOption(option);
     return this;
   }
 
-  /** Its text may start with a dash, as a list does. A word that is shaped like a flag is still taken for one. */
+  /** Allows text that starts with a dash, such as a Markdown list. A word that looks like a flag is still refused. */
   takesText(): this {
     return this.allowUnknownOption().hook('preAction', () => {
       const flag = this.args.find((word) => /^--[a-z][\w-]*(=\S*)?$/.test(word));
       if (flag) throw noSuchFlag(this, flag);
+    });
+  }
+
+  /** Refuses the switch `--flag` when one of the `others` is given too. */
+  refusesTogether(flag: string, others: readonly string[]): this {
+    return this.hook('preAction', () => {
+      const other = this.getOptionValue(flag) && others.find((name) => this.getOptionValue(name));
+      if (other) throw new UserError(`--${flag} cannot go with --${other}.`, 'Leave one out.');
     });
   }
 
@@ -66,13 +84,16 @@ export class Command extends Parser {
     return new Help();
   }
 
-  override error(message: string, options?: ErrorOptions): never {
-    throw misuseOf(this, message, options?.code);
+  override parseOptions(given: string[]): ParseOptionsResult {
+    this.#words = { given, unknown: [] };
+    const parsed = super.parseOptions(given);
+    this.#words = { given, unknown: parsed.unknown };
+    return parsed;
   }
-}
 
-/** For a value that counts something. It stays text, as every other value does. */
-export function count(text: string): string {
-  if (/^0*[1-9]\d{0,8}$/.test(text)) return text;
-  throw new InvalidArgumentError('It must be a whole number from 1 up.');
+  override error(message: string, options?: ErrorOptions): never {
+    throw (
+      usageError(this, options?.code, this.#words) ?? new UserError(message, `${this.path} --help shows what it takes.`)
+    );
+  }
 }

@@ -1,11 +1,11 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { Command, type Dispatch } from './command.ts';
-import { defineConnect } from './commands/connect.ts';
-import { defineFollow } from './commands/follow.ts';
-import { defineHidden } from './commands/hidden.ts';
-import { defineMethod } from './commands/method.ts';
-import { defineSetUp } from './commands/set-up.ts';
-import { defineSteer } from './commands/steer.ts';
+import { defineConnect } from './definitions/connect.ts';
+import { defineFollow } from './definitions/follow.ts';
+import { defineHidden } from './definitions/hidden.ts';
+import { defineMethod } from './definitions/method.ts';
+import { defineSetUp } from './definitions/set-up.ts';
+import { defineSteer } from './definitions/steer.ts';
 import { METHOD } from './help.ts';
 
 export function createProgram(dispatch: Dispatch): Command {

@@ -71,6 +71,14 @@ test.each([
   ['steer use tabs', '"tabs" is one argument too many.', expect.stringContaining('Put quotes around')],
   ['build -1', '<attempts> cannot be "-1".', 'It must be a whole number from 1 up.'],
   ['init --ci "it\'s. x"', '--ci cannot be "it\'s. x".', 'Use one of: github.'],
+  ['run -sn', '--max-iterations requires a value.', 'Write it as: --max-iterations <count>'],
+  ['run -c', '-c requires a value.', 'Write it as: -c <file>'],
+  ['status --engine', '--engine requires a value.', 'Write it as: --engine <name>'],
+  ['tasks answer', 'vralphy tasks answer needs <id>.', expect.stringContaining('For example')],
+  ['logs -fx', 'vralphy logs has no flag -x.', 'vralphy logs --help lists them.'],
+  ['memory list --last 0', '--last cannot be "0".', 'It must be a whole number from 1 up.'],
+  ['completions csh', '<shell> cannot be "csh".', 'Use one of: bash, zsh, fish, powershell.'],
+  ['report --json --pr', '--pr cannot go with --json.', 'Leave one out.'],
   ['report --pr --all', '--pr cannot go with --all.', 'Leave one out.'],
 ])('"%s" is refused with what to do', async (line, message, fix) => {
   await expect(parse(line)).rejects.toMatchObject({ message, fix, exitCode: 2 });

@@ -1,0 +1,32 @@
+import { EXIT } from '../../../errors.ts';
+import { build } from '../../../features/build/build.ts';
+import { plan } from '../../../features/planning/plan.ts';
+import { detach, releasingParent } from '../../../run/control/detach.ts';
+import { type CommandContext, type Handler, here } from '../context.ts';
+import { reportEnding, sessionOf, viewFor } from './session.ts';
+
+export const planCommand: Handler = async (context) =>
+  reportEnding(
+    await plan(sessionOf(context, releasingParent(await viewFor(context))), Number(context.args[0]) || undefined),
+  );
+
+export const buildCommand: Handler = async (context) => {
+  if (context.flags.detach && !context.flags.dryRun) return inBackground(context);
+  const [count] = context.args;
+  const { acceptFailures, trustChanges, worktree, branch, pr, task: tasks, spec: specs } = context.flags;
+  const options = { acceptFailures, trustChanges, worktree, branch, pr };
+  const attempts = count === undefined ? null : Number(count);
+  return reportEnding(
+    await build(sessionOf(context, releasingParent(await viewFor(context))), { ...options, tasks, specs, attempts }),
+  );
+};
+
+async function inBackground(context: CommandContext): Promise<number> {
+  const args = process.argv.slice(2).filter((arg) => arg !== '--detach');
+  const started = await detach(here(), args, process, context.trapSignals());
+  if ('exitCode' in started) return started.exitCode;
+  const view = await viewFor(context);
+  view.say('result', `The run ${started.runId} goes on in the background, as process ${started.pid}.`);
+  view.say('result', 'Follow it with vralphy status or vralphy logs -f, and end it with vralphy stop.');
+  return EXIT.ok;
+}

@@ -1,0 +1,21 @@
+import { enter, landBundles, listTasks, pack } from '../../../features/ci/steps.ts';
+import { exitCodeOf } from '../../../kernel/stop.ts';
+import { runView } from '../../terminal/run-view.ts';
+import type { Handler } from '../context.ts';
+import { sessionOf } from './session.ts';
+
+function withBranchAndBundle(step: typeof enter): Handler {
+  return (context) => step(sessionOf(context), context.args[0] ?? '', context.args[1] ?? '');
+}
+
+export const tasksCommand = withBranchAndBundle(listTasks);
+export const enterCommand = withBranchAndBundle(enter);
+
+export const packCommand: Handler = async (context) => {
+  await pack(sessionOf(context), context.args[0] ?? '');
+};
+
+export const landCommand: Handler = async (context) => {
+  const [folder = '', bundle = ''] = context.args;
+  return exitCodeOf(await landBundles(sessionOf(context, await runView()), folder, bundle));
+};

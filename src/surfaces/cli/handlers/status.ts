@@ -1,0 +1,109 @@
+import { findProject, isSetUp } from '../../../config/project.ts';
+import { type LastRun, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
+import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
+import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
+import { dotted, duration, moment, spending } from '../../../formats/phrasing.ts';
+import { counted, gist, joined, listed } from '../../../formats/wording.ts';
+import { phaseOf } from '../../../journal/find-runs.ts';
+import { commandToReopen, progressText } from '../../../journal/status.ts';
+import { taskHandle } from '../../../plan/find-task.ts';
+import type { Plan, Task } from '../../../plan/parse.ts';
+import { countsText } from '../../../plan/task-counts.ts';
+import { planProblems } from '../../../plan/validate.ts';
+import { footerLines } from '../../terminal/footer.ts';
+import { say, sayJson, table } from '../../terminal/say.ts';
+import { type Handler, here } from '../context.ts';
+
+const MOST_PARKED_SHOWN = 10;
+const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, drop and so on.
+Open ones get ids at the next build, or the next edit by vralphy tasks.`;
+
+export const statusCommand: Handler = ({ flags }) => {
+  const { root, plan, run } = readLatestStatus(here());
+  if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
+  const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
+  const isLoop = root !== findProject(process.cwd()).root;
+  const wayOn = isLoop ? 'Go on with vralphy loops resume.' : 'Run it again to go on.';
+  const tasks = plan.tasks.length > 0 ? countsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+  const rows = [
+    ...(isLoop ? [['Loop', root]] : []),
+    ...(plan.tasks.length === 0 && run?.journal.header?.free ? [] : [['Tasks', tasks]]),
+    ['Run', run ? describeRun(run, wayOn) : 'none yet'],
+    ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
+  ];
+  say('result', table(rows));
+};
+
+export const tasksCommand: Handler = ({ flags }) => {
+  const plan = verifiedPlan(findProject(process.cwd()));
+  if (flags.json) sayJson({ tasks: plan.tasks.map(taskAsJson), passedOver: plan.passedOver });
+  else say('result', plan.tasks.length > 0 ? taskTable(plan) : 'No task can be found in the plan. Run: vralphy plan');
+  if (!flags.json && plan.tasks.some(({ id, state }) => id === null && state !== 'done')) say('result', `\n${NO_ID}`);
+  if (!flags.json && plan.passedOver.length > 0) say('result', `\n${describePassedOver(plan)}`);
+  // Only git knows whether an id that is not in the plan was pruned from it.
+  for (const { line, message } of planProblems(plan, () => true)) say('warning', `line ${line}: ${message}`);
+};
+
+export const showCommand: Handler = ({ args, flags }) => {
+  const { task, history } = taskWithHistory(process.cwd(), args[0] ?? '');
+  const rows = history.map((entry) => [moment(entry.at), entry.type, describeOutcome(entry)]);
+  const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
+  if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
+  else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
+};
+
+function describeRun({ isLive, folder, journal }: LastRun, wayOn: string): string {
+  const now = Date.now();
+  const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
+  const ended = isLive ? [] : [duration(lastEventAt - startedAt), spending(spent)];
+  const times = dotted(`started ${moment(startedAt, now)}`, ...ended);
+  const story = isLive
+    ? footerLines(journal, now, 72)
+    : [header?.free && progressText(journal), stop?.message ?? `It was cut off. ${wayOn}`];
+  return joined('\n', [
+    dotted(header?.workflow, header?.free?.subject, phaseOf(journal, isLive), times),
+    ...story,
+    journal.handOver,
+    acceptedFailures.length > 0 && `Accepted failures: ${listed(acceptedFailures, 5)}`,
+    `Logs: ${folder}`,
+  ]);
+}
+
+function taskTable({ tasks }: Plan): string {
+  const unfinished = new Set(tasks.filter(({ state }) => state !== 'done').map(({ id }) => id));
+  return table(
+    tasks.map((task) => {
+      const waitsFor = task.state === 'open' ? task.after.filter((id) => unfinished.has(id)) : [];
+      const after = waitsFor.length > 0 ? ` (after ${listed(waitsFor)})` : '';
+      return [
+        taskHandle(task),
+        stateOf(task),
+        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
+      ];
+    }),
+  );
+}
+
+/** `blocked` is the word of the plan and of JSON. */
+function stateOf({ state }: Task): string {
+  return state === 'blocked' ? 'parked' : state;
+}
+
+function whyParked(task: Task): string {
+  const { question, blocked } = task;
+  return question === null
+    ? gist(blocked ?? '', 300)
+    : `asks: ${question}\n${commandToReopen(taskHandle(task), 'question')}`;
+}
+
+function describePassedOver({ passedOver }: Plan): string {
+  const firstLines = new Map(passedOver.toReversed().map(({ heading, line }) => [heading, line]));
+  const places = [...firstLines].reverse().map(([heading, line]) => `"${gist(heading, 40)}" (line ${line})`);
+  return `Passed over ${counted(passedOver.length, 'box that is not a task', 'boxes that are not tasks')}: ${listed(places)}.`;
+}
+
+function describeOutcome(entry: TaskOutcome): string {
+  if (entry.type === 'landed') return `${entry.commit.slice(0, 7)}${entry.checked ? '' : ', unchecked'}`;
+  if (entry.type === 'rejected') return `attempt ${entry.attempt}: ${entry.reason}`;
+  return entry.ref ? `${entry.reason}\nits work is at ${entry.ref}` : entry.reason;
+}
