@@ -1,7 +1,7 @@
 import type { Fault, TaskRef } from '../kernel/events.ts';
 import type { Failure } from '../kernel/ports.ts';
+import type { IdHistory } from '../plan/ids.ts';
 import type { Plan } from '../plan/parse.ts';
-import type { IdHistory } from '../plan/repair.ts';
 import type { LessonEdit } from '../run/memory/store.ts';
 
 /** Something to land as one commit. Its trial knows no more of it than this. */

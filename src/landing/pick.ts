@@ -4,12 +4,11 @@ import type { Git } from '../git/git.ts';
 import { REVERTED_COMMIT } from '../git/task-commits.ts';
 import { loadCheckpoint } from '../journal/checkpoint.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
-import { tickTask, unblock } from '../plan/edit.ts';
+import { reopen, tickTask, unblock } from '../plan/edit.ts';
+import type { IdHistory } from '../plan/ids.ts';
+import { mergeBranchEdits } from '../plan/merge.ts';
 import { parsePlan } from '../plan/parse.ts';
-import { reopen } from '../plan/reopen.ts';
-import type { IdHistory } from '../plan/repair.ts';
 import { bodyOf, TRAILERS, trailersIn, withTrailers } from '../plan/trailers.ts';
-import { transplant } from '../plan/transplant.ts';
 import { editsBetween } from '../run/memory/store.ts';
 import type { Site } from '../workspace/site.ts';
 import type { Item, Resolved } from './item.ts';
@@ -65,7 +64,11 @@ export async function picksFrom({ git, places }: Site, { base, commits, isAttend
       resolve(current, ids) {
         if (forbidden.length > 0) return failure(`it changes ${listed(forbidden)}, which no task may`);
         if (taskIds.length > 1) return failure(`it squashes ${listed(taskIds)} into one, so take it with git merge`);
-        const { plan, taskId: id } = transplant({ shared, before, after, taskId: reverts ?? taskId }, current, ids);
+        const { plan, taskId: id } = mergeBranchEdits(
+          { shared, before, after, taskId: reverts ?? taskId },
+          current,
+          ids,
+        );
         const own = id === null ? message : message.replace(TRAILER_LINE, `$1: ${id}`);
         const picked: Resolved = { kind: 'resolved', apply, plan, message: own, lessons, task: null };
         if (reverts !== null) return asRevert(picked, id, reverts);

@@ -1,10 +1,10 @@
 import { paragraphs } from '../formats/wording.ts';
 import type { TaskRef } from '../kernel/events.ts';
 import { failure } from '../kernel/ports.ts';
-import { addField } from '../plan/edit.ts';
+import { addField, reopen } from '../plan/edit.ts';
 import { sameTitle } from '../plan/match.ts';
+import { dependantsOf } from '../plan/order.ts';
 import { parsePlan } from '../plan/parse.ts';
-import { dependantsOf, reopen } from '../plan/reopen.ts';
 import { TRAILERS } from '../plan/trailers.ts';
 import type { Site } from '../workspace/site.ts';
 import type { Item } from './item.ts';

@@ -1,4 +1,6 @@
+import type { TaskRef } from '../kernel/events.ts';
 import { matchTasks } from './match.ts';
+import { isNamed } from './order.ts';
 import { isTask, type Plan, type Task } from './parse.ts';
 
 interface PlanDiff {
@@ -30,4 +32,23 @@ export function diffPlans(before: Plan, after: Plan): PlanDiff {
 function substanceOf({ title, state, source }: Task): string {
   const body = source.split('\n').slice(1);
   return [title, state, ...body.map((text) => text.trim()).filter(Boolean)].join('\n');
+}
+
+/** How the work to be done differs between two plans, or `null` where only ticks and notes do. */
+export function changedWork(before: Plan, after: Plan): Record<'added' | 'changed' | 'removed', TaskRef[]> | null {
+  const unmatched = new Map(before.tasks.filter(isNamed).map((task) => [task.id, task]));
+  const [added, changed]: [TaskRef[], TaskRef[]] = [[], []];
+  for (const task of after.tasks.filter(isNamed)) {
+    const { id, title } = task;
+    const earlier = unmatched.get(id);
+    unmatched.delete(id);
+    if (!earlier) added.push({ id, title });
+    else if (earlier.source !== task.source && termsOf(earlier) !== termsOf(task)) changed.push({ id, title });
+  }
+  const removed = [...unmatched.values()].map(({ id, title }) => ({ id, title }));
+  return added.length + changed.length + removed.length > 0 ? { added, changed, removed } : null;
+}
+
+function termsOf({ title, specs, after, checks }: Task): string {
+  return JSON.stringify([title, specs, after, checks]);
 }

@@ -5,7 +5,7 @@ import { NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
-import { type Block, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
+import { type Block, blockOf, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
 
 export interface NewTask {
   id: string;
@@ -41,7 +41,16 @@ export function tickTask(plan: Plan, id: string): Plan {
   return box.mark === 'ticked' ? plan : setTicks(plan, box, true);
 }
 
-export function setTicks(plan: Plan, task: Box, ticked: boolean): Plan {
+/** Unticks a task with its steps. One that was pruned comes back as `earlier` has it, or else by its title. */
+export function reopen(plan: Plan, task: { id: string; title: string }, earlier: Plan): Plan {
+  const boxIn = ({ layout }: Plan) => layout.boxes.find((box) => isTask(box) && box.id === task.id);
+  const box = boxIn(plan);
+  if (box) return setTicks(plan, box, false);
+  const old = boxIn(earlier);
+  return old ? addBlocks(plan, [blockOf(earlier, old)], 'first') : addTask(plan, task, 'first');
+}
+
+function setTicks(plan: Plan, task: Box, ticked: boolean): Plan {
   const rewrite = new Rewrite(plan);
   for (const { line, mark } of [task, ...stepsOf(plan, task)]) {
     if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);

@@ -1,9 +1,13 @@
+import type { IdHistory } from './ids.ts';
 import { type Claim, mergeBuild, onlyTicks } from './merge-build.ts';
 import { mergePlanning, unreadableWork } from './merge-plan.ts';
 import { isTooLarge, isUnfinished, type Plan, parsePlan } from './parse.ts';
-import { type IdHistory, Repair } from './repair.ts';
+import { Repair } from './repair.ts';
 import { type Problem, planProblems } from './validate.ts';
 
+export { carryOver as rebaseEdits } from './carry-over.ts';
+export { transplant as mergeBranchEdits } from './transplant.ts';
+export { withoutUnverifiedTicks } from './unverified-ticks.ts';
 export type { Claim };
 
 type MergeRules = { kind: 'build'; taskId: string | null } | { kind: 'plan' };
@@ -53,4 +57,17 @@ export function mergeProposal(before: Plan, proposal: string | null, rules: Merg
   // Reopening a task can bring out a fault that did not matter while it was ticked.
   const remaining = problems.length > 0 ? problems : planProblems(repair.plan, ids.isLanded);
   return { ...unchanged, plan: repair.plan, putBack: repair.sentences(), problems: remaining };
+}
+
+export function mergeBuilderEdits(
+  given: Plan,
+  text: string | null,
+  taskId: string | null,
+  ids: IdHistory,
+): Omit<Merged, 'problems'> {
+  return mergeProposal(given, text, { kind: 'build', taskId }, ids);
+}
+
+export function mergePlannerEdits(given: Plan, text: string | null, ids: IdHistory): Omit<Merged, 'claim'> {
+  return mergeProposal(given, text, { kind: 'plan' }, ids);
 }

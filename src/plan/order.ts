@@ -1,5 +1,5 @@
-import type { NamedTask } from '../features/build/ports.ts';
-import type { Plan, Task } from './parse.ts';
+import { groupBy } from '../formats/group-by.ts';
+import type { NamedTask, Plan, Task } from './parse.ts';
 
 export function isNamed(task: Task): task is NamedTask {
   return task.id !== null;
@@ -46,4 +46,13 @@ export function longestChainFirst(plan: Plan, ready: readonly NamedTask[]): Name
     }
   }
   return ready.toSorted((a, b) => (lengths.get(b.id) ?? 0) - (lengths.get(a.id) ?? 0));
+}
+
+/** The tasks, finished or not, that wait for this one directly or through others, in the plan's order. */
+export function dependantsOf({ tasks }: Plan, id: string): Plan['tasks'] {
+  const waits = tasks.flatMap((task) => task.after.map((awaited) => ({ awaited, by: task.id })));
+  const waiting = groupBy(waits, ({ awaited }) => awaited);
+  const reached = new Set([id]);
+  for (const one of reached) for (const { by } of waiting.get(one) ?? []) if (by !== null) reached.add(by);
+  return tasks.filter((task) => task.id !== null && task.id !== id && reached.has(task.id));
 }

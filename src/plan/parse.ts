@@ -25,6 +25,9 @@ export interface Task {
   source: string;
 }
 
+/** A task that `build` may pick, which always has an id. */
+export type NamedTask = Task & { id: string };
+
 export interface Plan {
   text: string;
   tasks: Task[];

@@ -1,13 +1,9 @@
 import { listed } from '../formats/wording.ts';
+import type { IdHistory } from './ids.ts';
 import { matchTasks, type Origins } from './match.ts';
 import type { Box } from './outline.ts';
 import type { Plan } from './parse.ts';
 import { Rewrite } from './rewrite.ts';
-
-export interface IdHistory {
-  highestUsed: number;
-  isLanded: (id: string) => boolean;
-}
 
 const NAMED_AT_MOST = 5;
 

@@ -1,10 +1,10 @@
 import { carryEdits } from './carry-over.ts';
 import { addField, highestId, unblock } from './edit.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
+import type { IdHistory } from './ids.ts';
 import { idAndTitle, matchTasks, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
 import { isTask, isUnfinished, type Plan } from './parse.ts';
-import type { IdHistory } from './repair.ts';
 import { rewire } from './repair-ids.ts';
 import { Rewrite } from './rewrite.ts';
 

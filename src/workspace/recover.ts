@@ -9,9 +9,8 @@ import { readJournal, replay } from '../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../journal/runs.ts';
 import { type InFlight, untried } from '../kernel/checkpoint.ts';
 import { type JournalEntry, note } from '../kernel/events.ts';
-import { mergeProposal } from '../plan/merge.ts';
+import { mergeBuilderEdits, withoutUnverifiedTicks } from '../plan/merge.ts';
 import { parsePlan } from '../plan/parse.ts';
-import { withoutUnverifiedTicks } from '../plan/unverified-ticks.ts';
 import { removeDrafts } from '../run/agents/draft.ts';
 import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
@@ -140,9 +139,9 @@ function recoverPlan(site: Site, run: RunFolder, { plan, build }: InFlight, isUs
   let trusted = before;
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
   else if (build) {
-    const merged = mergeProposal(before, left && site.setup.redact(left), { ...build, kind: 'build' }, idHistory(site));
+    const merged = mergeBuilderEdits(before, left && site.setup.redact(left), build.taskId, idHistory(site));
     for (const sentence of merged.putBack) note(site.journal, sentence);
-    if (merged.problems.length === 0) trusted = merged.plan;
+    trusted = merged.plan;
   } else if (left !== null && left !== plan) {
     const kept = join(run.path, 'unfinished-plan.md');
     writeWhole(kept, site.setup.redact(left));

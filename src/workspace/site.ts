@@ -8,7 +8,7 @@ import { listStashes } from '../git/history.ts';
 import { separatePushUrls } from '../git/pusher.ts';
 import { type LandedIds, landedTaskIds } from '../git/task-commits.ts';
 import { loadCheckpoint } from '../journal/checkpoint.ts';
-import type { IdHistory } from '../plan/repair.ts';
+import type { IdHistory } from '../plan/ids.ts';
 import { type Ground, Run } from '../run/run.ts';
 import { contains, realPath } from '../system/sandbox/rules.ts';
 import type { CheckoutParts } from './checkout.ts';

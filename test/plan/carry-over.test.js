@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { carryOver } from '../../src/plan/carry-over.ts';
+import { rebaseEdits } from '../../src/plan/merge.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 
 const BEFORE = '# Plan\n\nIntro.\n\n## One\n- [x] T1 A\n- [ ] T2 B\n  - [ ] step\n  - old\n\n## Two\n- [ ] T3 C\n';
 const edited = (edits) => edits.reduce((text, [from, to]) => text.replace(from, to), BEFORE);
 const carried = (own, others, saved = (text) => text) =>
-  carryOver(...[BEFORE, edited(own), edited(others)].map((text) => parsePlan(saved(text)))).text;
+  rebaseEdits(...[BEFORE, edited(own), edited(others)].map((text) => parsePlan(saved(text)))).text;
 
 const OTHERS = [['- [ ] T3 C\n', '- [x] T3 C\n  - theirs\n- [ ] T8 Theirs\n']];
 
@@ -50,6 +50,6 @@ test('a new task does not wait for one that was removed, nor fall under a headin
 
 test('with nothing to carry or nothing changed, the other plan is returned as it is', () => {
   const [before, other] = [BEFORE, edited(OTHERS)].map(parsePlan);
-  expect(carryOver(before, before, other)).toBe(other);
-  expect(carryOver(before, other, parsePlan(BEFORE))).toBe(other);
+  expect(rebaseEdits(before, before, other)).toBe(other);
+  expect(rebaseEdits(before, other, parsePlan(BEFORE))).toBe(other);
 });

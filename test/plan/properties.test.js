@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { carryOver } from '../../src/plan/carry-over.ts';
 import { addField, addTask, assignIds, removeTask, tickTask } from '../../src/plan/edit.ts';
-import { mergeProposal } from '../../src/plan/merge.ts';
+import { mergeProposal, rebaseEdits } from '../../src/plan/merge.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 import { planProblems } from '../../src/plan/validate.ts';
 
@@ -216,7 +215,7 @@ test("carrying over keeps what others did, and brings the worker's new tasks and
       const named = plan.tasks.filter(({ id }) => id !== null);
       return named.length > 0 ? MEANWHILE[what](plan, named[place % named.length].id, at) : plan;
     }, before);
-    const result = carryOver(before, after, current);
+    const result = rebaseEdits(before, after, current);
     const byId = (plan, id) => plan.tasks.filter((task) => task.id === id).map(substance);
 
     const gaveUp = 'text' in claim ? { state: 'blocked', [claim.kind]: expect.stringContaining(claim.text) } : {};

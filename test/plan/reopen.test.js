@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { reopen } from '../../src/plan/edit.ts';
+import { dependantsOf } from '../../src/plan/order.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
-import { dependantsOf, reopen } from '../../src/plan/reopen.ts';
 
 const reopened = (text, earlier = '') => reopen(parsePlan(text), { id: 'T1', title: 'One' }, parsePlan(earlier)).text;
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { mergeBranchEdits } from '../../src/plan/merge.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
-import { transplant } from '../../src/plan/transplant.ts';
 
 function transplanted({ before, shared = before, after, current = before, taskId = null, highestUsed = 0 }) {
   const change = { shared: parsePlan(shared), before: parsePlan(before), after: parsePlan(after), taskId };
-  const result = transplant(change, parsePlan(current), { highestUsed, isLanded: () => false });
+  const result = mergeBranchEdits(change, parsePlan(current), { highestUsed, isLanded: () => false });
   return [result.plan.text, result.taskId];
 }
 

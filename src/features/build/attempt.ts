@@ -13,8 +13,9 @@ import {
   type Step,
 } from '../../kernel/ports.ts';
 import { heldUpBy } from '../../plan/order.ts';
+import type { NamedTask } from '../../plan/parse.ts';
 import { type Proof, trailersFor } from '../../plan/trailers.ts';
-import type { BuildPorts, NamedTask, Staged, Station } from './ports.ts';
+import type { BuildPorts, Staged, Station } from './ports.ts';
 import { keepParkedWork, takeUp } from './saved-work.ts';
 import { commitSubject } from './subject.ts';
 import { MEND_TITLE, type Upkeep } from './upkeep.ts';

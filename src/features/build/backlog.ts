@@ -1,16 +1,15 @@
 import { warn } from '../../kernel/events.ts';
-import { carryOver } from '../../plan/carry-over.ts';
+import { changedWork } from '../../plan/diff.ts';
 import { addField, addTask, highestId, removeTask, tickTask } from '../../plan/edit.ts';
-import { type Claim, mergeProposal } from '../../plan/merge.ts';
+import type { IdHistory } from '../../plan/ids.ts';
+import { type Claim, mergeBuilderEdits, rebaseEdits } from '../../plan/merge.ts';
 import { isNamed } from '../../plan/order.ts';
-import { type Plan, parsePlan, type Task } from '../../plan/parse.ts';
+import { type NamedTask, type Plan, parsePlan, type Task } from '../../plan/parse.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
-import type { IdHistory } from '../../plan/repair.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
 import { PlanCopy } from './plan-copy.ts';
-import type { BuildPorts, NamedTask } from './ports.ts';
-import { replanning } from './replanning.ts';
+import type { BuildPorts } from './ports.ts';
 
 const FEWEST_ADDED_TASKS = 10;
 
@@ -84,12 +83,12 @@ export class Backlog {
     const proposal = copy.file.read();
     if (proposal === copy.given.text) return { kind: 'none' };
     const redacted = proposal === null ? null : redact(proposal);
-    const { plan, claim, putBack } = mergeProposal(copy.given, redacted, { kind: 'build', taskId }, this.ids);
+    const { plan, claim, putBack } = mergeBuilderEdits(copy.given, redacted, taskId, this.ids);
     if (putBack.length > 0) {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
       warn(journal, `${putBack.join(' ')}${kept}`);
     }
-    this.#adopt(carryOver(copy.given, plan, this.#plan), taskId);
+    this.#adopt(rebaseEdits(copy.given, plan, this.#plan), taskId);
     copy.given = plan;
     return claim;
   }
@@ -203,7 +202,7 @@ export class Backlog {
 
   #adopt(plan: Plan, during: string | null = null): void {
     const { checkpoint, journal } = this.#ports;
-    const changes = replanning(this.#plan, plan);
+    const changes = changedWork(this.#plan, plan);
     if (changes) journal.record({ type: 'replanned', during, ...changes });
     this.#plan = plan;
     checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(plan));

@@ -3,13 +3,10 @@ import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Change, ChangedFile, Failure, Gate, Landing } from '../../kernel/ports.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
-import type { Task } from '../../plan/parse.ts';
+import type { NamedTask } from '../../plan/parse.ts';
 import type { Backlog } from './backlog.ts';
 import type { PlanCopy } from './plan-copy.ts';
 import type { Reviewer } from './reviewer.ts';
-
-/** A task that `build` may pick, which always has an id. */
-export type NamedTask = Task & { id: string };
 
 export type Staged = Pick<Change, 'tree' | 'files' | 'outdated'>;
 

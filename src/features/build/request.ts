@@ -4,13 +4,13 @@ import { specReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Underway } from '../../kernel/checkpoint.ts';
+import type { NamedTask } from '../../plan/parse.ts';
 import type { EngineList } from '../../run/agents/engines.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { loadSurroundings } from '../../run/briefing/surroundings.ts';
 import type { Checking } from '../../workspace/checks.ts';
 import type { Site } from '../../workspace/site.ts';
 import { buildBrief } from './brief.ts';
-import type { NamedTask } from './ports.ts';
 
 export type RequestMaker = (task: NamedTask, earlier: Underway | null, at: Site) => AgentRequest;
 

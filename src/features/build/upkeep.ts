@@ -4,7 +4,8 @@ import type { Failure } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Workspace } from '../../kernel/workspace.ts';
 import { isNamed } from '../../plan/order.ts';
-import type { BuildPorts, NamedTask, Station } from './ports.ts';
+import type { NamedTask } from '../../plan/parse.ts';
+import type { BuildPorts, Station } from './ports.ts';
 import { hasPartialWork } from './saved-work.ts';
 
 export const MEND_TITLE = 'Make the failing checks pass';

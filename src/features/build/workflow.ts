@@ -2,10 +2,11 @@ import { note } from '../../kernel/events.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
 import { longestChainFirst } from '../../plan/order.ts';
+import type { NamedTask } from '../../plan/parse.ts';
 import { Attempt } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
 import { attemptsUsedUp, nothingLeft, stillRed, tooManyParked } from './endings.ts';
-import type { BuildPorts, NamedTask, Station } from './ports.ts';
+import type { BuildPorts, Station } from './ports.ts';
 import { hasPartialWork, keepParkedWork, shelve } from './saved-work.ts';
 import { MEND_TITLE, Upkeep } from './upkeep.ts';
 

@@ -6,7 +6,7 @@ import { failure, type Outcome, type Step, type Workflow } from '../../kernel/po
 import { OUT_OF_ATTEMPTS, type Stop, stop } from '../../kernel/stop.ts';
 import { diffPlans } from '../../plan/diff.ts';
 import { highestId } from '../../plan/edit.ts';
-import { mergeProposal } from '../../plan/merge.ts';
+import { mergePlannerEdits } from '../../plan/merge.ts';
 import { type Plan, parsePlan, type Task } from '../../plan/parse.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
@@ -119,7 +119,7 @@ export class PlanWorkflow implements Workflow {
     const { checkpoint, journal, isLanded } = this.#ports;
     const proposal = this.#proposal();
     const ids = { highestUsed: checkpoint.data.highestId, isLanded };
-    const { plan, putBack, problems } = mergeProposal(this.#plan, proposal, { kind: 'plan' }, ids);
+    const { plan, putBack, problems } = mergePlannerEdits(this.#plan, proposal, ids);
     const [problem] = problems;
     if (problem) {
       this.#broken = { text: proposal ?? this.#plan.text, problems };

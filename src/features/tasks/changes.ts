@@ -12,8 +12,8 @@ import {
   unblock,
 } from '../../plan/edit.ts';
 import { findTask, spelledOut, taskHandle } from '../../plan/find-task.ts';
+import type { IdHistory } from '../../plan/ids.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
-import type { IdHistory } from '../../plan/repair.ts';
 import { planProblems } from '../../plan/validate.ts';
 import { type Arrival, sortArrivals } from './import/arrivals.ts';
 import type { Origin } from './import/item.ts';

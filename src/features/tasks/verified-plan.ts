@@ -1,8 +1,8 @@
 import type { Project } from '../../config/project.ts';
 import { readPlan, requirePlan } from '../../config/read-plan.ts';
 import { loadCheckpoint } from '../../journal/checkpoint.ts';
+import { withoutUnverifiedTicks } from '../../plan/merge.ts';
 import { type Plan, parsePlan } from '../../plan/parse.ts';
-import { withoutUnverifiedTicks } from '../../plan/unverified-ticks.ts';
 
 /** The plan without the tick of an attempt that has yet to be verified, or whose run died. */
 export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = false } = {}): Plan {

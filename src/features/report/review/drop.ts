@@ -11,7 +11,7 @@ import { filesChangedBy, type TaskCommit, taskCommits } from '../../../git/task-
 import { Loops } from '../../../journal/loop-record.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
 import { revertOf } from '../../../landing/revert.ts';
-import { dependantsOf } from '../../../plan/reopen.ts';
+import { dependantsOf } from '../../../plan/order.ts';
 import { land } from '../../../run/land.ts';
 import type { ReviewItem } from './queue.ts';
 

@@ -1,0 +1,4 @@
+export interface IdHistory {
+  highestUsed: number;
+  isLanded: (id: string) => boolean;
+}
