@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/errors.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 
-const fixture = (name) => readFileSync(new URL(`../../fixtures/plans/${name}`, import.meta.url), 'utf8');
+const fixture = (name) => readFileSync(new URL(`../fixtures/plans/${name}`, import.meta.url), 'utf8');
 const openTitles = (text) => parsePlan(text).tasks.flatMap((task) => (task.state === 'open' ? task.title : []));
 const only = (text) => {
   const { tasks } = parsePlan(text);
