@@ -1,7 +1,12 @@
+// Finds and loads the config file, and never runs code, since an agent or a cloned repository may have written the files
+// around it. cosmiconfig can run code in three ways:
+// - It loads scripts. Here every kind of file goes to the JSON loader.
+// - It follows `$import`. The loader refuses that key as unknown before cosmiconfig sees it.
+// - It reads its own settings from the current folder, including `.config/config.js`. See `withoutCurrentFolder`.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { defaultLoaders, type Loader, type PublicExplorerSync } from 'cosmiconfig';
-import * as explorers from 'cosmiconfig/dist/ExplorerSync.js';
+import { cosmiconfigSync, defaultLoadersSync, type Loader } from 'cosmiconfig';
 import { codeOf, UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { parseConfig } from './parse.ts';
@@ -17,16 +22,32 @@ interface ConfigFile {
 }
 
 /**
- * cosmiconfig runs code in three ways, and each is closed here. Every kind of file is read as JSON. `$import` fails
- * validation before it is followed. And `cosmiconfigSync` runs `.config/config.js` of the process's folder, so the
- * explorer is made without it.
+ * cosmiconfig has no option that skips its own settings, so it is told that the current folder is a path that can hold
+ * no files. `process.chdir` is not available in a worker thread, and would misdirect a host program's file operations
+ * in flight. `create` is synchronous, so no other code sees the replaced function.
  */
+function withoutCurrentFolder<Value>(create: () => Value): Value {
+  // oxlint-disable-next-line typescript/unbound-method -- it is only put back
+  const { cwd } = process;
+  process.cwd = () => '/dev/null';
+  try {
+    return create();
+  } finally {
+    process.cwd = cwd;
+  }
+}
+
 function explorerFor(root: string) {
   const loader: Loader = (path, text) => parseConfig(text, shownPath(root, path));
-  const loaders = Object.fromEntries([...Object.keys(defaultLoaders), 'default'].map((kind) => [kind, loader]));
-  const { ExplorerSync } = explorers as unknown as { ExplorerSync: new (options: object) => PublicExplorerSync };
-  const search = { searchPlaces: PLACES, searchStrategy: 'none', ignoreEmptySearchPlaces: false };
-  return new ExplorerSync({ moduleName: 'vralphy', ...search, loaders, transform: (found: unknown) => found });
+  const loaders = Object.fromEntries([...Object.keys(defaultLoadersSync), 'default'].map((kind) => [kind, loader]));
+  return withoutCurrentFolder(() =>
+    cosmiconfigSync('vralphy', {
+      searchPlaces: PLACES,
+      searchStrategy: 'none',
+      ignoreEmptySearchPlaces: false,
+      loaders,
+    }),
+  );
 }
 
 function unreadable(name: string): UserError {
@@ -47,7 +68,7 @@ export function findConfig(root: string): ConfigFile {
   const [first, second] = PLACES.filter((place) => existsSync(join(root, place)));
   if (!first) return { path: null, values: {}, warnings: [] };
   const found = explorerFor(root).search(root);
-  // The search passes over a file that it cannot read, and with it the user's checks and limits.
+  // cosmiconfig skips a file that it cannot read, which would silently drop the user's checks and limits.
   if (found?.filepath !== join(root, first)) throw unreadable(first);
   const warnings = second ? [`${second} is ignored, because ${first} exists. Move its settings there.`] : [];
   return { path: found.filepath, values: (found.config ?? {}) as Values, warnings };

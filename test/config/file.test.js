@@ -9,6 +9,12 @@ const FILE = '.vralphy/config.json';
 const loadIn = (root, configFlag) => loadConfig({ root, cwd: root, configFlag, flags: {}, env: {} });
 const loadText = (text) => loadIn(scratch({ [FILE]: text }));
 
+function enter(folder) {
+  const before = process.cwd();
+  process.chdir(folder);
+  onTestFinished(() => process.chdir(before));
+}
+
 test('a BOM, CRLF, comments and trailing commas change nothing', () => {
   const typed = '\uFEFF// mine\r\n{\r\n  "$schema": "x", /* why */\r\n  "checks": ["curl http://a",],\r\n}\r\n';
   expect(loadText(typed).settings).toEqual(loadText('{"checks":["curl http://a"]}').settings);
@@ -81,19 +87,33 @@ test('an oversized file is refused', () => {
   expect(refusalOf(() => loadText(`{}${' '.repeat(1_000_000)}`))).toContain('limit of 1 MB');
 });
 
+test('a malformed package.json in the current folder does no harm', () => {
+  const root = scratch({ 'package.json': '{ broken', [FILE]: '{"budget": 1}' });
+  enter(root);
+  expect(loadIn(root).settings.budget).toBe(1);
+});
+
+test("cosmiconfig's own settings in the current folder change nothing", () => {
+  const cosmiconfig = { searchPlaces: ['other.json'] };
+  const root = scratch({
+    'package.json': JSON.stringify({ cosmiconfig, vralphy: { budget: 3 } }),
+    'other.json': '{"budget": 2}',
+    [FILE]: '{"budget": 1}',
+  });
+  enter(root);
+  expect(loadIn(root).settings.budget).toBe(1);
+});
+
 test('no script is ever run', () => {
   const marker = join(scratch(), 'ran');
   const script = `require('fs').writeFileSync(${JSON.stringify(marker)}, ''); module.exports = {};`;
   const root = scratch({
     '.config/config.cjs': script,
     'vralphy.config.cjs': script,
-    'package.json': '{ broken',
     'imports.json': '{"$import": "vralphy.config.cjs"}',
     [FILE]: '{"budget": 1}',
   });
-  const before = process.cwd();
-  process.chdir(root);
-  onTestFinished(() => process.chdir(before));
+  enter(root);
 
   expect(loadIn(root).settings.budget).toBe(1);
   expect(refusalOf(() => loadIn(root, 'vralphy.config.cjs'))).toContain('not valid JSON');

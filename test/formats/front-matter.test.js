@@ -22,6 +22,11 @@ test('a file may have no front matter, or an empty one', () => {
   expect(read('---\n---\nBody')).toEqual({ data: {}, body: 'Body' });
 });
 
+test.each(['-----\na: b\n---\n', '--- My notes ---\na: b\n---\n', '------js\n{}\n---\n'])(
+  '%j only starts with dashes, and has no front matter',
+  (text) => expect(read(text)).toEqual({ data: {}, body: text }),
+);
+
 test('scalars stay as they were written', () => {
   const { data } = read('---\na: 1:30\nb: 010\nc: 2024-01-02\nd: [1.10, no]\n---');
   expect(data).toEqual({ a: '1:30', b: '010', c: '2024-01-02', d: ['1.10', 'no'] });
@@ -36,10 +41,13 @@ test.each([
   expect(read(`---\n${line}\ntriggers: [x]\n---\n`).data).toEqual({ ...data, triggers: ['x'] });
 });
 
-test.each(['js', 'javascript', 'JS', ' js', 'coffee'])('front matter marked as %j is never run', (language) => {
-  expect(refusalOf(() => read(`---${language}\n{ a: (globalThis.ran = true) }\n---\n`))).toContain('is not YAML');
-  expect(globalThis.ran).toBeUndefined();
-});
+test.each(['js', 'javascript', 'JS', ' js', '\tjs', 'coffee', 'constructor'])(
+  'front matter marked as %j is never run',
+  (language) => {
+    expect(refusalOf(() => read(`---${language}\n{ a: (globalThis.ran = true) }\n---\n`))).toContain('is not YAML');
+    expect(globalThis.ran).toBeUndefined();
+  },
+);
 
 test.each([
   ['is never closed', '---\nname: a\nBody', 1],
