@@ -1,6 +1,6 @@
 import { textAt } from '../formats/json.ts';
 import { ClaudeDecoder } from './claude/decoder.ts';
-import { customEngine } from './custom.ts';
+import { customEngine } from './custom/custom.ts';
 import type { Reading } from './decoder.ts';
 import type { Engine } from './engine.ts';
 

@@ -20,7 +20,7 @@ export async function query(program: string, args: string[], { cwd, env }: Place
 /** The stdout of such a subcommand, by way of a file: OpenCode exits before a pipe has taken a long answer. */
 export async function longAnswer(program: string, args: string[], place: Place): Promise<string> {
   const file = locate(program, place);
-  if (!file || process.platform === 'win32') return (await query(program, args, place))?.stdout ?? '';
+  if (!file) return '';
   return withTempFolder(async (folder) => {
     await query('/bin/sh', ['-c', 'exec "$@" > "$0"', join(folder, 'answer'), file, ...args], place);
     return readIfPresent(join(folder, 'answer')) ?? '';

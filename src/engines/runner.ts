@@ -8,10 +8,10 @@ import { commandTimeout, plainPrompt } from './call.ts';
 import { CallUsage } from './call-usage.ts';
 import type { Decoder } from './decoder.ts';
 import type { Call, Engine } from './engine.ts';
-import { Pacer } from './pacer.ts';
+import { notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, whyCallFailed, withFix } from './failures.ts';
+import { Pacer } from './progress.ts';
 import { locate } from './query.ts';
 import { UNKNOWN_USAGE, usesUp } from './usage.ts';
-import { notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, whyCallFailed, withFix } from './verdict.ts';
 
 interface RunOptions extends Required<Pick<Supervision, 'logFile' | 'redact' | 'timeoutMs' | 'idleMs' | 'signal'>> {
   prompt: string;

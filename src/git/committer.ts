@@ -6,10 +6,10 @@ import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
 import { type Environment, userFolder } from '../system/command.ts';
 import { statOf } from '../system/file-contents.ts';
 import { withTempFolder } from '../system/files.ts';
-import { Family } from '../system/processes/family.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
-import type { Sandbox } from '../system/sandbox.ts';
+import { ProcessTree } from '../system/processes/tree.ts';
+import type { Sandbox } from '../system/sandbox/sandbox.ts';
 import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
@@ -98,7 +98,7 @@ export class Committer {
     if (isFatal(result) && !signal.aborted) throw gitFailed('commit', said);
     if (result.exitCode !== STOPPED) return said;
     // git does not wait for a hook that outlasts the signal.
-    await new Family(() => processTable.all(), isMarker).end();
+    await new ProcessTree(() => processTable.all(), isMarker).end();
     return `${said}\nit was stopped before it had finished`.trim();
   }
 }

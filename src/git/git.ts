@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, UserError } from '../errors.ts';
 import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { launch } from '../system/launcher.ts';
 import { LEFT_BY_GIT, type Repository } from '../system/repository.ts';
 import { findProgram } from '../system/which.ts';
 
@@ -49,7 +48,9 @@ export class Git {
 
   command(args: readonly string[]): Command {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
-    return { file: this.#program, args: [...settings, ...args], cwd: this.top, env: this.#env };
+    // An agent's words end up in commit messages, and no argument can hold a NUL.
+    const words = args.map((arg) => arg.replaceAll('\0', ''));
+    return { file: this.#program, args: [...settings, ...words], cwd: this.top, env: this.#env };
   }
 
   async attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
@@ -107,14 +108,12 @@ export class Git {
 
 /** Runs a git command, waiting out an editor or a shell prompt that holds the index for a moment. */
 export async function patiently(command: Command, options?: Parameters<typeof capture>[1]): Promise<Captured> {
-  const run = () =>
-    options?.signal || options?.timeoutMs ? capture(command, options) : launch(command, options?.input);
   for (const pauseMs of LOCK_PAUSES_MS) {
-    const result = await run();
+    const result = await capture(command, options);
     if (!isFatal(result) || !result.stderr.includes('index.lock')) return result;
     await sleep(pauseMs);
   }
-  return run();
+  return capture(command, options);
 }
 
 /** git itself gave up, as opposed to a hook or a comparison saying no. */

@@ -8,7 +8,7 @@ import { isAncestor } from '../git/history.ts';
 import type { Checkpoint } from '../kernel/checkpoint.ts';
 import type { Obstructed } from '../kernel/ports.ts';
 import { parsePlan } from '../plan/parse.ts';
-import { outputNow } from '../system/capture.ts';
+import { stdoutSync } from '../system/capture.ts';
 
 // Whatever the user's settings say: their changes are never stashed, nor their ignored files overwritten.
 export const FAST_FORWARD = [
@@ -101,7 +101,7 @@ export class Trunk {
   #readCheckedOut(): string {
     const ref = /^ref: (.+)/.exec(readFileSync(join(this.#git.gitDir, 'HEAD'), 'utf8'))?.[1] ?? '';
     // That name means that the refs are in a reftable, which only git can read.
-    return ref === 'refs/heads/.invalid' ? outputNow(this.#git.command(['branch', '--show-current'])) : ref;
+    return ref === 'refs/heads/.invalid' ? stdoutSync(this.#git.command(['branch', '--show-current'])) : ref;
   }
 }
 

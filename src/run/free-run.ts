@@ -6,7 +6,7 @@ import { separatePushUrls } from '../git/pusher.ts';
 import type { RunHeader } from '../kernel/events.ts';
 import type { Failure } from '../kernel/ports.ts';
 import type { Stop } from '../kernel/stop.ts';
-import type { Sandbox } from '../system/sandbox.ts';
+import type { Sandbox } from '../system/sandbox/sandbox.ts';
 import { type Checking, checkingAt } from '../workspace/checks.ts';
 import { confinementOf, layoutOf } from '../workspace/confinement.ts';
 import type { AgentContext } from './agents/agent.ts';

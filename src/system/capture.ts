@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { execaSync } from 'execa';
 import { messageOf } from '../errors.ts';
-import { awakeTimer } from './awake-timer.ts';
-import { type Child, drain, exitOf, exitStatus, NOT_FOUND, startChild, stopChild } from './child.ts';
+import { type Child, exitStatus, NOT_FOUND, optionsFor, startChild } from './child.ts';
 import type { Command } from './command.ts';
 import { Tail } from './output/tail.ts';
+import { awakeTimer } from './time-limits.ts';
 
 export interface Captured {
   exitCode: number;
@@ -13,7 +13,7 @@ export interface Captured {
 }
 
 const STDERR_BYTES = 64 * 1024;
-const STOPPED = exitStatus(null, 'SIGTERM');
+const STOPPED = exitStatus({ signal: 'SIGTERM' });
 
 /**
  * Runs a short command and collects its output. It never throws: a program that cannot start gives 127, and one
@@ -26,31 +26,31 @@ export async function capture(
   if (signal?.aborted) return { exitCode: STOPPED, stdout: '', stderr: '' };
   let child: Child;
   try {
-    ({ child } = await startChild(command, input));
+    child = await startChild(command, { input, buffersStdout: true });
   } catch (error) {
     return { exitCode: NOT_FOUND, stdout: '', stderr: `${messageOf(error)}\n` };
   }
-  const stdout: Buffer[] = [];
   const stderr = new Tail(STDERR_BYTES);
-  child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
   child.stderr.on('data', (chunk: Buffer) => stderr.write(chunk));
 
   let stopped = false;
   const stop = () => {
     stopped = true;
-    stopChild(child, command, 'SIGTERM');
+    child.stop('SIGTERM');
   };
   const timer = awakeTimer(stop);
   timer.set(timeoutMs || null);
   signal?.addEventListener('abort', stop);
   if (signal?.aborted) stop();
-  await exitOf(child);
+  await child.exited;
   timer.set(null);
   signal?.removeEventListener('abort', stop);
-  await drain(child);
-  const exitCode = stopped ? STOPPED : exitStatus(child.exitCode, child.signalCode);
-  return { exitCode, stdout: Buffer.concat(stdout).toString(), stderr: stderr.read().kept.toString() };
+  const result = await child.finish();
+  const exitCode = stopped ? STOPPED : exitStatus(result);
+  return { exitCode, stdout: result.stdout, stderr: stderr.read().kept.toString() };
 }
 
-/** For a caller that cannot wait. */
-export const outputNow = ({ file, args, cwd, env }: Command) => String(spawnSync(file, args, { cwd, env }).stdout);
+/** The stdout of a short command, for a caller that cannot await it. Empty if the program cannot start. */
+export function stdoutSync(command: Command): string {
+  return execaSync(command.file, command.args, optionsFor(command)).stdout ?? '';
+}

@@ -24,5 +24,5 @@ export function userFolder(env: Environment, variable: string, usualPlace: strin
 
 /** `~` is the home folder. */
 export function withHome(path: string, env: Environment): string {
-  return path.replace(/^~(?=$|[/\\])/, () => homeOf(env));
+  return path.replace(/^~(?=$|\/)/, () => homeOf(env));
 }

@@ -10,8 +10,7 @@ import { namesInFolder } from './files.ts';
 import { isAlive, ownIdentity, type ProcessIdentity } from './identity.ts';
 
 const LOCK = 'lock';
-/** Windows says EPERM of any folder that is in the way. */
-const OCCUPIED = ['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM'] : [])];
+const OCCUPIED = ['ENOTEMPTY', 'EEXIST'];
 
 /** Takes the lock that is kept in `folder`, or gives the pid of the living process that has it. */
 export async function acquireLock(folder: string): Promise<{ release(): void } | { heldBy: number }> {

@@ -1,53 +1,37 @@
-// Node's pipes are sockets, which Linux will not open by name, so a script's `> /dev/stderr` fails on them. Node
-// cannot make a real pipe, but it can open a FIFO. These have no name left, and are opened again through /proc.
+// The pipes that Node gives a child are sockets, which Linux cannot open by name, so `echo failed > /dev/stderr` in a
+// check or a git hook would fail. Node cannot make a real pipe, but it can open a FIFO that `mkfifo` has made.
 
-import { type ChildProcess, spawnSync } from 'node:child_process';
-import { closeSync, constants, existsSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { closeSync, constants, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { bestEffort } from '../errors.ts';
 
 const READ_END = constants.O_RDONLY | constants.O_NONBLOCK;
-/** Making them takes a process, so several are made at once and each is used again. */
-const BATCH = Array.from({ length: 12 }, (_, index) => String(index));
 
-const idle: number[] = [];
-let canMake = process.platform === 'linux' && existsSync('/proc/self/fd');
+/** Descriptors of FIFOs that no child is using. They are used again, or every git command would start two programs. */
+const unused: number[] = [];
 
-/** Starts a child whose `stderr` is a real pipe, or else one of Node's. `start` gets the `stdio` entry for it. */
-export function withStderrPipe<Child extends Pick<ChildProcess, 'stderr'>>(
-  start: (stderr: number | 'pipe') => Child,
-): Child {
-  const fifo = takeFifo();
-  if (fifo === undefined) return start('pipe');
+/** A real pipe for one child's stderr, or `null` where Node's own will do or none can be made. */
+export function openStderrPipe(): { reader: Socket; writeEnd: number; closeWriteEnd(): void } | null {
+  const fifo = process.platform === 'linux' ? (unused.pop() ?? bestEffort(makeFifo)) : undefined;
+  if (fifo === undefined) return null;
   const path = `/proc/self/fd/${fifo}`;
-  const stderr = new Socket({ fd: openSync(path, READ_END), writable: false });
-  // One that did not reach its end is still held by a process, which would write into the next child's output.
-  stderr.once('close', () => (stderr.readableEnded ? idle.push(fifo) : closeSync(fifo)));
+  const reader = new Socket({ fd: openSync(path, READ_END), writable: false });
+  // If it was not read to its end, some process still holds it, and would write into the next child's output.
+  reader.once('close', () => (reader.readableEnded ? unused.push(fifo) : closeSync(fifo)));
   const writeEnd = openSync(path, constants.O_WRONLY);
+  return { reader, writeEnd, closeWriteEnd: () => closeSync(writeEnd) };
+}
+
+/** The FIFO is deleted as soon as it is open, so nothing is left on disk however vralphy ends. */
+function makeFifo(): number {
+  const folder = mkdtempSync(join(tmpdir(), 'vralphy-pipe-'));
+  const path = join(folder, 'stderr');
   try {
-    return Object.assign(start(writeEnd), { stderr });
-  } finally {
-    closeSync(writeEnd);
-  }
-}
-
-export function closeIdlePipes(): void {
-  for (const fifo of idle.splice(0)) closeSync(fifo);
-}
-
-function takeFifo(): number | undefined {
-  if (idle.length === 0 && canMake) idle.push(...(bestEffort(makeFifos) ?? []));
-  canMake &&= idle.length > 0;
-  return idle.pop();
-}
-
-function makeFifos(): number[] {
-  const folder = mkdtempSync(join(tmpdir(), 'vralphy-pipes-'));
-  try {
-    spawnSync('mkfifo', BATCH, { cwd: folder, env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, stdio: 'ignore' });
-    return BATCH.map((name) => openSync(join(folder, name), READ_END));
+    execaSync('mkfifo', [path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, extendEnv: false });
+    return openSync(path, READ_END);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,22 +1,22 @@
 import { messageOf } from '../errors.ts';
-import { type Child, drain, exitOf, startChild, stopChild } from './child.ts';
+import { type Child, startChild } from './child.ts';
 import type { Command } from './command.ts';
 import { follow } from './output/follow.ts';
-import { type Log, openLog } from './output/log.ts';
-import { Family } from './processes/family.ts';
+import { openLog } from './output/log.ts';
 import { markCall } from './processes/markers.ts';
-import { announceGroup } from './processes/running-groups.ts';
+import { registerGroup } from './processes/running-groups.ts';
 import { processTable } from './processes/table.ts';
-import { type Limit, type LineControl, startTimeLimits } from './time-limits.ts';
+import { ProcessTree } from './processes/tree.ts';
+import { type Limit, type LimitControl, startTimeLimits } from './time-limits.ts';
 
 type Stream = 'stdout' | 'stderr';
 
 export interface Supervision {
-  /** Stdin is closed after it, and empty without it. */
+  /** Written to stdin, which is then closed. Without it, stdin is empty. */
   input?: string;
-  /** Replaced by both streams' output, of which the first and last 5 MB are kept. */
+  /** Overwritten with the output of both streams, of which the first and last 5 MB are kept. */
   logFile?: string;
-  /** The same for each stream by itself. */
+  /** Further logs, each for one stream. */
   streamLogs?: Record<Stream, string>;
   /** Applied to the log and the tails, not to what `onLine` gets. */
   redact?: (text: string) => string;
@@ -25,10 +25,10 @@ export interface Supervision {
   timeoutMs: number;
   /** `0` for none. */
   idleMs: number;
-  /** What first asks the process group to stop; SIGTERM unless given. */
+  /** The signal that asks the process group to stop, before it is killed. The default is SIGTERM. */
   stopSignal?: 'SIGINT' | 'SIGTERM';
   /** Gets each line without its LF. If it throws, the command is ended and `supervise` rejects. */
-  onLine?: (line: string, stream: Stream, control: LineControl) => void;
+  onLine?: (line: string, stream: Stream, control: LimitControl) => void;
 }
 
 export interface Exit {
@@ -50,57 +50,52 @@ export async function supervise(command: Command, supervision: Supervision): Pro
   const { env, isMarker } = markCall(command.env);
   let child: Child;
   try {
-    ({ child } = await startChild({ ...command, env }, supervision.input));
+    child = await startChild({ ...command, env }, { input: supervision.input });
   } catch (error) {
     return { ...NEVER_STARTED, endedBy: 'not-found', stderrTail: `${messageOf(error)}\n` };
   }
-  const pid = Number(child.pid);
-  const withdrawGroup = announceGroup(pid);
-  const family = new Family(processTable.since(pid), isMarker, pid);
+  const unregister = registerGroup(child.pid);
+  const tree = new ProcessTree(processTable.since(child.pid), isMarker, child.pid);
   try {
-    const outcome = await watch(command, child, family, supervision);
-    return { ...outcome, exitCode: child.exitCode, durationMs: Math.round(performance.now() - began) };
+    const outcome = await watch(child, tree, supervision);
+    return { ...outcome, durationMs: Math.round(performance.now() - began) };
   } finally {
-    withdrawGroup();
+    unregister();
   }
 }
 
-async function watch(command: Command, child: Child, family: Family, supervision: Supervision) {
+async function watch(child: Child, tree: ProcessTree, supervision: Supervision) {
   const { signal, stopSignal = 'SIGTERM' } = supervision;
   let endedBy: Exit['endedBy'] | undefined;
   function stop(reason: Exit['endedBy']): void {
     if (endedBy) return;
     endedBy = reason;
-    // Children that have left the session and cleared their environment can be told only while their parent lives.
-    family.survey();
-    stopChild(child, command, stopSignal);
+    // A descendant that has left the session and cleared its environment can be found only while its parent lives.
+    tree.scan();
+    child.stop(stopSignal);
   }
   const abort = () => stop('abort');
   const limits = startTimeLimits(supervision, stop);
   const finishOutput = readOutput(child, supervision, limits.control, abort);
-  const surveys = setInterval(() => family.survey(), processTable.surveyMs);
+  const scans = setInterval(() => tree.scan(), processTable.scanEveryMs);
   signal.addEventListener('abort', abort);
   if (signal.aborted) abort();
 
-  await exitOf(child);
+  await child.exited;
   endedBy ??= 'itself';
   signal.removeEventListener('abort', abort);
-  clearInterval(surveys);
+  clearInterval(scans);
   limits.cancel();
-  await family.end();
-  await drain(child);
-  return { endedBy, ...finishOutput() };
+  await tree.end();
+  const { exitCode = null } = await child.finish();
+  return { endedBy, exitCode, ...finishOutput() };
 }
 
-function readOutput(child: Child, supervision: Supervision, control: LineControl, abort: () => void) {
+/** Returns a function that closes the logs and gives the tails. Call it once the pipes are closed. */
+function readOutput(child: Child, supervision: Supervision, control: LimitControl, abort: () => void) {
   const { logFile, streamLogs, onLine, redact = (text: string) => text } = supervision;
-  const logs = [logFile, streamLogs?.stdout, streamLogs?.stderr].map((file) => file && openLog(file, redact));
-  const [log, stdoutLog, stderrLog] = logs;
-  const alsoTo = (own: Log | '' | undefined) => ({
-    write(block: Buffer) {
-      for (const each of [log, own]) if (each) each.write(block);
-    },
-  });
+  const open = (file: string | undefined) => (file ? [openLog(file, redact)] : []);
+  const logs = { both: open(logFile), stdout: open(streamLogs?.stdout), stderr: open(streamLogs?.stderr) };
   let failure: { error: unknown } | undefined;
   const listener = (stream: Stream) => (line: string) => {
     try {
@@ -110,11 +105,11 @@ function readOutput(child: Child, supervision: Supervision, control: LineControl
       abort();
     }
   };
-  const stdout = follow(child.stdout, alsoTo(stdoutLog), onLine && listener('stdout'));
-  const stderr = follow(child.stderr, alsoTo(stderrLog), onLine && listener('stderr'));
+  const stdout = follow(child.stdout, [...logs.both, ...logs.stdout], onLine && listener('stdout'));
+  const stderr = follow(child.stderr, [...logs.both, ...logs.stderr], onLine && listener('stderr'));
   return () => {
     const tails = { stdoutTail: redact(stdout()), stderrTail: redact(stderr()) };
-    for (const each of logs) if (each) each.close();
+    for (const log of Object.values(logs).flat()) log.close();
     if (failure) throw failure.error;
     return tails;
   };

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { bestEffort } from '../errors.ts';
-import { startCompanion } from './companion.ts';
+import { startInBackground } from './background.ts';
 import { watchGroups } from './processes/running-groups.ts';
 
 const PULSE_MS = 3000;
@@ -26,7 +26,7 @@ export function startWatchdog({ runId, pulseFile }: { runId: string; pulseFile: 
   const reaper = [process.execPath, fileURLToPath(new URL('reaper.js', import.meta.url)), runId];
   const args = ['-c', WATCHDOG, 'watchdog', resolve(pulseFile), ...reaper];
   record(pulseFile, '');
-  const pipe = startCompanion({ file: '/bin/sh', args, cwd: '/', env: {} });
+  const pipe = startInBackground({ file: '/bin/sh', args, cwd: '/', env: {} });
   const unwatch = watchGroups((groups) => pipe.write(`${groups.join(' ')}\n`));
   const pulse = setInterval(record, PULSE_MS, pulseFile, '').unref();
   return {

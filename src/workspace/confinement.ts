@@ -5,7 +5,7 @@ import type { Git } from '../git/git.ts';
 import type { RunHeader } from '../kernel/events.ts';
 import { commonDirOf } from '../system/repository.ts';
 import type { GitLayout } from '../system/sandbox/git-paths.ts';
-import { openSandbox, type Sandbox } from '../system/sandbox.ts';
+import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
 import type { Site } from './site.ts';
 
 type SandboxState = NonNullable<RunHeader['sandbox']>;

@@ -14,7 +14,7 @@ import { parsePlan } from '../plan/parse.ts';
 import { removeDrafts } from '../run/agents/draft.ts';
 import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
-import { endSurvivors } from '../system/survivors.ts';
+import { endLeftoverProcesses } from '../system/processes/leftovers.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
 import { Checkout } from './checkout.ts';
 import { recoverWorkers } from './recover-workers.ts';
@@ -36,7 +36,7 @@ export async function recover(site: Site): Promise<void> {
   const { checkpoint, repository } = site;
   const last = listRuns(repository.stateDir).at(-1);
   const crashed = last && !replay(last.journal).stop ? last : null;
-  const survivors = crashed ? await endSurvivors(crashed.id) : 0;
+  const survivors = crashed ? await endLeftoverProcesses(crashed.id) : 0;
   if (survivors > 0)
     note(site.journal, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
   await recoverWorkers(site);

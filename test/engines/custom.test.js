@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cursor } from '../../src/engines/cursor.ts';
-import { customEngine, engineForCommand } from '../../src/engines/custom.ts';
+import { customEngine, engineForCommand } from '../../src/engines/custom/custom.ts';
 import { callIn, emit, NO_MODELS, run, standIn } from './stand-in.js';
 
 const RECORD = 'printf "%s\\0" "$@" > args; cat > stdin; echo done';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { engineNamed, engineVersion } from '../../src/engines/registry.ts';
 import { runEngine } from '../../src/engines/runner.ts';
-import { openSandbox } from '../../src/system/sandbox.ts';
+import { openSandbox } from '../../src/system/sandbox/sandbox.ts';
 import { ENGINE_NAMES, startEngine } from '../support/real-engines.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { engineForCommand } from '../../src/engines/custom.ts';
+import { engineForCommand } from '../../src/engines/custom/custom.ts';
 import { engineNamed } from '../../src/engines/registry.ts';
 import { run } from '../engines/stand-in.js';
 import { ENGINE_NAMES, startEngine } from '../support/real-engines.js';

@@ -44,14 +44,6 @@ childProcess.spawn = (file, args, options) => {
   const child = spawn(file, args, options);
   children.add(child);
   if (KILL_STEPS === 'git' && args.some((arg) => WRITING.has(arg))) child.once('exit', step);
-  if (KILL_STEPS === 'git' && args[0] === '-s') {
-    // One of the shells through which most git commands go.
-    const write = child.stdin.write.bind(child.stdin);
-    child.stdin.write = (script) => {
-      if ([...WRITING].some((verb) => script.includes(`'${verb}'`))) child.stdout.prependOnceListener('data', step);
-      return write(script);
-    };
-  }
   return child;
 };
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { capture } from '../../src/system/capture.ts';
 import { scratch } from '../support/scratch.js';
@@ -14,6 +15,22 @@ test('gives the exit code and both streams whole', async () => {
   });
 });
 
+test('arguments, variables and input arrive as they are, whatever they hold', async () => {
+  const word = fc.string({ unit: fc.constantFrom(...Array.from('\'"`$\\\r\n %s;&|<>(){}*?!#~=-é😀\uFEFFa')) });
+  const property = fc.asyncProperty(word, word, fc.array(word), async (arg, value, pieces) => {
+    const input = pieces.join('\0');
+    const args = ['-c', 'printf "%s|%s|" "$1" "$VALUE"; /bin/cat', 'sh', arg];
+    const result = await capture({ file: '/bin/sh', args, cwd: '/', env: { VALUE: value } }, { input });
+    expect(result).toEqual({ exitCode: 0, stdout: `${arg}|${value}|${input}`, stderr: '' });
+  });
+  await fc.assert(property, { seed: 7, numRuns: 60, examples: [['\uFEFF', '', ['a\r\n']]] });
+});
+
+test("output may be longer than execa's default limit", async () => {
+  const { exitCode, stdout } = await capture(sh('head -c 101000000 /dev/zero'));
+  expect([exitCode, stdout.length]).toEqual([0, 101_000_000]);
+});
+
 test('closes stdin, and does not mind unread input', async () => {
   expect((await capture(sh('cat'))).exitCode).toBe(0);
   expect((await capture(sh('true'), { input: 'x'.repeat(2e6) })).exitCode).toBe(0);
@@ -25,10 +42,13 @@ test('passes on only the given environment', async () => {
   );
 });
 
-test.each([{ file: 'no-such-program' }, { cwd: '/no/such/folder' }, { args: ['x'.repeat(3e6)] }])(
+test.each([{ file: 'no-such-program' }, { cwd: '/no/such/folder' }, { args: ['x'.repeat(3e6)] }, { args: ['\0'] }])(
   'gives 127 for a command that cannot start (%#)',
   async (flaw) => {
-    expect(await capture(sh('', flaw))).toMatchObject({ exitCode: 127, stderr: expect.stringMatching(/ENOENT|E2BIG/) });
+    expect(await capture(sh('', flaw))).toMatchObject({
+      exitCode: 127,
+      stderr: expect.stringMatching(/ENOENT|E2BIG|null bytes/),
+    });
   },
 );
 
@@ -64,11 +84,11 @@ test('an abort lets the program clean up, and an earlier one starts nothing', as
   expect(existsSync(join(cwd, 'lock'))).toBe(false);
 });
 
-test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler nor a captured command", async () => {
+test("Ctrl+C reaches an interactive program, but neither vralphy's handler nor a captured command", async () => {
   const program = bundle(`
     import { writeFileSync } from 'node:fs';
     import { capture } from 'src/system/capture.ts';
-    import { lendTerminal } from 'src/system/lend-terminal.ts';
+    import { runInteractive } from 'src/system/terminal.ts';
     const sh = (script) => ({ file: 'sh', args: ['-c', script], cwd: '/', env: process.env });
     process.on('SIGINT', () => console.log('handler'));
     // Two signals can reach Node out of order, so the program outlives Ctrl+C until that has arrived here.
@@ -77,7 +97,7 @@ test("Ctrl+C reaches a lent terminal's program, but neither vralphy's handler no
       console.log('ready');
     });
     const script = 'trap : INT; kill -s USR2 $PPID; until [ -e "$SEEN" ]; do sleep 0.05; done; exit 7';
-    console.log(await lendTerminal(sh(script)));
+    console.log(await runInteractive(sh(script)));
     process.stdin.resume();
     console.log((await capture(sh('kill -s INT -- -$PPID; echo unharmed'))).stdout.trim());`);
   const child = start(process.execPath, [program], { SEEN: join(scratch(), 'seen') });

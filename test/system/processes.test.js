@@ -2,9 +2,9 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isAlive, ownIdentity } from '../../src/system/identity.ts';
-import { Family } from '../../src/system/processes/family.ts';
 import { procTable } from '../../src/system/processes/proc.ts';
 import { psTable } from '../../src/system/processes/ps.ts';
+import { ProcessTree } from '../../src/system/processes/tree.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { scratch } from '../support/scratch.js';
 import { isRunning, start } from './children.js';
@@ -41,13 +41,13 @@ test("a process that reuses a member's pid, and its session, are strangers", () 
     environment: () => [variable],
   });
   let entries = [entry(10, 10, 'early', 'ours'), entry(11, 10, 'early', 'cleared')];
-  const family = new Family(
+  const tree = new ProcessTree(
     () => entries,
     (variable) => variable === 'ours',
   );
-  expect(family.survey().members).toEqual(entries);
+  expect(tree.scan().members).toEqual(entries);
   entries = [entry(10, 10, 'late', 'theirs'), entry(11, 10, 'late', 'theirs')];
-  expect(family.survey().members).toEqual([]);
+  expect(tree.scan().members).toEqual([]);
 });
 
 test('an identity is alive only with its own start time', () => {

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { capture } from '../../src/system/capture.ts';
-import { openSandbox } from '../../src/system/sandbox.ts';
+import { openSandbox } from '../../src/system/sandbox/sandbox.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { lastingFolder } from '../support/night.js';
 import { scratch, writeFiles } from '../support/scratch.js';

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { awakeTimer } from '../../src/system/awake-timer.ts';
 import { systemClock } from '../../src/system/clock.ts';
+import { awakeTimer } from '../../src/system/time-limits.ts';
 
 const HOUR = 3_600_000;
 

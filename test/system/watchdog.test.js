@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { keepAwake } from '../../src/system/awake.ts';
-import { Family } from '../../src/system/processes/family.ts';
+import { keepAwake } from '../../src/system/keep-awake.ts';
+import { endLeftoverProcesses } from '../../src/system/processes/leftovers.ts';
 import { processTable } from '../../src/system/processes/table.ts';
-import { endSurvivors } from '../../src/system/survivors.ts';
+import { ProcessTree } from '../../src/system/processes/tree.ts';
 import { lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
 import { scratch } from '../support/scratch.js';
 import { bundle, isRunning, start } from './children.js';
@@ -42,7 +42,7 @@ test('a stopped watchdog lets vralphy exit, and ends nothing', async () => {
   const runId = randomUUID();
   const vralphy = start(process.execPath, [bundle(RUN), runId, scratch()], { STOP: '1' });
   expect(await vralphy.exited).toBe(0);
-  expect(await endSurvivors(runId)).toBe(1);
+  expect(await endLeftoverProcesses(runId)).toBe(1);
 });
 
 test('a living run pulses, and may have lived until its next pulse', () => {
@@ -62,8 +62,8 @@ test("survivors are that run's alone, and never the caller or its ancestors", as
   const runId = randomUUID();
   const [survivor, stranger] = [runId, `${runId}2`].map((id) => start('sleep', ['600'], { VRALPHY_RUN_ID: id }));
   const program = bundle(`
-    import { endSurvivors } from 'src/system/survivors.ts';
-    console.log(await endSurvivors(process.env.VRALPHY_RUN_ID));`);
+    import { endLeftoverProcesses } from 'src/system/processes/leftovers.ts';
+    console.log(await endLeftoverProcesses(process.env.VRALPHY_RUN_ID));`);
   const caller = start('sh', ['-c', '"$@"; echo spared', 'sh', process.execPath, program], { VRALPHY_RUN_ID: runId });
   expect([await caller.nextLine(), await caller.nextLine()]).toEqual(['1', 'spared']);
   expect([survivor.pid, stranger.pid].map(isRunning)).toEqual([false, true]);
@@ -88,7 +88,7 @@ test('the machine is kept awake until release', async () => {
 test('the machine may sleep again once vralphy is killed', async () => {
   const { env, holds } = inhibitor();
   const program = bundle(
-    `import { keepAwake } from 'src/system/awake.ts'; keepAwake(process.env); process.stdin.resume();`,
+    `import { keepAwake } from 'src/system/keep-awake.ts'; keepAwake(process.env); process.stdin.resume();`,
   );
   const vralphy = start(process.execPath, [program], env);
   await expect.poll(holds).toBe(true);
@@ -105,12 +105,12 @@ test('the grace before a kill starts when a process is asked to end, however lon
   onTestFinished(() => vi.useRealTimers());
   const slow = start('sh', ['-c', 'trap "read line; exit 7" TERM; echo ready; read line'], { SLOW: 'yes' });
   await slow.nextLine();
-  let surveys = 0;
+  let scans = 0;
   function list() {
-    if (++surveys === 1) vi.advanceTimersByTime(2000);
-    if (surveys === 3) slow.stdin.end('\n');
+    if (++scans === 1) vi.advanceTimersByTime(2000);
+    if (scans === 3) slow.stdin.end('\n');
     return processTable.all().filter(({ pid }) => pid === slow.pid);
   }
-  await new Family(list, (variable) => variable === 'SLOW=yes').end();
+  await new ProcessTree(list, (variable) => variable === 'SLOW=yes').end();
   expect(await slow.exited).toBe(7);
 });

@@ -1,6 +1,6 @@
 import { addCase, type OutputReader, type TestReport } from './report.ts';
 
-const TARGET = /^ +(?:Running (?:unittests )?(\S+) \(.*?([^/\\]+)-[\da-f]+(?:\.exe)?\)|Doc-tests (\S+))/;
+const TARGET = /^ +(?:Running (?:unittests )?(\S+) \(.*?([^/]+)-[\da-f]+\)|Doc-tests (\S+))/;
 const TEST = /^test (.+?) \.\.\. (ok|FAILED|ignored)/;
 const RESULT = /^test result: \w+\. (\d+) passed; (\d+) failed/;
 const OUTCOMES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const;

@@ -1,9 +1,9 @@
 import { listAt, parseJson, textAt } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
+import { leavingNoTrace, mirror } from '../dry-run.ts';
 import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
 import { query } from '../query.ts';
-import { leavingNoTrace, mirror } from '../throwaway.ts';
 import { CodexDecoder } from './decoder.ts';
 import { prepareFolders } from './granted-folders.ts';
 import { interactive, invocation, TOOL_SWITCHES } from './invocation.ts';

@@ -1,8 +1,8 @@
 import { join, relative, sep } from 'node:path';
 import { type Environment, userFolder } from '../../system/command.ts';
 import { topOf } from '../../system/repository.ts';
+import { mirror } from '../dry-run.ts';
 import type { Place } from '../engine.ts';
-import { mirror } from '../throwaway.ts';
 
 const SETTINGS = /^(?:opencode|config)\.jsonc?$/;
 /** Settings may name the files beside them. The rest is what OpenCode installs there. */

@@ -1,6 +1,6 @@
 import { join } from 'shlex';
 import type { Setup } from '../../config/setup.ts';
-import { customEngine, engineForCommand } from '../../engines/custom.ts';
+import { customEngine, engineForCommand } from '../../engines/custom/custom.ts';
 import type { Engine } from '../../engines/engine.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';

@@ -4,10 +4,9 @@ import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import type { Loop, Loops } from '../../journal/loop-record.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { sendSignal } from '../../system/child.ts';
 import { isAlive } from '../../system/identity.ts';
-import { lendTerminal } from '../../system/lend-terminal.ts';
-import { processTable } from '../../system/processes/table.ts';
+import { sendSignal } from '../../system/processes/table.ts';
+import { runInteractive } from '../../system/terminal.ts';
 import { openSite } from '../../workspace/site.ts';
 import { build } from '../build/build.ts';
 import { runLoopIn } from './run.ts';
@@ -22,12 +21,6 @@ export async function stopLoop(session: Session, name: string | undefined, isFor
   const loop = name === undefined ? onlyRunning(loops) : loops.find(name);
   const runner = loopProcess(loops, loop);
   if (!runner) return view.say('result', `The loop ${loop.id} is not running.`);
-  if (processTable.find(runner.pid)?.started !== runner.started) {
-    throw new UserError(
-      `This system cannot tell whether process ${runner.pid} is still that of ${loop.id}.`,
-      'Press Ctrl+C where the loop runs.',
-    );
-  }
   if (flags.dryRun) return view.say('result', `would stop  ${loop.id} (process ${runner.pid})`);
   sendSignal(runner.pid, isForced ? 'SIGKILL' : 'SIGTERM');
   while (isAlive(runner) && !signal.aborted) await sleep(POLL_MS);
@@ -63,5 +56,5 @@ export function attachLoop(session: Pick<Session, 'cwd' | 'env' | 'view'>, name:
   if (loopProcess(loops, loop))
     view.say('warning', 'The loop is running, and takes what changes here for the work of its task.');
   view.say('note', `You are in ${cwd}, on the branch ${loop.branch}. To leave: exit`);
-  return lendTerminal({ file: env.SHELL || env.ComSpec || '/bin/sh', args: [], cwd, env });
+  return runInteractive({ file: env.SHELL || env.ComSpec || '/bin/sh', args: [], cwd, env });
 }

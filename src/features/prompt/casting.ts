@@ -4,7 +4,7 @@ import { isRalphlikeConfig, parseRalphlikeConfig, type RalphlikeConfig } from '.
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { readUserText } from '../../config/user-text.ts';
-import { customEngine, engineForCommand } from '../../engines/custom.ts';
+import { customEngine, engineForCommand } from '../../engines/custom/custom.ts';
 import { UserError } from '../../errors.ts';
 
 type Flags = Session['flags'];

@@ -14,7 +14,7 @@ import { author, type Commission, describeCommission, singleCallEnv } from '../.
 import { mainEngine, preflightEngines, type ResolvedEngine, resolveMainEngine } from '../../run/agents/engines.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
-import { lendTerminal } from '../../system/lend-terminal.ts';
+import { runInteractive } from '../../system/terminal.ts';
 import { findProgram } from '../../system/which.ts';
 import { interviewRules, specDraftBrief } from './briefs.ts';
 
@@ -77,7 +77,7 @@ async function interview(
   }
   mkdirSync(join(cwd, LAYOUT.specs), { recursive: true });
   const file = findProgram(engine.program, env) ?? engine.program;
-  const exitCode = await lendTerminal({ file, args: invocation.args, cwd, env: { ...env, ...invocation.env } });
+  const exitCode = await runInteractive({ file, args: invocation.args, cwd, env: { ...env, ...invocation.env } });
   if (exitCode !== 0) setup.view.say('warning', `${engine.name} ended with exit code ${exitCode}.`);
 }
 

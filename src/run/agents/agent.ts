@@ -8,7 +8,7 @@ import type { Journal } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Command, Environment } from '../../system/command.ts';
-import type { Sandbox } from '../../system/sandbox.ts';
+import type { Sandbox } from '../../system/sandbox/sandbox.ts';
 import type { ResolvedEngine } from './engines.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;

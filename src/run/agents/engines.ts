@@ -1,10 +1,10 @@
 import type { Setup } from '../../config/setup.ts';
 import { cursor } from '../../engines/cursor.ts';
-import { customEngine } from '../../engines/custom.ts';
+import { customEngine } from '../../engines/custom/custom.ts';
 import type { Engine, EngineChoice, Models, Place } from '../../engines/engine.ts';
+import { howToInstall } from '../../engines/failures.ts';
 import { locate } from '../../engines/query.ts';
 import { ENGINES, engineNamed } from '../../engines/registry.ts';
-import { howToInstall } from '../../engines/verdict.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 

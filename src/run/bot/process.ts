@@ -6,7 +6,7 @@ import { messageOf } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { mainScript } from '../../package-files.ts';
-import { startCompanion } from '../../system/companion.ts';
+import { startInBackground } from '../../system/background.ts';
 import { readBotState } from './state.ts';
 import { isSubscribed, subscribe } from './subscribed-runs.ts';
 
@@ -23,7 +23,12 @@ export function startBotProcess(setup: Setup, run: Journal & { folder: RunFolder
     const bot = usableBot(setup.bot, setup.env);
     if (!subscribe(bot, run.folder, setup.root)) return undefined;
     const args = [mainScript(), 'bot', 'daemon', '--for-run', run.folder.id];
-    startCompanion({ file: process.execPath, args, cwd: '/', env: { ...setup.env, [BOT_VARIABLES.token]: bot.token } });
+    startInBackground({
+      file: process.execPath,
+      args,
+      cwd: '/',
+      env: { ...setup.env, [BOT_VARIABLES.token]: bot.token },
+    });
     return () => seeOff(bot, run.folder.id, setup);
   } catch (error) {
     warn(run, `Nothing goes to Telegram. ${messageOf(error)}`);

@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import type { View, Whereabouts } from '../../config/session.ts';
-import { startDetached } from '../../system/detach.ts';
+import { startDetached } from '../../system/background.ts';
 
-export { isInForeground } from '../../system/foreground.ts';
+export { isInForeground } from '../../system/terminal.ts';
 
 type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
 

@@ -8,26 +8,14 @@ import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import type { EngineDefinition } from '../../formats/command-template/definition.ts';
 import { didYouMean } from '../../formats/nearest.ts';
-import { endIdleShells } from '../../system/launcher.ts';
 import { leaveRuntimeAlone } from '../../system/output/follow.ts';
-import { closeIdlePipes } from '../../system/stderr-pipe.ts';
 
-let guests = 0;
-
-/** Does `work`, and after the last such work gives back what is otherwise kept until the process ends. */
+/** Does `work` in a process that belongs to another program. */
 export async function asGuest<Result>({ cwd }: Session, work: () => Promise<Result>): Promise<Result> {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UserError(`${cwd} is not a folder.`, 'Give cwd the folder of a project.');
   leaveRuntimeAlone();
-  guests++;
-  try {
-    return await work();
-  } finally {
-    if (--guests === 0) {
-      await endIdleShells();
-      closeIdlePipes();
-    }
-  }
+  return work();
 }
 
 /** Settings under their names in the config file, as the flags that they stand for. A misspelt limit would be none. */

@@ -13,7 +13,7 @@ export class Keyboard {
 
   /** With a pipe on any side, another program may be reading the terminal. */
   static get isAvailable(): boolean {
-    return process.platform !== 'win32' && process.stdout.isTTY && process.stderr.isTTY && process.stdin.isTTY;
+    return process.stdout.isTTY && process.stderr.isTTY && process.stdin.isTTY;
   }
 
   /** `onLeave` is called before the terminal goes back to the shell. */

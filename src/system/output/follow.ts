@@ -13,16 +13,16 @@ export function leaveRuntimeAlone(): void {
   mayTuneRuntime = false;
 }
 
-/** Feeds a pipe to the log and, line by line, to `onLine`. Call the result once the pipe is closed, for its tail. */
+/** Feeds a pipe to the logs and, line by line, to `onLine`. Once the pipe is closed, the result gives its tail. */
 export function follow(
   pipe: Readable,
-  log: Pick<Log, 'write'>,
+  logs: readonly Log[],
   onLine: ((line: string) => void) | undefined,
 ): () => string {
   const tail = new Tail(TAIL_BYTES);
   const lines = splitLines((block) => {
     tail.write(block);
-    log.write(block);
+    for (const log of logs) log.write(block);
     if (onLine) deliver(block.toString(), onLine);
   });
   let bytes = 0;

@@ -1,76 +1,58 @@
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { bestEffort, codeOf } from '../../errors.ts';
-import type { ProcessEntry, ProcessTable } from './entry.ts';
+import type { ProcessEntry, ProcessTable } from './table.ts';
 
-/** Places in /proc/PID/stat, counted from the field after the program's name. */
-const FIELD = { state: 0, parent: 1, session: 3, flags: 6, threads: 17, startTicks: 19, exitSignal: 35 };
-const KERNEL_THREAD = 0x200000;
-/** Up to this many new pids, trying each is cheaper than reading every process. */
-const FEW_PIDS = 1000;
+/** Positions in /proc/PID/stat, counted from the field after the program's name. */
+const FIELD = { state: 0, parent: 1, group: 2, session: 3, foregroundGroup: 5, threads: 17, startTicks: 19 };
 const LISTING_ROUNDS = 3;
 
-const scratch = Buffer.allocUnsafe(2048);
+type LinuxEntry = ProcessEntry & { startTicks: number };
+
 let bootId: string | undefined;
 
-/** Linux's processes. */
+/** Linux's processes, as read from /proc. */
 export const procTable: ProcessTable = {
-  find: (pid) => entryOf(pid, 0) ?? undefined,
-  all: () => list(allPids, 0),
+  find: entryOf,
+  all: list,
   since(pid) {
     const startTicks = Number(statOf(pid)?.[FIELD.startTicks] ?? 0);
-    const forksBefore = forkCount();
-    return () => list(() => pidsFrom(pid, forksBefore), startTicks);
+    return () => list().filter((entry) => entry.startTicks >= startTicks);
   },
-  surveyMs: 1000,
+  scanEveryMs: 1000,
 };
 
-/** A process that went away under the listing may have forked first, as daemons do, so the pids are read again. */
-function list(pids: () => number[], minStartTicks: number): ProcessEntry[] {
-  const seen = new Map<number, ProcessEntry | null | undefined>();
+/** A process that exits during the listing may have forked first, as a daemon does, so then the pids are read again. */
+function list(): LinuxEntry[] {
+  const seen = new Map<number, LinuxEntry | undefined>();
   for (let round = 0; round < LISTING_ROUNDS; round++) {
-    const fresh = pids().filter((pid) => !seen.has(pid));
-    for (const pid of fresh) seen.set(pid, entryOf(pid, minStartTicks));
-    if (!fresh.some((pid) => seen.get(pid) === null)) break;
+    const pids = readdirSync('/proc').map(Number);
+    const unseen = pids.filter((pid) => Number.isInteger(pid) && !seen.has(pid));
+    for (const pid of unseen) seen.set(pid, entryOf(pid));
+    if (unseen.every((pid) => seen.get(pid))) break;
   }
-  return [...seen.values()].flatMap((entry) => entry ?? []);
+  return [...seen.values()].filter((entry) => entry !== undefined);
 }
 
-function allPids(): number[] {
-  return readdirSync('/proc').map(Number).filter(Number.isInteger);
-}
-
-/** Pids are handed out in order, and the count of forks shows that they have not come full circle. */
-function pidsFrom(first: number, forksBefore: number): number[] {
-  const count = Number(readShort('/proc/sys/kernel/ns_last_pid')) - first + 1;
-  const few = count > 0 && count <= FEW_PIDS && forkCount() - forksBefore <= FEW_PIDS;
-  return few ? Array.from({ length: count }, (_, index) => first + index) : allPids();
-}
-
-function forkCount(): number {
-  return Number(bestEffort(() => /^processes (\d+)/m.exec(readFileSync('/proc/stat', 'utf8')))?.[1]);
-}
-
-/** `null` for a process that is gone, `undefined` for a thread or one that is too old. */
-function entryOf(pid: number, minStartTicks: number): ProcessEntry | null | undefined {
+function entryOf(pid: number): LinuxEntry | undefined {
   const stat = statOf(pid);
-  if (!stat) return null;
+  if (!stat) return undefined;
   const field = (name: keyof typeof FIELD) => Number(stat[FIELD[name]]);
-  if (field('startTicks') < minStartTicks || field('exitSignal') < 0 || field('flags') & KERNEL_THREAD)
-    return undefined;
-  // A process shows as a zombie as soon as its first thread has ended.
-  if (/[ZX]/.test(stat[FIELD.state] ?? '') && field('threads') <= 1) return null;
-  bootId ??= readShort('/proc/sys/kernel/random/boot_id').trim();
+  // A process shows as a zombie as soon as its first thread has ended, even while others still run.
+  if (/[ZX]/.test(stat[FIELD.state] ?? '') && field('threads') <= 1) return undefined;
+  bootId ??= read('/proc/sys/kernel/random/boot_id').trim();
   return {
     pid,
     parent: field('parent'),
     session: field('session'),
     started: `${bootId}:${field('startTicks')}`,
+    startTicks: field('startTicks'),
+    isInForeground: field('group') === field('foregroundGroup'),
     environment: () => environmentOf(pid),
   };
 }
 
 function statOf(pid: number): string[] | null {
-  const text = readShort(`/proc/${pid}/stat`);
+  const text = read(`/proc/${pid}/stat`);
   // The name, in brackets, may itself hold spaces and brackets.
   return text === '' ? null : text.slice(text.lastIndexOf(')') + 2).split(' ');
 }
@@ -80,20 +62,12 @@ function environmentOf(pid: number): string[] | null {
     const text = readFileSync(`/proc/${pid}/environ`, 'utf8');
     return text === '' ? null : text.split('\0');
   } catch (error) {
+    // Another user's process will never be readable, so there is no point in looking again.
     return codeOf(error) === 'EACCES' ? [] : null;
   }
 }
 
-/** Empty when the file is gone. Most pids that are tried are, and asking first is far cheaper than an exception. */
-function readShort(path: string): string {
-  if (!existsSync(path)) return '';
-  let file: number | undefined;
-  try {
-    file = openSync(path, 'r');
-    return scratch.toString('latin1', 0, readSync(file, scratch));
-  } catch {
-    return '';
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
+/** Empty when the file is gone. */
+function read(path: string): string {
+  return bestEffort(() => readFileSync(path, 'utf8')) ?? '';
 }

@@ -1,26 +1,34 @@
-import { spawnSync } from 'node:child_process';
-import type { ProcessEntry, ProcessTable } from './entry.ts';
+import { execaSync } from 'execa';
+import type { ProcessEntry, ProcessTable } from './table.ts';
 
-const COLUMNS = ['pid=', 'ppid=', 'pgid=', 'stat=', 'lstart=', 'command='].flatMap((column) => ['-o', column]);
-const ROW = /^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$/gm;
+const COLUMNS = ['pid=', 'ppid=', 'pgid=', 'tpgid=', 'stat=', 'lstart=', 'command='].flatMap((name) => ['-o', name]);
+/** A zombie, whose state begins with Z, does not match. */
+const ROW = /^ *(\d+) +(\d+) +(\d+) +(-?\d+) +[^Z ]\S* +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$/gm;
 
-/** The processes of macOS and the BSDs. */
+/** The processes of macOS and the BSDs, as read from `ps`. */
 export const psTable: ProcessTable = {
   find: (pid) => ps('eww', '-p', String(pid))[0],
   all: () => ps('axeww'),
   since: () => () => ps('axeww'),
-  surveyMs: 10_000,
+  scanEveryMs: 10_000,
 };
 
 function ps(...selection: string[]): ProcessEntry[] {
-  // A start time must read the same whoever asks, in any language and time zone.
-  const env = { LC_ALL: 'C', TZ: 'UTC' };
-  const { stdout } = spawnSync('/bin/ps', [...selection, ...COLUMNS], { env, encoding: 'utf8', maxBuffer: Infinity });
-  return [...(stdout ?? '').matchAll(ROW)].map(([, pid, parent, group, started = '', commandAndEnvironment = '']) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    session: Number(group),
-    started,
-    environment: () => commandAndEnvironment.split(' '),
-  }));
+  const { stdout } = execaSync('/bin/ps', [...selection, ...COLUMNS], {
+    // A start time must read the same whoever asks, in any language and time zone.
+    env: { LC_ALL: 'C', TZ: 'UTC' },
+    extendEnv: false,
+    cwd: '/',
+    reject: false,
+  });
+  return [...(stdout ?? '').matchAll(ROW)].map(
+    ([, pid, parent, group, foregroundGroup, started = '', commandAndEnvironment = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      session: Number(group),
+      started,
+      isInForeground: group === foregroundGroup,
+      environment: () => commandAndEnvironment.split(' '),
+    }),
+  );
 }

@@ -1,8 +1,10 @@
+// The process groups that are being supervised, which the watchdog kills if vralphy dies.
+
 const groups = new Set<number>();
 const watchers = new Set<(groups: number[]) => void>();
 
-/** Announces a supervised process group, until the returned function is called. */
-export function announceGroup(id: number): () => void {
+/** Counts a process group as running, until the returned function is called. */
+export function registerGroup(id: number): () => void {
   groups.add(id);
   tellWatchers();
   return () => {

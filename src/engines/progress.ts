@@ -1,4 +1,4 @@
-import type { LineControl } from '../system/time-limits.ts';
+import type { LimitControl } from '../system/time-limits.ts';
 import type { Reading } from './decoder.ts';
 
 const LONGEST_BEAT_MS = 1000;
@@ -14,7 +14,7 @@ export class Pacer {
     this.#commandMs = commandMs;
   }
 
-  take({ progress, quietMs, startsCommand }: Reading, control: LineControl, finished: boolean): void {
+  take({ progress, quietMs, startsCommand }: Reading, control: LimitControl, finished: boolean): void {
     if (progress) {
       control.progress();
       this.stop();
@@ -30,7 +30,7 @@ export class Pacer {
   }
 
   /** A running command prints no events. It counts as progress for as long as it is allowed to run. */
-  #vouchForCommand(control: LineControl): void {
+  #vouchForCommand(control: LimitControl): void {
     const beatMs = Math.min(LONGEST_BEAT_MS, this.#idleMs / 3);
     let leftMs = this.#commandMs - this.#idleMs;
     this.#heartbeat = setInterval(() => {

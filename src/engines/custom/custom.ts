@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { messageOf, UserError } from '../errors.ts';
-import type { EngineDefinition } from '../formats/command-template/definition.ts';
-import { parseTemplate, type Template } from '../formats/command-template/template.ts';
-import { withHome } from '../system/command.ts';
-import { AS_WRITTEN } from './custom/as-written.ts';
-import { PlainDecoder, plainEngine } from './custom/plain.ts';
-import type { Call, Engine, Invocation } from './engine.ts';
-import { ENGINES } from './registry.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import type { EngineDefinition } from '../../formats/command-template/definition.ts';
+import { parseTemplate, type Template } from '../../formats/command-template/template.ts';
+import { withHome } from '../../system/command.ts';
+import type { Call, Engine, Invocation } from '../engine.ts';
+import { ENGINES } from '../registry.ts';
+import { AS_WRITTEN } from './as-written.ts';
+import { PlainDecoder, plainEngine } from './plain.ts';
 
 /** The prompt goes on stdin unless the template has a place for it. */
 export function customEngine({ name, template: line, shell, model, output, writable = [] }: EngineDefinition): Engine {
@@ -61,7 +61,7 @@ export function engineForCommand([program, ...written]: readonly string[]): Engi
 }
 
 function knownAs(program: string): Engine | undefined {
-  return ENGINES.find((engine) => engine.program === basename(program).replace(/\.(?:exe|cmd)$/i, ''));
+  return ENGINES.find((engine) => engine.program === basename(program));
 }
 
 function templateOf(name: string, line: string, shell: boolean | undefined): Template {

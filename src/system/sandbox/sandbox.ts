@@ -1,14 +1,14 @@
 // This drives the system's sandbox directly. @anthropic-ai/sandbox-runtime puts placeholder files in the repository,
 // which break `git add -A`; it also blocks unix sockets, and a stop signal kills what it runs without notice.
-import type { Command, Environment } from './command.ts';
-import { bubblewrap } from './sandbox/bubblewrap.ts';
-import { packageCaches, temporaryFolders } from './sandbox/caches.ts';
-import type { Confine, Mechanism, Unavailable } from './sandbox/confine.ts';
-import { type GitLayout, guardGit } from './sandbox/git-paths.ts';
-import { pnpmStore } from './sandbox/pnpm-store.ts';
-import { probe } from './sandbox/probe.ts';
-import { contains, makeFolders, realPath, toRules } from './sandbox/rules.ts';
-import { seatbelt } from './sandbox/seatbelt.ts';
+import type { Command, Environment } from '../command.ts';
+import { bubblewrap } from './bubblewrap.ts';
+import { packageCaches, temporaryFolders } from './caches.ts';
+import type { Confine, Mechanism, Unavailable } from './confine.ts';
+import { type GitLayout, guardGit } from './git-paths.ts';
+import { pnpmStore } from './pnpm-store.ts';
+import { probe } from './probe.ts';
+import { contains, makeFolders, realPath, toRules } from './rules.ts';
+import { seatbelt } from './seatbelt.ts';
 
 export interface Sandbox {
   /**

@@ -1,5 +1,5 @@
+import { startInBackground } from './background.ts';
 import type { Environment } from './command.ts';
-import { startCompanion } from './companion.ts';
 import { findProgram } from './which.ts';
 
 /** Each holds sleep off for as long as the command after these arguments runs. */
@@ -14,7 +14,7 @@ export function keepAwake(env: Environment): { release(): void } {
   for (const { name, args } of INHIBITORS) {
     const file = findProgram(name, env);
     if (file === null) continue;
-    const pipe = startCompanion({ file, args: [...args, ...UNTIL_STDIN_ENDS], cwd: '/', env });
+    const pipe = startInBackground({ file, args: [...args, ...UNTIL_STDIN_ENDS], cwd: '/', env });
     return { release: () => pipe.destroy() };
   }
   return { release() {} };
