@@ -47,7 +47,7 @@ async function latencies(page, record, label) {
   for (let sample = 0; sample < SAMPLES; sample++) {
     const text = `${label} ${sample}.`;
     await page.evaluate((wanted) => {
-      const isShown = () => document.querySelector('.lanes').textContent.includes(wanted);
+      const isShown = () => document.querySelector('.timeline').textContent.includes(wanted);
       globalThis.shownAt = new Promise((resolve) => {
         const look = () => requestAnimationFrame(isShown() ? () => resolve(Date.now()) : look);
         look();

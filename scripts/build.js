@@ -36,18 +36,11 @@ const forNode = {
   minifySyntax: true,
 };
 
-/** The page shares wording with modules that also import Node's own. It calls none of those parts, so they are left out. */
-const withoutNode = {
-  name: 'without-node',
-  setup: (bundler) => bundler.onResolve({ filter: /^node:/ }, () => ({ external: true, sideEffects: false })),
-};
-
 const forBrowser = {
   ...shared,
   outdir: join(outdir, 'web'),
   entryPoints: [`${DASHBOARD}/main.tsx`, `${DASHBOARD}/unlock.ts`, `${DASHBOARD}/style.css`],
   minify: true,
-  plugins: [withoutNode],
 };
 
 rmSync(outdir, { recursive: true, force: true });

@@ -4,18 +4,18 @@ import { findProject, type Project, projectAt, stateDirOf } from '../config/proj
 import type { Whereabouts } from '../config/session.ts';
 import { UserError } from '../errors.ts';
 import { listed } from '../formats/wording.ts';
-import type { RunState } from '../kernel/state.ts';
-import type { StopReason } from '../kernel/stop.ts';
 import { refuseAgent } from '../run/control/inside-run.ts';
 import type { Message } from '../run/messages.ts';
+import type { Environment } from '../system/command.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
 import { sendToRun } from './inbox.ts';
 import { type Loop, Loops } from './loop-record.ts';
 import { readHeader } from './reader.ts';
 import { listRuns, type RunFolder } from './runs.ts';
+import type { Present } from './status.ts';
 
-/** A run, with its loop if it was made in a worktree. */
+/** A run whose folder has not been pruned, with its loop if it ran in a loop's worktree. */
 export interface KeptRun extends RunFolder {
   loop?: Loop;
 }
@@ -31,16 +31,30 @@ export function allRuns({ cwd, env }: Whereabouts): KeptRun[] {
   return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
-/** A loop's run goes with the plan and specs of its worktree, for as long as it has one. */
+/** The loop whose worktree this project is in, if there is one. */
+export function loopAt({ repository }: Project, env: Environment): Loop | undefined {
+  return repository ? new Loops(repository, env).all().findLast(({ top }) => top === repository.top) : undefined;
+}
+
+/** Where a run's plan and specs are: in its loop's worktree while that exists, and otherwise in this checkout. */
 export function projectForRun({ cwd }: Whereabouts, run: KeptRun | null): Project {
   const root = run?.loop && !run.loop.removed && resolve(run.loop.top, run.loop.prefix);
   return root && existsSync(root) ? projectAt(root) : findProject(cwd);
 }
 
-/** It costs the same however long the run has been. */
+/** Whether the run's process is alive. Only the journal's first line is read. */
 export function isLive(run: RunFolder): boolean {
   const header = lastSignOfLife(run.pulse)?.isExact ? null : readHeader(run.journal);
   return header !== null && isAlive(header.process);
+}
+
+/** What `runStatus` needs besides the journal. Ask before reading that, or a run that ends in between looks cut off. */
+export function presentOf(run: KeptRun): Present {
+  const { loop } = run;
+  if (!loop) return { isLive: isLive(run) };
+  const lastMerge = loop.events.findLast(({ what }) => what === 'merge');
+  const mergedAt = lastMerge && loop.held.length === 0 ? lastMerge.at : null;
+  return { isLive: isLive(run), loop: { id: loop.id, isRemoved: loop.removed !== null, mergedAt } };
 }
 
 export function isBuild(run: RunFolder): boolean {
@@ -63,7 +77,7 @@ export function findRun(where: Whereabouts, name?: string): KeptRun {
   throw new UserError(`There is no run "${name}".`, `The newest are: ${listed(runs.map(({ id }) => id).reverse(), 5)}`);
 }
 
-/** As `findRun`, but `null` where none is named and there has been none. */
+/** Like `findRun`, but gives `null` when no run is named and none exists. */
 export function findRunOrNull(where: Whereabouts, name?: string): KeptRun | null {
   return name === undefined ? liveOrNewest(allRuns(where)) : findRun(where, name);
 }
@@ -93,8 +107,4 @@ export function runToControl(where: Whereabouts, name?: string): RunFolder | und
 export function tell(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
   refuseAgent(where);
   return sendToRun(run, message, () => isLive(run));
-}
-
-export function phaseOf({ stop, isPaused }: RunState, live: boolean): StopReason | 'running' | 'paused' | 'crashed' {
-  return stop?.reason ?? (live ? (isPaused ? 'paused' : 'running') : 'crashed');
 }

@@ -12,7 +12,7 @@ export function followRun(run: RunFolder, follows: boolean, signal?: AbortSignal
   return followJournal(run.journal, () => follows && !signal?.aborted && isLive(run));
 }
 
-/** A run holds its checkout for a moment after its last entry. The wait is short, since a host program may live on. */
+/** Waits for an ended run's process to release its checkout. The wait is bounded, since a library's host lives on. */
 export async function awaitExit(run: RunFolder, endedAt: number): Promise<void> {
   const header = readHeader(run.journal);
   const giveUpAt = Math.min(endedAt, Date.now()) + LONGEST_EXIT_MS;

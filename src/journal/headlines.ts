@@ -5,12 +5,12 @@ import { findingText } from '../kernel/check.ts';
 import type { Entry, JournalEntry } from '../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../kernel/state.ts';
 import { exitCodeOf } from '../kernel/stop.ts';
-import { checksOf } from './status.ts';
+import { checksText, RESUME, type Tone } from './status.ts';
 
 export interface Headline {
   label: string;
-  tone: 'good' | 'bad' | 'warn' | 'quiet';
-  /** Goes before the text, with its title where that is news. */
+  tone: Exclude<Tone, 'busy'>;
+  /** Shown before the text. The title is given only on the line that ends an attempt. */
   task?: { id: string; title?: string } | null;
   text: string;
 }
@@ -19,13 +19,13 @@ function line(label: string, tone: Headline['tone'], text: string, task?: Headli
   return { label, tone, text, task };
 }
 
-/** What an entry tells a person who watches, in a terminal or a browser, given the state that it led to. */
+/** The line that the terminal and the dashboard show for an entry. `state` is the state after that entry. */
 export function headlineOf(entry: JournalEntry, state: RunState): Headline | null {
   switch (entry.type) {
     case 'run-started':
       return line('started', 'quiet', listed(entry.header.agents));
     case 'baseline':
-      // An iteration's own line tells of its checks.
+      // Checks that run within an iteration are reported on that iteration's line.
       return state.header?.free && workOf(state, entry)?.inProgress ? null : baseline(entry);
     case 'accepted-failures':
       return line('accepted', 'warn', acceptedText(entry.names));
@@ -70,7 +70,7 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
     case 'hook-finished':
       return entry.failure ? line('hook', 'warn', `${entry.point} "${entry.name}" failed: ${entry.failure}`) : null;
     case 'paused':
-      return line('paused', 'warn', joined(' ', [entry.why, 'To go on: vralphy resume']));
+      return line('paused', 'warn', joined(' ', [entry.why, `To go on: ${RESUME}`]));
     case 'resumed':
       return line('resumed', 'quiet', '');
     case 'stopping':
@@ -117,7 +117,7 @@ function parked({ task, cause, reason, holdsUp }: Entry<'parked'>): Headline {
   return line(cause === 'failed' ? 'parked' : cause, 'warn', joined(': ', [outcome, reason]), task);
 }
 
-/** The refusal of a task is told by its rejection. */
+/** A task that the reviewer refuses gets no line here, since its rejection has one. */
 function reviewed({ taskId, accepted, reason }: Entry<'reviewed'>): Headline | null {
   const verdict = `${accepted ? 'accepted' : 'not accepted'}: ${clip(reason, 300)}`;
   if (taskId === null) return line('reviewed', accepted ? 'quiet' : 'warn', `the run ${verdict}`);
@@ -136,7 +136,7 @@ function iterationFacts(entry: Entry<'iterated'>, state: RunState): string {
     `iteration ${entry.iteration}`,
     entry.role !== 'run' && entry.role,
     timeAndCost(entry, state),
-    entry.role === 'run' && entry.failure === null && state.failing?.length === 0 && checksOf(state),
+    entry.role === 'run' && entry.failure === null && state.failing?.length === 0 && checksText(state),
   ]);
 }
 

@@ -1,203 +1,212 @@
-import type { LandedTask, PlanChange, Rejection, Report, Share } from '../features/report/model.ts';
+// The one history of a run's attempts. The report, the logs and the dashboard all read it, and none folds the journal
+// for itself. The dashboard runs this file in a browser, so it must import no Node module.
+
 import type { Finding } from '../kernel/check.ts';
-import type { Entry, JournalEntry, ParkCause, TaskRef } from '../kernel/events.ts';
-import { INITIAL_STATE, plus, type RunState, reduce, testCountOf, together } from '../kernel/state.ts';
+import type { CheckStatus, CommitRef, Entry, Fault, JournalEntry, TaskRef } from '../kernel/events.ts';
+import {
+  INITIAL_STATE,
+  isOutcome,
+  type OutcomeEntry,
+  plus,
+  reduce,
+  type Spending,
+  testCountOf,
+} from '../kernel/state.ts';
+import { type Headline, headlineOf } from './headlines.ts';
 
-/** What the journal tells of one task, up to its landing. */
-export interface TaskStory extends TaskRef, Share, Pick<LandedTask, 'agent' | 'checks' | 'review' | 'said' | 'logs'> {
-  /** Counts those of earlier runs too. */
-  attempts: number;
+export type ProgramStart = Entry<'agent-started' | 'check-started' | 'hook-started'>;
+type ProgramEnd = Entry<'agent-finished' | 'check-finished' | 'tried-before' | 'hook-finished'>;
+
+/** One call of an engine, or one run of a check or a hook. */
+export interface Program {
+  start: ProgramStart;
+  /** `null` while it runs, and for a program whose end was never recorded. */
+  end: ProgramEnd | null;
+  /** Where no end was recorded, this is when its worker went on to something else. */
+  endedAt: number | null;
+  /** `null` for a program that ran between attempts, such as the baseline's checks. */
+  attempt: Attempt | null;
+}
+
+/** An attempt at a task, a pass of `plan`, or an iteration of a prompt or of hats. */
+export interface Attempt {
+  /** The sequence number of its first entry, which identifies it. */
+  seq: number;
+  worker: number;
+  task: TaskRef | null;
+  number: number;
+  /** What was wrong with the work that it starts from. */
+  fixing: Fault | null;
+  startedAt: number;
+  endedAt: number | null;
+  spent: Spending;
+  programs: Program[];
+  /** Includes the checks that were cached or skipped, which ran no program and have no log. */
+  checks: { name: string; status: CheckStatus; log: string | null; tests: number | null }[];
   findings: Finding[];
-  rejections: Rejection[];
-  hadConflict: boolean;
-  failedBefore: boolean | null;
-  landed: { commit: string; added: number; removed: number; checked: boolean; testsAdded: number | null } | null;
-  parked: { cause: ParkCause; ref: string | null } | null;
+  review: { accepted: boolean; said: string } | null;
+  outcome: OutcomeEntry | null;
+  /** The task was parked by this attempt, or after its rejection. */
+  parked: Entry<'parked'> | null;
+  /** How it ended, in the words that the terminal printed. */
+  headline: Headline | null;
+  /** How much its landing grew the largest suite, where that is known. */
+  testsAdded: number | null;
 }
 
-export interface Story {
-  state: RunState;
-  /** In the order in which they were last heard of. */
-  tasks: TaskStory[];
-  planChanges: PlanChange[];
-  warnings: string[];
-  spent: Report['spent'];
+export interface PlanChange extends TaskRef {
+  change: 'added' | 'changed' | 'removed';
+  /** The task that was being built. */
+  during: string | null;
 }
 
-/** What one worker has in hand. */
-interface Desk {
-  task: TaskStory | null;
-  since: number;
-  /** Agents' work on the attempt, which counts as work or as discarded once its outcome is known. */
-  unsettled: Share;
-  busy: { since: number; log: string } | null;
+export function historyOf(entries: Iterable<JournalEntry>): RunHistory {
+  const history = new RunHistory();
+  for (const entry of entries) history.add(entry);
+  return history;
 }
 
-const nothing = (): Share => ({ ms: 0, spent: INITIAL_STATE.spent });
+/** Adding an entry costs the same however long the run has been. Every list is oldest first. */
+export class RunHistory {
+  state = INITIAL_STATE;
+  readonly attempts: Attempt[] = [];
+  readonly programs: Program[] = [];
+  readonly waits: { worker: number; from: number; to: number; why: string }[] = [];
+  /** Those of a prompt or of hats. A build's commits are in its attempts' outcomes. */
+  readonly commits: CommitRef[] = [];
+  readonly planChanges: PlanChange[] = [];
+  readonly warnings = new Set<string>();
+  /** How long the run was paused or waited for a limit, with no engine or check at work. */
+  idleMs = 0;
 
-export function storyOf(entries: readonly JournalEntry[]): Story {
-  const teller = new Teller();
-  // Most of a journal is live activity, of which only the last tells anything: when the run was last at work.
-  const isLive = ({ type }: JournalEntry) => type === 'activity' || type === 'usage';
-  for (const entry of entries) if (!isLive(entry) || entry === entries.at(-1)) teller.hear(entry);
-  return teller.finish();
-}
-
-class Teller {
-  #state = INITIAL_STATE;
-  readonly #inHand = new Map<string, TaskStory>();
-  readonly #landed: TaskStory[] = [];
-  readonly #desks = new Map<number, Desk>();
-  readonly #planChanges: PlanChange[] = [];
-  readonly #warnings = new Set<string>();
-  readonly #spent = { work: nothing(), verifying: nothing(), waiting: nothing(), discarded: nothing() };
-  /** The size of the suite on the last good commit, and on each worker's change. */
+  readonly #attemptByWorker = new Map<number, Attempt>();
+  readonly #lastAttemptByTask = new Map<string, Attempt>();
+  /** A worker runs one engine or check at a time, and the hooks run one at a time beside them. */
+  readonly #running = new Map<JournalEntry['worker'] | 'hook', Program>();
   #testsOnBranch: number | null = null;
-  readonly #testsAt = new Map<Desk, number>();
 
-  hear(entry: JournalEntry): void {
-    if (entry.type === 'handed-over') return;
-    this.#countWaiting(entry.at);
-    this.#state = reduce(this.#state, entry);
-    const desk = this.#deskOf(entry.worker ?? 1);
-    if (entry.type === 'attempt-started' && entry.task) this.#begin(desk, entry.task, entry);
-    if (entry.type === 'baseline') this.#testsOnBranch = entry.tests ?? testCountOf(this.#state);
-    if (entry.type === 'notice' && entry.level === 'warning') this.#warnings.add(entry.text);
-    if (entry.type === 'replanned') {
-      for (const change of ['added', 'changed', 'removed'] as const)
-        for (const task of entry[change]) this.#planChanges.push({ ...task, change, during: entry.during });
-    }
-    if (entry.type === 'parked') this.#taskOf(entry.task).parked = { cause: entry.cause, ref: entry.ref };
-    if (desk.task) this.#follow(entry, desk, desk.task);
-    this.#account(entry, desk);
-  }
-
-  finish(): Story {
-    for (const desk of this.#desks.values()) this.#settle(desk, 'work', this.#state.lastEventAt);
-    return {
-      state: this.#state,
-      tasks: [...this.#landed, ...this.#inHand.values()],
-      planChanges: this.#planChanges,
-      warnings: [...this.#warnings],
-      spent: this.#spent,
-    };
-  }
-
-  #begin(desk: Desk, ref: TaskRef, { at, attempt, mending }: Entry<'attempt-started'>): void {
-    this.#settle(desk, 'work', at);
-    const task = this.#taskOf(ref);
-    const attempts = Math.max(attempt, task.rejections.length + 1);
-    Object.assign(task, { attempts, checks: [], findings: [], review: null, said: null, parked: null });
-    task.hadConflict ||= mending === 'conflict';
-    Object.assign(desk, { task, since: at });
-    this.#testsAt.delete(desk);
-  }
-
-  #follow(entry: JournalEntry, desk: Desk, task: TaskStory): void {
+  add(entry: JournalEntry): void {
+    this.#countIdleTime(entry.at);
+    this.state = reduce(this.state, entry);
+    const worker = entry.worker ?? 1;
+    const attempt = this.#attemptByWorker.get(worker) ?? null;
+    if (isOutcome(entry)) return this.#recordOutcome(entry, attempt);
     switch (entry.type) {
+      case 'attempt-started':
+        if (attempt) attempt.endedAt = entry.at;
+        return this.#startAttempt(entry, worker);
       case 'agent-started':
-        if (entry.role !== 'review') task.logs.push(entry.log);
-        return;
+      case 'check-started':
+      case 'hook-started':
+        return this.#startProgram(entry, attempt);
       case 'agent-finished':
-        task.spent = plus(task.spent, entry.usage);
-        if (entry.role !== 'review') Object.assign(task, { agent: entry.agent, said: entry.said || null });
+        if (attempt) attempt.spent = plus(attempt.spent, entry.usage);
+        this.#endProgram(entry, entry);
         return;
-      case 'check-finished':
-        task.checks.push({ name: entry.name, status: entry.status, log: desk.busy?.log ?? null });
-        if (entry.tests !== null) this.#testsAt.set(desk, Math.max(entry.tests, this.#testsAt.get(desk) ?? 0));
+      case 'check-finished': {
+        const log = this.#endProgram(entry, entry)?.start.log ?? null;
+        attempt?.checks.push({ name: entry.name, status: entry.status, log, tests: entry.tests });
+        return;
+      }
+      case 'tried-before':
+      case 'hook-finished':
+        this.#endProgram(entry, entry);
         return;
       case 'findings':
-        task.findings = entry.findings;
+        if (attempt) attempt.findings = entry.findings;
         return;
       case 'reviewed':
-        task.review = { accepted: entry.accepted, said: entry.reason };
+        if (attempt) attempt.review = { accepted: entry.accepted, said: entry.reason };
         return;
-      case 'tried-before':
-        task.failedBefore = entry.failed;
-        return;
-      case 'rejected':
-        task.rejections.push(rejectionOf(entry, task));
-        return this.#settle(desk, 'discarded', entry.at);
-      case 'parked':
-        return this.#settle(desk, 'discarded', entry.at);
-      case 'suspended':
-        return this.#settle(desk, 'work', entry.at);
-      case 'landed':
-        return this.#land(entry, desk, task);
       default:
-        return;
+        return this.#recordRunEvent(entry, worker);
     }
   }
 
-  #land(entry: Entry<'landed'>, desk: Desk, task: TaskStory): void {
-    const { commit, added, removed, checked } = entry;
-    // Where a check was skipped, the count may be of a smaller suite.
-    const after = task.checks.some(({ status }) => status === 'skipped') ? null : (this.#testsAt.get(desk) ?? null);
-    const testsAdded = after === null || this.#testsOnBranch === null ? null : after - this.#testsOnBranch;
-    this.#testsOnBranch = after;
-    task.landed = { commit, added, removed, checked, testsAdded };
-    this.#inHand.delete(task.id);
-    this.#landed.push(task);
-    this.#settle(desk, 'work', entry.at);
-  }
-
-  /** Books the time and cost of each engine call and check. */
-  #account(entry: JournalEntry, desk: Desk): void {
-    const ms = entry.at - (desk.busy?.since ?? entry.at);
-    if (entry.type === 'agent-finished') {
-      const share = entry.role === 'review' ? this.#spent.verifying : desk.unsettled;
-      Object.assign(share, { ms: share.ms + ms, spent: plus(share.spent, entry.usage) });
-      desk.busy = null;
-    } else if (['check-started', 'check-finished', 'tried-before', 'agent-started'].includes(entry.type)) {
-      this.#spent.verifying.ms += ms;
-      desk.busy = 'log' in entry && entry.log ? { since: entry.at, log: entry.log } : null;
-    }
-  }
-
-  #countWaiting(until: number): void {
-    const { waiting, isPaused, lastEventAt } = this.#state;
-    if (!waiting && !isPaused) return;
-    if ([...this.#desks.values()].every(({ busy }) => !busy)) this.#spent.waiting.ms += until - lastEventAt;
-  }
-
-  #settle(desk: Desk, as: 'work' | 'discarded', at: number): void {
-    const share = this.#spent[as];
-    Object.assign(share, { ms: share.ms + desk.unsettled.ms, spent: together(share.spent, desk.unsettled.spent) });
-    if (desk.task) desk.task.ms += at - desk.since;
-    Object.assign(desk, { task: null, unsettled: nothing(), busy: null });
-  }
-
-  #deskOf(worker: number): Desk {
-    const desk = this.#desks.get(worker) ?? { task: null, since: 0, unsettled: nothing(), busy: null };
-    this.#desks.set(worker, desk);
-    return desk;
-  }
-
-  #taskOf({ id, title }: TaskRef): TaskStory {
-    const task = this.#inHand.get(id) ?? {
-      id,
-      title,
-      ...nothing(),
-      attempts: 0,
-      agent: null,
+  #startAttempt({ seq, at, task, attempt: number, mending }: Entry<'attempt-started'>, worker: number): void {
+    const attempt: Attempt = {
+      seq,
+      worker,
+      task,
+      number,
+      fixing: mending ?? null,
+      startedAt: at,
+      endedAt: null,
+      spent: INITIAL_STATE.spent,
+      programs: [],
       checks: [],
-      review: null,
-      said: null,
-      logs: [],
       findings: [],
-      rejections: [],
-      hadConflict: false,
-      failedBefore: null,
-      landed: null,
+      review: null,
+      outcome: null,
       parked: null,
+      headline: null,
+      testsAdded: null,
     };
-    this.#inHand.set(id, task);
-    return task;
+    this.attempts.push(attempt);
+    this.#attemptByWorker.set(worker, attempt);
+    if (task) this.#lastAttemptByTask.set(task.id, attempt);
+  }
+
+  #recordOutcome(entry: OutcomeEntry, inProgress: Attempt | null): void {
+    if (entry.type === 'iterated') this.commits.push(...entry.commits);
+    // A task that is parked after a rejection has no attempt in progress.
+    const attempt = entry.type === 'parked' ? this.#lastAttemptByTask.get(entry.task.id) : inProgress;
+    if (!attempt || attempt.outcome?.type === 'landed') return;
+    attempt.headline = headlineOf(entry, this.state);
+    if (entry.type === 'parked') attempt.parked = entry;
+    if (entry.type === 'landed') attempt.testsAdded = this.#countTestsAdded(attempt);
+    if (attempt !== inProgress) return;
+    attempt.outcome = entry;
+    attempt.endedAt = entry.at;
+    this.#attemptByWorker.delete(attempt.worker);
+    this.#endProgram(entry, null);
+  }
+
+  #countTestsAdded({ checks }: Attempt): number | null {
+    const counts = checks.flatMap(({ tests }) => tests ?? []);
+    // Where a check was skipped, the count may be of a smaller suite.
+    const isKnown = counts.length > 0 && checks.every(({ status }) => status !== 'skipped');
+    const [before, after] = [this.#testsOnBranch, isKnown ? Math.max(...counts) : null];
+    this.#testsOnBranch = after;
+    return before === null || after === null ? null : after - before;
+  }
+
+  #startProgram(start: ProgramStart, attempt: Attempt | null): void {
+    this.#endProgram(start, null);
+    const program = { start, end: null, endedAt: null, attempt };
+    this.programs.push(program);
+    attempt?.programs.push(program);
+    this.#running.set(runnerOf(start), program);
+  }
+
+  /** Ends the program that the entry's worker is running, if there is one, and returns it. */
+  #endProgram(entry: JournalEntry, end: ProgramEnd | null): Program | undefined {
+    const program = this.#running.get(runnerOf(entry));
+    if (!program) return undefined;
+    this.#running.delete(runnerOf(entry));
+    program.end = end;
+    program.endedAt = entry.at;
+    return program;
+  }
+
+  #recordRunEvent(entry: JournalEntry, worker: number): void {
+    if (entry.type === 'baseline') this.#testsOnBranch = entry.tests ?? testCountOf(this.state);
+    if (entry.type === 'waiting') this.waits.push({ worker, from: entry.at, to: entry.until, why: entry.why });
+    if (entry.type === 'committed') this.commits.push(entry.commit);
+    if (entry.type === 'notice' && entry.level === 'warning') this.warnings.add(entry.text);
+    if (entry.type === 'replanned') {
+      for (const change of ['added', 'changed', 'removed'] as const)
+        for (const task of entry[change]) this.planChanges.push({ ...task, change, during: entry.during });
+    }
+  }
+
+  #countIdleTime(until: number): void {
+    const { waiting, isPaused, stop, lastEventAt } = this.state;
+    if (stop || !(waiting || isPaused)) return;
+    if ([...this.#running.keys()].every((runner) => runner === 'hook')) this.idleMs += until - lastEventAt;
   }
 }
 
-function rejectionOf(entry: Entry<'rejected'>, task: TaskStory): Rejection {
-  const { fault = 'other', reason } = entry;
-  const red = fault === 'check' ? task.checks.findLast(({ status }) => status === 'failed') : undefined;
-  return { fault, reason, check: red?.name ?? null, log: red?.log ?? task.logs.at(-1) ?? null, said: task.said };
+function runnerOf({ type, worker }: JournalEntry): JournalEntry['worker'] | 'hook' {
+  return type === 'hook-started' || type === 'hook-finished' ? 'hook' : worker;
 }

@@ -2,10 +2,10 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 
 const CHUNK_BYTES = 32 * 1024;
-/** A list of runs reads only the first line of each journal. */
+/** The first read is small, because listing the runs needs only the first line of each journal. */
 const FIRST_CHUNK_BYTES = 2048;
 
-/** A place in a file that only grows. Reading costs what was added since the last time, whatever came before. */
+/** A read position in a file that only grows. Each read costs only what was added since the last one. */
 export class LineCursor {
   readonly #file: string;
   readonly #decoder = new StringDecoder();

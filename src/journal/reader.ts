@@ -8,10 +8,10 @@ const POLL_MS = 200;
 const LIVE_TYPE = /"type":"(?:activity|usage)"/;
 const WORKER = /"worker":\d+/;
 
-/** Chooses among a journal's lines before they are parsed, which is most of the cost of reading one. */
-type Sieve = (lines: Iterable<string>) => Iterable<string>;
+/** Drops lines before they are parsed, since parsing is most of the cost of reading a journal. */
+type LineFilter = (lines: Iterable<string>) => Iterable<string>;
 
-/** A place in a journal. Torn lines, and lines written twice after a full disk, are passed over. */
+/** A read position in a journal. It skips half-written lines, and lines that were written twice after a full disk. */
 export class JournalCursor {
   readonly #lines: LineCursor;
   #seq = 0;
@@ -21,8 +21,8 @@ export class JournalCursor {
     this.#lines = new LineCursor(file);
   }
 
-  *entries(sieve: Sieve = (lines) => lines): Generator<JournalEntry> {
-    for (const line of sieve(this.#lines.lines())) {
+  *entries(filter: LineFilter = (lines) => lines): Generator<JournalEntry> {
+    for (const line of filter(this.#lines.lines())) {
       const entry = parseJson(line) as JournalEntry | undefined;
       if (!entry || !(entry.seq > this.#seq)) continue;
       this.#seq = entry.seq;
@@ -33,13 +33,13 @@ export class JournalCursor {
 }
 
 /**
- * Gives the entries so far and then, at each look, the new ones, which may be none. It ends with the run, or once
+ * Yields the entries so far and then, at each poll, the new ones, which may be none. It ends with the run, or once
  * `goesOn` is false. Each batch is read from the file as it is used, so use it up before asking for the next.
  */
 export async function* followJournal(file: string, goesOn: () => boolean): AsyncGenerator<Iterable<JournalEntry>> {
   const cursor = new JournalCursor(file);
   for (;;) {
-    // Asked first, so that the last words of a run that dies now are still read.
+    // Ask before reading, so that the last entries of a run that dies just now are still read.
     const isLast = !goesOn();
     yield cursor.entries();
     if (isLast || cursor.hasEnded) return;
@@ -47,7 +47,7 @@ export async function* followJournal(file: string, goesOn: () => boolean): Async
   }
 }
 
-/** Without the activity and usage that later entries have replaced. */
+/** The whole journal, except for the activity and usage entries that later ones have replaced. */
 export function readJournal(file: string): JournalEntry[] {
   return [...new JournalCursor(file).entries(withoutReplaced)];
 }
@@ -70,7 +70,10 @@ export function replay(file: string): RunState {
   return readJournal(file).reduce(reduce, INITIAL_STATE);
 }
 
-/** Most of a journal says what agents are doing. Of a stretch of that, each worker's last word gives the same state. */
+/**
+ * Most of a journal is activity and usage entries. From each unbroken stretch of those, this keeps only each worker's
+ * last of each type, which folds to the same state.
+ */
 export function* withoutReplaced(lines: Iterable<string>): Generator<string> {
   const latest = new Map<string, string>();
   for (const line of lines) {
@@ -78,7 +81,7 @@ export function* withoutReplaced(lines: Iterable<string>): Generator<string> {
     if (type) {
       const worker = WORKER.exec(line)?.[0];
       const key = worker ? type + worker : type;
-      // So that the lines stay in order.
+      // Deleting first moves the key to the end of the map, which keeps the lines in order.
       latest.delete(key);
       latest.set(key, line);
       continue;

@@ -9,7 +9,7 @@ export interface RunFolder {
   id: string;
   path: string;
   journal: string;
-  /** Its mtime is the run's last sign of life. */
+  /** The run touches this file while it lives, so its mtime says when the run was last alive. */
   pulse: string;
 }
 

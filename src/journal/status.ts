@@ -1,59 +1,240 @@
-import { dotted, duration, spending } from '../formats/phrasing.ts';
+// The one status of a run. Every view takes its words, its counts and its next command from `runStatus`, so that no
+// two can disagree. The dashboard runs this file in a browser, so it must import no Node module.
+
+import { EXIT } from '../errors.ts';
+import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
-import type { ParkCause } from '../kernel/events.ts';
-import type { RunState } from '../kernel/state.ts';
+import type { ParkCause, TaskCounts } from '../kernel/events.ts';
+import { type RunState, type Spending, spentSoFar, workInHand } from '../kernel/state.ts';
+import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
 
-/** A run's counts, time, cost and checks. */
-export function tallyOf(state: RunState, dropped = 0): string {
-  const { header, landed, spent } = state;
-  const calls = counted(spent.calls, 'engine call');
-  const timeAndCost = dotted(duration(state.lastEventAt - state.startedAt), spending(spent));
-  if (header?.free)
-    return dotted(progressText(state), timeAndCost, header.checks.length > 0 ? checksOf(state) : 'unchecked');
-  if (header?.workflow === 'build') return dotted(buildCounts(state, dropped), calls, timeAndCost, checksOf(state));
-  return dotted(header?.workflow === 'merge' ? `${counted(landed, 'task')} landed` : calls, timeAndCost);
+/** The advice of a build that ends because tasks are parked. Stored endings are recognised by this text. */
+export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+export const RESUME = 'vralphy resume';
+
+export type Phase = StopReason | 'running' | 'paused' | 'crashed';
+export type Tone = 'good' | 'bad' | 'warn' | 'quiet' | 'busy';
+
+/** What has become of the loop that a run belongs to. */
+export interface LoopStatus {
+  id: string;
+  /** Its worktree is gone, so it cannot be resumed. */
+  isRemoved: boolean;
+  /** When all its work was last merged. */
+  mergedAt: number | null;
 }
 
-/** The tally, and why the run ended. */
-export function verdictOf(state: RunState, isLive: boolean, dropped = 0): string {
-  const goingOn = state.isPaused ? 'The run is paused.' : 'The run is going on.';
-  const ending = state.stop?.message ?? (isLive ? goingOn : 'The run was cut off.');
-  return dotted(tallyOf(state, dropped), gist(ending, 200));
+/** What the journal cannot know. Whatever is left out is taken to be as it was at the run's last entry. */
+export interface Present {
+  /** The run's process is alive. */
+  isLive: boolean;
+  loop?: LoopStatus | null;
+  /** The tasks of the run's plan as it is now. */
+  tasks?: TaskCounts;
+  /** The run's landings that have been reverted since. */
+  dropped?: readonly { checked: boolean }[];
 }
 
-/** How far the run is. */
-export function progressText({ header, tasks, iterations }: RunState): string {
-  const { done, blocked, open } = tasks;
-  const { ended, failed, commits } = iterations;
-  if (header?.free)
-    return joined(', ', [
-      counted(ended, 'iteration'),
-      failed > 0 && `${failed} failed`,
-      commits > 0 && counted(commits, 'commit'),
-    ]);
-  if (header?.workflow === 'plan') return counted(open, 'open task');
-  return joined(', ', [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`]);
+export interface RunStatus {
+  phase: Phase;
+  /** The run's process is alive, and the run has not ended. */
+  isLive: boolean;
+  /** The phase in a word or two, for a badge or a title. */
+  label: string;
+  tone: Tone;
+  /** How the run stands now, in a sentence. */
+  message: string;
+  /** Nothing more will happen until a person acts. Parked tasks and open questions are not counted here. */
+  needsPerson: boolean;
+  /** What to do now, a sentence to a line. It includes the next command. */
+  advice: string[];
+  /** `null` where there is nothing to do, or where only the user knows the whole command, as for a prompt. */
+  nextCommand: string | null;
+  spent: Spending;
+  /** The cost in words, or an empty text before the first engine call. */
+  cost: string;
+  /** What the run achieved, with its time, its cost and its checks. */
+  tally: string;
+  /** The tally, and how the run ended at the time. */
+  verdict: string;
 }
 
-/** What takes a parked task up again. */
+type Description = Pick<RunStatus, 'label' | 'tone' | 'message' | 'needsPerson'>;
+type NextStep = { command: string | null; sentence: string };
+
+const CUT_OFF = 'The run was cut off.';
+
+export function runStatus(state: RunState, present: Present): RunStatus {
+  const { stop, header } = state;
+  const isLive = present.isLive && !stop;
+  const phase = stop?.reason ?? (isLive ? (state.isPaused ? 'paused' : 'running') : 'crashed');
+  const tasks = present.tasks ?? state.tasks;
+  const loop = present.loop ?? (header?.loop ? { id: header.loop, isRemoved: false, mergedAt: null } : null);
+  const next = isLive ? (state.isPaused ? goOnWith(RESUME) : null) : nextAfterEnd(state, tasks, loop);
+  const description = isLive ? describeLive(state) : describeEnded(state, tasks, next !== null);
+  const spent = stop ? state.spent : spentSoFar(state);
+  // An agent that was at work when the run died may have spent more than it had reported.
+  const lostCalls = phase === 'crashed' ? workInHand(state).length : 0;
+  const cost = spending({
+    ...spent,
+    calls: spent.calls + lostCalls,
+    callsWithoutCost: spent.callsWithoutCost + lostCalls,
+  });
+  const tally = tallyOf(state, cost, present.dropped);
+  const ending = stop?.message ?? (isLive ? `The run is ${state.isPaused ? 'paused' : 'going on'}.` : CUT_OFF);
+  return {
+    phase,
+    isLive,
+    ...description,
+    advice: [...recordedAdvice(state, tasks), ...(next ? [next.sentence] : [])],
+    nextCommand: next?.command ?? null,
+    spent,
+    cost,
+    tally,
+    verdict: dotted(tally, gist(ending, 200)),
+  };
+}
+
+function describeLive(state: RunState): Description {
+  const { isStopping, isPaused, waiting } = state;
+  const described = (label: string, tone: Tone, message: string) => ({ label, tone, message, needsPerson: false });
+  if (isStopping) return described('Stopping', 'quiet', 'The run stops once the work in hand is over.');
+  if (isPaused)
+    return { label: 'Paused', tone: 'warn', message: 'The run is paused, and starts nothing new.', needsPerson: true };
+  if (waiting) {
+    const when = `${moment(waiting.until)}, in ${duration(waiting.until - Date.now())}`;
+    return described('Waiting', 'quiet', `It goes on by itself at ${when}: ${waiting.why}`);
+  }
+  const busy = workInHand(state).length;
+  return described('Running', 'busy', busy > 0 ? `${counted(busy, 'agent')} at work.` : 'The run is going on.');
+}
+
+function describeEnded(state: RunState, tasks: TaskCounts, canGoOn: boolean): Description {
+  const { stop } = state;
+  if (!stop) return { label: 'Cut off', tone: 'bad', message: CUT_OFF, needsPerson: true };
+  if (isOutdated(state, tasks)) {
+    const message = `The run has ended, and the plan has changed since: ${countsText(tasks)}.`;
+    const needsPerson = canGoOn && tasks.open > 0;
+    return { label: 'Ended', tone: needsPerson ? 'warn' : 'quiet', message, needsPerson };
+  }
+  const { message } = stop;
+  if (stop.reason === 'finished') return { label: 'Finished', tone: 'good', message, needsPerson: false };
+  const exitCode = exitCodeOf(stop);
+  const needsPerson = exitCode !== EXIT.ok && !endedOnParkedTasks(stop);
+  const tone = exitCode === EXIT.failed ? 'bad' : needsPerson ? 'warn' : 'quiet';
+  return { label: 'Ended', tone, message, needsPerson };
+}
+
+function endedOnParkedTasks(stop: Stop): boolean {
+  return stop.reason === 'needs-person' && stop.fix?.includes(SEE_TASKS) === true;
+}
+
+/** The build's last words are no longer true: a parked task has been dealt with, or a finished plan has new work. */
+function isOutdated({ header, stop, tasks: then }: RunState, now: TaskCounts): boolean {
+  if (header?.workflow !== 'build' || !stop) return false;
+  return endedOnParkedTasks(stop) ? now.blocked < then.blocked : stop.reason === 'finished' && now.open > then.open;
+}
+
+/** The advice that the run ended with, except on how to go on, which is worked out afresh. */
+function recordedAdvice(state: RunState, tasks: TaskCounts): string[] {
+  const fix = isOutdated(state, tasks) ? undefined : state.stop?.fix;
+  return fix ? fix.split('\n').filter((line) => !isAboutGoingOn(line)) : [];
+}
+
+function isAboutGoingOn(line: string): boolean {
+  return line === RUN_AGAIN || line.startsWith('To go on');
+}
+
+function nextAfterEnd(state: RunState, tasks: TaskCounts, loop: LoopStatus | null): NextStep | null {
+  const { header, stop } = state;
+  if (header?.workflow !== 'build') {
+    const wasCutShort = !stop || stop.fix?.split('\n').some(isAboutGoingOn);
+    return wasCutShort ? repeat(header?.workflow) : null;
+  }
+  // Even with no task left, a build that died has its checkout to tidy up.
+  const hasWork = !stop || tasks.open + tasks.blocked > 0;
+  if (loop && !loop.isRemoved) {
+    if (hasWork) return goOnWith(`vralphy loops resume ${loop.id}`);
+    if (state.landed === 0 || isMerged(state, loop)) return null;
+    const command = commandToMerge(loop.id);
+    return { command, sentence: `To take its work: ${command}` };
+  }
+  if (!hasWork) return null;
+  // A plain `vralphy build` would lose the budget and the choice of tasks of a build that did not finish.
+  return stop?.reason === 'finished' || loop ? goOnWith('vralphy build') : repeat('build');
+}
+
+function goOnWith(command: string): NextStep {
+  return { command, sentence: `To go on: ${command}` };
+}
+
+function repeat(workflow: string | undefined): NextStep {
+  switch (workflow) {
+    case 'build':
+    case 'plan':
+      return { command: `vralphy ${workflow}`, sentence: `To go on, run the same vralphy ${workflow} command again.` };
+    case 'run':
+      return { command: null, sentence: 'To go on, run the same vralphy run command again.' };
+    case 'hats':
+      return { command: null, sentence: 'To go on, run the same vralphy run command with --continue.' };
+    default:
+      return { command: null, sentence: RUN_AGAIN };
+  }
+}
+
+/** Whether the work of this run has been merged from its loop. */
+export function isMerged({ lastEventAt }: RunState, loop: LoopStatus | null): boolean {
+  return (loop?.mergedAt ?? 0) > lastEventAt;
+}
+
+export function commandToMerge(loopId: string): string {
+  return `vralphy loops merge ${loopId}`;
+}
+
+/** The command that reopens a parked task. */
 export function commandToReopen(taskId: string, cause: ParkCause): string {
   return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
 }
 
-function buildCounts({ landed, unchecked, tasks, parked }: RunState, dropped: number): string {
-  const failed = Math.min(parked.filter(({ cause }) => cause === 'failed').length, tasks.blocked);
+/** How far a run is. */
+export function progressText({ header, tasks, iterations }: RunState): string {
+  if (!header?.free) return header?.workflow === 'plan' ? counted(tasks.open, 'open task') : countsText(tasks);
+  const { ended, failed, commits } = iterations;
   return joined(', ', [
-    `${landed - unchecked} verified`,
-    unchecked > 0 && `${unchecked} unchecked`,
-    dropped > 0 && `${dropped} dropped since`,
-    tasks.blocked > 0 && `${tasks.blocked} parked${failed > 0 ? ` (${failed} failed)` : ''}`,
-    `${tasks.open} left`,
+    counted(ended, 'iteration'),
+    failed > 0 && `${failed} failed`,
+    commits > 0 && counted(commits, 'commit'),
   ]);
 }
 
-export function checksOf({ failing, acceptedFailures }: RunState): string {
+/** A task that is being built counts as left. */
+export function countsText({ done, blocked, open }: TaskCounts): string {
+  return joined(', ', [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`]);
+}
+
+export function checksText({ failing, acceptedFailures }: RunState): string {
   if (failing === null) return 'no checks ran';
   if (failing.length > 0) return `checks red (${listed(failing, 3)})`;
   const accepted = acceptedFailures.length;
   return accepted > 0 ? `checks green but for ${counted(accepted, 'accepted failure')}` : 'checks green';
+}
+
+function tallyOf(state: RunState, cost: string, dropped: Present['dropped'] = []): string {
+  const { header, landed, tasks, parked } = state;
+  const calls = counted(state.spent.calls, 'engine call');
+  const timeAndCost = dotted(duration(state.lastEventAt - state.startedAt), cost);
+  if (header?.free)
+    return dotted(progressText(state), timeAndCost, header.checks.length > 0 ? checksText(state) : 'unchecked');
+  if (header?.workflow === 'merge') return dotted(`${counted(landed, 'task')} landed`, timeAndCost);
+  if (header?.workflow !== 'build') return dotted(calls, timeAndCost);
+  const unchecked = state.unchecked - dropped.filter(({ checked }) => !checked).length;
+  const failed = Math.min(parked.filter(({ cause }) => cause === 'failed').length, tasks.blocked);
+  const counts = joined(', ', [
+    `${landed - dropped.length - unchecked} verified`,
+    unchecked > 0 && `${unchecked} unchecked`,
+    dropped.length > 0 && `${dropped.length} dropped since`,
+    tasks.blocked > 0 && `${tasks.blocked} parked${failed > 0 ? ` (${failed} failed)` : ''}`,
+    `${tasks.open} left`,
+  ]);
+  return dotted(counts, calls, timeAndCost, checksText(state));
 }

@@ -24,7 +24,7 @@ export class JournalWriter implements Journal {
       appendFileSync(this.#file, `${this.#unwritten}${line}\n`);
       this.#unwritten = '';
     } catch {
-      // A full disk: the lines go out with a later one, after a line break that ends whatever was torn.
+      // The disk is full. The line is written along with a later one, after a line break that ends any partial line.
       this.#unwritten = `${this.#unwritten || '\n'}${line}\n`;
     }
     this.#listener(JSON.parse(line));

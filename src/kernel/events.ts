@@ -48,6 +48,8 @@ export interface RunHeader {
   push: boolean;
   /** With `--economy`, who tries each task first. */
   firstTry?: string;
+  /** The id of its loop, for a build in a loop's worktree. Older journals lack it. */
+  loop?: string;
   /** Absent unless the run is parallel. */
   workers?: number;
   /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */

@@ -1,4 +1,5 @@
 import { listed } from '../../formats/wording.ts';
+import { loopAt } from '../../journal/find-runs.ts';
 import { note } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { landInPlace } from '../../landing/landing.ts';
@@ -25,6 +26,7 @@ export async function conductBuild(site: Site, job: Job, plan: Plan, changes: Ch
   const { engines, checking, limits, sandbox } = job;
   const opening = openingOf(setup, {
     workflow: 'build',
+    loop: loopAt(setup, setup.env)?.id,
     branch: changes.status.branch,
     push: job.push !== null,
     workers: job.workers || undefined,

@@ -1,4 +1,5 @@
 import { counted, listed } from '../../formats/wording.ts';
+import { SEE_TASKS } from '../../journal/status.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
@@ -6,8 +7,6 @@ import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
 import type { Backlog } from './backlog.ts';
-
-export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
 
 function countsIn(backlog: Backlog) {
   return countTasks({ tasks: backlog.inScope(backlog.plan.tasks) });

@@ -13,18 +13,18 @@ export async function* followLogs(
   where: Whereabouts,
   { runName, taskId, follows }: { runName?: string; taskId?: string; follows: boolean },
 ): AsyncGenerator<Iterable<Excerpt>> {
-  const run = taskId === undefined ? findRun(where, runName) : runWith(where, taskId, runName, follows);
+  const run = taskId === undefined ? findRun(where, runName) : runForTask(where, taskId, runName, follows);
   const transcripts = new Transcripts(({ task }) => taskId === undefined || isNamed(task, taskId));
   function* excerptsOf(entries: Iterable<JournalEntry>) {
-    for (const entry of entries) yield* transcripts.take(entry);
-    yield* transcripts.news();
+    for (const entry of entries) yield* transcripts.add(entry);
+    yield* transcripts.newOutput();
   }
   for await (const entries of followRun(run, follows)) yield excerptsOf(entries);
-  yield transcripts.news({ isLast: true });
+  yield transcripts.newOutput({ isLast: true });
 }
 
-/** The newest run that has tried the task or, when following, a live one that may yet. */
-function runWith(where: Whereabouts, id: string, name: string | undefined, follows: boolean) {
+/** The newest run that has tried the task. When following, a live run comes first, since it may yet try it. */
+function runForTask(where: Whereabouts, id: string, name: string | undefined, follows: boolean) {
   const hasTried = ({ journal }: RunFolder) =>
     entriesWith(journal, 'attempt-started').some(
       (entry) => entry.type === 'attempt-started' && isNamed(entry.task, id),

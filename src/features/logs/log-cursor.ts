@@ -1,11 +1,11 @@
 import { LineCursor } from '../../journal/line-cursor.ts';
 import { type Overflow, readOverflow } from '../../system/output/overflow.ts';
 
-/** A place in the log of an engine, check or hook, which may still be growing. No line is given twice. */
+/** A read position in the log of an engine, check or hook, which may still be growing. No line is given twice. */
 export class LogCursor {
   readonly #file: string;
   readonly #lines: LineCursor;
-  /** The last piece that was read of a full log's overflow. From the first one on, the log's tail is old news. */
+  /** The last overflow piece that was read. A full log's tail repeats those pieces, so it is skipped once one is read. */
   #piece = 0;
 
   constructor(file: string) {

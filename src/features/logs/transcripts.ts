@@ -1,7 +1,7 @@
 import type { Passage } from '../../engines/passage.ts';
 import { passagesOf } from '../../engines/transcript.ts';
+import { type Program, type ProgramStart, RunHistory } from '../../journal/history.ts';
 import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
-import { INITIAL_STATE, type RunState, reduce, workOf } from '../../kernel/state.ts';
 import { LogCursor } from './log-cursor.ts';
 
 /** One run of an engine, a check or a hook. */
@@ -19,9 +19,6 @@ export interface LoggedProgram {
 
 export type Excerpt = { source: LoggedProgram } & (Passage | { kind: 'heading' | 'outcome'; text: string });
 
-/** An entry that starts a program. */
-type Start = Extract<JournalEntry, { log: string }>;
-
 interface OpenLog {
   source: LoggedProgram;
   read: LogReader;
@@ -29,9 +26,9 @@ interface OpenLog {
 }
 
 /** Gives what a program has written since the last call. With `isLast`, a line that lacks its end is given too. */
-export type LogReader = (isLast: boolean) => Iterable<Passage>;
+type LogReader = (isLast: boolean) => Iterable<Passage>;
 
-export function logReader(entry: Start): LogReader {
+export function logReader(entry: ProgramStart): LogReader {
   const cursor = new LogCursor(entry.log);
   let lastMessage: string | undefined;
   return function* (isLast) {
@@ -46,40 +43,40 @@ export function logReader(entry: Start): LogReader {
   };
 }
 
-/** Turns a journal's entries into the text of the logs that they name. It holds no more than a line of each. */
+/** Turns a journal's entries into the text of the logs that they name. It holds no more than a line of each log. */
 export class Transcripts {
   readonly #isWanted: (source: LoggedProgram) => boolean;
-  readonly #open = new Map<string, OpenLog>();
-  #state = INITIAL_STATE;
+  readonly #history = new RunHistory();
+  readonly #open = new Map<Program, OpenLog>();
 
   constructor(isWanted: (source: LoggedProgram) => boolean) {
     this.#isWanted = isWanted;
   }
 
-  *take(entry: JournalEntry): Generator<Excerpt> {
-    this.#state = reduce(this.#state, entry);
-    // A worker runs one program at a time, and so do the hooks.
-    const key = entry.type.startsWith('hook-') ? 'hook' : String(entry.worker);
-    const outcome = outcomeIn(entry);
-    if (outcome !== null) yield* this.#close(key, outcome);
-    if (!('log' in entry)) return;
-    yield* this.#close(key, null);
-    const log = { source: programIn(entry, this.#state), read: logReader(entry), hasHeading: false };
-    this.#open.set(key, log);
+  /** The rest of any log that this entry ends, and the start of any that it begins. */
+  *add(entry: JournalEntry): Generator<Excerpt> {
+    this.#history.add(entry);
+    for (const [program, log] of this.#open) {
+      if (program.endedAt === null) continue;
+      this.#open.delete(program);
+      yield* this.#finish(log, outcomeOf(program.end));
+    }
+    const program = this.#history.programs.at(-1);
+    if (program?.start !== entry) return;
+    const source = sourceOf(program, this.#history.state.header?.free !== undefined);
+    const log = { source, read: logReader(program.start), hasHeading: false };
+    this.#open.set(program, log);
     yield* this.#read(log, false);
   }
 
-  /** What the programs that are running have written since the last look. */
-  *news({ isLast = false } = {}): Generator<Excerpt> {
+  /** What the running programs have written since the last call. */
+  *newOutput({ isLast = false } = {}): Generator<Excerpt> {
     for (const log of this.#open.values()) yield* this.#read(log, isLast);
   }
 
-  *#close(key: string, outcome: string | null): Generator<Excerpt> {
-    const log = this.#open.get(key);
-    this.#open.delete(key);
-    if (!log || !this.#isWanted(log.source)) return;
+  *#finish(log: OpenLog, outcome: string | null): Generator<Excerpt> {
     yield* this.#read(log, true);
-    if (outcome) yield { source: log.source, kind: 'outcome', text: outcome };
+    if (outcome && this.#isWanted(log.source)) yield { source: log.source, kind: 'outcome', text: outcome };
   }
 
   *#read(log: OpenLog, isLast: boolean): Generator<Excerpt> {
@@ -91,34 +88,26 @@ export class Transcripts {
   }
 }
 
-function programIn(entry: Start, state: RunState): LoggedProgram {
-  const work = workOf(state, entry);
-  const { task = null, attempt = null } = work?.inProgress ? work : {};
-  const facts = {
-    at: entry.at,
-    worker: entry.worker,
-    task,
-    attempt,
-    isIteration: !!state.header?.free,
-    log: entry.log,
-  };
-  if (entry.type === 'agent-started') return { ...facts, kind: 'agent', name: `${entry.role} by ${entry.agent}` };
-  if (entry.type === 'check-started') return { ...facts, kind: 'check', name: `check ${entry.name}` };
-  return { ...facts, kind: 'hook', name: `${entry.point} hook ${entry.name}`, task: entry.task, attempt: null };
+function sourceOf({ start, attempt }: Program, isIteration: boolean): LoggedProgram {
+  const { at, worker, log } = start;
+  const facts = { at, worker, task: attempt?.task ?? null, attempt: attempt?.number ?? null, isIteration, log };
+  if (start.type === 'agent-started') return { ...facts, kind: 'agent', name: `${start.role} by ${start.agent}` };
+  if (start.type === 'check-started') return { ...facts, kind: 'check', name: `check ${start.name}` };
+  return { ...facts, kind: 'hook', name: `${start.point} hook ${start.name}`, task: start.task, attempt: null };
 }
 
-/** Empty where the program ended with nothing more to say, and `null` where none ended. */
-function outcomeIn(entry: JournalEntry): string | null {
-  switch (entry.type) {
+/** `null` where there is nothing to say, as for an agent that finished normally. */
+function outcomeOf(end: Program['end']): string | null {
+  switch (end?.type) {
     case 'agent-finished':
-      return entry.failure ? `${entry.failure.kind}: ${entry.failure.message}` : '';
+      return end.failure && `${end.failure.kind}: ${end.failure.message}`;
     case 'check-finished':
-      return entry.status;
+      return end.status;
     case 'tried-before':
-      return entry.failed ? 'failed before the work, as it should' : 'passed before the work, so it proves nothing';
+      return end.failed ? 'failed before the work, as it should' : 'passed before the work, so it proves nothing';
     case 'hook-finished':
-      return entry.failure ?? 'passed';
-    default:
+      return end.failure ?? 'passed';
+    case undefined:
       return null;
   }
 }

@@ -1,14 +1,12 @@
 import { duration, spending, timestamp } from '../../formats/phrasing.ts';
 import { counted, paragraphs } from '../../formats/wording.ts';
-import { isLive, phaseOf } from '../../journal/find-runs.ts';
+import { type KeptRun, presentOf } from '../../journal/find-runs.ts';
+import { type Attempt, historyOf } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
-import type { RunFolder } from '../../journal/runs.ts';
-import { verdictOf } from '../../journal/status.ts';
-import type { CommitRef, Entry, JournalEntry } from '../../kernel/events.ts';
-import { INITIAL_STATE, reduce, workOf } from '../../kernel/state.ts';
-import type { Stop } from '../../kernel/stop.ts';
+import { runStatus } from '../../journal/status.ts';
+import type { CommitRef, Entry } from '../../kernel/events.ts';
 import { Ink, section } from './markdown-writer.ts';
-import type { Share } from './model.ts';
+import type { Report, Share } from './model.ts';
 
 interface Iteration extends Share, Pick<Entry<'iterated'>, 'iteration' | 'role' | 'failure' | 'commits'> {
   said: string;
@@ -18,48 +16,48 @@ interface Iteration extends Share, Pick<Entry<'iterated'>, 'iteration' | 'role' 
 /** The report of a run that has no plan. */
 interface IterationsReport {
   version: 1;
-  run: { id: string; state: string; stop: Stop | null; subject: string; startedAt: string; folder: string };
+  run: { subject: string } & Pick<
+    Report['run'],
+    'id' | 'state' | 'stop' | 'message' | 'advice' | 'needsPerson' | 'startedAt' | 'folder'
+  >;
   verdict: string;
   iterations: Iteration[];
   commits: CommitRef[];
   warnings: string[];
 }
 
-export function iterationsReport(run: RunFolder): IterationsReport {
-  const live = isLive(run);
-  const entries = readJournal(run.journal);
-  const iterations: Iteration[] = [];
-  const calls = new Map<JournalEntry['worker'], Pick<Iteration, 'said' | 'log'>>();
-  let state = INITIAL_STATE;
-  for (const entry of entries) {
-    state = reduce(state, entry);
-    const call = calls.get(entry.worker) ?? { said: '', log: null };
-    if (entry.type === 'agent-started') calls.set(entry.worker, { said: '', log: entry.log });
-    if (entry.type === 'agent-finished') call.said = entry.said ?? '';
-    if (entry.type !== 'iterated') continue;
-    const { iteration, role, failure, commits, at } = entry;
-    const { startedAt = at, spent = INITIAL_STATE.spent } = workOf(state, entry) ?? {};
-    iterations.push({ iteration, role, failure, ms: at - startedAt, spent, commits, ...call });
-  }
-  const { stop, header, startedAt } = state;
-  const warnings = entries.flatMap((entry) => (entry.type === 'notice' && entry.level === 'warning' ? entry.text : []));
+export function iterationsReport(run: KeptRun): IterationsReport {
+  const present = presentOf(run);
+  const { state, attempts, commits, warnings } = historyOf(readJournal(run.journal));
+  const { phase, message, advice, needsPerson, verdict } = runStatus(state, present);
   return {
     version: 1,
     run: {
       id: run.id,
-      state: phaseOf(state, live),
-      stop,
-      subject: header?.free?.subject ?? '',
-      startedAt: timestamp(startedAt),
+      state: phase,
+      stop: state.stop,
+      message,
+      advice,
+      needsPerson,
+      subject: state.header?.free?.subject ?? '',
+      startedAt: timestamp(state.startedAt),
       folder: run.path,
     },
-    verdict: verdictOf(state, live),
-    iterations,
-    commits: entries.flatMap((entry) =>
-      entry.type === 'iterated' ? entry.commits : entry.type === 'committed' ? entry.commit : [],
-    ),
-    warnings: [...new Set(warnings)],
+    verdict,
+    iterations: attempts.flatMap((attempt) => iterationOf(attempt) ?? []),
+    commits,
+    warnings: [...warnings],
   };
+}
+
+/** `null` for an iteration that did not finish. */
+function iterationOf(attempt: Attempt): Iteration | null {
+  const { outcome, startedAt, spent } = attempt;
+  if (outcome?.type !== 'iterated') return null;
+  const { iteration, role, failure, commits, at } = outcome;
+  const call = attempt.programs.findLast(({ start }) => start.type === 'agent-started');
+  const said = (call?.end?.type === 'agent-finished' && call.end.said) || '';
+  return { iteration, role, failure, ms: at - startedAt, spent, commits, said, log: call?.start.log ?? null };
 }
 
 export function iterationsMarkdown(
@@ -90,6 +88,7 @@ export function iterationsMarkdown(
       'Commits',
       ink.list(commits, ({ id, subject }) => [`${ink.code(id.slice(0, 7))} ${ink.text(subject)}`]),
     ),
+    section('Next', run.advice.length > 0 && ink.text(run.advice.join(' '), 1000)),
     `Logs: ${ink.code(run.folder)}`,
   );
 }

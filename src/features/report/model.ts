@@ -1,14 +1,16 @@
+import type { PlanChange } from '../../journal/history.ts';
+import type { RunStatus } from '../../journal/status.ts';
 import type { CheckStatus, Fault, ParkCause, TaskRef } from '../../kernel/events.ts';
 import type { Spending } from '../../kernel/state.ts';
-import type { Stop, StopReason } from '../../kernel/stop.ts';
+import type { Stop } from '../../kernel/stop.ts';
 import type { Proof } from '../../plan/trailers.ts';
 
 /** Plain data, which is also what `--json` prints. A field named `said` holds an agent's own words. */
 export interface Report {
   version: 1;
-  run: {
+  run: Pick<RunStatus, 'message' | 'advice' | 'needsPerson'> & {
     id: string;
-    state: StopReason | 'running' | 'paused' | 'crashed';
+    state: RunStatus['phase'];
     stop: Stop | null;
     branch: string | null;
     /** The id of its loop, if it ran in a worktree. */
@@ -37,6 +39,7 @@ export interface Report {
   commands: { to: string; run: string }[];
 }
 
+/** The time and money that went to one purpose. */
 export interface Share {
   ms: number;
   spent: Spending;
@@ -66,14 +69,14 @@ export interface LandedTask extends TaskRef {
   costUsd: number | null;
   spent: Spending;
   proof: Proof;
-  /** Those of the attempt that landed. */
+  /** The checks of the attempt that landed. */
   checks: { name: string; status: CheckStatus; log: string | null }[];
   review: { accepted: boolean; said: string } | null;
   said: string | null;
   /** Transcripts, oldest first. */
   logs: string[];
   risks: string[];
-  /** Higher is to be read sooner. */
+  /** A task with a higher score should be read sooner. */
   risk: number;
 }
 
@@ -93,11 +96,6 @@ export interface FailedTask extends TaskRef {
   /** Where its work is kept, once it is parked. */
   ref: string | null;
   isParked: boolean;
-}
-
-export interface PlanChange extends TaskRef {
-  change: 'added' | 'changed' | 'removed';
-  during: string | null;
 }
 
 /** One fault that several tasks ran into. */
@@ -134,8 +132,8 @@ export interface Evidence {
   commit: string | null;
   proof: Proof | null;
   checks: string[];
-  /** It does not name this criterion, only the spec, so its check is no proof of it. */
+  /** The task cites the spec but not this criterion, so its check is no proof of the criterion. */
   isLoose: boolean;
-  /** The criterion read otherwise when the task landed. */
+  /** The criterion was worded differently when the task landed. */
   isOutdated: boolean;
 }

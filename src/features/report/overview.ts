@@ -1,18 +1,19 @@
 import type { Whereabouts } from '../../config/session.ts';
 import { dayAndTime, duration, spending, timestamp } from '../../formats/phrasing.ts';
 import { counted, paragraphs } from '../../formats/wording.ts';
-import { allRuns, isLive } from '../../journal/find-runs.ts';
-import { storyOf, type TaskStory } from '../../journal/history.ts';
+import { allRuns, presentOf } from '../../journal/find-runs.ts';
+import { historyOf } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
-import { verdictOf } from '../../journal/status.ts';
+import { runStatus } from '../../journal/status.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
 import { Ink, section } from './markdown-writer.ts';
 import type { Recurrence } from './model.ts';
 import { recurringIn } from './recurring.ts';
 import { hasReport } from './report.ts';
 import { recurrences } from './sections.ts';
+import { type TaskHistory, taskHistories } from './task-history.ts';
 
-/** The runs whose journals are still kept, as those tell them. */
+/** A summary of all the runs that are kept. It reads only their journals, and not git. */
 export interface Overview {
   /** Newest first. */
   runs: { id: string; startedAt: string; verdict: string }[];
@@ -21,12 +22,12 @@ export interface Overview {
   recurring: Recurrence[];
 }
 
-/** What is spent on tasks that never land counts towards those that do. */
+/** The time and cost of tasks that never landed are shared out among those that did. */
 interface AgentRecord {
   agent: string;
   finished: number;
   failed: number;
-  /** Of the finished and failed together, from 0 to 1. */
+  /** The share of finished and failed tasks that landed at the first attempt, from 0 to 1. */
   firstAttemptRate: number | null;
   msPerFinished: number | null;
   usdPerFinished: number | null;
@@ -36,14 +37,16 @@ interface AgentRecord {
 export function readOverview(session: Whereabouts): Overview {
   const runs = allRuns(session)
     .filter(hasReport)
-    .map((run) => ({ run, ...storyOf(readJournal(run.journal)) }));
-  const tasks = runs.flatMap(({ run, tasks }) => tasks.map((task) => ({ ...task, id: `${run.id}/${task.id}` })));
+    .map((run) => ({ id: run.id, present: presentOf(run), history: historyOf(readJournal(run.journal)) }));
+  const tasks = runs.flatMap(({ id, history }) =>
+    taskHistories(history).map((task) => ({ ...task, id: `${id}/${task.id}` })),
+  );
   const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();
   return {
-    runs: runs.toReversed().map(({ run, state }) => ({
-      id: run.id,
+    runs: runs.toReversed().map(({ id, present, history: { state } }) => ({
+      id,
       startedAt: timestamp(state.startedAt),
-      verdict: verdictOf(state, isLive(run)),
+      verdict: runStatus(state, present).verdict,
     })),
     agents: agents.map((agent) => recordOf(agent, tasks)),
     recurring: recurringIn(tasks),
@@ -77,11 +80,11 @@ export function overviewMarkdown({ runs, agents, recurring }: Overview): string 
   )}\n`;
 }
 
-function recordOf(agent: string, all: readonly TaskStory[]): AgentRecord {
+function recordOf(agent: string, all: readonly TaskHistory[]): AgentRecord {
   const tasks = all.filter((task) => task.agent === agent);
   const landed = tasks.filter((task) => task.landed);
   const finished = landed.length;
-  const failed = tasks.filter(({ parked }) => parked?.cause === 'failed').length;
+  const failed = tasks.filter(({ last }) => last.parked?.cause === 'failed').length;
   const spent = tasks.map((task) => task.spent).reduce(together, INITIAL_STATE.spent);
   const share = (total: number | null, among: number) => (total === null || among === 0 ? null : total / among);
   const ms = tasks.reduce((sum, task) => sum + task.ms, 0);

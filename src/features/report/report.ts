@@ -5,23 +5,24 @@ import {
   allRuns,
   findRun,
   isBuild,
-  isLive,
   type KeptRun,
   liveOrNewest,
-  phaseOf,
+  presentOf,
   projectForRun,
 } from '../../journal/find-runs.ts';
-import { type Story, storyOf } from '../../journal/history.ts';
-import type { Loop } from '../../journal/loop-record.ts';
+import { historyOf } from '../../journal/history.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { commandToReopen, verdictOf } from '../../journal/status.ts';
+import { commandToMerge, commandToReopen, isMerged, type RunStatus, runStatus } from '../../journal/status.ts';
+import type { RunState } from '../../kernel/state.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
+import { countTasks } from '../../plan/task-counts.ts';
 import { PARKS, TRAILERS } from '../../plan/trailers.ts';
 import { readLandings } from './landed.ts';
-import type { Need, Report } from './model.ts';
+import type { FailedTask, LandedTask, Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
+import { spendingByPurpose, type TaskHistory, taskHistories } from './task-history.ts';
 import { readSources, traceSpecs } from './trace.ts';
 
 /** A run of a prompt or of hats, which has a report of its iterations. */
@@ -33,7 +34,7 @@ export function hasReport(run: RunFolder): boolean {
   return isBuild(run) || isIterationRun(run);
 }
 
-/** The named run or, with no name, the live or else the newest one that `fits`. */
+/** The named run. With no name, it is the live run that `fits`, or else the newest. */
 export function runToReport(where: Whereabouts, name: string | undefined, fits = hasReport): KeptRun {
   const run = name === undefined ? liveOrNewest(allRuns(where).filter(fits)) : findRun(where, name);
   if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
@@ -43,25 +44,31 @@ export function runToReport(where: Whereabouts, name: string | undefined, fits =
 export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report> {
   if (!isBuild(run))
     throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
-  const project = projectForRun(where, run);
-  const live = isLive(run);
-  const story = storyOf(readJournal(run.journal));
-  const sources = await readSources(project, where.env);
-  const checkout = projectForRun(where, null);
-  const here = checkout.root === project.root ? sources : await readSources(checkout, where.env);
-  const isMerged = run.loop?.events.some(({ at }) => at > story.state.lastEventAt) && run.loop.held.length === 0;
-  const [specs, { tasks, dropped, droppedUnchecked, guide }] = await Promise.all([
-    traceSpecs(isMerged ? here : sources),
-    readLandings(story.tasks, sources, { here: here.commits, merged: run.loop?.settled ?? [] }),
+  const present = presentOf(run);
+  const history = historyOf(readJournal(run.journal));
+  const { state } = history;
+  const tried = taskHistories(history);
+
+  // A loop's run was built in its worktree, and its commits may since have been merged into this checkout.
+  const [project, checkout] = [projectForRun(where, run), projectForRun(where, null)];
+  const built = await readSources(project, where.env);
+  const here = checkout.root === project.root ? built : await readSources(checkout, where.env);
+  const wasMerged = isMerged(state, present.loop ?? null);
+  const [specs, { tasks, dropped, guide }] = await Promise.all([
+    traceSpecs(wasMerged ? here : built),
+    readLandings(tried, built, { here: here.commits, merged: run.loop?.settled ?? [] }),
   ]);
-  const { state } = story;
-  const standing = { ...state, landed: tasks.length, unchecked: state.unchecked - droppedUnchecked };
+
+  const status = runStatus(state, { ...present, tasks: countTasks(built.plan), dropped });
   const report: Omit<Report, 'commands'> = {
     version: 1,
     run: {
       id: run.id,
-      state: phaseOf(state, live),
+      state: status.phase,
       stop: state.stop,
+      message: status.message,
+      advice: status.advice,
+      needsPerson: status.needsPerson,
       branch: state.header?.branch ?? null,
       loop: run.loop?.id ?? null,
       agents: Object.keys(state.spentByAgent),
@@ -70,32 +77,29 @@ export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report
       folder: run.path,
       root: project.root,
       acceptedFailures: state.acceptedFailures,
-      warnings: story.warnings,
+      warnings: [...history.warnings],
     },
-    verdict: verdictOf(standing, live, dropped.length),
-    needs: needsIn(sources.plan, story),
+    verdict: status.verdict,
+    needs: needsIn(built.plan, state),
     specs,
     tasks,
-    dropped,
-    failures: story.tasks
-      .filter(({ landed, rejections }) => !landed && rejections.length > 0)
-      .map(({ id, title, rejections, parked }) => ({
-        id,
-        title,
-        rejections,
-        ref: parked?.ref ?? null,
-        isParked: !!parked,
-      })),
-    changes: { plan: story.planChanges, guide },
-    recurring: recurringIn(story.tasks),
-    spent: story.spent,
+    dropped: dropped.map(({ task }) => task),
+    failures: tried.filter(({ landed, rejections }) => !landed && rejections.length > 0).map(asFailure),
+    changes: { plan: history.planChanges, guide },
+    recurring: recurringIn(tried),
+    spent: spendingByPurpose(history),
   };
-  return { ...report, commands: commandsFor(report, sources.plan, run.loop) };
+  const openLoop = run.loop && !run.loop.removed ? run.loop.id : null;
+  return { ...report, commands: commandsFor(report, status, wasMerged ? null : openLoop) };
+}
+
+function asFailure({ id, title, rejections, last: { parked } }: TaskHistory): FailedTask {
+  return { id, title, rejections, ref: parked?.ref ?? null, isParked: parked !== null };
 }
 
 /** Questions come first, since an answer is quickest. */
-function needsIn(plan: Plan, { tasks }: Story): Need[] {
-  const causes = new Map(tasks.map(({ id, parked }) => [id, parked?.cause]));
+function needsIn(plan: Plan, { parked }: RunState): Need[] {
+  const causes = new Map(parked.map(({ task, cause }) => [task.id, cause]));
   const dependants = dependantsIn(plan);
   const needs = plan.tasks
     .filter(isNamed)
@@ -109,26 +113,31 @@ function needsIn(plan: Plan, { tasks }: Story): Need[] {
   return needs.sort((one, other) => rank(one) - rank(other) || other.holdsUp.length - one.holdsUp.length);
 }
 
-function commandsFor(report: Omit<Report, 'commands'>, plan: Plan, loop: Loop | undefined): Report['commands'] {
-  const { run, tasks, specs } = report;
-  if (run.state === 'running') return [{ to: 'follow the run', run: 'vralphy logs -f' }];
-  if (run.state === 'paused') return [{ to: 'go on', run: 'vralphy resume' }];
-  const openLoop = loop && !loop.removed ? loop.id : null;
+function commandsFor(
+  { run, tasks, specs }: Omit<Report, 'commands'>,
+  { isLive, nextCommand }: RunStatus,
+  unmergedLoop: string | null,
+): Report['commands'] {
+  if (isLive)
+    return [nextCommand ? { to: 'go on', run: nextCommand } : { to: 'follow the run', run: 'vralphy logs -f' }];
   const hasWork = tasks.length > 0;
-  const commits = tasks.filter(({ isOnBranch }) => isOnBranch).map(({ commit }) => commit.slice(0, 7));
-  // The user may have committed between the tasks.
-  const ours = `--grep='^${TRAILERS.task}:' --grep='^${PARKS}'`;
-  const range = commits.length > 0 && `${ours} ${commits[0]}~..${commits.at(-1)}`;
+  const merge = unmergedLoop && commandToMerge(unmergedLoop);
   const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => ['stale', 'unplanned'].includes(status)));
   const commands = {
     'accept, drop or redo each task': hasWork && `vralphy review ${run.id}`,
     'open a draft pull request': hasWork && `vralphy report ${run.id} --pr`,
-    merge: hasWork && openLoop && `vralphy loops merge ${openLoop}`,
+    merge: hasWork && merge,
     'plan the stale and unplanned criteria': hasGaps && 'vralphy plan',
-    'go on':
-      plan.tasks.some(({ state }) => state !== 'done') &&
-      (openLoop ? `vralphy loops resume ${openLoop}` : 'vralphy build'),
-    'discard it all': openLoop ? `vralphy loops discard ${openLoop}` : range && `git revert --no-edit ${range}`,
+    'go on': nextCommand !== merge && nextCommand,
+    'discard it all': unmergedLoop ? `vralphy loops discard ${unmergedLoop}` : commandToRevert(tasks),
   };
   return Object.entries(commands).flatMap(([to, command]) => (command ? { to, run: command } : []));
+}
+
+function commandToRevert(tasks: readonly LandedTask[]): string | null {
+  const commits = tasks.filter(({ isOnBranch }) => isOnBranch).map(({ commit }) => commit.slice(0, 7));
+  if (commits.length === 0) return null;
+  // The user may have committed between the tasks, so only vralphy's own commits are chosen.
+  const ours = `--grep='^${TRAILERS.task}:' --grep='^${PARKS}'`;
+  return `git revert --no-edit ${ours} ${commits[0]}~..${commits.at(-1)}`;
 }

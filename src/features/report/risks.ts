@@ -5,18 +5,18 @@ import { isLockfile, isManifest } from '../../formats/manifests.ts';
 import { plainText } from '../../formats/text.ts';
 import { counted, gist, listed } from '../../formats/wording.ts';
 import type { TouchedFile } from '../../git/task-commits.ts';
-import type { TaskStory } from '../../journal/history.ts';
 import { findingText } from '../../kernel/check.ts';
 import type { Proof } from '../../plan/trailers.ts';
 import type { LandedTask } from './model.ts';
+import type { TaskHistory } from './task-history.ts';
 
 const LARGE_DIFF_LINES = 400;
 const MIGRATION = /(^|\/)(migrations?|migrate|alembic\/versions)\/|(^|\/)schema\.(sql|prisma|rb)$/i;
 const PIPELINE =
   /(^|\/)(\.github\/workflows\/|\.circleci\/|\.husky\/|\.gitlab-ci\.yml$|Jenkinsfile$|Dockerfile[^/]*$|[^/]+\.tf$)/;
 
-/** Blobs by id. */
-type Texts = ReadonlyMap<string, string>;
+/** The text of each blob, by its id. */
+export type BlobTexts = ReadonlyMap<string, string>;
 
 /** The lines that one text has and the other lacks. */
 export function linesOnlyIn(text = '', other = ''): string[] {
@@ -28,30 +28,31 @@ export function linesOnlyIn(text = '', other = ''): string[] {
   return linesOf(text).filter((line) => line && !known.has(line));
 }
 
-/** Why a task's commit deserves a close reading, weightiest first. Its size and attempts only break ties. */
+/** Why a task's commit deserves a close reading, most serious first. Its size and its attempts only break ties. */
 export function risksOf(
-  task: TaskStory,
+  task: TaskHistory,
   proof: Proof,
   files: readonly TouchedFile[],
-  texts: Texts,
+  texts: BlobTexts,
 ): Pick<LandedTask, 'risks' | 'risk'> {
-  const flagged = new Set(task.findings.map(({ path }) => path));
-  const about = (what: string, fits: (file: TouchedFile) => boolean) => {
+  const { findings, checks, review } = task.last;
+  const flagged = new Set(findings.map(({ path }) => path));
+  const naming = (what: string, fits: (file: TouchedFile) => boolean) => {
     const paths = files.filter(fits).map(({ path }) => path);
     return paths.length > 0 && `${what}: ${listed(paths, 3)}`;
   };
-  const found = task.findings.map(findingText);
-  const flaky = task.checks.filter(({ status }) => status === 'flaky').map(({ name }) => name);
+  const found = findings.map(findingText);
+  const flaky = checks.filter(({ status }) => status === 'flaky').map(({ name }) => name);
   const lines = files.reduce((sum, file) => sum + (isLockfile(file.path) ? 0 : file.added + file.removed), 0);
   const dependencies = files.flatMap((file) => dependenciesIn(file, texts));
   const weighed: [number, string | false][] = [
-    [100, found.length > 0 && `flagged${task.review ? '' : ', and not reviewed'}: ${listed(found, 3)}`],
+    [100, found.length > 0 && `flagged${review ? '' : ', and not reviewed'}: ${listed(found, 3)}`],
     [60, proof === 'unchecked' && 'no check of any kind ran on it'],
-    [50, about('edits a spec', ({ path }) => isWithin(path, [LAYOUT.specs]))],
-    [40, about('rewrites existing tests', (file) => rewritesTests(file) && !flagged.has(file.path))],
-    [35, about('migration', ({ path }) => MIGRATION.test(path) && !isTestCode(path))],
+    [50, naming('edits a spec', ({ path }) => isWithin(path, [LAYOUT.specs]))],
+    [40, naming('rewrites existing tests', (file) => rewritesTests(file) && !flagged.has(file.path))],
+    [35, naming('migration', ({ path }) => MIGRATION.test(path) && !isTestCode(path))],
     [30, dependencies.length > 0 && `new dependencies: ${listed(dependencies, 6)}`],
-    [30, about('changes CI or deployment', ({ path }) => PIPELINE.test(path))],
+    [30, naming('changes CI or deployment', ({ path }) => PIPELINE.test(path))],
     [25, task.hadConflict && 'an agent resolved its conflicts with other tasks'],
     [20, flaky.length > 0 && `flaky: ${listed(flaky, 3)} failed, then passed on the same files`],
     [15, lines > LARGE_DIFF_LINES && `large: ${lines} lines in ${counted(files.length, 'file')}`],
@@ -70,7 +71,7 @@ function rewritesTests({ path, status, removed }: TouchedFile): boolean {
   return status !== 'added' && removed > 0 && (isTestCode(path) || isSnapshot(path));
 }
 
-function dependenciesIn({ path, before, after }: TouchedFile, texts: Texts): string[] {
+function dependenciesIn({ path, before, after }: TouchedFile, texts: BlobTexts): string[] {
   if (!isManifest(path)) return [];
   if (path.endsWith('.json')) {
     const known = new Set(packagesIn(texts.get(before)));

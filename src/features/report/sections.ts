@@ -1,7 +1,6 @@
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
 import { listed, paragraphs } from '../../formats/wording.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
-import { SEE_TASKS } from '../build/endings.ts';
 import { fateOf, PROOFS, sharesOf } from './labels.ts';
 import { type Ink, section } from './markdown-writer.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
@@ -77,12 +76,10 @@ function needsYou({ run, needs, tasks }: Report, ink: Ink): string {
       ink.code(need.command),
     ];
   };
-  const isRoutine = !run.stop?.fix || ['finished', 'count', 'stopped'].includes(run.state);
-  const isAboutParked = run.state === 'needs-person' && run.stop?.fix?.includes(SEE_TASKS);
+  const endedEarly = run.message === run.stop?.message ? 'The run ended early: ' : '';
   const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
   const content = paragraphs(
-    !isRoutine && !isAboutParked && `The run ended early: ${ink.text(`${run.stop?.message} ${run.stop?.fix}`, 1000)}`,
-    run.state === 'crashed' && 'The run was cut off. The next `vralphy build` tidies up after it, and goes on.',
+    run.needsPerson && endedEarly + ink.text([run.message, ...run.advice].join(' '), 1000),
     elsewhere.length > 0 &&
       `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
     ink.list(needs, lines),

@@ -1,74 +1,77 @@
 import { findProject, stateDirOf } from '../../config/project.ts';
 import type { Whereabouts } from '../../config/session.ts';
 import { timestamp } from '../../formats/phrasing.ts';
-import { allRuns, isLive, type KeptRun, liveOrNewest, phaseOf, projectForRun } from '../../journal/find-runs.ts';
+import { allRuns, isLive, type KeptRun, liveOrNewest, presentOf, projectForRun } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
-import { listRuns, type RunFolder } from '../../journal/runs.ts';
-import type { RunState } from '../../kernel/state.ts';
-import { costOf, workInHand } from '../../kernel/state.ts';
+import { listRuns } from '../../journal/runs.ts';
+import { type RunStatus, runStatus } from '../../journal/status.ts';
+import { costOf, type RunState, workInHand } from '../../kernel/state.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
 
-export interface LastRun {
+export interface RunWithStatus {
   id: string;
   folder: string;
-  /** Its process lives, and it has not ended. */
-  isLive: boolean;
-  journal: RunState;
+  state: RunState;
+  status: RunStatus;
 }
 
 export interface ProjectStatus {
   /** The folder of the plan: for a loop's run, its worktree. */
   root: string;
   plan: Plan;
-  run: LastRun | null;
+  run: RunWithStatus | null;
 }
 
 /** The live or newest run and its plan, which may be a loop's. Read without git or the config. */
 export function readLatestStatus(where: Whereabouts): ProjectStatus {
   const runs = allRuns(where);
   const ownId = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1)?.id;
-  // A busy checkout, and a loop's own folder, speak for themselves.
+  // This checkout's own run comes first if it is live, or if this checkout is a loop's worktree.
   const run = runs.find((own) => own.id === ownId && (own.loop || isLive(own))) ?? liveOrNewest(runs);
   return readStatusOf(where, run);
 }
 
-export function readStatusOf(where: Whereabouts, kept: KeptRun | null): ProjectStatus {
-  const project = projectForRun(where, kept);
-  const run = kept && replayed(kept);
-  return { root: project.root, plan: verifiedPlan(project, { mayBeAbsent: true }), run };
+export function readStatusOf(where: Whereabouts, run: KeptRun | null): ProjectStatus {
+  const project = projectForRun(where, run);
+  const readPlan = () => verifiedPlan(project, { mayBeAbsent: true });
+  if (!run) return { root: project.root, plan: readPlan(), run: null };
+  const present = presentOf(run);
+  const state = replay(run.journal);
+  // The plan is read last, so that it is never older than the journal.
+  const plan = readPlan();
+  const status = runStatus(state, { ...present, tasks: countTasks(plan) });
+  return { root: project.root, plan, run: { id: run.id, folder: run.path, state, status } };
 }
 
-function replayed(run: RunFolder): LastRun {
-  const journal = replay(run.journal);
-  return { id: run.id, folder: run.path, isLive: !journal.stop && isLive(run), journal };
-}
-
-/** The shapes here are the ones that scripts and MCP clients rely on. */
+/** Scripts and MCP clients rely on these fields. */
 export function statusAsJson({ root, plan, run }: ProjectStatus) {
   return { root, tasks: countTasks(plan), run: run && runAsJson(run) };
 }
 
-function runAsJson({ id, isLive, folder, journal }: LastRun) {
-  const { header, spent, stop } = journal;
+function runAsJson({ id, folder, state, status }: RunWithStatus) {
+  const { header, spent, stop } = state;
   return {
     id,
-    state: phaseOf(journal, isLive),
+    state: status.phase,
     workflow: header?.workflow ?? null,
     costUsd: costOf(spent),
     tokens: spent.tokens || null,
-    startedAt: timestamp(journal.startedAt),
-    endedAt: stop && timestamp(journal.lastEventAt),
+    startedAt: timestamp(state.startedAt),
+    endedAt: stop && timestamp(state.lastEventAt),
     message: stop?.message ?? null,
-    handOver: journal.handOver,
-    tasks: workInHand(journal).flatMap(({ task }) => task?.id ?? []),
-    waitingUntil: journal.waiting && timestamp(journal.waiting.until),
-    asks: journal.asks.map((ask) => ({ ...ask, until: timestamp(ask.until) })),
-    landed: journal.landed,
-    parked: journal.parked.length,
-    iterations: header?.free ? journal.iterations : undefined,
-    acceptedFailures: journal.acceptedFailures,
+    needsPerson: status.needsPerson,
+    advice: status.advice,
+    nextCommand: status.nextCommand,
+    handOver: state.handOver,
+    tasks: workInHand(state).flatMap(({ task }) => task?.id ?? []),
+    waitingUntil: state.waiting && timestamp(state.waiting.until),
+    asks: state.asks.map((ask) => ({ ...ask, until: timestamp(ask.until) })),
+    landed: state.landed,
+    parked: state.parked.length,
+    iterations: header?.free ? state.iterations : undefined,
+    acceptedFailures: state.acceptedFailures,
     folder,
   };
 }

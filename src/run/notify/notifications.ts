@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { dotted, moment, timeOfDay } from '../../formats/phrasing.ts';
-import { counted, gist, listed } from '../../formats/wording.ts';
-import { commandToReopen, tallyOf } from '../../journal/status.ts';
+import { counted, gist, joined, listed } from '../../formats/wording.ts';
+import { commandToReopen, runStatus } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
@@ -15,7 +15,7 @@ export interface Notification {
   headline: string;
   /** Short enough for every channel. */
   text: string;
-  /** For a program that receives it. */
+  /** Extra fields for a program that receives it through a webhook. */
   details: object;
 }
 
@@ -23,7 +23,7 @@ export const projectName = (root: string): string => gist(basename(root), 60);
 
 export const titleIn = (root: string, headline: string): string => `vralphy in ${projectName(root)}: ${headline}`;
 
-/** What is worth telling a user who is away. */
+/** The notification for an entry, or `null` if the entry is not worth sending to a user who is away. */
 export function notificationFor(entry: JournalEntry, state: RunState): Notification | null {
   switch (entry.type) {
     case 'parked': {
@@ -47,9 +47,11 @@ export function notificationFor(entry: JournalEntry, state: RunState): Notificat
       const text = `${gist(why, 300)}\nThe run goes on by itself at ${moment(until, at)}.`;
       return { event: 'waiting', headline: 'waiting', text, details: { until } };
     }
-    case 'paused':
+    case 'paused': {
       if (entry.why === null) return null;
-      return { event: 'suspended', headline: 'paused', text: `${entry.why}\nTo go on: vralphy resume`, details: {} };
+      const text = joined('\n', [entry.why, ...runStatus(state, { isLive: true }).advice]);
+      return { event: 'suspended', headline: 'paused', text, details: {} };
+    }
     case 'handed-over': {
       const { text, hasFailed } = entry;
       const headline = hasFailed ? 'the pull request failed' : 'the pull request is ready';
@@ -64,12 +66,17 @@ export function notificationFor(entry: JournalEntry, state: RunState): Notificat
 
 function verdict(stop: Stop, state: RunState): Notification {
   const { header, landed, unchecked, tasks, spent } = state;
+  const { tally, message, advice, nextCommand } = runStatus(state, { isLive: false });
   const questions = state.questions.length;
   const facts = { verified: landed - unchecked, tasks, questions, costUsd: costOf(spent) };
   return {
     event: 'verdict',
     headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,
-    text: `${dotted(tallyOf(state), questions > 0 && counted(questions, 'question'))}\n${gist(stop.message, 600)}`,
-    details: { reason: stop.reason, exitCode: exitCodeOf(stop), ...facts },
+    text: joined('\n', [
+      dotted(tally, questions > 0 && counted(questions, 'question')),
+      gist(message, 600),
+      gist(advice.join(' '), 400),
+    ]),
+    details: { reason: stop.reason, exitCode: exitCodeOf(stop), nextCommand, ...facts },
   };
 }

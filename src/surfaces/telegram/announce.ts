@@ -32,7 +32,7 @@ export async function announce(run: SubscribedRun, line: Line): Promise<void> {
     }
     if (isNews()) await sendDue();
   }
-  if (!state.stop) add(cutOffLetter(run));
+  if (!state.stop) add(cutOffLetter(run, state));
   while (due.length > 0 && isNews() && !ending.aborted) await sendDue();
   if (!ending.aborted) unsubscribe(line.bot, run.id);
 }

@@ -2,6 +2,7 @@ import { inert } from '../../formats/inert.ts';
 import { duration } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { gist, listed } from '../../formats/wording.ts';
+import { runStatus } from '../../journal/status.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import type { OpenQuestion } from '../../run/bot/state.ts';
@@ -40,9 +41,10 @@ export function letterFor(entry: JournalEntry, state: RunState, { root }: Subscr
   return { ...letter, ...words, question: { root, taskId: task.id, askId: null, text } };
 }
 
-/** For a run that died with no verdict. */
-export function cutOffLetter({ root }: SubscribedRun): Letter {
-  const text = titleIn(root, 'the run was cut off. Run it again to go on.');
+/** For a run that died without recording its end. */
+export function cutOffLetter({ root }: SubscribedRun, state: RunState): Letter {
+  const { advice } = runStatus(state, { isLive: false });
+  const text = [titleIn(root, 'the run was cut off.'), ...advice].join(' ');
   return { seq: Number.MAX_SAFE_INTEGER, text, holds: () => true };
 }
 

@@ -1,8 +1,6 @@
-import { type LastRun, type ProjectStatus } from '../../features/status/project-status.ts';
-import { attemptName, dotted, duration } from '../../formats/phrasing.ts';
+import { type ProjectStatus, type RunWithStatus } from '../../features/status/project-status.ts';
+import { attemptName, dotted } from '../../formats/phrasing.ts';
 import { gist } from '../../formats/wording.ts';
-import { phaseOf } from '../../journal/find-runs.ts';
-import { verdictOf } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { workInHand } from '../../kernel/state.ts';
 import { taskHandle } from '../../plan/find-task.ts';
@@ -26,18 +24,16 @@ export function statusText({ root, plan, run }: ProjectStatus): string {
   return [head, ...(run ? runLines(run) : ['There has been no run.']), ...parked].join('\n');
 }
 
-function runLines(run: LastRun): string[] {
-  const { isLive, journal } = run;
-  const head = [`Run ${runTag(run)}: ${phaseOf(journal, isLive)}`, verdictOf(journal, isLive)];
-  if (!isLive) return head;
-  const { waiting, asks } = journal;
-  const inHand = workInHand(journal).map((work) =>
-    dotted(work.task && `${work.task.id} ${gist(work.task.title, 70)}`, attemptName(work, journal), work.activity),
+function runLines(run: RunWithStatus): string[] {
+  const { state, status } = run;
+  const head = [`Run ${runTag(run)}: ${status.phase}`, status.tally, gist(status.message, 300), ...status.advice];
+  if (!status.isLive) return head;
+  const inHand = workInHand(state).map((work) =>
+    dotted(work.task && `${work.task.id} ${gist(work.task.title, 70)}`, attemptName(work, state), work.activity),
   );
   return [
     ...head,
     ...inHand,
-    ...(waiting ? [`Going on in ${duration(waiting.until - Date.now())}: ${gist(waiting.why, 200)}`] : []),
-    ...asks.map((ask) => `${nameOfAsk(ask)} is waiting for an answer: ${gist(ask.text, 600)}`),
+    ...state.asks.map((ask) => `${nameOfAsk(ask)} is waiting for an answer: ${gist(ask.text, 600)}`),
   ];
 }

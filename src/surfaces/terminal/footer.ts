@@ -16,9 +16,9 @@ export function footerLines(state: RunState, now: number, columns: number): stri
   const isBusy = busy.length > 0;
   const wait = waiting && `going on in ${duration(waiting.until - now)} · ${waiting.why}`;
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
-  // A parallel build's workers keep their lines, and those of a wave come and go.
-  const seats = isBusy && header?.workers ? Array.from({ length: header.workers }, (_, at) => work[at + 1]) : busy;
-  const workers = seats.map((inHand, index) => {
+  // Each worker of a parallel build has a line even while idle. Hats that run side by side have one only while busy.
+  const shown = isBusy && header?.workers ? Array.from({ length: header.workers }, (_, at) => work[at + 1]) : busy;
+  const workers = shown.map((inHand, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
     return label + (inHand?.inProgress ? doing(inHand, state, now, columns - label.length) : 'idle');
   });

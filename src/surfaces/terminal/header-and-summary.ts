@@ -1,9 +1,10 @@
+import { EXIT } from '../../errors.ts';
 import { inert } from '../../formats/inert.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
-import { commandToReopen, tallyOf } from '../../journal/status.ts';
+import { commandToReopen, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -63,10 +64,12 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
 }
 
 export function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): string[] {
-  // An error has its own report, on stderr.
-  const verdict =
-    exitCodeOf(stop) === 1 || stop.reason === 'error' ? [] : wrapped(stop.message, columns).map(colours.bold);
-  const fix = verdict.length > 0 && stop.fix ? stop.fix.split('\n').flatMap((line) => wrapped(line, columns)) : [];
+  const { message, advice, tally } = runStatus(state, { isLive: false });
+  // The command prints a failure on stderr, with its fix. For a finished loop, it prints how to merge it.
+  const isFailure = exitCodeOf(stop) === EXIT.failed;
+  const isFinishedLoop = stop.reason === 'finished' && state.header?.loop !== undefined;
+  const verdict = isFailure ? [] : wrapped(message, columns).map(colours.bold);
+  const next = isFailure || isFinishedLoop ? [] : advice.flatMap((line) => wrapped(line, columns));
   const accepted =
     state.acceptedFailures.length > 0 ? wrapped(`accepted: ${acceptedText(state.acceptedFailures)}`, columns) : [];
   const agents = Object.entries(state.spentByAgent);
@@ -77,11 +80,11 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
   return [
     '',
     ...verdict,
-    ...wrapped(tallyOf(state), columns),
+    ...wrapped(tally, columns),
     ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
     ...questionLines(state, columns),
-    ...fix,
+    ...next,
     ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
   ];
 }

@@ -71,7 +71,7 @@ class RunView implements View {
       clearInterval(this.#timer);
       this.#keyboard?.close();
     }
-    if (this.#keyboard) this.#printOutput(this.#transcripts.take(entry));
+    if (this.#keyboard) this.#printOutput(this.#transcripts.add(entry));
     const stream = entry.type === 'notice' || entry.type === 'waiting' ? process.stderr : process.stdout;
     this.#print(stream, linesFor(entry, this.#state, { colours: coloursFor(stream), columns: columnsOf(stream) }));
   };
@@ -84,7 +84,7 @@ class RunView implements View {
   }
 
   #refresh(): void {
-    this.#printOutput(this.#transcripts.news());
+    this.#printOutput(this.#transcripts.newOutput());
     this.#drawLive();
   }
 

@@ -5,33 +5,35 @@ import type { Whereabouts } from '../../config/session.ts';
 import { messageOf } from '../../errors.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { LAYOUT } from '../../formats/layout.ts';
-import { allRuns, isLive } from '../../journal/find-runs.ts';
+import { allRuns, type KeptRun, presentOf } from '../../journal/find-runs.ts';
 import { readHeader } from '../../journal/reader.ts';
-import type { RunFolder } from '../../journal/runs.ts';
+import type { Present } from '../../journal/status.ts';
+import type { TaskCounts } from '../../kernel/events.ts';
 import { taskHandle } from '../../plan/find-task.ts';
 import { dependantsIn, heldUpBy } from '../../plan/order.ts';
 import type { Task } from '../../plan/parse.ts';
+import { countTasks } from '../../plan/task-counts.ts';
 import { planProblems } from '../../plan/validate.ts';
 
 export interface Card extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
   id: string;
-  /** How many tasks wait for it while it is parked. */
+  /** For a parked task, how many tasks wait for it. */
   holdsUp: number;
 }
 
 export interface PlanOutlook {
   project: string;
   cards: Card[];
-  /** What would keep it from being built. */
+  counts: TaskCounts;
+  /** The faults that would keep it from being built. */
   problems: string[];
 }
 
-export interface RunListing {
+export interface RunListing extends Present {
   id: string;
   workflow: string;
   branch: string | null;
   startedAt: number;
-  isLive: boolean;
 }
 
 export function planOutlook(project: Project): PlanOutlook {
@@ -46,29 +48,32 @@ export function planOutlook(project: Project): PlanOutlook {
       return { id, title, state, section, after, blocked, question, holdsUp };
     });
     const problems = planProblems(plan, () => true).map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
-    return { project: name, cards, problems };
+    return { project: name, cards, counts: countTasks(plan), problems };
   } catch (error) {
-    return { project: name, cards: [], problems: [messageOf(error)] };
+    return { project: name, cards: [], counts: countTasks({ tasks: [] }), problems: [messageOf(error)] };
   }
 }
 
-/** Changes whenever the plan may have: the checkpoint, which is saved by a rename, says which ticks are verified. */
+/**
+ * A value that changes whenever the plan may have. It covers the state folder too, because the checkpoint there says
+ * which ticks are verified, and saving that renames a file in the folder.
+ */
 export function planStamp(project: Project, { env }: Whereabouts): string {
   const paths = [join(project.root, LAYOUT.plan), stateDirOf(project, env)];
   return paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
-/** Newest first. A run that had ended in `earlier` is not read again. */
+/** Newest first. A run that had ended in `earlier` is not read again, unless it has a loop, which can still change. */
 export function runListings(where: Whereabouts, earlier: readonly RunListing[]): RunListing[] {
-  const ended = new Map(earlier.filter((run) => !run.isLive).map((run) => [run.id, run]));
+  const settled = new Map(earlier.filter(({ isLive, loop }) => !isLive && !loop).map((run) => [run.id, run]));
   return allRuns(where)
-    .flatMap((run) => ended.get(run.id) ?? listingOf(run))
+    .flatMap((run) => settled.get(run.id) ?? listingOf(run) ?? [])
     .reverse();
 }
 
-function listingOf(run: RunFolder): RunListing[] {
+function listingOf(run: KeptRun): RunListing | null {
   const header = readHeader(run.journal);
-  if (!header) return [];
+  if (!header) return null;
   const { workflow, branch, startedAt } = header;
-  return [{ id: run.id, workflow, branch, startedAt, isLive: isLive(run) }];
+  return { id: run.id, workflow, branch, startedAt, ...presentOf(run) };
 }

@@ -1,10 +1,9 @@
 import { findProject, isSetUp } from '../../../config/project.ts';
-import { type LastRun, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
+import { type RunWithStatus, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
 import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
-import { dotted, duration, moment, spending } from '../../../formats/phrasing.ts';
+import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../../../formats/wording.ts';
-import { phaseOf } from '../../../journal/find-runs.ts';
 import { commandToReopen, progressText } from '../../../journal/status.ts';
 import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
@@ -23,12 +22,11 @@ export const statusCommand: Handler = ({ flags }) => {
   if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
-  const wayOn = isLoop ? 'Go on with vralphy loops resume.' : 'Run it again to go on.';
   const tasks = plan.tasks.length > 0 ? countsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
   const rows = [
     ...(isLoop ? [['Loop', root]] : []),
-    ...(plan.tasks.length === 0 && run?.journal.header?.free ? [] : [['Tasks', tasks]]),
-    ['Run', run ? describeRun(run, wayOn) : 'none yet'],
+    ...(plan.tasks.length === 0 && run?.state.header?.free ? [] : [['Tasks', tasks]]),
+    ['Run', run ? describeRun(run) : 'none yet'],
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
   ];
   say('result', table(rows));
@@ -52,18 +50,16 @@ export const showCommand: Handler = ({ args, flags }) => {
   else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
 };
 
-function describeRun({ isLive, folder, journal }: LastRun, wayOn: string): string {
+function describeRun({ folder, state, status }: RunWithStatus): string {
   const now = Date.now();
-  const { header, startedAt, lastEventAt, spent, stop, acceptedFailures } = journal;
-  const ended = isLive ? [] : [duration(lastEventAt - startedAt), spending(spent)];
-  const times = dotted(`started ${moment(startedAt, now)}`, ...ended);
-  const story = isLive
-    ? footerLines(journal, now, 72)
-    : [header?.free && progressText(journal), stop?.message ?? `It was cut off. ${wayOn}`];
+  const { header, startedAt, lastEventAt, acceptedFailures } = state;
+  const totals = status.isLive ? [] : [duration(lastEventAt - startedAt), status.cost];
+  const details = status.isLive ? footerLines(state, now, 72) : [header?.free && progressText(state), status.message];
   return joined('\n', [
-    dotted(header?.workflow, header?.free?.subject, phaseOf(journal, isLive), times),
-    ...story,
-    journal.handOver,
+    dotted(header?.workflow, header?.free?.subject, status.phase, `started ${moment(startedAt, now)}`, ...totals),
+    ...details,
+    ...status.advice,
+    state.handOver,
     acceptedFailures.length > 0 && `Accepted failures: ${listed(acceptedFailures, 5)}`,
     `Logs: ${folder}`,
   ]);

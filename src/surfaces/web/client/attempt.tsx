@@ -1,30 +1,38 @@
 import { useState } from 'preact/hooks';
-import { dotted, duration, moment, spending } from '../../../formats/phrasing.ts';
-import type { Attempt, Program } from './chronicle.ts';
+import { attemptName, dotted, duration, moment, spending } from '../../../formats/phrasing.ts';
+import type { Attempt, Program } from '../../../journal/history.ts';
+import { type Tone } from '../../../journal/status.ts';
+import type { RunState } from '../../../kernel/state.ts';
 import { Diff } from './diff.tsx';
 import { Log } from './log.tsx';
-import { Tag, type Tone } from './parts.tsx';
+import { Tag } from './parts.tsx';
 
-export function verdictOn({ outcome }: Attempt, isOn: boolean): { label: string; tone: Tone; text?: string } {
-  if (isOn && !outcome) return { label: 'in hand', tone: 'busy' };
-  const verdict = outcome?.headline ?? { label: 'unfinished', tone: 'quiet' };
+/** Such as `Attempt 2`, `Pass 2` or `Iteration 2`. */
+export function attemptTitle(task: Attempt['task'], number: number, state: RunState): string {
+  return attemptName({ task, attempt: number }, state).replace(/^./, (first) => first.toUpperCase());
+}
+
+export function verdictOn(
+  { outcome, headline, endedAt }: Attempt,
+  isOn: boolean,
+): { label: string; tone: Tone; text?: string } {
+  if (isOn && endedAt === null) return { label: 'in hand', tone: 'busy' };
+  const verdict = headline ?? { label: 'unfinished', tone: 'quiet' };
   if (outcome?.type !== 'landed') return verdict;
-  // The headline's time and cost are those of all the task's attempts.
-  return {
-    ...verdict,
-    text: `Landed${outcome.checked ? '' : ' unchecked'} as ${outcome.commit.slice(0, 7)}, +${outcome.added} −${outcome.removed}.`,
-  };
+  // The headline has the time and cost of all the task's attempts, which would mislead beside a single one.
+  const { checked, commit, added, removed } = outcome;
+  return { ...verdict, text: `Landed${checked ? '' : ' unchecked'} as ${commit.slice(0, 7)}, +${added} −${removed}.` };
 }
 
 /** One attempt's verdict, and its evidence: each transcript, each check's output, and the diff. */
 export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Attempt; isOn: boolean }) {
-  const { outcome, programs, remarks, spent, from } = attempt;
+  const { outcome, parked, programs, findings, review, spent, startedAt } = attempt;
   const { label, tone, text } = verdictOn(attempt, isOn);
-  const diff = outcome?.type === 'landed' || (outcome?.type === 'parked' && outcome.ref) ? outcome.seq : undefined;
+  const diff = outcome?.type === 'landed' ? outcome.seq : parked?.ref ? parked.seq : undefined;
   const failed = programs.findLast((program) => toneOf(program) === 'bad');
-  const [chosen, choose] = useState(outcome?.type === 'landed' ? diff : failed?.seq);
-  const seq = chosen ?? (programs.find(({ kind }) => kind === 'agent') ?? programs[0])?.seq;
-  const program = programs.find((one) => one.seq === seq);
+  const [chosen, choose] = useState(outcome?.type === 'landed' ? diff : failed?.start.seq);
+  const seq = chosen ?? (programs.find(({ start }) => start.type === 'agent-started') ?? programs[0])?.start.seq;
+  const program = programs.find(({ start }) => start.seq === seq);
   const tab = (to: number, name: string, dot?: Tone) => (
     <button key={to} type="button" title={name} aria-pressed={to === seq} onClick={() => choose(to)}>
       {dot && <i class={`dot ${dot}`} />}
@@ -36,39 +44,35 @@ export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Atte
       <div class="verdict">
         <p>
           <Tag tone={tone}>{label}</Tag> {text}
-          <small>{dotted(moment(from), outcome && duration(outcome.at - from), spending(spent))}</small>
+          <small>{dotted(moment(startedAt), outcome && duration(outcome.at - startedAt), spending(spent))}</small>
         </p>
-        {remarks.map((remark) => (
-          <p key={remark.seq} class="said">
-            {remark.type === 'reviewed'
-              ? `The reviewer ${remark.accepted ? 'accepted' : 'refused'} it: ${remark.reason}`
-              : remark.findings.map(({ path, text }) => `Flagged: ${dotted(path, text)}`).join('\n')}
-          </p>
-        ))}
+        {findings.length > 0 && (
+          <p class="said">{findings.map(({ path, text }) => `Flagged: ${dotted(path, text)}`).join('\n')}</p>
+        )}
+        {review && <p class="said">{`The reviewer ${review.accepted ? 'accepted' : 'refused'} it: ${review.said}`}</p>}
       </div>
       <div class="tabs" role="group" aria-label="Evidence">
-        {programs.map((one) =>
-          tab(one.seq, nameOf(one), one.kind === 'agent' && !one.ending ? undefined : toneOf(one)),
-        )}
+        {programs.map((one) => tab(one.start.seq, nameOf(one), toneOf(one)))}
         {diff && tab(diff, 'Diff')}
       </div>
-      {program && <Log key={seq} run={run} seq={program.seq} hasEnded={program.ending !== null || !isOn} />}
+      {program && <Log key={seq} run={run} seq={program.start.seq} hasEnded={program.endedAt !== null || !isOn} />}
       {diff && diff === seq && <Diff run={run} seq={diff} />}
     </>
   );
 }
 
-function nameOf({ kind, name, ending }: Program): string {
-  if (kind === 'agent') return `Transcript: ${name}`;
-  if (ending?.type === 'tried-before') return `${ending.failed ? 'Failed' : 'Passed'} before the work: ${name}`;
-  const status = ending?.type === 'check-finished' ? ` ${ending.status}` : '';
-  return `${kind === 'check' ? 'Check' : 'Hook'}${status}: ${name}`;
+function nameOf({ start, end }: Program): string {
+  if (start.type === 'agent-started') return `Transcript: ${start.role} by ${start.agent}`;
+  if (start.type === 'hook-started') return `Hook: ${start.name}`;
+  if (end?.type === 'tried-before') return `${end.failed ? 'Failed' : 'Passed'} before the work: ${start.name}`;
+  return `Check${end?.type === 'check-finished' ? ` ${end.status}` : ''}: ${start.name}`;
 }
 
-function toneOf({ kind, ending }: Program): Tone | undefined {
-  if (!ending) return 'busy';
-  if (ending.type === 'tried-before') return 'quiet';
-  if (ending.type === 'check-finished')
-    return ending.status === 'failed' ? 'bad' : ending.status === 'flaky' ? 'warn' : 'good';
-  return ending.failure ? 'bad' : kind === 'hook' ? 'good' : undefined;
+/** A transcript has a colour only if its engine failed. */
+function toneOf({ start, end, endedAt }: Program): Tone | undefined {
+  if (start.type === 'agent-started') return end?.type === 'agent-finished' && end.failure ? 'bad' : undefined;
+  if (endedAt === null) return 'busy';
+  if (end?.type === 'hook-finished') return end.failure ? 'bad' : 'good';
+  if (end?.type !== 'check-finished') return 'quiet';
+  return end.status === 'failed' ? 'bad' : end.status === 'flaky' ? 'warn' : 'good';
 }

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { dotted, moment } from '../../../formats/phrasing.ts';
 import { listed } from '../../../formats/wording.ts';
-import type { News } from './chronicle.ts';
+import type { RecentEvent } from './live.ts';
 import { Empty, Search, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { STAGES, type StagedTask, type TaskStage } from './task-stages.ts';
@@ -58,7 +58,7 @@ function Column({ stage, tasks }: { stage: TaskStage; tasks: StagedTask[] }) {
   );
 }
 
-export function Recent({ headlines }: { headlines: readonly News[] }) {
+export function Recent({ headlines }: { headlines: readonly RecentEvent[] }) {
   const [shown, more] = useFirst(headlines, 10, 50);
   if (headlines.length === 0) return null;
   return (

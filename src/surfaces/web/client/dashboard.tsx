@@ -5,20 +5,20 @@ import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';
 import { Figures } from './figures.tsx';
 import { Graph } from './graph.tsx';
-import { type Link, type Live, runToFollow, useLive } from './live.ts';
+import { isRunning, type Link, type Live, runToFollow, statusOf, useLive } from './live.ts';
 import { Needs } from './needs.tsx';
 import { ReportView } from './report.tsx';
 import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
-import { describeRun, isRunning, type StagedTask, useStaged } from './task-stages.ts';
+import { type StagedTask, useStaged } from './task-stages.ts';
 import { useTicks } from './time.ts';
-import { Lanes } from './timeline.tsx';
+import { Timeline } from './timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 
 const VIEWS = { board: 'Board', graph: 'Graph', specs: 'Specs', report: 'Report', runs: 'Runs' };
 
-const TROUBLE: Record<Exclude<Link, 'open'>, string> = {
+const CONNECTION_PROBLEMS: Record<Exclude<Link, 'open'>, string> = {
   lost: 'The connection is lost, so this may be out of date. Trying again: is vralphy web still running?',
   refused: 'The dashboard no longer takes this page. Open the address that vralphy web printed last.',
 };
@@ -30,7 +30,7 @@ export function Dashboard() {
     <>
       {link !== 'open' && (
         <p class="banner bad" role="alert">
-          {TROUBLE[link]}
+          {CONNECTION_PROBLEMS[link]}
         </p>
       )}
       {live ? <Page live={live} route={route} isLinked={link === 'open'} /> : <p class="loading empty">Loading…</p>}
@@ -44,15 +44,15 @@ function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: b
   useTicks(isLinked && isRunning(live), 1000);
   const tasks = useStaged(live);
   const acting = useMemo(() => ({ run: live.run?.id, onDone: (text: string) => setTold({ text }) }), [live.run?.id]);
-  const standing = describeRun(live, tasks);
+  const status = statusOf(live);
   const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : 'board';
   return (
     <Acting.Provider value={acting}>
-      <TopBar live={live} standing={standing} />
+      <TopBar live={live} status={status} />
       <main class={isLinked ? undefined : 'stale'}>
         <OtherRun live={live} named={route.run} />
-        <Needs live={live} tasks={tasks} standing={standing} isLinked={isLinked} />
-        <Figures live={live} tasks={tasks} />
+        <Needs live={live} tasks={tasks} status={status} isLinked={isLinked} />
+        {status && <Figures live={live} tasks={tasks} status={status} />}
         <nav class="tabs" aria-label="Views">
           {Object.entries(VIEWS).map(([name, label]) => (
             <a key={name} href={linkTo({ view: name })} aria-current={name === view ? 'page' : undefined}>
@@ -71,9 +71,9 @@ function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: b
 }
 
 function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly StagedTask[] }) {
-  const { run, chronicle } = live;
-  /** What git and the journal have to say changes when a task does, or when the run ends. */
-  const version = useMemo(() => performance.now(), [tasks, isRunning(live), chronicle.state.isPaused]);
+  const { run, history } = live;
+  /** The specs and the report are fetched again when a task changes, and when the run pauses or ends. */
+  const version = useMemo(() => performance.now(), [tasks, isRunning(live), history.state.isPaused]);
   const board = useMemo(() => <Board tasks={tasks} />, [tasks]);
   switch (name) {
     case 'graph':
@@ -87,10 +87,10 @@ function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly
     default:
       return (
         <>
-          <Lanes live={live} />
-          <div class={chronicle.state.header?.free ? undefined : 'board-and-recent'}>
-            {!chronicle.state.header?.free && board}
-            <Recent headlines={chronicle.headlines} />
+          <Timeline live={live} />
+          <div class={history.state.header?.free ? undefined : 'board-and-recent'}>
+            {!history.state.header?.free && board}
+            <Recent headlines={live.recent} />
           </div>
         </>
       );

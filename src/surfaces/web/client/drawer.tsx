@@ -1,42 +1,45 @@
 import { useState } from 'preact/hooks';
 import { moment } from '../../../formats/phrasing.ts';
+import type { Attempt } from '../../../journal/history.ts';
 import type { TaskRecord } from '../queries.ts';
 import { useFetched } from './api.ts';
-import { AttemptView, verdictOn } from './attempt.tsx';
+import { AttemptView, attemptTitle, verdictOn } from './attempt.tsx';
 import { Decide } from './decide.tsx';
 import type { Live } from './live.ts';
+import { isRunning } from './live.ts';
 import { Modal } from './modal.tsx';
-import { Unpark } from './needs.tsx';
+import { ReopenControls } from './needs.tsx';
 import { Tag } from './parts.tsx';
 import { linkTo, type Route } from './route.ts';
-import { isRunning, STAGES, type StagedTask } from './task-stages.ts';
+import { STAGES, type StagedTask } from './task-stages.ts';
 
 /** All about one task, or about one attempt that has none. */
 export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly StagedTask[]; route: Route }) {
   const [chosen, choose] = useState(Number(route.attempt));
-  const attempts = live.chronicle.attempts.filter(({ task, seq }) =>
+  const attempts = live.history.attempts.filter(({ task, seq }) =>
     route.task ? task?.id === route.task : seq === chosen,
   );
   const attempt = attempts.find(({ seq }) => seq === chosen) ?? attempts.at(-1);
   const task = tasks.find(({ id }) => id === route.task);
   const isOn = isRunning(live);
+  const nameOf = (one: Attempt) => attemptTitle(one.task, one.number, live.history.state);
   const title = (
     <>
-      <b>{route.task ?? attempt?.name}</b> {task?.title ?? attempt?.task?.title}{' '}
+      <b>{route.task ?? (attempt && nameOf(attempt))}</b> {task?.title ?? attempt?.task?.title}{' '}
       {task && <Tag tone={STAGES[task.stage].tone}>{STAGES[task.stage].label}</Tag>}
     </>
   );
   return (
     <Modal kind="drawer" title={title} onClose={() => location.assign(linkTo({}))}>
       {task && <InThePlan task={task} run={live.run?.id} />}
-      {task?.stage === 'parked' && <Unpark live={live} task={task} />}
+      {task?.stage === 'parked' && <ReopenControls live={live} task={task} />}
 
       {attempts.length > 1 && (
         <div class="buttons" role="group" aria-label="Attempts">
           {attempts.map((one) => (
             <button key={one.seq} type="button" aria-pressed={one === attempt} onClick={() => choose(one.seq)}>
               <i class={`dot ${verdictOn(one, isOn).tone}`} />
-              {one.name}
+              {nameOf(one)}
             </button>
           ))}
         </div>

@@ -1,15 +1,23 @@
 import type { ComponentChildren } from 'preact';
-import { dotted, duration, moment, spending, tokens } from '../../../formats/phrasing.ts';
+import { dotted, duration, moment, tokens } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { type RunState, spentSoFar, testCountOf } from '../../../kernel/state.ts';
+import { countsText, type RunStatus } from '../../../journal/status.ts';
+import type { TaskCounts } from '../../../kernel/events.ts';
+import { type RunState, testCountOf } from '../../../kernel/state.ts';
 import type { Live } from './live.ts';
 import { Meter } from './parts.tsx';
-import { isRunning, type StagedTask, type TaskStage } from './task-stages.ts';
+import type { StagedTask } from './task-stages.ts';
 
 const NEARLY_SPENT = 0.8;
 
-export function Figures({ live, tasks }: { live: Live; tasks: readonly StagedTask[] }) {
-  const { state } = live.chronicle;
+interface Props {
+  live: Live;
+  tasks: readonly StagedTask[];
+  status: RunStatus;
+}
+
+export function Figures({ live, tasks, status }: Props) {
+  const { state } = live.history;
   const { header, startedAt, lastEventAt } = state;
   if (!header) return null;
   const { until } = header.limits;
@@ -22,12 +30,12 @@ export function Figures({ live, tasks }: { live: Live; tasks: readonly StagedTas
           note={dotted(`${state.iterations.failed} failed`, counted(state.iterations.commits, 'commit'))}
         />
       ) : (
-        <Progress tasks={tasks} />
+        <Progress counts={live.plan.counts} working={tasks.filter(({ stage }) => stage === 'working').length} />
       )}
-      <Cost live={live} />
+      <Cost state={state} status={status} />
       <Figure
         name="Time"
-        value={duration((isRunning(live) ? Date.now() : lastEventAt) - startedAt)}
+        value={duration((status.isLive ? Date.now() : lastEventAt) - startedAt)}
         note={dotted(`from ${moment(startedAt)}`, until !== null && `stops at ${moment(until)}`)}
       />
       <Checks state={state} />
@@ -56,16 +64,15 @@ function Figure({ name, value, of, note, children }: FigureProps) {
   );
 }
 
-function Progress({ tasks }: { tasks: readonly StagedTask[] }) {
-  const count = (wanted: TaskStage) => tasks.filter(({ stage }) => stage === wanted).length;
-  const [done, working, parked] = [count('done'), count('working'), count('parked')];
-  const left = tasks.length - done - working - parked;
-  const note = dotted(working > 0 && `${working} in hand`, parked > 0 && `${parked} parked`, `${left} left`);
+function Progress({ counts, working }: { counts: TaskCounts; working: number }) {
+  const { done, blocked: parked, open } = counts;
+  const total = done + parked + open;
+  const note = countsText(counts) + (working > 0 ? ` (${working} in hand)` : '');
   return (
-    <Figure name="Tasks done" value={done} of={`of ${tasks.length}`} note={note}>
+    <Figure name="Tasks done" value={done} of={`of ${total}`} note={note}>
       <Meter
         label={note}
-        whole={tasks.length}
+        whole={total}
         parts={[
           ['good', done],
           ['busy', working],
@@ -76,9 +83,7 @@ function Progress({ tasks }: { tasks: readonly StagedTask[] }) {
   );
 }
 
-function Cost({ live }: { live: Live }) {
-  const { spent, header } = live.chronicle.state;
-  const soFar = isRunning(live) ? spentSoFar(live.chronicle.state) : spent;
+function Cost({ state: { spent, header }, status: { spent: soFar, cost } }: { state: RunState; status: RunStatus }) {
   const { usd = null, tokens: mostTokens = null } = header?.limits ?? {};
   const share = Math.max(usd ? soFar.usd / usd : 0, mostTokens ? soFar.tokens / mostTokens : 0);
   const budget = dotted(usd !== null && `$${usd}`, mostTokens !== null && tokens(mostTokens));
@@ -88,7 +93,7 @@ function Cost({ live }: { live: Live }) {
     !budget && 'no budget',
   );
   return (
-    <Figure name="Cost" value={spending(soFar) || 'None yet'} of={budget && `of ${budget}`} note={note}>
+    <Figure name="Cost" value={cost || 'None yet'} of={budget && `of ${budget}`} note={note}>
       {budget && (
         <Meter
           label={`${Math.round(share * 100)}% of the budget`}

@@ -1,20 +1,37 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { type Headline, headlineOf } from '../../../journal/headlines.ts';
+import { RunHistory } from '../../../journal/history.ts';
+import { type RunStatus, runStatus } from '../../../journal/status.ts';
+import type { JournalEntry } from '../../../kernel/events.ts';
 import type { PlanOutlook, RunListing } from '../listings.ts';
 import { openEvents } from './api.ts';
-import { Chronicle } from './chronicle.ts';
 
 const REDRAW_MS = 16;
+const HEADLINES_KEPT = 60;
+
+export type RecentEvent = Headline & Pick<JournalEntry, 'seq' | 'at'>;
 
 /** All that the page knows, of the project and of one run. */
 export interface Live {
-  chronicle: Chronicle;
+  history: RunHistory;
+  /** Newest first. */
+  recent: RecentEvent[];
   plan: PlanOutlook;
   runs: RunListing[];
   run: RunListing | undefined;
 }
 
-/** `lost` is being tried again. `refused` is final: the server has another token by now. */
+/** A `lost` connection is tried again. A `refused` one is not: the server has restarted, with another token. */
 export type Link = 'open' | 'lost' | 'refused';
+
+/** `null` when there has been no run. */
+export function statusOf({ run, history, plan }: Live): RunStatus | null {
+  return run ? runStatus(history.state, { ...run, tasks: plan.counts }) : null;
+}
+
+export function isRunning(live: Live): boolean {
+  return statusOf(live)?.isLive === true;
+}
 
 /** The live run, or else the newest. A revert is a step in reviewing a build, so it does not take the build's place. */
 export function runToFollow(runs: readonly RunListing[]): RunListing | undefined {
@@ -32,13 +49,19 @@ export function useLive(named: string | undefined): { live: Live | null; link: L
   }, [named, live?.runs]);
 
   useEffect(() => {
-    const chronicle = new Chronicle();
+    const history = new RunHistory();
+    let recent: RecentEvent[] = [];
+    function add(entry: JournalEntry) {
+      history.add(entry);
+      const headline = headlineOf(entry, history.state);
+      if (headline) recent = [{ ...headline, seq: entry.seq, at: entry.at }, ...recent.slice(0, HEADLINES_KEPT - 1)];
+    }
     const latest: { plan?: PlanOutlook; runs?: RunListing[] } = {};
     let timer: ReturnType<typeof setTimeout> | undefined;
     function redraw() {
       const { plan, runs } = latest;
       timer = undefined;
-      if (plan && runs) setLive({ chronicle, plan, runs, run: runs.find(({ id }) => id === runId) });
+      if (plan && runs) setLive({ history, recent, plan, runs, run: runs.find(({ id }) => id === runId) });
     }
     // After a dropped connection the browser itself asks for what follows the last id that it saw.
     const events = openEvents({ run: runId, terse: true });
@@ -48,7 +71,7 @@ export function useLive(named: string | undefined): { live: Live | null; link: L
         timer ??= setTimeout(redraw, REDRAW_MS);
       });
     on('message', (json) => {
-      for (const entry of JSON.parse(json)) chronicle.hear(entry);
+      for (const entry of JSON.parse(json)) add(entry);
     });
     on('plan', (json) => (latest.plan = JSON.parse(json)));
     on('runs', (json) => (latest.runs = JSON.parse(json)));

@@ -1,13 +1,15 @@
 import { useEffect } from 'preact/hooks';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
+import type { RunStatus } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { Card } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
 import type { Live } from './live.ts';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { isRunning, type StagedTask, type Standing } from './task-stages.ts';
+import type { StagedTask } from './task-stages.ts';
+import { NO_RUN } from './top-bar.tsx';
 
 const PARKED_AT_FIRST = 3;
 const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: '#8b919c' };
@@ -15,14 +17,14 @@ const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: 
 interface Props {
   live: Live;
   tasks: readonly StagedTask[];
-  standing: Standing;
+  status: RunStatus | null;
   isLinked: boolean;
 }
 
 /** The answer to "does it need me?", with what it takes to get each thing going again. */
-export function Needs({ live, tasks, standing, isLinked }: Props) {
-  const { state } = live.chronicle;
-  const asks = isRunning(live) ? state.asks : [];
+export function Needs({ live, tasks, status, isLinked }: Props) {
+  const { state } = live.history;
+  const asks = status?.isLive ? state.asks : [];
   const parked = tasks
     .filter(({ stage }) => stage === 'parked')
     .sort(
@@ -30,17 +32,18 @@ export function Needs({ live, tasks, standing, isLinked }: Props) {
     );
   const [shown, more] = useFirst(parked, PARKED_AT_FIRST, 10);
   const { problems } = live.plan;
-  const count = asks.length + parked.length + Number(standing.needsYou === true) + Number(problems.length > 0);
-  const tone = standing.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
-  const inShort = count > 0 ? `(${count}) Needs you` : standing.label;
+  const count = asks.length + parked.length + Number(status?.needsPerson === true) + Number(problems.length > 0);
+  const tone = status?.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
+  const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(`${isLinked ? inShort : 'Not connected'} · ${live.plan.project}`, ICON_COLOURS[isLinked ? tone : 'quiet']);
+  const firstStep = `Run vralphy ${tasks.length > 0 ? 'build' : 'plan'} in a terminal, and this page follows it.`;
   const heading = count > 0 ? counted(count, 'thing needs you', 'things need you') : 'Nothing needs you';
   return (
     <section class={`needs ${tone}`} aria-label="Does it need you?">
       <header>
         <h1 aria-live="polite">{live.run || count > 0 ? heading : 'Nothing has run here yet'}</h1>
         <p>
-          {standing.text} {standing.fix}{' '}
+          {status ? [status.message, ...status.advice].join(' ') : firstStep}{' '}
           {state.stop && state.landed > 0 && state.header?.workflow === 'build' && (
             <a href={linkTo({ view: 'report' })}>Review what landed</a>
           )}
@@ -65,7 +68,7 @@ export function Needs({ live, tasks, standing, isLinked }: Props) {
             {task.holdsUp > 0 && <small>holds up {counted(task.holdsUp, 'task')}</small>}
           </h2>
           <p class="said">{task.question ?? task.blocked}</p>
-          <Unpark live={live} task={task} />
+          <ReopenControls live={live} task={task} />
         </article>
       ))}
       {more}
@@ -92,7 +95,7 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
 }
 
 /** A parked task's answer box, or its retry buttons. */
-export function Unpark({ live, task: { id, question } }: { live: Live; task: Card }) {
+export function ReopenControls({ live, task: { id, question } }: { live: Live; task: Card }) {
   const { act, failure } = useAction();
   if (question !== null)
     return (
@@ -102,8 +105,8 @@ export function Unpark({ live, task: { id, question } }: { live: Live; task: Car
         actionOf={(text) => ({ kind: 'answer', task: id, text })}
       />
     );
-  const last = live.chronicle.attempts.findLast(({ task }) => task?.id === id)?.outcome;
-  const mayHaveWork = last?.type !== 'parked' || last.ref !== null;
+  // If an earlier run parked the task, this run's history cannot tell whether it left any work.
+  const mayHaveWork = live.history.attempts.findLast(({ task }) => task?.id === id)?.parked?.ref !== null;
   return (
     <div class="buttons">
       <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: false })}>
@@ -119,7 +122,7 @@ export function Unpark({ live, task: { id, question } }: { live: Live; task: Car
   );
 }
 
-/** The tab's title and icon give the answer while the page is out of sight. */
+/** The tab's title and icon say whether the run needs the user, even while the page is out of sight. */
 function useTab(title: string, colour: string): void {
   useEffect(() => {
     const icon = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6" fill="${colour}"/></svg>`;

@@ -1,10 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Headline } from '../../../journal/headlines.ts';
+import type { Tone } from '../../../journal/status.ts';
 import type { Fetched } from './api.ts';
 import { linkTo } from './route.ts';
-
-export type Tone = Headline['tone'] | 'busy';
 
 export function Tag({ tone, children }: { tone: Tone; children: ComponentChildren }) {
   return <span class={`tag ${tone}`}>{children}</span>;

@@ -1,8 +1,9 @@
 import { LEGEND, PROOFS, STANDINGS } from '../../../features/report/labels.ts';
 import type { CriterionStatus, Evidence, SpecTrace } from '../../../features/report/model.ts';
 import { dotted } from '../../../formats/phrasing.ts';
+import { type Tone } from '../../../journal/status.ts';
 import { useFetched } from './api.ts';
-import { Empty, Loaded, Tag, TaskLink, type Tone, useFirst } from './parts.tsx';
+import { Empty, Loaded, Tag, TaskLink, useFirst } from './parts.tsx';
 
 const TONES: Record<CriterionStatus, Tone> = {
   proven: 'good',

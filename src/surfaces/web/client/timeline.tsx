@@ -1,19 +1,19 @@
 import { useMemo, useState } from 'preact/hooks';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
+import type { Attempt, RunHistory } from '../../../journal/history.ts';
 import { workInHand } from '../../../kernel/state.ts';
-import { verdictOn } from './attempt.tsx';
-import { type Attempt, attemptTitle, type Chronicle } from './chronicle.ts';
+import { attemptTitle, verdictOn } from './attempt.tsx';
 import type { Live } from './live.ts';
+import { isRunning } from './live.ts';
 import { TaskLink } from './parts.tsx';
 import { linkTo } from './route.ts';
-import { isRunning } from './task-stages.ts';
 
 const QUIET_MS = 60_000;
-const BY_THE_CLOCK_FROM_MS = 600_000;
+const CLOCK_TIMES_FROM_MS = 600_000;
 const SHORTEST_AXIS_MS = 20_000;
 /** The axis grows in steps, so that bars stand still in between. */
 const GROWTH = 1.2;
-const NARROWEST_NAMED = 0.02;
+const NARROWEST_LABELLED = 0.02;
 const RANGES = { 'Whole run': Number.POSITIVE_INFINITY, 'Last hour': 3_600_000, 'Last 10 minutes': 600_000 };
 
 interface Axis {
@@ -22,19 +22,19 @@ interface Axis {
 }
 
 /** A row for each worker: what it is doing now, and a timeline of its attempts. */
-export function Lanes({ live }: { live: Live }) {
-  const { chronicle } = live;
-  const { header, work, startedAt, lastEventAt } = chronicle.state;
+export function Timeline({ live }: { live: Live }) {
+  const { history } = live;
+  const { header, work, startedAt, lastEventAt } = history.state;
   const [range, setRange] = useState(Number.POSITIVE_INFINITY);
   if (!header) return null;
   const isOn = isRunning(live);
   const end = isOn ? Date.now() : lastEventAt;
   const axis = axisFor(startedAt, end, range, isOn);
-  const markAt = (at: number) => (axis.ms < BY_THE_CLOCK_FROM_MS ? duration(at - startedAt) : moment(at));
+  const markAt = (at: number) => (axis.ms < CLOCK_TIMES_FROM_MS ? duration(at - startedAt) : moment(at));
   const ranges = Object.entries(RANGES).filter(([, ms]) => !Number.isFinite(ms) || ms < end - startedAt);
   return (
-    <section class={isOn ? 'lanes panel' : 'lanes panel ended'} aria-label="Workers">
-      <header class="lane">
+    <section class={isOn ? 'timeline panel' : 'timeline panel ended'} aria-label="Workers">
+      <header class="worker">
         <h2>
           {isOn ? 'Workers' : 'Timeline'}
           {ranges.length > 1 && (
@@ -54,9 +54,9 @@ export function Lanes({ live }: { live: Live }) {
         </div>
       </header>
       {Array.from({ length: Math.max(header.workers ?? 1, ...Object.keys(work).map(Number)) }, (_, index) => (
-        <div key={index} class="lane">
-          {isOn ? <Doing chronicle={chronicle} worker={index + 1} /> : <small>Worker {index + 1}</small>}
-          <Track chronicle={chronicle} worker={index + 1} axis={axis} end={end} isOn={isOn} />
+        <div key={index} class="worker">
+          {isOn ? <Doing history={history} worker={index + 1} /> : <small>Worker {index + 1}</small>}
+          <Track history={history} worker={index + 1} axis={axis} end={end} isOn={isOn} />
         </div>
       ))}
     </section>
@@ -70,7 +70,7 @@ function axisFor(start: number, end: number, range: number, isOn: boolean): Axis
   return { from: start, ms: isOn ? SHORTEST_AXIS_MS * GROWTH ** steps : elapsed };
 }
 
-function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker: number }) {
+function Doing({ history: { state }, worker }: { history: RunHistory; worker: number }) {
   const work = state.work[worker];
   if (!work?.inProgress) {
     const isAlone = worker === 1 && workInHand(state).length === 0;
@@ -80,7 +80,7 @@ function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker:
   const quietMs = Date.now() - lastEventAt;
   return (
     <div class="doing">
-      {task ? <TaskLink {...task} /> : <b>{attemptTitle(work, state)}</b>}
+      {task ? <TaskLink {...task} /> : <b>{attemptTitle(null, attempt, state)}</b>}
       <small>{dotted(task && attempt > 1 && `attempt ${attempt}`, duration(Date.now() - startedAt))}</small>
       <code title={activity ?? ''}>{activity ?? 'starting'}</code>
       <small class="warn toned">{quietMs > QUIET_MS && `quiet for ${duration(quietMs)}`}</small>
@@ -89,27 +89,28 @@ function Doing({ chronicle: { state }, worker }: { chronicle: Chronicle; worker:
 }
 
 interface TrackProps {
-  chronicle: Chronicle;
+  history: RunHistory;
   worker: number;
   axis: Axis;
   end: number;
   isOn: boolean;
 }
 
-function Track({ chronicle, worker, axis, end, isOn }: TrackProps) {
-  const own = chronicle.attempts.filter((attempt) => attempt.worker === worker);
+function Track({ history, worker, axis, end, isOn }: TrackProps) {
+  const own = history.attempts.filter((attempt) => attempt.worker === worker);
   const last = own.at(-1);
-  const bar = (attempt: Attempt, to: number) =>
-    to > axis.from && <Bar key={attempt.seq} attempt={attempt} isOn={isOn && attempt === last} axis={axis} to={to} />;
-  const earlier = useMemo(
-    () => own.slice(0, -1).map((attempt, at) => bar(attempt, attempt.outcome?.at ?? own[at + 1]?.from ?? end)),
-    [last, axis.from, axis.ms],
-  );
+  function bar(attempt: Attempt) {
+    const to = attempt.endedAt ?? end;
+    const name = attemptTitle(attempt.task, attempt.number, history.state);
+    return to > axis.from && <Bar key={attempt.seq} attempt={attempt} name={name} isOn={isOn} axis={axis} to={to} />;
+  }
+  // Only the last bar can still grow, so the others are not drawn again each second.
+  const earlier = useMemo(() => own.slice(0, -1).map(bar), [last, axis.from, axis.ms]);
   return (
     <div class="track">
       {earlier}
-      {last && bar(last, last.outcome?.at ?? end)}
-      {chronicle.waits
+      {last && bar(last)}
+      {history.waits
         .filter((wait) => wait.worker === worker && wait.to > axis.from)
         .map(({ from, to, why }) => (
           <i key={from} class="wait" title={`Waiting: ${why}`} style={placed(from, Math.min(to, end), axis)} />
@@ -118,16 +119,24 @@ function Track({ chronicle, worker, axis, end, isOn }: TrackProps) {
   );
 }
 
-function Bar({ attempt, axis, to, isOn }: { attempt: Attempt; axis: Axis; to: number; isOn: boolean }) {
-  const { task, seq, from, number } = attempt;
+interface BarProps {
+  attempt: Attempt;
+  name: string;
+  axis: Axis;
+  to: number;
+  isOn: boolean;
+}
+
+function Bar({ attempt, name, axis, to, isOn }: BarProps) {
+  const { task, seq, startedAt: from, number } = attempt;
   const { label, tone } = verdictOn(attempt, isOn);
-  const title = dotted(task && `${task.id} ${task.title}`, attempt.name, label, duration(to - from));
-  // The board leads to the same tasks, in far fewer presses of Tab.
+  const title = dotted(task && `${task.id} ${task.title}`, name, label, duration(to - from));
+  // Tab skips a task's bars, since the board reaches the same tasks in far fewer presses.
   const link = { href: linkTo({ task: task?.id, attempt: String(seq) }), tabIndex: task ? -1 : 0 };
   return (
     <div class="slot" style={placed(from, to, axis)}>
       <a {...link} class={`bar ${tone}`} title={title} aria-label={title}>
-        {(to - from) / axis.ms > NARROWEST_NAMED && <span>{task?.id ?? number}</span>}
+        {(to - from) / axis.ms > NARROWEST_LABELLED && <span>{task?.id ?? number}</span>}
       </a>
     </div>
   );

@@ -1,19 +1,21 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { dotted } from '../../../formats/phrasing.ts';
+import type { RunStatus } from '../../../journal/status.ts';
 import { TextForm, useAction } from './actions.tsx';
 import type { Live } from './live.ts';
 import { Modal } from './modal.tsx';
 import { Tag } from './parts.tsx';
-import { isRunning, type Standing } from './task-stages.ts';
 
-export function TopBar({ live, standing }: { live: Live; standing: Standing }) {
-  const { header, isPaused, isStopping } = live.chronicle.state;
+export const NO_RUN = 'No run yet';
+
+export function TopBar({ live, status }: { live: Live; status: RunStatus | null }) {
+  const { header, isPaused, isStopping } = live.history.state;
   return (
     <header class="top-bar">
       <b class="project">{live.plan.project}</b>
-      <Tag tone={standing.tone}>{standing.label}</Tag>
+      <Tag tone={status?.tone ?? 'quiet'}>{status?.label ?? NO_RUN}</Tag>
       <span class="about">{dotted(header?.workflow, header?.branch, header?.agents[0])}</span>
-      {isRunning(live) && <Controls isPaused={isPaused} isStopping={isStopping} />}
+      {status?.isLive && <Controls isPaused={isPaused} isStopping={isStopping} />}
       <ThemeSwitch />
     </header>
   );
@@ -68,7 +70,7 @@ function StopPrompt({ close }: { close: () => void }) {
   const { act, failure } = useAction(close);
   return (
     <Modal kind="prompt" title="Stop the run?" onClose={close}>
-      <p>Either way no work is lost, and the same command goes on from here.</p>
+      <p>Either way no work is lost, and this page then says how to go on.</p>
       <div class="buttons">
         <button type="button" class="primary" onClick={() => act({ kind: 'stop', now: false })}>
           After the work in hand
@@ -84,7 +86,7 @@ function StopPrompt({ close }: { close: () => void }) {
 
 const THEME_KEY = 'vralphy-theme';
 
-/** The page follows the system until this is used. */
+/** The page follows the system's theme until this switch is used. */
 function ThemeSwitch() {
   const [theme, setTheme] = useState(localStorage.getItem(THEME_KEY));
   useLayoutEffect(() => {
