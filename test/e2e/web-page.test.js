@@ -24,7 +24,7 @@ async function visit(url, options) {
   return { page, faults, button, column, sees, go };
 }
 
-/** A way to the dashboard that can be cut and mended. */
+/** A way to the dashboard that can be cut and restored. */
 async function wireTo(url) {
   const sockets = new Set();
   let isCut = false;
@@ -42,7 +42,7 @@ async function wireTo(url) {
     isCut = true;
     for (const socket of sockets) socket.destroy();
   }
-  return { address, cut, mend: () => (isCut = false) };
+  return { address, cut, restore: () => (isCut = false) };
 }
 
 describe.skipIf(!CHROMIUM)('the page', () => {
@@ -153,7 +153,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await sees('T3 is reverted');
     await button('Drop', page.getByLabel('Review T2')).click();
     await button('Revert it').click();
-    await sees('2 tasks are ready for the next vralphy build');
+    await sees('1 done, 2 left. To go on: vralphy build');
     expect(p.read(PLAN)).toMatch(/\[ \] T2[\s\S]*\[ \] T3[\s\S]*Shorter/);
     expect(faults).toEqual([]);
   });
@@ -198,7 +198,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await sees('The connection is lost');
     p.signal('go');
     await p.waitFor('hanging');
-    wire.mend();
+    wire.restore();
     await sees('T2', column('In hand'));
     await sees('1 engine call');
     await expect.poll(() => page.locator('.bar').count()).toBe(2);

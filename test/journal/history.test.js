@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { risksOf } from '../../src/features/report/risks.ts';
-import { storyOf } from '../../src/journal/history.ts';
-import { tallyOf } from '../../src/journal/status.ts';
+import { spendingByPurpose, taskHistories } from '../../src/features/report/task-history.ts';
+import { historyOf } from '../../src/journal/history.ts';
+import { runStatus } from '../../src/journal/status.ts';
 
 const task = (id) => ({ id, title: id });
 const started = (id, more) => ({ type: 'attempt-started', task: task(id), attempt: 1, of: 3, ...more });
@@ -16,13 +17,16 @@ const check = (seconds, status, tests = null) => [
 ];
 
 /** `seconds` is how long after the one before it an event comes. */
-function tell(...events) {
+function historyFrom(...events) {
   let at = 0;
-  return storyOf(events.flat().map((event) => ({ ...event, at: (at += (event.seconds ?? 0) * 1000) })));
+  const history = historyOf(
+    events.flat().map((event, seq) => ({ ...event, seq, at: (at += (event.seconds ?? 0) * 1000) })),
+  );
+  return { state: history.state, tasks: taskHistories(history), spent: spendingByPurpose(history) };
 }
 
 test('time and money are split into work, gates, waiting and discarded attempts', () => {
-  const { spent, tasks } = tell(
+  const { spent, tasks } = historyFrom(
     { type: 'baseline', failing: [], tests: 10 },
     [started('T1'), ...call(100, 1), ...check(5, 'failed')],
     { type: 'rejected', task: task('T1'), reason: 'red', fault: 'check' },
@@ -38,13 +42,13 @@ test('time and money are split into work, gates, waiting and discarded attempts'
     discarded: [100, 1],
   });
   expect(tasks).toMatchObject([
-    { ms: 180_000, spent: { usd: 7 }, landed: { testsAdded: 4 }, rejections: [{ check: 'test', log: 'check.log' }] },
+    { ms: 180_000, spent: { usd: 7 }, last: { testsAdded: 4 }, rejections: [{ check: 'test', log: 'check.log' }] },
   ]);
 });
 
 test("workers' events are kept apart, and tasks come in the order of landing", () => {
   const at = (worker, ...events) => events.flat().map((event) => ({ ...event, worker }));
-  const { tasks } = tell(
+  const { tasks } = historyFrom(
     at(1, started('T1', { mending: 'conflict' })),
     at(2, started('T2'), call(1, 2)),
     at(1, call(1, 1), check(1, 'flaky')),
@@ -58,15 +62,17 @@ test("workers' events are kept apart, and tasks come in the order of landing", (
 });
 
 test('the verdict shows an unknown cost as unknown, and red checks as red', () => {
-  const { state } = tell({ type: 'baseline', failing: ['lint'], tests: null }, started('T1'), call(1, null));
-  expect(tallyOf({ ...state, header: { workflow: 'build' } })).toMatch(/cost unknown · checks red \(lint\)$/);
+  const { state } = historyFrom({ type: 'baseline', failing: ['lint'], tests: null }, started('T1'), call(1, null));
+  expect(runStatus({ ...state, header: { workflow: 'build' } }, { isLive: true }).tally).toMatch(
+    /cost unknown · checks red \(lint\)$/,
+  );
 });
 
 test('what a commit touched decides its risks', () => {
-  const [story] = tell(started('T1'), landed('T1')).tasks;
+  const [tried] = historyFrom(started('T1'), landed('T1')).tasks;
   const texts = new Map(Object.entries({ old: 'flask\n', new: 'flask\r\nrequests==2\r\n' }));
   const risks = (path, more) =>
-    risksOf(story, 'own-check', [{ path, status: 'modified', added: 1, removed: 0, ...more }], texts).risks.join();
+    risksOf(tried, 'own-check', [{ path, status: 'modified', added: 1, removed: 0, ...more }], texts).risks.join();
   expect(risks('test/a.test.js')).toBe('');
   expect(risks('test/a.test.js', { removed: 1 })).toContain('rewrites existing tests');
   expect(risks('package-lock.json', { added: 9000 })).toBe('');

@@ -3,7 +3,7 @@ import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { type SubscribedRun, unsubscribe } from '../../run/bot/subscribed-runs.ts';
 import { TelegramError } from './client.ts';
 import { asFailure, backOff, type Line } from './connection.ts';
-import { cutOffLetter, type Letter, letterFor } from './messages.ts';
+import { cutOffMessage, type Letter, letterFor } from './messages.ts';
 
 const NEWS_KEEPS_MS = 24 * 3_600_000;
 
@@ -32,7 +32,7 @@ export async function announce(run: SubscribedRun, line: Line): Promise<void> {
     }
     if (isNews()) await sendDue();
   }
-  if (!state.stop) add(cutOffLetter(run, state));
+  if (!state.stop) add(cutOffMessage(run, state));
   while (due.length > 0 && isNews() && !ending.aborted) await sendDue();
   if (!ending.aborted) unsubscribe(line.bot, run.id);
 }

@@ -42,7 +42,7 @@ export function letterFor(entry: JournalEntry, state: RunState, { root }: Subscr
 }
 
 /** For a run that died without recording its end. */
-export function cutOffLetter({ root }: SubscribedRun, state: RunState): Letter {
+export function cutOffMessage({ root }: SubscribedRun, state: RunState): Letter {
   const { advice } = runStatus(state, { isLive: false });
   const text = [titleIn(root, 'the run was cut off.'), ...advice].join(' ');
   return { seq: Number.MAX_SAFE_INTEGER, text, holds: () => true };
