@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { inert } from '../../formats/inert.ts';
 import { backticksAround, gist, joined, type Part, paragraphs } from '../../formats/wording.ts';
+import { inert } from '../../system/inert.ts';
 import type { Report } from './model.ts';
 
 const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;

@@ -1,6 +1,6 @@
 import type { Message } from 'grammy/types';
 import { explained, messageOf } from '../../errors.ts';
-import { inert } from '../../formats/inert.ts';
+import { inert } from '../../system/inert.ts';
 import { inParts, TelegramError } from './client.ts';
 import { type Desk, obey, type Reply } from './commands.ts';
 import { asFailure, backOff, type Line, receive } from './connection.ts';

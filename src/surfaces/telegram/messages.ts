@@ -1,4 +1,3 @@
-import { inert } from '../../formats/inert.ts';
 import { duration } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { gist, listed } from '../../formats/wording.ts';
@@ -8,6 +7,7 @@ import type { RunState } from '../../kernel/state.ts';
 import type { OpenQuestion } from '../../run/bot/state.ts';
 import type { SubscribedRun } from '../../run/bot/subscribed-runs.ts';
 import { notificationFor, titleIn } from '../../run/notify/notifications.ts';
+import { inert } from '../../system/inert.ts';
 
 /** With all that goes around it, a question still fits one message. */
 const LONGEST_QUOTE = 3000;

@@ -1,7 +1,7 @@
 import type { Dialogue } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
-import { inert } from '../../formats/inert.ts';
 import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
+import { inert } from '../../system/inert.ts';
 
 /** `null` without a terminal: nothing may then wait for an answer. */
 export function terminalDialogue(signal: AbortSignal): Dialogue | null {

@@ -1,9 +1,9 @@
-import { inert } from '../../formats/inert.ts';
 import { attemptName, dotted, duration, spending, timeOfDay } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
 import { progressText } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { type RunState, spentSoFar, type Work, workInHand } from '../../kernel/state.ts';
+import { inert } from '../../system/inert.ts';
 import { clipToColumns, widthOf } from './width.ts';
 
 const LONGEST_TITLE = 28;

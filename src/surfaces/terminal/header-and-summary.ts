@@ -1,5 +1,4 @@
 import { EXIT } from '../../errors.ts';
-import { inert } from '../../formats/inert.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted } from '../../formats/wording.ts';
@@ -8,6 +7,7 @@ import { commandToReopen, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
+import { inert } from '../../system/inert.ts';
 import type { Colours } from './colours.ts';
 import { wrapLine } from './width.ts';
 

@@ -1,4 +1,3 @@
-import { inert } from '../../formats/inert.ts';
 import { timeOfDay } from '../../formats/phrasing.ts';
 import { clip, oneLine } from '../../formats/text.ts';
 import { atMost } from '../../formats/wording.ts';
@@ -7,6 +6,7 @@ import { commandToReopen } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
+import { inert } from '../../system/inert.ts';
 import { headerLines, type Look, summaryLines, wrapped } from './header-and-summary.ts';
 import { clipToColumns } from './width.ts';
 

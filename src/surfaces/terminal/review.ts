@@ -1,9 +1,9 @@
 import type { View } from '../../config/session.ts';
 import { isUndecided, type ReviewedTask, type ReviewQueue } from '../../features/report/review/queue.ts';
-import { inert } from '../../formats/inert.ts';
 import { dotted } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
 import { counted, gist } from '../../formats/wording.ts';
+import { inert } from '../../system/inert.ts';
 import { type Colours, coloursFor } from './colours.ts';
 import { say, table } from './say.ts';
 

@@ -1,6 +1,6 @@
 import type { View } from '../../config/session.ts';
-import { inert } from '../../formats/inert.ts';
 import { joined } from '../../formats/wording.ts';
+import { inert } from '../../system/inert.ts';
 import { coloursFor } from './colours.ts';
 import { columnsOf, widthOf, wrapLine } from './width.ts';
 

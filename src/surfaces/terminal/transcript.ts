@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
 import type { Excerpt } from '../../features/logs/transcripts.ts';
-import { inert } from '../../formats/inert.ts';
 import { dotted, timeOfDay } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist } from '../../formats/wording.ts';
+import { inert } from '../../system/inert.ts';
 import type { Colours } from './colours.ts';
 
 const MOST_LINES = 8;
