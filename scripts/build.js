@@ -1,4 +1,5 @@
-// Bundles the source and every runtime dependency. Each `import()` starts a chunk, so a command loads only what it uses.
+// Bundles the source and every runtime dependency. Each `import()` starts a chunk, so a command loads only what it
+// uses.
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';

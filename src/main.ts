@@ -1,6 +1,6 @@
 import module from 'node:module';
 import { CommanderError } from 'commander';
-import { EXIT, explained, messageOf } from './errors.ts';
+import { asUserError, EXIT, messageOf } from './errors.ts';
 import { bundlePath } from './package-files.ts';
 import { createProgram } from './surfaces/cli/program.ts';
 import { sayError } from './surfaces/terminal/say.ts';
@@ -27,7 +27,7 @@ function trapSignals(): AbortSignal {
 
 /** Tells the user what went wrong, and returns the exit code. */
 function reportFailure(error: unknown): number {
-  const known = explained(error);
+  const known = asUserError(error);
   const trace = !known && process.argv.includes('--verbose') && error instanceof Error ? error.stack : undefined;
   sayError(trace ?? messageOf(error), known?.fix ?? REPORT_A_BUG);
   return known?.exitCode ?? EXIT.failed;
@@ -36,8 +36,8 @@ function reportFailure(error: unknown): number {
 // A closed pipe or terminal must not end a run that is halfway through a task.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-// The cache holds code that Node will run. Its default place is the temporary folder, where a sandboxed agent can write.
-// Beside the bundle, only someone who could replace vralphy itself can change it. Node 20 has no such cache.
+// The cache holds code that Node will run. Its default place is the temporary folder, where a sandboxed agent can
+// write. Beside the bundle, only someone who could replace vralphy itself can change it. Node 20 has no such cache.
 (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(bundlePath('compile-cache'));
 
 let exitCode: number = EXIT.ok;

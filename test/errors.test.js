@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explained } from '../src/errors.ts';
+import { asUserError } from '../src/errors.ts';
 import { readIfPresent } from '../src/system/files.ts';
 import { scratch, writeFiles } from './support/scratch.js';
 
@@ -12,7 +12,7 @@ function refusal(act) {
   try {
     act((path) => join(root, path));
   } catch (error) {
-    const known = explained(error);
+    const known = asUserError(error);
     return known && [known.message.replaceAll(`${root}/`, ''), known.exitCode];
   }
 }

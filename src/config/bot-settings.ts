@@ -18,7 +18,7 @@ export function botFile(env: Environment): string {
   return join(configHome(env), 'telegram.env');
 }
 
-/** From the environment, or else the user's own file. Nothing in a repository has a say in where the token goes. */
+/** From the environment, or else the user's own file. A repository must not be able to send the token elsewhere. */
 export function botSettings(env: Environment): BotSettings {
   const stored = parse(plainText(readIfPresent(botFile(env)) ?? ''));
   const read = (name: string) => (env[name] || stored[name] || '').trim();
@@ -36,7 +36,7 @@ export function botSecrets({ token }: BotSettings): [string, string][] {
     .map((text) => [text, BOT_VARIABLES.token]);
 }
 
-/** Whether a run is in touch with the owner. A tutorial is not, nor is a run that an agent or a check starts. */
-export function reachesOwner({ bot, env, engine }: { bot: BotSettings; env: Environment; engine?: unknown }): boolean {
+/** Whether a run talks to the paired chat. The tutorial does not, nor does a run that an agent or a check starts. */
+export function usesBot({ bot, env, engine }: { bot: BotSettings; env: Environment; engine?: unknown }): boolean {
   return isPaired(bot) && !env.VRALPHY_RUN_ID && !engine;
 }

@@ -1,14 +1,16 @@
+// The schema of the `engines` setting, and the check that other settings name a known engine.
+
 import * as z from 'zod/mini';
 import { messageOf } from '../errors.ts';
 import { parseTemplate } from '../formats/command-template/template.ts';
-import { keyed, model, oneOf, text, trueOrFalse } from './values.ts';
+import { model, oneOf, strictObject, text, trueOrFalse } from './values.ts';
 
 export const SHIPPED_ENGINES = ['claude', 'opencode', 'codex', 'cursor'];
 
 const NAME = 'a name made of letters, digits, - and _';
 export const engineName = z.string(NAME).check(z.trim(), z.toLowerCase(), z.regex(/^[a-z\d][\w-]*$/, NAME));
 
-const line = text('a command line').check((context) => {
+const commandLine = text('a command line').check((context) => {
   try {
     parseTemplate(context.value);
   } catch (error) {
@@ -17,25 +19,25 @@ const line = text('a command line').check((context) => {
   }
 });
 
-const inFull = keyed({
-  template: line,
+const engineObject = strictObject({
+  template: commandLine,
   shell: z.optional(trueOrFalse),
   model: z.optional(model),
   output: z.optional(oneOf(['text', 'claude', 'codex', 'opencode'])),
   writable: z.optional(z.array(text('the path of a folder'), 'a list of paths, such as ["~/.my-agent"]')),
 });
 
-const inItsFullForm = (entry: string | z.output<typeof inFull>): z.output<typeof inFull> =>
+const asObject = (entry: string | z.output<typeof engineObject>): z.output<typeof engineObject> =>
   typeof entry === 'string' ? { template: entry } : entry;
 
 export const engineDefinitions = z.pipe(
-  z.record(engineName, z.union([line, inFull], 'a command line, or an object with "template"'), {
+  z.record(engineName, z.union([commandLine, engineObject], 'a command line, or an object with "template"'), {
     error: ({ code }) => (code === 'invalid_key' ? `under ${NAME}` : 'an object from names to command lines'),
   }),
-  z.transform((given) => Object.entries(given).map(([name, entry]) => ({ name, ...inItsFullForm(entry) }))),
+  z.transform((given) => Object.entries(given).map(([name, entry]) => ({ name, ...asObject(entry) }))),
 );
 
-interface Naming {
+interface EngineMentions {
   engine?: string;
   reviewEngine?: string;
   fallback?: { engine?: string }[];
@@ -46,7 +48,7 @@ export function engineNames(defined: readonly { name: string }[] = []): string[]
 }
 
 /** The first place where these settings name an engine that is not among `names`. */
-export function unknownEngine({ engine, reviewEngine, fallback = [] }: Naming, names: readonly string[]) {
+export function unknownEngine({ engine, reviewEngine, fallback = [] }: EngineMentions, names: readonly string[]) {
   const mentions = [
     { path: ['engine'], name: engine },
     { path: ['reviewEngine'], name: reviewEngine },

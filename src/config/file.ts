@@ -60,7 +60,7 @@ export function readNamedConfig(root: string, path: string): ConfigFile {
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     if (existsSync(path)) throw unreadable(path);
-    throw new UserError(`There is no config file ${path}.`, 'Mend the path, or leave the flag out.');
+    throw new UserError(`There is no config file ${path}.`, 'Fix the path, or leave the flag out.');
   }
 }
 

@@ -6,8 +6,8 @@ import { engineNames, unknownEngine } from './engines.ts';
 import { findConfig, readNamedConfig } from './file.ts';
 import {
   flagOf,
+  misspeltVariableWarnings,
   refuseFlagAsValue,
-  strayVariableWarnings,
   valuesFromFlags,
   valuesFromVariables,
   variableOf,
@@ -66,7 +66,7 @@ function withAbsolutePaths(values: Values, base: string, env: Environment): Valu
   };
 }
 
-/** A model id in the file was chosen for the file's engine, and means nothing to another. */
+/** Drops the file's model ids when a flag or variable picks another engine, which would not know them. */
 function forEngine(values: Values, engine: string | undefined): { values: Values; dropped: string[] } {
   if (!engine || !values.engine || engine === values.engine) return { values, dropped: [] };
   const dropped = new Set<string>();
@@ -83,7 +83,7 @@ function forEngine(values: Values, engine: string | undefined): { values: Values
   return { values: { ...values, ...kept }, dropped: [...dropped] };
 }
 
-/** Any word may be a model, so a misspelt engine in `fallback` would show only when the night's limit is reached. */
+/** Any word may be a model, so a misspelt engine in `fallback` would otherwise fail only at a usage limit. */
 function fallbackWarnings({ fallback = [], engines }: Values, fileName: string): string[] {
   return fallback.flatMap(({ engine, planningModel = '' }) => {
     const meant = engine ? undefined : nearest(planningModel.replace(/\/.*/, ''), engineNames(engines));
@@ -91,7 +91,7 @@ function fallbackWarnings({ fallback = [], engines }: Values, fileName: string):
   });
 }
 
-/** Each key from the first layer that sets it. */
+/** Takes each key from the first layer that sets it. */
 function merge(layers: Layer[]): Pick<Config, 'settings' | 'origins'> {
   const picks = fields.map(({ key }) => ({ key, from: layers.find(({ values }) => values[key] !== undefined) }));
   const settings = Object.fromEntries(picks.flatMap(({ key, from }) => (from ? [[key, from.values[key]]] : [])));
@@ -119,7 +119,7 @@ export function loadConfig({ root, cwd, configFlag, flags, env, engines = [] }: 
   const fallback = (fromFile.fallback ?? []).map((to) => ({ engine: settings.engine, ...to }));
   const warnings = [
     ...file.warnings,
-    ...strayVariableWarnings(env),
+    ...misspeltVariableWarnings(env),
     ...fallbackWarnings(fromFile, fileName),
     ...dropped.map(
       (model) =>

@@ -10,7 +10,8 @@ import { type Field, fields, type Key, type Values } from './schema.ts';
 
 const PREFIX = 'VRALPHY_';
 
-export const scalars = fields.filter((field) => typeof field.default !== 'object');
+/** The settings that a flag or a variable can set. Lists and objects are set in the file only. */
+export const scalarFields = fields.filter((field) => typeof field.default !== 'object');
 
 export function flagOf(key: Key): string {
   return flagFor(fields.find((field) => field.key === key)?.option ?? key);
@@ -20,7 +21,7 @@ export function variableOf(key: Key): string {
   return PREFIX + key.replace(/[A-Z]/g, '_$&').toUpperCase();
 }
 
-/** The value of the flag or variable `name`. */
+/** Parses what was given for the flag or variable `name`, and refuses it by that name. */
 export function validated<Value>(name: string, given: unknown, schema: z.ZodMiniType<Value>): Value {
   const result = schema.safeParse(given);
   if (result.success) return result.data;
@@ -32,7 +33,7 @@ function valueOf(field: Field, name: string, given: unknown): unknown {
   return isSwitch ? validated(name, given.trim(), z.stringbool('true or false')) : validated(name, given, field.schema);
 }
 
-/** The argument parser takes the next flag as the value of one that was given none. */
+/** When a flag is given no value, commander takes the next flag as its value. */
 export function refuseFlagAsValue(flag: string, given: unknown): void {
   if (typeof given !== 'string' || !/^--?[a-z]/i.test(given)) return;
   throw new UserError(
@@ -42,7 +43,7 @@ export function refuseFlagAsValue(flag: string, given: unknown): void {
 }
 
 export function valuesFromFlags(flags: Record<string, unknown>): Values {
-  const entries = scalars.flatMap((field) => {
+  const entries = scalarFields.flatMap((field) => {
     const given = flags[field.option ?? field.key];
     if (given === undefined) return [];
     refuseFlagAsValue(flagOf(field.key), given);
@@ -52,21 +53,21 @@ export function valuesFromFlags(flags: Record<string, unknown>): Values {
 }
 
 export function valuesFromVariables(env: Environment): Values {
-  const entries = scalars.flatMap((field) => {
+  const entries = scalarFields.flatMap((field) => {
     const given = env[variableOf(field.key)];
     return given?.trim() ? [[field.key, valueOf(field, variableOf(field.key), given)] as const] : [];
   });
   return Object.fromEntries(entries);
 }
 
-/** A limit in a misspelt variable would otherwise be no limit, with no sign of it. */
-export function strayVariableWarnings(env: Environment): string[] {
+/** Without a warning, a limit in a misspelt variable would silently not apply. */
+export function misspeltVariableWarnings(env: Environment): string[] {
   const keys = fields.map(({ key }) => key);
   return Object.keys(env).flatMap((name) => {
-    if (!name.startsWith(PREFIX) || !env[name] || scalars.some(({ key }) => variableOf(key) === name)) return [];
+    if (!name.startsWith(PREFIX) || !env[name] || scalarFields.some(({ key }) => variableOf(key) === name)) return [];
     const meant = nearest(name.slice(PREFIX.length), keys);
     if (!meant) return [];
-    const scalar = scalars.find(({ key }) => key === meant);
+    const scalar = scalarFields.find(({ key }) => key === meant);
     const advice = scalar ? `Did you mean ${variableOf(scalar.key)}?` : `Set "${meant}" in the config file.`;
     return [`${name} is ignored. ${advice}`];
   });

@@ -22,10 +22,10 @@ function invalid(
   return new UserError(`${fileName}:${json.lineOf(path)}: ${keyName(path)} ${fault}.`, advice);
 }
 
-/** `null` for a file with nothing in it. */
-export function parseSettings<Data>(saved: string, fileName: string, schema: z.ZodMiniType<Data>) {
-  refuseOversize('config', fileName, saved.length);
-  const json = parseJsonc(saved, fileName);
+/** Parses and validates a file of JSON with comments. `null` for an empty file. */
+export function parseSettings<Data>(raw: string, fileName: string, schema: z.ZodMiniType<Data>) {
+  refuseOversize('config', fileName, raw.length);
+  const json = parseJsonc(raw, fileName);
   if (json.value === undefined) return null;
   const result = schema.safeParse(json.value);
   if (!result.success) throw invalid(json, fileName, problemIn(result.error.issues));
@@ -33,18 +33,18 @@ export function parseSettings<Data>(saved: string, fileName: string, schema: z.Z
 }
 
 /** The settings in a config file's text. */
-export function parseConfig(saved: string, fileName: string): Values {
-  const parsed = parseSettings(saved, fileName, fileSchema);
+export function parseConfig(raw: string, fileName: string): Values {
+  const parsed = parseSettings(raw, fileName, fileSchema);
   if (!parsed) return {};
   const { json } = parsed;
   const values = parsed.values as Values;
   const names = engineNames(values.engines);
   const unknown = unknownEngine(values, names);
   if (unknown) throw invalid(json, fileName, { ...unknown, isUnknownKey: false });
-  // Only now can the name of one of the file's own engines be told from that of a model.
-  const spelled = (json.value as { fallback?: unknown[] }).fallback;
+  // The schema knows only the shipped engines, so it took the names of the file's own engines for models.
+  const written = (json.value as { fallback?: unknown[] }).fallback;
   const fallback = values.fallback?.map((to, at) =>
-    typeof spelled?.[at] === 'string' ? fallbackFrom(spelled[at].trim(), names) : to,
+    typeof written?.[at] === 'string' ? fallbackFrom(written[at].trim(), names) : to,
   );
   return fallback ? { ...values, fallback } : values;
 }

@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 type Issue = z.core.$ZodIssue;
 export type Path = (string | number)[];
 
-/** Of the forms that a value may take, follows the one whose type it has, for that is the one the user meant. */
+/** Where a value may take several forms, picks the problem of the form that has the value's type. */
 function innermost(issue: Issue): Issue {
   if (issue.code !== 'invalid_union') return issue;
   const meant = issue.errors.find(([first]) => first?.code !== 'invalid_type' || first.path.length > 0);

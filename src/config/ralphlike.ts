@@ -1,16 +1,16 @@
-// ralphlike's rl.config.json.
+// The schema of ralphlike's rl.config.json, which `vralphy run` accepts.
 
 import * as z from 'zod/mini';
 import { bestEffort } from '../errors.ts';
 import { parseSettings } from './parse.ts';
-import { command, keyed, model, oneOf, text, trueOrFalse, wholeNumber } from './values.ts';
+import { command, model, oneOf, strictObject, text, trueOrFalse, wholeNumber } from './values.ts';
 
 export const STRATEGIES = ['stop', 'retry-once', 'continue'] as const;
 export const COMMIT_TIMES = ['per-iteration', 'on-stop'] as const;
 const TOOLS = ['claude-code', 'opencode', 'cursor', 'codex'] as const;
-const OWN_KEY = /"(defaultTool|defaultModel|maxIterations|stopConditions|errorHandling|autoCommit)"\s*:/;
+const RALPHLIKE_KEY = /"(defaultTool|defaultModel|maxIterations|stopConditions|errorHandling|autoCommit)"\s*:/;
 
-const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(keyed(shape));
+const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(strictObject(shape));
 const hook = z.nullable(z.string('a shell command, or null'));
 
 const PATTERN = 'a regular expression, such as "## COMPLETE"';
@@ -21,7 +21,7 @@ export const pattern = z.pipe(
 );
 
 const tool = section({ command: text('a program'), model, template: command });
-const alias = keyed({ id: model, provider: z.optional(text('a provider, such as anthropic')) });
+const alias = strictObject({ id: model, provider: z.optional(text('a provider, such as anthropic')) });
 
 const schema = section({
   $schema: z.string('an address'),
@@ -49,10 +49,10 @@ const schema = section({
 
 export type RalphlikeConfig = z.output<typeof schema>;
 
-export function isRalphlikeConfig(baseName: string, saved: string): boolean {
-  return /^rl\.config\b/i.test(baseName) || OWN_KEY.test(saved);
+export function isRalphlikeConfig(baseName: string, raw: string): boolean {
+  return /^rl\.config\b/i.test(baseName) || RALPHLIKE_KEY.test(raw);
 }
 
-export function parseRalphlikeConfig(saved: string, fileName: string): RalphlikeConfig {
-  return parseSettings(saved, fileName, schema)?.values ?? {};
+export function parseRalphlikeConfig(raw: string, fileName: string): RalphlikeConfig {
+  return parseSettings(raw, fileName, schema)?.values ?? {};
 }

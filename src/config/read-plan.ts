@@ -27,7 +27,7 @@ export function planObstacle(plan: Plan, isLanded: (id: string) => boolean): Use
   const problems = planProblems(plan, isLanded);
   if (problems.length > 0) {
     const lines = problems.map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
-    return new UserError(atMost(MOST_PROBLEMS_SHOWN, lines).join('\n'), 'Mend that, or have vralphy plan do it.');
+    return new UserError(atMost(MOST_PROBLEMS_SHOWN, lines).join('\n'), 'Fix that, or have vralphy plan do it.');
   }
   if (plan.tasks.length > 0) return null;
   return new UserError(

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { flagOf, scalars, variableOf } from './overrides.ts';
+import { flagOf, scalarFields, variableOf } from './overrides.ts';
 import { fields, fileSchema } from './schema.ts';
 
 /** The JSON Schema of the config file, for editors. */
@@ -23,7 +23,7 @@ export function referenceTable(): string {
     const choices = z.toJSONSchema(field.schema, { io: 'input' }).enum;
     return [
       code(field.key),
-      ...(scalars.includes(field) ? [code(flagOf(field.key)), code(variableOf(field.key))] : ['', '']),
+      ...(scalarFields.includes(field) ? [code(flagOf(field.key)), code(variableOf(field.key))] : ['', '']),
       field.default === undefined ? '' : code(field.default),
       choices ? `${field.meaning} One of ${choices.map(code).join(', ')}.` : field.meaning,
     ];

@@ -2,14 +2,15 @@ import * as z from 'zod/mini';
 import { durationText, gist } from '../formats/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
-import { hooks, notify } from './reactions.ts';
+import { hooks } from './hooks.ts';
+import { notify } from './notify.ts';
 import {
   command,
   dollars,
   durationSchema,
-  keyed,
   model,
   oneOf,
+  strictObject,
   text,
   timeOfDaySchema,
   tokenCount,
@@ -26,7 +27,7 @@ export function checkFromCommand(run: string): Check {
 const folder = text('the path of a folder');
 const glob = text('a glob, such as "src/**"');
 
-const checkInFull = keyed({
+const checkObject = strictObject({
   name: z.optional(text('a short name')),
   run: command,
   timeout: z.optional(durationSchema),
@@ -36,14 +37,14 @@ const checkInFull = keyed({
   exclusive: z.optional(trueOrFalse),
 });
 
-function checkFrom(entry: string | z.output<typeof checkInFull>): Check {
+function checkFrom(entry: string | z.output<typeof checkObject>): Check {
   if (typeof entry === 'string') return checkFromCommand(entry);
   const { timeout = CHECK_TIMEOUT_MS, ...rest } = entry;
   return { ...checkFromCommand(entry.run), ...rest, timeoutMs: timeout };
 }
 
-/** Reports tell checks apart by name, so a repeated name gets its place in the list. */
-function withOwnNames(checks: Check[]): Check[] {
+/** Reports tell checks apart by name, so a repeated name gets its position in the list added. */
+function withUniqueNames(checks: Check[]): Check[] {
   const taken = new Set<string>();
   return checks.map((check, at) => {
     const name = taken.has(check.name) ? `${check.name} (${at + 1})` : check.name;
@@ -54,10 +55,10 @@ function withOwnNames(checks: Check[]): Check[] {
 
 const checks = z.pipe(
   z.array(
-    z.union([command, checkInFull], 'a shell command, or an object with "run"'),
+    z.union([command, checkObject], 'a shell command, or an object with "run"'),
     'a list of commands, such as ["npm test"]',
   ),
-  z.transform((entries) => withOwnNames(entries.map(checkFrom))),
+  z.transform((entries) => withUniqueNames(entries.map(checkFrom))),
 );
 
 const commands = z.pipe(
@@ -68,14 +69,14 @@ const commands = z.pipe(
 const WORKERS = 'a whole number from 1 to 64';
 const workerCount = z.pipe(z.pipe(z.union([z.number(), z.string()], WORKERS), z.transform(Number)), wholeNumber(1, 64));
 
-const fallbackInFull = keyed({
+const fallbackObject = strictObject({
   engine: z.optional(engine),
   planningModel: z.optional(model),
   executorModel: z.optional(model),
 });
 
-/** With no engine, it means the engine of the run. */
-export type Fallback = z.output<typeof fallbackInFull>;
+/** One that names no engine uses the run's engine. */
+export type Fallback = z.output<typeof fallbackObject>;
 
 export function fallbackFrom(entry: string | Fallback, engines: readonly string[]): Fallback {
   if (typeof entry !== 'string') return entry;
@@ -87,7 +88,7 @@ export function fallbackFrom(entry: string | Fallback, engines: readonly string[
 
 const fallback = z.pipe(
   z.array(
-    z.union([model, fallbackInFull], 'an engine, a model, "engine/model", or an object with "engine"'),
+    z.union([model, fallbackObject], 'an engine, a model, "engine/model", or an object with "engine"'),
     'a list, such as ["codex", "claude/sonnet"]',
   ),
   z.transform((entries) => entries.map((entry) => fallbackFrom(entry, SHIPPED_ENGINES))),
@@ -189,12 +190,12 @@ export type Key = keyof typeof FIELDS;
 /** The settings that always have a value. */
 export type Defaulted = { [K in Key]: undefined extends (typeof FIELDS)[K]['default'] ? never : K }[Key];
 
-/** What one source sets. */
+/** The settings from one source: the flags, the environment or the file. */
 export type Values = { [K in Key]?: z.output<(typeof FIELDS)[K]['schema']> };
 
 export const fields = Object.entries(FIELDS).map(([key, one]): Field & { key: Key } => ({ ...one, key: key as Key }));
 
-export const fileSchema = keyed({
+export const fileSchema = strictObject({
   $schema: z.optional(text('the address of a JSON Schema')),
   ...Object.fromEntries(fields.map(({ key, schema }) => [key, z.optional(schema)])),
 });

@@ -15,14 +15,14 @@ export function readUserText(file: string, shown: string, kind: Input = 'prompt'
   return asUserText(bytes, shown);
 }
 
-/** The same, for a file that the user has named. `fix` is for when there is none. */
+/** The same, for a file that the user has named. `fix` is shown when it does not exist. */
 export function requireUserText(file: string, shown: string, fix: string, kind?: Input): string {
   const text = readUserText(file, shown, kind);
   if (text === null) throw new UserError(`There is no file ${shown}.`, fix);
   return text;
 }
 
-/** It stops at the limit, however much more there is. */
+/** Refuses the input as soon as it passes the size limit, without reading the rest. */
 export async function readStdin(stdin: NodeJS.ReadableStream, kind: Input): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;

@@ -10,7 +10,7 @@ const DURATION = new RegExp(`^(?:${NUMBER} ?h ?)?(?:${NUMBER} ?m(?:in)? ?)?(?:${
 const MAX_HOURS = 500;
 
 /** A value that may be written as a number or as text. `read` gives `undefined` for one that makes no sense. */
-function written<T>(expected: string, read: (text: string) => T | undefined) {
+function numberOrText<T>(expected: string, read: (text: string) => T | undefined) {
   return z.pipe(
     z.union([z.number(), z.string()], expected),
     z.transform((input, context) => {
@@ -30,8 +30,8 @@ export const command = text('a shell command').check(
   z.refine((run) => !/^\S+\u00A0/.test(run), 'typed with plain spaces, and this has a no-break space'),
 );
 
-/** An object that allows no other keys. The error text for an unknown key is the way out. */
-export function keyed<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+/** An object that allows no other keys. The error text for an unknown key says how to fix it. */
+export function strictObject<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   const keys = Object.keys(shape);
   return z.strictObject(shape, {
     error: (issue) => {
@@ -52,7 +52,7 @@ const MODEL = 'a model alias or id, such as opus';
 export const model = z.string(MODEL).check(z.trim(), z.regex(/^[^\s-]\S*$/, MODEL));
 
 /** In milliseconds. */
-export const durationSchema = written(
+export const durationSchema = numberOrText(
   `seconds or a duration such as 90s, 30m or 1h30m, up to ${MAX_HOURS}h (0 for none)`,
   (input) => {
     const match = DURATION.exec(/^[\d.]+$/.test(input) ? `${input}s` : input);
@@ -63,12 +63,12 @@ export const durationSchema = written(
   },
 );
 
-export const dollars = written('an amount of dollars above 0, such as 20 or 7.50', (input) => {
+export const dollars = numberOrText('an amount of dollars above 0, such as 20 or 7.50', (input) => {
   const amount = Number(/^\$?(\d+|\d*\.\d+)$/.exec(input)?.[1]);
   return amount > 0 && Number.isFinite(amount) ? amount : undefined;
 });
 
-export const tokenCount = written('a whole number of tokens above 0, such as 80000, 500k or 2m', (input) => {
+export const tokenCount = numberOrText('a whole number of tokens above 0, such as 80000, 500k or 2m', (input) => {
   const [, digits, unit] = /^(\d+(?:\.\d+(?= ?[km]))?) ?([km]?)$/.exec(input) ?? [];
   const count = Math.round(Number(digits) * (unit === 'm' ? 1e6 : unit === 'k' ? 1e3 : 1));
   return count > 0 && Number.isSafeInteger(count) ? count : undefined;

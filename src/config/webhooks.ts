@@ -4,15 +4,17 @@ import { plainText } from '../formats/text.ts';
 import type { Environment } from '../system/command.ts';
 import { readIfPresent } from '../system/files.ts';
 import { findProgram } from '../system/which.ts';
+import { type Channel, urlVariableOf, WEBHOOKS } from './notify.ts';
 import { configHome } from './project.ts';
-import { type Channel, urlVariableOf, WEBHOOKS } from './reactions.ts';
 
-/** A shorter path could be any text. */
+/** A shorter path is not redacted by itself, since it could match ordinary text. */
 const SECRET_PATH_CHARS = 12;
 
 export const DESKTOP_PROGRAM = process.platform === 'darwin' ? 'osascript' : 'notify-send';
 
-/** By variable. Every variable that may hold one is there, set or not, so that all are kept from agents. */
+/**
+ * From variable names to URLs. It has every variable that may hold one, set or not, so that all are hidden from agents.
+ */
 export type WebhookUrls = ReadonlyMap<string, string>;
 
 export function webhookUrls(channels: readonly Channel[], env: Environment): WebhookUrls {
@@ -31,8 +33,8 @@ export function secretsIn(urls: WebhookUrls): [string, string][] {
   });
 }
 
-/** Why nothing can be sent on a channel, if so. */
-export function obstacleTo({ channel, variable }: Channel, urls: WebhookUrls, env: Environment): string | null {
+/** Why nothing can be sent on a channel, or `null` when it is usable. */
+export function channelProblem({ channel, variable }: Channel, urls: WebhookUrls, env: Environment): string | null {
   if (channel === 'desktop') return findProgram(DESKTOP_PROGRAM, env) ? null : `${DESKTOP_PROGRAM} is not installed`;
   const url = urls.get(variable);
   if (!url) return `${variable} is not set, in the environment or in ${secretsFile(env)}`;

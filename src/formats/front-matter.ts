@@ -1,5 +1,5 @@
-// The only importer of gray-matter, which by default runs front matter that opens with `---js` as code. Any language but
-// YAML is refused, and its JavaScript engine is replaced as well.
+// The only importer of gray-matter, which by default runs front matter that opens with `---js` as code. Any language
+// but YAML is refused, and its JavaScript engine is replaced as well.
 
 import matter from 'gray-matter';
 import { UserError } from '../errors.ts';
@@ -57,7 +57,7 @@ export function readFrontMatter(raw: string, fileName: string): FrontMatter {
   const yaml: Yaml | undefined = file.data.yaml;
   if (yaml?.problem) {
     const { message, line } = yaml.problem;
-    refuse(`is not valid YAML (${message})`, 'Mend that line; text with punctuation needs quotes.', line);
+    refuse(`is not valid YAML (${message})`, 'Fix that line; text with punctuation needs quotes.', line);
   }
   const data = yaml?.value ?? {};
   if (!isRecord(data)) return refuse('has no keys', 'Write it as lines of `key: value`.');

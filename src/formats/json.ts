@@ -10,7 +10,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The fields of a JSON object. Any other text has none. */
+/** The fields of a JSON object, or `{}` for any other text. */
 export function parseRecord(text: string): Record<string, unknown> {
   const value = parseJson(text);
   return isRecord(value) ? value : {};
@@ -48,7 +48,7 @@ export function recordAt(value: unknown, ...path: string[]): Record<string, unkn
   return isRecord(found) ? found : {};
 }
 
-/** For a message. A URL may be a webhook's, which is a secret. */
+/** A value as a message quotes it. URLs are cut short, since a webhook's URL is a secret. */
 export function quoted(value: unknown): string {
   return clip(JSON.stringify(value).replace(/(https?:\/\/)[^\s"\\]+/gi, '$1…'), 60);
 }

@@ -16,13 +16,13 @@ const SYNTAX_FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, strin
 export interface Jsonc {
   /** `undefined` for a file with nothing in it. */
   value: unknown;
-  /** Where a value is written or, when it is absent, the thing around it. */
+  /** The line of a value or, when it is absent, of its parent. */
   lineOf: (path: (string | number)[]) => number;
 }
 
 /** JSON with comments and trailing commas. A repeated key is refused, since a parser would silently keep the last. */
-export function parseJsonc(saved: string, fileName: string, { mayRepeatKeys = false } = {}): Jsonc {
-  const text = plainText(saved);
+export function parseJsonc(raw: string, fileName: string, { mayRepeatKeys = false } = {}): Jsonc {
+  const text = plainText(raw);
   checkSyntax(text, fileName, mayRepeatKeys);
   const tree = parseTree(text, [], LENIENT);
   const nodeAt = (path: (string | number)[]) => tree && findNodeAtLocation(tree, path);
@@ -53,7 +53,7 @@ function checkSyntax(text: string, fileName: string, mayRepeatKeys: boolean): vo
     throw refusal(
       offset,
       `not valid JSON (${words})`,
-      SYNTAX_FIXES[kind] ?? 'Mend the JSON at or just above that line.',
+      SYNTAX_FIXES[kind] ?? 'Fix the JSON at or just above that line.',
     );
   };
   const nesting = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave };

@@ -28,7 +28,7 @@ export function isWithin(path: string, places: readonly string[]): boolean {
   return places.some((place) => path === place || path.startsWith(`${place}/`));
 }
 
-/** The paths that a `spec:` may mean, likeliest first. */
+/** The paths that a task's `spec:` line may mean, likeliest first. */
 export function specSpellings(cited: string): string[] {
   return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`];
 }

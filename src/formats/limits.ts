@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts';
 
-/** What is read whole. docs/LIMITS.md has the same table. */
+/** The size limits of the inputs that are read into memory whole. docs/LIMITS.md has the same table. */
 const LIMITS = {
   plan: { megabytes: 20, fix: 'Remove finished tasks and pasted output from it.' },
   backlog: { megabytes: 20, fix: 'Import it in parts.' },

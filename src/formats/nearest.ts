@@ -3,26 +3,26 @@ import { closest, distance } from 'fastest-levenshtein';
 const lettersOf = (name: string) => name.toLowerCase().replace(/[-_ ]/g, '');
 const sorted = (word: string) => word.split('').sort().join('');
 
-/** The known name that a word is probably a slip for. Letter case, dashes and underscores do not count. */
+/** The known name that a word is probably a typo of. Letter case, dashes and underscores do not count. */
 export function nearest(word: string, names: readonly string[]): string | undefined {
   if (names.length === 0) return undefined;
   const typed = lettersOf(word);
   const known = names.map(lettersOf);
   const best = closest(typed, known);
-  // Two slips turn one short word into another, unless they are two letters that changed places.
+  // Two edits can turn a short word into an unrelated one, so there they count only as swapped letters.
   const allowed = typed.length > 5 || sorted(typed) === sorted(best) ? 2 : 1;
   if (distance(typed, best) <= allowed) return names[known.indexOf(best)];
   return typed.length < 4 ? undefined : names[known.findIndex((name) => name.includes(typed))];
 }
 
-/** Stricter than `nearest`, for where a word such as `--dir` or `--target` may well be meant as it is. */
-export function slipFor(name: string, flags: readonly string[]): string | undefined {
+/** Stricter than `nearest`, for where an unknown flag such as `--dir` or `--target` may be intended. */
+export function typoOf(name: string, flags: readonly string[]): string | undefined {
   const typed = lettersOf(name);
   return flags.find((flag) => {
     const known = lettersOf(flag);
-    const slips = distance(typed, known);
+    const edits = distance(typed, known);
     const allowed = typed.length >= 8 ? 2 : Number(typed.length >= 5 || typed.length < known.length);
-    return slips <= allowed || (slips === 2 && sorted(typed) === sorted(known));
+    return edits <= allowed || (edits === 2 && sorted(typed) === sorted(known));
   });
 }
 

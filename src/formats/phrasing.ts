@@ -1,3 +1,5 @@
+// How a run's times, costs and steps are written, the same in every view.
+
 import type { TaskRef } from '../kernel/events.ts';
 import type { RunState, Spending } from '../kernel/state.ts';
 import { joined, type Part } from './wording.ts';
@@ -45,12 +47,12 @@ export function dayAndTime(epochMs: number): string {
   return `${new Date(epochMs).toDateString().slice(4, 10)} ${timeOfDay(epochMs)}`;
 }
 
-/** With the day, where the time alone would mislead. */
+/** The time of day, with the date too when it is about a day or more from now. */
 export function moment(epochMs: number, now = Date.now()): string {
   return Math.abs(epochMs - now) < 23 * 3_600_000 ? timeOfDay(epochMs) : dayAndTime(epochMs);
 }
 
-/** What the run takes up one at a time. */
+/** The word for one step of this kind of run. */
 export function stepOf({ header }: Pick<RunState, 'header'>): string {
   return header?.free ? 'iteration' : header?.workflow === 'plan' ? 'pass' : 'task';
 }

@@ -1,6 +1,6 @@
 import { groupBy } from './group-by.ts';
 
-/** Lower-case words without a plural's s. Scripts that are written without spaces count by the character. */
+/** Lower-case words without a plural's s. In scripts that have no spaces, each character is a word. */
 export function stemsIn(text: string): string[] {
   const words = text
     .normalize()
@@ -14,15 +14,15 @@ export function stemsIn(text: string): string[] {
 export function overlapWith(about: string, texts: readonly string[]): (text: string) => number {
   const wanted = new Set(stemsIn(about));
   const shared = new Map(texts.map((text) => [text, [...new Set(stemsIn(text))].filter((word) => wanted.has(word))]));
-  const holders = groupBy(
+  const textsWithWord = groupBy(
     texts.flatMap((text) => shared.get(text) ?? []),
     (word) => word,
   );
-  const weight = (word: string) => Math.min(word.length, 8) / (holders.get(word)?.length ?? 1);
+  const weight = (word: string) => Math.min(word.length, 8) / (textsWithWord.get(word)?.length ?? 1);
   return (text) => (shared.get(text) ?? []).reduce((sum, word) => sum + weight(word), 0);
 }
 
-/** As many lines as fit, in their order, and then a last one that counts the rest. */
+/** As many lines as fit in the size `most`, in their order, and then a line that counts those left out. */
 export function linesWithin(
   lines: readonly string[],
   most: number,

@@ -45,8 +45,8 @@ function checkBlock(block: hbs.AST.BlockStatement, scope: Scope, depth: number):
   const { line } = block.loc.start;
   const [condition, ...others] = block.params;
   if (!CONDITIONS.includes(helper)) throw unknownHelper(block, scope);
-  const namesMore = (block.program ?? block.inverse).blockParams !== undefined;
-  if (!condition || others.length > 0 || block.hash || namesMore) {
+  const hasBlockParams = (block.program ?? block.inverse).blockParams !== undefined;
+  if (!condition || others.length > 0 || block.hash || hasBlockParams) {
     throw refusal(scope, line, `{{#${helper}}} takes one variable`, `Write {{#${helper} name}}.`);
   }
   if (depth >= MAX_DEPTH) throw refusal(scope, line, `blocks nest over ${MAX_DEPTH} deep`, 'Close some earlier.');
@@ -101,15 +101,15 @@ function checkSize(text: string, fileName: string): void {
   if (text.split(/\{\{~?(?:[#^]|\s*else\s)/).length - 1 > MAX_BLOCKS) refuse('1,000 blocks');
 }
 
-/** Finds every mistake in a template now, before anything is spent. Values go in as they are. */
+/** Reports a mistake in a template now, before an engine is paid for. Values are inserted with no escaping. */
 export function compileTemplate(
-  saved: string,
+  raw: string,
   fileName: string,
   variables: readonly string[],
 ): (values: Record<string, string>) => string {
-  checkSize(saved, fileName);
+  checkSize(raw, fileName);
   const scope = { fileName, variables };
-  const tree = syntaxTree(plainText(saved), scope);
+  const tree = syntaxTree(plainText(raw), scope);
   checkProgram(tree, scope, 0);
   return Handlebars.compile<Record<string, string>>(tree, OPTIONS);
 }

@@ -1,9 +1,9 @@
-/** Text as any editor saved it, without a byte order mark and with LF line ends. */
+/** Removes a byte order mark, and turns every line end into LF. */
 export function plainText(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 }
 
-/** Text on one line, with nothing in it that a terminal would act on. */
+/** Text on one line, with no control characters. */
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }

@@ -1,3 +1,5 @@
+// Joins, counts and shortens text for messages.
+
 import { clip, oneLine, plainText } from './text.ts';
 
 /** A text that may be absent. */
@@ -52,7 +54,7 @@ export function flagFor(option: string): string {
   return `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 }
 
-/** The first few, and then how many more there are. */
+/** The first few items, and then one that says how many more there are. */
 export function atMost(most: number, items: readonly string[]): string[] {
   return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : [...items];
 }

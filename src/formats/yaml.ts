@@ -6,19 +6,19 @@ import { gist } from './wording.ts';
 type Path = readonly PropertyKey[];
 
 export interface Yaml {
-  /** Without its keys that have no value. */
+  /** Keys that have no value are left out. */
   value: unknown;
-  /** Why there is no value. */
+  /** The first error, when the text is not valid YAML. */
   problem: { line: number; message: string } | null;
   document: Document;
-  /** Where a key or an item is written or, when it is absent, the nearest thing around it. */
+  /** The line of a key or an item or, when it is absent, of its nearest ancestor. */
   lineOf: (path: Path) => number;
 }
 
 /** The failsafe schema keeps `010`, `1.10` and `no` as they were written. */
-export function parseYaml(saved: string, schema: 'core' | 'failsafe'): Yaml {
+export function parseYaml(raw: string, schema: 'core' | 'failsafe'): Yaml {
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-  const text = plainText(saved).replaceAll('\u00A0', ' ');
+  const text = plainText(raw).replaceAll('\u00A0', ' ');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema, lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
@@ -35,12 +35,12 @@ export function parseYaml(saved: string, schema: 'core' | 'failsafe'): Yaml {
 }
 
 /** The same, refusing a file that is not YAML. */
-export function requireYaml(saved: string, fileName: string, schema: 'core' | 'failsafe'): Yaml {
-  const yaml = parseYaml(saved, schema);
+export function requireYaml(raw: string, fileName: string, schema: 'core' | 'failsafe'): Yaml {
+  const yaml = parseYaml(raw, schema);
   if (!yaml.problem) return yaml;
   throw new UserError(
     `${fileName}:${yaml.problem.line}: not valid YAML (${gist(yaml.problem.message, 100)}).`,
-    'Mend that line. Indent with spaces, and put quotes around text with punctuation, such as "*".',
+    'Fix that line. Indent with spaces, and put quotes around text with punctuation, such as "*".',
   );
 }
 

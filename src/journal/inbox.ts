@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { explained, messageOf, UserError } from '../errors.ts';
+import { asUserError, messageOf, UserError } from '../errors.ts';
 import { pollFolder, readStored, writeWhole } from '../system/files.ts';
 import type { RunFolder } from './runs.ts';
 
@@ -24,7 +24,7 @@ export function serveInbox<Message>(run: RunFolder, answer: (message: Message) =
     try {
       reply = { text: answer(JSON.parse(readFileSync(taken, 'utf8'))) };
     } catch (error) {
-      const { fix = '', exitCode } = explained(error) ?? {};
+      const { fix = '', exitCode } = asUserError(error) ?? {};
       reply = { error: { message: messageOf(error), fix, exitCode } };
     }
     writeFileSync(taken, JSON.stringify(reply));

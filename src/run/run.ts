@@ -1,8 +1,8 @@
 import { delimiter, join } from 'node:path';
-import { reachesOwner } from '../config/bot-settings.ts';
+import { usesBot } from '../config/bot-settings.ts';
 import { stateDirOf } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
-import { explained, messageOf } from '../errors.ts';
+import { asUserError, messageOf } from '../errors.ts';
 import type { TaskEdit } from '../features/tasks/changes.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist } from '../formats/wording.ts';
@@ -139,7 +139,7 @@ export class Run implements Journal {
     try {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header: { ...opening, runId: this.id, process: ownIdentity() } });
-      if (reachesOwner(this.setup)) seeOff = (await import('./bot/process.ts')).startBotProcess(this.setup, this);
+      if (usesBot(this.setup)) seeOff = (await import('./bot/process.ts')).startBotProcess(this.setup, this);
       const working = this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work();
       const given = this.control.explain(await working.finally(sumUp));
       const ending = wayOn ? withWayOn(given, wayOn) : given;
@@ -200,5 +200,5 @@ function withWayOn(ending: Stop, wayOn: string): Stop {
 }
 
 function endingOf(error: unknown): Stop {
-  return stop('error', messageOf(error), explained(error)?.fix);
+  return stop('error', messageOf(error), asUserError(error)?.fix);
 }

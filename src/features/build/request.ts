@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { reachesOwner } from '../../config/bot-settings.ts';
+import { usesBot } from '../../config/bot-settings.ts';
 import { specReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
@@ -32,7 +32,7 @@ export function buildRequests(site: Site, engines: EngineList, { checks, accepte
       earlier,
       lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
-      mayAsk: reachesOwner(setup),
+      mayAsk: usesBot(setup),
       readSpec,
       checks: checks.commands,
       acceptedFailures: accepted.names,

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { scalars, variableOf } from '../../config/overrides.ts';
+import { scalarFields, variableOf } from '../../config/overrides.ts';
 import { projectAt, repositoryOf } from '../../config/project.ts';
 import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
@@ -72,7 +72,7 @@ async function startingPoint({ git, repository }: Site, branch: string): Promise
 
 /** Leaves out what holds for one start only. */
 function invocationOf({ flags, env, cwd }: Setup, options: BuildOptions): Loop['invocation'] {
-  const names = scalars.map(({ key }) => variableOf(key));
+  const names = scalarFields.map(({ key }) => variableOf(key));
   const spent = { worktree: undefined, branch: undefined, trustChanges: undefined };
   return {
     options: { ...options, ...spent },

@@ -1,5 +1,5 @@
 import { UserError } from '../../errors.ts';
-import { slipFor } from '../../formats/nearest.ts';
+import { typoOf } from '../../formats/nearest.ts';
 import { counted, gist, listed } from '../../formats/wording.ts';
 
 /** What the argument parser left of a command line. */
@@ -46,7 +46,7 @@ const NO_VALUE = '\0';
 
 /** For a prompt that takes no arguments. */
 export function refuseArguments({ positional: [extra], named }: Words, ourFlags: readonly string[]): void {
-  for (const name of named.keys()) throw unknownFlag(`--${name}`, slipFor(name, ourFlags));
+  for (const name of named.keys()) throw unknownFlag(`--${name}`, typoOf(name, ourFlags));
   if (extra === undefined) return;
   throw new UserError(`"${gist(extra, 60)}" is one argument too many.`, 'Only a RALPH.md takes arguments.');
 }
@@ -64,7 +64,7 @@ export function bindArguments(
   const args = new Map(words.named);
   const flags = { ...ours.flags };
   for (const [name, value] of args) {
-    const meant = known.includes(name) ? undefined : slipFor(name, ours.names);
+    const meant = known.includes(name) ? undefined : typoOf(name, ours.names);
     if (meant) throw unknownFlag(`--${name}`, meant, ` If it is an argument, add it to "args" in ${file.shown}.`);
     if (value === NO_VALUE) throw needsValue(`--${name}`);
   }

@@ -4,9 +4,9 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs, specReader } from '../../config/specs.ts';
 import { readUserText } from '../../config/user-text.ts';
-import { obstacleTo } from '../../config/webhooks.ts';
+import { channelProblem } from '../../config/webhooks.ts';
 import { engineVersion } from '../../engines/registry.ts';
-import { EXIT, explained, throwIfAny, UserError } from '../../errors.ts';
+import { asUserError, EXIT, throwIfAny, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { counted, listed } from '../../formats/wording.ts';
@@ -132,7 +132,7 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   },
   notify({ setup }) {
     const { settings, webhookUrls, env } = setup();
-    const obstacles = settings.notify.flatMap((channel) => obstacleTo(channel, webhookUrls, env) ?? []);
+    const obstacles = settings.notify.flatMap((channel) => channelProblem(channel, webhookUrls, env) ?? []);
     if (obstacles.length > 0) return warning(obstacles.join('\n'), null);
     return ok(listed(settings.notify.map(({ channel }) => channel)) || 'none');
   },
@@ -173,7 +173,7 @@ export async function* diagnose(session: Session, only: readonly string[]): Asyn
     try {
       yield { name, ...(await examine(patient)) };
     } catch (thrown) {
-      const error = explained(thrown);
+      const error = asUserError(thrown);
       if (!error) throw thrown;
       const cause = reported.get(error.message);
       if (!cause) reported.set(error.message, name);

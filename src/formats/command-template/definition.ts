@@ -1,4 +1,4 @@
-/** An engine that is nothing but a command line. */
+/** An engine that the user defines as a command line. */
 export interface EngineDefinition {
   name: string;
   /** With `{prompt}`, `{promptFile}`, `{model}`, `{executorModel}`, `{effort}`, `{cwd}` and `{role}`. */

@@ -1,4 +1,4 @@
-/** What a stretch of shell text stands in. `(` and a backtick start a command, in which quoting begins afresh. */
+/** The quote or bracket that encloses some shell text. `(` and a backtick start a command, with its own quoting. */
 type Context = '(' | '`' | '"' | "'";
 
 const HERE_DOCUMENT = /(?<!<)<<(?!<)/;
@@ -25,7 +25,7 @@ function* scan(template: string, placeholder: RegExp): Generator<{ text: string;
   if (open.length > 0) throw new Error(`a ${open.at(-1)} is never closed`);
 }
 
-/** Whether a command line asks for more than splitting into words. Throws where a quote is left open. */
+/** Whether a command line needs a shell, and not just splitting into words. Throws where a quote is left open. */
 export function needsShell(template: string, placeholder: RegExp): boolean {
   const pieces = [...scan(template, placeholder)];
   const isSyntax = ({ text, within }: (typeof pieces)[number]) =>

@@ -7,17 +7,17 @@ const NAMES = ['prompt', 'promptFile', 'model', 'executorModel', 'effort', 'cwd'
 /** `null` for a model or effort that nobody chose. */
 export type PlaceholderValues = Record<(typeof NAMES)[number], string | null>;
 
-/** `${model}` is the shell's own. */
+/** It does not match `${model}`, which is a shell variable. */
 const PLACEHOLDER = new RegExp(String.raw`(?<!\$)\{(${NAMES.join('|')})\}`);
 const EACH_PLACEHOLDER = new RegExp(PLACEHOLDER, 'g');
-/** A placeholder that is a word or a flag's value, with that flag. */
+/** A placeholder that is a whole word or a flag's value. The match includes the flag, so that both can be left out. */
 const WITH_ITS_FLAG = new RegExp(
   String.raw`\s+(?:--?\w[\w-]*(?:=|\s+))?(["']?)(?:[\w.-]+=)?${PLACEHOLDER.source}\1(?=$|[\s;|&)<>])`,
   'g',
 );
 const PROMPT_AS_CODE = /(?:\b(?:ba|da|k|z)?sh\s+-\w*c|\beval)\s+(?:'[^']*|"(?:\\.|[^"\\])*)?\{prompt\}/;
 const FIRST_PROGRAM = /^\s*(?:\w+=[^\s'"$`]*\s+|exec\s+)*(?:([\w./-]+)|'([^']+)'|"([^"$`\\]+)")(?=\s|$)/;
-const SHELL_WORD =
+const SHELL_BUILTIN =
   /^(?:cd|export|set|unset|source|\.|if|for|while|case|command|eval|trap|ulimit|umask|echo|printf|test|read|exit)$/;
 const SHELL = '/bin/sh';
 
@@ -43,7 +43,7 @@ export function parseTemplate(written: string, shell?: boolean): Template {
   // More words at the end of a pipeline or a list would go to the wrong command.
   const takesExtraArgs = !inShell || !/[|;&\n#]/.test(line);
   return {
-    program: first === undefined || (inShell && SHELL_WORD.test(first)) ? SHELL : first,
+    program: first === undefined || (inShell && SHELL_BUILTIN.test(first)) ? SHELL : first,
     uses: (name) => used.includes(name),
     takesExtraArgs,
     fill(values, extraArgs) {

@@ -1,4 +1,4 @@
-import type { WEBHOOKS } from '../../config/reactions.ts';
+import type { WEBHOOKS } from '../../config/notify.ts';
 import { clip } from '../../formats/text.ts';
 import type { Post } from '../../system/post.ts';
 import type { Notification } from './notifications.ts';

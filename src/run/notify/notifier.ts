@@ -1,6 +1,6 @@
-import type { Channel } from '../../config/reactions.ts';
+import type { Channel } from '../../config/notify.ts';
 import type { Setup } from '../../config/setup.ts';
-import { DESKTOP_PROGRAM, obstacleTo } from '../../config/webhooks.ts';
+import { channelProblem, DESKTOP_PROGRAM } from '../../config/webhooks.ts';
 import { gist } from '../../formats/wording.ts';
 import { type Journal, type JournalEntry, warn } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
@@ -49,7 +49,7 @@ export class Notifier {
   }
 
   #isUsable(channel: Channel): boolean {
-    const obstacle = obstacleTo(channel, this.#setup.webhookUrls, this.#setup.env);
+    const obstacle = channelProblem(channel, this.#setup.webhookUrls, this.#setup.env);
     if (obstacle) this.#warn(channel, `No notifications go to ${channel.channel}: ${obstacle}.`);
     return obstacle === null;
   }

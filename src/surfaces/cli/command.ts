@@ -14,7 +14,7 @@ export function lazily<Module>(load: () => Promise<Module>) {
       (await load())[name];
 }
 
-/** A command that has an example, loads its handler only when it is used, and words its own help and errors. */
+/** A command that has an example, loads its handler only when it is used, and writes its own help and errors. */
 export class Command extends Parser {
   example = '';
   readonly #dispatch: Dispatch;
@@ -26,7 +26,7 @@ export class Command extends Parser {
     this.#dispatch = dispatch;
   }
 
-  /** Adds a subcommand. One with no summary is not for people, and is left out of the help. */
+  /** Adds a subcommand. One with no summary is for scripts, and is left out of the help. */
   define(usage: string, summary: string, example: string, load?: Load): Command {
     const command = this.command(usage, { hidden: summary === '' })
       .description(summary)

@@ -5,7 +5,7 @@ export interface CommandContext {
   flags: Record<string, any>;
   /** The long names of the flags that the command takes, without their dashes. */
   flagNames?: string[];
-  /** From this call on, SIGINT, SIGTERM and SIGHUP abort the signal in place of ending the process. */
+  /** From this call on, SIGINT, SIGTERM and SIGHUP abort the signal instead of ending the process. */
   trapSignals: () => AbortSignal;
 }
 

@@ -5,7 +5,7 @@ import type { Command } from './command.ts';
 export const METHOD = 'The method:';
 const GLOBAL_FLAGS = 'Flags of every command:';
 
-const FURTHER = [
+const MORE_HELP = [
   ['vralphy tutorial', 'an example run, which needs no engine or account'],
   ['vralphy <command> --help', "a command's flags, with an example"],
   ['vralphy --help --verbose', 'what each command and flag above does'],
@@ -21,7 +21,7 @@ export class Help extends Layout {
     const paragraphs = [
       `Usage: ${this.commandUsage(command)}`,
       summary && this.boxWrap(`${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`, this.helpWidth ?? 80),
-      ...(command.parent || isVerbose ? this.#inFull(command, isVerbose) : this.#onOneScreen(command)),
+      ...(command.parent || isVerbose ? this.#fullHelp(command, isVerbose) : this.#overview(command)),
     ];
     return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
   }
@@ -36,22 +36,22 @@ export class Help extends Layout {
     return [command.name(), ...argumentsOf(command)].join(' ');
   }
 
-  #onOneScreen(program: Command): string[] {
+  #overview(program: Command): string[] {
     const groups = [...groupBy(this.visibleCommands(program), (command) => command.helpGroup())];
     const names = groups
       .slice(1)
       .map(([heading, commands]): Row => [heading, commands.map((one) => one.name()).join(' ')]);
     const flags: Row = ['Flags:', program.options.map(({ long }) => long).join(' ')];
-    const flush = (rows: readonly Row[], width: number) => this.#rows(rows, width).replace(/^ {2}/gm, '');
+    const unindented = (rows: readonly Row[], width: number) => this.#rows(rows, width).replace(/^ {2}/gm, '');
     return [
-      ...this.#laidOut(this.#commandSections(program).slice(0, 1)),
-      flush(names, widthOf(names)),
-      flush([flags], widthOf(names)),
-      flush(FURTHER, widthOf(FURTHER)),
+      ...this.#formatSections(this.#commandSections(program).slice(0, 1)),
+      unindented(names, widthOf(names)),
+      unindented([flags], widthOf(names)),
+      unindented(MORE_HELP, widthOf(MORE_HELP)),
     ];
   }
 
-  #inFull(command: Command, isVerbose: boolean): string[] {
+  #fullHelp(command: Command, isVerbose: boolean): string[] {
     const [program = command] = command.lineage;
     // The commands that call an engine are those for which the global flags matter most.
     const showsGlobals = isVerbose || command.helpGroup() === METHOD;
@@ -63,7 +63,7 @@ export class Help extends Layout {
       ...(showsGlobals ? flagSections(program, GLOBAL_FLAGS) : []),
     ];
     return [
-      ...this.#laidOut(sections.filter(([, rows]) => rows.length > 0)),
+      ...this.#formatSections(sections.filter(([, rows]) => rows.length > 0)),
       `Example:\n  ${command.example}`,
       ...(showsGlobals ? [] : ['Add --verbose to see the flags that every command takes.']),
     ];
@@ -75,7 +75,7 @@ export class Help extends Layout {
     );
   }
 
-  #laidOut(sections: readonly Section[]): string[] {
+  #formatSections(sections: readonly Section[]): string[] {
     const width = widthOf(sections.flatMap(([, rows]) => rows));
     return sections.map(([heading, rows]) => `${heading}\n${this.#rows(rows, width)}`);
   }

@@ -2,7 +2,9 @@ import { UserError } from '../../errors.ts';
 import { didYouMean, nearest } from '../../formats/nearest.ts';
 import type { Command } from './command.ts';
 
-/** Words a mistake that commander found, from its error code. `null` for a code that no command here can cause. */
+/**
+ * Explains a mistake that commander found, going by its error code. `null` for a code that no command here can cause.
+ */
 export function usageError(
   command: Command,
   code: string | undefined,

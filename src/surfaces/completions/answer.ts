@@ -7,8 +7,8 @@ import { type Candidate, pathKindOf, valuesAt } from './values.ts';
 const LONGEST_DESCRIPTION = 70;
 
 /**
- * What the scripts read. The first line is `files` or `folders`, for the shell to complete, or else `words`. Each
- * further line is a whole word and, after a tab, its description.
+ * The output that the completion scripts read. The first line is `files` or `folders`, for the shell to complete, or
+ * else `words`. Each further line is a whole word and, after a tab, its description.
  */
 export async function answerTo(line: string, program: Command, where: Whereabouts): Promise<string> {
   const position = positionIn(line, program);
@@ -17,7 +17,7 @@ export async function answerTo(line: string, program: Command, where: Whereabout
   const typed = position.typed.toLowerCase();
   const lines = [...namesAt(position), ...(await valuesAt(position, where))]
     .filter(({ value }) => value.toLowerCase().startsWith(typed) && !/\p{Cc}/u.test(value))
-    .map(({ value, about = '' }) => `${position.lead}${value}\t${gist(about, LONGEST_DESCRIPTION)}\n`);
+    .map(({ value, about = '' }) => `${position.prefix}${value}\t${gist(about, LONGEST_DESCRIPTION)}\n`);
   return `words\n${[...new Set(lines)].join('')}`;
 }
 

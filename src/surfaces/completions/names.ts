@@ -22,11 +22,11 @@ export function namesFor({ command, slot, typed }: Position, where: Whereabouts)
   if (!isTaskId && name !== 'task' && name !== 'after') return [];
   const earlierIds = typed.slice(0, typed.lastIndexOf(',') + 1);
   return verifiedPlan(findProject(where.cwd))
-    .tasks.filter((task) => suits(path, task))
+    .tasks.filter((task) => appliesTo(path, task))
     .map((task) => ({ value: earlierIds + taskHandle(task), about: task.title }));
 }
 
-function suits(path: readonly string[], { state }: Task): boolean {
+function appliesTo(path: readonly string[], { state }: Task): boolean {
   if (path.includes('review')) return state === 'done';
   if (path.includes('retry')) return state === 'blocked';
   return state !== 'done' || !path.some((verb) => ['build', 'answer', 'drop'].includes(verb));

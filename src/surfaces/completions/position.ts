@@ -2,7 +2,7 @@ import type { Argument, Command, Option } from 'commander';
 import { split } from 'shlex';
 import { bestEffort } from '../../errors.ts';
 
-/** Stands at the cursor, so that a word that has not begun is still a word. */
+/** Appended at the cursor, so that splitting gives a last word even when none of it is typed yet. */
 const CURSOR = '\0';
 
 /** What the word at the cursor can be. */
@@ -11,8 +11,8 @@ export interface Position {
   /** The flag or argument whose value it is. */
   slot: Option | Argument | undefined;
   /** `--flag=`, where the value shares a word with its flag. */
-  lead: string;
-  /** What there is of it, after the lead. */
+  prefix: string;
+  /** The part of the word that is typed, after the prefix. */
   typed: string;
   mayBeFlag: boolean;
   mayBeCommand: boolean;
@@ -23,12 +23,12 @@ export function positionIn(line: string, program: Command): Position {
   const words = wordsOf(line).slice(1);
   const word = (words.pop() ?? '').replace(CURSOR, '');
   let command = program;
-  let waiting: Option | undefined;
+  let needsValue: Option | undefined;
   let [operands, takesFlags] = [0, true];
   for (const earlier of words) {
-    if (waiting) waiting = undefined;
+    if (needsValue) needsValue = undefined;
     else if (takesFlags && earlier === '--') takesFlags = false;
-    else if (takesFlags && /^-./.test(earlier)) waiting = takingValue(command, earlier);
+    else if (takesFlags && /^-./.test(earlier)) needsValue = takingValue(command, earlier);
     else {
       const inner = operands === 0 && command.commands.find((one) => [one.name(), ...one.aliases()].includes(earlier));
       if (inner) command = inner;
@@ -36,12 +36,12 @@ export function positionIn(line: string, program: Command): Position {
     }
   }
 
-  const [lead = '', flag = ''] = (takesFlags && !waiting && /^(--[^=]+)=/.exec(word)) || [];
-  const here = { command, lead, typed: word.slice(lead.length), mayBeFlag: false, mayBeCommand: false };
-  if (waiting || lead) return { ...here, slot: waiting ?? takingValue(command, flag) };
-  if (takesFlags && word.startsWith('-')) return { ...here, slot: undefined, mayBeFlag: true };
+  const [prefix = '', flag = ''] = (takesFlags && !needsValue && /^(--[^=]+)=/.exec(word)) || [];
+  const common = { command, prefix, typed: word.slice(prefix.length), mayBeFlag: false, mayBeCommand: false };
+  if (needsValue || prefix) return { ...common, slot: needsValue ?? takingValue(command, flag) };
+  if (takesFlags && word.startsWith('-')) return { ...common, slot: undefined, mayBeFlag: true };
   const slot = command.registeredArguments.find(({ variadic }, index) => variadic || index === operands);
-  return { ...here, slot, mayBeCommand: operands === 0 };
+  return { ...common, slot, mayBeCommand: operands === 0 };
 }
 
 /** A command and those that it is under, whose flags it takes too. */

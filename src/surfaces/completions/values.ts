@@ -6,7 +6,7 @@ export interface Candidate {
   about?: string;
 }
 
-/** By the placeholder that the help shows. */
+/** Whether the shell should complete paths here, judged by the placeholder in the help, such as `<file>`. */
 export function pathKindOf({ slot }: Position): 'files' | 'folders' | null {
   const placeholder = placeholderOf(slot);
   if (placeholder === 'folder') return 'folders';
@@ -17,8 +17,9 @@ export async function valuesAt(position: Position, where: Whereabouts): Promise<
   const { slot, command } = position;
   if (!slot) return [];
   const everyFlag = lineageOf(command).flatMap(({ options }) => options);
-  const model = slot.name().endsWith('-engine') ? everyFlag.find(({ long }) => long === '--engine') : slot;
-  const fixed = slot.argChoices ?? choicesIn(model?.description ?? '');
+  // `--review-engine` takes the same values as `--engine`.
+  const described = slot.name().endsWith('-engine') ? everyFlag.find(({ long }) => long === '--engine') : slot;
+  const fixed = slot.argChoices ?? choicesIn(described?.description ?? '');
   if (fixed.length > 0) return fixed.map((value) => ({ value }));
   try {
     // Commands and flags are completed without loading what reads a project.
@@ -29,7 +30,7 @@ export async function valuesAt(position: Position, where: Whereabouts): Promise<
   }
 }
 
-/** A flag that the config validates has its values in its help alone, as in `auto, on or off`. */
+/** The values of a flag that the config validates are listed only in its help text, as in `auto, on or off`. */
 function choicesIn(description: string): string[] {
   const list = description.replace(/^only | \(.*?\)|,? or your own$/g, '');
   return /^[\w-]+(?:(?:, |,? or )[\w-]+)+$/.test(list) ? list.split(/,? or |, /) : [];

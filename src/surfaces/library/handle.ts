@@ -16,33 +16,33 @@ export class Handle implements RunHandle {
   readonly #events: RunEvent[] = [];
   readonly #interruption = new AbortController();
   #waiting: (() => void)[] = [];
-  /** Present from a run's first entry to its last. */
+  /** Set from the run's first journal entry until its last. */
   #controls: Controls | null = null;
-  /** What was asked before that. */
-  #early: ((controls: Controls) => unknown)[] = [];
+  /** Requests that were made before the run offered its controls. */
+  #queuedRequests: ((controls: Controls) => unknown)[] = [];
   #hasEnded = false;
 
   constructor(options: Options, job: Job) {
-    this.result = this.#conduct(options, job).finally(() => {
+    this.result = this.#run(options, job).finally(() => {
       this.#hasEnded = true;
       this.#controls = null;
       this.#wake();
     });
-    // A caller that only iterates hears of a failure there.
+    // A caller that only iterates gets the failure there, so this promise must not count as unhandled.
     this.result.catch(() => {});
   }
 
   pause(): void {
-    this.#ask((controls) => controls.pause());
+    this.#request((controls) => controls.pause());
   }
 
   resume(): void {
-    this.#ask((controls) => controls.resume());
+    this.#request((controls) => controls.resume());
   }
 
   stop({ now = false } = {}): void {
     if (now && !this.#controls) this.#interruption.abort();
-    else this.#ask((controls) => controls.stop({ now }));
+    else this.#request((controls) => controls.stop({ now }));
   }
 
   async *[Symbol.asyncIterator](): AsyncIterator<RunEvent> {
@@ -56,7 +56,7 @@ export class Handle implements RunHandle {
     await this.result;
   }
 
-  async #conduct({ cwd = '.', env = process.env, signal, ...rest }: Options, job: Job): Promise<Result> {
+  async #run({ cwd = '.', env = process.env, signal, ...rest }: Options, job: Job): Promise<Result> {
     const interrupt = () => this.#interruption.abort();
     const session: Session = {
       cwd: resolve(cwd),
@@ -72,28 +72,28 @@ export class Handle implements RunHandle {
           this.#add(structuredClone(entry));
         },
         // The journal's first entry has to come before any that a request adds.
-        offer: (controls) => queueMicrotask(() => this.#take(controls)),
+        offer: (controls) => queueMicrotask(() => this.#acceptControls(controls)),
       },
     };
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
     try {
       const ending = await asGuest(session, () => job.work(session));
-      const { kind: _kind, ...told } = ending;
-      return { ...told, exitCode: exitCodeOf(ending) };
+      const { kind: _kind, ...outcome } = ending;
+      return { ...outcome, exitCode: exitCodeOf(ending) };
     } finally {
       signal?.removeEventListener('abort', interrupt);
     }
   }
 
-  #take(controls: Controls): void {
+  #acceptControls(controls: Controls): void {
     this.#controls = controls;
-    for (const request of this.#early.splice(0)) request(controls);
+    for (const request of this.#queuedRequests.splice(0)) request(controls);
   }
 
-  #ask(request: (controls: Controls) => unknown): void {
+  #request(request: (controls: Controls) => unknown): void {
     if (this.#controls) request(this.#controls);
-    else this.#early.push(request);
+    else this.#queuedRequests.push(request);
   }
 
   #add(event: RunEvent): void {

@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { engineDefinitions } from '../../config/engines.ts';
-import { scalars } from '../../config/overrides.ts';
+import { scalarFields } from '../../config/overrides.ts';
 import { problemIn } from '../../config/problem.ts';
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
@@ -20,9 +20,9 @@ export async function asGuest<Result>({ cwd }: Session, work: () => Promise<Resu
 
 /** Settings under their names in the config file, as the flags that they stand for. A misspelt limit would be none. */
 export function flagsFrom(options: object, otherNames: readonly string[]): Session['flags'] {
-  const names = [...scalars.map(({ key }) => key), ...otherNames];
+  const names = [...scalarFields.map(({ key }) => key), ...otherNames];
   const entries = Object.entries(options).map(([name, value]) => {
-    if (names.includes(name)) return [scalars.find(({ key }) => key === name)?.option ?? name, value];
+    if (names.includes(name)) return [scalarFields.find(({ key }) => key === name)?.option ?? name, value];
     throw new UserError(`There is no option "${name}".`, didYouMean(name, names, '"%"') ?? `Use: ${names.join(', ')}.`);
   });
   return Object.fromEntries(entries);

@@ -49,9 +49,9 @@ export function plan(options: PlanOptions = {}): RunHandle {
 /** Builds, verifies and commits each task of the plan. */
 export function build(options: BuildOptions = {}): RunHandle {
   const { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges } = options;
-  const own = { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges };
-  return start(options, Object.keys(own), async (session) => {
-    const checked = { ...own, attempts: countOf('attempts', attempts) ?? null };
+  const request = { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges };
+  return start(options, Object.keys(request), async (session) => {
+    const checked = { ...request, attempts: countOf('attempts', attempts) ?? null };
     return (await import('../../features/build/build.ts')).build(session, checked);
   });
 }

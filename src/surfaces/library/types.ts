@@ -125,9 +125,9 @@ export interface Result {
 export interface RunHandle extends AsyncIterable<RunEvent> {
   /** Rejects with a `UserError` where the run is refused, as does an iteration. */
   readonly result: Promise<Result>;
-  /** What is in hand finishes, and nothing new starts. */
+  /** The work in progress finishes, and nothing new starts. */
   pause(): void;
   resume(): void;
-  /** After the task in hand or, with `now`, at once. Unfinished work is kept. */
+  /** After the current task or, with `now`, at once. Unfinished work is kept. */
   stop(how?: { now?: boolean }): void;
 }

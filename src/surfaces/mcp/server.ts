@@ -2,7 +2,7 @@ import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Session } from '../../config/session.ts';
-import { explained, messageOf } from '../../errors.ts';
+import { asUserError, messageOf } from '../../errors.ts';
 import { clip } from '../../formats/text.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { refuseAgent } from '../../run/control/inside-run.ts';
@@ -47,7 +47,7 @@ async function resultOf(tool: Tool, session: Session, input: unknown): Promise<C
       typeof result === 'string' ? clip(result, LONGEST_RESULT) : JSON.stringify(cutToFit(result, LONGEST_RESULT));
     return { content: [{ type: 'text', text }] };
   } catch (error) {
-    const fix = explained(error)?.fix;
+    const fix = asUserError(error)?.fix;
     const text = clip(clip(messageOf(error), PAGE_CHARS) + (fix ? `\n${fix}` : ''), LONGEST_RESULT);
     return { content: [{ type: 'text', text }], isError: true };
   }

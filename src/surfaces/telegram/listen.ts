@@ -1,5 +1,5 @@
 import type { Message } from 'grammy/types';
-import { explained, messageOf } from '../../errors.ts';
+import { asUserError, messageOf } from '../../errors.ts';
 import { inert } from '../../system/inert.ts';
 import { inParts, TelegramError } from './client.ts';
 import { type Desk, obey, type Reply } from './commands.ts';
@@ -35,7 +35,7 @@ async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBa
   try {
     return await obey({ text, sentAt, repliesTo: quoted?.message_id }, desk);
   } catch (error) {
-    return `${messageOf(error)}\n${explained(error)?.fix ?? ''}`;
+    return `${messageOf(error)}\n${asUserError(error)?.fix ?? ''}`;
   }
 }
 

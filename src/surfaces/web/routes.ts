@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
-import { explained, messageOf } from '../../errors.ts';
+import { asUserError, messageOf } from '../../errors.ts';
 import { readOverview } from '../../features/report/overview.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
 import { jsonWith } from '../../formats/json.ts';
@@ -58,7 +58,7 @@ export function api(session: Session) {
       return send(c, await perform(session, action, c.req.query('run')));
     })
     .onError((error, c) => {
-      const known = explained(error);
+      const known = asUserError(error);
       if (known) return c.json({ message: inert(known.message), fix: inert(known.fix) }, 400);
       if (error instanceof z.ZodError) return c.json({ message: z.prettifyError(error), fix: 'See docs/WEB.md.' }, 400);
       return c.json({ message: inert(messageOf(error)), fix: '' }, 500);

@@ -14,9 +14,9 @@ import { say, sayJson, table } from '../../terminal/say.ts';
 import type { Handler } from '../context.ts';
 import { sessionOf } from './session.ts';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
-/** For a command that speaks as the owner, or listens in their place. */
+/** For a command that sends or receives as the bot's owner, which an agent inside a run must not do. */
 function asOwner(would: string, act: (session: Session) => Promise<void>): Handler {
   return async (context) => {
     const session = sessionOf(context);
@@ -35,8 +35,8 @@ export const onboardCommand = asOwner('show a code, and pair the chat that sends
 
 export const testCommand = asOwner('send a message to the paired chat', async ({ env, signal }) => {
   const bot = pairedBot(env);
-  const patience = AbortSignal.timeout(PATIENCE_MS);
-  await new Client(bot, readBotState(bot)).send('A test from vralphy.', AbortSignal.any([signal, patience]));
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  await new Client(bot, readBotState(bot)).send('A test from vralphy.', AbortSignal.any([signal, timeout]));
   say('result', `Sent a message to chat ${bot.chat}.`);
 });
 
@@ -50,7 +50,7 @@ export const daemonCommand = asOwner('serve the paired chat until interrupted', 
 
 export const statusCommand: Handler = async ({ flags }) => {
   const { env } = process;
-  const status = isPaired(botSettings(env)) ? await look(env) : null;
+  const status = isPaired(botSettings(env)) ? await readStatus(env) : null;
   if (isReadableByOthers(env)) say('warning', `Other users can read the token. Run: chmod 600 ${botFile(env)}`);
   if (flags.json) sayJson({ paired: status !== null, ...status });
   else if (!status) say('result', 'No Telegram bot is paired, or its token is not set. Run: vralphy bot onboard');
@@ -67,15 +67,15 @@ export const statusCommand: Handler = async ({ flags }) => {
   return status?.problem ? EXIT.failed : EXIT.ok;
 };
 
-async function look(env: Session['env']) {
+async function readStatus(env: Session['env']) {
   const bot = pairedBot(env);
   const records = readBotState(bot);
   const poller = pollingProcess(bot);
-  const ofPoller = poller === null ? null : records.trouble;
-  const name = await new Client(bot, records).username(AbortSignal.timeout(PATIENCE_MS)).catch(asFailure);
+  const pollerProblem = poller === null ? null : records.trouble;
+  const name = await new Client(bot, records).username(AbortSignal.timeout(TIMEOUT_MS)).catch(asFailure);
   return {
     username: name instanceof TelegramError ? null : name,
-    problem: name instanceof TelegramError ? `${name.message} ${name.fix}` : ofPoller,
+    problem: name instanceof TelegramError ? `${name.message} ${name.fix}` : pollerProblem,
     chat: bot.chat,
     tokenFrom: env[BOT_VARIABLES.token] ? BOT_VARIABLES.token : botFile(env),
     poller,

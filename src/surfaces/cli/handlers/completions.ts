@@ -9,7 +9,7 @@ export const scriptCommand: Handler = ({ args: [shell] }) => {
   process.stdout.write(readFileSync(packagePath(`templates/completions/vralphy.${extension}`)));
 };
 
-/** The line comes in a variable, which every shell passes on as it is. */
+/** The typed line comes in an environment variable, which every shell passes on unchanged. */
 export function completing(program: Command): Handler {
   return async () => {
     process.stdout.write(await answerTo(process.env.VRALPHY_TYPED ?? '', program, here()));

@@ -89,9 +89,9 @@ function defineVerbs(task: Command): void {
   }
 }
 
-/** `words` stand for one item, or for an empty list. */
-function print(found: WorkItem | WorkItem[], format: string | undefined, words: string): void {
+/** In the default format, `text` is printed for a single item or an empty list. */
+function print(found: WorkItem | WorkItem[], format: string | undefined, text: string): void {
   if (format === 'json') sayJson(found);
   else if (format === 'quiet') for (const { id } of [found].flat()) say('result', id);
-  else say('result', (Array.isArray(found) && found.map(itemLine).join('\n')) || words);
+  else say('result', (Array.isArray(found) && found.map(itemLine).join('\n')) || text);
 }

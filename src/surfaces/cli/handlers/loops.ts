@@ -14,7 +14,7 @@ import { printEntries } from '../../terminal/stream.ts';
 import { type CommandContext, type Handler, here } from '../context.ts';
 import { reportEnding, sessionOf } from './session.ts';
 
-function named({ args }: CommandContext) {
+function namedLoop({ args }: CommandContext) {
   const loops = loopsAt(here());
   return [loops, loops.find(args[0] ?? '')] as const;
 }
@@ -23,7 +23,7 @@ export const listCommand: Handler = async ({ flags }) => {
   const loops = loopsAt(here());
   const shown = loops.all().filter(({ removed }) => flags.all || !removed);
   const found: Survey[] = [];
-  // In turn: all at once, hundreds of loops would each start processes of their own.
+  // One at a time, because hundreds of loops at once would start hundreds of git processes.
   for (const loop of shown) found.push(await survey(loops, loop));
   if (flags.json) sayJson({ loops: found.map(asJson) });
   else say('result', table(found.map(asRow)) || 'There are no loops. To start one: vralphy build --worktree');
@@ -31,18 +31,18 @@ export const listCommand: Handler = async ({ flags }) => {
 
 export const logsCommand: Handler = async (context) => {
   const { follow = false, json = false } = context.flags;
-  await printEntries(loopEntries(...named(context), follow), json);
+  await printEntries(loopEntries(...namedLoop(context), follow), json);
 };
 
 export const historyCommand: Handler = (context) => {
-  const history = loopHistory(...named(context));
+  const history = loopHistory(...namedLoop(context));
   const rows = history.map(({ at, what, task, text }) => [moment(at), what, task ?? '', text]);
   if (context.flags.json) sayJson({ history: history.map((one) => ({ ...one, at: timestamp(one.at) })) });
   else say('result', table(rows) || 'Nothing has happened yet.');
 };
 
 export const diffCommand: Handler = async (context) => {
-  const diff = await loopDiff(...named(context), context.flags.stat ?? false);
+  const diff = await loopDiff(...namedLoop(context), context.flags.stat ?? false);
   if (context.flags.json) sayJson({ diff });
   else if (diff === '') say('note', 'It has committed no changes.');
   else if (process.stdout.isTTY) say('result', diff);

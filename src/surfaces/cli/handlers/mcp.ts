@@ -5,7 +5,7 @@ import { serveMcp } from '../../mcp/server.ts';
 import { say, sayOnStderr } from '../../terminal/say.ts';
 import type { Handler } from '../context.ts';
 
-/** Stdout is the protocol's. */
+/** Stdout carries the protocol, so every message goes to stderr. */
 const view: View = { say: sayOnStderr, show() {} };
 
 export const serveCommand: Handler = ({ flags: { from = '.', ...flags } }) => {

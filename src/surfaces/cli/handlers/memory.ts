@@ -16,19 +16,19 @@ const wordsOf = ({ args }: CommandContext) => args.flat().join(' ');
 export const addCommand: Handler = async (context) => {
   const { memory, isNew } = await addMemory(setupOf(context), wordsOf(context), context.flags);
   const verb = context.flags.dryRun ? 'Would add' : 'Added';
-  return answer(context, memory, `${isNew ? verb : 'Already known as'} ${memory.id}.`, [memory]);
+  return print(context, memory, `${isNew ? verb : 'Already known as'} ${memory.id}.`, [memory]);
 };
 
 export const deleteCommand: Handler = async (context) => {
   const memory = await deleteMemory(setupOf(context), wordsOf(context));
   const verb = context.flags.dryRun ? 'Would delete' : 'Deleted';
-  return answer(context, memory, `${verb} ${memory.id}: ${gist(memory.content, 200)}`, [memory]);
+  return print(context, memory, `${verb} ${memory.id}: ${gist(memory.content, 200)}`, [memory]);
 };
 
 export const showCommand: Handler = (context) => {
   const memory = findMemory(setupOf(context), wordsOf(context));
   const details = [memory.id, memory.type, memory.tags.join(', '), memory.created].filter(Boolean).join(' · ');
-  return answer(context, memory, `${details}\n${memory.content}`, [memory]);
+  return print(context, memory, `${details}\n${memory.content}`, [memory]);
 };
 
 export const listCommand: Handler = (context) => {
@@ -43,7 +43,7 @@ export const searchCommand: Handler = (context) =>
 export const primeCommand: Handler = (context) => {
   const tokens = Number(context.flags.budget ?? PRIME_TOKENS) || Number.POSITIVE_INFINITY;
   const text = memoryDigest(filtered(context), wordsOf(context), tokens * BYTES_PER_TOKEN);
-  return answer(context, { text }, text, []);
+  return print(context, { text }, text, []);
 };
 
 function filtered(context: CommandContext): Memory[] {
@@ -57,10 +57,10 @@ function list(context: CommandContext, memories: Memory[], whenEmpty: string): v
     type,
     gist(content, 400) + (tags.length > 0 ? ` [${tags.join(', ')}]` : ''),
   ]);
-  return answer(context, { lessons: memories }, table(rows) || whenEmpty, memories);
+  return print(context, { lessons: memories }, table(rows) || whenEmpty, memories);
 }
 
-function answer({ flags }: CommandContext, value: object, text: string, about: Memory[]): void {
+function print({ flags }: CommandContext, value: object, text: string, about: Memory[]): void {
   const shown = flags.format === 'quiet' ? about.map(({ id }) => id).join('\n') : text;
   if (flags.json) sayJson(value);
   // ralph-orchestrator's --format json has no object around a list of lessons.

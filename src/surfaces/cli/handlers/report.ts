@@ -13,7 +13,7 @@ export const reportCommand: Handler = async (context) => {
   const [name] = context.args;
   if (flags.pr) {
     const { publishRun } = await import('../../../features/report/pull-request/publish.ts');
-    // Before the session, which holds signals back.
+    // This is read before the session traps signals, so that Ctrl+C can still end it.
     const report = await reportWithWork(here(), name);
     return say('result', await publishRun(sessionOf(context), report));
   }

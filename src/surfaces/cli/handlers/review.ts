@@ -20,7 +20,7 @@ const SHORT_DIFF_LINES = 60;
 
 type Choice = 'accept' | 'drop' | 'redo' | 'diff' | 'skip' | 'quit';
 
-// A session traps signals, which reading a run would not heed. So each command reads first.
+// A session traps Ctrl+C, and reading a run does not check for it. So each command reads before it makes its session.
 
 export const reviewCommand: Handler = async (context) => {
   const { args, flags } = context;
@@ -28,7 +28,7 @@ export const reviewCommand: Handler = async (context) => {
   if (flags.json) return sayJson(queue);
   const session = sessionOf(context, revertView());
   const dialogue = process.stdout.isTTY && !flags.list ? session.dialogue : null;
-  if (dialogue && queue.tasks.some(isUndecided)) await walk(session, dialogue, queue);
+  if (dialogue && queue.tasks.some(isUndecided)) await reviewEach(session, dialogue, queue);
   else say('result', queueTable(queue));
 };
 
@@ -53,21 +53,21 @@ export const showCommand: Handler = async ({ args, flags }) => {
   else process.stdout.write(taskCard(task, diff));
 };
 
-async function walk(session: Session, dialogue: Dialogue, queue: ReviewQueue): Promise<void> {
+async function reviewEach(session: Session, dialogue: Dialogue, queue: ReviewQueue): Promise<void> {
   requirePerson(session);
   const { run, tasks } = queue;
   for (const [at, task] of tasks.entries()) {
     if (!isUndecided(task)) continue;
     process.stdout.write(`\n── ${at + 1} of ${tasks.length} ──\n`);
-    if ((await consider(session, dialogue, { run, task })) === 'quit') break;
+    if ((await reviewTask(session, dialogue, { run, task })) === 'quit') break;
   }
   const after = { ...queue, tasks: withDecisions(tasks, session) };
   const left = after.tasks.filter(isUndecided).length;
   say('result', `\n${left > 0 ? `${counted(left, 'task')} left. To go on: vralphy review` : queueTable(after)}`);
 }
 
-/** Asks until the task is settled or left. A revert that cannot land leaves the question open. */
-async function consider(session: Session, dialogue: Dialogue, subject: ReviewItem): Promise<Choice> {
+/** Asks until the task is decided or skipped. After a revert that cannot land, it asks again. */
+async function reviewTask(session: Session, dialogue: Dialogue, subject: ReviewItem): Promise<Choice> {
   const { task } = subject;
   const diff = await commitDiff(session, task.commit);
   process.stdout.write(taskCard(task, diff, SHORT_DIFF_LINES));

@@ -9,11 +9,11 @@ import { hatsSources } from './hats.ts';
 import { reportEnding, sessionOf, viewFor } from './session.ts';
 
 /** The flags of `run` that hats use. The others belong to a prompt in a loop. */
-const USED =
+const HATS_FLAGS =
   /^(hats|c|prompt|promptFile|maxIterations|check|push|model|v|engine|(planning|executor)Model|reasoningEffort|skills|agents|config|verbose|dryRun|budget|maxTokens|until|timeout|idleTimeout|sandbox|json)$/;
 
-/** ralph-orchestrator's own, which `run` does not declare because a RALPH.md may have arguments of these names. */
-const IMPORTED = {
+/** ralph-orchestrator's flags. `run` does not declare them, because a RALPH.md may have arguments of these names. */
+const ORCHESTRATOR_FLAGS = {
   backend: { type: 'string', short: 'b' },
   'completion-promise': { type: 'string' },
   continue: { type: 'boolean' },
@@ -27,8 +27,8 @@ const IMPORTED = {
 
 export async function runWithHats(context: CommandContext, words: string[]): Promise<number> {
   const { flags } = context;
-  const { values, positionals } = importedFlags(words);
-  const unused = Object.keys(flags).find((name) => !USED.test(name) && flags[name] !== undefined);
+  const { values, positionals } = orchestratorFlags(words);
+  const unused = Object.keys(flags).find((name) => !HATS_FLAGS.test(name) && flags[name] !== undefined);
   if (unused) {
     throw new UserError(`${flagFor(unused)} is for a repeated prompt, and does nothing for hats.`, 'Leave it out.');
   }
@@ -46,19 +46,19 @@ export async function runWithHats(context: CommandContext, words: string[]): Pro
     checks: flags.check,
   };
   const config = configs.includes(flags.config) ? undefined : flags.config;
-  const own = {
+  const settings = {
     ...flags,
     config,
     engine: flags.engine ?? values.backend,
     planningModel: flags.planningModel ?? flags.model,
   };
 
-  return reportEnding(await runHats(sessionOf({ ...context, flags: own }, await viewFor(context)), request));
+  return reportEnding(await runHats(sessionOf({ ...context, flags: settings }, await viewFor(context)), request));
 }
 
-function importedFlags(args: string[]) {
+function orchestratorFlags(args: string[]) {
   try {
-    return parseArgs({ args, options: IMPORTED, allowPositionals: true });
+    return parseArgs({ args, options: ORCHESTRATOR_FLAGS, allowPositionals: true });
   } catch (error) {
     const flag = /--[\w-]+|(?<=')-\w/.exec(messageOf(error))?.[0];
     if (codeOf(error) === 'ERR_PARSE_ARGS_UNKNOWN_OPTION') throw unknownFlag(`${flag}`);

@@ -27,7 +27,7 @@ function wantsHats({ args: [target], flags }: CommandContext): boolean {
 
 async function runWithPrompt(context: CommandContext, given: string[]): Promise<number> {
   const { argv } = process;
-  // The parser drops the `--`, after which nothing is a flag.
+  // Commander drops the `--`, so this counts the words after it, none of which is a flag.
   const literal = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
   const words = readWords(given, literal);
   const session = sessionOf(context, await viewFor(context));

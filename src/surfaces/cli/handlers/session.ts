@@ -14,7 +14,9 @@ export function sessionOf({ flags, trapSignals }: CommandContext, view: View = {
 
 export const viewFor = async ({ flags }: CommandContext) => (flags.json ? jsonView() : runView());
 
-/** Returns a run's exit code. The summary has already shown every ending except a failure, which goes to stderr here. */
+/**
+ * Returns a run's exit code. The summary has already shown every ending except a failure, which goes to stderr here.
+ */
 export function reportEnding(stop: Stop): number {
   if (exitCodeOf(stop) === EXIT.failed) sayError(stop.message, stop.fix);
   return exitCodeOf(stop);

@@ -11,7 +11,7 @@ export const webCommand: Handler = async (context) => {
   const { port = '0', ...flags } = context.flags;
   if (!/^\d+$/.test(port) || Number(port) > HIGHEST_PORT)
     throw new UserError(`"${port}" is not a port.`, `Give --port a number up to ${HIGHEST_PORT}, or leave it out.`);
-  // Whoever acts is at the browser, and would not see a question asked here.
+  // The user is at the browser, and would not see a question asked in this terminal.
   const session = { ...sessionOf({ ...context, flags }), dialogue: null };
   const dashboard = await serveDashboard(session, Number(port));
   say('result', dashboard.url);
