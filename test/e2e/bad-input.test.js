@@ -18,8 +18,11 @@ async function expectRefusal(p, args, message, code = 2) {
 test('a bad command line is refused, and nothing changes', async () => {
   const p = project({ files: { 'empty.md': '\n' } });
   const refusals = {
+    'build --budgte 5': /Did you mean --budget/,
     'build --engine gemini': /one of claude, opencode, codex/,
     '--engine --verbose plan': /--engine requires a value/,
+    'build --config nope.json': /no config file .*nope\.json/,
+    'build --push': /remote/,
     'init --approve': /needs a terminal/,
     'init --from nope': /not a folder/,
     'spec auth': /needs a terminal.*--from/s,
@@ -33,10 +36,14 @@ test('a bad command line is refused, and nothing changes', async () => {
 });
 
 test.each([
+  ['broken JSON', { [CONFIG]: '{\n"push": true\n"checks": []}' }, /config\.json:[23]/],
   ['an unknown key', { [CONFIG]: '{\n"chekcs": []}' }, /config\.json:2.*Did you mean "checks"/s],
   ['an unknown variable', { [BUILD_PROMPT]: 'Go\n{{taskTitel}}' }, /build\.md:2.*\{\{taskTitle\}\}/s],
+  ['a template in UTF-16', { [BUILD_PROMPT]: utf16('Go') }, /build\.md is not UTF-8/],
   ['a guide in UTF-16', { '.vralphy/AGENTS.md': utf16('Go') }, /AGENTS\.md is not UTF-8/],
+  ['a plan in UTF-16', { [PLAN]: utf16(planOf('One')) }, /PLAN\.md is not UTF-8/],
   ['a circular plan', { [PLAN]: planOf('One\n  - after: T2', 'Two\n  - after: T1') }, /PLAN\.md:\d: .*T2/],
+  ['a folder in place of a file', { [`${BUILD_PROMPT}/a`]: '' }, /build\.md is a folder/],
   ['a file in place of a folder', { specs: '' }, /specs is a file/],
 ])('build refuses %s, and commits nothing', async (_, files, message) => {
   const p = project();

@@ -80,17 +80,17 @@ test("the report's way to discard a run spares the commit that the user made dur
 
 test('workers that all add to the guide keep their own work and every line, in one attempt each', async () => {
   const p = project({
-    plan: planOf('One', 'Two', 'Three'),
+    plan: planOf('One', 'Two', 'Three', 'Four'),
     files: { [GUIDE]: '# Guide\n' },
     async agent(a) {
       a.signal(a.task);
-      for (const id of ['T1', 'T2', 'T3']) await a.waitFor(id);
+      for (const id of ['T1', 'T2', 'T3', 'T4']) await a.waitFor(id);
       a.fs.appendFileSync('.vralphy/AGENTS.md', `- From ${a.task}\n`);
       a.finish();
     },
   });
-  const run = await p.run('build --parallel 3');
-  expect([run.code, p.calls().length], run.output).toEqual([0, 3]);
+  const run = await p.run('build --parallel 4');
+  expect([run.code, p.calls().length], run.output).toEqual([0, 4]);
   const order = p.landed();
   expect(p.read(GUIDE)).toBe(`# Guide\n${order.map((id) => `- From ${id}\n`).join('')}`);
   expect(p.git('log', '--reverse', '--format=', '--name-only', '--', 'T?.txt').match(/T\d/g)).toEqual(order);

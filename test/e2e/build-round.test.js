@@ -36,8 +36,8 @@ describe('landing', () => {
   });
 
   test('tasks get ids that were never used, and pruned ones still resolve', async () => {
-    const p = project();
-    p.git('commit', '-q', '--allow-empty', '-m', 'Two', '-m', 'Vralphy-Task: T2');
+    const p = project({ plan: planOf('One', 'Two') });
+    await p.run('build');
     p.write({ [PLAN]: '\uFEFF* [ ] New\r\n  * after: T2\r\n' });
     expect((await p.run('build')).code).toBe(0);
     expect(p.read(PLAN)).toBe('\uFEFF* [x] T3 New\r\n  * after: T2\r\n');
@@ -168,6 +168,13 @@ describe('the plan as a proposal', () => {
 });
 
 describe('the checks', () => {
+  test('red checks are fixed first, as a task of its own', async () => {
+    const p = project({ files: { broken: 'old fault' }, agent: (a) => (a.sh('rm -f broken'), a.finish()) });
+    expect((await p.run('build')).code).toBe(0);
+    expect(p.landed()).toEqual(['T2', 'T1']);
+    expect(p.calls()[0].brief).toContain('old fault');
+  });
+
   test('red checks are a task that comes first; when it is parked the run ends, and goes on once the user has mended them', async () => {
     const p = project({
       files: { broken: 'old fault' },

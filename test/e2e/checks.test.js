@@ -40,23 +40,31 @@ test('the built command reads a JUnit report and a plan with a code block, whose
 });
 
 describe('paths', () => {
-  test('skip a check for tasks that touch none of them, but one full run at the end finds what that hid', async () => {
+  test('skip a check for tasks that touch none of them, with one full run at the end', async () => {
     const p = project({
       plan: planOf('Elsewhere', 'On the web', 'Elsewhere again'),
-      config: { checks: [{ run: logged('web', CHECK), paths: ['./web/'] }] },
-      data: {
-        T1: 'true',
-        T2: 'mkdir -p web/.hidden; touch web/.hidden/page.html',
-        T3: 'echo far-reaching > broken',
-        T4: 'rm broken',
+      config: { checks: [{ run: logged('web'), paths: ['./web/'] }] },
+      agent(a) {
+        if (a.task === 'T2') a.write('web/.hidden/page.html');
+        a.finish();
       },
-      agent: (a, edits) => (a.sh(edits[a.task]), a.finish()),
+    });
+    expect((await p.run('build')).code).toBe(0);
+    expect(runsOf(p)).toEqual(['web', 'webT2', 'web']);
+  });
+
+  test('do not hide a failure: the full run finds it, and it is mended', async () => {
+    const p = project({
+      config: { checks: [{ run: CHECK, paths: ['web/**'] }] },
+      agent(a) {
+        a.sh(a.task === 'T1' ? 'echo far-reaching > broken' : 'rm broken');
+        a.finish();
+      },
     });
     const run = await p.run('build');
     expect(run.code, run.output).toBe(0);
-    expect(runsOf(p)).toEqual(['web', 'webT2', 'web', 'webT4']);
-    expect(p.landed()).toEqual(['T1', 'T2', 'T3', 'T4']);
-    expect(p.calls()[3].brief).toContain('far-reaching');
+    expect(p.landed()).toEqual(['T1', 'T2']);
+    expect(p.calls()[1].brief).toContain('far-reaching');
   });
 });
 

@@ -52,12 +52,12 @@ test('no shell line holds an expression, and the job that can push runs nothing 
 
 test('the jobs build in separate clones, land through the gate, and a rerun goes on from the branch', async () => {
   const p = await initialised({
-    plan: `- [ ] T1 Left\n- [ ] T2 Later\n  - after: T1\n- [ ] T3 Unclear\n- [ ] ${HOSTILE}\n`,
+    plan: `- [ ] T1 Left\n- [ ] T2 Right\n- [ ] T3 Later\n  - after: T1\n- [ ] T4 Unclear\n- [ ] ${HOSTILE}\n`,
     config: { checks: [CHECK, '! { test -f left && test -f right; }'] },
     agent(a) {
-      if (a.task === 'T3') return a.note('blocked: the spec is silent');
+      if (a.task === 'T4') return a.note('blocked: the spec is silent');
       if (a.task === 'T1') a.write('left');
-      if (a.task === 'T4' && !a.fs.existsSync('left')) a.write('right');
+      if (a.task === 'T2' && !a.fs.existsSync('left')) a.write('right');
       return a.finish();
     },
   });
@@ -73,20 +73,21 @@ test('the jobs build in separate clones, land through the gate, and a rerun goes
     pushed('log', '--reverse', '--format=%(trailers:key=Vralphy-Task,valueonly)', BRANCH).match(/T\d/g);
 
   const first = await run();
-  expect(first.tasks.outputs.tasks, first.tasks.log).toBe('["T1","T3","T4"]');
-  expect(first.land.log, first.build.log).toMatch(/Held back .*touch pwned/);
+  expect(first.tasks.outputs.tasks, first.tasks.log).toBe('["T1","T2","T4","T5"]');
+  expect(first.land.log, first.build.log).toMatch(/Held back .*Right/);
   expect([first.land.result, first.push.result], first.push.log).toEqual(['failure', 'success']);
-  expect(landed()).toEqual(['T1']);
+  expect(landed()).toEqual(['T1', 'T5']);
   expect(parsePlan(pushed('show', `${BRANCH}:${PLAN}`)).tasks).toMatchObject([
     { state: 'done' },
     { state: 'open' },
+    { state: 'open' },
     { state: 'blocked', blocked: 'the spec is silent' },
-    { id: 'T4', state: 'open', title: HOSTILE },
+    { id: 'T5', state: 'done', title: HOSTILE },
   ]);
 
   const second = await run();
   expect([second.land.result, second.push.result], second.land.log).toEqual(['success', 'success']);
-  expect(landed()).toEqual(['T1', 'T2', 'T4']);
+  expect(landed()).toEqual(['T1', 'T5', 'T2', 'T3']);
   expect(pushed('log', '--merges', BRANCH)).toBe('');
   expect(pushed('rev-parse', 'main')).toBe(p.git('rev-parse', 'HEAD'));
 

@@ -130,3 +130,16 @@ describe('--detach', () => {
     expect(await p.run('build --detach')).toMatchObject({ code: 2, stderr: expect.stringContaining('vralphy plan') });
   });
 });
+
+test("a commit says which criteria it is for, and whether the task's check proves anything", async () => {
+  const p = project({
+    plan: planOf('Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `test -f T1.txt`', 'Idle\n  - check: `true`', 'Plain'),
+    files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
+  });
+  await p.run('build');
+  expect(p.git('log', '-3', '--reverse', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
+    'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: own-check;Vralphy-Task: T1',
+    'Vralphy-Proof: passed-before;Vralphy-Task: T2',
+    'Vralphy-Task: T3',
+  ]);
+});

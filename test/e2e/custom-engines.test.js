@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadConfig } from '../../src/config/load.ts';
 import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
-import { refusalOf } from '../support/refusal.js';
 import { writeFiles } from '../support/scratch.js';
 
 const TOOL = `#!/bin/sh
@@ -67,10 +65,15 @@ test('they are listed without being run, and mistakes are refused by line', asyn
     stderr: expect.stringContaining('mine does not report tokens'),
   });
   expect(p.exists('../fake/calls')).toBe(false);
-  for (const line of ['"engine": "mien"', '"fallback": [{"engine": "x"}]']) {
+  for (const [line, advice] of [
+    ['"engine": "mien"', 'cursor, mine.'],
+    ['"fallback": [{"engine": "x"}]', 'cursor, mine.'],
+  ]) {
     p.write({ '.vralphy/config.json': `{"engines": {"mine": "tool"},\n${line}}` });
-    const refusal = refusalOf(() => loadConfig({ root: p.root, cwd: p.root, flags: {}, env: {} }));
-    expect(refusal).toMatch(/config.json:2: .*cursor, mine\./s);
+    expect(await p.run('build')).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(`config.json:2: .*\n.*${advice}`),
+    });
   }
   p.write({ '.vralphy/config.json': '{"engines": {\n"mine": "tool {promt}"}}' });
   expect((await p.run('build')).stderr).toMatch(/config.json:2: .*\n.*\{prompt\} is/);

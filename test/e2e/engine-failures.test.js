@@ -76,19 +76,24 @@ describe('an overload', () => {
 });
 
 describe('what no retry mends', () => {
-  test('a lost login stops the run at once, even with exit 0, and says what to do', async () => {
+  test.each([
+    ['authentication_failed', 'OAuth token has expired', 'claude auth login'],
+    ['billing_error', 'Credit balance is too low', 'Add credit'],
+    ['model_not_found', 'There is an issue with the selected model', '--planning-model'],
+  ])('%s stops the run at once, even with exit 0, and says what to do', async (error, text, fix) => {
     const p = project({
       plan: planOf('One', 'Two', 'Three'),
-      agent(a) {
+      data: [error, text],
+      agent(a, failure) {
         a.finish();
-        if (a.call === 2) a.fail('authentication_failed', 'OAuth token has expired');
+        if (a.call === 2) a.fail(...failure);
         process.exitCode = 0;
       },
     });
     const run = await p.run('build');
     expect(run.code, run.output).toBe(1);
-    expect(run.stderr).toContain('OAuth token has expired');
-    expect(run.stderr).toContain('claude auth login');
+    expect(run.stderr).toContain(text);
+    expect(run.stderr).toContain(fix);
     expect(p.calls()).toHaveLength(2);
     expect(p.read(PLAN)).toMatch(/\[x\] T1 One\n- \[ \] T2 Two\n- \[ \] T3/);
   });
@@ -160,16 +165,20 @@ describe('a failed attempt', () => {
   });
 });
 
-test('an engine that ticks or does the same work each time, then exits 1 without a word, has failed that task only', async () => {
+test.each([
+  ['works and ticks', true],
+  ['does the same work each time', false],
+])('an engine that %s, then exits 1 without a word, has failed that task only', async (_, ticks) => {
   const p = project({
-    plan: planOf('Ticks and dies', 'Lands', 'Dies', 'Lands too'),
-    agent(a) {
+    plan: planOf('Dies', 'Lands'),
+    data: ticks,
+    agent(a, doesTick) {
       a.write(`${a.task}.txt`);
-      if (a.task !== 'T3') a.tick();
-      if (['T1', 'T3'].includes(a.task)) process.exit(1);
+      if (doesTick || a.task === 'T2') a.tick();
+      if (a.task === 'T1') process.exit(1);
     },
   });
   expect((await p.run('build')).code).toBe(3);
-  expect(await p.states()).toEqual({ T1: 'blocked', T2: 'done', T3: 'blocked', T4: 'done' });
-  expect(p.calls()).toHaveLength(8);
+  expect(await p.states()).toEqual({ T1: 'blocked', T2: 'done' });
+  expect(p.calls()).toHaveLength(4);
 });

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { requireHats } from '../../src/features/hats/load.ts';
 import { listing } from '../support/listing.js';
 import { project } from '../support/project.js';
 
@@ -13,9 +12,8 @@ test('the built-in sets are listed, and are valid with no warning', async () => 
   const p = project({ git: false });
   const names = (await listing(p, 'hats')).builtIns.map(({ name }) => name.replace('builtin:', ''));
   expect(names).toEqual(['code-assist', 'debug', 'research', 'review', 'spec-audit']);
-  for (const name of names)
-    expect(requireHats({ hats: `builtin:${name}`, configs: [] }, { cwd: p.root, env: p.env }).warnings).toEqual([]);
-  expect(await p.json('hats validate -H builtin:debug')).toEqual({ ok: true, errors: [], warnings: [] });
+  for (const verdict of await Promise.all(names.map((name) => p.json(`hats validate -H builtin:${name}`))))
+    expect(verdict).toEqual({ ok: true, errors: [], warnings: [] });
 });
 
 test('a bad file, or a flag that hats do not take, exits 2 before any call', async () => {
@@ -149,6 +147,14 @@ const crashing = (a) => {
 test.each([
   ['repeats itself', () => '<event topic="work.start">same</event>', 3, 3, 'the same work.start in 3 turns'],
   ['stays red', (a) => (a.write('broken'), '<event topic="build.done"></event>'), 2, 3, '2 claims in a row failed'],
+  ['repeats a command', (a) => a.sh('vralphy emit work.start same'), 3, 3, 'the same work.start in 3 turns'],
+  [
+    'claims by command while red',
+    (a) => a.sh('touch broken; vralphy emit build.done'),
+    2,
+    3,
+    '2 claims in a row failed',
+  ],
   ['crashes after emitting', crashing, 2, 1, '2 turns in a row failed'],
 ])('a hat that %s ends the run', async (_, agent, calls, code, words) => {
   const files = { 'h.yml': hatsFile({ maker: hat(['work.start'], []) }, { max_consecutive_failures: 2 }) };

@@ -1,11 +1,10 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePlan } from '../../src/plan/parse.ts';
 import { PLAN, planOf, project } from '../support/project.js';
 
 const story = (number, title, more) => ({ id: `US-00${number}`, title, passes: false, ...more });
 const prd = (...userStories) => JSON.stringify({ project: 'Shop', branchName: 'ralph/cart', userStories }, null, 2);
-const titles = (p) => parsePlan(p.read(PLAN)).tasks.map(({ id, title }) => `${id} ${title}`);
+const titles = async (p) => (await p.json('tasks')).tasks.map(({ id, title }) => `${id} ${title}`);
 
 function piped(p, text, flags = '') {
   const running = p.run(`tasks import -${flags}`, { stdio: 'pipe' });
@@ -40,7 +39,7 @@ test('a PRD is imported once, even after its tasks landed, were pruned and were 
   // As in a fresh clone.
   rmSync(p.path('.git/vralphy'), { recursive: true });
   expect((await p.run('tasks import prd.json')).stdout).toContain('Left out 2 items imported before');
-  expect(titles(p)).toEqual(['T3 Refund']);
+  expect(await titles(p)).toEqual(['T3 Refund']);
 });
 
 test('issues come in on stdin, and one that was dropped returns only when asked', async () => {
@@ -55,7 +54,7 @@ test('issues come in on stdin, and one that was dropped returns only when asked'
   await p.run('tasks drop T2');
   expect((await piped(p, issues)).stdout).toContain('--again');
   await piped(p, issues, ' --again');
-  expect(titles(p)).toEqual(['T1 One', 'T3 Crash', 'T4 Slow']);
+  expect(await titles(p)).toEqual(['T1 One', 'T3 Crash', 'T4 Slow']);
 });
 
 test('a live run takes an import, and builds all of it', async () => {

@@ -52,6 +52,12 @@ test("--from sets up another folder, where npm's placeholder and a watcher are n
   expect(run.stdout).toMatch(/No checks were found.*cd 'my app'.*npm install -g @openai\/codex/s);
 });
 
+test('with --no-ai the guide is the template, with the checks that were detected', async () => {
+  const p = fresh({ files: { 'package.json': manifest({ test: 'node --test' }) } });
+  expect([(await p.run('init --no-ai')).code, p.calls()]).toEqual([0, []]);
+  expect(p.read(GUIDE)).toContain('- `npm test`');
+});
+
 test('--no-ai calls no engine, and a config in the old place is used with no second one written', async () => {
   const p = fresh({ files: { 'vralphy.config.json': '{"checks": ["make verify"]}' } });
   const run = await p.run('init --no-ai');

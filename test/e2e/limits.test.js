@@ -15,15 +15,13 @@ function stuckOnce(a) {
 }
 
 describe('money and tokens', () => {
-  test('a budget ends the run, each call is told what is left, and a key that pays is named without its value', async () => {
-    const p = project({ plan: FOUR, config: { budget: 0.5 }, env: { ANTHROPIC_API_KEY: 'sk-ant-dummy-0123456789' } });
-    const run = await p.run('build --verbose');
+  test('a budget ends the run, and each call is told what is left', async () => {
+    const p = project({ plan: FOUR, config: { budget: 0.5 } });
+    const run = await p.run('build');
     expect(run.code, run.output).toBe(3);
     expect(run.stdout).toMatch(/stops at \$0\.5[^]*budget of \$0\.5 is used up/);
     expect(p.calls().map((call) => valueAfter('--max-budget-usd', call))).toEqual(['0.5', '0.25']);
     expect(p.landed()).toEqual(['T1', 'T2']);
-    expect(run.stderr).toContain('ANTHROPIC_API_KEY is set');
-    expect(run.output).not.toContain('0123456789');
   });
 
   test('the tokens of a refused call count, from a result with no figures for each model', async () => {
@@ -83,6 +81,12 @@ describe('money and tokens', () => {
     expect(run.stderr).toMatch(/codex does not report cost.*--budget/);
     expect(p.calls()).toEqual([]);
   });
+
+  test('a key that overrides the subscription is named, and its value is not', async () => {
+    const run = await project({ env: { ANTHROPIC_API_KEY: 'sk-ant-dummy-0123456789' } }).run('build --verbose');
+    expect(run.stderr).toContain('ANTHROPIC_API_KEY is set');
+    expect(run.output).not.toContain('0123456789');
+  });
 });
 
 describe('time', () => {
@@ -94,14 +98,9 @@ describe('time', () => {
   });
 
   test.each([
-    [
-      'a flag',
-      '--idle-timeout 3m --timeout 0',
-      { VRALPHY_IDLE_TIMEOUT: '9m' },
-      { idleTimeout: '9m' },
-      'no progress for 3m',
-    ],
+    ['a flag', '--idle-timeout 3m', { VRALPHY_IDLE_TIMEOUT: '9m' }, { idleTimeout: '9m' }, 'no progress for 3m'],
     ['a variable', '--idle-timeout=0', { VRALPHY_TIMEOUT: '240' }, { timeout: '9m' }, 'not finish within 4m'],
+    ['the file', '--timeout 0', {}, { idleTimeout: '5m' }, 'no progress for 5m'],
   ])('a limit from %s ends a stuck attempt', async (_, flags, env, config, reason) => {
     const p = project({ agent: stuckOnce, env: { ...SKIP_TIME, ...env }, config });
     const run = await p.run(`build 1 ${flags}`);
@@ -109,11 +108,15 @@ describe('time', () => {
     expect(run.stdout).toContain(reason);
   });
 
-  test('a deadline ends the run in the middle of a call, with the work kept', async () => {
+  test.each([
+    ['a flag', (until) => ({ flags: ` --until ${until} --timeout 1h` })],
+    ['a variable', (until) => ({ env: { VRALPHY_UNTIL: until, VRALPHY_TIMEOUT: '1h' } })],
+    ['the file', (until) => ({ config: { until, timeout: '1h' } })],
+  ])('a deadline from %s ends the run in the middle of a call, with the work kept', async (_, source) => {
     const deadline = new Date(Math.ceil(Date.now() / MINUTE + 5) * MINUTE);
-    const env = { ...SKIP_TIME, TZ: 'UTC', VRALPHY_UNTIL: deadline.toISOString().slice(11, 16) };
-    const p = project({ agent: stuckOnce, env, config: { timeout: '1h' } });
-    const run = await p.run('build');
+    const { flags = '', env, config } = source(deadline.toISOString().slice(11, 16));
+    const p = project({ agent: stuckOnce, env: { ...SKIP_TIME, TZ: 'UTC', ...env }, config });
+    const run = await p.run(`build${flags}`);
     expect(run.code, run.output).toBe(3);
     expect(run.stdout).toMatch(/kept +T1 .*T1\.txt[^]*The deadline ended the run/);
     const [{ header }] = await eventsOf(p, 'run-started');
@@ -141,9 +144,14 @@ test('a limit that makes no sense is refused by the name that it was given under
   const p = project();
   const runs = await Promise.all([
     p.run('build --budget 0'),
+    p.run('build --until 25:00'),
     p.run('build', { env: { VRALPHY_IDLE_TIMEOUT: 'soon' } }),
   ]);
-  expect(runs.map(({ code }) => code)).toEqual([2, 2]);
-  expect(runs.map(({ stderr }) => /\S+(?= cannot be)/.exec(stderr)?.[0])).toEqual(['--budget', 'VRALPHY_IDLE_TIMEOUT']);
+  expect(runs.map(({ code }) => code)).toEqual([2, 2, 2]);
+  expect(runs.map(({ stderr }) => /\S+(?= cannot be)/.exec(stderr)?.[0])).toEqual([
+    '--budget',
+    '--until',
+    'VRALPHY_IDLE_TIMEOUT',
+  ]);
   expect(p.calls()).toEqual([]);
 });

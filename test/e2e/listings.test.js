@@ -69,3 +69,38 @@ test('a listing is an object around a list, and "show" is one item', async () =>
   expect((await listing(p, 'hats -H builtin:debug')).hats).toContainEqual(expect.objectContaining({ id: 'fixer' }));
   expect((await listing(p, 'hats show fixer -H builtin:debug')).id).toBe('fixer');
 });
+
+test('each listing is an object around a list, each "show" is one item, and keys and times are alike in all', async () => {
+  const p = project({ config: { hooks: { afterTask: 'true' } }, files: { '.claude/skills/a.md': extension('a') } });
+  await Promise.all([p.run('build --branch night --worktree'), p.run('memory add Gap')]);
+  const [{ worktree }] = (await p.json('loops')).loops;
+  const { id: lesson } = (await p.json('memory')).lessons[0];
+  const lists = {
+    tasks: 'tasks',
+    review: 'tasks',
+    report: 'tasks',
+    'report --all': 'runs',
+    loops: 'loops',
+    'loops history night': 'history',
+    'doctor --check git': 'checks',
+    engines: 'engines',
+    skills: 'skills',
+    'hats -H builtin:debug': 'hats',
+    memory: 'lessons',
+    hooks: 'hooks',
+  };
+  const items = {
+    status: 'run',
+    'tasks show T1': 'id',
+    'loops diff night': 'diff',
+    'review show T1': 'id',
+    'skills show a': 'name',
+    'hats show fixer -H builtin:debug': 'id',
+    [`memory show ${lesson}`]: 'id',
+  };
+  const expectStyle = async ([command, key]) => {
+    const value = await listing(p, command, /^(tasks|status)/.test(command) ? { cwd: worktree } : {});
+    expect(command in lists ? value[key][0] : value[key], command).toBeTruthy();
+  };
+  await Promise.all(Object.entries({ ...lists, ...items }).map(expectStyle));
+});

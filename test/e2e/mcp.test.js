@@ -191,26 +191,29 @@ describe('inside a run', () => {
     await client.close();
     console.log(JSON.stringify(said));`;
 
-  test("a worker's server only reads, though it is given none of the run's variables", async () => {
-    const p = project({
-      plan: planOf('One', 'Two\n  - question: May I?'),
-      config: { sandbox: 'off' },
-      files: { 'client.mjs': CLIENT },
-      data: shellWords([inject('cli')]),
-      agent(a, cli) {
-        const said = JSON.parse(a.sh(`node client.mjs ${cli}`));
-        for (const words of ['tasks answer T2 yes', 'build --worktree'])
-          said.push({ text: a.sh(`env -i PATH="$PATH" HOME="$HOME" node ${cli} ${words} 2>&1 || true`) });
-        a.write('said.json', JSON.stringify(said));
-        a.tick();
-      },
-    });
-    await p.run('build --parallel 2');
-    const [read, ...acts] = JSON.parse(p.read('said.json'));
-    expect(read.isError).toBe(false);
-    expect(acts.map(({ text }) => text)).toEqual(Array(9).fill(expect.stringContaining(REFUSED)));
-    expect(await p.states()).toEqual({ T1: 'done', T2: 'blocked' });
-  });
+  test.each(['build', 'build --parallel 2'])(
+    "an agent's server only reads, though it is given none of the run's variables: %s",
+    async (command) => {
+      const p = project({
+        plan: planOf('One', 'Two\n  - question: May I?'),
+        config: { sandbox: 'off' },
+        files: { 'client.mjs': CLIENT },
+        data: shellWords([inject('cli')]),
+        agent(a, cli) {
+          const said = JSON.parse(a.sh(`node client.mjs ${cli}`));
+          for (const words of ['tasks answer T2 yes', 'build --worktree'])
+            said.push({ text: a.sh(`env -i PATH="$PATH" HOME="$HOME" node ${cli} ${words} 2>&1 || true`) });
+          a.write('said.json', JSON.stringify(said));
+          a.tick();
+        },
+      });
+      await p.run(command);
+      const [read, ...acts] = JSON.parse(p.read('said.json'));
+      expect(read.isError).toBe(false);
+      expect(acts.map(({ text }) => text)).toEqual(Array(9).fill(expect.stringContaining(REFUSED)));
+      expect(await p.states()).toEqual({ T1: 'done', T2: 'blocked' });
+    },
+  );
 
   test("the user's hooks may answer, and an agent may not, but may build in a repository of its own", async () => {
     const other = project();

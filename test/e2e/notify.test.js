@@ -4,9 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { loadConfig } from '../../src/config/load.ts';
 import { planOf, project } from '../support/project.js';
-import { refusalOf } from '../support/refusal.js';
 import { writeFiles } from '../support/scratch.js';
 
 const TOKEN = 'Zx81secretPathOfTheHook';
@@ -131,11 +129,8 @@ test('a URL in the config is refused before it is committed, and is not repeated
   const p = project();
   for (const notify of [url, [{ channel: 'slack', url }], [{ channel: 'slack', variable: url }]]) {
     p.write({ '.vralphy/config.json': JSON.stringify({ notify }) });
-    const refusal = refusalOf(() => loadConfig({ root: p.root, cwd: p.root, flags: {}, env: {} }));
-    expect(refusal).toMatch(/config\.json:1: .*secrets\.env/s);
-    expect(refusal).not.toContain(TOKEN.slice(0, 6));
+    const run = await p.run('build');
+    expect(run).toMatchObject({ code: 2, stderr: expect.stringMatching(/config\.json:1: .*secrets\.env/s) });
+    expect(run.output + p.git('log', '-p')).not.toContain(TOKEN.slice(0, 6));
   }
-  const run = await p.run('build');
-  expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining('secrets.env') });
-  expect(run.output + p.git('log', '-p')).not.toContain(TOKEN.slice(0, 6));
 });

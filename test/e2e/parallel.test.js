@@ -271,6 +271,7 @@ describe('worktrees', () => {
 describe('across workers', () => {
   test.each([
     ['SIGINT', 'build --parallel 2'],
+    ['SIGKILL', 'build --parallel 2'],
     ['SIGKILL', 'build'],
   ])('after %s, %s goes on from the work of each', async (signal, again) => {
     const p = project({

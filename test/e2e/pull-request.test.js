@@ -94,6 +94,15 @@ test('it works detached, in a worktree and in parallel', async () => {
   expect([p.git('rev-parse', 'HEAD'), p.pushed('trunk')]).toEqual([p.start, p.start]);
 });
 
+test('status tells how the pull request of a detached run went', async () => {
+  const p = hosted();
+  await p.run('build --pr --detach', { env: { FAKE_GH_FAILS: 'create' } });
+  await expect.poll(() => p.succeeds('status')).toMatch(/create was refused[^]*--pr/);
+  await p.succeeds('report --pr');
+  expect((await p.json('status')).run.handOver).toContain('pull/1');
+  expect(await p.succeeds('events')).toContain('pull/1');
+});
+
 test('report --pr leaves the default branch alone, follows a drop, and never forces', async () => {
   const p = hosted({ plan: planOf('One', 'Two') });
   p.git('branch', '--move', 'trunk');

@@ -77,10 +77,10 @@ describe('kinds of checkout', () => {
     expect(p.git('-C', 'lib', 'show', 'stash:a.js')).toBe('edited');
   });
 
-  test('autocrlf, even with safecrlf', async () => {
+  test.each(['warn', 'true'])('autocrlf, with safecrlf %s', async (safety) => {
     const p = landAndPark({ files: { 'T1.txt': 'old\n', 'same.txt': 'same\n' } });
     p.git('config', 'core.autocrlf', 'true');
-    p.git('config', 'core.safecrlf', 'true');
+    p.git('config', 'core.safecrlf', safety);
     p.write({ 'same.txt': 'same\r\n', [PLAN]: p.read(PLAN).replaceAll('\n', '\r\n') });
     await exits(p, 3);
     expect([filesOf(p, 'HEAD~'), p.exists('T2.txt')]).toEqual([[PLAN, 'T1.txt'], false]);
@@ -252,9 +252,7 @@ test("each branch that an agent worked on is named once, and none of the user's"
 
 test('a task that git revert undid has not landed, until that is reverted too', async () => {
   const p = project();
-  p.write({ 'T1.txt': '' });
-  p.git('add', '-A');
-  p.git('commit', '-qm', 'One', '-m', 'Vralphy-Task: T1');
+  await p.run('build');
   p.git('revert', '--no-edit', 'HEAD');
   const revert = p.git('rev-parse', 'HEAD');
   p.write({ [PLAN]: '- [ ] Two\n  - after: T1\n' });

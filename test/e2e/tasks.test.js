@@ -25,9 +25,8 @@ An example:
 
 test.each([
   ['an untidy list', UNTIDY, ['Añadir el catálogo', 'Report skipped rows', 'Build the exporter']],
-  ['headings', fixture('headings.md'), ['Add the contact form']],
-  ['prose', fixture('prose.md'), []],
-])('a plan of %s has the right tasks built', async (_, plan, open) => {
+  ...Object.entries(JSON.parse(fixture('expected.json'))).map(([name, { open }]) => [name, fixture(name), open]),
+])('%s has the right tasks listed and built', async (_, plan, open) => {
   const p = project({
     plan,
     config: { sandbox: 'off' },
@@ -36,6 +35,9 @@ test.each([
       a.editPlan((text) => text.replace(new RegExp(`\\[[ ~]?\\](?=\\W*${a.task}\\b)`), '[x]'));
     },
   });
+  const { tasks } = await p.json('tasks');
+  expect(tasks.filter(({ state }) => state === 'open').map(({ title }) => title)).toEqual(open);
+
   const run = await p.run('build');
   expect(run.code, run.output).toBe(open.length > 0 ? 0 : 2);
   expect(p.calls()).toHaveLength(open.length);

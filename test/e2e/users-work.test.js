@@ -181,8 +181,10 @@ describe('the user commits mid-run', () => {
     a.finish();
   };
 
-  test('code, a new task and a spec, which stay a commit of their own', async () => {
-    const edits = { 'mine.js': '1', [PLAN]: planOf('One', 'Mine'), 'specs/b.md': '# B\n' };
+  test.each([
+    ['code', { 'mine.js': '1' }],
+    ['a new task and a spec', { [PLAN]: planOf('One', 'Mine'), 'specs/b.md': '# B\n' }],
+  ])('%s, which stays a commit of its own', async (_, edits) => {
     const p = project({ agent });
     const run = exits(p, 0, 'build 1');
     await p.waitFor('working');
