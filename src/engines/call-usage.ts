@@ -35,7 +35,7 @@ export class CallUsage {
     return usageIsCumulative ? usage : (this.#earlier ?? UNKNOWN_USAGE);
   }
 
-  /** One at a time, since each starts a whole engine process. */
+  /** Fetches run one at a time, since each starts a whole engine process. */
   fetchSubagent(id: string): Promise<void> {
     this.#queue = this.#queue.then(async () => {
       const usage = await this.#fetch(id);
@@ -44,7 +44,7 @@ export class CallUsage {
     return this.#queue;
   }
 
-  /** The final figure, with the subagents that were cut short. */
+  /** The final usage, including subagents that were stopped before they had finished. */
   async settle(): Promise<Usage> {
     await this.#queue;
     for (const id of this.#decoder.subagents) {

@@ -10,9 +10,9 @@ interface ReportedError {
   retryAt?: number;
 }
 
-type Signs = readonly (readonly [EngineFailureKind, RegExp])[];
+type Patterns = readonly (readonly [EngineFailureKind, RegExp])[];
 
-const CODES: Signs = [
+const CODES: Patterns = [
   ['budget', /budget_exhausted|max_budget/],
   ['usage-limit', /usage_?limit/i],
   ['credit', /billing|insufficient_quota|usage_not_included/],
@@ -22,8 +22,9 @@ const CODES: Signs = [
   ['login', /authentication|no_credential|invalid_api_key|ProviderAuth/],
 ];
 
-// The first match wins: a usage limit's message offers credits, and both come with the status of mere throttling.
-const WORDING: Signs = [
+// The first match wins, because a usage limit's message also mentions credits. The wording is read before the HTTP
+// status, because both come with a 429, just as ordinary throttling does.
+const WORDING: Patterns = [
   ['usage-limit', /usage limit|hit your (?!rate)[\w -]{0,20}limit|(?:hour|daily|weekly|session) limit reached/i],
   ['credit', /credit balance|out of credits|insufficient[ _](?:quota|credit|balance|funds)|^quota exceeded\./i],
   ['context', /context (?:window|length)|(?:prompt|input) is too long|input_too_large|stdin input exceeds/i],
@@ -33,26 +34,26 @@ const WORDING: Signs = [
   ['login', /authentication_error|token (?:has |is )?(?:expired|revoked)|missing environment variable/i],
 ];
 
-const PASSING_TROUBLE =
+const TEMPORARY_ERROR =
   /overloaded|rate.?limit|server_error|high demand|at capacity|too many requests|timed out|request_timeout|stream disconnected|connection.(?:failed|reset|refused|error)|cannot connect|\bE(?:CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b/i;
 
 const STATED_STATUS = /(?:status:?|API Error:) (\d{3})\b/i;
-const LONGEST_MESSAGE = 2000;
+const MAX_MESSAGE_LENGTH = 2000;
 /** The first two refusals may only mean that a token is being renewed. */
 const LOGIN_RETRIES = 2;
 
-/** A stated wait beyond this is a limit to sit out, and not a busy moment. */
+/** A service that asks for a longer wait than this has hit a usage limit, and is not just overloaded. */
 export const LONG_WAIT_MS = 60_000;
 
 /** An error that fits no class is a `crash`. */
 export function classify(error: ReportedError): EngineFailure {
-  const message = error.message.slice(0, LONGEST_MESSAGE);
+  const message = error.message.slice(0, MAX_MESSAGE_LENGTH);
   const codes = error.codes?.join(' ') ?? '';
   const kind =
-    firstSign(CODES, codes) ??
-    firstSign(WORDING, message) ??
+    firstMatch(CODES, codes) ??
+    firstMatch(WORDING, message) ??
     kindOfStatus(error.status ?? Number(STATED_STATUS.exec(message)?.[1])) ??
-    (PASSING_TROUBLE.test(`${codes} ${message}`) ? 'overload' : 'crash');
+    (TEMPORARY_ERROR.test(`${codes} ${message}`) ? 'overload' : 'crash');
   if (kind !== 'overload' && kind !== 'usage-limit') return { kind, message };
   const now = Date.now();
   const retryAt = error.retryAt ?? resetTimeIn(message, now);
@@ -60,13 +61,13 @@ export function classify(error: ReportedError): EngineFailure {
   return { kind: retryAt - now > LONG_WAIT_MS ? 'usage-limit' : kind, message, retryAt };
 }
 
-/** Whether an engine that is retrying for the `attempt`th time would go on in vain. */
-export function isHopeless({ kind }: EngineFailure, attempt: number): boolean {
+/** Whether it is futile for an engine to go on retrying, when it is at this attempt. */
+export function isFutile({ kind }: EngineFailure, attempt: number): boolean {
   return kind === 'usage-limit' || (kind === 'login' && attempt > LOGIN_RETRIES);
 }
 
-function firstSign(signs: Signs, text: string): EngineFailureKind | undefined {
-  return signs.find(([, pattern]) => pattern.test(text))?.[0];
+function firstMatch(patterns: Patterns, text: string): EngineFailureKind | undefined {
+  return patterns.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
 function kindOfStatus(status: number): EngineFailureKind | undefined {

@@ -1,16 +1,16 @@
 import { textAt } from '../formats/json.ts';
 import { ClaudeDecoder } from './claude/decoder.ts';
 import { customEngine } from './custom/custom.ts';
-import type { Reading } from './decoder.ts';
+import type { LineMeaning } from './decoder.ts';
 import type { Engine } from './engine.ts';
 
-/** Its events have the shape of Claude Code's, but its result runs all the messages together. */
+/** Its events have the shape of Claude Code's, but its result is all of its messages joined together. */
 class CursorDecoder extends ClaudeDecoder {
-  protected override readEvent(event: unknown): Reading | null {
+  protected override readEvent(event: unknown): LineMeaning | null {
     const lastMessage = this.text;
-    const reading = super.readEvent(event);
+    const meaning = super.readEvent(event);
     if (textAt(event, 'type') === 'result') this.text = lastMessage ?? this.text;
-    return reading;
+    return meaning;
   }
 }
 

@@ -1,24 +1,27 @@
 import { copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesInFolder, withTempFolder } from '../system/files.ts';
-import type { Place } from './engine.ts';
+import type { EngineContext } from './engine.ts';
 
-/** Runs `ask` in the place or, for a dry run, in the stand-in that `furnish` makes of it in a temporary folder. */
-export async function leavingNoTrace<Answer>(
-  place: Place,
-  furnish: (folder: string) => Place,
-  ask: (place: Place) => Promise<Answer>,
+/**
+ * Runs `ask`, which queries an engine. Engines write files even to answer a query, so in a dry run it gets the context
+ * that `copyInto` sets up in a temporary folder.
+ */
+export async function withoutWriting<Answer>(
+  context: EngineContext,
+  copyInto: (folder: string) => EngineContext,
+  ask: (context: EngineContext) => Promise<Answer>,
 ): Promise<Answer> {
-  if (!place.isDryRun) return ask(place);
+  if (!context.isDryRun) return ask(context);
   return withTempFolder((folder) => {
-    const standIn = furnish(folder);
-    return ask({ ...standIn, env: { ...standIn.env, TMPDIR: folder, npm_config_cache: join(folder, 'npm') } });
+    const copy = copyInto(folder);
+    return ask({ ...copy, env: { ...copy.env, TMPDIR: folder, npm_config_cache: join(folder, 'npm') } });
   });
 }
 
 /**
- * Gives `to` some of the entries of `from`. Copies are for what the engine may rewrite. A login is linked, since a
- * token that was renewed in a copy would be lost.
+ * Copies or links the matching entries of `from` into `to`. What the engine may rewrite is copied. Its login is linked,
+ * since a token that was renewed in a copy would be lost.
  */
 export function mirror(from: string, to: string, { copy, link }: { copy?: RegExp; link?: RegExp }): void {
   mkdirSync(to, { recursive: true });

@@ -11,7 +11,7 @@ export interface EngineChoice {
   effort?: Effort;
 }
 
-/** What the engine is told. `null` is left to the engine. */
+/** The models and effort that the engine is given. With `null`, it uses its own default. */
 export interface Models {
   planning: string | null;
   executor: string | null;
@@ -21,14 +21,15 @@ export interface Models {
   warnings: string[];
 }
 
-export interface Place {
+/** The folder and the environment in which an engine's program runs. */
+export interface EngineContext {
   cwd: string;
   env: Environment;
-  /** Asking the engine something must leave no file behind. */
+  /** A query to the engine must leave no file behind. */
   isDryRun?: boolean;
 }
 
-export interface Call extends Place, CallOptions {
+export interface Call extends EngineContext, CallOptions {
   models: Models;
   access: Access;
   /** The process is already wrapped in vralphy's own sandbox. */
@@ -39,7 +40,7 @@ export interface Call extends Place, CallOptions {
 }
 
 /** A session in the engine's own terminal interface, which may write `file`. */
-export interface Interview extends Place {
+export interface Interview extends EngineContext {
   models: Models;
   rules: string;
   opening: string;
@@ -48,18 +49,18 @@ export interface Interview extends Place {
 
 export interface Invocation {
   args: string[];
-  /** Only what the engine needs added or, with `undefined`, unset. */
+  /** Only the variables to add or, with `undefined`, to unset. */
   env: Record<string, string | undefined>;
-  /** What is started, if not the engine's own program. */
+  /** The program to start, if not the engine's own. */
   program?: string;
-  /** What goes on stdin, if not the prompt in its plain form; `null` for nothing. */
+  /** The text for stdin, or `null` for none. The default is the prompt, after `plainPrompt`. */
   input?: string | null;
   /** A file that has to be there during the call. */
   promptFile?: { path: string; text: string };
 }
 
 /** One thing that a call may ask for and an engine may lack. */
-export type Wish = { kind: 'resume' | 'permissionMode' | 'extraArgs' } | { kind: 'deniedTool'; tool: string };
+export type Feature = { kind: 'resume' | 'permissionMode' | 'extraArgs' } | { kind: 'deniedTool'; tool: string };
 
 export interface LoginState {
   state: 'in' | 'out' | 'unknown';
@@ -73,32 +74,33 @@ export interface Engine {
   install: string | null;
   /** The command that logs in. */
   login: string;
-  /** For an engine that is only a command line: where that comes from. It is never run to ask for a version. */
+  /** Describes an engine that is defined by a command line. Such an engine is never run to ask for its version. */
   note?: string;
   reportsCost: boolean;
-  /** Its output is plain text, which holds no count of tokens either. */
+  /** Its output is plain text, so it reports no tokens. */
   hidesTokens?: boolean;
-  /** Access to one file is access to the whole folder that holds it. */
+  /** It cannot be given access to one file without the whole folder that holds it. */
   grantsFoldersOnly?: boolean;
-  /** It cannot be told to keep to reading or to one file, so only vralphy's sandbox holds it to that. */
+  /** It cannot be limited to reading, or to writing one file, so only vralphy's sandbox enforces those limits. */
   ignoresAccess?: boolean;
   skillsDir: string;
   agentsDir: string;
-  /** In place of SIGTERM. */
+  /** The signal that asks it to stop, if not SIGTERM. */
   stopSignal?: 'SIGINT';
-  findsItself(kind: 'skill' | 'agent', pathFromRoot: string): boolean;
-  /** What it must write outside the repository. These folders may not exist yet. */
+  /** Whether it finds this skill or agent file by itself, so that the prompt need not list it. */
+  discovers(kind: 'skill' | 'agent', pathFromRoot: string): boolean;
+  /** The folders outside the repository that it must be able to write. They may not exist yet. */
   stateFolders(env: Environment): string[];
   startWarnings(env: Environment, call: { hasTokenLimit: boolean }): string[];
-  resolveModels(choice: EngineChoice, place: Place): Promise<Models>;
-  loginState(place: Place): Promise<LoginState>;
-  /** Readies the folders that the invocation grants, and returns what tidies them after the call. */
+  resolveModels(choice: EngineChoice, context: EngineContext): Promise<Models>;
+  loginState(context: EngineContext): Promise<LoginState>;
+  /** Prepares the folders that the invocation grants. Returns a function that cleans them up after the call. */
   prepare?(call: Call): () => void;
-  /** Starts nothing and writes nothing. */
+  /** The arguments and variables for a call. It starts nothing and writes nothing. */
   invocation(call: Call, prompt: string): Invocation;
-  honours(wish: Wish): boolean;
+  supports(feature: Feature): boolean;
   interactive?(call: Interview): Invocation;
   decoder(): Decoder;
   /** For an engine whose events leave out what its subagents spent. */
-  subagentUsage?(id: string, place: Place, signal: AbortSignal): Promise<Usage>;
+  subagentUsage?(id: string, context: EngineContext, signal: AbortSignal): Promise<Usage>;
 }

@@ -7,21 +7,21 @@ import type { Decoder } from './decoder.ts';
 import type { Engine } from './engine.ts';
 
 const TAIL_LENGTH = 4000;
-const COMPLAINT_LENGTH = 1500;
+const ERROR_OUTPUT_LENGTH = 1500;
 
 export const OUT_OF_BUDGET: EngineFailure = {
   kind: 'budget',
   message: 'The money or tokens left to this call are used up.',
 };
 
-export const TOO_LONG: EngineFailure = {
+export const PROMPT_TOO_LONG: EngineFailure = {
   kind: 'no-start',
   message: 'The prompt is longer than the system allows an argument to be.',
   fix: "Have the engine's command read it from stdin or from {promptFile}.",
 };
 
 export function howToInstall({ install }: Engine): string {
-  return install ? `Install it with: ${install}` : 'Install it, or mend the command that names it.';
+  return install ? `Install it with: ${install}` : 'Install it, or fix the command that names it.';
 }
 
 export function notInstalled(engine: Engine): EngineFailure {
@@ -42,9 +42,9 @@ export function whyCallFailed(
 ): EngineFailure | null {
   if (limits.signal.aborted && exit.endedBy === 'abort') return { kind: 'aborted', message: 'The call was stopped.' };
   const succeeded = decoder.finished && decoder.failure === null;
-  if (succeeded && (exit.endedBy !== 'itself' || decoder.exitIsStale || stop)) return null;
+  if (succeeded && (exit.endedBy !== 'itself' || decoder.ignoresExitCode || stop)) return null;
   if (stop) return stop;
-  // An engine that is stopped reports its own interruption as an error of no known class.
+  // An engine that vralphy stops reports that as an error, which is classed as a crash. It is not the real cause.
   const known = decoder.failure?.kind === 'crash' ? null : decoder.failure;
   if (exit.endedBy === 'timeout' && !(known && decoder.finished)) {
     return { kind: 'hang', message: `${engine.program} did not finish within ${durationText(limits.timeoutMs)}.` };
@@ -53,18 +53,18 @@ export function whyCallFailed(
   if (exit.endedBy === 'idle' || (exit.endedBy === 'quiet' && !decoder.finished)) {
     return { kind: 'hang', message: `${engine.program} made no progress for ${durationText(limits.idleMs)}.` };
   }
-  return exit.exitCode === 0 && decoder.failure === null ? null : breakdown(engine, decoder, exit);
+  return exit.exitCode === 0 && decoder.failure === null ? null : failureFromExit(engine, decoder, exit);
 }
 
-function breakdown(engine: Engine, decoder: Decoder, exit: Exit): EngineFailure {
-  const stderr = tailOf(decoder.complaint(exit.stderrTail), COMPLAINT_LENGTH);
-  const stdout = decoder.understood ? '' : tailOf(exit.stdoutTail, COMPLAINT_LENGTH);
+function failureFromExit(engine: Engine, decoder: Decoder, exit: Exit): EngineFailure {
+  const stderr = tailOf(decoder.errorOutput(exit.stderrTail), ERROR_OUTPUT_LENGTH);
+  const stdout = decoder.understood ? '' : tailOf(exit.stdoutTail, ERROR_OUTPUT_LENGTH);
   const ending = exit.exitCode === null ? 'was killed or could not start' : `exited with code ${exit.exitCode}`;
   const headline = decoder.failure?.message ?? `${engine.program} ${ending}.`;
   const message = [headline, stderr || stdout].filter(Boolean).join('\n');
   const crash: EngineFailure = { kind: 'crash', message, isOpaque: !decoder.understood || undefined };
   if (decoder.acted) return crash;
-  // Before the agent has acted, all of standard error is the engine's own.
+  // Before the agent has acted, stderr holds no output of its commands, so it is safe to classify.
   const atStart = classify({ message: stderr });
   if (atStart.kind !== 'crash') return atStart;
   return decoder.failedToStart(exit) ? { kind: 'no-start', message } : crash;

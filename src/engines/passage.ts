@@ -1,7 +1,7 @@
 import { textAt } from '../formats/json.ts';
 import { describeTool, subjectOf } from './activity.ts';
 
-/** One part of a transcript. `output` is text in no known form. */
+/** One part of a transcript. `output` is a line that is not an event of any known engine. */
 export interface Passage {
   kind: 'message' | 'action' | 'edit' | 'result' | 'error' | 'output';
   text: string;

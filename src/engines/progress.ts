@@ -1,10 +1,10 @@
 import type { LimitControl } from '../system/time-limits.ts';
-import type { Reading } from './decoder.ts';
+import type { LineMeaning } from './decoder.ts';
 
-const LONGEST_BEAT_MS = 1000;
+const MAX_HEARTBEAT_MS = 1000;
 
 /** Keeps a process's idle and quiet timers in step with what its output means. */
-export class Pacer {
+export class ProgressTracker {
   readonly #idleMs: number;
   readonly #commandMs: number;
   #heartbeat: NodeJS.Timeout | undefined;
@@ -14,14 +14,14 @@ export class Pacer {
     this.#commandMs = commandMs;
   }
 
-  take({ progress, quietMs, startsCommand }: Reading, control: LimitControl, finished: boolean): void {
+  update({ progress, quietMs, startsCommand }: LineMeaning, control: LimitControl, finished: boolean): void {
     if (progress) {
       control.progress();
       this.stop();
     }
-    if (startsCommand && this.#idleMs > 0) this.#vouchForCommand(control);
+    if (startsCommand && this.#idleMs > 0) this.#countCommandAsProgress(control);
     if (quietMs === undefined) return;
-    // The quiet timer replaces the idle one, so before a result it must not be the more patient of the two.
+    // The quiet timer replaces the idle one, so before the result it must not be the longer of the two.
     control.endAfterQuiet(quietMs === null || finished ? quietMs : Math.min(quietMs, this.#idleMs || quietMs));
   }
 
@@ -30,13 +30,13 @@ export class Pacer {
   }
 
   /** A running command prints no events. It counts as progress for as long as it is allowed to run. */
-  #vouchForCommand(control: LimitControl): void {
-    const beatMs = Math.min(LONGEST_BEAT_MS, this.#idleMs / 3);
+  #countCommandAsProgress(control: LimitControl): void {
+    const heartbeatMs = Math.min(MAX_HEARTBEAT_MS, this.#idleMs / 3);
     let leftMs = this.#commandMs - this.#idleMs;
     this.#heartbeat = setInterval(() => {
       control.progress();
-      leftMs -= beatMs;
+      leftMs -= heartbeatMs;
       if (leftMs < 0) this.stop();
-    }, beatMs);
+    }, heartbeatMs);
   }
 }

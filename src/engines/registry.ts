@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts';
 import { claude } from './claude/claude.ts';
 import { codex } from './codex/codex.ts';
-import type { Engine, Place } from './engine.ts';
+import type { Engine, EngineContext } from './engine.ts';
 import { opencode } from './opencode/opencode.ts';
 import { query } from './query.ts';
 
@@ -15,7 +15,7 @@ export function engineNamed(name: string, among: readonly Engine[] = ENGINES): E
 }
 
 /** `null` when the engine is not installed or does not state a version. */
-export async function engineVersion(engine: Engine, place: Place): Promise<string | null> {
-  const answer = engine.note ? null : await query(engine.program, ['--version'], place);
+export async function engineVersion(engine: Engine, context: EngineContext): Promise<string | null> {
+  const answer = engine.note ? null : await query(engine.program, ['--version'], context);
   return answer?.exitCode === 0 ? (/\d+\.\d+[\w.+-]*/.exec(answer.stdout)?.[0] ?? null) : null;
 }

@@ -36,7 +36,7 @@ function clockTime(clock: Record<string, string | undefined>, now: number): numb
     const wall = Date.UTC(years, months, Number(day ?? today.getUTCDate() + later), hours, Number(minute) + 1);
     return wall - offsetAt(wall - offsetAt(wall, zone), zone);
   };
-  // A time that has only just gone by is this reset, and not the next day's or year's.
+  // A time within the last hour means that the reset has just happened, not that it is tomorrow or next year.
   return occurrence(0) > now - HOUR ? occurrence(0) : occurrence(1);
 }
 

@@ -8,10 +8,10 @@ import { commandTimeout, plainPrompt } from './call.ts';
 import { CallUsage } from './call-usage.ts';
 import type { Decoder } from './decoder.ts';
 import type { Call, Engine } from './engine.ts';
-import { notInstalled, OUT_OF_BUDGET, TOO_LONG, tailOf, whyCallFailed, withFix } from './failures.ts';
-import { Pacer } from './progress.ts';
+import { notInstalled, OUT_OF_BUDGET, PROMPT_TOO_LONG, tailOf, whyCallFailed, withFix } from './failures.ts';
+import { ProgressTracker } from './progress.ts';
 import { locate } from './query.ts';
-import { UNKNOWN_USAGE, usesUp } from './usage.ts';
+import { exhausts, UNKNOWN_USAGE } from './usage.ts';
 
 interface RunOptions extends Required<Pick<Supervision, 'logFile' | 'redact' | 'timeoutMs' | 'idleMs' | 'signal'>> {
   prompt: string;
@@ -20,15 +20,15 @@ interface RunOptions extends Required<Pick<Supervision, 'logFile' | 'redact' | '
   onUsage(soFar: Usage): void;
 }
 
-const LONGEST_LABEL = 200;
+const MAX_LABEL_LENGTH = 200;
 
-/** One call to an engine. However it ends, that is told in the result. */
+/** Makes one call to an engine. A failure of the call is part of the result, and is not thrown. */
 export async function runEngine(engine: Engine, call: Call, options: RunOptions): Promise<AgentResult> {
   const file = locate(engine.program, call);
-  if (file === null || usesUp(UNKNOWN_USAGE, call.remaining)) {
+  if (file === null || exhausts(UNKNOWN_USAGE, call.remaining)) {
     return { failure: file ? OUT_OF_BUDGET : notInstalled(engine), text: '', usage: UNKNOWN_USAGE, denied: [] };
   }
-  const tidy = engine.prepare?.(call);
+  const cleanUp = engine.prepare?.(call);
   const {
     program = file,
     args,
@@ -44,16 +44,20 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
   });
   const decoder = engine.decoder();
   if (promptFile) writeFileSync(promptFile.path, promptFile.text, { flag: 'wx', mode: 0o600 });
-  const { exit, stop, usage, sessionTotal } = await follow(engine, call, { command, input }, decoder, options).finally(
-    () => {
-      tidy?.();
-      if (promptFile) rmSync(promptFile.path, { force: true });
-    },
-  );
+  const { exit, stop, usage, sessionTotal } = await superviseCall(
+    engine,
+    call,
+    { command, input },
+    decoder,
+    options,
+  ).finally(() => {
+    cleanUp?.();
+    if (promptFile) rmSync(promptFile.path, { force: true });
+  });
   const isTooLong = !decoder.acted && /\bE2BIG\b|Argument list too long/.test(exit.stderrTail);
-  const failure = isTooLong ? TOO_LONG : whyCallFailed(engine, decoder, exit, stop, options);
-  // A session that is full, or in which nothing happened, is not worth going on in.
-  const id = decoder.acted && failure?.kind !== 'context' && engine.honours({ kind: 'resume' }) && decoder.sessionId;
+  const failure = isTooLong ? PROMPT_TOO_LONG : whyCallFailed(engine, decoder, exit, stop, options);
+  // A session that is full, or in which nothing happened, is not worth resuming.
+  const id = decoder.acted && failure?.kind !== 'context' && engine.supports({ kind: 'resume' }) && decoder.sessionId;
   const unreadText = decoder.understood ? '' : tailOf(exit.stdoutTail);
   return {
     failure: failure && withFix(engine, { ...failure, message: options.redact(failure.message) }),
@@ -64,7 +68,7 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
   };
 }
 
-async function follow(
+async function superviseCall(
   engine: Engine,
   call: Call,
   { command, input }: { command: Command; input: string | null },
@@ -79,9 +83,9 @@ async function follow(
   };
   const spent = new CallUsage(engine, call, decoder, options.signal, (usage) => options.onUsage(usage));
   const checkBudget = () => {
-    if (usesUp(spent.read(), call.remaining) && !decoder.finished) stopFor(OUT_OF_BUDGET);
+    if (exhausts(spent.read(), call.remaining) && !decoder.finished) stopFor(OUT_OF_BUDGET);
   };
-  const pacer = new Pacer(options.idleMs, commandTimeout(call));
+  const progress = new ProgressTracker(options.idleMs, commandTimeout(call));
   const exit = await supervise(command, {
     input: input ?? undefined,
     streamLogs: call.streamLogs,
@@ -92,19 +96,19 @@ async function follow(
     signal: AbortSignal.any([options.signal, early.signal]),
     stopSignal: engine.stopSignal,
     onLine(line, stream, control) {
-      const reading = decoder.read(line, stream);
-      pacer.take(reading, control, decoder.finished);
-      if (reading.activity) options.onActivity(label(reading.activity, call, options));
-      if (reading.hopeless && decoder.failure) stopFor(decoder.failure);
-      if (reading.subagentEnded) void spent.fetchSubagent(reading.subagentEnded).then(checkBudget);
+      const meaning = decoder.read(line, stream);
+      progress.update(meaning, control, decoder.finished);
+      if (meaning.activity) options.onActivity(label(meaning.activity, call, options));
+      if (meaning.retryIsFutile && decoder.failure) stopFor(decoder.failure);
+      if (meaning.subagentEnded) void spent.fetchSubagent(meaning.subagentEnded).then(checkBudget);
       checkBudget();
     },
-  }).finally(() => pacer.stop());
+  }).finally(() => progress.stop());
   return { exit, stop, usage: await spent.settle(), sessionTotal: spent.sessionTotal() };
 }
 
-/** One short line, with paths as the user knows them. Secrets go first, so that no cut leaves half of one. */
+/** One short line with relative paths. It is redacted before it is cut, so that half a secret cannot remain. */
 function label(text: string, call: Call, { redact }: RunOptions): string {
   const line = redact(text).replaceAll(call.cwd + sep, '');
-  return oneLine(line.slice(0, LONGEST_LABEL));
+  return oneLine(line.slice(0, MAX_LABEL_LENGTH));
 }

@@ -5,12 +5,12 @@ import { logFields } from './opencode/log-line.ts';
 import { openCodePassages } from './opencode/transcript.ts';
 import { type Passage, passage } from './passage.ts';
 
-/** What a person wants to read of one line of any engine's output. The engines share no event type but `error`. */
+/** The readable parts of one line of output. The engine need not be known: only `error` is an event type of several. */
 export function passagesOf(line: string): Passage[] {
-  const asItIs = passage('output', line);
-  if (!line.trimStart().startsWith('{')) return (logFields(line)?.level ?? 'ERROR') === 'ERROR' ? asItIs : [];
+  const raw = passage('output', line);
+  if (!line.trimStart().startsWith('{')) return (logFields(line)?.level ?? 'ERROR') === 'ERROR' ? raw : [];
   const event = parseJson(line);
-  return claudePassages(event) ?? codexPassages(event) ?? openCodePassages(event) ?? errorIn(event) ?? asItIs;
+  return claudePassages(event) ?? codexPassages(event) ?? openCodePassages(event) ?? errorIn(event) ?? raw;
 }
 
 function errorIn(event: unknown): Passage[] | null {

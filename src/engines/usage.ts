@@ -12,13 +12,13 @@ export function totalUsage(parts: readonly Usage[]): Usage {
   return { costUsd: sumKnown(parts.map((part) => part.costUsd)), tokens: sumKnown(parts.map((part) => part.tokens)) };
 }
 
-/** What a running total has grown by. One that is lower than before was not a running total after all. */
+/** How much a running total has grown. If it is lower than before, it was not a running total, and counts in full. */
 export function usageSince(total: Usage, before: Usage): Usage {
   const grown = (now: number | null, then: number | null) =>
     now !== null && then !== null && now >= then ? now - then : now;
   return { costUsd: grown(total.costUsd, before.costUsd), tokens: grown(total.tokens, before.tokens) };
 }
 
-export function usesUp(usage: Usage, { usd, tokens }: Call['remaining']): boolean {
+export function exhausts(usage: Usage, { usd, tokens }: Call['remaining']): boolean {
   return (usd !== null && (usage.costUsd ?? 0) >= usd) || (tokens !== null && (usage.tokens ?? 0) >= tokens);
 }

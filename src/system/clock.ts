@@ -1,5 +1,5 @@
-/** Timers may stand still while the machine sleeps, so a long wait keeps looking at the time of day. */
-const LOOK_EVERY_MS = 1000;
+/** Timers may stand still while the machine sleeps, so a long wait keeps checking the time of day. */
+const CHECK_EVERY_MS = 1000;
 
 export const systemClock = {
   now: (): number => Date.now(),
@@ -9,17 +9,17 @@ export const systemClock = {
   sleepUntil: (epochMs: number, signal: AbortSignal): Promise<void> =>
     new Promise((resolve) => {
       let timer: NodeJS.Timeout | undefined;
-      function look(): void {
+      function check(): void {
         clearTimeout(timer);
         const leftMs = epochMs - Date.now();
         if (leftMs > 0 && !signal.aborted) {
-          timer = setTimeout(look, Math.min(leftMs, LOOK_EVERY_MS));
+          timer = setTimeout(check, Math.min(leftMs, CHECK_EVERY_MS));
           return;
         }
-        signal.removeEventListener('abort', look);
+        signal.removeEventListener('abort', check);
         resolve();
       }
-      signal.addEventListener('abort', look);
-      look();
+      signal.addEventListener('abort', check);
+      check();
     }),
 };

@@ -11,7 +11,7 @@ export function readIfPresent(path: string): string | null {
   return ifPresent(path, () => readFileSync(path, 'utf8'));
 }
 
-/** What vralphy itself stored as JSON, or `null` when there is no such file. `fix` is for a damaged one. */
+/** Reads JSON that vralphy stored, or `null` when there is no such file. `fix` is the advice if it is damaged. */
 export function readStored<Value>(path: string, fix = 'Delete it.'): Value | null {
   const text = readIfPresent(path);
   try {
@@ -21,13 +21,13 @@ export function readStored<Value>(path: string, fix = 'Delete it.'): Value | nul
   }
 }
 
-/** `null` when nothing is at the path, or a file has taken the place of one of its folders. */
+/** The result of `read`, or `null` when nothing is at the path, or one of its folders is a file. */
 export function ifPresent<Value>(path: string, read: () => Value): Value | null {
   try {
     return read();
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
-    // The system does not name a folder that was opened, and only then could not be read.
+    // Some errors, such as EISDIR, come after the path was opened, and do not name it.
     throw Object.assign(error as Error, { path });
   }
 }
@@ -38,12 +38,12 @@ export function writeWhole(path: string, text: string): void {
   writeFileAtomic.sync(path, text);
 }
 
-/** None when there is no such folder. */
+/** An empty list when there is no such folder. */
 export function namesInFolder(folder: string): string[] {
   return ifPresent(folder, () => readdirSync(folder)) ?? [];
 }
 
-/** Keeps handing over the names in a folder, in order. A file that is taken back meanwhile, or is no use, stops nothing. */
+/** Calls `take` with each name in a folder, in order, again and again. Errors are ignored: a file may vanish or be bad. */
 export function pollFolder(folder: string, take: (name: string) => void): { close(): void } {
   const timer = setInterval(() => {
     for (const name of bestEffort(() => namesInFolder(folder))?.sort() ?? []) bestEffort(() => take(name));

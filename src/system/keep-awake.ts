@@ -2,7 +2,7 @@ import { startInBackground } from './background.ts';
 import type { Environment } from './command.ts';
 import { findProgram } from './which.ts';
 
-/** Each holds sleep off for as long as the command after these arguments runs. */
+/** Each prevents sleep for as long as the command after these arguments runs. */
 const INHIBITORS = [
   { name: 'caffeinate', args: ['-i', '-s'] },
   { name: 'systemd-inhibit', args: ['--what=sleep', '--who=vralphy', '--why=A run is in progress'] },

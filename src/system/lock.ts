@@ -1,6 +1,8 @@
+// Invariant: at most one living process holds the lock, and a dead one never blocks it.
+//
 // The lock is a folder that holds one empty file, named after its owner. A contender prepares such a folder and
-// renames it into place, which fails unless the place is vacant. Clearing a dead owner away removes that owner's name
-// and nothing else, so a slow contender cannot undo a quicker one's win.
+// renames it into place, which fails if a folder with a file in it is there. To clear a dead owner away, only that
+// owner's file is removed, so a slow contender cannot remove the lock that a quicker one has just taken.
 
 import { rmdirSync, rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
@@ -24,8 +26,8 @@ export async function acquireLock(folder: string): Promise<{ release(): void } |
       const names = namesInFolder(lock);
       const heldBy = livingOwner(names);
       if (heldBy !== null) return { heldBy };
-      vacate(lock, names);
-      if (await moveIn(claim, lock)) return { release: () => vacate(lock, [name]) };
+      removeOwners(lock, names);
+      if (await renameIfFree(claim, lock)) return { release: () => removeOwners(lock, [name]) };
     }
   } finally {
     await rm(claim, { recursive: true, force: true });
@@ -49,13 +51,13 @@ function livingOwner(names: string[]): number | null {
   return owners.find(isAlive)?.pid ?? null;
 }
 
-function vacate(lock: string, names: string[]): void {
+function removeOwners(lock: string, names: string[]): void {
   for (const name of names) rmSync(join(lock, name), { recursive: true, force: true });
   // It may be gone already, or have a new owner.
   bestEffort(() => rmdirSync(lock));
 }
 
-async function moveIn(claim: string, lock: string): Promise<boolean> {
+async function renameIfFree(claim: string, lock: string): Promise<boolean> {
   try {
     await rename(claim, lock);
     return true;

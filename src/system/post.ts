@@ -9,7 +9,7 @@ export interface Post {
 
 const TIMEOUT_MS = 10_000;
 
-// It prints a status or an error's code, since an error's message may quote the URL.
+// The script prints the status or an error's code. It never prints an error's message, which may quote the URL.
 const SENDER = `
 const fs = require('node:fs');
 const { url, headers, body } = JSON.parse(fs.readFileSync(0, 'utf8'));

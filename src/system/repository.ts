@@ -11,11 +11,11 @@ export interface Repository {
   gitDir: string;
 }
 
-/** Finds the repository without starting git, which `status` has no time for. */
+/** Finds the repository by looking at the files, without starting git. */
 export function locateRepository(folder: string): Repository | null {
   const marker = join(folder, '.git');
   const stats = statSync(marker, { throwIfNoEntry: false });
-  // Sandboxes leave empty ones about, which git passes over too.
+  // Some sandboxes leave empty `.git` folders behind. git ignores those too.
   if (stats?.isDirectory() && existsSync(join(marker, 'HEAD'))) return { top: folder, gitDir: marker };
   const link = stats?.isFile() && /^gitdir: (.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1];
   if (link) return { top: folder, gitDir: resolve(folder, link.trim()) };

@@ -1,3 +1,6 @@
+// Invariant: a run's processes do not outlive vralphy, however it dies. The watchdog is a shell that reads a pipe from
+// vralphy, and acts when that pipe closes. The pulse file records when the run was last alive.
+
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,8 +12,8 @@ const PULSE_MS = 3000;
 /** The pulse file is empty while the run lives. */
 const ENDED = 'ended';
 
-// Each line on stdin lists the process groups that are running. Only shell built-ins come before the reaper, so that
-// the agent is stopped, and the time recorded, at once.
+// Each line on stdin lists the process groups that are running. Shell built-ins kill them and record the time at once.
+// Only then does the reaper start, a Node program that ends the processes that had left those groups.
 const WATCHDOG = `
 pulse=$1; shift; groups=
 while read -r line; do
@@ -21,7 +24,7 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 echo ${ENDED} > "$pulse"
 exec "$@"`;
 
-/** Sees to it that if vralphy dies before `stop()`, the run's processes end with it and the time is recorded. */
+/** Ensures that if vralphy dies before `stop()`, the run's processes end with it and the time is recorded. */
 export function startWatchdog({ runId, pulseFile }: { runId: string; pulseFile: string }): { stop(): void } {
   const reaper = [process.execPath, fileURLToPath(new URL('reaper.js', import.meta.url)), runId];
   const args = ['-c', WATCHDOG, 'watchdog', resolve(pulseFile), ...reaper];

@@ -48,7 +48,7 @@ test.each([
   ['agent', '.opencode/agents/a.md', ['opencode']],
   ['agent', '.codex/agents/a.md', []],
 ])('the %s %s is found by %j', (kind, path, names) => {
-  expect(ENGINES.filter((engine) => engine.findsItself(kind, path)).map(({ name }) => name)).toEqual(names);
+  expect(ENGINES.filter((engine) => engine.discovers(kind, path)).map(({ name }) => name)).toEqual(names);
 });
 
 describe("a user's OPENCODE_CONFIG_CONTENT", () => {

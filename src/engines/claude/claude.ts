@@ -1,12 +1,12 @@
 import { parseJson, textAt, valueAt } from '../../formats/json.ts';
 import { type Environment, userFolder } from '../../system/command.ts';
-import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
+import type { Engine, EngineChoice, EngineContext, LoginState, Models } from '../engine.ts';
 import { query } from '../query.ts';
 import { ClaudeDecoder } from './decoder.ts';
 import { interactive, invocation } from './invocation.ts';
 
 const ALIAS = /^(?:opus|sonnet|haiku|fable|best|default|opusplan)(?:\[1m\])?$/i;
-const NATIVE = { skill: /^\.claude\/skills\/[^/]+\/SKILL\.md$/, agent: /^\.claude\/agents\/.+\.md$/ };
+const DISCOVERED = { skill: /^\.claude\/skills\/[^/]+\/SKILL\.md$/, agent: /^\.claude\/agents\/.+\.md$/ };
 const OVERRIDING_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 export const claude: Engine = {
@@ -17,15 +17,15 @@ export const claude: Engine = {
   reportsCost: true,
   skillsDir: '.claude/skills',
   agentsDir: '.claude/agents',
-  // After any other signal it leaves without saying what it spent.
+  // After any other signal it exits without reporting what it spent.
   stopSignal: 'SIGINT',
-  findsItself: (kind, path) => NATIVE[kind].test(path),
+  discovers: (kind, path) => DISCOVERED[kind].test(path),
   stateFolders: (env) => [userFolder(env, 'CLAUDE_CONFIG_DIR', '.claude')],
   startWarnings,
   resolveModels: (choice) => Promise.resolve(resolveModels(choice)),
   loginState,
   invocation,
-  honours: () => true,
+  supports: () => true,
   interactive,
   decoder: () => new ClaudeDecoder(),
 };
@@ -51,8 +51,8 @@ function resolveModels({ planningModel = 'opus', executorModel = 'sonnet', effor
   };
 }
 
-async function loginState(place: Place): Promise<LoginState> {
-  const status = parseJson((await query('claude', ['auth', 'status'], place))?.stdout ?? '');
+async function loginState(context: EngineContext): Promise<LoginState> {
+  const status = parseJson((await query('claude', ['auth', 'status'], context))?.stdout ?? '');
   const loggedIn = valueAt(status, 'loggedIn');
   if (loggedIn === true) return { state: 'in', detail: `logged in (${textAt(status, 'authMethod') ?? 'account'})` };
   if (loggedIn === false) return { state: 'out', detail: 'not logged in' };

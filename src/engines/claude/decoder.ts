@@ -1,23 +1,23 @@
 import { listAt, numberAt, recordAt, textAt, valueAt } from '../../formats/json.ts';
 import type { EngineFailure } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
-import { classify, isHopeless, LONG_WAIT_MS } from '../classify.ts';
-import { Decoder, type Reading } from '../decoder.ts';
+import { classify, isFutile, LONG_WAIT_MS } from '../classify.ts';
+import { Decoder, type LineMeaning } from '../decoder.ts';
 import { sumKnown } from '../usage.ts';
 
 const MESSAGE_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
 const MODEL_TOKENS = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens', 'outputTokens'];
 
-const MOST_REMEMBERED = 500;
+const MAX_COUNTED_MESSAGES = 500;
 
 export class ClaudeDecoder extends Decoder {
   /** Each block of a message is an event of its own that repeats the message's usage. */
   readonly #countedMessages = new Set<unknown>();
-  /** The error that ended the turn. Its name is on this event only, not on the result. */
+  /** The event with the error that ended the turn. Only it has the error's name; the result does not. */
   #apiError: unknown;
   #limit: EngineFailure | null = null;
 
-  protected readEvent(event: unknown): Reading | null {
+  protected readEvent(event: unknown): LineMeaning | null {
     this.sessionId = textAt(event, 'session_id') ?? this.sessionId;
     switch (textAt(event, 'type')) {
       case 'assistant':
@@ -41,10 +41,10 @@ export class ClaudeDecoder extends Decoder {
     }
   }
 
-  #readMessage(event: unknown): Reading {
+  #readMessage(event: unknown): LineMeaning {
     const id = valueAt(event, 'message', 'id');
     if (id === undefined || !this.#countedMessages.has(id)) {
-      if (this.#countedMessages.size === MOST_REMEMBERED) this.#countedMessages.clear();
+      if (this.#countedMessages.size === MAX_COUNTED_MESSAGES) this.#countedMessages.clear();
       this.#countedMessages.add(id);
       const tokens = tokensIn(valueAt(event, 'message', 'usage'), MESSAGE_TOKENS);
       this.usage = { ...this.usage, tokens: sumKnown([this.usage.tokens, tokens]) };
@@ -57,14 +57,14 @@ export class ClaudeDecoder extends Decoder {
     return this.working(name && describeTool(name, subjectOf(valueAt(tool, 'input'))));
   }
 
-  #readApiError(event: unknown): Reading {
+  #readApiError(event: unknown): LineMeaning {
     if (valueAt(event, 'parent_tool_use_id')) return {};
     this.#apiError = event;
     this.failure = this.#failureOf(event);
     return {};
   }
 
-  #readRetry(event: unknown): Reading {
+  #readRetry(event: unknown): LineMeaning {
     const status = numberAt(event, 'error_status');
     const delay = numberAt(event, 'retry_delay_ms') ?? 0;
     const failure = classify({
@@ -73,10 +73,10 @@ export class ClaudeDecoder extends Decoder {
       retryAt: delay > LONG_WAIT_MS ? Date.now() + delay : undefined,
     });
     this.failure = failure;
-    return { activity: 'retrying a request', hopeless: isHopeless(failure, numberAt(event, 'attempt') ?? 0) };
+    return { activity: 'retrying a request', retryIsFutile: isFutile(failure, numberAt(event, 'attempt') ?? 0) };
   }
 
-  #readLimit(info: unknown): Reading {
+  #readLimit(info: unknown): LineMeaning {
     if (textAt(info, 'status') !== 'rejected' || valueAt(info, 'isUsingOverage') === true) return {};
     this.#limit = { kind: 'usage-limit', message: 'The usage limit is reached.', retryAt: resetOf(info) };
     if (this.finished) return {};
@@ -85,7 +85,7 @@ export class ClaudeDecoder extends Decoder {
     return { quietMs: LONG_WAIT_MS };
   }
 
-  #readResult(event: unknown): Reading {
+  #readResult(event: unknown): LineMeaning {
     const perModel = Object.values(recordAt(event, 'modelUsage')).map((usage) => tokensIn(usage, MODEL_TOKENS));
     // A result's own `usage` leaves out subagents and earlier turns, so it never lowers the count.
     const counts = [tokensIn(valueAt(event, 'usage'), MESSAGE_TOKENS), this.usage.tokens].filter((n) => n !== null);

@@ -21,7 +21,7 @@ export function invocation(call: Call): Invocation {
     BASH_DEFAULT_TIMEOUT_MS: String(timeout),
     BASH_MAX_TIMEOUT_MS: String(Math.max(timeout, DEFAULT_LONGEST_COMMAND_MS)),
   };
-  // The `env` in a user's settings beats the process's own, and only `--settings` beats that.
+  // The `env` in the user's settings overrides the process's environment, and only `--settings` overrides that.
   const settings = { ...grant.settings, env: chosen, ...(call.confined && { sandbox: { enabled: false } }) };
   return {
     args: [
@@ -66,7 +66,7 @@ function modelEnv({ executor, effort }: Models): Record<string, string> {
   return {
     // Unless it is forced, the built-in subagents keep the main agent's model.
     ...(executor && { CLAUDE_CODE_SUBAGENT_MODEL: executor, CLAUDE_CODE_SUBAGENT_MODEL_FORCE: '1' }),
-    // A value left in this variable would beat `--effort`.
+    // A value left in this variable would override `--effort`.
     ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: effort }),
   };
 }

@@ -9,7 +9,7 @@ interface Grant {
 
 const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Agent', 'Skill'];
 const EDITING_TOOLS = ['Edit', 'Write'];
-const OUTWARD_TOOLS = ['Bash', 'WebFetch', 'WebSearch'];
+const SHELL_AND_WEB_TOOLS = ['Bash', 'WebFetch', 'WebSearch'];
 
 const ONLY_THIS_FILE = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0)), file = process.argv[1];
 if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + file + " may be written."); process.exit(2); }`;
@@ -26,8 +26,12 @@ export function grantFor(call: Call): Grant {
         settings: { permissions: { allow: ['Read', editRule(access.path)] }, hooks: refuseOtherFiles(access.path) },
       };
     case 'project': {
-      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...OUTWARD_TOOLS];
-      const allow = ['Read', ...(permissionMode === 'acceptEdits' ? [] : OUTWARD_TOOLS), editRule(topOf(cwd), '/**')];
+      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...SHELL_AND_WEB_TOOLS];
+      const allow = [
+        'Read',
+        ...(permissionMode === 'acceptEdits' ? [] : SHELL_AND_WEB_TOOLS),
+        editRule(topOf(cwd), '/**'),
+      ];
       const deny = ['Bash(git push *)', ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')])];
       const mode = bypassesPermissions(call) ? bypassArgs() : ['--permission-mode', 'acceptEdits'];
       return { args: [...mode, '--tools', tools.join(',')], settings: { permissions: { allow, deny } } };
@@ -38,7 +42,7 @@ export function grantFor(call: Call): Grant {
 /** Claude Code refuses to bypass its permissions as root, so there its tools are allowed by name. */
 export function bypassArgs(): string[] {
   if (process.getuid?.() !== 0) return ['--permission-mode', 'bypassPermissions'];
-  return ['--allowedTools', 'Read', editRule('/', '**'), ...OUTWARD_TOOLS, '--permission-mode', 'acceptEdits'];
+  return ['--allowedTools', 'Read', editRule('/', '**'), ...SHELL_AND_WEB_TOOLS, '--permission-mode', 'acceptEdits'];
 }
 
 /** Rules are gitignore patterns, in which a second leading slash marks an absolute path. */
@@ -51,8 +55,8 @@ function withoutShell(tools: string[]): string[] {
 }
 
 /**
- * The user's allow rules add to ours, and a deny rule cannot spare one file. Leaving their settings out would also
- * drop their login helper and gateway, so a hook does the refusing.
+ * A hook refuses the other files, because rules cannot: the user's allow rules are added to ours, and a deny rule can
+ * have no exception. Ignoring the user's settings would also drop their login helper and gateway.
  */
 function refuseOtherFiles(path: string) {
   const hook = { type: 'command', command: process.execPath, args: ['-e', ONLY_THIS_FILE, path] };

@@ -1,12 +1,12 @@
 import { listAt, parseJson, textAt } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
-import { chooseModels, namesAModel, type Offer } from '../catalogue.ts';
-import { leavingNoTrace, mirror } from '../dry-run.ts';
-import type { Engine, EngineChoice, LoginState, Models, Place } from '../engine.ts';
+import { chooseModels, type ListedModel, namesAModel } from '../catalogue.ts';
+import { mirror, withoutWriting } from '../dry-run.ts';
+import type { Engine, EngineChoice, EngineContext, LoginState, Models } from '../engine.ts';
 import { query } from '../query.ts';
 import { CodexDecoder } from './decoder.ts';
-import { prepareFolders } from './granted-folders.ts';
 import { interactive, invocation, TOOL_SWITCHES } from './invocation.ts';
+import { prepareFolders } from './permissions.ts';
 import { codexHome, userConfig } from './user-config.ts';
 
 const NATIVE_SKILL = /^\.(?:agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
@@ -21,14 +21,14 @@ export const codex: Engine = {
   skillsDir: '.codex/skills',
   agentsDir: '.codex/agents',
   // Its own agents are TOML files, which it reads only in a project that the user has marked as trusted.
-  findsItself: (kind, path) => kind === 'skill' && NATIVE_SKILL.test(path),
+  discovers: (kind, path) => kind === 'skill' && NATIVE_SKILL.test(path),
   stateFolders: (env) => [codexHome(env)],
   startWarnings,
   resolveModels,
   loginState,
   prepare: prepareFolders,
   invocation,
-  honours: (wish) => wish.kind !== 'deniedTool' || wish.tool.toLowerCase() in TOOL_SWITCHES,
+  supports: (feature) => feature.kind !== 'deniedTool' || feature.tool.toLowerCase() in TOOL_SWITCHES,
   interactive,
   decoder: () => new CodexDecoder(),
 };
@@ -40,31 +40,31 @@ function startWarnings(env: Environment, { hasTokenLimit }: { hasTokenLimit: boo
   return [...(env.CODEX_API_KEY ? [key] : []), ...(hasTokenLimit ? [tokens] : [])];
 }
 
-async function resolveModels(choice: EngineChoice, place: Place): Promise<Models> {
-  const offers = namesAModel(choice) ? await listModels(place) : [];
-  const isUnlisted = (id: string) => offers.length > 0 && !offers.some((offer) => offer.id === id);
-  const models = chooseModels('Codex', choice, offers);
+async function resolveModels(choice: EngineChoice, context: EngineContext): Promise<Models> {
+  const listed = namesAModel(choice) ? await listModels(context) : [];
+  const isUnlisted = (id: string) => listed.length > 0 && !listed.some((model) => model.id === id);
+  const models = chooseModels('Codex', choice, listed);
   if (models.executor !== null && isUnlisted(models.executor)) {
-    const rest = chooseModels('Codex', { ...choice, executorModel: undefined }, offers);
+    const rest = chooseModels('Codex', { ...choice, executorModel: undefined }, listed);
     const warning = `Codex starts subagents only on models that it lists, and "${models.executor}" is not one, so they use the main agent's.`;
     return withKnownEffort({ ...rest, warnings: [...rest.warnings, warning] });
   }
   return withKnownEffort(models);
 }
 
-/** Codex sends any level unchecked, and none of its own models takes this one. */
+/** Codex passes any effort level on without checking it, and none of its own models accepts "minimal". */
 function withKnownEffort(models: Models): Models {
   if (models.planning !== null || models.effort !== 'minimal') return models;
   const warning = 'Codex\'s models have no "minimal" effort, so they run at "low".';
   return { ...models, effort: 'low', warnings: [...models.warnings, warning] };
 }
 
-async function listModels(place: Place): Promise<Offer[]> {
+async function listModels(context: EngineContext): Promise<ListedModel[]> {
   const withOwnHome = (folder: string) => {
-    mirror(codexHome(place.env), folder, { copy: /\.toml$|^models_cache\.json$/, link: /\.json$|^\.env$/ });
-    return { ...place, env: { ...place.env, CODEX_HOME: folder } };
+    mirror(codexHome(context.env), folder, { copy: /\.toml$|^models_cache\.json$/, link: /\.json$|^\.env$/ });
+    return { ...context, env: { ...context.env, CODEX_HOME: folder } };
   };
-  const answer = await leavingNoTrace(place, withOwnHome, (there) => query('codex', ['debug', 'models'], there));
+  const answer = await withoutWriting(context, withOwnHome, (chosen) => query('codex', ['debug', 'models'], chosen));
   return listAt(parseJson(answer?.stdout ?? ''), 'models').map((model) => ({
     id: textAt(model, 'slug') ?? '',
     efforts: listAt(model, 'supported_reasoning_levels').flatMap((level) => textAt(level, 'effort') ?? []),
@@ -72,11 +72,11 @@ async function listModels(place: Place): Promise<Offer[]> {
 }
 
 /** `codex login status` sees neither a key in the environment nor another provider. */
-async function loginState(place: Place): Promise<LoginState> {
-  const provider = textAt(userConfig(place.env), 'model_provider') ?? 'openai';
+async function loginState(context: EngineContext): Promise<LoginState> {
+  const provider = textAt(userConfig(context.env), 'model_provider') ?? 'openai';
   if (provider !== 'openai') return { state: 'unknown', detail: `uses the provider "${provider}"` };
-  if (place.env.CODEX_API_KEY) return { state: 'in', detail: 'uses CODEX_API_KEY' };
-  const answer = await query('codex', ['login', 'status'], place);
+  if (context.env.CODEX_API_KEY) return { state: 'in', detail: 'uses CODEX_API_KEY' };
+  const answer = await query('codex', ['login', 'status'], context);
   if (answer?.exitCode === 0) return { state: 'in', detail: 'logged in' };
   if (answer?.stderr.includes('Not logged in')) return { state: 'out', detail: 'not logged in' };
   return { state: 'unknown', detail: '`codex login status` gave no answer' };

@@ -1,7 +1,7 @@
 import { listAt, numberAt, textAt, valueAt } from '../../formats/json.ts';
 import { describeTool } from '../activity.ts';
-import { classify, isHopeless } from '../classify.ts';
-import { Decoder, type Reading } from '../decoder.ts';
+import { classify, isFutile } from '../classify.ts';
+import { Decoder, type LineMeaning } from '../decoder.ts';
 import { sumKnown } from '../usage.ts';
 
 const RETRY = /^Reconnecting\.\.\. (?:(\d+)\/\d+|[^(]*) \((.*)\)$/s;
@@ -9,7 +9,7 @@ const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)(.*)\1$/s;
 const REFUSAL_LOG = /ERROR codex_core::tools::router: (?:error=)?(.*(?:rejected|blocked).*)/;
 const BLOCKED_WRITE = 'Read-only file system';
 
-/** Codex sits out a Retry-After of any length without stating it. A long answer to the retry is just as silent. */
+/** Codex silently waits out a Retry-After of any length. The limit is generous, since a slow answer is silent too. */
 const THROTTLED_SILENCE_MS = 300_000;
 
 /** The command as the agent wrote it. */
@@ -23,7 +23,7 @@ export function describeChange(item: unknown): string {
 }
 
 export class CodexDecoder extends Decoder {
-  protected readEvent(event: unknown): Reading | null {
+  protected readEvent(event: unknown): LineMeaning | null {
     const type = textAt(event, 'type');
     switch (type) {
       case 'thread.started':
@@ -40,7 +40,7 @@ export class CodexDecoder extends Decoder {
       case 'turn.failed':
         return this.finish(classify({ message: textAt(event, 'error', 'message') ?? 'The turn failed.' }));
       case 'turn.completed': {
-        // Cached input and reasoning are already within these two.
+        // These two counts already include cached input and reasoning.
         const counts = ['input_tokens', 'output_tokens'].map((field) => numberAt(event, 'usage', field));
         this.usage = { costUsd: null, tokens: sumKnown(counts) };
         this.usageIsCumulative = true;
@@ -51,15 +51,15 @@ export class CodexDecoder extends Decoder {
     }
   }
 
-  protected readLog(line: string): Reading {
+  protected readLog(line: string): LineMeaning {
     const refusal = REFUSAL_LOG.exec(line)?.[1];
     if (refusal) this.deny(refusal);
     return {};
   }
 
-  #readItem(item: unknown, isRunning: boolean): Reading {
+  #readItem(item: unknown, isRunning: boolean): LineMeaning {
     switch (textAt(item, 'type')) {
-      // As an item, an error is only a warning.
+      // An item of type `error` is only a warning, unlike an event of that type.
       case 'error':
         return {};
       case 'agent_message':
@@ -76,7 +76,7 @@ export class CodexDecoder extends Decoder {
     }
   }
 
-  #readCommand(item: unknown, isRunning: boolean): Reading {
+  #readCommand(item: unknown, isRunning: boolean): LineMeaning {
     const command = commandOf(item);
     if (isRunning) return { ...this.working(describeTool('bash', command)), startsCommand: true };
     const status = textAt(item, 'status');
@@ -86,14 +86,14 @@ export class CodexDecoder extends Decoder {
     return this.working();
   }
 
-  #readError(message: string): Reading {
+  #readError(message: string): LineMeaning {
     const [isRetry, attempt, cause = message] = RETRY.exec(message) ?? [];
     const failure = classify({ message: cause });
     this.failure = failure;
     if (!isRetry) return {};
     return {
       activity: 'retrying a request',
-      hopeless: isHopeless(failure, Number(attempt)),
+      retryIsFutile: isFutile(failure, Number(attempt)),
       quietMs: /\b429\b/.test(cause) ? THROTTLED_SILENCE_MS : null,
     };
   }

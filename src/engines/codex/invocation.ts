@@ -5,10 +5,10 @@ import { overrides } from './overrides.ts';
 import { folderProfile, permissionArgs } from './permissions.ts';
 import { userConfig } from './user-config.ts';
 
-const FOR_THE_SHELL =
+const NEEDED_IN_SHELL =
   /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID|WORKER|JOURNAL|MEMORY_INBOX|SELF_NODE|SELF_MAIN)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
 
-/** The settings that take a tool away. Its editing and reading go through the shell, and have none. */
+/** The settings that take a tool away. Codex edits and reads through its shell, so those have no setting. */
 export const TOOL_SWITCHES: Readonly<Record<string, Record<string, unknown>>> = {
   agent: { 'agents.enabled': false },
   task: { 'agents.enabled': false },
@@ -74,7 +74,7 @@ function shellVariables({ env, extraEnv = {} }: Call): Record<string, unknown> {
   const policy = valueAt(userConfig(env), 'shell_environment_policy');
   if (policy === undefined) return {};
   const needed = Object.entries(env).filter(
-    ([name, value]) => (FOR_THE_SHELL.test(name) || name in extraEnv) && value !== undefined,
+    ([name, value]) => (NEEDED_IN_SHELL.test(name) || name in extraEnv) && value !== undefined,
   );
   const only = listAt(policy, 'include_only');
   return {

@@ -7,7 +7,7 @@ export function overrides(settings: Record<string, unknown>): string[] {
   );
 }
 
-/** Strings, booleans and lists of them are written alike in TOML and JSON. */
+/** Strings, booleans and lists of them have the same syntax in TOML and JSON. */
 function inlineToml(value: unknown): string {
   if (!isRecord(value)) return JSON.stringify(value);
   const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`);

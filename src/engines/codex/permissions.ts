@@ -1,18 +1,21 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { bestEffort } from '../../errors.ts';
 import { topOf } from '../../system/repository.ts';
 import { packageCaches, temporaryFolders } from '../../system/sandbox/caches.ts';
-import { contains } from '../../system/sandbox/rules.ts';
+import { contains, makeFolders } from '../../system/sandbox/rules.ts';
 import type { Call } from '../engine.ts';
 import { overrides } from './overrides.ts';
 
 const GLOB = /[*?[\]]/;
+/** Codex's sandbox makes these in each writable folder, and leaves them behind if it is stopped during a command. */
+const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
 
 export function permissionArgs({ access, confined, cwd, env, permissionMode }: Call): string[] {
-  // A command that the user's rules allow would run outside the sandbox.
+  // The user's rules are ignored, because a command that they allow would run outside the sandbox.
   if (access.kind === 'read') return ['--ignore-rules', ...profile(filesystem(cwd, [], []))];
   if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd)];
-  // Its own sandbox would have to start inside vralphy's, which already sets the same bounds.
+  // Codex's sandbox would have to start inside vralphy's, which already sets the same limits.
   if (confined || permissionMode === 'yolo') return ['--sandbox', 'danger-full-access'];
   // A monorepo installs dependencies at its top.
   const root = topOf(cwd);
@@ -27,7 +30,7 @@ function present(paths: string[]): string[] {
   return paths.filter((path) => existsSync(path));
 }
 
-/** Codex's sandbox fails to start when it is granted a single file. */
+/** Grants the file's whole folder, because Codex's sandbox fails to start when it is granted a single file. */
 export function folderProfile(file: string, cwd: string): string[] {
   return profile(filesystem(cwd, [dirname(file)], []));
 }
@@ -45,4 +48,19 @@ function filesystem(cwd: string, writable: string[], readOnly: string[]) {
 
 function profile(permissions: Record<string, unknown>): string[] {
   return overrides({ default_permissions: 'vralphy', 'permissions.vralphy': permissions });
+}
+
+/**
+ * Creates the writable folders, since their parents are read-only inside the sandbox. Returns a function that removes
+ * the placeholders after the call.
+ */
+export function prepareFolders({ access, confined, cwd, env }: Call): () => void {
+  if (access.kind === 'read' || (access.kind === 'project' && confined)) return () => {};
+  const granted = access.kind === 'one-file' ? [dirname(access.path)] : [cwd, topOf(cwd)];
+  makeFolders(access.kind === 'one-file' ? granted : packageCaches(env).toMake);
+  const absent = granted
+    .flatMap((folder) => PLACEHOLDERS.map((name) => join(folder, name)))
+    .filter((path) => !existsSync(path));
+  // Only an empty folder can be removed this way, so one that the agent has put files in stays.
+  return () => absent.forEach((folder) => bestEffort(() => rmdirSync(folder)));
 }

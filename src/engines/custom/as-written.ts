@@ -6,8 +6,8 @@ import type { Call, Invocation } from '../engine.ts';
 import { configEnv } from '../opencode/invocation.ts';
 import { toolDenials } from '../opencode/permissions.ts';
 
-/** For each engine: a user's own arguments, with what its decoder and the call need. */
-export const AS_WRITTEN: Record<string, (written: readonly string[], call: Call) => Invocation> = {
+/** For each known engine, adds to the user's own arguments those that its decoder and the call need. */
+export const ADAPT_COMMAND: Record<string, (written: readonly string[], call: Call) => Invocation> = {
   claude(written, call) {
     const bypasses = written.some((word) => /^--dangerously-skip-permissions$|(^|=)bypassPermissions$/.test(word));
     const rest = without(without(written, ['--output-format']), [], ['-p', '--print', '--verbose']);
@@ -52,7 +52,7 @@ function without(words: readonly string[], withValue: string[], switches: string
   return words.filter((word, at) => !isDropped(word, at));
 }
 
-/** The words before and after a subcommand. Where it is missing, all come after. */
+/** The words before and after a subcommand. If the subcommand is missing, all the words come after. */
 function around(words: string[], spellings: string[]): [string[], string[]] {
   const at = words.findIndex((word) => spellings.includes(word));
   return [words.slice(0, Math.max(at, 0)), words.slice(at + 1)];

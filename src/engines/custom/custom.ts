@@ -7,44 +7,48 @@ import { parseTemplate, type Template } from '../../formats/command-template/tem
 import { withHome } from '../../system/command.ts';
 import type { Call, Engine, Invocation } from '../engine.ts';
 import { ENGINES } from '../registry.ts';
-import { AS_WRITTEN } from './as-written.ts';
+import { ADAPT_COMMAND } from './as-written.ts';
 import { PlainDecoder, plainEngine } from './plain.ts';
 
 /** The prompt goes on stdin unless the template has a place for it. */
 export function customEngine({ name, template: line, shell, model, output, writable = [] }: EngineDefinition): Engine {
   const template = templateOf(name, line, shell);
   const plain = plainEngine(name, template.program);
-  const [known, speaker] = [knownAs(template.program), ENGINES.find((engine) => engine.name === output)];
+  const [known, outputFormat] = [knownAs(template.program), ENGINES.find((engine) => engine.name === output)];
   return {
     ...plain,
     note: `runs ${line}`,
     ...(known && { install: known.install, login: known.login }),
-    ...(speaker && { decoder: () => speaker.decoder(), reportsCost: speaker.reportsCost, hidesTokens: false }),
+    ...(outputFormat && {
+      decoder: () => outputFormat.decoder(),
+      reportsCost: outputFormat.reportsCost,
+      hidesTokens: false,
+    }),
     stateFolders: (env) => [...(known ?? plain).stateFolders(env), ...writable.map((path) => withHome(path, env))],
-    async resolveModels(choice, place) {
+    async resolveModels(choice, context) {
       const planningModel = choice.planningModel ?? model;
-      const models = await plain.resolveModels({ ...choice, planningModel }, place);
+      const models = await plain.resolveModels({ ...choice, planningModel }, context);
       if (template.uses('model') || planningModel === undefined) return models;
       const warning = `The command of ${name} has no {model}, so "${planningModel}" is not passed on.`;
       return { ...models, planning: null, warnings: [warning] };
     },
-    honours: (wish) => wish.kind === 'extraArgs' && template.takesExtraArgs,
+    supports: (feature) => feature.kind === 'extraArgs' && template.takesExtraArgs,
     invocation: (call, prompt) => filledIn(template, call, prompt),
   };
 }
 
-/** A command that is run as it is written, with the prompt on stdin. One of the known engines keeps its decoder. */
+/** A command that is run as it is written, with the prompt on stdin. If it is a known engine, that one's decoder is used. */
 export function engineForCommand([program, ...written]: readonly string[]): Engine {
   if (!program) throw new UserError('The agent command is empty.', 'Name a program, as in: claude -p');
   const plain = plainEngine(basename(program), program);
   const known = knownAs(program);
-  const invoke = known && AS_WRITTEN[known.name];
-  if (!known || !invoke) {
+  const adapt = known && ADAPT_COMMAND[known.name];
+  if (!known || !adapt) {
     return {
       ...plain,
-      // Nothing tells a failure to start from any other.
-      decoder: () => Object.assign(new PlainDecoder(), { acted: true }),
-      honours: (wish) => wish.kind === 'extraArgs',
+      // A failure to start cannot be told from any other failure, so the agent is assumed to have acted.
+      decoder: () => new PlainDecoder({ acted: true }),
+      supports: (feature) => feature.kind === 'extraArgs',
       invocation: ({ extraArgs = [] }, prompt) => ({ args: [...written, ...extraArgs], env: {}, input: prompt }),
     };
   }
@@ -54,9 +58,9 @@ export function engineForCommand([program, ...written]: readonly string[]): Engi
     grantsFoldersOnly: true,
     ignoresAccess: true,
     prepare: undefined,
-    resolveModels: (choice, place) => (choice.planningModel ? known : plain).resolveModels(choice, place),
-    honours: (wish) => wish.kind !== 'permissionMode' && known.honours(wish),
-    invocation: (call, prompt) => ({ ...invoke(written, call), input: prompt }),
+    resolveModels: (choice, context) => (choice.planningModel ? known : plain).resolveModels(choice, context),
+    supports: (feature) => feature.kind !== 'permissionMode' && known.supports(feature),
+    invocation: (call, prompt) => ({ ...adapt(written, call), input: prompt }),
   };
 }
 
@@ -77,7 +81,7 @@ function templateOf(name: string, line: string, shell: boolean | undefined): Tem
 
 function filledIn(template: Template, { models, cwd, env, extraArgs = [] }: Call, brief: string): Invocation {
   const isOnStdin = !template.uses('prompt') && !template.uses('promptFile');
-  // As an argument, a prompt that starts with a dash would be taken for a flag, and none can hold a NUL.
+  // As an argument, a prompt that starts with a dash would be read as a flag. No argument can hold a NUL.
   const prompt = (brief.startsWith('-') ? `\n${brief}` : brief).replaceAll('\0', '');
   const promptFile = join(tmpdir(), `vralphy-prompt-${randomUUID()}.md`);
   const { planning: model, executor: executorModel, effort } = models;

@@ -3,20 +3,25 @@ import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { homeOf } from '../../system/command.ts';
 import type { Exit } from '../../system/supervise.ts';
-import { Decoder, type Reading } from '../decoder.ts';
+import { Decoder, type LineMeaning } from '../decoder.ts';
 import type { Engine } from '../engine.ts';
 
-const USUAL_STATE = ['.', '.config/', '.cache/', '.local/share/', '.local/state/'];
-const LONGEST_ACTIVITY = 2000;
+const STATE_FOLDER_PREFIXES = ['.', '.config/', '.cache/', '.local/share/', '.local/state/'];
+const MAX_ACTIVITY_LENGTH = 2000;
 /** A shell's statuses for a program that it cannot run or find. */
 const NOT_RUN = new Set([126, 127]);
 
-/** Output in no known form: any line is progress, and the exit status is the verdict. */
+/** Reads output in no known format: any line is progress, and the exit status decides whether the call failed. */
 export class PlainDecoder extends Decoder {
-  read(line: string, stream: 'stdout' | 'stderr'): Reading {
+  constructor({ acted = false } = {}) {
+    super();
+    this.acted = acted;
+  }
+
+  read(line: string, stream: 'stdout' | 'stderr'): LineMeaning {
     if (stream === 'stderr' || line.trim() === '') return { progress: true };
     this.acted = true;
-    return { progress: true, activity: line.length > LONGEST_ACTIVITY ? undefined : stripVTControlCharacters(line) };
+    return { progress: true, activity: line.length > MAX_ACTIVITY_LENGTH ? undefined : stripVTControlCharacters(line) };
   }
 
   override failedToStart({ exitCode, endedBy }: Exit): boolean {
@@ -28,7 +33,7 @@ export class PlainDecoder extends Decoder {
   }
 }
 
-/** What holds for a program of which only the name is known. */
+/** The defaults for an engine of which only the program's name is known. */
 export function plainEngine(name: string, program: string): Omit<Engine, 'invocation'> {
   return {
     name,
@@ -41,13 +46,14 @@ export function plainEngine(name: string, program: string): Omit<Engine, 'invoca
     ignoresAccess: true,
     skillsDir: '.agents/skills',
     agentsDir: '.agents/agents',
-    findsItself: () => false,
-    stateFolders: (env) => USUAL_STATE.map((place) => join(homeOf(env), place + basename(program))).filter(existsSync),
+    discovers: () => false,
+    stateFolders: (env) =>
+      STATE_FOLDER_PREFIXES.map((prefix) => join(homeOf(env), prefix + basename(program))).filter(existsSync),
     startWarnings: () => [],
     resolveModels: ({ planningModel = null, executorModel = null, effort = null }) =>
       Promise.resolve({ planning: planningModel, executor: executorModel, effort, warnings: [] }),
     loginState: () => Promise.resolve({ state: 'unknown', detail: 'login not checked' }),
     decoder: () => new PlainDecoder(),
-    honours: () => false,
+    supports: () => false,
   };
 }

@@ -2,14 +2,14 @@ import { numberAt, parseJson, textAt, valueAt } from '../../formats/json.ts';
 import type { EngineFailure, Usage } from '../../kernel/agent.ts';
 import { describeTool, subjectOf } from '../activity.ts';
 import { classify } from '../classify.ts';
-import { Decoder, type Reading } from '../decoder.ts';
+import { Decoder, type LineMeaning } from '../decoder.ts';
 import { sumKnown, totalUsage } from '../usage.ts';
 import { logFields } from './log-line.ts';
 
 const TOKEN_FIELDS = [['input'], ['output'], ['reasoning'], ['cache', 'read'], ['cache', 'write']];
 const DENIAL = /^The user (?:rejected permission|has specified a rule)/;
 
-/** Its own back-off stays under this. A longer pause is a Retry-After, which it would sit out in silence. */
+/** OpenCode's own back-off is shorter than this. A longer pause is a Retry-After, which it would silently wait out. */
 const LONGEST_BACK_OFF_MS = 60_000;
 
 export class OpenCodeDecoder extends Decoder {
@@ -17,12 +17,12 @@ export class OpenCodeDecoder extends Decoder {
   /** The cause of an `UnknownError` is only in the log, which may be read before or after the event. */
   #loggedCause: EngineFailure | null = null;
 
-  complaint(stderr: string): string {
+  errorOutput(stderr: string): string {
     const lines = stderr.split('\n');
     return lines.filter((line) => !/\blevel=(?:INFO|WARN) /.test(line)).join('\n');
   }
 
-  protected readEvent(event: unknown): Reading | null {
+  protected readEvent(event: unknown): LineMeaning | null {
     const part = valueAt(event, 'part');
     this.sessionId ??= textAt(event, 'sessionID');
     switch (textAt(event, 'type')) {
@@ -41,7 +41,7 @@ export class OpenCodeDecoder extends Decoder {
         return this.#readStepEnd(part);
       case 'error': {
         const failure = failureOf(valueAt(event, 'error'));
-        this.exitIsStale = true;
+        this.ignoresExitCode = true;
         this.finished = false;
         this.failure = failure.kind === 'crash' ? (this.#loggedCause ?? failure) : failure;
         return {};
@@ -51,7 +51,7 @@ export class OpenCodeDecoder extends Decoder {
     }
   }
 
-  protected readLog(line: string): Reading {
+  protected readLog(line: string): LineMeaning {
     const log = logFields(line);
     switch (log?.message) {
       case undefined:
@@ -61,7 +61,7 @@ export class OpenCodeDecoder extends Decoder {
         else this.#mainSession ??= log.id;
         return {};
       case 'loop':
-        // A session that is resumed is not created.
+        // A resumed session has no `created` line.
         this.#mainSession ??= log['session.id'];
         return { progress: true };
       case 'stream':
@@ -79,15 +79,15 @@ export class OpenCodeDecoder extends Decoder {
     }
   }
 
-  #readRetry(message: string): Reading {
+  #readRetry(message: string): LineMeaning {
     if (this.finished) return {};
     const failure = classify({ message: message.replace(/^\w+Error: /, '') });
     // The log has no status or code, so it never replaces what an error event said.
-    if (!this.exitIsStale) this.failure = failure.kind === 'crash' ? { ...failure, kind: 'overload' } : failure;
+    if (!this.ignoresExitCode) this.failure = failure.kind === 'crash' ? { ...failure, kind: 'overload' } : failure;
     return { activity: 'retrying a request', quietMs: LONGEST_BACK_OFF_MS };
   }
 
-  #readCause(line: string): Reading {
+  #readCause(line: string): LineMeaning {
     const message = /level=ERROR .*?ModelNotFoundError: (Model not found: [^"\\]*)/.exec(line)?.[1];
     if (message === undefined) return {};
     this.#loggedCause = { kind: 'unknown-model', message: `${message} (Its provider may lack a login.)` };
@@ -95,14 +95,14 @@ export class OpenCodeDecoder extends Decoder {
     return {};
   }
 
-  #readTool(tool: string, state: unknown): Reading {
+  #readTool(tool: string, state: unknown): LineMeaning {
     const subject = subjectOf(valueAt(state, 'input'));
     if (DENIAL.test(textAt(state, 'error') ?? '')) this.deny(subject ?? tool);
     const subagentEnded = tool === 'task' ? textAt(state, 'metadata', 'sessionId') : undefined;
     return { ...this.working(describeTool(tool, subject)), subagentEnded };
   }
 
-  #readStepEnd(step: unknown): Reading {
+  #readStepEnd(step: unknown): LineMeaning {
     this.usage = totalUsage([this.usage, usageIn(step)]);
     switch (textAt(step, 'reason')) {
       case 'stop':

@@ -44,7 +44,7 @@ export function interactive({ cwd, env, models, rules, opening, file }: Intervie
   };
 }
 
-/** An agent's own rules beat the general ones, so ours are set on each built-in agent as well. */
+/** An agent's own rules override the general ones, so ours are set on each built-in agent as well. */
 function agentConfig({ executor, effort, executorEffort }: Models, permission: PermissionRules): Config {
   const model = executor ? { model: executor, variant: executorEffort ?? effort ?? undefined } : {};
   const subagent = { ...model, permission };
@@ -55,7 +55,7 @@ export function configEnv(env: Environment, config: Config): Invocation['env'] {
   const errors: ParseError[] = [];
   const own: unknown = parse(env.OPENCODE_CONFIG_CONTENT?.trim() || '{}', errors, { allowTrailingComma: true });
   if (errors.length > 0 || !isRecord(own)) {
-    throw new UserError('OPENCODE_CONFIG_CONTENT is not a JSON object.', 'Mend that variable or unset it.');
+    throw new UserError('OPENCODE_CONFIG_CONTENT is not a JSON object.', 'Fix that variable or unset it.');
   }
   return { OPENCODE_CONFIG_CONTENT: JSON.stringify(merge(own, config)) };
 }

@@ -7,7 +7,7 @@ type Action = 'allow' | 'ask' | 'deny';
 export type PermissionRules = Record<string, Action | Record<string, Action>>;
 
 // The last matching rule wins, and a key that the user's config also has keeps the user's place in the order.
-// Names are patterns too, so "edit *" means "edit" but is a new key, which comes after all of theirs.
+// Tool names are patterns too, so "edit *" matches "edit" but is a new key, and so comes after all of the user's.
 
 export function rulesFor(call: Call): PermissionRules {
   const { access, cwd } = call;

@@ -1,7 +1,7 @@
 import type { Setup } from '../../config/setup.ts';
 import { cursor } from '../../engines/cursor.ts';
 import { customEngine } from '../../engines/custom/custom.ts';
-import type { Engine, EngineChoice, Models, Place } from '../../engines/engine.ts';
+import type { Engine, EngineChoice, EngineContext, Models } from '../../engines/engine.ts';
 import { howToInstall } from '../../engines/failures.ts';
 import { locate } from '../../engines/query.ts';
 import { ENGINES, engineNamed } from '../../engines/registry.ts';
@@ -18,7 +18,7 @@ export interface ResolvedEngine {
 /** The first choice, then its fallbacks. */
 export type EngineList = [ResolvedEngine, ...ResolvedEngine[]];
 
-export function enginePlace({ root, env, flags }: Setup): Place {
+export function enginePlace({ root, env, flags }: Setup): EngineContext {
   return { cwd: root, env, isDryRun: flags.dryRun };
 }
 
@@ -103,13 +103,13 @@ export function unsupportedOptions(
   options: Omit<CallOptions, 'resume'> & { resume?: unknown },
 ): string[] {
   const { resume, permissionMode, extraArgs = [], deniedTools = [] } = options;
-  const tools = deniedTools.filter((tool) => !engine.honours({ kind: 'deniedTool', tool }));
+  const tools = deniedTools.filter((tool) => !engine.supports({ kind: 'deniedTool', tool }));
   return [
-    resume && !engine.honours({ kind: 'resume' }) && 'cannot go on in an earlier session, so each call starts afresh',
+    resume && !engine.supports({ kind: 'resume' }) && 'cannot go on in an earlier session, so each call starts afresh',
     permissionMode &&
-      !engine.honours({ kind: 'permissionMode' }) &&
+      !engine.supports({ kind: 'permissionMode' }) &&
       `runs as its command says, not in ${permissionMode}`,
-    extraArgs.length > 0 && !engine.honours({ kind: 'extraArgs' }) && `cannot be given ${extraArgs.join(' ')}`,
+    extraArgs.length > 0 && !engine.supports({ kind: 'extraArgs' }) && `cannot be given ${extraArgs.join(' ')}`,
     tools.length > 0 && `cannot be kept from using ${tools.join(', ')}`,
   ].flatMap((lack) => (typeof lack === 'string' && lack ? `${engine.name} ${lack}.` : []));
 }

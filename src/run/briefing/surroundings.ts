@@ -14,7 +14,7 @@ const EXTENSION_INDEX_CHARS = 1500;
 export function loadSurroundings(setup: Setup, engines: EngineList): (about: string) => Omit<Surroundings, 'prompt'> {
   const unseen = (['skill', 'agent'] as const)
     .flatMap((kind) => searchExtensions(kind, setup).found)
-    .filter(({ kind, path }) => !engines.every(({ engine }) => engine.findsItself(kind, path)));
+    .filter(({ kind, path }) => !engines.every(({ engine }) => engine.discovers(kind, path)));
   // An agent may edit the guide, so only the one that the run starts with has to be sound.
   readUserText(join(setup.root, LAYOUT.guide), LAYOUT.guide);
   return (about) => ({

@@ -2,8 +2,8 @@ const LF = 0x0a;
 export const MAX_LINE_BYTES = 2 * 1024 * 1024;
 
 /**
- * Regroups a pipe's chunks into blocks of whole lines, dropping what a line has past the cap. Only the last block
- * can lack its LF. A block is valid during the call alone, and stays bytes, so that a flood makes little garbage.
+ * Regroups a pipe's chunks into blocks of whole lines, and cuts a line that is too long. Only the last block can lack
+ * its LF. To keep memory use low, a block is not decoded, and its buffer is reused once `onBlock` returns.
  */
 export function splitLines(onBlock: (block: Buffer) => void) {
   let unfinished: Buffer | undefined;

@@ -14,7 +14,10 @@ export interface Log {
   close(): void;
 }
 
-/** A log that gets the head of the output as it comes and the tail on closing. The work matters more than its log. */
+/**
+ * A log that gets the first 5 MB of output as it comes, and the last 5 MB when it is closed. Write errors are ignored,
+ * so that a full disk does not fail the command.
+ */
 export function openLog(path: string, redact: (text: string) => string): Log {
   let file: number | undefined;
   let headBytes = 0;
@@ -29,7 +32,7 @@ export function openLog(path: string, redact: (text: string) => string): Log {
   function append(block: Buffer): void {
     const text = block.toString();
     const redacted = redact(text);
-    // Bytes that are not UTF-8 would take three times the room as text.
+    // The original bytes are written where possible, since decoding turns each invalid byte into three.
     const bytes = redacted === text ? block : Buffer.from(redacted);
     writtenBytes += bytes.length;
     bestEffort(() => file !== undefined && writeFileSync(file, bytes));

@@ -14,7 +14,7 @@ export interface Overflow {
   headBytes: number;
   /** The log has its tail, or is about to get it. */
   isClosed: boolean;
-  /** Whole lines, numbered from 1. */
+  /** The newest pieces of output. Each holds whole lines, and they are numbered from 1. */
   pieces: { number: number; text: string }[];
 }
 

@@ -16,11 +16,11 @@ export class Tail {
     kept.copy(this.#ring, 0, beforeWrap);
   }
 
-  /** What is kept starts at a line where it can, so that it does not open with half a secret. */
+  /** The result starts at the beginning of a line if it can, so that it does not start with half a secret. */
   read(): { kept: Buffer; dropped: number } {
     if (this.#total <= this.#ring.length) return { kept: this.#ring.subarray(0, this.#total), dropped: 0 };
-    const seam = this.#total % this.#ring.length;
-    const ordered = Buffer.concat([this.#ring.subarray(seam), this.#ring.subarray(0, seam)]);
+    const oldest = this.#total % this.#ring.length;
+    const ordered = Buffer.concat([this.#ring.subarray(oldest), this.#ring.subarray(0, oldest)]);
     const kept = ordered.subarray(ordered.subarray(0, -1).indexOf(LF) + 1);
     return { kept, dropped: this.#total - kept.length };
   }

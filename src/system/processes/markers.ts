@@ -5,8 +5,8 @@ const OWN_PREFIX = `${CALL_PREFIX}${process.pid}_${Math.random().toString(36).sl
 let calls = 0;
 
 /**
- * Adds a variable that everything one command starts will inherit. A vralphy that runs inside the command replaces
- * `VRALPHY_RUN_ID`, but not this: each call has a name of its own, whose value repeats the run's id.
+ * Adds a marker variable, by which every process that the command starts can be recognised. Its value is the run's id.
+ * `VRALPHY_RUN_ID` would not do: a vralphy inside the command overwrites that, whereas this name is unique.
  */
 export function markCall(env: Environment): { env: Environment; isMarker: (variable: string) => boolean } {
   const name = `${OWN_PREFIX}${++calls}`;

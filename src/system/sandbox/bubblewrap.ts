@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../command.ts';
 import { findProgram } from '../which.ts';
-import type { Confine, Mechanism, Unavailable } from './confine.ts';
+import type { Confine, Mechanism, Unavailable } from './rules.ts';
 
 // Only the mounts differ from the host's. Sharing its process ids and session lets vralphy find and end what runs
 // inside; sharing /dev keeps terminals, shared memory and GPUs working.
@@ -21,16 +21,16 @@ export function bubblewrap(env: Environment): Mechanism | Unavailable {
     ['--unshare-user', '--cap-drop', 'CAP_SYS_ADMIN'],
   ];
   return {
-    ways: (process.getuid?.() === 0 ? asRoot : [[]]).map((privileges) => mounting(program, privileges)),
+    ways: (process.getuid?.() === 0 ? asRoot : [[]]).map((privileges) => confineWith(program, privileges)),
     fix:
       'Let bubblewrap create user namespaces: on Ubuntu, give it an AppArmor profile with `userns`; ' +
       'elsewhere see `sysctl user.max_user_namespaces`; in a container, see its seccomp profile.',
   };
 }
 
-function mounting(program: string, privileges: string[]): Confine {
+function confineWith(program: string, privileges: string[]): Confine {
   return (command, rules) => {
-    // Most guarded paths are absent, and bwrap is slower to find that out.
+    // `-try` skips a path that has just been deleted, but not one that is unreachable in some other way.
     const mounts = rules
       .filter(({ path }) => existsSync(path))
       .flatMap(({ path, writable }) => [writable ? '--bind-try' : '--ro-bind-try', path, path]);

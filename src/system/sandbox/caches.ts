@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { type Environment, homeOf } from '../command.ts';
+import { readIfPresent } from '../files.ts';
 import { findProgram, pathFolders } from '../which.ts';
 import { contains, realPath } from './rules.ts';
 
@@ -27,6 +29,8 @@ const CACHE_VARIABLE = new RegExp(
 /** Caches under the home folder that are writable where they exist, but are not worth making for everyone. */
 const RARER_CACHES = ['.pnpm-store', '.nuget/packages', '.ivy2', '.pub-cache', '.composer/cache', '.node-gyp'];
 const GRADLE_SETTINGS = ['init.d', 'init.gradle', 'init.gradle.kts', 'gradle.properties'];
+const PNPM_STORE_IN_USE = /^\s*"?storeDir"?: *["']?(\/.*?)\/v\d+["']?,?\r?$/m;
+const PNPM_STORE_SETTING = /^\s*(store-dir\s*=|storeDir:)/m;
 
 export function temporaryFolders(env: Environment): string[] {
   const system = MAC ? ['/tmp', '/var/tmp', '/var/folders'] : ['/tmp', '/var/tmp'];
@@ -34,8 +38,8 @@ export function temporaryFolders(env: Environment): string[] {
 }
 
 /**
- * Where package managers keep what they download, and the folders on PATH and settings among that. Each folder that
- * exists costs a mount for every command, so `toMake` leaves out those of tools that are not installed.
+ * `folders` are where package managers keep what they download, and `toMake` leaves out those of tools that are not
+ * installed. `programs` (folders on PATH) and `settings` lie inside those folders, but must stay read-only.
  */
 export function packageCaches(env: Environment): Record<'folders' | 'toMake' | 'programs' | 'settings', string[]> {
   const home = (path: string) => join(homeOf(env), path);
@@ -68,12 +72,15 @@ function within(folder: string, ...names: string[]): string[] {
   return names.map((name) => join(folder, name));
 }
 
-export function pnpmHome(env: Environment): string {
+function pnpmHome(env: Environment): string {
   const data = env.XDG_DATA_HOME || join(homeOf(env), MAC ? 'Library' : '.local/share');
   return env.PNPM_HOME || join(data, 'pnpm');
 }
 
-/** Poetry keeps virtual environments in its cache, and installing into the active one writes to its `bin`. */
+/**
+ * The folders on PATH that are inside a cache. The active virtual environment is left out: Poetry keeps it in its
+ * cache, and an install writes to its `bin`.
+ */
 function programFolders(caches: string[], env: Environment): string[] {
   const realCaches = caches.map(realPath);
   const onPath = pathFolders(env).filter((folder) => isAbsolute(folder));
@@ -87,4 +94,19 @@ function programFolders(caches: string[], env: Environment): string[] {
 function usable(paths: (string | undefined)[], env: Environment): string[] {
   const home = realPath(homeOf(env));
   return paths.filter((path): path is string => !!path && isAbsolute(path) && !contains(realPath(path), home));
+}
+
+/**
+ * The store that pnpm would use for this repository outside the sandbox, where it has to be told. Inside, it sees the
+ * repository as a separate disk, makes a second store in it, and refuses the existing `node_modules`.
+ */
+export function pnpmStore(repository: string, env: Environment): string | undefined {
+  const read = (folder: string, name: string) => readIfPresent(join(folder, name)) ?? '';
+  const inUse = PNPM_STORE_IN_USE.exec(read(repository, 'node_modules/.modules.yaml'))?.[1];
+  if (inUse) return inUse;
+  const usesPnpm =
+    ['pnpm-lock.yaml', 'pnpm-workspace.yaml'].some((name) => existsSync(join(repository, name))) ||
+    read(repository, 'package.json').includes('"pnpm@');
+  const settings = [read(repository, '.npmrc'), read(repository, 'pnpm-workspace.yaml'), read(homeOf(env), '.npmrc')];
+  return usesPnpm && !settings.some((text) => PNPM_STORE_SETTING.test(text)) ? join(pnpmHome(env), 'store') : undefined;
 }

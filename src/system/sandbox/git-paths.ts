@@ -14,8 +14,8 @@ export interface GitLayout {
 /** `commondir` and `gitdir` say where a linked worktree finds the rest. */
 const IN_EACH_GIT_DIR = ['hooks', 'config', 'config.worktree', 'commondir', 'gitdir', 'vralphy'];
 
-/** What would let a confined command run code in a later, unconfined git, or rewrite vralphy's records. */
-export function guardGit({ repository, gitDirs, hooksDir }: GitLayout, env: Environment): string[] {
+/** Paths to keep read-only. By writing them, a command could make a later git run its code, or alter vralphy's records. */
+export function protectedGitPaths({ repository, gitDirs, hooksDir }: GitLayout, env: Environment): string[] {
   makeFolders([hooksDir, ...gitDirs.map((gitDir) => join(gitDir, 'vralphy'))]);
   const everyGitDir = gitDirs.flatMap((gitDir) => [gitDir, ...nestedGitDirs(gitDir)]);
   const pointer = join(repository, '.git');
@@ -24,14 +24,14 @@ export function guardGit({ repository, gitDirs, hooksDir }: GitLayout, env: Envi
     basename(hooksDir) === '_' && dirname(hooksDir) !== repository ? dirname(hooksDir) : hooksDir,
     ...(statSync(pointer, { throwIfNoEntry: false })?.isFile() ? [pointer] : []),
     ...everyGitDir.flatMap((gitDir) => IN_EACH_GIT_DIR.map((name) => join(gitDir, name))),
-    // All the other worktrees in one rule. This one's own folder is nearer, and stays writable.
+    // One rule covers all the other worktrees. This worktree's own folder has a nearer rule, and stays writable.
     ...gitDirs.map((gitDir) => join(gitDir, 'worktrees')),
     userFolder(env, 'GIT_CONFIG_GLOBAL', '.gitconfig'),
     join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'git'),
   ];
 }
 
-/** Those of submodules. A submodule's name may hold slashes. */
+/** The git folders of submodules. A submodule's name may hold slashes. */
 function nestedGitDirs(gitDir: string): string[] {
   const below = (folder: string): string[] =>
     subfolders(folder).flatMap((path) =>

@@ -1,14 +1,20 @@
 // This drives the system's sandbox directly. @anthropic-ai/sandbox-runtime puts placeholder files in the repository,
 // which break `git add -A`; it also blocks unix sockets, and a stop signal kills what it runs without notice.
+
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../errors.ts';
+import { capture } from '../capture.ts';
 import type { Command, Environment } from '../command.ts';
+import { withTempFolder } from '../files.ts';
 import { bubblewrap } from './bubblewrap.ts';
-import { packageCaches, temporaryFolders } from './caches.ts';
-import type { Confine, Mechanism, Unavailable } from './confine.ts';
-import { type GitLayout, guardGit } from './git-paths.ts';
-import { pnpmStore } from './pnpm-store.ts';
-import { probe } from './probe.ts';
-import { contains, makeFolders, realPath, toRules } from './rules.ts';
+import { packageCaches, pnpmStore, temporaryFolders } from './caches.ts';
+import { type GitLayout, protectedGitPaths } from './git-paths.ts';
+import { type Confine, contains, type Mechanism, makeFolders, realPath, toRules, type Unavailable } from './rules.ts';
 import { seatbelt } from './seatbelt.ts';
+
+const PROBE_TIMEOUT_MS = 10_000;
+const PROBE_SCRIPT = 'echo > outside; echo > open/guarded/file; echo > open/file';
 
 export interface Sandbox {
   /**
@@ -26,7 +32,7 @@ interface SandboxOptions extends GitLayout {
   writable: readonly string[];
 }
 
-/** A sandbox that has been seen to work on this machine, or why there is none. It leaves reads and the network alone. */
+/** A sandbox that has passed a trial on this machine, or why there is none. It limits neither reads nor the network. */
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox | Unavailable> {
   const mechanism = mechanismFor(options.env);
   if ('unavailable' in mechanism) return mechanism;
@@ -57,14 +63,29 @@ function sandboxOf(confine: Confine, options: SandboxOptions, caches = packageCa
   return {
     around: (layout) => sandboxOf(confine, { ...options, ...layout }, caches),
     wrap(command, { writable = [], readOnly = [] }) {
-      // Not before the first use, since a dry run makes nothing.
+      // The folders are created on first use, because a dry run must create nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
       open ??= [repository, ...gitDirs, ...[...shared, ...caches.folders].map(realPath)];
       const granted = writable.map(realPath);
       makeFolders(granted.filter((path) => !contains(repository, path)));
-      const guarded = [...caches.programs, ...caches.settings, ...guardGit(options, env), ...readOnly];
+      const guarded = [...caches.programs, ...caches.settings, ...protectedGitPaths(options, env), ...readOnly];
       const rules = toRules([...open, ...granted], guarded.map(realPath), gitDirs);
       return confine({ ...command, env: { ...storeEnv, ...command.env } }, rules);
     },
   };
+}
+
+/** Tries writes that must fail and one that must work. Says what went wrong, or `null` when confinement holds. */
+function probe(confine: Confine, env: Environment): Promise<string | null> {
+  return withTempFolder(async (folder) => {
+    const cwd = realPath(folder);
+    const at = (path: string) => join(cwd, path);
+    mkdirSync(at('open/guarded'), { recursive: true });
+    const command = { file: '/bin/sh', args: ['-c', PROBE_SCRIPT], cwd, env };
+    const rules = toRules([at('open')], [cwd, at('open/guarded')]);
+    const { exitCode, stderr } = await capture(confine(command, rules), { timeoutMs: PROBE_TIMEOUT_MS });
+    if (existsSync(at('outside')) || existsSync(at('open/guarded/file'))) return 'it let a forbidden write through';
+    if (exitCode === 0 && existsSync(at('open/file'))) return null;
+    return stderr.trim().split('\n').at(-1) || `a trial command exited with ${exitCode}`;
+  }).catch(messageOf);
 }

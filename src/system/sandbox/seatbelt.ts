@@ -1,4 +1,4 @@
-import type { Confine, Mechanism } from './confine.ts';
+import type { Confine, Mechanism } from './rules.ts';
 
 /** The last matching line of a profile decides. Paths travel as parameters, so they need no quoting. */
 const confine: Confine = (command, rules) => {
