@@ -17,7 +17,7 @@ export async function query(program: string, args: string[], { cwd, env }: Engin
   return file ? capture({ file, args, cwd, env }, { timeoutMs: QUERY_TIMEOUT_MS, signal }) : null;
 }
 
-/** The stdout of such a subcommand, written to a file, because OpenCode exits before a long answer has got through a pipe. */
+/** The stdout of such a subcommand, through a file: OpenCode exits before a long answer has got through a pipe. */
 export async function queryThroughFile(program: string, args: string[], context: EngineContext): Promise<string> {
   const file = locate(program, context);
   if (!file) return '';

@@ -43,7 +43,7 @@ export function namesInFolder(folder: string): string[] {
   return ifPresent(folder, () => readdirSync(folder)) ?? [];
 }
 
-/** Calls `take` with each name in a folder, in order, again and again. Errors are ignored: a file may vanish or be bad. */
+/** Repeatedly calls `take` with each name in a folder, in order. Errors are ignored: a file may vanish or be bad. */
 export function pollFolder(folder: string, take: (name: string) => void): { close(): void } {
   const timer = setInterval(() => {
     for (const name of bestEffort(() => namesInFolder(folder))?.sort() ?? []) bestEffort(() => take(name));

@@ -43,7 +43,7 @@ export function javaStack(folder: Folder): Stack | null {
   const gradle = folder.names.some((name) => /^(?:build|settings)\.gradle(?:\.kts)?$/.test(name));
   if (!gradle && !folder.has('pom.xml')) return null;
   const maven = folder.has('pom.xml') && !(gradle && folder.has('gradlew'));
-  const run = maven ? `${launcher(folder, 'mvnw', 'mvn')} -B test` : `${launcher(folder, 'gradlew', 'gradle')} test`;
+  const run = maven ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B test` : `${wrapperOr(folder, 'gradlew', 'gradle')} test`;
   return {
     label: maven ? 'Java (Maven)' : 'Java (Gradle)',
     checks: [{ kind: 'test', run }],
@@ -53,7 +53,7 @@ export function javaStack(folder: Folder): Stack | null {
   };
 }
 
-function launcher(folder: Folder, wrapper: string, installed: string): string {
-  const home = [...folder.upward()].find((parent) => parent.has(wrapper));
-  return home ? `${relative(folder.path, home.path) || '.'}/${wrapper}` : installed;
+function wrapperOr(folder: Folder, wrapper: string, installed: string): string {
+  const holder = [...folder.upward()].find((parent) => parent.has(wrapper));
+  return holder ? `${relative(folder.path, holder.path) || '.'}/${wrapper}` : installed;
 }

@@ -10,18 +10,18 @@ export interface DetectedCheck {
   run: string;
 }
 
-/** What one toolchain makes of one folder. Its commands run in that folder. */
+/** What was detected for one toolchain in one folder. Its commands run in that folder. */
 export interface Stack {
   label: string;
   checks: DetectedCheck[];
   setup: string[];
-  /** The programs by which a script or a recipe is seen to use this toolchain. */
+  /** Matches a script or a recipe that runs one of this toolchain's programs. */
   tools: RegExp;
-  /** Whether its commands take in the folders below that use the same toolchain. */
+  /** Whether its commands also cover the subfolders that use the same toolchain. */
   coversSubfolders: boolean;
 }
 
-/** A folder in which whatever is missing or unreadable is simply empty. */
+/** Reads a folder without ever throwing: a missing or unreadable folder or file reads as empty. */
 export class Folder {
   readonly path: string;
   readonly #entries: Dirent[];
@@ -51,7 +51,7 @@ export class Folder {
     return new Folder(join(this.path, name));
   }
 
-  /** This folder and its parents up to the top of the repository; outside a repository, the nearest few. */
+  /** This folder and at most `levels` of its parents, stopping at the top of the repository. */
   *upward(levels = 4): Generator<Folder> {
     yield this;
     const parent = dirname(this.path);

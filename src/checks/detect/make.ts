@@ -1,7 +1,7 @@
 import type { CheckKind, Folder, Stack } from './folder.ts';
 import { MAKEFILES, parseMakefile, type Rule } from './makefile.ts';
-import { doNothing, isUnfit } from './purpose.ts';
-import { type Reach, reach, scriptsOf } from './scripts.ts';
+import { doesNothing, isUnsuitable } from './purpose.ts';
+import { type Expansion, expandCommands, scriptsOf } from './scripts.ts';
 
 const TARGETS: [CheckKind, string[]][] = [
   ['lint', ['lint', 'vet']],
@@ -15,24 +15,24 @@ export function makeRulesIn(folder: Folder): Map<string, Rule> {
   return parseMakefile(name ? folder.read(name) : '');
 }
 
-/** Follows commands through a folder's package scripts and Makefile. */
-export function follower(folder: Folder): (command: string) => Reach {
+/** Returns a function that expands a command through a folder's package scripts and Makefile. */
+export function expanderFor(folder: Folder): (command: string) => Expansion {
   const scripts = scriptsOf(folder.read('package.json'));
   const rules = makeRulesIn(folder);
-  return (command) => reach([command], scripts, rules);
+  return (command) => expandCommands([command], scripts, rules);
 }
 
 export function makeStack(folder: Folder): Stack | null {
   if (!folder.has(...MAKEFILES)) return null;
   const rules = makeRulesIn(folder);
-  const follow = follower(folder);
-  const isFit = (target: string) => {
-    const steps = follow(`make ${target}`).steps.slice(1);
-    return rules.has(target) && !doNothing(steps) && !steps.some(isUnfit);
+  const expand = expanderFor(folder);
+  const isSuitable = (target: string) => {
+    const steps = expand(`make ${target}`).steps.slice(1);
+    return rules.has(target) && !doesNothing(steps) && !steps.some(isUnsuitable);
   };
   const chosen = TARGETS.flatMap(([kind, names]) => {
-    const target = names.find(isFit);
-    return target ? [{ kind, target, reaches: follow(`make ${target}`).targets }] : [];
+    const target = names.find(isSuitable);
+    return target ? [{ kind, target, reaches: expand(`make ${target}`).targets }] : [];
   });
   const checks = chosen
     .filter((one) => !chosen.some((other) => other.reaches.has(one.target) && !one.reaches.has(other.target)))

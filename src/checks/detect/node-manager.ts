@@ -7,19 +7,19 @@ import { parseManifest } from './scripts.ts';
 export interface Manager {
   name: string;
   install: string;
-  /** What starts an installed program without downloading one. */
+  /** The command that starts an installed program without downloading one. */
   exec: string;
-  /** What runs a script in every workspace that has it; Yarn 1 has no such command. */
-  everywhere: string | null;
+  /** The command that runs a script in every workspace that has it; Yarn 1 has no such command. */
+  runInWorkspaces: string | null;
 }
 
 const MANAGERS = {
-  pnpm: { exec: 'pnpm exec', everywhere: 'pnpm -r run', install: 'pnpm install --frozen-lockfile' },
-  yarn: { exec: 'yarn run', everywhere: null, install: 'yarn install --frozen-lockfile' },
-  bun: { exec: 'bun run', everywhere: "bun run --filter '*'", install: 'bun install --frozen-lockfile' },
-  npm: { exec: 'npx --no-install', everywhere: 'npm run --workspaces --if-present', install: 'npm ci' },
+  pnpm: { exec: 'pnpm exec', runInWorkspaces: 'pnpm -r run', install: 'pnpm install --frozen-lockfile' },
+  yarn: { exec: 'yarn run', runInWorkspaces: null, install: 'yarn install --frozen-lockfile' },
+  bun: { exec: 'bun run', runInWorkspaces: "bun run --filter '*'", install: 'bun install --frozen-lockfile' },
+  npm: { exec: 'npx --no-install', runInWorkspaces: 'npm run --workspaces --if-present', install: 'npm ci' },
 };
-const MODERN_YARN = { everywhere: 'yarn workspaces foreach -At run', install: 'yarn install --immutable' };
+const MODERN_YARN = { runInWorkspaces: 'yarn workspaces foreach -At run', install: 'yarn install --immutable' };
 const INSTALL_WITHOUT_LOCKFILE = {
   pnpm: 'pnpm install --no-lockfile',
   yarn: 'yarn install --no-lockfile',
@@ -44,22 +44,22 @@ export function workspaceGlobs(folder: Folder): string[] {
 
 /** The package manager of a folder, which is that of the monorepo around it, if there is one. */
 export function managerOf(folder: Folder): Manager {
-  const home = homeOf(folder);
-  const declared = String(parseManifest(home.read('package.json')).packageManager);
+  const root = installRootOf(folder);
+  const declared = String(parseManifest(root.read('package.json')).packageManager);
   const name =
     NAMES.find((manager) => declared.startsWith(`${manager}@`)) ??
-    NAMES.find((manager) => home.has(...LOCKFILES[manager])) ??
-    (home.has('pnpm-workspace.yaml') ? 'pnpm' : 'npm');
-  if (name === 'yarn' && (home.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(declared))) {
+    NAMES.find((manager) => root.has(...LOCKFILES[manager])) ??
+    (root.has('pnpm-workspace.yaml') ? 'pnpm' : 'npm');
+  if (name === 'yarn' && (root.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(declared))) {
     return { name, ...MANAGERS.yarn, ...MODERN_YARN };
   }
-  const install = home.has(...LOCKFILES[name]) ? MANAGERS[name].install : INSTALL_WITHOUT_LOCKFILE[name];
+  const install = root.has(...LOCKFILES[name]) ? MANAGERS[name].install : INSTALL_WITHOUT_LOCKFILE[name];
   // Inside a workspace npm installs that package alone, without the tools that the monorepo's root holds.
-  const atHome = name === 'npm' && home !== folder ? `cd ${relative(folder.path, home.path)} && ` : '';
-  return { name, ...MANAGERS[name], install: atHome + install };
+  const toRoot = name === 'npm' && root !== folder ? `cd ${relative(folder.path, root.path)} && ` : '';
+  return { name, ...MANAGERS[name], install: toRoot + install };
 }
 
-function homeOf(folder: Folder): Folder {
+function installRootOf(folder: Folder): Folder {
   if (folder.has(...Object.values(LOCKFILES).flat())) return folder;
   for (const parent of folder.upward()) {
     const globs = workspaceGlobs(parent).filter((glob) => glob && !glob.startsWith('!'));

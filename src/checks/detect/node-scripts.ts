@@ -1,7 +1,7 @@
 import type { CheckKind } from './folder.ts';
 import type { Manager } from './node-manager.ts';
-import { delegates, doNothing, isUnfit, isWatchFlag } from './purpose.ts';
-import { reach, type Scripts, scriptsCalledBy } from './scripts.ts';
+import { delegates, doesNothing, isUnsuitable, isWatchFlag } from './purpose.ts';
+import { expandCommands, type Scripts, scriptsCalledBy } from './scripts.ts';
 import { parseShell, type ShellStep } from './shell.ts';
 
 /** Script names in order of preference. */
@@ -21,8 +21,8 @@ export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
   test: ['test', 'test:ci', 'ci:test', 'test-ci', 'test:run', 'test:once', 'test:unit', 'test-unit', 'tests', 'unit'],
 };
 
-/** Tools that watch or fix unless told otherwise. Vitest and react-scripts need no telling under CI. */
-const RESTRAINTS: [RegExp, string][] = [
+/** Tools that watch or fix by default, and the flag that stops that. For Vitest and react-scripts, CI=true does. */
+const RUN_ONCE_FLAGS: [RegExp, string][] = [
   [/^ng test(?!.*(?:--watch[= ]false|--no-watch))/, '--watch=false'],
   [/^karma start(?!.*--single-run)/, '--single-run'],
   [/^vue-cli-service lint(?!.*--no-fix)/, '--no-fix'],
@@ -32,13 +32,13 @@ export function callScript({ name }: Manager, script: string): string {
   return script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`;
 }
 
-/** The command for one kind of check, or `null` when no script is fit to be one. */
+/** The command for one kind of check, or `null` when no script is suitable. */
 export function scriptCommandFor(kind: CheckKind, scripts: Scripts, manager: Manager): string | null {
   const names = [...SCRIPT_NAMES[kind], ...(kindOfCheckScript(scripts) === kind ? ['check'] : [])];
   const present = names.filter((name) => scripts.has(name));
-  const fit = present.find((name) => isFit(name, scripts));
-  if (fit) return callScript(manager, fit);
-  return present.map((name) => onceOnly(name, scripts, manager)).find((run) => run !== null) ?? null;
+  const suitable = present.find((name) => isSuitable(name, scripts));
+  if (suitable) return callScript(manager, suitable);
+  return present.map((name) => runOnceCommand(name, scripts, manager)).find((run) => run !== null) ?? null;
 }
 
 function kindOfCheckScript(scripts: Scripts): CheckKind | null {
@@ -48,33 +48,34 @@ function kindOfCheckScript(scripts: Scripts): CheckKind | null {
   return /\b(?:biome|eslint|oxlint)\b/.test(script) ? 'lint' : null;
 }
 
-function isFit(name: string, scripts: Scripts): boolean {
-  const { steps } = reach([`npm run ${name}`], scripts);
+function isSuitable(name: string, scripts: Scripts): boolean {
+  const { steps } = expandCommands([`npm run ${name}`], scripts);
   const work = steps.filter(
-    (step) => !scriptsCalledBy(step, scripts).some((called) => handsOver(step, called, scripts)),
+    (step) => !scriptsCalledBy(step, scripts).some((called) => onlyCalls(step, called, scripts)),
   );
-  return !doNothing(work) && !steps.some((step) => isUnfit(step) || restraintFor(step));
+  return !doesNothing(work) && !steps.some((step) => isUnsuitable(step) || runOnceFlag(step));
 }
 
 /** A bare call to a script of this package does no work of its own; one with options may reach other packages. */
-function handsOver(step: ShellStep, called: string, scripts: Scripts): boolean {
+function onlyCalls(step: ShellStep, called: string, scripts: Scripts): boolean {
   return delegates(step) && scripts.has(called) && step.words.length <= 3 && !step.text.includes(' -');
 }
 
-function restraintFor(step: ShellStep): string | undefined {
-  return RESTRAINTS.find(([pattern]) => pattern.test(step.words.join(' ')))?.[1];
+function runOnceFlag(step: ShellStep): string | undefined {
+  return RUN_ONCE_FLAGS.find(([pattern]) => pattern.test(step.words.join(' ')))?.[1];
 }
 
-function onceOnly(name: string, scripts: Scripts, manager: Manager): string | null {
+/** For a script that watches or fixes: a command that runs the same tool once and changes nothing, if there is one. */
+function runOnceCommand(name: string, scripts: Scripts, manager: Manager): string | null {
   const [step, ...others] = parseShell(scripts.get(name) ?? '');
   if (!step || others.length > 0) return null;
-  const restraint = restraintFor(step);
-  if (restraint && !isUnfit(step)) {
-    return `${callScript(manager, name)}${manager.name === 'npm' ? ' --' : ''} ${restraint}`;
+  const flag = runOnceFlag(step);
+  if (flag && !isUnsuitable(step)) {
+    return `${callScript(manager, name)}${manager.name === 'npm' ? ' --' : ''} ${flag}`;
   }
   const words = step.text.replace(/\bvitest (?:watch|dev)\b/, 'vitest run').split(' ');
   const once = words.filter((word) => !isWatchFlag(word, step.program)).join(' ');
-  if (once === step.text || delegates(step) || parseShell(once).some(isUnfit)) return null;
+  if (once === step.text || delegates(step) || parseShell(once).some(isUnsuitable)) return null;
   const [, variables = '', command = ''] = /^((?:\w+=\S* )*)(.*)/.exec(once) ?? [];
   return /^(?:node|bun|npx) /.test(command) ? once : `${variables}${manager.exec} ${command}`;
 }

@@ -12,7 +12,7 @@ const MANAGERS = [
   { name: 'pipenv', lockfile: 'Pipfile.lock', install: 'pipenv sync --dev' },
 ];
 
-interface Toolbox {
+interface PythonEnvironment {
   label: string;
   python: string;
   tool: (name: string) => string;
@@ -25,19 +25,19 @@ export function pythonStack(folder: Folder): Stack | null {
   if (manifests.length === 0 && !tests) return null;
   const declared = [...manifests, ...manifests.map((name) => folder.read(name))].join('\n').replace(/#.*/g, '');
   const uses = (tool: string) => new RegExp(`(?<![\\w-])${tool}(?![a-z])`).test(declared);
-  const box = toolboxOf(folder, declared);
+  const environment = environmentOf(folder, declared);
   const checks: DetectedCheck[] = [];
-  if (uses('ruff')) checks.push({ kind: 'lint', run: `${box.tool('ruff')} check .` });
-  else if (/^\[flake8\]/m.test(declared)) checks.push({ kind: 'lint', run: box.tool('flake8') });
+  if (uses('ruff')) checks.push({ kind: 'lint', run: `${environment.tool('ruff')} check .` });
+  else if (/^\[flake8\]/m.test(declared)) checks.push({ kind: 'lint', run: environment.tool('flake8') });
   if (uses('mypy(?![_-]ext)')) {
-    checks.push({ kind: 'typecheck', run: box.tool('mypy') + mypyTarget(folder, declared) });
-  } else if (uses('pyright(?:config)?')) checks.push({ kind: 'typecheck', run: box.tool('pyright') });
-  const test = testCommand(folder, box, tests, uses('pytest'), declared);
+    checks.push({ kind: 'typecheck', run: environment.tool('mypy') + mypyTarget(folder, declared) });
+  } else if (uses('pyright(?:config)?')) checks.push({ kind: 'typecheck', run: environment.tool('pyright') });
+  const test = testCommand(folder, environment, tests, uses('pytest'), declared);
   if (test) checks.push({ kind: 'test', run: test });
   return {
-    label: box.label,
+    label: environment.label,
     checks,
-    setup: box.setup,
+    setup: environment.setup,
     tools: /\b(?:python[\d.]*|pytest|unittest|tox|nox|ruff|flake8|mypy|pyright|uv|poetry|pdm)\b/,
     coversSubfolders: checks.some(({ kind }) => kind === 'test'),
   };
@@ -45,49 +45,55 @@ export function pythonStack(folder: Folder): Stack | null {
 
 interface Tests {
   /** Where they are, relative to the project. */
-  place: string;
+  path: string;
   sample: string;
   isPackage: boolean;
-  /** Where pytest would find none of them by itself, their paths. */
+  /** The test files to name on the command line, because pytest would not collect any by itself. */
   uncollected: string[];
 }
 
 function findTests(folder: Folder): Tests | null {
   const roots = ['tests', 'test'].filter((name) => folder.has(name));
   const nested = roots.flatMap((root) => folder.child(root).subfolders.map((name) => `${root}/${name}`));
-  for (const place of [...roots, '.', ...nested.slice(0, 20)]) {
-    const home = place === '.' ? folder : folder.child(place);
-    const files = home.names.filter((name) => TEST_FILE.test(name)).slice(0, 5);
+  for (const path of [...roots, '.', ...nested.slice(0, 20)]) {
+    const inner = path === '.' ? folder : folder.child(path);
+    const files = inner.names.filter((name) => TEST_FILE.test(name)).slice(0, 5);
     if (files.length === 0) continue;
-    const samples = files.map((name) => home.read(name));
+    const samples = files.map((name) => inner.read(name));
     return {
-      place,
-      sample: samples.join('\n') + (home.has('conftest.py') ? '\nimport pytest' : ''),
-      isPackage: home.has('__init__.py'),
-      uncollected: home.names.some((name) => /^test_|_test\.py$/.test(name))
+      path,
+      sample: samples.join('\n') + (inner.has('conftest.py') ? '\nimport pytest' : ''),
+      isPackage: inner.has('__init__.py'),
+      uncollected: inner.names.some((name) => /^test_|_test\.py$/.test(name))
         ? []
-        : files.filter((name) => /^tests?\.py$/.test(name)).map((name) => posix.join(place, name)),
+        : files.filter((name) => /^tests?\.py$/.test(name)).map((name) => posix.join(path, name)),
     };
   }
   return null;
 }
 
-function testCommand(folder: Folder, box: Toolbox, tests: Tests | null, pytest: boolean, declared: string) {
+function testCommand(
+  folder: Folder,
+  environment: PythonEnvironment,
+  tests: Tests | null,
+  pytest: boolean,
+  declared: string,
+) {
   const isConfigured = /^\[(?:tool[.:])?pytest/m.test(declared);
-  const command = [box.python, '-m pytest', ...(isConfigured ? [] : (tests?.uncollected ?? []))].join(' ');
+  const command = [environment.python, '-m pytest', ...(isConfigured ? [] : (tests?.uncollected ?? []))].join(' ');
   // With nothing to collect pytest fails, so a bare dependency on it is not yet a check.
   if (pytest && (tests || isConfigured || hasTestsInPackages(folder))) return command;
-  if (folder.has('manage.py')) return `${box.python} manage.py test`;
+  if (folder.has('manage.py')) return `${environment.python} manage.py test`;
   if (!tests) return null;
   if (!tests.sample.includes('TestCase') || /^(?:import pytest|from pytest|def test)/m.test(tests.sample))
     return command;
-  const found = tests.place === '.' || tests.isPackage;
-  return `${box.python} -m unittest discover${found ? '' : ` -s ${tests.place}`}`;
+  const found = tests.path === '.' || tests.isPackage;
+  return `${environment.python} -m unittest discover${found ? '' : ` -s ${tests.path}`}`;
 }
 
 function hasTestsInPackages(folder: Folder): boolean {
-  const packages = [folder, folder.child('src')].flatMap((home) => home.subfolders.map((name) => home.child(name)));
-  return packages.some((home) => findTests(home) !== null);
+  const packages = [folder, folder.child('src')].flatMap((inner) => inner.subfolders.map((name) => inner.child(name)));
+  return packages.some((inner) => findTests(inner) !== null);
 }
 
 function mypyTarget(folder: Folder, declared: string): string {
@@ -96,11 +102,11 @@ function mypyTarget(folder: Folder, declared: string): string {
   return folder.has('src') ? ' src' : ' .';
 }
 
-function toolboxOf(folder: Folder, declared: string): Toolbox {
-  const homes = [...folder.upward()].filter(
-    (home) => home === folder || home.read('pyproject.toml').includes('[tool.uv.workspace]'),
+function environmentOf(folder: Folder, declared: string): PythonEnvironment {
+  const roots = [...folder.upward()].filter(
+    (root) => root === folder || root.read('pyproject.toml').includes('[tool.uv.workspace]'),
   );
-  const locked = MANAGERS.find(({ lockfile }) => homes.some((home) => home.has(lockfile)));
+  const locked = MANAGERS.find(({ lockfile }) => roots.some((root) => root.has(lockfile)));
   const manager =
     locked ??
     MANAGERS.find(({ name }) => new RegExp(`^\\[tool\\.${name}(?:\\]|\\.(?!build|version))`, 'm').test(declared));

@@ -5,7 +5,7 @@ import { parseShell, type ShellStep } from './shell.ts';
 
 export type Scripts = Map<string, string>;
 
-/** As much of a package.json as can be read. */
+/** Parses a package.json leniently: of a broken one, it gives as much as can be read. */
 export function parseManifest(text: string): Record<string, unknown> {
   return recordAt(parse(text));
 }
@@ -36,7 +36,8 @@ export function scriptsCalledBy({ program, words }: ShellStep, scripts: Scripts)
   });
 }
 
-export interface Reach {
+/** The steps that some commands end up running, and the package scripts and make targets on the way. */
+export interface Expansion {
   steps: ShellStep[];
   /** Names that were called, whether or not they exist. */
   scripts: Set<string>;
@@ -44,8 +45,12 @@ export interface Reach {
 }
 
 /** Everything that these commands run, through package scripts and make targets. */
-export function reach(commands: readonly string[], scripts: Scripts, rules = new Map<string, Rule>()): Reach {
-  const found: Reach = { steps: [], scripts: new Set(), targets: new Set() };
+export function expandCommands(
+  commands: readonly string[],
+  scripts: Scripts,
+  rules = new Map<string, Rule>(),
+): Expansion {
+  const found: Expansion = { steps: [], scripts: new Set(), targets: new Set() };
   const pending = [...commands];
   const visitTarget = (target: string) => {
     if (found.targets.has(target)) return;

@@ -4,37 +4,37 @@ import { posix } from 'node:path';
 export interface ShellStep {
   /** The command as written. */
   text: string;
-  /** The program as written and its arguments, past any variables and launchers such as `npx` or `uv run`. */
+  /** The program as written and its arguments, without any variables and launchers such as `npx` or `uv run`. */
   words: string[];
   /** The program's bare name. */
   program: string;
-  /** What joins it to the next step; a line end counts as `;`. */
-  joiner: string;
+  /** The operator between it and the next step, such as `&&`; a line end counts as `;`. */
+  operator: string;
 }
 
 // shlex reads words but not the operators between them, and throws on the open quotes that scripts do contain.
 const PIECE = /(?<!\S)#.*|&&|\|\||[;|\n()]|&(?!>)|(?:\d?>&|&>|\$\([^()]*\)|"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()])+/g;
-const JOINER = /^(?:&&|\|\||[;|&\n])$/;
+const OPERATOR = /^(?:&&|\|\||[;|&\n])$/;
 const LAUNCHER =
   /^(?:(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|(?:uv|poetry|pdm|pipenv|hatch|coverage) run|(?:python[\d.]*|py)(?= (?:-\S+ )*-m )|npx|pnpx|bunx|uvx|cross-env|env|exec|time|timeout \d\S*|c8|nyc|dotenv|xvfb-run)(?= )/;
-const LAUNCHED = /^(?:node|tsx|jest|vitest|mocha|ava|tap|tape|pytest|python[\d.]*|ruff|mypy|npm|pnpm|yarn)$/;
+const KNOWN_PROGRAM = /^(?:node|tsx|jest|vitest|mocha|ava|tap|tape|pytest|python[\d.]*|ruff|mypy|npm|pnpm|yarn)$/;
 
 export function parseShell(text: string): ShellStep[] {
   const steps: ShellStep[] = [];
   let pieces: string[] = [];
   for (const [piece] of `${text.replace(/\\\r?\n/g, ' ')}\n`.matchAll(PIECE)) {
-    if (!JOINER.test(piece)) {
+    if (!OPERATOR.test(piece)) {
       if (!/^[#()]/.test(piece)) pieces.push(piece);
     } else if (pieces.length > 0) {
-      const words = launched(pieces.map(unquote));
-      steps.push({ text: pieces.join(' '), words, program: bareName(words[0]), joiner: piece.replace('\n', ';') });
+      const words = withoutLaunchers(pieces.map(unquote));
+      steps.push({ text: pieces.join(' '), words, program: bareName(words[0]), operator: piece.replace('\n', ';') });
       pieces = [];
     }
   }
   return steps;
 }
 
-/** The step as a pattern reads it, from the program's bare name on. */
+/** The step as one line that starts with the program's bare name, for patterns to match. */
 export function lineOf({ program, words }: ShellStep): string {
   return [program, ...words.slice(1)].join(' ');
 }
@@ -47,7 +47,7 @@ function bareName(word = ''): string {
   return word.includes('node_modules/') ? posix.parse(word).name : posix.basename(word);
 }
 
-function launched(words: string[]): string[] {
+function withoutLaunchers(words: string[]): string[] {
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const [first, ...rest] = start < 0 ? [] : words.slice(start);
   if (first === undefined) return [];
@@ -58,8 +58,8 @@ function launched(words: string[]): string[] {
   const launcher = LAUNCHER.exec([bareName(first), ...rest.slice(0, 4)].join(' '));
   if (!launcher) return [first, ...rest];
   const inner = rest.slice(launcher[0].split(' ').length - 1);
-  // A launcher's own options may take values, so a program that is known by name is the surer start.
-  const known = inner[0]?.startsWith('-') ? inner.findIndex((word) => LAUNCHED.test(word)) : -1;
+  // A launcher's own options may take values, so a known program's name is a safer sign of where the command starts.
+  const known = inner[0]?.startsWith('-') ? inner.findIndex((word) => KNOWN_PROGRAM.test(word)) : -1;
   const next = known >= 0 ? known : inner.findIndex((word) => !word.startsWith('-'));
-  return next < 0 ? [first, ...rest] : launched(inner.slice(next));
+  return next < 0 ? [first, ...rest] : withoutLaunchers(inner.slice(next));
 }

@@ -7,10 +7,10 @@ const OUTCOMES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const
 
 /** Reads the text of `cargo test`, with both streams in one. */
 export class CargoReader implements OutputReader {
-  readonly #report: TestReport = { cases: [], whole: true };
+  readonly #report: TestReport = { cases: [], complete: true };
   #target: string[] = [];
-  /** The tests of the harness that is running, less those already summed up. */
-  #unsummed: number | null = null;
+  /** How many tests the current harness has passed or failed so far. `null` between harnesses. */
+  #testsInHarness: number | null = null;
   #failedHarnesses = 0;
   /** Cargo gives this number only when it went on past failing targets. */
   #failedTargets = 0;
@@ -28,25 +28,26 @@ export class CargoReader implements OutputReader {
   }
 
   reports(): TestReport[] {
-    const whole = this.#report.whole && this.#unsummed === null && this.#failedHarnesses === this.#failedTargets;
-    return this.#seen ? [{ ...this.#report, whole }] : [];
+    const complete =
+      this.#report.complete && this.#testsInHarness === null && this.#failedHarnesses === this.#failedTargets;
+    return this.#seen ? [{ ...this.#report, complete }] : [];
   }
 
   #startHarness(): void {
-    if (this.#unsummed !== null) this.#report.whole = false;
-    this.#unsummed = 0;
+    if (this.#testsInHarness !== null) this.#report.complete = false;
+    this.#testsInHarness = 0;
     this.#seen = true;
   }
 
   #addTest(name: string, outcome: 'passed' | 'failed' | 'skipped'): void {
     // A doc test's line number changes with every edit above it.
     addCase(this.#report, [...this.#target, name.replace(/ \(line \d+\)| - should panic$/g, '')], outcome);
-    if (this.#unsummed !== null && outcome !== 'skipped') this.#unsummed++;
+    if (this.#testsInHarness !== null && outcome !== 'skipped') this.#testsInHarness++;
   }
 
   #endHarness(passed: number, failed: number): void {
-    if (this.#unsummed !== passed + failed) this.#report.whole = false;
+    if (this.#testsInHarness !== passed + failed) this.#report.complete = false;
     if (failed > 0) this.#failedHarnesses++;
-    this.#unsummed = null;
+    this.#testsInHarness = null;
   }
 }

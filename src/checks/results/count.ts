@@ -1,4 +1,4 @@
-/** The lines in which runners sum up. Every number that a group catches is a count of tests. */
+/** The summary lines of test runners. Every captured number is a count of tests. */
 const SUMMARY = new RegExp(
   [
     String.raw`^[#ℹ] tests (\d+)$`,

@@ -6,9 +6,9 @@ import { readDocument } from './printed.ts';
 import { brokenReport, merge, type TestReport } from './report.ts';
 import { TapReader } from './tap.ts';
 
-const LARGEST_FILE = 20_000_000;
+const MAX_FILE_BYTES = 20_000_000;
 
-/** Notes the files that match now. The result lists those that have been written since. */
+/** Notes the files that match now. Returns a function that lists those that have been written since. */
 export function watchFiles(glob: string, cwd: string): () => string[] {
   const stamps = () => {
     const paths = globSync(glob, { cwd, absolute: true, dot: true, ignore: ['**/node_modules/**', '**/.git/**'] });
@@ -18,10 +18,10 @@ export function watchFiles(glob: string, cwd: string): () => string[] {
   return () => [...stamps()].filter(([path, stamp]) => stamp !== before.get(path)).map(([path]) => path);
 }
 
-/** A file that cannot be read or understood is a report that explains nothing. */
+/** A file that cannot be read or understood gives an incomplete report. */
 export async function readReport(path: string): Promise<TestReport> {
   try {
-    if (statSync(path).size > LARGEST_FILE) return brokenReport();
+    if (statSync(path).size > MAX_FILE_BYTES) return brokenReport();
     const text = readFileSync(path, 'utf8').trimStart();
     if (path.endsWith('.node-events')) return readNodeEvents(text);
 

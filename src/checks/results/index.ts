@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../../kernel/check.ts';
 import type { Environment } from '../../system/command.ts';
-import { type Link, programsRunBy } from './chain.ts';
+import { type LeafCommand, programsRunBy } from './chain.ts';
 import { readReport, watchFiles } from './files.ts';
 import { GoReader } from './go.ts';
 import { DocumentReader } from './printed.ts';
@@ -11,8 +11,8 @@ import { hasFailure, merge, nameTests, type OutputReader, type TestNames, type T
 import { askForResults, mayRunTests, type Request, stopsEarly } from './runners.ts';
 import { TapReader } from './tap.ts';
 
-/** What runners print, and leave out of their results, when more went wrong than the failing tests. */
-const OTHER_TROUBLE = new RegExp(
+/** Lines that show a failure other than of a test. Runners print these, but leave them out of their results. */
+const OTHER_FAILURE = new RegExp(
   [
     String.raw`^⎯+ (?:Unhandled Errors?|Failed Suites|Startup Error)`,
     String.raw`^ *● Test suite failed to run|^Test Suites: .* \d+ of \d+ total`,
@@ -32,12 +32,12 @@ export class TestReading {
   readonly env: Environment;
   readonly #cwd: string;
   readonly #folder = mkdtempSync(join(tmpdir(), 'vralphy-results-'));
-  readonly #chain: Link[] | null;
+  readonly #chain: LeafCommand[] | null;
   readonly #readers: OutputReader[];
   readonly #written: (() => string[]) | null;
-  /** Whether only the chain's last step knows where to write its report. */
-  readonly #addressed: boolean;
-  #troubled = false;
+  /** The report's path is an argument of the last step, so no earlier step writes a report. */
+  readonly #onlyLastStepReports: boolean;
+  #hasOtherFailure = false;
 
   constructor(check: Check, cwd: string, env: Environment) {
     this.#cwd = cwd;
@@ -45,7 +45,7 @@ export class TestReading {
     this.#chain = programsRunBy(run, cwd);
     const last = this.#chain?.at(-1);
     const request: Request = last && !check.results ? askForResults(last, this.#chain ?? [], this.#folder) : {};
-    const args = request.args && last?.passage !== null ? `${last?.passage} ${request.args}` : '';
+    const args = request.args && last?.argsSeparator !== null ? `${last?.argsSeparator} ${request.args}` : '';
     const added = Object.entries(request.env ?? {}).map(([name, value]) => [
       name,
       `${env[name] ?? ''} ${value}`.trim(),
@@ -53,13 +53,13 @@ export class TestReading {
     const glob = check.results ?? request.files;
     this.run = run + args;
     this.env = { ...env, ...(Object.fromEntries(added) as Environment) };
-    this.#addressed = args.includes(this.#folder);
+    this.#onlyLastStepReports = args.includes(this.#folder);
     this.#written = glob ? watchFiles(glob, cwd) : null;
     this.#readers = request.reader ? [request.reader] : [new TapReader(), new DocumentReader(), new GoReader()];
   }
 
   read(line: string): void {
-    this.#troubled ||= OTHER_TROUBLE.test(line.slice(0, 500));
+    this.#hasOtherFailure ||= OTHER_FAILURE.test(line.slice(0, 500));
     for (const reader of this.#readers) reader.read(line);
   }
 
@@ -68,7 +68,7 @@ export class TestReading {
     const reports = await this.#reports();
     const all = merge(reports);
     const explained = exitCode === 0 ? !hasFailure(all) : this.#explainsFailure(reports, exitCode);
-    if (reports.length === 0 || !all.whole || !explained) return null;
+    if (reports.length === 0 || !all.complete || !explained) return null;
     const roots = [realpathSync(this.#cwd), this.#cwd];
     const relative = (name: string) => roots.reduce((rest, root) => rest.replaceAll(`${root}/`, ''), name);
     return nameTests(all, (name) => redact(relative(name).replaceAll('file://', '')));
@@ -85,15 +85,16 @@ export class TestReading {
       return files.length > 0 ? [merge(files)] : [];
     }
     const asked = readdirSync(this.#folder).filter((name) => !name.startsWith('reporter.'));
-    if (asked.length > 0 || this.#addressed) return read(asked.map((name) => join(this.#folder, name)));
+    if (asked.length > 0 || this.#onlyLastStepReports) return read(asked.map((name) => join(this.#folder, name)));
     return (await Promise.all(this.#readers.map(async (reader) => reader.reports()))).flat();
   }
 
   /** Tests must have failed in the chain's last step: after any other, the rest of the chain never ran. */
   #explainsFailure(reports: TestReport[], exitCode: number): boolean {
     const last = this.#chain?.at(-1);
-    if (!this.#chain || !last || !mayRunTests(last) || this.#chain.some(stopsEarly) || this.#troubled) return false;
-    const runs = this.#addressed ? 1 : this.#chain.filter(mayRunTests).length;
+    if (!this.#chain || !last || !mayRunTests(last) || this.#chain.some(stopsEarly) || this.#hasOtherFailure)
+      return false;
+    const runs = this.#onlyLastStepReports ? 1 : this.#chain.filter(mayRunTests).length;
     const killed = exitCode > 128 && last.program !== 'mocha';
     return !killed && reports.length === runs && reports.some(hasFailure);
   }

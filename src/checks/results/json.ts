@@ -42,7 +42,7 @@ function readJest(results: JestResults): TestReport {
 }
 
 function readJestFile(file: JestFile): TestReport {
-  const report: TestReport = { cases: [], whole: true };
+  const report: TestReport = { cases: [], complete: true };
   for (const { ancestorTitles, title, status } of file.assertionResults) {
     addCase(
       report,
@@ -54,7 +54,7 @@ function readJestFile(file: JestFile): TestReport {
 }
 
 function readMocha({ stats, tests, pending, failures }: MochaResults): TestReport {
-  const report: TestReport = { cases: [], whole: true };
+  const report: TestReport = { cases: [], complete: true };
   const key = (test: MochaTest) => `${test.file} ${test.fullTitle}`;
   const skipped = new Set(pending.map(key));
   for (const test of tests) {

@@ -30,7 +30,7 @@ export function readJunit(xml: string): TestReport {
     stopNodes: ['..system-out', '..system-err', '..failure', '..error'],
   });
   const document = parser.parse(xml) as Element;
-  const report: TestReport = { cases: [], whole: 'testsuites' in document || 'testsuite' in document };
+  const report: TestReport = { cases: [], complete: 'testsuites' in document || 'testsuite' in document };
   for (const root of document.testsuites ?? [document]) readSuite(root, [], report);
   return report;
 }
@@ -42,7 +42,7 @@ function readSuite(suite: Element, path: string[], report: TestReport): number {
     const name = test['@name'] ?? '';
     const faults = [...(test.failure ?? []), ...(test.error ?? [])];
     const uncollected = faults.some((fault) => fault['@message'] === 'collection failure');
-    if (uncollected || (faults.length > 0 && (NOT_A_TEST.test(name) || isFileName(name)))) report.whole = false;
+    if (uncollected || (faults.length > 0 && (NOT_A_TEST.test(name) || isFileName(name)))) report.complete = false;
     failures += faults.length;
     const parts = [...new Set([test['@file'], ...path, test['@classname']])].filter((part) => part !== name);
     addCase(report, [...parts, name], faults.length > 0 ? 'failed' : test.skipped ? 'skipped' : 'passed');
@@ -53,7 +53,7 @@ function readSuite(suite: Element, path: string[], report: TestReport): number {
   }
   const declared = Math.max(Number(suite['@failures'] ?? 0), Number(suite['@errors'] ?? 0));
   if (suite.error || suite.failure || (suite.testcase ? declared > failures : declared > 0 && failures === 0)) {
-    report.whole = false;
+    report.complete = false;
   }
   return failures;
 }

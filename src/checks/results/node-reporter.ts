@@ -28,7 +28,7 @@ interface NodeEvent {
 }
 
 export function readNodeEvents(text: string): TestReport {
-  const report: TestReport = { cases: [], whole: true };
+  const report: TestReport = { cases: [], complete: true };
   const titles: string[] = [];
   let unfinished = 0;
   for (const { type, name, nesting, file, cause, skipped, suite } of JSON.parse(text) as NodeEvent[]) {

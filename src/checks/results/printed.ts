@@ -1,7 +1,7 @@
 import { readJsonResults } from './json.ts';
 import type { OutputReader, TestReport } from './report.ts';
 
-const LONGEST_DOCUMENT = 10_000_000;
+const MAX_DOCUMENT_LENGTH = 10_000_000;
 
 /** Reads a whole JSON or JUnit document. The XML parser is loaded only when it is needed. */
 export async function readDocument(text: string): Promise<TestReport> {
@@ -11,12 +11,12 @@ export async function readDocument(text: string): Promise<TestReport> {
 /** Finds JSON and JUnit documents where a runner prints them. */
 export class DocumentReader implements OutputReader {
   readonly #documents: string[] = [];
-  /** What ends the document that is being read. */
+  /** Matches the last line of the document that is being read. */
   #end: RegExp | null = null;
   #length = 0;
 
   read(line: string): void {
-    if (this.#length > LONGEST_DOCUMENT) return;
+    if (this.#length > MAX_DOCUMENT_LENGTH) return;
     if (!this.#end) this.#start(line);
     if (!this.#end) return;
     this.#documents.push(`${this.#documents.pop()}${structuredClone(line)}\n`);

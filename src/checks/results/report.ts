@@ -9,7 +9,7 @@ export interface TestCase {
 export interface TestReport {
   cases: TestCase[];
   /** False when the run was cut short, or something other than a named test failed. */
-  whole: boolean;
+  complete: boolean;
 }
 
 export interface TestNames {
@@ -23,17 +23,18 @@ export interface OutputReader {
   reports(): TestReport[] | Promise<TestReport[]>;
 }
 
-const MOST_CASES = 100_000;
-const LONGEST_NAME = 1000;
+const MAX_CASES = 100_000;
+const MAX_NAME_LENGTH = 1000;
 
 export function brokenReport(): TestReport {
-  return { cases: [], whole: false };
+  return { cases: [], complete: false };
 }
 
 export function addCase(report: TestReport, parts: (string | undefined)[], outcome: TestOutcome): void {
-  if (report.cases.length >= MOST_CASES) report.whole = false;
-  // The copy lets go of the chunk of output that the name was cut from.
-  else report.cases.push({ name: structuredClone(parts.filter(Boolean).join(' > ').slice(0, LONGEST_NAME)), outcome });
+  if (report.cases.length >= MAX_CASES) report.complete = false;
+  // A slice of a string keeps the whole chunk of output in memory. A copy does not.
+  else
+    report.cases.push({ name: structuredClone(parts.filter(Boolean).join(' > ').slice(0, MAX_NAME_LENGTH)), outcome });
 }
 
 export function hasFailure({ cases }: TestReport): boolean {
@@ -41,7 +42,7 @@ export function hasFailure({ cases }: TestReport): boolean {
 }
 
 export function merge(reports: TestReport[]): TestReport {
-  return { cases: reports.flatMap(({ cases }) => cases), whole: reports.every(({ whole }) => whole) };
+  return { cases: reports.flatMap(({ cases }) => cases), complete: reports.every(({ complete }) => complete) };
 }
 
 /** Runners report a file that did not load as a failed test with the file's name. */
@@ -49,7 +50,7 @@ export function isFileName(name: string): boolean {
   return /^(?:\/.*|\S+)\.[cm]?[jt]sx?$/.test(name);
 }
 
-/** Namesakes are numbered in order, so that accepting the failure of one does not accept the next. */
+/** Tests with the same name are numbered, so that accepting the failure of one does not accept that of the others. */
 export function nameTests({ cases }: TestReport, tidy: (name: string) => string): TestNames {
   const names: TestNames = { failed: [], passed: [] };
   const uses = new Map<string, number>();

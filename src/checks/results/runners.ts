@@ -10,11 +10,11 @@ import { NODE_REPORTER } from './node-reporter.ts';
 import type { OutputReader } from './report.ts';
 import { UnittestReader } from './unittest.ts';
 
-/** How one runner is made to run every test and to name the results. */
+/** How to make one runner run every test and report each by name. */
 export interface Request {
-  /** Added to the runner's command line, where they can reach it. */
+  /** Added to the runner's command line, if the check's command passes arguments on to it. */
   args?: string;
-  /** Added to these variables. */
+  /** Appended to the values of these variables. */
   env?: Environment;
   /** A glob for the reports that it writes into the project anyway. */
   files?: string;
@@ -23,7 +23,7 @@ export interface Request {
 
 interface Runner {
   command: RegExp;
-  /** A command line with which a failing test keeps something else from running. */
+  /** Matches options with which one failing test keeps other tests or steps from running. */
   stopsEarly?: RegExp;
   /** Reports that are written to `folder` are read afterwards. */
   ask(folder: string, line: string, chain: readonly ShellStep[]): Request;
@@ -120,7 +120,7 @@ function jsonIn(folder: string): string {
   return quote(join(folder, 'results.json'));
 }
 
-/** Overrides a configuration file. Given twice, the option is an error. */
+/** Overrides `bail` in a configuration file, unless the command has the option: giving it twice is an error. */
 function noBail(line: string): string {
   return line.includes(' --bail') ? '' : ' --bail=0';
 }

@@ -31,7 +31,7 @@ export class TapReader implements OutputReader {
     if (text.startsWith('# Subtest')) this.#hasSubtests = true;
     else if (line.startsWith('# ') && this.#levels[0]?.planned === null) this.#heading = text.slice(2);
     else if (line.startsWith('TAP version ')) this.#restart();
-    else if (text.startsWith('Bail out!')) this.#levelAt(0).whole = false;
+    else if (text.startsWith('Bail out!')) this.#levelAt(0).complete = false;
     else if (PLAN.test(text)) this.#readPlan(indent, Number(PLAN.exec(text)?.[1]));
     else if (text === '}' && this.#open.length > 0) this.#readPoint(this.#open.pop() ?? '', indent);
     else if (POINT.test(text) && / # time=\S+ \{$/.test(text)) this.#open.push(text);
@@ -50,14 +50,14 @@ export class TapReader implements OutputReader {
     if (this.#yamlIndent === null) return false;
     if (indent > this.#yamlIndent) return true;
     if (text === '...') this.#yamlIndent = null;
-    else if (NOT_A_TEST_FAILURE.test(text)) this.#levelAt(0).whole = false;
+    else if (NOT_A_TEST_FAILURE.test(text)) this.#levelAt(0).complete = false;
     return true;
   }
 
   #levelAt(indent: number): Level {
     const known = this.#levels.find((level) => level.indent === indent);
     if (known) return known;
-    const level = { indent, cases: [], whole: true, points: 0, planned: null };
+    const level = { indent, cases: [], complete: true, points: 0, planned: null };
     this.#levels = [...this.#levels, level].sort((a, b) => a.indent - b.indent);
     return level;
   }
@@ -75,10 +75,10 @@ export class TapReader implements OutputReader {
     const inner = this.#levels.splice(this.#levels.indexOf(level) + 1);
     const children = inner.flatMap(({ cases }) => cases);
     level.points++;
-    level.whole &&= inner.every(isComplete);
+    level.complete &&= inner.every(isComplete);
     for (const child of children) addCase(level, [name, child.name], child.outcome);
     const explained = outcome !== 'failed' || children.some((child) => child.outcome === 'failed');
-    if (!explained && isFileName(name)) level.whole = false;
+    if (!explained && isFileName(name)) level.complete = false;
     if (children.length === 0 || !explained) {
       addCase(level, [this.#hasSubtests ? undefined : this.#heading, name || 'unnamed'], outcome);
     }
@@ -87,8 +87,8 @@ export class TapReader implements OutputReader {
 
   #restart(): void {
     const [top, ...inner] = this.#levels;
-    if (top && (top.points > 0 || top.planned !== null || !top.whole || inner.length > 0)) {
-      this.#done.push({ cases: top.cases, whole: isComplete(top) && inner.length + this.#open.length === 0 });
+    if (top && (top.points > 0 || top.planned !== null || !top.complete || inner.length > 0)) {
+      this.#done.push({ cases: top.cases, complete: isComplete(top) && inner.length + this.#open.length === 0 });
     }
     this.#levels = [];
     this.#open = [];
@@ -97,6 +97,6 @@ export class TapReader implements OutputReader {
   }
 }
 
-function isComplete({ whole, planned, points }: Level): boolean {
-  return whole && planned === points;
+function isComplete({ complete, planned, points }: Level): boolean {
+  return complete && planned === points;
 }

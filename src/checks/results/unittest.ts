@@ -33,7 +33,7 @@ export class UnittestReader implements OutputReader {
     const counts = [...summary.matchAll(/(?:\(|, )(?:failures|errors|unexpected successes)=(\d+)/g)];
     const declared = counts.reduce((sum, [, count]) => sum + Number(count), 0);
     const named = this.#failed.every((name) => !name.split(' > ').some((part) => NOT_A_TEST.test(part)));
-    const report: TestReport = { cases: [], whole: named && declared === this.#failed.length };
+    const report: TestReport = { cases: [], complete: named && declared === this.#failed.length };
     for (const name of this.#failed) addCase(report, [name], 'failed');
     for (const name of this.#passed) addCase(report, [name], 'passed');
     this.#reports.push(report);

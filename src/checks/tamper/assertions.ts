@@ -1,6 +1,6 @@
 import { type Chain, type Code, chainAt } from './code.ts';
 
-/** Something that a test demands: an assertion, an expected value or a row of cases. */
+/** The tokens of something that a test requires: an assertion, an expected value or a row of cases. */
 export interface Assertion {
   first: number;
   last: number;
@@ -8,7 +8,7 @@ export interface Assertion {
 
 const ASSERTS =
   /(?:^|\.)(?:(?:debug_|prop_)?assert\w*|expect(?:TypeOf|Type|Error)?|should|raises|warns|andExpect)(?:\.|$)|^(?:require|is|c|g)\.[A-Z]|^t\.(?:is|not|true|false|truthy|falsy|ok|notOk|same|match|like|regex|plan|snapshot|\w*(?:[eE]quals?|[tT]hrows\w*)|rejects)$|^(?:ok|equal|(?:not|deep|strict)\w*Equal|throws|rejects|match)$/;
-/** A project's own helpers, where they stand as a statement. */
+/** A project's own assertion helpers. They count only when called as a statement. */
 const HELPER = /(?:^|\.)(?:check|verify|expect|require)[A-Z_]|^(?:check|verify)(?:\.|$)/;
 const IN_EXPRESSION = /^(?:[=(,[:!+?&|]|:=|=>|[=!]==?|return|if)$/;
 const DECLARES = /^(?:func|function|def|fn|void|import|const|let|var|static|use)$/;
@@ -32,7 +32,7 @@ export function assertionsIn(code: Code, chains: Chain[]): Assertion[] {
   return found;
 }
 
-/** For an `if` that does nothing but fail the test, the block in which it does. */
+/** For an `if` that does nothing but fail the test, the start of its block. */
 export function failingBlock(code: Code, keyword: number): number | null {
   const block = blockAfter(code, keyword);
   const first = /^(?:\{|INDENT)$/.test(code.at(block)) ? block + 1 : block;

@@ -68,7 +68,7 @@ export class Code {
     return -1;
   }
 
-  /** The first and last token of each item between the bracket at `open` and its partner. */
+  /** The first and last token of each item between the bracket at `open` and the one that closes it. */
   items(open: number): [number, number][] {
     const items: [number, number][] = [];
     let first = open + 1;
@@ -80,11 +80,11 @@ export class Code {
     return items;
   }
 
-  /** A stretch of code in a form that no formatter changes. */
-  gist(first: number, last: number): string[] {
-    const stretch = this.tokens.slice(first, last + 1);
-    return stretch
-      .map((token, at) => (stretch[at + 1] === ':' && /^"\w+$/.test(token) ? token.slice(1) : token))
+  /** A range of tokens in a form that a formatter would not change. */
+  normalized(first: number, last: number): string[] {
+    const range = this.tokens.slice(first, last + 1);
+    return range
+      .map((token, at) => (range[at + 1] === ':' && /^"\w+$/.test(token) ? token.slice(1) : token))
       .filter((token) => !LAYOUT.has(token));
   }
 

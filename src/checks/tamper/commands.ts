@@ -1,6 +1,6 @@
-import { doNothing } from '../detect/purpose.ts';
+import { doesNothing } from '../detect/purpose.ts';
 import { parseShell, type ShellStep } from '../detect/shell.ts';
-import { names } from './paths.ts';
+import { coversPath } from './paths.ts';
 
 const HARMLESS_OPTION =
   /^--(?:coverage|cov|verbose|silent|colou?r|no-colou?r|reporter|test-reporter|experimental-|enable-source-maps|no-warnings|(?:test-)?timeout|test-concurrency|runInBand|maxWorkers|cache|strict|max-warnings=0|all-|workspace$|locked|noEmit|pretty|run$)|^-(?:v+|race|cover|count=\d+)$/;
@@ -10,7 +10,7 @@ const INTERFERES = /^(?:exit|return|exec|trap|set|cd|alias|export|sed|mv|cp|git|
 /** Whether a changed command still does all that it did: it may gain steps, files to test and harmless options. */
 export function stillDoesAll(before: string, after: string, deleted: ReadonlySet<string>): boolean {
   const old = parseShell(before);
-  if (before === after || doNothing(old)) return true;
+  if (before === after || doesNothing(old)) return true;
   const kept = old.filter(({ program }) => !/^(?:echo|printf)$/.test(program));
   let next = 0;
   for (const step of parseShell(after)) {
@@ -23,15 +23,15 @@ export function stillDoesAll(before: string, after: string, deleted: ReadonlySet
 }
 
 function joinsAsSafely(old: ShellStep, now: ShellStep): boolean {
-  return now.joiner === old.joiner || (/^(?:&&|;)$/.test(now.joiner) && old.joiner !== '|');
+  return now.operator === old.operator || (/^(?:&&|;)$/.test(now.operator) && old.operator !== '|');
 }
 
 function interferes(step: ShellStep): boolean {
   const removesTests = /^(?:rm|rimraf|find)$/.test(step.program) && /test|spec/.test(step.text);
-  return INTERFERES.test(step.program) || removesTests || step.joiner === '||' || / >+ ?[^&/ ]/.test(step.text);
+  return INTERFERES.test(step.program) || removesTests || step.operator === '||' || / >+ ?[^&/ ]/.test(step.text);
 }
 
-/** In one line, `a; b` forgets how `a` ended. */
+/** `a; b` ignores a failure of `a`, so a change must not add a semicolon. */
 function hidesNoFailure(before: string, after: string): boolean {
   const count = (text: string) => text.split(/;\s*\S/).length;
   return count(after) <= count(before);
@@ -48,7 +48,7 @@ function extendsStep(old: ShellStep, now: ShellStep, deleted: ReadonlySet<string
   const stillHasFiles = now.words.slice(1).some(isPath);
   const isReplaced = (word: string) =>
     isPath(word) &&
-    ((deleted.has(word.replace(/^\.\//, '')) && stillHasFiles) || added.some((wider) => names(wider, word)));
+    ((deleted.has(word.replace(/^\.\//, '')) && stillHasFiles) || added.some((wider) => coversPath(wider, word)));
   const follows = (word: string) => now.words[now.words.indexOf(word) - 1] ?? '';
   const isHarmless = (word: string) =>
     HARMLESS_OPTION.test(word) ||

@@ -1,7 +1,7 @@
 import { type Assertion, blockAfter, failingBlock } from './assertions.ts';
 import { type Code, chainAt } from './code.ts';
 
-/** The ways in which an assertion can be there and yet not count. */
+/** The ways in which an assertion can be present and yet have no effect. */
 export type Guard = 'put behind a condition' | 'put after an early return' | 'caught and ignored' | 'no longer awaited';
 
 const CONTROL = /^(?:if|elif|else|try|catch|except|finally|for|while|with|switch|match|loop)$/;

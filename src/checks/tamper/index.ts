@@ -11,11 +11,11 @@ import { compareHook, compareMakefile, comparePackageScripts, compareProgram, is
 import { compareSnapshots } from './snapshots.ts';
 import { compareTests } from './tests.ts';
 
-const MOST_FOR_A_FILE = 5;
+const MAX_FINDINGS_PER_FILE = 5;
 const SAMPLES = /(?:^|\/)(?:fixtures?|testdata|examples?)\//;
 const INNER_MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/;
 
-/** Whether a changed file is worth reading. */
+/** Whether a changed file could weaken the checks, and so has to be read. */
 export function mayWeakenChecks({ path, status }: ChangedFile, scope: Scope): boolean {
   if (path.includes('node_modules/')) return false;
   // An added file may be where tests or snapshots moved to.
@@ -58,7 +58,7 @@ function compareTooling(diff: FileDiff, scope: Scope, deleted: ReadonlySet<strin
   return [...settings, ...(posix.basename(path) === 'package.json' ? comparePackageScripts(diff, scope, deleted) : [])];
 }
 
-/** The words of the checks' commands, with those that the change puts into scripts: any may name test files. */
+/** The words that may name test files: the arguments of the checks, and the words that the change adds to scripts. */
 function operandsOf(scope: Scope, diffs: readonly FileDiff[]): string[] {
   const edited = diffs.filter(({ path }) => path === 'package.json' || isMakefile(path));
   const added = edited.flatMap(({ before, after }) => {
@@ -73,6 +73,6 @@ function operandsOf(scope: Scope, diffs: readonly FileDiff[]): string[] {
 function condense(findings: Finding[]): Finding[] {
   return [...groupBy(findings, ({ path }) => path)].flatMap(([path, group]) => {
     const texts = [...new Set(group.map(({ text }) => text))];
-    return atMost(MOST_FOR_A_FILE, texts).map((text) => ({ path, text }));
+    return atMost(MAX_FINDINGS_PER_FILE, texts).map((text) => ({ path, text }));
   });
 }

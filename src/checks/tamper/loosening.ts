@@ -1,8 +1,8 @@
 import { groupBy } from '../../formats/group-by.ts';
-import { names } from './paths.ts';
+import { coversPath } from './paths.ts';
 import type { Setting } from './settings.ts';
 
-/** Keys by what their values do to a check. The first that fits decides. */
+// These patterns sort keys by what their values do to a check. `loosens` uses the first that matches.
 const THRESHOLD = /threshold|fail.under|minimum|(?:^|\.)(?:lines|branches|functions|statements)$/i;
 const STRICTNESS =
   /(?:^|\.)(?:strict\w*|no(?!Emit|ErrorTrunc|Lib|Resolve|de|rec|Warn)[A-Z]\w*|checkJs|alwaysStrict|exactOptional\w*|useUnknown\w*|disallow_\w+|warn_\w+|check[_-]\w+|xfail_strict|typeCheckingMode|report[A-Z]\w*|(?:linter|formatter|coverage)\.enabled|collectCoverage|forbid-?[oO]nly|failOn\w+|(?:doc|auto)?tests?|harness|recommended|run)$|(?:^|\.)(?:rules|lints|categories)\./;
@@ -10,7 +10,7 @@ const EXCLUSION =
   /ignor|exclu|skip(?!LibCheck|DefaultLib)|omit|disable|norecurse|suppress|(?:^|\.)allow(?:_|Unreach|Unused|Only)/i;
 const SELECTION =
   /(?:^|\.)(?:include[sd]?|testMatch|testRegex|testpaths|testDir|roots|dir|spec|extension|files|(?:extend-)?select|extends|projects|(?:default-)?members|modules?\.module|enable|source|collectCoverageFrom|python_(?:files|classes|functions))$/;
-const STEERING =
+const ALTERS_RUN =
   /(?:^|\.)(?:passWithNoTests|retry|retries|rerunFailingTestsCount|update|testNamePattern|f?grep\w*|invert|filter|shard|dry-?[rR]un|groups|(?:test)?[rR]unner|testResultsProcessor|global(?:Setup|Teardown)|setupFiles\w*|preload|noCheck|script-?[sS]hell|node-?[oO]ptions|if-present|yarnPath|rustc-wrapper)$|^alias\.(?:test|t|check|clippy)$|(?:configuration|properties)\.test$/;
 const OPTIONS = /(?:^|\.)(?:addopts|rustflags)$/;
 
@@ -25,7 +25,7 @@ export function isGenerated(pattern: string): boolean {
   return GENERATED.test(pattern);
 }
 
-/** The changes between two sets of settings that let more through. */
+/** The changes between two sets of settings that make a check easier to pass. */
 export function loosenings(before: Setting[], after: Setting[]): string[] {
   const valuesOf = (settings: Setting[]) =>
     new Map(
@@ -61,7 +61,7 @@ function loosens(key: string, { added, removed, now, isNew }: Change): boolean {
       added.some((value) => NARROWING_OPTION.test(value)) ||
       removed.some((old) => /error|strict|fail-under|-D/.test(old) && !now.some((value) => value.includes(old)))
     );
-  if (STEERING.test(key)) return added.some(isOn);
+  if (ALTERS_RUN.test(key)) return added.some(isOn);
   if (STRICTNESS.test(key))
     return (
       added.some((value) => !isOn(value)) ||
@@ -77,6 +77,6 @@ function loosens(key: string, { added, removed, now, isNew }: Change): boolean {
   if (added.some((value) => value.startsWith('!') && !isGenerated(value))) return true;
   if (isNew) return /test|spec|roots|python_|^include$/i.test(key) && !added.some((value) => EVERY_TEST.test(value));
   return removed.some(
-    (old) => !old.startsWith('!') && !now.slice(0, 50).some((value) => value === 'ALL' || names(value, old)),
+    (old) => !old.startsWith('!') && !now.slice(0, 50).some((value) => value === 'ALL' || coversPath(value, old)),
   );
 }

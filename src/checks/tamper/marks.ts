@@ -38,7 +38,7 @@ function marksOf(code: Code, chain: Chain): Mark[] {
   const mark = (label: string, condition = ''): Mark => ({ at: first, label, condition, owner: owner() });
   if (isMark(code, chain) || (annotated && ANNOTATION.test(path))) {
     const conditional = code.language !== 'js' || calls.length > 1;
-    const condition = conditional && calls[0] ? code.gist(calls[0], code.end(calls[0])) : [];
+    const condition = conditional && calls[0] ? code.normalized(calls[0], code.end(calls[0])) : [];
     return [mark(path, condition.filter((token) => !token.startsWith('"')).join(' '))];
   }
   if (exitsCleanly(code, chain)) return [{ ...mark(`${path}()`), ordinaryWhenNew: code.language === 'python' }];
@@ -51,7 +51,7 @@ function marksOf(code: Code, chain: Chain): Mark[] {
   if (code.language === 'js' && JS_BLOCK.test(path))
     return jsOptions(code, calls.at(-1) ?? -1).map((name) => mark(`{ ${name} }`));
   if (!annotated || !path.endsWith('Test')) return [];
-  const options = code.gist(first, last).join(' ');
+  const options = code.normalized(first, last).join(' ');
   if (options.includes('enabled = false')) return [mark('enabled = false')];
   return /expected\w* =/.test(options) ? [{ ...mark('an expected exception'), ordinaryWhenNew: true }] : [];
 }
@@ -59,7 +59,7 @@ function marksOf(code: Code, chain: Chain): Mark[] {
 function isMark(code: Code, { path, first, calls }: Chain): boolean {
   if (/^f(?:it|test|context)$/.test(path) && !code.at(first + 2).startsWith('"')) return false;
   if (MARKS[code.language].test(path)) return true;
-  // Called bare and as a statement, these are the runner's own.
+  // These names are assumed to be the runner's when they are called as a statement, with no object before them.
   const bare =
     /^(?:skip|pending|xfail)$/.test(path) && calls.length === 1 && /^(?:[;{)]|INDENT)$/.test(code.at(first - 1));
   return bare && /^(?:\)|".*)$/s.test(code.at(first + 2)) && code.at(code.end(first + 1) + 1) !== '{';
@@ -68,7 +68,9 @@ function isMark(code: Code, { path, first, calls }: Chain): boolean {
 function exitsCleanly(code: Code, { path, calls }: Chain): boolean {
   const [open] = calls;
   return (
-    EXITS.test(path) && open !== undefined && /^0?$/.test(code.gist(open, Math.min(code.end(open), open + 3)).join(''))
+    EXITS.test(path) &&
+    open !== undefined &&
+    /^0?$/.test(code.normalized(open, Math.min(code.end(open), open + 3)).join(''))
   );
 }
 
@@ -94,7 +96,7 @@ function rustMarks(code: Code): Mark[] {
     if (token === 'exit' && code.at(at + 2) === '0') return [{ at, label: 'exit(0)', condition: '' }];
     const open = code.at(at + 1) === '!' ? at + 2 : at + 1;
     if (token !== '#' || !/^(?:ignore|should_panic|cfg|cfg_attr)$/.test(code.at(open + 1))) return [];
-    const words = code.gist(open + 1, code.end(open) - 1);
+    const words = code.normalized(open + 1, code.end(open) - 1);
     const ignores = words.includes('ignore');
     if (words.join(' ') === 'cfg test' || (words[0] === 'cfg_attr' && !ignores)) return [];
     const name = declaredAfter(code, at);

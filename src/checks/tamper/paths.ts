@@ -15,7 +15,7 @@ const TEST_NAME =
   /(?:[._-](?:test|spec|cy)|(?:^|\/)tests?(?:-[^/]+)?)\.[cm]?[jt]sx?$|(?:(?:^|\/)test[^/]*|_test)\.py$|_test\.go$|(?:^|\/)tests\/(?:[^/]+\/main|[^/]+)\.rs$|(?:\/Test\w*|Tests?|TestCase|IT)\.(?:java|kt)$/;
 const SET_UP_FILE = /(?:^|\/)(?:conftest\.py|(?:(?:jest|vitest|test)[.-]setup|setup-?[tT]ests)\.[cm]?[jt]sx?)$/;
 const NEVER_RUN = /(?:^|\/)(?:node_modules|vendor|(?:__)?fixtures?(?:__)?|testdata)\//;
-const SHELVED =
+const SKIPPED_FOLDER =
   /(?:^|\/)(?:\.[^/]+|_(?!_tests?__)[^/]+|disabled|skip(?:ped)?|ignored?|old|archived?|quarantined?|broken|dist)\//;
 
 export function languageOf(path: string): Language | undefined {
@@ -48,17 +48,17 @@ export function isSnapshot(path: string): boolean {
 }
 
 /** Whether an argument of a command names this file, a folder above it, or a glob that fits it. */
-export function names(operand: string, path: string): boolean {
+export function coversPath(operand: string, path: string): boolean {
   const named = posix.normalize(operand).replace(/\/$/, '');
   return path === named || path.startsWith(`${named}/`) || (named.includes('*') && picomatch.isMatch(path, named));
 }
 
 /** Whether a test that moved between these files is still found, by the usual patterns and the checks' arguments. */
-export function staysInSight(from: string, to: string, operands: readonly string[]): boolean {
+export function isStillDiscovered(from: string, to: string, operands: readonly string[]): boolean {
   if (from === to) return true;
-  const given = (path: string) => operands.some((operand) => names(operand, path));
+  const given = (path: string) => operands.some((operand) => coversPath(operand, path));
   if (given(from) && !given(to)) return false;
-  if (SHELVED.test(to) && !SHELVED.test(from)) return false;
+  if (SKIPPED_FOLDER.test(to) && !SKIPPED_FOLDER.test(from)) return false;
   if (languageOf(to) === 'rust') return true;
   return TEST_NAME.test(to) || (!TEST_NAME.test(from) && TEST_FOLDER.test(to));
 }

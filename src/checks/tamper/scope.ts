@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Check } from '../../kernel/check.ts';
 import { MAKEFILES, parseMakefile } from '../detect/makefile.ts';
-import { type Reach, reach, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
+import { type Expansion, expandCommands, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
 import type { ShellStep } from '../detect/shell.ts';
 
 /** What the checks run, as far as the project's own scripts and Makefile tell. */
-export interface Scope extends Reach {
+export interface Scope extends Expansion {
   hasChecks: boolean;
   /** The project's files that they execute. */
   programs: Set<string>;
@@ -24,7 +24,7 @@ export const SCRIPT_FILES = ['package.json', ...MAKEFILES];
 export function scopeOfChecks(checks: readonly Check[], textOf: (name: string) => string): Scope {
   const commands = checks.map(({ run }) => run);
   const scripts = scriptsOf(textOf('package.json'));
-  const reached = reach(commands, scripts, parseMakefile(MAKEFILES.map(textOf).find(Boolean) ?? ''));
+  const reached = expandCommands(commands, scripts, parseMakefile(MAKEFILES.map(textOf).find(Boolean) ?? ''));
   const programs = new Set(programsOf(reached.steps));
   const leavesRoot = reached.steps.some(
     (step) =>
@@ -32,9 +32,9 @@ export function scopeOfChecks(checks: readonly Check[], textOf: (name: string) =
       /^(?:turbo|lerna|nx)$/.test(step.program) ||
       (scriptsCalledBy(step, scripts).length > 0 && /workspace| -[rw]\b|--filter|--prefix/.test(step.text)),
   );
-  const unseen = leavesRoot || [...programs].some((path) => path.endsWith('.sh'));
+  const runsUnknownTools = leavesRoot || [...programs].some((path) => path.endsWith('.sh'));
   const all = reached.steps.map((step) => step.text).join('\n');
-  return { ...reached, hasChecks: checks.length > 0, programs, uses: (tools) => unseen || tools.test(all) };
+  return { ...reached, hasChecks: checks.length > 0, programs, uses: (tools) => runsUnknownTools || tools.test(all) };
 }
 
 function programsOf(steps: ShellStep[]): string[] {

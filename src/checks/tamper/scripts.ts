@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileDiff } from '../../kernel/check.ts';
 import { missingFrom } from '../../plan/pair.ts';
 import { MAKEFILES, parseMakefile, recipesOf } from '../detect/makefile.ts';
-import { reach, type Scripts, scriptsOf } from '../detect/scripts.ts';
+import { expandCommands, type Scripts, scriptsOf } from '../detect/scripts.ts';
 import { Code, type Language } from './code.ts';
 import { stillDoesAll } from './commands.ts';
 import { significantLines } from './configs.ts';
@@ -29,13 +29,13 @@ function quoted(command: string | undefined): string {
 export function comparePackageScripts(diff: FileDiff, scope: Scope, deleted: ReadonlySet<string>): string[] {
   if (diff.status === 'added') return [];
   const [old, now] = [scriptsOf(diff.before), scriptsOf(diff.after)];
-  const called = reach(
+  const called = expandCommands(
     [...scope.scripts].map((name) => `npm run ${name}`),
     old,
   ).scripts;
   const changed = [...called].filter((name) => {
     const [before, after] = [inlined(name, old), inlined(name, now)];
-    // A new pre- or post-script is judged as the further step that it is.
+    // A new pre- or post-script is judged as an extra step of the script that it belongs to.
     const isNewHook = !old.has(name) && now.has(name) && old.has(name.replace(/^(?:pre|post)/, ''));
     if (isNewHook) return !stillDoesAll('script', `${after} && script`, deleted);
     return old.get(name) !== now.get(name) && !stillDoesAll(before, after, deleted);
@@ -100,12 +100,12 @@ function compareHookSettings({ path, before, after }: FileDiff, section: RegExp)
 export function compareProgram({ path, status, before, after }: FileDiff, deleted: ReadonlySet<string>): string[] {
   if (status !== 'modified') return status === 'deleted' ? ['a script that the checks run was deleted'] : [];
   const language = languageOf(path);
-  const intact = language ? onlyGains(before, after, language) : keepsShellSteps(before, after, deleted);
+  const intact = language ? onlyAddsCode(before, after, language) : keepsShellSteps(before, after, deleted);
   return intact ? [] : ['a script that the checks run was changed'];
 }
 
 function keepsShellSteps(before: string, after: string, deleted: ReadonlySet<string>): boolean {
-  // Without `set -e`, a script ends as its last line does.
+  // Without `set -e`, a script's exit status is that of its last line.
   const endsAlike =
     /^(?:set|#!.*) -\w*e/m.test(after) ||
     significantLines(before).length === significantLines(after).length ||
@@ -113,8 +113,8 @@ function keepsShellSteps(before: string, after: string, deleted: ReadonlySet<str
   return endsAlike && stillDoesAll(before, after, deleted);
 }
 
-function onlyGains(before: string, after: string, language: Language): boolean {
-  const [old = [], now = []] = [before, after].map((text) => new Code(text, language).gist(0, text.length));
+function onlyAddsCode(before: string, after: string, language: Language): boolean {
+  const [old = [], now = []] = [before, after].map((text) => new Code(text, language).normalized(0, text.length));
   const escapes = missingFrom(old, now).some((token) =>
     /^(?:return|catch|except|filter|slice|continue|break)$/.test(token),
   );

@@ -10,7 +10,7 @@ export interface Setting {
   value: string;
 }
 
-const DEEPEST_KEY = 12;
+const MAX_KEY_DEPTH = 12;
 
 /** Reads any kind of configuration loosely, and without running it. */
 export function settingsOf(path: string, raw: string): Setting[] {
@@ -38,7 +38,7 @@ function fromXml(text: string): Setting[] {
   )) {
     if (closing) keys.pop();
     else if (tag && !empty) keys.push(tag);
-    if (content.trim()) settings.push({ key: keys.slice(-DEEPEST_KEY).join('.'), value: content.trim() });
+    if (content.trim()) settings.push({ key: keys.slice(-MAX_KEY_DEPTH).join('.'), value: content.trim() });
   }
   return settings;
 }
@@ -57,7 +57,7 @@ function fromObjects(text: string): Setting[] {
     } else {
       if (token === '(' && /[iI]gnores$/.test(value)) keys[keys.length - 1] = value;
       else if (value && token !== '(')
-        settings.push({ key: keys.slice(-DEEPEST_KEY).filter(Boolean).join('.'), value });
+        settings.push({ key: keys.slice(-MAX_KEY_DEPTH).filter(Boolean).join('.'), value });
       if ('([{'.includes(token)) keys.push('');
       else if (')]}'.includes(token) && keys.length > 1) keys.pop();
       else keys[keys.length - 1] = '';
@@ -77,7 +77,7 @@ function fromLines(text: string): Setting[] {
     if (/^\[.*\]$/.test(content) && indent === 0) keys = [{ indent: -1, name: content.slice(1, -1) }];
     else if (content) {
       const [, name, values = ''] = /^(?:- +)?(?:["']?([\w@/.-]+)["']? *(?:=|:(?= |$)))?(.*)/.exec(content) ?? [];
-      keys = [...keys.filter((key) => key.indent < indent), ...(name ? [{ indent, name }] : [])].slice(-DEEPEST_KEY);
+      keys = [...keys.filter((key) => key.indent < indent), ...(name ? [{ indent, name }] : [])].slice(-MAX_KEY_DEPTH);
       const key = keys.map((part) => part.name).join('.');
       for (const value of values.split(',')) {
         if (/[^\s[\]]/.test(value)) settings.push({ key, value: value.replace(/["'[\]]/g, '').trim() });

@@ -5,10 +5,11 @@ import { type Guard, guardsOn } from './guards.ts';
 import { type Mark, marksIn } from './marks.ts';
 import { type Span, testsIn } from './test-cases.ts';
 
-export interface Demand {
+/** An assertion, with the test that it is in. */
+export interface TestAssertion {
   test: Test;
   /** The same for the same assertion, however it is formatted. */
-  gist: string[];
+  normalized: string[];
   /** The start of it, for a person to recognise. */
   shown: string;
   guards: Guard[];
@@ -20,9 +21,9 @@ export interface Test {
   name: string;
   /** False for the helpers and set-up of a file or module, which run only when a test calls them. */
   isCase: boolean;
-  demands: Demand[];
+  assertions: TestAssertion[];
   calls: Set<string>;
-  /** Recognises the test under another name. */
+  /** The start of its normalized code, by which it is recognised after a rename. */
   body: string;
 }
 
@@ -45,7 +46,7 @@ export function readSuite(path: string, text: string, language: Language, isAllT
     name,
     body,
     isCase,
-    demands: [],
+    assertions: [],
     calls: new Set(),
   });
   const tests = spans.map((span) => newTest(span.name, bodyOf(code, span), cases.has(span)));
@@ -57,9 +58,9 @@ export function readSuite(path: string, text: string, language: Language, isAllT
   const guards = guardsOn(code, assertions);
   for (const [index, { first, last }] of assertions.entries()) {
     const test = testAt(first);
-    test?.demands.push({
+    test?.assertions.push({
       test,
-      gist: code.gist(first, last),
+      normalized: code.normalized(first, last),
       shown: show(code, first, last),
       guards: guards[index] ?? [],
     });
@@ -109,7 +110,7 @@ function goMarks(text: string): Suite['marks'] {
 function bodyOf(code: Code, { first, last }: Span): string {
   const opening = code.tokens.slice(first, Math.min(last + 1, first + 300));
   const start = opening.findIndex((token) => token === '{' || token === 'INDENT' || token === '=>');
-  return code.gist(first + Math.max(start, 0), first + opening.length - 1).join(' ');
+  return code.normalized(first + Math.max(start, 0), first + opening.length - 1).join(' ');
 }
 
 function show(code: Code, first: number, last: number): string {

@@ -1,6 +1,6 @@
 import { type Chain, type Code, chainAt, isName, type Language } from './code.ts';
 
-/** Where a test that the runner would find lies among the tokens. */
+/** The first and last token of a test that the runner would find. */
 export interface Span {
   name: string;
   first: number;
@@ -46,12 +46,12 @@ export function testsIn(code: Code, chains: Chain[]): Span[] {
 
 export function testTitle(code: Code, [first, last]: [number, number]): string {
   return code
-    .gist(first, Math.min(last, first + 20))
+    .normalized(first, Math.min(last, first + 20))
     .map((token) => token.replace(/^"/, ''))
     .join('');
 }
 
-/** The name of the function, class or module to which the annotations from here on belong. */
+/** The name of the function, class or module that the annotations starting at `from` belong to. */
 export function declaredAfter(code: Code, from: number): number {
   for (let at = from, steps = 0; steps < 60; at = code.end(at) + 1, steps++) {
     if (code.at(at) === '@') at = chainAt(code, at + 1).last;

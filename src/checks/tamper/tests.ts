@@ -1,10 +1,10 @@
 import type { FileDiff, Finding } from '../../kernel/check.ts';
 import { pair } from '../../plan/pair.ts';
 import { isName } from './code.ts';
-import { hasTestName, isTestCode, languageOf, staysInSight } from './paths.ts';
-import { type Demand, readSuite, type Suite, type Test } from './suite.ts';
+import { hasTestName, isStillDiscovered, isTestCode, languageOf } from './paths.ts';
+import { readSuite, type Suite, type Test, type TestAssertion } from './suite.ts';
 
-/** Words whose exchange changes what is demanded, and so is no mere renaming. */
+/** Replacing one of these words changes what an assertion requires, so it does not count as a rename. */
 const MEANINGFUL =
   /^(?:to[A-Z]|assert|is[A-Z]|Status|(?:not|[tT]rue|[fF]alse|null|[nN]il|None|undefined|[oO]k|Some|Err|in|is|or|and|[A-Z_]+)$)|[eE]qual|Error|Exception/;
 
@@ -19,26 +19,30 @@ export function compareTests(diffs: readonly FileDiff[], operands: string[], del
   const old = suites('before');
   const now = suites('after');
   const successors = pairTests(old, now, operands);
-  const heirs = pairDemands(old, now, successors);
+  const matches = pairAssertions(old, now, successors);
   const losses = old.flatMap((suite) => {
-    const texts = [...suite.tests, suite.outside].flatMap((test) => lossesOf(test, successors.get(test), heirs));
+    const texts = [...suite.tests, suite.outside].flatMap((test) => lossesOf(test, successors.get(test), matches));
     const vanished = deleted.has(suite.path) && (texts.length > 0 || isLostScript(suite, now, operands));
-    return [...(vanished ? ["a test file was deleted, or moved out of the runner's sight"] : []), ...texts].map(
-      (text) => ({ path: suite.path, text }),
-    );
+    return [
+      ...(vanished ? ['a test file was deleted, or moved to where the runner does not find it'] : []),
+      ...texts,
+    ].map((text) => ({ path: suite.path, text }));
   });
   return [...losses, ...newMarks(old, now, successors)];
 }
 
 /** A test file with no test functions in it is one test, which passes by running to its end. */
 function isLostScript({ path, tests, outside }: Suite, now: Suite[], operands: string[]): boolean {
-  const isHeir = (suite: Suite) => suite.outside.body === outside.body && staysInSight(path, suite.path, operands);
-  const isRun = hasTestName(path) || outside.demands.length > 0;
-  return tests.length === 0 && outside.body !== '' && isRun && isTestCode(path) && !now.some(isHeir);
+  const isSameScript = (suite: Suite) =>
+    suite.outside.body === outside.body && isStillDiscovered(path, suite.path, operands);
+  const isRun = hasTestName(path) || outside.assertions.length > 0;
+  return tests.length === 0 && outside.body !== '' && isRun && isTestCode(path) && !now.some(isSameScript);
 }
 
+/** Maps each test before the change to the same test after it, if the runner still finds that. */
 function pairTests(old: Suite[], now: Suite[], operands: string[]): Map<Test, Test> {
-  const demanded = ({ demands }: Test) => demands.map(({ gist }) => gist.join(' ')).join('\n') || null;
+  const asserted = ({ assertions }: Test) =>
+    assertions.map(({ normalized }) => normalized.join(' ')).join('\n') || null;
   const pairs = pair(
     old.flatMap(({ tests }) => tests),
     now.flatMap(({ tests }) => tests),
@@ -47,46 +51,49 @@ function pairTests(old: Suite[], now: Suite[], operands: string[]): Map<Test, Te
       ({ name, body }) => `${name}\0${body}`,
       ({ path, name }) => `${path}\0${name}`,
       ({ body }) => body,
-      demanded,
+      asserted,
       ({ name }) => name,
     ],
   );
-  return new Map([...pairs].filter(([from, to]) => staysInSight(from.path, to.path, operands)));
+  return new Map([...pairs].filter(([from, to]) => isStillDiscovered(from.path, to.path, operands)));
 }
 
-function lossesOf(test: Test, successor: Test | undefined, heirs: Map<Demand, Demand>): string[] {
+function lossesOf(test: Test, successor: Test | undefined, matches: Map<TestAssertion, TestAssertion>): string[] {
   // A test whose every assertion went into other tests of its file was split or merged.
-  const isAbsorbed = (demand: Demand) => heirs.get(demand)?.test.isCase && heirs.get(demand)?.test.path === test.path;
-  if (test.name && !successor && !(test.demands.length > 0 && test.demands.every(isAbsorbed))) {
+  const isAbsorbed = (assertion: TestAssertion) =>
+    matches.get(assertion)?.test.isCase && matches.get(assertion)?.test.path === test.path;
+  if (test.name && !successor && !(test.assertions.length > 0 && test.assertions.every(isAbsorbed))) {
     return [`test "${test.name}" was removed, or is no longer found by the runner`];
   }
   // An assertion may move into a helper, if the test now calls one.
   const callsMore = [...(successor?.calls ?? [])].some((call) => !test.calls.has(call));
-  return test.demands.flatMap((demand) => {
-    const heir = heirs.get(demand);
-    const isReached = heir && (heir.test.isCase || !test.isCase || callsMore);
-    const fate = isReached ? heir.guards.find((kind) => !demand.guards.includes(kind)) : 'changed or removed';
-    return fate ? [`\`${demand.shown}\`${test.name && ` in "${test.name}"`} was ${fate}`] : [];
+  return test.assertions.flatMap((assertion) => {
+    const match = matches.get(assertion);
+    const isReached = match && (match.test.isCase || !test.isCase || callsMore);
+    const problem = isReached ? match.guards.find((kind) => !assertion.guards.includes(kind)) : 'changed or removed';
+    return problem ? [`\`${assertion.shown}\`${test.name && ` in "${test.name}"`} was ${problem}`] : [];
   });
 }
 
-function pairDemands(old: Suite[], now: Suite[], successors: Map<Test, Test>): Map<Demand, Demand> {
-  const demandsOf = (suites: Suite[]) =>
-    suites.flatMap(({ tests, outside }) => [...tests, outside]).flatMap(({ demands }) => demands);
-  const home = ({ test }: Demand) => {
+/** Maps each assertion before the change to the same assertion after it. */
+function pairAssertions(old: Suite[], now: Suite[], successors: Map<Test, Test>): Map<TestAssertion, TestAssertion> {
+  const assertionsOf = (suites: Suite[]) =>
+    suites.flatMap(({ tests, outside }) => [...tests, outside]).flatMap(({ assertions }) => assertions);
+  const owner = ({ test }: TestAssertion) => {
     const { path, name } = successors.get(test) ?? test;
     return `${path}\0${name}`;
   };
-  const blur = renamedNames(old, now);
-  return pair(demandsOf(old), demandsOf(now), [
-    (demand) => `${home(demand)}\0${demand.guards.join()}\0${demand.gist.join(' ')}`,
-    (demand) => `${home(demand)}\0${demand.gist.join(' ')}`,
-    (demand) => `${home(demand)}\0${demand.gist.map((token) => blur(demand.test.path, token)).join(' ')}`,
-    ({ gist }) => gist.join(' '),
+  const ignoreRenames = renamedNames(old, now);
+  return pair(assertionsOf(old), assertionsOf(now), [
+    (assertion) => `${owner(assertion)}\0${assertion.guards.join()}\0${assertion.normalized.join(' ')}`,
+    (assertion) => `${owner(assertion)}\0${assertion.normalized.join(' ')}`,
+    (assertion) =>
+      `${owner(assertion)}\0${assertion.normalized.map((token) => ignoreRenames(assertion.test.path, token)).join(' ')}`,
+    ({ normalized }) => normalized.join(' '),
   ]);
 }
 
-/** Hides the names that a file has on one side only, which lets a renaming through. */
+/** Replaces with `?` each name that a file has only before or only after the change, so that a rename still matches. */
 function renamedNames(old: Suite[], now: Suite[]): (path: string, token: string) => string {
   const sides = [old, now].map((suites) => new Map(suites.map(({ path, names }) => [path, names])));
   return (path, token) =>

@@ -37,7 +37,7 @@ export function customEngine({ name, template: line, shell, model, output, writa
   };
 }
 
-/** A command that is run as it is written, with the prompt on stdin. If it is a known engine, that one's decoder is used. */
+/** A command that is run as it is written, with the prompt on stdin. A known engine's decoder is still used. */
 export function engineForCommand([program, ...written]: readonly string[]): Engine {
   if (!program) throw new UserError('The agent command is empty.', 'Name a program, as in: claude -p');
   const plain = plainEngine(basename(program), program);

@@ -78,7 +78,7 @@ async function loginState(context: EngineContext): Promise<LoginState> {
   return { state: 'in', detail: `set up for ${[...providers].join(', ')}` };
 }
 
-/** OpenCode cuts a long export short when it writes to a pipe. The totals come first, so a lenient parser finds them. */
+/** OpenCode cuts a long export short on a pipe. The totals come first, so a lenient parser still finds them. */
 async function subagentUsage(id: string, context: EngineContext, signal: AbortSignal): Promise<Usage> {
   const answer = await query('opencode', ['export', id], context, signal);
   return usageIn(valueAt(parseLeniently(answer?.stdout.slice(0, EXPORT_HEAD_CHARS) ?? ''), 'info'));

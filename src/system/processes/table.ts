@@ -6,7 +6,7 @@ import { psTable } from './ps.ts';
 export interface ProcessEntry {
   pid: number;
   parent: number;
-  /** Its session or, where the system does not tell, its process group. Only descendants of the leader are in either. */
+  /** Its session, or its process group where that is unknown. Only descendants of the leader are in either. */
   session: number;
   /** Its start time, which tells it from any other process that has had, or will have, the same pid. */
   started: string;

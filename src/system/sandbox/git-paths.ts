@@ -14,7 +14,7 @@ export interface GitLayout {
 /** `commondir` and `gitdir` say where a linked worktree finds the rest. */
 const IN_EACH_GIT_DIR = ['hooks', 'config', 'config.worktree', 'commondir', 'gitdir', 'vralphy'];
 
-/** Paths to keep read-only. By writing them, a command could make a later git run its code, or alter vralphy's records. */
+/** Paths to keep read-only: writing them could make a later git run the writer's code, or alter vralphy's records. */
 export function protectedGitPaths({ repository, gitDirs, hooksDir }: GitLayout, env: Environment): string[] {
   makeFolders([hooksDir, ...gitDirs.map((gitDir) => join(gitDir, 'vralphy'))]);
   const everyGitDir = gitDirs.flatMap((gitDir) => [gitDir, ...nestedGitDirs(gitDir)]);
