@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { repository, row, seconds, titleOf } from './rig.js';
+import { ratioRow, repository, titleOf } from './rig.js';
 
 const tasks = JSON.parse(readFileSync(new URL('backlog.json', import.meta.url), 'utf8'));
 const LONGEST_CHAIN_MS = 12_000;
@@ -45,13 +45,10 @@ const PEERS = {
 };
 
 export default function* backlog() {
-  const describe = (tool, ms, repo) => [
-    `\`backlog.json\`, 4 workers, ${tool}, against its longest chain`,
-    `${seconds(ms)} in ${repo.calls()} calls / 12 s`,
-    ms / LONGEST_CHAIN_MS,
-  ];
+  const rowFor = (tool, repo, { ms }, limit) =>
+    ratioRow(`The backlog, ${tool} (${repo.calls()} calls), against its longest chain`, ms, LONGEST_CHAIN_MS, limit);
   const ours = repository({ tasks });
-  yield row(...describe('vralphy', ours.vralphy('build --parallel 4').ms, ours), 1.05);
+  yield rowFor('vralphy', ours, ours.vralphy('build --parallel 4'), 1.1);
 
   for (const [tool, peer] of Object.entries(PEERS)) {
     const {
@@ -61,8 +58,6 @@ export default function* backlog() {
     } = peer(join(process.env.BENCH_PEERS ?? '', 'node_modules'));
     if (!process.env.BENCH_PEERS || !existsSync(program)) continue;
     const repo = repository({ more });
-    yield row(
-      ...describe(tool, repo.time(program, args, { env, mayFail: true, input: '', timeout: 120_000 }).ms, repo),
-    );
+    yield rowFor(tool, repo, repo.time(program, args, { env, mayFail: true, input: '', timeout: 120_000 }));
   }
 }

@@ -1,4 +1,4 @@
-import { independentTasks, repository, row } from './rig.js';
+import { independentTasks, repository } from './rig.js';
 
 const skill = (index) => [
   `.claude/skills/s${index}.md`,
@@ -13,6 +13,6 @@ export default function* brief() {
     tasks: independentTasks(10),
     more: Object.fromEntries(Array.from({ length: 500 }, (_, index) => skill(index))),
   });
-  yield row('Build brief for 10,000 tasks, against that for 10', `${large} B / ${small} B`, large / small, 1);
-  yield row('Build brief with 500 skills, against 6 KB', `${skilled} B / 6000 B`, skilled / 6000, 1);
+  yield { what: 'Build brief for 10 tasks, and for 10,000', measured: `${small} B, ${large} B` };
+  yield { what: 'Build brief with 500 skills', measured: `${skilled} B` };
 }

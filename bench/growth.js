@@ -8,17 +8,16 @@ import { promisify } from 'node:util';
 import { CHROMIUM } from '../test/support/chromium.js';
 import { connect } from '../test/support/mcp-client.js';
 import { mockTelegram } from '../test/support/mock-telegram.js';
-import { grownProject } from './grown.js';
+import { largeProject } from './large-project.js';
 import { dashboardOf } from './page.js';
-import { CLI, titleOf, write } from './rig.js';
+import { CLI, ratioRow, titleOf, write } from './rig.js';
 
+const SCALE = 10;
 const USUAL = { tasks: 2000, done: 1500, inLastRun: 100, runs: 100, files: 2000 };
-
-export const HEAD = '| What | Usual | Ten times | Ratio |\n|---|--:|--:|--:|';
 
 function projectOf(scale) {
   const size = Object.fromEntries(Object.entries(USUAL).map(([name, count]) => [name, count * scale]));
-  const { repo, events } = grownProject(size);
+  const { repo, events } = largeProject(size);
   const issues = Array.from({ length: size.tasks / 20 }, (_, at) => ({ number: at + 1, title: `Issue ${at}` }));
   write(repo.root, { '../issues.json': JSON.stringify(issues) });
   const ids = {
@@ -37,7 +36,7 @@ function projectOf(scale) {
 
 const command = (words, { as = `\`${words}\``, ...options } = {}) => ({
   what: as,
-  measure: ({ repo, named }) => ({ took: repo.vralphy(named(words), options).ms }),
+  measure: ({ repo, named }) => repo.vralphy(named(words), options).ms,
 });
 
 const each = (commands) => commands.split(', ').map((words) => [command(words)]);
@@ -48,7 +47,7 @@ const build = (count, flags, remark = '', env = {}) => ({
   measure: ({ repo }) => {
     const { ms, stdout, stderr } = repo.vralphy(`build ${count}${flags}`, { mayFail: true, env });
     if (!`${stdout}${stderr}`.includes(`${count} verified`)) throw new Error(`The build failed:\n${stdout}${stderr}`);
-    return { took: ms };
+    return ms;
   },
 });
 
@@ -58,7 +57,7 @@ const tab = (typed) =>
 async function timeOf(work) {
   const startedAt = performance.now();
   await work();
-  return { took: performance.now() - startedAt };
+  return performance.now() - startedAt;
 }
 
 const tool = (name, input = () => ({})) => ({
@@ -119,16 +118,13 @@ const pairing = {
 
 const interview = {
   what: '`spec`, with an interview that ends at once',
-  measure: ({ repo }) => ({
-    took: repo.time('script', ['-qec', `node '${CLI}' spec part-1`, '/dev/null'], { input: '\x04' }).ms,
-  }),
+  measure: ({ repo }) => repo.time('script', ['-qec', `node '${CLI}' spec part-1`, '/dev/null'], { input: '\x04' }).ms,
 };
 
-// Steps that are not timed.
-const unseen = (measure) => ({ measure });
-const hangUp = unseen(({ mcp }) => mcp.client.close());
-const restoreSpecs = unseen(({ repo }) => repo.git('checkout', '--quiet', 'specs'));
-const startBot = unseen(async (project) => {
+const untimed = (measure) => ({ measure });
+const closeMcp = untimed(({ mcp }) => mcp.client.close());
+const restoreSpecs = untimed(({ repo }) => repo.git('checkout', '--quiet', 'specs'));
+const startBot = untimed(async (project) => {
   const { repo } = project;
   project.telegram = await mockTelegram((close) => (project.closeTelegram = close));
   // Under one state folder, only one project's daemon would listen.
@@ -137,36 +133,36 @@ const startBot = unseen(async (project) => {
   project.daemon = spawn(process.execPath, [CLI, 'bot', 'daemon'], options);
   await botMessage('/help').measure(project);
 });
-const endBot = unseen(async ({ daemon, closeTelegram }) => {
+const endBot = untimed(async ({ daemon, closeTelegram }) => {
   daemon.kill();
   await once(daemon, 'exit');
   closeTelegram();
 });
-const addSlowTask = unseen(({ repo, slowId }) => {
+const addSlowTask = untimed(({ repo, slowId }) => {
   const line = `- [ ] ${slowId} ${titleOf({ id: 600, seconds: 600 })}`;
   repo.time('sh', ['-c', `grep -q ' ${slowId} ' IMPLEMENTATION_PLAN.md || echo '${line}' >> IMPLEMENTATION_PLAN.md`]);
 });
-const untilAtWork = unseen(async ({ repo }) => {
+const untilAgentRuns = untimed(async ({ repo }) => {
   const signal = AbortSignal.timeout(120_000);
   while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100, null, { signal });
 });
-const untilOver = unseen(({ repo }) => repo.vralphy('events -f'));
+const untilRunEnds = untimed(({ repo }) => repo.vralphy('events -f'));
 const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
 const ciStep = (verb, args) => command(`ci ${verb} ${args}`, { as: `\`ci ${verb}\`` });
-const backToMain = unseen(({ repo }) => repo.git('checkout', '--quiet', 'main'));
-const addRemote = unseen(({ repo }) => {
+const backToMain = untimed(({ repo }) => repo.git('checkout', '--quiet', 'main'));
+const addRemote = untimed(({ repo }) => {
   repo.git('clone', '--quiet', '--bare', '.', '../remote.git');
   repo.git('-C', '../remote.git', 'update-ref', 'HEAD', `HEAD~${USUAL.inLastRun}`);
   repo.git('remote', 'add', 'origin', '../remote.git');
 });
-const startSlowLoop = unseen(async ({ repo, slowId }) => {
+const startSlowLoop = untimed(async ({ repo, slowId }) => {
   repo.vralphy(`build --detach --worktree --branch slow --task ${slowId}`);
   const { worktree } = JSON.parse(repo.vralphy('loops --json').stdout).loops.find(({ branch }) => branch === 'slow');
-  await untilAtWork.measure({ repo: { root: worktree } });
+  await untilAgentRuns.measure({ repo: { root: worktree } });
 });
 
-/** The steps of a scene need those before them. Scenes that change nothing come first. */
-const SCENES = [
+/** The steps of a scenario need those before them. Scenarios that change nothing come first. */
+const SCENARIOS = [
   ...each('status, tasks, tasks --json, tasks show DONE, logs, logs DONE, logs OLD, events, report, report --all'),
   ...each('review --list, review show DONE, review show OLD, loops, loops --all, skills, memory, memory search refund'),
   ...each(
@@ -185,17 +181,17 @@ const SCENES = [
     tool('report'),
     tool('events', ({ events }) => ({ after: events - 100 })),
     tool('logs', ({ named }) => ({ task: named('DONE') })),
-    hangUp,
+    closeMcp,
   ],
   CHROMIUM && [
-    unseen(async (project) => (project.web = await dashboardOf(project.repo))),
+    untimed(async (project) => (project.web = await dashboardOf(project.repo))),
     view('open', null, '.bar'),
     view('graph', 'view=graph', '.node'),
     view('specs', 'view=specs', '.criterion'),
     view('report', 'view=report', '.lead'),
     view('runs', 'view=runs', '.run >> text=verified'),
     view('a task', 'task=DONE', 'dialog pre'),
-    unseen(({ web }) => web.close()),
+    untimed(({ web }) => web.close()),
   ],
   [addRemote, command('report --pr')],
   [command('review accept DONE'), command('review drop DONE'), command('review redo PRIOR Again')],
@@ -221,14 +217,14 @@ const SCENES = [
     command('loops prune'),
   ],
   [
-    unseen(build(1, ' --worktree --branch held').measure),
-    unseen(({ repo }) => repo.vralphy('loops merge held', { env: { BENCH_RED: '1' }, mayFail: true })),
+    untimed(build(1, ' --worktree --branch held').measure),
+    untimed(({ repo }) => repo.vralphy('loops merge held', { env: { BENCH_RED: '1' }, mayFail: true })),
     theLoop('retry', 'held'),
   ],
   [
-    unseen(({ repo }) => repo.git('commit', '--quiet', '--all', '--allow-empty', '-m', 'Start a workflow')),
+    untimed(({ repo }) => repo.git('commit', '--quiet', '--all', '--allow-empty', '-m', 'Start a workflow')),
     ciStep('tasks', 'night ../start.bundle'),
-    unseen(build(1, '').measure),
+    untimed(build(1, '').measure),
     ciStep('pack', '../tasks/one.bundle'),
     backToMain,
     ciStep('enter', 'night ../start.bundle'),
@@ -245,40 +241,38 @@ const SCENES = [
   ],
   [
     addSlowTask,
-    unseen(handshake.measure),
+    untimed(handshake.measure),
     tool('answer', ({ named }) => ({ id: named('ASKING'), text: 'The first' })),
     tool('start_plan', () => ({ passes: 1 })),
-    untilOver,
+    untilRunEnds,
     tool('start_build', ({ slowId }) => ({ tasks: [slowId] })),
-    untilAtWork,
+    untilAgentRuns,
     ...['status', 'tasks add More'].map((words) => command(words, { as: `\`${words}\`, during a run` })),
     ...['steer Hurry', 'pause', 'resume'].map((words) => command(words)),
     tool('steer', () => ({ text: 'Hurry' })),
     tool('pause'),
     tool('resume'),
     tool('stop', () => ({ now: true })),
-    untilOver,
-    hangUp,
+    untilRunEnds,
+    closeMcp,
   ],
   [
     addSlowTask,
-    unseen(({ repo, slowId }) => repo.vralphy(`build --detach --task ${slowId}`)),
-    untilAtWork,
+    untimed(({ repo, slowId }) => repo.vralphy(`build --detach --task ${slowId}`)),
+    untilAgentRuns,
     command('stop --now'),
-    untilOver,
+    untilRunEnds,
   ],
   // The edit waits for the stopped run to write its report, which would count as the time of the cleanup.
-  [unseen(({ repo }) => repo.vralphy('tasks add Last')), command('cleanup --force')],
+  [untimed(({ repo }) => repo.vralphy('tasks add Last')), command('cleanup --force')],
 ].filter(Boolean);
-
-const cell = ({ took, stall }) => `${took.toFixed(0)} ms${stall ? `, stall ${stall.toFixed(0)}` : ''}`;
 
 /** `only` is a pattern for the rows to measure. */
 export default async function* growth(only = '') {
   const isChosen = ({ what }) => what !== undefined && new RegExp(only).test(what);
-  const [usual, large] = [1, 10].map(projectOf);
-  for (const step of SCENES.filter((scene) => scene.some(isChosen)).flat()) {
+  const [usual, large] = [1, SCALE].map(projectOf);
+  for (const step of SCENARIOS.filter((scenario) => scenario.some(isChosen)).flat()) {
     const [one, ten] = [await step.measure(usual), await step.measure(large)];
-    if (isChosen(step)) yield [step.what, cell(one), cell(ten), `${(ten.took / one.took).toFixed(1)}×`];
+    if (isChosen(step)) yield ratioRow(`Ten times the size: ${step.what}`, ten, one, SCALE);
   }
 }

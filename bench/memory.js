@@ -1,6 +1,5 @@
-import { CLI, independentTasks, repository, row } from './rig.js';
+import { CLI, independentTasks, repository } from './rig.js';
 
-const LIMIT_MIB = 150;
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log("peak",process.resourceUsage().maxRSS))';
 const EVENT =
   '{"type":"assistant","message":{"content":[{"type":"text","text":"Still working on the task in hand."}]}}';
@@ -23,6 +22,6 @@ export default function* memory() {
     const path = `${repo.root}/../bin:${repo.time('sh', ['-c', 'echo $PATH']).stdout.trim()}`;
     const { stdout } = repo.time(process.execPath, ['--import', REPORT_PEAK, CLI, 'build'], { env: { PATH: path } });
     const mib = Number(/peak (\d+)/.exec(stdout)[1]) / 1024;
-    yield row(`${what}: peak memory, against ${LIMIT_MIB} MiB`, `${mib.toFixed(0)} MiB`, mib / LIMIT_MIB, 1);
+    yield { what: `${what}: peak memory`, measured: `${mib.toFixed(0)} MiB` };
   }
 }

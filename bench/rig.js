@@ -10,7 +10,8 @@ export const CLI = fileURLToPath(new URL('../bin/vralphy.js', import.meta.url));
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'vralphy-bench-')));
 process.on('exit', () => rmSync(base, { recursive: true, force: true }));
 
-// In the time that its brief states, it writes one file and ticks its box. Other tools pass their prompt as an argument.
+// The engine takes the time that its task's title states, writes one file and ticks its box. Other tools pass their
+// prompt as an argument.
 const ENGINE = `#!/bin/sh
 case "$1" in --version) echo '2.1.0 (Claude Code)'; exit ;; esac
 find='s/.*job-\\([0-9]*\\)-takes-\\([0-9.]*\\)s\\..*/\\1 \\2/p'
@@ -39,7 +40,7 @@ export function write(folder, files) {
   }
 }
 
-// It is logged in, and has no pull request yet.
+// Stands for a `gh` that is logged in and finds no pull request.
 const GH = `#!/bin/sh
 case "$2" in list) echo '[]' ;; create) cat > /dev/null; echo https://github.invalid/pull/1 ;; esac
 `;
@@ -125,18 +126,17 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
-/** The median of each measure, taken in turns so that a busy spell meets them all. */
+/** The median of each measure, taken in turns so that a busy moment of the machine affects them all alike. */
 export function interleaved(rounds, measures) {
   const samples = Array.from({ length: rounds }, () => measures.map((measure) => measure()));
   return measures.map((_, index) => median(samples.map((sample) => sample[index])));
 }
 
 export const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
-export const seconds = (value) => `${(value / 1000).toFixed(2)} s`;
-export const times = (value) => `${value.toFixed(2)}×`;
 
-/** A row of the table. Without a limit, it is there for comparison. */
-export function row(what, measured, ratio, limit) {
-  const verdict = limit === undefined ? '' : `${times(limit)}: ${ratio <= limit ? 'met' : 'MISSED'}`;
-  return [what, measured, times(ratio), verdict];
+/** A row that compares two times. Without `limit`, it is there for comparison and is not judged. */
+export function ratioRow(what, time, baseline, limit) {
+  const ratio = time / baseline;
+  const measured = `${ms(time)} / ${ms(baseline)} = ${ratio.toFixed(2)}×`;
+  return { what, measured, floor: limit && `${limit}×`, isMet: ratio <= limit };
 }

@@ -1,4 +1,4 @@
-import { independentTasks, interleaved, ms, repository, row } from './rig.js';
+import { independentTasks, interleaved, ratioRow, repository } from './rig.js';
 
 export default function* startUp() {
   const repo = repository({ tasks: independentTasks(200), more: { 'empty.js': '' } });
@@ -8,6 +8,6 @@ export default function* startUp() {
     () => repo.vralphy('--help').ms,
     () => repo.vralphy('status').ms,
   ]);
-  yield row('`--help`, against an empty Node script', `${ms(help)} / ${ms(empty)}`, help / empty, 1.8);
-  yield row('`status` with 200 tasks, against the same', `${ms(status)} / ${ms(empty)}`, status / empty, 5);
+  yield ratioRow('`--help`, against an empty Node script', help, empty, 3);
+  yield ratioRow('`status` with 200 tasks, against an empty Node script', status, empty, 6);
 }

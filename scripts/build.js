@@ -1,5 +1,4 @@
-// Bundles the source and every runtime dependency. Each `import()` starts a chunk, so a command loads only what it
-// uses.
+// Bundles the source and every runtime dependency. Each `import()` starts a chunk, which is loaded on first use.
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';

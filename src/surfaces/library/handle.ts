@@ -1,7 +1,10 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Controls, Session } from '../../config/session.ts';
+import { UserError } from '../../errors.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
-import { asGuest, flagsFrom } from './hosting.ts';
+import { leaveRuntimeAlone } from '../../system/output/follow.ts';
+import { flagsFrom } from './options.ts';
 import type { Options, Result, RunEvent, RunHandle } from './types.ts';
 
 export interface Job {
@@ -75,10 +78,14 @@ export class Handle implements RunHandle {
         offer: (controls) => queueMicrotask(() => this.#acceptControls(controls)),
       },
     };
+    if (!statSync(session.cwd, { throwIfNoEntry: false })?.isDirectory())
+      throw new UserError(`${session.cwd} is not a folder.`, 'Give cwd the folder of a project.');
+    // The process belongs to another program, so its V8 flags must stay as they are.
+    leaveRuntimeAlone();
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
     try {
-      const ending = await asGuest(session, () => job.work(session));
+      const ending = await job.work(session);
       const { kind: _kind, ...outcome } = ending;
       return { ...outcome, exitCode: exitCodeOf(ending) };
     } finally {

@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import type { EngineDefinition } from '../../formats/command-template/definition.ts';
 import { Handle, type Job } from './handle.ts';
-import { checkedDefinition } from './hosting.ts';
+import { checkedDefinition } from './options.ts';
 import type { BuildOptions, HatsOptions, Options, PlanOptions, PromptOptions, RunHandle, RunOptions } from './types.ts';
 
 export type * from './types.ts';

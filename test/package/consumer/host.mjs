@@ -3,9 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 const children = `/proc/self/task/${process.pid}/children`;
 const ownEmit = Reflect.get(process, 'emit');
+const ownCwd = Reflect.get(process, 'cwd');
 const traces = () => ({
   listeners: process.eventNames().map((name) => [String(name), process.listenerCount(name)]),
   hasOwnEmit: process.emit === ownEmit,
+  hasOwnCwd: process.cwd === ownCwd,
   env: { ...process.env },
   exitCode: process.exitCode ?? null,
   children: process.platform === 'linux' ? readFileSync(children, 'utf8') : '',

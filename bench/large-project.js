@@ -25,7 +25,7 @@ const inGroups = (items, count) =>
  * A twentieth of the runs are the checkout's own, and the others belong to loops that have been merged. There is a spec
  * and a lesson for every 20 tasks, and a skill for every 100.
  */
-export function grownProject({ tasks: count, done, inLastRun, runs, files }) {
+export function largeProject({ tasks: count, done, inLastRun, runs, files }) {
   const tasks = numbers(count).map((id) => ({ id, title: `Add the ${words(3)} ${titleOf({ id })}` }));
   const more = { 'IMPLEMENTATION_PLAN.md': planOf(tasks, done), ...documents(count) };
   const repo = repository({ tasks: [], files, more, check: 'test -z "$BENCH_RED"' });
