@@ -3,10 +3,11 @@ import type { Git } from './git.ts';
 
 const IN_FOLDER = /^(\w+:.+)\//;
 
-/** The text behind each name, such as `<commit>:<path>`, that stands for a file. Three processes read any number. */
+/** The text of each file, named by its blob id or as `<commit>:<path>`. Any number takes three git calls. */
 export async function readBlobs(git: Git, names: Iterable<string>): Promise<Map<string, string>> {
   const asked = [...new Set(names)].filter((name) => !name.includes('\n'));
-  // Git reads a whole folder for each name in it, and most commits have the same folder as the one before.
+  // Git reads a whole folder to look up each name in it. Most commits have the same tree for that folder, so naming
+  // files by their folder's tree makes most of the names equal.
   const folders = asked.flatMap((name) => IN_FOLDER.exec(name)?.[1] ?? []);
   const trees = await objectIds(git, 'tree', folders);
   const shortened = (name: string) =>
@@ -14,9 +15,9 @@ export async function readBlobs(git: Git, names: Iterable<string>): Promise<Map<
   const ids = await objectIds(git, 'blob', asked.map(shortened));
   const distinct = [...new Set(ids.values())];
   if (distinct.length === 0) return new Map();
-  const mark = randomUUID();
-  const output = await git.run(['cat-file', `--batch=${mark}`], `${distinct.join('\n')}\n`);
-  const texts = `\n${output}`.split(`\n${mark}\n`).slice(1);
+  const separator = randomUUID();
+  const output = await git.run(['cat-file', `--batch=${separator}`], `${distinct.join('\n')}\n`);
+  const texts = `\n${output}`.split(`\n${separator}\n`).slice(1);
   const byId = new Map(distinct.map((id, at) => [id, texts[at] ?? '']));
   return new Map(
     asked.flatMap((name) => {

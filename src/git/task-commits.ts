@@ -3,7 +3,7 @@ import type { SpecReference } from '../plan/references.ts';
 import { bodyOf, type Proof, TRAILERS, trailersIn } from '../plan/trailers.ts';
 import type { Git } from './git.ts';
 
-/** A commit that landed a task, as its trailers tell it. */
+/** A commit that landed a task, as its trailers describe it. */
 export interface TaskCommit {
   commit: string;
   authoredAt: string;
@@ -28,32 +28,44 @@ const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
 export const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
-/** The task commits in `range`, newest first. A revert by hand counts as a drop does, unless it was itself reverted. */
+/** The task commits in `range`, newest first. A `git revert` counts like a drop, unless it was itself reverted. */
 export async function taskCommits(git: Git, prefix: string, range = ['HEAD']): Promise<TaskCommit[]> {
-  const marks = [`${TRAILERS.task}:`, `${TRAILERS.reverts}:`, 'This reverts commit '].map((one) => `--grep=^ *${one}`);
+  const patterns = [`${TRAILERS.task}:`, `${TRAILERS.reverts}:`, 'This reverts commit '].map(
+    (one) => `--grep=^ *${one}`,
+  );
   const scope = prefix ? [`:(literal)${prefix}`] : [];
-  const output = await git.query([...LOG, '--date-order', ...marks, '--format=%H%n%at%n%B', ...range, '--', ...scope]);
-  const undone = new Set<string>();
+  const output = await git.query([
+    ...LOG,
+    '--date-order',
+    ...patterns,
+    '--format=%H%n%at%n%B',
+    ...range,
+    '--',
+    ...scope,
+  ]);
+  // The commits and task ids that later commits revert.
+  const reverted = new Set<string>();
   const found: TaskCommit[] = [];
   for (const message of output?.split('\0') ?? []) {
     const [commit = '', authoredAt = '', subject = ''] = message.split('\n', 3);
     for (const paragraph of bodyOf(message)) {
       const valuesOf = (key: string) => trailersIn([paragraph], key);
       const reverts = [...valuesOf(TRAILERS.reverts), ...(paragraph.match(REVERTED_COMMIT) ?? [])];
-      if (!undone.has(commit)) for (const name of reverts) undone.add(name);
+      if (!reverted.has(commit)) for (const name of reverts) reverted.add(name);
       const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof).includes(one)) ?? 'general';
       const facts = { commit, authoredAt, subject, message, proof, specs: valuesOf(TRAILERS.spec).map(citationIn) };
-      // A rebase changes the commit that a revert names, but not the task. An older plan may have used its id too.
+      // A drop names the task's id, which survives a rebase. It is used up on the newest commit with that id,
+      // because an older plan may have used the same one.
       for (const taskId of valuesOf(TRAILERS.task))
-        found.push({ ...facts, taskId, isReverted: undone.delete(taskId) || undone.has(commit) });
+        found.push({ ...facts, taskId, isReverted: reverted.delete(taskId) || reverted.has(commit) });
     }
   }
   return found;
 }
 
-/** The ids of the tasks whose commits stand. */
+/** The ids of the tasks that have landed and have not been reverted. */
 export class LandedIds extends Set<string> {
-  /** Those whose last commit was reverted. They stay used. */
+  /** The ids whose last commit was reverted. No new task may take one. */
   readonly reverted = new Set<string>();
 }
 
@@ -77,6 +89,7 @@ export async function filesChangedBy(
     [...LOG, ...diff, '--no-walk', '--ignore-missing', '--stdin', '--', `:(exclude,literal)${prefix}${without}`],
     `${commits.join('\n')}\n`,
   );
+  // For each commit git prints its id, then a raw record and a path for each file, then the line counts in that order.
   const records = output.split('\0').values();
   let files: TouchedFile[] = [];
   let counted = 0;

@@ -5,7 +5,7 @@ import { type Overflow, readOverflow } from '../../system/output/overflow.ts';
 export class LogCursor {
   readonly #file: string;
   readonly #lines: LineCursor;
-  /** The last overflow piece that was read. A full log's tail repeats those pieces, so it is skipped once one is read. */
+  /** The last overflow piece that was read. Once there is one, the log's tail would only repeat the pieces. */
   #piece = 0;
 
   constructor(file: string) {

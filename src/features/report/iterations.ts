@@ -5,7 +5,7 @@ import { type Attempt, historyOf } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { runStatus } from '../../journal/status.ts';
 import type { CommitRef, Entry } from '../../kernel/events.ts';
-import { Ink, section } from './markdown-writer.ts';
+import { MarkdownWriter, section } from './markdown-writer.ts';
 import type { Report, Share } from './model.ts';
 
 interface Iteration extends Share, Pick<Entry<'iterated'>, 'iteration' | 'role' | 'failure' | 'commits'> {
@@ -64,31 +64,31 @@ export function iterationsMarkdown(
   { run, verdict, iterations, commits, warnings }: IterationsReport,
   rows = 200,
 ): string {
-  const ink = new Ink(null, rows);
+  const md = new MarkdownWriter(null, rows);
   const earlier = iterations.length - rows;
-  const table = ink.table(iterations.slice(-rows), {
+  const table = md.table(iterations.slice(-rows), {
     '#': ({ iteration }) => `${iteration}`,
-    Hat: ({ role }) => role !== 'run' && ink.text(role),
-    Outcome: ({ failure }) => (failure === null ? 'ok' : `**failed:** ${ink.text(failure, 160)}`),
+    Hat: ({ role }) => role !== 'run' && md.text(role),
+    Outcome: ({ failure }) => (failure === null ? 'ok' : `**failed:** ${md.text(failure, 160)}`),
     Time: ({ ms }) => duration(ms),
     Cost: ({ spent }) => spent.usd + spent.tokens > 0 && spending(spent),
     Commits: (one) => one.commits.map(({ id }) => id.slice(0, 7)).join(' '),
-    'The agent said': ({ said }) => ink.text(said, 160),
-    Log: ({ log }) => ink.logLink(log),
+    'The agent said': ({ said }) => md.text(said, 160),
+    Log: ({ log }) => md.logLink(log),
   });
   return paragraphs(
-    `# Run of ${ink.text(run.subject)}`,
-    `**${ink.text(verdict, 400)}**`,
+    `# Run of ${md.text(run.subject)}`,
+    `**${md.text(verdict, 400)}**`,
     section(
       'Warnings',
-      ink.list(warnings, (text) => [ink.text(text)]),
+      md.list(warnings, (text) => [md.text(text)]),
     ),
     section('Iterations', earlier > 0 && `${counted(earlier, 'earlier one')} left out; --json has all.`, table),
     section(
       'Commits',
-      ink.list(commits, ({ id, subject }) => [`${ink.code(id.slice(0, 7))} ${ink.text(subject)}`]),
+      md.list(commits, ({ id, subject }) => [`${md.code(id.slice(0, 7))} ${md.text(subject)}`]),
     ),
-    section('Next', run.advice.length > 0 && ink.text(run.advice.join(' '), 1000)),
-    `Logs: ${ink.code(run.folder)}`,
+    section('Next', run.advice.length > 0 && md.text(run.advice.join(' '), 1000)),
+    `Logs: ${md.code(run.folder)}`,
   );
 }

@@ -11,8 +11,8 @@ export const PROOFS: Record<Proof, string> = {
   unchecked: 'no check',
 };
 
-/** From what most needs the user to what least does. */
-export const STANDINGS: Record<CriterionStatus, string> = {
+/** In order, starting with the status that most needs the user's attention. */
+export const STATUS_LABELS: Record<CriterionStatus, string> = {
   stale: 'stale',
   unplanned: 'not planned',
   unchecked: 'unchecked',
@@ -25,11 +25,11 @@ export const STANDINGS: Record<CriterionStatus, string> = {
 export const LEGEND =
   "Proven means that the task's own check failed before the work and passed after it; built, that only the general checks stand behind it; stale, that it was edited after its task landed.";
 
-export function fateOf({ isParked, rejections }: FailedTask): string {
+export function failureText({ isParked, rejections }: FailedTask): string {
   return `${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`;
 }
 
-/** Those that any time or money went to. */
+/** The purposes that any time or money went to. */
 export function sharesOf({ spent }: Pick<Report, 'spent'>) {
   return [
     { name: 'Work', ...spent.work },

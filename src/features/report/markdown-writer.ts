@@ -6,24 +6,24 @@ import type { Report } from './model.ts';
 
 const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
 const CODE_SPAN = /(?<!\S)(`[^`]+`)(?!`)/;
-/** A word joiner is unseen, and GitHub finds no mention or issue across it. */
+/** A word joiner is invisible, and keeps GitHub from reading a mention or an issue number. */
 const JOINER = '\u2060';
 const NOTIFYING = /@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?=(?:issues|pull)\/\d)/gi;
 
 /** Writes Markdown in which text from agents, checks and files shows as it is and does nothing else. */
-export class Ink {
+export class MarkdownWriter {
   readonly forSharing: boolean;
-  readonly #places: (readonly [path: string, shown: string])[];
+  readonly #localPaths: (readonly [path: string, shown: string])[];
   readonly #rows: number;
 
-  /** Given the run, it writes for other people's eyes. `rows` is the most that a list or table shows. */
+  /** With `shared`, it writes for a pull request, and hides that run's paths. `rows` limits each list and table. */
   constructor(shared: Pick<Report['run'], 'folder' | 'root'> | null = null, rows = Infinity) {
     this.forSharing = shared !== null;
     this.#rows = rows;
-    this.#places = shared ? placesOf(shared) : [];
+    this.#localPaths = shared ? localPathsOf(shared) : [];
   }
 
-  /** Plain code spans are kept. It must not open a line, where a digit or a dash would start a list. */
+  /** Escapes all markup but simple code spans. Never start a line with it: a digit or a dash would begin a list. */
   text(text: string, maxChars = 300): string {
     const pieces = this.#plain(text, maxChars).split(CODE_SPAN);
     return pieces.map((piece, at) => (at % 2 ? piece : piece.replace(MARKUP, '\\$&'))).join('');
@@ -35,7 +35,7 @@ export class Ink {
     return fence.length > 1 ? `${fence} ${plain} ${fence}` : `${fence}${plain}${fence}`;
   }
 
-  /** Logs are beside the report's file. */
+  /** The link is relative, since the logs are in the same folder as `report.md`. */
   logLink(log: string | null | undefined): string | false {
     return !this.forSharing && !!log && `[log](${basename(log)})`;
   }
@@ -61,13 +61,13 @@ export class Ink {
   }
 
   /** Blocks of several lines each. */
-  each<Item>(items: readonly Item[], blockOf: (item: Item) => string): string {
+  blocks<Item>(items: readonly Item[], blockOf: (item: Item) => string): string {
     const shown = items.slice(0, this.#rows);
     return paragraphs(...shown.map(blockOf), shown.length < items.length && `And ${items.length - shown.length} more.`);
   }
 
   #plain(text: string, maxChars: number): string {
-    const local = this.#places.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
+    const local = this.#localPaths.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
     const short = gist(local, maxChars);
     return this.forSharing ? short.replace(NOTIFYING, `$&${JOINER}`) : short;
   }
@@ -79,7 +79,7 @@ export function section(heading: string, ...parts: Part[]): string {
   return content && `## ${heading}\n\n${content}`;
 }
 
-function placesOf({ folder, root }: Pick<Report['run'], 'folder' | 'root'>) {
+function localPathsOf({ folder, root }: Pick<Report['run'], 'folder' | 'root'>) {
   const places = [
     [`${folder}/`, ''],
     [`${dirname(dirname(folder))}/`, ''],

@@ -1,10 +1,47 @@
-import { paragraphs } from '../../formats/wording.ts';
-import { Ink } from './markdown-writer.ts';
-import type { Report } from './model.ts';
-import { SECTIONS } from './sections.ts';
+import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
+import { listed, paragraphs } from '../../formats/wording.ts';
+import type { Fault, TaskRef } from '../../kernel/events.ts';
+import { failureText, PROOFS, sharesOf } from './labels.ts';
+import { MarkdownWriter, section } from './markdown-writer.ts';
+import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
+import { specsSection } from './specs-section.ts';
 
 const ROWS_TO_TRY = [Infinity, 200, 100, 50, 25, 10, 5, 2];
 const CUT = '\n\nCut to fit. `vralphy report` prints the rest.\n';
+
+const MOST_TO_READ_FIRST = 10;
+const MOST_REMARKS = 10;
+const LONGEST_QUESTION = 2000;
+
+const FAULTS: Record<Fault, string> = {
+  check: 'A check failed',
+  review: 'The reviewer refused the work',
+  'no-claim': 'The agent ended without a tick',
+  engine: 'The engine did not finish',
+  conflict: 'Work conflicted',
+  'git-hook': 'A git hook refused the commit',
+  secret: 'A secret was written to a file',
+  other: 'One fault came back',
+};
+
+/** In the order in which they are printed. A section with nothing to say returns an empty text. */
+const SECTIONS: ((report: Report, md: MarkdownWriter) => string)[] = [
+  opening,
+  needsYou,
+  readFirst,
+  specsSection,
+  tasksSection,
+  failuresSection,
+  changesSection,
+  ({ recurring }, md) =>
+    section(
+      'Faults that repeated',
+      recurrences(recurring, md, ({ tasks }) => listed(tasks)),
+    ),
+  timeAndMoney,
+  ({ commands }, md) =>
+    section('Next', !md.forSharing && md.list(commands, ({ to, run }) => [`To ${to}: ${md.code(run)}`])),
+];
 
 /**
  * `forSharing` is for a pull request: it names no path of this machine, and notifies or closes nothing. To fit
@@ -16,11 +53,136 @@ export function reportMarkdown(
 ): string {
   let text = '';
   for (const rows of ROWS_TO_TRY) {
-    const ink = new Ink(forSharing ? report.run : null, rows);
-    text = `${paragraphs(...SECTIONS.map((section) => section(report, ink)))}\n`;
+    const md = new MarkdownWriter(forSharing ? report.run : null, rows);
+    text = `${paragraphs(...SECTIONS.map((write) => write(report, md)))}\n`;
     if (text.length <= maxChars) return text;
   }
   // Half a line could end inside a code span, and turn its text into markup.
   const wholeLines = text.slice(0, Math.max(0, text.lastIndexOf('\n', maxChars - CUT.length)));
   return (wholeLines.trimEnd() + CUT).slice(0, maxChars);
+}
+
+export function recurrences(
+  all: readonly Recurrence[],
+  md: MarkdownWriter,
+  where: (one: Recurrence) => string,
+): string {
+  const linesOf = (one: Recurrence) => [
+    `**${one.check ? `${md.code(one.check, 80)} failed` : FAULTS[one.fault]}** ${one.times} times, in ${where(one)}`,
+    `Most often: ${md.text(one.example)}`,
+    `Suggestion: ${md.text(one.guardrail)}`,
+  ];
+  return md.list(all, linesOf, MOST_REMARKS);
+}
+
+function named({ id, title }: TaskRef, md: MarkdownWriter): string {
+  return md.text(`${id} ${title}`, 100);
+}
+
+function opening({ run, verdict }: Report, md: MarkdownWriter): string {
+  const about = dotted(
+    `Run ${run.id}${run.branch ? ` on ${md.code(run.branch)}` : ''}`,
+    run.agents.length > 0 && md.text(run.agents.join(', ')),
+    [run.startedAt, run.lastEventAt].map(Date.parse).map(dayAndTime).join(' to '),
+  );
+  const logs = md.forSharing ? '' : ` The logs are in ${md.code(run.folder, Infinity)}.`;
+  return paragraphs(
+    '# Build report',
+    `**${md.text(verdict, 600)}**`,
+    `${about}. Facts come from git and the checks; what follows "said" or "asks" is only an agent's word.${logs}`,
+  );
+}
+
+function needsYou({ run, needs, tasks }: Report, md: MarkdownWriter): string {
+  const lines = (need: Need) => {
+    const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
+    return [
+      `**${named(need, md)}**${need.holdsUp.length > 0 ? `, holding up ${listed(need.holdsUp)}` : ''}`,
+      `${lead}: ${md.text(need.text, LONGEST_QUESTION)}`,
+      md.code(need.command),
+    ];
+  };
+  const endedEarly = run.message === run.stop?.message ? 'The run ended early: ' : '';
+  const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
+  const content = paragraphs(
+    run.needsPerson && endedEarly + md.text([run.message, ...run.advice].join(' '), 1000),
+    elsewhere.length > 0 &&
+      `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
+    md.list(needs, lines),
+    needs.length > 0 && run.loop && !md.forSharing && `Run these in the loop's folder, ${md.code(run.root)}.`,
+  );
+  return section('Needs you', content || 'Nothing.');
+}
+
+function readFirst({ run, tasks }: Report, md: MarkdownWriter): string {
+  const risky = tasks.filter(({ risks }) => risks.length > 0).sort((one, other) => other.risk - one.risk);
+  const lines = (task: LandedTask) => [
+    `**${named(task, md)}**: ${md.code(`git show ${task.commit.slice(0, 7)}`)}`,
+    ...task.risks.map((risk) => md.text(risk, 500)),
+    task.review && `the reviewer said: ${md.text(task.review.said)}`,
+  ];
+  const accepted = run.acceptedFailures;
+  return section(
+    'Read first',
+    risky.length > 0 ? md.list(risky, lines, MOST_TO_READ_FIRST) : tasks.length > 0 && 'No commit stands out.',
+    accepted.length > 0 && `These tests fail, and were accepted as failing: ${md.text(listed(accepted, 5))}`,
+    md.list(run.warnings, (warning) => [`The run warned: ${md.text(warning, 500)}`], MOST_REMARKS),
+  );
+}
+
+function tasksSection({ tasks, dropped }: Report, md: MarkdownWriter): string {
+  const table = md.table(tasks, {
+    Task: (task) => named(task, md),
+    Commit: ({ commit }) => commit.slice(0, 7),
+    Diff: ({ added, removed }) => `+${added} -${removed}`,
+    Tests: ({ testsAdded }) => testsAdded !== null && `${testsAdded > 0 ? '+' : ''}${testsAdded}`,
+    Proof: ({ proof }) => PROOFS[proof],
+    Attempts: ({ attempts }) => String(attempts),
+    Reviewer: ({ review }) => review && (review.accepted ? 'accepted' : 'refused'),
+    Time: ({ durationMs }) => duration(durationMs),
+    Cost: ({ spent }) => spending(spent),
+    Transcript: ({ logs }) => md.logLink(logs.at(-1)),
+  });
+  const gone = dropped.map((task) => named(task, md));
+  return section('Tasks', table, gone.length > 0 && `Landed, and dropped since: ${listed(gone)}.`);
+}
+
+function failuresSection({ failures }: Report, md: MarkdownWriter): string {
+  const lines = (task: FailedTask) => {
+    const { rejections, ref } = task;
+    const last = rejections.at(-1);
+    return [
+      `**${named(task, md)}**, ${failureText(task)}`,
+      ...rejections.map(({ reason, log }, at) => {
+        const what = reason === rejections[at - 1]?.reason ? 'the same' : md.text(reason);
+        return dotted(`Attempt ${at + 1}: ${what}`, md.logLink(log));
+      }),
+      last?.said && last.fault !== 'no-claim' && `The agent last said: ${md.text(last.said)}`,
+      ref && !md.forSharing && `Its work is kept: ${md.code(`git cherry-pick -n ${ref}`)}`,
+    ];
+  };
+  return section('Failures', md.list(failures, lines));
+}
+
+function changesSection({ changes: { plan, guide } }: Report, md: MarkdownWriter): string {
+  const inPlan = plan.map((one) => {
+    const when = one.during ? ` during ${one.during}` : '';
+    return `Task ${one.change}${when}: ${named(one, md)}`;
+  });
+  const inGuide = guide.flatMap(({ taskId, added, removed }) =>
+    Object.entries({ 'added to': added, 'took from': removed }).flatMap(([verb, lines]) =>
+      lines.length > 0 ? `${taskId} ${verb} the guide: ${md.text(lines.join(' ').replace(/^- /, ''))}` : [],
+    ),
+  );
+  const lists = [inPlan, inGuide].map((lines) => md.list(lines, (line) => [line], 2 * MOST_REMARKS));
+  return section('Changes to the plan and the guide', lists.filter(Boolean).join('\n'));
+}
+
+function timeAndMoney(report: Report, md: MarkdownWriter): string {
+  const table = md.table(sharesOf(report), {
+    'Spent on': ({ name }) => name,
+    Time: ({ ms }) => duration(ms),
+    Cost: ({ spent }) => spending(spent),
+  });
+  return section('Time and money', table);
 }

@@ -6,11 +6,11 @@ import { historyOf } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { runStatus } from '../../journal/status.ts';
 import { costOf, INITIAL_STATE, type Spending, together } from '../../kernel/state.ts';
-import { Ink, section } from './markdown-writer.ts';
+import { recurrences } from './markdown.ts';
+import { MarkdownWriter, section } from './markdown-writer.ts';
 import type { Recurrence } from './model.ts';
 import { recurringIn } from './recurring.ts';
 import { hasReport } from './report.ts';
-import { recurrences } from './sections.ts';
 import { type TaskHistory, taskHistories } from './task-history.ts';
 
 /** A summary of all the runs that are kept. It reads only their journals, and not git. */
@@ -55,11 +55,11 @@ export function readOverview(session: Whereabouts): Overview {
 
 export function overviewMarkdown({ runs, agents, recurring }: Overview): string {
   if (runs.length === 0) return 'There has been no run here. Start one with: vralphy build\n';
-  const ink = new Ink();
+  const md = new MarkdownWriter();
   const where = ({ tasks }: Recurrence) =>
     `${counted(tasks.length, 'task')} of ${counted(new Set(tasks.map((id) => id.split('/')[0])).size, 'run')}`;
-  const byAgent = ink.table(agents, {
-    'Engine and model': ({ agent }) => ink.text(agent),
+  const byAgent = md.table(agents, {
+    'Engine and model': ({ agent }) => md.text(agent),
     Finished: ({ finished }) => String(finished),
     Failed: ({ failed }) => String(failed),
     'At the first attempt': ({ firstAttemptRate: rate }) => rate !== null && `${Math.round(rate * 100)}%`,
@@ -67,15 +67,15 @@ export function overviewMarkdown({ runs, agents, recurring }: Overview): string 
     'Cost of each': ({ spent, finished }) =>
       finished > 0 && spending({ ...spent, usd: spent.usd / finished, tokens: spent.tokens / finished }),
   });
-  const byRun = ink.table(runs, {
+  const byRun = md.table(runs, {
     Run: ({ id }) => id,
     Started: ({ startedAt }) => dayAndTime(Date.parse(startedAt)),
-    Verdict: ({ verdict }) => ink.text(verdict, 600),
+    Verdict: ({ verdict }) => md.text(verdict, 600),
   });
   return `${paragraphs(
     `# ${counted(runs.length, 'run')}`,
     section('Finished tasks', byAgent, byAgent && 'Time and cost include the attempts and tasks that failed.'),
-    section('Failures that keep coming back', recurrences(recurring, ink, where)),
+    section('Failures that keep coming back', recurrences(recurring, md, where)),
     section('Runs', byRun),
   )}\n`;
 }

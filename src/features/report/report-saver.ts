@@ -6,17 +6,19 @@ import { findRun } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { writeWhole } from '../../system/files.ts';
+import { reportMarkdown } from './markdown.ts';
+import { reportOn } from './report.ts';
 
-const SHORTEST_REST_MS = 1000;
-/** So that writing takes at most a fiftieth of a run's time, however long the run grows. */
-const REST_FOR_EACH_MS = 50;
-const NEWS = new Set<JournalEntry['type']>(['landed', 'parked', 'rejected', 'waiting', 'paused', 'resumed']);
+const SHORTEST_DELAY_MS = 1000;
+/** The delay grows with the time that the last save took, so that saving takes at most 2% of a run's time. */
+const DELAY_PER_WRITING_MS = 50;
+const WORTH_SAVING = new Set<JournalEntry['type']>(['landed', 'parked', 'rejected', 'waiting', 'paused', 'resumed']);
 
 /** Keeps `report.md` and `report.json` in a run's folder current. No task waits for it. */
 export class ReportSaver {
   readonly #run: RunFolder;
   readonly #setup: Setup;
-  #restMs = SHORTEST_REST_MS;
+  #delayMs = SHORTEST_DELAY_MS;
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<unknown> = Promise.resolve();
 
@@ -26,12 +28,12 @@ export class ReportSaver {
   }
 
   observe({ type }: JournalEntry): void {
-    if (this.#timer || !NEWS.has(type)) return;
+    if (this.#timer || !WORTH_SAVING.has(type)) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      // Only a failure of the last writing is worth the user's attention.
+      // A failure here is ignored, since the save in `close` tries again and reports its own.
       this.#writing = this.#writing.then(() => this.#write()).catch(() => {});
-    }, this.#restMs).unref();
+    }, this.#delayMs).unref();
   }
 
   /** Writes the report of the ended run. */
@@ -47,11 +49,10 @@ export class ReportSaver {
     const { root, env, redact } = this.#setup;
     const where = { cwd: root, env };
     const startedAt = performance.now();
-    const [{ reportOn }, { reportMarkdown }] = await Promise.all([import('./report.ts'), import('./markdown.ts')]);
     const report = await reportOn(findRun(where, this.#run.id), where);
     const json = jsonWith(redact, report, 2);
     writeWhole(join(this.#run.path, 'report.json'), `${json}\n`);
     writeWhole(join(this.#run.path, 'report.md'), reportMarkdown(JSON.parse(json)));
-    this.#restMs = Math.max(SHORTEST_REST_MS, (performance.now() - startedAt) * REST_FOR_EACH_MS);
+    this.#delayMs = Math.max(SHORTEST_DELAY_MS, (performance.now() - startedAt) * DELAY_PER_WRITING_MS);
   }
 }

@@ -11,9 +11,10 @@ import type { SpecReference } from '../../plan/references.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
-import { type Clause, readCriteria } from './criteria.ts';
+import { type Criterion, readCriteria } from './criteria.ts';
 import type { CriterionStatus, CriterionTrace, Evidence, SpecTrace } from './model.ts';
 
+/** What a report reads from one checkout. */
 export interface Sources {
   git: Git;
   root: string;
@@ -24,10 +25,17 @@ export interface Sources {
 }
 
 /** One task's mention of one spec. */
-interface Citation extends SpecReference, Omit<Evidence, 'isOutdated'> {
-  /** The spec's clauses when the task landed, by id. */
-  asItWas?: Map<string | null, Clause>;
+type Citation = SpecReference & Omit<Evidence, 'isOutdated'>;
+
+/** A citation of a spec that exists. */
+interface TracedCitation extends Citation {
+  /** Where the spec is now, which may not be the path that was cited. */
+  specPath: string;
+  /** The spec's criteria when the task landed. Absent if it has not landed, or the commit lacks the spec. */
+  criteriaAtLanding?: CriteriaById;
 }
+
+type CriteriaById = Map<string | null, Criterion>;
 
 export async function readSources(project: Project, env: Environment): Promise<Sources> {
   const repository = repositoryOf(project);
@@ -44,57 +52,64 @@ export async function readSpecTraces(project: Project, env: Environment): Promis
 /** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */
 export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;
-  const paths = listSpecs(root);
-  const bySpec = new Map(paths.map((path): [string, Citation[]] => [path, []]));
-  const landed: { citation: Citation; names: string[] }[] = [];
-  for (const citation of citationsIn(sources)) {
-    const path =
-      specSpellings(citation.path)
-        .map((one) => posix.normalize(one))
-        .find((one) => bySpec.has(one)) ?? movedTo(citation.path, paths);
-    if (!path) continue;
-    bySpec.get(path)?.push(citation);
-    const names = [path, citation.path].map((one) => `${citation.commit}:${prefix}${one}`);
-    if (citation.commit) landed.push({ citation, names: citation.path.startsWith('.') ? names.slice(0, 1) : names });
-  }
+  const paths = new Set(listSpecs(root));
+  const citations = citationsIn(sources).flatMap((citation) => {
+    const specPath = findSpec(citation.path, paths);
+    return specPath ? { ...citation, specPath } : [];
+  });
   const texts = await readBlobs(
     git,
-    landed.flatMap(({ names }) => names),
+    citations.flatMap((citation) => blobNames(citation, prefix)),
   );
-  const versions = new Map<string, Map<string | null, Clause>>();
-  const clausesById = (text: string) => {
-    const clauses = versions.get(text) ?? new Map(readCriteria(text).map((clause) => [clause.id, clause]));
-    versions.set(text, clauses);
-    return clauses;
-  };
-  for (const { citation, names } of landed) {
-    const text = names.map((name) => texts.get(name)).find((one) => one !== undefined);
-    if (text !== undefined) citation.asItWas = clausesById(text);
-  }
-  return [...bySpec].map(([path, citations]) => {
-    const clauses = [...clausesById(readIfPresent(join(root, path)) ?? '').values()];
-    const mentions = citations.flatMap((citation) =>
-      [...new Set(citation.criteria.map((name) => name.toLowerCase()))].map((name) => ({ ...citation, name })),
-    );
-    const naming = groupBy(mentions, ({ name }) => name);
-    const ids = new Set(clauses.map(({ id }) => id?.toLowerCase()));
-    const vague = citations.filter(
-      ({ criteria }) => criteria.length === 0 || criteria.some((name) => !ids.has(name.toLowerCase())),
-    );
-    const trace = (clause: Clause) =>
-      traceOf(clause, naming.get(clause.id?.toLowerCase() ?? '') ?? [], vague, clauses.length === 1);
-    return { path, criteria: clauses.map(trace) };
+  const parse = cachingParser();
+  const traced = citations.map((citation): TracedCitation => {
+    const text = blobNames(citation, prefix)
+      .map((name) => texts.get(name))
+      .find((one) => one !== undefined);
+    return text === undefined ? citation : { ...citation, criteriaAtLanding: parse(text) };
   });
+  const bySpec = groupBy(traced, ({ specPath }) => specPath);
+  return [...paths].map((path) => {
+    const criteria = [...parse(readIfPresent(join(root, path)) ?? '').values()];
+    return { path, criteria: traceCriteria(criteria, bySpec.get(path) ?? []) };
+  });
+}
+
+function findSpec(cited: string, paths: ReadonlySet<string>): string | undefined {
+  const exact = specSpellings(cited)
+    .map((path) => posix.normalize(path))
+    .find((path) => paths.has(path));
+  if (exact || !cited.startsWith(`${LAYOUT.specs}/`)) return exact;
+  // The spec may have moved to another folder. Its file name finds it, if no other spec has that name.
+  const sameName = [...paths].filter((path) => posix.basename(path) === posix.basename(cited));
+  return sameName.length === 1 ? sameName[0] : undefined;
+}
+
+/** Where a landed task's commit may have its spec: at the spec's path of today, or at the path that was cited. */
+function blobNames({ commit, specPath, path }: TracedCitation, prefix: string): string[] {
+  if (!commit) return [];
+  // Git would read a path that starts with a dot as relative to the current folder.
+  return (path.startsWith('.') ? [specPath] : [specPath, path]).map((one) => `${commit}:${prefix}${one}`);
+}
+
+/** Most commits have the same text of a spec, so each text is parsed only once. */
+function cachingParser(): (text: string) => CriteriaById {
+  const parsed = new Map<string, CriteriaById>();
+  return (text) => {
+    const criteria = parsed.get(text) ?? new Map(readCriteria(text).map((criterion) => [criterion.id, criterion]));
+    parsed.set(text, criteria);
+    return criteria;
+  };
 }
 
 function citationsIn({ plan, commits }: Sources): Citation[] {
   const inPlan = new Map(plan.tasks.map((task) => [task.id, task]));
-  const standing = commits.filter(({ isReverted }) => !isReverted).reverse();
-  const landedIds = new Set<string | null>(standing.map(({ taskId }) => taskId));
-  const fromGit = standing.flatMap(({ taskId, commit, proof, specs }) => {
+  const unreverted = commits.filter(({ isReverted }) => !isReverted).reverse();
+  const landedIds = new Set<string | null>(unreverted.map(({ taskId }) => taskId));
+  const fromGit = unreverted.flatMap(({ taskId, commit, proof, specs }) => {
     const task = inPlan.get(taskId);
     const facts = { taskId, state: 'landed' as const, commit, proof, checks: task?.checks ?? [] };
-    // A citation that was written after the commit was not what its check was for.
+    // If the commit cites no spec, the plan's citation was added later, so the task's check was not written for it.
     const isLoose = specs.length === 0;
     return (isLoose ? (task?.specs ?? []) : specs).map((spec) => ({ ...spec, ...facts, isLoose }));
   });
@@ -109,44 +124,51 @@ function unlanded({ id, line, state, checks }: Task): Omit<Evidence, 'isOutdated
   return { taskId: id ?? `line ${line}`, state: states[state], commit: null, proof: null, checks, isLoose: false };
 }
 
-/** The only spec with that file's name, for one that has gone to another folder. */
-function movedTo(cited: string, paths: readonly string[]): string | undefined {
-  const alike = paths.filter((path) => posix.basename(path) === posix.basename(cited));
-  return alike.length === 1 && cited.startsWith(`${LAYOUT.specs}/`) ? alike[0] : undefined;
+/** A criterion's evidence is the tasks that name it. If none does, it is the tasks that cite the spec more loosely. */
+function traceCriteria(criteria: readonly Criterion[], citations: readonly TracedCitation[]): CriterionTrace[] {
+  const namesIn = (citation: Citation) => [...new Set(citation.criteria.map((name) => name.toLowerCase()))];
+  const mentions = citations.flatMap((citation) => namesIn(citation).map((name) => ({ ...citation, name })));
+  const byName = groupBy(mentions, ({ name }) => name);
+  const ids = new Set(criteria.map(({ id }) => id?.toLowerCase()));
+  const loose = citations.filter((one) => one.criteria.length === 0 || namesIn(one).some((name) => !ids.has(name)));
+  return criteria.map((criterion) => {
+    const { id, text, line } = criterion;
+    const naming = byName.get(id?.toLowerCase() ?? '');
+    // Citing a spec that has only one criterion is as good as naming it.
+    const isExact = naming !== undefined || criteria.length === 1;
+    const evidence = (naming ?? loose.filter((one) => mayCover(one, id))).map((one) =>
+      evidenceOf(one, criterion, isExact),
+    );
+    return { id, text, line, status: statusOf(evidence, id === null), evidence };
+  });
 }
 
-/** Tasks that cite only the spec count for the criteria that no task names, and that the spec had when they landed. */
-function traceOf(clause: Clause, naming: Citation[], vague: Citation[], isAlone: boolean): CriterionTrace {
-  const { id, text, line } = clause;
-  const covers = ({ criteria, asItWas }: Citation) =>
-    id === null ||
-    (asItWas?.has(id) !== false && (criteria.length === 0 || criteria.some((name) => mayMean(name, id))));
-  const evidence = (naming.length > 0 ? naming : vague.filter(covers)).map(
-    ({ taskId, state, commit, proof, checks, isLoose, asItWas }) => ({
-      taskId,
-      state,
-      commit,
-      proof,
-      checks,
-      isLoose: isLoose || (naming.length === 0 && !isAlone),
-      isOutdated: asItWas !== undefined && asItWas.get(id)?.substance !== clause.substance,
-    }),
-  );
-  return { id, text, line, status: standingOf(evidence, id === null), evidence };
+function evidenceOf(citation: TracedCitation, { id, normalizedText }: Criterion, isExact: boolean): Evidence {
+  const { taskId, state, commit, proof, checks, isLoose, criteriaAtLanding } = citation;
+  const isOutdated = criteriaAtLanding !== undefined && criteriaAtLanding.get(id)?.normalizedText !== normalizedText;
+  return { taskId, state, commit, proof, checks, isLoose: isLoose || !isExact, isOutdated };
 }
 
-/** `AC1` takes in `AC1.2` and `AC1b`, and a name that is no id may mean any criterion. */
+/** A loose citation cannot cover a criterion that was added to the spec after its task landed. */
+function mayCover({ criteria, criteriaAtLanding }: TracedCitation, id: string | null): boolean {
+  if (id === null) return true;
+  if (criteriaAtLanding?.has(id) === false) return false;
+  return criteria.length === 0 || criteria.some((name) => mayMean(name, id));
+}
+
+/** `AC1` includes `AC1.2` and `AC1b`, and a name that is no id may mean any criterion. */
 function mayMean(name: string, id: string): boolean {
   return !/^AC\d/i.test(name) || (id.startsWith(name) && !/\d/.test(id.charAt(name.length)));
 }
 
 /** One task's check proves a criterion, but a whole spec takes the checks of all its tasks. */
-function standingOf(evidence: readonly Evidence[], isWholeSpec: boolean): CriterionStatus {
+function statusOf(evidence: readonly Evidence[], isWholeSpec: boolean): CriterionStatus {
   if (evidence.length === 0) return 'unplanned';
   if (evidence.some(({ state }) => state === 'open' || state === 'parked')) return 'planned';
   const newest = evidence.findLast(({ state }) => state === 'landed');
   if (!newest) return 'ticked';
   const numberOf = ({ taskId }: Evidence) => Number(taskId.slice(1));
+  // A later task that was ticked by hand is the user's word that the new wording is met.
   if (newest.isOutdated)
     return evidence.some((one) => one.state === 'ticked' && numberOf(one) > numberOf(newest)) ? 'ticked' : 'stale';
   const current = evidence.filter(({ state, isOutdated }) => state === 'landed' && !isOutdated);

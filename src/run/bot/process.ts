@@ -10,13 +10,13 @@ import { startInBackground } from '../../system/background.ts';
 import { readBotState } from './state.ts';
 import { isSubscribed, subscribe } from './subscribed-runs.ts';
 
-/** For the verdict to get out before a container or a CI job ends with the run. */
+/** How long to wait for the final message, since a container or a CI job may end as soon as the run does. */
 const LAST_WAIT_MS = 2000;
-const LOOK_EVERY_MS = 50;
+const POLL_MS = 50;
 
 /**
- * Has a process of its own keep a run that has begun in touch with the chat, so that no trouble with Telegram can
- * reach the run. Returns what to await once the run has ended.
+ * Starts a separate process that connects the run to the chat, so that no trouble with Telegram can affect the run.
+ * Returns a function to await once the run has ended.
  */
 export function startBotProcess(setup: Setup, run: Journal & { folder: RunFolder }): (() => Promise<void>) | undefined {
   try {
@@ -29,17 +29,17 @@ export function startBotProcess(setup: Setup, run: Journal & { folder: RunFolder
       cwd: '/',
       env: { ...setup.env, [BOT_VARIABLES.token]: bot.token },
     });
-    return () => seeOff(bot, run.folder.id, setup);
+    return () => awaitFinalMessage(bot, run.folder.id, setup);
   } catch (error) {
     warn(run, `Nothing goes to Telegram. ${messageOf(error)}`);
     return undefined;
   }
 }
 
-async function seeOff(bot: Bot, runId: string, { view }: Setup): Promise<void> {
-  for (let waited = 0; waited < LAST_WAIT_MS && isSubscribed(bot, runId); waited += LOOK_EVERY_MS) {
+async function awaitFinalMessage(bot: Bot, runId: string, { view }: Setup): Promise<void> {
+  for (let waited = 0; waited < LAST_WAIT_MS && isSubscribed(bot, runId); waited += POLL_MS) {
     const { trouble } = readBotState(bot);
     if (trouble) return view.say('warning', `The verdict may be late on Telegram. ${trouble}`);
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
 }

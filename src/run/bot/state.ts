@@ -6,7 +6,7 @@ import { acquireLock, lockHolder } from '../../system/lock.ts';
 
 const MOST_KEPT = 500;
 
-/** `askId` is `null` for one that parked its task. */
+/** `askId` is `null` for a question that parked its task. */
 export interface OpenQuestion {
   root: string;
   taskId: string | null;
@@ -18,11 +18,11 @@ interface SentQuestion extends OpenQuestion {
   messageId: number;
 }
 
-/** What one poller leaves for the next, so that nothing is sent or obeyed twice. */
+/** What one polling process saves for the next, so that no message is sent twice and no command runs twice. */
 export interface BotState {
-  /** The last update that was taken, and when. */
+  /** The last update that was received, and when. */
   lastUpdate: { id: number; at: number } | null;
-  /** A message that is still to be taken was sent after this time. */
+  /** Any message that has not been received yet was sent after this time. */
   listenedUntil: number;
   /** By run, the last journal entry that was sent. */
   sent: Record<string, number>;
@@ -33,7 +33,7 @@ export interface BotState {
   trouble: string | null;
 }
 
-/** The right to poll and send, which Telegram gives to one process at a time, with its records. */
+/** The bot's state, with the lock on it. Telegram lets only one process poll a bot at a time. */
 export interface LockedBotState extends BotState {
   save(): void;
   release(): void;

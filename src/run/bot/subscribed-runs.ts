@@ -1,4 +1,4 @@
-// The runs, in any project, that the chat has yet to hear the last of. Whichever process polls serves them all.
+// The runs, in any project, whose final message has not been sent yet. Whichever process polls serves them all.
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +17,7 @@ export interface SubscribedRun extends RunFolder {
 const folderOf = (bot: Bot) => join(bot.folder, 'runs');
 const fileOf = (bot: Bot, runId: string) => join(folderOf(bot), `${runId}.json`);
 
-/** Returns whether it did: a run that drives no engine, such as a merge, has nothing to tell. */
+/** Returns `false` for a run that calls no engine, such as a merge. No messages are sent about those. */
 export function subscribe(bot: Bot, { id, path, journal, pulse }: RunFolder, root: string): boolean {
   const header = readHeader(journal);
   if (!header?.agents.length) return false;
@@ -27,7 +27,7 @@ export function subscribe(bot: Bot, { id, path, journal, pulse }: RunFolder, roo
   return true;
 }
 
-/** Takes in a project's runs that began with no bot in reach. */
+/** Subscribes a project's live runs that were started without the bot's settings. */
 export function subscribeLiveRuns(bot: Bot, where: Whereabouts): void {
   for (const run of allRuns(where))
     if (!isSubscribed(bot, run.id) && isLive(run)) subscribe(bot, run, projectForRun(where, run).root);

@@ -8,40 +8,41 @@ const DISCORD_NO_PREVIEWS = 4;
 /** ntfy turns a body of over 4,096 bytes into an attachment, and a character can take three. */
 const NTFY_CHARS = 1300;
 
-export interface Outgoing extends Notification {
+export interface OutgoingNotification extends Notification {
   title: string;
   project: string;
   runId: string;
 }
 
-/** Agents write much of the text, so in each form it can neither ping anybody nor pass for a link of ours. */
-export const WEBHOOK_FORMATS: Record<(typeof WEBHOOKS)[number], (letter: Outgoing) => Omit<Post, 'url'>> = {
-  slack: ({ title, text }) =>
-    json({ text: withEntities(`${title}\n${text}`), mrkdwn: false, unfurl_links: false, unfurl_media: false }),
-  discord: ({ title, text }) =>
-    json({
-      content: clip(`${title}\n${text}`.replace(/[\\*_~`|[<]|^[#>-]/gm, '\\$&'), DISCORD_CHARS),
-      allowed_mentions: { parse: [] },
-      flags: DISCORD_NO_PREVIEWS,
+/** Agents write much of the text, so each format keeps it from mentioning anybody or disguising a link. */
+export const WEBHOOK_FORMATS: Record<(typeof WEBHOOKS)[number], (message: OutgoingNotification) => Omit<Post, 'url'>> =
+  {
+    slack: ({ title, text }) =>
+      json({ text: withEntities(`${title}\n${text}`), mrkdwn: false, unfurl_links: false, unfurl_media: false }),
+    discord: ({ title, text }) =>
+      json({
+        content: clip(`${title}\n${text}`.replace(/[\\*_~`|[<]|^[#>-]/gm, '\\$&'), DISCORD_CHARS),
+        allowed_mentions: { parse: [] },
+        flags: DISCORD_NO_PREVIEWS,
+      }),
+    ntfy: ({ title, text }) => ({
+      headers: { 'Content-Type': 'text/plain; charset=utf-8', Title: asHeader(title) },
+      body: clip(text, NTFY_CHARS),
     }),
-  ntfy: ({ title, text }) => ({
-    headers: { 'Content-Type': 'text/plain; charset=utf-8', Title: asHeader(title) },
-    body: clip(text, NTFY_CHARS),
-  }),
-  // Chat servers that imitate Slack show `text`, and some take a bare @name in it for a mention.
-  webhook: ({ event, title, text, project, runId, details }) =>
-    json({
-      event,
-      title,
-      text: text.replaceAll('@', '@\u200B').replaceAll('<!', '<\u200B!'),
-      project,
-      runId,
-      ...details,
-    }),
-};
+    // Chat servers that imitate Slack show `text`, and some take a bare @name in it for a mention.
+    webhook: ({ event, title, text, project, runId, details }) =>
+      json({
+        event,
+        title,
+        text: text.replaceAll('@', '@\u200B').replaceAll('<!', '<\u200B!'),
+        project,
+        runId,
+        ...details,
+      }),
+  };
 
-/** The text travels as arguments, never as a part of a script. */
-export function desktopArguments(program: string, { title, text }: Outgoing): string[] {
+/** The text is passed as arguments, so that it can never become part of the script. */
+export function desktopArguments(program: string, { title, text }: OutgoingNotification): string[] {
   if (program === 'notify-send')
     return ['--app-name=vralphy', '--', title, withEntities(text).replaceAll('\\', '\\\\')];
   const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];

@@ -21,7 +21,7 @@ export interface Notification {
 
 export const projectName = (root: string): string => gist(basename(root), 60);
 
-export const titleIn = (root: string, headline: string): string => `vralphy in ${projectName(root)}: ${headline}`;
+export const titleFor = (root: string, headline: string): string => `vralphy in ${projectName(root)}: ${headline}`;
 
 /** The notification for an entry, or `null` if the entry is not worth sending to a user who is away. */
 export function notificationFor(entry: JournalEntry, state: RunState): Notification | null {

@@ -6,19 +6,19 @@ import { type Journal, type JournalEntry, warn } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { capture } from '../../system/capture.ts';
 import { post } from '../../system/post.ts';
-import { desktopArguments, type Outgoing, WEBHOOK_FORMATS } from './formats.ts';
-import { notificationFor, projectName, titleIn } from './notifications.ts';
+import { desktopArguments, type OutgoingNotification, WEBHOOK_FORMATS } from './formats.ts';
+import { notificationFor, projectName, titleFor } from './notifications.ts';
 
 const LAST_WAIT_MS = 2000;
 const DESKTOP_TIMEOUT_MS = 10_000;
 
-/** A view of the journal for a user who is away. Nothing waits for it but the exit, and that briefly. */
+/** Sends notifications to the configured channels. The run never waits for one, except briefly when it exits. */
 export class Notifier {
   readonly #setup: Setup;
   readonly #journal: Journal;
   readonly #sending = new Set<Promise<void>>();
   readonly #giveUp = new AbortController();
-  readonly #warnedOf = new Set<Channel>();
+  readonly #warned = new Set<Channel>();
   #channels: Channel[] = [];
 
   constructor(setup: Setup, journal: Journal) {
@@ -31,10 +31,10 @@ export class Notifier {
     const notification = this.#channels.length > 0 && notificationFor(entry, state);
     if (!notification) return;
     const { root } = this.#setup;
-    const title = titleIn(root, notification.headline);
-    const letter = { ...notification, title, project: projectName(root), runId: state.header?.runId ?? '' };
+    const title = titleFor(root, notification.headline);
+    const message = { ...notification, title, project: projectName(root), runId: state.header?.runId ?? '' };
     for (const channel of this.#channels) {
-      const sending = this.#send(channel, letter).then((problem) => {
+      const sending = this.#send(channel, message).then((problem) => {
         this.#sending.delete(sending);
         if (problem) this.#warn(channel, `A notification did not reach ${channel.channel}: ${problem}.`);
       });
@@ -54,18 +54,18 @@ export class Notifier {
     return obstacle === null;
   }
 
-  async #send({ channel, variable }: Channel, letter: Outgoing): Promise<string | null> {
+  async #send({ channel, variable }: Channel, message: OutgoingNotification): Promise<string | null> {
     const { env, webhookUrls } = this.#setup;
     const { signal } = this.#giveUp;
     if (channel !== 'desktop')
-      return post({ url: webhookUrls.get(variable) ?? '', ...WEBHOOK_FORMATS[channel](letter) }, env, signal);
-    const command = { file: DESKTOP_PROGRAM, args: desktopArguments(DESKTOP_PROGRAM, letter), cwd: '/', env };
+      return post({ url: webhookUrls.get(variable) ?? '', ...WEBHOOK_FORMATS[channel](message) }, env, signal);
+    const command = { file: DESKTOP_PROGRAM, args: desktopArguments(DESKTOP_PROGRAM, message), cwd: '/', env };
     const { exitCode, stderr } = await capture(command, { signal, timeoutMs: DESKTOP_TIMEOUT_MS });
     return exitCode === 0 ? null : gist(stderr, 200) || `exit code ${exitCode}`;
   }
 
   #warn(channel: Channel, text: string): void {
-    if (!this.#warnedOf.has(channel)) warn(this.#journal, text);
-    this.#warnedOf.add(channel);
+    if (!this.#warned.has(channel)) warn(this.#journal, text);
+    this.#warned.add(channel);
   }
 }

@@ -1,9 +1,14 @@
+import { PassThrough } from 'node:stream';
 import * as z from 'zod';
+import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
+import { EXIT, UserError } from '../../errors.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
 import { rootToAnswer } from '../../features/tasks/parked.ts';
+import { flagFor } from '../../formats/wording.ts';
 import { controlRun } from '../../run/control/control-run.ts';
-import { start } from './start.ts';
+import { detach } from '../../run/control/detach.ts';
+import { PAGE_CHARS } from './paging.ts';
 import { NAME, tool } from './tool.ts';
 
 const COUNT = z.int().min(1).max(999_999_999).optional();
@@ -17,26 +22,26 @@ const LIMITS = {
   engine: NAME.optional().describe('In place of the configured engine.'),
 };
 
-const starts = (name: string, description: string) => ({
+const startsRun = (name: string, description: string) => ({
   name,
   description: `${description} It spends the user's money, and goes on in the background: follow it with events.`,
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
 });
 
-const steers = (name: string, description: string, { idempotentHint = false, destructiveHint = false } = {}) => ({
+const controlsRun = (name: string, description: string, { idempotentHint = false, destructiveHint = false } = {}) => ({
   name,
   description,
   annotations: { readOnlyHint: false, destructiveHint, idempotentHint, openWorldHint: false },
 });
 
-export const ACTING = [
+export const ACTION_TOOLS = [
   tool(
-    starts('start_plan', 'Start a run that turns the specs into tasks.'),
+    startsRun('start_plan', 'Start a run that turns the specs into tasks.'),
     { passes: COUNT.describe('The most passes to make. 3 by default.'), ...LIMITS },
-    (session, { passes, ...flags }) => start(session, 'plan', passes, flags),
+    (session, { passes, ...flags }) => startRun(session, 'plan', passes, flags),
   ),
   tool(
-    starts('start_build', 'Start a run that builds the open tasks, and commits each once the checks pass.'),
+    startsRun('start_build', 'Start a run that builds the open tasks, and commits each once the checks pass.'),
     {
       attempts: COUNT.describe('The most attempts to make. No limit by default.'),
       tasks: NAMES.describe('Only these ids, and the tasks that they wait for.'),
@@ -46,10 +51,13 @@ export const ACTING = [
       ...LIMITS,
     },
     (session, { attempts, tasks, specs, ...flags }) =>
-      start(session, 'build', attempts, { ...flags, task: tasks, spec: specs }),
+      startRun(session, 'build', attempts, { ...flags, task: tasks, spec: specs }),
   ),
   tool(
-    steers('answer', "Give the user's answer to an agent that is waiting for one, or to a parked task, which reopens."),
+    controlsRun(
+      'answer',
+      "Give the user's answer to an agent that is waiting for one, or to a parked task, which reopens.",
+    ),
     {
       id: NAME.describe('The id of the task, or an askId from status.'),
       text: TEXT,
@@ -61,21 +69,51 @@ export const ACTING = [
     },
   ),
   tool(
-    steers('steer', "Put some guidance in the live run's next brief."),
+    controlsRun('steer', "Put some guidance in the live run's next brief."),
     { text: TEXT, keep: z.boolean().default(false).describe('Put it in every brief of this run.'), run: LIVE_RUN },
     (session, { run, ...message }) => controlRun(session, { kind: 'steer', ...message }, run),
   ),
   tool(
-    steers('pause', 'Let the live run finish the attempt in hand, and start nothing new.', { idempotentHint: true }),
+    controlsRun('pause', 'Let the live run finish the attempt in hand, and start nothing new.', {
+      idempotentHint: true,
+    }),
     { run: LIVE_RUN },
     (session, { run }) => controlRun(session, { kind: 'pause' }, run),
   ),
-  tool(steers('resume', 'Let a paused run go on.', { idempotentHint: true }), { run: LIVE_RUN }, (session, { run }) =>
-    controlRun(session, { kind: 'resume' }, run),
+  tool(
+    controlsRun('resume', 'Let a paused run go on.', { idempotentHint: true }),
+    { run: LIVE_RUN },
+    (session, { run }) => controlRun(session, { kind: 'resume' }, run),
   ),
   tool(
-    steers('stop', 'End the live run after the task in hand.', { idempotentHint: true, destructiveHint: true }),
+    controlsRun('stop', 'End the live run after the task in hand.', { idempotentHint: true, destructiveHint: true }),
     { now: z.boolean().default(false).describe('End it at once. Its partial work is kept.'), run: LIVE_RUN },
     (session, { now, run }) => controlRun(session, { kind: 'stop', now }, run),
   ),
 ];
+
+/** Starts the command in the background, with the server's own flags and these, and returns once its run has begun. */
+async function startRun(
+  session: Session,
+  command: 'plan' | 'build',
+  count: number | undefined,
+  flags: Record<string, unknown>,
+): Promise<object> {
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+  const words = Object.entries({ ...session.flags, ...Object.fromEntries(given) }).flatMap(wordsFor);
+  let said = '';
+  // Only the end of the output is kept, since that is where an error would be.
+  const stream = new PassThrough({ encoding: 'utf8' }).on('data', (text) => (said = (said + text).slice(-PAGE_CHARS)));
+  const args = [command, ...(count === undefined ? [] : [String(count)]), ...words];
+  const started = await detach(session, args, { stdout: stream, stderr: stream });
+  if ('runId' in started) return { run: started.runId, pid: started.pid, output: said.trim() };
+  if (started.exitCode === EXIT.ok) return { run: null, output: said.trim() };
+  throw new UserError(said.trim(), `No run was started: vralphy ${command} ended with exit code ${started.exitCode}.`);
+}
+
+/** A value is joined to its flag with `=`, so that it can never be read as a flag itself. */
+function wordsFor([name, value]: [string, unknown]): string[] {
+  const flag = flagFor(name);
+  if (typeof value === 'boolean') return value ? [flag] : [];
+  return [value].flat().map((one) => `${flag}=${String(one)}`);
+}

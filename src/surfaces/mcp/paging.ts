@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { clip } from '../../formats/text.ts';
 
-/** Some 6,000 tokens, which is under what clients take from one call. */
+/** About 6,000 tokens, which is less than clients accept from one call. */
 export const LONGEST_RESULT = 24_000;
-/** What a page's items may take. The rest is for what is said about them. */
+/** The room for a page's items. The rest is for the result's other fields. */
 export const PAGE_CHARS = LONGEST_RESULT - 2000;
 const LONGEST_ITEM = 8000;
 
@@ -31,7 +31,7 @@ function shortened(part: unknown, room: number): unknown {
 /** Takes items until it has `limit` of them, or no room for the next. */
 export class Page {
   readonly items: unknown[] = [];
-  /** An item was turned away. */
+  /** An item did not fit. */
   hasMore = false;
   readonly #limit: number;
   #chars = 0;

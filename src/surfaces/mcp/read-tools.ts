@@ -19,20 +19,20 @@ import { NAME, RUN, tool } from './tool.ts';
 const LONGEST_WAIT_S = 50;
 const MOST_ITERATIONS = 40;
 
-const reads = (name: string, description: string) => ({
+const readOnly = (name: string, description: string) => ({
   name,
   description,
   annotations: { readOnlyHint: true, openWorldHint: false },
 });
 
 const status = tool(
-  reads('status', "Counts of tasks, and a run's state, cost, tasks in hand and questions that agents wait on."),
+  readOnly('status', "Counts of tasks, and a run's state, cost, tasks in hand and questions that agents wait on."),
   { run: RUN },
   (session, { run }) => statusAsJson(readStatusOf(session, findRunOrNull(session, run))),
 );
 
 const tasks = tool(
-  reads('tasks', "The plan's tasks, in order. A blocked task is parked, and has its reason or its question."),
+  readOnly('tasks', "The plan's tasks, in order. A blocked task is parked, and has its reason or its question."),
   { state: z.enum(['open', 'done', 'blocked']).optional().describe('Only those in this state.'), run: RUN, ...PAGING },
   async (session, { state, run, ...paging }) => {
     const wanted = verifiedPlan(projectForRunName(session, run)).tasks.filter((task) => !state || task.state === state);
@@ -42,13 +42,13 @@ const tasks = tool(
 );
 
 const task = tool(
-  reads('task', 'One task with its notes, and how each attempt at it ended.'),
+  readOnly('task', 'One task with its notes, and how each attempt at it ended.'),
   { id: NAME.describe('Such as T3.'), run: RUN },
   (session, { id, run }) => taskWithHistoryAsJson(taskWithHistory(projectForRunName(session, run).root, id)),
 );
 
 const specs = tool(
-  reads('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
+  readOnly('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
   { spec: NAME.optional().describe('Only the specs with this in their path.'), run: RUN, ...PAGING },
   async (session, { spec = '', run, ...paging }) => {
     const all = await readSpecTraces(projectForRunName(session, run), session.env);
@@ -64,7 +64,7 @@ const specs = tool(
 );
 
 const report = tool(
-  reads('report', 'What a run proved and what needs a person, as Markdown. Long lists are shortened to fit.'),
+  readOnly('report', 'What a run proved and what needs a person, as Markdown. Long lists are shortened to fit.'),
   { run: RUN },
   async (session, { run: name }) => {
     const run = runToReport(session, name);
@@ -74,7 +74,7 @@ const report = tool(
 );
 
 const events = tool(
-  reads('events', "A run's journal. To follow it, call again with its run, and next as after, until isOver."),
+  readOnly('events', "A run's journal. To follow it, call again with its run, and next as after, until isOver."),
   {
     run: RUN,
     after: z.int().min(0).default(0).describe('Only events with a higher seq.'),
@@ -85,8 +85,8 @@ const events = tool(
   async (session, { run: name, after, types, waitSeconds, limit }) => {
     const run = findRun(session, name);
     const page = new Page(limit);
-    const patience = AbortSignal.timeout(Math.ceil(waitSeconds * 1000));
-    // Asked first, so that a run is never called over with its last events unread.
+    const timeout = AbortSignal.timeout(Math.ceil(waitSeconds * 1000));
+    // Ask before reading, so that `isOver` is never true while the last events are unread.
     const wasLive = isLive(run);
     let next = after;
     let endedAt: number | null = null;
@@ -96,7 +96,7 @@ const events = tool(
         next = Math.max(next, entry.seq);
         if (entry.type === 'run-ended') endedAt = entry.at;
       }
-      if (page.items.length > 0 || patience.aborted) break;
+      if (page.items.length > 0 || timeout.aborted) break;
     }
     // A client that hears of the end may start the next run at once.
     if (endedAt !== null) await awaitExit(run, endedAt);
@@ -106,7 +106,7 @@ const events = tool(
 );
 
 const logs = tool(
-  reads('logs', 'What agents said and did, and what checks and hooks printed, for a run or for one task.'),
+  readOnly('logs', 'What agents said and did, and what checks and hooks printed, for a run or for one task.'),
   { task: NAME.optional().describe('Only this task, in the newest run that tried it.'), run: RUN, ...PAGING },
   async (session, { task, run, ...paging }) => {
     const { items, nextOffset } = await pageOf(passages(session, run, task), paging);
@@ -120,4 +120,4 @@ async function* passages(session: Session, runName: string | undefined, taskId: 
   }
 }
 
-export const READING = [status, tasks, task, specs, report, events, logs];
+export const READ_TOOLS = [status, tasks, task, specs, report, events, logs];

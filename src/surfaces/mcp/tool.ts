@@ -16,7 +16,7 @@ export function tool<Shape extends z.ZodRawShape>(
   shape: Shape,
   use: (session: Session, input: z.output<z.ZodObject<Shape>>) => unknown,
 ): Tool {
-  // Strict, since a misspelt limit must not start a run that has none.
+  // Unknown keys are refused, since a misspelt limit would otherwise start a run with no limit.
   return { ...about, input: z.strictObject(shape), use };
 }
 

@@ -2,45 +2,53 @@ import { followRun } from '../../journal/follow.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
 import { type SubscribedRun, unsubscribe } from '../../run/bot/subscribed-runs.ts';
 import { TelegramError } from './client.ts';
-import { asFailure, backOff, type Line } from './connection.ts';
-import { cutOffMessage, type Letter, letterFor } from './messages.ts';
+import { asFailure, backOff, type Connection } from './connection.ts';
+import { cutOffMessage, messageFor, type RunMessage } from './messages.ts';
 
-const NEWS_KEEPS_MS = 24 * 3_600_000;
+const TOO_OLD_MS = 24 * 3_600_000;
 
-/** Tells the chat of a run, from where the last poller left off, until all is told or the line ends. */
-export async function announce(run: SubscribedRun, line: Line): Promise<void> {
-  const { botState, ending } = line;
+/** Sends a run's messages, from where the last poller left off, until all are sent or the connection closes. */
+export async function announce(run: SubscribedRun, connection: Connection): Promise<void> {
+  const { botState, ending } = connection;
   let state = INITIAL_STATE;
   let failures = 0;
-  const due: Letter[] = [];
-  const add = (letter: Letter | null) => letter && letter.seq > (botState.sent[run.id] ?? 0) && due.push(letter);
+  const due: RunMessage[] = [];
+  const add = (message: RunMessage | null) =>
+    message && message.seq > (botState.sent[run.id] ?? 0) && due.push(message);
 
-  /** It returns at a failure, so that the journal is read again before the next try. */
+  /** Returns at the first failure, so that the journal is read again before the next try. */
   async function sendDue(): Promise<void> {
-    for (let letter = due[0]; letter && !ending.aborted; letter = due[0]) {
-      if (letter.holds(state) && !(await deliver(letter, run.id, line))) return backOff(failures++, ending);
+    for (let message = due[0]; message && !ending.aborted; message = due[0]) {
+      if (message.isCurrent(state) && !(await deliver(message, run.id, connection))) return backOff(failures++, ending);
       failures = 0;
       due.shift();
     }
   }
 
-  const isNews = () => Date.now() - state.lastEventAt < NEWS_KEEPS_MS;
+  const isRecent = () => Date.now() - state.lastEventAt < TOO_OLD_MS;
   for await (const entries of followRun(run, true, ending)) {
     for (const entry of entries) {
       state = reduce(state, entry);
-      add(letterFor(entry, state, run));
+      add(messageFor(entry, state, run));
     }
-    if (isNews()) await sendDue();
+    if (isRecent()) await sendDue();
   }
   if (!state.stop) add(cutOffMessage(run, state));
-  while (due.length > 0 && isNews() && !ending.aborted) await sendDue();
-  if (!ending.aborted) unsubscribe(line.bot, run.id);
+  while (due.length > 0 && isRecent() && !ending.aborted) await sendDue();
+  if (!ending.aborted) unsubscribe(connection.bot, run.id);
 }
 
-/** `false` if it surely did not arrive. Telegram cannot be asked about one that may have, so that one is let go. */
-async function deliver({ seq, text, quote, question }: Letter, runId: string, line: Line): Promise<boolean> {
-  const { client, botState, ending, ended } = line;
-  // A request that can be repeated goes first, so that an outage of any kind costs no message.
+/**
+ * Returns `false` only if the message surely did not arrive. Telegram cannot be asked whether one did, so a doubtful
+ * one is not sent again.
+ */
+async function deliver(
+  { seq, text, quote, question }: RunMessage,
+  runId: string,
+  connection: Connection,
+): Promise<boolean> {
+  const { client, botState, ending, ended } = connection;
+  // A harmless request goes first, so that an outage is found before a message can be lost to it.
   if ((await client.username(ending).catch(asFailure)) instanceof TelegramError) return false;
   const before = botState.sent[runId] ?? 0;
   botState.sent[runId] = seq;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Message, Update } from 'grammy/types';
-// This build uses Node's own fetch. The other brings one that refuses every request once it is bundled.
+// grammy's web build uses Node's own fetch. Its default build brings a fetch that fails once it is bundled.
 import { Api, GrammyError, HttpError } from 'grammy/web';
 import type { Bot } from '../../config/bot.ts';
 import { codeOf, EXIT, UserError } from '../../errors.ts';
@@ -18,12 +18,12 @@ const FIXES: Record<number, string> = {
   409: 'Another machine or a webhook takes the messages of this bot. Use one bot for each machine.',
 };
 
-type Health = Pick<BotState, 'quietUntil' | 'trouble'> & { save?(): void };
+type RequestState = Pick<BotState, 'quietUntil' | 'trouble'> & { save?(): void };
 type Extras = NonNullable<Parameters<Api['sendMessage']>[2]>;
 /** grammy types its signals after a polyfill. */
 type Signal = Parameters<Api['getMe']>[0];
 
-/** A failed request, with none of grammy's error in it, since that holds the token. */
+/** A failed request. It keeps nothing of grammy's error, which contains the token. */
 export class TelegramError extends UserError {
   /** It surely had no effect, and may work later. */
   readonly mayRepeat: boolean;
@@ -38,12 +38,12 @@ export class TelegramError extends UserError {
 export class Client {
   readonly #api: Api;
   readonly #bot: Bot;
-  readonly #records: Health;
+  readonly #state: RequestState;
 
-  constructor(bot: Bot, records: Health) {
+  constructor(bot: Bot, state: RequestState) {
     this.#api = new Api(bot.token, { apiRoot: bot.apiRoot, timeoutSeconds: LONG_POLL_SECONDS + 10 });
     this.#bot = bot;
-    this.#records = records;
+    this.#state = state;
   }
 
   async username(signal: AbortSignal): Promise<string> {
@@ -60,32 +60,32 @@ export class Client {
     return this.#call((api, abort) => api.sendMessage(Number(this.#bot.chat), text, plain, abort), signal);
   }
 
-  async offer(commands: { command: string; description: string }[], signal: AbortSignal): Promise<void> {
+  async setCommands(commands: { command: string; description: string }[], signal: AbortSignal): Promise<void> {
     await this.#call((api, abort) => api.setMyCommands(commands, {}, abort), signal);
   }
 
   async #call<Result>(request: (api: Api, abort: Signal) => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    const records = this.#records;
+    const state = this.#state;
     for (;;) {
-      while (records.quietUntil > Date.now() && !signal.aborted) await pause(records.quietUntil - Date.now(), signal);
+      while (state.quietUntil > Date.now() && !signal.aborted) await pause(state.quietUntil - Date.now(), signal);
       if (signal.aborted) throw new TelegramError('Telegram did not answer in time.', 'Try again later.', true);
       try {
         const result = await request(this.#api, signal as Signal);
-        if (records.trouble) this.#note(null);
+        if (state.trouble) this.#recordTrouble(null);
         return result;
       } catch (error) {
         const isTooSoon = error instanceof GrammyError && error.error_code === 429;
         const failure = failureOf(error, this.#bot.token);
-        if (isTooSoon) records.quietUntil = Date.now() + (error.parameters.retry_after || 1) * 1000;
-        if (!signal.aborted) this.#note(failure.message);
+        if (isTooSoon) state.quietUntil = Date.now() + (error.parameters.retry_after || 1) * 1000;
+        if (!signal.aborted) this.#recordTrouble(failure.message);
         if (!isTooSoon) throw failure;
       }
     }
   }
 
-  #note(trouble: string | null): void {
-    this.#records.trouble = trouble;
-    this.#records.save?.();
+  #recordTrouble(trouble: string | null): void {
+    this.#state.trouble = trouble;
+    this.#state.save?.();
   }
 }
 

@@ -6,9 +6,8 @@ import { findRunOrNull, isLive } from '../../journal/find-runs.ts';
 import { type SubscribedRun, subscribedRuns } from '../../run/bot/subscribed-runs.ts';
 import { controlRun } from '../../run/control/control-run.ts';
 import { projectName } from '../../run/notify/notifications.ts';
-import { answerQuestion } from './answer.ts';
-import type { Line } from './connection.ts';
-import { askedAt, openQuestions } from './open-questions.ts';
+import type { Connection } from './connection.ts';
+import { answerQuestion, askedAt, openQuestions } from './questions.ts';
 import { runTag, statusText } from './status.ts';
 
 export const COMMANDS = [
@@ -28,48 +27,48 @@ export const HELP = [
 const NO_RUN = 'No run is under way.';
 
 /** A message from the paired chat. */
-interface Order {
+interface ChatMessage {
   text: string;
   sentAt: number;
   /** The id of the message that it replies to. */
   repliesTo?: number;
 }
 
-/** `home` is the daemon's project, which is spoken of even when it has no run. */
-export interface Desk extends Pick<Line, 'bot' | 'botState'> {
+/** `home` is the daemon's project, which /status reports on even when it has no live run. */
+export interface CommandContext extends Pick<Connection, 'bot' | 'botState'> {
   session: Session;
   home: string | null;
 }
 
-/** What may hold an agent's words is quoted. */
+/** A reply that may contain an agent's words is sent as a quoted block. */
 export type Reply = string | { quoted: string };
 
 /** Does what a message asks, and returns the reply. */
-export async function obey({ text, sentAt, repliesTo }: Order, desk: Desk): Promise<Reply> {
+export async function handleMessage({ text, sentAt, repliesTo }: ChatMessage, context: CommandContext): Promise<Reply> {
   const [, word = '', rest = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
   const command = word.toLowerCase();
-  const live = subscribedRuns(desk.bot).filter(isLive);
+  const live = subscribedRuns(context.bot).filter(isLive);
   switch (command) {
     case 'status':
-      return { quoted: statuses(live, desk).join('\n\n') || NO_RUN };
+      return { quoted: statuses(live, context).join('\n\n') || NO_RUN };
     case 'answer':
-      return answerTask(rest, sentAt, live, desk);
+      return answerTask(rest, sentAt, live, context);
     case 'steer':
     case 'pause':
     case 'resume':
     case 'stop': {
-      const { run, words } = addressee(live, rest, command);
+      const { run, words } = targetRun(live, rest, command);
       if (run && sentAt < run.startedAt) return `That /${command} is from before this run began, so it is ignored.`;
       if (!run) return NO_RUN;
-      const told = await controlRun({ ...desk.session, cwd: run.root }, messageFor(command, words), run.id);
-      return `${projectName(run.root)}: ${told}`;
+      const result = await controlRun({ ...context.session, cwd: run.root }, controlMessage(command, words), run.id);
+      return `${projectName(run.root)}: ${result}`;
     }
     default:
-      return repliesTo === undefined ? HELP : answerReply(repliesTo, text, desk);
+      return repliesTo === undefined ? HELP : answerReply(repliesTo, text, context);
   }
 }
 
-function statuses(live: SubscribedRun[], { home, session }: Desk): string[] {
+function statuses(live: SubscribedRun[], { home, session }: CommandContext): string[] {
   const all = live.map((run) => readStatusOf({ ...session, cwd: run.root }, run));
   if (home) {
     const where = { ...session, cwd: home };
@@ -80,7 +79,7 @@ function statuses(live: SubscribedRun[], { home, session }: Desk): string[] {
 }
 
 /** The run that the first word names, or else the only one. */
-function addressee(live: SubscribedRun[], rest: string, command: string): { run?: SubscribedRun; words: string } {
+function targetRun(live: SubscribedRun[], rest: string, command: string): { run?: SubscribedRun; words: string } {
   const [first, words] = firstWord(rest);
   const named = live.find((run) => runTag(run) === first.toLowerCase());
   if (named) return { run: named, words };
@@ -89,7 +88,7 @@ function addressee(live: SubscribedRun[], rest: string, command: string): { run?
   throw new UserError('Several runs are live. Name one:', choices.join('\n'));
 }
 
-function messageFor(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string): Parameters<typeof controlRun>[1] {
+function controlMessage(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string): Parameters<typeof controlRun>[1] {
   if (kind === 'steer') return { kind, text: words, keep: false };
   // A phone turns two hyphens into a dash.
   const now = kind === 'stop' && /^[-—]*now$/i.test(words);
@@ -97,8 +96,13 @@ function messageFor(kind: 'steer' | 'pause' | 'resume' | 'stop', words: string):
   return kind === 'stop' ? { kind, now } : { kind };
 }
 
-async function answerTask(rest: string, sentAt: number, live: SubscribedRun[], desk: Desk): Promise<string> {
-  const { home, botState, session } = desk;
+async function answerTask(
+  rest: string,
+  sentAt: number,
+  live: SubscribedRun[],
+  context: CommandContext,
+): Promise<string> {
+  const { home, botState, session } = context;
   const [first, others] = firstWord(rest);
   const named = live.find((run) => runTag(run) === first.toLowerCase());
   const [id, text] = named ? firstWord(others) : [first, others];
@@ -117,14 +121,14 @@ async function answerTask(rest: string, sentAt: number, live: SubscribedRun[], d
   return `${projects}: ${await answerQuestion(session, question, text)}`;
 }
 
-async function answerReply(messageId: number, text: string, { botState, session }: Desk): Promise<string> {
+async function answerReply(messageId: number, text: string, { botState, session }: CommandContext): Promise<string> {
   const question = botState.questions.findLast((sent) => sent.messageId === messageId);
   if (!question) return `That message is not a question that I know of.\n${HELP}`;
   const newest = botState.questions.findLast(
     ({ root, taskId }) => root === question.root && taskId === question.taskId,
   );
-  const told = await answerQuestion(session, question, text, { isNewest: newest === question });
-  return `${projectName(question.root)}: ${told}`;
+  const result = await answerQuestion(session, question, text, { isNewest: newest === question });
+  return `${projectName(question.root)}: ${result}`;
 }
 
 function firstWord(text: string): [string, string] {

@@ -2,44 +2,52 @@ import type { Message } from 'grammy/types';
 import { asUserError, messageOf } from '../../errors.ts';
 import { inert } from '../../system/inert.ts';
 import { inParts, TelegramError } from './client.ts';
-import { type Desk, obey, type Reply } from './commands.ts';
-import { asFailure, backOff, type Line, receive } from './connection.ts';
+import { type CommandContext, handleMessage, type Reply } from './commands.ts';
+import { asFailure, backOff, type Connection, receive } from './connection.ts';
 
 const MOST_TRIES = 4;
 
-/** Obeys the paired chat until the line ends. What had been waiting is dealt with even if it ends at once. */
-export async function listen(line: Line, desk: Desk): Promise<void> {
+/** Handles the paired chat's messages until the connection closes. Those already waiting are always handled. */
+export async function listen(connection: Connection, context: CommandContext): Promise<void> {
   let isBacklog = true;
   let failures = 0;
   do {
-    const messages = await receive(line, { waits: !isBacklog }, isBacklog ? line.ended : line.ending).catch(asFailure);
+    const messages = await receive(
+      connection,
+      { waits: !isBacklog },
+      isBacklog ? connection.ended : connection.ending,
+    ).catch(asFailure);
     if (messages instanceof TelegramError) {
-      await backOff(failures++, line.ending);
+      await backOff(failures++, connection.ending);
       continue;
     }
-    for (const message of messages.filter(({ chat }) => String(chat.id) === line.bot.chat))
-      await reply(await outcomeOf(message, isBacklog, desk), message, line);
+    for (const message of messages.filter(({ chat }) => String(chat.id) === connection.bot.chat))
+      await reply(await outcomeOf(message, isBacklog, context), message, connection);
     isBacklog = false;
     failures = 0;
-  } while (!line.ending.aborted);
-  if (isBacklog || line.botState.trouble) return;
-  line.botState.listenedUntil = Date.now();
-  line.botState.save();
+  } while (!connection.ending.aborted);
+  if (isBacklog || connection.botState.trouble) return;
+  connection.botState.listenedUntil = Date.now();
+  connection.botState.save();
 }
 
-async function outcomeOf({ text, date, reply_to_message: quoted }: Message, isBacklog: boolean, desk: Desk) {
+async function outcomeOf(
+  { text, date, reply_to_message: quoted }: Message,
+  isBacklog: boolean,
+  context: CommandContext,
+) {
   if (text === undefined) return 'Only text is understood.';
-  // A date is in whole seconds. A message that was already waiting is taken to be as old as it can be.
+  // Telegram's dates are in whole seconds. A message that was already waiting gets the earliest time that it can have.
   const [earliest, latest] = [date * 1000, date * 1000 + 999];
-  const sentAt = isBacklog ? Math.min(latest, Math.max(earliest, desk.botState.listenedUntil)) : latest;
+  const sentAt = isBacklog ? Math.min(latest, Math.max(earliest, context.botState.listenedUntil)) : latest;
   try {
-    return await obey({ text, sentAt, repliesTo: quoted?.message_id }, desk);
+    return await handleMessage({ text, sentAt, repliesTo: quoted?.message_id }, context);
   } catch (error) {
     return `${messageOf(error)}\n${asUserError(error)?.fix ?? ''}`;
   }
 }
 
-async function reply(outcome: Reply, to: Message, { client, ending, ended }: Line): Promise<void> {
+async function reply(outcome: Reply, to: Message, { client, ending, ended }: Connection): Promise<void> {
   const isQuoted = typeof outcome !== 'string';
   const inReply = { message_id: to.message_id, allow_sending_without_reply: true };
   for (const part of inParts(inert(isQuoted ? outcome.quoted : withChatCommands(outcome)).trim())) {

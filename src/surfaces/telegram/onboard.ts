@@ -8,7 +8,7 @@ import { Client, TelegramError } from './client.ts';
 import { COMMANDS, HELP } from './commands.ts';
 import { asFailure, backOff, receive } from './connection.ts';
 
-const CODE_HOLDS_MINUTES = 10;
+const CODE_VALID_MINUTES = 10;
 
 /** Pairs the bot with the private chat that sends the code shown here, and saves that. */
 export async function onboard(session: Session, settings: BotSettings, { savesToken }: { savesToken: boolean }) {
@@ -24,12 +24,12 @@ export async function onboard(session: Session, settings: BotSettings, { savesTo
   try {
     const chat = await chatWithCode(bot, botState, session);
     saveSettings({ ...settings, chat, token: savesToken ? bot.token : '' }, env);
-    // Message ids are a chat's own.
+    // Message ids are only unique within a chat, so those of the old chat are forgotten.
     if (chat !== settings.chat) botState.questions = [];
     botState.save();
     view.say('result', `Paired with chat ${chat}, and saved in ${botFile(env)}\nEvery run now reports there.`);
     const client = new Client({ ...bot, chat }, botState);
-    await client.offer(COMMANDS, signal).catch(asFailure);
+    await client.setCommands(COMMANDS, signal).catch(asFailure);
     await client.send(`This chat is now paired with vralphy.\n${HELP}`, signal).catch(asFailure);
   } finally {
     botState.release();
@@ -41,8 +41,8 @@ async function chatWithCode(bot: Bot, botState: LockedBotState, { view, signal: 
   const username = await client.username(interrupt);
   const code = randomBytes(6).toString('hex');
   view.say('result', `Open https://t.me/${username}?start=${code} and press Start, or send @${username} this:`);
-  view.say('result', `\n  /start ${code}\n\nThe code works once, for ${CODE_HOLDS_MINUTES} minutes. Waiting...`);
-  const expiry = AbortSignal.timeout(CODE_HOLDS_MINUTES * 60_000);
+  view.say('result', `\n  /start ${code}\n\nThe code works once, for ${CODE_VALID_MINUTES} minutes. Waiting...`);
+  const expiry = AbortSignal.timeout(CODE_VALID_MINUTES * 60_000);
   const signal = AbortSignal.any([interrupt, expiry]);
   for (let failures = 0; !signal.aborted; ) {
     const messages = await receive({ client, botState }, { waits: true }, signal).catch(asFailure);

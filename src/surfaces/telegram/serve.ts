@@ -7,19 +7,19 @@ import { announce } from './announce.ts';
 import { Client, pause } from './client.ts';
 import { listen } from './listen.ts';
 
-const LOOK_EVERY_MS = 200;
-const LOOK_FOR_RUNS_MS = 2000;
+const POLL_MS = 200;
+const FIND_RUNS_MS = 2000;
 const GRACE_MS = 3000;
-/** After that, what is left to tell of a run waits for the next process that holds the bot. */
+/** How long to keep trying after a run has ended. Unsent messages then wait for the next process that polls. */
 const LINGER_MS = 60_000;
 
-interface Shift {
+interface ServeOptions {
   home: string | null;
-  /** Asked at every look. */
+  /** Called at every poll. Serving ends once it returns `false`. */
   goesOn(): boolean;
 }
 
-/** Serves the chat until the last word of a run is out. */
+/** Serves the chat until the run's final message has been sent. */
 export function serveForRun(bot: Bot, session: Session, runId: string): Promise<void> {
   let liveAt = Date.now();
   return serve(bot, session, {
@@ -34,34 +34,40 @@ export function serveForRun(bot: Bot, session: Session, runId: string): Promise<
 
 /** Serves the chat until the session is interrupted. */
 export function serveProject(bot: Bot, session: Session, home: string): Promise<void> {
-  let lookedAt = 0;
+  let searchedAt = 0;
   return serve(bot, session, {
     home,
     goesOn() {
-      if (Date.now() - lookedAt < LOOK_FOR_RUNS_MS) return true;
-      lookedAt = Date.now();
+      if (Date.now() - searchedAt < FIND_RUNS_MS) return true;
+      searchedAt = Date.now();
       subscribeLiveRuns(bot, { cwd: home, env: session.env });
       return true;
     },
   });
 }
 
-/** One process holds the bot and serves every run. The others wait, and one takes over when it goes. */
-async function serve(bot: Bot, session: Session, shift: Shift): Promise<void> {
+/** One process has the bot's lock and serves every run. The others wait, and one takes over when it exits. */
+async function serve(bot: Bot, session: Session, options: ServeOptions): Promise<void> {
   let holder: number | undefined;
-  while (!session.signal.aborted && shift.goesOn()) {
+  while (!session.signal.aborted && options.goesOn()) {
     const botState = await lockBotState(bot);
-    if (!('heldBy' in botState)) return hold(bot, botState, session, shift).finally(() => botState.release());
+    if (!('heldBy' in botState))
+      return serveWithLock(bot, botState, session, options).finally(() => botState.release());
     if (holder !== botState.heldBy)
       session.view.say('note', `Process ${botState.heldBy} has the bot. This one is next.`);
     holder = botState.heldBy;
-    await pause(LOOK_EVERY_MS, session.signal);
+    await pause(POLL_MS, session.signal);
   }
 }
 
-async function hold(bot: Bot, botState: LockedBotState, session: Session, shift: Shift): Promise<void> {
+async function serveWithLock(
+  bot: Bot,
+  botState: LockedBotState,
+  session: Session,
+  options: ServeOptions,
+): Promise<void> {
   const [ending, ended] = [new AbortController(), new AbortController()];
-  const line = { bot, botState, client: new Client(bot, botState), ending: ending.signal, ended: ended.signal };
+  const connection = { bot, botState, client: new Client(bot, botState), ending: ending.signal, ended: ended.signal };
   const jobs = new Map<string, Promise<void>>();
   const faults: unknown[] = [];
   const start = (name: string, job: Promise<void>) =>
@@ -70,14 +76,14 @@ async function hold(bot: Bot, botState: LockedBotState, session: Session, shift:
       job.catch((error: unknown) => void faults.push(error)).finally(() => jobs.delete(name)),
     );
   session.view.say('note', 'Listening to the paired chat. Ctrl+C ends this.');
-  start('chat', listen(line, { bot, botState, session, home: shift.home }));
+  start('chat', listen(connection, { bot, botState, session, home: options.home }));
   try {
-    let told: string | null = null;
-    while (!session.signal.aborted && faults.length === 0 && shift.goesOn()) {
-      for (const run of subscribedRuns(bot)) if (!jobs.has(run.id)) start(run.id, announce(run, line));
-      await pause(LOOK_EVERY_MS, session.signal);
-      if (botState.trouble && botState.trouble !== told) session.view.say('warning', botState.trouble);
-      told = botState.trouble ?? told;
+    let lastWarning: string | null = null;
+    while (!session.signal.aborted && faults.length === 0 && options.goesOn()) {
+      for (const run of subscribedRuns(bot)) if (!jobs.has(run.id)) start(run.id, announce(run, connection));
+      await pause(POLL_MS, session.signal);
+      if (botState.trouble && botState.trouble !== lastWarning) session.view.say('warning', botState.trouble);
+      lastWarning = botState.trouble ?? lastWarning;
     }
   } finally {
     ending.abort();

@@ -12,15 +12,15 @@ export function terminalDialogue(signal: AbortSignal): Dialogue | null {
     confirm: async (question, byDefault) =>
       (await prompts()).confirm({ message: inert(question), default: byDefault }, context).catch(cancelled),
     ask: async (question) => (await prompts()).input({ message: question, required: true }, context).catch(cancelled),
-    async choose(question, choices, patienceMs) {
-      const patience = patienceMs === undefined ? [] : [AbortSignal.timeout(patienceMs)];
-      const notice = patienceMs ? `\n  With no answer in ${patienceMs / 1000} s, the first choice is taken.` : '';
+    async choose(question, choices, timeoutMs) {
+      const timeout = timeoutMs === undefined ? [] : [AbortSignal.timeout(timeoutMs)];
+      const notice = timeoutMs ? `\n  With no answer in ${timeoutMs / 1000} s, the first choice is taken.` : '';
       return (await prompts())
         .select(
           { message: inert(question) + notice, choices },
-          { ...context, signal: AbortSignal.any([signal, ...patience]) },
+          { ...context, signal: AbortSignal.any([signal, ...timeout]) },
         )
-        .catch(() => (patience[0]?.aborted && choices[0] ? choices[0].value : cancelled()));
+        .catch(() => (timeout[0]?.aborted && choices[0] ? choices[0].value : cancelled()));
     },
   };
 }

@@ -14,13 +14,13 @@ import { wrapLine } from './width.ts';
 const MOST_QUESTIONS = 5;
 const SEE_REPORT = 'What is proven, and what to read first: vralphy report';
 
-export interface Look {
+export interface TerminalStyle {
   colours: Colours;
   /** `Infinity` when piped. */
   columns: number;
 }
 
-export function headerLines(header: RunHeader, now: number, { colours, columns }: Look): string[] {
+export function headerLines(header: RunHeader, now: number, { colours, columns }: TerminalStyle): string[] {
   const { limits, sandbox, tasks, free } = header;
   const [agent, ...fallbacks] = header.agents;
   const isPlan = header.workflow === 'plan';
@@ -63,7 +63,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
   ];
 }
 
-export function summaryLines(stop: Stop, state: RunState, { colours, columns }: Look): string[] {
+export function summaryLines(stop: Stop, state: RunState, { colours, columns }: TerminalStyle): string[] {
   const { message, advice, tally } = runStatus(state, { isLive: false });
   // The command prints a failure on stderr, with its fix. For a finished loop, it prints how to merge it.
   const isFailure = exitCodeOf(stop) === EXIT.failed;

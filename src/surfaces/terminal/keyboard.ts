@@ -1,6 +1,6 @@
 import { isInForeground } from '../../run/control/detach.ts';
 
-const LOOK_MS = 500;
+const POLL_MS = 500;
 /** A terminal in raw mode no longer turns these into signals. */
 const SIGNAL_KEYS = { '\x03': 'SIGINT', '\x1a': 'SIGTSTP', '\x1c': 'SIGQUIT' } as const;
 
@@ -9,7 +9,7 @@ export class Keyboard {
   readonly #onKey: (key: string) => void;
   readonly #onLeave: () => void;
   readonly #timer: NodeJS.Timeout;
-  isHeld = false;
+  isActive = false;
 
   /** With a pipe on any side, another program may be reading the terminal. */
   static get isAvailable(): boolean {
@@ -20,31 +20,31 @@ export class Keyboard {
   constructor(onKey: (key: string) => void, onLeave: () => void) {
     this.#onKey = onKey;
     this.#onLeave = onLeave;
-    // A terminal that has closed fails every call, and the run must end in good order all the same.
+    // A terminal that has closed fails every call, and the run must still end cleanly.
     process.stdin.on('error', () => {});
-    process.on('SIGCONT', this.#letGo);
+    process.on('SIGCONT', this.#release);
     // No signal tells a running job that it has been brought to the foreground.
-    this.#timer = setInterval(() => this.#hold(), LOOK_MS).unref();
-    this.#hold();
+    this.#timer = setInterval(() => this.#acquire(), POLL_MS).unref();
+    this.#acquire();
   }
 
   close(): void {
     clearInterval(this.#timer);
-    process.off('SIGCONT', this.#letGo);
-    this.#letGo();
+    process.off('SIGCONT', this.#release);
+    this.#release();
   }
 
-  #hold(): void {
-    if (this.isHeld || !isInForeground()) return;
-    this.isHeld = true;
+  #acquire(): void {
+    if (this.isActive || !isInForeground()) return;
+    this.isActive = true;
     // Node skips a change to the mode that it believes is set, and the shell may have set another.
     process.stdin.setRawMode(false).setRawMode(true).on('data', this.#read).resume();
     process.on('SIGTSTP', this.#suspend);
   }
 
-  readonly #letGo = (): void => {
-    if (!this.isHeld) return;
-    this.isHeld = false;
+  readonly #release = (): void => {
+    if (!this.isActive) return;
+    this.isActive = false;
     process.off('SIGTSTP', this.#suspend);
     process.stdin.off('data', this.#read).pause();
     if (isInForeground()) process.stdin.setRawMode(false);
@@ -55,7 +55,7 @@ export class Keyboard {
   readonly #read = (chunk: Buffer | string): void => {
     const typed = chunk.toString();
     const [, signal] = Object.entries(SIGNAL_KEYS).find(([key]) => typed.includes(key)) ?? [];
-    // As from the terminal, it goes to the whole job, so that a script around vralphy gets it too.
+    // The signal goes to the whole process group, as the terminal's would, so a script around vralphy gets it too.
     if (signal) this.#raise(signal, 0);
     // More than one character at a time is pasted text, or an arrow key.
     else if (typed.length === 1) this.#onKey(typed.toLowerCase());
@@ -63,7 +63,7 @@ export class Keyboard {
 
   #raise(signal: NodeJS.Signals, target: number): void {
     this.#onLeave();
-    if (signal === 'SIGTSTP') this.#letGo();
+    if (signal === 'SIGTSTP') this.#release();
     else this.close();
     process.kill(target, signal);
   }

@@ -7,7 +7,7 @@ import { nameOfAsk } from '../../kernel/asks.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { inert } from '../../system/inert.ts';
-import { headerLines, type Look, summaryLines, wrapped } from './header-and-summary.ts';
+import { headerLines, summaryLines, type TerminalStyle, wrapped } from './header-and-summary.ts';
 import { clipToColumns } from './width.ts';
 
 const LABEL_WIDTH = 8;
@@ -18,25 +18,25 @@ const MOST_PLAN_LINES = 40;
 const MOST_COMMITS = 5;
 const COLOURS = { good: 'green', bad: 'red', warn: 'yellow', quiet: 'dim' } as const;
 
-/** The permanent lines for one entry, given the state that it led to. */
-export function linesFor(entry: JournalEntry, state: RunState, look: Look): string[] {
-  if (entry.type === 'run-started') return headerLines(entry.header, entry.at, look);
-  if (entry.type === 'run-ended') return summaryLines(entry.stop, state, look);
+/** The permanent lines for one entry, given the state after that entry. */
+export function linesFor(entry: JournalEntry, state: RunState, style: TerminalStyle): string[] {
+  if (entry.type === 'run-started') return headerLines(entry.header, entry.at, style);
+  if (entry.type === 'run-ended') return summaryLines(entry.stop, state, style);
   const headline = entry.type !== 'replanned' && headlineOf(entry, state);
   if (!headline) return [];
   const { label, tone, task, text } = headline;
-  const room = look.columns - MARGIN.length;
-  const lead = leadOf(task, room - (entry.type === 'landed' ? text.length : START_OF_A_REASON));
-  const [first, ...more] = wrapped(lead + text, room);
+  const room = style.columns - MARGIN.length;
+  const prefix = taskPrefix(task, room - (entry.type === 'landed' ? text.length : START_OF_A_REASON));
+  const [first, ...more] = wrapped(prefix + text, room);
   const notes = notesUnder(entry, room).map((note) => oneLine(inert(note)));
   return [
-    `${look.colours.dim(timeOfDay(entry.at))} ${look.colours[COLOURS[tone]](label.padEnd(LABEL_WIDTH))} ${first}`,
+    `${style.colours.dim(timeOfDay(entry.at))} ${style.colours[COLOURS[tone]](label.padEnd(LABEL_WIDTH))} ${first}`,
     ...[...more, ...notes].map((line) => MARGIN + line),
   ];
 }
 
 /** The task's id and title, the title cut to fit. */
-function leadOf(task: Headline['task'], columns: number): string {
+function taskPrefix(task: Headline['task'], columns: number): string {
   if (!task) return '';
   if (task.title === undefined) return `${task.id} `;
   const room = Math.max(SHORTEST_TITLE, columns - task.id.length - 3);

@@ -32,7 +32,7 @@ export function queueTable({ run, tasks, dropped }: ReviewQueue): string {
   return `Run ${run.id}, riskiest first:\n${table(rows)}\n\n${hint}`;
 }
 
-/** The diff, then the evidence, which so stays in sight above a question. */
+/** The diff comes first, so that the evidence stays on screen above the question that follows. */
 export function taskCard(task: ReviewedTask, diff: string, mostLines = Number.POSITIVE_INFINITY): string {
   const colours = coloursFor(process.stdout);
   const lines = inert(diff || 'It changes nothing but the plan.').split('\n');
@@ -62,7 +62,7 @@ function diffLine(line: string, { bold, cyan, green, red }: Colours): string {
   return line.startsWith('+') ? green(line) : line.startsWith('-') ? red(line) : line;
 }
 
-/** A revert's outcome is told by the command, so of its run only the checks are shown. */
+/** Shows only the checks of a revert's run. The command itself prints the outcome. */
 export function revertView(): View {
   return {
     say,

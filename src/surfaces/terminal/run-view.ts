@@ -15,7 +15,7 @@ import { clipToColumns, columnsOf } from './width.ts';
 const REDRAW_MS = 250;
 const HEARTBEAT_MS = 60_000;
 
-/** Printing holds up the run, so of a flood only the newest part is shown. */
+/** Printing blocks the run, so when there is a lot of output only the newest part is shown. */
 const MOST_EXCERPTS_AT_ONCE = 100;
 
 /** The journal's lines on stdout, and nothing else there. */
@@ -26,9 +26,9 @@ export function jsonView(): View {
   };
 }
 
-/** Permanent lines in the scrollback, under them a live footer on a terminal or a heartbeat in a pipe. */
+/** Prints permanent lines. Under them, a terminal gets a live footer, and a pipe gets a heartbeat line now and then. */
 export async function runView(): Promise<View> {
-  // It takes as long to load as Node takes to start, and a pipe has no use for it.
+  // log-update takes as long to load as Node takes to start, and a pipe does not need it.
   const live = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : null;
   return new RunView(live?.createLogUpdate(process.stderr, { showCursor: true }));
 }
@@ -110,7 +110,7 @@ class RunView implements View {
   #drawLive(): void {
     const { stderr } = process;
     // In the background, a footer would be drawn over the shell's prompt.
-    if (this.#keyboard && !this.#keyboard.isHeld) return;
+    if (this.#keyboard && !this.#keyboard.isActive) return;
     const now = Date.now();
     const columns = this.#footer ? columnsOf(stderr) - 1 : 200;
     const lines = footerLines(this.#state, now, columns);

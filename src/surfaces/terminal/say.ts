@@ -36,5 +36,5 @@ export function table(rows: readonly (readonly string[])[]): string {
     .join('\n');
 }
 
-/** For where stdout is a program's to read. */
+/** Keeps stdout free, for commands whose stdout another program reads. */
 export const sayOnStderr: View['say'] = (level, text) => say(level === 'result' ? 'note' : level, text);

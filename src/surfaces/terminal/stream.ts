@@ -25,12 +25,12 @@ export async function printBatches<Item>(
 
 /** Entries as the journal has them, or as the run showed them. */
 export function printEntries(batches: AsyncIterable<Iterable<JournalEntry>>, asJson: boolean): Promise<void> {
-  const look = { colours: coloursFor(process.stdout), columns: columnsOf(process.stdout) };
+  const style = { colours: coloursFor(process.stdout), columns: columnsOf(process.stdout) };
   let state = INITIAL_STATE;
   return printBatches(batches, (entry) => {
     if (asJson) return [JSON.stringify(entry)];
     state = reduce(entry.type === 'run-started' ? INITIAL_STATE : state, entry);
-    return linesFor(entry, state, look);
+    return linesFor(entry, state, style);
   });
 }
 

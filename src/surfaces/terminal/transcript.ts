@@ -9,7 +9,7 @@ import type { Colours } from './colours.ts';
 const MOST_LINES = 8;
 const LONGEST_CLIPPED_LINE = 200;
 
-/** An excerpt as lines to read. What tools gave back is clipped; what the agent said and checks printed is not. */
+/** An excerpt as lines to read. Tool results are clipped, but the agent's messages and the checks' output are not. */
 export function transcriptLines(excerpt: Excerpt, colours: Colours): string[] {
   const { worker } = excerpt.source;
   const lines = unlabelled(excerpt, colours);
@@ -42,7 +42,7 @@ function unlabelled({ source, kind, text }: Excerpt, colours: Colours): string[]
   }
 }
 
-/** Of a line that was redrawn, such as a progress bar, only its last state. */
+/** A line that was redrawn, such as a progress bar, is shown only in its last state. */
 function shown(text: string): string[] {
   return text
     .trimEnd()
@@ -50,7 +50,7 @@ function shown(text: string): string[] {
     .map((line) => inert(line.slice(line.lastIndexOf('\r') + 1)));
 }
 
-/** The start and the end, where a failure usually is. */
+/** Keeps the first and the last lines, since a failure is usually in one of those. */
 function clipped(text: string): string[] {
   const lines = shown(text).map((line) => clip(line, LONGEST_CLIPPED_LINE));
   if (lines.length <= MOST_LINES + 1) return lines;

@@ -18,7 +18,7 @@ export function widthOf(text: string): number {
 /** At most `columns` wide, ending in an ellipsis when some was left out. */
 export function clipToColumns(text: string, columns: number): string {
   if (widthOf(text) <= columns) return text;
-  // The library's own cut overshoots where wide characters of two kinds alternate.
+  // The library's own truncation leaves too much where emoji and East Asian characters alternate.
   let kept = '';
   for (const { segment } of new Intl.Segmenter().segment(text)) {
     if (widthOf(kept + segment) >= columns) break;

@@ -26,7 +26,7 @@ export type Action = z.infer<typeof ACTION>;
 
 /** Does what the command of the same name does, and returns what to tell the user. */
 export async function perform(session: Session, action: Action, runName: string | undefined): Promise<string> {
-  const setup = () => loadSetup(besideRun(session, runName));
+  const setup = () => loadSetup(sessionForRun(session, runName));
   switch (action.kind) {
     case 'answer':
       return editPlan(setup(), { verb: 'answer', task: action.task, text: action.text }, 'web');
@@ -44,7 +44,7 @@ export async function perform(session: Session, action: Action, runName: string 
 }
 
 /** A loop's tasks are edited in its worktree. */
-function besideRun(session: Session, runName: string | undefined): Session {
+function sessionForRun(session: Session, runName: string | undefined): Session {
   const { root } = projectForRun(session, runName === undefined ? null : findRun(session, runName));
   return root === projectForRun(session, null).root ? session : { ...session, cwd: root };
 }

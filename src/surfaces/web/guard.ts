@@ -6,7 +6,7 @@ import type { Pages } from './pages.ts';
 const LOOPBACK_NAMES = ['127.0.0.1', 'localhost'];
 
 /**
- * Lets a request through only if it is for this server, from its own page or from none, and has the token.
+ * Lets a request through only if it has the token, names this server as its Host, and has no foreign Origin.
  * The token is never put in a cookie: a browser would send that to every other port of this machine too.
  */
 export function guard(token: string, { policy, locked }: Pages): MiddlewareHandler<{ Bindings: HttpBindings }> {

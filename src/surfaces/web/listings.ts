@@ -15,15 +15,15 @@ import type { Task } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { planProblems } from '../../plan/validate.ts';
 
-export interface Card extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
+export interface TaskCard extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
   id: string;
   /** For a parked task, how many tasks wait for it. */
   holdsUp: number;
 }
 
-export interface PlanOutlook {
+export interface PlanListing {
   project: string;
-  cards: Card[];
+  cards: TaskCard[];
   counts: TaskCounts;
   /** The faults that would keep it from being built. */
   problems: string[];
@@ -36,7 +36,7 @@ export interface RunListing extends Present {
   startedAt: number;
 }
 
-export function planOutlook(project: Project): PlanOutlook {
+export function planListing(project: Project): PlanListing {
   const name = basename(project.root);
   try {
     const plan = verifiedPlan(project, { mayBeAbsent: true });

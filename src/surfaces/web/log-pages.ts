@@ -1,6 +1,6 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Passage } from '../../engines/passage.ts';
 import { UserError } from '../../errors.ts';
 import { logReader } from '../../features/logs/transcripts.ts';
@@ -11,9 +11,9 @@ import { entryAt } from './queries.ts';
 const LOGS_KEPT = 4;
 const PAGE_PASSAGES = 200;
 const PAGE_CHARS = 100_000;
-/** A longer passage is dealt out in pieces, so that no page is heavy and nothing is left out. */
+/** A long passage is split into pieces, so that no page is too large and nothing is left out. */
 const PIECE = /[^]{1,4000}(?:\n|$)|[^]{1,4000}/gu;
-const BREATHE_EVERY_MS = 15;
+const YIELD_EVERY_MS = 15;
 
 interface LogQuery {
   /** The entry that started the engine, check or hook. */
@@ -22,7 +22,7 @@ interface LogQuery {
   page?: number;
   /** Keeps only the passages with this text, in any letter case. */
   find?: string;
-  /** The program has ended, so a last line without an end is whole. */
+  /** The program has ended, so a last line without a line break is complete. */
   hasEnded: boolean;
 }
 
@@ -35,7 +35,7 @@ export interface LogPage {
 /** Reads what is new, and gives all the passages so far. */
 type OpenLog = (hasEnded: boolean) => Promise<Passage[]>;
 
-/** Logs of any size, a page at a time. Those read last stay open, so that following one costs only what is new. */
+/** Logs of any size, a page at a time. The last few stay in memory, so that following one reads only what is new. */
 export class LogPages {
   readonly #open = new Map<string, OpenLog>();
 
@@ -62,19 +62,19 @@ function openLog(run: RunFolder, seq: number): OpenLog {
     inTurn(async () => {
       if (isWhole) return passages;
       requireInside(run, entry.log);
-      let restedAt = performance.now();
+      let yieldedAt = performance.now();
       for (const { kind, text } of read(hasEnded)) {
         for (const piece of text.match(PIECE) ?? ['']) passages.push({ kind, text: piece });
-        if (performance.now() - restedAt < BREATHE_EVERY_MS) continue;
-        await breathe();
-        restedAt = performance.now();
+        if (performance.now() - yieldedAt < YIELD_EVERY_MS) continue;
+        await yieldToEventLoop();
+        yieldedAt = performance.now();
       }
       isWhole = hasEnded;
       return passages;
     });
 }
 
-/** An unconfined agent can write to the run's folder, so neither the journal's word nor a link is trusted. */
+/** An unconfined agent can write to the run's folder, so neither a path in the journal nor a symlink is trusted. */
 function requireInside(run: RunFolder, log: string): void {
   const isInside = (realpathSync.native(dirname(log)) + sep).startsWith(realpathSync.native(run.path) + sep);
   if (isInside && lstatSync(log, { throwIfNoEntry: false })?.isFile() !== false) return;

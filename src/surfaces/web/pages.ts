@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 
 export interface Pages {
   dashboard: string;
-  /** For a request without the token. Its script goes back in with the one that this browser was given, if any. */
+  /** For a request without the token. Its script reloads with the token that this browser has stored, if any. */
   locked: string;
   /** The Content Security Policy, under which nothing runs or loads but what these two pages hold. */
   policy: string;
@@ -12,7 +12,7 @@ export interface Pages {
 const LOCKED = `<main class="empty"><h1>This address lacks the dashboard's token</h1>
 <p>Open the whole address that <code>vralphy web</code> printed. It is new each time that the command starts.</p></main>`;
 
-/** Each page is one document, so that there is no file to ask for. */
+/** Each page has its script and style inline, so that the server never serves a file. */
 export function loadPages(): Pages {
   const built = (name: string) => readFileSync(new URL(`web/${name}`, import.meta.url), 'utf8');
   const allowed = (text: string) => `'sha256-${hash('sha256', text, 'base64')}'`;

@@ -12,7 +12,7 @@ import { inert } from '../../system/inert.ts';
 import { ACTION, perform } from './actions.ts';
 import { LogPages } from './log-pages.ts';
 import { diffAt, reviewedReport, taskRecord } from './queries.ts';
-import { type News, watch } from './updates.ts';
+import { type Update, watch } from './updates.ts';
 
 const LARGEST_BODY = 256 * 1024;
 const RECONNECT_MS = 500;
@@ -24,7 +24,7 @@ const LOG_QUERY = z.object({
   hasEnded: z.stringbool().default(false),
 });
 
-/** What the page asks for. `?run=` names a run as `--run` does. No request names a file: a log goes by its event. */
+/** The page's API. `?run=` names a run as `--run` does. No request names a file: a log is named by its event. */
 export function api(session: Session) {
   const logs = new LogPages();
   const run = (c: Context) => findRun(session, c.req.query('run'));
@@ -36,13 +36,13 @@ export function api(session: Session) {
   return new Hono()
     .get('/events', (c) => {
       const after = COUNT.parse(c.req.header('Last-Event-ID') ?? c.req.query('after') ?? 0);
-      const subject = { run: runIfNamed(c), after, isTerse: c.req.query('terse') === 'true' };
+      const options = { run: runIfNamed(c), after, isTerse: c.req.query('terse') === 'true' };
       return streamSSE(c, async (stream) => {
         const left = new AbortController();
         stream.onAbort(() => left.abort());
         await stream.write(`retry: ${RECONNECT_MS}\n\n`);
-        for await (const news of watch(session, { ...subject, signal: left.signal }))
-          await stream.write(framed(news, subject.isTerse));
+        for await (const update of watch(session, { ...options, signal: left.signal }))
+          await stream.write(asServerSentEvents(update, options.isTerse));
       });
     })
     .get('/logs/:seq', async (c) =>
@@ -65,8 +65,8 @@ export function api(session: Session) {
     });
 }
 
-/** A journal entry is a plain message, whose id is its sequence number. Thousands stall a page, so it takes batches. */
-function framed({ kind, data }: News, inBatches: boolean): string {
+/** Each journal entry is one message, with its sequence number as the id. The page takes batches, for speed. */
+function asServerSentEvents({ kind, data }: Update, inBatches: boolean): string {
   if (kind !== 'entries') return `event: ${kind}\ndata: ${asJson(data)}\n\n`;
   if (inBatches) return `id: ${Number(data.at(-1)?.seq)}\ndata: ${asJson(data)}\n\n`;
   return data.map((entry) => `id: ${Number(entry.seq)}\ndata: ${asJson(entry)}\n\n`).join('');

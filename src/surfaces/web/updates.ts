@@ -3,18 +3,18 @@ import type { Whereabouts } from '../../config/session.ts';
 import { type KeptRun, projectForRun } from '../../journal/find-runs.ts';
 import { JournalCursor, withoutReplaced } from '../../journal/reader.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import { type PlanOutlook, planOutlook, planStamp, type RunListing, runListings } from './listings.ts';
+import { type PlanListing, planListing, planStamp, type RunListing, runListings } from './listings.ts';
 
-const LOOK_MS = 40;
+const POLL_MS = 40;
 const LIST_RUNS_MS = 500;
 const LARGEST_BATCH = 1000;
 
-export type News =
+export type Update =
   | { kind: 'entries'; data: JournalEntry[] }
-  | { kind: 'plan'; data: PlanOutlook }
+  | { kind: 'plan'; data: PlanListing }
   | { kind: 'runs'; data: RunListing[] };
 
-interface Subject {
+interface WatchOptions {
   run: KeptRun | null;
   after: number;
   /** Leaves out the activity that later entries have replaced. */
@@ -26,22 +26,25 @@ interface Subject {
  * A run's entries after the sequence number `after`, the plan and the list of runs, and then every change to them
  * until the signal aborts. The first list of runs comes once the rest has caught up.
  */
-export async function* watch(where: Whereabouts, { run, after, isTerse, signal }: Subject): AsyncGenerator<News> {
+export async function* watch(
+  where: Whereabouts,
+  { run, after, isTerse, signal }: WatchOptions,
+): AsyncGenerator<Update> {
   const project = projectForRun(where, run);
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
   let runs: RunListing[] = [];
   let listedAt = Number.NEGATIVE_INFINITY;
   while (!signal.aborted) {
-    // Listed before the journal is read and sent after it, so that a run that has just ended never looks cut off.
+    // The runs are listed before the journal is read and sent after it, so a run that just ended never looks cut off.
     const isDue = performance.now() - listedAt >= LIST_RUNS_MS;
     if (isDue) [runs, listedAt] = [runListings(where, runs), performance.now()];
     const entries = cursor?.entries(isTerse ? withoutReplaced : undefined) ?? [];
     for (const data of batches(entries, after)) yield { kind: 'entries', data };
-    const plan = isNewStamp(planStamp(project, where)) && planOutlook(project);
+    const plan = isNewStamp(planStamp(project, where)) && planListing(project);
     if (plan && isNewPlan(plan)) yield { kind: 'plan', data: plan };
     if (isDue && isNewList(runs)) yield { kind: 'runs', data: runs };
-    await sleep(LOOK_MS);
+    await sleep(POLL_MS);
   }
 }
 
@@ -51,6 +54,7 @@ function* batches(entries: Iterable<JournalEntry>, after: number): Generator<Jou
   if (batch.length > 0) yield batch;
 }
 
+/** The function that it returns says whether a value differs from the one that it was last given. */
 function changeDetector(): (value: unknown) => boolean {
   let last: string | undefined;
   return (value) => {

@@ -143,10 +143,10 @@ test("a drop leaves alone an older plan's task with the same id", async () => {
 });
 
 test('formatting is no part of a criterion, and operators are', () => {
-  const substance = (text) => readCriteria(text)[0].substance;
-  const plain = substance('- [ ] AC1: It pays *all* of "a + b" to user_id.\n  - at once\n');
-  expect(substance('\uFEFF1. [x] **AC-01** It pays _all_ of “a + b”\r\n   to `user_id`.\r\n   * at once.\r\n')).toBe(
+  const normalized = (text) => readCriteria(text)[0].normalizedText;
+  const plain = normalized('- [ ] AC1: It pays *all* of "a + b" to user_id.\n  - at once\n');
+  expect(normalized('\uFEFF1. [x] **AC-01** It pays _all_ of “a + b”\r\n   to `user_id`.\r\n   * at once.\r\n')).toBe(
     plain,
   );
-  expect(substance('- AC1: It pays all of "a - b" to user_id.\n  - at once\n')).not.toBe(plain);
+  expect(normalized('- AC1: It pays all of "a - b" to user_id.\n  - at once\n')).not.toBe(plain);
 });

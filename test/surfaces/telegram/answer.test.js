@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { answerQuestion } from '../../../src/surfaces/telegram/answer.ts';
+import { answerQuestion } from '../../../src/surfaces/telegram/questions.ts';
 import { acquireLock } from '../../../src/system/lock.ts';
 import { PLAN, planOf, project } from '../../support/project.js';
 

@@ -7,12 +7,12 @@ export type Decision = 'accepted' | 'dropped' | 'redo';
 
 const LINE = /^(\w+) (accepted|dropped|redo)$/gm;
 
-/** Beside the runs, and so out of the work tree. Lines are only added, so that two reviews cannot lose each other's. */
+/** The file is outside the work tree. It is only appended to, so two reviews cannot overwrite each other. */
 function fileFor(cwd: string): string {
   return join(repositoryOf(findProject(cwd)).stateDir, 'decisions.txt');
 }
 
-/** By commit: a task that is built again is judged again. */
+/** Decisions are kept by commit, so a task that is built again has to be reviewed again. */
 export function decisionsAt(cwd: string): Map<string, Decision> {
   const lines = [...(readIfPresent(fileFor(cwd)) ?? '').matchAll(LINE)];
   return new Map(lines.map(([, commit = '', decision]) => [commit, decision as Decision]));

@@ -17,7 +17,7 @@ const LONGEST_DIFF = 2_000_000;
 
 export type ReviewedTask = LandedTask & { decision: Decision | null };
 
-/** A run's tasks as a reviewer takes them. */
+/** A run's landed tasks, for a person to review. */
 export interface ReviewQueue {
   run: Report['run'];
   /** Riskiest first. */
@@ -31,7 +31,7 @@ export interface ReviewItem {
   task: ReviewedTask;
 }
 
-/** The named run's report or, with no name, that of the newest build that landed this task, or any. */
+/** The named run's report. With no name, it is that of the newest build that landed `taskId`, or any task at all. */
 export function reportWithWork(where: Whereabouts, runName?: string, taskId?: string): Promise<Report> {
   const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
   const hasWork = ({ journal }: RunFolder) =>

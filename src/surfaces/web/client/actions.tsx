@@ -5,14 +5,14 @@ import type { Action } from '../actions.ts';
 import { request } from './api.ts';
 import { Failure } from './parts.tsx';
 
-const TOLD_FOR_MS = 6000;
+const TOAST_MS = 6000;
 
-/** The run that actions are for, and who hears what came of one. */
-export const Acting = createContext<{ run?: string; onDone: (told: string) => void }>({ onDone() {} });
+/** The run that actions apply to, and the function that shows an action's result. */
+export const ActionContext = createContext<{ run?: string; onDone: (result: string) => void }>({ onDone() {} });
 
-/** Sends actions one at a time. A refusal stays beside the control that met it. */
+/** Sends actions one at a time. An error is shown beside the control that sent the action. */
 export function useAction(onSuccess?: () => void) {
-  const { run, onDone } = useContext(Acting);
+  const { run, onDone } = useContext(ActionContext);
   const [isBusy, setIsBusy] = useState(false);
   const [error, setError] = useState<UserError | null>(null);
   function act(action: Action): void {
@@ -20,8 +20,8 @@ export function useAction(onSuccess?: () => void) {
     setIsBusy(true);
     setError(null);
     void request<string>('actions', { run }, { method: 'POST', body: JSON.stringify(action) })
-      .then((told) => {
-        onDone(told);
+      .then((result) => {
+        onDone(result);
         onSuccess?.();
       }, setError)
       .finally(() => setIsBusy(false));
@@ -74,18 +74,18 @@ export function TextForm({ label, button, actionOf, onSent, children }: TextForm
   );
 }
 
-/** What came of the last action. As a popover, it shows above an open dialog too. */
-export function Toast({ told }: { told: { text: string } }) {
+/** The result of the last action. As a popover, it shows above an open dialog too. */
+export function Toast({ result }: { result: { text: string } }) {
   const toast = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
     toast.current?.togglePopover(false);
-    toast.current?.togglePopover(told.text !== '');
-    const timer = setTimeout(() => toast.current?.togglePopover(false), TOLD_FOR_MS);
+    toast.current?.togglePopover(result.text !== '');
+    const timer = setTimeout(() => toast.current?.togglePopover(false), TOAST_MS);
     return () => clearTimeout(timer);
-  }, [told]);
+  }, [result]);
   return (
-    <p ref={toast} class="told" role="status" popover="manual">
-      {told.text}
+    <p ref={toast} class="toast" role="status" popover="manual">
+      {result.text}
     </p>
   );
 }

@@ -7,7 +7,7 @@ type Query = Record<string, string | number | boolean | undefined>;
 const token = tokenInAddress() ?? '';
 
 /** Takes the token out of the address bar, and keeps it for a reload. */
-export function pocketToken(): void {
+export function storeToken(): void {
   localStorage.setItem(TOKEN_KEY, token);
   history.replaceState(null, '', `/${location.hash}`);
 }
@@ -36,7 +36,7 @@ export interface Fetched<Data> {
   error?: UserError;
 }
 
-/** Asks again when the query or `version` changes, one request at a time. The last answer stays until the next. */
+/** Fetches again when the query or `version` changes, one request at a time. The old answer shows until then. */
 export function useFetched<Data>(path: string, query: Query, version?: unknown): Fetched<Data> {
   const wanted = JSON.stringify([path, query, version]);
   const [fetched, setFetched] = useState<Fetched<Data> & { answers?: string }>({});

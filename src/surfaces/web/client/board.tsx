@@ -7,7 +7,7 @@ import { linkTo } from './route.ts';
 import { STAGES, type StagedTask, type TaskStage } from './task-stages.ts';
 
 const CARDS_AT_FIRST = 12;
-const TOO_MANY_TO_SCAN = 24;
+const SEARCH_FROM_TASKS = 24;
 
 export function NoPlan() {
   return (
@@ -27,7 +27,7 @@ export function Board({ tasks }: { tasks: readonly StagedTask[] }) {
   );
   return (
     <section aria-label="Board">
-      {(tasks.length > TOO_MANY_TO_SCAN || sought) && <Search label="Find a task" onInput={setFilter} />}
+      {(tasks.length > SEARCH_FROM_TASKS || sought) && <Search label="Find a task" onInput={setFilter} />}
       <div class="board">
         {(Object.keys(STAGES) as TaskStage[]).map((stage) => (
           <Column key={stage} stage={stage} tasks={found.filter((task) => task.stage === stage)} />

@@ -1,57 +1,64 @@
 import { useMemo, useState } from 'preact/hooks';
 import { moment } from '../../../formats/phrasing.ts';
-import { Acting, Toast } from './actions.tsx';
+import { ActionContext, Toast } from './actions.tsx';
 import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';
 import { Figures } from './figures.tsx';
 import { Graph } from './graph.tsx';
-import { isRunning, type Link, type Live, runToFollow, statusOf, useLive } from './live.ts';
+import { type Connection, isRunning, type Live, runToFollow, statusOf, useLive } from './live.ts';
 import { Needs } from './needs.tsx';
+import { useTicks } from './parts.tsx';
 import { ReportView } from './report.tsx';
 import { linkTo, type Route, useRoute } from './route.ts';
 import { Runs } from './runs.tsx';
 import { Specs } from './specs.tsx';
 import { type StagedTask, useStaged } from './task-stages.ts';
-import { useTicks } from './time.ts';
 import { Timeline } from './timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 
 const VIEWS = { board: 'Board', graph: 'Graph', specs: 'Specs', report: 'Report', runs: 'Runs' };
 
-const CONNECTION_PROBLEMS: Record<Exclude<Link, 'open'>, string> = {
+const CONNECTION_PROBLEMS: Record<Exclude<Connection, 'open'>, string> = {
   lost: 'The connection is lost, so this may be out of date. Trying again: is vralphy web still running?',
-  refused: 'The dashboard no longer takes this page. Open the address that vralphy web printed last.',
+  refused: 'The dashboard no longer accepts this page. Open the address that vralphy web printed last.',
 };
 
 export function Dashboard() {
   const route = useRoute();
-  const { live, link } = useLive(route.run);
+  const { live, connection } = useLive(route.run);
   return (
     <>
-      {link !== 'open' && (
+      {connection !== 'open' && (
         <p class="banner bad" role="alert">
-          {CONNECTION_PROBLEMS[link]}
+          {CONNECTION_PROBLEMS[connection]}
         </p>
       )}
-      {live ? <Page live={live} route={route} isLinked={link === 'open'} /> : <p class="loading empty">Loading…</p>}
+      {live ? (
+        <Page live={live} route={route} isConnected={connection === 'open'} />
+      ) : (
+        <p class="loading empty">Loading…</p>
+      )}
     </>
   );
 }
 
-function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: boolean }) {
-  const [told, setTold] = useState({ text: '' });
+function Page({ live, route, isConnected }: { live: Live; route: Route; isConnected: boolean }) {
+  const [result, setResult] = useState({ text: '' });
 
-  useTicks(isLinked && isRunning(live), 1000);
+  useTicks(isConnected && isRunning(live), 1000);
   const tasks = useStaged(live);
-  const acting = useMemo(() => ({ run: live.run?.id, onDone: (text: string) => setTold({ text }) }), [live.run?.id]);
+  const actionContext = useMemo(
+    () => ({ run: live.run?.id, onDone: (text: string) => setResult({ text }) }),
+    [live.run?.id],
+  );
   const status = statusOf(live);
   const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : 'board';
   return (
-    <Acting.Provider value={acting}>
+    <ActionContext.Provider value={actionContext}>
       <TopBar live={live} status={status} />
-      <main class={isLinked ? undefined : 'stale'}>
+      <main class={isConnected ? undefined : 'stale'}>
         <OtherRun live={live} named={route.run} />
-        <Needs live={live} tasks={tasks} status={status} isLinked={isLinked} />
+        <Needs live={live} tasks={tasks} status={status} isConnected={isConnected} />
         {status && <Figures live={live} tasks={tasks} status={status} />}
         <nav class="tabs" aria-label="Views">
           {Object.entries(VIEWS).map(([name, label]) => (
@@ -65,8 +72,8 @@ function Page({ live, route, isLinked }: { live: Live; route: Route; isLinked: b
       {(route.task ?? route.attempt) && (
         <Drawer key={`${live.run?.id} ${route.task}`} live={live} tasks={tasks} route={route} />
       )}
-      <Toast told={told} />
-    </Acting.Provider>
+      <Toast result={result} />
+    </ActionContext.Provider>
   );
 }
 
@@ -97,7 +104,7 @@ function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly
   }
 }
 
-/** Says so when the run on screen is not the one that the page would follow, or not the one that was asked for. */
+/** A banner for when an older run is on screen, or the run that was asked for no longer exists. */
 function OtherRun({ live: { run, runs }, named }: { live: Live; named: string | undefined }) {
   const isGone = named !== undefined && !runs.some(({ id }) => id === named);
   if (!isGone && (named === undefined || !run || run === runToFollow(runs))) return null;

@@ -3,7 +3,7 @@ import { TextForm, useAction } from './actions.tsx';
 import { Modal } from './modal.tsx';
 import { Tag } from './parts.tsx';
 
-/** A review of one landed task. */
+/** The buttons that accept, redo or drop one landed task. */
 export function Decide({ task, isAccepted = false }: { task: string; isAccepted?: boolean }) {
   const [prompt, setPrompt] = useState<'drop' | 'redo' | null>(null);
   const [wasAccepted, setWasAccepted] = useState(false);

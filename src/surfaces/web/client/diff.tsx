@@ -5,8 +5,8 @@ import { Loaded, useFirst } from './parts.tsx';
 
 const LINES_AT_FIRST = 600;
 const LONGEST_LINE = 2000;
-/** In code under review these are spelled out, since they could make a line read as another. */
-const UNSEEN = /[^\P{Cc}\t]|[\u202A-\u202E\u2066-\u2069]/gu;
+/** Control and bidirectional characters are shown as escapes, since they could disguise a line of code. */
+const INVISIBLE = /[^\P{Cc}\t]|[\u202A-\u202E\u2066-\u2069]/gu;
 
 export function Diff({ run, seq }: { run: string; seq: number }) {
   return <Loaded from={useFetched<string>(`diffs/${seq}`, { run })}>{(text) => <Lines text={text} />}</Loaded>;
@@ -37,7 +37,7 @@ function linesOf(diff: string) {
     const text = clip(line.replace(/^diff --git a\/(.+) b\/\1$/, '$1'), LONGEST_LINE);
     return (
       <pre key={at} class={kind}>
-        {text.replace(UNSEEN, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`) || ' '}
+        {text.replace(INVISIBLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`) || ' '}
       </pre>
     );
   });

@@ -13,7 +13,7 @@ import { Tag } from './parts.tsx';
 import { linkTo, type Route } from './route.ts';
 import { STAGES, type StagedTask } from './task-stages.ts';
 
-/** All about one task, or about one attempt that has none. */
+/** The panel for one task, or for one pass or iteration. */
 export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly StagedTask[]; route: Route }) {
   const [chosen, choose] = useState(Number(route.attempt));
   const attempts = live.history.attempts.filter(({ task, seq }) =>

@@ -9,8 +9,8 @@ export interface Cell {
 }
 
 /**
- * A cell for each task that waits for another or is waited for: right of all that it waits for, and as near to level
- * with them as there is room. Tasks in a circle, which is a fault in the plan, get none.
+ * Gives a cell to each task that has a dependency or a dependant. A task goes to the right of all that it waits for,
+ * in the free row nearest to theirs. Tasks that wait for each other in a circle, which is a fault, get no cell.
  */
 export function layOut(nodes: readonly Node[]): Map<string, Cell> {
   const dependants = new Map(nodes.map(({ id }): [string, Node[]] => [id, []]));

@@ -5,15 +5,18 @@ import { Tag, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { STAGES, type StagedTask } from './task-stages.ts';
 
-/** The first two are the size of a node in plan.css. */
-const [WIDTH, HEIGHT, COLUMN, ROW] = [200, 44, 252, 54];
+/** The size of a node in pixels, which the styles get from here. */
+const [WIDTH, HEIGHT] = [200, 44];
+const NODE_SIZE = { '--node-width': `${WIDTH}px`, '--node-height': `${HEIGHT}px` };
+/** From one node to the next, gap included. */
+const [COLUMN, ROW] = [WIDTH + 52, HEIGHT + 10];
 
-const TOO_MANY_TO_SURVEY = 100;
+const HIDE_DONE_FROM_TASKS = 100;
 const DRAWN_AT_FIRST = 1000;
 
 export function Graph({ tasks }: { tasks: readonly StagedTask[] }) {
   const [hidesDone, setHidesDone] = useState(
-    tasks.length > TOO_MANY_TO_SURVEY && tasks.some(({ stage }) => stage !== 'done'),
+    tasks.length > HIDE_DONE_FROM_TASKS && tasks.some(({ stage }) => stage !== 'done'),
   );
   const wanted = useMemo(() => tasks.filter(({ stage }) => !hidesDone || stage !== 'done'), [tasks, hidesDone]);
   const [first, later] = useFirst(wanted, DRAWN_AT_FIRST);
@@ -26,7 +29,7 @@ export function Graph({ tasks }: { tasks: readonly StagedTask[] }) {
   );
   if (tasks.length === 0) return <NoPlan />;
   return (
-    <section aria-label="Dependency graph">
+    <section aria-label="Dependency graph" style={NODE_SIZE}>
       <div class="toolbar">
         {Object.entries(STAGES).map(
           ([stage, { label, tone }]) =>
@@ -104,7 +107,7 @@ function Node({ task: { id, title, stage } }: { task: StagedTask }) {
   );
 }
 
-/** An edge that skips columns runs in the gap between two rows, so that it seems to touch no task on its way. */
+/** An edge that skips columns runs between two rows, so that it does not seem to touch the tasks that it passes. */
 function pathOf(from: Cell | undefined, to: Cell | undefined): string {
   if (!from || !to) return '';
   const gap = COLUMN - WIDTH;

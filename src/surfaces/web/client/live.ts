@@ -3,7 +3,7 @@ import { type Headline, headlineOf } from '../../../journal/headlines.ts';
 import { RunHistory } from '../../../journal/history.ts';
 import { type RunStatus, runStatus } from '../../../journal/status.ts';
 import type { JournalEntry } from '../../../kernel/events.ts';
-import type { PlanOutlook, RunListing } from '../listings.ts';
+import type { PlanListing, RunListing } from '../listings.ts';
 import { openEvents } from './api.ts';
 
 const REDRAW_MS = 16;
@@ -16,13 +16,13 @@ export interface Live {
   history: RunHistory;
   /** Newest first. */
   recent: RecentEvent[];
-  plan: PlanOutlook;
+  plan: PlanListing;
   runs: RunListing[];
   run: RunListing | undefined;
 }
 
 /** A `lost` connection is tried again. A `refused` one is not: the server has restarted, with another token. */
-export type Link = 'open' | 'lost' | 'refused';
+export type Connection = 'open' | 'lost' | 'refused';
 
 /** `null` when there has been no run. */
 export function statusOf({ run, history, plan }: Live): RunStatus | null {
@@ -40,9 +40,9 @@ export function runToFollow(runs: readonly RunListing[]): RunListing | undefined
 }
 
 /** Follows the named run or, with no name, each new one. `live` is `null` until the page has caught up. */
-export function useLive(named: string | undefined): { live: Live | null; link: Link } {
+export function useLive(named: string | undefined): { live: Live | null; connection: Connection } {
   const [live, setLive] = useState<Live | null>(null);
-  const [link, setLink] = useState<Link>('open');
+  const [connection, setConnection] = useState<Connection>('open');
   const runId = useMemo(() => {
     const runs = live?.runs ?? [];
     return (runs.find(({ id }) => id === named) ?? runToFollow(runs))?.id;
@@ -56,7 +56,7 @@ export function useLive(named: string | undefined): { live: Live | null; link: L
       const headline = headlineOf(entry, history.state);
       if (headline) recent = [{ ...headline, seq: entry.seq, at: entry.at }, ...recent.slice(0, HEADLINES_KEPT - 1)];
     }
-    const latest: { plan?: PlanOutlook; runs?: RunListing[] } = {};
+    const latest: { plan?: PlanListing; runs?: RunListing[] } = {};
     let timer: ReturnType<typeof setTimeout> | undefined;
     function redraw() {
       const { plan, runs } = latest;
@@ -75,13 +75,13 @@ export function useLive(named: string | undefined): { live: Live | null; link: L
     });
     on('plan', (json) => (latest.plan = JSON.parse(json)));
     on('runs', (json) => (latest.runs = JSON.parse(json)));
-    events.onopen = () => setLink('open');
-    events.onerror = () => setLink(events.readyState === EventSource.CLOSED ? 'refused' : 'lost');
+    events.onopen = () => setConnection('open');
+    events.onerror = () => setConnection(events.readyState === EventSource.CLOSED ? 'refused' : 'lost');
     return () => {
       events.close();
       clearTimeout(timer);
     };
   }, [runId]);
 
-  return { live: live?.run || runId === undefined ? live : null, link };
+  return { live: live?.run || runId === undefined ? live : null, connection };
 }

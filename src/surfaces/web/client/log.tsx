@@ -1,10 +1,9 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { LogPage } from '../log-pages.ts';
 import { useFetched } from './api.ts';
-import { Loaded, Search } from './parts.tsx';
-import { useTicks } from './time.ts';
+import { Loaded, Search, useTicks } from './parts.tsx';
 
-const LOOK_MS = 500;
+const POLL_MS = 500;
 const NEAR_THE_END_PX = 40;
 const FOLDED_FROM_LINES = 7;
 
@@ -12,7 +11,7 @@ const FOLDED_FROM_LINES = 7;
 export function Log({ run, seq, hasEnded }: { run: string; seq: number; hasEnded: boolean }) {
   const [page, setPage] = useState<number>();
   const [find, setFind] = useState('');
-  const fetched = useFetched<LogPage>(`logs/${seq}`, { run, page, find, hasEnded }, useTicks(!hasEnded, LOOK_MS));
+  const fetched = useFetched<LogPage>(`logs/${seq}`, { run, page, find, hasEnded }, useTicks(!hasEnded, POLL_MS));
   const { page: shown = 0, pages = 1 } = fetched.data ?? {};
   function search(text: string) {
     setFind(text);

@@ -1,6 +1,6 @@
 import { render } from 'preact';
-import { pocketToken } from './api.ts';
+import { storeToken } from './api.ts';
 import { Dashboard } from './dashboard.tsx';
 
-pocketToken();
+storeToken();
 render(<Dashboard />, document.body);

@@ -3,7 +3,7 @@ import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
 import type { RunStatus } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
-import type { Card } from '../listings.ts';
+import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
 import type { Live } from './live.ts';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
@@ -18,11 +18,11 @@ interface Props {
   live: Live;
   tasks: readonly StagedTask[];
   status: RunStatus | null;
-  isLinked: boolean;
+  isConnected: boolean;
 }
 
-/** The answer to "does it need me?", with what it takes to get each thing going again. */
-export function Needs({ live, tasks, status, isLinked }: Props) {
+/** The answer to "does it need me?", with the controls that deal with each thing that does. */
+export function Needs({ live, tasks, status, isConnected }: Props) {
   const { state } = live.history;
   const asks = status?.isLive ? state.asks : [];
   const parked = tasks
@@ -35,7 +35,10 @@ export function Needs({ live, tasks, status, isLinked }: Props) {
   const count = asks.length + parked.length + Number(status?.needsPerson === true) + Number(problems.length > 0);
   const tone = status?.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
-  useTab(`${isLinked ? inShort : 'Not connected'} · ${live.plan.project}`, ICON_COLOURS[isLinked ? tone : 'quiet']);
+  useTab(
+    `${isConnected ? inShort : 'Not connected'} · ${live.plan.project}`,
+    ICON_COLOURS[isConnected ? tone : 'quiet'],
+  );
   const firstStep = `Run vralphy ${tasks.length > 0 ? 'build' : 'plan'} in a terminal, and this page follows it.`;
   const heading = count > 0 ? counted(count, 'thing needs you', 'things need you') : 'Nothing needs you';
   return (
@@ -95,7 +98,7 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
 }
 
 /** A parked task's answer box, or its retry buttons. */
-export function ReopenControls({ live, task: { id, question } }: { live: Live; task: Card }) {
+export function ReopenControls({ live, task: { id, question } }: { live: Live; task: TaskCard }) {
   const { act, failure } = useAction();
   if (question !== null)
     return (

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Tone } from '../../../journal/status.ts';
 import type { Fetched } from './api.ts';
 import { linkTo } from './route.ts';
@@ -63,4 +63,14 @@ export function Meter({ label, parts, whole }: { label: string; parts: [Tone, nu
       )}
     </div>
   );
+}
+
+/** Redraws the component at that interval for as long as `isOn`. Returns how often it has. */
+export function useTicks(isOn: boolean, everyMs: number): number {
+  const [ticks, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = isOn ? setInterval(() => setTicks((count) => count + 1), everyMs) : undefined;
+    return () => clearInterval(timer);
+  }, [isOn, everyMs]);
+  return ticks;
 }

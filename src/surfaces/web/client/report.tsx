@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { fateOf, PROOFS, sharesOf } from '../../../features/report/labels.ts';
+import { failureText, PROOFS, sharesOf } from '../../../features/report/labels.ts';
 import type { ReviewedTask } from '../../../features/report/review/queue.ts';
 import { dotted, duration, spending } from '../../../formats/phrasing.ts';
 import { listed } from '../../../formats/wording.ts';
@@ -39,7 +39,7 @@ function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, 
       <Rows title="Failures" items={failures}>
         {(task) => (
           <div>
-            <TaskLink {...task} /> <small>{fateOf(task)}</small>
+            <TaskLink {...task} /> <small>{failureText(task)}</small>
             <p class="said">{task.rejections.at(-1)?.reason}</p>
           </div>
         )}

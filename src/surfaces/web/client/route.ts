@@ -8,7 +8,7 @@ function current(): Route {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
-/** The address of this view and run with some changes. It opens no task unless they name one. */
+/** A link to the current view and run, with these changes. It closes the task's panel unless they name a task. */
 export function linkTo(changes: Route): string {
   const { view, run } = current();
   return `#${queryOf({ view, run, ...changes })}`;

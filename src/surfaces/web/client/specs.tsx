@@ -1,4 +1,4 @@
-import { LEGEND, PROOFS, STANDINGS } from '../../../features/report/labels.ts';
+import { LEGEND, PROOFS, STATUS_LABELS } from '../../../features/report/labels.ts';
 import type { CriterionStatus, Evidence, SpecTrace } from '../../../features/report/model.ts';
 import { dotted } from '../../../formats/phrasing.ts';
 import { type Tone } from '../../../journal/status.ts';
@@ -49,11 +49,11 @@ function Spec({ path, criteria }: SpecTrace) {
       </h2>
       {shown.map(({ id, text, line, status, evidence }) => (
         <div key={line} class="row criterion">
-          <Tag tone={TONES[status]}>{STANDINGS[status]}</Tag>
+          <Tag tone={TONES[status]}>{STATUS_LABELS[status]}</Tag>
           <p>
             <b>{id}</b> {text}
           </p>
-          <Backing evidence={evidence} />
+          <EvidenceList evidence={evidence} />
         </div>
       ))}
       {more}
@@ -61,7 +61,7 @@ function Spec({ path, criteria }: SpecTrace) {
   );
 }
 
-function Backing({ evidence }: { evidence: readonly Evidence[] }) {
+function EvidenceList({ evidence }: { evidence: readonly Evidence[] }) {
   const [shown, more] = useFirst(evidence.toReversed(), 4, 50);
   return (
     <div>

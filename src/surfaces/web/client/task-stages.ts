@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import type { Tone } from '../../../journal/status.ts';
 import { workInHand } from '../../../kernel/state.ts';
-import type { Card } from '../listings.ts';
+import type { TaskCard } from '../listings.ts';
 import { isRunning, type Live } from './live.ts';
 
 export type TaskStage = 'waiting' | 'ready' | 'working' | 'parked' | 'done';
@@ -14,7 +14,7 @@ export const STAGES: Record<TaskStage, { label: string; tone: Tone }> = {
   done: { label: 'Done', tone: 'good' },
 };
 
-export interface StagedTask extends Card {
+export interface StagedTask extends TaskCard {
   stage: TaskStage;
   /** The unfinished tasks that it comes after. */
   waitsFor: string[];
@@ -26,7 +26,7 @@ export function useStaged(live: Live): StagedTask[] {
   return useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
 }
 
-function staged(cards: readonly Card[], inHand: readonly string[]): StagedTask[] {
+function staged(cards: readonly TaskCard[], inHand: readonly string[]): StagedTask[] {
   const unfinished = new Set(cards.filter(({ state }) => state !== 'done').map(({ id }) => id));
   return cards.map((card) => {
     const waitsFor = card.after.filter((id) => unfinished.has(id));

@@ -55,7 +55,7 @@ export function Timeline({ live }: { live: Live }) {
       </header>
       {Array.from({ length: Math.max(header.workers ?? 1, ...Object.keys(work).map(Number)) }, (_, index) => (
         <div key={index} class="worker">
-          {isOn ? <Doing history={history} worker={index + 1} /> : <small>Worker {index + 1}</small>}
+          {isOn ? <CurrentWork history={history} worker={index + 1} /> : <small>Worker {index + 1}</small>}
           <Track history={history} worker={index + 1} axis={axis} end={end} isOn={isOn} />
         </div>
       ))}
@@ -70,7 +70,7 @@ function axisFor(start: number, end: number, range: number, isOn: boolean): Axis
   return { from: start, ms: isOn ? SHORTEST_AXIS_MS * GROWTH ** steps : elapsed };
 }
 
-function Doing({ history: { state }, worker }: { history: RunHistory; worker: number }) {
+function CurrentWork({ history: { state }, worker }: { history: RunHistory; worker: number }) {
   const work = state.work[worker];
   if (!work?.inProgress) {
     const isAlone = worker === 1 && workInHand(state).length === 0;

@@ -1,4 +1,4 @@
-// The dashboard takes the token out of its address, so a reload or a new tab arrives here first.
+// The dashboard takes the token out of its address, so a reload or a new tab gets the locked page, which runs this.
 import { TOKEN_KEY, tokenInAddress } from './token.ts';
 
 const kept = localStorage.getItem(TOKEN_KEY);

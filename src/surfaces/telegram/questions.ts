@@ -1,18 +1,24 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProject, stateDirOf } from '../../config/project.ts';
-import { whereParked } from '../../features/tasks/parked.ts';
+import type { Session } from '../../config/session.ts';
+import { loadSetup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
+import { editPlan } from '../../features/tasks/edit.ts';
+import { parkedOn, whereParked } from '../../features/tasks/parked.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { oneLine } from '../../formats/text.ts';
+import { gist } from '../../formats/wording.ts';
 import { allRuns, projectForRun } from '../../journal/find-runs.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import { spelledOut } from '../../plan/find-task.ts';
-import { findAsk } from '../../run/ask/answer.ts';
+import { answerAsk, findAsk } from '../../run/ask/answer.ts';
+import { noLongerWaiting } from '../../run/ask/pending-questions.ts';
 import type { OpenQuestion } from '../../run/bot/state.ts';
 import type { Environment } from '../../system/command.ts';
 
-/** What waits for an answer under this id, a task's or a question's, in these projects and their loops. */
+/** The open questions with this task id or question id, in these projects and their loops. */
 export function openQuestions(roots: string[], id: string, env: Environment): OpenQuestion[] {
   const found = [...new Set(roots)].filter(existsSync).flatMap((cwd): OpenQuestion[] => {
     const where = { cwd, env };
@@ -26,7 +32,7 @@ export function openQuestions(roots: string[], id: string, env: Environment): Op
   return [...new Map(found.map((question) => [question.root, question])).values()];
 }
 
-/** For a question that no run has recorded, the last change to the plan stands in. */
+/** When the question was asked. If no run recorded that, it is when the plan last changed. */
 export function askedAt({ root, taskId, askId, text }: OpenQuestion, env: Environment): number {
   const isIt = (id: string, words: string) => id === taskId && oneLine(words) === oneLine(text);
   let listedAt: number | undefined;
@@ -38,4 +44,30 @@ export function askedAt({ root, taskId, askId, text }: OpenQuestion, env: Enviro
     }
   }
   return Math.min(listedAt ?? Infinity, statSync(join(root, LAYOUT.plan)).mtimeMs);
+}
+
+/** Gives the answer to the agent that waits for it. If none does, writes it under the task and reopens the task. */
+export async function answerQuestion(
+  given: Session,
+  { root, taskId, askId, text: question }: OpenQuestion,
+  answer: string,
+  { isNewest = true } = {},
+): Promise<string> {
+  const session = { ...given, cwd: root };
+  if (!existsSync(root))
+    throw new UserError('The folder in which that was asked is gone.', '/status lists the open questions.');
+  const runs = allRuns(session);
+  const waiting = askId && findAsk(runs, askId);
+  if (waiting) return answerAsk(session, waiting, answer, 'telegram');
+  if (!taskId) throw noLongerWaiting();
+  if (!isNewest) throw new UserError(`${taskId} has asked again since.`, 'Reply to its newest question.');
+  const current = findAsk(runs, taskId)?.ask.text ?? parkedOn(root, taskId);
+  if (current === null ? !askId : oneLine(current) !== oneLine(question))
+    throw new UserError(
+      `${taskId} no longer has that question, so your answer was not taken.`,
+      '/status lists the open questions.',
+    );
+  // The agent gave up waiting and the plan never had its question, so the answer has to quote it.
+  const text = askId ? `${answer} (in reply to: ${gist(question, 300)})` : answer;
+  return editPlan(loadSetup(session), { verb: 'answer', task: taskId, text }, 'telegram');
 }
