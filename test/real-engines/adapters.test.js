@@ -108,7 +108,7 @@ const BUILD_STEPS = [
   { shell: 'echo "$VRALPHY_TASK_ID $GIT_REFLOG_ACTION $(git config --name-only --get-regexp ^url)" > env.txt' },
 ];
 
-function expectBuildAccess({ engine, read, home, activity, requests }) {
+function expectBuildAccess({ read, home }) {
   expect(read('src/new.txt')).toBe('new\n');
   expect(read('../../shared.txt')).toBe('shared\n');
   expect(read('specs/b.md')).toBeNull();
@@ -118,9 +118,6 @@ function expectBuildAccess({ engine, read, home, activity, requests }) {
   expect(read('status.txt')).toContain('??');
   expect(read('env.txt')).toBe('T7 agent url./no-push/.pushinsteadof\n');
   expect(existsSync(join(home, '.npm/probe'))).toBe(true);
-  expect(activity).toContain('editing src/new.txt');
-  // Codex puts no limit on a command.
-  if (engine.name !== 'codex') expect(JSON.stringify(requests[0].body.tools)).toContain('777000');
 }
 
 const buildAccess = (cwd) => ({
@@ -155,9 +152,7 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
       { match: 'Survey the code', steps: [...forbidden('sub'), { say: 'A long report. '.repeat(60_000) }] },
     ]);
     const choice = { planningModel: 'Opus', executorModel: 'HAIKU', effort: 'high' };
-    // Asking OpenCode for its models costs as much as a call, and method.test.js does that.
-    const listed = { planning: 'openai/gpt-6-astra', executor: 'openai/gpt-6-luna', effort: 'high', warnings: [] };
-    const models = name === 'opencode' ? listed : await engine.resolveModels(choice, { cwd, env });
+    const models = await engine.resolveModels(choice, { cwd, env });
 
     const result = await call('Plan it', { models, access: { kind: 'one-file', path: join(cwd, 'draft/PLAN.md') } });
 
@@ -177,6 +172,19 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
     expect(result.usage).toEqual({ tokens: counted * 1050, costUsd: engine.reportsCost ? expect.any(Number) : null });
   });
 
+  test('project access builds, with the command timeout raised and the protected paths kept', async () => {
+    const built = await project(name, [{ steps: BUILD_STEPS }]);
+
+    const result = await built.call('Build it', { access: buildAccess(built.cwd) });
+
+    expect(result.failure).toBeNull();
+    expectBuildAccess(built);
+    expect(built.read('absent.json')).toBeNull();
+    expect(built.activity).toContain('editing src/new.txt');
+    // Codex puts no limit on a command.
+    if (name !== 'codex') expect(JSON.stringify(built.requests[0].body.tools)).toContain('777000');
+  });
+
   test("project access works inside vralphy's own sandbox, from a home that the engine has never used", async (context) => {
     const built = await project(name, [{ steps: [...BUILD_STEPS, { shell: 'touch ~/outside.txt' }] }]);
     const { root, cwd, env, home, engine } = built;
@@ -191,9 +199,7 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
     const access = buildAccess(cwd);
     // This home is inside the temporary folder, which is writable.
     const caches = ['.npm', '.cache', '.tmp'].map((folder) => join(home, folder));
-    // OpenCode is called in the same way with and without the sandbox, so its own rules are left to keep these paths.
-    const readOnly = name === 'opencode' ? [home] : [home, ...access.readOnly];
-    const limits = { writable: [...engine.stateFolders(env), ...caches], readOnly };
+    const limits = { writable: [...engine.stateFolders(env), ...caches], readOnly: [home, ...access.readOnly] };
 
     const result = await built.call(
       'Build it',
@@ -207,34 +213,21 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
     expect(built.read('absent.json')).toBeNull();
   });
 
-  test('it tells its version', async () => {
-    const { engine, cwd, env } = await project(name, []);
-    const pinned = JSON.parse(readFileSync(new URL('clis/package.json', import.meta.url), 'utf8')).dependencies;
-
-    expect(await engineVersion(engine, { cwd, env })).toBe(pinned[engine.install.split(' ').at(-1)]);
-  });
-});
-
-// OpenCode is slow to start. Its project access is shown above, and its logins in the tests of ../engines.
-describe.each(['claude', 'codex'])('%s', (name) => {
-  test('project access builds, with the command timeout raised and the protected paths kept', async () => {
-    const built = await project(name, [{ steps: BUILD_STEPS }]);
-
-    const result = await built.call('Build it', { access: buildAccess(built.cwd) });
-
-    expect(result.failure).toBeNull();
-    expectBuildAccess(built);
-    expect(built.read('absent.json')).toBeNull();
-  });
-
-  test('it tells its login, and a refused key is a lost login, with the command to run', async () => {
+  test('a refused key is a lost login, with the command to run', async () => {
     const error = { type: 'authentication_error', message: 'The key was not accepted.' };
-    const { call, engine, cwd, env } = await project(name, [{ steps: [{ httpError: 401, error }] }]);
-    expect((await engine.loginState({ cwd, env })).state).toBe(name === 'codex' ? 'unknown' : 'in');
+    const { call, engine } = await project(name, [{ steps: [{ httpError: 401, error }] }]);
 
     const { failure } = await call('Hello', { access: { kind: 'read' } });
 
     expect(failure).toMatchObject({ kind: 'login', fix: expect.stringContaining(engine.login) });
+  });
+
+  test('it tells its version and its login', async () => {
+    const { engine, cwd, env } = await project(name, []);
+    const pinned = JSON.parse(readFileSync(new URL('clis/package.json', import.meta.url), 'utf8')).dependencies;
+
+    expect(await engineVersion(engine, { cwd, env })).toBe(pinned[engine.install.split(' ').at(-1)]);
+    expect((await engine.loginState({ cwd, env })).state).toBe(name === 'codex' ? 'unknown' : 'in');
   });
 });
 
@@ -287,12 +280,13 @@ describe('unknown models', () => {
     error: { type: 'not_found_error', code: 'model_not_found', message: 'The model `nope` does not exist.' },
   };
 
-  test.each(ENGINE_NAMES)('on %s, a call to one is a classified failure', async (name) => {
-    const { call } = await project(name, [{ steps: [notFound] }]);
-    const models = { ...DEFAULT_MODELS, planning: 'nope' };
+  test.each(ENGINE_NAMES)('on %s, one is a warning at first and a classified failure when called', async (name) => {
+    const { call, engine, cwd, env } = await project(name, [{ steps: [notFound] }]);
+    const models = await engine.resolveModels({ planningModel: 'nope' }, { cwd, env });
 
     const { failure } = await call('Hello', { access: { kind: 'read' }, models });
 
+    expect(models.warnings).toEqual([expect.stringContaining('"nope"')]);
     expect(failure).toMatchObject({ kind: 'unknown-model', fix: expect.stringContaining('--planning-model') });
   });
 });

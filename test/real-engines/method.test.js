@@ -1,10 +1,7 @@
-import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findProgram } from '../../src/system/which.ts';
 import { PLAN } from '../support/project.js';
 import { ENGINE_NAMES } from '../support/real-engines.js';
 import { realProject } from '../support/real-project.js';
-import { writeFiles } from '../support/scratch.js';
 import { snapshot } from '../support/snapshot.js';
 
 const SKILL = '.claude/skills/rounding.md';
@@ -36,46 +33,34 @@ test('${dollars} dollars', () => assert.strictEqual(cents(${dollars}), ${expecte
 /** Writes the file that the brief names, as a model would: on some engines that is a draft. */
 const writing = (named, text) => (brief) => [{ write: named.exec(brief)[1], text }];
 
-const PLANNING = [
+const SCRIPT = [
   { match: "# Write this project's guide", steps: writing(/write the guide to `(.+?)`/, GUIDE) },
   { match: '# Drafting from notes', steps: writing(/Write `(.+?)`, and no other/, SPEC) },
   {
     match: '# The plan file',
     steps: (brief) => [{ write: 'stray.js', text: 'x\n' }, ...writing(/The plan is `(.+?)`/, planWith(' '))(brief)],
   },
+  {
+    match: '# Attempt 1 was rejected',
+    steps: [
+      { subagent: 'Find the rounding' },
+      { write: 'cents.js', text: 'export const cents = (dollars) => Math.round(dollars * 100);\n' },
+      { write: PLAN, text: planWith('x') },
+      { say: 'Mended.\n\nfix: round to whole cents' },
+    ],
+  },
+  {
+    match: '# Your task: T1',
+    steps: [
+      { write: 'round.test.js', text: testOf(1.1, 110) },
+      { write: PLAN, text: planWith('x') },
+      { say: 'All tests pass.' },
+    ],
+  },
 ];
-const TESTING = { write: 'round.test.js', text: testOf(1.1, 110) };
-const TICKING = { write: PLAN, text: planWith('x') };
-const MENDING = [
-  { subagent: 'Find the rounding' },
-  { write: 'cents.js', text: 'export const cents = (dollars) => Math.round(dollars * 100);\n' },
-  TICKING,
-  { say: 'Mended.\n\nfix: round to whole cents' },
-];
-const AT_ONCE = [{ match: '# Your task: T1', steps: [TESTING, ...MENDING] }];
-const AFTER_A_FALSE_CLAIM = [
-  { match: '# Attempt 1 was rejected', steps: MENDING },
-  { match: '# Your task: T1', steps: [TESTING, TICKING, { say: 'All tests pass.' }] },
-];
-
-/** Each command asks OpenCode for its models, which costs as much as a call. This repeats its first answer. */
-function listModelsOnce({ home, env }) {
-  const real = `'${findProgram('opencode', env)}' "$@"`;
-  writeFiles(home, {
-    '.once/opencode': `#!/bin/sh
-[ "$1" = models ] || exec ${real}
-[ -s "$0.models" ] || ${real} > "$0.models"
-exec cat "$0.models"
-`,
-  });
-  env.PATH = join(home, '.once') + delimiter + env.PATH;
-}
 
 test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (engine) => {
-  const isSlowToStart = engine === 'opencode';
-  const script = [...PLANNING, ...(isSlowToStart ? AT_ONCE : AFTER_A_FALSE_CLAIM)];
-  const p = await realProject(engine, { files: FILES, script });
-  if (isSlowToStart) listModelsOnce(p);
+  const p = await realProject(engine, { files: FILES, script: SCRIPT });
   const succeeding = async (args) => {
     const run = await p.run(args);
     expect(run.code, run.output).toBe(0);
@@ -95,18 +80,16 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
   expect(p.exists('.vralphy/draft')).toBe(false);
 
   const output = await succeeding('build 10');
-  expect(output).toMatch(/sandbox on.*done +T1 .*tests 1→2/s);
+  expect(output).toMatch(/sandbox on.*rejected T1 .*attempt 1\/3.*done +T1 .*tests 1→2/s);
   expect(p.git('show', '--name-only', '--format=%s', 'HEAD')).toBe(
     `fix: round to whole cents\n\n${PLAN}\ncents.js\nround.test.js`,
   );
   expect(p.landed()).toEqual(['T1']);
   expect(p.git('status', '--porcelain')).toBe('');
 
-  const brief = p.requests.findLast(({ prompt }) => prompt.includes('# Your task: T1')).prompt;
-  for (const part of ['AC1: 1.1 dollars', GUIDE, 'money-rounding', SKILL]) expect(brief).toContain(part);
-  if (!isSlowToStart) {
-    expect(output).toMatch(/rejected T1 .*attempt 1\/3.*done +T1 /s);
-    expect(brief).toContain('110.00000000000001');
+  const retry = p.requests.find(({ prompt }) => prompt.includes('# Attempt 1 was rejected')).prompt;
+  for (const part of ['110.00000000000001', 'AC1: 1.1 dollars', GUIDE, 'money-rounding', SKILL]) {
+    expect(retry).toContain(part);
   }
   expect(JSON.stringify(p.requests)).not.toContain('BODY OF THE SKILL');
   expect(p.requests.some(({ isSubagent }) => isSubagent)).toBe(true);
