@@ -41,15 +41,15 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
   const LANES = 2;
 
   test.each([
-    ['each journal line, and at every third the watchdog too', 'journal'],
-    ['each git command that writes', 'git'],
-  ])('%s', { timeout: 900_000 }, async (_, kind) => {
+    ['each journal line', 'journal', {}],
+    ['each journal line, with the watchdog too', 'journal', { KILL_ALL: '1' }],
+    ['each git command that writes', 'git', {}],
+  ])('%s', { timeout: 900_000 }, async (_, kind, more) => {
     let kills = 0;
     async function lane(first) {
       for (let step = first; ; step += LANES) {
         const p = night();
-        const isPowerCut = kind === 'journal' && step % 3 === 1;
-        const env = { ...killedAt(step, kind), KILL_PER_TASK: '1', ...(isPowerCut && { KILL_ALL: '1' }) };
+        const env = { ...killedAt(step, kind), KILL_PER_TASK: '1', ...more };
         const runs = [];
         do runs.push(await p.run('build', { env }));
         while (runs.at(-1).signal === 'SIGKILL');

@@ -1,8 +1,11 @@
+import { realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { killedAt } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
-const STRIDE = Number(process.env.KILL_STRIDE ?? 7);
+/** The git sweep stays sparse until the known fault below is fixed, as a denser one meets that by chance. */
+const STRIDES = { journal: 3, git: 7 };
 
 /** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
 function night() {
@@ -24,10 +27,10 @@ test.each(['journal', 'git'])(
   { timeout: 900_000 },
   async (kind) => {
     let kills = 0;
-    for (let step = 1; ; step += STRIDE) {
+    for (let step = 1; ; step += Number(process.env.KILL_STRIDE ?? STRIDES[kind])) {
       const p = night();
       const killed = await p.run('build --parallel 2', { env: killedAt(step, kind) });
-      const next = killed.signal === null ? killed : await p.run('build --parallel 2');
+      const next = await p.run('build --parallel 2');
       const story = `Killed at step ${step}:\n${killed.output}\n${next.output}`;
       expect(next.code, story).toBe(0);
       expect(p.landed().sort(), story).toEqual(['T1', 'T2', 'T3']);
@@ -58,4 +61,35 @@ test("a killed worker's work is kept, though an earlier plan landed a task with 
   await running;
   await p.run('build --review never');
   expect(p.exists('T1.txt')).toBe(true);
+});
+
+// Known fault: the worker's checkpoint still names its old base, so recovery takes T1's files for part of T2's work.
+test.fails('a worker that is killed as it moves onto the task ahead in the queue does not land that task', async () => {
+  const p = project({
+    plan: planOf('Gives up later', 'Lands'),
+    config: {
+      sandbox: 'off',
+      checks: ['test "$VRALPHY_TASK_ID" != T1 || { touch ~/../fake/signal-checking; sleep 600; }'],
+    },
+    async agent(a) {
+      if (a.task === 'T2') await a.waitFor('checking');
+      return a.task === 'T1' && a.attempt > 1 ? a.note('blocked: no access') : a.finish();
+    },
+  });
+  const git = realpathSync(join(p.bin, 'git'));
+  rmSync(join(p.bin, 'git'));
+  p.write({
+    '../bin/git': `#!/bin/sh
+      '${git}' "$@"; code=$?
+      for top in ~/.local/state/vralphy/worktrees/*/worker-*; do
+        if [ -f ~/pid ] && [ -f "$top/T1.txt" ] && [ -f "$top/T2.txt" ]; then kill -9 $(cat ~/pid); rm ~/pid; fi
+      done
+      exit $code`,
+  });
+  const killed = p.run('build --parallel 2');
+  p.write({ '../home/pid': String(killed.child.pid) });
+  expect((await killed).signal).toBe('SIGKILL');
+
+  const { output } = await p.run('build');
+  expect([p.landed(), p.git('ls-files', 'T?.txt')], output).toEqual([['T2'], 'T2.txt']);
 });

@@ -11,8 +11,6 @@ const { KILL_AT, KILL_STEPS, KILL_ALL, KILL_PER_TASK, FAKE_ENGINE_DIR } = proces
 const WRITING = new Set(
   'commit update-index update-ref symbolic-ref reset read-tree checkout merge cherry-pick'.split(' '),
 );
-/** These lines come just before or after another, with nothing done in between. */
-const IN_PASSING = /"type":"(progress|usage|check-finished)"/;
 const children = new Set();
 let steps = 0;
 let stretch;
@@ -36,7 +34,7 @@ const { appendFileSync } = fs;
 fs.appendFileSync = (file, line, ...rest) => {
   appendFileSync(file, line, ...rest);
   if (line.includes('"type":"attempt-started"')) enter(JSON.parse(line).task.id);
-  if (KILL_STEPS === 'journal' && String(file).endsWith('journal.jsonl') && !IN_PASSING.test(line)) step();
+  if (KILL_STEPS === 'journal' && String(file).endsWith('journal.jsonl')) step();
 };
 
 const { spawn } = childProcess;
