@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import type { Controls, Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
-import { leaveRuntimeAlone } from '../../system/output/follow.ts';
 import { flagsFrom } from './options.ts';
 import type { Options, Result, RunEvent, RunHandle } from './types.ts';
 
@@ -80,8 +79,6 @@ export class Handle implements RunHandle {
     };
     if (!statSync(session.cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new UserError(`${session.cwd} is not a folder.`, 'Give cwd the folder of a project.');
-    // The process belongs to another program, so its V8 flags must stay as they are.
-    leaveRuntimeAlone();
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
     try {
