@@ -20,6 +20,7 @@ describe.each(tables)('the processes as read from %s', (_, table) => {
     await child.nextLine();
     const entry = list().find(({ pid }) => pid === child.pid);
     expect(entry).toMatchObject({ parent: process.pid, session: child.pid, started: table.find(child.pid).started });
+    expect(entry.isInForeground).toBe(false);
     expect(entry.environment()).toContain('MARK=here');
   });
 
@@ -32,7 +33,7 @@ describe.each(tables)('the processes as read from %s', (_, table) => {
   });
 });
 
-test("a process that reuses a member's pid, and its session, are strangers", () => {
+test("a process that reuses a member's pid, and its session, are not members", () => {
   const entry = (pid, session, started, variable) => ({
     pid,
     parent: 1,

@@ -21,7 +21,7 @@ const RUN = `
   console.log(daemon.stdout.trim());
   if (process.env.STOP) watchdog.stop();
   else {
-    // git removes its lock without a child. The rm that does it here must not be ended as one more survivor.
+    // git removes its lock without a child. The rm that does it here must not be ended as one more leftover process.
     const cleanUp = 'clean() { trap "" TERM; rm index.lock; exit; }; trap clean TERM';
     void capture(sh('exec 2>&-; ' + cleanUp + '; touch index.lock; while :; do sleep 0.05; done'));
     const limits = { signal: new AbortController().signal, timeoutMs: 0, idleMs: 0 };
@@ -58,15 +58,15 @@ test('a living run pulses, and may have lived until its next pulse', () => {
   watchdog.stop();
 });
 
-test("survivors are that run's alone, and never the caller or its ancestors", async () => {
+test("leftover processes are that run's alone, and never the caller or its ancestors", async () => {
   const runId = randomUUID();
-  const [survivor, stranger] = [runId, `${runId}2`].map((id) => start('sleep', ['600'], { VRALPHY_RUN_ID: id }));
+  const [leftover, stranger] = [runId, `${runId}2`].map((id) => start('sleep', ['600'], { VRALPHY_RUN_ID: id }));
   const program = bundle(`
     import { endLeftoverProcesses } from 'src/system/processes/leftovers.ts';
     console.log(await endLeftoverProcesses(process.env.VRALPHY_RUN_ID));`);
   const caller = start('sh', ['-c', '"$@"; echo spared', 'sh', process.execPath, program], { VRALPHY_RUN_ID: runId });
   expect([await caller.nextLine(), await caller.nextLine()]).toEqual(['1', 'spared']);
-  expect([survivor.pid, stranger.pid].map(isRunning)).toEqual([false, true]);
+  expect([leftover.pid, stranger.pid].map(isRunning)).toEqual([false, true]);
 });
 
 /** A stand-in for systemd-inhibit, which notes its pid and runs the command after its options. */
