@@ -129,10 +129,11 @@ function endedOnParkedTasks(stop: Stop): boolean {
   return stop.reason === 'needs-person' && stop.fix?.includes(SEE_TASKS) === true;
 }
 
-/** The build's last words are no longer true: a parked task has been dealt with, or a finished plan has new work. */
+/** The build's ending is no longer true: its plan has new work, or what it left has been reopened or built since. */
 function isOutdated({ header, stop, tasks: then }: RunState, now: TaskCounts): boolean {
   if (header?.workflow !== 'build' || !stop) return false;
-  return endedOnParkedTasks(stop) ? now.blocked < then.blocked : stop.reason === 'finished' && now.open > then.open;
+  if (stop.reason === 'finished') return now.open > then.open;
+  return now.done > then.done || (endedOnParkedTasks(stop) && now.blocked < then.blocked);
 }
 
 /** The advice that the run ended with, except on how to go on, which is worked out afresh. */

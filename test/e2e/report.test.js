@@ -8,7 +8,7 @@ const SPEC =
   '# Shop\n\n- AC1: Totals add up.\n- AC2: Tax is rounded.\n- AC3: Refunds are whole.\n- AC4: Exports are CSV.\n';
 const citing = (title, criterion, check) =>
   `${title}\n  - spec: specs/shop.md#${criterion}${check ? `\n  - check: \`${check}\`` : ''}`;
-const standings = ({ specs }) => Object.fromEntries(specs[0].criteria.map(({ id, status }) => [id, status]));
+const statuses = ({ specs }) => Object.fromEntries(specs[0].criteria.map(({ id, status }) => [id, status]));
 
 test('a messy night is told in order, on the terminal, in the report and in its files', async () => {
   const p = project({
@@ -46,7 +46,7 @@ test('a messy night is told in order, on the terminal, in the report and in its 
     { id: 'T2', cause: 'question', holdsUp: ['T3', 'T6'] },
     { id: 'T5', cause: 'failed', command: 'vralphy tasks retry T5' },
   ]);
-  expect(standings(report)).toEqual({ AC1: 'proven', AC2: 'planned', AC3: 'built', AC4: 'unplanned' });
+  expect(statuses(report)).toEqual({ AC1: 'proven', AC2: 'planned', AC3: 'built', AC4: 'unplanned' });
   expect(report.tasks).toMatchObject([
     { id: 'T1', proof: 'own-check', attempts: 1, costUsd: 0.25, risks: [], said: 'All <b>perfect</b> in T1' },
     { id: 'T4', proof: 'passed-before', attempts: 2, costUsd: 0.5 },
@@ -100,7 +100,7 @@ test('plan is told of stale and unplanned criteria, and lists those that remain;
   expect(planning.output).toMatch(/1 criterion edited .*shop.md#AC2\n.*1 criterion with no task: specs\/shop.md#AC4\n/);
 
   expect(p.read(PLAN)).not.toContain('T1');
-  expect(standings(await p.json('report'))).toEqual({ AC1: 'proven', AC2: 'stale', AC3: 'planned', AC4: 'unplanned' });
+  expect(statuses(await p.json('report'))).toEqual({ AC1: 'proven', AC2: 'stale', AC3: 'planned', AC4: 'unplanned' });
   const refused = await p.run(['report', (await p.json('status')).run.id]);
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('is not a build')]);
 });
@@ -118,7 +118,7 @@ test('there is a report during a run and after a crash, and an unverified tick c
   const run = p.run('build');
   await p.waitFor('hanging');
   const live = await p.json('report');
-  expect([live.run.state, live.tasks.length, standings(live).AC2]).toEqual(['running', 1, 'planned']);
+  expect([live.run.state, live.tasks.length, statuses(live).AC2]).toEqual(['running', 1, 'planned']);
   const saved = () => readFileSync(join(live.run.folder, 'report.md'), 'utf8');
   await expect.poll(saved).toContain('| T1 Totals |');
   run.child.kill('SIGKILL');
@@ -131,7 +131,7 @@ test("a loop's report is read against its worktree, and a reverted task is dropp
   const p = project({ files: { 'specs/shop.md': SPEC }, plan: planOf(citing('Totals', 'AC1,AC2')) });
   await p.run('build --worktree');
   const report = await p.json('report');
-  expect([report.tasks[0].isOnBranch, standings(report).AC1]).toEqual([true, 'built']);
+  expect([report.tasks[0].isOnBranch, statuses(report).AC1]).toEqual([true, 'built']);
   expect(report.commands.map(({ run }) => run)).toContain(`vralphy loops merge ${report.run.loop}`);
 
   const merge = await p.run(`loops merge ${report.run.loop}`);
@@ -141,5 +141,5 @@ test("a loop's report is read against its worktree, and a reverted task is dropp
   p.git('revert', '--no-edit', 'HEAD');
   await p.run('loops prune');
   const after = await p.json('report');
-  expect([after.tasks, after.dropped, standings(after).AC1]).toEqual([[], [{ id: 'T1', title: 'Totals' }], 'planned']);
+  expect([after.tasks, after.dropped, statuses(after).AC1]).toEqual([[], [{ id: 'T1', title: 'Totals' }], 'planned']);
 });

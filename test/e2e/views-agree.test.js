@@ -66,7 +66,9 @@ async function expectAllViews(p, { state, message, advice, nextCommand, needsPer
     texts.cutOff = cutOffMessage({ root: p.root }, status.run.state).text.replace('the run', 'The run');
   if (needsPerson) texts.report = (await p.run('report')).stdout.replaceAll('`', '');
   for (const [view, text] of Object.entries(texts)) {
-    for (const words of [message, ...advice]) expect(text, view).toContain(words);
+    // The page has buttons for parked tasks.
+    const shown = advice.filter((line) => view !== 'page' || line !== SEE_TASKS);
+    for (const words of [message, ...shown]) expect(text, view).toContain(words);
     // The report lists its commands once more, under Next.
     if (view !== 'report') expect(text.match(NEXT_STEP), view).toEqual(advice.join().match(NEXT_STEP));
   }
@@ -105,11 +107,15 @@ test('a build that ends on a question, before and after the answer', async () =>
   if (browser) expect(page).toContain('1 thing needs you');
 });
 
-test('an interrupted build', async () => {
+test('an interrupted build, until a later one has finished its work', async () => {
   const p = stuckProject('hangs');
   const terminal = await killedBy('SIGINT', p, 'build');
   const words = { message: 'Interrupted.', advice: [BUILD_AGAIN], nextCommand: 'vralphy build' };
   await expectAllViews(p, { state: 'interrupted', ...words, needsPerson: true }, terminal);
+  const { id } = (await p.json('status')).run;
+  p.agent((a) => a.finish());
+  await p.run('build');
+  expect((await p.json(`report ${id}`)).run).toMatchObject({ state: 'interrupted', advice: [], needsPerson: false });
 });
 
 test('a crashed build, whose cost is no longer exact', async () => {

@@ -41,18 +41,15 @@ function repository(spec, folder = '') {
 
 const criteria = (...texts) => texts.map((text, at) => `- AC${at + 1}: ${text}\n`).join('');
 
-test.each(['', 'apps/web'])(
-  'each standing comes from the trailers and the plan, in the folder "%s"',
-  async (folder) => {
-    const repo = repository(criteria(...'a b c d e f g'.split(' ')), folder);
-    expect(await repo.standings()).toBe('unplanned '.repeat(7).trim());
-    repo.land('T1', 'a#AC1,AC6');
-    repo.land('T2', `${SPEC}#AC2`, 'passed-before');
-    repo.land('T3', `${SPEC}#AC3`, 'unchecked');
-    repo.write({ [PLAN]: `- [x] T4 By hand\n  - spec: ${SPEC}#AC4\n- [ ] T5 To do\n  - spec: ${SPEC}#AC5,AC6\n` });
-    expect(await repo.standings()).toBe('proven built unchecked ticked planned planned unplanned');
-  },
-);
+test.each(['', 'apps/web'])('each status comes from the trailers and the plan, in the folder "%s"', async (folder) => {
+  const repo = repository(criteria(...'a b c d e f g'.split(' ')), folder);
+  expect(await repo.standings()).toBe('unplanned '.repeat(7).trim());
+  repo.land('T1', 'a#AC1,AC6');
+  repo.land('T2', `${SPEC}#AC2`, 'passed-before');
+  repo.land('T3', `${SPEC}#AC3`, 'unchecked');
+  repo.write({ [PLAN]: `- [x] T4 By hand\n  - spec: ${SPEC}#AC4\n- [ ] T5 To do\n  - spec: ${SPEC}#AC5,AC6\n` });
+  expect(await repo.standings()).toBe('proven built unchecked ticked planned planned unplanned');
+});
 
 test('an edit makes a criterion stale until a newer task cites it, and voids the older proof', async () => {
   const repo = repository(criteria('Locks after five.', 'Stays.'));

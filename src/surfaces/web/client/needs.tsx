@@ -1,7 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import type { RunStatus } from '../../../journal/status.ts';
+import { type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
@@ -46,7 +46,7 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
       <header>
         <h1 aria-live="polite">{live.run || count > 0 ? heading : 'Nothing has run here yet'}</h1>
         <p>
-          {status ? [status.message, ...status.advice].join(' ') : firstStep}{' '}
+          {status ? [status.message, ...adviceForPage(status)].join(' ') : firstStep}{' '}
           {state.stop && state.landed > 0 && state.header?.workflow === 'build' && (
             <a href={linkTo({ view: 'report' })}>Review what landed</a>
           )}
@@ -77,6 +77,11 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
       {more}
     </section>
   );
+}
+
+/** Leaves out the commands that the page has buttons for: resuming a live run, and reopening parked tasks. */
+function adviceForPage({ isLive, advice }: RunStatus): string[] {
+  return isLive ? [] : advice.filter((line) => line !== SEE_TASKS);
 }
 
 function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; title?: string }) {
