@@ -153,10 +153,10 @@ export class Run implements Journal {
       inbox.close();
       questions.close();
       awake.release();
-      watchdog.stop();
+      const watchdogExit = watchdog.stop();
       this.#writer = null;
       this.lessons.close();
-      await Promise.all([this.#reactions?.notifier.close(), seeOff?.()]);
+      await Promise.all([watchdogExit, this.#reactions?.notifier.close(), seeOff?.()]);
     }
   }
 

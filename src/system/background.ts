@@ -6,10 +6,10 @@ import { exitStatus, optionsFor, pidOf } from './child.ts';
 import type { Command } from './command.ts';
 
 /**
- * Starts a background process and returns its stdin. That closes when vralphy dies, even of SIGKILL, which is how the
- * process can tell. It never keeps vralphy from exiting, and its failure is ignored.
+ * Starts a background process. Its stdin closes when vralphy dies, even of SIGKILL, which is how the process can tell.
+ * Its failure is ignored, and it does not keep vralphy from exiting unless `waitForExit` is called.
  */
-export function startInBackground(command: Command): Writable {
+export function startInBackground(command: Command): { stdin: Writable; waitForExit(): Promise<void> } {
   const subprocess = execa(command.file, command.args, {
     ...optionsFor(command),
     detached: true,
@@ -17,7 +17,13 @@ export function startInBackground(command: Command): Writable {
   });
   subprocess.unref();
   if (subprocess.stdin instanceof Socket) subprocess.stdin.unref();
-  return subprocess.stdin.on('error', () => {});
+  return {
+    stdin: subprocess.stdin.on('error', () => {}),
+    async waitForExit() {
+      subprocess.ref();
+      await subprocess;
+    },
+  };
 }
 
 /**

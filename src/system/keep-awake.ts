@@ -14,8 +14,8 @@ export function keepAwake(env: Environment): { release(): void } {
   for (const { name, args } of INHIBITORS) {
     const file = findProgram(name, env);
     if (file === null) continue;
-    const pipe = startInBackground({ file, args: [...args, ...UNTIL_STDIN_ENDS], cwd: '/', env });
-    return { release: () => pipe.destroy() };
+    const { stdin } = startInBackground({ file, args: [...args, ...UNTIL_STDIN_ENDS], cwd: '/', env });
+    return { release: () => stdin.destroy() };
   }
   return { release() {} };
 }

@@ -25,20 +25,21 @@ echo ${ENDED} > "$pulse"
 exec "$@"`;
 
 /** Ensures that if vralphy dies before `stop()`, the run's processes end with it and the time is recorded. */
-export function startWatchdog({ runId, pulseFile }: { runId: string; pulseFile: string }): { stop(): void } {
+export function startWatchdog({ runId, pulseFile }: { runId: string; pulseFile: string }): { stop(): Promise<void> } {
   const reaper = [process.execPath, fileURLToPath(new URL('reaper.js', import.meta.url)), runId];
   const args = ['-c', WATCHDOG, 'watchdog', resolve(pulseFile), ...reaper];
   record(pulseFile, '');
-  const pipe = startInBackground({ file: '/bin/sh', args, cwd: '/', env: {} });
-  const unwatch = watchGroups((groups) => pipe.write(`${groups.join(' ')}\n`));
+  const shell = startInBackground({ file: '/bin/sh', args, cwd: '/', env: {} });
+  const unwatch = watchGroups((groups) => shell.stdin.write(`${groups.join(' ')}\n`));
   const pulse = setInterval(record, PULSE_MS, pulseFile, '').unref();
   return {
-    stop() {
-      if (pipe.writableEnded) return;
+    async stop() {
       clearInterval(pulse);
       unwatch();
-      pipe.end('stop\n');
+      shell.stdin.end('stop\n');
       record(pulseFile, ENDED);
+      // A program that uses the library must be left with no child of ours.
+      await shell.waitForExit();
     },
   };
 }

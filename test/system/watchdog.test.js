@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
@@ -19,7 +20,7 @@ const RUN = `
   const watchdog = startWatchdog({ runId, pulseFile: cwd + '/pulse' });
   const daemon = await capture(sh('sleep 600 & echo $!'));
   console.log(daemon.stdout.trim());
-  if (process.env.STOP) watchdog.stop();
+  if (process.env.STOP) await watchdog.stop();
   else {
     // git removes its lock without a child. The rm that does it here must not be ended as one more leftover process.
     const cleanUp = 'clean() { trap "" TERM; rm index.lock; exit; }; trap clean TERM';
@@ -45,7 +46,7 @@ test('a stopped watchdog lets vralphy exit, and ends nothing', async () => {
   expect(await endLeftoverProcesses(runId)).toBe(1);
 });
 
-test('a living run pulses, and may have lived until its next pulse', () => {
+test('a living run pulses, and may have lived until its next pulse', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   onTestFinished(() => vi.useRealTimers());
   const pulseFile = join(scratch(), 'run/pulse');
@@ -55,7 +56,16 @@ test('a living run pulses, and may have lived until its next pulse', () => {
   expect(lastSignOfLife(pulseFile)).toEqual({ at: 103_000, isExact: false });
   vi.advanceTimersByTime(3000);
   expect(statSync(pulseFile).mtimeMs).toBeGreaterThan(100_000);
-  watchdog.stop();
+  await watchdog.stop();
+});
+
+test('the watchdog has exited by the time that it is stopped', async () => {
+  const runId = randomUUID();
+  const watchdog = startWatchdog({ runId, pulseFile: join(scratch(), 'pulse') });
+  const listing = execFileSync('ps', ['axww', '-o', 'pid=', '-o', 'command='], { encoding: 'utf8' });
+  const pid = Number.parseInt(listing.split('\n').find((line) => line.includes(runId)));
+  await watchdog.stop();
+  expect(() => process.kill(pid, 0)).toThrow('ESRCH');
 });
 
 test("leftover processes are that run's alone, and never the caller or its ancestors", async () => {
