@@ -19,7 +19,7 @@ globalThis.setTimeout = (callback, ms, ...args) => {
     callback(...args);
   };
   const timer = real.setTimeout(fire, ms);
-  if (ms >= SHORTEST_SKIPPED_MS) timers.set(timer, { due: Date.now() + ms, fire });
+  timers.set(timer, { due: Date.now() + (ms ?? 0), fire, isShort: !(ms >= SHORTEST_SKIPPED_MS) });
   return timer;
 };
 
@@ -44,7 +44,8 @@ function onlyWaits() {
 
 function skip() {
   const [next] = [...timers.values()].sort((a, b) => a.due - b.due);
-  if (!next || !onlyWaits()) return void real.setTimeout(skip, 5).unref();
+  // A short timer runs in real time, and the clock must not jump past it.
+  if (!next || next.isShort || !onlyWaits()) return void real.setTimeout(skip, 5).unref();
   skippedMs += Math.max(0, next.due - Date.now());
   next.fire();
   setImmediate(skip);
