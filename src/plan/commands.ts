@@ -26,7 +26,7 @@ function readQuoted(text: string): string[] | null {
     rest = rest.slice(span[0].length).replace(/^(?:[\s,;.+]|&&|and\b|then\b){0,20}/, '');
   }
   if (commands.length === 0 || commands.includes('')) return null;
-  // "`config.json` has the key" starts with code too.
+  // A sentence may start with code too, as in "`config.json` has the key", so what follows the code decides.
   if (rest === '' || /^[-–—(#<]/.test(rest)) return commands;
   const later = [...rest.matchAll(/`([^`]+)`/g)].map((span) => span[1] ?? '');
   if (!commands.every(looksRunnable)) return [];

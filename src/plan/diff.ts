@@ -1,54 +1,50 @@
 import type { TaskRef } from '../kernel/events.ts';
-import { matchTasks } from './match.ts';
-import { isNamed } from './order.ts';
-import { isTask, type Plan, type Task } from './parse.ts';
+import { type Field, isProse } from './fields.ts';
+import { type Edits, type Operation, readEdits } from './operations/read.ts';
+import type { Box } from './outline.ts';
+import type { Plan } from './parse.ts';
 
-interface PlanDiff {
-  added: Task[];
-  removed: Task[];
-  /** As they are afterwards. A new place, or an id for a task that had none, is no change. */
-  changed: Task[];
-  newChecks: { id: string | null; command: string }[];
+/** Changed tasks are given as they are afterwards. A task without an id has an empty one. */
+type TaskChanges = Record<'added' | 'changed' | 'removed', TaskRef[]>;
+
+/** What a planning pass did. To move or reformat a task, or to give it its first id, is no change. */
+export function diffPlans(
+  before: Plan,
+  after: Plan,
+): TaskChanges & { newChecks: { id: string | null; command: string }[] } {
+  const edits = readEdits(before, after);
+  const checksOf = (fields: Field[]) => fields.flatMap(({ name, values }) => (name === 'check' ? values : []));
+  const newChecks = edits.operations.flatMap((operation) => {
+    const { kind, task } = operation;
+    if (kind === 'add-task') return checksOf(task.fields).map((command) => ({ id: task.id, command }));
+    if (kind !== 'add-field') return [];
+    const commands = checksOf([operation.field]).filter((command) => !checksOf(task.fields).includes(command));
+    return commands.map((command) => ({ id: editedTask(edits, operation)[0]?.id ?? null, command }));
+  });
+  return { ...taskChanges(edits, ({ kind }) => kind !== 'reformat'), newChecks };
 }
 
-export function diffPlans(before: Plan, after: Plan): PlanDiff {
-  const origins = matchTasks(before, after, isTask);
-  const originLines = new Map([...origins].map(([box, origin]) => [box.line + 1, origin.line + 1]));
-  const unmatched = new Map(before.tasks.map((task) => [task.line, task]));
-  const diff: PlanDiff = { added: [], removed: [], changed: [], newChecks: [] };
-  for (const task of after.tasks) {
-    const origin = unmatched.get(originLines.get(task.line) ?? 0);
-    if (!origin) diff.added.push(task);
-    else {
-      unmatched.delete(origin.line);
-      if (substanceOf(origin) !== substanceOf(task)) diff.changed.push(task);
-    }
-    for (const command of task.checks)
-      if (!origin?.checks.includes(command)) diff.newChecks.push({ id: task.id, command });
-  }
-  return { ...diff, removed: [...unmatched.values()] };
+/** How the work to be done differs between two plans, or `null` if only ticks, notes and reasons do. */
+export function changedWork(before: Plan, after: Plan): TaskChanges | null {
+  const changesWork = (one: Operation) => ('field' in one ? !isProse(one.field.name) : one.kind === 'retitle');
+  const { added, changed, removed } = taskChanges(readEdits(before, after), changesWork);
+  const named = (tasks: TaskRef[]) => tasks.filter(({ id }) => id !== '');
+  const changes = { added: named(added), changed: named(changed), removed: named(removed) };
+  return Object.values(changes).some(({ length }) => length > 0) ? changes : null;
 }
 
-function substanceOf({ title, state, source }: Task): string {
-  const body = source.split('\n').slice(1);
-  return [title, state, ...body.map((text) => text.trim()).filter(Boolean)].join('\n');
+function taskChanges(edits: Edits, isChange: (operation: Operation) => boolean): TaskChanges {
+  const { operations } = edits;
+  const refs = (tasks: Box[]) => [...new Set(tasks)].map(({ id, title }) => ({ id: id ?? '', title }));
+  return {
+    added: refs(operations.flatMap(({ kind, task }) => (kind === 'add-task' ? task : []))),
+    changed: refs(operations.filter(isChange).flatMap((operation) => editedTask(edits, operation))),
+    removed: refs(operations.flatMap(({ kind, task }) => (kind === 'remove-task' ? task : []))),
+  };
 }
 
-/** How the work to be done differs between two plans, or `null` where only ticks and notes do. */
-export function changedWork(before: Plan, after: Plan): Record<'added' | 'changed' | 'removed', TaskRef[]> | null {
-  const unmatched = new Map(before.tasks.filter(isNamed).map((task) => [task.id, task]));
-  const [added, changed]: [TaskRef[], TaskRef[]] = [[], []];
-  for (const task of after.tasks.filter(isNamed)) {
-    const { id, title } = task;
-    const earlier = unmatched.get(id);
-    unmatched.delete(id);
-    if (!earlier) added.push({ id, title });
-    else if (earlier.source !== task.source && termsOf(earlier) !== termsOf(task)) changed.push({ id, title });
-  }
-  const removed = [...unmatched.values()].map(({ id, title }) => ({ id, title }));
-  return added.length + changed.length + removed.length > 0 ? { added, changed, removed } : null;
-}
-
-function termsOf({ title, specs, after, checks }: Task): string {
-  return JSON.stringify([title, specs, after, checks]);
+/** The task that an operation is inside of, if any, as it is afterwards. */
+function editedTask({ places }: Edits, { parent }: Operation): Box[] {
+  const task = parent && places.get(parent);
+  return task?.kind === 'task' ? [task.box] : [];
 }

@@ -4,8 +4,8 @@ import { backticksAround } from '../formats/wording.ts';
 import { NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
 import type { Box } from './outline.ts';
-import { isTask, isUnfinished, type Plan } from './parse.ts';
-import { type Block, blockOf, outermost, Rewrite, shortOfUnclosed } from './rewrite.ts';
+import { boxesUnder, isTask, isUnfinished, type Plan } from './parse.ts';
+import { type Block, blockOf, insertionPoint, outermost, Rewrite } from './rewrite.ts';
 
 export interface NewTask {
   id: string;
@@ -16,26 +16,27 @@ export interface NewTask {
   notes?: string[];
 }
 
-const IDS_TO_A_LINE = 50;
+const IDS_PER_LINE = 50;
 
 type TextField = 'blocked' | 'question' | 'answer' | 'note';
 
-/** The highest id on any box, steps and future work included; 0 when there is none. */
+/** The highest id number on any box, including steps and future work, or 0 if there is none. */
 export function highestId(plan: Plan): number {
   return plan.layout.boxes.reduce((highest, box) => Math.max(highest, idNumber(box.id)), 0);
 }
 
+/** Gives a new id to each unfinished task that has none. */
 export function assignIds(plan: Plan, highestUsed: number): Plan {
   const rewrite = new Rewrite(plan);
   let number = Math.max(highestUsed, highestId(plan));
   for (const box of plan.layout.boxes) {
     if (isUnfinished(box) && box.id === null)
-      rewrite.replace(box.line, (text) => withId(text, null, idFromNumber(++number)));
+      rewrite.editLine(box.line, (text) => withId(text, null, idFromNumber(++number)));
   }
   return rewrite.apply();
 }
 
-/** Ticking a task ticks its steps too: left open, they would become tasks. */
+/** Ticks a task and its steps. A step that was left open under it would be read as a new task. */
 export function tickTask(plan: Plan, id: string): Plan {
   const box = boxOf(plan, id);
   return box.mark === 'ticked' ? plan : setTicks(plan, box, true);
@@ -73,12 +74,12 @@ export function addTask(plan: Plan, task: NewTask, where: 'first' | 'last'): Pla
 }
 
 export function addTasks(plan: Plan, tasks: readonly NewTask[], where: 'first' | 'last'): Plan {
-  return tasks.length === 0 ? plan : addBlocks(plan, tasks.map(blockFor), where);
+  return addBlocks(plan, tasks.map(blockFor), where);
 }
 
 function blockFor({ after = [], ...task }: NewTask): Block {
-  const waits = Array.from({ length: Math.ceil(after.length / IDS_TO_A_LINE) }, (_, line) =>
-    after.slice(line * IDS_TO_A_LINE, (line + 1) * IDS_TO_A_LINE),
+  const waits = Array.from({ length: Math.ceil(after.length / IDS_PER_LINE) }, (_, line) =>
+    after.slice(line * IDS_PER_LINE, (line + 1) * IDS_PER_LINE),
   );
   const body = [
     ...(task.spec ? [`- spec: ${oneLine(task.spec)}`] : []),
@@ -90,7 +91,9 @@ function blockFor({ after = [], ...task }: NewTask): Block {
   return { head, body };
 }
 
+/** Adds tasks before the first unfinished one, or after the last task. */
 export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'): Plan {
+  if (blocks.length === 0) return plan;
   const { boxes } = plan.layout;
   const next = where === 'first' ? boxes.find(isUnfinished) : undefined;
   const neighbour = next ?? boxes.findLast(isTask);
@@ -101,10 +104,10 @@ export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'):
   return rewrite.apply();
 }
 
-/** Adds the first tasks at the end, under a heading of their own where they would otherwise be set aside. */
+/** Adds the first tasks at the end, under a new heading if they would otherwise not be read as tasks. */
 function startList(plan: Plan, blocks: Block[]): Plan {
   const { lines } = plan.layout;
-  const at = shortOfUnclosed(plan, 0, lines.length, lines.length);
+  const at = insertionPoint(plan, 0, lines.length, lines.length);
   const gap = at > 0 && lines[at - 1]?.kind !== 'blank' ? [''] : [];
   const list = blocks.flatMap(({ head, body }) => [`- ${head}`, ...body.map((text) => text && `  ${text}`)]);
   const under = (...heading: string[]) => new Rewrite(plan).insert(at, [...gap, ...heading, ...list]).apply();
@@ -115,7 +118,7 @@ function startList(plan: Plan, blocks: Block[]): Plan {
   return under('# Tasks', '');
 }
 
-/** Removes a task with its notes and steps. Tasks under a finished one stay, so it keeps its line, without the box. */
+/** Removes a task with its notes and steps. If other tasks are nested under it, its line stays, without the box. */
 export function removeTask(plan: Plan, id: string): Plan {
   const rewrite = new Rewrite(plan);
   dropTask(plan, boxOf(plan, id), rewrite);
@@ -134,6 +137,7 @@ function fieldLine(field: TextField, text: string): string {
   return `- ${field}: ${field !== 'answer' && saysNothing(value) ? `"${value}"` : value}`;
 }
 
+/** Puts `note:` in front of text that could be read as a field, a box or a heading. */
 export function asNote(text: string): string {
   return /^\p{L}/u.test(text) && !readKey(text) ? text : `note: ${text}`.trimEnd();
 }
@@ -146,6 +150,16 @@ function checkLines(command: string): string[] {
   return [`- check: ${quote}${pad}${command}${pad}${quote}`];
 }
 
+/** Changes the ids in a task's `after:` fields. An id that `change` maps to `null` is dropped. */
+export function rewriteWaits(rewrite: Rewrite, task: Box, change: (id: string) => string | null): void {
+  for (const field of task.fields) {
+    if (field.name !== 'after' || field.values.every((id) => change(id) === id)) continue;
+    const ids = field.values.flatMap((id) => change(id) ?? []);
+    if (ids.length === 0) rewrite.remove(field);
+    else rewrite.setContent(field.line, `after: ${ids.join(', ')}`).remove({ line: field.line + 1, end: field.end });
+  }
+}
+
 function boxOf(plan: Plan, id: string): Box {
   const box = plan.layout.boxes.find((candidate) => candidate.id === id && isTask(candidate));
   if (!box) throw new UserError(`The plan has no task ${id}.`, 'Run `vralphy tasks` to see the ids.');
@@ -154,18 +168,4 @@ function boxOf(plan: Plan, id: string): Box {
 
 function stepsOf(plan: Plan, box: Box): Box[] {
   return boxesUnder(plan, box).filter((other) => other.owner === box.line && other.role === 'step');
-}
-
-/** By bisection, since a merge asks this for many tasks of a long plan. */
-export function boxesUnder({ layout: { boxes } }: Plan, box: Box): Box[] {
-  const firstFrom = (line: number) => {
-    let [low, high] = [0, boxes.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((boxes[middle]?.line ?? line) < line) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return boxes.slice(firstFrom(box.line + 1), firstFrom(box.end));
 }

@@ -1,17 +1,15 @@
 import { readCommands } from './commands.ts';
 import { readHead } from './head.ts';
-import { depthBelow, isNested, type Line, lineContent } from './lines.ts';
+import { depthBelow, isNested, type Line, type LineRange, lineContent } from './lines.ts';
 import { LONGEST_RANGE, namesSpec, readIds } from './references.ts';
 
 export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer';
 
-export interface Field {
+export interface Field extends LineRange {
   name: FieldName;
-  /** Its lines, from 0, without `end`. */
-  line: number;
-  end: number;
-  /** Commands for `check`, ids for `after`, else text. None when there is a fault. */
+  /** Commands for `check`, ids for `after`, and text for the others. Empty if the field has a fault. */
   values: string[];
+  /** Why the field cannot be used, as a message for the user. */
   fault: string | null;
 }
 
@@ -36,11 +34,17 @@ export function saysNothing(value: string): boolean {
   return NOTHING.test(value);
 }
 
-export function isProse(name: FieldName): boolean {
-  return name === 'blocked' || name === 'question' || name === 'answer';
+/** Whether the field parks its task. */
+export function isReason(name: FieldName): boolean {
+  return name === 'blocked' || name === 'question';
 }
 
-/** The field that starts at a line, or `null` for a note, which may well start with a field's name. */
+/** Whether the field's value is free text, and not commands, ids or paths. */
+export function isProse(name: FieldName): boolean {
+  return isReason(name) || name === 'answer';
+}
+
+/** Reads the field that starts at a line. Returns `null` for a note, even one that starts with a field's name. */
 export function readField(lines: Line[], at: number): Field | null {
   const line = lines[at];
   const key = line && readKey(lineContent(line));
@@ -56,7 +60,8 @@ export function readField(lines: Line[], at: number): Field | null {
   const parts = wraps ? [[value, ...more].join(' ').trim()] : [value, ...more].filter(Boolean);
   if (isText) field.values = [parts[0] || (name === 'blocked' ? NO_REASON : '')].filter(Boolean);
   else if (parts.length > 0) readParts(field, parts);
-  else if (name === 'check' && !leadsList(lines, at)) field.fault = 'check: names no command. Add one in backticks.';
+  else if (name === 'check' && !introducesList(lines, at))
+    field.fault = 'check: names no command. Add one in backticks.';
   return field.fault !== null || field.values.length > 0 ? field : null;
 }
 
@@ -79,20 +84,20 @@ function readParts(field: Field, parts: string[]): void {
   }
 }
 
-function nextFilled(lines: Line[], at: number): number {
+function nextNonBlank(lines: Line[], at: number): number {
   let next = at + 1;
   while (lines[next]?.kind === 'blank') next++;
   return next;
 }
 
 /** "Checks:" above a list of boxes is a label. */
-function leadsList(lines: Line[], at: number): boolean {
-  const [line, next] = [lines[at], lines[nextFilled(lines, at)]];
+function introducesList(lines: Line[], at: number): boolean {
+  const [line, next] = [lines[at], lines[nextNonBlank(lines, at)]];
   return !!line && next?.kind === 'item' && depthBelow(line, next) >= (line.kind === 'item' ? 2 : 0);
 }
 
 function fenceBelow(lines: Line[], at: number): { text: string; end: number } | null {
-  const first = nextFilled(lines, at);
+  const first = nextNonBlank(lines, at);
   const opener = lines[first];
   if (opener?.opens?.kind !== 'fence' || !opener.opens.closed) return null;
   const end = first + opener.opens.length;
@@ -100,7 +105,7 @@ function fenceBelow(lines: Line[], at: number): { text: string; end: number } | 
   return { text: code.join('\n').trim(), end };
 }
 
-/** The lines that carry a field on: those nested under it or, below a bare name, the list that follows. */
+/** The lines that continue a field: those nested under it or, if it has only a name, the list that follows. */
 function linesBelow(lines: Line[], at: number, isBare: boolean): string[] {
   const own = lines[at];
   const below: string[] = [];

@@ -6,7 +6,7 @@ export interface Head {
   mark: 'open' | 'ticked' | 'dropped';
   id: string | null;
   title: string;
-  /** With the emphasis that it starts in. */
+  /** The title as it was typed, with any emphasis around its start. */
   typedTitle: string;
 }
 
@@ -56,7 +56,7 @@ export function withTick(text: string, ticked: boolean): string {
   return text.replace(/\[[^\]]*\]/, ticked ? '[x]' : '[ ]');
 }
 
-/** The line with `id` in place of the one it has, or else straight after its box. */
+/** Replaces the id in a line. If the line has none, the id goes straight after the box. */
 export function withId(text: string, current: string | null, id: string): string {
   if (current !== null) return text.replace(/T-?\d+/i, id);
   return text.replace(/\](?:(?:\*\*|__)(?=\s))?(\s*)/, (box, gap) => `${box}${gap ? '' : ' '}${id} `);

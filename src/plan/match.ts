@@ -1,17 +1,18 @@
 import { prose } from '../formats/markdown.ts';
 import { oneLine } from '../formats/text.ts';
+import { type Field, isProse } from './fields.ts';
 import type { Box } from './outline.ts';
 import { pair } from './pair.ts';
 import { isTask, type Plan } from './parse.ts';
 
-/** For a box of a later plan, the task of the earlier plan that it is. */
+/** Maps a box of a later plan to the same task in an earlier plan. */
 export type Origins = Map<Box, Box>;
 
 /**
- * Prose as it shows, which a Markdown formatter's changes to emphasis, escapes and spaces leave alone. A project's
- * checks may insist on that formatter for the plan too.
+ * Text as it is rendered, which stays the same when a Markdown formatter changes emphasis, escapes or spaces. A
+ * project's checks may require that formatter for the plan too.
  */
-export function rendered(text: string): string {
+function rendered(text: string): string {
   return prose().renderInline(oneLine(text));
 }
 
@@ -28,16 +29,16 @@ export function titleKey(box: Box): string {
 
 /**
  * Finds the earlier tasks in a later plan: by id and title, then by title, which survives renumbering, then by id.
- * A box that is no longer a task is known by its id only, as steps and criteria often repeat a title.
+ * If `isCandidate` admits boxes that are not tasks, those need the id, as steps and criteria often repeat a title.
  */
-export function matchTasks(before: Plan, later: Plan, isCandidate: (box: Box) => boolean = () => true): Origins {
+export function matchTasks(before: Plan, later: Plan, isCandidate: (box: Box) => boolean = isTask): Origins {
   const neverTasks = new Set(before.layout.boxes.filter((box) => !isTask(box) && box.id !== null).map(idAndTitle));
   const candidates = later.layout.boxes.filter(isCandidate);
-  const displaced = candidates.filter((box) => !isTask(box) && box.id !== null && !neverTasks.has(idAndTitle(box)));
+  const demoted = candidates.filter((box) => !isTask(box) && box.id !== null && !neverTasks.has(idAndTitle(box)));
   const isTitledTask = (box: Box) => isTask(box) && box.title !== '';
   const successors = pair(
     before.layout.boxes.filter(isTask),
-    [...candidates.filter(isTask), ...displaced],
+    [...candidates.filter(isTask), ...demoted],
     [
       (box) => (isTask(box) ? `${box.mark} ${box.id} ${box.title}` : null),
       idAndTitle,
@@ -48,13 +49,24 @@ export function matchTasks(before: Plan, later: Plan, isCandidate: (box: Box) =>
   );
   const origins: Origins = new Map();
   for (const [origin, box] of successors) {
-    // An open box with a finished task's id and another title is other work.
-    const isOtherWork = origin.mark === 'ticked' && box.mark !== 'ticked' && titleKey(box) !== titleKey(origin);
-    if (!isOtherWork) origins.set(box, origin);
+    // An open box with a finished task's id and another title is a new task that reuses the id.
+    const reusesId = origin.mark === 'ticked' && box.mark !== 'ticked' && titleKey(box) !== titleKey(origin);
+    if (!reusesId) origins.set(box, origin);
   }
   return origins;
 }
 
 export function idAndTitle(box: Box): string {
   return `${box.id} ${titleKey(box)}`;
+}
+
+/** A task's id, or else its quoted title. */
+export function taskName({ id, title }: Box): string {
+  return id ?? `"${title}"`;
+}
+
+/** Equal for two fields that say the same, however they are formatted. */
+export function fieldKey({ name, values, fault }: Field): string {
+  const text = values.join('\n');
+  return `${name}:${isProse(name) ? rendered(text) : text}${fault ?? ''}`;
 }

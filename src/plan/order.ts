@@ -9,13 +9,14 @@ function unfinished(plan: Plan): NamedTask[] {
   return plan.tasks.filter(isNamed).filter(({ state }) => state !== 'done');
 }
 
+/** For each unfinished task, the unfinished tasks that wait for it directly. */
 export function dependantsIn(plan: Plan): Map<string, string[]> {
   const dependants = new Map(unfinished(plan).map(({ id }): [string, string[]] => [id, []]));
   for (const { id, after } of unfinished(plan)) for (const before of after) dependants.get(before)?.push(id);
   return dependants;
 }
 
-function reach(from: readonly string[], edges: ReadonlyMap<string, readonly string[]>): Set<string> {
+function reachableFrom(from: readonly string[], edges: ReadonlyMap<string, readonly string[]>): Set<string> {
   const reached = new Set(from);
   for (const id of reached) for (const next of edges.get(id) ?? []) if (edges.has(next)) reached.add(next);
   return reached;
@@ -23,15 +24,17 @@ function reach(from: readonly string[], edges: ReadonlyMap<string, readonly stri
 
 /** The unfinished tasks that wait for this one, directly or not. To ask about many, pass `dependants`. */
 export function heldUpBy(plan: Plan, id: string, dependants = dependantsIn(plan)): string[] {
-  return [...reach([id], dependants)].slice(1);
+  return [...reachableFrom([id], dependants)].slice(1);
 }
 
 /** These tasks, and the unfinished ones that they wait for. */
 export function withPrerequisites(plan: Plan, ids: readonly string[]): Set<string> {
-  return reach(ids, new Map(unfinished(plan).map(({ id, after }) => [id, after])));
+  return reachableFrom(ids, new Map(unfinished(plan).map(({ id, after }) => [id, after])));
 }
 
-/** Those at the head of the longest chains first, and otherwise in the plan's order. */
+/**
+ * Sorts ready tasks so that those with the longest chain of tasks waiting for them come first. Ties keep their order.
+ */
 export function longestChainFirst(plan: Plan, ready: readonly NamedTask[]): NamedTask[] {
   const tasks = new Map(unfinished(plan).map((task) => [task.id, task]));
   const unmeasured = new Map([...dependantsIn(plan)].map(([id, dependants]) => [id, dependants.length]));

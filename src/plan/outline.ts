@@ -1,58 +1,59 @@
 import { type Field, readField } from './fields.ts';
 import { type Head, readHead } from './head.ts';
-import { depthBelow, isNested, type Line, lineContent, readLine } from './lines.ts';
+import { depthBelow, isNested, type Line, type LineRange, lineContent, readLine } from './lines.ts';
 import { setsAside } from './set-aside.ts';
 
 /** A checkbox item or heading, with the lines that belong to it. */
-export interface Box extends Head {
+export interface Box extends Head, LineRange {
+  /** An `aside` is no work to do now: a criterion, future work, or something crossed out. */
   role: 'task' | 'step' | 'aside';
-  /** Its lines, from 0, without `end`. */
-  line: number;
-  end: number;
-  /** The line of the nearest task that it stands under. */
+  /** The line of the nearest task that it is nested under. */
   owner: number | null;
-  /** The headings without a box that it stands under, outermost first. */
-  headings: Line[];
   section: string | null;
-  /** Of a task, with those under its steps. */
+  /** A task's fields, including any that are written under its steps. Other boxes have none. */
   fields: Field[];
 }
 
 export interface Outline {
   boxes: Box[];
-  /** Open boxes that are no tasks, each with the heading or other cause. */
+  /** The open boxes that are not read as tasks, each with the heading or other reason for that. */
   passedOver: { line: number; heading: string }[];
 }
 
-/** A heading, item or label that the lines after it can stand under. */
+/** A heading, an item, or a label such as "**Done when:**", under which the following lines can be nested. */
 interface Scope {
   kind: 'heading' | 'item' | 'label';
   line: Line;
   box: Box | null;
   task: Box | null;
-  headings: Line[];
   section: string | null;
-  /** What sets the boxes here aside. */
+  /** The heading or other reason for which the boxes in this scope are not tasks. */
   aside: string | null;
-  /** Of a label: whether it has had its list, or has labels of its own. */
+  /** What has come under a label so far. That decides where the label ends. */
   holds: 'nothing' | 'text' | 'list' | 'labels';
 }
 
 const LABEL = /^[^\p{L}\d*_]{0,8}(?:(\*\*|__)[^*_]+\1\s*(?:\([^()]*\))?:?|.*:[*_]{0,2})$|^<summary>.*<\/summary>$/u;
 const WORK_LABEL = /\b(?:tasks?|steps|to ?do|implementation|(?:phase|priority) \d)\b/i;
 
-export function headingText(line: Line): string {
+function headingText(line: Line): string {
   return lineContent(line)
     .replace(/\s#+$|<\/?(?:summary|b|strong)>|\*\*|__/g, '')
     .replace(/:$/, '')
     .trim();
 }
 
-export class Outliner {
+/** Finds the boxes in a plan's lines, with the role, extent and fields of each. */
+export function readOutline(lines: Line[]): Outline {
+  return new OutlineReader(lines).read();
+}
+
+/** Walks the lines once, with a stack of the scopes that the current line is nested in. */
+class OutlineReader {
   readonly #lines: Line[];
   readonly #outline: Outline = { boxes: [], passedOver: [] };
   readonly #scopes: Scope[] = [];
-  /** Just past the last line that had content. */
+  /** The line after the last one that had content. */
   #end = 0;
   #title: Line | undefined;
 
@@ -76,11 +77,12 @@ export class Outliner {
       return at + 1;
     }
     const isLabel = line.kind === 'heading' || (line.kind === 'text' && LABEL.test(lineContent(line)));
-    const runsOn = line.kind === 'text' && !isLabel && at === this.#end && this.#lines[at - 1]?.kind !== 'verbatim';
-    if (!runsOn) this.#leaveItemsFor(line);
+    const continuesParagraph =
+      line.kind === 'text' && !isLabel && at === this.#end && this.#lines[at - 1]?.kind !== 'verbatim';
+    if (!continuesParagraph) this.#leaveItemsFor(line);
     if (line.kind === 'heading' && !this.#scopes.some((scope) => scope.kind === 'item')) this.#readHeading(line, at);
     else {
-      if (!runsOn) this.#settleLabel(line, isLabel);
+      if (!continuesParagraph) this.#updateLabel(line, isLabel);
       const task = this.#scopes.at(-1)?.task;
       const field = task && readField(this.#lines, at);
       if (field) {
@@ -97,7 +99,7 @@ export class Outliner {
 
   #readVerbatim(line: Line, at: number, end: number): number {
     const top = this.#scopes.at(-1);
-    // A comment in the margin does not part a task from its fields.
+    // An unindented comment does not separate a task from the fields below it.
     if (line.opens?.kind === 'comment' && !(top && isNested(top.line, line))) return end;
     this.#leaveItemsFor(line);
     if (line.opens?.kind === 'indented' && !this.#scopes.at(-1)?.task) {
@@ -111,7 +113,7 @@ export class Outliner {
 
   #readHeading(line: Line, at: number): void {
     this.#leaveWhile((scope) => scope.kind !== 'heading' || scope.line.level >= line.level);
-    // The document's title says nothing about its sections.
+    // A document title such as "# Future work" does not set aside the sections under it.
     const top = this.#scopes.at(-1);
     if (top && top.line === this.#title && top.line.level === 1) top.aside = null;
     this.#enter('heading', line, at);
@@ -126,8 +128,8 @@ export class Outliner {
     }
   }
 
-  /** A label holds the list after it, or, when labels follow it directly, all of theirs. */
-  #settleLabel(line: Line, isLabel: boolean): void {
+  /** A label covers the list that follows it. If more labels follow it directly, it covers all of their lists. */
+  #updateLabel(line: Line, isLabel: boolean): void {
     if (this.#scopes.at(-1)?.kind !== 'label') return;
     const ends = (scope: Scope): boolean => {
       if (scope.kind !== 'label') return false;
@@ -144,17 +146,14 @@ export class Outliner {
   }
 
   #enter(kind: Scope['kind'], line: Line, at: number): void {
-    const { task = null, headings = [], section = null, aside = null } = this.#scopes.at(-1) ?? {};
-    const scope: Scope = { kind, line, box: null, task, headings, section, aside, holds: 'nothing' };
+    const { task = null, section = null, aside = null } = this.#scopes.at(-1) ?? {};
+    const scope: Scope = { kind, line, box: null, task, section, aside, holds: 'nothing' };
     this.#scopes.push(scope);
     const head = kind === 'label' ? null : readHead(line);
     if (head) this.#addBox(scope, head, at);
     else if (kind !== 'item' || this.#mayHoldBoxes(line, at)) {
       const name = headingText(line);
-      if (kind === 'heading') {
-        scope.headings = [...headings, line];
-        scope.section = name;
-      }
+      if (kind === 'heading') scope.section = name;
       if (aside === null && setsAside(name)) scope.aside = name;
     }
   }
@@ -165,13 +164,13 @@ export class Outliner {
   }
 
   #addBox(scope: Scope, { mark, id, title, typedTitle }: Head, at: number): void {
-    const { task, headings, section } = scope;
+    const { task, section } = scope;
     if (mark === 'dropped') scope.aside ??= 'crossed out';
-    // An id tells a finished task under a finished task from a step that was ticked with it.
+    // Under a finished task, a ticked box is a step that was ticked with it, unless it has an id of its own.
     const isStep = task !== null && (task.mark === 'open' || (mark === 'ticked' && id === null));
     const role = scope.aside !== null ? 'aside' : isStep ? 'step' : 'task';
     const owner = task?.line ?? null;
-    scope.box = { mark, id, title, typedTitle, role, line: at, end: at + 1, owner, headings, section, fields: [] };
+    scope.box = { mark, id, title, typedTitle, role, line: at, end: at + 1, owner, section, fields: [] };
     this.#outline.boxes.push(scope.box);
     if (role === 'task') scope.task = scope.box;
     if (scope.aside !== null && mark !== 'ticked')
@@ -186,7 +185,7 @@ export class Outliner {
   }
 }
 
-/** The lines of a stretch of code or comment that would be open boxes anywhere else. */
+/** The lines of a block of code or a comment that would be open boxes anywhere else. */
 export function openBoxesIn(lines: Line[], first: number, end: number): number[] {
   return lines.slice(first, end).flatMap(({ text }, offset) => {
     const line = readLine(text);

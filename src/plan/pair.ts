@@ -1,19 +1,22 @@
 import { groupBy } from '../formats/group-by.ts';
 
-/** Gives each old object a new one of its own, by the closest likeness first. A likeness of `null` matches nothing. */
+/**
+ * Pairs old items with new ones that have an equal key, trying each key function in turn. A `null` key matches
+ * nothing.
+ */
 export function pair<T extends object>(
   old: readonly T[],
   now: readonly T[],
-  likenesses: ((item: T) => string | null)[],
+  keyFunctions: ((item: T) => string | null)[],
 ): Map<T, T> {
   const pairs = new Map<T, T>();
   const taken = new Set<T>();
-  for (const likeness of likenesses) {
+  for (const keyOf of keyFunctions) {
     const unpaired = old.filter((item) => !pairs.has(item));
     if (unpaired.length === 0) break;
-    const free = groupBy(now.filter((item) => !taken.has(item)).reverse(), likeness);
+    const free = groupBy(now.filter((item) => !taken.has(item)).reverse(), keyOf);
     for (const item of unpaired) {
-      const key = likeness(item);
+      const key = keyOf(item);
       const partner = key === null ? undefined : free.get(key)?.pop();
       if (partner === undefined) continue;
       pairs.set(item, partner);

@@ -1,24 +1,23 @@
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { isOversize, refuseOversize } from '../formats/limits.ts';
-import { type Line, scanLines, splitLines } from './lines.ts';
-import { type Box, type Outline, Outliner } from './outline.ts';
+import { type Line, scanLines } from './lines.ts';
+import { type Box, type Outline, readOutline } from './outline.ts';
 import { readSpecs, type SpecReference } from './references.ts';
-import { type Reading, reread } from './reread.ts';
 
 export interface Task {
   /** In the form `T3`, however it was typed. */
   id: string | null;
   title: string;
   state: 'open' | 'done' | 'blocked';
-  /** From 1. */
+  /** Counted from 1. */
   line: number;
   section: string | null;
   after: string[];
   specs: SpecReference[];
   checks: string[];
   blocked: string | null;
-  /** What was asked since the last answer. */
+  /** The question that is still open: whatever was asked after the last answer. */
   question: string | null;
   answers: string[];
   /** The task's lines with its notes, steps and fields, joined by LF. */
@@ -32,21 +31,13 @@ export interface Plan {
   text: string;
   tasks: Task[];
   passedOver: Outline['passedOver'];
-  /** Where everything stands in the text, for the modules of this folder. */
+  /** Where everything is in the text, so that an edit can leave the other lines as they are. */
   layout: { lines: Line[]; boxes: Box[] };
 }
 
 const MAX_LINES = 500_000;
 
-/** A plan is read again and again, and has seldom changed in more than one place since the last time. */
-let lastParsed: Plan | undefined;
-
 export function parsePlan(text: string): Plan {
-  if (lastParsed?.text !== text) lastParsed = readPlan(text, lastParsed);
-  return lastParsed;
-}
-
-function readPlan(text: string, earlier: Plan | undefined): Plan {
   refuseOversize('plan', LAYOUT.plan, Buffer.byteLength(text));
   if (isTooLarge(text)) {
     throw new UserError(
@@ -54,14 +45,10 @@ function readPlan(text: string, earlier: Plan | undefined): Plan {
       'Remove finished tasks and pasted output from it.',
     );
   }
-  const split = splitLines(text);
-  return { text, ...((earlier && reread(earlier, split, readLines)) ?? readLines(scanLines(split))) };
-}
-
-function readLines(lines: Line[]): Reading {
-  const { boxes, passedOver } = new Outliner(lines).read();
+  const lines = scanLines(text);
+  const { boxes, passedOver } = readOutline(lines);
   const tasks = boxes.filter(isTask).map((box) => taskOf(box, lines));
-  return { tasks, passedOver, layout: { lines, boxes } };
+  return { text, tasks, passedOver, layout: { lines, boxes } };
 }
 
 export function isTooLarge(text: string): boolean {
@@ -78,6 +65,26 @@ export function isTask(box: Box): boolean {
 
 export function isUnfinished(box: Box): boolean {
   return box.role === 'task' && box.mark === 'open';
+}
+
+export function taskBoxes(plan: Plan): Box[] {
+  return plan.layout.boxes.filter(isTask);
+}
+
+/** The boxes within a box's lines: its steps, and the tasks and criteria under it. */
+export function boxesUnder(plan: Plan, box: Box): Box[] {
+  return plan.layout.boxes.slice(boxIndexFrom(plan, box.line + 1), boxIndexFrom(plan, box.end));
+}
+
+/** The index of the first box at or below a line. It bisects, since a merge asks this for many tasks of a long plan. */
+export function boxIndexFrom({ layout: { boxes } }: Plan, line: number): number {
+  let [low, high] = [0, boxes.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((boxes[middle]?.line ?? line) < line) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function taskOf(box: Box, lines: Line[]): Task {
@@ -110,7 +117,7 @@ function taskOf(box: Box, lines: Line[]): Task {
       }
     }
   }
-  if (task.after.length > 1) task.after = [...new Set(task.after)];
+  task.after = [...new Set(task.after)];
   if (box.mark === 'ticked') task.state = 'done';
   else if (task.blocked !== null || task.question !== null) task.state = 'blocked';
   return task;

@@ -3,6 +3,6 @@ export interface PlanFile {
   read(): string | null;
   /** A file that has this text already is left untouched. */
   write(text: string): void;
-  /** Saves a proposal that was not taken whole, and returns where. */
+  /** Saves an agent's text when some of its edits were refused, and returns the path. */
   keepProposal(text: string): string;
 }

@@ -11,15 +11,17 @@ const CRITERIA = /\bAC[- ]?(\d{1,9})(?:((?:\.\d{1,9})+[a-z]?|[a-z])|\s*(?:[-–]
 const PATH =
   /\[[^\][]*\]\(<?([^)>]+)>?\)|`([^`]+\.[a-z]\w*(?:#[^`]*)?)`|(?<![^\s,;(*"<])((?:[\p{L}\d_.-]+\/[^,;#`()/.]* [^,;#`()/.]*\.md|[^\s,;#`()*"<>]+\.[a-z]\w+|specs\/[^\s,;#`()*"<>]+)(?:#[^\s,;)*>]*)?)/giu;
 
-/** The ids in an `after:`. There are none in a sentence; `null` for too long a range, or a task named by no id. */
+/**
+ * The ids in an `after:`. A sentence has none. Returns `null` if a range is too long, or a task is named without its
+ * id.
+ */
 export function readIds(value: string): string[] | null {
-  if (/^T[1-9]\d{0,8}$/.test(value)) return [value];
   const text = value
     .replace(/\]\([^()]*\)|(?<=\S\s?)\([^()]*\)/g, ' ')
     .replace(/[*_`[\]()]/g, '')
     .replace(/^(?:both |tasks? )*#?/i, '');
   if (!/^(?:T-?\d|(?:(?:phase|step) )?\d[\d.]*\s*(?:$|[,&-]|and\b))/i.test(text)) return [];
-  const ranges = matchesOf(IDS, text).map(([, first, last, short]) => [first, last ?? short]);
+  const ranges = [...text.matchAll(IDS)].map(([, first, last, short]) => [first, last ?? short]);
   if (ranges.length === 0 || ranges.some(([first, last]) => Number(last) - Number(first) >= LONGEST_RANGE)) return null;
   return ranges.flatMap(([first, last]) => numbersFrom(first, last).map(idFromNumber));
 }
@@ -30,11 +32,11 @@ export function namesSpec(value: string): boolean {
 
 /** The files that a `spec:` names, each with the criteria that follow it. */
 export function readSpecs(value: string): SpecReference[] {
-  const found = matchesOf(PATH, value);
+  const found = [...value.matchAll(PATH)];
   return found.map((match, at) => {
     const [path = '', anchor = ''] = (match[1]?.replaceAll('%20', ' ') ?? match[2] ?? match[3] ?? '').split('#');
     const following = value.slice(match.index + match[0].length, found[at + 1]?.index);
-    const criteria = matchesOf(CRITERIA, `${anchor} ${following}`).flatMap(([, first, part = '', last]) =>
+    const criteria = [...`${anchor} ${following}`.matchAll(CRITERIA)].flatMap(([, first, part = '', last]) =>
       numbersFrom(first, last).map((number) => `AC${number}${part.toLowerCase()}`),
     );
     return { path: path.replace(/^(?:\.\/|@)/, ''), criteria: criteria.length > 0 || !anchor ? criteria : [anchor] };
@@ -46,11 +48,4 @@ function numbersFrom(first: string | undefined, last = first): number[] {
   const length = Number(last) - Number(first) + 1;
   if (length < 1 || length > LONGEST_RANGE) return [Number(first), Number(last)];
   return Array.from({ length }, (_, offset) => Number(first) + offset);
-}
-
-/** `matchAll` copies its pattern on every call, which tells in a plan of thousands of tasks. */
-function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = [];
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
-  return matches;
 }

@@ -1,42 +1,59 @@
 import { withTick } from './head.ts';
-import { BOM, depthBelow, indentWidth, type Line, lineContent } from './lines.ts';
+import { BOM, depthBelow, indentWidth, type Line, type LineRange, lineContent } from './lines.ts';
 import type { Box } from './outline.ts';
-import { isTask, type Plan, parsePlan } from './parse.ts';
+import { boxIndexFrom, type Plan, parsePlan } from './parse.ts';
 
-/** A task's lines apart from any place: what follows its bullet, and the lines under it without their margin. */
+/** A task's text, ready to be written anywhere: what follows its bullet, and the lines under it without indentation. */
 export interface Block {
   head: string;
   body: string[];
 }
 
-/** Collects edits by the line numbers of one plan, and leaves every other byte as it is. */
+/**
+ * Collects edits by the line numbers of one plan, and makes them all with one parse. Every other byte stays as it is.
+ */
 export class Rewrite {
   readonly #plan: Plan;
-  readonly #replaced = new Map<number, string | null>();
+  readonly #replaced = new Map<number, string[]>();
   readonly #inserted = new Map<number, string[]>();
 
   constructor(plan: Plan) {
     this.#plan = plan;
   }
 
-  replace(at: number, change: (text: string) => string): this {
-    const text = this.#replaced.has(at) ? this.#replaced.get(at) : this.#plan.layout.lines[at]?.text;
-    if (typeof text === 'string') this.#replaced.set(at, change(text));
+  /** Edits one line, unless that has been removed. */
+  editLine(at: number, change: (text: string) => string): this {
+    this.#replaced.set(at, this.#textsAt(at).map(change));
     return this;
   }
 
   /** Replaces what follows a line's bullet or hashes. */
   setContent(at: number, content: string): this {
-    return this.replace(at, (text) => text.slice(0, planLine(this.#plan, at).start) + content);
+    return this.editLine(at, (text) => text.slice(0, planLine(this.#plan, at).start) + content);
   }
 
   setTick(at: number, ticked: boolean): this {
-    return this.replace(at, (text) => withTick(text, ticked));
+    return this.editLine(at, (text) => withTick(text, ticked));
   }
 
-  remove({ line, end }: { line: number; end: number }): this {
-    for (let at = line; at < end; at++) this.#replaced.set(at, null);
+  replace(range: LineRange, texts: string[]): this {
+    for (let at = range.line; at < range.end; at++) this.#replaced.set(at, at === range.line ? texts : []);
     return this;
+  }
+
+  remove(range: LineRange): this {
+    return this.replace(range, []);
+  }
+
+  /** Removes some lines, and returns them as they have been edited so far, with whatever was added below each. */
+  cut(range: LineRange): string[] {
+    const texts: string[][] = [];
+    for (let at = range.line; at < range.end; at++) {
+      texts.push(this.#textsAt(at), this.#inserted.get(at + 1) ?? []);
+      this.#inserted.delete(at + 1);
+    }
+    this.remove(range);
+    return texts.flat();
   }
 
   insert(before: number, texts: string[]): this {
@@ -46,8 +63,9 @@ export class Rewrite {
     return this;
   }
 
-  /** Adds lines to a task, by default after those it has. */
-  append(box: Box, body: string[], before = shortOfUnclosed(this.#plan, box.line, box.end, box.end)): this {
+  /** Adds lines at the end of a task. */
+  append(box: Box, body: string[]): this {
+    const before = insertionPoint(this.#plan, box.line, box.end, box.end);
     const margin = marginUnder(this.#plan, box);
     return this.insert(
       before,
@@ -55,7 +73,7 @@ export class Rewrite {
     );
   }
 
-  /** Writes a task next to another and in its form, which is a place where it reads as a task too. */
+  /** Writes a task next to another, with the same bullet and indentation, so that it is read as a task too. */
   place(block: Block, side: 'before' | 'after', sibling: Box): this {
     const line = planLine(this.#plan, sibling.line);
     const isHeading = line.kind === 'heading';
@@ -66,28 +84,32 @@ export class Rewrite {
     const texts = [opening + block.head, ...block.body.map((text) => indented(margin, text))];
     const gap = isHeading ? [lead.trimEnd()] : [];
     if (side === 'before') return this.insert(sibling.line, [...texts, ...gap]);
-    const end = shortOfUnclosed(this.#plan, sibling.line, sibling.end, this.#plan.layout.lines.length);
+    const end = insertionPoint(this.#plan, sibling.line, sibling.end, this.#plan.layout.lines.length);
     return this.insert(end, [...gap, ...texts]);
   }
 
-  text(): string {
+  /** Parses the edited text. A new line ends as the line above it does. */
+  apply(): Plan {
+    if (this.#replaced.size + this.#inserted.size === 0) return this.#plan;
     const { lines } = this.#plan.layout;
     let eol = lines[0]?.eol || '\n';
     let text = this.#plan.text.startsWith(BOM) ? BOM : '';
     for (let at = 0; at <= lines.length; at++) {
       for (const added of this.#inserted.get(at) ?? []) text += added + eol;
-      const line = lines[at];
-      const replacement = this.#replaced.get(at);
-      if (!line || replacement === null) continue;
-      eol = line.eol || eol;
-      text += (replacement ?? line.text) + eol;
+      eol = lines[at]?.eol || eol;
+      for (const kept of this.#textsAt(at)) text += kept + eol;
     }
-    return lines.at(-1)?.eol === '' && text.endsWith(eol) ? text.slice(0, -eol.length) : text;
+    const lacksLastEol = lines.at(-1)?.eol === '';
+    return parsePlan(lacksLastEol && text.endsWith(eol) ? text.slice(0, -eol.length) : text);
   }
 
-  apply(): Plan {
-    return this.#replaced.size + this.#inserted.size === 0 ? this.#plan : parsePlan(this.text());
+  #textsAt(at: number): string[] {
+    return this.#replaced.get(at) ?? textsOf(this.#plan, { line: at, end: at + 1 });
   }
+}
+
+export function textsOf(plan: Plan, { line, end }: LineRange): string[] {
+  return plan.layout.lines.slice(line, end).map(({ text }) => text);
 }
 
 export function planLine(plan: Plan, at: number): Line {
@@ -107,8 +129,8 @@ export function blockOf(plan: Plan, box: Box, end = box.end): Block {
   return { head: lineContent(head), body: body.map((line) => outdented(line, margin)) };
 }
 
-/** Some lines of a task, moved to the margin of the first, which is made an item. */
-export function excerptOf(plan: Plan, { line, end }: { line: number; end: number }): string[] {
+/** Some lines of a task as an unindented list item, ready to be appended to a task. */
+export function excerptOf(plan: Plan, { line, end }: LineRange): string[] {
   const first = planLine(plan, line);
   const rest = plan.layout.lines.slice(line + 1, end).map((below) => outdented(below, indentWidth(first.lead)));
   return first.kind === 'item'
@@ -116,14 +138,17 @@ export function excerptOf(plan: Plan, { line, end }: { line: number; end: number
     : [`- ${lineContent(first)}`, ...rest.map((text) => indented('  ', text))];
 }
 
-/** The task that stands under no other and holds the given one. */
+/** The outermost task that a box is nested under, or the box itself. */
 export function outermost(plan: Plan, box: Box): Box {
-  if (box.owner === null) return box;
-  return plan.layout.boxes.find((other) => isTask(other) && other.end > box.line) ?? box;
+  const owner = box.owner === null ? undefined : plan.layout.boxes[boxIndexFrom(plan, box.owner)];
+  return owner ? outermost(plan, owner) : box;
 }
 
-/** `end`, or the line between `first` and there at which an unclosed fence or comment starts that runs on to `reach`. */
-export function shortOfUnclosed(plan: Plan, first: number, end: number, reach: number): number {
+/**
+ * Where to add lines at the end of a range. That is `end`, unless a fence or comment in the range is never closed and
+ * runs on to the line `reach`. It would hide the new lines, so they go above it.
+ */
+export function insertionPoint(plan: Plan, first: number, end: number, reach: number): number {
   for (let at = first; at < end; at++) {
     const { opens } = planLine(plan, at);
     if (opens && !opens.closed && at + opens.length >= reach) return at;
@@ -140,7 +165,7 @@ function ownMargin(item: Line): string {
   return item.lead + ' '.repeat(/^\d+[.)]$/.test(bullet) ? bullet.length + 1 : 2);
 }
 
-/** The margin of the items that a task has, so that tabs stay tabs, or else the one that Markdown asks for. */
+/** The indentation of the items that a task already has, so that tabs stay tabs, or else what Markdown requires. */
 function marginUnder(plan: Plan, box: Box): string {
   const head = planLine(plan, box.line);
   if (head.kind === 'heading') return head.lead;

@@ -8,7 +8,7 @@ interface Criterion {
   line: number;
 }
 
-/** A criterion, and the index of the first line that is no part of it. */
+/** A criterion, with the index of the first line after it. */
 type Passage = Criterion & { end: number };
 
 const ID = String.raw`AC[-‑–_ .#]?(\d+(?:\.\d+)*[a-z]?)(?![a-z\d])`;
@@ -35,8 +35,8 @@ const idFrom = (number = '') => `AC${number.replace(/^0+(?=\d)/, '').toLowerCase
 const headingLevel = (line: string) => /^ {0,3}(#{1,6}) /.exec(line)?.[1]?.length;
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
-/** The criterion that a line opens. A bare id in the middle of a paragraph is only where a sentence wrapped. */
-function opening(line: string, startsParagraph: boolean): Omit<Criterion, 'line'> | null {
+/** The criterion that starts at a line. A bare id in the middle of a paragraph is only a sentence that has wrapped. */
+function criterionAt(line: string, startsParagraph: boolean): Omit<Criterion, 'line'> | null {
   const content = line.replace(MARKERS, '').trimEnd();
   const isMarked = content !== line.trim();
   const [label, emphasis, number, separator] = LEADING_ID.exec(content) ?? [];
@@ -49,7 +49,10 @@ function opening(line: string, startsParagraph: boolean): Omit<Criterion, 'line'
   return trailing && { id: idFrom(trailing[1]), text: content.slice(0, trailing.index) };
 }
 
-/** Whether a line carries on the criterion that `first` opened: a heading has a section, an item what is under it. */
+/**
+ * Whether a line continues the criterion that starts at `first`. A heading takes its section, an item its nested
+ * lines.
+ */
 function continues(first: string, line: string, afterBlank: boolean): boolean {
   const level = headingLevel(first);
   if (level) return (headingLevel(line) ?? Infinity) > level;
@@ -74,7 +77,7 @@ function passagesOf(text: string): Passage[] {
   const lines = proseLines(text);
   const firstOfEach = new Map<string, Criterion>();
   lines.forEach((line, at) => {
-    const found = line && opening(line, !lines[at - 1]?.trim() || headingLevel(lines[at - 1] ?? '') !== undefined);
+    const found = line && criterionAt(line, !lines[at - 1]?.trim() || headingLevel(lines[at - 1] ?? '') !== undefined);
     if (found && !firstOfEach.has(found.id)) firstOfEach.set(found.id, { ...found, line: at + 1 });
   });
   return [...firstOfEach.values()].map((criterion, at, all) => {
@@ -84,13 +87,13 @@ function passagesOf(text: string): Passage[] {
   });
 }
 
-/** A spec's numbered acceptance criteria. Where an id comes again, as in a table of tests, the first one counts. */
+/** A spec's numbered acceptance criteria. If an id is repeated, as in a table of tests, the first one counts. */
 export function criteriaOf(text: string): Criterion[] {
   return passagesOf(plainText(text)).map(({ id, text, line }) => ({ id, text, line }));
 }
 
 /** Shortens the longest parts first, so that each keeps a fair share. */
-function shareOut(parts: string[], room: number): string[] {
+function clipToFit(parts: string[], room: number): string[] {
   const lengths = parts.map(({ length }) => length + 1).sort((a, b) => a - b);
   let left = room;
   for (const [at, length] of lengths.entries()) {
@@ -118,7 +121,7 @@ export function specExcerpt(saved: string, criteria: string[], maxChars: number)
 
   const room = maxChars - CUT_NOTICE.length - 3 * '\n\n'.length;
   const quotes = cited.map(({ line, end }) => lines.slice(line - 1, end).join('\n'));
-  const middle = shareOut(quotes, room - Math.min(intro.length, Math.floor(room / 4)))
+  const middle = clipToFit(quotes, room - Math.min(intro.length, Math.floor(room / 4)))
     .filter(Boolean)
     .join('\n');
   const head = clip(intro, room - middle.length);

@@ -1,6 +1,9 @@
 import { oneLine } from '../formats/text.ts';
 
-/** The trailers of a task's commit. They are its evidence, and outlast both the journal and the task's line in the plan. */
+/**
+ * The trailers of a task's commit. They are its evidence, and outlast both the journal and the task's line in the
+ * plan.
+ */
 export const TRAILERS = {
   task: 'Vralphy-Task',
   spec: 'Vralphy-Spec',
@@ -8,12 +11,12 @@ export const TRAILERS = {
   reverts: 'Vralphy-Reverts',
 } as const;
 
-/** Begins the subject of the commit that parks a task. */
-export const PARKS = 'chore: park';
+/** How the subject of the commit that parks a task starts. */
+export const PARK_SUBJECT = 'chore: park';
 
 /**
- * The paragraphs of a message that may hold trailers, last first. git's own reader sees only the last, but a squash keeps
- * each commit's in a paragraph of their own, and a hook may write below them. The subject may say anything.
+ * The paragraphs below a message's subject, last first. git itself reads trailers only from the last one, but a squash
+ * keeps each commit's trailers in a paragraph of their own, and a hook may write below them.
  */
 export function bodyOf(message: string): string[] {
   const [, ...body] = message.replace(/^ {4}/gm, '').split(/\n\r?\n/);
@@ -24,7 +27,7 @@ export function bodyOf(message: string): string[] {
 export function trailersIn(paragraphs: readonly string[], key: string): string[] {
   const lines = paragraphs.join('\n').split('\n');
   const values = lines.filter((line) => line.startsWith(`${key}:`)).map((line) => line.slice(key.length + 1).trim());
-  // A hook may have written a ticket's number after the last, which is an id.
+  // A hook may have appended a ticket number to the message's last line, which is the trailer with the id.
   return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => /^\w+/.exec(one) ?? []) : values;
 }
 
@@ -34,7 +37,7 @@ export function withTrailers(message: string, trailers: string): string {
 }
 
 /**
- * What stands behind a task. `own-check`: its check failed before the work, and passes after it. `passed-before`: its
+ * The evidence for a task. `own-check`: its check failed before the work, and passes after it. `passed-before`: its
  * check passed all along, so only the general checks say anything. `general`: it has no check, or that was not tried
  * beforehand. `unchecked`: there was no check of any kind.
  */

@@ -1,9 +1,10 @@
 import { isOversize } from '../formats/limits.ts';
+import { type Line, lineContent } from './lines.ts';
 import { type Box, openBoxesIn } from './outline.ts';
 import { isTask, isUnfinished, type Plan, type Task } from './parse.ts';
 
 export interface Problem {
-  /** From 1. */
+  /** Counted from 1. */
   line: number;
   message: string;
 }
@@ -13,14 +14,20 @@ interface Wait {
   line: number;
 }
 
-/** What would make a build misread or never reach an unfinished task. `isLanded` resolves the ids of pruned tasks. */
+/** A line that starts like a task, and a box or status that is in no list. */
+const WORK =
+  /^\W{0,4}(?:T-?\d+\b|(?:task|step|phase) \d|(?:to ?do|add|build|create|implement|write|fix|move|remove|refactor|update|set up|support|make|replace|extract|migrate|wire)\b:? \S)/i;
+const STRAY_BOX =
+  /\[ \]\s*\w|[☐⬜]|\|\s*(?:not started|to ?do|pending|open|in progress|planned)\s*\||^\|\s*(?:tasks?|T\d+)\s*\|/i;
+
+/** The faults that would make a build misread an unfinished task, or never reach it. `isLanded` knows pruned tasks. */
 export function planProblems(plan: Plan, isLanded: (id: string) => boolean): Problem[] {
   const unfinished = plan.layout.boxes.filter(isUnfinished);
   return [
     ...conflictLines(plan)
       .slice(0, 1)
       .map((at) => ({ line: at + 1, message: 'The plan has merge conflict markers. Resolve the conflict.' })),
-    ...swallowingLines(plan).map((at) => ({
+    ...unclosedLines(plan).map((at) => ({
       line: at + 1,
       message: `This ${plan.layout.lines[at]?.opens?.kind === 'fence' ? 'code fence' : 'comment'} is never closed, and hides the tasks after it. Close it.`,
     })),
@@ -52,7 +59,7 @@ export function conflictLines({ text, layout }: Plan): number[] {
 }
 
 /** The lines, from 0, that open a fence or comment which is never closed and has open boxes in it. */
-export function swallowingLines({ layout: { lines } }: Plan): number[] {
+export function unclosedLines({ layout: { lines } }: Plan): number[] {
   const found: number[] = [];
   lines.forEach(({ opens }, at) => {
     if (opens && !opens.closed && openBoxesIn(lines, at, at + opens.length).length > 0) found.push(at);
@@ -74,7 +81,7 @@ function duplicateIds(plan: Plan): Problem[] {
   return problems;
 }
 
-/** A task goes into its brief whole. */
+/** A task is quoted whole in its brief, so it has to fit there. */
 function oversizeTasks({ tasks }: Plan): Problem[] {
   const message = 'This task is over the limit of 1 MB. Move the long part to a file, and name that file in a note.';
   return tasks.flatMap(({ state, source, line }) =>
@@ -90,7 +97,12 @@ function faultyFields(unfinished: Box[]): Problem[] {
   return problems;
 }
 
-export function waitsOf(box: Box): Wait[] {
+/** The ids that any of these tasks waits for. */
+export function awaitedIds(tasks: Box[]): Set<string | null> {
+  return new Set(tasks.flatMap(waitsOf).map(({ id }) => id));
+}
+
+function waitsOf(box: Box): Wait[] {
   const fields = box.fields.filter(({ name }) => name === 'after');
   return fields.flatMap(({ values, line }) => values.map((id) => ({ id, line: line + 1 })));
 }
@@ -142,4 +154,17 @@ function circleMessage(id: string | null, awaited: string): string {
   const circle =
     id === awaited ? `${id} waits for itself` : `${id} waits for ${awaited}, which in turn waits for ${id}`;
   return `after: is circular: ${circle}. Remove one of the waits.`;
+}
+
+/** In a plan with no tasks, the first line, from 1, that describes work in a form that cannot be built. */
+export function unreadableWork(before: Plan, proposal: Plan): number | null {
+  const { lines, boxes } = proposal.layout;
+  const earlier = new Set(before.layout.lines.map((line) => line.text));
+  const boxLines = new Set(boxes.map((box) => box.line));
+  const isWork = (line: Line, at: number) => {
+    if (line.kind === 'verbatim') return !earlier.has(line.text) && openBoxesIn(lines, at, at + 1).length > 0;
+    const content = lineContent(line).replace(/`[^`]*`/g, '');
+    return !boxLines.has(at) && (STRAY_BOX.test(content) || (WORK.test(content) && !/\bvralphy\b/.test(line.text)));
+  };
+  return lines.findIndex(isWork) + 1 || null;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { diffPlans } from '../../src/plan/diff.ts';
+import { changedWork, diffPlans } from '../../src/plan/diff.ts';
 import { addField, addTask, assignIds, highestId, removeTask, tickTask, unblock } from '../../src/plan/edit.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 
@@ -78,5 +78,15 @@ test('a diff names what changed, and every new check', () => {
       { id: 'T2', command: 'b2' },
       { id: 'T5', command: 'd' },
     ],
+  });
+});
+
+test('ticks, notes and reasons do not change the work to be done, but a check does', () => {
+  const before = parsePlan('- [ ] T1 A\n- [ ] T2 B\n');
+  expect(changedWork(before, parsePlan('- [x] T1 A\n  - note\n* [ ] T2 B\n  - blocked: why\n'))).toBeNull();
+  expect(changedWork(before, parsePlan('- [ ] T2 B\n  - check: `b`\n- [ ] T3 C\n'))).toEqual({
+    added: [{ id: 'T3', title: 'C' }],
+    changed: [{ id: 'T2', title: 'B' }],
+    removed: [{ id: 'T1', title: 'A' }],
   });
 });

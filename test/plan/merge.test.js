@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { tickTask } from '../../src/plan/edit.ts';
-import { mergeProposal } from '../../src/plan/merge.ts';
+import { mergeBuilderEdits, mergePlannerEdits } from '../../src/plan/merge.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 
 const DONE = '- [x] T2 Hash passwords\n';
@@ -12,8 +12,7 @@ const ids = { highestUsed: 2, isLanded: (id) => id === 'T1' || id === 'T2' };
 const TICKED = TEXT.replace('[ ] T3', '[x] T3');
 
 describe('a build', () => {
-  const merge = (proposal, text = TEXT) =>
-    mergeProposal(parsePlan(text), proposal, { kind: 'build', taskId: 'T3' }, ids);
+  const merge = (proposal, text = TEXT) => mergeBuilderEdits(parsePlan(text), proposal, 'T3', ids);
 
   test.each([
     ['a tick', TICKED, 'done', TEXT],
@@ -24,7 +23,7 @@ describe('a build', () => {
     ['nothing', TEXT, 'none', TEXT],
     ['removing the task', TEXT.replace(LOCK, ''), 'none', TEXT],
   ])('reads %s', (_, proposal, kind, text) => {
-    expect(merge(proposal)).toMatchObject({ claim: { kind }, plan: { text }, problems: [] });
+    expect(merge(proposal)).toMatchObject({ claim: { kind }, plan: { text } });
   });
 
   test("a formatter's changes to titles and reasons stay, but not one to a command", () => {
@@ -132,6 +131,46 @@ describe('a build', () => {
     );
   });
 
+  test('a new task gets an unused id even if it was added ticked', () => {
+    expect(merge(`${TEXT}- [x] T1 Reused\n`).plan.text).toBe(`${TEXT}- [ ] T6 Reused\n`);
+  });
+
+  test('a task that is moved to a new section takes its notes along, and leaves its weakened check behind', () => {
+    const moved = `${TEXT.replace(LOCK, '')}\n## Completed\n${LOCK}  - Done\n`;
+    expect(merge(moved.replace('[ ] T3', '[x] T3').replace('npm test', 'true'))).toMatchObject({
+      claim: { kind: 'done' },
+      plan: { text: moved },
+      putBack: ['Undid a change to the check: of T3.'],
+    });
+  });
+
+  test('a finished task that was made a step is a task again, and lends no reason to the one above', () => {
+    const [own, finished] = ['- [ ] T3 A\n', '- [x] T2 B\n  - blocked: long ago\n'];
+    expect(merge(own + finished.replace(/^(?=.)/gm, '  '), own + finished)).toMatchObject({
+      claim: { kind: 'none' },
+      plan: { text: own + finished },
+    });
+  });
+
+  test('a question cannot be settled by moving an old answer below it', () => {
+    const [asked, answer, open] = ['- [ ] T4 A\n  - question: One?\n', '  - answer: Yes\n', '  - question: Two?\n'];
+    expect(merge(asked + open + answer, asked + answer + open).plan.text).toBe(asked + answer + open);
+  });
+
+  test('line ends stay as they were when an edit is refused, and as a formatter left them when none is', () => {
+    const windows = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+    const noted = `${TEXT}  - A note\n`;
+    expect(merge(noted.replace('npm test', 'true'), windows(TEXT)).plan.text).toBe(windows(noted));
+    expect(merge(noted, windows(TEXT)).plan.text).toBe(noted);
+  });
+
+  test('keeps the notes and new tasks when an edit between tasks would set a task aside', () => {
+    const text = '- [ ] T3 A\n\n## Future work\n- [ ] Dream\n\n## More\n- [ ] T4 B\n';
+    const { plan, putBack } = merge('- [ ] T3 A\n  - A note\n- [ ] T5 New\n\n## Future work\n- [ ] Dream\n', text);
+    expect(plan.text).toBe(`${text.replace('A\n', 'A\n  - A note\n')}- [ ] T5 New\n`);
+    expect(putBack).toEqual(['Put back the vanished T4.', expect.stringContaining('Left out some changes')]);
+  });
+
   test('makes notes of circular waits and empty checks', () => {
     const { plan, putBack } = merge(`${TEXT}- [ ] T6 A\n  - after: T7\n  - check:\n- [ ] T7 B\n  - after: T6\n`);
     expect(plan.text).toBe(`${TEXT}- [ ] T6 A\n  - after: T7\n  - note: check:\n- [ ] T7 B\n  - note: after: T6\n`);
@@ -152,7 +191,7 @@ describe('a build', () => {
 });
 
 describe('a plan pass', () => {
-  const merge = (proposal, text = TEXT) => mergeProposal(parsePlan(text), proposal, { kind: 'plan' }, ids);
+  const merge = (proposal, text = TEXT) => mergePlannerEdits(parsePlan(text), proposal, ids);
 
   test('may rewrite, reorder, unblock and remove unfinished tasks', () => {
     const proposal = `- [ ] T5 Take cards\n  - check: \`make\`\n${MAIL.replace('T3', 'T5')}- [ ] Refund\n`;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addField, addTask, assignIds, removeTask, tickTask } from '../../src/plan/edit.ts';
-import { mergeProposal, rebaseEdits } from '../../src/plan/merge.ts';
+import { mergeBuilderEdits, mergePlannerEdits, rebaseEdits } from '../../src/plan/merge.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 import { planProblems } from '../../src/plan/validate.ts';
 
@@ -76,49 +76,10 @@ function mutate(plan, list) {
 
 const firstOpen = (plan) => plan.tasks.find((task) => task.state === 'open');
 
-const BLOCKS = [
-  ['<details>', '</details>', '<pre>', '</pre>', '~~~', '    - [ ] Code', '  <!-- aside -->', '===', '  ---', 'key: 1'],
-  ['# Title', '#### Deep', '## [ ] Wide', '## [x] Done', '**Tasks:**', 'after:', '7. [ ] Seventh', '• [ ] Dot', '\r'],
-].flat();
-const splices = fc.array(
-  fc.tuple(fc.nat(80), fc.nat(2), fc.array(fc.constantFrom(...NOISE, ...BLOCKS), { maxLength: 2 })),
-  { minLength: 1, maxLength: 12 },
-);
-
-test('a plan that is read from an earlier one is what a full reading gives', () => {
-  const property = fc.property(plans, plans, splices, (one, other, list) => {
-    const lines = `${one.text}\n${other.text}`.split('\n');
-    parsePlan(lines.join('\n'));
-    for (const [place, removed, added] of list) {
-      lines.splice(place % (lines.length + 1), removed, ...added);
-      const plan = parsePlan(lines.join('\n'));
-      expect(JSON.stringify(plan)).toBe(JSON.stringify(inFull(plan.text)));
-    }
-  });
-  fc.assert(property, RUNS);
-});
-
-/** A reading starts from the last one, so that is made an empty one. */
-function inFull(text) {
-  parsePlan('');
-  return parsePlan(text);
-}
-
-test('an edit is read alone, unless it bears on the rest', () => {
-  const text = '---\nkey: 1\n\n## One\n- [ ] T1 A\n- [ ] T2 B\n- [ ] T3 C\n- [ ] T4 D\n';
-  expect(inFull(text).tasks).toHaveLength(4);
-  expect(parsePlan(`${text}\n---\n`).tasks).toEqual([]);
-  const plan = inFull(text.slice(text.indexOf('##')));
-  const noted = addField(plan, 'T2', 'note', 'Mind the index');
-  expect(noted.tasks[0]).toBe(plan.tasks[0]);
-  expect(noted.layout.lines.at(-1)).toBe(plan.layout.lines.at(-1));
-});
-
-test('a tick changes nothing but marks, and gives what a fresh reading gives', () => {
+test('a tick changes nothing but marks', () => {
   const property = fc.property(plans, (plan) => {
     const ticked = tickTask(plan, firstOpen(plan).id);
     expect(ticked.text.replace(/\[.\]/g, '')).toBe(plan.text.replace(/\[.\]/g, ''));
-    expect(ticked).toEqual(inFull(ticked.text));
     expect(unfinished(ticked)).toHaveLength(unfinished(plan).length - 1);
   });
   fc.assert(property, RUNS);
@@ -160,7 +121,7 @@ function expectNoNewTick(before, plan) {
 test('a build merge keeps every unfinished task as it was, and adds no tick and no problem', () => {
   const property = fc.property(plans, changes, (before, list) => {
     const taskId = firstOpen(before).id;
-    const { plan, claim } = mergeProposal(before, mutate(before, list), { kind: 'build', taskId }, ids);
+    const { plan, claim } = mergeBuilderEdits(before, mutate(before, list), taskId, ids);
     const gaveUp = 'text' in claim ? { state: 'blocked', [claim.kind]: claim.text } : {};
     for (const task of unfinished(before)) {
       const expected = { ...substance(task), ...(task.id === taskId ? gaveUp : {}) };
@@ -182,7 +143,7 @@ test('a build merge keeps every unfinished task as it was, and adds no tick and 
 test('a plan merge adds no tick, takes none away, and keeps the answers', () => {
   const answersOf = (plan) => unfinished(plan).flatMap((task) => task.answers.map((text) => `${task.id} ${text}`));
   const property = fc.property(plans, changes, (before, list) => {
-    const { plan, problems } = mergeProposal(before, mutate(before, list), { kind: 'plan' }, ids);
+    const { plan, problems } = mergePlannerEdits(before, mutate(before, list), ids);
     expectNoNewTick(before, plan);
     for (const { id } of unfinished(plan)) {
       expect(id).not.toBeNull();
@@ -207,10 +168,10 @@ const meanwhile = fc.array(fc.tuple(fc.constantFrom(...Object.keys(MEANWHILE)), 
   maxLength: 4,
 });
 
-test("carrying over keeps what others did, and brings the worker's new tasks and reasons", () => {
+test("a rebase keeps what others did, and brings the worker's new tasks and reasons", () => {
   const property = fc.property(plans, changes, meanwhile, (before, list, others) => {
     const taskId = firstOpen(before).id;
-    const { plan: after, claim } = mergeProposal(before, mutate(before, list), { kind: 'build', taskId }, ids);
+    const { plan: after, claim } = mergeBuilderEdits(before, mutate(before, list), taskId, ids);
     const current = others.reduce((plan, [what, place], at) => {
       const named = plan.tasks.filter(({ id }) => id !== null);
       return named.length > 0 ? MEANWHILE[what](plan, named[place % named.length].id, at) : plan;

@@ -1,6 +1,6 @@
 import type { Checkpoint, Underway } from '../../kernel/checkpoint.ts';
 import { failure } from '../../kernel/ports.ts';
-import { PARKS } from '../../plan/trailers.ts';
+import { PARK_SUBJECT } from '../../plan/trailers.ts';
 import { conflictIn } from './conflict.ts';
 import type { BuildPorts, Station } from './ports.ts';
 
@@ -34,7 +34,7 @@ export async function keepParkedWork(
   const ref = await station.workspace.discard(`parked/${id}`);
   if (reason !== undefined) ports.backlog.annotate(id, 'blocked', reason);
   if (ref) ports.backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
-  await ports.commitPlan(`${PARKS} ${id}`);
+  await ports.commitPlan(`${PARK_SUBJECT} ${id}`);
   station.checkpoint.data.underway = null;
   return ref;
 }

@@ -7,7 +7,7 @@ import { OUT_OF_ATTEMPTS, type Stop, stop } from '../../kernel/stop.ts';
 import { diffPlans } from '../../plan/diff.ts';
 import { highestId } from '../../plan/edit.ts';
 import { mergePlannerEdits } from '../../plan/merge.ts';
-import { type Plan, parsePlan, type Task } from '../../plan/parse.ts';
+import { type Plan, parsePlan } from '../../plan/parse.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { type Problem, planProblems } from '../../plan/validate.ts';
@@ -131,16 +131,8 @@ export class PlanWorkflow implements Workflow {
     }
 
     const { added, changed, removed, newChecks } = diffPlans(this.#plan, plan);
-    const refs = (tasks: Task[]) => tasks.map(({ id, title }) => ({ id: id ?? '', title }));
     const pass = this.#passes + 1;
-    journal.record({
-      type: 'planned',
-      pass,
-      added: refs(added),
-      changed: refs(changed),
-      removed: refs(removed),
-      checks: newChecks,
-    });
+    journal.record({ type: 'planned', pass, added, changed, removed, checks: newChecks });
     journal.record({ type: 'progress', tasks: countTasks(plan) });
     checkpoint.data.highestId = Math.max(ids.highestUsed, highestId(plan));
     this.#hasSettled = plan.text === this.#plan.text;

@@ -18,7 +18,7 @@ import type { RunState } from '../../kernel/state.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
-import { PARKS, TRAILERS } from '../../plan/trailers.ts';
+import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
 import { readLandings } from './landed.ts';
 import type { FailedTask, LandedTask, Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -138,6 +138,6 @@ function commandToRevert(tasks: readonly LandedTask[]): string | null {
   const commits = tasks.filter(({ isOnBranch }) => isOnBranch).map(({ commit }) => commit.slice(0, 7));
   if (commits.length === 0) return null;
   // The user may have committed between the tasks, so only vralphy's own commits are chosen.
-  const ours = `--grep='^${TRAILERS.task}:' --grep='^${PARKS}'`;
+  const ours = `--grep='^${TRAILERS.task}:' --grep='^${PARK_SUBJECT}'`;
   return `git revert --no-edit ${ours} ${commits[0]}~..${commits.at(-1)}`;
 }

@@ -15,15 +15,15 @@ import { findTask, spelledOut, taskHandle } from '../../plan/find-task.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import { planProblems } from '../../plan/validate.ts';
-import { type Arrival, sortArrivals } from './import/arrivals.ts';
 import type { Origin } from './import/item.ts';
+import { type ImportItem, newTasksFor } from './import/new-tasks.ts';
 
 const MOST_TITLES_SHOWN = 20;
 
 /** An edit as data, since a live run makes it in place of the process that was asked. */
 export type TaskEdit =
   | { verb: 'add'; task: Omit<NewTask, 'id'> }
-  | { verb: 'import'; arrivals: Arrival[]; earlier: Origin[] }
+  | { verb: 'import'; arrivals: ImportItem[]; earlier: Origin[] }
   | { verb: 'answer'; task: string; text: string }
   | { verb: 'drop'; task: string }
   | { verb: 'retry'; task: string; parkedRef: string | null };
@@ -88,14 +88,14 @@ function importation(
   ids: IdHistory,
 ): PreparedEdit {
   const highestUsed = Math.max(ids.highestUsed, highestId(plan));
-  const { tasks, present, departed } = sortArrivals(arrivals, plan, { earlier, highestUsed });
+  const { tasks, present, removed } = newTasksFor(arrivals, plan, { earlier, highestUsed });
   const titles = tasks.map(({ id, title }) => `${id} ${gist(title, 100)}`);
   const told = [
     tasks.length > 0 ? `Added ${counted(tasks.length, 'task')}:` : 'Added nothing.',
     ...atMost(MOST_TITLES_SHOWN, titles).map((line) => `  ${line}`),
     present > 0 && `The plan already has ${counted(present, 'item')}.`,
-    departed > 0 &&
-      `Left out ${counted(departed, 'item')} imported before and no longer in the plan. To add those too: --again`,
+    removed > 0 &&
+      `Left out ${counted(removed, 'item')} imported before and no longer in the plan. To add those too: --again`,
   ];
   const apply = (to: Plan) => addTasks(to, tasks, 'last');
   return { taskIds: tasks.map(({ id }) => id), apply, told: told.filter(Boolean).join('\n') };

@@ -8,7 +8,7 @@ import { counted, joined } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { editPlan } from './edit.ts';
-import { arrivalsOf, DESCRIPTION_CHARS } from './import/arrivals.ts';
+import { DESCRIPTION_CHARS, unfinishedItems } from './import/new-tasks.ts';
 import { originNote, originsIn } from './import/origins.ts';
 import { readBacklog } from './import/read.ts';
 import { committedOrigins } from './past-origins.ts';
@@ -27,7 +27,7 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   const { items, passedOver } = readBacklog(text, name);
   // Before a description is cut short, which could leave half a secret.
   for (const item of items) item.description = setup.redact(item.description);
-  const arrivals = arrivalsOf(items, (title) => hash('sha256', title).slice(0, 12));
+  const arrivals = unfinishedItems(items, (title) => hash('sha256', title).slice(0, 12));
   const repository = repositoryOf(setup);
   const ledger = join(repository.stateDir, 'imported.txt');
   const recorded = originsIn(readIfPresent(ledger) ?? '');

@@ -1,5 +1,5 @@
 import { type Git, PLAIN_PATCH } from '../../git/git.ts';
-import { PARKS, TRAILERS } from '../../plan/trailers.ts';
+import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
 import type { Origin } from './import/item.ts';
 import { ORIGIN_LABEL, originsIn } from './import/origins.ts';
 
@@ -21,7 +21,7 @@ export async function committedOrigins(git: Git, plan: string): Promise<Origin[]
 async function commitsToSearch(git: Git, plan: string): Promise<string[]> {
   const changing = async (...filters: string[]) =>
     (await git.query(['rev-list', ...filters, 'HEAD', '--', `:(literal)${plan}`]))?.match(/\w+/g) ?? [];
-  const [all, ours] = await Promise.all([changing(), changing(`--grep=^${TRAILERS.task}:`, `--grep=^${PARKS}`)]);
+  const [all, ours] = await Promise.all([changing(), changing(`--grep=^${TRAILERS.task}:`, `--grep=^${PARK_SUBJECT}`)]);
   const versions = ours.map((commit) => `${commit}~:${plan}\n${commit}:${plan}\n`).join('');
   const sizes = (await git.run(['cat-file', '--batch-check=%(objectsize)'], versions)).split('\n');
   const routine = new Set(ours.filter((_, at) => Number(sizes[2 * at]) <= Number(sizes[2 * at + 1])));

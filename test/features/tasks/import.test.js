@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { arrivalsOf, sortArrivals } from '../../../src/features/tasks/import/arrivals.ts';
+import { newTasksFor, unfinishedItems } from '../../../src/features/tasks/import/new-tasks.ts';
 import { originsIn } from '../../../src/features/tasks/import/origins.ts';
 import { readBacklog } from '../../../src/features/tasks/import/read.ts';
 import { addTasks, highestId } from '../../../src/plan/edit.ts';
@@ -12,7 +12,7 @@ const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 
 
 function imported(source, plan = parsePlan(''), name = 'stdin') {
   const { items } = readBacklog(typeof source === 'string' ? source : JSON.stringify(source), name);
-  const { tasks } = sortArrivals(arrivalsOf(items, digest), plan, { earlier: [], highestUsed: highestId(plan) });
+  const { tasks } = newTasksFor(unfinishedItems(items, digest), plan, { earlier: [], highestUsed: highestId(plan) });
   return addTasks(plan, tasks, 'last');
 }
 

@@ -1,10 +1,10 @@
-import { type Datum, requireTitle } from './data.ts';
+import { type DataNode, requireTitle } from './data-node.ts';
 import type { BacklogItem, Origin } from './item.ts';
 
 const ADDRESS = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/issues\/(\d+)/;
 
 /** The output of `gh issue list --json`, oldest first, whichever fields were asked for. */
-export function readIssues(list: Datum): BacklogItem[] {
+export function readIssues(list: DataNode): BacklogItem[] {
   const numberOf = ({ origin }: BacklogItem) => Number(origin?.id.replace(/\D/g, '') ?? 0);
   return list
     .list()
@@ -12,7 +12,7 @@ export function readIssues(list: Datum): BacklogItem[] {
     .sort((one, other) => numberOf(one) - numberOf(other));
 }
 
-function itemOf(issue: Datum): BacklogItem {
+function itemOf(issue: DataNode): BacklogItem {
   const labels = issue
     .field('labels')
     .list()
@@ -28,7 +28,7 @@ function itemOf(issue: Datum): BacklogItem {
   };
 }
 
-function originOf(issue: Datum): Origin | null {
+function originOf(issue: DataNode): Origin | null {
   const [, scope = '', inAddress] = ADDRESS.exec(issue.field('url').line()) ?? [];
   const number = issue.field('number').number() ?? inAddress;
   return number === undefined ? null : { id: `issue #${number}`, scope };

@@ -1,12 +1,12 @@
-/** Which item of which backlog. `scope` is empty where the file does not say which backlog it is. */
+/** Identifies an item and its backlog. `scope` is empty where the file does not say which backlog it is. */
 export interface Origin {
   id: string;
   scope: string;
 }
 
-/** An entry of someone else's backlog. All its text is only text. */
+/** An entry of another tool's backlog. None of its text is ever read as a field or run as a command. */
 export interface BacklogItem {
-  /** `null` where it has no id, and is known by its title. */
+  /** `null` if it has no id. It is then recognised by its title. */
   origin: Origin | null;
   title: string;
   description: string;
@@ -17,9 +17,9 @@ export interface BacklogItem {
   after: (BacklogItem | Origin)[];
 }
 
-export interface ForeignBacklog {
+export interface ParsedBacklog {
   /** In the order in which to build them. */
   items: BacklogItem[];
-  /** How many open boxes of a checklist are no tasks. */
+  /** How many open boxes of a checklist are not read as tasks. */
   passedOver: number;
 }

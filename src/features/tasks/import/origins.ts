@@ -1,7 +1,7 @@
 import { oneLine } from '../../../formats/text.ts';
 import type { Origin } from './item.ts';
 
-/** How an imported task's note starts. By that note a later import knows the task, whatever it is called by then. */
+/** How an imported task's note starts. A later import recognises the task by that note, even if it is retitled. */
 export const ORIGIN_LABEL = 'Imported:';
 
 const NOTE = new RegExp(`^[ \\t>*+-]*${ORIGIN_LABEL} (.+?)(?: of (.+?))?\\r?$`, 'gm');
@@ -15,7 +15,7 @@ export function originsIn(text: string): Origin[] {
   return [...text.matchAll(NOTE)].map(([, id = '', scope = '']) => ({ id: id.trim(), scope: scope.trim() }));
 }
 
-/** What is known of each origin. One without a scope is taken for the same id in any scope. */
+/** A map with origins as keys. An origin without a scope matches the same id in any scope. */
 export class OriginMap<Value> {
   readonly #exact = new Map<string, Value>();
   readonly #inAnyScope = new Map<string, Value>();

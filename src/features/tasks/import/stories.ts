@@ -1,11 +1,11 @@
-import { type Datum, requireTitle } from './data.ts';
+import { type DataNode, requireTitle } from './data-node.ts';
 import type { BacklogItem } from './item.ts';
 
 const NAMED_PRIORITIES = ['critical', 'high', 'medium', 'low'];
 
 /** The user stories of a `prd.json`, most urgent first. */
-export function readStories(prd: Datum): BacklogItem[] {
-  // Every PRD counts from US-001, and those of one project differ by branch.
+export function readStories(prd: DataNode): BacklogItem[] {
+  // Every PRD numbers its stories from US-001, so the branch or name tells one PRD's stories from another's.
   const scope = ['branchName', 'name', 'project'].map((key) => prd.field(key).line()).find(Boolean) ?? '';
   const stories = prd
     .field('userStories')
@@ -13,7 +13,7 @@ export function readStories(prd: Datum): BacklogItem[] {
     .map((story) => ({ story, id: story.field('id').line(), rank: rankOf(story), item: itemOf(story, scope) }));
   const byId = new Map<string, BacklogItem>();
   for (const { story, id, item } of stories.filter(({ id }) => id !== '')) {
-    if (byId.has(id.toLowerCase())) throw story.refusal(`${id} is the id of two stories`, 'Give one another id.');
+    if (byId.has(id.toLowerCase())) throw story.error(`${id} is the id of two stories`, 'Give one another id.');
     byId.set(id.toLowerCase(), item);
   }
   for (const { story, item } of stories.filter(({ item }) => !item.isFinished)) {
@@ -21,13 +21,13 @@ export function readStories(prd: Datum): BacklogItem[] {
     item.after = waits.texts().map((id) => {
       const awaited = byId.get(id.toLowerCase());
       if (awaited) return awaited;
-      throw waits.refusal(`"dependsOn" names ${id}, which is no story of this file`, `Name a story, or remove ${id}.`);
+      throw waits.error(`"dependsOn" names ${id}, which is no story of this file`, `Name a story, or remove ${id}.`);
     });
   }
   return stories.sort((one, other) => one.rank - other.rank).map(({ item }) => item);
 }
 
-function itemOf(story: Datum, scope: string): BacklogItem {
+function itemOf(story: DataNode, scope: string): BacklogItem {
   const id = story.field('id').line();
   const criteria = story.field('acceptanceCriteria').texts();
   return {
@@ -41,7 +41,7 @@ function itemOf(story: Datum, scope: string): BacklogItem {
 }
 
 /** Lower goes first. Agents that write these files also use `P1` and words. */
-function rankOf(story: Datum): number {
+function rankOf(story: DataNode): number {
   const priority = story.field('priority');
   const text = priority.line().toLowerCase();
   if (NAMED_PRIORITIES.includes(text)) return NAMED_PRIORITIES.indexOf(text);

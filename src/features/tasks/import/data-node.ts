@@ -15,12 +15,12 @@ const NO = /^(?:false|no|n|off|0|)$/i;
 const NULL = /^(?:null|~)$/i;
 
 /** Pasted terminal output has colour codes, which would be left as stray digits. */
-export function uncoloured(text: string): string {
+export function withoutColours(text: string): string {
   return text.replace(/(?!\s)\p{Cc}\[[\d;]*m/gu, '');
 }
 
-/** A value in a JSON or YAML file, which can say where it stands. */
-export class Datum {
+/** A value in a JSON or YAML file. It knows its path, so that an error can give its line. */
+export class DataNode {
   readonly #value: unknown;
   readonly #path: Path;
   readonly #source: Source;
@@ -44,25 +44,25 @@ export class Datum {
   }
 
   /** `dependsOn`, `depends_on` and `Depends-On` are one key. */
-  field(name: string): Datum {
+  field(name: string): DataNode {
     const bare = (key: string) => key.toLowerCase().replace(/[\s_-]/g, '');
     const entries = this.isRecord ? Object.entries(this.#value as object) : [];
     const [key, value] = entries.find(([key]) => bare(key) === bare(name)) ?? [name, null];
-    return new Datum(value, [...this.#path, key], this.#source);
+    return new DataNode(value, [...this.#path, key], this.#source);
   }
 
-  /** One value alone is a list of one. */
-  list(): Datum[] {
+  /** A single value counts as a list of one. */
+  list(): DataNode[] {
     const value = this.#value;
-    if (Array.isArray(value)) return value.map((one, at) => new Datum(one, [...this.#path, at], this.#source));
+    if (Array.isArray(value)) return value.map((one, at) => new DataNode(one, [...this.#path, at], this.#source));
     return this.isAbsent || value === '' ? [] : [this];
   }
 
   text(): string {
     const value = this.#value;
-    if (this.isRecord) throw this.#wrong('text', 'Put it in quotes.');
+    if (this.isRecord) throw this.#wrongType('text', 'Put it in quotes.');
     if (this.isList) return this.texts().join('\n');
-    return value === null ? '' : uncoloured(`${value as string | number | boolean}`);
+    return value === null ? '' : withoutColours(`${value as string | number | boolean}`);
   }
 
   line(): string {
@@ -77,29 +77,29 @@ export class Datum {
 
   flag(): boolean {
     const text = this.line().replace(NULL, '');
-    if (!YES.test(text) && !NO.test(text)) throw this.#wrong('true or false', 'Write one of the two.');
+    if (!YES.test(text) && !NO.test(text)) throw this.#wrongType('true or false', 'Write one of the two.');
     return YES.test(text);
   }
 
   number(): number | null {
     const text = this.line().replace(NULL, '');
-    if (Number.isNaN(Number(text))) throw this.#wrong('a number', 'Write one, such as 1, or leave it out.');
+    if (Number.isNaN(Number(text))) throw this.#wrongType('a number', 'Write one, such as 1, or leave it out.');
     return text === '' ? null : Number(text);
   }
 
-  refusal(problem: string, fix: string): UserError {
+  error(problem: string, fix: string): UserError {
     const { name, lineOf } = this.#source;
     return new UserError(`${name}:${lineOf(this.#path)}: ${problem}.`, fix);
   }
 
-  #wrong(wanted: string, fix: string): UserError {
+  #wrongType(wanted: string, fix: string): UserError {
     const key = this.#path.findLast((step) => typeof step === 'string');
-    return this.refusal(`"${key}" must be ${wanted}, not ${gist(JSON.stringify(this.#value), 60)}`, fix);
+    return this.error(`"${key}" must be ${wanted}, not ${gist(JSON.stringify(this.#value), 60)}`, fix);
   }
 }
 
-export function requireTitle(entry: Datum, fix: string): string {
+export function requireTitle(entry: DataNode, fix: string): string {
   const title = entry.field('title').line();
-  if (title === '') throw entry.refusal('this item has no "title"', fix);
+  if (title === '') throw entry.error('this item has no "title"', fix);
   return title;
 }

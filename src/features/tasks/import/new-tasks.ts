@@ -10,16 +10,16 @@ import { comparable, ORIGIN_LABEL, OriginMap, originNote, originsIn } from './or
 
 export const DESCRIPTION_CHARS = 8000;
 
-/** An unfinished item on its way into the plan, as plain data. */
-export interface Arrival {
+/** An unfinished item to import. It is plain data, because it may be sent to a live run. */
+export interface ImportItem {
   origin: Origin;
   title: string;
   notes: string[];
   after: Origin[];
 }
 
-/** The unfinished items. One without an id is known by a digest of its title, and by how many share that. */
-export function arrivalsOf(items: readonly BacklogItem[], digest: (text: string) => string): Arrival[] {
+/** An item without an id is identified by a digest of its title, with a count if several have that title. */
+export function unfinishedItems(items: readonly BacklogItem[], digest: (text: string) => string): ImportItem[] {
   const seen = new Map<string, number>();
   const byTitle = ({ title }: BacklogItem): Origin => {
     const id = `item ${digest(comparable(title))}`;
@@ -45,35 +45,35 @@ function notesOf({ description, details }: BacklogItem): string[] {
     .map((note) => (note.startsWith(ORIGIN_LABEL) ? `note: ${note}` : note));
 }
 
-interface Intake {
+interface NewTasks {
   tasks: NewTask[];
-  /** How many the plan has already. */
+  /** How many items the plan has already. */
   present: number;
-  /** How many it had once, and has no more. */
-  departed: number;
+  /** How many items were imported before, and are no longer in the plan. */
+  removed: number;
 }
 
-/** The tasks to add for the arrivals that are new: neither in the plan nor among those that came `earlier`. */
-export function sortArrivals(
-  arrivals: readonly Arrival[],
+/** Makes a task for each item that is neither in the plan nor among those that were imported `earlier`. */
+export function newTasksFor(
+  items: readonly ImportItem[],
   plan: Plan,
   { earlier, highestUsed }: { earlier: readonly Origin[]; highestUsed: number },
-): Intake {
+): NewTasks {
   const { known, titled } = indexOf(plan);
   const past = new OriginMap<true>();
   for (const origin of earlier) past.set(origin, true);
-  const fresh = new Map<string, Arrival>();
-  const counts = { present: 0, departed: 0 };
-  for (const arrival of arrivals) {
-    const task = known.get(arrival.origin) ?? titled.get(comparable(arrival.title))?.shift();
+  const fresh = new Map<string, ImportItem>();
+  const counts = { present: 0, removed: 0 };
+  for (const item of items) {
+    const task = known.get(item.origin) ?? titled.get(comparable(item.title))?.shift();
     if (task) {
-      known.set(arrival.origin, task);
+      known.set(item.origin, task);
       counts.present++;
-    } else if (past.get(arrival.origin)) counts.departed++;
+    } else if (past.get(item.origin)) counts.removed++;
     else {
       const id = idFromNumber(highestUsed + fresh.size + 1);
-      known.set(arrival.origin, { id, state: 'open' });
-      fresh.set(id, arrival);
+      known.set(item.origin, { id, state: 'open' });
+      fresh.set(id, item);
     }
   }
   const unfinished = (origin: Origin) => {
@@ -90,23 +90,22 @@ export function sortArrivals(
   return { tasks, ...counts };
 }
 
-/** The plan's tasks by origin, and by title those that were written by hand or have lost their note. */
+/** Indexes the plan's tasks by origin. Those that were written by hand or have lost their note are indexed by title. */
 function indexOf(plan: Plan) {
   const known = new OriginMap<Pick<Task, 'id' | 'state'>>();
   const titled = groupBy(plan.tasks, (task) => {
     const [origin] = originsIn(task.source);
-
     if (origin) known.set(origin, task);
     return origin ? null : comparable(task.title);
   });
   return { known, titled };
 }
 
-/** In the file's own terms, since the tasks' ids mean nothing to the user yet. */
-function refuseCircles(tasks: readonly NewTask[], arrivals: ReadonlyMap<string, Arrival>): void {
+/** The error names the items by their ids in the file, since the new task ids mean nothing to the user yet. */
+function refuseCircles(tasks: readonly NewTask[], items: ReadonlyMap<string, ImportItem>): void {
   const waits = tasks.map(({ id, after }) => ({ id, title: id, after }));
   const [circle] = planProblems(addTasks(parsePlan(''), waits, 'last'), () => true);
   if (!circle) return;
-  const named = circle.message.replace(/\bT\d+\b/g, (id) => arrivals.get(id)?.origin.id ?? id);
+  const named = circle.message.replace(/\bT\d+\b/g, (id) => items.get(id)?.origin.id ?? id);
   throw new UserError(named.replace('after: is', 'The backlog is'), 'Nothing was imported.');
 }
