@@ -10,13 +10,14 @@ export class AcceptedFailures {
   readonly #byCommand: Map<string, string[]>;
   #isUnsaved = false;
   readonly exists: boolean;
-  /** The user asked for today's failing tests to be accepted, and no list exists yet. */
-  isOpen = false;
+  #acceptsAny: boolean;
 
-  constructor(root: string) {
+  /** `acceptsToday`: the user asked to accept the tests that fail now. That counts only if no list exists yet. */
+  constructor(root: string, { acceptsToday = false } = {}) {
     this.#file = join(root, LAYOUT.acceptedFailures);
     const text = readIfPresent(this.#file);
     this.exists = text !== null;
+    this.#acceptsAny = acceptsToday && !this.exists;
     this.#byCommand = parse(text ?? '{}');
   }
 
@@ -24,16 +25,23 @@ export class AcceptedFailures {
     return [...this.#byCommand.values()].flat();
   }
 
+  /** From now on only the listed tests may fail. Returns whether any test could until now. */
+  stopAccepting(): boolean {
+    const wasAccepting = this.#acceptsAny;
+    this.#acceptsAny = false;
+    return wasAccepting;
+  }
+
   concerns(command: string): boolean {
-    return this.isOpen || this.#byCommand.has(command);
+    return this.#acceptsAny || this.#byCommand.has(command);
   }
 
   covers(command: string, failed: readonly string[]): boolean {
     const accepted = new Set(this.#byCommand.get(command));
-    return failed.length > 0 && (this.isOpen || failed.every((name) => accepted.has(name)));
+    return failed.length > 0 && (this.#acceptsAny || failed.every((name) => accepted.has(name)));
   }
 
-  /** These, which `covers` allowed, are all that still fail. */
+  /** Shrinks the list to the tests that still fail, all of which `covers` has allowed. */
   narrowTo(command: string, failed: readonly string[]): void {
     const names = [...new Set(failed)].sort();
     if (names.length === (this.#byCommand.get(command)?.length ?? 0)) return;

@@ -1,20 +1,25 @@
-import type { Check } from '../kernel/check.ts';
+import type { ChangedFile, Check } from '../kernel/check.ts';
 import { oneAtATime } from '../kernel/one-at-a-time.ts';
-import type { ChangedFile } from '../kernel/ports.ts';
 import { affectsDetection, detectChecks } from './detect/index.ts';
 
 /** The checks in force. They can be added to during a run, and never removed. */
 export class CheckList {
   readonly #fromCommand: (run: string) => Check;
-  /** A check that could be detected at start, and is not configured, is one that the user left out. */
+  /** Every command that was configured or detectable at the start. If the user left one out, it must not come back. */
   readonly #seen: Set<string>;
   readonly #exclusively = oneAtATime();
   current: readonly Check[];
 
-  constructor(root: string, configured: readonly Check[], fromCommand: (run: string) => Check) {
+  /** With none configured and `detects` set, the checks are those that the project's files suggest. */
+  constructor(
+    root: string,
+    configured: readonly Check[],
+    fromCommand: (run: string) => Check,
+    { detects = true } = {},
+  ) {
     this.#fromCommand = fromCommand;
     const detected = detectChecks(root);
-    this.current = configured.length > 0 ? configured : detected.map(fromCommand);
+    this.current = configured.length > 0 || !detects ? configured : detected.map(fromCommand);
     this.#seen = new Set([...detected, ...configured.map(({ run }) => run)]);
   }
 
@@ -27,9 +32,9 @@ export class CheckList {
     return { ...(this.current.find((check) => check.run === run) ?? this.#fromCommand(run)), paths: [] };
   }
 
-  /** The checks that these changes to manifests bring with them. */
-  broughtBy(files: readonly ChangedFile[], root: string): Check[] {
-    // A first test file can be all that a project lacked.
+  /** The checks that can be detected only now that these files have changed. */
+  addedBy(files: readonly ChangedFile[], root: string): Check[] {
+    // In a project with no checks, a first test file is enough to make one detectable.
     if (this.current.length > 0 && !files.some(({ path }) => affectsDetection(path))) return [];
     return detectChecks(root)
       .filter((run) => !this.#seen.has(run))

@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import type { Check, Finding } from '../kernel/check.ts';
-import type { Change } from '../kernel/ports.ts';
-import type { Workspace } from '../kernel/workspace.ts';
+import type { Change, ChangedFile, Check, FileDiff, Finding } from '../kernel/check.ts';
 import { readIfPresent } from '../system/files.ts';
 import { findTampering, mayWeakenChecks } from './tamper/index.ts';
 import { SCRIPT_FILES, scopeOfChecks } from './tamper/scope.ts';
@@ -11,7 +9,7 @@ export async function tamperingIn(
   { files }: Change,
   root: string,
   checks: readonly Check[],
-  workspace: Pick<Workspace, 'readChanges'>,
+  workspace: { readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]> },
 ): Promise<Finding[]> {
   const changedScripts = await workspace.readChanges(files.filter(({ path }) => SCRIPT_FILES.includes(path)));
   const scope = scopeOfChecks(

@@ -1,11 +1,11 @@
+import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { counted, listed, paragraphs } from '../formats/wording.ts';
-import type { Check, Finding } from '../kernel/check.ts';
-import type { CheckpointData } from '../kernel/checkpoint.ts';
+import type { Change, ChangedFile, Check, Finding } from '../kernel/check.ts';
 import { type CheckStatus, type Journal, note } from '../kernel/events.ts';
-import { type Change, type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
+import { type Failure, failure } from '../kernel/ports.ts';
 import type { Command, Environment } from '../system/command.ts';
 import type { AcceptedFailures } from './accepted-failures.ts';
 import type { CheckList } from './check-list.ts';
@@ -13,50 +13,94 @@ import type { TestNames } from './results/report.ts';
 import { type CheckRun, runCheck } from './run-check.ts';
 
 const ENGINE_COMMAND_TIMEOUT_MS = 10 * 60_000;
-const TIMEOUT_FOR_EACH_MEASURED_MS = 3;
+const TIMEOUT_FACTOR = 3;
 const NO_TESTS: TestNames = { failed: [], passed: [] };
 
-export interface VerifierPorts {
-  root: string;
-  checks: CheckList;
-  accepted: AcceptedFailures;
+/** The folder in which checks run. */
+export interface CheckFolder {
+  setup: { root: string; redact: (text: string) => string };
   journal: Journal;
-  memory: Pick<CheckpointData, 'passed' | 'reported'>;
-  env(taskId: string | undefined): Environment;
+  env(role: string, taskId?: string): Environment;
   logFile(name: string): string;
-  /** Whether an agent has changed the last good commit, through some other verifier. */
-  hasAgentsCode?(): boolean;
-  redact: (text: string) => string;
-  /** `null` where the run is unconfined. */
-  confine: ((command: Command) => Command) | null;
+  /** What puts a command in the sandbox, or `null` where the run is unconfined. */
+  confiner(): Promise<((command: Command) => Command) | null>;
 }
 
-interface Occasion {
+/** What is known of earlier runs of the checks. A build keeps it in the checkpoint. */
+export interface CheckMemory {
+  /** The commands that passed on one tree. */
+  passed: { tree: string; checks: Record<string, Measured> };
+  /** The tests that ran on the last good commit, for each command with accepted failures. */
+  reported: Record<string, string[]>;
+}
+
+export interface VerifierOptions {
+  checks: CheckList;
+  accepted: AcceptedFailures;
+  /** The role that the checks are told. */
+  role?: string;
+  /** Where the logs go, in place of the run's folder. */
+  logFolder?: string;
+  memory?: CheckMemory;
+  /** Called whenever the memory describes the last good commit. */
+  remember?(memory: CheckMemory): void;
+  /** Whether the folder holds an agent's code although this verifier has verified no change. */
+  hasAgentsCode?(): boolean;
+}
+
+interface Measured {
+  durationMs: number;
+  tests: number | null;
+}
+
+/** The tree that checks are run on, and the task that they are run for. */
+interface Subject {
   tree: string;
   taskId?: string;
   signal: AbortSignal;
 }
 
-const unconfined = (command: Command) => command;
-
 /** Runs the checks on a tree. A pass on that tree is remembered; a failure never is. */
 export class Verifier {
-  readonly #ports: VerifierPorts;
+  readonly checks: CheckList;
+  readonly accepted: AcceptedFailures;
+  readonly #folder: CheckFolder;
+  readonly #options: VerifierOptions;
+  readonly #memory: CheckMemory;
   readonly #failedOn = new Set<string>();
   readonly #durations = new Map<string, number>();
-  /** What the last verified change brings, should it land. */
+  /** What was learned from the last verified change. It takes effect if that change lands. */
   #pending = { added: [] as Check[], results: new Map<string, TestNames>(), skipped: false, checked: false };
-  /** The checks that were red at the last baseline. */
-  protected failing: readonly Check[] = [];
+  #failing: readonly Check[] = [];
 
-  constructor(ports: VerifierPorts) {
-    this.#ports = ports;
+  constructor(folder: CheckFolder, options: VerifierOptions) {
+    this.checks = options.checks;
+    this.accepted = options.accepted;
+    this.#folder = folder;
+    this.#options = options;
+    this.#memory = options.memory ?? { passed: { tree: '', checks: {} }, reported: {} };
+  }
+
+  /** The same checks in a worktree. It starts with no passes, since a worktree may lack something that they need. */
+  inWorktree(folder: CheckFolder, hasAgentsCode: () => boolean): Verifier {
+    const memory = { passed: { tree: '', checks: {} }, reported: this.#memory.reported };
+    return new Verifier(folder, { ...this.#options, memory, hasAgentsCode });
+  }
+
+  /** The checks that failed at the last baseline. */
+  get failing(): readonly Check[] {
+    return this.#failing;
+  }
+
+  /** Changes whenever a landing adds a check or shrinks the accepted failures. Earlier verdicts are then out of date. */
+  get rules(): string {
+    return `${this.checks.current.length} ${this.accepted.names.length}`;
   }
 
   /** How long an agent's own command may run, so that it can run the checks too. */
   get commandTimeoutMs(): number {
     const measured = [...this.#durations.values()].reduce((sum, ms) => sum + ms, 0);
-    return Math.ceil(Math.max(ENGINE_COMMAND_TIMEOUT_MS, measured * TIMEOUT_FOR_EACH_MEASURED_MS));
+    return Math.ceil(Math.max(ENGINE_COMMAND_TIMEOUT_MS, measured * TIMEOUT_FACTOR));
   }
 
   /**
@@ -67,14 +111,15 @@ export class Verifier {
     return [...this.#pending.results].flatMap(([command, { failed, passed }]) => {
       if (failed.length === 0) return [];
       const ran = new Set([...passed, ...failed]);
-      const gone = this.#ports.memory.reported[command]?.filter((name) => !ran.has(name)) ?? [];
+      const gone = this.#memory.reported[command]?.filter((name) => !ran.has(name)) ?? [];
       const text = `${command} no longer runs ${counted(gone.length, 'test')}, and may have stopped at an accepted failure: ${listed(gone, 10)}`;
       return gone.length > 0 ? [{ path: '', text }] : [];
     });
   }
 
+  /** Runs every check on the last good commit, whose tree this is. */
   async baseline(tree: string, signal: AbortSignal): Promise<Failure | null> {
-    const { checks, accepted, journal, memory } = this.#ports;
+    const { checks, accepted } = this;
     const failures = new Map<Check, Failure>();
     const startedAt = performance.now();
     this.#pending.results.clear();
@@ -82,25 +127,23 @@ export class Verifier {
       const red = await this.#judgeAtBaseline(check, { tree, signal });
       if (red) failures.set(check, red);
     }
-    this.failing = [...failures.keys()];
-    this.#narrowAccepted();
-    const wasOpen = accepted.isOpen;
-    accepted.isOpen = false;
+    this.#failing = [...failures.keys()];
+    this.#keepResults();
+    const wasAccepting = accepted.stopAccepting();
     if (signal.aborted || checks.current.length === 0) return null;
 
-    const tests = Object.values(memory.passed.tree === tree ? memory.passed.checks : {}).flatMap(
-      ({ tests }) => tests ?? [],
-    );
+    const { passed } = this.#memory;
+    const tests = Object.values(passed.tree === tree ? passed.checks : {}).flatMap(({ tests }) => tests ?? []);
     const durationMs = performance.now() - startedAt;
     const names = this.failing.map(({ name }) => name);
-    journal.record({
+    this.#folder.journal.record({
       type: 'baseline',
       failing: names,
       accepted: [...this.#pending.results.values()].reduce((sum, { failed }) => sum + failed.length, 0),
       tests: tests.length > 0 ? Math.max(...tests) : null,
       durationMs,
     });
-    if (wasOpen && failures.size > 0) {
+    if (wasAccepting && failures.size > 0) {
       throw new UserError(
         `No failing tests could be named for ${listed(names)}, so that failure cannot be accepted.`,
         `Have the check write JUnit, TAP or JSON results, and set its "results" in ${LAYOUT.config}. Or leave out --accept-failures, and it is mended first.`,
@@ -118,14 +161,15 @@ export class Verifier {
     return false;
   }
 
+  /** Runs the task's own checks and then the general ones. With `skipNone`, the `paths` of a check are ignored. */
   async verify(
     change: Change,
     task: { checks: readonly string[]; skipNone: boolean },
     signal: AbortSignal,
   ): Promise<Failure | null> {
-    const { checks } = this.#ports;
-    const occasion = { tree: change.tree, taskId: change.taskId, signal };
-    const added = checks.broughtBy(change.files, this.#ports.root);
+    const { checks } = this;
+    const subject = { tree: change.tree, taskId: change.taskId, signal };
+    const added = checks.addedBy(change.files, this.#folder.setup.root);
     const general = [...checks.current, ...added].filter(({ run }) => !task.checks.includes(run));
     const due = general.filter((check) => task.skipNone || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
@@ -133,83 +177,87 @@ export class Verifier {
 
     for (const check of general) if (!due.includes(check)) this.#finish(check, 'skipped');
     for (const check of [...task.checks.map((run) => checks.own(run)), ...due]) {
-      const red = await this.#judge(check, occasion, { mayAccept: due.includes(check) });
+      const red = await this.#judge(check, subject, { mayAccept: due.includes(check) });
       if (red) return red;
     }
     return null;
   }
 
+  /** Whether any of a task's own checks fails on the last good commit. */
   async failsBefore(
     tree: string,
     task: { id: string; checks: readonly string[] },
     signal: AbortSignal,
   ): Promise<boolean> {
-    const { checks, memory, confine } = this.#ports;
-    for (const check of task.checks.map((run) => checks.own(run))) {
-      if (memory.passed.tree === tree && Object.hasOwn(memory.passed.checks, check.run)) continue;
-      const run = await checks.inTurn(check, () =>
-        this.#run(check, { tree, taskId: task.id, signal }, confine ?? unconfined),
-      );
-      if (!run.passed) return true;
+    for (const check of task.checks.map((run) => this.checks.own(run))) {
+      if (this.#rememberedPass(check, tree)) continue;
+      if (!(await this.#run(check, { tree, taskId: task.id, signal })).passed) return true;
     }
     return false;
   }
 
+  /** Whether any general check would be run on these changes. */
   hasChecksFor(files: readonly ChangedFile[]): boolean {
-    const { checks, root } = this.#ports;
-    return checks.current.length > 0 || checks.broughtBy(files, root).length > 0;
+    return this.checks.current.length > 0 || this.checks.addedBy(files, this.#folder.setup.root).length > 0;
   }
 
+  /** Call this when the last verified change has landed. Says whether it had any check, and whether any was skipped. */
   landed(): { checked: boolean; skipped: boolean } {
-    const { checks, journal } = this.#ports;
+    const { checks } = this;
     const { added, skipped, checked } = this.#pending;
     const hadChecks = checks.current.length > 0;
     checks.add(added);
     if (added.length > 0) {
       const keep = hadChecks ? ` To keep that after this run, add it to "checks" in ${LAYOUT.config}.` : '';
-      note(journal, `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`);
+      note(this.#folder.journal, `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`);
     }
-    this.#narrowAccepted();
+    this.#keepResults();
     return { checked, skipped };
   }
 
-  #narrowAccepted(): void {
-    const { accepted, memory } = this.#ports;
+  #keepResults(): void {
+    const { reported } = this.#memory;
     for (const [command, { failed, passed }] of this.#pending.results) {
-      accepted.narrowTo(command, failed);
-      if (failed.length > 0) memory.reported[command] = [...passed, ...failed];
-      else delete memory.reported[command];
+      this.accepted.narrowTo(command, failed);
+      if (failed.length > 0) reported[command] = [...passed, ...failed];
+      else delete reported[command];
     }
+    this.#options.remember?.(this.#memory);
+  }
+
+  #rememberedPass({ run }: Check, tree: string): Measured | undefined {
+    const { passed } = this.#memory;
+    return passed.tree === tree && Object.hasOwn(passed.checks, run) ? passed.checks[run] : undefined;
   }
 
   /** No agent can mend a check that only the sandbox breaks, so that is found out before anything is spent. */
-  async #judgeAtBaseline(check: Check, occasion: Occasion): Promise<Failure | null> {
-    const { confine, accepted } = this.#ports;
-    const red = await this.#judge(check, occasion, { mayAccept: true });
+  async #judgeAtBaseline(check: Check, subject: Subject): Promise<Failure | null> {
+    const red = await this.#judge(check, subject, { mayAccept: true });
     // Later in a run the tree holds an agent's code, which never runs unconfined.
-    if (!red || !confine || this.#pending.checked || this.#ports.hasAgentsCode?.() || occasion.signal.aborted)
-      return red;
-    const outside = await this.#run(check, occasion, unconfined);
-    if (!outside.passed && !accepted.covers(check.run, outside.tests?.failed ?? [])) return red;
-    const again = await this.#judge(check, occasion, { mayAccept: true });
-    if (!again || occasion.signal.aborted) return again;
+    const hasAgentsCode = this.#pending.checked || this.#options.hasAgentsCode?.();
+    if (!red || hasAgentsCode || subject.signal.aborted || !(await this.#folder.confiner())) return red;
+    const outside = await this.#run(check, subject, { isConfined: false });
+    if (!outside.passed && !this.accepted.covers(check.run, outside.tests?.failed ?? [])) return red;
+    const again = await this.#judge(check, subject, { mayAccept: true });
+    if (!again || subject.signal.aborted) return again;
     throw new UserError(
       `The check "${check.name}" fails only in the sandbox, where it can write to the repository, temporary folders and package caches: ${again.summary}`,
       `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or pass --sandbox off.`,
     );
   }
 
-  async #judge(check: Check, occasion: Occasion, { mayAccept }: { mayAccept: boolean }): Promise<Failure | null> {
-    const { memory, accepted, confine } = this.#ports;
-    const { tree, signal } = occasion;
+  async #judge(check: Check, subject: Subject, { mayAccept }: { mayAccept: boolean }): Promise<Failure | null> {
+    const { accepted } = this;
+    const memory = this.#memory;
+    const { tree, signal } = subject;
     if (memory.passed.tree !== tree) memory.passed = { tree, checks: {} };
-    const remembered = Object.hasOwn(memory.passed.checks, check.run) && memory.passed.checks[check.run];
+    const remembered = this.#rememberedPass(check, tree);
     if (remembered) {
       this.#pending.results.set(check.run, NO_TESTS);
       return this.#finish(check, 'cached', remembered);
     }
     for (let retriesLeft = check.retries; ; retriesLeft--) {
-      const run = await this.#ports.checks.inTurn(check, () => this.#run(check, occasion, confine ?? unconfined));
+      const run = await this.#run(check, subject);
       const measured = { durationMs: run.durationMs, tests: run.testCount };
       const failed = run.passed ? [] : (run.tests?.failed ?? []);
       if (run.passed || (mayAccept && accepted.covers(check.run, failed))) {
@@ -224,22 +272,23 @@ export class Verifier {
     }
   }
 
-  #run(check: Check, { taskId, signal }: Occasion, wrap: (command: Command) => Command): Promise<CheckRun> {
-    const { root, journal, accepted, redact } = this.#ports;
-    const logFile = this.#ports.logFile('check');
-    journal.record({ type: 'check-started', name: check.name, log: logFile });
-    const env = this.#ports.env(taskId);
-    return runCheck(check, { cwd: root, env, logFile, redact, signal, wrap, readTests: accepted.concerns(check.run) });
+  #run(check: Check, { taskId, signal }: Subject, { isConfined = true } = {}): Promise<CheckRun> {
+    const folder = this.#folder;
+    const { root: cwd, redact } = folder.setup;
+    return this.checks.inTurn(check, async () => {
+      const wrap = (isConfined && (await folder.confiner())) || ((command: Command) => command);
+      const { logFolder } = this.#options;
+      const logFile = logFolder ? join(logFolder, 'check') : folder.logFile('check');
+      folder.journal.record({ type: 'check-started', name: check.name, log: logFile });
+      const env = folder.env(this.#options.role ?? 'build', taskId);
+      return runCheck(check, { cwd, env, logFile, redact, signal, wrap, readTests: this.accepted.concerns(check.run) });
+    });
   }
 
-  #finish(
-    check: Check,
-    status: CheckStatus,
-    measured: { durationMs: number; tests: number | null } = { durationMs: 0, tests: null },
-  ): null {
-    const isGeneral = this.#ports.checks.current.some(({ run }) => run === check.run);
+  #finish(check: Check, status: CheckStatus, measured: Measured = { durationMs: 0, tests: null }): null {
+    const isGeneral = this.checks.current.some(({ run }) => run === check.run);
     if (isGeneral && status !== 'skipped') this.#durations.set(check.run, measured.durationMs);
-    this.#ports.journal.record({ type: 'check-finished', name: check.name, status, ...measured });
+    this.#folder.journal.record({ type: 'check-finished', name: check.name, status, ...measured });
     return null;
   }
 }

@@ -35,7 +35,7 @@ export interface Session {
   /** `null` when there is nobody to ask. */
   dialogue: Dialogue | null;
   /** How to go on with a run that ends early, where the same command would start afresh. */
-  wayOn?: string;
+  resumeHint?: string;
   /** Stands in for whatever engine the settings name. */
   engine?: Engine;
   /** More engines that the settings may name. */
@@ -44,3 +44,17 @@ export interface Session {
 
 /** Enough to find the project and its runs. */
 export type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+
+/** What a build is asked beyond the settings. A loop's record stores these. */
+export interface BuildOptions {
+  /** `null` for as many as it takes. */
+  attempts: number | null;
+  /** Ids; one entry may hold several, with commas. */
+  tasks?: readonly string[];
+  specs?: readonly string[];
+  acceptFailures?: boolean;
+  trustChanges?: boolean;
+  worktree?: boolean;
+  branch?: string;
+  pr?: boolean;
+}

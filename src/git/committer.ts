@@ -1,29 +1,40 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { gist } from '../formats/wording.ts';
-import { type ChangedFile, type Failure, failure } from '../kernel/ports.ts';
+import type { ChangedFile } from '../kernel/check.ts';
+import { type Failure, failure, type Landed } from '../kernel/ports.ts';
 import { type Environment, userFolder } from '../system/command.ts';
-import { statOf } from '../system/file-contents.ts';
-import { withTempFolder } from '../system/files.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
 import { ProcessTree } from '../system/processes/tree.ts';
 import type { Sandbox } from '../system/sandbox/sandbox.ts';
-import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently } from './git.ts';
+import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently, REFLOG_MARK } from './git.ts';
+import { addToIndex, stageSeparately, unstage, withSeparateIndex } from './staging.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
 const HOOK_OUTPUT_CHARS = 4000;
 const STOPPED = 143;
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+const COMMIT = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace'];
 
-export const AMEND = [...NO_HOOKS, 'commit', '--quiet', '--amend', '--allow-empty', '--cleanup=whitespace'];
+/** Hooks run the agent's code, so they get the agent's environment and sandbox. */
+type HookLimits = () => Promise<{ env?: Environment; sandbox: Sandbox | null }>;
 
-/** Hooks run the agent's code, so they get its limits. */
-type HookLimits = () => { env?: Environment; sandbox: Sandbox | null };
+/** The commit that HEAD is at. */
+export interface HeadCommit {
+  id: string;
+  tree: string;
+  /** `null` for a repository's first commit. */
+  parent: string | null;
+  /** `null` on a detached HEAD. */
+  branch: string | null;
+  message: string;
+  files: Landed['files'];
+}
 
-/** Makes commits under the user's hooks and signing. */
+/** Makes commits under the user's hooks and signing. Only `landing/` decides whether a commit of work may stay. */
 export class Committer {
   readonly #git: Git;
   readonly #hookLimits: HookLimits;
@@ -33,31 +44,28 @@ export class Committer {
     this.#hookLimits = hookLimits;
   }
 
-  /** Commits the index. Returns what a hook said when it refused, else `null`. */
-  commitIndex(paragraphs: readonly string[], signal: AbortSignal): Promise<string | null> {
-    return this.#commit(['--allow-empty', ...paragraphs.flatMap((text) => ['--message', text])], undefined, signal);
+  /** Commits only these files. Returns what a hook said when it refused, else `null`. */
+  async commitFiles(files: readonly ChangedFile[], subject: string, signal: AbortSignal): Promise<string | null> {
+    await stageSeparately(this.#git, files);
+    const separate = new Committer(withSeparateIndex(this.#git), this.#hookLimits);
+    const refusal = await separate.commit(subject, signal);
+    // The usual index still has the old text of what was committed.
+    if (refusal === null)
+      await unstage(
+        this.#git,
+        [...files, ...(await this.readHead()).files].map(({ path }) => path),
+      );
+    return refusal;
   }
 
-  /** Commits these files and no others. Returns what a hook said when it refused, else `null`. */
-  async commitFiles(files: readonly ChangedFile[], subject: string, signal: AbortSignal): Promise<string | null> {
-    const stat = (path: string) => statOf(join(this.#git.top, path));
-    const isOnDisk = (path: string) => stat(path)?.isDirectory() === false && !isBehindLink(this.#git, path);
-    // After `git rm --cached` an ignored file is deleted yet still there, and a commit that named it would take it back.
-    const letGo = new Set(files.flatMap(({ path, status }) => (status === 'deleted' && isOnDisk(path) ? path : [])));
-    const paths = files.map(({ path }) => path).filter((path) => !letGo.has(path));
-    // One that was added and then deleted stays in the index for now, or git would not know its name.
-    await addToIndex(this.#git, paths.filter(stat));
-    // git misreads a file that a folder or a link has displaced, and drops it anyway for what took its place.
-    const named = paths.filter((path) => !stat(path)?.isDirectory() || !paths.some((p) => p.startsWith(`${path}/`)));
-    const hidden = paths.filter((path) => isBehindLink(this.#git, path)).map((path) => `:(exclude,literal)${path}`);
-    const pathspecs = [pathList(named), ...hidden].join('\0');
-    const only = ['--only', ...(letGo.size > 0 ? ['--allow-empty'] : [])];
-    const refusal = await this.#commit([...only, '--message', subject, ...PATHS_ON_STDIN], pathspecs, signal);
-    const leaveOut = (empty: string) =>
-      this.#git.runOnPaths([`--work-tree=${empty}`, ...AMEND, '--no-edit'], [...letGo]);
-    if (refusal !== null) await this.#git.runOnPaths(['reset', '--quiet'], paths);
-    else if (letGo.size > 0) await withTempFolder(leaveOut);
-    return refusal;
+  /** Commits the index with no hook. */
+  async commitWithoutHooks(message: string): Promise<void> {
+    await this.#git.run([...NO_HOOKS, ...COMMIT, '--file=-'], message);
+  }
+
+  /** Makes a repository's first commit, with no file in it. */
+  async commitNothing(subject: string): Promise<void> {
+    await this.#git.run([...NO_HOOKS, ...COMMIT, '--only', '--message', subject]);
   }
 
   /**
@@ -75,24 +83,46 @@ export class Committer {
 
   /** Gives HEAD another message, which no hook may edit. Returns the new commit. */
   async reword(message: string): Promise<string> {
-    await this.#git.run([...AMEND, '--only', '--file=-'], message);
-    return this.#git.run(['rev-parse', 'HEAD']);
+    await this.#git.run([...NO_HOOKS, ...COMMIT, '--amend', '--only', '--file=-'], message);
+    return this.#git.head();
   }
 
-  async #commit(args: readonly string[], input: string | undefined, signal: AbortSignal): Promise<string | null> {
+  /** Moves HEAD to a commit that was made earlier on the same parent, and then withdrawn. */
+  async reinstate({ id, parent }: HeadCommit): Promise<void> {
+    await this.#git.run(['update-ref', '-m', `${REFLOG_MARK}: checked`, 'HEAD', id, parent ?? '']);
+  }
+
+  commitTree(tree: string, parents: readonly string[], message: string): Promise<string> {
+    return commitTree(this.#git, tree, parents, message);
+  }
+
+  async readHead(): Promise<HeadCommit> {
+    const [output, branch] = await Promise.all([
+      this.#git.run(['diff-tree', '-r', '-z', '--root', '--always', '--numstat', '--format=%H %T %P%x00%B', 'HEAD']),
+      this.#git.currentBranch(),
+    ]);
+    const [header = '', message = '', ...records] = output.split('\0');
+    const [id = '', tree = '', parent] = header.split(' ');
+    const files = records
+      .map((record) => /^\n?(\S+)\t(\S+)\t(.+)$/s.exec(record) ?? [])
+      .flatMap(([, added, removed, path]) =>
+        path ? [{ path, added: Number(added) || 0, removed: Number(removed) || 0 }] : [],
+      );
+    return { id, tree, parent: parent || null, branch, message, files };
+  }
+
+  /** Commits the index. Returns what a hook said when it refused, else `null`. */
+  async commit(message: string, signal: AbortSignal): Promise<string | null> {
     const [hooksDir, signs] = await Promise.all([this.#git.hooksDir(), this.#git.signsCommits()]);
     const hasHooks = COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
-    const { env: hookEnv, sandbox } = this.#hookLimits();
-    const commit = this.#git.command(['commit', '--quiet', '--cleanup=whitespace', ...args]);
+    const { env: hookEnv, sandbox } = await this.#hookLimits();
+    const commit = this.#git.command([...COMMIT, '--message', message]);
     const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
     // gpg takes locks in its own folder when it signs.
     const writable = [userFolder(env, 'GNUPGHOME', '.gnupg')].filter((folder) => existsSync(folder));
     const command = hasHooks && sandbox ? sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
-    const result = await patiently(
-      command,
-      hasHooks || signs ? { input, timeoutMs: HOOK_TIMEOUT_MS, signal } : { input },
-    );
+    const result = await patiently(command, hasHooks || signs ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {});
     if (result.exitCode === 0) return null;
     const said = this.#git.redact(`${result.stdout}${result.stderr}`).trim();
     if (isFatal(result) && !signal.aborted) throw gitFailed('commit', said);
@@ -110,17 +140,7 @@ export function refusedByHook(said: string): Failure {
   return failure(`a git hook refused the commit: ${gist(lastLines, 200)}`, output, 'git-hook');
 }
 
-/** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
-export async function addToIndex(git: Git, paths: readonly string[]): Promise<void> {
-  // git refuses to look behind a link, even to see that the files of the folder that it replaced have gone.
-  for (const isGone of [true, false]) {
-    const names = paths.flatMap((path) => (isBehindLink(git, path) === isGone ? `${path}\0` : [])).join('');
-    const removal = isGone ? '--force-remove' : '--remove';
-    if (names) await git.run(['update-index', '--add', removal, '--replace', '-z', '--stdin'], names);
-  }
-}
-
-function isBehindLink(git: Git, path: string): boolean {
-  const folder = dirname(path);
-  return folder !== '.' && (statOf(join(git.top, folder))?.isSymbolicLink() || isBehindLink(git, folder));
+/** Makes a commit that no ref points to and no hook sees. */
+export function commitTree(git: Git, tree: string, parents: readonly string[], message: string): Promise<string> {
+  return git.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), '-m', message, tree]);
 }

@@ -1,7 +1,6 @@
 import { join, posix } from 'node:path';
 import { clip, plainText } from '../formats/text.ts';
-import type { FileDiff } from '../kernel/check.ts';
-import type { ChangedFile } from '../kernel/ports.ts';
+import type { ChangedFile, FileDiff } from '../kernel/check.ts';
 import { contentOf, statOf } from '../system/file-contents.ts';
 import { type Git, PLAIN_PATCH } from './git.ts';
 
@@ -50,4 +49,19 @@ export async function readDiff(
 
 function asText(content: string): string {
   return content.includes('\0') ? '' : plainText(content);
+}
+
+/** The whole patch between two commits, or only a table of its files. */
+export function patchBetween(
+  git: Git,
+  from: string,
+  to: string,
+  { asSummary }: { asSummary: boolean },
+): Promise<string> {
+  return git.run(['diff', ...PLAIN_PATCH, ...(asSummary ? ['--stat'] : []), from, to, '--']);
+}
+
+/** Whether any file in HEAD holds this text. */
+export async function isTextCommitted(git: Git, text: string): Promise<boolean> {
+  return (await git.attempt(['grep', '--quiet', '--fixed-strings', '-f', '-', 'HEAD'], { input: text })).exitCode === 0;
 }

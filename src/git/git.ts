@@ -35,7 +35,8 @@ export class Git {
   #hooksDir: Promise<string> | undefined;
   #signsCommits: Promise<boolean> | undefined;
 
-  constructor({ top, gitDir }: Repository, env: Environment, redact = (text: string) => text) {
+  /** With `indexFile`, its commands use that index and leave the repository's own alone. */
+  constructor({ top, gitDir }: Repository, env: Environment, redact = (text: string) => text, indexFile?: string) {
     const program = findProgram('git', env);
     if (!program) throw new UserError('git is not on your PATH.', 'Install git, then try again.', EXIT.failed);
     this.top = top;
@@ -43,7 +44,16 @@ export class Git {
     this.redact = redact;
     this.#program = program;
     const own = Object.entries(env).filter(([name]) => !LEFT_BY_GIT.test(name));
-    this.#env = { ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: '0', GIT_REFLOG_ACTION: REFLOG_MARK };
+    this.#env = {
+      ...Object.fromEntries(own),
+      GIT_INDEX_FILE: indexFile,
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_REFLOG_ACTION: REFLOG_MARK,
+    };
+  }
+
+  withIndex(indexFile: string): Git {
+    return new Git(this, this.#env, this.redact, indexFile);
   }
 
   command(args: readonly string[]): Command {
@@ -75,6 +85,10 @@ export class Git {
   /** The commit that a ref names, or `null`. */
   resolve(ref: string): Promise<string | null> {
     return this.query(['rev-parse', '--verify', '--quiet', ref]);
+  }
+
+  head(): Promise<string> {
+    return this.run(['rev-parse', 'HEAD']);
   }
 
   /** `null` on a detached HEAD. */
@@ -121,7 +135,7 @@ export function isFatal({ exitCode }: Captured): boolean {
   return exitCode === FATAL;
 }
 
-/** For git's own errands. A hook there would run an agent's code outside the sandbox. */
+/** For commands that need no hook. A hook there would run an agent's code outside the sandbox. */
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 /** For a patch as git alone makes it, whatever programs the user has set up to show one. */

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import type { CommitRef } from '../kernel/events.ts';
 import { parsePlan } from '../plan/parse.ts';
 import { TRAILERS } from '../plan/trailers.ts';
 import { type Git, REFLOG_MARK } from './git.ts';
 
-/** Where HEAD belongs. */
+/** Where HEAD belongs: at the last good commit, on this branch or detached. */
 export interface Anchor {
   base: string;
   branch: string | null;
@@ -22,7 +23,8 @@ const OPERATIONS = [
 /** Ends the subject of a commit that stands for a task in the merge queue. */
 export const YET_TO_LAND = ', yet to land';
 
-export const OF_TASKS = ['--basic-regexp', `--grep=^${TRAILERS.task}:`];
+const MOST_COMMITS = 50;
+const OF_TASKS = ['--basic-regexp', `--grep=^${TRAILERS.task}:`];
 
 /** The git command that is halfway through, if any. */
 export function operationInProgress(git: Git): string | null {
@@ -77,15 +79,69 @@ export async function isAncestor(git: Git, ancestor: string, commit: string): Pr
 }
 
 /** Points HEAD and the branch at the anchor. The index and the files stay as they are. */
-export async function returnTo(git: Git, anchor: Anchor): Promise<void> {
+export async function returnTo(git: Git, anchor: { base: string | null; branch: string | null }): Promise<void> {
   const operation = operationInProgress(git);
   if (operation) await git.run([operation, '--quit']);
   const why = `${REFLOG_MARK}: back to the last good commit`;
-  await git.run(['update-ref', '-m', why, '--no-deref', refOf(anchor), anchor.base]);
+  // With no base the branch had no commit yet, and so did not exist.
+  const update = anchor.base === null ? ['-d', refOf(anchor)] : [refOf(anchor), anchor.base];
+  await git.run(['update-ref', '-m', why, '--no-deref', ...update]);
   if (anchor.branch !== null) await git.run(['symbolic-ref', 'HEAD', refOf(anchor)]);
 }
 
-/** Lines of `<commit> <message>`, newest first. */
-export async function listStashes(git: Git): Promise<string[]> {
-  return (await git.query(['stash', 'list', '--format=%H %gs']))?.split('\n').filter(Boolean) ?? [];
+export function mergeBase(git: Git, one: string, other: string): Promise<string | null> {
+  return git.query(['merge-base', one, other]);
+}
+
+/** What `tip` has that neither `base` nor HEAD has, oldest first. */
+export async function commitsBeyond(git: Git, base: string, tip: string): Promise<string[]> {
+  const list = await git.run(['rev-list', '--reverse', '--topo-order', '--no-merges', tip, `^${base}`, '^HEAD', '--']);
+  return list.split('\n').filter(Boolean);
+}
+
+/** The newest commit up to `tip` that landed a task, or `''`. */
+export function newestTaskCommit(git: Git, tip: string): Promise<string> {
+  return git.run(['rev-list', '-1', ...OF_TASKS, tip, '--']);
+}
+
+/** Whether a commit on the anchor's branch, later than its base, has this tree. */
+export async function hasTreeSince(git: Git, anchor: Anchor, tree: string): Promise<boolean> {
+  const trees = await git.query(['log', '--format=%T', `${anchor.base}..${refOf(anchor)}`, '--']);
+  return trees?.split('\n').includes(tree) ?? false;
+}
+
+/** Empty where git has no such commit. */
+export async function commitMessageOf(git: Git, commit: string): Promise<string> {
+  return (await git.query(['log', '-1', '--format=%B', commit, '--'])) ?? '';
+}
+
+/** The commits up to `tip` that change something in the folder `prefix`, newest first. */
+export async function commitsIn(git: Git, tip: string, prefix: string): Promise<{ commit: string; message: string }[]> {
+  const log = await git.query(['log', '-z', '--format=%H %B', tip, '--', `:(top)${prefix}`]);
+  return [...(log ?? '').matchAll(/(\w+) ([^\0]*)/g)].map(([, commit = '', message = '']) => ({ commit, message }));
+}
+
+export function pathsChangedBy(git: Git, commit: string): Promise<string[]> {
+  return git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit);
+}
+
+export function oneLineLog(git: Git): Promise<string> {
+  return git.run(['log', '--oneline', '--no-decorate']);
+}
+
+/** Gives a function that tells which commits have come since it was last called, oldest first. */
+export async function watchCommits(git: Git | null): Promise<() => Promise<CommitRef[]>> {
+  if (!git) return async () => [];
+  let head = await git.resolve('HEAD');
+  return async () => {
+    const log = await git.query(['log', `-${MOST_COMMITS}`, '--format=%H %s', head ? `${head}..HEAD` : 'HEAD', '--']);
+    const commits = [...(log ?? '').matchAll(/^(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
+    head = commits[0]?.id ?? (await git.resolve('HEAD'));
+    return commits.reverse();
+  };
+}
+
+/** Not so once git has cleaned one of them away. */
+export async function hasCommits(git: Git, commits: readonly string[]): Promise<boolean> {
+  return (await git.query(['rev-parse', ...commits.map((commit) => `${commit}^{commit}`)])) !== null;
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { counted } from '../formats/wording.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import type { Git } from './git.ts';
-import { listStashes } from './history.ts';
 
 /** Sees that none of the stashes with which the run began is lost. */
 export async function guardStashes(parts: { git: Git; journal: Journal; stashes: readonly string[] }): Promise<void> {
@@ -28,4 +27,9 @@ async function keepUnderRef(git: Git, journal: Journal, commit: string): Promise
   if ((await git.query(['update-ref', ref, commit, ''])) === null) return;
   const text = `A stash of yours was popped or dropped. If you did not do that, get it back with: git stash store ${ref}`;
   warn(journal, text);
+}
+
+/** Lines of `<commit> <message>`, newest first. */
+export async function listStashes(git: Git): Promise<string[]> {
+  return (await git.query(['stash', 'list', '--format=%H %gs']))?.split('\n').filter(Boolean) ?? [];
 }

@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../kernel/ports.ts';
+import type { ChangedFile } from '../kernel/check.ts';
 import type { Git } from './git.ts';
 
 export interface StatusEntry extends ChangedFile {

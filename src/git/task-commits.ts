@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../kernel/ports.ts';
+import type { ChangedFile } from '../kernel/check.ts';
 import type { SpecReference } from '../plan/references.ts';
 import { bodyOf, type Proof, TRAILERS, trailersIn } from '../plan/trailers.ts';
 import type { Git } from './git.ts';

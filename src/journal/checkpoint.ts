@@ -1,47 +1,87 @@
-import { join } from 'node:path';
-import { bestEffort, UserError } from '../errors.ts';
-import { blankMemory, CHECKPOINT_VERSION, type Checkpoint, type CheckpointData } from '../kernel/checkpoint.ts';
-import { readStored, writeWhole } from '../system/files.ts';
+// The format of the checkpoint, and how to read it. Only workspace/checkpoint.ts writes it.
 
-const SOON_MS = 10;
+import { join } from 'node:path';
+import type { CheckMemory } from '../checks/verifier.ts';
+import { UserError } from '../errors.ts';
+import type { Failure } from '../kernel/ports.ts';
+import { readStored } from '../system/files.ts';
+
+export const CHECKPOINT_VERSION = 1;
+
+/** A digest of each changed file, by its path from the top of the repository. */
+export type Fingerprints = Record<string, string>;
+
+/** An attempt that has begun and not ended. If a new run finds one, the run that wrote it has died. */
+export interface InFlight {
+  runId: string;
+  /** The trusted plan when the attempt began. */
+  plan: string;
+  /** `null` in a planning pass. */
+  build: { taskId: string; base: string; branch: string | null } | null;
+}
+
+/** A task that has been tried, and is neither landed nor parked. */
+export interface Underway {
+  taskId: string;
+  attempts: number;
+  /** Attempts in a row that changed nothing. */
+  idleAttempts: number;
+  lastFailure: Failure | null;
+  /** Whether its own check failed before any work; absent if that was not tried. */
+  failedBefore?: boolean;
+  /** Its uncommitted files. */
+  work: Fingerprints;
+}
+
+export function untried(taskId: string, knownFailure: Failure | null = null): Underway {
+  return { taskId, attempts: 0, idleAttempts: 0, lastFailure: knownFailure, work: {} };
+}
+
+/** A task that has been tried and is in no workspace now. Its work, if it has any, is under `ref`. */
+export type SavedWork = Omit<Underway, 'work'> & { ref: string | null };
+
+/** What one run leaves for the next in the same checkout. These keys are stored, so they keep their names. */
+export interface CheckpointData extends CheckMemory {
+  inFlight: InFlight | null;
+  underway: Underway | null;
+  shelved: readonly SavedWork[];
+  /** The worktrees of a parallel run. If a new run finds any, the run that used them has died. */
+  workers: readonly string[];
+  /** The commit that the branch is being moved to. `taskId` is empty if the commit lands no task. */
+  advancing: { commit: string; taskId: string } | null;
+  highestId: number;
+  /** The user's own files that changed while an agent ran. */
+  unconfirmed: readonly string[];
+  /** Untracked files that the checks wrote. */
+  checkOutput: readonly string[];
+}
+
+export const EMPTY_CHECKPOINT: Readonly<CheckpointData> = {
+  inFlight: null,
+  underway: null,
+  shelved: [],
+  workers: [],
+  advancing: null,
+  highestId: 0,
+  unconfirmed: [],
+  checkOutput: [],
+  passed: { tree: '', checks: {} },
+  reported: {},
+};
 
 export function checkpointFile(stateDir: string): string {
   return join(stateDir, 'checkpoint.json');
 }
 
-export function loadCheckpoint(stateDir: string): Checkpoint {
+export function readCheckpoint(stateDir: string): Readonly<CheckpointData> {
   const file = checkpointFile(stateDir);
-  const data: CheckpointData = {
-    inFlight: null,
-    underway: null,
-    shelved: [],
-    workers: [],
-    advancing: null,
-    highestId: 0,
-    unconfirmed: [],
-    checkOutput: [],
-    ...blankMemory(),
-    ...stored(file),
-  };
-  let pending: NodeJS.Timeout | undefined;
-  const save = () => {
-    clearTimeout(pending);
-    writeWhole(file, JSON.stringify({ v: CHECKPOINT_VERSION, data }));
-  };
-  return {
-    data,
-    save,
-    saveSoon() {
-      clearTimeout(pending);
-      // The next save reports a failure.
-      pending = setTimeout(() => bestEffort(save), SOON_MS);
-    },
-  };
-}
-
-function stored(file: string): Partial<CheckpointData> {
   const fix = 'Delete it. If a run was cut off, first untick the task that it was working on.';
   const { v = 0, data = {} } = readStored<{ v: number; data: CheckpointData }>(file, fix) ?? {};
   if (v > CHECKPOINT_VERSION) throw new UserError(`${file} is from a newer vralphy.`, 'Update vralphy.');
-  return data;
+  return { ...EMPTY_CHECKPOINT, ...data };
+}
+
+/** The last good commit of a checkout whose run is, or died, in the middle of a task. Its branch may be at an agent's commit. */
+export function lastGoodCommit(stateDir: string): string | null {
+  return readCheckpoint(stateDir).inFlight?.build?.base ?? null;
 }

@@ -4,13 +4,9 @@ import { findProject, type Project, projectAt, stateDirOf } from '../config/proj
 import type { Whereabouts } from '../config/session.ts';
 import { UserError } from '../errors.ts';
 import { listed } from '../formats/wording.ts';
-import { refuseAgent } from '../run/control/inside-run.ts';
-import type { Message } from '../run/messages.ts';
-import type { Environment } from '../system/command.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
-import { sendToRun } from './inbox.ts';
-import { type Loop, Loops } from './loop-record.ts';
+import { type Loop, LoopRecords } from './loop-record.ts';
 import { readHeader } from './reader.ts';
 import { listRuns, type RunFolder } from './runs.ts';
 import type { Present } from './status.ts';
@@ -23,7 +19,7 @@ export interface KeptRun extends RunFolder {
 /** This checkout's runs and those of the project's loops, oldest first. */
 export function allRuns({ cwd, env }: Whereabouts): KeptRun[] {
   const project = findProject(cwd);
-  const loops = project.repository && new Loops(project.repository, env);
+  const loops = project.repository && new LoopRecords(project.repository);
   const ofLoops = loops?.all().flatMap((loop) => listRuns(loops.folderOf(loop)).map((run) => ({ ...run, loop })));
   const byId = new Map<string, KeptRun>(ofLoops?.map((run) => [run.id, run]));
   // In a loop's worktree, the checkout's own runs are the loop's.
@@ -32,8 +28,8 @@ export function allRuns({ cwd, env }: Whereabouts): KeptRun[] {
 }
 
 /** The loop whose worktree this project is in, if there is one. */
-export function loopAt({ repository }: Project, env: Environment): Loop | undefined {
-  return repository ? new Loops(repository, env).all().findLast(({ top }) => top === repository.top) : undefined;
+export function loopAt({ repository }: Project): Loop | undefined {
+  return repository ? new LoopRecords(repository).all().findLast(({ top }) => top === repository.top) : undefined;
 }
 
 /** Where a run's plan and specs are: in its loop's worktree while that exists, and otherwise in this checkout. */
@@ -101,10 +97,4 @@ export function runToControl(where: Whereabouts, name?: string): RunFolder | und
   if (live.length > 1)
     throw new UserError(`Several runs are live: ${listed(live.map(({ id }) => id))}.`, 'Name one with --run.');
   return live[0];
-}
-
-/** The run's answer, or `null` if it has ended or cannot take the message now. */
-export function tell(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
-  refuseAgent(where);
-  return sendToRun(run, message, () => isLive(run));
 }

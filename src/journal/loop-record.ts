@@ -1,11 +1,9 @@
 import { join } from 'node:path';
 import type { ProjectRepository } from '../config/project.ts';
-import type { Session } from '../config/session.ts';
+import type { BuildOptions, Session } from '../config/session.ts';
 import { UserError } from '../errors.ts';
-import type { BuildOptions } from '../features/build/build.ts';
 import { listed } from '../formats/wording.ts';
-import { Git } from '../git/git.ts';
-import type { Held } from '../landing/item.ts';
+import type { Fault } from '../kernel/events.ts';
 import type { Environment } from '../system/command.ts';
 import { namesInFolder, readStored, writeWhole } from '../system/files.ts';
 import type { ProcessIdentity } from '../system/identity.ts';
@@ -29,7 +27,7 @@ export interface Loop {
   /** What `resume` goes on with. */
   invocation: { options: BuildOptions; flags: Session['flags']; variables: Environment };
   process: ProcessIdentity | null;
-  /** Its commits that a merge has landed, or found needless. */
+  /** Its commits that a merge has landed, or has found to be needless. */
   settled: string[];
   /** Those that the last merge held back. */
   held: Held[];
@@ -39,14 +37,20 @@ export interface Loop {
   events: { at: number; what: 'merge' | 'discarded' | 'pruned'; text: string }[];
 }
 
+/** A commit that a merge did not land, and why. */
+export interface Held {
+  commit: string;
+  subject: string;
+  reason: string;
+  fault?: Fault;
+}
+
 /** The records of a project's loops. They are in git's common folder, so they outlive any worktree. */
-export class Loops {
-  readonly git: Git;
+export class LoopRecords {
   readonly #folder: string;
   readonly #prefix: string;
 
-  constructor(repository: ProjectRepository, env: Environment) {
-    this.git = new Git(repository, env);
+  constructor(repository: ProjectRepository) {
     this.#folder = join(commonDirOf(repository), 'vralphy', 'loops');
     this.#prefix = repository.prefix;
   }

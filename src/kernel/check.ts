@@ -23,6 +23,17 @@ export interface FileDiff {
   after: string;
 }
 
+/** The path is relative to the project. */
+export type ChangedFile = Pick<FileDiff, 'path' | 'status'>;
+
+/** Work that has been staged as a git tree. */
+export interface Change {
+  taskId?: string;
+  tree: string;
+  /** Every file that differs from the base, except the plan. */
+  files: ChangedFile[];
+}
+
 /** A sign that a change may have made the checks pass without earning it. */
 export interface Finding {
   path: string;

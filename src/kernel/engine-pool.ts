@@ -37,7 +37,7 @@ interface Slot {
 /** The agents in order of preference, and the one policy for each class of engine failure. */
 export class EnginePool {
   readonly #slots: [Slot, ...Slot[]];
-  readonly #meter: Meter;
+  readonly meter: Meter;
   readonly #journal: Journal;
   readonly #clock: Clock;
   #lastUsed: Slot;
@@ -47,7 +47,7 @@ export class EnginePool {
     const slotFor = (agent: Agent): Slot => ({ agent, away: null, failuresFromTheStart: 0 });
     this.#slots = [slotFor(first), ...rest.map(slotFor)];
     this.#lastUsed = this.#slots[0];
-    this.#meter = meter;
+    this.meter = meter;
     this.#journal = ports.journal;
     this.#clock = ports.clock;
   }
@@ -55,11 +55,11 @@ export class EnginePool {
   /** `waited` tells the caller that the world may have changed since it last looked. */
   async waitForAgent(signal: AbortSignal): Promise<'ready' | 'waited' | Stop> {
     if (signal.aborted) return INTERRUPTED;
-    const limit = this.#meter.limitReached();
+    const limit = this.meter.limitReached();
     if (limit) return limit;
     const { away } = this.#nextSlot();
     if (!away || away.until <= this.#clock.now()) return 'ready';
-    const deadline = this.#meter.deadline;
+    const deadline = this.meter.deadline;
     if (deadline !== null && away.until >= deadline) {
       return { ...PAST_DEADLINE, message: `No engine is free before the deadline: ${away.why}.` };
     }
@@ -78,7 +78,7 @@ export class EnginePool {
       this.#lastUsed = slot;
     }
     const awayBefore = slot.away;
-    const result = await this.#meter.charge(async (share) =>
+    const result = await this.meter.charge(async (share) =>
       judgedByItsTraces(await slot.agent.run(request, share, signal), request),
     );
     if (signal.aborted) return INTERRUPTED;
@@ -122,9 +122,9 @@ export class EnginePool {
       case 'no-start':
         return this.#backOff(slot, failure.kind, failure, isNews);
       case 'budget':
-        return this.#meter.budgetStop();
+        return this.meter.budgetStop();
       case 'aborted':
-        return this.#meter.limitReached() ?? INTERRUPTED;
+        return this.meter.limitReached() ?? INTERRUPTED;
       case 'context':
       case 'refusal':
       case 'crash':
@@ -133,7 +133,7 @@ export class EnginePool {
         return { kind: 'answer', result };
       case undefined:
         if (isNews) slot.away = null;
-        if (!this.#meter.isBlindTo(result.usage)) return { kind: 'answer', result };
+        if (!this.meter.isBlindTo(result.usage)) return { kind: 'answer', result };
         return stop(
           'budget',
           `${label} did not report what it used, so the budget cannot be enforced.`,
@@ -147,7 +147,7 @@ export class EnginePool {
     const { firstMs, longestMs, tries } = BACKOFF[cause];
     const failures = slot.away?.cause === cause ? slot.away.failures + Number(isNews) : 1;
     const usesAttempt = cause === 'no-start';
-    if (failures >= tries || (usesAttempt && this.#meter.outOfAttempts)) {
+    if (failures >= tries || (usesAttempt && this.meter.outOfAttempts)) {
       const what = usesAttempt ? 'could not start' : `stayed out of reach for ${failures} calls`;
       return stop('engine-failed', `${label} ${what}: ${failure.message}`, failure.fix ?? 'Run: vralphy doctor');
     }

@@ -7,7 +7,7 @@ export const PAST_DEADLINE = stop('deadline', 'The deadline ended the run.', RUN
 
 /** What a run may still use: attempts, money, tokens and time. */
 export class Meter {
-  readonly #limits: Limits;
+  readonly limits: Limits;
   readonly #clock: Clock;
   #attempts = 0;
   readonly #spent = { usd: 0, tokens: 0 };
@@ -17,16 +17,16 @@ export class Meter {
   workers = 1;
 
   constructor(limits: Limits, clock: Clock) {
-    this.#limits = limits;
+    this.limits = limits;
     this.#clock = clock;
   }
 
   get outOfAttempts(): boolean {
-    return this.#limits.attempts !== null && this.#attempts >= this.#limits.attempts;
+    return this.limits.attempts !== null && this.#attempts >= this.limits.attempts;
   }
 
   get deadline(): number | null {
-    return this.#limits.until;
+    return this.limits.until;
   }
 
   useAttempt(): void {
@@ -41,11 +41,11 @@ export class Meter {
   async charge(call: (share: Allowance) => Promise<AgentResult>): Promise<AgentResult> {
     const takers = Math.max(1, this.workers - this.#shares.size);
     const shareOf = (key: 'usd' | 'tokens') => {
-      const limit = this.#limits[key];
+      const limit = this.limits[key];
       const promised = [...this.#shares].reduce((sum, share) => sum + (share[key] ?? 0), 0);
       return limit === null ? null : (limit - this.#spent[key] - promised) / takers;
     };
-    const share = { usd: shareOf('usd'), tokens: shareOf('tokens'), until: this.#limits.until };
+    const share = { usd: shareOf('usd'), tokens: shareOf('tokens'), until: this.limits.until };
     this.#shares.add(share);
     const result = await call(share).finally(() => this.#shares.delete(share));
     // A call that died before it could report is taken to have cost as much as the dearest so far.
@@ -60,13 +60,13 @@ export class Meter {
 
   /** Whether a limit would go unenforced because this report lacks its figure. */
   isBlindTo(usage: Usage): boolean {
-    const { usd, tokens } = this.#limits;
+    const { usd, tokens } = this.limits;
     return (usd !== null && usage.costUsd === null) || (tokens !== null && usage.tokens === null);
   }
 
   /** The limit that forbids another engine call, if any. */
   limitReached(): Stop | null {
-    const { usd, tokens, until } = this.#limits;
+    const { usd, tokens, until } = this.limits;
     if (until !== null && this.#clock.now() >= until) return PAST_DEADLINE;
     return this.#spent.usd >= (usd ?? Infinity) || this.#spent.tokens >= (tokens ?? Infinity)
       ? this.budgetStop()
@@ -74,7 +74,7 @@ export class Meter {
   }
 
   budgetStop(): Stop {
-    const { usd, tokens } = this.#limits;
+    const { usd, tokens } = this.limits;
     const budgets = [usd !== null && `$${usd}`, tokens !== null && `${tokens} tokens`].filter(Boolean);
     return stop('budget', `The budget of ${budgets.join(' or ')} is used up.`, RUN_AGAIN);
   }

@@ -1,5 +1,4 @@
 import type { AgentRequest, AgentResult } from './agent.ts';
-import type { FileDiff } from './check.ts';
 import type { Fault, Limits, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
@@ -32,30 +31,14 @@ export function failure(summary: string, detail = '', fault?: Fault): Failure {
   return { kind: 'failed', summary, detail, fault };
 }
 
-/** The path is relative to the project. */
-export type ChangedFile = Pick<FileDiff, 'path' | 'status'>;
-
-/** Work that an agent claims is done, fixed as a git tree. */
-export interface Change {
-  kind: 'change';
-  taskId: string;
-  tree: string;
-  /** All but the plan. */
-  files: ChangedFile[];
-  subject: string;
-  trailers: string;
-  /** Aborts when work that this change is built on turns out not to land. */
-  outdated?: AbortSignal;
-}
-
 export interface Landed {
   kind: 'landed';
   commit: string;
-  added: number;
-  removed: number;
+  /** The lines that it added to and removed from each file. Paths are from the top of the repository. */
+  files: { path: string; added: number; removed: number }[];
 }
 
-/** The work may be good, but only a person can clear its way. */
+/** The work may be good, but it cannot land until a person has removed an obstacle. */
 export interface Obstructed {
   kind: 'obstructed';
   text: string;
@@ -72,27 +55,20 @@ export type Outcome =
   /** The step was cut off through no fault of the agent's. */
   | { kind: 'unfinished' };
 
-/** `null` lets the change through. */
-export type Gate = (change: Change, signal: AbortSignal) => Promise<Failure | Obstructed | Stop | null>;
-
-/** What passed is no longer what would land: a check or a hook changed the tree, or the branch has moved. */
-export type Superseded = { kind: 'rewritten' } | { kind: 'outdated' };
-
-export interface Landing {
-  /** Where changes queue: waits for those ahead. `false` voids the gates' verdict, as they judged another tree. */
-  awaitTurn?(hasPassed: boolean): Promise<boolean>;
-  land(change: Change, signal: AbortSignal): Promise<Outcome | Superseded>;
-}
-
 /** One engine call and what follows from it. Once `begin` has returned a request, `settle` is called exactly once. */
 export interface Step {
   kind: 'step';
   task?: TaskRef;
-  begin(): Promise<AgentRequest | Stop>;
-  /** Reads what the agent left. It is called again when its change is superseded. */
-  collect(result: AgentResult): Promise<Change | Outcome>;
-  gates: readonly Gate[];
+  /** `null` means that the step was not started, and that the workflow should be asked for one again. */
+  begin(): Promise<AgentRequest | Stop | null>;
+  /** Reads what the agent left and, where that is work to commit, lands it. */
+  judge(result: AgentResult): Promise<Outcome | Stop>;
   settle(outcome: Outcome): Promise<void>;
+}
+
+/** The same step with another `begin` and `settle`. A spread would lose the methods of a class. */
+export function wrapStep(step: Step, ends: Pick<Step, 'begin' | 'settle'>): Step {
+  return { kind: 'step', task: step.task, judge: (result) => step.judge(result), ...ends };
 }
 
 export interface Workflow {

@@ -1,11 +1,18 @@
-/** A change's place in the merge queue. */
-export class Place {
+// The order in which changes land. Each is checked on top of all those ahead of it, as though they had landed, so the
+// checks of several can run at the same time.
+//
+// Invariant: a change keeps its place only while every change ahead of it keeps the tree that it offered. When one
+// drops out or changes, all those behind it lose their places and join again.
+
+import type { Journal } from '../kernel/events.ts';
+
+class Place {
   readonly taskId: string;
   /** The place that this one is built on; `null` for the branch itself. */
   behind: Place | null;
   readonly lost = new AbortController();
-  /** A commit with the tree that it means to land, made when first asked for; `null` if it left before it had one. */
-  candidate = deferred<(() => Promise<string>) | null>();
+  /** Makes a commit with the tree that it means to land; `null` if it left before it had one. */
+  offered = deferred<(() => Promise<string>) | null>();
   readonly hasLanded = deferred<boolean>();
 
   constructor(taskId: string, behind: Place | null) {
@@ -14,31 +21,26 @@ export class Place {
   }
 }
 
-/**
- * The order in which changes land. Each is checked on top of all those ahead of it, as though they had landed, so the
- * checks of several run side by side. When one drops out, those behind it lose their places and queue again.
- */
 export class MergeQueue {
   #places: Place[] = [];
-  #chores: (() => Promise<void>)[] = [];
-  #choresDone: Promise<void> = Promise.resolve();
+  #waitingJobs: (() => Promise<void>)[] = [];
+  #jobsDone: Promise<void> = Promise.resolve();
 
   async enter(taskId: string): Promise<Place> {
     const place = new Place(taskId, this.#places.at(-1) ?? null);
     this.#places.push(place);
-    await this.#choresDone;
+    await this.#jobsDone;
     return place;
   }
 
-  /** The tasks that will land first, if all goes well. */
   aheadOf(place: Place): string[] {
     return this.#places.slice(0, Math.max(0, this.#places.indexOf(place))).map(({ taskId }) => taskId);
   }
 
-  /** Its tree is about to change, so nothing can stay built on it. */
+  /** The tree of this place is about to change, so nothing can stay built on it. */
   revise(place: Place): void {
     if (this.#places.includes(place)) this.#dropFrom(this.#places.indexOf(place) + 1);
-    place.candidate = deferred();
+    place.offered = deferred();
   }
 
   async leave(place: Place, hasLanded: boolean): Promise<void> {
@@ -48,29 +50,85 @@ export class MergeQueue {
       place.behind = null;
       place.hasLanded.resolve(true);
     } else if (index >= 0) this.#dropFrom(index);
-    await this.#doChores();
+    await this.#runJobs();
   }
 
-  /** Does something that moves the branch: now if no change is built on it, else once none is. */
-  async whenEmpty(chore: () => Promise<void>): Promise<void> {
-    this.#chores.push(chore);
-    await this.#doChores();
+  /** Runs a job that moves the branch: now if the queue is empty, and otherwise as soon as it is. */
+  async whenEmpty(job: () => Promise<void>): Promise<void> {
+    this.#waitingJobs.push(job);
+    await this.#runJobs();
   }
 
   #dropFrom(index: number): void {
     for (const place of this.#places.splice(index)) {
       place.lost.abort();
-      place.candidate.resolve(null);
+      place.offered.resolve(null);
       place.hasLanded.resolve(false);
     }
   }
 
-  async #doChores(): Promise<void> {
+  async #runJobs(): Promise<void> {
     if (this.#places.length > 0) return;
-    const done = this.#chores.splice(0).reduce((earlier, chore) => earlier.then(chore), this.#choresDone);
+    const done = this.#waitingJobs.splice(0).reduce((earlier, job) => earlier.then(job), this.#jobsDone);
     // A failure is for this caller to report, and must not fail every later one.
-    this.#choresDone = done.catch(() => {});
+    this.#jobsDone = done.catch(() => {});
     await done;
+  }
+}
+
+/** One landing's use of the queue, over all its tries. */
+export class Ticket {
+  readonly taskId: string;
+  readonly #queue: MergeQueue;
+  readonly #journal: Journal;
+  #place: Place | null = null;
+
+  constructor(queue: MergeQueue, taskId: string, journal: Journal) {
+    this.taskId = taskId;
+    this.#queue = queue;
+    this.#journal = journal;
+  }
+
+  /** The tasks that will land first, if all goes well. */
+  get ahead(): string[] {
+    return this.#place ? this.#queue.aheadOf(this.#place) : [];
+  }
+
+  /** Aborts when the place is lost. */
+  get lost(): AbortSignal {
+    return this.#place?.lost.signal ?? AbortSignal.abort();
+  }
+
+  /** Keeps its place or takes a new one. Returns a commit of the work just ahead, or `null` if it is first in line. */
+  async join(): Promise<string | null> {
+    for (;;) {
+      if (this.#place && !this.lost.aborted) this.#queue.revise(this.#place);
+      else this.#place = await this.#queue.enter(this.taskId);
+      const makeCommit = this.ahead.length > 0 ? await this.#place.behind?.offered.promise : null;
+      if (!this.lost.aborted) return makeCommit?.() ?? null;
+    }
+  }
+
+  /** Lets the next in line build on this work. The commit is made only if one asks for it. */
+  offer(makeCommit: () => Promise<string>): void {
+    let commit: Promise<string> | undefined;
+    this.#place?.offered.resolve(() => (commit ??= makeCommit()));
+  }
+
+  /** Waits for all that is ahead. Returns whether that has landed, so that the work was checked on the right tree. */
+  async waitForTurn(hasPassed: boolean): Promise<boolean> {
+    const place = this.#place;
+    if (!place || this.lost.aborted) return false;
+    const { taskId, ahead } = this;
+    if (ahead.length > 0) this.#journal.record({ type: 'queued', taskId, ahead });
+    // Work that has failed leaves at once, so that those behind it need not wait.
+    if (!hasPassed) await this.#queue.leave(place, false);
+    const haveOthersLanded = (await place.behind?.hasLanded.promise) ?? true;
+    return haveOthersLanded && !(hasPassed && this.lost.aborted);
+  }
+
+  async leave(hasLanded: boolean): Promise<void> {
+    if (this.#place) await this.#queue.leave(this.#place, hasLanded);
   }
 }
 

@@ -1,80 +1,108 @@
+// Every command that changes a checkout starts the same way: `openRun` takes the lock, the command opens a workspace
+// and refuses whatever it must, and `Run.execute` does the work between the journal's first and last entries.
+
 import { delimiter, join } from 'node:path';
+import type { Verifier } from '../checks/verifier.ts';
 import { usesBot } from '../config/bot-settings.ts';
 import { stateDirOf } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
+import { listSpecs } from '../config/specs.ts';
 import { asUserError, messageOf } from '../errors.ts';
-import type { TaskEdit } from '../features/tasks/changes.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist } from '../formats/wording.ts';
-import { serveInbox } from '../journal/inbox.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../journal/runs.ts';
 import { JournalWriter } from '../journal/writer.ts';
-import { type Journal, type JournalEntry, type Limits, type RunEvent, type RunHeader, warn } from '../kernel/events.ts';
-import { type LoopPorts, runLoop } from '../kernel/loop.ts';
-import { Meter } from '../kernel/meter.ts';
-import type { Workflow } from '../kernel/ports.ts';
+import { EnginePool } from '../kernel/engine-pool.ts';
+import { type Journal, type JournalEntry, type RunEvent, type RunHeader, warn } from '../kernel/events.ts';
+import { runLoop } from '../kernel/loop.ts';
+import type { Meter } from '../kernel/meter.ts';
+import type { Agent, Workflow } from '../kernel/ports.ts';
+import { costOf, INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
 import { RUN_AGAIN, type Stop, stop } from '../kernel/stop.ts';
 import { mainScript, packagePath } from '../package-files.ts';
-import type { PlanFile } from '../plan/plan-file.ts';
+import type { Plan } from '../plan/parse.ts';
+import { countTasks } from '../plan/task-counts.ts';
 import { systemClock } from '../system/clock.ts';
 import type { Environment } from '../system/command.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
 import { ownIdentity } from '../system/identity.ts';
 import { keepAwake } from '../system/keep-awake.ts';
-import type { Sandbox } from '../system/sandbox/sandbox.ts';
 import { startWatchdog } from '../system/watchdog.ts';
+import type { RunContext } from '../workspace/workspace.ts';
+import type { EngineList, ResolvedEngine } from './agents/engines.ts';
 import { serveQuestions } from './ask/channel.ts';
-import { AskDesk } from './ask/pending-questions.ts';
+import { type AnswerListener, PendingQuestions } from './ask/pending-questions.ts';
+import { startBotProcess } from './bot/process.ts';
 import { Control } from './control/control.ts';
-import { HELD_BACK } from './hooks/hooks.ts';
+import { Hooks } from './hooks/hooks.ts';
+import { hookRunner } from './hooks/runner.ts';
+import { newAgentInbox, publishAgentInbox } from './inbox/agents.ts';
+import { type Message, serveOwnerInbox } from './inbox/owner.ts';
+import { withCheckoutLock } from './lock.ts';
 import { Lessons } from './memory/lessons.ts';
-import type { Message } from './messages.ts';
-import { type Reactions, reactionsTo } from './reactions.ts';
+import { Notifier } from './notify/notifier.ts';
 
-export const NO_LIMITS: Limits = { attempts: null, usd: null, tokens: null, until: null };
-
-/** A run's header, but for what the run knows itself. */
-export type Opening = Omit<RunHeader, 'runId' | 'process'>;
-
-/** A folder in which a run's agents and checks work. */
-export interface Ground {
-  setup: Setup;
-  run: Run;
-  journal: Journal;
-  env: Run['variables'];
-  logFile: Run['logFile'];
-  sandbox: Sandbox | null;
-  /** Absolute paths that neither agents nor checks may write. */
-  readOnly: readonly string[];
+/** What a command gives a run to do. */
+export interface Job extends Pick<RunHeader, 'workflow' | 'branch' | 'sandbox'> {
+  engines: readonly ResolvedEngine[];
+  meter: Meter;
+  verifier: Verifier;
+  plan?: Plan;
+  /** More for the journal's first entry. */
+  header?: Partial<RunHeader>;
+  work(): Promise<Stop>;
+  /** Called just before the journal's last entry, even if a hook kept `work` from starting. */
+  sumUp?(): void;
+  onEntry?(entry: JournalEntry): void;
+  /** Makes the user's edit to the plan, and returns what to tell them. `null` means that it cannot now. */
+  onEdit?(edit: object): string | null;
+  onAnswer?: AnswerListener;
 }
 
-/** A run's identity, journal and logs. Outside `conduct` it leaves no trace, and its notices go straight to the user. */
-export class Run implements Journal {
+/** Gives `work` a run that holds the checkout's lock. A live run that `handOver` gives a result for does the work instead. */
+export function openRun<Result>(
+  setup: Setup,
+  work: (run: Run) => Promise<Result>,
+  handOver?: (live: RunFolder) => Promise<Result | null>,
+): Promise<Result> {
+  return withCheckoutLock(setup, () => work(new Run(setup, { holdsLock: !setup.flags.dryRun })), handOver);
+}
+
+/** Ends a dry run, by printing what a real one would do. */
+export function endDryRun({ view }: Setup, text: string): Stop {
+  view.say('result', text);
+  return stop('finished', 'Nothing was changed.');
+}
+
+/** A run's identity, journal and logs. Outside `execute` it writes nothing, and its notices go straight to the user. */
+export class Run implements Journal, RunContext {
   readonly id = newRunId();
   readonly folder: RunFolder;
-  readonly control = new Control(this, systemClock);
-  readonly asks = new AskDesk(this);
-  /** Makes the user's edits to the plan while a build holds it. */
-  editor: ((edit: TaskEdit) => string) | null = null;
-  /** Each hears every entry as it is written. */
-  readonly listeners: ((entry: JournalEntry) => void)[] = [(entry) => this.asks.hear(entry)];
-  readonly lessons: Lessons;
   /** Its signal also aborts when the user stops the run. */
   readonly setup: Setup;
-  /** Holds the run to its limits, from the time that it is conducted. */
-  meter = new Meter(NO_LIMITS, systemClock);
-  #writer: JournalWriter | null = null;
-  #reactions: Reactions | null = null;
+  readonly holdsLock: boolean;
+  readonly control = new Control(this, systemClock);
+  readonly questions = new PendingQuestions(this, (...exchange) => this.#active?.job.onAnswer?.(...exchange));
+  readonly agentInbox: string;
+  readonly lessons: Lessons;
+  #state = INITIAL_STATE;
+  /** Present while `execute` is at work. */
+  #active: { job: Job; writer: JournalWriter; hooks: Hooks | null } | null = null;
   #files = 0;
 
-  constructor(setup: Setup) {
+  constructor(setup: Setup, { holdsLock = false } = {}) {
     this.setup = { ...setup, signal: AbortSignal.any([setup.signal, this.control.signal]) };
-    this.lessons = new Lessons(setup, this);
+    this.holdsLock = holdsLock;
     this.folder = runFolder(stateDirOf(setup, setup.env), this.id);
+    this.agentInbox = newAgentInbox(setup.env);
+    this.lessons = new Lessons(setup, this, this.agentInbox);
+  }
+
+  get state(): RunState {
+    return this.#state;
   }
 
   record(event: RunEvent): void {
-    if (this.#writer) this.#writer.record(event);
+    if (this.#active) this.#active.writer.record(event);
     else if (event.type === 'notice') this.setup.view.say(event.level, this.setup.redact(event.text));
   }
 
@@ -87,62 +115,53 @@ export class Run implements Journal {
     return join(this.folder.path, `${String(++this.#files).padStart(4, '0')}-${name}`);
   }
 
-  readonly logFile = (name: string): string => this.newFile(`${name}.log`);
-
   /** What engines, checks and hooks are told, with the running vralphy on their PATH. */
-  variables(role: string, taskId?: string, planFile: string = LAYOUT.plan): Environment {
-    const planPath = join(this.setup.root, planFile);
+  variables(role: string, taskId?: string): Environment {
     return {
       VRALPHY_RUN_ID: this.id,
       VRALPHY_ROLE: role,
-      VRALPHY_PLAN_FILE: planPath,
+      VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan),
       VRALPHY_TASK_ID: taskId,
       VRALPHY_JOURNAL: this.folder.journal,
-      VRALPHY_MEMORY_INBOX: this.lessons.inbox,
+      VRALPHY_MEMORY_INBOX: this.agentInbox,
       VRALPHY_SELF_NODE: process.execPath,
       VRALPHY_SELF_MAIN: mainScript(),
       PATH: [packagePath('templates/path'), this.setup.env.PATH ?? '/usr/bin:/bin'].join(delimiter),
     };
   }
 
-  planFile(path: string = LAYOUT.plan): PlanFile {
-    const file = join(this.setup.root, path);
-    return {
-      read: () => readIfPresent(file),
-      write(text) {
-        if (readIfPresent(file) !== text) writeWhole(file, text);
-      },
-      keepProposal: (text) => {
-        const kept = this.newFile('plan.md');
-        writeWhole(kept, this.setup.redact(text));
-        return kept;
-      },
-    };
-  }
-
-  /** Runs `work` between the journal's first and last lines, awake and watched. `sumUp` follows it, even if it never began. */
-  async conduct(opening: Opening, work: () => Promise<Stop>, sumUp?: () => void): Promise<Stop> {
-    const { redact, view, env, wayOn } = this.setup;
+  /** Does the job with its journal open, the machine kept awake, and a watchdog that cleans up if this process is killed. */
+  async execute(job: Job): Promise<Stop> {
+    const { redact, view, env, resumeHint, settings } = this.setup;
+    const header = this.#headerOf(job);
     createRun(stateDirOf(this.setup, env), this.id);
+    publishAgentInbox(this.folder, this.agentInbox);
     this.lessons.open(this.folder);
-    this.meter = new Meter(opening.limits, systemClock);
-    this.#reactions = reactionsTo(this, opening);
-    this.#writer = new JournalWriter(this.folder.journal, redact, (entry) => {
+    // A merge calls no engine, so the user's hooks and notifications have nothing to follow.
+    const callsEngines = job.engines.length > 0;
+    const hooks = callsEngines && settings.hooks.length > 0 ? this.#hooksFor(header) : null;
+    const notifier = callsEngines ? new Notifier(this.setup, this) : null;
+    const writer = new JournalWriter(this.folder.journal, redact, (entry) => {
+      this.#state = reduce(this.#state, entry);
       view.show(entry);
-      for (const hear of this.listeners) hear(entry);
+      this.questions.hear(entry);
+      job.onEntry?.(entry);
+      hooks?.observe(entry);
+      notifier?.observe(entry, this.#state);
     });
+    this.#active = { job, writer, hooks };
     const watchdog = startWatchdog({ runId: this.id, pulseFile: this.folder.pulse });
     const awake = keepAwake(env);
-    const inbox = serveInbox<Message>(this.folder, (message) => this.#answer(message));
-    const questions = serveQuestions(this.lessons.inbox, (question) => this.asks.take(question));
-    let seeOff: (() => Promise<void>) | undefined;
+    const ownerInbox = serveOwnerInbox(this.folder, (message) => this.#answer(message));
+    const questions = serveQuestions(this.agentInbox, (question) => this.questions.take(question));
+    let awaitBot: (() => Promise<void>) | undefined;
     try {
       view.offer?.(this.control);
-      this.record({ type: 'run-started', header: { ...opening, runId: this.id, process: ownIdentity() } });
-      if (usesBot(this.setup)) seeOff = (await import('./bot/process.ts')).startBotProcess(this.setup, this);
-      const working = this.#reactions?.hooks?.aroundRun(work, endingOf) ?? work();
-      const given = this.control.explain(await working.finally(sumUp));
-      const ending = wayOn ? withWayOn(given, wayOn) : given;
+      this.record({ type: 'run-started', header });
+      if (usesBot(this.setup)) awaitBot = startBotProcess(this.setup, this);
+      const working = hooks?.aroundRun(() => job.work(), endingOf) ?? job.work();
+      const given = this.control.explain(await working.finally(() => job.sumUp?.()));
+      const ending = resumeHint ? withResumeHint(given, resumeHint) : given;
       for (const text of this.control.unheard) warn(this, `No brief was left to carry this: ${gist(text, 200)}`);
       this.record({ type: 'run-ended', stop: ending });
       return ending;
@@ -150,30 +169,59 @@ export class Run implements Journal {
       this.record({ type: 'run-ended', stop: endingOf(error) });
       throw error;
     } finally {
-      inbox.close();
+      ownerInbox.close();
       questions.close();
       awake.release();
-      const watchdogExit = watchdog.stop();
-      this.#writer = null;
+      this.#active = null;
       this.lessons.close();
-      await Promise.all([watchdogExit, this.#reactions?.notifier.close(), seeOff?.()]);
+      await Promise.all([watchdog.stop(), notifier?.close(), awaitBot?.()]);
     }
   }
 
-  /** Runs a workflow as far as the user and their hooks let it go on. */
-  async loop(
-    workflow: Workflow,
-    { worker, ...own }: Pick<LoopPorts, 'pool' | 'landing'> & { worker?: number },
-    signal = this.setup.signal,
-  ): Promise<Stop> {
-    const { meter } = this;
-    const ports = { ...own, meter, journal: this.journalOf(worker) };
-    const hooked = this.#reactions?.hooks?.around(workflow, meter, worker) ?? workflow;
-    const governed = this.control.govern(hooked, meter);
-    for (;;) {
-      const ending = await runLoop(governed, ports, signal);
-      if (ending !== HELD_BACK) return ending;
-    }
+  /** A pool with one agent for each engine, in their order of preference. */
+  createPool([first, ...rest]: EngineList, meter: Meter, agentFor: (engine: ResolvedEngine) => Agent): EnginePool {
+    return new EnginePool([agentFor(first), ...rest.map(agentFor)], meter, { journal: this, clock: systemClock });
+  }
+
+  /** Runs the kernel's loop on a workflow, with the user's hooks and their pauses, stops and guidance around each step. */
+  loop(workflow: Workflow, pool: EnginePool, worker?: number, signal = this.setup.signal): Promise<Stop> {
+    const hooked = this.#active?.hooks?.around(workflow, worker) ?? workflow;
+    return runLoop(this.control.around(hooked, pool.meter), pool, signal);
+  }
+
+  #headerOf({ workflow, branch, sandbox, engines, meter, verifier, plan, header }: Job): RunHeader {
+    const { root, settings } = this.setup;
+    return {
+      runId: this.id,
+      process: ownIdentity(),
+      workflow,
+      branch,
+      sandbox,
+      limits: meter.limits,
+      agents: engines.map(({ label }) => label),
+      tasks: countTasks(plan ?? { tasks: [] }),
+      specs: plan ? listSpecs(root).length : 0,
+      timeoutMs: settings.timeout,
+      idleTimeoutMs: settings.idleTimeout,
+      checks: verifier.checks.current.map(({ name }) => name),
+      acceptedFailures: verifier.accepted.names,
+      push: false,
+      ...header,
+    };
+  }
+
+  #hooksFor({ workflow, branch, limits }: RunHeader): Hooks {
+    const { root, settings, signal } = this.setup;
+    const facts = () => ({
+      id: this.id,
+      workflow,
+      root,
+      branch,
+      tasks: this.#state.tasks,
+      costUsd: costOf(this.#state.spent),
+    });
+    const ports = { control: this.control, deadline: limits.until, run: hookRunner(this, workflow, facts) };
+    return new Hooks(settings.hooks, ports, signal);
   }
 
   #answer(message: Message): string | null {
@@ -187,16 +235,16 @@ export class Run implements Journal {
       case 'steer':
         return this.control.steer(message.text, message.keep);
       case 'answer':
-        return this.asks.answer({ ...message, text: this.setup.redact(message.text) });
+        return this.questions.answer({ ...message, text: this.setup.redact(message.text) });
       case 'edit':
-        return this.editor?.(message.edit) ?? null;
+        return this.#active?.job.onEdit?.(message.edit) ?? null;
     }
   }
 }
 
-function withWayOn(ending: Stop, wayOn: string): Stop {
+function withResumeHint(ending: Stop, hint: string): Stop {
   const { fix } = ending;
-  return { ...ending, fix: fix === RUN_AGAIN ? wayOn : fix && `${fix}\n${wayOn}` };
+  return { ...ending, fix: fix === RUN_AGAIN ? hint : fix && `${fix}\n${hint}` };
 }
 
 function endingOf(error: unknown): Stop {

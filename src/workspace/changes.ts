@@ -2,41 +2,43 @@ import { UserError } from '../errors.ts';
 import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
 import { isUnfitToAdd } from '../git/file-kinds.ts';
+import type { Git } from '../git/git.ts';
+import { filesWithUnstagedEdits } from '../git/staging.ts';
 import { isUntracked, overlookedFiles, readStatus, type Status, type StatusEntry } from '../git/status.ts';
-import type { Fingerprints } from '../kernel/checkpoint.ts';
+import type { Fingerprints } from '../journal/checkpoint.ts';
 import { fingerprint } from '../system/file-contents.ts';
-import type { Site } from './site.ts';
+import type { Checkout } from './checkout.ts';
 
 /** Whose each uncommitted change is. Paths are from the top of the repository. */
 export interface Changes {
   status: Status;
-  /** Changes that stop a build. */
+  /** The user's changes, which stop a build. */
   theirs: string[];
   /** Specs, the plan and `.vralphy/`, which a build commits first. */
   own: string[];
   /** Own files that changed while an agent ran. */
   unconfirmed: string[];
-  /** What an earlier run left of a task, as it left it. */
+  /** The partial work that an earlier run left, and that nobody has changed since. */
   partial: Fingerprints;
   /** Files that git lists as changed, though a commit of them would change nothing. */
   noise: string[];
+  /** Files marked `skip-worktree` or `assume-unchanged`. */
   overlooked: string[];
 }
 
-export async function sortChanges(site: Site): Promise<Changes> {
-  const { git, checkpoint, places } = site;
+export async function classifyChanges({ git, checkpoint, paths }: Checkout): Promise<Changes> {
   const status = await readStatus(git, { withIgnored: true });
   const left = checkpoint.data.underway?.work ?? {};
   const isWorthAdding = (path: string) =>
-    !isWithin(path, [places.prefix + LAYOUT.draft]) && !isUnfitToAdd(git.top, path);
-  const real = new Set(await withoutLineEndNoise(site, status.entries));
+    !isWithin(path, [paths.prefix + LAYOUT.draft]) && !isUnfitToAdd(git.top, path);
+  const real = new Set(await withoutLineEndNoise(git, status.entries));
   const noise = status.entries.filter((entry) => !real.has(entry)).map(({ path }) => path);
   const overlooked = await overlookedFiles(git);
   const changes: Changes = { status, theirs: [], own: [], unconfirmed: [], partial: {}, noise, overlooked };
   for (const entry of real) {
     const { path } = entry;
     if (left[path] !== undefined && left[path] === fingerprint(git.top, path)) changes.partial[path] = left[path];
-    else if (isWithin(path, places.own)) {
+    else if (isWithin(path, paths.own)) {
       if (entry.status !== 'added' || isWorthAdding(path)) changes.own.push(path);
     } else if (!isUntracked(entry) || Object.hasOwn(left, path)) changes.theirs.push(path);
   }
@@ -65,10 +67,10 @@ export function unconfirmedObstacle({ unconfirmed }: Changes): UserError | null 
 }
 
 /** With `autocrlf`, git's status lists a file whose size changed even if what would be committed did not. */
-async function withoutLineEndNoise({ git }: Site, entries: StatusEntry[]): Promise<StatusEntry[]> {
+async function withoutLineEndNoise(git: Git, entries: StatusEntry[]): Promise<StatusEntry[]> {
   const isDoubtful = ({ status, staged, submodule }: StatusEntry) =>
     status === 'modified' && !staged && submodule === 'no';
   if (!entries.some(isDoubtful)) return entries;
-  const differing = new Set(await git.paths('diff', '--name-only', '--no-relative', '--no-renames'));
+  const differing = new Set(await filesWithUnstagedEdits(git));
   return entries.filter((entry) => !isDoubtful(entry) || differing.has(entry.path));
 }

@@ -3,40 +3,49 @@ import { isWithin } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
 import { isInstalled, isRebuilt } from '../git/file-kinds.ts';
 import type { StatusEntry } from '../git/status.ts';
-import { warn } from '../kernel/events.ts';
-import type { CheckoutParts } from './checkout.ts';
+import { type Journal, warn } from '../kernel/events.ts';
+import type { CheckoutPaths } from './paths.ts';
+import type { UserFiles } from './user-files.ts';
 
-/** Names, once each, the files that the checks can see but commits will lack. */
-export class LeftOut {
-  readonly known = new Set<string>();
-  readonly #parts: CheckoutParts;
+/** Warns, once for each, of files that the checks can see but commits will lack. */
+export class LeftOutFiles {
+  readonly #named = new Set<string>();
+  readonly #paths: CheckoutPaths;
+  readonly #userFiles: UserFiles;
+  readonly #journal: Journal;
 
-  constructor(parts: CheckoutParts) {
-    this.#parts = parts;
+  constructor(paths: CheckoutPaths, userFiles: UserFiles, journal: Journal) {
+    this.#paths = paths;
+    this.#userFiles = userFiles;
+    this.#journal = journal;
   }
 
-  nameUntracked(entries: readonly StatusEntry[]): void {
-    const { userFiles, places } = this.#parts;
+  /** These need no warning. */
+  skip(names: readonly string[]): void {
+    for (const name of names) this.#named.add(name);
+  }
+
+  warnOfUntracked(entries: readonly StatusEntry[]): void {
+    const { top } = this.#paths;
     const names = entries
       .filter(({ status }) => status === 'added')
-      .map(({ path }) => (isInstalled(places.top, path) ? installedFolder(places.top, path) : path))
-      .filter((name) => !this.known.has(name) && !userFiles.isProtected(name));
-    this.#name([...new Set(names)], 'these untracked files, but');
+      .map(({ path }) => (isInstalled(top, path) ? installedFolder(top, path) : path))
+      .filter((name) => !this.#named.has(name) && !this.#userFiles.isProtected(name));
+    this.#warn([...new Set(names)], 'these untracked files, but');
   }
 
   /** A rule such as `lib/` can hide new source from git, so that the checks pass here and fail in every clone. */
-  nameIgnored(ignored: readonly string[]): void {
-    const { userFiles, places } = this.#parts;
+  warnOfIgnored(ignored: readonly string[]): void {
+    const { top, guide } = this.#paths;
     const isKnown = (path: string) =>
-      this.known.has(path) || userFiles.isLeftAsItWas(path) || isWithin(path, [posix.dirname(places.guide)]);
-    const fresh = ignored.filter((path) => !isKnown(path) && !isRebuilt(places.top, path));
-    this.#name(fresh, 'these new files, but git ignores them, so');
+      this.#named.has(path) || this.#userFiles.isLeftAsItWas(path) || isWithin(path, [posix.dirname(guide)]);
+    const fresh = ignored.filter((path) => !isKnown(path) && !isRebuilt(top, path));
+    this.#warn(fresh, 'these new files, but git ignores them, so');
   }
 
-  #name(names: readonly string[], which: string): void {
-    for (const name of names) this.known.add(name);
-    const text = `The checks can see ${which} commits will lack them: ${listed(names)}.`;
-    if (names.length > 0) warn(this.#parts.journal, text);
+  #warn(names: readonly string[], which: string): void {
+    this.skip(names);
+    if (names.length > 0) warn(this.#journal, `The checks can see ${which} commits will lack them: ${listed(names)}.`);
   }
 }
 

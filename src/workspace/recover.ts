@@ -1,88 +1,136 @@
+// Invariant: after `recover`, the checkout is as an orderly stop would have left it. No unverified tick or commit is
+// on the branch, partial work is recorded as its task's, and whatever the user has done since the death stands.
+
 import { rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { repositoryOf } from '../config/project.ts';
+import { readPlan } from '../config/read-plan.ts';
 import { UserError } from '../errors.ts';
+import { LAYOUT } from '../formats/layout.ts';
 import { counted } from '../formats/wording.ts';
-import { type Anchor, refOf, usersNewestCommit } from '../git/history.ts';
+import type { Git } from '../git/git.ts';
+import { type Anchor, hasTreeSince, refOf, usersNewestCommit } from '../git/history.ts';
+import { finishFastForward, lockFiles } from '../git/refs.ts';
 import { isUntracked, readStatus, type Status } from '../git/status.ts';
-import { landedTaskIds } from '../git/task-commits.ts';
+import { isWorktree, resetTo } from '../git/worktrees.ts';
+import { type InFlight, untried } from '../journal/checkpoint.ts';
 import { readJournal, replay } from '../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../journal/runs.ts';
-import { type InFlight, untried } from '../kernel/checkpoint.ts';
 import { type JournalEntry, note } from '../kernel/events.ts';
+import { tickTask } from '../plan/edit.ts';
 import { mergeBuilderEdits, withoutUnverifiedTicks } from '../plan/merge.ts';
 import { parsePlan } from '../plan/parse.ts';
-import { removeDrafts } from '../run/agents/draft.ts';
 import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import { endLeftoverProcesses } from '../system/processes/leftovers.ts';
 import { lastSignOfLife } from '../system/watchdog.ts';
-import { Checkout } from './checkout.ts';
-import { recoverWorkers } from './recover-workers.ts';
-import { idHistory, type Site } from './site.ts';
+import type { Checkout } from './checkout.ts';
+import { saveWork } from './saved-work.ts';
+import { Worktree } from './worktree.ts';
 
-type Build = NonNullable<InFlight['build']>;
+type BuildInFlight = NonNullable<InFlight['build']>;
 
-/** Tells the dead run's doings from the user's. Paths are absolute, or from the top. */
+/** Tells what the dead run did from what the user did later, by file times. Paths are absolute, or from the top. */
 interface Death {
   isChangedSince(this: void, path: string): boolean;
   existedThen(path: string): boolean;
 }
 
-/** No file has this fingerprint, so one that is given it counts as partial work that the user has edited. */
+/** No file has this fingerprint, so a file that is given it counts as partial work that the user has edited. */
 const EDITED = 'edited since';
 
-/** Leaves the checkout as an orderly stop would have, if the last run died. The caller holds the lock. */
-export async function recover(site: Site): Promise<void> {
-  const { checkpoint, repository } = site;
-  const last = listRuns(repository.stateDir).at(-1);
+/** Cleans up after the last run, if that died. The caller holds the lock. */
+export async function recover(checkout: Checkout): Promise<void> {
+  const { checkpoint, journal, paths, setup } = checkout;
+  const { stateDir } = repositoryOf(setup);
+  const last = listRuns(stateDir).at(-1);
   const crashed = last && !replay(last.journal).stop ? last : null;
   const survivors = crashed ? await endLeftoverProcesses(crashed.id) : 0;
   if (survivors > 0)
-    note(site.journal, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
-  await recoverWorkers(site);
-  const { inFlight } = checkpoint.data;
-  const run = inFlight ? runFolder(repository.stateDir, inFlight.runId) : crashed;
-  if (run) {
-    const death = deathOf(run, repository.top, survivors);
-    await removeHalfWritten(site, inFlight?.build ?? null, death);
-    if (inFlight) {
-      const hasLanded = await recoverTree(site, inFlight.build, readJournal(run.journal), death);
-      if (!hasLanded) recoverPlan(site, run, inFlight, death.isChangedSince(site.places.plan));
-      checkpoint.data.inFlight = null;
-      checkpoint.save();
-    }
+    note(journal, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
+
+  const { inFlight, advancing, workers } = checkpoint.data;
+  const run = inFlight ? runFolder(stateDir, inFlight.runId) : crashed;
+  const death = run && deathOf(run, paths.top, survivors);
+  if (death) await removeHalfWritten(checkout, inFlight?.build ?? null, death);
+  await finishAdvance(checkout);
+  await recoverWorkers(checkout);
+  if (run && death && inFlight) {
+    const hasLanded = await recoverTree(checkout, inFlight.build, readJournal(run.journal), death);
+    if (!hasLanded) recoverPlan(checkout, run, inFlight, death.isChangedSince(paths.plan));
+    checkpoint.endAttempt();
   }
-  removeDrafts(site.setup.root);
+  if (inFlight || advancing || workers.length > 0) await checkout.rereadBranch();
+  removeDrafts(setup.root);
 }
 
-function deathOf(run: RunFolder, top: string, survivors: number): Death {
-  const life = lastSignOfLife(run.pulse);
-  // Survivors of an unrecorded death may have been editing until now.
-  const diedAt = survivors > 0 && !life?.isExact ? Date.now() : (life?.at ?? 0);
-  return {
-    isChangedSince: (path) => changedAt(resolve(top, path)) > diedAt,
-    // A file system that keeps no time of birth gives 0.
-    existedThen: (path) => (statOf(resolve(top, path))?.birthtimeMs || Number.POSITIVE_INFINITY) <= diedAt,
-  };
+export function removeDrafts(root: string): void {
+  rmSync(join(root, LAYOUT.draft), { recursive: true, force: true });
+}
+
+/** Completes the landing that was moving the branch when the run died. */
+async function finishAdvance(checkout: Checkout): Promise<void> {
+  const { advancing } = checkout.checkpoint.data;
+  if (!advancing) return;
+  const plan = (await finishFastForward(checkout.git, advancing.commit)) ? readPlan(checkout.setup.root) : null;
+  // The commit has the tick, but the file lacks it if git ignores the plan or the run died as it wrote its notes back.
+  if (plan?.tasks.some(({ id, state }) => id === advancing.taskId && state !== 'done'))
+    checkout.planFile().write(tickTask(plan, advancing.taskId).text);
+  checkout.checkpoint.setAdvancing(null);
+}
+
+/** Saves the partial work of each worker. */
+async function recoverWorkers(main: Checkout): Promise<void> {
+  const { workers } = main.checkpoint.data;
+  if (workers.length === 0) return;
+  await main.rereadBranch();
+  for (const [index, top] of workers.entries()) {
+    if (!isWorktree(top)) continue;
+    const worktree = new Worktree(main, top, index + 1, 'HEAD');
+    const { checkpoint, git } = worktree;
+    const { inFlight, underway } = checkpoint.data;
+    for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(git.gitDir, lock), { force: true });
+    // The id of an open task may have landed before, in an earlier plan or before a revert.
+    const isOpen = readPlan(main.setup.root)?.tasks.some(
+      ({ id, state }) => id === underway?.taskId && state !== 'done',
+    );
+    if (underway && (isOpen || !main.landed.has(underway.taskId))) {
+      worktree.setBase((await git.resolve(inFlight?.build?.base ?? 'HEAD')) ?? 'HEAD');
+      checkpoint.setUnderway({ ...underway, work: await worktree.setAside() });
+      await saveWork(worktree, main.checkpoint);
+      note(main.journal, `The last run was cut off during ${underway.taskId}. Its work is kept.`);
+    }
+    // Its copy of the plan may hold an unverified tick.
+    await resetTo(git, 'HEAD');
+  }
+  main.checkpoint.setWorkers([]);
 }
 
 /** Returns whether the attempt had in fact landed. */
-async function recoverTree(site: Site, build: Build | null, journal: JournalEntry[], death: Death): Promise<boolean> {
-  const { git, checkpoint, userFiles, repository } = site;
+async function recoverTree(
+  checkout: Checkout,
+  build: BuildInFlight | null,
+  journal: JournalEntry[],
+  death: Death,
+): Promise<boolean> {
+  const { git, checkpoint, userFiles } = checkout;
   const status = await readStatus(git);
   const theirs = new Set(status.entries.map(({ path }) => path).filter(death.isChangedSince));
   for (const path of theirs) if (userFiles.isProtected(path)) userFiles.trust(path);
   const attempt = journal.slice(journal.findLastIndex(({ type }) => type === 'attempt-started'));
   const leftByRun = { ...status, entries: status.entries.filter(({ path }) => !theirs.has(path)) };
-  if (!build || (await isOnBranch(site, build, attempt))) {
-    if (build) await finishLanding(site, status, leftByRun);
+
+  const verified = attempt.findLast((entry) => entry.type === 'verified');
+  if (!build || (verified?.taskId === build.taskId && (await hasTreeSince(git, build, verified.tree)))) {
+    if (build) await finishLanding(checkout, status, leftByRun);
     userFiles.audit();
     return build !== null;
   }
 
-  const checkout = new Checkout(site, await anchorAfterDeath(site, build, status, death));
+  const { base, branch } = await anchorAfterDeath(git, build, status, death);
+  checkout.setBase(base, branch);
   // Once the work is staged or committed, whatever is untracked came from the checks.
-  const isWorkInIndex = status.head !== checkout.base || leftByRun.entries.some(({ staged }) => staged);
+  const isWorkInIndex = status.head !== base || leftByRun.entries.some(({ staged }) => staged);
   if (isWorkInIndex && attempt.some(({ type }) => type === 'check-started')) checkout.noteCheckOutput(leftByRun);
   const wasAgents = (path: string) =>
     Object.hasOwn(checkpoint.data.underway?.work ?? {}, path) ||
@@ -90,37 +138,33 @@ async function recoverTree(site: Site, build: Build | null, journal: JournalEntr
   const work = Object.entries(await checkout.setAside())
     .filter(([path]) => !theirs.has(path) || wasAgents(path))
     .map(([path, fingerprint]) => [path, theirs.has(path) ? EDITED : fingerprint]);
-  const underway = checkpoint.data.underway ?? untried(build.taskId);
-  checkpoint.data.underway = { ...underway, work: Object.fromEntries(work) };
-  site.landed = await landedTaskIds(git, repository.prefix);
-  note(site.journal, `The last run was cut off during ${build.taskId}.`);
+  checkpoint.setUnderway({ ...(checkpoint.data.underway ?? untried(build.taskId)), work: Object.fromEntries(work) });
+  await checkout.rereadBranch();
+  note(checkout.journal, `The last run was cut off during ${build.taskId}.`);
   return false;
 }
 
-/** Clears away what the checks and hooks wrote, which would pass for the user's changes. */
-async function finishLanding(site: Site, { head, branch, entries }: Status, leftByRun: Status): Promise<void> {
-  site.checkpoint.data.underway = null;
+/** Removes what the checks and hooks wrote, which would otherwise be taken for the user's changes. */
+async function finishLanding(checkout: Checkout, { head, entries }: Status, leftByRun: Status): Promise<void> {
+  const { checkpoint } = checkout;
+  checkpoint.setUnderway(null);
   if (head === null || entries.some(({ staged }) => staged)) return;
-  const checkout = new Checkout(site, { base: head, branch });
   const rewritten = checkout.noteCheckOutput(leftByRun);
-  // Taking out ends by calling every new file a check's output, the user's too.
-  const { checkOutput } = site.checkpoint.data;
+  // `takeOut` records every untracked file as a check's output, even one that the user has made since.
+  const { checkOutput } = checkpoint.data;
   const ref = await checkout.takeOut(rewritten, 'check-output');
-  site.checkpoint.data.checkOutput = checkOutput;
+  checkpoint.setCheckOutput(checkOutput);
   if (ref)
-    note(site.journal, `Undid what changed while the last checks ran. To get it back: git cherry-pick -n ${ref}`);
+    note(checkout.journal, `Undid what changed while the last checks ran. To get it back: git cherry-pick -n ${ref}`);
 }
 
-/** Whether the tree that passed the gates is a commit on the branch. */
-async function isOnBranch({ git }: Site, build: Build, attempt: JournalEntry[]): Promise<boolean> {
-  const verified = attempt.findLast((entry) => entry.type === 'verified');
-  if (verified?.taskId !== build.taskId) return false;
-  const trees = await git.query(['log', '--format=%T', `${build.base}..${refOf(build)}`, '--']);
-  return trees?.split('\n').includes(verified.tree) ?? false;
-}
-
-/** What the user has done with git since stands. */
-async function anchorAfterDeath({ git }: Site, build: Build, { head, branch }: Status, death: Death): Promise<Anchor> {
+/** Where HEAD belongs, given the commits and switches of branch that the user has made since the run died. */
+async function anchorAfterDeath(
+  git: Git,
+  build: BuildInFlight,
+  { head, branch }: Status,
+  death: Death,
+): Promise<Anchor> {
   if (head === null || branch === build.branch || !death.isChangedSince(join(git.gitDir, 'HEAD'))) {
     return { branch: build.branch, base: (await usersNewestCommit(git, build)) ?? build.base };
   }
@@ -132,39 +176,52 @@ async function anchorAfterDeath({ git }: Site, build: Build, { head, branch }: S
   );
 }
 
-function recoverPlan(site: Site, run: RunFolder, { plan, build }: InFlight, isUserEdited: boolean): void {
-  const file = site.run.planFile();
+/** Takes any unverified tick out of the plan file, and keeps the other edits that are allowed. */
+function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: InFlight, isUserEdited: boolean): void {
+  const file = checkout.planFile();
   const left = file.read();
   const before = parsePlan(plan);
   let trusted = before;
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
   else if (build) {
-    const merged = mergeBuilderEdits(before, left && site.setup.redact(left), build.taskId, idHistory(site));
-    for (const sentence of merged.putBack) note(site.journal, sentence);
+    const merged = mergeBuilderEdits(before, left && checkout.setup.redact(left), build.taskId, checkout.ids);
+    for (const sentence of merged.putBack) note(checkout.journal, sentence);
     trusted = merged.plan;
   } else if (left !== null && left !== plan) {
     const kept = join(run.path, 'unfinished-plan.md');
-    writeWhole(kept, site.setup.redact(left));
-    note(site.journal, `The last run was cut off during a pass. Its text is kept at ${kept}`);
+    writeWhole(kept, checkout.setup.redact(left));
+    note(checkout.journal, `The last run was cut off during a pass. Its text is kept at ${kept}`);
   }
   file.write(trusted.text);
 }
 
-/** Lock files, which stop every later git, and the file through which the plan was being replaced. */
-async function removeHalfWritten({ git, places, userFiles }: Site, build: Build | null, death: Death): Promise<void> {
-  const branch = build ? refOf(build) : await git.query(['symbolic-ref', '--quiet', 'HEAD']);
-  const names = ['index', 'HEAD', 'ORIG_HEAD', 'reftable/tables.list', ...(branch ? [branch] : [])];
-  const locks = await git.run(['rev-parse', ...names.flatMap((name) => ['--git-path', `${name}.lock`])]);
+/** Removes git's lock files, and the temporary file through which the plan was being replaced. */
+async function removeHalfWritten(
+  { git, paths, userFiles, branch }: Checkout,
+  build: BuildInFlight | null,
+  death: Death,
+): Promise<void> {
   const halfPlans = (build ? (await readStatus(git)).entries : [])
     .filter(isUntracked)
     .map(({ path }) => path)
-    .filter((path) => /^(.*)\.\d+$/.exec(path)?.[1] === places.plan && !userFiles.hasCopyOf(path));
-  for (const path of [...locks.split('\n'), ...halfPlans]) {
+    .filter((path) => /^(.*)\.\d+$/.exec(path)?.[1] === paths.plan && !userFiles.hasCopyOf(path));
+  for (const path of [...(await lockFiles(git, build ? build.branch : branch)), ...halfPlans]) {
     if (!death.isChangedSince(path)) rmSync(resolve(git.top, path), { force: true });
   }
 }
 
-/** A deletion leaves its time on the folder. */
+function deathOf(run: RunFolder, top: string, survivors: number): Death {
+  const life = lastSignOfLife(run.pulse);
+  // If no watchdog recorded the death, the processes that outlived the run may have been editing until now.
+  const diedAt = survivors > 0 && !life?.isExact ? Date.now() : (life?.at ?? 0);
+  return {
+    isChangedSince: (path) => changedAt(resolve(top, path)) > diedAt,
+    // A file system that keeps no time of birth gives 0.
+    existedThen: (path) => (statOf(resolve(top, path))?.birthtimeMs || Number.POSITIVE_INFINITY) <= diedAt,
+  };
+}
+
+/** For a deleted file, the time at which its folder last changed. */
 function changedAt(file: string): number {
   return statOf(file)?.ctimeMs ?? changedAt(dirname(file));
 }

@@ -1,33 +1,77 @@
-import { rmSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { nameFor, projectAt, repositoryOf } from '../config/project.ts';
-import { setupWith } from '../config/setup.ts';
-import { NO_HOOKS } from '../git/git.ts';
-import { openSite, type Site } from './site.ts';
-import { readyWorktree, worktreePath } from './worktrees.ts';
+import { join } from 'node:path';
+import { nameFor } from '../config/project.ts';
+import type { Committer } from '../git/committer.ts';
+import { type HeadCommit } from '../git/committer.ts';
+import type { Git } from '../git/git.ts';
+import { returnTo } from '../git/history.ts';
+import { isUntracked, readStatus } from '../git/status.ts';
+import { destroyWorktree, resetTo } from '../git/worktrees.ts';
+import type { Checkout } from './checkout.ts';
+import { createWorktree, prepareWorktree, worktreesHome } from './create-worktree.ts';
+import { committerFor, gitFor, Workspace } from './workspace.ts';
 
-/**
- * Lends a detached worktree in which to try commits, away from the user's files. Its run is journalled with the
- * checkout's own. It never holds the only copy of anything, so one that a crash left is simply replaced.
- */
+/** Lends a scratch worktree at the checkout's HEAD. One that a crash has left is replaced. */
 export async function withScratchWorktree<Result>(
-  site: Site,
-  work: (scratch: Site) => Promise<Result>,
+  main: Checkout,
+  work: (scratch: ScratchWorktree) => Promise<Result>,
 ): Promise<Result> {
-  const { git, setup, repository } = site;
-  const top = worktreePath(site, `${nameFor(repository.top)}-landing`);
-  const remove = async () => {
-    await git.attempt(['worktree', 'remove', '--force', '--force', top]);
-    rmSync(top, { recursive: true, force: true });
-  };
+  const name = `${nameFor(main.git.top)}-landing`;
+  const remove = () => destroyWorktree(main.git, join(worktreesHome(main.setup.env), name));
   await remove();
   try {
-    await git.run([...NO_HOOKS, 'worktree', 'add', '--quiet', '--detach', top, 'HEAD']);
-    await readyWorktree(site, top);
-    const project = projectAt(resolve(top, repository.prefix));
-    const journalledHere = { ...project, repository: { ...repositoryOf(project), stateDir: repository.stateDir } };
-    return await work(await openSite(setupWith(setup, journalledHere, setup.config)));
+    const commit = await main.git.head();
+    const scratch = new ScratchWorktree(main, await createWorktree(main, name, { commit }), commit);
+    await scratch.reset(commit);
+    await prepareWorktree(main, scratch, { isConfined: false });
+    return await work(scratch);
   } finally {
     await remove();
+  }
+}
+
+/**
+ * A detached worktree in which commits from elsewhere are tried, away from the user's files. It never holds the only
+ * copy of anything, so its changes can be thrown away. No agent works here, so all that git tracks counts as work.
+ */
+export class ScratchWorktree extends Workspace {
+  readonly git: Git;
+  readonly committer: Committer;
+  readonly branch = null;
+  #base: string;
+
+  constructor(main: Checkout, top: string, base: string) {
+    super(main.run, main.optionsForWorktree(top));
+    this.git = gitFor(this.run, this.setup);
+    this.committer = committerFor(this, this.git, () => this.env('build'));
+    this.#base = base;
+  }
+
+  get base(): string {
+    return this.#base;
+  }
+
+  async reset(commit: string): Promise<void> {
+    await resetTo(this.git, commit);
+    this.#base = commit;
+  }
+
+  /** The work is thrown away, so nothing conflicts. Whoever staged it applies it again. */
+  async moveTo(commit: string): Promise<string[]> {
+    if (commit !== this.#base) await this.reset(commit);
+    return [];
+  }
+
+  async reclaim(): Promise<null> {
+    await returnTo(this.git, this);
+    return null;
+  }
+
+  async rewrittenFiles(): Promise<string[]> {
+    const { entries } = await readStatus(this.git);
+    return entries.filter((entry) => !isUntracked(entry) && entry.submodule === 'no').map(({ path }) => path);
+  }
+
+  acceptCommit({ id }: HeadCommit): Promise<void> {
+    return this.reset(id);
   }
 }

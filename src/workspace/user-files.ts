@@ -5,35 +5,18 @@ import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
 import { isEditorFile, isInstalled, isRebuilt, looksSecret } from '../git/file-kinds.ts';
 import { isUntracked, type Status } from '../git/status.ts';
-import type { Checkpoint } from '../kernel/checkpoint.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import { duplicate, isReadable, statOf } from '../system/file-contents.ts';
+import type { Checkpoint } from './checkpoint.ts';
 import { Copies } from './copies.ts';
+import { type CheckoutPaths, originalOf } from './paths.ts';
 
 const LARGEST_IGNORED_FILE = 1024 * 1024;
 const MOST_FILES_IN_IGNORED_FOLDER = 200;
 
-export interface Places {
-  top: string;
-  /** From the top, like the four below; it ends in `/` unless it is empty. */
-  prefix: string;
-  plan: string;
-  guide: string;
-  own: readonly string[];
-  protected: readonly string[];
-  copies: string;
-  /** Where the earlier text of a file that changed is put. */
-  originals: string;
-}
-
-/** With an ending of its own, so that no test runner takes it for a test. */
-export function originalOf({ originals }: Places, path: string): string {
-  return join(originals, `${path}.orig`);
-}
-
 /** Guards the files that are the user's: untracked ones, small ignored ones, and specs, prompts and config. */
 export class UserFiles {
-  readonly #places: Places;
+  readonly #paths: CheckoutPaths;
   readonly #checkpoint: Checkpoint;
   readonly #journal: Journal;
   readonly #copies: Copies;
@@ -41,15 +24,15 @@ export class UserFiles {
   #ignoredAtStart = new Set<string>();
   #overlooked = new Set<string>();
 
-  constructor(places: Places, checkpoint: Checkpoint, journal: Journal) {
-    this.#places = places;
+  constructor(paths: CheckoutPaths, checkpoint: Checkpoint, journal: Journal) {
+    this.#paths = paths;
     this.#checkpoint = checkpoint;
     this.#journal = journal;
-    this.#copies = new Copies(places.top, places.copies);
+    this.#copies = new Copies(paths.top, paths.copies);
   }
 
   isProtected(path: string): boolean {
-    return isWithin(path, this.#places.protected);
+    return isWithin(path, this.#paths.protected);
   }
 
   hasCopyOf(path: string): boolean {
@@ -65,9 +48,9 @@ export class UserFiles {
     return this.#copies.has(path) && this.#copies.compare(path) === 'same';
   }
 
-  /** Copies the files aside. One that partial work has changed keeps the copy from before that. */
+  /** Takes the copies. A file that partial work has changed keeps the copy that was taken before that change. */
   copyAside(status: Status, partialWork: ReadonlySet<string>, overlooked: readonly string[] = []): void {
-    const { top, plan, guide } = this.#places;
+    const { top, plan, guide } = this.#paths;
     const checkOutput = new Set(this.#checkpoint.data.checkOutput);
     const untracked = status.entries.filter(isUntracked).map(({ path }) => path);
     const wanted = new Set([
@@ -76,7 +59,7 @@ export class UserFiles {
       ...this.#protectedFiles(),
       ...filesUnder(top, dirname(guide), MOST_FILES_IN_IGNORED_FOLDER).filter((path) => this.#isShared(path)),
     ]);
-    // vralphy's folder is among them if it is a link.
+    // The plan is vralphy's to write. So is `.vralphy`, which is listed as a file if it is a link.
     for (const path of [plan, dirname(guide)]) wanted.delete(path);
     for (const path of this.#copies.paths) if (!wanted.has(path)) this.#copies.drop(path);
     for (const path of wanted) if (!partialWork.has(path)) this.#copies.take(path);
@@ -129,32 +112,30 @@ export class UserFiles {
     if (released.length > 0) this.#copies.save();
   }
 
-  /** vralphy wrote this protected file itself. */
+  /** Takes a protected file's present text as the user's, so that `audit` does not report it. */
   trust(path: string): void {
     this.#copies.take(path);
     this.#copies.save();
   }
 
-  /** Copies of secrets should not lie about for longer than they are of use. */
+  /** Deletes the copies, some of which hold secrets, unless partial work may still have to be undone. */
   close(): void {
-    if (Object.keys(this.#checkpoint.data.underway?.work ?? {}).length === 0) this.#copies.clear();
+    if (!this.#checkpoint.hasPartialWork) this.#copies.clear();
   }
 
   /** The guide, and the rest of vralphy's folder that agents may edit but must not lose. */
   #isShared(path: string): boolean {
-    const { guide, prefix } = this.#places;
-    const isPassing = isEditorFile(path) || isWithin(path, [prefix + LAYOUT.draft]);
-    return isWithin(path, [dirname(guide)]) && !this.isProtected(path) && !isPassing;
+    const { guide, prefix } = this.#paths;
+    const isTemporary = isEditorFile(path) || isWithin(path, [prefix + LAYOUT.draft]);
+    return isWithin(path, [dirname(guide)]) && !this.isProtected(path) && !isTemporary;
   }
 
   #reportEdits(paths: string[]): void {
     const earlier = paths.some((path) => this.#preserved.has(path))
-      ? ` The earlier text is in ${this.#places.originals}`
+      ? ` The earlier text is in ${this.#paths.originals}`
       : '';
     for (const path of paths) this.trust(path);
-    const { data } = this.#checkpoint;
-    data.unconfirmed = [...new Set([...data.unconfirmed, ...paths])];
-    this.#checkpoint.save();
+    this.#checkpoint.setUnconfirmed([...new Set([...this.#checkpoint.data.unconfirmed, ...paths])]);
     warn(
       this.#journal,
       `Changed while an agent ran, by you or by it: ${listed(paths)}. ` +
@@ -163,19 +144,19 @@ export class UserFiles {
   }
 
   #preserveOriginal(path: string): string {
-    const original = originalOf(this.#places, path);
+    const original = originalOf(this.#paths, path);
     if (this.#preserved.has(path) && !this.isProtected(path)) return original;
     duplicate(this.#copies.pathOfCopy(path), original);
     this.#preserved.add(path);
     const unseen = this.#overlooked.has(path) ? ', which git is told to overlook, so no commit has that' : '';
-    if (unseen || looksSecret(this.#places.top, path))
+    if (unseen || looksSecret(this.#paths.top, path))
       warn(this.#journal, `${path} was changed${unseen}. Your version is at ${original}`);
     return original;
   }
 
   #protectedFiles(): string[] {
-    const { top } = this.#places;
-    return this.#places.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !isEditorFile(path));
+    const { top } = this.#paths;
+    return this.#paths.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !isEditorFile(path));
   }
 }
 

@@ -132,25 +132,9 @@ const WAYS = {
   },
 };
 
-/** Where the product breaks the contract. These are expected to fail, so fixing one means taking it off the list. */
-const UNCHECKED_BY_RUN = [
-  'a hook breaks the work and stages it',
-  'a hook adds a file that fails the check',
-  'a hook formats the work',
-  'a hook commits a broken file after the work',
-  'a hook amends the commit with a broken file',
-  'a check commits a broken file, and passes',
-  'a check passes, and then breaks the work',
-];
-const KNOWN_FAULTS = {
-  'run --commit per-iteration': UNCHECKED_BY_RUN,
-  'run --commit on-stop': [...UNCHECKED_BY_RUN, 'a hook formats the work and refuses once'],
-};
-
 describe.each(Object.keys(WAYS))('%s', (wayName) => {
   for (const [name, entry] of Object.entries(CASES)) {
-    const fails = KNOWN_FAULTS[wayName]?.includes(name);
-    test(name, { fails }, () => keepsTheContract(WAYS[wayName], { before: BEFORE, work: WORK, mine: {}, ...entry }));
+    test(name, () => keepsTheContract(WAYS[wayName], { before: BEFORE, work: WORK, mine: {}, ...entry }));
   }
 });
 

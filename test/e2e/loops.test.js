@@ -126,7 +126,7 @@ test('a conflict or a red check holds back its commit and what waits for it, unt
     'it conflicts in T1.txt',
     'T2 waits for T1',
     expect.stringContaining('test -f wanted'),
-    expect.stringContaining('your uncommitted work is in its way'),
+    expect.stringContaining('your checkout is in the way'),
   ]);
   expect(await p.states()).toEqual({ T1: 'open', T2: 'open', T3: 'open', T4: 'done', T5: 'open' });
   expect(p.git('status', '--porcelain')).toBe('?? T5.txt');

@@ -5,7 +5,7 @@ import { killedAt } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
 /** The git sweep stays sparse until the known fault below is fixed, as a denser one meets that by chance. */
-const STRIDES = { journal: 3, git: 7 };
+const STRIDES = { journal: 3, git: 3 };
 
 /** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
 function night() {
@@ -63,8 +63,7 @@ test("a killed worker's work is kept, though an earlier plan landed a task with 
   expect(p.exists('T1.txt')).toBe(true);
 });
 
-// Known fault: the worker's checkpoint still names its old base, so recovery takes T1's files for part of T2's work.
-test.fails('a worker that is killed as it moves onto the task ahead in the queue does not land that task', async () => {
+test('a worker that is killed as it moves onto the task ahead in the queue does not land that task', async () => {
   const p = project({
     plan: planOf('Gives up later', 'Lands'),
     config: {

@@ -147,8 +147,7 @@ describe.each(VERSIONS)('what %s stored', (version) => {
     expect([p.read('T2.txt'), p.read('T3.txt')]).toEqual(['found partial-T2.txt\n', 'found partial-T3.txt\n']);
   });
 
-  // Known fault: recovery leaves the false tick in each worker's copy of the plan, and `prune` takes it for unsaved work.
-  test.fails('the worktrees of a killed parallel build can be pruned once its work has landed', async () => {
+  test('the worktrees of a killed parallel build can be pruned once its work has landed', async () => {
     const p = opened('killed-parallel');
     await succeeds(p, 'build');
     const said = await p.run('loops prune');

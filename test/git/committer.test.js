@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { Committer, refusedByHook } from '../../src/git/committer.ts';
 import { Git } from '../../src/git/git.ts';
-import { pushCommit } from '../../src/git/pusher.ts';
+import { pushCommit } from '../../src/git/remotes.ts';
 import { readStatus } from '../../src/git/status.ts';
 import { redactor } from '../../src/system/secrets.ts';
 import { scratch, writeFiles } from '../support/scratch.js';
@@ -52,7 +52,7 @@ test('a secret that a hook prints is redacted before its words are cut short', a
   writeFiles(git.top, { '.git/hooks/pre-commit': hook, '.git/hooks/pre-push': hook });
   const { signal } = new AbortController();
 
-  const said = await new Committer(git, () => ({ sandbox: null })).commitIndex(['second'], signal);
+  const said = await new Committer(git, () => ({ sandbox: null })).commit('second', signal);
   expect(refusedByHook(said).summary).toBe('a git hook refused the commit: no: [redacted KEY]');
   expect(await pushCommit(git, { remote: '.', branch: 'other', commit: 'HEAD' }, signal)).toContain('[redacted KEY]');
 });

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadCheckpoint } from '../../src/journal/checkpoint.ts';
+import { readCheckpoint } from '../../src/journal/checkpoint.ts';
 import { JournalCursor, readJournal, replay } from '../../src/journal/reader.ts';
 import { createRun, listRuns } from '../../src/journal/runs.ts';
 import { JournalWriter } from '../../src/journal/writer.ts';
@@ -52,5 +52,5 @@ test.each([
   ['{"v":1,"da', 'is damaged'],
   ['{"v":99,"data":{}}', 'newer vralphy'],
 ])('the checkpoint %s is refused', (text, message) => {
-  expect(() => loadCheckpoint(scratch({ 'checkpoint.json': text }))).toThrow(message);
+  expect(() => readCheckpoint(scratch({ 'checkpoint.json': text }))).toThrow(message);
 });

@@ -2,7 +2,7 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { postQuestion, serveQuestions } from '../../src/run/ask/channel.ts';
-import { AskDesk } from '../../src/run/ask/pending-questions.ts';
+import { PendingQuestions } from '../../src/run/ask/pending-questions.ts';
 import { scratch, writeFiles } from '../support/scratch.js';
 
 const QUESTION = { askId: 'q00000a', taskId: 'T1', text: 'Why?', waitMs: 300_000 };
@@ -10,16 +10,16 @@ const QUESTION = { askId: 'q00000a', taskId: 'T1', text: 'Why?', waitMs: 300_000
 beforeEach(() => void vi.useFakeTimers({ now: 0 }));
 afterEach(() => void vi.useRealTimers());
 
-function deskWith(idleTimeoutMs) {
+function questionsWith(idleTimeoutMs) {
   const events = [];
-  const desk = new AskDesk({
+  const questions = new PendingQuestions({
     record(event) {
       events.push(event);
-      desk.hear(event);
+      questions.hear(event);
     },
   });
-  desk.hear({ type: 'run-started', header: { idleTimeoutMs } });
-  return { desk, events };
+  questions.hear({ type: 'run-started', header: { idleTimeoutMs } });
+  return { questions, events };
 }
 
 test.each([
@@ -27,20 +27,20 @@ test.each([
   [0, 3_600_000, 540_000],
   [1_800_000, 1000, 1000],
 ])('with an idle limit of %i, a wait of %i ends at %i', (idleTimeoutMs, waitMs, until) => {
-  const { desk, events } = deskWith(idleTimeoutMs);
-  desk.take({ ...QUESTION, waitMs });
+  const { questions, events } = questionsWith(idleTimeoutMs);
+  questions.take({ ...QUESTION, waitMs });
   vi.advanceTimersByTime(until);
   expect(events).toMatchObject([{ type: 'asked', until }, { type: 'unanswered' }]);
-  expect(() => desk.answer({ askId: QUESTION.askId, text: 'Late', by: 'web' })).toThrow('No agent is waiting');
+  expect(() => questions.answer({ askId: QUESTION.askId, text: 'Late', by: 'web' })).toThrow('No agent is waiting');
 });
 
 test("a question ends with its own agent, and not with another worker's", () => {
-  const { desk, events } = deskWith(0);
-  desk.take({ ...QUESTION, worker: 1 });
-  desk.take({ ...QUESTION, askId: 'q00000b', worker: 2 });
-  desk.hear({ type: 'agent-finished', worker: 1 });
-  expect(() => desk.answer({ askId: 'q00000a', text: 'No', by: 'web' })).toThrow('No agent is waiting');
-  desk.answer({ askId: 'q00000b', text: 'Yes', by: 'web' });
+  const { questions, events } = questionsWith(0);
+  questions.take({ ...QUESTION, worker: 1 });
+  questions.take({ ...QUESTION, askId: 'q00000b', worker: 2 });
+  questions.hear({ type: 'agent-finished', worker: 1 });
+  expect(() => questions.answer({ askId: 'q00000a', text: 'No', by: 'web' })).toThrow('No agent is waiting');
+  questions.answer({ askId: 'q00000b', text: 'Yes', by: 'web' });
   vi.runAllTimers();
   expect(events.map(({ type }) => type)).toEqual(['asked', 'asked', 'answered']);
 });

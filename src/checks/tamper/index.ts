@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../formats/group-by.ts';
 import { atMost } from '../../formats/wording.ts';
-import type { FileDiff, Finding } from '../../kernel/check.ts';
-import type { ChangedFile } from '../../kernel/ports.ts';
+import type { ChangedFile, FileDiff, Finding } from '../../kernel/check.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
 import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';

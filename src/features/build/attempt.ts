@@ -1,73 +1,59 @@
 import { clip } from '../../formats/text.ts';
 import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
+import { type Fingerprints, type Underway, untried } from '../../journal/checkpoint.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
-import { type Fingerprints, type Underway, untried } from '../../kernel/checkpoint.ts';
+import type { Change } from '../../kernel/check.ts';
 import { note, type ParkCause, type TaskRef } from '../../kernel/events.ts';
-import {
-  type Change,
-  type Failure,
-  failure,
-  type Gate,
-  type Landed,
-  type Outcome,
-  type Step,
-} from '../../kernel/ports.ts';
+import { type Failure, failure, type Landed, type Outcome, type Step } from '../../kernel/ports.ts';
+import type { Stop } from '../../kernel/stop.ts';
+import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { heldUpBy } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
-import { type Proof, trailersFor } from '../../plan/trailers.ts';
-import type { BuildPorts, Staged, Station } from './ports.ts';
-import { keepParkedWork, takeUp } from './saved-work.ts';
+import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { resumeTask } from '../../workspace/saved-work.ts';
+import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
+import type { BuildPorts, Worker } from './ports.ts';
 import { commitSubject } from './subject.ts';
-import { MEND_TITLE, type Upkeep } from './upkeep.ts';
 
 const MOST_ATTEMPTS = 3;
 const MOST_IDLE_ATTEMPTS = 2;
 
-interface AttemptSetting {
-  station: Station;
+interface AttemptParts {
+  worker: Worker;
   ports: BuildPorts;
-  upkeep: Upkeep;
+  health: BranchHealth;
   signal: AbortSignal;
 }
 
-/** One try at one task: brief, claim, verify, and then land, try again or park. */
+/** One try at one task: `begin` writes the brief, `judge` lands what the agent claims, and `settle` records the outcome. */
 export class Attempt implements Step {
   readonly kind = 'step';
-  readonly gates: readonly Gate[];
   readonly task: TaskRef;
   readonly #task: NamedTask;
-  readonly #setting: AttemptSetting;
+  readonly #parts: AttemptParts;
+  /** What earlier attempts at the task have left. */
   #earlier: Underway;
 
-  constructor(task: NamedTask, setting: AttemptSetting) {
-    const { station, upkeep } = setting;
-    const isMend = task.title === MEND_TITLE;
-    const { underway } = station.checkpoint.data;
+  constructor(task: NamedTask, parts: AttemptParts) {
+    const { underway } = parts.worker.workspace.checkpoint.data;
     this.task = { id: task.id, title: task.title };
     this.#task = task;
-    this.#setting = setting;
-    this.#earlier = underway?.taskId === task.id ? underway : untried(task.id, isMend ? upkeep.red : null);
-    const checks: Gate = (change, signal) =>
-      station.verifier.verify(
-        change,
-        { checks: task.checks, skipNone: isMend },
-        change.outdated ? AbortSignal.any([signal, change.outdated]) : signal,
-      );
-    this.gates = [...station.firstGates, checks, station.reviewer.gateFor(task)];
+    this.#parts = parts;
+    this.#earlier =
+      underway?.taskId === task.id ? underway : untried(task.id, this.#fixesChecks ? parts.health.red : null);
   }
 
   async begin(): Promise<AgentRequest> {
-    const { station, ports } = this.#setting;
+    const { worker, ports } = this.#parts;
     const { backlog } = ports;
-    const { checkpoint, workspace, journal } = station;
+    const { workspace, planCopy } = worker;
     const { id } = this.#task;
     backlog.admit(this.#task);
     const build = { taskId: id, base: workspace.base, branch: workspace.branch };
-    checkpoint.data.inFlight = { runId: ports.runId, plan: backlog.plan.text, build };
-    checkpoint.data.underway = this.#earlier;
-    checkpoint.save();
-    this.#earlier = await takeUp(station, ports.checkpoint, this.#earlier);
-    journal.record({
+    workspace.checkpoint.beginAttempt({ runId: ports.runId, plan: backlog.plan.text, build }, this.#earlier);
+    this.#earlier = await resumeTask(workspace, ports.checkpoint, this.#earlier, await worker.catchUp());
+    workspace.journal.record({
       type: 'attempt-started',
       task: this.task,
       attempt: this.#earlier.attempts + 1,
@@ -75,38 +61,22 @@ export class Attempt implements Step {
       mending: this.#earlier.lastFailure?.fault,
     });
     await this.#tryOwnCheck();
-    if (station.planCopy !== backlog.real) station.planCopy.give(backlog.plan);
+    if (planCopy !== backlog.real) planCopy.give(backlog.plan);
     else backlog.sync();
     // Other workers' notes may have moved the task to another line by now.
     const task = backlog.plan.tasks.find((one) => one.id === id) ?? this.#task;
-    return { ...station.request({ ...task, id }, this.#earlier), hasStarted: (cause) => this.#hasStarted(cause) };
+    return { ...worker.request({ ...task, id }, this.#earlier), hasStarted: (cause) => this.#hasStarted(cause) };
   }
 
-  async collect(result: AgentResult): Promise<Change | Outcome> {
-    const { station, ports } = this.#setting;
-    const { backlog } = ports;
-    const { workspace, planCopy, route } = station;
-    const { id, title } = this.#task;
+  async judge(result: AgentResult): Promise<Outcome | Stop> {
+    const { worker, ports, signal } = this.#parts;
+    const { workspace, planCopy } = worker;
     const cannotLand = await workspace.reclaim();
-    const claim = backlog.absorb(planCopy, id);
-    const withdrawClaim = () => planCopy.give(backlog.plan);
-    if (claim.kind === 'done' && !cannotLand && !result.failure) {
-      const staged = await route.join(id, (ahead) => {
-        backlog.writeTick(planCopy, id, ahead);
-        return workspace.stage();
-      });
-      if ('tree' in staged)
-        return {
-          kind: 'change',
-          taskId: id,
-          subject: commitSubject(ports.redact(result.text), title),
-          trailers: trailersFor(id, this.#task.specs, this.#proofOf(staged)),
-          ...staged,
-        };
-      withdrawClaim();
-      return staged;
-    }
-    withdrawClaim();
+    const claim = ports.backlog.absorb(planCopy, this.task.id);
+    if (claim.kind === 'done' && !cannotLand && !result.failure)
+      return land(this.#workOf(result), workspace, ports.branch, signal);
+
+    planCopy.give(ports.backlog.plan);
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
     if (result.failure) return unfinishedBy(result.failure);
@@ -114,26 +84,71 @@ export class Attempt implements Step {
   }
 
   async settle(outcome: Outcome): Promise<void> {
-    const { station, ports, signal } = this.#setting;
-    const { checkpoint, route } = station;
+    const { worker, ports, signal } = this.#parts;
+    const { checkpoint } = worker.workspace;
     if (outcome.kind !== 'landed') {
-      await route.leave(false);
-      await this.#takeBack(outcome);
-      checkpoint.data.inFlight = null;
-      return checkpoint.save();
+      await this.#recordNotLanded(outcome);
+      return checkpoint.endAttempt();
     }
-    this.#land(outcome);
-    await route.leave(true);
-    checkpoint.data.inFlight = null;
-    checkpoint.saveSoon();
-    await ports.commitAcceptedFailures();
-    await ports.commitLessons();
+    checkpoint.endAttempt(null);
+    await ports.records.commitAcceptedFailures();
+    await ports.records.commitLessons();
     await ports.publisher?.publish(outcome.commit, signal);
   }
 
-  /** The same work done again leaves no trace, so a failure that followed work last time is taken to have done so now. */
+  get #fixesChecks(): boolean {
+    return this.#task.title === FIX_CHECKS_TITLE;
+  }
+
+  /** The agent's changes and the task's tick, for the landing. */
+  #workOf({ text }: AgentResult): WorkToLand {
+    const { worker, ports } = this.#parts;
+    const { backlog } = ports;
+    const { workspace, planCopy, verifier } = worker;
+    const task = this.#task;
+    const checks: Gate = (change, signal, outdated) =>
+      verifier.verify(
+        change,
+        { checks: task.checks, skipNone: this.#fixesChecks },
+        AbortSignal.any([signal, outdated]),
+      );
+    // The claim has been read, and the plan file must not keep edits that would be absorbed a second time.
+    backlog.writeTick(planCopy, task.id, []);
+    let hasStaged = false;
+    return {
+      taskId: task.id,
+      gates: [...worker.firstGates, checks, worker.reviewer.gateFor(task)],
+      stage: async (ahead) => {
+        // A check or a hook may have edited the plan since the last try.
+        if (hasStaged && backlog.absorb(planCopy, task.id).kind !== 'done')
+          return failure('a check or a git hook changed a tick');
+        hasStaged = true;
+        backlog.writeTick(planCopy, task.id, ahead);
+        const change = await workspace.stage();
+        const trailers = trailersFor(task.id, task.specs, this.#proofOf(change));
+        const message = paragraphs(commitSubject(ports.redact(text), task.title), trailers);
+        return {
+          kind: 'staged',
+          ...change,
+          taskId: task.id,
+          message,
+          finalMessage: (fromHooks) => withTrailers(fromHooks, trailers),
+        };
+      },
+      rules: () => verifier.rules,
+      keepPlan: (move) => backlog.whileLanding(task.id, move),
+      onLanded: (landed) => {
+        const { checked, skipped } = verifier.landed();
+        workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked));
+        backlog.landed(task.id);
+        this.#parts.health.landed(task, landed.commit, skipped);
+      },
+    };
+  }
+
+  /** Whether a failed engine did any work. Repeating the last attempt's work changes no file, so the same failure counts too. */
   async #hasStarted(cause: EngineFailure): Promise<boolean> {
-    const { planCopy, workspace } = this.#setting.station;
+    const { planCopy, workspace } = this.#parts.worker;
     return (
       planCopy.file.read() !== planCopy.given.text ||
       this.#earlier.lastFailure?.summary === unfinishedBy(cause).summary ||
@@ -145,75 +160,84 @@ export class Attempt implements Step {
     return JSON.stringify(work) === JSON.stringify(this.#earlier.work);
   }
 
-  /** A check proves something only if it failed before the work. */
+  /** The task's own check proves something only if it failed before the work, so it is run once beforehand. */
   async #tryOwnCheck(): Promise<void> {
-    const { station, signal } = this.#setting;
-    const earlier = this.#earlier;
-    if (this.#task.checks.length === 0 || earlier.failedBefore !== undefined || Object.keys(earlier.work).length > 0)
-      return;
-    const failed = await station.workspace.inspect((tree) => station.verifier.failsBefore(tree, this.#task, signal));
+    const { worker, signal } = this.#parts;
+    const { workspace, verifier } = worker;
+    const { failedBefore, work } = this.#earlier;
+    if (this.#task.checks.length === 0 || failedBefore !== undefined || Object.keys(work).length > 0) return;
+    const failed = await workspace.inspect((tree) => verifier.failsBefore(tree, this.#task, signal));
     if (signal.aborted) return;
-    earlier.failedBefore = failed;
-    station.checkpoint.save();
-    station.journal.record({ type: 'tried-before', taskId: this.task.id, failed });
+    this.#earlier = { ...this.#earlier, failedBefore: failed };
+    workspace.checkpoint.setUnderway(this.#earlier);
+    workspace.journal.record({ type: 'tried-before', taskId: this.task.id, failed });
   }
 
-  #proofOf({ files }: Staged): Proof {
+  #proofOf({ files }: Change): Proof {
     const { failedBefore } = this.#earlier;
     if (this.#task.checks.length === 0)
-      return this.#setting.station.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
+      return this.#parts.worker.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
     return failedBefore === undefined ? 'general' : failedBefore ? 'own-check' : 'passed-before';
   }
 
-  #land({ commit, added, removed }: Landed): void {
-    const { station, ports, upkeep } = this.#setting;
-    const { checked, skipped } = station.verifier.landed();
-    station.journal.record({ type: 'landed', task: this.task, commit, added, removed, checked });
-    ports.backlog.landed(this.#task.id);
-    station.checkpoint.data.underway = null;
-    upkeep.landed(this.#task, commit, skipped);
-  }
-
-  async #takeBack(outcome: Exclude<Outcome, Landed>): Promise<void> {
-    const { station, ports } = this.#setting;
+  /** Takes the tick back, and either leaves the work for the next attempt or parks the task. */
+  async #recordNotLanded(outcome: Exclude<Outcome, Landed>): Promise<void> {
+    const { worker, ports, health } = this.#parts;
     const { backlog } = ports;
-    const { checkpoint, journal, workspace, planCopy } = station;
+    const { workspace, planCopy } = worker;
+    const { checkpoint, journal } = workspace;
     const work = await workspace.setAside();
-    backlog.absorb(planCopy, this.#task.id);
+    backlog.absorb(planCopy, this.task.id);
     planCopy.give(backlog.plan);
     backlog.sync();
+
     if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text);
     if (outcome.kind === 'obstructed') return this.#park('failed', outcome.text);
     if (outcome.kind !== 'failed') {
-      checkpoint.data.underway = { ...this.#earlier, work };
+      checkpoint.setUnderway({ ...this.#earlier, work });
       return journal.record({ type: 'suspended', task: this.task, files: Object.keys(work) });
     }
 
+    const { summary: reason, detail, fault } = outcome;
     const attempts = this.#earlier.attempts + 1;
     const idleAttempts = this.#isAsBefore(work) ? this.#earlier.idleAttempts + 1 : 0;
-    const lastFailure = failure(ports.redact(outcome.summary), ports.redact(outcome.detail), outcome.fault);
-    checkpoint.data.underway = { ...this.#earlier, attempts, idleAttempts, lastFailure, work };
-    const { summary: reason, fault } = outcome;
+    const lastFailure = failure(ports.redact(reason), ports.redact(detail), fault);
     journal.record({ type: 'rejected', task: this.task, attempt: attempts, of: MOST_ATTEMPTS, reason, fault });
-    if (fault === 'check' && (await this.#setting.upkeep.doubtBranch(workspace))) {
-      checkpoint.data.underway = { ...this.#earlier, lastFailure, work };
+
+    if (fault === 'check' && (await health.doubtBranch(workspace))) {
+      checkpoint.setUnderway({ ...this.#earlier, lastFailure, work });
       note(journal, `You have committed since the checks last passed, so that does not count against ${this.task.id}.`);
     } else if (idleAttempts >= MOST_IDLE_ATTEMPTS) {
       await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${reason}`);
     } else if (attempts >= MOST_ATTEMPTS) {
       await this.#park('failed', `${counted(attempts, 'attempt')} failed: ${reason}`);
-    }
+    } else checkpoint.setUnderway({ ...this.#earlier, attempts, idleAttempts, lastFailure, work });
   }
 
   async #park(cause: ParkCause, reason: string): Promise<void> {
-    const { station, ports, upkeep } = this.#setting;
-    const { id } = this.#task;
-    // An agent that gave up has written its own reason.
-    const ref = await keepParkedWork(id, station, ports, cause === 'failed' ? reason : undefined);
+    const { worker, ports, health } = this.#parts;
+    const { id } = this.task;
+    // An agent that gave up has written its own reason in the plan.
+    const ref = await parkWork(id, worker.workspace, ports, cause === 'failed' ? reason : undefined);
     const holdsUp = heldUpBy(ports.backlog.plan, id);
-    station.journal.record({ type: 'parked', task: this.task, cause, reason, ref, holdsUp });
-    if (cause === 'failed') upkeep.parkedInARow++;
+    worker.workspace.journal.record({ type: 'parked', task: this.task, cause, reason, ref, holdsUp });
+    if (cause === 'failed') health.parkedInARow++;
   }
+}
+
+/** Moves a parked task's work to a ref, and says in the plan where that is. `reason` is for a plan that has none yet. */
+export async function parkWork(
+  id: string,
+  workspace: Checkout,
+  { backlog, records }: BuildPorts,
+  reason?: string,
+): Promise<string | null> {
+  const ref = await workspace.discard(`parked/${id}`);
+  if (reason !== undefined) backlog.annotate(id, 'blocked', reason);
+  if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
+  await records.commitPlan(`${PARK_SUBJECT} ${id}`);
+  workspace.checkpoint.setUnderway(null);
+  return ref;
 }
 
 function unfinishedBy({ message }: EngineFailure): Failure {

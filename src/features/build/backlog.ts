@@ -1,4 +1,9 @@
-import { warn } from '../../kernel/events.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { EXIT, UserError } from '../../errors.ts';
+import { listed } from '../../formats/wording.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
+import type { UsersBranch } from '../../landing/branch.ts';
+import { type Advance } from '../../landing/branch.ts';
 import { changedWork } from '../../plan/diff.ts';
 import { addField, addTask, highestId, removeTask, tickTask } from '../../plan/edit.ts';
 import type { IdHistory } from '../../plan/ids.ts';
@@ -8,29 +13,44 @@ import { type NamedTask, type Plan, parsePlan, type Task } from '../../plan/pars
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
-import { PlanCopy } from './plan-copy.ts';
-import type { BuildPorts } from './ports.ts';
+import type { Checkpoint } from '../../workspace/checkpoint.ts';
 
+/** A run builds as many added tasks as the plan had open at its start, and at least this many. */
 const FEWEST_ADDED_TASKS = 10;
 
-interface BacklogPorts extends Pick<BuildPorts, 'journal' | 'checkpoint' | 'redact'> {
+interface BacklogPorts {
+  journal: Journal;
+  checkpoint: Checkpoint;
+  redact: (text: string) => string;
   planFile: PlanFile;
   isLanded: (id: string) => boolean;
   /** The ids that the run is narrowed to; `null` for the whole plan. */
   scope: ReadonlySet<string> | null;
+  /** Present where the work is done in worktrees, so that the user can switch or reset the checkout meanwhile. */
+  usersBranch: Pick<UsersBranch, 'isCheckedOut' | 'committedPlan'> | null;
 }
 
-/** The branch of a checkout that stays in the user's hands during the run. Each `insist` throws to end the run. */
-interface SharedBranch {
-  isCheckedOut: boolean;
-  insistOnSameBranch(): void;
-  insistOnTicks(ids: readonly string[]): Promise<void>;
+/** A plan file, and the plan that it was last given. Any difference between the two is somebody's proposed edit. */
+export class PlanCopy {
+  readonly file: PlanFile;
+  given: Plan;
+
+  constructor(file: PlanFile, given: Plan) {
+    this.file = file;
+    this.given = given;
+  }
+
+  /** `text` differs from the plan's only by a tick that is to be verified. */
+  give(plan: Plan, text: string = plan.text): void {
+    this.given = plan;
+    this.file.write(text);
+  }
 }
 
-/** The plan as vralphy vouches for it. It alone writes the real plan file. */
+/** The trusted plan during a build. Every edit reaches it through `absorb`, and only it writes the real plan file. */
 export class Backlog {
+  /** The plan file in the user's checkout. */
   readonly real: PlanCopy;
-  branch: SharedBranch | null = null;
   readonly #ports: BacklogPorts;
   /** The tasks that this run has taken on. */
   readonly #admitted: Set<string | null>;
@@ -39,7 +59,6 @@ export class Backlog {
   #roomForAdded: number;
   #plan: Plan;
   #isGitsTurn = false;
-  #lastCounts = '';
 
   constructor(plan: Plan, ports: BacklogPorts) {
     this.real = new PlanCopy(ports.planFile, plan);
@@ -48,7 +67,7 @@ export class Backlog {
     this.#admitted = new Set(plan.tasks.map(({ id }) => id));
     this.#scope = ports.scope && new Set(ports.scope);
     this.#roomForAdded = Math.max(FEWEST_ADDED_TASKS, countTasks(plan).open);
-    this.#adopt(plan);
+    ports.checkpoint.reserveIdsUpTo(highestId(plan));
   }
 
   get plan(): Plan {
@@ -93,16 +112,36 @@ export class Backlog {
     return claim;
   }
 
-  /** Takes in what the user has written in the real file, and makes it say what the plan says. */
+  /**
+   * Takes in what the user has written in the real file, and writes the plan there. A file that may now belong to another
+   * commit is left alone, since our ticks would be false there.
+   */
   sync(): void {
-    if (this.branch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#takeInReal();
+    if (this.#ports.usersBranch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#takeInReal();
   }
 
-  /** `sync` leaves alone a file that may now be another commit's, where our ticks would be false. This asks git. */
+  /** As `sync`, but it ends the run if the user has switched branches or has taken a landed task off the branch. */
   async syncOrEnd(): Promise<void> {
-    this.branch?.insistOnSameBranch();
+    const branch = this.#ports.usersBranch;
+    if (branch?.isCheckedOut === false) {
+      throw new UserError(
+        'This checkout was switched to another branch while the run was landing tasks on it.',
+        'Switch back and run vralphy build again: the unfinished work is kept. To keep the checkout for yourself, add --worktree.',
+        EXIT.failed,
+      );
+    }
     const lost = this.#lostTicks();
-    if (lost.length > 0) await this.branch?.insistOnTicks(lost);
+    const committed = branch && lost.length > 0 ? (await branch.committedPlan()).tasks : [];
+    const undone = committed.flatMap(({ id, state }) =>
+      id !== null && state !== 'done' && lost.includes(id) ? id : [],
+    );
+    if (undone.length > 0) {
+      throw new UserError(
+        `${listed(undone)} left the branch, by a reset or a revert, while the run was landing tasks on it.`,
+        'Run vralphy build again to go on from the branch as it is now: the unfinished work is kept.',
+        EXIT.failed,
+      );
+    }
     this.#takeInReal();
   }
 
@@ -121,15 +160,16 @@ export class Backlog {
     this.#adopt(ticked);
   }
 
-  /** Leaves the real file to git while `land` moves the branch. */
-  async whileLanding(id: string, land: () => Promise<boolean>): Promise<void> {
+  /** Leaves the real file to git while `move` moves the branch, and then writes the plan's notes there again. */
+  async whileLanding(id: string, move: () => Promise<Advance>): Promise<Advance> {
     await this.syncOrEnd();
     this.#isGitsTurn = true;
-    const hasLanded = await land().finally(() => {
+    const advance = await move().finally(() => {
       this.#isGitsTurn = false;
     });
-    if (hasLanded) this.landed(id);
+    if (advance.kind === 'advanced') this.landed(id);
     this.real.give(this.#plan);
+    return advance;
   }
 
   get ids(): IdHistory {
@@ -140,14 +180,14 @@ export class Backlog {
   /** An agent may be editing the real file, so the edit is made in that as it stands, and its claim is left alone. */
   editAsUser(taskIds: readonly string[], edit: (plan: Plan) => Plan): void {
     const { real } = this;
-    const { inFlight } = this.#ports.checkpoint.data;
+    const { checkpoint } = this.#ports;
     for (const id of taskIds) {
       this.#admitted.add(id);
       this.widenTo(id);
     }
     this.#adopt(edit(this.#plan));
-    if (inFlight) inFlight.plan = this.#plan.text;
-    if (!inFlight) return this.sync();
+    if (!checkpoint.data.inFlight) return this.sync();
+    checkpoint.setAttemptPlan(this.#plan.text);
     const onDisk = parsePlan(real.file.read() ?? '');
     const edited = new Set<string | null>(taskIds);
     const has = (plan: Plan) => plan.tasks.some(({ id }) => edited.has(id));
@@ -185,9 +225,10 @@ export class Backlog {
     this.real.give(this.#plan);
   }
 
+  /** The landed tasks that the real file no longer shows as done. */
   #lostTicks(): string[] {
     const { file, given } = this.real;
-    const text = this.branch && !this.#isGitsTurn ? file.read() : null;
+    const text = this.#ports.usersBranch && !this.#isGitsTurn ? file.read() : null;
     if (text === null || text === given.text) return [];
     const done = new Set(given.tasks.filter(({ state }) => state === 'done').map(({ id }) => id));
     return parsePlan(text).tasks.flatMap(({ id, state }) =>
@@ -204,11 +245,9 @@ export class Backlog {
     const { checkpoint, journal } = this.#ports;
     const changes = changedWork(this.#plan, plan);
     if (changes) journal.record({ type: 'replanned', during, ...changes });
+    const [before, tasks] = [countTasks(this.#plan), countTasks(plan)];
     this.#plan = plan;
-    checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(plan));
-    const tasks = countTasks(plan);
-    const counts = JSON.stringify(tasks);
-    if (counts !== this.#lastCounts) journal.record({ type: 'progress', tasks });
-    this.#lastCounts = counts;
+    checkpoint.reserveIdsUpTo(highestId(plan));
+    if (!isDeepStrictEqual(before, tasks)) journal.record({ type: 'progress', tasks });
   }
 }

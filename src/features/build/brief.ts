@@ -1,11 +1,20 @@
-import type { SpecReader } from '../../config/specs.ts';
+import { join } from 'node:path';
+import type { Verifier } from '../../checks/verifier.ts';
+import { usesBot } from '../../config/bot-settings.ts';
+import { type SpecReader, specReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, listed, paragraphs } from '../../formats/wording.ts';
-import type { Underway } from '../../kernel/checkpoint.ts';
-import type { Task } from '../../plan/parse.ts';
+import type { Underway } from '../../journal/checkpoint.ts';
+import type { AgentRequest } from '../../kernel/agent.ts';
+import type { NamedTask, Task } from '../../plan/parse.ts';
 import { specExcerpt } from '../../plan/spec.ts';
+import type { EngineList } from '../../run/agents/engines.ts';
+import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { extensionsSection, guideSection, type Surroundings } from '../../run/briefing/sections.ts';
+import { loadSurroundings } from '../../run/briefing/surroundings.ts';
+import type { Run } from '../../run/run.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
@@ -39,6 +48,35 @@ You may add indented notes under any task, and new \`- [ ] title\` tasks without
 
 const SIDE_BY_SIDE =
   'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
+
+export type RequestMaker = (task: NamedTask, earlier: Underway | null, workspace: Workspace) => AgentRequest;
+
+/** Loads the prompt and the skills now, so that a mistake in them refuses the build before anything is spent. */
+export function buildRequests(run: Run, engines: EngineList, { checks, accepted }: Verifier): RequestMaker {
+  const { setup } = run;
+  const prompt = loadPrompt(setup.root, 'build', run);
+  const surroundings = loadSurroundings(setup, engines);
+  const readSpec = specReader(setup);
+  return (task, earlier, workspace) => ({
+    role: 'build',
+    taskId: task.id,
+    worker: workspace.worker,
+    economy: setup.settings.economy && !earlier?.attempts,
+    access: { kind: 'project', readOnly: [...workspace.readOnly, join(workspace.setup.root, LAYOUT.memories)] },
+    prompt: buildBrief({
+      ...surroundings(task.source),
+      prompt: prompt({ taskId: task.id, taskTitle: task.title }),
+      task,
+      earlier,
+      lessons: run.lessons.section(task.source),
+      isParallel: setup.settings.parallel > 1,
+      mayAsk: usesBot(setup),
+      readSpec,
+      checks: checks.commands,
+      acceptedFailures: accepted.names,
+    }),
+  });
+}
 
 /** What is the same for every task comes first, so that an engine can cache it. */
 export function buildBrief(brief: BuildBrief): string {

@@ -1,73 +1,151 @@
 import { requirePlan } from '../../config/read-plan.ts';
-import type { Session } from '../../config/session.ts';
+import type { BuildOptions, Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
+import { throwIfAny } from '../../errors.ts';
+import { listed } from '../../formats/wording.ts';
 import { commitObstacle } from '../../git/readiness.ts';
+import { loopAt } from '../../journal/find-runs.ts';
+import { note } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { refuseAgent } from '../../run/control/inside-run.ts';
-import { holdingCheckout } from '../../run/hold.ts';
-import { describeOnly } from '../../run/start.ts';
-import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
-import type { Site } from '../../workspace/site.ts';
-import { siteOnBranch, switchBranch } from './branch.ts';
-import { conductBuild } from './conduct.ts';
-import { describeFirstCall } from './dry-run.ts';
-import { jobFor } from './job.ts';
-import { buildablePlan, commitOwnFiles, confirmOwnFiles, settleUncommitted } from './prepare-checkout.ts';
-import type { Narrowing } from './scope.ts';
+import { inPlace, UsersBranch } from '../../landing/branch.ts';
+import { refuseAgent } from '../../run/inside-run.ts';
+import { endDryRun, openRun, Run } from '../../run/run.ts';
+import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { openCheckout } from '../../workspace/checkout.ts';
+import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
+import { ReportSaver } from '../report/report-saver.ts';
+import type { TaskEdit } from '../tasks/changes.ts';
+import { Backlog } from './backlog.ts';
+import { recordQuestions } from './endings.ts';
+import { startLoop } from './in-worktree.ts';
+import { type BuildJob, describeFirstCall, resolveBuildJob } from './job.ts';
+import { LiveEdits } from './live-edits.ts';
+import { handleUncommitted, recoverAndSwitch, switchTo } from './prepare-checkout.ts';
+import { Publisher } from './publisher.ts';
+import { buildForPullRequest } from './pull-request.ts';
+import { Records } from './records.ts';
+import { Scheduler } from './scheduler.ts';
+import { Workers } from './workers.ts';
 
-export interface BuildOptions extends Narrowing {
-  /** `null` for as many as it takes. */
-  attempts: number | null;
-  acceptFailures?: boolean;
-  trustChanges?: boolean;
-  worktree?: boolean;
-  branch?: string;
-  pr?: boolean;
-}
-
+/** `vralphy build`: builds the plan's tasks, and lands each one that passes the checks. */
 export async function build(session: Session, options: BuildOptions): Promise<Stop> {
   refuseAgent(session);
   const setup = loadSetup(session);
-  if (!options.pr) return buildIn(setup, options);
-  return (await import('./pull-request.ts')).buildForPullRequest(setup, options, buildIn);
+  return options.pr ? buildForPullRequest(setup, options, buildIn) : buildIn(setup, options);
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
-  // A build in a worktree only reads this checkout, so it can start beside a run that holds it.
-  const ending = await (options.worktree ? start(setup, options) : holdingCheckout(setup, () => start(setup, options)));
-  if ('kind' in ending) return ending;
-  const { inWorktree } = await import('../loops/start.ts');
-  return inWorktree(ending, options, (beside) => buildIn(beside, { ...options, worktree: false, branch: undefined }));
+  // A build in a worktree only reads this checkout, so it can start beside a run that holds the lock.
+  const result = await (options.worktree
+    ? start(new Run(setup), options)
+    : openRun(setup, (run) => start(run, options)));
+  if ('kind' in result) return result;
+  return startLoop(result, options, (there) => buildIn(there, { ...options, worktree: false, branch: undefined }));
 }
 
 /**
- * Builds in this checkout, or returns its site if the build is for a worktree.
+ * Builds in this checkout, or returns the checkout if the build is to be made in a worktree of it.
  * Whatever can refuse the run comes before whatever changes the checkout.
  */
-async function start(setup: Setup, options: BuildOptions): Promise<Stop | Site> {
-  const { site, newBranch } = await siteOnBranch(setup, options);
-  const plan = buildablePlan(site);
-  const [job, changes, obstacle] = await Promise.all([
-    jobFor(site, plan, options),
-    sortChanges(site),
-    setup.flags.dryRun ? null : commitObstacle(site.git, site.places.prefix),
-  ]);
-  if (obstacle) throw obstacle;
-  // So that a spec which is too large is refused before it is committed.
+async function start(run: Run, options: BuildOptions): Promise<Stop | Checkout> {
+  const { setup } = run;
+  const checkout = await openCheckout(run);
+  const newBranch = await recoverAndSwitch(checkout, options);
+  const plan = buildablePlan(checkout);
+  const job = await resolveBuildJob(run, checkout, plan, options);
+  const changes = await classifyChanges(checkout);
+  // This refuses a spec that is too large, before it is committed.
   listSpecs(setup.root);
+
   if (setup.flags.dryRun) {
     for (const problem of [uncommittedObstacle(changes), unconfirmedObstacle(changes)])
       if (problem) setup.view.say('warning', `A real build would stop here. ${problem.message}`);
-    return describeOnly(setup, describeFirstCall(site, job, plan));
+    return endDryRun(setup, await describeFirstCall(checkout, job, plan));
   }
 
-  await confirmOwnFiles(site, changes, options.trustChanges);
-  if (options.worktree || (await settleUncommitted(site, changes)) === 'worktree') return site;
-  if (newBranch) await switchBranch(site, newBranch, '--no-track', '--create');
-  const isClean = changes.status.head && changes.status.entries.length === 0;
-  if (isClean && !newBranch && plan.text === site.run.planFile().read()) return conductBuild(site, job, plan, changes);
-  await commitOwnFiles(site, plan);
-  // A hook may have reformatted the plan.
-  return conductBuild(site, job, requirePlan(setup.root), await sortChanges(site));
+  throwIfAny(await commitObstacle(checkout.git, checkout.paths.prefix));
+  await confirmOwnFiles(checkout, changes, options.trustChanges);
+  if (options.worktree || (await handleUncommitted(checkout, changes)) === 'worktree') return checkout;
+  if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
+  await commitOwnFiles(checkout, plan);
+  return execute(run, checkout, job);
+}
+
+async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Stop> {
+  const { setup, checkpoint, userFiles } = checkout;
+  const { engines, verifier } = job;
+  // Both are read again, since a hook may have reformatted files as they were committed.
+  const plan = requirePlan(setup.root);
+  const changes = await classifyChanges(checkout);
+  const usersBranch = job.workers > 0 ? new UsersBranch(checkout) : null;
+  const shared = { journal: run, checkpoint, redact: setup.redact };
+  const backlog = new Backlog(plan, {
+    ...shared,
+    planFile: checkout.planFile(),
+    isLanded: checkout.ids.isLanded,
+    scope: job.scope,
+    usersBranch,
+  });
+  const records = new Records(run, checkout, backlog, verifier.accepted, usersBranch);
+  const publisher = job.push && new Publisher(checkout, job.push);
+  const branch = usersBranch ?? inPlace();
+  const scheduler = new Scheduler({
+    ...shared,
+    runId: run.id,
+    startedFrom: checkout.base,
+    backlog,
+    branch,
+    records,
+    publisher,
+  });
+  const edits = new LiveEdits(shared, backlog, scheduler);
+  const report = new ReportSaver(run.folder, setup);
+
+  async function work(): Promise<Stop> {
+    noteResumedWork(checkout, changes);
+    checkout.guardUserFiles(changes);
+    if (!usersBranch) checkout.warnOfUntracked(changes);
+    const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });
+    const ending = await edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
+    await records.commitLessons();
+    workers.close();
+    const published = (await publisher?.finish(run.control.explain(ending), scheduler.health)) ?? ending;
+    userFiles.audit();
+    userFiles.close();
+    return published;
+  }
+
+  return run
+    .execute({
+      workflow: 'build',
+      branch: checkout.branch,
+      sandbox: job.sandbox,
+      engines,
+      meter: job.meter,
+      verifier,
+      plan,
+      header: {
+        loop: loopAt(setup)?.id,
+        push: job.push !== null,
+        workers: job.workers || undefined,
+        firstTry: job.economical.get(engines[0])?.label,
+      },
+      work,
+      sumUp: () => recordQuestions(run, backlog.plan),
+      onEntry: (entry) => report.observe(entry),
+      onEdit: (edit) => edits.apply(edit as TaskEdit),
+      onAnswer: (...exchange) => edits.keepAnswer(...exchange),
+    })
+    .finally(() => report.close());
+}
+
+/** Of the task that an earlier run left, only the files that nobody has changed since are its work. */
+function noteResumedWork({ checkpoint, journal }: Checkout, { partial }: Changes): void {
+  const { underway } = checkpoint.data;
+  if (!underway) return;
+  checkpoint.setUnderway({ ...underway, work: partial });
+  const files = Object.keys(partial);
+  if (files.length > 0) note(journal, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
 }

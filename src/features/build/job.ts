@@ -1,11 +1,19 @@
+import type { AcceptedFailures } from '../../checks/accepted-failures.ts';
+import type { Verifier } from '../../checks/verifier.ts';
+import { repositoryOf } from '../../config/project.ts';
+import type { BuildOptions } from '../../config/session.ts';
 import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { Git } from '../../git/git.ts';
-import { type Push, pusherFor } from '../../git/pusher.ts';
-import type { Limits, RunHeader } from '../../kernel/events.ts';
+import { type Push, pusherFor } from '../../git/remotes.ts';
+import type { RunHeader } from '../../kernel/events.ts';
+import type { Meter } from '../../kernel/meter.ts';
+import { isNamed, longestChainFirst } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
+import { readyTasks } from '../../plan/validate.ts';
+import { describeCall } from '../../run/agents/agent.ts';
 import {
   type EngineList,
   preflightEngines,
@@ -14,76 +22,95 @@ import {
   resolveEngines,
   resolveReviewEngine,
 } from '../../run/agents/engines.ts';
-import { limitsOf } from '../../run/start.ts';
-import { type Checking, checkingAt } from '../../workspace/checks.ts';
-import { confine } from '../../workspace/confinement.ts';
-import type { Site } from '../../workspace/site.ts';
-import type { BuildOptions } from './build.ts';
-import { buildRequests, type RequestMaker } from './request.ts';
-import { hasPartialWork } from './saved-work.ts';
+import { createMeter } from '../../run/limits.ts';
+import type { Run } from '../../run/run.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { buildRequests, type RequestMaker } from './brief.ts';
+import { pickFrom } from './scheduler.ts';
 import { scopeOf } from './scope.ts';
 
-/** What is settled before a build may change anything. */
-export interface Job {
+/** What is worked out, and may refuse the build, before anything is changed. */
+export interface BuildJob {
   /** The ids that the run is narrowed to; `null` for the whole plan. */
   scope: ReadonlySet<string> | null;
-  limits: Limits;
-  /** The most that it may open; `0` where it builds in the user's checkout. */
+  meter: Meter;
+  /** The most worktrees that it may open; `0` where it builds in the user's checkout. */
   workers: number;
   engines: EngineList;
-  /** Each resolved as it is with the executor model in charge. Empty without `--economy`. */
+  /** For each engine, the same with its executor model in charge. Empty without `--economy`. */
   economical: Map<ResolvedEngine, ResolvedEngine>;
   reviewer: ResolvedEngine | null;
   sandbox: RunHeader['sandbox'];
-  checking: Checking;
+  verifier: Verifier;
   request: RequestMaker;
   push: Push | null;
 }
 
-export async function jobFor(site: Site, plan: Plan, options: BuildOptions): Promise<Job> {
-  const { setup, repository, git } = site;
+export async function resolveBuildJob(
+  run: Run,
+  checkout: Checkout,
+  plan: Plan,
+  options: BuildOptions,
+): Promise<BuildJob> {
+  const { setup, checkpoint } = checkout;
   const { parallel, economy, push } = setup.settings;
   const scope = scopeOf(plan, options, setup.view);
-  const [engines, reviewer, sandbox] = await Promise.all([
+  const [engines, reviewer, { state: sandbox }] = await Promise.all([
     resolveEngines(setup),
     resolveReviewEngine(setup),
-    confine(site),
+    checkout.confinement(),
   ]);
-  const checking = checkingAt(site, { memory: site.checkpoint.data });
-  const request = buildRequests(site, engines, checking);
-  if (options.acceptFailures) openAcceptedList(site, checking);
+  const { passed, reported } = checkpoint.data;
+  const verifier = checkout.createVerifier({
+    acceptsToday: options.acceptFailures,
+    memory: structuredClone({ passed, reported }),
+    remember: (memory) => checkpoint.rememberChecks(memory),
+  });
+  const request = buildRequests(run, engines, verifier);
+  if (options.acceptFailures) preflightAcceptFailures(checkout, verifier.accepted);
   preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
-  const pairs = economy ? engines.map(async (resolved) => [resolved, await economize(resolved, setup)] as const) : [];
+  const pairs = economy ? engines.map(async (engine) => [engine, await economize(engine, setup)] as const) : [];
   const isParallel = parallel > 1 && (scope?.size ?? countTasks(plan).open) > 0;
+  // The run's own git is marked as the run's, so a credential helper that a push started would be ended with it.
+  const pushingGit = new Git(repositoryOf(setup), setup.env, setup.redact);
   return {
     scope,
     engines,
     reviewer,
     sandbox,
-    checking,
+    verifier,
     request,
-    limits: limitsOf(setup, options.attempts),
+    meter: createMeter(setup, options.attempts),
     workers: isParallel ? Math.min(parallel, options.attempts ?? parallel) : 0,
     economical: new Map(await Promise.all(pairs)),
-    push:
-      push && !options.worktree
-        ? await pusherFor(new Git(repository, setup.env, setup.redact), options.branch ?? (await git.currentBranch()))
-        : null,
+    push: push && !options.worktree ? await pusherFor(pushingGit, options.branch ?? checkout.branch) : null,
   };
 }
 
-function openAcceptedList(site: Site, { accepted }: Checking): void {
+/** What `--dry-run` prints: the first engine call that the build would make. */
+export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan: Plan): Promise<string> {
+  const { underway } = checkout.checkpoint.data;
+  const free = readyTasks(plan)
+    .filter(isNamed)
+    .filter(({ id }) => job.scope?.has(id) ?? true);
+  const task = pickFrom(job.workers > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
+  if (!task) return 'No task is ready, so no engine would be called.';
+
+  const request = job.request(task, underway?.taskId === task.id ? underway : null, checkout);
+  const [first] = job.engines;
+  return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, job.verifier);
+}
+
+function preflightAcceptFailures({ setup, checkpoint }: Checkout, accepted: AcceptedFailures): void {
   if (accepted.exists) {
     const afresh = `To start afresh, delete ${LAYOUT.acceptedFailures}.`;
-    return site.setup.view.say('note', `Failures have been accepted before, and that list only shrinks. ${afresh}`);
-  }
-  if (hasPartialWork(site)) {
+    setup.view.say('note', `Failures have been accepted before, and that list only shrinks. ${afresh}`);
+  } else if (checkpoint.hasPartialWork) {
     throw new UserError(
       "Today's failures cannot be told from those of the partial work in the tree.",
-      `First finish ${site.checkpoint.data.underway?.taskId} without --accept-failures, or undo its changes.`,
+      `First finish ${checkpoint.data.underway?.taskId} without --accept-failures, or undo its changes.`,
     );
   }
-  accepted.isOpen = true;
 }
 
 async function economize({ engine, models }: ResolvedEngine, setup: Setup): Promise<ResolvedEngine> {

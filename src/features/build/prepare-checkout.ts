@@ -1,72 +1,70 @@
-import { planObstacle, requirePlan } from '../../config/read-plan.ts';
+// What a build does to the user's checkout before it starts: recovery, `--branch`, and uncommitted changes.
+
+import type { BuildOptions } from '../../config/session.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
-import { gist, listed } from '../../formats/wording.ts';
-import { addToIndex } from '../../git/committer.ts';
-import { warn } from '../../kernel/events.ts';
+import { gist } from '../../formats/wording.ts';
+import { awaitIndex, unfinishedOperation } from '../../git/readiness.ts';
+import { branchTip, isBranchName, switchBranch } from '../../git/refs.ts';
 import { stopIfInterrupted } from '../../kernel/stop.ts';
-import { assignIds } from '../../plan/edit.ts';
-import type { Plan } from '../../plan/parse.ts';
-import { type Changes, sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
-import { highestUsedId, type Site } from '../../workspace/site.ts';
+import { type Changes, classifyChanges, uncommittedObstacle } from '../../workspace/changes.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { DIALOGUE_TIMEOUT_MS } from '../../workspace/own-files.ts';
+import { recover } from '../../workspace/recover.ts';
 
-const PATIENCE_MS = 60_000;
+/** Cleans up after a run that died, and switches to the branch that `--branch` names. Returns that name if it is new. */
+export async function recoverAndSwitch(checkout: Checkout, { branch, worktree }: BuildOptions): Promise<string | null> {
+  const { git, checkpoint, setup } = checkout;
+  throwIfAny(unfinishedOperation(git));
+  if (branch !== undefined && !(await isBranchName(git, branch)))
+    throw new UserError(`"${branch}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
+  if (worktree || setup.flags.dryRun) return null;
 
-/** The plan, with an id on every unfinished task. */
-export function buildablePlan(site: Site): Plan {
-  const plan = requirePlan(site.setup.root);
-  throwIfAny(planObstacle(plan, (id) => site.landed.has(id)));
-  site.checkpoint.data.highestId = highestUsedId(site);
-  return assignIds(plan, site.checkpoint.data.highestId);
+  await recover(checkout);
+  await awaitIndex(git);
+  if (branch === undefined || branch === (await git.currentBranch())) return null;
+  // A new branch is made only once nothing can refuse the run. One that exists has a plan of its own to be read.
+  if ((await branchTip(git, branch)) === null) return branch;
+
+  const changes = await classifyChanges(checkout);
+  throwIfAny(uncommittedObstacle(changes));
+  if (Object.keys(changes.partial).length > 0)
+    throw new UserError(
+      'The tree holds partial work on a task of this branch.',
+      'Finish it with vralphy build, or add --worktree.',
+    );
+  await switchTo(checkout, branch, { isNew: false });
+  checkpoint.setUnderway(null);
+  await checkout.rereadBranch();
+  return null;
 }
 
-export async function confirmOwnFiles({ setup, checkpoint }: Site, changes: Changes, isTrusted = false): Promise<void> {
-  const obstacle = isTrusted ? null : unconfirmedObstacle(changes);
-  const choices = [
-    { name: 'No, stop', value: false },
-    { name: 'Yes, the change is mine', value: true },
-  ];
-  if (obstacle && !(await setup.dialogue?.choose(`${obstacle.message} Is it yours?`, choices, PATIENCE_MS)))
-    throw obstacle;
-  checkpoint.data.unconfirmed = [];
+export async function switchTo({ git, setup }: Checkout, name: string, how: { isNew: boolean }): Promise<void> {
+  const hookSaid = await switchBranch(git, name, how);
+  if (hookSaid !== null)
+    setup.view.say('warning', `Switched to ${name}, but the post-checkout hook failed.\n${hookSaid}`.trim());
 }
 
-/** Where the build can run without taking the user's uncommitted changes along. */
-export async function settleUncommitted(site: Site, changes: Changes): Promise<'here' | 'worktree'> {
+/** Returns where the build can run without taking the user's uncommitted changes along. In a terminal, it asks. */
+export async function handleUncommitted(
+  { setup, committer }: Checkout,
+  changes: Changes,
+): Promise<'here' | 'worktree'> {
   const obstacle = uncommittedObstacle(changes);
   if (!obstacle) return 'here';
-  const choice = await site.setup.dialogue?.choose(
+  const choice = await setup.dialogue?.choose(
     obstacle.message,
     [
       { name: 'Leave them be, and build in a separate worktree', value: 'worktree' as const },
       { name: 'Commit them, and build here', value: 'commit' as const },
       { name: 'Stop', value: 'stop' as const },
     ],
-    PATIENCE_MS,
+    DIALOGUE_TIMEOUT_MS,
   );
   if (choice === 'worktree') return choice;
   if (choice !== 'commit') throw obstacle;
   const files = changes.status.entries.filter(({ path }) => changes.theirs.includes(path));
-  const refusal = await site.committer.commitFiles(files, 'chore: save work in progress', site.setup.signal);
-  stopIfInterrupted(site.setup.signal);
+  const refusal = await committer.commitFiles(files, 'chore: save work in progress', setup.signal);
+  stopIfInterrupted(setup.signal);
   if (refusal !== null) throw new UserError(`A git hook refused the commit: ${gist(refusal, 400)}`, obstacle.fix);
   return 'here';
-}
-
-/** Commits the specs, the plan (with its ids) and `.vralphy/`. */
-export async function commitOwnFiles(site: Site, plan: Plan): Promise<void> {
-  const { committer, places, git, run, setup } = site;
-  run.planFile().write(plan.text);
-  const { own, status, noise } = await sortChanges(site);
-  // Left as they are, they would pass for the work of a check or a task.
-  await addToIndex(git, noise);
-  if (own.some((path) => path !== places.plan)) {
-    const files = status.entries.filter(({ path }) => own.includes(path));
-    const refusal = await committer.commitFiles(files, 'chore: update the specs and the plan', setup.signal);
-    if (refusal === null) return;
-    stopIfInterrupted(setup.signal);
-    warn(run, `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`);
-  }
-  if (own.includes(places.plan)) await committer.commitRecord(places.plan, 'chore: update the plan');
-  else if (status.head === null)
-    await git.run(['commit', '--quiet', '--no-verify', '--allow-empty', '--only', '-m', 'chore: begin']);
 }

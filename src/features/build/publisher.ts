@@ -1,27 +1,26 @@
-import { hasOtherWork, OF_TASKS, refOf } from '../../git/history.ts';
-import type { Push } from '../../git/pusher.ts';
+import { hasOtherWork, newestTaskCommit, refOf } from '../../git/history.ts';
+import type { Push } from '../../git/remotes.ts';
 import { warn } from '../../kernel/events.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
-import type { Site } from '../../workspace/site.ts';
-import type { Upkeep } from './upkeep.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import type { BranchHealth } from './branch-health.ts';
 
 const NOT_PUSHED = 'The branch ends in commits that have passed no check, so those are not pushed.';
 
 /** Pushes verified commits, with vralphy's own records on top of them, and nothing else. */
 export class Publisher {
-  readonly #site: Site;
+  readonly #checkout: Checkout;
   readonly #push: Push;
-  readonly #ref: string;
+
   readonly #inTurn = oneAtATime();
-  /** The newest commit that may go out, and the last that did. */
+  /** The newest commit that may be pushed, and the last one that was. */
   #due = '';
   #pushed = '';
 
-  constructor(site: Site, push: Push, branch: string | null) {
-    this.#site = site;
+  constructor(checkout: Checkout, push: Push) {
+    this.#checkout = checkout;
     this.#push = push;
-    this.#ref = refOf({ branch });
   }
 
   /** A failure stops no task. */
@@ -30,15 +29,15 @@ export class Publisher {
     this.#warn(await this.#pushDue(signal));
   }
 
-  /** Pushes what this run or an earlier one has yet to. A run whose commits never went out has failed. */
-  async finish(ending: Stop, { green, red }: Pick<Upkeep, 'green' | 'red'>): Promise<Stop> {
-    const { git, places, setup } = this.#site;
+  /** Pushes whatever is still unpushed, from this run or an earlier one. If that fails, so does the run. */
+  async finish(ending: Stop, { green, red }: Pick<BranchHealth, 'green' | 'red'>): Promise<Stop> {
+    const { git, paths, setup } = this.#checkout;
     const isSuccess = exitCodeOf(ending) === 0;
     if ((setup.signal.aborted && !isSuccess) || (red && !green)) return ending;
-    const tip = await git.run(['rev-parse', this.#ref]);
-    const lastTask = await git.run(['rev-list', '-1', ...OF_TASKS, green ?? tip, '--']);
+    const tip = (await git.resolve(refOf(this.#checkout))) ?? this.#checkout.base;
+    const lastTask = await newestTaskCommit(git, green ?? tip);
     const verified = green ?? lastTask;
-    this.#due = verified && !(await hasOtherWork(git, `${verified}..${tip}`, places)) ? tip : lastTask;
+    this.#due = verified && !(await hasOtherWork(git, `${verified}..${tip}`, paths)) ? tip : lastTask;
     if (this.#due !== tip) this.#warn(NOT_PUSHED);
 
     // A stop between tasks aborts the run's signal, and is still an orderly end.
@@ -60,6 +59,6 @@ export class Publisher {
   }
 
   #warn(text: string | null): void {
-    if (text) warn(this.#site.run, text);
+    if (text) warn(this.#checkout.journal, text);
   }
 }

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { View } from '../../config/session.ts';
+import type { BuildOptions, View } from '../../config/session.ts';
 import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
+import { readSetting, writeSetting } from '../../git/repository.ts';
 import { findRun } from '../../journal/find-runs.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import { BRANCH_PREFIX, baseSetting, isOwn, refuseDefault } from '../report/pull-request/branch.ts';
@@ -9,7 +10,6 @@ import { type Forge, openPullRequest, reachForge } from '../report/pull-request/
 import { addPostscript } from '../report/pull-request/postscript.ts';
 import { publish } from '../report/pull-request/publish.ts';
 import { reportOn } from '../report/report.ts';
-import type { BuildOptions } from './build.ts';
 
 /** Builds on a branch of the run's own, and hands that over when the run ends. */
 export async function buildForPullRequest(
@@ -46,8 +46,8 @@ export async function buildForPullRequest(
 
 /** Marks the branch as vralphy's from the start, so that `report --pr` knows it after a crash. */
 async function noteBase({ git, defaultBranch }: Forge, branch: string, from: string | null): Promise<void> {
-  if ((await git.query(['config', '--get', baseSetting(branch)])) !== null) return;
-  await git.attempt(['config', baseSetting(branch), from === null || from === branch ? defaultBranch : from]);
+  if ((await readSetting(git, baseSetting(branch))) !== null) return;
+  await writeSetting(git, baseSetting(branch), from === null || from === branch ? defaultBranch : from);
 }
 
 async function handOver(setup: Setup, forge: Forge, runId: string, ending: Stop): Promise<Stop> {

@@ -1,13 +1,14 @@
 import type { SpecReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { gist } from '../../formats/wording.ts';
-import type { Finding } from '../../kernel/check.ts';
+import type { Change, Finding } from '../../kernel/check.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
 import type { Journal } from '../../kernel/events.ts';
-import { type Change, failure, type Gate, type Obstructed } from '../../kernel/ports.ts';
+import { failure, type Obstructed } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
-import type { Workspace } from '../../kernel/workspace.ts';
-import type { Task } from '../../plan/parse.ts';
+import type { Gate } from '../../landing/landing.ts';
+import type { NamedTask, Task } from '../../plan/parse.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 import { finalReviewBrief, taskReviewBrief } from './review-brief.ts';
 import { readVerdict, type Verdict } from './verdict.ts';
 
@@ -19,7 +20,7 @@ interface ReviewPorts {
   mode: 'auto' | 'always' | 'final' | 'never';
   ask: EnginePool['ask'];
   journal: Journal;
-  workspace: Workspace;
+  workspace: Pick<Checkout, 'base' | 'diff'>;
   readSpec: SpecReader;
   findTampering(change: Change): Promise<Finding[]>;
 }
@@ -32,19 +33,19 @@ export class Reviewer {
     this.#ports = ports;
   }
 
-  gateFor(task: Task): Gate {
+  gateFor(task: NamedTask): Gate {
     const { mode, journal, workspace, readSpec } = this.#ports;
     // A hook that reformats the tree brings the same work past this gate twice.
     let passed: string | null = null;
     return async (change, signal) => {
       const findings = await this.#findingsIn(change);
       if (JSON.stringify(findings) === passed) return null;
-      if (findings.length > 0) journal.record({ type: 'findings', taskId: change.taskId, findings });
+      if (findings.length > 0) journal.record({ type: 'findings', taskId: task.id, findings });
       if (mode === 'always' || (findings.length > 0 && mode !== 'never')) {
         const first = findings.map(({ path }) => path).filter(Boolean);
         const diff = await workspace.diff(workspace.base, change.tree, { first, maxChars: DIFF_CHARS });
         const brief = taskReviewBrief({ task, findings, diff, readSpec, judgeCriteria: mode === 'always' });
-        const verdict = await this.#ask(brief, change.taskId, signal);
+        const verdict = await this.#ask(brief, task.id, signal);
         if ('kind' in verdict) return verdict;
         if (!verdict.accepted)
           return failure(`not accepted in review: ${gist(verdict.reason, 200)}`, verdict.reason, 'review');

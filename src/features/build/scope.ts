@@ -1,19 +1,13 @@
 import { basename } from 'node:path';
-import type { View } from '../../config/session.ts';
+import type { BuildOptions, View } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
 import { findTask } from '../../plan/find-task.ts';
 import { isNamed, withPrerequisites } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 
-export interface Narrowing {
-  /** Ids; one entry may hold several, with commas. */
-  tasks?: readonly string[];
-  specs?: readonly string[];
-}
-
 /** The ids that `--task` and `--spec` choose, with the unfinished tasks that those wait for; `null` for all. */
-export function scopeOf(plan: Plan, { tasks = [], specs = [] }: Narrowing, view: View): Set<string> | null {
+export function scopeOf(plan: Plan, { tasks = [], specs = [] }: BuildOptions, view: View): Set<string> | null {
   if (tasks.length + specs.length === 0) return null;
   const chosen = [
     ...tasks

@@ -1,131 +1,173 @@
-import { messageOf } from '../../errors.ts';
-import { NO_HOOKS } from '../../git/git.ts';
-import { readStatus } from '../../git/status.ts';
-import { warn } from '../../kernel/events.ts';
+import { tamperingIn } from '../../checks/tampering.ts';
+import type { Verifier } from '../../checks/verifier.ts';
+import { specReader } from '../../config/specs.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
+import type { Check } from '../../kernel/check.ts';
+import type { EnginePool } from '../../kernel/engine-pool.ts';
+import { note, warn } from '../../kernel/events.ts';
+import type { Agent, Failure } from '../../kernel/ports.ts';
+import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { landInPlace } from '../../landing/landing.ts';
-import { Lane } from '../../landing/lane.ts';
-import { MergeQueue } from '../../landing/queue.ts';
-import { Trunk } from '../../landing/trunk.ts';
-import { sideBySide } from '../../run/side-by-side.ts';
-import { layoutOf } from '../../workspace/confinement.ts';
-import { copyIgnoredFiles, furnish, keepFurnished } from '../../workspace/dependencies.ts';
-import { type Site, workerSite } from '../../workspace/site.ts';
-import { provideWorktree } from '../../workspace/worker-worktrees.ts';
-import { Worktree } from '../../workspace/worktree.ts';
-import type { Station } from './ports.ts';
-import { shelve } from './saved-work.ts';
-import type { Stations } from './stations.ts';
-import { WorkerVerifier } from './worker-verifier.ts';
-import type { Build } from './workflow.ts';
+import type { UsersBranch } from '../../landing/branch.ts';
+import { contentGate, dependencyGate } from '../../landing/gates.ts';
+import { agentOf } from '../../run/agents/agent.ts';
+import type { ResolvedEngine } from '../../run/agents/engines.ts';
+import type { Run } from '../../run/run.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { installDependencies } from '../../workspace/create-worktree.ts';
+import { saveWork } from '../../workspace/saved-work.ts';
+import { openWorktree } from '../../workspace/worktree.ts';
+import type { Backlog } from './backlog.ts';
+import { PlanCopy } from './backlog.ts';
+import type { BuildJob } from './job.ts';
+import type { Worker } from './ports.ts';
+import { Reviewer } from './reviewer.ts';
+import type { Scheduler } from './scheduler.ts';
 
-/** The stations of a parallel build, each in a worktree. All land on the branch of `home`, through one queue. */
+interface WorkersParts {
+  run: Run;
+  checkout: Checkout;
+  job: BuildJob;
+  backlog: Backlog;
+  scheduler: Scheduler;
+  /** `null` where the one worker builds in the user's checkout. */
+  usersBranch: UsersBranch | null;
+}
+
+/** Opens a build's workers, and runs the kernel's loop for each. They share the engines, so a limit holds them all. */
 export class Workers {
-  readonly #stations: Stations;
-  readonly #home: Station;
-  /** What git ignores in the user's checkout. */
-  readonly #ignored: readonly string[];
-  readonly #trunk: Trunk;
-  readonly #queue = new MergeQueue();
-  readonly #sites: Site[] = [];
-  #count = 0;
+  readonly #parts: WorkersParts;
+  readonly #builders: EnginePool;
+  readonly #reviewers: EnginePool;
+  readonly #workers: Worker[] = [];
+  #worktreesOpened = 0;
 
-  constructor(stations: Stations, home: Station, ignored: readonly string[]) {
-    const { git, places, checkpoint } = stations.main;
-    this.#stations = stations;
-    this.#home = home;
-    this.#ignored = ignored;
-    this.#trunk = new Trunk(git, places.plan, checkpoint, home.workspace.base);
-    stations.backlog.branch = this.#trunk;
+  constructor(parts: WorkersParts) {
+    const { run, job } = parts;
+    const agentFor = (engine: ResolvedEngine) => this.#agentFor(engine);
+    this.#parts = parts;
+    this.#builders = run.createPool(job.engines, job.meter, agentFor);
+    this.#reviewers = job.reviewer ? run.createPool([job.reviewer], job.meter, agentFor) : this.#builders;
   }
 
-  /** Opens one more. */
-  async open(): Promise<Station> {
-    const { main, job, backlog } = this.#stations;
-    const [trunk, home] = [this.#trunk, this.#home];
-    const worker = ++this.#count;
-    await shelve(home, main.checkpoint);
-    const site = workerSite(main, await provideWorktree(main, worker), worker);
-    const worktree = await this.#prepare(site);
-    this.#sites.push(site);
-    main.checkpoint.data.workers.push(site.git.top);
-    main.checkpoint.save();
+  /** Builds until nothing is left to do. More worktrees are opened as the plan has work for them. */
+  async run(): Promise<Stop> {
+    const { run, checkout, job, usersBranch } = this.#parts;
+    if (!usersBranch) return this.#loop(this.#addWorker(checkout, job.verifier), run.setup.signal);
 
-    const { checks, accepted } = job.checking;
-    const lane = new Lane({
-      ...site,
-      trunk,
-      backlog,
-      worktree,
-      queue: this.#queue,
-      commitLocally: landInPlace(worktree, site),
-      keepReady: () => keepFurnished(site),
-      strictness: () => `${checks.current.length} ${accepted.names.length}`,
-    });
-    const verifier = new WorkerVerifier(site, home, job.checking, () => trunk.tip !== home.workspace.base);
-    return this.#stations.add(site, worktree, verifier, lane);
+    await saveWork(checkout, checkout.checkpoint);
+    const first = await this.#openWorktree(usersBranch);
+    const others = Array.from(
+      { length: job.workers - 1 },
+      () => (signal: AbortSignal) => this.#joinWhenNeeded(usersBranch, signal),
+    );
+    return runTogether([(signal) => this.#loopAndRetire(first, signal), ...others], run.setup.signal);
   }
 
-  /** Builds at the first station, and opens more as the plan has work for them. */
-  work(build: Build, first: Station): Promise<Stop> {
-    const { main, job } = this.#stations;
-    const join = (signal: AbortSignal) => this.#joinWhenNeeded(build, signal);
-    const others = Array.from({ length: job.workers - 1 }, () => join);
-    return sideBySide([(signal) => this.#workAt(build, first, signal), ...others], main.setup.signal);
-  }
-
-  /** Waits until no change in the queue is built on the branch as it is. */
-  commitRecord(path: string, subject: string): Promise<void> {
-    const { main, backlog } = this.#stations;
-    return this.#queue.whenEmpty(async () => {
-      await backlog.syncOrEnd();
-      await main.committer.commitRecord(path, subject);
-      await this.#trunk.catchUp();
-    });
-  }
-
+  /** After this, the next run has nothing to recover from the worktrees. */
   close(): void {
-    Object.assign(this.#home.checkpoint.data, { workers: [], advancing: null });
-    for (const { userFiles } of this.#sites) userFiles.close();
+    const { checkout } = this.#parts;
+    checkout.checkpoint.setWorkers([]);
+    for (const { workspace } of this.#workers) if (workspace !== checkout) workspace.userFiles.close();
   }
 
-  #workAt(build: Build, station: Station, signal: AbortSignal): Promise<Stop> {
-    return this.#stations.loopAt(build, station, signal).finally(() => {
-      this.#stations.main.run.meter.workers--;
-      return build.retire(station);
+  #loop(worker: Worker, signal: AbortSignal): Promise<Stop> {
+    const { run, scheduler } = this.#parts;
+    return run.loop(scheduler.workflowFor(worker), this.#builders, worker.workspace.worker, signal);
+  }
+
+  #loopAndRetire(worker: Worker, signal: AbortSignal): Promise<Stop> {
+    return this.#loop(worker, signal).finally(() => {
+      this.#parts.job.meter.workers--;
+      return this.#parts.scheduler.retire(worker);
     });
   }
 
-  async #joinWhenNeeded(build: Build, signal: AbortSignal): Promise<Stop | null> {
-    const { run } = this.#stations.main;
-    if (!(await build.needsAnotherStation())) return null;
-    // Before the wait, so that the call that is about to be made leaves it a share of the budget.
-    run.meter.workers++;
-    const station = await this.open().catch((error) => {
-      run.meter.workers--;
+  async #joinWhenNeeded(branch: UsersBranch, signal: AbortSignal): Promise<Stop | null> {
+    const { run, job, scheduler } = this.#parts;
+    if (!(await scheduler.needsAnotherWorker())) return null;
+    // It is counted before its worktree is ready, so that a call made meanwhile leaves it a share of the budget.
+    job.meter.workers++;
+    const worker = await this.#openWorktree(branch).catch((error) => {
+      job.meter.workers--;
       warn(run, `Going on without another worker. ${messageOf(error)}`);
     });
-    return station ? this.#workAt(build, station, signal) : null;
+    return worker ? this.#loopAndRetire(worker, signal) : null;
   }
 
-  /** Brings a worktree to the branch's tip, with what git does not give it and nothing of an earlier run's. */
-  async #prepare(site: Site): Promise<Worktree> {
-    const { main } = this.#stations;
-    const { git, checkpoint } = site;
-    const { tip } = this.#trunk;
-    await git.run([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', tip]);
-    // The main site's sandbox spares a second probe.
-    site.sandbox = main.sandbox?.around(await layoutOf(site.setup, git)) ?? null;
-    if (checkpoint.data.inFlight || checkpoint.data.underway) {
-      Object.assign(checkpoint.data, { inFlight: null, underway: null });
-      checkpoint.save();
-    }
-    copyIgnoredFiles(main, this.#ignored, git.top);
-    await furnish(site);
-    const worktree = new Worktree(site, tip, main.places.protected);
-    const status = await readStatus(git, { withIgnored: true });
-    if (worktree.noteCheckOutput(status).length > 0) await worktree.discard('set-up');
-    site.userFiles.copyAside(status, new Set());
-    return worktree;
+  async #openWorktree(branch: UsersBranch): Promise<Worker> {
+    const { checkout, job, backlog } = this.#parts;
+    const worktree = await openWorktree(checkout, ++this.#worktreesOpened, branch.tip);
+    const hasAgentsCode = () => branch.tip !== checkout.base;
+    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode);
+    return this.#addWorker(worktree, verifier, {
+      planCopy: new PlanCopy(worktree.planFile(), backlog.plan),
+      firstGates: [contentGate(worktree), dependencyGate(worktree)],
+      async catchUp() {
+        const conflicts = await worktree.moveTo(branch.tip, 'mark');
+        await installDependencies(worktree);
+        return conflicts;
+      },
+      checkBaseline: async (signal) => {
+        const red = await worktree.inspect((tree) => verifier.baseline(tree, signal));
+        if (red && !hasAgentsCode()) await this.#refuseIfOnlyWorktreeFails(verifier.failing, red, signal);
+        return red;
+      },
+    });
+  }
+
+  #addWorker(workspace: Checkout, verifier: Verifier, inWorktree: Partial<Worker> = {}): Worker {
+    const { run, job, backlog } = this.#parts;
+    const { journal, setup } = workspace;
+    const worker: Worker = {
+      workspace,
+      verifier,
+      planCopy: backlog.real,
+      firstGates: [contentGate(workspace)],
+      request: (task, earlier) => job.request(task, earlier, workspace),
+      catchUp: async () => [],
+      checkBaseline: (signal) => workspace.inspect((tree) => verifier.baseline(tree, signal)),
+      reviewer: new Reviewer({
+        mode: setup.settings.review,
+        ask: (request, signal) => this.#reviewers.ask({ ...request, worker: workspace.worker }, signal),
+        journal,
+        workspace,
+        readSpec: specReader(run.setup),
+        findTampering: async (change) => [
+          ...verifier.unreported,
+          ...(await tamperingIn(change, setup.root, verifier.checks.current, workspace)),
+        ],
+      }),
+      ...inWorktree,
+    };
+    this.#workers.push(worker);
+    return worker;
+  }
+
+  /** No agent should be paid to fix what only a worktree lacks. */
+  async #refuseIfOnlyWorktreeFails(checks: readonly Check[], red: Failure, signal: AbortSignal): Promise<void> {
+    const { checkout, job } = this.#parts;
+    note(checkout.journal, 'Trying what failed in your own checkout.');
+    if ((await checkout.inspect((tree) => job.verifier.isAnyRed(checks, tree, signal))) || signal.aborted) return;
+    throw new UserError(
+      `A check passes in your checkout, but not in a fresh worktree: ${red.summary}`,
+      `Commit the files that they need, list ignored ones under "copy", or set "setup", in ${LAYOUT.config}.`,
+    );
+  }
+
+  /** The pool has one agent for each engine, which works in the workspace of whichever worker made the request. */
+  #agentFor(engine: ResolvedEngine): Agent {
+    const { checkout, job } = this.#parts;
+    return {
+      label: engine.label,
+      run: (request, remaining, signal) => {
+        const workspace = this.#workers.find((one) => one.workspace.worker === request.worker)?.workspace ?? checkout;
+        const chosen = (request.economy && job.economical.get(engine)) || engine;
+        const verifiers = [job.verifier, ...this.#workers.map(({ verifier }) => verifier)];
+        const commandTimeoutMs = Math.max(...verifiers.map((verifier) => verifier.commandTimeoutMs));
+        return agentOf(chosen, workspace, { commandTimeoutMs }).run(request, remaining, signal);
+      },
+    };
   }
 }

@@ -6,17 +6,20 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { counted, listed } from '../../formats/wording.ts';
+import { checkOutStart, lacksWorkflowCommit, readBundle, writeBundle } from '../../git/bundles.ts';
 import { Git } from '../../git/git.ts';
+import { commitsBeyond } from '../../git/history.ts';
+import { lastGoodCommit } from '../../journal/checkpoint.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
-import type { Item } from '../../landing/item.ts';
-import { commitsBeyond, lastGoodCommit, picksFrom } from '../../landing/pick.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
-import { holdingCheckout } from '../../run/hold.ts';
-import { commitPlan, land } from '../../run/land.ts';
+import { openRun } from '../../run/run.ts';
 import { namesInFolder } from '../../system/files.ts';
-import { openSite, type Site } from '../../workspace/site.ts';
-import { lacksCheckedOut, moveTo, readBundle, writeBundle } from './bundles.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { openCheckout } from '../../workspace/checkout.ts';
+import type { Item } from '../merge/item.ts';
+import { commitPlan, mergeItems } from '../merge/merge.ts';
+import { picksFrom } from '../merge/picks.ts';
 
 /** GitHub's limit. */
 const LARGEST_MATRIX = 256;
@@ -25,15 +28,15 @@ const LARGEST_MATRIX = 256;
 export async function listTasks(session: Session, branch: string, bundle: string): Promise<void> {
   const { view, cwd } = session;
   const git = gitOf(session);
-  await moveTo(git, branch, null);
-  if (await lacksCheckedOut(git)) {
+  await checkOutStart(git, branch, null);
+  if (await lacksWorkflowCommit(git)) {
     view.say(
       'warning',
       `Going on from ${branch}, which lacks newer commits. Merge them into it, or delete it to start afresh.`,
     );
   }
   const setup = loadSetup(session);
-  await holdingCheckout(setup, async () => commitPlan(await openSite(setup), false));
+  await openRun(setup, async (run) => commitPlan(await openCheckout(run), false));
   await writeBundle(git, resolve(cwd, bundle), 'HEAD');
   const plan = requirePlan(setup.root);
   const ids = readyTasks(plan)
@@ -49,7 +52,7 @@ export async function listTasks(session: Session, branch: string, bundle: string
 
 export async function enter(session: Session, branch: string, bundle: string): Promise<void> {
   const git = gitOf(session);
-  await moveTo(git, branch, await readBundle(git, resolve(session.cwd, bundle)));
+  await checkOutStart(git, branch, await readBundle(git, resolve(session.cwd, bundle)));
 }
 
 /** Packs the verified commits and the records of parked tasks. Returns whether there were any. */
@@ -61,21 +64,21 @@ export function pack(session: Session, bundle: string): Promise<boolean> {
 /** Lands what the jobs handed back. Whatever is held back, the rest is packed to be pushed. */
 export async function landBundles(session: Session, folder: string, bundle: string): Promise<Stop> {
   const unread: string[] = [];
-  const items = async (site: Site): Promise<Item[]> => {
-    const base = await site.git.run(['rev-parse', 'HEAD']);
+  const items = async (checkout: Checkout): Promise<Item[]> => {
+    const { git, base } = checkout;
     const picks: Item[] = [];
     for (const file of bundlesIn(resolve(session.cwd, folder))) {
-      const tip = await readBundle(site.git, file).catch((error) => {
+      const tip = await readBundle(git, file).catch((error) => {
         session.view.say('warning', `${file} cannot be read: ${messageOf(error)}`);
         unread.push(file);
       });
-      const commits = tip ? await commitsBeyond(site.git, base, tip) : [];
-      picks.push(...(await picksFrom(site, { base, commits, isAttended: false })));
+      const commits = tip ? await commitsBeyond(git, base, tip) : [];
+      picks.push(...(await picksFrom(checkout, { base, commits, isAttended: false })));
     }
     return picks;
   };
   const fix = 'Their tasks stay open. Run the workflow again to build them on what has landed.';
-  const { ending } = await land(loadSetup(session), { items, fix });
+  const { ending } = await mergeItems(loadSetup(session), { items, fix });
   setOutput(session, 'packed', await pack(session, bundle));
   const isShort = unread.length > 0 && ending.reason === 'finished';
   return isShort ? stop('needs-person', `${counted(unread.length, 'bundle')} could not be read.`, fix) : ending;

@@ -4,6 +4,7 @@ import { customEngine, engineForCommand } from '../../engines/custom/custom.ts';
 import type { Engine } from '../../engines/engine.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
+import type { Meter } from '../../kernel/meter.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import {
@@ -15,8 +16,7 @@ import {
   resolveEngines,
   unsupportedOptions,
 } from '../../run/agents/engines.ts';
-import type { Stage } from '../../run/free-run.ts';
-import { enginePoolOf } from '../../run/start.ts';
+import type { FolderWorkspace } from '../../run/without-plan.ts';
 import { gathererOf } from './collection/flow.ts';
 import type { Path } from './collection/layer.ts';
 import type { Backend, Hat } from './collection/model.ts';
@@ -77,8 +77,8 @@ export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup
 }
 
 /** One pool for the whole run. Its first slot is taken by the engine of whichever hat has the turn. */
-export function enginePoolOfHats({ engines, partOf }: Cast, stage: Stage): EnginePool {
-  const { setup, run } = stage;
+export function enginePoolOfHats({ engines, partOf }: Cast, workspace: FolderWorkspace, meter: Meter): EnginePool {
+  const { run, verifier } = workspace;
   const slotFor = (inSlot: ResolvedEngine): Agent => ({
     label: inSlot.label,
     run(request, remaining, signal) {
@@ -87,12 +87,16 @@ export function enginePoolOfHats({ engines, partOf }: Cast, stage: Stage): Engin
       const standIn = { resolved: inSlot, options: { deniedTools: part.options.deniedTools } };
       const { resolved, options } = inSlot === engines[0] ? part : standIn;
       this.label = resolved.label;
-      const timed = { ...setup, settings: { ...setup.settings, timeout: part.timeoutMs } };
-      const agent = agentOf(resolved, timed, { ...stage, journal: run.journalOf(request.worker) });
+      const { commandTimeoutMs } = verifier;
+      const agent = agentOf(resolved, workspace, {
+        commandTimeoutMs,
+        timeoutMs: part.timeoutMs,
+        journal: run.journalOf(request.worker),
+      });
       return agent.run({ ...request, ...options }, remaining, signal);
     },
   });
-  return enginePoolOf(engines, slotFor, run);
+  return run.createPool(engines, meter, slotFor);
 }
 
 export function isFromCommandLine({ config }: Setup, key: keyof Setup['settings']): boolean {

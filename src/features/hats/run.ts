@@ -4,31 +4,31 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { readUserText } from '../../config/user-text.ts';
 import { UserError } from '../../errors.ts';
+import { watchCommits } from '../../git/history.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
+import type { Meter } from '../../kernel/meter.ts';
 import type { Workflow } from '../../kernel/ports.ts';
+import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { describeCall } from '../../run/agents/agent.ts';
 import { extensionsSection, guideSection } from '../../run/briefing/sections.ts';
 import { loadSurroundings } from '../../run/briefing/surroundings.ts';
-import { watchCommits } from '../../run/commit-watch.ts';
-import { conductFreeRun, type FreeJob, type Stage } from '../../run/free-run.ts';
 import type { Run } from '../../run/run.ts';
-import { sideBySide } from '../../run/side-by-side.ts';
+import { type FolderWorkspace, type JobWithoutPlan, runWithoutPlan } from '../../run/without-plan.ts';
 import { systemClock } from '../../system/clock.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { AgentFiles } from './agent-files.ts';
 import { type Cast, castHats, enginePoolOfHats, isFromCommandLine } from './cast.ts';
 import type { WorkItem } from './collection/work-items.ts';
 import { type HatsSources, type LoadedHats, requireHats } from './load.ts';
-import { Mailbox } from './mailbox.ts';
-import { askOwner } from './question.ts';
 import { forgetHats, type SavedHats, savedHats, saveHats } from './saved.ts';
 import { Board, roleOf, type Turn } from './workflow/board.ts';
 import { hatBrief } from './workflow/brief.ts';
 import { DRAINED } from './workflow/wave.ts';
 import { HatsWorkflow } from './workflow/workflow.ts';
 
-const WAY_ON = 'To go on from here, run the same command with --continue.';
+const RESUME_HINT = 'To go on from here, run the same command with --continue.';
 
 interface HatsRequest extends HatsSources {
   /** The objective, in place of the one that the files give. */
@@ -40,7 +40,7 @@ interface HatsRequest extends HatsSources {
   goesOn?: boolean;
 }
 
-interface Job extends LoadedHats, FreeJob {
+interface HatsJob extends LoadedHats, JobWithoutPlan {
   partOf: Cast['partOf'];
   objective: string;
   earlier: SavedHats | undefined;
@@ -50,11 +50,11 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
   const loaded = requireHats(request, session);
   const { collection, subject } = loaded;
   for (const warning of loaded.warnings) session.view.say('warning', warning);
-  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup({ ...session, wayOn: WAY_ON }));
+  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup({ ...session, resumeHint: RESUME_HINT }));
   const earlier = request.goesOn ? savedHats(setup, subject) : undefined;
   const objective = request.prompt ?? earlier?.objective ?? objectiveOf(loaded, setup);
   if (!objective.trim()) throw new UserError('The prompt is empty.', 'Say what the hats are to do, with --prompt.');
-  const job: Job = {
+  const job: HatsJob = {
     ...loaded,
     ...(await castHats(loaded, setup)),
     objective,
@@ -63,24 +63,26 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
     attempts: request.maxTurns ?? (collection.maxTurns || null),
     maxMs: isFromCommandLine(setup, 'until') ? undefined : collection.maxSeconds * 1000,
   };
-  return conductFreeRun(setup, job, {
-    describe: (stage) => describeFirstTurn(job, stage),
-    async work(stage) {
-      const mailbox = new Mailbox(earlier?.items ?? []);
-      const ending = await conduct(job, stage, mailbox).finally(() => mailbox.close());
-      if (ending.reason === 'finished') forgetHats(setup);
-      return ending;
-    },
+  return runWithoutPlan(setup, job, {
+    describe: (workspace) => describeFirstTurn(job, workspace),
+    prepare: (workspace, meter) => ({
+      async work() {
+        const agentFiles = new AgentFiles(workspace.run.agentInbox, earlier?.items ?? []);
+        const ending = await runTurns(job, workspace, meter, agentFiles).finally(() => agentFiles.close());
+        if (ending.reason === 'finished') forgetHats(setup);
+        return ending;
+      },
+    }),
   });
 }
 
-async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> {
+async function runTurns(job: HatsJob, workspace: FolderWorkspace, meter: Meter, agentFiles: AgentFiles): Promise<Stop> {
   const { collection, subject, objective } = job;
-  const { run, setup } = stage;
+  const { run, setup } = workspace;
   const board = new Board(collection, run, job.earlier?.board);
-  const requestFor = requester(job, stage, board);
-  const pool = enginePoolOfHats(job, stage);
-  const save = () => saveHats(setup, { subject, objective, board: board.state, items: mailbox.workItems() });
+  const requestFor = requester(job, workspace, board);
+  const pool = enginePoolOfHats(job, workspace, meter);
+  const save = () => saveHats(setup, { subject, objective, board: board.state, items: agentFiles.workItems() });
   save();
   const workflow = new HatsWorkflow({
     collection,
@@ -89,14 +91,14 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
     journal: run,
     clock: systemClock,
     maxTurns: job.attempts ?? 0,
-    check: stage.check,
-    ask: (question, signal) => askOwner(run, question, collection.answerSeconds * 1000, signal),
-    workItems: () => mailbox.workItems(),
-    newCommits: await watchCommits(stage.git),
-    sideBySide: (workers) => wave(workers, run, pool),
+    check: (signal) => workspace.check(signal),
+    ask: (question, signal) => run.questions.ask(question, collection.answerSeconds * 1000, signal),
+    workItems: () => agentFiles.workItems(),
+    newCommits: await watchCommits(workspace.git),
+    runTogether: (workers) => wave(workers, run, pool),
     open(turn) {
-      const { env, emitted } = mailbox.open(turn, stage.env(roleOf(turn.hat)).PATH);
-      return { request: { ...requestFor(turn, mailbox.workItems()), extraEnv: env }, emitted };
+      const { env, emitted } = agentFiles.open(turn, workspace.env(roleOf(turn.hat)).PATH);
+      return { request: { ...requestFor(turn, agentFiles.workItems()), extraEnv: env }, emitted };
     },
     deliver(result) {
       if (!result.trim()) return;
@@ -105,25 +107,29 @@ async function conduct(job: Job, stage: Stage, mailbox: Mailbox): Promise<Stop> 
       setup.view.say('result', `\n${text}`);
     },
   });
-  return workflow.conclude(await run.loop(workflow, { pool }));
+  return workflow.conclude(await run.loop(workflow, pool));
 }
 
 async function wave(workers: Workflow[], run: Run, pool: EnginePool): Promise<Stop> {
-  const { meter, setup } = run;
+  const { meter } = pool;
   let cutShort: Stop | undefined;
   meter.workers = workers.length;
   const loops = workers.map((workflow, index) => async (signal: AbortSignal) => {
-    const ending = await run.loop(workflow, { pool, worker: index + 1 }, signal);
+    const ending = await run.loop(workflow, pool, index + 1, signal);
     meter.workers--;
     if (ending !== DRAINED) cutShort ??= ending;
     return ending;
   });
-  const ending = await sideBySide(loops, setup.signal);
+  const ending = await runTogether(loops, run.setup.signal);
   meter.workers = 1;
   return cutShort ?? ending;
 }
 
-function requester({ collection, objective, engines }: Job, { setup, readOnly, run }: Stage, { state }: Board) {
+function requester(
+  { collection, objective, engines }: HatsJob,
+  { setup, readOnly, run }: FolderWorkspace,
+  { state }: Board,
+) {
   const surroundings = loadSurroundings(setup, engines);
   const checks = setup.settings.checks.map((check) => check.run);
   return (turn: Turn, items: WorkItem[]): AgentRequest => {
@@ -141,11 +147,11 @@ function requester({ collection, objective, engines }: Job, { setup, readOnly, r
   };
 }
 
-function describeFirstTurn(job: Job, stage: Stage): string {
-  const board = new Board(job.collection, stage.run, job.earlier?.board);
-  const request = requester(job, stage, board)(board.next(), job.earlier?.items ?? []);
+function describeFirstTurn(job: HatsJob, workspace: FolderWorkspace): Promise<string> {
+  const board = new Board(job.collection, workspace.run, job.earlier?.board);
+  const request = requester(job, workspace, board)(board.next(), job.earlier?.items ?? []);
   const { resolved, options } = job.partOf(request.role);
-  return describeCall(resolved, { ...request, ...options }, stage.setup, stage);
+  return describeCall(resolved, { ...request, ...options }, workspace, workspace.verifier);
 }
 
 /** The files' budget holds unless the command line gives one, and their gates join the checks. */

@@ -2,14 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
-import type { Loop, Loops } from '../../journal/loop-record.ts';
+import type { Loop } from '../../journal/loop-record.ts';
 import type { Stop } from '../../kernel/stop.ts';
+import { Run } from '../../run/run.ts';
 import { isAlive } from '../../system/identity.ts';
 import { sendSignal } from '../../system/processes/table.ts';
 import { runInteractive } from '../../system/terminal.ts';
-import { openSite } from '../../workspace/site.ts';
+import { openCheckout } from '../../workspace/checkout.ts';
 import { build } from '../build/build.ts';
-import { runLoopIn } from './run.ts';
+import { runLoopIn } from '../build/in-worktree.ts';
+import type { Loops } from './survey.ts';
 import { loopProcess, loopsAt, requireIdle, requireWorktree } from './survey.ts';
 
 const POLL_MS = 50;
@@ -44,7 +46,7 @@ export async function resumeLoop(session: Session, name: string, trustChanges: b
   const resumed = { ...session, flags: { ...flags, ...session.flags }, env: { ...variables, ...session.env } };
   const buildThere = () => build({ ...resumed, cwd: root, dialogue: null }, { ...options, trustChanges });
   if (session.flags.dryRun) return buildThere();
-  return runLoopIn(await openSite(loadSetup(resumed)), loops, loop, buildThere);
+  return runLoopIn(await openCheckout(new Run(loadSetup(resumed))), loops, loop, buildThere);
 }
 
 /** Opens the user's shell in the worktree, and gives its exit status. */

@@ -2,8 +2,8 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { picksFrom } from '../../landing/pick.ts';
-import { land } from '../../run/land.ts';
+import { mergeItems } from '../merge/merge.ts';
+import { picksFrom } from '../merge/picks.ts';
 import { loopsAt, requireIdle, requireOutside, survey } from './survey.ts';
 
 /** Lands the loop's commits that have yet to land on the current branch. The loop itself stays as it is. */
@@ -24,8 +24,9 @@ export async function mergeLoop(
       `Use vralphy loops merge ${id}, or vralphy loops resume ${id}.`,
     );
   }
-  const { ending, held } = await land(loadSetup(session), {
-    items: async (site) => picksFrom(site, { base, commits: (await survey(loops, loop)).pending, isAttended: true }),
+  const { ending, held } = await mergeItems(loadSetup(session), {
+    items: async (checkout) =>
+      picksFrom(checkout, { base, commits: (await survey(loops, loop)).pending, isAttended: true }),
     onSettled: ({ commit }) => loops.save(loop, { settled: [...loop.settled, commit] }),
     fix: `The loop keeps its work. Mend the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
     trustChanges,

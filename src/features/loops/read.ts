@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PLAIN_PATCH } from '../../git/git.ts';
-import { isAncestor } from '../../git/history.ts';
+import { patchBetween } from '../../git/diffs.ts';
+import { isAncestor, mergeBase } from '../../git/history.ts';
 import { followRun } from '../../journal/follow.ts';
-import type { Loop, Loops } from '../../journal/loop-record.ts';
+import type { Loop } from '../../journal/loop-record.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import type { Loops } from './survey.ts';
 import { loopProcess, survey } from './survey.ts';
 
 const POLL_MS = 250;
@@ -63,7 +64,7 @@ export async function loopDiff(loops: Loops, loop: Loop, asSummary: boolean): Pr
   const { git } = loops;
   const { tip } = await survey(loops, loop);
   // A rebase takes the branch off its base.
-  const parted = (await git.query(['merge-base', 'HEAD', tip])) ?? loop.base;
+  const parted = (await mergeBase(git, 'HEAD', tip)) ?? loop.base;
   const isRebased = parted !== tip && !(await isAncestor(git, parted, loop.base));
-  return git.run(['diff', ...PLAIN_PATCH, ...(asSummary ? ['--stat'] : []), isRebased ? parted : loop.base, tip, '--']);
+  return patchBetween(git, isRebased ? parted : loop.base, tip, { asSummary });
 }

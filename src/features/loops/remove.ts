@@ -1,13 +1,16 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { counted, listed } from '../../formats/wording.ts';
-import { addToIndex } from '../../git/committer.ts';
+import { commitTree } from '../../git/committer.ts';
 import { isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
+import { branchTip, deleteBranch, setRef } from '../../git/refs.ts';
+import { addToIndex, writeTree } from '../../git/staging.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
-import type { Loops } from '../../journal/loop-record.ts';
+import { removeWorktree } from '../../git/worktrees.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
+import type { Loops } from './survey.ts';
 import { checkoutOf, loopsAt, requireIdle, requireOutside, type Survey, survey } from './survey.ts';
 import { pruneWorkers } from './workers.ts';
 
@@ -49,17 +52,14 @@ async function remove(
 ): Promise<void> {
   const { git } = loops;
   if (session.flags.dryRun) return session.view.say('result', `would remove  ${loop.id}, in ${loop.top}`);
-  const onBranch = await git.resolve(`refs/heads/${loop.branch}`);
+  const onBranch = await branchTip(git, loop.branch);
   const checkout = checkoutOf(loop);
   const folder = join(loops.folderOf(loop), 'files');
   const kept = checkout && (await keepWork(new Git(checkout, session.env), onBranch, folder));
   const ref = `refs/vralphy/loops/${loop.id}`;
-  await git.run(['update-ref', ref, kept?.commit ?? onBranch ?? tip]);
-
-  const removal = ['worktree', 'remove', '--force', loop.top];
-  await (existsSync(loop.top) ? git.run(removal) : git.attempt(removal));
-  // git refuses to delete a branch that the user has checked out, and then it stays.
-  if (loop.ownsBranch) await git.attempt(['branch', '--quiet', '--delete', '--force', loop.branch]);
+  await setRef(git, ref, kept?.commit ?? onBranch ?? tip);
+  await removeWorktree(git, loop.top);
+  if (loop.ownsBranch) await deleteBranch(git, loop.branch);
   const copies = kept?.copied.length ? `\nCopied ${listed(kept.copied)} to ${folder}` : '';
   const text = `To get its work back: git branch ${loop.id} ${ref}${copies}`;
   loops.note(loop, what, text, { removed: { tip, ref }, process: null });
@@ -87,8 +87,5 @@ async function keepWork(
   const parents = [...new Set([head, onBranch])].filter((commit) => commit !== null);
   if (paths.length === 0 && parents.length === 1 && parents[0]) return { commit: parents[0], copied };
   await addToIndex(git, paths);
-  const tree = await git.run(['write-tree']);
-  const lineage = parents.flatMap((commit) => ['-p', commit]);
-  const commit = await git.run(['commit-tree', '--no-gpg-sign', ...lineage, '-m', 'Unverified: partial work', tree]);
-  return { commit, copied };
+  return { commit: await commitTree(git, await writeTree(git), parents, 'Unverified: partial work'), copied };
 }

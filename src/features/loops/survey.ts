@@ -3,11 +3,16 @@ import { join, resolve } from 'node:path';
 import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../../config/project.ts';
 import type { Whereabouts } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
-import { type Loop, Loops } from '../../journal/loop-record.ts';
+import { Git } from '../../git/git.ts';
+import { commitsBeyond, hasCommits } from '../../git/history.ts';
+import { branchTip } from '../../git/refs.ts';
+import { headOfWorktree } from '../../git/worktrees.ts';
+import { lastGoodCommit } from '../../journal/checkpoint.ts';
+import { type Loop, LoopRecords } from '../../journal/loop-record.ts';
 import { replay } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { RunState } from '../../kernel/state.ts';
-import { commitsBeyond, lastGoodCommit } from '../../landing/pick.ts';
+import type { Environment } from '../../system/command.ts';
 import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
 
 type LoopState =
@@ -33,6 +38,16 @@ export interface Survey {
   pending: string[];
   /** Oldest first. */
   runs: RunState[];
+}
+
+/** A project's loop records, with git for the checkout that the command was given in. */
+export class Loops extends LoopRecords {
+  readonly git: Git;
+
+  constructor(repository: ProjectRepository, env: Environment) {
+    super(repository);
+    this.git = new Git(repository, env);
+  }
 }
 
 export function loopsAt({ cwd, env }: Whereabouts): Loops {
@@ -80,10 +95,10 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const isRunning = livingProcess(loop, runs.at(-1)) !== null;
   const checkout = checkoutOf(loop);
   // The worktree follows a branch that is renamed.
-  const headThere = () => checkout && git.query(['-C', loop.top, 'rev-parse', 'HEAD']);
-  const onBranch = (await git.resolve(`refs/heads/${loop.branch}`)) ?? (await headThere());
+  const headThere = () => checkout && headOfWorktree(git, loop.top);
+  const onBranch = (await branchTip(git, loop.branch)) ?? (await headThere());
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
-  const isKnown = (await git.query(['rev-parse', `${loop.base}^{commit}`, `${tip}^{commit}`])) !== null;
+  const isKnown = await hasCommits(git, [loop.base, tip]);
   const settled = new Set(loop.settled);
   const pending = isKnown ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !settled.has(one)) : [];
   const facts = { loop, tip, pending, runs };

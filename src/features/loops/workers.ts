@@ -4,15 +4,15 @@ import { projectAt, repositoryOf } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { isInstalled } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
+import { isReachable, setRef } from '../../git/refs.ts';
 import { readStatus } from '../../git/status.ts';
+import { headOfWorktree, isWorktree, listWorktrees, removeWorktree } from '../../git/worktrees.ts';
 import { acquireLock } from '../../system/lock.ts';
-import { isWorktree } from '../../workspace/worker-worktrees.ts';
-import { worktreesHome } from '../../workspace/worktrees.ts';
+import { worktreesHome } from '../../workspace/create-worktree.ts';
 
 /** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
 export async function pruneWorkers(session: Session, git: Git): Promise<number> {
-  const listing = await git.run(['worktree', 'list', '--porcelain']);
-  const tops = [...listing.matchAll(/^worktree (.+)$/gm)].map(([, top = '']) => top);
+  const tops = await listWorktrees(git);
   const home = worktreesHome(session.env);
   const workers = tops.filter((top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home);
   if (workers.length === 0) return 0;
@@ -42,11 +42,11 @@ async function unsavedWork({ env }: Session, workers: string[]): Promise<string 
 
 async function removeWorker({ view, flags }: Session, git: Git, top: string): Promise<void> {
   if (flags.dryRun) return view.say('result', `would remove  ${top}`);
-  const head = isWorktree(top) ? await git.run(['-C', top, 'rev-parse', 'HEAD']) : null;
-  const isLoose = head !== null && (await git.run(['for-each-ref', '--count=1', '--contains', head])) === '';
+  const head = isWorktree(top) ? await headOfWorktree(git, top) : null;
+  const isLoose = head !== null && !(await isReachable(git, head));
   const ref = `refs/vralphy/workers/${head}`;
-  if (isLoose) await git.run(['update-ref', ref, head]);
-  await git.run(['worktree', 'remove', '--force', top]);
+  if (isLoose) await setRef(git, ref, head);
+  await removeWorktree(git, top);
   if (existsSync(dirname(top)) && readdirSync(dirname(top)).length === 0) rmdirSync(dirname(top));
   view.say('result', `Removed ${top}${isLoose ? `. Its last commit is kept at ${ref}` : ''}`);
 }

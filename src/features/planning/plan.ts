@@ -4,124 +4,144 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { EXIT, UserError } from '../../errors.ts';
-import { LAYOUT } from '../../formats/layout.ts';
+import { isWithin, LAYOUT } from '../../formats/layout.ts';
+import { listed } from '../../formats/wording.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
+import { readStatus } from '../../git/status.ts';
+import { warn } from '../../kernel/events.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { highestId } from '../../plan/edit.ts';
-import { type Plan, parsePlan } from '../../plan/parse.ts';
+import { parsePlan } from '../../plan/parse.ts';
 import { planProblems } from '../../plan/validate.ts';
-import { agentOf, describeCall, NO_COMMANDS } from '../../run/agents/agent.ts';
-import { draftBeside, draftPathOf, removeDrafts } from '../../run/agents/draft.ts';
+import { agentOf, describeCall } from '../../run/agents/agent.ts';
+import { draftBeside, draftPathOf } from '../../run/agents/draft.ts';
 import { type EngineList, preflightEngines, resolveEngines } from '../../run/agents/engines.ts';
 import { loadPrompt, shippedTemplate } from '../../run/briefing/prompts.ts';
 import { loadSurroundings } from '../../run/briefing/surroundings.ts';
-import { refuseAgent } from '../../run/control/inside-run.ts';
-import { holdingCheckout } from '../../run/hold.ts';
-import { describeOnly, enginePoolOf, limitsOf, openingOf } from '../../run/start.ts';
-import { sortChanges, unconfirmedObstacle } from '../../workspace/changes.ts';
-import { type Checking, checkingAt } from '../../workspace/checks.ts';
-import { recover } from '../../workspace/recover.ts';
-import { highestUsedId, openSite, type Site } from '../../workspace/site.ts';
+import { refuseAgent } from '../../run/inside-run.ts';
+import { createMeter } from '../../run/limits.ts';
+import { endDryRun, openRun } from '../../run/run.ts';
+import { fingerprint } from '../../system/file-contents.ts';
+import { classifyChanges, unconfirmedObstacle } from '../../workspace/changes.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { openCheckout } from '../../workspace/checkout.ts';
+import { recover, removeDrafts } from '../../workspace/recover.ts';
 import { recordQuestions } from '../build/endings.ts';
 import { planBrief } from './brief.ts';
 import { gapsAt, listGaps } from './gaps.ts';
-import { foresee } from './preflight.ts';
-import { treeAuditor } from './tree-auditor.ts';
+import { preflightBuild } from './preflight.ts';
 import { type PlanningPorts, PlanWorkflow } from './workflow.ts';
 
-interface PlanJob extends Pick<PlanningPorts, 'passes' | 'request'> {
-  engines: EngineList;
-  checking: Checking;
-  /** As it stands before the first pass. */
-  plan: Plan;
-  draftPath: string;
-}
-
+/** `vralphy plan`: has an agent turn the specs into tasks, in passes, until one changes nothing. */
 export function plan(session: Session, passes = 3): Promise<Stop> {
   refuseAgent(session);
-  const setup = loadSetup(session);
-  return holdingCheckout(setup, async () => {
-    const site = await openSite(setup);
-    const job = await jobFor(site, passes);
-    if (!setup.flags.dryRun) return conduct(site, job);
-    const problems = planProblems(job.plan, (id) => site.landed.has(id));
-    const request = await job.request({ number: 1, problems });
-    return describeOnly(setup, describeCall(job.engines[0], request, setup, NO_COMMANDS));
+  return openRun(loadSetup(session), async (run) => {
+    const { setup } = run;
+    const checkout = await openCheckout(run);
+    const engines = await resolveEngines(setup);
+    if (!setup.flags.dryRun && !unfinishedOperation(checkout.git)) await recover(checkout);
+    const plan = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
+    checkout.checkpoint.reserveIdsUpTo(Math.max(checkout.ids.highestUsed, highestId(plan)));
+    const draftPath = draftPathOf(LAYOUT.plan, engines);
+    const verifier = checkout.createVerifier();
+    const request = planRequests(checkout, engines, draftPath, verifier.checks.commands);
+    preflightEngines(engines, setup);
+    if (listSpecs(setup.root).length === 0)
+      setup.view.say(
+        'warning',
+        `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
+      );
+    const { isLanded } = checkout.ids;
+    if (setup.flags.dryRun) {
+      const first = await request({ number: 1, problems: planProblems(plan, isLanded) });
+      return endDryRun(setup, await describeCall(engines[0], first, checkout));
+    }
+
+    const changes = await classifyChanges(checkout);
+    // Hooks run unconfined, so they must not come from a config that an agent may have written.
+    const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
+    if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
+    const meter = createMeter(setup, passes);
+    const planFile = checkout.planFile();
+
+    async function work(): Promise<Stop> {
+      checkout.guardUserFiles(changes);
+      await preflightBuild(checkout, changes);
+      const workflow = new PlanWorkflow(plan, {
+        runId: run.id,
+        journal: run,
+        checkpoint: checkout.checkpoint,
+        passes,
+        request,
+        planFile,
+        draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, checkout.planFile(draftPath)),
+        redact: setup.redact,
+        isLanded,
+        auditTree: await treeAuditor(checkout),
+      });
+      const pool = run.createPool(engines, meter, (engine) => agentOf(engine, checkout));
+      const ending = workflow.conclude(await run.loop(workflow, pool));
+      checkout.userFiles.close();
+      if (exitCodeOf(ending) === EXIT.ok) await listGaps(checkout);
+      return ending;
+    }
+
+    const sumUp = () => recordQuestions(run, parsePlan(planFile.read() ?? ''));
+    return run
+      .execute({
+        workflow: 'plan',
+        branch: checkout.branch,
+        sandbox: null,
+        engines,
+        meter,
+        verifier,
+        plan,
+        work,
+        sumUp,
+      })
+      .finally(() => removeDrafts(setup.root));
   });
 }
 
-async function jobFor(site: Site, passes: number): Promise<PlanJob> {
-  const { setup } = site;
-  const engines = await resolveEngines(setup);
-  if (!setup.flags.dryRun && !unfinishedOperation(site.git)) await recover(site);
-  const plan = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
-  site.checkpoint.data.highestId = Math.max(highestUsedId(site), highestId(plan));
-  const draftPath = draftPathOf(LAYOUT.plan, engines);
-  const checking = checkingAt(site);
-  const request = planRequests(site, engines, draftPath, checking.checks.commands);
-  preflightEngines(engines, setup);
-  if (listSpecs(setup.root).length === 0)
-    setup.view.say(
-      'warning',
-      `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
-    );
-  return { engines, checking, plan, draftPath, passes, request };
-}
-
-async function conduct(site: Site, job: PlanJob): Promise<Stop> {
-  const { setup, run, userFiles } = site;
-  const { engines, checking, plan, passes } = job;
-  const changes = await sortChanges(site);
-  // Hooks run unconfined, so they must not come from a config that an agent may have written.
-  const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
-  if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
-  const own = { workflow: 'plan', branch: changes.status.branch, limits: limitsOf(setup, passes), sandbox: null };
-  const work = async () => {
-    userFiles.copyAside(changes.status, new Set(Object.keys(changes.partial)), changes.overlooked);
-    await foresee(site, changes);
-    const ending = await makePasses(site, job);
-    userFiles.close();
-    if (exitCodeOf(ending) === EXIT.ok) await listGaps(site);
-    return ending;
-  };
-  const sumUp = () => recordQuestions(run, parsePlan(run.planFile().read() ?? ''));
-  return run
-    .conduct(openingOf(setup, { ...own, engines, checking, plan }), work, sumUp)
-    .finally(() => removeDrafts(setup.root));
-}
-
-async function makePasses(site: Site, { engines, plan, draftPath, passes, request }: PlanJob): Promise<Stop> {
-  const { setup, run, checkpoint } = site;
-  const planFile = run.planFile();
-  const workflow = new PlanWorkflow(plan, {
-    runId: run.id,
-    journal: run,
-    passes,
-    checkpoint,
-    request,
-    planFile,
-    draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, run.planFile(draftPath)),
-    redact: setup.redact,
-    isLanded: (id) => site.landed.has(id),
-    auditTree: await treeAuditor(site),
-  });
-  const context = { ...site, ...NO_COMMANDS, env: (role: string) => site.env(role, undefined, draftPath) };
-  const pool = enginePoolOf(engines, (resolved) => agentOf(resolved, setup, context), run);
-  return workflow.conclude(await run.loop(workflow, { pool }));
-}
-
-function planRequests(site: Site, engines: EngineList, draftPath: string, checks: string[]): PlanJob['request'] {
-  const { setup, run, checkpoint } = site;
-  const prompt = loadPrompt(setup.root, 'plan', run);
+function planRequests(
+  checkout: Checkout,
+  engines: EngineList,
+  draftPath: string,
+  checks: string[],
+): PlanningPorts['request'] {
+  const { setup, journal, checkpoint } = checkout;
+  const prompt = loadPrompt(setup.root, 'plan', journal);
   const surroundings = loadSurroundings(setup, engines);
+  const draft = join(setup.root, draftPath);
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;
     const brief = { prompt: prompt({}), planFile: draftPath, specs, checks, nextId, pass: number, problems };
     return {
       role: 'plan',
-      access: { kind: 'one-file', path: join(setup.root, draftPath) },
-      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief, gaps: await gapsAt(site) }),
+      access: { kind: 'one-file', path: draft },
+      extraEnv: { VRALPHY_PLAN_FILE: draft },
+      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief, gaps: await gapsAt(setup) }),
     };
+  };
+}
+
+/** Each call of the result names the files, other than the plan, that changed since the call before. */
+async function treeAuditor({ git, journal, paths, userFiles }: Checkout): Promise<() => Promise<void>> {
+  const expected = [paths.plan, paths.prefix + LAYOUT.draft, ...paths.protected];
+  const look = async () => {
+    const files = (await readStatus(git)).entries.map(({ path }) => path).filter((path) => !isWithin(path, expected));
+    return new Map(files.map((path) => [path, fingerprint(git.top, path)]));
+  };
+  let earlier = await look();
+  return async () => {
+    userFiles.audit();
+    const now = await look();
+    const changed = [...new Set([...earlier.keys(), ...now.keys()])].filter(
+      (path) => earlier.get(path) !== now.get(path),
+    );
+    earlier = now;
+    if (changed.length === 0) return;
+    warn(journal, `A pass may write only the plan, yet these changed while it ran: ${listed(changed)}.`);
   };
 }

@@ -3,40 +3,41 @@ import { commitObstacle } from '../../git/readiness.ts';
 import { warn } from '../../kernel/events.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
-import { Checkout } from '../../workspace/checkout.ts';
-import { checkingAt } from '../../workspace/checks.ts';
-import { confine } from '../../workspace/confinement.ts';
-import type { Site } from '../../workspace/site.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 
 /** Says, while the user is still there, what would stop the build that follows. */
-export async function foresee(site: Site, changes: Changes): Promise<void> {
-  const { git, run } = site;
+export async function preflightBuild(checkout: Checkout, changes: Changes): Promise<void> {
+  const { git, journal } = checkout;
   const obstacles = [
     uncommittedObstacle(changes),
     unconfirmedObstacle(changes),
-    await commitObstacle(git, site.places.prefix),
+    await commitObstacle(git, checkout.paths.prefix),
   ];
-  const stops = ({ message, fix }: UserError) => warn(run, `This will stop vralphy build. ${message} ${fix}`);
+  const stops = ({ message, fix }: UserError) => warn(journal, `This will stop vralphy build. ${message} ${fix}`);
   for (const obstacle of obstacles) if (obstacle) stops(obstacle);
   try {
-    loadPrompt(site.setup.root, 'build');
+    loadPrompt(checkout.setup.root, 'build');
     // A config that an agent may have written does not get to run commands.
-    const red = changes.unconfirmed.length > 0 ? null : await redChecks(site, changes);
+    const red = changes.unconfirmed.length > 0 ? null : await redChecks(checkout, changes);
     if (red)
-      warn(run, `The checks are red, so vralphy build will mend them first (--accept-failures spares tests). ${red}`);
+      warn(
+        journal,
+        `The checks are red, so vralphy build will mend them first (--accept-failures spares tests). ${red}`,
+      );
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     stops(error);
   }
 }
 
-async function redChecks(site: Site, { status, theirs, partial }: Changes): Promise<string | undefined> {
+async function redChecks(checkout: Checkout, { status, theirs, partial }: Changes): Promise<string | undefined> {
   if (Object.keys(partial).length > 0) return undefined;
-  await confine(site);
-  const { verifier } = checkingAt(site);
-  const look = () => verifier.baseline('uncommitted', site.setup.signal);
-  const { head, branch } = status;
-  const isGuideEdited = status.entries.some(({ path, status }) => path === site.places.guide && status !== 'added');
-  const canUndoWrites = head !== null && theirs.length === 0 && !isGuideEdited;
-  return (await (canUndoWrites ? new Checkout(site, { base: head, branch }).inspect(look) : look()))?.summary;
+  const verifier = checkout.createVerifier();
+  // This throws if the sandbox is required and does not work, even where there is no check to run in it.
+  await checkout.confinement();
+  const look = () => verifier.baseline('uncommitted', checkout.setup.signal);
+
+  const isGuideEdited = status.entries.some(({ path, status }) => path === checkout.paths.guide && status !== 'added');
+  const canUndoWrites = status.head !== null && theirs.length === 0 && !isGuideEdited;
+  return (await (canUndoWrites ? checkout.inspect(look) : look()))?.summary;
 }

@@ -1,6 +1,5 @@
 import { counted, gist } from '../../formats/wording.ts';
 import type { AgentRequest, AgentResult } from '../../kernel/agent.ts';
-import type { Checkpoint } from '../../kernel/checkpoint.ts';
 import { type Journal, note, warn } from '../../kernel/events.ts';
 import { failure, type Outcome, type Step, type Workflow } from '../../kernel/ports.ts';
 import { OUT_OF_ATTEMPTS, type Stop, stop } from '../../kernel/stop.ts';
@@ -11,6 +10,7 @@ import { type Plan, parsePlan } from '../../plan/parse.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { type Problem, planProblems } from '../../plan/validate.ts';
+import type { Checkpoint } from '../../workspace/checkpoint.ts';
 
 export interface PlanningPorts {
   runId: string;
@@ -56,9 +56,9 @@ export class PlanWorkflow implements Workflow {
     if (this.#hasSettled) return this.#ready('finished');
     return {
       kind: 'step',
-      gates: [],
+
       begin: () => this.#begin(),
-      collect: async (result) => this.#collect(result),
+      judge: async (result) => this.#judge(result),
       settle: (outcome) => this.#settle(outcome),
     };
   }
@@ -92,8 +92,7 @@ export class PlanWorkflow implements Workflow {
     this.#takeInEdits();
     const number = this.#passes + 1;
     const request = await this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
-    checkpoint.data.inFlight = { runId, plan: this.#plan.text, build: null };
-    checkpoint.save();
+    checkpoint.beginAttempt({ runId, plan: this.#plan.text, build: null });
     draft.write(this.#broken?.text ?? this.#plan.text);
     journal.record({ type: 'attempt-started', task: null, attempt: number, of: passes });
     return request;
@@ -106,7 +105,7 @@ export class PlanWorkflow implements Workflow {
     if (text === null || text === this.#onDisk) return;
     this.#plan = parsePlan(text);
     this.#broken = brokenIn(this.#plan, isLanded);
-    checkpoint.data.highestId = Math.max(checkpoint.data.highestId, highestId(this.#plan));
+    checkpoint.reserveIdsUpTo(highestId(this.#plan));
   }
 
   #proposal(): string | null {
@@ -114,7 +113,7 @@ export class PlanWorkflow implements Workflow {
     return text === null || text === this.#plan.text ? text : this.#ports.redact(text);
   }
 
-  #collect(result: AgentResult): Outcome {
+  #judge(result: AgentResult): Outcome {
     if (result.failure) return failure(gist(result.failure.message, 200));
     const { checkpoint, journal, isLanded } = this.#ports;
     const proposal = this.#proposal();
@@ -134,7 +133,7 @@ export class PlanWorkflow implements Workflow {
     const pass = this.#passes + 1;
     journal.record({ type: 'planned', pass, added, changed, removed, checks: newChecks });
     journal.record({ type: 'progress', tasks: countTasks(plan) });
-    checkpoint.data.highestId = Math.max(ids.highestUsed, highestId(plan));
+    checkpoint.reserveIdsUpTo(highestId(plan));
     this.#hasSettled = plan.text === this.#plan.text;
     this.#plan = plan;
     this.#broken = null;
@@ -155,8 +154,7 @@ export class PlanWorkflow implements Workflow {
     }
     this.#ports.planFile.write(this.#plan.text);
     this.#onDisk = this.#plan.text;
-    checkpoint.data.inFlight = null;
-    checkpoint.save();
+    checkpoint.endAttempt();
     await this.#ports.auditTree();
   }
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { LAYOUT } from '../../formats/layout.ts';
 import { paragraphs } from '../../formats/wording.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
-import type { Stage } from '../../run/free-run.ts';
 import { RALPH_MEMORIES } from '../../run/memory/store.ts';
+import type { FolderWorkspace } from '../../run/without-plan.ts';
 import type { PromptJob } from './job.ts';
 import type { SessionFolder } from './session-folder.ts';
 import { ROLE } from './workflow.ts';
@@ -15,7 +15,7 @@ const COMMITS_FOR_YOU =
 /** The user's prompt comes first, and is all there is unless a feature that they chose needs the agent's help. */
 export function iterationRequest(
   { prompt, options }: PromptJob,
-  { setup, run, readOnly }: Stage,
+  { setup, run, readOnly }: FolderWorkspace,
   turn: { iteration: number; outputs: ReadonlyMap<string, string>; folder: SessionFolder | null },
 ): AgentRequest {
   return {

@@ -5,7 +5,7 @@ import type { Setup } from '../../config/setup.ts';
 import { locate } from '../../engines/query.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
 import { warn } from '../../kernel/events.ts';
-import type { Stage } from '../../run/free-run.ts';
+import type { FolderWorkspace } from '../../run/without-plan.ts';
 import type { Command } from '../../system/command.ts';
 import { type Exit, type Supervision, supervise } from '../../system/supervise.ts';
 import { withArguments } from './ralph/command.ts';
@@ -48,26 +48,30 @@ export function standIn({ words }: ReadyCommand): string {
 }
 
 /** Runs a command of the user's. It is held in the sandbox, since the agent can edit what it runs. */
-export function runConfined(
-  { setup, sandbox, readOnly }: Stage,
+export async function runConfined(
+  workspace: FolderWorkspace,
   command: Command,
   supervision: Omit<Supervision, 'idleMs' | 'redact'>,
 ): Promise<Exit> {
-  const confined = sandbox?.wrap(command, { readOnly }) ?? command;
-  return supervise(confined, { ...supervision, idleMs: 0, redact: setup.redact });
+  const confined = (await workspace.confiner())?.(command) ?? command;
+  return supervise(confined, { ...supervision, idleMs: 0, redact: workspace.setup.redact });
 }
 
 /** Both streams, whatever the exit code. */
-export async function runForOutput(command: ReadyCommand, stage: Stage, signal: AbortSignal): Promise<string> {
-  const { setup, run } = stage;
+export async function runForOutput(
+  command: ReadyCommand,
+  workspace: FolderWorkspace,
+  signal: AbortSignal,
+): Promise<string> {
+  const { setup, run } = workspace;
   const { name, cwd, timeoutMs } = command;
   throwIfAny(missingProgram(command, setup));
   const [file = '', ...args] = command.words;
   const output = new BothEnds();
-  const logFile = run.logFile(`command-${name.slice(0, 60)}`);
+  const logFile = workspace.logFile(`command-${name.slice(0, 60)}`);
   const supervision = { signal, timeoutMs, logFile, onLine: (line: string) => output.add(line) };
   run.record({ type: 'activity', text: `running the command ${name}` });
-  const { endedBy } = await runConfined(stage, { file, args, cwd, env: stage.env(ROLE) }, supervision);
+  const { endedBy } = await runConfined(workspace, { file, args, cwd, env: workspace.env(ROLE) }, supervision);
   if (endedBy !== 'timeout') return output.text;
   const notice = `Command '${name}' timed out after ${timeoutMs / 1000}s — output may be incomplete`;
   warn(run, `${notice}. To allow it longer, set its "timeout".`);

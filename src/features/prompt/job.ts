@@ -11,7 +11,7 @@ import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { counted } from '../../formats/wording.ts';
 import { preflightEngines, resolveEngines, unsupportedOptions } from '../../run/agents/engines.ts';
-import type { FreeJob } from '../../run/free-run.ts';
+import type { JobWithoutPlan } from '../../run/without-plan.ts';
 import { inOurWords, readConfigs, setupFor } from './casting.ts';
 import { missingProgram } from './commands.ts';
 import { type LoopOptions, readFlag, readOptions } from './options.ts';
@@ -27,7 +27,7 @@ export interface PromptRequest {
   stdin: Stdin;
 }
 
-export interface PromptJob extends FreeJob {
+export interface PromptJob extends JobWithoutPlan {
   prompt: Prompt;
   options: LoopOptions;
   config: RalphlikeConfig | null;

@@ -1,6 +1,6 @@
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
 import { warn } from '../../kernel/events.ts';
-import type { Stage } from '../../run/free-run.ts';
+import type { FolderWorkspace } from '../../run/without-plan.ts';
 import type { Environment } from '../../system/command.ts';
 import { runConfined } from './commands.ts';
 import { ROLE } from './workflow.ts';
@@ -12,12 +12,12 @@ const CANNOT_RUN = [126, 127];
 
 /** The stop script and ralphlike's hooks, with the variables that ralphlike gives them. */
 export class LoopScripts {
-  readonly #stage: Stage;
+  readonly #workspace: FolderWorkspace;
   readonly #hooks: Hooks;
   readonly #variables: Environment;
 
-  constructor(stage: Stage, hooks: Hooks, variables: Environment) {
-    this.#stage = stage;
+  constructor(workspace: FolderWorkspace, hooks: Hooks, variables: Environment) {
+    this.#workspace = workspace;
     this.#hooks = hooks;
     this.#variables = variables;
   }
@@ -38,15 +38,19 @@ export class LoopScripts {
   }
 
   async #run(name: string, script: string, more: Environment, signal: AbortSignal): Promise<number | null> {
-    const stage = this.#stage;
-    const env = { ...stage.env(ROLE), ...this.#variables, ...more };
-    const command = { file: '/bin/sh', args: ['-c', script], cwd: stage.setup.root, env };
-    const exit = await runConfined(stage, command, { signal, logFile: stage.logFile(name), timeoutMs: TIMEOUT_MS });
+    const workspace = this.#workspace;
+    const env = { ...workspace.env(ROLE), ...this.#variables, ...more };
+    const command = { file: '/bin/sh', args: ['-c', script], cwd: workspace.setup.root, env };
+    const exit = await runConfined(workspace, command, {
+      signal,
+      logFile: workspace.logFile(name),
+      timeoutMs: TIMEOUT_MS,
+    });
     return exit.endedBy === 'itself' ? exit.exitCode : null;
   }
 
   #warn(what: string, exitCode: number | null): void {
-    const { run } = this.#stage;
+    const { run } = this.#workspace;
     const how = exitCode === null ? 'did not finish' : `exited with code ${exitCode}`;
     warn(run, `${what} ${how}. Its log is in ${run.folder.path}`);
   }

@@ -34,8 +34,8 @@ export interface PromptPorts {
   alreadyDone(): Stop | null;
   request(turn: Turn, signal: AbortSignal): Promise<AgentRequest>;
   check(signal: AbortSignal): Promise<Failure | null>;
-  /** Given work on which the checks have passed. */
-  keep(turn: Turn, said: string, signal: AbortSignal): Promise<Failure | null>;
+  /** Runs the checks on an iteration's work and, if it is to be committed now, lands it. */
+  checkAndCommit(turn: Turn, said: string, signal: AbortSignal): Promise<Failure | null>;
   /** Why the work is done, by any sign other than the agent's words. */
   isDone(turn: Turn, signal: AbortSignal): Promise<string | null>;
   /** Those made since it was last called. */
@@ -95,7 +95,7 @@ export class PromptLoop implements Workflow {
     let verdict: Verdict | null = null;
     return {
       kind: 'step',
-      gates: [],
+
       begin: async () => {
         journal.record({
           type: 'attempt-started',
@@ -108,7 +108,7 @@ export class PromptLoop implements Workflow {
         call.startedAt = clock.now();
         return signal.aborted ? INTERRUPTED : { ...request, prompt: call.prompt, resume: this.#session };
       },
-      collect: async (result) => {
+      judge: async (result) => {
         Object.assign(call, { said: result.text, endedAt: clock.now() });
         if (sharesContext) this.#session = result.session;
         verdict = await this.#judge(result, call.prompt, turn, signal);
@@ -137,7 +137,7 @@ export class PromptLoop implements Workflow {
     const readings = ports.signals.map((pattern) => readSignal(result.text, prompt, pattern));
     const isClaimed = readings.includes('given');
     this.#wasQuoted = !isClaimed && readings.includes('quoted');
-    this.#red = (await ports.check(signal)) ?? (signal.aborted ? null : await ports.keep(turn, result.text, signal));
+    this.#red = await ports.checkAndCommit(turn, result.text, signal);
     if (signal.aborted) return { kind: 'red', reason: 'interrupted' };
     if (this.#red && isClaimed)
       note(this.#ports.journal, 'The agent says that it is done, which counts only once the checks pass.');

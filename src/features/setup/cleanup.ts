@@ -5,7 +5,7 @@ import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { checkpointFile } from '../../journal/checkpoint.ts';
-import { holdingCheckout } from '../../run/hold.ts';
+import { withCheckoutLock } from '../../run/lock.ts';
 
 interface CleanupOptions {
   from?: string;
@@ -17,7 +17,7 @@ interface CleanupOptions {
 export async function cleanup(session: Session, options: CleanupOptions): Promise<void> {
   const { cwd } = session;
   const place = { ...session, ...(options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from)) };
-  return place.repository ? holdingCheckout(place, () => remove(place, options)) : remove(place, options);
+  return place.repository ? withCheckoutLock(place, () => remove(place, options)) : remove(place, options);
 }
 
 async function remove(place: Session & Project, options: CleanupOptions): Promise<void> {

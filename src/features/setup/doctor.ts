@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { repositoryOf } from '../../config/project.ts';
 import { planObstacle, requirePlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
@@ -11,17 +12,17 @@ import { LAYOUT } from '../../formats/layout.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
+import { authorOf, gitVersion } from '../../git/repository.ts';
 import { criteriaOf } from '../../plan/spec.ts';
 import { countsText } from '../../plan/task-counts.ts';
 import { enginePlace, preflightEngines, resolveEngines, resolveReviewEngine } from '../../run/agents/engines.ts';
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
 import { validateHooks } from '../../run/hooks/validate.ts';
+import { Run } from '../../run/run.ts';
 import { withTempFolder } from '../../system/files.ts';
 import { lockHolder } from '../../system/lock.ts';
-import { sortChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
-import { checkingAt } from '../../workspace/checks.ts';
-import { confine } from '../../workspace/confinement.ts';
-import { openSite, type Site } from '../../workspace/site.ts';
+import { classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
+import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { MOST_GUIDE_LINES } from './briefs.ts';
 
 export interface Diagnosis {
@@ -34,9 +35,9 @@ export interface Diagnosis {
 
 type Finding = Omit<Diagnosis, 'name'>;
 
-interface Patient {
+interface Subject {
   setup: () => Setup;
-  site: () => Promise<Site>;
+  checkout: () => Promise<Checkout>;
   /** What the steps so far have warned of. Reading it empties it. */
   warnings: () => string[];
 }
@@ -46,28 +47,28 @@ const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: 
 const warning = (detail: string, fix: string | null): Finding => ({ status: 'warning', detail, fix });
 
 /** Each throws the error that would stop a build. */
-const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Finding>> = {
+const DIAGNOSTICS: Record<string, (subject: Subject) => Finding | Promise<Finding>> = {
   config({ setup, warnings }) {
     const { file } = setup().config;
     const found = warnings();
     if (found.length > 0) return warning(found.join('\n'), null);
     return file ? ok(file) : warning('There is no config file, so the defaults hold.', 'Run: vralphy init');
   },
-  async git({ site }) {
-    const opened = await site();
+  async git({ checkout }) {
+    const opened = await checkout();
     throwIfAny(unfinishedOperation(opened.git));
-    const holder = lockHolder(opened.repository.lockDir);
+    const holder = lockHolder(repositoryOf(opened.setup).lockDir);
     if (holder) return ok(`a run (process ${holder}) is working here`);
     if (opened.checkpoint.data.inFlight)
       return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');
-    const changes = await sortChanges(opened);
+    const changes = await classifyChanges(opened);
     throwIfAny(uncommittedObstacle(changes) ?? unconfirmedObstacle(changes));
-    return ok(`${await opened.git.run(['--version'])}, on ${changes.status.branch ?? 'a detached HEAD'}`);
+    return ok(`${await gitVersion(opened.git)}, on ${changes.status.branch ?? 'a detached HEAD'}`);
   },
-  async identity({ site }) {
-    const { git, setup } = await site();
+  async identity({ checkout }) {
+    const { git, setup } = await checkout();
     throwIfAny((await missingIdentity(git)) ?? (setup.flags.dryRun ? null : await signingWouldPrompt(git)));
-    return ok((await git.run(['var', 'GIT_AUTHOR_IDENT'])).replace(/>.*/, '>'));
+    return ok(await authorOf(git));
   },
   async engines({ setup, warnings }) {
     const reviewer = await resolveReviewEngine(setup());
@@ -94,9 +95,9 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
       `Cut ${LAYOUT.guide} to ${MOST_GUIDE_LINES}.`,
     );
   },
-  async plan({ setup, site }) {
+  async plan({ setup, checkout }) {
     const plan = requirePlan(setup().root);
-    const { landed } = await site();
+    const { landed } = await checkout();
     throwIfAny(planObstacle(plan, (id) => landed.has(id)));
     const readSpec = specReader(setup());
     const cited = new Set(
@@ -119,8 +120,8 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
       'Add lines such as "- AC1: ...", or run: vralphy spec <topic>',
     );
   },
-  async sandbox({ site }) {
-    const state = await confine(await site());
+  async sandbox({ checkout }) {
+    const { state } = await (await checkout()).confinement();
     if (state.on) return ok('confines writes to the repository, temporary folders and package caches');
     return warning(`Runs are unconfined: ${state.why}.`, state.fix);
   },
@@ -136,15 +137,19 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
     if (obstacles.length > 0) return warning(obstacles.join('\n'), null);
     return ok(listed(settings.notify.map(({ channel }) => channel)) || 'none');
   },
-  async checks({ site }) {
-    const opened = await site();
+  async checks({ checkout }) {
+    const opened = await checkout();
     if (opened.setup.flags.dryRun) return skipped('a dry run does not run them');
-    if (lockHolder(opened.repository.lockDir)) return skipped('a run is using them');
-    if (unconfirmedObstacle(await sortChanges(opened))) return skipped("the config may be an agent's");
-    await confine(opened);
+    if (lockHolder(repositoryOf(opened.setup).lockDir)) return skipped('a run is using them');
+    if (unconfirmedObstacle(await classifyChanges(opened))) return skipped("the config may be an agent's");
     const { checks, accepted, red } = await withTempFolder(async (logs) => {
-      const checking = checkingAt(opened, { logFile: (name) => join(logs, name) });
-      return { ...checking, red: await checking.verifier.baseline('uncommitted', opened.setup.signal) };
+      // There is no run, and so no folder for the logs.
+      const verifier = opened.createVerifier({ logFolder: logs });
+      return {
+        checks: verifier.checks,
+        accepted: verifier.accepted,
+        red: await verifier.baseline('uncommitted', opened.setup.signal),
+      };
     });
     if (red)
       throw new UserError(red.summary, 'Mend that, let vralphy build mend it first, or pass it --accept-failures.');
@@ -157,21 +162,21 @@ const EXAMINATIONS: Record<string, (patient: Patient) => Finding | Promise<Findi
   },
 };
 
-const EXAMINATION_NAMES = Object.keys(EXAMINATIONS);
+const DIAGNOSTIC_NAMES = Object.keys(DIAGNOSTICS);
 
 /** Examines everything, or only what is named. It changes nothing of its own, but does run the project's checks. */
 export async function* diagnose(session: Session, only: readonly string[]): AsyncGenerator<Diagnosis> {
-  const unknown = only.find((name) => !EXAMINATION_NAMES.includes(name));
+  const unknown = only.find((name) => !DIAGNOSTIC_NAMES.includes(name));
   if (unknown !== undefined) {
-    const fix = didYouMean(unknown, EXAMINATION_NAMES) ?? `Use one of: ${EXAMINATION_NAMES.join(', ')}.`;
+    const fix = didYouMean(unknown, DIAGNOSTIC_NAMES) ?? `Use one of: ${DIAGNOSTIC_NAMES.join(', ')}.`;
     throw new UserError(`There is no check named "${unknown}".`, fix);
   }
-  const patient = patientOf(session);
+  const subject = subjectOf(session);
   const reported = new Map<string, string>();
-  for (const [name, examine] of Object.entries(EXAMINATIONS)) {
+  for (const [name, examine] of Object.entries(DIAGNOSTICS)) {
     if (session.signal.aborted || (only.length > 0 && !only.includes(name))) continue;
     try {
-      yield { name, ...(await examine(patient)) };
+      yield { name, ...(await examine(subject)) };
     } catch (thrown) {
       const error = asUserError(thrown);
       if (!error) throw thrown;
@@ -184,12 +189,12 @@ export async function* diagnose(session: Session, only: readonly string[]): Asyn
   }
 }
 
-function patientOf(session: Session): Patient {
+function subjectOf(session: Session): Subject {
   const warnings: string[] = [];
   const say: Session['view']['say'] = (level, text) =>
     level === 'warning' ? void warnings.push(text) : session.view.say(level, text);
   let loaded: Setup | undefined;
-  let opened: Promise<Site> | undefined;
+  let opened: Promise<Checkout> | undefined;
   const setup = () => (loaded ??= loadSetup({ ...session, view: { ...session.view, say } }));
-  return { setup, site: () => (opened ??= openSite(setup())), warnings: () => warnings.splice(0) };
+  return { setup, checkout: () => (opened ??= openCheckout(new Run(setup()))), warnings: () => warnings.splice(0) };
 }

@@ -46,7 +46,7 @@ async function engineGuide(setup: Setup, commission: Commission): Promise<string
   const resolved = await resolveMainEngine(setup);
   preflightEngines([resolved], setup);
   if (setup.flags.dryRun) {
-    setup.view.say('result', `${describeCommission(commission, resolved, setup)}\n`);
+    setup.view.say('result', `${await describeCommission(commission, resolved, setup)}\n`);
     return '';
   }
   setup.view.say('note', `Asking ${resolved.label} to study the project and write its guide...`);

@@ -10,6 +10,8 @@ import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
+import { listRemotes } from '../../git/remotes.ts';
+import { initRepository } from '../../git/repository.ts';
 import { isEngineInstalled, mainEngine } from '../../run/agents/engines.ts';
 import { PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
 import { writeWhole } from '../../system/files.ts';
@@ -68,7 +70,7 @@ async function withRepository(setup: Setup): Promise<Setup> {
     !(await dialogue?.confirm('This folder is not a git repository. Run git init?', true))
   )
     return setup;
-  await new Git({ top: root, gitDir: join(root, '.git') }, env).run(['init', '--quiet']);
+  await initRepository(root, env);
   return { ...setup, ...projectAt(root) };
 }
 
@@ -81,7 +83,8 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
   const { settings, config, repository, dialogue, flags, env } = setup;
   const engine = mainEngine(setup);
   const isSettled = !setup.engine && (config.origins.engine !== 'default' || isEngineInstalled(engine, setup));
-  const canOfferPush = dialogue && repository && !flags.dryRun && (await new Git(repository, env).query(['remote']));
+  const canOfferPush =
+    dialogue && repository && !flags.dryRun && (await listRemotes(new Git(repository, env))).length > 0;
   const push =
     canOfferPush &&
     (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));

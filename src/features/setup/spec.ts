@@ -89,7 +89,7 @@ async function draft(
 ): Promise<void> {
   const brief = (file: string) => specDraftBrief({ prompt: prompt.replaceAll(path, file), file, exists }, notes);
   const commission: Commission = { role: 'spec', path, brief };
-  if (setup.flags.dryRun) return setup.view.say('result', describeCommission(commission, resolved, setup));
+  if (setup.flags.dryRun) return setup.view.say('result', await describeCommission(commission, resolved, setup));
   setup.view.say('note', `Asking ${resolved.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
   const answer = await author(commission, resolved, setup);
   if (setup.signal.aborted) return;

@@ -4,7 +4,9 @@ import { delimiter, dirname, join } from 'node:path';
 import type { Session } from '../../config/session.ts';
 import { claude } from '../../engines/claude/claude.ts';
 import type { Engine } from '../../engines/engine.ts';
-import { Git } from '../../git/git.ts';
+import type { Git } from '../../git/git.ts';
+import { oneLineLog } from '../../git/history.ts';
+import { commitEverything, initRepository } from '../../git/repository.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import { packagePath } from '../../package-files.ts';
 import { build } from '../build/build.ts';
@@ -44,7 +46,7 @@ export async function tutorial(outer: Session): Promise<Stop> {
   tell(`\n${BEFORE_BUILD}\n\n$ vralphy build`);
   const built = await build(session, { attempts: null });
   if (exitCodeOf(built) !== 0) return built;
-  tell(`\n$ git log --oneline\n\n${await git.run(['log', '--oneline', '--no-decorate'])}`);
+  tell(`\n$ git log --oneline\n\n${await oneLineLog(git)}`);
   outer.view.say(
     'result',
     `Each ticked task is a commit on which the tests passed. Look around in\n${session.cwd}\nor go to a project of your own and run: vralphy init`,
@@ -66,9 +68,7 @@ async function makeProject(outer: Session): Promise<{ session: Session; git: Git
     GIT_CONFIG_NOSYSTEM: '1',
     npm_config_update_notifier: 'false',
   };
-  const git = new Git({ top: root, gitDir: join(root, '.git') }, env);
-  await git.run(['init', '--quiet', '--initial-branch=main']);
-  await git.run(['add', '.']);
-  await git.run(['commit', '--quiet', '--message', 'feat: add up a bill']);
+  const git = await initRepository(root, env, 'main');
+  await commitEverything(git, 'feat: add up a bill');
   return { git, session: { ...outer, cwd: root, env, flags: {}, dialogue: null, engine: STAND_IN } };
 }

@@ -1,6 +1,5 @@
 import { UserError } from '../../errors.ts';
 import { atMost, counted, gist, listed } from '../../formats/wording.ts';
-import type { CheckpointData } from '../../kernel/checkpoint.ts';
 import {
   addField,
   addTask,
@@ -59,17 +58,6 @@ export function changeFor(edit: TaskEdit, listing: Plan, ids: IdHistory): Prepar
     `That would break the plan: ${problems.find((message) => !known.includes(message))}`,
     'Nothing was changed.',
   );
-}
-
-/** A task that is tried again has all its attempts ahead of it, and starts from its parked work if that was asked for. */
-export function noteRetry(edit: TaskEdit, [taskId]: readonly string[], data: CheckpointData): void {
-  if (edit.verb !== 'retry' || !taskId) return;
-  const fresh = { attempts: 0, idleAttempts: 0 };
-  if (data.underway?.taskId === taskId) Object.assign(data.underway, fresh);
-  const earlier = data.shelved.find((one) => one.taskId === taskId);
-  const ref = edit.parkedRef ?? earlier?.ref;
-  data.shelved = data.shelved.filter((one) => one !== earlier);
-  if (ref) data.shelved.push({ taskId, lastFailure: null, ...earlier, ...fresh, ref });
 }
 
 function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) => Task, ids: IdHistory): PreparedEdit {

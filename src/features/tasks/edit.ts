@@ -5,19 +5,21 @@ import { specReader } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
 import { jsonWith } from '../../formats/json.ts';
 import { Git } from '../../git/git.ts';
-import { newestParkedRef } from '../../git/kept-work.ts';
-import { allRuns, tell } from '../../journal/find-runs.ts';
+import { newestParkedRef } from '../../git/refs.ts';
+import { allRuns } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
 import { spelledOut } from '../../plan/find-task.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { answerAsk, findAsk } from '../../run/ask/answer.ts';
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
-import { refuseAgent } from '../../run/control/inside-run.ts';
-import { holdingCheckout } from '../../run/hold.ts';
+import { sendToRun } from '../../run/inbox/owner.ts';
+import { refuseAgent } from '../../run/inside-run.ts';
+import type { Run } from '../../run/run.ts';
+import { openRun } from '../../run/run.ts';
+import { openCheckout } from '../../workspace/checkout.ts';
 import { recover } from '../../workspace/recover.ts';
-import { highestUsedId, openSite } from '../../workspace/site.ts';
-import { changeFor, noteRetry, type TaskEdit } from './changes.ts';
+import { changeFor, type TaskEdit } from './changes.ts';
 
 export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
   const specFile = task.spec?.replace(/#.*/, '');
@@ -47,27 +49,27 @@ export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Prom
     const waiting = findAsk(allRuns(setup), edit.task);
     if (waiting) return answerAsk(setup, waiting, edit.text, by);
   }
-  const handOver = (run: RunFolder) => tell(run, { kind: 'edit', edit }, setup);
-  return holdingCheckout(setup, () => editAtRest(setup, edit), handOver);
+  const handOver = (run: RunFolder) => sendToRun(run, { kind: 'edit', edit }, setup);
+  return openRun(setup, (run) => editDirectly(run, edit), handOver);
 }
 
-async function editAtRest(setup: Setup, edit: TaskEdit): Promise<string> {
-  const site = await openSite(setup);
-  const { checkpoint, run } = site;
-  if (!setup.flags.dryRun) await recover(site);
+async function editDirectly(run: Run, edit: TaskEdit): Promise<string> {
+  const checkout = await openCheckout(run);
+  const { checkpoint, setup } = checkout;
+  if (!setup.flags.dryRun) await recover(checkout);
   const mayBeFirst = edit.verb === 'add' || edit.verb === 'import';
   const listing = mayBeFirst
     ? (readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')))
     : requirePlan(setup.root);
-  const highestUsed = Math.max(highestUsedId(site), highestId(listing));
-  const { taskIds, edited, told } = changeFor(edit, listing, { highestUsed, isLanded: (id) => site.landed.has(id) });
+  const highestUsed = Math.max(checkout.ids.highestUsed, highestId(listing));
+  const { taskIds, edited, told } = changeFor(edit, listing, { ...checkout.ids, highestUsed });
   if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(told)}`;
-  if (taskIds.length === 0) return told;
+  const [taskId] = taskIds;
+  if (taskId === undefined) return told;
 
   const withIds = assignIds(listing, highestUsed);
-  run.planFile().write(edited.text);
-  checkpoint.data.highestId = Math.max(highestUsed, highestId(withIds), highestId(edited));
-  noteRetry(edit, taskIds, checkpoint.data);
-  checkpoint.save();
+  checkout.planFile().write(edited.text);
+  checkpoint.reserveIdsUpTo(Math.max(highestUsed, highestId(withIds), highestId(edited)));
+  if (edit.verb === 'retry') checkpoint.resetAttempts(taskId, edit.parkedRef);
   return setup.redact(told);
 }

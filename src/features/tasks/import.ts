@@ -6,12 +6,13 @@ import { requireUserText } from '../../config/user-text.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { counted, joined } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
+import { planTextsWith } from '../../git/plan-history.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { editPlan } from './edit.ts';
+import type { Origin } from './import/item.ts';
 import { DESCRIPTION_CHARS, unfinishedItems } from './import/new-tasks.ts';
-import { originNote, originsIn } from './import/origins.ts';
+import { ORIGIN_LABEL, originNote, originsIn } from './import/origins.ts';
 import { readBacklog } from './import/read.ts';
-import { committedOrigins } from './past-origins.ts';
 
 export interface BacklogFile {
   name: string;
@@ -48,4 +49,9 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
     long.length > 0 &&
       `The limit of ${DESCRIPTION_CHARS} characters cuts ${counted(long.length, 'description')} short.`,
   ]);
+}
+
+/** The items that any commit of the plan has had. A fresh clone knows these too. */
+export async function committedOrigins(git: Git, plan: string): Promise<Origin[]> {
+  return (await planTextsWith(git, plan, ORIGIN_LABEL)).flatMap(originsIn);
 }

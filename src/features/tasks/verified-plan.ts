@@ -1,12 +1,12 @@
 import type { Project } from '../../config/project.ts';
 import { readPlan, requirePlan } from '../../config/read-plan.ts';
-import { loadCheckpoint } from '../../journal/checkpoint.ts';
+import { readCheckpoint } from '../../journal/checkpoint.ts';
 import { withoutUnverifiedTicks } from '../../plan/merge.ts';
 import { type Plan, parsePlan } from '../../plan/parse.ts';
 
 /** The plan without the tick of an attempt that has yet to be verified, or whose run died. */
 export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = false } = {}): Plan {
-  const inFlight = repository && loadCheckpoint(repository.stateDir).data.inFlight;
+  const inFlight = repository && readCheckpoint(repository.stateDir).inFlight;
   if (!inFlight) return mayBeAbsent ? (readPlan(root) ?? parsePlan('')) : requirePlan(root);
   const before = parsePlan(inFlight.plan);
   return withoutUnverifiedTicks(readPlan(root) ?? before, before);

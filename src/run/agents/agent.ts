@@ -1,14 +1,16 @@
+import { dirname } from 'node:path';
 import { join } from 'shlex';
 import type { Setup } from '../../config/setup.ts';
 import type { Call } from '../../engines/engine.ts';
 import { runEngine } from '../../engines/runner.ts';
 import { gist } from '../../formats/wording.ts';
-import type { AgentRequest } from '../../kernel/agent.ts';
+import type { Access, AgentRequest } from '../../kernel/agent.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Command, Environment } from '../../system/command.ts';
 import type { Sandbox } from '../../system/sandbox/sandbox.ts';
+import { confinementOf } from '../../workspace/workspace.ts';
 import type { ResolvedEngine } from './engines.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
@@ -16,49 +18,57 @@ const LIVE_EVENT_BURST = 10;
 
 const SAID_CHARS = 600;
 
-/** What an engine call is surrounded by. */
-export interface AgentContext {
+/** Where an agent works. A workspace is one. */
+export interface AgentPlace {
+  setup: Setup;
   journal: Journal;
   env(role: string, taskId?: string): Environment;
   logFile(name: string): string;
-  sandbox: Sandbox | null;
-  commandTimeoutMs(): number;
+  confinement(): Promise<{ sandbox: Sandbox | null }>;
 }
 
-/** For an agent that may run nothing. */
-export const NO_COMMANDS = { sandbox: null, commandTimeoutMs: () => 0 };
+export interface AgentOptions {
+  /** How long the agent's own shell commands may run. Absent for an agent that runs none. */
+  readonly commandTimeoutMs?: number;
+  /** In place of the timeout in the settings. */
+  timeoutMs?: number;
+  /** In place of the place's own. */
+  journal?: Journal;
+}
 
-export function agentOf(resolved: ResolvedEngine, setup: Setup, context: AgentContext): Agent {
+/** An engine as the kernel sees it. Each call is confined, timed, logged and journalled. */
+export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: AgentOptions = {}): Agent {
   const { engine, label } = resolved;
-  const { journal, sandbox } = context;
+  const { setup } = place;
+  const { journal = place.journal, timeoutMs = setup.settings.timeout } = options;
   return {
     label,
     async run(request, remaining, signal) {
       const { role, access } = request;
-      const call = callFor(resolved, request, setup, context, remaining);
+      const call = await callFor(resolved, request, place, options, remaining);
       const wrap = async (command: Command) => {
         const writable = engine.stateFolders(call.env);
-        if (access.kind === 'project')
-          return sandbox?.wrap(command, { writable, readOnly: access.readOnly }) ?? command;
-        return engine.ignoresAccess
-          ? (await import('./restrict.ts')).fenceIn(command, access, writable, setup)
-          : command;
+        if (access.kind !== 'project')
+          return engine.ignoresAccess ? restrictTo(access, command, writable, setup) : command;
+        return (await place.confinement()).sandbox?.wrap(command, { writable, readOnly: access.readOnly }) ?? command;
       };
-      const logFile = context.logFile(role);
+      const logFile = place.logFile(role);
       const deadline = abortAt(remaining.until);
       journal.record({ type: 'agent-started', role, agent: label, log: logFile });
       if (setup.flags.verbose) setup.view.say('note', setup.redact(commandLine(resolved, call)));
+
       const result = await runEngine(engine, call, {
         prompt: setup.redact(request.prompt),
         logFile,
         redact: setup.redact,
-        timeoutMs: setup.settings.timeout,
+        timeoutMs,
         idleMs: setup.settings.idleTimeout,
         signal: AbortSignal.any([signal, deadline.signal]),
         wrap,
-        onActivity: spaced((text: string) => journal.record({ type: 'activity', text })),
-        onUsage: spaced((soFar) => journal.record({ type: 'usage', soFar })),
+        onActivity: throttled((text: string) => journal.record({ type: 'activity', text })),
+        onUsage: throttled((soFar) => journal.record({ type: 'usage', soFar })),
       }).finally(() => deadline.abort());
+
       const said = gist(setup.redact(result.text), SAID_CHARS);
       const { usage, failure } = result;
       journal.record({ type: 'agent-finished', role, agent: label, usage, failure, said });
@@ -68,17 +78,20 @@ export function agentOf(resolved: ResolvedEngine, setup: Setup, context: AgentCo
 }
 
 /** What `--dry-run` prints in place of a call. */
-export function describeCall(
+export async function describeCall(
   resolved: ResolvedEngine,
   request: AgentRequest,
-  setup: Setup,
-  context: Pick<AgentContext, 'sandbox' | 'commandTimeoutMs'>,
-): string {
-  const remaining = { usd: setup.settings.budget ?? null, tokens: setup.settings.maxTokens ?? null };
-  const call = callFor(resolved, request, setup, { ...context, env: () => setup.env }, remaining);
-  const where = `in ${setup.root}${call.confined ? ', inside the sandbox' : ''}`;
+  place: AgentPlace,
+  options: AgentOptions = {},
+): Promise<string> {
+  const { settings, root, redact } = place.setup;
+  const call = await callFor(resolved, request, place, options, {
+    usd: settings.budget ?? null,
+    tokens: settings.maxTokens ?? null,
+  });
+  const where = `in ${root}${call.confined ? ', inside the sandbox' : ''}`;
   const how = resolved.engine.invocation(call, '').input === null ? '' : ' on stdin';
-  return setup.redact(
+  return redact(
     `Would run, ${where}:\n\n${commandLine(resolved, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
   );
 }
@@ -95,23 +108,44 @@ function commandLine({ engine }: ResolvedEngine, call: Call): string {
   return shellLine(invocation.program ?? engine.program, invocation);
 }
 
-function callFor(
+async function callFor(
   { engine, models }: ResolvedEngine,
-  { role, taskId, resume, ...options }: AgentRequest,
-  setup: Setup,
-  context: Pick<AgentContext, 'env' | 'sandbox' | 'commandTimeoutMs'>,
+  { role, taskId, resume, ...request }: AgentRequest,
+  place: AgentPlace,
+  { commandTimeoutMs = 0 }: AgentOptions,
   remaining: Call['remaining'],
-): Call {
+): Promise<Call> {
   return {
-    ...options,
-    cwd: setup.root,
-    env: { ...context.env(role, taskId), ...options.extraEnv },
+    ...request,
+    cwd: place.setup.root,
+    env: { ...place.env(role, taskId), ...request.extraEnv },
     resume: resume?.engine === engine.name ? resume : undefined,
     models,
-    confined: context.sandbox !== null && options.access.kind === 'project',
-    commandTimeoutMs: context.commandTimeoutMs(),
+    confined: request.access.kind === 'project' && (await place.confinement()).sandbox !== null,
+    commandTimeoutMs,
     remaining,
   };
+}
+
+/**
+ * Confines an engine that has no permissions of its own to reading, or to the folder of its one file. Where there is no
+ * sandbox, the command is left as it is.
+ */
+async function restrictTo(
+  access: Exclude<Access, { kind: 'project' }>,
+  command: Command,
+  stateFolders: readonly string[],
+  setup: Setup,
+): Promise<Command> {
+  const top = setup.repository?.top ?? setup.root;
+  // Naming git's whole folder as the hooks folder makes all of it read-only.
+  const { sandbox } = await confinementOf(setup, {
+    repository: top,
+    gitDirs: [],
+    hooksDir: setup.repository?.gitDir ?? top,
+  });
+  const writable = [...stateFolders, ...(access.kind === 'one-file' ? [dirname(access.path)] : [])];
+  return sandbox?.wrap(command, { writable, readOnly: [top] }) ?? command;
 }
 
 function abortAt(epochMs: number | null): AbortController {
@@ -121,7 +155,7 @@ function abortAt(epochMs: number | null): AbortController {
 }
 
 /** A flood of engine events must not become a flood in the journal. */
-function spaced<Value>(report: (value: Value) => void): (value: Value) => void {
+function throttled<Value>(report: (value: Value) => void): (value: Value) => void {
   let allowance = LIVE_EVENT_BURST;
   let lastAt = performance.now();
   return (value) => {

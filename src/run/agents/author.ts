@@ -9,9 +9,10 @@ import { newRunId } from '../../journal/runs.ts';
 import type { AgentRequest, EngineFailure } from '../../kernel/agent.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
-import { limitsOf } from '../start.ts';
-import { agentOf, describeCall, NO_COMMANDS } from './agent.ts';
-import { draftPathOf, removeDrafts } from './draft.ts';
+import { removeDrafts } from '../../workspace/recover.ts';
+import { createMeter } from '../limits.ts';
+import { type AgentPlace, agentOf, describeCall } from './agent.ts';
+import { draftPathOf } from './draft.ts';
 import type { ResolvedEngine } from './engines.ts';
 
 /** One document to be written, from the project's folder. */
@@ -22,8 +23,12 @@ export interface Commission {
 }
 
 /** What `--dry-run` prints in place of the call. */
-export function describeCommission(commission: Commission, resolved: ResolvedEngine, setup: Setup): string {
-  return describeCall(resolved, commissionRequest(commission, resolved, setup), setup, NO_COMMANDS);
+export function describeCommission(commission: Commission, resolved: ResolvedEngine, setup: Setup): Promise<string> {
+  return describeCall(
+    resolved,
+    commissionRequest(commission, resolved, setup),
+    placeOutsideRun(setup, '', () => {}),
+  );
 }
 
 function commissionRequest({ role, path, brief }: Commission, resolved: ResolvedEngine, { root }: Setup): AgentRequest {
@@ -60,13 +65,12 @@ export async function author(
   try {
     mkdirSync(dirname(draft), { recursive: true });
     if (before !== null && draft !== file) writeWhole(draft, before);
-    const agent = agentOf(resolved, setup, {
-      ...NO_COMMANDS,
-      journal: { record: (event) => event.type === 'activity' && show(event.text) },
-      env: (role) => singleCallEnv(setup, role),
-      logFile: (name) => join(logs, name),
-    });
-    const result = await agent.run(commissionRequest(commission, resolved, setup), limitsOf(setup, null), setup.signal);
+    const agent = agentOf(resolved, placeOutsideRun(setup, logs, show));
+    const result = await agent.run(
+      commissionRequest(commission, resolved, setup),
+      createMeter(setup, null).limits,
+      setup.signal,
+    );
     const written = [draft, file].map(readIfPresent).find((text) => text !== null && text !== before);
     return result.failure ?? setup.redact(written ?? documentIn(result.text));
   } finally {
@@ -75,6 +79,17 @@ export async function author(
     removeDrafts(setup.root);
     rmSync(logs, { recursive: true, force: true });
   }
+}
+
+/** A single call has no run, and so no journal. Only its activity is shown. */
+function placeOutsideRun(setup: Setup, logs: string, show: (text: string) => void): AgentPlace {
+  return {
+    setup,
+    journal: { record: (event) => event.type === 'activity' && show(event.text) },
+    env: (role) => singleCallEnv(setup, role),
+    logFile: (name) => join(logs, name),
+    confinement: async () => ({ sandbox: null }),
+  };
 }
 
 /** Empty when the message is only talk. */

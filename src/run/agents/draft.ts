@@ -1,5 +1,4 @@
-import { rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { LAYOUT } from '../../formats/layout.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
 import type { ResolvedEngine } from './engines.ts';
@@ -7,10 +6,6 @@ import type { ResolvedEngine } from './engines.ts';
 /** Where agents are to write `path`: in place or, if one of them can only be granted a folder, alone in a folder. */
 export function draftPathOf(path: string, resolvedEngines: readonly ResolvedEngine[]): string {
   return resolvedEngines.some(({ engine }) => engine.grantsFoldersOnly) ? `${LAYOUT.draft}/${basename(path)}` : path;
-}
-
-export function removeDrafts(root: string): void {
-  rmSync(join(root, LAYOUT.draft), { recursive: true, force: true });
 }
 
 /** A draft that gives way to the plan itself where that alone was edited, by the user say. */

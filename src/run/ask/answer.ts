@@ -1,11 +1,12 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
-import { isLive, type KeptRun, tell } from '../../journal/find-runs.ts';
+import { isLive, type KeptRun } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
 import type { Ask } from '../../kernel/asks.ts';
 import { spelledOut } from '../../plan/find-task.ts';
-import { refuseAgent } from '../control/inside-run.ts';
+import { sendToRun } from '../inbox/owner.ts';
+import { refuseAgent } from '../inside-run.ts';
 import { noLongerWaiting } from './pending-questions.ts';
 
 const LONGEST_ANSWER = 10_000;
@@ -37,7 +38,7 @@ export async function answerAsk(
   if (!found) throw noLongerWaiting();
   const { run, ask } = found;
   if (session.flags.dryRun) return `Would answer: ${ask.text}`;
-  const told = await tell(run, { kind: 'answer', askId: ask.askId, text: text.trim(), by }, session);
+  const told = await sendToRun(run, { kind: 'answer', askId: ask.askId, text: text.trim(), by }, session);
   if (told === null) throw noLongerWaiting();
   return told;
 }

@@ -1,42 +1,42 @@
-// A question goes to the run as a file in the folder that every sandbox can write to. Its answer comes back in the
-// journal, which none can.
+// A question goes to the run through the agents' inbox. Its answer comes back in the journal, which no agent can write.
 
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { readToSearch } from '../../system/file-contents.ts';
-import { pollFolder, writeWhole } from '../../system/files.ts';
-import type { Question } from './pending-questions.ts';
+import { basename } from 'node:path';
+import { bestEffort } from '../../errors.ts';
+import { parseRecord } from '../../formats/json.ts';
+import type { Ask } from '../../kernel/asks.ts';
+import { postMessage, readMessages, removeMessage } from '../inbox/agents.ts';
 
 export const LONGEST_QUESTION = 2000;
-
 const LARGEST_FILE = 16_384;
-const QUESTION_FILE = /^(q[\da-f]{6})\.ask$/;
+const POLL_MS = 100;
+const QUESTION_FILE = /^q[\da-f]{6}\.ask$/;
 
-/** Returns what takes the question back. */
-export function postQuestion(folder: string, question: Question): () => void {
-  const file = join(folder, `${question.askId}.ask`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeWhole(file, JSON.stringify(question));
-  return () => rmSync(file, { force: true });
+export type Question = Omit<Ask, 'until'> & { waitMs: number };
+
+export const newAskId = (): string => `q${randomBytes(3).toString('hex')}`;
+
+/** Returns a function that takes the question back. */
+export function postQuestion(inbox: string, question: Question): () => void {
+  const name = `${question.askId}.ask`;
+  postMessage(inbox, name, JSON.stringify(question));
+  return () => removeMessage(inbox, name);
 }
 
-/** Hands over each question that agents post, until it is closed. */
-export function serveQuestions(folder: string, take: (question: Question) => void): { close(): void } {
-  return pollFolder(folder, (name) => {
-    const question = collect(folder, name);
-    if (question) take(question);
-  });
+/** Passes on each question that agents post, until it is closed. */
+export function serveQuestions(inbox: string, take: (question: Question) => void): { close(): void } {
+  const serve = () => {
+    for (const { name, text } of readMessages(inbox, QUESTION_FILE, LARGEST_FILE)) {
+      removeMessage(inbox, name);
+      const question = questionIn(basename(name, '.ask'), parseRecord(text ?? ''));
+      if (question) take(question);
+    }
+  };
+  const timer = setInterval(() => bestEffort(serve), POLL_MS);
+  return { close: () => clearInterval(timer) };
 }
 
-/** Agents write here, so a file may be anything. */
-function collect(folder: string, name: string): Question | null {
-  const [, askId] = QUESTION_FILE.exec(name) ?? [];
-  if (!askId) return null;
-  const file = join(folder, name);
-  const json = readToSearch(file, LARGEST_FILE)?.toString() ?? '{}';
-  rmSync(file, { recursive: true });
-  const { taskId, text, waitMs, worker } = JSON.parse(json) as Record<string, unknown>;
+function questionIn(askId: string, { taskId, text, waitMs, worker }: Record<string, unknown>): Question | null {
   if (typeof text !== 'string' || text.length > LONGEST_QUESTION || typeof waitMs !== 'number' || waitMs <= 0)
     return null;
   return {
@@ -47,5 +47,3 @@ function collect(folder: string, name: string): Question | null {
     worker: typeof worker === 'number' ? worker : undefined,
   };
 }
-
-export const newAskId = (): string => `q${randomBytes(3).toString('hex')}`;

@@ -1,7 +1,7 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
-import { runToControl, tell } from '../../journal/find-runs.ts';
-import type { Message } from '../messages.ts';
+import { runToControl } from '../../journal/find-runs.ts';
+import { type Message, sendToRun } from '../inbox/owner.ts';
 
 const LONGEST_STEER = 10_000;
 
@@ -21,7 +21,7 @@ export async function controlRun(
   }
   const run = runToControl(session, runName);
   if (run && session.flags.dryRun) return `Would ${message.kind} the run ${run.id}.`;
-  const answer = run ? await tell(run, message, session) : null;
+  const answer = run ? await sendToRun(run, message, session) : null;
   if (answer !== null) return answer;
   if (message.kind !== 'steer') return 'No run is under way.';
   throw new UserError(

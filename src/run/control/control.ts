@@ -2,9 +2,8 @@ import { EXIT } from '../../errors.ts';
 import { fenced, paragraphs } from '../../formats/wording.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Meter } from '../../kernel/meter.ts';
-import type { Clock, Step, Workflow } from '../../kernel/ports.ts';
+import { type Clock, type Step, type Workflow, wrapStep } from '../../kernel/ports.ts';
 import { exitCodeOf, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
-import { wrapStep } from '../wrap-step.ts';
 
 const STOPPED = stop('stopped', 'Stopped, as you asked.', RUN_AGAIN);
 const NEVER = Number.MAX_SAFE_INTEGER;
@@ -113,7 +112,7 @@ export class Control {
   }
 
   /** The workflow, as far as the user lets it go on. */
-  govern(workflow: Workflow, meter: Meter): Workflow {
+  around(workflow: Workflow, meter: Meter): Workflow {
     /** The task whose last attempt failed, which a stop lets finish. */
     let toRetry: string | undefined;
     return {
@@ -148,7 +147,7 @@ export class Control {
       begin: async () => {
         this.#stepsInHand++;
         const request = await step.begin();
-        if ('kind' in request) {
+        if (request === null || 'kind' in request) {
           this.#stepsInHand--;
           return request;
         }

@@ -1,14 +1,9 @@
 import { EXIT } from '../../errors.ts';
 import type { Entry, JournalEntry, TaskRef } from '../../kernel/events.ts';
 import type { Hook, HookPoint } from '../../kernel/hook.ts';
-import type { Meter } from '../../kernel/meter.ts';
-import type { Outcome, Step, Workflow } from '../../kernel/ports.ts';
+import { type Outcome, type Step, type Workflow, wrapStep } from '../../kernel/ports.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
 import type { Control } from '../control/control.ts';
-import { wrapStep } from '../wrap-step.ts';
-
-/** A step that did not begin. Its loop is to choose again, since the plan may change while the run is paused. */
-export const HELD_BACK = stop('stopped', 'A hook held the step back.');
 
 /** What a hook is told, beyond the facts of the run. */
 export type Occasion = { task: TaskRef | null; worker?: number } & Record<string, unknown>;
@@ -72,23 +67,20 @@ export class Hooks {
     return ending;
   }
 
-  around(workflow: Workflow, meter: Meter, worker: number | undefined): Workflow {
+  around(workflow: Workflow, worker: number | undefined): Workflow {
     return {
       next: async (signal) => {
         const step = await workflow.next(signal);
-        return step.kind === 'stop' ? step : this.#hooked(step, meter, worker);
+        return step.kind === 'stop' ? step : this.#hooked(step, worker);
       },
     };
   }
 
-  #hooked(step: Step, meter: Meter, worker: number | undefined): Step {
+  #hooked(step: Step, worker: number | undefined): Step {
     const occasion = { task: step.task ?? null, worker };
     return wrapStep(step, {
-      begin: async () => {
-        if (await this.#mayBegin(occasion)) return step.begin();
-        meter.refundAttempt();
-        return HELD_BACK;
-      },
+      // A failed hook may pause the run, and the plan may change meanwhile, so the step is then chosen again.
+      begin: async () => ((await this.#mayBegin(occasion)) ? step.begin() : null),
       settle: async (outcome) => {
         await step.settle(outcome);
         await this.#onLimit;

@@ -1,21 +1,22 @@
 import { durationText, gist } from '../../formats/wording.ts';
+import type { Journal } from '../../kernel/events.ts';
 import type { Hook } from '../../kernel/hook.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { type Exit, supervise } from '../../system/supervise.ts';
-import type { Run } from '../run.ts';
+import type { RunContext } from '../../workspace/workspace.ts';
 import type { HookPorts, Occasion } from './hooks.ts';
 
 const NEVER = new AbortController().signal;
 
 /** Runs hooks one at a time, since all workers' hooks share the project's folder. `facts` go to a hook's stdin. */
-export function hookRunner(run: Run, role: string, facts: () => object): HookPorts['run'] {
+export function hookRunner(run: RunContext & Journal, role: string, facts: () => object): HookPorts['run'] {
   const { root, env, redact } = run.setup;
   const inTurn = oneAtATime();
 
   async function runHook(hook: Hook, occasion: Occasion, signal: AbortSignal): Promise<string | null> {
     const { point, name, timeoutMs } = hook;
     const { task, worker } = occasion;
-    const logFile = run.logFile('hook');
+    const logFile = run.newFile('hook.log');
     const own = { ...run.variables(role, task?.id), VRALPHY_HOOK_POINT: point, VRALPHY_WORKER: worker?.toString() };
     const input = redact(`${JSON.stringify({ hook: point, run: facts(), ...occasion })}\n`);
     run.record({ type: 'hook-started', point, name, task, log: logFile, worker });

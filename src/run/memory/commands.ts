@@ -10,8 +10,9 @@ import { liveRunHere } from '../../journal/find-runs.ts';
 import { listRuns } from '../../journal/runs.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { acquireLock } from '../../system/lock.ts';
-import { inboxOf, notesIn, postNote } from './inbox.ts';
+import { agentInboxOf } from '../inbox/agents.ts';
 import { MEMORY_TYPES, type Memory, type MemoryType, memoryTypeOf, tagsIn, withoutMemory } from './memories.ts';
+import { notesIn, postNote } from './notes.ts';
 import { fileLeftovers, fileLessons, memoriesIn, RALPH_MEMORIES, readMemories, withoutSecrets } from './store.ts';
 
 const LONGEST_LESSON = 4000;
@@ -104,11 +105,11 @@ async function save(setup: Setup, id: string, memory: Memory | null): Promise<vo
 
 /** That of the run which started this process, or else of the one that holds the checkout. */
 function liveInbox(setup: Setup): string | null {
-  return setup.env.VRALPHY_MEMORY_INBOX || inboxOf(liveRunHere(setup));
+  return setup.env.VRALPHY_MEMORY_INBOX || agentInboxOf(liveRunHere(setup));
 }
 
 function lastInbox(setup: Setup): string | null {
-  return inboxOf(listRuns(stateDirOf(setup, setup.env)).at(-1));
+  return agentInboxOf(listRuns(stateDirOf(setup, setup.env)).at(-1));
 }
 
 async function exclusively(setup: Setup, write: () => void): Promise<void> {

@@ -1,14 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { stateDirOf } from '../../config/project.ts';
 import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { paragraphs } from '../../formats/wording.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
-import { clearNotes, inboxLink, inboxOf, type Note, notesIn, postNote } from './inbox.ts';
+import { agentInboxOf } from '../inbox/agents.ts';
+import { clearNotes, type Note, notesIn, postNote } from './notes.ts';
 import { memoryDigest } from './relevance.ts';
 import { fileLessons, readMemories } from './store.ts';
 
@@ -19,25 +16,26 @@ const HOW_TO_ADD =
 
 /** The lessons of one run: where its agents leave them, and their way into the project's file. */
 export class Lessons {
-  readonly inbox: string;
+  readonly #inbox: string;
   readonly #setup: Setup;
   readonly #journal: Journal;
   /** Notes stay in the inbox until the run ends, since a worker's copy of the file may be older than they are. */
   readonly #filed = new Set<string>();
   #hasWarned = false;
 
-  constructor(setup: Setup, journal: Journal) {
-    this.inbox = join(setup.env.TMPDIR || tmpdir(), `vralphy-lessons-${randomUUID()}`);
+  constructor(setup: Setup, journal: Journal, inbox: string) {
+    this.#inbox = inbox;
     this.#setup = setup;
     this.#journal = journal;
   }
 
-  /** Lets other processes find the inbox, and takes over what the run before left in its own. */
+  /** Takes over the notes that the run before has left in its inbox. */
   open(run: RunFolder): void {
-    writeFileSync(inboxLink(run), this.inbox);
-    const earlier = inboxOf(listRuns(stateDirOf(this.#setup, this.#setup.env)).findLast(({ id }) => id !== run.id));
+    const earlier = agentInboxOf(
+      listRuns(stateDirOf(this.#setup, this.#setup.env)).findLast(({ id }) => id !== run.id),
+    );
     const left = notesIn(earlier);
-    for (const { id, memory } of left) postNote(this.inbox, id, memory);
+    for (const { id, memory } of left) postNote(this.#inbox, id, memory);
     if (earlier) clearNotes(earlier, left);
   }
 
@@ -58,13 +56,13 @@ export class Lessons {
   close(): void {
     this.file();
     clearNotes(
-      this.inbox,
-      notesIn(this.inbox).filter(({ name }) => this.#filed.has(name)),
+      this.#inbox,
+      notesIn(this.#inbox).filter(({ name }) => this.#filed.has(name)),
     );
   }
 
   #unfiled(): Note[] {
-    return notesIn(this.inbox).filter(({ name }) => !this.#filed.has(name));
+    return notesIn(this.#inbox).filter(({ name }) => !this.#filed.has(name));
   }
 
   /** A broken file of lessons is no reason to end a run. */

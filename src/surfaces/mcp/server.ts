@@ -5,7 +5,7 @@ import type { Session } from '../../config/session.ts';
 import { asUserError, messageOf } from '../../errors.ts';
 import { clip } from '../../formats/text.ts';
 import { oneAtATime } from '../../kernel/one-at-a-time.ts';
-import { refuseAgent } from '../../run/control/inside-run.ts';
+import { refuseAgent } from '../../run/inside-run.ts';
 import { ACTION_TOOLS } from './action-tools.ts';
 import { cutToFit, LONGEST_RESULT, PAGE_CHARS } from './paging.ts';
 import { READ_TOOLS } from './read-tools.ts';

@@ -23,7 +23,7 @@ export interface HatsPorts {
   /** Those made since the last call. */
   newCommits(): Promise<CommitRef[]>;
   /** Runs a kernel for each workflow, side by side, on the run's meter and pool. */
-  sideBySide(workers: Workflow[]): Promise<Stop>;
+  runTogether(workers: Workflow[]): Promise<Stop>;
   save(): void;
   /** Takes the payload of the event that completed the run. */
   deliver(result: string): void;

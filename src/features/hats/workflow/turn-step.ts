@@ -35,7 +35,7 @@ export function turnStep(turn: Turn, ports: HatsPorts, handlers: TurnHandlers, w
 
   return {
     kind: 'step',
-    gates: [],
+
     async begin() {
       const opened = ports.open(turn);
       ({ emitted } = opened);
@@ -43,7 +43,7 @@ export function turnStep(turn: Turn, ports: HatsPorts, handlers: TurnHandlers, w
       journal.record({ type: 'attempt-started', task: null, attempt: iteration, of: ports.maxTurns });
       return { ...opened.request, worker };
     },
-    async collect(result) {
+    async judge(result) {
       crash = result.failure?.message ?? null;
       const objection = crash ?? (await handlers.hear(eventsOf(result), result.text));
       return objection === null ? { kind: 'kept' } : failure(objection);

@@ -43,7 +43,7 @@ export async function runWave(
   };
 
   const workers = waiting.slice(0, hat.concurrency).map((_, index) => workerOf(index + 1));
-  const ending = workers.length > 0 ? await ports.sideBySide(workers) : null;
+  const ending = workers.length > 0 ? await ports.runTogether(workers) : null;
   return posts.some(({ result }) => result === undefined) ? ending : null;
 }
 

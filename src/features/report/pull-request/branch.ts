@@ -3,9 +3,12 @@ import { projectAt, repositoryOf } from '../../../config/project.ts';
 import type { Setup } from '../../../config/setup.ts';
 import { UserError } from '../../../errors.ts';
 import type { Git } from '../../../git/git.ts';
-import { isAncestor } from '../../../git/history.ts';
-import { loadCheckpoint } from '../../../journal/checkpoint.ts';
-import { Loops } from '../../../journal/loop-record.ts';
+import { commitsIn, isAncestor } from '../../../git/history.ts';
+import { branchTip } from '../../../git/refs.ts';
+import { readSetting } from '../../../git/repository.ts';
+import { worktreeOfBranch } from '../../../git/worktrees.ts';
+import { readCheckpoint } from '../../../journal/checkpoint.ts';
+import { LoopRecords } from '../../../journal/loop-record.ts';
 import { bodyOf, TRAILERS, trailersIn } from '../../../plan/trailers.ts';
 import type { Report } from '../model.ts';
 import type { Forge } from './forge.ts';
@@ -36,9 +39,9 @@ export function refuseDefault(forge: Forge, branch: string, fix: string): void {
 /** Whether the branch is for vralphy's work, as opposed to one of the user's on which a run happened to be made. */
 export async function isOwn(setup: Setup, forge: Forge, branch: string): Promise<boolean> {
   if (isDefault(forge, branch)) return false;
-  const loops = new Loops(repositoryOf(setup), setup.env).all();
+  const loops = new LoopRecords(repositoryOf(setup)).all();
   if (branch.startsWith(BRANCH_PREFIX) || loops.some((loop) => loop.branch === branch)) return true;
-  return (await forge.git.query(['config', '--get', baseSetting(branch)])) !== null;
+  return (await readSetting(forge.git, baseSetting(branch))) !== null;
 }
 
 /** A run on a branch of the user's gets a new one, which ends at its last task or the last revert of one. */
@@ -51,9 +54,8 @@ export async function headToPush(setup: Setup, forge: Forge, report: Report): Pr
   const ids = new Set([...report.tasks, ...report.dropped].map((task) => task.id));
   const isOfRun = (message: string) =>
     [TRAILERS.task, TRAILERS.reverts].some((key) => trailersIn(bodyOf(message), key).some((one) => ids.has(one)));
-  const log =
-    tip && (await git.query(['log', '-z', '--format=%H%n%B', tip, '--', `:(top)${repositoryOf(setup).prefix}`]));
-  const commit = log?.split('\0').find(isOfRun)?.split('\n', 1)[0] ?? report.tasks.at(-1)?.commit;
+  const commits = tip ? await commitsIn(git, tip, repositoryOf(setup).prefix) : [];
+  const commit = commits.find(({ message }) => isOfRun(message))?.commit ?? report.tasks.at(-1)?.commit;
   if (!commit) throw new UserError(`No work of the run ${id} is left.`, 'Name another run: vralphy report --all');
   const own = `${BRANCH_PREFIX}${id}`;
   const ownTip = await verifiedTip(setup, git, own);
@@ -62,9 +64,9 @@ export async function headToPush(setup: Setup, forge: Forge, report: Report): Pr
 
 /** While a task is under way on it, or after a crash, a branch may be at an agent's own commit. */
 async function verifiedTip(setup: Setup, git: Git, branch: string): Promise<string | null> {
-  const top = await git.run(['branch', '--list', '--format=%(worktreepath)', branch]);
+  const top = await worktreeOfBranch(git, branch);
   const places = [setup, ...(top ? [projectAt(resolve(top, repositoryOf(setup).prefix))] : [])];
-  const builds = places.map(({ repository }) => repository && loadCheckpoint(repository.stateDir).data.inFlight?.build);
+  const builds = places.map(({ repository }) => repository && readCheckpoint(repository.stateDir).inFlight?.build);
   const underway = builds.find((build) => build?.branch === branch);
-  return underway?.base ?? git.resolve(`refs/heads/${branch}`);
+  return underway?.base ?? branchTip(git, branch);
 }

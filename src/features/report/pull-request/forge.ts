@@ -4,7 +4,7 @@ import { EXIT, UserError } from '../../../errors.ts';
 import { parseJson } from '../../../formats/json.ts';
 import { gist } from '../../../formats/wording.ts';
 import { Git } from '../../../git/git.ts';
-import { pushRemoteOf } from '../../../git/pusher.ts';
+import { listRemoteRefs, pushRemoteOf, pushUrlOf } from '../../../git/remotes.ts';
 import { stopIfInterrupted } from '../../../kernel/stop.ts';
 import { type Captured, capture } from '../../../system/capture.ts';
 import { findProgram } from '../../../system/which.ts';
@@ -42,7 +42,7 @@ export async function reachForge(setup: Setup): Promise<Forge> {
   }
   const remote = await pushRemoteOf(git, await git.currentBranch());
   if (!remote) throw new UserError('--pr needs a remote, and there is none.', 'Run git remote add origin <url>.');
-  const { host, name } = githubRepository(await git.run(['remote', 'get-url', '--push', remote]));
+  const { host, name } = githubRepository(await pushUrlOf(git, remote));
   const options = { timeoutMs: TIMEOUT_MS, signal: setup.signal };
   const env = { ...setup.env, GH_PROMPT_DISABLED: '1', NO_COLOR: '1', CLICOLOR_FORCE: '0', GH_FORCE_TTY: undefined };
   const gh = (args: readonly string[], input?: string) =>
@@ -55,7 +55,7 @@ export async function reachForge(setup: Setup): Promise<Forge> {
 
   const [login, listing] = await Promise.all([
     gh(['auth', 'status', ...(host ? ['--hostname', host] : [])]),
-    git.attempt(['ls-remote', '--symref', remote, 'HEAD', 'refs/heads/*'], options),
+    listRemoteRefs(git, remote, options),
   ]);
   outputOf(login, 'gh is not logged in', 'Run gh auth login.');
   const refs = outputOf(listing, `The remote ${remote} cannot be reached`, `Check that git fetch ${remote} works.`);

@@ -2,9 +2,10 @@ import type { Session } from '../../../config/session.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
 import { gist } from '../../../formats/wording.ts';
-import { NO_HOOKS } from '../../../git/git.ts';
 import { isAncestor } from '../../../git/history.ts';
-import { pushCommit } from '../../../git/pusher.ts';
+import { createOrFastForward } from '../../../git/refs.ts';
+import { pushCommit } from '../../../git/remotes.ts';
+import { readSetting } from '../../../git/repository.ts';
 import { reportMarkdown } from '../markdown.ts';
 import type { Report } from '../model.ts';
 import { bodyWith } from './body.ts';
@@ -63,17 +64,13 @@ async function baseFor(
   { branch }: PushedHead,
   madeOn: string | null,
 ): Promise<string> {
-  const origins = [await git.query(['config', '--get', baseSetting(branch)]), madeOn];
+  const origins = [await readSetting(git, baseSetting(branch)), madeOn];
   return origins.find((origin) => origin !== null && origin !== branch && heads.has(origin)) ?? defaultBranch;
 }
 
 async function push(setup: Setup, { git, remote }: Forge, head: PushedHead, isNew: boolean): Promise<void> {
   const { branch, commit } = head;
-  if (isNew) {
-    // A fetch from this repository makes the branch or moves it forward, and does nothing else to it.
-    const quiet = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
-    await git.attempt([...NO_HOOKS, 'fetch', ...quiet, '.', `${commit}:refs/heads/${branch}`]);
-  }
+  if (isNew) await createOrFastForward(git, branch, commit);
   const problem = await pushCommit(git, { remote, ...head }, setup.signal);
   if (problem === null) return;
   const fix = `vralphy never pushes by force. If ${remote} has other commits on ${branch}, merge them into it.`;

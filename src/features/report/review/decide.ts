@@ -1,7 +1,7 @@
 import type { Session, Whereabouts } from '../../../config/session.ts';
 import { UserError } from '../../../errors.ts';
 import { oneLine } from '../../../formats/text.ts';
-import { startedBy } from '../../../run/control/inside-run.ts';
+import { startedBy } from '../../../run/inside-run.ts';
 import { recordDecision } from './decisions.ts';
 import type { ReviewItem } from './queue.ts';
 

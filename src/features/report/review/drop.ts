@@ -8,11 +8,11 @@ import { joined, listed } from '../../../formats/wording.ts';
 import { Git } from '../../../git/git.ts';
 import { isAncestor } from '../../../git/history.ts';
 import { filesChangedBy, type TaskCommit, taskCommits } from '../../../git/task-commits.ts';
-import { Loops } from '../../../journal/loop-record.ts';
+import { LoopRecords } from '../../../journal/loop-record.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
-import { revertOf } from '../../../landing/revert.ts';
 import { dependantsOf } from '../../../plan/order.ts';
-import { land } from '../../../run/land.ts';
+import { mergeItems } from '../../merge/merge.ts';
+import { revertOf } from '../../merge/revert.ts';
 import type { ReviewItem } from './queue.ts';
 
 const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
@@ -33,9 +33,9 @@ export async function drop(session: Session, subject: ReviewItem, comment: strin
       `To be rid of it, ${INSTEAD}`,
     );
   const task = { id: target.taskId, title: subject.task.title, commit: target.commit };
-  const { ending, held } = await land(setup, {
+  const { ending, held } = await mergeItems(setup, {
     workflow: 'revert',
-    items: async (site) => [await revertOf(site, task, comment && setup.redact(comment))],
+    items: async (checkout) => [await revertOf(checkout, task, comment && setup.redact(comment))],
     fix: '',
     trustChanges: setup.flags.trustChanges === true,
   });
@@ -52,9 +52,10 @@ export async function drop(session: Session, subject: ReviewItem, comment: strin
 
 /** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
 async function placeOf(here: Setup, { run, task }: ReviewItem): Promise<Setup> {
-  const loops = new Loops(repositoryOf(here), here.env);
-  const isSettled = loops.all().some(({ settled }) => settled.includes(task.commit));
-  const isHere = run.root === here.root || isSettled || (await isAncestor(loops.git, task.commit, 'HEAD'));
+  const repository = repositoryOf(here);
+  const isSettled = new LoopRecords(repository).all().some(({ settled }) => settled.includes(task.commit));
+  const isHere =
+    run.root === here.root || isSettled || (await isAncestor(new Git(repository, here.env), task.commit, 'HEAD'));
   return isHere ? here : loadSetup({ ...here, cwd: run.root });
 }
 

@@ -1,0 +1,157 @@
+import { note } from '../../kernel/events.ts';
+import type { Step, Workflow } from '../../kernel/ports.ts';
+import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
+import { longestChainFirst } from '../../plan/order.ts';
+import type { NamedTask } from '../../plan/parse.ts';
+import { saveWork } from '../../workspace/saved-work.ts';
+import { Attempt, parkWork } from './attempt.ts';
+import type { Backlog } from './backlog.ts';
+import { BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
+import { attemptsUsedUp, nothingLeft, stillRed, tooManyParked } from './endings.ts';
+import type { BuildPorts, Worker } from './ports.ts';
+
+const MOST_PARKED_IN_A_ROW = 3;
+const CHECKING_BRANCH = Symbol('checking the branch');
+
+/** The build's workflow. It decides which task each worker builds next, and when the branch itself is checked. */
+export class Scheduler {
+  readonly health: BranchHealth;
+  readonly #backlog: Backlog;
+  readonly #ports: BuildPorts;
+  readonly #workers: Worker[] = [];
+  /** What each busy worker is doing. */
+  readonly #busy = new Map<Worker, string | typeof CHECKING_BRANCH>();
+  #waiting: (() => void)[] = [];
+  readonly #waitingToJoin: ((isNeeded: boolean) => void)[] = [];
+  /** This includes the workers whose worktrees are still being set up. */
+  #workerCount = 1;
+
+  constructor(ports: BuildPorts) {
+    this.#backlog = ports.backlog;
+    this.#ports = ports;
+
+    this.health = new BranchHealth(ports);
+  }
+
+  workflowFor(worker: Worker): Workflow {
+    this.#workers.push(worker);
+    return { next: (signal) => this.#next(worker, signal).finally(() => this.wakeIdle()) };
+  }
+
+  /** Resolves to true once more tasks are open than there are workers, or to false if the run begins to end first. */
+  needsAnotherWorker(): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.#waitingToJoin.push(resolve);
+      this.#admitWorkers();
+    });
+  }
+
+  /** A worker's loop has ended, so its task is free for another. */
+  async retire(worker: Worker): Promise<void> {
+    for (const answer of this.#waitingToJoin.splice(0)) answer(false);
+    try {
+      await saveWork(worker.workspace, this.#ports.checkpoint);
+    } finally {
+      this.#busy.delete(worker);
+      this.wakeIdle();
+    }
+  }
+
+  /** Whether an attempt at this task has begun and not ended. */
+  isInProgress(taskId: string): boolean {
+    return this.#workers.some(({ workspace }) => workspace.checkpoint.data.inFlight?.build?.taskId === taskId);
+  }
+
+  /** How the run ends, given how the last of its loops did. */
+  async conclude(last: Stop, signal: AbortSignal): Promise<Stop> {
+    const { health } = this;
+    if (last !== OUT_OF_ATTEMPTS) return health.unreviewed ?? last;
+    const [first] = this.#workers;
+    if (first) await health.wrapUp(first, signal);
+    const { underway, shelved } = this.#ports.checkpoint.data;
+    const tried = [underway, ...shelved].flatMap((record) => (record?.lastFailure ? record.taskId : []));
+    const failing = this.#backlog
+      .open()
+      .filter(({ id, title }) => tried.includes(id) || title === FIX_CHECKS_TITLE)
+      .map(({ id }) => id);
+    return signal.aborted ? INTERRUPTED : (health.unreviewed ?? attemptsUsedUp(this.#backlog, failing));
+  }
+
+  async #next(worker: Worker, signal: AbortSignal): Promise<Step | Stop> {
+    while (!signal.aborted) {
+      await this.#backlog.syncOrEnd();
+      await this.#removeOtherWork(worker);
+      this.#busy.delete(worker);
+      if (this.health.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
+      if (this.#busy.size === 0) return this.#nextAlone(worker, signal);
+      const mayJoinIn = this.health.baseline === 'green' && ![...this.#busy.values()].includes(CHECKING_BRANCH);
+      const task = mayJoinIn ? this.#pick(worker) : undefined;
+      if (task) return this.#attempt(task, worker, signal);
+      await new Promise<void>((wake) => this.#waiting.push(wake));
+    }
+    return INTERRUPTED;
+  }
+
+  /** No other worker is busy, so this one may check the branch or end the run. */
+  async #nextAlone(worker: Worker, signal: AbortSignal): Promise<Step | Stop> {
+    const { health } = this;
+    this.#busy.set(worker, CHECKING_BRANCH);
+    if (!this.#pick(worker)) await health.wrapUp(worker, signal);
+    const isUnchecked = health.baseline === 'unknown' || health.baseline === 'doubtful';
+    if (isUnchecked && !worker.workspace.checkpoint.hasPartialWork && this.#pick(worker))
+      await health.checkBaseline(worker, signal);
+    if (health.red && health.fixChecksTask?.state === 'blocked') return stillRed(health.fixChecksTask.id, health.red);
+    const task = this.#pick(worker);
+    return task ? this.#attempt(task, worker, signal) : nothingLeft(this.#backlog);
+  }
+
+  #pick(worker: Worker): NamedTask | undefined {
+    const taken = new Set(this.#busy.values());
+    const free = this.#backlog.ready().filter(({ id }) => !taken.has(id));
+    const ordered = this.#workerCount > 1 ? longestChainFirst(this.#backlog.plan, free) : free;
+    const underwayId = worker.workspace.checkpoint.data.underway?.taskId;
+    return pickFrom(ordered, this.health.red && !worker.workspace.checkpoint.hasPartialWork ? undefined : underwayId);
+  }
+
+  #attempt(task: NamedTask, worker: Worker, signal: AbortSignal): Step {
+    this.#busy.set(worker, task.id);
+    this.#admitWorkers();
+    return new Attempt(task, { worker, signal, ports: this.#ports, health: this.health });
+  }
+
+  #admitWorkers(): void {
+    if (this.#waitingToJoin.length === 0) return;
+    const filled = this.#waitingToJoin.splice(0, Math.max(0, this.#backlog.open().length - this.#workerCount));
+    this.#workerCount += filled.length;
+    for (const answer of filled) answer(true);
+  }
+
+  /** Partial work on a task that this run will not take up next must not land with another, or be checked as the branch. */
+  async #removeOtherWork(worker: Worker): Promise<void> {
+    const taskId = worker.workspace.checkpoint.data.underway?.taskId;
+    if (!taskId) return;
+    const isReady = this.#backlog.ready().some(({ id }) => id === taskId);
+    if (isReady && this.health.baseline !== 'doubtful') return;
+    // The last run died after the agent had given up on the task, and before it had parked the work.
+    if (this.#backlog.plan.tasks.some(({ id, state }) => id === taskId && state === 'blocked')) {
+      await parkWork(taskId, worker.workspace, this.#ports);
+      return;
+    }
+    await saveWork(worker.workspace, this.#ports.checkpoint);
+    const ref = this.#ports.checkpoint.savedWorkOf(taskId)?.ref;
+    if (!ref) return;
+    const why = isReady ? 'waits while the branch is checked' : 'is not for this run to build';
+    const text = `${taskId} ${why}, so its partial work left the tree. To get it back: git cherry-pick -n ${ref}`;
+    note(worker.workspace.journal, text);
+  }
+
+  /** Has idle workers look at the plan again. */
+  wakeIdle(): void {
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+}
+
+/** A task that has been started comes first, then the task that fixes red checks, then the given order. */
+export function pickFrom(ready: readonly NamedTask[], underwayId: string | undefined): NamedTask | undefined {
+  return ready.find(({ id }) => id === underwayId) ?? ready.find(({ title }) => title === FIX_CHECKS_TITLE) ?? ready[0];
+}

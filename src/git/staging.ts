@@ -1,0 +1,91 @@
+// The index and the files of a work tree. Paths are from the top of the repository.
+
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { ChangedFile } from '../kernel/check.ts';
+import { statOf } from '../system/file-contents.ts';
+import type { Git } from './git.ts';
+import { NO_HOOKS } from './git.ts';
+
+/** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
+export async function addToIndex(git: Git, paths: readonly string[]): Promise<void> {
+  // git refuses to look behind a link, even to see that the files of the folder that it replaced have gone.
+  await updateIndex(
+    git,
+    '--force-remove',
+    paths.filter((path) => isBehindLink(git, path)),
+  );
+  await updateIndex(
+    git,
+    '--remove',
+    paths.filter((path) => !isBehindLink(git, path)),
+  );
+}
+
+/** Stages every change to a tracked file. */
+export async function addTracked(git: Git): Promise<void> {
+  await git.run(['add', '--update']);
+}
+
+/** Stages only these files on top of HEAD, in a separate index. Whatever the user has staged stays as it is. */
+export async function stageSeparately(git: Git, files: readonly ChangedFile[]): Promise<void> {
+  const [usual, separate] = [join(git.gitDir, 'index'), join(git.gitDir, SEPARATE_INDEX)];
+  for (const file of [separate, `${separate}.lock`]) rmSync(file, { force: true });
+  // A copy knows the size and time of each file, which spares git from reading them all again.
+  if (existsSync(usual)) cpSync(usual, separate, { preserveTimestamps: true });
+  const other = withSeparateIndex(git);
+  await other.run(['read-tree', ...((await git.resolve('HEAD')) ? ['--reset', 'HEAD'] : ['--empty'])]);
+  const pathsOf = (isDeleted: boolean) =>
+    files.flatMap(({ path, status }) => ((status === 'deleted') === isDeleted ? path : []));
+  // After `git rm --cached`, an ignored file counts as deleted although it is still there.
+  await updateIndex(other, '--force-remove', pathsOf(true));
+  await addToIndex(other, pathsOf(false));
+}
+
+const SEPARATE_INDEX = 'vralphy-index';
+
+/** The same repository, with the index that `stageSeparately` fills. */
+export function withSeparateIndex(git: Git): Git {
+  return git.withIndex(join(git.gitDir, SEPARATE_INDEX));
+}
+
+export function writeTree(git: Git): Promise<string> {
+  return git.run(['write-tree']);
+}
+
+export async function unstageAll(git: Git): Promise<void> {
+  await git.run(['reset', '--quiet']);
+}
+
+export function unstage(git: Git, paths: readonly string[]): Promise<void> {
+  return git.runOnPaths(['reset', '--quiet'], paths);
+}
+
+/** Overwrites these files with their text in HEAD. */
+export function restoreFiles(git: Git, paths: readonly string[]): Promise<void> {
+  return git.runOnPaths([...NO_HOOKS, 'checkout', '--quiet', 'HEAD'], paths);
+}
+
+/** Undoes the changes that `tree` holds, in the index and in the files. Other changes stay. */
+export async function undoChangesIn(git: Git, tree: string): Promise<void> {
+  await git.run(['read-tree', '-m', '-u', tree, 'HEAD']);
+}
+
+/** The files whose content differs from the index. Unlike a status, this ignores line ends that git would convert. */
+export function filesWithUnstagedEdits(git: Git): Promise<string[]> {
+  return git.paths('diff', '--name-only', '--no-relative', '--no-renames');
+}
+
+export function trackedFiles(git: Git): Promise<string[]> {
+  return git.paths('ls-files');
+}
+
+async function updateIndex(git: Git, removal: '--remove' | '--force-remove', paths: readonly string[]): Promise<void> {
+  if (paths.length > 0)
+    await git.run(['update-index', '--add', removal, '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
+}
+
+function isBehindLink(git: Git, path: string): boolean {
+  const folder = dirname(path);
+  return folder !== '.' && (statOf(join(git.top, folder))?.isSymbolicLink() || isBehindLink(git, folder));
+}

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Project, stateDirOf } from '../config/project.ts';
+import type { Session } from '../config/session.ts';
+import { UserError } from '../errors.ts';
+import { isBuild, liveRunHere } from '../journal/find-runs.ts';
+import { entriesWith } from '../journal/reader.ts';
+import type { RunFolder } from '../journal/runs.ts';
+import { stopIfInterrupted } from '../kernel/stop.ts';
+import { acquireLock } from '../system/lock.ts';
+
+const [TRIES, PAUSE_MS] = [300, 100];
+
+/** Does `work` as the only run in this checkout, unless a live run takes it over. A holder that will soon go is waited for. */
+export async function withCheckoutLock<Result>(
+  setup: Session & Project,
+  work: () => Promise<Result>,
+  handOver?: (run: RunFolder) => Promise<Result | null>,
+): Promise<Result> {
+  if (setup.flags.dryRun) return work();
+  for (let tries = 1; ; tries++) {
+    const run = liveRunHere({ cwd: setup.root, env: setup.env });
+    const answer = run && (await handOver?.(run));
+    if (answer) return answer;
+    const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
+    if ('release' in lock) return work().finally(() => lock.release());
+    // A build that takes nothing over is starting or ending.
+    const isBrief = !run || isHalting(run) || (handOver && isBuild(run));
+    const holder = `vralphy run (process ${lock.heldBy})`;
+    if (!isBrief || tries === TRIES)
+      throw new UserError(`Another ${holder} holds this checkout.`, 'Wait for it, or end it with: vralphy stop');
+    if (tries === 1) setup.view.say('note', `Waiting for another ${holder} to let go of this checkout.`);
+    await sleep(PAUSE_MS);
+    stopIfInterrupted(setup.signal);
+  }
+}
+
+function isHalting({ journal }: RunFolder): boolean {
+  return entriesWith(journal, '"stopping"').some((entry) => entry.type === 'stopping' && entry.now);
+}

@@ -1,0 +1,87 @@
+// What `vralphy run` shares between a prompt and hats. It works in place, in a folder that may have no git.
+
+import { join } from 'node:path';
+import type { Verifier } from '../checks/verifier.ts';
+import type { Setup } from '../config/setup.ts';
+import { LAYOUT, PROTECTED_PATHS } from '../formats/layout.ts';
+import type { Git } from '../git/git.ts';
+import { withoutPushing } from '../git/git.ts';
+import { separatePushUrls } from '../git/remotes.ts';
+import type { RunHeader } from '../kernel/events.ts';
+import type { Meter } from '../kernel/meter.ts';
+import type { Failure } from '../kernel/ports.ts';
+import type { Stop } from '../kernel/stop.ts';
+import type { Environment } from '../system/command.ts';
+import { gitFor, Workspace } from '../workspace/workspace.ts';
+import type { EngineList } from './agents/engines.ts';
+import { createMeter } from './limits.ts';
+import type { Run } from './run.ts';
+import { endDryRun, type Job, openRun } from './run.ts';
+
+export interface JobWithoutPlan extends NonNullable<RunHeader['free']> {
+  /** The header's name for the workflow, and the role in which checks and hooks run. */
+  workflow: string;
+  engines: EngineList;
+  /** `null` for no limit. */
+  attempts: number | null;
+  /** How long the run may last, unless the settings' deadline comes first. Absent or `0` for no limit. */
+  maxMs?: number;
+}
+
+interface Handlers {
+  /** What a dry run prints. */
+  describe(workspace: FolderWorkspace): Promise<string>;
+  prepare(workspace: FolderWorkspace, meter: Meter): Pick<Job, 'work' | 'onEntry'>;
+}
+
+export function runWithoutPlan(setup: Setup, job: JobWithoutPlan, handlers: Handlers): Promise<Stop> {
+  const { workflow, engines, subject, stops, heartbeatMs } = job;
+  return openRun(setup, async (run) => {
+    const git = setup.repository && gitFor(run, setup);
+    // The config's `push` is for verified commits, which an agent's own are not. Only the flag lets it push.
+    const env =
+      setup.flags.push === true ? setup.env : withoutPushing(setup.env, git ? await separatePushUrls(git) : []);
+    const workspace = new FolderWorkspace(run, git, env, workflow);
+    const { state: sandbox } = await workspace.confinement();
+    if (setup.flags.dryRun) return endDryRun(setup, await handlers.describe(workspace));
+
+    const meter = createMeter(setup, job.attempts, job.maxMs);
+    return run.execute({
+      workflow,
+      engines,
+      meter,
+      sandbox,
+      branch: (await git?.currentBranch()) ?? null,
+      verifier: workspace.verifier,
+      header: { free: { subject, stops, heartbeatMs } },
+      ...handlers.prepare(workspace, meter),
+    });
+  });
+}
+
+/** The project's folder with its files as they are found. */
+export class FolderWorkspace extends Workspace {
+  declare readonly run: Run;
+  readonly git: Git | null;
+  readonly verifier: Verifier;
+  #rounds = 0;
+
+  constructor(run: Run, git: Git | null, env: Environment, role: string) {
+    super(run, { env, readOnly: settingsFiles(run.setup) });
+    this.git = git;
+    // Unlike a build, it runs no check that the user has not named.
+    this.verifier = this.createVerifier({ role, detects: false, hasAgentsCode: () => run.state.spent.calls > 0 });
+  }
+
+  /** Runs the checks on the files as they are. `null` when they pass, or there are none. */
+  check(signal: AbortSignal): Promise<Failure | null> {
+    // The checks see files that no git tree holds, so each round gets a name of its own, and no pass is reused.
+    return this.verifier.baseline(`round ${++this.#rounds}`, signal);
+  }
+}
+
+/** Specs are left writable, since many prompts have the agent write them. */
+function settingsFiles({ root, config }: Setup): string[] {
+  const own = PROTECTED_PATHS.filter((path) => path !== LAYOUT.specs).map((path) => join(root, path));
+  return [...new Set([...own, ...(config.file ? [config.file] : [])])];
+}

@@ -1,0 +1,118 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { CheckMemory } from '../checks/verifier.ts';
+import {
+  CHECKPOINT_VERSION,
+  type CheckpointData,
+  checkpointFile,
+  type InFlight,
+  readCheckpoint,
+  type SavedWork,
+  type Underway,
+} from '../journal/checkpoint.ts';
+import { writeWhole } from '../system/files.ts';
+
+/**
+ * The only writer of a checkout's checkpoint. Each method saves before it returns, so a run that is killed leaves the
+ * state after its last call.
+ */
+export class Checkpoint {
+  #data: Readonly<CheckpointData>;
+  readonly #save: (data: CheckpointData) => void;
+
+  constructor(data: CheckpointData, save: (data: CheckpointData) => void) {
+    this.#data = data;
+    this.#save = save;
+  }
+
+  /** Only the run that holds a checkout's lock may save. For any other, changes last until its process ends. */
+  static open(stateDir: string, { holdsLock }: { holdsLock: boolean }): Checkpoint {
+    return new Checkpoint(readCheckpoint(stateDir), (data) => {
+      if (holdsLock) writeWhole(checkpointFile(stateDir), JSON.stringify({ v: CHECKPOINT_VERSION, data }));
+    });
+  }
+
+  get data(): Readonly<CheckpointData> {
+    return this.#data;
+  }
+
+  get hasPartialWork(): boolean {
+    return Object.keys(this.#data.underway?.work ?? {}).length > 0;
+  }
+
+  /** Call this before an agent can change anything. */
+  beginAttempt(inFlight: InFlight, underway = this.#data.underway): void {
+    this.#change({ inFlight, underway });
+  }
+
+  endAttempt(underway = this.#data.underway): void {
+    this.#change({ inFlight: null, underway });
+  }
+
+  /** The work of the attempt in flight has been moved onto another commit. */
+  setAttemptBase(base: string): void {
+    const { inFlight } = this.#data;
+    if (inFlight?.build) this.#change({ inFlight: { ...inFlight, build: { ...inFlight.build, base } } });
+  }
+
+  /** The user has edited the plan during the attempt in flight. */
+  setAttemptPlan(plan: string): void {
+    const { inFlight } = this.#data;
+    if (inFlight) this.#change({ inFlight: { ...inFlight, plan } });
+  }
+
+  setUnderway(underway: Underway | null): void {
+    this.#change({ underway });
+  }
+
+  savedWorkOf(taskId: string): SavedWork | undefined {
+    return this.#data.shelved.find((saved) => saved.taskId === taskId);
+  }
+
+  /** `null` forgets the task's saved work. */
+  setSavedWork(taskId: string, saved: SavedWork | null): void {
+    const others = this.#data.shelved.filter((other) => other.taskId !== taskId);
+    this.#change({ shelved: saved ? [...others, saved] : others });
+  }
+
+  /** Gives a task all its attempts again. With `parkedRef`, the next one starts from that work. */
+  resetAttempts(taskId: string, parkedRef: string | null): void {
+    const { underway } = this.#data;
+    const unused = { attempts: 0, idleAttempts: 0 };
+    if (underway?.taskId === taskId) this.setUnderway({ ...underway, ...unused });
+    const earlier = this.savedWorkOf(taskId);
+    const ref = parkedRef ?? earlier?.ref;
+    this.setSavedWork(taskId, ref ? { taskId, lastFailure: null, ...earlier, ...unused, ref } : null);
+  }
+
+  setWorkers(workers: readonly string[]): void {
+    this.#change({ workers });
+  }
+
+  setAdvancing(advancing: CheckpointData['advancing']): void {
+    this.#change({ advancing });
+  }
+
+  /** No later task gets an id with this number or a lower one. */
+  reserveIdsUpTo(number: number): void {
+    this.#change({ highestId: Math.max(this.#data.highestId, number) });
+  }
+
+  setUnconfirmed(unconfirmed: readonly string[]): void {
+    this.#change({ unconfirmed });
+  }
+
+  setCheckOutput(checkOutput: readonly string[]): void {
+    this.#change({ checkOutput });
+  }
+
+  rememberChecks(memory: CheckMemory): void {
+    this.#change(structuredClone(memory));
+  }
+
+  #change(changes: Partial<CheckpointData>): void {
+    const data = { ...this.#data, ...changes };
+    if (isDeepStrictEqual(data, this.#data)) return;
+    this.#data = data;
+    this.#save(data);
+  }
+}

@@ -1,0 +1,63 @@
+// The specs, the plan and `.vralphy/` are committed before anything lands, since every landing edits the plan.
+
+import { planObstacle, requirePlan } from '../config/read-plan.ts';
+import { throwIfAny } from '../errors.ts';
+import { gist, listed } from '../formats/wording.ts';
+import { addToIndex } from '../git/staging.ts';
+import { warn } from '../kernel/events.ts';
+import { stopIfInterrupted } from '../kernel/stop.ts';
+import { assignIds } from '../plan/edit.ts';
+import type { Plan } from '../plan/parse.ts';
+import { type Changes, classifyChanges, unconfirmedObstacle } from './changes.ts';
+import type { Checkout } from './checkout.ts';
+
+/** How long a question at the start of a run waits before its first choice is taken. */
+export const DIALOGUE_TIMEOUT_MS = 60_000;
+
+/** The plan, with an id on every unfinished task. A plan that cannot be built is refused. */
+export function buildablePlan(checkout: Checkout): Plan {
+  const { ids } = checkout;
+  const plan = requirePlan(checkout.setup.root);
+  throwIfAny(planObstacle(plan, ids.isLanded));
+  checkout.checkpoint.reserveIdsUpTo(ids.highestUsed);
+  return assignIds(plan, ids.highestUsed);
+}
+
+/** Refuses specs or settings that changed while an agent ran, unless the user says that the change is theirs. */
+export async function confirmOwnFiles(
+  { setup, checkpoint }: Checkout,
+  changes: Changes,
+  isTrusted = false,
+): Promise<void> {
+  const obstacle = isTrusted ? null : unconfirmedObstacle(changes);
+  const choices = [
+    { name: 'No, stop', value: false },
+    { name: 'Yes, the change is mine', value: true },
+  ];
+  if (obstacle && !(await setup.dialogue?.choose(`${obstacle.message} Is it yours?`, choices, DIALOGUE_TIMEOUT_MS)))
+    throw obstacle;
+  checkpoint.setUnconfirmed([]);
+}
+
+/** Commits the specs, this plan and `.vralphy/`. */
+export async function commitOwnFiles(checkout: Checkout, plan: Plan): Promise<void> {
+  checkout.planFile().write(plan.text);
+  await commitChangedOwnFiles(checkout);
+  checkout.setBase(await checkout.git.head(), await checkout.git.currentBranch());
+}
+
+async function commitChangedOwnFiles(checkout: Checkout): Promise<void> {
+  const { committer, paths, git, journal, setup } = checkout;
+  const { own, status, noise } = await classifyChanges(checkout);
+  // Until git has staged them once, these would be taken for the work of a check or a task.
+  await addToIndex(git, noise);
+  if (own.some((path) => path !== paths.plan)) {
+    const files = status.entries.filter(({ path }) => own.includes(path));
+    const refusal = await committer.commitFiles(files, 'chore: update the specs and the plan', setup.signal);
+    if (refusal === null) return;
+    stopIfInterrupted(setup.signal);
+    warn(journal, `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`);
+  }
+  if (own.includes(paths.plan)) await committer.commitRecord(paths.plan, 'chore: update the plan');
+  else if (status.head === null) await committer.commitNothing('chore: begin');
+}

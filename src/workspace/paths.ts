@@ -1,0 +1,53 @@
+import { join, posix, relative } from 'node:path';
+import { repositoryOf } from '../config/project.ts';
+import type { Setup } from '../config/setup.ts';
+import { LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../formats/layout.ts';
+import type { RunFolder } from '../journal/runs.ts';
+import type { ChangedFile } from '../kernel/check.ts';
+import { contains, realPath } from '../system/sandbox/rules.ts';
+
+/** Where a checkout's special files are. All but `top`, `copies` and `originals` are from the top of the repository. */
+export interface CheckoutPaths {
+  top: string;
+  /** The project's folder. It ends in `/` unless it is empty. */
+  prefix: string;
+  plan: string;
+  guide: string;
+  /** What a build commits before it starts: the specs, the plan and `.vralphy/`. */
+  own: readonly string[];
+  /** What only the user may change. */
+  protected: readonly string[];
+  /** The folder for copies of the user's untracked files. */
+  copies: string;
+  /** The folder for the earlier text of files that changed during the run. */
+  originals: string;
+}
+
+export function checkoutPaths(setup: Setup, run: RunFolder): CheckoutPaths {
+  const { config, root } = setup;
+  const { top, prefix, stateDir } = repositoryOf(setup);
+  const inRepository = (file: string) => (contains(top, file) ? [relative(top, file)] : []);
+  // git shows a change that was made through a link under the name of its target.
+  const namesOf = (path: string) => [...inRepository(realPath(join(root, path))), prefix + path];
+  const [plan = ''] = namesOf(LAYOUT.plan);
+  return {
+    top,
+    prefix,
+    plan,
+    guide: prefix + LAYOUT.guide,
+    own: OWN_PATHS.flatMap(namesOf),
+    protected: [...new Set([...PROTECTED_PATHS.flatMap(namesOf), ...(config.file ? inRepository(config.file) : [])])],
+    copies: join(stateDir, 'copies'),
+    originals: join(run.path, 'originals'),
+  };
+}
+
+/** Where a file's earlier text is kept. The extra ending stops a test runner from taking it for a test. */
+export function originalOf({ originals }: CheckoutPaths, path: string): string {
+  return join(originals, `${path}.orig`);
+}
+
+/** git names files from the top of the repository, while checks and briefs name them from the project's folder. */
+export function fromProject(prefix: string, files: readonly ChangedFile[]): ChangedFile[] {
+  return files.map(({ path, status }) => ({ path: posix.relative(`/${prefix}`, `/${path}`), status }));
+}

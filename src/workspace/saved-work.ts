@@ -1,0 +1,53 @@
+// A task's partial work is saved when it has to leave a workspace. Any worker of this run or a later one can resume it.
+// `main` is the checkpoint of the user's checkout, which lists all saved work.
+
+import { listed } from '../formats/wording.ts';
+import type { Underway } from '../journal/checkpoint.ts';
+import { type Failure, failure } from '../kernel/ports.ts';
+import type { Checkout } from './checkout.ts';
+import type { Checkpoint } from './checkpoint.ts';
+
+/** Moves a workspace's task, with its work and its count of attempts, to the saved work. */
+export async function saveWork(workspace: Checkout, main: Checkpoint): Promise<void> {
+  const { checkpoint } = workspace;
+  if (!checkpoint.data.underway) return;
+  const { work: _, ...record } = checkpoint.data.underway;
+  const ref = checkpoint.hasPartialWork ? await workspace.discard(`shelved/${record.taskId}`) : null;
+  main.setSavedWork(record.taskId, { ...record, ref: ref ?? main.savedWorkOf(record.taskId)?.ref ?? null });
+  checkpoint.setUnderway(null);
+}
+
+/** Brings a task's saved work back. `conflicts` are those that the work already in the workspace has just met. */
+export async function resumeTask(
+  workspace: Checkout,
+  main: Checkpoint,
+  task: Underway,
+  conflicts: readonly string[],
+): Promise<Underway> {
+  const saved = main.savedWorkOf(task.taskId);
+  if (!saved && conflicts.length === 0) return task;
+  const { ref, ...record } = saved ?? { ...task, ref: null };
+  const restored = ref && !workspace.checkpoint.hasPartialWork ? await workspace.restore(ref) : [];
+  const conflicting = [...conflicts, ...(restored ?? [])];
+  const lastFailure =
+    restored === null
+      ? failure(`earlier work on this task could not be put back; read it with: git show ${ref}`)
+      : conflicting.length > 0
+        ? conflictIn(conflicting)
+        : record.lastFailure;
+  const underway = { ...record, lastFailure, work: await workspace.setAside() };
+  workspace.checkpoint.setUnderway(underway);
+  main.setSavedWork(task.taskId, null);
+  return underway;
+}
+
+/** What the next brief says when work has been moved onto a commit that it conflicts with. */
+export function conflictIn(files: readonly string[]): Failure {
+  return failure(
+    `conflicts with work that has landed since, in ${listed(files)}`,
+    `Your work was moved onto the newest commit. These files now hold conflict markers, or were deleted on one side:
+${listed(files, 50)}
+Resolve each so that both the landed work and your task hold, and remove the markers. No git command is needed.`,
+    'conflict',
+  );
+}

@@ -1,0 +1,161 @@
+// A workspace is a folder in which agents and checks work. Whatever runs there gets the same environment and sandbox.
+//
+//   Workspace         any folder, with or without git. `vralphy run` works in one (run/without-plan.ts).
+//   Checkout          the user's git checkout, in which it tells a task's work from the user's files.
+//   Worktree          a Checkout that belongs to one worker of a parallel build.
+//   ScratchWorktree   where commits that were made elsewhere are tried before they land.
+
+import { join, resolve } from 'node:path';
+import { AcceptedFailures } from '../checks/accepted-failures.ts';
+import { CheckList } from '../checks/check-list.ts';
+import { Verifier, type VerifierOptions } from '../checks/verifier.ts';
+import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/project.ts';
+import { checkFromCommand } from '../config/schema.ts';
+import type { Setup } from '../config/setup.ts';
+import { UserError } from '../errors.ts';
+import { LAYOUT, PROTECTED_PATHS } from '../formats/layout.ts';
+import { Committer } from '../git/committer.ts';
+import { Git } from '../git/git.ts';
+import type { RunFolder } from '../journal/runs.ts';
+import type { Journal, RunHeader } from '../kernel/events.ts';
+import type { PlanFile } from '../plan/plan-file.ts';
+import type { Command, Environment } from '../system/command.ts';
+import { readIfPresent, writeWhole } from '../system/files.ts';
+import { commonDirOf } from '../system/repository.ts';
+import type { GitLayout } from '../system/sandbox/git-paths.ts';
+import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
+
+/** What a workspace needs of the run that it belongs to. */
+export interface RunContext {
+  id: string;
+  folder: RunFolder;
+  setup: Setup;
+  holdsLock: boolean;
+  journalOf(worker: number | undefined): Journal;
+  newFile(name: string): string;
+  variables(role: string, taskId?: string): Environment;
+}
+
+export interface WorkspaceOptions {
+  /** The environment of agents and checks, before the run's variables are added. */
+  env: Environment;
+  /** For a worktree: its project, and the workspace that it was made from. */
+  worktree?: { project: Project; main: Workspace; worker?: number };
+  /** Absolute paths that neither agents nor checks may write. */
+  readOnly: readonly string[];
+}
+
+interface Confinement {
+  sandbox: Sandbox | null;
+  state: NonNullable<RunHeader['sandbox']>;
+}
+
+export class Workspace {
+  readonly run: RunContext;
+  readonly setup: Setup;
+  readonly journal: Journal;
+  /** Present in a worker's worktree. It counts from 1. */
+  readonly worker: number | undefined;
+  readonly readOnly: readonly string[];
+  readonly #options: WorkspaceOptions;
+  #confinement: Promise<Confinement> | undefined;
+
+  constructor(run: RunContext, options: WorkspaceOptions) {
+    this.run = run;
+    this.setup = { ...run.setup, ...options.worktree?.project };
+    this.worker = options.worktree?.worker;
+    this.journal = run.journalOf(this.worker);
+    this.readOnly = options.readOnly;
+    this.#options = options;
+  }
+
+  env(role: string, taskId?: string): Environment {
+    const worker = this.worker && { VRALPHY_WORKER: String(this.worker) };
+    const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan) };
+    return { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker };
+  }
+
+  /** The options for a worktree that is made from this workspace, and has its top folder at `top`. */
+  optionsForWorktree(top: string, worker?: number): WorkspaceOptions {
+    const project = projectAt(resolve(top, repositoryOf(this.setup).prefix));
+    const readOnly = PROTECTED_PATHS.map((path) => join(project.root, path));
+    return { env: this.#options.env, worktree: { project, main: this, worker }, readOnly };
+  }
+
+  logFile(name: string): string {
+    return this.run.newFile(`${name}.log`);
+  }
+
+  planFile(path: string = LAYOUT.plan): PlanFile {
+    const file = join(this.setup.root, path);
+    return {
+      read: () => readIfPresent(file),
+      write(text) {
+        if (readIfPresent(file) !== text) writeWhole(file, text);
+      },
+      keepProposal: (text) => {
+        const kept = this.run.newFile('plan.md');
+        writeWhole(kept, this.setup.redact(text));
+        return kept;
+      },
+    };
+  }
+
+  /** The sandbox is tried on first use, so a command that runs nothing here does not need one. */
+  confinement(): Promise<Confinement> {
+    return (this.#confinement ??= this.#openSandbox());
+  }
+
+  /** What puts a check or another command of the user's in the sandbox, or `null` where there is none. */
+  async confiner(): Promise<((command: Command) => Command) | null> {
+    const { sandbox } = await this.confinement();
+    return sandbox && ((command) => sandbox.wrap(command, { readOnly: this.readOnly }));
+  }
+
+  /** A verifier of the project's checks, which runs them here. */
+  createVerifier({
+    acceptsToday,
+    detects,
+    ...options
+  }: Partial<VerifierOptions> & { acceptsToday?: boolean; detects?: boolean } = {}): Verifier {
+    const { root, settings } = this.setup;
+    const checks = new CheckList(root, settings.checks, checkFromCommand, { detects });
+    return new Verifier(this, { checks, accepted: new AcceptedFailures(root, { acceptsToday }), ...options });
+  }
+
+  async #openSandbox(): Promise<Confinement> {
+    const main = await this.#options.worktree?.main.confinement();
+    if (!main) return confinementOf(this.setup, await this.#layout());
+    // A worktree is confined exactly when its run is, so the sandbox is not tried again.
+    return { ...main, sandbox: main.sandbox?.around(await this.#layout()) ?? null };
+  }
+
+  async #layout(): Promise<GitLayout> {
+    const { root, repository, env } = this.setup;
+    // With no git there are no hooks, and the folder to guard is that of the journals.
+    if (!repository) return { repository: root, gitDirs: [], hooksDir: stateDirOf(this.setup, env) };
+    const gitDirs = [...new Set([repository.gitDir, commonDirOf(repository)])];
+    return { repository: repository.top, gitDirs, hooksDir: await new Git(repository, env).hooksDir() };
+  }
+}
+
+/** The sandbox that the settings ask for. Where it is required and does not work, the run is refused. */
+export async function confinementOf({ settings, config, env }: Setup, layout: GitLayout): Promise<Confinement> {
+  const off = (why: string, fix: string | null) => ({ sandbox: null, state: { on: false, why, fix } }) as const;
+  if (settings.sandbox === 'off') return off(`turned off by ${config.origins.sandbox}`, null);
+  const sandbox = await openSandbox({ ...layout, env, writable: settings.sandboxWritable });
+  if (!('unavailable' in sandbox)) return { sandbox, state: { on: true } };
+  if (settings.sandbox === 'auto') return off(sandbox.unavailable, sandbox.fix);
+  throw new UserError(`The sandbox is required (${config.origins.sandbox}), but ${sandbox.unavailable}.`, sandbox.fix);
+}
+
+/** Git for a run's own commands. The run's id marks whatever they start, so that it can be ended with the run. */
+export function gitFor({ id }: RunContext, setup: Setup): Git {
+  const readOnly = setup.flags.dryRun ? { GIT_OPTIONAL_LOCKS: '0' } : {};
+  return new Git(repositoryOf(setup), { ...setup.env, ...readOnly, VRALPHY_RUN_ID: id }, setup.redact);
+}
+
+/** Makes commits whose hooks get the environment and the sandbox of this workspace's agents. */
+export function committerFor(workspace: Workspace, git: Git, env: () => Environment): Committer {
+  return new Committer(git, async () => ({ env: env(), sandbox: (await workspace.confinement()).sandbox }));
+}
