@@ -10,8 +10,8 @@ import { cosmiconfigSync, defaultLoadersSync, type Loader } from 'cosmiconfig';
 import { codeOf, UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { parseConfig } from './parse.ts';
+import { shownPath } from './project.ts';
 import type { Values } from './schema.ts';
-import { shownPath } from './shown-path.ts';
 
 const PLACES = [LAYOUT.config, LAYOUT.legacyConfig];
 

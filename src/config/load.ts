@@ -12,8 +12,8 @@ import {
   valuesFromVariables,
   variableOf,
 } from './overrides.ts';
+import { shownPath } from './project.ts';
 import { type Defaulted, type Fallback, fields, type Key, type Values } from './schema.ts';
-import { shownPath } from './shown-path.ts';
 
 /** Durations are in milliseconds, with `0` for none. Paths are absolute. */
 export type Settings = Omit<Values, 'fallback'> &

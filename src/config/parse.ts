@@ -4,7 +4,6 @@ import { quoted, valueAt } from '../formats/json.ts';
 import { type Jsonc, parseJsonc } from '../formats/jsonc.ts';
 import { refuseOversize } from '../formats/limits.ts';
 import { engineNames, unknownEngine } from './engines.ts';
-import { type Path, problemIn } from './problem.ts';
 import { fallbackFrom, fileSchema, type Values } from './schema.ts';
 
 function keyName(path: Path): string {
@@ -47,4 +46,30 @@ export function parseConfig(raw: string, fileName: string): Values {
     typeof written?.[at] === 'string' ? fallbackFrom(written[at].trim(), names) : to,
   );
   return fallback ? { ...values, fallback } : values;
+}
+
+type Issue = z.core.$ZodIssue;
+type Path = (string | number)[];
+
+/** Where a value may take several forms, picks the problem of the form that has the value's type. */
+function innermost(issue: Issue): Issue {
+  if (issue.code !== 'invalid_union') return issue;
+  const meant = issue.errors.find(([first]) => first?.code !== 'invalid_type' || first.path.length > 0);
+  const inner = meant && firstOf(meant);
+  return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
+}
+
+/** An unknown key goes first: it is often the misspelling that explains a missing one. */
+function firstOf(issues: Issue[]): Issue | undefined {
+  const first = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  return first && innermost(first);
+}
+
+/** The one thing to tell the user about a config that did not validate, and where it is. */
+export function problemIn(issues: Issue[]): { path: Path; isUnknownKey: boolean; advice: string } {
+  const issue = firstOf(issues);
+  const path = (issue?.path ?? []).filter((step) => typeof step !== 'symbol');
+  return issue?.code === 'unrecognized_keys'
+    ? { path: [...path, ...issue.keys.slice(0, 1)], isUnknownKey: true, advice: issue.message }
+    : { path, isUnknownKey: false, advice: `It must be ${issue?.message}.` };
 }

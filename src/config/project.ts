@@ -79,3 +79,9 @@ export function stateDirOf({ root, repository }: Project, env: Environment): str
 export function nameFor(folder: string, key: string = folder): string {
   return `${basename(folder).slice(0, 40)}-${hash('sha1', key).slice(0, 12)}`;
 }
+
+/** A path as users and agents are shown it: from the project's root where it is inside, and otherwise absolute. */
+export function shownPath(root: string, path: string): string {
+  const fromRoot = relative(root, path);
+  return fromRoot.split('/')[0] === '..' ? path : fromRoot || '.';
+}

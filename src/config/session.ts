@@ -5,8 +5,8 @@ import type { Environment } from '../system/command.ts';
 
 export interface Dialogue {
   confirm(question: string, byDefault: boolean): Promise<boolean>;
-  /** The first choice is taken if `patienceMs` passes with no answer. */
-  choose<Value>(question: string, choices: { name: string; value: Value }[], patienceMs?: number): Promise<Value>;
+  /** The first choice is taken if `timeoutMs` passes with no answer. */
+  choose<Value>(question: string, choices: { name: string; value: Value }[], timeoutMs?: number): Promise<Value>;
   ask(question: string): Promise<string>;
 }
 
@@ -17,14 +17,14 @@ export interface Controls {
 }
 
 export interface View {
-  /** `result` is what the user asked for; the other two are about getting there. */
+  /** `result` is what the user asked for; notes and warnings tell of progress and problems. */
   say(level: 'result' | 'note' | 'warning', text: string): void;
   show(entry: JournalEntry): void;
-  /** Comes just before a run's first entry, and holds until its last. */
+  /** Called just before a run's first journal entry. The controls work until its last. */
   offer?(controls: Controls): void;
 }
 
-/** What a use case gets from the surface that calls it. */
+/** What a feature gets from the surface that calls it: the command line, the library, the dashboard and so on. */
 export interface Session {
   cwd: string;
   env: Environment;
@@ -34,22 +34,21 @@ export interface Session {
   view: View;
   /** `null` when there is nobody to ask. */
   dialogue: Dialogue | null;
-  /** How to go on with a run that ends early, where the same command would start afresh. */
-  resumeHint?: string;
-  /** Stands in for whatever engine the settings name. */
+
+  /** Replaces whatever engine the settings name. The tutorial uses this. */
   engine?: Engine;
   /** More engines that the settings may name. */
   engines?: readonly EngineDefinition[];
 }
 
-/** Enough to find the project and its runs. */
-export type Whereabouts = Pick<Session, 'cwd' | 'env'>;
+/** All that is needed to find the project and its runs. */
+export type CwdAndEnv = Pick<Session, 'cwd' | 'env'>;
 
-/** What a build is asked beyond the settings. A loop's record stores these. */
+/** The options of a build that are not settings. A loop's record stores these. */
 export interface BuildOptions {
   /** `null` for as many as it takes. */
   attempts: number | null;
-  /** Ids; one entry may hold several, with commas. */
+  /** Task ids. One entry may hold several, separated by commas. */
   tasks?: readonly string[];
   specs?: readonly string[];
   acceptFailures?: boolean;

@@ -6,7 +6,7 @@ import { isDotenv } from '../git/file-kinds.ts';
 import type { Environment } from '../system/command.ts';
 import { LEFT_BY_GIT } from '../system/repository.ts';
 import { knownSecrets, redactor } from '../system/secrets.ts';
-import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot-settings.ts';
+import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot.ts';
 import { type Config, describeSettings, loadConfig, type Settings } from './load.ts';
 import { findProject, type Project } from './project.ts';
 import type { Session } from './session.ts';

@@ -1,21 +1,11 @@
 import MarkdownIt from 'markdown-it';
 
-// Each is made when first used, since most commands on most plans need none.
-const lazily = <Value>(make: () => Value) => {
-  let value: Value | undefined;
-  return () => (value ??= make());
-};
+/** Finds only the blocks of a plan, and does not parse the text inside them. */
+export const planBlocks = new MarkdownIt('commonmark', { html: true, maxNesting: 100 }).disable('reference');
+planBlocks.core.ruler.enableOnly(['block']);
 
-export const planBlocks = lazily(() => {
-  const parser = new MarkdownIt('commonmark', { html: true, maxNesting: 100 }).disable('reference');
-  parser.core.ruler.enableOnly(['block']);
-  return parser;
-});
+/** The same for a spec, which may have tables. */
+export const specBlocks = new MarkdownIt({ html: true });
+specBlocks.core.ruler.enableOnly(['normalize', 'block']);
 
-export const specBlocks = lazily(() => {
-  const parser = new MarkdownIt({ html: true });
-  parser.core.ruler.enableOnly(['normalize', 'block']);
-  return parser;
-});
-
-export const prose = lazily(() => new MarkdownIt('commonmark', { html: false }));
+export const prose = new MarkdownIt('commonmark', { html: false });

@@ -1,30 +1,38 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findProject, type Project, projectAt, stateDirOf } from '../config/project.ts';
-import type { Whereabouts } from '../config/session.ts';
+import type { CwdAndEnv } from '../config/session.ts';
 import { UserError } from '../errors.ts';
 import { listed } from '../formats/wording.ts';
 import { isAlive } from '../system/identity.ts';
-import { lastSignOfLife } from '../system/watchdog.ts';
+import { lastSignOfLife } from '../system/pulse.ts';
 import { type Loop, LoopRecords } from './loop-record.ts';
 import { readHeader } from './reader.ts';
 import { listRuns, type RunFolder } from './runs.ts';
-import type { Present } from './status.ts';
+import type { CurrentFacts } from './status.ts';
 
 /** A run whose folder has not been pruned, with its loop if it ran in a loop's worktree. */
-export interface KeptRun extends RunFolder {
+export interface StoredRun extends RunFolder {
   loop?: Loop;
+  /** A newer run is live in the same checkout. */
+  isSuperseded?: boolean;
 }
 
 /** This checkout's runs and those of the project's loops, oldest first. */
-export function allRuns({ cwd, env }: Whereabouts): KeptRun[] {
+export function allRuns({ cwd, env }: CwdAndEnv): StoredRun[] {
   const project = findProject(cwd);
   const loops = project.repository && new LoopRecords(project.repository);
-  const ofLoops = loops?.all().flatMap((loop) => listRuns(loops.folderOf(loop)).map((run) => ({ ...run, loop })));
-  const byId = new Map<string, KeptRun>(ofLoops?.map((run) => [run.id, run]));
+  const ofLoops = loops?.all().flatMap((loop) => runsIn(loops.folderOf(loop)).map((run) => ({ ...run, loop })));
+  const byId = new Map<string, StoredRun>(ofLoops?.map((run) => [run.id, run]));
   // In a loop's worktree, the checkout's own runs are the loop's.
-  for (const run of listRuns(stateDirOf(project, env))) byId.set(run.id, { ...run, loop: byId.get(run.id)?.loop });
+  for (const run of runsIn(stateDirOf(project, env))) byId.set(run.id, { ...run, loop: byId.get(run.id)?.loop });
   return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+function runsIn(stateDir: string): StoredRun[] {
+  const runs = listRuns(stateDir);
+  const live = runs.slice(-1).find(isLive);
+  return runs.map((run) => ({ ...run, isSuperseded: live !== undefined && run !== live }));
 }
 
 /** The loop whose worktree this project is in, if there is one. */
@@ -33,7 +41,7 @@ export function loopAt({ repository }: Project): Loop | undefined {
 }
 
 /** Where a run's plan and specs are: in its loop's worktree while that exists, and otherwise in this checkout. */
-export function projectForRun({ cwd }: Whereabouts, run: KeptRun | null): Project {
+export function projectForRun({ cwd }: CwdAndEnv, run: StoredRun | null): Project {
   const root = run?.loop && !run.loop.removed && resolve(run.loop.top, run.loop.prefix);
   return root && existsSync(root) ? projectAt(root) : findProject(cwd);
 }
@@ -45,24 +53,25 @@ export function isLive(run: RunFolder): boolean {
 }
 
 /** What `runStatus` needs besides the journal. Ask before reading that, or a run that ends in between looks cut off. */
-export function presentOf(run: KeptRun): Present {
-  const { loop } = run;
-  if (!loop) return { isLive: isLive(run) };
+export function currentFactsOf(run: StoredRun): CurrentFacts {
+  const { loop, isSuperseded } = run;
+  const facts = { isLive: isLive(run), isSuperseded };
+  if (!loop) return facts;
   const lastMerge = loop.events.findLast(({ what }) => what === 'merge');
   const mergedAt = lastMerge && loop.held.length === 0 ? lastMerge.at : null;
-  return { isLive: isLive(run), loop: { id: loop.id, isRemoved: loop.removed !== null, mergedAt } };
+  return { ...facts, loop: { id: loop.id, isRemoved: loop.removed !== null, mergedAt } };
 }
 
 export function isBuild(run: RunFolder): boolean {
   return readHeader(run.journal)?.workflow === 'build';
 }
 
-export function liveOrNewest(runs: readonly KeptRun[]): KeptRun | null {
+export function liveOrNewest(runs: readonly StoredRun[]): StoredRun | null {
   return runs.findLast(isLive) ?? runs.at(-1) ?? null;
 }
 
 /** The run with this id, or with the start or end of it. With no name: the live run, or else the newest. */
-export function findRun(where: Whereabouts, name?: string): KeptRun {
+export function findRun(where: CwdAndEnv, name?: string): StoredRun {
   const runs = allRuns(where);
   const named = runs.filter(({ id }) => name && (id.startsWith(name) || id.endsWith(name)));
   if (named.length > 1)
@@ -74,23 +83,23 @@ export function findRun(where: Whereabouts, name?: string): KeptRun {
 }
 
 /** Like `findRun`, but gives `null` when no run is named and none exists. */
-export function findRunOrNull(where: Whereabouts, name?: string): KeptRun | null {
+export function findRunOrNull(where: CwdAndEnv, name?: string): StoredRun | null {
   return name === undefined ? liveOrNewest(allRuns(where)) : findRun(where, name);
 }
 
-export function projectForRunName(where: Whereabouts, runName?: string): Project {
+export function projectForRunName(where: CwdAndEnv, runName?: string): Project {
   return projectForRun(where, findRunOrNull(where, runName));
 }
 
 /** The live run in this checkout, if there is one. */
-export function liveRunHere({ cwd, env }: Whereabouts): RunFolder | undefined {
+export function liveRunHere({ cwd, env }: CwdAndEnv): RunFolder | undefined {
   return listRuns(stateDirOf(findProject(cwd), env))
     .slice(-1)
     .find(isLive);
 }
 
 /** The run to control: the one named, else this checkout's, else the only live loop. */
-export function runToControl(where: Whereabouts, name?: string): RunFolder | undefined {
+export function runToControl(where: CwdAndEnv, name?: string): RunFolder | undefined {
   if (name !== undefined) return [findRun(where, name)].find(isLive);
   const here = liveRunHere(where);
   const live = here ? [here] : allRuns(where).filter(isLive);

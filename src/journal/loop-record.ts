@@ -11,29 +11,29 @@ import { commonDirOf } from '../system/repository.ts';
 
 const RECORD_VERSION = 1;
 
-/** A build in a worktree and on a branch of its own, over all its runs. */
+/** A build that has its own worktree and branch. It lasts over several runs. These keys are stored. */
 export interface Loop {
   id: string;
   branch: string;
-  /** A branch that was there before is never deleted. */
+  /** The loop created its branch. A branch that existed before is never deleted. */
   ownsBranch: boolean;
-  /** The top of the worktree, and the project's folder from there. */
+  /** The worktree's top folder, and the path of the project's folder within it. */
   top: string;
   prefix: string;
   /** The loop's own commits come after this one. */
   base: string;
   isSetUp: boolean;
   startedAt: number;
-  /** What `resume` goes on with. */
+  /** The options, flags and variables that `loops resume` repeats. */
   invocation: { options: BuildOptions; flags: Session['flags']; variables: Environment };
   process: ProcessIdentity | null;
-  /** Its commits that a merge has landed, or has found to be needless. */
+  /** Its commits that a merge has landed, or has skipped because they change nothing. */
   settled: string[];
-  /** Those that the last merge held back. */
+  /** The commits that the last merge could not land. */
   held: Held[];
   /** Once the worktree is gone: its last good commit, and the ref that keeps everything it held. */
   removed: { tip: string; ref: string } | null;
-  /** What was done to it from outside. */
+  /** Its merges and its removal, which none of its own journals records. */
   events: { at: number; what: 'merge' | 'discarded' | 'pruned'; text: string }[];
 }
 
@@ -55,7 +55,7 @@ export class LoopRecords {
     this.#prefix = repository.prefix;
   }
 
-  /** Holds its record and its runs. */
+  /** The folder that holds the loop's record and its runs. */
   folderOf({ id }: Pick<Loop, 'id'>): string {
     return join(this.#folder, id);
   }
@@ -68,7 +68,7 @@ export class LoopRecords {
       .sort((one, other) => one.startedAt - other.startedAt);
   }
 
-  /** By its branch, its id or the start of that. */
+  /** Finds a loop by its branch, its id or the start of its id. */
   find(name: string): Loop {
     const all = this.all();
     const onBranch = all.findLast(({ branch }) => branch === name);
@@ -79,14 +79,21 @@ export class LoopRecords {
     throw new UserError(`"${name}" could be ${listed(found.map(({ id }) => id))}.`, 'Give more of the id.');
   }
 
-  /** Changes only these fields on disk, where another process may have changed others. */
+  /** Creates the record, or changes only these fields of it, since another process may have changed others. */
   save(loop: Loop, changes: Partial<Loop> = {}): void {
-    Object.assign(loop, this.#read(loop.id), changes);
-    writeWhole(this.#fileOf(loop.id), JSON.stringify({ ...loop, v: RECORD_VERSION }));
+    writeWhole(this.#fileOf(loop.id), JSON.stringify({ ...this.#stored(loop), ...changes, v: RECORD_VERSION }));
   }
 
-  note(loop: Loop, what: Loop['events'][number]['what'], text: string, changes: Partial<Loop>): void {
-    this.save(loop, { ...changes, events: [...loop.events, { at: Date.now(), what, text }] });
+  addSettled(loop: Loop, commit: string): void {
+    this.save(loop, { settled: [...this.#stored(loop).settled, commit] });
+  }
+
+  addEvent(loop: Loop, what: Loop['events'][number]['what'], text: string, changes: Partial<Loop>): void {
+    this.save(loop, { ...changes, events: [...this.#stored(loop).events, { at: Date.now(), what, text }] });
+  }
+
+  #stored(loop: Loop): Loop {
+    return this.#read(loop.id) ?? loop;
   }
 
   #fileOf(id: string): string {

@@ -34,13 +34,16 @@ export class JournalCursor {
 
 /**
  * Yields the entries so far and then, at each poll, the new ones, which may be none. It ends with the run, or once
- * `goesOn` is false. Each batch is read from the file as it is used, so use it up before asking for the next.
+ * `shouldContinue` is false. Each batch is read from the file as it is used, so use it up before asking for the next.
  */
-export async function* followJournal(file: string, goesOn: () => boolean): AsyncGenerator<Iterable<JournalEntry>> {
+export async function* followJournal(
+  file: string,
+  shouldContinue: () => boolean,
+): AsyncGenerator<Iterable<JournalEntry>> {
   const cursor = new JournalCursor(file);
   for (;;) {
     // Ask before reading, so that the last entries of a run that dies just now are still read.
-    const isLast = !goesOn();
+    const isLast = !shouldContinue();
     yield cursor.entries();
     if (isLast || cursor.hasEnded) return;
     await sleep(POLL_MS);

@@ -16,7 +16,7 @@ export type Phase = StopReason | 'running' | 'paused' | 'crashed';
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet' | 'busy';
 
 /** What has become of the loop that a run belongs to. */
-export interface LoopStatus {
+interface LoopStatus {
   id: string;
   /** Its worktree is gone, so it cannot be resumed. */
   isRemoved: boolean;
@@ -25,9 +25,11 @@ export interface LoopStatus {
 }
 
 /** What the journal cannot know. Whatever is left out is taken to be as it was at the run's last entry. */
-export interface Present {
+export interface CurrentFacts {
   /** The run's process is alive. */
   isLive: boolean;
+  /** A newer run is live in the same checkout. */
+  isSuperseded?: boolean;
   loop?: LoopStatus | null;
   /** The tasks of the run's plan as it is now. */
   tasks?: TaskCounts;
@@ -63,14 +65,17 @@ type Description = Pick<RunStatus, 'label' | 'tone' | 'message' | 'needsPerson'>
 type NextStep = { command: string | null; sentence: string };
 
 const CUT_OFF = 'The run was cut off.';
+const SUPERSEDED = 'A newer run is at work in this checkout. See: vralphy status';
+const TO_MERGE = 'To take its work';
 
-export function runStatus(state: RunState, present: Present): RunStatus {
+export function runStatus(state: RunState, current: CurrentFacts): RunStatus {
   const { stop, header } = state;
-  const isLive = present.isLive && !stop;
+  const isLive = current.isLive && !stop;
   const phase = stop?.reason ?? (isLive ? (state.isPaused ? 'paused' : 'running') : 'crashed');
-  const tasks = present.tasks ?? state.tasks;
-  const loop = present.loop ?? (header?.loop ? { id: header.loop, isRemoved: false, mergedAt: null } : null);
+  const tasks = current.tasks ?? state.tasks;
+  const loop = current.loop ?? (header?.loop ? { id: header.loop, isRemoved: false, mergedAt: null } : null);
   const next = isLive ? (state.isPaused ? goOnWith(RESUME) : null) : nextAfterEnd(state, tasks, loop);
+  const advice = [...recordedAdvice(state, tasks), ...(next ? [next.sentence] : [])];
   const description = isLive ? describeLive(state) : describeEnded(state, tasks, next !== null);
   const spent = stop ? state.spent : spentSoFar(state);
   // An agent that was at work when the run died may have spent more than it had reported.
@@ -80,19 +85,27 @@ export function runStatus(state: RunState, present: Present): RunStatus {
     calls: spent.calls + lostCalls,
     callsWithoutCost: spent.callsWithoutCost + lostCalls,
   });
-  const tally = tallyOf(state, cost, present.dropped);
+  const tally = tallyOf(state, cost, current.dropped);
   const ending = stop?.message ?? (isLive ? `The run is ${state.isPaused ? 'paused' : 'going on'}.` : CUT_OFF);
   return {
     phase,
     isLive,
     ...description,
-    advice: [...recordedAdvice(state, tasks), ...(next ? [next.sentence] : [])],
+    advice,
     nextCommand: next?.command ?? null,
+    // The newer run holds the checkout, and may be doing this run's remaining work.
+    ...(current.isSuperseded && next && { needsPerson: false, advice: [SUPERSEDED], nextCommand: null }),
     spent,
     cost,
     tally,
     verdict: dotted(tally, gist(ending, 200)),
   };
+}
+
+/** A run's ending with the status's advice as its `fix`, which is what the journal, stderr and the library give. */
+export function withAdvice(stop: Stop, state: RunState): Stop {
+  const { advice } = runStatus({ ...state, stop }, { isLive: false });
+  return { ...stop, fix: advice.join('\n') || undefined };
 }
 
 function describeLive(state: RunState): Description {
@@ -143,22 +156,24 @@ function recordedAdvice(state: RunState, tasks: TaskCounts): string[] {
 }
 
 function isAboutGoingOn(line: string): boolean {
-  return line === RUN_AGAIN || line.startsWith('To go on');
+  return line === RUN_AGAIN || line.startsWith('To go on') || line.startsWith(TO_MERGE);
 }
 
 function nextAfterEnd(state: RunState, tasks: TaskCounts, loop: LoopStatus | null): NextStep | null {
   const { header, stop } = state;
   if (header?.workflow !== 'build') {
-    const wasCutShort = !stop || stop.fix?.split('\n').some(isAboutGoingOn);
+    // Hats start afresh without --continue, so any advice to them has to mention it.
+    const wasCutShort =
+      !stop || stop.fix?.split('\n').some((line) => header?.workflow === 'hats' || isAboutGoingOn(line));
     return wasCutShort ? repeat(header?.workflow) : null;
   }
   // Even with no task left, a build that died has its checkout to tidy up.
   const hasWork = !stop || tasks.open + tasks.blocked > 0;
   if (loop && !loop.isRemoved) {
-    if (hasWork) return goOnWith(`vralphy loops resume ${loop.id}`);
+    if (hasWork) return toResume(loop.id);
     if (state.landed === 0 || isMerged(state, loop)) return null;
     const command = commandToMerge(loop.id);
-    return { command, sentence: `To take its work: ${command}` };
+    return { command, sentence: `${TO_MERGE}: ${command}` };
   }
   if (!hasWork) return null;
   // A plain `vralphy build` would lose the budget and the choice of tasks of a build that did not finish.
@@ -167,6 +182,10 @@ function nextAfterEnd(state: RunState, tasks: TaskCounts, loop: LoopStatus | nul
 
 function goOnWith(command: string): NextStep {
   return { command, sentence: `To go on: ${command}` };
+}
+
+export function toResume(loopId: string): NextStep {
+  return goOnWith(`vralphy loops resume ${loopId}`);
 }
 
 function repeat(workflow: string | undefined): NextStep {
@@ -220,7 +239,7 @@ export function checksText({ failing, acceptedFailures }: RunState): string {
   return accepted > 0 ? `checks green but for ${counted(accepted, 'accepted failure')}` : 'checks green';
 }
 
-function tallyOf(state: RunState, cost: string, dropped: Present['dropped'] = []): string {
+function tallyOf(state: RunState, cost: string, dropped: CurrentFacts['dropped'] = []): string {
   const { header, landed, tasks, parked } = state;
   const calls = counted(state.spent.calls, 'engine call');
   const timeAndCost = dotted(duration(state.lastEventAt - state.startedAt), cost);

@@ -50,7 +50,7 @@ export function scanLines(text: string): Line[] {
   const bodyStart = frontMatterEnd(lines);
   markVerbatim(lines, 0, bodyStart, 'comment');
   const body = lines.slice(bodyStart);
-  for (const token of planBlocks().parse(body.map(asMarkdown).join(''), {})) markBlock(body, token);
+  for (const token of planBlocks.parse(body.map(asMarkdown).join(''), {})) markBlock(body, token);
   return lines;
 }
 

@@ -13,7 +13,7 @@ export type Origins = Map<Box, Box>;
  * project's checks may require that formatter for the plan too.
  */
 function rendered(text: string): string {
-  return prose().renderInline(oneLine(text));
+  return prose.renderInline(oneLine(text));
 }
 
 export function sameTitle(box: Box, other: Box): boolean {

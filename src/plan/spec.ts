@@ -24,7 +24,7 @@ const CUT_NOTICE = '[This spec was cut to fit. Read the file for the rest.]';
 /** The lines, with those of code blocks and comments as `null`. */
 function proseLines(text: string): (string | null)[] {
   const lines: (string | null)[] = text.split('\n');
-  for (const { type, content, map } of specBlocks().parse(text, {})) {
+  for (const { type, content, map } of specBlocks.parse(text, {})) {
     const isComment = type === 'html_block' && content.trimStart().startsWith('<!--');
     if (map && (type === 'fence' || isComment)) lines.fill(null, ...map);
   }

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { findProject, stateDirOf } from '../config/project.ts';
-import type { Whereabouts } from '../config/session.ts';
+import type { CwdAndEnv } from '../config/session.ts';
 import { UserError } from '../errors.ts';
 import type { Environment } from '../system/command.ts';
 import { ancestralEnvironments } from '../system/processes/ancestry.ts';
@@ -10,7 +10,7 @@ import { commonDirOf } from '../system/repository.ts';
  * Who started this process, if a run in any checkout of this repository did; a check counts as an agent, who may have
  * written it. Engines filter the environment of their MCP servers, so the ancestors' environments are read too.
  */
-export function startedBy({ cwd, env }: Whereabouts): 'agent' | 'hook' | null {
+export function startedBy({ cwd, env }: CwdAndEnv): 'agent' | 'hook' | null {
   const project = findProject(cwd);
   const records = (project.repository ? commonDirOf(project.repository) : stateDirOf(project, env)) + sep;
   // A project's tests may well run vralphy in scratch repositories, and those runs are theirs to steer.
@@ -24,7 +24,7 @@ export function startedBy({ cwd, env }: Whereabouts): 'agent' | 'hook' | null {
 }
 
 /** Answering, steering and starting runs are for the user and their hooks. */
-export function refuseAgent(where: Whereabouts): void {
+export function refuseAgent(where: CwdAndEnv): void {
   if (startedBy(where) !== 'agent') return;
   throw new UserError(
     'An agent cannot steer its own run, answer a question or start another run.',

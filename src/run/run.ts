@@ -3,7 +3,7 @@
 
 import { delimiter, join } from 'node:path';
 import type { Verifier } from '../checks/verifier.ts';
-import { usesBot } from '../config/bot-settings.ts';
+import { usesBot } from '../config/bot.ts';
 import { stateDirOf } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
 import { listSpecs } from '../config/specs.ts';
@@ -11,6 +11,7 @@ import { asUserError, messageOf } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist } from '../formats/wording.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../journal/runs.ts';
+import { withAdvice } from '../journal/status.ts';
 import { JournalWriter } from '../journal/writer.ts';
 import { EnginePool } from '../kernel/engine-pool.ts';
 import { type Journal, type JournalEntry, type RunEvent, type RunHeader, warn } from '../kernel/events.ts';
@@ -18,7 +19,7 @@ import { runLoop } from '../kernel/loop.ts';
 import type { Meter } from '../kernel/meter.ts';
 import type { Agent, Workflow } from '../kernel/ports.ts';
 import { costOf, INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
-import { RUN_AGAIN, type Stop, stop } from '../kernel/stop.ts';
+import { type Stop, stop } from '../kernel/stop.ts';
 import { mainScript, packagePath } from '../package-files.ts';
 import type { Plan } from '../plan/parse.ts';
 import { countTasks } from '../plan/task-counts.ts';
@@ -132,7 +133,7 @@ export class Run implements Journal, RunContext {
 
   /** Does the job with its journal open, the machine kept awake, and a watchdog that cleans up if this process is killed. */
   async execute(job: Job): Promise<Stop> {
-    const { redact, view, env, resumeHint, settings } = this.setup;
+    const { redact, view, env, settings } = this.setup;
     const header = this.#headerOf(job);
     createRun(stateDirOf(this.setup, env), this.id);
     publishAgentInbox(this.folder, this.agentInbox);
@@ -161,7 +162,7 @@ export class Run implements Journal, RunContext {
       if (usesBot(this.setup)) awaitBot = startBotProcess(this.setup, this);
       const working = hooks?.aroundRun(() => job.work(), endingOf) ?? job.work();
       const given = this.control.explain(await working.finally(() => job.sumUp?.()));
-      const ending = resumeHint ? withResumeHint(given, resumeHint) : given;
+      const ending = withAdvice(given, this.#state);
       for (const text of this.control.unheard) warn(this, `No brief was left to carry this: ${gist(text, 200)}`);
       this.record({ type: 'run-ended', stop: ending });
       return ending;
@@ -240,11 +241,6 @@ export class Run implements Journal, RunContext {
         return this.#active?.job.onEdit?.(message.edit) ?? null;
     }
   }
-}
-
-function withResumeHint(ending: Stop, hint: string): Stop {
-  const { fix } = ending;
-  return { ...ending, fix: fix === RUN_AGAIN ? hint : fix && `${fix}\n${hint}` };
 }
 
 function endingOf(error: unknown): Stop {

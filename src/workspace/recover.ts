@@ -23,7 +23,7 @@ import { parsePlan } from '../plan/parse.ts';
 import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import { endLeftoverProcesses } from '../system/processes/leftovers.ts';
-import { lastSignOfLife } from '../system/watchdog.ts';
+import { lastSignOfLife } from '../system/pulse.ts';
 import type { Checkout } from './checkout.ts';
 import { saveWork } from './saved-work.ts';
 import { Worktree } from './worktree.ts';

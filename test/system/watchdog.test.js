@@ -7,7 +7,8 @@ import { keepAwake } from '../../src/system/keep-awake.ts';
 import { endLeftoverProcesses } from '../../src/system/processes/leftovers.ts';
 import { processTable } from '../../src/system/processes/table.ts';
 import { ProcessTree } from '../../src/system/processes/tree.ts';
-import { lastSignOfLife, startWatchdog } from '../../src/system/watchdog.ts';
+import { lastSignOfLife } from '../../src/system/pulse.ts';
+import { startWatchdog } from '../../src/system/watchdog.ts';
 import { scratch } from '../support/scratch.js';
 import { bundle, isRunning, start } from './children.js';
 

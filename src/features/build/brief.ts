@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Verifier } from '../../checks/verifier.ts';
-import { usesBot } from '../../config/bot-settings.ts';
+import { usesBot } from '../../config/bot.ts';
 import { type SpecReader, specReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';

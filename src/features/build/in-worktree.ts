@@ -13,14 +13,14 @@ import { branchTip } from '../../git/refs.ts';
 import { worktreeOfBranch } from '../../git/worktrees.ts';
 import { lastGoodCommit } from '../../journal/checkpoint.ts';
 import { type Loop, LoopRecords } from '../../journal/loop-record.ts';
+import { toResume } from '../../journal/status.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Run } from '../../run/run.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
 import { writeWhole } from '../../system/files.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { classifyChanges } from '../../workspace/changes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { openCheckout } from '../../workspace/checkout.ts';
+import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { createWorktree, prepareWorktree } from '../../workspace/create-worktree.ts';
 import { commitOwnFiles } from '../../workspace/own-files.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
@@ -118,8 +118,8 @@ export async function runLoopIn(
 ): Promise<Stop> {
   const { setup } = checkout;
   const root = resolve(loop.top, loop.prefix);
-  const resumeHint = `To go on: vralphy loops resume ${loop.id}`;
-  const beside = () => setupWith({ ...setup, cwd: root, dialogue: null, resumeHint }, projectAt(root), setup.config);
+
+  const beside = () => setupWith({ ...setup, cwd: root, dialogue: null }, projectAt(root), setup.config);
   setup.view.say('note', `The loop ${loop.id} builds on the branch ${loop.branch}, in ${loop.top}`);
   loops.save(loop, { process: ownIdentity() });
   try {
@@ -138,7 +138,11 @@ export async function runLoopIn(
     return ending;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    throw new UserError(error.message, `${error.fix}\nThe loop is in ${root}. ${resumeHint}`, error.exitCode);
+    throw new UserError(
+      error.message,
+      `${error.fix}\nThe loop is in ${root}. ${toResume(loop.id).sentence}`,
+      error.exitCode,
+    );
   } finally {
     loops.save(loop, { process: null });
   }

@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import type { Journal } from '../../kernel/events.ts';
 import { addField } from '../../plan/edit.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
-import { changeFor, type TaskEdit } from '../tasks/changes.ts';
+import { prepareEdit, type TaskEdit } from '../tasks/changes.ts';
 import type { Backlog } from './backlog.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -36,9 +36,9 @@ export class LiveEdits {
   /** Returns what to tell the user, or `null` if edits are not being accepted. */
   apply(edit: TaskEdit): string | null {
     if (!this.#isAccepting) return null;
-    const { taskIds, apply, told } = changeFor(edit, this.#backlog.plan, this.#backlog.ids);
+    const { taskIds, apply, message } = prepareEdit(edit, this.#backlog.plan, this.#backlog.ids);
     const [taskId] = taskIds;
-    if (taskId === undefined) return told;
+    if (taskId === undefined) return message;
     if (this.#scheduler.isInProgress(taskId)) {
       throw new UserError(
         `An agent is working on ${taskId} right now.`,
@@ -50,7 +50,7 @@ export class LiveEdits {
     for (const id of taskIds)
       this.#journal.record({ type: 'edited', taskId: id, verb: edit.verb === 'import' ? 'add' : edit.verb });
     this.#scheduler.wakeIdle();
-    return told;
+    return message;
   }
 
   /** Writes an agent's question and its answer under the task, where a later attempt finds them. */

@@ -5,10 +5,9 @@ import { UserError } from '../../errors.ts';
 import { readSetting, writeSetting } from '../../git/repository.ts';
 import { findRun } from '../../journal/find-runs.ts';
 import { exitCodeOf, type Stop, stop } from '../../kernel/stop.ts';
-import { BRANCH_PREFIX, baseSetting, isOwn, refuseDefault } from '../report/pull-request/branch.ts';
-import { type Forge, openPullRequest, reachForge } from '../report/pull-request/forge.ts';
-import { addPostscript } from '../report/pull-request/postscript.ts';
-import { publish } from '../report/pull-request/publish.ts';
+import { BRANCH_PREFIX, baseSetting, isVralphyBranch, refuseDefaultBranch } from '../report/pull-request/branch.ts';
+import { connectToGitHub, type GitHubRemote, openPullRequest } from '../report/pull-request/github.ts';
+import { publish, recordPublishOutcome } from '../report/pull-request/publish.ts';
 import { reportOn } from '../report/report.ts';
 
 /** Builds on a branch of the run's own, and hands that over when the run ends. */
@@ -17,15 +16,15 @@ export async function buildForPullRequest(
   options: BuildOptions,
   build: (setup: Setup, options: BuildOptions) => Promise<Stop>,
 ): Promise<Stop> {
-  const forge = await reachForge(setup);
-  const current = await forge.git.currentBranch();
-  const staysHere = !options.worktree && current !== null && (await isOwn(setup, forge, current));
+  const github = await connectToGitHub(setup);
+  const current = await github.git.currentBranch();
+  const staysHere = !options.worktree && current !== null && (await isVralphyBranch(setup, github, current));
   const branch = options.branch ?? (staysHere ? current : `${BRANCH_PREFIX}${randomBytes(3).toString('hex')}`);
-  refuseDefault(forge, branch, 'Name another with --branch, or leave that out.');
+  refuseDefaultBranch(github, branch, 'Name another with --branch, or leave that out.');
   // It fails where the login cannot see the repository, or the remote is not on GitHub.
-  await openPullRequest(forge, branch);
+  await openPullRequest(github, branch);
   if (setup.flags.dryRun)
-    setup.view.say('note', `A real build would push ${branch} to ${forge.remote}, for a draft pull request.`);
+    setup.view.say('note', `A real build would push ${branch} to ${github.remote}, for a draft pull request.`);
 
   let started: { runId: string; noted: Promise<void> } | undefined;
   const view: View = {
@@ -33,7 +32,7 @@ export async function buildForPullRequest(
     show(entry) {
       setup.view.show(entry);
       if (entry.type !== 'run-started') return;
-      started = { runId: entry.header.runId, noted: noteBase(forge, entry.header.branch ?? branch, current) };
+      started = { runId: entry.header.runId, noted: noteBase(github, entry.header.branch ?? branch, current) };
     },
   };
   const ending = await build(
@@ -41,16 +40,16 @@ export async function buildForPullRequest(
     { ...options, branch: options.branch ?? (staysHere ? undefined : branch) },
   );
   await started?.noted;
-  return started ? handOver(setup, forge, started.runId, ending) : ending;
+  return started ? handOver(setup, github, started.runId, ending) : ending;
 }
 
 /** Marks the branch as vralphy's from the start, so that `report --pr` knows it after a crash. */
-async function noteBase({ git, defaultBranch }: Forge, branch: string, from: string | null): Promise<void> {
+async function noteBase({ git, defaultBranch }: GitHubRemote, branch: string, from: string | null): Promise<void> {
   if ((await readSetting(git, baseSetting(branch))) !== null) return;
   await writeSetting(git, baseSetting(branch), from === null || from === branch ? defaultBranch : from);
 }
 
-async function handOver(setup: Setup, forge: Forge, runId: string, ending: Stop): Promise<Stop> {
+async function handOver(setup: Setup, github: GitHubRemote, runId: string, ending: Stop): Promise<Stop> {
   const { view, signal } = setup;
   const later = `vralphy report ${runId} --pr`;
   const report = await reportOn(findRun(setup, runId), setup);
@@ -58,13 +57,13 @@ async function handOver(setup: Setup, forge: Forge, runId: string, ending: Stop)
   else if (signal.aborted) view.say('note', `To open or update the pull request: ${later}`);
   else {
     try {
-      const text = await publish(setup, forge, report);
+      const text = await publish(setup, github, report);
       view.say('result', text);
-      await addPostscript(setup, report, { text, hasFailed: false }, { notify: true });
+      await recordPublishOutcome(setup, report, { text, hasFailed: false }, { notify: true });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       const fix = `${error.fix} The commits are safe on ${report.run.branch}. To try again: ${later}`;
-      await addPostscript(setup, report, { text: `${error.message} ${fix}`, hasFailed: true }, { notify: true });
+      await recordPublishOutcome(setup, report, { text: `${error.message} ${fix}`, hasFailed: true }, { notify: true });
       if (exitCodeOf(ending) === 0) return stop('push-failed', error.message, fix);
       view.say('warning', `${error.message}\n${fix}`);
     }

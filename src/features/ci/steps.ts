@@ -25,7 +25,7 @@ import { picksFrom } from '../merge/picks.ts';
 const LARGEST_MATRIX = 256;
 
 /** Gives every task an id, packs the commit that all jobs start from, and names the tasks that are ready there. */
-export async function listTasks(session: Session, branch: string, bundle: string): Promise<void> {
+export async function listReadyTasks(session: Session, branch: string, bundle: string): Promise<void> {
   const { view, cwd } = session;
   const git = gitOf(session);
   await checkOutStart(git, branch, null);
@@ -50,13 +50,13 @@ export async function listTasks(session: Session, branch: string, bundle: string
   );
 }
 
-export async function enter(session: Session, branch: string, bundle: string): Promise<void> {
+export async function checkOutBase(session: Session, branch: string, bundle: string): Promise<void> {
   const git = gitOf(session);
   await checkOutStart(git, branch, await readBundle(git, resolve(session.cwd, bundle)));
 }
 
 /** Packs the verified commits and the records of parked tasks. Returns whether there were any. */
-export function pack(session: Session, bundle: string): Promise<boolean> {
+export function packCommits(session: Session, bundle: string): Promise<boolean> {
   const { stateDir } = repositoryOf(findProject(session.cwd));
   return writeBundle(gitOf(session), resolve(session.cwd, bundle), lastGoodCommit(stateDir) ?? 'HEAD');
 }
@@ -79,9 +79,9 @@ export async function landBundles(session: Session, folder: string, bundle: stri
   };
   const fix = 'Their tasks stay open. Run the workflow again to build them on what has landed.';
   const { ending } = await mergeItems(loadSetup(session), { items, fix });
-  setOutput(session, 'packed', await pack(session, bundle));
-  const isShort = unread.length > 0 && ending.reason === 'finished';
-  return isShort ? stop('needs-person', `${counted(unread.length, 'bundle')} could not be read.`, fix) : ending;
+  setOutput(session, 'packed', await packCommits(session, bundle));
+  const missedBundles = unread.length > 0 && ending.reason === 'finished';
+  return missedBundles ? stop('needs-person', `${counted(unread.length, 'bundle')} could not be read.`, fix) : ending;
 }
 
 function bundlesIn(folder: string): string[] {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { readUserText, requireUserText } from '../../config/user-text.ts';
 import { UserError } from '../../errors.ts';
 import { didYouMean } from '../../formats/nearest.ts';
@@ -37,7 +37,7 @@ export function builtIns(): { name: string; description: string }[] {
 }
 
 /** The user's file, the project's, the hats, then the overrides. `null` when there is neither project file nor hats. */
-export function loadHats({ hats, configs }: HatsSources, { cwd, env }: Whereabouts): LoadedHats | null {
+export function loadHats({ hats, configs }: HatsSources, { cwd, env }: CwdAndEnv): LoadedHats | null {
   const named = configs.filter((config) => !OVERRIDE.test(config));
   const files = named.length === 0 && env.RALPH_CONFIG ? [env.RALPH_CONFIG] : named;
   const core = files.length > 0 ? files.map((file) => namedLayer(file, cwd)) : presentLayer(PROJECT_FILE, cwd);
@@ -53,7 +53,7 @@ export function loadHats({ hats, configs }: HatsSources, { cwd, env }: Whereabou
   return { ...read, subject: hats ?? files.at(-1) ?? PROJECT_FILE, placeOf: layer.placeOf };
 }
 
-export function requireHats(sources: HatsSources, session: Whereabouts): LoadedHats {
+export function requireHats(sources: HatsSources, session: CwdAndEnv): LoadedHats {
   const loaded = loadHats(sources, session);
   if (loaded) return loaded;
   throw new UserError(`There is no ${PROJECT_FILE} here.`, `Name a file or a built-in with --hats: ${builtInList()}.`);

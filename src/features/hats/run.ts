@@ -28,8 +28,6 @@ import { hatBrief } from './workflow/brief.ts';
 import { DRAINED } from './workflow/wave.ts';
 import { HatsWorkflow } from './workflow/workflow.ts';
 
-const RESUME_HINT = 'To go on from here, run the same command with --continue.';
-
 interface HatsRequest extends HatsSources {
   /** The objective, in place of the one that the files give. */
   prompt?: string;
@@ -50,7 +48,7 @@ export async function runHats(session: Session, request: HatsRequest): Promise<S
   const loaded = requireHats(request, session);
   const { collection, subject } = loaded;
   for (const warning of loaded.warnings) session.view.say('warning', warning);
-  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup({ ...session, resumeHint: RESUME_HINT }));
+  const setup = withSettingsOf(loaded, request.checks ?? [], loadSetup(session));
   const earlier = request.goesOn ? savedHats(setup, subject) : undefined;
   const objective = request.prompt ?? earlier?.objective ?? objectiveOf(loaded, setup);
   if (!objective.trim()) throw new UserError('The prompt is empty.', 'Say what the hats are to do, with --prompt.');

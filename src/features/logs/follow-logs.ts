@@ -1,4 +1,4 @@
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { allRuns, findRun, isLive } from '../../journal/find-runs.ts';
 import { followRun } from '../../journal/follow.ts';
@@ -10,7 +10,7 @@ import { type Excerpt, Transcripts } from './transcripts.ts';
 
 /** The transcripts of a run, or of one task in it, in batches. */
 export async function* followLogs(
-  where: Whereabouts,
+  where: CwdAndEnv,
   { runName, taskId, follows }: { runName?: string; taskId?: string; follows: boolean },
 ): AsyncGenerator<Iterable<Excerpt>> {
   const run = taskId === undefined ? findRun(where, runName) : runForTask(where, taskId, runName, follows);
@@ -24,7 +24,7 @@ export async function* followLogs(
 }
 
 /** The newest run that has tried the task. When following, a live run comes first, since it may yet try it. */
-function runForTask(where: Whereabouts, id: string, name: string | undefined, follows: boolean) {
+function runForTask(where: CwdAndEnv, id: string, name: string | undefined, follows: boolean) {
   const hasTried = ({ journal }: RunFolder) =>
     entriesWith(journal, 'attempt-started').some(
       (entry) => entry.type === 'attempt-started' && isNamed(entry.task, id),

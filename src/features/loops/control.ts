@@ -3,6 +3,7 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import type { Loop } from '../../journal/loop-record.ts';
+import { toResume } from '../../journal/status.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Run } from '../../run/run.ts';
 import { isAlive } from '../../system/identity.ts';
@@ -11,8 +12,7 @@ import { runInteractive } from '../../system/terminal.ts';
 import { openCheckout } from '../../workspace/checkout.ts';
 import { build } from '../build/build.ts';
 import { runLoopIn } from '../build/in-worktree.ts';
-import type { Loops } from './survey.ts';
-import { loopProcess, loopsAt, requireIdle, requireWorktree } from './survey.ts';
+import { type Loops, loopProcess, loopsAt, requireIdle, requireWorktree } from './state.ts';
 
 const POLL_MS = 50;
 
@@ -26,7 +26,7 @@ export async function stopLoop(session: Session, name: string | undefined, isFor
   if (flags.dryRun) return view.say('result', `would stop  ${loop.id} (process ${runner.pid})`);
   sendSignal(runner.pid, isForced ? 'SIGKILL' : 'SIGTERM');
   while (isAlive(runner) && !signal.aborted) await sleep(POLL_MS);
-  if (!signal.aborted) view.say('result', `Stopped ${loop.id}. To go on: vralphy loops resume ${loop.id}`);
+  if (!signal.aborted) view.say('result', `Stopped ${loop.id}. ${toResume(loop.id).sentence}`);
 }
 
 function onlyRunning(loops: Loops): Loop {

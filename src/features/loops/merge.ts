@@ -4,7 +4,7 @@ import { UserError } from '../../errors.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { mergeItems } from '../merge/merge.ts';
 import { picksFrom } from '../merge/picks.ts';
-import { loopsAt, requireIdle, requireOutside, survey } from './survey.ts';
+import { loopsAt, requireIdle, requireOutside, summarizeLoop } from './state.ts';
 
 /** Lands the loop's commits that have yet to land on the current branch. The loop itself stays as it is. */
 export async function mergeLoop(
@@ -26,12 +26,12 @@ export async function mergeLoop(
   }
   const { ending, held } = await mergeItems(loadSetup(session), {
     items: async (checkout) =>
-      picksFrom(checkout, { base, commits: (await survey(loops, loop)).pending, isAttended: true }),
-    onSettled: ({ commit }) => loops.save(loop, { settled: [...loop.settled, commit] }),
+      picksFrom(checkout, { base, commits: (await summarizeLoop(loops, loop)).pending, isAttended: true }),
+    onSettled: ({ commit }) => loops.addSettled(loop, commit),
     fix: `The loop keeps its work. Mend the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
     trustChanges,
   });
   const reasons = held.map(({ commit, reason }) => `\n${commit.slice(0, 7)}: ${reason}`);
-  if (!session.flags.dryRun) loops.note(loop, 'merge', ending.message + reasons.join(''), { held });
+  if (!session.flags.dryRun) loops.addEvent(loop, 'merge', ending.message + reasons.join(''), { held });
   return ending;
 }

@@ -10,8 +10,8 @@ import { addToIndex, writeTree } from '../../git/staging.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
 import { removeWorktree } from '../../git/worktrees.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
-import type { Loops } from './survey.ts';
-import { checkoutOf, loopsAt, requireIdle, requireOutside, type Survey, survey } from './survey.ts';
+import type { Loops } from './state.ts';
+import { checkoutOf, type LoopSummary, loopsAt, requireIdle, requireOutside, summarizeLoop } from './state.ts';
 import { pruneWorkers } from './workers.ts';
 
 export async function discardLoop(session: Session, name: string, isConfirmed: boolean): Promise<void> {
@@ -21,7 +21,7 @@ export async function discardLoop(session: Session, name: string, isConfirmed: b
   if (loop.removed) return view.say('result', `${loop.id} has been removed. Its work is kept at ${loop.removed.ref}`);
   requireIdle(loops, loop);
   requireOutside(loops, loop);
-  const found = await survey(loops, loop);
+  const found = await summarizeLoop(loops, loop);
   if (dialogue && !isConfirmed && !flags.dryRun) {
     const question = `Discard ${loop.id}, with ${counted(found.pending.length, 'unmerged commit')}?`;
     if (!(await dialogue.confirm(question, false))) return;
@@ -35,9 +35,9 @@ export async function pruneLoops(session: Session): Promise<void> {
   const loops = loopsAt(session);
   let count = await pruneWorkers(session, loops.git);
   for (const loop of loops.all().filter(({ removed, top }) => !removed && top !== loops.git.top)) {
-    const found = await survey(loops, loop);
-    const isStranded = found.state !== 'running' && found.pending.length === 0 && !checkoutOf(loop);
-    if (found.state !== 'merged' && found.state !== 'empty' && !isStranded) continue;
+    const found = await summarizeLoop(loops, loop);
+    const hasLostWorktree = found.state !== 'running' && found.pending.length === 0 && !checkoutOf(loop);
+    if (found.state !== 'merged' && found.state !== 'empty' && !hasLostWorktree) continue;
     await remove(session, loops, found, 'pruned');
     count++;
   }
@@ -47,7 +47,7 @@ export async function pruneLoops(session: Session): Promise<void> {
 async function remove(
   session: Session,
   loops: Loops,
-  { loop, tip }: Survey,
+  { loop, tip }: LoopSummary,
   what: 'discarded' | 'pruned',
 ): Promise<void> {
   const { git } = loops;
@@ -62,7 +62,7 @@ async function remove(
   if (loop.ownsBranch) await deleteBranch(git, loop.branch);
   const copies = kept?.copied.length ? `\nCopied ${listed(kept.copied)} to ${folder}` : '';
   const text = `To get its work back: git branch ${loop.id} ${ref}${copies}`;
-  loops.note(loop, what, text, { removed: { tip, ref }, process: null });
+  loops.addEvent(loop, what, text, { removed: { tip, ref }, process: null });
   session.view.say('result', `Removed ${loop.id}. ${text}`);
 }
 
@@ -74,16 +74,16 @@ async function keepWork(
 ): Promise<{ commit: string; copied: string[] }> {
   const { head, entries } = await readStatus(git);
   const work = entries.filter(({ path, status }) => status !== 'added' || !isInstalled(git.top, path));
-  const staysOut = ({ path, status, submodule }: StatusEntry) =>
+  const mustNotCommit = ({ path, status, submodule }: StatusEntry) =>
     submodule === 'dirty' || path.endsWith('/') || (status === 'added' && looksSecret(git.top, path));
-  const copied = work.filter(staysOut).map(({ path }) => path);
+  const copied = work.filter(mustNotCommit).map(({ path }) => path);
   for (const path of copied) {
     const [from, to] = [join(git.top, path), join(folder, path)];
     if (statOf(from)?.isDirectory()) cpSync(from, to, { recursive: true, verbatimSymlinks: true });
     else duplicate(from, to);
   }
 
-  const paths = work.filter((entry) => !staysOut(entry)).map(({ path }) => path);
+  const paths = work.filter((entry) => !mustNotCommit(entry)).map(({ path }) => path);
   const parents = [...new Set([head, onBranch])].filter((commit) => commit !== null);
   if (paths.length === 0 && parents.length === 1 && parents[0]) return { commit: parents[0], copied };
   await addToIndex(git, paths);

@@ -21,12 +21,10 @@ export async function pruneWorkers(session: Session, git: Git): Promise<number> 
   const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top));
   const locks = await Promise.all(checkouts.map((top) => acquireLock(repositoryOf(projectAt(top)).lockDir)));
   try {
-    const objection = locks.some((lock) => 'heldBy' in lock)
-      ? 'a run is under way'
-      : await unsavedWork(session, workers);
-    if (objection) session.view.say('note', `The workers' worktrees stay, as ${objection}.`);
+    const reason = locks.some((lock) => 'heldBy' in lock) ? 'a run is under way' : await unsavedWork(session, workers);
+    if (reason) session.view.say('note', `The workers' worktrees stay, as ${reason}.`);
     else for (const top of workers) await removeWorker(session, git, top);
-    return objection ? 0 : workers.length;
+    return reason ? 0 : workers.length;
   } finally {
     for (const lock of locks) if ('release' in lock) lock.release();
   }
@@ -43,10 +41,10 @@ async function unsavedWork({ env }: Session, workers: string[]): Promise<string 
 async function removeWorker({ view, flags }: Session, git: Git, top: string): Promise<void> {
   if (flags.dryRun) return view.say('result', `would remove  ${top}`);
   const head = isWorktree(top) ? await headOfWorktree(git, top) : null;
-  const isLoose = head !== null && !(await isReachable(git, head));
+  const isUnreachable = head !== null && !(await isReachable(git, head));
   const ref = `refs/vralphy/workers/${head}`;
-  if (isLoose) await setRef(git, ref, head);
+  if (isUnreachable) await setRef(git, ref, head);
   await removeWorktree(git, top);
   if (existsSync(dirname(top)) && readdirSync(dirname(top)).length === 0) rmdirSync(dirname(top));
-  view.say('result', `Removed ${top}${isLoose ? `. Its last commit is kept at ${ref}` : ''}`);
+  view.say('result', `Removed ${top}${isUnreachable ? `. Its last commit is kept at ${ref}` : ''}`);
 }

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { readPlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
-import { loadSetup } from '../../config/setup.ts';
+import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
-import { listed } from '../../formats/wording.ts';
+import { counted, listed } from '../../formats/wording.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
 import { readStatus } from '../../git/status.ts';
-import { warn } from '../../kernel/events.ts';
+import { note, warn } from '../../kernel/events.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { highestId } from '../../plan/edit.ts';
 import { parsePlan } from '../../plan/parse.ts';
@@ -23,12 +23,12 @@ import { createMeter } from '../../run/limits.ts';
 import { endDryRun, openRun } from '../../run/run.ts';
 import { fingerprint } from '../../system/file-contents.ts';
 import { classifyChanges, unconfirmedObstacle } from '../../workspace/changes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { openCheckout } from '../../workspace/checkout.ts';
+import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { recover, removeDrafts } from '../../workspace/recover.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { recordQuestions } from '../build/endings.ts';
-import { planBrief } from './brief.ts';
-import { gapsAt, listGaps } from './gaps.ts';
+import { readSpecTraces } from '../report/trace.ts';
+import { citations, type Gap, planBrief } from './brief.ts';
 import { preflightBuild } from './preflight.ts';
 import { type PlanningPorts, PlanWorkflow } from './workflow.ts';
 
@@ -59,8 +59,9 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
 
     const changes = await classifyChanges(checkout);
     // Hooks run unconfined, so they must not come from a config that an agent may have written.
-    const doubt = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
-    if (doubt) throw new UserError(doubt.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
+    const unconfirmed = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
+    if (unconfirmed)
+      throw new UserError(unconfirmed.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
     const meter = createMeter(setup, passes);
     const planFile = checkout.planFile();
 
@@ -77,12 +78,12 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
         draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, checkout.planFile(draftPath)),
         redact: setup.redact,
         isLanded,
-        auditTree: await treeAuditor(checkout),
+        reportOtherChanges: await otherChangesReporter(checkout),
       });
       const pool = run.createPool(engines, meter, (engine) => agentOf(engine, checkout));
       const ending = workflow.conclude(await run.loop(workflow, pool));
       checkout.userFiles.close();
-      if (exitCodeOf(ending) === EXIT.ok) await listGaps(checkout);
+      if (exitCodeOf(ending) === EXIT.ok) await reportGaps(checkout);
       return ending;
     }
 
@@ -121,13 +122,13 @@ function planRequests(
       role: 'plan',
       access: { kind: 'one-file', path: draft },
       extraEnv: { VRALPHY_PLAN_FILE: draft },
-      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief, gaps: await gapsAt(setup) }),
+      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief, gaps: await findGaps(setup) }),
     };
   };
 }
 
 /** Each call of the result names the files, other than the plan, that changed since the call before. */
-async function treeAuditor({ git, journal, paths, userFiles }: Checkout): Promise<() => Promise<void>> {
+async function otherChangesReporter({ git, journal, paths, userFiles }: Checkout): Promise<() => Promise<void>> {
   const expected = [paths.plan, paths.prefix + LAYOUT.draft, ...paths.protected];
   const look = async () => {
     const files = (await readStatus(git)).entries.map(({ path }) => path).filter((path) => !isWithin(path, expected));
@@ -144,4 +145,22 @@ async function treeAuditor({ git, journal, paths, userFiles }: Checkout): Promis
     if (changed.length === 0) return;
     warn(journal, `A pass may write only the plan, yet these changed while it ran: ${listed(changed)}.`);
   };
+}
+
+/** The criteria that no task stands behind, as the plan is now. */
+async function findGaps(setup: Setup): Promise<Gap[]> {
+  const specs = await readSpecTraces(setup, setup.env);
+  return specs.flatMap(({ path, criteria }) =>
+    criteria.flatMap(({ id, status }) => (status === 'stale' || status === 'unplanned' ? { path, id, status } : [])),
+  );
+}
+
+async function reportGaps({ setup, journal }: Workspace): Promise<void> {
+  const gaps = await findGaps(setup);
+  const wordings = { stale: 'edited since the work landed, with no new task', unplanned: 'with no task' };
+  for (const [status, wording] of Object.entries(wordings)) {
+    const found = gaps.filter((gap) => gap.status === status);
+    const text = `${counted(found.length, 'criterion', 'criteria')} ${wording}: ${listed(citations(found), 20)}`;
+    if (found.length > 0) note(journal, text);
+  }
 }

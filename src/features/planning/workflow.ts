@@ -24,10 +24,10 @@ export interface PlanningPorts {
   redact: (text: string) => string;
   request(pass: { number: number; problems: readonly Problem[] }): Promise<AgentRequest>;
   /** Names the other files that changed, and restores the user's that vanished. */
-  auditTree(): Promise<void>;
+  reportOtherChanges(): Promise<void>;
 }
 
-function brokenIn(plan: Plan, isLanded: (id: string) => boolean): { text: string; problems: Problem[] } | null {
+function invalidDraft(plan: Plan, isLanded: (id: string) => boolean): { text: string; problems: Problem[] } | null {
   const problems = planProblems(plan, isLanded);
   return problems.length > 0 ? { text: plan.text, problems } : null;
 }
@@ -37,23 +37,23 @@ export class PlanWorkflow implements Workflow {
   readonly #ports: PlanningPorts;
   #plan: Plan;
   /** The plan file as it was last read or written here. */
-  #onDisk: string;
+  #textOnDisk: string;
   /** Text that does not parse, which the next pass is asked to mend. */
-  #broken: { text: string; problems: Problem[] } | null;
+  #invalid: { text: string; problems: Problem[] } | null;
   #passes = 0;
   #goodPasses = 0;
   #lastFailure = '';
-  #hasSettled = false;
+  #isUnchanged = false;
 
   constructor(plan: Plan, ports: PlanningPorts) {
     this.#plan = plan;
     this.#ports = ports;
-    this.#onDisk = plan.text;
-    this.#broken = brokenIn(plan, ports.isLanded);
+    this.#textOnDisk = plan.text;
+    this.#invalid = invalidDraft(plan, ports.isLanded);
   }
 
   async next(): Promise<Step | Stop> {
-    if (this.#hasSettled) return this.#ready('finished');
+    if (this.#isUnchanged) return this.#ready('finished');
     return {
       kind: 'step',
 
@@ -66,12 +66,12 @@ export class PlanWorkflow implements Workflow {
   /** How the run ends, given how its loop did. */
   conclude(last: Stop): Stop {
     if (last !== OUT_OF_ATTEMPTS) return last;
-    const broken = this.#broken;
-    if (!broken) {
+    const invalid = this.#invalid;
+    if (!invalid) {
       if (this.#goodPasses > 0) return this.#ready('count');
       return stop('engine-failed', `No pass finished: ${this.#lastFailure}`, 'Run vralphy plan again.');
     }
-    const kept = `The planner's last text does not parse, and is kept at ${this.#ports.draft.keepProposal(broken.text)}`;
+    const kept = `The planner's last text does not parse, and is kept at ${this.#ports.draft.keepProposal(invalid.text)}`;
     if (this.#goodPasses === 0) return stop('bad-plan', `The plan is as it was. ${kept}`, 'Run vralphy plan again.');
     warn(this.#ports.journal, kept);
     return this.#ready('count');
@@ -89,22 +89,22 @@ export class PlanWorkflow implements Workflow {
 
   async #begin(): Promise<AgentRequest> {
     const { checkpoint, draft, journal, runId, passes } = this.#ports;
-    this.#takeInEdits();
+    this.#readUserEdits();
     const number = this.#passes + 1;
-    const request = await this.#ports.request({ number, problems: this.#broken?.problems ?? [] });
+    const request = await this.#ports.request({ number, problems: this.#invalid?.problems ?? [] });
     checkpoint.beginAttempt({ runId, plan: this.#plan.text, build: null });
-    draft.write(this.#broken?.text ?? this.#plan.text);
+    draft.write(this.#invalid?.text ?? this.#plan.text);
     journal.record({ type: 'attempt-started', task: null, attempt: number, of: passes });
     return request;
   }
 
   /** Between passes, as in a pause or a wait for a limit, only the user can have edited the plan. */
-  #takeInEdits(): void {
+  #readUserEdits(): void {
     const { checkpoint, planFile, isLanded } = this.#ports;
     const text = planFile.read();
-    if (text === null || text === this.#onDisk) return;
+    if (text === null || text === this.#textOnDisk) return;
     this.#plan = parsePlan(text);
-    this.#broken = brokenIn(this.#plan, isLanded);
+    this.#invalid = invalidDraft(this.#plan, isLanded);
     checkpoint.reserveIdsUpTo(highestId(this.#plan));
   }
 
@@ -121,7 +121,7 @@ export class PlanWorkflow implements Workflow {
     const { plan, putBack, problems } = mergePlannerEdits(this.#plan, proposal, ids);
     const [problem] = problems;
     if (problem) {
-      this.#broken = { text: proposal ?? this.#plan.text, problems };
+      this.#invalid = { text: proposal ?? this.#plan.text, problems };
       return failure(`line ${problem.line}: ${problem.message}`);
     }
     for (const text of putBack) warn(journal, text);
@@ -134,9 +134,9 @@ export class PlanWorkflow implements Workflow {
     journal.record({ type: 'planned', pass, added, changed, removed, checks: newChecks });
     journal.record({ type: 'progress', tasks: countTasks(plan) });
     checkpoint.reserveIdsUpTo(highestId(plan));
-    this.#hasSettled = plan.text === this.#plan.text;
+    this.#isUnchanged = plan.text === this.#plan.text;
     this.#plan = plan;
-    this.#broken = null;
+    this.#invalid = null;
     this.#goodPasses++;
     return { kind: 'kept' };
   }
@@ -149,12 +149,12 @@ export class PlanWorkflow implements Workflow {
       journal.record({ type: 'rejected', task: null, attempt: this.#passes, of: passes, reason: outcome.summary });
     }
     const left = this.#proposal();
-    if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#broken?.text) {
+    if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#invalid?.text) {
       note(journal, `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`);
     }
     this.#ports.planFile.write(this.#plan.text);
-    this.#onDisk = this.#plan.text;
+    this.#textOnDisk = this.#plan.text;
     checkpoint.endAttempt();
-    await this.#ports.auditTree();
+    await this.#ports.reportOtherChanges();
   }
 }

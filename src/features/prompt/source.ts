@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Session, Whereabouts } from '../../config/session.ts';
-import { shownPath } from '../../config/shown-path.ts';
+import { shownPath } from '../../config/project.ts';
+import type { CwdAndEnv, Session } from '../../config/session.ts';
 import { readStdin, requireUserText } from '../../config/user-text.ts';
 import { bestEffort, UserError } from '../../errors.ts';
 import { refuseOversize } from '../../formats/limits.ts';
@@ -55,7 +55,7 @@ export function ralphName(file: string): string {
   return basename(dirname(file));
 }
 
-function locate({ cwd, env }: Whereabouts, root: string, target: string): string {
+function locate({ cwd, env }: CwdAndEnv, root: string, target: string): string {
   const paths = [cwd, root].map((base) => resolve(base, target));
   const installed = [cwd, root, homeOf(env)].flatMap((base) => INSTALLED.map((folder) => join(base, folder, target)));
   const found = [...paths, ...[...paths, ...installed].map((folder) => join(folder, RALPH_FILE))].find(isFile);

@@ -1,6 +1,6 @@
 import { duration, spending, timestamp } from '../../formats/phrasing.ts';
 import { counted, paragraphs } from '../../formats/wording.ts';
-import { type KeptRun, presentOf } from '../../journal/find-runs.ts';
+import { currentFactsOf, type StoredRun } from '../../journal/find-runs.ts';
 import { type Attempt, historyOf } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { runStatus } from '../../journal/status.ts';
@@ -26,10 +26,10 @@ interface IterationsReport {
   warnings: string[];
 }
 
-export function iterationsReport(run: KeptRun): IterationsReport {
-  const present = presentOf(run);
+export function iterationsReport(run: StoredRun): IterationsReport {
+  const current = currentFactsOf(run);
   const { state, attempts, commits, warnings } = historyOf(readJournal(run.journal));
-  const { phase, message, advice, needsPerson, verdict } = runStatus(state, present);
+  const { phase, message, advice, needsPerson, verdict } = runStatus(state, current);
   return {
     version: 1,
     run: {

@@ -1,7 +1,7 @@
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { dayAndTime, duration, spending, timestamp } from '../../formats/phrasing.ts';
 import { counted, paragraphs } from '../../formats/wording.ts';
-import { allRuns, presentOf } from '../../journal/find-runs.ts';
+import { allRuns, currentFactsOf } from '../../journal/find-runs.ts';
 import { historyOf } from '../../journal/history.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { runStatus } from '../../journal/status.ts';
@@ -34,19 +34,19 @@ interface AgentRecord {
   spent: Spending;
 }
 
-export function readOverview(session: Whereabouts): Overview {
+export function readOverview(session: CwdAndEnv): Overview {
   const runs = allRuns(session)
     .filter(hasReport)
-    .map((run) => ({ id: run.id, present: presentOf(run), history: historyOf(readJournal(run.journal)) }));
+    .map((run) => ({ id: run.id, current: currentFactsOf(run), history: historyOf(readJournal(run.journal)) }));
   const tasks = runs.flatMap(({ id, history }) =>
     taskHistories(history).map((task) => ({ ...task, id: `${id}/${task.id}` })),
   );
   const agents = [...new Set(tasks.flatMap(({ agent }) => agent ?? []))].sort();
   return {
-    runs: runs.toReversed().map(({ id, present, history: { state } }) => ({
+    runs: runs.toReversed().map(({ id, current, history: { state } }) => ({
       id,
       startedAt: timestamp(state.startedAt),
-      verdict: runStatus(state, present).verdict,
+      verdict: runStatus(state, current).verdict,
     })),
     agents: agents.map((agent) => recordOf(agent, tasks)),
     recurring: recurringIn(tasks),

@@ -1,14 +1,14 @@
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { timestamp } from '../../formats/phrasing.ts';
 import {
   allRuns,
+  currentFactsOf,
   findRun,
   isBuild,
-  type KeptRun,
   liveOrNewest,
-  presentOf,
   projectForRun,
+  type StoredRun,
 } from '../../journal/find-runs.ts';
 import { historyOf } from '../../journal/history.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
@@ -35,16 +35,16 @@ export function hasReport(run: RunFolder): boolean {
 }
 
 /** The named run. With no name, it is the live run that `fits`, or else the newest. */
-export function runToReport(where: Whereabouts, name: string | undefined, fits = hasReport): KeptRun {
+export function runToReport(where: CwdAndEnv, name: string | undefined, fits = hasReport): StoredRun {
   const run = name === undefined ? liveOrNewest(allRuns(where).filter(fits)) : findRun(where, name);
   if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
   return run;
 }
 
-export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report> {
+export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report> {
   if (!isBuild(run))
     throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
-  const present = presentOf(run);
+  const current = currentFactsOf(run);
   const history = historyOf(readJournal(run.journal));
   const { state } = history;
   const tried = taskHistories(history);
@@ -53,13 +53,13 @@ export async function reportOn(run: KeptRun, where: Whereabouts): Promise<Report
   const [project, checkout] = [projectForRun(where, run), projectForRun(where, null)];
   const built = await readSources(project, where.env);
   const here = checkout.root === project.root ? built : await readSources(checkout, where.env);
-  const wasMerged = isMerged(state, present.loop ?? null);
+  const wasMerged = isMerged(state, current.loop ?? null);
   const [specs, { tasks, dropped, guide }] = await Promise.all([
     traceSpecs(wasMerged ? here : built),
     readLandings(tried, built, { here: here.commits, merged: run.loop?.settled ?? [] }),
   ]);
 
-  const status = runStatus(state, { ...present, tasks: countTasks(built.plan), dropped });
+  const status = runStatus(state, { ...current, tasks: countTasks(built.plan), dropped });
   const report: Omit<Report, 'commands'> = {
     version: 1,
     run: {

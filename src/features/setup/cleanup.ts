@@ -16,12 +16,12 @@ interface CleanupOptions {
 /** Removes vralphy's files from a project, and only those that it lists. */
 export async function cleanup(session: Session, options: CleanupOptions): Promise<void> {
   const { cwd } = session;
-  const place = { ...session, ...(options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from)) };
-  return place.repository ? withCheckoutLock(place, () => remove(place, options)) : remove(place, options);
+  const project = { ...session, ...(options.from === undefined ? findProject(cwd) : projectFrom(cwd, options.from)) };
+  return project.repository ? withCheckoutLock(project, () => remove(project, options)) : remove(project, options);
 }
 
-async function remove(place: Session & Project, options: CleanupOptions): Promise<void> {
-  const { cwd, root, repository, flags, view, dialogue } = place;
+async function remove(project: Session & Project, options: CleanupOptions): Promise<void> {
+  const { cwd, root, repository, flags, view, dialogue } = project;
   const paths = [`${LAYOUT.home}/`, LAYOUT.plan, ...(options.removeSpecs ? [`${LAYOUT.specs}/`] : [])];
   // A later plan must not inherit this one's task in hand.
   const state = repository ? [checkpointFile(repository.stateDir)] : [];

@@ -35,7 +35,7 @@ export interface Diagnosis {
 
 type Finding = Omit<Diagnosis, 'name'>;
 
-interface Subject {
+interface DoctorContext {
   setup: () => Setup;
   checkout: () => Promise<Checkout>;
   /** What the steps so far have warned of. Reading it empties it. */
@@ -47,7 +47,7 @@ const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: 
 const warning = (detail: string, fix: string | null): Finding => ({ status: 'warning', detail, fix });
 
 /** Each throws the error that would stop a build. */
-const DIAGNOSTICS: Record<string, (subject: Subject) => Finding | Promise<Finding>> = {
+const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<Finding>> = {
   config({ setup, warnings }) {
     const { file } = setup().config;
     const found = warnings();
@@ -113,10 +113,10 @@ const DIAGNOSTICS: Record<string, (subject: Subject) => Finding | Promise<Findin
     const specs = listSpecs(setup().root);
     if (specs.length === 0) return warning('There is no spec.', 'Run: vralphy spec <topic>');
     const readSpec = specReader(setup());
-    const vague = specs.filter((path) => criteriaOf(readSpec(path) ?? '').length === 0);
-    if (vague.length === 0) return ok(`${counted(specs.length, 'spec')}, with numbered criteria`);
+    const unnumbered = specs.filter((path) => criteriaOf(readSpec(path) ?? '').length === 0);
+    if (unnumbered.length === 0) return ok(`${counted(specs.length, 'spec')}, with numbered criteria`);
     return warning(
-      `No numbered criteria in ${listed(vague)}.`,
+      `No numbered criteria in ${listed(unnumbered)}.`,
       'Add lines such as "- AC1: ...", or run: vralphy spec <topic>',
     );
   },
@@ -171,12 +171,12 @@ export async function* diagnose(session: Session, only: readonly string[]): Asyn
     const fix = didYouMean(unknown, DIAGNOSTIC_NAMES) ?? `Use one of: ${DIAGNOSTIC_NAMES.join(', ')}.`;
     throw new UserError(`There is no check named "${unknown}".`, fix);
   }
-  const subject = subjectOf(session);
+  const context = contextFor(session);
   const reported = new Map<string, string>();
   for (const [name, examine] of Object.entries(DIAGNOSTICS)) {
     if (session.signal.aborted || (only.length > 0 && !only.includes(name))) continue;
     try {
-      yield { name, ...(await examine(subject)) };
+      yield { name, ...(await examine(context)) };
     } catch (thrown) {
       const error = asUserError(thrown);
       if (!error) throw thrown;
@@ -189,7 +189,7 @@ export async function* diagnose(session: Session, only: readonly string[]): Asyn
   }
 }
 
-function subjectOf(session: Session): Subject {
+function contextFor(session: Session): DoctorContext {
   const warnings: string[] = [];
   const say: Session['view']['say'] = (level, text) =>
     level === 'warning' ? void warnings.push(text) : session.view.say(level, text);

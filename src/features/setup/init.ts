@@ -82,7 +82,7 @@ function chosenByFlag({ config }: Setup) {
 async function composeConfig(setup: Setup, checks: readonly string[]): Promise<string> {
   const { settings, config, repository, dialogue, flags, env } = setup;
   const engine = mainEngine(setup);
-  const isSettled = !setup.engine && (config.origins.engine !== 'default' || isEngineInstalled(engine, setup));
+  const isEngineChosen = !setup.engine && (config.origins.engine !== 'default' || isEngineInstalled(engine, setup));
   const canOfferPush =
     dialogue && repository && !flags.dryRun && (await listRemotes(new Git(repository, env))).length > 0;
   const push =
@@ -90,7 +90,7 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
     (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
   const installs = detectSetup(setup.root);
   const values = {
-    ...(isSettled && { engine: engine.name }),
+    ...(isEngineChosen && { engine: engine.name }),
     ...Object.fromEntries(chosenByFlag(setup).map((key) => [key, settings[key]])),
     checks,
     ...(installs.length > 0 && { setup: installs.length > 1 ? installs : installs[0] }),

@@ -20,7 +20,7 @@ import { interviewRules, specDraftBrief } from './briefs.ts';
 
 const LONGEST_NAME = 80;
 
-interface Job {
+interface SpecRequest {
   topic: string;
   path: string;
   prompt: string;
@@ -63,7 +63,7 @@ function interactiveOf(engine: ResolvedEngine['engine']) {
 }
 
 async function interview(
-  { topic, path, prompt, exists }: Job,
+  { topic, path, prompt, exists }: SpecRequest,
   { engine, models }: ResolvedEngine,
   setup: Setup,
 ): Promise<void> {
@@ -82,7 +82,7 @@ async function interview(
 }
 
 async function draft(
-  { path, prompt, exists }: Job,
+  { path, prompt, exists }: SpecRequest,
   notes: string,
   resolved: ResolvedEngine,
   setup: Setup,

@@ -1,7 +1,14 @@
 import { findProject, stateDirOf } from '../../config/project.ts';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { timestamp } from '../../formats/phrasing.ts';
-import { allRuns, isLive, type KeptRun, liveOrNewest, presentOf, projectForRun } from '../../journal/find-runs.ts';
+import {
+  allRuns,
+  currentFactsOf,
+  isLive,
+  liveOrNewest,
+  projectForRun,
+  type StoredRun,
+} from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import { type RunStatus, runStatus } from '../../journal/status.ts';
@@ -25,7 +32,7 @@ export interface ProjectStatus {
 }
 
 /** The live or newest run and its plan, which may be a loop's. Read without git or the config. */
-export function readLatestStatus(where: Whereabouts): ProjectStatus {
+export function readLatestStatus(where: CwdAndEnv): ProjectStatus {
   const runs = allRuns(where);
   const ownId = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1)?.id;
   // This checkout's own run comes first if it is live, or if this checkout is a loop's worktree.
@@ -33,15 +40,15 @@ export function readLatestStatus(where: Whereabouts): ProjectStatus {
   return readStatusOf(where, run);
 }
 
-export function readStatusOf(where: Whereabouts, run: KeptRun | null): ProjectStatus {
+export function readStatusOf(where: CwdAndEnv, run: StoredRun | null): ProjectStatus {
   const project = projectForRun(where, run);
   const readPlan = () => verifiedPlan(project, { mayBeAbsent: true });
   if (!run) return { root: project.root, plan: readPlan(), run: null };
-  const present = presentOf(run);
+  const current = currentFactsOf(run);
   const state = replay(run.journal);
   // The plan is read last, so that it is never older than the journal.
   const plan = readPlan();
-  const status = runStatus(state, { ...present, tasks: countTasks(plan) });
+  const status = runStatus(state, { ...current, tasks: countTasks(plan) });
   return { root: project.root, plan, run: { id: run.id, folder: run.path, state, status } };
 }
 

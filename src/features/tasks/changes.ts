@@ -22,7 +22,7 @@ const MOST_TITLES_SHOWN = 20;
 /** An edit as data, since a live run makes it in place of the process that was asked. */
 export type TaskEdit =
   | { verb: 'add'; task: Omit<NewTask, 'id'> }
-  | { verb: 'import'; arrivals: ImportItem[]; earlier: Origin[] }
+  | { verb: 'import'; items: ImportItem[]; earlier: Origin[] }
   | { verb: 'answer'; task: string; text: string }
   | { verb: 'drop'; task: string }
   | { verb: 'retry'; task: string; parkedRef: string | null };
@@ -33,52 +33,57 @@ export interface PreparedEdit {
   /** Makes the change in a plan whose unfinished tasks have ids. */
   apply: (plan: Plan) => Plan;
   /** What was done, as a sentence for the user. */
-  told: string;
+  message: string;
 }
 
 /** Works out an edit to the plan as the user sees it listed, and refuses one that would break it. */
-export function changeFor(edit: TaskEdit, listing: Plan, ids: IdHistory): PreparedEdit & { edited: Plan } {
-  const plan = assignIds(listing, ids.highestUsed);
+export function prepareEdit(edit: TaskEdit, listedPlan: Plan, ids: IdHistory): PreparedEdit & { edited: Plan } {
+  const plan = assignIds(listedPlan, ids.highestUsed);
   // An edit moves the lines that stood for tasks without an id.
-  const named = (given: string) => {
-    const task = findTask(listing, given);
+  const taskNamed = (given: string) => {
+    const task = findTask(listedPlan, given);
     return plan.tasks.find(({ line }) => line === task.line) ?? task;
   };
   const change =
     edit.verb === 'import'
-      ? importation(edit, plan, ids)
+      ? prepareImport(edit, plan, ids)
       : edit.verb === 'add'
-        ? addition(edit.task, plan, named, ids)
-        : alteration(edit, plan, named(edit.task));
+        ? prepareAdd(edit.task, plan, taskNamed, ids)
+        : prepareUpdate(edit, plan, taskNamed(edit.task));
   const problemsOf = (of: Plan) => planProblems(of, ids.isLanded).map(({ message }) => message);
   const edited = change.apply(plan);
   const [known, problems] = [problemsOf(plan), problemsOf(edited)];
   if (problems.length <= known.length) return { ...change, edited };
   throw new UserError(
-    `That would break the plan: ${problems.find((message) => !known.includes(message))}`,
+    `That would break the plan: ${problems.find((problem) => !known.includes(problem))}`,
     'Nothing was changed.',
   );
 }
 
-function addition(task: Omit<NewTask, 'id'>, plan: Plan, named: (given: string) => Task, ids: IdHistory): PreparedEdit {
+function prepareAdd(
+  task: Omit<NewTask, 'id'>,
+  plan: Plan,
+  taskNamed: (given: string) => Task,
+  ids: IdHistory,
+): PreparedEdit {
   if (task.title.trim() === '')
     throw new UserError('A task needs a title.', 'Give one: vralphy tasks add "Export to CSV"');
   const after = task.after
     ?.flatMap((list) => list.match(/[^\s,]+/g) ?? [])
-    .flatMap((given) => (ids.isLanded(spelledOut(given)) ? spelledOut(given) : (named(given).id ?? [])));
+    .flatMap((given) => (ids.isLanded(spelledOut(given)) ? spelledOut(given) : (taskNamed(given).id ?? [])));
   const id = `T${Math.max(ids.highestUsed, highestId(plan)) + 1}`;
-  return { taskIds: [id], apply: (to) => addTask(to, { ...task, id, after }, 'last'), told: `Added ${id}.` };
+  return { taskIds: [id], apply: (to) => addTask(to, { ...task, id, after }, 'last'), message: `Added ${id}.` };
 }
 
-function importation(
-  { arrivals, earlier }: Extract<TaskEdit, { verb: 'import' }>,
+function prepareImport(
+  { items, earlier }: Extract<TaskEdit, { verb: 'import' }>,
   plan: Plan,
   ids: IdHistory,
 ): PreparedEdit {
   const highestUsed = Math.max(ids.highestUsed, highestId(plan));
-  const { tasks, present, removed } = newTasksFor(arrivals, plan, { earlier, highestUsed });
+  const { tasks, present, removed } = newTasksFor(items, plan, { earlier, highestUsed });
   const titles = tasks.map(({ id, title }) => `${id} ${gist(title, 100)}`);
-  const told = [
+  const message = [
     tasks.length > 0 ? `Added ${counted(tasks.length, 'task')}:` : 'Added nothing.',
     ...atMost(MOST_TITLES_SHOWN, titles).map((line) => `  ${line}`),
     present > 0 && `The plan already has ${counted(present, 'item')}.`,
@@ -86,10 +91,10 @@ function importation(
       `Left out ${counted(removed, 'item')} imported before and no longer in the plan. To add those too: --again`,
   ];
   const apply = (to: Plan) => addTasks(to, tasks, 'last');
-  return { taskIds: tasks.map(({ id }) => id), apply, told: told.filter(Boolean).join('\n') };
+  return { taskIds: tasks.map(({ id }) => id), apply, message: message.filter(Boolean).join('\n') };
 }
 
-function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PreparedEdit {
+function prepareUpdate(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PreparedEdit {
   const { id, blocked, question } = task;
   if (task.state === 'done' || id === null) {
     throw new UserError(`${taskHandle(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
@@ -98,13 +103,13 @@ function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task:
     case 'answer': {
       if (edit.text.trim() === '')
         throw new UserError('The answer is empty.', `Give it in quotes: vralphy tasks answer ${id} "text"`);
-      const told = `${id} is open, and its next brief has your answer.`;
-      return { taskIds: [id], apply: (to) => addField(unblock(to, id), id, 'answer', edit.text), told };
+      const message = `${id} is open, and its next brief has your answer.`;
+      return { taskIds: [id], apply: (to) => addField(unblock(to, id), id, 'answer', edit.text), message };
     }
     case 'drop': {
       const waiting = plan.tasks.filter(({ state, after }) => state !== 'done' && after.includes(id));
       if (waiting.length === 0)
-        return { taskIds: [id], apply: (to) => removeTask(to, id), told: `Dropped:\n${task.source}` };
+        return { taskIds: [id], apply: (to) => removeTask(to, id), message: `Dropped:\n${task.source}` };
       throw new UserError(
         `${id} cannot go while other tasks wait for it: ${listed(waiting.map(taskHandle))}.`,
         `Drop those first, or take ${id} out of their after: lines.`,
@@ -114,11 +119,11 @@ function alteration(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task:
       if (question !== null)
         throw new UserError(`${id} waits for an answer: ${question}`, `Run: vralphy tasks answer ${id} "text"`);
       const note = `An earlier attempt was parked: ${blocked}`;
-      const told = `${id} is open, ${edit.parkedRef ? 'and starts from its parked work' : 'with all its attempts ahead of it'}.`;
+      const message = `${id} is open, ${edit.parkedRef ? 'and starts from its parked work' : 'with all its attempts ahead of it'}.`;
       return {
         taskIds: [id],
         apply: (to) => (blocked === null ? to : addField(unblock(to, id), id, 'note', note)),
-        told,
+        message,
       };
     }
   }

@@ -19,7 +19,7 @@ import type { Run } from '../../run/run.ts';
 import { openRun } from '../../run/run.ts';
 import { openCheckout } from '../../workspace/checkout.ts';
 import { recover } from '../../workspace/recover.ts';
-import { changeFor, type TaskEdit } from './changes.ts';
+import { prepareEdit, type TaskEdit } from './changes.ts';
 
 export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
   const specFile = task.spec?.replace(/#.*/, '');
@@ -49,8 +49,8 @@ export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Prom
     const waiting = findAsk(allRuns(setup), edit.task);
     if (waiting) return answerAsk(setup, waiting, edit.text, by);
   }
-  const handOver = (run: RunFolder) => sendToRun(run, { kind: 'edit', edit }, setup);
-  return openRun(setup, (run) => editDirectly(run, edit), handOver);
+  const sendToLiveRun = (run: RunFolder) => sendToRun(run, { kind: 'edit', edit }, setup);
+  return openRun(setup, (run) => editDirectly(run, edit), sendToLiveRun);
 }
 
 async function editDirectly(run: Run, edit: TaskEdit): Promise<string> {
@@ -58,18 +58,18 @@ async function editDirectly(run: Run, edit: TaskEdit): Promise<string> {
   const { checkpoint, setup } = checkout;
   if (!setup.flags.dryRun) await recover(checkout);
   const mayBeFirst = edit.verb === 'add' || edit.verb === 'import';
-  const listing = mayBeFirst
+  const listedPlan = mayBeFirst
     ? (readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')))
     : requirePlan(setup.root);
-  const highestUsed = Math.max(checkout.ids.highestUsed, highestId(listing));
-  const { taskIds, edited, told } = changeFor(edit, listing, { ...checkout.ids, highestUsed });
-  if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(told)}`;
+  const highestUsed = Math.max(checkout.ids.highestUsed, highestId(listedPlan));
+  const { taskIds, edited, message } = prepareEdit(edit, listedPlan, { ...checkout.ids, highestUsed });
+  if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(message)}`;
   const [taskId] = taskIds;
-  if (taskId === undefined) return told;
+  if (taskId === undefined) return message;
 
-  const withIds = assignIds(listing, highestUsed);
+  const withIds = assignIds(listedPlan, highestUsed);
   checkout.planFile().write(edited.text);
   checkpoint.reserveIdsUpTo(Math.max(highestUsed, highestId(withIds), highestId(edited)));
   if (edit.verb === 'retry') checkpoint.resetAttempts(taskId, edit.parkedRef);
-  return setup.redact(told);
+  return setup.redact(message);
 }

@@ -28,22 +28,22 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   const { items, passedOver } = readBacklog(text, name);
   // Before a description is cut short, which could leave half a secret.
   for (const item of items) item.description = setup.redact(item.description);
-  const arrivals = unfinishedItems(items, (title) => hash('sha256', title).slice(0, 12));
+  const unfinished = unfinishedItems(items, (title) => hash('sha256', title).slice(0, 12));
   const repository = repositoryOf(setup);
-  const ledger = join(repository.stateDir, 'imported.txt');
-  const recorded = originsIn(readIfPresent(ledger) ?? '');
+  const recordFile = join(repository.stateDir, 'imported.txt');
+  const recorded = originsIn(readIfPresent(recordFile) ?? '');
   const earlier = again
     ? []
     : [...recorded, ...(await committedOrigins(new Git(repository, setup.env), repository.prefix + LAYOUT.plan))];
-  const told = await editPlan(setup, { verb: 'import', arrivals, earlier });
+  const message = await editPlan(setup, { verb: 'import', items: unfinished, earlier });
   if (!setup.flags.dryRun) {
-    const notes = new Set([...recorded, ...arrivals.map(({ origin }) => origin)].map(originNote));
-    writeWhole(ledger, setup.redact([...notes].join('\n')));
+    const notes = new Set([...recorded, ...unfinished.map(({ origin }) => origin)].map(originNote));
+    writeWhole(recordFile, setup.redact([...notes].join('\n')));
   }
-  const finished = items.length - arrivals.length;
+  const finished = items.length - unfinished.length;
   const long = items.filter(({ isFinished, description }) => !isFinished && description.length > DESCRIPTION_CHARS);
   return joined('\n', [
-    told,
+    message,
     finished > 0 && `Left out ${counted(finished, 'finished item')}: only a verified commit earns a tick.`,
     passedOver > 0 && `Passed over ${counted(passedOver, 'box', 'boxes')} of criteria, later work or crossed-out work.`,
     long.length > 0 &&

@@ -1,7 +1,7 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
-import { isLive, type KeptRun } from '../../journal/find-runs.ts';
+import { isLive, type StoredRun } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
 import type { Ask } from '../../kernel/asks.ts';
 import { spelledOut } from '../../plan/find-task.ts';
@@ -11,10 +11,10 @@ import { noLongerWaiting } from './pending-questions.ts';
 
 const LONGEST_ANSWER = 10_000;
 
-type Waiting = { run: KeptRun; ask: Ask };
+type Waiting = { run: StoredRun; ask: Ask };
 
 /** The question with this id that an agent is waiting on, or the oldest one of the task with this id. */
-export function findAsk(runs: readonly KeptRun[], id: string): Waiting | undefined {
+export function findAsk(runs: readonly StoredRun[], id: string): Waiting | undefined {
   const isNamed = ({ askId, taskId }: Ask) => askId === id.trim().toLowerCase() || taskId === spelledOut(id);
   const found = runs.filter(isLive).flatMap((run) => {
     const ask = replay(run.journal).asks.find(isNamed);

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Bot, usableBot } from '../../config/bot.ts';
-import { BOT_VARIABLES } from '../../config/bot-settings.ts';
+import { BOT_VARIABLES, type Bot, usableBot } from '../../config/bot.ts';
 import type { Setup } from '../../config/setup.ts';
 import { messageOf } from '../../errors.ts';
 import type { RunFolder } from '../../journal/runs.ts';

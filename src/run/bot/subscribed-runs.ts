@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bot } from '../../config/bot.ts';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { allRuns, isLive, projectForRun } from '../../journal/find-runs.ts';
 import { readHeader } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
@@ -28,7 +28,7 @@ export function subscribe(bot: Bot, { id, path, journal, pulse }: RunFolder, roo
 }
 
 /** Subscribes a project's live runs that were started without the bot's settings. */
-export function subscribeLiveRuns(bot: Bot, where: Whereabouts): void {
+export function subscribeLiveRuns(bot: Bot, where: CwdAndEnv): void {
   for (const run of allRuns(where))
     if (!isSubscribed(bot, run.id) && isLive(run)) subscribe(bot, run, projectForRun(where, run).root);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { shownPath } from '../../config/project.ts';
 import type { Setup } from '../../config/setup.ts';
-import { shownPath } from '../../config/shown-path.ts';
 import { codeOf, UserError } from '../../errors.ts';
 import { refuseOversize } from '../../formats/limits.ts';
 import { mainEngine } from '../agents/engines.ts';

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import type { View, Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv, View } from '../../config/session.ts';
 import { startDetached } from '../../system/background.ts';
 
 export { isInForeground } from '../../system/terminal.ts';
@@ -8,7 +8,7 @@ type Detached = { runId: string; pid: number | undefined } | { exitCode: number 
 
 /** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */
 export async function detach(
-  { cwd, env }: Whereabouts,
+  { cwd, env }: CwdAndEnv,
   args: readonly string[],
   output: { stdout: Writable; stderr: Writable },
   interrupt?: AbortSignal,

@@ -3,7 +3,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { asUserError, messageOf, UserError } from '../../errors.ts';
 import { isLive } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
@@ -48,7 +48,7 @@ export function serveOwnerInbox(run: RunFolder, answer: (message: Message) => st
 }
 
 /** The run's answer, or `null` if it cannot take the message now, or ended without having read it. */
-export async function sendToRun(run: RunFolder, message: Message, where: Whereabouts): Promise<string | null> {
+export async function sendToRun(run: RunFolder, message: Message, where: CwdAndEnv): Promise<string | null> {
   refuseAgent(where);
   const file = join(folderOf(run), `${Date.now()}-${process.pid}-${process.hrtime.bigint()}.message`);
   writeWhole(file, JSON.stringify(message));

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { gist } from '../../formats/wording.ts';
 import { lineageOf, type Position, positionIn } from './position.ts';
 import { type Candidate, pathKindOf, valuesAt } from './values.ts';
@@ -10,7 +10,7 @@ const LONGEST_DESCRIPTION = 70;
  * The output that the completion scripts read. The first line is `files` or `folders`, for the shell to complete, or
  * else `words`. Each further line is a whole word and, after a tab, its description.
  */
-export async function answerTo(line: string, program: Command, where: Whereabouts): Promise<string> {
+export async function answerTo(line: string, program: Command, where: CwdAndEnv): Promise<string> {
   const position = positionIn(line, program);
   const paths = pathKindOf(position);
   if (paths) return `${paths}\n`;

@@ -1,5 +1,5 @@
 import { findProject } from '../../config/project.ts';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { allRuns } from '../../journal/find-runs.ts';
@@ -9,7 +9,7 @@ import { lineageOf, type Position, placeholderOf } from './position.ts';
 import type { Candidate } from './values.ts';
 
 /** The project's tasks, specs or runs, where a flag or argument of this name takes one. */
-export function namesFor({ command, slot, typed }: Position, where: Whereabouts): Candidate[] {
+export function namesFor({ command, slot, typed }: Position, where: CwdAndEnv): Candidate[] {
   const name = slot?.name();
   const path = lineageOf(command).map((one) => one.name());
   if (name === 'run') return allRuns(where).map(({ id }) => ({ value: id }));

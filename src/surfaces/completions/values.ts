@@ -1,4 +1,4 @@
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { lineageOf, type Position, placeholderOf } from './position.ts';
 
 export interface Candidate {
@@ -13,7 +13,7 @@ export function pathKindOf({ slot }: Position): 'files' | 'folders' | null {
   return placeholder === 'file' || placeholder === 'target' || placeholder === 'source' ? 'files' : null;
 }
 
-export async function valuesAt(position: Position, where: Whereabouts): Promise<Candidate[]> {
+export async function valuesAt(position: Position, where: CwdAndEnv): Promise<Candidate[]> {
   const { slot, command } = position;
   if (!slot) return [];
   const everyFlag = lineageOf(command).flatMap(({ options }) => options);

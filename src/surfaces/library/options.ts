@@ -2,7 +2,7 @@
 
 import { engineDefinitions } from '../../config/engines.ts';
 import { scalarFields } from '../../config/overrides.ts';
-import { problemIn } from '../../config/problem.ts';
+import { problemIn } from '../../config/parse.ts';
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import type { EngineDefinition } from '../../formats/command-template/definition.ts';

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Bot, saveSettings, usableBot } from '../../config/bot.ts';
-import { type BotSettings, botFile } from '../../config/bot-settings.ts';
+import { type Bot, type BotSettings, botFile, saveSettings, usableBot } from '../../config/bot.ts';
 import type { Session } from '../../config/session.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { type LockedBotState, lockBotState } from '../../run/bot/state.ts';

@@ -5,7 +5,7 @@ import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
-import { parkedOn, whereParked } from '../../features/tasks/parked.ts';
+import { distinctParkedAt, parkedReason } from '../../features/tasks/parked.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { oneLine } from '../../formats/text.ts';
 import { gist } from '../../formats/wording.ts';
@@ -25,7 +25,7 @@ export function openQuestions(roots: string[], id: string, env: Environment): Op
     const runs = allRuns(where);
     const waiting = findAsk(runs, id);
     if (!waiting)
-      return whereParked(where, runs, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
+      return distinctParkedAt(where, runs, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
     const { taskId, askId, text } = waiting.ask;
     return [{ root: projectForRun(where, waiting.run).root, taskId, askId, text }];
   });
@@ -34,13 +34,14 @@ export function openQuestions(roots: string[], id: string, env: Environment): Op
 
 /** When the question was asked. If no run recorded that, it is when the plan last changed. */
 export function askedAt({ root, taskId, askId, text }: OpenQuestion, env: Environment): number {
-  const isIt = (id: string, words: string) => id === taskId && oneLine(words) === oneLine(text);
+  const matches = (id: string, words: string) => id === taskId && oneLine(words) === oneLine(text);
   let listedAt: number | undefined;
   for (const run of listRuns(stateDirOf(findProject(root), env)).reverse()) {
     for (const entry of readJournal(run.journal).toReversed()) {
       if (entry.type === 'asked' && entry.askId === askId) return entry.at;
-      if (entry.type === 'parked' && !askId && isIt(entry.task.id, entry.reason)) return entry.at;
-      if (entry.type === 'questions' && entry.open.some((open) => isIt(open.task.id, open.text))) listedAt = entry.at;
+      if (entry.type === 'parked' && !askId && matches(entry.task.id, entry.reason)) return entry.at;
+      if (entry.type === 'questions' && entry.open.some((open) => matches(open.task.id, open.text)))
+        listedAt = entry.at;
     }
   }
   return Math.min(listedAt ?? Infinity, statSync(join(root, LAYOUT.plan)).mtimeMs);
@@ -61,7 +62,7 @@ export async function answerQuestion(
   if (waiting) return answerAsk(session, waiting, answer, 'telegram');
   if (!taskId) throw noLongerWaiting();
   if (!isNewest) throw new UserError(`${taskId} has asked again since.`, 'Reply to its newest question.');
-  const current = findAsk(runs, taskId)?.ask.text ?? parkedOn(root, taskId);
+  const current = findAsk(runs, taskId)?.ask.text ?? parkedReason(root, taskId);
   if (current === null ? !askId : oneLine(current) !== oneLine(question))
     throw new UserError(
       `${taskId} no longer has that question, so your answer was not taken.`,

@@ -16,7 +16,7 @@ const LINGER_MS = 60_000;
 interface ServeOptions {
   home: string | null;
   /** Called at every poll. Serving ends once it returns `false`. */
-  goesOn(): boolean;
+  shouldContinue(): boolean;
 }
 
 /** Serves the chat until the run's final message has been sent. */
@@ -24,7 +24,7 @@ export function serveForRun(bot: Bot, session: Session, runId: string): Promise<
   let liveAt = Date.now();
   return serve(bot, session, {
     home: null,
-    goesOn() {
+    shouldContinue() {
       const run = subscribedRuns(bot).find(({ id }) => id === runId);
       if (run && isLive(run)) liveAt = Date.now();
       return run !== undefined && Date.now() - liveAt < LINGER_MS;
@@ -37,7 +37,7 @@ export function serveProject(bot: Bot, session: Session, home: string): Promise<
   let searchedAt = 0;
   return serve(bot, session, {
     home,
-    goesOn() {
+    shouldContinue() {
       if (Date.now() - searchedAt < FIND_RUNS_MS) return true;
       searchedAt = Date.now();
       subscribeLiveRuns(bot, { cwd: home, env: session.env });
@@ -49,7 +49,7 @@ export function serveProject(bot: Bot, session: Session, home: string): Promise<
 /** One process has the bot's lock and serves every run. The others wait, and one takes over when it exits. */
 async function serve(bot: Bot, session: Session, options: ServeOptions): Promise<void> {
   let holder: number | undefined;
-  while (!session.signal.aborted && options.goesOn()) {
+  while (!session.signal.aborted && options.shouldContinue()) {
     const botState = await lockBotState(bot);
     if (!('heldBy' in botState))
       return serveWithLock(bot, botState, session, options).finally(() => botState.release());
@@ -79,7 +79,7 @@ async function serveWithLock(
   start('chat', listen(connection, { bot, botState, session, home: options.home }));
   try {
     let lastWarning: string | null = null;
-    while (!session.signal.aborted && faults.length === 0 && options.goesOn()) {
+    while (!session.signal.aborted && faults.length === 0 && options.shouldContinue()) {
       for (const run of subscribedRuns(bot)) if (!jobs.has(run.id)) start(run.id, announce(run, connection));
       await pause(POLL_MS, session.signal);
       if (botState.trouble && botState.trouble !== lastWarning) session.view.say('warning', botState.trouble);

@@ -28,12 +28,12 @@ function runLines(run: RunWithStatus): string[] {
   const { state, status } = run;
   const head = [`Run ${runTag(run)}: ${status.phase}`, status.tally, gist(status.message, 300), ...status.advice];
   if (!status.isLive) return head;
-  const inHand = workInHand(state).map((work) =>
+  const active = workInHand(state).map((work) =>
     dotted(work.task && `${work.task.id} ${gist(work.task.title, 70)}`, attemptName(work, state), work.activity),
   );
   return [
     ...head,
-    ...inHand,
+    ...active,
     ...state.asks.map((ask) => `${nameOfAsk(ask)} is waiting for an answer: ${gist(ask.text, 600)}`),
   ];
 }

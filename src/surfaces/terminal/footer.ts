@@ -18,9 +18,9 @@ export function footerLines(state: RunState, now: number, columns: number): stri
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));
   // Each worker of a parallel build has a line even while idle. Hats that run side by side have one only while busy.
   const shown = isBusy && header?.workers ? Array.from({ length: header.workers }, (_, at) => work[at + 1]) : busy;
-  const workers = shown.map((inHand, index) => {
+  const workers = shown.map((active, index) => {
     const label = header?.workers ? `${index + 1}  ` : '';
-    return label + (inHand?.inProgress ? doing(inHand, state, now, columns - label.length) : 'idle');
+    return label + (active?.inProgress ? doing(active, state, now, columns - label.length) : 'idle');
   });
   const asks = state.asks.map((ask) =>
     fit(`${nameOfAsk(ask)} asks (${duration(ask.until - now)} left): ${ask.text}`, columns),

@@ -8,7 +8,7 @@ import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { inert } from '../../system/inert.ts';
-import type { Colours } from './colours.ts';
+import type { Colours } from './say.ts';
 import { wrapLine } from './width.ts';
 
 const MOST_QUESTIONS = 5;

@@ -4,8 +4,7 @@ import { dotted } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
 import { counted, gist } from '../../formats/wording.ts';
 import { inert } from '../../system/inert.ts';
-import { type Colours, coloursFor } from './colours.ts';
-import { say, table } from './say.ts';
+import { type Colours, coloursFor, say, table } from './say.ts';
 
 const PROOFS: Record<ReviewedTask['proof'], string> = {
   'own-check': 'its own check failed before the work, and passes after it',

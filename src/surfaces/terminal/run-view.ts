@@ -4,11 +4,10 @@ import { type Excerpt, Transcripts } from '../../features/logs/transcripts.ts';
 import { dotted, stepOf, timeOfDay } from '../../formats/phrasing.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
-import { coloursFor } from './colours.ts';
 import { footerLines } from './footer.ts';
 import { Keyboard } from './keyboard.ts';
 import { linesFor } from './lines.ts';
-import { say, sayOnStderr } from './say.ts';
+import { coloursFor, say, sayOnStderr } from './say.ts';
 import { transcriptLines } from './transcript.ts';
 import { clipToColumns, columnsOf } from './width.ts';
 

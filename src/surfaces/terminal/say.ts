@@ -1,7 +1,7 @@
+import picocolors from 'picocolors';
 import type { View } from '../../config/session.ts';
 import { joined } from '../../formats/wording.ts';
 import { inert } from '../../system/inert.ts';
-import { coloursFor } from './colours.ts';
 import { columnsOf, widthOf, wrapLine } from './width.ts';
 
 const GAP = 2;
@@ -38,3 +38,10 @@ export function table(rows: readonly (readonly string[])[]): string {
 
 /** Keeps stdout free, for commands whose stdout another program reads. */
 export const sayOnStderr: View['say'] = (level, text) => say(level === 'result' ? 'note' : level, text);
+
+export type Colours = ReturnType<typeof picocolors.createColors>;
+
+/** Colour only on a terminal that has it, and never with NO_COLOR. */
+export function coloursFor(stream: NodeJS.WriteStream): Colours {
+  return picocolors.createColors(Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+}

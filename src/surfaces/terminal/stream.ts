@@ -1,7 +1,7 @@
 import type { JournalEntry } from '../../kernel/events.ts';
 import { INITIAL_STATE, reduce } from '../../kernel/state.ts';
-import { coloursFor } from './colours.ts';
 import { linesFor } from './lines.ts';
+import { coloursFor } from './say.ts';
 import { columnsOf } from './width.ts';
 
 const BLOCK_CHARS = 32 * 1024;

@@ -4,7 +4,7 @@ import { dotted, timeOfDay } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist } from '../../formats/wording.ts';
 import { inert } from '../../system/inert.ts';
-import type { Colours } from './colours.ts';
+import type { Colours } from './say.ts';
 
 const MOST_LINES = 8;
 const LONGEST_CLIPPED_LINE = 200;

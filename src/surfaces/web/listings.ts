@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Project, stateDirOf } from '../../config/project.ts';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { messageOf } from '../../errors.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { LAYOUT } from '../../formats/layout.ts';
-import { allRuns, type KeptRun, presentOf } from '../../journal/find-runs.ts';
+import { allRuns, currentFactsOf, type StoredRun } from '../../journal/find-runs.ts';
 import { readHeader } from '../../journal/reader.ts';
-import type { Present } from '../../journal/status.ts';
+import type { CurrentFacts } from '../../journal/status.ts';
 import type { TaskCounts } from '../../kernel/events.ts';
 import { taskHandle } from '../../plan/find-task.ts';
 import { dependantsIn, heldUpBy } from '../../plan/order.ts';
@@ -29,7 +29,7 @@ export interface PlanListing {
   problems: string[];
 }
 
-export interface RunListing extends Present {
+export interface RunListing extends CurrentFacts {
   id: string;
   workflow: string;
   branch: string | null;
@@ -58,22 +58,22 @@ export function planListing(project: Project): PlanListing {
  * A value that changes whenever the plan may have. It covers the state folder too, because the checkpoint there says
  * which ticks are verified, and saving that renames a file in the folder.
  */
-export function planStamp(project: Project, { env }: Whereabouts): string {
+export function planStamp(project: Project, { env }: CwdAndEnv): string {
   const paths = [join(project.root, LAYOUT.plan), stateDirOf(project, env)];
   return paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
 /** Newest first. A run that had ended in `earlier` is not read again, unless it has a loop, which can still change. */
-export function runListings(where: Whereabouts, earlier: readonly RunListing[]): RunListing[] {
+export function runListings(where: CwdAndEnv, earlier: readonly RunListing[]): RunListing[] {
   const settled = new Map(earlier.filter(({ isLive, loop }) => !isLive && !loop).map((run) => [run.id, run]));
   return allRuns(where)
     .flatMap((run) => settled.get(run.id) ?? listingOf(run) ?? [])
     .reverse();
 }
 
-function listingOf(run: KeptRun): RunListing | null {
+function listingOf(run: StoredRun): RunListing | null {
   const header = readHeader(run.journal);
   if (!header) return null;
   const { workflow, branch, startedAt } = header;
-  return { id: run.id, workflow, branch, startedAt, ...presentOf(run) };
+  return { id: run.id, workflow, branch, startedAt, ...currentFactsOf(run) };
 }

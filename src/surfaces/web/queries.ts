@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import type { Report } from '../../features/report/model.ts';
 import { reportOn } from '../../features/report/report.ts';
 import { decisionsAt } from '../../features/report/review/decisions.ts';
 import { commitDiff, type ReviewedTask, withDecisions } from '../../features/report/review/queue.ts';
 import { type TaskOutcome, taskWithHistory } from '../../features/tasks/show.ts';
-import { type KeptRun, projectForRun } from '../../journal/find-runs.ts';
+import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
 import { entriesWith } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
@@ -29,19 +29,19 @@ export function entryAt(run: RunFolder, seq: number): JournalEntry {
 }
 
 /** The change that an entry landed or parked. */
-export function diffAt(where: Whereabouts, run: RunFolder, seq: number): Promise<string> {
+export function diffAt(where: CwdAndEnv, run: RunFolder, seq: number): Promise<string> {
   const entry = entryAt(run, seq);
   const revision = entry.type === 'landed' ? entry.commit : entry.type === 'parked' ? entry.ref : null;
   if (revision && REVISION.test(revision)) return commitDiff(where, revision);
   throw new UserError(`Event ${seq} kept no change.`, 'Name an event that lands or parks a task.');
 }
 
-export async function reviewedReport(where: Whereabouts, run: KeptRun): Promise<ReviewedReport> {
+export async function reviewedReport(where: CwdAndEnv, run: StoredRun): Promise<ReviewedReport> {
   const report = await reportOn(run, where);
   return { ...report, tasks: withDecisions(report.tasks, where) };
 }
 
-export function taskRecord(where: Whereabouts, run: KeptRun | null, id: string): TaskRecord {
+export function taskRecord(where: CwdAndEnv, run: StoredRun | null, id: string): TaskRecord {
   const { task, history } = taskWithHistory(projectForRun(where, run).root, id);
   const landing = history.findLast((entry) => entry.type === 'landed');
   return {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Whereabouts } from '../../config/session.ts';
-import { type KeptRun, projectForRun } from '../../journal/find-runs.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
+import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
 import { JournalCursor, withoutReplaced } from '../../journal/reader.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { type PlanListing, planListing, planStamp, type RunListing, runListings } from './listings.ts';
@@ -15,7 +15,7 @@ export type Update =
   | { kind: 'runs'; data: RunListing[] };
 
 interface WatchOptions {
-  run: KeptRun | null;
+  run: StoredRun | null;
   after: number;
   /** Leaves out the activity that later entries have replaced. */
   isTerse: boolean;
@@ -26,10 +26,7 @@ interface WatchOptions {
  * A run's entries after the sequence number `after`, the plan and the list of runs, and then every change to them
  * until the signal aborts. The first list of runs comes once the rest has caught up.
  */
-export async function* watch(
-  where: Whereabouts,
-  { run, after, isTerse, signal }: WatchOptions,
-): AsyncGenerator<Update> {
+export async function* watch(where: CwdAndEnv, { run, after, isTerse, signal }: WatchOptions): AsyncGenerator<Update> {
   const project = projectForRun(where, run);
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];

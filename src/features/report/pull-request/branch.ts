@@ -11,7 +11,7 @@ import { readCheckpoint } from '../../../journal/checkpoint.ts';
 import { LoopRecords } from '../../../journal/loop-record.ts';
 import { bodyOf, TRAILERS, trailersIn } from '../../../plan/trailers.ts';
 import type { Report } from '../model.ts';
-import type { Forge } from './forge.ts';
+import type { GitHubRemote } from './github.ts';
 
 export const BRANCH_PREFIX = 'vralphy/';
 
@@ -27,29 +27,29 @@ export function baseSetting(branch: string): string {
 }
 
 /** Letter case is ignored, as it is by the file systems of macOS and Windows. */
-function isDefault({ defaultBranch }: Forge, branch: string): boolean {
+function isDefault({ defaultBranch }: GitHubRemote, branch: string): boolean {
   return branch.toLowerCase() === defaultBranch.toLowerCase();
 }
 
-export function refuseDefault(forge: Forge, branch: string, fix: string): void {
-  if (isDefault(forge, branch))
-    throw new UserError(`${branch} is the default branch of ${forge.remote}, which --pr never pushes.`, fix);
+export function refuseDefaultBranch(github: GitHubRemote, branch: string, fix: string): void {
+  if (isDefault(github, branch))
+    throw new UserError(`${branch} is the default branch of ${github.remote}, which --pr never pushes.`, fix);
 }
 
 /** Whether the branch is for vralphy's work, as opposed to one of the user's on which a run happened to be made. */
-export async function isOwn(setup: Setup, forge: Forge, branch: string): Promise<boolean> {
-  if (isDefault(forge, branch)) return false;
+export async function isVralphyBranch(setup: Setup, github: GitHubRemote, branch: string): Promise<boolean> {
+  if (isDefault(github, branch)) return false;
   const loops = new LoopRecords(repositoryOf(setup)).all();
   if (branch.startsWith(BRANCH_PREFIX) || loops.some((loop) => loop.branch === branch)) return true;
-  return (await readSetting(forge.git, baseSetting(branch))) !== null;
+  return (await readSetting(github.git, baseSetting(branch))) !== null;
 }
 
 /** A run on a branch of the user's gets a new one, which ends at its last task or the last revert of one. */
-export async function headToPush(setup: Setup, forge: Forge, report: Report): Promise<PushedHead> {
-  const { git } = forge;
+export async function headToPush(setup: Setup, github: GitHubRemote, report: Report): Promise<PushedHead> {
+  const { git } = github;
   const { id, branch } = report.run;
   const tip = branch && (await verifiedTip(setup, git, branch));
-  if (branch && tip && (await isOwn(setup, forge, branch))) return { branch, commit: tip };
+  if (branch && tip && (await isVralphyBranch(setup, github, branch))) return { branch, commit: tip };
 
   const ids = new Set([...report.tasks, ...report.dropped].map((task) => task.id));
   const isOfRun = (message: string) =>

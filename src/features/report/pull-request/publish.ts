@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Session } from '../../../config/session.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
@@ -6,12 +7,16 @@ import { isAncestor } from '../../../git/history.ts';
 import { createOrFastForward } from '../../../git/refs.ts';
 import { pushCommit } from '../../../git/remotes.ts';
 import { readSetting } from '../../../git/repository.ts';
+import { readJournal } from '../../../journal/reader.ts';
+import { JournalWriter } from '../../../journal/writer.ts';
+import type { JournalEntry } from '../../../kernel/events.ts';
+import { INITIAL_STATE, reduce } from '../../../kernel/state.ts';
+import { Notifier } from '../../../run/notify/notifier.ts';
 import { reportMarkdown } from '../markdown.ts';
 import type { Report } from '../model.ts';
 import { bodyWith } from './body.ts';
-import { baseSetting, headToPush, type PushedHead, refuseDefault } from './branch.ts';
-import { type Forge, openPullRequest, reachForge } from './forge.ts';
-import { addPostscript } from './postscript.ts';
+import { baseSetting, headToPush, type PushedHead, refuseDefaultBranch } from './branch.ts';
+import { connectToGitHub, type GitHubRemote, openPullRequest } from './github.ts';
 
 const TITLE_CHARS = 120;
 
@@ -20,20 +25,20 @@ export async function publishRun(session: Session, report: Report): Promise<stri
   const setup = loadSetup(session);
   if (report.tasks.length + report.dropped.length === 0)
     throw new UserError(`The run ${report.run.id} landed no task, so it has no pull request.`, 'See: vralphy report');
-  const text = await publish(setup, await reachForge(setup), report);
-  await addPostscript(setup, report, { text, hasFailed: false }, { notify: false });
+  const text = await publish(setup, await connectToGitHub(setup), report);
+  await recordPublishOutcome(setup, report, { text, hasFailed: false }, { notify: false });
   return text;
 }
 
 /** Pushes the run's own branch, and opens or updates its pull request. */
-export async function publish(setup: Setup, forge: Forge, report: Report): Promise<string> {
-  const { git, remote } = forge;
-  const head = await headToPush(setup, forge, report);
+export async function publish(setup: Setup, github: GitHubRemote, report: Report): Promise<string> {
+  const { git, remote } = github;
+  const head = await headToPush(setup, github, report);
   const { branch, commit } = head;
-  refuseDefault(forge, branch, 'Push it yourself.');
-  const existing = await openPullRequest(forge, branch);
-  const base = await baseFor(forge, head, report.run.branch);
-  if (!existing && (await isAncestor(git, commit, forge.heads.get(base) ?? ''))) {
+  refuseDefaultBranch(github, branch, 'Push it yourself.');
+  const existing = await openPullRequest(github, branch);
+  const base = await baseFor(github, head, report.run.branch);
+  if (!existing && (await isAncestor(git, commit, github.heads.get(base) ?? ''))) {
     throw new UserError(
       `${base} on ${remote} has the work of this run already, so there is nothing to pull.`,
       'For the next run, use: vralphy build --pr',
@@ -47,28 +52,28 @@ export async function publish(setup: Setup, forge: Forge, report: Report): Promi
     return `would push  ${commit.slice(0, 7)} to ${branch} on ${remote}\nwould ${action}`;
   }
 
-  await push(setup, forge, head, branch !== report.run.branch);
+  await push(setup, github, head, branch !== report.run.branch);
   if (existing) {
-    await forge.pr(['edit', String(existing.number), '--body-file', '-'], body);
+    await github.pr(['edit', String(existing.number), '--body-file', '-'], body);
     return `Pushed ${branch}, and updated its pull request: ${existing.url}`;
   }
   const title = gist(setup.redact(titleOf(report)), TITLE_CHARS);
   const flags = ['--draft', '--head', branch, '--base', base, '--title', title, '--body-file', '-'];
-  const url = (await forge.pr(['create', ...flags], body)).trim().split('\n').at(-1);
+  const url = (await github.pr(['create', ...flags], body)).trim().split('\n').at(-1);
   return `Pushed ${branch}, and opened a draft pull request: ${url}`;
 }
 
 /** The branch that the run set out from, where the remote has that; else the remote's default branch. */
 async function baseFor(
-  { git, heads, defaultBranch }: Forge,
+  { git, heads, defaultBranch }: GitHubRemote,
   { branch }: PushedHead,
-  madeOn: string | null,
+  builtOn: string | null,
 ): Promise<string> {
-  const origins = [await readSetting(git, baseSetting(branch)), madeOn];
+  const origins = [await readSetting(git, baseSetting(branch)), builtOn];
   return origins.find((origin) => origin !== null && origin !== branch && heads.has(origin)) ?? defaultBranch;
 }
 
-async function push(setup: Setup, { git, remote }: Forge, head: PushedHead, isNew: boolean): Promise<void> {
+async function push(setup: Setup, { git, remote }: GitHubRemote, head: PushedHead, isNew: boolean): Promise<void> {
   const { branch, commit } = head;
   if (isNew) await createOrFastForward(git, branch, commit);
   const problem = await pushCommit(git, { remote, ...head }, setup.signal);
@@ -81,4 +86,26 @@ function titleOf({ tasks, run }: Report): string {
   const [first, ...more] = tasks;
   const rest = more.length > 0 ? `, and ${more.length} more` : '';
   return first ? `${gist(first.title, TITLE_CHARS - rest.length)}${rest}` : `vralphy run ${run.id}`;
+}
+
+/** Puts the outcome where a user who was not watching finds it: in the ended run's journal, and in their channels. */
+export async function recordPublishOutcome(
+  setup: Setup,
+  { run }: Report,
+  outcome: { text: string; hasFailed: boolean },
+  { notify }: { notify: boolean },
+): Promise<void> {
+  const file = join(run.folder, 'journal.jsonl');
+  const entries = readJournal(file);
+  const state = entries.reduce(reduce, INITIAL_STATE);
+  // A live run is its journal's only writer.
+  if (!state.stop || setup.flags.dryRun) return;
+  const notified: JournalEntry[] = entries.slice(0, 1);
+  const journal = new JournalWriter(file, setup.redact, (entry) => notified.push(entry), entries.at(-1)?.seq);
+  journal.record({ type: 'handed-over', ...outcome });
+  if (!notify) return;
+  // The run has already warned of any channel that fails.
+  const notifier = new Notifier(setup, { record() {} });
+  for (const entry of notified) notifier.observe(entry, state);
+  await notifier.close();
 }

@@ -1,11 +1,11 @@
-import type { Session, Whereabouts } from '../../../config/session.ts';
+import type { CwdAndEnv, Session } from '../../../config/session.ts';
 import { UserError } from '../../../errors.ts';
 import { oneLine } from '../../../formats/text.ts';
 import { startedBy } from '../../../run/inside-run.ts';
 import { recordDecision } from './decisions.ts';
 import type { ReviewItem } from './queue.ts';
 
-export function requirePerson(where: Whereabouts): void {
+export function requirePerson(where: CwdAndEnv): void {
   if (startedBy(where) === null) return;
   throw new UserError(
     'Work cannot be accepted or dropped from inside a run.',
@@ -22,13 +22,13 @@ export function accept(session: Session, { task }: ReviewItem): string {
 }
 
 /** Reverts the task and reopens it, with a comment for its next attempt or without. Returns what to tell the user. */
-export async function sendBack(session: Session, subject: ReviewItem, comment: string | null): Promise<string> {
+export async function sendBack(session: Session, item: ReviewItem, comment: string | null): Promise<string> {
   requirePerson(session);
-  const { id, commit } = subject.task;
+  const { id, commit } = item.task;
   if (comment !== null && oneLine(comment) === '')
     throw new UserError('The comment is empty.', `Say what to do differently: vralphy review redo ${id} "text"`);
   // Listing and accepting need none of what a landing loads.
-  const told = await (await import('./drop.ts')).drop(session, subject, comment);
+  const message = await (await import('./drop.ts')).drop(session, item, comment);
   if (!session.flags.dryRun) recordDecision(session.cwd, commit, comment === null ? 'dropped' : 'redo');
-  return told;
+  return message;
 }

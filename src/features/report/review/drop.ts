@@ -15,24 +15,24 @@ import { mergeItems } from '../../merge/merge.ts';
 import { revertOf } from '../../merge/revert.ts';
 import type { ReviewItem } from './queue.ts';
 
-const INSTEAD = 'add a task that undoes it: vralphy tasks add "title"';
+const ADD_UNDO_TASK = 'add a task that undoes it: vralphy tasks add "title"';
 
 /** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
-export async function drop(session: Session, subject: ReviewItem, comment: string | null): Promise<string> {
-  const setup = await placeOf(loadSetup(session), subject);
+export async function drop(session: Session, item: ReviewItem, comment: string | null): Promise<string> {
+  const setup = await setupForDrop(loadSetup(session), item);
   const repository = repositoryOf(setup);
   const git = new Git(repository, setup.env);
-  const standing = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
-  const target = commitOf(subject, standing);
-  const others = standing.flatMap(({ commit, taskId }) =>
+  const unreverted = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
+  const target = commitOf(item, unreverted);
+  const others = unreverted.flatMap(({ commit, taskId }) =>
     commit === target.commit && taskId !== target.taskId ? taskId : [],
   );
   if (others.length > 0)
     throw new UserError(
       `${target.taskId} was squashed into one commit with ${listed(others)}.`,
-      `To be rid of it, ${INSTEAD}`,
+      `To be rid of it, ${ADD_UNDO_TASK}`,
     );
-  const task = { id: target.taskId, title: subject.task.title, commit: target.commit };
+  const task = { id: target.taskId, title: item.task.title, commit: target.commit };
   const { ending, held } = await mergeItems(setup, {
     workflow: 'revert',
     items: async (checkout) => [await revertOf(checkout, task, comment && setup.redact(comment))],
@@ -41,17 +41,17 @@ export async function drop(session: Session, subject: ReviewItem, comment: strin
   });
   const [refused] = held;
   if (refused) {
-    const later = standing.slice(0, standing.indexOf(target));
+    const later = unreverted.slice(0, unreverted.indexOf(target));
     const mayBeLaterWork = refused.fault === 'conflict' || refused.fault === 'check';
-    const fix = mayBeLaterWork ? await wayOut(setup, git, target, later) : 'Mend that, then try again.';
+    const fix = mayBeLaterWork ? await adviceOnLaterTasks(setup, git, target, later) : 'Mend that, then try again.';
     throw new UserError(`${task.id} stays, since its revert cannot land: ${refused.reason}`, fix, EXIT.needsPerson);
   }
   if (ending.reason !== 'finished') throw new UserError(ending.message, ending.fix ?? '', exitCodeOf(ending));
-  return aftermath(setup, task.id, comment !== null);
+  return droppedMessage(setup, task.id, comment !== null);
 }
 
 /** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
-async function placeOf(here: Setup, { run, task }: ReviewItem): Promise<Setup> {
+async function setupForDrop(here: Setup, { run, task }: ReviewItem): Promise<Setup> {
   const repository = repositoryOf(here);
   const isSettled = new LoopRecords(repository).all().some(({ settled }) => settled.includes(task.commit));
   const isHere =
@@ -60,8 +60,8 @@ async function placeOf(here: Setup, { run, task }: ReviewItem): Promise<Setup> {
 }
 
 /** A merge may have given the task another id. */
-function commitOf({ run, task }: ReviewItem, standing: TaskCommit[]): TaskCommit {
-  const inCommit = standing.filter(({ commit }) => commit === task.commit);
+function commitOf({ run, task }: ReviewItem, unreverted: TaskCommit[]): TaskCommit {
+  const inCommit = unreverted.filter(({ commit }) => commit === task.commit);
   const found = inCommit.find(({ taskId }) => taskId === task.id) ?? inCommit[0];
   if (found) return found;
   const fix = joined(' ', [run.branch && `It was built on ${run.branch}.`, 'Switch to the branch that has it.']);
@@ -69,26 +69,26 @@ function commitOf({ run, task }: ReviewItem, standing: TaskCommit[]): TaskCommit
 }
 
 /** Names the later tasks that wait for this one or touch its files, or failing that all the later ones. */
-async function wayOut(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
+async function adviceOnLaterTasks(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
   const commits = [target, ...later].map(({ commit }) => commit);
   const files = await filesChangedBy(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
   const pathsOf = ({ commit }: TaskCommit) => files.get(commit)?.map(({ path }) => path) ?? [];
   const waiting = new Set(dependantsOf(requirePlan(setup.root), target.taskId).map(({ id }) => id));
   const touched = new Set(pathsOf(target));
-  const inTheWay: string[] = [];
+  const blocking: string[] = [];
   for (const one of later.toReversed()) {
     if (!waiting.has(one.taskId) && !pathsOf(one).some((path) => touched.has(path))) continue;
-    inTheWay.unshift(one.taskId);
+    blocking.unshift(one.taskId);
     for (const path of pathsOf(one)) touched.add(path);
   }
-  if (inTheWay.length > 0)
-    return `Later tasks build on it. Drop those first, in this order: ${listed(inTheWay, 30)}. Or ${INSTEAD}`;
-  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${INSTEAD}`;
+  if (blocking.length > 0)
+    return `Later tasks build on it. Drop those first, in this order: ${listed(blocking, 30)}. Or ${ADD_UNDO_TASK}`;
+  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${ADD_UNDO_TASK}`;
   const ids = later.map(({ taskId }) => taskId);
-  return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${INSTEAD}`;
+  return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${ADD_UNDO_TASK}`;
 }
 
-function aftermath({ root, flags }: Setup, id: string, hasComment: boolean): string {
+function droppedMessage({ root, flags }: Setup, id: string, hasComment: boolean): string {
   const dependants = dependantsOf(requirePlan(root), id);
   const named = (isDone: boolean) =>
     listed(

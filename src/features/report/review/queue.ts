@@ -1,5 +1,5 @@
 import { findProject, repositoryOf } from '../../../config/project.ts';
-import type { Whereabouts } from '../../../config/session.ts';
+import type { CwdAndEnv } from '../../../config/session.ts';
 import { UserError } from '../../../errors.ts';
 import { LAYOUT } from '../../../formats/layout.ts';
 import { readDiff } from '../../../git/diffs.ts';
@@ -32,7 +32,7 @@ export interface ReviewItem {
 }
 
 /** The named run's report. With no name, it is that of the newest build that landed `taskId`, or any task at all. */
-export function reportWithWork(where: Whereabouts, runName?: string, taskId?: string): Promise<Report> {
+export function reportWithWork(where: CwdAndEnv, runName?: string, taskId?: string): Promise<Report> {
   const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
   const hasWork = ({ journal }: RunFolder) =>
     entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
@@ -40,13 +40,13 @@ export function reportWithWork(where: Whereabouts, runName?: string, taskId?: st
   return reportOn(run || runToReport(where, runName, isBuild), where);
 }
 
-export async function readReviewQueue(where: Whereabouts, runName?: string, taskId?: string): Promise<ReviewQueue> {
+export async function readReviewQueue(where: CwdAndEnv, runName?: string, taskId?: string): Promise<ReviewQueue> {
   const { run, tasks, dropped } = await reportWithWork(where, runName, taskId);
   return { run, tasks: withDecisions(tasks, where).sort((one, other) => other.risk - one.risk), dropped };
 }
 
 /** The task with this id, in the named run or the newest one that landed it. */
-export async function findLanded(where: Whereabouts, given: string, runName?: string): Promise<ReviewItem> {
+export async function findLanded(where: CwdAndEnv, given: string, runName?: string): Promise<ReviewItem> {
   const id = spelledOut(given);
   const fits = (task: TaskRef) => task.id === id;
   const { run, tasks, dropped } = await readReviewQueue(where, runName, id);
@@ -58,7 +58,7 @@ export async function findLanded(where: Whereabouts, given: string, runName?: st
 }
 
 /** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
-export async function commitDiff({ cwd, env }: Whereabouts, commit: string): Promise<string> {
+export async function commitDiff({ cwd, env }: CwdAndEnv, commit: string): Promise<string> {
   const repository = repositoryOf(findProject(cwd));
   const git = new Git(repository, env);
   if (!(await git.resolve(`${commit}^{commit}`))) return 'The change cannot be shown: git no longer has its commit.';
@@ -66,7 +66,7 @@ export async function commitDiff({ cwd, env }: Whereabouts, commit: string): Pro
   return readDiff(git, { from: `${commit}~`, to: commit, first: [], without, maxChars: LONGEST_DIFF });
 }
 
-export function withDecisions(tasks: readonly LandedTask[], { cwd }: Whereabouts): ReviewedTask[] {
+export function withDecisions(tasks: readonly LandedTask[], { cwd }: CwdAndEnv): ReviewedTask[] {
   const decisions = decisionsAt(cwd);
   return tasks.map((task) => ({ ...task, decision: decisions.get(task.commit) ?? null }));
 }

@@ -12,9 +12,9 @@ export function defineConnect(program: Command): void {
     .define('events [run]', "print a run's journal", 'vralphy events --json -f', logs('eventsCommand'))
     .option(...FOLLOW)
     .option(...JSON_EVENTS);
-  const handOver = 'vralphy emit build.done "Added the login form"';
+  const emit = 'vralphy emit build.done "Added the login form"';
   program
-    .define('emit <topic> [payload...]', 'for an agent in a hat: hand over', handOver, control('emitCommand'))
+    .define('emit <topic> [payload...]', 'for an agent in a hat: hand over', emit, control('emitCommand'))
     .option('--payloads', 'start a wave: one worker for each payload that follows')
     .option('-j, --json', 'refuse a payload that is not JSON')
     .option('--ts <time>', "the event's timestamp")

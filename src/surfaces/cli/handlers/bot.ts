@@ -1,5 +1,4 @@
-import { isReadableByOthers, pairedBot } from '../../../config/bot.ts';
-import { BOT_VARIABLES, botFile, botSettings, isPaired } from '../../../config/bot-settings.ts';
+import { BOT_VARIABLES, botFile, botSettings, isPaired, isReadableByOthers, pairedBot } from '../../../config/bot.ts';
 import { findProject } from '../../../config/project.ts';
 import type { Session } from '../../../config/session.ts';
 import { EXIT, UserError } from '../../../errors.ts';

@@ -1,5 +1,5 @@
 import { loadSetup } from '../../../config/setup.ts';
-import { listEngines, loadSkill } from '../../../features/setup/inventory.ts';
+import { listEngines, loadSkill } from '../../../features/setup/engines-and-skills.ts';
 import { plainText } from '../../../formats/text.ts';
 import { gist } from '../../../formats/wording.ts';
 import { searchExtensions } from '../../../run/briefing/extensions.ts';

@@ -1,8 +1,7 @@
 import { followLogs } from '../../../features/logs/follow-logs.ts';
 import { findRun } from '../../../journal/find-runs.ts';
 import { followRun } from '../../../journal/follow.ts';
-import { coloursFor } from '../../terminal/colours.ts';
-import { say } from '../../terminal/say.ts';
+import { coloursFor, say } from '../../terminal/say.ts';
 import { printBatches, printEntries } from '../../terminal/stream.ts';
 import { transcriptLines } from '../../terminal/transcript.ts';
 import { type Handler, here } from '../context.ts';

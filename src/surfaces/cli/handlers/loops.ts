@@ -1,8 +1,8 @@
 import { attachLoop, resumeLoop, stopLoop } from '../../../features/loops/control.ts';
+import { loopDiff, loopEntries, loopHistory } from '../../../features/loops/history.ts';
 import { mergeLoop } from '../../../features/loops/merge.ts';
-import { loopDiff, loopEntries, loopHistory } from '../../../features/loops/read.ts';
 import { discardLoop, pruneLoops } from '../../../features/loops/remove.ts';
-import { checkoutOf, loopsAt, type Survey, survey } from '../../../features/loops/survey.ts';
+import { checkoutOf, type LoopSummary, loopsAt, summarizeLoop } from '../../../features/loops/state.ts';
 import { dotted, moment, timestamp } from '../../../formats/phrasing.ts';
 import { counted, gist } from '../../../formats/wording.ts';
 import { progressText } from '../../../journal/status.ts';
@@ -22,9 +22,9 @@ function namedLoop({ args }: CommandContext) {
 export const listCommand: Handler = async ({ flags }) => {
   const loops = loopsAt(here());
   const shown = loops.all().filter(({ removed }) => flags.all || !removed);
-  const found: Survey[] = [];
+  const found: LoopSummary[] = [];
   // One at a time, because hundreds of loops at once would start hundreds of git processes.
-  for (const loop of shown) found.push(await survey(loops, loop));
+  for (const loop of shown) found.push(await summarizeLoop(loops, loop));
   if (flags.json) sayJson({ loops: found.map(asJson) });
   else say('result', table(found.map(asRow)) || 'There are no loops. To start one: vralphy build --worktree');
 };
@@ -50,7 +50,7 @@ export const diffCommand: Handler = async (context) => {
   else process.stdout.write(`${diff}\n`);
 };
 
-function asRow({ loop, state, pending, runs }: Survey): string[] {
+function asRow({ loop, state, pending, runs }: LoopSummary): string[] {
   const last = runs.at(-1);
   const facts = dotted(
     last && progressText(last),
@@ -62,7 +62,7 @@ function asRow({ loop, state, pending, runs }: Survey): string[] {
   return [loop.id, state, loop.branch, moment(loop.startedAt), [facts, ...reasons].join('\n')];
 }
 
-function asJson({ loop, state, pending, runs }: Survey) {
+function asJson({ loop, state, pending, runs }: LoopSummary) {
   return {
     id: loop.id,
     state,

@@ -33,18 +33,18 @@ export const reviewCommand: Handler = async (context) => {
 };
 
 function deciding(
-  act: (session: Session, subject: ReviewItem, context: CommandContext) => string | Promise<string>,
+  act: (session: Session, item: ReviewItem, context: CommandContext) => string | Promise<string>,
 ): Handler {
   return async (context) => {
     requirePerson(here());
-    const subject = await findLanded(here(), context.args[0] ?? '', context.flags.run);
-    say('result', await act(sessionOf(context, revertView()), subject, context));
+    const item = await findLanded(here(), context.args[0] ?? '', context.flags.run);
+    say('result', await act(sessionOf(context, revertView()), item, context));
   };
 }
 
 export const acceptCommand = deciding(accept);
-export const dropCommand = deciding((session, subject) => sendBack(session, subject, null));
-export const redoCommand = deciding((session, subject, { args }) => sendBack(session, subject, args[1] ?? ''));
+export const dropCommand = deciding((session, item) => sendBack(session, item, null));
+export const redoCommand = deciding((session, item, { args }) => sendBack(session, item, args[1] ?? ''));
 
 export const showCommand: Handler = async ({ args, flags }) => {
   const { task } = await findLanded(here(), args[0] ?? '', flags.run);
@@ -67,8 +67,8 @@ async function reviewEach(session: Session, dialogue: Dialogue, queue: ReviewQue
 }
 
 /** Asks until the task is decided or skipped. After a revert that cannot land, it asks again. */
-async function reviewTask(session: Session, dialogue: Dialogue, subject: ReviewItem): Promise<Choice> {
-  const { task } = subject;
+async function reviewTask(session: Session, dialogue: Dialogue, item: ReviewItem): Promise<Choice> {
+  const { task } = item;
   const diff = await commitDiff(session, task.commit);
   process.stdout.write(taskCard(task, diff, SHORT_DIFF_LINES));
   const choices: { name: string; value: Choice }[] = [
@@ -84,17 +84,17 @@ async function reviewTask(session: Session, dialogue: Dialogue, subject: ReviewI
     if (choice === 'diff') process.stdout.write(taskCard(task, diff));
     else if (choice === 'drop' || choice === 'redo') {
       const comment = choice === 'redo' ? await dialogue.ask('What should be done differently?') : null;
-      if (await trySendingBack(session, subject, comment)) return choice;
+      if (await trySendingBack(session, item, comment)) return choice;
     } else {
-      if (choice === 'accept') say('result', accept(session, subject));
+      if (choice === 'accept') say('result', accept(session, item));
       return choice;
     }
   }
 }
 
-async function trySendingBack(session: Session, subject: ReviewItem, comment: string | null): Promise<boolean> {
+async function trySendingBack(session: Session, item: ReviewItem, comment: string | null): Promise<boolean> {
   try {
-    say('result', await sendBack(session, subject, comment));
+    say('result', await sendBack(session, item, comment));
     return true;
   } catch (error) {
     if (!(error instanceof UserError) || session.signal.aborted) throw error;

@@ -3,7 +3,7 @@ import { readStdin } from '../../../config/user-text.ts';
 import { UserError } from '../../../errors.ts';
 import { addNewTask, editPlan, retryTask } from '../../../features/tasks/edit.ts';
 import { type BacklogFile, backlogFile, importTasks } from '../../../features/tasks/import.ts';
-import { everywhereParked, parkedInLoop } from '../../../features/tasks/parked.ts';
+import { allParkedAt, parkedInLoop } from '../../../features/tasks/parked.ts';
 import { gist } from '../../../formats/wording.ts';
 import { allRuns } from '../../../journal/find-runs.ts';
 import { say } from '../../terminal/say.ts';
@@ -22,7 +22,7 @@ function editing(edit: Edit, { reopens = false } = {}): Handler {
     const setup = loadSetup({ ...session, cwd: worktree ?? session.cwd });
     say('result', await edit(setup, args, context.flags));
     if (worktree) say('result', `That is in the plan of the loop in ${worktree}`);
-    const others = reopens ? everywhereParked(session, runs, task).filter(({ root }) => root !== setup.root) : [];
+    const others = reopens ? allParkedAt(session, runs, task).filter(({ root }) => root !== setup.root) : [];
     for (const { root, text } of others)
       say('result', `A loop still has it parked: ${gist(text, 200)}\nTo reopen it there, give the command in ${root}`);
   };

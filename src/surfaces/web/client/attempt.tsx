@@ -14,9 +14,9 @@ export function attemptTitle(task: Attempt['task'], number: number, state: RunSt
 
 export function verdictOn(
   { outcome, headline, endedAt }: Attempt,
-  isOn: boolean,
+  isLive: boolean,
 ): { label: string; tone: Tone; text?: string } {
-  if (isOn && endedAt === null) return { label: 'in hand', tone: 'busy' };
+  if (isLive && endedAt === null) return { label: 'in hand', tone: 'busy' };
   const verdict = headline ?? { label: 'unfinished', tone: 'quiet' };
   if (outcome?.type !== 'landed') return verdict;
   // The headline has the time and cost of all the task's attempts, which would mislead beside a single one.
@@ -25,9 +25,9 @@ export function verdictOn(
 }
 
 /** One attempt's verdict, and its evidence: each transcript, each check's output, and the diff. */
-export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Attempt; isOn: boolean }) {
+export function AttemptView({ run, attempt, isLive }: { run: string; attempt: Attempt; isLive: boolean }) {
   const { outcome, parked, programs, findings, review, spent, startedAt } = attempt;
-  const { label, tone, text } = verdictOn(attempt, isOn);
+  const { label, tone, text } = verdictOn(attempt, isLive);
   const diff = outcome?.type === 'landed' ? outcome.seq : parked?.ref ? parked.seq : undefined;
   const failed = programs.findLast((program) => toneOf(program) === 'bad');
   const [chosen, choose] = useState(outcome?.type === 'landed' ? diff : failed?.start.seq);
@@ -55,7 +55,7 @@ export function AttemptView({ run, attempt, isOn }: { run: string; attempt: Atte
         {programs.map((one) => tab(one.start.seq, nameOf(one), toneOf(one)))}
         {diff && tab(diff, 'Diff')}
       </div>
-      {program && <Log key={seq} run={run} seq={program.start.seq} hasEnded={program.endedAt !== null || !isOn} />}
+      {program && <Log key={seq} run={run} seq={program.start.seq} hasEnded={program.endedAt !== null || !isLive} />}
       {diff && diff === seq && <Diff run={run} seq={diff} />}
     </>
   );

@@ -21,7 +21,7 @@ export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Sta
   );
   const attempt = attempts.find(({ seq }) => seq === chosen) ?? attempts.at(-1);
   const task = tasks.find(({ id }) => id === route.task);
-  const isOn = isRunning(live);
+  const isLive = isRunning(live);
   const nameOf = (one: Attempt) => attemptTitle(one.task, one.number, live.history.state);
   const title = (
     <>
@@ -38,14 +38,14 @@ export function Drawer({ live, tasks, route }: { live: Live; tasks: readonly Sta
         <div class="buttons" role="group" aria-label="Attempts">
           {attempts.map((one) => (
             <button key={one.seq} type="button" aria-pressed={one === attempt} onClick={() => choose(one.seq)}>
-              <i class={`dot ${verdictOn(one, isOn).tone}`} />
+              <i class={`dot ${verdictOn(one, isLive).tone}`} />
               {nameOf(one)}
             </button>
           ))}
         </div>
       )}
       {attempt && live.run ? (
-        <AttemptView key={attempt.seq} run={live.run.id} attempt={attempt} isOn={isOn} />
+        <AttemptView key={attempt.seq} run={live.run.id} attempt={attempt} isLive={isLive} />
       ) : (
         <p class="empty">{task ? 'This run has not tried it.' : 'Neither the plan nor this run has that.'}</p>
       )}

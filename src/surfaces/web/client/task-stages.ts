@@ -22,16 +22,16 @@ export interface StagedTask extends TaskCard {
 
 /** The plan's tasks, each with its stage. Only the live run knows which ones are being built. */
 export function useStaged(live: Live): StagedTask[] {
-  const inHand = isRunning(live) ? workInHand(live.history.state).flatMap(({ task }) => task?.id ?? []) : [];
-  return useMemo(() => staged(live.plan.cards, inHand), [live.plan, inHand.join()]);
+  const active = isRunning(live) ? workInHand(live.history.state).flatMap(({ task }) => task?.id ?? []) : [];
+  return useMemo(() => staged(live.plan.cards, active), [live.plan, active.join()]);
 }
 
-function staged(cards: readonly TaskCard[], inHand: readonly string[]): StagedTask[] {
+function staged(cards: readonly TaskCard[], active: readonly string[]): StagedTask[] {
   const unfinished = new Set(cards.filter(({ state }) => state !== 'done').map(({ id }) => id));
   return cards.map((card) => {
     const waitsFor = card.after.filter((id) => unfinished.has(id));
     const open = waitsFor.length > 0 ? 'waiting' : 'ready';
-    const atRest = ({ open, blocked: 'parked', done: 'done' } as const)[card.state];
-    return { ...card, waitsFor, stage: inHand.includes(card.id) ? 'working' : atRest };
+    const idleStage = ({ open, blocked: 'parked', done: 'done' } as const)[card.state];
+    return { ...card, waitsFor, stage: active.includes(card.id) ? 'working' : idleStage };
   });
 }

@@ -22,7 +22,7 @@ interface PullRequest {
 }
 
 /** The remote that branches are pushed to, and its pull requests. */
-export interface Forge {
+export interface GitHubRemote {
   git: Git;
   remote: string;
   defaultBranch: string;
@@ -33,7 +33,7 @@ export interface Forge {
 }
 
 /** Refuses, having changed nothing, where no pull request could be opened. */
-export async function reachForge(setup: Setup): Promise<Forge> {
+export async function connectToGitHub(setup: Setup): Promise<GitHubRemote> {
   const git = new Git(repositoryOf(setup), setup.env, setup.redact);
   const file = findProgram('gh', setup.env);
   if (!file) {
@@ -75,7 +75,7 @@ export function githubRepository(url: string): { host?: string; name?: string } 
   return { host, name };
 }
 
-function branchesIn(refs: string, remote: string): Pick<Forge, 'defaultBranch' | 'heads'> {
+function branchesIn(refs: string, remote: string): Pick<GitHubRemote, 'defaultBranch' | 'heads'> {
   const defaultBranch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(refs)?.[1];
   if (!defaultBranch) {
     throw new UserError(
@@ -88,9 +88,9 @@ function branchesIn(refs: string, remote: string): Pick<Forge, 'defaultBranch' |
 }
 
 /** The open pull request from this branch. One from a fork's branch of the same name is someone else's. */
-export async function openPullRequest(forge: Forge, branch: string): Promise<PullRequest | undefined> {
+export async function openPullRequest(github: GitHubRemote, branch: string): Promise<PullRequest | undefined> {
   const fields = 'number,url,body,isCrossRepository';
-  const output = await forge.pr(['list', '--head', branch, '--state', 'open', '--json', fields]);
+  const output = await github.pr(['list', '--head', branch, '--state', 'open', '--json', fields]);
   const found = parseJson(output) as PullRequest[];
   if (!Array.isArray(found)) {
     throw new UserError(`gh pr list did not print a list: ${gist(output, 200)}`, 'Update gh.', EXIT.failed);

@@ -6,12 +6,12 @@ import type { Loop } from '../../journal/loop-record.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
-import type { Loops } from './survey.ts';
-import { loopProcess, survey } from './survey.ts';
+import type { Loops } from './state.ts';
+import { loopProcess, summarizeLoop } from './state.ts';
 
 const POLL_MS = 250;
 
-interface Happening {
+interface LoopEvent {
   at: number;
   what: string;
   task: string | null;
@@ -22,28 +22,28 @@ interface Happening {
 export async function* loopEntries(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<Iterable<JournalEntry>> {
   const given = new Set<string>();
   for (;;) {
-    const goesOn = follows && loopProcess(loops, loops.find(loop.id)) !== null;
+    const shouldContinue = follows && loopProcess(loops, loops.find(loop.id)) !== null;
     // A run that has a folder but no first line yet is taken up at the next look.
     for (const run of listRuns(loops.folderOf(loop))) {
       if (given.has(run.id) || !readHeader(run.journal)) continue;
       given.add(run.id);
       yield* followRun(run, follows);
     }
-    if (!goesOn) return;
+    if (!shouldContinue) return;
     await sleep(POLL_MS);
   }
 }
 
-export function loopHistory(loops: Loops, loop: Loop): Happening[] {
-  const happenings: Happening[] = loop.events.map((event) => ({ ...event, task: null }));
+export function loopHistory(loops: Loops, loop: Loop): LoopEvent[] {
+  const events: LoopEvent[] = loop.events.map((event) => ({ ...event, task: null }));
   for (const entry of listRuns(loops.folderOf(loop)).flatMap(({ journal }) => readJournal(journal))) {
-    const found = happeningIn(entry);
-    if (found) happenings.push({ at: entry.at, what: entry.type, task: null, ...found });
+    const found = eventFor(entry);
+    if (found) events.push({ at: entry.at, what: entry.type, task: null, ...found });
   }
-  return happenings.sort((one, other) => one.at - other.at);
+  return events.sort((one, other) => one.at - other.at);
 }
 
-function happeningIn(entry: JournalEntry): (Partial<Happening> & { text: string }) | null {
+function eventFor(entry: JournalEntry): (Partial<LoopEvent> & { text: string }) | null {
   switch (entry.type) {
     case 'run-started':
       return { what: 'started', text: entry.header.agents.join(', ') };
@@ -62,9 +62,9 @@ function happeningIn(entry: JournalEntry): (Partial<Happening> & { text: string 
 /** What the loop has committed. */
 export async function loopDiff(loops: Loops, loop: Loop, asSummary: boolean): Promise<string> {
   const { git } = loops;
-  const { tip } = await survey(loops, loop);
+  const { tip } = await summarizeLoop(loops, loop);
   // A rebase takes the branch off its base.
-  const parted = (await mergeBase(git, 'HEAD', tip)) ?? loop.base;
-  const isRebased = parted !== tip && !(await isAncestor(git, parted, loop.base));
-  return patchBetween(git, isRebased ? parted : loop.base, tip, { asSummary });
+  const forkPoint = (await mergeBase(git, 'HEAD', tip)) ?? loop.base;
+  const isRebased = forkPoint !== tip && !(await isAncestor(git, forkPoint, loop.base));
+  return patchBetween(git, isRebased ? forkPoint : loop.base, tip, { asSummary });
 }

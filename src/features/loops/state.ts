@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { findProject, type ProjectRepository, projectAt, repositoryOf } from '../../config/project.ts';
-import type { Whereabouts } from '../../config/session.ts';
+import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { commitsBeyond, hasCommits } from '../../git/history.ts';
@@ -11,6 +11,7 @@ import { lastGoodCommit } from '../../journal/checkpoint.ts';
 import { type Loop, LoopRecords } from '../../journal/loop-record.ts';
 import { replay } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
+import { runStatus } from '../../journal/status.ts';
 import type { RunState } from '../../kernel/state.ts';
 import type { Environment } from '../../system/command.ts';
 import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
@@ -20,16 +21,16 @@ type LoopState =
   /** It ended with tasks left. */
   | 'stopped'
   | 'crashed'
-  /** It did all that it could, and has commits to merge. */
+  /** It finished, and has commits to merge. */
   | 'ready'
-  /** It did all that it could, and that was nothing. */
+  /** It finished without making a commit. */
   | 'empty'
-  /** A merge held back some of its commits. */
+  /** A merge could not land some of its commits. */
   | 'conflict'
   | 'merged'
   | 'discarded';
 
-export interface Survey {
+export interface LoopSummary {
   loop: Loop;
   state: LoopState;
   /** Its last good commit. */
@@ -50,7 +51,7 @@ export class Loops extends LoopRecords {
   }
 }
 
-export function loopsAt({ cwd, env }: Whereabouts): Loops {
+export function loopsAt({ cwd, env }: CwdAndEnv): Loops {
   return new Loops(repositoryOf(findProject(cwd)), env);
 }
 
@@ -68,10 +69,10 @@ export function requireWorktree(loop: Loop): string {
 /** The process that runs the loop, or a build that the user started in its worktree. */
 export function loopProcess(loops: Loops, loop: Loop): ProcessIdentity | null {
   const run = listRuns(loops.folderOf(loop)).at(-1);
-  return livingProcess(loop, run && replay(run.journal));
+  return liveProcess(loop, run && replay(run.journal));
 }
 
-function livingProcess(loop: Loop, last: RunState | undefined): ProcessIdentity | null {
+function liveProcess(loop: Loop, last: RunState | undefined): ProcessIdentity | null {
   return [loop.process, !last?.stop && last?.header?.process].find((one) => one && isAlive(one)) || null;
 }
 
@@ -84,17 +85,17 @@ export function requireOutside({ git }: Loops, { id, top }: Loop): void {
   if (git.top === top) throw new UserError(`This is the worktree of ${id}.`, 'Run that in your own checkout.');
 }
 
-export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
+export async function summarizeLoop(loops: Loops, loop: Loop): Promise<LoopSummary> {
   const { git } = loops;
   const runs = listRuns(loops.folderOf(loop)).map(({ journal }) => replay(journal));
-  // It was pruned with nothing left to merge. Asking git again would walk all history since, for each such loop.
+  // A pruned loop had nothing left to merge. Asking git again would walk all later history, once for each loop.
   if (loop.removed && loop.events.at(-1)?.what !== 'discarded') {
     const { tip } = loop.removed;
     return { loop, tip, pending: [], runs, state: tip === loop.base ? 'empty' : 'merged' };
   }
-  const isRunning = livingProcess(loop, runs.at(-1)) !== null;
+  const isRunning = liveProcess(loop, runs.at(-1)) !== null;
   const checkout = checkoutOf(loop);
-  // The worktree follows a branch that is renamed.
+  // If the branch has been renamed, the worktree's HEAD still has its tip.
   const headThere = () => checkout && headOfWorktree(git, loop.top);
   const onBranch = (await branchTip(git, loop.branch)) ?? (await headThere());
   const tip = loop.removed?.tip ?? (checkout && lastGoodCommit(checkout.stateDir)) ?? onBranch ?? loop.base;
@@ -102,19 +103,22 @@ export async function survey(loops: Loops, loop: Loop): Promise<Survey> {
   const settled = new Set(loop.settled);
   const pending = isKnown ? (await commitsBeyond(git, loop.base, tip)).filter((one) => !settled.has(one)) : [];
   const facts = { loop, tip, pending, runs };
-  return { ...facts, state: isRunning ? 'running' : restingState(facts) };
+  return { ...facts, state: isRunning ? 'running' : stateWhenIdle(facts) };
 }
 
-function restingState({ loop, tip, pending, runs }: Omit<Survey, 'state'>): LoopState {
-  const last = runs.at(-1);
-  const isMerged = pending.length === 0 && tip !== loop.base;
+/** How its last run ended comes from that run's status. What has been merged comes from git. */
+function stateWhenIdle({ loop, tip, pending, runs }: Omit<LoopSummary, 'state'>): LoopState {
   if (loop.events.at(-1)?.what === 'discarded') return 'discarded';
   if (loop.held.some(({ commit }) => pending.includes(commit))) return 'conflict';
-  if (last ? !last.stop : loop.process) return 'crashed';
-  const isOver = last?.stop?.reason === 'finished' || last?.stop?.reason === 'count';
-  const hadTask = Object.values(last?.work ?? {}).some(({ task }) => task);
-  // One that was cut off mid-task has partial work to go on from, whatever has been merged.
-  if (isMerged && (isOver || !hadTask || last?.stop?.reason === 'needs-person')) return 'merged';
-  if (!isOver) return 'stopped';
+  const last = runs.at(-1);
+  // With no run, a process that is still on record died while it set the worktree up.
+  const phase = last ? runStatus(last, { isLive: false }).phase : loop.process ? 'crashed' : 'stopped';
+  if (phase === 'crashed') return 'crashed';
+  const isComplete = phase === 'finished' || phase === 'count';
+  // A loop that stopped in the middle of a task can still be resumed, even if all its commits have been merged.
+  const stoppedInTask =
+    !isComplete && phase !== 'needs-person' && Object.values(last?.work ?? {}).some(({ task }) => task);
+  if (pending.length === 0 && tip !== loop.base && !stoppedInTask) return 'merged';
+  if (!isComplete) return 'stopped';
   return pending.length > 0 ? 'ready' : 'empty';
 }
