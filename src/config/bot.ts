@@ -47,15 +47,15 @@ export function usesBot({ bot, env, engine }: { bot: BotSettings; env: Environme
   return isPaired(bot) && !env.VRALPHY_RUN_ID && !engine;
 }
 
-/** Settings that are fit to use. */
+/** Bot settings that have been validated. */
 export interface Bot extends BotSettings {
-  /** Holds what all of this user's runs share about the bot. */
+  /** The folder of the bot's state, which all of this user's runs share. */
   folder: string;
 }
 
-/** No message quotes a value, since the token may have been put in the wrong place. */
+/** Validates the settings. No error quotes a value, since the token may have been put in the wrong place. */
 export function usableBot({ token, chat, apiRoot }: BotSettings, env: Environment): Bot {
-  const where = `Mend it in the environment or in ${botFile(env)}`;
+  const where = `Fix it in the environment or in ${botFile(env)}`;
   const [, id] = /^(\d+):[\w-]+$/.exec(token) ?? [];
   if (!id) throw new UserError('That is not a bot token.', 'One looks like 123456:AbC-dEf, and comes from @BotFather.');
   if (!/^(-?\d+)?$/.test(chat)) throw new UserError(`${BOT_VARIABLES.chat} is not a chat's number.`, where);

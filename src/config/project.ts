@@ -22,7 +22,7 @@ export interface ProjectRepository extends Repository {
 
 const MARKERS = [LAYOUT.home, LAYOUT.plan, LAYOUT.legacyConfig];
 
-/** The nearest folder with vralphy's files, from here up to the top of the repository; or else this one. */
+/** The nearest folder that has vralphy's files, from `cwd` up to the top of the repository. With none, `cwd` itself. */
 export function findProject(cwd: string): Project {
   const start = realpathSync(cwd);
   const top = topOf(start);
@@ -59,7 +59,7 @@ export function repositoryOf({ root, repository }: Project): ProjectRepository {
   throw new UserError(`${root} is not in a git repository.`, 'Run git init there, and commit your files.');
 }
 
-/** vralphy's own folder for what belongs in no project. */
+/** vralphy's folder for state that belongs to no project. */
 export function stateHome(env: Environment): string {
   return join(userFolder(env, 'XDG_STATE_HOME', '.local/state'), 'vralphy');
 }
@@ -69,13 +69,13 @@ export function configHome(env: Environment): string {
   return join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'vralphy');
 }
 
-/** Where a project's runs are kept. A folder with no git has no place of its own that an agent cannot clean out. */
+/** Where a project's runs are kept. Without git they go outside the project, where an agent cannot delete them. */
 export function stateDirOf({ root, repository }: Project, env: Environment): string {
   if (repository) return repository.stateDir;
   return join(stateHome(env), 'folders', nameFor(root));
 }
 
-/** A name for a folder that stands for this one elsewhere. Two with the same name differ in `key`. */
+/** A readable, unique name for a project's data in a shared folder: its base name and a hash of `key`. */
 export function nameFor(folder: string, key: string = folder): string {
   return `${basename(folder).slice(0, 40)}-${hash('sha1', key).slice(0, 12)}`;
 }

@@ -12,7 +12,7 @@ import { findProject, type Project } from './project.ts';
 import type { Session } from './session.ts';
 import { secretsIn, type WebhookUrls, webhookUrls } from './webhooks.ts';
 
-/** Left in the environment by vralphy when it runs an agent or a hook. */
+/** vralphy sets these for an agent or a hook. A vralphy that one of those starts must not pass them on. */
 const LEFT_BY_A_RUN = ['VRALPHY_TASK_ID', 'VRALPHY_HOOK_POINT'];
 
 /** A session with its project and settings. */

@@ -8,7 +8,7 @@ import type { Setup } from './setup.ts';
 /** The text of the spec that a task cites, or `null` if there is none that may be read. */
 export type SpecReader = (path: string) => string | null;
 
-/** Paths from the project's folder, in order. */
+/** The specs' paths, relative to the project's folder and sorted. */
 export function listSpecs(root: string): string[] {
   const folder = join(root, LAYOUT.specs);
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
@@ -23,7 +23,7 @@ export function listSpecs(root: string): string[] {
     .sort();
 }
 
-/** An agent may have written the `spec:`, so nothing outside the repository, and no secret, is read for it. */
+/** An agent may have written a task's `spec:` line, so the reader refuses secrets and files outside the repository. */
 export function specReader({ root, repository }: Setup): SpecReader {
   const top = repository?.top ?? root;
   return (cited) => {

@@ -1,11 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { JournalEntry } from '../kernel/events.ts';
 import { isAlive } from '../system/identity.ts';
 import { isLive } from './find-runs.ts';
-import { followJournal, readHeader } from './reader.ts';
+import { JournalCursor, readHeader } from './reader.ts';
 import type { RunFolder } from './runs.ts';
 
+const POLL_MS = 200;
 const LONGEST_EXIT_MS = 5000;
 const EXIT_POLL_MS = 20;
+
+/**
+ * Yields the entries so far and then, at each poll, the new ones, which may be none. It ends with the run, or once
+ * `shouldContinue` is false. Each batch is read from the file as it is used, so use it up before asking for the next.
+ */
+export async function* followJournal(
+  file: string,
+  shouldContinue: () => boolean,
+): AsyncGenerator<Iterable<JournalEntry>> {
+  const cursor = new JournalCursor(file);
+  for (;;) {
+    // Ask before reading, so that the last entries of a run that dies just now are still read.
+    const isLast = !shouldContinue();
+    yield cursor.entries();
+    if (isLast || cursor.hasEnded) return;
+    await sleep(POLL_MS);
+  }
+}
 
 /** A run's entries in batches. When following, they go on until the run ends or dies, or the signal aborts. */
 export function followRun(run: RunFolder, follows: boolean, signal?: AbortSignal) {

@@ -74,7 +74,7 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
     case 'resumed':
       return line('resumed', 'quiet', '');
     case 'stopping':
-      return line('stopping', 'warn', entry.now ? 'now' : `after the ${stepOf(state)} in hand`);
+      return line('stopping', 'warn', entry.now ? 'now' : `after the current ${stepOf(state)}`);
     case 'steered':
       return line('steered', 'quiet', `${entry.keep ? 'every brief' : 'the next brief'}: ${clip(entry.text, 200)}`);
     case 'asked': {

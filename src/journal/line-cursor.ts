@@ -2,8 +2,6 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 
 const CHUNK_BYTES = 32 * 1024;
-/** The first read is small, because listing the runs needs only the first line of each journal. */
-const FIRST_CHUNK_BYTES = 2048;
 
 /** A read position in a file that only grows. Each read costs only what was added since the last one. */
 export class LineCursor {
@@ -25,7 +23,7 @@ export class LineCursor {
     try {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       while (this.#offset < end) {
-        const wanted = Math.min(this.#offset === 0 ? FIRST_CHUNK_BYTES : CHUNK_BYTES, end - this.#offset);
+        const wanted = Math.min(CHUNK_BYTES, end - this.#offset);
         const read = readSync(descriptor, chunk, 0, wanted, this.#offset);
         if (read === 0) return;
         this.#offset += read;

@@ -44,7 +44,7 @@ export interface RunStatus {
   /** The phase in a word or two, for a badge or a title. */
   label: string;
   tone: Tone;
-  /** How the run stands now, in a sentence. */
+  /** The run's current state, in a sentence. */
   message: string;
   /** Nothing more will happen until a person acts. Parked tasks and open questions are not counted here. */
   needsPerson: boolean;
@@ -111,7 +111,7 @@ export function withAdvice(stop: Stop, state: RunState): Stop {
 function describeLive(state: RunState): Description {
   const { isStopping, isPaused, waiting } = state;
   const described = (label: string, tone: Tone, message: string) => ({ label, tone, message, needsPerson: false });
-  if (isStopping) return described('Stopping', 'quiet', 'The run stops once the work in hand is over.');
+  if (isStopping) return described('Stopping', 'quiet', 'The run stops once the current work is over.');
   if (isPaused)
     return { label: 'Paused', tone: 'warn', message: 'The run is paused, and starts nothing new.', needsPerson: true };
   if (waiting) {

@@ -3,7 +3,7 @@ import { type Project, stateDirOf } from '../config/project.ts';
 import type { Session } from '../config/session.ts';
 import { UserError } from '../errors.ts';
 import { isBuild, liveRunHere } from '../journal/find-runs.ts';
-import { entriesWith } from '../journal/reader.ts';
+import { readJournal } from '../journal/reader.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import { stopIfInterrupted } from '../kernel/stop.ts';
 import { acquireLock } from '../system/lock.ts';
@@ -35,5 +35,5 @@ export async function withCheckoutLock<Result>(
 }
 
 function isHalting({ journal }: RunFolder): boolean {
-  return entriesWith(journal, '"stopping"').some((entry) => entry.type === 'stopping' && entry.now);
+  return readJournal(journal, '"stopping"').some((entry) => entry.type === 'stopping' && entry.now);
 }

@@ -47,7 +47,7 @@ test('a plan that does not parse goes back with its error, and is never saved', 
   expect((await p.run('plan 1')).code).toBe(2);
   expect(p.read(PLAN)).toBe(planOf('One'));
   expect((await p.run('plan 2')).code).toBe(0);
-  expect(p.calls()[2].brief).toMatch(/Mend this first.*line 3: .*T9/s);
+  expect(p.calls()[2].brief).toMatch(/Fix this first.*line 3: .*T9/s);
   expect(p.read(PLAN)).toContain('after: T1');
 });
 

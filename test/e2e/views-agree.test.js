@@ -59,6 +59,8 @@ async function expectAllViews(p, { state, message, advice, nextCommand, needsPer
   if (browser) texts.page = await pageText(p);
   if (terminal) {
     const ending = readJournal(`${status.run.folder}/journal.jsonl`).at(-1);
+    // The library's result and a failure on stderr give this text.
+    expect(ending.stop.fix?.split('\n') ?? []).toEqual(advice);
     const notification = notificationFor(ending, status.run.state).text;
     Object.assign(texts, { terminal: terminal.stdout, events: (await p.run('events')).stdout, notification });
   }
@@ -116,6 +118,24 @@ test('an interrupted build, until a later one has finished its work', async () =
   p.agent((a) => a.finish());
   await p.run('build');
   expect((await p.json(`report ${id}`)).run).toMatchObject({ state: 'interrupted', advice: [], needsPerson: false });
+});
+
+test('an interrupted build does not say how to go on while a newer run is live', async () => {
+  const p = stuckProject('hangs');
+  await killedBy('SIGINT', p, 'build');
+  const { id } = (await p.json('status')).run;
+  p.agent((a) => {
+    a.signal('again');
+    return a.hang();
+  });
+  const newer = p.run('build');
+  await p.waitFor('again');
+  const { run, commands } = await p.json(`report ${id}`);
+  expect(run).toMatchObject({ advice: [expect.stringContaining('A newer run')], needsPerson: false });
+  expect(commands.map(({ to }) => to)).not.toContain('go on');
+  newer.child.kill('SIGINT');
+  await newer;
+  expect((await p.json(`report ${id}`)).run).toMatchObject({ advice: [BUILD_AGAIN], needsPerson: true });
 });
 
 test('a crashed build, whose cost is no longer exact', async () => {

@@ -79,7 +79,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await sees('T4', column('Waiting'));
     await expect.poll(() => page.title()).toBe('(2) Needs you · repo');
 
-    await column('In hand').getByRole('link', { name: 'T1' }).press('Enter');
+    await column('In progress').getByRole('link', { name: 'T1' }).press('Enter');
     await sees(MARKUP, column('Log'));
     expect(await page.locator('body img').count()).toBe(0);
     await page.keyboard.press('Escape');
@@ -193,13 +193,13 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     const build = p.run('build');
     const wire = await wireTo((await dashboard(p)).url);
     const { page, button, column, sees, go } = await visit(wire.address);
-    await sees('T1', column('In hand'));
+    await sees('T1', column('In progress'));
     wire.cut();
     await sees('The connection is lost');
     p.signal('go');
     await p.waitFor('hanging');
     wire.restore();
-    await sees('T2', column('In hand'));
+    await sees('T2', column('In progress'));
     await sees('1 engine call');
     await expect.poll(() => page.locator('.bar').count()).toBe(2);
 
@@ -208,7 +208,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await build;
     await sees('Ended');
     const next = p.run('build');
-    await sees('T2', column('In hand'));
+    await sees('T2', column('In progress'));
     next.child.kill('SIGKILL');
     await sees('The run was cut off.');
     await go('Runs');

@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { LogCursor } from '../../src/features/logs/log-cursor.ts';
-import { followJournal } from '../../src/journal/reader.ts';
+import { LogCursor } from '../../src/features/logs/transcripts.ts';
+import { followJournal } from '../../src/journal/follow.ts';
 import { openLog } from '../../src/system/output/log.ts';
 import { scratch } from '../support/scratch.js';
 

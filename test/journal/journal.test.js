@@ -2,10 +2,10 @@ import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readCheckpoint } from '../../src/journal/checkpoint.ts';
-import { JournalCursor, readJournal, replay } from '../../src/journal/reader.ts';
+import { readJournal } from '../../src/journal/reader.ts';
 import { createRun, listRuns } from '../../src/journal/runs.ts';
 import { JournalWriter } from '../../src/journal/writer.ts';
-import { INITIAL_STATE, reduce } from '../../src/kernel/state.ts';
+
 import { scratch } from '../support/scratch.js';
 
 test('lines that could not be written go out later, after whatever was torn', () => {
@@ -24,20 +24,6 @@ test('lines that could not be written go out later, after whatever was torn', ()
   appendFileSync(file, '\0\0\0');
   expect(readJournal(file).map(({ text }) => text)).toEqual(['a *', 'b']);
   expect(shown).toEqual(['a *', 'b']);
-});
-
-test('a replay passes over activity that was replaced, and gives the same state at every point', () => {
-  const file = join(scratch(), 'journal.jsonl');
-  const writer = new JournalWriter(file, String, () => {
-    expect(replay(file)).toEqual([...new JournalCursor(file).entries()].reduce(reduce, INITIAL_STATE));
-  });
-  for (const worker of [1, 2]) writer.record({ type: 'attempt-started', task: null, attempt: 1, of: 3, worker });
-  for (const [tokens, worker] of [1, 2, 2, 1, 1].entries()) {
-    writer.record({ type: 'activity', text: `${tokens} "worker":3`, worker });
-    writer.record({ type: 'usage', soFar: { tokens, costUsd: null }, worker });
-  }
-  for (const text of ['"type":"activity"', '"type":"activity"']) writer.record({ type: 'notice', level: 'note', text });
-  expect(readJournal(file).map(({ seq }) => seq)).toEqual([1, 2, 7, 8, 11, 12, 13, 14]);
 });
 
 test('the newest fifty runs are kept, and nothing else is pruned', () => {

@@ -21,10 +21,10 @@ import type { Item } from '../merge/item.ts';
 import { commitPlan, mergeItems } from '../merge/merge.ts';
 import { picksFrom } from '../merge/picks.ts';
 
-/** GitHub's limit. */
+/** GitHub allows no more jobs in one matrix. */
 const LARGEST_MATRIX = 256;
 
-/** Gives every task an id, packs the commit that all jobs start from, and names the tasks that are ready there. */
+/** Gives every task an id, bundles the commit that all jobs start from, and outputs the ready tasks. */
 export async function listReadyTasks(session: Session, branch: string, bundle: string): Promise<void> {
   const { view, cwd } = session;
   const git = gitOf(session);
@@ -55,13 +55,13 @@ export async function checkOutBase(session: Session, branch: string, bundle: str
   await checkOutStart(git, branch, await readBundle(git, resolve(session.cwd, bundle)));
 }
 
-/** Packs the verified commits and the records of parked tasks. Returns whether there were any. */
+/** Bundles the verified commits and the records of parked tasks. Returns whether there were any. */
 export function packCommits(session: Session, bundle: string): Promise<boolean> {
   const { stateDir } = repositoryOf(findProject(session.cwd));
   return writeBundle(gitOf(session), resolve(session.cwd, bundle), lastGoodCommit(stateDir) ?? 'HEAD');
 }
 
-/** Lands what the jobs handed back. Whatever is held back, the rest is packed to be pushed. */
+/** Lands the commits in the jobs' bundles. Those that land are bundled for the push, even if others do not. */
 export async function landBundles(session: Session, folder: string, bundle: string): Promise<Stop> {
   const unread: string[] = [];
   const items = async (checkout: Checkout): Promise<Item[]> => {

@@ -11,7 +11,7 @@ const KEYS: Record<string, string[]> = {
   opencode: ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY'],
 };
 
-/** The workflow's path from the project's folder, and how to compose it. GitHub reads it only at the top. */
+/** Maps the workflow's path to a function that composes it. GitHub reads workflows only at the repository's top. */
 export function githubWorkflow(setup: Setup): Record<string, () => string> {
   const { root, repository } = setup;
   const name = `vralphy-${repository?.prefix ?? ''}`.replace(/\W+/g, '-').replace(/-$/, '');
@@ -32,7 +32,7 @@ function compose(setup: Setup, name: string): string {
     KEY_NAMES: [keys.join(' or ')],
     KEY: keys,
   };
-  // A line is written once for each value of the name in it.
+  // A line with a %NAME% is repeated for each of that name's values, and left out if it has none.
   return shippedTemplate('ci/github.yml').replace(/^.*?%([A-Z_]+)%.*\n/gm, (line, key: string) =>
     (values[key] ?? []).map((value) => line.replaceAll(`%${key}%`, () => value)).join(''),
   );

@@ -2,7 +2,7 @@ import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { allRuns, findRun, isLive } from '../../journal/find-runs.ts';
 import { followRun } from '../../journal/follow.ts';
-import { entriesWith } from '../../journal/reader.ts';
+import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
 import { spelledOut } from '../../plan/find-task.ts';
@@ -26,7 +26,7 @@ export async function* followLogs(
 /** The newest run that has tried the task. When following, a live run comes first, since it may yet try it. */
 function runForTask(where: CwdAndEnv, id: string, name: string | undefined, follows: boolean) {
   const hasTried = ({ journal }: RunFolder) =>
-    entriesWith(journal, 'attempt-started').some(
+    readJournal(journal, 'attempt-started').some(
       (entry) => entry.type === 'attempt-started' && isNamed(entry.task, id),
     );
   const runs = name === undefined ? allRuns(where) : [findRun(where, name)];

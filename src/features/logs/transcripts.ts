@@ -1,8 +1,9 @@
 import type { Passage } from '../../engines/passage.ts';
 import { passagesOf } from '../../engines/transcript.ts';
 import { type Program, type ProgramStart, RunHistory } from '../../journal/history.ts';
+import { LineCursor } from '../../journal/line-cursor.ts';
 import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
-import { LogCursor } from './log-cursor.ts';
+import { type Overflow, readOverflow } from '../../system/output/overflow.ts';
 
 /** One run of an engine, a check or a hook. */
 export interface LoggedProgram {
@@ -109,5 +110,36 @@ function outcomeOf(end: Program['end']): string | null {
       return end.failure ?? 'passed';
     case undefined:
       return null;
+  }
+}
+
+/** A read position in the log of an engine, check or hook, which may still be growing. No line is given twice. */
+export class LogCursor {
+  readonly #file: string;
+  readonly #lines: LineCursor;
+  /** The last overflow piece that was read. Once there is one, the log's tail would only repeat the pieces. */
+  #piece = 0;
+
+  constructor(file: string) {
+    this.#file = file;
+    this.#lines = new LineCursor(file);
+  }
+
+  /** With `isLast`, a line that lacks its end is given too. */
+  *lines(isLast: boolean): Generator<string> {
+    const overflow = readOverflow(this.#file);
+    if (overflow && (this.#piece > 0 || !overflow.isClosed)) return yield* this.#withOverflow(overflow);
+    yield* this.#lines.lines();
+    if (isLast && this.#lines.unfinished) yield this.#lines.unfinished;
+  }
+
+  *#withOverflow({ headBytes, pieces }: Overflow): Generator<string> {
+    yield* this.#lines.lines(headBytes);
+    for (const { number, text } of pieces) {
+      if (number <= this.#piece) continue;
+      if (number > this.#piece + 1) yield '[some output left out]';
+      this.#piece = number;
+      yield* text.replace(/\n$/, '').split('\n');
+    }
   }
 }

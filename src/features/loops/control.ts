@@ -36,7 +36,7 @@ function onlyRunning(loops: Loops): Loop {
   throw new UserError('Several loops are running.', 'Name one. vralphy loops lists them.');
 }
 
-/** Goes on with the options that the loop was started with. Those given now come first. */
+/** Resumes with the options that the loop was started with. Flags and variables given now override them. */
 export async function resumeLoop(session: Session, name: string, trustChanges: boolean): Promise<Stop> {
   const loops = loopsAt(session);
   const loop = loops.find(name);
@@ -56,7 +56,7 @@ export function attachLoop(session: Pick<Session, 'cwd' | 'env' | 'view'>, name:
   const loop = loops.find(name);
   const cwd = requireWorktree(loop);
   if (loopProcess(loops, loop))
-    view.say('warning', 'The loop is running, and takes what changes here for the work of its task.');
+    view.say('warning', 'The loop is running, and treats any change here as the work of its task.');
   view.say('note', `You are in ${cwd}, on the branch ${loop.branch}. To leave: exit`);
   return runInteractive({ file: env.SHELL || env.ComSpec || '/bin/sh', args: [], cwd, env });
 }

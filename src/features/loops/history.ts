@@ -18,15 +18,15 @@ interface LoopEvent {
   text: string;
 }
 
-/** The entries of all its runs, in batches. When following, they go on for as long as the loop runs. */
+/** The journal entries of all the loop's runs, in batches. When following, they go on for as long as the loop runs. */
 export async function* loopEntries(loops: Loops, loop: Loop, follows: boolean): AsyncGenerator<Iterable<JournalEntry>> {
-  const given = new Set<string>();
+  const seen = new Set<string>();
   for (;;) {
     const shouldContinue = follows && loopProcess(loops, loops.find(loop.id)) !== null;
-    // A run that has a folder but no first line yet is taken up at the next look.
+    // A run whose journal is still empty is picked up by the next poll.
     for (const run of listRuns(loops.folderOf(loop))) {
-      if (given.has(run.id) || !readHeader(run.journal)) continue;
-      given.add(run.id);
+      if (seen.has(run.id) || !readHeader(run.journal)) continue;
+      seen.add(run.id);
       yield* followRun(run, follows);
     }
     if (!shouldContinue) return;
@@ -63,7 +63,7 @@ function eventFor(entry: JournalEntry): (Partial<LoopEvent> & { text: string }) 
 export async function loopDiff(loops: Loops, loop: Loop, asSummary: boolean): Promise<string> {
   const { git } = loops;
   const { tip } = await summarizeLoop(loops, loop);
-  // A rebase takes the branch off its base.
+  // If the user has rebased the loop's branch, the diff starts where it now forks from HEAD.
   const forkPoint = (await mergeBase(git, 'HEAD', tip)) ?? loop.base;
   const isRebased = forkPoint !== tip && !(await isAncestor(git, forkPoint, loop.base));
   return patchBetween(git, isRebased ? forkPoint : loop.base, tip, { asSummary });

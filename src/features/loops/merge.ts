@@ -6,7 +6,7 @@ import { mergeItems } from '../merge/merge.ts';
 import { picksFrom } from '../merge/picks.ts';
 import { loopsAt, requireIdle, requireOutside, summarizeLoop } from './state.ts';
 
-/** Lands the loop's commits that have yet to land on the current branch. The loop itself stays as it is. */
+/** Lands the loop's unmerged commits on the current branch. The loop's worktree and branch are not changed. */
 export async function mergeLoop(
   session: Session,
   name: string,
@@ -28,7 +28,7 @@ export async function mergeLoop(
     items: async (checkout) =>
       picksFrom(checkout, { base, commits: (await summarizeLoop(loops, loop)).pending, isAttended: true }),
     onSettled: ({ commit }) => loops.addSettled(loop, commit),
-    fix: `The loop keeps its work. Mend the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
+    fix: `The loop keeps its work. Fix the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
     trustChanges,
   });
   const reasons = held.map(({ commit, reason }) => `\n${commit.slice(0, 7)}: ${reason}`);

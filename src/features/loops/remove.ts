@@ -30,7 +30,7 @@ export async function discardLoop(session: Session, name: string, isConfirmed: b
   await remove(session, loops, found, 'discarded');
 }
 
-/** Removes the loops that have nothing left to merge or to go on with, and idle workers' worktrees. */
+/** Removes the loops that have nothing left to merge or resume, and idle workers' worktrees. */
 export async function pruneLoops(session: Session): Promise<void> {
   const loops = loopsAt(session);
   let count = await pruneWorkers(session, loops.git);
@@ -66,7 +66,7 @@ async function remove(
   session.view.say('result', `Removed ${loop.id}. ${text}`);
 }
 
-/** One commit that holds the worktree's history and its uncommitted work. What no commit may hold goes to `folder`. */
+/** Commits the worktree's uncommitted work. Secrets and nested repositories are copied to `folder` instead. */
 async function keepWork(
   git: Git,
   onBranch: string | null,

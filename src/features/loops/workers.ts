@@ -17,7 +17,7 @@ export async function pruneWorkers(session: Session, git: Git): Promise<number> 
   const workers = tops.filter((top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home);
   if (workers.length === 0) return 0;
 
-  // Any checkout of the repository may be the one that they work for.
+  // A run in any checkout of the repository may be using the workers, so every checkout is locked.
   const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top));
   const locks = await Promise.all(checkouts.map((top) => acquireLock(repositoryOf(projectAt(top)).lockDir)));
   try {

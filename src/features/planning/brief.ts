@@ -14,7 +14,7 @@ const EXAMPLE_TASK = `- [ ] T2 Lock an account after five failed logins
   - check: \`npm test -- lockout\`
   - Any other line is a note for whoever builds the task.`;
 
-/** A criterion that no task stands behind. */
+/** A criterion that no task covers. */
 export interface Gap {
   path: string;
   /** `null` for a spec that numbers no criteria. */
@@ -71,7 +71,7 @@ export function planBrief(brief: PlanBrief): string {
       problems.length === 0 &&
       `This is pass ${brief.pass}. Look for what the earlier ones missed or got wrong. If the plan is right, leave the file exactly as it is: that ends the planning.`,
     problems.length > 0 &&
-      `# Mend this first\n\nThe plan file cannot be read as it stands:\n${fenced(problems.join('\n'))}`,
+      `# Fix this first\n\nThe plan file cannot be read as it stands:\n${fenced(problems.join('\n'))}`,
   );
 }
 
@@ -80,7 +80,7 @@ function gapsSection({ gaps }: PlanBrief, status: Gap['status'], lead: string): 
   return found.length > 0 && `${lead}\n${fenced(clip(citations(found).join('\n'), GAP_CHARS))}`;
 }
 
-/** One for each spec, as a `spec:` line would have it. */
+/** One text for each spec, in the form of a `spec:` line, such as `specs/auth.md#AC1,AC2`. */
 export function citations(gaps: readonly Gap[]): string[] {
   return [...groupBy(gaps, ({ path }) => path)].map(([path, ofSpec]) => {
     const ids = ofSpec.flatMap(({ id }) => id ?? []);

@@ -58,7 +58,7 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     }
 
     const changes = await classifyChanges(checkout);
-    // Hooks run unconfined, so they must not come from a config that an agent may have written.
+    // Hooks run outside the sandbox, so they must not come from a config that an agent may have written.
     const unconfirmed = setup.settings.hooks.length > 0 && unconfirmedObstacle(changes);
     if (unconfirmed)
       throw new UserError(unconfirmed.message, 'Read it with git diff. If it is yours, commit it; if not, undo it.');
@@ -127,7 +127,7 @@ function planRequests(
   };
 }
 
-/** Each call of the result names the files, other than the plan, that changed since the call before. */
+/** Returns a function that warns of the files, other than the plan, that changed since its last call. */
 async function otherChangesReporter({ git, journal, paths, userFiles }: Checkout): Promise<() => Promise<void>> {
   const expected = [paths.plan, paths.prefix + LAYOUT.draft, ...paths.protected];
   const look = async () => {
@@ -147,7 +147,7 @@ async function otherChangesReporter({ git, journal, paths, userFiles }: Checkout
   };
 }
 
-/** The criteria that no task stands behind, as the plan is now. */
+/** The criteria that no task covers in the current plan. */
 async function findGaps(setup: Setup): Promise<Gap[]> {
   const specs = await readSpecTraces(setup, setup.env);
   return specs.flatMap(({ path, criteria }) =>

@@ -5,7 +5,7 @@ import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 
-/** Says, while the user is still there, what would stop the build that follows. */
+/** Warns of what would stop the next build, while the user is still at the terminal. */
 export async function preflightBuild(checkout: Checkout, changes: Changes): Promise<void> {
   const { git, journal } = checkout;
   const obstacles = [
@@ -13,8 +13,8 @@ export async function preflightBuild(checkout: Checkout, changes: Changes): Prom
     unconfirmedObstacle(changes),
     await commitObstacle(git, checkout.paths.prefix),
   ];
-  const stops = ({ message, fix }: UserError) => warn(journal, `This will stop vralphy build. ${message} ${fix}`);
-  for (const obstacle of obstacles) if (obstacle) stops(obstacle);
+  const warnOf = ({ message, fix }: UserError) => warn(journal, `This will stop vralphy build. ${message} ${fix}`);
+  for (const obstacle of obstacles) if (obstacle) warnOf(obstacle);
   try {
     loadPrompt(checkout.setup.root, 'build');
     // A config that an agent may have written does not get to run commands.
@@ -22,11 +22,11 @@ export async function preflightBuild(checkout: Checkout, changes: Changes): Prom
     if (red)
       warn(
         journal,
-        `The checks are red, so vralphy build will mend them first (--accept-failures spares tests). ${red}`,
+        `The checks are red, so vralphy build will fix them first (--accept-failures spares tests). ${red}`,
       );
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    stops(error);
+    warnOf(error);
   }
 }
 
@@ -35,9 +35,9 @@ async function redChecks(checkout: Checkout, { status, theirs, partial }: Change
   const verifier = checkout.createVerifier();
   // This throws if the sandbox is required and does not work, even where there is no check to run in it.
   await checkout.confinement();
-  const look = () => verifier.baseline('uncommitted', checkout.setup.signal);
+  const runChecks = () => verifier.baseline('uncommitted', checkout.setup.signal);
 
   const isGuideEdited = status.entries.some(({ path, status }) => path === checkout.paths.guide && status !== 'added');
   const canUndoWrites = status.head !== null && theirs.length === 0 && !isGuideEdited;
-  return (await (canUndoWrites ? checkout.inspect(look) : look()))?.summary;
+  return (await (canUndoWrites ? checkout.inspect(runChecks) : runChecks()))?.summary;
 }

@@ -23,7 +23,7 @@ export interface PlanningPorts {
   isLanded: (id: string) => boolean;
   redact: (text: string) => string;
   request(pass: { number: number; problems: readonly Problem[] }): Promise<AgentRequest>;
-  /** Names the other files that changed, and restores the user's that vanished. */
+  /** Warns of any other file that changed, and restores any of the user's files that vanished. */
   reportOtherChanges(): Promise<void>;
 }
 
@@ -32,13 +32,13 @@ function invalidDraft(plan: Plan, isLanded: (id: string) => boolean): { text: st
   return problems.length > 0 ? { text: plan.text, problems } : null;
 }
 
-/** Passes over the plan, until one changes nothing. */
+/** Has the planner make passes over the plan, until a pass changes nothing. */
 export class PlanWorkflow implements Workflow {
   readonly #ports: PlanningPorts;
   #plan: Plan;
   /** The plan file as it was last read or written here. */
   #textOnDisk: string;
-  /** Text that does not parse, which the next pass is asked to mend. */
+  /** Text that does not parse, which the next pass is asked to fix. */
   #invalid: { text: string; problems: Problem[] } | null;
   #passes = 0;
   #goodPasses = 0;
@@ -63,7 +63,7 @@ export class PlanWorkflow implements Workflow {
     };
   }
 
-  /** How the run ends, given how its loop did. */
+  /** The run's ending, given why its loop stopped. */
   conclude(last: Stop): Stop {
     if (last !== OUT_OF_ATTEMPTS) return last;
     const invalid = this.#invalid;

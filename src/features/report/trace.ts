@@ -49,7 +49,7 @@ export async function readSpecTraces(project: Project, env: Environment): Promis
   return traceSpecs(await readSources(project, env));
 }
 
-/** Every criterion of every spec as it is now, with the tasks and commits that stand behind it. */
+/** Every criterion of every spec as it is now, with the tasks and commits that cover it. */
 export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;
   const paths = new Set(listSpecs(root));

@@ -23,7 +23,7 @@ export async function cleanup(session: Session, options: CleanupOptions): Promis
 async function remove(project: Session & Project, options: CleanupOptions): Promise<void> {
   const { cwd, root, repository, flags, view, dialogue } = project;
   const paths = [`${LAYOUT.home}/`, LAYOUT.plan, ...(options.removeSpecs ? [`${LAYOUT.specs}/`] : [])];
-  // A later plan must not inherit this one's task in hand.
+  // The checkpoint goes too, or a later plan would inherit this one's unfinished task.
   const state = repository ? [checkpointFile(repository.stateDir)] : [];
   const targets = [...paths.map((path) => join(root, path)), ...state].filter((path) => existsSync(path));
   if (targets.length === 0) return view.say('result', `There is nothing of vralphy's in ${root}.`);
@@ -33,14 +33,14 @@ async function remove(project: Session & Project, options: CleanupOptions): Prom
     `${flags.dryRun ? 'Would remove' : 'This removes'}:\n${targets.map((path) => `  ${path}`).join('\n')}`,
   );
   if (flags.dryRun) return;
-  // Once a nested project is gone, the same command would find the one around it.
+  // Without this, repeating the command in a nested project would go on to remove the project around it.
   if (options.force && options.from === undefined && root !== cwd)
     throw new UserError('Nothing was removed: that project is above this folder.', `Name it with: --from ${root}`);
   if (!options.force && !dialogue)
     throw new UserError('Nothing was removed: there is no terminal to confirm in.', 'Pass --force to go ahead.');
   if (!options.force && !(await dialogue?.confirm('Remove these?', false)))
     return view.say('result', 'Nothing was removed.');
-  // Without its last slash, a link to a folder is removed and the folder is not.
+  // The last slash is dropped so that a symlink is removed, and not the folder that it points to.
   for (const path of targets) rmSync(path.replace(/[\\/]$/, ''), { recursive: true });
   view.say('result', 'Removed.');
   if (existsSync(join(root, LAYOUT.specs)))

@@ -38,7 +38,7 @@ type Finding = Omit<Diagnosis, 'name'>;
 interface DoctorContext {
   setup: () => Setup;
   checkout: () => Promise<Checkout>;
-  /** What the steps so far have warned of. Reading it empties it. */
+  /** Returns the warnings since its last call. */
   warnings: () => string[];
 }
 
@@ -46,7 +46,7 @@ const ok = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
 const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: null });
 const warning = (detail: string, fix: string | null): Finding => ({ status: 'warning', detail, fix });
 
-/** Each throws the error that would stop a build. */
+/** Each diagnostic returns a finding, or throws the error that would stop a build. */
 const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<Finding>> = {
   config({ setup, warnings }) {
     const { file } = setup().config;
@@ -105,7 +105,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     );
     const absent = [...cited].filter((path) => readSpec(path) === null);
     if (absent.length > 0)
-      return warning(`Tasks cite specs that do not exist: ${listed(absent)}.`, 'Mend their spec: lines.');
+      return warning(`Tasks cite specs that do not exist: ${listed(absent)}.`, 'Fix their spec: lines.');
 
     return ok(countsText(plan));
   },
@@ -128,7 +128,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
   async hooks({ setup }) {
     const hooks = await validateHooks(setup());
     const problems = hooks.flatMap(({ point, name, problem }) => (problem ? `${point} "${name}": ${problem}` : []));
-    if (problems.length > 0) throw new UserError(problems.join('\n'), 'Mend them, under "hooks" in the config.');
+    if (problems.length > 0) throw new UserError(problems.join('\n'), 'Fix them, under "hooks" in the config.');
     return ok(hooks.length > 0 ? counted(hooks.length, 'hook') : 'none');
   },
   notify({ setup }) {
@@ -152,7 +152,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
       };
     });
     if (red)
-      throw new UserError(red.summary, 'Mend that, let vralphy build mend it first, or pass it --accept-failures.');
+      throw new UserError(red.summary, 'Fix that, let vralphy build fix it first, or pass it --accept-failures.');
     const but = accepted.names.length > 0 ? ` but for ${counted(accepted.names.length, 'accepted failure')}` : '';
     if (checks.current.length > 0) return ok(`passing${but}: ${listed(checks.current.map(({ name }) => name))}`);
     return warning(

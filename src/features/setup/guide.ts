@@ -9,7 +9,7 @@ import { mainEngine, missingEngine, preflightEngines, resolveMainEngine } from '
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
 import { guideBrief, MOST_GUIDE_LINES } from './briefs.ts';
 
-/** The guide: an engine's where one can write it, else the template. */
+/** Has an engine write the guide, and falls back to the template where none can. */
 export async function composeGuide(
   setup: Setup,
   checks: readonly string[],
@@ -61,7 +61,7 @@ async function engineGuide(setup: Setup, commission: Commission): Promise<string
   return `${withinLimit(lines).join('\n').trimEnd()}\n`;
 }
 
-/** A cut never leaves a code block open. */
+/** Cuts the guide to its limit, without leaving a code block open. */
 function withinLimit(lines: string[]): string[] {
   const kept = lines.slice(0, MOST_GUIDE_LINES);
   const fences = kept.flatMap((line, index) => (line.trimStart().startsWith('```') ? index : []));

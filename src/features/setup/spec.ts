@@ -42,7 +42,7 @@ export async function spec(session: Session, options: { topic?: string; from?: s
   preflightEngines([resolved], setup);
 
   await (notes === null ? interview(job, resolved, setup) : draft(job, notes, resolved, setup));
-  if (!flags.dryRun && !setup.signal.aborted) report(setup, path, before);
+  if (!flags.dryRun && !setup.signal.aborted) reportResult(setup, path, before);
 }
 
 function requireInterview(setup: Setup): void {
@@ -103,7 +103,7 @@ async function draft(
   if (answer.trim() !== '') writeWhole(join(setup.root, path), answer);
 }
 
-function report({ root, view }: Setup, path: string, before: string | null): void {
+function reportResult({ root, view }: Setup, path: string, before: string | null): void {
   const after = readIfPresent(join(root, path));
   if (after === null && before !== null) writeWhole(join(root, path), before);
   if (after === null) throw new UserError(`No spec was written to ${path}.`, 'Run vralphy spec again.', EXIT.failed);
@@ -111,7 +111,7 @@ function report({ root, view }: Setup, path: string, before: string | null): voi
   const verb = after === before ? 'Left unchanged:' : before === null ? 'Wrote' : 'Refined';
   view.say('result', `${verb} ${path}, with ${counted(ids.length, 'acceptance criterion', 'acceptance criteria')}.`);
   if (before !== null && after !== before) {
-    // It may never have been committed.
+    // The earlier text is saved, since it may never have been committed.
     const earlier = join(mkdtempSync(join(tmpdir(), 'vralphy-spec-')), basename(path));
     writeWhole(earlier, before);
     view.say('note', `The earlier text is at ${earlier}`);

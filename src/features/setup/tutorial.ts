@@ -13,7 +13,7 @@ import { build } from '../build/build.ts';
 import { plan } from '../planning/plan.ts';
 import { init } from './init.ts';
 
-/** A script that speaks Claude Code's output format. It is started by its path, so no installed engine can be. */
+/** A script that prints Claude Code's output format. It is started by its path, so no real engine ever runs. */
 const STAND_IN: Engine = {
   ...claude,
   name: 'scripted stand-in',
@@ -54,7 +54,7 @@ export async function tutorial(outer: Session): Promise<Stop> {
   return built;
 }
 
-/** With a home of its own, so that none of the user's settings, hooks or keys take part. */
+/** The project gets its own home folder, so that none of the user's settings, hooks or keys are used. */
 async function makeProject(outer: Session): Promise<{ session: Session; git: Git }> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'vralphy-tutorial-')));
   const [root, home] = [join(folder, 'till'), join(folder, 'home')];

@@ -19,7 +19,7 @@ import { type ImportItem, newTasksFor } from './import/new-tasks.ts';
 
 const MOST_TITLES_SHOWN = 20;
 
-/** An edit as data, since a live run makes it in place of the process that was asked. */
+/** An edit is plain data, so that it can be sent to a live run. */
 export type TaskEdit =
   | { verb: 'add'; task: Omit<NewTask, 'id'> }
   | { verb: 'import'; items: ImportItem[]; earlier: Origin[] }
@@ -36,10 +36,10 @@ export interface PreparedEdit {
   message: string;
 }
 
-/** Works out an edit to the plan as the user sees it listed, and refuses one that would break it. */
+/** Prepares an edit to the plan that `vralphy tasks` lists, and refuses one that would make it invalid. */
 export function prepareEdit(edit: TaskEdit, listedPlan: Plan, ids: IdHistory): PreparedEdit & { edited: Plan } {
   const plan = assignIds(listedPlan, ids.highestUsed);
-  // An edit moves the lines that stood for tasks without an id.
+  // A task with no id is named by its line, which the edit may move, so it is looked up by its new id.
   const taskNamed = (given: string) => {
     const task = findTask(listedPlan, given);
     return plan.tasks.find(({ line }) => line === task.line) ?? task;

@@ -40,9 +40,9 @@ export async function retryTask(setup: Setup, task: string, { fromParked = false
   return editPlan(setup, { verb: 'retry', task, parkedRef });
 }
 
-/** Has a live run make the edit, or else makes it, for the next build to commit. Returns what to tell the user. */
+/** Sends the edit to the live run or, with none, makes it for the next build to commit. Returns a message for the user. */
 export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Promise<string> {
-  // An agent in a worktree finds no live run there to refuse it.
+  // This is checked here too, since an agent's worktree has no live run that would refuse the edit.
   if (given.verb !== 'add' && given.verb !== 'import') refuseAgent(setup);
   const edit: TaskEdit = JSON.parse(jsonWith(setup.redact, given));
   if (edit.verb === 'answer') {

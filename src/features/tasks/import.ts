@@ -23,10 +23,10 @@ export function backlogFile({ cwd }: Setup, name: string): BacklogFile {
   return { name, text: requireUserText(resolve(cwd, name), name, 'Give the path of one, or - for stdin.', 'backlog') };
 }
 
-/** Adds the unfinished items that were never imported. With `again`, all that the plan does not have now. */
+/** Adds the unfinished items that were never imported. With `again`, it adds all that the plan now lacks. */
 export async function importTasks(setup: Setup, { name, text }: BacklogFile, { again = false }): Promise<string> {
   const { items, passedOver } = readBacklog(text, name);
-  // Before a description is cut short, which could leave half a secret.
+  // Redact first, since cutting a description short could leave half a secret.
   for (const item of items) item.description = setup.redact(item.description);
   const unfinished = unfinishedItems(items, (title) => hash('sha256', title).slice(0, 12));
   const repository = repositoryOf(setup);
@@ -51,7 +51,7 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   ]);
 }
 
-/** The items that any commit of the plan has had. A fresh clone knows these too. */
+/** The origins of the imported items in every committed version of the plan. Even a fresh clone has these. */
 export async function committedOrigins(git: Git, plan: string): Promise<Origin[]> {
   return (await planTextsWith(git, plan, ORIGIN_LABEL)).flatMap(originsIn);
 }

@@ -15,16 +15,17 @@ import type { Task } from '../../plan/parse.ts';
 import { findAsk } from '../../run/ask/answer.ts';
 import { verifiedPlan } from './verified-plan.ts';
 
+/** The project in whose plan a task is parked, and the task's question or reason there. */
 type ParkedAt = { root: string; text: string };
 
-/** What a task is parked on in the plan at `root`, or `null` if it is not parked there. */
+/** A task's question, or why it is parked, in the plan at `root`. `null` if it is not parked there. */
 export function parkedReason(root: string, id: string): string | null {
   const matches = (task: Task) => taskHandle(task) === spelledOut(id) && task.state === 'blocked';
   const task = verifiedPlan(findProject(root), { mayBeAbsent: true }).tasks.find(matches);
   return task?.question ?? task?.blocked ?? null;
 }
 
-/** Where a task is parked, in this checkout and the loops of these runs, the latest run's place first. */
+/** Each plan in which a task is parked, among this checkout and these runs' loops. The latest run's comes first. */
 export function allParkedAt(where: CwdAndEnv, runs: readonly StoredRun[], id: string): ParkedAt[] {
   const latestFirst = [null, ...runs, ...runs.filter(isLive)].reverse();
   const oneOfEach = new Map(latestFirst.map((run) => [run?.loop, run])).values();
@@ -34,7 +35,7 @@ export function allParkedAt(where: CwdAndEnv, runs: readonly StoredRun[], id: st
   });
 }
 
-/** A question that several plans share is the latest run's. */
+/** Like `allParkedAt`, but where several plans have the same question, only the latest run's is kept. */
 export function distinctParkedAt(where: CwdAndEnv, runs: readonly StoredRun[], id: string): ParkedAt[] {
   return allParkedAt(where, runs, id).filter(
     ({ text }, at, all) => all.findIndex((other) => other.text === text) === at,

@@ -1,6 +1,6 @@
 import { findProject } from '../../config/project.ts';
 import { timestamp } from '../../formats/phrasing.ts';
-import { entriesWith } from '../../journal/reader.ts';
+import { readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import { findTask } from '../../plan/find-task.ts';
@@ -20,7 +20,7 @@ export function taskWithHistory(
     (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') && entry.task?.id === task.id;
   const runs = project.repository ? listRuns(project.repository.stateDir) : [];
   const history = runs.flatMap((run) =>
-    entriesWith(run.journal, `"${task.id}"`)
+    readJournal(run.journal, `"${task.id}"`)
       .filter(isOutcome)
       .map((entry) => ({ ...entry, logs: run.path })),
   );

@@ -4,7 +4,7 @@ import { readCheckpoint } from '../../journal/checkpoint.ts';
 import { withoutUnverifiedTicks } from '../../plan/merge.ts';
 import { type Plan, parsePlan } from '../../plan/parse.ts';
 
-/** The plan without the tick of an attempt that has yet to be verified, or whose run died. */
+/** The plan, without any tick from an attempt that is still unverified or whose run died. */
 export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = false } = {}): Plan {
   const inFlight = repository && readCheckpoint(repository.stateDir).inFlight;
   if (!inFlight) return mayBeAbsent ? (readPlan(root) ?? parsePlan('')) : requirePlan(root);

@@ -3,7 +3,7 @@ import type { Session } from '../../config/session.ts';
 import { durationSchema } from '../../config/values.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { duration } from '../../formats/phrasing.ts';
-import { followJournal } from '../../journal/reader.ts';
+import { followJournal } from '../../journal/follow.ts';
 import { LONGEST_QUESTION, newAskId, postQuestion } from './channel.ts';
 import { LONGEST_WAIT_MS } from './pending-questions.ts';
 

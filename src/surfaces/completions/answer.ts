@@ -10,12 +10,12 @@ const LONGEST_DESCRIPTION = 70;
  * The output that the completion scripts read. The first line is `files` or `folders`, for the shell to complete, or
  * else `words`. Each further line is a whole word and, after a tab, its description.
  */
-export async function answerTo(line: string, program: Command, where: CwdAndEnv): Promise<string> {
+export function answerTo(line: string, program: Command, where: CwdAndEnv): string {
   const position = positionIn(line, program);
   const paths = pathKindOf(position);
   if (paths) return `${paths}\n`;
   const typed = position.typed.toLowerCase();
-  const lines = [...namesAt(position), ...(await valuesAt(position, where))]
+  const lines = [...namesAt(position), ...valuesAt(position, where)]
     .filter(({ value }) => value.toLowerCase().startsWith(typed) && !/\p{Cc}/u.test(value))
     .map(({ value, about = '' }) => `${position.prefix}${value}\t${gist(about, LONGEST_DESCRIPTION)}\n`);
   return `words\n${[...new Set(lines)].join('')}`;

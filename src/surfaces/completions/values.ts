@@ -1,4 +1,11 @@
+import { findProject } from '../../config/project.ts';
 import type { CwdAndEnv } from '../../config/session.ts';
+import { listSpecs } from '../../config/specs.ts';
+import { bestEffort } from '../../errors.ts';
+import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
+import { allRuns } from '../../journal/find-runs.ts';
+import { taskHandle } from '../../plan/find-task.ts';
+import type { Task } from '../../plan/parse.ts';
 import { lineageOf, type Position, placeholderOf } from './position.ts';
 
 export interface Candidate {
@@ -13,7 +20,7 @@ export function pathKindOf({ slot }: Position): 'files' | 'folders' | null {
   return placeholder === 'file' || placeholder === 'target' || placeholder === 'source' ? 'files' : null;
 }
 
-export async function valuesAt(position: Position, where: CwdAndEnv): Promise<Candidate[]> {
+export function valuesAt(position: Position, where: CwdAndEnv): Candidate[] {
   const { slot, command } = position;
   if (!slot) return [];
   const everyFlag = lineageOf(command).flatMap(({ options }) => options);
@@ -21,17 +28,36 @@ export async function valuesAt(position: Position, where: CwdAndEnv): Promise<Ca
   const described = slot.name().endsWith('-engine') ? everyFlag.find(({ long }) => long === '--engine') : slot;
   const fixed = slot.argChoices ?? choicesIn(described?.description ?? '');
   if (fixed.length > 0) return fixed.map((value) => ({ value }));
-  try {
-    // Commands and flags are completed without loading what reads a project.
-    return (await import('./names.ts')).namesFor(position, where);
-  } catch {
-    // No project, or a plan that cannot be read. The command itself will say so.
-    return [];
-  }
+  // There may be no project, or a plan that cannot be read. The command itself will say so.
+  return bestEffort(() => namesFor(position, where)) ?? [];
 }
 
 /** The values of a flag that the config validates are listed only in its help text, as in `auto, on or off`. */
 function choicesIn(description: string): string[] {
   const list = description.replace(/^only | \(.*?\)|,? or your own$/g, '');
   return /^[\w-]+(?:(?:, |,? or )[\w-]+)+$/.test(list) ? list.split(/,? or |, /) : [];
+}
+
+/** The project's tasks, specs or runs, where a flag or argument of this name takes one. */
+function namesFor({ command, slot, typed }: Position, where: CwdAndEnv): Candidate[] {
+  const name = slot?.name();
+  const path = lineageOf(command).map((one) => one.name());
+  if (name === 'run') return allRuns(where).map(({ id }) => ({ value: id }));
+  if (name === 'spec' || (name === 'topic' && path.includes('spec'))) {
+    return listSpecs(findProject(where.cwd).root).map((file) => ({
+      value: placeholderOf(slot) === 'path' ? file : file.replace(/^[^/]+\/|\.\w+$/g, ''),
+    }));
+  }
+  const isTaskId = name === 'id' && (path.includes('tasks') || path.includes('review'));
+  if (!isTaskId && name !== 'task' && name !== 'after') return [];
+  const earlierIds = typed.slice(0, typed.lastIndexOf(',') + 1);
+  return verifiedPlan(findProject(where.cwd))
+    .tasks.filter((task) => appliesTo(path, task))
+    .map((task) => ({ value: earlierIds + taskHandle(task), about: task.title }));
+}
+
+function appliesTo(path: readonly string[], { state }: Task): boolean {
+  if (path.includes('review')) return state === 'done';
+  if (path.includes('retry')) return state === 'blocked';
+  return state !== 'done' || !path.some((verb) => ['build', 'answer', 'drop'].includes(verb));
 }

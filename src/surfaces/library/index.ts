@@ -1,4 +1,8 @@
 import { UserError } from '../../errors.ts';
+import { build as runBuild } from '../../features/build/build.ts';
+import { runHats } from '../../features/hats/run.ts';
+import { plan as runPlan } from '../../features/planning/plan.ts';
+import { runPrompt } from '../../features/prompt/run.ts';
 import type { EngineDefinition } from '../../formats/command-template/definition.ts';
 import { Handle, type Job } from './handle.ts';
 import { checkedDefinition } from './options.ts';
@@ -40,20 +44,16 @@ export function registerEngine(definition: EngineDefinition): void {
 
 /** Turns the specs into tasks. */
 export function plan(options: PlanOptions = {}): RunHandle {
-  return start(options, ['passes'], async (session) => {
-    const passes = countOf('passes', options.passes);
-    return (await import('../../features/planning/plan.ts')).plan(session, passes);
-  });
+  return start(options, ['passes'], (session) => runPlan(session, countOf('passes', options.passes)));
 }
 
 /** Builds, verifies and commits each task of the plan. */
 export function build(options: BuildOptions = {}): RunHandle {
   const { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges } = options;
   const request = { attempts, tasks, specs, branch, worktree, pr, acceptFailures, trustChanges };
-  return start(options, Object.keys(request), async (session) => {
-    const checked = { ...request, attempts: countOf('attempts', attempts) ?? null };
-    return (await import('../../features/build/build.ts')).build(session, checked);
-  });
+  return start(options, Object.keys(request), (session) =>
+    runBuild(session, { ...request, attempts: countOf('attempts', attempts) ?? null }),
+  );
 }
 
 /** Runs a prompt or a RALPH.md in a loop or, with `hats`, a team of roles. */
@@ -63,8 +63,7 @@ export function run(options: RunOptions): RunHandle {
 
 function promptRun(options: PromptOptions): RunHandle {
   const { target, args = {}, checks } = options;
-  return start(options, [...FREE_RUN_OPTIONS, ...PROMPT_OPTIONS], async (session) => {
-    const { runPrompt } = await import('../../features/prompt/run.ts');
+  return start(options, [...FREE_RUN_OPTIONS, ...PROMPT_OPTIONS], (session) => {
     const named = new Map(Object.entries(args).map(([name, value]) => [name, String(value)]));
     const words = { positional: target === undefined ? [] : [target], named, flags: {} };
     const flags = { ...session.flags, check: checks };
@@ -74,9 +73,9 @@ function promptRun(options: PromptOptions): RunHandle {
 
 function hatsRun(options: HatsOptions): RunHandle {
   const { hats, configs = [], prompt, checks, maxIterations, continue: goesOn } = options;
-  return start(options, [...FREE_RUN_OPTIONS, 'configs', 'continue'], async (session) => {
+  return start(options, [...FREE_RUN_OPTIONS, 'configs', 'continue'], (session) => {
     const request = { hats, configs, prompt, checks, goesOn, maxTurns: countOf('maxIterations', maxIterations) };
-    return (await import('../../features/hats/run.ts')).runHats(session, request);
+    return runHats(session, request);
   });
 }
 

@@ -74,7 +74,7 @@ export const ACTION_TOOLS = [
     (session, { run, ...message }) => controlRun(session, { kind: 'steer', ...message }, run),
   ),
   tool(
-    controlsRun('pause', 'Let the live run finish the attempt in hand, and start nothing new.', {
+    controlsRun('pause', 'Let the live run finish its current attempt, and start nothing new.', {
       idempotentHint: true,
     }),
     { run: LIVE_RUN },
@@ -86,7 +86,7 @@ export const ACTION_TOOLS = [
     (session, { run }) => controlRun(session, { kind: 'resume' }, run),
   ),
   tool(
-    controlsRun('stop', 'End the live run after the task in hand.', { idempotentHint: true, destructiveHint: true }),
+    controlsRun('stop', 'End the live run after the current task.', { idempotentHint: true, destructiveHint: true }),
     { now: z.boolean().default(false).describe('End it at once. Its partial work is kept.'), run: LIVE_RUN },
     (session, { now, run }) => controlRun(session, { kind: 'stop', now }, run),
   ),

@@ -26,7 +26,7 @@ const readOnly = (name: string, description: string) => ({
 });
 
 const status = tool(
-  readOnly('status', "Counts of tasks, and a run's state, cost, tasks in hand and questions that agents wait on."),
+  readOnly('status', "Counts of tasks, and a run's state, cost, tasks in progress and questions that agents wait on."),
   { run: RUN },
   (session, { run }) => statusAsJson(readStatusOf(session, findRunOrNull(session, run))),
 );

@@ -11,12 +11,12 @@ import { answerQuestion, askedAt, openQuestions } from './questions.ts';
 import { runTag, statusText } from './status.ts';
 
 export const COMMANDS = [
-  { command: 'status', description: 'how the run and the plan stand' },
+  { command: 'status', description: 'show the state of the run and the plan' },
   { command: 'answer', description: 'answer a task, as in /answer T3 Use Postgres' },
   { command: 'steer', description: 'put some guidance in the next brief' },
   { command: 'pause', description: 'start nothing new for now' },
   { command: 'resume', description: 'go on after a pause' },
-  { command: 'stop', description: 'end the run after the task in hand, or at once with /stop now' },
+  { command: 'stop', description: 'end the run after the current task, or at once with /stop now' },
 ];
 
 export const HELP = [

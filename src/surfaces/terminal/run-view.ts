@@ -1,4 +1,4 @@
-import type { createLogUpdate } from 'log-update';
+import { createLogUpdate } from 'log-update';
 import type { Controls, View } from '../../config/session.ts';
 import { type Excerpt, Transcripts } from '../../features/logs/transcripts.ts';
 import { dotted, stepOf, timeOfDay } from '../../formats/phrasing.ts';
@@ -25,27 +25,18 @@ export function jsonView(): View {
   };
 }
 
-/** Prints permanent lines. Under them, a terminal gets a live footer, and a pipe gets a heartbeat line now and then. */
-export async function runView(): Promise<View> {
-  // log-update takes as long to load as Node takes to start, and a pipe does not need it.
-  const live = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : null;
-  return new RunView(live?.createLogUpdate(process.stderr, { showCursor: true }));
-}
-
-type Footer = ReturnType<typeof createLogUpdate>;
-
-/** Its methods are fields, since views are wrapped by spreading them. */
-class RunView implements View {
-  readonly #footer: Footer | undefined;
+/**
+ * Prints permanent lines. Under them, a terminal gets a live footer, and a pipe gets a heartbeat line now and then.
+ * Its methods are fields, since views are wrapped by spreading them.
+ */
+export class RunView implements View {
+  readonly #footer =
+    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr, { showCursor: true }) : null;
   readonly #transcripts = new Transcripts(() => this.#showsOutput);
   #state = INITIAL_STATE;
   #timer: NodeJS.Timeout | undefined;
   #keyboard: Keyboard | null = null;
   #showsOutput = false;
-
-  constructor(footer: Footer | undefined) {
-    this.#footer = footer;
-  }
 
   readonly say: View['say'] = (...words) => {
     this.#footer?.clear();

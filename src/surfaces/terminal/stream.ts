@@ -4,22 +4,16 @@ import { linesFor } from './lines.ts';
 import { coloursFor } from './say.ts';
 import { columnsOf } from './width.ts';
 
-const BLOCK_CHARS = 32 * 1024;
-
 /** Prints batches no faster than they are read, and stops when the reader has gone, as `head` does. */
 export async function printBatches<Item>(
   batches: AsyncIterable<Iterable<Item>>,
   linesOf: (item: Item) => readonly string[],
 ): Promise<void> {
   for await (const batch of batches) {
-    let block = '';
     for (const item of batch) {
-      for (const line of linesOf(item)) block += `${line}\n`;
-      if (block.length < BLOCK_CHARS) continue;
-      if (!(await written(block))) return;
-      block = '';
+      const lines = linesOf(item);
+      if (lines.length > 0 && !(await written(`${lines.join('\n')}\n`))) return;
     }
-    if (block && !(await written(block))) return;
   }
 }
 

@@ -5,7 +5,7 @@ import type { CwdAndEnv } from '../../config/session.ts';
 import { messageOf } from '../../errors.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { LAYOUT } from '../../formats/layout.ts';
-import { allRuns, currentFactsOf, type StoredRun } from '../../journal/find-runs.ts';
+import { allRuns, currentFactsOf } from '../../journal/find-runs.ts';
 import { readHeader } from '../../journal/reader.ts';
 import type { CurrentFacts } from '../../journal/status.ts';
 import type { TaskCounts } from '../../kernel/events.ts';
@@ -63,17 +63,14 @@ export function planStamp(project: Project, { env }: CwdAndEnv): string {
   return paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
-/** Newest first. A run that had ended in `earlier` is not read again, unless it has a loop, which can still change. */
-export function runListings(where: CwdAndEnv, earlier: readonly RunListing[]): RunListing[] {
-  const settled = new Map(earlier.filter(({ isLive, loop }) => !isLive && !loop).map((run) => [run.id, run]));
+/** Newest first. */
+export function runListings(where: CwdAndEnv): RunListing[] {
   return allRuns(where)
-    .flatMap((run) => settled.get(run.id) ?? listingOf(run) ?? [])
-    .reverse();
-}
-
-function listingOf(run: StoredRun): RunListing | null {
-  const header = readHeader(run.journal);
-  if (!header) return null;
-  const { workflow, branch, startedAt } = header;
-  return { id: run.id, workflow, branch, startedAt, ...currentFactsOf(run) };
+    .reverse()
+    .flatMap((run) => {
+      const header = readHeader(run.journal);
+      if (!header) return [];
+      const { workflow, branch, startedAt } = header;
+      return { id: run.id, workflow, branch, startedAt, ...currentFactsOf(run) };
+    });
 }

@@ -1,11 +1,9 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Passage } from '../../engines/passage.ts';
 import { UserError } from '../../errors.ts';
 import { logReader } from '../../features/logs/transcripts.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { oneAtATime } from '../../kernel/one-at-a-time.ts';
 import { entryAt } from './queries.ts';
 
 const LOGS_KEPT = 4;
@@ -13,7 +11,6 @@ const PAGE_PASSAGES = 200;
 const PAGE_CHARS = 100_000;
 /** A long passage is split into pieces, so that no page is too large and nothing is left out. */
 const PIECE = /[^]{1,4000}(?:\n|$)|[^]{1,4000}/gu;
-const YIELD_EVERY_MS = 15;
 
 interface LogQuery {
   /** The entry that started the engine, check or hook. */
@@ -33,19 +30,19 @@ export interface LogPage {
 }
 
 /** Reads what is new, and gives all the passages so far. */
-type OpenLog = (hasEnded: boolean) => Promise<Passage[]>;
+type OpenLog = (hasEnded: boolean) => Passage[];
 
 /** Logs of any size, a page at a time. The last few stay in memory, so that following one reads only what is new. */
 export class LogPages {
   readonly #open = new Map<string, OpenLog>();
 
-  async read(run: RunFolder, { seq, page, find, hasEnded }: LogQuery): Promise<LogPage> {
+  read(run: RunFolder, { seq, page, find, hasEnded }: LogQuery): LogPage {
     const key = `${run.id}/${seq}`;
     const log = this.#open.get(key) ?? openLog(run, seq);
     this.#open.delete(key);
     this.#open.set(key, log);
     for (const old of [...this.#open.keys()].slice(0, -LOGS_KEPT)) this.#open.delete(old);
-    const all = await log(hasEnded);
+    const all = log(hasEnded);
     const sought = find?.toLowerCase();
     return pageOf(sought ? all.filter(({ text }) => text.toLowerCase().includes(sought)) : all, page);
   }
@@ -55,23 +52,17 @@ function openLog(run: RunFolder, seq: number): OpenLog {
   const entry = entryAt(run, seq);
   if (!('log' in entry)) throw new UserError(`Event ${seq} has no log.`, 'Name an event that starts a program.');
   const read = logReader(entry);
-  const inTurn = oneAtATime();
   const passages: Passage[] = [];
   let isWhole = false;
-  return (hasEnded) =>
-    inTurn(async () => {
-      if (isWhole) return passages;
-      requireInside(run, entry.log);
-      let yieldedAt = performance.now();
-      for (const { kind, text } of read(hasEnded)) {
-        for (const piece of text.match(PIECE) ?? ['']) passages.push({ kind, text: piece });
-        if (performance.now() - yieldedAt < YIELD_EVERY_MS) continue;
-        await yieldToEventLoop();
-        yieldedAt = performance.now();
-      }
-      isWhole = hasEnded;
-      return passages;
-    });
+  return (hasEnded) => {
+    if (isWhole) return passages;
+    requireInside(run, entry.log);
+    for (const { kind, text } of read(hasEnded)) {
+      for (const piece of text.match(PIECE) ?? ['']) passages.push({ kind, text: piece });
+    }
+    isWhole = hasEnded;
+    return passages;
+  };
 }
 
 /** An unconfined agent can write to the run's folder, so neither a path in the journal nor a symlink is trusted. */

@@ -7,7 +7,7 @@ import { decisionsAt } from '../../features/report/review/decisions.ts';
 import { commitDiff, type ReviewedTask, withDecisions } from '../../features/report/review/queue.ts';
 import { type TaskOutcome, taskWithHistory } from '../../features/tasks/show.ts';
 import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
-import { entriesWith } from '../../journal/reader.ts';
+import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 
@@ -24,7 +24,7 @@ export interface TaskRecord {
 }
 
 export function entryAt(run: RunFolder, seq: number): JournalEntry {
-  for (const entry of entriesWith(run.journal, `"seq":${seq}`)) if (entry.seq === seq) return entry;
+  for (const entry of readJournal(run.journal, `"seq":${seq}`)) if (entry.seq === seq) return entry;
   throw new UserError(`The run ${run.id} has no event ${seq}.`, 'See its events with: vralphy events --json');
 }
 

@@ -6,13 +6,12 @@ import type { Session } from '../../config/session.ts';
 import { asUserError, messageOf } from '../../errors.ts';
 import { readOverview } from '../../features/report/overview.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
-import { jsonWith } from '../../formats/json.ts';
 import { findRun, projectForRun } from '../../journal/find-runs.ts';
 import { inert } from '../../system/inert.ts';
 import { ACTION, perform } from './actions.ts';
 import { LogPages } from './log-pages.ts';
 import { diffAt, reviewedReport, taskRecord } from './queries.ts';
-import { type Update, watch } from './updates.ts';
+import { asJson, watch } from './updates.ts';
 
 const LARGEST_BODY = 256 * 1024;
 const RECONNECT_MS = 500;
@@ -36,18 +35,15 @@ export function api(session: Session) {
   return new Hono()
     .get('/events', (c) => {
       const after = COUNT.parse(c.req.header('Last-Event-ID') ?? c.req.query('after') ?? 0);
-      const options = { run: runIfNamed(c), after, isTerse: c.req.query('terse') === 'true' };
+      const options = { run: runIfNamed(c), after };
       return streamSSE(c, async (stream) => {
         const left = new AbortController();
         stream.onAbort(() => left.abort());
         await stream.write(`retry: ${RECONNECT_MS}\n\n`);
-        for await (const update of watch(session, { ...options, signal: left.signal }))
-          await stream.write(asServerSentEvents(update, options.isTerse));
+        for await (const events of watch(session, { ...options, signal: left.signal })) await stream.write(events);
       });
     })
-    .get('/logs/:seq', async (c) =>
-      send(c, await logs.read(run(c), { seq: seq(c), ...LOG_QUERY.parse(c.req.query()) })),
-    )
+    .get('/logs/:seq', (c) => send(c, logs.read(run(c), { seq: seq(c), ...LOG_QUERY.parse(c.req.query()) })))
     .get('/diffs/:seq', async (c) => c.json(await diffAt(session, run(c), seq(c))))
     .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
     .get('/specs', async (c) => send(c, await readSpecTraces(projectForRun(session, runIfNamed(c)), session.env)))
@@ -63,16 +59,4 @@ export function api(session: Session) {
       if (error instanceof z.ZodError) return c.json({ message: z.prettifyError(error), fix: 'See docs/WEB.md.' }, 400);
       return c.json({ message: inert(messageOf(error)), fix: '' }, 500);
     });
-}
-
-/** Each journal entry is one message, with its sequence number as the id. The page takes batches, for speed. */
-function asServerSentEvents({ kind, data }: Update, inBatches: boolean): string {
-  if (kind !== 'entries') return `event: ${kind}\ndata: ${asJson(data)}\n\n`;
-  if (inBatches) return `id: ${Number(data.at(-1)?.seq)}\ndata: ${asJson(data)}\n\n`;
-  return data.map((entry) => `id: ${Number(entry.seq)}\ndata: ${asJson(entry)}\n\n`).join('');
-}
-
-/** Without colour codes, or marks that would reorder the text around them. */
-function asJson(data: unknown): string {
-  return jsonWith(inert, data);
 }

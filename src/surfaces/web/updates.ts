@@ -1,54 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CwdAndEnv } from '../../config/session.ts';
+import { jsonWith } from '../../formats/json.ts';
 import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
-import { JournalCursor, withoutReplaced } from '../../journal/reader.ts';
-import type { JournalEntry } from '../../kernel/events.ts';
-import { type PlanListing, planListing, planStamp, type RunListing, runListings } from './listings.ts';
+import { JournalCursor } from '../../journal/reader.ts';
+import { inert } from '../../system/inert.ts';
+import { planListing, planStamp, runListings } from './listings.ts';
 
-const POLL_MS = 40;
-const LIST_RUNS_MS = 500;
-const LARGEST_BATCH = 1000;
-
-export type Update =
-  | { kind: 'entries'; data: JournalEntry[] }
-  | { kind: 'plan'; data: PlanListing }
-  | { kind: 'runs'; data: RunListing[] };
-
-interface WatchOptions {
-  run: StoredRun | null;
-  after: number;
-  /** Leaves out the activity that later entries have replaced. */
-  isTerse: boolean;
-  signal: AbortSignal;
-}
+const POLL_MS = 200;
 
 /**
- * A run's entries after the sequence number `after`, the plan and the list of runs, and then every change to them
- * until the signal aborts. The first list of runs comes once the rest has caught up.
+ * Server-sent events: a run's entries after the sequence number `after`, the plan and the list of runs, and then every
+ * change to them until the signal aborts. The first list of runs comes once the rest has caught up.
  */
-export async function* watch(where: CwdAndEnv, { run, after, isTerse, signal }: WatchOptions): AsyncGenerator<Update> {
+export async function* watch(
+  where: CwdAndEnv,
+  { run, after, signal }: { run: StoredRun | null; after: number; signal: AbortSignal },
+): AsyncGenerator<string> {
   const project = projectForRun(where, run);
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
-  let runs: RunListing[] = [];
-  let listedAt = Number.NEGATIVE_INFINITY;
   while (!signal.aborted) {
     // The runs are listed before the journal is read and sent after it, so a run that just ended never looks cut off.
-    const isDue = performance.now() - listedAt >= LIST_RUNS_MS;
-    if (isDue) [runs, listedAt] = [runListings(where, runs), performance.now()];
-    const entries = cursor?.entries(isTerse ? withoutReplaced : undefined) ?? [];
-    for (const data of batches(entries, after)) yield { kind: 'entries', data };
+    const runs = runListings(where);
+    const entries = [...(cursor?.entries() ?? [])].filter(({ seq }) => seq > after);
+    if (entries.length > 0)
+      yield entries.map((entry) => `id: ${Number(entry.seq)}\ndata: ${asJson(entry)}\n\n`).join('');
     const plan = isNewStamp(planStamp(project, where)) && planListing(project);
-    if (plan && isNewPlan(plan)) yield { kind: 'plan', data: plan };
-    if (isDue && isNewList(runs)) yield { kind: 'runs', data: runs };
+    if (plan && isNewPlan(plan)) yield `event: plan\ndata: ${asJson(plan)}\n\n`;
+    if (isNewList(runs)) yield `event: runs\ndata: ${asJson(runs)}\n\n`;
     await sleep(POLL_MS);
   }
 }
 
-function* batches(entries: Iterable<JournalEntry>, after: number): Generator<JournalEntry[]> {
-  const batch: JournalEntry[] = [];
-  for (const entry of entries) if (entry.seq > after && batch.push(entry) === LARGEST_BATCH) yield batch.splice(0);
-  if (batch.length > 0) yield batch;
+/** Without colour codes, or marks that would reorder the text around them. */
+export function asJson(data: unknown): string {
+  return jsonWith(inert, data);
 }
 
 /** The function that it returns says whether a value differs from the one that it was last given. */

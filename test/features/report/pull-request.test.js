@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { bodyWith } from '../../../src/features/report/pull-request/body.ts';
 import { githubRepository } from '../../../src/features/report/pull-request/github.ts';
+import { bodyWith } from '../../../src/features/report/pull-request/publish.ts';
 
 test('a new report replaces the last, and leaves what people wrote', () => {
   const first = `Above\r\n${bodyWith('', () => 'old <!-- end of vralphy report --> old')}\nBelow`;

@@ -6,14 +6,16 @@ import { scratch, writeFiles } from '../../support/scratch.js';
 
 const program = createProgram();
 
-async function answer(line) {
+function answer(line) {
   const cwd = scratch();
   writeFiles(cwd, {
     'IMPLEMENTATION_PLAN.md': '- [ ] T1 A\tb\n- [x] T2 Done\n- [ ] T3 Parked\n  - blocked: stuck\n- [ ] No id\n',
     'specs/auth.md': '',
     'specs/api/v2.md': '',
   });
-  const [kind, ...lines] = (await answerTo(line, program, { cwd, env: { HOME: cwd } })).slice(0, -1).split('\n');
+  const [kind, ...lines] = answerTo(line, program, { cwd, env: { HOME: cwd } })
+    .slice(0, -1)
+    .split('\n');
   return { kind, lines, words: lines.map((one) => one.split('\t')[0]) };
 }
 
@@ -43,18 +45,18 @@ test.each([
   ['vralphy build --budget ', ''],
   ['vralphy steer -- --k', ''],
   ['vralphy __', ''],
-])('%s: %s', async (line, words) => {
-  expect((await answer(line)).words.join(' ')).toBe(words);
+])('%s: %s', (line, words) => {
+  expect(answer(line).words.join(' ')).toBe(words);
 });
 
-test('offers every command in the help, and every engine', async () => {
+test('offers every command in the help, and every engine', () => {
   const commands = program.createHelp().visibleCommands(program);
-  expect((await answer('vralphy ')).words).toEqual(commands.map((command) => command.name()));
-  expect((await answer('vralphy --engine ')).words).toEqual(expect.arrayContaining(ENGINES.map(({ name }) => name)));
+  expect(answer('vralphy ').words).toEqual(commands.map((command) => command.name()));
+  expect(answer('vralphy --engine ').words).toEqual(expect.arrayContaining(ENGINES.map(({ name }) => name)));
 });
 
-test('describes a task on one line, and leaves paths to the shell', async () => {
-  expect((await answer('vralphy tasks show T1')).lines).toEqual(['T1\tA b']);
-  expect((await answer('vralphy tasks import ')).kind).toBe('files');
-  expect((await answer('vralphy init --from ')).kind).toBe('folders');
+test('describes a task on one line, and leaves paths to the shell', () => {
+  expect(answer('vralphy tasks show T1').lines).toEqual(['T1\tA b']);
+  expect(answer('vralphy tasks import ').kind).toBe('files');
+  expect(answer('vralphy init --from ').kind).toBe('folders');
 });

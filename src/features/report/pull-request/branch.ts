@@ -21,12 +21,12 @@ export interface PushedHead {
   commit: string;
 }
 
-/** In git's config, where it follows a branch that is renamed and goes with one that is deleted. */
+/** The git setting that names a branch's base. Git renames and deletes it along with the branch. */
 export function baseSetting(branch: string): string {
   return `branch.${branch}.vralphyBase`;
 }
 
-/** Letter case is ignored, as it is by the file systems of macOS and Windows. */
+/** Letter case is ignored, as it is by the usual file system of macOS. */
 function isDefault({ defaultBranch }: GitHubRemote, branch: string): boolean {
   return branch.toLowerCase() === defaultBranch.toLowerCase();
 }
@@ -36,7 +36,7 @@ export function refuseDefaultBranch(github: GitHubRemote, branch: string, fix: s
     throw new UserError(`${branch} is the default branch of ${github.remote}, which --pr never pushes.`, fix);
 }
 
-/** Whether the branch is for vralphy's work, as opposed to one of the user's on which a run happened to be made. */
+/** Whether the branch was made for vralphy's work, and is not a user's branch on which a run happened. */
 export async function isVralphyBranch(setup: Setup, github: GitHubRemote, branch: string): Promise<boolean> {
   if (isDefault(github, branch)) return false;
   const loops = new LoopRecords(repositoryOf(setup)).all();
@@ -44,7 +44,7 @@ export async function isVralphyBranch(setup: Setup, github: GitHubRemote, branch
   return (await readSetting(github.git, baseSetting(branch))) !== null;
 }
 
-/** A run on a branch of the user's gets a new one, which ends at its last task or the last revert of one. */
+/** A user's branch is never pushed. The run gets a new branch, which ends at its last task commit or revert. */
 export async function headToPush(setup: Setup, github: GitHubRemote, report: Report): Promise<PushedHead> {
   const { git } = github;
   const { id, branch } = report.run;
@@ -62,7 +62,7 @@ export async function headToPush(setup: Setup, github: GitHubRemote, report: Rep
   return { branch: own, commit: ownTip && (await isAncestor(git, commit, ownTip)) ? ownTip : commit };
 }
 
-/** While a task is under way on it, or after a crash, a branch may be at an agent's own commit. */
+/** A branch's last verified commit. During a task, or after a crash, its tip may be an agent's own commit. */
 async function verifiedTip(setup: Setup, git: Git, branch: string): Promise<string | null> {
   const top = await worktreeOfBranch(git, branch);
   const places = [setup, ...(top ? [projectAt(resolve(top, repositoryOf(setup).prefix))] : [])];

@@ -32,7 +32,7 @@ export interface GitHubRemote {
   pr(args: readonly string[], input?: string): Promise<string>;
 }
 
-/** Refuses, having changed nothing, where no pull request could be opened. */
+/** Checks gh, its login and the remote, and throws if no pull request could be opened. It changes nothing. */
 export async function connectToGitHub(setup: Setup): Promise<GitHubRemote> {
   const git = new Git(repositoryOf(setup), setup.env, setup.redact);
   const file = findProgram('gh', setup.env);
@@ -59,14 +59,14 @@ export async function connectToGitHub(setup: Setup): Promise<GitHubRemote> {
   ]);
   outputOf(login, 'gh is not logged in', 'Run gh auth login.');
   const refs = outputOf(listing, `The remote ${remote} cannot be reached`, `Check that git fetch ${remote} works.`);
-  // Named, since in a fork gh would choose the upstream, which does not have the branch.
-  const place = name ? ['--repo', `${host}/${name}`] : [];
+  // The repository is named because, in a fork, gh would choose the upstream, which lacks the branch.
+  const repoFlag = name ? ['--repo', `${host}/${name}`] : [];
   return {
     git,
     remote,
     ...branchesIn(refs, remote),
     pr: async (args, input) =>
-      outputOf(await gh(['pr', ...args, ...place], input), `gh pr ${args[0]} failed`, 'Mend what gh reports.'),
+      outputOf(await gh(['pr', ...args, ...repoFlag], input), `gh pr ${args[0]} failed`, 'Fix what gh reports.'),
   };
 }
 

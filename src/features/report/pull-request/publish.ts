@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Session } from '../../../config/session.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
+import { clip } from '../../../formats/text.ts';
 import { gist } from '../../../formats/wording.ts';
 import { isAncestor } from '../../../git/history.ts';
 import { createOrFastForward } from '../../../git/refs.ts';
@@ -14,13 +15,16 @@ import { INITIAL_STATE, reduce } from '../../../kernel/state.ts';
 import { Notifier } from '../../../run/notify/notifier.ts';
 import { reportMarkdown } from '../markdown.ts';
 import type { Report } from '../model.ts';
-import { bodyWith } from './body.ts';
 import { baseSetting, headToPush, type PushedHead, refuseDefaultBranch } from './branch.ts';
 import { connectToGitHub, type GitHubRemote, openPullRequest } from './github.ts';
 
 const TITLE_CHARS = 120;
+/** GitHub refuses a longer body. */
+const BODY_CHARS = 65_536;
+const LEAST_REPORT_CHARS = 1000;
+const [START, END] = ['<!-- vralphy report -->', '<!-- end of vralphy report -->'];
 
-/** Hands over a run's work. Returns what to tell the user. */
+/** `report --pr`: publishes a run's work as a pull request. Returns what to tell the user. */
 export async function publishRun(session: Session, report: Report): Promise<string> {
   const setup = loadSetup(session);
   if (report.tasks.length + report.dropped.length === 0)
@@ -63,7 +67,7 @@ export async function publish(setup: Setup, github: GitHubRemote, report: Report
   return `Pushed ${branch}, and opened a draft pull request: ${url}`;
 }
 
-/** The branch that the run set out from, where the remote has that; else the remote's default branch. */
+/** The branch that the run started from if the remote has it, or else the remote's default branch. */
 async function baseFor(
   { git, heads, defaultBranch }: GitHubRemote,
   { branch }: PushedHead,
@@ -88,7 +92,7 @@ function titleOf({ tasks, run }: Report): string {
   return first ? `${gist(first.title, TITLE_CHARS - rest.length)}${rest}` : `vralphy run ${run.id}`;
 }
 
-/** Puts the outcome where a user who was not watching finds it: in the ended run's journal, and in their channels. */
+/** Appends the outcome of publishing to the ended run's journal and, with `notify`, sends it to the user's channels. */
 export async function recordPublishOutcome(
   setup: Setup,
   { run }: Report,
@@ -98,7 +102,7 @@ export async function recordPublishOutcome(
   const file = join(run.folder, 'journal.jsonl');
   const entries = readJournal(file);
   const state = entries.reduce(reduce, INITIAL_STATE);
-  // A live run is its journal's only writer.
+  // Nothing is appended while the run is live, since it must be its journal's only writer.
   if (!state.stop || setup.flags.dryRun) return;
   const notified: JournalEntry[] = entries.slice(0, 1);
   const journal = new JournalWriter(file, setup.redact, (entry) => notified.push(entry), entries.at(-1)?.seq);
@@ -108,4 +112,16 @@ export async function recordPublishOutcome(
   const notifier = new Notifier(setup, { record() {} });
   for (const entry of notified) notifier.observe(entry, state);
   await notifier.close();
+}
+
+/** A pull request's body with its old report replaced. Whatever people wrote around the report stays. */
+export function bodyWith(existing: string, report: (maxChars: number) => string): string {
+  const [start, end] = [existing.indexOf(START), existing.lastIndexOf(END)];
+  const before = start === -1 ? existing && `${existing}\n\n` : existing.slice(0, start);
+  const after = start !== -1 && end > start ? existing.slice(end + END.length) : '';
+  const around = (text: string) => `${before}${START}\n\n${text}\n\n${END}${after}`;
+  const room = BODY_CHARS - around('').length;
+  if (room < LEAST_REPORT_CHARS)
+    throw new UserError("The pull request's description leaves no room for the report.", 'Shorten it on GitHub.');
+  return around(clip(report(room).trimEnd(), room));
 }

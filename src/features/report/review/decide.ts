@@ -3,6 +3,7 @@ import { UserError } from '../../../errors.ts';
 import { oneLine } from '../../../formats/text.ts';
 import { startedBy } from '../../../run/inside-run.ts';
 import { recordDecision } from './decisions.ts';
+import { drop } from './drop.ts';
 import type { ReviewItem } from './queue.ts';
 
 export function requirePerson(where: CwdAndEnv): void {
@@ -27,8 +28,8 @@ export async function sendBack(session: Session, item: ReviewItem, comment: stri
   const { id, commit } = item.task;
   if (comment !== null && oneLine(comment) === '')
     throw new UserError('The comment is empty.', `Say what to do differently: vralphy review redo ${id} "text"`);
-  // Listing and accepting need none of what a landing loads.
-  const message = await (await import('./drop.ts')).drop(session, item, comment);
+
+  const message = await drop(session, item, comment);
   if (!session.flags.dryRun) recordDecision(session.cwd, commit, comment === null ? 'dropped' : 'redo');
   return message;
 }

@@ -17,7 +17,7 @@ import type { ReviewItem } from './queue.ts';
 
 const ADD_UNDO_TASK = 'add a task that undoes it: vralphy tasks add "title"';
 
-/** Lands the revert of a task through the gate, or else nothing. Returns what to tell the user. */
+/** Reverts a task, if the checks pass without it. Returns what to tell the user. */
 export async function drop(session: Session, item: ReviewItem, comment: string | null): Promise<string> {
   const setup = await setupForDrop(loadSetup(session), item);
   const repository = repositoryOf(setup);
@@ -43,14 +43,14 @@ export async function drop(session: Session, item: ReviewItem, comment: string |
   if (refused) {
     const later = unreverted.slice(0, unreverted.indexOf(target));
     const mayBeLaterWork = refused.fault === 'conflict' || refused.fault === 'check';
-    const fix = mayBeLaterWork ? await adviceOnLaterTasks(setup, git, target, later) : 'Mend that, then try again.';
+    const fix = mayBeLaterWork ? await adviceOnLaterTasks(setup, git, target, later) : 'Fix that, then try again.';
     throw new UserError(`${task.id} stays, since its revert cannot land: ${refused.reason}`, fix, EXIT.needsPerson);
   }
   if (ending.reason !== 'finished') throw new UserError(ending.message, ending.fix ?? '', exitCodeOf(ending));
   return droppedMessage(setup, task.id, comment !== null);
 }
 
-/** A loop's task is dropped in its worktree until it has been merged, and from then on here. */
+/** A loop's task is dropped in its worktree until it has been merged, and after that in this checkout. */
 async function setupForDrop(here: Setup, { run, task }: ReviewItem): Promise<Setup> {
   const repository = repositoryOf(here);
   const isSettled = new LoopRecords(repository).all().some(({ settled }) => settled.includes(task.commit));
@@ -59,7 +59,7 @@ async function setupForDrop(here: Setup, { run, task }: ReviewItem): Promise<Set
   return isHere ? here : loadSetup({ ...here, cwd: run.root });
 }
 
-/** A merge may have given the task another id. */
+/** Finds the task by its commit, since a merge may have given it another id. */
 function commitOf({ run, task }: ReviewItem, unreverted: TaskCommit[]): TaskCommit {
   const inCommit = unreverted.filter(({ commit }) => commit === task.commit);
   const found = inCommit.find(({ taskId }) => taskId === task.id) ?? inCommit[0];
@@ -68,7 +68,7 @@ function commitOf({ run, task }: ReviewItem, unreverted: TaskCommit[]): TaskComm
   throw new UserError(`This branch does not have the work of ${task.id} (${task.commit.slice(0, 7)}).`, fix);
 }
 
-/** Names the later tasks that wait for this one or touch its files, or failing that all the later ones. */
+/** Advice on which later tasks to drop first: those that depend on this one or touch its files, or else all of them. */
 async function adviceOnLaterTasks(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
   const commits = [target, ...later].map(({ commit }) => commit);
   const files = await filesChangedBy(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
@@ -83,7 +83,7 @@ async function adviceOnLaterTasks(setup: Setup, git: Git, target: TaskCommit, la
   }
   if (blocking.length > 0)
     return `Later tasks build on it. Drop those first, in this order: ${listed(blocking, 30)}. Or ${ADD_UNDO_TASK}`;
-  if (later.length === 0) return `No later task is in its way. Mend that cause, or ${ADD_UNDO_TASK}`;
+  if (later.length === 0) return `No later task is in its way. Fix that cause, or ${ADD_UNDO_TASK}`;
   const ids = later.map(({ taskId }) => taskId);
   return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${ADD_UNDO_TASK}`;
 }
@@ -97,7 +97,7 @@ function droppedMessage({ root, flags }: Setup, id: string, hasComment: boolean)
     );
   const next = hasComment
     ? 'Its next brief has your comment.'
-    : `The next build takes it up, unless you run: vralphy tasks drop ${id}`;
+    : `The next build tries it again, unless you run: vralphy tasks drop ${id}`;
   return joined('\n', [
     flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
     named(true) && `Built on it, and still landed: ${named(true)}.`,

@@ -5,7 +5,7 @@ import { LAYOUT } from '../../../formats/layout.ts';
 import { readDiff } from '../../../git/diffs.ts';
 import { Git } from '../../../git/git.ts';
 import { allRuns, isBuild } from '../../../journal/find-runs.ts';
-import { entriesWith } from '../../../journal/reader.ts';
+import { readJournal } from '../../../journal/reader.ts';
 import type { RunFolder } from '../../../journal/runs.ts';
 import type { TaskRef } from '../../../kernel/events.ts';
 import { spelledOut } from '../../../plan/find-task.ts';
@@ -35,7 +35,7 @@ export interface ReviewItem {
 export function reportWithWork(where: CwdAndEnv, runName?: string, taskId?: string): Promise<Report> {
   const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
   const hasWork = ({ journal }: RunFolder) =>
-    entriesWith(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
+    readJournal(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
   const run = runName === undefined && allRuns(where).findLast((one) => isBuild(one) && hasWork(one));
   return reportOn(run || runToReport(where, runName, isBuild), where);
 }

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { type Command, lazily } from '../command.ts';
-import { FOLLOW, FROM_FOLDER, JSON_EVENTS, JSON_FLAG } from './flags.ts';
+import { FOLLOW, FROM_FOLDER, JSON_EVENTS, JSON_FLAG } from '../flags.ts';
 
 const logs = lazily(() => import('../handlers/logs.ts'));
 const control = lazily(() => import('../handlers/control.ts'));
@@ -14,7 +14,7 @@ export function defineConnect(program: Command): void {
     .option(...JSON_EVENTS);
   const emit = 'vralphy emit build.done "Added the login form"';
   program
-    .define('emit <topic> [payload...]', 'for an agent in a hat: hand over', emit, control('emitCommand'))
+    .define('emit <topic> [payload...]', 'for an agent in a hat: emit an event', emit, control('emitCommand'))
     .option('--payloads', 'start a wave: one worker for each payload that follows')
     .option('-j, --json', 'refuse a payload that is not JSON')
     .option('--ts <time>', "the event's timestamp")

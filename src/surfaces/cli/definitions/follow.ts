@@ -1,5 +1,5 @@
 import { type Command, lazily } from '../command.ts';
-import { FOLLOW, JSON_FLAG, TRUST } from './flags.ts';
+import { FOLLOW, JSON_FLAG, TRUST } from '../flags.ts';
 
 const status = lazily(() => import('../handlers/status.ts'));
 const logs = lazily(() => import('../handlers/logs.ts'));

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { type Command, lazily } from '../command.ts';
-import { collect, count, FROM_FOLDER, HATS_FLAG, JSON_EVENTS, TRUST, withChoices } from './flags.ts';
+import { collect, count, FROM_FOLDER, HATS_FLAG, JSON_EVENTS, TRUST, withChoices } from '../flags.ts';
 
 const setup = lazily(() => import('../handlers/setup.ts'));
 const build = lazily(() => import('../handlers/build.ts'));

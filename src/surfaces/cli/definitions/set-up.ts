@@ -1,6 +1,6 @@
 import { Argument, Option } from 'commander';
 import { type Command, lazily } from '../command.ts';
-import { collect, count, FROM_FOLDER, HATS_FLAG, JSON_FLAG, withChoices } from './flags.ts';
+import { collect, count, FROM_FOLDER, HATS_FLAG, JSON_FLAG, withChoices } from '../flags.ts';
 
 const setup = lazily(() => import('../handlers/setup.ts'));
 const listings = lazily(() => import('../handlers/listings.ts'));

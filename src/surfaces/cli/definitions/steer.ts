@@ -1,5 +1,5 @@
 import { type Command, lazily } from '../command.ts';
-import { collect, FOLLOW, JSON_FLAG, TRUST } from './flags.ts';
+import { collect, FOLLOW, JSON_FLAG, TRUST } from '../flags.ts';
 
 const status = lazily(() => import('../handlers/status.ts'));
 const edits = lazily(() => import('../handlers/task-edits.ts'));
@@ -17,7 +17,7 @@ export function defineSteer(program: Command): void {
   );
   live('pause', 'start nothing new for now', 'vralphy pause', 'pauseCommand');
   live('resume', 'go on after a pause', 'vralphy resume', 'resumeCommand');
-  live('stop', 'end the run after the task in hand', 'vralphy stop --now', 'stopCommand').option(
+  live('stop', 'end the run after the current task', 'vralphy stop --now', 'stopCommand').option(
     '--now',
     'end it at once, keeping the work',
   );

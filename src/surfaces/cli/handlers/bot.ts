@@ -1,3 +1,4 @@
+import { password } from '@inquirer/prompts';
 import { BOT_VARIABLES, botFile, botSettings, isPaired, isReadableByOthers, pairedBot } from '../../../config/bot.ts';
 import { findProject } from '../../../config/project.ts';
 import type { Session } from '../../../config/session.ts';
@@ -88,7 +89,7 @@ async function tokenFor({ env, dialogue, signal }: Session, known: string): Prom
   const how = 'Send /newbot to @BotFather in Telegram, which gives you a token.';
   if (!dialogue) throw new UserError('The bot has no token.', `${how} Set ${BOT_VARIABLES.token}, or use a terminal.`);
   say('note', how);
-  const { password } = await import('@inquirer/prompts');
+
   const message = known ? 'Token (Enter keeps the saved one):' : 'Token:';
   const typed = await password({ message, mask: true }, { output: process.stderr, signal }).catch(cancelled);
   return typed.trim() || known;

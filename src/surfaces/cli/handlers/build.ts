@@ -6,9 +6,7 @@ import { type CommandContext, type Handler, here } from '../context.ts';
 import { reportEnding, sessionOf, viewFor } from './session.ts';
 
 export const planCommand: Handler = async (context) =>
-  reportEnding(
-    await plan(sessionOf(context, releasingParent(await viewFor(context))), Number(context.args[0]) || undefined),
-  );
+  reportEnding(await plan(sessionOf(context, releasingParent(viewFor(context))), Number(context.args[0]) || undefined));
 
 export const buildCommand: Handler = async (context) => {
   if (context.flags.detach && !context.flags.dryRun) return inBackground(context);
@@ -17,7 +15,7 @@ export const buildCommand: Handler = async (context) => {
   const options = { acceptFailures, trustChanges, worktree, branch, pr };
   const attempts = count === undefined ? null : Number(count);
   return reportEnding(
-    await build(sessionOf(context, releasingParent(await viewFor(context))), { ...options, tasks, specs, attempts }),
+    await build(sessionOf(context, releasingParent(viewFor(context))), { ...options, tasks, specs, attempts }),
   );
 };
 
@@ -25,7 +23,7 @@ async function inBackground(context: CommandContext): Promise<number> {
   const args = process.argv.slice(2).filter((arg) => arg !== '--detach');
   const started = await detach(here(), args, process, context.trapSignals());
   if ('exitCode' in started) return started.exitCode;
-  const view = await viewFor(context);
+  const view = viewFor(context);
   view.say('result', `The run ${started.runId} goes on in the background, as process ${started.pid}.`);
   view.say('result', 'Follow it with vralphy status or vralphy logs -f, and end it with vralphy stop.');
   return EXIT.ok;

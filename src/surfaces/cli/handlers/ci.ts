@@ -1,6 +1,6 @@
 import { checkOutBase, landBundles, listReadyTasks, packCommits } from '../../../features/ci/steps.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
-import { runView } from '../../terminal/run-view.ts';
+import { RunView } from '../../terminal/run-view.ts';
 import type { Handler } from '../context.ts';
 import { sessionOf } from './session.ts';
 
@@ -17,5 +17,5 @@ export const packCommand: Handler = async (context) => {
 
 export const landCommand: Handler = async (context) => {
   const [folder = '', bundle = ''] = context.args;
-  return exitCodeOf(await landBundles(sessionOf(context, await runView()), folder, bundle));
+  return exitCodeOf(await landBundles(sessionOf(context, new RunView()), folder, bundle));
 };

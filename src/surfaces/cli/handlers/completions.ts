@@ -11,7 +11,7 @@ export const scriptCommand: Handler = ({ args: [shell] }) => {
 
 /** The typed line comes in an environment variable, which every shell passes on unchanged. */
 export function completing(program: Command): Handler {
-  return async () => {
-    process.stdout.write(await answerTo(process.env.VRALPHY_TYPED ?? '', program, here()));
+  return () => {
+    process.stdout.write(answerTo(process.env.VRALPHY_TYPED ?? '', program, here()));
   };
 }

@@ -8,7 +8,7 @@ import { counted, gist } from '../../../formats/wording.ts';
 import { progressText } from '../../../journal/status.ts';
 import { costOf, INITIAL_STATE, together } from '../../../kernel/state.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
-import { runView } from '../../terminal/run-view.ts';
+import { RunView } from '../../terminal/run-view.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import { printEntries } from '../../terminal/stream.ts';
 import { type CommandContext, type Handler, here } from '../context.ts';
@@ -82,7 +82,7 @@ const merging =
   async (context) => {
     const { trustChanges } = context.flags;
     return exitCodeOf(
-      await mergeLoop(sessionOf(context, await runView()), context.args[0] ?? '', { isRetry, trustChanges }),
+      await mergeLoop(sessionOf(context, new RunView()), context.args[0] ?? '', { isRetry, trustChanges }),
     );
   };
 
@@ -91,9 +91,7 @@ export const retryCommand = merging(true);
 
 export const resumeCommand: Handler = async (context) => {
   const { args, flags } = context;
-  return reportEnding(
-    await resumeLoop(sessionOf(context, await runView()), args[0] ?? '', flags.trustChanges ?? false),
-  );
+  return reportEnding(await resumeLoop(sessionOf(context, new RunView()), args[0] ?? '', flags.trustChanges ?? false));
 };
 
 export const attachCommand: Handler = (context) => attachLoop(sessionOf(context), context.args[0] ?? '');

@@ -2,6 +2,7 @@ import { UserError } from '../../../errors.ts';
 import { iterationsMarkdown, iterationsReport } from '../../../features/report/iterations.ts';
 import { reportMarkdown } from '../../../features/report/markdown.ts';
 import { overviewMarkdown, readOverview } from '../../../features/report/overview.ts';
+import { publishRun } from '../../../features/report/pull-request/publish.ts';
 import { isIterationRun, reportOn, runToReport } from '../../../features/report/report.ts';
 import { reportWithWork } from '../../../features/report/review/queue.ts';
 import { say, sayJson } from '../../terminal/say.ts';
@@ -12,7 +13,6 @@ export const reportCommand: Handler = async (context) => {
   const { flags } = context;
   const [name] = context.args;
   if (flags.pr) {
-    const { publishRun } = await import('../../../features/report/pull-request/publish.ts');
     // This is read before the session traps signals, so that Ctrl+C can still end it.
     const report = await reportWithWork(here(), name);
     return say('result', await publishRun(sessionOf(context), report));

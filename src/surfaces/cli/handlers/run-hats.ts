@@ -5,6 +5,7 @@ import { runHats } from '../../../features/hats/run.ts';
 import { unknownFlag } from '../../../features/prompt/words.ts';
 import { flagFor } from '../../../formats/wording.ts';
 import type { CommandContext } from '../context.ts';
+import { count } from '../flags.ts';
 import { hatsSources } from './hats.ts';
 import { reportEnding, sessionOf, viewFor } from './session.ts';
 
@@ -32,8 +33,7 @@ export async function runWithHats(context: CommandContext, words: string[]): Pro
   if (unused) {
     throw new UserError(`${flagFor(unused)} is for a repeated prompt, and does nothing for hats.`, 'Leave it out.');
   }
-  if (flags.maxIterations !== undefined && !/^0*[1-9]\d{0,8}$/.test(flags.maxIterations))
-    throw new UserError(`-n cannot be "${flags.maxIterations}".`, 'It must be a whole number from 1 up.');
+  const maxTurns = flags.maxIterations === undefined ? undefined : Number(count('-n')(flags.maxIterations));
 
   const { hats, configs } = hatsSources(flags);
   const promise = values['completion-promise'];
@@ -41,7 +41,7 @@ export async function runWithHats(context: CommandContext, words: string[]): Pro
     hats,
     configs: promise === undefined ? configs : [...configs, `event_loop.completion_promise=${JSON.stringify(promise)}`],
     prompt: await promptOf(flags, positionals),
-    maxTurns: flags.maxIterations && Number(flags.maxIterations),
+    maxTurns,
     goesOn: values.continue,
     checks: flags.check,
   };
@@ -53,7 +53,7 @@ export async function runWithHats(context: CommandContext, words: string[]): Pro
     planningModel: flags.planningModel ?? flags.model,
   };
 
-  return reportEnding(await runHats(sessionOf({ ...context, flags: settings }, await viewFor(context)), request));
+  return reportEnding(await runHats(sessionOf({ ...context, flags: settings }, viewFor(context)), request));
 }
 
 function orchestratorFlags(args: string[]) {

@@ -30,7 +30,7 @@ async function runWithPrompt(context: CommandContext, given: string[]): Promise<
   // Commander drops the `--`, so this counts the words after it, none of which is a flag.
   const literal = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
   const words = readWords(given, literal);
-  const session = sessionOf(context, await viewFor(context));
+  const session = sessionOf(context, viewFor(context));
   const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
   try {
     return reportEnding(await runPrompt(session, { words, flagNames: context.flagNames ?? [], stdin }));

@@ -2,7 +2,7 @@ import type { Session, View } from '../../../config/session.ts';
 import { EXIT } from '../../../errors.ts';
 import { exitCodeOf, type Stop } from '../../../kernel/stop.ts';
 import { terminalDialogue } from '../../terminal/dialogue.ts';
-import { jsonView, runView } from '../../terminal/run-view.ts';
+import { jsonView, RunView } from '../../terminal/run-view.ts';
 import { say, sayError } from '../../terminal/say.ts';
 import { type CommandContext, here } from '../context.ts';
 
@@ -12,7 +12,7 @@ export function sessionOf({ flags, trapSignals }: CommandContext, view: View = {
   return { ...here(), flags, signal, view, dialogue: terminalDialogue(signal) };
 }
 
-export const viewFor = async ({ flags }: CommandContext) => (flags.json ? jsonView() : runView());
+export const viewFor = ({ flags }: CommandContext) => (flags.json ? jsonView() : new RunView());
 
 /**
  * Returns a run's exit code. The summary has already shown every ending except a failure, which goes to stderr here.

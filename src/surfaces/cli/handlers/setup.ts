@@ -6,7 +6,7 @@ import { init } from '../../../features/setup/init.ts';
 import { spec } from '../../../features/setup/spec.ts';
 import { tutorial } from '../../../features/setup/tutorial.ts';
 import { validateHooks } from '../../../run/hooks/validate.ts';
-import { runView } from '../../terminal/run-view.ts';
+import { RunView } from '../../terminal/run-view.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import type { Handler } from '../context.ts';
 import { reportEnding, sessionOf } from './session.ts';
@@ -23,7 +23,7 @@ export const specCommand: Handler = (context) =>
   spec(sessionOf(context), { topic: context.args[0], from: context.flags.from });
 
 export const tutorialCommand: Handler = async (context) =>
-  reportEnding(await tutorial(sessionOf(context, await runView())));
+  reportEnding(await tutorial(sessionOf(context, new RunView())));
 
 export const cleanupCommand: Handler = (context) => cleanup(sessionOf(context), context.flags);
 
@@ -35,7 +35,7 @@ export const doctorCommand: Handler = async (context) => {
     const { status, name, detail, fix } = diagnosis;
     if (json) continue;
     say('result', table([[status.padEnd(7), name.padEnd(9), detail]]));
-    // Left unbroken, so that a command in it can be copied.
+    // The fix is not wrapped, so that a command in it can be copied.
     if (fix) say('result', fix.replace(/^/gm, ' '.repeat(DETAIL_COLUMN)));
   }
   const ok = checks.every(({ status }) => status !== 'problem' && !(strict && status === 'warning'));

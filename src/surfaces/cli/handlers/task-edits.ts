@@ -40,7 +40,7 @@ export const answerCommand = editing(
 
 export const importCommand: Handler = async (context) => {
   const [name = ''] = context.args;
-  // Before signals are trapped, so that Ctrl+C ends a wait on the pipe.
+  // Stdin is read before signals are trapped, so that Ctrl+C ends a wait on the pipe.
   const piped = name === '-' ? await pipedBacklog() : null;
   const setup = loadSetup(sessionOf(context));
   say('result', await importTasks(setup, piped ?? backlogFile(setup, name), context.flags));

@@ -16,7 +16,7 @@ export function verdictOn(
   { outcome, headline, endedAt }: Attempt,
   isLive: boolean,
 ): { label: string; tone: Tone; text?: string } {
-  if (isLive && endedAt === null) return { label: 'in hand', tone: 'busy' };
+  if (isLive && endedAt === null) return { label: 'in progress', tone: 'busy' };
   const verdict = headline ?? { label: 'unfinished', tone: 'quiet' };
   if (outcome?.type !== 'landed') return verdict;
   // The headline has the time and cost of all the task's attempts, which would mislead beside a single one.

@@ -67,7 +67,7 @@ function Figure({ name, value, of, note, children }: FigureProps) {
 function Progress({ counts, working }: { counts: TaskCounts; working: number }) {
   const { done, blocked: parked, open } = counts;
   const total = done + parked + open;
-  const note = countsText(counts) + (working > 0 ? ` (${working} in hand)` : '');
+  const note = countsText(counts) + (working > 0 ? ` (${working} in progress)` : '');
   return (
     <Figure name="Tasks done" value={done} of={`of ${total}`} note={note}>
       <Meter

@@ -9,7 +9,7 @@ export type TaskStage = 'waiting' | 'ready' | 'working' | 'parked' | 'done';
 export const STAGES: Record<TaskStage, { label: string; tone: Tone }> = {
   waiting: { label: 'Waiting', tone: 'quiet' },
   ready: { label: 'Ready', tone: 'quiet' },
-  working: { label: 'In hand', tone: 'busy' },
+  working: { label: 'In progress', tone: 'busy' },
   parked: { label: 'Parked', tone: 'warn' },
   done: { label: 'Done', tone: 'good' },
 };

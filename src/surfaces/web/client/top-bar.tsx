@@ -73,7 +73,7 @@ function StopPrompt({ close }: { close: () => void }) {
       <p>Either way no work is lost, and this page then says how to go on.</p>
       <div class="buttons">
         <button type="button" class="primary" onClick={() => act({ kind: 'stop', now: false })}>
-          After the work in hand
+          After the current work
         </button>
         <button type="button" onClick={() => act({ kind: 'stop', now: true })}>
           At once

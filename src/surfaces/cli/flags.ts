@@ -1,5 +1,5 @@
 import { type Argument, Option } from 'commander';
-import { UserError } from '../../../errors.ts';
+import { UserError } from '../../errors.ts';
 
 export const JSON_FLAG = ['--json', 'print JSON'] as const;
 export const JSON_EVENTS = ['--json', 'print each event as one line of JSON'] as const;
