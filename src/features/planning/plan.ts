@@ -27,6 +27,7 @@ import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { recover, removeDrafts } from '../../workspace/recover.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { recordQuestions } from '../build/endings.ts';
+import { isGap } from '../report/labels.ts';
 import { readSpecTraces } from '../report/trace.ts';
 import { citations, type Gap, planBrief } from './brief.ts';
 import { preflightBuild } from './preflight.ts';
@@ -51,9 +52,9 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
         'warning',
         `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
       );
-    const { isLanded } = checkout.ids;
+
     if (setup.flags.dryRun) {
-      const first = await request({ number: 1, problems: planProblems(plan, isLanded) });
+      const first = await request({ number: 1, problems: planProblems(plan, checkout.ids.isLanded) });
       return endDryRun(setup, await describeCall(engines[0], first, checkout));
     }
 
@@ -68,16 +69,11 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     async function work(): Promise<Stop> {
       checkout.guardUserFiles(changes);
       await preflightBuild(checkout, changes);
-      const workflow = new PlanWorkflow(plan, {
-        runId: run.id,
-        journal: run,
-        checkpoint: checkout.checkpoint,
+      const workflow = new PlanWorkflow(checkout, plan, {
         passes,
         request,
-        planFile,
         draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, checkout.planFile(draftPath)),
-        redact: setup.redact,
-        isLanded,
+
         reportOtherChanges: await otherChangesReporter(checkout),
       });
       const pool = run.createPool(engines, meter, (engine) => agentOf(engine, checkout));
@@ -88,19 +84,8 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     }
 
     const sumUp = () => recordQuestions(run, parsePlan(planFile.read() ?? ''));
-    return run
-      .execute({
-        workflow: 'plan',
-        branch: checkout.branch,
-        sandbox: null,
-        engines,
-        meter,
-        verifier,
-        plan,
-        work,
-        sumUp,
-      })
-      .finally(() => removeDrafts(setup.root));
+    const job = { branch: checkout.branch, sandbox: null, engines, meter, verifier, plan, work, sumUp };
+    return run.execute({ workflow: 'plan', ...job }).finally(() => removeDrafts(setup.root));
   });
 }
 
@@ -151,7 +136,7 @@ async function otherChangesReporter({ git, journal, paths, userFiles }: Checkout
 async function findGaps(setup: Setup): Promise<Gap[]> {
   const specs = await readSpecTraces(setup, setup.env);
   return specs.flatMap(({ path, criteria }) =>
-    criteria.flatMap(({ id, status }) => (status === 'stale' || status === 'unplanned' ? { path, id, status } : [])),
+    criteria.flatMap(({ id, status }) => (isGap(status) ? { path, id, status } : [])),
   );
 }
 

@@ -1,6 +1,6 @@
 import { counted, gist } from '../../formats/wording.ts';
 import type { AgentRequest, AgentResult } from '../../kernel/agent.ts';
-import { type Journal, note, warn } from '../../kernel/events.ts';
+import { note, warn } from '../../kernel/events.ts';
 import { failure, type Outcome, type Step, type Workflow } from '../../kernel/ports.ts';
 import { OUT_OF_ATTEMPTS, type Stop, stop } from '../../kernel/stop.ts';
 import { diffPlans } from '../../plan/diff.ts';
@@ -10,18 +10,13 @@ import { type Plan, parsePlan } from '../../plan/parse.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { type Problem, planProblems } from '../../plan/validate.ts';
-import type { Checkpoint } from '../../workspace/checkpoint.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 
 export interface PlanningPorts {
-  runId: string;
   passes: number;
-  journal: Journal;
-  checkpoint: Checkpoint;
-  planFile: PlanFile;
   /** The file that the planner edits: the plan, or a draft of it. */
   draft: PlanFile;
-  isLanded: (id: string) => boolean;
-  redact: (text: string) => string;
+
   request(pass: { number: number; problems: readonly Problem[] }): Promise<AgentRequest>;
   /** Warns of any other file that changed, and restores any of the user's files that vanished. */
   reportOtherChanges(): Promise<void>;
@@ -34,6 +29,7 @@ function invalidDraft(plan: Plan, isLanded: (id: string) => boolean): { text: st
 
 /** Has the planner make passes over the plan, until a pass changes nothing. */
 export class PlanWorkflow implements Workflow {
+  readonly #checkout: Checkout;
   readonly #ports: PlanningPorts;
   #plan: Plan;
   /** The plan file as it was last read or written here. */
@@ -45,11 +41,12 @@ export class PlanWorkflow implements Workflow {
   #lastFailure = '';
   #isUnchanged = false;
 
-  constructor(plan: Plan, ports: PlanningPorts) {
+  constructor(checkout: Checkout, plan: Plan, ports: PlanningPorts) {
+    this.#checkout = checkout;
     this.#plan = plan;
     this.#ports = ports;
     this.#textOnDisk = plan.text;
-    this.#invalid = invalidDraft(plan, ports.isLanded);
+    this.#invalid = invalidDraft(plan, checkout.ids.isLanded);
   }
 
   async next(): Promise<Step | Stop> {
@@ -73,7 +70,7 @@ export class PlanWorkflow implements Workflow {
     }
     const kept = `The planner's last text does not parse, and is kept at ${this.#ports.draft.keepProposal(invalid.text)}`;
     if (this.#goodPasses === 0) return stop('bad-plan', `The plan is as it was. ${kept}`, 'Run vralphy plan again.');
-    warn(this.#ports.journal, kept);
+    warn(this.#checkout.journal, kept);
     return this.#ready('count');
   }
 
@@ -88,11 +85,12 @@ export class PlanWorkflow implements Workflow {
   }
 
   async #begin(): Promise<AgentRequest> {
-    const { checkpoint, draft, journal, runId, passes } = this.#ports;
+    const { checkpoint, journal, run } = this.#checkout;
+    const { draft, passes } = this.#ports;
     this.#readUserEdits();
     const number = this.#passes + 1;
     const request = await this.#ports.request({ number, problems: this.#invalid?.problems ?? [] });
-    checkpoint.beginAttempt({ runId, plan: this.#plan.text, build: null });
+    checkpoint.beginAttempt({ runId: run.id, plan: this.#plan.text, build: null });
     draft.write(this.#invalid?.text ?? this.#plan.text);
     journal.record({ type: 'attempt-started', task: null, attempt: number, of: passes });
     return request;
@@ -100,24 +98,24 @@ export class PlanWorkflow implements Workflow {
 
   /** Between passes, as in a pause or a wait for a limit, only the user can have edited the plan. */
   #readUserEdits(): void {
-    const { checkpoint, planFile, isLanded } = this.#ports;
-    const text = planFile.read();
+    const { checkpoint, ids } = this.#checkout;
+    const text = this.#checkout.planFile().read();
     if (text === null || text === this.#textOnDisk) return;
     this.#plan = parsePlan(text);
-    this.#invalid = invalidDraft(this.#plan, isLanded);
+    this.#invalid = invalidDraft(this.#plan, ids.isLanded);
     checkpoint.reserveIdsUpTo(highestId(this.#plan));
   }
 
   #proposal(): string | null {
     const text = this.#ports.draft.read();
-    return text === null || text === this.#plan.text ? text : this.#ports.redact(text);
+    return text === null || text === this.#plan.text ? text : this.#checkout.setup.redact(text);
   }
 
   #judge(result: AgentResult): Outcome {
     if (result.failure) return failure(gist(result.failure.message, 200));
-    const { checkpoint, journal, isLanded } = this.#ports;
+    const { checkpoint, journal } = this.#checkout;
     const proposal = this.#proposal();
-    const ids = { highestUsed: checkpoint.data.highestId, isLanded };
+    const ids = { highestUsed: checkpoint.data.highestId, isLanded: this.#checkout.ids.isLanded };
     const { plan, putBack, problems } = mergePlannerEdits(this.#plan, proposal, ids);
     const [problem] = problems;
     if (problem) {
@@ -142,7 +140,8 @@ export class PlanWorkflow implements Workflow {
   }
 
   async #settle(outcome: Outcome): Promise<void> {
-    const { checkpoint, draft, journal, passes } = this.#ports;
+    const { checkpoint, journal } = this.#checkout;
+    const { draft, passes } = this.#ports;
     if (outcome.kind !== 'unfinished') this.#passes++;
     if (outcome.kind === 'failed') {
       this.#lastFailure = outcome.summary;
@@ -152,7 +151,7 @@ export class PlanWorkflow implements Workflow {
     if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#invalid?.text) {
       note(journal, `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`);
     }
-    this.#ports.planFile.write(this.#plan.text);
+    this.#checkout.planFile().write(this.#plan.text);
     this.#textOnDisk = this.#plan.text;
     checkpoint.endAttempt();
     await this.#ports.reportOtherChanges();

@@ -22,6 +22,9 @@ export const STATUS_LABELS: Record<CriterionStatus, string> = {
   proven: 'proven',
 };
 
+/** No task covers the criterion as it is worded now, so `vralphy plan` has work to do. */
+export const isGap = (status: CriterionStatus) => status === 'stale' || status === 'unplanned';
+
 export const LEGEND =
   "Proven means that the task's own check failed before the work and passed after it; built, that only the general checks stand behind it; stale, that it was edited after its task landed.";
 

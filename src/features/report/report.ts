@@ -19,6 +19,7 @@ import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
+import { isGap } from './labels.ts';
 import { readLandings } from './landed.ts';
 import type { FailedTask, LandedTask, Need, Report } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -122,7 +123,7 @@ function commandsFor(
     return [nextCommand ? { to: 'go on', run: nextCommand } : { to: 'follow the run', run: 'vralphy logs -f' }];
   const hasWork = tasks.length > 0;
   const merge = unmergedLoop && commandToMerge(unmergedLoop);
-  const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => ['stale', 'unplanned'].includes(status)));
+  const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => isGap(status)));
   const commands = {
     'accept, drop or redo each task': hasWork && `vralphy review ${run.id}`,
     'open a draft pull request': hasWork && `vralphy report ${run.id} --pr`,

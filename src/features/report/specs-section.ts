@@ -1,5 +1,5 @@
 import { listed, paragraphs } from '../../formats/wording.ts';
-import { LEGEND, PROOFS, STATUS_LABELS } from './labels.ts';
+import { isGap, LEGEND, PROOFS, STATUS_LABELS } from './labels.ts';
 import { type MarkdownWriter, section } from './markdown-writer.ts';
 import type { CriterionStatus, CriterionTrace, Evidence, Report, SpecTrace } from './model.ts';
 
@@ -23,8 +23,7 @@ function specBlock({ path, criteria }: SpecTrace, md: MarkdownWriter): string {
     `### ${md.code(path)}: ${tally(criteria)}`,
     md.table(ranked, {
       Criterion: ({ id, text }) => md.text(`${id ?? ''} ${text}`, 120),
-      Status: ({ status }) =>
-        ['stale', 'unplanned'].includes(status) ? `**${STATUS_LABELS[status]}**` : STATUS_LABELS[status],
+      Status: ({ status }) => (isGap(status) ? `**${STATUS_LABELS[status]}**` : STATUS_LABELS[status]),
       Evidence: ({ evidence }) => {
         const newest = evidence.slice(-MOST_EVIDENCE).map((one) => evidenceText(one, md));
         const earlier = evidence.slice(0, -MOST_EVIDENCE).map(({ taskId }) => taskId);
