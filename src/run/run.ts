@@ -18,7 +18,7 @@ import { type Journal, type JournalEntry, type RunEvent, type RunHeader, warn } 
 import { runLoop } from '../kernel/loop.ts';
 import type { Meter } from '../kernel/meter.ts';
 import type { Agent, Workflow } from '../kernel/ports.ts';
-import { costOf, INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
+import { INITIAL_STATE, type RunState, reduce } from '../kernel/state.ts';
 import { type Stop, stop } from '../kernel/stop.ts';
 import { mainScript, packagePath } from '../package-files.ts';
 import type { Plan } from '../plan/parse.ts';
@@ -30,17 +30,15 @@ import { keepAwake } from '../system/keep-awake.ts';
 import { startWatchdog } from '../system/watchdog.ts';
 import type { RunContext } from '../workspace/workspace.ts';
 import type { EngineList, ResolvedEngine } from './agents/engines.ts';
-import { serveQuestions } from './ask/channel.ts';
-import { type AnswerListener, PendingQuestions } from './ask/pending-questions.ts';
 import { startBotProcess } from './bot/process.ts';
-import { Control } from './control/control.ts';
-import { Hooks } from './hooks/hooks.ts';
-import { hookRunner } from './hooks/runner.ts';
+import { Control } from './control.ts';
+import { Hooks } from './hooks.ts';
 import { newAgentInbox, publishAgentInbox } from './inbox/agents.ts';
 import { type Message, serveOwnerInbox } from './inbox/owner.ts';
 import { withCheckoutLock } from './lock.ts';
 import { Lessons } from './memory/lessons.ts';
 import { Notifier } from './notify/notifier.ts';
+import { type AnswerListener, PendingQuestions, serveQuestions } from './questions.ts';
 
 /** What a command gives a run to do. */
 export interface Job extends Pick<RunHeader, 'workflow' | 'branch' | 'sandbox'> {
@@ -140,12 +138,12 @@ export class Run implements Journal, RunContext {
     this.lessons.open(this.folder);
     // A merge calls no engine, so the user's hooks and notifications have nothing to follow.
     const callsEngines = job.engines.length > 0;
-    const hooks = callsEngines && settings.hooks.length > 0 ? this.#hooksFor(header) : null;
+    const hooks = callsEngines && settings.hooks.length > 0 ? new Hooks(this, header) : null;
     const notifier = callsEngines ? new Notifier(this.setup, this) : null;
     const writer = new JournalWriter(this.folder.journal, redact, (entry) => {
       this.#state = reduce(this.#state, entry);
       view.show(entry);
-      this.questions.hear(entry);
+      this.questions.observe(entry);
       job.onEntry?.(entry);
       hooks?.observe(entry);
       notifier?.observe(entry, this.#state);
@@ -154,7 +152,7 @@ export class Run implements Journal, RunContext {
     const watchdog = startWatchdog({ runId: this.id, pulseFile: this.folder.pulse });
     const awake = keepAwake(env);
     const ownerInbox = serveOwnerInbox(this.folder, (message) => this.#answer(message));
-    const questions = serveQuestions(this.agentInbox, (question) => this.questions.take(question));
+    const questions = serveQuestions(this.agentInbox, (question) => this.questions.add(question));
     let awaitBot: (() => Promise<void>) | undefined;
     try {
       view.offer?.(this.control);
@@ -163,7 +161,8 @@ export class Run implements Journal, RunContext {
       const working = hooks?.aroundRun(() => job.work(), endingOf) ?? job.work();
       const given = this.control.explain(await working.finally(() => job.sumUp?.()));
       const ending = withAdvice(given, this.#state);
-      for (const text of this.control.unheard) warn(this, `No brief was left to carry this: ${gist(text, 200)}`);
+      for (const text of this.control.undelivered)
+        warn(this, `The run ended before an agent got this: ${gist(text, 200)}`);
       this.record({ type: 'run-ended', stop: ending });
       return ending;
     } catch (error) {
@@ -209,20 +208,6 @@ export class Run implements Journal, RunContext {
       push: false,
       ...header,
     };
-  }
-
-  #hooksFor({ workflow, branch, limits }: RunHeader): Hooks {
-    const { root, settings, signal } = this.setup;
-    const facts = () => ({
-      id: this.id,
-      workflow,
-      root,
-      branch,
-      tasks: this.#state.tasks,
-      costUsd: costOf(this.#state.spent),
-    });
-    const ports = { control: this.control, deadline: limits.until, run: hookRunner(this, workflow, facts) };
-    return new Hooks(settings.hooks, ports, signal);
   }
 
   #answer(message: Message): string | null {

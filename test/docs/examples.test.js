@@ -6,7 +6,7 @@ import { parseRalph } from '../../src/features/prompt/ralph/ralph.ts';
 import { parsePlan } from '../../src/plan/parse.ts';
 import { criteriaOf } from '../../src/plan/spec.ts';
 import { planProblems } from '../../src/plan/validate.ts';
-import { parseMemories } from '../../src/run/memory/memories.ts';
+import { parseMemories } from '../../src/run/memory/format.ts';
 import { commandLinesIn, refusalsIn } from '../support/command-lines.js';
 import { PAGES, tokensOf } from './pages.js';
 

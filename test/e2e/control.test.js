@@ -80,7 +80,7 @@ describe('control', () => {
     await p.waitFor('hanging');
     await p.run('steer Late');
     await p.run('stop --now');
-    expect(await working).toMatchObject({ code: 130, stderr: expect.stringContaining('left to carry this: Late') });
+    expect(await working).toMatchObject({ code: 130, stderr: expect.stringContaining('before an agent got this: Late') });
     expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([true, planOf('One')]);
   });
 

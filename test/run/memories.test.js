@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseMemories, withMemory, withoutMemory } from '../../src/run/memory/memories.ts';
+import { parseMemories, withMemory, withoutMemory } from '../../src/run/memory/format.ts';
 import { memoryDigest, searchMemories } from '../../src/run/memory/relevance.ts';
 
 const lesson = (n, content, more) => ({

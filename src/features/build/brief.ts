@@ -10,9 +10,13 @@ import type { AgentRequest } from '../../kernel/agent.ts';
 import type { NamedTask, Task } from '../../plan/parse.ts';
 import { specExcerpt } from '../../plan/spec.ts';
 import type { EngineList } from '../../run/agents/engines.ts';
+import {
+  extensionsSection,
+  guideSection,
+  loadProjectContext,
+  type ProjectContext,
+} from '../../run/briefing/project-context.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
-import { extensionsSection, guideSection, type Surroundings } from '../../run/briefing/sections.ts';
-import { loadSurroundings } from '../../run/briefing/surroundings.ts';
 import type { Run } from '../../run/run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
@@ -20,7 +24,7 @@ const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
 const FAILURE_CHARS = 4500;
 
-interface BuildBrief extends Surroundings {
+interface BuildBrief extends ProjectContext {
   task: Task;
   checks: readonly string[];
   acceptedFailures: readonly string[];
@@ -55,7 +59,7 @@ export type RequestMaker = (task: NamedTask, earlier: Underway | null, workspace
 export function buildRequests(run: Run, engines: EngineList, { checks, accepted }: Verifier): RequestMaker {
   const { setup } = run;
   const prompt = loadPrompt(setup.root, 'build', run);
-  const surroundings = loadSurroundings(setup, engines);
+  const projectContext = loadProjectContext(setup, engines);
   const readSpec = specReader(setup);
   return (task, earlier, workspace) => ({
     role: 'build',
@@ -64,7 +68,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
     economy: setup.settings.economy && !earlier?.attempts,
     access: { kind: 'project', readOnly: [...workspace.readOnly, join(workspace.setup.root, LAYOUT.memories)] },
     prompt: buildBrief({
-      ...surroundings(task.source),
+      ...projectContext(task.source),
       prompt: prompt({ taskId: task.id, taskTitle: task.title }),
       task,
       earlier,

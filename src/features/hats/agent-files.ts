@@ -4,7 +4,7 @@ import { packagePath } from '../../package-files.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { readWorkItems, type WorkItem } from './collection/work-items.ts';
-import type { Turn } from './workflow/board.ts';
+import type { Turn } from './workflow/event-queue.ts';
 
 /** The files in which hats leave their events and their tasks. They are in the agents' inbox. */
 export class AgentFiles {

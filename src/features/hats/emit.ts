@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
 import { gist } from '../../formats/wording.ts';
 import type { Environment } from '../../system/command.ts';
-import { eventLine, MAX_PAYLOAD_CHARS } from './collection/emitted.ts';
+import { eventLine, MAX_PAYLOAD_CHARS } from './collection/events.ts';
 import { TOPIC_SHAPE } from './collection/topics.ts';
 
 const LARGEST_WAVE = 500;

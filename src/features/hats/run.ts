@@ -12,19 +12,18 @@ import type { Workflow } from '../../kernel/ports.ts';
 import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { describeCall } from '../../run/agents/agent.ts';
-import { extensionsSection, guideSection } from '../../run/briefing/sections.ts';
-import { loadSurroundings } from '../../run/briefing/surroundings.ts';
+import { extensionsSection, guideSection, loadProjectContext } from '../../run/briefing/project-context.ts';
 import type { Run } from '../../run/run.ts';
 import { type FolderWorkspace, type JobWithoutPlan, runWithoutPlan } from '../../run/without-plan.ts';
 import { systemClock } from '../../system/clock.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { AgentFiles } from './agent-files.ts';
-import { type Cast, castHats, enginePoolOfHats, isFromCommandLine } from './cast.ts';
 import type { WorkItem } from './collection/work-items.ts';
+import { type Cast, castHats, enginePoolOfHats, isFromCommandLine } from './engines.ts';
 import { type HatsSources, type LoadedHats, requireHats } from './load.ts';
 import { forgetHats, type SavedHats, savedHats, saveHats } from './saved.ts';
-import { Board, roleOf, type Turn } from './workflow/board.ts';
 import { hatBrief } from './workflow/brief.ts';
+import { Board, roleOf, type Turn } from './workflow/event-queue.ts';
 import { DRAINED } from './workflow/wave.ts';
 import { HatsWorkflow } from './workflow/workflow.ts';
 
@@ -128,13 +127,13 @@ function requester(
   { setup, readOnly, run }: FolderWorkspace,
   { state }: Board,
 ) {
-  const surroundings = loadSurroundings(setup, engines);
+  const projectContext = loadProjectContext(setup, engines);
   const checks = setup.settings.checks.map((check) => check.run);
   return (turn: Turn, items: WorkItem[]): AgentRequest => {
     const { scratchpad } = turn.hat ?? collection;
     const notes = scratchpad && readIfPresent(resolve(setup.root, scratchpad));
     const about = [objective, ...turn.posts.map(({ payload }) => payload)].join('\n');
-    const around = surroundings(about);
+    const around = projectContext(about);
     const sections = [
       guideSection(around),
       extensionsSection(around),

@@ -7,7 +7,7 @@ import { jsonWith } from '../../formats/json.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
 import type { WorkItem } from './collection/work-items.ts';
 import { BUILT_IN } from './load.ts';
-import type { BoardState } from './workflow/board.ts';
+import type { BoardState } from './workflow/event-queue.ts';
 
 const fromRoot = ({ root, cwd }: Setup, name: string) =>
   name.startsWith(BUILT_IN) ? name : relative(root, resolve(cwd, name));

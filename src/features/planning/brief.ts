@@ -2,7 +2,7 @@ import { groupBy } from '../../formats/group-by.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, fenced, listed, paragraphs } from '../../formats/wording.ts';
 import type { Problem } from '../../plan/validate.ts';
-import { extensionsSection, guideSection, type Surroundings } from '../../run/briefing/sections.ts';
+import { extensionsSection, guideSection, type ProjectContext } from '../../run/briefing/project-context.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
@@ -22,7 +22,7 @@ export interface Gap {
   status: 'stale' | 'unplanned';
 }
 
-interface PlanBrief extends Surroundings {
+interface PlanBrief extends ProjectContext {
   planFile: string;
   specs: readonly string[];
   gaps: readonly Gap[];

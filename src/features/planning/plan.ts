@@ -16,8 +16,8 @@ import { planProblems } from '../../plan/validate.ts';
 import { agentOf, describeCall } from '../../run/agents/agent.ts';
 import { draftBeside, draftPathOf } from '../../run/agents/draft.ts';
 import { type EngineList, preflightEngines, resolveEngines } from '../../run/agents/engines.ts';
+import { loadProjectContext } from '../../run/briefing/project-context.ts';
 import { loadPrompt, shippedTemplate } from '../../run/briefing/prompts.ts';
-import { loadSurroundings } from '../../run/briefing/surroundings.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { createMeter } from '../../run/limits.ts';
 import { endDryRun, openRun } from '../../run/run.ts';
@@ -97,7 +97,7 @@ function planRequests(
 ): PlanningPorts['request'] {
   const { setup, journal, checkpoint } = checkout;
   const prompt = loadPrompt(setup.root, 'plan', journal);
-  const surroundings = loadSurroundings(setup, engines);
+  const projectContext = loadProjectContext(setup, engines);
   const draft = join(setup.root, draftPath);
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
@@ -107,7 +107,7 @@ function planRequests(
       role: 'plan',
       access: { kind: 'one-file', path: draft },
       extraEnv: { VRALPHY_PLAN_FILE: draft },
-      prompt: planBrief({ ...surroundings(specs.join(' ')), ...brief, gaps: await findGaps(setup) }),
+      prompt: planBrief({ ...projectContext(specs.join(' ')), ...brief, gaps: await findGaps(setup) }),
     };
   };
 }

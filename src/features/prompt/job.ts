@@ -12,12 +12,12 @@ import { LAYOUT } from '../../formats/layout.ts';
 import { counted } from '../../formats/wording.ts';
 import { preflightEngines, resolveEngines, unsupportedOptions } from '../../run/agents/engines.ts';
 import type { JobWithoutPlan } from '../../run/without-plan.ts';
-import { inOurWords, readConfigs, setupFor } from './casting.ts';
+import type { Words } from './arguments.ts';
 import { missingProgram } from './commands.ts';
 import { type LoopOptions, readFlag, readOptions } from './options.ts';
 import { Prompt } from './prompt.ts';
+import { inOurWords, readConfigs, setupFor } from './ralphlike-settings.ts';
 import { findSource, type Stdin } from './source.ts';
-import type { Words } from './words.ts';
 
 export interface PromptRequest {
   /** The first positional word is the target. */

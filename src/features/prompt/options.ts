@@ -6,8 +6,8 @@ import type { Session } from '../../config/session.ts';
 import { command, durationSchema, oneOf, text } from '../../config/values.ts';
 import { flagFor } from '../../formats/wording.ts';
 import type { PermissionMode } from '../../kernel/agent.ts';
-import type { Rules } from './course.ts';
 import type { PromptSource } from './source.ts';
+import type { Rules } from './stop-rules.ts';
 
 type Flags = Session['flags'];
 

@@ -1,11 +1,11 @@
 import { UserError } from '../../errors.ts';
 import { listed, paragraphs } from '../../formats/wording.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
+import { bindArguments, refuseArguments, type Words } from './arguments.ts';
 import { type ReadyCommand, readied } from './commands.ts';
 import { fillPlaceholders, namesIn } from './ralph/placeholders.ts';
 import { parseRalph, type Ralph, ralphBody } from './ralph/ralph.ts';
 import { type PromptSource, ralphName, readPrompt } from './source.ts';
-import { bindArguments, refuseArguments, type Words } from './words.ts';
 
 const CREDIT =
   'End the message of each commit that you make with this trailer:\nCo-authored-by: vralphy <noreply@vralphy.invalid>';

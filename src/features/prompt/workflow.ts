@@ -5,7 +5,7 @@ import type { Meter } from '../../kernel/meter.ts';
 import { type Clock, type Failure, failure, type Outcome, type Step, type Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
 import { readSignal } from './completion.ts';
-import { Course, type Rules, type Verdict, type Wait } from './course.ts';
+import { Course, type Rules, type Verdict, type Wait } from './stop-rules.ts';
 
 export const ROLE = 'run';
 

@@ -15,15 +15,15 @@ import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../
 import { authorOf, gitVersion } from '../../git/repository.ts';
 import { criteriaOf } from '../../plan/spec.ts';
 import { countsText } from '../../plan/task-counts.ts';
-import { enginePlace, preflightEngines, resolveEngines, resolveReviewEngine } from '../../run/agents/engines.ts';
+import { engineContext, preflightEngines, resolveEngines, resolveReviewEngine } from '../../run/agents/engines.ts';
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
-import { validateHooks } from '../../run/hooks/validate.ts';
 import { Run } from '../../run/run.ts';
 import { withTempFolder } from '../../system/files.ts';
 import { lockHolder } from '../../system/lock.ts';
 import { classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { MOST_GUIDE_LINES } from './briefs.ts';
+import { validateHooks } from './validate-hooks.ts';
 
 export interface Diagnosis {
   name: string;
@@ -74,7 +74,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     const reviewer = await resolveReviewEngine(setup());
     const resolvedEngines = [...(await resolveEngines(setup())), ...(reviewer ? [reviewer] : [])];
     preflightEngines(resolvedEngines, setup());
-    const place = enginePlace(setup());
+    const place = engineContext(setup());
     const details = [...new Set(resolvedEngines.map(({ engine }) => engine))].map(async (engine) => {
       const [version, login] = await Promise.all([engineVersion(engine, place), engine.loginState(place)]);
       if (login.state === 'out')

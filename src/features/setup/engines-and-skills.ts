@@ -6,7 +6,8 @@ import { engineVersion } from '../../engines/registry.ts';
 import { UserError } from '../../errors.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { knownEngines, mainEngine } from '../../run/agents/engines.ts';
-import { type Extension, searchExtensions } from '../../run/briefing/extensions.ts';
+import type { Extension } from '../../run/briefing/extension.ts';
+import { searchExtensions } from '../../run/briefing/extensions.ts';
 
 export function listEngines(setup: Setup) {
   const { root, env } = setup;

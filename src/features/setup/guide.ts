@@ -4,10 +4,10 @@ import { LAYOUT } from '../../formats/layout.ts';
 import { compileTemplate } from '../../formats/template.ts';
 import { plainText } from '../../formats/text.ts';
 import { gist } from '../../formats/wording.ts';
-import { author, type Commission, describeCommission } from '../../run/agents/author.ts';
 import { mainEngine, missingEngine, preflightEngines, resolveMainEngine } from '../../run/agents/engines.ts';
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
 import { guideBrief, MOST_GUIDE_LINES } from './briefs.ts';
+import { type DocumentRequest, describeDocumentCall, writeDocument } from './write-document.ts';
 
 /** Has an engine write the guide, and falls back to the template where none can. */
 export async function composeGuide(
@@ -20,13 +20,13 @@ export async function composeGuide(
   const bullets = (commands: readonly string[]) => commands.map((command) => `- \`${command}\``).join('\n');
   const render = compileTemplate(shippedTemplate('guide.md'), 'guide.md', ['stack', 'setup', 'checks']);
   const template = render({ stack: describeStack(root).join(', '), setup: bullets(installs), checks: bullets(checks) });
-  const commission: Commission = {
+  const document: DocumentRequest = {
     role: 'init',
     path: LAYOUT.guide,
     brief: (file) => guideBrief({ file, checks, setup: installs }),
   };
 
-  const written = options.ai ? await engineGuide(setup, commission) : { whyNot: 'You passed --no-ai.' };
+  const written = options.ai ? await engineGuide(setup, document) : { whyNot: 'You passed --no-ai.' };
   if (setup.flags.dryRun || setup.signal.aborted) return template;
   if (typeof written !== 'string') {
     const again = `To have an engine write it, delete ${LAYOUT.guide} and run vralphy init again.`;
@@ -40,17 +40,17 @@ export async function composeGuide(
   return template;
 }
 
-async function engineGuide(setup: Setup, commission: Commission): Promise<string | { whyNot: string }> {
+async function engineGuide(setup: Setup, document: DocumentRequest): Promise<string | { whyNot: string }> {
   const missing = missingEngine(mainEngine(setup), setup);
   if (missing) return { whyNot: missing.message };
   const resolved = await resolveMainEngine(setup);
   preflightEngines([resolved], setup);
   if (setup.flags.dryRun) {
-    setup.view.say('result', `${await describeCommission(commission, resolved, setup)}\n`);
+    setup.view.say('result', `${await describeDocumentCall(document, resolved, setup)}\n`);
     return '';
   }
   setup.view.say('note', `Asking ${resolved.label} to study the project and write its guide...`);
-  const answer = await author(commission, resolved, setup);
+  const answer = await writeDocument(document, resolved, setup);
   if (typeof answer !== 'string')
     return { whyNot: `${resolved.label} failed: ${gist(answer.message, 300)} ${answer.fix ?? ''}`.trim() };
   if (answer.trim() === '') return { whyNot: `${resolved.label} wrote no guide.` };

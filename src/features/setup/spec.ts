@@ -10,13 +10,13 @@ import { LAYOUT } from '../../formats/layout.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { criteriaOf } from '../../plan/spec.ts';
 import { shellLine } from '../../run/agents/agent.ts';
-import { author, type Commission, describeCommission, singleCallEnv } from '../../run/agents/author.ts';
 import { mainEngine, preflightEngines, type ResolvedEngine, resolveMainEngine } from '../../run/agents/engines.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { runInteractive } from '../../system/terminal.ts';
 import { findProgram } from '../../system/which.ts';
 import { interviewRules, specDraftBrief } from './briefs.ts';
+import { type DocumentRequest, describeDocumentCall, singleCallEnv, writeDocument } from './write-document.ts';
 
 const LONGEST_NAME = 80;
 
@@ -88,10 +88,10 @@ async function draft(
   setup: Setup,
 ): Promise<void> {
   const brief = (file: string) => specDraftBrief({ prompt: prompt.replaceAll(path, file), file, exists }, notes);
-  const commission: Commission = { role: 'spec', path, brief };
-  if (setup.flags.dryRun) return setup.view.say('result', await describeCommission(commission, resolved, setup));
+  const document: DocumentRequest = { role: 'spec', path, brief };
+  if (setup.flags.dryRun) return setup.view.say('result', await describeDocumentCall(document, resolved, setup));
   setup.view.say('note', `Asking ${resolved.label} to ${exists ? 'refine' : 'draft'} ${path}...`);
-  const answer = await author(commission, resolved, setup);
+  const answer = await writeDocument(document, resolved, setup);
   if (setup.signal.aborted) return;
   if (typeof answer !== 'string') {
     throw new UserError(

@@ -11,14 +11,13 @@ import type { RunFolder } from '../../journal/runs.ts';
 import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
 import { spelledOut } from '../../plan/find-task.ts';
 import { parsePlan } from '../../plan/parse.ts';
-import { answerAsk, findAsk } from '../../run/ask/answer.ts';
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
 import { sendToRun } from '../../run/inbox/owner.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
-import type { Run } from '../../run/run.ts';
-import { openRun } from '../../run/run.ts';
+import { openRun, type Run } from '../../run/run.ts';
 import { openCheckout } from '../../workspace/checkout.ts';
 import { recover } from '../../workspace/recover.ts';
+import { answerAsk, findAsk } from '../ask/answer.ts';
 import { prepareEdit, type TaskEdit } from './changes.ts';
 
 export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {

@@ -12,7 +12,7 @@ import {
 } from '../../journal/find-runs.ts';
 import { spelledOut, taskHandle } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
-import { findAsk } from '../../run/ask/answer.ts';
+import { findAsk } from '../ask/answer.ts';
 import { verifiedPlan } from './verified-plan.ts';
 
 /** The project in whose plan a task is parked, and the task's question or reason there. */

@@ -18,7 +18,7 @@ export interface ResolvedEngine {
 /** The first choice, then its fallbacks. */
 export type EngineList = [ResolvedEngine, ...ResolvedEngine[]];
 
-export function enginePlace({ root, env, flags }: Setup): EngineContext {
+export function engineContext({ root, env, flags }: Setup): EngineContext {
   return { cwd: root, env, isDryRun: flags.dryRun };
 }
 
@@ -125,7 +125,7 @@ export async function resolveEngine(
   if (missing && !setup.flags.dryRun) throw missing;
   if (missing) setup.view.say('warning', missing.message);
   const effort = setup.settings.reasoningEffort;
-  const models = await engine.resolveModels({ ...choice, effort }, enginePlace(setup));
+  const models = await engine.resolveModels({ ...choice, effort }, engineContext(setup));
   if (setup.flags.verbose) setup.view.say('note', describeModels(engine, models));
   return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
 }

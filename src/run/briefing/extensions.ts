@@ -7,8 +7,6 @@ import { refuseOversize } from '../../formats/limits.ts';
 import { mainEngine } from '../agents/engines.ts';
 import { type Extension, readExtension, SKILL_FILE } from './extension.ts';
 
-export type { Extension } from './extension.ts';
-
 type Kind = Extension['kind'];
 
 const PROJECT_FOLDERS = {

@@ -4,7 +4,7 @@
 import { rmdirSync } from 'node:fs';
 import { bestEffort } from '../../errors.ts';
 import { postMessage, readMessages, removeMessage } from '../inbox/agents.ts';
-import { type Memory, parseMemories, withMemory } from './memories.ts';
+import { type Memory, parseMemories, withMemory } from './format.ts';
 
 const NOTE = /^(mem-\d+-[\da-z]+)\.(added|deleted)$/;
 const LARGEST_NOTE = 32_768;

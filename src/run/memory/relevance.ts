@@ -1,6 +1,6 @@
 import { linesWithin, overlapWith } from '../../formats/relevance.ts';
 import { gist } from '../../formats/wording.ts';
-import type { Memory } from './memories.ts';
+import type { Memory } from './format.ts';
 
 const TAG_WEIGHT = 3;
 const LONGEST_LINE = 320;

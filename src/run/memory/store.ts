@@ -3,7 +3,7 @@ import type { Setup } from '../../config/setup.ts';
 import { readUserText } from '../../config/user-text.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
-import { type Memory, parseMemories, withMemory, withoutMemory } from './memories.ts';
+import { type Memory, parseMemories, withMemory, withoutMemory } from './format.ts';
 import { clearNotes, type Note, notesIn } from './notes.ts';
 
 /** Where ralph-orchestrator keeps its lessons, in the same format. */

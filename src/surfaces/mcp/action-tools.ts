@@ -3,11 +3,11 @@ import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { EXIT, UserError } from '../../errors.ts';
+import { controlRun } from '../../features/control/control-run.ts';
+import { detach } from '../../features/control/detach.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
 import { rootToAnswer } from '../../features/tasks/parked.ts';
 import { flagFor } from '../../formats/wording.ts';
-import { controlRun } from '../../run/control/control-run.ts';
-import { detach } from '../../run/control/detach.ts';
 import { PAGE_CHARS } from './paging.ts';
 import { NAME, tool } from './tool.ts';
 

@@ -1,10 +1,10 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
+import { controlRun } from '../../features/control/control-run.ts';
 import { readStatusOf } from '../../features/status/project-status.ts';
 import { listed } from '../../formats/wording.ts';
 import { findRunOrNull, isLive } from '../../journal/find-runs.ts';
 import { type SubscribedRun, subscribedRuns } from '../../run/bot/subscribed-runs.ts';
-import { controlRun } from '../../run/control/control-run.ts';
 import { projectName } from '../../run/notify/notifications.ts';
 import type { Connection } from './connection.ts';
 import { answerQuestion, askedAt, openQuestions } from './questions.ts';

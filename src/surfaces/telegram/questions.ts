@@ -4,6 +4,7 @@ import { findProject, stateDirOf } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
+import { answerAsk, findAsk } from '../../features/ask/answer.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
 import { distinctParkedAt, parkedReason } from '../../features/tasks/parked.ts';
 import { LAYOUT } from '../../formats/layout.ts';
@@ -13,9 +14,8 @@ import { allRuns, projectForRun } from '../../journal/find-runs.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import { spelledOut } from '../../plan/find-task.ts';
-import { answerAsk, findAsk } from '../../run/ask/answer.ts';
-import { noLongerWaiting } from '../../run/ask/pending-questions.ts';
 import type { OpenQuestion } from '../../run/bot/state.ts';
+import { noLongerWaiting } from '../../run/questions.ts';
 import type { Environment } from '../../system/command.ts';
 
 /** The open questions with this task id or question id, in these projects and their loops. */

@@ -1,4 +1,4 @@
-import { isInForeground } from '../../run/control/detach.ts';
+import { isInForeground } from '../../system/terminal.ts';
 
 const POLL_MS = 500;
 /** A terminal in raw mode no longer turns these into signals. */

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
+import { answerAsk, findAsk } from '../../features/ask/answer.ts';
+import { controlRun } from '../../features/control/control-run.ts';
 import { accept, sendBack } from '../../features/report/review/decide.ts';
 import { findLanded } from '../../features/report/review/queue.ts';
 import { editPlan, retryTask } from '../../features/tasks/edit.ts';
 import { allRuns, findRun, projectForRun } from '../../journal/find-runs.ts';
-import { answerAsk, findAsk } from '../../run/ask/answer.ts';
-import { controlRun } from '../../run/control/control-run.ts';
 
 const [task, text] = [z.string(), z.string()];
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readCollection } from '../../../src/features/hats/collection/collection.ts';
-import { readEmitted, taggedEvents } from '../../../src/features/hats/collection/emitted.ts';
+import { readEmitted, taggedEvents } from '../../../src/features/hats/collection/events.ts';
 import { mermaidGraph, textGraph } from '../../../src/features/hats/collection/graph.ts';
 import { fileLayer, overrideLayer, stacked } from '../../../src/features/hats/collection/layer.ts';
 import { hatFor, matches } from '../../../src/features/hats/collection/topics.ts';

@@ -6,7 +6,7 @@ import type { Layer, Path } from './layer.ts';
 import type { Backend, Collection, Hat } from './model.ts';
 import { type FileSettings, fileShape, type HatSettings } from './schema.ts';
 import { REFUSALS, TOPICS } from './topics.ts';
-import { unhonouredSettings } from './unhonoured.ts';
+import { unhonouredSettings } from './unsupported.ts';
 import { faultsOf, type Remark, weaknessesOf } from './validate.ts';
 
 const DEFAULT_SCRATCHPAD = '.ralph/agent/scratchpad.md';

@@ -1,11 +1,11 @@
 import { clip } from '../../../formats/text.ts';
 import { fenced, gist, joined, paragraphs } from '../../../formats/wording.ts';
-import { MAX_PAYLOAD_CHARS } from '../collection/emitted.ts';
+import { MAX_PAYLOAD_CHARS } from '../collection/events.ts';
 import { COORDINATOR, destinationOf, topicsOf } from '../collection/flow.ts';
 import type { Collection, Hat } from '../collection/model.ts';
 import { matches, TOPICS } from '../collection/topics.ts';
 import { isOutstanding, itemLine, type WorkItem } from '../collection/work-items.ts';
-import type { BoardState, Post, Turn } from './board.ts';
+import type { BoardState, Post, Turn } from './event-queue.ts';
 
 const EVENTS_CHARS = 3 * MAX_PAYLOAD_CHARS;
 const HISTORY_CHARS = 24_000;

@@ -4,7 +4,7 @@ import type { Clock, Failure, Workflow } from '../../../kernel/ports.ts';
 import type { Stop } from '../../../kernel/stop.ts';
 import type { Collection } from '../collection/model.ts';
 import type { WorkItem } from '../collection/work-items.ts';
-import type { Board, Turn } from './board.ts';
+import type { Board, Turn } from './event-queue.ts';
 
 export interface HatsPorts {
   collection: Collection;

@@ -2,9 +2,9 @@ import { counted, gist } from '../../../formats/wording.ts';
 import type { AgentResult } from '../../../kernel/agent.ts';
 import { type Journal, note, warn } from '../../../kernel/events.ts';
 import { failure, type Step } from '../../../kernel/ports.ts';
-import { type Emitted, readEmitted, taggedEvents } from '../collection/emitted.ts';
+import { type Emitted, readEmitted, taggedEvents } from '../collection/events.ts';
 import { TOPICS } from '../collection/topics.ts';
-import { roleOf, type Turn } from './board.ts';
+import { roleOf, type Turn } from './event-queue.ts';
 import type { HatsPorts } from './ports.ts';
 
 interface TurnHandlers {

@@ -1,9 +1,9 @@
 import { gist } from '../../../formats/wording.ts';
 import type { Workflow } from '../../../kernel/ports.ts';
 import { type Stop, stop } from '../../../kernel/stop.ts';
-import type { Emitted } from '../collection/emitted.ts';
+import type { Emitted } from '../collection/events.ts';
 import type { Hat } from '../collection/model.ts';
-import type { Post } from './board.ts';
+import type { Post } from './event-queue.ts';
 import type { HatsPorts } from './ports.ts';
 import { turnStep } from './turn-step.ts';
 

@@ -2,13 +2,13 @@ import { counted, gist, paragraphs } from '../../../formats/wording.ts';
 import { warn } from '../../../kernel/events.ts';
 import type { Step, Workflow } from '../../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, RUN_AGAIN, type Stop, stop } from '../../../kernel/stop.ts';
-import type { Emitted } from '../collection/emitted.ts';
+import type { Emitted } from '../collection/events.ts';
 import { COORDINATOR, gathererOf, topicsOf } from '../collection/flow.ts';
 import type { Hat } from '../collection/model.ts';
 import { TOPICS } from '../collection/topics.ts';
-import { type Post, roleOf, type Turn } from './board.ts';
+import { type Ruling, rule } from './evaluate-events.ts';
+import { type Post, roleOf, type Turn } from './event-queue.ts';
 import type { HatsPorts } from './ports.ts';
-import { type Ruling, rule } from './referee.ts';
 import { turnStep } from './turn-step.ts';
 import { eventsOf, failuresOf, runWave } from './wave.ts';
 

@@ -1,7 +1,7 @@
 import { EXIT } from '../../../errors.ts';
 import { build } from '../../../features/build/build.ts';
+import { detach, releasingParent } from '../../../features/control/detach.ts';
 import { plan } from '../../../features/planning/plan.ts';
-import { detach, releasingParent } from '../../../run/control/detach.ts';
 import { type CommandContext, type Handler, here } from '../context.ts';
 import { reportEnding, sessionOf, viewFor } from './session.ts';
 

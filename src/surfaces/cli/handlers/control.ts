@@ -1,9 +1,9 @@
 import { readStdin } from '../../../config/user-text.ts';
 import { UserError } from '../../../errors.ts';
+import { ask } from '../../../features/ask/ask.ts';
+import { controlRun } from '../../../features/control/control-run.ts';
 import { emit } from '../../../features/hats/emit.ts';
 import { counted } from '../../../formats/wording.ts';
-import { ask } from '../../../run/ask/ask.ts';
-import { controlRun } from '../../../run/control/control-run.ts';
 import { say } from '../../terminal/say.ts';
 import { type CommandContext, type Handler, here } from '../context.ts';
 

@@ -1,7 +1,7 @@
 import { loadSetup } from '../../../config/setup.ts';
+import { addMemory, deleteMemory, findMemory, listMemories } from '../../../features/memory/commands.ts';
 import { gist } from '../../../formats/wording.ts';
-import { addMemory, deleteMemory, findMemory, listMemories } from '../../../run/memory/commands.ts';
-import type { Memory } from '../../../run/memory/memories.ts';
+import type { Memory } from '../../../run/memory/format.ts';
 import { addedAt, memoryDigest, searchMemories } from '../../../run/memory/relevance.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import type { CommandContext, Handler } from '../context.ts';

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { readStdin, requireUserText } from '../../../config/user-text.ts';
 import { codeOf, messageOf, UserError } from '../../../errors.ts';
 import { runHats } from '../../../features/hats/run.ts';
-import { unknownFlag } from '../../../features/prompt/words.ts';
+import { unknownFlag } from '../../../features/prompt/arguments.ts';
 import { flagFor } from '../../../formats/wording.ts';
 import type { CommandContext } from '../context.ts';
 import { count } from '../flags.ts';

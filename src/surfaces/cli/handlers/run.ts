@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
+import { parseArguments } from '../../../features/prompt/arguments.ts';
 import { runPrompt } from '../../../features/prompt/run.ts';
 import { scaffold } from '../../../features/prompt/scaffold.ts';
-import { readWords } from '../../../features/prompt/words.ts';
 import { INTERRUPTED } from '../../../kernel/stop.ts';
 import type { CommandContext, Handler } from '../context.ts';
 import { hatsSources, YAML_FILE } from './hats.ts';
@@ -29,7 +29,7 @@ async function runWithPrompt(context: CommandContext, given: string[]): Promise<
   const { argv } = process;
   // Commander drops the `--`, so this counts the words after it, none of which is a flag.
   const literal = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
-  const words = readWords(given, literal);
+  const words = parseArguments(given, literal);
   const session = sessionOf(context, viewFor(context));
   const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
   try {

@@ -5,7 +5,7 @@ import { type Diagnosis, diagnose } from '../../../features/setup/doctor.ts';
 import { init } from '../../../features/setup/init.ts';
 import { spec } from '../../../features/setup/spec.ts';
 import { tutorial } from '../../../features/setup/tutorial.ts';
-import { validateHooks } from '../../../run/hooks/validate.ts';
+import { validateHooks } from '../../../features/setup/validate-hooks.ts';
 import { RunView } from '../../terminal/run-view.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import type { Handler } from '../context.ts';

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { bindArguments, readWords } from '../../../src/features/prompt/words.ts';
+import { bindArguments, parseArguments } from '../../../src/features/prompt/arguments.ts';
 
 const names = ['budget', 'max-tokens', 'until', 'until-green', 'name', 'delay', 'model', 'runs'];
 
 function bind(line, declared = [], flags = {}) {
-  const bound = bindArguments(readWords(line.split(' '), 0), { shown: 'R.md', declared, used: [] }, { names, flags });
+  const bound = bindArguments(parseArguments(line.split(' '), 0), { shown: 'R.md', declared, used: [] }, { names, flags });
   return [Object.fromEntries(bound.args), bound.flags];
 }
 

@@ -1,7 +1,7 @@
 import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { runToControl } from '../../journal/find-runs.ts';
-import { type Message, sendToRun } from '../inbox/owner.ts';
+import { type Message, sendToRun } from '../../run/inbox/owner.ts';
 
 const LONGEST_STEER = 10_000;
 

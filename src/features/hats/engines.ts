@@ -21,7 +21,7 @@ import { gathererOf } from './collection/flow.ts';
 import type { Path } from './collection/layer.ts';
 import type { Backend, Hat } from './collection/model.ts';
 import type { LoadedHats } from './load.ts';
-import { roleOf } from './workflow/board.ts';
+import { roleOf } from './workflow/event-queue.ts';
 
 /** Who wears a hat, and on what terms. */
 export interface Part {

@@ -7,31 +7,39 @@ import { plainText } from '../../formats/text.ts';
 import { withoutPushing } from '../../git/git.ts';
 import { newRunId } from '../../journal/runs.ts';
 import type { AgentRequest, EngineFailure } from '../../kernel/agent.ts';
+import { type AgentPlace, agentOf, describeCall } from '../../run/agents/agent.ts';
+import { draftPathOf } from '../../run/agents/draft.ts';
+import type { ResolvedEngine } from '../../run/agents/engines.ts';
+import { createMeter } from '../../run/limits.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { removeDrafts } from '../../workspace/recover.ts';
-import { createMeter } from '../limits.ts';
-import { type AgentPlace, agentOf, describeCall } from './agent.ts';
-import { draftPathOf } from './draft.ts';
-import type { ResolvedEngine } from './engines.ts';
 
 /** One document to be written, from the project's folder. */
-export interface Commission {
+export interface DocumentRequest {
   role: 'init' | 'spec';
   path: string;
   brief: (fileToWrite: string) => string;
 }
 
 /** What `--dry-run` prints in place of the call. */
-export function describeCommission(commission: Commission, resolved: ResolvedEngine, setup: Setup): Promise<string> {
+export function describeDocumentCall(
+  document: DocumentRequest,
+  resolved: ResolvedEngine,
+  setup: Setup,
+): Promise<string> {
   return describeCall(
     resolved,
-    commissionRequest(commission, resolved, setup),
+    agentRequestFor(document, resolved, setup),
     placeOutsideRun(setup, '', () => {}),
   );
 }
 
-function commissionRequest({ role, path, brief }: Commission, resolved: ResolvedEngine, { root }: Setup): AgentRequest {
+function agentRequestFor(
+  { role, path, brief }: DocumentRequest,
+  resolved: ResolvedEngine,
+  { root }: Setup,
+): AgentRequest {
   const draft = draftPathOf(path, [resolved]);
   return { role, prompt: brief(draft), access: { kind: 'one-file', path: join(root, draft) } };
 }
@@ -50,16 +58,16 @@ export function singleCallEnv({ env, root }: Setup, role: string): Environment {
  * Has an engine write one document, and returns its text. The file is left as it was, for the caller to decide on.
  * An engine that answers with the document in place of writing it is understood too.
  */
-export async function author(
-  commission: Commission,
+export async function writeDocument(
+  document: DocumentRequest,
   resolved: ResolvedEngine,
   setup: Setup,
 ): Promise<string | EngineFailure> {
-  const file = join(setup.root, commission.path);
-  const draftPath = draftPathOf(commission.path, [resolved]);
+  const file = join(setup.root, document.path);
+  const draftPath = draftPathOf(document.path, [resolved]);
   const draft = join(setup.root, draftPath);
   // The draft is gone by the time that the user would look for it.
-  const show = (text: string) => setup.view.say('note', `  ${text.replaceAll(draftPath, commission.path)}`);
+  const show = (text: string) => setup.view.say('note', `  ${text.replaceAll(draftPath, document.path)}`);
   const before = readIfPresent(file);
   const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
   try {
@@ -67,7 +75,7 @@ export async function author(
     if (before !== null && draft !== file) writeWhole(draft, before);
     const agent = agentOf(resolved, placeOutsideRun(setup, logs, show));
     const result = await agent.run(
-      commissionRequest(commission, resolved, setup),
+      agentRequestFor(document, resolved, setup),
       createMeter(setup, null).limits,
       setup.signal,
     );

@@ -1,9 +1,9 @@
-import { EXIT } from '../../errors.ts';
-import { fenced, paragraphs } from '../../formats/wording.ts';
-import type { Journal } from '../../kernel/events.ts';
-import type { Meter } from '../../kernel/meter.ts';
-import { type Clock, type Step, type Workflow, wrapStep } from '../../kernel/ports.ts';
-import { exitCodeOf, RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
+import { EXIT } from '../errors.ts';
+import { fenced, paragraphs } from '../formats/wording.ts';
+import type { Journal } from '../kernel/events.ts';
+import type { Meter } from '../kernel/meter.ts';
+import { type Clock, type Step, type Workflow, wrapStep } from '../kernel/ports.ts';
+import { exitCodeOf, RUN_AGAIN, type Stop, stop } from '../kernel/stop.ts';
 
 const STOPPED = stop('stopped', 'Stopped, as you asked.', RUN_AGAIN);
 const NEVER = Number.MAX_SAFE_INTEGER;
@@ -11,7 +11,7 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 interface Steer {
   text: string;
   keep: boolean;
-  isHeard?: boolean;
+  isDelivered?: boolean;
 }
 
 /** What the user has asked of a run since it began. Each request is safe to repeat, and returns what to tell them. */
@@ -23,7 +23,7 @@ export class Control {
   #pause: AbortController | null = null;
   #stopping: 'after-task' | 'now' | null = null;
   #blocked: Stop | null = null;
-  #stepsInHand = 0;
+  #activeSteps = 0;
   #steers: Steer[] = [];
 
   constructor(journal: Journal, clock: Clock) {
@@ -49,15 +49,15 @@ export class Control {
   }
 
   /** Guidance that no brief has had. */
-  get unheard(): string[] {
-    return this.#steers.filter(({ isHeard }) => !isHeard).map(({ text }) => text);
+  get undelivered(): string[] {
+    return this.#steers.filter(({ isDelivered }) => !isDelivered).map(({ text }) => text);
   }
 
   pause(why: string | null = null): string {
     if (this.#stopping) return 'The run is already stopping.';
     if (!this.#pause) this.#journal.record({ type: 'paused', why });
     this.#pause ??= new AbortController();
-    return `Paused${this.#stepsInHand > 0 ? ': what is in hand finishes, and nothing new starts' : ''}. To go on: vralphy resume`;
+    return `Paused${this.#activeSteps > 0 ? ': what is in hand finishes, and nothing new starts' : ''}. To go on: vralphy resume`;
   }
 
   resume(): string {
@@ -69,7 +69,7 @@ export class Control {
   }
 
   stop({ now = false } = {}): string {
-    const isAtOnce = now || this.#stepsInHand === 0;
+    const isAtOnce = now || this.#activeSteps === 0;
     if (this.#stopping === null || (now && this.#stopping !== 'now')) {
       this.#stopping = now ? 'now' : 'after-task';
       this.#journal.record({ type: 'stopping', now: isAtOnce });
@@ -137,7 +137,7 @@ export class Control {
 
   #stopped(): Stop {
     // Other workers may be waiting out a limit.
-    if (this.#stepsInHand === 0) this.#halt.abort();
+    if (this.#activeSteps === 0) this.#halt.abort();
     return this.#blocked ?? STOPPED;
   }
 
@@ -145,14 +145,14 @@ export class Control {
     let given: Steer[] = [];
     return wrapStep(step, {
       begin: async () => {
-        this.#stepsInHand++;
+        this.#activeSteps++;
         const request = await step.begin();
         if (request === null || 'kind' in request) {
-          this.#stepsInHand--;
+          this.#activeSteps--;
           return request;
         }
         given = this.#steers;
-        this.#steers = given.filter(({ keep }) => keep).map((steer) => ({ ...steer, isHeard: true }));
+        this.#steers = given.filter(({ keep }) => keep).map((steer) => ({ ...steer, isDelivered: true }));
         if (given.length === 0) return request;
         const heading =
           '# From the owner\n\nThey are following the run, and have just sent this. Follow it where it applies.';
@@ -162,7 +162,7 @@ export class Control {
         // A call that the service refused has not delivered its brief.
         if (outcome.kind === 'unfinished')
           this.#steers = [...new Map([...given, ...this.#steers].map((steer) => [steer.text, steer])).values()];
-        await step.settle(outcome).finally(() => this.#stepsInHand--);
+        await step.settle(outcome).finally(() => this.#activeSteps--);
         onSettled(outcome.kind === 'failed');
       },
     });

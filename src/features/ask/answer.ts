@@ -5,9 +5,9 @@ import { isLive, type StoredRun } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
 import type { Ask } from '../../kernel/asks.ts';
 import { spelledOut } from '../../plan/find-task.ts';
-import { sendToRun } from '../inbox/owner.ts';
-import { refuseAgent } from '../inside-run.ts';
-import { noLongerWaiting } from './pending-questions.ts';
+import { sendToRun } from '../../run/inbox/owner.ts';
+import { refuseAgent } from '../../run/inside-run.ts';
+import { noLongerWaiting } from '../../run/questions.ts';
 
 const LONGEST_ANSWER = 10_000;
 

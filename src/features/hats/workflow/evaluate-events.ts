@@ -1,11 +1,11 @@
 import { gist, listed, paragraphs } from '../../../formats/wording.ts';
 import type { Failure } from '../../../kernel/ports.ts';
-import type { Emitted } from '../collection/emitted.ts';
+import type { Emitted } from '../collection/events.ts';
 import { COORDINATOR, mayEmit, topicsOf } from '../collection/flow.ts';
 import type { Hat } from '../collection/model.ts';
 import { matches, REFUSALS, TOPICS } from '../collection/topics.ts';
 import { isOutstanding, itemLine } from '../collection/work-items.ts';
-import { roleOf } from './board.ts';
+import { roleOf } from './event-queue.ts';
 import type { HatsPorts } from './ports.ts';
 
 const UNANSWERED =

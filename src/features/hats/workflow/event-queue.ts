@@ -1,6 +1,6 @@
 import { gist } from '../../../formats/wording.ts';
 import type { Journal } from '../../../kernel/events.ts';
-import type { Emitted } from '../collection/emitted.ts';
+import type { Emitted } from '../collection/events.ts';
 import { COORDINATOR, firstHat } from '../collection/flow.ts';
 import type { Collection, Hat } from '../collection/model.ts';
 import { hatFor, TOPICS } from '../collection/topics.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { Course } from '../../../src/features/prompt/course.ts';
 import { readOptions } from '../../../src/features/prompt/options.ts';
+import { Course } from '../../../src/features/prompt/stop-rules.ts';
 
 const VERDICTS = {
   p: { kind: 'passed', done: null },

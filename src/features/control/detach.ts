@@ -2,8 +2,6 @@ import type { Writable } from 'node:stream';
 import type { CwdAndEnv, View } from '../../config/session.ts';
 import { startDetached } from '../../system/background.ts';
 
-export { isInForeground } from '../../system/terminal.ts';
-
 type Detached = { runId: string; pid: number | undefined } | { exitCode: number };
 
 /** Runs vralphy with these arguments in the background. It returns once the run has begun, or has been refused. */
@@ -18,7 +16,7 @@ export async function detach(
   return 'exitCode' in started ? started : { runId: String(started.message), pid: started.pid };
 }
 
-/** In a process that `detach` started: lets the parent go once the run has begun. */
+/** For a process that `detach` started: a view that also tells the parent process when the run has begun. */
 export function releasingParent(view: View): View {
   return {
     ...view,

@@ -21,7 +21,7 @@ const FLAG = /^(--[^=]+|-[a-z]+)(?:=(.*))?$/is;
 const RESERVED = ['max-iterations', 'stop-on-error', 'delay', 'timeout', 'log-dir'];
 
 /** The last `literal` words came after `--`. */
-export function readWords(given: readonly string[], literal: number): Words {
+export function parseArguments(given: readonly string[], literal: number): Words {
   const words: Words = { positional: [], named: new Map(), flags: {} };
   const rest = given.slice(0, given.length - literal).filter((word) => word !== '--');
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {

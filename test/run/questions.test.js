@@ -1,8 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { postQuestion, serveQuestions } from '../../src/run/ask/channel.ts';
-import { PendingQuestions } from '../../src/run/ask/pending-questions.ts';
+import { PendingQuestions, postQuestion, serveQuestions } from '../../src/run/questions.ts';
 import { scratch, writeFiles } from '../support/scratch.js';
 
 const QUESTION = { askId: 'q00000a', taskId: 'T1', text: 'Why?', waitMs: 300_000 };
@@ -15,10 +14,10 @@ function questionsWith(idleTimeoutMs) {
   const questions = new PendingQuestions({
     record(event) {
       events.push(event);
-      questions.hear(event);
+      questions.observe(event);
     },
   });
-  questions.hear({ type: 'run-started', header: { idleTimeoutMs } });
+  questions.observe({ type: 'run-started', header: { idleTimeoutMs } });
   return { questions, events };
 }
 
@@ -28,7 +27,7 @@ test.each([
   [1_800_000, 1000, 1000],
 ])('with an idle limit of %i, a wait of %i ends at %i', (idleTimeoutMs, waitMs, until) => {
   const { questions, events } = questionsWith(idleTimeoutMs);
-  questions.take({ ...QUESTION, waitMs });
+  questions.add({ ...QUESTION, waitMs });
   vi.advanceTimersByTime(until);
   expect(events).toMatchObject([{ type: 'asked', until }, { type: 'unanswered' }]);
   expect(() => questions.answer({ askId: QUESTION.askId, text: 'Late', by: 'web' })).toThrow('No agent is waiting');
@@ -36,9 +35,9 @@ test.each([
 
 test("a question ends with its own agent, and not with another worker's", () => {
   const { questions, events } = questionsWith(0);
-  questions.take({ ...QUESTION, worker: 1 });
-  questions.take({ ...QUESTION, askId: 'q00000b', worker: 2 });
-  questions.hear({ type: 'agent-finished', worker: 1 });
+  questions.add({ ...QUESTION, worker: 1 });
+  questions.add({ ...QUESTION, askId: 'q00000b', worker: 2 });
+  questions.observe({ type: 'agent-finished', worker: 1 });
   expect(() => questions.answer({ askId: 'q00000a', text: 'No', by: 'web' })).toThrow('No agent is waiting');
   questions.answer({ askId: 'q00000b', text: 'Yes', by: 'web' });
   vi.runAllTimers();

@@ -8,12 +8,26 @@ import { LAYOUT } from '../../formats/layout.ts';
 import { oneLine, plainText } from '../../formats/text.ts';
 import { liveRunHere } from '../../journal/find-runs.ts';
 import { listRuns } from '../../journal/runs.ts';
+import { agentInboxOf } from '../../run/inbox/agents.ts';
+import {
+  MEMORY_TYPES,
+  type Memory,
+  type MemoryType,
+  memoryTypeOf,
+  tagsIn,
+  withoutMemory,
+} from '../../run/memory/format.ts';
+import { notesIn, postNote } from '../../run/memory/notes.ts';
+import {
+  fileLeftovers,
+  fileLessons,
+  memoriesIn,
+  RALPH_MEMORIES,
+  readMemories,
+  withoutSecrets,
+} from '../../run/memory/store.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { acquireLock } from '../../system/lock.ts';
-import { agentInboxOf } from '../inbox/agents.ts';
-import { MEMORY_TYPES, type Memory, type MemoryType, memoryTypeOf, tagsIn, withoutMemory } from './memories.ts';
-import { notesIn, postNote } from './notes.ts';
-import { fileLeftovers, fileLessons, memoriesIn, RALPH_MEMORIES, readMemories, withoutSecrets } from './store.ts';
 
 const LONGEST_LESSON = 4000;
 const LONGEST_TAGS = 500;

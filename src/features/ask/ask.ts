@@ -4,8 +4,7 @@ import { durationSchema } from '../../config/values.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { duration } from '../../formats/phrasing.ts';
 import { followJournal } from '../../journal/follow.ts';
-import { LONGEST_QUESTION, newAskId, postQuestion } from './channel.ts';
-import { LONGEST_WAIT_MS } from './pending-questions.ts';
+import { LONGEST_QUESTION, LONGEST_WAIT_MS, newAskId, postQuestion } from '../../run/questions.ts';
 
 const USUAL_WAIT_MS = 5 * 60_000;
 /** How long the run may take to notice a question, or that its time is up. */
