@@ -2,11 +2,11 @@ import { EXIT } from '../errors.ts';
 import { fenced, paragraphs } from '../formats/wording.ts';
 import type { Journal } from '../kernel/events.ts';
 import type { Meter } from '../kernel/meter.ts';
-import { type Clock, type Step, type Workflow, wrapStep } from '../kernel/ports.ts';
+import { type Step, type Workflow, wrapStep } from '../kernel/ports.ts';
 import { exitCodeOf, RUN_AGAIN, type Stop, stop } from '../kernel/stop.ts';
+import { systemClock } from '../system/clock.ts';
 
 const STOPPED = stop('stopped', 'Stopped, as you asked.', RUN_AGAIN);
-const NEVER = Number.MAX_SAFE_INTEGER;
 
 interface Steer {
   text: string;
@@ -17,7 +17,6 @@ interface Steer {
 /** What the user has asked of a run since it began. Each request is safe to repeat, and returns what to tell them. */
 export class Control {
   readonly #journal: Journal;
-  readonly #clock: Clock;
   readonly #halt = new AbortController();
   /** Present while paused, and aborted to resume. */
   #pause: AbortController | null = null;
@@ -26,12 +25,11 @@ export class Control {
   #activeSteps = 0;
   #steers: Steer[] = [];
 
-  constructor(journal: Journal, clock: Clock) {
+  constructor(journal: Journal) {
     this.#journal = journal;
-    this.#clock = clock;
   }
 
-  /** Aborts when the run is to end without finishing what it has in hand. */
+  /** Aborts when the run is to end without finishing its current steps. */
   get signal(): AbortSignal {
     return this.#halt.signal;
   }
@@ -48,7 +46,7 @@ export class Control {
     return this.#blocked;
   }
 
-  /** Guidance that no brief has had. */
+  /** Guidance that no agent has been given yet. */
   get undelivered(): string[] {
     return this.#steers.filter(({ isDelivered }) => !isDelivered).map(({ text }) => text);
   }
@@ -57,7 +55,7 @@ export class Control {
     if (this.#stopping) return 'The run is already stopping.';
     if (!this.#pause) this.#journal.record({ type: 'paused', why });
     this.#pause ??= new AbortController();
-    return `Paused${this.#activeSteps > 0 ? ': what is in hand finishes, and nothing new starts' : ''}. To go on: vralphy resume`;
+    return `Paused${this.#activeSteps > 0 ? ': the current work finishes, and nothing new starts' : ''}. To go on: vralphy resume`;
   }
 
   resume(): string {
@@ -77,11 +75,11 @@ export class Control {
     if (this.#pause) this.resume();
     if (isAtOnce) this.#halt.abort();
     return isAtOnce
-      ? 'Stopping now. Work in hand is kept.'
-      : 'Stopping after the task in hand. To stop at once: vralphy stop --now';
+      ? 'Stopping now. Unfinished work is kept.'
+      : 'Stopping after the current task. To stop at once: vralphy stop --now';
   }
 
-  /** Ends the run this way once the attempts in hand are over. Unlike a stop, it allows no retry. */
+  /** Ends the run this way once the current attempts are over. Unlike a stop, it allows no retry. */
   block(ending: Stop): void {
     this.#blocked ??= ending;
     this.#stopping ??= 'after-task';
@@ -101,17 +99,17 @@ export class Control {
 
   /** Resolves once the run is resumed or ended, or at `until`. */
   async whilePaused(signal: AbortSignal, until: number | null = null): Promise<void> {
-    if (this.#pause) await this.#clock.sleepUntil(until ?? NEVER, AbortSignal.any([signal, this.#pause.signal]));
+    if (this.#pause) await systemClock.sleepUntil(until ?? Infinity, AbortSignal.any([signal, this.#pause.signal]));
   }
 
-  /** A stop that was asked for and cut no work short is no interruption. */
+  /** Corrects a loop's ending for what the user or a hook asked: a stop that cut no work short is not an interruption. */
   explain(ending: Stop): Stop {
     const wasAskedFor = ending.reason === 'interrupted' && this.#stopping === 'after-task' && this.signal.aborted;
     if (wasAskedFor) return this.#blocked ?? STOPPED;
     return exitCodeOf(ending) === EXIT.ok ? (this.#blocked ?? ending) : ending;
   }
 
-  /** The workflow, as far as the user lets it go on. */
+  /** Wraps a workflow so that it obeys pauses and stops, and so that its briefs carry the user's guidance. */
   around(workflow: Workflow, meter: Meter): Workflow {
     /** The task whose last attempt failed, which a stop lets finish. */
     let toRetry: string | undefined;
@@ -124,7 +122,7 @@ export class Control {
           if (step.kind === 'stop') return step;
           if (this.#stopping && (toRetry === undefined || step.task?.id !== toRetry)) return this.#stopped();
           if (!this.#pause || meter.outOfAttempts || meter.limitReached() || signal.aborted) {
-            return this.#steered(step, (hasFailed) => {
+            return this.#withGuidance(step, (hasFailed) => {
               toRetry = hasFailed ? step.task?.id : undefined;
             });
           }
@@ -141,7 +139,7 @@ export class Control {
     return this.#blocked ?? STOPPED;
   }
 
-  #steered(step: Step, onSettled: (hasFailed: boolean) => void): Step {
+  #withGuidance(step: Step, onSettled: (hasFailed: boolean) => void): Step {
     let given: Steer[] = [];
     return wrapStep(step, {
       begin: async () => {

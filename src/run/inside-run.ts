@@ -7,8 +7,8 @@ import { ancestralEnvironments } from '../system/processes/ancestry.ts';
 import { commonDirOf } from '../system/repository.ts';
 
 /**
- * Who started this process, if a run in any checkout of this repository did; a check counts as an agent, who may have
- * written it. Engines filter the environment of their MCP servers, so the ancestors' environments are read too.
+ * Whether an agent or a hook of a run in this repository started this process. A check counts as an agent, since an
+ * agent may have written it. Engines filter their MCP servers' environment, so the ancestors' environments are read too.
  */
 export function startedBy({ cwd, env }: CwdAndEnv): 'agent' | 'hook' | null {
   const project = findProject(cwd);
@@ -16,7 +16,7 @@ export function startedBy({ cwd, env }: CwdAndEnv): 'agent' | 'hook' | null {
   // A project's tests may well run vralphy in scratch repositories, and those runs are theirs to steer.
   const isOfRunHere = ({ VRALPHY_RUN_ID: id, VRALPHY_JOURNAL: journal }: Environment) =>
     id && (!journal || journal.startsWith(records));
-  // For each run the outermost counts: the run set it, and nothing below can change it.
+  // For each run only the outermost environment counts, since the run set it and no descendant can change it.
   const marked = [env, ...ancestralEnvironments()].filter(isOfRunHere);
   const outermost = [...new Map(marked.map((one) => [one.VRALPHY_RUN_ID, one])).values()];
   if (outermost.length === 0) return null;

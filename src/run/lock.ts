@@ -10,7 +10,10 @@ import { acquireLock } from '../system/lock.ts';
 
 const [TRIES, PAUSE_MS] = [300, 100];
 
-/** Does `work` as the only run in this checkout, unless a live run takes it over. A holder that will soon go is waited for. */
+/**
+ * Does `work` while holding the checkout's lock, unless `handOver` gets a live run to do it instead. If the lock's holder
+ * is about to release it, this waits.
+ */
 export async function withCheckoutLock<Result>(
   setup: Session & Project,
   work: () => Promise<Result>,
@@ -23,17 +26,17 @@ export async function withCheckoutLock<Result>(
     if (answer) return answer;
     const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
     if ('release' in lock) return work().finally(() => lock.release());
-    // A build that takes nothing over is starting or ending.
-    const isBrief = !run || isHalting(run) || (handOver && isBuild(run));
+    // A build that did not accept the hand-over is either starting or ending.
+    const endsSoon = !run || isStoppingNow(run) || (handOver && isBuild(run));
     const holder = `vralphy run (process ${lock.heldBy})`;
-    if (!isBrief || tries === TRIES)
+    if (!endsSoon || tries === TRIES)
       throw new UserError(`Another ${holder} holds this checkout.`, 'Wait for it, or end it with: vralphy stop');
-    if (tries === 1) setup.view.say('note', `Waiting for another ${holder} to let go of this checkout.`);
+    if (tries === 1) setup.view.say('note', `Waiting for another ${holder} to release this checkout.`);
     await sleep(PAUSE_MS);
     stopIfInterrupted(setup.signal);
   }
 }
 
-function isHalting({ journal }: RunFolder): boolean {
+function isStoppingNow({ journal }: RunFolder): boolean {
   return readJournal(journal, '"stopping"').some((entry) => entry.type === 'stopping' && entry.now);
 }

@@ -79,7 +79,7 @@ export class Run implements Journal, RunContext {
   /** Its signal also aborts when the user stops the run. */
   readonly setup: Setup;
   readonly holdsLock: boolean;
-  readonly control = new Control(this, systemClock);
+  readonly control = new Control(this);
   readonly questions = new PendingQuestions(this, (...exchange) => this.#active?.job.onAnswer?.(...exchange));
   readonly agentInbox: string;
   readonly lessons: Lessons;

@@ -36,7 +36,7 @@ hats:
     publishes: [step.built, step.stuck]
     instructions: |
       After `step.ready`, build that step and no other. Write a test that fails without it, then make the test pass.
-      After `step.rejected` or `checks.failed`, mend what the message names; the step itself is under "Earlier events".
+      After `step.rejected` or `checks.failed`, fix what the message names; the step itself is under "Earlier events".
 
       Leave no stubs or placeholders. When you are done, emit `step.built` with what you changed and how you tested it.
       If the step cannot be done honestly, emit `step.stuck` with what stands in the way.

@@ -44,7 +44,7 @@ hats:
     publishes: [fix.applied, cause.refuted]
     instructions: |
       Add a test that fails because of the bug, and see it fail. Then make the smallest change that removes the cause, rather
-      than hiding the symptom. After `fix.rejected` or `checks.failed`, mend what the message names.
+      than hiding the symptom. After `fix.rejected` or `checks.failed`, fix what the message names.
 
       Emit `fix.applied` with the change and the test's name. If removing the cause does not cure the bug, undo your change
       and emit `cause.refuted`.

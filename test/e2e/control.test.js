@@ -41,7 +41,7 @@ describe('control', () => {
     expect((await p.run('steer late')).code).toBe(2);
   });
 
-  test.each(['build', 'build --parallel 2'])('stop lets the task in hand finish, retries and all: %s', async (args) => {
+  test.each(['build', 'build --parallel 2'])('stop lets the current task finish, retries and all: %s', async (args) => {
     const p = project({
       plan: planOf('One', 'Two\n  - after: T1'),
       async agent(a) {
@@ -80,7 +80,10 @@ describe('control', () => {
     await p.waitFor('hanging');
     await p.run('steer Late');
     await p.run('stop --now');
-    expect(await working).toMatchObject({ code: 130, stderr: expect.stringContaining('before an agent got this: Late') });
+    expect(await working).toMatchObject({
+      code: 130,
+      stderr: expect.stringContaining('before an agent got this: Late'),
+    });
     expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([true, planOf('One')]);
   });
 

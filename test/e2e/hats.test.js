@@ -46,7 +46,7 @@ test('a claim counts only when the checks pass, and completion waits for require
     agent(a) {
       const turns = [
         'echo "it is red" > broken; ralph tools task ensure Tidy --key tidy; ralph emit build.done "tests: pass"',
-        'rm broken; ralph tools memory add "- Mind the gap" -t fix; vralphy emit build.done "- mended it"',
+        'rm broken; ralph tools memory add "- Mind the gap" -t fix; vralphy emit build.done "- fixed it"',
         'vralphy emit LOOP_COMPLETE',
         'vralphy emit judged.good; vralphy emit LOOP_COMPLETE',
         'ralph tools task close $(ralph tools task ready --format quiet); echo "All there" | vralphy emit LOOP_COMPLETE -',
@@ -62,12 +62,12 @@ test('a claim counts only when the checks pass, and completion waits for require
   expect(first.args.join(' ')).toContain('--max-turns 9');
   expect(later[1].args).not.toContain('--max-turns');
   expect(later.map(({ brief }) => brief.split('# What started this turn')[1])).toEqual(
-    ['it is red', '- mended it', 'judged.good must be emitted', 'tasks are still open'].map((words) =>
+    ['it is red', '- fixed it', 'judged.good must be emitted', 'tasks are still open'].map((words) =>
       expect.stringContaining(words),
     ),
   );
   expect((await listing(p, 'memory')).lessons).toMatchObject([{ content: '- Mind the gap', type: 'fix' }]);
-  expect(run.stderr).toMatch(/ralph\.yml:\d+: event_loop\.persistent is not honoured/);
+  expect(run.stderr).toMatch(/ralph\.yml:\d+: event_loop\.persistent is ignored/);
   expect(run.stdout).toContain('All there');
 });
 

@@ -84,7 +84,7 @@ describe('hooks', () => {
   test('suspend pauses and uses no attempt; on resume the task is chosen anew, and a hook is run until the user gives up', async () => {
     const suspending = (run) => ({ run, onFailure: 'suspend' });
     const hooks = {
-      beforeAttempt: suspending('echo "before $VRALPHY_TASK_ID" >> "$HOME/tries"; cat "$HOME/mended"'),
+      beforeAttempt: suspending('echo "before $VRALPHY_TASK_ID" >> "$HOME/tries"; cat "$HOME/fixed"'),
       afterTask: suspending('echo "after $VRALPHY_TASK_ID" >> "$HOME/tries"; false'),
     };
     const p = project({ plan: planOf('One', 'Two'), config: { hooks } });
@@ -92,7 +92,7 @@ describe('hooks', () => {
     const pauses = (point) => running.text.stdout.match(new RegExp(`paused +The ${point} hook`, 'g'))?.length;
     await expect.poll(() => pauses('beforeAttempt')).toBe(1);
     await p.run('tasks drop T1');
-    writeFileSync(join(p.home, 'mended'), '');
+    writeFileSync(join(p.home, 'fixed'), '');
     for (const count of [1, 2]) {
       await p.run('resume');
       await expect.poll(() => pauses('afterTask')).toBe(count);
@@ -128,7 +128,7 @@ describe('hooks', () => {
     expect([run.code, await p.states()], run.output).toEqual([3, { T1: 'blocked' }]);
   });
 
-  test('hear of a usage limit, a deadline and an error', async () => {
+  test('are told of a usage limit, a deadline and an error', async () => {
     const p = project({
       config: { hooks: { onLimit: RECORD, onError: RECORD } },
       agent(a) {

@@ -36,9 +36,9 @@ describe('run, with a prompt', () => {
   it('reads stdin, loops until green, and calls nobody once it is', async () => {
     const p = bare({ files: { broken: 'bent' }, agent: (a) => a.sh(a.call === 2 ? 'rm broken' : 'true') });
     const running = p.run(['run', '--until-green', '--check', CHECK], { stdio: 'pipe' });
-    running.child.stdin.end('Mend it');
+    running.child.stdin.end('Fix it');
     expect((await running).code).toBe(0);
-    expect(p.calls().map(({ brief }) => /^Mend it[^]*bent/.test(brief))).toEqual([true, true]);
+    expect(p.calls().map(({ brief }) => /^Fix it[^]*bent/.test(brief))).toEqual([true, true]);
     expect((await p.run(['run', '--until-green', '--check', CHECK])).stdout).toContain('already pass');
     expect((await p.run('run --until-green')).code).toBe(2);
     expect(p.calls()).toHaveLength(2);

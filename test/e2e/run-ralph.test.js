@@ -59,7 +59,7 @@ commands:
         agent(a) {
           if (a.call === 1) return a.brief;
           if (a.call === 2) a.write('broken', 'the widget is bent');
-          else a.sh('rm broken; touch work; git add work; git commit -qm "Mend it" work');
+          else a.sh('rm broken; touch work; git add work; git commit -qm "Fix it" work');
           return 'All there.\n<promise>DONE</promise>';
         },
       },
@@ -70,8 +70,8 @@ commands:
     expect(code).toBe(0);
     expect(p.calls().map(({ brief }) => brief.includes('the widget is bent'))).toEqual([false, false, true]);
     expect(p.calls()[0].brief).toContain('Co-authored-by: vralphy');
-    expect(stdout).toMatch(/Mend it[^]*3 iterations, 1 failed, 1 commit .* checks green/);
-    expect([p.git('log', '-1', '--format=%s'), p.git('status', '--short')]).toEqual(['Mend it', ' M mine.txt']);
+    expect(stdout).toMatch(/Fix it[^]*3 iterations, 1 failed, 1 commit .* checks green/);
+    expect([p.git('log', '-1', '--format=%s'), p.git('status', '--short')]).toEqual(['Fix it', ' M mine.txt']);
   });
 
   it('refuses a bad file, a missing program or a mistyped flag before any call', async () => {

@@ -8,7 +8,7 @@ import { LONGEST_QUESTION, LONGEST_WAIT_MS, newAskId, postQuestion } from '../..
 
 const USUAL_WAIT_MS = 5 * 60_000;
 /** How long the run may take to notice a question, or that its time is up. */
-const PATIENCE_MS = 20_000;
+const GRACE_MS = 20_000;
 
 /** Puts an agent's question to the owner. Returns the answer, or else what to do without one. */
 export async function ask(
@@ -27,8 +27,8 @@ export async function ask(
 
   const askId = newAskId();
   const worker = Number(env.VRALPHY_WORKER) || undefined;
-  const takeBack = postQuestion(folder, { askId, taskId, text, waitMs, worker });
-  const answer = await answerIn(journal, askId).finally(takeBack);
+  const withdraw = postQuestion(folder, { askId, taskId, text, waitMs, worker });
+  const answer = await answerIn(journal, askId).finally(withdraw);
   if (answer !== null) return { text: answer, exitCode: EXIT.ok };
   const instead = taskId
     ? `note it under ${taskId} in the plan. If not, add "- question: ..." under ${taskId}, leave its box open and end your turn`
@@ -40,11 +40,11 @@ export async function ask(
 }
 
 async function answerIn(journal: string, askId: string): Promise<string | null> {
-  let giveUpAt = Date.now() + PATIENCE_MS;
+  let giveUpAt = Date.now() + GRACE_MS;
   for await (const entries of followJournal(journal, () => Date.now() < giveUpAt)) {
     for (const entry of entries) {
       if (!('askId' in entry) || entry.askId !== askId) continue;
-      if (entry.type === 'asked') giveUpAt = entry.until + PATIENCE_MS;
+      if (entry.type === 'asked') giveUpAt = entry.until + GRACE_MS;
       else return entry.type === 'answered' ? entry.text : null;
     }
   }

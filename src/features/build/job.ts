@@ -98,7 +98,9 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
 
   const request = job.request(task, underway?.taskId === task.id ? underway : null, checkout);
   const [first] = job.engines;
-  return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, job.verifier);
+  return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {
+    verifier: job.verifier,
+  });
 }
 
 function preflightAcceptFailures({ setup, checkpoint }: Checkout, accepted: AcceptedFailures): void {

@@ -41,7 +41,7 @@ export class Records {
   }
 
   async commitLessons(): Promise<void> {
-    if (this.#run.lessons.file())
+    if (this.#run.lessons.save())
       await this.#commit(this.#checkout.paths.prefix + LAYOUT.memories, 'chore: keep what the agents learned');
   }
 

@@ -166,7 +166,7 @@ export class Workers {
         const chosen = (request.economy && job.economical.get(engine)) || engine;
         const verifiers = [job.verifier, ...this.#workers.map(({ verifier }) => verifier)];
         const commandTimeoutMs = Math.max(...verifiers.map((verifier) => verifier.commandTimeoutMs));
-        return agentOf(chosen, workspace, { commandTimeoutMs }).run(request, remaining, signal);
+        return agentOf(chosen, workspace, { verifier: { commandTimeoutMs } }).run(request, remaining, signal);
       },
     };
   }

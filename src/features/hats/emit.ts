@@ -3,8 +3,8 @@ import { appendFileSync } from 'node:fs';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
 import { gist } from '../../formats/wording.ts';
 import type { Environment } from '../../system/command.ts';
-import { eventLine, MAX_PAYLOAD_CHARS } from './collection/events.ts';
 import { TOPIC_SHAPE } from './collection/topics.ts';
+import { eventLine, MAX_PAYLOAD_CHARS } from './events.ts';
 
 const LARGEST_WAVE = 500;
 
@@ -18,23 +18,24 @@ interface Emission {
   dryRun?: boolean;
 }
 
-/** Leaves events for the run that started this agent. Returns the wave's id, if they are one. */
+/** Writes events for the run that started this agent. Returns the wave's id, if they are one. */
 export function emit({ topic, payloads, isWave, json, ts, dryRun }: Emission, env: Environment): string | undefined {
   if (!TOPIC_SHAPE.test(topic))
     throw new UserError(`"${gist(topic, 60)}" is not a topic.`, "Write one word, then the message: build.done 'text'");
-  for (const payload of payloads) vetPayload(payload, json);
+  for (const payload of payloads) validatePayload(payload, json);
   if (isWave && (payloads.length === 0 || payloads.length > LARGEST_WAVE))
     throw new UserError(`A wave takes from 1 to ${LARGEST_WAVE} payloads.`, "Write them as: --payloads 'one' 'two'");
   if (isWave && env.RALPH_WAVE_WORKER)
     throw new UserError('A worker in a wave cannot start another wave.', 'Emit one event with your result.');
-  const file = runFile(env.VRALPHY_EVENTS_FILE);
+  const file = requireRunFile(env.VRALPHY_EVENTS_FILE);
   const wave = isWave ? `w-${randomUUID().slice(0, 8)}` : undefined;
   const lines = payloads.map((payload) => eventLine({ topic, payload, wave }, ts ?? new Date().toISOString()));
-  if (!dryRun) leave(file, lines.join(''));
+  if (!dryRun) appendToRunFile(file, lines.join(''));
   return wave;
 }
 
-export function runFile(path: string | undefined): string {
+/** The path of a file that the run named in a variable. Without one, no run with hats started this process. */
+export function requireRunFile(path: string | undefined): string {
   if (path) return path;
   throw new UserError(
     'This command is for an agent in a run with hats, and no such run started it.',
@@ -42,7 +43,7 @@ export function runFile(path: string | undefined): string {
   );
 }
 
-export function leave(file: string, lines: string): void {
+export function appendToRunFile(file: string, lines: string): void {
   try {
     appendFileSync(file, lines);
   } catch (error) {
@@ -51,12 +52,12 @@ export function leave(file: string, lines: string): void {
   }
 }
 
-function vetPayload(payload: string, json = false): void {
+function validatePayload(payload: string, json = false): void {
   if (payload.length > MAX_PAYLOAD_CHARS)
     throw new UserError('The payload is over the limit of 100,000 characters.', 'Put it in a file, and emit the path.');
   try {
     if (json && payload) JSON.parse(payload);
   } catch (error) {
-    throw new UserError(`The payload is not JSON: ${messageOf(error)}`, 'Mend it, or leave out --json.');
+    throw new UserError(`The payload is not JSON: ${messageOf(error)}`, 'Fix it, or leave out --json.');
   }
 }

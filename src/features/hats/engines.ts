@@ -17,31 +17,31 @@ import {
   unsupportedOptions,
 } from '../../run/agents/engines.ts';
 import type { FolderWorkspace } from '../../run/without-plan.ts';
-import { gathererOf } from './collection/flow.ts';
 import type { Path } from './collection/layer.ts';
 import type { Backend, Hat } from './collection/model.ts';
+import { aggregatorOf } from './collection/topics.ts';
 import type { LoadedHats } from './load.ts';
 import { roleOf } from './workflow/event-queue.ts';
 
-/** Who wears a hat, and on what terms. */
-export interface Part {
+/** The engine that runs a hat's turns, and its options. */
+export interface HatEngine {
   resolved: ResolvedEngine;
   options: Pick<CallOptions, 'extraArgs' | 'deniedTools'>;
   timeoutMs: number;
 }
 
-export interface Cast {
+export interface HatEngines {
   engines: EngineList;
-  partOf: (role: string) => Part;
+  engineOf: (role: string) => HatEngine;
 }
 
-/** Settles an engine for the coordinator and for each hat, and names what those engines cannot do. */
-export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup): Promise<Cast> {
+/** Resolves an engine for the coordinator and for each hat, and warns of options that those engines do not support. */
+export async function resolveHatEngines({ collection, placeOf }: LoadedHats, setup: Setup): Promise<HatEngines> {
   const warn = (path: Path, text: string) => setup.view.say('warning', `${placeOf(path)}: ${text}`);
   const engineAt = (path: Path, backend: Backend) => {
     const engine = engineFor(backend, setup);
     if (!engine && backend.name)
-      warn(path, `the backend ${backend.name} is not honoured: no engine has that name, so the run's own is used.`);
+      warn(path, `the backend ${backend.name} is ignored: no engine has that name, so the run's own is used.`);
     return engine;
   };
 
@@ -56,10 +56,14 @@ export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup
   const [main] = engines;
   const mainArgs = argsFor(backend, main, inFile);
   if (backend.args.length > 0 && mainArgs.length === 0 && !inFile)
-    warn(['cli', 'args'], `cli.args is not honoured: it is not meant for ${main.engine.name}.`);
-  const lead: Part = { resolved: main, options: { extraArgs: mainArgs }, timeoutMs: setup.settings.timeout };
+    warn(['cli', 'args'], `cli.args is ignored: it is not meant for ${main.engine.name}.`);
+  const coordinator: HatEngine = {
+    resolved: main,
+    options: { extraArgs: mainArgs },
+    timeoutMs: setup.settings.timeout,
+  };
 
-  const parts = new Map<string, Part>();
+  const byRole = new Map<string, HatEngine>();
   for (const hat of hats) {
     const engine = engineAt(['hats', hat.id, 'backend'], hat.backend);
     const isMain = !engine || (!hat.backend.command && engine.name === main.engine.name);
@@ -70,33 +74,38 @@ export async function castHats({ collection, placeOf }: LoadedHats, setup: Setup
       deniedTools: hat.deniedTools,
     };
     for (const lack of unsupportedOptions(resolved, options)) warn(['hats', hat.id], `for ${hat.id}, ${lack}`);
-    parts.set(roleOf(hat), { resolved, options, timeoutMs: timeoutOf(hat, hats) ?? lead.timeoutMs });
+    byRole.set(roleOf(hat), { resolved, options, timeoutMs: timeoutOf(hat, hats) ?? coordinator.timeoutMs });
   }
-  preflightEngines([...new Set([...engines, ...[...parts.values()].map(({ resolved }) => resolved)])], setup);
-  return { engines, partOf: (role) => parts.get(role) ?? lead };
+  preflightEngines([...new Set([...engines, ...[...byRole.values()].map(({ resolved }) => resolved)])], setup);
+  return { engines, engineOf: (role) => byRole.get(role) ?? coordinator };
 }
 
 /** One pool for the whole run. Its first slot is taken by the engine of whichever hat has the turn. */
-export function enginePoolOfHats({ engines, partOf }: Cast, workspace: FolderWorkspace, meter: Meter): EnginePool {
+export function enginePoolOfHats(
+  { engines, engineOf }: HatEngines,
+  workspace: FolderWorkspace,
+  meter: Meter,
+): EnginePool {
   const { run, verifier } = workspace;
-  const slotFor = (inSlot: ResolvedEngine): Agent => ({
-    label: inSlot.label,
-    run(request, remaining, signal) {
-      const part = partOf(request.role);
-      // Arguments are written for one engine, and would stop a fallback.
-      const standIn = { resolved: inSlot, options: { deniedTools: part.options.deniedTools } };
-      const { resolved, options } = inSlot === engines[0] ? part : standIn;
-      this.label = resolved.label;
-      const { commandTimeoutMs } = verifier;
-      const agent = agentOf(resolved, workspace, {
-        commandTimeoutMs,
-        timeoutMs: part.timeoutMs,
-        journal: run.journalOf(request.worker),
-      });
-      return agent.run({ ...request, ...options }, remaining, signal);
-    },
+  return run.createPool(engines, meter, (inSlot): Agent => {
+    let lastUsed = inSlot;
+    return {
+      /** The pool names the engine when it reports a failed call. */
+      get label() {
+        return lastUsed.label;
+      },
+      run(request, remaining, signal) {
+        const own = engineOf(request.role);
+        // Arguments are written for one engine, and would break a fallback.
+        const fallback = { resolved: inSlot, options: { deniedTools: own.options.deniedTools } };
+        const { resolved, options } = inSlot === engines[0] ? own : fallback;
+        lastUsed = resolved;
+        const journal = run.journalOf(request.worker);
+        const agent = agentOf(resolved, workspace, { verifier, timeoutMs: own.timeoutMs, journal });
+        return agent.run({ ...request, ...options }, remaining, signal);
+      },
+    };
   });
-  return run.createPool(engines, meter, slotFor);
 }
 
 export function isFromCommandLine({ config }: Setup, key: keyof Setup['settings']): boolean {
@@ -120,9 +129,9 @@ function argsFor({ name, command, args }: Backend, resolved: ResolvedEngine, eng
   return fits && !command ? args : [];
 }
 
-/** A hat's own limit or, for one that runs side by side, that of the hat which gathers its results. */
+/** A hat's own limit or, for one that runs in waves, that of the hat which aggregates its results. */
 function timeoutOf(hat: Hat, hats: readonly Hat[]): number | null {
-  const gatherer = hat.concurrency > 1 ? gathererOf(hat, hats) : null;
-  const seconds = hat.timeoutSeconds ?? gatherer?.aggregate?.timeoutSeconds;
+  const aggregator = hat.concurrency > 1 ? aggregatorOf(hat, hats) : null;
+  const seconds = hat.timeoutSeconds ?? aggregator?.aggregate?.timeoutSeconds;
   return seconds ? seconds * 1000 : null;
 }

@@ -63,7 +63,7 @@ function namedLayer(source: string, cwd: string): Layer {
   if (source.startsWith(BUILT_IN)) return builtInLayer(source.slice(BUILT_IN.length));
   if (/^https?:\/\//i.test(source))
     throw new UserError(`${source} is not fetched: hats can run commands.`, 'Download it, read it, and name the file.');
-  const fix = builtInNames().includes(source) ? `For the built-in, write ${BUILT_IN}${source}.` : 'Mend the path.';
+  const fix = builtInNames().includes(source) ? `For the built-in, write ${BUILT_IN}${source}.` : 'Fix the path.';
   return fileLayer(requireUserText(resolve(cwd, source), source, fix, 'config'), source);
 }
 

@@ -5,18 +5,19 @@ import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { jsonWith } from '../../formats/json.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
-import type { WorkItem } from './collection/work-items.ts';
 import { BUILT_IN } from './load.ts';
-import type { BoardState } from './workflow/event-queue.ts';
+import type { WorkItem } from './work-items.ts';
+import type { QueueState } from './workflow/event-queue.ts';
 
 const fromRoot = ({ root, cwd }: Setup, name: string) =>
   name.startsWith(BUILT_IN) ? name : relative(root, resolve(cwd, name));
 
-/** Where a run with hats had got to, for `--continue`. */
+/** The state of an unfinished run with hats, for `--continue`. */
 export interface SavedHats {
   subject: string;
   objective: string;
-  board: BoardState;
+  /** The event queue. The key is stored, so it keeps this name. */
+  board: QueueState;
   items: WorkItem[];
 }
 

@@ -17,22 +17,15 @@ import {
   tagsIn,
   withoutMemory,
 } from '../../run/memory/format.ts';
-import { notesIn, postNote } from '../../run/memory/notes.ts';
-import {
-  fileLeftovers,
-  fileLessons,
-  memoriesIn,
-  RALPH_MEMORIES,
-  readMemories,
-  withoutSecrets,
-} from '../../run/memory/store.ts';
+import { clearEdits, pendingEdits, postEdit } from '../../run/memory/pending.ts';
+import { memoriesIn, RALPH_MEMORIES, readMemories, saveLessons, withoutSecrets } from '../../run/memory/store.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { acquireLock } from '../../system/lock.ts';
 
 const LONGEST_LESSON = 4000;
 const LONGEST_TAGS = 500;
 const LOCK_POLL_MS = 15;
-const LOCK_PATIENCE_MS = 30_000;
+const LOCK_TIMEOUT_MS = 30_000;
 const DAY_MS = 86_400_000;
 
 /** As typed. `type` and `tags` are lists with commas, of which any one may match. */
@@ -46,7 +39,7 @@ interface MemoryFilter {
 export function listMemories(setup: Setup, { type, tags, recent }: MemoryFilter = {}): Memory[] {
   const [types, wanted] = [type?.split(',').map(typeNamed), tagsIn(tags ?? '')];
   const since = recent === undefined ? '' : dayOf(Math.max(0, Date.now() - recent * DAY_MS));
-  return readMemories(setup, notesIn(setup.env.VRALPHY_MEMORY_INBOX || lastInbox(setup))).filter(
+  return readMemories(setup, pendingEdits(setup.env.VRALPHY_MEMORY_INBOX || lastInbox(setup))).filter(
     (memory) =>
       (types?.includes(memory.type) ?? true) &&
       (wanted.length === 0 || memory.tags.some((tag) => wanted.includes(tag))) &&
@@ -95,7 +88,7 @@ export async function deleteMemory(setup: Setup, typed: string): Promise<Memory>
   const memory = findMemory(setup, typed);
   const { id } = memory;
   if (memoriesIn(setup.root, RALPH_MEMORIES).some((other) => other.id === id)) {
-    // An edit there would pass for an agent's work.
+    // During a run, an edit to that file would be mistaken for an agent's work.
     if (liveInbox(setup))
       throw new UserError(
         `${id} is in ${RALPH_MEMORIES}, which a run only reads.`,
@@ -110,14 +103,17 @@ export async function deleteMemory(setup: Setup, typed: string): Promise<Memory>
 
 async function save(setup: Setup, id: string, memory: Memory | null): Promise<void> {
   const inbox = liveInbox(setup);
-  if (inbox) return setup.flags.dryRun ? undefined : postNote(inbox, id, memory);
+  if (inbox) return setup.flags.dryRun ? undefined : postEdit(inbox, id, memory);
   await exclusively(setup, () => {
-    fileLeftovers(setup, lastInbox(setup));
-    fileLessons(setup, [{ id, memory }]);
+    // A run that was killed may have left edits in its inbox.
+    const earlier = lastInbox(setup);
+    const leftovers = pendingEdits(earlier);
+    saveLessons(setup, [...leftovers, { id, memory }]);
+    if (earlier) clearEdits(earlier, leftovers);
   });
 }
 
-/** That of the run which started this process, or else of the one that holds the checkout. */
+/** The inbox of the run that started this process, or else of the one that holds the checkout. */
 function liveInbox(setup: Setup): string | null {
   return setup.env.VRALPHY_MEMORY_INBOX || agentInboxOf(liveRunHere(setup));
 }
@@ -137,7 +133,7 @@ async function exclusively(setup: Setup, write: () => void): Promise<void> {
         lock.release();
       }
     }
-    if (waited > LOCK_PATIENCE_MS)
+    if (waited > LOCK_TIMEOUT_MS)
       throw new UserError(`Process ${lock.heldBy} is writing ${LAYOUT.memories}.`, 'Try again.', EXIT.failed);
     await sleep(LOCK_POLL_MS);
   }

@@ -14,7 +14,7 @@ import { highestId } from '../../plan/edit.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { withTrailers } from '../../plan/trailers.ts';
-import { fileLessons } from '../../run/memory/store.ts';
+import { saveLessons } from '../../run/memory/store.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import type { ScratchWorktree } from '../../workspace/scratch.ts';
@@ -100,7 +100,7 @@ async function apply(item: Item, { checkout, scratch }: MergeTarget): Promise<Ap
   if (await changesPlan(git)) await addToIndex(git, [paths.plan]);
   const isRecord =
     !resolved.task && !resolved.reverts && (await stagedFiles(git)).every(({ path }) => path === paths.plan);
-  if (fileLessons(scratch.setup, resolved.lessons ?? [])) await addToIndex(git, [paths.prefix + LAYOUT.memories]);
+  if (saveLessons(scratch.setup, resolved.lessons ?? [])) await addToIndex(git, [paths.prefix + LAYOUT.memories]);
   return { resolved, base: scratch.base, planBefore, isRecord };
 }
 

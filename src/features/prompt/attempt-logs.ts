@@ -2,11 +2,10 @@ import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../errors.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
-import type { JournalEntry } from '../../kernel/events.ts';
+import type { RunEvent } from '../../kernel/events.ts';
 import { type LoopOptions, timestampForNames } from './options.ts';
-import type { Turn } from './workflow.ts';
 
-/** Each call's output in folders of the user's, named as ralphify and ralph-run name it. */
+/** Writes each call's output to the folders of --log-dir and --logs-dir, named as in ralphify and ralph-run. */
 export class AttemptLogs {
   readonly #folders: LoopOptions['logs'];
   #calls = 0;
@@ -21,7 +20,7 @@ export class AttemptLogs {
     return Object.values(this.#folders).filter((folder) => folder !== undefined);
   }
 
-  /** Before each call too, as an agent may have cleaned them away. */
+  /** This is repeated for each call, since an agent may have deleted them. */
   makeFolders(): void {
     try {
       for (const folder of this.folders) mkdirSync(folder, { recursive: true });
@@ -30,21 +29,21 @@ export class AttemptLogs {
     }
   }
 
-  streamsFor({ iteration }: Turn): CallOptions['streamLogs'] {
-    const { apart } = this.#folders;
-    if (!apart) return undefined;
+  streamsFor(iteration: number): CallOptions['streamLogs'] {
+    const { separate } = this.#folders;
+    if (!separate) return undefined;
     this.makeFolders();
-    // A call that the service turned away keeps its files too.
+    // Every call gets a new number, so that a call which the service rejected keeps its files too.
     this.#inRound = { iteration, calls: this.#inRound.iteration === iteration ? this.#inRound.calls + 1 : 1 };
-    const stem = join(apart, `round-${iteration}_attempt-${this.#inRound.calls}_${timestampForNames()}`);
+    const stem = join(separate, `round-${iteration}_attempt-${this.#inRound.calls}_${timestampForNames()}`);
     return { stdout: `${stem}_stdout.log`, stderr: `${stem}_stderr.log` };
   }
 
-  hear(entry: JournalEntry): void {
-    const { both } = this.#folders;
+  observe(entry: RunEvent): void {
+    const { combined } = this.#folders;
     if (entry.type === 'agent-started') this.#log = entry.log;
-    if (entry.type !== 'agent-finished' || !both || !this.#log || !existsSync(this.#log)) return;
+    if (entry.type !== 'agent-finished' || !combined || !this.#log || !existsSync(this.#log)) return;
     this.makeFolders();
-    copyFileSync(this.#log, join(both, `${String(++this.#calls).padStart(3, '0')}_${timestampForNames()}.log`));
+    copyFileSync(this.#log, join(combined, `${String(++this.#calls).padStart(3, '0')}_${timestampForNames()}.log`));
   }
 }

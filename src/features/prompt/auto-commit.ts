@@ -21,7 +21,6 @@ import { fingerprint, statOf } from '../../system/file-contents.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import { committerFor } from '../../workspace/workspace.ts';
-import { ROLE } from './workflow.ts';
 
 /**
  * Gives the landing what agents have changed in `vralphy run --commit`, and nothing of the user's. It stages in a separate
@@ -47,7 +46,7 @@ export class AutoCommit implements StagingArea {
     this.#workspace = workspace;
     this.#git = git;
     this.journal = workspace.journal;
-    this.committer = committerFor(workspace, withSeparateIndex(git), () => workspace.env(ROLE));
+    this.committer = committerFor(workspace, withSeparateIndex(git), () => workspace.env(workspace.role));
     this.#apart = apart.map((path) => relative(git.top, path));
   }
 

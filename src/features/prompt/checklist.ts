@@ -2,15 +2,15 @@ import { parsePlan, type Task } from '../../plan/parse.ts';
 
 const EMPTY = '# Checklist\n\n';
 
-/** Boxes that have left the prompt go and new ones come. Ticks stay, and so do boxes that the agent added. */
+/** Updates the checklist to match the prompt's boxes. It keeps ticks, and the boxes that the agent added. */
 export function checklistFor(prompt: string, earlierPrompt: string, checklist: string | null): string {
   const text = checklist ?? EMPTY;
   const [wanted, listed] = [parsePlan(prompt).tasks, parsePlan(text).tasks];
   const gone = titlesOf(parsePlan(earlierPrompt).tasks);
   for (const { title } of wanted) gone.delete(title);
-  // A finished list for other work would end the run at once.
-  const isSpent = listed.every(({ title, state }) => state === 'done' || gone.has(title));
-  if (wanted.length === 0 && prompt !== earlierPrompt && isSpent) return EMPTY;
+  // A finished list from another prompt would end the run at once, so it is cleared.
+  const isFinished = listed.every(({ title, state }) => state === 'done' || gone.has(title));
+  if (wanted.length === 0 && prompt !== earlierPrompt && isFinished) return EMPTY;
 
   const lines = text.split('\n');
   for (const { title, line, source } of listed.toReversed())
@@ -22,7 +22,7 @@ export function checklistFor(prompt: string, earlierPrompt: string, checklist: s
   return lines.join('\n').replace(/[^\n]$/, '$&\n') + boxes.join('');
 }
 
-/** Criteria count too: the agent then lists the tasks that they need. Boxes in code do not. */
+/** Acceptance criteria count too, since the agent then lists the tasks that they need. Boxes in code blocks do not. */
 export function hasBoxes(prompt: string): boolean {
   const { tasks, passedOver } = parsePlan(prompt);
   return tasks.length + passedOver.length > 0;

@@ -1,6 +1,4 @@
-import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { join } from 'shlex';
 import type { Setup } from '../../config/setup.ts';
 import { locate } from '../../engines/query.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
@@ -8,46 +6,28 @@ import { warn } from '../../kernel/events.ts';
 import type { FolderWorkspace } from '../../run/without-plan.ts';
 import type { Command } from '../../system/command.ts';
 import { type Exit, type Supervision, supervise } from '../../system/supervise.ts';
-import { withArguments } from './ralph/command.ts';
 import type { RalphCommand } from './ralph/ralph.ts';
-import { ROLE } from './workflow.ts';
 
-/** Of a longer output, a prompt gets this much from each end. */
+/** When an output is too long, the prompt gets this much from each end of it. */
 const KEPT_CHARS = 50_000;
 
-/** A RALPH.md's command, with its arguments and its folder. */
-export interface ReadyCommand extends RalphCommand {
+/** A RALPH.md's command, with its arguments filled in and the folder that it runs in. */
+export interface BoundCommand extends RalphCommand {
   cwd: string;
 }
 
-export function readied(
-  commands: RalphCommand[],
-  args: Map<string, string>,
-  file: string,
-  root: string,
-): ReadyCommand[] {
-  return commands.map((command) => {
-    const words = withArguments(command.words, args);
-    return { ...command, words, cwd: words[0]?.startsWith('./') ? dirname(file) : root };
-  });
-}
-
-export function missingProgram({ name, words, cwd, place }: ReadyCommand, { env }: Setup): UserError | null {
-  const [program = ''] = words;
+export function missingProgram({ name, argv, cwd, place }: BoundCommand, { env }: Setup): UserError | null {
+  const [program = ''] = argv;
   if (locate(program, { cwd, env }) !== null) return null;
   return new UserError(
     `${place}: the program "${program}" of the command "${name}" is not found.`,
     program.includes('/')
       ? `It is looked for from ${cwd}, and must be executable (chmod +x).`
-      : "Install it, or mend the command. A shell's own commands, such as cd, need: sh -c '...'",
+      : "Install it, or fix the command. A shell's own commands, such as cd, need: sh -c '...'",
   );
 }
 
-export function standIn({ words }: ReadyCommand): string {
-  return `[the output of: ${join(words)}]`;
-}
-
-/** Runs a command of the user's. It is held in the sandbox, since the agent can edit what it runs. */
+/** Runs a command of the user's. It runs in the sandbox, since the agent can edit what it runs. */
 export async function runConfined(
   workspace: FolderWorkspace,
   command: Command,
@@ -57,29 +37,33 @@ export async function runConfined(
   return supervise(confined, { ...supervision, idleMs: 0, redact: workspace.setup.redact });
 }
 
-/** Both streams, whatever the exit code. */
+/** Returns the command's stdout and stderr together, whatever its exit code. */
 export async function runForOutput(
-  command: ReadyCommand,
+  command: BoundCommand,
   workspace: FolderWorkspace,
   signal: AbortSignal,
 ): Promise<string> {
   const { setup, run } = workspace;
   const { name, cwd, timeoutMs } = command;
   throwIfAny(missingProgram(command, setup));
-  const [file = '', ...args] = command.words;
-  const output = new BothEnds();
+  const [file = '', ...args] = command.argv;
+  const output = new HeadAndTail();
   const logFile = workspace.logFile(`command-${name.slice(0, 60)}`);
   const supervision = { signal, timeoutMs, logFile, onLine: (line: string) => output.add(line) };
   run.record({ type: 'activity', text: `running the command ${name}` });
-  const { endedBy } = await runConfined(workspace, { file, args, cwd, env: workspace.env(ROLE) }, supervision);
+  const { endedBy } = await runConfined(
+    workspace,
+    { file, args, cwd, env: workspace.env(workspace.role) },
+    supervision,
+  );
   if (endedBy !== 'timeout') return output.text;
   const notice = `Command '${name}' timed out after ${timeoutMs / 1000}s — output may be incomplete`;
   warn(run, `${notice}. To allow it longer, set its "timeout".`);
   return `${output.text}\n[${notice}]`.trimStart();
 }
 
-/** Whole lines, so that no cut leaves half a secret. */
-class BothEnds {
+/** Keeps the start and the end of an output. It cuts between lines, so that no secret is split and escapes redaction. */
+class HeadAndTail {
   readonly #head: string[] = [];
   readonly #tail: string[] = [];
   #headChars = 0;

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { detectChecks } from '../../checks/detect/index.ts';
 import { findProject, projectFrom } from '../../config/project.ts';
 import type { RalphlikeConfig } from '../../config/ralphlike.ts';
-import { checkFromCommand } from '../../config/schema.ts';
 import type { Session } from '../../config/session.ts';
 import type { Setup } from '../../config/setup.ts';
 import { command } from '../../config/values.ts';
@@ -11,17 +10,19 @@ import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { counted } from '../../formats/wording.ts';
 import { preflightEngines, resolveEngines, unsupportedOptions } from '../../run/agents/engines.ts';
-import type { JobWithoutPlan } from '../../run/without-plan.ts';
-import type { Words } from './arguments.ts';
+import { type JobWithoutPlan, withExtraChecks } from '../../run/without-plan.ts';
+import type { RunArguments } from './arguments.ts';
 import { missingProgram } from './commands.ts';
 import { type LoopOptions, readFlag, readOptions } from './options.ts';
-import { Prompt } from './prompt.ts';
-import { inOurWords, readConfigs, setupFor } from './ralphlike-settings.ts';
-import { findSource, type Stdin } from './source.ts';
+import type { Prompt } from './prompt.ts';
+import { bindPrompt } from './prompt.ts';
+import { loadPromptSetup, normalizeFlags, readConfigs } from './ralphlike-settings.ts';
+import { SessionFolder } from './session-folder.ts';
+import { findSource, ralphName, type Stdin } from './source.ts';
 
 export interface PromptRequest {
-  /** The first positional word is the target. */
-  words: Words;
+  /** The first positional argument is the target. */
+  args: RunArguments;
   /** The long names of the command's flags. */
   flagNames: readonly string[];
   stdin: Stdin;
@@ -31,28 +32,32 @@ export interface PromptJob extends JobWithoutPlan {
   prompt: Prompt;
   options: LoopOptions;
   config: RalphlikeConfig | null;
+  /** What scripts and commit messages call the run: its session, else its RALPH.md or prompt file. */
+  name: string;
+  sessionFolder: SessionFolder | null;
 }
 
 const ASKS_TO_PUSH = /\bgit push\b|\b(and|then) push\b|^\W*push\b/im;
 
-/** Everything that can refuse a run, before anything is written or spent. */
+/** Reads and validates all that a run needs, so that a mistake is refused before anything is written or spent. */
 export async function prepareJob(given: Session, request: PromptRequest): Promise<{ setup: Setup; job: PromptJob }> {
-  const { words, flagNames, stdin } = request;
-  const [target, ...positional] = words.positional;
+  const { args, flagNames, stdin } = request;
+  const [target, ...positional] = args.positional;
   const { projectDir } = given.flags;
   const project =
     typeof projectDir === 'string' ? projectFrom(given.cwd, projectDir, '--project-dir') : findProject(given.cwd);
   const source = await findSource(given, { root: project.root, target, stdin });
-  const prompt = new Prompt(source, { needsAgent: inOurWords(given.flags).engine === undefined && !given.engine });
-  const ours = { names: flagNames, flags: { ...given.flags, ...words.flags } };
-  const flags = inOurWords(prompt.bind({ ...words, positional }, ours, project.root));
+  const needsAgent = normalizeFlags(given.flags).engine === undefined && !given.engine;
+  const ours = { names: flagNames, flags: { ...given.flags, ...args.flags } };
+  const { prompt, ...bound } = bindPrompt(source, { ...args, positional }, ours, { needsAgent, root: project.root });
+  const flags = normalizeFlags(bound.flags);
   if (target !== undefined && (flags.prompt ?? flags.promptFile) !== undefined)
     throw new UserError(`There are two prompts: ${source.shown}, and one given by a flag.`, 'Leave one out.');
 
   const { own, ralphlike: config } = readConfigs({ ...given, flags });
   const session = { ...given, flags: { ...flags, config: own } };
   const options = readOptions(session, source, config);
-  const setup = withChecks(setupFor(session, project, { agent: prompt.ralph?.agent ?? null, config }), options);
+  const setup = withChecks(loadPromptSetup(session, project, { agent: prompt.ralph?.agent ?? null, config }), options);
   if (options.commit && !setup.repository) {
     throw new UserError(`${setup.root} is not in a git repository.`, 'Run git init there, or pass --no-commit.');
   }
@@ -62,7 +67,11 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
   }
   const engines = await resolveEngines(setup);
   preflightEngines(engines, setup);
+  const { sessionName } = options;
+  const { file } = source;
   const job: PromptJob = {
+    name: sessionName ?? (file ? (prompt.ralph ? ralphName(file) : basename(file)) : 'prompt'),
+    sessionFolder: sessionName === null ? null : new SessionFolder(setup, sessionName, config),
     prompt,
     options,
     config,
@@ -77,7 +86,7 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
   return { setup, job };
 }
 
-/** `--check` adds to the configured ones. With neither, `--until-green` takes those that can be detected. */
+/** `--check` adds to the configured ones. If there are none at all, `--until-green` uses those that can be detected. */
 function withChecks(setup: Setup, { rules }: LoopOptions): Setup {
   const { flags, settings, root } = setup;
   const added = [flags.check ?? []].flat().flatMap((check) => readFlag({ check }, 'check', command) ?? []);
@@ -87,8 +96,10 @@ function withChecks(setup: Setup, { rules }: LoopOptions): Setup {
     if (added.length === 0)
       throw new UserError('--until-green needs checks, and none is configured or can be detected here.', fix);
   }
-  const further = added.filter((check) => !settings.checks.some(({ run }) => run === check));
-  return { ...setup, settings: { ...settings, checks: [...settings.checks, ...further.map(checkFromCommand)] } };
+  return withExtraChecks(
+    setup,
+    added.map((command) => ({ command })),
+  );
 }
 
 function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions): string[] {
@@ -96,7 +107,7 @@ function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions)
     rules.untilGreen && 'green checks',
     ralph?.signal && 'the completion signal',
     pattern && `/${pattern.source}/`,
-    stopScript && "the stop script's word",
+    stopScript && 'a passing stop script',
     rules.runs !== null && counted(rules.runs, 'successful iteration'),
     rules.iterations !== null && counted(rules.iterations, 'iteration'),
   ].filter((text) => typeof text === 'string');
@@ -105,12 +116,12 @@ function stopsOf({ ralph }: Prompt, { rules, pattern, stopScript }: LoopOptions)
 function warningsFor({ prompt, options, config, engines }: PromptJob, setup: Setup): string[] {
   const { root, flags, repository, settings } = setup;
   const { ralph, source, body } = prompt;
-  const wishes = { resume: options.sharesContext, permissionMode: options.permissionMode };
-  const isPassedOver = !config && source.kind === 'file' && existsSync(join(root, 'rl.config.json'));
+  const requested = { resume: options.sharesContext, permissionMode: options.permissionMode };
+  const isConfigIgnored = !config && source.kind === 'file' && existsSync(join(root, 'rl.config.json'));
   return [
     ...prompt.warnings,
-    ...engines.flatMap((resolved) => unsupportedOptions(resolved, wishes)),
-    isPassedOver && 'rl.config.json is not read unless you name it: -c rl.config.json',
+    ...engines.flatMap((resolved) => unsupportedOptions(resolved, requested)),
+    isConfigIgnored && 'rl.config.json is not read unless you name it: -c rl.config.json',
     repository &&
       !flags.push &&
       ASKS_TO_PUSH.test(body) &&

@@ -7,13 +7,13 @@ import { command, durationSchema, oneOf, text } from '../../config/values.ts';
 import { flagFor } from '../../formats/wording.ts';
 import type { PermissionMode } from '../../kernel/agent.ts';
 import type { PromptSource } from './source.ts';
-import type { Rules } from './stop-rules.ts';
+import type { LoopRules } from './stop-rules.ts';
 
 type Flags = Session['flags'];
 
-/** How a prompt is run: the flags, over rl.config.json, over the defaults of the tool that has this kind of source. */
+/** How a prompt is run. Flags override rl.config.json, which overrides the defaults for this kind of source. */
 export interface LoopOptions {
-  rules: Rules;
+  rules: LoopRules;
   pattern: RegExp | undefined;
   stopScript: string | undefined;
   commit: { when: (typeof COMMIT_TIMES)[number]; template: string } | null;
@@ -22,7 +22,8 @@ export interface LoopOptions {
   sharesContext: boolean;
   permissionMode: PermissionMode | undefined;
   heartbeatMs: number | undefined;
-  logs: { both: string | undefined; apart: string | undefined };
+  /** Folders for logs: one with both streams in a file, and one with a file for each stream. */
+  logs: { combined: string | undefined; separate: string | undefined };
 }
 
 const FILE_ITERATIONS = 10;
@@ -69,11 +70,11 @@ export function readOptions(
     sharesContext: flags.sharedContext === true,
     permissionMode: readFlag(flags, 'permissionMode', z.enum(MODES, `one of ${MODES.join(', ')}`)),
     heartbeatMs: readFlag(flags, 'heartbeat', durationSchema),
-    logs: { both: folder('logDir'), apart: folder('logsDir') },
+    logs: { combined: folder('logDir'), separate: folder('logsDir') },
   };
 }
 
-function rulesOf(flags: Flags, kind: PromptSource['kind'], config: RalphlikeConfig): Rules {
+function rulesOf(flags: Flags, kind: PromptSource['kind'], config: RalphlikeConfig): LoopRules {
   const untilGreen = flags.untilGreen === true;
   const iterations = readFlag(flags, 'maxIterations', count(1));
   const isOneRun = kind === 'given' && iterations === undefined && !untilGreen;
@@ -90,11 +91,11 @@ function rulesOf(flags: Flags, kind: PromptSource['kind'], config: RalphlikeConf
     iterations: iterations ?? config.maxIterations ?? (isCounted ? FILE_ITERATIONS : null),
     runs,
     tries: (readFlag(flags, 'maxAttempts', count(0)) ?? tries) || null,
-    goesOn: strategy === 'continue',
+    continuesOnError: strategy === 'continue',
     backoff: {
       baseMs: baseMs ?? backoff.baseMs,
       capMs: capMs ?? Math.max(backoff.capMs, baseMs ?? 0),
-      isChosen: baseMs !== undefined,
+      isUserSet: baseMs !== undefined,
     },
     delayMs: readFlag(flags, 'delay', durationSchema) ?? readFlag(flags, 'countdown', durationSchema) ?? null,
     untilGreen,
@@ -110,7 +111,7 @@ function commitOf(flags: Flags, git: NonNullable<RalphlikeConfig['git']>): LoopO
   return { when, template: template ?? git.commitMessageTemplate ?? 'chore: iteration {iteration} - {sessionName}' };
 }
 
-/** `prompt-auth.md` gives `auth`, which a later run takes up again. A name that says nothing gives a new session. */
+/** `prompt-auth.md` gives `auth`, which a later run continues. A generic file name gives a new session each time. */
 function sessionNameOf(flags: Flags, { kind, file }: PromptSource, hasConfig: boolean): string | null {
   const named = readFlag(flags, 'name', z.string().check(z.regex(/^[\p{L}\d_][\p{L}\d_. -]{0,99}$/u, NAME)));
   if (flags.noSession) return null;

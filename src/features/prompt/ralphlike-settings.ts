@@ -19,7 +19,8 @@ const SPELLINGS = {
 };
 const PROVIDERS = { claude: 'anthropic', gpt: 'openai', gemini: 'google' };
 
-export function inOurWords(flags: Flags): Flags {
+/** Translates other tools' names for flags and engines into ours. */
+export function normalizeFlags(flags: Flags): Flags {
   if (/^(claude(-code)?|codex|opencode|cursor)$/.test(String(flags.timeout)))
     throw new UserError('-t is the timeout here.', `Pass --tool ${String(flags.timeout)}.`);
   const ours = Object.entries(SPELLINGS).map(([key, others]) => [
@@ -42,7 +43,7 @@ export function readConfigs({ flags, cwd }: Session): { own?: string; ralphlike:
 }
 
 /** The settings, with the engine and model of: the flags, else a RALPH.md's `agent`, else rl.config.json. */
-export function setupFor(
+export function loadPromptSetup(
   session: Session,
   project: Project,
   { agent, config }: { agent: string[] | null; config: RalphlikeConfig | null },
@@ -55,7 +56,7 @@ export function setupFor(
     return { ...setup, settings: { ...setup.settings, planningModel: chosenModel, executorModel: undefined } };
   }
   if (!config) {
-    // Only ralphlike's flag takes its names. Ours means what it does in a build.
+    // ralphlike's names for models are translated only for its flag, --model. --planning-model works as in a build.
     const planningModel = flags.model === undefined ? chosenModel : modelId(chosenModel, flags.engine);
     return loadSetup({ ...session, flags: { ...flags, planningModel } }, project);
   }

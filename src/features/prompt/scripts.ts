@@ -3,7 +3,7 @@ import { warn } from '../../kernel/events.ts';
 import type { FolderWorkspace } from '../../run/without-plan.ts';
 import type { Environment } from '../../system/command.ts';
 import { runConfined } from './commands.ts';
-import { ROLE } from './workflow.ts';
+import type { PromptJob } from './job.ts';
 
 type Hooks = NonNullable<RalphlikeConfig['hooks']>;
 
@@ -14,15 +14,26 @@ const CANNOT_RUN = [126, 127];
 export class LoopScripts {
   readonly #workspace: FolderWorkspace;
   readonly #hooks: Hooks;
+  readonly #stopScript: string | undefined;
   readonly #variables: Environment;
 
-  constructor(workspace: FolderWorkspace, hooks: Hooks, variables: Environment) {
+  constructor(
+    { name, config, options, prompt, sessionFolder, engines: [main] }: PromptJob,
+    workspace: FolderWorkspace,
+  ) {
     this.#workspace = workspace;
-    this.#hooks = hooks;
-    this.#variables = variables;
+    this.#hooks = config?.hooks ?? {};
+    this.#stopScript = options.stopScript;
+    this.#variables = {
+      RL_SESSION_NAME: name,
+      RL_SESSION_DIR: sessionFolder?.path,
+      RL_PROMPT_FILE: prompt.source.file ?? undefined,
+      RL_TOOL: main.engine.name.replace(/^claude$/, 'claude-code'),
+      RL_MODEL: main.models.planning ?? '',
+    };
   }
 
-  /** A failure is told, and changes nothing. */
+  /** A hook that fails only causes a warning. */
   async hook(name: keyof Hooks, iteration: number, more: Environment, signal: AbortSignal): Promise<void> {
     const script = this.#hooks[name];
     if (!script) return;
@@ -30,8 +41,9 @@ export class LoopScripts {
     if (exitCode !== 0 && !signal.aborted) this.#warn(`The ${name} hook`, exitCode);
   }
 
-  async saysStop(script: string, iteration: number, signal: AbortSignal): Promise<boolean> {
-    const exitCode = await this.#run('stop-script', script, { RL_ITERATION: String(iteration) }, signal);
+  async saysStop(iteration: number, signal: AbortSignal): Promise<boolean> {
+    if (!this.#stopScript) return false;
+    const exitCode = await this.#run('stop-script', this.#stopScript, { RL_ITERATION: String(iteration) }, signal);
     if ((exitCode === null || CANNOT_RUN.includes(exitCode)) && !signal.aborted)
       this.#warn('The stop script', exitCode);
     return exitCode === 0;
@@ -39,7 +51,7 @@ export class LoopScripts {
 
   async #run(name: string, script: string, more: Environment, signal: AbortSignal): Promise<number | null> {
     const workspace = this.#workspace;
-    const env = { ...workspace.env(ROLE), ...this.#variables, ...more };
+    const env = { ...workspace.env(workspace.role), ...this.#variables, ...more };
     const command = { file: '/bin/sh', args: ['-c', script], cwd: workspace.setup.root, env };
     const exit = await runConfined(workspace, command, {
       signal,

@@ -12,7 +12,7 @@ import { isRalph } from './ralph/ralph.ts';
 const RALPH_FILE = 'RALPH.md';
 const INSTALLED = ['.agents/ralphs', '.ralphify/ralphs'];
 
-/** Opens it, or gives `null` for a terminal. */
+/** Opens stdin, or gives `null` if it is a terminal. */
 export type Stdin = () => NodeJS.ReadableStream | null;
 
 /** Where a run's prompt comes from. `given` is by a flag or on stdin. */
@@ -21,7 +21,7 @@ export interface PromptSource {
   /** For messages. */
   shown: string;
   file: string | null;
-  /** A pipe or a terminal has nothing more to give. */
+  /** True for a regular file. A pipe or a terminal cannot be read twice. */
   mayChange?: boolean;
   text: string;
 }
@@ -39,7 +39,7 @@ export async function findSource(
   if (piped.trim() !== '') return given('stdin', piped);
   const nearby = [session.cwd, root].map((folder) => join(folder, RALPH_FILE)).find(isFile);
   if (nearby) return fromFile(session.cwd, nearby, 'file');
-  if (untilGreen) return given('--until-green', "Make the project's checks pass. Mend the cause, and weaken no test.");
+  if (untilGreen) return given('--until-green', "Make the project's checks pass. Fix the cause, and weaken no test.");
   throw new UserError(
     'There is no prompt to run.',
     'Name a RALPH.md or a prompt file, pass --prompt, or start one with: vralphy scaffold my-ralph',
@@ -47,7 +47,7 @@ export async function findSource(
 }
 
 export function readPrompt(file: string, shown: string): string {
-  return plainText(requireUserText(file, shown, 'Mend the path.'));
+  return plainText(requireUserText(file, shown, 'Fix the path.'));
 }
 
 /** The name of a RALPH.md is that of its folder. */

@@ -2,25 +2,25 @@ import { counted } from '../../formats/wording.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 
 /** When a loop ends, and what it does about a failure. `null` is no limit. */
-export interface Rules {
+export interface LoopRules {
   iterations: number | null;
-  /** Iterations in which the agent finished and the checks passed. */
+  /** How many iterations must succeed: the agent finishes and the checks pass. */
   runs: number | null;
-  /** Calls for one iteration, while the agent fails. */
+  /** How many calls one iteration may take when the agent keeps failing. */
   tries: number | null;
-  /** Once those are used up, the next iteration starts. */
-  goesOn: boolean;
-  /** `isChosen`: the user set it, so it also applies where the pool has a wait of its own. */
-  backoff: { baseMs: number; capMs: number; isChosen: boolean };
+  /** When those calls are used up, the next iteration starts and the run does not end. */
+  continuesOnError: boolean;
+  /** When the user has set it, it also applies to the failures that the engine pool has its own waits for. */
+  backoff: { baseMs: number; capMs: number; isUserSet: boolean };
   /** `null` leaves the pace to vralphy. */
   delayMs: number | null;
   untilGreen: boolean;
 }
 
-export type Verdict =
-  /** `done` says why no more is needed. */
+export type AttemptResult =
+  /** `done` is the reason why the work is complete, if it is. */
   | { kind: 'passed'; done: string | null }
-  /** The agent finished, and a check or a commit objected. */
+  /** The agent finished, but a check failed or the commit was refused. */
   | { kind: 'red'; reason: string }
   | { kind: 'failed'; reason: string; hasStarted: boolean };
 
@@ -31,75 +31,75 @@ export interface Wait {
 
 const MOST_FAILURES_IN_A_ROW = 10;
 const MOST_RED_RUNS = 3;
-/** No model does any work in less. */
-const HASTY = { underMs: 2000, allowed: 3, baseMs: 1000, capMs: 60_000 };
+/** No model does any work in under two seconds, so an endless loop of such iterations is slowed down. */
+const INSTANT = { underMs: 2000, allowed: 3, baseMs: 1000, capMs: 60_000 };
 const SEE_LOGS = 'vralphy logs has its output.';
 
-/** Where a loop stands, and what follows from each iteration. */
-export class Course {
-  readonly #rules: Rules;
+/** Counts iterations and failures, and decides after each attempt whether to retry, wait or end. */
+export class LoopProgress {
+  readonly #rules: LoopRules;
   iteration = 1;
   /** Counts the calls for this iteration. */
   attempt = 1;
   ending: Stop | null = null;
   #successes = 0;
-  #inARow = { failed: 0, red: 0, hasty: 0, refused: 0 };
+  #inARow = { failed: 0, red: 0, instant: 0, overloaded: 0 };
 
-  constructor(rules: Rules) {
+  constructor(rules: LoopRules) {
     this.#rules = rules;
   }
 
   /** Returns how long to wait before the next call. */
-  take(verdict: Verdict, tookMs: number): Wait | null {
-    const { failed, red, hasty } = this.#inARow;
+  record(result: AttemptResult, tookMs: number): Wait | null {
+    const { failed, red, instant } = this.#inARow;
     this.#inARow = {
-      failed: verdict.kind === 'failed' ? failed + 1 : 0,
-      red: verdict.kind === 'red' ? red + 1 : 0,
-      hasty: tookMs < HASTY.underMs ? hasty + 1 : 0,
-      refused: 0,
+      failed: result.kind === 'failed' ? failed + 1 : 0,
+      red: result.kind === 'red' ? red + 1 : 0,
+      instant: tookMs < INSTANT.underMs ? instant + 1 : 0,
+      overloaded: 0,
     };
-    if (verdict.kind === 'passed') this.#successes++;
-    const isRetried = verdict.kind === 'failed' && this.attempt < (this.#rules.tries ?? Infinity);
+    if (result.kind === 'passed') this.#successes++;
+    const isRetried = result.kind === 'failed' && this.attempt < (this.#rules.tries ?? Infinity);
     if (isRetried) this.attempt++;
     else {
-      this.ending = this.#endingBy(verdict) ?? this.#endingByCount(verdict);
+      this.ending = this.#endingBy(result) ?? this.#endingByCount(result);
       this.iteration++;
       this.attempt = 1;
     }
-    return this.ending ? null : this.#waitAfter(verdict);
+    return this.ending ? null : this.#waitAfter(result);
   }
 
-  /** The service turned the call away, which costs no attempt. */
-  takeRefusal(): Wait | null {
+  /** The service was too busy for the call, which does not count as an attempt. */
+  recordOverload(): Wait | null {
     const { backoff } = this.#rules;
-    return backoff.isChosen ? { ms: doubled(backoff, ++this.#inARow.refused), why: 'the service is busy' } : null;
+    return backoff.isUserSet ? { ms: doubled(backoff, ++this.#inARow.overloaded), why: 'the service is busy' } : null;
   }
 
-  #endingBy(verdict: Verdict): Stop | null {
-    const { runs, iterations, tries, goesOn, untilGreen } = this.#rules;
+  #endingBy(result: AttemptResult): Stop | null {
+    const { runs, iterations, tries, continuesOnError, untilGreen } = this.#rules;
     const { failed, red } = this.#inARow;
     const after = `after ${counted(this.iteration, 'iteration')}`;
-    if (verdict.kind === 'passed') {
-      const done = verdict.done ?? (untilGreen ? 'The checks pass' : null);
+    if (result.kind === 'passed') {
+      const done = result.done ?? (untilGreen ? 'The checks pass' : null);
       if (done) return stop('finished', `${done}, ${after}.`);
       return this.#successes === runs ? stop('count', `Made ${counted(runs, 'successful iteration')}.`) : null;
     }
-    if (verdict.kind === 'red') {
+    if (result.kind === 'red') {
       const isStuck = runs !== null && iterations === null && red >= (tries ?? MOST_RED_RUNS);
-      return isStuck ? stillRed(verdict.reason, after) : null;
+      return isStuck ? stillRed(result.reason, after) : null;
     }
-    if (goesOn && (iterations !== null || failed < MOST_FAILURES_IN_A_ROW)) return null;
+    if (continuesOnError && (iterations !== null || failed < MOST_FAILURES_IN_A_ROW)) return null;
     const times = failed > 1 ? `${failed} times in a row` : `in iteration ${this.iteration}`;
-    return stop('engine-failed', `The agent failed ${times}: ${verdict.reason}`, SEE_LOGS);
+    return stop('engine-failed', `The agent failed ${times}: ${result.reason}`, SEE_LOGS);
   }
 
-  #endingByCount(verdict: Verdict): Stop | null {
+  #endingByCount(result: AttemptResult): Stop | null {
     const { iterations, runs } = this.#rules;
     if (this.iteration !== iterations) return null;
     const count = counted(iterations, 'iteration');
-    if (verdict.kind === 'red') return stillRed(verdict.reason, `after ${count}`);
-    if (verdict.kind === 'failed')
-      return stop('engine-failed', `The agent failed in the last iteration: ${verdict.reason}`, SEE_LOGS);
+    if (result.kind === 'red') return stillRed(result.reason, `after ${count}`);
+    if (result.kind === 'failed')
+      return stop('engine-failed', `The agent failed in the last iteration: ${result.reason}`, SEE_LOGS);
     if (runs === null) return stop('count', `Made ${count}.`);
     return stop(
       'needs-person',
@@ -108,17 +108,17 @@ export class Course {
     );
   }
 
-  #waitAfter(verdict: Verdict): Wait | null {
+  #waitAfter(result: AttemptResult): Wait | null {
     const { backoff, delayMs, iterations, runs } = this.#rules;
-    const { failed, hasty } = this.#inARow;
+    const { failed, instant } = this.#inARow;
     const delay = delayMs ? { ms: delayMs, why: 'the delay between iterations' } : null;
-    if (verdict.kind === 'failed' && (verdict.hasStarted || backoff.isChosen)) {
+    if (result.kind === 'failed' && (result.hasStarted || backoff.isUserSet)) {
       const ms = doubled(backoff, failed);
       return ms > (delayMs ?? 0) ? { ms, why: `the agent failed${failed > 1 ? ` ${failed} times` : ''}` } : delay;
     }
-    if ((delayMs ?? iterations ?? runs) !== null || hasty <= HASTY.allowed) return delay;
-    const why = `${hasty} iterations ended at once, so the agent may be doing nothing (--delay 0 turns this off)`;
-    return { ms: doubled(HASTY, hasty - HASTY.allowed), why };
+    if ((delayMs ?? iterations ?? runs) !== null || instant <= INSTANT.allowed) return delay;
+    const why = `${instant} iterations ended at once, so the agent may be doing nothing (--delay 0 turns this off)`;
+    return { ms: doubled(INSTANT, instant - INSTANT.allowed), why };
   }
 }
 

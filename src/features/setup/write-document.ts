@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Setup } from '../../config/setup.ts';
 import { LAYOUT } from '../../formats/layout.ts';
@@ -12,7 +11,7 @@ import { draftPathOf } from '../../run/agents/draft.ts';
 import type { ResolvedEngine } from '../../run/agents/engines.ts';
 import { createMeter } from '../../run/limits.ts';
 import type { Environment } from '../../system/command.ts';
-import { readIfPresent, writeWhole } from '../../system/files.ts';
+import { readIfPresent, withTempFolder, writeWhole } from '../../system/files.ts';
 import { removeDrafts } from '../../workspace/recover.ts';
 
 /** One document to be written, from the project's folder. */
@@ -69,15 +68,13 @@ export async function writeDocument(
   // The draft is gone by the time that the user would look for it.
   const show = (text: string) => setup.view.say('note', `  ${text.replaceAll(draftPath, document.path)}`);
   const before = readIfPresent(file);
-  const logs = mkdtempSync(join(tmpdir(), 'vralphy-'));
+
   try {
     mkdirSync(dirname(draft), { recursive: true });
     if (before !== null && draft !== file) writeWhole(draft, before);
-    const agent = agentOf(resolved, placeOutsideRun(setup, logs, show));
-    const result = await agent.run(
-      agentRequestFor(document, resolved, setup),
-      createMeter(setup, null).limits,
-      setup.signal,
+    const request = agentRequestFor(document, resolved, setup);
+    const result = await withTempFolder((logs) =>
+      agentOf(resolved, placeOutsideRun(setup, logs, show)).run(request, createMeter(setup, null).limits, setup.signal),
     );
     const written = [draft, file].map(readIfPresent).find((text) => text !== null && text !== before);
     return result.failure ?? setup.redact(written ?? documentIn(result.text));
@@ -85,7 +82,6 @@ export async function writeDocument(
     if (before === null) rmSync(file, { force: true });
     else if (readIfPresent(file) !== before) writeWhole(file, before);
     removeDrafts(setup.root);
-    rmSync(logs, { recursive: true, force: true });
   }
 }
 
@@ -100,7 +96,7 @@ function placeOutsideRun(setup: Setup, logs: string, show: (text: string) => voi
   };
 }
 
-/** Empty when the message is only talk. */
+/** The Markdown document in a message, or an empty string if it has none. */
 function documentIn(message: string): string {
   const text = plainText(message).trim();
   const document = /^(`{3,})(?:markdown|md)?\n(.*)\n\1$/s.exec(text)?.[2] ?? text;

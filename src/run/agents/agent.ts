@@ -18,7 +18,7 @@ const LIVE_EVENT_BURST = 10;
 
 const SAID_CHARS = 600;
 
-/** Where an agent works. A workspace is one. */
+/** Where an agent works: a workspace, or the project itself for a single call outside a run. */
 export interface AgentPlace {
   setup: Setup;
   journal: Journal;
@@ -27,16 +27,16 @@ export interface AgentPlace {
   confinement(): Promise<{ sandbox: Sandbox | null }>;
 }
 
-export interface AgentOptions {
-  /** How long the agent's own shell commands may run. Absent for an agent that runs none. */
-  readonly commandTimeoutMs?: number;
-  /** In place of the timeout in the settings. */
+interface AgentOptions {
+  /** Gives how long the agent's own shell commands may run, which grows as checks are timed. Absent if it runs none. */
+  verifier?: { readonly commandTimeoutMs: number };
+  /** Overrides the timeout in the settings. */
   timeoutMs?: number;
-  /** In place of the place's own. */
+  /** Overrides the journal of the place where it works. */
   journal?: Journal;
 }
 
-/** An engine as the kernel sees it. Each call is confined, timed, logged and journalled. */
+/** Wraps an engine as the kernel's `Agent`. Each call is confined, timed, logged and journalled. */
 export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: AgentOptions = {}): Agent {
   const { engine, label } = resolved;
   const { setup } = place;
@@ -112,7 +112,7 @@ async function callFor(
   { engine, models }: ResolvedEngine,
   { role, taskId, resume, ...request }: AgentRequest,
   place: AgentPlace,
-  { commandTimeoutMs = 0 }: AgentOptions,
+  { verifier }: AgentOptions,
   remaining: Call['remaining'],
 ): Promise<Call> {
   return {
@@ -122,7 +122,7 @@ async function callFor(
     resume: resume?.engine === engine.name ? resume : undefined,
     models,
     confined: request.access.kind === 'project' && (await place.confinement()).sandbox !== null,
-    commandTimeoutMs,
+    commandTimeoutMs: verifier?.commandTimeoutMs ?? 0,
     remaining,
   };
 }

@@ -8,7 +8,7 @@ import { ENGINES, engineNamed } from '../../engines/registry.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 
-/** An engine with its models settled. */
+/** An engine with its models resolved. */
 export interface ResolvedEngine {
   engine: Engine;
   models: Models;
@@ -63,30 +63,30 @@ export async function resolveEngines(setup: Setup): Promise<EngineList> {
   return engines;
 }
 
-/** `null` when the engines that builds also reviews. */
+/** `null` when the engine that builds also reviews. */
 export async function resolveReviewEngine(setup: Setup): Promise<ResolvedEngine | null> {
   const { reviewEngine, review } = setup.settings;
   if (!reviewEngine || review === 'never' || reviewEngine === mainEngine(setup).name) return null;
   return resolveEngine(reviewEngine, {}, setup);
 }
 
-/** Refuses a limit that one of them could not keep, and says what else the user should know before they spend. */
+/** Refuses a limit that one of the engines could not enforce, and says what else the user should know before they spend. */
 export function preflightEngines(
   resolvedEngines: readonly ResolvedEngine[],
   { settings, config, env, view }: Setup,
 ): void {
-  const blind = resolvedEngines.find(({ engine }) => !engine.reportsCost);
-  const mute = resolvedEngines.find(({ engine }) => engine.hidesTokens);
+  const withoutCost = resolvedEngines.find(({ engine }) => !engine.reportsCost);
+  const withoutTokens = resolvedEngines.find(({ engine }) => engine.hidesTokens);
   const hasTokenLimit = settings.maxTokens !== undefined;
-  if (blind && settings.budget !== undefined) {
+  if (withoutCost && settings.budget !== undefined) {
     throw new UserError(
-      `${blind.engine.name} does not report cost, so the budget of $${settings.budget} (${config.origins.budget}) cannot be enforced.`,
-      `Limit the run with ${mute ? '' : '--max-tokens or '}--until instead, or use another engine.`,
+      `${withoutCost.engine.name} does not report cost, so the budget of $${settings.budget} (${config.origins.budget}) cannot be enforced.`,
+      `Limit the run with ${withoutTokens ? '' : '--max-tokens or '}--until instead, or use another engine.`,
     );
   }
-  if (mute && hasTokenLimit) {
+  if (withoutTokens && hasTokenLimit) {
     throw new UserError(
-      `${mute.engine.name} does not report tokens, so the limit on them (${config.origins.maxTokens}) cannot be enforced.`,
+      `${withoutTokens.engine.name} does not report tokens, so the limit on them (${config.origins.maxTokens}) cannot be enforced.`,
       'Limit the run with --until instead, or use another engine.',
     );
   }
@@ -97,7 +97,7 @@ export function preflightEngines(
   for (const warning of new Set(warnings)) view.say('warning', warning);
 }
 
-/** A sentence for each of these options that the engine cannot honour. */
+/** A sentence for each of these options that the engine does not support. */
 export function unsupportedOptions(
   { engine }: ResolvedEngine,
   options: Omit<CallOptions, 'resume'> & { resume?: unknown },
@@ -105,7 +105,7 @@ export function unsupportedOptions(
   const { resume, permissionMode, extraArgs = [], deniedTools = [] } = options;
   const tools = deniedTools.filter((tool) => !engine.supports({ kind: 'deniedTool', tool }));
   return [
-    resume && !engine.supports({ kind: 'resume' }) && 'cannot go on in an earlier session, so each call starts afresh',
+    resume && !engine.supports({ kind: 'resume' }) && 'cannot resume an earlier session, so each call starts afresh',
     permissionMode &&
       !engine.supports({ kind: 'permissionMode' }) &&
       `runs as its command says, not in ${permissionMode}`,
@@ -114,7 +114,7 @@ export function unsupportedOptions(
   ].flatMap((lack) => (typeof lack === 'string' && lack ? `${engine.name} ${lack}.` : []));
 }
 
-/** Settles the models of an engine, or of the one with that name. */
+/** Resolves the models of an engine, or of the one with that name. */
 export async function resolveEngine(
   wanted: Engine | string,
   choice: EngineChoice,

@@ -22,7 +22,7 @@ function byRelevance(extensions: Extension[], about: string): Extension[] {
     .map(({ extension }) => extension);
 }
 
-/** The few folders that hold all these files, however many groups they are sorted into. */
+/** At most MAX_FOLDERS folders that hold all these files. Where there are more, their parents are named. */
 function foldersOf(extensions: Extension[]): string[] {
   const folders = extensions.map(({ path }) => {
     const steps = path.split('/');

@@ -22,7 +22,7 @@ function tomlData(text: string, path: string): Record<string, unknown> {
     return parseToml(plainText(text));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new UserError(`${path}:${error.line}: ${error.message.split('\n')[0]}.`, 'Mend that line.');
+    throw new UserError(`${path}:${error.line}: ${error.message.split('\n')[0]}.`, 'Fix that line.');
   }
 }
 

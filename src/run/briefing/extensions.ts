@@ -14,7 +14,7 @@ const PROJECT_FOLDERS = {
   agent: ['.claude/agents', '.opencode/agents', '.opencode/agent', '.codex/agents'],
 };
 const FILE_TYPES = { skill: /\.md$/i, agent: /\.(md|toml)$/i };
-const PASSED_OVER = /^(\.|node_modules$|(readme|changelog|licen[cs]e|contributing|agents|claude)(\.[\w-]+)?\.md$)/i;
+const IGNORED = /^(\.|node_modules$|(readme|changelog|licen[cs]e|contributing|agents|claude)(\.[\w-]+)?\.md$)/i;
 const MAX_DEPTH = 6;
 
 interface Search {
@@ -35,8 +35,8 @@ function addFile(search: Search, path: string, bytes: number): void {
 }
 
 function addFolder(search: Search, folder: string, depth: number): void {
-  const names = readdirSync(folder).filter((name) => !PASSED_OVER.test(name));
-  // The other files in a skill's own folder are its material, not more skills.
+  const names = readdirSync(folder).filter((name) => !IGNORED.test(name));
+  // The other files in a skill's own folder are its resources, not more skills.
   const skillFile = search.kind === 'skill' && depth > 0 && names.find((name) => SKILL_FILE.test(name));
   for (const name of skillFile ? [skillFile] : names.sort()) add(search, join(folder, name), depth + 1);
 }

@@ -7,9 +7,9 @@ import { compileTemplate } from '../../formats/template.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { packagePath } from '../../package-files.ts';
 
-const PLACES = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
+const PATHS = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
 
-/** The variables of each prompt, beside the places above. */
+/** The variables of each prompt, besides the paths above. */
 const VARIABLES = { build: ['taskId', 'taskTitle'], plan: [], spec: ['topic', 'specFile'] } as const;
 
 type PromptName = keyof typeof VARIABLES;
@@ -26,14 +26,14 @@ export function shippedTemplate(path: string): string {
 }
 
 /**
- * The user's prompt, or the shipped one. A mistake in it is an error now. It is read again for each use, and a mistake
- * made by then only brings a warning: a slip in an edit should not end the night's run.
+ * The user's prompt, or the shipped one. A mistake in it is an error at load time. It is read again for each use, and
+ * a later mistake only causes a warning, so that a typo does not end an unattended run.
  */
 export function loadPrompt<Name extends PromptName>(root: string, name: Name, journal?: Journal): Prompt<Name> {
   const read = () =>
     readUserText(join(root, promptPath(name)), promptPath(name)) ?? shippedTemplate(`prompts/${name}.md`);
   const compile = (text: string) =>
-    compileTemplate(text, promptPath(name), [...Object.keys(PLACES), ...VARIABLES[name]]);
+    compileTemplate(text, promptPath(name), [...Object.keys(PATHS), ...VARIABLES[name]]);
   let text = read();
   let render = compile(text);
   return (values) => {
@@ -45,6 +45,6 @@ export function loadPrompt<Name extends PromptName>(root: string, name: Name, jo
       if (!(error instanceof UserError)) throw error;
       if (journal) warn(journal, `${error.message} Its earlier text stays in use.`);
     }
-    return render({ ...PLACES, ...values });
+    return render({ ...PATHS, ...values });
   };
 }

@@ -20,7 +20,7 @@ export type Message =
   | { kind: 'edit'; edit: object };
 
 const REPLY_POLL_MS = 20;
-const PATIENCE_MS = 30_000;
+const REPLY_TIMEOUT_MS = 30_000;
 
 type Reply = { text: string | null } | { error: { message: string; fix: string; exitCode?: number } };
 
@@ -31,7 +31,7 @@ export function serveOwnerInbox(run: RunFolder, answer: (message: Message) => st
   const folder = folderOf(run);
   mkdirSync(folder, { recursive: true });
   function serve(name: string): void {
-    // Whoever renames it owns it: the sender may be taking it back.
+    // Whoever renames it owns it: the sender may be withdrawing it.
     const taken = join(folder, `${name}.taken`);
     renameSync(join(folder, name), taken);
     let reply: Reply;
@@ -53,7 +53,7 @@ export async function sendToRun(run: RunFolder, message: Message, where: CwdAndE
   const file = join(folderOf(run), `${Date.now()}-${process.pid}-${process.hrtime.bigint()}.message`);
   writeWhole(file, JSON.stringify(message));
   try {
-    for (let waited = 0; waited < PATIENCE_MS; waited += REPLY_POLL_MS) {
+    for (let waited = 0; waited < REPLY_TIMEOUT_MS; waited += REPLY_POLL_MS) {
       await sleep(REPLY_POLL_MS);
       const wasLive = isLive(run);
       const reply = readStored<Reply>(`${file}.reply`);

@@ -36,7 +36,7 @@ export function tagsIn(list: string): string[] {
   return [...new Set(tags.filter(Boolean))];
 }
 
-/** The lessons in a file, in its order. Whatever else it holds is passed over. */
+/** The lessons in a file, in its order. Whatever else it holds is ignored. */
 export function parseMemories(text: string): Memory[] {
   return entriesOf(plainText(text).split('\n')).flatMap(({ memory }) => (memory.content ? [memory] : []));
 }

@@ -5,22 +5,22 @@ import { paragraphs } from '../../formats/wording.ts';
 import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { agentInboxOf } from '../inbox/agents.ts';
-import { clearNotes, type Note, notesIn, postNote } from './notes.ts';
+import { clearEdits, type PendingEdit, pendingEdits, postEdit } from './pending.ts';
 import { memoryDigest } from './relevance.ts';
-import { fileLessons, readMemories } from './store.ts';
+import { readMemories, saveLessons } from './store.ts';
 
 const DIGEST_BYTES = 900;
 
 const HOW_TO_ADD =
   'To spare later agents a discovery that cost you time, and that not every task needs, run `vralphy memory add "..." --type fix --tags a,b`. The other types are pattern, decision and context.';
 
-/** The lessons of one run: where its agents leave them, and their way into the project's file. */
+/** Gives a run's briefs their lessons, and saves the lessons that its agents add. */
 export class Lessons {
   readonly #inbox: string;
   readonly #setup: Setup;
   readonly #journal: Journal;
-  /** Notes stay in the inbox until the run ends, since a worker's copy of the file may be older than they are. */
-  readonly #filed = new Set<string>();
+  /** The saved edits. They stay in the inbox until the run ends, since a worker's copy of the file may lack them. */
+  readonly #saved = new Set<string>();
   #hasWarned = false;
 
   constructor(setup: Setup, journal: Journal, inbox: string) {
@@ -29,44 +29,46 @@ export class Lessons {
     this.#journal = journal;
   }
 
-  /** Takes over the notes that the run before has left in its inbox. */
+  /** Takes over the edits that the previous run left in its inbox. */
   open(run: RunFolder): void {
     const earlier = agentInboxOf(
       listRuns(stateDirOf(this.#setup, this.#setup.env)).findLast(({ id }) => id !== run.id),
     );
-    const left = notesIn(earlier);
-    for (const { id, memory } of left) postNote(this.#inbox, id, memory);
-    if (earlier) clearNotes(earlier, left);
+    const left = pendingEdits(earlier);
+    for (const { id, memory } of left) postEdit(this.#inbox, id, memory);
+    if (earlier) clearEdits(earlier, left);
   }
 
-  /** For a brief: the lessons that bear most on `about`, within a fixed size, and how to add one. */
+  /** For a brief: the lessons that are most relevant to `about`, within a fixed size, and how to add one. */
   section(about: string): string {
-    const digest = this.#leniently(() => memoryDigest(readMemories(this.#setup, this.#unfiled()), about, DIGEST_BYTES));
+    const digest = this.#warnOnError(() =>
+      memoryDigest(readMemories(this.#setup, this.#unsaved()), about, DIGEST_BYTES),
+    );
     return paragraphs('# Lessons', digest, HOW_TO_ADD);
   }
 
   /** Writes what is new into the project's file. Returns whether that changed. */
-  file(): boolean {
-    const notes = this.#unfiled();
-    const hasChanged = this.#leniently(() => fileLessons(this.#setup, notes));
-    if (hasChanged !== undefined) for (const { name } of notes) this.#filed.add(name);
+  save(): boolean {
+    const edits = this.#unsaved();
+    const hasChanged = this.#warnOnError(() => saveLessons(this.#setup, edits));
+    if (hasChanged !== undefined) for (const { name } of edits) this.#saved.add(name);
     return hasChanged ?? false;
   }
 
   close(): void {
-    this.file();
-    clearNotes(
+    this.save();
+    clearEdits(
       this.#inbox,
-      notesIn(this.#inbox).filter(({ name }) => this.#filed.has(name)),
+      pendingEdits(this.#inbox).filter(({ name }) => this.#saved.has(name)),
     );
   }
 
-  #unfiled(): Note[] {
-    return notesIn(this.#inbox).filter(({ name }) => !this.#filed.has(name));
+  #unsaved(): PendingEdit[] {
+    return pendingEdits(this.#inbox).filter(({ name }) => !this.#saved.has(name));
   }
 
   /** A broken file of lessons is no reason to end a run. */
-  #leniently<Result>(act: () => Result): Result | undefined {
+  #warnOnError<Result>(act: () => Result): Result | undefined {
     try {
       return act();
     } catch (error) {

@@ -5,7 +5,6 @@ import type { Memory } from './format.ts';
 const TAG_WEIGHT = 3;
 const LONGEST_LINE = 320;
 
-const bytesIn = (text: string) => new TextEncoder().encode(text).length;
 export const addedAt = ({ id }: Memory) => Number(id.split('-')[1]);
 
 /** The most relevant first, and then the newest. A word counts for more in a tag. */
@@ -34,5 +33,5 @@ export function searchMemories(memories: readonly Memory[], query: string): Memo
 export function memoryDigest(memories: readonly Memory[], about: string, maxBytes: number): string {
   const lines = byRelevance(memories, about).map(({ type, content }) => `- ${type}: ${gist(content, LONGEST_LINE)}`);
   const remainder = (count: number) => `- ${count} more: \`vralphy memory search WORDS\``;
-  return linesWithin(lines, maxBytes, remainder, bytesIn);
+  return linesWithin(lines, maxBytes, remainder, (text) => Buffer.byteLength(text));
 }

@@ -67,14 +67,14 @@ function promptRun(options: PromptOptions): RunHandle {
     const named = new Map(Object.entries(args).map(([name, value]) => [name, String(value)]));
     const words = { positional: target === undefined ? [] : [target], named, flags: {} };
     const flags = { ...session.flags, check: checks };
-    return runPrompt({ ...session, flags }, { words, flagNames: [], stdin: () => null });
+    return runPrompt({ ...session, flags }, { args: words, flagNames: [], stdin: () => null });
   });
 }
 
 function hatsRun(options: HatsOptions): RunHandle {
-  const { hats, configs = [], prompt, checks, maxIterations, continue: goesOn } = options;
+  const { hats, configs = [], prompt, checks, maxIterations, continue: continues } = options;
   return start(options, [...FREE_RUN_OPTIONS, 'configs', 'continue'], (session) => {
-    const request = { hats, configs, prompt, checks, goesOn, maxTurns: countOf('maxIterations', maxIterations) };
+    const request = { hats, configs, prompt, checks, continues, maxTurns: countOf('maxIterations', maxIterations) };
     return runHats(session, request);
   });
 }

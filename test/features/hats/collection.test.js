@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { readCollection } from '../../../src/features/hats/collection/collection.ts';
-import { readEmitted, taggedEvents } from '../../../src/features/hats/collection/events.ts';
 import { mermaidGraph, textGraph } from '../../../src/features/hats/collection/graph.ts';
 import { fileLayer, overrideLayer, stacked } from '../../../src/features/hats/collection/layer.ts';
 import { hatFor, matches } from '../../../src/features/hats/collection/topics.ts';
+import { readEvents, taggedEvents } from '../../../src/features/hats/events.ts';
 
 const PAIR = `event_loop:
   starting_event: work.start
@@ -63,9 +63,9 @@ test('each setting that has no effect is named', () => {
     overrideLayer('core.colour=red'),
   );
   expect(warnings).toEqual([
-    'h.yml:14: hats.end.max_activation is not honoured: it may be a slip for max_activations.',
-    expect.stringContaining('h.yml:15: hooks is not honoured: move them'),
-    expect.stringContaining('-c core.colour=red: core.colour is not honoured'),
+    'h.yml:14: hats.end.max_activation is ignored: it may be a typo for max_activations.',
+    expect.stringContaining('h.yml:15: hooks is ignored: move them'),
+    expect.stringContaining('-c core.colour=red: core.colour is ignored'),
   ]);
 });
 
@@ -100,7 +100,7 @@ describe('routing', () => {
 });
 
 test('events are read from lines of JSON, or from tags', () => {
-  expect(readEmitted('{"topic":"a","payload":{"n":1}}\r\nnull\n{"topic":"b"}\n{"top')).toEqual({
+  expect(readEvents('{"topic":"a","payload":{"n":1}}\r\nnull\n{"topic":"b"}\n{"top')).toEqual({
     events: [
       { topic: 'a', payload: '{"n":1}' },
       { topic: 'b', payload: '' },

@@ -4,7 +4,11 @@ import { bindArguments, parseArguments } from '../../../src/features/prompt/argu
 const names = ['budget', 'max-tokens', 'until', 'until-green', 'name', 'delay', 'model', 'runs'];
 
 function bind(line, declared = [], flags = {}) {
-  const bound = bindArguments(parseArguments(line.split(' '), 0), { shown: 'R.md', declared, used: [] }, { names, flags });
+  const bound = bindArguments(
+    parseArguments(line.split(' '), 0),
+    { shown: 'R.md', declared, used: [] },
+    { names, flags },
+  );
   return [Object.fromEntries(bound.args), bound.flags];
 }
 
@@ -17,7 +21,7 @@ it("lets the file have a flag of ours that it declares, unless that is ralphify'
 });
 
 it.each(['budgt', 'budgte', 'Budget', 'max_tokens', 'maxtoken', 'untill', 'untilgreen', 'run'])(
-  'takes --%s for a slip, unless it is declared',
+  'takes --%s for a typo, unless it is declared',
   (name) => {
     expect(() => bind(`--${name}`)).toThrow('has no flag');
     expect(bind(`--${name} 1`, [name])[0]).toEqual({ [name]: '1' });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { commitMessage } from '../../../src/features/prompt/commit-message.ts';
 import { promisePattern, readSignal } from '../../../src/features/prompt/completion.ts';
+import { commitMessage } from '../../../src/features/prompt/iteration-commits.ts';
 
 const TAG = '<promise>ALL DONE (v1)</promise>';
 const PROMPT = `Do the work.\nWhen finished, print:\n${TAG}\nOtherwise go on.\nEnd with ${TAG} as your last words.`;
@@ -39,8 +39,8 @@ it('holds a pattern to the same rules, with quotes of its own allowed', () => {
 
 it.each([
   ['COMMIT_MSG: Add it\nCOMMIT_MSG: Later', 'Add it'],
-  ['**COMMIT_MSG:** `fix: mend it`', 'fix: mend it'],
-  ['COMMIT_MSG: fix: mend `x`', 'fix: mend `x`'],
+  ['**COMMIT_MSG:** `fix: fix it`', 'fix: fix it'],
+  ['COMMIT_MSG: fix: fix `x`', 'fix: fix `x`'],
   ['COMMIT_MSG: <type>(<scope>): <what changed>\nfeat: add it', 'feat: add it'],
   ['Nothing.', 'wip 2 $& {x}'],
 ])('finds the commit message in %j', (said, message) => {

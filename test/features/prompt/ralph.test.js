@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { commandWords, shellSyntaxIn, withArguments } from '../../../src/features/prompt/ralph/command.ts';
+import { shellSyntaxIn, splitCommand, withArguments } from '../../../src/features/prompt/ralph/command.ts';
 import { isRalph, parseRalph, ralphBody } from '../../../src/features/prompt/ralph/ralph.ts';
 
 const file = (front) => `---\nagent: claude -p\n${front}\n---\nBody\n`;
@@ -13,7 +13,7 @@ describe('a RALPH.md', () => {
   it('is read the same however it was saved', () => {
     expect(parse(full)).toEqual({
       agent: ['claude', '-p'],
-      commands: [{ name: 't', words: ['npm', 'test', 'a b'], timeoutMs: 60_000, place: 'RALPH.md:5' }],
+      commands: [{ name: 't', argv: ['npm', 'test', 'a b'], timeoutMs: 60_000, place: 'RALPH.md:5' }],
       args: ['x', 'y'],
       credit: false,
       signal: 'RALPH_PROMISE_COMPLETE',
@@ -88,7 +88,7 @@ describe('a command', () => {
   ])('needs none in %s', (command) => expect(shellSyntaxIn(command)).toBeUndefined());
 
   it('keeps a value in one word, and drops a missing one', () => {
-    const words = commandWords('t {{ args.a }} --b={{ args.b }} {{ args.b }} "" {{.Name}}');
+    const words = splitCommand('t {{ args.a }} --b={{ args.b }} {{ args.b }} "" {{.Name}}');
     expect(withArguments(words, new Map([['a', "x' $& y"]]))).toEqual(['t', "x' $& y", '--b=', '', '{{.Name}}']);
   });
 });

@@ -1,20 +1,20 @@
 import { expect, it } from 'vitest';
 import { readOptions } from '../../../src/features/prompt/options.ts';
-import { Course } from '../../../src/features/prompt/stop-rules.ts';
+import { LoopProgress } from '../../../src/features/prompt/stop-rules.ts';
 
-const VERDICTS = {
+const RESULTS = {
   p: { kind: 'passed', done: null },
   r: { kind: 'red', reason: 'red' },
   f: { kind: 'failed', reason: 'crash', hasStarted: true },
 };
 
-/** Gives the verdicts in turn, the last one for good, until the course ends or has had twelve. */
-function play(kind, flags, verdicts, { config = null, tookMs = 60_000 } = {}) {
-  const course = new Course(readOptions({ cwd: '/', flags }, { kind, file: null }, config).rules);
+/** Gives the results in turn, the last one for good, until the loop ends or has had twelve. */
+function play(kind, flags, results, { config = null, tookMs = 60_000 } = {}) {
+  const progress = new LoopProgress(readOptions({ cwd: '/', flags }, { kind, file: null }, config).rules);
   const waits = [];
-  while (!course.ending && waits.length < 12)
-    waits.push((course.take(VERDICTS[verdicts[waits.length] ?? verdicts.at(-1)], tookMs)?.ms ?? 0) / 1000);
-  return { calls: waits.length, reason: course.ending?.reason, waits };
+  while (!progress.ending && waits.length < 12)
+    waits.push((progress.record(RESULTS[results[waits.length] ?? results.at(-1)], tookMs)?.ms ?? 0) / 1000);
+  return { calls: waits.length, reason: progress.ending?.reason, waits };
 }
 
 it.each([
@@ -31,8 +31,8 @@ it.each([
   ['given', {}, 'r', 3, 'needs-person'],
   ['given', { runs: '2', maxAttempts: '2' }, 'fpff', 4, 'engine-failed'],
   ['given', { runs: '2', maxIterations: '2' }, 'rp', 2, 'needs-person'],
-])('a %s with %j and %s makes %i calls', (kind, flags, verdicts, calls, reason) => {
-  expect(play(kind, flags, verdicts)).toMatchObject({ calls, reason });
+])('a %s with %j and %s makes %i calls', (kind, flags, results, calls, reason) => {
+  expect(play(kind, flags, results)).toMatchObject({ calls, reason });
 });
 
 it("takes ralphlike's retries from its config", () => {

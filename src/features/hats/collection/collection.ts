@@ -5,29 +5,29 @@ import { paragraphs } from '../../../formats/wording.ts';
 import type { Layer, Path } from './layer.ts';
 import type { Backend, Collection, Hat } from './model.ts';
 import { type FileSettings, fileShape, type HatSettings } from './schema.ts';
-import { REFUSALS, TOPICS } from './topics.ts';
-import { unhonouredSettings } from './unsupported.ts';
-import { faultsOf, type Remark, weaknessesOf } from './validate.ts';
+import { FAILURE_TOPICS, TOPICS } from './topics.ts';
+import { unsupportedSettings } from './unsupported.ts';
+import { errorsIn, type Problem, warningsIn } from './validate.ts';
 
 const DEFAULT_SCRATCHPAD = '.ralph/agent/scratchpad.md';
-const MOST_FAULTS_SHOWN = 10;
+const MOST_ERRORS_SHOWN = 10;
 
-/** Reads and validates the settings. A fault is an error with its file and line; the warnings have theirs too. */
+/** Reads and validates the settings. Each error and each warning names its file and line. */
 export function readCollection(layer: Layer): { collection: Collection; warnings: string[] } {
-  const refuse = (faults: Remark[]): never => {
-    const lines = faults.slice(0, MOST_FAULTS_SHOWN).map(({ path, text }) => `${layer.placeOf(path)}: ${text}`);
-    throw new UserError(lines.join('\n'), 'Mend that, and try it with vralphy hats validate.');
+  const refuse = (errors: Problem[]): never => {
+    const lines = errors.slice(0, MOST_ERRORS_SHOWN).map(({ path, text }) => `${layer.placeOf(path)}: ${text}`);
+    throw new UserError(lines.join('\n'), 'Fix that, and try it with vralphy hats validate.');
   };
   const parsed = fileShape.safeParse(layer.values);
-  if (!parsed.success) return refuse(parsed.error.issues.map(({ path, message }) => misfit(layer, path, message)));
+  if (!parsed.success) return refuse(parsed.error.issues.map(({ path, message }) => schemaError(layer, path, message)));
   const collection = collectionOf(parsed.data);
-  const faults = [...collection.hats.flatMap((hat) => misspeltTriggers(layer, hat)), ...faultsOf(collection)];
-  if (faults.length > 0) refuse(faults);
-  const weaknesses = weaknessesOf(collection).map(({ path, text }) => `${layer.placeOf(path)}: ${text}`);
-  return { collection, warnings: [...unhonouredSettings(layer, parsed.data), ...weaknesses] };
+  const errors = [...collection.hats.flatMap((hat) => misspeltTriggers(layer, hat)), ...errorsIn(collection)];
+  if (errors.length > 0) refuse(errors);
+  const warnings = warningsIn(collection).map(({ path, text }) => `${layer.placeOf(path)}: ${text}`);
+  return { collection, warnings: [...unsupportedSettings(layer, parsed.data), ...warnings] };
 }
 
-function misfit({ values }: Layer, path: Path, rule: string): Remark {
+function schemaError({ values }: Layer, path: Path, rule: string): Problem {
   const value = valueAt(values, ...path);
   const name = path.filter((key) => typeof key === 'string').join('.');
   const shown = typeof value === 'object' ? '' : `, not ${JSON.stringify(value)?.slice(0, 60)}`;
@@ -35,11 +35,11 @@ function misfit({ values }: Layer, path: Path, rule: string): Remark {
 }
 
 /** A hat may have no triggers, but one whose triggers are misspelt would waste a run. */
-function misspeltTriggers({ values }: Layer, { id, triggers }: Hat): Remark[] {
+function misspeltTriggers({ values }: Layer, { id, triggers }: Hat): Problem[] {
   const keys = triggers.length > 0 ? [] : Object.keys(Object(valueAt(values, 'hats', id)));
   return keys
     .filter((key) => key !== 'triggers' && nearest(key, ['triggers']))
-    .map((key) => ({ path: ['hats', id, key], text: `${id} has no triggers; "${key}" may be a slip for that.` }));
+    .map((key) => ({ path: ['hats', id, key], text: `${id} has no triggers; "${key}" may be a typo for that.` }));
 }
 
 function collectionOf(file: FileSettings): Collection {
@@ -64,7 +64,7 @@ function collectionOf(file: FileSettings): Collection {
     completion,
     cancellation: loop.cancellation_promise || null,
     required: loop.required_events ?? [],
-    checked: loop.checked_events ?? [...REFUSALS.keys(), completion],
+    checked: loop.checked_events ?? [...FAILURE_TOPICS.keys(), completion],
     enforcesScope: loop.enforce_hat_scope ?? false,
     maxTurns: file.max_iterations ?? loop.max_iterations ?? 100,
     maxSeconds: file.max_runtime ?? loop.max_runtime_seconds ?? 4 * 3600,

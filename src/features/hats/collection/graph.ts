@@ -1,6 +1,6 @@
 import { oneLine } from '../../../formats/text.ts';
-import { type Destination, destinationOf, firstHat, topicsOf } from './flow.ts';
 import type { Collection } from './model.ts';
+import { type Destination, destinationOf, firstHat, topicsOf } from './topics.ts';
 
 interface Edge {
   /** A hat's id, or a word in parentheses for what is not a hat. */

@@ -28,7 +28,7 @@ export interface Hat {
 export interface Collection {
   description: string;
   hats: Hat[];
-  /** Words about a topic, for the hats that take it and those that emit it. */
+  /** Advice about a topic, for the hats that take it and those that emit it. */
   events: Map<string, { description?: string; on_trigger?: string; on_publish?: string }>;
   prompt: string | null;
   promptFile: string;

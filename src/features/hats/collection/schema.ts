@@ -74,7 +74,7 @@ export const loopShape = optional({
   cooldown_delay_seconds: whole(0),
 });
 
-/** Every setting that is honoured. Parsing drops the others, which is how they come to be named. */
+/** Every supported setting. Parsing drops the others, and unsupported.ts warns of what was dropped. */
 export const fileShape = optional({
   name: text,
   description: text,

@@ -34,18 +34,18 @@ const REASONS = new Map(
   }),
 );
 
-/** One warning for each setting that was written but is not among those `honoured`. */
-export function unhonouredSettings(layer: Layer, honoured: unknown): string[] {
-  return droppedFrom(layer.values, honoured, []).map((path) => {
+/** One warning for each setting that was written but that parsing dropped. */
+export function unsupportedSettings(layer: Layer, parsed: unknown): string[] {
+  return droppedFrom(layer.values, parsed, []).map((path) => {
     const name = path.join('.');
-    return `${layer.placeOf(path)}: ${name} is not honoured: ${REASONS.get(name.replace(/\.\d+\./, '.')) ?? guessAt(path)}.`;
+    return `${layer.placeOf(path)}: ${name} is ignored: ${REASONS.get(name.replace(/\.\d+\./, '.')) ?? guessAt(path)}.`;
   });
 }
 
-function droppedFrom(written: unknown, honoured: unknown, path: Path): Path[] {
+function droppedFrom(written: unknown, parsed: unknown, path: Path): Path[] {
   if (!isRecord(written) && !Array.isArray(written)) return [];
   return Object.entries(written).flatMap(([key, value]) => {
-    const kept = valueAt(honoured, key);
+    const kept = valueAt(parsed, key);
     return kept === undefined ? [[...path, key]] : droppedFrom(value, kept, [...path, key]);
   });
 }
@@ -54,5 +54,5 @@ function guessAt(path: Path): string {
   const [top] = path;
   const shape = path.length === 1 ? fileShape : top === 'hats' ? hatShape : top === 'event_loop' ? loopShape : null;
   const meant = shape && nearest(String(path.at(-1)), Object.keys(shape.shape));
-  return meant ? `it may be a slip for ${meant}` : 'vralphy has no such setting';
+  return meant ? `it may be a typo for ${meant}` : 'vralphy has no such setting';
 }

@@ -1,11 +1,10 @@
 import { clip } from '../../../formats/text.ts';
 import { fenced, gist, joined, paragraphs } from '../../../formats/wording.ts';
-import { MAX_PAYLOAD_CHARS } from '../collection/events.ts';
-import { COORDINATOR, destinationOf, topicsOf } from '../collection/flow.ts';
 import type { Collection, Hat } from '../collection/model.ts';
-import { matches, TOPICS } from '../collection/topics.ts';
-import { isOutstanding, itemLine, type WorkItem } from '../collection/work-items.ts';
-import type { BoardState, Post, Turn } from './event-queue.ts';
+import { COORDINATOR, destinationOf, matches, TOPICS, topicsOf } from '../collection/topics.ts';
+import { MAX_PAYLOAD_CHARS } from '../events.ts';
+import { isOutstanding, itemLine, type WorkItem } from '../work-items.ts';
+import type { QueuedEvent, QueueState, Turn } from './event-queue.ts';
 
 const EVENTS_CHARS = 3 * MAX_PAYLOAD_CHARS;
 const HISTORY_CHARS = 24_000;
@@ -22,10 +21,10 @@ It works in this run, and \`ralph emit\` is the same as \`vralphy emit\`.
 - \`ralph tools memory add TEXT -t pattern|decision|fix|context --tags a,b\`, and \`search WORDS\`
 - \`ralph tools skill list\`, and \`load NAME\``;
 
-interface BriefMaterial {
+interface BriefInput {
   collection: Collection;
   objective: string;
-  state: BoardState;
+  state: QueueState;
   /** The commands of the checks. */
   checks: readonly string[];
   /** What the turn's scratchpad holds. */
@@ -35,8 +34,8 @@ interface BriefMaterial {
   sections: (string | null)[];
 }
 
-export function hatBrief(turn: Turn, material: BriefMaterial): string {
-  const { collection, objective, state } = material;
+export function hatBrief(turn: Turn, input: BriefInput): string {
+  const { collection, objective, state } = input;
   const { hat } = turn;
   const { guardrails, specsFolder } = collection;
   const rules = [...guardrails, ...(specsFolder ? [`The specs are in \`${specsFolder}\`.`] : [])];
@@ -46,13 +45,13 @@ export function hatBrief(turn: Turn, material: BriefMaterial): string {
     `# The objective\n\nThis is what the owner wants from the whole run:\n${fenced(objective)}`,
     hat?.instructions && `# Your instructions\n\n${hat.instructions}`,
     rules.length > 0 && `# Rules for every turn\n\n${rules.map((rule) => `- ${rule}`).join('\n')}`,
-    ...material.sections,
-    (namesRalph || material.items.length > 0) && RALPH_TOOLS,
-    tasksSection(material.items),
-    scratchpadSection(turn, material),
+    ...input.sections,
+    (namesRalph || input.items.length > 0) && RALPH_TOOLS,
+    tasksSection(input.items),
+    scratchpadSection(turn, input),
     historySection(state.delivered),
     eventsSection(turn, collection),
-    handOverSection(turn, material),
+    handOverSection(turn, input),
   );
 }
 
@@ -83,7 +82,7 @@ function tasksSection(items: readonly WorkItem[]): string | null {
   return open.length > 0 ? `# Open tasks\n\n${open.map((item) => `- ${gist(itemLine(item), 300)}`).join('\n')}` : null;
 }
 
-function scratchpadSection({ hat, wave }: Turn, { collection, notes }: BriefMaterial): string | null {
+function scratchpadSection({ hat, wave }: Turn, { collection, notes }: BriefInput): string | null {
   const path = (hat ?? collection).scratchpad;
   if (!path) return null;
   const text = notes?.trim() ?? '';
@@ -94,50 +93,50 @@ function scratchpadSection({ hat, wave }: Turn, { collection, notes }: BriefMate
   );
 }
 
-function historySection(delivered: readonly Post[]): string | null {
+function historySection(delivered: readonly QueuedEvent[]): string | null {
   const shown: string[] = [];
   let room = HISTORY_CHARS;
-  for (const post of delivered.toReversed()) {
-    const text = quoted(post, room > 0 ? OLD_EVENT_CHARS : 200);
+  for (const event of delivered.toReversed()) {
+    const text = quoted(event, room > 0 ? OLD_EVENT_CHARS : 200);
     room -= text.length;
     shown.unshift(text);
   }
   return shown.length > 0 ? paragraphs('# Earlier events\n\nOldest first. They have had their turn.', ...shown) : null;
 }
 
-function eventsSection({ posts, wave }: Turn, { events, start }: Collection): string {
-  const share = Math.min(MAX_PAYLOAD_CHARS, Math.floor(EVENTS_CHARS / posts.length));
-  const advice = [...new Set(posts.map(({ topic }) => topic))].flatMap((topic) => {
-    const { description, on_trigger: onTrigger } = events.get(topic) ?? {};
+function eventsSection({ events, wave }: Turn, { events: topics, start }: Collection): string {
+  const share = Math.min(MAX_PAYLOAD_CHARS, Math.floor(EVENTS_CHARS / events.length));
+  const advice = [...new Set(events.map(({ topic }) => topic))].flatMap((topic) => {
+    const { description, on_trigger: onTrigger } = topics.get(topic) ?? {};
     return description || onTrigger ? `About \`${topic}\`: ${[description, onTrigger].filter(Boolean).join(' ')}` : [];
   });
   return paragraphs(
     '# What started this turn',
     wave &&
       `You are worker ${wave.index + 1} of ${wave.total}. The others are in this same folder, so keep to your own part.`,
-    ...posts.map((post) =>
-      post.topic === start && post.from === null && !post.payload
+    ...events.map((event) =>
+      event.topic === start && event.from === null && !event.payload
         ? `\`${start}\`: this is the run's first turn, and the objective above is your message.`
-        : quoted(post, share),
+        : quoted(event, share),
     ),
     ...advice,
   );
 }
 
-function quoted({ topic, payload, from }: Post, maxChars: number): string {
+function quoted({ topic, payload, from }: QueuedEvent, maxChars: number): string {
   const head = `\`${topic}\`, from ${from === COORDINATOR ? 'the coordinator' : (from ?? 'vralphy')}`;
   return payload.trim() ? `${head}:\n${fenced(clip(payload, maxChars))}` : `${head}, with no message.`;
 }
 
-function handOverSection({ hat, wave }: Turn, material: BriefMaterial): string {
-  const { hats, completion, cancellation } = material.collection;
+function handOverSection({ hat, wave }: Turn, input: BriefInput): string {
+  const { hats, completion, cancellation } = input.collection;
   const own = hat
     ? topicsOf(hat)
     : [...hats.flatMap(({ triggers }) => triggers), completion, cancellation ?? []].flat();
   const topics = own.filter((topic) => !wave || topic !== completion);
   if (topics.length === 0) return '# Ending your turn\n\nYou have no event to emit. Say what you did, and stop.';
   const hasShell = !hat?.deniedTools.some((tool) => tool.toLowerCase() === 'bash');
-  const isAnyChecked = topics.some((topic) => isChecked(topic, material));
+  const isAnyChecked = topics.some((topic) => isChecked(topic, input));
   const [only = ''] = topics;
   const shown = topics.length > 1 || only.includes('*') ? 'TOPIC' : only;
   const how = hasShell ? 'run this in the shell as your last action' : 'end your last message with this';
@@ -148,13 +147,13 @@ function handOverSection({ hat, wave }: Turn, material: BriefMaterial): string {
       hasShell ? `vralphy emit ${shown} - <<'END'\nYour message\nEND` : `<event topic="${shown}">Your message</event>`,
     ),
     `Later turns see that message and the files, but nothing else that you say.${shown === only ? '' : ' For TOPIC, choose:'}`,
-    topics.map((topic) => `- \`${topic}\` ${effectOf(topic, material)}`).join('\n'),
-    isAnyChecked && `vralphy runs these checks itself, so run them first:\n${fenced(material.checks.join('\n'))}`,
+    topics.map((topic) => `- \`${topic}\` ${effectOf(topic, input)}`).join('\n'),
+    isAnyChecked && `vralphy runs these checks itself, so run them first:\n${fenced(input.checks.join('\n'))}`,
   );
 }
 
-function effectOf(topic: string, material: BriefMaterial): string {
-  const { collection, state } = material;
+function effectOf(topic: string, input: BriefInput): string {
+  const { collection, state } = input;
   if (topic === TOPICS.question) return 'puts your message to the owner as a question. They may not be there.';
   const to = destinationOf(collection, topic);
   const unseen = collection.required.filter((needed) => !state.seen.includes(needed));
@@ -171,11 +170,11 @@ function effectOf(topic: string, material: BriefMaterial): string {
     width > 1 &&
       `To start several, ${width} at a time, give each its message in one command instead: \`vralphy emit ${topic} --payloads 'one' 'two'\`.`,
     to === 'complete' && unseen.length > 0 && `It is refused until these have been emitted: ${unseen.join(', ')}.`,
-    isChecked(topic, material) && 'It is refused unless the checks pass.',
+    isChecked(topic, input) && 'It is refused unless the checks pass.',
     collection.events.get(topic)?.on_publish,
   ]);
 }
 
-function isChecked(topic: string, { collection, checks }: BriefMaterial): boolean {
+function isChecked(topic: string, { collection, checks }: BriefInput): boolean {
   return checks.length > 0 && collection.checked.some((pattern) => matches(pattern, topic));
 }

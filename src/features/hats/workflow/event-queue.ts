@@ -1,34 +1,34 @@
 import { gist } from '../../../formats/wording.ts';
 import type { Journal } from '../../../kernel/events.ts';
-import type { Emitted } from '../collection/events.ts';
-import { COORDINATOR, firstHat } from '../collection/flow.ts';
 import type { Collection, Hat } from '../collection/model.ts';
-import { hatFor, TOPICS } from '../collection/topics.ts';
+import { COORDINATOR, firstHat, hatFor, TOPICS } from '../collection/topics.ts';
+import type { HatEvent } from '../events.ts';
 
 const EVENTS_REMEMBERED = 40;
 const JOURNALLED_CHARS = 2000;
 
-/** An event with its sender and its taker, as roles. `from` is `null` for vralphy's own. */
-export interface Post extends Emitted {
+/** An event with the roles of its sender and its receiver. `from` is `null` for vralphy's own. */
+export interface QueuedEvent extends HatEvent {
   from: string | null;
   to: string;
-  /** In a wave: what its worker emitted, or why that gave nothing. It waits here until the whole wave has ended. */
-  result?: Emitted[] | string;
+  /** In a wave: what its worker emitted, or why there is no result. It is kept here until the whole wave has ended. */
+  result?: HatEvent[] | string;
 }
 
 /** All that a run with hats has to remember. It is plain data, so a later run can go on from it. */
-export interface BoardState {
-  pending: Post[];
-  delivered: Post[];
+export interface QueueState {
+  pending: QueuedEvent[];
+  delivered: QueuedEvent[];
+  /** Every topic that has been published. */
   seen: string[];
-  /** Pairs, since a hat's id may be any word. */
+  /** How many turns each hat has had. These are pairs, since an id such as `constructor` is unsafe as a key. */
   activations: [string, number][];
 }
 
 /** One call's work. `hat` is `null` for the coordinator. */
 export interface Turn {
   hat: Hat | null;
-  posts: Post[];
+  events: QueuedEvent[];
   /** Present for a worker in a wave. `index` counts from 0. */
   wave?: { id: string; index: number; total: number };
 }
@@ -38,67 +38,68 @@ export function roleOf(hat: Hat | null): string {
 }
 
 /** The events that wait for a hat, in the order in which they came. */
-export class Board {
-  readonly state: BoardState;
+export class EventQueue {
+  readonly state: QueueState;
   readonly #collection: Collection;
   readonly #journal: Journal;
 
-  constructor(collection: Collection, journal: Journal, earlier?: BoardState) {
+  constructor(collection: Collection, journal: Journal, earlier?: QueueState) {
     this.#collection = collection;
     this.#journal = journal;
     const start = { topic: collection.start, payload: '', from: null, to: roleOf(firstHat(collection)) };
     this.state = earlier ?? { pending: [start], delivered: [], seen: [collection.start], activations: [] };
   }
 
-  /** The event goes to the hat that triggers on it or, with none, to `otherwise`. */
-  post(event: Emitted, from: string | null, otherwise: string = COORDINATOR): void {
-    const taker = event.topic === TOPICS.resume ? null : hatFor(this.#collection.hats, event.topic);
-    const to = taker?.id ?? otherwise;
+  /** The event goes to the hat that triggers on it or, with none, to `fallback`. */
+  publish(event: HatEvent, from: string | null, fallback: string = COORDINATOR): void {
+    const receiver = event.topic === TOPICS.resume ? null : hatFor(this.#collection.hats, event.topic);
+    const to = receiver?.id ?? fallback;
     this.state.pending.push({ ...event, from, to });
     if (!this.state.seen.includes(event.topic)) this.state.seen.push(event.topic);
-    this.announce(event, from, to);
+    this.record(event, from, to);
   }
 
-  announce({ topic, payload }: Emitted, from: string | null, to: string | null): void {
+  record({ topic, payload }: HatEvent, from: string | null, to: string | null): void {
     this.#journal.record({ type: 'emitted', topic, payload: gist(payload, JOURNALLED_CHARS), from, to });
   }
 
-  /** The oldest event, with the rest of its wave or else all that waits for the same hat. It stays until it is `done`. */
+  /** The oldest event, with the rest of its wave or else all others for its hat. They stay queued until `finish`. */
   next(): Turn {
-    if (this.state.pending.length === 0) this.post({ topic: TOPICS.resume, payload: '' }, null);
+    if (this.state.pending.length === 0) this.publish({ topic: TOPICS.resume, payload: '' }, null);
     const { pending } = this.state;
     const hat = this.#collection.hats.find(({ id }) => id === pending[0]?.to) ?? null;
-    const posts = pending.filter(({ to, wave }) => to === pending[0]?.to && (!hat || wave === pending[0]?.wave));
-    if (!hat || this.#activationsOf(hat.id) < (hat.maxActivations ?? Infinity)) return { hat, posts };
-    this.#retire(hat, posts);
+    const events = pending.filter(({ to, wave }) => to === pending[0]?.to && (!hat || wave === pending[0]?.wave));
+    if (!hat || this.#activationsOf(hat.id) < (hat.maxActivations ?? Infinity)) return { hat, events };
+    this.#dropForExhausted(hat, events);
     return this.next();
   }
 
-  done(posts: readonly Post[]): void {
-    this.state.pending = this.state.pending.filter((post) => !posts.includes(post));
-    const told = posts.filter(({ from, payload }) => from !== null || payload);
-    this.state.delivered = [...this.state.delivered, ...told].slice(-EVENTS_REMEMBERED);
+  finish({ hat, events }: Turn): void {
+    this.#markDelivered(events);
+    if (hat) this.state.activations = [...new Map(this.state.activations).set(hat.id, this.#activationsOf(hat.id) + 1)];
   }
 
-  activated({ id }: Hat): void {
-    this.state.activations = [...new Map(this.state.activations).set(id, this.#activationsOf(id) + 1)];
+  #markDelivered(events: readonly QueuedEvent[]): void {
+    this.state.pending = this.state.pending.filter((event) => !events.includes(event));
+    const worthShowing = events.filter(({ from, payload }) => from !== null || payload);
+    this.state.delivered = [...this.state.delivered, ...worthShowing].slice(-EVENTS_REMEMBERED);
   }
 
   #activationsOf(id: string): number {
     return new Map(this.state.activations).get(id) ?? 0;
   }
 
-  /** Only the first event past a hat's limit is offered to another hat, so two exhausted hats cannot pass it for ever. */
-  #retire(hat: Hat, posts: readonly Post[]): void {
-    this.done(posts);
+  /** Only a hat's first `exhausted` event can trigger another hat, so two exhausted hats cannot alternate for ever. */
+  #dropForExhausted(hat: Hat, events: readonly QueuedEvent[]): void {
+    this.#markDelivered(events);
     const topic = `${hat.id}.exhausted`;
-    const dropped = posts.map((post) => `${post.topic}: ${post.payload}`).join('\n');
+    const dropped = events.map((event) => `${event.topic}: ${event.payload}`).join('\n');
     const event = {
       topic,
       payload: `${hat.id} has had its ${hat.maxActivations} turns, and did not take:\n${dropped}`,
     };
-    if (!this.state.seen.includes(topic)) return this.post(event, null);
+    if (!this.state.seen.includes(topic)) return this.publish(event, null);
     this.state.pending.push({ ...event, from: null, to: COORDINATOR });
-    this.announce(event, null, COORDINATOR);
+    this.record(event, null, COORDINATOR);
   }
 }

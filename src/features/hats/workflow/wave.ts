@@ -1,61 +1,69 @@
 import { gist } from '../../../formats/wording.ts';
+import type { EnginePool } from '../../../kernel/engine-pool.ts';
 import type { Workflow } from '../../../kernel/ports.ts';
+import { runTogether } from '../../../kernel/run-together.ts';
 import { type Stop, stop } from '../../../kernel/stop.ts';
-import type { Emitted } from '../collection/events.ts';
+import type { Run } from '../../../run/run.ts';
 import type { Hat } from '../collection/model.ts';
-import type { Post } from './event-queue.ts';
-import type { HatsPorts } from './ports.ts';
-import { turnStep } from './turn-step.ts';
+import type { HatEvent } from '../events.ts';
+import type { QueuedEvent } from './event-queue.ts';
+import type { Turns } from './turns.ts';
 
-/** How a worker's loop ends when no payload is left for it. */
-export const DRAINED = stop('finished', 'The wave has no more work.');
+/** How a worker's loop ends when no event is left for it. */
+const NO_MORE_WORK = stop('finished', 'The wave has no more work.');
 
-/** Runs one call for each payload that has no result yet, as many at once as the hat allows. Returns what cut it off. */
+/** Makes one call for each event that has no result yet, as many at once as the hat allows. Returns what cut it off. */
 export async function runWave(
   hat: Hat,
-  posts: readonly Post[],
-  ports: HatsPorts,
-  number: () => number,
+  events: readonly QueuedEvent[],
+  { run, turns, pool }: { run: Run; turns: Turns; pool: EnginePool },
 ): Promise<Stop | null> {
-  const waiting = posts.filter(({ result }) => result === undefined);
+  const waiting = events.filter(({ result }) => result === undefined);
+  if (waiting.length === 0) return null;
 
-  const workerOf = (worker: number): Workflow => {
-    // It stays with this worker until its turn closes, since the kernel may ask for the same step again.
-    let post: Post | undefined;
+  const workflowOf = (worker: number): Workflow => {
+    let current: QueuedEvent | undefined;
     return {
       async next() {
-        post ??= waiting.shift();
-        const mine = post;
-        if (!mine) return DRAINED;
-        const wave = { id: mine.wave ?? '', index: posts.indexOf(mine), total: posts.length };
-        let result: Post['result'];
-        const hear = async (events: Emitted[], said: string) => {
-          result = events.length > 0 ? events : `it emitted nothing, and said: ${said}`;
-          return null;
+        // A worker keeps its event until that has a result, since the kernel may ask for the same step again.
+        if (!current || current.result !== undefined) current = waiting.shift();
+        const event = current;
+        if (!event) return NO_MORE_WORK;
+        const wave = { id: event.wave ?? '', index: events.indexOf(event), total: events.length };
+        const setResult = (result: QueuedEvent['result']) => {
+          event.result = result;
         };
-        const close = (crash: string | null) => {
-          mine.result = crash ?? result;
-          post = undefined;
-        };
-        return turnStep({ hat, posts: [mine], wave }, ports, { number, hear, close }, worker);
+        const evaluate = async (emitted: HatEvent[], said: string) => ({
+          refusal: null,
+          apply: () => setResult(emitted.length > 0 ? emitted : `it emitted nothing, and said: ${said}`),
+        });
+        return turns.step({ hat, events: [event], wave }, { evaluate, crashed: setResult }, worker);
       },
     };
   };
 
-  const workers = waiting.slice(0, hat.concurrency).map((_, index) => workerOf(index + 1));
-  const ending = workers.length > 0 ? await ports.runTogether(workers) : null;
-  return posts.some(({ result }) => result === undefined) ? ending : null;
+  let firstStop: Stop | undefined;
+  const loops = waiting.slice(0, hat.concurrency).map((_, index) => async (signal: AbortSignal) => {
+    const ending = await run.loop(workflowOf(index + 1), pool, index + 1, signal);
+    pool.meter.workers--;
+    if (ending !== NO_MORE_WORK) firstStop ??= ending;
+    return ending;
+  });
+  // The meter divides what is left of the budget among the workers that are still running.
+  pool.meter.workers = loops.length;
+  const ending = await runTogether(loops, run.setup.signal);
+  return events.some(({ result }) => result === undefined) ? (firstStop ?? ending) : null;
 }
 
-/** In the order of the payloads. A worker cannot start a wave of its own. */
-export function eventsOf(posts: readonly Post[]): Emitted[] {
-  return posts
+/** What the workers emitted, in the order of their events. Wave ids are dropped, as a worker cannot start a wave. */
+export function waveResults(events: readonly QueuedEvent[]): HatEvent[] {
+  return events
     .flatMap(({ result }) => (Array.isArray(result) ? result : []))
     .map(({ topic, payload }) => ({ topic, payload }));
 }
 
-export function failuresOf(hat: Hat, posts: readonly Post[]): string[] {
-  return posts.flatMap(({ payload, result }) =>
+export function waveFailures(hat: Hat, events: readonly QueuedEvent[]): string[] {
+  return events.flatMap(({ payload, result }) =>
     typeof result === 'string' ? `The ${hat.id} for "${gist(payload, 200)}" gave no result: ${result}` : [],
   );
 }

@@ -5,11 +5,11 @@ import { compacted, fillPlaceholders } from './placeholders.ts';
 const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 const SHELL_SYNTAX = /\|\|?|&&|\d?>[>&]?\d?|<<?|;|`|\$\(|\$\{?[A-Za-z_]\w*\}?|(?<!\S)&(?!\S)|^\w+=/;
 const EXPANSION = /^".*?(\$\(|\$\{?[A-Z_][A-Z_\d]+\}?)/s;
-/** A program that is handed a script reads the `$` in it for itself. */
+/** A program that is given a script, as in `sh -c`, expands the `$` in it itself. */
 const TAKES_SCRIPT = /\s(-[a-z]*[ce]|--eval)\s/;
 
 /** A command's words, with each placeholder whole inside one of them. `null` when a quote is left open. */
-export function commandWords(command: string): string[] | null {
+export function splitCommand(command: string): string[] | null {
   return bestEffort(() => split(compacted(command))) ?? null;
 }
 
@@ -26,8 +26,8 @@ export function shellSyntaxIn(command: string): string | undefined {
 }
 
 /** A value stays within its word, whatever it holds. A word that was only a missing value is left out. */
-export function withArguments(words: readonly string[], args: ReadonlyMap<string, string>): string[] {
-  return words.flatMap((word) => {
+export function withArguments(argv: readonly string[], args: ReadonlyMap<string, string>): string[] {
+  return argv.flatMap((word) => {
     const filled = fillPlaceholders(word, { args });
     return filled === '' && word !== '' ? [] : filled;
   });

@@ -1,4 +1,4 @@
-// Not Handlebars, which would turn `${{ github.sha }}` into `$`, and refuse JSX.
+// Handlebars is not used here, since it would turn `${{ github.sha }}` into `$`, and refuse JSX.
 
 type Family = 'commands' | 'args' | 'ralph';
 
@@ -6,7 +6,7 @@ const PLACEHOLDER = /\{\{\s*(commands|args|ralph)\.([\w-]+)\s*\}\}/g;
 /** Code comes first, so that a comment that is shown as an example stays. */
 const CODE_OR_COMMENT = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|$(?![^]))|`[^`\n]+`|(<!--[^]*?(?:-->|$(?![^])))/gm;
 
-/** In one pass, so that no value is read for placeholders. A family that is not given is left as it is. */
+/** Works in one pass, so placeholders inside a value stay. A family that is not given is left as it is. */
 export function fillPlaceholders(text: string, values: Partial<Record<Family, ReadonlyMap<string, string>>>): string {
   return text.replace(PLACEHOLDER, (whole, family: Family, name: string) =>
     values[family] ? (values[family].get(name) ?? '') : whole,
@@ -17,7 +17,7 @@ export function namesIn(text: string, family: Family): string[] {
   return [...new Set([...text.matchAll(PLACEHOLDER)].flatMap(([, own, name = '']) => (own === family ? name : [])))];
 }
 
-/** With no spaces in its placeholders. */
+/** Removes the spaces inside placeholders. */
 export function compacted(text: string): string {
   return text.replace(PLACEHOLDER, '{{$1.$2}}');
 }

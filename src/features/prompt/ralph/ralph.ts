@@ -5,12 +5,12 @@ import { nearest } from '../../../formats/nearest.ts';
 import { plainText } from '../../../formats/text.ts';
 import { gist } from '../../../formats/wording.ts';
 import type { Yaml } from '../../../formats/yaml.ts';
-import { commandWords, shellSyntaxIn } from './command.ts';
+import { shellSyntaxIn, splitCommand } from './command.ts';
 import { withoutComments } from './placeholders.ts';
 
 export interface RalphCommand {
   name: string;
-  words: string[];
+  argv: string[];
   timeoutMs: number;
   /** Its file and line. */
   place: string;
@@ -39,7 +39,7 @@ const DEFAULT_TIMEOUT_S = 60;
 const LONGEST_TIMEOUT_S = 500 * 3600;
 const AN_AGENT = 'agent: claude -p --dangerously-skip-permissions';
 
-/** Many a RALPH.md is a plain prompt, and other tools' prompt files have an `agent` too. */
+/** Whether a file has ralphify's format. A RALPH.md may be a plain prompt, and other tools use `agent` too. */
 export function isRalph(saved: string, baseName: string): boolean {
   const [, yaml] = /^\s*---(.*?)(?:\n---|$)/s.exec(plainText(saved)) ?? [];
   if (/^ralph\.md$/i.test(baseName)) return yaml !== undefined || /^agent:|\{\{\s*(commands|args|ralph)\./m.test(saved);
@@ -52,11 +52,11 @@ export function ralphBody(saved: string, fileName: string): string {
 
 export function parseRalph(saved: string, fileName: string, { needsAgent = true } = {}): Ralph {
   const { data, yaml } = readFrontMatter(saved, fileName);
-  const file = new Source(yaml, fileName);
+  const file = new FrontMatter(yaml, fileName);
   if (needsAgent && !data.agent) {
-    const slip = Object.keys(data).find((key) => key !== 'agent' && nearest(key, ['agent']));
+    const typo = Object.keys(data).find((key) => key !== 'agent' && nearest(key, ['agent']));
     file.refuse(
-      [slip ?? 'agent'],
+      [typo ?? 'agent'],
       '"agent" is missing or empty',
       `Add a line such as "${AN_AGENT}", or pass --engine.`,
     );
@@ -86,13 +86,13 @@ export function parseRalph(saved: string, fileName: string, { needsAgent = true 
   return ralph;
 }
 
-function signalOf(file: Source, given: unknown): string {
+function signalOf(file: FrontMatter, given: unknown): string {
   if (typeof given === 'string' && given.trim() !== '' && !/<\/?promise>/i.test(given)) return given.trim();
   const fix = 'Give only what goes between the tags, as in: completion_signal: COMPLETE';
   return file.refuse(['completion_signal'], '"completion_signal" must be the text inside <promise>', fix);
 }
 
-function commandOf(file: Source, entry: unknown, path: Path, warnings: string[]): RalphCommand {
+function commandOf(file: FrontMatter, entry: unknown, path: Path, warnings: string[]): RalphCommand {
   const fields: Record<string, unknown> = typeof entry === 'object' ? { ...entry } : {};
   if (!fields.name || !fields.run) {
     const fix = 'Write it as "- name: tests", with "run: npm test" under it.';
@@ -106,12 +106,12 @@ function commandOf(file: Source, entry: unknown, path: Path, warnings: string[])
   }
   warnings.push(...file.unknownKeys(path, fields, COMMAND_KEYS));
   const run = [...path, 'run'];
-  const words = file.command(run, fields.run, `the command "${name}"`);
-  return { name, words, timeoutMs: Math.ceil(seconds * 1000), place: file.placeOf(run) };
+  const argv = file.command(run, fields.run, `the command "${name}"`);
+  return { name, argv, timeoutMs: Math.ceil(seconds * 1000), place: file.placeOf(run) };
 }
 
-/** Front matter as it was written, for what its values have lost: their lines, and whether they were quoted. */
-class Source {
+/** Validates front matter against its YAML source, which has the line of each value and whether it was quoted. */
+class FrontMatter {
   readonly #fileName: string;
   readonly #yaml: Yaml | undefined;
 
@@ -141,7 +141,7 @@ class Source {
     return !given || this.#isPlain(path, /^(null|~)$/) ? [] : this.refuse(path, `"${path[0]}" must be a list`, fix);
   }
 
-  /** The words that YAML 1.1 has for them count too, since that is how ralphify reads the file. */
+  /** A boolean. YAML 1.1's yes, no, on and off count too, since that is how ralphify reads the file. */
   flag(key: string, given: unknown, byDefault: boolean): boolean {
     if (given === undefined) return byDefault;
     if (this.#isPlain([key], /^(true|yes|on)$/i)) return true;
@@ -164,11 +164,11 @@ class Source {
 
   command(path: Path, given: unknown, what: string): string[] {
     if (typeof given !== 'string') this.refuse(path, `${what} must be one string`, 'Put the whole command in quotes.');
-    const words =
-      commandWords(given) ?? this.refuse(path, `${what} has a quote that is never closed`, 'Close the quote.');
-    if (!words[0]) this.refuse(path, `${what} is empty`, 'Name the program to run.');
+    const argv =
+      splitCommand(given) ?? this.refuse(path, `${what} has a quote that is never closed`, 'Close the quote.');
+    if (!argv[0]) this.refuse(path, `${what} is empty`, 'Name the program to run.');
     const syntax = shellSyntaxIn(given);
-    if (!syntax) return words;
+    if (!syntax) return argv;
     const fix = "Put it in a script and name that, or write it as: sh -c '...'";
     return this.refuse(path, `${what} needs a shell for "${syntax}", and is run without one`, fix);
   }

@@ -6,8 +6,8 @@ import {
   itemLine,
   STATUSES,
   type WorkItem,
-} from '../../../features/hats/collection/work-items.ts';
-import { WorkList } from '../../../features/hats/work-list.ts';
+  WorkList,
+} from '../../../features/hats/work-items.ts';
 import { paragraphs } from '../../../formats/wording.ts';
 import { say, sayJson } from '../../terminal/say.ts';
 import type { Handler } from '../context.ts';

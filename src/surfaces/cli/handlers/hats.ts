@@ -1,7 +1,7 @@
 import { UserError } from '../../../errors.ts';
-import { topicsOf } from '../../../features/hats/collection/flow.ts';
 import { edgesOf, mermaidGraph, textGraph } from '../../../features/hats/collection/graph.ts';
 import type { Hat } from '../../../features/hats/collection/model.ts';
+import { topicsOf } from '../../../features/hats/collection/topics.ts';
 import { builtIns, type HatsSources, type LoadedHats, loadHats, requireHats } from '../../../features/hats/load.ts';
 import { counted, gist, listed, paragraphs } from '../../../formats/wording.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';

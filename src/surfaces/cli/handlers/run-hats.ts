@@ -42,7 +42,7 @@ export async function runWithHats(context: CommandContext, words: string[]): Pro
     configs: promise === undefined ? configs : [...configs, `event_loop.completion_promise=${JSON.stringify(promise)}`],
     prompt: await promptOf(flags, positionals),
     maxTurns,
-    goesOn: values.continue,
+    continues: values.continue,
     checks: flags.check,
   };
   const config = configs.includes(flags.config) ? undefined : flags.config;

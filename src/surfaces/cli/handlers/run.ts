@@ -29,11 +29,11 @@ async function runWithPrompt(context: CommandContext, given: string[]): Promise<
   const { argv } = process;
   // Commander drops the `--`, so this counts the words after it, none of which is a flag.
   const literal = argv.includes('--') ? argv.length - argv.indexOf('--') - 1 : 0;
-  const words = parseArguments(given, literal);
+  const args = parseArguments(given, literal);
   const session = sessionOf(context, viewFor(context));
   const stdin = () => (process.stdin.isTTY ? null : addAbortSignal(session.signal, process.stdin));
   try {
-    return reportEnding(await runPrompt(session, { words, flagNames: context.flagNames ?? [], stdin }));
+    return reportEnding(await runPrompt(session, { args, flagNames: context.flagNames ?? [], stdin }));
   } catch (error) {
     if (session.signal.aborted && error instanceof Error && error.name === 'AbortError')
       return reportEnding(INTERRUPTED);

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { notesIn } from '../../src/run/memory/notes.ts';
+import { pendingEdits } from '../../src/run/memory/pending.ts';
 import { scratch } from '../support/scratch.js';
 
 test('a note that cannot be read is passed over', () => {
@@ -11,7 +11,7 @@ test('a note that cannot be read is passed over', () => {
   chmodSync(join(inbox, 'mem-1-a.added'), 0);
   if (isRoot) process.seteuid(65534);
   try {
-    expect(notesIn(inbox)).toMatchObject([{ id: 'mem-2-b', memory: null }]);
+    expect(pendingEdits(inbox)).toMatchObject([{ id: 'mem-2-b', memory: null }]);
   } finally {
     if (isRoot) process.seteuid(0);
   }

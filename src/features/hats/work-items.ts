@@ -1,9 +1,48 @@
 import { randomUUID } from 'node:crypto';
 import { UserError } from '../../errors.ts';
+import { parseJson } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
-import { readWorkItems, type WorkItem } from './collection/work-items.ts';
-import { leave, runFile } from './emit.ts';
+import { appendToRunFile, requireRunFile } from './emit.ts';
+
+export const STATUSES = ['open', 'in_progress', 'closed', 'failed'] as const;
+
+/** A task that hats keep for one another during a run, with the fields that `ralph tools task` prints. */
+export interface WorkItem {
+  id: string;
+  title: string;
+  description?: string;
+  key?: string;
+  status: (typeof STATUSES)[number];
+  priority: number;
+  blocked_by: string[];
+  created: string;
+  started?: string;
+  closed?: string;
+}
+
+/** Each line is a whole item, and the last line with an id wins, so parallel workers only have to append. */
+export function readWorkItems(text: string): WorkItem[] {
+  const items = text.split('\n').flatMap((line) => {
+    const item = parseJson(line) as WorkItem | undefined;
+    return typeof item?.title === 'string' && Array.isArray(item.blocked_by) ? [item] : [];
+  });
+  return [...new Map(items.map((item) => [item.id, item])).values()].sort((a, b) => a.priority - b.priority);
+}
+
+export function isOutstanding({ status }: WorkItem): boolean {
+  return status === 'open' || status === 'in_progress';
+}
+
+/** A blocker that failed, or that does not exist, still blocks the item. */
+export function isReady(item: WorkItem, all: readonly WorkItem[]): boolean {
+  const isClosed = (blocker: string) => all.some(({ id, status }) => id === blocker && status === 'closed');
+  return item.status === 'open' && item.blocked_by.every(isClosed);
+}
+
+export function itemLine({ id, status, priority, title, key }: WorkItem): string {
+  return `${id} [${status}] P${priority} ${title}${key ? ` (key: ${key})` : ''}`;
+}
 
 type Draft = Pick<WorkItem, 'title' | 'description' | 'key' | 'priority' | 'blocked_by'>;
 
@@ -13,7 +52,7 @@ export class WorkList {
   readonly #file: string;
 
   constructor(env: Environment) {
-    this.#file = runFile(env.VRALPHY_WORK_FILE);
+    this.#file = requireRunFile(env.VRALPHY_WORK_FILE);
     this.items = readWorkItems(readIfPresent(this.#file) ?? '');
   }
 
@@ -46,7 +85,7 @@ export class WorkList {
   }
 
   #save(item: WorkItem): WorkItem {
-    leave(this.#file, `${JSON.stringify(item)}\n`);
+    appendToRunFile(this.#file, `${JSON.stringify(item)}\n`);
     return item;
   }
 }
