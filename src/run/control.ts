@@ -102,7 +102,10 @@ export class Control {
     if (this.#pause) await systemClock.sleepUntil(until ?? Infinity, AbortSignal.any([signal, this.#pause.signal]));
   }
 
-  /** Corrects a loop's ending for what the user or a hook asked: a stop that cut no work short is not an interruption. */
+  /**
+   * Corrects a loop's ending for what the user or a hook asked. A stop that cut no work short is not an interruption,
+   * and a hook that blocked the run overrides a successful ending.
+   */
   explain(ending: Stop): Stop {
     const wasAskedFor = ending.reason === 'interrupted' && this.#stopping === 'after-task' && this.signal.aborted;
     if (wasAskedFor) return this.#blocked ?? STOPPED;

@@ -133,7 +133,7 @@ export class Hooks {
     await this.#runWithRetry('afterRun', input);
   }
 
-  /** Runs a point's hooks. If one pauses the run, this waits for the user to resume, and then retries from that hook. */
+  /** Runs a point's hooks. If one pauses the run, this waits for the user to resume, then retries from that hook. */
   async #runWithRetry(point: HookPoint, input: HookInput): Promise<void> {
     const { control } = this.#run;
     for (let failed = await this.#runAll(point, input); failed; ) {

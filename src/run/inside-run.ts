@@ -8,7 +8,7 @@ import { commonDirOf } from '../system/repository.ts';
 
 /**
  * Whether an agent or a hook of a run in this repository started this process. A check counts as an agent, since an
- * agent may have written it. Engines filter their MCP servers' environment, so the ancestors' environments are read too.
+ * agent may have written it. The ancestors' environments are read too, since engines filter that of an MCP server.
  */
 export function startedBy({ cwd, env }: CwdAndEnv): 'agent' | 'hook' | null {
   const project = findProject(cwd);

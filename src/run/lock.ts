@@ -11,7 +11,7 @@ import { acquireLock } from '../system/lock.ts';
 const [TRIES, PAUSE_MS] = [300, 100];
 
 /**
- * Does `work` while holding the checkout's lock, unless `handOver` gets a live run to do it instead. If the lock's holder
+ * Does `work` while holding the checkout's lock, unless `handOver` gets a live run to do it instead. If the holder
  * is about to release it, this waits.
  */
 export async function withCheckoutLock<Result>(

@@ -24,7 +24,7 @@ import type { LoadedHats } from './load.ts';
 import { roleOf } from './workflow/event-queue.ts';
 
 /** The engine that runs a hat's turns, and its options. */
-export interface HatEngine {
+interface HatEngine {
   resolved: ResolvedEngine;
   options: Pick<CallOptions, 'extraArgs' | 'deniedTools'>;
   timeoutMs: number;

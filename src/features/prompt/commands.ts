@@ -62,7 +62,7 @@ export async function runForOutput(
   return `${output.text}\n[${notice}]`.trimStart();
 }
 
-/** Keeps the start and the end of an output. It cuts between lines, so that no secret is split and escapes redaction. */
+/** Keeps the start and the end of an output. It cuts between lines, since half a secret would escape redaction. */
 class HeadAndTail {
   readonly #head: string[] = [];
   readonly #tail: string[] = [];

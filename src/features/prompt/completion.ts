@@ -39,7 +39,7 @@ function isQuoting(lead: string): boolean {
   return MENTION.test(sentences.at(-1) ?? '');
 }
 
-/** Whether the line is copied from the prompt, judging by its words or its neighbours. `above` has the nearest first. */
+/** Whether the line is copied from the prompt, judging by its words or neighbours. `above` has the nearest first. */
 function isEcho(
   line: { text: string; above: string[]; below: string[] },
   signal: string,

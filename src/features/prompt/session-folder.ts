@@ -24,9 +24,8 @@ export interface EndedAttempt {
 
 /** `.ralph/<name>/`, laid out as ralphlike has it. */
 export class SessionFolder {
-  readonly #name: string;
   readonly path: string;
-
+  readonly #name: string;
   readonly #redact: Setup['redact'];
   readonly #config: RalphlikeConfig | null;
 

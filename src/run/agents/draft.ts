@@ -8,7 +8,7 @@ export function draftPathOf(path: string, resolvedEngines: readonly ResolvedEngi
   return resolvedEngines.some(({ engine }) => engine.grantsFoldersOnly) ? `${LAYOUT.draft}/${basename(path)}` : path;
 }
 
-/** Reads as the draft, unless only the plan itself was edited, by the user for example. If both were, the draft wins. */
+/** Reads as the draft, unless only the plan itself was edited, perhaps by the user. If both were, the draft wins. */
 export function draftBeside(plan: PlanFile, draft: PlanFile): PlanFile {
   let atStart: { plan: string | null; draft: string } | null = null;
   return {

@@ -70,7 +70,7 @@ export async function resolveReviewEngine(setup: Setup): Promise<ResolvedEngine 
   return resolveEngine(reviewEngine, {}, setup);
 }
 
-/** Refuses a limit that one of the engines could not enforce, and says what else the user should know before they spend. */
+/** Refuses a limit that one of the engines could not enforce, and shows the engines' warnings. */
 export function preflightEngines(
   resolvedEngines: readonly ResolvedEngine[],
   { settings, config, env, view }: Setup,

@@ -3,7 +3,7 @@ import { isRecord, valueAt } from '../../../formats/json.ts';
 import { parseYaml, requireYaml } from '../../../formats/yaml.ts';
 
 export type Path = readonly PropertyKey[];
-export type Mapping = Record<string, unknown>;
+type Mapping = Record<string, unknown>;
 
 /** Settings from one file or one `-c key=value`. */
 export interface Layer {
