@@ -192,3 +192,28 @@ test('a wave that is stopped shows each worker, and goes on with only the payloa
   expect(p.calls()[3].brief).toContain('worker 3 of 3');
   expect(p.calls()[4].brief).toMatch(/result 0[^]*result 1[^]*result 2/);
 });
+
+test("a wave's worker that crashes is not run again, and the aggregating hat is told", async () => {
+  const hats = {
+    lead: hat(['work.start'], ['part.do']),
+    worker: hat(['part.do'], ['part.done'], { concurrency: 2 }),
+    aggregator: hat(['part.done'], ['LOOP_COMPLETE']),
+  };
+  const p = project({
+    git: false,
+    files: { 'h.yml': hatsFile(hats) },
+    agent(a) {
+      if (a.role === 'lead') return a.sh('vralphy emit part.do --payloads one two three');
+      if (a.role === 'aggregator') return 'LOOP_COMPLETE';
+      a.sh('vralphy emit part.done "result $RALPH_WAVE_INDEX"');
+      if (process.env.RALPH_WAVE_INDEX !== '1') return 'Done.';
+      a.emit({ type: 'assistant', message: { content: [{ type: 'text', text: 'Working' }] } });
+      process.exit(9);
+    },
+  });
+  const run = await p.run('run -H h.yml');
+  expect([run.code, roles(p)], run.output).toEqual([0, ['lead', 'worker', 'worker', 'worker', 'aggregator']]);
+  const { brief } = p.calls()[4];
+  expect(brief).toMatch(/result 0[^]*result 2[^]*wave\.worker\.failed[^]*The worker for "two" gave no result/);
+  expect(brief).not.toContain('result 1');
+});

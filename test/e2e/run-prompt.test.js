@@ -187,3 +187,14 @@ describe('run, a second time', () => {
     expect(p.git('show', '--name-only', '--format=')).toBe('a.js');
   });
 });
+
+it('a session whose checklist is ticked off calls no engine when it is run again', async () => {
+  const p = project({
+    files: { 'auth.md': '- [ ] Log in\n' },
+    agent: (a) => a.sh('echo "- [x] Log in" > .ralph/auth/checklist.md'),
+  });
+  expect((await p.run('run auth.md')).output).toContain('Every task of the checklist is ticked');
+  const again = await p.run('run auth.md');
+  expect([again.code, p.calls().length], again.output).toEqual([0, 1]);
+  expect(again.output).toContain('already ticked');
+});
