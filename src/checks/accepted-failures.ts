@@ -68,7 +68,7 @@ function parse(text: string): Map<string, string[]> {
   } catch (error) {
     throw new UserError(
       `${LAYOUT.acceptedFailures}: ${messageOf(error)}`,
-      'Mend it, or delete it and run vralphy build --accept-failures.',
+      'Fix it, or delete it and run vralphy build --accept-failures.',
     );
   }
 }

@@ -146,7 +146,7 @@ export class Verifier {
     if (wasAccepting && failures.size > 0) {
       throw new UserError(
         `No failing tests could be named for ${listed(names)}, so that failure cannot be accepted.`,
-        `Have the check write JUnit, TAP or JSON results, and set its "results" in ${LAYOUT.config}. Or leave out --accept-failures, and it is mended first.`,
+        `Have the check write JUnit, TAP or JSON results, and set its "results" in ${LAYOUT.config}. Or leave out --accept-failures, and it is fixed first.`,
       );
     }
     const [first, ...more] = failures.values();
@@ -230,7 +230,7 @@ export class Verifier {
     return passed.tree === tree && Object.hasOwn(passed.checks, run) ? passed.checks[run] : undefined;
   }
 
-  /** No agent can mend a check that only the sandbox breaks, so that is found out before anything is spent. */
+  /** No agent can fix a check that only the sandbox breaks, so that is found out before anything is spent. */
   async #judgeAtBaseline(check: Check, subject: Subject): Promise<Failure | null> {
     const red = await this.#judge(check, subject, { mayAccept: true });
     // Later in a run the tree holds an agent's code, which never runs unconfined.

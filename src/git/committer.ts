@@ -9,7 +9,16 @@ import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
 import { ProcessTree } from '../system/processes/tree.ts';
 import type { Sandbox } from '../system/sandbox/sandbox.ts';
-import { type Git, gitFailed, isFatal, NO_HOOKS, PATHS_ON_STDIN, pathList, patiently, REFLOG_MARK } from './git.ts';
+import {
+  type Git,
+  gitFailed,
+  isFatal,
+  NO_HOOKS,
+  PATHS_ON_STDIN,
+  pathList,
+  REFLOG_MARK,
+  retryWhileIndexLocked,
+} from './git.ts';
 import { addToIndex, stageSeparately, unstage, withSeparateIndex } from './staging.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
@@ -26,7 +35,7 @@ type HookLimits = () => Promise<{ env?: Environment; sandbox: Sandbox | null }>;
 export interface HeadCommit {
   id: string;
   tree: string;
-  /** `null` for a repository's first commit. */
+  /** `null` for a repository's first commit. A merge has several, with spaces between them. */
   parent: string | null;
   /** `null` on a detached HEAD. */
   branch: string | null;
@@ -46,16 +55,26 @@ export class Committer {
 
   /** Commits only these files. Returns what a hook said when it refused, else `null`. */
   async commitFiles(files: readonly ChangedFile[], subject: string, signal: AbortSignal): Promise<string | null> {
+    const usersStaged = new Set(
+      (await readStatus(this.#git)).entries.flatMap(({ path, staged }) => (staged ? path : [])),
+    );
     await stageSeparately(this.#git, files);
-    const separate = new Committer(withSeparateIndex(this.#git), this.#hookLimits);
-    const refusal = await separate.commit(subject, signal);
-    // The usual index still has the old text of what was committed.
-    if (refusal === null)
-      await unstage(
-        this.#git,
-        [...files, ...(await this.readHead()).files].map(({ path }) => path),
-      );
-    return refusal;
+    const refusal = await new Committer(withSeparateIndex(this.#git), this.#hookLimits).commit(subject, signal);
+    removeSeparateIndex(this.#git);
+    if (refusal !== null) return refusal;
+    // The usual index still has the old text of these files, and of any that a hook added.
+    const addedByHooks = (await this.readHead()).files.filter(({ path }) => !usersStaged.has(path));
+    await unstage(
+      this.#git,
+      [...files, ...addedByHooks].map(({ path }) => path),
+    );
+    return null;
+  }
+
+  /** Whether HEAD is at this commit and on this branch, with no merge or the like in progress. */
+  async isAt({ base, branch }: { base: string | null; branch: string | null }): Promise<boolean> {
+    const [head, current] = await Promise.all([this.#git.resolve('HEAD'), this.#git.currentBranch()]);
+    return head === base && current === branch && operationInProgress(this.#git) === null;
   }
 
   /** Commits the index with no hook. */
@@ -102,18 +121,22 @@ export class Committer {
       this.#git.currentBranch(),
     ]);
     const [header = '', message = '', ...records] = output.split('\0');
-    const [id = '', tree = '', parent] = header.split(' ');
+    const [id = '', tree = '', ...parents] = header.split(' ');
     const files = records
       .map((record) => /^\n?(\S+)\t(\S+)\t(.+)$/s.exec(record) ?? [])
       .flatMap(([, added, removed, path]) =>
         path ? [{ path, added: Number(added) || 0, removed: Number(removed) || 0 }] : [],
       );
-    return { id, tree, parent: parent || null, branch, message, files };
+    return { id, tree, parent: parents.join(' ') || null, branch, message, files };
   }
 
   /** Commits the index. Returns what a hook said when it refused, else `null`. */
   async commit(message: string, signal: AbortSignal): Promise<string | null> {
-    const [hooksDir, signs] = await Promise.all([this.#git.hooksDir(), this.#git.signsCommits()]);
+    const [hooksDir, signs, parent] = await Promise.all([
+      this.#git.hooksDir(),
+      this.#git.signsCommits(),
+      this.#git.resolve('HEAD'),
+    ]);
     const hasHooks = COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
     const { env: hookEnv, sandbox } = await this.#hookLimits();
     const commit = this.#git.command([...COMMIT, '--message', message]);
@@ -122,10 +145,15 @@ export class Committer {
     const writable = [userFolder(env, 'GNUPGHOME', '.gnupg')].filter((folder) => existsSync(folder));
     const command = hasHooks && sandbox ? sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
-    const result = await patiently(command, hasHooks || signs ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {});
+    const result = await retryWhileIndexLocked(
+      command,
+      hasHooks || signs ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {},
+    );
     if (result.exitCode === 0) return null;
     const said = this.#git.redact(`${result.stdout}${result.stderr}`).trim();
-    if (isFatal(result) && !signal.aborted) throw gitFailed('commit', said);
+    // git also gives up if someone else commits while the hooks run, and that is worth another try.
+    if (isFatal(result) && !signal.aborted && (await this.#git.resolve('HEAD')) === parent)
+      throw gitFailed('commit', said);
     if (result.exitCode !== STOPPED) return said;
     // git does not wait for a hook that outlasts the signal.
     await new ProcessTree(() => processTable.all(), isMarker).end();

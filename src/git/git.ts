@@ -64,7 +64,7 @@ export class Git {
   }
 
   async attempt(args: readonly string[], options?: Parameters<typeof capture>[1]): Promise<Captured> {
-    const result = await patiently(this.command(args), options);
+    const result = await retryWhileIndexLocked(this.command(args), options);
     return { ...result, stderr: this.redact(result.stderr) };
   }
 
@@ -121,7 +121,10 @@ export class Git {
 }
 
 /** Runs a git command, waiting out an editor or a shell prompt that holds the index for a moment. */
-export async function patiently(command: Command, options?: Parameters<typeof capture>[1]): Promise<Captured> {
+export async function retryWhileIndexLocked(
+  command: Command,
+  options?: Parameters<typeof capture>[1],
+): Promise<Captured> {
   for (const pauseMs of LOCK_PAUSES_MS) {
     const result = await capture(command, options);
     if (!isFatal(result) || !result.stderr.includes('index.lock')) return result;
@@ -150,7 +153,7 @@ export function pathList(paths: readonly string[]): string {
 export function gitFailed(verb: string | undefined, stderr: string): UserError {
   return new UserError(
     `git ${verb} failed: ${stderr.trim()}`,
-    'Mend what git reports, then run the same command again. No work was lost.',
+    'Fix what git reports, then run the same command again. No work was lost.',
     EXIT.failed,
   );
 }

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CommitRef } from '../kernel/events.ts';
 import { parsePlan } from '../plan/parse.ts';
-import { TRAILERS } from '../plan/trailers.ts';
-import { type Git, REFLOG_MARK } from './git.ts';
+import { PARK_SUBJECT, TRAILERS } from '../plan/trailers.ts';
+import { type Git, PLAIN_PATCH, REFLOG_MARK } from './git.ts';
 
 /** Where HEAD belongs: at the last good commit, on this branch or detached. */
 export interface Anchor {
@@ -44,6 +44,13 @@ export async function usersNewestCommit(git: Git, anchor: Anchor): Promise<strin
     if (action !== '' && !action.startsWith(REFLOG_MARK)) return commit;
   }
   return null;
+}
+
+/** Whether the reflog shows that vralphy, or something that it ran, was the last to move the branch. */
+export async function wasLastMovedByRun(git: Git, branch: string | null): Promise<boolean> {
+  return (
+    (await git.query(['log', '-g', '-1', '--format=%gs', refOf({ branch }), '--']))?.startsWith(REFLOG_MARK) ?? false
+  );
 }
 
 /** Whether a commit in this range is no task's, and changes more than vralphy's own files. */
@@ -144,4 +151,28 @@ export async function watchCommits(git: Git | null): Promise<() => Promise<Commi
 /** Not so once git has cleaned one of them away. */
 export async function hasCommits(git: Git, commits: readonly string[]): Promise<boolean> {
   return (await git.query(['rev-parse', ...commits.map((commit) => `${commit}^{commit}`)])) !== null;
+}
+
+const PATCHES = [...PLAIN_PATCH, '--text', '--format=', '--unified=0', '-m'];
+
+/** The plan in HEAD, and the patches of earlier commits that added or removed a line which holds `label`. */
+export async function planTextsWith(git: Git, plan: string, label: string): Promise<string[]> {
+  const commits = await commitsToSearch(git, plan);
+  if (commits.length === 0) return [];
+  const search = ['log', ...PATCHES, `-G${label}`, '--no-walk', '--stdin', '--', `:(literal)${plan}`];
+  return Promise.all([git.textAt('HEAD', plan), git.run(search, `${commits.join('\n')}\n`)]);
+}
+
+/**
+ * Most of a plan's history is ticks and notes, and to search a commit is to read the whole plan twice. So a commit that
+ * lands or parks a task is searched only if it made the plan shorter, which git can tell without reading it.
+ */
+async function commitsToSearch(git: Git, plan: string): Promise<string[]> {
+  const changing = async (...filters: string[]) =>
+    (await git.query(['rev-list', ...filters, 'HEAD', '--', `:(literal)${plan}`]))?.match(/\w+/g) ?? [];
+  const [all, ours] = await Promise.all([changing(), changing(`--grep=^${TRAILERS.task}:`, `--grep=^${PARK_SUBJECT}`)]);
+  const versions = ours.map((commit) => `${commit}~:${plan}\n${commit}:${plan}\n`).join('');
+  const sizes = (await git.run(['cat-file', '--batch-check=%(objectsize)'], versions)).split('\n');
+  const routine = new Set(ours.filter((_, at) => Number(sizes[2 * at]) <= Number(sizes[2 * at + 1])));
+  return all.filter((commit) => !routine.has(commit));
 }

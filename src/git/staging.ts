@@ -7,6 +7,8 @@ import { statOf } from '../system/file-contents.ts';
 import type { Git } from './git.ts';
 import { NO_HOOKS } from './git.ts';
 
+const SEPARATE_INDEX = 'vralphy-index';
+
 /** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
 export async function addToIndex(git: Git, paths: readonly string[]): Promise<void> {
   // git refuses to look behind a link, even to see that the files of the folder that it replaced have gone.
@@ -29,10 +31,10 @@ export async function addTracked(git: Git): Promise<void> {
 
 /** Stages only these files on top of HEAD, in a separate index. Whatever the user has staged stays as it is. */
 export async function stageSeparately(git: Git, files: readonly ChangedFile[]): Promise<void> {
-  const [usual, separate] = [join(git.gitDir, 'index'), join(git.gitDir, SEPARATE_INDEX)];
-  for (const file of [separate, `${separate}.lock`]) rmSync(file, { force: true });
+  const usual = join(git.gitDir, 'index');
+  removeSeparateIndex(git);
   // A copy knows the size and time of each file, which spares git from reading them all again.
-  if (existsSync(usual)) cpSync(usual, separate, { preserveTimestamps: true });
+  if (existsSync(usual)) cpSync(usual, join(git.gitDir, SEPARATE_INDEX), { preserveTimestamps: true });
   const other = withSeparateIndex(git);
   await other.run(['read-tree', ...((await git.resolve('HEAD')) ? ['--reset', 'HEAD'] : ['--empty'])]);
   const pathsOf = (isDeleted: boolean) =>
@@ -42,11 +44,13 @@ export async function stageSeparately(git: Git, files: readonly ChangedFile[]): 
   await addToIndex(other, pathsOf(false));
 }
 
-const SEPARATE_INDEX = 'vralphy-index';
-
 /** The same repository, with the index that `stageSeparately` fills. */
 export function withSeparateIndex(git: Git): Git {
   return git.withIndex(join(git.gitDir, SEPARATE_INDEX));
+}
+
+export function removeSeparateIndex(git: Git): void {
+  for (const name of [SEPARATE_INDEX, `${SEPARATE_INDEX}.lock`]) rmSync(join(git.gitDir, name), { force: true });
 }
 
 export function writeTree(git: Git): Promise<string> {
@@ -57,8 +61,9 @@ export async function unstageAll(git: Git): Promise<void> {
   await git.run(['reset', '--quiet']);
 }
 
-export function unstage(git: Git, paths: readonly string[]): Promise<void> {
-  return git.runOnPaths(['reset', '--quiet'], paths);
+/** Gives these files in the index the text that they have in a commit, by default HEAD. */
+export function unstage(git: Git, paths: readonly string[], commit?: string): Promise<void> {
+  return git.runOnPaths(['reset', '--quiet', ...(commit ? [commit] : [])], paths);
 }
 
 /** Overwrites these files with their text in HEAD. */

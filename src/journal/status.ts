@@ -5,7 +5,7 @@ import { EXIT } from '../errors.ts';
 import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
 import type { ParkCause, TaskCounts } from '../kernel/events.ts';
-import { type RunState, type Spending, spentSoFar, workInHand } from '../kernel/state.ts';
+import { type RunState, type Spending, spentSoFar, workInProgress } from '../kernel/state.ts';
 import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
 
 /** The advice of a build that ends because tasks are parked. Stored endings are recognised by this text. */
@@ -79,7 +79,7 @@ export function runStatus(state: RunState, current: CurrentFacts): RunStatus {
   const description = isLive ? describeLive(state) : describeEnded(state, tasks, next !== null);
   const spent = stop ? state.spent : spentSoFar(state);
   // An agent that was at work when the run died may have spent more than it had reported.
-  const lostCalls = phase === 'crashed' ? workInHand(state).length : 0;
+  const lostCalls = phase === 'crashed' ? workInProgress(state).length : 0;
   const cost = spending({
     ...spent,
     calls: spent.calls + lostCalls,
@@ -118,7 +118,7 @@ function describeLive(state: RunState): Description {
     const when = `${moment(waiting.until)}, in ${duration(waiting.until - Date.now())}`;
     return described('Waiting', 'quiet', `It goes on by itself at ${when}: ${waiting.why}`);
   }
-  const busy = workInHand(state).length;
+  const busy = workInProgress(state).length;
   return described('Running', 'busy', busy > 0 ? `${counted(busy, 'agent')} at work.` : 'The run is going on.');
 }
 

@@ -15,10 +15,10 @@ const BACKOFF = {
   'no-start': { firstMs: SECOND / 2, longestMs: SECOND, tries: 3 },
 } as const;
 
-/** One more than a task has attempts, so that no one task can account for them. */
+/** One more than a task has attempts, so that a single hard task cannot cause them all. */
 const MOST_FAILURES_FROM_THE_START = 4;
 
-type Passing = keyof typeof BACKOFF;
+type TemporaryFailure = keyof typeof BACKOFF;
 
 type Reply =
   | { kind: 'answer'; result: AgentResult }
@@ -28,9 +28,9 @@ type Reply =
 
 interface Slot {
   agent: Agent;
-  /** The failures in a row that keep the agent away, and until when. */
-  away: { cause: Passing; failures: number; until: number; why: string } | null;
-  /** Its calls on tasks, while every one has failed with output in no known form; `null` once one has not. */
+  /** Why the agent cannot be called, after how many such failures in a row, and until when. */
+  unavailable: { cause: TemporaryFailure; failures: number; until: number; why: string } | null;
+  /** How many calls it has made on tasks, if all of them failed with output in an unknown form. Otherwise `null`. */
   failuresFromTheStart: number | null;
 }
 
@@ -44,7 +44,7 @@ export class EnginePool {
   #announcedWait = 0;
 
   constructor([first, ...rest]: readonly [Agent, ...Agent[]], meter: Meter, ports: { journal: Journal; clock: Clock }) {
-    const slotFor = (agent: Agent): Slot => ({ agent, away: null, failuresFromTheStart: 0 });
+    const slotFor = (agent: Agent): Slot => ({ agent, unavailable: null, failuresFromTheStart: 0 });
     this.#slots = [slotFor(first), ...rest.map(slotFor)];
     this.#lastUsed = this.#slots[0];
     this.meter = meter;
@@ -57,15 +57,16 @@ export class EnginePool {
     if (signal.aborted) return INTERRUPTED;
     const limit = this.meter.limitReached();
     if (limit) return limit;
-    const { away } = this.#nextSlot();
-    if (!away || away.until <= this.#clock.now()) return 'ready';
+    const { unavailable } = this.#nextSlot();
+    if (!unavailable || unavailable.until <= this.#clock.now()) return 'ready';
     const deadline = this.meter.deadline;
-    if (deadline !== null && away.until >= deadline) {
-      return { ...PAST_DEADLINE, message: `No engine is free before the deadline: ${away.why}.` };
+    if (deadline !== null && unavailable.until >= deadline) {
+      return { ...PAST_DEADLINE, message: `No engine is free before the deadline: ${unavailable.why}.` };
     }
-    if (away.until !== this.#announcedWait) this.#journal.record({ type: 'waiting', until: away.until, why: away.why });
-    this.#announcedWait = away.until;
-    await this.#clock.sleepUntil(away.until, signal);
+    if (unavailable.until !== this.#announcedWait)
+      this.#journal.record({ type: 'waiting', until: unavailable.until, why: unavailable.why });
+    this.#announcedWait = unavailable.until;
+    await this.#clock.sleepUntil(unavailable.until, signal);
     return 'waited';
   }
 
@@ -77,17 +78,17 @@ export class EnginePool {
       note(this.#journal, `${this.#limitNote()}${text}`);
       this.#lastUsed = slot;
     }
-    const awayBefore = slot.away;
+    const unavailableBefore = slot.unavailable;
     const result = await this.meter.charge(async (share) =>
-      judgedByItsTraces(await slot.agent.run(request, share, signal), request),
+      classifiedByChanges(await slot.agent.run(request, share, signal), request),
     );
     if (signal.aborted) return INTERRUPTED;
-    // What another worker has learned since this call began is newer than its success, and the same as its failure.
-    const reply = this.#replyTo(result, slot, slot.away === awayBefore);
-    return (reply.kind === 'answer' && request.taskId ? blameEngine(slot, result) : null) ?? reply;
+    // If another worker has met a failure since this call began, this result must neither clear it nor count it twice.
+    const reply = this.#replyTo(result, slot, slot.unavailable === unavailableBefore);
+    return (reply.kind === 'answer' && request.taskId ? stopIfAlwaysFailing(slot, result) : null) ?? reply;
   }
 
-  /** A call that is repeated in place, for one that leaves nothing in the tree. */
+  /** Makes a call, and repeats it after a temporary failure. This suits only a call that changes no file. */
   async ask(request: AgentRequest, signal: AbortSignal): Promise<Exclude<Reply, { kind: 'repeat' }>> {
     for (;;) {
       const wait = await this.waitForAgent(signal);
@@ -100,16 +101,17 @@ export class EnginePool {
   /** The first agent that is not at its usage limit, or else the one whose limit resets first. */
   #nextSlot(): Slot {
     const now = this.#clock.now();
-    const freeAt = ({ away }: Slot) => (away?.cause === 'usage-limit' ? Math.max(away.until, now) : now);
+    const freeAt = ({ unavailable }: Slot) =>
+      unavailable?.cause === 'usage-limit' ? Math.max(unavailable.until, now) : now;
     return this.#slots.reduce((best, slot) => (freeAt(slot) < freeAt(best) ? slot : best));
   }
 
   #limitNote(): string {
-    const { away } = this.#lastUsed;
-    return away && away.until > this.#clock.now() ? `${away.why}. ` : '';
+    const { unavailable } = this.#lastUsed;
+    return unavailable && unavailable.until > this.#clock.now() ? `${unavailable.why}. ` : '';
   }
 
-  #replyTo(result: AgentResult, slot: Slot, isNews: boolean): Reply {
+  #replyTo(result: AgentResult, slot: Slot, isCurrent: boolean): Reply {
     const { failure } = result;
     const { label } = slot.agent;
     switch (failure?.kind) {
@@ -120,7 +122,7 @@ export class EnginePool {
       case 'usage-limit':
       case 'overload':
       case 'no-start':
-        return this.#backOff(slot, failure.kind, failure, isNews);
+        return this.#backOff(slot, failure.kind, failure, isCurrent);
       case 'budget':
         return this.meter.budgetStop();
       case 'aborted':
@@ -129,11 +131,11 @@ export class EnginePool {
       case 'refusal':
       case 'crash':
       case 'hang':
-        if (isNews) slot.away = null;
+        if (isCurrent) slot.unavailable = null;
         return { kind: 'answer', result };
       case undefined:
-        if (isNews) slot.away = null;
-        if (!this.meter.isBlindTo(result.usage)) return { kind: 'answer', result };
+        if (isCurrent) slot.unavailable = null;
+        if (!this.meter.cannotEnforceWith(result.usage)) return { kind: 'answer', result };
         return stop(
           'budget',
           `${label} did not report what it used, so the budget cannot be enforced.`,
@@ -142,10 +144,10 @@ export class EnginePool {
     }
   }
 
-  #backOff(slot: Slot, cause: Passing, failure: EngineFailure, isNews: boolean): Reply {
+  #backOff(slot: Slot, cause: TemporaryFailure, failure: EngineFailure, isCurrent: boolean): Reply {
     const { label } = slot.agent;
     const { firstMs, longestMs, tries } = BACKOFF[cause];
-    const failures = slot.away?.cause === cause ? slot.away.failures + Number(isNews) : 1;
+    const failures = slot.unavailable?.cause === cause ? slot.unavailable.failures + Number(isCurrent) : 1;
     const usesAttempt = cause === 'no-start';
     if (failures >= tries || (usesAttempt && this.meter.outOfAttempts)) {
       const what = usesAttempt ? 'could not start' : `stayed out of reach for ${failures} calls`;
@@ -153,18 +155,18 @@ export class EnginePool {
     }
     const now = this.#clock.now();
     const backoff = Math.min(longestMs, firstMs * 2 ** (failures - 1)) * (0.75 + this.#clock.random() / 2);
-    // A reset that has just passed is believed once; after that it would only repeat calls every few seconds.
+    // A reset time in the past is used only once. Using it again would repeat the call every few seconds.
     const stated = failure.retryAt !== undefined && (failure.retryAt > now || failures === 1) ? failure.retryAt : null;
     const margin = cause === 'usage-limit' ? PAST_RESET_MS : backoff;
     const until = Math.ceil(stated === null ? now + backoff : Math.max(stated, now) + margin);
     const why = cause === 'usage-limit' ? `${label} is at its usage limit` : `${label}: ${failure.message}`;
-    if (isNews || until > (slot.away?.until ?? 0)) slot.away = { cause, failures, until, why };
+    if (isCurrent || until > (slot.unavailable?.until ?? 0)) slot.unavailable = { cause, failures, until, why };
     return { kind: 'repeat', usesAttempt };
   }
 }
 
-/** An engine that fails on one task after another, and has yet to finish a call, would only get them all parked. */
-function blameEngine(slot: Slot, { failure }: AgentResult): Stop | null {
+/** Ends the run if an engine has failed in every call so far, since going on would only park every task. */
+function stopIfAlwaysFailing(slot: Slot, { failure }: AgentResult): Stop | null {
   if (!failure?.isOpaque || slot.failuresFromTheStart === null) {
     slot.failuresFromTheStart = null;
     return null;
@@ -177,8 +179,8 @@ function blameEngine(slot: Slot, { failure }: AgentResult): Stop | null {
   );
 }
 
-/** Where its output cannot tell, an engine that left work behind has crashed, and one that left none never started. */
-async function judgedByItsTraces(result: AgentResult, request: AgentRequest): Promise<AgentResult> {
+/** When the output does not say, an engine that changed files has crashed, and one that changed none never started. */
+async function classifiedByChanges(result: AgentResult, request: AgentRequest): Promise<AgentResult> {
   const { failure } = result;
   if (!request.hasStarted || !(failure?.kind === 'no-start' || failure?.isOpaque)) return result;
   return { ...result, failure: { ...failure, kind: (await request.hasStarted(failure)) ? 'crash' : 'no-start' } };

@@ -112,7 +112,7 @@ type Happening =
       removed: TaskRef[];
       checks: { id: string | null; command: string }[];
     }
-  /** The plan changed in a build, other than by a tick or a note. `during` is the task that was in hand. */
+  /** The plan changed in a build, other than by a tick or a note. `during` is the task that was being built. */
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
   /** Those that the plan holds as a run of `plan` or `build` ends, whichever run asked them. */
   | { type: 'questions'; open: { task: TaskRef; text: string }[] }

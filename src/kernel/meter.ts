@@ -11,7 +11,7 @@ export class Meter {
   readonly #clock: Clock;
   #attempts = 0;
   readonly #spent = { usd: 0, tokens: 0 };
-  readonly #dearest = { usd: 0, tokens: 0 };
+  readonly #largestCall = { usd: 0, tokens: 0 };
   readonly #shares = new Set<Allowance>();
   /** How many loops are drawing on it. */
   workers = 1;
@@ -39,27 +39,27 @@ export class Meter {
 
   /** Makes a call with its share of what is left, so that calls side by side cannot each spend all of it. */
   async charge(call: (share: Allowance) => Promise<AgentResult>): Promise<AgentResult> {
-    const takers = Math.max(1, this.workers - this.#shares.size);
+    const sharers = Math.max(1, this.workers - this.#shares.size);
     const shareOf = (key: 'usd' | 'tokens') => {
       const limit = this.limits[key];
       const promised = [...this.#shares].reduce((sum, share) => sum + (share[key] ?? 0), 0);
-      return limit === null ? null : (limit - this.#spent[key] - promised) / takers;
+      return limit === null ? null : (limit - this.#spent[key] - promised) / sharers;
     };
     const share = { usd: shareOf('usd'), tokens: shareOf('tokens'), until: this.limits.until };
     this.#shares.add(share);
     const result = await call(share).finally(() => this.#shares.delete(share));
-    // A call that died before it could report is taken to have cost as much as the dearest so far.
+    // A call that died before it could report is taken to have cost as much as the largest so far.
     const hasDied = result.failure?.kind === 'crash' || result.failure?.kind === 'hang';
     const used = { usd: result.usage.costUsd, tokens: result.usage.tokens };
     for (const key of ['usd', 'tokens'] as const) {
-      this.#spent[key] += used[key] ?? (hasDied ? this.#dearest[key] : 0);
-      this.#dearest[key] = Math.max(this.#dearest[key], used[key] ?? 0);
+      this.#spent[key] += used[key] ?? (hasDied ? this.#largestCall[key] : 0);
+      this.#largestCall[key] = Math.max(this.#largestCall[key], used[key] ?? 0);
     }
     return result;
   }
 
   /** Whether a limit would go unenforced because this report lacks its figure. */
-  isBlindTo(usage: Usage): boolean {
+  cannotEnforceWith(usage: Usage): boolean {
     const { usd, tokens } = this.limits;
     return (usd !== null && usage.costUsd === null) || (tokens !== null && usage.tokens === null);
   }

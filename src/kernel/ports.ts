@@ -2,7 +2,7 @@ import type { AgentRequest, AgentResult } from './agent.ts';
 import type { Fault, Limits, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
-/** What one call may use. */
+/** What one engine call may still use. */
 export type Allowance = Omit<Limits, 'attempts'>;
 
 export interface Agent {

@@ -11,7 +11,7 @@ export interface Spending {
   callsWithoutCost: number;
 }
 
-/** The task, or plan pass, in hand. Its time and spending cover all its attempts. */
+/** The current task or planning pass. Its time and spending cover all its attempts. */
 export interface Work {
   task: TaskRef | null;
   attempt: number;
@@ -110,13 +110,13 @@ export function workOf(state: RunState, entry: JournalEntry): Work | undefined {
   return state.work[entry.worker ?? 1];
 }
 
-export function workInHand(state: RunState): Work[] {
+export function workInProgress(state: RunState): Work[] {
   return Object.values(state.work).filter(({ inProgress }) => inProgress);
 }
 
 /** With what the calls in progress have reported. */
 export function spentSoFar(state: RunState): Spending {
-  return workInHand(state)
+  return workInProgress(state)
     .flatMap(({ liveUsage }) => liveUsage ?? [])
     .reduce(plus, state.spent);
 }

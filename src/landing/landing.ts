@@ -29,13 +29,15 @@ export interface StagingArea {
   moveTo?(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]>;
   /** Puts HEAD back at the base and leaves the work uncommitted. A failure means that the work cannot land. */
   reclaim(): Promise<Failure | null>;
-  /** The tracked files that differ from the commit that was just made. */
-  rewrittenFiles(): Promise<string[]>;
+  /** The tracked files of the work that differ from HEAD or from the index. */
+  changedFiles(): Promise<StatusEntry[]>;
+  /** These files are to keep the text that they have in the commit that was just made. */
+  dropRewrites(paths: readonly string[], commit: HeadCommit): Promise<void>;
   /** The commit has landed, and is the new base. */
-  acceptCommit(commit: HeadCommit, rewritten: readonly string[]): Promise<void>;
+  acceptCommit(commit: HeadCommit): Promise<void>;
 }
 
-export interface StagedWork extends Change {
+interface StagedWork extends Change {
   kind: 'staged';
   message: string;
   /** The message to keep, given the one that the hooks left. By default theirs is kept. */
@@ -99,8 +101,10 @@ type Retry = 'rewritten' | 'branch-moved' | 'queue-changed';
 
 class Landing {
   readonly #parts: LandingParts;
-  /** The last commit that was taken off again, with the files that were changed after it had been staged. */
-  #withdrawn: { commit: HeadCommit; rewritten: readonly string[] } | null = null;
+  /** The last commit that was taken off again. */
+  #withdrawn: HeadCommit | null = null;
+  /** The files that a check or a hook has changed so far. */
+  readonly #rewritten = new Set<string>();
   /** The tree that a hook has just refused. */
   #refused: { tree: string; failure: Failure } | null = null;
 
@@ -135,9 +139,9 @@ class Landing {
       // A conflict with work that may never land is not yet the agent's to resolve.
       return isSpeculative ? 'queue-changed' : conflictIn(conflicts);
     }
-    const stagedOn = area.base;
     const staged = await work.stage(ticket.ahead);
     if (staged.kind !== 'staged') return staged;
+    const stagedOn = { base: area.base, branch: area.branch };
     if (staged.tree === this.#refused?.tree) return this.#refused.failure;
     if (parent !== null)
       ticket.offer(() => area.committer.commitTree(staged.tree, [parent], ticket.taskId + YET_TO_LAND));
@@ -150,10 +154,13 @@ class Landing {
     if (!isCurrent) return 'queue-changed';
     if (objection) return objection;
     if (rules !== work.rules?.()) return 'queue-changed';
+    const isUnmoved = await area.committer.isAt(stagedOn);
+    if (!isUnmoved || this.#hasNewRewrites((await area.changedFiles()).filter(({ unstaged }) => unstaged)))
+      return 'rewritten';
     if (work.taskId) area.journal.record({ type: 'verified', taskId: work.taskId, tree: staged.tree });
 
     // 3. Commit. Work that was ahead has landed by now, as another commit with the same tree.
-    const base = branch.tip ?? stagedOn;
+    const base = branch.tip ?? stagedOn.base;
     if (base !== null && (await area.moveTo?.(base, 'undo'))?.length) return 'queue-changed';
     const refusal = await this.#commit(staged, base);
     this.#refused = refusal === null ? null : { tree: staged.tree, failure: refusedByHook(refusal) };
@@ -161,12 +168,14 @@ class Landing {
     if (refusal !== null) return signal.aborted ? INTERRUPTED : 'rewritten';
 
     // 4. Compare.
-    const [commit, rewritten] = await Promise.all([area.committer.readHead(), area.rewrittenFiles()]);
-    const isAsChecked = commit.tree === staged.tree && commit.parent === base && commit.branch === area.branch;
-    // A file that the checks write anew each time can never match a commit, so it causes only one more try.
-    const earlier = new Set(this.#withdrawn?.rewritten);
-    if (!isAsChecked || rewritten.some((path) => !earlier.has(path))) {
-      this.#withdrawn = { commit, rewritten };
+    const [commit, changed] = await Promise.all([area.committer.readHead(), area.changedFiles()]);
+    await area.dropRewrites(
+      changed.map(({ path }) => path).filter((path) => this.#rewritten.has(path)),
+      commit,
+    );
+    const isAsChecked = commit.tree === staged.tree && commit.parent === base && commit.branch === stagedOn.branch;
+    if (this.#hasNewRewrites(changed) || !isAsChecked) {
+      this.#withdrawn = commit;
       return 'rewritten';
     }
     const message = staged.finalMessage?.(commit.message) ?? commit.message;
@@ -176,14 +185,21 @@ class Landing {
     const advance = await branch.advance(id, work);
     if (advance.kind === 'moved') return 'branch-moved';
     if (advance.kind === 'obstructed') return advance;
-    await area.acceptCommit({ ...commit, id }, rewritten);
+    await area.acceptCommit({ ...commit, id });
     return { kind: 'landed', commit: id, files: commit.files };
+  }
+
+  /** A file that is written anew each time, such as a timestamp, can never match a commit. So each file counts only once. */
+  #hasNewRewrites(files: readonly StatusEntry[]): boolean {
+    const before = this.#rewritten.size;
+    for (const { path } of files) this.#rewritten.add(path);
+    return this.#rewritten.size > before;
   }
 
   /** Returns what a hook said when it refused, else `null`. */
   async #commit({ tree, message, isRecord }: StagedWork, base: string | null): Promise<string | null> {
     const { area, signal } = this.#parts;
-    const earlier = this.#withdrawn?.commit;
+    const earlier = this.#withdrawn;
     // The hooks made this very tree, and running them again might change it again.
     if (earlier?.tree === tree && earlier.parent === base) await area.committer.reinstate(earlier);
     else if (isRecord) await area.committer.commitWithoutHooks(message);

@@ -37,23 +37,23 @@ export function assignIds(plan: Plan, highestUsed: number): Plan {
 }
 
 /** Ticks a task and its steps. A step that was left open under it would be read as a new task. */
-export function tickTask(plan: Plan, id: string): Plan {
-  const box = boxOf(plan, id);
-  return box.mark === 'ticked' ? plan : setTicks(plan, box, true);
+export function tickTask(plan: Plan, ...ids: string[]): Plan {
+  const open = ids.map((id) => boxOf(plan, id)).filter(({ mark }) => mark !== 'ticked');
+  return open.length > 0 ? setTicks(plan, open, true) : plan;
 }
 
 /** Unticks a task with its steps. One that was pruned comes back as `earlier` has it, or else by its title. */
 export function reopen(plan: Plan, task: { id: string; title: string }, earlier: Plan): Plan {
   const boxIn = ({ layout }: Plan) => layout.boxes.find((box) => isTask(box) && box.id === task.id);
   const box = boxIn(plan);
-  if (box) return setTicks(plan, box, false);
+  if (box) return setTicks(plan, [box], false);
   const old = boxIn(earlier);
   return old ? addBlocks(plan, [blockOf(earlier, old)], 'first') : addTask(plan, task, 'first');
 }
 
-function setTicks(plan: Plan, task: Box, ticked: boolean): Plan {
+function setTicks(plan: Plan, tasks: readonly Box[], ticked: boolean): Plan {
   const rewrite = new Rewrite(plan);
-  for (const { line, mark } of [task, ...stepsOf(plan, task)]) {
+  for (const { line, mark } of tasks.flatMap((task) => [task, ...stepsOf(plan, task)])) {
     if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);
   }
   return rewrite.apply();

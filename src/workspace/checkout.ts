@@ -5,31 +5,18 @@
 import { join, posix } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { listed } from '../formats/wording.ts';
-import type { Committer } from '../git/committer.ts';
-import { type HeadCommit } from '../git/committer.ts';
+import type { Committer, HeadCommit } from '../git/committer.ts';
 import { readChanges, readDiff } from '../git/diffs.ts';
 import { isUnfitToAdd } from '../git/file-kinds.ts';
-import type { Git } from '../git/git.ts';
-import { withoutPushing } from '../git/git.ts';
-import {
-  type Anchor,
-  branchesLeftBehind,
-  hasOtherWork,
-  isAncestor,
-  operationInProgress,
-  refOf,
-  returnTo,
-  ticksDiffer,
-  usersNewestCommit,
-} from '../git/history.ts';
+import { type Git, withoutPushing } from '../git/git.ts';
+import { type Anchor, hasOtherWork, operationInProgress } from '../git/history.ts';
 import { applyKeptWork, hasConflictMarkers } from '../git/patches.ts';
-import { deleteRef, PARKED, setRef } from '../git/refs.ts';
+import { deleteRef, PARKED } from '../git/refs.ts';
 import { separatePushUrls } from '../git/remotes.ts';
 import { addToIndex, restoreFiles, undoChangesIn, unstage, unstageAll, writeTree } from '../git/staging.ts';
 import { guardStashes, listStashes } from '../git/stashes.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../git/status.ts';
-import type { LandedIds } from '../git/task-commits.ts';
-import { landedTaskIds } from '../git/task-commits.ts';
+import { type LandedIds, landedTaskIds } from '../git/task-commits.ts';
 import { resetSubmodule, stashInSubmodule } from '../git/worktrees.ts';
 import type { Fingerprints } from '../journal/checkpoint.ts';
 import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
@@ -39,6 +26,7 @@ import type { IdHistory } from '../plan/ids.ts';
 import { fingerprint } from '../system/file-contents.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
+import { HistoryGuard } from './history-guard.ts';
 import { LeftOutFiles } from './left-out.ts';
 import { type CheckoutPaths, checkoutPaths, fromProject } from './paths.ts';
 import { UserFiles } from './user-files.ts';
@@ -74,9 +62,6 @@ async function readAnchor(git: Git): Promise<Anchor> {
   return { base: head ?? 'HEAD', branch };
 }
 
-/** The checkouts of a run share its id and the repository's refs, so they number their refs together. */
-let refsKept = 0;
-
 export class Checkout extends Workspace {
   readonly git: Git;
   readonly paths: CheckoutPaths;
@@ -85,10 +70,10 @@ export class Checkout extends Workspace {
   readonly userFiles: UserFiles;
   readonly stashes: readonly string[];
   readonly #leftOut: LeftOutFiles;
-  readonly #namedBranches = new Set<string>();
+  readonly #history: HistoryGuard;
   #anchor: Anchor;
   #landed: LandedIds;
-  /** What `reclaim` last found. */
+  /** What `reclaim` or `changedFiles` last found. */
   #status: Pick<Status, 'entries' | 'ignored'> = { entries: [], ignored: [] };
   #checksHaveRun = false;
 
@@ -103,6 +88,7 @@ export class Checkout extends Workspace {
     );
     this.userFiles = new UserFiles(this.paths, this.checkpoint, this.journal);
     this.#leftOut = new LeftOutFiles(this.paths, this.userFiles, this.journal);
+    this.#history = new HistoryGuard(this.git, this.paths.plan, this.journal, run.id);
     this.#anchor = options.anchor;
     this.#landed = options.landed;
   }
@@ -194,12 +180,17 @@ export class Checkout extends Workspace {
     return { tree: await writeTree(this.git), files: fromProject(prefix, work) };
   }
 
-  async rewrittenFiles(): Promise<string[]> {
-    return this.noteCheckOutput(await this.readStatus()).map(({ path }) => path);
+  async changedFiles(): Promise<StatusEntry[]> {
+    this.#status = await this.readStatus();
+return this.work.filter((entry) => !isUntracked(entry));
   }
 
-  async acceptCommit({ id, files }: HeadCommit, rewritten: readonly string[]): Promise<void> {
-    await restoreFiles(this.git, rewritten);
+  dropRewrites(paths: readonly string[]): Promise<void> {
+    return restoreFiles(this.git, paths);
+  }
+
+  async acceptCommit({ id, files }: HeadCommit): Promise<void> {
+this.noteCheckOutput(this.#status);
     this.setBase(id);
     this.userFiles.release(files.map(({ path }) => path));
   }
@@ -207,7 +198,7 @@ export class Checkout extends Workspace {
   /** Leaves the work in place as unstaged changes, and returns its files. */
   async setAside(): Promise<Fingerprints> {
     await this.reclaim();
-    this.#warnOfBranches(await branchesLeftBehind(this.git, this));
+    await this.#history.warnOfLeftoverBranches(this);
     if (this.#status.entries.some(({ staged }) => staged)) await this.#unstageAll();
     return Object.fromEntries(this.work.map(({ path }) => [path, fingerprint(this.git.top, path)]));
   }
@@ -227,7 +218,10 @@ export class Checkout extends Workspace {
     );
     const tree = await writeTree(this.git);
     // The parent is HEAD and not the base, which lacks what the user has committed since the last attempt.
-    const ref = await this.#keep(label, await this.committer.commitTree(tree, ['HEAD'], `Unverified: ${label}`));
+    const ref = await this.#history.keep(
+      label,
+      await this.committer.commitTree(tree, ['HEAD'], `Unverified: ${label}`),
+    );
     await undoChangesIn(this.git, tree);
     for (const entry of entries) if (entry.submodule !== 'no') await this.#resetSubmodule(entry);
     this.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
@@ -253,7 +247,7 @@ export class Checkout extends Workspace {
   /** Runs checks on the last good commit, and undoes what they write to tracked files. */
   async inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result> {
     const result = await look(await writeTree(this.git));
-    const rewritten = await this.rewrittenFiles();
+    const rewritten = this.noteCheckOutput(await this.readStatus()).map(({ path }) => path);
     if (rewritten.length > 0) {
       const ref = await this.discard('check-output');
       warn(
@@ -265,7 +259,7 @@ export class Checkout extends Workspace {
   }
 
   /** Records each untracked file that would count as work as the output of a check. Returns the rest of the work. */
-  noteCheckOutput({ entries, ignored }: Status): StatusEntry[] {
+  noteCheckOutput({ entries, ignored }: Pick<Status, 'entries' | 'ignored'>): StatusEntry[] {
     this.#leftOut.skip(ignored);
     const work = this.#workIn(entries);
     const output = work.filter(isUntracked).map(({ path }) => path);
@@ -322,47 +316,13 @@ export class Checkout extends Workspace {
     );
   }
 
-  /** Puts HEAD back. Commits that the user made meanwhile stay, and the newest becomes the base. */
   async #reclaimHistory(status: Status): Promise<Failure | null> {
-    const { git } = this;
-    const theirs = await usersNewestCommit(git, this);
-    // An unverified tick may not stay on the branch, whoever seems to have committed it.
-    if (theirs && !(await ticksDiffer(git, this.paths.plan, this.base, theirs))) this.setBase(theirs);
-    else if (theirs) {
-      const ref = await this.#keep('folded', theirs);
-      warn(
-        this.journal,
-        `A commit that changes a tick in the plan was made mid-task, and is now part of the task. It is kept at ${ref}`,
-      );
-    }
-    if (status.branch !== null && status.branch !== this.branch) {
-      this.#warnOfBranches([status.branch]);
-      await this.#keepUsersCommitsOn(status.branch);
-    }
-    const buildsOnBase = status.head !== null && (await isAncestor(git, this.base, status.head));
-    if (!buildsOnBase) return this.#undoRewind(status);
-    await returnTo(git, this);
-    return null;
-  }
+    const { base, wasRewound } = await this.#history.restore(this, status);
+    this.setBase(base);
+    if (!wasRewound) return null;
 
-  /** An agent that went to another branch may have reset or amended the user's commits there. */
-  async #keepUsersCommitsOn(branch: string): Promise<void> {
-    const tip = await usersNewestCommit(this.git, { branch, base: '' });
-    if (!tip || (await isAncestor(this.git, tip, refOf({ branch }))) || (await isAncestor(this.git, tip, this.base)))
-      return;
-    const ref = await this.#keep('commits', tip);
-    warn(
-      this.journal,
-      `The agent took commits off your branch ${branch}. To get them back: git branch -f ${branch} ${ref}`,
-    );
-  }
-
-  /** HEAD was moved behind the base. The files then lack work that has landed, so committing them would undo it. */
-  async #undoRewind(status: Status): Promise<Failure> {
-    const tip = await this.git.resolve(refOf(this));
-    if (tip && !(await isAncestor(this.git, tip, this.base))) await this.#keep('commits', tip);
+    // HEAD was behind the base, so the files lack work that has landed, and committing them would undo it.
     const edited = new Set(status.entries.map(({ path }) => path));
-    await returnTo(this.git, this);
     await this.#unstageAll();
     // Specs and the plan that differ only because HEAD moved go back with the rest.
     const movedWithHead = this.#status.entries.filter(
@@ -377,16 +337,6 @@ export class Checkout extends Workspace {
     );
   }
 
-  #warnOfBranches(names: readonly string[]): void {
-    for (const name of names.filter((one) => !this.#namedBranches.has(one))) {
-      this.#namedBranches.add(name);
-      warn(
-        this.journal,
-        `The branch ${name} was used during a task, and is left as it is. Commits made there are unverified.`,
-      );
-    }
-  }
-
   async #resetSubmodule({ path, submodule }: StatusEntry): Promise<void> {
     if (submodule === 'dirty') {
       await stashInSubmodule(this.git, path);
@@ -398,11 +348,5 @@ export class Checkout extends Workspace {
   async #unstageAll(): Promise<void> {
     await unstageAll(this.git);
     this.#status = { ...this.#status, entries: (await readStatus(this.git)).entries };
-  }
-
-  async #keep(label: string, commit: string): Promise<string> {
-    const ref = `refs/vralphy/${label}/${this.run.id}-${++refsKept}`;
-    await setRef(this.git, ref, commit);
-    return ref;
   }
 }

@@ -49,7 +49,7 @@ export async function recover(checkout: Checkout): Promise<void> {
   if (survivors > 0)
     note(journal, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
 
-  const { inFlight, advancing, workers } = checkpoint.data;
+  const { inFlight } = checkpoint.data;
   const run = inFlight ? runFolder(stateDir, inFlight.runId) : crashed;
   const death = run && deathOf(run, paths.top, survivors);
   if (death) await removeHalfWritten(checkout, inFlight?.build ?? null, death);
@@ -59,8 +59,9 @@ export async function recover(checkout: Checkout): Promise<void> {
     const hasLanded = await recoverTree(checkout, inFlight.build, readJournal(run.journal), death);
     if (!hasLanded) recoverPlan(checkout, run, inFlight, death.isChangedSince(paths.plan));
     checkpoint.endAttempt();
+    await checkout.rereadBranch();
   }
-  if (inFlight || advancing || workers.length > 0) await checkout.rereadBranch();
+
   removeDrafts(setup.root);
 }
 
@@ -72,7 +73,10 @@ export function removeDrafts(root: string): void {
 async function finishAdvance(checkout: Checkout): Promise<void> {
   const { advancing } = checkout.checkpoint.data;
   if (!advancing) return;
-  const plan = (await finishFastForward(checkout.git, advancing.commit)) ? readPlan(checkout.setup.root) : null;
+  const isOnBranch = await finishFastForward(checkout.git, advancing.commit);
+  await checkout.rereadBranch();
+  // The user may have reverted it since.
+  const plan = isOnBranch && checkout.landed.has(advancing.taskId) ? readPlan(checkout.setup.root) : null;
   // The commit has the tick, but the file lacks it if git ignores the plan or the run died as it wrote its notes back.
   if (plan?.tasks.some(({ id, state }) => id === advancing.taskId && state !== 'done'))
     checkout.planFile().write(tickTask(plan, advancing.taskId).text);
@@ -139,7 +143,6 @@ async function recoverTree(
     .filter(([path]) => !theirs.has(path) || wasAgents(path))
     .map(([path, fingerprint]) => [path, theirs.has(path) ? EDITED : fingerprint]);
   checkpoint.setUnderway({ ...(checkpoint.data.underway ?? untried(build.taskId)), work: Object.fromEntries(work) });
-  await checkout.rereadBranch();
   note(checkout.journal, `The last run was cut off during ${build.taskId}.`);
   return false;
 }

@@ -66,9 +66,12 @@ export class ScratchWorktree extends Workspace {
     return null;
   }
 
-  async rewrittenFiles(): Promise<string[]> {
-    const { entries } = await readStatus(this.git);
-    return entries.filter((entry) => !isUntracked(entry) && entry.submodule === 'no').map(({ path }) => path);
+  async changedFiles(): Promise<StatusEntry[]> {
+    return (await readStatus(this.git)).entries.filter((entry) => !isUntracked(entry) && entry.submodule === 'no');
+  }
+
+  dropRewrites(paths: readonly string[]): Promise<void> {
+    return restoreFiles(this.git, paths);
   }
 
   acceptCommit({ id }: HeadCommit): Promise<void> {

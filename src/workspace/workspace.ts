@@ -77,8 +77,9 @@ export class Workspace {
 
   /** The options for a worktree that is made from this workspace, and has its top folder at `top`. */
   optionsForWorktree(top: string, worker?: number): WorkspaceOptions {
-    const project = projectAt(resolve(top, repositoryOf(this.setup).prefix));
-    const readOnly = PROTECTED_PATHS.map((path) => join(project.root, path));
+    const repository = repositoryOf(this.setup);
+    const project = projectAt(resolve(top, repository.prefix));
+    const readOnly = this.readOnly.map((path) => join(top, relative(repository.top, path)));
     return { env: this.#options.env, worktree: { project, main: this, worker }, readOnly };
   }
 

@@ -32,6 +32,7 @@ const commitOwn = (file) => `git add ${file} && git -c core.hooksPath=/dev/null 
  *   files. They appear just before the command that lands, so they do not hinder a loop or a CI job that comes first.
  * - `lands`: the files that the branch must end with, or `false` if the work must be held back. Without it, a way may
  *   do either.
+ * - `mayLeaveChanged`: a tracked file may differ from the commit afterwards.
  * - `says`: what the output must match.
  */
 const CASES = {
@@ -64,7 +65,19 @@ const CASES = {
   'a check commits a broken file, and passes': {
     check: onWork(`echo BROKEN > src/own.txt; ${commitOwn('src/own.txt')}; rm src/own.txt`),
   },
-  'a check formats the work': { check: onWork(FORMAT), lands: FORMATTED },
+  'a hook adds a file that the check built': {
+check: `echo built > built.txt`,
+hooks: { 'pre-commit': 'git add built.txt' },
+lands: { ...WORK, 'built.txt': 'built\n' },
+},
+'a check and a hook each write a tracked file anew': {
+before: { ...BEFORE, 'check.stamp': '', 'hook.stamp': '' },
+check: `grep -q 'the work' ${FILE} && echo $$ >> check.stamp`,
+hooks: { 'pre-commit': 'echo $$ >> hook.stamp; git add hook.stamp' },
+mayLeaveChanged: true,
+lands: WORK,
+},
+'a check formats the work': { check: onWork(FORMAT), lands: FORMATTED },
   'a check passes, and then breaks the work': { check: onWork(`${BREAK}; exit 0`), lands: false },
   'the work holds the value of a secret': {
     work: { [FILE]: `the work, with ${SECRET}\n` },
@@ -167,7 +180,7 @@ async function keepsTheContract(way, entry) {
     expect(`${p.git('show', `${tip}:${path}`)}\n`, path).toBe(text);
     expect(p.read(path), `${path} in the checkout`).toBe(text);
   }
-  if (entry.lands) expect(p.git('status', '--porcelain', '--untracked-files=no')).toBe('');
+  if (entry.lands && !entry.mayLeaveChanged) expect(p.git('status', '--porcelain', '--untracked-files=no')).toBe('');
 
   if (entry.says) expect(output).toMatch(entry.says);
   expect(output).not.toContain(SECRET);

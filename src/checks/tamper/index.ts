@@ -1,11 +1,12 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { groupBy } from '../../formats/group-by.ts';
 import { atMost } from '../../formats/wording.ts';
-import type { ChangedFile, FileDiff, Finding } from '../../kernel/check.ts';
+import type { Change, ChangedFile, Check, FileDiff, Finding } from '../../kernel/check.ts';
+import { readIfPresent } from '../../system/files.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
 import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
-import type { Scope } from './scope.ts';
+import { SCRIPT_FILES, type Scope, scopeOfChecks } from './scope.ts';
 import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';
 import { compareSnapshots } from './snapshots.ts';
 import { compareTests } from './tests.ts';
@@ -74,4 +75,19 @@ function condense(findings: Finding[]): Finding[] {
     const texts = [...new Set(group.map(({ text }) => text))];
     return atMost(MAX_FINDINGS_PER_FILE, texts).map((text) => ({ path, text }));
   });
+}
+
+/** Reads only those files of a change that could weaken the checks, and scans them. */
+export async function tamperingIn(
+  { files }: Change,
+  root: string,
+  checks: readonly Check[],
+  workspace: { readChanges(files: readonly ChangedFile[]): Promise<FileDiff[]> },
+): Promise<Finding[]> {
+  const changedScripts = await workspace.readChanges(files.filter(({ path }) => SCRIPT_FILES.includes(path)));
+  const scope = scopeOfChecks(
+    checks,
+    (name) => changedScripts.find(({ path }) => path === name)?.before ?? readIfPresent(join(root, name)) ?? '',
+  );
+  return findTampering(await workspace.readChanges(files.filter((file) => mayWeakenChecks(file, scope))), scope);
 }

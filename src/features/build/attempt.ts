@@ -34,6 +34,8 @@ export class Attempt implements Step {
   readonly #parts: AttemptParts;
   /** What earlier attempts at the task have left. */
   #earlier: Underway;
+  /** Set once the work has landed, which an error after that does not undo. */
+  #commit: string | null = null;
 
   constructor(task: NamedTask, parts: AttemptParts) {
     const { underway } = parts.worker.workspace.checkpoint.data;
@@ -73,10 +75,10 @@ export class Attempt implements Step {
     const { workspace, planCopy } = worker;
     const cannotLand = await workspace.reclaim();
     const claim = ports.backlog.absorb(planCopy, this.task.id);
+    // The file now loses the agent's tick. The landing writes it again as it stages the work.
+    planCopy.give(ports.backlog.plan);
     if (claim.kind === 'done' && !cannotLand && !result.failure)
       return land(this.#workOf(result), workspace, ports.branch, signal);
-
-    planCopy.give(ports.backlog.plan);
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
     if (result.failure) return unfinishedBy(result.failure);
@@ -86,14 +88,14 @@ export class Attempt implements Step {
   async settle(outcome: Outcome): Promise<void> {
     const { worker, ports, signal } = this.#parts;
     const { checkpoint } = worker.workspace;
-    if (outcome.kind !== 'landed') {
+    if (outcome.kind !== 'landed' && this.#commit === null) {
       await this.#recordNotLanded(outcome);
       return checkpoint.endAttempt();
     }
     checkpoint.endAttempt(null);
     await ports.records.commitAcceptedFailures();
     await ports.records.commitLessons();
-    await ports.publisher?.publish(outcome.commit, signal);
+    if (this.#commit) await ports.publisher?.publish(this.#commit, signal);
   }
 
   get #fixesChecks(): boolean {
@@ -112,8 +114,7 @@ export class Attempt implements Step {
         { checks: task.checks, skipNone: this.#fixesChecks },
         AbortSignal.any([signal, outdated]),
       );
-    // The claim has been read, and the plan file must not keep edits that would be absorbed a second time.
-    backlog.writeTick(planCopy, task.id, []);
+
     let hasStaged = false;
     return {
       taskId: task.id,
@@ -138,9 +139,10 @@ export class Attempt implements Step {
       rules: () => verifier.rules,
       keepPlan: (move) => backlog.whileLanding(task.id, move),
       onLanded: (landed) => {
+        this.#commit = landed.commit;
+        backlog.landed(task.id);
         const { checked, skipped } = verifier.landed();
         workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked));
-        backlog.landed(task.id);
         this.#parts.health.landed(task, landed.commit, skipped);
       },
     };
@@ -204,7 +206,7 @@ export class Attempt implements Step {
     const lastFailure = failure(ports.redact(reason), ports.redact(detail), fault);
     journal.record({ type: 'rejected', task: this.task, attempt: attempts, of: MOST_ATTEMPTS, reason, fault });
 
-    if (fault === 'check' && (await health.doubtBranch(workspace))) {
+    if (fault === 'check' && (await health.suspectUsersCommits(workspace))) {
       checkpoint.setUnderway({ ...this.#earlier, lastFailure, work });
       note(journal, `You have committed since the checks last passed, so that does not count against ${this.task.id}.`);
     } else if (idleAttempts >= MOST_IDLE_ATTEMPTS) {

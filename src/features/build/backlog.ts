@@ -147,7 +147,7 @@ export class Backlog {
 
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
-    const before = ahead.reduce((plan, other) => tickTask(plan, other), this.#plan);
+    const before = tickTask(this.#plan, ...ahead);
     copy.give(before, tickTask(before, id).text);
   }
 

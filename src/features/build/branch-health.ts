@@ -13,16 +13,15 @@ const FIX_CHECKS_NOTE = 'The checks were red on the last commit. Fix the cause, 
 /** Knows whether the branch is green. While no worker is busy it checks the branch, and at the end has it reviewed. */
 export class BranchHealth {
   readonly #ports: BuildPorts;
-
   /** Landed tasks that a final review has yet to read; `null` once it has. */
   #toReview: NamedTask[] | null = [];
   #hasSkippedChecks = false;
   /** The user's commits excuse one failure between landings. Otherwise a hook that commits each time would excuse them all. */
-  #mayDoubt = false;
+  #maySuspect = false;
   /** The commit on which the checks last passed. */
-  green: string | null = null;
-  /** `doubtful`: a check has failed on top of commits that the user made during the run. */
-  baseline: 'unknown' | 'doubtful' | 'green' | Failure = 'unknown';
+  lastGreenCommit: string | null = null;
+  /** `suspect`: a check has failed on top of commits that the user made during the run. */
+  baseline: 'unknown' | 'suspect' | 'green' | Failure = 'unknown';
   /** What kept the final review from being made. */
   unreviewed: Stop | null = null;
   /** Tasks parked for failure since one last landed. */
@@ -43,8 +42,8 @@ export class BranchHealth {
   }
 
   landed(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
-    this.green = commit;
-    this.#mayDoubt = true;
+    this.lastGreenCommit = commit;
+    this.#maySuspect = true;
     this.baseline = 'green';
     this.parkedInARow = 0;
     this.#hasSkippedChecks = hasSkippedChecks;
@@ -52,28 +51,29 @@ export class BranchHealth {
   }
 
   /** Whether a check that failed in this workspace may be the user's doing. If so, the branch is to be checked next. */
-  async doubtBranch(workspace: Checkout): Promise<boolean> {
-    const isInDoubt = this.#mayDoubt && this.green !== null && (await workspace.hasUsersCommitsSince(this.green));
-    if (isInDoubt) this.baseline = 'doubtful';
-    return isInDoubt;
+  async suspectUsersCommits(workspace: Checkout): Promise<boolean> {
+    const isSuspect =
+      this.#maySuspect && this.lastGreenCommit !== null && (await workspace.hasUsersCommitsSince(this.lastGreenCommit));
+    if (isSuspect) this.baseline = 'suspect';
+    return isSuspect;
   }
 
   /** If the last good commit is red, fixing it becomes the first task. */
   async checkBaseline(worker: Worker, signal: AbortSignal): Promise<void> {
     const { backlog } = this.#ports;
     // This also takes in the user's newest commit, which may be the fix.
-    if (this.baseline === 'doubtful') await this.#ports.records.commitPlan('chore: update the plan');
+    if (this.baseline === 'suspect') await this.#ports.records.commitPlan('chore: update the plan');
     await worker.catchUp();
     const red = await worker.checkBaseline(signal);
     if (signal.aborted) return;
-    this.#mayDoubt = !red && this.baseline !== 'doubtful';
+    this.#maySuspect = !red && this.baseline !== 'suspect';
     this.baseline = red ?? 'green';
     this.#hasSkippedChecks = false;
     backlog.sync();
     const fix = this.fixChecksTask;
     if (red)
       return backlog.widenTo(fix?.id ?? backlog.add({ title: FIX_CHECKS_TITLE, notes: [FIX_CHECKS_NOTE] }, 'first'));
-    this.green = worker.workspace.base;
+    this.lastGreenCommit = worker.workspace.base;
     await this.#ports.records.commitAcceptedFailures();
     if (!fix) return;
     backlog.remove(fix.id);

@@ -95,7 +95,7 @@ export function buildBrief(brief: BuildBrief): string {
       ? `These must pass, and so must the task's own \`check:\` if it has one:\n${fenced(checks.join('\n'))}`
       : "The project has none yet. The task's own `check:`, if it has one, must pass.",
     acceptedFailures.length > 0 &&
-      `The owner has accepted that these tests fail, so you need not mend them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
+      `The owner has accepted that these tests fail, so you need not fix them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
     extensionsSection(brief),
     brief.lessons,
     specSections(task, brief.readSpec),

@@ -23,8 +23,8 @@ export function tooManyParked(count: number): Stop {
 export function stillRed(fixId: string, { summary }: Failure): Stop {
   return stop(
     'needs-person',
-    `The checks are red, and mending them (${fixId}) is parked, so no task can land: ${summary}`,
-    `Mend them yourself, or run vralphy tasks retry ${fixId}, or accept today's failing tests with vralphy build --accept-failures.`,
+    `The checks are red, and fixing them (${fixId}) is parked, so no task can land: ${summary}`,
+    `Fix them yourself, or run vralphy tasks retry ${fixId}, or accept today's failing tests with vralphy build --accept-failures.`,
   );
 }
 

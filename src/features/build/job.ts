@@ -1,15 +1,18 @@
+import { basename } from 'node:path';
 import type { AcceptedFailures } from '../../checks/accepted-failures.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { repositoryOf } from '../../config/project.ts';
-import type { BuildOptions } from '../../config/session.ts';
+import type { BuildOptions, View } from '../../config/session.ts';
 import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
+import { listed } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
 import { type Push, pusherFor } from '../../git/remotes.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { Meter } from '../../kernel/meter.ts';
-import { isNamed, longestChainFirst } from '../../plan/order.ts';
+import { findTask } from '../../plan/find-task.ts';
+import { isNamed, longestChainFirst, withPrerequisites } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
@@ -27,7 +30,6 @@ import type { Run } from '../../run/run.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
 import { pickFrom } from './scheduler.ts';
-import { scopeOf } from './scope.ts';
 
 /** What is worked out, and may refuse the build, before anything is changed. */
 export interface BuildJob {
@@ -123,4 +125,35 @@ async function economize({ engine, models }: ResolvedEngine, setup: Setup): Prom
     setup.view.say('warning', text);
   }
   return cheaper;
+}
+
+/** The ids that `--task` and `--spec` choose, with the unfinished tasks that those wait for; `null` for all. */
+function scopeOf(plan: Plan, { tasks = [], specs = [] }: BuildOptions, view: View): Set<string> | null {
+  if (tasks.length + specs.length === 0) return null;
+  const chosen = [
+    ...tasks
+      .flatMap((ids) => ids.split(','))
+      .map((id) => findTask(plan, id.trim()))
+      .filter(isNamed)
+      .map(({ id }) => id),
+    ...specs.flatMap((name) => citing(plan, name)),
+  ];
+  const scope = withPrerequisites(plan, chosen);
+  const prerequisites = [...scope].slice(new Set(chosen).size);
+  if (prerequisites.length > 0) view.say('note', `Also building what those wait for: ${listed(prerequisites)}.`);
+  return scope;
+}
+
+function citing(plan: Plan, name: string): string[] {
+  const keyOf = (path: string) => path.replace(/^(\.\/)?specs\/|\.\w+$/g, '').toLowerCase();
+  const isIt = ({ path }: { path: string }) => [keyOf(path), basename(keyOf(path))].includes(keyOf(name));
+  const tasks = plan.tasks.filter(({ specs }) => specs.some(isIt));
+  if (tasks.length > 0) return tasks.filter(isNamed).map(({ id }) => id);
+  const cited = [...new Set(plan.tasks.flatMap(({ specs }) => specs.map(({ path }) => keyOf(path))))];
+  throw new UserError(
+    `No task cites the spec "${name}".`,
+    cited.length > 0
+      ? `The plan cites: ${listed(cited, 20)}.`
+      : 'Run vralphy plan, which gives tasks their spec: lines.',
+  );
 }

@@ -30,7 +30,7 @@ export class Publisher {
   }
 
   /** Pushes whatever is still unpushed, from this run or an earlier one. If that fails, so does the run. */
-  async finish(ending: Stop, { green, red }: Pick<BranchHealth, 'green' | 'red'>): Promise<Stop> {
+  async finish(ending: Stop, { lastGreenCommit: green, red }: BranchHealth): Promise<Stop> {
     const { git, paths, setup } = this.#checkout;
     const isSuccess = exitCodeOf(ending) === 0;
     if ((setup.signal.aborted && !isSuccess) || (red && !green)) return ending;

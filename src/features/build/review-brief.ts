@@ -42,7 +42,7 @@ export function finalReviewBrief({ tasks, diff }: { tasks: readonly Task[]; diff
     `# The tasks\n\n${fenced(clip(tasks.map(({ source }) => source).join('\n'), LIST_CHARS))}`,
     `# The diff\n\n${fenced(diff)}`,
     '# Your verdict',
-    'End your last message with one JSON object and nothing after it. If nothing needs mending, its `verdict` is `accept` and it has no tasks. Otherwise it is `reject`, with a task for each fault; an agent that has not seen your review will work from that title and note alone.',
+    'End your last message with one JSON object and nothing after it. If nothing needs fixing, its `verdict` is `accept` and it has no tasks. Otherwise it is `reject`, with a task for each fault; an agent that has not seen your review will work from that title and note alone.',
     '{"verdict": "reject", "reason": "...", "tasks": [{"title": "...", "note": "..."}]}',
   );
 }

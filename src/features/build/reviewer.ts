@@ -70,7 +70,7 @@ export class Reviewer {
       );
     }
     if (verdict.accepted || verdict.tasks.length > 0) return verdict.tasks.slice(0, MOST_FINAL_TASKS);
-    return [{ title: `Mend what the final review found: ${gist(verdict.reason, 80)}`, note: verdict.reason }];
+    return [{ title: `Fix what the final review found: ${gist(verdict.reason, 80)}`, note: verdict.reason }];
   }
 
   async #findingsIn(change: Change): Promise<Finding[]> {
@@ -80,7 +80,7 @@ export class Reviewer {
       : this.#ports.findTampering(change);
   }
 
-  /** Building the task again would not mend a reviewer's silence, so the reviewer alone is asked again. */
+  /** Building the task again would not fix a reviewer's silence, so the reviewer alone is asked again. */
   async #ask(prompt: string, taskId: string | null, signal: AbortSignal): Promise<Verdict | Obstructed | Stop> {
     const { ask, journal } = this.#ports;
     for (let asks = 1; ; asks++) {

@@ -29,7 +29,6 @@ export class Scheduler {
   constructor(ports: BuildPorts) {
     this.#backlog = ports.backlog;
     this.#ports = ports;
-
     this.health = new BranchHealth(ports);
   }
 
@@ -97,7 +96,7 @@ export class Scheduler {
     const { health } = this;
     this.#busy.set(worker, CHECKING_BRANCH);
     if (!this.#pick(worker)) await health.wrapUp(worker, signal);
-    const isUnchecked = health.baseline === 'unknown' || health.baseline === 'doubtful';
+    const isUnchecked = health.baseline === 'unknown' || health.baseline === 'suspect';
     if (isUnchecked && !worker.workspace.checkpoint.hasPartialWork && this.#pick(worker))
       await health.checkBaseline(worker, signal);
     if (health.red && health.fixChecksTask?.state === 'blocked') return stillRed(health.fixChecksTask.id, health.red);
@@ -121,17 +120,17 @@ export class Scheduler {
 
   #admitWorkers(): void {
     if (this.#waitingToJoin.length === 0) return;
-    const filled = this.#waitingToJoin.splice(0, Math.max(0, this.#backlog.open().length - this.#workerCount));
-    this.#workerCount += filled.length;
-    for (const answer of filled) answer(true);
+    const admitted = this.#waitingToJoin.splice(0, Math.max(0, this.#backlog.open().length - this.#workerCount));
+    this.#workerCount += admitted.length;
+    for (const answer of admitted) answer(true);
   }
 
-  /** Partial work on a task that this run will not take up next must not land with another, or be checked as the branch. */
+  /** Partial work on a task that this run will not build next must not land with another, or be checked as the branch. */
   async #removeOtherWork(worker: Worker): Promise<void> {
     const taskId = worker.workspace.checkpoint.data.underway?.taskId;
     if (!taskId) return;
     const isReady = this.#backlog.ready().some(({ id }) => id === taskId);
-    if (isReady && this.health.baseline !== 'doubtful') return;
+    if (isReady && this.health.baseline !== 'suspect') return;
     // The last run died after the agent had given up on the task, and before it had parked the work.
     if (this.#backlog.plan.tasks.some(({ id, state }) => id === taskId && state === 'blocked')) {
       await parkWork(taskId, worker.workspace, this.#ports);

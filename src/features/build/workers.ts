@@ -1,4 +1,4 @@
-import { tamperingIn } from '../../checks/tampering.ts';
+import { tamperingIn } from '../../checks/tamper/index.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { specReader } from '../../config/specs.ts';
 import { messageOf, UserError } from '../../errors.ts';
@@ -18,8 +18,7 @@ import type { Checkout } from '../../workspace/checkout.ts';
 import { installDependencies } from '../../workspace/create-worktree.ts';
 import { saveWork } from '../../workspace/saved-work.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
-import type { Backlog } from './backlog.ts';
-import { PlanCopy } from './backlog.ts';
+import { type Backlog, PlanCopy } from './backlog.ts';
 import type { BuildJob } from './job.ts';
 import type { Worker } from './ports.ts';
 import { Reviewer } from './reviewer.ts';

@@ -40,6 +40,8 @@ export class AutoCommit implements StagingArea {
   readonly #named = new Set<string>();
   #anchor: { base: string | null; branch: string | null } = { base: null, branch: null };
   #staged: readonly ChangedFile[] = [];
+  /** The commit that the current landing last made, and those of its files that are to stay as they are there. */
+  #lastCommit: { commit: HeadCommit; fixed: readonly string[] } | null = null;
 
   /** `apart` are absolute. */
   constructor(workspace: FolderWorkspace, git: Git, apart: readonly string[]) {
@@ -92,43 +94,46 @@ export class AutoCommit implements StagingArea {
     await this.reclaim();
     for (const { path, status } of await this.#entries())
       if (status === 'added' && !before.has(path)) this.#apart.push(path);
-    return red;
+    return red && { ...red, fault: 'check' };
   }
 
-  /** Checks the work and commits it. Returns why it was not committed, else `null`. */
+  /** Checks the work and, if there is any, commits it. Returns why it was not committed, else `null`. */
   async commit(message: string, signal: AbortSignal): Promise<Failure | null> {
-    const git = this.#git;
     const { setup } = this.#workspace;
-    const unfinished = unfinishedOperation(git);
-    if (unfinished) return failure(unfinished.message, unfinished.fix);
-    const work: WorkToLand = {
-      gates: [contentGate({ git, setup }), () => this.check(signal)],
-      stage: async () => {
-        this.#staged = this.#committable(await this.#readStatus());
-        if (this.#staged.length === 0) return { kind: 'kept' };
-        await stageSeparately(git, this.#staged);
-        const files = fromProject(repositoryOf(setup).prefix, this.#staged);
-        return { kind: 'staged', tree: await writeTree(withSeparateIndex(git)), files, message: setup.redact(message) };
-      },
-    };
-    const result = await land(work, this, inPlace(), signal);
-    if (result.kind === 'landed' || result.kind === 'kept') return null;
-    await this.reclaim();
-    return result.kind === 'failed' ? result : failure('interrupted');
+    const gates = [contentGate({ git: this.#git, setup }), () => this.check(signal)];
+    try {
+      const result = await land({ gates, stage: () => this.#stage(setup.redact(message)) }, this, inPlace(), signal);
+      if (result.kind === 'landed') return null;
+      if (result.kind === 'kept') return await this.check(signal);
+      await this.reclaim();
+      return result.kind === 'failed' ? result : failure('interrupted');
+    } finally {
+      this.#lastCommit = null;
+      removeSeparateIndex(this.#git);
+    }
   }
 
-  /** Undoes the commits of vralphy, checks and hooks since the last status. One that the user made meanwhile stays. */
+  /** Undoes the commits that vralphy, checks and hooks have made since the last status. What the user did meanwhile stays. */
   async reclaim(): Promise<null> {
+    const git = this.#git;
     const { base, branch } = this.#anchor;
-    if ((await this.#git.resolve('HEAD')) === base || (await this.#git.currentBranch()) !== branch) return null;
-    this.#anchor = { branch, base: (await usersNewestCommit(this.#git, { branch, base: base ?? '' })) ?? base };
-    await returnTo(this.#git, this.#anchor);
+    if ((await git.resolve('HEAD')) === base || (await git.currentBranch()) !== branch || unfinishedOperation(git))
+      return null;
+    if (this.#lastCommit?.commit.id !== (await git.resolve('HEAD')) && !(await wasLastMovedByRun(git, branch)))
+      return null;
+    this.#anchor = { branch, base: (await usersNewestCommit(git, { branch, base: base ?? '' })) ?? base };
+    await returnTo(git, this.#anchor);
     return null;
   }
 
-  async rewrittenFiles(): Promise<string[]> {
+  async changedFiles(): Promise<StatusEntry[]> {
     const { entries } = await readStatus(withSeparateIndex(this.#git));
-    return this.#committable(entries.filter((entry) => !isUntracked(entry))).map(({ path }) => path);
+    return this.#committable(entries.filter((entry) => !isUntracked(entry)));
+  }
+
+  /** The files themselves are left alone, since here the change may be the user's. */
+  async dropRewrites(fixed: readonly string[], commit: HeadCommit): Promise<void> {
+    this.#lastCommit = { commit, fixed };
   }
 
   async acceptCommit({ id, files }: HeadCommit): Promise<void> {
@@ -137,6 +142,38 @@ export class AutoCommit implements StagingArea {
     await unstage(
       this.#git,
       [...this.#staged, ...files].map(({ path }) => path),
+    );
+  }
+
+  async #stage(message: string): ReturnType<WorkToLand['stage']> {
+    const git = this.#git;
+    const unfinished = unfinishedOperation(git);
+    if (unfinished) return failure(unfinished.message, unfinished.fix);
+    const work = this.#committable(await this.#readStatus());
+    this.#staged = [...work, ...this.#addedByHooks(work)];
+    await stageSeparately(git, this.#staged);
+    const separate = withSeparateIndex(git);
+    if (this.#lastCommit) await unstage(separate, this.#lastCommit.fixed, this.#lastCommit.commit.id);
+    const tree = await writeTree(separate);
+    if (this.#staged.length === 0 || tree === (await git.resolve('HEAD^{tree}'))) return { kind: 'kept' };
+    return {
+      kind: 'staged',
+      tree,
+      message,
+      files: fromProject(repositoryOf(this.#workspace.setup).prefix, this.#staged),
+    };
+  }
+
+  /** A hook may add a file that would otherwise stay out, such as one that the checks built. It may not add the user's. */
+  #addedByHooks(work: readonly ChangedFile[]): ChangedFile[] {
+    const known = new Set(work.map(({ path }) => path));
+    const added = this.#lastCommit?.commit.files.map(({ path }) => path).filter((path) => !known.has(path)) ?? [];
+    const theirs = added.filter((path) => this.#theirs.has(path));
+    if (theirs.length === 0) return added.map((path) => ({ path, status: 'modified' }));
+    throw new UserError(
+      `Nothing is committed, as a git hook adds your own changes to each commit: ${listed(theirs)}.`,
+      "Commit or stash those, then run the same command again. The agent's work is in the tree.",
+      EXIT.needsPerson,
     );
   }
 

@@ -12,7 +12,7 @@ import {
 import { replay } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import { type RunStatus, runStatus } from '../../journal/status.ts';
-import { costOf, type RunState, workInHand } from '../../kernel/state.ts';
+import { costOf, type RunState, workInProgress } from '../../kernel/state.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
@@ -72,7 +72,7 @@ function runAsJson({ id, folder, state, status }: RunWithStatus) {
     advice: status.advice,
     nextCommand: status.nextCommand,
     handOver: state.handOver,
-    tasks: workInHand(state).flatMap(({ task }) => task?.id ?? []),
+    tasks: workInProgress(state).flatMap(({ task }) => task?.id ?? []),
     waitingUntil: state.waiting && timestamp(state.waiting.until),
     asks: state.asks.map((ask) => ({ ...ask, until: timestamp(ask.until) })),
     landed: state.landed,

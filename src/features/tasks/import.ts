@@ -6,7 +6,7 @@ import { requireUserText } from '../../config/user-text.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { counted, joined } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
-import { planTextsWith } from '../../git/plan-history.ts';
+import { planTextsWith } from '../../git/history.ts';
 import { readIfPresent, writeWhole } from '../../system/files.ts';
 import { editPlan } from './edit.ts';
 import type { Origin } from './import/item.ts';

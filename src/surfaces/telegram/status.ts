@@ -2,7 +2,7 @@ import { type ProjectStatus, type RunWithStatus } from '../../features/status/pr
 import { attemptName, dotted } from '../../formats/phrasing.ts';
 import { gist } from '../../formats/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
-import { workInHand } from '../../kernel/state.ts';
+import { workInProgress } from '../../kernel/state.ts';
 import { taskHandle } from '../../plan/find-task.ts';
 import { countsText } from '../../plan/task-counts.ts';
 import { projectName } from '../../run/notify/notifications.ts';
@@ -28,7 +28,7 @@ function runLines(run: RunWithStatus): string[] {
   const { state, status } = run;
   const head = [`Run ${runTag(run)}: ${status.phase}`, status.tally, gist(status.message, 300), ...status.advice];
   if (!status.isLive) return head;
-  const active = workInHand(state).map((work) =>
+  const active = workInProgress(state).map((work) =>
     dotted(work.task && `${work.task.id} ${gist(work.task.title, 70)}`, attemptName(work, state), work.activity),
   );
   return [

@@ -2,7 +2,7 @@ import { attemptName, dotted, duration, spending, timeOfDay } from '../../format
 import { oneLine } from '../../formats/text.ts';
 import { progressText } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
-import { type RunState, spentSoFar, type Work, workInHand } from '../../kernel/state.ts';
+import { type RunState, spentSoFar, type Work, workInProgress } from '../../kernel/state.ts';
 import { inert } from '../../system/inert.ts';
 import { clipToColumns, widthOf } from './width.ts';
 
@@ -12,7 +12,7 @@ const QUIET_MS = 10_000;
 /** What is happening now, with a line for each worker, and how far the run is. */
 export function footerLines(state: RunState, now: number, columns: number): string[] {
   const { header, waiting, work, activity } = state;
-  const busy = workInHand(state);
+  const busy = workInProgress(state);
   const isBusy = busy.length > 0;
   const wait = waiting && `going on in ${duration(waiting.until - now)} · ${waiting.why}`;
   const general = wait ?? (isBusy ? null : state.isPaused ? 'paused' : (activity ?? 'working'));

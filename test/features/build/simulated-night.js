@@ -129,7 +129,8 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
   const committer = {
     commitTree: async (staged) => staged,
     reinstate: async (commit) => void (head = commit),
-    readHead: async () => head,
+    isAt: async () => true,
+readHead: async () => head,
     async commit(message) {
       await world.dawdle();
       // A hook may refuse, or rewrite the work for better or worse.
@@ -150,7 +151,8 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     },
     reclaim: () => world.dawdle().then(() => null),
     stage: async () => ({ tree: stagedTree(), files: [] }),
-    rewrittenFiles: async () => (world.chance(0.05) ? ['generated'] : []),
+    changedFiles: async () => (world.chance(0.05) ? [{ path: 'generated', unstaged: true }] : []),
+dropRewrites: async () => {},
     async acceptCommit({ id }) {
       if (isInPlace) moveBranch(world, id, checkpoint.data.inFlight.build.taskId);
       base = id;

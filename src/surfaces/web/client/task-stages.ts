@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import type { Tone } from '../../../journal/status.ts';
-import { workInHand } from '../../../kernel/state.ts';
+import { workInProgress } from '../../../kernel/state.ts';
 import type { TaskCard } from '../listings.ts';
 import { isRunning, type Live } from './live.ts';
 
@@ -22,7 +22,7 @@ export interface StagedTask extends TaskCard {
 
 /** The plan's tasks, each with its stage. Only the live run knows which ones are being built. */
 export function useStaged(live: Live): StagedTask[] {
-  const active = isRunning(live) ? workInHand(live.history.state).flatMap(({ task }) => task?.id ?? []) : [];
+  const active = isRunning(live) ? workInProgress(live.history.state).flatMap(({ task }) => task?.id ?? []) : [];
   return useMemo(() => staged(live.plan.cards, active), [live.plan, active.join()]);
 }
 

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import type { Attempt, RunHistory } from '../../../journal/history.ts';
-import { workInHand } from '../../../kernel/state.ts';
+import { workInProgress } from '../../../kernel/state.ts';
 import { attemptTitle, verdictOn } from './attempt.tsx';
 import type { Live } from './live.ts';
 import { isRunning } from './live.ts';
@@ -73,7 +73,7 @@ function axisFor(start: number, end: number, range: number, isOn: boolean): Axis
 function CurrentWork({ history: { state }, worker }: { history: RunHistory; worker: number }) {
   const work = state.work[worker];
   if (!work?.inProgress) {
-    const isAlone = worker === 1 && workInHand(state).length === 0;
+    const isAlone = worker === 1 && workInProgress(state).length === 0;
     return <p class="doing idle">{state.isPaused ? 'Paused' : (isAlone && state.activity) || 'Idle'}</p>;
   }
   const { task, attempt, startedAt, lastEventAt, activity } = work;
