@@ -19,7 +19,9 @@ import {
   REFLOG_MARK,
   retryWhileIndexLocked,
 } from './git.ts';
-import { addToIndex, stageSeparately, unstage, withSeparateIndex } from './staging.ts';
+import { operationInProgress } from './history.ts';
+import { addToIndex, removeSeparateIndex, stageSeparately, unstage, withSeparateIndex } from './staging.ts';
+import { readStatus } from './status.ts';
 
 const HOOK_TIMEOUT_MS = 30 * 60_000;
 const HOOK_OUTPUT_CHARS = 4000;

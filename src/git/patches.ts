@@ -19,6 +19,8 @@ export interface Patch {
 /** Stages a patch. Returns the files that conflict or, where other changes in the tree are in the way, what git said. */
 export async function stagePatch(git: Git, { verb, commit }: Patch, guide: string): Promise<string[] | string> {
   const { exitCode, stderr } = await git.attempt(['-c', 'rerere.enabled=false', verb, '--no-commit', commit]);
+  // Even without a commit, a revert counts as in progress until it is ended.
+  if (verb === 'revert') await git.run(['revert', '--quit']);
   if (exitCode === 0) return [];
   const unmerged = new Set(await git.paths('diff-files', '--name-only', '--diff-filter=U'));
   return unmerged.size > 0 ? conflictsBeyondGuide(git, [...unmerged], guide) : stderr;

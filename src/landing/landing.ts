@@ -4,9 +4,9 @@
 // the commit that it was checked on. If a check or a hook changes anything, or the branch moves, the commit is
 // withdrawn and the work is staged and checked again.
 
-import type { Committer } from '../git/committer.ts';
-import { type HeadCommit, refusedByHook } from '../git/committer.ts';
+import { type Committer, type HeadCommit, refusedByHook } from '../git/committer.ts';
 import { YET_TO_LAND } from '../git/history.ts';
+import type { StatusEntry } from '../git/status.ts';
 import type { Change } from '../kernel/check.ts';
 import type { Journal, RunEvent, TaskRef } from '../kernel/events.ts';
 import { type Failure, failure, type Landed, type Obstructed } from '../kernel/ports.ts';
@@ -31,8 +31,8 @@ export interface StagingArea {
   reclaim(): Promise<Failure | null>;
   /** The tracked files of the work that differ from HEAD or from the index. */
   changedFiles(): Promise<StatusEntry[]>;
-  /** These files are to keep the text that they have in the commit that was just made. */
-  dropRewrites(paths: readonly string[], commit: HeadCommit): Promise<void>;
+  /** Called after each commit. The files in `paths` are to keep the text that they have in it. */
+  afterCommit(commit: HeadCommit, paths: readonly string[]): Promise<void>;
   /** The commit has landed, and is the new base. */
   acceptCommit(commit: HeadCommit): Promise<void>;
 }
@@ -169,9 +169,9 @@ class Landing {
 
     // 4. Compare.
     const [commit, changed] = await Promise.all([area.committer.readHead(), area.changedFiles()]);
-    await area.dropRewrites(
-      changed.map(({ path }) => path).filter((path) => this.#rewritten.has(path)),
+    await area.afterCommit(
       commit,
+      changed.map(({ path }) => path).filter((path) => this.#rewritten.has(path)),
     );
     const isAsChecked = commit.tree === staged.tree && commit.parent === base && commit.branch === stagedOn.branch;
     if (this.#hasNewRewrites(changed) || !isAsChecked) {

@@ -182,15 +182,18 @@ export class Checkout extends Workspace {
 
   async changedFiles(): Promise<StatusEntry[]> {
     this.#status = await this.readStatus();
-return this.work.filter((entry) => !isUntracked(entry));
+    return this.work.filter((entry) => !isUntracked(entry));
   }
 
-  dropRewrites(paths: readonly string[]): Promise<void> {
+  afterCommit(commit: HeadCommit, paths: readonly string[]): Promise<void> {
+    // A file that a hook has added to the commit is work from now on, even if a check made it.
+    const committed = new Set(commit.files.map(({ path }) => path));
+    this.checkpoint.setCheckOutput(this.checkpoint.data.checkOutput.filter((path) => !committed.has(path)));
     return restoreFiles(this.git, paths);
   }
 
   async acceptCommit({ id, files }: HeadCommit): Promise<void> {
-this.noteCheckOutput(this.#status);
+    this.noteCheckOutput(this.#status);
     this.setBase(id);
     this.userFiles.release(files.map(({ path }) => path));
   }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { nameFor } from '../config/project.ts';
-import type { Committer } from '../git/committer.ts';
-import { type HeadCommit } from '../git/committer.ts';
+import type { Committer, HeadCommit } from '../git/committer.ts';
 import type { Git } from '../git/git.ts';
 import { returnTo } from '../git/history.ts';
-import { isUntracked, readStatus } from '../git/status.ts';
+import { restoreFiles } from '../git/staging.ts';
+import { isUntracked, readStatus, type StatusEntry } from '../git/status.ts';
 import { destroyWorktree, resetTo } from '../git/worktrees.ts';
 import type { Checkout } from './checkout.ts';
 import { createWorktree, prepareWorktree, worktreesHome } from './create-worktree.ts';
@@ -70,7 +70,7 @@ export class ScratchWorktree extends Workspace {
     return (await readStatus(this.git)).entries.filter((entry) => !isUntracked(entry) && entry.submodule === 'no');
   }
 
-  dropRewrites(paths: readonly string[]): Promise<void> {
+  afterCommit(_commit: HeadCommit, paths: readonly string[]): Promise<void> {
     return restoreFiles(this.git, paths);
   }
 

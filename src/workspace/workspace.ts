@@ -5,7 +5,7 @@
 //   Worktree          a Checkout that belongs to one worker of a parallel build.
 //   ScratchWorktree   where commits that were made elsewhere are tried before they land.
 
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { AcceptedFailures } from '../checks/accepted-failures.ts';
 import { CheckList } from '../checks/check-list.ts';
 import { Verifier, type VerifierOptions } from '../checks/verifier.ts';
@@ -13,7 +13,7 @@ import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/pro
 import { checkFromCommand } from '../config/schema.ts';
 import type { Setup } from '../config/setup.ts';
 import { UserError } from '../errors.ts';
-import { LAYOUT, PROTECTED_PATHS } from '../formats/layout.ts';
+import { LAYOUT } from '../formats/layout.ts';
 import { Committer } from '../git/committer.ts';
 import { Git } from '../git/git.ts';
 import type { RunFolder } from '../journal/runs.ts';

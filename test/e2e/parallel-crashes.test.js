@@ -4,7 +4,6 @@ import { expect, test } from 'vitest';
 import { killedAt } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
-/** The git sweep stays sparse until the known fault below is fixed, as a denser one meets that by chance. */
 const STRIDES = { journal: 3, git: 3 };
 
 /** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
@@ -91,4 +90,27 @@ test('a worker that is killed as it moves onto the task ahead in the queue does 
 
   const { output } = await p.run('build');
   expect([p.landed(), p.git('ls-files', 'T?.txt')], output).toEqual([['T2'], 'T2.txt']);
+});
+
+test.each([
+  ['build --parallel 2', []],
+  ['loops merge loop', ['build --worktree --branch loop']],
+])('a task that is reverted by hand after `%s` was killed as it landed is not ticked again', async (command, first) => {
+  const p = project({ agent: (a) => (a.call === 1 ? a.finish() : a.note('blocked: no access')) });
+  for (const earlier of first) await p.run(earlier);
+  const git = realpathSync(join(p.bin, 'git'));
+  rmSync(join(p.bin, 'git'));
+  p.write({
+    '../bin/git': `#!/bin/sh
+      '${git}' "$@"; code=$?
+      case "$*" in *--ff-only*) [ -f ~/pid ] && kill -9 $(cat ~/pid) && rm ~/pid ;; esac
+      exit $code`,
+  });
+  const killed = p.run(command);
+  p.write({ '../home/pid': String(killed.child.pid) });
+  expect((await killed).signal).toBe('SIGKILL');
+  p.git('revert', '--no-edit', 'HEAD');
+
+  await p.run('build');
+  expect([p.exists('T1.txt'), await p.states()]).toEqual([false, { T1: 'blocked' }]);
 });

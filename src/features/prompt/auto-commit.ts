@@ -1,14 +1,14 @@
 import { join, relative } from 'node:path';
 import { repositoryOf, stateDirOf } from '../../config/project.ts';
-import { throwIfAny } from '../../errors.ts';
+import { EXIT, throwIfAny, UserError } from '../../errors.ts';
 import { isWithin } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
 import type { Committer, HeadCommit } from '../../git/committer.ts';
 import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import type { Git } from '../../git/git.ts';
-import { returnTo, usersNewestCommit } from '../../git/history.ts';
+import { returnTo, usersNewestCommit, wasLastMovedByRun } from '../../git/history.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
-import { stageSeparately, unstage, withSeparateIndex, writeTree } from '../../git/staging.ts';
+import { removeSeparateIndex, stageSeparately, unstage, withSeparateIndex, writeTree } from '../../git/staging.ts';
 import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
 import type { ChangedFile } from '../../kernel/check.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
@@ -132,7 +132,7 @@ export class AutoCommit implements StagingArea {
   }
 
   /** The files themselves are left alone, since here the change may be the user's. */
-  async dropRewrites(fixed: readonly string[], commit: HeadCommit): Promise<void> {
+  async afterCommit(commit: HeadCommit, fixed: readonly string[]): Promise<void> {
     this.#lastCommit = { commit, fixed };
   }
 

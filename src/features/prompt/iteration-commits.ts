@@ -29,11 +29,10 @@ export class IterationCommits {
 
   /** Runs the checks on an iteration's work, and commits it if that is due now. */
   async checkAndCommit(message: string, signal: AbortSignal): Promise<Failure | null> {
-    const isDue = this.#when === 'per-iteration';
-    if (isDue && (await this.#autoCommit.hasWork())) return this.#autoCommit.commit(message, signal);
+    if (this.#when === 'per-iteration') return this.#autoCommit.commit(message, signal);
     const red = await this.#autoCommit.check(signal);
     this.#hasLastPassed = !red && !signal.aborted;
-    if (this.#hasLastPassed && !isDue) this.#messages.add(message);
+    if (this.#hasLastPassed) this.#messages.add(message);
     return red;
   }
 

@@ -71,8 +71,12 @@ export class PromptLoop implements Workflow {
 
   /** `interrupt` is the session's signal. Unlike the run's, it is not aborted by a stop between iterations. */
   async run(interrupt: AbortSignal): Promise<Stop> {
-    const { run } = this.#workspace;
     await this.#autoCommit?.open();
+    return this.#iterate(interrupt).finally(() => this.#autoCommit?.close());
+  }
+
+  async #iterate(interrupt: AbortSignal): Promise<Stop> {
+    const { run } = this.#workspace;
     this.#logs.makeFolders();
     const wasFinished = this.#folder?.open(this.#job.prompt.body, `Run ${run.id}`) ?? false;
     const pool = run.createPool(this.#job.engines, this.#meter, (engine) => this.#agentFor(engine));
@@ -81,7 +85,6 @@ export class PromptLoop implements Workflow {
     const { reason, message } = run.control.explain(loopEnding);
     const signal = reason === 'interrupted' ? AbortSignal.abort() : interrupt;
     const ending = (await this.#commits?.commitAtEnd(this.#newCommits, signal)) ?? loopEnding;
-    await this.#autoCommit?.close();
     const variables = { RL_STOP_REASON: message, RL_TOTAL_ITERATIONS: `${this.#lastIteration}` };
     await this.#scripts.hook('onComplete', this.#lastIteration, variables, signal);
     this.#folder?.close(run.control.explain(ending));

@@ -130,7 +130,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     commitTree: async (staged) => staged,
     reinstate: async (commit) => void (head = commit),
     isAt: async () => true,
-readHead: async () => head,
+    readHead: async () => head,
     async commit(message) {
       await world.dawdle();
       // A hook may refuse, or rewrite the work for better or worse.
@@ -152,7 +152,7 @@ readHead: async () => head,
     reclaim: () => world.dawdle().then(() => null),
     stage: async () => ({ tree: stagedTree(), files: [] }),
     changedFiles: async () => (world.chance(0.05) ? [{ path: 'generated', unstaged: true }] : []),
-dropRewrites: async () => {},
+    afterCommit: async () => {},
     async acceptCommit({ id }) {
       if (isInPlace) moveBranch(world, id, checkpoint.data.inFlight.build.taskId);
       base = id;
