@@ -35,7 +35,7 @@ export function api(session: Session) {
   return new Hono()
     .get('/events', (c) => {
       const after = COUNT.parse(c.req.header('Last-Event-ID') ?? c.req.query('after') ?? 0);
-      const options = { run: runIfNamed(c), after };
+      const options = { run: runIfNamed(c), after, inBatches: c.req.query('batch') === 'true' };
       return streamSSE(c, async (stream) => {
         const left = new AbortController();
         stream.onAbort(() => left.abort());

@@ -3,10 +3,19 @@ import type { CwdAndEnv } from '../../config/session.ts';
 import { jsonWith } from '../../formats/json.ts';
 import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
 import { JournalCursor } from '../../journal/reader.ts';
+import type { JournalEntry } from '../../kernel/events.ts';
 import { inert } from '../../system/inert.ts';
 import { planListing, planStamp, runListings } from './listings.ts';
 
 const POLL_MS = 200;
+
+interface WatchOptions {
+  run: StoredRun | null;
+  after: number;
+  /** Sends all new entries as one message. A browser takes seconds over a long journal with a message for each. */
+  inBatches: boolean;
+  signal: AbortSignal;
+}
 
 /**
  * Server-sent events: a run's entries after the sequence number `after`, the plan and the list of runs, and then every
@@ -14,7 +23,7 @@ const POLL_MS = 200;
  */
 export async function* watch(
   where: CwdAndEnv,
-  { run, after, signal }: { run: StoredRun | null; after: number; signal: AbortSignal },
+  { run, after, inBatches, signal }: WatchOptions,
 ): AsyncGenerator<string> {
   const project = projectForRun(where, run);
   const cursor = run && new JournalCursor(run.journal);
@@ -23,13 +32,18 @@ export async function* watch(
     // The runs are listed before the journal is read and sent after it, so a run that just ended never looks cut off.
     const runs = runListings(where);
     const entries = [...(cursor?.entries() ?? [])].filter(({ seq }) => seq > after);
-    if (entries.length > 0)
-      yield entries.map((entry) => `id: ${Number(entry.seq)}\ndata: ${asJson(entry)}\n\n`).join('');
+    const last = entries.at(-1);
+    if (last) yield inBatches ? message(last, entries) : entries.map((entry) => message(entry, entry)).join('');
     const plan = isNewStamp(planStamp(project, where)) && planListing(project);
     if (plan && isNewPlan(plan)) yield `event: plan\ndata: ${asJson(plan)}\n\n`;
     if (isNewList(runs)) yield `event: runs\ndata: ${asJson(runs)}\n\n`;
     await sleep(POLL_MS);
   }
+}
+
+/** The id is what a client sends back to go on after a dropped connection. */
+function message({ seq }: JournalEntry, data: unknown): string {
+  return `id: ${Number(seq)}\ndata: ${asJson(data)}\n\n`;
 }
 
 /** Without colour codes, or marks that would reorder the text around them. */

@@ -64,13 +64,15 @@ export function useLive(named: string | undefined): { live: Live | null; connect
       if (plan && runs) setLive({ history, recent, plan, runs, run: runs.find(({ id }) => id === runId) });
     }
     // After a dropped connection the browser itself asks for what follows the last id that it saw.
-    const events = openEvents({ run: runId });
+    const events = openEvents({ run: runId, batch: true });
     const on = (name: string, take: (json: string) => unknown) =>
       events.addEventListener(name, ({ data }) => {
         take(data);
         timer ??= setTimeout(redraw, REDRAW_MS);
       });
-    on('message', (json) => add(JSON.parse(json)));
+    on('message', (json) => {
+      for (const entry of JSON.parse(json)) add(entry);
+    });
     on('plan', (json) => (latest.plan = JSON.parse(json)));
     on('runs', (json) => (latest.runs = JSON.parse(json)));
     events.onopen = () => setConnection('open');

@@ -27,16 +27,16 @@ export function Timeline({ live }: { live: Live }) {
   const { header, work, startedAt, lastEventAt } = history.state;
   const [range, setRange] = useState(Number.POSITIVE_INFINITY);
   if (!header) return null;
-  const isOn = isRunning(live);
-  const end = isOn ? Date.now() : lastEventAt;
-  const axis = axisFor(startedAt, end, range, isOn);
+  const isLive = isRunning(live);
+  const end = isLive ? Date.now() : lastEventAt;
+  const axis = axisFor(startedAt, end, range, isLive);
   const markAt = (at: number) => (axis.ms < CLOCK_TIMES_FROM_MS ? duration(at - startedAt) : moment(at));
   const ranges = Object.entries(RANGES).filter(([, ms]) => !Number.isFinite(ms) || ms < end - startedAt);
   return (
-    <section class={isOn ? 'timeline panel' : 'timeline panel ended'} aria-label="Workers">
+    <section class={isLive ? 'timeline panel' : 'timeline panel ended'} aria-label="Workers">
       <header class="worker">
         <h2>
-          {isOn ? 'Workers' : 'Timeline'}
+          {isLive ? 'Workers' : 'Timeline'}
           {ranges.length > 1 && (
             <select aria-label="Span of the timeline" onChange={(event) => setRange(Number(event.currentTarget.value))}>
               {ranges.map(([name, ms]) => (
@@ -55,19 +55,19 @@ export function Timeline({ live }: { live: Live }) {
       </header>
       {Array.from({ length: Math.max(header.workers ?? 1, ...Object.keys(work).map(Number)) }, (_, index) => (
         <div key={index} class="worker">
-          {isOn ? <CurrentWork history={history} worker={index + 1} /> : <small>Worker {index + 1}</small>}
-          <Track history={history} worker={index + 1} axis={axis} end={end} isOn={isOn} />
+          {isLive ? <CurrentWork history={history} worker={index + 1} /> : <small>Worker {index + 1}</small>}
+          <Track history={history} worker={index + 1} axis={axis} end={end} isLive={isLive} />
         </div>
       ))}
     </section>
   );
 }
 
-function axisFor(start: number, end: number, range: number, isOn: boolean): Axis {
+function axisFor(start: number, end: number, range: number, isLive: boolean): Axis {
   const elapsed = Math.max(end - start, 1);
   if (elapsed > range) return { from: Math.ceil(end / (range / 10)) * (range / 10) - range, ms: range };
   const steps = Math.max(0, Math.ceil(Math.log(elapsed / SHORTEST_AXIS_MS) / Math.log(GROWTH)));
-  return { from: start, ms: isOn ? SHORTEST_AXIS_MS * GROWTH ** steps : elapsed };
+  return { from: start, ms: isLive ? SHORTEST_AXIS_MS * GROWTH ** steps : elapsed };
 }
 
 function CurrentWork({ history: { state }, worker }: { history: RunHistory; worker: number }) {
@@ -93,16 +93,18 @@ interface TrackProps {
   worker: number;
   axis: Axis;
   end: number;
-  isOn: boolean;
+  isLive: boolean;
 }
 
-function Track({ history, worker, axis, end, isOn }: TrackProps) {
+function Track({ history, worker, axis, end, isLive }: TrackProps) {
   const own = history.attempts.filter((attempt) => attempt.worker === worker);
   const last = own.at(-1);
   function bar(attempt: Attempt) {
     const to = attempt.endedAt ?? end;
     const name = attemptTitle(attempt.task, attempt.number, history.state);
-    return to > axis.from && <Bar key={attempt.seq} attempt={attempt} name={name} isOn={isOn} axis={axis} to={to} />;
+    return (
+      to > axis.from && <Bar key={attempt.seq} attempt={attempt} name={name} isLive={isLive} axis={axis} to={to} />
+    );
   }
   // Only the last bar can still grow, so the others are not drawn again each second.
   const earlier = useMemo(() => own.slice(0, -1).map(bar), [last, axis.from, axis.ms]);
@@ -124,12 +126,12 @@ interface BarProps {
   name: string;
   axis: Axis;
   to: number;
-  isOn: boolean;
+  isLive: boolean;
 }
 
-function Bar({ attempt, name, axis, to, isOn }: BarProps) {
+function Bar({ attempt, name, axis, to, isLive }: BarProps) {
   const { task, seq, startedAt: from, number } = attempt;
-  const { label, tone } = verdictOn(attempt, isOn);
+  const { label, tone } = verdictOn(attempt, isLive);
   const title = dotted(task && `${task.id} ${task.title}`, name, label, duration(to - from));
   // Tab skips a task's bars, since the board reaches the same tasks in far fewer presses.
   const link = { href: linkTo({ task: task?.id, attempt: String(seq) }), tabIndex: task ? -1 : 0 };
