@@ -11,23 +11,23 @@ import { acquireLock } from '../system/lock.ts';
 const [TRIES, PAUSE_MS] = [300, 100];
 
 /**
- * Does `work` while holding the checkout's lock, unless `handOver` gets a live run to do it instead. If the holder
+ * Does `work` while holding the checkout's lock, unless `delegate` gets a live run to do it instead. If the holder
  * is about to release it, this waits.
  */
 export async function withCheckoutLock<Result>(
   setup: Session & Project,
   work: () => Promise<Result>,
-  handOver?: (run: RunFolder) => Promise<Result | null>,
+  delegate?: (run: RunFolder) => Promise<Result | null>,
 ): Promise<Result> {
   if (setup.flags.dryRun) return work();
   for (let tries = 1; ; tries++) {
     const run = liveRunHere({ cwd: setup.root, env: setup.env });
-    const answer = run && (await handOver?.(run));
+    const answer = run && (await delegate?.(run));
     if (answer) return answer;
     const lock = await acquireLock(setup.repository?.lockDir ?? stateDirOf(setup, setup.env));
     if ('release' in lock) return work().finally(() => lock.release());
     // A build that did not accept the hand-over is either starting or ending.
-    const endsSoon = !run || isStoppingNow(run) || (handOver && isBuild(run));
+    const endsSoon = !run || isStoppingNow(run) || (delegate && isBuild(run));
     const holder = `vralphy run (process ${lock.heldBy})`;
     if (!endsSoon || tries === TRIES)
       throw new UserError(`Another ${holder} holds this checkout.`, 'Wait for it, or end it with: vralphy stop');

@@ -57,13 +57,13 @@ export interface Job extends Pick<RunHeader, 'workflow' | 'branch' | 'sandbox'> 
   onAnswer?: AnswerListener;
 }
 
-/** Gives `work` a run that holds the checkout's lock. A live run that `handOver` gives a result for does the work instead. */
+/** Gives `work` a run that holds the checkout's lock. A live run that `delegate` gives a result for does the work instead. */
 export function openRun<Result>(
   setup: Setup,
   work: (run: Run) => Promise<Result>,
-  handOver?: (live: RunFolder) => Promise<Result | null>,
+  delegate?: (live: RunFolder) => Promise<Result | null>,
 ): Promise<Result> {
-  return withCheckoutLock(setup, () => work(new Run(setup, { holdsLock: !setup.flags.dryRun })), handOver);
+  return withCheckoutLock(setup, () => work(new Run(setup, { holdsLock: !setup.flags.dryRun })), delegate);
 }
 
 /** Ends a dry run, by printing what a real one would do. */

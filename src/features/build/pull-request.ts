@@ -40,7 +40,7 @@ export async function buildForPullRequest(
     { ...options, branch: options.branch ?? (staysHere ? undefined : branch) },
   );
   await started?.noted;
-  return started ? handOver(setup, github, started.runId, ending) : ending;
+  return started ? publishAfterBuild(setup, github, started.runId, ending) : ending;
 }
 
 /** Marks the branch as vralphy's from the start, so that `report --pr` knows it after a crash. */
@@ -49,7 +49,7 @@ async function noteBase({ git, defaultBranch }: GitHubRemote, branch: string, fr
   await writeSetting(git, baseSetting(branch), from === null || from === branch ? defaultBranch : from);
 }
 
-async function handOver(setup: Setup, github: GitHubRemote, runId: string, ending: Stop): Promise<Stop> {
+async function publishAfterBuild(setup: Setup, github: GitHubRemote, runId: string, ending: Stop): Promise<Stop> {
   const { view, signal } = setup;
   const later = `vralphy report ${runId} --pr`;
   const report = await reportOn(findRun(setup, runId), setup);
