@@ -12,12 +12,12 @@ export class AcceptedFailures {
   readonly exists: boolean;
   #acceptsAny: boolean;
 
-  /** `acceptsToday`: the user asked to accept the tests that fail now. That counts only if no list exists yet. */
-  constructor(root: string, { acceptsToday = false } = {}) {
+  /** `acceptsCurrentFailures`: the user asked to accept the tests that fail now. That counts only if no list exists yet. */
+  constructor(root: string, { acceptsCurrentFailures = false } = {}) {
     this.#file = join(root, LAYOUT.acceptedFailures);
     const text = readIfPresent(this.#file);
     this.exists = text !== null;
-    this.#acceptsAny = acceptsToday && !this.exists;
+    this.#acceptsAny = acceptsCurrentFailures && !this.exists;
     this.#byCommand = parse(text ?? '{}');
   }
 

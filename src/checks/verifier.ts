@@ -161,17 +161,17 @@ export class Verifier {
     return false;
   }
 
-  /** Runs the task's own checks and then the general ones. With `skipNone`, the `paths` of a check are ignored. */
+  /** Runs the task's own checks and then the general ones. With `ignorePathFilters`, the `paths` of a check are ignored. */
   async verify(
     change: Change,
-    task: { checks: readonly string[]; skipNone: boolean },
+    task: { checks: readonly string[]; ignorePathFilters: boolean },
     signal: AbortSignal,
   ): Promise<Failure | null> {
     const { checks } = this;
     const subject = { tree: change.tree, taskId: change.taskId, signal };
     const added = checks.addedBy(change.files, this.#folder.setup.root);
     const general = [...checks.current, ...added].filter(({ run }) => !task.checks.includes(run));
-    const due = general.filter((check) => task.skipNone || concerns(check, change));
+    const due = general.filter((check) => task.ignorePathFilters || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
     this.#pending = { added, results: new Map(), skipped: due.length < general.length, checked };
 
@@ -196,13 +196,13 @@ export class Verifier {
     return false;
   }
 
-  /** Whether any general check would be run on these changes. */
+  /** Whether the project has any general check, counting those that these changes add and those that `paths` would skip. */
   hasChecksFor(files: readonly ChangedFile[]): boolean {
     return this.checks.current.length > 0 || this.checks.addedBy(files, this.#folder.setup.root).length > 0;
   }
 
   /** Call this when the last verified change has landed. Says whether it had any check, and whether any was skipped. */
-  landed(): { checked: boolean; skipped: boolean } {
+  recordLanding(): { checked: boolean; skipped: boolean } {
     const { checks } = this;
     const { added, skipped, checked } = this.#pending;
     const hadChecks = checks.current.length > 0;

@@ -12,7 +12,7 @@ export const CHECKPOINT_VERSION = 1;
 export type Fingerprints = Record<string, string>;
 
 /** An attempt that has begun and not ended. If a new run finds one, the run that wrote it has died. */
-export interface InFlight {
+export interface ActiveAttempt {
   runId: string;
   /** The trusted plan when the attempt began. */
   plan: string;
@@ -21,7 +21,7 @@ export interface InFlight {
 }
 
 /** A task that has been tried, and is neither landed nor parked. */
-export interface Underway {
+export interface TaskProgress {
   taskId: string;
   attempts: number;
   /** Attempts in a row that changed nothing. */
@@ -33,17 +33,17 @@ export interface Underway {
   work: Fingerprints;
 }
 
-export function untried(taskId: string, knownFailure: Failure | null = null): Underway {
+export function untried(taskId: string, knownFailure: Failure | null = null): TaskProgress {
   return { taskId, attempts: 0, idleAttempts: 0, lastFailure: knownFailure, work: {} };
 }
 
 /** A task that has been tried and is in no workspace now. Its work, if it has any, is under `ref`. */
-export type SavedWork = Omit<Underway, 'work'> & { ref: string | null };
+export type SavedWork = Omit<TaskProgress, 'work'> & { ref: string | null };
 
 /** What one run leaves for the next in the same checkout. These keys are stored, so they keep their names. */
 export interface CheckpointData extends CheckMemory {
-  inFlight: InFlight | null;
-  underway: Underway | null;
+  inFlight: ActiveAttempt | null;
+  underway: TaskProgress | null;
   shelved: readonly SavedWork[];
   /** The worktrees of a parallel run. If a new run finds any, the run that used them has died. */
   workers: readonly string[];

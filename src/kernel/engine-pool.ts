@@ -15,7 +15,7 @@ const BACKOFF = {
   'no-start': { firstMs: SECOND / 2, longestMs: SECOND, tries: 3 },
 } as const;
 
-/** One more than a task has attempts, so that a single hard task cannot cause them all. */
+/** A task has three attempts, so one hard task alone cannot make the engine look broken. */
 const MOST_FAILURES_FROM_THE_START = 4;
 
 type TemporaryFailure = keyof typeof BACKOFF;

@@ -57,7 +57,7 @@ export interface RunHeader {
     subject: string;
     /** What ends it besides its limits, in words. */
     stops?: string[];
-    /** How often a pipe is told that it lives; `0` for never. */
+    /** The interval of the heartbeat line in piped output; `0` for never. */
     heartbeatMs?: number;
   };
 }

@@ -17,13 +17,18 @@ export async function runLoop(workflow: Workflow, pool: EnginePool, signal: Abor
     // The attempt is taken before any wait, so that loops which share a meter cannot all have its last one.
     meter.useAttempt();
     const wait = await pool.waitForAgent(signal);
-    // The plan may have changed during a wait, so the step is then chosen again.
-    const request = wait === 'ready' ? await step.begin() : wait === 'waited' ? null : wait;
-    if (request === null || 'kind' in request) {
+    if (wait !== 'ready') {
       meter.refundAttempt();
-      if (request) return request;
+      // The plan may have changed during the wait, so the step is chosen again.
+      if (wait === 'waited') continue;
+      return wait;
+    }
+    const request = await step.begin();
+    if (request === null) {
+      meter.refundAttempt();
       continue;
     }
+    if ('kind' in request) return request;
 
     let outcome: Outcome | Stop = UNFINISHED;
     try {

@@ -51,7 +51,7 @@ export type Outcome =
   | { kind: 'gave-up'; cause: 'blocked' | 'question'; text: string }
   | Obstructed
   /** The step has its result, and that needs no commit. */
-  | { kind: 'kept' }
+  | { kind: 'no-commit' }
   /** The step was cut off through no fault of the agent's. */
   | { kind: 'unfinished' };
 

@@ -49,7 +49,7 @@ export class UsersBranch implements TargetBranch {
   }
 
   /** Reads the tip again, and returns whether it had moved. */
-  async catchUp(): Promise<boolean> {
+  async rereadTip(): Promise<boolean> {
     const earlier = this.#tip;
     this.#tip = await this.#checkout.git.head();
     return this.#tip !== earlier;
@@ -70,10 +70,10 @@ export class UsersBranch implements TargetBranch {
   async #fastForward(commit: string, work: Advancing): Promise<Advance> {
     const { git, checkpoint, paths, branch } = this.#checkout;
     if (!this.isCheckedOut) return { kind: 'obstructed', text: `the checkout has left ${branch ?? 'its commit'}` };
-    if (await this.catchUp()) return { kind: 'moved' };
+    if (await this.rereadTip()) return { kind: 'moved' };
     checkpoint.setAdvancing({ commit, taskId: work.taskId ?? '' });
     let refusal = await fastForward(git, commit);
-    if (refusal !== null && (await this.catchUp())) return { kind: 'moved' };
+    if (refusal !== null && (await this.rereadTip())) return { kind: 'moved' };
     if (refusal !== null && work.keepPlan) {
       // The plan's uncommitted notes may be in the way. If git does not track the plan, there is nothing to restore.
       await restoreFiles(git, [paths.plan]).catch(() => {});

@@ -1,8 +1,10 @@
 // The one way in which work reaches a branch: stage, check, commit under the user's hooks, compare, advance.
 //
-// Invariant: a commit stays on the branch only if its tree is the very tree that passed the gates, and its parent is
-// the commit that it was checked on. If a check or a hook changes anything, or the branch moves, the commit is
-// withdrawn and the work is staged and checked again.
+// Invariant: a commit stays on the branch only if its tree is the tree that passed the checks, and its parent is the
+// commit that they were run on. If a check or a git hook changes a tracked file, or the branch moves, the work is staged
+// and checked again, and any commit that was made of it is withdrawn.
+//
+// For work that is done in place the queue is always empty, nothing is moved, and `advance` does nothing.
 
 import { type Committer, type HeadCommit, refusedByHook } from '../git/committer.ts';
 import { YET_TO_LAND } from '../git/history.ts';
@@ -15,8 +17,14 @@ import { conflictIn } from '../workspace/saved-work.ts';
 import type { Advance, TargetBranch } from './branch.ts';
 import { Ticket } from './queue.ts';
 
-const MOST_REWRITES = 3;
-const MOST_MOVES_OF_BRANCH = 10;
+/** Why the work has to be staged and checked again, how often that may happen, and what is said when it has. */
+const RETRIES = {
+  'files-rewritten': { most: 3, text: 'the checks or git hooks changed other files each time that they ran' },
+  'branch-moved': { most: 10, text: 'the branch moved each time that it was checked' },
+  /** Work ahead in the queue has changed, dropped out or made the checks stricter. That is never this work's fault. */
+  'queue-changed': { most: Number.POSITIVE_INFINITY, text: '' },
+};
+type Retry = keyof typeof RETRIES;
 
 /** Where work is staged and committed. */
 export interface StagingArea {
@@ -31,7 +39,7 @@ export interface StagingArea {
   reclaim(): Promise<Failure | null>;
   /** The tracked files of the work that differ from HEAD or from the index. */
   changedFiles(): Promise<StatusEntry[]>;
-  /** Called after each commit. The files in `paths` are to keep the text that they have in it. */
+  /** Called after each commit. Later changes to `paths` are to be dropped, in favour of their text in the commit. */
   afterCommit(commit: HeadCommit, paths: readonly string[]): Promise<void>;
   /** The commit has landed, and is the new base. */
   acceptCommit(commit: HeadCommit): Promise<void>;
@@ -42,7 +50,7 @@ interface StagedWork extends Change {
   message: string;
   /** The message to keep, given the one that the hooks left. By default theirs is kept. */
   finalMessage?(fromHooks: string): string;
-  /** It changes only vralphy's own records, such as the plan, so it needs no gate or hook. */
+  /** A merged commit that changes only the plan or the lessons needs no gate or hook. */
   isRecord?: boolean;
 }
 
@@ -57,7 +65,7 @@ export type Gate = (
 export interface WorkToLand {
   taskId?: string;
   /** Stages the work as it is now. `ahead` are the tasks that will land first. It is called again for each new try. */
-  stage(ahead: readonly string[]): Promise<StagedWork | Failure | { kind: 'kept' }>;
+  stage(ahead: readonly string[]): Promise<StagedWork | Failure | { kind: 'no-commit' }>;
   gates: readonly Gate[];
   /** Changes when another landing makes the gates stricter. The work is then checked again. */
   rules?(): string;
@@ -67,7 +75,7 @@ export interface WorkToLand {
   onLanded?(landed: Landed): void;
 }
 
-type Result = Landed | Failure | Obstructed | { kind: 'kept' } | Stop;
+type Result = Landed | Failure | Obstructed | { kind: 'no-commit' } | Stop;
 
 /** Lands the work, or says why not. Work that does not land stays in the staging area, maybe with a commit to reclaim. */
 export async function land(
@@ -96,16 +104,19 @@ interface LandingParts {
   signal: AbortSignal;
 }
 
-/** Why the work has to be staged and checked again. */
-type Retry = 'rewritten' | 'branch-moved' | 'queue-changed';
+/** Staged work, with where HEAD was when it was staged. */
+interface Staged extends StagedWork {
+  base: string | null;
+  branch: string | null;
+}
 
 class Landing {
   readonly #parts: LandingParts;
-  /** The last commit that was taken off again. */
-  #withdrawn: HeadCommit | null = null;
-  /** The files that a check or a hook has changed so far. */
+  /** The files that a check or a git hook has changed so far. */
   readonly #rewritten = new Set<string>();
-  /** The tree that a hook has just refused. */
+  /** The commit of an earlier try, if that differed from what was checked. */
+  #earlierCommit: HeadCommit | null = null;
+  /** The tree that a git hook refused in the last try. */
   #refused: { tree: string; failure: Failure } | null = null;
 
   constructor(parts: LandingParts) {
@@ -113,27 +124,37 @@ class Landing {
   }
 
   async run(): Promise<Result> {
-    const retries = { rewritten: 0, 'branch-moved': 0, 'queue-changed': 0 };
+    const counts = { 'files-rewritten': 0, 'branch-moved': 0, 'queue-changed': 0 };
     for (;;) {
       const result = await this.#try();
       if (typeof result !== 'string') return result;
-      retries[result]++;
-      if (retries.rewritten === MOST_REWRITES)
-        return this.#refused?.failure ?? failure('the checks or git hooks changed other files each time that they ran');
-      if (retries['branch-moved'] === MOST_MOVES_OF_BRANCH)
-        return failure('the branch moved each time that it was checked');
+      if (++counts[result] === RETRIES[result].most) return this.#refused?.failure ?? failure(RETRIES[result].text);
+      // This withdraws the commit, if the try made one.
       const cannotLand = await this.#parts.area.reclaim();
       if (cannotLand) return cannotLand;
     }
   }
 
   async #try(): Promise<Result | Retry> {
-    const { work, area, branch, ticket, signal } = this.#parts;
+    const staged = await this.#stage();
+    if (typeof staged === 'string' || staged.kind !== 'staged') return staged;
+    const objection = await this.#check(staged);
+    if (objection) return objection;
 
-    // 1. Stage, on top of all that is ahead in the queue.
+    // Any work that was ahead in the queue has landed by now, as another commit with the same tree.
+    const parent = this.#parts.branch.tip ?? staged.base;
+    const problem = await this.#commit(staged, parent);
+    if (problem) return problem;
+    const commit = await this.#compare(staged, parent);
+    return commit ? this.#advance(staged, commit) : 'files-rewritten';
+  }
+
+  /** Stages the work on top of all that is ahead in the queue. */
+  async #stage(): Promise<Staged | Result | Retry> {
+    const { work, area, branch, ticket } = this.#parts;
     const parent = (await ticket.join()) ?? branch.tip;
     const isSpeculative = ticket.ahead.length > 0;
-    const conflicts = parent === null ? [] : ((await area.moveTo?.(parent, isSpeculative ? 'undo' : 'mark')) ?? []);
+    const conflicts = await this.#moveTo(parent, isSpeculative ? 'undo' : 'mark');
     if (conflicts.length > 0) {
       await ticket.waitForTurn(false);
       // A conflict with work that may never land is not yet the agent's to resolve.
@@ -141,47 +162,62 @@ class Landing {
     }
     const staged = await work.stage(ticket.ahead);
     if (staged.kind !== 'staged') return staged;
-    const stagedOn = { base: area.base, branch: area.branch };
+    // The hook that refused the last try changed nothing, so it would refuse again.
     if (staged.tree === this.#refused?.tree) return this.#refused.failure;
     if (parent !== null)
       ticket.offer(() => area.committer.commitTree(staged.tree, [parent], ticket.taskId + YET_TO_LAND));
+    return { ...staged, base: area.base, branch: area.branch };
+  }
 
-    // 2. Check. The verdict counts only if all that was ahead has landed.
+  /** Runs the gates. Returns `null` if they passed, and the work and what it is built on are still what they saw. */
+  async #check(staged: Staged): Promise<Result | Retry | null> {
+    const { work, area, ticket, signal } = this.#parts;
     const rules = work.rules?.();
     const objection = staged.isRecord ? null : await firstObjection(work.gates, staged, signal, ticket.lost);
-    const isCurrent = await ticket.waitForTurn(objection === null);
+    const hasAllAheadLanded = await ticket.waitForTurn(objection === null);
     if (signal.aborted) return INTERRUPTED;
-    if (!isCurrent) return 'queue-changed';
+    if (!hasAllAheadLanded) return 'queue-changed';
     if (objection) return objection;
     if (rules !== work.rules?.()) return 'queue-changed';
-    const isUnmoved = await area.committer.isAt(stagedOn);
-    if (!isUnmoved || this.#hasNewRewrites((await area.changedFiles()).filter(({ unstaged }) => unstaged)))
-      return 'rewritten';
+    if (!(await area.committer.isAt(staged))) return 'branch-moved';
+    if (this.#recordRewrites((await area.changedFiles()).filter(({ unstaged }) => unstaged))) return 'files-rewritten';
     if (work.taskId) area.journal.record({ type: 'verified', taskId: work.taskId, tree: staged.tree });
+    return null;
+  }
 
-    // 3. Commit. Work that was ahead has landed by now, as another commit with the same tree.
-    const base = branch.tip ?? stagedOn.base;
-    if (base !== null && (await area.moveTo?.(base, 'undo'))?.length) return 'queue-changed';
-    const refusal = await this.#commit(staged, base);
-    this.#refused = refusal === null ? null : { tree: staged.tree, failure: refusedByHook(refusal) };
-    // A formatter may refuse the very files that it has just fixed. If nothing has changed, the refusal stands.
-    if (refusal !== null) return signal.aborted ? INTERRUPTED : 'rewritten';
+  /** Returns `null` once HEAD is at a commit of the work. */
+  async #commit({ tree, message, isRecord }: Staged, parent: string | null): Promise<Stop | Retry | null> {
+    const { area, signal } = this.#parts;
+    if ((await this.#moveTo(parent, 'undo')).length > 0) return 'queue-changed';
+    const earlier = this.#earlierCommit;
+    let refusal: string | null = null;
+    // If the hooks made this very tree, they are not run on it again, since they might change it again.
+    if (earlier?.tree === tree && earlier.parent === parent) await area.committer.reinstate(earlier);
+    else if (isRecord) await area.committer.commitWithoutHooks(message);
+    else refusal = await area.committer.commit(message, signal);
+    this.#refused = refusal === null ? null : { tree, failure: refusedByHook(refusal) };
+    if (refusal === null) return null;
+    // A formatter may refuse the very files that it has just fixed. The next try shows whether it changed any.
+    return signal.aborted ? INTERRUPTED : 'files-rewritten';
+  }
 
-    // 4. Compare.
+  /** Returns the commit if it is exactly what was checked, else `null`. */
+  async #compare(staged: Staged, parent: string | null): Promise<HeadCommit | null> {
+    const { area } = this.#parts;
     const [commit, changed] = await Promise.all([area.committer.readHead(), area.changedFiles()]);
-    await area.afterCommit(
-      commit,
-      changed.map(({ path }) => path).filter((path) => this.#rewritten.has(path)),
-    );
-    const isAsChecked = commit.tree === staged.tree && commit.parent === base && commit.branch === stagedOn.branch;
-    if (this.#hasNewRewrites(changed) || !isAsChecked) {
-      this.#withdrawn = commit;
-      return 'rewritten';
-    }
+    const rewrittenAgain = changed.map(({ path }) => path).filter((path) => this.#rewritten.has(path));
+    const hasNewRewrites = this.#recordRewrites(changed);
+    await area.afterCommit(commit, rewrittenAgain);
+    const isAsChecked = commit.tree === staged.tree && commit.parent === parent && commit.branch === staged.branch;
+    if (isAsChecked && !hasNewRewrites) return commit;
+    this.#earlierCommit = commit;
+    return null;
+  }
+
+  async #advance(staged: Staged, commit: HeadCommit): Promise<Result | Retry> {
+    const { work, area, branch } = this.#parts;
     const message = staged.finalMessage?.(commit.message) ?? commit.message;
     const id = message.trim() === commit.message.trim() ? commit.id : await area.committer.reword(message);
-
-    // 5. Advance.
     const advance = await branch.advance(id, work);
     if (advance.kind === 'moved') return 'branch-moved';
     if (advance.kind === 'obstructed') return advance;
@@ -189,22 +225,18 @@ class Landing {
     return { kind: 'landed', commit: id, files: commit.files };
   }
 
-  /** A file that is written anew each time, such as a timestamp, can never match a commit. So each file counts only once. */
-  #hasNewRewrites(files: readonly StatusEntry[]): boolean {
+  async #moveTo(commit: string | null, onConflict: 'undo' | 'mark'): Promise<string[]> {
+    return commit === null ? [] : ((await this.#parts.area.moveTo?.(commit, onConflict)) ?? []);
+  }
+
+  /**
+   * Returns whether any of these files is rewritten for the first time. Only that causes another try, since a file that is
+   * written anew each time, such as a timestamp, could never match a commit.
+   */
+  #recordRewrites(files: readonly StatusEntry[]): boolean {
     const before = this.#rewritten.size;
     for (const { path } of files) this.#rewritten.add(path);
     return this.#rewritten.size > before;
-  }
-
-  /** Returns what a hook said when it refused, else `null`. */
-  async #commit({ tree, message, isRecord }: StagedWork, base: string | null): Promise<string | null> {
-    const { area, signal } = this.#parts;
-    const earlier = this.#withdrawn;
-    // The hooks made this very tree, and running them again might change it again.
-    if (earlier?.tree === tree && earlier.parent === base) await area.committer.reinstate(earlier);
-    else if (isRecord) await area.committer.commitWithoutHooks(message);
-    else return area.committer.commit(message, signal);
-    return null;
   }
 }
 

@@ -47,14 +47,15 @@ export function mergeBuilderEdits(
   if (typeof proposal === 'string') return { ...refusedWhole(given, proposal), claim: { kind: 'none' } };
   if (proposal === given) return { plan: given, putBack: [], claim: { kind: 'none' } };
   const own = taskBoxes(given).find((box) => box.id !== null && box.id === taskId && isUnfinished(box));
-  const verdicts = new Verdicts(builderPolicy(given, own, ids.isLanded));
-  const edits = readEdits(given, normalize(proposal, BUILDER_STEPS, { given, own, verdicts, ids }));
-  const merged = withIds(replayWhatFits(edits, verdicts, given, ids.isLanded), given, ids);
-  const claim = claimIn(edits, verdicts.refused, own);
+  const decisions = new Verdicts(builderPolicy(given, own, ids.isLanded));
+  const edits = readEdits(given, normalize(proposal, BUILDER_STEPS, { given, own, decisions, ids }));
+  const merged = withIds(replayWhatFits(edits, decisions, given, ids.isLanded), given, ids);
+  const claim = claimIn(edits, decisions.refused, own);
   const plan = own?.id && 'text' in claim ? addField(merged, own.id, claim.kind, claim.text) : merged;
-  return { plan, claim, putBack: verdicts.sentences() };
+  return { plan, claim, putBack: decisions.sentences() };
 }
 
+/** The policy refuses a builder's tick, `blocked:` and `question:` as edits, and they are read here as its claim. */
 function claimIn({ operations }: Edits, refused: Operation[], own: Box | undefined): Claim {
   const added = refused.flatMap((one) => (one.kind === 'add-field' && one.task === own ? one.field : []));
   // When only the first line of a task is deleted, its fields fall to the task above, and are no claim on that one.
@@ -83,9 +84,9 @@ export function mergePlannerEdits(given: Plan, text: string | null, ids: IdHisto
   const unreadable = proposal !== given && proposal.tasks.length === 0 ? unreadableWork(given, proposal) : null;
   if (unreadable !== null && problems.length === 0) return refuse('had no task left to read', NO_TASK, unreadable);
 
-  const verdicts = new Verdicts(plannerPolicy(given, ids.isLanded));
-  const edits = readEdits(given, normalize(proposal, PLANNER_STEPS, { given, verdicts, ids }));
-  const accepted = edits.operations.filter((operation) => verdicts.accepts(operation));
+  const decisions = new Verdicts(plannerPolicy(given, ids.isLanded));
+  const edits = readEdits(given, normalize(proposal, PLANNER_STEPS, { given, decisions, ids }));
+  const accepted = edits.operations.filter((operation) => decisions.accepts(operation));
   const [merged] = replay(edits, accepted, given);
   if (!merged?.isWhole)
     return refuse('had changes that could not be merged', 'Keep finished tasks and answer: lines as they were.');
@@ -93,7 +94,7 @@ export function mergePlannerEdits(given: Plan, text: string | null, ids: IdHisto
   // Undoing a tick can bring out a fault that did not matter while the task was finished.
   return {
     plan,
-    putBack: verdicts.sentences(),
+    putBack: decisions.sentences(),
     problems: problems.length > 0 ? problems : planProblems(plan, ids.isLanded),
   };
 }
@@ -149,16 +150,16 @@ function rebase(before: Plan, after: Plan, current: Plan): Plan {
 }
 
 /** Replays all the accepted edits or, if that would misread or break the plan, as many as do not. */
-function replayWhatFits(edits: Edits, verdicts: Verdicts, trusted: Plan, isLanded: IsLanded): Plan {
+function replayWhatFits(edits: Edits, decisions: Verdicts, trusted: Plan, isLanded: IsLanded): Plan {
   const known = new Set(planProblems(trusted, isLanded).map(({ message }) => message));
   const isUsable = (plan: Plan) => planProblems(plan, isLanded).every(({ message }) => known.has(message));
-  const accepted = edits.operations.filter((operation) => verdicts.accepts(operation));
+  const accepted = edits.operations.filter((operation) => decisions.accepts(operation));
   for (const { plan, isWhole } of replay(edits, accepted, trusted)) {
     if (!isUsable(plan)) continue;
-    if (!isWhole) verdicts.report('Left out some changes to the plan, as they could not be merged');
+    if (!isWhole) decisions.report('Left out some changes to the plan, as they could not be merged');
     return plan;
   }
-  verdicts.report('Put the plan back as it stood, as the changes to it could not be merged');
+  decisions.report('Put the plan back as it stood, as the changes to it could not be merged');
   return trusted;
 }
 

@@ -7,7 +7,7 @@ export function countTasks({ tasks }: { tasks: readonly Task[] }): TaskCounts {
   return counts;
 }
 
-export function countsText(plan: Plan): string {
+export function planCountsText(plan: Plan): string {
   const { open, done, blocked } = countTasks(plan);
   return `${open} open, ${done} done, ${blocked} parked`;
 }

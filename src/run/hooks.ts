@@ -20,7 +20,7 @@ interface Failed {
   message: string;
 }
 
-const OUTCOMES = { landed: 'landed', kept: 'kept', failed: 'rejected', unfinished: 'unfinished' } as const;
+const OUTCOMES = { landed: 'landed', 'no-commit': 'kept', failed: 'rejected', unfinished: 'unfinished' } as const;
 
 /** Runs the user's hooks around a run and its steps, and does what each asks for when it fails. */
 export class Hooks {

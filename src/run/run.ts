@@ -41,7 +41,7 @@ import { Notifier } from './notify/notifier.ts';
 import { type AnswerListener, PendingQuestions, serveQuestions } from './questions.ts';
 
 /** What a command gives a run to do. */
-export interface Job extends Pick<RunHeader, 'workflow' | 'branch' | 'sandbox'> {
+export interface Execution extends Pick<RunHeader, 'workflow' | 'branch' | 'sandbox'> {
   engines: readonly ResolvedEngine[];
   meter: Meter;
   verifier: Verifier;
@@ -57,7 +57,7 @@ export interface Job extends Pick<RunHeader, 'workflow' | 'branch' | 'sandbox'> 
   onAnswer?: AnswerListener;
 }
 
-/** Gives `work` a run that holds the checkout's lock. A live run that `delegate` gives a result for does the work instead. */
+/** Gives `work` a run that holds the checkout's lock. If another run holds it, `delegate` may hand the request to that one. */
 export function openRun<Result>(
   setup: Setup,
   work: (run: Run) => Promise<Result>,
@@ -85,7 +85,7 @@ export class Run implements Journal, RunContext {
   readonly lessons: Lessons;
   #state = INITIAL_STATE;
   /** Present while `execute` is at work. */
-  #active: { job: Job; writer: JournalWriter; hooks: Hooks | null } | null = null;
+  #active: { job: Execution; writer: JournalWriter; hooks: Hooks | null } | null = null;
   #files = 0;
 
   constructor(setup: Setup, { holdsLock = false } = {}) {
@@ -130,7 +130,7 @@ export class Run implements Journal, RunContext {
   }
 
   /** Does the job with its journal open, the machine kept awake, and a watchdog that cleans up if this process is killed. */
-  async execute(job: Job): Promise<Stop> {
+  async execute(job: Execution): Promise<Stop> {
     const { redact, view, env, settings } = this.setup;
     const header = this.#headerOf(job);
     createRun(stateDirOf(this.setup, env), this.id);
@@ -189,7 +189,7 @@ export class Run implements Journal, RunContext {
     return runLoop(this.control.around(hooked, pool.meter), pool, signal);
   }
 
-  #headerOf({ workflow, branch, sandbox, engines, meter, verifier, plan, header }: Job): RunHeader {
+  #headerOf({ workflow, branch, sandbox, engines, meter, verifier, plan, header }: Execution): RunHeader {
     const { root, settings } = this.setup;
     return {
       runId: this.id,

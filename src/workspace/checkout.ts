@@ -75,7 +75,7 @@ export class Checkout extends Workspace {
   #landed: LandedIds;
   /** What `reclaim` or `changedFiles` last found. */
   #status: Pick<Status, 'entries' | 'ignored'> = { entries: [], ignored: [] };
-  #checksHaveRun = false;
+  #mayHaveCheckOutput = false;
 
   constructor(run: RunContext, options: CheckoutOptions) {
     super(run, options);
@@ -146,7 +146,7 @@ export class Checkout extends Workspace {
     if (this.userFiles.audit() || hasMoved) status = await this.readStatus();
     await guardStashes(this);
     this.#status = status;
-    if (this.#checksHaveRun) this.noteCheckOutput(status);
+    if (this.#mayHaveCheckOutput) this.noteCheckOutput(status);
 
     const inSubmodules = status.entries.filter(({ submodule }) => submodule === 'dirty').map(({ path }) => path);
     if (rewound || inSubmodules.length === 0) return rewound;
@@ -176,7 +176,7 @@ export class Checkout extends Workspace {
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
       ...(tick ? [plan] : []),
     ]);
-    this.#checksHaveRun = true;
+    this.#mayHaveCheckOutput = true;
     return { tree: await writeTree(this.git), files: fromProject(prefix, work) };
   }
 
@@ -199,7 +199,7 @@ export class Checkout extends Workspace {
   }
 
   /** Leaves the work in place as unstaged changes, and returns its files. */
-  async setAside(): Promise<Fingerprints> {
+  async unstageWork(): Promise<Fingerprints> {
     await this.reclaim();
     await this.#history.warnOfLeftoverBranches(this);
     if (this.#status.entries.some(({ staged }) => staged)) await this.#unstageAll();
@@ -207,13 +207,13 @@ export class Checkout extends Workspace {
   }
 
   /** Keeps the work under a ref, which is returned, and takes it out of the tree. */
-  async discard(label: string): Promise<string | null> {
+  async moveWorkToRef(label: string): Promise<string | null> {
     await this.#unstageAll();
-    return this.takeOut(this.work, label);
+    return this.moveToRef(this.work, label);
   }
 
   /** Keeps these changes under a ref, which is returned, and undoes them. Nothing may be staged. */
-  async takeOut(entries: readonly StatusEntry[], label: string): Promise<string | null> {
+  async moveToRef(entries: readonly StatusEntry[], label: string): Promise<string | null> {
     if (entries.length === 0) return null;
     await addToIndex(
       this.git,
@@ -233,7 +233,7 @@ export class Checkout extends Workspace {
     return ref;
   }
 
-  /** Brings back work that `discard` kept. Returns the files that conflict, or `null` if it could not. */
+  /** Brings back work that `moveWorkToRef` kept. Returns the files that conflict, or `null` if it could not. */
   async restore(ref: string): Promise<string[] | null> {
     const conflicts = await applyKeptWork(this.git, ref, this.paths.guide);
     if (conflicts && !ref.startsWith(PARKED)) await this.dropRef(ref, conflicts);
@@ -252,7 +252,7 @@ export class Checkout extends Workspace {
     const result = await look(await writeTree(this.git));
     const rewritten = this.noteCheckOutput(await this.readStatus()).map(({ path }) => path);
     if (rewritten.length > 0) {
-      const ref = await this.discard('check-output');
+      const ref = await this.moveWorkToRef('check-output');
       warn(
         this.journal,
         `Undid what changed in ${listed(rewritten)} while the checks ran. To get it back: git cherry-pick -n ${ref}`,
@@ -273,7 +273,7 @@ export class Checkout extends Workspace {
       ...output,
     ]);
     this.userFiles.release(output);
-    this.#checksHaveRun = false;
+    this.#mayHaveCheckOutput = false;
     return work.filter((entry) => !isUntracked(entry));
   }
 
@@ -331,7 +331,7 @@ export class Checkout extends Workspace {
     const movedWithHead = this.#status.entries.filter(
       ({ path }) => !edited.has(path) && (this.userFiles.isProtected(path) || path === this.paths.plan),
     );
-    const ref = await this.takeOut([...this.work, ...movedWithHead], 'rewound');
+    const ref = await this.moveToRef([...this.work, ...movedWithHead], 'rewound');
     const kept = ref ? ` What it left is kept at ${ref}` : '';
     warn(this.journal, `HEAD was moved away from the last good commit, and is back.${kept}`);
     return failure(

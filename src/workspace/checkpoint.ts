@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CheckMemory } from '../checks/verifier.ts';
 import {
+  type ActiveAttempt,
   CHECKPOINT_VERSION,
   type CheckpointData,
   checkpointFile,
-  type InFlight,
   readCheckpoint,
   type SavedWork,
-  type Underway,
+  type TaskProgress,
 } from '../journal/checkpoint.ts';
 import { writeWhole } from '../system/files.ts';
 
@@ -40,7 +40,7 @@ export class Checkpoint {
   }
 
   /** Call this before an agent can change anything. */
-  beginAttempt(inFlight: InFlight, underway = this.#data.underway): void {
+  beginAttempt(inFlight: ActiveAttempt, underway = this.#data.underway): void {
     this.#change({ inFlight, underway });
   }
 
@@ -60,7 +60,7 @@ export class Checkpoint {
     if (inFlight) this.#change({ inFlight: { ...inFlight, plan } });
   }
 
-  setUnderway(underway: Underway | null): void {
+  setUnderway(underway: TaskProgress | null): void {
     this.#change({ underway });
   }
 

@@ -70,7 +70,7 @@ export async function installDependencies(worktree: GitWorkspace, { isConfined =
   const commands = setupCommands(setup);
   await checkOutSubmodules(git, signal);
   if (commands.length === 0) return null;
-  // Existing worktrees have the file under this name.
+  // The name is stored: with another, existing worktrees would install everything again.
   const stampFile = join(git.gitDir, 'vralphy', 'furnished');
   const stamp = await digestOfManifests(git, commands);
   if (stamp === readIfPresent(stampFile)) return null;
@@ -97,7 +97,7 @@ function refuseSharedPlan({ setup, paths }: Checkout): void {
   throw new UserError(`${LAYOUT.plan} is a link to ${link}, so a worktree would have no plan of its own.`, fix);
 }
 
-/** Copies the ignored files that `copy` names or, where it names none, the small ones. */
+/** Backups the ignored files that `copy` names or, where it names none, the small ones. */
 async function copyIgnoredFiles(main: Checkout, top: string): Promise<void> {
   const { setup, paths } = main;
   const { copy } = setup.settings;

@@ -13,7 +13,7 @@ import { type Anchor, hasTreeSince, refOf, usersNewestCommit } from '../git/hist
 import { finishFastForward, lockFiles } from '../git/refs.ts';
 import { isUntracked, readStatus, type Status } from '../git/status.ts';
 import { isWorktree, resetTo } from '../git/worktrees.ts';
-import { type InFlight, untried } from '../journal/checkpoint.ts';
+import { type ActiveAttempt, untried } from '../journal/checkpoint.ts';
 import { readJournal, replay } from '../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../journal/runs.ts';
 import { type JournalEntry, note } from '../kernel/events.ts';
@@ -28,7 +28,7 @@ import type { Checkout } from './checkout.ts';
 import { saveWork } from './saved-work.ts';
 import { Worktree } from './worktree.ts';
 
-type BuildInFlight = NonNullable<InFlight['build']>;
+type ActiveBuildAttempt = NonNullable<ActiveAttempt['build']>;
 
 /** Tells what the dead run did from what the user did later, by file times. Paths are absolute, or from the top. */
 interface Death {
@@ -100,7 +100,7 @@ async function recoverWorkers(main: Checkout): Promise<void> {
     );
     if (underway && (isOpen || !main.landed.has(underway.taskId))) {
       worktree.setBase((await git.resolve(inFlight?.build?.base ?? 'HEAD')) ?? 'HEAD');
-      checkpoint.setUnderway({ ...underway, work: await worktree.setAside() });
+      checkpoint.setUnderway({ ...underway, work: await worktree.unstageWork() });
       await saveWork(worktree, main.checkpoint);
       note(main.journal, `The last run was cut off during ${underway.taskId}. Its work is kept.`);
     }
@@ -113,7 +113,7 @@ async function recoverWorkers(main: Checkout): Promise<void> {
 /** Returns whether the attempt had in fact landed. */
 async function recoverTree(
   checkout: Checkout,
-  build: BuildInFlight | null,
+  build: ActiveBuildAttempt | null,
   journal: JournalEntry[],
   death: Death,
 ): Promise<boolean> {
@@ -139,7 +139,7 @@ async function recoverTree(
   const wasAgents = (path: string) =>
     Object.hasOwn(checkpoint.data.underway?.work ?? {}, path) ||
     (death.existedThen(path) && !userFiles.hasCopyOf(path));
-  const work = Object.entries(await checkout.setAside())
+  const work = Object.entries(await checkout.unstageWork())
     .filter(([path]) => !theirs.has(path) || wasAgents(path))
     .map(([path, fingerprint]) => [path, theirs.has(path) ? EDITED : fingerprint]);
   checkpoint.setUnderway({ ...(checkpoint.data.underway ?? untried(build.taskId)), work: Object.fromEntries(work) });
@@ -153,9 +153,9 @@ async function finishLanding(checkout: Checkout, { head, entries }: Status, left
   checkpoint.setUnderway(null);
   if (head === null || entries.some(({ staged }) => staged)) return;
   const rewritten = checkout.noteCheckOutput(leftByRun);
-  // `takeOut` records every untracked file as a check's output, even one that the user has made since.
+  // `moveToRef` records every untracked file as a check's output, even one that the user has made since.
   const { checkOutput } = checkpoint.data;
-  const ref = await checkout.takeOut(rewritten, 'check-output');
+  const ref = await checkout.moveToRef(rewritten, 'check-output');
   checkpoint.setCheckOutput(checkOutput);
   if (ref)
     note(checkout.journal, `Undid what changed while the last checks ran. To get it back: git cherry-pick -n ${ref}`);
@@ -164,7 +164,7 @@ async function finishLanding(checkout: Checkout, { head, entries }: Status, left
 /** Where HEAD belongs, given the commits and switches of branch that the user has made since the run died. */
 async function anchorAfterDeath(
   git: Git,
-  build: BuildInFlight,
+  build: ActiveBuildAttempt,
   { head, branch }: Status,
   death: Death,
 ): Promise<Anchor> {
@@ -180,7 +180,7 @@ async function anchorAfterDeath(
 }
 
 /** Takes any unverified tick out of the plan file, and keeps the other edits that are allowed. */
-function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: InFlight, isUserEdited: boolean): void {
+function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: ActiveAttempt, isUserEdited: boolean): void {
   const file = checkout.planFile();
   const left = file.read();
   const before = parsePlan(plan);
@@ -201,7 +201,7 @@ function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: InFlig
 /** Removes git's lock files, and the temporary file through which the plan was being replaced. */
 async function removeHalfWritten(
   { git, paths, userFiles, branch }: Checkout,
-  build: BuildInFlight | null,
+  build: ActiveBuildAttempt | null,
   death: Death,
 ): Promise<void> {
   const halfPlans = (build ? (await readStatus(git)).entries : [])

@@ -2,7 +2,7 @@
 // `main` is the checkpoint of the user's checkout, which lists all saved work.
 
 import { listed } from '../formats/wording.ts';
-import type { Underway } from '../journal/checkpoint.ts';
+import type { TaskProgress } from '../journal/checkpoint.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { Checkout } from './checkout.ts';
 import type { Checkpoint } from './checkpoint.ts';
@@ -12,7 +12,7 @@ export async function saveWork(workspace: Checkout, main: Checkpoint): Promise<v
   const { checkpoint } = workspace;
   if (!checkpoint.data.underway) return;
   const { work: _, ...record } = checkpoint.data.underway;
-  const ref = checkpoint.hasPartialWork ? await workspace.discard(`shelved/${record.taskId}`) : null;
+  const ref = checkpoint.hasPartialWork ? await workspace.moveWorkToRef(`shelved/${record.taskId}`) : null;
   main.setSavedWork(record.taskId, { ...record, ref: ref ?? main.savedWorkOf(record.taskId)?.ref ?? null });
   checkpoint.setUnderway(null);
 }
@@ -21,9 +21,9 @@ export async function saveWork(workspace: Checkout, main: Checkpoint): Promise<v
 export async function resumeTask(
   workspace: Checkout,
   main: Checkpoint,
-  task: Underway,
+  task: TaskProgress,
   conflicts: readonly string[],
-): Promise<Underway> {
+): Promise<TaskProgress> {
   const saved = main.savedWorkOf(task.taskId);
   if (!saved && conflicts.length === 0) return task;
   const { ref, ...record } = saved ?? { ...task, ref: null };
@@ -35,7 +35,7 @@ export async function resumeTask(
       : conflicting.length > 0
         ? conflictIn(conflicting)
         : record.lastFailure;
-  const underway = { ...record, lastFailure, work: await workspace.setAside() };
+  const underway = { ...record, lastFailure, work: await workspace.unstageWork() };
   workspace.checkpoint.setUnderway(underway);
   main.setSavedWork(task.taskId, null);
   return underway;

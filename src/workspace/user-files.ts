@@ -7,8 +7,8 @@ import { isEditorFile, isInstalled, isRebuilt, looksSecret } from '../git/file-k
 import { isUntracked, type Status } from '../git/status.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import { duplicate, isReadable, statOf } from '../system/file-contents.ts';
+import { Backups } from './backups.ts';
 import type { Checkpoint } from './checkpoint.ts';
-import { Copies } from './copies.ts';
 import { type CheckoutPaths, originalOf } from './paths.ts';
 
 const LARGEST_IGNORED_FILE = 1024 * 1024;
@@ -19,7 +19,7 @@ export class UserFiles {
   readonly #paths: CheckoutPaths;
   readonly #checkpoint: Checkpoint;
   readonly #journal: Journal;
-  readonly #copies: Copies;
+  readonly #copies: Backups;
   readonly #preserved = new Set<string>();
   #ignoredAtStart = new Set<string>();
   #overlooked = new Set<string>();
@@ -28,7 +28,7 @@ export class UserFiles {
     this.#paths = paths;
     this.#checkpoint = checkpoint;
     this.#journal = journal;
-    this.#copies = new Copies(paths.top, paths.copies);
+    this.#copies = new Backups(paths.top, paths.copies);
   }
 
   isProtected(path: string): boolean {

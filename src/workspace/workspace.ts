@@ -115,13 +115,13 @@ export class Workspace {
 
   /** A verifier of the project's checks, which runs them here. */
   createVerifier({
-    acceptsToday,
+    acceptsCurrentFailures,
     detects,
     ...options
-  }: Partial<VerifierOptions> & { acceptsToday?: boolean; detects?: boolean } = {}): Verifier {
+  }: Partial<VerifierOptions> & { acceptsCurrentFailures?: boolean; detects?: boolean } = {}): Verifier {
     const { root, settings } = this.setup;
     const checks = new CheckList(root, settings.checks, checkFromCommand, { detects });
-    return new Verifier(this, { checks, accepted: new AcceptedFailures(root, { acceptsToday }), ...options });
+    return new Verifier(this, { checks, accepted: new AcceptedFailures(root, { acceptsCurrentFailures }), ...options });
   }
 
   async #openSandbox(): Promise<Confinement> {

@@ -33,7 +33,7 @@ export async function openWorktree(main: Checkout, worker: number, commit: strin
   checkpoint.endAttempt(null);
   await prepareWorktree(main, worktree, { isConfined: true });
   const status = await worktree.readStatus();
-  if (worktree.noteCheckOutput(status).length > 0) await worktree.discard('set-up');
+  if (worktree.noteCheckOutput(status).length > 0) await worktree.moveWorkToRef('set-up');
   userFiles.copyAside(status, new Set());
   main.checkpoint.setWorkers([...main.checkpoint.data.workers, worktree.git.top]);
   return worktree;
@@ -97,7 +97,7 @@ export class Worktree extends Checkout {
   /** git cannot carry the work along when the other commit changes one of its files, so it is taken out and applied again. */
   async #merge(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
     const from = this.base;
-    const ref = await this.discard('moving');
+    const ref = await this.moveWorkToRef('moving');
     const replayOn = async (target: string) => {
       await this.#moveHead(target, () => resetTo(this.git, target).then(() => true));
       const conflicts = ref ? await applyKeptWork(this.git, ref, this.paths.guide) : [];
@@ -106,7 +106,7 @@ export class Worktree extends Checkout {
     };
     const conflicts = await replayOn(commit);
     const isUndone = conflicts.length > 0 && onConflict === 'undo';
-    const marked = isUndone && (await this.discard('moving'));
+    const marked = isUndone && (await this.moveWorkToRef('moving'));
     if (marked) await this.dropRef(marked, []);
     const left = isUndone ? await replayOn(from) : conflicts;
     if (ref) await this.dropRef(ref, left);

@@ -2,18 +2,18 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { looksSecret } from '../../src/git/file-kinds.ts';
-import { Copies } from '../../src/workspace/copies.ts';
+import { Backups } from '../../src/workspace/backups.ts';
 import { smallIgnoredFiles } from '../../src/workspace/user-files.ts';
 import { scratch } from '../support/scratch.js';
 
 test('copies outlive the process, and one that a crash removed is forgotten', () => {
   const [top, folder] = [scratch({ a: 'first', b: 'second' }), scratch()];
-  const copies = new Copies(top, folder);
+  const copies = new Backups(top, folder);
   for (const path of ['a', 'b']) copies.take(path);
   copies.save();
   copies.drop('b');
   rmSync(join(top, 'a'));
-  const later = new Copies(top, folder);
+  const later = new Backups(top, folder);
   expect([later.paths, later.compare('a')]).toEqual([['a'], 'gone']);
   later.restore('a');
   expect(readFileSync(join(top, 'a'), 'utf8')).toBe('first');
@@ -21,7 +21,7 @@ test('copies outlive the process, and one that a crash removed is forgotten', ()
 
 test('a damaged index of copies is named, and its copies are left alone', () => {
   const folder = scratch({ 'index.json': '[["a",', 'node_modules/a': 'first' });
-  expect(() => new Copies(scratch(), folder)).toThrow(`${join(folder, 'index.json')} is damaged`);
+  expect(() => new Backups(scratch(), folder)).toThrow(`${join(folder, 'index.json')} is damaged`);
   expect(readFileSync(join(folder, 'node_modules/a'), 'utf8')).toBe('first');
 });
 

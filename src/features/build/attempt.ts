@@ -1,11 +1,12 @@
 import { clip } from '../../formats/text.ts';
 import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
-import { type Fingerprints, type Underway, untried } from '../../journal/checkpoint.ts';
+import { type Fingerprints, type TaskProgress, untried } from '../../journal/checkpoint.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
 import type { Change } from '../../kernel/check.ts';
 import { note, type ParkCause, type TaskRef } from '../../kernel/events.ts';
 import { type Failure, failure, type Landed, type Outcome, type Step } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
+import { contentGate, dependencyGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { heldUpBy } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
@@ -33,7 +34,7 @@ export class Attempt implements Step {
   readonly #task: NamedTask;
   readonly #parts: AttemptParts;
   /** What earlier attempts at the task have left. */
-  #earlier: Underway;
+  #earlier: TaskProgress;
   /** Set once the work has landed, which an error after that does not undo. */
   #commit: string | null = null;
 
@@ -63,11 +64,15 @@ export class Attempt implements Step {
       mending: this.#earlier.lastFailure?.fault,
     });
     await this.#tryOwnCheck();
-    if (planCopy !== backlog.real) planCopy.give(backlog.plan);
-    else backlog.sync();
+    const isInPlace = planCopy === backlog.usersCopy;
+    if (isInPlace) backlog.sync();
+    else planCopy.write(backlog.plan);
     // Other workers' notes may have moved the task to another line by now.
     const task = backlog.plan.tasks.find((one) => one.id === id) ?? this.#task;
-    return { ...worker.request({ ...task, id }, this.#earlier), hasStarted: (cause) => this.#hasStarted(cause) };
+    return {
+      ...ports.requestFor({ ...task, id }, this.#earlier, workspace),
+      hasStarted: (cause) => this.#hasStarted(cause),
+    };
   }
 
   async judge(result: AgentResult): Promise<Outcome | Stop> {
@@ -76,7 +81,7 @@ export class Attempt implements Step {
     const cannotLand = await workspace.reclaim();
     const claim = ports.backlog.absorb(planCopy, this.task.id);
     // The file now loses the agent's tick. The landing writes it again as it stages the work.
-    planCopy.give(ports.backlog.plan);
+    planCopy.write(ports.backlog.plan);
     if (claim.kind === 'done' && !cannotLand && !result.failure)
       return land(this.#workOf(result), workspace, ports.branch, signal);
     if (claim.kind === 'blocked' || claim.kind === 'question')
@@ -111,14 +116,19 @@ export class Attempt implements Step {
     const checks: Gate = (change, signal, outdated) =>
       verifier.verify(
         change,
-        { checks: task.checks, skipNone: this.#fixesChecks },
+        { checks: task.checks, ignorePathFilters: this.#fixesChecks },
         AbortSignal.any([signal, outdated]),
       );
 
     let hasStaged = false;
     return {
       taskId: task.id,
-      gates: [...worker.firstGates, checks, worker.reviewer.gateFor(task)],
+      gates: [
+        contentGate(workspace),
+        ...(workspace.worker ? [dependencyGate(workspace)] : []),
+        checks,
+        worker.reviewer.gateFor(task),
+      ],
       stage: async (ahead) => {
         // A check or a hook may have edited the plan since the last try.
         if (hasStaged && backlog.absorb(planCopy, task.id).kind !== 'done')
@@ -140,21 +150,21 @@ export class Attempt implements Step {
       keepPlan: (move) => backlog.whileLanding(task.id, move),
       onLanded: (landed) => {
         this.#commit = landed.commit;
-        backlog.landed(task.id);
-        const { checked, skipped } = verifier.landed();
+        backlog.recordLanding(task.id);
+        const { checked, skipped } = verifier.recordLanding();
         workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked));
-        this.#parts.health.landed(task, landed.commit, skipped);
+        this.#parts.health.recordLanding(task, landed.commit, skipped);
       },
     };
   }
 
-  /** Whether a failed engine did any work. Repeating the last attempt's work changes no file, so the same failure counts too. */
+  /** Whether a failed engine did any work: it changed the plan or a file, or it failed exactly as it did last time. */
   async #hasStarted(cause: EngineFailure): Promise<boolean> {
     const { planCopy, workspace } = this.#parts.worker;
     return (
       planCopy.file.read() !== planCopy.given.text ||
       this.#earlier.lastFailure?.summary === unfinishedBy(cause).summary ||
-      !this.#isAsBefore(await workspace.setAside())
+      !this.#isAsBefore(await workspace.unstageWork())
     );
   }
 
@@ -188,9 +198,9 @@ export class Attempt implements Step {
     const { backlog } = ports;
     const { workspace, planCopy } = worker;
     const { checkpoint, journal } = workspace;
-    const work = await workspace.setAside();
+    const work = await workspace.unstageWork();
     backlog.absorb(planCopy, this.task.id);
-    planCopy.give(backlog.plan);
+    planCopy.write(backlog.plan);
     backlog.sync();
 
     if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text);
@@ -227,14 +237,14 @@ export class Attempt implements Step {
   }
 }
 
-/** Moves a parked task's work to a ref, and says in the plan where that is. `reason` is for a plan that has none yet. */
+/** Moves a parked task's work to a ref, and says in the plan where that is. Pass `reason` unless the agent has written one. */
 export async function parkWork(
   id: string,
   workspace: Checkout,
   { backlog, records }: BuildPorts,
   reason?: string,
 ): Promise<string | null> {
-  const ref = await workspace.discard(`parked/${id}`);
+  const ref = await workspace.moveWorkToRef(`parked/${id}`);
   if (reason !== undefined) backlog.annotate(id, 'blocked', reason);
   if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
   await records.commitPlan(`${PARK_SUBJECT} ${id}`);

@@ -15,7 +15,7 @@ import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
 
-/** A run builds as many added tasks as the plan had open at its start, and at least this many. */
+/** The cap on tasks that are added during a run is the larger of this and the number open at its start. */
 const FEWEST_ADDED_TASKS = 10;
 
 interface BacklogPorts {
@@ -40,17 +40,17 @@ export class PlanCopy {
     this.given = given;
   }
 
-  /** `text` differs from the plan's only by a tick that is to be verified. */
-  give(plan: Plan, text: string = plan.text): void {
+  /** Writes the file, and remembers `plan` to compare it with later. `text` may add an unverified tick. */
+  write(plan: Plan, text: string = plan.text): void {
     this.given = plan;
     this.file.write(text);
   }
 }
 
-/** The trusted plan during a build. Every edit reaches it through `absorb`, and only it writes the real plan file. */
+/** The trusted plan during a build. Edits that are found in a plan file come in through `absorb`. */
 export class Backlog {
   /** The plan file in the user's checkout. */
-  readonly real: PlanCopy;
+  readonly usersCopy: PlanCopy;
   readonly #ports: BacklogPorts;
   /** The tasks that this run has taken on. */
   readonly #admitted: Set<string | null>;
@@ -58,10 +58,10 @@ export class Backlog {
   readonly #landed = new Set<string>();
   #roomForAdded: number;
   #plan: Plan;
-  #isGitsTurn = false;
+  #isBranchMoving = false;
 
   constructor(plan: Plan, ports: BacklogPorts) {
-    this.real = new PlanCopy(ports.planFile, plan);
+    this.usersCopy = new PlanCopy(ports.planFile, plan);
     this.#ports = ports;
     this.#plan = plan;
     this.#admitted = new Set(plan.tasks.map(({ id }) => id));
@@ -113,11 +113,11 @@ export class Backlog {
   }
 
   /**
-   * Takes in what the user has written in the real file, and writes the plan there. A file that may now belong to another
+   * Takes in what the user has written in the user's copy, and writes the plan there. A file that may now belong to another
    * commit is left alone, since our ticks would be false there.
    */
   sync(): void {
-    if (this.#ports.usersBranch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#takeInReal();
+    if (this.#ports.usersBranch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#absorbUsersCopy();
   }
 
   /** As `sync`, but it ends the run if the user has switched branches or has taken a landed task off the branch. */
@@ -142,33 +142,33 @@ export class Backlog {
         EXIT.failed,
       );
     }
-    this.#takeInReal();
+    this.#absorbUsersCopy();
   }
 
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
     const before = tickTask(this.#plan, ...ahead);
-    copy.give(before, tickTask(before, id).text);
+    copy.write(before, tickTask(before, id).text);
   }
 
-  /** The real file has the tick already, with whatever the user has written since. */
-  landed(id: string): void {
+  /** The user's copy has the tick already, with whatever the user has written since. */
+  recordLanding(id: string): void {
     if (this.#landed.has(id)) return;
     this.#landed.add(id);
     const ticked = tickTask(this.#plan, id);
-    this.real.given = this.real.given === this.#plan ? ticked : tickTask(this.real.given, id);
+    this.usersCopy.given = this.usersCopy.given === this.#plan ? ticked : tickTask(this.usersCopy.given, id);
     this.#adopt(ticked);
   }
 
-  /** Leaves the real file to git while `move` moves the branch, and then writes the plan's notes there again. */
+  /** Leaves the user's copy to git while `move` moves the branch, and then writes the plan's notes there again. */
   async whileLanding(id: string, move: () => Promise<Advance>): Promise<Advance> {
     await this.syncOrEnd();
-    this.#isGitsTurn = true;
+    this.#isBranchMoving = true;
     const advance = await move().finally(() => {
-      this.#isGitsTurn = false;
+      this.#isBranchMoving = false;
     });
-    if (advance.kind === 'advanced') this.landed(id);
-    this.real.give(this.#plan);
+    if (advance.kind === 'advanced') this.recordLanding(id);
+    this.usersCopy.write(this.#plan);
     return advance;
   }
 
@@ -177,9 +177,9 @@ export class Backlog {
     return { highestUsed: checkpoint.data.highestId, isLanded: (id) => this.#landed.has(id) || isLanded(id) };
   }
 
-  /** An agent may be editing the real file, so the edit is made in that as it stands, and its claim is left alone. */
+  /** An agent may be editing the user's copy, so the edit is made in that as it stands, and its claim is left alone. */
   editAsUser(taskIds: readonly string[], edit: (plan: Plan) => Plan): void {
-    const { real } = this;
+    const { usersCopy } = this;
     const { checkpoint } = this.#ports;
     for (const id of taskIds) {
       this.#admitted.add(id);
@@ -188,13 +188,13 @@ export class Backlog {
     this.#adopt(edit(this.#plan));
     if (!checkpoint.data.inFlight) return this.sync();
     checkpoint.setAttemptPlan(this.#plan.text);
-    const onDisk = parsePlan(real.file.read() ?? '');
+    const onDisk = parsePlan(usersCopy.file.read() ?? '');
     const edited = new Set<string | null>(taskIds);
     const has = (plan: Plan) => plan.tasks.some(({ id }) => edited.has(id));
     // Otherwise the agent has removed the task or used its id, and the edit reaches the file when the attempt ends.
-    if (has(onDisk) !== has(real.given)) return;
-    real.given = edit(real.given);
-    real.file.write(edit(onDisk).text);
+    if (has(onDisk) !== has(usersCopy.given)) return;
+    usersCopy.given = edit(usersCopy.given);
+    usersCopy.file.write(edit(onDisk).text);
   }
 
   annotate(id: string, field: 'blocked' | 'note', text: string): void {
@@ -219,16 +219,16 @@ export class Backlog {
     this.#change(removeTask(this.#plan, id));
   }
 
-  #takeInReal(): void {
-    if (this.#isGitsTurn) return;
-    this.absorb(this.real, null);
-    this.real.give(this.#plan);
+  #absorbUsersCopy(): void {
+    if (this.#isBranchMoving) return;
+    this.absorb(this.usersCopy, null);
+    this.usersCopy.write(this.#plan);
   }
 
-  /** The landed tasks that the real file no longer shows as done. */
+  /** The landed tasks that the user's copy no longer shows as done. */
   #lostTicks(): string[] {
-    const { file, given } = this.real;
-    const text = this.#ports.usersBranch && !this.#isGitsTurn ? file.read() : null;
+    const { file, given } = this.usersCopy;
+    const text = this.#ports.usersBranch && !this.#isBranchMoving ? file.read() : null;
     if (text === null || text === given.text) return [];
     const done = new Set(given.tasks.filter(({ state }) => state === 'done').map(({ id }) => id));
     return parsePlan(text).tasks.flatMap(({ id, state }) =>

@@ -41,7 +41,7 @@ export class BranchHealth {
       .find(({ title, state }) => title === FIX_CHECKS_TITLE && state !== 'done');
   }
 
-  landed(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
+  recordLanding(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
     this.lastGreenCommit = commit;
     this.#maySuspect = true;
     this.baseline = 'green';

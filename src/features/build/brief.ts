@@ -5,7 +5,7 @@ import { type SpecReader, specReader } from '../../config/specs.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, listed, paragraphs } from '../../formats/wording.ts';
-import type { Underway } from '../../journal/checkpoint.ts';
+import type { TaskProgress } from '../../journal/checkpoint.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { NamedTask, Task } from '../../plan/parse.ts';
 import { specExcerpt } from '../../plan/spec.ts';
@@ -34,7 +34,7 @@ interface BuildBrief extends ProjectContext {
   /** The section with what earlier agents learned. */
   lessons: string;
   readSpec: SpecReader;
-  earlier: Pick<Underway, 'attempts' | 'lastFailure' | 'work'> | null;
+  earlier: Pick<TaskProgress, 'attempts' | 'lastFailure' | 'work'> | null;
 }
 
 const UNWATCHED = 'Nobody is watching, and nobody can answer you.';
@@ -53,9 +53,10 @@ You may add indented notes under any task, and new \`- [ ] title\` tasks without
 const SIDE_BY_SIDE =
   'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
 
-export type RequestMaker = (task: NamedTask, earlier: Underway | null, workspace: Workspace) => AgentRequest;
+/** Gives the request, with the brief, for an attempt at a task. */
+export type RequestMaker = (task: NamedTask, earlier: TaskProgress | null, workspace: Workspace) => AgentRequest;
 
-/** Loads the prompt and the skills now, so that a mistake in them refuses the build before anything is spent. */
+/** Called once for a build. It loads the prompt and the skills, so that a mistake in them is found before anything is spent. */
 export function buildRequests(run: Run, engines: EngineList, { checks, accepted }: Verifier): RequestMaker {
   const { setup } = run;
   const prompt = loadPrompt(setup.root, 'build', run);

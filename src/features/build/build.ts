@@ -38,18 +38,22 @@ export async function build(session: Session, options: BuildOptions): Promise<St
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
   // A build in a worktree only reads this checkout, so it can start beside a run that holds the lock.
-  const result = await (options.worktree
-    ? start(new Run(setup), options)
-    : openRun(setup, (run) => start(run, options)));
-  if ('kind' in result) return result;
-  return startLoop(result, options, (there) => buildIn(there, { ...options, worktree: false, branch: undefined }));
+  const start = (run: Run) => buildHere(run, options);
+  const result = await (options.worktree ? start(new Run(setup)) : openRun(setup, start));
+  if (result.kind === 'stop') return result;
+  return startLoop(result.checkout, options, (there) =>
+    buildIn(there, { ...options, worktree: false, branch: undefined }),
+  );
 }
 
 /**
- * Builds in this checkout, or returns the checkout if the build is to be made in a worktree of it.
+ * Builds in this checkout, unless the flag or the user chooses a worktree.
  * Whatever can refuse the run comes before whatever changes the checkout.
  */
-async function start(run: Run, options: BuildOptions): Promise<Stop | Checkout> {
+async function buildHere(
+  run: Run,
+  options: BuildOptions,
+): Promise<Stop | { kind: 'use-worktree'; checkout: Checkout }> {
   const { setup } = run;
   const checkout = await openCheckout(run);
   const newBranch = await recoverAndSwitch(checkout, options);
@@ -67,7 +71,8 @@ async function start(run: Run, options: BuildOptions): Promise<Stop | Checkout> 
 
   throwIfAny(await commitObstacle(checkout.git, checkout.paths.prefix));
   await confirmOwnFiles(checkout, changes, options.trustChanges);
-  if (options.worktree || (await handleUncommitted(checkout, changes)) === 'worktree') return checkout;
+  if (options.worktree || (await handleUncommitted(checkout, changes)) === 'worktree')
+    return { kind: 'use-worktree', checkout };
   if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
   await commitOwnFiles(checkout, plan);
   return execute(run, checkout, job);
@@ -79,7 +84,7 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
   // Both are read again, since a hook may have reformatted files as they were committed.
   const plan = requirePlan(setup.root);
   const changes = await classifyChanges(checkout);
-  const usersBranch = job.workers > 0 ? new UsersBranch(checkout) : null;
+  const usersBranch = job.worktrees > 0 ? new UsersBranch(checkout) : null;
   const shared = { journal: run, checkpoint, redact: setup.redact };
   const backlog = new Backlog(plan, {
     ...shared,
@@ -99,6 +104,7 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
     branch,
     records,
     publisher,
+    requestFor: job.request,
   });
   const edits = new LiveEdits(shared, backlog, scheduler);
   const report = new ReportSaver(run.folder, setup);
@@ -129,7 +135,7 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
       header: {
         loop: loopAt(setup)?.id,
         push: job.push !== null,
-        workers: job.workers || undefined,
+        workers: job.worktrees || undefined,
         firstTry: job.economical.get(engines[0])?.label,
       },
       work,

@@ -36,8 +36,8 @@ export interface BuildJob {
   /** The ids that the run is narrowed to; `null` for the whole plan. */
   scope: ReadonlySet<string> | null;
   meter: Meter;
-  /** The most worktrees that it may open; `0` where it builds in the user's checkout. */
-  workers: number;
+  /** The most worktrees that it may open, one for each worker; `0` where it builds in the user's checkout. */
+  worktrees: number;
   engines: EngineList;
   /** For each engine, the same with its executor model in charge. Empty without `--economy`. */
   economical: Map<ResolvedEngine, ResolvedEngine>;
@@ -64,7 +64,7 @@ export async function resolveBuildJob(
   ]);
   const { passed, reported } = checkpoint.data;
   const verifier = checkout.createVerifier({
-    acceptsToday: options.acceptFailures,
+    acceptsCurrentFailures: options.acceptFailures,
     memory: structuredClone({ passed, reported }),
     remember: (memory) => checkpoint.rememberChecks(memory),
   });
@@ -73,7 +73,7 @@ export async function resolveBuildJob(
   preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
   const pairs = economy ? engines.map(async (engine) => [engine, await economize(engine, setup)] as const) : [];
   const isParallel = parallel > 1 && (scope?.size ?? countTasks(plan).open) > 0;
-  // The run's own git is marked as the run's, so a credential helper that a push started would be ended with it.
+  // Pushing uses a git without the run's id, so that the run's clean-up does not end a credential helper.
   const pushingGit = new Git(repositoryOf(setup), setup.env, setup.redact);
   return {
     scope,
@@ -83,7 +83,7 @@ export async function resolveBuildJob(
     verifier,
     request,
     meter: createMeter(setup, options.attempts),
-    workers: isParallel ? Math.min(parallel, options.attempts ?? parallel) : 0,
+    worktrees: isParallel ? Math.min(parallel, options.attempts ?? parallel) : 0,
     economical: new Map(await Promise.all(pairs)),
     push: push && !options.worktree ? await pusherFor(pushingGit, options.branch ?? checkout.branch) : null,
   };
@@ -95,7 +95,7 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
   const free = readyTasks(plan)
     .filter(isNamed)
     .filter(({ id }) => job.scope?.has(id) ?? true);
-  const task = pickFrom(job.workers > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
+  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
   if (!task) return 'No task is ready, so no engine would be called.';
 
   const request = job.request(task, underway?.taskId === task.id ? underway : null, checkout);

@@ -1,14 +1,11 @@
 import type { Verifier } from '../../checks/verifier.ts';
-import type { Underway } from '../../journal/checkpoint.ts';
-import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { TargetBranch } from '../../landing/branch.ts';
-import type { Gate } from '../../landing/landing.ts';
-import type { NamedTask } from '../../plan/parse.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
 import type { Backlog, PlanCopy } from './backlog.ts';
+import type { RequestMaker } from './brief.ts';
 import type { Records } from './records.ts';
 import type { Reviewer } from './reviewer.ts';
 
@@ -19,9 +16,7 @@ export interface Worker {
   planCopy: PlanCopy;
   verifier: Verifier;
   reviewer: Reviewer;
-  /** The gates that come before the checks. */
-  firstGates: readonly Gate[];
-  request(task: NamedTask, earlier: Underway): AgentRequest;
+
   /** Brings the workspace, and any work in it, to the branch's tip. Returns the files that conflict. */
   catchUp(): Promise<string[]>;
   /** Runs every check on the last good commit. */
@@ -39,6 +34,8 @@ export interface BuildPorts {
   /** The checkpoint of the user's checkout. */
   checkpoint: Checkpoint;
   records: Records;
+  /** From brief.ts. */
+  requestFor: RequestMaker;
   redact: (text: string) => string;
   /** `null` unless the run pushes. */
   publisher: { publish(commit: string, signal: AbortSignal): Promise<void> } | null;

@@ -56,7 +56,7 @@ export class Records {
     await branch.queue.whenEmpty(async () => {
       await this.#backlog.syncOrEnd();
       await checkout.committer.commitRecord(path, subject);
-      await branch.catchUp();
+      await branch.rereadTip();
     });
   }
 }

@@ -35,7 +35,7 @@ export class Reviewer {
 
   gateFor(task: NamedTask): Gate {
     const { mode, journal, workspace, readSpec } = this.#ports;
-    // A hook that reformats the tree brings the same work past this gate twice.
+    // When a hook reformats the work it comes here again. It is not reviewed again unless the findings differ.
     let passed: string | null = null;
     return async (change, signal) => {
       const findings = await this.#findingsIn(change);

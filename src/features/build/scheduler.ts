@@ -95,6 +95,7 @@ export class Scheduler {
   async #nextAlone(worker: Worker, signal: AbortSignal): Promise<Step | Stop> {
     const { health } = this;
     this.#busy.set(worker, CHECKING_BRANCH);
+    // Wrapping up and checking the branch can each add a task, so the choice is made again after them.
     if (!this.#pick(worker)) await health.wrapUp(worker, signal);
     const isUnchecked = health.baseline === 'unknown' || health.baseline === 'suspect';
     if (isUnchecked && !worker.workspace.checkpoint.hasPartialWork && this.#pick(worker))

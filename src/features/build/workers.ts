@@ -10,7 +10,6 @@ import type { Agent, Failure } from '../../kernel/ports.ts';
 import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
-import { contentGate, dependencyGate } from '../../landing/gates.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import type { ResolvedEngine } from '../../run/agents/engines.ts';
 import type { Run } from '../../run/run.ts';
@@ -58,7 +57,7 @@ export class Workers {
     await saveWork(checkout, checkout.checkpoint);
     const first = await this.#openWorktree(usersBranch);
     const others = Array.from(
-      { length: job.workers - 1 },
+      { length: job.worktrees - 1 },
       () => (signal: AbortSignal) => this.#joinWhenNeeded(usersBranch, signal),
     );
     return runTogether([(signal) => this.#loopAndRetire(first, signal), ...others], run.setup.signal);
@@ -102,7 +101,7 @@ export class Workers {
     const verifier = job.verifier.inWorktree(worktree, hasAgentsCode);
     return this.#addWorker(worktree, verifier, {
       planCopy: new PlanCopy(worktree.planFile(), backlog.plan),
-      firstGates: [contentGate(worktree), dependencyGate(worktree)],
+
       async catchUp() {
         const conflicts = await worktree.moveTo(branch.tip, 'mark');
         await installDependencies(worktree);
@@ -117,14 +116,13 @@ export class Workers {
   }
 
   #addWorker(workspace: Checkout, verifier: Verifier, inWorktree: Partial<Worker> = {}): Worker {
-    const { run, job, backlog } = this.#parts;
+    const { run, backlog } = this.#parts;
     const { journal, setup } = workspace;
     const worker: Worker = {
       workspace,
       verifier,
-      planCopy: backlog.real,
-      firstGates: [contentGate(workspace)],
-      request: (task, earlier) => job.request(task, earlier, workspace),
+      planCopy: backlog.usersCopy,
+
       catchUp: async () => [],
       checkBaseline: (signal) => workspace.inspect((tree) => verifier.baseline(tree, signal)),
       reviewer: new Reviewer({

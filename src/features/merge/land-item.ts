@@ -41,12 +41,12 @@ interface Applied {
 /** Gives an item to the landing. If the user commits meanwhile, it is applied again on their commit. */
 export async function landItem(item: Item, target: MergeTarget): Promise<Resolved | Failure> {
   const { checkout, scratch, branch, verifier } = target;
-  await branch.catchUp();
+  await branch.rereadTip();
   await scratch.reset(branch.tip);
   let applied = null as Applied | null;
 
   const checks: Gate = (change, signal) =>
-    verifier.verify(change, { checks: applied?.resolved.checks ?? [], skipNone: true }, signal);
+    verifier.verify(change, { checks: applied?.resolved.checks ?? [], ignorePathFilters: true }, signal);
   const work: WorkToLand = {
     get taskId() {
       return applied?.resolved.task?.id;
@@ -71,7 +71,7 @@ export async function landItem(item: Item, target: MergeTarget): Promise<Resolve
   if (reverts) checkout.landed.delete(reverts);
   if (task && result.kind === 'landed') {
     checkout.landed.add(task.id);
-    checkout.journal.record(landedEvent(task, result, checkout.paths.plan, verifier.landed().checked));
+    checkout.journal.record(landedEvent(task, result, checkout.paths.plan, verifier.recordLanding().checked));
   }
   // No commit brings a plan that git ignores, so that is written here.
   const file = checkout.planFile();
@@ -113,7 +113,7 @@ async function stagedWork(
   if (ticksOf(requirePlan(scratch.setup.root)) !== ticksOf(resolved.plan))
     return failure('a check or a git hook changed a tick');
   const staged = await stagedFiles(scratch.git);
-  if (isRecord && staged.length === 0) return { kind: 'kept' };
+  if (isRecord && staged.length === 0) return { kind: 'no-commit' };
   return {
     kind: 'staged',
     taskId: task?.id,

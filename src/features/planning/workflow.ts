@@ -136,7 +136,7 @@ export class PlanWorkflow implements Workflow {
     this.#plan = plan;
     this.#invalid = null;
     this.#goodPasses++;
-    return { kind: 'kept' };
+    return { kind: 'no-commit' };
   }
 
   async #settle(outcome: Outcome): Promise<void> {
@@ -148,7 +148,7 @@ export class PlanWorkflow implements Workflow {
       journal.record({ type: 'rejected', task: null, attempt: this.#passes, of: passes, reason: outcome.summary });
     }
     const left = this.#proposal();
-    if (outcome.kind !== 'kept' && left !== null && left !== this.#plan.text && left !== this.#invalid?.text) {
+    if (outcome.kind !== 'no-commit' && left !== null && left !== this.#plan.text && left !== this.#invalid?.text) {
       note(journal, `The pass did not finish. Its text is kept at ${draft.keepProposal(left)}`);
     }
     this.#checkout.planFile().write(this.#plan.text);

@@ -104,7 +104,7 @@ export class AutoCommit implements StagingArea {
     try {
       const result = await land({ gates, stage: () => this.#stage(setup.redact(message)) }, this, inPlace(), signal);
       if (result.kind === 'landed') return null;
-      if (result.kind === 'kept') return await this.check(signal);
+      if (result.kind === 'no-commit') return await this.check(signal);
       await this.reclaim();
       return result.kind === 'failed' ? result : failure('interrupted');
     } finally {
@@ -155,7 +155,7 @@ export class AutoCommit implements StagingArea {
     const separate = withSeparateIndex(git);
     if (this.#lastCommit) await unstage(separate, this.#lastCommit.fixed, this.#lastCommit.commit.id);
     const tree = await writeTree(separate);
-    if (this.#staged.length === 0 || tree === (await git.resolve('HEAD^{tree}'))) return { kind: 'kept' };
+    if (this.#staged.length === 0 || tree === (await git.resolve('HEAD^{tree}'))) return { kind: 'no-commit' };
     return {
       kind: 'staged',
       tree,

@@ -145,7 +145,7 @@ export class PromptLoop implements Workflow {
         call.endedAt = Date.now();
         if (options.sharesContext) this.#engineSession = answer.session;
         judged = answer.failure ? failedBy(answer.failure) : await this.#judge(call, iteration, signal);
-        if (judged.kind === 'passed') return { kind: 'kept' };
+        if (judged.kind === 'passed') return { kind: 'no-commit' };
         return failure(judged.reason, '', judged.kind === 'red' ? 'check' : 'engine');
       },
       settle: async ({ kind }) => {

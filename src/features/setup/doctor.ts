@@ -14,7 +14,7 @@ import { counted, listed } from '../../formats/wording.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
 import { authorOf, gitVersion } from '../../git/repository.ts';
 import { criteriaOf } from '../../plan/spec.ts';
-import { countsText } from '../../plan/task-counts.ts';
+import { planCountsText } from '../../plan/task-counts.ts';
 import { engineContext, preflightEngines, resolveEngines, resolveReviewEngine } from '../../run/agents/engines.ts';
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
 import { Run } from '../../run/run.ts';
@@ -107,7 +107,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     if (absent.length > 0)
       return warning(`Tasks cite specs that do not exist: ${listed(absent)}.`, 'Fix their spec: lines.');
 
-    return ok(countsText(plan));
+    return ok(planCountsText(plan));
   },
   specs({ setup }) {
     const specs = listSpecs(setup().root);

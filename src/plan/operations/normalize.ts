@@ -18,7 +18,7 @@ interface Setting {
   given: Plan;
   /** The task that a builder was asked to do. */
   own?: Box;
-  verdicts: Verdicts;
+  decisions: Verdicts;
   ids: IdHistory;
 }
 
@@ -70,41 +70,41 @@ export function normalize(text: Plan, steps: Step[], setting: Setting): Plan {
   return assignIds(context.edited, Math.max(ids.highestUsed, highestId(given)));
 }
 
-function removeBrokenMarkup({ given, edited, rewrite, verdicts }: Context): void {
+function removeBrokenMarkup({ given, edited, rewrite, decisions }: Context): void {
   for (const [linesIn, sentence] of [
     [unclosedLines, 'Removed an unclosed code fence or comment that hid tasks'],
     [conflictLines, 'Removed merge conflict markers'],
   ] as const) {
     for (const line of linesIn(given).length === 0 ? linesIn(edited) : []) {
       rewrite.remove({ line, end: line + 1 });
-      verdicts.report(sentence);
+      decisions.report(sentence);
     }
   }
 }
 
 /** A second copy of a known task, as when it is also listed under "Completed", would be built again. */
-function removeCopies({ origins, newTasks, rewrite, verdicts }: Context): void {
+function removeCopies({ origins, newTasks, rewrite, decisions }: Context): void {
   const known = new Set([...origins.values()].map(idAndTitle));
   for (const box of newTasks.filter((one) => one.id !== null && known.has(idAndTitle(one)))) {
     rewrite.remove(box);
-    verdicts.report('Removed a second copy of', box);
+    decisions.report('Removed a second copy of', box);
   }
 }
 
 /** `waiting` are the tasks whose `after:` fields the agent may have written, and so are in its own numbering. */
-function restoreIds({ given, edited, origins, ids, rewrite, verdicts }: Context, waiting: Box[]): void {
+function restoreIds({ given, edited, origins, ids, rewrite, decisions }: Context, waiting: Box[]): void {
   const settled = idsForEdited(given, edited, origins, ids);
   renumber(rewrite, [...settled.keys()], settled, waiting);
   for (const [box, id] of settled) {
     if (id === box.id) continue;
     const origin = origins.get(box);
-    verdicts.report(origin?.id ? 'Put back the id of' : 'Gave a new id to what was added as', origin ?? box);
+    decisions.report(origin?.id ? 'Put back the id of' : 'Gave a new id to what was added as', origin ?? box);
   }
 }
 
-function restoreTicks({ given, edited, own, origins, rewrite, verdicts }: Context): void {
+function restoreTicks({ given, edited, own, origins, rewrite, decisions }: Context): void {
   for (const [box, task] of origins) {
-    if (box.mark === task.mark || verdicts.accepts({ kind: headChange(task, box), task })) continue;
+    if (box.mark === task.mark || decisions.accepts({ kind: headChange(task, box), task })) continue;
     if (box.mark === 'dropped') rewrite.setContent(box.line, lineContent(planLine(given, task.line)));
     else rewrite.setTick(box.line, task.mark === 'ticked');
     if (box.mark !== 'ticked') continue;
@@ -119,78 +119,78 @@ function restoreTicks({ given, edited, own, origins, rewrite, verdicts }: Contex
   }
 }
 
-function openNewTasks({ newTasks, rewrite, verdicts }: Context): void {
+function openNewTasks({ newTasks, rewrite, decisions }: Context): void {
   for (const box of newTasks.filter(({ mark }) => mark === 'ticked')) {
     rewrite.setTick(box.line, false);
-    verdicts.report('A new task starts open: removed the tick of', box);
+    decisions.report('A new task starts open: removed the tick of', box);
   }
 }
 
 /** The planner found that work done already, so opening the task would only have it built twice. */
-function dropTickedNewTasks({ edited, newTasks, rewrite, verdicts }: Context): void {
+function dropTickedNewTasks({ edited, newTasks, rewrite, decisions }: Context): void {
   const ticked = newTasks.filter(({ mark }) => mark === 'ticked');
   const dropped = new Set(ticked.map(({ id }) => id));
   for (const box of taskBoxes(edited).filter(isUnfinished))
     rewriteWaits(rewrite, box, (id) => (dropped.has(id) ? null : id));
   for (const box of ticked) {
     dropTask(edited, box, rewrite);
-    verdicts.report('Planning cannot tick a task: dropped the ticked new', box);
+    decisions.report('Planning cannot tick a task: dropped the ticked new', box);
   }
 }
 
 /** To make a task a step, or to move it under "Future work", is to remove it. If it has to stay, that copy goes. */
-function restoreDemotedTasks({ edited, origins, rewrite, verdicts }: Context): void {
+function restoreDemotedTasks({ edited, origins, rewrite, decisions }: Context): void {
   for (const [box, task] of origins) {
     if (isTask(box)) continue;
-    if (!verdicts.accepts({ kind: 'remove-task', task, isAwaited: false })) rewrite.remove(box);
+    if (!decisions.accepts({ kind: 'remove-task', task, isAwaited: false })) rewrite.remove(box);
     else if (box.role === 'step' && task.mark === 'ticked') {
       // As a step, a finished task would lend its fields to the open task above it.
       rewrite.remove(box).place(blockOf(edited, box), 'after', outermost(edited, box));
-      verdicts.report('Put back the finished', task);
+      decisions.report('Put back the finished', task);
     }
   }
 }
 
 /** Once its task is ticked, a step with an id would read as a finished task that no commit stands behind. */
-function removeStepIds({ given, edited, rewrite, verdicts }: Context): void {
+function removeStepIds({ given, edited, rewrite, decisions }: Context): void {
   const stepsWithIds = ({ layout }: Plan) => layout.boxes.filter(({ role, id }) => role === 'step' && id !== null);
   const known = new Set(stepsWithIds(given).map(idAndTitle));
   for (const box of stepsWithIds(edited).filter((one) => !known.has(idAndTitle(one)))) {
     const title = /^\W*T-?\d/i.test(box.title) ? `note: ${box.title}` : asNote(box.title);
     rewrite.setContent(box.line, `[${box.mark === 'ticked' ? 'x' : ' '}] ${title}`);
-    verdicts.report('Steps have no ids: removed', box);
+    decisions.report('Steps have no ids: removed', box);
   }
 }
 
 /** Only the user answers, and nobody has seen a new task yet. */
-function removeNewAnswers({ newTasks, rewrite, verdicts }: Context): void {
+function removeNewAnswers({ newTasks, rewrite, decisions }: Context): void {
   for (const box of newTasks) {
     for (const field of box.fields.filter(({ name }) => name === 'answer')) {
       rewrite.remove(field);
-      verdicts.report(fieldRestored('answer'), box);
+      decisions.report(fieldRestored('answer'), box);
     }
   }
 }
 
-function removeUnknownWaits({ given, edited, newTasks, ids, rewrite, verdicts }: Context): void {
+function removeUnknownWaits({ given, edited, newTasks, ids, rewrite, decisions }: Context): void {
   const known = new Set([...given.tasks, ...edited.tasks].map(({ id }) => id));
   for (const box of newTasks) {
     rewriteWaits(rewrite, box, (id) => {
       if (known.has(id) || ids.isLanded(id)) return id;
-      verdicts.report('Dropped an unknown id from the after: of', box);
+      decisions.report('Dropped an unknown id from the after: of', box);
       return null;
     });
   }
 }
 
 /** A faulty field on a new task, such as a circular wait or an empty check, would stop the build. It becomes a note. */
-function disableFaultyFields({ given, edited, newTasks, ids, rewrite, verdicts }: Context): void {
+function disableFaultyFields({ given, edited, newTasks, ids, rewrite, decisions }: Context): void {
   const known = new Set(given.tasks.map(({ id }) => id));
   const faulty = new Set(planProblems(edited, (id) => known.has(id) || ids.isLanded(id)).map(({ line }) => line - 1));
   for (const box of newTasks) {
     for (const { name, line } of box.fields.filter((field) => faulty.has(field.line))) {
       rewrite.setContent(line, asNote(lineContent(planLine(edited, line))));
-      verdicts.report(`Made a note of the unusable ${name}: of`, box);
+      decisions.report(`Made a note of the unusable ${name}: of`, box);
     }
   }
 }

@@ -7,10 +7,10 @@ import { awaitedIds } from '../validate.ts';
 import { answered, type Operation } from './read.ts';
 
 /** `ACCEPT`, or a refusal: the start of a sentence that the task's name completes. */
-type Verdict = typeof ACCEPT | string;
+type Decision = typeof ACCEPT | string;
 
 /** A role's rule for each kind of operation. A kind that has no rule is accepted. */
-type Policy = { [Kind in Operation['kind']]?: Verdict | ((operation: Operation & { kind: Kind }) => Verdict) };
+type Policy = { [Kind in Operation['kind']]?: Decision | ((operation: Operation & { kind: Kind }) => Decision) };
 
 const ACCEPT = null;
 const REFUSE_SILENTLY = '';
@@ -97,7 +97,7 @@ export class Verdicts {
   }
 
   accepts(operation: Operation): boolean {
-    const rule = this.#policy[operation.kind] as Verdict | ((operation: Operation) => Verdict) | undefined;
+    const rule = this.#policy[operation.kind] as Decision | ((operation: Operation) => Decision) | undefined;
     const verdict = typeof rule === 'function' ? rule(operation) : (rule ?? ACCEPT);
     if (verdict === ACCEPT) return true;
     this.refused.push(operation);

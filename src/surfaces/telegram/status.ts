@@ -4,7 +4,7 @@ import { gist } from '../../formats/wording.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import { workInProgress } from '../../kernel/state.ts';
 import { taskHandle } from '../../plan/find-task.ts';
-import { countsText } from '../../plan/task-counts.ts';
+import { planCountsText } from '../../plan/task-counts.ts';
 import { projectName } from '../../run/notify/notifications.ts';
 
 const MOST_PARKED_SHOWN = 10;
@@ -20,7 +20,7 @@ export function statusText({ root, plan, run }: ProjectStatus): string {
       const why = task.question === null ? 'is parked' : 'asks';
       return `${taskHandle(task)} ${why}: ${gist(task.question ?? task.blocked ?? '', 600)}`;
     });
-  const head = `${projectName(root)}: ${countsText(plan)}`;
+  const head = `${projectName(root)}: ${planCountsText(plan)}`;
   return [head, ...(run ? runLines(run) : ['There has been no run.']), ...parked].join('\n');
 }
 

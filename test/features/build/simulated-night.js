@@ -74,7 +74,14 @@ export async function runNight(world, { workers, attempts }) {
     commitAcceptedFailures: async () => {},
     commitLessons: async () => {},
   };
-  const scheduler = new Scheduler({ ...shared, backlog, branch, records, runId: 'run' });
+  const scheduler = new Scheduler({
+    ...shared,
+    backlog,
+    branch,
+    records,
+    runId: 'run',
+    requestFor: ({ id }, _, { index }) => ({ taskId: id, worker: index }),
+  });
   const loops = all.map(({ worker }) => async (signal) => {
     const ending = await runLoop(scheduler.workflowFor(worker), pool, signal);
     if (!isInPlace) await scheduler.retire(worker);
@@ -142,7 +149,9 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
   };
   const workspace = {
     branch: null,
+    index,
     paths: { plan: 'plan' },
+    setup: { root: '', secrets: new Map() },
     journal,
     checkpoint,
     committer,
@@ -158,8 +167,8 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
       base = id;
       tree.partial = [];
     },
-    setAside: async () => Object.fromEntries(tree.partial.map((name) => [name, name])),
-    discard: async () => tree.partial.splice(0).join() || null,
+    unstageWork: async () => Object.fromEntries(tree.partial.map((name) => [name, name])),
+    moveWorkToRef: async () => tree.partial.splice(0).join() || null,
     restore: async (ref) => tree.partial.push(ref) && [],
     hasUsersCommitsSince: async () => world.chance(0.1),
     async moveTo(commit, onConflict) {
@@ -170,7 +179,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     },
   };
   const verifier = {
-    landed: () => ({ checked: true, skipped: false }),
+    recordLanding: () => ({ checked: true, skipped: false }),
     hasChecksFor: () => true,
     async verify(change, _, signal) {
       await world.dawdle();
@@ -182,10 +191,9 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
   const worker = {
     workspace,
     verifier,
-    planCopy: isInPlace ? backlog.real : new PlanCopy(fileOf(tree), backlog.plan),
+    planCopy: isInPlace ? backlog.usersCopy : new PlanCopy(fileOf(tree), backlog.plan),
     reviewer: { gateFor: () => async () => null, reviewRun: async () => [] },
-    firstGates: [],
-    request: ({ id }) => ({ taskId: id, worker: index }),
+
     catchUp: () => workspace.moveTo(world.tip, 'mark'),
     checkBaseline: async () => null,
   };

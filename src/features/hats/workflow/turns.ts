@@ -80,7 +80,7 @@ export class Turns {
           ? { refusal: crash.message, apply: () => handlers.crashed(crash.message) }
           : await handlers.evaluate(this.#eventsOf(turn, iteration, text, journal), text);
         apply = () => evaluated.apply();
-        return evaluated.refusal === null ? { kind: 'kept' } : failure(evaluated.refusal);
+        return evaluated.refusal === null ? { kind: 'no-commit' } : failure(evaluated.refusal);
       },
       settle: async (outcome) => {
         if (outcome.kind === 'unfinished') return;

@@ -7,7 +7,7 @@ import { counted, gist, joined, listed } from '../../../formats/wording.ts';
 import { commandToReopen, progressText } from '../../../journal/status.ts';
 import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
-import { countsText } from '../../../plan/task-counts.ts';
+import { planCountsText } from '../../../plan/task-counts.ts';
 import { planProblems } from '../../../plan/validate.ts';
 import { footerLines } from '../../terminal/footer.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
@@ -22,7 +22,8 @@ export const statusCommand: Handler = ({ flags }) => {
   if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
-  const tasks = plan.tasks.length > 0 ? countsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+  const tasks =
+    plan.tasks.length > 0 ? planCountsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
   const rows = [
     ...(isLoop ? [['Loop', root]] : []),
     ...(plan.tasks.length === 0 && run?.state.header?.free ? [] : [['Tasks', tasks]]),

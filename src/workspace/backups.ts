@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { contentOf, duplicate, isReadable, LARGEST_COPY, statOf } from '../system/file-contents.ts';
 import { readStored, writeWhole } from '../system/files.ts';
 
-/** Copies of files that git has no record of. They outlive a crash. */
-export class Copies {
+/** Backups of files that git has no record of. They outlive a crash. */
+export class Backups {
   readonly #top: string;
   readonly #folder: string;
   readonly #stamps: Map<string, string>;
