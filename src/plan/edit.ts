@@ -38,25 +38,34 @@ export function assignIds(plan: Plan, highestUsed: number): Plan {
 
 /** Ticks a task and its steps. A step that was left open under it would be read as a new task. */
 export function tickTask(plan: Plan, ...ids: string[]): Plan {
+  return tickingOf(plan, ids).apply();
+}
+
+/** The text of the plan with this task ticked, for a caller that does not need it parsed. */
+export function tickedText(plan: Plan, id: string): string {
+  return tickingOf(plan, [id]).text();
+}
+
+function tickingOf(plan: Plan, ids: readonly string[]): Rewrite {
   const open = ids.map((id) => boxOf(plan, id)).filter(({ mark }) => mark !== 'ticked');
-  return open.length > 0 ? setTicks(plan, open, true) : plan;
+  return setTicks(plan, open, true);
 }
 
 /** Unticks a task with its steps. One that was pruned comes back as `earlier` has it, or else by its title. */
 export function reopen(plan: Plan, task: { id: string; title: string }, earlier: Plan): Plan {
   const boxIn = ({ layout }: Plan) => layout.boxes.find((box) => isTask(box) && box.id === task.id);
   const box = boxIn(plan);
-  if (box) return setTicks(plan, [box], false);
+  if (box) return setTicks(plan, [box], false).apply();
   const old = boxIn(earlier);
   return old ? addBlocks(plan, [blockOf(earlier, old)], 'first') : addTask(plan, task, 'first');
 }
 
-function setTicks(plan: Plan, tasks: readonly Box[], ticked: boolean): Plan {
+function setTicks(plan: Plan, tasks: readonly Box[], ticked: boolean): Rewrite {
   const rewrite = new Rewrite(plan);
   for (const { line, mark } of tasks.flatMap((task) => [task, ...stepsOf(plan, task)])) {
     if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);
   }
-  return rewrite.apply();
+  return rewrite;
 }
 
 export function addField(plan: Plan, id: string, field: TextField, text: string): Plan {

@@ -7,12 +7,12 @@
  * 3. `operations/policy.ts` accepts or refuses each one, by the role of whoever made it.
  * 4. `operations/replay.ts` replays the accepted ones on the trusted plan, and verifies the result.
  */
-import { addField, assignIds, highestId, rewriteWaits } from './edit.ts';
+import { addField, assignIds, highestId, rewriteWaits, tickedText } from './edit.ts';
 import { isReason } from './fields.ts';
 import { type BranchChange, type IdHistory, type IsLanded, idsForBranch, renumber } from './ids.ts';
 import { fieldKey, matchTasks } from './match.ts';
 import { BUILDER_STEPS, normalize, PLANNER_STEPS } from './operations/normalize.ts';
-import { builderPolicy, plannerPolicy, rebasePolicy, Verdicts } from './operations/policy.ts';
+import { builderPolicy, Decisions, plannerPolicy, rebasePolicy } from './operations/policy.ts';
 import { type Edits, type Operation, readEdits } from './operations/read.ts';
 import { replay } from './operations/replay.ts';
 import type { Box } from './outline.ts';
@@ -43,11 +43,13 @@ export function mergeBuilderEdits(
   taskId: string | null,
   ids: IdHistory,
 ): Merged & { claim: Claim } {
+  const own = taskBoxes(given).find((box) => box.id !== null && box.id === taskId && isUnfinished(box));
+  // Most builders change nothing but their tick.
+  if (own?.id && text === tickedText(given, own.id)) return { plan: given, putBack: [], claim: { kind: 'done' } };
   const proposal = readProposal(given, text);
   if (typeof proposal === 'string') return { ...refusedWhole(given, proposal), claim: { kind: 'none' } };
   if (proposal === given) return { plan: given, putBack: [], claim: { kind: 'none' } };
-  const own = taskBoxes(given).find((box) => box.id !== null && box.id === taskId && isUnfinished(box));
-  const decisions = new Verdicts(builderPolicy(given, own, ids.isLanded));
+  const decisions = new Decisions(builderPolicy(given, own, ids.isLanded));
   const edits = readEdits(given, normalize(proposal, BUILDER_STEPS, { given, own, decisions, ids }));
   const merged = withIds(replayWhatFits(edits, decisions, given, ids.isLanded), given, ids);
   const claim = claimIn(edits, decisions.refused, own);
@@ -84,7 +86,7 @@ export function mergePlannerEdits(given: Plan, text: string | null, ids: IdHisto
   const unreadable = proposal !== given && proposal.tasks.length === 0 ? unreadableWork(given, proposal) : null;
   if (unreadable !== null && problems.length === 0) return refuse('had no task left to read', NO_TASK, unreadable);
 
-  const decisions = new Verdicts(plannerPolicy(given, ids.isLanded));
+  const decisions = new Decisions(plannerPolicy(given, ids.isLanded));
   const edits = readEdits(given, normalize(proposal, PLANNER_STEPS, { given, decisions, ids }));
   const accepted = edits.operations.filter((operation) => decisions.accepts(operation));
   const [merged] = replay(edits, accepted, given);
@@ -146,11 +148,11 @@ function rebase(before: Plan, after: Plan, current: Plan): Plan {
     rewriteWaits(rewrite, box, (id) => (inBefore.has(id) && !inCurrent.has(id) ? null : id));
   }
   const isLanded = (id: string) => !inAfter.has(id) && !inCurrent.has(id);
-  return replayWhatFits(readEdits(before, rewrite.apply()), new Verdicts(rebasePolicy(current)), current, isLanded);
+  return replayWhatFits(readEdits(before, rewrite.apply()), new Decisions(rebasePolicy(current)), current, isLanded);
 }
 
 /** Replays all the accepted edits or, if that would misread or break the plan, as many as do not. */
-function replayWhatFits(edits: Edits, decisions: Verdicts, trusted: Plan, isLanded: IsLanded): Plan {
+function replayWhatFits(edits: Edits, decisions: Decisions, trusted: Plan, isLanded: IsLanded): Plan {
   const known = new Set(planProblems(trusted, isLanded).map(({ message }) => message));
   const isUsable = (plan: Plan) => planProblems(plan, isLanded).every(({ message }) => known.has(message));
   const accepted = edits.operations.filter((operation) => decisions.accepts(operation));

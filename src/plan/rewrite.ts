@@ -90,7 +90,10 @@ export class Rewrite {
 
   /** Parses the edited text. A new line ends as the line above it does. */
   apply(): Plan {
-    if (this.#replaced.size + this.#inserted.size === 0) return this.#plan;
+    return this.#replaced.size + this.#inserted.size === 0 ? this.#plan : parsePlan(this.text());
+  }
+
+  text(): string {
     const { lines } = this.#plan.layout;
     let eol = lines[0]?.eol || '\n';
     let text = this.#plan.text.startsWith(BOM) ? BOM : '';
@@ -100,7 +103,7 @@ export class Rewrite {
       for (const kept of this.#textsAt(at)) text += kept + eol;
     }
     const lacksLastEol = lines.at(-1)?.eol === '';
-    return parsePlan(lacksLastEol && text.endsWith(eol) ? text.slice(0, -eol.length) : text);
+    return lacksLastEol && text.endsWith(eol) ? text.slice(0, -eol.length) : text;
   }
 
   #textsAt(at: number): string[] {

@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { EXIT, UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
-import type { UsersBranch } from '../../landing/branch.ts';
-import { type Advance } from '../../landing/branch.ts';
+import type { Advance, UsersBranch } from '../../landing/branch.ts';
 import { changedWork } from '../../plan/diff.ts';
-import { addField, addTask, highestId, removeTask, tickTask } from '../../plan/edit.ts';
+import { addField, addTask, highestId, removeTask, tickedText, tickTask } from '../../plan/edit.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import { type Claim, mergeBuilderEdits, rebaseEdits } from '../../plan/merge.ts';
 import { isNamed } from '../../plan/order.ts';
@@ -148,7 +147,7 @@ export class Backlog {
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
     const before = tickTask(this.#plan, ...ahead);
-    copy.write(before, tickTask(before, id).text);
+    copy.write(before, tickedText(before, id));
   }
 
   /** The user's copy has the tick already, with whatever the user has written since. */
@@ -157,7 +156,7 @@ export class Backlog {
     this.#landed.add(id);
     const ticked = tickTask(this.#plan, id);
     this.usersCopy.given = this.usersCopy.given === this.#plan ? ticked : tickTask(this.usersCopy.given, id);
-    this.#adopt(ticked);
+    this.#setPlan(ticked);
   }
 
   /** Leaves the user's copy to git while `move` moves the branch, and then writes the plan's notes there again. */
@@ -242,9 +241,13 @@ export class Backlog {
   }
 
   #adopt(plan: Plan, during: string | null = null): void {
+    const changes = plan === this.#plan ? null : changedWork(this.#plan, plan);
+    if (changes) this.#ports.journal.record({ type: 'replanned', during, ...changes });
+    this.#setPlan(plan);
+  }
+
+  #setPlan(plan: Plan): void {
     const { checkpoint, journal } = this.#ports;
-    const changes = changedWork(this.#plan, plan);
-    if (changes) journal.record({ type: 'replanned', during, ...changes });
     const [before, tasks] = [countTasks(this.#plan), countTasks(plan)];
     this.#plan = plan;
     checkpoint.reserveIdsUpTo(highestId(plan));

@@ -11,14 +11,14 @@ import type { Box } from '../outline.ts';
 import { boxesUnder, isTask, isUnfinished, type Plan, taskBoxes } from '../parse.ts';
 import { blockOf, outermost, planLine, Rewrite } from '../rewrite.ts';
 import { conflictLines, planProblems, unclosedLines } from '../validate.ts';
-import { fieldRestored, type Verdicts } from './policy.ts';
+import { type Decisions, fieldRestored } from './policy.ts';
 import { headChange } from './read.ts';
 
 interface Setting {
   given: Plan;
   /** The task that a builder was asked to do. */
   own?: Box;
-  decisions: Verdicts;
+  decisions: Decisions;
   ids: IdHistory;
 }
 

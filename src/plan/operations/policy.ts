@@ -87,7 +87,7 @@ export function fieldRestored(name: FieldName): string {
 }
 
 /** Applies a policy, and records what was refused or corrected. */
-export class Verdicts {
+export class Decisions {
   readonly refused: Operation[] = [];
   readonly #policy: Policy;
   readonly #tasksBySentence = new Map<string, Set<string>>();
