@@ -97,7 +97,7 @@ function refuseSharedPlan({ setup, paths }: Checkout): void {
   throw new UserError(`${LAYOUT.plan} is a link to ${link}, so a worktree would have no plan of its own.`, fix);
 }
 
-/** Backups the ignored files that `copy` names or, where it names none, the small ones. */
+/** Copies the ignored files that `copy` names or, where it names none, the small ones. */
 async function copyIgnoredFiles(main: Checkout, top: string): Promise<void> {
   const { setup, paths } = main;
   const { copy } = setup.settings;

@@ -86,7 +86,7 @@ function invocationOf({ flags, env, cwd }: Setup, options: BuildOptions): Loop['
   };
 }
 
-/** Backups the specs, the plan and `.vralphy/` as the user has them, committed or not. */
+/** Copies the specs, the plan and `.vralphy/` as the user has them, committed or not. */
 async function copyOwnFiles(checkout: Checkout, { top, branch, ownsBranch }: Loop): Promise<void> {
   const { paths, setup } = checkout;
   const { own } = await classifyChanges(checkout);
