@@ -16,12 +16,22 @@ import { seatbelt } from './seatbelt.ts';
 const PROBE_TIMEOUT_MS = 10_000;
 const PROBE_SCRIPT = 'echo > outside; echo > open/guarded/file; echo > open/file';
 
+export interface Limits {
+  writable?: readonly string[];
+  readOnly?: readonly string[];
+  /**
+   * Leaves the user's credentials readable, and their tokens in the command's environment. Writes stay confined. It is
+   * for fetching private dependencies, and never for a command that runs the project's or a package's code.
+   */
+  withCredentials?: boolean;
+}
+
 export interface Sandbox {
   /**
    * The command, with its writes confined. Paths are absolute, and the one nearest to a file decides; a path in both
    * lists is read-only. On Linux, a read-only path is guarded only if it exists. A missing program exits with 127.
    */
-  wrap(command: Command, limits: { writable?: readonly string[]; readOnly?: readonly string[] }): Command;
+  wrap(command: Command, limits: Limits): Command;
   /** The same sandbox around another work tree. */
   around(layout: GitLayout): Sandbox;
 }
