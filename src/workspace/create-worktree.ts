@@ -14,6 +14,7 @@ import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { isLockfile, isManifest } from '../formats/manifests.ts';
 import type { Git } from '../git/git.ts';
 import { trackedFiles } from '../git/staging.ts';
+import { isUntracked, readStatus } from '../git/status.ts';
 import { addWorktree, checkOutSubmodules, isWorktree, type WorktreeStart } from '../git/worktrees.ts';
 import { note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
@@ -21,6 +22,7 @@ import type { Command, Environment } from '../system/command.ts';
 import { duplicate, fingerprint } from '../system/file-contents.ts';
 import { readIfPresent, writeWhole } from '../system/files.ts';
 import type { Checkout } from './checkout.ts';
+import { readRecord, updateRecord } from './set-up/record.ts';
 import { smallIgnoredFiles } from './user-files.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -52,7 +54,7 @@ export async function prepareWorktree(
   worktree: GitWorkspace,
   options: { isConfined: boolean },
 ): Promise<void> {
-  await copyIgnoredFiles(main, worktree.git.top);
+  await copyIgnoredFiles(main, worktree.git);
   const problem = await installDependencies(worktree, options);
   if (!problem || worktree.setup.signal.aborted) return;
   const fix = `Fix that, or change "setup" in ${LAYOUT.config}.`;
@@ -76,6 +78,7 @@ export async function installDependencies(worktree: GitWorkspace, { isConfined =
   if (stamp === readIfPresent(stampFile)) return null;
 
   writeWhole(stampFile, '');
+  const before = await untrackedPaths(git);
   const sandbox = isConfined ? (await worktree.confinement()).sandbox : null;
   const wrap = (command: Command) => sandbox?.wrap(command, {}) ?? command;
   const env = isConfined ? worktree.env('build') : setup.env;
@@ -85,6 +88,9 @@ export async function installDependencies(worktree: GitWorkspace, { isConfined =
     const { passed, summary, excerpt } = await runCheck(checkFromCommand(command), options);
     if (!passed) return failure(`the set-up command ${command} failed: ${summary}`, `$ ${command}\n${excerpt}`);
   }
+  const made = (await untrackedPaths(git)).filter((path) => !before.includes(path) || path.endsWith('node_modules'));
+  const manifests = (await trackedFiles(git)).filter(isManifest);
+  updateRecord(git, { created: [...new Set([...readRecord(git).created, ...made])], manifests });
   writeWhole(stampFile, stamp);
   return null;
 }
@@ -98,7 +104,8 @@ function refuseSharedPlan({ setup, paths }: Checkout): void {
 }
 
 /** Backups the ignored files that `copy` names or, where it names none, the small ones. */
-async function copyIgnoredFiles(main: Checkout, top: string): Promise<void> {
+async function copyIgnoredFiles(main: Checkout, git: Git): Promise<void> {
+  const { top } = git;
   const { setup, paths } = main;
   const { copy } = setup.settings;
   const { ignored } = await main.readStatus();
@@ -110,6 +117,7 @@ async function copyIgnoredFiles(main: Checkout, top: string): Promise<void> {
   ];
   // No hard links: what a worker writes must never reach the user's own file.
   for (const path of wanted) duplicate(join(paths.top, path), join(top, path), { mayLink: false });
+  updateRecord(git, { copied: Object.fromEntries(wanted.map((path) => [path, fingerprint(top, path)])) });
 }
 
 async function digestOfManifests(git: Git, commands: readonly string[]): Promise<string> {
@@ -117,4 +125,9 @@ async function digestOfManifests(git: Git, commands: readonly string[]): Promise
     (path) => affectsDetection(path) || isManifest(path) || isLockfile(path),
   );
   return hash('sha1', JSON.stringify([commands, files.map((path) => [path, fingerprint(git.top, path)])]));
+}
+
+async function untrackedPaths(git: Git): Promise<string[]> {
+  const { entries, ignored } = await readStatus(git, { withIgnored: true });
+  return [...entries.filter(isUntracked).map(({ path }) => path), ...ignored].map((path) => path.replace(/\/$/, ''));
 }

@@ -1,0 +1,64 @@
+// What a worktree was given besides its commit. The record is in git's folder, where no agent can write.
+
+import { join, posix } from 'node:path';
+import { statOf } from '../../system/file-contents.ts';
+import { readStored, writeWhole } from '../../system/files.ts';
+
+/** A worktree's top folder, and the folder that git keeps for it. */
+export interface WorktreeFolders {
+  top: string;
+  gitDir: string;
+}
+
+/** All paths are from the top of the worktree. */
+export interface SetUpRecord {
+  /** The top folder of the checkout that the worktree was made from. */
+  checkout: string | null;
+  /** The files that were copied from the checkout, with their fingerprints. */
+  copied: Record<string, string>;
+  /** What set-up created, apart from `dependencies`. */
+  created: string[];
+  /** The folders that hold installed packages. */
+  dependencies: string[];
+  /** The manifests and lockfiles that set-up last ran for. */
+  manifests: string[];
+  /** Digests of the manifests and of the installed packages when set-up last succeeded. */
+  digests: { manifests: string; installed: string } | null;
+}
+
+const EMPTY: SetUpRecord = { checkout: null, copied: {}, created: [], dependencies: [], manifests: [], digests: null };
+
+/** Caches whose tools notice every change to the source. Maven's `target` is not one: it keeps deleted resources. */
+const CACHES_BY_MANIFEST: [RegExp, string[]][] = [
+  [/^Cargo\.toml$/, ['target']],
+  [/\.gradle(\.kts)?$/, ['.gradle', 'build']],
+  [/^package\.json$/, ['.turbo', '.next/cache', '.angular/cache', '.parcel-cache', '.eslintcache']],
+  [/^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt)$/, ['.mypy_cache', '.ruff_cache', '.tox', '.nox']],
+];
+
+export function readRecord({ gitDir }: WorktreeFolders): SetUpRecord {
+  return { ...EMPTY, ...readStored<SetUpRecord>(fileIn(gitDir)) };
+}
+
+export function updateRecord(worktree: WorktreeFolders, changes: Partial<SetUpRecord>): void {
+  writeWhole(fileIn(worktree.gitDir), JSON.stringify({ ...readRecord(worktree), ...changes }));
+}
+
+/**
+ * The untracked files and folders that the checks may see: what `copy` brought, what set-up created, and build caches.
+ * A path may lie inside an ignored folder that also holds other files.
+ */
+export function providedPaths({ git }: { git: WorktreeFolders }): string[] {
+  const { copied, created, dependencies, manifests } = readRecord(git);
+  const caches = manifests.flatMap((manifest) =>
+    CACHES_BY_MANIFEST.filter(([name]) => name.test(posix.basename(manifest)))
+      .flatMap(([, folders]) => folders)
+      .map((folder) => posix.join(posix.dirname(manifest), folder)),
+  );
+  const paths = new Set([...Object.keys(copied), ...created, ...dependencies, ...caches]);
+  return [...paths].filter((path) => statOf(join(git.top, path)));
+}
+
+function fileIn(gitDir: string): string {
+  return join(gitDir, 'vralphy', 'set-up.json');
+}
