@@ -81,10 +81,18 @@ export class Verifier {
     this.#memory = options.memory ?? { passed: { tree: '', checks: {} }, reported: {} };
   }
 
-  /** The same checks in a worktree. It starts with no passes, since a worktree may lack something that they need. */
-  inWorktree(folder: CheckFolder, hasAgentsCode: () => boolean): Verifier {
-    const memory = { passed: { tree: '', checks: {} }, reported: this.#memory.reported };
-    return new Verifier(folder, { ...this.#options, memory, hasAgentsCode });
+  /** The same checks in a worktree. It remembers only its own passes, since it may lack something that the checkout has. */
+  inWorktree(
+    folder: CheckFolder,
+    hasAgentsCode: () => boolean,
+    own: { data: CheckMemory; rememberChecks(memory: CheckMemory): void },
+  ): Verifier {
+    const memory = { passed: structuredClone(own.data.passed), reported: this.#memory.reported };
+    const remember = (now: CheckMemory) => {
+      own.rememberChecks(now);
+      this.#options.remember?.(this.#memory);
+    };
+    return new Verifier(folder, { ...this.#options, memory, remember, hasAgentsCode });
   }
 
   /** The checks that failed at the last baseline. */

@@ -155,6 +155,9 @@ const FIELDS = {
   review: field(oneOf(['auto', 'always', 'final', 'never']), 'When a reviewer reads the work.', { default: 'auto' }),
   reviewEngine: field(engine, 'The engine that reviews, if not the one that builds.'),
   parallel: field(workerCount, 'How many tasks are built side by side, each in a worktree of its own.', { default: 1 }),
+  inPlace: field(trueOrFalse, 'Build in your checkout, for a project that cannot run in a worktree.', {
+    default: false,
+  }),
   economy: field(trueOrFalse, 'Try each task on the executor model first.', { default: false }),
   setup: field(commands, 'What makes a new worktree ready: a shell command or a list. With none, it is detected.', {
     default: [],

@@ -94,3 +94,17 @@ function isBehindLink(git: Git, path: string): boolean {
   const folder = dirname(path);
   return folder !== '.' && (statOf(join(git.top, folder))?.isSymbolicLink() || isBehindLink(git, folder));
 }
+
+export function ignoredFilesInIndex(git: Git): Promise<string[]> {
+  return git.paths('ls-files', '--cached', '--ignored', '--exclude-standard');
+}
+
+/** Has git list these files as new, even if it ignores them, without staging their text. */
+export function markForAdding(git: Git, paths: readonly string[]): Promise<void> {
+  return git.runOnPaths(['add', '--intent-to-add', '--force'], paths);
+}
+
+/** Everything that is not in the index, ignored or not. A folder that holds no file of the index is one entry, ending in `/`. */
+export function pathsOutsideIndex(git: Git): Promise<string[]> {
+  return git.paths('ls-files', '--others', '--directory');
+}

@@ -89,6 +89,8 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       return line('no reply', 'quiet', 'the agent goes on without an answer');
     case 'edited':
       return line('edited', 'quiet', `vralphy tasks ${entry.verb}: ${entry.taskId}`);
+    case 'branched':
+      return line('warning', 'warn', `${entry.why}. The run goes on on the branch ${entry.branch}.`);
     case 'handed-over':
       return entry.hasFailed ? line('warning', 'warn', entry.text) : line('note', 'quiet', entry.text);
     case 'notice':

@@ -50,6 +50,8 @@ export interface RunHeader {
   firstTry?: string;
   /** The id of its loop, for a build in a loop's worktree. Older journals lack it. */
   loop?: string;
+  /** The user's uncommitted files, which agents in a worktree do not see. At most 20 are named. */
+  unseen?: { paths: string[]; count: number };
   /** Absent unless the run is parallel. */
   workers?: number;
   /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */
@@ -122,6 +124,8 @@ type Happening =
   | { type: 'unanswered'; askId: string }
   | { type: 'hook-started'; point: HookPoint; name: string; task: TaskRef | null; log: string }
   | { type: 'hook-finished'; point: HookPoint; name: string; failure: string | null; durationMs: number }
+  /** From here on the run lands on a loop's branch, as it can no longer land on the user's. */
+  | { type: 'branched'; branch: string; loop: string; why: string }
   | { type: 'paused'; why: string | null }
   | { type: 'resumed' }
   | { type: 'stopping'; now: boolean }

@@ -138,6 +138,8 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       const { header } = entry;
       return { header, startedAt: entry.at, tasks: header.tasks, acceptedFailures: header.acceptedFailures };
     }
+    case 'branched':
+      return { header: state.header && { ...state.header, branch: entry.branch, loop: entry.loop } };
     case 'progress':
       return { tasks: entry.tasks };
     case 'accepted-failures':

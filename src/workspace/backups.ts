@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { contentOf, duplicate, isReadable, LARGEST_COPY, statOf } from '../system/file-contents.ts';
 import { readStored, writeWhole } from '../system/files.ts';
 
-/** Backups of files that git has no record of. They outlive a crash. */
+/** Copies of files that git has no record of. They outlive a crash. */
 export class Backups {
   readonly #top: string;
   readonly #folder: string;

@@ -12,7 +12,7 @@ import type { Checkout } from './checkout.ts';
 /** Whose each uncommitted change is. Paths are from the top of the repository. */
 export interface Changes {
   status: Status;
-  /** The user's changes, which stop a build. */
+  /** The user's changes, which stop a build in place. */
   theirs: string[];
   /** Specs, the plan and `.vralphy/`, which a build commits first. */
   own: string[];
@@ -54,7 +54,7 @@ export function uncommittedObstacle({ theirs }: Changes): UserError | null {
   if (theirs.length === 0) return null;
   return new UserError(
     `You have uncommitted changes: ${listed(theirs, 20)}.`,
-    'Commit or stash them, so that no task takes them along. Or leave them be, with: vralphy build --worktree',
+    'Commit or stash them, so that no task takes them along. Or build without --in-place, which leaves them be.',
   );
 }
 

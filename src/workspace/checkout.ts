@@ -13,7 +13,16 @@ import { type Anchor, hasOtherWork, operationInProgress } from '../git/history.t
 import { applyKeptWork, hasConflictMarkers } from '../git/patches.ts';
 import { deleteRef, PARKED } from '../git/refs.ts';
 import { separatePushUrls } from '../git/remotes.ts';
-import { addToIndex, restoreFiles, undoChangesIn, unstage, unstageAll, writeTree } from '../git/staging.ts';
+import {
+  addToIndex,
+  ignoredFilesInIndex,
+  markForAdding,
+  restoreFiles,
+  undoChangesIn,
+  unstage,
+  unstageAll,
+  writeTree,
+} from '../git/staging.ts';
 import { guardStashes, listStashes } from '../git/stashes.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../git/status.ts';
 import { type LandedIds, landedTaskIds } from '../git/task-commits.ts';
@@ -23,12 +32,14 @@ import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
 import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
-import { fingerprint } from '../system/file-contents.ts';
+import { fingerprint, statOf } from '../system/file-contents.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
+import { withOnlyStagedFiles } from './hide-files.ts';
 import { HistoryGuard } from './history-guard.ts';
 import { LeftOutFiles } from './left-out.ts';
-import { type CheckoutPaths, checkoutPaths, fromProject } from './paths.ts';
+import { type CheckoutPaths, checkoutPaths, fromProject, isInWorktreesHome } from './paths.ts';
+import { readRecord } from './set-up/record.ts';
 import { UserFiles } from './user-files.ts';
 import { committerFor, gitFor, type RunContext, Workspace, type WorkspaceOptions } from './workspace.ts';
 
@@ -41,9 +52,9 @@ interface CheckoutOptions extends WorkspaceOptions {
   landed: LandedIds;
 }
 
-/** Opens the checkout that a run was started in. This writes nothing. */
-export async function openCheckout(run: RunContext): Promise<Checkout> {
-  const { setup } = run;
+/** Opens the checkout that a run was started in or, with `worktree`, another of its repository. This writes nothing. */
+export async function openCheckout(run: RunContext, worktree?: WorkspaceOptions['worktree']): Promise<Checkout> {
+  const setup = { ...run.setup, ...worktree?.project };
   const git = gitFor(run, setup);
   const paths = checkoutPaths(setup, run.folder);
   const [pushUrls, stashes, landed, anchor] = await Promise.all([
@@ -54,7 +65,7 @@ export async function openCheckout(run: RunContext): Promise<Checkout> {
   ]);
   const readOnly = paths.protected.map((path) => join(paths.top, path));
   const env = withoutPushing(setup.env, pushUrls);
-  return new Checkout(run, { env, readOnly, git, paths, anchor, stashes, landed });
+  return new Checkout(run, { env, worktree, readOnly, git, paths, anchor, stashes, landed });
 }
 
 async function readAnchor(git: Git): Promise<Anchor> {
@@ -69,6 +80,8 @@ export class Checkout extends Workspace {
   readonly committer: Committer;
   readonly userFiles: UserFiles;
   readonly stashes: readonly string[];
+  /** A worker's or a loop's worktree, as opposed to the user's own checkout. */
+  readonly isVralphys: boolean;
   readonly #leftOut: LeftOutFiles;
   readonly #history: HistoryGuard;
   #anchor: Anchor;
@@ -82,6 +95,7 @@ export class Checkout extends Workspace {
     this.git = options.git;
     this.paths = options.paths;
     this.stashes = options.stashes;
+    this.isVralphys = isInWorktreesHome(this.git.top, this.setup.env);
     this.checkpoint = Checkpoint.open(repositoryOf(this.setup).stateDir, run);
     this.committer = committerFor(this, this.git, () =>
       this.env('build', this.checkpoint.data.inFlight?.build?.taskId),
@@ -147,6 +161,7 @@ export class Checkout extends Workspace {
     await guardStashes(this);
     this.#status = status;
     if (this.#mayHaveCheckOutput) this.noteCheckOutput(status);
+    else this.#adoptStagedOutput();
 
     const inSubmodules = status.entries.filter(({ submodule }) => submodule === 'dirty').map(({ path }) => path);
     if (rewound || inSubmodules.length === 0) return rewound;
@@ -169,8 +184,11 @@ export class Checkout extends Workspace {
       this.git,
       rest.filter(({ staged }) => staged).map(({ path }) => path),
     );
-    this.#leftOut.warnOfUntracked(rest);
-    this.#leftOut.warnOfIgnored(ignored);
+    if (this.isVralphys) this.#leftOut.warnOfHidden(ignored);
+    else {
+      this.#leftOut.warnOfUntracked(rest);
+      this.#leftOut.warnOfIgnored(ignored);
+    }
 
     await addToIndex(this.git, [
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
@@ -247,9 +265,15 @@ export class Checkout extends Workspace {
     else warn(this.journal, `${listed(unmarked)} could not be merged. The task's side of that is kept at ${ref}`);
   }
 
+  /** Runs checks on what is staged. In a worktree they see nothing else but what set-up provides; `hidden` is the rest. */
+  runChecks<Result>(run: (hidden: readonly string[]) => Promise<Result>): Promise<Result> {
+    return this.isVralphys ? withOnlyStagedFiles(this, run) : run([]);
+  }
+
   /** Runs checks on the last good commit, and undoes what they write to tracked files. */
   async inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result> {
-    const result = await look(await writeTree(this.git));
+    const tree = await writeTree(this.git);
+    const result = await this.runChecks(() => look(tree));
     const rewritten = this.noteCheckOutput(await this.readStatus()).map(({ path }) => path);
     if (rewritten.length > 0) {
       const ref = await this.moveWorkToRef('check-output');
@@ -301,16 +325,31 @@ export class Checkout extends Workspace {
     return this.#workIn(this.#status.entries);
   }
 
+  /** A file that a check makes becomes work if the agent stages it on purpose, and not just with `git add -A`. */
+  #adoptStagedOutput(): void {
+    const { checkOutput, underway } = this.checkpoint.data;
+    const staged = new Set(this.#status.entries.flatMap(({ path, staged }) => (staged ? path : [])));
+    const { work } = this;
+    const isSelective = work.length === 0 || work.some((entry) => !entry.staged);
+    const wasAskedFor = (path: string) => underway?.lastFailure?.detail.includes(posix.basename(path));
+    this.checkpoint.setCheckOutput(
+      checkOutput.filter((path) => !(staged.has(path) && (isSelective || wasAskedFor(path)))),
+    );
+  }
+
   /** The entries that belong to the current task. */
   #workIn(entries: readonly StatusEntry[]): StatusEntry[] {
     const { userFiles, paths } = this;
     const checkOutput = new Set(this.checkpoint.data.checkOutput);
     const declaresSubmodules = entries.some(({ path }) => path === '.gitmodules');
+    // A worktree has no files of the user's but the copied ones.
+    const copied = this.isVralphys ? readRecord(this.git).copied : null;
+    const isUsers = (path: string) => (copied ? Object.hasOwn(copied, path) : userFiles.wasUntracked(path));
     const staysOut = ({ path, submodule }: StatusEntry) =>
       (submodule !== 'no' && !declaresSubmodules) || // A nested repository that `git add -A` has staged.
       checkOutput.has(path) ||
       isUnfitToAdd(paths.top, path) ||
-      userFiles.isLeftAsItWas(path);
+      isUsers(path);
     return entries.filter(
       (entry) =>
         entry.path !== paths.plan &&
@@ -349,7 +388,13 @@ export class Checkout extends Workspace {
   }
 
   async #unstageAll(): Promise<void> {
+    // An ignored file that the agent has added by force would no longer be seen as part of its work.
+    const forced = this.isVralphys ? await ignoredFilesInIndex(this.git) : [];
     await unstageAll(this.git);
+    await markForAdding(
+      this.git,
+      forced.filter((path) => statOf(join(this.git.top, path))),
+    );
     this.#status = { ...this.#status, entries: (await readStatus(this.git)).entries };
   }
 }

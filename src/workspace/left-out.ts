@@ -36,11 +36,22 @@ export class LeftOutFiles {
 
   /** A rule such as `lib/` can hide new source from git, so that the checks pass here and fail in every clone. */
   warnOfIgnored(ignored: readonly string[]): void {
+    this.#warn(this.#newlyIgnored(ignored), 'these new files, but git ignores them, so');
+  }
+
+  /** In a worktree the checks do not see such files either, but the user may have expected them in the commit. */
+  warnOfHidden(ignored: readonly string[]): void {
+    const names = this.#newlyIgnored(ignored);
+    this.skip(names);
+    if (names.length > 0)
+      warn(this.#journal, `git ignores these new files, so they stay in ${this.#paths.top} only: ${listed(names)}.`);
+  }
+
+  #newlyIgnored(ignored: readonly string[]): string[] {
     const { top, guide } = this.#paths;
     const isKnown = (path: string) =>
-      this.#named.has(path) || this.#userFiles.isLeftAsItWas(path) || isWithin(path, [posix.dirname(guide)]);
-    const fresh = ignored.filter((path) => !isKnown(path) && !isRebuilt(top, path));
-    this.#warn(fresh, 'these new files, but git ignores them, so');
+      this.#named.has(path) || this.#userFiles.wasUntracked(path) || isWithin(path, [posix.dirname(guide)]);
+    return ignored.filter((path) => !isKnown(path) && !isRebuilt(top, path));
   }
 
   #warn(names: readonly string[], which: string): void {

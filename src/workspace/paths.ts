@@ -1,9 +1,10 @@
 import { join, posix, relative } from 'node:path';
-import { repositoryOf } from '../config/project.ts';
+import { repositoryOf, stateHome } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
 import { LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../formats/layout.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import type { ChangedFile } from '../kernel/check.ts';
+import type { Environment } from '../system/command.ts';
 import { contains, realPath } from '../system/sandbox/rules.ts';
 
 /** Where a checkout's special files are. All but `top`, `copies` and `originals` are from the top of the repository. */
@@ -40,6 +41,10 @@ export function checkoutPaths(setup: Setup, run: RunFolder): CheckoutPaths {
     copies: join(stateDir, 'copies'),
     originals: join(run.path, 'originals'),
   };
+}
+
+export function isInWorktreesHome(top: string, env: Environment): boolean {
+  return contains(realPath(join(stateHome(env), 'worktrees')), top);
 }
 
 /** Where a file's earlier text is kept. The extra ending stops a test runner from taking it for a test. */

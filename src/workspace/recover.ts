@@ -1,7 +1,7 @@
 // Invariant: after `recover`, the checkout is as an orderly stop would have left it. No unverified tick or commit is
 // on the branch, partial work is recorded as its task's, and whatever the user has done since the death stands.
 
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { readPlan } from '../config/read-plan.ts';
@@ -25,6 +25,7 @@ import { writeWhole } from '../system/files.ts';
 import { endLeftoverProcesses } from '../system/processes/leftovers.ts';
 import { lastSignOfLife } from '../system/pulse.ts';
 import type { Checkout } from './checkout.ts';
+import { unhideFiles } from './hide-files.ts';
 import { saveWork } from './saved-work.ts';
 import { Worktree } from './worktree.ts';
 
@@ -49,6 +50,8 @@ export async function recover(checkout: Checkout): Promise<void> {
   if (survivors > 0)
     note(journal, `Ended ${counted(survivors, 'process', 'processes')} that the last run left behind.`);
 
+  for (const top of [...checkpoint.data.workers, ...(checkout.isVralphys ? [paths.top] : [])])
+    if (existsSync(top)) unhideFiles(top);
   const { inFlight } = checkpoint.data;
   const run = inFlight ? runFolder(stateDir, inFlight.runId) : crashed;
   const death = run && deathOf(run, paths.top, survivors);

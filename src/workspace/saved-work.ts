@@ -3,6 +3,7 @@
 
 import { listed } from '../formats/wording.ts';
 import type { TaskProgress } from '../journal/checkpoint.ts';
+import { note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { Checkout } from './checkout.ts';
 import type { Checkpoint } from './checkpoint.ts';
@@ -38,6 +39,9 @@ export async function resumeTask(
   const underway = { ...record, lastFailure, work: await workspace.unstageWork() };
   workspace.checkpoint.setUnderway(underway);
   main.setSavedWork(task.taskId, null);
+  const files = ref ? Object.keys(underway.work) : [];
+  if (files.length > 0)
+    note(workspace.journal, `Going on with ${task.taskId} from its partial work: ${listed(files)}.`);
   return underway;
 }
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../errors.ts';
 import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
-import { isEditorFile, isInstalled, isRebuilt, looksSecret } from '../git/file-kinds.ts';
+import { isEditorFile, isInstalled, isRebuilt } from '../git/file-kinds.ts';
 import { isUntracked, type Status } from '../git/status.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import { duplicate, isReadable, statOf } from '../system/file-contents.ts';
@@ -39,13 +39,13 @@ export class UserFiles {
     return this.#copies.has(path);
   }
 
-  /** Whether a file that git does not track was there before the run, and no task has changed it. */
-  isLeftAsItWas(path: string): boolean {
+  /** Whether a file was there before the run without git tracking it. Such a file is never committed. */
+  wasUntracked(path: string): boolean {
     for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
       if (this.#ignoredAtStart.has(`${folder}/`)) return true;
     }
     if (this.#ignoredAtStart.has(path)) return true;
-    return this.#copies.has(path) && this.#copies.compare(path) === 'same';
+    return this.#copies.has(path);
   }
 
   /** Takes the copies. A file that partial work has changed keeps the copy that was taken before that change. */
@@ -77,7 +77,7 @@ export class UserFiles {
       if (state === 'gone') gone.push(path);
       if (state !== 'changed') continue;
       if (this.#isShared(path)) this.#copies.take(path);
-      else this.#preserveOriginal(path);
+      else this.#preserveOriginal(path, { isChanged: true });
       if (this.isProtected(path)) edited.push(path);
     }
     if (edited.length > 0) this.#reportEdits(edited);
@@ -143,13 +143,15 @@ export class UserFiles {
     );
   }
 
-  #preserveOriginal(path: string): string {
+  #preserveOriginal(path: string, { isChanged = false } = {}): string {
     const original = originalOf(this.#paths, path);
     if (this.#preserved.has(path) && !this.isProtected(path)) return original;
     duplicate(this.#copies.pathOfCopy(path), original);
     this.#preserved.add(path);
-    const unseen = this.#overlooked.has(path) ? ', which git is told to overlook, so no commit has that' : '';
-    if (unseen || looksSecret(this.#paths.top, path))
+    const unseen = this.#overlooked.has(path)
+      ? ', which git is told to overlook, so no commit has that'
+      : ', and no commit has that';
+    if (isChanged && !this.isProtected(path))
       warn(this.#journal, `${path} was changed${unseen}. Your version is at ${original}`);
     return original;
   }

@@ -54,7 +54,7 @@ export class Workspace {
   readonly run: RunContext;
   readonly setup: Setup;
   readonly journal: Journal;
-  /** Present in a worker's worktree. It counts from 1. */
+  /** Present in a parallel build's worktree. It counts from 1. */
   readonly worker: number | undefined;
   readonly readOnly: readonly string[];
   readonly #options: WorkspaceOptions;
@@ -80,7 +80,11 @@ export class Workspace {
     const repository = repositoryOf(this.setup);
     const project = projectAt(resolve(top, repository.prefix));
     const readOnly = this.readOnly.map((path) => join(top, relative(repository.top, path)));
-    return { env: this.#options.env, worktree: { project, main: this, worker }, readOnly };
+    return {
+      env: this.#options.env,
+      worktree: { project, main: this, worker: this.setup.settings.parallel > 1 ? worker : undefined },
+      readOnly,
+    };
   }
 
   logFile(name: string): string {

@@ -18,6 +18,7 @@ test('with nothing set, the defaults hold', () => {
     hooks: [],
     notify: [],
     parallel: 1,
+    inPlace: false,
     economy: false,
     setup: [],
     copy: [],

@@ -125,7 +125,8 @@ describe('after a kill', () => {
       config: { ...UNCONFINED, checks: ['[ -z "$VRALPHY_TASK_ID" ] || echo $$ > stamp'] },
       files: { stamp: '' },
     });
-    expect((await p.run('build', { env: killedAt(2, 'git') })).signal).toBe('SIGKILL');
+    // The work is staged, staged again with the stamp, and then committed.
+    expect((await p.run('build', { env: killedAt(3, 'git') })).signal).toBe('SIGKILL');
     await exits(p, 0);
     expect([p.landed(), p.calls().length, changes(p)]).toEqual([['T1'], 1, '']);
   });

@@ -12,6 +12,7 @@ import { heldUpBy } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { withHiddenFiles } from '../../workspace/hide-files.ts';
 import { resumeTask } from '../../workspace/saved-work.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import type { BuildPorts, Worker } from './ports.ts';
@@ -114,18 +115,18 @@ export class Attempt implements Step {
     const { workspace, planCopy, verifier } = worker;
     const task = this.#task;
     const checks: Gate = (change, signal, outdated) =>
-      verifier.verify(
-        change,
-        { checks: task.checks, ignorePathFilters: this.#fixesChecks },
-        AbortSignal.any([signal, outdated]),
-      );
+      workspace.runChecks(async (hidden) => {
+        const own = { checks: task.checks, ignorePathFilters: this.#fixesChecks };
+        const red = await verifier.verify(change, own, AbortSignal.any([signal, outdated]));
+        return red && withHiddenFiles(red, hidden, workspace.paths.prefix);
+      });
 
     let hasStaged = false;
     return {
       taskId: task.id,
       gates: [
         contentGate(workspace),
-        ...(workspace.worker ? [dependencyGate(workspace)] : []),
+        ...(workspace.isVralphys ? [dependencyGate(workspace)] : []),
         checks,
         worker.reviewer.gateFor(task),
       ],

@@ -26,7 +26,7 @@ interface BacklogPorts {
   /** The ids that the run is narrowed to; `null` for the whole plan. */
   scope: ReadonlySet<string> | null;
   /** Present where the work is done in worktrees, so that the user can switch or reset the checkout meanwhile. */
-  usersBranch: Pick<UsersBranch, 'isCheckedOut' | 'committedPlan'> | null;
+  usersBranch: Pick<UsersBranch, 'isAvailable' | 'leaveIfUnavailable' | 'committedPlan'> | null;
 }
 
 /** A plan file, and the plan that it was last given. Any difference between the two is somebody's proposed edit. */
@@ -116,19 +116,14 @@ export class Backlog {
    * commit is left alone, since our ticks would be false there.
    */
   sync(): void {
-    if (this.#ports.usersBranch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#absorbUsersCopy();
+    if (this.#ports.usersBranch?.isAvailable !== false && this.#lostTicks().length === 0) this.#absorbUsersCopy();
   }
 
-  /** As `sync`, but it ends the run if the user has switched branches or has taken a landed task off the branch. */
+  /** As `sync`, but it ends the run if the user has taken a landed task off the branch. */
   async syncOrEnd(): Promise<void> {
     const branch = this.#ports.usersBranch;
-    if (branch?.isCheckedOut === false) {
-      throw new UserError(
-        'This checkout was switched to another branch while the run was landing tasks on it.',
-        'Switch back and run vralphy build again: the unfinished work is kept. To keep the checkout for yourself, add --worktree.',
-        EXIT.failed,
-      );
-    }
+    // The file is then another worktree's, and has yet to be given the notes.
+    if (await branch?.leaveIfUnavailable()) this.usersCopy.write(this.#plan);
     const lost = this.#lostTicks();
     const committed = branch && lost.length > 0 ? (await branch.committedPlan()).tasks : [];
     const undone = committed.flatMap(({ id, state }) =>

@@ -3,25 +3,28 @@ import type { BuildOptions, Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { throwIfAny } from '../../errors.ts';
+import { isWithin } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
+import { isUnfitToAdd } from '../../git/file-kinds.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { loopAt } from '../../journal/find-runs.ts';
-import { note } from '../../kernel/events.ts';
+import { note, type RunHeader } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { inPlace, UsersBranch } from '../../landing/branch.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { endDryRun, openRun, Run } from '../../run/run.ts';
 import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { openCheckout } from '../../workspace/checkout.ts';
+import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
+import { savePartialWork } from '../../workspace/take-over.ts';
 import { ReportSaver } from '../report/report-saver.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
 import { recordQuestions } from './endings.ts';
 import { startLoop } from './in-worktree.ts';
-import { type BuildJob, describeFirstCall, resolveBuildJob } from './job.ts';
+import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
 import { LiveEdits } from './live-edits.ts';
+import { OwnBranch } from './own-branch.ts';
 import { handleUncommitted, recoverAndSwitch, switchTo } from './prepare-checkout.ts';
 import { Publisher } from './publisher.ts';
 import { buildForPullRequest } from './pull-request.ts';
@@ -56,7 +59,8 @@ async function buildHere(
 ): Promise<Stop | { kind: 'use-worktree'; checkout: Checkout }> {
   const { setup } = run;
   const checkout = await openCheckout(run);
-  const newBranch = await recoverAndSwitch(checkout, options);
+  const isInPlace = buildsInPlace(checkout);
+  const { newBranch, needsLoop } = await recoverAndSwitch(checkout, options);
   const plan = buildablePlan(checkout);
   const job = await resolveBuildJob(run, checkout, plan, options);
   const changes = await classifyChanges(checkout);
@@ -64,37 +68,39 @@ async function buildHere(
   listSpecs(setup.root);
 
   if (setup.flags.dryRun) {
-    for (const problem of [uncommittedObstacle(changes), unconfirmedObstacle(changes)])
+    for (const problem of [isInPlace && uncommittedObstacle(changes), unconfirmedObstacle(changes)])
       if (problem) setup.view.say('warning', `A real build would stop here. ${problem.message}`);
     return endDryRun(setup, await describeFirstCall(checkout, job, plan));
   }
 
   throwIfAny(await commitObstacle(checkout.git, checkout.paths.prefix));
   await confirmOwnFiles(checkout, changes, options.trustChanges);
-  if (options.worktree || (await handleUncommitted(checkout, changes)) === 'worktree')
+  if (needsLoop || (isInPlace && (await handleUncommitted(checkout, changes)) === 'worktree'))
     return { kind: 'use-worktree', checkout };
   if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
   await commitOwnFiles(checkout, plan);
-  return execute(run, checkout, job);
+  return execute(run, checkout, job, options);
 }
 
-async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Stop> {
+async function execute(run: Run, checkout: Checkout, job: BuildJob, options: BuildOptions): Promise<Stop> {
   const { setup, checkpoint, userFiles } = checkout;
   const { engines, verifier } = job;
   // Both are read again, since a hook may have reformatted files as they were committed.
   const plan = requirePlan(setup.root);
   const changes = await classifyChanges(checkout);
-  const usersBranch = job.worktrees > 0 ? new UsersBranch(checkout) : null;
+  const isInPlace = buildsInPlace(checkout);
+  const ownBranch = new OwnBranch(run, checkout, options);
+  const usersBranch = isInPlace ? null : new UsersBranch(checkout, (tip, why) => ownBranch.create(tip, why));
   const shared = { journal: run, checkpoint, redact: setup.redact };
   const backlog = new Backlog(plan, {
     ...shared,
-    planFile: checkout.planFile(),
+    planFile: usersBranch?.planFile ?? checkout.planFile(),
     isLanded: checkout.ids.isLanded,
     scope: job.scope,
     usersBranch,
   });
   const records = new Records(run, checkout, backlog, verifier.accepted, usersBranch);
-  const publisher = job.push && new Publisher(checkout, job.push);
+  const publisher = job.push && new Publisher(checkout, job.push, () => usersBranch?.hasMovedAway ?? false);
   const branch = usersBranch ?? inPlace();
   const scheduler = new Scheduler({
     ...shared,
@@ -110,15 +116,14 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
   const report = new ReportSaver(run.folder, setup);
 
   async function work(): Promise<Stop> {
-    noteResumedWork(checkout, changes);
-    checkout.guardUserFiles(changes);
-    if (!usersBranch) checkout.warnOfUntracked(changes);
+    if (isInPlace) takeOverCheckout(checkout, changes);
+    else await savePartialWork(checkout, changes);
     const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });
     const ending = await edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
     await records.commitLessons();
     workers.close();
     const published = (await publisher?.finish(run.control.explain(ending), scheduler.health)) ?? ending;
-    userFiles.audit();
+    if (isInPlace) userFiles.audit();
     userFiles.close();
     return published;
   }
@@ -135,7 +140,8 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
       header: {
         loop: loopAt(setup)?.id,
         push: job.push !== null,
-        workers: job.worktrees || undefined,
+        workers: (setup.settings.parallel > 1 && job.worktrees) || undefined,
+        unseen: isInPlace ? undefined : unseenFiles(checkout, changes),
         firstTry: job.economical.get(engines[0])?.label,
       },
       work,
@@ -144,11 +150,26 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
       onEdit: (edit) => edits.apply(edit as TaskEdit),
       onAnswer: (...exchange) => edits.keepAnswer(...exchange),
     })
-    .finally(() => report.close());
+    .finally(() => report.close())
+    .finally(() => ownBranch.close());
+}
+
+function unseenFiles({ paths }: Checkout, { status, partial, noise }: Changes): RunHeader['unseen'] {
+  const isUsers = (path: string) =>
+    !Object.hasOwn(partial, path) &&
+    !noise.includes(path) &&
+    !isWithin(path, paths.own) &&
+    !isUnfitToAdd(paths.top, path);
+  const files = status.entries.map(({ path }) => path).filter(isUsers);
+  return files.length > 0 ? { paths: files.slice(0, 20), count: files.length } : undefined;
 }
 
 /** Of the task that an earlier run left, only the files that nobody has changed since are its work. */
-function noteResumedWork({ checkpoint, journal }: Checkout, { partial }: Changes): void {
+function takeOverCheckout(checkout: Checkout, changes: Changes): void {
+  const { checkpoint, journal } = checkout;
+  const { partial } = changes;
+  checkout.guardUserFiles(changes);
+  if (!checkout.isVralphys) checkout.warnOfUntracked(changes);
   const { underway } = checkpoint.data;
   if (!underway) return;
   checkpoint.setUnderway({ ...underway, work: partial });

@@ -13,7 +13,8 @@ import { branchTip } from '../../git/refs.ts';
 import { worktreeOfBranch } from '../../git/worktrees.ts';
 import { lastGoodCommit } from '../../journal/checkpoint.ts';
 import { type Loop, LoopRecords } from '../../journal/loop-record.ts';
-import { toResume } from '../../journal/status.ts';
+import { listRuns } from '../../journal/runs.ts';
+import { commandToMerge, toResume } from '../../journal/status.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Run } from '../../run/run.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
@@ -31,11 +32,21 @@ export async function startLoop(
   options: BuildOptions,
   buildThere: (setup: Setup) => Promise<Stop>,
 ): Promise<Stop> {
-  const { setup } = checkout;
-  const repository = repositoryOf(setup);
   const id = randomBytes(3).toString('hex');
   const branch = options.branch ?? `vralphy/${id}`;
-  const { base, ownsBranch } = await startingPoint(checkout, branch);
+  const loop = await createLoop(checkout, options, { id, branch, ...(await startingPoint(checkout, branch)) });
+  await copyOwnFiles(checkout, loop);
+  return runLoopIn(checkout, new LoopRecords(repositoryOf(checkout.setup)), loop, buildThere);
+}
+
+/** Makes a loop's worktree, branch and record. */
+export async function createLoop(
+  checkout: Checkout,
+  options: BuildOptions,
+  { id, branch, base, ownsBranch }: Pick<Loop, 'id' | 'branch' | 'base' | 'ownsBranch'>,
+): Promise<Loop> {
+  const { setup } = checkout;
+  const repository = repositoryOf(setup);
   const start = ownsBranch ? { newBranch: branch, commit: base } : { branch };
   const top = await createWorktree(checkout, `${basename(repository.top)}-${id}`, start);
   const loops = new LoopRecords(repository);
@@ -56,9 +67,8 @@ export async function startLoop(
     events: [],
   };
   loops.save(loop);
-  await copyOwnFiles(checkout, loop);
   keepRunsIn(loops.folderOf(loop), loop);
-  return runLoopIn(checkout, loops, loop, buildThere);
+  return loop;
 }
 
 async function startingPoint({ git, setup }: Checkout, branch: string): Promise<Pick<Loop, 'base' | 'ownsBranch'>> {
@@ -86,7 +96,7 @@ function invocationOf({ flags, env, cwd }: Setup, options: BuildOptions): Loop['
   };
 }
 
-/** Backups the specs, the plan and `.vralphy/` as the user has them, committed or not. */
+/** Copies the specs, the plan and `.vralphy/` as the user has them, committed or not. */
 async function copyOwnFiles(checkout: Checkout, { top, branch, ownsBranch }: Loop): Promise<void> {
   const { paths, setup } = checkout;
   const { own } = await classifyChanges(checkout);
@@ -130,11 +140,11 @@ export async function runLoopIn(
       // What was carried over is the user's, and no work of the loop's.
       loops.save(loop, {
         isSetUp: true,
-        base: loop.ownsBranch ? await there.git.head() : loop.base,
+        base: loop.ownsBranch && listRuns(loops.folderOf(loop)).length === 0 ? await there.git.head() : loop.base,
       });
     }
     const ending = await buildThere(beside());
-    setup.view.say('result', `The work is on the branch ${loop.branch}. To take it: vralphy loops merge ${loop.id}`);
+    setup.view.say('result', whereTheWorkIs(loop));
     return ending;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -146,4 +156,8 @@ export async function runLoopIn(
   } finally {
     loops.save(loop, { process: null });
   }
+}
+
+export function whereTheWorkIs({ branch, id }: Loop): string {
+  return `The work is on the branch ${branch}. To take it: ${commandToMerge(id)}`;
 }

@@ -72,7 +72,7 @@ export async function resolveBuildJob(
   if (options.acceptFailures) preflightAcceptFailures(checkout, verifier.accepted);
   preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
   const pairs = economy ? engines.map(async (engine) => [engine, await economize(engine, setup)] as const) : [];
-  const isParallel = parallel > 1 && (scope?.size ?? countTasks(plan).open) > 0;
+  const hasTasks = (scope?.size ?? countTasks(plan).open) > 0;
   // Pushing uses a git without the run's id, so that the run's clean-up does not end a credential helper.
   const pushingGit = new Git(repositoryOf(setup), setup.env, setup.redact);
   return {
@@ -83,10 +83,21 @@ export async function resolveBuildJob(
     verifier,
     request,
     meter: createMeter(setup, options.attempts),
-    worktrees: isParallel ? Math.min(parallel, options.attempts ?? parallel) : 0,
+    worktrees: hasTasks && !buildsInPlace(checkout) ? Math.min(parallel, options.attempts ?? parallel) : 0,
     economical: new Map(await Promise.all(pairs)),
     push: push && !options.worktree ? await pusherFor(pushingGit, options.branch ?? checkout.branch) : null,
   };
+}
+
+/** A loop has a worktree already, so with one worker it needs no other. */
+export function buildsInPlace({ setup, isVralphys }: Checkout): boolean {
+  const { settings, config } = setup;
+  if (settings.parallel === 1) return settings.inPlace || isVralphys;
+  if (!settings.inPlace) return false;
+  throw new UserError(
+    `${config.origins.inPlace} builds in your checkout, which has room for one worker, but ${config.origins.parallel} asks for ${settings.parallel}.`,
+    'Leave out one of the two.',
+  );
 }
 
 /** What `--dry-run` prints: the first engine call that the build would make. */

@@ -11,21 +11,29 @@ import type { Checkout } from '../../workspace/checkout.ts';
 import { DIALOGUE_TIMEOUT_MS } from '../../workspace/own-files.ts';
 import { recover } from '../../workspace/recover.ts';
 
-/** Cleans up after a run that died, and switches to the branch that `--branch` names. Returns that name if it is new. */
-export async function recoverAndSwitch(checkout: Checkout, { branch, worktree }: BuildOptions): Promise<string | null> {
+/**
+ * Cleans up after a run that died, and switches to the branch that `--branch` names. `newBranch` has yet to be made. With
+ * `needsLoop` the checkout stays as it is, and the build gets a worktree with a branch checked out.
+ */
+export async function recoverAndSwitch(
+  checkout: Checkout,
+  { branch, worktree }: BuildOptions,
+): Promise<{ newBranch?: string; needsLoop?: boolean }> {
   const { git, checkpoint, setup } = checkout;
   throwIfAny(unfinishedOperation(git));
   if (branch !== undefined && !(await isBranchName(git, branch)))
     throw new UserError(`"${branch}" cannot be the name of a branch.`, 'Use one such as: --branch vralphy/auth');
-  if (worktree || setup.flags.dryRun) return null;
+  if (worktree || setup.flags.dryRun) return { needsLoop: worktree };
 
   await recover(checkout);
   await awaitIndex(git);
-  if (branch === undefined || branch === (await git.currentBranch())) return null;
+  if (branch === undefined || branch === (await git.currentBranch())) return {};
   // A new branch is made only once nothing can refuse the run. One that exists has a plan of its own to be read.
-  if ((await branchTip(git, branch)) === null) return branch;
+  if ((await branchTip(git, branch)) === null) return { newBranch: branch };
 
   const changes = await classifyChanges(checkout);
+  // A switch would carry the user's changes to the other branch, or fail on them.
+  if (changes.theirs.length > 0 && !setup.settings.inPlace) return { needsLoop: true };
   throwIfAny(uncommittedObstacle(changes));
   if (Object.keys(changes.partial).length > 0)
     throw new UserError(
@@ -35,7 +43,7 @@ export async function recoverAndSwitch(checkout: Checkout, { branch, worktree }:
   await switchTo(checkout, branch, { isNew: false });
   checkpoint.setUnderway(null);
   await checkout.rereadBranch();
-  return null;
+  return {};
 }
 
 export async function switchTo({ git, setup }: Checkout, name: string, how: { isNew: boolean }): Promise<void> {

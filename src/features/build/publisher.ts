@@ -12,19 +12,23 @@ const NOT_PUSHED = 'The branch ends in commits that have passed no check, so tho
 export class Publisher {
   readonly #checkout: Checkout;
   readonly #push: Push;
+  readonly #hasLeftBranch: () => boolean;
 
   readonly #inTurn = oneAtATime();
   /** The newest commit that may be pushed, and the last one that was. */
   #due = '';
   #pushed = '';
 
-  constructor(checkout: Checkout, push: Push) {
+  /** `hasLeftBranch`: the run has gone on on a branch of its own, whose commits are not the user's branch's to publish. */
+  constructor(checkout: Checkout, push: Push, hasLeftBranch: () => boolean) {
+    this.#hasLeftBranch = hasLeftBranch;
     this.#checkout = checkout;
     this.#push = push;
   }
 
   /** A failure stops no task. */
   async publish(commit: string, signal: AbortSignal): Promise<void> {
+    if (this.#hasLeftBranch()) return;
     this.#due = commit;
     this.#warn(await this.#pushDue(signal));
   }
@@ -32,6 +36,10 @@ export class Publisher {
   /** Pushes whatever is still unpushed, from this run or an earlier one. If that fails, so does the run. */
   async finish(ending: Stop, { lastGreenCommit: green, red }: BranchHealth): Promise<Stop> {
     const { git, paths, setup } = this.#checkout;
+    if (this.#hasLeftBranch()) {
+      this.#warn("The commits on the run's own branch are not pushed.");
+      return ending;
+    }
     const isSuccess = exitCodeOf(ending) === 0;
     if ((setup.signal.aborted && !isSuccess) || (red && !green)) return ending;
     const tip = (await git.resolve(refOf(this.#checkout))) ?? this.#checkout.base;

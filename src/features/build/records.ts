@@ -33,7 +33,8 @@ export class Records {
 
   /** The list can shrink each time that the checks pass on the last good commit. */
   async commitAcceptedFailures(): Promise<void> {
-    if (!this.#accepted.save()) return;
+    // The file in the user's checkout describes their branch, which the run may have left.
+    if (this.#usersBranch?.hasMovedAway || !this.#accepted.save()) return;
     const path = this.#checkout.paths.prefix + LAYOUT.acceptedFailures;
     this.#checkout.userFiles.trust(path);
     await this.#commit(path, 'chore: update the accepted failures');
@@ -41,7 +42,7 @@ export class Records {
   }
 
   async commitLessons(): Promise<void> {
-    if (this.#run.lessons.save())
+    if (this.#run.lessons.save() && !this.#usersBranch?.hasMovedAway)
       await this.#commit(this.#checkout.paths.prefix + LAYOUT.memories, 'chore: keep what the agents learned');
   }
 
@@ -55,7 +56,7 @@ export class Records {
     // Work in the queue is built on the branch as it is, so the commit waits until there is none.
     await branch.queue.whenEmpty(async () => {
       await this.#backlog.syncOrEnd();
-      await checkout.committer.commitRecord(path, subject);
+      await branch.checkout.committer.commitRecord(path, subject);
       await branch.rereadTip();
     });
   }

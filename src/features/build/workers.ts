@@ -1,12 +1,10 @@
 import { tamperingIn } from '../../checks/tamper/index.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { specReader } from '../../config/specs.ts';
-import { messageOf, UserError } from '../../errors.ts';
-import { LAYOUT } from '../../formats/layout.ts';
-import type { Check } from '../../kernel/check.ts';
+import { messageOf } from '../../errors.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
-import { note, warn } from '../../kernel/events.ts';
-import type { Agent, Failure } from '../../kernel/ports.ts';
+import { warn } from '../../kernel/events.ts';
+import type { Agent } from '../../kernel/ports.ts';
 import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
@@ -14,8 +12,8 @@ import { agentOf } from '../../run/agents/agent.ts';
 import type { ResolvedEngine } from '../../run/agents/engines.ts';
 import type { Run } from '../../run/run.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
 import { installDependencies } from '../../workspace/create-worktree.ts';
-import { saveWork } from '../../workspace/saved-work.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
 import { type Backlog, PlanCopy } from './backlog.ts';
 import type { BuildJob } from './job.ts';
@@ -52,9 +50,10 @@ export class Workers {
   /** Builds until nothing is left to do. More worktrees are opened as the plan has work for them. */
   async run(): Promise<Stop> {
     const { run, checkout, job, usersBranch } = this.#parts;
-    if (!usersBranch) return this.#loop(this.#addWorker(checkout, job.verifier), run.setup.signal);
+    // With no task to build, no worktree is set up.
+    if (!usersBranch || job.worktrees === 0)
+      return this.#loop(this.#addWorker(checkout, job.verifier), run.setup.signal);
 
-    await saveWork(checkout, checkout.checkpoint);
     const first = await this.#openWorktree(usersBranch);
     const others = Array.from(
       { length: job.worktrees - 1 },
@@ -98,7 +97,7 @@ export class Workers {
     const { checkout, job, backlog } = this.#parts;
     const worktree = await openWorktree(checkout, ++this.#worktreesOpened, branch.tip);
     const hasAgentsCode = () => branch.tip !== checkout.base;
-    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode);
+    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode, worktree.checkpoint);
     return this.#addWorker(worktree, verifier, {
       planCopy: new PlanCopy(worktree.planFile(), backlog.plan),
 
@@ -109,7 +108,7 @@ export class Workers {
       },
       checkBaseline: async (signal) => {
         const red = await worktree.inspect((tree) => verifier.baseline(tree, signal));
-        if (red && !hasAgentsCode()) await this.#refuseIfOnlyWorktreeFails(verifier.failing, red, signal);
+        if (red && !hasAgentsCode()) await refuseIfOnlyWorktreeFails(checkout, worktree, verifier.failing, red, signal);
         return red;
       },
     });
@@ -140,17 +139,6 @@ export class Workers {
     };
     this.#workers.push(worker);
     return worker;
-  }
-
-  /** No agent should be paid to fix what only a worktree lacks. */
-  async #refuseIfOnlyWorktreeFails(checks: readonly Check[], red: Failure, signal: AbortSignal): Promise<void> {
-    const { checkout, job } = this.#parts;
-    note(checkout.journal, 'Trying what failed in your own checkout.');
-    if ((await checkout.inspect((tree) => job.verifier.isAnyRed(checks, tree, signal))) || signal.aborted) return;
-    throw new UserError(
-      `A check passes in your checkout, but not in a fresh worktree: ${red.summary}`,
-      `Commit the files that they need, list ignored ones under "copy", or set "setup", in ${LAYOUT.config}.`,
-    );
   }
 
   /** The pool has one agent for each engine, which works in the workspace of whichever worker made the request. */

@@ -16,6 +16,7 @@ import { countTasks } from '../../plan/task-counts.ts';
 import { withTrailers } from '../../plan/trailers.ts';
 import { saveLessons } from '../../run/memory/store.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { withOnlyStagedFiles } from '../../workspace/hide-files.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import type { ScratchWorktree } from '../../workspace/scratch.ts';
 import type { Item, Resolved } from './item.ts';
@@ -46,7 +47,9 @@ export async function landItem(item: Item, target: MergeTarget): Promise<Resolve
   let applied = null as Applied | null;
 
   const checks: Gate = (change, signal) =>
-    verifier.verify(change, { checks: applied?.resolved.checks ?? [], ignorePathFilters: true }, signal);
+    withOnlyStagedFiles(scratch, () =>
+      verifier.verify(change, { checks: applied?.resolved.checks ?? [], ignorePathFilters: true }, signal),
+    );
   const work: WorkToLand = {
     get taskId() {
       return applied?.resolved.task?.id;

@@ -4,12 +4,14 @@ import { warn } from '../../kernel/events.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { checkInCheckout, refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
+import { openWorktree } from '../../workspace/worktree.ts';
 
 /** Warns of what would stop the next build, while the user is still at the terminal. */
 export async function preflightBuild(checkout: Checkout, changes: Changes): Promise<void> {
   const { git, journal } = checkout;
   const obstacles = [
-    uncommittedObstacle(changes),
+    checkout.setup.settings.inPlace ? uncommittedObstacle(changes) : null,
     unconfirmedObstacle(changes),
     await commitObstacle(git, checkout.paths.prefix),
   ];
@@ -30,14 +32,25 @@ export async function preflightBuild(checkout: Checkout, changes: Changes): Prom
   }
 }
 
-async function redChecks(checkout: Checkout, { status, theirs, partial }: Changes): Promise<string | undefined> {
-  if (Object.keys(partial).length > 0) return undefined;
+async function redChecks(checkout: Checkout, { status, partial }: Changes): Promise<string | undefined> {
+  const { setup } = checkout;
   const verifier = checkout.createVerifier();
   // This throws if the sandbox is required and does not work, even where there is no check to run in it.
   await checkout.confinement();
-  const runChecks = () => verifier.baseline('uncommitted', checkout.setup.signal);
-
-  const isGuideEdited = status.entries.some(({ path, status }) => path === checkout.paths.guide && status !== 'added');
-  const canUndoWrites = status.head !== null && theirs.length === 0 && !isGuideEdited;
-  return (await (canUndoWrites ? checkout.inspect(runChecks) : runChecks()))?.summary;
+  if (verifier.checks.current.length === 0) return undefined;
+  if (setup.settings.inPlace || checkout.isVralphys || status.head === null) {
+    if (Object.keys(partial).length > 0) return undefined;
+    return (await checkInCheckout(checkout, () => verifier.baseline('uncommitted', setup.signal)))?.summary;
+  }
+  // The build will use the same worktree, with its dependencies.
+  const worktree = await openWorktree(checkout, 1, status.head);
+  try {
+    const there = verifier.inWorktree(worktree, () => false, worktree.checkpoint);
+    const red = await worktree.inspect((tree) => there.baseline(tree, setup.signal));
+    if (red) await refuseIfOnlyWorktreeFails(checkout, worktree, there.failing, red, setup.signal);
+    return red?.summary;
+  } finally {
+    worktree.userFiles.close();
+    checkout.checkpoint.setWorkers([]);
+  }
 }

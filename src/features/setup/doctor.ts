@@ -62,7 +62,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     if (opened.checkpoint.data.inFlight)
       return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');
     const changes = await classifyChanges(opened);
-    throwIfAny(uncommittedObstacle(changes) ?? unconfirmedObstacle(changes));
+    throwIfAny((opened.setup.settings.inPlace ? uncommittedObstacle(changes) : null) ?? unconfirmedObstacle(changes));
     return ok(`${await gitVersion(opened.git)}, on ${changes.status.branch ?? 'a detached HEAD'}`);
   },
   async identity({ checkout }) {

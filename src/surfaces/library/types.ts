@@ -52,6 +52,8 @@ export interface BuildOptions extends Options {
   /** Only the tasks of these specs, and those that they wait for. */
   specs?: readonly string[];
   parallel?: number;
+  /** Build in the checkout, for a project that cannot run in a worktree. */
+  inPlace?: boolean;
   economy?: boolean;
   review?: 'auto' | 'always' | 'final' | 'never';
   reviewEngine?: string;

@@ -46,6 +46,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
       ),
     `checks: ${header.checks.join(', ') || noChecks}`,
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
+    header.unseen !== undefined && `agents do not see your uncommitted files: ${unseenText(header.unseen)}`,
     sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
   ].filter((text) => text !== false);
   const title = dotted(
@@ -61,6 +62,11 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
     ...rest.flatMap((text) => wrapped(text, columns)).map(colours.dim),
     '',
   ];
+}
+
+function unseenText({ paths, count }: NonNullable<RunHeader['unseen']>): string {
+  const shown = paths.slice(0, 5);
+  return shown.join(', ') + (count > shown.length ? `, and ${count - shown.length} more` : '');
 }
 
 export function summaryLines(stop: Stop, state: RunState, { colours, columns }: TerminalStyle): string[] {

@@ -160,6 +160,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     },
     reclaim: () => world.dawdle().then(() => null),
     stage: async () => ({ tree: stagedTree(), files: [] }),
+    runChecks: (run) => run([]),
     changedFiles: async () => (world.chance(0.05) ? [{ path: 'generated', unstaged: true }] : []),
     afterCommit: async () => {},
     async acceptCommit({ id }) {

@@ -57,6 +57,7 @@ function defineBuild(program: Command): Command {
     .option(...TRUST)
     .optionsGroup('How it runs:')
     .option('--parallel <workers>', 'build this many tasks side by side')
+    .option('--in-place', 'work in this checkout, not in a worktree')
     .option('--economy', 'try each task on the executor model first')
     .option('--detach', 'go on in the background')
     .option(...JSON_EVENTS);

@@ -1,0 +1,92 @@
+// Invariant: while the checks run in a worktree, it holds what a fresh clone of the staged tree would hold after `setup`
+// and `copy`. All else is moved to a folder beside the worktree, and is moved back afterwards, even after a crash.
+
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { repositoryOf } from '../config/project.ts';
+import { isWithin, OWN_PATHS } from '../formats/layout.ts';
+import { listed, paragraphs } from '../formats/wording.ts';
+import type { Git } from '../git/git.ts';
+import { pathsOutsideIndex } from '../git/staging.ts';
+import type { Failure } from '../kernel/ports.ts';
+import { duplicate, fingerprint, statOf } from '../system/file-contents.ts';
+import { providedPaths, readRecord } from './set-up/record.ts';
+import type { Workspace } from './workspace.ts';
+
+type Tree = Workspace & { git: Git };
+
+/** `hidden` has paths from the top of the repository. A folder ends in `/`. */
+export async function withOnlyStagedFiles<Result>(
+  tree: Tree,
+  run: (hidden: readonly string[]) => Promise<Result>,
+): Promise<Result> {
+  const { top } = tree.git;
+  unhideFiles(top);
+  const ownPaths = OWN_PATHS.map((path) => repositoryOf(tree.setup).prefix + path);
+  const provided = [...ownPaths, ...providedPaths(tree)];
+  const { checkout, copied } = readRecord(tree.git);
+  const edited = Object.keys(copied).filter(
+    (path) => !isWithin(path, ownPaths) && statOf(join(top, path)) && fingerprint(top, path) !== copied[path],
+  );
+  const hidden = [
+    ...edited,
+    ...(await pathsOutsideIndex(tree.git)).flatMap((path) => withoutProvided(top, path, provided)),
+  ];
+  try {
+    for (const path of hidden) move(resolve(top, path), resolve(hidingPlaceOf(top), path));
+    // A fresh clone would get the user's version of a copied file, and not the agent's.
+    for (const path of edited)
+      if (checkout && statOf(join(checkout, path)))
+        duplicate(join(checkout, path), join(top, path), { mayLink: false });
+    return await run(hidden);
+  } finally {
+    unhideFiles(top);
+  }
+}
+
+export function unhideFiles(top: string): void {
+  const folder = hidingPlaceOf(top);
+  if (existsSync(folder)) moveBack(folder, top);
+  rmSync(folder, { recursive: true, force: true });
+}
+
+/** It is on the worktree's file system, so that moving a large folder costs nothing. */
+function hidingPlaceOf(top: string): string {
+  return `${top}.hidden`;
+}
+
+/** The path itself or, for a folder that holds something provided, its other contents. */
+function withoutProvided(top: string, path: string, provided: readonly string[]): string[] {
+  if (isWithin(path.replace(/\/$/, ''), provided)) return [];
+  if (!provided.some((one) => path.endsWith('/') && one.startsWith(path))) return [path];
+  return readdirSync(join(top, path), { withFileTypes: true }).flatMap((entry) =>
+    withoutProvided(top, path + entry.name + (entry.isDirectory() ? '/' : ''), provided),
+  );
+}
+
+function move(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  renameSync(from, to);
+}
+
+/** Where a check has made a file of the same name, the hidden one replaces it. */
+function moveBack(from: string, to: string): void {
+  if (statOf(from)?.isDirectory() && statOf(to)?.isDirectory()) {
+    for (const name of readdirSync(from)) moveBack(join(from, name), join(to, name));
+  } else {
+    rmSync(to, { recursive: true, force: true });
+    move(from, to);
+  }
+}
+
+/** For a brief: why checks that passed for the agent may have failed for vralphy. */
+export function withHiddenFiles(red: Failure, hidden: readonly string[], prefix: string): Failure {
+  const mentioned = (path: string) => red.detail.includes(basename(path).replace(/(?<=.)\.[^.]*$/, ''));
+  const names = hidden
+    .toSorted((a, b) => Number(mentioned(b)) - Number(mentioned(a)))
+    .map((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : `/${path}`));
+  if (names.length === 0) return red;
+  const note = `The checks see only what is committed, as in a fresh clone. They did not see these, or your changes to them, since git ignores them or vralphy leaves them out: ${listed(names, 12)}.
+If the work needs one, change the ignore rule or stage it with \`git add --force\`. An empty folder needs a file in it. Secrets and dependencies are never committed.`;
+  return { ...red, detail: paragraphs(note, red.detail) };
+}
