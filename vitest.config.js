@@ -5,7 +5,7 @@ import { BaseSequencer } from 'vitest/node';
 
 /** No test asserts on speed, so a limit only has to end a hang, and must hold on a machine that is busy. */
 const PATIENCE_MS = 120_000;
-const SLOWEST_FIRST = [/test\/package\//, /crashes|\/method\./, /test\/real-engines\//, /test\/e2e\//, /./];
+const SLOWEST_FIRST = [/test\/package\//, /contract|crashes|\/method\./, /test\/real-engines\//, /test\/e2e\//, /./];
 
 /** The short files come last, to keep every core busy until the end. */
 class SlowestFirst extends BaseSequencer {

@@ -175,6 +175,6 @@ function boxOf(plan: Plan, id: string): Box {
   return box;
 }
 
-function stepsOf(plan: Plan, box: Box): Box[] {
+export function stepsOf(plan: Plan, box: Box): Box[] {
   return boxesUnder(plan, box).filter((other) => other.owner === box.line && other.role === 'step');
 }

@@ -7,7 +7,7 @@
  * 3. `operations/policy.ts` accepts or refuses each one, by the role of whoever made it.
  * 4. `operations/replay.ts` replays the accepted ones on the trusted plan, and verifies the result.
  */
-import { addField, assignIds, highestId, rewriteWaits, tickedText } from './edit.ts';
+import { addField, assignIds, highestId, rewriteWaits, stepsOf, tickedText } from './edit.ts';
 import { isReason } from './fields.ts';
 import { type BranchChange, type IdHistory, type IsLanded, idsForBranch, renumber } from './ids.ts';
 import { fieldKey, matchTasks } from './match.ts';
@@ -45,7 +45,8 @@ export function mergeBuilderEdits(
 ): Merged & { claim: Claim } {
   const own = taskBoxes(given).find((box) => box.id !== null && box.id === taskId && isUnfinished(box));
   // Most builders change nothing but their tick.
-  if (own?.id && text === tickedText(given, own.id)) return { plan: given, putBack: [], claim: { kind: 'done' } };
+  if (own?.id && stepsOf(given, own).length === 0 && text === tickedText(given, own.id))
+    return { plan: given, putBack: [], claim: { kind: 'done' } };
   const proposal = readProposal(given, text);
   if (typeof proposal === 'string') return { ...refusedWhole(given, proposal), claim: { kind: 'none' } };
   if (proposal === given) return { plan: given, putBack: [], claim: { kind: 'none' } };
