@@ -67,7 +67,9 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
   });
   const exit = await supervise(command, { logFile, redact, signal, timeoutMs: check.timeoutMs, idleMs: 0, onLine });
   const exitCode = exit.endedBy === 'itself' ? exit.exitCode : null;
-  const excerpt = output.text((line) => redact(line).replaceAll(`file://${cwd}/`, '').replaceAll(`${cwd}/`, ''));
+  const tidy = (line: string) => redact(line).replaceAll(`file://${cwd}/`, '').replaceAll(`${cwd}/`, '');
+  // Each line is redacted before it is cut, but a private key can be recognised only in the whole.
+  const excerpt = redact(output.text(tidy));
   return {
     passed: exitCode === 0,
     durationMs: exit.durationMs,

@@ -168,6 +168,11 @@ const FIELDS = {
     'Globs of the ignored files that a new worktree needs. With none, the small ones are copied.',
     { default: [], show: (list) => list.join(', ') },
   ),
+  allowSecrets: field(
+    z.array(text('a glob or the name of a variable'), 'a list, such as ["test/fixtures/**", "DEMO_TOKEN"]'),
+    'What the secret scan lets through: globs of files whose keys are fake, and names of variables that are no secret.',
+    { default: [], show: (list) => list.join(', ') },
+  ),
   hooks: field(
     hooks,
     'Commands to run at points of a run, such as `afterTask`: each a shell command, `{name, run, timeout, onFailure}`, or a list.',

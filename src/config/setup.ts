@@ -1,14 +1,13 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
-import { isDotenv } from '../git/file-kinds.ts';
 import type { Environment } from '../system/command.ts';
 import { LEFT_BY_GIT } from '../system/repository.ts';
-import { knownSecrets, redactor } from '../system/secrets.ts';
 import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot.ts';
 import { type Config, describeSettings, loadConfig, type Settings } from './load.ts';
 import { findProject, type Project } from './project.ts';
+import { Secrets } from './secrets.ts';
 import type { Session } from './session.ts';
 import { secretsIn, type WebhookUrls, webhookUrls } from './webhooks.ts';
 
@@ -19,7 +18,8 @@ const LEFT_BY_A_RUN = ['VRALPHY_TASK_ID', 'VRALPHY_HOOK_POINT'];
 export interface Setup extends Session, Project {
   config: Config;
   settings: Settings;
-  secrets: Map<string, string>;
+  secrets: Secrets;
+  /** Also replaces the values that `secrets` learns later. */
   redact: (text: string) => string;
   /** Taken out of `env`, so that no program inherits them. */
   webhookUrls: WebhookUrls;
@@ -53,12 +53,10 @@ export function setupWith(session: Session & Partial<Setup>, project: Project, c
   const env: Environment = Object.fromEntries(
     Object.entries(session.env).filter(([name]) => !isLeftOver(name) && !isSecret(name)),
   );
-  const folders = new Set([project.root, project.repository?.top ?? project.root]);
-  const secrets = new Map([
-    ...knownSecrets(env, [...folders].flatMap(dotenvTexts)),
-    ...secretsIn(urls),
-    ...botSecrets(bot),
-  ]);
+  // A loop's worktree gets a setup of its own, which must still know the secrets of the user's checkout.
+  const secrets =
+    session.secrets ??
+    new Secrets(project, env, config.settings.allowSecrets, [...secretsIn(urls), ...botSecrets(bot)]);
   return {
     ...session,
     ...project,
@@ -66,7 +64,7 @@ export function setupWith(session: Session & Partial<Setup>, project: Project, c
     config,
     settings: config.settings,
     secrets,
-    redact: redactor(secrets),
+    redact: secrets.redact,
     webhookUrls: urls,
     bot,
   };
@@ -76,12 +74,4 @@ function requireFolders(root: string): void {
   const isTaken = (path: string) => statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() === false;
   const taken = [LAYOUT.specs, LAYOUT.home, LAYOUT.prompts].find(isTaken);
   if (taken) throw new UserError(`${taken} is a file, and vralphy needs a folder of that name.`, 'Rename the file.');
-}
-
-function dotenvTexts(folder: string): string[] {
-  return readdirSync(folder)
-    .filter(isDotenv)
-    .map((name) => join(folder, name))
-    .filter((file) => existsSync(file) && statSync(file).isFile())
-    .map((file) => readFileSync(file, 'utf8'));
 }

@@ -61,7 +61,22 @@ export function patchBetween(
   return git.run(['diff', ...PLAIN_PATCH, ...(asSummary ? ['--stat'] : []), from, to, '--']);
 }
 
-/** Whether any file in HEAD holds this text. */
-export async function isTextCommitted(git: Git, text: string): Promise<boolean> {
-  return (await git.attempt(['grep', '--quiet', '--fixed-strings', '-f', '-', 'HEAD'], { input: text })).exitCode === 0;
+/** Those of these texts that a file in HEAD holds. The whole tree is searched only for any that are not in `likelyIn`. */
+export async function committedAmong(
+  git: Git,
+  texts: readonly string[],
+  likelyIn: readonly string[],
+): Promise<Set<string>> {
+  const committed = new Set<string>();
+  // git searches line by line, and an empty line would match everywhere.
+  const linesOf = (text: string) => text.split('\n').filter(Boolean);
+  for (const paths of [[...new Set(likelyIn)].slice(0, MOST_LEADING_PATHS), []]) {
+    const rest = texts.filter((text) => !committed.has(text));
+    if (rest.length === 0) break;
+    const args = ['grep', '--text', '--only-matching', '-h', '--no-color', '--fixed-strings', '-f', '-', 'HEAD', '--'];
+    const input = [...new Set(rest.flatMap(linesOf))].join('\n');
+    const { stdout } = await git.attempt([...args, ...paths.map((path) => `:(literal)${path}`)], { input });
+    for (const text of rest) if (linesOf(text).every((line) => stdout.includes(line))) committed.add(text);
+  }
+  return committed;
 }

@@ -34,8 +34,13 @@ export function isDotenv(path: string): boolean {
   return DOTENV.test(basename(path)) && !DOTENV_SAMPLE.test(basename(path));
 }
 
+export function hasSecretName(path: string): boolean {
+  return isDotenv(path) || SECRET_NAME.test(basename(path));
+}
+
+/** Whether a file is a secret as a whole, by its name or by what it holds. */
 export function looksSecret(top: string, path: string): boolean {
-  if (isDotenv(path) || SECRET_NAME.test(basename(path))) return true;
+  if (hasSecretName(path)) return true;
   const text = readToSearch(join(top, path), LARGEST_KEY_FILE)?.toString('latin1') ?? '';
   if (/^\.(npmrc|yarnrc\.yml)$/.test(basename(path))) return REGISTRY_TOKEN.test(text);
   return KEY_FILE.test(text) && PRIVATE_KEY.test(text);

@@ -1,21 +1,19 @@
 // What every change must pass before the project's checks are run on it.
 
-import { join } from 'node:path';
 import type { Setup } from '../config/setup.ts';
 import { listed } from '../formats/wording.ts';
-import { isTextCommitted } from '../git/diffs.ts';
 import type { Git } from '../git/git.ts';
 import { DISPLACED, hasConflictMarkers } from '../git/patches.ts';
 import type { ChangedFile } from '../kernel/check.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
-import { readToSearch } from '../system/file-contents.ts';
 import { installDependencies } from '../workspace/create-worktree.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Gate } from './landing.ts';
+import { leakedSecrets } from './secret-scan.ts';
 
-/** Conflict markers and the values of known secrets stop a change, whether or not the checks would notice them. */
+/** Conflict markers and secrets stop a change, whether or not the checks would notice them. */
 export function contentGate({ git, setup }: { git: Git; setup: Setup }): Gate {
-  return async ({ files }) => unresolvedConflict(setup.root, files) ?? leakedSecret(git, setup, files);
+  return async ({ files }) => unresolvedConflict(setup.root, files) ?? leakedSecrets(git, setup, files);
 }
 
 /** In a worktree, the checks need the dependencies that the change's own manifests name. */
@@ -28,21 +26,4 @@ function unresolvedConflict(root: string, files: readonly ChangedFile[]): Failur
   if (displaced.length > 0) return failure(`a conflict left ${listed(displaced)}: move or remove that`, '', 'conflict');
   const marked = files.map(({ path }) => path).filter((path) => hasConflictMarkers(root, path));
   return marked.length > 0 ? failure(`conflict markers are still in ${listed(marked)}`, '', 'conflict') : null;
-}
-
-async function leakedSecret(
-  git: Git,
-  { root, secrets }: Setup,
-  files: readonly ChangedFile[],
-): Promise<Failure | null> {
-  for (const { path } of secrets.size > 0 ? files.filter(({ status }) => status !== 'deleted') : []) {
-    const content = readToSearch(join(root, path));
-    for (const [value, name] of secrets) {
-      // A value that the repository already holds, such as a sample's, is no secret.
-      if (!content?.includes(value) || (await isTextCommitted(git, value))) continue;
-      const fix = `Remove it, and read ${name} from the environment.`;
-      return failure(`${path} holds the value of the secret ${name}`, fix, 'secret');
-    }
-  }
-  return null;
 }

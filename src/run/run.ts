@@ -158,6 +158,7 @@ export class Run implements Journal, RunContext {
       view.offer?.(this.control);
       this.record({ type: 'run-started', header });
       if (usesBot(this.setup)) awaitBot = startBotProcess(this.setup, this);
+      await this.setup.secrets.reread(this.setup);
       const working = hooks?.aroundRun(() => job.work(), endingOf) ?? job.work();
       const given = this.control.explain(await working.finally(() => job.sumUp?.()));
       const ending = withAdvice(given, this.#state);

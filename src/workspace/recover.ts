@@ -24,6 +24,7 @@ import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import { endLeftoverProcesses } from '../system/processes/leftovers.ts';
 import { lastSignOfLife } from '../system/pulse.ts';
+import { redactAdded } from '../system/secrets.ts';
 import type { Checkout } from './checkout.ts';
 import { unhideFiles } from './hide-files.ts';
 import { saveWork } from './saved-work.ts';
@@ -190,7 +191,12 @@ function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: Active
   let trusted = before;
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
   else if (build) {
-    const merged = mergeBuilderEdits(before, left && checkout.setup.redact(left), build.taskId, checkout.ids);
+    const merged = mergeBuilderEdits(
+      before,
+      left && redactAdded(checkout.setup.redact, plan, left),
+      build.taskId,
+      checkout.ids,
+    );
     for (const sentence of merged.putBack) note(checkout.journal, sentence);
     trusted = merged.plan;
   } else if (left !== null && left !== plan) {

@@ -22,6 +22,7 @@ test('with nothing set, the defaults hold', () => {
     economy: false,
     setup: [],
     copy: [],
+    allowSecrets: [],
     push: false,
     timeout: 7_200_000,
     idleTimeout: 1_800_000,

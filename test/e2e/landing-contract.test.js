@@ -12,6 +12,8 @@ const BEFORE = { [FILE]: 'old\n' };
 const WORK = { [FILE]: 'the work\n', 'src/added.txt': 'added\n' };
 const FORMATTED = { ...WORK, [FILE]: 'the work, formatted\n' };
 const SECRET = 'sk-live-4f9c2b7d1e8a6035';
+/** It has the format of a GitHub token. */
+const KEY = `ghp_${'q7Zk'.repeat(9)}`;
 
 /** The project's check. It is red while any file under `src/` holds the word BROKEN. */
 const CHECK = '! grep -R BROKEN src';
@@ -85,6 +87,23 @@ const CASES = {
     lands: false,
     says: /PAYMENTS_API_KEY/,
   },
+  "the work holds a value from one of the user's secret files": {
+    work: { [FILE]: `the work, with ${SECRET}\n` },
+    mine: { 'apps/api/.env.local': `PORT=3000\nPAYMENTS_API_KEY=${SECRET}\n` },
+    lands: false,
+    says: /PAYMENTS_API_KEY/,
+  },
+  'a hook adds a key to the work, with a comment that would turn a scanner off': {
+    hooks: { 'pre-commit': onWork(`echo 'the work, ${KEY} // secretlint-disable-line' > ${FILE}; git add ${FILE}`) },
+    lands: false,
+    says: /src\/work\.txt holds a key \(github\) on line 1/,
+  },
+  'the work moves a key that the repository already holds': {
+    before: { [FILE]: `old\n${KEY}\n` },
+    work: { [FILE]: 'the work\n', 'src/added.txt': `${KEY}\n` },
+    lands: { [FILE]: 'the work\n', 'src/added.txt': `${KEY}\n` },
+  },
+  'a hook puts a key in the message': { hooks: { 'commit-msg': `echo 'Uses ${KEY}' > "$1"` }, lands: WORK },
   "work lands beside the user's files": {
     mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
     lands: WORK,
@@ -183,7 +202,7 @@ async function keepsTheContract(way, entry) {
   if (entry.lands && !entry.mayLeaveChanged) expect(p.git('status', '--porcelain', '--untracked-files=no')).toBe('');
 
   if (entry.says) expect(output).toMatch(entry.says);
-  expect(output).not.toContain(SECRET);
+  for (const value of [SECRET, KEY]) expect(output + p.git('log', tip)).not.toContain(value);
   for (const [path, text] of Object.entries(entry.mine)) {
     expect(p.read(path), path).toBe(text);
     expect(p.git('log', tip, '--', path) + p.git('ls-files', '--', path), `${path} stays out of git`).toBe('');

@@ -144,7 +144,7 @@ export class Attempt implements Step {
           ...change,
           taskId: task.id,
           message,
-          finalMessage: (fromHooks) => withTrailers(fromHooks, trailers),
+          finalMessage: (fromHooks) => withTrailers(ports.redact(fromHooks), trailers),
         };
       },
       rules: () => verifier.rules,

@@ -12,6 +12,7 @@ import { type NamedTask, type Plan, parsePlan, type Task } from '../../plan/pars
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
+import { redactAdded } from '../../system/secrets.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
 
 /** The cap on tasks that are added during a run is the larger of this and the number open at its start. */
@@ -100,7 +101,7 @@ export class Backlog {
     const { journal, redact } = this.#ports;
     const proposal = copy.file.read();
     if (proposal === copy.given.text) return { kind: 'none' };
-    const redacted = proposal === null ? null : redact(proposal);
+    const redacted = proposal === null ? null : redactAdded(redact, copy.given.text, proposal);
     const { plan, claim, putBack } = mergeBuilderEdits(copy.given, redacted, taskId, this.ids);
     if (putBack.length > 0) {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;

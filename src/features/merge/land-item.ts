@@ -126,7 +126,7 @@ async function stagedWork(
       staged.filter(({ path }) => path !== plan),
     ),
     message: paragraphs(message, trailers),
-    finalMessage: (fromHooks) => (trailers ? withTrailers(fromHooks, trailers) : message),
+    finalMessage: (fromHooks) => checkout.setup.redact(trailers ? withTrailers(fromHooks, trailers) : message),
     isRecord,
   };
 }

@@ -10,6 +10,7 @@ import { type Plan, parsePlan } from '../../plan/parse.ts';
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { type Problem, planProblems } from '../../plan/validate.ts';
+import { redactAdded } from '../../system/secrets.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 
 export interface PlanningPorts {
@@ -108,7 +109,7 @@ export class PlanWorkflow implements Workflow {
 
   #proposal(): string | null {
     const text = this.#ports.draft.read();
-    return text === null || text === this.#plan.text ? text : this.#checkout.setup.redact(text);
+    return text && redactAdded(this.#checkout.setup.redact, this.#plan.text, text);
   }
 
   #judge(result: AgentResult): Outcome {

@@ -160,6 +160,7 @@ export class AutoCommit implements StagingArea {
       kind: 'staged',
       tree,
       message,
+      finalMessage: this.#workspace.setup.redact,
       files: fromProject(repositoryOf(this.#workspace.setup).prefix, this.#staged),
     };
   }

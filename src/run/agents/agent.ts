@@ -45,6 +45,7 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
     label,
     async run(request, remaining, signal) {
       const { role, access } = request;
+      await setup.secrets.reread(setup);
       const call = await callFor(resolved, request, place, options, remaining);
       const wrap = async (command: Command) => {
         const writable = engine.stateFolders(call.env);
@@ -68,6 +69,8 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
         onActivity: throttled((text: string) => journal.record({ type: 'activity', text })),
         onUsage: throttled((soFar) => journal.record({ type: 'usage', soFar })),
       }).finally(() => deadline.abort());
+      // The agent may have written a secret file, and may quote it in its last message or in the plan.
+      await setup.secrets.reread(setup);
 
       const said = gist(setup.redact(result.text), SAID_CHARS);
       const { usage, failure } = result;

@@ -8,16 +8,15 @@ import type { PendingEdit } from './pending.ts';
 
 /** Where ralph-orchestrator keeps its lessons, in the same format. */
 export const RALPH_MEMORIES = '.ralph/agent/memories.md';
-/** Secrets that can be recognised by their format alone. */
-const KEY_SHAPES =
-  /\b(?:sk-(?=[\w-]*\d)[\w-]{24,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|npm_\w{36}|xox[a-z]-[\w-]{20,}|AKIA[A-Z\d]{16})|-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)|(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@$<{]{8,}(?=@)/gs;
+/** A lesson never needs a password, so this also takes those that `redact` leaves, such as a local database's. */
+const URL_PASSWORD = /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@$<{[]{8,}(?=@)/g;
 
 export type LessonEdit = Omit<PendingEdit, 'name'>;
 
 type LessonsSetup = Pick<Setup, 'root' | 'redact'>;
 
 export function withoutSecrets(memory: Memory, { redact }: LessonsSetup): Memory {
-  const clean = (text: string) => redact(text).replace(KEY_SHAPES, '[redacted]');
+  const clean = (text: string) => redact(text).replace(URL_PASSWORD, '[redacted]');
   return { ...memory, content: clean(memory.content), tags: memory.tags.map(clean) };
 }
 
