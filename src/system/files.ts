@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readdirSync, readFileSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -9,6 +9,21 @@ const POLL_MS = 100;
 /** A file's text, or `null` when there is no such file. */
 export function readIfPresent(path: string): string | null {
   return ifPresent(path, () => readFileSync(path, 'utf8'));
+}
+
+/** The first bytes of a file, a pipe or a device, which may have no end. */
+export function readStart(path: string, mostBytes: number): Buffer {
+  const buffer = Buffer.allocUnsafe(mostBytes);
+  const descriptor = openSync(path, 'r');
+  try {
+    for (let size = 0; ; ) {
+      const count = size < mostBytes ? readSync(descriptor, buffer, size, mostBytes - size, null) : 0;
+      if (count === 0) return buffer.subarray(0, size);
+      size += count;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Reads JSON that vralphy stored, or `null` when there is no such file. `fix` is the advice if it is damaged. */

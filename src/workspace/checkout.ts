@@ -33,6 +33,7 @@ import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
 import { fingerprint, statOf } from '../system/file-contents.ts';
+import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { withOnlyStagedFiles } from './hide-files.ts';
@@ -79,6 +80,7 @@ export class Checkout extends Workspace {
   readonly checkpoint: Checkpoint;
   readonly committer: Committer;
   readonly userFiles: UserFiles;
+  readonly artifacts: Artifacts;
   readonly stashes: readonly string[];
   /** A worker's or a loop's worktree, as opposed to the user's own checkout. */
   readonly isVralphys: boolean;
@@ -101,6 +103,8 @@ export class Checkout extends Workspace {
       this.env('build', this.checkpoint.data.inFlight?.build?.taskId),
     );
     this.userFiles = new UserFiles(this.paths, this.checkpoint, this.journal);
+    const isReviewed = this.setup.settings.review !== 'never';
+    this.artifacts = new Artifacts(this.paths, this.checkpoint, this.journal, { isReviewed });
     this.#leftOut = new LeftOutFiles(this.paths, this.userFiles, this.journal);
     this.#history = new HistoryGuard(this.git, this.paths.plan, this.journal, run.id);
     this.#anchor = options.anchor;
@@ -175,7 +179,7 @@ export class Checkout extends Workspace {
   async stage(): Promise<Change> {
     const { plan, prefix } = this.paths;
     const { entries, ignored } = this.#status;
-    const { work } = this;
+    const work = this.artifacts.toStage(this.#workIn(entries), this.#status);
     const isWork = new Set(work);
     // The agent's tick shows as a change, unless git ignores the plan: then it shows only if it was added by force.
     const tick = entries.find(({ path, status }) => path === plan && status !== 'added');
@@ -207,6 +211,7 @@ export class Checkout extends Workspace {
     // A file that a hook has added to the commit is work from now on, even if a check made it.
     const committed = new Set(commit.files.map(({ path }) => path));
     this.checkpoint.setCheckOutput(this.checkpoint.data.checkOutput.filter((path) => !committed.has(path)));
+    this.artifacts.afterCommit([...committed]);
     return restoreFiles(this.git, paths);
   }
 
@@ -289,7 +294,9 @@ export class Checkout extends Workspace {
   noteCheckOutput({ entries, ignored }: Pick<Status, 'entries' | 'ignored'>): StatusEntry[] {
     this.#leftOut.skip(ignored);
     const work = this.#workIn(entries);
-    const output = work.filter(isUntracked).map(({ path }) => path);
+    const output = work.flatMap((entry) =>
+      isUntracked(entry) && !this.artifacts.isLeftOut(entry.path) ? entry.path : [],
+    );
     const present = new Set(entries.map(({ path }) => path));
     // After a crash, nothing but the checkpoint would tell these files from the agent's.
     this.checkpoint.setCheckOutput([
@@ -322,7 +329,7 @@ export class Checkout extends Workspace {
 
   /** The work that `reclaim` last found. */
   protected get work(): StatusEntry[] {
-    return this.#workIn(this.#status.entries);
+    return this.artifacts.withoutLeftovers(this.#workIn(this.#status.entries), this.#status);
   }
 
   /** A file that a check makes becomes work if the agent stages it on purpose, and not just with `git add -A`. */

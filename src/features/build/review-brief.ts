@@ -11,23 +11,26 @@ const GROUND_RULES = `You can read and search the project, but change nothing. N
 
 export function taskReviewBrief(review: {
   task: Task;
-  findings: readonly Finding[];
+  tampering: readonly Finding[];
+  artifacts: readonly Finding[];
   diff: string;
   judgeCriteria: boolean;
   readSpec: SpecReader;
 }): string {
-  const { task, findings, diff } = review;
-  const found = findings.map(findingText).join('\n');
+  const { task, tampering, artifacts, diff } = review;
+  const found = [...artifacts, ...tampering].map(findingText).join('\n');
   return paragraphs(
     '# Review a change',
     `Another agent says that it has done the task below, and the project's checks pass, but for any failing tests that the user has accepted. You decide whether the change is committed. ${GROUND_RULES}`,
-    findings.length > 0 &&
+    artifacts.length > 0 &&
+      'The change adds a database, a dump, a binary, build output or a very large file, which would stay in the history for good. Accept that only if the task needs that very file in the repository. Otherwise reject, and say which file to delete.',
+    tampering.length > 0 &&
       `A scan found signs that the pass may not be earned. Judge each one. Removing or changing a test or a check is right when the task or its spec calls for it, or when what it tested is still tested as strictly elsewhere. It is wrong when it hides a failure or leaves required behaviour untested. With no change at all, accept only if you can point to code that already does the whole task.`,
     review.judgeCriteria &&
       'Judge the work against the task and each criterion that it cites. Reject for behaviour that is missing, wrong, stubbed or untested, and never for taste.',
     specSections(task, review.readSpec),
     `# The task\n\n${fenced(task.source)}`,
-    findings.length > 0 && `# What the scan found\n\n${fenced(clip(found, LIST_CHARS))}`,
+    found && `# What the scan found\n\n${fenced(clip(found, LIST_CHARS))}`,
     `# The diff\n\n${diff ? fenced(diff) : 'There is none.'}`,
     '# Your verdict',
     'End your last message with one JSON object and nothing after it. Its `verdict` is `accept` or `reject`. The reason for a rejection is all that the next attempt will hear from you, so say what to change.',

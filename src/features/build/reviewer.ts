@@ -20,7 +20,7 @@ interface ReviewPorts {
   mode: 'auto' | 'always' | 'final' | 'never';
   ask: EnginePool['ask'];
   journal: Journal;
-  workspace: Pick<Checkout, 'base' | 'diff'>;
+  workspace: Pick<Checkout, 'base' | 'diff' | 'artifacts'>;
   readSpec: SpecReader;
   findTampering(change: Change): Promise<Finding[]>;
 }
@@ -38,13 +38,15 @@ export class Reviewer {
     // When a hook reformats the work it comes here again. It is not reviewed again unless the findings differ.
     let passed: string | null = null;
     return async (change, signal) => {
-      const findings = await this.#findingsIn(change);
+      const tampering = await this.#tamperingIn(change);
+      const artifacts = workspace.artifacts.findings;
+      const findings = [...artifacts, ...tampering];
       if (JSON.stringify(findings) === passed) return null;
       if (findings.length > 0) journal.record({ type: 'findings', taskId: task.id, findings });
       if (mode === 'always' || (findings.length > 0 && mode !== 'never')) {
-        const first = findings.map(({ path }) => path).filter(Boolean);
+        const first = tampering.map(({ path }) => path).filter(Boolean);
         const diff = await workspace.diff(workspace.base, change.tree, { first, maxChars: DIFF_CHARS });
-        const brief = taskReviewBrief({ task, findings, diff, readSpec, judgeCriteria: mode === 'always' });
+        const brief = taskReviewBrief({ task, tampering, artifacts, diff, readSpec, judgeCriteria: mode === 'always' });
         const verdict = await this.#ask(brief, task.id, signal);
         if ('kind' in verdict) return verdict;
         if (!verdict.accepted)
@@ -73,7 +75,7 @@ export class Reviewer {
     return [{ title: `Fix what the final review found: ${gist(verdict.reason, 80)}`, note: verdict.reason }];
   }
 
-  async #findingsIn(change: Change): Promise<Finding[]> {
+  async #tamperingIn(change: Change): Promise<Finding[]> {
     const changedNothing = change.files.every(({ path }) => path === LAYOUT.guide);
     return changedNothing
       ? [{ path: '', text: 'the task was ticked with no change at all' }]

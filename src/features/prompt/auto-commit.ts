@@ -19,6 +19,8 @@ import { land, type StagingArea, type WorkToLand } from '../../landing/landing.t
 import type { FolderWorkspace } from '../../run/without-plan.ts';
 import { fingerprint, statOf } from '../../system/file-contents.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
+import { judgeArtifacts } from '../../workspace/artifact-need.ts';
+import { leftOutNote, without } from '../../workspace/artifacts.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import { committerFor } from '../../workspace/workspace.ts';
 
@@ -33,6 +35,7 @@ export class AutoCommit implements StagingArea {
   hasLeftOver = false;
   readonly #workspace: FolderWorkspace;
   readonly #git: Git;
+  readonly #prompt: () => string;
   /** The user's changes, with what each held at the start. */
   readonly #theirs = new Map<string, string>();
   /** Files and folders that are left out with no word. */
@@ -44,7 +47,8 @@ export class AutoCommit implements StagingArea {
   #lastCommit: { commit: HeadCommit; fixed: readonly string[] } | null = null;
 
   /** `apart` are absolute. */
-  constructor(workspace: FolderWorkspace, git: Git, apart: readonly string[]) {
+  constructor(workspace: FolderWorkspace, git: Git, apart: readonly string[], prompt: () => string) {
+    this.#prompt = prompt;
     this.#workspace = workspace;
     this.#git = git;
     this.journal = workspace.journal;
@@ -215,6 +219,17 @@ export class AutoCommit implements StagingArea {
       return !isTheirsMoved || hold('they are copies of uncommitted files of yours', path);
     });
     for (const [why, paths] of held) warn(this.journal, `Not committed, as ${why}: ${listed(paths)}.`);
-    return files;
+    return this.#withoutLeftovers(files, entries);
+  }
+
+  /** There is no reviewer here, so an artifact that the work does not need is committed only by a git hook or by hand. */
+  #withoutLeftovers(files: StatusEntry[], entries: StatusEntry[]): StatusEntry[] {
+    const status = { entries, ignored: this.#apart };
+    const artifacts = judgeArtifacts({ top: this.#git.top, files, status, task: this.#prompt });
+    const leftovers = artifacts.filter(({ need }) => need === 'leftover');
+    const unnamed = leftovers.filter(({ path }) => !this.#named.has(path));
+    if (unnamed.length > 0) warn(this.journal, leftOutNote(unnamed));
+    for (const { path } of unnamed) this.#named.add(path);
+    return without(leftovers, files);
   }
 }

@@ -65,7 +65,7 @@ export class PromptLoop implements Workflow {
     const logs = this.#logs.folders.filter((folder) => !`${setup.root}/`.startsWith(`${folder}/`));
     const own = [SESSIONS, LAYOUT.memories].map((path) => join(setup.root, path));
     const neverCommitted = [own, logs, readOnly, prompt.source.file ?? []].flat();
-    this.#autoCommit = options.commit && git && new AutoCommit(workspace, git, neverCommitted);
+    this.#autoCommit = options.commit && git && new AutoCommit(workspace, git, neverCommitted, () => prompt.body);
     this.#commits = options.commit && this.#autoCommit && new IterationCommits(this.#autoCommit, options.commit);
   }
 
