@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { CheckMemory } from '../checks/verifier.ts';
 import { UserError } from '../errors.ts';
 import type { Failure } from '../kernel/ports.ts';
+import type { TaskIdentity } from '../plan/task-identity.ts';
 import { readStored } from '../system/files.ts';
 
 export const CHECKPOINT_VERSION = 1;
@@ -23,6 +24,8 @@ export interface ActiveAttempt {
 /** A task that has been tried, and is neither landed nor parked. */
 export interface TaskProgress {
   taskId: string;
+  /** What the task said. Checkpoints of earlier versions lack it. */
+  task?: TaskIdentity;
   attempts: number;
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;

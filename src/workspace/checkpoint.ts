@@ -9,6 +9,8 @@ import {
   type SavedWork,
   type TaskProgress,
 } from '../journal/checkpoint.ts';
+import type { Plan } from '../plan/parse.ts';
+import { identityOf } from '../plan/task-identity.ts';
 import { writeWhole } from '../system/files.ts';
 
 /**
@@ -74,14 +76,20 @@ export class Checkpoint {
     this.#change({ shelved: saved ? [...others, saved] : others });
   }
 
+  replaceSavedWork(shelved: readonly SavedWork[]): void {
+    this.#change({ shelved });
+  }
+
   /** Gives a task all its attempts again. With `parkedRef`, the next one starts from that work. */
-  resetAttempts(taskId: string, parkedRef: string | null): void {
+  resetAttempts(taskId: string, parkedRef: string | null, plan: Plan): void {
     const { underway } = this.#data;
     const unused = { attempts: 0, idleAttempts: 0 };
     if (underway?.taskId === taskId) this.setUnderway({ ...underway, ...unused });
     const earlier = this.savedWorkOf(taskId);
     const ref = parkedRef ?? earlier?.ref;
-    this.setSavedWork(taskId, ref ? { taskId, lastFailure: null, ...earlier, ...unused, ref } : null);
+    const task = plan.tasks.find(({ id }) => id === taskId);
+    const record = parkedRef && task ? { task: identityOf(task) } : earlier;
+    this.setSavedWork(taskId, ref ? { taskId, lastFailure: null, ...record, ...unused, ref } : null);
   }
 
   setWorkers(workers: readonly string[]): void {

@@ -15,6 +15,7 @@ import { refuseAgent } from '../../run/inside-run.ts';
 import { endDryRun, openRun, Run } from '../../run/run.ts';
 import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
+import { taskOf } from '../../workspace/match-saved-work.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
 import { savePartialWork } from '../../workspace/take-over.ts';
 import { ReportSaver } from '../report/report-saver.ts';
@@ -174,5 +175,7 @@ function takeOverCheckout(checkout: Checkout, changes: Changes): void {
   if (!underway) return;
   checkpoint.setUnderway({ ...underway, work: partial });
   const files = Object.keys(partial);
-  if (files.length > 0) note(journal, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
+  const isSameTask = taskOf(underway, requirePlan(checkout.setup.root), checkout)?.id === underway.taskId;
+  if (files.length > 0 && isSameTask)
+    note(journal, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
 }

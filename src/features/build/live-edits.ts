@@ -46,7 +46,7 @@ export class LiveEdits {
       );
     }
     this.#backlog.editAsUser(taskIds, apply);
-    if (edit.verb === 'retry') this.#checkpoint.resetAttempts(taskId, edit.parkedRef);
+    if (edit.verb === 'retry') this.#checkpoint.resetAttempts(taskId, edit.parkedRef, this.#backlog.plan);
     for (const id of taskIds)
       this.#journal.record({ type: 'edited', taskId: id, verb: edit.verb === 'import' ? 'add' : edit.verb });
     this.#scheduler.wakeIdle();

@@ -3,6 +3,7 @@ import type { Step, Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
 import { longestChainFirst } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
+import { matchSavedWork } from '../../workspace/match-saved-work.ts';
 import { saveWork } from '../../workspace/saved-work.ts';
 import { Attempt, parkWork } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
@@ -79,6 +80,7 @@ export class Scheduler {
   async #next(worker: Worker, signal: AbortSignal): Promise<Step | Stop> {
     while (!signal.aborted) {
       await this.#backlog.syncOrEnd();
+      await matchSavedWork(worker.workspace, this.#ports.checkpoint, this.#backlog.plan);
       await this.#removeOtherWork(worker);
       this.#busy.delete(worker);
       if (this.health.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);

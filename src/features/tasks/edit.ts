@@ -1,11 +1,8 @@
-import { repositoryOf } from '../../config/project.ts';
 import { readPlan, requirePlan } from '../../config/read-plan.ts';
 import type { Setup } from '../../config/setup.ts';
 import { specReader } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
 import { jsonWith } from '../../formats/json.ts';
-import { Git } from '../../git/git.ts';
-import { newestParkedRef } from '../../git/refs.ts';
 import { allRuns } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
@@ -19,6 +16,7 @@ import { openCheckout } from '../../workspace/checkout.ts';
 import { recover } from '../../workspace/recover.ts';
 import { answerAsk, findAsk } from '../ask/answer.ts';
 import { prepareEdit, type TaskEdit } from './changes.ts';
+import { parkedRefOf } from './parked-work.ts';
 
 export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<string> {
   const specFile = task.spec?.replace(/#.*/, '');
@@ -33,7 +31,7 @@ export function addNewTask(setup: Setup, task: Omit<NewTask, 'id'>): Promise<str
 
 export async function retryTask(setup: Setup, task: string, { fromParked = false }): Promise<string> {
   const id = spelledOut(task);
-  const parkedRef = fromParked ? await newestParkedRef(new Git(repositoryOf(setup), setup.env), id) : null;
+  const parkedRef = fromParked ? await parkedRefOf(setup, task) : null;
   if (fromParked && !parkedRef)
     throw new UserError(`${id} has no parked work.`, `Start it afresh: vralphy tasks retry ${id}`);
   return editPlan(setup, { verb: 'retry', task, parkedRef });
@@ -69,6 +67,6 @@ async function editDirectly(run: Run, edit: TaskEdit): Promise<string> {
   const withIds = assignIds(listedPlan, highestUsed);
   checkout.planFile().write(edited.text);
   checkpoint.reserveIdsUpTo(Math.max(highestUsed, highestId(withIds), highestId(edited)));
-  if (edit.verb === 'retry') checkpoint.resetAttempts(taskId, edit.parkedRef);
+  if (edit.verb === 'retry') checkpoint.resetAttempts(taskId, edit.parkedRef, edited);
   return setup.redact(message);
 }
