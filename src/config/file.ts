@@ -4,14 +4,16 @@
 // - It follows `$import`. The loader refuses that key as unknown before cosmiconfig sees it.
 // - It reads its own settings from the current folder, including `.config/config.js`. See `withoutCurrentFolder`.
 
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { cosmiconfigSync, defaultLoadersSync, type Loader } from 'cosmiconfig';
 import { codeOf, UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
+import { refuseOversize } from '../formats/limits.ts';
 import { parseConfig } from './parse.ts';
 import { shownPath } from './project.ts';
 import type { Values } from './schema.ts';
+import { readUserText } from './user-text.ts';
 
 const PLACES = [LAYOUT.config, LAYOUT.legacyConfig];
 
@@ -56,6 +58,11 @@ function unreadable(name: string): UserError {
 
 export function readNamedConfig(root: string, path: string): ConfigFile {
   try {
+    const stats = statSync(path);
+    // cosmiconfig would read a pipe or a device to its end, which it may not have.
+    if (!stats.isFile() && !stats.isDirectory())
+      return { path, values: parseConfig(readUserText(path, path, 'config') ?? '', path), warnings: [] };
+    refuseOversize('config', shownPath(root, path), stats.size);
     return { path, values: (explorerFor(root).load(path)?.config ?? {}) as Values, warnings: [] };
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
@@ -67,6 +74,10 @@ export function readNamedConfig(root: string, path: string): ConfigFile {
 export function findConfig(root: string): ConfigFile {
   const [first, second] = PLACES.filter((place) => existsSync(join(root, place)));
   if (!first) return { path: null, values: {}, warnings: [] };
+  // cosmiconfig reads a file whole, whatever its size.
+  const stats = statSync(join(root, first));
+  if (!stats.isFile()) throw unreadable(first);
+  refuseOversize('config', first, stats.size);
   const found = explorerFor(root).search(root);
   // cosmiconfig skips a file that it cannot read, which would silently drop the user's checks and limits.
   if (found?.filepath !== join(root, first)) throw unreadable(first);

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { UserError } from '../errors.ts';
-import { type Input, refuseOversize } from '../formats/limits.ts';
+import { type Input, mostBytesOf, refuseOversize } from '../formats/limits.ts';
+import { readStart } from '../system/files.ts';
 
 /** The text of a file that a person wrote, or `null` when there is none. `shown` is its name in messages. */
 export function readUserText(file: string, shown: string, kind: Input = 'prompt'): string | null {
@@ -9,8 +10,8 @@ export function readUserText(file: string, shown: string, kind: Input = 'prompt'
   if (!stats) return null;
   if (stats.isDirectory()) throw new UserError(`${shown} is a folder.`, 'A text file is needed in its place.');
   refuseOversize(kind, shown, stats.size);
-  const bytes = readFileSync(file);
-  // A pipe, as from `<(...)`, has no size until it is read.
+  // A pipe, as from `<(...)`, has no size until it is read, and may have no end.
+  const bytes = stats.isFile() ? readFileSync(file) : readStart(file, mostBytesOf(kind) + 1);
   refuseOversize(kind, shown, bytes.length);
   return asUserText(bytes, shown);
 }

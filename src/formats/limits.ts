@@ -13,8 +13,12 @@ const LIMITS = {
 
 export type Input = keyof typeof LIMITS;
 
+export function mostBytesOf(kind: Input): number {
+  return LIMITS[kind].megabytes * 1e6;
+}
+
 export function isOversize(kind: Input, bytes: number): boolean {
-  return bytes > LIMITS[kind].megabytes * 1e6;
+  return bytes > mostBytesOf(kind);
 }
 
 /** `shown` is the input's name in messages. */

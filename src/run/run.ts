@@ -6,6 +6,7 @@ import type { Verifier } from '../checks/verifier.ts';
 import { usesBot } from '../config/bot.ts';
 import { stateDirOf } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
+import { requireOwnFilesCheckedOut } from '../config/sparse-checkout.ts';
 import { listSpecs } from '../config/specs.ts';
 import { asUserError, messageOf } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
@@ -58,11 +59,12 @@ export interface Execution extends Pick<RunHeader, 'workflow' | 'branch' | 'sand
 }
 
 /** Gives `work` a run that holds the checkout's lock. If another run holds it, `delegate` may hand the request to that one. */
-export function openRun<Result>(
+export async function openRun<Result>(
   setup: Setup,
   work: (run: Run) => Promise<Result>,
   delegate?: (live: RunFolder) => Promise<Result | null>,
 ): Promise<Result> {
+  await requireOwnFilesCheckedOut(setup);
   return withCheckoutLock(setup, () => work(new Run(setup, { holdsLock: !setup.flags.dryRun })), delegate);
 }
 

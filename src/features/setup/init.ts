@@ -2,9 +2,10 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import { detectChecks, detectSetup } from '../../checks/detect/index.ts';
-import { projectAt, projectFrom } from '../../config/project.ts';
+import { findProject, type Project, projectAt, projectFrom } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { requireOwnFilesCheckedOut } from '../../config/sparse-checkout.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
@@ -29,7 +30,10 @@ export async function init(session: Session, options: InitOptions): Promise<void
   if (options.approve && !session.dialogue && !session.flags.dryRun) {
     throw new UserError('--approve needs a terminal to ask in.', `Leave it out, and read ${LAYOUT.guide} afterwards.`);
   }
-  const setup = await withRepository(loadSetup(session, projectFrom(session.cwd, options.from ?? '.')));
+  const project = projectFrom(session.cwd, options.from ?? '.');
+  mentionOuterProject(session, project, options);
+  const setup = await withRepository(loadSetup(session, project));
+  await requireOwnFilesCheckedOut(setup);
   const { root, view, config, flags } = setup;
   const configured = setup.settings.checks.map(({ run }) => run);
   const checks = configured.length > 0 ? configured : detectChecks(root);
@@ -60,6 +64,15 @@ export async function init(session: Session, options: InitOptions): Promise<void
   const none = `No checks were found, so the plan will start by setting up tests.\nIf there are some, list them under "checks" in ${LAYOUT.config}.`;
   view.say('result', `\n${checks.length > 0 ? `A task lands only when these pass: ${listed(checks, 20)}` : none}`);
   if (!flags.dryRun) view.say('result', `\nNext:\n${(await nextSteps(setup, options.from)).join('\n')}`);
+}
+
+/** A monorepo may hold several projects, but `init` in a subfolder is more often a slip, so it has to be meant. */
+function mentionOuterProject({ view }: Session, { root }: Project, { from }: InitOptions): void {
+  const outer = findProject(root).root;
+  if (outer === root) return;
+  const fact = `${root} is inside the vralphy project in ${outer}.`;
+  if (from !== undefined) return view.say('note', `${fact} This is a second one, with a plan and checks of its own.`);
+  throw new UserError(fact, 'Commands that you give here use that project. For a second one: vralphy init --from .');
 }
 
 async function withRepository(setup: Setup): Promise<Setup> {
@@ -107,7 +120,7 @@ async function nextSteps(setup: Setup, from: string | undefined): Promise<string
   const engine = mainEngine(setup);
   const hasCommit = repository && (await new Git(repository, env).resolve('HEAD'));
   const steps = [
-    from !== undefined && [`cd ${quote(from)}`, ''],
+    from !== undefined && from !== '.' && [`cd ${quote(from)}`, ''],
     !repository && ['git init', 'vralphy works in a git repository'],
     !hasCommit && ['git add . && git commit', 'vralphy commits only what tasks change'],
     !isEngineInstalled(engine, setup) && [
