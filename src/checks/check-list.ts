@@ -1,26 +1,38 @@
-import type { ChangedFile, Check } from '../kernel/check.ts';
+import type { Change, ChangedFile, Check } from '../kernel/check.ts';
 import { oneAtATime } from '../kernel/one-at-a-time.ts';
 import { affectsDetection, detectChecks } from './detect/index.ts';
 
-/** The checks in force. They can be added to during a run, and never removed. */
+export interface CheckListOptions {
+  /** Whether a project with no configured check gets those that its files suggest. */
+  detects?: boolean;
+  /** The commands that earlier tasks brought. Each counts for as long as the project's files suggest it. */
+  found?: readonly string[];
+  /** Commands that are never taken from detection. */
+  skipped?: readonly string[];
+}
+
+/** The checks in force. A task can add to them, and can never remove one. */
 export class CheckList {
   readonly #fromCommand: (run: string) => Check;
+  readonly #configured: readonly Check[];
   /** Every command that was configured or detectable at the start. If the user left one out, it must not come back. */
   readonly #seen: Set<string>;
   readonly #exclusively = oneAtATime();
   current: readonly Check[];
 
-  /** With none configured and `detects` set, the checks are those that the project's files suggest. */
   constructor(
     root: string,
     configured: readonly Check[],
     fromCommand: (run: string) => Check,
-    { detects = true } = {},
+    { detects = true, found = [], skipped = [] }: CheckListOptions = {},
   ) {
+    const listed = [...configured.map(({ run }) => run), ...skipped];
+    const detected = detectChecks(root).filter((run) => !listed.includes(run));
+    const inForce = detected.filter((run) => (detects && configured.length === 0) || found.includes(run));
     this.#fromCommand = fromCommand;
-    const detected = detectChecks(root);
-    this.current = configured.length > 0 || !detects ? configured : detected.map(fromCommand);
-    this.#seen = new Set([...detected, ...configured.map(({ run }) => run)]);
+    this.#configured = configured;
+    this.#seen = new Set([...detected, ...listed]);
+    this.current = [...configured, ...inForce.map(fromCommand)];
   }
 
   get commands(): string[] {
@@ -39,6 +51,18 @@ export class CheckList {
     return detectChecks(root)
       .filter((run) => !this.#seen.has(run))
       .map(this.#fromCommand);
+  }
+
+  /** The commands that the commit of these files has to record. With none configured, each run detects them all again. */
+  toRecord(files: readonly ChangedFile[], root: string): string[] {
+    return this.#configured.length > 0 ? this.addedBy(files, root).map(({ run }) => run) : [];
+  }
+
+  /** The checks in force for a change. A revert, or a commit of the user's, may take away what a detected one runs. */
+  inForceFor({ taskId }: Change, root: string): readonly Check[] {
+    if (taskId !== undefined || this.current.length === this.#configured.length) return this.current;
+    const detected = detectChecks(root);
+    return this.current.filter((check) => this.#configured.includes(check) || detected.includes(check.run));
   }
 
   add(checks: readonly Check[]): void {

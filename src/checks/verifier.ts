@@ -177,8 +177,9 @@ export class Verifier {
   ): Promise<Failure | null> {
     const { checks } = this;
     const subject = { tree: change.tree, taskId: change.taskId, signal };
-    const added = checks.addedBy(change.files, this.#folder.setup.root);
-    const general = [...checks.current, ...added].filter(({ run }) => !task.checks.includes(run));
+    const { root } = this.#folder.setup;
+    const added = checks.addedBy(change.files, root);
+    const general = [...checks.inForceFor(change, root), ...added].filter(({ run }) => !task.checks.includes(run));
     const due = general.filter((check) => task.ignorePathFilters || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
     this.#pending = { added, results: new Map(), skipped: due.length < general.length, checked };
@@ -209,15 +210,19 @@ export class Verifier {
     return this.checks.current.length > 0 || this.checks.addedBy(files, this.#folder.setup.root).length > 0;
   }
 
+  /** The commands that a change's commit names, so that later runs keep them in force. */
+  checksFoundIn({ files }: Change): string[] {
+    return this.checks.toRecord(files, this.#folder.setup.root);
+  }
+
   /** Call this when the last verified change has landed. Says whether it had any check, and whether any was skipped. */
   recordLanding(): { checked: boolean; skipped: boolean } {
     const { checks } = this;
     const { added, skipped, checked } = this.#pending;
-    const hadChecks = checks.current.length > 0;
     checks.add(added);
     if (added.length > 0) {
-      const keep = hadChecks ? ` To keep that after this run, add it to "checks" in ${LAYOUT.config}.` : '';
-      note(this.#folder.journal, `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`);
+      const undo = `To stop that, list it under "skipChecks" in ${LAYOUT.config}.`;
+      note(this.#folder.journal, `Now also checking: ${listed(added.map(({ run }) => run))}. ${undo}`);
     }
     this.#keepResults();
     return { checked, skipped };

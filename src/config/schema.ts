@@ -132,6 +132,10 @@ const FIELDS = {
     'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results, exclusive}`.',
     { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
   ),
+  skipChecks: field(commands, 'Detected checks that are never run, such as one that a task brought.', {
+    default: [],
+    show: (list) => list.join(', '),
+  }),
   push: field(trueOrFalse, 'Push each verified commit.', { default: false }),
   timeout: field(durationSchema, 'The longest that one engine call may take; `0` for no limit.', {
     default: '2h',

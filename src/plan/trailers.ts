@@ -8,6 +8,7 @@ export const TRAILERS = {
   task: 'Vralphy-Task',
   spec: 'Vralphy-Spec',
   proof: 'Vralphy-Proof',
+  check: 'Vralphy-Check',
   reverts: 'Vralphy-Reverts',
 } as const;
 
@@ -47,6 +48,7 @@ export function trailersFor(
   taskId: string,
   specs: readonly { path: string; criteria: readonly string[] }[],
   proof: Proof,
+  foundChecks: readonly string[] = [],
 ): string {
   const cited = specs.map(({ path, criteria }) =>
     oneLine(criteria.length > 0 ? `${path}#${criteria.join(',')}` : path),
@@ -54,6 +56,7 @@ export function trailersFor(
   return [
     ...cited.map((spec) => `${TRAILERS.spec}: ${spec}`),
     ...(proof === 'general' ? [] : [`${TRAILERS.proof}: ${proof}`]),
+    ...foundChecks.map((run) => `${TRAILERS.check}: ${run}`),
     `${TRAILERS.task}: ${taskId}`,
   ].join('\n');
 }

@@ -7,7 +7,7 @@
 
 import { join, relative, resolve } from 'node:path';
 import { AcceptedFailures } from '../checks/accepted-failures.ts';
-import { CheckList } from '../checks/check-list.ts';
+import { CheckList, type CheckListOptions } from '../checks/check-list.ts';
 import { Verifier, type VerifierOptions } from '../checks/verifier.ts';
 import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/project.ts';
 import { checkFromCommand } from '../config/schema.ts';
@@ -121,10 +121,15 @@ export class Workspace {
   createVerifier({
     acceptsCurrentFailures,
     detects,
+    found,
     ...options
-  }: Partial<VerifierOptions> & { acceptsCurrentFailures?: boolean; detects?: boolean } = {}): Verifier {
+  }: Partial<VerifierOptions> & CheckListOptions & { acceptsCurrentFailures?: boolean } = {}): Verifier {
     const { root, settings } = this.setup;
-    const checks = new CheckList(root, settings.checks, checkFromCommand, { detects });
+    const checks = new CheckList(root, settings.checks, checkFromCommand, {
+      detects,
+      found,
+      skipped: settings.skipChecks,
+    });
     return new Verifier(this, { checks, accepted: new AcceptedFailures(root, { acceptsCurrentFailures }), ...options });
   }
 

@@ -10,6 +10,7 @@ import { contentGate, dependencyGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { heldUpBy } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
+import { identityOf } from '../../plan/task-identity.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { withHiddenFiles } from '../../workspace/hide-files.ts';
@@ -45,7 +46,9 @@ export class Attempt implements Step {
     this.#task = task;
     this.#parts = parts;
     this.#earlier =
-      underway?.taskId === task.id ? underway : untried(task.id, this.#fixesChecks ? parts.health.red : null);
+      underway?.taskId === task.id
+        ? underway
+        : { ...untried(task.id, this.#fixesChecks ? parts.health.red : null), task: identityOf(task) };
   }
 
   async begin(): Promise<AgentRequest> {
@@ -137,7 +140,7 @@ export class Attempt implements Step {
         hasStaged = true;
         backlog.writeTick(planCopy, task.id, ahead);
         const change = await workspace.stage();
-        const trailers = trailersFor(task.id, task.specs, this.#proofOf(change));
+        const trailers = trailersFor(task.id, task.specs, this.#proofOf(change), verifier.checksFoundIn(change));
         const message = paragraphs(commitSubject(ports.redact(text), task.title), trailers);
         return {
           kind: 'staged',

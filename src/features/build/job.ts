@@ -7,6 +7,7 @@ import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { Git } from '../../git/git.ts';
 import { type Push, pusherFor } from '../../git/remotes.ts';
 import type { RunHeader } from '../../kernel/events.ts';
@@ -28,6 +29,7 @@ import {
 import { createMeter } from '../../run/limits.ts';
 import type { Run } from '../../run/run.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { taskOf } from '../../workspace/match-saved-work.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
 import { pickFrom } from './scheduler.ts';
 
@@ -64,6 +66,7 @@ export async function resolveBuildJob(
   ]);
   const { passed, reported } = checkpoint.data;
   const verifier = checkout.createVerifier({
+    found: await foundChecks(checkout.git, checkout.paths.prefix),
     acceptsCurrentFailures: options.acceptFailures,
     memory: structuredClone({ passed, reported }),
     remember: (memory) => checkpoint.rememberChecks(memory),
@@ -103,13 +106,14 @@ export function buildsInPlace({ setup, isVralphys }: Checkout): boolean {
 /** What `--dry-run` prints: the first engine call that the build would make. */
 export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan: Plan): Promise<string> {
   const { underway } = checkout.checkpoint.data;
+  const underwayId = underway ? taskOf(underway, plan, checkout)?.id : undefined;
   const free = readyTasks(plan)
     .filter(isNamed)
     .filter(({ id }) => job.scope?.has(id) ?? true);
-  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
+  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underwayId);
   if (!task) return 'No task is ready, so no engine would be called.';
 
-  const request = job.request(task, underway?.taskId === task.id ? underway : null, checkout);
+  const request = job.request(task, underwayId === task.id ? underway : null, checkout);
   const [first] = job.engines;
   return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {
     verifier: job.verifier,

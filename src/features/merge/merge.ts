@@ -4,6 +4,7 @@ import { requirePlan } from '../../config/read-plan.ts';
 import type { Setup } from '../../config/setup.ts';
 import { throwIfAny } from '../../errors.ts';
 import { counted, gist } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import type { Held } from '../../journal/loop-record.ts';
 import { note, warn } from '../../kernel/events.ts';
@@ -47,7 +48,8 @@ export function mergeItems(setup: Setup, request: MergeRequest): Promise<{ endin
     await commitPlan(checkout, request.trustChanges);
 
     const ending = await withScratchWorktree(checkout, async (scratch) => {
-      const target = { checkout, scratch, branch: new UsersBranch(checkout), verifier: scratch.createVerifier() };
+      const verifier = scratch.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
+      const target = { checkout, scratch, branch: new UsersBranch(checkout), verifier };
       return run.execute({
         workflow: request.workflow ?? 'merge',
         branch: checkout.branch,

@@ -6,6 +6,7 @@ import { listSpecs } from '../../config/specs.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { counted, listed } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
 import { readStatus } from '../../git/status.ts';
 import { note, warn } from '../../kernel/events.ts';
@@ -44,7 +45,7 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     const plan = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
     checkout.checkpoint.reserveIdsUpTo(Math.max(checkout.ids.highestUsed, highestId(plan)));
     const draftPath = draftPathOf(LAYOUT.plan, engines);
-    const verifier = checkout.createVerifier();
+    const verifier = checkout.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
     const request = planRequests(checkout, engines, draftPath, verifier.checks.commands);
     preflightEngines(engines, setup);
     if (listSpecs(setup.root).length === 0)

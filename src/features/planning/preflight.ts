@@ -1,4 +1,5 @@
 import { UserError } from '../../errors.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { warn } from '../../kernel/events.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
@@ -34,7 +35,7 @@ export async function preflightBuild(checkout: Checkout, changes: Changes): Prom
 
 async function redChecks(checkout: Checkout, { status, partial }: Changes): Promise<string | undefined> {
   const { setup } = checkout;
-  const verifier = checkout.createVerifier();
+  const verifier = checkout.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
   // This throws if the sandbox is required and does not work, even where there is no check to run in it.
   await checkout.confinement();
   if (verifier.checks.current.length === 0) return undefined;

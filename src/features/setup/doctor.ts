@@ -11,6 +11,7 @@ import { asUserError, EXIT, throwIfAny, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { counted, listed } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
 import { authorOf, gitVersion } from '../../git/repository.ts';
 import { criteriaOf } from '../../plan/spec.ts';
@@ -144,7 +145,10 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     if (unconfirmedObstacle(await classifyChanges(opened))) return skipped("the config may be an agent's");
     const { checks, accepted, red } = await withTempFolder(async (logs) => {
       // There is no run, and so no folder for the logs.
-      const verifier = opened.createVerifier({ logFolder: logs });
+      const verifier = opened.createVerifier({
+        logFolder: logs,
+        found: await foundChecks(opened.git, opened.paths.prefix),
+      });
       return {
         checks: verifier.checks,
         accepted: verifier.accepted,

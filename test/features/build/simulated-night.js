@@ -181,6 +181,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
   };
   const verifier = {
     recordLanding: () => ({ checked: true, skipped: false }),
+    checksFoundIn: () => [],
     hasChecksFor: () => true,
     async verify(change, _, signal) {
       await world.dawdle();
