@@ -16,7 +16,8 @@ export interface FoundKey {
 
 /** The first obeys `secretlint-disable` comments. The patterns below do the work of the others. */
 const UNUSED_RULES = /-rule-(filter-comments|privatekey|gcp|basicauth|database-connection-string)$/;
-const SHORTEST_KEY = 16;
+/** Some rules also match short names in code, such as `SG.v3.send`. */
+const SHORTEST_TOKEN = 20;
 
 /** Unlike secretlint's rule, this finds elliptic-curve keys, a key in quoted pieces, and output that shows only its start. */
 const PRIVATE_KEY =
@@ -41,8 +42,8 @@ const scanners = rules
     const kind = `a key (${rule.meta.id.replace(/.*-rule-/, '')})`;
     // A rule's range is not always that of the value, but the data of its message has the value itself.
     const report = ({ message }: { message: { id: string; data: Record<string, string> } }) => {
-      const value = message.data.KEY ?? message.data.TOKEN ?? Object.values(message.data)[0];
-      if (value && message.id !== 'AWSAccountID') reported.push({ value: value.trim(), kind });
+      const value = message.data.KEY ?? message.data.TOKEN ?? message.data.ID ?? message.data.URL ?? '';
+      if (value.length >= SHORTEST_TOKEN && message.id !== 'AWSAccountID') reported.push({ value: value.trim(), kind });
     };
     const context = { createTranslator: () => (id: string, data: object) => ({ id, data }), report };
     const options = { allows: [], enableIDScanRule: true };
@@ -51,7 +52,7 @@ const scanners = rules
 
 /** Some rules apply only to files of a certain name, such as `.npmrc`. */
 export function findKeys(text: string, filePath = 'text'): FoundKey[] {
-  if (text.length < SHORTEST_KEY) return [];
+  if (text.length < SHORTEST_TOKEN) return [];
   reported = [];
   for (const scanner of scanners) void scanner.file?.({ content: text, filePath } as SecretLintSourceCode);
   const tokens = [...reported, ...(text.match(MODEL_KEY) ?? []).map((value) => ({ value, kind: 'an API key' }))];

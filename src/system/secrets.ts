@@ -26,7 +26,7 @@ const PLAIN_URL = /^\w+:\/\/[^/@?]*(\/[a-z./_-]*(\d[a-z./_-]*)?)?$/;
 const PLACEHOLDER = /^(\$\{.*\}|\$[A-Z_]+|<.*>|\{\{.*\}\}|[\d.]{1,11})$/;
 /** What a sample says in place of a value. A new project's `.env` and `.env.example` often share it. */
 const ASKS_TO_BE_REPLACED =
-  /(^|[ _-])((change|replace)[ _-]?(me|this|it|with|in)\d*|your|placeholder|example|not[ _-](for|in)[ _-]prod[a-z]*|x{6,})([ _-]|$)/i;
+  /(^|[ :_-])((change|replace)[ _-]?(me|this|it|with|in)\d*|your|placeholder|example|not[ _-](for|in)[ _-]prod[a-z]*|x{6,})([ _-]|$)/i;
 const FOR_DEVELOPMENT = /(^|[ _-])(dev|development|local|test|testing|dummy|fake|sample)[ _-]/i;
 /** `name: value`, `name = "value"` or the like, as JSON, YAML, TOML and INI files have it. */
 const SETTING = /(?<![\w.-])([\w.-]+)["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s,{[]+))/g;
