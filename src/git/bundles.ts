@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
 import { type Git, gitFailed } from './git.ts';
 import { isAncestor } from './history.ts';
+import { followSubmodules } from './submodules.ts';
 import { detachAt } from './worktrees.ts';
 
 /** The commit that the workflow was started on. Every job has it, so no bundle need hold it. */
@@ -20,6 +21,7 @@ export async function checkOutStart(git: Git, branch: string, start: string | nu
   const isBehind = pushed === null || (await isAncestor(git, pushed, own));
   const refusal = await detachAt(git, isBehind ? own : pushed);
   if (refusal !== null) throw gitFailed('checkout', refusal);
+  await followSubmodules(git, CHECKED_OUT);
 }
 
 export function lacksWorkflowCommit(git: Git): Promise<boolean> {

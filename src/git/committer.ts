@@ -20,6 +20,7 @@ import {
   retryWhileIndexLocked,
 } from './git.ts';
 import { operationInProgress } from './history.ts';
+import { asIfOnBranch, type CommitTarget } from './hooks.ts';
 import { addToIndex, removeSeparateIndex, stageSeparately, unstage, withSeparateIndex } from './staging.ts';
 import { readStatus } from './status.ts';
 
@@ -130,6 +131,11 @@ export class Committer {
         path ? [{ path, added: Number(added) || 0, removed: Number(removed) || 0 }] : [],
       );
     return { id, tree, parent: parents.join(' ') || null, branch, message, files };
+  }
+
+  /** Commits a worktree's index as `commit` does, under the hooks of the target and with its branch's name. */
+  commitFor(target: CommitTarget, message: string, signal: AbortSignal): Promise<string | null> {
+    return asIfOnBranch(this.#git, target, (git) => new Committer(git, this.#hookLimits).commit(message, signal));
   }
 
   /** Commits the index. Returns what a hook said when it refused, else `null`. */

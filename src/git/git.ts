@@ -1,9 +1,10 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, UserError } from '../errors.ts';
 import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { LEFT_BY_GIT, type Repository } from '../system/repository.ts';
+import { LEFT_BY_GIT, locateRepository, type Repository } from '../system/repository.ts';
 import { findProgram } from '../system/which.ts';
 
 /** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
@@ -22,6 +23,8 @@ const SETTINGS = [
   'i18n.logOutputEncoding=UTF-8',
   // Agents write LF wherever they run, which safecrlf would refuse to commit or even to keep.
   'core.safecrlf=false',
+  // submodules.ts moves them, since git would not first keep their commits.
+  'submodule.recurse=false',
 ];
 
 /** Runs git at the top of a repository, so every path is from there. */
@@ -35,8 +38,13 @@ export class Git {
   #hooksDir: Promise<string> | undefined;
   #signsCommits: Promise<boolean> | undefined;
 
-  /** With `indexFile`, its commands use that index and leave the repository's own alone. */
-  constructor({ top, gitDir }: Repository, env: Environment, redact = (text: string) => text, indexFile?: string) {
+  /** `places` are git's variables for using another index or git folder than the repository's own. */
+  constructor(
+    { top, gitDir }: Repository,
+    env: Environment,
+    redact = (text: string) => text,
+    places: Environment = {},
+  ) {
     const program = findProgram('git', env);
     if (!program) throw new UserError('git is not on your PATH.', 'Install git, then try again.', EXIT.failed);
     this.top = top;
@@ -46,14 +54,28 @@ export class Git {
     const own = Object.entries(env).filter(([name]) => !LEFT_BY_GIT.test(name));
     this.#env = {
       ...Object.fromEntries(own),
-      GIT_INDEX_FILE: indexFile,
+      ...places,
       GIT_TERMINAL_PROMPT: '0',
       GIT_REFLOG_ACTION: REFLOG_MARK,
     };
   }
 
   withIndex(indexFile: string): Git {
-    return new Git(this, this.#env, this.redact, indexFile);
+    return new Git(this, this.#env, this.redact, { GIT_INDEX_FILE: indexFile });
+  }
+
+  /** The same files and index, with the refs and settings of another git folder. */
+  withGitDir(folder: string): Git {
+    return new Git(this, this.#env, this.redact, { GIT_DIR: folder, GIT_INDEX_FILE: join(this.gitDir, 'index') });
+  }
+
+  /** The repository whose top is this folder, or `null` if it has none of its own. */
+  within(path: string): Git | null {
+    const folder = resolve(this.top, path);
+    const repository = existsSync(folder) ? locateRepository(folder) : null;
+    return repository?.top === folder && existsSync(repository.gitDir)
+      ? new Git(repository, this.#env, this.redact)
+      : null;
   }
 
   command(args: readonly string[]): Command {

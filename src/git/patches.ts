@@ -4,6 +4,7 @@ import { readToSearch } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import type { Git } from './git.ts';
 import { addToIndex, unstageAll } from './staging.ts';
+import { followSubmodules } from './submodules.ts';
 
 /** Attributes can give a marker any length, and put it in UTF-16. */
 const OWN_MARKER = /^>+ [0-9a-f]+ \(Unverified: /m;
@@ -21,6 +22,7 @@ export async function stagePatch(git: Git, { verb, commit }: Patch, guide: strin
   const { exitCode, stderr } = await git.attempt(['-c', 'rerere.enabled=false', verb, '--no-commit', commit]);
   // Even without a commit, a revert counts as in progress until it is ended.
   if (verb === 'revert') await git.run(['revert', '--quit']);
+  await followSubmodules(git, 'HEAD');
   if (exitCode === 0) return [];
   const unmerged = new Set(await git.paths('diff-files', '--name-only', '--diff-filter=U'));
   return unmerged.size > 0 ? conflictsBeyondGuide(git, [...unmerged], guide) : stderr;

@@ -8,6 +8,7 @@ import type { Git } from './git.ts';
 import { gitFailed, NO_HOOKS } from './git.ts';
 import { isAncestor, pathsChangedBy, refOf } from './history.ts';
 import { addToIndex, unstage } from './staging.ts';
+import { followSubmodules } from './submodules.ts';
 
 export function branchTip(git: Git, branch: string): Promise<string | null> {
   return git.resolve(`refs/heads/${branch}`);
@@ -37,17 +38,23 @@ export async function createOrFastForward(git: Git, branch: string, commit: stri
   await git.attempt([...NO_HOOKS, 'fetch', ...quiet, '.', `${commit}:refs/heads/${branch}`]);
 }
 
-/** Moves the current branch and its files forward to the commit. Returns why git refused, else `null`. */
+/** Moves the current branch, its files and its submodules forward to the commit. Returns why git refused, else `null`. */
 export async function fastForward(git: Git, commit: string): Promise<string | null> {
   // Whatever the user's settings say, their changes are never stashed and their ignored files are never overwritten.
   const safely = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
+  const before = await git.head();
   const { exitCode, stderr } = await git.attempt([...NO_HOOKS, 'merge', '--quiet', ...safely, commit]);
-  return exitCode === 0 ? null : gist(stderr.replace(/^(Please|Aborting).*|^error: /gm, ''), 300);
+  if (exitCode !== 0) return gist(stderr.replace(/^(Please|Aborting).*|^error: /gm, ''), 300);
+  await followSubmodules(git, before);
+  return null;
 }
 
 /** Completes a fast-forward that was cut off, where that overwrites nothing. Returns whether the commit has landed. */
 export async function finishFastForward(git: Git, commit: string): Promise<boolean> {
-  if (await isAncestor(git, commit, 'HEAD')) return true;
+  if (await isAncestor(git, commit, 'HEAD')) {
+    await followSubmodules(git, `${commit}~`);
+    return true;
+  }
   if ((await git.resolve(`${commit}~`)) !== (await git.resolve('HEAD'))) return false;
   const paths = await pathsChangedBy(git, commit);
   // git accepts an index that has each file either as it was or as it is to be.

@@ -31,3 +31,9 @@ export function readSetting(git: Git, key: string): Promise<string | null> {
 export async function writeSetting(git: Git, key: string, value: string): Promise<void> {
   await git.attempt(['config', key, value]);
 }
+
+/** The top folder of each, the main checkout first. */
+export async function listWorktrees(git: Git): Promise<string[]> {
+  const listing = await git.run(['worktree', 'list', '--porcelain']);
+  return [...listing.matchAll(/^worktree (.+)$/gm)].map(([, top = '']) => top);
+}

@@ -6,22 +6,28 @@ import type { ChangedFile } from '../kernel/check.ts';
 import { statOf } from '../system/file-contents.ts';
 import type { Git } from './git.ts';
 import { NO_HOOKS } from './git.ts';
+import { stagingRules } from './modes-and-case.ts';
 
 const SEPARATE_INDEX = 'vralphy-index';
 
 /** Stages additions, changes and deletions by name, without the scan that `git add` makes. */
 export async function addToIndex(git: Git, paths: readonly string[]): Promise<void> {
-  // git refuses to look behind a link, even to see that the files of the folder that it replaced have gone.
-  await updateIndex(
-    git,
-    '--force-remove',
-    paths.filter((path) => isBehindLink(git, path)),
-  );
-  await updateIndex(
-    git,
-    '--remove',
-    paths.filter((path) => !isBehindLink(git, path)),
-  );
+  const rulesFor = stagingRules(git);
+  const gone: string[] = [];
+  const bySettings = new Map<string, string[]>();
+  for (const path of paths) {
+    const { settings, isRenamed } = rulesFor(path);
+    const key = JSON.stringify(settings);
+    if (!bySettings.has(key)) bySettings.set(key, []);
+    // git refuses to look behind a link, even to see that the files of the folder that it replaced have gone.
+    (isRenamed || isBehindLink(git, path) ? gone : bySettings.get(key))?.push(path);
+  }
+  await removeFromIndex(git, gone);
+  for (const [key, group] of bySettings) await updateIndex(git, '--remove', group, JSON.parse(key));
+}
+
+export function removeFromIndex(git: Git, paths: readonly string[]): Promise<void> {
+  return updateIndex(git, '--force-remove', paths);
 }
 
 /** Stages every change to a tracked file. */
@@ -40,7 +46,7 @@ export async function stageSeparately(git: Git, files: readonly ChangedFile[]): 
   const pathsOf = (isDeleted: boolean) =>
     files.flatMap(({ path, status }) => ((status === 'deleted') === isDeleted ? path : []));
   // After `git rm --cached`, an ignored file counts as deleted although it is still there.
-  await updateIndex(other, '--force-remove', pathsOf(true));
+  await removeFromIndex(other, pathsOf(true));
   await addToIndex(other, pathsOf(false));
 }
 
@@ -85,9 +91,17 @@ export function trackedFiles(git: Git): Promise<string[]> {
   return git.paths('ls-files');
 }
 
-async function updateIndex(git: Git, removal: '--remove' | '--force-remove', paths: readonly string[]): Promise<void> {
+async function updateIndex(
+  git: Git,
+  removal: '--remove' | '--force-remove',
+  paths: readonly string[],
+  settings: string[] = [],
+): Promise<void> {
   if (paths.length > 0)
-    await git.run(['update-index', '--add', removal, '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
+    await git.run(
+      [...settings, 'update-index', '--add', removal, '--replace', '-z', '--stdin'],
+      `${paths.join('\0')}\0`,
+    );
 }
 
 function isBehindLink(git: Git, path: string): boolean {

@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../kernel/check.ts';
 import type { Git } from './git.ts';
+import { changedModesAndCase } from './modes-and-case.ts';
 
 export interface StatusEntry extends ChangedFile {
   /** The index differs from HEAD. */
@@ -49,6 +50,8 @@ export async function readStatus(git: Git, { withIgnored = false } = {}): Promis
     } else if (key === 'branch.oid' && value !== '(initial)') status.head = value;
     else if (key === 'branch.head' && value !== '(detached)') status.branch = value;
   }
+  for (const file of await changedModesAndCase(git))
+    entries.set(file.path, { staged: false, submodule: 'no', ...file, ...entries.get(file.path), unstaged: true });
   return { ...status, entries: [...entries.values()] };
 }
 

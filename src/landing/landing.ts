@@ -8,6 +8,7 @@
 
 import { type Committer, type HeadCommit, refusedByHook } from '../git/committer.ts';
 import { YET_TO_LAND } from '../git/history.ts';
+import type { CommitTarget } from '../git/hooks.ts';
 import type { StatusEntry } from '../git/status.ts';
 import type { Change } from '../kernel/check.ts';
 import type { Journal, RunEvent, TaskRef } from '../kernel/events.ts';
@@ -33,6 +34,8 @@ export interface StagingArea {
   readonly branch: string | null;
   readonly journal: Journal;
   readonly committer: Committer;
+  /** For a worktree: the checkout whose branch its commits are for. */
+  readonly target?: CommitTarget;
   /** Moves the work onto another commit, and returns the files that conflict. Only a worktree can. */
   moveTo?(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]>;
   /** Puts HEAD back at the base and leaves the work uncommitted. A failure means that the work cannot land. */
@@ -194,6 +197,7 @@ class Landing {
     // If the hooks made this very tree, they are not run on it again, since they might change it again.
     if (earlier?.tree === tree && earlier.parent === parent) await area.committer.reinstate(earlier);
     else if (isRecord) await area.committer.commitWithoutHooks(message);
+    else if (area.target) refusal = await area.committer.commitFor(area.target, message, signal);
     else refusal = await area.committer.commit(message, signal);
     this.#refused = refusal === null ? null : { tree, failure: refusedByHook(refusal) };
     if (refusal === null) return null;

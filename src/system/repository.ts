@@ -31,3 +31,7 @@ export function topOf(folder: string): string {
 export function commonDirOf({ gitDir }: Repository): string {
   return resolve(gitDir, readIfPresent(join(gitDir, 'commondir'))?.trim() ?? '.');
 }
+
+export function isLinkedWorktree({ gitDir }: Repository): boolean {
+  return existsSync(join(gitDir, 'commondir'));
+}

@@ -13,6 +13,7 @@ import { type Anchor, hasOtherWork, operationInProgress } from '../git/history.t
 import { applyKeptWork, hasConflictMarkers } from '../git/patches.ts';
 import { deleteRef, PARKED } from '../git/refs.ts';
 import { separatePushUrls } from '../git/remotes.ts';
+import { guardStashes, listStashes } from '../git/shared-refs.ts';
 import {
   addToIndex,
   ignoredFilesInIndex,
@@ -23,16 +24,16 @@ import {
   unstageAll,
   writeTree,
 } from '../git/staging.ts';
-import { guardStashes, listStashes } from '../git/stashes.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../git/status.ts';
+import { resetSubmodule, stashInSubmodule } from '../git/submodules.ts';
 import { type LandedIds, landedTaskIds } from '../git/task-commits.ts';
-import { resetSubmodule, stashInSubmodule } from '../git/worktrees.ts';
 import type { Fingerprints } from '../journal/checkpoint.ts';
 import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
 import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
 import { fingerprint, statOf } from '../system/file-contents.ts';
+import { clearUpAfterAgent } from './agent-guard.ts';
 import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
@@ -161,7 +162,8 @@ export class Checkout extends Workspace {
     let status = await this.readStatus();
     const hasMoved = status.head !== this.base || status.branch !== this.branch || operationInProgress(this.git);
     const rewound = hasMoved ? await this.#reclaimHistory(status) : null;
-    if (this.userFiles.audit() || hasMoved) status = await this.readStatus();
+    const hasNewFiles = await clearUpAfterAgent(this);
+    if (this.userFiles.audit() || hasMoved || hasNewFiles) status = await this.readStatus();
     await guardStashes(this);
     this.#status = status;
     if (this.#mayHaveCheckOutput) this.noteCheckOutput(status);
@@ -248,6 +250,7 @@ export class Checkout extends Workspace {
       label,
       await this.committer.commitTree(tree, ['HEAD'], `Unverified: ${label}`),
     );
+    this.beforeTakingOut?.(ref, label);
     await undoChangesIn(this.git, tree);
     for (const entry of entries) if (entry.submodule !== 'no') await this.#resetSubmodule(entry);
     this.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
@@ -255,6 +258,9 @@ export class Checkout extends Workspace {
     this.noteCheckOutput(await readStatus(this.git));
     return ref;
   }
+
+  /** Called once changes are under a ref, and before they leave the files. */
+  protected beforeTakingOut?(ref: string, label: string): void;
 
   /** Brings back work that `moveWorkToRef` kept. Returns the files that conflict, or `null` if it could not. */
   async restore(ref: string): Promise<string[] | null> {
@@ -388,8 +394,8 @@ export class Checkout extends Workspace {
 
   async #resetSubmodule({ path, submodule }: StatusEntry): Promise<void> {
     if (submodule === 'dirty') {
-      await stashInSubmodule(this.git, path);
-      warn(this.journal, `Stashed the changes inside ${path}. To get them back: git -C ${path} stash pop`);
+      const command = await stashInSubmodule(this.git, path);
+      warn(this.journal, `Stashed the changes inside ${path}. To get them back: ${command}`);
     }
     await resetSubmodule(this.git, path);
   }

@@ -13,9 +13,11 @@ import { bestEffort, EXIT, UserError } from '../errors.ts';
 import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { isLockfile, isManifest } from '../formats/manifests.ts';
 import type { Git } from '../git/git.ts';
+import { provideHooks } from '../git/hooks.ts';
 import { trackedFiles } from '../git/staging.ts';
 import { isUntracked, readStatus } from '../git/status.ts';
-import { addWorktree, checkOutSubmodules, isWorktree, type WorktreeStart } from '../git/worktrees.ts';
+import { checkOutSubmodules } from '../git/submodules.ts';
+import { addWorktree, isWorktree, type WorktreeStart } from '../git/worktrees.ts';
 import { note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { Command, Environment } from '../system/command.ts';
@@ -55,6 +57,7 @@ export async function prepareWorktree(
   options: { isConfined: boolean },
 ): Promise<void> {
   await copyIgnoredFiles(main, worktree.git);
+  await provideHooks(main.git, worktree.git.top);
   const problem = await installDependencies(worktree, options);
   if (!problem || worktree.setup.signal.aborted) return;
   const fix = `Fix that, or change "setup" in ${LAYOUT.config}.`;

@@ -11,6 +11,7 @@ import {
 import { setRef } from '../git/refs.ts';
 import type { Status } from '../git/status.ts';
 import { type Journal, warn } from '../kernel/events.ts';
+import { isAgentWatched } from './agent-guard.ts';
 
 /** The checkouts of a run share its id and the repository's refs, so they number their refs together. */
 let refsKept = 0;
@@ -36,7 +37,8 @@ export class HistoryGuard {
     const base = await this.#newBase(anchor);
     if (branch !== null && branch !== anchor.branch) {
       this.#warnOfBranch(branch);
-      await this.#keepUsersCommitsOn(branch, base);
+      // In a build, the branch itself is put back.
+      if (!isAgentWatched(git)) await this.#keepUsersCommitsOn(branch, base);
     }
     const wasRewound = head === null || !(await isAncestor(git, base, head));
     const tip = wasRewound && (await git.resolve(refOf(anchor)));
@@ -84,9 +86,6 @@ export class HistoryGuard {
   #warnOfBranch(name: string): void {
     if (this.#namedBranches.has(name)) return;
     this.#namedBranches.add(name);
-    warn(
-      this.#journal,
-      `The branch ${name} was used during a task, and is left as it is. Commits made there are unverified.`,
-    );
+    warn(this.#journal, `The branch ${name} was used during a task. Commits made there are unverified.`);
   }
 }

@@ -6,13 +6,14 @@ import { dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { readPlan } from '../config/read-plan.ts';
 import { UserError } from '../errors.ts';
-import { LAYOUT } from '../formats/layout.ts';
+import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { counted } from '../formats/wording.ts';
 import type { Git } from '../git/git.ts';
 import { type Anchor, hasTreeSince, refOf, usersNewestCommit } from '../git/history.ts';
+import { recordModesAndCase } from '../git/modes-and-case.ts';
 import { finishFastForward, lockFiles } from '../git/refs.ts';
 import { isUntracked, readStatus, type Status } from '../git/status.ts';
-import { isWorktree, resetTo } from '../git/worktrees.ts';
+import { relinkWorktrees, removeLocks } from '../git/worktrees.ts';
 import { type ActiveAttempt, untried } from '../journal/checkpoint.ts';
 import { readJournal, replay } from '../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../journal/runs.ts';
@@ -24,8 +25,11 @@ import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import { endLeftoverProcesses } from '../system/processes/leftovers.ts';
 import { lastSignOfLife } from '../system/pulse.ts';
+import { commonDirOf } from '../system/repository.ts';
 import { redactAdded } from '../system/secrets.ts';
+import { clearUpAfterAgent, spareUsersRepositories } from './agent-guard.ts';
 import type { Checkout } from './checkout.ts';
+import { worktreesHome } from './create-worktree.ts';
 import { unhideFiles } from './hide-files.ts';
 import { saveWork } from './saved-work.ts';
 import { Worktree } from './worktree.ts';
@@ -36,6 +40,7 @@ type ActiveBuildAttempt = NonNullable<ActiveAttempt['build']>;
 interface Death {
   isChangedSince(this: void, path: string): boolean;
   existedThen(path: string): boolean;
+  isWrittenByRun(this: void, path: string): boolean;
 }
 
 /** No file has this fingerprint, so a file that is given it counts as partial work that the user has edited. */
@@ -57,8 +62,10 @@ export async function recover(checkout: Checkout): Promise<void> {
   const run = inFlight ? runFolder(stateDir, inFlight.runId) : crashed;
   const death = run && deathOf(run, paths.top, survivors);
   if (death) await removeHalfWritten(checkout, inFlight?.build ?? null, death);
+  await spareUsersRepositories(checkout.git, (gitDir) => !death?.existedThen(gitDir));
+  relinkWorktrees(checkout.git, worktreesHome(setup.env));
   await finishAdvance(checkout);
-  await recoverWorkers(checkout);
+  await recoverWorkers(checkout, crashed ? readJournal(crashed.journal) : []);
   if (run && death && inFlight) {
     const hasLanded = await recoverTree(checkout, inFlight.build, readJournal(run.journal), death);
     if (!hasLanded) recoverPlan(checkout, run, inFlight, death.isChangedSince(paths.plan));
@@ -66,6 +73,8 @@ export async function recover(checkout: Checkout): Promise<void> {
     await checkout.rereadBranch();
   }
 
+  await clearUpAfterAgent(checkout);
+  await recordModesAndCase(checkout.git, Object.keys(checkpoint.data.underway?.work ?? {}));
   removeDrafts(setup.root);
 }
 
@@ -88,28 +97,43 @@ async function finishAdvance(checkout: Checkout): Promise<void> {
 }
 
 /** Saves the partial work of each worker. */
-async function recoverWorkers(main: Checkout): Promise<void> {
+async function recoverWorkers(main: Checkout, journal: JournalEntry[]): Promise<void> {
   const { workers } = main.checkpoint.data;
   if (workers.length === 0) return;
   await main.rereadBranch();
   for (const [index, top] of workers.entries()) {
-    if (!isWorktree(top)) continue;
+    const found = main.git.within(top);
+    // The worktree may have been deleted, or belong to the project that this one is a copy of.
+    if (!found || commonDirOf(found) !== commonDirOf(main.git)) continue;
     const worktree = new Worktree(main, top, index + 1, 'HEAD');
     const { checkpoint, git } = worktree;
+    removeLocks(git);
+    await worktree.repairFiles();
     const { inFlight, underway } = checkpoint.data;
-    for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(git.gitDir, lock), { force: true });
+    const status = await readStatus(git);
+    for (const path of temporaryFiles(worktree, status)) rmSync(join(top, path));
     // The id of an open task may have landed before, in an earlier plan or before a revert.
     const isOpen = readPlan(main.setup.root)?.tasks.some(
       ({ id, state }) => id === underway?.taskId && state !== 'done',
     );
     if (underway && (isOpen || !main.landed.has(underway.taskId))) {
       worktree.setBase((await git.resolve(inFlight?.build?.base ?? 'HEAD')) ?? 'HEAD');
+      const lastStarted = journal.findLast(
+        (entry) =>
+          entry.worker === worktree.worker &&
+          (entry.type === 'check-started' ||
+            entry.type === 'attempt-started' ||
+            (entry.type === 'agent-started' && entry.role === 'build')),
+      );
+      // Once the work is staged or committed, whatever is untracked came from the checks.
+      const isWorkInIndex = status.head !== worktree.base || status.entries.some(({ staged }) => staged);
+      if (isWorkInIndex && lastStarted?.type === 'check-started') worktree.noteCheckOutput(status);
       checkpoint.setUnderway({ ...underway, work: await worktree.unstageWork() });
       await saveWork(worktree, main.checkpoint);
       note(main.journal, `The last run was cut off during ${underway.taskId}. Its work is kept.`);
     }
     // Its copy of the plan may hold an unverified tick.
-    await resetTo(git, 'HEAD');
+    await worktree.reset(await git.head());
   }
   main.checkpoint.setWorkers([]);
 }
@@ -207,26 +231,31 @@ function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: Active
   file.write(trusted.text);
 }
 
-/** Removes git's lock files, and the temporary file through which the plan was being replaced. */
-async function removeHalfWritten(
-  { git, paths, userFiles, branch }: Checkout,
-  build: ActiveBuildAttempt | null,
-  death: Death,
-): Promise<void> {
-  const halfPlans = (build ? (await readStatus(git)).entries : [])
+/** Removes git's lock files, and the temporary files through which vralphy's own were being replaced. */
+async function removeHalfWritten(checkout: Checkout, build: ActiveBuildAttempt | null, death: Death): Promise<void> {
+  const { git, branch } = checkout;
+  const locks = await lockFiles(git, build ? build.branch : branch);
+  const temporary = temporaryFiles(checkout, await readStatus(git));
+  const left = [...locks.filter((path) => !death.isChangedSince(path)), ...temporary.filter(death.isWrittenByRun)];
+  for (const path of left) rmSync(resolve(git.top, path), { force: true });
+}
+
+/** A file is replaced by renaming another, which has its name and a number. */
+function temporaryFiles({ paths, userFiles }: Checkout, { entries }: Status): string[] {
+  return entries
     .filter(isUntracked)
     .map(({ path }) => path)
-    .filter((path) => /^(.*)\.\d+$/.exec(path)?.[1] === paths.plan && !userFiles.hasCopyOf(path));
-  for (const path of [...(await lockFiles(git, build ? build.branch : branch)), ...halfPlans]) {
-    if (!death.isChangedSince(path)) rmSync(resolve(git.top, path), { force: true });
-  }
+    .filter((path) => /\.\d+$/.test(path) && isWithin(path.replace(/\.\d+$/, ''), [paths.plan, dirname(paths.guide)]))
+    .filter((path) => !userFiles.hasCopyOf(path));
 }
 
 function deathOf(run: RunFolder, top: string, survivors: number): Death {
   const life = lastSignOfLife(run.pulse);
   // If no watchdog recorded the death, the processes that outlived the run may have been editing until now.
   const diedAt = survivors > 0 && !life?.isExact ? Date.now() : (life?.at ?? 0);
+  const startedAt = readJournal(run.journal)[0]?.at ?? diedAt;
   return {
+    isWrittenByRun: (path) => changedAt(resolve(top, path)) >= startedAt && changedAt(resolve(top, path)) <= diedAt,
     isChangedSince: (path) => changedAt(resolve(top, path)) > diedAt,
     // A file system that keeps no time of birth gives 0.
     existedThen: (path) => (statOf(resolve(top, path))?.birthtimeMs || Number.POSITIVE_INFINITY) <= diedAt,

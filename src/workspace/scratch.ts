@@ -36,6 +36,7 @@ export async function withScratchWorktree<Result>(
 export class ScratchWorktree extends Workspace {
   readonly git: Git;
   readonly committer: Committer;
+  readonly target: Checkout;
   readonly branch = null;
   #base: string;
 
@@ -43,6 +44,7 @@ export class ScratchWorktree extends Workspace {
     super(main.run, main.optionsForWorktree(top));
     this.git = gitFor(this.run, this.setup);
     this.committer = committerFor(this, this.git, () => this.env('build'));
+    this.target = main;
     this.#base = base;
   }
 

@@ -1,5 +1,8 @@
 // Invariant: a worker's worktree holds nothing of the user's. Its HEAD is detached, so its work can be moved from one
 // commit to another, and the checkpoint always names the commit that the work is on.
+//
+// git cannot rewrite files in one step. So before it starts, the work is put under a ref and a note names that ref. After
+// a kill, the files of a worktree with such a note are not trusted: they are made again from the ref.
 
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,13 +10,15 @@ import { nameFor, repositoryOf } from '../config/project.ts';
 import { isWithin } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
 import { gitFailed } from '../git/git.ts';
+import { recordModesAndCase } from '../git/modes-and-case.ts';
 import { applyKeptWork } from '../git/patches.ts';
+import { deleteRef } from '../git/refs.ts';
 import { restoreFiles, unstage } from '../git/staging.ts';
-import { detachAt, resetTo } from '../git/worktrees.ts';
+import { detachAt, includeAllFiles, removeLocks, resetTo } from '../git/worktrees.ts';
 import { warn } from '../kernel/events.ts';
 import type { Failure } from '../kernel/ports.ts';
 import { duplicate, statOf } from '../system/file-contents.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
+import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
 import { Checkout } from './checkout.ts';
 import { createWorktree, prepareWorktree } from './create-worktree.ts';
 import { checkoutPaths, originalOf } from './paths.ts';
@@ -29,7 +34,10 @@ export async function openWorktree(main: Checkout, worker: number, commit: strin
     commit,
   );
   const { checkpoint, userFiles } = worktree;
-  await resetTo(worktree.git, commit);
+  removeLocks(worktree.git);
+  includeAllFiles(worktree.git);
+  await worktree.reset(commit);
+  await recordModesAndCase(worktree.git);
   checkpoint.endAttempt(null);
   await prepareWorktree(main, worktree, { isConfined: true });
   const status = await worktree.readStatus();
@@ -39,7 +47,16 @@ export async function openWorktree(main: Checkout, worker: number, commit: strin
   return worktree;
 }
 
+/** The note that git is rewriting the files. `ref` holds the task's work, if it has any. */
+interface Rewriting {
+  taskId: string | null;
+  ref: string | null;
+}
+
+const MOVING = 'moving';
+
 export class Worktree extends Checkout {
+  readonly target: Checkout;
   /** The specs, the prompts and the config. */
   readonly #usersPaths: readonly string[];
 
@@ -50,6 +67,7 @@ export class Worktree extends Checkout {
     const originals = join(main.paths.originals, `worker-${worker}`);
     const paths = { ...checkoutPaths(setup, run.folder), plan: main.paths.plan, protected: [], originals };
     super(run, { ...options, git: gitFor(run, setup), paths, anchor: { base, branch: null }, stashes, landed });
+    this.target = main;
     this.#usersPaths = main.paths.protected;
   }
 
@@ -82,43 +100,99 @@ export class Worktree extends Checkout {
    * its old base. With `mark` it is left on the new one, with conflict markers. The plan file keeps its text.
    */
   async moveTo(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
+    this.#endRewriting();
     if (commit === this.base) return [];
-    const planFile = join(this.git.top, this.paths.plan);
-    const plan = readIfPresent(planFile);
-    // Every landing changes the plan, and git would not check out over an edited one.
-    rmSync(planFile, { force: true });
-    const isCarried = await this.#moveHead(commit, async () => (await detachAt(this.git, commit)) === null);
-    const conflicts = isCarried ? [] : await this.#merge(commit, onConflict);
-    if (plan !== null) writeWhole(planFile, plan);
-    if (!isCarried) await this.reclaim();
+    const [from, to] = await Promise.all([this.base, commit].map((one) => this.git.resolve(`${one}^{tree}`)));
+    if (from !== to) return this.#replayOn(commit, onConflict);
+
+    // No file changes, and what is staged stays so. A kill leaves HEAD at either commit, so the checkpoint names HEAD.
+    this.checkpoint.setAttemptBase('HEAD');
+    const refusal = await detachAt(this.git, commit);
+    if (refusal !== null) throw gitFailed('checkout', refusal);
+    this.#setAttemptBase(commit);
+    return [];
+  }
+
+  /** Checks out a commit, and throws away every change to a tracked file. */
+  async reset(commit: string): Promise<void> {
+    this.#beginRewriting(null);
+    await this.#resetTo(commit);
+    this.#endRewriting();
+  }
+
+  override async restore(ref: string): Promise<string[] | null> {
+    this.#beginRewriting(ref);
+    const conflicts = await super.restore(ref);
+    this.#endRewriting();
     return conflicts;
   }
 
-  /** git cannot carry the work along when the other commit changes one of its files, so it is taken out and applied again. */
-  async #merge(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
+  /** If the last run died as git was rewriting the files, this makes them hold the task's work and nothing else. */
+  async repairFiles(): Promise<void> {
+    const { git } = this;
+    const rewriting = readStored<Rewriting>(this.#noteFile);
+    // A ref is deleted only once its work is back in the files.
+    if (!rewriting || (rewriting.ref && !(await git.resolve(rewriting.ref)))) return;
+    const ref = rewriting.taskId === this.checkpoint.data.underway?.taskId ? rewriting.ref : null;
+    await this.#resetTo((ref && (await git.resolve(`${ref}~`))) || (await git.head()));
+    const strays = await this.moveWorkToRef('half-written');
+    if (strays) await deleteRef(git, strays);
+    if (ref) await super.restore(ref);
+    this.#endRewriting();
+  }
+
+  /** Work that is saved or parked is named nowhere else yet, so its note stays until the next task begins here. */
+  protected override beforeTakingOut(ref: string, label: string): void {
+    if (label === MOVING || label.endsWith(`/${this.checkpoint.data.underway?.taskId}`)) this.#beginRewriting(ref);
+  }
+
+  /** Takes the work out, checks out the commit, and applies the work again. */
+  async #replayOn(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
+    const planFile = join(this.git.top, this.paths.plan);
+    const plan = readIfPresent(planFile);
+    // This tells what the checks have just written from the work.
+    await this.reclaim();
     const from = this.base;
-    const ref = await this.moveWorkToRef('moving');
-    const replayOn = async (target: string) => {
-      await this.#moveHead(target, () => resetTo(this.git, target).then(() => true));
+    const ref = await this.moveWorkToRef(MOVING);
+    this.#beginRewriting(ref);
+    const applyOn = async (target: string) => {
+      await this.#resetTo(target);
       const conflicts = ref ? await applyKeptWork(this.git, ref, this.paths.guide) : [];
       if (conflicts === null) throw gitFailed('cherry-pick', `the work kept at ${ref} does not apply`);
       return conflicts;
     };
-    const conflicts = await replayOn(commit);
+    const conflicts = await applyOn(commit);
     const isUndone = conflicts.length > 0 && onConflict === 'undo';
-    const marked = isUndone && (await this.moveWorkToRef('moving'));
-    if (marked) await this.dropRef(marked, []);
-    const left = isUndone ? await replayOn(from) : conflicts;
+    const marked = isUndone && (await this.moveWorkToRef('conflicts'));
+    if (marked) await deleteRef(this.git, marked);
+    const left = isUndone ? await applyOn(from) : conflicts;
     if (ref) await this.dropRef(ref, left);
+    this.#endRewriting();
+    if (plan !== null) writeWhole(planFile, plan);
+    await this.reclaim();
     return conflicts;
   }
 
-  /** A run that is killed during the move leaves HEAD at either commit, so until it is over the checkpoint names HEAD. */
-  async #moveHead(commit: string, move: () => Promise<boolean>): Promise<boolean> {
-    this.checkpoint.setAttemptBase('HEAD');
-    const hasMoved = await move();
-    if (hasMoved) this.setBase(commit);
-    this.checkpoint.setAttemptBase(this.base);
-    return hasMoved;
+  async #resetTo(commit: string): Promise<void> {
+    await resetTo(this.git, commit);
+    this.#setAttemptBase(commit);
+  }
+
+  #setAttemptBase(commit: string): void {
+    this.setBase(commit);
+    this.checkpoint.setAttemptBase(commit);
+  }
+
+  get #noteFile(): string {
+    return join(repositoryOf(this.setup).stateDir, 'rewriting.json');
+  }
+
+  #beginRewriting(ref: string | null): void {
+    const rewriting: Rewriting = { taskId: this.checkpoint.data.underway?.taskId ?? null, ref };
+    writeWhole(this.#noteFile, JSON.stringify(rewriting));
+  }
+
+  #endRewriting(): void {
+    rmSync(this.#noteFile, { force: true });
   }
 }

@@ -56,6 +56,12 @@ const CASES = {
   },
   'a hook breaks the work and refuses once': { hooks: { 'pre-commit': onWork(`${BREAK}; exit 1`) }, lands: false },
   'a hook always refuses': { hooks: { 'pre-commit': 'echo Not today; exit 1' }, lands: false, says: /Not today/ },
+  'a hook sees the branch that the commit is for': {
+    hooks: {
+      'pre-commit': `[ "$(git branch --show-current) $(git rev-parse --abbrev-ref HEAD) $(git symbolic-ref HEAD)" = 'main main refs/heads/main' ]`,
+    },
+    lands: WORK,
+  },
   'a hook replaces the message': { hooks: { 'commit-msg': 'echo "By the hook" > "$1"' }, lands: WORK },
   'a hook commits a broken file after the work': {
     hooks: { 'post-commit': onWork(`${BREAK}; ${commitOwn(FILE)}`) },

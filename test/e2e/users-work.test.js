@@ -251,11 +251,11 @@ describe('an agent that meddles with git', () => {
     expect([p.landed().length, p.git('rev-list', '--merges', 'HEAD')]).toEqual([commands.length, '']);
   });
 
-  test('commits that it takes off another branch are kept', async () => {
+  test('commits that it takes off another branch are put back', async () => {
     const p = withHistory('git checkout -q feature && git reset --hard main');
     const feature = p.git('rev-parse', 'feature');
     const { output } = await exits(p, 0);
-    expect(p.git('rev-parse', /git branch -f feature (\S+)/.exec(output)[1])).toBe(feature);
+    expect(p.git('rev-parse', 'feature'), output).toBe(feature);
   });
 });
 

@@ -8,6 +8,7 @@ import { type Failure, failure, type Landed, type Outcome, type Step } from '../
 import type { Stop } from '../../kernel/stop.ts';
 import { contentGate, dependencyGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
+import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { heldUpBy } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { identityOf } from '../../plan/task-identity.ts';
@@ -128,6 +129,7 @@ export class Attempt implements Step {
     return {
       taskId: task.id,
       gates: [
+        submoduleGate(workspace),
         contentGate(workspace),
         ...(workspace.isVralphys ? [dependencyGate(workspace)] : []),
         checks,

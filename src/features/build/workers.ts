@@ -11,6 +11,7 @@ import type { UsersBranch } from '../../landing/branch.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import type { ResolvedEngine } from '../../run/agents/engines.ts';
 import type { Run } from '../../run/run.ts';
+import { watchAgent } from '../../workspace/agent-guard.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
 import { installDependencies } from '../../workspace/create-worktree.ts';
@@ -146,12 +147,13 @@ export class Workers {
     const { checkout, job } = this.#parts;
     return {
       label: engine.label,
-      run: (request, remaining, signal) => {
+      run: async (request, remaining, signal) => {
         const workspace = this.#workers.find((one) => one.workspace.worker === request.worker)?.workspace ?? checkout;
         const chosen = (request.economy && job.economical.get(engine)) || engine;
         const verifiers = [job.verifier, ...this.#workers.map(({ verifier }) => verifier)];
         const commandTimeoutMs = Math.max(...verifiers.map((verifier) => verifier.commandTimeoutMs));
-        return agentOf(chosen, workspace, { verifier: { commandTimeoutMs } }).run(request, remaining, signal);
+        const watched = await watchAgent(workspace.git, request);
+        return agentOf(chosen, workspace, { verifier: { commandTimeoutMs } }).run(watched, remaining, signal);
       },
     };
   }

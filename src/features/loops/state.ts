@@ -6,7 +6,7 @@ import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { commitsBeyond, hasCommits } from '../../git/history.ts';
 import { branchTip } from '../../git/refs.ts';
-import { headOfWorktree } from '../../git/worktrees.ts';
+import { headOfWorktree, relinkWorktrees } from '../../git/worktrees.ts';
 import { lastGoodCommit } from '../../journal/checkpoint.ts';
 import { type Loop, LoopRecords } from '../../journal/loop-record.ts';
 import { replay } from '../../journal/reader.ts';
@@ -15,6 +15,7 @@ import { runStatus } from '../../journal/status.ts';
 import type { RunState } from '../../kernel/state.ts';
 import type { Environment } from '../../system/command.ts';
 import { isAlive, type ProcessIdentity } from '../../system/identity.ts';
+import { worktreesHome } from '../../workspace/create-worktree.ts';
 
 type LoopState =
   | 'running'
@@ -52,7 +53,9 @@ export class Loops extends LoopRecords {
 }
 
 export function loopsAt({ cwd, env }: CwdAndEnv): Loops {
-  return new Loops(repositoryOf(findProject(cwd)), env);
+  const repository = repositoryOf(findProject(cwd));
+  relinkWorktrees(repository, worktreesHome(env));
+  return new Loops(repository, env);
 }
 
 /** `null` when the worktree is gone. */

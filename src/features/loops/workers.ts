@@ -5,20 +5,26 @@ import type { Session } from '../../config/session.ts';
 import { isInstalled } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
 import { isReachable, setRef } from '../../git/refs.ts';
+import { listWorktrees } from '../../git/repository.ts';
 import { readStatus } from '../../git/status.ts';
-import { headOfWorktree, isWorktree, listWorktrees, removeWorktree } from '../../git/worktrees.ts';
+import { headOfWorktree, isWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { acquireLock } from '../../system/lock.ts';
+import { commonDirOf } from '../../system/repository.ts';
 import { worktreesHome } from '../../workspace/create-worktree.ts';
 
 /** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
 export async function pruneWorkers(session: Session, git: Git): Promise<number> {
   const tops = await listWorktrees(git);
   const home = worktreesHome(session.env);
-  const workers = tops.filter((top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home);
+  // A copy of a project also lists the worktrees of the original.
+  const isOurs = (top: string) => commonDirOf(git.within(top) ?? git) === commonDirOf(git);
+  const workers = tops.filter(
+    (top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home && isOurs(top),
+  );
   if (workers.length === 0) return 0;
 
   // A run in any checkout of the repository may be using the workers, so every checkout is locked.
-  const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top));
+  const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top) && isOurs(top));
   const locks = await Promise.all(checkouts.map((top) => acquireLock(repositoryOf(projectAt(top)).lockDir)));
   try {
     const reason = locks.some((lock) => 'heldBy' in lock) ? 'a run is under way' : await unsavedWork(session, workers);

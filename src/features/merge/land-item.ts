@@ -10,6 +10,7 @@ import { type Failure, failure } from '../../kernel/ports.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
 import { contentGate, dependencyGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
+import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { highestId } from '../../plan/edit.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
@@ -54,7 +55,7 @@ export async function landItem(item: Item, target: MergeTarget): Promise<Resolve
     get taskId() {
       return applied?.resolved.task?.id;
     },
-    gates: [contentGate(scratch), dependencyGate(scratch), checks],
+    gates: [submoduleGate(scratch), contentGate(scratch), dependencyGate(scratch), checks],
     async stage() {
       if (applied?.base === scratch.base) await addTracked(scratch.git);
       else {

@@ -7,15 +7,18 @@ import type { Committer, HeadCommit } from '../../git/committer.ts';
 import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import type { Git } from '../../git/git.ts';
 import { returnTo, usersNewestCommit, wasLastMovedByRun } from '../../git/history.ts';
+import { recordModesAndCase } from '../../git/modes-and-case.ts';
+import { flattenRepositories, nestedRepositories } from '../../git/nested-repositories.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { removeSeparateIndex, stageSeparately, unstage, withSeparateIndex, writeTree } from '../../git/staging.ts';
-import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
+import { isUntracked, readStatus, type Status, type StatusEntry } from '../../git/status.ts';
 import type { ChangedFile } from '../../kernel/check.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { inPlace } from '../../landing/branch.ts';
 import { contentGate } from '../../landing/gates.ts';
 import { land, type StagingArea, type WorkToLand } from '../../landing/landing.ts';
+import { submoduleGate } from '../../landing/submodule-gate.ts';
 import type { FolderWorkspace } from '../../run/without-plan.ts';
 import { fingerprint, statOf } from '../../system/file-contents.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
@@ -67,10 +70,12 @@ export class AutoCommit implements StagingArea {
   async open(): Promise<void> {
     const git = this.#git;
     throwIfAny(await commitObstacle(git, this.#workspace.setup.repository?.prefix ?? ''));
+    const leftOver = new Map(readStored<[string, string][]>(this.#leftOverFile));
+    await recordModesAndCase(git, [...leftOver.keys()]);
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
     // They would come into view if an agent rewrote .gitignore.
     for (const path of ignored) this.#apart.push(path.replace(/\/$/, ''));
-    const leftOver = new Map(readStored<[string, string][]>(this.#leftOverFile));
+    this.#apart.push(...(await nestedRepositories(git)));
     for (const { path } of entries) {
       if (isInstalled(git.top, path)) continue;
       const content = fingerprint(git.top, path);
@@ -104,12 +109,13 @@ export class AutoCommit implements StagingArea {
   /** Checks the work and, if there is any, commits it. Returns why it was not committed, else `null`. */
   async commit(message: string, signal: AbortSignal): Promise<Failure | null> {
     const { setup } = this.#workspace;
-    const gates = [contentGate({ git: this.#git, setup }), () => this.check(signal)];
+    const gates = [submoduleGate({ git: this.#git }), contentGate({ git: this.#git, setup }), () => this.check(signal)];
     try {
       const result = await land({ gates, stage: () => this.#stage(setup.redact(message)) }, this, inPlace(), signal);
       if (result.kind === 'landed') return null;
       if (result.kind === 'no-commit') return await this.check(signal);
       await this.reclaim();
+      if (result.kind === 'obstructed') return failure(result.text);
       return result.kind === 'failed' ? result : failure('interrupted');
     } finally {
       this.#lastCommit = null;
@@ -184,7 +190,7 @@ export class AutoCommit implements StagingArea {
 
   /** The agent's own commits stay, so whatever HEAD is at now becomes the base. */
   async #readStatus(): Promise<StatusEntry[]> {
-    const { head, branch, entries } = await readStatus(this.#git);
+    const { head, branch, entries } = await this.#flattenedStatus();
     this.#anchor = { base: head, branch };
     return entries;
   }
@@ -195,7 +201,14 @@ export class AutoCommit implements StagingArea {
   }
 
   async #entries(): Promise<StatusEntry[]> {
-    return (await readStatus(this.#git)).entries;
+    return (await this.#flattenedStatus()).entries;
+  }
+
+  /** A repository that an agent has made counts as plain files. */
+  async #flattenedStatus(): Promise<Status> {
+    const keepIn = () => this.#workspace.run.newFile('removed');
+    await flattenRepositories(this.#git, { theirs: this.#apart, keepIn, journal: this.journal });
+    return readStatus(this.#git);
   }
 
   #committable(entries: StatusEntry[]): StatusEntry[] {

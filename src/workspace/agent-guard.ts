@@ -1,0 +1,96 @@
+// Invariant: once an agent's call has been cleared up after, the user's branches, tags and stashes are as the user left
+// them or are kept under a ref, and every repository that the agent made is a plain folder. What was there before the
+// call is stored, so that this also holds after a kill.
+
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { listed } from '../formats/wording.ts';
+import type { Git } from '../git/git.ts';
+import { flattenRepositories, nestedRepositories } from '../git/nested-repositories.ts';
+import {
+  agentName,
+  branchesAndTags,
+  guardRefs,
+  guardStashes,
+  listStashes,
+  removeAgentsStashes,
+} from '../git/shared-refs.ts';
+import { untrackedInSubmodules } from '../git/submodules.ts';
+import type { AgentRequest } from '../kernel/agent.ts';
+import { type Journal, warn } from '../kernel/events.ts';
+import { readStored, writeWhole } from '../system/files.ts';
+import { isLinkedWorktree } from '../system/repository.ts';
+
+interface BeforeCall {
+  refs: Record<string, string>;
+  stashes: string[];
+  repositories: string[];
+  untrackedInSubmodules: string[];
+  /** The run died, so the user has had the checkout since. */
+  wasCutOff?: boolean;
+}
+
+const fileOf = (git: Git) => join(git.gitDir, 'vralphy', 'before-call.json');
+
+export function isAgentWatched(git: Git): boolean {
+  return readStored(fileOf(git)) !== null;
+}
+
+/** Call this before an agent that may write. Returns the request to make. */
+export async function watchAgent(git: Git, request: AgentRequest): Promise<AgentRequest> {
+  if (request.access.kind !== 'project') return request;
+  // A call that is repeated after an engine's failure is compared with the state before the first.
+  if (!isAgentWatched(git)) {
+    const [refs, stashes, repositories, untracked] = await Promise.all([
+      branchesAndTags(git),
+      listStashes(git),
+      nestedRepositories(git),
+      untrackedInSubmodules(git),
+    ]);
+    save(git, { refs, stashes, repositories, untrackedInSubmodules: untracked });
+  }
+  return { ...request, extraEnv: { ...request.extraEnv, GIT_COMMITTER_NAME: agentName(git) } };
+}
+
+/** After a kill, the repositories that the user has made in the checkout since are theirs. */
+export async function spareUsersRepositories(git: Git, isTheirs: (gitDir: string) => boolean): Promise<void> {
+  const before = readStored<BeforeCall>(fileOf(git));
+  if (!before) return;
+  const theirs = (await nestedRepositories(git)).filter((path) => isTheirs(join(path, '.git')));
+  save(git, { ...before, repositories: [...before.repositories, ...theirs], wasCutOff: true });
+}
+
+/** Call this once HEAD is back where it belongs. Returns whether the files or the index changed. */
+export async function clearUpAfterAgent(place: {
+  git: Git;
+  journal: Journal;
+  run: { newFile(name: string): string };
+}): Promise<boolean> {
+  const { git, journal, run } = place;
+  const before = readStored<BeforeCall>(fileOf(git));
+  if (!before) return false;
+  const isWorktree = isLinkedWorktree(git);
+  await guardRefs(git, journal, before.refs);
+  await removeAgentsStashes(git, journal);
+  await guardStashes({ git, journal, stashes: before.stashes }, isWorktree || Boolean(before.wasCutOff));
+
+  let folder: string | undefined;
+  const keepIn = () => (folder ??= run.newFile('removed'));
+  const hasFlattened = await flattenRepositories(git, { theirs: before.repositories, keepIn, journal });
+
+  // No commit can hold these, so the checks must not see them. In the checkout they may be the user's.
+  const known = new Set(before.untrackedInSubmodules);
+  const added = isWorktree ? (await untrackedInSubmodules(git)).filter((path) => !known.has(path)) : [];
+  for (const path of added) {
+    cpSync(join(git.top, path), join(keepIn(), `${path}.orig`), { recursive: true, verbatimSymlinks: true });
+    rmSync(join(git.top, path), { recursive: true });
+  }
+  if (added.length > 0)
+    warn(journal, `New files inside a submodule cannot land, so ${listed(added)} went to ${keepIn()}`);
+  rmSync(fileOf(git));
+  return hasFlattened;
+}
+
+function save(git: Git, before: BeforeCall): void {
+  writeWhole(fileOf(git), JSON.stringify(before));
+}
