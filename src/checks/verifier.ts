@@ -254,8 +254,8 @@ export class Verifier {
     const again = await this.#judge(check, subject, { mayAccept: true });
     if (!again || subject.signal.aborted) return again;
     throw new UserError(
-      `The check "${check.name}" fails only in the sandbox, where it can write to the repository, temporary folders and package caches: ${again.summary}`,
-      `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or pass --sandbox off.`,
+      `The check "${check.name}" fails only in the sandbox, where it can write to the repository, temporary folders and package caches, and has none of your credentials: ${again.summary}`,
+      `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or the file or variable that it needs to "sandboxAllow", or pass --sandbox off.`,
     );
   }
 

@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../errors.ts';
 import { plainText } from '../formats/text.ts';
 import type { Environment } from '../system/command.ts';
-import { readIfPresent } from '../system/files.ts';
+import { readUnlessHidden } from '../system/files.ts';
 import { configHome, stateHome } from './project.ts';
 
 export const BOT_VARIABLES = {
@@ -26,7 +26,7 @@ export function botFile(env: Environment): string {
 
 /** From the environment, or else the user's own file. A repository must not be able to send the token elsewhere. */
 export function botSettings(env: Environment): BotSettings {
-  const stored = parse(plainText(readIfPresent(botFile(env)) ?? ''));
+  const stored = parse(plainText(readUnlessHidden(botFile(env)) ?? ''));
   const read = (name: string) => (env[name] || stored[name] || '').trim();
   return { token: read(BOT_VARIABLES.token), chat: read(BOT_VARIABLES.chat), apiRoot: read(BOT_VARIABLES.apiRoot) };
 }

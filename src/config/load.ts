@@ -63,6 +63,7 @@ function withAbsolutePaths(values: Values, base: string, env: Environment): Valu
       writable: engine.writable?.map((path) => absolute(path, base, env)),
     })),
     sandboxWritable: values.sandboxWritable?.map((path) => absolute(path, base, env)),
+    sandboxAllow: values.sandboxAllow?.map((name) => (/^\w+$/.test(name) ? name : absolute(name, base, env))),
   };
 }
 

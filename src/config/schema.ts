@@ -187,13 +187,22 @@ const FIELDS = {
     'Where the verdict, questions and long waits go: `desktop`, `slack`, `discord`, `ntfy`, `webhook`, or `{channel, variable}`.',
     { default: [], show: (list) => list.map(({ channel }) => channel).join(', ') },
   ),
-  sandbox: field(oneOf(['auto', 'on', 'off']), 'Whether the writes of agents and checks are confined.', {
-    default: 'auto',
-  }),
+  sandbox: field(
+    oneOf(['auto', 'on', 'off']),
+    'Whether agents and checks have their writes confined and your credentials hidden.',
+    {
+      default: 'auto',
+    },
+  ),
   sandboxWritable: field(
     z.array(folder, 'a list of paths, such as ["~/.cache"]'),
     'More paths that the sandbox leaves writable; `~` is the home folder.',
     { default: [], show: (paths) => paths.join(', ') },
+  ),
+  sandboxAllow: field(
+    z.array(folder, 'a list of paths and variables, such as ["~/.aws", "GITHUB_TOKEN"]'),
+    'Credentials that agents, checks and git hooks may read in the sandbox: paths, and names of variables.',
+    { default: [], show: (names) => names.join(', ') },
   ),
 };
 

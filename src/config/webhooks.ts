@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { plainText } from '../formats/text.ts';
 import type { Environment } from '../system/command.ts';
-import { readIfPresent } from '../system/files.ts';
+import { readUnlessHidden } from '../system/files.ts';
 import { findProgram } from '../system/which.ts';
 import { type Channel, urlVariableOf, WEBHOOKS } from './notify.ts';
 import { configHome } from './project.ts';
@@ -19,7 +19,7 @@ export type WebhookUrls = ReadonlyMap<string, string>;
 
 export function webhookUrls(channels: readonly Channel[], env: Environment): WebhookUrls {
   const named = channels.flatMap(({ channel, variable }) => (channel === 'desktop' ? [] : variable));
-  const stored = named.length > 0 ? parse(plainText(readIfPresent(secretsFile(env)) ?? '')) : {};
+  const stored = named.length > 0 ? parse(plainText(readUnlessHidden(secretsFile(env)) ?? '')) : {};
   const names = [...WEBHOOKS.map(urlVariableOf), ...named];
   return new Map(names.map((name) => [name, (env[name] || stored[name] || '').trim()]));
 }

@@ -34,6 +34,8 @@ export interface Call extends EngineContext, CallOptions {
   access: Access;
   /** The process is already wrapped in vralphy's own sandbox. */
   confined: boolean;
+  /** Credentials that the engine must keep from its own tools, because vralphy's sandbox does not hide them. */
+  hidden?: readonly string[];
   /** How long one of the agent's shell commands may run; `0` for no limit. */
   commandTimeoutMs: number;
   remaining: { usd: number | null; tokens: number | null };
@@ -83,6 +85,8 @@ export interface Engine {
   grantsFoldersOnly?: boolean;
   /** It cannot be limited to reading, or to writing one file, so only vralphy's sandbox enforces those limits. */
   ignoresAccess?: boolean;
+  /** It limits its tools with a sandbox of its own, which cannot start inside vralphy's. */
+  hasOwnSandbox?: boolean;
   skillsDir: string;
   agentsDir: string;
   /** The signal that asks it to stop, if not SIGTERM. */

@@ -4,7 +4,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { gist } from '../formats/wording.ts';
 import type { ChangedFile } from '../kernel/check.ts';
 import { type Failure, failure, type Landed } from '../kernel/ports.ts';
-import { type Environment, userFolder } from '../system/command.ts';
+import { capture } from '../system/capture.ts';
+import type { Environment } from '../system/command.ts';
 import { markCall } from '../system/processes/markers.ts';
 import { processTable } from '../system/processes/table.ts';
 import { ProcessTree } from '../system/processes/tree.ts';
@@ -147,17 +148,18 @@ export class Committer {
     ]);
     const hasHooks = COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
     const { env: hookEnv, sandbox } = await this.#hookLimits();
-    const commit = this.#git.command([...COMMIT, '--message', message]);
+    const confinement = hasHooks ? sandbox : null;
+    // The sandbox hides the signing key from the hooks, and so from the git that runs them.
+    const signsAfterwards = signs && confinement !== null;
+    const commit = this.#git.command([...COMMIT, ...(signsAfterwards ? ['--no-gpg-sign'] : []), '--message', message]);
     const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
-    // gpg takes locks in its own folder when it signs.
-    const writable = [userFolder(env, 'GNUPGHOME', '.gnupg')].filter((folder) => existsSync(folder));
-    const command = hasHooks && sandbox ? sandbox.wrap({ ...commit, env }, { writable }) : { ...commit, env };
+    const command = confinement?.wrap({ ...commit, env }, {}) ?? { ...commit, env };
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
     const result = await retryWhileIndexLocked(
       command,
       hasHooks || signs ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {},
     );
-    if (result.exitCode === 0) return null;
+    if (result.exitCode === 0) return signsAfterwards ? this.#signHead(parent, signal) : null;
     const said = this.#git.redact(`${result.stdout}${result.stderr}`).trim();
     // git also gives up if someone else commits while the hooks run, and that is worth another try.
     if (isFatal(result) && !signal.aborted && (await this.#git.resolve('HEAD')) === parent)
@@ -166,6 +168,28 @@ export class Committer {
     // git does not wait for a hook that outlasts the signal.
     await new ProcessTree(() => processTable.all(), isMarker).end();
     return `${said}\nit was stopped before it had finished`.trim();
+  }
+
+  /**
+   * Replaces the commit that was just made on `parent` with a signed one, outside the sandbox and with no hook. If that
+   * fails, the unsigned commit is withdrawn. Returns why if it was interrupted, else `null`.
+   */
+  async #signHead(parent: string | null, signal: AbortSignal): Promise<string | null> {
+    const git = this.#git;
+    const fields = await git.run(['log', '-1', '--date=raw', '--format=format:%H%x00%P%x00%an%x00%ae%x00%ad%x00%B']);
+    const [id = '', parentList = '', name, email, date, message] = fields.split('\0');
+    const parents = parentList.split(' ').filter(Boolean);
+    // Someone has committed on top of it. Their commit is not vralphy's to sign.
+    if ((parents[0] ?? null) !== parent) return null;
+    const command = git.command(['commit-tree', '-S', ...parents.flatMap((each) => ['-p', each]), `${id}^{tree}`]);
+    const env = { ...command.env, GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
+    const signed = await capture({ ...command, env }, { input: `${message}\n`, timeoutMs: HOOK_TIMEOUT_MS, signal });
+    const target = signed.exitCode === 0 ? signed.stdout.trim() : parent;
+    const update = target === null ? ['-d', 'HEAD', id] : ['HEAD', target, id];
+    await git.run([...NO_HOOKS, 'update-ref', '-m', `${REFLOG_MARK}: signing`, ...update]);
+    if (signed.exitCode === 0) return null;
+    if (signal.aborted) return 'it was stopped before it was signed';
+    throw gitFailed('commit', git.redact(signed.stderr));
   }
 }
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, UserError } from '../errors.ts';
 import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { LEFT_BY_GIT, locateRepository, type Repository } from '../system/repository.ts';
+import { LEFT_BY_GIT, locateRepository, type Repository, withGitSettings } from '../system/repository.ts';
 import { findProgram } from '../system/which.ts';
 
 /** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
@@ -190,15 +190,5 @@ export function withoutPushing(env: Environment, pushUrls: readonly string[] = [
     // A longer rewrite of the user's beats both. Only `git push` reads this setting, and it stops at a bad value.
     ['push.recurseSubmodules', refusal],
   ];
-  const first = Number(env.GIT_CONFIG_COUNT) || 0;
-  const variables = settings.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${first + index}`, key],
-    [`GIT_CONFIG_VALUE_${first + index}`, value],
-  ]);
-  return {
-    ...env,
-    ...Object.fromEntries(variables),
-    GIT_CONFIG_COUNT: String(first + settings.length),
-    GIT_REFLOG_ACTION: REFLOG_MARK,
-  };
+  return { ...withGitSettings(env, settings), GIT_REFLOG_ACTION: REFLOG_MARK };
 }

@@ -1,7 +1,7 @@
 import { execaSync } from 'execa';
 import { messageOf } from '../errors.ts';
 import { type Child, exitStatus, NOT_FOUND, optionsFor, startChild } from './child.ts';
-import type { Command } from './command.ts';
+import { type Command, retryFalseStart } from './command.ts';
 import { Tail } from './output/tail.ts';
 import { awakeTimer } from './time-limits.ts';
 
@@ -12,6 +12,12 @@ export interface Captured {
   stderr: string;
 }
 
+interface CaptureOptions {
+  input?: string;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
 const STDERR_BYTES = 64 * 1024;
 const STOPPED = exitStatus({ signal: 'SIGTERM' });
 
@@ -19,10 +25,15 @@ const STOPPED = exitStatus({ signal: 'SIGTERM' });
  * Runs a short command and collects its output. It never throws: a program that cannot start gives 127, and one
  * ended by the timeout or the signal gives 143. What it leaves running, such as a git hook's daemon, is left alone.
  */
-export async function capture(
-  command: Command,
-  { input, timeoutMs, signal }: { input?: string; timeoutMs?: number; signal?: AbortSignal } = {},
-): Promise<Captured> {
+export function capture(command: Command, options: CaptureOptions = {}): Promise<Captured> {
+  return retryFalseStart(
+    command,
+    () => captureOnce(command, options),
+    ({ stderr }) => stderr,
+  );
+}
+
+async function captureOnce(command: Command, { input, timeoutMs, signal }: CaptureOptions): Promise<Captured> {
   if (signal?.aborted) return { exitCode: STOPPED, stdout: '', stderr: '' };
   let child: Child;
   try {

@@ -11,6 +11,22 @@ export interface Command {
   env: Environment;
   /** `file` only starts the real command and waits for it, as bubblewrap does. */
   isWrapper?: boolean;
+  /** What the wrapper prints when it fails before the real command has started, for a reason that soon passes. */
+  falseStart?: RegExp;
+}
+
+const MAX_STARTS = 4;
+
+/** Runs a command with `start`, and again after a false start. */
+export async function retryFalseStart<Result extends { exitCode: number | null }>(
+  { falseStart }: Command,
+  start: () => Promise<Result>,
+  stderrOf: (result: Result) => string,
+): Promise<Result> {
+  for (let starts = 1; ; starts++) {
+    const result = await start();
+    if (result.exitCode !== 1 || starts === MAX_STARTS || !falseStart?.test(stderrOf(result))) return result;
+  }
 }
 
 export function homeOf(env: Environment): string {

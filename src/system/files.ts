@@ -1,4 +1,14 @@
-import { closeSync, mkdirSync, mkdtempSync, openSync, readdirSync, readFileSync, readSync, rmSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  rmSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -24,6 +34,11 @@ export function readStart(path: string, mostBytes: number): Buffer {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** As `readIfPresent`, for a file that the sandbox hides. On macOS, a vralphy that an agent starts is refused it. */
+export function readUnlessHidden(path: string): string | null {
+  return existsSync(path) ? readIfPresent(path) : null;
 }
 
 /** Reads JSON that vralphy stored, or `null` when there is no such file. `fix` is the advice if it is damaged. */

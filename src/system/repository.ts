@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Environment } from './command.ts';
 import { readIfPresent } from './files.ts';
 
 /** What git leaves in the environment of a hook or an alias. It would mislead every other git command. */
@@ -34,4 +35,14 @@ export function commonDirOf({ gitDir }: Repository): string {
 
 export function isLinkedWorktree({ gitDir }: Repository): boolean {
   return existsSync(join(gitDir, 'commondir'));
+}
+
+/** Adds settings, each a key and a value, that override git's config files. */
+export function withGitSettings(env: Environment, settings: readonly string[][]): Environment {
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const variables = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return { ...env, ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
 }

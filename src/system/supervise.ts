@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.ts';
 import { type Child, startChild } from './child.ts';
-import type { Command } from './command.ts';
+import { type Command, retryFalseStart } from './command.ts';
 import { follow } from './output/follow.ts';
 import { openLog } from './output/log.ts';
 import { markCall } from './processes/markers.ts';
@@ -44,7 +44,15 @@ export interface Exit {
 const NEVER_STARTED = { exitCode: null, stdoutTail: '', stderrTail: '', durationMs: 0 };
 
 /** Runs a command that may hang, flood or leave processes behind. When this returns, nothing it started is alive. */
-export async function supervise(command: Command, supervision: Supervision): Promise<Exit> {
+export function supervise(command: Command, supervision: Supervision): Promise<Exit> {
+  return retryFalseStart(
+    command,
+    () => superviseOnce(command, supervision),
+    (exit) => exit.stderrTail,
+  );
+}
+
+async function superviseOnce(command: Command, supervision: Supervision): Promise<Exit> {
   if (supervision.signal.aborted) return { ...NEVER_STARTED, endedBy: 'abort' };
   const began = performance.now();
   const { env, isMarker } = markCall(command.env);

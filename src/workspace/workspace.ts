@@ -145,7 +145,10 @@ export class Workspace {
     // With no git there are no hooks, and the folder to guard is that of the journals.
     if (!repository) return { repository: root, gitDirs: [], hooksDir: stateDirOf(this.setup, env) };
     const gitDirs = [...new Set([repository.gitDir, commonDirOf(repository)])];
-    return { repository: repository.top, gitDirs, hooksDir: await new Git(repository, env).hooksDir() };
+    const git = new Git(repository, env);
+    const [hooksDir, signsCommits] = await Promise.all([git.hooksDir(), git.signsCommits()]);
+    const checkout = this.#options.worktree?.main.setup.repository?.top;
+    return { repository: repository.top, gitDirs, hooksDir, signsCommits, checkout };
   }
 }
 
@@ -153,7 +156,12 @@ export class Workspace {
 export async function confinementOf({ settings, config, env }: Setup, layout: GitLayout): Promise<Confinement> {
   const off = (why: string, fix: string | null) => ({ sandbox: null, state: { on: false, why, fix } }) as const;
   if (settings.sandbox === 'off') return off(`turned off by ${config.origins.sandbox}`, null);
-  const sandbox = await openSandbox({ ...layout, env, writable: settings.sandboxWritable });
+  const sandbox = await openSandbox({
+    ...layout,
+    env,
+    writable: settings.sandboxWritable,
+    allowed: settings.sandboxAllow,
+  });
   if (!('unavailable' in sandbox)) return { sandbox, state: { on: true } };
   if (settings.sandbox === 'auto') return off(sandbox.unavailable, sandbox.fix);
   throw new UserError(`The sandbox is required (${config.origins.sandbox}), but ${sandbox.unavailable}.`, sandbox.fix);

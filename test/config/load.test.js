@@ -29,6 +29,7 @@ test('with nothing set, the defaults hold', () => {
     fallback: [],
     review: 'auto',
     sandbox: 'auto',
+    sandboxAllow: [],
     sandboxWritable: [],
   });
   expect(new Set(Object.values(origins))).toEqual(new Set(['default']));

@@ -16,14 +16,19 @@ if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + 
 
 /** A tool that is left out of `--tools` does not exist, whatever the user's settings allow. */
 export function grantFor(call: Call): Grant {
-  const { access, cwd, permissionMode } = call;
+  const { access, cwd, permissionMode, hidden = [] } = call;
+  const unread = hidden.flatMap((path) => [pathRule('Read', path, ''), pathRule('Read', path, '/**')]);
+  const denied = unread.length > 0 && { deny: unread };
   switch (access.kind) {
     case 'read':
-      return { args: withoutShell(READING_TOOLS), settings: { permissions: { allow: ['Read'] } } };
+      return { args: withoutShell(READING_TOOLS), settings: { permissions: { allow: ['Read'], ...denied } } };
     case 'one-file':
       return {
         args: withoutShell([...READING_TOOLS, ...EDITING_TOOLS]),
-        settings: { permissions: { allow: ['Read', editRule(access.path)] }, hooks: refuseOtherFiles(access.path) },
+        settings: {
+          permissions: { allow: ['Read', editRule(access.path)], ...denied },
+          hooks: refuseOtherFiles(access.path),
+        },
       };
     case 'project': {
       const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...SHELL_AND_WEB_TOOLS];
@@ -32,7 +37,11 @@ export function grantFor(call: Call): Grant {
         ...(permissionMode === 'acceptEdits' ? [] : SHELL_AND_WEB_TOOLS),
         editRule(topOf(cwd), '/**'),
       ];
-      const deny = ['Bash(git push *)', ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')])];
+      const deny = [
+        'Bash(git push *)',
+        ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')]),
+        ...unread,
+      ];
       const mode = bypassesPermissions(call) ? bypassArgs() : ['--permission-mode', 'acceptEdits'];
       return { args: [...mode, '--tools', tools.join(',')], settings: { permissions: { allow, deny } } };
     }
@@ -45,9 +54,13 @@ export function bypassArgs(): string[] {
   return ['--allowedTools', 'Read', editRule('/', '**'), ...SHELL_AND_WEB_TOOLS, '--permission-mode', 'acceptEdits'];
 }
 
-/** Rules are gitignore patterns, in which a second leading slash marks an absolute path. */
 export function editRule(path: string, below = ''): string {
-  return `Edit(/${path.replace(/[\\*?[\]()]/g, '\\$&')}${below})`;
+  return pathRule('Edit', path, below);
+}
+
+/** Rules are gitignore patterns, in which a second leading slash marks an absolute path. */
+function pathRule(tool: 'Read' | 'Edit', path: string, below: string): string {
+  return `${tool}(/${path.replace(/[\\*?[\]()]/g, '\\$&')}${below})`;
 }
 
 function withoutShell(tools: string[]): string[] {

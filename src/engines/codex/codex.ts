@@ -18,6 +18,7 @@ export const codex: Engine = {
   login: 'codex login',
   reportsCost: false,
   grantsFoldersOnly: true,
+  hasOwnSandbox: true,
   skillsDir: '.codex/skills',
   agentsDir: '.codex/agents',
   // Its own agents are TOML files, which it reads only in a project that the user has marked as trusted.

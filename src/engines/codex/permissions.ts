@@ -11,10 +11,10 @@ const GLOB = /[*?[\]]/;
 /** Codex's sandbox makes these in each writable folder, and leaves them behind if it is stopped during a command. */
 const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
 
-export function permissionArgs({ access, confined, cwd, env, permissionMode }: Call): string[] {
+export function permissionArgs({ access, confined, cwd, env, permissionMode, hidden = [] }: Call): string[] {
   // The user's rules are ignored, because a command that they allow would run outside the sandbox.
-  if (access.kind === 'read') return ['--ignore-rules', ...profile(filesystem(cwd, [], []))];
-  if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd)];
+  if (access.kind === 'read') return ['--ignore-rules', ...profile(filesystem(cwd, [], [], hidden))];
+  if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd, hidden)];
   // Codex's sandbox would have to start inside vralphy's, which already sets the same limits.
   if (confined || permissionMode === 'yolo') return ['--sandbox', 'danger-full-access'];
   // A monorepo installs dependencies at its top.
@@ -22,7 +22,7 @@ export function permissionArgs({ access, confined, cwd, env, permissionMode }: C
   const caches = packageCaches(env);
   const writable = [root, cwd, ...temporaryFolders(env), ...caches.folders];
   const readOnly = [join(root, '.git'), ...caches.programs, ...caches.settings, ...access.readOnly];
-  return profile({ ...filesystem(cwd, present(writable), present(readOnly)), network: { enabled: true } });
+  return profile({ ...filesystem(cwd, present(writable), present(readOnly), hidden), network: { enabled: true } });
 }
 
 /** For a missing path, the sandbox would put a placeholder file in the project. */
@@ -31,17 +31,17 @@ function present(paths: string[]): string[] {
 }
 
 /** Grants the file's whole folder, because Codex's sandbox fails to start when it is granted a single file. */
-export function folderProfile(file: string, cwd: string): string[] {
-  return profile(filesystem(cwd, [dirname(file)], []));
+export function folderProfile(file: string, cwd: string, hidden: readonly string[] = []): string[] {
+  return profile(filesystem(cwd, [dirname(file)], [], hidden));
 }
 
 /** Codex refuses a path with a glob character and has no escape, so the project's paths are given relative to it. */
-function filesystem(cwd: string, writable: string[], readOnly: string[]) {
+function filesystem(cwd: string, writable: string[], readOnly: string[], hidden: readonly string[]) {
   const inside: Record<string, string> = {};
   const outside: Record<string, string> = {};
-  for (const path of [...writable, ...readOnly]) {
+  for (const path of [...writable, ...readOnly, ...hidden]) {
     const [rules, key] = contains(cwd, path) ? [inside, relative(cwd, path) || '.'] : [outside, path];
-    if (!GLOB.test(key)) rules[key] = readOnly.includes(path) ? 'read' : 'write';
+    if (!GLOB.test(key)) rules[key] = hidden.includes(path) ? 'deny' : readOnly.includes(path) ? 'read' : 'write';
   }
   return { filesystem: { ':root': 'read', ...outside, ':workspace_roots': inside } };
 }

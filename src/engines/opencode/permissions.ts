@@ -10,11 +10,14 @@ export type PermissionRules = Record<string, Action | Record<string, Action>>;
 // Tool names are patterns too, so "edit *" matches "edit" but is a new key, and so comes after all of the user's.
 
 export function rulesFor(call: Call): PermissionRules {
-  const { access, cwd } = call;
+  const { access, cwd, hidden = [] } = call;
+  const unread = hidden.map((path) => patternFor(path, cwd)).flatMap((path) => [path, `${path}/*`]);
+  const reading: PermissionRules = unread.length > 0 ? { 'read *': denyAll(unread) } : {};
   if (access.kind === 'project') {
     const readOnly = access.readOnly.map((path) => patternFor(path, cwd)).flatMap((path) => [path, `${path}/*`]);
     const outside = bypassesPermissions(call) ? [] : ['../*'];
     return {
+      ...reading,
       'edit *': denyAll([...outside, '.git/*', ...readOnly]),
       'bash *': denyAll(['git push *', 'git -C * push *']),
     };
@@ -24,6 +27,7 @@ export function rulesFor(call: Call): PermissionRules {
     '*_*': 'deny',
     'external_directory *': 'allow',
     'doom_loop *': 'allow',
+    ...reading,
     'bash *': 'deny',
     'edit *': access.kind === 'read' ? 'deny' : { '*': 'deny', [patternFor(access.path, cwd)]: 'allow' },
     // The user's own agents bring their own permissions.

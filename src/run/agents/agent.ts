@@ -1,16 +1,15 @@
-import { dirname } from 'node:path';
 import { join } from 'shlex';
 import type { Setup } from '../../config/setup.ts';
 import type { Call } from '../../engines/engine.ts';
 import { runEngine } from '../../engines/runner.ts';
 import { gist } from '../../formats/wording.ts';
-import type { Access, AgentRequest } from '../../kernel/agent.ts';
+import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
-import type { Command, Environment } from '../../system/command.ts';
+import type { Environment } from '../../system/command.ts';
 import type { Sandbox } from '../../system/sandbox/sandbox.ts';
-import { confinementOf } from '../../workspace/workspace.ts';
+import { confine } from './confine.ts';
 import type { ResolvedEngine } from './engines.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
@@ -44,15 +43,9 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
   return {
     label,
     async run(request, remaining, signal) {
-      const { role, access } = request;
+      const { role } = request;
       await setup.secrets.reread(setup);
-      const call = await callFor(resolved, request, place, options, remaining);
-      const wrap = async (command: Command) => {
-        const writable = engine.stateFolders(call.env);
-        if (access.kind !== 'project')
-          return engine.ignoresAccess ? restrictTo(access, command, writable, setup) : command;
-        return (await place.confinement()).sandbox?.wrap(command, { writable, readOnly: access.readOnly }) ?? command;
-      };
+      const { call, wrap } = await confine(engine, await callFor(resolved, request, place, options, remaining), place);
       const logFile = place.logFile(role);
       const deadline = abortAt(remaining.until);
       journal.record({ type: 'agent-started', role, agent: label, log: logFile });
@@ -65,7 +58,7 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
         timeoutMs,
         idleMs: setup.settings.idleTimeout,
         signal: AbortSignal.any([signal, deadline.signal]),
-        wrap,
+        wrap: async (command) => wrap(command),
         onActivity: throttled((text: string) => journal.record({ type: 'activity', text })),
         onUsage: throttled((soFar) => journal.record({ type: 'usage', soFar })),
       }).finally(() => deadline.abort());
@@ -128,27 +121,6 @@ async function callFor(
     commandTimeoutMs: verifier?.commandTimeoutMs ?? 0,
     remaining,
   };
-}
-
-/**
- * Confines an engine that has no permissions of its own to reading, or to the folder of its one file. Where there is no
- * sandbox, the command is left as it is.
- */
-async function restrictTo(
-  access: Exclude<Access, { kind: 'project' }>,
-  command: Command,
-  stateFolders: readonly string[],
-  setup: Setup,
-): Promise<Command> {
-  const top = setup.repository?.top ?? setup.root;
-  // Naming git's whole folder as the hooks folder makes all of it read-only.
-  const { sandbox } = await confinementOf(setup, {
-    repository: top,
-    gitDirs: [],
-    hooksDir: setup.repository?.gitDir ?? top,
-  });
-  const writable = [...stateFolders, ...(access.kind === 'one-file' ? [dirname(access.path)] : [])];
-  return sandbox?.wrap(command, { writable, readOnly: [top] }) ?? command;
 }
 
 function abortAt(epochMs: number | null): AbortController {

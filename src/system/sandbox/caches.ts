@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { type Environment, homeOf } from '../command.ts';
-import { readIfPresent } from '../files.ts';
+import { readUnlessHidden } from '../files.ts';
 import { findProgram, pathFolders } from '../which.ts';
 import { contains, realPath } from './rules.ts';
 
@@ -101,7 +101,7 @@ function usable(paths: (string | undefined)[], env: Environment): string[] {
  * repository as a separate disk, makes a second store in it, and refuses the existing `node_modules`.
  */
 export function pnpmStore(repository: string, env: Environment): string | undefined {
-  const read = (folder: string, name: string) => readIfPresent(join(folder, name)) ?? '';
+  const read = (folder: string, name: string) => readUnlessHidden(join(folder, name)) ?? '';
   const inUse = PNPM_STORE_IN_USE.exec(read(repository, 'node_modules/.modules.yaml'))?.[1];
   if (inUse) return inUse;
   const usesPnpm =
