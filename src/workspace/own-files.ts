@@ -1,13 +1,17 @@
 // The specs, the plan and `.vralphy/` are committed before anything lands, since every landing edits the plan.
 
+import { join } from 'node:path';
 import { planObstacle, requirePlan } from '../config/read-plan.ts';
 import { throwIfAny } from '../errors.ts';
+import { LAYOUT } from '../formats/layout.ts';
+import { refuseOversize } from '../formats/limits.ts';
 import { gist, listed } from '../formats/wording.ts';
 import { addToIndex } from '../git/staging.ts';
 import { warn } from '../kernel/events.ts';
 import { stopIfInterrupted } from '../kernel/stop.ts';
 import { assignIds } from '../plan/edit.ts';
 import type { Plan } from '../plan/parse.ts';
+import { statOf } from '../system/file-contents.ts';
 import { type Changes, classifyChanges, unconfirmedObstacle } from './changes.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -49,6 +53,9 @@ export async function commitOwnFiles(checkout: Checkout, plan: Plan): Promise<vo
 async function commitChangedOwnFiles(checkout: Checkout): Promise<void> {
   const { committer, paths, git, journal, setup } = checkout;
   const { own, status, noise } = await classifyChanges(checkout);
+  // Committing a file of lessons that is over its limit would read it all, and keep it for good.
+  if (own.includes(paths.prefix + LAYOUT.memories))
+    refuseOversize('memories', LAYOUT.memories, statOf(join(setup.root, LAYOUT.memories))?.size ?? 0);
   // Until git has staged them once, these would be taken for the work of a check or a task.
   await addToIndex(git, noise);
   if (own.some((path) => path !== paths.plan)) {

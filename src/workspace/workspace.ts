@@ -5,6 +5,7 @@
 //   Worktree          a Checkout that belongs to one worker of a parallel build.
 //   ScratchWorktree   where commits that were made elsewhere are tried before they land.
 
+import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { AcceptedFailures } from '../checks/accepted-failures.ts';
 import { CheckList, type CheckListOptions } from '../checks/check-list.ts';
@@ -14,13 +15,14 @@ import { checkFromCommand } from '../config/schema.ts';
 import type { Setup } from '../config/setup.ts';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
+import { isOversize, mostBytesOf } from '../formats/limits.ts';
 import { Committer } from '../git/committer.ts';
 import { Git } from '../git/git.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import type { Journal, RunHeader } from '../kernel/events.ts';
 import type { PlanFile } from '../plan/plan-file.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
+import { readIfPresent, readStart, writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
 import type { GitLayout } from '../system/sandbox/git-paths.ts';
 import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
@@ -93,10 +95,15 @@ export class Workspace {
 
   planFile(path: string = LAYOUT.plan): PlanFile {
     const file = join(this.setup.root, path);
+    // An agent may write any amount. The start is enough to tell that it is over the limit.
+    const read = () =>
+      isOversize('plan', statSync(file, { throwIfNoEntry: false })?.size ?? 0)
+        ? readStart(file, mostBytesOf('plan') + 1).toString()
+        : readIfPresent(file);
     return {
-      read: () => readIfPresent(file),
+      read,
       write(text) {
-        if (readIfPresent(file) !== text) writeWhole(file, text);
+        if (read() !== text) writeWhole(file, text);
       },
       keepProposal: (text) => {
         const kept = this.run.newFile('plan.md');

@@ -51,3 +51,10 @@ test.each([
 test.each(['build --config /dev/zero', 'run --prompt-file /dev/zero'])('%s is refused too', async (command) => {
   expect(await project().run(command)).toMatchObject({ code: 2, stderr: expect.stringContaining('over the limit') });
 });
+
+test('a plan that an agent blows up to 600 MB is put back', async () => {
+  const p = project({ agent: (a) => (a.call === 1 ? a.fs.truncateSync(a.planFile, 600e6) : a.finish()) });
+  const run = await p.run('build');
+  expect(run.code, run.output).toBe(0);
+  expect(p.landed()).toEqual(['T1']);
+});
