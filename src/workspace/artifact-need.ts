@@ -87,6 +87,12 @@ export function judgeArtifacts({ top, files, status, task }: Work): (Artifact & 
   });
 }
 
+/** The paths of the leftovers among a worktree's changes, where no task is known. */
+export function leftoversAmong(top: string, files: NewFiles['entries']): Set<string> {
+  const artifacts = judgeArtifacts({ top, files, status: { entries: files, ignored: [] }, task: () => '' });
+  return new Set(artifacts.flatMap(({ path, need }) => (need === 'leftover' ? path : [])));
+}
+
 /** For each place where a text has this file name, the part of the line before it. */
 function textsBefore(name: string, text: string): string[] {
   const escaped = name.replace(/[^\w]/g, '\\$&');

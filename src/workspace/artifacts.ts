@@ -9,7 +9,7 @@ import { groupBy } from '../formats/group-by.ts';
 import { listed } from '../formats/wording.ts';
 import type { StatusEntry } from '../git/status.ts';
 import type { Finding } from '../kernel/check.ts';
-import { type Journal, note } from '../kernel/events.ts';
+import { type Journal, note, warn } from '../kernel/events.ts';
 import { parsePlan } from '../plan/parse.ts';
 import { fingerprint } from '../system/file-contents.ts';
 import { type Artifact, describeArtifact, type NewFiles } from './artifact-kinds.ts';
@@ -51,7 +51,9 @@ export class Artifacts {
     const { leftovers, doubtful } = this.#judge(files, status);
     const { leftOut } = this.#current;
     const unnamed = leftovers.filter(({ path }) => !leftOut.has(path));
-    if (unnamed.length > 0) note(this.#journal, leftOutNote(unnamed));
+    // An image may be needed in a way that cannot be seen here, so that is a warning, which the report repeats.
+    const say = unnamed.some(({ kind }) => kind === 'binary file' || kind === 'large file') ? warn : note;
+    if (unnamed.length > 0) say(this.#journal, `${leftOutNote(unnamed)} They stay in ${this.#paths.top}`);
     for (const { path } of unnamed) leftOut.add(path);
     this.#doubtful = doubtful;
     return without(leftovers, files);
@@ -122,7 +124,7 @@ export function without<File extends { path: string }>(artifacts: readonly Artif
 }
 
 export function leftOutNote(leftovers: readonly Artifact[]): string {
-  return `Left out, as the work does not need them: ${listed(summarize(leftovers).map(({ path, what }) => `${path} (${what})`))}.`;
+  return `Left out, as the work does not seem to need them: ${listed(summarize(leftovers).map(({ path, what }) => `${path} (${what})`))}.`;
 }
 
 /** A folder of build output is one item. */

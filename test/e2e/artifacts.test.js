@@ -78,3 +78,37 @@ test.each(['accept', 'reject'])('the reviewer can %s a file that the agent stage
   expect(rolesOf(p)).toEqual(verdict === 'accept' ? ['build', 'review'] : ['build', 'review', 'build']);
   if (verdict === 'accept') expect((await p.run('report')).stdout).toMatch(/cities\.db.*12 kB/);
 });
+
+test.each([
+  ['stages it', 'auto', ['build', 'build', 'review']],
+  ['only claims the task again', 'auto', ['build', 'build', 'review']],
+  ['stages it', 'never', ['build', 'build']],
+])('a file that the checks need lands once the agent %s, with --review %s', async (how, review, roles) => {
+  const p = project({
+    config: { checks: ['test ! -f T1.txt || cat cities.db'], review },
+    data: how,
+    agent(a, how) {
+      if (a.role === 'review') return '{"verdict": "accept", "reason": "The lookup needs it"}';
+      a.write('cities.db', 'rows');
+      a.finish();
+      if (how === 'stages it') a.sh('git add -A');
+    },
+  });
+  const run = await p.run('build');
+  expect(run.code, run.output).toBe(0);
+  expect(filesIn(p)).toContain('cities.db');
+  expect(rolesOf(p)).toEqual(roles);
+  expect((await p.run('report')).stdout).toMatch(/cities\.db.*4 B/);
+});
+
+test('in place, a leftover stays in the checkout and out of the commit', async () => {
+  const p = project({ agent: (a) => (a.write('notes.db'), a.finish()) });
+  expect((await p.run('build --in-place')).code).toBe(0);
+  expect(p.git('status', '--short')).toBe('?? notes.db');
+});
+
+test("a leftover does not keep a worker's worktree from being pruned", async () => {
+  const p = project({ agent: (a) => (a.write('notes.db'), a.finish()) });
+  await p.run('build');
+  expect((await p.run('loops prune')).stdout).toContain('Removed');
+});

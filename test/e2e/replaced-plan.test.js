@@ -4,7 +4,7 @@ import { PLAN, planOf, project } from '../support/project.js';
 const halfThenFinish = (a) => (a.call === 1 ? a.write('half.js') : a.finish());
 const filesOf = (p, id) => p.git('log', '--format=', '--name-only', `--grep=Vralphy-Task: ${id}`).split('\n');
 
-describe.each(['build', 'build --parallel 2'])('%s', (build) => {
+describe.each(['build', 'build --in-place'])('%s', (build) => {
   async function afterPartialWork(before, after, edit = () => {}) {
     const p = project({ plan: before, agent: halfThenFinish });
     await p.run(`${build} 1`);

@@ -10,6 +10,7 @@ import { addToIndex, writeTree } from '../../git/staging.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
 import { removeWorktree } from '../../git/worktrees.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
+import { leftoversAmong } from '../../workspace/artifact-need.ts';
 import type { Loops } from './state.ts';
 import { checkoutOf, type LoopSummary, loopsAt, requireIdle, requireOutside, summarizeLoop } from './state.ts';
 import { pruneWorkers } from './workers.ts';
@@ -66,16 +67,20 @@ async function remove(
   session.view.say('result', `Removed ${loop.id}. ${text}`);
 }
 
-/** Commits the worktree's uncommitted work. Secrets and nested repositories are copied to `folder` instead. */
-async function keepWork(
+/** Commits the worktree's uncommitted work. Secrets, leftovers and nested repositories are copied to `folder` instead. */
+export async function keepWork(
   git: Git,
   onBranch: string | null,
   folder: string,
 ): Promise<{ commit: string; copied: string[] }> {
   const { head, entries } = await readStatus(git);
   const work = entries.filter(({ path, status }) => status !== 'added' || !isInstalled(git.top, path));
+  const leftovers = leftoversAmong(git.top, work);
   const mustNotCommit = ({ path, status, submodule }: StatusEntry) =>
-    submodule === 'dirty' || path.endsWith('/') || (status === 'added' && looksSecret(git.top, path));
+    leftovers.has(path) ||
+    submodule === 'dirty' ||
+    path.endsWith('/') ||
+    (status === 'added' && looksSecret(git.top, path));
   const copied = work.filter(mustNotCommit).map(({ path }) => path);
   for (const path of copied) {
     const [from, to] = [join(git.top, path), join(folder, path)];

@@ -10,6 +10,7 @@ import { readStatus } from '../../git/status.ts';
 import { headOfWorktree, isWorktree, removeWorktree } from '../../git/worktrees.ts';
 import { acquireLock } from '../../system/lock.ts';
 import { commonDirOf } from '../../system/repository.ts';
+import { leftoversAmong } from '../../workspace/artifact-need.ts';
 import { worktreesHome } from '../../workspace/create-worktree.ts';
 
 /** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
@@ -38,10 +39,15 @@ export async function pruneWorkers(session: Session, git: Git): Promise<number> 
 
 async function unsavedWork({ env }: Session, workers: string[]): Promise<string | null> {
   for (const top of workers.filter(isWorktree)) {
-    const { entries } = await readStatus(new Git(repositoryOf(projectAt(top)), env));
-    if (entries.some(({ path }) => !isInstalled(top, path))) return `${top} has uncommitted changes`;
+    if (await hasUncommittedWork(new Git(repositoryOf(projectAt(top)), env))) return `${top} has uncommitted changes`;
   }
   return null;
+}
+
+/** Dependencies, and what tasks have left behind, are not work. */
+export async function hasUncommittedWork(worker: Git): Promise<boolean> {
+  const files = (await readStatus(worker)).entries.filter(({ path }) => !isInstalled(worker.top, path));
+  return files.length > leftoversAmong(worker.top, files).size;
 }
 
 async function removeWorker({ view, flags }: Session, git: Git, top: string): Promise<void> {
