@@ -31,7 +31,10 @@ interface Leak {
 
 export async function leakedSecrets(git: Git, setup: Setup, files: readonly ChangedFile[]): Promise<Failure | null> {
   const { root, secrets, repository } = setup;
-  const paths = files.map(({ path }) => path).filter((path) => statOf(join(root, path))?.isFile());
+  // After `git rm --cached`, a deleted file is still on disk.
+  const paths = files.flatMap(({ path, status }) =>
+    status !== 'deleted' && statOf(join(root, path))?.isFile() ? path : [],
+  );
   await secrets.reread(setup);
   // A secret file that git tracks says itself which of its values are secret.
   secrets.read(root, paths.filter(isSecretFile));

@@ -113,7 +113,11 @@ test.each([
   ['in a binary file', `Buffer.from('\\0\\xff\\0' + key + '\\0', 'latin1')`, 1],
   ['in UTF-16', `Buffer.from('\\ufeffa\\n' + key, 'utf16le')`, 2],
 ])('a key is found %s', async (_, content, line) => {
-  const p = project({ data: KEY, agent: `(a, key) => { a.fs.writeFileSync('data.txt', ${content}); a.tick(); }` });
+  const p = project({
+    files: { 'data.txt': '' },
+    data: KEY,
+    agent: `(a, key) => { a.fs.writeFileSync('data.txt', ${content}); a.tick(); }`,
+  });
   await p.run('build');
   expect(p.read(PLAN)).toContain(`data.txt holds a key (stripe) on line ${line};`);
 });
