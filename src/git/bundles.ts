@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
 import { type Git, gitFailed } from './git.ts';
 import { isAncestor } from './history.ts';
+import { setBranchForHooks } from './hooks.ts';
 import { followSubmodules } from './submodules.ts';
 import { detachAt } from './worktrees.ts';
 
@@ -16,6 +17,7 @@ export async function checkOutStart(git: Git, branch: string, start: string | nu
     throw new UserError('This clone lacks its history, which says what has landed.', 'Check out with fetch-depth: 0.');
   }
   await git.run(['update-ref', CHECKED_OUT, 'HEAD']);
+  setBranchForHooks(git, branch);
   const pushed = await git.resolve(`refs/remotes/origin/${branch}`);
   const own = start ?? 'HEAD';
   const isBehind = pushed === null || (await isAncestor(git, pushed, own));

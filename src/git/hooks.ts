@@ -7,7 +7,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { duplicate } from '../system/file-contents.ts';
-import { namesInFolder } from '../system/files.ts';
+import { namesInFolder, readIfPresent, writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
 import { type Git, NO_HOOKS, REFLOG_MARK } from './git.ts';
 
@@ -18,6 +18,13 @@ const NOT_SHARED = /^(refs|logs|reftable|worktrees|rebase-.*|sequencer)$/;
 export interface CommitTarget {
   git: Git;
   branch: string | null;
+}
+
+const branchFileOf = (git: Git) => join(git.gitDir, 'vralphy', 'branch-for-hooks');
+
+/** For a CI job, whose checkout is detached although its commits are for a branch. */
+export function setBranchForHooks(checkout: Git, branch: string): void {
+  writeWhole(branchFileOf(checkout), branch);
 }
 
 /** Lets `commit` run as it would in the target's checkout, and then moves the worktree's HEAD to the result. */
@@ -34,7 +41,7 @@ export async function asIfOnBranch<Result>(
   if (!hasHooks) return commit(git);
   remove();
   try {
-    await makeGitDir(git, folder, hooksDir, target.branch);
+    await makeGitDir(git, folder, hooksDir, target.branch ?? readIfPresent(branchFileOf(target.git)));
     const result = await commit(onBranch);
     await git.run([...NO_HOOKS, 'update-ref', '-m', `${REFLOG_MARK}: commit`, 'HEAD', await onBranch.head()]);
     return result;

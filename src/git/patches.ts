@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readToSearch } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
 import type { Git } from './git.ts';
-import { addToIndex, unstageAll } from './staging.ts';
+import { addToIndex, unstageAllButForced } from './staging.ts';
 import { followSubmodules } from './submodules.ts';
 
 /** Attributes can give a marker any length, and put it in UTF-16. */
@@ -32,7 +32,7 @@ export async function stagePatch(git: Git, { verb, commit }: Patch, guide: strin
 export async function applyKeptWork(git: Git, ref: string, guide: string): Promise<string[] | null> {
   const conflicts = await stagePatch(git, { verb: 'cherry-pick', commit: ref }, guide);
   if (typeof conflicts === 'string') return null;
-  await unstageAll(git);
+  await unstageAllButForced(git);
   return conflicts;
 }
 

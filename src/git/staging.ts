@@ -67,6 +67,16 @@ export async function unstageAll(git: Git): Promise<void> {
   await git.run(['reset', '--quiet']);
 }
 
+/** An ignored file that was added by force stays marked for adding, since it would otherwise drop out of the work. */
+export async function unstageAllButForced(git: Git): Promise<void> {
+  const forced = await ignoredFilesInIndex(git);
+  await unstageAll(git);
+  await markForAdding(
+    git,
+    forced.filter((path) => statOf(join(git.top, path))),
+  );
+}
+
 /** Gives these files in the index the text that they have in a commit, by default HEAD. */
 export function unstage(git: Git, paths: readonly string[], commit?: string): Promise<void> {
   return git.runOnPaths(['reset', '--quiet', ...(commit ? [commit] : [])], paths);
@@ -109,12 +119,12 @@ function isBehindLink(git: Git, path: string): boolean {
   return folder !== '.' && (statOf(join(git.top, folder))?.isSymbolicLink() || isBehindLink(git, folder));
 }
 
-export function ignoredFilesInIndex(git: Git): Promise<string[]> {
+function ignoredFilesInIndex(git: Git): Promise<string[]> {
   return git.paths('ls-files', '--cached', '--ignored', '--exclude-standard');
 }
 
 /** Has git list these files as new, even if it ignores them, without staging their text. */
-export function markForAdding(git: Git, paths: readonly string[]): Promise<void> {
+function markForAdding(git: Git, paths: readonly string[]): Promise<void> {
   return git.runOnPaths(['add', '--intent-to-add', '--force'], paths);
 }
 

@@ -16,12 +16,11 @@ import { separatePushUrls } from '../git/remotes.ts';
 import { guardStashes, listStashes } from '../git/shared-refs.ts';
 import {
   addToIndex,
-  ignoredFilesInIndex,
-  markForAdding,
   restoreFiles,
   undoChangesIn,
   unstage,
   unstageAll,
+  unstageAllButForced,
   writeTree,
 } from '../git/staging.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../git/status.ts';
@@ -32,7 +31,7 @@ import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
 import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
-import { fingerprint, statOf } from '../system/file-contents.ts';
+import { fingerprint } from '../system/file-contents.ts';
 import { clearUpAfterAgent } from './agent-guard.ts';
 import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
@@ -183,9 +182,9 @@ export class Checkout extends Workspace {
     const { entries, ignored } = this.#status;
     const work = this.artifacts.toStage(this.#workIn(entries), this.#status);
     const isWork = new Set(work);
-    // The agent's tick shows as a change, unless git ignores the plan: then it shows only if it was added by force.
-    const tick = entries.find(({ path, status }) => path === plan && status !== 'added');
-    const rest = entries.filter((entry) => !isWork.has(entry) && entry !== tick);
+    // The tick may have been written since the status was read. A plan that git ignores stays out, even if added by force.
+    const isPlanTracked = (await this.git.resolve(`HEAD:${plan}`)) !== null;
+    const rest = entries.filter((entry) => !isWork.has(entry) && !(isPlanTracked && entry.path === plan));
     await unstage(
       this.git,
       rest.filter(({ staged }) => staged).map(({ path }) => path),
@@ -198,7 +197,7 @@ export class Checkout extends Workspace {
 
     await addToIndex(this.git, [
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
-      ...(tick ? [plan] : []),
+      ...(isPlanTracked ? [plan] : []),
     ]);
     this.#mayHaveCheckOutput = true;
     return { tree: await writeTree(this.git), files: fromProject(prefix, work) };
@@ -401,13 +400,7 @@ export class Checkout extends Workspace {
   }
 
   async #unstageAll(): Promise<void> {
-    // An ignored file that the agent has added by force would no longer be seen as part of its work.
-    const forced = this.isVralphys ? await ignoredFilesInIndex(this.git) : [];
-    await unstageAll(this.git);
-    await markForAdding(
-      this.git,
-      forced.filter((path) => statOf(join(this.git.top, path))),
-    );
+    await (this.isVralphys ? unstageAllButForced(this.git) : unstageAll(this.git));
     this.#status = { ...this.#status, entries: (await readStatus(this.git)).entries };
   }
 }

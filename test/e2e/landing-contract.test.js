@@ -58,7 +58,8 @@ const CASES = {
   'a hook always refuses': { hooks: { 'pre-commit': 'echo Not today; exit 1' }, lands: false, says: /Not today/ },
   'a hook sees the branch that the commit is for': {
     hooks: {
-      'pre-commit': `[ "$(git branch --show-current) $(git rev-parse --abbrev-ref HEAD) $(git symbolic-ref HEAD)" = 'main main refs/heads/main' ]`,
+      'pre-commit': `names="$(git branch --show-current) $(git rev-parse --abbrev-ref HEAD) $(git symbolic-ref --short HEAD)"
+        [ "$names" = 'main main main' ] || [ "$names" = 'ci/vralphy ci/vralphy ci/vralphy' ]`,
     },
     lands: WORK,
   },

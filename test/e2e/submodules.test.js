@@ -71,7 +71,7 @@ test('a worker that began before a pointer moved does not move it back', async (
     },
   });
   await exits(p, 0, 'build --parallel 2');
-  expect([p.landed(), pointer(p), p.git('diff')]).toEqual([['T1', 'T2'], v2, '']);
+  expect([p.landed(), pointer(p), changes(p)]).toEqual([['T1', 'T2'], v2, '']);
 });
 
 test("the user's own changes in a submodule stay", async () => {

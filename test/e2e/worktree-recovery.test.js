@@ -95,3 +95,22 @@ test('a copy of a project leaves the work in the worktree of the original', asyn
   await exits(p, 0);
   expect(filesOf(p)).toContain('work.txt');
 });
+
+test('an ignored file that was added by force, and the tick, survive a move onto a new commit', async () => {
+  const p = project({
+    files: { '.gitignore': 'logs\n' },
+    async agent(a) {
+      a.write('logs/view.js');
+      a.sh('git add --force logs');
+      a.signal('written');
+      await a.waitFor('go');
+      a.tick();
+    },
+  });
+  const running = exits(p, 0);
+  await p.waitFor('written');
+  p.commit({ 'theirs.txt': '' });
+  p.signal('go');
+  await running;
+  expect(filesOf(p)).toEqual([PLAN, 'logs/view.js']);
+});
