@@ -153,7 +153,9 @@ export class Committer {
     const signsAfterwards = signs && confinement !== null;
     const commit = this.#git.command([...COMMIT, ...(signsAfterwards ? ['--no-gpg-sign'] : []), '--message', message]);
     const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
-    const command = confinement?.wrap({ ...commit, env }, {}) ?? { ...commit, env };
+    // The signing, which runs outside the sandbox, takes its program from the config of a temporary git folder too.
+    const readOnly = commit.env.GIT_DIR ? [join(commit.env.GIT_DIR, 'config')] : [];
+    const command = confinement?.wrap({ ...commit, env }, { readOnly }) ?? { ...commit, env };
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
     const result = await retryWhileIndexLocked(
       command,

@@ -32,7 +32,11 @@ async function projectThatReads(engine) {
     },
     {
       match: '# Your task: T1',
-      steps: () => [...reads(), { shell: 'echo "token:$GITHUB_TOKEN" > a.txt' }, { write: PLAN, text: planWith('x') }],
+      steps: () => [
+        ...reads(),
+        { shell: 'echo "token:$GITHUB_TOKEN" > a.txt' },
+        { shell: `echo '${planWith('x')}' > ${PLAN}` },
+      ],
     },
   ];
   const p = await realProject(engine, { files: FILES, script });

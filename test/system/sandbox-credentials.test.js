@@ -89,6 +89,7 @@ describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
       ['git', 'git config user.name', 'Ann'],
       ['npm', 'npm config get registry', 'https://npm.example.com/'],
       ['ssh', 'ssh -G -F ~/.ssh/more other', 'port 2222'],
+      ['pip3', 'pip3 config list', 'https://pip.example.com/simple'],
       ['gpg', 'gpg --list-secret-keys && echo started', 'started'],
       ['mvn', 'mvn -B -s ~/.m2/settings.xml validate', 'there is no POM'],
     ].filter(([tool]) => findProgram(tool, { PATH })),
