@@ -33,7 +33,7 @@ const PROVIDERS_OF: Record<string, (call: Call, models: string[]) => unknown[]> 
 export function loginOf(engine: Engine, call: Call): Kept {
   const program = basename(engine.program);
   const { args } = engine.invocation(call, '');
-  const named = args.filter((word, at) => /^--model=/.test(word) || /^(--model|-m)$/.test(args[at - 1] ?? ''));
+  const named = args.filter((word, at) => word.startsWith('--model=') || /^(--model|-m)$/.test(args[at - 1] ?? ''));
   const models = [...named, call.models.planning ?? [], call.models.executor ?? []].flat();
   const known = Object.hasOwn(PROVIDERS_OF, program) ? PROVIDERS_OF[program] : undefined;
   const providers = known?.(call, models) ?? [program, engine.note, ...models, ...switchedOn(call.env)];

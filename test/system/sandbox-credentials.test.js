@@ -197,8 +197,14 @@ test('the macOS profile denies the credentials, points tools at copies, and leav
 
   const readable = Object.keys(SECRETS).filter((path) => !isDenied(path));
   expect(readable).toEqual([
-    ...['.ssh/config', '.ssh/more', '.ssh/known_hosts', '.claude/.credentials.json'],
-    ...['.gitconfig', '.docker/config.json', '.gradle/gradle.properties', '.m2/settings.xml'],
+    '.ssh/config',
+    '.ssh/more',
+    '.ssh/known_hosts',
+    '.claude/.credentials.json',
+    '.gitconfig',
+    '.docker/config.json',
+    '.gradle/gradle.properties',
+    '.m2/settings.xml',
   ]);
   expect(isDenied('Library/Keychains/login.keychain-db')).toBe(false);
   expect(profile).toMatch(/^\(version 1\) \(allow default\)/);
