@@ -102,7 +102,9 @@ export class Checkout extends Workspace {
     this.committer = committerFor(this, this.git, () =>
       this.env('build', this.checkpoint.data.inFlight?.build?.taskId),
     );
-    this.userFiles = new UserFiles(this.paths, this.checkpoint, this.journal);
+    this.userFiles = new UserFiles(this.paths, this.checkpoint, this.journal, () =>
+      Object.keys(readRecord(this.git).copied),
+    );
     const isReviewed = this.setup.settings.review !== 'never';
     this.artifacts = new Artifacts(this.paths, this.checkpoint, this.journal, { isReviewed });
     this.#leftOut = new LeftOutFiles(this.paths, this.userFiles, this.journal);

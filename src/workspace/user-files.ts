@@ -20,12 +20,16 @@ export class UserFiles {
   readonly #checkpoint: Checkpoint;
   readonly #journal: Journal;
   readonly #copies: Backups;
+  readonly #copied: () => readonly string[];
   readonly #preserved = new Set<string>();
+  readonly #reportedCopies = new Set<string>();
   #ignoredAtStart = new Set<string>();
   #overlooked = new Set<string>();
 
-  constructor(paths: CheckoutPaths, checkpoint: Checkpoint, journal: Journal) {
+  /** `copied` gives the files that a worktree got from the checkout, where the originals are safe. */
+  constructor(paths: CheckoutPaths, checkpoint: Checkpoint, journal: Journal, copied: () => readonly string[]) {
     this.#paths = paths;
+    this.#copied = copied;
     this.#checkpoint = checkpoint;
     this.#journal = journal;
     this.#copies = new Backups(paths.top, paths.copies);
@@ -71,18 +75,21 @@ export class UserFiles {
   /** Restores what vanished and reports what changed. Returns whether it wrote to the tree. */
   audit(): boolean {
     const gone: string[] = [];
+    const copied = new Set(this.#copied().filter((path) => !this.isProtected(path)));
     const edited = this.#protectedFiles().filter((path) => !this.#copies.has(path));
     for (const path of this.#copies.paths) {
       const state = this.#copies.compare(path);
       if (state === 'gone') gone.push(path);
       if (state !== 'changed') continue;
       if (this.#isShared(path)) this.#copies.take(path);
+      else if (copied.has(path)) this.#reportChangedCopy(path);
       else this.#preserveOriginal(path, { isChanged: true });
       if (this.isProtected(path)) edited.push(path);
     }
     if (edited.length > 0) this.#reportEdits(edited);
     const restored = this.restore(gone);
-    if (restored.length > 0) warn(this.#journal, `Restored your files, which had vanished: ${listed(restored)}.`);
+    const originals = restored.filter((path) => !copied.has(path));
+    if (originals.length > 0) warn(this.#journal, `Restored your files, which had vanished: ${listed(originals)}.`);
     return restored.length > 0;
   }
 
@@ -141,6 +148,13 @@ export class UserFiles {
       `Changed while an agent ran, by you or by it: ${listed(paths)}. ` +
         `It stays as it is and uncommitted; the next build needs you to commit or confirm it.${earlier}`,
     );
+  }
+
+  #reportChangedCopy(path: string): void {
+    if (this.#reportedCopies.has(path)) return;
+    this.#reportedCopies.add(path);
+    const copy = join(this.#paths.top, path);
+    warn(this.#journal, `An agent changed its copy of ${path}. Yours is as it was, and the checks use it. See ${copy}`);
   }
 
   #preserveOriginal(path: string, { isChanged = false } = {}): string {
