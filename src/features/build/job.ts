@@ -117,6 +117,7 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
   const [first] = job.engines;
   return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {
     verifier: job.verifier,
+    inWorktree: !buildsInPlace(checkout),
   });
 }
 

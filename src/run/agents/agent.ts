@@ -78,14 +78,14 @@ export async function describeCall(
   resolved: ResolvedEngine,
   request: AgentRequest,
   place: AgentPlace,
-  options: AgentOptions = {},
+  { inWorktree = false, ...options }: AgentOptions & { inWorktree?: boolean } = {},
 ): Promise<string> {
   const { settings, root, redact } = place.setup;
   const call = await callFor(resolved, request, place, options, {
     usd: settings.budget ?? null,
     tokens: settings.maxTokens ?? null,
   });
-  const where = `in ${root}${call.confined ? ', inside the sandbox' : ''}`;
+  const where = `in ${inWorktree ? 'a worktree of ' : ''}${root}${call.confined ? ', inside the sandbox' : ''}`;
   const how = resolved.engine.invocation(call, '').input === null ? '' : ' on stdin';
   return redact(
     `Would run, ${where}:\n\n${commandLine(resolved, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
