@@ -29,7 +29,8 @@ const follow = (p, output, pattern) => {
   for (const [, advice] of output.matchAll(pattern)) p.git(...advice.split(' '));
 };
 
-describe.each(['build', 'build --in-place'])('%s', (command) => {
+// In the sandbox, an agent in a worktree cannot move the user's branches at all.
+describe.each(['build --sandbox off', 'build --in-place'])('%s', (command) => {
   test.each([false, true])("the user's refs and stashes survive an agent (killed: %s)", async (isKilled) => {
     const p = withRefs(CARELESS);
     const read = () => [p.git('rev-parse', 'feature', 'gone', 'v1'), p.git('stash', 'list', '--format=%H')];

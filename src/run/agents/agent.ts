@@ -81,10 +81,8 @@ export async function describeCall(
   { inWorktree = false, ...options }: AgentOptions & { inWorktree?: boolean } = {},
 ): Promise<string> {
   const { settings, root, redact } = place.setup;
-  const call = await callFor(resolved, request, place, options, {
-    usd: settings.budget ?? null,
-    tokens: settings.maxTokens ?? null,
-  });
+  const remaining = { usd: settings.budget ?? null, tokens: settings.maxTokens ?? null };
+  const { call } = await confine(resolved.engine, await callFor(resolved, request, place, options, remaining), place);
   const where = `in ${inWorktree ? 'a worktree of ' : ''}${root}${call.confined ? ', inside the sandbox' : ''}`;
   const how = resolved.engine.invocation(call, '').input === null ? '' : ' on stdin';
   return redact(
