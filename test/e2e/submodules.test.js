@@ -130,3 +130,44 @@ test("a killed task's pointer is recovered after the project has been moved", as
   renameSync(cwd, p.root);
   expect([pointer(p), changes(p), p.git('worktree', 'list').split('\n').length]).toEqual([v2, '', 1]);
 });
+
+test('edits inside a submodule are kept when their task is parked, and the advice works after a cleanup', async () => {
+  const { p } = withSubmodule('echo edited > lib/a.js');
+  const { output } = await exits(p, 3);
+  await exits(p, 0, 'cleanup --force');
+  for (const command of /To get them back: (.+)/.exec(output)[1].split(' && ')) p.git(...command.split(' ').slice(1));
+  expect([p.landed(), p.read('lib/a.js')]).toEqual([['T2'], 'edited\n']);
+});
+
+test('a parked commit is kept for a submodule that the checkout lacks', async () => {
+  const { p } = withSubmodule(COMMIT);
+  p.git('submodule', 'deinit', '-q', 'lib');
+  p.git('config', '--global', 'protocol.file.allow', 'always');
+  await exits(p, 3);
+  await exits(p, 0, 'loops prune');
+  expect(p.git('-C', '.git/vralphy/submodules.git', 'show', `${pointer(p, parkedRef(p))}:a.js`)).toBe('mine');
+  expect([p.exists('lib/a.js'), p.git('worktree', 'list').split('\n').length]).toEqual([false, 1]);
+});
+
+test('a submodule that a task adds reaches the next task and the checkout, and one that it removes goes', async () => {
+  const { p, remote } = withSubmodule('', { config: { sandbox: 'off', checks: ['true'] } });
+  p.agent((a, url) => {
+    if (a.task === 'T1') a.sh(`git -c protocol.file.allow=always submodule add -q '${url}' added && git rm -q lib`);
+    else a.sh('test -f added/a.js && test ! -e lib');
+    a.finish();
+  }, remote.root);
+  await exits(p, 0);
+  expect([p.read('added/a.js'), p.git('-C', 'added', 'remote', 'get-url', 'origin')]).toEqual(['2', remote.root]);
+});
+
+test('a submodule inside a submodule comes from the checkout too', async () => {
+  const { p, remote } = withSubmodule('true', { config: { checks: ['test -f lib/inner/b.js'] } });
+  const inner = project({ files: { 'b.js': '' } });
+  const allowed = ['-c', 'protocol.file.allow=always'];
+  remote.git(...allowed, 'submodule', 'add', '-q', inner.root, 'inner');
+  remote.commit();
+  p.git(...allowed, 'submodule', 'update', '-q', '--init', '--recursive', '--remote');
+  p.commit();
+  for (const { root } of [remote, inner]) rmSync(root, { recursive: true });
+  await exits(p, 0);
+});

@@ -114,3 +114,9 @@ test('an ignored file that was added by force, and the tick, survive a move onto
   await running;
   expect(filesOf(p)).toEqual([PLAN, 'logs/view.js']);
 });
+
+test("a check's output does not keep a worktree from being pruned", async () => {
+  const p = project({ config: { checks: ['echo passed > report.txt'] } });
+  await exits(p, 0);
+  expect((await exits(p, 0, 'loops prune')).output).toContain('Removed');
+});
