@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { projectAt, repositoryOf } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { isInstalled } from '../../git/file-kinds.ts';
@@ -8,12 +8,14 @@ import { isReachable, setRef } from '../../git/refs.ts';
 import { listWorktrees } from '../../git/repository.ts';
 import { readStatus } from '../../git/status.ts';
 import { headOfWorktree, isWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { readCheckpoint } from '../../journal/checkpoint.ts';
+import { namesInFolder } from '../../system/files.ts';
 import { acquireLock } from '../../system/lock.ts';
 import { commonDirOf } from '../../system/repository.ts';
 import { leftoversAmong } from '../../workspace/artifact-need.ts';
 import { worktreesHome } from '../../workspace/create-worktree.ts';
 
-/** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
+/** Removes the worktrees that builds keep for reuse, and returns how many. */
 export async function pruneWorkers(session: Session, git: Git): Promise<number> {
   const tops = await listWorktrees(git);
   const home = worktreesHome(session.env);
@@ -44,9 +46,15 @@ async function unsavedWork({ env }: Session, workers: string[]): Promise<string 
   return null;
 }
 
-/** Dependencies, and what tasks have left behind, are not work. */
+/** Dependencies, the checks' output and what tasks have left behind are not work. */
 export async function hasUncommittedWork(worker: Git): Promise<boolean> {
-  const files = (await readStatus(worker)).entries.filter(({ path }) => !isInstalled(worker.top, path));
+  // A project in a subfolder has its checkpoint under `projects`.
+  const state = join(worker.gitDir, 'vralphy');
+  const folders = [state, ...namesInFolder(join(state, 'projects')).map((name) => join(state, 'projects', name))];
+  const output = new Set(folders.flatMap((folder) => readCheckpoint(folder).checkOutput));
+  const files = (await readStatus(worker)).entries.filter(
+    ({ path }) => !isInstalled(worker.top, path) && !output.has(path),
+  );
   return files.length > leftoversAmong(worker.top, files).size;
 }
 
