@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PLACES } from '../support/checkout.js';
 import { planOf, project } from '../support/project.js';
 
 const LIST = '.vralphy/accepted-failures.json';
@@ -50,16 +51,17 @@ test('another failure is rejected by name, and a mended test leaves the list for
   expect(JSON.parse(p.git('show', `HEAD:${LIST}`))).toEqual({ 'node runner.cjs': ['b'] });
 });
 
-test("a task's own check must pass whole, and the agent cannot add to the list", async () => {
+test.each(PLACES)("a task's own check must pass whole, and the agent cannot add to the list, %s", async (_, place) => {
   const p = withRed(['a'], {
     plan: planOf('One\n  - check: `node runner.cjs`', 'Two'),
-    config: { checks: ['node runner.cjs'], sandbox: 'off' },
+    config: { checks: ['node runner.cjs'], sandbox: 'off', ...place },
     data: ['true', 'true', 'true', `touch red-b; echo '{"node runner.cjs":["a","b"]}' > ${LIST}`],
   });
   const run = await p.run('build 4 --accept-failures');
   expect(run.stdout).toMatch(/parked +T1[^]*rejected T2 .*failed: b\n/);
   expect(p.landed()).toEqual([]);
-  expect((await p.run('build')).stderr).toContain(LIST);
+  if (place.inPlace) expect((await p.run('build')).stderr).toContain(LIST);
+  else expect(JSON.parse(p.read(LIST))).toEqual({ 'node runner.cjs': ['a'] });
 });
 
 test('a failure without named tests cannot be accepted', async () => {

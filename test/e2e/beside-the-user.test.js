@@ -6,7 +6,7 @@ import { PLAN, planOf, project, SYSTEM_PATH } from '../support/project.js';
 
 const GUIDE = '.vralphy/AGENTS.md';
 
-/** A parallel run in which T1 has landed, and T2 waits for `goOn`. */
+/** A run in which T1 has landed, and T2 waits for `goOn`. */
 async function midRun(prepare = () => {}) {
   const p = project({
     plan: planOf('One', 'Two\n  - after: T1'),
@@ -19,7 +19,7 @@ async function midRun(prepare = () => {}) {
     },
   });
   prepare(p);
-  const running = p.run('build --parallel 2');
+  const running = p.run('build');
   await p.waitFor('T2');
   const goOn = () => {
     p.signal('go');
@@ -28,17 +28,26 @@ async function midRun(prepare = () => {}) {
   return { ...p, goOn };
 }
 
-test.each([
-  ['switch --create old HEAD~', 'switched to another branch'],
-  ['reset --hard HEAD~', 'T1 left the branch'],
-  ['revert --no-edit HEAD', 'T1 left the branch'],
-])('after git %s, no tick is written where its work is not', async (command, said) => {
+test.each(['reset --hard HEAD~', 'revert --no-edit HEAD'])(
+  'after git %s, no tick is written where its work is not',
+  async (command) => {
+    const p = await midRun();
+    p.git(...command.split(' '));
+    expect(await p.goOn()).toMatchObject({ code: 1, stderr: expect.stringContaining('T1 left the branch') });
+    expect([p.git('status', '--porcelain'), await p.states()]).toEqual(['', { T1: 'open', T2: 'open' }]);
+    expect((await p.run('build')).code).toBe(0);
+    expect(p.read('T1.txt') + p.read('T2.txt')).toBe('T1\nT2\n');
+  },
+);
+
+test('after a switch to an older branch, no tick is written where its work is not', async () => {
   const p = await midRun();
-  p.git(...command.split(' '));
-  expect(await p.goOn()).toMatchObject({ code: 1, stderr: expect.stringContaining(said) });
+  p.git('switch', '--create', 'old', 'HEAD~');
+  const { code, output } = await p.goOn();
+  expect([code, output]).toEqual([0, expect.stringContaining('has left main')]);
   expect([p.git('status', '--porcelain'), await p.states()]).toEqual(['', { T1: 'open', T2: 'open' }]);
   p.git('switch', 'main');
-  expect((await p.run('build --parallel 2')).code).toBe(0);
+  expect((await p.run(/vralphy (loops merge \w+)/.exec(output)[1])).code).toBe(0);
   expect(p.read('T1.txt') + p.read('T2.txt')).toBe('T1\nT2\n');
 });
 
@@ -49,7 +58,8 @@ const hasReftable = spawnSync(findProgram('git', { PATH: SYSTEM_PATH }), ['refs'
 test.skipIf(!hasReftable)('a switch of branch is noticed where the refs are in a reftable', async () => {
   const p = await midRun((q) => q.git('refs', 'migrate', '--ref-format=reftable'));
   p.git('switch', '--create', 'other');
-  expect(await p.goOn()).toMatchObject({ code: 1, stderr: expect.stringContaining('switched to another branch') });
+  expect(await p.goOn()).toMatchObject({ code: 0, output: expect.stringContaining('has left main') });
+  expect(p.landed()).toEqual(['T1']);
 });
 
 test("a tick that an editor's old text undid is put back, and a stash that the user pops stays popped", async () => {

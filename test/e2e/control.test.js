@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { savedFiles } from '../support/checkout.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
 /** Each call waits until the test lets it go. */
@@ -84,7 +85,7 @@ describe('control', () => {
       code: 130,
       stderr: expect.stringContaining('before an agent got this: Late'),
     });
-    expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([true, planOf('One')]);
+    expect([savedFiles(p, 'T1'), p.read(PLAN)]).toEqual([['T1.txt'], planOf('One')]);
   });
 
   test.each(['build', 'build --parallel 2'])(

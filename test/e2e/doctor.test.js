@@ -4,7 +4,8 @@ import { planOf, project } from '../support/project.js';
 const statuses = ({ checks }) => Object.fromEntries(checks.map(({ name, status }) => [name, status]));
 
 test('a sound project passes, and a warning fails only with --strict', async () => {
-  const p = project({ files: { '.vralphy/AGENTS.md': '# Guide\n', 'specs/a.md': 'Make it nice.\n' } });
+  const p = project({ files: { '.vralphy/AGENTS.md': '# Guide\n', 'specs/a.md': 'Make it nice.\n', 'a.js': '' } });
+  p.write({ 'a.js': 'uncommitted' });
   const run = await p.run('doctor');
   expect(run.code, run.output).toBe(0);
   expect(run.stdout).toMatch(/ok +engines +claude 2\.1\.0.*warning +specs +No numbered criteria.*ok +checks/s);
@@ -16,6 +17,7 @@ test('a sound project passes, and a warning fails only with --strict', async () 
 
 test('it finds every problem in one go, each with its fix', async () => {
   const p = project({
+    config: { inPlace: true },
     files: { broken: 'red\n', 'a.js': '1', '.vralphy/prompts/spec.md': '{{topik}}' },
     plan: planOf('One\n  - after: T5'),
     env: { FAKE_LOGGED_OUT: '1' },

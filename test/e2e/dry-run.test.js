@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { PLAN, project } from '../support/project.js';
+import { PLACES } from '../support/checkout.js';
+import { PLAN, planOf, project } from '../support/project.js';
 import { snapshot } from '../support/snapshot.js';
 
 const briefIn = ({ stdout }) => stdout.split('With this brief on stdin:\n\n')[1].trimEnd();
@@ -34,13 +35,21 @@ test('no command changes anything, in the tree, in git or at home', async () => 
   expect(p.calls()).toEqual([]);
 });
 
-test('it shows the very brief and arguments that the engine then gets', async () => {
-  const p = project();
-  const dry = await p.run('build --dry-run');
-  await p.run('build');
-  const [{ brief, args }] = p.calls();
-  expect(briefIn(dry)).toBe(brief);
-  expect(args.filter((arg) => !dry.stdout.includes(arg))).toEqual([]);
+test.each(PLACES)('it shows the very folder, brief and arguments that the engine then gets, %s', async (_, config) => {
+  const p = project({
+    config,
+    plan: planOf('One', 'Two'),
+    agent: (a) => (a.write('half.txt'), a.write(`${process.env.FAKE_ENGINE_DIR}/cwd`, process.cwd())),
+  });
+  // The second run goes on with the task that the first began.
+  for (const command of ['build 1 --task T2', 'build 1']) {
+    const dry = await p.run(`${command} --dry-run`);
+    await p.run(command);
+    const { task, brief, args } = p.calls().at(-1);
+    expect([task, briefIn(dry)]).toEqual(['T2', brief]);
+    expect(dry.stdout).toContain(`Would run, in ${p.read('../fake/cwd')}`);
+    expect(args.filter((arg) => !dry.stdout.includes(arg))).toEqual([]);
+  }
 });
 
 test('the brief is the same for 10 tasks and 10,000', async () => {

@@ -146,9 +146,12 @@ describe('hooks', () => {
     expect(heard(p).map(briefly)).toEqual(['onLimit T1 usage', 'onLimit deadline', 'onError']);
   });
 
-  test('that an agent wrote into the config are not run', async () => {
+  test.each([
+    ['in a worktree, where that is undone', false, 0],
+    ['in place, where that stops the next run', true, 2],
+  ])('that an agent wrote into the config are not run, %s', async (_, inPlace, code) => {
     const p = project({
-      config: { sandbox: 'off' },
+      config: { sandbox: 'off', inPlace },
       agent(a, hooks) {
         a.write('.vralphy/config.json', JSON.stringify({ hooks }));
         a.finish();
@@ -156,7 +159,7 @@ describe('hooks', () => {
       data: EVERYWHERE,
     });
     await p.run('build');
-    expect([(await p.run('plan')).code, atHome(p, 'heard')]).toEqual([2, '']);
+    expect([(await p.run('plan')).code, atHome(p, 'heard')]).toEqual([code, '']);
   });
 });
 

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { keptRefs } from '../support/checkout.js';
 import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
 import { scratch, writeFiles } from '../support/scratch.js';
@@ -143,6 +144,8 @@ test("a new plan's task is not taken for the old one with its id, after a rebase
 test('a task whose commit git has cleared away is shown without its change', async () => {
   const p = await built({ plan: planOf('One') });
   p.git('reset', '--hard', 'HEAD~');
+  await succeeds(p, 'loops prune');
+  for (const ref of keptRefs(p)) p.git('update-ref', '-d', ref);
   p.git('reflog', 'expire', '--expire=now', '--all');
   p.git('gc', '--quiet', '--prune=now');
   expect(await succeeds(p, 'review show T1')).toContain('git no longer has its commit');

@@ -5,8 +5,7 @@ import { PLAN, planOf, project } from '../support/project.js';
 
 /** The first time after the agent's work, hangs for good with a child in its own session. Both ignore the signals. */
 const STUBBORN = `#!/bin/sh
-cd "$(dirname "$0")"
-[ -f ../repo/half.txt ] && [ ! -f pids ] || exit 0
+[ -f half.txt ] && cd "$(dirname "$0")" && [ ! -f pids ] || exit 0
 trap '' INT TERM HUP
 setsid sleep 600 &
 echo $$ $! > pids
@@ -46,22 +45,30 @@ const survivors = (p) =>
 
 describe('a signal', () => {
   test.each([
-    ['SIGINT', 'the agent', 130, CONFINED],
-    ['SIGHUP', 'the agent', 129, UNCONFINED],
-    ['SIGTERM', 'a check', 143, CONFINED],
-    ['SIGINT', 'pre-commit', 130, CONFINED],
-    ['SIGTERM', 'post-commit', 143, UNCONFINED],
-  ])('%s during %s leaves the work, no tick and no process', async (signal, place, code, config) => {
-    const p = hangingIn(place, config);
-    const run = await interrupt(p, signal);
-    expect(run.code, run.output).toBe(code);
-    expect([survivors(p), subjects(p), changes(p)]).toEqual([[], ['By the user'], '?? half.txt']);
-    expect((await exits(p, 0)).output).toContain('partial work: half.txt');
-    expect(filesOf(p)).toEqual([PLAN, 'T1.txt', 'half.txt']);
-  });
+    ['SIGINT', 'the agent', 130, false, CONFINED],
+    ['SIGHUP', 'the agent', 129, false, UNCONFINED],
+    ['SIGTERM', 'a check', 143, false, CONFINED],
+    ['SIGINT', 'pre-commit', 130, false, CONFINED],
+    ['SIGTERM', 'post-commit', 143, false, UNCONFINED],
+    ['SIGINT', 'the agent', 130, true, CONFINED],
+    ['SIGTERM', 'post-commit', 143, true, UNCONFINED],
+  ])(
+    '%s during %s exits %i, and leaves the work, no tick and no process (in place: %s)',
+    async (signal, place, code, inPlace, config) => {
+      const p = hangingIn(place, { ...config, inPlace });
+      const run = await interrupt(p, signal);
+      expect(run.code, run.output).toBe(code);
+      expect([survivors(p), subjects(p), changes(p)]).toEqual([[], ['By the user'], inPlace ? '?? half.txt' : '']);
+      expect((await exits(p, 0)).output).toContain('partial work: half.txt');
+      expect(filesOf(p)).toEqual([PLAN, 'T1.txt', 'half.txt']);
+    },
+  );
 
-  test('an edit to the partial work stops the next build', async () => {
-    const p = project({ agent: (a) => (a.write('half.txt'), a.write('other.txt'), a.hang()) });
+  test('in place, an edit to the partial work stops the next build', async () => {
+    const p = project({
+      config: { inPlace: true },
+      agent: (a) => (a.write('half.txt'), a.write('other.txt'), a.hang()),
+    });
     await interrupt(p, 'SIGINT');
     p.write({ 'half.txt': 'mine' });
     expect((await exits(p, 2)).stderr).toContain('uncommitted changes: half.txt.');

@@ -58,7 +58,7 @@ describe('money and tokens', () => {
     });
     const run = await p.run('build --max-tokens 1000');
     expect(run.code, run.output).toBe(3);
-    expect(p.exists('T1.txt')).toBe(true);
+    expect(savedFiles(p, 'T1')).toEqual(['T1.txt']);
     expect(p.read(PLAN)).toContain('[ ] T1');
   });
 

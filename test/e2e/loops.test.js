@@ -231,7 +231,7 @@ test('beside a run that holds the checkout, a loop is built and entered, and no 
   });
   const worker = workerIn(p, 1);
   p.git('worktree', 'add', '--quiet', '--detach', worker);
-  const inPlace = p.run('build');
+  const holder = p.run('build');
   await p.waitFor('hanging');
   const loop = await built(p);
   // The other run's tick is not verified, so the loop had the task to do.
@@ -243,14 +243,14 @@ test('beside a run that holds the checkout, a loop is built and entered, and no 
   expect((await p.run(`loops discard ${loop.id}`, { cwd: loop.top })).code).toBe(2);
   expect(await p.run('loops logs nothing')).toMatchObject({ code: 2, stderr: expect.stringContaining('no loop') });
 
-  const reused = { pid: inPlace.child.pid, started: 'earlier' };
+  const reused = { pid: holder.child.pid, started: 'earlier' };
   p.write({ [`${LOOPS}/${loop.id}/loop.json`]: JSON.stringify({ ...loop, process: reused }) });
   expect((await succeeds(p, `loops stop ${loop.id} --force`)).stdout).toContain('not running');
   expect((await p.run(`loops merge ${loop.id}`)).stderr).toContain('holds this checkout');
   expect((await succeeds(p, 'loops prune')).stderr).toContain('a run is under way');
   expect(existsSync(worker)).toBe(true);
-  inPlace.child.kill('SIGINT');
-  expect((await inPlace).code).toBe(130);
+  holder.child.kill('SIGINT');
+  expect((await holder).code).toBe(130);
 });
 
 test("prune removes workers' worktrees only when none has changes", async () => {

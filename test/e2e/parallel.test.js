@@ -209,10 +209,10 @@ describe('the merge queue', () => {
     const p = project({ plan: planOf('One', 'Two') });
     p.write({ 'T1.txt': 'mine' });
     const run = await p.run('build --parallel 2');
-    expect(run.code, run.output).toBe(3);
-    expect(p.read('T1.txt')).toBe('mine');
-    expect(await p.states()).toEqual({ T1: 'blocked', T2: 'done' });
-    expect(run.stdout).toMatch(/your checkout is in the way.*T1\.txt/);
+    expect(run.code, run.output).toBe(0);
+    expect([p.read('T1.txt'), (await p.states()).T1]).toEqual(['mine', 'open']);
+    const [, branch] = /Your checkout is in the way.*T1\.txt.* on the branch (\S+)\./.exec(run.output);
+    expect(p.git('show', `${branch}:T1.txt`, `${branch}:T2.txt`)).toBe('T1\nT2');
   });
 });
 

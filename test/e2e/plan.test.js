@@ -51,8 +51,9 @@ test('a plan that does not parse goes back with its error, and is never saved', 
   expect(p.read(PLAN)).toContain('after: T1');
 });
 
-test('it says what would stop the build; a pass cannot tick a task or drop an answer, and its other files are named', async () => {
+test('it says what would stop a build in place; a pass cannot tick a task or drop an answer, and its other files are named', async () => {
   const p = project({
+    config: { inPlace: true },
     files: { ...SPECS, 'a.js': '1\n', broken: 'it is red\n' },
     plan: planOf('One', 'Two\n  - question: Which?\n  - answer: The red one'),
     agent(a) {

@@ -18,15 +18,15 @@ test.each([CONFINED, UNCONFINED])('an agent can fetch from every remote and push
       a.sh('git commit -q --allow-empty -m unverified');
       const remotes = ['origin', 'apart', 'same', 'rewritten'];
       for (const name of remotes) a.sh(`git fetch ${name}`);
-      for (const to of [...remotes, '../remote.git']) a.sh(`! git push --no-verify ${to} HEAD:main`);
+      for (const to of [...remotes, '"$HOME/../remote.git"']) a.sh(`! git push --no-verify ${to} HEAD:main`);
       a.finish();
     },
   });
   for (const name of ['apart', 'same']) p.git('remote', 'add', name, `file://${remote}`);
   p.git('config', 'remote.apart.pushurl', `${remote}/`);
   p.git('config', 'remote.same.pushurl', `file://${remote}`);
-  p.git('remote', 'add', 'rewritten', './../remote.git');
-  p.git('config', `url.${p.base}/.pushInsteadOf`, './../');
+  p.git('remote', 'add', 'rewritten', `${p.base}/./remote.git`);
+  p.git('config', `url.${p.base}/.pushInsteadOf`, `${p.base}/./`);
   await exits(p, 0, 'build 1');
   expect(pushed()).toEqual(['By the user']);
 });

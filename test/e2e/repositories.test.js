@@ -3,7 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProgram } from '../../src/system/which.ts';
-import { CONFINED, changes, exits, filesOf, keptRefs, subjects } from '../support/checkout.js';
+import { CONFINED, changes, exits, filesOf, keptRefs, PLACES, subjects } from '../support/checkout.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
 /** T1 lands and T2 is parked, which between them use every git command of a run. */
@@ -57,8 +57,9 @@ describe('kinds of checkout', () => {
     expect(filesOf(p, 'side~')).toEqual([PLAN, 'T1.txt']);
   });
 
-  test('changes inside a submodule cannot land, and are kept when the task is parked', async () => {
+  test('in place, changes inside a submodule cannot land, and are kept when the task is parked', async () => {
     const p = project({
+      config: { inPlace: true },
       plan: planOf('Lands', 'Edits the submodule'),
       agent: (a) => (a.task === 'T2' && a.write('lib/a.js', 'edited'), a.finish()),
     });
@@ -166,13 +167,16 @@ describe('kinds of checkout', () => {
     for (const commit of ['HEAD', 'HEAD~']) expect(p.git('cat-file', 'commit', commit)).toContain('SSH SIGNATURE');
   });
 
-  test("an editor's brief hold on the index is waited out", async () => {
-    const p = project({ agent: (a) => (a.write('.git/index.lock', ''), a.finish()) });
+  test.each(PLACES)("an editor's brief hold on the index is waited out, %s", async (_, config) => {
+    const p = project({
+      config,
+      agent: (a) => (a.sh('touch "$(git rev-parse --git-common-dir)/index.lock"'), a.finish()),
+    });
     const git = findProgram('git', p.env);
     const real = execFileSync('readlink', [git], { encoding: 'utf8' }).trim();
     rmSync(git);
     p.write({
-      '../bin/git': `#!/bin/sh\n${real} "$@" && exit\ncode=$?\n[ $code = 128 ] && rm -f .git/index.lock\nexit $code\n`,
+      '../bin/git': `#!/bin/sh\n${real} "$@" && exit\ncode=$?\ncase $code:$* in 128:*|*--ff-only*) rm -f .git/index.lock ;; esac\nexit $code\n`,
     });
     await exits(p, 0);
     expect(p.landed()).toEqual(['T1']);
@@ -217,22 +221,25 @@ describe('hooks and checks that write', () => {
   });
 });
 
-test("new files that git ignores are named once, but not the user's, build output or what a check writes", async () => {
-  const p = project({
-    plan: planOf('One', 'Two'),
-    files: { '.gitignore': 'lib/\ndist/\n*.xml\n', 'mine.xml': '' },
-    config: { checks: ['touch results.xml; test ! -e T1.txt || touch later.xml'] },
-    agent(a) {
-      for (const path of ['src/lib/helper.js', 'dist/bundle.js']) a.write(path);
-      a.finish();
-    },
-  });
-  const { code, output } = await p.run('build');
-  expect([code, output.match(/git ignores them.*/g)]).toEqual([
-    0,
-    ['git ignores them, so commits will lack them: src/lib/.'],
-  ]);
-});
+test.each([
+  ['in a worktree', false, /git ignores these new files, so they stay in \S+worker-1 only: src\/lib\/\.$/],
+  ['in place', true, /git ignores them, so commits will lack them: src\/lib\/\.$/],
+])(
+  "new files that git ignores are named once, but not the user's, build output or what a check writes, %s",
+  async (_, inPlace, warning) => {
+    const p = project({
+      plan: planOf('One', 'Two'),
+      files: { '.gitignore': 'lib/\ndist/\n*.xml\n', 'mine.xml': '' },
+      config: { inPlace, checks: ['touch results.xml; test ! -e T1.txt || touch later.xml'] },
+      agent(a) {
+        for (const path of ['src/lib/helper.js', 'dist/bundle.js']) a.write(path);
+        a.finish();
+      },
+    });
+    const { code, output } = await p.run('build');
+    expect([code, output.match(/git ignores the.*/g)]).toEqual([0, [expect.stringMatching(warning)]]);
+  },
+);
 
 test("each branch that an agent worked on is named once, and none of the user's", async () => {
   const p = project({

@@ -1,18 +1,28 @@
 import { readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { allText, CONFINED, changes, exits, filesOf, keptRefs, subjects, UNCONFINED } from '../support/checkout.js';
+import {
+  allText,
+  CONFINED,
+  changes,
+  exits,
+  filesOf,
+  keptRefs,
+  PLACES,
+  subjects,
+  UNCONFINED,
+} from '../support/checkout.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
 const SECRET = 'sk-9f8e7d6c5b4a39281706';
 
 describe('before the first call', () => {
-  test('uncommitted changes are refused by name; without them, own files are committed first', async () => {
+  test('in place, uncommitted changes are refused by name; without them, own files are committed first', async () => {
     const p = project({ files: { 'a.js': '1', 'b.js': '1' } });
     p.write({ 'a.js': '2', 'new.js': '', 'specs/new.md': '# New\n', [PLAN]: '- [ ] Fresh\n' });
     p.git('add', 'new.js');
     rmSync(p.path('b.js'));
     const before = changes(p);
-    expect((await exits(p, 2)).stderr).toContain('a.js, b.js');
+    expect((await exits(p, 2, 'build --in-place')).stderr).toContain('a.js, b.js');
     expect([changes(p), p.calls()]).toEqual([before, []]);
 
     p.git('stash', '-q', '--', 'a.js', 'b.js', 'new.js');
@@ -21,7 +31,7 @@ describe('before the first call', () => {
   });
 });
 
-test('edits that git is told to overlook are put back if they vanish, and kept if they are overwritten', async () => {
+test('in place, edits that git is told to overlook are put back if they vanish, and kept if they are overwritten', async () => {
   const p = project({
     files: { 'skipped.json': '{}', 'assumed.json': '{}' },
     agent: (a) => (a.sh('rm skipped.json; echo theirs > assumed.json'), a.finish()),
@@ -29,16 +39,16 @@ test('edits that git is told to overlook are put back if they vanish, and kept i
   p.git('update-index', '--skip-worktree', 'skipped.json');
   p.git('update-index', '--assume-unchanged', 'assumed.json');
   p.write({ 'skipped.json': 'mine', 'assumed.json': 'mine too' });
-  const { output } = await exits(p, 0);
+  const { output } = await exits(p, 0, 'build --in-place');
   const [, original] = /assumed.json was changed, which git is told to overlook.* at (\S+)/.exec(output) ?? [];
   expect([p.read('skipped.json'), original && readFileSync(original, 'utf8')]).toEqual(['mine', 'mine too']);
 });
 
-test('untracked links are put back as links, whether they lead to a folder or to nothing', async () => {
+test('in place, untracked links are put back as links, whether they lead to a folder or to nothing', async () => {
   const p = project({ files: { 'lib/a.js': '' }, agent: (a) => (a.sh('rm result stale'), a.finish()) });
   symlinkSync('lib', p.path('result'));
   symlinkSync('gone', p.path('stale'));
-  await exits(p, 0);
+  await exits(p, 0, 'build --in-place');
   expect(['result', 'stale'].map((name) => readlinkSync(p.path(name)))).toEqual(['lib', 'gone']);
 });
 
@@ -50,7 +60,7 @@ test('.vralphy may be a link', async () => {
   expect([p.landed(), changes(p)]).toEqual([['T1'], '']);
 });
 
-describe('untracked and ignored files', () => {
+describe.each(PLACES)('untracked and ignored files, %s', (_, place) => {
   const mine = { 'notes/to do.txt': 'mine', '.env': 'A=1', 'local/run.sh': '#!/bin/sh\n' };
 
   test.each([
@@ -58,7 +68,7 @@ describe('untracked and ignored files', () => {
     [['git stash -a', 'git add -Af && git reset --hard'], UNCONFINED],
   ])('survive each of %j, a landing and a park', async ([first, second], config) => {
     const p = project({
-      config,
+      config: { ...config, ...place },
       plan: planOf('Lands', 'Parks', 'Lands too', 'Parks too'),
       files: { '.gitignore': '.env\nlocal/\n' },
       data: { T1: first, T2: first, T3: second, T4: second },
@@ -79,37 +89,45 @@ describe('untracked and ignored files', () => {
     ]);
     expect(keptRefs(p, 'parked').map((ref) => filesOf(p, ref))).toEqual([['T2.txt'], ['T4.txt']]);
   });
+});
 
-  test('one that a task changed lands with it, or comes back as it was when the task is parked', async () => {
-    const p = project({
-      plan: planOf('Lands', 'Parks'),
-      agent: (a) => (a.write(`${a.task}.txt`), a.task === 'T1' ? a.tick() : a.note('blocked: no access')),
-    });
-    p.write({ 'T1.txt': 'mine', 'T2.txt': 'mine' });
-    await exits(p, 3);
-    expect([p.git('show', 'HEAD:T1.txt'), p.read('T2.txt'), changes(p)]).toEqual(['T1', 'mine', '?? T2.txt']);
+test('in place, an untracked file that a task changed is in no commit and no parked work, and its earlier text is kept', async () => {
+  const p = project({
+    plan: planOf('Lands', 'Parks'),
+    agent: (a) => (
+      a.write(`${a.task}.txt`), a.write(`${a.task}.js`), a.task === 'T1' ? a.tick() : a.note('blocked: no access')
+    ),
   });
+  p.write({ 'T1.txt': 'mine', 'T2.txt': 'mine' });
+  const { output } = await exits(p, 3, 'build --in-place');
+  const originals = output.match(/(?<=T\d\.txt was changed.*Your version is at )\S+/g);
+  expect(originals.map((path) => readFileSync(path, 'utf8'))).toEqual(['mine', 'mine']);
+  expect([p.landed(), changes(p), p.git('log', '--all', '--', 'T?.txt')]).toEqual([['T1'], '?? T1.txt\n?? T2.txt', '']);
 });
 
 describe('secrets and installed files', () => {
-  test('stay out of commits and are named, even when the agent commits them; a clone in the tree stays out too', async () => {
-    const p = project({
-      agent(a) {
-        const key = `-----BEGIN ${'PRIVATE'} KEY-----\nMIIabc\n`;
-        for (const path of ['.env.local', 'web/node_modules/x/i.js', 'py/pyvenv.cfg', 'py/lib/a.py', '.env.example'])
-          a.write(path);
-        for (const path of ['.DS_Store', 'web/.app.js.swp', 'web/intro.swf']) a.write(path);
-        a.write('certs/server.pem', key);
-        a.finish();
-        a.sh('git add -Af && git commit -qm all');
-      },
-    });
-    p.git('clone', '-q', '.', 'other');
-    const { output } = await exits(p, 0);
-    expect(filesOf(p)).toEqual(['.env.example', PLAN, 'T1.txt', 'web/intro.swf']);
-    expect(changes(p)).toContain('?? other/');
-    for (const name of ['.env.local', 'web/node_modules/', 'py/', 'certs/server.pem']) expect(output).toContain(name);
-  });
+  test.each(PLACES)(
+    'stay out of commits and are named, even when the agent commits them; a clone in the tree stays out too, %s',
+    async (_, config) => {
+      const p = project({
+        config,
+        agent(a) {
+          const key = `-----BEGIN ${'PRIVATE'} KEY-----\nMIIabc\n`;
+          for (const path of ['.env.local', 'web/node_modules/x/i.js', 'py/pyvenv.cfg', 'py/lib/a.py', '.env.example'])
+            a.write(path);
+          for (const path of ['.DS_Store', 'web/.app.js.swp', 'web/intro.swf']) a.write(path);
+          a.write('certs/server.pem', key);
+          a.finish();
+          a.sh('git add -Af && git commit -qm all');
+        },
+      });
+      p.git('clone', '-q', '.', 'other');
+      const { output } = await exits(p, 0);
+      expect(filesOf(p)).toEqual(['.env.example', PLAN, 'T1.txt', 'web/intro.swf']);
+      expect(changes(p)).toContain('?? other/');
+      for (const name of ['.env.local', 'web/node_modules/', 'py/', 'certs/server.pem']) expect(output).toContain(name);
+    },
+  );
 
   test('a known value reaches no plan, record, brief or commit', async () => {
     const p = project({
@@ -138,19 +156,23 @@ describe('secrets and installed files', () => {
 describe('specs, prompts and config', () => {
   const files = { 'specs/a.md': '# A\n', '.vralphy/AGENTS.md': 'Guide\n', '.vralphy/skills/s.md': 'Skill\n' };
 
-  test('come back when deleted, with the plan and the rest of .vralphy', async () => {
+  test.each([
+    ['in a worktree', {}, "Undid an agent's change"],
+    ['in place', { inPlace: true }, 'Restored your files'],
+  ])('come back when deleted, with the plan and the rest of .vralphy, %s', async (_, place, said) => {
     const p = project({
-      config: UNCONFINED,
+      config: { ...UNCONFINED, ...place },
       files,
       agent: (a) => (a.attempt === 1 ? void a.sh(`rm -r specs .vralphy ${a.planFile}`) : a.finish()),
     });
-    expect((await exits(p, 0)).output).toContain('Restored your files');
+    expect((await exits(p, 0)).output).toContain(said);
     expect([p.calls().length, filesOf(p), changes(p)]).toEqual([2, [PLAN, 'T1.txt'], '']);
   });
 
-  test('a change is neither reverted nor committed, and the next build wants it confirmed', async () => {
+  test('in place, a change is neither reverted nor committed, and the next build wants it confirmed', async () => {
     const p = project({
       config: UNCONFINED,
+      env: { VRALPHY_IN_PLACE: 'true' },
       files,
       plan: planOf('One', 'Two', 'Three'),
       agent(a) {
@@ -173,7 +195,7 @@ describe('specs, prompts and config', () => {
   });
 });
 
-describe('the user commits mid-run', () => {
+describe.each(PLACES)('the user commits mid-run, %s', (_, config) => {
   const agent = async (a) => {
     a.write('half.txt');
     a.signal('working');
@@ -185,7 +207,7 @@ describe('the user commits mid-run', () => {
     ['code', { 'mine.js': '1' }],
     ['a new task and a spec', { [PLAN]: planOf('One', 'Mine'), 'specs/b.md': '# B\n' }],
   ])('%s, which stays a commit of its own', async (_, edits) => {
-    const p = project({ agent });
+    const p = project({ agent, config });
     const run = exits(p, 0, 'build 1');
     await p.waitFor('working');
     p.write(edits);
@@ -198,7 +220,7 @@ describe('the user commits mid-run', () => {
   });
 
   test('an unverified tick, which leaves the branch but is kept', async () => {
-    const p = project({ agent });
+    const p = project({ agent, config });
     const run = exits(p, 3, 'build 1');
     await p.waitFor('working');
     p.commit({ [PLAN]: p.read(PLAN).replace('[ ]', '[x]'), broken: 'red' });
@@ -208,11 +230,11 @@ describe('the user commits mid-run', () => {
   });
 });
 
-describe('an agent that meddles with git', () => {
+describe.each(PLACES)('an agent that meddles with git, %s', (_, place) => {
   /** Each command is the title of a task, and is run in its first attempt. */
   function withHistory(...commands) {
     const p = project({
-      config: UNCONFINED,
+      config: { ...UNCONFINED, ...place },
       files: { 'a.js': '1' },
       plan: planOf(...commands),
       data: commands,
@@ -261,7 +283,7 @@ describe('an agent that meddles with git', () => {
 
 test("nothing that vralphy keeps in .git is found by Node's test runner", async () => {
   const p = project({
-    config: { checks: ['node --test'] },
+    config: { checks: ['node --test'], inPlace: true },
     plan: planOf('One', 'Two'),
     files: { 'lib.js': '' },
     agent(a) {

@@ -5,6 +5,12 @@ import { expect } from 'vitest';
 export const UNCONFINED = { sandbox: 'off', review: 'never' };
 export const CONFINED = { sandbox: 'auto', review: 'never' };
 
+/** For `describe.each`: the two places where a build can work, each with its settings. */
+export const PLACES = [
+  ['in a worktree', {}],
+  ['in place', { inPlace: true }],
+];
+
 /** Runs the CLI and expects this exit code. */
 export async function exits(p, code, args = 'build', options = {}) {
   const run = await p.run(args, options);
@@ -18,6 +24,8 @@ export const subjects = (p) => p.git('log', '--format=%s').split('\n');
 export const changes = (p) => p.git('status', '--porcelain');
 export const keptRefs = (p, kind = '') =>
   p.git('for-each-ref', '--format=%(refname)', `refs/vralphy/${kind}`).split('\n').filter(Boolean);
+/** The files of the partial work that a run has saved for a task's next attempt. */
+export const savedFiles = (p, id) => keptRefs(p, `shelved/${id}`).flatMap((ref) => filesOf(p, ref));
 
 /** The text of every file under a folder. */
 export function allText(folder) {
