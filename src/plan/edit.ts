@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts';
 import { oneLine } from '../formats/text.ts';
 import { backticksAround } from '../formats/wording.ts';
-import { NO_REASON, readKey, saysNothing } from './fields.ts';
+import { type FieldName, NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
 import type { Box } from './outline.ts';
 import { boxesUnder, isTask, isUnfinished, type Plan } from './parse.ts';
@@ -18,7 +18,7 @@ export interface NewTask {
 
 const IDS_PER_LINE = 50;
 
-type TextField = 'blocked' | 'question' | 'answer' | 'note';
+type TextField = 'blocked' | 'question' | 'answer' | 'doubt' | 'dispute' | 'note';
 
 /** The highest id number on any box, including steps and future work, or 0 if there is none. */
 export function highestId(plan: Plan): number {
@@ -73,8 +73,12 @@ export function addField(plan: Plan, id: string, field: TextField, text: string)
 }
 
 export function unblock(plan: Plan, id: string): Plan {
+  return removeFields(plan, id, 'blocked');
+}
+
+export function removeFields(plan: Plan, id: string, name: FieldName): Plan {
   const rewrite = new Rewrite(plan);
-  for (const field of boxOf(plan, id).fields) if (field.name === 'blocked') rewrite.remove(field);
+  for (const field of boxOf(plan, id).fields) if (field.name === name) rewrite.remove(field);
   return rewrite.apply();
 }
 

@@ -3,7 +3,7 @@ import { readHead } from './head.ts';
 import { depthBelow, isNested, type Line, type LineRange, lineContent } from './lines.ts';
 import { LONGEST_RANGE, namesSpec, readIds } from './references.ts';
 
-export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer';
+export type FieldName = 'spec' | 'after' | 'check' | 'blocked' | 'question' | 'answer' | 'doubt' | 'dispute';
 
 export interface Field extends LineRange {
   name: FieldName;
@@ -13,12 +13,17 @@ export interface Field extends LineRange {
   fault: string | null;
 }
 
-const KEY = /^([*_`]{0,3})(specs?|after|checks?|blocked|question|answer)([*_`]{0,3})\s?[:：]/i;
+const KEY =
+  /^([*_`]{0,3})(specs?|after|checks?|blocked|question|answer|(?:doubt|dispute)s?(?: #?\d{1,2})?)([*_`]{0,3})\s?[:：]/i;
 const NOTHING = /^[*_(]{0,3}(?:none|no|nothing|false|n\/a|tbd|[-–—])[.*_)]{0,4}$/i;
 const LONGEST_REFERENCE = 8000;
 export const NO_REASON = 'no reason given';
 
-export function readKey(content: string): { name: FieldName; value: string } | null {
+/** Markdown has no such bullets, so the line counts as text and still starts with one. */
+const OTHER_BULLET = /^[•◦▪●‣·–—]\s*/;
+
+export function readKey(line: string): { name: FieldName; value: string } | null {
+  const content = line.replace(OTHER_BULLET, '');
   const key = KEY.exec(content);
   if (!key) return null;
   const [whole, opening = '', word = '', closing] = key;
@@ -27,7 +32,7 @@ export function readKey(content: string): { name: FieldName; value: string } | n
     if (value.startsWith(opening)) value = value.slice(opening.length);
     else if (value.endsWith(opening)) value = value.slice(0, -opening.length);
   }
-  return { name: word.toLowerCase().replace(/s$/, '') as FieldName, value: value.trim() };
+  return { name: word.toLowerCase().replace(/s?(?: .*)?$/, '') as FieldName, value: value.trim() };
 }
 
 export function saysNothing(value: string): boolean {
@@ -39,20 +44,27 @@ export function isReason(name: FieldName): boolean {
   return name === 'blocked' || name === 'question';
 }
 
+/** Whether the field is a builder's remark on its work, which leaves the task's state as it is. */
+export function isRemark(name: FieldName): boolean {
+  return name === 'doubt' || name === 'dispute';
+}
+
 /** Whether the field's value is free text, and not commands, ids or paths. */
 export function isProse(name: FieldName): boolean {
-  return isReason(name) || name === 'answer';
+  return isReason(name) || isRemark(name) || name === 'answer';
 }
 
 /** Reads the field that starts at a line. Returns `null` for a note, even one that starts with a field's name. */
 export function readField(lines: Line[], at: number): Field | null {
   const line = lines[at];
   const key = line && readKey(lineContent(line));
-  if (!key || (key.name !== 'answer' && saysNothing(key.value))) return null;
+  if (!key) return null;
   const { name, value } = key;
+  const field: Field = { name, line: at, end: at + 1, values: [], fault: null };
+  if (isRemark(name)) return readRemarks(lines, field, value);
+  if (name !== 'answer' && saysNothing(value)) return null;
   const isText = isProse(name);
   const wraps = isText || value.split('`').length === 2;
-  const field: Field = { name, line: at, end: at + 1, values: [], fault: null };
   const fenced = value === '' ? fenceBelow(lines, at) : null;
   if (fenced?.text) return { ...field, end: fenced.end, values: [fenced.text] };
   const more = value === '' || wraps ? linesBelow(lines, at, value === '') : [];
@@ -63,6 +75,22 @@ export function readField(lines: Line[], at: number): Field | null {
   else if (name === 'check' && !introducesList(lines, at))
     field.fault = 'check: names no command. Add one in backticks.';
   return field.fault !== null || field.values.length > 0 ? field : null;
+}
+
+/** A remark runs to the end of its paragraph, however that is indented. A bare "Doubts:" has one for each item below. */
+function readRemarks(lines: Line[], field: Field, value: string): Field | null {
+  const nestedEnd = field.end + linesBelow(lines, field.line, value === '').length;
+  const remarks = [value];
+  for (let line = lines[field.end]; line; line = lines[++field.end]) {
+    const content = lineContent(line);
+    const isWrapped =
+      line.kind === 'text' && !readKey(content) && !OTHER_BULLET.test(content) && !/:[*_]{0,2}$|^</.test(content);
+    if (field.end >= nestedEnd && !isWrapped) break;
+    if (value === '' && line.kind === 'item') remarks.push(content);
+    else remarks.push(`${remarks.pop()} ${content}`.trim());
+  }
+  field.values = remarks.filter((remark) => remark !== '' && !saysNothing(remark));
+  return field.values.length > 0 ? field : null;
 }
 
 function readParts(field: Field, parts: string[]): void {

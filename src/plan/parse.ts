@@ -20,6 +20,10 @@ export interface Task {
   /** The question that is still open: whatever was asked after the last answer. */
   question: string | null;
   answers: string[];
+  /** What a builder could not do or check. A doubt stands until the user removes it from the plan. */
+  doubts: string[];
+  /** Why a builder holds that the task's check is wrong. */
+  disputes: string[];
   /** The task's lines with its notes, steps and fields, joined by LF. */
   source: string;
 }
@@ -100,6 +104,8 @@ function taskOf(box: Box, lines: Line[]): Task {
     blocked: null,
     question: null,
     answers: [],
+    doubts: [],
+    disputes: [],
     source: lines
       .slice(box.line, box.end)
       .map((line) => line.text)
@@ -110,6 +116,8 @@ function taskOf(box: Box, lines: Line[]): Task {
       if (name === 'after') task.after.push(value);
       else if (name === 'check') task.checks.push(value);
       else if (name === 'spec') task.specs.push(...readSpecs(value));
+      else if (name === 'doubt') task.doubts.push(value);
+      else if (name === 'dispute') task.disputes.push(value);
       else if (name !== 'answer') task[name] = task[name] === null ? value : `${task[name]} ${value}`;
       else {
         task.answers.push(value);

@@ -46,6 +46,8 @@ test('reads a whole task', () => {
     blocked: null,
     question: null,
     answers: [],
+    doubts: [],
+    disputes: [],
     source: source.join('\n'),
   });
 });

@@ -1,5 +1,5 @@
 import { listed } from '../../formats/wording.ts';
-import { type Field, type FieldName, isProse, isReason } from '../fields.ts';
+import { type Field, type FieldName, isProse, isReason, isRemark } from '../fields.ts';
 import type { IsLanded } from '../ids.ts';
 import type { Box } from '../outline.ts';
 import { isUnfinished, type Plan, taskBoxes } from '../parse.ts';
@@ -27,7 +27,8 @@ const EVERYONE = {
 
 /**
  * A builder may add tasks and notes, edit prose, and tidy or prune finished tasks. A tick or a reason on its `own` task
- * is refused too, but silently, because the caller reads that as the builder's claim.
+ * is refused too, but silently, because the caller reads that as the builder's claim. It may state a doubt anywhere,
+ * but only under its own task may it dispute, or take a doubt back.
  */
 export function builderPolicy(given: Plan, own: Box | undefined, isLanded: IsLanded): Policy {
   const mayPrune = pruningRule(taskBoxes(given).filter(isUnfinished), isLanded);
@@ -37,15 +38,25 @@ export function builderPolicy(given: Plan, own: Box | undefined, isLanded: IsLan
     ...EVERYONE,
     tick: ({ task }) => (task === own ? REFUSE_SILENTLY : EVERYONE.tick),
     'cross-out': 'Reopened the crossed-out',
-    'remove-task': (removal) => (isUnfinished(removal.task) ? 'Put back the vanished' : mayPrune(removal)),
-    'add-field': (added) => (added.task === own && isReason(added.field.name) ? REFUSE_SILENTLY : ifFinished(added)),
-    'remove-field': ifFinished,
+    'remove-task': (removal) =>
+      isUnfinished(removal.task) ? 'Put back the vanished' : (keepDoubts(removal) ?? mayPrune(removal)),
+    'add-field': ({ task, field }) => {
+      if (field.name === 'doubt' || (task === own && isRemark(field.name))) return ACCEPT;
+      return task === own && isReason(field.name) ? REFUSE_SILENTLY : ifFinished({ task, field });
+    },
+    'remove-field': ({ task, field }) => {
+      if (task === own && isRemark(field.name)) return ACCEPT;
+      return field.name === 'doubt' ? fieldRestored('doubt') : ifFinished({ task, field });
+    },
     'move-field': REFUSE_SILENTLY,
     'change-answers': REFUSE_SILENTLY,
   };
 }
 
-/** A planner may do anything to an unfinished task, except tick it or change what the user has answered. */
+/**
+ * A planner may do anything to an unfinished task, except tick it or change what the user has answered. The doubts of
+ * a finished task are for the user to settle.
+ */
 export function plannerPolicy(given: Plan, isLanded: IsLanded): Policy {
   const hasAnswer = (task: Box) => answered(task).length > 0;
   const mayPrune = pruningRule(taskBoxes(given).filter(hasAnswer), isLanded);
@@ -54,9 +65,11 @@ export function plannerPolicy(given: Plan, isLanded: IsLanded): Policy {
   return {
     ...EVERYONE,
     retitle: ({ task }) => (isUnfinished(task) ? ACCEPT : EVERYONE.retitle),
-    'remove-task': (removal) => (hasAnswer(removal.task) ? 'An answer cannot be dropped: put back' : mayPrune(removal)),
+    'remove-task': (removal) =>
+      hasAnswer(removal.task) ? 'An answer cannot be dropped: put back' : (keepDoubts(removal) ?? mayPrune(removal)),
     'add-field': unlessAnswered,
-    'remove-field': unlessAnswered,
+    'remove-field': (removal) =>
+      removal.field.name === 'doubt' && !isUnfinished(removal.task) ? fieldRestored('doubt') : unlessAnswered(removal),
     'move-field': unlessAnswered,
     'change-answers': fieldRestored('answer'),
   };
@@ -64,13 +77,17 @@ export function plannerPolicy(given: Plan, isLanded: IsLanded): Policy {
 
 /**
  * For edits that were made on an older copy of the plan, by a worker or on another branch. They may do what a builder
- * may, and also park a task, or retry or answer a parked one.
+ * may, and also park a task, retry or answer a parked one, or settle a doubt.
  */
 export function rebasePolicy(current: Plan): Policy {
+  const mayPrune = pruningRule(taskBoxes(current).filter(isUnfinished), () => false);
   return {
     ...builderPolicy(current, undefined, () => false),
-    'add-field': ({ task, field }) => (isUnfinished(task) && isProse(field.name) ? ACCEPT : REFUSE_SILENTLY),
-    'remove-field': ({ task, field }) => (isUnfinished(task) && field.name === 'blocked' ? ACCEPT : REFUSE_SILENTLY),
+    'remove-task': (removal) => (isUnfinished(removal.task) ? 'Put back the vanished' : mayPrune(removal)),
+    'add-field': ({ task, field: { name } }) =>
+      isRemark(name) || (isUnfinished(task) && isProse(name)) ? ACCEPT : REFUSE_SILENTLY,
+    'remove-field': ({ task, field: { name } }) =>
+      isRemark(name) || (isUnfinished(task) && name === 'blocked') ? ACCEPT : REFUSE_SILENTLY,
     'change-answers': ACCEPT,
   };
 }
@@ -80,6 +97,11 @@ function pruningRule(waiting: Box[], isLanded: IsLanded) {
   const awaited = awaitedIds(waiting);
   return ({ task: { id, mark }, isAwaited }: { task: Box; isAwaited: boolean }) =>
     mark === 'ticked' && id && (isAwaited || awaited.has(id)) && !isLanded(id) ? 'Put back the finished' : ACCEPT;
+}
+
+function keepDoubts({ task }: { task: Box }): Decision {
+  const hasDoubt = !isUnfinished(task) && task.fields.some(({ name }) => name === 'doubt');
+  return hasDoubt ? 'Only you can settle a doubt: put back' : ACCEPT;
 }
 
 export function fieldRestored(name: FieldName): string {
