@@ -10,18 +10,20 @@ export const LAYOUT = {
   acceptedFailures: '.vralphy/accepted-failures.json',
   memories: '.vralphy/memories.md',
   draft: '.vralphy/draft',
+  exams: '.vralphy/exams',
 } as const;
 
 /** What `build` commits before it starts. */
 export const OWN_PATHS = [LAYOUT.specs, LAYOUT.plan, LAYOUT.home, LAYOUT.legacyConfig];
 
-/** What only the user may change. */
+/** What no builder may change. */
 export const PROTECTED_PATHS = [
   LAYOUT.specs,
   LAYOUT.prompts,
   LAYOUT.config,
   LAYOUT.legacyConfig,
   LAYOUT.acceptedFailures,
+  LAYOUT.exams,
 ];
 
 export function isWithin(path: string, places: readonly string[]): boolean {

@@ -66,6 +66,9 @@ export interface RunHeader {
 
 export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' | 'skipped';
 
+/** `skipped`: it said that it cannot be run on this machine. */
+export type ScenarioStatus = 'passed' | 'failed' | 'skipped';
+
 export type ParkCause = 'failed' | 'blocked' | 'question';
 
 /** Why an attempt was rejected. Unlike its wording, this is the same from one version to the next. */
@@ -94,6 +97,22 @@ type Happening =
   | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
   /** The task's own check, run before any work on it. */
   | { type: 'tried-before'; taskId: string; failed: boolean }
+  /** An examiner is about to be called. `null` stands for a spec that numbers no criteria. */
+  | { type: 'exam-started'; spec: string; criteria: (string | null)[] }
+  /** `commit` is `null` if the examiner wrote nothing usable, or its exam could not land. */
+  | { type: 'exam-finished'; spec: string; commit: string | null }
+  /** A spec's scenarios have been run on the tip. The lists hold criteria, and `unproven` those that pass without the work. */
+  | {
+      type: 'scenarios-run';
+      spec: string;
+      proven: string[];
+      unproven: string[];
+      failing: string[];
+      look: string[];
+      durationMs: number;
+    }
+  /** The reviewer has judged a builder's claim that a scenario or an earlier task's check is wrong. */
+  | { type: 'disputed'; taskId: string; verdict: 'withdrawn' | 'stands' | 'ask'; reason: string }
   | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }

@@ -22,7 +22,7 @@ const MENTION = new RegExp(`^(?:['’]s |(?:[,/&–-]|and |or |to )\\s*${ID})`, 
 const CUT_NOTICE = '[This spec was cut to fit. Read the file for the rest.]';
 
 /** The lines, with those of code blocks and comments as `null`. */
-function proseLines(text: string): (string | null)[] {
+export function proseLines(text: string): (string | null)[] {
   const lines: (string | null)[] = text.split('\n');
   for (const { type, content, map } of specBlocks.parse(text, {})) {
     const isComment = type === 'html_block' && content.trimStart().startsWith('<!--');
@@ -32,6 +32,8 @@ function proseLines(text: string): (string | null)[] {
 }
 
 const idFrom = (number = '') => `AC${number.replace(/^0+(?=\d)/, '').toLowerCase()}`;
+/** `AC1`, for a name such as `ac-01`. */
+export const criterionId = (name: string) => idFrom(new RegExp(ID, 'i').exec(name)?.[1]);
 const headingLevel = (line: string) => /^ {0,3}(#{1,6}) /.exec(line)?.[1]?.length;
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
@@ -83,7 +85,7 @@ function passagesOf(text: string): Passage[] {
   return [...firstOfEach.values()].map((criterion, at, all) => {
     const end = endOf(lines, criterion.line - 1, (all[at + 1]?.line ?? lines.length + 1) - 1);
     const whole = [criterion.text.replace(/\|$/, ''), ...lines.slice(criterion.line, end)].join(' ');
-    return { ...criterion, text: oneLine(whole.replaceAll('**', '')), end };
+    return { ...criterion, text: oneLine(whole.replace(/(`[^`]*`)|\*\*/g, '$1')), end };
   });
 }
 
@@ -111,7 +113,7 @@ export function specExcerpt(saved: string, criteria: string[], maxChars: number)
 
   const lines = text.split('\n');
   const passages = passagesOf(text);
-  const wanted = new Set(criteria.map((name) => idFrom(new RegExp(ID, 'i').exec(name)?.[1])));
+  const wanted = new Set(criteria.map(criterionId));
   const cited = passages.filter(({ id }) => wanted.has(id));
   const openingEnd = (passages[0]?.line ?? lines.length + 1) - 1;
   const intro = lines.slice(0, openingEnd).join('\n').trim();

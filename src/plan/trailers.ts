@@ -42,7 +42,7 @@ export function withTrailers(message: string, trailers: string): string {
  * check passed all along, so only the general checks say anything. `general`: it has no check, or that was not tried
  * beforehand. `unchecked`: there was no check of any kind.
  */
-export type Proof = 'own-check' | 'passed-before' | 'general' | 'unchecked';
+export type Proof = 'challenged' | 'own-check' | 'passed-before' | 'general' | 'unchecked';
 
 export function trailersFor(
   taskId: string,

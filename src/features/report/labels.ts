@@ -5,6 +5,7 @@ import type { Proof } from '../../plan/trailers.ts';
 import type { CriterionStatus, FailedTask, Report } from './model.ts';
 
 export const PROOFS: Record<Proof, string> = {
+  challenged: 'tests fail without the work',
   'own-check': 'own check',
   'passed-before': 'own check passed all along',
   general: 'general checks only',
@@ -13,12 +14,15 @@ export const PROOFS: Record<Proof, string> = {
 
 /** In order, starting with the status that most needs the user's attention. */
 export const STATUS_LABELS: Record<CriterionStatus, string> = {
+  failing: 'failing',
   stale: 'stale',
   unplanned: 'not planned',
+  look: 'to look at',
   unchecked: 'unchecked',
   ticked: 'ticked by hand',
   planned: 'planned',
   built: 'built',
+  tested: 'tested',
   proven: 'proven',
 };
 

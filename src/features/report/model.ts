@@ -1,6 +1,6 @@
 import type { PlanChange } from '../../journal/history.ts';
 import type { RunStatus } from '../../journal/status.ts';
-import type { CheckStatus, Fault, ParkCause, TaskRef } from '../../kernel/events.ts';
+import type { CheckStatus, Fault, ParkCause, ScenarioStatus, TaskRef } from '../../kernel/events.ts';
 import type { Spending } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Proof } from '../../plan/trailers.ts';
@@ -111,10 +111,13 @@ export interface Recurrence {
 
 export interface SpecTrace {
   path: string;
+  /** The path of its `exam.md`, if it has one. */
+  exam: string | null;
   criteria: CriterionTrace[];
 }
 
-export type CriterionStatus = 'proven' | 'built' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
+export type CriterionStatus =
+  'proven' | 'tested' | 'built' | 'failing' | 'look' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
 
 export interface CriterionTrace {
   /** `null` stands for the whole of a spec that numbers no criteria. */
@@ -123,6 +126,30 @@ export interface CriterionTrace {
   line: number;
   status: CriterionStatus;
   evidence: Evidence[];
+  /** Those that were written for its present wording. */
+  scenarios: ScenarioTrace[];
+  /** What a person must judge. The pictures are the examiner's, as absolute paths. */
+  look: { note: string; pictures: string[] } | null;
+}
+
+export interface ScenarioTrace {
+  command: string;
+  /** The examiner's words after the command and, if it was withdrawn, why. */
+  note: string;
+  /** How it ended when it was last run. `not-run`: this clone has no result for it. */
+  status: ScenarioStatus | 'not-run' | 'withdrawn';
+  /** A scenario that passes without the work proves nothing. `null` unless it passed. */
+  failsWithoutWork: boolean | null;
+  /** The commit that it was last run on. */
+  commit: string | null;
+  /** That commit has the same code as HEAD. Only then does a pass count. */
+  isCurrent: boolean;
+  /** One line on why it did not pass. */
+  summary: string;
+  output: string;
+  /** These are absolute paths. */
+  log: string | null;
+  pictures: string[];
 }
 
 export interface Evidence {
@@ -132,6 +159,8 @@ export interface Evidence {
   commit: string | null;
   proof: Proof | null;
   checks: string[];
+  /** Those of its checks that failed when they were last run, after it had landed. */
+  brokenChecks: { command: string; summary: string; output: string }[];
   /** The task cites the spec but not this criterion, so its check is no proof of the criterion. */
   isLoose: boolean;
   /** The criterion was worded differently when the task landed. */

@@ -1,17 +1,20 @@
 import { join, posix } from 'node:path';
-import { type Project, repositoryOf } from '../../config/project.ts';
+import { readExam } from '../../config/exams.ts';
+import { type Project, projectAt, repositoryOf } from '../../config/project.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { groupBy } from '../../formats/group-by.ts';
 import { LAYOUT, specSpellings } from '../../formats/layout.ts';
 import { readBlobs } from '../../git/blobs.ts';
 import { Git } from '../../git/git.ts';
 import { type TaskCommit, taskCommits } from '../../git/task-commits.ts';
+import { checkKey, EvidenceStore } from '../../journal/evidence.ts';
+import { type Criterion, readCriteria } from '../../plan/criteria.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import type { SpecReference } from '../../plan/references.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
-import { type Criterion, readCriteria } from './criteria.ts';
+import { examStatus, itemsByCriterion, type LastResults, lastResults, traceExam } from './exam-results.ts';
 import type { CriterionStatus, CriterionTrace, Evidence, SpecTrace } from './model.ts';
 
 /** What a report reads from one checkout. */
@@ -37,6 +40,8 @@ interface TracedCitation extends Citation {
 
 type CriteriaById = Map<string | null, Criterion>;
 
+const NOT_EXAMINED = { scenarios: [], look: null };
+
 export async function readSources(project: Project, env: Environment): Promise<Sources> {
   const repository = repositoryOf(project);
   const git = new Git(repository, env);
@@ -49,13 +54,15 @@ export async function readSpecTraces(project: Project, env: Environment): Promis
   return traceSpecs(await readSources(project, env));
 }
 
-/** Every criterion of every spec as it is now, with the tasks and commits that cover it. */
-export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
+/** Every criterion of every spec as it is now, or of `only` some, with the tasks, commits and scenarios that cover it. */
+export async function traceSpecs(sources: Sources, only?: readonly string[]): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;
   const paths = new Set(listSpecs(root));
-  const citations = citationsIn(sources).flatMap((citation) => {
+  const store = new EvidenceStore(projectAt(root));
+  const results = await lastResults(store, git, prefix);
+  const citations = citationsIn(sources, results).flatMap((citation) => {
     const specPath = findSpec(citation.path, paths);
-    return specPath ? { ...citation, specPath } : [];
+    return specPath && (only?.includes(specPath) ?? true) ? { ...citation, specPath } : [];
   });
   const texts = await readBlobs(
     git,
@@ -69,13 +76,25 @@ export async function traceSpecs(sources: Sources): Promise<SpecTrace[]> {
     return text === undefined ? citation : { ...citation, criteriaAtLanding: parse(text) };
   });
   const bySpec = groupBy(traced, ({ specPath }) => specPath);
-  return [...paths].map((path) => {
+  return [...(only ?? paths)].map((path) => {
     const criteria = [...parse(readIfPresent(join(root, path)) ?? '').values()];
-    return { path, criteria: traceCriteria(criteria, bySpec.get(path) ?? []) };
+    const exam = readExam(root, path);
+    const items = itemsByCriterion(exam, criteria);
+    const { pictures } = store.notesOn(path);
+    const traces = traceCriteria(criteria, bySpec.get(path) ?? []).map((trace): CriterionTrace => {
+      const examined = exam ? traceExam(exam, items.get(trace.id) ?? [], results, pictures) : NOT_EXAMINED;
+      return {
+        ...trace,
+        ...examined,
+        status: trace.status === 'failing' ? 'failing' : (examStatus(examined) ?? trace.status),
+      };
+    });
+    return { path, exam: exam?.file ?? null, criteria: traces };
   });
 }
 
-function findSpec(cited: string, paths: ReadonlySet<string>): string | undefined {
+/** The spec that a task's `spec:` line means, among these. */
+export function findSpec(cited: string, paths: ReadonlySet<string>): string | undefined {
   const exact = specSpellings(cited)
     .map((path) => posix.normalize(path))
     .find((path) => paths.has(path));
@@ -102,13 +121,18 @@ function cachingParser(): (text: string) => CriteriaById {
   };
 }
 
-function citationsIn({ plan, commits }: Sources): Citation[] {
+function citationsIn({ plan, commits }: Sources, results: LastResults): Citation[] {
   const inPlan = new Map(plan.tasks.map((task) => [task.id, task]));
   const unreverted = commits.filter(({ isReverted }) => !isReverted).reverse();
   const landedIds = new Set<string | null>(unreverted.map(({ taskId }) => taskId));
   const fromGit = unreverted.flatMap(({ taskId, commit, proof, specs }) => {
     const task = inPlan.get(taskId);
-    const facts = { taskId, state: 'landed' as const, commit, proof, checks: task?.checks ?? [] };
+    const checks = task?.checks ?? [];
+    const brokenChecks = checks.flatMap((command) => {
+      const result = results.get(checkKey(command));
+      return result?.status === 'failed' ? { command, summary: result.summary, output: result.output } : [];
+    });
+    const facts = { taskId, state: 'landed' as const, commit, proof, checks, brokenChecks };
     // If the commit cites no spec, the plan's citation was added later, so the task's check was not written for it.
     const isLoose = specs.length === 0;
     return (isLoose ? (task?.specs ?? []) : specs).map((spec) => ({ ...spec, ...facts, isLoose }));
@@ -121,11 +145,22 @@ function citationsIn({ plan, commits }: Sources): Citation[] {
 
 function unlanded({ id, line, state, checks }: Task): Omit<Evidence, 'isOutdated'> {
   const states = { open: 'open', blocked: 'parked', done: 'ticked' } as const;
-  return { taskId: id ?? `line ${line}`, state: states[state], commit: null, proof: null, checks, isLoose: false };
+  return {
+    taskId: id ?? `line ${line}`,
+    state: states[state],
+    commit: null,
+    proof: null,
+    checks,
+    brokenChecks: [],
+    isLoose: false,
+  };
 }
 
 /** A criterion's evidence is the tasks that name it. If none does, it is the tasks that cite the spec more loosely. */
-function traceCriteria(criteria: readonly Criterion[], citations: readonly TracedCitation[]): CriterionTrace[] {
+function traceCriteria(
+  criteria: readonly Criterion[],
+  citations: readonly TracedCitation[],
+): Omit<CriterionTrace, keyof typeof NOT_EXAMINED>[] {
   const namesIn = (citation: Citation) => [...new Set(citation.criteria.map((name) => name.toLowerCase()))];
   const mentions = citations.flatMap((citation) => namesIn(citation).map((name) => ({ ...citation, name })));
   const byName = groupBy(mentions, ({ name }) => name);
@@ -144,9 +179,9 @@ function traceCriteria(criteria: readonly Criterion[], citations: readonly Trace
 }
 
 function evidenceOf(citation: TracedCitation, { id, normalizedText }: Criterion, isExact: boolean): Evidence {
-  const { taskId, state, commit, proof, checks, isLoose, criteriaAtLanding } = citation;
+  const { taskId, state, commit, proof, checks, brokenChecks, isLoose, criteriaAtLanding } = citation;
   const isOutdated = criteriaAtLanding !== undefined && criteriaAtLanding.get(id)?.normalizedText !== normalizedText;
-  return { taskId, state, commit, proof, checks, isLoose: isLoose || !isExact, isOutdated };
+  return { taskId, state, commit, proof, checks, brokenChecks, isLoose: isLoose || !isExact, isOutdated };
 }
 
 /** A loose citation cannot cover a criterion that was added to the spec after its task landed. */
@@ -161,9 +196,10 @@ function mayMean(name: string, id: string): boolean {
   return !/^AC\d/i.test(name) || (id.startsWith(name) && !/\d/.test(id.charAt(name.length)));
 }
 
-/** One task's check proves a criterion, but a whole spec takes the checks of all its tasks. */
+/** What the tasks say of a criterion. One task's tests are enough for it, but a whole spec takes those of all its tasks. */
 function statusOf(evidence: readonly Evidence[], isWholeSpec: boolean): CriterionStatus {
   if (evidence.length === 0) return 'unplanned';
+  if (evidence.some(({ brokenChecks, isOutdated }) => brokenChecks.length > 0 && !isOutdated)) return 'failing';
   if (evidence.some(({ state }) => state === 'open' || state === 'parked')) return 'planned';
   const newest = evidence.findLast(({ state }) => state === 'landed');
   if (!newest) return 'ticked';
@@ -172,7 +208,7 @@ function statusOf(evidence: readonly Evidence[], isWholeSpec: boolean): Criterio
   if (newest.isOutdated)
     return evidence.some((one) => one.state === 'ticked' && numberOf(one) > numberOf(newest)) ? 'ticked' : 'stale';
   const current = evidence.filter(({ state, isOutdated }) => state === 'landed' && !isOutdated);
-  const proofs = current.filter(({ proof, isLoose }) => proof === 'own-check' && !isLoose);
-  if (proofs.length >= (isWholeSpec ? current.length : 1)) return 'proven';
+  const tested = current.filter(({ proof, isLoose }) => proof === 'challenged' && !isLoose);
+  if (tested.length >= (isWholeSpec ? current.length : 1)) return 'tested';
   return current.every(({ proof }) => proof === 'unchecked') ? 'unchecked' : 'built';
 }

@@ -7,6 +7,7 @@ import { inert } from '../../system/inert.ts';
 import { type Colours, coloursFor, say, table } from './say.ts';
 
 const PROOFS: Record<ReviewedTask['proof'], string> = {
+  challenged: 'its tests fail without the work',
   'own-check': 'its own check failed before the work, and passes after it',
   'passed-before': 'the general checks only: its own check passed all along',
   general: 'the general checks only',

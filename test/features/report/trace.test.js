@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectAt } from '../../../src/config/project.ts';
-import { readCriteria } from '../../../src/features/report/criteria.ts';
 import { readSources, traceSpecs } from '../../../src/features/report/trace.ts';
+import { readCriteria } from '../../../src/plan/criteria.ts';
 import { scratch, writeFiles } from '../../support/scratch.js';
 
 const SPEC = 'specs/a.md';
