@@ -6,19 +6,12 @@ import type { Git } from '../git/git.ts';
 import { DISPLACED, hasConflictMarkers } from '../git/patches.ts';
 import type { ChangedFile } from '../kernel/check.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
-import { installDependencies } from '../workspace/create-worktree.ts';
-import type { Workspace } from '../workspace/workspace.ts';
 import type { Gate } from './landing.ts';
 import { leakedSecrets } from './secret-scan.ts';
 
 /** Conflict markers and secrets stop a change, whether or not the checks would notice them. */
 export function contentGate({ git, setup }: { git: Git; setup: Setup }): Gate {
   return async ({ files }) => unresolvedConflict(setup.root, files) ?? leakedSecrets(git, setup, files);
-}
-
-/** In a worktree, the checks need the dependencies that the change's own manifests name. */
-export function dependencyGate(worktree: Workspace & { git: Git }): Gate {
-  return () => installDependencies(worktree);
 }
 
 function unresolvedConflict(root: string, files: readonly ChangedFile[]): Failure | null {

@@ -7,10 +7,10 @@ import { restoreFiles } from '../git/staging.ts';
 import { isUntracked, readStatus, type StatusEntry } from '../git/status.ts';
 import { destroyWorktree, resetTo } from '../git/worktrees.ts';
 import type { Checkout } from './checkout.ts';
-import { createWorktree, prepareWorktree, worktreesHome } from './create-worktree.ts';
+import { createWorktree, worktreesHome } from './create-worktree.ts';
 import { committerFor, gitFor, Workspace } from './workspace.ts';
 
-/** Lends a scratch worktree at the checkout's HEAD. One that a crash has left is replaced. */
+/** Lends a scratch worktree at the checkout's HEAD, which has yet to be set up. One that a crash has left is replaced. */
 export async function withScratchWorktree<Result>(
   main: Checkout,
   work: (scratch: ScratchWorktree) => Promise<Result>,
@@ -22,7 +22,6 @@ export async function withScratchWorktree<Result>(
     const commit = await main.git.head();
     const scratch = new ScratchWorktree(main, await createWorktree(main, name, { commit }), commit);
     await scratch.reset(commit);
-    await prepareWorktree(main, scratch, { isConfined: false });
     return await work(scratch);
   } finally {
     await remove();

@@ -26,6 +26,7 @@ import { readIfPresent, readStart, writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
 import type { GitLayout } from '../system/sandbox/git-paths.ts';
 import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
+import { redirected } from './set-up/environment.ts';
 
 /** What a workspace needs of the run that it belongs to. */
 export interface RunContext {
@@ -74,7 +75,8 @@ export class Workspace {
   env(role: string, taskId?: string): Environment {
     const worker = this.worker && { VRALPHY_WORKER: String(this.worker) };
     const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan) };
-    return { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker };
+    const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker };
+    return redirected(env, this.setup.repository);
   }
 
   /** The options for a worktree that is made from this workspace, and has its top folder at `top`. */

@@ -20,8 +20,9 @@ import type { Failure } from '../kernel/ports.ts';
 import { duplicate, statOf } from '../system/file-contents.ts';
 import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
 import { Checkout } from './checkout.ts';
-import { createWorktree, prepareWorktree } from './create-worktree.ts';
+import { createWorktree } from './create-worktree.ts';
 import { checkoutPaths, originalOf } from './paths.ts';
+import { prepareWorktree } from './set-up/install.ts';
 import { gitFor } from './workspace.ts';
 
 /** Makes a worker's worktree, or reuses the one of an earlier run with its dependencies, and brings it to `commit`. */
@@ -39,7 +40,7 @@ export async function openWorktree(main: Checkout, worker: number, commit: strin
   await worktree.reset(commit);
   await recordModesAndCase(worktree.git);
   checkpoint.endAttempt(null);
-  await prepareWorktree(main, worktree, { isConfined: true });
+  await prepareWorktree(main, worktree);
   const status = await worktree.readStatus();
   if (worktree.noteCheckOutput(status).length > 0) await worktree.moveWorkToRef('set-up');
   userFiles.copyAside(status, new Set());

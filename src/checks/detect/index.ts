@@ -50,6 +50,11 @@ export function detectSetup(root: string): string[] {
   );
 }
 
+/** The folders that hold a Python project, relative to the root. */
+export function pythonFolders(root: string): string[] {
+  return subprojectsOf(root).flatMap(({ label, path }) => (label.startsWith('Python') ? path : []));
+}
+
 export function describeStack(root: string): string[] {
   return subprojectsOf(root)
     .filter(({ label, checks }) => label !== 'Make' || checks.length > 0)

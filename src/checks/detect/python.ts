@@ -5,11 +5,12 @@ export const PYTHON_MANIFEST =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|.*-requirements\.txt|Pipfile|tox\.ini|\.?(?:pytest|mypy)\.ini|\.?ruff\.toml|pyrightconfig\.json|\.flake8|manage\.py)$/;
 const TEST_FILE = /^(?:test.*|.*_test)\.py$/;
 
+const POETRY_INSTALL = 'poetry install --no-interaction';
 const MANAGERS = [
-  { name: 'uv', lockfile: 'uv.lock', install: 'uv sync --frozen' },
-  { name: 'poetry', lockfile: 'poetry.lock', install: 'poetry install --no-interaction' },
-  { name: 'pdm', lockfile: 'pdm.lock', install: 'pdm sync' },
-  { name: 'pipenv', lockfile: 'Pipfile.lock', install: 'pipenv sync --dev' },
+  { name: 'uv', lockfile: 'uv.lock', install: 'uv sync --frozen', unlocked: 'uv sync' },
+  { name: 'poetry', lockfile: 'poetry.lock', install: POETRY_INSTALL, unlocked: POETRY_INSTALL },
+  { name: 'pdm', lockfile: 'pdm.lock', install: 'pdm sync', unlocked: 'pdm install' },
+  { name: 'pipenv', lockfile: 'Pipfile.lock', install: 'pipenv sync --dev', unlocked: 'pipenv sync --dev' },
 ];
 
 interface PythonEnvironment {
@@ -112,7 +113,8 @@ function environmentOf(folder: Folder, declared: string): PythonEnvironment {
     MANAGERS.find(({ name }) => new RegExp(`^\\[tool\\.${name}(?:\\]|\\.(?!build|version))`, 'm').test(declared));
   if (manager) {
     const tool = (name: string) => `${manager.name} run ${name}`;
-    return { label: `Python (${manager.name})`, python: tool('python'), tool, setup: locked ? [locked.install] : [] };
+    const setup = [locked ? manager.install : manager.unlocked];
+    return { label: `Python (${manager.name})`, python: tool('python'), tool, setup };
   }
   const venv = ['.venv', 'venv', 'env'].find((name) => folder.has(name) && folder.child(name).has('pyvenv.cfg', 'bin'));
   if (!venv) return { label: 'Python', python: 'python3', tool: (name) => name, setup: [] };

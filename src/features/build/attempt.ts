@@ -6,7 +6,8 @@ import type { Change } from '../../kernel/check.ts';
 import { note, type ParkCause, type TaskRef } from '../../kernel/events.ts';
 import { type Failure, failure, type Landed, type Outcome, type Step } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { contentGate, dependencyGate } from '../../landing/gates.ts';
+import { withDependencies } from '../../landing/dependency-gate.ts';
+import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { heldUpBy } from '../../plan/order.ts';
@@ -131,8 +132,7 @@ export class Attempt implements Step {
       gates: [
         submoduleGate(workspace),
         contentGate(workspace),
-        ...(workspace.isVralphys ? [dependencyGate(workspace)] : []),
-        checks,
+        withDependencies(workspace, checks),
         worker.reviewer.gateFor(task),
       ],
       stage: async (ahead) => {

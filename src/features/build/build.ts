@@ -17,6 +17,7 @@ import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { taskOf } from '../../workspace/match-saved-work.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
+import { updatingDependencies } from '../../workspace/set-up/update-checkout.ts';
 import { savePartialWork } from '../../workspace/take-over.ts';
 import { ReportSaver } from '../report/report-saver.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
@@ -120,7 +121,8 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob, options: Bui
     if (isInPlace) takeOverCheckout(checkout, changes);
     else await savePartialWork(checkout, changes);
     const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });
-    const ending = await edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
+    const buildAll = () => edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
+    const ending = await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll));
     await records.commitLessons();
     workers.close();
     const published = (await publisher?.finish(run.control.explain(ending), scheduler.health)) ?? ending;

@@ -22,8 +22,9 @@ import { writeWhole } from '../../system/files.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { classifyChanges } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
-import { createWorktree, prepareWorktree } from '../../workspace/create-worktree.ts';
+import { createWorktree } from '../../workspace/create-worktree.ts';
 import { commitOwnFiles } from '../../workspace/own-files.ts';
+import { prepareWorktree } from '../../workspace/set-up/install.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
 
 /** Starts a loop: a build in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock. */
@@ -133,9 +134,9 @@ export async function runLoopIn(
   setup.view.say('note', `The loop ${loop.id} builds on the branch ${loop.branch}, in ${loop.top}`);
   loops.save(loop, { process: ownIdentity() });
   try {
+    const there = await openCheckout(new Run(beside()));
+    if (!setup.flags.dryRun) await prepareWorktree(checkout, there, { isResumed: loop.isSetUp });
     if (!loop.isSetUp) {
-      const there = await openCheckout(new Run(beside()));
-      await prepareWorktree(checkout, there, { isConfined: false });
       await commitOwnFiles(there, requirePlan(root));
       // What was carried over is the user's, and no work of the loop's.
       loops.save(loop, {

@@ -14,7 +14,7 @@ import type { Run } from '../../run/run.ts';
 import { watchAgent } from '../../workspace/agent-guard.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
-import { installDependencies } from '../../workspace/create-worktree.ts';
+import { installDependencies } from '../../workspace/set-up/install.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
 import { type Backlog, PlanCopy } from './backlog.ts';
 import type { BuildJob } from './job.ts';

@@ -3,7 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { Setup } from '../../config/setup.ts';
 import { mainEngine } from '../../run/agents/engines.ts';
 import { shippedTemplate } from '../../run/briefing/prompts.ts';
-import { setupCommands } from '../../workspace/create-worktree.ts';
+import { setupCommands } from '../../workspace/set-up/commands.ts';
 
 const KEYS: Record<string, string[]> = {
   claude: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],

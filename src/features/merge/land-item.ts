@@ -8,7 +8,8 @@ import { addToIndex, addTracked, writeTree } from '../../git/staging.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
-import { contentGate, dependencyGate } from '../../landing/gates.ts';
+import { withDependencies } from '../../landing/dependency-gate.ts';
+import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { highestId } from '../../plan/edit.ts';
@@ -55,7 +56,7 @@ export async function landItem(item: Item, target: MergeTarget): Promise<Resolve
     get taskId() {
       return applied?.resolved.task?.id;
     },
-    gates: [submoduleGate(scratch), contentGate(scratch), dependencyGate(scratch), checks],
+    gates: [submoduleGate(scratch), contentGate(scratch), withDependencies(scratch, checks)],
     async stage() {
       if (applied?.base === scratch.base) await addTracked(scratch.git);
       else {

@@ -20,6 +20,8 @@ import { openCheckout } from '../../workspace/checkout.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
 import { recover } from '../../workspace/recover.ts';
 import { withScratchWorktree } from '../../workspace/scratch.ts';
+import { prepareWorktree } from '../../workspace/set-up/install.ts';
+import { updatingDependencies } from '../../workspace/set-up/update-checkout.ts';
 import type { Item } from './item.ts';
 import { landItem, type MergeTarget } from './land-item.ts';
 
@@ -60,10 +62,14 @@ export function mergeItems(setup: Setup, request: MergeRequest): Promise<{ endin
         plan: requirePlan(setup.root),
         header: { timeoutMs: 0, idleTimeoutMs: 0 },
         async work() {
-          for (const item of items) {
-            if (await landOrHoldBack(item, target, held)) request.onSettled?.(item);
-            if (run.setup.signal.aborted) return INTERRUPTED;
-          }
+          await prepareWorktree(checkout, scratch);
+          await updatingDependencies(checkout, async () => {
+            for (const item of items) {
+              if (run.setup.signal.aborted) return;
+              if (await landOrHoldBack(item, target, held)) request.onSettled?.(item);
+            }
+          });
+          if (run.setup.signal.aborted) return INTERRUPTED;
           return held.length === 0
             ? stop('finished', `Everything has landed on ${checkout.branch ?? 'HEAD'}.`)
             : stop('needs-person', `${counted(held.length, 'commit')} did not land.`, request.fix);

@@ -12,7 +12,7 @@ export interface WorktreeFolders {
 
 /** All paths are from the top of the worktree. */
 export interface SetUpRecord {
-  /** The top folder of the checkout that the worktree was made from. */
+  /** The absolute top folder of the user's checkout, or `null` if this is no worktree of vralphy's. */
   checkout: string | null;
   /** The files that were copied from the checkout, with their fingerprints. */
   copied: Record<string, string>;
@@ -22,11 +22,30 @@ export interface SetUpRecord {
   dependencies: string[];
   /** The manifests and lockfiles that set-up last ran for. */
   manifests: string[];
-  /** Digests of the manifests and of the installed packages when set-up last succeeded. */
-  digests: { manifests: string; installed: string } | null;
+  /** A digest of all that decided the last set-up, or `null` if that did not finish. */
+  inputs: string | null;
+  /** A digest of each installed package as set-up left it, by its path. */
+  packages: Record<string, string>;
+  /** The Python requirements of each folder in the checkout, when the run began. */
+  requirements: Record<string, string[]>;
+  /** Absolute folders that go first on search paths, by the name of the variable. */
+  searchPaths: Record<string, string[]>;
+  /** Other variables of the worktree's commands. `null` removes one. */
+  variables: Record<string, string | null>;
 }
 
-const EMPTY: SetUpRecord = { checkout: null, copied: {}, created: [], dependencies: [], manifests: [], digests: null };
+const EMPTY: SetUpRecord = {
+  checkout: null,
+  copied: {},
+  created: [],
+  dependencies: [],
+  manifests: [],
+  inputs: null,
+  packages: {},
+  requirements: {},
+  searchPaths: {},
+  variables: {},
+};
 
 /** Caches whose tools notice every change to the source. Maven's `target` is not one: it keeps deleted resources. */
 const CACHES_BY_MANIFEST: [RegExp, string[]][] = [
@@ -57,6 +76,11 @@ export function providedPaths({ git }: { git: WorktreeFolders }): string[] {
   );
   const paths = new Set([...Object.keys(copied), ...created, ...dependencies, ...caches]);
   return [...paths].filter((path) => statOf(join(git.top, path)));
+}
+
+/** For what a worktree's commands need outside its tree, where no linter or test runner would come across it. */
+export function privateFolder({ gitDir }: WorktreeFolders, name: string): string {
+  return join(gitDir, 'environment', name);
 }
 
 function fileIn(gitDir: string): string {
