@@ -132,3 +132,8 @@ function markForAdding(git: Git, paths: readonly string[]): Promise<void> {
 export function pathsOutsideIndex(git: Git): Promise<string[]> {
   return git.paths('ls-files', '--others', '--directory');
 }
+
+/** The files at or under these paths that are not in the index. */
+export async function filesOutsideIndex(git: Git, paths: readonly string[]): Promise<string[]> {
+  return paths.length === 0 ? [] : git.paths('ls-files', '--others', '--', ...paths.map((path) => `:(literal)${path}`));
+}

@@ -36,7 +36,7 @@ import { clearUpAfterAgent } from './agent-guard.ts';
 import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
-import { withOnlyStagedFiles } from './hide-files.ts';
+import { withOnlyStagedFiles, withoutIgnoredSource } from './hide-files.ts';
 import { HistoryGuard } from './history-guard.ts';
 import { LeftOutFiles } from './left-out.ts';
 import { type CheckoutPaths, checkoutPaths, fromProject, isInWorktreesHome } from './paths.ts';
@@ -279,7 +279,9 @@ export class Checkout extends Workspace {
 
   /** Runs checks on what is staged. In a worktree they see nothing else but what set-up provides; `hidden` is the rest. */
   runChecks<Result>(run: (hidden: readonly string[]) => Promise<Result>): Promise<Result> {
-    return this.isVralphys ? withOnlyStagedFiles(this, run) : run([]);
+    if (this.isVralphys) return withOnlyStagedFiles(this, run);
+    const ignored = this.#status.ignored.filter((path) => this.userFiles.isNew(path));
+    return withoutIgnoredSource(this.git, ignored, run);
   }
 
   /** Runs checks on the last good commit, and undoes what they write to tracked files. */

@@ -1,13 +1,16 @@
 // Invariant: while the checks run in a worktree, it holds what a fresh clone of the staged tree would hold after `setup`
 // and `copy`. All else is moved to a folder beside the worktree, and is moved back afterwards, even after a crash.
+// In the user's checkout, only an agent's new source that git ignores is moved.
 
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
+import { codeOf } from '../errors.ts';
 import { isWithin, OWN_PATHS } from '../formats/layout.ts';
 import { listed, paragraphs } from '../formats/wording.ts';
+import { isWrittenSource, mayHoldSource } from '../git/file-kinds.ts';
 import type { Git } from '../git/git.ts';
-import { pathsOutsideIndex } from '../git/staging.ts';
+import { filesOutsideIndex, pathsOutsideIndex } from '../git/staging.ts';
 import type { Failure } from '../kernel/ports.ts';
 import { duplicate, fingerprint, statOf } from '../system/file-contents.ts';
 import { providedPaths, readRecord } from './set-up/record.ts';
@@ -44,8 +47,36 @@ export async function withOnlyStagedFiles<Result>(
   }
 }
 
-export function unhideFiles(top: string): void {
-  const folder = hidingPlaceOf(top);
+/** For the user's checkout. `ignored` are the files and folders that git ignores and that were not there before the run. */
+export async function withoutIgnoredSource<Result>(
+  git: Git,
+  ignored: readonly string[],
+  run: (hidden: readonly string[]) => Promise<Result>,
+): Promise<Result> {
+  const { top } = git;
+  const files = await filesOutsideIndex(
+    git,
+    ignored.filter((path) => mayHoldSource(top, path)),
+  );
+  const hidden = files.filter((path) => isWrittenSource(top, path));
+  try {
+    for (const path of hidden) move(join(top, path), join(hidingPlaceIn(git), path));
+    return await run(hidden);
+  } finally {
+    unhideSource(git);
+  }
+}
+
+export function unhideSource(git: Git): void {
+  unhideFiles(git.top, hidingPlaceIn(git));
+}
+
+/** Nothing may be written beside the user's checkout. */
+function hidingPlaceIn({ gitDir }: Git): string {
+  return join(gitDir, 'vralphy', 'hidden');
+}
+
+export function unhideFiles(top: string, folder = hidingPlaceOf(top)): void {
   if (existsSync(folder)) moveBack(folder, top);
   rmSync(folder, { recursive: true, force: true });
 }
@@ -66,7 +97,14 @@ function withoutProvided(top: string, path: string, provided: readonly string[])
 
 function move(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
-  renameSync(from, to);
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    // git's folder can be on another file system.
+    if (codeOf(error) !== 'EXDEV') throw error;
+    cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    rmSync(from, { recursive: true });
+  }
 }
 
 /** Where a check has made a file of the same name, the hidden one replaces it. */

@@ -30,7 +30,7 @@ import { redactAdded } from '../system/secrets.ts';
 import { clearUpAfterAgent, spareUsersRepositories } from './agent-guard.ts';
 import type { Checkout } from './checkout.ts';
 import { worktreesHome } from './create-worktree.ts';
-import { unhideFiles } from './hide-files.ts';
+import { unhideFiles, unhideSource } from './hide-files.ts';
 import { saveWork } from './saved-work.ts';
 import { Worktree } from './worktree.ts';
 
@@ -58,6 +58,7 @@ export async function recover(checkout: Checkout): Promise<void> {
 
   for (const top of [...checkpoint.data.workers, ...(checkout.isVralphys ? [paths.top] : [])])
     if (existsSync(top)) unhideFiles(top);
+  unhideSource(checkout.git);
   const { inFlight } = checkpoint.data;
   const run = inFlight ? runFolder(stateDir, inFlight.runId) : crashed;
   const death = run && deathOf(run, paths.top, survivors);

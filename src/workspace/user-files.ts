@@ -25,6 +25,7 @@ export class UserFiles {
   readonly #reportedCopies = new Set<string>();
   #ignoredAtStart = new Set<string>();
   #overlooked = new Set<string>();
+  #hasCopies = false;
 
   /** `copied` gives the files that a worktree got from the checkout, where the originals are safe. */
   constructor(paths: CheckoutPaths, checkpoint: Checkpoint, journal: Journal, copied: () => readonly string[]) {
@@ -52,6 +53,11 @@ export class UserFiles {
     return this.#copies.has(path);
   }
 
+  /** Whether an ignored file or folder has appeared since the copies were taken. */
+  isNew(path: string): boolean {
+    return this.#hasCopies && !this.wasUntracked(path);
+  }
+
   /** Takes the copies. A file that partial work has changed keeps the copy that was taken before that change. */
   copyAside(status: Status, partialWork: ReadonlySet<string>, overlooked: readonly string[] = []): void {
     const { top, plan, guide } = this.#paths;
@@ -70,6 +76,7 @@ export class UserFiles {
     this.#copies.save();
     this.#ignoredAtStart = new Set(status.ignored);
     this.#overlooked = new Set(overlooked);
+    this.#hasCopies = true;
   }
 
   /** Restores what vanished and reports what changed. Returns whether it wrote to the tree. */

@@ -34,6 +34,7 @@ const commitOwn = (file) => `git add ${file} && git -c core.hooksPath=/dev/null 
  *   files. They appear just before the command that lands, so they do not hinder a loop or a CI job that comes first.
  * - `lands`: the files that the branch must end with, or `false` if the work must be held back. Without it, a way may
  *   do either.
+ * - `edited`: the user's uncommitted changes to tracked files.
  * - `mayLeaveChanged`: a tracked file may differ from the commit afterwards.
  * - `says`: what the output must match.
  */
@@ -62,6 +63,12 @@ const CASES = {
         [ "$names" = 'main main main' ] || [ "$names" = 'ci/vralphy ci/vralphy ci/vralphy' ]`,
     },
     lands: WORK,
+  },
+  'the work needs source that git ignores': {
+    before: { ...BEFORE, '.gitignore': 'local.cfg\nlogs\n' },
+    work: { ...WORK, 'src/logs/view.js': 'view\n' },
+    check: `! grep -q 'the work' ${FILE} || cat src/logs/view.js || exit 1`,
+    lands: false,
   },
   'a hook replaces the message': { hooks: { 'commit-msg': 'echo "By the hook" > "$1"' }, lands: WORK },
   'a hook commits a broken file after the work': {
@@ -115,6 +122,12 @@ const CASES = {
     mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
     lands: WORK,
   },
+  "work lands beside the user's uncommitted changes": {
+    before: { ...BEFORE, 'draft.txt': 'committed\n' },
+    edited: { 'draft.txt': 'uncommitted\r\n' },
+    lands: WORK,
+    mayLeaveChanged: true,
+  },
   "work is held back beside the user's files": {
     work: { [FILE]: 'the work, BROKEN\n' },
     mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
@@ -133,11 +146,12 @@ const run = (mode) => ({ land: () => `run -p Work --runs 1 -n 2 --commit ${mode}
  * - `tip(p)`: the commit that the branch is at afterwards, if that is not `main`.
  * - `kept(p)`: the text of FILE in the place where this way keeps work that has not landed.
  * - `trailer`: what the commit's message must end with.
+ * - `needsCleanTree`: it refuses to start beside such changes, so those cases are left out.
  * - `isRevert`: the project starts with the work and the agent undoes it, so that the revert brings it back.
  */
 const WAYS = {
   build: build(''),
-  'build --parallel': build(' --parallel 2'),
+  'build --in-place': { ...build(' --in-place'), needsCleanTree: true },
   'run --commit per-iteration': run('per-iteration'),
   'run --commit on-stop': run('on-stop'),
   'loops merge': {
@@ -173,7 +187,8 @@ const WAYS = {
 
 describe.each(Object.keys(WAYS))('%s', (wayName) => {
   for (const [name, entry] of Object.entries(CASES)) {
-    test(name, () => keepsTheContract(WAYS[wayName], { before: BEFORE, work: WORK, mine: {}, ...entry }));
+    if (entry.edited && WAYS[wayName].needsCleanTree) continue;
+    test(name, () => keepsTheContract(WAYS[wayName], { before: BEFORE, work: WORK, mine: {}, edited: {}, ...entry }));
   }
 });
 
@@ -210,6 +225,9 @@ async function keepsTheContract(way, entry) {
 
   if (entry.says) expect(output).toMatch(entry.says);
   for (const value of [SECRET, KEY]) expect(output + p.git('log', tip)).not.toContain(value);
+  for (const [path, text] of Object.entries(entry.edited)) {
+    expect([p.read(path), `${p.git('show', `${tip}:${path}`)}\n`], path).toEqual([text, entry.before[path]]);
+  }
   for (const [path, text] of Object.entries(entry.mine)) {
     expect(p.read(path), path).toBe(text);
     expect(p.git('log', tip, '--', path) + p.git('ls-files', '--', path), `${path} stays out of git`).toBe('');
@@ -217,7 +235,7 @@ async function keepsTheContract(way, entry) {
 }
 
 /** A project in which all is ready for the command that lands. */
-async function prepared(way, { before, work, setUp, hooks = {}, check = '', mine }) {
+async function prepared(way, { before, work, setUp, hooks = {}, check = '', mine, edited }) {
   const undone = Object.fromEntries(Object.keys(work).map((path) => [path, before[path] ?? null]));
   const p = project({
     files: { '.gitignore': 'local.cfg\n', ...before, ...(way.isRevert && work) },
@@ -240,7 +258,7 @@ async function prepared(way, { before, work, setUp, hooks = {}, check = '', mine
   const noteFiles = `${LIST_SOURCE} > "$FAKE_ENGINE_DIR/passed/$$-$(ls "$FAKE_ENGINE_DIR/passed" | wc -l)"`;
   writeFiles(p.env.FAKE_ENGINE_DIR, { 'check.sh': `${check}\n${CHECK} || exit 1\n${noteFiles}\n` });
   for (const [name, script] of Object.entries(hooks)) p.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
-  p.write(mine);
+  p.write({ ...mine, ...edited });
   return p;
 }
 

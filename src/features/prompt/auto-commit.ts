@@ -24,6 +24,7 @@ import { fingerprint, statOf } from '../../system/file-contents.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
 import { judgeArtifacts } from '../../workspace/artifact-need.ts';
 import { leftOutNote, without } from '../../workspace/artifacts.ts';
+import { unhideSource, withHiddenFiles, withoutIgnoredSource } from '../../workspace/hide-files.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import { committerFor } from '../../workspace/workspace.ts';
 
@@ -70,6 +71,7 @@ export class AutoCommit implements StagingArea {
   async open(): Promise<void> {
     const git = this.#git;
     throwIfAny(await commitObstacle(git, this.#workspace.setup.repository?.prefix ?? ''));
+    unhideSource(git);
     const leftOver = new Map(readStored<[string, string][]>(this.#leftOverFile));
     await recordModesAndCase(git, [...leftOver.keys()]);
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
@@ -99,7 +101,12 @@ export class AutoCommit implements StagingArea {
   async check(signal: AbortSignal): Promise<Failure | null> {
     if (this.#workspace.setup.settings.checks.length === 0) return null;
     const before = new Set((await this.#readStatus()).map(({ path }) => path));
-    const red = await this.#workspace.check(signal);
+    const { ignored } = await readStatus(this.#git, { withIgnored: true });
+    const newlyIgnored = ignored.filter((path) => !isWithin(path.replace(/\/$/, ''), this.#apart));
+    const red = await withoutIgnoredSource(this.#git, newlyIgnored, async (hidden) => {
+      const failed = await this.#workspace.check(signal);
+      return failed && withHiddenFiles(failed, hidden, repositoryOf(this.#workspace.setup).prefix);
+    });
     await this.reclaim();
     for (const { path, status } of await this.#entries())
       if (status === 'added' && !before.has(path)) this.#apart.push(path);
