@@ -1,5 +1,5 @@
 // Bundles the source and every runtime dependency. Each `import()` starts a chunk, which is loaded on first use.
-import { rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -8,6 +8,17 @@ import { noticesFor } from './notices.js';
 
 const LIBRARY = 'surfaces/library/index.ts';
 const DASHBOARD = 'src/surfaces/web/client';
+const PLAYWRIGHT = 'node_modules/playwright-core';
+/** What it takes to drive an installed browser. Playwright finds these files by their paths, so it is not bundled. */
+const PLAYWRIGHT_FILES = [
+  'index.js',
+  'package.json',
+  'browsers.json',
+  'LICENSE',
+  'NOTICE',
+  'ThirdPartyNotices.txt',
+  ...['bootstrap.js', 'coreBundle.js', 'utilsBundle.js', 'utilsBundle.js.LICENSE'].map((name) => `lib/${name}`),
+];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, process.argv[2] ?? 'dist');
@@ -45,7 +56,8 @@ const forBrowser = {
 
 rmSync(outdir, { recursive: true, force: true });
 const bundles = await Promise.all([build(forNode), build(forBrowser)]);
-const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+for (const file of PLAYWRIGHT_FILES) cpSync(join(root, PLAYWRIGHT, file), join(outdir, 'playwright-core', file));
+const inputs = [...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), PLAYWRIGHT];
 writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, inputs));
 // A build under another name is for tests, which need no types.
 if (basename(outdir) === 'dist') writeDeclarations(root, LIBRARY, join(outdir, 'types'));

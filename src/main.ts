@@ -41,9 +41,10 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(bundlePath('compile-cache'));
 
 let exitCode: number = EXIT.ok;
+let mustExit = false;
 const program = createProgram(async (load, context) => {
   const handler = await load();
-  exitCode = (await handler({ ...context, trapSignals })) ?? EXIT.ok;
+  exitCode = (await handler({ ...context, trapSignals, exitWhenDone: () => (mustExit = true) })) ?? EXIT.ok;
 });
 try {
   await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
@@ -52,3 +53,8 @@ try {
   else exitCode = reportFailure(error);
 }
 process.exitCode = signalled?.exitCode ?? exitCode;
+if (mustExit) {
+  // Writes to a pipe may still be on their way.
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit();
+}

@@ -18,7 +18,6 @@ const FOR_CHECKS_ONLY = [
   'fast-check',
   'oxlint',
   'oxlint-tsgolint',
-  'playwright-core',
   'vitest',
 ];
 /** What npm needs of this machine to reach its registry. */
@@ -110,6 +109,8 @@ async function expectWorking({ program, installed }, folder, expect) {
   expect(readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
     /^commander \S+ \(MIT\)\n[\s\S]*?Copyright/m,
   );
+  const loadsPlaywright = `require(${JSON.stringify(join(installed, 'dist/playwright-core'))}).chromium.name()`;
+  expect((await run(folder, userEnv, 'node', '-p', loadsPlaywright)).stdout.trim()).toBe('chromium');
   const { stdout } = await run(folder, userEnv, program, 'hats', 'validate', '-H', 'builtin:review', '--json');
   expect(JSON.parse(stdout)).toMatchObject({ errors: [] });
 }

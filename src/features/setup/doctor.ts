@@ -20,6 +20,7 @@ import { engineContext, preflightEngines, resolveEngines, resolveReviewEngine } 
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
 import { Run } from '../../run/run.ts';
 import { withTempFolder } from '../../system/files.ts';
+import { findBrowser, INSTALL_A_BROWSER, whyNoBrowser } from '../../system/find-browser.ts';
 import { lockHolder } from '../../system/lock.ts';
 import { classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
@@ -125,6 +126,13 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     const { state } = await (await checkout()).confinement();
     if (state.on) return ok('confines writes to the repository, temporary folders and package caches');
     return warning(`Runs are unconfined: ${state.why}.`, state.fix);
+  },
+  browser({ setup }) {
+    const { env } = setup();
+    const program = findBrowser(env);
+    if (program) return ok(program);
+    // Most projects have no page, so this is not a warning, which would fail `--strict`.
+    return { ...ok(`${whyNoBrowser(env)} An exam cannot judge web pages without one.`), fix: INSTALL_A_BROWSER };
   },
   async hooks({ setup }) {
     const hooks = await validateHooks(setup());

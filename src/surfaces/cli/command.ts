@@ -5,7 +5,7 @@ import { Help } from './help.ts';
 import { noSuchFlag, refuseMistakes, usageError } from './usage-errors.ts';
 
 type Load = () => Promise<Handler>;
-export type Dispatch = (load: Load, context: Omit<CommandContext, 'trapSignals'>) => Promise<void>;
+export type Dispatch = (load: Load, context: Omit<CommandContext, 'trapSignals' | 'exitWhenDone'>) => Promise<void>;
 
 /** Refers to the handlers in a module without loading it until one is used, which keeps `--help` quick. */
 export function lazily<Module>(load: () => Promise<Module>) {

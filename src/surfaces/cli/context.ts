@@ -7,6 +7,8 @@ export interface CommandContext {
   flagNames?: string[];
   /** From this call on, SIGINT, SIGTERM and SIGHUP abort the signal instead of ending the process. */
   trapSignals: () => AbortSignal;
+  /** Ends the process once the handler has returned, even if something is still waiting. */
+  exitWhenDone: () => void;
 }
 
 /** Returns the exit code, unless that is 0. */

@@ -22,7 +22,7 @@ test('the help fits a screen with the prompt under it, and names each command an
       'Follow: status logs report review web',
       'Steer: tasks steer pause resume stop loops',
       'Set up: doctor engines skills agents hats memory hooks scaffold tutorial completions cleanup',
-      'Connect: events emit ask mcp bot',
+      'Connect: events emit ask mcp bot serve browse',
       'Flags: --engine --planning-model --executor-model --reasoning-effort',
       '--skills --agents --config --verbose --dry-run --version',
     ].join(' '),

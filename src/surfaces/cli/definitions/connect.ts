@@ -1,11 +1,13 @@
 import { Option } from 'commander';
+import { UserError } from '../../../errors.ts';
 import { type Command, lazily } from '../command.ts';
-import { FOLLOW, FROM_FOLDER, JSON_EVENTS, JSON_FLAG } from '../flags.ts';
+import { collect, FOLLOW, FROM_FOLDER, JSON_EVENTS, JSON_FLAG } from '../flags.ts';
 
 const logs = lazily(() => import('../handlers/logs.ts'));
 const control = lazily(() => import('../handlers/control.ts'));
 const mcp = lazily(() => import('../handlers/mcp.ts'));
 const bot = lazily(() => import('../handlers/bot.ts'));
+const scenario = lazily(() => import('../handlers/scenario.ts'));
 
 export function defineConnect(program: Command): void {
   program
@@ -29,6 +31,26 @@ export function defineConnect(program: Command): void {
     .define('serve', 'serve the tools on stdin and stdout', register, mcp('serveCommand'))
     .option(...FROM_FOLDER);
   defineBot(program);
+  defineScenarioTools(program);
+}
+
+function defineScenarioTools(program: Command): void {
+  const serve = "vralphy serve --start 'npm start' -- node check.mjs";
+  const browse = "vralphy browse --start 'npm start' sign-in.mjs";
+  const commands = [
+    program.define('serve <command...>', 'run a command while your product is up', serve, scenario('serveCommand')),
+    program.define('browse <script>', 'run a script on its page, in a browser', browse, scenario('browseCommand')),
+  ];
+  for (const command of commands)
+    command
+      .option('--start <command>', 'starts the product on $PORT; may be repeated', collect)
+      .option('--static <folder>', 'serve the files of that folder')
+      .option('--url <url>', 'where a product with a fixed port answers; may be repeated', collect)
+      .option('--timeout <duration>', 'for the product to start, and for a script (default: 60s)')
+      .hook('preAction', () => {
+        if (command.optsWithGlobals().dryRun)
+          throw new UserError(`${command.path} has no dry run.`, 'Leave out --dry-run.');
+      });
 }
 
 function defineBot(program: Command): void {

@@ -9,7 +9,8 @@ const memory = lazily(() => import('../handlers/memory.ts'));
 const run = lazily(() => import('../handlers/run.ts'));
 const completions = lazily(() => import('../handlers/completions.ts'));
 
-const DOCTOR_CHECKS = 'only config, git, identity, engines, templates, plan, specs, sandbox, hooks, notify or checks';
+const DOCTOR_CHECKS =
+  'only config, git, identity, engines, templates, plan, specs, sandbox, browser, hooks, notify or checks';
 
 export function defineSetUp(program: Command): void {
   program
