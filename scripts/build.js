@@ -1,5 +1,5 @@
 // Bundles the source and every runtime dependency. Each `import()` starts a chunk, which is loaded on first use.
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -19,6 +19,9 @@ const PLAYWRIGHT_FILES = [
   'ThirdPartyNotices.txt',
   ...['bootstrap.js', 'coreBundle.js', 'utilsBundle.js', 'utilsBundle.js.LICENSE'].map((name) => `lib/${name}`),
 ];
+const WASM = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+/** The parser, and the grammars that src/checks/syntax/grammars.ts lists. */
+const WASM_FILES = /^tree-sitter(-(javascript|typescript|tsx|python|go|rust|java))?\.wasm$/;
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, process.argv[2] ?? 'dist');
@@ -56,6 +59,8 @@ const forBrowser = {
 
 rmSync(outdir, { recursive: true, force: true });
 const bundles = await Promise.all([build(forNode), build(forBrowser)]);
+for (const name of readdirSync(join(root, WASM)).filter((file) => WASM_FILES.test(file)))
+  cpSync(join(root, WASM, name), join(outdir, 'wasm', name));
 for (const file of PLAYWRIGHT_FILES) cpSync(join(root, PLAYWRIGHT, file), join(outdir, 'playwright-core', file));
 const inputs = [...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), PLAYWRIGHT];
 writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, inputs));

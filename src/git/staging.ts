@@ -87,6 +87,11 @@ export function restoreFiles(git: Git, paths: readonly string[]): Promise<void> 
   return git.runOnPaths([...NO_HOOKS, 'checkout', '--quiet', 'HEAD'], paths);
 }
 
+/** Makes files hold what is staged for them. */
+export function restoreStaged(git: Git, paths: readonly string[]): Promise<void> {
+  return git.runOnPaths([...NO_HOOKS, 'checkout', '--quiet'], paths);
+}
+
 /** Undoes the changes that `tree` holds, in the index and in the files. Other changes stay. */
 export async function undoChangesIn(git: Git, tree: string): Promise<void> {
   await git.run(['read-tree', '-m', '-u', tree, 'HEAD']);

@@ -2,7 +2,7 @@
 // and `copy`. All else is moved to a folder beside the worktree, and is moved back afterwards, even after a crash.
 // In the user's checkout, only an agent's new source that git ignores is moved.
 
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, lutimesSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { codeOf } from '../errors.ts';
@@ -13,10 +13,11 @@ import type { Git } from '../git/git.ts';
 import { filesOutsideIndex, pathsOutsideIndex } from '../git/staging.ts';
 import type { Failure } from '../kernel/ports.ts';
 import { duplicate, fingerprint, statOf } from '../system/file-contents.ts';
+import { readStored, writeWhole } from '../system/files.ts';
 import { providedPaths, readRecord } from './set-up/record.ts';
 import type { Workspace } from './workspace.ts';
 
-type Tree = Workspace & { git: Git };
+export type Tree = Workspace & { git: Git };
 
 /** `hidden` has paths from the top of the repository. A folder ends in `/`. */
 export async function withOnlyStagedFiles<Result>(
@@ -25,16 +26,12 @@ export async function withOnlyStagedFiles<Result>(
 ): Promise<Result> {
   const { top } = tree.git;
   unhideFiles(top);
-  const ownPaths = OWN_PATHS.map((path) => repositoryOf(tree.setup).prefix + path);
-  const provided = [...ownPaths, ...providedPaths(tree)];
+  const ownPaths = ownPathsOf(tree);
   const { checkout, copied } = readRecord(tree.git);
   const edited = Object.keys(copied).filter(
     (path) => !isWithin(path, ownPaths) && statOf(join(top, path)) && fingerprint(top, path) !== copied[path],
   );
-  const hidden = [
-    ...edited,
-    ...(await pathsOutsideIndex(tree.git)).flatMap((path) => withoutProvided(top, path, provided)),
-  ];
+  const hidden = [...edited, ...(await strayPaths(tree))];
   try {
     for (const path of hidden) move(resolve(top, path), resolve(hidingPlaceOf(top), path));
     // A fresh clone would get the user's version of a copied file, and not the agent's.
@@ -76,9 +73,50 @@ function hidingPlaceIn({ gitDir }: Git): string {
   return join(gitDir, 'vralphy', 'hidden');
 }
 
+/** What is neither staged nor provided by set-up. */
+export async function strayPaths(tree: Tree): Promise<string[]> {
+  const provided = [...ownPathsOf(tree), ...providedPaths(tree)];
+  return (await pathsOutsideIndex(tree.git)).flatMap((path) => withoutProvided(tree.git.top, path, provided));
+}
+
+function ownPathsOf({ setup }: Tree): string[] {
+  return OWN_PATHS.map((path) => repositoryOf(setup).prefix + path);
+}
+
 export function unhideFiles(top: string, folder = hidingPlaceOf(top)): void {
+  const { added = [], replaced = [] } = readStored<StandIns>(standInsFileOf(folder)) ?? {};
+  for (const path of added) rmSync(join(top, path), { recursive: true, force: true });
+  if (added.length > 0) writeWhole(standInsFileOf(folder), JSON.stringify({ added: [], replaced }));
   if (existsSync(folder)) moveBack(folder, top);
   rmSync(folder, { recursive: true, force: true });
+  // Compilers trust modification times, and would keep what they built from the stand-ins.
+  for (const path of replaced) if (statOf(join(top, path))) lutimesSync(join(top, path), new Date(), new Date());
+  rmSync(standInsFileOf(folder), { force: true });
+}
+
+/** What is at the `added` paths is to be removed. The real files of those that are `replaced` are hidden. */
+interface StandIns {
+  added: string[];
+  replaced: string[];
+}
+
+/** Clears these paths for stand-ins, which `unhideFiles` removes. Call it once, inside `withOnlyStagedFiles`. */
+export function makeWayForStandIns(top: string, paths: readonly string[]): void {
+  const folder = hidingPlaceOf(top);
+  const replaced = paths.filter((path) => statOf(join(top, path)));
+  const note = (added: readonly string[]) => writeWhole(standInsFileOf(folder), JSON.stringify({ added, replaced }));
+  note([]);
+  for (const path of replaced) move(join(top, path), hiddenPathOf(top, path));
+  // Only now is it safe to remove whatever is at each of them.
+  note(paths);
+}
+
+export function hiddenPathOf(top: string, path: string): string {
+  return join(hidingPlaceOf(top), path);
+}
+
+function standInsFileOf(hidingPlace: string): string {
+  return `${hidingPlace}.stand-ins.json`;
 }
 
 /** It is on the worktree's file system, so that moving a large folder costs nothing. */
