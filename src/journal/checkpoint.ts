@@ -26,6 +26,8 @@ export interface TaskProgress {
   taskId: string;
   /** What the task said. Checkpoints of earlier versions lack it. */
   task?: TaskIdentity;
+  /** The task's notes before its first attempt. Any others are a builder's. */
+  givenNotes?: string[];
   attempts: number;
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;

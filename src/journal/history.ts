@@ -44,6 +44,7 @@ export interface Attempt {
   /** Includes the checks that were cached or skipped, which ran no program and have no log. */
   checks: { name: string; status: CheckStatus; log: string | null; tests: number | null }[];
   findings: Finding[];
+  notes: string[];
   review: { accepted: boolean; said: string } | null;
   outcome: OutcomeEntry | null;
   /** The task was parked by this attempt, or after its rejection. */
@@ -115,6 +116,9 @@ export class RunHistory {
       case 'findings':
         if (attempt) attempt.findings = entry.findings;
         return;
+      case 'noted':
+        if (attempt) attempt.notes = entry.notes;
+        return;
       case 'reviewed':
         if (attempt) attempt.review = { accepted: entry.accepted, said: entry.reason };
         return;
@@ -136,6 +140,7 @@ export class RunHistory {
       programs: [],
       checks: [],
       findings: [],
+      notes: [],
       review: null,
       outcome: null,
       parked: null,

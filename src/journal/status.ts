@@ -10,6 +10,8 @@ import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/sto
 
 /** The advice of a build that ends because tasks are parked. Stored endings are recognised by this text. */
 export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+export const HOW_TO_SETTLE =
+  'Check each doubt yourself, or add a task for it with vralphy tasks add. Then settle it, which takes it out of the plan.';
 export const RESUME = 'vralphy resume';
 
 export type Phase = StopReason | 'running' | 'paused' | 'crashed';
@@ -214,6 +216,11 @@ export function commandToMerge(loopId: string): string {
 /** The command that reopens a parked task. */
 export function commandToReopen(taskId: string, cause: ParkCause): string {
   return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
+}
+
+/** The command that takes a task's doubts out of the plan. */
+export function commandToSettle(taskId: string): string {
+  return `vralphy tasks settle ${taskId}`;
 }
 
 /** How far a run is. */

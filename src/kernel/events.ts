@@ -8,6 +8,11 @@ export interface TaskRef {
   title: string;
 }
 
+/** What a builder said that it could not do or check. */
+export interface Doubt extends TaskRef {
+  text: string;
+}
+
 export interface CommitRef {
   id: string;
   subject: string;
@@ -113,6 +118,8 @@ type Happening =
     }
   /** The reviewer has judged a builder's claim that a scenario or an earlier task's check is wrong. */
   | { type: 'disputed'; taskId: string; verdict: 'withdrawn' | 'stands' | 'ask'; reason: string }
+  /** The notes that builders have added under a task, as its work is about to land. */
+  | { type: 'noted'; taskId: string; notes: string[] }
   | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
@@ -137,6 +144,8 @@ type Happening =
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
   /** Those that the plan holds as a run of `plan` or `build` ends, whichever run asked them. */
   | { type: 'questions'; open: { task: TaskRef; text: string }[] }
+  /** Those that the plan holds as a build ends, whichever run stated them. */
+  | { type: 'doubts'; open: Doubt[] }
   /** An agent waits for an answer, with `vralphy ask`. `by` names the view that gave one. */
   | { type: 'asked'; askId: string; taskId: string | null; text: string; until: number }
   | { type: 'answered'; askId: string; text: string; by: string }

@@ -1,6 +1,6 @@
 import type { Usage } from './agent.ts';
 import { type Ask, asksAfter } from './asks.ts';
-import type { Entry, JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
+import type { Doubt, Entry, JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
 export interface Spending {
@@ -50,6 +50,7 @@ export interface RunState {
   iterations: { ended: number; failed: number; commits: number };
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
   questions: { task: TaskRef; text: string }[];
+  doubts: Doubt[];
   /** What agents are waiting to have answered, oldest first. */
   asks: Ask[];
   stop: Stop | null;
@@ -79,6 +80,7 @@ export const INITIAL_STATE: RunState = {
   iterations: { ended: 0, failed: 0, commits: 0 },
   parked: [],
   questions: [],
+  doubts: [],
   asks: [],
   stop: null,
   handOver: null,
@@ -181,6 +183,8 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       return { parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }] };
     case 'questions':
       return { questions: entry.open };
+    case 'doubts':
+      return { doubts: entry.open };
     case 'handed-over':
       // It can come days later, and the run took no longer for it.
       return { handOver: entry.text, lastEventAt: state.lastEventAt };

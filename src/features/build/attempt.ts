@@ -12,6 +12,7 @@ import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/lan
 import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { heldUpBy } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
+import { notesOf } from '../../plan/remarks.ts';
 import { identityOf } from '../../plan/task-identity.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
@@ -19,6 +20,7 @@ import { withHiddenFiles } from '../../workspace/hide-files.ts';
 import { resumeTask } from '../../workspace/saved-work.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import type { BuildPorts, Worker } from './ports.ts';
+import type { Account } from './review-brief.ts';
 import { commitSubject } from './subject.ts';
 
 const MOST_ATTEMPTS = 3;
@@ -47,10 +49,11 @@ export class Attempt implements Step {
     this.task = { id: task.id, title: task.title };
     this.#task = task;
     this.#parts = parts;
+    const given = { task: identityOf(task), givenNotes: notesOf(parts.ports.backlog.plan, task.id) };
     this.#earlier =
       underway?.taskId === task.id
         ? underway
-        : { ...untried(task.id, this.#fixesChecks ? parts.health.red : null), task: identityOf(task) };
+        : { ...untried(task.id, this.#fixesChecks ? parts.health.red : null), ...given };
   }
 
   async begin(): Promise<AgentRequest> {
@@ -126,6 +129,7 @@ export class Attempt implements Step {
         return red && withHiddenFiles(red, hidden, workspace.paths.prefix);
       });
 
+    const account = this.#accountOf(text);
     let hasStaged = false;
     return {
       taskId: task.id,
@@ -133,7 +137,7 @@ export class Attempt implements Step {
         submoduleGate(workspace),
         contentGate(workspace),
         withDependencies(workspace, checks),
-        worker.reviewer.gateFor(task),
+        worker.reviewer.gateFor(task, account),
       ],
       stage: async (ahead) => {
         // A check or a hook may have edited the plan since the last try.
@@ -158,10 +162,20 @@ export class Attempt implements Step {
         this.#commit = landed.commit;
         backlog.recordLanding(task.id);
         const { checked, skipped } = verifier.recordLanding();
+        if (account.notes.length > 0)
+          workspace.journal.record({ type: 'noted', taskId: task.id, notes: account.notes });
         workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked));
-        this.#parts.health.recordLanding(task, landed.commit, skipped);
+        this.#parts.health.recordLanding({ ...task, account }, landed.commit, skipped);
       },
     };
+  }
+
+  #accountOf(lastMessage: string): Account {
+    const { backlog, redact } = this.#parts.ports;
+    const { id } = this.#task;
+    const notes = notesOf(backlog.plan, id).filter((one) => !this.#earlier.givenNotes?.includes(one));
+    const doubts = backlog.plan.tasks.find((task) => task.id === id)?.doubts ?? [];
+    return { notes, doubts, said: redact(lastMessage) };
   }
 
   /** Whether a failed engine did any work: it changed the plan or a file, or it failed exactly as it did last time. */

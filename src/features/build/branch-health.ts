@@ -6,6 +6,7 @@ import { isNamed } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { BuildPorts, Worker } from './ports.ts';
+import type { BuiltTask } from './review-brief.ts';
 
 export const FIX_CHECKS_TITLE = 'Make the failing checks pass';
 const FIX_CHECKS_NOTE = 'The checks were red on the last commit. Fix the cause, not the checks.';
@@ -14,7 +15,7 @@ const FIX_CHECKS_NOTE = 'The checks were red on the last commit. Fix the cause, 
 export class BranchHealth {
   readonly #ports: BuildPorts;
   /** Landed tasks that a final review has yet to read; `null` once it has. */
-  #toReview: NamedTask[] | null = [];
+  #toReview: BuiltTask[] | null = [];
   #hasSkippedChecks = false;
   /** The user's commits excuse one failure between landings. Otherwise a hook that commits each time would excuse them all. */
   #maySuspect = false;
@@ -41,7 +42,7 @@ export class BranchHealth {
       .find(({ title, state }) => title === FIX_CHECKS_TITLE && state !== 'done');
   }
 
-  recordLanding(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
+  recordLanding(task: BuiltTask, commit: string, hasSkippedChecks: boolean): void {
     this.lastGreenCommit = commit;
     this.#maySuspect = true;
     this.baseline = 'green';

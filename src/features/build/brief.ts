@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Verifier } from '../../checks/verifier.ts';
 import { usesBot } from '../../config/bot.ts';
-import { type SpecReader, specReader } from '../../config/specs.ts';
-import { LAYOUT } from '../../formats/layout.ts';
+import { listSpecs, type SpecReader, specReader } from '../../config/specs.ts';
+import { LAYOUT, specSpellings } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, listed, paragraphs } from '../../formats/wording.ts';
 import type { TaskProgress } from '../../journal/checkpoint.ts';
@@ -19,6 +19,7 @@ import {
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import type { Run } from '../../run/run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { specOverview } from './spec-overview.ts';
 
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
@@ -33,6 +34,8 @@ interface BuildBrief extends ProjectContext {
   mayAsk?: boolean;
   /** The section with what earlier agents learned. */
   lessons: string;
+  /** The paths of all the project's specs. */
+  specs: readonly string[];
   readSpec: SpecReader;
   earlier: Pick<TaskProgress, 'attempts' | 'lastFailure' | 'work'> | null;
 }
@@ -48,6 +51,10 @@ You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to m
 - **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
 - **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
 
+Before you tick, run what you built as its user would: the command, a request to the server, the page, an import of the library. Passing tests do not show that the parts are wired together. Stop every server and watcher that you started.
+
+If you tick, but could not check something or are unsure that it meets the spec, add an indented \`- doubt: <what, and why>\` under the task, one for each. The owner reads every doubt, and it does not count against your work. Remove one that an earlier attempt left only if you have resolved it. Your last message alone does not bring it to their notice.
+
 You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
 
 const SIDE_BY_SIDE =
@@ -61,6 +68,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
   const { setup } = run;
   const prompt = loadPrompt(setup.root, 'build', run);
   const projectContext = loadProjectContext(setup, engines);
+  const specs = listSpecs(setup.root);
   const readSpec = specReader(setup);
   return (task, earlier, workspace) => ({
     role: 'build',
@@ -76,6 +84,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
       lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
       mayAsk: usesBot(setup),
+      specs,
       readSpec,
       checks: checks.commands,
       acceptedFailures: accepted.names,
@@ -100,6 +109,7 @@ export function buildBrief(brief: BuildBrief): string {
     extensionsSection(brief),
     brief.lessons,
     specSections(task, brief.readSpec),
+    uncitedSpecs(brief),
     `# Your task: ${task.id}`,
     `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
     task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
@@ -117,6 +127,14 @@ export function specSections(task: Task, readSpec: SpecReader): string {
     return `From \`${path}\`:\n${fenced(specExcerpt(text, criteria, Math.floor(SPEC_CHARS / quoted.length)))}`;
   });
   return sections.length > 0 ? paragraphs('# The spec', ...sections) : '';
+}
+
+function uncitedSpecs({ task, specs, readSpec }: BuildBrief): string {
+  const cited = task.specs.filter(({ path }) => readSpec(path) !== null);
+  if (cited.some(({ criteria }) => criteria.length > 0)) return '';
+  const quoted = new Set(cited.slice(0, MOST_SPECS_QUOTED).flatMap(({ path }) => specSpellings(path)));
+  const others = specs.filter((path) => !quoted.has(path)).map((path) => ({ path, text: readSpec(path) ?? '' }));
+  return specOverview(others, task.source, quoted.size > 0 ? SPEC_CHARS / 2 : SPEC_CHARS);
 }
 
 function earlierWork({ attempts, lastFailure, work }: NonNullable<BuildBrief['earlier']>): string {

@@ -22,7 +22,7 @@ import { savePartialWork } from '../../workspace/take-over.ts';
 import { ReportSaver } from '../report/report-saver.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
-import { recordQuestions } from './endings.ts';
+import { recordDoubts, recordQuestions } from './endings.ts';
 import { startLoop } from './in-worktree.ts';
 import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
 import { LiveEdits } from './live-edits.ts';
@@ -148,7 +148,10 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob, options: Bui
         firstTry: job.economical.get(engines[0])?.label,
       },
       work,
-      sumUp: () => recordQuestions(run, backlog.plan),
+      sumUp: () => {
+        recordQuestions(run, backlog.plan);
+        recordDoubts(run, backlog.plan);
+      },
       onEntry: (entry) => report.observe(entry),
       onEdit: (edit) => edits.apply(edit as TaskEdit),
       onAnswer: (...exchange) => edits.keepAnswer(...exchange),

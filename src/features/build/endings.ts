@@ -4,6 +4,7 @@ import type { Journal } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import type { Plan } from '../../plan/parse.ts';
+import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
 import type { Backlog } from './backlog.ts';
@@ -57,4 +58,9 @@ export function recordQuestions(journal: Journal, { tasks }: Plan): void {
     id !== null && state === 'blocked' && question !== null ? { task: { id, title }, text: question } : [],
   );
   if (open.length > 0) journal.record({ type: 'questions', open });
+}
+
+export function recordDoubts(journal: Journal, plan: Plan): void {
+  const open = doubtsIn(plan);
+  if (open.length > 0) journal.record({ type: 'doubts', open });
 }

@@ -7,9 +7,9 @@ import type { Journal } from '../../kernel/events.ts';
 import { failure, type Obstructed } from '../../kernel/ports.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
 import type { Gate } from '../../landing/landing.ts';
-import type { NamedTask, Task } from '../../plan/parse.ts';
+import type { NamedTask } from '../../plan/parse.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { finalReviewBrief, taskReviewBrief } from './review-brief.ts';
+import { type Account, type BuiltTask, finalReviewBrief, taskReviewBrief } from './review-brief.ts';
 import { readVerdict, type Verdict } from './verdict.ts';
 
 const DIFF_CHARS = 120_000;
@@ -33,7 +33,7 @@ export class Reviewer {
     this.#ports = ports;
   }
 
-  gateFor(task: NamedTask): Gate {
+  gateFor(task: NamedTask, account: Account): Gate {
     const { mode, journal, workspace, readSpec } = this.#ports;
     // When a hook reformats the work it comes here again. It is not reviewed again unless the findings differ.
     let passed: string | null = null;
@@ -46,7 +46,15 @@ export class Reviewer {
       if (mode === 'always' || (findings.length > 0 && mode !== 'never')) {
         const first = tampering.map(({ path }) => path).filter(Boolean);
         const diff = await workspace.diff(workspace.base, change.tree, { first, maxChars: DIFF_CHARS });
-        const brief = taskReviewBrief({ task, tampering, artifacts, diff, readSpec, judgeCriteria: mode === 'always' });
+        const brief = taskReviewBrief({
+          task,
+          account,
+          tampering,
+          artifacts,
+          diff,
+          readSpec,
+          judgeCriteria: mode === 'always',
+        });
         const verdict = await this.#ask(brief, task.id, signal);
         if ('kind' in verdict) return verdict;
         if (!verdict.accepted)
@@ -58,7 +66,7 @@ export class Reviewer {
   }
 
   /** What a reading of everything since `from` finds, as tasks. */
-  async reviewRun(from: string, tasks: readonly Task[], signal: AbortSignal): Promise<Verdict['tasks'] | Stop> {
+  async reviewRun(from: string, tasks: readonly BuiltTask[], signal: AbortSignal): Promise<Verdict['tasks'] | Stop> {
     const { mode, workspace } = this.#ports;
     if (mode !== 'final' || tasks.length === 0) return [];
     const diff = await workspace.diff(from, workspace.base, { first: [], maxChars: DIFF_CHARS });

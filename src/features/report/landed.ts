@@ -120,6 +120,7 @@ function landedTask({ task, entry, current, commit }: Landing, files: TouchedFil
     checks: last.checks.map(({ name, status, log }) => ({ name, status, log })),
     review: last.review,
     said,
+    notes: last.notes,
     logs,
     ...risksOf(task, proof, files, texts),
   };

@@ -1,5 +1,7 @@
+import { groupBy } from '../../formats/group-by.ts';
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
-import { listed, paragraphs } from '../../formats/wording.ts';
+import { atMost, listed, paragraphs } from '../../formats/wording.ts';
+import { HOW_TO_SETTLE } from '../../journal/status.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
 import { failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
@@ -31,6 +33,7 @@ const SECTIONS: ((report: Report, md: MarkdownWriter) => string)[] = [
   readFirst,
   specsSection,
   tasksSection,
+  notesSection,
   failuresSection,
   changesSection,
   ({ recurring }, md) =>
@@ -93,7 +96,7 @@ function opening({ run, verdict }: Report, md: MarkdownWriter): string {
   );
 }
 
-function needsYou({ run, needs, tasks }: Report, md: MarkdownWriter): string {
+function needsYou({ run, needs, doubts, tasks }: Report, md: MarkdownWriter): string {
   const lines = (need: Need) => {
     const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
     return [
@@ -109,9 +112,31 @@ function needsYou({ run, needs, tasks }: Report, md: MarkdownWriter): string {
     elsewhere.length > 0 &&
       `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
     md.list(needs, lines),
-    needs.length > 0 && run.loop && !md.forSharing && `Run these in the loop's folder, ${md.code(run.root)}.`,
+    doubtsText(doubts, md),
+    needs.length + doubts.length > 0 &&
+      run.loop &&
+      !md.forSharing &&
+      `Run these in the loop's folder, ${md.code(run.root)}.`,
   );
   return section('Needs you', content || 'Nothing.');
+}
+
+function doubtsText(doubts: Report['doubts'], md: MarkdownWriter): string | false {
+  const lines = ([command, ofTask]: [string, Report['doubts']]) => [
+    ofTask[0] && `**${named(ofTask[0], md)}**`,
+    ...ofTask.map(({ text }) => `The builder doubts: ${md.text(text, LONGEST_QUESTION)}`),
+    md.code(command),
+  ];
+  return doubts.length > 0 && paragraphs(HOW_TO_SETTLE, md.list([...groupBy(doubts, ({ command }) => command)], lines));
+}
+
+function notesSection({ tasks }: Report, md: MarkdownWriter): string {
+  const noted = tasks.filter(({ notes }) => notes.length > 0);
+  const lines = (task: LandedTask) => [
+    `**${named(task, md)}**`,
+    ...atMost(MOST_REMARKS, task.notes).map((note) => `Its builder said: ${md.text(note, 500)}`),
+  ];
+  return section("Builders' notes", md.list(noted, lines));
 }
 
 function readFirst({ run, tasks }: Report, md: MarkdownWriter): string {

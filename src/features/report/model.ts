@@ -1,6 +1,6 @@
 import type { PlanChange } from '../../journal/history.ts';
 import type { RunStatus } from '../../journal/status.ts';
-import type { CheckStatus, Fault, ParkCause, ScenarioStatus, TaskRef } from '../../kernel/events.ts';
+import type { CheckStatus, Doubt, Fault, ParkCause, ScenarioStatus, TaskRef } from '../../kernel/events.ts';
 import type { Spending } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Proof } from '../../plan/trailers.ts';
@@ -27,6 +27,8 @@ export interface Report {
   };
   verdict: string;
   needs: Need[];
+  /** Those that the plan holds now, whichever run stated them. `text` is the agent's words, and `command` settles it. */
+  doubts: (Doubt & { command: string })[];
   specs: SpecTrace[];
   /** In the order of landing. */
   tasks: LandedTask[];
@@ -73,6 +75,8 @@ export interface LandedTask extends TaskRef {
   checks: { name: string; status: CheckStatus; log: string | null }[];
   review: { accepted: boolean; said: string } | null;
   said: string | null;
+  /** What its builders wrote under it in the plan, apart from fields. */
+  notes: string[];
   /** Transcripts, oldest first. */
   logs: string[];
   risks: string[];

@@ -13,10 +13,18 @@ import {
 import { historyOf } from '../../journal/history.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
-import { commandToMerge, commandToReopen, isMerged, type RunStatus, runStatus } from '../../journal/status.ts';
+import {
+  commandToMerge,
+  commandToReopen,
+  commandToSettle,
+  isMerged,
+  type RunStatus,
+  runStatus,
+} from '../../journal/status.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
+import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
 import { isGap } from './labels.ts';
@@ -82,6 +90,10 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
     },
     verdict: status.verdict,
     needs: needsIn(built.plan, state),
+    doubts: doubtsIn((wasMerged ? here : built).plan).map((doubt) => ({
+      ...doubt,
+      command: commandToSettle(doubt.id),
+    })),
     specs,
     tasks,
     dropped: dropped.map(({ task }) => task),

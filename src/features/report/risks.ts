@@ -12,6 +12,8 @@ import type { TaskHistory } from './task-history.ts';
 
 const LARGE_DIFF_LINES = 400;
 const MIGRATION = /(^|\/)(migrations?|migrate|alembic\/versions)\/|(^|\/)schema\.(sql|prisma|rb)$/i;
+const ADMISSION =
+  /\b(?:not (?:yet )?(?:done|implemented|finished|tested|checked|verified|met)|(?:could ?n[o'’]t|unable to) \w|unfinished|incomplete|untested|unverified|todo)/i;
 const PIPELINE =
   /(^|\/)(\.github\/workflows\/|\.circleci\/|\.husky\/|\.gitlab-ci\.yml$|Jenkinsfile$|Dockerfile[^/]*$|[^/]+\.tf$)/;
 
@@ -35,7 +37,8 @@ export function risksOf(
   files: readonly TouchedFile[],
   texts: BlobTexts,
 ): Pick<LandedTask, 'risks' | 'risk'> {
-  const { findings, checks, review } = task.last;
+  const { findings, checks, review, notes } = task.last;
+  const admission = notes.find((note) => ADMISSION.test(note));
   const flagged = new Set(findings.map(({ path }) => path));
   const naming = (what: string, fits: (file: TouchedFile) => boolean) => {
     const paths = files.filter(fits).map(({ path }) => path);
@@ -47,6 +50,7 @@ export function risksOf(
   const dependencies = files.flatMap((file) => dependenciesIn(file, texts));
   const weighed: [number, string | false][] = [
     [100, found.length > 0 && `flagged${review ? '' : ', and not reviewed'}: ${listed(found, 3)}`],
+    [70, admission !== undefined && `its builder said: ${gist(admission, 200)}`],
     [60, proof === 'unchecked' && 'no check of any kind ran on it'],
     [50, naming('edits a spec', ({ path }) => isWithin(path, [LAYOUT.specs]))],
     [40, naming('rewrites existing tests', (file) => rewritesTests(file) && !flagged.has(file.path))],

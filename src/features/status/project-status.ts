@@ -14,6 +14,7 @@ import { listRuns } from '../../journal/runs.ts';
 import { type RunStatus, runStatus } from '../../journal/status.ts';
 import { costOf, type RunState, workInProgress } from '../../kernel/state.ts';
 import type { Plan } from '../../plan/parse.ts';
+import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
 
@@ -54,7 +55,7 @@ export function readStatusOf(where: CwdAndEnv, run: StoredRun | null): ProjectSt
 
 /** Scripts and MCP clients rely on these fields. */
 export function statusAsJson({ root, plan, run }: ProjectStatus) {
-  return { root, tasks: countTasks(plan), run: run && runAsJson(run) };
+  return { root, tasks: countTasks(plan), doubts: doubtsIn(plan), run: run && runAsJson(run) };
 }
 
 function runAsJson({ id, folder, state, status }: RunWithStatus) {

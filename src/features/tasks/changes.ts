@@ -7,6 +7,7 @@ import {
   assignIds,
   highestId,
   type NewTask,
+  removeFields,
   removeTask,
   unblock,
 } from '../../plan/edit.ts';
@@ -25,6 +26,7 @@ export type TaskEdit =
   | { verb: 'import'; items: ImportItem[]; earlier: Origin[] }
   | { verb: 'answer'; task: string; text: string }
   | { verb: 'drop'; task: string }
+  | { verb: 'settle'; task: string }
   | { verb: 'retry'; task: string; parkedRef: string | null };
 
 export interface PreparedEdit {
@@ -94,8 +96,17 @@ function prepareImport(
   return { taskIds: tasks.map(({ id }) => id), apply, message: message.filter(Boolean).join('\n') };
 }
 
+function prepareSettle(task: Task): PreparedEdit {
+  const { id, doubts } = task;
+  if (id === null || doubts.length === 0)
+    throw new UserError(`${taskHandle(task)} has no doubt to settle.`, 'See which tasks have one: vralphy status');
+  const message = [`Settled, and taken out of ${id}:`, ...doubts.map((text) => `  ${gist(text, 300)}`)].join('\n');
+  return { taskIds: [id], apply: (to) => removeFields(to, id, 'doubt'), message };
+}
+
 function prepareUpdate(edit: Extract<TaskEdit, { task: string }>, plan: Plan, task: Task): PreparedEdit {
   const { id, blocked, question } = task;
+  if (edit.verb === 'settle') return prepareSettle(task);
   if (task.state === 'done' || id === null) {
     throw new UserError(`${taskHandle(task)} is done.`, 'To change its work, add a task: vralphy tasks add "title"');
   }

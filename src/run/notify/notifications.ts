@@ -68,13 +68,16 @@ function verdict(stop: Stop, state: RunState): Notification {
   const { header, landed, unchecked, tasks, spent } = state;
   const { tally, message, advice, nextCommand } = runStatus(state, { isLive: false });
   const questions = state.questions.length;
-  const facts = { verified: landed - unchecked, tasks, questions, costUsd: costOf(spent) };
+  const doubts = state.doubts.length;
+  const doubted = [...new Set(state.doubts.map(({ id }) => id))];
+  const facts = { verified: landed - unchecked, tasks, questions, doubts, costUsd: costOf(spent) };
   return {
     event: 'verdict',
     headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,
     text: joined('\n', [
       dotted(tally, questions > 0 && counted(questions, 'question')),
       gist(message, 600),
+      doubts > 0 && `Builders stated ${counted(doubts, 'doubt')}, on ${listed(doubted)}. See: vralphy report`,
       gist(advice.join(' '), 400),
     ]),
     details: { reason: stop.reason, exitCode: exitCodeOf(stop), nextCommand, ...facts },

@@ -56,8 +56,9 @@ function namesFor({ command, slot, typed }: Position, where: CwdAndEnv): Candida
     .map((task) => ({ value: earlierIds + taskHandle(task), about: task.title }));
 }
 
-function appliesTo(path: readonly string[], { state }: Task): boolean {
+function appliesTo(path: readonly string[], { state, doubts }: Task): boolean {
   if (path.includes('review')) return state === 'done';
+  if (path.includes('settle')) return doubts.length > 0;
   if (path.includes('retry')) return state === 'blocked';
   return state !== 'done' || !path.some((verb) => ['build', 'answer', 'drop'].includes(verb));
 }

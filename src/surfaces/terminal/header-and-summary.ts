@@ -1,9 +1,9 @@
 import { EXIT } from '../../errors.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
-import { counted } from '../../formats/wording.ts';
+import { counted, listed } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
-import { commandToReopen, runStatus } from '../../journal/status.ts';
+import { commandToReopen, commandToSettle, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -90,6 +90,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
     ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
     ...questionLines(state, columns),
+    ...doubtLines(state, columns),
     ...next,
     ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
   ];
@@ -104,6 +105,19 @@ function questionLines({ questions }: RunState, columns: number): string[] {
     ]),
     ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
   ];
+}
+
+function doubtLines({ doubts }: RunState, columns: number): string[] {
+  const [first] = doubts;
+  if (!first) return [];
+  const others = [...new Set(doubts.slice(MOST_QUESTIONS).map(({ id }) => id))];
+  return [
+    ...doubts.slice(0, MOST_QUESTIONS).map(({ id, text }) => `The builder of ${id} doubts: ${clip(text, 400)}`),
+    ...(others.length > 0
+      ? [`and ${counted(doubts.length - MOST_QUESTIONS, 'more doubt')}, on ${listed(others)}`]
+      : []),
+    `Once you have checked a doubt or added a task for it: ${commandToSettle(first.id)}`,
+  ].flatMap((line) => wrapped(line, columns));
 }
 
 export function wrapped(text: string, columns: number): string[] {

@@ -43,6 +43,7 @@ export function taskCard(task: ReviewedTask, diff: string, mostLines = Number.PO
     ...checks.map(({ name, status }) => ['check', `${status}: ${gist(name, 200)}`]),
     ...task.risks.map((risk) => ['risk', oneLine(risk)]),
     ...(review ? [['reviewer said', gist(review.said, 400)]] : []),
+    ...task.notes.map((note) => ['agent noted', gist(note, 400)]),
     ...(said ? [['agent said', gist(said, 400)]] : []),
     ...(task.decision ? [['decision', task.decision]] : []),
   ];

@@ -18,6 +18,7 @@ export const ACTION = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), task, text }),
   z.object({ kind: z.literal('answer-ask'), askId: z.string(), text }),
   z.object({ kind: z.literal('retry'), task, fromParked: z.boolean() }),
+  z.object({ kind: z.literal('settle'), task }),
   z.object({ kind: z.literal('accept'), task }),
   z.object({ kind: z.literal('send-back'), task, comment: text.nullable() }),
 ]);
@@ -34,6 +35,8 @@ export async function perform(session: Session, action: Action, runName: string 
       return answerAsk(session, findAsk(allRuns(session), action.askId), action.text, 'web');
     case 'retry':
       return retryTask(setup(), action.task, action);
+    case 'settle':
+      return editPlan(setup(), { verb: 'settle', task: action.task });
     case 'accept':
       return accept(session, await findLanded(session, action.task, runName));
     case 'send-back':

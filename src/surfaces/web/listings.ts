@@ -15,7 +15,8 @@ import type { Task } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { planProblems } from '../../plan/validate.ts';
 
-export interface TaskCard extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question'> {
+export interface TaskCard
+  extends Pick<Task, 'title' | 'state' | 'section' | 'after' | 'blocked' | 'question' | 'doubts'> {
   id: string;
   /** For a parked task, how many tasks wait for it. */
   holdsUp: number;
@@ -42,10 +43,10 @@ export function planListing(project: Project): PlanListing {
     const plan = verifiedPlan(project, { mayBeAbsent: true });
     const dependants = dependantsIn(plan);
     const cards = plan.tasks.map((task) => {
-      const { title, state, section, after, blocked, question } = task;
+      const { title, state, section, after, blocked, question, doubts } = task;
       const id = taskHandle(task);
       const holdsUp = state === 'blocked' ? heldUpBy(plan, id, dependants).length : 0;
-      return { id, title, state, section, after, blocked, question, holdsUp };
+      return { id, title, state, section, after, blocked, question, doubts, holdsUp };
     });
     const problems = planProblems(plan, () => true).map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
     return { project: name, cards, counts: countTasks(plan), problems };

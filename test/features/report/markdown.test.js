@@ -27,6 +27,7 @@ function reportSaying(text, count = 1) {
     },
     verdict: '1 verified',
     needs: [{ ...refs[0], title: 'Asks', cause: 'question', text, holdsUp: [], command: 'vralphy tasks answer T1' }],
+    doubts: [{ id: 'T1', title: 'Doubts', text, command: 'vralphy tasks settle T1' }],
     specs: [{ path: 'specs/a.md', criteria: [{ id: 'AC1', text, status: 'proven', evidence }] }],
     tasks: refs.map((ref) => ({
       ...ref,
@@ -36,6 +37,7 @@ function reportSaying(text, count = 1) {
       logs: [log],
       review: { accepted: true, said: text },
       risks: [text],
+      notes: [text],
       risk: 1,
     })),
     dropped: [],

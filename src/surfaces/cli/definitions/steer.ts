@@ -52,6 +52,7 @@ function defineTasks(program: Command): void {
     .option('--from-parked', 'start from its parked work');
   tasks.define('drop <id>', 'take a task out of the plan', 'vralphy tasks drop T3', edits('dropCommand'));
   tasks.define('answer <id> <text>', 'answer a question, and reopen its task', answer, edits('answerCommand'));
+  tasks.define('settle <id>', "take a builder's doubts off a task", 'vralphy tasks settle T3', edits('settleCommand'));
 }
 
 function defineLoops(program: Command): void {

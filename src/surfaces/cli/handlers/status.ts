@@ -4,7 +4,7 @@ import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } 
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../../../formats/wording.ts';
-import { commandToReopen, progressText } from '../../../journal/status.ts';
+import { commandToReopen, commandToSettle, progressText } from '../../../journal/status.ts';
 import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
@@ -21,6 +21,7 @@ export const statusCommand: Handler = ({ flags }) => {
   const { root, plan, run } = readLatestStatus(here());
   if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
+  const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
   const tasks =
     plan.tasks.length > 0 ? planCountsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
@@ -29,6 +30,7 @@ export const statusCommand: Handler = ({ flags }) => {
     ...(plan.tasks.length === 0 && run?.state.header?.free ? [] : [['Tasks', tasks]]),
     ['Run', run ? describeRun(run) : 'none yet'],
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
+    ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task)}`]),
   ];
   say('result', table(rows));
 };
@@ -75,7 +77,7 @@ function taskTable({ tasks }: Plan): string {
       return [
         taskHandle(task),
         stateOf(task),
-        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
+        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}${doubtsOf(task)}`,
       ];
     }),
   );
@@ -91,6 +93,12 @@ function whyParked(task: Task): string {
   return question === null
     ? gist(blocked ?? '', 300)
     : `asks: ${question}\n${commandToReopen(taskHandle(task), 'question')}`;
+}
+
+/** Lines to go below a task's title. */
+function doubtsOf({ id, doubts }: Task): string {
+  if (id === null || doubts.length === 0) return '';
+  return `${doubts.map((text) => `\ndoubt: ${gist(text, 300)}`).join('')}\nOnce you have checked: ${commandToSettle(id)}`;
 }
 
 function describePassedOver({ passedOver }: Plan): string {

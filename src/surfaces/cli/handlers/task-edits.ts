@@ -33,6 +33,7 @@ export const addCommand = editing((setup, [title = ''], { spec, after, check, no
 );
 export const retryCommand = editing((setup, [task = ''], flags) => retryTask(setup, task, flags), { reopens: true });
 export const dropCommand = editing((setup, [task = '']) => editPlan(setup, { verb: 'drop', task }));
+export const settleCommand = editing((setup, [task = '']) => editPlan(setup, { verb: 'settle', task }));
 export const answerCommand = editing(
   (setup, [task = '', text = '']) => editPlan(setup, { verb: 'answer', task, text }),
   { reopens: true },

@@ -1,7 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
+import { HOW_TO_SETTLE, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
@@ -31,8 +31,11 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
       (one, other) => Number(one.question === null) - Number(other.question === null) || other.holdsUp - one.holdsUp,
     );
   const [shown, more] = useFirst(parked, PARKED_AT_FIRST, 10);
+  const doubted = tasks.filter(({ state: now, doubts }) => doubts.length > 0 && !(now === 'open' && status?.isLive));
+  const [shownDoubted, moreDoubted] = useFirst(doubted, PARKED_AT_FIRST, 10);
   const { problems } = live.plan;
-  const count = asks.length + parked.length + Number(status?.needsPerson === true) + Number(problems.length > 0);
+  const count =
+    asks.length + parked.length + doubted.length + Number(status?.needsPerson === true) + Number(problems.length > 0);
   const tone = status?.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(
@@ -75,6 +78,10 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
         </article>
       ))}
       {more}
+      {shownDoubted.map((task) => (
+        <Doubted key={task.id} {...task} />
+      ))}
+      {moreDoubted}
     </section>
   );
 }
@@ -98,6 +105,26 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
         button="Answer"
         actionOf={(answer) => ({ kind: 'answer-ask', askId, text: answer })}
       />
+    </article>
+  );
+}
+
+function Doubted({ id, title, doubts }: TaskCard) {
+  const { act, failure } = useAction();
+  return (
+    <article>
+      <h2>
+        <Tag tone="warn">Its builder doubts</Tag>
+        <TaskLink id={id} title={title} />
+      </h2>
+      <p class="said">{doubts.join('\n')}</p>
+      <div class="buttons">
+        <button type="button" onClick={() => act({ kind: 'settle', task: id })}>
+          Settle
+        </button>
+        <small>{HOW_TO_SETTLE}</small>
+        {failure}
+      </div>
     </article>
   );
 }

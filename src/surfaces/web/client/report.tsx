@@ -119,6 +119,7 @@ function Landed(task: ReviewedTask) {
       <div>
         <TaskLink id={id} title={title} />
         {risks.length > 0 && <p class="warn toned">{risks.join(' · ')}</p>}
+        {task.notes.length > 0 && <p class="said">{task.notes.join('\n')}</p>}
       </div>
       <small>{dotted(...facts, commit.slice(0, 7))}</small>
       <Decide task={id} isAccepted={decision === 'accepted'} />
