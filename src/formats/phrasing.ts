@@ -54,6 +54,7 @@ export function moment(epochMs: number, now = Date.now()): string {
 
 /** The word for one step of this kind of run. */
 export function stepOf({ header }: Pick<RunState, 'header'>): string {
+  if (header?.workflow === 'verify') return 'spec';
   return header?.free ? 'iteration' : header?.workflow === 'plan' ? 'pass' : 'task';
 }
 

@@ -24,7 +24,7 @@ export interface TouchedFile extends ChangedFile {
 }
 
 const LOG = ['log', '--no-color', '--no-notes', '--basic-regexp', '-z'];
-const PROOFS: readonly Proof[] = ['own-check', 'passed-before', 'unchecked'];
+const PROOFS: readonly Proof[] = ['challenged', 'own-check', 'passed-before', 'unchecked'];
 export const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 

@@ -70,6 +70,11 @@ export class EvidenceStore {
       .map((name) => name.slice(0, -'.json'.length));
   }
 
+  /** A file is renamed into one of these whenever something is stored. */
+  get folders(): string[] {
+    return ['results', 'examiners'].map((name) => join(this.#folder, name));
+  }
+
   read(code: string): Results | null {
     const results = bestEffort(() => readStored<Results>(this.#fileOf(code)));
     return results?.v === 1 ? results : null;

@@ -66,6 +66,11 @@ export function isBuild(run: RunFolder): boolean {
   return readHeader(run.journal)?.workflow === 'build';
 }
 
+/** A build or a run of `verify`, whose report traces the specs. */
+export function tracesSpecs(run: RunFolder): boolean {
+  return ['build', 'verify'].includes(readHeader(run.journal)?.workflow ?? '');
+}
+
 export function liveOrNewest(runs: readonly StoredRun[]): StoredRun | null {
   return runs.findLast(isLive) ?? runs.at(-1) ?? null;
 }

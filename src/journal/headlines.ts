@@ -15,6 +15,12 @@ export interface Headline {
   text: string;
 }
 
+const DISPUTE_VERDICTS = {
+  withdrawn: 'its check is wrong, and is withdrawn',
+  stands: 'its check is right, and stands',
+  ask: 'the spec leaves it open, so you are asked',
+};
+
 function line(label: string, tone: Headline['tone'], text: string, task?: Headline['task']): Headline {
   return { label, tone, text, task };
 }
@@ -60,6 +66,22 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       return line('flagged', 'warn', listed(entry.findings.map(findingText), 4), { id: entry.taskId });
     case 'reviewed':
       return reviewed(entry);
+    case 'exam-started':
+      return line(
+        'exam',
+        'quiet',
+        `examining ${joined(': ', [entry.spec, listed(entry.criteria.flatMap((id) => id ?? []))])}`,
+      );
+    case 'exam-finished':
+      return entry.commit === null
+        ? line('exam', 'warn', `${entry.spec} has no new exam`)
+        : line('exam', 'quiet', `the exam of ${entry.spec} is committed  ${entry.commit.slice(0, 7)}`);
+    case 'scenarios-run':
+      return scenariosRun(entry);
+    case 'disputed': {
+      const text = `${DISPUTE_VERDICTS[entry.verdict]}: ${clip(entry.reason, 300)}`;
+      return line('disputed', entry.verdict === 'stands' ? 'quiet' : 'warn', text, { id: entry.taskId });
+    }
     case 'planned':
       return line('planned', 'good', `pass ${entry.pass}: ${planSummary(entry)}`);
     case 'replanned':
@@ -124,6 +146,19 @@ function reviewed({ taskId, accepted, reason }: Entry<'reviewed'>): Headline | n
   const verdict = `${accepted ? 'accepted' : 'not accepted'}: ${clip(reason, 300)}`;
   if (taskId === null) return line('reviewed', accepted ? 'quiet' : 'warn', `the run ${verdict}`);
   return accepted ? line('reviewed', 'quiet', verdict, { id: taskId }) : null;
+}
+
+function scenariosRun({ spec, proven, unproven, failing, look, durationMs }: Entry<'scenarios-run'>): Headline {
+  const outcomes = joined('; ', [
+    failing.length > 0 && `${listed(failing)} failing`,
+    proven.length > 0 && `${listed(proven)} proven`,
+    unproven.length > 0 && `${listed(unproven)} not proven, as the scenarios pass without the work`,
+    look.length > 0 && `${listed(look)} to look at`,
+  ]);
+  const text = `${spec}: ${outcomes || 'no scenario to run'}  ${duration(durationMs)}`;
+  if (failing.length > 0) return line('failing', 'bad', text);
+  const isAllProven = proven.length > 0 && unproven.length + look.length === 0;
+  return isAllProven ? line('proven', 'good', text) : line('exam', 'warn', text);
 }
 
 function timeAndCost(entry: JournalEntry, state: RunState): string {

@@ -3,7 +3,9 @@
 
 import type { Finding } from '../kernel/check.ts';
 import type { CheckStatus, CommitRef, Entry, Fault, JournalEntry, TaskRef } from '../kernel/events.ts';
+import { examOf } from '../kernel/exams.ts';
 import {
+  belongsToExam,
   INITIAL_STATE,
   isOutcome,
   type OutcomeEntry,
@@ -26,6 +28,8 @@ export interface Program {
   endedAt: number | null;
   /** `null` for a program that ran between attempts, such as the baseline's checks. */
   attempt: Attempt | null;
+  /** The spec, for a program that ran as part of an exam. */
+  examined: string | null;
 }
 
 /** An attempt at a task, a pass of `plan`, or an iteration of a prompt or of hats. */
@@ -90,7 +94,7 @@ export class RunHistory {
     this.#countIdleTime(entry.at);
     this.state = reduce(this.state, entry);
     const worker = entry.worker ?? 1;
-    const attempt = this.#attemptByWorker.get(worker) ?? null;
+    const attempt = belongsToExam(this.state, entry) ? null : (this.#attemptByWorker.get(worker) ?? null);
     if (isOutcome(entry)) return this.#recordOutcome(entry, attempt);
     switch (entry.type) {
       case 'attempt-started':
@@ -178,7 +182,8 @@ export class RunHistory {
 
   #startProgram(start: ProgramStart, attempt: Attempt | null): void {
     this.#endProgram(start, null);
-    const program = { start, end: null, endedAt: null, attempt };
+    const examined = examOf(this.state.exams, start)?.spec ?? null;
+    const program = { start, end: null, endedAt: null, attempt, examined };
     this.programs.push(program);
     attempt?.programs.push(program);
     this.#running.set(runnerOf(start), program);

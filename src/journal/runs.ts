@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
 import { namesInFolder } from '../system/files.ts';
 
 const RUNS_KEPT = 50;
@@ -16,6 +16,15 @@ export interface RunFolder {
 export function runFolder(stateDir: string, id: string): RunFolder {
   const path = join(stateDir, 'runs', id);
   return { id, path, journal: join(path, 'journal.jsonl'), pulse: join(path, 'pulse') };
+}
+
+/**
+ * Whether the path is a plain file in the run's folder, or one that has yet to be written there. An unconfined agent
+ * can write to that folder, so neither a stored path nor a symlink is trusted.
+ */
+export function isFileOfRun(run: RunFolder, path: string): boolean {
+  const isInside = (realpathSync.native(dirname(path)) + sep).startsWith(realpathSync.native(run.path) + sep);
+  return isInside && lstatSync(path, { throwIfNoEntry: false })?.isFile() !== false;
 }
 
 let lastStart = 0;

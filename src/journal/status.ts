@@ -5,6 +5,7 @@ import { EXIT } from '../errors.ts';
 import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
 import type { ParkCause, TaskCounts } from '../kernel/events.ts';
+import { countOutcomes } from '../kernel/exams.ts';
 import { type RunState, type Spending, spentSoFar, workInProgress } from '../kernel/state.ts';
 import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
 
@@ -81,7 +82,7 @@ export function runStatus(state: RunState, current: CurrentFacts): RunStatus {
   const description = isLive ? describeLive(state) : describeEnded(state, tasks, next !== null);
   const spent = stop ? state.spent : spentSoFar(state);
   // An agent that was at work when the run died may have spent more than it had reported.
-  const lostCalls = phase === 'crashed' ? workInProgress(state).length : 0;
+  const lostCalls = phase === 'crashed' ? workInProgress(state).length + state.exams.length : 0;
   const cost = spending({
     ...spent,
     calls: spent.calls + lostCalls,
@@ -121,7 +122,11 @@ function describeLive(state: RunState): Description {
     return described('Waiting', 'quiet', `It goes on by itself at ${when}: ${waiting.why}`);
   }
   const busy = workInProgress(state).length;
-  return described('Running', 'busy', busy > 0 ? `${counted(busy, 'agent')} at work.` : 'The run is going on.');
+  const doing = joined(' ', [
+    busy > 0 && `${counted(busy, 'agent')} at work.`,
+    state.exams.length > 0 && `Examining ${listed(state.exams.map(({ spec }) => spec))}.`,
+  ]);
+  return described('Running', 'busy', doing || 'The run is going on.');
 }
 
 function describeEnded(state: RunState, tasks: TaskCounts, canGoOn: boolean): Description {
@@ -194,6 +199,7 @@ function repeat(workflow: string | undefined): NextStep {
   switch (workflow) {
     case 'build':
     case 'plan':
+    case 'verify':
       return { command: `vralphy ${workflow}`, sentence: `To go on, run the same vralphy ${workflow} command again.` };
     case 'run':
       return { command: null, sentence: 'To go on, run the same vralphy run command again.' };
@@ -213,6 +219,12 @@ export function commandToMerge(loopId: string): string {
   return `vralphy loops merge ${loopId}`;
 }
 
+/** The command that builds the open tasks of a run's plan, or `null` while a run is at work on them. */
+export function commandToBuild({ header }: RunState, { isLive }: RunStatus, current: CurrentFacts): string | null {
+  if (current.isSuperseded || (isLive && header?.workflow === 'build')) return null;
+  return current.loop && !current.loop.isRemoved ? toResume(current.loop.id).command : 'vralphy build';
+}
+
 /** The command that reopens a parked task. */
 export function commandToReopen(taskId: string, cause: ParkCause): string {
   return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
@@ -224,7 +236,9 @@ export function commandToSettle(taskId: string): string {
 }
 
 /** How far a run is. */
-export function progressText({ header, tasks, iterations }: RunState): string {
+export function progressText(state: RunState): string {
+  const { header, tasks, iterations } = state;
+  if (header?.workflow === 'verify') return criteriaText(state) || 'no scenario has run';
   if (!header?.free) return header?.workflow === 'plan' ? counted(tasks.open, 'open task') : countsText(tasks);
   const { ended, failed, commits } = iterations;
   return joined(', ', [
@@ -237,6 +251,16 @@ export function progressText({ header, tasks, iterations }: RunState): string {
 /** A task that is being built counts as left. */
 export function countsText({ done, blocked, open }: TaskCounts): string {
   return joined(', ', [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`]);
+}
+
+/** What the run's scenarios showed, or an empty text if it ran none. */
+export function criteriaText({ scenarios }: RunState): string {
+  const { failing, proven, unproven, look } = countOutcomes(scenarios);
+  const counts = Object.entries({ failing, proven, 'not proven': unproven, 'to look at': look });
+  return counts
+    .filter(([, count]) => count > 0)
+    .map(([words, count], at) => `${at === 0 ? counted(count, 'criterion', 'criteria') : count} ${words}`)
+    .join(', ');
 }
 
 export function checksText({ failing, acceptedFailures }: RunState): string {
@@ -253,6 +277,7 @@ function tallyOf(state: RunState, cost: string, dropped: CurrentFacts['dropped']
   if (header?.free)
     return dotted(progressText(state), timeAndCost, header.checks.length > 0 ? checksText(state) : 'unchecked');
   if (header?.workflow === 'merge') return dotted(`${counted(landed, 'task')} landed`, timeAndCost);
+  if (header?.workflow === 'verify') return dotted(progressText(state), calls, timeAndCost);
   if (header?.workflow !== 'build') return dotted(calls, timeAndCost);
   const unchecked = state.unchecked - dropped.filter(({ checked }) => !checked).length;
   const failed = Math.min(parked.filter(({ cause }) => cause === 'failed').length, tasks.blocked);
@@ -263,5 +288,5 @@ function tallyOf(state: RunState, cost: string, dropped: CurrentFacts['dropped']
     tasks.blocked > 0 && `${tasks.blocked} parked${failed > 0 ? ` (${failed} failed)` : ''}`,
     `${tasks.open} left`,
   ]);
-  return dotted(counts, calls, timeAndCost, checksText(state));
+  return dotted(counts, calls, timeAndCost, checksText(state), criteriaText(state));
 }

@@ -51,6 +51,8 @@ export interface RunHeader {
   /** `null` where the workflow runs no code of the agent's. */
   sandbox: { on: true } | { on: false; why: string; fix: string | null } | null;
   push: boolean;
+  /** `false` where the user has turned the exam off. Runs that have no exams lack it. */
+  exam?: boolean;
   /** With `--economy`, who tries each task first. */
   firstTry?: string;
   /** The id of its loop, for a build in a loop's worktree. Older journals lack it. */

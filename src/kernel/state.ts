@@ -1,6 +1,7 @@
 import type { Usage } from './agent.ts';
 import { type Ask, asksAfter } from './asks.ts';
 import type { Doubt, Entry, JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
+import { EXAM_ROLE, type ExamInProgress, examOf, examsAfter, type ScenarioOutcomes } from './exams.ts';
 import type { Stop } from './stop.ts';
 
 export interface Spending {
@@ -34,7 +35,10 @@ export interface RunState {
   tasks: TaskCounts;
   /** By worker; a run that is not parallel has only worker 1. */
   work: Record<number, Work>;
-  /** What is being done outside any attempt. */
+  exams: ExamInProgress[];
+  /** By spec, as they were last run. */
+  scenarios: Record<string, ScenarioOutcomes>;
+  /** What is being done outside any attempt or exam. */
   activity: string | null;
   waiting: { until: number; why: string } | null;
   isPaused: boolean;
@@ -66,6 +70,8 @@ export const INITIAL_STATE: RunState = {
   lastEventAt: 0,
   tasks: { open: 0, done: 0, blocked: 0 },
   work: {},
+  exams: [],
+  scenarios: {},
   activity: null,
   waiting: null,
   isPaused: false,
@@ -87,15 +93,23 @@ export const INITIAL_STATE: RunState = {
 };
 
 export function reduce(state: RunState, entry: JournalEntry): RunState {
-  const work = workAfter(entry, state);
+  const isForExam = belongsToExam(state, entry);
+  const work = isForExam ? undefined : workAfter(entry, state);
+  const activity = activityOf(entry);
   return {
     ...state,
     lastEventAt: entry.at,
-    activity: work?.inProgress ? null : (activityOf(entry) ?? state.activity),
+    activity: isForExam || work?.inProgress ? null : (activity ?? state.activity),
+    exams: examsAfter(state.exams, entry, activity),
     work: work ? { ...state.work, [entry.worker ?? 1]: work } : state.work,
     asks: asksAfter(state.asks, entry),
     ...changesBy(entry, state),
   };
+}
+
+export function belongsToExam({ exams }: RunState, entry: JournalEntry): boolean {
+  if (entry.type === 'attempt-started' || isOutcome(entry)) return false;
+  return 'role' in entry ? entry.role === EXAM_ROLE : examOf(exams, entry) !== undefined;
 }
 
 const OUTCOMES = ['landed', 'parked', 'rejected', 'suspended', 'planned', 'iterated'] as const;
@@ -118,7 +132,7 @@ export function workInProgress(state: RunState): Work[] {
 
 /** With what the calls in progress have reported. */
 export function spentSoFar(state: RunState): Spending {
-  return workInProgress(state)
+  return [...workInProgress(state), ...state.exams]
     .flatMap(({ liveUsage }) => liveUsage ?? [])
     .reduce(plus, state.spent);
 }
@@ -181,6 +195,10 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
       return { parked: state.parked.filter(({ task }) => task.id !== entry.taskId) };
     case 'parked':
       return { parked: [...state.parked, { task: entry.task, cause: entry.cause, reason: entry.reason }] };
+    case 'scenarios-run': {
+      const { spec, proven, unproven, failing, look } = entry;
+      return { scenarios: { ...state.scenarios, [spec]: { proven, unproven, failing, look } } };
+    }
     case 'questions':
       return { questions: entry.open };
     case 'doubts':

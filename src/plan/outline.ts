@@ -14,6 +14,9 @@ export interface Box extends Head, LineRange {
   fields: Field[];
 }
 
+/** The heading under which a box that was crossed out is passed over. */
+export const CROSSED_OUT = 'crossed out';
+
 export interface Outline {
   boxes: Box[];
   /** The open boxes that are not read as tasks, each with the heading or other reason for that. */
@@ -165,7 +168,7 @@ class OutlineReader {
 
   #addBox(scope: Scope, { mark, id, title, typedTitle }: Head, at: number): void {
     const { task, section } = scope;
-    if (mark === 'dropped') scope.aside ??= 'crossed out';
+    if (mark === 'dropped') scope.aside ??= CROSSED_OUT;
     // Under a finished task, a ticked box is a step that was ticked with it, unless it has an id of its own.
     const isStep = task !== null && (task.mark === 'open' || (mark === 'ticked' && id === null));
     const role = scope.aside !== null ? 'aside' : isStep ? 'step' : 'task';

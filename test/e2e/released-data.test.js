@@ -52,7 +52,11 @@ describe.each(VERSIONS)('what %s stored', (version) => {
 
   /** A later version may add fields, but must give these. */
   function answersOf(name, p) {
-    const loosened = (key, value) => (WORDING.has(key) && typeof value === 'string' ? expect.any(String) : value);
+    const loosened = (key, value) => {
+      // Only an exam proves a criterion now, and these versions had none.
+      if (key === 'status' && value === 'proven') return 'built';
+      return WORDING.has(key) && typeof value === 'string' ? expect.any(String) : value;
+    };
     return JSON.parse(filledIn(read(`${name}.json`), p.base), loosened);
   }
 
@@ -95,7 +99,7 @@ describe.each(VERSIONS)('what %s stored', (version) => {
     expect(retried).toContain('Accounts need TZ=UTC');
     expect(answered).toContain('Blue');
     expect((await p.json(`review ${report.run.id}`)).tasks).toMatchObject([{ id: 'T1', decision: 'accepted' }]);
-    expect((await p.json('report')).specs[0].criteria).toMatchObject([{ status: 'proven' }, { status: 'built' }]);
+    expect((await p.json('report')).specs[0].criteria).toMatchObject([{ status: 'built' }, { status: 'built' }]);
 
     await succeeds(p, 'review drop T1');
     expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([false, expect.stringContaining('[ ] T1')]);

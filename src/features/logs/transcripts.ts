@@ -89,10 +89,11 @@ export class Transcripts {
   }
 }
 
-function sourceOf({ start, attempt }: Program, isIteration: boolean): LoggedProgram {
+function sourceOf({ start, attempt, examined }: Program, isIteration: boolean): LoggedProgram {
   const { at, worker, log } = start;
   const facts = { at, worker, task: attempt?.task ?? null, attempt: attempt?.number ?? null, isIteration, log };
-  if (start.type === 'agent-started') return { ...facts, kind: 'agent', name: `${start.role} by ${start.agent}` };
+  if (start.type === 'agent-started')
+    return { ...facts, kind: 'agent', name: `${start.role}${examined ? ` of ${examined}` : ''} by ${start.agent}` };
   if (start.type === 'check-started') return { ...facts, kind: 'check', name: `check ${start.name}` };
   return { ...facts, kind: 'hook', name: `${start.point} hook ${start.name}`, task: start.task, attempt: null };
 }

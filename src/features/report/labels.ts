@@ -1,8 +1,8 @@
 // What the report's facts are called, in Markdown and on the dashboard.
 
-import { counted } from '../../formats/wording.ts';
+import { counted, joined, listed } from '../../formats/wording.ts';
 import type { Proof } from '../../plan/trailers.ts';
-import type { CriterionStatus, FailedTask, Report } from './model.ts';
+import type { CriterionStatus, CriterionTrace, FailedTask, Report, ScenarioTrace, SpecTrace } from './model.ts';
 
 export const PROOFS: Record<Proof, string> = {
   challenged: 'tests fail without the work',
@@ -29,8 +29,77 @@ export const STATUS_LABELS: Record<CriterionStatus, string> = {
 /** No task covers the criterion as it is worded now, so `vralphy plan` has work to do. */
 export const isGap = (status: CriterionStatus) => status === 'stale' || status === 'unplanned';
 
-export const LEGEND =
-  "Proven means that the task's own check failed before the work and passed after it; built, that only the general checks stand behind it; stale, that it was edited after its task landed.";
+export const RUN_SCENARIOS = 'vralphy verify --no-ai';
+
+const ORDER = Object.keys(STATUS_LABELS) as CriterionStatus[];
+/** What fails comes first, and then the rest from the strongest evidence down. */
+const ORDER_IN_TALLY = [...new Set(['failing' as const, ...ORDER.toReversed()])];
+
+const MEANINGS: Record<CriterionStatus, string> = {
+  failing: "a scenario or a task's check failed when it was last run",
+  proven: 'its scenarios pass on this code, and fail without the work',
+  tested: "its task's tests fail without the work, which is evidence for the task and not for each criterion",
+  built: "it has landed, and only the project's checks stand behind it",
+  planned: 'a task for it is unfinished',
+  ticked: 'its task has no commit, so it rests on your word',
+  unchecked: 'it landed with no check at all',
+  look: 'no program could judge it, so a person must',
+  unplanned: 'no task cites it',
+  stale: 'it was edited after its task landed',
+};
+
+export function criteriaIn(specs: readonly SpecTrace[]): CriterionTrace[] {
+  return specs.flatMap(({ criteria }) => criteria);
+}
+
+/** Only the statuses that some criterion has. */
+export function countStatuses(criteria: readonly CriterionTrace[]): [CriterionStatus, number][] {
+  const countOf = (wanted: CriterionStatus) => criteria.filter(({ status }) => status === wanted).length;
+  return ORDER_IN_TALLY.map((status): [CriterionStatus, number] => [status, countOf(status)]).filter(
+    ([, count]) => count > 0,
+  );
+}
+
+export function tallyOf(criteria: readonly CriterionTrace[]): string {
+  return countStatuses(criteria)
+    .map(([status, count]) => `${count} ${STATUS_LABELS[status]}`)
+    .join(', ');
+}
+
+/** Explains the statuses that these criteria have, and no others. */
+export function legendFor(criteria: readonly CriterionTrace[]): string {
+  return countStatuses(criteria)
+    .map(([status]) => `${STATUS_LABELS[status].replace(/^./, (first) => first.toUpperCase())}: ${MEANINGS[status]}.`)
+    .join(' ');
+}
+
+export function byUrgency(one: CriterionTrace, other: CriterionTrace): number {
+  return ORDER.indexOf(one.status) - ORDER.indexOf(other.status);
+}
+
+/** The specs with a failing criterion, and then the others. */
+export function failingFirst(specs: readonly SpecTrace[]): SpecTrace[] {
+  const fails = ({ criteria }: SpecTrace) => Number(criteria.some(({ status }) => status === 'failing'));
+  return specs.toSorted((one, other) => fails(other) - fails(one));
+}
+
+/** How a scenario ended, and what that is worth, in words that follow its command. It holds no agent's text. */
+export function scenarioVerdict({ status, failsWithoutWork, commit, isCurrent }: ScenarioTrace): string {
+  if (status === 'withdrawn') return 'was withdrawn, and counts for nothing';
+  if (status === 'not-run') return `has not been run in this clone (${RUN_SCENARIOS} runs it)`;
+  const outcome = { passed: 'passed', failed: 'failed', skipped: 'could not be run on this machine' }[status];
+  return joined('', [
+    outcome,
+    !isCurrent && ` when last run, on older code (${commit?.slice(0, 7)}; ${RUN_SCENARIOS} runs it again)`,
+    failsWithoutWork === false && ', but passes without the work too, so it proves nothing',
+    status === 'passed' && failsWithoutWork === null && ', but was not tried without the work',
+  ]);
+}
+
+export function passedOverText(lines: readonly number[]): string {
+  const boxes = counted(lines.length, 'unticked box that is not a task', 'unticked boxes that are not tasks');
+  return `The plan has ${boxes}, at ${lines.length === 1 ? 'line' : 'lines'} ${listed(lines.map(String))}`;
+}
 
 export function failureText({ isParked, rejections }: FailedTask): string {
   return `${isParked ? 'parked' : 'unfinished'} after ${counted(rejections.length, 'rejected attempt')}`;

@@ -1,10 +1,13 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { backticksAround, gist, joined, type Part, paragraphs } from '../../formats/wording.ts';
+import { pathToFileURL } from 'node:url';
+import { backticksAround, fenced, gist, joined, listed, type Part, paragraphs } from '../../formats/wording.ts';
 import { inert } from '../../system/inert.ts';
+import { outputExcerpt } from './criteria-needs.ts';
 import type { Report } from './model.ts';
 
 const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
+const MOST_OUTPUT_LINES = 30;
 const CODE_SPAN = /(?<!\S)(`[^`]+`)(?!`)/;
 /** A word joiner is invisible, and keeps GitHub from reading a mention or an issue number. */
 const JOINER = '\u2060';
@@ -40,6 +43,23 @@ export class MarkdownWriter {
     return !this.forSharing && !!log && `[log](${basename(log)})`;
   }
 
+  /** A link to a file of any run. A pull request cannot link to one. */
+  fileLink(name: string, path: string | null): string | false {
+    return !this.forSharing && !!path && `[${this.text(name, 80)}](${asAddress(path)})`;
+  }
+
+  /** Links to the pictures or, for a pull request, their names. */
+  pictures(paths: readonly string[], most = 8): string {
+    const shown = paths.map((path) => this.fileLink(basename(path), path) || this.code(basename(path), 80));
+    return listed(shown, Math.min(most, this.#rows));
+  }
+
+  /** A program's output as a code block, indented to follow a line under an item of `list`. */
+  output(text: string): string {
+    const excerpt = outputExcerpt(this.#withoutPaths(text), Math.min(MOST_OUTPUT_LINES, this.#rows));
+    return excerpt && `\n${fenced(this.#quiet(excerpt))}`.replaceAll('\n', '\n    ');
+  }
+
   /** Each item is a line, and the lines to go under it. */
   list<Item>(items: readonly Item[], linesOf: (item: Item) => Part[], most = Infinity): string {
     const shown = items.slice(0, Math.min(most, this.#rows));
@@ -67,9 +87,15 @@ export class MarkdownWriter {
   }
 
   #plain(text: string, maxChars: number): string {
-    const local = this.#localPaths.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
-    const short = gist(local, maxChars);
-    return this.forSharing ? short.replace(NOTIFYING, `$&${JOINER}`) : short;
+    return this.#quiet(gist(this.#withoutPaths(text), maxChars));
+  }
+
+  #withoutPaths(text: string): string {
+    return this.#localPaths.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
+  }
+
+  #quiet(text: string): string {
+    return this.forSharing ? text.replace(NOTIFYING, `$&${JOINER}`) : text;
   }
 }
 
@@ -77,6 +103,11 @@ export class MarkdownWriter {
 export function section(heading: string, ...parts: Part[]): string {
   const content = paragraphs(...parts);
   return content && `## ${heading}\n\n${content}`;
+}
+
+/** Agents name the pictures, so whatever could end a link or a table's cell is percent-encoded. */
+function asAddress(path: string): string {
+  return pathToFileURL(path).pathname.replace(/[()|&[\]]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 }
 
 function localPathsOf({ folder, root }: Pick<Report['run'], 'folder' | 'root'>) {

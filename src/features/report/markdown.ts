@@ -1,11 +1,12 @@
 import { groupBy } from '../../formats/group-by.ts';
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
-import { atMost, listed, paragraphs } from '../../formats/wording.ts';
+import { atMost, joined, listed, paragraphs } from '../../formats/wording.ts';
 import { HOW_TO_SETTLE } from '../../journal/status.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
 import { failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
+import { criteriaNeedsList, unfinishedList } from './outstanding-lists.ts';
 import { specsSection } from './specs-section.ts';
 
 const ROWS_TO_TRY = [Infinity, 200, 100, 50, 25, 10, 5, 2];
@@ -90,13 +91,13 @@ function opening({ run, verdict }: Report, md: MarkdownWriter): string {
   );
   const logs = md.forSharing ? '' : ` The logs are in ${md.code(run.folder, Infinity)}.`;
   return paragraphs(
-    '# Build report',
+    run.workflow === 'verify' ? '# Verification report' : '# Build report',
     `**${md.text(verdict, 600)}**`,
     `${about}. Facts come from git and the checks; what follows "said" or "asks" is only an agent's word.${logs}`,
   );
 }
 
-function needsYou({ run, needs, doubts, tasks }: Report, md: MarkdownWriter): string {
+function needsYou({ run, needs, doubts, tasks, specs, unfinished }: Report, md: MarkdownWriter): string {
   const lines = (need: Need) => {
     const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
     return [
@@ -105,15 +106,22 @@ function needsYou({ run, needs, doubts, tasks }: Report, md: MarkdownWriter): st
       md.code(need.command),
     ];
   };
-  const endedEarly = run.message === run.stop?.message ? 'The run ended early: ' : '';
+  const endedEarly =
+    run.message === run.stop?.message && run.stop.reason !== 'needs-person' ? 'The run ended early: ' : '';
   const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
+  const outstanding = joined('\n', [
+    criteriaNeedsList(specs, md, ['failing']),
+    md.list(needs, lines),
+    criteriaNeedsList(specs, md, ['look', 'stale', 'unplanned']),
+    unfinishedList(unfinished, md),
+  ]);
   const content = paragraphs(
     run.needsPerson && endedEarly + md.text([run.message, ...run.advice].join(' '), 1000),
     elsewhere.length > 0 &&
       `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
-    md.list(needs, lines),
+    outstanding,
     doubtsText(doubts, md),
-    needs.length + doubts.length > 0 &&
+    (outstanding !== '' || doubts.length > 0) &&
       run.loop &&
       !md.forSharing &&
       `Run these in the loop's folder, ${md.code(run.root)}.`,

@@ -10,6 +10,8 @@ export interface Report {
   version: 1;
   run: Pick<RunStatus, 'message' | 'advice' | 'needsPerson'> & {
     id: string;
+    /** `build` or `verify`. */
+    workflow: string;
     state: RunStatus['phase'];
     stop: Stop | null;
     branch: string | null;
@@ -29,6 +31,7 @@ export interface Report {
   needs: Need[];
   /** Those that the plan holds now, whichever run stated them. `text` is the agent's words, and `command` settles it. */
   doubts: (Doubt & { command: string })[];
+  unfinished: Unfinished;
   specs: SpecTrace[];
   /** In the order of landing. */
   tasks: LandedTask[];
@@ -54,6 +57,15 @@ export interface Need extends TaskRef {
   text: string;
   holdsUp: string[];
   command: string;
+}
+
+/** The work that the plan shows as unfinished, apart from parked tasks and those that they hold up. */
+export interface Unfinished {
+  tasks: TaskRef[];
+  /** What builds them. `null` while a build is at work on them. */
+  command: string | null;
+  /** The lines of the plan that have an unticked box and are no task, so that no build takes them up. */
+  passedOver: number[];
 }
 
 export interface LandedTask extends TaskRef {

@@ -12,7 +12,15 @@ import { reportOn } from './report.ts';
 const SHORTEST_DELAY_MS = 1000;
 /** The delay grows with the time that the last save took, so that saving takes at most 2% of a run's time. */
 const DELAY_PER_WRITING_MS = 50;
-const WORTH_SAVING = new Set<JournalEntry['type']>(['landed', 'parked', 'rejected', 'waiting', 'paused', 'resumed']);
+const WORTH_SAVING = new Set<JournalEntry['type']>([
+  'landed',
+  'parked',
+  'rejected',
+  'waiting',
+  'paused',
+  'resumed',
+  'scenarios-run',
+]);
 
 /** Keeps `report.md` and `report.json` in a run's folder current. No task waits for it. */
 export class ReportSaver {

@@ -5,15 +5,16 @@ import {
   allRuns,
   currentFactsOf,
   findRun,
-  isBuild,
   liveOrNewest,
   projectForRun,
   type StoredRun,
+  tracesSpecs,
 } from '../../journal/find-runs.ts';
 import { historyOf } from '../../journal/history.ts';
 import { readHeader, readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import {
+  commandToBuild,
   commandToMerge,
   commandToReopen,
   commandToSettle,
@@ -22,14 +23,16 @@ import {
   runStatus,
 } from '../../journal/status.ts';
 import type { RunState } from '../../kernel/state.ts';
+import { taskHandle } from '../../plan/find-task.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { doubtsIn } from '../../plan/remarks.ts';
-import { countTasks } from '../../plan/task-counts.ts';
+import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
-import { isGap } from './labels.ts';
+import { awaitsRun } from './criteria-needs.ts';
+import { criteriaIn, isGap, RUN_SCENARIOS } from './labels.ts';
 import { readLandings } from './landed.ts';
-import type { FailedTask, LandedTask, Need, Report } from './model.ts';
+import type { FailedTask, LandedTask, Need, Report, Unfinished } from './model.ts';
 import { recurringIn } from './recurring.ts';
 import { spendingByPurpose, type TaskHistory, taskHistories } from './task-history.ts';
 import { readSources, traceSpecs } from './trace.ts';
@@ -40,7 +43,7 @@ export function isIterationRun(run: RunFolder): boolean {
 }
 
 export function hasReport(run: RunFolder): boolean {
-  return isBuild(run) || isIterationRun(run);
+  return tracesSpecs(run) || isIterationRun(run);
 }
 
 /** The named run. With no name, it is the live run that `fits`, or else the newest. */
@@ -51,8 +54,11 @@ export function runToReport(where: CwdAndEnv, name: string | undefined, fits = h
 }
 
 export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report> {
-  if (!isBuild(run))
-    throw new UserError(`${run.id} is not a build, so it has no report.`, 'List the builds with: vralphy report --all');
+  if (!tracesSpecs(run))
+    throw new UserError(
+      `${run.id} is not a build or a run of verify, so it has no report.`,
+      'List the builds with: vralphy report --all',
+    );
   const current = currentFactsOf(run);
   const history = historyOf(readJournal(run.journal));
   const { state } = history;
@@ -69,10 +75,12 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
   ]);
 
   const status = runStatus(state, { ...current, tasks: countTasks(built.plan), dropped });
+  const needs = needsIn(built.plan, state);
   const report: Omit<Report, 'commands'> = {
     version: 1,
     run: {
       id: run.id,
+      workflow: state.header?.workflow ?? 'build',
       state: status.phase,
       stop: state.stop,
       message: status.message,
@@ -89,7 +97,8 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
       warnings: [...history.warnings],
     },
     verdict: status.verdict,
-    needs: needsIn(built.plan, state),
+    needs,
+    unfinished: unfinishedIn(built.plan, needs, commandToBuild(state, status, current)),
     doubts: doubtsIn((wasMerged ? here : built).plan).map((doubt) => ({
       ...doubt,
       command: commandToSettle(doubt.id),
@@ -126,6 +135,13 @@ function needsIn(plan: Plan, { parked }: RunState): Need[] {
   return needs.sort((one, other) => rank(one) - rank(other) || other.holdsUp.length - one.holdsUp.length);
 }
 
+function unfinishedIn(plan: Plan, needs: readonly Need[], command: string | null): Unfinished {
+  const heldUp = new Set<string | null>(needs.flatMap(({ holdsUp }) => holdsUp));
+  const open = plan.tasks.filter(({ id, state }) => state === 'open' && !heldUp.has(id));
+  const tasks = open.map((task) => ({ id: taskHandle(task), title: task.title }));
+  return { tasks, command, passedOver: passedOverLines(plan) };
+}
+
 function commandsFor(
   { run, tasks, specs }: Omit<Report, 'commands'>,
   { isLive, nextCommand }: RunStatus,
@@ -135,12 +151,14 @@ function commandsFor(
     return [nextCommand ? { to: 'go on', run: nextCommand } : { to: 'follow the run', run: 'vralphy logs -f' }];
   const hasWork = tasks.length > 0;
   const merge = unmergedLoop && commandToMerge(unmergedLoop);
-  const hasGaps = specs.some(({ criteria }) => criteria.some(({ status }) => isGap(status)));
+  const criteria = criteriaIn(specs);
+  const hasGaps = criteria.some(({ status }) => isGap(status));
   const commands = {
     'accept, drop or redo each task': hasWork && `vralphy review ${run.id}`,
     'open a draft pull request': hasWork && `vralphy report ${run.id} --pr`,
     merge: hasWork && merge,
     'plan the stale and unplanned criteria': hasGaps && 'vralphy plan',
+    'run the scenarios on the present code': criteria.some(awaitsRun) && RUN_SCENARIOS,
     'go on': nextCommand !== merge && nextCommand,
     'discard it all': unmergedLoop ? `vralphy loops discard ${unmergedLoop}` : commandToRevert(tasks),
   };

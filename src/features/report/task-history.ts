@@ -1,5 +1,6 @@
 import type { Attempt, RunHistory } from '../../journal/history.ts';
 import type { Entry, TaskRef } from '../../kernel/events.ts';
+import { EXAM_ROLE } from '../../kernel/exams.ts';
 import { INITIAL_STATE, plus, together } from '../../kernel/state.ts';
 import type { Rejection, Report, Share } from './model.ts';
 
@@ -84,7 +85,7 @@ export function spendingByPurpose({ programs, idleMs }: RunHistory): Report['spe
   const shares = { work: share(), verifying: share(), waiting: share(idleMs), discarded: share() };
   for (const { start, end, endedAt, attempt } of programs) {
     if (start.type === 'hook-started' || endedAt === null) continue;
-    const isVerifying = start.type === 'check-started' || start.role === 'review';
+    const isVerifying = start.type === 'check-started' || start.role === 'review' || start.role === EXAM_ROLE;
     const isDiscarded = attempt?.outcome?.type === 'rejected' || attempt?.outcome?.type === 'parked';
     const purpose = isVerifying ? 'verifying' : isDiscarded ? 'discarded' : 'work';
     const { ms, spent } = shares[purpose];

@@ -4,6 +4,7 @@ import { counted, gist, joined, listed } from '../../formats/wording.ts';
 import { commandToReopen, runStatus } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import { countOutcomes } from '../../kernel/exams.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 
@@ -70,7 +71,14 @@ function verdict(stop: Stop, state: RunState): Notification {
   const questions = state.questions.length;
   const doubts = state.doubts.length;
   const doubted = [...new Set(state.doubts.map(({ id }) => id))];
-  const facts = { verified: landed - unchecked, tasks, questions, doubts, costUsd: costOf(spent) };
+  const facts = {
+    verified: landed - unchecked,
+    tasks,
+    criteria: countOutcomes(state.scenarios),
+    questions,
+    doubts,
+    costUsd: costOf(spent),
+  };
   return {
     event: 'verdict',
     headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,

@@ -3,9 +3,12 @@ import type { Session } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { followLogs } from '../../features/logs/follow-logs.ts';
 import { iterationsMarkdown, iterationsReport } from '../../features/report/iterations.ts';
+import { legendFor, STATUS_LABELS, scenarioVerdict } from '../../features/report/labels.ts';
 import { reportMarkdown } from '../../features/report/markdown.ts';
+import { readPicture } from '../../features/report/pictures.ts';
 import { isIterationRun, reportOn, runToReport } from '../../features/report/report.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
+import { criteriaAsJson, specsForStatus } from '../../features/status/criteria.ts';
 import { readStatusOf, statusAsJson } from '../../features/status/project-status.ts';
 import { taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../features/tasks/show.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
@@ -13,11 +16,13 @@ import { listed } from '../../formats/wording.ts';
 import { findRun, findRunOrNull, isLive, projectForRunName } from '../../journal/find-runs.ts';
 import { awaitExit, followRun } from '../../journal/follow.ts';
 import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './paging.ts';
-import { NAME, RUN, tool } from './tool.ts';
+import { ImageResult, NAME, RUN, tool } from './tool.ts';
 
 /** Under the minute after which clients give up on a call. */
 const LONGEST_WAIT_S = 50;
 const MOST_ITERATIONS = 40;
+/** A picture grows by a third when it is encoded, and must still be small enough for a model to take. */
+const LARGEST_PICTURE_MB = 3.5;
 
 const readOnly = (name: string, description: string) => ({
   name,
@@ -26,9 +31,16 @@ const readOnly = (name: string, description: string) => ({
 });
 
 const status = tool(
-  readOnly('status', "Counts of tasks, and a run's state, cost, tasks in progress and questions that agents wait on."),
+  readOnly(
+    'status',
+    "Counts of tasks and criteria, and a run's state, cost, tasks in progress and questions that agents wait on.",
+  ),
   { run: RUN },
-  (session, { run }) => statusAsJson(readStatusOf(session, findRunOrNull(session, run))),
+  async (session, { run }) => {
+    const found = readStatusOf(session, findRunOrNull(session, run));
+    const traces = await specsForStatus(found.root, session.env, session.view.say);
+    return { ...statusAsJson(found), criteria: criteriaAsJson(traces) };
+  },
 );
 
 const tasks = tool(
@@ -48,19 +60,40 @@ const task = tool(
 );
 
 const specs = tool(
-  readOnly('specs', "The specs' acceptance criteria, each with its status and the tasks and commits behind it."),
-  { spec: NAME.optional().describe('Only the specs with this in their path.'), run: RUN, ...PAGING },
-  async (session, { spec = '', run, ...paging }) => {
+  readOnly(
+    'specs',
+    "The specs' acceptance criteria, failing ones first. Each has its status, its scenarios with their output and pictures, and its tasks.",
+  ),
+  {
+    spec: NAME.optional().describe('Only the specs with this in their path.'),
+    status: z.enum(Object.keys(STATUS_LABELS)).optional().describe('Only the criteria with this status.'),
+    run: RUN,
+    ...PAGING,
+  },
+  async (session, { spec = '', status: only, run, ...paging }) => {
     const all = await readSpecTraces(projectForRunName(session, run), session.env);
     const wanted = all.filter(({ path }) => path.toLowerCase().includes(spec.toLowerCase()));
     if (spec && wanted.length === 0) {
       const known = listed(all.map(({ path }) => path));
       throw new UserError(`There is no spec "${spec}".`, known ? `There are: ${known}` : 'Write one: vralphy spec');
     }
-    const criteria = wanted.flatMap(({ path, criteria }) => criteria.map((one) => ({ spec: path, ...one })));
+    const criteria = wanted
+      .flatMap(({ path, criteria }) => criteria.map((one) => ({ spec: path, ...one })))
+      .filter((one) => !only || one.status === only)
+      .sort((one, other) => Number(other.status === 'failing') - Number(one.status === 'failing'))
+      .map((one) => ({
+        ...one,
+        scenarios: one.scenarios.map((each) => ({ ...each, verdict: scenarioVerdict(each) })),
+      }));
     const { items, nextOffset } = await pageOf(criteria, paging);
-    return { criteria: items, total: criteria.length, nextOffset };
+    return { criteria: items, total: criteria.length, nextOffset, legend: legendFor(criteria) };
   },
+);
+
+const picture = tool(
+  readOnly('picture', 'A picture that a scenario or an examiner took, as an image.'),
+  { path: z.string().min(1).max(4096).describe('One of the pictures that specs gives for a criterion.') },
+  (session, { path }) => new ImageResult(readPicture(session, path, LARGEST_PICTURE_MB)),
 );
 
 const report = tool(
@@ -120,4 +153,4 @@ async function* passages(session: Session, runName: string | undefined, taskId: 
   }
 }
 
-export const READ_TOOLS = [status, tasks, task, specs, report, events, logs];
+export const READ_TOOLS = [status, tasks, task, specs, picture, report, events, logs];

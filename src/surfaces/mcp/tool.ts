@@ -1,13 +1,23 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
+import type { Picture } from '../../features/report/pictures.ts';
+
+/** A result that goes to the client as image content. */
+export class ImageResult {
+  readonly content: { type: 'image'; mimeType: string; data: string };
+
+  constructor({ mimeType, bytes }: Picture) {
+    this.content = { type: 'image', mimeType, data: bytes.toString('base64') };
+  }
+}
 
 export interface Tool {
   name: string;
   description: string;
   annotations: ToolAnnotations;
   input: z.ZodType;
-  /** Text goes to the client as it is, and anything else as JSON. */
+  /** Text and an `ImageResult` go to the client as they are, and anything else as JSON. */
   use(session: Session, input: never): unknown;
 }
 

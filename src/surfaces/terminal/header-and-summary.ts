@@ -12,7 +12,6 @@ import type { Colours } from './say.ts';
 import { wrapLine } from './width.ts';
 
 const MOST_QUESTIONS = 5;
-const SEE_REPORT = 'What is proven, and what to read first: vralphy report';
 
 export interface TerminalStyle {
   colours: Colours;
@@ -24,6 +23,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
   const { limits, sandbox, tasks, free } = header;
   const [agent, ...fallbacks] = header.agents;
   const isPlan = header.workflow === 'plan';
+  const isVerify = header.workflow === 'verify';
   const unit = isPlan ? 'pass' : free ? 'iteration' : 'attempt';
   const noChecks = free ? 'none' : 'none yet, so tasks land unchecked';
   const stops = [
@@ -34,25 +34,29 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
     limits.tokens !== null && tokens(limits.tokens),
   ].filter(Boolean);
   const limit = (ms: number) => (ms > 0 ? duration(ms) : 'none');
+  const unlimited = isVerify ? 'cost' : `${free ? 'iterations' : 'attempts'} or cost`;
+  const specs = counted(header.specs, 'spec');
   const rest = [
-    // A merge calls no engine.
+    // A merge calls no engine, and nor does `verify --no-ai`.
     agent !== undefined &&
       dotted(
-        stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${free ? 'iterations' : 'attempts'} or cost`,
+        stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${unlimited}`,
         `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
         fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
         header.firstTry && `first attempts on ${header.firstTry}`,
         header.push && 'pushes each commit',
       ),
-    `checks: ${header.checks.join(', ') || noChecks}`,
+    !isVerify && `checks: ${header.checks.join(', ') || noChecks}`,
+    header.exam === false && 'the exam is off, so this run proves no criterion',
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
-    header.unseen !== undefined && `agents do not see your uncommitted files: ${unseenText(header.unseen)}`,
+    header.unseen !== undefined &&
+      `${isVerify ? 'the exams' : 'agents'} do not see your uncommitted files: ${unseenText(header.unseen)}`,
     sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
   ].filter((text) => text !== false);
   const title = dotted(
     `vralphy ${header.workflow}`,
-    free?.subject ?? `${counted(tasks.open, 'open task')}, ${counted(header.specs, 'spec')}`,
-    agent,
+    free?.subject ?? (isVerify ? specs : `${counted(tasks.open, 'open task')}, ${specs}`),
+    agent ?? (isVerify && 'no engine'),
     header.workers !== undefined && counted(header.workers, 'worker'),
     header.branch ?? (!free && 'detached HEAD'),
     sandbox && `sandbox ${sandbox.on ? 'on' : 'off'}`,
@@ -82,7 +86,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
   const byAgent = agents.map(
     ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
   );
-  const isBuild = state.header?.workflow === 'build';
+  const seeReport = reportHint(state);
   return [
     '',
     ...verdict,
@@ -92,8 +96,13 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
     ...questionLines(state, columns),
     ...doubtLines(state, columns),
     ...next,
-    ...(isBuild && state.spent.calls > 0 ? wrapped(SEE_REPORT, columns).map(colours.dim) : []),
+    ...(seeReport ? wrapped(seeReport, columns).map(colours.dim) : []),
   ];
+}
+
+function reportHint({ header, spent, scenarios }: RunState): string | null {
+  if (header?.workflow === 'build' && spent.calls > 0) return 'What is proven, and what to read first: vralphy report';
+  return Object.keys(scenarios).length > 0 ? 'Each scenario, with its output and pictures: vralphy report' : null;
 }
 
 function questionLines({ questions }: RunState, columns: number): string[] {

@@ -1,10 +1,13 @@
+import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Project, stateDirOf } from '../../config/project.ts';
 import type { CwdAndEnv } from '../../config/session.ts';
-import { messageOf } from '../../errors.ts';
+import { listSpecs } from '../../config/specs.ts';
+import { bestEffort, messageOf } from '../../errors.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { LAYOUT } from '../../formats/layout.ts';
+import { EvidenceStore } from '../../journal/evidence.ts';
 import { allRuns, currentFactsOf } from '../../journal/find-runs.ts';
 import { readHeader } from '../../journal/reader.ts';
 import type { CurrentFacts } from '../../journal/status.ts';
@@ -12,7 +15,7 @@ import type { TaskCounts } from '../../kernel/events.ts';
 import { taskHandle } from '../../plan/find-task.ts';
 import { dependantsIn, heldUpBy } from '../../plan/order.ts';
 import type { Task } from '../../plan/parse.ts';
-import { countTasks } from '../../plan/task-counts.ts';
+import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { planProblems } from '../../plan/validate.ts';
 
 export interface TaskCard
@@ -28,6 +31,8 @@ export interface PlanListing {
   counts: TaskCounts;
   /** The faults that would keep it from being built. */
   problems: string[];
+  /** The lines that have an unticked box and are no task. */
+  passedOver: number[];
 }
 
 export interface RunListing extends CurrentFacts {
@@ -49,9 +54,21 @@ export function planListing(project: Project): PlanListing {
       return { id, title, state, section, after, blocked, question, doubts, holdsUp };
     });
     const problems = planProblems(plan, () => true).map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
-    return { project: name, cards, counts: countTasks(plan), problems };
+    return {
+      project: name,
+      cards,
+      counts: countTasks(plan),
+      problems,
+      passedOver: passedOverLines(plan),
+    };
   } catch (error) {
-    return { project: name, cards: [], counts: countTasks({ tasks: [] }), problems: [messageOf(error)] };
+    return {
+      project: name,
+      cards: [],
+      counts: countTasks({ tasks: [] }),
+      problems: [messageOf(error)],
+      passedOver: [],
+    };
   }
 }
 
@@ -60,7 +77,21 @@ export function planListing(project: Project): PlanListing {
  * which ticks are verified, and saving that renames a file in the folder.
  */
 export function planStamp(project: Project, { env }: CwdAndEnv): string {
-  const paths = [join(project.root, LAYOUT.plan), stateDirOf(project, env)];
+  return stampOf([join(project.root, LAYOUT.plan), stateDirOf(project, env)]);
+}
+
+/** A value that changes with a spec, with the commit that is checked out, and when a scenario has been run. */
+export function specsStamp(project: Project): string {
+  const { root, repository } = project;
+  if (!repository) return '';
+  const specs = (bestEffort(() => listSpecs(root)) ?? []).map((path) => join(root, path));
+  return hash(
+    'sha1',
+    stampOf([join(repository.gitDir, 'logs', 'HEAD'), ...new EvidenceStore(project).folders, ...specs]),
+  );
+}
+
+function stampOf(paths: readonly string[]): string {
   return paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 

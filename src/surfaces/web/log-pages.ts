@@ -1,9 +1,7 @@
-import { lstatSync, realpathSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
 import type { Passage } from '../../engines/passage.ts';
 import { UserError } from '../../errors.ts';
 import { logReader } from '../../features/logs/transcripts.ts';
-import type { RunFolder } from '../../journal/runs.ts';
+import { isFileOfRun, type RunFolder } from '../../journal/runs.ts';
 import { entryAt } from './queries.ts';
 
 const LOGS_KEPT = 4;
@@ -56,20 +54,14 @@ function openLog(run: RunFolder, seq: number): OpenLog {
   let isWhole = false;
   return (hasEnded) => {
     if (isWhole) return passages;
-    requireInside(run, entry.log);
+    if (!isFileOfRun(run, entry.log))
+      throw new UserError("That log is not a file in the run's folder.", 'Only those are shown.');
     for (const { kind, text } of read(hasEnded)) {
       for (const piece of text.match(PIECE) ?? ['']) passages.push({ kind, text: piece });
     }
     isWhole = hasEnded;
     return passages;
   };
-}
-
-/** An unconfined agent can write to the run's folder, so neither a path in the journal nor a symlink is trusted. */
-function requireInside(run: RunFolder, log: string): void {
-  const isInside = (realpathSync.native(dirname(log)) + sep).startsWith(realpathSync.native(run.path) + sep);
-  if (isInside && lstatSync(log, { throwIfNoEntry: false })?.isFile() !== false) return;
-  throw new UserError("That log is not a file in the run's folder.", 'Only those are shown.');
 }
 
 function pageOf(passages: readonly Passage[], wanted = Number.POSITIVE_INFINITY): LogPage {

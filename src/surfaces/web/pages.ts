@@ -26,7 +26,7 @@ export function loadPages(): Pages {
     `script-src ${allowed(main)} ${allowed(unlock)}`,
     `style-src ${allowed(style)}`,
     "connect-src 'self'",
-    'img-src data:',
+    'img-src data: blob:',
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
 import { asUserError, messageOf } from '../../errors.ts';
 import { readOverview } from '../../features/report/overview.ts';
+import { readPicture } from '../../features/report/pictures.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
 import { findRun, projectForRun } from '../../journal/find-runs.ts';
 import { inert } from '../../system/inert.ts';
@@ -15,6 +16,7 @@ import { asJson, watch } from './updates.ts';
 
 const LARGEST_BODY = 256 * 1024;
 const RECONNECT_MS = 500;
+const LARGEST_PICTURE_MB = 20;
 
 const COUNT = z.coerce.number().int().nonnegative();
 const LOG_QUERY = z.object({
@@ -23,7 +25,7 @@ const LOG_QUERY = z.object({
   hasEnded: z.stringbool().default(false),
 });
 
-/** The page's API. `?run=` names a run as `--run` does. No request names a file: a log is named by its event. */
+/** The page's API. `?run=` names a run as `--run` does. Only logs and pictures in the runs' folders are served. */
 export function api(session: Session) {
   const logs = new LogPages();
   const run = (c: Context) => findRun(session, c.req.query('run'));
@@ -47,6 +49,10 @@ export function api(session: Session) {
     .get('/diffs/:seq', async (c) => c.json(await diffAt(session, run(c), seq(c))))
     .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
     .get('/specs', async (c) => send(c, await readSpecTraces(projectForRun(session, runIfNamed(c)), session.env)))
+    .get('/picture', (c) => {
+      const { bytes, mimeType } = readPicture(session, z.string().parse(c.req.query('path')), LARGEST_PICTURE_MB);
+      return c.body(bytes, 200, { 'Content-Type': mimeType });
+    })
     .get('/report', async (c) => send(c, await reviewedReport(session, run(c))))
     .get('/builds', (c) => send(c, readOverview(session)))
     .post('/actions', bodyLimit({ maxSize: LARGEST_BODY, onError: tooLarge }), async (c) => {

@@ -5,7 +5,7 @@ import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
 import { JournalCursor } from '../../journal/reader.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
 import { inert } from '../../system/inert.ts';
-import { planListing, planStamp, runListings } from './listings.ts';
+import { planListing, planStamp, runListings, specsStamp } from './listings.ts';
 
 const POLL_MS = 200;
 
@@ -18,8 +18,8 @@ interface WatchOptions {
 }
 
 /**
- * Server-sent events: a run's entries after the sequence number `after`, the plan and the list of runs, and then every
- * change to them until the signal aborts. The first list of runs comes once the rest has caught up.
+ * Server-sent events: a run's entries after the sequence number `after`, the plan, a stamp of the specs and the list of
+ * runs, and then every change to them until the signal aborts. The first list of runs comes once the rest has caught up.
  */
 export async function* watch(
   where: CwdAndEnv,
@@ -28,6 +28,7 @@ export async function* watch(
   const project = projectForRun(where, run);
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
+  const isNewSpecsStamp = changeDetector();
   while (!signal.aborted) {
     // The runs are listed before the journal is read and sent after it, so a run that just ended never looks cut off.
     const runs = runListings(where);
@@ -36,6 +37,8 @@ export async function* watch(
     if (last) yield inBatches ? message(last, entries) : entries.map((entry) => message(entry, entry)).join('');
     const plan = isNewStamp(planStamp(project, where)) && planListing(project);
     if (plan && isNewPlan(plan)) yield `event: plan\ndata: ${asJson(plan)}\n\n`;
+    const specs = specsStamp(project);
+    if (isNewSpecsStamp(specs)) yield `event: specs\ndata: ${asJson(specs)}\n\n`;
     if (isNewList(runs)) yield `event: runs\ndata: ${asJson(runs)}\n\n`;
     await sleep(POLL_MS);
   }

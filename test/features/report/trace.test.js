@@ -1,45 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { projectAt } from '../../../src/config/project.ts';
-import { readSources, traceSpecs } from '../../../src/features/report/trace.ts';
 import { readCriteria } from '../../../src/plan/criteria.ts';
-import { scratch, writeFiles } from '../../support/scratch.js';
-
-const SPEC = 'specs/a.md';
-const PLAN = 'IMPLEMENTATION_PLAN.md';
-
-function repository(spec, folder = '') {
-  const top = scratch();
-  const root = join(top, folder);
-  const env = { PATH: '/usr/bin:/bin:/usr/local/bin', HOME: top, GIT_CONFIG_NOSYSTEM: '1' };
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], { cwd: top, env })
-      .toString()
-      .trim();
-  let commits = 0;
-  const self = {
-    git,
-    write: (files) => writeFiles(root, files),
-    commit(message) {
-      self.write({ [`file-${++commits}`]: '' });
-      git('add', '-A');
-      git('commit', '--quiet', '-m', `Subject\n\n${message}`);
-      return git('rev-parse', 'HEAD');
-    },
-    land: (id, cited, proof = 'own-check') =>
-      self.commit(`Vralphy-Spec: ${cited}\nVralphy-Proof: ${proof}\nVralphy-Task: ${id}`),
-    async standings() {
-      const specs = await traceSpecs(await readSources(projectAt(root), env));
-      return specs.flatMap(({ criteria }) => criteria.map(({ status }) => status)).join(' ');
-    },
-  };
-  git('init', '--quiet');
-  self.write({ [SPEC]: spec });
-  return self;
-}
-
-const criteria = (...texts) => texts.map((text, at) => `- AC${at + 1}: ${text}\n`).join('');
+import { criteria, PLAN, repository, SPEC } from './repository.js';
 
 test.each(['', 'apps/web'])('each status comes from the trailers and the plan, in the folder "%s"', async (folder) => {
   const repo = repository(criteria(...'a b c d e f g'.split(' ')), folder);
@@ -48,23 +9,29 @@ test.each(['', 'apps/web'])('each status comes from the trailers and the plan, i
   repo.land('T2', `${SPEC}#AC2`, 'passed-before');
   repo.land('T3', `${SPEC}#AC3`, 'unchecked');
   repo.write({ [PLAN]: `- [x] T4 By hand\n  - spec: ${SPEC}#AC4\n- [ ] T5 To do\n  - spec: ${SPEC}#AC5,AC6\n` });
-  expect(await repo.standings()).toBe('proven built unchecked ticked planned planned unplanned');
+  expect(await repo.standings()).toBe('tested built unchecked ticked planned planned unplanned');
+});
+
+test('a commit of a version that had no challenge is only built', async () => {
+  const repo = repository(criteria('a'));
+  repo.land('T1', `${SPEC}#AC1`, 'own-check');
+  expect(await repo.standings()).toBe('built');
 });
 
 test('an edit makes a criterion stale until a newer task cites it, and voids the older proof', async () => {
   const repo = repository(criteria('Locks after five.', 'Stays.'));
   repo.land('T1', `${SPEC}#AC1,AC2`);
   repo.write({ [SPEC]: criteria('Locks after three.', 'Stays.') });
-  expect(await repo.standings()).toBe('stale proven');
+  expect(await repo.standings()).toBe('stale tested');
   repo.write({ [PLAN]: `- [ ] T2 Three\n  - spec: ${SPEC}#AC1\n` });
-  expect(await repo.standings()).toBe('planned proven');
+  expect(await repo.standings()).toBe('planned tested');
   repo.write({ [PLAN]: `- [x] T2 Three\n  - spec: ${SPEC}#AC1\n` });
-  expect(await repo.standings()).toBe('ticked proven');
+  expect(await repo.standings()).toBe('ticked tested');
   repo.land('T2', `${SPEC}#AC1`, 'general');
-  expect(await repo.standings()).toBe('built proven');
+  expect(await repo.standings()).toBe('built tested');
 });
 
-test('a task that cites only the spec covers what it then held, and proves no single criterion', async () => {
+test('a task that cites only the spec covers what it then held, and tests no single criterion', async () => {
   const repo = repository(criteria('a', 'b', 'c'));
   repo.land('T1', SPEC);
   repo.write({ [SPEC]: criteria('a', 'b, edited', 'c', 'new'), [PLAN]: `- [ ] T2 C\n  - spec: ${SPEC}#AC3\n` });
@@ -76,7 +43,7 @@ test('a spec with no criteria is traced whole, also after a move to another fold
   repo.land('T1', SPEC);
   repo.write({ 'specs/done/.keep': '' });
   repo.git('mv', SPEC, 'specs/done/a.md');
-  expect(await repo.standings()).toBe('proven');
+  expect(await repo.standings()).toBe('tested');
   repo.write({ 'specs/done/a.md': '# Ops\n\nKeep it fast.\n' });
   expect(await repo.standings()).toBe('stale');
 });
@@ -102,13 +69,13 @@ test('a dropped task counts again only once it lands again, or its revert is rev
 
 test('a squash that keeps the messages keeps the evidence of each task apart', async () => {
   const repo = repository(criteria('a', 'b'));
-  const first = `* One\n\nVralphy-Spec: ${SPEC}#AC1\nVralphy-Proof: own-check\nVralphy-Task: T1`;
+  const first = `* One\n\nVralphy-Spec: ${SPEC}#AC1\nVralphy-Proof: challenged\nVralphy-Task: T1`;
   repo.commit(`${first}\n\n* Two\n\nVralphy-Spec: ${SPEC}#AC2\nVralphy-Task: T2`);
-  expect(await repo.standings()).toBe('proven built');
+  expect(await repo.standings()).toBe('tested built');
   // As a browser sends it.
   const message = repo.git('log', '--format=%B').replaceAll('\n', '\r\n');
   repo.git('commit', '--amend', '--cleanup=verbatim', '-m', message);
-  expect(await repo.standings()).toBe('proven built');
+  expect(await repo.standings()).toBe('tested built');
 });
 
 test('a squash of a task and its drop leaves it dropped, unless it landed again', async () => {
@@ -128,7 +95,7 @@ test("git's own squash, which indents the messages and puts the newest first, ke
   repo.git('reset', '--hard', base);
   repo.git('merge', '--squash', tip);
   repo.git('commit', '--no-edit');
-  expect(await repo.standings()).toBe('proven unplanned');
+  expect(await repo.standings()).toBe('tested unplanned');
 });
 
 test("a drop leaves alone an older plan's task with the same id", async () => {
@@ -136,7 +103,7 @@ test("a drop leaves alone an older plan's task with the same id", async () => {
   repo.land('T1', `${SPEC}#AC1`);
   repo.land('T1', `${SPEC}#AC2`);
   repo.commit('Vralphy-Reverts: T1');
-  expect(await repo.standings()).toBe('proven unplanned');
+  expect(await repo.standings()).toBe('tested unplanned');
 });
 
 test('formatting is no part of a criterion, and operators are', () => {

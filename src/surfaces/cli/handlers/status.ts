@@ -1,4 +1,5 @@
 import { findProject, isSetUp } from '../../../config/project.ts';
+import { criteriaAsJson, specsForStatus } from '../../../features/status/criteria.ts';
 import { type RunWithStatus, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
 import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
@@ -9,6 +10,7 @@ import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
 import { planProblems } from '../../../plan/validate.ts';
+import { criteriaRows } from '../../terminal/criteria.ts';
 import { footerLines } from '../../terminal/footer.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import { type Handler, here } from '../context.ts';
@@ -17,18 +19,22 @@ const MOST_PARKED_SHOWN = 10;
 const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, drop and so on.
 Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
-export const statusCommand: Handler = ({ flags }) => {
+export const statusCommand: Handler = async ({ flags }) => {
   const { root, plan, run } = readLatestStatus(here());
-  if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
+  const specs = await specsForStatus(root, here().env, say);
+  if (flags.json) return sayJson({ ...statusAsJson({ root, plan, run }), criteria: criteriaAsJson(specs), specs });
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
   const tasks =
     plan.tasks.length > 0 ? planCountsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+  const header = run?.state.header;
+  const needsNoPlan = header?.free !== undefined || header?.workflow === 'verify';
   const rows = [
     ...(isLoop ? [['Loop', root]] : []),
-    ...(plan.tasks.length === 0 && run?.state.header?.free ? [] : [['Tasks', tasks]]),
+    ...(plan.tasks.length === 0 && needsNoPlan ? [] : [['Tasks', tasks]]),
     ['Run', run ? describeRun(run) : 'none yet'],
+    ...criteriaRows(specs, { showsAll: flags.verbose === true }),
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
     ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task)}`]),
   ];

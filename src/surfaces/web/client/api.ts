@@ -22,11 +22,20 @@ export function openEvents(query: Query): EventSource {
 }
 
 export async function request<Data>(path: string, query: Query, init: RequestInit = {}): Promise<Data> {
+  return (await respond(path, query, init)).json();
+}
+
+/** A picture is fetched like any other answer, so that the token is in no address that the browser would keep. */
+export async function requestPicture(path: string): Promise<Blob> {
+  return (await respond('picture', { path })).blob();
+}
+
+async function respond(path: string, query: Query, init: RequestInit = {}): Promise<Response> {
   const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
   const response = await fetch(`/api/${path}?${queryOf(query)}`, { ...init, headers }).catch(() => {
     throw new UserError('The dashboard does not answer.', 'See whether vralphy web is still running.');
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   const { message, fix }: UserError = await response.json();
   throw new UserError(message, fix);
 }

@@ -1,6 +1,8 @@
 import { useMemo, useState } from 'preact/hooks';
+import type { SpecTrace } from '../../../features/report/model.ts';
 import { moment } from '../../../formats/phrasing.ts';
 import { ActionContext, Toast } from './actions.tsx';
+import { type Fetched, useFetched } from './api.ts';
 import { Board, Recent } from './board.tsx';
 import { Drawer } from './drawer.tsx';
 import { Figures } from './figures.tsx';
@@ -52,13 +54,20 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
     [live.run?.id],
   );
   const status = statusOf(live);
-  const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : 'board';
+  /** The specs and the report are fetched again when a task or the evidence changes, and when the run pauses or ends. */
+  const version = useMemo(
+    () => performance.now(),
+    [tasks, live.specsStamp, isRunning(live), live.history.state.isPaused],
+  );
+  const specs = useFetched<SpecTrace[]>('specs', { run: live.run?.id }, version);
+  const firstView = live.run?.workflow === 'verify' ? 'specs' : 'board';
+  const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : firstView;
   return (
     <ActionContext.Provider value={actionContext}>
       <TopBar live={live} status={status} />
       <main class={isConnected ? undefined : 'stale'}>
         <OtherRun live={live} named={route.run} />
-        <Needs live={live} tasks={tasks} status={status} isConnected={isConnected} />
+        <Needs live={live} tasks={tasks} specs={specs} status={status} isConnected={isConnected} />
         {status && <Figures live={live} tasks={tasks} status={status} />}
         <nav class="tabs" aria-label="Views">
           {Object.entries(VIEWS).map(([name, label]) => (
@@ -67,7 +76,7 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
             </a>
           ))}
         </nav>
-        <View key={live.run?.id} name={view} live={live} tasks={tasks} />
+        <View key={live.run?.id} name={view} live={live} tasks={tasks} specs={specs} version={version} />
       </main>
       {(route.task ?? route.attempt) && (
         <Drawer key={`${live.run?.id} ${route.task}`} live={live} tasks={tasks} route={route} />
@@ -77,16 +86,23 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
   );
 }
 
-function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly StagedTask[] }) {
+interface ViewProps {
+  name: string;
+  live: Live;
+  tasks: readonly StagedTask[];
+  specs: Fetched<SpecTrace[]>;
+  version: number;
+}
+
+function View({ name, live, tasks, specs, version }: ViewProps) {
   const { run, history } = live;
-  /** The specs and the report are fetched again when a task changes, and when the run pauses or ends. */
-  const version = useMemo(() => performance.now(), [tasks, isRunning(live), history.state.isPaused]);
+  const hasBoard = !history.state.header?.free && !(run?.workflow === 'verify' && tasks.length === 0);
   const board = useMemo(() => <Board tasks={tasks} />, [tasks]);
   switch (name) {
     case 'graph':
       return <Graph tasks={tasks} />;
     case 'specs':
-      return <Specs run={run?.id} version={version} />;
+      return <Specs live={live} specs={specs} />;
     case 'report':
       return <ReportView run={run} version={version} />;
     case 'runs':
@@ -95,8 +111,8 @@ function View({ name, live, tasks }: { name: string; live: Live; tasks: readonly
       return (
         <>
           <Timeline live={live} />
-          <div class={history.state.header?.free ? undefined : 'board-and-recent'}>
-            {!history.state.header?.free && board}
+          <div class={hasBoard ? 'board-and-recent' : undefined}>
+            {hasBoard && board}
             <Recent headlines={live.recent} />
           </div>
         </>

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { dotted, duration, moment, tokens } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { countsText, type RunStatus } from '../../../journal/status.ts';
+import { countsText, progressText, type RunStatus } from '../../../journal/status.ts';
 import type { TaskCounts } from '../../../kernel/events.ts';
+import { countOutcomes } from '../../../kernel/exams.ts';
 import { type RunState, testCountOf } from '../../../kernel/state.ts';
 import type { Live } from './live.ts';
 import { Meter } from './parts.tsx';
@@ -21,6 +22,7 @@ export function Figures({ live, tasks, status }: Props) {
   const { header, startedAt, lastEventAt } = state;
   if (!header) return null;
   const { until } = header.limits;
+  const isVerify = header.workflow === 'verify';
   return (
     <dl class="figures">
       {header.free ? (
@@ -29,6 +31,8 @@ export function Figures({ live, tasks, status }: Props) {
           value={state.iterations.ended}
           note={dotted(`${state.iterations.failed} failed`, counted(state.iterations.commits, 'commit'))}
         />
+      ) : isVerify ? (
+        <Criteria state={state} />
       ) : (
         <Progress counts={live.plan.counts} working={tasks.filter(({ stage }) => stage === 'working').length} />
       )}
@@ -38,7 +42,7 @@ export function Figures({ live, tasks, status }: Props) {
         value={duration((status.isLive ? Date.now() : lastEventAt) - startedAt)}
         note={dotted(`from ${moment(startedAt)}`, until !== null && `stops at ${moment(until)}`)}
       />
-      <Checks state={state} />
+      {!isVerify && <Checks state={state} />}
     </dl>
   );
 }
@@ -77,6 +81,25 @@ function Progress({ counts, working }: { counts: TaskCounts; working: number }) 
           ['good', done],
           ['busy', working],
           ['warn', parked],
+        ]}
+      />
+    </Figure>
+  );
+}
+
+function Criteria({ state }: { state: RunState }) {
+  const { proven, failing, unproven, look } = countOutcomes(state.scenarios);
+  const total = proven + failing + unproven + look;
+  const note = progressText(state);
+  return (
+    <Figure name="Criteria proven" value={proven} of={`of ${total}`} note={note}>
+      <Meter
+        label={note}
+        whole={total}
+        parts={[
+          ['good', proven],
+          ['bad', failing],
+          ['warn', unproven + look],
         ]}
       />
     </Figure>

@@ -17,6 +17,8 @@ export interface Live {
   /** Newest first. */
   recent: RecentEvent[];
   plan: PlanListing;
+  /** It changes whenever the criteria or their evidence may have. */
+  specsStamp: string;
   runs: RunListing[];
   run: RunListing | undefined;
 }
@@ -56,12 +58,12 @@ export function useLive(named: string | undefined): { live: Live | null; connect
       const headline = headlineOf(entry, history.state);
       if (headline) recent = [{ ...headline, seq: entry.seq, at: entry.at }, ...recent.slice(0, HEADLINES_KEPT - 1)];
     }
-    const latest: { plan?: PlanListing; runs?: RunListing[] } = {};
+    const latest: { plan?: PlanListing; runs?: RunListing[]; specsStamp: string } = { specsStamp: '' };
     let timer: ReturnType<typeof setTimeout> | undefined;
     function redraw() {
-      const { plan, runs } = latest;
+      const { plan, runs, specsStamp } = latest;
       timer = undefined;
-      if (plan && runs) setLive({ history, recent, plan, runs, run: runs.find(({ id }) => id === runId) });
+      if (plan && runs) setLive({ history, recent, plan, specsStamp, runs, run: runs.find(({ id }) => id === runId) });
     }
     // After a dropped connection the browser itself asks for what follows the last id that it saw.
     const events = openEvents({ run: runId, batch: true });
@@ -74,6 +76,7 @@ export function useLive(named: string | undefined): { live: Live | null; connect
       for (const entry of JSON.parse(json)) add(entry);
     });
     on('plan', (json) => (latest.plan = JSON.parse(json)));
+    on('specs', (json) => (latest.specsStamp = JSON.parse(json)));
     on('runs', (json) => (latest.runs = JSON.parse(json)));
     events.onopen = () => setConnection('open');
     events.onerror = () => setConnection(events.readyState === EventSource.CLOSED ? 'refused' : 'lost');

@@ -1,28 +1,34 @@
-import { useEffect } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
+import { criteriaNeeds } from '../../../features/report/criteria-needs.ts';
+import type { SpecTrace } from '../../../features/report/model.ts';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { HOW_TO_SETTLE, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
+import { commandToBuild, HOW_TO_SETTLE, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
+import type { Fetched } from './api.ts';
 import type { Live } from './live.ts';
+import { CriteriaNeedCard, PassedOverCard, UnfinishedCard } from './outstanding.tsx';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import type { StagedTask } from './task-stages.ts';
 import { NO_RUN } from './top-bar.tsx';
 
 const PARKED_AT_FIRST = 3;
+const CRITERIA_AT_FIRST = 3;
 const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: '#8b919c' };
 
 interface Props {
   live: Live;
   tasks: readonly StagedTask[];
+  specs: Fetched<SpecTrace[]>;
   status: RunStatus | null;
   isConnected: boolean;
 }
 
 /** The answer to "does it need me?", with the controls that deal with each thing that does. */
-export function Needs({ live, tasks, status, isConnected }: Props) {
+export function Needs({ live, tasks, specs, status, isConnected }: Props) {
   const { state } = live.history;
   const asks = status?.isLive ? state.asks : [];
   const parked = tasks
@@ -33,17 +39,29 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
   const [shown, more] = useFirst(parked, PARKED_AT_FIRST, 10);
   const doubted = tasks.filter(({ state: now, doubts }) => doubts.length > 0 && !(now === 'open' && status?.isLive));
   const [shownDoubted, moreDoubted] = useFirst(doubted, PARKED_AT_FIRST, 10);
-  const { problems } = live.plan;
-  const count =
-    asks.length + parked.length + doubted.length + Number(status?.needsPerson === true) + Number(problems.length > 0);
-  const tone = status?.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
+  const { problems, passedOver } = live.plan;
+  const criteria = useMemo(() => criteriaNeeds(specs.data ?? []), [specs.data]);
+  const [shownCriteria, moreCriteria] = useFirst(criteria, CRITERIA_AT_FIRST, 10);
+  // Before the first run, the heading itself says what to run.
+  const toBuild =
+    status && live.run && tasks.some(({ stage }) => stage === 'ready') && commandToBuild(state, status, live.run);
+  // A run that needs a person and the tasks that it left are one thing to deal with.
+  const others = [status?.needsPerson || toBuild, problems.length > 0, passedOver.length > 0].filter(Boolean);
+  const count = asks.length + parked.length + doubted.length + criteria.length + others.length;
+  const isFailing = criteria.some((need) => need.status === 'failing');
+  const tone = status?.tone === 'bad' || isFailing ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(
     `${isConnected ? inShort : 'Not connected'} · ${live.plan.project}`,
     ICON_COLOURS[isConnected ? tone : 'quiet'],
   );
   const firstStep = `Run vralphy ${tasks.length > 0 ? 'build' : 'plan'} in a terminal, and this page follows it.`;
-  const heading = count > 0 ? counted(count, 'thing needs you', 'things need you') : 'Nothing needs you';
+  const heading =
+    count > 0
+      ? counted(count, 'thing needs you', 'things need you')
+      : specs.data || specs.error
+        ? 'Nothing needs you'
+        : 'Reading the specs…';
   return (
     <section class={`needs ${tone}`} aria-label="Does it need you?">
       <header>
@@ -66,6 +84,10 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
       {asks.map((ask) => (
         <Waiting key={ask.askId} ask={ask} title={tasks.find(({ id }) => id === ask.taskId)?.title} />
       ))}
+      {shownCriteria.map((need) => (
+        <CriteriaNeedCard key={`${need.spec} ${need.names}`} {...need} />
+      ))}
+      {moreCriteria}
       {shown.map((task) => (
         <article key={task.id}>
           <h2>
@@ -82,6 +104,8 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
         <Doubted key={task.id} {...task} />
       ))}
       {moreDoubted}
+      {toBuild && <UnfinishedCard tasks={tasks} command={toBuild} />}
+      {passedOver.length > 0 && <PassedOverCard lines={passedOver} />}
     </section>
   );
 }

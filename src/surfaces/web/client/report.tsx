@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { failureText, PROOFS, sharesOf } from '../../../features/report/labels.ts';
+import { criteriaIn, failureText, PROOFS, sharesOf, tallyOf } from '../../../features/report/labels.ts';
 import type { ReviewedTask } from '../../../features/report/review/queue.ts';
 import { dotted, duration, spending } from '../../../formats/phrasing.ts';
 import { listed } from '../../../formats/wording.ts';
@@ -8,12 +8,14 @@ import type { ReviewedReport } from '../queries.ts';
 import { useFetched } from './api.ts';
 import { Decide } from './decide.tsx';
 import { Empty, Loaded, TaskLink, useFirst } from './parts.tsx';
+import { linkTo } from './route.ts';
 
 export function ReportView({ run, version }: { run: RunListing | undefined; version: unknown }) {
-  if (run?.workflow === 'build') return <OfBuild run={run.id} version={version} />;
+  if (run?.workflow === 'build' || run?.workflow === 'verify') return <OfBuild run={run.id} version={version} />;
   return (
     <Empty title="There is no report here">
-      Builds have one, and are under Runs. For a prompt or hats, <code>vralphy report</code> lists the iterations.
+      Builds and runs of verify have one, and are under Runs. For a prompt or hats, <code>vralphy report</code> lists
+      the iterations.
     </Empty>
   );
 }
@@ -26,10 +28,17 @@ function OfBuild({ run, version }: { run: string; version: unknown }) {
   );
 }
 
-function Sections({ run, verdict, tasks, dropped, failures, recurring, changes, spent, commands }: ReviewedReport) {
+function Sections(report: ReviewedReport) {
+  const { run, verdict, specs, tasks, dropped, failures, recurring, changes, spent, commands } = report;
+  const tally = tallyOf(criteriaIn(specs));
   return (
     <>
       <p class="lead">{verdict}</p>
+      {tally && (
+        <p>
+          <a href={linkTo({ view: 'specs' })}>The criteria: {tally}</a>
+        </p>
+      )}
       <Rows title="Landed, riskiest first" items={tasks.toSorted((one, other) => other.risk - one.risk)}>
         {(task) => <Landed key={task.commit} {...task} />}
       </Rows>

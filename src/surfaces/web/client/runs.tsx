@@ -19,7 +19,7 @@ export function Runs({ live: { runs, run: shown } }: { live: Live }) {
           aria-current={id === shown?.id}
           href={linkTo({
             run: id === runToFollow(runs)?.id ? undefined : id,
-            view: workflow === 'build' && !isLive ? 'report' : undefined,
+            view: workflow === 'verify' ? 'specs' : workflow === 'build' && !isLive ? 'report' : undefined,
           })}
         >
           <b>{moment(startedAt)}</b>

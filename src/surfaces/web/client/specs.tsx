@@ -1,27 +1,43 @@
-import { LEGEND, PROOFS, STATUS_LABELS } from '../../../features/report/labels.ts';
+import { useMemo, useState } from 'preact/hooks';
+import {
+  byUrgency,
+  criteriaIn,
+  failingFirst,
+  legendFor,
+  PROOFS,
+  STATUS_LABELS,
+  tallyOf,
+} from '../../../features/report/labels.ts';
 import type { CriterionStatus, Evidence, SpecTrace } from '../../../features/report/model.ts';
 import { dotted } from '../../../formats/phrasing.ts';
 import { type Tone } from '../../../journal/status.ts';
-import { useFetched } from './api.ts';
+import type { Fetched } from './api.ts';
+import { isRunning, type Live } from './live.ts';
+import { Log } from './log.tsx';
+import { Modal } from './modal.tsx';
 import { Empty, Loaded, Tag, TaskLink, useFirst } from './parts.tsx';
+import { Scenarios } from './scenarios.tsx';
 
-const TONES: Record<CriterionStatus, Tone> = {
+export const STATUS_TONES: Record<CriterionStatus, Tone> = {
   proven: 'good',
-  built: 'busy',
+  tested: 'busy',
+  built: 'quiet',
   planned: 'quiet',
   ticked: 'quiet',
   unchecked: 'warn',
   unplanned: 'warn',
-  stale: 'bad',
+  look: 'warn',
+  stale: 'warn',
+  failing: 'bad',
 };
 
-export function Specs({ run, version }: { run: string | undefined; version: unknown }) {
-  const fetched = useFetched<SpecTrace[]>('specs', { run }, version);
-  return <Loaded from={fetched}>{(specs) => <SpecList specs={specs} />}</Loaded>;
+export function Specs({ live, specs }: { live: Live; specs: Fetched<SpecTrace[]> }) {
+  return <Loaded from={specs}>{(data) => <SpecList live={live} specs={data} />}</Loaded>;
 }
 
-function SpecList({ specs }: { specs: readonly SpecTrace[] }) {
-  const [shown, more] = useFirst(specs, 10, 20);
+function SpecList({ live, specs }: { live: Live; specs: readonly SpecTrace[] }) {
+  const [ranked, legend] = useMemo(() => [failingFirst(specs), legendFor(criteriaIn(specs))], [specs]);
+  const [shown, more] = useFirst(ranked, 10, 20);
   if (specs.length === 0)
     return (
       <Empty title="There are no specs yet">
@@ -30,34 +46,58 @@ function SpecList({ specs }: { specs: readonly SpecTrace[] }) {
     );
   return (
     <>
-      <small>{LEGEND}</small>
+      <small>{legend}</small>
       {shown.map((spec) => (
-        <Spec key={spec.path} {...spec} />
+        <Spec key={spec.path} live={live} spec={spec} />
       ))}
       {more}
     </>
   );
 }
 
-function Spec({ path, criteria }: SpecTrace) {
-  const [shown, more] = useFirst(criteria, 50, 200);
-  const proven = criteria.filter(({ status }) => status === 'proven').length;
+function Spec({ live, spec: { path, exam, criteria } }: { live: Live; spec: SpecTrace }) {
+  const [shown, more] = useFirst(criteria.toSorted(byUrgency), 50, 200);
   return (
-    <section class="panel rows">
-      <h2>
-        {path} <small>{`${proven} of ${criteria.length} proven`}</small>
-      </h2>
-      {shown.map(({ id, text, line, status, evidence }) => (
-        <div key={line} class="row criterion">
-          <Tag tone={TONES[status]}>{STATUS_LABELS[status]}</Tag>
+    <section class="panel rows spec" aria-label={path}>
+      <header>
+        <h2>
+          {path} <small>{dotted(tallyOf(criteria), exam)}</small>
+        </h2>
+        <ExaminersTranscript live={live} spec={path} />
+      </header>
+      {shown.map((criterion) => (
+        <div key={criterion.line} class="row criterion">
+          <Tag tone={STATUS_TONES[criterion.status]}>{STATUS_LABELS[criterion.status]}</Tag>
           <p>
-            <b>{id}</b> {text}
+            <b>{criterion.id}</b> {criterion.text}
           </p>
-          <EvidenceList evidence={evidence} />
+          <EvidenceList evidence={criterion.evidence} />
+          <Scenarios {...criterion} />
         </div>
       ))}
       {more}
     </section>
+  );
+}
+
+/** There is one only if the run on screen examined the spec. */
+function ExaminersTranscript({ live, spec }: { live: Live; spec: string }) {
+  const [isOpen, setIsOpen] = useState(false);
+  const call = live.history.programs.findLast(
+    ({ start, examined }) => examined === spec && start.type === 'agent-started',
+  );
+  if (!call || !live.run) return null;
+  return (
+    <>
+      <button type="button" onClick={() => setIsOpen(true)}>
+        Examiner's transcript
+      </button>
+      {isOpen && (
+        <Modal kind="drawer" title={`The exam of ${spec}`} onClose={() => setIsOpen(false)}>
+          <Log run={live.run.id} seq={call.start.seq} hasEnded={call.endedAt !== null || !isRunning(live)} />
+        </Modal>
+      )}
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import type { Attempt, RunHistory } from '../../../journal/history.ts';
+import type { ExamInProgress } from '../../../kernel/exams.ts';
 import { workInProgress } from '../../../kernel/state.ts';
 import { attemptTitle, verdictOn } from './attempt.tsx';
 import type { Live } from './live.ts';
@@ -73,6 +74,8 @@ function axisFor(start: number, end: number, range: number, isLive: boolean): Ax
 function CurrentWork({ history: { state }, worker }: { history: RunHistory; worker: number }) {
   const work = state.work[worker];
   if (!work?.inProgress) {
+    const exam = state.exams.find((one) => (one.worker ?? 1) === worker);
+    if (exam) return <Examining {...exam} />;
     const isAlone = worker === 1 && workInProgress(state).length === 0;
     return <p class="doing idle">{state.isPaused ? 'Paused' : (isAlone && state.activity) || 'Idle'}</p>;
   }
@@ -84,6 +87,16 @@ function CurrentWork({ history: { state }, worker }: { history: RunHistory; work
       <small>{dotted(task && attempt > 1 && `attempt ${attempt}`, duration(Date.now() - startedAt))}</small>
       <code title={activity ?? ''}>{activity ?? 'starting'}</code>
       <small class="warn toned">{quietMs > QUIET_MS && `quiet for ${duration(quietMs)}`}</small>
+    </div>
+  );
+}
+
+function Examining({ spec, startedAt, activity }: ExamInProgress) {
+  return (
+    <div class="doing">
+      <b>Examining {spec}</b>
+      <small>{duration(Date.now() - startedAt)}</small>
+      <code title={activity ?? ''}>{activity ?? 'starting'}</code>
     </div>
   );
 }
@@ -112,6 +125,24 @@ function Track({ history, worker, axis, end, isLive }: TrackProps) {
     <div class="track">
       {earlier}
       {last && bar(last)}
+      {history.programs
+        .filter(
+          ({ start, examined, endedAt }) =>
+            examined &&
+            start.type === 'agent-started' &&
+            (start.worker ?? 1) === worker &&
+            (endedAt ?? end) > axis.from,
+        )
+        .map(({ start, examined, endedAt }) => (
+          <div key={start.seq} class="slot" style={placed(start.at, endedAt ?? end, axis)}>
+            <a
+              href={linkTo({ view: 'specs' })}
+              class="bar quiet"
+              title={`Exam of ${examined}`}
+              aria-label={`Exam of ${examined}`}
+            />
+          </div>
+        ))}
       {history.waits
         .filter((wait) => wait.worker === worker && wait.to > axis.from)
         .map(({ from, to, why }) => (

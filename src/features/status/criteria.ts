@@ -1,0 +1,29 @@
+import { projectAt } from '../../config/project.ts';
+import type { Session } from '../../config/session.ts';
+import { listSpecs } from '../../config/specs.ts';
+import { messageOf } from '../../errors.ts';
+import { countStatuses, criteriaIn } from '../report/labels.ts';
+import type { SpecTrace } from '../report/model.ts';
+
+/** The specs' traces, for a status. The rest of a status needs no git, so a failure here is only a warning. */
+export async function specsForStatus(
+  root: string,
+  env: Session['env'],
+  say: Session['view']['say'],
+): Promise<SpecTrace[]> {
+  try {
+    const project = projectAt(root);
+    if (!project.repository || listSpecs(root).length === 0) return [];
+    // It is loaded only now, so that a project with no specs does not wait for the code that runs git.
+    const { readSpecTraces } = await import('../report/trace.ts');
+    return await readSpecTraces(project, env);
+  } catch (error) {
+    say('warning', `The criteria could not be read: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+/** How many criteria have each status. */
+export function criteriaAsJson(specs: readonly SpecTrace[]): Record<string, number> {
+  return Object.fromEntries(countStatuses(criteriaIn(specs)));
+}
