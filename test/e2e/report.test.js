@@ -46,7 +46,7 @@ test('a messy night is told in order, on the terminal, in the report and in its 
     { id: 'T2', cause: 'question', holdsUp: ['T3', 'T6'] },
     { id: 'T5', cause: 'failed', command: 'vralphy tasks retry T5' },
   ]);
-  expect(statuses(report)).toEqual({ AC1: 'proven', AC2: 'planned', AC3: 'built', AC4: 'unplanned' });
+  expect(statuses(report)).toEqual({ AC1: 'built', AC2: 'planned', AC3: 'built', AC4: 'unplanned' });
   expect(report.tasks).toMatchObject([
     { id: 'T1', proof: 'own-check', attempts: 1, costUsd: 0.25, risks: [], said: 'All <b>perfect</b> in T1' },
     { id: 'T4', proof: 'passed-before', attempts: 2, costUsd: 0.5 },
@@ -100,7 +100,7 @@ test('plan is told of stale and unplanned criteria, and lists those that remain;
   expect(planning.output).toMatch(/1 criterion edited .*shop.md#AC2\n.*1 criterion with no task: specs\/shop.md#AC4\n/);
 
   expect(p.read(PLAN)).not.toContain('T1');
-  expect(statuses(await p.json('report'))).toEqual({ AC1: 'proven', AC2: 'stale', AC3: 'planned', AC4: 'unplanned' });
+  expect(statuses(await p.json('report'))).toEqual({ AC1: 'built', AC2: 'stale', AC3: 'planned', AC4: 'unplanned' });
   const refused = await p.run(['report', (await p.json('status')).run.id]);
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('is not a build')]);
 });

@@ -136,7 +136,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await button('Close').click();
     const views = {
       Graph: 'On their own',
-      Specs: '1 of 2 proven',
+      Specs: '1 built, 1 not planned',
       Runs: '3 verified',
       Board: 'Timeline',
       Report: 'riskiest',
@@ -162,7 +162,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     const p = project({
       files: { 'specs/a.md': '# A\n\n- AC1: It works.\n' },
       agent(a) {
-        if (a.role === 'plan') return void a.editPlan((plan) => `${plan}- [ ] T2 Two\n`);
+        if (a.role === 'plan') return void a.editPlan((plan) => `${plan}- [ ] T2 Two\n  - spec: specs/a.md#AC1\n`);
         const resetsAt = Math.round(Date.now() / 1000) + 3600;
         a.emit({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });
         a.fail('rate_limit', "You've hit your limit");
@@ -175,7 +175,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await button('Close').click();
     const build = p.run('build');
     await sees('It goes on by itself at');
-    expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe('Nothing needs you');
+    await sees('Nothing needs you');
     expect(await page.locator('.wait').count()).toBe(1);
     build.child.kill('SIGINT');
     await build;

@@ -106,8 +106,7 @@ function needsYou({ run, needs, doubts, tasks, specs, unfinished }: Report, md: 
       md.code(need.command),
     ];
   };
-  const endedEarly =
-    run.message === run.stop?.message && run.stop.reason !== 'needs-person' ? 'The run ended early: ' : '';
+  const endedEarly = run.message === run.stop?.message && run.state !== 'needs-person' ? 'The run ended early: ' : '';
   const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
   const outstanding = joined('\n', [
     criteriaNeedsList(specs, md, ['failing']),

@@ -2,14 +2,13 @@ import { projectAt } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { messageOf } from '../../errors.ts';
-import { countStatuses, criteriaIn } from '../report/labels.ts';
+import { countStatuses, criteriaIn, failingFirst } from '../report/labels.ts';
 import type { SpecTrace } from '../report/model.ts';
 
 /** The specs' traces, for a status. The rest of a status needs no git, so a failure here is only a warning. */
 export async function specsForStatus(
   root: string,
-  env: Session['env'],
-  say: Session['view']['say'],
+  { env, view }: { env: Session['env']; view: Pick<Session['view'], 'say'> },
 ): Promise<SpecTrace[]> {
   try {
     const project = projectAt(root);
@@ -18,12 +17,12 @@ export async function specsForStatus(
     const { readSpecTraces } = await import('../report/trace.ts');
     return await readSpecTraces(project, env);
   } catch (error) {
-    say('warning', `The criteria could not be read: ${messageOf(error)}`);
+    view.say('warning', `The criteria could not be read: ${messageOf(error)}`);
     return [];
   }
 }
 
-/** How many criteria have each status. */
-export function criteriaAsJson(specs: readonly SpecTrace[]): Record<string, number> {
-  return Object.fromEntries(countStatuses(criteriaIn(specs)));
+/** `criteria` counts those with each status. */
+export function criteriaAsJson(specs: readonly SpecTrace[]) {
+  return { criteria: Object.fromEntries(countStatuses(criteriaIn(specs))), specs: failingFirst(specs) };
 }

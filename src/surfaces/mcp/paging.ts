@@ -5,7 +5,7 @@ import { clip } from '../../formats/text.ts';
 export const LONGEST_RESULT = 24_000;
 /** The room for a page's items. The rest is for the result's other fields. */
 export const PAGE_CHARS = LONGEST_RESULT - 2000;
-const LONGEST_ITEM = 8000;
+export const LONGEST_ITEM = 8000;
 
 export const LIMIT = z.int().min(1).max(500).default(100).describe('The most to return. A page may hold fewer.');
 export const PAGING = {

@@ -15,7 +15,7 @@ import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
 import { listed } from '../../formats/wording.ts';
 import { findRun, findRunOrNull, isLive, projectForRunName } from '../../journal/find-runs.ts';
 import { awaitExit, followRun } from '../../journal/follow.ts';
-import { LIMIT, PAGE_CHARS, PAGING, Page, pageOf } from './paging.ts';
+import { cutToFit, LIMIT, LONGEST_ITEM, PAGE_CHARS, PAGING, Page, pageOf } from './paging.ts';
 import { ImageResult, NAME, RUN, tool } from './tool.ts';
 
 /** Under the minute after which clients give up on a call. */
@@ -38,8 +38,9 @@ const status = tool(
   { run: RUN },
   async (session, { run }) => {
     const found = readStatusOf(session, findRunOrNull(session, run));
-    const traces = await specsForStatus(found.root, session.env, session.view.say);
-    return { ...statusAsJson(found), criteria: criteriaAsJson(traces) };
+    const traced = criteriaAsJson(await specsForStatus(found.root, session));
+    // The specs are cut by themselves, so that they never crowd out a question. Their own tool gives them whole.
+    return { ...statusAsJson(found), ...traced, specs: cutToFit(traced.specs, LONGEST_ITEM) };
   },
 );
 

@@ -25,7 +25,7 @@ test.each(['', 'apps/web'])(
   async (folder) => {
     const exam =
       '- AC1: `one`\n- AC2: `two`\n- AC3: `three`\n- AC4: look: Is it calm?\n- AC5: `five`\n- AC6: withdrawn: `six` (wrong)\n';
-    const repo = examined([...'abcdefg'], exam, folder);
+    const repo = examined('a b c d e f g'.split(' '), exam, folder);
     expect(await repo.standings()).toBe('tested tested tested look tested tested tested');
     expect((await verdicts(repo))[0]).toBe('has not been run in this clone (vralphy verify --no-ai runs it)');
 

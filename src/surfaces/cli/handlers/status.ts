@@ -21,8 +21,8 @@ Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = async ({ flags }) => {
   const { root, plan, run } = readLatestStatus(here());
-  const specs = await specsForStatus(root, here().env, say);
-  if (flags.json) return sayJson({ ...statusAsJson({ root, plan, run }), criteria: criteriaAsJson(specs), specs });
+  const specs = await specsForStatus(root, { env: here().env, view: { say } });
+  if (flags.json) return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs) });
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
