@@ -70,7 +70,7 @@ describe('reading', () => {
     const { client, call } = await serve(p, { cwd: p.home, flags: ['--from', p.root, '--verbose'] });
     const { tools } = await client.listTools();
     const named = (readOnly) => tools.filter((one) => one.annotations.readOnlyHint === readOnly).map((one) => one.name);
-    expect(named(true).join(' ')).toBe('status tasks task specs report events logs');
+    expect(named(true).join(' ')).toBe('status tasks task specs picture report events logs');
     expect(named(false).join(' ')).toBe('start_plan start_build answer steer pause resume stop');
     for (const { inputSchema } of tools) expect(inputSchema.additionalProperties).toBe(false);
 
