@@ -14,6 +14,7 @@ export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks ret
 export const HOW_TO_SETTLE =
   'Check each doubt yourself, or add a task for it with vralphy tasks add. Then settle it, which takes it out of the plan.';
 export const RESUME = 'vralphy resume';
+export const RUN_SCENARIOS = 'vralphy verify --no-ai';
 
 export type Phase = StopReason | 'running' | 'paused' | 'crashed';
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet' | 'busy';
@@ -168,6 +169,8 @@ function isAboutGoingOn(line: string): boolean {
 
 function nextAfterEnd(state: RunState, tasks: TaskCounts, loop: LoopStatus | null): NextStep | null {
   const { header, stop } = state;
+  if (header?.workflow === 'verify' && stop?.reason === 'needs-person' && countOutcomes(state.scenarios).failing > 0)
+    return { command: RUN_SCENARIOS, sentence: `To go on, commit a fix and run: ${RUN_SCENARIOS}` };
   if (header?.workflow !== 'build') {
     // Hats start afresh without --continue, so any advice to them has to mention it.
     const wasCutShort =

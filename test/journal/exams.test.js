@@ -111,7 +111,11 @@ test('a run of verify is told by its criteria, as they last ran', () => {
   const ended = { type: 'run-ended', stop: { kind: 'stop', reason: 'needs-person', message: 'AC2 fails.' } };
   expect(notificationFor(ended, history({ workflow: 'verify' }, ...events, ended).state)).toMatchObject({
     headline: 'verify ended',
-    details: { exitCode: 3, criteria: { failing: 1, proven: 1, unproven: 0, look: 1 } },
+    details: {
+      exitCode: 3,
+      nextCommand: 'vralphy verify --no-ai',
+      criteria: { failing: 1, proven: 1, unproven: 0, look: 1 },
+    },
   });
 });
 

@@ -3,7 +3,8 @@
 import { groupBy } from '../../formats/group-by.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, listed } from '../../formats/wording.ts';
-import { RUN_SCENARIOS, scenarioVerdict } from './labels.ts';
+import { RUN_SCENARIOS } from '../../journal/status.ts';
+import { scenarioVerdict } from './labels.ts';
 import type { CriterionStatus, CriterionTrace, SpecTrace } from './model.ts';
 
 const NEEDING = ['failing', 'look', 'stale', 'unplanned'] as const;
@@ -97,7 +98,7 @@ function nextStepFor(criterion: CriterionTrace): Pick<CriteriaNeed, 'advice' | '
   const { status, scenarios, evidence } = criterion;
   if (status === 'failing') {
     if (awaitsRun(criterion)) return { advice: 'To see whether it still fails', command: RUN_SCENARIOS };
-    if (evidence.length === 0) return { advice: 'Fix it, and then run', command: RUN_SCENARIOS };
+    if (evidence.length === 0) return { advice: 'Commit a fix, and then run', command: RUN_SCENARIOS };
     if (evidence.some(({ state }) => state === 'parked'))
       return { advice: 'A task for it is parked. To see why', command: 'vralphy tasks' };
     return { advice: 'To have it fixed', command: 'vralphy build' };

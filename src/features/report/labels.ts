@@ -1,6 +1,7 @@
 // What the report's facts are called, in Markdown and on the dashboard.
 
 import { counted, joined, listed } from '../../formats/wording.ts';
+import { RUN_SCENARIOS } from '../../journal/status.ts';
 import type { Proof } from '../../plan/trailers.ts';
 import type { CriterionStatus, CriterionTrace, FailedTask, Report, ScenarioTrace, SpecTrace } from './model.ts';
 
@@ -28,8 +29,6 @@ export const STATUS_LABELS: Record<CriterionStatus, string> = {
 
 /** No task covers the criterion as it is worded now, so `vralphy plan` has work to do. */
 export const isGap = (status: CriterionStatus) => status === 'stale' || status === 'unplanned';
-
-export const RUN_SCENARIOS = 'vralphy verify --no-ai';
 
 const ORDER = Object.keys(STATUS_LABELS) as CriterionStatus[];
 /** What fails comes first, and then the rest from the strongest evidence down. */

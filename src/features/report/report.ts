@@ -19,6 +19,7 @@ import {
   commandToReopen,
   commandToSettle,
   isMerged,
+  RUN_SCENARIOS,
   type RunStatus,
   runStatus,
 } from '../../journal/status.ts';
@@ -30,7 +31,7 @@ import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
 import { awaitsRun } from './criteria-needs.ts';
-import { criteriaIn, isGap, RUN_SCENARIOS } from './labels.ts';
+import { criteriaIn, isGap } from './labels.ts';
 import { readLandings } from './landed.ts';
 import type { FailedTask, LandedTask, Need, Report, Unfinished } from './model.ts';
 import { recurringIn } from './recurring.ts';
@@ -158,7 +159,7 @@ function commandsFor(
     'open a draft pull request': hasWork && `vralphy report ${run.id} --pr`,
     merge: hasWork && merge,
     'plan the stale and unplanned criteria': hasGaps && 'vralphy plan',
-    'run the scenarios on the present code': criteria.some(awaitsRun) && RUN_SCENARIOS,
+    'run the scenarios on the present code': criteria.some(awaitsRun) && nextCommand !== RUN_SCENARIOS && RUN_SCENARIOS,
     'go on': nextCommand !== merge && nextCommand,
     'discard it all': unmergedLoop ? `vralphy loops discard ${unmergedLoop}` : commandToRevert(tasks),
   };

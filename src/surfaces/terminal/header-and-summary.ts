@@ -86,7 +86,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
   const byAgent = agents.map(
     ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
   );
-  const seeReport = reportHint(state);
+  const seeReport = !advice.some((line) => line.includes('vralphy report')) && reportHint(state);
   return [
     '',
     ...verdict,
