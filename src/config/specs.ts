@@ -8,12 +8,16 @@ import type { Setup } from './setup.ts';
 /** The text of the spec that a task cites, or `null` if there is none that may be read. */
 export type SpecReader = (path: string) => string | null;
 
+export function isSpecName(name: string): boolean {
+  return /\.(md|markdown|txt)$/i.test(name);
+}
+
 /** The specs' paths, relative to the project's folder and sorted. */
 export function listSpecs(root: string): string[] {
   const folder = join(root, LAYOUT.specs);
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   return names
-    .filter((name) => /\.(md|markdown|txt)$/i.test(name))
+    .filter(isSpecName)
     .map((name) => `${LAYOUT.specs}/${name.replaceAll(sep, '/')}`)
     .filter((path) => {
       const stats = statSync(join(root, path), { throwIfNoEntry: false });

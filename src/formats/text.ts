@@ -18,3 +18,15 @@ export function clip(text: string, maxChars: number): string {
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
 }
+
+/** The most characters that each text may keep. What the short ones do not need goes to the long ones. */
+export function fairShare(texts: readonly string[], room: number): number {
+  const lengths = texts.map(({ length }) => length).sort((one, other) => one - other);
+  let left = room;
+  for (const [at, length] of lengths.entries()) {
+    const share = Math.floor(left / (lengths.length - at));
+    if (length > share) return share;
+    left -= length;
+  }
+  return room;
+}

@@ -5,7 +5,7 @@ import { findingText } from '../kernel/check.ts';
 import type { Entry, JournalEntry } from '../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../kernel/state.ts';
 import { exitCodeOf } from '../kernel/stop.ts';
-import { checksText, RESUME, type Tone } from './status.ts';
+import { changedSpecsText, checksText, RESUME, type Tone } from './status.ts';
 
 export interface Headline {
   label: string;
@@ -109,6 +109,8 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       return line('answered', 'quiet', `by ${entry.by}: ${clip(entry.text, 200)}`);
     case 'unanswered':
       return line('no reply', 'quiet', 'the agent goes on without an answer');
+    case 'specs-changed':
+      return line('warning', 'warn', changedSpecsText(entry.specs));
     case 'edited':
       return line('edited', 'quiet', `vralphy tasks ${entry.verb}: ${entry.taskId}`);
     case 'branched':

@@ -4,7 +4,7 @@
 import { EXIT } from '../errors.ts';
 import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
-import type { ParkCause, TaskCounts } from '../kernel/events.ts';
+import type { ChangedSpec, ParkCause, TaskCounts } from '../kernel/events.ts';
 import { countOutcomes } from '../kernel/exams.ts';
 import { type RunState, type Spending, spentSoFar, workInProgress } from '../kernel/state.ts';
 import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
@@ -236,6 +236,11 @@ export function commandToReopen(taskId: string, cause: ParkCause): string {
 /** The command that takes a task's doubts out of the plan. */
 export function commandToSettle(taskId: string): string {
   return `vralphy tasks settle ${taskId}`;
+}
+
+export function changedSpecsText(specs: readonly ChangedSpec[]): string {
+  const names = specs.map(({ path, change }) => (change === 'deleted' ? `${path} (deleted)` : path));
+  return `Changed since the plan was made: ${listed(names)}. To plan for that: vralphy plan`;
 }
 
 /** How far a run is. */

@@ -13,6 +13,12 @@ export interface Doubt extends TaskRef {
   text: string;
 }
 
+/** A spec that is no longer as it was when it was last planned. */
+export interface ChangedSpec {
+  path: string;
+  change: 'edited' | 'deleted';
+}
+
 export interface CommitRef {
   id: string;
   subject: string;
@@ -148,6 +154,8 @@ type Happening =
   | { type: 'questions'; open: { task: TaskRef; text: string }[] }
   /** Those that the plan holds as a build ends, whichever run stated them. */
   | { type: 'doubts'; open: Doubt[] }
+  /** As a build starts. */
+  | { type: 'specs-changed'; specs: ChangedSpec[] }
   /** An agent waits for an answer, with `vralphy ask`. `by` names the view that gave one. */
   | { type: 'asked'; askId: string; taskId: string | null; text: string; until: number }
   | { type: 'answered'; askId: string; text: string; by: string }

@@ -1,6 +1,6 @@
 import type { Usage } from './agent.ts';
 import { type Ask, asksAfter } from './asks.ts';
-import type { Doubt, Entry, JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
+import type { ChangedSpec, Doubt, Entry, JournalEntry, ParkCause, RunHeader, TaskCounts, TaskRef } from './events.ts';
 import { EXAM_ROLE, type ExamInProgress, examOf, examsAfter, type ScenarioOutcomes } from './exams.ts';
 import type { Stop } from './stop.ts';
 
@@ -55,6 +55,7 @@ export interface RunState {
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
   questions: { task: TaskRef; text: string }[];
   doubts: Doubt[];
+  changedSpecs: ChangedSpec[];
   /** What agents are waiting to have answered, oldest first. */
   asks: Ask[];
   stop: Stop | null;
@@ -87,6 +88,7 @@ export const INITIAL_STATE: RunState = {
   parked: [],
   questions: [],
   doubts: [],
+  changedSpecs: [],
   asks: [],
   stop: null,
   handOver: null,
@@ -201,6 +203,8 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
     }
     case 'questions':
       return { questions: entry.open };
+    case 'specs-changed':
+      return { changedSpecs: entry.specs };
     case 'doubts':
       return { doubts: entry.open };
     case 'handed-over':

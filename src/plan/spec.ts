@@ -1,5 +1,5 @@
 import { specBlocks } from '../formats/markdown.ts';
-import { clip, oneLine, plainText } from '../formats/text.ts';
+import { clip, fairShare, oneLine, plainText } from '../formats/text.ts';
 
 interface Criterion {
   /** `AC1`, however it was written. */
@@ -96,14 +96,11 @@ export function criteriaOf(text: string): Criterion[] {
 
 /** Shortens the longest parts first, so that each keeps a fair share. */
 function clipToFit(parts: string[], room: number): string[] {
-  const lengths = parts.map(({ length }) => length + 1).sort((a, b) => a - b);
-  let left = room;
-  for (const [at, length] of lengths.entries()) {
-    const share = Math.floor(left / (lengths.length - at));
-    if (length > share) return parts.map((part) => clip(part, share - 1));
-    left -= length;
-  }
-  return parts;
+  const share = fairShare(
+    parts.map((part) => `${part}\n`),
+    room,
+  );
+  return parts.map((part) => clip(part, share - 1));
 }
 
 /** A spec for a brief: whole when it fits, and otherwise its opening, the cited criteria, then what else fits. */

@@ -90,5 +90,25 @@ test('the half-written plan of a killed pass is not taken for the plan', async (
   running.child.kill('SIGKILL');
   await running;
   const { output } = await p.run('plan');
-  expect([p.read(PLAN), output]).toEqual([planOf('One'), expect.stringContaining('Its text is kept at')]);
+  expect([p.read(PLAN).split('\n<!--')[0], output]).toEqual([
+    planOf('One'),
+    expect.stringContaining('Its text is kept at'),
+  ]);
+});
+
+test('a changed port is named by status, build and the report, until a pass has been given the change', async () => {
+  const spec = '# Notes\n\nThe API listens on port 4310.\n\n- AC1: It lists notes.\n';
+  const p = project({
+    files: { 'specs/notes.md': spec },
+    plan: planOf('List\n  - spec: specs/notes.md#AC1'),
+    agent: (a) => (a.role === 'build' ? a.finish() : undefined),
+  });
+  expect((await p.run('plan')).code).toBe(0);
+  p.write({ 'specs/notes.md': spec.replace('4310', '5000') });
+  const advice = 'Changed since the plan was made: specs/notes.md. To plan for that: vralphy plan';
+  for (const command of ['status', 'build', 'report']) expect((await p.run(command)).stdout).toContain(advice);
+  await p.run('plan --dry-run');
+  expect((await p.run('plan')).code).toBe(0);
+  expect(p.calls().at(-1).brief).toContain('- The API listens on port 4310.\n+ The API listens on port 5000.');
+  expect((await p.json('report')).changedSpecs).toEqual([]);
 });

@@ -19,6 +19,7 @@ import { taskOf } from '../../workspace/match-saved-work.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
 import { updatingDependencies } from '../../workspace/set-up/update-checkout.ts';
 import { savePartialWork } from '../../workspace/take-over.ts';
+import { changedSpecs } from '../planning/spec-changes.ts';
 import { ReportSaver } from '../report/report-saver.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
@@ -118,6 +119,8 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob, options: Bui
   const report = new ReportSaver(run.folder, setup);
 
   async function work(): Promise<Stop> {
+    const specs = await changedSpecs(setup, checkout.git, plan);
+    if (specs.length > 0) run.record({ type: 'specs-changed', specs });
     if (isInPlace) takeOverCheckout(checkout, changes);
     else await savePartialWork(checkout, changes);
     const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });

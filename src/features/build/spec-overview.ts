@@ -4,11 +4,10 @@ import { groupBy } from '../../formats/group-by.ts';
 import { linesWithin, overlapWith } from '../../formats/relevance.ts';
 import { clip, oneLine, plainText } from '../../formats/text.ts';
 import { counted, fenced, paragraphs } from '../../formats/wording.ts';
+import { blocksOf } from '../../plan/spec-diff.ts';
 
 const NAMES_CHARS = 1200;
 const STATEMENT_CHARS = 400;
-/** The blocks of a spec: a fenced one, or a line with the lines that it wraps onto. */
-const BLOCK = /^ *(`{3,}|~{3,})[^]*?^ *\1|^ *#.*|^ *\S.*(?:\n(?! *(?:$|[-*+•] |\d+[.)] |[#|]|`{3}|~{3})).*)*/gm;
 const SENTENCE_END = /(?<=[a-z\d`)][.!?]) (?=[A-Z])/;
 /** Signs that a statement fixes a value, each with how likely other work is to depend on that value. */
 const SIGNS: [RegExp, number][] = [
@@ -86,9 +85,9 @@ function weightiest(specs: readonly SpecText[], about: string, maxChars: number)
 }
 
 function statementsOf({ path, text }: SpecText): Statement[] {
-  const parts = [...plainText(text).matchAll(BLOCK)].flatMap(([block, fence]) =>
-    fence ? block : block.trimStart().startsWith('#') ? [] : oneLine(block).split(SENTENCE_END),
-  );
+  const parts = blocksOf(text)
+    .filter((block) => !/^ *#/.test(block))
+    .flatMap((block) => (/^ *(?:```|~~~)/.test(block) ? block : oneLine(block).split(SENTENCE_END)));
   return parts.flatMap((part, at) => {
     const shown = clip(part, STATEMENT_CHARS);
     // The first sentence says what the spec is about.

@@ -3,6 +3,8 @@ import { clip } from '../../formats/text.ts';
 import { counted, fenced, listed, paragraphs } from '../../formats/wording.ts';
 import type { Problem } from '../../plan/validate.ts';
 import { extensionsSection, guideSection, type ProjectContext } from '../../run/briefing/project-context.ts';
+import { changesSection } from './changes-section.ts';
+import type { SpecChange } from './spec-changes.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
@@ -26,6 +28,7 @@ interface PlanBrief extends ProjectContext {
   planFile: string;
   specs: readonly string[];
   gaps: readonly Gap[];
+  changes: readonly SpecChange[];
   checks: readonly string[];
   /** The number in the first id that has never been used. */
   nextId: number;
@@ -67,6 +70,7 @@ export function planBrief(brief: PlanBrief): string {
       'unplanned',
       'No task cites these criteria, in the plan or in past commits. Cite each from a new or open task that meets it, unless the code does so already:',
     ),
+    changesSection(brief.changes),
     brief.pass > 1 &&
       problems.length === 0 &&
       `This is pass ${brief.pass}. Look for what the earlier ones missed or got wrong. If the plan is right, leave the file exactly as it is: that ends the planning.`,

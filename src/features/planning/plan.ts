@@ -9,10 +9,12 @@ import { counted, listed } from '../../formats/wording.ts';
 import { foundChecks } from '../../git/found-checks.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
 import { readStatus } from '../../git/status.ts';
+import { changedSpecsText } from '../../journal/status.ts';
 import { note, warn } from '../../kernel/events.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 import { highestId } from '../../plan/edit.ts';
 import { parsePlan } from '../../plan/parse.ts';
+import { withPlannedSpecs } from '../../plan/planned-specs.ts';
 import { planProblems } from '../../plan/validate.ts';
 import { agentOf, describeCall } from '../../run/agents/agent.ts';
 import { draftBeside, draftPathOf } from '../../run/agents/draft.ts';
@@ -31,7 +33,9 @@ import { recordQuestions } from '../build/endings.ts';
 import { isGap } from '../report/labels.ts';
 import { readSpecTraces } from '../report/trace.ts';
 import { citations, type Gap, planBrief } from './brief.ts';
+import { MOST_CHANGES_SHOWN } from './changes-section.ts';
 import { preflightBuild } from './preflight.ts';
+import { keepPlannedTexts, readSpecTexts, type SpecChange, type SpecTexts, specChanges } from './spec-changes.ts';
 import { type PlanningPorts, PlanWorkflow } from './workflow.ts';
 
 /** `vralphy plan`: has an agent turn the specs into tasks, in passes, until one changes nothing. */
@@ -46,9 +50,12 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     checkout.checkpoint.reserveIdsUpTo(Math.max(checkout.ids.highestUsed, highestId(plan)));
     const draftPath = draftPathOf(LAYOUT.plan, engines);
     const verifier = checkout.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
-    const request = planRequests(checkout, engines, draftPath, verifier.checks.commands);
+    const texts = readSpecTexts(setup.root);
+    const edits = await specChanges(setup, checkout.git, plan, texts);
+    const shown = edits.slice(0, MOST_CHANGES_SHOWN);
+    const request = planRequests(checkout, engines, draftPath, { checks: verifier.checks.commands, changes: shown });
     preflightEngines(engines, setup);
-    if (listSpecs(setup.root).length === 0)
+    if (texts.size === 0)
       setup.view.say(
         'warning',
         `There is no spec in ${LAYOUT.specs}/ to plan from. Write one with: vralphy spec <topic>`,
@@ -80,6 +87,7 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
       const pool = run.createPool(engines, meter, (engine) => agentOf(engine, checkout));
       const ending = workflow.conclude(await run.loop(workflow, pool));
       checkout.userFiles.close();
+      if (workflow.hasPlanned) recordPlanned(checkout, texts, edits.slice(shown.length));
       if (exitCodeOf(ending) === EXIT.ok) await reportGaps(checkout);
       return ending;
     }
@@ -94,7 +102,7 @@ function planRequests(
   checkout: Checkout,
   engines: EngineList,
   draftPath: string,
-  checks: string[],
+  given: { checks: string[]; changes: SpecChange[] },
 ): PlanningPorts['request'] {
   const { setup, journal, checkpoint } = checkout;
   const prompt = loadPrompt(setup.root, 'plan', journal);
@@ -103,7 +111,7 @@ function planRequests(
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;
-    const brief = { prompt: prompt({}), planFile: draftPath, specs, checks, nextId, pass: number, problems };
+    const brief = { prompt: prompt({}), planFile: draftPath, specs, ...given, nextId, pass: number, problems };
     return {
       role: 'plan',
       access: { kind: 'one-file', path: draft },
@@ -111,6 +119,19 @@ function planRequests(
       prompt: planBrief({ ...projectContext(specs.join(' ')), ...brief, gaps: await findGaps(setup) }),
     };
   };
+}
+
+/** Writes in the plan which specs it was made from. The changes that were not shown stay for the next `plan`. */
+function recordPlanned(checkout: Checkout, texts: SpecTexts, unshown: readonly SpecChange[]): void {
+  const { setup, journal } = checkout;
+  const planned = new Map([
+    ...keepPlannedTexts(setup, texts),
+    ...unshown.map((one) => [one.path, one.planned] as const),
+  ]);
+  const file = checkout.planFile();
+  file.write(withPlannedSpecs(parsePlan(file.read() ?? ''), planned).text);
+  if (unshown.length > 0)
+    warn(journal, `One run plans for ${MOST_CHANGES_SHOWN} changed specs. ${changedSpecsText(unshown)}`);
 }
 
 /** Returns a function that warns of the files, other than the plan, that changed since its last call. */

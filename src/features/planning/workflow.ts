@@ -50,6 +50,11 @@ export class PlanWorkflow implements Workflow {
     this.#invalid = invalidDraft(plan, checkout.ids.isLanded);
   }
 
+  /** A pass has read the specs and finished. */
+  get hasPlanned(): boolean {
+    return this.#goodPasses > 0;
+  }
+
   async next(): Promise<Step | Stop> {
     if (this.#isUnchanged) return this.#ready('finished');
     return {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../formats/group-by.ts';
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
 import { atMost, joined, listed, paragraphs } from '../../formats/wording.ts';
-import { HOW_TO_SETTLE } from '../../journal/status.ts';
+import { changedSpecsText, HOW_TO_SETTLE } from '../../journal/status.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
 import { failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
@@ -97,7 +97,7 @@ function opening({ run, verdict }: Report, md: MarkdownWriter): string {
   );
 }
 
-function needsYou({ run, needs, doubts, tasks, specs, unfinished }: Report, md: MarkdownWriter): string {
+function needsYou({ run, needs, doubts, changedSpecs, tasks, specs, unfinished }: Report, md: MarkdownWriter): string {
   const lines = (need: Need) => {
     const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
     return [
@@ -119,6 +119,7 @@ function needsYou({ run, needs, doubts, tasks, specs, unfinished }: Report, md: 
     elsewhere.length > 0 &&
       `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
     outstanding,
+    changedSpecs.length > 0 && md.text(changedSpecsText(changedSpecs), 1000),
     doubtsText(doubts, md),
     (outstanding !== '' || doubts.length > 0) &&
       run.loop &&

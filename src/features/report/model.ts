@@ -1,6 +1,14 @@
 import type { PlanChange } from '../../journal/history.ts';
 import type { RunStatus } from '../../journal/status.ts';
-import type { CheckStatus, Doubt, Fault, ParkCause, ScenarioStatus, TaskRef } from '../../kernel/events.ts';
+import type {
+  ChangedSpec,
+  CheckStatus,
+  Doubt,
+  Fault,
+  ParkCause,
+  ScenarioStatus,
+  TaskRef,
+} from '../../kernel/events.ts';
 import type { Spending } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Proof } from '../../plan/trailers.ts';
@@ -32,6 +40,8 @@ export interface Report {
   /** Those that the plan holds now, whichever run stated them. `text` is the agent's words, and `command` settles it. */
   doubts: (Doubt & { command: string })[];
   unfinished: Unfinished;
+  /** The specs that were edited or deleted since they were last planned. */
+  changedSpecs: ChangedSpec[];
   specs: SpecTrace[];
   /** In the order of landing. */
   tasks: LandedTask[];

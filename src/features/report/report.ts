@@ -30,6 +30,7 @@ import type { Plan } from '../../plan/parse.ts';
 import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
+import { changedSpecs } from '../planning/spec-changes.ts';
 import { awaitsRun } from './criteria-needs.ts';
 import { criteriaIn, isGap } from './labels.ts';
 import { readLandings } from './landed.ts';
@@ -70,7 +71,9 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
   const built = await readSources(project, where.env);
   const here = checkout.root === project.root ? built : await readSources(checkout, where.env);
   const wasMerged = isMerged(state, current.loop ?? null);
-  const [specs, { tasks, dropped, guide }] = await Promise.all([
+  const { git, plan } = wasMerged ? here : built;
+  const [changed, specs, { tasks, dropped, guide }] = await Promise.all([
+    changedSpecs(wasMerged ? checkout : project, git, plan),
     traceSpecs(wasMerged ? here : built),
     readLandings(tried, built, { here: here.commits, merged: run.loop?.settled ?? [] }),
   ]);
@@ -100,10 +103,8 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
     verdict: status.verdict,
     needs,
     unfinished: unfinishedIn(built.plan, needs, commandToBuild(state, status, current)),
-    doubts: doubtsIn((wasMerged ? here : built).plan).map((doubt) => ({
-      ...doubt,
-      command: commandToSettle(doubt.id),
-    })),
+    doubts: doubtsIn(plan).map((doubt) => ({ ...doubt, command: commandToSettle(doubt.id) })),
+    changedSpecs: changed,
     specs,
     tasks,
     dropped: dropped.map(({ task }) => task),
@@ -144,7 +145,7 @@ function unfinishedIn(plan: Plan, needs: readonly Need[], command: string | null
 }
 
 function commandsFor(
-  { run, tasks, specs }: Omit<Report, 'commands'>,
+  { run, tasks, specs, changedSpecs: changed }: Omit<Report, 'commands'>,
   { isLive, nextCommand }: RunStatus,
   unmergedLoop: string | null,
 ): Report['commands'] {
@@ -159,6 +160,7 @@ function commandsFor(
     'open a draft pull request': hasWork && `vralphy report ${run.id} --pr`,
     merge: hasWork && merge,
     'plan the stale and unplanned criteria': hasGaps && 'vralphy plan',
+    'plan for the changed specs': !hasGaps && changed.length > 0 && 'vralphy plan',
     'run the scenarios on the present code': criteria.some(awaitsRun) && nextCommand !== RUN_SCENARIOS && RUN_SCENARIOS,
     'go on': nextCommand !== merge && nextCommand,
     'discard it all': unmergedLoop ? `vralphy loops discard ${unmergedLoop}` : commandToRevert(tasks),

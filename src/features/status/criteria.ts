@@ -2,6 +2,8 @@ import { projectAt } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { messageOf } from '../../errors.ts';
+import type { ChangedSpec } from '../../kernel/events.ts';
+import type { Plan } from '../../plan/parse.ts';
 import { countStatuses, criteriaIn, failingFirst } from '../report/labels.ts';
 import type { SpecTrace } from '../report/model.ts';
 
@@ -18,6 +20,22 @@ export async function specsForStatus(
     return await readSpecTraces(project, env);
   } catch (error) {
     view.say('warning', `The criteria could not be read: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+/** What keeps these from being read has kept the traces from it too, and has been warned of. */
+export async function changedSpecsForStatus(root: string, plan: Plan, env: Session['env']): Promise<ChangedSpec[]> {
+  try {
+    const project = projectAt(root);
+    if (!project.repository || (listSpecs(root).length === 0 && plan.tasks.every(({ specs }) => specs.length === 0)))
+      return [];
+    const [{ changedSpecs }, { Git }] = await Promise.all([
+      import('../planning/spec-changes.ts'),
+      import('../../git/git.ts'),
+    ]);
+    return await changedSpecs(project, new Git(project.repository, env), plan);
+  } catch {
     return [];
   }
 }

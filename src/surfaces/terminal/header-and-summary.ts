@@ -3,7 +3,7 @@ import { dotted, duration, moment, spending, tokens } from '../../formats/phrasi
 import { clip } from '../../formats/text.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
-import { commandToReopen, commandToSettle, runStatus } from '../../journal/status.ts';
+import { changedSpecsText, commandToReopen, commandToSettle, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -95,6 +95,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
     ...accepted,
     ...questionLines(state, columns),
     ...doubtLines(state, columns),
+    ...(state.changedSpecs.length > 0 ? wrapped(changedSpecsText(state.changedSpecs), columns) : []),
     ...next,
     ...(seeReport ? wrapped(seeReport, columns).map(colours.dim) : []),
   ];

@@ -44,6 +44,7 @@ function reportSaying(text, count = 1) {
     needs: [{ ...refs[0], title: 'Asks', cause: 'question', text, holdsUp: [], command: 'vralphy tasks answer T1' }],
     doubts: [{ id: 'T1', title: 'Doubts', text, command: 'vralphy tasks settle T1' }],
     specs: [{ path: 'specs/a.md', exam: null, criteria }],
+    changedSpecs: [{ path: text, change: 'edited' }],
     unfinished: { tasks: refs, command: 'vralphy build', passedOver: [] },
     tasks: refs.map((ref) => ({
       ...ref,

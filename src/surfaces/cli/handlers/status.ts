@@ -1,11 +1,11 @@
 import { findProject, isSetUp } from '../../../config/project.ts';
-import { criteriaAsJson, specsForStatus } from '../../../features/status/criteria.ts';
+import { changedSpecsForStatus, criteriaAsJson, specsForStatus } from '../../../features/status/criteria.ts';
 import { type RunWithStatus, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
 import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../../../formats/wording.ts';
-import { commandToReopen, commandToSettle, progressText } from '../../../journal/status.ts';
+import { changedSpecsText, commandToReopen, commandToSettle, progressText } from '../../../journal/status.ts';
 import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
@@ -22,7 +22,8 @@ Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 export const statusCommand: Handler = async ({ flags }) => {
   const { root, plan, run } = readLatestStatus(here());
   const specs = await specsForStatus(root, { env: here().env, view: { say } });
-  if (flags.json) return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs) });
+  const changedSpecs = await changedSpecsForStatus(root, plan, here().env);
+  if (flags.json) return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs), changedSpecs });
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
@@ -33,6 +34,7 @@ export const statusCommand: Handler = async ({ flags }) => {
   const rows = [
     ...(isLoop ? [['Loop', root]] : []),
     ...(plan.tasks.length === 0 && needsNoPlan ? [] : [['Tasks', tasks]]),
+    ...(changedSpecs.length > 0 ? [['Plan', changedSpecsText(changedSpecs)]] : []),
     ['Run', run ? describeRun(run) : 'none yet'],
     ...criteriaRows(specs, { showsAll: flags.verbose === true }),
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
