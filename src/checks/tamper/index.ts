@@ -5,6 +5,7 @@ import type { Change, ChangedFile, Check, FileDiff, Finding } from '../../kernel
 import { readIfPresent } from '../../system/files.ts';
 import { delegates } from '../detect/purpose.ts';
 import { configFor } from './configs.ts';
+import { isOwnCode, shortcutsIn } from './new-code.ts';
 import { isSnapshot, isTestCode, mayHoldTests } from './paths.ts';
 import { SCRIPT_FILES, type Scope, scopeOfChecks } from './scope.ts';
 import { compareHook, compareMakefile, comparePackageScripts, compareProgram, isHook, isMakefile } from './scripts.ts';
@@ -77,7 +78,7 @@ function condense(findings: Finding[]): Finding[] {
   });
 }
 
-/** Reads only those files of a change that could weaken the checks, and scans them. */
+/** Reads only those files of a change that are code or could weaken the checks, and scans them. */
 export async function tamperingIn(
   { files }: Change,
   root: string,
@@ -89,5 +90,12 @@ export async function tamperingIn(
     checks,
     (name) => changedScripts.find(({ path }) => path === name)?.before ?? readIfPresent(join(root, name)) ?? '',
   );
-  return findTampering(await workspace.readChanges(files.filter((file) => mayWeakenChecks(file, scope))), scope);
+  const diffs = await workspace.readChanges(
+    files.filter((file) => mayWeakenChecks(file, scope) || isOwnCode(file.path)),
+  );
+  const weakened = findTampering(
+    diffs.filter((diff) => mayWeakenChecks(diff, scope)),
+    scope,
+  );
+  return [...weakened, ...condense(await shortcutsIn(diffs))];
 }
