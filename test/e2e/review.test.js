@@ -15,6 +15,29 @@ function skipsOnce(a, verdicts) {
 }
 
 describe('by default', () => {
+  test('a placeholder, a suppression and a mock of the code under test cost one review, and real code none', async () => {
+    const p = project({
+      agent(a) {
+        if (a.role === 'review') return '{"verdict": "reject", "reason": "Write it."}';
+        const isHollow = a.attempt === 1;
+        a.write(
+          'pin.ts',
+          isHollow
+            ? "// @ts-nocheck\nexport const pin = () => { throw Error('not implemented'); };"
+            : 'export const pin = 1;',
+        );
+        a.sh('rm -f pin.test.ts');
+        if (isHollow) a.write('pin.test.ts', "import { pin } from './pin';\nvi.mock('./pin');");
+        a.tick();
+      },
+    });
+    expect((await p.run('build')).code).toBe(0);
+    expect(roles(p)).toEqual(['build', 'review', 'build']);
+    expect(p.calls()[1].brief).toMatch(
+      /What the scan found[^]*vi\.mock\('\.\/pin'\)[^]*placeholder[^]*whole file: @ts-nocheck/,
+    );
+  });
+
   test('a read-only reviewer sees the task, spec, diff and findings, and its rejection reaches the next brief', async () => {
     const p = project({
       files: { ...files, 'specs/add.md': '# Adding\n\n- AC1 Sums are exact.\n', '.gitattributes': '*.js -diff\n' },

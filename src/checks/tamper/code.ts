@@ -20,6 +20,7 @@ const LAYOUT = new Set([';', ',', '(', ')', 'INDENT', 'DEDENT']);
 
 /**
  * Source text as tokens, without comments or layout. A string is `"` and its content, whatever its quotes were.
+ * Tests are compared by tokens and not by syntax trees, since one reading then serves every language, Kotlin included.
  * Python's blocks are bracketed by `INDENT` and `DEDENT`, and its statements end in `;`.
  */
 export class Code {

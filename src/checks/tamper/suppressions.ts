@@ -63,7 +63,8 @@ function inAttributes(node: SyntaxNode): string[] {
   }
   const annotation = node.child('modifiers')?.named.find((one) => one.field('name')?.text === 'SuppressWarnings');
   const rules = annotation?.field('arguments')?.text.replace(/value\s*=/, '');
-  return rules ? eachRule('@SuppressWarnings', rules) : [];
+  // The compiler's own warnings, such as `unused` and `serial`, are commonly suppressed and seldom fail a build.
+  return rules ? eachRule('@SuppressWarnings', rules).filter((one) => / (?:all$|PMD|checkstyle|java:)/i.test(one)) : [];
 }
 
 function eachRule(directive: string, rules: string): string[] {

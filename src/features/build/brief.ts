@@ -53,7 +53,7 @@ You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to m
 
 Before you tick, run what you built as its user would: the command, a request to the server, the page, an import of the library. Passing tests do not show that the parts are wired together. Stop every server and watcher that you started.
 
-If you tick, but could not check something or are unsure that it meets the spec, add an indented \`- doubt: <what, and why>\` under the task, one for each. The owner reads every doubt, and it does not count against your work. Remove one that an earlier attempt left only if you have resolved it. Your last message alone does not bring it to their notice.
+If you tick, but could not check something or are unsure that it meets the spec, add an indented \`- doubt: <what, and why>\` under the task, one for each. The owner is shown every doubt, but may never see your last message. A doubt does not count against you, and is no way to skip a part of the task. Remove an earlier attempt's doubt only if you have resolved it.
 
 You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
 

@@ -41,7 +41,7 @@ export function taskReviewBrief(review: {
     artifacts.length > 0 &&
       'The change adds a database, a dump, a binary, build output or a very large file, which would stay in the history for good. Accept that only if the task needs that very file in the repository. Otherwise reject, and say which file to delete.',
     tampering.length > 0 &&
-      `A scan found signs that the pass may not be earned. Judge each one. Removing or changing a test or a check is right when the task or its spec calls for it, or when what it tested is still tested as strictly elsewhere. It is wrong when it hides a failure or leaves required behaviour untested. With no change at all, accept only if you can point to code that already does the whole task.`,
+      `A scan found signs that the pass may not be earned. Judge each one. Removing or changing a test or a check is right when the task or its spec calls for it, or when what it tested is still tested as strictly elsewhere. It is wrong when it hides a failure or leaves required behaviour untested. A placeholder is right only for work that the task leaves to others, a check turned off for a file only if the code cannot reasonably meet it, and a mock only if a test still runs the real code. With no change at all, accept only if you can point to code that already does the whole task.`,
     review.judgeCriteria &&
       'Judge the work against the task and each criterion that it cites. Reject for behaviour that is missing, wrong, stubbed or untested, and never for taste.',
     specSections(task, review.readSpec),

@@ -31,7 +31,7 @@ interface Statement extends SpecText {
 export function specOverview(specs: readonly SpecText[], about: string, maxChars: number): string {
   if (specs.length === 0) return '';
   const lead =
-    'Your task cites no criterion of these, and other tasks will meet them. But they fix things that your work must agree with, such as ports, names, paths and formats. Take those from here, and do not choose your own.';
+    'Your task cites no criterion of these, so build only what it asks for. But where they give a port, a name, a path or a format, use that one, since other tasks will rely on it.';
   const whole = specs.map(({ path, text }) => `== ${path}\n${plainText(text).trim()}`).join('\n\n');
   if (whole.length <= maxChars) return paragraphs("# The project's specs", lead, fenced(whole));
 
@@ -54,7 +54,7 @@ export function specOverview(specs: readonly SpecText[], about: string, maxChars
     lead,
     `${counted(specs.length, 'file')}:\n${fenced(names)}`,
     quotes.length > 0 &&
-      `These are excerpts. Before you choose a value that they do not give, search the files for it.\n${fenced(quotes.join('\n\n'))}`,
+      `These are single sentences from them. Before you choose a value that they do not give, search the files for it.\n${fenced(quotes.join('\n\n'))}`,
   );
 }
 
@@ -87,7 +87,7 @@ function weightiest(specs: readonly SpecText[], about: string, maxChars: number)
 function statementsOf({ path, text }: SpecText): Statement[] {
   const parts = blocksOf(text)
     .filter((block) => !/^ *#/.test(block))
-    .flatMap((block) => (/^ *(?:```|~~~)/.test(block) ? block : oneLine(block).split(SENTENCE_END)));
+    .flatMap((block) => (/^ *(?:```|~~~|\|)/.test(block) ? block : oneLine(block).split(SENTENCE_END)));
   return parts.flatMap((part, at) => {
     const shown = clip(part, STATEMENT_CHARS);
     // The first sentence says what the spec is about.

@@ -9,7 +9,7 @@ export const MOST_CHANGES_SHOWN = 30;
 const DIFF_CHARS = 24_000;
 const LINE_CHARS = 1000;
 
-const LEAD = `The plan and the code were made for the earlier text. Work out what each change asks of them, be it in a criterion or in the prose around it, where a port, a name or an assumption binds just as much. Correct the open tasks, and add a task where finished work no longer fits. For a criterion or a spec that was deleted, remove its open tasks; if it was built, add a task that takes out its tests and behaviour, unless a spec still asks for them. Where it is unclear whether the owner wants that behaviour gone, give the task a \`question:\`. A change that the code already meets needs no task.`;
+const LEAD = `The plan and the code were made for the earlier text. Below, a line's first character is \`-\` for text that was removed and \`+\` for text that was added, and \`@@\` gives the heading above it. Work out what each change asks of them, be it in a criterion or in the prose around it, where a port, a name or an assumption binds just as much. Correct the open tasks, and add a task where finished work no longer fits. For a criterion or a spec that was deleted, remove its open tasks; if it was built, add a task that takes out its tests and behaviour, unless a spec still asks for them. Where it is unclear whether the owner wants that behaviour gone, give the task a \`question:\`. A change that the code already meets needs no task.`;
 
 /** The part of a planner's brief that says how the specs have changed. */
 export function changesSection(changes: readonly SpecChange[]): string | false {

@@ -110,7 +110,7 @@ describe('a suppression for the whole file', () => {
     ],
     ['a.go', 'package a\n\n//nolint:errcheck\nfunc A() {}'],
     ['src/a.rs', '#![deny(warnings)]\n#[allow(dead_code)]\nfn a() {}'],
-    ['A.java', 'class A { @SuppressWarnings("unchecked") void a() {} }'],
+    ['A.java', '@SuppressWarnings("serial") class A { @SuppressWarnings("all") void a() {} }'],
     ['vendor/a.js', '/* eslint-disable */\nlet a;'],
   ]);
 
