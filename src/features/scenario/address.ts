@@ -54,9 +54,11 @@ export async function urlIfAnswering({ port, ips, url }: Address): Promise<strin
  * Waits until nothing answers on the port, and keeps other scenarios off it until the returned function is called.
  * Without the lock, two scenarios could both find the port free, and one would then test the other's server.
  */
-export async function reservePort(port: number, timeoutMs: number, signal: AbortSignal): Promise<() => void> {
+export async function reservePort({ port, url }: Address, timeoutMs: number, signal: AbortSignal): Promise<() => void> {
   const folder = join(tmpdir(), `vralphy-port-${process.getuid?.()}-${port}`);
   const lock = await poll(timeoutMs, signal, async () => {
+    // A port that was picked for this scenario is nobody else's, and a lock for each would litter the folder.
+    if (url === null) return { release() {} };
     const taken = await acquireLock(folder);
     return 'release' in taken ? taken : null;
   });

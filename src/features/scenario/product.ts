@@ -72,9 +72,12 @@ export class Product {
 
   async #run(command: string): Promise<void> {
     const { cwd, env } = this.#launch;
+    const { signal } = this.#stopper;
+    // What is printed during the shutdown, such as the shell's "Terminated", would look like the cause of a failure.
+    const onLine = (line: string) => signal.aborted || this.#record(line);
     const { endedBy, exitCode } = await supervise(
       { file: '/bin/sh', args: ['-c', WAIT_FOR_SHUTDOWN + command], cwd, env },
-      { signal: this.#stopper.signal, timeoutMs: 0, idleMs: 0, onLine: (line) => this.#record(line) },
+      { signal, timeoutMs: 0, idleMs: 0, onLine },
     );
     if (endedBy === 'abort') return;
     this.#exit ??= `\`${command}\` ${exitCode === null ? 'was killed' : `exited with ${exitCode}`}`;

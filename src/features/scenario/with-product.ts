@@ -62,8 +62,9 @@ export async function withProduct(
     let problem = '';
     try {
       // Every scenario takes its ports in the same order, so that no two wait for each other.
-      const ports = [...new Set(addresses.map((address) => address.port))].sort((a, b) => a - b);
-      for (const each of ports) releases.push(await reservePort(each, timeoutMs, signal));
+      const distinct = [...new Map(addresses.map((each) => [each.port, each])).values()];
+      for (const each of distinct.sort((a, b) => a.port - b.port))
+        releases.push(await reservePort(each, timeoutMs, signal));
       const url = await product.start();
       const usersEnv = { ...env, URL: url, PORT: String(addresses.at(-1)?.port) };
       exitCode = await use({ product, url, env: usersEnv, scratch, timeoutMs });
