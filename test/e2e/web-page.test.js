@@ -51,6 +51,16 @@ describe.skipIf(!CHROMIUM)('the page', () => {
   });
   afterAll(() => browser.close());
 
+  test("shows a builder's doubt as text, until it is settled there", async () => {
+    const p = project({ plan: `- [x] T1 One\n  - doubt: Unsure of ${MARKUP}\n` });
+    const { page, faults, button, sees } = await visit((await dashboard(p)).url);
+    await sees('1 thing needs you');
+    await sees(`Unsure of ${MARKUP}`);
+    await button('Settle').click();
+    await page.getByText('Its builder doubts').waitFor({ state: 'detached' });
+    expect([p.read(PLAN), faults]).toEqual(['- [x] T1 One\n', []]);
+  });
+
   test('follows a parallel build from before its start, and answers, retries, steers, pauses and resumes it', async () => {
     const p = project({
       plan: planOf(`Slow ${MARKUP}`, 'Asks', 'Gives up', 'Last\n  - after: T1'),

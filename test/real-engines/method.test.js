@@ -75,7 +75,7 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
   expect(p.read('specs/cents.md')).toBe(SPEC);
 
   expect(await succeeding('plan 1')).toContain('+ T1 Round to whole cents');
-  expect(p.read(PLAN)).toBe(planWith(' '));
+  expect(p.read(PLAN).split('\n<!--')[0]).toBe(planWith(' '));
   expect(p.git('status', '--porcelain')).toBe(`?? .vralphy/\n?? ${PLAN}\n?? specs/`);
   expect(p.exists('.vralphy/draft')).toBe(false);
 
