@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { exits, filesOf } from '../support/checkout.js';
 import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
 import { writeFiles } from '../support/scratch.js';
@@ -33,6 +34,16 @@ test("an engine from the config drafts, plans and builds, and the sandbox holds 
   expect((await p.run('build')).code).toBe(0);
   expect(p.git('log', '-1', '--format=%s')).toBe('feat: write the file');
 });
+
+test.each(['./my-tool', `A=1 '../my tool' < {promptFile}`])(
+  '%s builds, though no commit has the program',
+  async (mine) => {
+    const p = project({ agent: null, config: { engine: 'mine', engines: { mine } } });
+    p.write({ 'my-tool': TOOL, '../my tool': TOOL });
+    await exits(p, 0);
+    expect(filesOf(p)).toEqual([PLAN, 'work.txt']);
+  },
+);
 
 test('one takes over during a usage limit', async () => {
   const p = withTool({

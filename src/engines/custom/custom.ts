@@ -1,19 +1,29 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../errors.ts';
 import type { EngineDefinition } from '../../formats/command-template/definition.ts';
-import { parseTemplate, type Template } from '../../formats/command-template/template.ts';
+import { parseTemplate, type Template, withProgram } from '../../formats/command-template/template.ts';
 import { withHome } from '../../system/command.ts';
 import type { Call, Engine, Invocation } from '../engine.ts';
+import { locate } from '../query.ts';
 import { ENGINES } from '../registry.ts';
 import { ADAPT_COMMAND } from './as-written.ts';
 import { PlainDecoder, plainEngine } from './plain.ts';
 
-/** The prompt goes on stdin unless the template has a place for it. */
-export function customEngine({ name, template: line, shell, model, output, writable = [] }: EngineDefinition): Engine {
+/** The prompt goes on stdin unless the template has a place for it. `root` is the project in the user's checkout. */
+export function customEngine(
+  { name, template: line, shell, model, output, writable = [] }: EngineDefinition,
+  root?: string,
+): Engine {
   const template = templateOf(name, line, shell);
-  const plain = plainEngine(name, template.program);
+  const program = root && template.program.includes('/') ? resolve(root, template.program) : template.program;
+  // A worktree lacks a program that is not committed, or that lies beside the project.
+  const templateFor = (call: Call) =>
+    program === template.program || locate(template.program, call)
+      ? template
+      : templateOf(name, withProgram(line, template.program, program), shell);
+  const plain = plainEngine(name, program);
   const [known, outputFormat] = [knownAs(template.program), ENGINES.find((engine) => engine.name === output)];
   return {
     ...plain,
@@ -33,7 +43,7 @@ export function customEngine({ name, template: line, shell, model, output, writa
       return { ...models, planning: null, warnings: [warning] };
     },
     supports: (feature) => feature.kind === 'extraArgs' && template.takesExtraArgs,
-    invocation: (call, prompt) => filledIn(template, call, prompt),
+    invocation: (call, prompt) => filledIn(templateFor(call), call, prompt),
   };
 }
 

@@ -1,4 +1,4 @@
-import { split } from 'shlex';
+import { quote, split } from 'shlex';
 import { nearest } from '../nearest.ts';
 import { needsShell, shellScript } from './shell-script.ts';
 
@@ -61,6 +61,15 @@ export function parseTemplate(written: string, shell?: boolean): Template {
       return [SHELL, '-c', script + references, 'sh', ...names.map((name) => valueOf(name) ?? ''), ...extra];
     },
   };
+}
+
+/** The line with another path in place of its `program`. */
+export function withProgram(line: string, program: string, path: string): string {
+  const spellings = [`'${program}'`, `"${program}"`, program];
+  return line.replace(FIRST_PROGRAM, (start) => {
+    const written = spellings.find((each) => start.endsWith(each));
+    return written ? start.slice(0, -written.length) + quote(path) : start;
+  });
 }
 
 function refuseMistakes(line: string): void {

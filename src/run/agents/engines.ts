@@ -27,8 +27,8 @@ export function isEngineInstalled(engine: Engine, { root, env }: Pick<Setup, 'ro
 }
 
 /** Every engine that can be named. One of the user's takes the place of a shipped one with its name. */
-export function knownEngines({ settings, engines = [] }: Setup): Engine[] {
-  const all = [...ENGINES, cursor, ...[...settings.engines, ...engines].map(customEngine)];
+export function knownEngines({ settings, engines = [], root }: Setup): Engine[] {
+  const all = [...ENGINES, cursor, ...[...settings.engines, ...engines].map((each) => customEngine(each, root))];
   return [...new Map(all.map((engine) => [engine.name, engine])).values()];
 }
 
