@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { loginOf } from '../../src/engines/login.ts';
 import { engineNamed, engineVersion } from '../../src/engines/registry.ts';
 import { runEngine } from '../../src/engines/runner.ts';
 import { openSandbox } from '../../src/system/sandbox/sandbox.ts';
@@ -199,7 +200,12 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
     const access = buildAccess(cwd);
     // This home is inside the temporary folder, which is writable.
     const caches = ['.npm', '.cache', '.tmp'].map((folder) => join(home, folder));
-    const limits = { writable: [...engine.stateFolders(env), ...caches], readOnly: [home, ...access.readOnly] };
+    const login = loginOf(engine, { cwd, env, access, models: DEFAULT_MODELS, remaining: NO_LIMIT });
+    const limits = {
+      writable: [...engine.stateFolders(env), ...caches],
+      readOnly: [home, ...access.readOnly],
+      login,
+    };
 
     const result = await built.call(
       'Build it',

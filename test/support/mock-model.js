@@ -38,7 +38,9 @@ export async function startMockModel(protocol, script, cwd) {
     if (step.httpError && times > 1) queue.unshift({ ...step, times: times - 1 });
     if (step.httpError || step.hang || step.call || 'say' in step) return step;
     // Some engines need two tool calls for one step.
-    const [first, ...rest] = protocol.toolCalls(step, request, cwd).map((call) => ({ call }));
+    const [first, ...rest] = protocol
+      .toolCalls(step, request, worktreeIn(request.body) ?? cwd)
+      .map((call) => ({ call }));
     queue.unshift(...rest);
     return first;
   }
@@ -73,6 +75,11 @@ export async function startMockModel(protocol, script, cwd) {
     requests,
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
+}
+
+/** Each engine tells its model which folder it works in. In a build, that is a worker's worktree. */
+function worktreeIn(body) {
+  return /(\/[\w.-]+)+\/vralphy\/worktrees\/[\w.-]+\/worker-\d+/.exec(JSON.stringify(body))?.[0];
 }
 
 function sendJson(response, status, value, headers) {

@@ -86,7 +86,8 @@ export const ENGINE_NAMES = Object.keys(SETUPS);
 
 /**
  * Sets up a pinned, real engine in `home`, talking to a model that follows `script` (see mock-model.js).
- * Relative paths in the script are under `repo`. `env` is a complete environment with that engine on its PATH.
+ * Relative paths in the script are under `repo`, or under the worktree of a build. `env` is a complete environment
+ * with that engine on its PATH.
  */
 export async function startEngine(name, { home, repo, script }) {
   const setup = SETUPS[name];

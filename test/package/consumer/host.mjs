@@ -21,7 +21,7 @@ const { build, plan, registerEngine, run, UserError } = await import('vralphy');
 const imported = traces();
 
 const [first, second, third] = process.argv.slice(2);
-registerEngine({ name: 'mine', template: 'sh ../agent.sh < {promptFile}' });
+registerEngine({ name: 'mine', template: `sh '${process.cwd()}/agent.sh' < {promptFile}` });
 const engine = 'mine';
 const told = ['planned', 'paused', 'resumed', 'stopping', 'landed', 'iterated', 'run-ended'];
 
