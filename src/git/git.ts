@@ -6,6 +6,7 @@ import { type Captured, capture } from '../system/capture.ts';
 import type { Command, Environment } from '../system/command.ts';
 import { LEFT_BY_GIT, locateRepository, type Repository, withGitSettings } from '../system/repository.ts';
 import { findProgram } from '../system/which.ts';
+import { readHeadFiles } from './ref-files.ts';
 
 /** Marks the reflog entries of vralphy and its agents, which is how a commit of the user's is told apart. */
 export const REFLOG_MARK = 'vralphy';
@@ -105,17 +106,22 @@ export class Git {
   }
 
   /** The commit that a ref names, or `null`. */
-  resolve(ref: string): Promise<string | null> {
-    return this.query(['rev-parse', '--verify', '--quiet', ref]);
+  async resolve(ref: string): Promise<string | null> {
+    return (ref === 'HEAD' && this.#headFiles()?.commit) || this.query(['rev-parse', '--verify', '--quiet', ref]);
   }
 
-  head(): Promise<string> {
-    return this.run(['rev-parse', 'HEAD']);
+  async head(): Promise<string> {
+    return this.#headFiles()?.commit ?? this.run(['rev-parse', 'HEAD']);
   }
 
   /** `null` on a detached HEAD. */
   async currentBranch(): Promise<string | null> {
-    return (await this.run(['branch', '--show-current'])) || null;
+    const known = this.#headFiles();
+    return known ? known.branch : (await this.run(['branch', '--show-current'])) || null;
+  }
+
+  #headFiles(): ReturnType<typeof readHeadFiles> {
+    return this.#env.GIT_DIR ? undefined : readHeadFiles(this);
   }
 
   /** As it would be checked out, so through a filter such as git-crypt's. Empty where the commit has no such file. */

@@ -22,8 +22,10 @@ const knownIn = (git: Git): Known => readStored<Known>(fileOf(git)) ?? { modes: 
 
 /** Records what differs now, apart from the files of a task's partial work. */
 export async function recordModesAndCase(git: Git, work: readonly string[] = []): Promise<void> {
-  const setting = (key: string) => git.query(['config', '--type=bool', key]);
-  const [fileMode, ignoreCase] = await Promise.all([setting('core.fileMode'), setting('core.ignoreCase')]);
+  const listing = await git.query(['config', '--type=bool', '--get-regexp', '^core\\.(filemode|ignorecase)$']);
+  // Of a setting that is given twice, the last counts, as it does for git.
+  const settings = new Map(listing?.split('\n').map((line) => line.split(' ') as [string, string]));
+  const [fileMode, ignoreCase] = [settings.get('core.filemode'), settings.get('core.ignorecase')];
   const others = (files: ChangedFile[]) => files.map(({ path }) => path).filter((path) => !work.includes(path));
   const known: Known = {
     modes: fileMode === 'false' && diskHasModes(git) ? others(await changedModes(git)) : null,

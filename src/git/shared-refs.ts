@@ -9,6 +9,7 @@ import { isLinkedWorktree } from '../system/repository.ts';
 import type { Git } from './git.ts';
 import { REFLOG_MARK } from './git.ts';
 import { isAncestor } from './history.ts';
+import { mayHaveReflog } from './ref-files.ts';
 
 const AGENT = 'vralphy agent in';
 
@@ -105,6 +106,7 @@ interface ReflogEntry {
 
 /** Newest first. */
 async function reflogOf(git: Git, ref: string): Promise<ReflogEntry[]> {
+  if (!mayHaveReflog(git, ref)) return [];
   const log = (await git.query(['log', '--walk-reflogs', '--format=%H%x00%gn%x00%gs', ref, '--'])) ?? '';
   return log
     .split('\n')

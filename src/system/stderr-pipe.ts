@@ -12,10 +12,13 @@ const READ_END = constants.O_RDONLY | constants.O_NONBLOCK;
 
 /** Descriptors of FIFOs that no child is using. They are used again, or every git command would start two programs. */
 const unused: number[] = [];
+/** About as many commands as a run starts side by side. */
+const MADE_AT_ONCE = 8;
 
 /** A real pipe for one child's stderr, or `null` where Node's own will do or none can be made. */
 export function openStderrPipe(): { reader: Socket; writeEnd: number; closeWriteEnd(): void } | null {
-  const fifo = process.platform === 'linux' ? (unused.pop() ?? bestEffort(makeFifo)) : undefined;
+  if (process.platform === 'linux' && unused.length === 0) bestEffort(makeFifos);
+  const fifo = unused.pop();
   if (fifo === undefined) return null;
   const path = `/proc/self/fd/${fifo}`;
   const reader = new Socket({ fd: openSync(path, READ_END), writable: false });
@@ -25,13 +28,13 @@ export function openStderrPipe(): { reader: Socket; writeEnd: number; closeWrite
   return { reader, writeEnd, closeWriteEnd: () => closeSync(writeEnd) };
 }
 
-/** The FIFO is deleted as soon as it is open, so nothing is left on disk however vralphy ends. */
-function makeFifo(): number {
+/** They are deleted as soon as they are open, so nothing is left on disk however vralphy ends. */
+function makeFifos(): void {
   const folder = mkdtempSync(join(tmpdir(), 'vralphy-pipe-'));
-  const path = join(folder, 'stderr');
+  const paths = Array.from({ length: MADE_AT_ONCE }, (_, at) => join(folder, `stderr-${at}`));
   try {
-    execaSync('mkfifo', [path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, extendEnv: false });
-    return openSync(path, READ_END);
+    execaSync('mkfifo', paths, { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, extendEnv: false });
+    for (const path of paths) unused.push(openSync(path, READ_END));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

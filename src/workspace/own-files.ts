@@ -43,16 +43,19 @@ export async function confirmOwnFiles(
   checkpoint.setUnconfirmed([]);
 }
 
-/** Commits the specs, this plan and `.vralphy/`. */
-export async function commitOwnFiles(checkout: Checkout, plan: Plan): Promise<void> {
+/** Commits the specs, this plan and `.vralphy/`. Returns the changes that are left. */
+export async function commitOwnFiles(checkout: Checkout, plan: Plan): Promise<Changes> {
   checkout.planFile().write(plan.text);
-  await commitChangedOwnFiles(checkout);
+  const before = await classifyChanges(checkout);
+  const isUpToDate = before.own.length === 0 && before.noise.length === 0 && before.status.head !== null;
+  if (!isUpToDate) await commitChangedOwnFiles(checkout, before);
   checkout.setBase(await checkout.git.head(), await checkout.git.currentBranch());
+  // A hook may have reformatted files as they were committed.
+  return isUpToDate ? before : classifyChanges(checkout);
 }
 
-async function commitChangedOwnFiles(checkout: Checkout): Promise<void> {
+async function commitChangedOwnFiles(checkout: Checkout, { own, status, noise }: Changes): Promise<void> {
   const { committer, paths, git, journal, setup } = checkout;
-  const { own, status, noise } = await classifyChanges(checkout);
   // Committing a file of lessons that is over its limit would read it all, and keep it for good.
   if (own.includes(paths.prefix + LAYOUT.memories))
     refuseOversize('memories', LAYOUT.memories, statOf(join(setup.root, LAYOUT.memories))?.size ?? 0);

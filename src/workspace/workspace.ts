@@ -60,6 +60,8 @@ export class Workspace {
   /** Present in a parallel build's worktree. It counts from 1. */
   readonly worker: number | undefined;
   readonly readOnly: readonly string[];
+  /** Set by each kind of workspace that can have a repository. */
+  declare readonly git?: Git | null;
   readonly #options: WorkspaceOptions;
   #confinement: Promise<Confinement> | undefined;
 
@@ -154,7 +156,7 @@ export class Workspace {
     // With no git there are no hooks, and the folder to guard is that of the journals.
     if (!repository) return { repository: root, gitDirs: [], hooksDir: stateDirOf(this.setup, env) };
     const gitDirs = [...new Set([repository.gitDir, commonDirOf(repository)])];
-    const git = new Git(repository, env);
+    const git = this.git ?? new Git(repository, env);
     const [hooksDir, signsCommits] = await Promise.all([git.hooksDir(), git.signsCommits()]);
     const checkout = this.#options.worktree?.main.setup.repository?.top;
     return { repository: repository.top, gitDirs, hooksDir, signsCommits, checkout };

@@ -80,16 +80,20 @@ async function buildHere(
   if (needsLoop || (isInPlace && (await handleUncommitted(checkout, changes)) === 'worktree'))
     return { kind: 'use-worktree', checkout };
   if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
-  await commitOwnFiles(checkout, plan);
-  return execute(run, checkout, job, options);
+  return execute(run, checkout, await commitOwnFiles(checkout, plan), job, options);
 }
 
-async function execute(run: Run, checkout: Checkout, job: BuildJob, options: BuildOptions): Promise<Stop> {
+async function execute(
+  run: Run,
+  checkout: Checkout,
+  changes: Changes,
+  job: BuildJob,
+  options: BuildOptions,
+): Promise<Stop> {
   const { setup, checkpoint, userFiles } = checkout;
   const { engines, verifier } = job;
-  // Both are read again, since a hook may have reformatted files as they were committed.
+  // It is read again, since a hook may have reformatted it as it was committed.
   const plan = requirePlan(setup.root);
-  const changes = await classifyChanges(checkout);
   const isInPlace = buildsInPlace(checkout);
   const ownBranch = new OwnBranch(run, checkout, options);
   const usersBranch = isInPlace ? null : new UsersBranch(checkout, (tip, why) => ownBranch.create(tip, why));
