@@ -36,11 +36,11 @@ import { clearUpAfterAgent } from './agent-guard.ts';
 import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
-import { withOnlyStagedFiles, withoutIgnoredSource } from './hide-files.ts';
+import { withOnlyStagedFiles, withoutHiddenFiles, withoutIgnoredSource } from './hide-files.ts';
 import { HistoryGuard } from './history-guard.ts';
 import { LeftOutFiles } from './left-out.ts';
 import { type CheckoutPaths, checkoutPaths, fromProject, isInWorktreesHome } from './paths.ts';
-import { readRecord } from './set-up/record.ts';
+import { providedPaths, readRecord } from './set-up/record.ts';
 import { UserFiles } from './user-files.ts';
 import { committerFor, gitFor, type RunContext, Workspace, type WorkspaceOptions } from './workspace.ts';
 
@@ -191,8 +191,10 @@ export class Checkout extends Workspace {
       this.git,
       rest.filter(({ staged }) => staged).map(({ path }) => path),
     );
-    if (this.isVralphys) this.#leftOut.warnOfHidden(ignored);
-    else {
+    if (this.isVralphys) {
+      this.#leftOut.warnOfUnfit(rest, providedPaths(this));
+      this.#leftOut.warnOfHidden(ignored);
+    } else {
       this.#leftOut.warnOfUntracked(rest);
       this.#leftOut.warnOfIgnored(ignored);
     }
@@ -346,8 +348,11 @@ export class Checkout extends Workspace {
     const { checkOutput, underway } = this.checkpoint.data;
     const staged = new Set(this.#status.entries.flatMap(({ path, staged }) => (staged ? path : [])));
     const { work } = this;
-    const isSelective = work.length === 0 || work.some((entry) => !entry.staged);
-    const wasAskedFor = (path: string) => underway?.lastFailure?.detail.includes(posix.basename(path));
+    // Unstaged work shows nothing, since it may have been written after a `git add -A`.
+    const isSingledOut = staged.size === 1 || checkOutput.some((path) => !staged.has(path));
+    const isSelective = work.length === 0 || isSingledOut;
+    const failure = withoutHiddenFiles(underway?.lastFailure?.detail ?? '');
+    const wasAskedFor = (path: string) => failure.includes(posix.basename(path));
     this.checkpoint.setCheckOutput(
       checkOutput.filter((path) => !(staged.has(path) && (isSelective || wasAskedFor(path)))),
     );

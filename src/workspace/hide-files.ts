@@ -128,3 +128,8 @@ export function withHiddenFiles(red: Failure, hidden: readonly string[], prefix:
 If the work needs one, change the ignore rule or stage it with \`git add --force\`. An empty folder needs a file in it. Secrets and dependencies are never committed.`;
   return { ...red, detail: paragraphs(note, red.detail) };
 }
+
+/** What the checks themselves said, of a detail that `withHiddenFiles` may have added to. */
+export function withoutHiddenFiles(detail: string): string {
+  return detail.replace(/^The checks see only what is committed.*/m, '');
+}

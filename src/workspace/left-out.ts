@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { isWithin } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
-import { isInstalled, isRebuilt } from '../git/file-kinds.ts';
+import { isInstalled, isRebuilt, looksSecret } from '../git/file-kinds.ts';
 import type { StatusEntry } from '../git/status.ts';
 import { type Journal, warn } from '../kernel/events.ts';
 import type { CheckoutPaths } from './paths.ts';
 import type { UserFiles } from './user-files.ts';
 
-/** Warns, once for each, of files that the checks can see but commits will lack. */
+/** Warns, once for each, of files that commits will lack. */
 export class LeftOutFiles {
   readonly #named = new Set<string>();
   readonly #paths: CheckoutPaths;
@@ -26,12 +26,20 @@ export class LeftOutFiles {
   }
 
   warnOfUntracked(entries: readonly StatusEntry[]): void {
+    this.#warn(this.#unnamed(entries), 'these untracked files, but');
+  }
+
+  /** For a worktree, where the user would never come across a secret file or a dependency that an agent made. */
+  warnOfUnfit(entries: readonly StatusEntry[], provided: readonly string[]): void {
     const { top } = this.#paths;
-    const names = entries
-      .filter(({ status }) => status === 'added')
-      .map(({ path }) => (isInstalled(top, path) ? installedFolder(top, path) : path))
-      .filter((name) => !this.#named.has(name) && !this.#userFiles.isProtected(name));
-    this.#warn([...new Set(names)], 'these untracked files, but');
+    const isUnfit = (path: string) => isInstalled(top, path) || looksSecret(top, path);
+    const names = this.#unnamed(entries.filter(({ path }) => !isWithin(path, provided) && isUnfit(path)));
+    this.skip(names);
+    if (names.length > 0)
+      warn(
+        this.#journal,
+        `Secrets, dependencies and caches are never committed, so these stay in ${top} only: ${listed(names)}.`,
+      );
   }
 
   /** A rule such as `lib/` can hide new source from git, so that the checks pass here and fail in every clone. */
@@ -45,6 +53,15 @@ export class LeftOutFiles {
     this.skip(names);
     if (names.length > 0)
       warn(this.#journal, `git ignores these new files, so they stay in ${this.#paths.top} only: ${listed(names)}.`);
+  }
+
+  #unnamed(entries: readonly StatusEntry[]): string[] {
+    const { top } = this.#paths;
+    const names = entries
+      .filter(({ status }) => status === 'added')
+      .map(({ path }) => (isInstalled(top, path) ? installedFolder(top, path) : path))
+      .filter((name) => !this.#named.has(name) && !this.#userFiles.isProtected(name));
+    return [...new Set(names)];
   }
 
   #newlyIgnored(ignored: readonly string[]): string[] {

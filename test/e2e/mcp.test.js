@@ -66,7 +66,7 @@ test('a build in a worktree is seen, and answered in its own plan', async () => 
 
 describe('reading', () => {
   test('lists its tools, and turns every refusal into a tool error', async () => {
-    const p = project({ config: { checks: [] }, files: { 'specs/auth.md': SPEC, 'a.txt': '' } });
+    const p = project({ config: { checks: [] }, files: { 'specs/auth.md': SPEC } });
     const { client, call } = await serve(p, { cwd: p.home, flags: ['--from', p.root, '--verbose'] });
     const { tools } = await client.listTools();
     const named = (readOnly) => tools.filter((one) => one.annotations.readOnlyHint === readOnly).map((one) => one.name);
@@ -74,7 +74,7 @@ describe('reading', () => {
     expect(named(false).join(' ')).toBe('start_plan start_build answer steer pause resume stop');
     for (const { inputSchema } of tools) expect(inputSchema.additionalProperties).toBe(false);
 
-    p.write({ 'a.txt': 'changed' });
+    p.git('config', 'user.name', '');
     const refusals = [
       ['task', { id: 'T9' }, /no task T9\.\nRun vralphy tasks/],
       ['specs', { spec: 'billing' }, /specs\/auth\.md/],
@@ -84,7 +84,7 @@ describe('reading', () => {
       ['answer', { id: 'T1', text: ' ' }, /empty/],
       ['tasks', { limit: 0 }, /limit/],
       ['start_build', { budgit: 5 }, /budgit/],
-      ['start_build', {}, /a\.txt.*exit code 2/s],
+      ['start_build', {}, /git does not know who you are.*exit code 2/s],
     ];
     for (const [name, input, said] of refusals)
       expect(await call(name, input)).toEqual({ isError: true, text: expect.stringMatching(said) });

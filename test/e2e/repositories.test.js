@@ -200,14 +200,23 @@ describe('hooks and checks that write', () => {
     expect([subjects(p), changes(p)]).toEqual([['Refused', 'Unstaged', 'Staged', 'By the user'], '']);
   });
 
-  test("a check's untracked output is never committed", async () => {
+  test.each(PLACES)("a check's untracked output is not committed by git add -A, %s", async (_, place) => {
     const p = project({
-      config: { checks: [`echo $$ > "report-$VRALPHY_TASK_ID.txt"; ${CHECK}`] },
+      config: { ...place, checks: [`echo $$ > "report-$VRALPHY_TASK_ID.txt"; ${CHECK}`] },
       plan: planOf('One', 'Two'),
       agent: (a) => (a.call === 1 ? a.write('broken') : a.sh('rm -f broken; git add -A'), a.finish()),
     });
     await exits(p, 0);
     expect(p.git('ls-files')).not.toContain('report');
+  });
+
+  test("a check's output is committed when the agent stages it by name", async () => {
+    const p = project({
+      config: { checks: ['echo 1 > schema.txt; echo $$ > report.txt'] },
+      agent: (a) => (a.finish(), a.sh('git add schema.txt T1.txt')),
+    });
+    await exits(p, 0);
+    expect(filesOf(p)).toEqual([PLAN, 'T1.txt', 'schema.txt']);
   });
 
   test.each([

@@ -219,13 +219,18 @@ describe.each(PLACES)('the user commits mid-run, %s', (_, config) => {
     expect(filesOf(p)).toEqual([PLAN, 'T1.txt', 'half.txt']);
   });
 
-  test('an unverified tick, which leaves the branch but is kept', async () => {
+  test('an unverified tick, which is taken back while their commit is kept', async () => {
     const p = project({ agent, config });
     const run = exits(p, 3, 'build 1');
     await p.waitFor('working');
     p.commit({ [PLAN]: p.read(PLAN).replace('[ ]', '[x]'), broken: 'red' });
+    const theirs = p.git('rev-parse', 'HEAD');
     p.signal('committed');
-    expect((await run).output).toContain(keptRefs(p, 'folded')[0]);
+    const { output } = await run;
+    // Only in place can the commit be an agent's, so only there does it leave the branch.
+    const [keptAt] = config.inPlace ? keptRefs(p, 'folded') : ['HEAD~'];
+    expect(output).toContain(config.inPlace ? keptAt : 'Removed the unverified tick of T1');
+    expect(p.git('rev-parse', keptAt)).toBe(theirs);
     expect(p.git('show', `HEAD:${PLAN}`)).toContain('[ ] T1');
   });
 });
@@ -262,9 +267,11 @@ describe.each(PLACES)('an agent that meddles with git, %s', (_, place) => {
     ];
     const p = withHistory(...commands);
     const [main, feature, stash] = p.git('rev-parse', 'main', 'feature', 'stash').split('\n');
-    await exits(p, 0);
+    const { output } = await exits(p, 0);
     expect([p.git('branch', '--show-current'), changes(p)]).toEqual(['main', '']);
     expect(p.git('rev-parse', `HEAD~${commands.length}`, 'feature')).toBe(`${main}\n${feature}`);
+    // Beside a worktree the user may have dropped the stash, so they are told how to get it back.
+    if (!place.inPlace) p.git(.../get it back with: git (stash store \S+)/.exec(output)[1].split(' '));
     expect(p.git('stash', 'list', '--format=%H')).toContain(stash);
     const commits = p.git('rev-list', '--reverse', `${main}..`).split('\n');
     expect(commits.map((commit) => filesOf(p, commit))).toEqual(
