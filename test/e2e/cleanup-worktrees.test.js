@@ -15,7 +15,7 @@ async function expectCleanupToKeep(p, file) {
   expect(run.code, run.output).toBe(0);
   expect(copiesOfEnv(p)).toEqual([]);
   expect(p.git('worktree', 'list').split('\n')).toHaveLength(1);
-  expect(p.git('show', `${/refs\/vralphy\S+/.exec(run.output)}:${file}`)).toBe('T1');
+  expect(p.git('show', `${/refs\/vralphy\S+/.exec(run.output)[0]}:${file}`)).toBe('T1');
   expect(p.read('.env')).toBe(files['.env']);
 }
 

@@ -74,7 +74,10 @@ describe("the user's files", () => {
 describe('a branch of its own', () => {
   const TASKS = planOf('One', 'Two', 'Three', 'Four');
   async function agent(a) {
-    if (a.task === 'T2' && a.attempt === 1) a.signal('working'), await a.waitFor('acted');
+    if (a.task === 'T2' && a.attempt === 1) {
+      a.signal('working');
+      await a.waitFor('acted');
+    }
     return a.task === 'T3' && a.attempt === 1 ? a.note('blocked: no access') : a.finish();
   }
 

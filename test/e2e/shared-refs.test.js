@@ -9,7 +9,11 @@ function withRefs(command) {
     config: { review: 'never' },
     data: command,
     async agent(a, line) {
-      if (a.call === 1) a.sh(line), a.signal('done'), await a.waitFor('go');
+      if (a.call === 1) {
+        a.sh(line);
+        a.signal('done');
+        await a.waitFor('go');
+      }
       a.finish();
     },
   });
