@@ -144,7 +144,8 @@ const addSlowTask = untimed(({ repo, slowId }) => {
 });
 const untilAgentRuns = untimed(async ({ repo }) => {
   const signal = AbortSignal.timeout(120_000);
-  while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100, null, { signal });
+  const worktrees = () => repo.git('worktree', 'list', '--porcelain').match(/(?<=^worktree ).+/gm);
+  while (!worktrees().some((top) => existsSync(join(top, 'out-600.txt')))) await sleep(100, null, { signal });
 });
 const untilRunEnds = untimed(({ repo }) => repo.vralphy('events -f'));
 const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
@@ -157,8 +158,7 @@ const addRemote = untimed(({ repo }) => {
 });
 const startSlowLoop = untimed(async ({ repo, slowId }) => {
   repo.vralphy(`build --detach --worktree --branch slow --task ${slowId}`);
-  const { worktree } = JSON.parse(repo.vralphy('loops --json').stdout).loops.find(({ branch }) => branch === 'slow');
-  await untilAgentRuns.measure({ repo: { root: worktree } });
+  await untilAgentRuns.measure({ repo });
 });
 
 /** The steps of a scenario need those before them. Scenarios that change nothing come first. */
