@@ -43,8 +43,13 @@ export function checkoutPaths(setup: Setup, run: RunFolder): CheckoutPaths {
   };
 }
 
+/** It may not exist yet. */
+export function worktreesHomePath(env: Environment): string {
+  return realPath(join(stateHome(env), 'worktrees'));
+}
+
 export function isInWorktreesHome(top: string, env: Environment): boolean {
-  return contains(realPath(join(stateHome(env), 'worktrees')), top);
+  return contains(worktreesHomePath(env), top);
 }
 
 /** Where a file's earlier text is kept. The extra ending stops a test runner from taking it for a test. */

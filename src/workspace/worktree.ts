@@ -5,7 +5,7 @@
 // a kill, the files of a worktree with such a note are not trusted: they are made again from the ref.
 
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { nameFor, repositoryOf } from '../config/project.ts';
 import { isWithin } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
@@ -21,16 +21,15 @@ import { duplicate, statOf } from '../system/file-contents.ts';
 import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
 import { Checkout } from './checkout.ts';
 import { createWorktree } from './create-worktree.ts';
-import { checkoutPaths, originalOf } from './paths.ts';
+import { checkoutPaths, originalOf, worktreesHomePath } from './paths.ts';
 import { prepareWorktree } from './set-up/install.ts';
 import { gitFor } from './workspace.ts';
 
 /** Makes a worker's worktree, or reuses the one of an earlier run with its dependencies, and brings it to `commit`. */
 export async function openWorktree(main: Checkout, worker: number, commit: string): Promise<Worktree> {
-  const name = nameFor(main.git.top, repositoryOf(main.setup).stateDir);
   const worktree = new Worktree(
     main,
-    await createWorktree(main, join(name, `worker-${worker}`), { commit }),
+    await createWorktree(main, worktreeName(main, worker), { commit }),
     worker,
     commit,
   );
@@ -46,6 +45,15 @@ export async function openWorktree(main: Checkout, worker: number, commit: strin
   userFiles.copyAside(status, new Set());
   main.checkpoint.setWorkers([...main.checkpoint.data.workers, worktree.git.top]);
   return worktree;
+}
+
+/** Where a path in the checkout lies in a worker's worktree, whether or not that exists yet. */
+export function pathInWorktree(main: Checkout, worker: number, path: string): string {
+  return join(worktreesHomePath(main.setup.env), worktreeName(main, worker), relative(main.git.top, path));
+}
+
+function worktreeName(main: Checkout, worker: number): string {
+  return join(nameFor(main.git.top, repositoryOf(main.setup).stateDir), `worker-${worker}`);
 }
 
 /** The note that git is rewriting the files. `ref` holds the task's work, if it has any. */

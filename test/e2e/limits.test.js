@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { savedFiles } from '../support/checkout.js';
 import { eventsOf, SKIP_TIME, withCodex } from '../support/night.js';
 import { PLAN, planOf, project } from '../support/project.js';
 

@@ -49,7 +49,8 @@ test('build --pr opens one draft from a branch of its own, and the next build up
   expect(p.pulls()).toMatchObject([{ draft: true, head, base: 'trunk', body: expect.stringContaining('T1') }]);
   expect(JSON.stringify(p.pulls())).not.toMatch(new RegExp(`${secret}|${p.base}`));
 
-  const building = p.run('build --pr');
+  // Only in place can an agent commit on the branch itself.
+  const building = p.run('build --pr --in-place');
   await p.waitFor('committed');
   await p.succeeds('report --pr');
   expect(p.pushed(head)).toBe(p.git('rev-parse', 'HEAD~'));

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { savedFiles } from '../support/checkout.js';
 import { PLAN, planOf, project } from '../support/project.js';
 import { hasTmux, inTerminal } from '../support/terminal.js';
 
@@ -36,7 +37,7 @@ describe.skipIf(!hasTmux)('a run', () => {
     expect(text).toMatch(/Interrupted\.\n1 verified, 1 parked, 1 left/);
     expect(text).not.toContain('──');
     expect(terminal.unbroken().split('\n')).toHaveLength(text.split('\n').length);
-    expect(p.read('T3.txt')).toBe('T3\n');
+    expect(savedFiles(p, 'T3')).toEqual(['T3.txt']);
   });
 
   test('counts down a wait, with no colour under NO_COLOR', async () => {
@@ -92,7 +93,7 @@ describe.skipIf(!hasTmux)('questions', () => {
   async function buildWithChanges(...keys) {
     const p = project({ files: { 'a.js': 'old\n' } });
     p.write({ 'a.js': 'mine\n' });
-    const terminal = inTerminal(p, 'build');
+    const terminal = inTerminal(p, 'build --in-place');
     await terminal.answer(/a\.js.*separate worktree/s, ...keys);
     const { code, text } = await terminal.ended();
     expect(code, text).toBe(0);
@@ -100,13 +101,13 @@ describe.skipIf(!hasTmux)('questions', () => {
     return p;
   }
 
-  test('build can commit uncommitted changes, apart from the task', async () => {
+  test('a build in place can commit uncommitted changes, apart from the task', async () => {
     const p = await buildWithChanges('Down');
     expect(p.git('log', '-2', '--format=%s')).toBe('One\nchore: save work in progress');
     expect(p.git('status', '--porcelain')).toBe('');
   });
 
-  test('build can leave them be, and work in a worktree', async () => {
+  test('a build in place can leave them be, and work in a worktree', async () => {
     const p = await buildWithChanges();
     expect(p.git('status', '--porcelain')).toBe(' M a.js');
     expect(p.landed()).toEqual([]);

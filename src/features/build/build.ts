@@ -1,6 +1,7 @@
 import { requirePlan } from '../../config/read-plan.ts';
 import type { BuildOptions, Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { requireOwnFilesCheckedOut } from '../../config/sparse-checkout.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { throwIfAny } from '../../errors.ts';
 import { isWithin } from '../../formats/layout.ts';
@@ -42,8 +43,9 @@ export async function build(session: Session, options: BuildOptions): Promise<St
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
-  // A build in a worktree only reads this checkout, so it can start beside a run that holds the lock.
   const start = (run: Run) => buildHere(run, options);
+  // A loop only reads this checkout, so it can start beside a run that holds the lock.
+  if (options.worktree) await requireOwnFilesCheckedOut(setup);
   const result = await (options.worktree ? start(new Run(setup)) : openRun(setup, start));
   if (result.kind === 'stop') return result;
   return startLoop(result.checkout, options, (there) =>

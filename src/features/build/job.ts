@@ -30,6 +30,7 @@ import { createMeter } from '../../run/limits.ts';
 import type { Run } from '../../run/run.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { taskOf } from '../../workspace/match-saved-work.ts';
+import { pathInWorktree } from '../../workspace/worktree.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
 import { pickFrom } from './scheduler.ts';
 
@@ -115,9 +116,10 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
 
   const request = job.request(task, underwayId === task.id ? underway : null, checkout);
   const [first] = job.engines;
+  const isInPlace = buildsInPlace(checkout);
   return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {
     verifier: job.verifier,
-    inWorktree: !buildsInPlace(checkout),
+    relocate: isInPlace ? undefined : (path) => pathInWorktree(checkout, 1, path),
   });
 }
 

@@ -73,21 +73,27 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
   };
 }
 
-/** What `--dry-run` prints in place of a call. */
+/** What `--dry-run` prints in place of a call. `relocate` is for one that would be made in a worktree of `place`. */
 export async function describeCall(
   resolved: ResolvedEngine,
   request: AgentRequest,
   place: AgentPlace,
-  { inWorktree = false, ...options }: AgentOptions & { inWorktree?: boolean } = {},
+  { relocate, ...options }: AgentOptions & { relocate?: (path: string) => string } = {},
 ): Promise<string> {
-  const { settings, root, redact } = place.setup;
+  const { settings, redact } = place.setup;
   const remaining = { usd: settings.budget ?? null, tokens: settings.maxTokens ?? null };
-  const { call } = await confine(resolved.engine, await callFor(resolved, request, place, options, remaining), place);
-  const where = `in ${inWorktree ? 'a worktree of ' : ''}${root}${call.confined ? ', inside the sandbox' : ''}`;
+  const here = await confine(resolved.engine, await callFor(resolved, request, place, options, remaining), place);
+  const call = relocate ? relocated(here.call, relocate) : here.call;
+  const where = `in ${call.cwd}${call.confined ? ', inside the sandbox' : ''}`;
   const how = resolved.engine.invocation(call, '').input === null ? '' : ' on stdin';
   return redact(
     `Would run, ${where}:\n\n${commandLine(resolved, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
   );
+}
+
+function relocated({ cwd, access, ...rest }: Call, relocate: (path: string) => string): Call {
+  const moved = access.kind === 'project' ? { ...access, readOnly: access.readOnly.map(relocate) } : access;
+  return { ...rest, cwd: relocate(cwd), access: moved };
 }
 
 export function shellLine(program: string, { args, env }: { args: string[]; env: Environment }): string {
