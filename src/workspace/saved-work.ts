@@ -2,7 +2,8 @@
 // `main` is the checkpoint of the user's checkout, which lists all saved work.
 
 import { listed } from '../formats/wording.ts';
-import type { TaskProgress } from '../journal/checkpoint.ts';
+import { pathsChangedBy } from '../git/history.ts';
+import type { SavedWork, TaskProgress } from '../journal/checkpoint.ts';
 import { note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { Checkout } from './checkout.ts';
@@ -43,6 +44,12 @@ export async function resumeTask(
   if (files.length > 0)
     note(workspace.journal, `Going on with ${task.taskId} from its partial work: ${listed(files)}.`);
   return underway;
+}
+
+/** For a dry run: the task's progress once its saved work is back, if that meets no conflict. Only names are known. */
+export async function asIfResumed({ git }: Checkout, { ref, ...record }: SavedWork): Promise<TaskProgress> {
+  const files = ref && (await git.resolve(ref)) ? await pathsChangedBy(git, ref) : [];
+  return { ...record, work: Object.fromEntries(files.map((path) => [path, ''])) };
 }
 
 /** What the next brief says when work has been moved onto a commit that it conflicts with. */

@@ -15,6 +15,7 @@ test('with nothing set, the defaults hold', () => {
     engine: 'claude',
     engines: [],
     checks: [],
+    skipChecks: [],
     hooks: [],
     notify: [],
     parallel: 1,

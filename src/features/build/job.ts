@@ -30,6 +30,7 @@ import { createMeter } from '../../run/limits.ts';
 import type { Run } from '../../run/run.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { taskOf } from '../../workspace/match-saved-work.ts';
+import { asIfResumed } from '../../workspace/saved-work.ts';
 import { pathInWorktree } from '../../workspace/worktree.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
 import { pickFrom } from './scheduler.ts';
@@ -106,15 +107,21 @@ export function buildsInPlace({ setup, isVralphys }: Checkout): boolean {
 
 /** What `--dry-run` prints: the first engine call that the build would make. */
 export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan: Plan): Promise<string> {
-  const { underway } = checkout.checkpoint.data;
+  const { underway, shelved } = checkout.checkpoint.data;
+  const saved = shelved.flatMap((one) => {
+    const taskId = taskOf(one, plan, checkout)?.id;
+    return taskId ? { ...one, taskId } : [];
+  });
   const underwayId = underway ? taskOf(underway, plan, checkout)?.id : undefined;
   const free = readyTasks(plan)
     .filter(isNamed)
     .filter(({ id }) => job.scope?.has(id) ?? true);
-  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underwayId);
+  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underwayId, saved);
   if (!task) return 'No task is ready, so no engine would be called.';
 
-  const request = job.request(task, underwayId === task.id ? underway : null, checkout);
+  const itsSaved = saved.find(({ taskId }) => taskId === task.id);
+  const earlier = underwayId === task.id ? underway : itsSaved && (await asIfResumed(checkout, itsSaved));
+  const request = job.request(task, earlier ?? null, checkout);
   const [first] = job.engines;
   const isInPlace = buildsInPlace(checkout);
   return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {

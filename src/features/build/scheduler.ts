@@ -1,3 +1,5 @@
+import { PARKED } from '../../git/refs.ts';
+import type { SavedWork } from '../../journal/checkpoint.ts';
 import { note } from '../../kernel/events.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
@@ -112,7 +114,8 @@ export class Scheduler {
     const free = this.#backlog.ready().filter(({ id }) => !taken.has(id));
     const ordered = this.#workerCount > 1 ? longestChainFirst(this.#backlog.plan, free) : free;
     const underwayId = worker.workspace.checkpoint.data.underway?.taskId;
-    return pickFrom(ordered, this.health.red && !worker.workspace.checkpoint.hasPartialWork ? undefined : underwayId);
+    const canGoOn = !this.health.red || worker.workspace.checkpoint.hasPartialWork;
+    return pickFrom(ordered, canGoOn ? underwayId : undefined, this.#ports.checkpoint.data.shelved);
   }
 
   #attempt(task: NamedTask, worker: Worker, signal: AbortSignal): Step {
@@ -153,7 +156,20 @@ export class Scheduler {
   }
 }
 
-/** A task that has been started comes first, then the task that fixes red checks, then the given order. */
-export function pickFrom(ready: readonly NamedTask[], underwayId: string | undefined): NamedTask | undefined {
-  return ready.find(({ id }) => id === underwayId) ?? ready.find(({ title }) => title === FIX_CHECKS_TITLE) ?? ready[0];
+/**
+ * The task that the worker has begun comes first, then the task that fixes red checks, then one that an earlier run began
+ * and did not park, then the given order.
+ */
+export function pickFrom(
+  ready: readonly NamedTask[],
+  underwayId: string | undefined,
+  saved: readonly SavedWork[],
+): NamedTask | undefined {
+  const begun = new Set(saved.flatMap(({ taskId, ref }) => (ref?.startsWith(PARKED) ? [] : taskId)));
+  return (
+    ready.find(({ id }) => id === underwayId) ??
+    ready.find(({ title }) => title === FIX_CHECKS_TITLE) ??
+    ready.find(({ id }) => begun.has(id)) ??
+    ready[0]
+  );
 }
