@@ -1,4 +1,5 @@
-import { describeStack, detectSetup } from '../../checks/detect/index.ts';
+import { describeStack } from '../../checks/detect/index.ts';
+import { setupForMachine } from '../../checks/detect/this-machine.ts';
 import type { Setup } from '../../config/setup.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { compileTemplate } from '../../formats/template.ts';
@@ -16,7 +17,7 @@ export async function composeGuide(
   options: { ai: boolean; approve: boolean },
 ): Promise<string> {
   const { root, view, dialogue } = setup;
-  const installs = detectSetup(root);
+  const installs = setupForMachine(root, setup.env);
   const bullets = (commands: readonly string[]) => commands.map((command) => `- \`${command}\``).join('\n');
   const render = compileTemplate(shippedTemplate('guide.md'), 'guide.md', ['stack', 'setup', 'checks']);
   const template = render({ stack: describeStack(root).join(', '), setup: bullets(installs), checks: bullets(checks) });

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import { detectChecks, detectSetup } from '../../checks/detect/index.ts';
+import { checksForMachine, setupForMachine } from '../../checks/detect/this-machine.ts';
 import { findProject, type Project, projectAt, projectFrom } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
@@ -36,7 +36,8 @@ export async function init(session: Session, options: InitOptions): Promise<void
   await requireOwnFilesCheckedOut(setup);
   const { root, view, config, flags } = setup;
   const configured = setup.settings.checks.map(({ run }) => run);
-  const checks = configured.length > 0 ? configured : detectChecks(root);
+  const { checks, missing } =
+    configured.length > 0 ? { checks: configured, missing: [] } : checksForMachine(root, setup.env);
 
   const wanted: Record<string, () => string | Promise<string>> = {
     ...(!config.file && { [LAYOUT.config]: () => composeConfig(setup, checks) }),
@@ -63,6 +64,11 @@ export async function init(session: Session, options: InitOptions): Promise<void
     view.say('warning', `${listed(unsaved)} is not saved, as there is a config. Edit ${config.file}`);
   const none = `No checks were found, so the plan will start by setting up tests.\nIf there are some, list them under "checks" in ${LAYOUT.config}.`;
   view.say('result', `\n${checks.length > 0 ? `A task lands only when these pass: ${listed(checks, 20)}` : none}`);
+  if (missing.length > 0)
+    view.say(
+      'warning',
+      `Left out, as it is not installed: ${listed(missing)}. Once it is, add it to "checks" in ${LAYOUT.config}.`,
+    );
   if (!flags.dryRun) view.say('result', `\nNext:\n${(await nextSteps(setup, options.from)).join('\n')}`);
 }
 
@@ -101,7 +107,7 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
   const push =
     canOfferPush &&
     (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
-  const installs = detectSetup(setup.root);
+  const installs = setupForMachine(setup.root, env);
   const values = {
     ...(isEngineChosen && { engine: engine.name }),
     ...Object.fromEntries(chosenByFlag(setup).map((key) => [key, settings[key]])),
