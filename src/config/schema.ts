@@ -169,7 +169,7 @@ const FIELDS = {
   }),
   copy: field(
     z.array(glob, 'a list of globs, such as [".env"]'),
-    'Globs of the ignored files that a new worktree needs. With none, the small ones are copied.',
+    'Globs of the ignored files that a new worktree needs. With none, small settings files are copied.',
     { default: [], show: (list) => list.join(', ') },
   ),
   allowSecrets: field(

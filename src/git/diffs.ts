@@ -80,3 +80,18 @@ export async function committedAmong(
   }
   return committed;
 }
+
+/** The lines that match an extended regular expression, in those files of a tree that match one of `globs`. */
+export async function linesMatching(
+  git: Git,
+  tree: string,
+  pattern: string,
+  globs: readonly string[],
+): Promise<{ path: string; text: string }[]> {
+  const flags = ['-I', '-z', '--no-color', '--no-line-number', '--no-column', '--extended-regexp'];
+  const { stdout } = await git.attempt(['grep', ...flags, '-e', pattern, tree, '--', ...globs]);
+  return [...stdout.matchAll(/([^\0]*)\0([^\n]*)\n/g)].map(([, name = '', text = '']) => ({
+    path: name.slice(tree.length + 1),
+    text,
+  }));
+}

@@ -9,6 +9,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { duplicate } from '../system/file-contents.ts';
 import { namesInFolder, readIfPresent, writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
+import { isInstalled } from './file-kinds.ts';
 import { type Git, NO_HOOKS, REFLOG_MARK } from './git.ts';
 
 /** The folders in a git folder that hold refs, or the state of one checkout. */
@@ -59,6 +60,8 @@ export async function provideHooks(checkout: Git, top: string): Promise<string> 
   // Husky's hooks are stubs in `.husky/_`, which run the scripts one folder up.
   const scripts = relative(checkout.top, basename(hooksDir) === '_' ? dirname(hooksDir) : hooksDir);
   if (!existsSync(hooksDir) || /^(\.\.|\.git)?(\/|$)/.test(scripts)) return hooksDir;
+  // A copy of hooks that came with a package would count as a change to the worktree's own packages.
+  if (isInstalled(checkout.top, scripts)) return hooksDir;
   const list = (...flags: string[]) => checkout.paths('ls-files', ...flags, '--', `:(literal)${scripts}`);
   for (const path of await list('--others', '--ignored', '--exclude-standard'))
     duplicate(join(checkout.top, path), join(top, path), { mayLink: false });

@@ -1,6 +1,8 @@
 import { paragraphs } from '../formats/wording.ts';
 import type { GitWorkspace } from '../workspace/set-up/commands.ts';
 import { installDependencies } from '../workspace/set-up/install.ts';
+import { readRecord } from '../workspace/set-up/record.ts';
+import { unnamedImports } from '../workspace/set-up/unnamed-imports.ts';
 import type { Gate } from './landing.ts';
 
 /**
@@ -9,8 +11,12 @@ import type { Gate } from './landing.ts';
  */
 export function withDependencies(workspace: GitWorkspace, checks: Gate): Gate {
   const undone: string[] = [];
-  return async (...args) => {
-    const objection = (await installDependencies(workspace, (text) => undone.push(text))) ?? (await checks(...args));
+  const { git } = workspace;
+  return async (change, ...signals) => {
+    const objection =
+      (await installDependencies(workspace, (text) => undone.push(text))) ??
+      (await unnamedImports(git, change, readRecord(git).usersPackages)) ??
+      (await checks(change, ...signals));
     return objection?.kind === 'failed' ? { ...objection, detail: paragraphs(...undone, objection.detail) } : objection;
   };
 }

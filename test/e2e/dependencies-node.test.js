@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { privateRegistry } from '../support/private-registry.js';
 import { planOf, project } from '../support/project.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
@@ -76,6 +78,9 @@ describe('the checks get only the packages that a manifest names', () => {
         a.finish();
       },
     });
+    // Some packages bring git hooks, and point git at their own folder.
+    p.write({ 'node_modules/first/hooks/pre-commit': '#!/bin/sh\n' });
+    p.git('config', 'core.hooksPath', p.path('node_modules/first/hooks'));
     const first = await p.run('build 2');
     expect(first.output.match(/Setting up .*npm ci/g), first.output).toHaveLength(1);
     expect(readdirSync(p.lastRun().path).join()).toContain('setup.log');
@@ -119,6 +124,52 @@ describe('the checks get only the packages that a manifest names', () => {
     }
     expect(p.calls()).toEqual([]);
   });
+});
+
+test("a private package is fetched with the user's token, which its install script cannot read", async () => {
+  const token = 'opensesame-0123456789';
+  const postinstall = 'cat ~/.npmrc "$npm_config_userconfig" > seen; echo "$NPM_TOKEN" >> seen';
+  const bytes = readFileSync(tarball('closed', { scripts: { postinstall } }));
+  const url = await privateRegistry(`Bearer ${token}`, { '/closed.tgz': bytes });
+  const dependencies = { closed: '1.0.0' };
+  const integrity = `sha512-${hash('sha512', bytes, 'base64')}`;
+  const locked = { version: '1.0.0', resolved: `${url}closed.tgz`, integrity, hasInstallScript: true };
+  const packages = { '': { dependencies }, 'node_modules/closed': locked };
+  const p = project({
+    files: {
+      '.gitignore': 'node_modules\n',
+      'package.json': JSON.stringify({ dependencies }),
+      'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages }),
+    },
+    config: { checks: ['grep registry node_modules/closed/seen && ! grep sesame node_modules/closed/seen'] },
+    env: { NPM_TOKEN: token },
+  });
+  writeFiles(p.home, { '.npmrc': `registry=${url}\n${url.replace('http:', '')}:_authToken=${token}\n` });
+  const run = await p.run('build --sandbox on');
+  expect([run.code, p.calls().length], run.output).toEqual([0, 1]);
+});
+
+test('a `prepare` script that installs git hooks neither stops the build nor changes your settings', async () => {
+  const manifest = { scripts: { prepare: 'git config core.hooksPath "$PWD/hooks"' } };
+  const p = nodeProject({ manifest });
+  const run = await p.run('build --sandbox on');
+  expect([run.code, p.calls().length], run.output).toEqual([0, 1]);
+  expect(p.git('config', 'core.hooksPath')).toBe(p.path('hooks'));
+});
+
+test('build caches outlive tasks and runs', async () => {
+  const p = project({
+    plan: planOf('One', 'Two'),
+    files: { '.gitignore': 'target\n.gradle\n', 'Cargo.toml': '', 'build.gradle': '' },
+    config: {
+      checks: [
+        'for d in target .gradle; do mkdir -p $d; echo "$VRALPHY_TASK_ID" >> $d/log; done; cat target/log .gradle/log > "$FAKE_ENGINE_DIR/kept"',
+      ],
+    },
+  });
+  await p.run('build 1');
+  await p.run('build');
+  expect(readFileSync(join(p.env.FAKE_ENGINE_DIR, 'kept'), 'utf8').match(/T\d/g)).toEqual(['T1', 'T2', 'T1', 'T2']);
 });
 
 describe("the user's checkout", () => {

@@ -1,12 +1,25 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { findProgram } from '../../src/system/which.ts';
+import { privateRegistry } from '../support/private-registry.js';
 import { project, SYSTEM_PATH } from '../support/project.js';
-import { scratch } from '../support/scratch.js';
+import { scratch, writeFiles } from '../support/scratch.js';
 
 const PYTHON = findProgram('python3', { PATH: SYSTEM_PATH });
+
+const siteOf = (prefix) => join(prefix, 'lib', readdirSync(join(prefix, 'lib'))[0], 'site-packages');
+
+/** Installing pip takes seconds, so every environment links to this one copy. */
+let sharedPip;
+beforeAll(() => {
+  const prefix = mkdtempSync(join(tmpdir(), 'pip-'));
+  execFileSync(PYTHON, ['-m', 'venv', prefix]);
+  sharedPip = join(siteOf(prefix), 'pip');
+  return () => rmSync(prefix, { recursive: true });
+});
 
 /** A build backend that needs no index. Its editable wheel names the source in a `.pth` file, as most do. */
 const BACKEND = `import os, zipfile
@@ -46,10 +59,11 @@ function pythonProject({ venv = '../env', isActive = true, check = 'runner', con
   symlinkSync(PYTHON, join(p.bin, 'python3'));
   const prefix = p.path(venv);
   const sh = (command) => execFileSync('/bin/sh', ['-c', command], { cwd: p.root, env: p.env, stdio: 'pipe' });
-  sh(`python3 -m venv ${prefix} && ${prefix}/bin/pip install ${wheels}/runner-1-py3-none-any.whl -e .`);
+  sh(`python3 -m venv --without-pip ${prefix}`);
+  symlinkSync(sharedPip, join(siteOf(prefix), 'pip'));
+  sh(`${prefix}/bin/python -m pip install ${wheels}/runner-1-py3-none-any.whl -e .`);
   if (isActive) Object.assign(p.env, { VIRTUAL_ENV: prefix, PATH: `${prefix}/bin:${p.bin}` });
-  const site = join(prefix, 'lib', readdirSync(join(prefix, 'lib'))[0], 'site-packages');
-  return { ...p, sh, installed: () => readdirSync(site) };
+  return { ...p, sh, wheels, installed: () => readdirSync(siteOf(prefix)) };
 }
 
 /** Its first attempt breaks the test, which the checkout's code would still pass. Its second is right only here. */
@@ -123,4 +137,37 @@ test('a new requirement that cannot be installed fails the task, and an old one 
   const run = await p.run('build');
   expect([run.code, p.calls().length], run.output).toEqual([0, 2]);
   expect(p.calls()[1].brief).toContain('No matching distribution found for misspelt');
+});
+
+test("a package that only the user's environment has counts once a manifest names it", async () => {
+  const p = pythonProject({
+    agent(a) {
+      a.write('check.py', 'import runner\n');
+      if (a.attempt > 1) a.write('requirements.txt', 'runner\n');
+      a.tick();
+    },
+  });
+  const run = await p.run('build');
+  expect([run.code, p.calls().length], run.output).toEqual([0, 2]);
+  expect(p.calls()[1].brief).toContain('check.py imports runner, from the package runner.');
+});
+
+test("a private wheel is fetched with the user's login, for the worktree and for the checkout", async () => {
+  const p = pythonProject({
+    agent(a) {
+      a.write('requirements.txt', 'extra\n');
+      a.write('check.py', 'import extra\n');
+      a.tick();
+    },
+  });
+  const wheel = 'extra-1-py3-none-any.whl';
+  const url = await privateRegistry(`Basic ${btoa('me:opensesame')}`, {
+    '/extra/': `<a href="/${wheel}">${wheel}</a>`,
+    [`/${wheel}`]: readFileSync(join(p.wheels, 'more', wheel)),
+  });
+  writeFiles(p.home, { '.netrc': 'machine 127.0.0.1 login me password opensesame\n' });
+  const env = { PIP_NO_INDEX: undefined, PIP_FIND_LINKS: undefined, PIP_INDEX_URL: url };
+  const run = await p.run('build --sandbox on', { env });
+  expect([run.code, p.calls().length], run.output).toEqual([0, 1]);
+  p.sh('runner');
 });

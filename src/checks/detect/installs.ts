@@ -44,7 +44,11 @@ const NODE: [RegExp, (command: string) => Steps][] = [
     (command) => always({ fetch: `${command} --ignore-scripts`, finish: `${command} --prefer-offline` }),
   ],
   [/^yarn install --immutable$/, (command) => always({ fetch: `${command} --mode=skip-build`, finish: command })],
-  [/^bun install --(?:frozen-lockfile|no-save)$/, (command) => always({ finish: command })],
+  [
+    /^bun install --(?:frozen-lockfile|no-save)$/,
+    // Bun runs a package's scripts only as it installs it, so the first step serves to fill its cache.
+    (finish) => ({ fetch: `${finish} --ignore-scripts && rm -rf node_modules`, finish, update: { finish } }),
+  ],
 ];
 
 const PYTHON: [RegExp, (command: string) => Steps][] = [

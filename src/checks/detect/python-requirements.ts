@@ -42,3 +42,10 @@ export function newRequirements(lines: readonly string[], known: readonly string
   const added = lines.filter((line) => !isOption(line) && !known.includes(line));
   return added.length > 0 ? [...lines.filter(isOption), ...added] : [];
 }
+
+/** Those requirements that pip can install without running any code, as a requirements file. Empty if there are none. */
+export function wheelsOnly(lines: readonly string[]): string[] {
+  const named = lines.filter((line) => /^\w[^/@]*$/.test(line) && !/\.(?:zip|tar|tgz|tbz)\b/.test(line));
+  const sources = lines.filter((line) => /^(?:-[if]|--(?:(?:extra-)?index-url|find-links|trusted-host))\b/.test(line));
+  return named.length > 0 ? [...sources, '--only-binary :all:', ...named] : [];
+}

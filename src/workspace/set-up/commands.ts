@@ -4,6 +4,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { detectSetup } from '../../checks/detect/index.ts';
 import { type Install, knownInstall } from '../../checks/detect/installs.ts';
+import { setupForMachine } from '../../checks/detect/this-machine.ts';
 import { runCheck } from '../../checks/run-check.ts';
 import { stateDirOf } from '../../config/project.ts';
 import { checkFromCommand } from '../../config/schema.ts';
@@ -31,8 +32,8 @@ export function hasOwnSetup({ settings }: Setup): boolean {
 }
 
 /** Detected afresh, since a task may have added a lockfile or a whole subproject to what `init` saw. */
-export function detectedInstalls(root: string): Install[] {
-  return detectSetup(root).flatMap((command) => knownInstall(command) ?? []);
+export function detectedInstalls({ root, env }: Setup): Install[] {
+  return setupForMachine(root, env).flatMap((command) => knownInstall(command) ?? []);
 }
 
 /** Runs a command in the sandbox, from a folder of the project, and keeps its log with the run. */

@@ -34,6 +34,9 @@ import { privateFolder, readRecord, updateRecord } from './record.ts';
 const ALSO_DECIDES =
   /(?:^|\/)(?:setup\.(?:py|cfg)|[\w.]+-requirements\.txt|requirements\/[^/]+\.txt|pnpm-workspace\.yaml|\.npmrc|\.yarnrc(?:\.yml)?|go\.work|settings\.gradle(?:\.kts)?|patches\/[^/]+\.patch|schema\.prisma)$/;
 
+const GIT_IS_READ_ONLY =
+  /could not (?:lock|write) config file|^(?=.*\.git\/(?:config|hooks)).*(?:read-only|EROFS|busy|not permitted)/im;
+
 const MOST_LISTED_FILES = 200;
 
 /**
@@ -130,12 +133,12 @@ async function setUpAfresh(
   const foldersIn = (paths: string[]) =>
     dependencyFolders(git.top, paths).filter((folder) => !kept.some((path) => isWithin(path, [folder])));
   // This is read first, since an environment that an agent has made shows in what is detected.
-  const installs = detectedInstalls(setup.root);
+  const installs = detectedInstalls(setup);
   for (const folder of foldersIn(await untrackedPaths(git)))
     rmSync(join(git.top, folder), { recursive: true, force: true });
   const before = await changeTimes(git, []);
 
-  updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env) });
+  updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env), usersPackages: [] });
   const problem = await keepingLockfiles(git, () =>
     runInstalls(worktree, new PythonSetUp(worktree, checkout), installs),
   );
@@ -204,7 +207,11 @@ async function runInstall(worktree: GitWorkspace, install: Install): Promise<Fai
     : null;
   // A Python package that comes only as source cannot be fetched without running its code.
   if (!finish || (unfetched && toolchain !== 'python')) return unfetched;
-  return runSetUpCommand(worktree, finish, { folder });
+  const problem = await runSetUpCommand(worktree, finish, { folder });
+  // A `prepare` script often installs git hooks, which the sandbox refuses. The checkout has them already.
+  if (!problem || !GIT_IS_READ_ONLY.test(problem.detail)) return problem;
+  warn(worktree.journal, `Going on, although a script of ${command} could not change git's settings or hooks.`);
+  return null;
 }
 
 async function untrackedPaths(git: Git): Promise<string[]> {

@@ -5,7 +5,7 @@ import { quote } from 'shlex';
 import { Folder } from '../../checks/detect/folder.ts';
 import { pythonFolders } from '../../checks/detect/index.ts';
 import type { Install } from '../../checks/detect/installs.ts';
-import { newRequirements, pythonRequirements } from '../../checks/detect/python-requirements.ts';
+import { newRequirements, pythonRequirements, wheelsOnly } from '../../checks/detect/python-requirements.ts';
 import { repositoryOf } from '../../config/project.ts';
 import { note } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
@@ -26,8 +26,8 @@ import {
   type PythonEnvironment,
 } from './virtual-env.ts';
 
-/** With no index in reach, pip would otherwise try for many seconds. */
-export const PIP_INSTALL = '-m pip install --disable-pip-version-check --retries 1';
+/** `-I` keeps a folder named `pip` in the project from being run. With no index in reach, retries take many seconds. */
+export const PIP_INSTALL = '-I -m pip install --disable-pip-version-check --retries 1';
 
 const LOCKFILES = ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock'];
 
@@ -87,7 +87,7 @@ export class PythonSetUp {
     const problem = this.#usual && (await this.#create(folder, this.#usual));
     const isActive = this.#usual !== null && !problem;
     // A package manager would install into an active environment, and not into the project's own.
-    const hasManager = detectedInstalls(setup.root).some(isManagers);
+    const hasManager = detectedInstalls(setup).some(isManagers);
     const { searchPaths } = readRecord(git);
     const onPath = [...(isActive ? [join(folder, 'bin')] : []), ...(searchPaths.PATH ?? [])];
     updateRecord(git, {
@@ -148,16 +148,19 @@ export class PythonSetUp {
     if (problem || !isVirtualEnv(venv)) return problem;
 
     const pip = `${quote(join(venv, 'bin/python'))} ${PIP_INSTALL}`;
-    const install = (lines: readonly string[]) => {
+    const install = (lines: readonly string[], { withCredentials = false } = {}) => {
       const list = privateFolder(git, 'requirements.txt');
       writeWhole(list, lines.join('\n'));
-      return runSetUpCommand(worktree, `${pip} -r ${quote(list)}`, { folder, name: 'pip install' });
+      return runSetUpCommand(worktree, `${pip} -r ${quote(list)}`, { folder, name: 'pip install', withCredentials });
     };
     const wanted = pythonRequirements(manifests);
+    const added = newRequirements(wanted, readRecord(git).requirements[folder] ?? []);
+    const wheels = wheelsOnly(added);
     if (wanted.length > 0) note(journal, `Setting up ${join(basename(git.top), folder)}: pip install`);
+    // Whatever this cannot install is tried again below.
+    if (wheels.length > 0) await install(wheels, { withCredentials: true });
     if (wanted.length > 0 && (await install(wanted))) {
       // The user works without whatever is missing of their own requirements. A task's new ones have to install.
-      const added = newRequirements(wanted, readRecord(git).requirements[folder] ?? []);
       const failed = added.length > 0 ? await install(added) : null;
       if (failed) return failed;
     }
@@ -170,9 +173,17 @@ export class PythonSetUp {
 
   async #create(folder: string, base: PythonEnvironment): Promise<Failure | null> {
     for (const project of installedProjects(base, this.#tops)) this.#projects.add(project);
+    this.#addUsersPackages(base);
     const options = { ...this.#tops, projects: [...this.#projects], env: this.#worktree.setup.env };
     const problem = await createVirtualEnv(folder, base, options);
     return problem === null ? null : failure(`${base.executable} could not make a virtual environment`, problem);
+  }
+
+  #addUsersPackages({ packages }: PythonEnvironment): void {
+    const { git } = this.#worktree;
+    const known = readRecord(git).usersPackages;
+    const more = packages.filter(({ name }) => !known.some((other) => other.name === name));
+    updateRecord(git, { usersPackages: [...known, ...more] });
   }
 
   async #managedPython(command: string, cwd: string): Promise<string> {
@@ -193,7 +204,9 @@ export class PythonSetUp {
     for (const bin of new Set(named)) {
       const python = resolve(this.#usersRoot, bin.replace(/^(?:~|\$HOME)/, homeOf(env)), 'python');
       const theirs = await describePython(python, this.#usersRoot, env);
-      if (theirs) roots.push(...installedProjects(theirs, this.#tops).map(importRoot));
+      if (!theirs) continue;
+      this.#addUsersPackages(theirs);
+      roots.push(...installedProjects(theirs, this.#tops).map(importRoot));
     }
     return roots;
   }

@@ -10,6 +10,14 @@ export interface WorktreeFolders {
   gitDir: string;
 }
 
+/** A package in one of the user's Python environments. */
+export interface PythonPackage {
+  name: string;
+  /** The top-level names under which it is imported. */
+  modules: string[];
+  requires: string[];
+}
+
 /** All paths are from the top of the worktree. */
 export interface SetUpRecord {
   /** The absolute top folder of the user's checkout, or `null` if this is no worktree of vralphy's. */
@@ -28,6 +36,8 @@ export interface SetUpRecord {
   packages: Record<string, string>;
   /** The Python requirements of each folder in the checkout, when the run began. */
   requirements: Record<string, string[]>;
+  /** What the worktree's Python can import from the user's environments. */
+  usersPackages: PythonPackage[];
   /** Absolute folders that go first on search paths, by the name of the variable. */
   searchPaths: Record<string, string[]>;
   /** Other variables of the worktree's commands. `null` removes one. */
@@ -43,6 +53,7 @@ const EMPTY: SetUpRecord = {
   inputs: null,
   packages: {},
   requirements: {},
+  usersPackages: [],
   searchPaths: {},
   variables: {},
 };

@@ -3,7 +3,7 @@
 import { join, posix } from 'node:path';
 import { quote } from 'shlex';
 import type { Install } from '../../checks/detect/installs.ts';
-import { newRequirements } from '../../checks/detect/python-requirements.ts';
+import { newRequirements, wheelsOnly } from '../../checks/detect/python-requirements.ts';
 import { bestEffort } from '../../errors.ts';
 import { isLockfile, isManifest } from '../../formats/manifests.ts';
 import { listed } from '../../formats/wording.ts';
@@ -58,7 +58,7 @@ async function readManifests({ git }: Checkout): Promise<Record<string, string>>
 }
 
 function managersUpdates(checkout: Checkout, changed: readonly string[]): Update[] {
-  return detectedInstalls(checkout.setup.root).flatMap(({ toolchain, folder, update }) => {
+  return detectedInstalls(checkout.setup).flatMap(({ toolchain, folder, update }) => {
     if (toolchain === 'other' || !update.finish) return [];
     const found = { toolchain, folder, ...update };
     return changed.some((path) => concerns(checkout, found, path)) ? found : [];
@@ -68,21 +68,26 @@ function managersUpdates(checkout: Checkout, changed: readonly string[]): Update
 /** pip installs only into an environment that is the project's or is active, and never into the system's Python. */
 function pipUpdates(checkout: Checkout, known: Record<string, string[]>): Update[] {
   const { root } = checkout.setup;
-  const managed = detectedInstalls(root).filter(isManagers);
+  const managed = detectedInstalls(checkout.setup).filter(isManagers);
   return Object.entries(requirementsByFolder(root)).flatMap(([folder, lines]): Update[] => {
     const added = newRequirements(lines, known[folder] ?? []);
     if (added.length === 0 || managed.some((install) => install.folder === folder)) return [];
-    const list = checkout.run.newFile('requirements.txt');
-    writeWhole(list, `${added.join('\n')}\n`);
+    const fileOf = (list: string[]) => {
+      const file = checkout.run.newFile('requirements.txt');
+      writeWhole(file, `${list.join('\n')}\n`);
+      return quote(file);
+    };
     const prefix = pythonPrefix(checkout, folder);
     if (!prefix) {
-      advise(checkout, inFolder(folder, `pip install -r ${quote(list)}`));
+      advise(checkout, inFolder(folder, `pip install -r ${fileOf(added)}`));
       return [];
     }
     const python = quote(join(prefix, 'bin/python'));
     const isUvs = /^uv =/m.test(readIfPresent(join(prefix, 'pyvenv.cfg')) ?? '');
-    const install = `${isUvs ? `uv pip install --python ${python}` : `${python} ${PIP_INSTALL}`} -r ${quote(list)}`;
-    return [{ toolchain: 'python', folder, fetch: install }];
+    const pip = isUvs ? `uv pip install --python ${python}` : `${python} ${PIP_INSTALL}`;
+    const wheels = wheelsOnly(added);
+    const fetch = wheels.length > 0 ? `${pip} -r ${fileOf(wheels)}` : undefined;
+    return [{ toolchain: 'python', folder, fetch, finish: `${pip} -r ${fileOf(added)}` }];
   });
 }
 
@@ -95,7 +100,7 @@ function pythonPrefix({ setup: { root, env } }: Checkout, folder: string): strin
 async function runUpdate(checkout: Checkout, update: Update): Promise<void> {
   const { git, journal, setup } = checkout;
   const { folder, fetch, finish, toolchain } = update;
-  const byHand = inFolder(folder, [fetch, finish].filter(Boolean).join(' && '));
+  const byHand = inFolder(folder, [toolchain === 'node' && fetch, finish].filter(Boolean).join(' && '));
   const edited = (await readStatus(git)).entries
     .map(({ path }) => path)
     .filter((path) => concerns(checkout, update, path));
@@ -108,10 +113,8 @@ async function runUpdate(checkout: Checkout, update: Update): Promise<void> {
   );
   const prefix = toolchain === 'python' ? pythonPrefix(checkout, folder) : undefined;
   const environment = prefix ? [prefix] : [];
-  // pip has no step that runs no code.
-  const withCredentials = finish !== undefined;
   let problem = fetch
-    ? await runSetUpCommand(checkout, fetch, { folder, writable: environment, withCredentials })
+    ? await runSetUpCommand(checkout, fetch, { folder, writable: environment, withCredentials: true })
     : null;
   if (finish && (!problem || toolchain === 'python')) {
     // Only the sandbox can keep an install script from the user's files.

@@ -13,15 +13,21 @@ import { namesInFolder, readIfPresent } from '../../system/files.ts';
 import { contains, realPath } from '../../system/sandbox/rules.ts';
 import { replaceFolder } from './environment.ts';
 import { isVirtualEnv } from './installed.ts';
+import type { PythonPackage } from './record.ts';
 
 const DESCRIBE = `
 import sys
 sys.path = [path for path in sys.path if path]
-import glob, json, os, site
+import glob, json, os, re, site
 from importlib import metadata
 sites = site.getsitepackages() + [site.getusersitepackages()]
 found = list(metadata.distributions())
 wheels = [os.path.dirname(os.__file__) + "/ensurepip/_bundled", "/usr/share/python-wheels"]
+def modules(d):
+    lines = (d.read_text("top_level.txt") or d.read_text("RECORD") or "").splitlines()
+    names = {re.split("[/,]", line)[0] for line in lines}
+    names = {re.sub(r"([.].*)?[.](py|so)$", "", name) for name in names} - set(getattr(sys, "stdlib_module_names", []))
+    return [name for name in names if name.isidentifier()]
 print(json.dumps({
     "executable": sys.executable,
     "prefix": sys.prefix,
@@ -29,6 +35,7 @@ print(json.dumps({
     "scripts": {e.name: e.value for d in reversed(found) for e in d.entry_points if e.group == "console_scripts"},
     "pipWheels": [path for folder in wheels for path in glob.glob(folder + "/pip-*.whl")],
     "origins": [json.loads(d.read_text("direct_url.json") or "{}").get("url", "") for d in found],
+    "packages": [{"name": d.metadata["Name"] or "", "modules": modules(d), "requires": d.requires or []} for d in found],
 }))
 `;
 
@@ -43,6 +50,7 @@ export interface PythonEnvironment {
   origins: string[];
   /** Copies of pip that come with Python, for an environment that has none. */
   pipWheels: string[];
+  packages: PythonPackage[];
 }
 
 /** The top folders of the user's checkout and of the worktree. */
