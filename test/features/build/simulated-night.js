@@ -82,11 +82,11 @@ export async function runNight(world, { workers, attempts }) {
     runId: 'run',
     requestFor: ({ id }, _, { index }) => ({ taskId: id, worker: index }),
   });
-  const loops = all.map(({ worker }) => async (signal) => {
-    const ending = await runLoop(scheduler.workflowFor(worker), pool, signal);
-    if (!isInPlace) await scheduler.retire(worker);
-    return ending;
-  });
+  const loops = all.map(
+    ({ worker }) =>
+      (signal) =>
+        runLoop(scheduler.workflowFor(worker), pool, signal).finally(() => isInPlace || scheduler.retire(worker)),
+  );
   return scheduler.conclude(await runTogether(loops, interrupt.signal), interrupt.signal);
 }
 
@@ -151,7 +151,9 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     branch: null,
     index,
     paths: { plan: 'plan' },
-    setup: { root: '', secrets: new Map() },
+    // The gates find no submodule, no secret and nothing to install.
+    git: { gitDir: '/nowhere', resolve: async () => baseNow(), run: async () => '', paths: async () => [] },
+    setup: { root: '', secrets: { reread: async () => {}, read() {} } },
     journal,
     checkpoint,
     committer,
