@@ -10,12 +10,12 @@ import { isLinkedWorktree } from '../system/repository.ts';
 import { isInstalled } from './file-kinds.ts';
 import type { Git } from './git.ts';
 import { removeFromIndex } from './staging.ts';
-import { readStatus } from './status.ts';
+import { readStatus, type Status } from './status.ts';
 import { declaredSubmodules } from './submodules.ts';
 
 /** The folders that have a git folder of their own, and are neither submodules, ignored nor installed. */
-export async function nestedRepositories(git: Git): Promise<string[]> {
-  const [{ entries }, declared] = await Promise.all([readStatus(git), declaredSubmodules(git)]);
+export async function nestedRepositories(git: Git, status?: Status): Promise<string[]> {
+  const [{ entries }, declared] = await Promise.all([status ?? readStatus(git), declaredSubmodules(git)]);
   return entries
     .filter(({ path, status, submodule }) => status === 'added' && (submodule !== 'no' || path.endsWith('/')))
     .map(({ path }) => path.replace(/\/$/, ''))
@@ -26,10 +26,10 @@ export async function nestedRepositories(git: Git): Promise<string[]> {
 /** Makes plain folders of all but the user's, and moves their git folders to `keepIn`. Returns whether there were any. */
 export async function flattenRepositories(
   git: Git,
-  options: { theirs: readonly string[]; keepIn: () => string; journal: Journal },
+  options: { theirs: readonly string[]; keepIn: () => string; journal: Journal; status?: Status },
 ): Promise<boolean> {
   const paths: string[] = [];
-  for (const path of await nestedRepositories(git)) {
+  for (const path of await nestedRepositories(git, options.status)) {
     // The user may clone something into their checkout while an agent works there. What `git init` makes has no remote.
     const mayBeTheirs =
       options.theirs.includes(path) || (!isLinkedWorktree(git) && (await git.query(['-C', path, 'remote'])));

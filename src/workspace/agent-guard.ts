@@ -15,6 +15,7 @@ import {
   listStashes,
   removeAgentsStashes,
 } from '../git/shared-refs.ts';
+import type { Status } from '../git/status.ts';
 import { untrackedInSubmodules } from '../git/submodules.ts';
 import type { AgentRequest } from '../kernel/agent.ts';
 import { type Journal, warn } from '../kernel/events.ts';
@@ -60,12 +61,18 @@ export async function spareUsersRepositories(git: Git, isTheirs: (gitDir: string
   save(git, { ...before, repositories: [...before.repositories, ...theirs], wasCutOff: true });
 }
 
-/** Call this once HEAD is back where it belongs. Returns whether the files or the index changed. */
-export async function clearUpAfterAgent(place: {
-  git: Git;
-  journal: Journal;
-  run: { newFile(name: string): string };
-}): Promise<boolean> {
+/**
+ * Call this once HEAD is back where it belongs, with the status if that is known. Returns whether the files or the index
+ * changed.
+ */
+export async function clearUpAfterAgent(
+  place: {
+    git: Git;
+    journal: Journal;
+    run: { newFile(name: string): string };
+  },
+  status?: Status,
+): Promise<boolean> {
   const { git, journal, run } = place;
   const before = readStored<BeforeCall>(fileOf(git));
   if (!before) return false;
@@ -76,7 +83,7 @@ export async function clearUpAfterAgent(place: {
 
   let folder: string | undefined;
   const keepIn = () => (folder ??= run.newFile('removed'));
-  const hasFlattened = await flattenRepositories(git, { theirs: before.repositories, keepIn, journal });
+  const hasFlattened = await flattenRepositories(git, { theirs: before.repositories, keepIn, journal, status });
 
   // No commit can hold these, so the checks must not see them. In the checkout they may be the user's.
   const known = new Set(before.untrackedInSubmodules);

@@ -163,7 +163,7 @@ export class Checkout extends Workspace {
     let status = await this.readStatus();
     const hasMoved = status.head !== this.base || status.branch !== this.branch || operationInProgress(this.git);
     const rewound = hasMoved ? await this.#reclaimHistory(status) : null;
-    const hasNewFiles = await clearUpAfterAgent(this);
+    const hasNewFiles = await clearUpAfterAgent(this, hasMoved ? undefined : status);
     if (this.userFiles.audit() || hasMoved || hasNewFiles) status = await this.readStatus();
     await guardStashes(this);
     this.#status = status;

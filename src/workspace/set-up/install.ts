@@ -134,9 +134,10 @@ async function setUpAfresh(
     dependencyFolders(git.top, paths).filter((folder) => !kept.some((path) => isWithin(path, [folder])));
   // This is read first, since an environment that an agent has made shows in what is detected.
   const installs = detectedInstalls(setup);
-  for (const folder of foldersIn(await untrackedPaths(git)))
-    rmSync(join(git.top, folder), { recursive: true, force: true });
-  const before = await changeTimes(git, []);
+  const untrackedBefore = await untrackedPaths(git);
+  const installedBefore = foldersIn(untrackedBefore);
+  for (const folder of installedBefore) rmSync(join(git.top, folder), { recursive: true, force: true });
+  const before = changeTimes(git, untrackedBefore, installedBefore);
 
   updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env), usersPackages: [] });
   const problem = await keepingLockfiles(git, () =>
@@ -144,8 +145,9 @@ async function setUpAfresh(
   );
   linkPackages(git, checkout, manifests);
 
-  const dependencies = foldersIn(await untrackedPaths(git));
-  const after = await changeTimes(git, dependencies);
+  const untracked = await untrackedPaths(git);
+  const dependencies = foldersIn(untracked);
+  const after = changeTimes(git, untracked, dependencies);
   const made = [...after.keys()].filter((path) => created.includes(path) || after.get(path) !== before.get(path));
   updateRecord(git, { dependencies, created: made });
   return problem;
@@ -220,9 +222,9 @@ async function untrackedPaths(git: Git): Promise<string[]> {
 }
 
 /** When each untracked file was last written. A folder of very many counts as one file, with the latest of their times. */
-async function changeTimes(git: Git, leftOut: readonly string[]): Promise<Map<string, number>> {
+function changeTimes(git: Git, untracked: readonly string[], leftOut: readonly string[]): Map<string, number> {
   const timeOf = (path: string) => statOf(join(git.top, path))?.ctimeMs ?? 0;
-  const paths = (await untrackedPaths(git)).filter((path) => !isWithin(path, leftOut));
+  const paths = untracked.filter((path) => !isWithin(path, leftOut));
   return new Map(
     paths.flatMap((path): [string, number][] => {
       const isFolder = statOf(join(git.top, path))?.isDirectory();
