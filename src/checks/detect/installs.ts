@@ -41,7 +41,8 @@ const NODE: [RegExp, (command: string) => Steps][] = [
   ],
   [
     /^yarn install --(?:frozen|no)-lockfile$/,
-    (command) => always({ fetch: `${command} --ignore-scripts`, finish: `${command} --prefer-offline` }),
+    // Without `--force`, Yarn 1 takes the packages for built, and runs none of their scripts.
+    (command) => always({ fetch: `${command} --ignore-scripts`, finish: `${command} --prefer-offline --force` }),
   ],
   [/^yarn install --immutable$/, (command) => always({ fetch: `${command} --mode=skip-build`, finish: command })],
   [
