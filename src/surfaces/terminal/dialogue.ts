@@ -1,8 +1,10 @@
-import { confirm, input, select } from '@inquirer/prompts';
 import type { Dialogue } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { exitCodeOf, INTERRUPTED } from '../../kernel/stop.ts';
 import { inert } from '../../system/inert.ts';
+
+/** Most commands ask nothing, and need not wait for the library to load. */
+const prompts = () => import('./prompts.ts');
 
 /** `null` without a terminal: nothing may then wait for an answer. */
 export function terminalDialogue(signal: AbortSignal): Dialogue | null {
@@ -10,10 +12,11 @@ export function terminalDialogue(signal: AbortSignal): Dialogue | null {
   const context = { output: process.stderr, signal };
 
   return {
-    confirm: (question, byDefault) =>
-      confirm({ message: inert(question), default: byDefault }, context).catch(cancelled),
-    ask: (question) => input({ message: question, required: true }, context).catch(cancelled),
-    choose(question, choices, timeoutMs) {
+    confirm: async (question, byDefault) =>
+      (await prompts()).confirm({ message: inert(question), default: byDefault }, context).catch(cancelled),
+    ask: async (question) => (await prompts()).input({ message: question, required: true }, context).catch(cancelled),
+    async choose(question, choices, timeoutMs) {
+      const { select } = await prompts();
       const timeout = timeoutMs === undefined ? [] : [AbortSignal.timeout(timeoutMs)];
       const notice = timeoutMs ? `\n  With no answer in ${timeoutMs / 1000} s, the first choice is taken.` : '';
       return select(

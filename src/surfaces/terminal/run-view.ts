@@ -1,4 +1,3 @@
-import { createLogUpdate } from 'log-update';
 import type { Controls, View } from '../../config/session.ts';
 import { type Excerpt, Transcripts } from '../../features/logs/transcripts.ts';
 import { dotted, stepOf, timeOfDay } from '../../formats/phrasing.ts';
@@ -17,6 +16,9 @@ const HEARTBEAT_MS = 60_000;
 /** Printing blocks the run, so when there is a lot of output only the newest part is shown. */
 const MOST_EXCERPTS_AT_ONCE = 100;
 
+/** Only a terminal gets a footer, and the library that draws it is slow to load. */
+const logUpdate = process.stderr.isTTY && process.env.TERM !== 'dumb' ? await import('log-update') : null;
+
 /** The journal's lines on stdout, and nothing else there. */
 export function jsonView(): View {
   return {
@@ -30,8 +32,7 @@ export function jsonView(): View {
  * Its methods are fields, since views are wrapped by spreading them.
  */
 export class RunView implements View {
-  readonly #footer =
-    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr, { showCursor: true }) : null;
+  readonly #footer = logUpdate?.createLogUpdate(process.stderr, { showCursor: true });
   readonly #transcripts = new Transcripts(() => this.#showsOutput);
   #state = INITIAL_STATE;
   #timer: NodeJS.Timeout | undefined;
