@@ -44,6 +44,6 @@ export async function flattenRepositories(
   }
   note(options.journal, `Made plain files of the new repository in ${listed(paths)}. Its history is in ${folder}`);
   // Any repositories inside those can be seen only now.
-  await flattenRepositories(git, options);
+  await flattenRepositories(git, { ...options, status: undefined });
   return true;
 }
