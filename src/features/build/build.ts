@@ -1,6 +1,7 @@
 import { requirePlan } from '../../config/read-plan.ts';
 import type { BuildOptions, Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { requireOwnFilesCheckedOut } from '../../config/sparse-checkout.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { throwIfAny } from '../../errors.ts';
 import { isWithin } from '../../formats/layout.ts';
@@ -43,8 +44,9 @@ export async function build(session: Session, options: BuildOptions): Promise<St
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
-  // A build in a worktree only reads this checkout, so it can start beside a run that holds the lock.
   const start = (run: Run) => buildHere(run, options);
+  // A loop only reads this checkout, so it can start beside a run that holds the lock.
+  if (options.worktree) await requireOwnFilesCheckedOut(setup);
   const result = await (options.worktree ? start(new Run(setup)) : openRun(setup, start));
   if (result.kind === 'stop') return result;
   return startLoop(result.checkout, options, (there) =>
@@ -81,16 +83,20 @@ async function buildHere(
   if (needsLoop || (isInPlace && (await handleUncommitted(checkout, changes)) === 'worktree'))
     return { kind: 'use-worktree', checkout };
   if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
-  await commitOwnFiles(checkout, plan);
-  return execute(run, checkout, job, options);
+  return execute(run, checkout, await commitOwnFiles(checkout, plan), job, options);
 }
 
-async function execute(run: Run, checkout: Checkout, job: BuildJob, options: BuildOptions): Promise<Stop> {
+async function execute(
+  run: Run,
+  checkout: Checkout,
+  changes: Changes,
+  job: BuildJob,
+  options: BuildOptions,
+): Promise<Stop> {
   const { setup, checkpoint, userFiles } = checkout;
   const { engines, verifier } = job;
-  // Both are read again, since a hook may have reformatted files as they were committed.
+  // It is read again, since a hook may have reformatted it as it was committed.
   const plan = requirePlan(setup.root);
-  const changes = await classifyChanges(checkout);
   const isInPlace = buildsInPlace(checkout);
   const ownBranch = new OwnBranch(run, checkout, options);
   const usersBranch = isInPlace ? null : new UsersBranch(checkout, (tip, why) => ownBranch.create(tip, why));

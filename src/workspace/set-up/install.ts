@@ -34,6 +34,9 @@ import { privateFolder, readRecord, updateRecord } from './record.ts';
 const ALSO_DECIDES =
   /(?:^|\/)(?:setup\.(?:py|cfg)|[\w.]+-requirements\.txt|requirements\/[^/]+\.txt|pnpm-workspace\.yaml|\.npmrc|\.yarnrc(?:\.yml)?|go\.work|settings\.gradle(?:\.kts)?|patches\/[^/]+\.patch|schema\.prisma)$/;
 
+const GIT_IS_READ_ONLY =
+  /could not (?:lock|write) config file|^(?=.*\.git\/(?:config|hooks)).*(?:read-only|EROFS|busy|not permitted)/im;
+
 const MOST_LISTED_FILES = 200;
 
 /**
@@ -130,19 +133,21 @@ async function setUpAfresh(
   const foldersIn = (paths: string[]) =>
     dependencyFolders(git.top, paths).filter((folder) => !kept.some((path) => isWithin(path, [folder])));
   // This is read first, since an environment that an agent has made shows in what is detected.
-  const installs = detectedInstalls(setup.root);
-  for (const folder of foldersIn(await untrackedPaths(git)))
-    rmSync(join(git.top, folder), { recursive: true, force: true });
-  const before = await changeTimes(git, []);
+  const installs = detectedInstalls(setup);
+  const untrackedBefore = await untrackedPaths(git);
+  const installedBefore = foldersIn(untrackedBefore);
+  for (const folder of installedBefore) rmSync(join(git.top, folder), { recursive: true, force: true });
+  const before = changeTimes(git, untrackedBefore, installedBefore);
 
-  updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env) });
+  updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env), usersPackages: [] });
   const problem = await keepingLockfiles(git, () =>
     runInstalls(worktree, new PythonSetUp(worktree, checkout), installs),
   );
   linkPackages(git, checkout, manifests);
 
-  const dependencies = foldersIn(await untrackedPaths(git));
-  const after = await changeTimes(git, dependencies);
+  const untracked = await untrackedPaths(git);
+  const dependencies = foldersIn(untracked);
+  const after = changeTimes(git, untracked, dependencies);
   const made = [...after.keys()].filter((path) => created.includes(path) || after.get(path) !== before.get(path));
   updateRecord(git, { dependencies, created: made });
   return problem;
@@ -204,7 +209,11 @@ async function runInstall(worktree: GitWorkspace, install: Install): Promise<Fai
     : null;
   // A Python package that comes only as source cannot be fetched without running its code.
   if (!finish || (unfetched && toolchain !== 'python')) return unfetched;
-  return runSetUpCommand(worktree, finish, { folder });
+  const problem = await runSetUpCommand(worktree, finish, { folder });
+  // A `prepare` script often installs git hooks, which the sandbox refuses. The checkout has them already.
+  if (!problem || !GIT_IS_READ_ONLY.test(problem.detail)) return problem;
+  warn(worktree.journal, `Going on, although a script of ${command} could not change git's settings or hooks.`);
+  return null;
 }
 
 async function untrackedPaths(git: Git): Promise<string[]> {
@@ -213,9 +222,9 @@ async function untrackedPaths(git: Git): Promise<string[]> {
 }
 
 /** When each untracked file was last written. A folder of very many counts as one file, with the latest of their times. */
-async function changeTimes(git: Git, leftOut: readonly string[]): Promise<Map<string, number>> {
+function changeTimes(git: Git, untracked: readonly string[], leftOut: readonly string[]): Map<string, number> {
   const timeOf = (path: string) => statOf(join(git.top, path))?.ctimeMs ?? 0;
-  const paths = (await untrackedPaths(git)).filter((path) => !isWithin(path, leftOut));
+  const paths = untracked.filter((path) => !isWithin(path, leftOut));
   return new Map(
     paths.flatMap((path): [string, number][] => {
       const isFolder = statOf(join(git.top, path))?.isDirectory();
