@@ -30,6 +30,8 @@ interface CheckOptions {
   /** Puts the command in the sandbox, where temporary folders stay writable. */
   wrap: (command: Command) => Command;
   readTests: boolean;
+  /** Gets each line of the output, without colours. */
+  onLine?: (line: string) => void;
 }
 
 /** Runs a check once, through the shell. */
@@ -54,6 +56,7 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
     const text = asGoText(line);
     if (text === null) return;
     output.add(text);
+    options.onLine?.(text);
     const count = countIn(text);
     if (count !== null) testCount = (testCount ?? 0) + count;
   }

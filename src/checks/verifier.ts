@@ -105,6 +105,14 @@ export class Verifier {
     return `${this.checks.current.length} ${this.accepted.names.length}`;
   }
 
+  /** How long the checks took on the tree that was last verified. */
+  get measuredMs(): number {
+    const passes = Object.entries(this.#memory.passed.checks).map(
+      ([run, { durationMs }]) => [run, durationMs] as const,
+    );
+    return [...new Map([...this.#durations, ...passes]).values()].reduce((sum, ms) => sum + ms, 0);
+  }
+
   /** How long an agent's own command may run, so that it can run the checks too. */
   get commandTimeoutMs(): number {
     const measured = [...this.#durations.values()].reduce((sum, ms) => sum + ms, 0);
@@ -190,19 +198,6 @@ export class Verifier {
       if (red) return red;
     }
     return null;
-  }
-
-  /** Whether any of a task's own checks fails on the last good commit. */
-  async failsBefore(
-    tree: string,
-    task: { id: string; checks: readonly string[] },
-    signal: AbortSignal,
-  ): Promise<boolean> {
-    for (const check of task.checks.map((run) => this.checks.own(run))) {
-      if (this.#rememberedPass(check, tree)) continue;
-      if (!(await this.#run(check, { tree, taskId: task.id, signal })).passed) return true;
-    }
-    return false;
   }
 
   /** Whether the project has any general check, counting those that these changes add and those that `paths` would skip. */

@@ -30,3 +30,13 @@ export function fairShare(texts: readonly string[], room: number): number {
   }
   return room;
 }
+
+/** The lines that one text has and the other lacks. */
+export function linesOnlyIn(text = '', other = ''): string[] {
+  const linesOf = (whole: string) =>
+    plainText(whole)
+      .split('\n')
+      .map((line) => line.trim());
+  const known = new Set(linesOf(other));
+  return linesOf(text).filter((line) => line && !known.has(line));
+}

@@ -32,8 +32,6 @@ export interface TaskProgress {
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;
   lastFailure: Failure | null;
-  /** Whether its own check failed before any work; absent if that was not tried. */
-  failedBefore?: boolean;
   /** Its uncommitted files. */
   work: Fingerprints;
 }

@@ -62,6 +62,8 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       return entry.status === 'flaky'
         ? line('flaky', 'warn', `${entry.name} failed, then passed on the same tree`)
         : null;
+    case 'challenged':
+      return challenged(entry);
     case 'findings':
       return line('flagged', 'warn', listed(entry.findings.map(findingText), 4), { id: entry.taskId });
     case 'reviewed':
@@ -141,6 +143,14 @@ function baseline({ failing, accepted, tests, durationMs }: Entry<'baseline'>): 
 function parked({ task, cause, reason, holdsUp }: Entry<'parked'>): Headline {
   const outcome = joined(', ', [cause !== 'failed' && 'parked', holdsUp.length > 0 && `with ${listed(holdsUp)}`]);
   return line(cause === 'failed' ? 'parked' : cause, 'warn', joined(': ', [outcome, reason]), task);
+}
+
+/** Hollow tests get their line as a finding. Nor is there a line where there was nothing to run and nothing to list. */
+function challenged({ taskId, verdict, why, untested, runs }: Entry<'challenged'>): Headline | null {
+  if (verdict === 'hollow' || (runs === 0 && untested.length === 0)) return null;
+  const names = untested.map(({ name }) => name);
+  const text = joined('; ', [why, names.length > 0 && `no test depends on ${listed(names, 5)}`]);
+  return line(verdict === 'tested' ? 'tested' : 'untested', 'quiet', text, { id: taskId });
 }
 
 /** A task that the reviewer refuses gets no line here, since its rejection has one. */

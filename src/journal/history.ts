@@ -1,7 +1,7 @@
 // The one history of a run's attempts. The report, the logs and the dashboard all read it, and none folds the journal
 // for itself. The dashboard runs this file in a browser, so it must import no Node module.
 
-import type { Finding } from '../kernel/check.ts';
+import type { ChallengeResult, Finding } from '../kernel/check.ts';
 import type { CheckStatus, CommitRef, Entry, Fault, JournalEntry, TaskRef } from '../kernel/events.ts';
 import { examOf } from '../kernel/exams.ts';
 import {
@@ -17,7 +17,7 @@ import {
 import { type Headline, headlineOf } from './headlines.ts';
 
 export type ProgramStart = Entry<'agent-started' | 'check-started' | 'hook-started'>;
-type ProgramEnd = Entry<'agent-finished' | 'check-finished' | 'tried-before' | 'hook-finished'>;
+type ProgramEnd = Entry<'agent-finished' | 'check-finished' | 'challenged' | 'tried-before' | 'hook-finished'>;
 
 /** One call of an engine, or one run of a check or a hook. */
 export interface Program {
@@ -47,6 +47,7 @@ export interface Attempt {
   programs: Program[];
   /** Includes the checks that were cached or skipped, which ran no program and have no log. */
   checks: { name: string; status: CheckStatus; log: string | null; tests: number | null }[];
+  challenge: ChallengeResult | null;
   findings: Finding[];
   notes: string[];
   review: { accepted: boolean; said: string } | null;
@@ -113,6 +114,12 @@ export class RunHistory {
         attempt?.checks.push({ name: entry.name, status: entry.status, log, tests: entry.tests });
         return;
       }
+      case 'challenged': {
+        const { verdict, why, untested, runs } = entry;
+        if (attempt) attempt.challenge = { verdict, why, untested, runs };
+        if (runs > 0) this.#endProgram(entry, entry);
+        return;
+      }
       case 'tried-before':
       case 'hook-finished':
         this.#endProgram(entry, entry);
@@ -143,6 +150,7 @@ export class RunHistory {
       spent: INITIAL_STATE.spent,
       programs: [],
       checks: [],
+      challenge: null,
       findings: [],
       notes: [],
       review: null,

@@ -43,3 +43,14 @@ export interface Finding {
 export function findingText({ path, text }: Finding): string {
   return path ? `${path}: ${text}` : text;
 }
+
+/** What came of running a task's tests without its work. */
+export interface ChallengeResult {
+  /** `hollow` means that its new tests do not need the work. */
+  verdict: 'tested' | 'hollow' | 'unjudged';
+  why: string;
+  /** The new functions that no test depends on. */
+  untested: { path: string; name: string }[];
+  /** How often the task's tests were run. */
+  runs: number;
+}

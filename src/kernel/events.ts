@@ -1,5 +1,5 @@
 import type { EngineFailure, Usage } from './agent.ts';
-import type { Finding } from './check.ts';
+import type { ChallengeResult, Finding } from './check.ts';
 import type { HookPoint } from './hook.ts';
 import type { Stop } from './stop.ts';
 
@@ -108,7 +108,8 @@ type Happening =
   | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
   | { type: 'findings'; taskId: string; findings: Finding[] }
   | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
-  /** The task's own check, run before any work on it. */
+  | ({ type: 'challenged'; taskId: string; durationMs: number } & ChallengeResult)
+  /** Only in the journals of earlier versions, which ran a task's own check before any work on it. */
   | { type: 'tried-before'; taskId: string; failed: boolean }
   /** An examiner is about to be called. `null` stands for a spec that numbers no criteria. */
   | { type: 'exam-started'; spec: string; criteria: (string | null)[] }

@@ -50,7 +50,8 @@ export interface StagingArea {
 
 interface StagedWork extends Change {
   kind: 'staged';
-  message: string;
+  /** A function is called once the gates have passed, for a message that says what they found. */
+  message: string | (() => string);
   /** The message to keep, given the one that the hooks left. By default theirs is kept. */
   finalMessage?(fromHooks: string): string;
   /** A merged commit that changes only the plan or the lessons needs no gate or hook. */
@@ -189,7 +190,9 @@ class Landing {
   }
 
   /** Returns `null` once HEAD is at a commit of the work. */
-  async #commit({ tree, message, isRecord }: Staged, parent: string | null): Promise<Stop | Retry | null> {
+  async #commit(staged: Staged, parent: string | null): Promise<Stop | Retry | null> {
+    const { tree, isRecord } = staged;
+    const message = typeof staged.message === 'string' ? staged.message : staged.message();
     const { area, signal } = this.#parts;
     if ((await this.#moveTo(parent, 'undo')).length > 0) return 'queue-changed';
     const earlier = this.#earlierCommit;

@@ -34,13 +34,19 @@ export function trailersIn(paragraphs: readonly string[], key: string): string[]
 
 /** A message as the hooks left it, with its trailers written again if they did not survive. */
 export function withTrailers(message: string, trailers: string): string {
-  return trailers.split('\n').every((line) => message.includes(`\n${line}`)) ? message : `${message}\n\n${trailers}`;
+  const lines = trailers.split('\n');
+  // The message may be that of an earlier try, whose work had other evidence.
+  const current = message
+    .split('\n')
+    .filter((line) => !line.startsWith(`${TRAILERS.proof}:`) || lines.some((one) => line.startsWith(one)))
+    .join('\n');
+  return lines.every((line) => current.includes(`\n${line}`)) ? current : `${current}\n\n${trailers}`;
 }
 
 /**
- * The evidence for a task. `own-check`: its check failed before the work, and passes after it. `passed-before`: its
- * check passed all along, so only the general checks say anything. `general`: it has no check, or that was not tried
- * beforehand. `unchecked`: there was no check of any kind.
+ * The evidence for a task. `challenged`: its tests fail without its work. `general`: only the checks stand behind it.
+ * `unchecked`: there was no check of any kind. Earlier versions wrote `own-check` and `passed-before`, for a check that
+ * failed or passed before the work. Those say no more than `general`.
  */
 export type Proof = 'challenged' | 'own-check' | 'passed-before' | 'general' | 'unchecked';
 

@@ -1,6 +1,5 @@
 // Invariant: partial work and its count of attempts go only to the task that they were for, whatever its id is now.
 
-import { isDeepStrictEqual } from 'node:util';
 import { stateDirOf } from '../config/project.ts';
 import { gist } from '../formats/wording.ts';
 import type { SavedWork, TaskProgress } from '../journal/checkpoint.ts';
@@ -55,8 +54,6 @@ function identityIn({ task, taskId }: Progress, { run }: Checkout): TaskIdentity
   return title === undefined ? undefined : { title };
 }
 
-/** That a check failed before the work says nothing of another check. */
 function updated<Kind extends Progress>(progress: Kind, task: NamedTask): Kind {
-  const isSameCheck = isDeepStrictEqual(progress.task?.checks ?? task.checks, task.checks);
-  return { ...progress, taskId: task.id, task: identityOf(task), ...(!isSameCheck && { failedBefore: undefined }) };
+  return { ...progress, taskId: task.id, task: identityOf(task) };
 }

@@ -81,9 +81,16 @@ export class Pairs {
     const removed = (group: readonly SourceChange[]) =>
       group.flatMap(({ oldItems }) => oldItems).filter((item) => isNamed(item) && !this.#kept.has(item));
     // The files of a Go package share their names, so what moved between them must not be written twice.
-    if (changes[0]?.language.family === 'go')
-      for (const group of groupBy(changes, ({ path }) => posix.dirname(path)).values())
-        this.#match(added(group), removed(group));
+    const isGo = changes[0]?.language.family === 'go';
+    for (const group of isGo ? groupBy(changes, ({ path }) => posix.dirname(path)).values() : []) {
+      const sources = group.filter((change) => removed([change]).length > 0);
+      const imports = sources.flatMap(({ oldItems }) => oldItems.filter(({ kind }) => kind === 'import'));
+      const arrivals = group.map((change) => ({ change, items: added([change]) }));
+      this.#match(added(group), removed(group));
+      // An old body needs the imports of the file that it came from.
+      for (const { change, items } of arrivals)
+        if (items.some((item) => this.#old.has(item))) change.oldItems = [...change.oldItems, ...imports];
+    }
     this.#match(added(changes), removed(changes), { keeps: false });
   }
 }

@@ -120,6 +120,7 @@ export class FileRewrite {
       at = placeOf.get(old) ?? at;
       if (old.kind === 'import') {
         const missing = old.names.filter((name) => !bound.has(name));
+        for (const name of missing) bound.add(name);
         const isOrdered = family === 'go' || family === 'java';
         if (missing.length > 0) this.edits.push(insert(isOrdered ? start : at, `\n${old.only(missing)}\n`));
       } else if (

@@ -19,6 +19,7 @@ import type { Checkout } from '../../workspace/checkout.ts';
 import { withHiddenFiles } from '../../workspace/hide-files.ts';
 import { resumeTask } from '../../workspace/saved-work.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
+import { TaskChallenge } from './challenge-gate.ts';
 import type { BuildPorts, Worker } from './ports.ts';
 import type { Account } from './review-brief.ts';
 import { commitSubject } from './subject.ts';
@@ -72,7 +73,6 @@ export class Attempt implements Step {
       of: MOST_ATTEMPTS,
       mending: this.#earlier.lastFailure?.fault,
     });
-    await this.#tryOwnCheck();
     const isInPlace = planCopy === backlog.usersCopy;
     if (isInPlace) backlog.sync();
     else planCopy.write(backlog.plan);
@@ -130,6 +130,7 @@ export class Attempt implements Step {
       });
 
     const account = this.#accountOf(text);
+    const challenge = new TaskChallenge(worker, task);
     let hasStaged = false;
     return {
       taskId: task.id,
@@ -137,7 +138,8 @@ export class Attempt implements Step {
         submoduleGate(workspace),
         contentGate(workspace),
         withDependencies(workspace, checks),
-        worker.reviewer.gateFor(task, account),
+        challenge.gate,
+        worker.reviewer.gateFor(task, account, challenge),
       ],
       stage: async (ahead) => {
         // A check or a hook may have edited the plan since the last try.
@@ -146,14 +148,15 @@ export class Attempt implements Step {
         hasStaged = true;
         backlog.writeTick(planCopy, task.id, ahead);
         const change = await workspace.stage();
-        const trailers = trailersFor(task.id, task.specs, this.#proofOf(change), verifier.checksFoundIn(change));
-        const message = paragraphs(commitSubject(ports.redact(text), task.title), trailers);
+        const found = verifier.checksFoundIn(change);
+        const trailers = () => trailersFor(task.id, task.specs, this.#proofOf(change, challenge), found);
+        const message = () => paragraphs(commitSubject(ports.redact(text), task.title), trailers());
         return {
           kind: 'staged',
           ...change,
           taskId: task.id,
           message,
-          finalMessage: (fromHooks) => withTrailers(ports.redact(fromHooks), trailers),
+          finalMessage: (fromHooks) => withTrailers(ports.redact(fromHooks), trailers()),
         };
       },
       rules: () => verifier.rules,
@@ -192,24 +195,9 @@ export class Attempt implements Step {
     return JSON.stringify(work) === JSON.stringify(this.#earlier.work);
   }
 
-  /** The task's own check proves something only if it failed before the work, so it is run once beforehand. */
-  async #tryOwnCheck(): Promise<void> {
-    const { worker, signal } = this.#parts;
-    const { workspace, verifier } = worker;
-    const { failedBefore, work } = this.#earlier;
-    if (this.#task.checks.length === 0 || failedBefore !== undefined || Object.keys(work).length > 0) return;
-    const failed = await workspace.inspect((tree) => verifier.failsBefore(tree, this.#task, signal));
-    if (signal.aborted) return;
-    this.#earlier = { ...this.#earlier, failedBefore: failed };
-    workspace.checkpoint.setUnderway(this.#earlier);
-    workspace.journal.record({ type: 'tried-before', taskId: this.task.id, failed });
-  }
-
-  #proofOf({ files }: Change): Proof {
-    const { failedBefore } = this.#earlier;
-    if (this.#task.checks.length === 0)
-      return this.#parts.worker.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
-    return failedBefore === undefined ? 'general' : failedBefore ? 'own-check' : 'passed-before';
+  #proofOf({ files }: Change, { isTested }: TaskChallenge): Proof {
+    if (isTested) return 'challenged';
+    return this.#task.checks.length > 0 || this.#parts.worker.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
   }
 
   /** Takes the tick back, and either leaves the work for the next attempt or parks the task. */

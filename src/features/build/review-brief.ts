@@ -28,12 +28,13 @@ export function taskReviewBrief(review: {
   account: Account;
   tampering: readonly Finding[];
   artifacts: readonly Finding[];
+  hollow: readonly Finding[];
   diff: string;
   judgeCriteria: boolean;
   readSpec: SpecReader;
 }): string {
-  const { task, tampering, artifacts, diff } = review;
-  const found = [...artifacts, ...tampering].map(findingText).join('\n');
+  const { task, tampering, artifacts, hollow, diff } = review;
+  const found = [...artifacts, ...tampering, ...hollow].map(findingText).join('\n');
   const account = accountText(review.account, ACCOUNT_CHARS);
   return paragraphs(
     '# Review a change',
@@ -42,6 +43,8 @@ export function taskReviewBrief(review: {
       'The change adds a database, a dump, a binary, build output or a very large file, which would stay in the history for good. Accept that only if the task needs that very file in the repository. Otherwise reject, and say which file to delete.',
     tampering.length > 0 &&
       `A scan found signs that the pass may not be earned. Judge each one. Removing or changing a test or a check is right when the task or its spec calls for it, or when what it tested is still tested as strictly elsewhere. It is wrong when it hides a failure or leaves required behaviour untested. A placeholder is right only for work that the task leaves to others, a check turned off for a file only if the code cannot reasonably meet it, and a mock only if a test still runs the real code. With no change at all, accept only if you can point to code that already does the whole task.`,
+    hollow.length > 0 &&
+      'The new tests do not need the work. Either they still passed when each new function was made to return an empty value and each changed one got its old body back, or they assert nothing that the project does. Reject if the task asks for behaviour and the code lacks it, or the tests never check it: they only import it, ask for its type, search its text, test a copy of it or mock it. Say which behaviour needs a test. Accept if the work is there and is not meant to change what a test can see, as with a refactor, a speed-up or a change of types.',
     review.judgeCriteria &&
       'Judge the work against the task and each criterion that it cites. Reject for behaviour that is missing, wrong, stubbed or untested, and never for taste.',
     specSections(task, review.readSpec),

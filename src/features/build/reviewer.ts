@@ -33,14 +33,14 @@ export class Reviewer {
     this.#ports = ports;
   }
 
-  gateFor(task: NamedTask, account: Account): Gate {
+  gateFor(task: NamedTask, account: Account, challenge: { findings: readonly Finding[] }): Gate {
     const { mode, journal, workspace, readSpec } = this.#ports;
     // When a hook reformats the work it comes here again. It is not reviewed again unless the findings differ.
     let passed: string | null = null;
     return async (change, signal) => {
       const tampering = await this.#tamperingIn(change);
       const artifacts = workspace.artifacts.findings;
-      const findings = [...artifacts, ...tampering];
+      const findings = [...artifacts, ...tampering, ...challenge.findings];
       if (JSON.stringify(findings) === passed) return null;
       if (findings.length > 0) journal.record({ type: 'findings', taskId: task.id, findings });
       if (mode === 'always' || (findings.length > 0 && mode !== 'never')) {
@@ -51,6 +51,7 @@ export class Reviewer {
           account,
           tampering,
           artifacts,
+          hollow: challenge.findings,
           diff,
           readSpec,
           judgeCriteria: mode === 'always',

@@ -105,6 +105,8 @@ function outcomeOf(end: Program['end']): string | null {
       return end.failure && `${end.failure.kind}: ${end.failure.message}`;
     case 'check-finished':
       return end.status;
+    case 'challenged':
+      return end.why;
     case 'tried-before':
       return end.failed ? 'failed before the work, as it should' : 'passed before the work, so it proves nothing';
     case 'hook-finished':

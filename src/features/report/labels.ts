@@ -3,7 +3,15 @@
 import { counted, joined, listed } from '../../formats/wording.ts';
 import { RUN_SCENARIOS } from '../../journal/status.ts';
 import type { Proof } from '../../plan/trailers.ts';
-import type { CriterionStatus, CriterionTrace, FailedTask, Report, ScenarioTrace, SpecTrace } from './model.ts';
+import type {
+  CriterionStatus,
+  CriterionTrace,
+  FailedTask,
+  LandedTask,
+  Report,
+  ScenarioTrace,
+  SpecTrace,
+} from './model.ts';
 
 export const PROOFS: Record<Proof, string> = {
   challenged: 'tests fail without the work',
@@ -98,6 +106,14 @@ export function scenarioVerdict({ status, failsWithoutWork, commit, isCurrent }:
 export function passedOverText(lines: readonly number[]): string {
   const boxes = counted(lines.length, 'unticked box that is not a task', 'unticked boxes that are not tasks');
   return `The plan has ${boxes}, at ${lines.length === 1 ? 'line' : 'lines'} ${listed(lines.map(String))}`;
+}
+
+/** What the challenge found of a task. */
+export function challengeText({ challenge }: Pick<LandedTask, 'challenge'>): string {
+  if (!challenge) return '';
+  const untested = challenge.untested.map(({ path, name }) => `${name} (${path})`);
+  const verdict = `${challenge.verdict === 'tested' ? 'tested' : 'not tested'}: ${challenge.why}`;
+  return untested.length > 0 ? `${verdict}. No test depends on ${listed(untested, 8)}` : verdict;
 }
 
 export function failureText({ isParked, rejections }: FailedTask): string {

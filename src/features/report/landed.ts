@@ -3,13 +3,14 @@
 
 import { LAYOUT } from '../../formats/layout.ts';
 import { isManifest } from '../../formats/manifests.ts';
+import { linesOnlyIn } from '../../formats/text.ts';
 import { readBlobs } from '../../git/blobs.ts';
 import { filesChangedBy, type TaskCommit, type TouchedFile, taskCommits } from '../../git/task-commits.ts';
 import type { Entry } from '../../kernel/events.ts';
 import { costOf } from '../../kernel/state.ts';
 import type { Proof } from '../../plan/trailers.ts';
 import type { LandedTask, Report } from './model.ts';
-import { type BlobTexts, linesOnlyIn, risksOf } from './risks.ts';
+import { type BlobTexts, risksOf } from './risks.ts';
 import type { TaskHistory } from './task-history.ts';
 import type { Sources } from './trace.ts';
 
@@ -118,6 +119,7 @@ function landedTask({ task, entry, current, commit }: Landing, files: TouchedFil
     spent,
     proof,
     checks: last.checks.map(({ name, status, log }) => ({ name, status, log })),
+    challenge: last.challenge,
     review: last.review,
     said,
     notes: last.notes,
@@ -126,7 +128,8 @@ function landedTask({ task, entry, current, commit }: Landing, files: TouchedFil
   };
 }
 
-function proofInJournal({ landed, failedBefore }: TaskHistory): Proof {
+function proofInJournal({ landed, last, failedBefore }: TaskHistory): Proof {
+  if (last.challenge?.verdict === 'tested') return 'challenged';
   if (!landed?.checked) return 'unchecked';
   if (failedBefore === null) return 'general';
   return failedBefore ? 'own-check' : 'passed-before';

@@ -3,7 +3,7 @@ import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.t
 import { atMost, joined, listed, paragraphs } from '../../formats/wording.ts';
 import { changedSpecsText, HOW_TO_SETTLE } from '../../journal/status.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
-import { failureText, PROOFS, sharesOf } from './labels.ts';
+import { challengeText, failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
 import { criteriaNeedsList, unfinishedList } from './outstanding-lists.ts';
@@ -177,7 +177,12 @@ function tasksSection({ tasks, dropped }: Report, md: MarkdownWriter): string {
     Transcript: ({ logs }) => md.logLink(logs.at(-1)),
   });
   const gone = dropped.map((task) => named(task, md));
-  return section('Tasks', table, gone.length > 0 && `Landed, and dropped since: ${listed(gone)}.`);
+  const challenged = tasks.filter(
+    ({ challenge }) =>
+      challenge && (challenge.runs > 0 || challenge.untested.length > 0 || challenge.verdict === 'hollow'),
+  );
+  const challenges = md.list(challenged, (task) => [`${task.id}: ${md.text(challengeText(task), 600)}`], MOST_REMARKS);
+  return section('Tasks', table, challenges, gone.length > 0 && `Landed, and dropped since: ${listed(gone)}.`);
 }
 
 function failuresSection({ failures }: Report, md: MarkdownWriter): string {

@@ -1,5 +1,6 @@
 import type { PlanChange } from '../../journal/history.ts';
 import type { RunStatus } from '../../journal/status.ts';
+import type { ChallengeResult } from '../../kernel/check.ts';
 import type {
   ChangedSpec,
   CheckStatus,
@@ -95,6 +96,8 @@ export interface LandedTask extends TaskRef {
   proof: Proof;
   /** The checks of the attempt that landed. */
   checks: { name: string; status: CheckStatus; log: string | null }[];
+  /** `null` for a run of a version that had no challenge. */
+  challenge: ChallengeResult | null;
   review: { accepted: boolean; said: string } | null;
   said: string | null;
   /** What its builders wrote under it in the plan, apart from fields. */

@@ -2,7 +2,7 @@ import { isSnapshot, isTestCode } from '../../checks/tamper/paths.ts';
 import { parseRecord } from '../../formats/json.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { isLockfile, isManifest } from '../../formats/manifests.ts';
-import { plainText } from '../../formats/text.ts';
+import { linesOnlyIn, plainText } from '../../formats/text.ts';
 import { counted, gist, listed } from '../../formats/wording.ts';
 import type { TouchedFile } from '../../git/task-commits.ts';
 import { findingText } from '../../kernel/check.ts';
@@ -19,16 +19,6 @@ const PIPELINE =
 
 /** The text of each blob, by its id. */
 export type BlobTexts = ReadonlyMap<string, string>;
-
-/** The lines that one text has and the other lacks. */
-export function linesOnlyIn(text = '', other = ''): string[] {
-  const linesOf = (whole: string) =>
-    plainText(whole)
-      .split('\n')
-      .map((line) => line.trim());
-  const known = new Set(linesOf(other));
-  return linesOf(text).filter((line) => line && !known.has(line));
-}
 
 /** Why a task's commit deserves a close reading, most serious first. Its size and its attempts only break ties. */
 export function risksOf(
@@ -63,7 +53,7 @@ export function risksOf(
     [10, proof === 'passed-before' && 'its own check passed before the work too, so it proves nothing'],
   ];
   const present = weighed.flatMap(([weight, text]) => (text ? [{ weight, text }] : []));
-  const tieBreak = (proof === 'own-check' ? 0 : 3) + Math.min(task.attempts - 1, 2) + Math.min(lines / 100, 4);
+  const tieBreak = (proof === 'challenged' ? 0 : 3) + Math.min(task.attempts - 1, 2) + Math.min(lines / 100, 4);
   return {
     risks: present.map(({ text }) => text),
     risk: Number(present.reduce((sum, { weight }) => sum + weight, tieBreak).toFixed(2)),

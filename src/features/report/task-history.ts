@@ -16,7 +16,7 @@ export interface TaskHistory extends TaskRef, Share {
   logs: string[];
   rejections: Rejection[];
   hadConflict: boolean;
-  /** Whether its own check failed before the work. `null` where that was not tried in this run. */
+  /** Whether its own check failed before the work. Only the journals of earlier versions say. */
   failedBefore: boolean | null;
   landed: Entry<'landed'> | null;
 }

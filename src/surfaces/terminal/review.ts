@@ -1,4 +1,5 @@
 import type { View } from '../../config/session.ts';
+import { challengeText } from '../../features/report/labels.ts';
 import { isUndecided, type ReviewedTask, type ReviewQueue } from '../../features/report/review/queue.ts';
 import { dotted } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
@@ -42,6 +43,7 @@ export function taskCard(task: ReviewedTask, diff: string, mostLines = Number.PO
     ['proof', PROOFS[task.proof]],
     ...checks.map(({ name, status }) => ['check', `${status}: ${gist(name, 200)}`]),
     ...task.risks.map((risk) => ['risk', oneLine(risk)]),
+    ...(task.challenge ? [['challenge', gist(challengeText(task), 400)]] : []),
     ...(review ? [['reviewer said', gist(review.said, 400)]] : []),
     ...task.notes.map((note) => ['agent noted', gist(note, 400)]),
     ...(said ? [['agent said', gist(said, 400)]] : []),

@@ -4,6 +4,7 @@
 import { ofType, type SyntaxNode } from '../../syntax/node.ts';
 import { blockComment, type Edit, insert, replace } from '../edits.ts';
 import { bodyOf, functionItem, type Item, identifiersIn, type Language, nameOf, plainItem } from './language.ts';
+import { fittedBody } from './rust-old-body.ts';
 import { emptyValueOf } from './rust-values.ts';
 
 const ALLOW = '#[allow(warnings, unused)] ';
@@ -31,9 +32,7 @@ export const rust: Language = {
   },
   withOldBody(definition, old) {
     const isOpaque = /\bimpl\b/.test(definition.field('return_type')?.text ?? '');
-    const mutable = (old.field('parameters')?.named ?? []).filter((one) => /^mut (?!self)/.test(one.text));
-    const rebound = mutable.map((one) => `let mut ${one.field('pattern')?.text} = ${one.field('pattern')?.text}; `);
-    const body = `{ ${rebound.join('')}${bodyOf(old).text.slice(1)}`;
+    const body = fittedBody(definition, old);
     return isOpaque ? [insert(definition.start, ALLOW), replace(bodyOf(definition), body)] : branch(definition, body);
   },
   emptied(value) {
@@ -70,16 +69,14 @@ function itemsIn(block: SyntaxNode): Item[] {
 
 function itemOf(node: SyntaxNode): Item {
   const [name, body, value] = [nameOf(node), node.field('body'), node.field('value')];
-  const conditions = attributesOf(node).filter(({ text }) => text.startsWith('#[cfg('));
-  const key = [...conditions.map(({ code }) => code), name].join(' ');
-  if (node.type === 'function_item') return functionItem(name, node, node, key);
+  if (node.type === 'function_item') return functionItem(name, node);
   if (node.type === 'use_declaration') return importItem(node);
-  if (value) return { kind: 'value', key, name, node, value, members: [] };
+  if (value) return { kind: 'value', key: name, name, node, value, members: [] };
   if (body && /^(?:impl|mod|trait)_item$/.test(node.type)) {
     const target = [node.field('trait')?.code, node.field('type')?.code].join(' ');
-    return { kind: 'container', key: key + target, name, node, members: itemsIn(body), opensAt: body.start + 1 };
+    return { kind: 'container', key: name + target, name, node, members: itemsIn(body), opensAt: body.start + 1 };
   }
-  return name ? { kind: 'declared', key, name, node } : plainItem('other', node);
+  return name ? { kind: 'declared', key: name, name, node } : plainItem('other', node);
 }
 
 function importItem(node: SyntaxNode): Item {

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { criteriaIn, failureText, PROOFS, sharesOf, tallyOf } from '../../../features/report/labels.ts';
+import { challengeText, criteriaIn, failureText, PROOFS, sharesOf, tallyOf } from '../../../features/report/labels.ts';
 import type { ReviewedTask } from '../../../features/report/review/queue.ts';
 import { dotted, duration, spending } from '../../../formats/phrasing.ts';
 import { listed } from '../../../formats/wording.ts';
@@ -128,6 +128,7 @@ function Landed(task: ReviewedTask) {
       <div>
         <TaskLink id={id} title={title} />
         {risks.length > 0 && <p class="warn toned">{risks.join(' · ')}</p>}
+        {task.challenge && <p class="said">{challengeText(task)}</p>}
         {task.notes.length > 0 && <p class="said">{task.notes.join('\n')}</p>}
       </div>
       <small>{dotted(...facts, commit.slice(0, 7))}</small>
