@@ -57,6 +57,8 @@ It happens to be installed on this machine, and a fresh clone would lack it. Nam
 }
 
 async function importsOfUnnamed(git: Git, tree: string, packages: readonly PythonPackage[]) {
+  const lines = await linesMatching(git, tree, '^[[:space:]]*(import|from) ', ['*.py']);
+  if (lines.length === 0) return [];
   const manifests = [
     ...(await linesMatching(git, tree, '.', MANIFESTS)),
     ...(await linesMatching(git, tree, '^name = ', ['*uv.lock', '*poetry.lock', '*pdm.lock'])),
@@ -71,7 +73,6 @@ async function importsOfUnnamed(git: Git, tree: string, packages: readonly Pytho
       if (providers.get(module) !== null) providers.set(module, named.has(one) ? null : one.name);
     }
   }
-  const lines = await linesMatching(git, tree, '^[[:space:]]*(import|from) ', ['*.py']);
   return lines.flatMap(({ path, text }) =>
     modulesIn(text).flatMap((module) => {
       const name = providers.get(module);
