@@ -57,6 +57,8 @@ export interface CheckpointData extends CheckMemory {
   unconfirmed: readonly string[];
   /** Untracked files that the checks wrote. */
   checkOutput: readonly string[];
+  /** All the work is in the index, so any other new file is a check's. Checkpoints of earlier versions lack it. */
+  isChecking?: boolean;
 }
 
 export const EMPTY_CHECKPOINT: Readonly<CheckpointData> = {

@@ -204,6 +204,7 @@ export class Checkout extends Workspace {
       ...(isPlanTracked ? [plan] : []),
     ]);
     this.#mayHaveCheckOutput = true;
+    this.checkpoint.beginChecking();
     return { tree: await writeTree(this.git), files: fromProject(prefix, work) };
   }
 
@@ -289,6 +290,7 @@ export class Checkout extends Workspace {
   /** Runs checks on the last good commit, and undoes what they write to tracked files. */
   async inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result> {
     const tree = await writeTree(this.git);
+    this.checkpoint.beginChecking();
     const result = await this.runChecks(() => look(tree));
     const rewritten = this.noteCheckOutput(await this.readStatus()).map(({ path }) => path);
     if (rewritten.length > 0) {
@@ -310,10 +312,7 @@ export class Checkout extends Workspace {
     );
     const present = new Set(entries.map(({ path }) => path));
     // After a crash, nothing but the checkpoint would tell these files from the agent's.
-    this.checkpoint.setCheckOutput([
-      ...this.checkpoint.data.checkOutput.filter((path) => present.has(path)),
-      ...output,
-    ]);
+    this.checkpoint.endChecking([...this.checkpoint.data.checkOutput.filter((path) => present.has(path)), ...output]);
     this.userFiles.release(output);
     this.#mayHaveCheckOutput = false;
     return work.filter((entry) => !isUntracked(entry));

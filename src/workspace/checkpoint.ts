@@ -43,7 +43,7 @@ export class Checkpoint {
 
   /** Call this before an agent can change anything. */
   beginAttempt(inFlight: ActiveAttempt, underway = this.#data.underway): void {
-    this.#change({ inFlight, underway });
+    this.#change({ inFlight, underway, isChecking: false });
   }
 
   endAttempt(underway = this.#data.underway): void {
@@ -111,6 +111,16 @@ export class Checkpoint {
 
   setCheckOutput(checkOutput: readonly string[]): void {
     this.#change({ checkOutput });
+  }
+
+  /** Call this once all the work is in the index, and before a check or a hook can write. */
+  beginChecking(): void {
+    this.#change({ isChecking: true });
+  }
+
+  /** Call this before any work leaves the index. */
+  endChecking(checkOutput: readonly string[]): void {
+    this.#change({ isChecking: false, checkOutput });
   }
 
   rememberChecks(memory: CheckMemory): void {

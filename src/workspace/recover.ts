@@ -110,7 +110,7 @@ async function recoverWorkers(main: Checkout, journal: JournalEntry[]): Promise<
     const { checkpoint, git } = worktree;
     removeLocks(git);
     await worktree.repairFiles();
-    const { inFlight, underway } = checkpoint.data;
+    const { inFlight, underway, isChecking } = checkpoint.data;
     const status = await readStatus(git);
     for (const path of temporaryFiles(worktree, status)) rmSync(join(top, path));
     // The id of an open task may have landed before, in an earlier plan or before a revert.
@@ -126,9 +126,9 @@ async function recoverWorkers(main: Checkout, journal: JournalEntry[]): Promise<
             entry.type === 'attempt-started' ||
             (entry.type === 'agent-started' && entry.role === 'build')),
       );
-      // Once the work is staged or committed, whatever is untracked came from the checks.
+      // An earlier version did not record that it was checking. Staged work and the journal are then the only signs.
       const isWorkInIndex = status.head !== worktree.base || status.entries.some(({ staged }) => staged);
-      if (isWorkInIndex && lastStarted?.type === 'check-started') worktree.noteCheckOutput(status);
+      if (isChecking ?? (isWorkInIndex && lastStarted?.type === 'check-started')) worktree.noteCheckOutput(status);
       checkpoint.setUnderway({ ...underway, work: await worktree.unstageWork() });
       await saveWork(worktree, main.checkpoint);
       note(main.journal, `The last run was cut off during ${underway.taskId}. Its work is kept.`);
@@ -164,7 +164,8 @@ async function recoverTree(
   checkout.setBase(base, branch);
   // Once the work is staged or committed, whatever is untracked came from the checks.
   const isWorkInIndex = status.head !== base || leftByRun.entries.some(({ staged }) => staged);
-  if (isWorkInIndex && attempt.some(({ type }) => type === 'check-started')) checkout.noteCheckOutput(leftByRun);
+  const wasChecking = checkpoint.data.isChecking ?? attempt.some(({ type }) => type === 'check-started');
+  if (isWorkInIndex && wasChecking) checkout.noteCheckOutput(leftByRun);
   const wasAgents = (path: string) =>
     Object.hasOwn(checkpoint.data.underway?.work ?? {}, path) ||
     (death.existedThen(path) && !userFiles.hasCopyOf(path));

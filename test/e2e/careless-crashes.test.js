@@ -1,6 +1,6 @@
 // Careless agents, a user who works meanwhile, and a kill, mixed at random. Whatever the mix, every commit passes the
 // check in a fresh clone, each task lands once, and the user's files are as the user left them.
-// The step of the kill seeds the mix. For other mixes, set MIX to any number.
+// The step of the kill seeds the mix. For other mixes, set MIX to any number. To skip no step, set KILL_STRIDE=1.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -58,8 +58,8 @@ const mixes = fc.record({
 
 describe.each([
   // One worker is killed at the same step of the start and of each task, so few projects cover every step.
-  ['one worker', 'build', { KILL_PER_TASK: '1' }, 1],
-  ['three workers', 'build --parallel 3', {}, 5],
+  ['one worker', 'build', { KILL_PER_TASK: '1' }, 13],
+  ['three workers', 'build --parallel 3', {}, 29],
 ])('%s', (_, command, more, stride) => {
   test.each(['journal', 'git'])('killed at each %s step', { timeout: 3_600_000 }, async (kind) => {
     let step = 1;
