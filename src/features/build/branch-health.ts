@@ -1,3 +1,4 @@
+import { refuseMissingProgram } from '../../checks/missing-program.ts';
 import { listed } from '../../formats/wording.ts';
 import { note } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
@@ -66,6 +67,10 @@ export class BranchHealth {
     await worker.catchUp();
     const red = await worker.checkBaseline(signal);
     if (signal.aborted) return;
+    if (red && this.baseline === 'unknown') {
+      const { root } = worker.workspace.setup;
+      refuseMissingProgram(worker.verifier.failing, red, { root, tasks: backlog.open() });
+    }
     this.#maySuspect = !red && this.baseline !== 'suspect';
     this.baseline = red ?? 'green';
     this.#hasSkippedChecks = false;

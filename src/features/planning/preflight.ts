@@ -1,7 +1,11 @@
+import { refuseMissingProgram } from '../../checks/missing-program.ts';
+import type { Verifier } from '../../checks/verifier.ts';
+import { readPlan } from '../../config/read-plan.ts';
 import { UserError } from '../../errors.ts';
 import { foundChecks } from '../../git/found-checks.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { warn } from '../../kernel/events.ts';
+import type { Failure } from '../../kernel/ports.ts';
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import { type Changes, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
@@ -39,9 +43,14 @@ async function redChecks(checkout: Checkout, { status, partial }: Changes): Prom
   // This throws if the sandbox is required and does not work, even where there is no check to run in it.
   await checkout.confinement();
   if (verifier.checks.current.length === 0) return undefined;
+  const tasks = readPlan(setup.root)?.tasks.filter(({ state }) => state === 'open') ?? [];
+  const summaryOf = ({ failing }: Verifier, red: Failure | null) => {
+    if (red) refuseMissingProgram(failing, red, { root: setup.root, tasks });
+    return red?.summary;
+  };
   if (setup.settings.inPlace || checkout.isVralphys || status.head === null) {
     if (Object.keys(partial).length > 0) return undefined;
-    return (await checkInCheckout(checkout, () => verifier.baseline('uncommitted', setup.signal)))?.summary;
+    return summaryOf(verifier, await checkInCheckout(checkout, () => verifier.baseline('uncommitted', setup.signal)));
   }
   // The build will use the same worktree, with its dependencies.
   const worktree = await openWorktree(checkout, 1, status.head);
@@ -49,7 +58,7 @@ async function redChecks(checkout: Checkout, { status, partial }: Changes): Prom
     const there = verifier.inWorktree(worktree, () => false, worktree.checkpoint);
     const red = await worktree.inspect((tree) => there.baseline(tree, setup.signal));
     if (red) await refuseIfOnlyWorktreeFails(checkout, worktree, there.failing, red, setup.signal);
-    return red?.summary;
+    return summaryOf(there, red);
   } finally {
     worktree.userFiles.close();
     checkout.checkpoint.setWorkers([]);
