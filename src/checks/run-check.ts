@@ -11,6 +11,8 @@ import type { TestNames } from './results/report.ts';
 
 export interface CheckRun {
   passed: boolean;
+  /** `null` if it did not end by itself. */
+  exitCode: number | null;
   durationMs: number;
   /** One short line: the first useful error. Empty for a pass. */
   summary: string;
@@ -75,6 +77,7 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
   const excerpt = redact(output.text(tidy));
   return {
     passed: exitCode === 0,
+    exitCode,
     durationMs: exit.durationMs,
     summary: exitCode === 0 ? '' : describeFailure(exit, check, excerpt),
     excerpt,

@@ -58,7 +58,12 @@ interface Subject {
   tree: string;
   taskId?: string;
   signal: AbortSignal;
+  /** More variables for the checks. */
+  variables?: Environment;
 }
+
+/** Provides what a task's own checks need while they run. */
+export type Surroundings = <Result>(run: (variables: Environment) => Promise<Result>) => Promise<Result>;
 
 /** Runs the checks on a tree. A pass on that tree is remembered; a failure never is. */
 export class Verifier {
@@ -180,7 +185,7 @@ export class Verifier {
   /** Runs the task's own checks and then the general ones. With `ignorePathFilters`, the `paths` of a check are ignored. */
   async verify(
     change: Change,
-    task: { checks: readonly string[]; ignorePathFilters: boolean },
+    task: { checks: readonly string[]; ignorePathFilters: boolean; surroundings?: Surroundings },
     signal: AbortSignal,
   ): Promise<Failure | null> {
     const { checks } = this;
@@ -194,10 +199,18 @@ export class Verifier {
 
     for (const check of general) if (!due.includes(check)) this.#finish(check, 'skipped');
     for (const check of [...task.checks.map((run) => checks.own(run)), ...due]) {
-      const red = await this.#judge(check, subject, { mayAccept: due.includes(check) });
+      const isGeneral = due.includes(check);
+      const judge = (variables?: Environment) =>
+        this.#judge(check, { ...subject, variables }, { mayAccept: isGeneral });
+      const red = await (task.surroundings && !isGeneral ? task.surroundings(judge) : judge());
       if (red) return red;
     }
     return null;
+  }
+
+  /** Whether this command is known to pass on this tree. */
+  hasPassed(run: string, tree: string): boolean {
+    return this.#rememberedPass(this.checks.own(run), tree) !== undefined;
   }
 
   /** Whether the project has any general check, counting those that these changes add and those that `paths` would skip. */
@@ -280,7 +293,7 @@ export class Verifier {
     }
   }
 
-  #run(check: Check, { taskId, signal }: Subject, { isConfined = true } = {}): Promise<CheckRun> {
+  #run(check: Check, { taskId, signal, variables }: Subject, { isConfined = true } = {}): Promise<CheckRun> {
     const folder = this.#folder;
     const { root: cwd, redact } = folder.setup;
     return this.checks.inTurn(check, async () => {
@@ -288,7 +301,7 @@ export class Verifier {
       const { logFolder } = this.#options;
       const logFile = logFolder ? join(logFolder, 'check') : folder.logFile('check');
       folder.journal.record({ type: 'check-started', name: check.name, log: logFile });
-      const env = folder.env(this.#options.role ?? 'build', taskId);
+      const env = { ...folder.env(this.#options.role ?? 'build', taskId), ...variables };
       return runCheck(check, { cwd, env, logFile, redact, signal, wrap, readTests: this.accepted.concerns(check.run) });
     });
   }

@@ -157,7 +157,8 @@ const FIELDS = {
     },
   ),
   review: field(oneOf(['auto', 'always', 'final', 'never']), 'When a reviewer reads the work.', { default: 'auto' }),
-  reviewEngine: field(engine, 'The engine that reviews, if not the one that builds.'),
+  reviewEngine: field(engine, 'The engine that reviews and examines, if not the one that builds.'),
+  exam: field(trueOrFalse, 'Have each spec examined once its tasks have landed.', { default: true }),
   parallel: field(workerCount, 'How many tasks are built side by side, each in a worktree of its own.', { default: 1 }),
   inPlace: field(trueOrFalse, 'Build in your checkout, for a project that cannot run in a worktree.', {
     default: false,

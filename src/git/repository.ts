@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { Environment } from '../system/command.ts';
-import { Git } from './git.ts';
+import { Git, NO_HOOKS } from './git.ts';
 
 export async function initRepository(top: string, env: Environment, branch?: string): Promise<Git> {
   const git = new Git({ top, gitDir: join(top, '.git') }, env);
@@ -36,4 +36,12 @@ export async function writeSetting(git: Git, key: string, value: string): Promis
 export async function listWorktrees(git: Git): Promise<string[]> {
   const listing = await git.run(['worktree', 'list', '--porcelain']);
   return [...listing.matchAll(/^worktree (.+)$/gm)].map(([, top = '']) => top);
+}
+
+/** Makes the files in the top folder, which has no `.git` just now, the one commit of a new repository. */
+export async function commitAsNewRepository(git: Git): Promise<void> {
+  const identity = ['-c', 'user.name=vralphy', '-c', 'user.email=vralphy@localhost', '-c', 'commit.gpgSign=false'];
+  await git.run(['init', '--quiet', '--template=']);
+  await git.attempt(['add', '--all', '--ignore-errors']);
+  await git.attempt([...NO_HOOKS, ...identity, 'commit', '--quiet', '--allow-empty', '--message', 'The product']);
 }

@@ -142,3 +142,8 @@ export function pathsOutsideIndex(git: Git): Promise<string[]> {
 export async function filesOutsideIndex(git: Git, paths: readonly string[]): Promise<string[]> {
   return paths.length === 0 ? [] : git.paths('ls-files', '--others', '--', ...paths.map((path) => `:(literal)${path}`));
 }
+
+/** Whether a rule of git's ignores this path, whether or not it exists. */
+export async function isIgnored(git: Git, path: string): Promise<boolean> {
+  return (await git.query(['check-ignore', '--quiet', '--no-index', `./${path}`])) !== null;
+}

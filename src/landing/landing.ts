@@ -56,6 +56,8 @@ interface StagedWork extends Change {
   finalMessage?(fromHooks: string): string;
   /** A merged commit that changes only the plan or the lessons needs no gate or hook. */
   isRecord?: boolean;
+  /** The gates still run. */
+  skipsHooks?: boolean;
 }
 
 /** Objects to a change, or lets it through with `null`. `outdated` aborts once the verdict can no longer count. */
@@ -68,6 +70,8 @@ export type Gate = (
 /** Something to land as one commit. */
 export interface WorkToLand {
   taskId?: string;
+  /** What the queue calls work that is no task. */
+  name?: string;
   /** Stages the work as it is now. `ahead` are the tasks that will land first. It is called again for each new try. */
   stage(ahead: readonly string[]): Promise<StagedWork | Failure | { kind: 'no-commit' }>;
   gates: readonly Gate[];
@@ -88,7 +92,7 @@ export async function land(
   branch: TargetBranch,
   signal: AbortSignal,
 ): Promise<Result> {
-  const ticket = new Ticket(branch.queue, work.taskId ?? '', area.journal);
+  const ticket = new Ticket(branch.queue, work.taskId ?? work.name ?? '', area.journal);
   let hasLanded = false;
   try {
     const result = await new Landing({ work, area, branch, ticket, signal }).run();
@@ -191,7 +195,7 @@ class Landing {
 
   /** Returns `null` once HEAD is at a commit of the work. */
   async #commit(staged: Staged, parent: string | null): Promise<Stop | Retry | null> {
-    const { tree, isRecord } = staged;
+    const { tree, isRecord, skipsHooks } = staged;
     const message = typeof staged.message === 'string' ? staged.message : staged.message();
     const { area, signal } = this.#parts;
     if ((await this.#moveTo(parent, 'undo')).length > 0) return 'queue-changed';
@@ -199,7 +203,7 @@ class Landing {
     let refusal: string | null = null;
     // If the hooks made this very tree, they are not run on it again, since they might change it again.
     if (earlier?.tree === tree && earlier.parent === parent) await area.committer.reinstate(earlier);
-    else if (isRecord) await area.committer.commitWithoutHooks(message);
+    else if (isRecord || skipsHooks) await area.committer.commitWithoutHooks(message);
     else if (area.target) refusal = await area.committer.commitFor(area.target, message, signal);
     else refusal = await area.committer.commit(message, signal);
     this.#refused = refusal === null ? null : { tree, failure: refusedByHook(refusal) };

@@ -12,7 +12,8 @@ export interface NewTask {
   title: string;
   after?: string[];
   spec?: string;
-  check?: string;
+  /** One command, or several. */
+  check?: string | string[];
   notes?: string[];
 }
 
@@ -82,6 +83,20 @@ export function removeFields(plan: Plan, id: string, name: FieldName): Plan {
   return rewrite.apply();
 }
 
+export function removeChecks(plan: Plan, id: string, commands: readonly string[]): Plan {
+  const box = boxOf(plan, id);
+  const fields = box.fields.filter(
+    ({ name, values }) => name === 'check' && values.some((one) => commands.includes(one)),
+  );
+  const others = fields.flatMap(({ values }) => values).filter((one) => !commands.includes(one));
+  const rewrite = new Rewrite(plan);
+  for (const field of fields) rewrite.remove(field);
+  const without = rewrite.apply();
+  return others.length > 0
+    ? new Rewrite(without).append(boxOf(without, id), others.flatMap(checkLines)).apply()
+    : without;
+}
+
 export function addTask(plan: Plan, task: NewTask, where: 'first' | 'last'): Plan {
   return addTasks(plan, [task], where);
 }
@@ -97,7 +112,7 @@ function blockFor({ after = [], ...task }: NewTask): Block {
   const body = [
     ...(task.spec ? [`- spec: ${oneLine(task.spec)}`] : []),
     ...waits.map((ids) => `- after: ${oneLine(ids.join(', '))}`),
-    ...(task.check?.trim() ? checkLines(task.check.trim()) : []),
+    ...[task.check ?? []].flat().flatMap((check) => (check.trim() ? checkLines(check.trim()) : [])),
     ...(task.notes ?? []).map((note) => fieldLine('note', note)),
   ];
   const head = `[ ] ${task.id} ${oneLine(task.title).replace(/^([^\p{L}\d~]*)~~/u, '$1\\~~')}`;

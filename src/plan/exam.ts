@@ -7,9 +7,6 @@ import { criterionId, proseLines } from './spec.ts';
 export const EXAM_FILE = 'exam.md';
 export const RECORD_FILE = 'examined.txt';
 
-/** A scenario that exits with this could not be run on this machine, which says nothing about the product. */
-export const CANNOT_RUN = 77;
-
 /** One line of `exam.md`, for one criterion. A line that names several gives one of these for each. */
 export interface ExamItem {
   /** `null` for a spec that numbers no criteria. */

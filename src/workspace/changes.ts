@@ -6,6 +6,7 @@ import type { Git } from '../git/git.ts';
 import { filesWithUnstagedEdits } from '../git/staging.ts';
 import { isUntracked, overlookedFiles, readStatus, type Status, type StatusEntry } from '../git/status.ts';
 import type { Fingerprints } from '../journal/checkpoint.ts';
+import type { RunHeader } from '../kernel/events.ts';
 import { fingerprint } from '../system/file-contents.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -73,4 +74,15 @@ async function withoutLineEndNoise(git: Git, entries: StatusEntry[]): Promise<St
   if (!entries.some(isDoubtful)) return entries;
   const differing = new Set(await filesWithUnstagedEdits(git));
   return entries.filter((entry) => !isDoubtful(entry) || differing.has(entry.path));
+}
+
+/** For a run's header: the user's uncommitted files, which no worktree has. */
+export function unseenFiles({ paths }: Checkout, { status, partial, noise }: Changes): RunHeader['unseen'] {
+  const isUsers = (path: string) =>
+    !Object.hasOwn(partial, path) &&
+    !noise.includes(path) &&
+    !isWithin(path, paths.own) &&
+    !isUnfitToAdd(paths.top, path);
+  const files = status.entries.map(({ path }) => path).filter(isUsers);
+  return files.length > 0 ? { paths: files.slice(0, 20), count: files.length } : undefined;
 }

@@ -73,9 +73,9 @@ function hidingPlaceIn({ gitDir }: Git): string {
   return join(gitDir, 'vralphy', 'hidden');
 }
 
-/** What is neither staged nor provided by set-up. */
-export async function strayPaths(tree: Tree): Promise<string[]> {
-  const provided = [...ownPathsOf(tree), ...providedPaths(tree)];
+/** What is neither staged nor provided by set-up. Nothing within `spared` counts. */
+export async function strayPaths(tree: Tree, spared: readonly string[] = ownPathsOf(tree)): Promise<string[]> {
+  const provided = [...spared, ...providedPaths(tree)];
   return (await pathsOutsideIndex(tree.git)).flatMap((path) => withoutProvided(tree.git.top, path, provided));
 }
 
@@ -170,4 +170,19 @@ If the work needs one, change the ignore rule or stage it with \`git add --force
 /** What the checks themselves said, of a detail that `withHiddenFiles` may have added to. */
 export function withoutHiddenFiles(detail: string): string {
   return detail.replace(/^The checks see only what is committed.*/m, '');
+}
+
+/** Hides these paths in a worktree, if they exist. Inside `withOnlyStagedFiles`, they come back even after a kill. */
+export async function withHidden<Result>(
+  top: string,
+  paths: readonly string[],
+  run: () => Promise<Result>,
+): Promise<Result> {
+  const present = paths.filter((path) => statOf(join(top, path)));
+  try {
+    for (const path of present) move(join(top, path), hiddenPathOf(top, path));
+    return await run();
+  } finally {
+    for (const path of present) if (statOf(hiddenPathOf(top, path))) moveBack(hiddenPathOf(top, path), join(top, path));
+  }
 }

@@ -30,16 +30,11 @@ export function withReplacedFiles<Result>(
       .map(([path, text]) => ({ path: posix.join(prefix, path), text }))
       .filter(({ path }) => canStandIn(top, path));
     // Set-up may have built the project, and a build of the stand-ins must not take that build's place.
-    const built = readRecord(git).created.filter((path) => BUILD_OUTPUT.test(path) && statOf(join(top, path)));
+    const built = builtBySetUp(tree);
     const paths = [...files.map(({ path }) => path), ...built];
     const untouched = [...paths, ...(await filesWithUnstagedEdits(git))];
     makeWayForStandIns(top, paths);
-    for (const path of built)
-      cpSync(hiddenPathOf(top, path), join(top, path), {
-        recursive: true,
-        preserveTimestamps: true,
-        verbatimSymlinks: true,
-      });
+    copyHidden(top, built);
     for (const { path, text } of files) if (text !== null) writeStandIn(top, path, text);
     try {
       return await run();
@@ -53,8 +48,24 @@ export function withReplacedFiles<Result>(
   });
 }
 
+export function builtBySetUp({ git }: Tree): string[] {
+  return readRecord(git).created.filter((path) => BUILD_OUTPUT.test(path) && statOf(join(git.top, path)));
+}
+
+/** Puts a fresh copy of each of these hidden files or folders in its place. */
+export function copyHidden(top: string, paths: readonly string[]): void {
+  for (const path of paths) {
+    rmSync(join(top, path), { recursive: true, force: true });
+    cpSync(hiddenPathOf(top, path), join(top, path), {
+      recursive: true,
+      preserveTimestamps: true,
+      verbatimSymlinks: true,
+    });
+  }
+}
+
 /** Not so for a submodule, or where a link would lead the write to another place. */
-function canStandIn(top: string, path: string): boolean {
+export function canStandIn(top: string, path: string): boolean {
   let folder = dirname(path);
   while (!statOf(join(top, folder))) folder = dirname(folder);
   const isPlain =

@@ -39,8 +39,8 @@ export class ScratchWorktree extends Workspace {
   readonly branch = null;
   #base: string;
 
-  constructor(main: Checkout, top: string, base: string) {
-    super(main.run, main.optionsForWorktree(top));
+  constructor(main: Checkout, top: string, base: string, options = main.optionsForWorktree(top)) {
+    super(main.run, options);
     this.git = gitFor(this.run, this.setup);
     this.committer = committerFor(this, this.git, () => this.env('build'));
     this.target = main;

@@ -126,9 +126,12 @@ export class UserFiles {
     if (released.length > 0) this.#copies.save();
   }
 
-  /** Takes a protected file's present text as the user's, so that `audit` does not report it. */
-  trust(path: string): void {
-    this.#copies.take(path);
+  /** Takes the present state of protected files as the user's, so that `audit` does not report it. */
+  trust(...paths: string[]): void {
+    for (const path of paths) {
+      this.#copies.drop(path);
+      this.#copies.take(path);
+    }
     this.#copies.save();
   }
 

@@ -26,6 +26,7 @@ const agent = {
   spawn: (...given) => require('node:child_process').spawn(...given),
   emit,
   editPlan,
+  earlier,
   call: earlier.length + 1,
   attempt: earlier.filter((call) => call.role === role && call.task === task).length + 1,
   sh: (command) => require('node:child_process').execSync(command, { encoding: 'utf8', stdio: 'pipe' }),

@@ -1,3 +1,4 @@
+import type { Surroundings } from '../../checks/verifier.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
 import { type Fingerprints, type TaskProgress, untried } from '../../journal/checkpoint.ts';
@@ -10,7 +11,7 @@ import { withDependencies } from '../../landing/dependency-gate.ts';
 import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { submoduleGate } from '../../landing/submodule-gate.ts';
-import { heldUpBy } from '../../plan/order.ts';
+import { heldUpBy, isNamed } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { notesOf } from '../../plan/remarks.ts';
 import { identityOf } from '../../plan/task-identity.ts';
@@ -18,6 +19,8 @@ import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/
 import type { Checkout } from '../../workspace/checkout.ts';
 import { withHiddenFiles } from '../../workspace/hide-files.ts';
 import { resumeTask } from '../../workspace/saved-work.ts';
+import { withScenarioSurroundings } from '../exam/as-check.ts';
+import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import { TaskChallenge } from './challenge-gate.ts';
 import type { BuildPorts, Worker } from './ports.ts';
@@ -31,6 +34,8 @@ interface AttemptParts {
   worker: Worker;
   ports: BuildPorts;
   health: BranchHealth;
+  /** For a task that vralphy has added: the failure that it is to fix. */
+  toFix: Failure | null;
   signal: AbortSignal;
 }
 
@@ -44,6 +49,8 @@ export class Attempt implements Step {
   #earlier: TaskProgress;
   /** Set once the work has landed, which an error after that does not undo. */
   #commit: string | null = null;
+  /** What the reviewer has judged to be wrong, after a dispute. */
+  #withdrawn: { commands: string[]; reason: string } | null = null;
 
   constructor(task: NamedTask, parts: AttemptParts) {
     const { underway } = parts.worker.workspace.checkpoint.data;
@@ -51,10 +58,7 @@ export class Attempt implements Step {
     this.#task = task;
     this.#parts = parts;
     const given = { task: identityOf(task), givenNotes: notesOf(parts.ports.backlog.plan, task.id) };
-    this.#earlier =
-      underway?.taskId === task.id
-        ? underway
-        : { ...untried(task.id, this.#fixesChecks ? parts.health.red : null), ...given };
+    this.#earlier = underway?.taskId === task.id ? underway : { ...untried(task.id, parts.toFix), ...given };
   }
 
   async begin(): Promise<AgentRequest> {
@@ -91,12 +95,14 @@ export class Attempt implements Step {
     const claim = ports.backlog.absorb(planCopy, this.task.id);
     // The file now loses the agent's tick. The landing writes it again as it stages the work.
     planCopy.write(ports.backlog.plan);
-    if (claim.kind === 'done' && !cannotLand && !result.failure)
-      return land(this.#workOf(result), workspace, ports.branch, signal);
+    if (claim.kind === 'done' && !cannotLand && !result.failure) {
+      const outcome = await land(this.#workOf(result), workspace, ports.branch, signal);
+      return (outcome.kind === 'failed' && (await this.#judgeDispute())) || outcome;
+    }
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
     if (result.failure) return unfinishedBy(result.failure);
-    return cannotLand ?? withoutClaim(result);
+    return (await this.#judgeDispute()) ?? cannotLand ?? withoutClaim(result);
   }
 
   async settle(outcome: Outcome): Promise<void> {
@@ -104,12 +110,36 @@ export class Attempt implements Step {
     const { checkpoint } = worker.workspace;
     if (outcome.kind !== 'landed' && this.#commit === null) {
       await this.#recordNotLanded(outcome);
-      return checkpoint.endAttempt();
+      checkpoint.endAttempt();
+      if (this.#withdrawn) await ports.evidence.withdraw(this.#task, this.#withdrawn.commands, this.#withdrawn.reason);
+      return;
     }
     checkpoint.endAttempt(null);
     await ports.records.commitAcceptedFailures();
     await ports.records.commitLessons();
     if (this.#commit) await ports.publisher?.publish(this.#commit, signal);
+  }
+
+  /** `null` unless the builder has disputed a repair's check. */
+  async #judgeDispute(): Promise<Outcome | Stop | null> {
+    const { worker, ports, signal } = this.#parts;
+    const { backlog } = ports;
+    const task = backlog.plan.tasks.filter(isNamed).find(({ id }) => id === this.task.id);
+    if (!task || !isRepair(task) || task.disputes.length === 0 || signal.aborted) return null;
+    const { root } = worker.workspace.setup;
+    const output = this.#earlier.lastFailure?.detail ?? '';
+    const judged = await worker.reviewer.judgeDispute({ task, plan: backlog.plan, root, output }, signal);
+    if ('kind' in judged) return judged;
+    const { verdict, reason, commands } = judged;
+    backlog.closeDispute(task);
+    if (verdict === 'stands')
+      return failure(`the dispute was not upheld: ${gist(reason, 200)}`, paragraphs(reason, output), 'review');
+    if (verdict === 'withdrawn') {
+      this.#withdrawn = { commands, reason };
+      return { kind: 'unfinished' };
+    }
+    backlog.annotate(task.id, 'question', reason);
+    return { kind: 'gave-up', cause: 'question', text: reason };
   }
 
   get #fixesChecks(): boolean {
@@ -122,9 +152,13 @@ export class Attempt implements Step {
     const { backlog } = ports;
     const { workspace, planCopy, verifier } = worker;
     const task = this.#task;
+    const spec = examinedSpecOf(task);
+    const surroundings: Surroundings | undefined = spec
+      ? (run) => withScenarioSurroundings(workspace, spec, run)
+      : undefined;
     const checks: Gate = (change, signal, outdated) =>
       workspace.runChecks(async (hidden) => {
-        const own = { checks: task.checks, ignorePathFilters: this.#fixesChecks };
+        const own = { checks: task.checks, ignorePathFilters: this.#fixesChecks, surroundings };
         const red = await verifier.verify(change, own, AbortSignal.any([signal, outdated]));
         return red && withHiddenFiles(red, hidden, workspace.paths.prefix);
       });
@@ -164,6 +198,7 @@ export class Attempt implements Step {
       onLanded: (landed) => {
         this.#commit = landed.commit;
         backlog.recordLanding(task.id);
+        ports.evidence.recordLanding(task);
         const { checked, skipped } = verifier.recordLanding();
         if (account.notes.length > 0)
           workspace.journal.record({ type: 'noted', taskId: task.id, notes: account.notes });

@@ -4,7 +4,17 @@ import { listed } from '../../formats/wording.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import type { Advance, UsersBranch } from '../../landing/branch.ts';
 import { changedWork } from '../../plan/diff.ts';
-import { addField, addTask, highestId, removeTask, tickedText, tickTask } from '../../plan/edit.ts';
+import {
+  addField,
+  addTask,
+  highestId,
+  type NewTask,
+  removeChecks,
+  removeFields,
+  removeTask,
+  tickedText,
+  tickTask,
+} from '../../plan/edit.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import { type Claim, mergeBuilderEdits, rebaseEdits } from '../../plan/merge.ts';
 import { isNamed } from '../../plan/order.ts';
@@ -142,7 +152,8 @@ export class Backlog {
 
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
-    const before = tickTask(this.#plan, ...ahead);
+    // An exam may be ahead too, and has no box to tick.
+    const before = tickTask(this.#plan, ...ahead.filter((name) => !name.includes(' ')));
     copy.write(before, tickedText(before, id));
   }
 
@@ -192,17 +203,19 @@ export class Backlog {
     usersCopy.file.write(edit(onDisk).text);
   }
 
-  annotate(id: string, field: 'blocked' | 'note', text: string): void {
+  annotate(id: string, field: 'blocked' | 'question' | 'note', text: string): void {
     this.#change(addField(this.#plan, id, field, this.#ports.redact(text)));
   }
 
   /** Adds a task of vralphy's own, which neither the scope nor the cap on added tasks holds back. */
-  add(task: { title: string; notes: string[] }, where: 'first' | 'last'): string {
+  add(task: Omit<NewTask, 'id'>, where: 'first' | 'last'): string {
     const id = `T${this.#ports.checkpoint.data.highestId + 1}`;
     const { redact } = this.#ports;
     this.#admitted.add(id);
     this.widenTo(id);
-    this.#change(addTask(this.#plan, { id, title: redact(task.title), notes: task.notes.map(redact) }, where));
+    this.#change(
+      addTask(this.#plan, { ...task, id, title: redact(task.title), notes: task.notes?.map(redact) }, where),
+    );
     return id;
   }
 
@@ -212,6 +225,18 @@ export class Backlog {
 
   remove(id: string): void {
     this.#change(removeTask(this.#plan, id));
+  }
+
+  removeChecks(id: string, commands: readonly string[]): void {
+    const checks = this.#plan.tasks.find((task) => task.id === id)?.checks ?? [];
+    if (checks.some((one) => commands.includes(one))) this.#change(removeChecks(this.#plan, id, commands));
+  }
+
+  /** A dispute that has been judged stays as a note, so that it is not judged again. */
+  closeDispute({ id, disputes }: NamedTask): void {
+    this.#change(
+      addField(removeFields(this.#plan, id, 'dispute'), id, 'note', `It was disputed: ${disputes.join(' ')}`),
+    );
   }
 
   #absorbUsersCopy(): void {

@@ -19,6 +19,7 @@ import {
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import type { Run } from '../../run/run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { specOverview } from './spec-overview.ts';
 
 const SPEC_CHARS = 8000;
@@ -59,6 +60,13 @@ You may add indented notes under any task, and new \`- [ ] title\` tasks without
 
 const SIDE_BY_SIDE =
   'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
+
+const FROM_EXAM =
+  "This task's check was written from the spec, by an examiner who has not seen the code. Fix the product for every case that the spec covers, not only for those in the check, and add a test of your own. You can read and run the check, but not change it.";
+const FROM_BROKEN_CHECK =
+  'This check passed when its task landed, and later work has broken it. Fix the cause, and keep that later work.';
+const HOW_TO_DISPUTE =
+  'If the check demands what the spec does not say, or has a bug of its own, leave the box open and add `- dispute: <why>` under the task. A reviewer then judges it by the words of the spec.';
 
 /** Gives the request, with the brief, for an attempt at a task. */
 export type RequestMaker = (task: NamedTask, earlier: TaskProgress | null, workspace: Workspace) => AgentRequest;
@@ -112,6 +120,7 @@ export function buildBrief(brief: BuildBrief): string {
     uncitedSpecs(brief),
     `# Your task: ${task.id}`,
     `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
+    isRepair(task) && `${examinedSpecOf(task) ? FROM_EXAM : FROM_BROKEN_CHECK} ${HOW_TO_DISPUTE}`,
     task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
     brief.earlier && earlierWork(brief.earlier),
   );

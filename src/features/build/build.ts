@@ -4,27 +4,33 @@ import { loadSetup, type Setup } from '../../config/setup.ts';
 import { requireOwnFilesCheckedOut } from '../../config/sparse-checkout.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { throwIfAny } from '../../errors.ts';
-import { isWithin } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
-import { isUnfitToAdd } from '../../git/file-kinds.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import { loopAt } from '../../journal/find-runs.ts';
-import { note, type RunHeader } from '../../kernel/events.ts';
+import { note } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { inPlace, UsersBranch } from '../../landing/branch.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { endDryRun, openRun, Run } from '../../run/run.ts';
-import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
+import {
+  type Changes,
+  classifyChanges,
+  uncommittedObstacle,
+  unconfirmedObstacle,
+  unseenFiles,
+} from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { taskOf } from '../../workspace/match-saved-work.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
 import { updatingDependencies } from '../../workspace/set-up/update-checkout.ts';
 import { savePartialWork } from '../../workspace/take-over.ts';
-import { changedSpecs } from '../planning/spec-changes.ts';
+import { refuseUnreadableExams } from '../exam/due.ts';
 import { ReportSaver } from '../report/report-saver.ts';
+import { changedSpecs } from '../report/spec-changes.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
 import { recordDoubts, recordQuestions } from './endings.ts';
+import { BuildEvidence } from './evidence.ts';
 import { startLoop } from './in-worktree.ts';
 import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
 import { LiveEdits } from './live-edits.ts';
@@ -70,7 +76,8 @@ async function buildHere(
   const job = await resolveBuildJob(run, checkout, plan, options);
   const changes = await classifyChanges(checkout);
   // This refuses a spec that is too large, before it is committed.
-  listSpecs(setup.root);
+  const specs = listSpecs(setup.root);
+  if (job.examiner) refuseUnreadableExams(setup.root, specs);
 
   if (setup.flags.dryRun) {
     for (const problem of [isInPlace && uncommittedObstacle(changes), unconfirmedObstacle(changes)])
@@ -111,6 +118,8 @@ async function execute(
   const records = new Records(run, checkout, backlog, verifier.accepted, usersBranch);
   const publisher = job.push && new Publisher(checkout, job.push, () => usersBranch?.hasMovedAway ?? false);
   const branch = usersBranch ?? inPlace();
+  const { meter, examiner } = job;
+  const evidence = new BuildEvidence({ run, checkout, backlog, records, meter, examiner, usersBranch });
   const scheduler = new Scheduler({
     ...shared,
     runId: run.id,
@@ -119,6 +128,7 @@ async function execute(
     branch,
     records,
     publisher,
+    evidence,
     requestFor: job.request,
   });
   const edits = new LiveEdits(shared, backlog, scheduler);
@@ -131,7 +141,7 @@ async function execute(
     else await savePartialWork(checkout, changes);
     const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });
     const buildAll = () => edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
-    const ending = await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll));
+    const ending = await evidence.conclude(await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll)));
     await records.commitLessons();
     workers.close();
     const published = (await publisher?.finish(run.control.explain(ending), scheduler.health)) ?? ending;
@@ -152,6 +162,7 @@ async function execute(
       header: {
         loop: loopAt(setup)?.id,
         push: job.push !== null,
+        exam: examiner !== null,
         workers: (setup.settings.parallel > 1 && job.worktrees) || undefined,
         unseen: isInPlace ? undefined : unseenFiles(checkout, changes),
         firstTry: job.economical.get(engines[0])?.label,
@@ -167,16 +178,6 @@ async function execute(
     })
     .finally(() => report.close())
     .finally(() => ownBranch.close());
-}
-
-function unseenFiles({ paths }: Checkout, { status, partial, noise }: Changes): RunHeader['unseen'] {
-  const isUsers = (path: string) =>
-    !Object.hasOwn(partial, path) &&
-    !noise.includes(path) &&
-    !isWithin(path, paths.own) &&
-    !isUnfitToAdd(paths.top, path);
-  const files = status.entries.map(({ path }) => path).filter(isUsers);
-  return files.length > 0 ? { paths: files.slice(0, 20), count: files.length } : undefined;
 }
 
 /** Of the task that an earlier run left, only the files that nobody has changed since are its work. */

@@ -32,7 +32,10 @@ import type { Checkout } from '../../workspace/checkout.ts';
 import { taskOf } from '../../workspace/match-saved-work.ts';
 import { asIfResumed } from '../../workspace/saved-work.ts';
 import { pathInWorktree } from '../../workspace/worktree.ts';
+import { examBriefs } from '../exam/brief.ts';
+import { describeExam, type ExaminerSetup, traceIn } from '../exam/exams.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
+import { dueInBuild, mayHaveEvidence } from './evidence.ts';
 import { pickFrom } from './scheduler.ts';
 
 /** What is worked out, and may refuse the build, before anything is changed. */
@@ -46,6 +49,8 @@ export interface BuildJob {
   /** For each engine, the same with its executor model in charge. Empty without `--economy`. */
   economical: Map<ResolvedEngine, ResolvedEngine>;
   reviewer: ResolvedEngine | null;
+  /** `null` where the exam is turned off. */
+  examiner: ExaminerSetup | null;
   sandbox: RunHeader['sandbox'];
   verifier: Verifier;
   request: RequestMaker;
@@ -77,18 +82,21 @@ export async function resolveBuildJob(
   if (options.acceptFailures) preflightAcceptFailures(checkout, verifier.accepted);
   preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
   const pairs = economy ? engines.map(async (engine) => [engine, await economize(engine, setup)] as const) : [];
-  const hasTasks = (scope?.size ?? countTasks(plan).open) > 0;
+  const hasWork = (scope?.size ?? countTasks(plan).open) > 0 || mayHaveEvidence(checkout, plan);
   // Pushing uses a git without the run's id, so that the run's clean-up does not end a credential helper.
   const pushingGit = new Git(repositoryOf(setup), setup.env, setup.redact);
   return {
     scope,
     engines,
     reviewer,
+    examiner: setup.settings.exam
+      ? { engines: reviewer ? [reviewer] : engines, briefFor: examBriefs(setup, run) }
+      : null,
     sandbox,
     verifier,
     request,
     meter: createMeter(setup, options.attempts),
-    worktrees: hasTasks && !buildsInPlace(checkout) ? Math.min(parallel, options.attempts ?? parallel) : 0,
+    worktrees: hasWork && !buildsInPlace(checkout) ? Math.min(parallel, options.attempts ?? parallel) : 0,
     economical: new Map(await Promise.all(pairs)),
     push: push && !options.worktree ? await pusherFor(pushingGit, options.branch ?? checkout.branch) : null,
   };
@@ -117,7 +125,7 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
     .filter(isNamed)
     .filter(({ id }) => job.scope?.has(id) ?? true);
   const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underwayId, saved);
-  if (!task) return 'No task is ready, so no engine would be called.';
+  if (!task) return (await describeDueExam(checkout, job, plan)) ?? 'No task is ready, so no engine would be called.';
 
   const itsSaved = saved.find(({ taskId }) => taskId === task.id);
   const earlier = underwayId === task.id ? underway : itsSaved && (await asIfResumed(checkout, itsSaved));
@@ -128,6 +136,15 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
     verifier: job.verifier,
     relocate: isInPlace ? undefined : (path) => pathInWorktree(checkout, 1, path),
   });
+}
+
+async function describeDueExam(
+  checkout: Checkout,
+  { examiner, verifier }: BuildJob,
+  plan: Plan,
+): Promise<string | null> {
+  const [due] = examiner ? (await traceIn(checkout, plan)).flatMap((trace) => dueInBuild(checkout, trace) ?? []) : [];
+  return examiner && due ? describeExam(examiner, due, checkout, verifier) : null;
 }
 
 function preflightAcceptFailures({ setup, checkpoint }: Checkout, accepted: AcceptedFailures): void {

@@ -4,8 +4,10 @@ import type { Failure } from '../../kernel/ports.ts';
 import type { TargetBranch } from '../../landing/branch.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
+import type { ExamPlace } from '../exam/exams.ts';
 import type { Backlog, PlanCopy } from './backlog.ts';
 import type { RequestMaker } from './brief.ts';
+import type { BuildEvidence } from './evidence.ts';
 import type { Records } from './records.ts';
 import type { Reviewer } from './reviewer.ts';
 
@@ -19,6 +21,8 @@ export interface Worker {
 
   /** Brings the workspace, and any work in it, to the branch's tip. Returns the files that conflict. */
   catchUp(): Promise<string[]>;
+  /** A worktree that holds no work. Where the worker builds in place, the first call opens one at `commit`. */
+  examPlace(commit: string): Promise<ExamPlace>;
   /** Runs every check on the last good commit. */
   checkBaseline(signal: AbortSignal): Promise<Failure | null>;
 }
@@ -34,6 +38,7 @@ export interface BuildPorts {
   /** The checkpoint of the user's checkout. */
   checkpoint: Checkpoint;
   records: Records;
+  evidence: BuildEvidence;
   /** From brief.ts. */
   requestFor: RequestMaker;
   redact: (text: string) => string;

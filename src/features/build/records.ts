@@ -41,6 +41,13 @@ export class Records {
     this.#run.record({ type: 'accepted-failures', names: this.#accepted.names });
   }
 
+  /** `file` is from the project's folder. */
+  commitExam(file: string, subject: string): Promise<void> {
+    const path = this.#checkout.paths.prefix + file;
+    if (!this.#usersBranch) this.#checkout.userFiles.trust(path);
+    return this.#commit(path, subject);
+  }
+
   async commitLessons(): Promise<void> {
     if (this.#run.lessons.save() && !this.#usersBranch?.hasMovedAway)
       await this.#commit(this.#checkout.paths.prefix + LAYOUT.memories, 'chore: keep what the agents learned');

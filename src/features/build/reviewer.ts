@@ -9,6 +9,7 @@ import { type Stop, stop } from '../../kernel/stop.ts';
 import type { Gate } from '../../landing/landing.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { type Dispute, disputeBrief } from './dispute.ts';
 import { type Account, type BuiltTask, finalReviewBrief, taskReviewBrief } from './review-brief.ts';
 import { readVerdict, type Verdict } from './verdict.ts';
 
@@ -23,6 +24,12 @@ interface ReviewPorts {
   workspace: Pick<Checkout, 'base' | 'diff' | 'artifacts'>;
   readSpec: SpecReader;
   findTampering(change: Change): Promise<Finding[]>;
+}
+
+interface Ruling {
+  verdict: 'withdrawn' | 'stands' | 'ask';
+  reason: string;
+  commands: string[];
 }
 
 /** A fresh, read-only agent whose verdict decides on work that the checks alone cannot vouch for. */
@@ -84,6 +91,22 @@ export class Reviewer {
     return [{ title: `Fix what the final review found: ${gist(verdict.reason, 80)}`, note: verdict.reason }];
   }
 
+  /** `commands` are those to withdraw. With reviews turned off, the user decides. */
+  async judgeDispute(dispute: Dispute, signal: AbortSignal): Promise<Ruling | Obstructed | Stop> {
+    const { mode, journal, readSpec } = this.#ports;
+    const { id: taskId, checks, disputes } = dispute.task;
+    const verdict: Verdict | Obstructed | Stop =
+      mode === 'never'
+        ? { accepted: false, asks: true, tasks: [], reason: `Is the builder right? ${disputes.join(' ')}` }
+        : await this.#verdictOn(disputeBrief(dispute, readSpec), taskId, signal, { mayAsk: true });
+    if ('kind' in verdict) return verdict;
+    const { reason } = verdict;
+    const ruling = verdict.asks ? 'ask' : verdict.accepted ? 'withdrawn' : 'stands';
+    const named = checks.filter((_, at) => verdict.withdraw?.includes(at + 1));
+    journal.record({ type: 'disputed', taskId, verdict: ruling, reason });
+    return { verdict: ruling, reason, commands: named.length > 0 ? named : checks };
+  }
+
   async #tamperingIn(change: Change): Promise<Finding[]> {
     const changedNothing = change.files.every(({ path }) => path === LAYOUT.guide);
     return changedNothing
@@ -91,21 +114,35 @@ export class Reviewer {
       : this.#ports.findTampering(change);
   }
 
-  /** Building the task again would not fix a reviewer's silence, so the reviewer alone is asked again. */
   async #ask(prompt: string, taskId: string | null, signal: AbortSignal): Promise<Verdict | Obstructed | Stop> {
-    const { ask, journal } = this.#ports;
+    const verdict = await this.#verdictOn(prompt, taskId, signal);
+    if ('kind' in verdict && verdict.kind === 'stop') return verdict;
+    const { accepted, reason } = 'kind' in verdict ? { accepted: false, reason: verdict.text } : verdict;
+    this.#ports.journal.record({ type: 'reviewed', taskId, accepted, reason });
+    return verdict;
+  }
+
+  /** Building the task again would not fix a reviewer's silence, so the reviewer alone is asked again. */
+  async #verdictOn(
+    prompt: string,
+    taskId: string | null,
+    signal: AbortSignal,
+    how = { mayAsk: false },
+  ): Promise<Verdict | Obstructed | Stop> {
     for (let asks = 1; ; asks++) {
-      const reply = await ask(
+      const reply = await this.#ports.ask(
         { role: 'review', prompt, access: { kind: 'read' }, taskId: taskId ?? undefined },
         signal,
       );
       if (reply.kind === 'stop') return reply;
       const { failure: cause, text } = reply.result;
-      const verdict = cause ? null : readVerdict(text);
-      if (!verdict && asks < MOST_ASKS) continue;
-      const reason = verdict?.reason ?? `the reviewer gave no verdict${cause ? `: ${gist(cause.message, 200)}` : ''}`;
-      journal.record({ type: 'reviewed', taskId, accepted: verdict?.accepted ?? false, reason });
-      return verdict ?? { kind: 'obstructed', text: reason };
+      const verdict = cause ? null : readVerdict(text, how);
+      if (verdict) return verdict;
+      if (asks === MOST_ASKS)
+        return {
+          kind: 'obstructed',
+          text: `the reviewer gave no verdict${cause ? `: ${gist(cause.message, 200)}` : ''}`,
+        };
     }
   }
 }

@@ -7,6 +7,7 @@ import { longestChainFirst } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { matchSavedWork } from '../../workspace/match-saved-work.ts';
 import { saveWork } from '../../workspace/saved-work.ts';
+import { isRepair } from '../exam/repairs.ts';
 import { Attempt, parkWork } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
 import { BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
@@ -15,6 +16,7 @@ import type { BuildPorts, Worker } from './ports.ts';
 
 const MOST_PARKED_IN_A_ROW = 3;
 const CHECKING_BRANCH = Symbol('checking the branch');
+const EXAMINING = Symbol('examining a spec');
 
 /** The build's workflow. It decides which task each worker builds next, and when the branch itself is checked. */
 export class Scheduler {
@@ -23,7 +25,7 @@ export class Scheduler {
   readonly #ports: BuildPorts;
   readonly #workers: Worker[] = [];
   /** What each busy worker is doing. */
-  readonly #busy = new Map<Worker, string | typeof CHECKING_BRANCH>();
+  readonly #busy = new Map<Worker, string | typeof CHECKING_BRANCH | typeof EXAMINING>();
   #waiting: (() => void)[] = [];
   readonly #waitingToJoin: ((isNeeded: boolean) => void)[] = [];
   /** This includes the workers whose worktrees are still being set up. */
@@ -69,7 +71,7 @@ export class Scheduler {
     const { health } = this;
     if (last !== OUT_OF_ATTEMPTS) return health.unreviewed ?? last;
     const [first] = this.#workers;
-    if (first) await health.wrapUp(first, signal);
+    if (first) await this.#wrapUp(first, signal);
     const { underway, shelved } = this.#ports.checkpoint.data;
     const tried = [underway, ...shelved].flatMap((record) => (record?.lastFailure ? record.taskId : []));
     const failing = this.#backlog
@@ -86,47 +88,94 @@ export class Scheduler {
       await this.#removeOtherWork(worker);
       this.#busy.delete(worker);
       if (this.health.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
-      if (this.#busy.size === 0) return this.#nextAlone(worker, signal);
-      const mayJoinIn = this.health.baseline === 'green' && ![...this.#busy.values()].includes(CHECKING_BRANCH);
-      const task = mayJoinIn ? this.#pick(worker) : undefined;
-      if (task) return this.#attempt(task, worker, signal);
-      await new Promise<void>((wake) => this.#waiting.push(wake));
+      const spec = this.#mayExamine(worker) ? this.#ports.evidence.takeSpec() : null;
+      if (spec !== null) {
+        const ending = await this.#examine(spec, worker, signal);
+        if (ending) return ending;
+        continue;
+      }
+      const mayJoinIn = this.health.baseline === 'green' && !this.#isBranchBeingChecked;
+      const task = this.#busy.size === 0 ? await this.#nextAlone(worker, signal) : mayJoinIn && this.#pick(worker);
+      if (!task) await new Promise<void>((wake) => this.#waiting.push(wake));
+      const step = task && ('kind' in task ? task : await this.#attempt(task, worker, signal));
+      if (step) return step;
     }
     return INTERRUPTED;
   }
 
+  get #isBranchBeingChecked(): boolean {
+    return [...this.#busy.values()].includes(CHECKING_BRANCH);
+  }
+
+  /** An exam needs the worker's worktree, and waits until the branch has been checked if any task would have it checked. */
+  #mayExamine(worker: Worker): boolean {
+    const { baseline } = this.health;
+    if (worker.workspace.checkpoint.data.underway || this.#isBranchBeingChecked) return false;
+    return baseline === 'green' || (baseline === 'unknown' && !this.#pick(worker));
+  }
+
+  async #examine(spec: string, worker: Worker, signal: AbortSignal): Promise<Stop | undefined> {
+    const { evidence, publisher } = this.#ports;
+    this.#busy.set(worker, EXAMINING);
+    this.#admitWorkers();
+    this.wakeIdle();
+    const { commit, stop } = await evidence.examine(spec, worker, signal);
+    if (commit && this.health.baseline === 'green') {
+      this.health.lastGreenCommit = commit;
+      await publisher?.publish(commit, signal);
+    }
+    return stop;
+  }
+
+  /** Whatever adds a task comes before the last run of the scenarios, which has to be on the final code. */
+  async #wrapUp(worker: Worker, signal: AbortSignal, hasNewTask = () => false): Promise<void> {
+    await this.health.wrapUp(worker, signal);
+    if (!this.health.red && !worker.workspace.checkpoint.hasPartialWork && !hasNewTask())
+      await this.#ports.evidence.runAllAgain(worker, signal);
+  }
+
   /** No other worker is busy, so this one may check the branch or end the run. */
-  async #nextAlone(worker: Worker, signal: AbortSignal): Promise<Step | Stop> {
+  async #nextAlone(worker: Worker, signal: AbortSignal): Promise<NamedTask | Stop> {
     const { health } = this;
     this.#busy.set(worker, CHECKING_BRANCH);
     // Wrapping up and checking the branch can each add a task, so the choice is made again after them.
-    if (!this.#pick(worker)) await health.wrapUp(worker, signal);
+    if (!this.#pick(worker)) await this.#wrapUp(worker, signal, () => this.#pick(worker) !== undefined);
     const isUnchecked = health.baseline === 'unknown' || health.baseline === 'suspect';
     if (isUnchecked && !worker.workspace.checkpoint.hasPartialWork && this.#pick(worker))
       await health.checkBaseline(worker, signal);
     if (health.red && health.fixChecksTask?.state === 'blocked') return stillRed(health.fixChecksTask.id, health.red);
-    const task = this.#pick(worker);
-    return task ? this.#attempt(task, worker, signal) : nothingLeft(this.#backlog);
+    return this.#pick(worker) ?? nothingLeft(this.#backlog);
   }
 
   #pick(worker: Worker): NamedTask | undefined {
     const taken = new Set(this.#busy.values());
-    const free = this.#backlog.ready().filter(({ id }) => !taken.has(id));
+    const ready = this.#backlog.ready();
+    // One repair may remove the cause of the next, so they are not built side by side.
+    const isRepairing = ready.some((task) => taken.has(task.id) && isRepair(task));
+    const free = ready.filter((task) => !taken.has(task.id) && !(isRepairing && isRepair(task)));
     const ordered = this.#workerCount > 1 ? longestChainFirst(this.#backlog.plan, free) : free;
     const underwayId = worker.workspace.checkpoint.data.underway?.taskId;
     const canGoOn = !this.health.red || worker.workspace.checkpoint.hasPartialWork;
     return pickFrom(ordered, canGoOn ? underwayId : undefined, this.#ports.checkpoint.data.shelved);
   }
 
-  #attempt(task: NamedTask, worker: Worker, signal: AbortSignal): Step {
+  /** `null` for a repair that is no longer needed. */
+  async #attempt(task: NamedTask, worker: Worker, signal: AbortSignal): Promise<Step | null> {
+    const ports = this.#ports;
     this.#busy.set(worker, task.id);
     this.#admitWorkers();
-    return new Attempt(task, { worker, signal, ports: this.#ports, health: this.health });
+    const isNewRepair =
+      isRepair(task) && !worker.workspace.checkpoint.data.underway && !ports.checkpoint.savedWorkOf(task.id);
+    const red = isNewRepair ? await ports.evidence.failureOf(task, worker, signal) : null;
+    if (isNewRepair && !red) return null;
+    const toFix = task.title === FIX_CHECKS_TITLE ? this.health.red : red;
+    return new Attempt(task, { worker, signal, ports, health: this.health, toFix });
   }
 
   #admitWorkers(): void {
     if (this.#waitingToJoin.length === 0) return;
-    const admitted = this.#waitingToJoin.splice(0, Math.max(0, this.#backlog.open().length - this.#workerCount));
+    const jobs = this.#backlog.open().length + [...this.#busy.values()].filter((job) => job === EXAMINING).length;
+    const admitted = this.#waitingToJoin.splice(0, Math.max(0, jobs - this.#workerCount));
     this.#workerCount += admitted.length;
     for (const answer of admitted) answer(true);
   }

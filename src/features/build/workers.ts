@@ -1,7 +1,7 @@
 import { tamperingIn } from '../../checks/tamper/index.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { specReader } from '../../config/specs.ts';
-import { messageOf } from '../../errors.ts';
+import { messageOf, UserError } from '../../errors.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
 import { warn } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
@@ -11,11 +11,15 @@ import type { UsersBranch } from '../../landing/branch.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import type { ResolvedEngine } from '../../run/agents/engines.ts';
 import type { Run } from '../../run/run.ts';
+import type { Environment } from '../../system/command.ts';
 import { watchAgent } from '../../workspace/agent-guard.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
 import { installDependencies } from '../../workspace/set-up/install.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
+import { withScenarioSurroundings } from '../exam/as-check.ts';
+import type { ExamPlace } from '../exam/exams.ts';
+import { examinedSpecOf } from '../exam/repairs.ts';
 import { type Backlog, PlanCopy } from './backlog.ts';
 import type { BuildJob } from './job.ts';
 import type { Worker } from './ports.ts';
@@ -39,6 +43,7 @@ export class Workers {
   readonly #reviewers: EnginePool;
   readonly #workers: Worker[] = [];
   #worktreesOpened = 0;
+  #examPlace: ExamPlace | null = null;
 
   constructor(parts: WorkersParts) {
     const { run, job } = parts;
@@ -68,6 +73,7 @@ export class Workers {
     const { checkout } = this.#parts;
     checkout.checkpoint.setWorkers([]);
     for (const { workspace } of this.#workers) if (workspace !== checkout) workspace.userFiles.close();
+    this.#examPlace?.worktree.userFiles.close();
   }
 
   #loop(worker: Worker, signal: AbortSignal): Promise<Stop> {
@@ -102,6 +108,7 @@ export class Workers {
     return this.#addWorker(worktree, verifier, {
       planCopy: new PlanCopy(worktree.planFile(), backlog.plan),
 
+      examPlace: async () => ({ worktree, verifier }),
       async catchUp() {
         const conflicts = await worktree.moveTo(branch.tip, 'mark');
         await installDependencies(worktree);
@@ -115,6 +122,16 @@ export class Workers {
     });
   }
 
+  /** For a build in place. Scenarios would fail in a worktree whose checks do, through no fault of the product's. */
+  async #openExamPlace(commit: string): Promise<ExamPlace> {
+    const { checkout, job, run } = this.#parts;
+    const worktree = await openWorktree(checkout, 1, commit);
+    const verifier = job.verifier.inWorktree(worktree, () => true, worktree.checkpoint);
+    const isRed = (tree: string) => verifier.isAnyRed(verifier.checks.current, tree, run.setup.signal);
+    if (checkout.isVralphys || !(await worktree.inspect(isRed))) return { worktree, verifier };
+    throw new UserError(`The checks fail in the worktree ${worktree.git.top}.`, 'Set "exam" to false.');
+  }
+
   #addWorker(workspace: Checkout, verifier: Verifier, inWorktree: Partial<Worker> = {}): Worker {
     const { run, backlog } = this.#parts;
     const { journal, setup } = workspace;
@@ -124,6 +141,7 @@ export class Workers {
       planCopy: backlog.usersCopy,
 
       catchUp: async () => [],
+      examPlace: async (commit) => (this.#examPlace ??= await this.#openExamPlace(commit)),
       checkBaseline: (signal) => workspace.inspect((tree) => verifier.baseline(tree, signal)),
       reviewer: new Reviewer({
         mode: setup.settings.review,
@@ -144,7 +162,7 @@ export class Workers {
 
   /** The pool has one agent for each engine, which works in the workspace of whichever worker made the request. */
   #agentFor(engine: ResolvedEngine): Agent {
-    const { checkout, job } = this.#parts;
+    const { checkout, job, backlog } = this.#parts;
     return {
       label: engine.label,
       run: async (request, remaining, signal) => {
@@ -153,7 +171,13 @@ export class Workers {
         const verifiers = [job.verifier, ...this.#workers.map(({ verifier }) => verifier)];
         const commandTimeoutMs = Math.max(...verifiers.map((verifier) => verifier.commandTimeoutMs));
         const watched = await watchAgent(workspace.git, request);
-        return agentOf(chosen, workspace, { verifier: { commandTimeoutMs } }).run(watched, remaining, signal);
+        const agent = agentOf(chosen, workspace, { verifier: { commandTimeoutMs } });
+        const call = (variables: Environment) =>
+          agent.run({ ...watched, extraEnv: { ...watched.extraEnv, ...variables } }, remaining, signal);
+        // A builder has to be able to run the scenario that is its check.
+        const task = request.role === 'build' && backlog.plan.tasks.find(({ id }) => id === request.taskId);
+        const spec = task && examinedSpecOf(task);
+        return spec ? withScenarioSurroundings(workspace, spec, call) : call({});
       },
     };
   }

@@ -3,8 +3,8 @@ import { clip } from '../../formats/text.ts';
 import { counted, fenced, listed, paragraphs } from '../../formats/wording.ts';
 import type { Problem } from '../../plan/validate.ts';
 import { extensionsSection, guideSection, type ProjectContext } from '../../run/briefing/project-context.ts';
+import type { SpecChange } from '../report/spec-changes.ts';
 import { changesSection } from './changes-section.ts';
-import type { SpecChange } from './spec-changes.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;

@@ -2,7 +2,7 @@ import { linesWithin } from '../../formats/relevance.ts';
 import { clip, fairShare } from '../../formats/text.ts';
 import { counted, fenced, listed, paragraphs } from '../../formats/wording.ts';
 import { deletedCriteria, specDiff } from '../../plan/spec-diff.ts';
-import type { SpecChange } from './spec-changes.ts';
+import type { SpecChange } from '../report/spec-changes.ts';
 
 /** Any further changes wait for the next `plan`. */
 export const MOST_CHANGES_SHOWN = 30;

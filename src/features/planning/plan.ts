@@ -31,11 +31,17 @@ import { recover, removeDrafts } from '../../workspace/recover.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { recordQuestions } from '../build/endings.ts';
 import { isGap } from '../report/labels.ts';
+import {
+  keepPlannedTexts,
+  readSpecTexts,
+  type SpecChange,
+  type SpecTexts,
+  specChanges,
+} from '../report/spec-changes.ts';
 import { readSpecTraces } from '../report/trace.ts';
 import { citations, type Gap, planBrief } from './brief.ts';
 import { MOST_CHANGES_SHOWN } from './changes-section.ts';
 import { preflightBuild } from './preflight.ts';
-import { keepPlannedTexts, readSpecTexts, type SpecChange, type SpecTexts, specChanges } from './spec-changes.ts';
 import { type PlanningPorts, PlanWorkflow } from './workflow.ts';
 
 /** `vralphy plan`: has an agent turn the specs into tasks, in passes, until one changes nothing. */

@@ -30,12 +30,12 @@ import type { Plan } from '../../plan/parse.ts';
 import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
-import { changedSpecs } from '../planning/spec-changes.ts';
 import { awaitsRun } from './criteria-needs.ts';
 import { criteriaIn, isGap } from './labels.ts';
 import { readLandings } from './landed.ts';
 import type { FailedTask, LandedTask, Need, Report, Unfinished } from './model.ts';
 import { recurringIn } from './recurring.ts';
+import { changedSpecs } from './spec-changes.ts';
 import { spendingByPurpose, type TaskHistory, taskHistories } from './task-history.ts';
 import { readSources, traceSpecs } from './trace.ts';
 

@@ -31,7 +31,7 @@ export async function changedSpecsForStatus(root: string, plan: Plan, env: Sessi
     if (!project.repository || (listSpecs(root).length === 0 && plan.tasks.every(({ specs }) => specs.length === 0)))
       return [];
     const [{ changedSpecs }, { Git }] = await Promise.all([
-      import('../planning/spec-changes.ts'),
+      import('../report/spec-changes.ts'),
       import('../../git/git.ts'),
     ]);
     return await changedSpecs(project, new Git(project.repository, env), plan);

@@ -63,10 +63,10 @@ export async function resolveEngines(setup: Setup): Promise<EngineList> {
   return engines;
 }
 
-/** `null` when the engine that builds also reviews. */
+/** `null` when the engine that builds also reviews and examines. */
 export async function resolveReviewEngine(setup: Setup): Promise<ResolvedEngine | null> {
-  const { reviewEngine, review } = setup.settings;
-  if (!reviewEngine || review === 'never' || reviewEngine === mainEngine(setup).name) return null;
+  const { reviewEngine, review, exam } = setup.settings;
+  if (!reviewEngine || (review === 'never' && !exam) || reviewEngine === mainEngine(setup).name) return null;
   return resolveEngine(reviewEngine, {}, setup);
 }
 

@@ -10,10 +10,15 @@ import { packagePath } from '../../package-files.ts';
 const PATHS = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
 
 /** The variables of each prompt, besides the paths above. */
-const VARIABLES = { build: ['taskId', 'taskTitle'], plan: [], spec: ['topic', 'specFile'] } as const;
+const VARIABLES = {
+  build: ['taskId', 'taskTitle'],
+  exam: ['specFile', 'examDir'],
+  plan: [],
+  spec: ['topic', 'specFile'],
+} as const;
 
 type PromptName = keyof typeof VARIABLES;
-export const PROMPT_NAMES = ['plan', 'build', 'spec'] as const satisfies PromptName[];
+export const PROMPT_NAMES = ['plan', 'build', 'exam', 'spec'] as const satisfies PromptName[];
 
 type Prompt<Name extends PromptName> = (values: Record<(typeof VARIABLES)[Name][number], string>) => string;
 

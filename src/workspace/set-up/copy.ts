@@ -86,3 +86,7 @@ function filesAt(top: string, path: string): string[] {
     isReadable(join(top, file)),
   );
 }
+
+export function isEngineFile(path: string): boolean {
+  return ENGINE_FILE.test(path);
+}

@@ -34,6 +34,13 @@ export function defineMethod(program: Command): void {
       .option(...JSON_EVENTS),
   );
   withLimits(defineBuild(program));
+  withLimits(
+    program
+      .define('verify [spec]', 'examine the code against its specs', 'vralphy verify auth', build('verifyCommand'))
+      .option('--no-ai', 'call no engine, and run the exams that exist')
+      .option('--review-engine <name>', 'the engine that examines')
+      .option(...JSON_EVENTS),
+  );
   withLimits(defineRun(program), '-t, ');
 }
 
@@ -52,7 +59,9 @@ function defineBuild(program: Command): Command {
     .option('--no-push', 'do not push, whatever the config says')
     .optionsGroup('What may land:')
     .option('--review <when>', 'auto, always, final or never')
-    .option('--review-engine <name>', 'the engine that reviews')
+    .option('--review-engine <name>', 'the engine that reviews and examines')
+    .option('--exam', 'have each spec examined, whatever the config says')
+    .option('--no-exam', 'have no spec examined')
     .option('--accept-failures', "accept today's failing tests by name")
     .option(...TRUST)
     .optionsGroup('How it runs:')

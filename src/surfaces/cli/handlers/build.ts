@@ -1,6 +1,7 @@
 import { EXIT } from '../../../errors.ts';
 import { build } from '../../../features/build/build.ts';
 import { detach, releasingParent } from '../../../features/control/detach.ts';
+import { verify } from '../../../features/exam/verify.ts';
 import { plan } from '../../../features/planning/plan.ts';
 import { type CommandContext, type Handler, here } from '../context.ts';
 import { reportEnding, sessionOf, viewFor } from './session.ts';
@@ -18,6 +19,9 @@ export const buildCommand: Handler = async (context) => {
     await build(sessionOf(context, releasingParent(viewFor(context))), { ...options, tasks, specs, attempts }),
   );
 };
+
+export const verifyCommand: Handler = async (context) =>
+  reportEnding(await verify(sessionOf(context, viewFor(context)), { spec: context.args[0], ai: context.flags.ai }));
 
 async function inBackground(context: CommandContext): Promise<number> {
   const args = process.argv.slice(2).filter((arg) => arg !== '--detach');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { projectAt } from '../../../src/config/project.ts';
 import { changesSection } from '../../../src/features/planning/changes-section.ts';
-import { keepPlannedTexts, readSpecTexts, specChanges } from '../../../src/features/planning/spec-changes.ts';
+import { keepPlannedTexts, readSpecTexts, specChanges } from '../../../src/features/report/spec-changes.ts';
 import { Git } from '../../../src/git/git.ts';
 import { addTask } from '../../../src/plan/edit.ts';
 import { parsePlan } from '../../../src/plan/parse.ts';

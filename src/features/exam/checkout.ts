@@ -1,0 +1,59 @@
+// The checkout in which an examiner works and scenarios run: the product, without the builders' tests and notes.
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withoutInlineTests } from '../../checks/challenge/take-away.ts';
+import { hasTestName, isSnapshot, isTestCode } from '../../checks/tamper/paths.ts';
+import { isWithin, LAYOUT } from '../../formats/layout.ts';
+import { examFolderOf } from '../../plan/exam.ts';
+import { readIfPresent } from '../../system/files.ts';
+import { type CleanCheckout, type FileTexts, withCleanCheckout } from '../../workspace/clean-checkout.ts';
+import type { Worktree } from '../../workspace/worktree.ts';
+import type { ExamFiles } from './files.ts';
+
+const BUILDERS_NOTES = [LAYOUT.plan, LAYOUT.memories, LAYOUT.acceptedFailures];
+/** A folder of such a name inside the source may be part of the product, such as the pages under `app/tests/`. */
+const TESTS_ONLY =
+  /^(?:(?:packages|apps|crates|services)\/[^/]+\/|[^/]+\/(?=src\/test))?(?:tests?|e2e|src\/test)\/|(?:^|\/)__tests__\//;
+
+export interface ExamContents {
+  spec: string;
+  files: ExamFiles;
+  /** The folder of the project whose spec and guide the checkout gets, since these may not be committed. */
+  usersRoot: string;
+}
+
+export function withExamCheckout<Result>(
+  worktree: Worktree,
+  commit: string,
+  contents: ExamContents,
+  use: (clean: CleanCheckout) => Promise<Result>,
+): Promise<Result> {
+  return withCleanCheckout(worktree, commit, (tracked) => changesFor(worktree.setup.root, tracked, contents), use);
+}
+
+async function changesFor(
+  root: string,
+  tracked: readonly string[],
+  { spec, files, usersRoot }: ExamContents,
+): Promise<FileTexts> {
+  const changes = new Map<string, string | null>(BUILDERS_NOTES.map((path) => [path, null]));
+  for (const path of tracked) {
+    if (isWithin(path, [LAYOUT.exams]) || isBuildersTest(path)) changes.set(path, null);
+    else if (path.endsWith('.rs')) {
+      const text = readIfPresent(join(root, path)) ?? '';
+      const rest = text.includes('test') ? await withoutInlineTests(path, text) : text;
+      if (rest !== text) changes.set(path, rest);
+    }
+  }
+  changes.set(spec, readFileSync(join(usersRoot, spec), 'utf8'));
+  for (const [path, text] of Object.entries(files)) changes.set(`${examFolderOf(spec)}/${path}`, text);
+  return changes;
+}
+
+function isBuildersTest(path: string): boolean {
+  if (isSnapshot(path)) return true;
+  // Python's pattern for tests also fits modules such as `testing.py`.
+  const isNamedAsTest = hasTestName(path) && !/(?:^|\/)test[^_/s][^/]*\.py$/.test(path);
+  return isTestCode(path) && (isNamedAsTest || TESTS_ONLY.test(path));
+}

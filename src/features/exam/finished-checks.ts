@@ -1,0 +1,57 @@
+// The checks of finished tasks are run again on the tip, since later work may have broken them.
+
+import type { Verifier } from '../../checks/verifier.ts';
+import { groupBy } from '../../formats/group-by.ts';
+import { type CommandResult, checkKey, type Results } from '../../journal/evidence.ts';
+import { isNamed } from '../../plan/order.ts';
+import type { NamedTask, Plan } from '../../plan/parse.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { isRepair } from './repairs.ts';
+import { runTaskCheck } from './run-command.ts';
+
+export interface FinishedCheck {
+  key: string;
+  command: string;
+  /** The tasks that have this check, in the plan's order. */
+  tasks: NamedTask[];
+}
+
+const PASSED: CommandResult = { status: 'passed', summary: '', output: '', log: '', pictures: [] };
+
+/** A task that was ticked by hand is left out, since its check may never have passed. So are the general checks. */
+export function finishedChecks(
+  plan: Plan,
+  isLanded: (id: string) => boolean,
+  general: readonly string[],
+): FinishedCheck[] {
+  const tasks = plan.tasks
+    .filter(isNamed)
+    .filter((task) => task.state === 'done' && isLanded(task.id) && !isRepair(task));
+  const pairs = tasks.flatMap((task) => task.checks.map((command) => ({ command, task })));
+  return [...groupBy(pairs, ({ command }) => command)]
+    .filter(([command]) => !general.includes(command))
+    .map(([command, group]) => ({ key: checkKey(command), command, tasks: group.map(({ task }) => task) }));
+}
+
+/** As many run side by side as the build has workers. One that fails counts only if it fails again by itself. */
+export function runFinishedChecks(
+  checks: readonly FinishedCheck[],
+  { workspace, verifier }: { workspace: Checkout; verifier: Verifier },
+  signal: AbortSignal,
+): Promise<Results['byKey']> {
+  const run = ({ command, tasks }: FinishedCheck) =>
+    runTaskCheck(workspace, verifier.checks.own(command), tasks[0]?.id ?? '', signal);
+
+  return workspace.inspect(async (tree) => {
+    const results: Results['byKey'] = {};
+    const waiting = checks.values();
+    const runWaiting = async () => {
+      for (const check of waiting) {
+        if (!signal.aborted) results[check.key] = verifier.hasPassed(check.command, tree) ? PASSED : await run(check);
+      }
+    };
+    await Promise.all(Array.from({ length: workspace.setup.settings.parallel }, runWaiting));
+    for (const check of checks) if (results[check.key]?.status === 'failed') results[check.key] = await run(check);
+    return signal.aborted ? {} : results;
+  });
+}
