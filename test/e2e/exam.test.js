@@ -158,7 +158,7 @@ describe('a failing scenario', () => {
 
   test('shares a task with those that fail alike, and no builder can change it', async () => {
     const p = pricing({
-      builds: ['export const discount = () => missing();\n'],
+      builds: ['export const other = 1;\n'],
       before: (a) => void (a.task === 'T2' && a.write('.vralphy/exams/price/ac1.mjs', '')),
       config: { sandbox: 'off' },
     });
