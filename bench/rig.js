@@ -22,6 +22,7 @@ eval "$BENCH_AGENT_RUNS"
 case "$VRALPHY_ROLE" in
   plan) echo "- [ ] Planned by $$" >> "$VRALPHY_PLAN_FILE" ;;
   spec) echo '- AC21: One more.' >> specs/part-1.md ;;
+  exam) echo "$BENCH_EXAM" > "$VRALPHY_EXAM_DIR/exam.md" ;;
   *) echo done > "out-$1.txt" ;;
 esac
 if [ -n "$VRALPHY_TASK_ID" ]; then
