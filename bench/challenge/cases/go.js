@@ -49,6 +49,10 @@ export const go = {
     'logs the result': task('t.Log(Discount(999, 15))'),
     'only no error': task('if _, err := Discount(999, 15); err != nil { t.Fatal(err) }'),
     'only not nil': task('if NewCart() == nil { t.Fatal("nil") }', CART),
+    'a map is not nil': task(
+      'if Rates() == nil { t.Fatal("nil") }',
+      'package price\n\nfunc Rates() map[int]int { return map[int]int{1: 2} }\n',
+    ),
     'searches the source': task(
       'text, _ := os.ReadFile("price.go"); if !strings.Contains(string(text), "math.Round(") { t.Fatal("no") }',
       PRICE,

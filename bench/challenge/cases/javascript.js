@@ -61,6 +61,28 @@ export const javascript = {
       'export function cart() { return { add() {} }; }\n',
     ),
     'what already held': change(IMPORT, 'assert.equal(discount(100, 50), 50);'),
+    'a constant is truthy': task(
+      "import { NAME } from '../src/price.js';\n",
+      'assert.ok(NAME);',
+      "export const NAME = 'a';\n",
+    ),
+    'a check that asks for a type': {
+      work: { 'price.cjs': 'exports.cart = () => ({ total: 3 });\n' },
+      check: `node -e "assert.equal(typeof require('./price.cjs').cart().total, 'number')"`,
+    },
+    'a check that greps a folder': {
+      before: { 'src/style.css': 'p {}\n' },
+      work: { 'src/style.css': 'p { color: red }\n' },
+      check: 'grep -rq red src',
+    },
+    'only a hook uses the work': {
+      work: {
+        'src/price.js': 'export const cart = () => ({ total: 3 });\n',
+        'test/price.test.js':
+          "import { before, describe, it } from 'node:test';\nimport { cart } from '../src/price.js';\ndescribe('cart', () => { before(() => cart().total.toFixed()); it('works', () => {}); });\n",
+      },
+      check: 'node --test --test-reporter=spec',
+    },
     'a check that greps': { ...task('', 'assert.ok(1);'), check: 'grep -q Math.round src/price.js' },
     'a check that looks for the file': { ...task('', 'assert.ok(1);'), check: 'test -f src/price.js' },
     'searches a stylesheet': {

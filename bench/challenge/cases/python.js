@@ -49,6 +49,15 @@ export const python = {
       'assert price.discount(1) is not None',
       'def discount(cents):\n    return abs(cents)\n',
     ),
+    'the type of the result': task(
+      'assert type(price.discount(1)) is int',
+      'def discount(cents):\n    return abs(cents)\n',
+    ),
+    'imports what is decorated': task(
+      'import price\nassert len([price]) == 1',
+      `def route(path):\n    return lambda f: f\n\n\n@route("/")\n${PRICE}`,
+      '',
+    ),
     'searches the source': task('assert "round(cents" in open("price.py").read()'),
     "searches the function's text": task(
       'assert "round(cents" in inspect.getsource(price.discount)',

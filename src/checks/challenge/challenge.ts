@@ -35,6 +35,8 @@ interface Run {
 
 type Judged = Pick<ChallengeResult, 'verdict' | 'why'> & { untested?: readonly NewFunction[] };
 
+/** Python is to keep no compiled stand-in, and pytest is to name the function of each frame. */
+const VARIABLES = 'export PYTHONDONTWRITEBYTECODE=1 PYTEST_ADDOPTS="$PYTEST_ADDOPTS --tb=short"; ';
 const BUILT_PATH = /(?:^|[\s'"/])(?:dist|build|out)\//;
 
 export async function challenge(input: ChallengeInput): Promise<ChallengeResult> {
@@ -125,7 +127,7 @@ class Challenge {
       const run: Run = { failures: [], testCount: null };
       for (const command of this.#commands) {
         const reader = new FailureReader();
-        const { passed, summary } = await place.run(command, (line) =>
+        const { passed, summary } = await place.run(VARIABLES + command, (line) =>
           reader.read(line.replaceAll(`${this.#input.root}/`, '')),
         );
         if (reader.testCount !== null) run.testCount = (run.testCount ?? 0) + reader.testCount;
@@ -145,7 +147,12 @@ class Challenge {
     if (name === '') {
       const isGone = (diff: FileDiff) => isCode(diff) && this.#without.get(diff.path) === null;
       if (this.#input.diffs.some(isGone)) return 'a whole file of code is missing, which would fail any check';
-      return areTrivial && this.#namesNewTests ? 'the check fails, but asserts only that something exists' : null;
+      const asksForType = this.#input.ownChecks.some((check) =>
+        /\b(?:typeof|hasattr|callable|isinstance)\b/.test(check),
+      );
+      return asksForType || (areTrivial && this.#namesNewTests)
+        ? 'the check fails, but asserts only that something exists'
+        : null;
     }
     const [test] = cases.filter((one) => hasWords(name, one.name)).toSorted((a, b) => b.name.length - a.name.length);
     const isStubbed = rewrites.some(({ stubbed }) => stubbed.length > 0);

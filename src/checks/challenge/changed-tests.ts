@@ -31,7 +31,10 @@ export interface ChangedTests {
 }
 
 const EXISTENCE =
-  /\b(?:typeof|instanceof|callable|hasattr|isinstance|is(?:function|class|method)|assert(?:IsInstance|InstanceOf|IsNotNone|NotNull)|toBe(?:Defined|TypeOf|InstanceOf)|is not None|not \. toBe(?:Undefined|Null)|be \. an? "function|TypeOf|!==? undefined)\b|^assert \. not\w*Equal .* (?:undefined|null)$/;
+  /\b(?:typeof|instanceof|callable|hasattr|isinstance|is(?:function|class|method)|assert(?:IsInstance|InstanceOf|IsNotNone|NotNull)|toBe(?:Defined|TypeOf|InstanceOf)|is not None|not \. toBe(?:Undefined|Null)|be \. an? "function|TypeOf|!==? undefined)\b|^assert type |^assert \. not\w*Equal .* (?:undefined|null)$/;
+/** An assertion that one name is truthy, which says only that it is there unless the name asks a question. */
+const TRUTHY = /^(?:assert(?: \. ok)?|self \. assertTrue) (?:(\w+) \. )?(\w+)$/;
+const YES_OR_NO = /^(?:is|has|can|was|did|should|ok|valid|done|found|result|success|equal|same)|ed$/i;
 const CONSTANT_WORD = /^(?:assert\w*|expect|require|self|t|if|is|not|ok|\w*equal|true|false|null|none|nil|undefined)$/i;
 const LOADS = {
   js: /\b(?:(?:from|import)\s*(?=['"])|(?:import|require)\s*\(\s*)(\S[^'"\n]*)/g,
@@ -84,13 +87,18 @@ function caseOf(test: Test, source: string, old: readonly Test[]): TestCase {
   const namesakes = old.filter((one) => one.name === name);
   const earlier = namesakes.find((one) => one.path === path) ?? namesakes[0];
   const edit = earlier && assertions.length > earlier.assertions.length ? 'extended' : 'edited';
-  const isLiteral = !/\$|%[a-z#]/.test(name) && [...'\'"`'].some((quote) => source.includes(quote + name + quote));
+  const isLiteral = !/\$|%[a-z#]/.test(name) && ["'", '"', '`'].some((quote) => source.includes(quote + name + quote));
   return {
     path,
     name,
     change: old.some(isSame) ? 'none' : earlier ? edit : 'new',
     hasComputedName: languageOf(path) === 'js' ? !isLiteral : /@(?:DisplayName|ParameterizedTest)/.test(source),
-    asserts: assertions.length === 0 ? 'nothing' : assertions.every(isShallow) ? 'existence' : 'behaviour',
+    asserts:
+      assertions.length === 0
+        ? 'nothing'
+        : assertions.every((one) => isShallow(one, source))
+          ? 'existence'
+          : 'behaviour',
     isEmpty:
       assertions.length === 0 &&
       [...test.calls].every(
@@ -99,7 +107,11 @@ function caseOf(test: Test, source: string, old: readonly Test[]): TestCase {
   };
 }
 
-function isShallow({ normalized }: TestAssertion): boolean {
+function isShallow({ normalized }: TestAssertion, source: string): boolean {
+  const [, owner, truthy] = TRUTHY.exec(normalized.join(' ').replace(/^expect (.*) \. toBeTruthy$/, 'assert $1')) ?? [];
+  const isImported =
+    !owner || new RegExp(`^(?:import (?:\\* as )?${owner}\\b|const ${owner} = require)`, 'm').test(source);
+  if (truthy && isImported && !YES_OR_NO.test(truthy)) return true;
   const names = normalized.filter((token, at) => isName(token) && normalized[at - 1] !== '.');
   return EXISTENCE.test(normalized.join(' ')) || names.every((name) => CONSTANT_WORD.test(name));
 }
@@ -110,7 +122,7 @@ function isTrivialScript({ path, after }: FileDiff): boolean {
   if (!outside) return false;
   const { assertions, calls } = outside;
   return assertions.length > 0
-    ? assertions.every(isShallow)
+    ? assertions.every((one) => isShallow(one, after))
     : [...calls].every((call) => /^(?:require|import)$/.test(call));
 }
 

@@ -50,8 +50,9 @@ const UNRELATED = new RegExp(
 const ASSERTION =
   /Assertion|ERR_ASSERTION|\bassert(?:ion)?\b|\bexpect\(|\bExpected\b|\bexpected:|ComparisonFailure|DID NOT RAISE|\bFailure\b|did not panic/;
 const CRASH = /(?:Error|Exception)\b|^panic: |panicked at/;
-/** Frames which show that a file crashed while it was being loaded. */
-const LOADING = /\bModuleJob\.run|\bModule\._compile|, in <module>$|: in <module>$/;
+/** Frames which show that the crash came before any test: as a file was loaded, or in a hook. */
+const LOADING =
+  /\bModuleJob\.run|at (?:async )?(?:SuiteContext|TestHook)\.|\bModule\._compile|, in <module>$|: in <module>$/;
 const NO_TESTS =
   /\[no tests to run\]|\[no test files\]|^No tests? (?:files )?(?:found|to run|were executed)|no tests ran|^Tests are skipped/;
 const MOST_LINES_EACH = 300;
@@ -113,6 +114,7 @@ export class FailureReader {
     const title = [name, ...all.slice(0, titleEnd)]
       .map((part) => part.trim())
       .join(' ')
+      .replace(/:$/, '')
       .replace(/^\w+::(?=test)|^\w+\.(?=test)/, '');
     // pytest quotes the test's source, and marks the error's own lines.
     const isPytest = header.startsWith('_');

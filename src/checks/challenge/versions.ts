@@ -4,6 +4,7 @@
 import { posix } from 'node:path';
 import type { FileDiff } from '../../kernel/check.ts';
 import { parseShell, type ShellStep } from '../detect/shell.ts';
+import { coversPath } from '../tamper/paths.ts';
 import { roleOf } from './files.ts';
 import { rewritten } from './rewrite.ts';
 import type { TakenAway } from './take-away.ts';
@@ -27,11 +28,17 @@ export function withoutWork(
   checks: readonly string[],
 ): Texts {
   const readers = [...checks.flatMap(parseShell).map(readByStep), ...tests.map(({ after }) => readByTest(after))];
+  const searched = checks
+    .flatMap(parseShell)
+    .flatMap(({ program, words }) => (/grep$|^rg$/.test(program) ? words : []));
   const texts = new Map(taken.files);
   for (const diff of diffs) {
     const { path } = diff;
     const isWhole = texts.has(path) && !taken.rewrites.some(({ change }) => change.path === path);
-    if (!isWhole || !readers.some((text) => text.includes(posix.basename(path)))) continue;
+    const isRead =
+      readers.some((text) => text.includes(posix.basename(path))) ||
+      searched.some((operand) => operand === '.' || coversPath(operand, path));
+    if (!isWhole || !isRead) continue;
     if (isCode(diff) || PAGE_OR_STYLE.test(path)) texts.delete(path);
     else texts.set(path, texts.get(path) ?? '');
   }

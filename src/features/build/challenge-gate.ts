@@ -75,7 +75,7 @@ export class TaskChallenge {
           const wrap = (await workspace.confiner()) ?? ((unconfined) => unconfined);
           const logFile = workspace.logFile('challenge');
           workspace.journal.record({ type: 'check-started', name: 'the challenge', log: logFile });
-          const env = { ...workspace.env('build', taskId), PYTHONDONTWRITEBYTECODE: '1' };
+          const env = workspace.env('build', taskId);
           return runCheck(check, { cwd, env, logFile, redact, signal, wrap, readTests: false, onLine });
         });
       },

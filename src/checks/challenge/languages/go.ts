@@ -73,8 +73,9 @@ function resultsOf(definition: SyntaxNode): SyntaxNode[] {
   return result.type === 'parameter_list' ? declaredIn(result).map(({ type }) => type) : [result];
 }
 
-/** A nil pointer would crash any test that used it. */
+/** A nil pointer or map would crash any test that used it. */
 function emptyOf(type: SyntaxNode): string {
+  if (type.type === 'map_type' || type.type === 'slice_type') return `${type.text}{}`;
   return type.type === 'pointer_type' ? `new(${type.text.slice(1)})` : `*new(${type.text})`;
 }
 

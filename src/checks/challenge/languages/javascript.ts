@@ -123,5 +123,6 @@ function emptyLike(value: SyntaxNode): string | undefined {
   if (/^[-*/%]$/.test(operator) || /^Math\.\w+\(/.test(value.text)) return '0';
   if (/^(?:[!=]==?|[<>]=?|!)$/.test(operator)) return 'false';
   if (isFunction(value)) return '(() => {})';
+  if (value.type === 'new_expression') return '({})';
   return EMPTY_BY_NODE[value.type];
 }

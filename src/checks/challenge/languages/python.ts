@@ -144,6 +144,10 @@ function emptyStatements(definition: SyntaxNode): string[] {
   const body = bodyOf(definition);
   if (body.findAll(ofType('yield'), isScope).length > 0)
     return /contextmanager/.test(definition.parent?.child('decorator')?.text ?? '') ? ['yield'] : ['return', 'yield'];
+  // A decorator that does nothing gives back what it decorates.
+  const decorators = definition.closest(({ parent }) => parent === null)?.findAll(ofType('decorator')) ?? [];
+  const use = decorators.find(({ named }) => (named[0]?.field('function') ?? named[0])?.text === nameOf(definition));
+  if (use) return [`return ${use.child('call') ? 'lambda decorated: decorated' : parametersOf(definition)[0]?.name}`];
   const last = body.findAll(ofType('return_statement'), isScope).at(-1)?.named[0];
   if (last?.text === 'self') return ['return self'];
   const special = SPECIAL_RESULTS.find(([pattern]) => pattern.test(nameOf(definition)))?.[1];
