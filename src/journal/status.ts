@@ -163,6 +163,11 @@ function recordedAdvice(state: RunState, tasks: TaskCounts): string[] {
   return fix ? fix.split('\n').filter((line) => !isAboutGoingOn(line)) : [];
 }
 
+/** A view that shows the report, or leads to it in another way, leaves out such a line of advice. */
+export function leadsToReport(line: string): boolean {
+  return line.endsWith('vralphy report');
+}
+
 function isAboutGoingOn(line: string): boolean {
   return line === RUN_AGAIN || line.startsWith('To go on') || line.startsWith(TO_MERGE);
 }

@@ -9,6 +9,8 @@ import type { Report } from './model.ts';
 const MARKUP = /[\\`*[\]<~]|\$(?!\d)|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
 const MOST_OUTPUT_LINES = 30;
 const CODE_SPAN = /(?<!\S)(`[^`]+`)(?!`)/;
+/** Checks and scenarios run in a worktree of vralphy's, so its folder is in the paths that they print. */
+const WORKTREE = /(?:file:\/\/)?\/[^\s'"():]{0,300}\/vralphy\/worktrees\/[^\s/]+\/[\w.-]+/g;
 /** A word joiner is invisible, and keeps GitHub from reading a mention or an issue number. */
 const JOINER = '\u2060';
 const NOTIFYING = /@(?=\w)|#(?=\d)|\bGH-(?=\d)|\/(?=(?:issues|pull)\/\d)/gi;
@@ -91,7 +93,8 @@ export class MarkdownWriter {
   }
 
   #withoutPaths(text: string): string {
-    return this.#localPaths.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), inert(text));
+    const plain = this.forSharing ? inert(text).replace(WORKTREE, '.') : inert(text);
+    return this.#localPaths.reduce((whole, [path, shown]) => whole.replaceAll(path, shown), plain);
   }
 
   #quiet(text: string): string {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../formats/group-by.ts';
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
 import { atMost, joined, listed, paragraphs } from '../../formats/wording.ts';
-import { changedSpecsText, HOW_TO_SETTLE } from '../../journal/status.ts';
+import { changedSpecsText, HOW_TO_SETTLE, leadsToReport } from '../../journal/status.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
 import { challengeText, failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
@@ -115,7 +115,8 @@ function needsYou({ run, needs, doubts, changedSpecs, tasks, specs, unfinished }
     unfinishedList(unfinished, md),
   ]);
   const content = paragraphs(
-    run.needsPerson && endedEarly + md.text([run.message, ...run.advice].join(' '), 1000),
+    run.needsPerson &&
+      endedEarly + md.text([run.message, ...run.advice.filter((line) => !leadsToReport(line))].join(' '), 1000),
     elsewhere.length > 0 &&
       `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
     outstanding,

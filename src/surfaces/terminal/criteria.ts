@@ -4,7 +4,7 @@ import { type CriteriaNeed, criteriaNeeds, outputExcerpt } from '../../features/
 import {
   byUrgency,
   criteriaIn,
-  failingFirst,
+  isGap,
   legendFor,
   STATUS_LABELS,
   scenarioVerdict,
@@ -20,24 +20,25 @@ const MOST_OUTPUT_LINES = 8;
 const MOST_PICTURES = 4;
 const MOST_REMARKS = 4;
 
-/** A tally, and the criteria that need a person. With `showsAll`, each criterion follows with its scenarios. */
+/** A tally, and the criteria that need a person. With `showsAll`, the others follow with their scenarios. */
 export function criteriaRows(specs: readonly SpecTrace[], { showsAll }: { showsAll: boolean }): string[][] {
   const criteria = criteriaIn(specs);
   if (criteria.length === 0) return [];
-  const needs = criteriaNeeds(specs);
+  const needs = needRows(criteriaNeeds(specs));
   const explained = showsAll ? criteria : criteria.filter(({ status }) => status === 'tested');
   const summary = joined('\n', [
     tallyOf(criteria),
     legendFor(explained),
     ...(showsAll ? [] : atMost(MOST_REMARKS, remarksOn(specs))),
-    needs.length > MOST_NEEDS && 'Not all that need you are below. See: vralphy report',
+    !showsAll && needs.length > MOST_NEEDS && 'Not all that need you are below. See: vralphy status --verbose',
   ]);
-  const all = showsAll
-    ? failingFirst(specs).flatMap(({ path, criteria }) =>
-        criteria.toSorted(byUrgency).map((one) => criterionRow(path, one)),
-      )
-    : [];
-  return [['Specs', summary], ...needs.slice(0, MOST_NEEDS).map(needRow), ...all];
+  return [['Specs', summary], ...(showsAll ? [...needs, ...specs.flatMap(otherRows)] : needs.slice(0, MOST_NEEDS))];
+}
+
+/** The criteria whose evidence no row of `needRows` shows. */
+function otherRows({ path, criteria }: SpecTrace): string[][] {
+  const others = criteria.filter(({ status }) => status !== 'failing' && status !== 'look');
+  return others.toSorted(byUrgency).map((criterion) => criterionRow(path, criterion));
 }
 
 /** The scenarios that neither fail nor prove anything, with those that ended alike on one line. */
@@ -58,6 +59,24 @@ function remarksOn(specs: readonly SpecTrace[]): string[] {
   });
 }
 
+/** Stale and unplanned criteria have no evidence to show, so those of all the specs share a row. */
+function needRows(needs: readonly CriteriaNeed[]): string[][] {
+  const gaps = groupBy(
+    needs.filter(({ status }) => isGap(status)),
+    ({ status, advice }) => status + advice,
+  );
+  const gapRows = [...gaps.values()].flatMap((alike) => {
+    const names = listed(
+      alike.map((need) => nameOf(need.spec, need.names)),
+      5,
+    );
+    return alike
+      .slice(0, 1)
+      .map(({ status, advice, command }) => [STATUS_LABELS[status], `${names}\n${advice}: ${command}`]);
+  });
+  return [...needs.filter(({ status }) => !isGap(status)).map(needRow), ...gapRows];
+}
+
 function needRow({ status, spec, names, text, failures, look, advice, command }: CriteriaNeed): string[] {
   const lines = [
     joined(': ', [nameOf(spec, names), text && gist(text, 120)]),
@@ -68,9 +87,9 @@ function needRow({ status, spec, names, text, failures, look, advice, command }:
   return [STATUS_LABELS[status], lines.join('\n')];
 }
 
-function criterionRow(spec: string, { id, text, status, scenarios, look }: CriterionTrace): string[] {
+function criterionRow(spec: string, { id, text, status, scenarios }: CriterionTrace): string[] {
   const lines = scenarios.flatMap((scenario) => commandLines(scenario, scenarioVerdict(scenario)));
-  return [STATUS_LABELS[status], [`${nameOf(spec, id)}: ${gist(text, 120)}`, ...lines, ...lookLines(look)].join('\n')];
+  return [STATUS_LABELS[status], [`${nameOf(spec, id)}: ${gist(text, 120)}`, ...lines].join('\n')];
 }
 
 function commandLines(

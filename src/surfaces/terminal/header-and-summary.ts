@@ -3,7 +3,7 @@ import { dotted, duration, moment, spending, tokens } from '../../formats/phrasi
 import { clip } from '../../formats/text.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
-import { changedSpecsText, commandToReopen, commandToSettle, runStatus } from '../../journal/status.ts';
+import { changedSpecsText, commandToReopen, commandToSettle, leadsToReport, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
@@ -86,7 +86,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
   const byAgent = agents.map(
     ([agent, spent]) => `  ${inert(agent)}: ${counted(spent.calls, 'call')}, ${spending(spent)}`,
   );
-  const seeReport = !advice.some((line) => line.includes('vralphy report')) && reportHint(state);
+  const seeReport = !advice.some(leadsToReport) && reportHint(state);
   return [
     '',
     ...verdict,

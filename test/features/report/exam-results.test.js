@@ -123,6 +123,11 @@ test('code that no task built is proven by its exam, and each criterion that is 
     ['unplanned', 'AC3', 'vralphy verify --no-ai'],
     ['unplanned', 'AC4, AC5', 'vralphy plan'],
   ]);
+  repo.write({ 'specs/b.md': '# B\n\nIt is quick.\n' });
+  expect(criteriaRows(await repo.specs(), { showsAll: false }).at(-1)).toEqual([
+    'not planned',
+    'specs/a.md#AC4, AC5, specs/b.md\nCited by no task. To plan the work: vralphy plan',
+  ]);
 });
 
 test('status is one line where all is proven, and otherwise starts with what fails', async () => {

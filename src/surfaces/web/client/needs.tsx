@@ -3,7 +3,7 @@ import { criteriaNeeds } from '../../../features/report/criteria-needs.ts';
 import type { SpecTrace } from '../../../features/report/model.ts';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { commandToBuild, HOW_TO_SETTLE, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
+import { commandToBuild, HOW_TO_SETTLE, leadsToReport, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
@@ -45,10 +45,11 @@ export function Needs({ live, tasks, specs, status, isConnected }: Props) {
   // Before the first run, the heading itself says what to run.
   const toBuild =
     status && live.run && tasks.some(({ stage }) => stage === 'ready') && commandToBuild(state, status, live.run);
-  // A run that needs a person and the tasks that it left are one thing to deal with.
-  const others = [status?.needsPerson || toBuild, problems.length > 0, passedOver.length > 0].filter(Boolean);
-  const count = asks.length + parked.length + doubted.length + criteria.length + others.length;
   const isFailing = criteria.some((need) => need.status === 'failing');
+  // A run that needs a person is not counted beside the tasks that it left, or the criteria that it failed on.
+  const isRunCounted = status?.needsPerson && !(isFailing && status.phase === 'needs-person');
+  const others = [isRunCounted || toBuild, problems.length > 0, passedOver.length > 0].filter(Boolean);
+  const count = asks.length + parked.length + doubted.length + criteria.length + others.length;
   const tone = status?.tone === 'bad' || isFailing ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(
@@ -110,9 +111,9 @@ export function Needs({ live, tasks, specs, status, isConnected }: Props) {
   );
 }
 
-/** Leaves out the commands that the page has buttons for: resuming a live run, and reopening parked tasks. */
+/** Leaves out the commands that the page has buttons for: resuming a live run, reopening parked tasks, and the report. */
 function adviceForPage({ isLive, advice }: RunStatus): string[] {
-  return isLive ? [] : advice.filter((line) => line !== SEE_TASKS);
+  return isLive ? [] : advice.filter((line) => line !== SEE_TASKS && !leadsToReport(line));
 }
 
 function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; title?: string }) {
