@@ -71,7 +71,7 @@ describe('reading', () => {
     const { tools } = await client.listTools();
     const named = (readOnly) => tools.filter((one) => one.annotations.readOnlyHint === readOnly).map((one) => one.name);
     expect(named(true).join(' ')).toBe('status tasks task specs picture report events logs');
-    expect(named(false).join(' ')).toBe('start_plan start_build answer steer pause resume stop');
+    expect(named(false).join(' ')).toBe('start_plan start_build start_verify answer steer pause resume stop');
     for (const { inputSchema } of tools) expect(inputSchema.additionalProperties).toBe(false);
 
     p.git('config', 'user.name', '');

@@ -1,12 +1,22 @@
 import { UserError } from '../../errors.ts';
 import { build as runBuild } from '../../features/build/build.ts';
+import { verify as runVerify } from '../../features/exam/verify.ts';
 import { runHats } from '../../features/hats/run.ts';
 import { plan as runPlan } from '../../features/planning/plan.ts';
 import { runPrompt } from '../../features/prompt/run.ts';
 import type { EngineDefinition } from '../../formats/command-template/definition.ts';
 import { Handle, type Job } from './handle.ts';
 import { checkedDefinition } from './options.ts';
-import type { BuildOptions, HatsOptions, Options, PlanOptions, PromptOptions, RunHandle, RunOptions } from './types.ts';
+import type {
+  BuildOptions,
+  HatsOptions,
+  Options,
+  PlanOptions,
+  PromptOptions,
+  RunHandle,
+  RunOptions,
+  VerifyOptions,
+} from './types.ts';
 
 export type * from './types.ts';
 export type { EngineDefinition };
@@ -54,6 +64,12 @@ export function build(options: BuildOptions = {}): RunHandle {
   return start(options, Object.keys(request), (session) =>
     runBuild(session, { ...request, attempts: countOf('attempts', attempts) ?? null }),
   );
+}
+
+/** Writes the exams that are missing, and runs them all on the last commit. It builds nothing. */
+export function verify(options: VerifyOptions = {}): RunHandle {
+  const { spec, ai } = options;
+  return start(options, ['spec', 'ai'], (session) => runVerify(session, { spec, ai }));
 }
 
 /** Runs a prompt or a RALPH.md in a loop or, with `hats`, a team of roles. */

@@ -55,6 +55,8 @@ export interface BuildOptions extends Options {
   /** Build in the checkout, for a project that cannot run in a worktree. */
   inPlace?: boolean;
   economy?: boolean;
+  /** `false` turns the exam off. */
+  exam?: boolean;
   review?: 'auto' | 'always' | 'final' | 'never';
   reviewEngine?: string;
   branch?: string;
@@ -64,6 +66,14 @@ export interface BuildOptions extends Options {
   pr?: boolean;
   acceptFailures?: boolean;
   trustChanges?: boolean;
+}
+
+export interface VerifyOptions extends Options {
+  /** A spec's path or name. By default, every spec. */
+  spec?: string;
+  /** `false` calls no engine, and runs only the exams that exist. */
+  ai?: boolean;
+  reviewEngine?: string;
 }
 
 interface FreeRunOptions extends Options {

@@ -38,7 +38,7 @@ export const ACTION_TOOLS = [
   tool(
     startsRun('start_plan', 'Start a run that turns the specs into tasks.'),
     { passes: COUNT.describe('The most passes to make. 3 by default.'), ...LIMITS },
-    (session, { passes, ...flags }) => startRun(session, 'plan', passes, flags),
+    (session, { passes, ...flags }) => startRun(session, ['plan', passes], flags),
   ),
   tool(
     startsRun('start_build', 'Start a run that builds the open tasks, and commits each once the checks pass.'),
@@ -51,7 +51,19 @@ export const ACTION_TOOLS = [
       ...LIMITS,
     },
     (session, { attempts, tasks, specs, ...flags }) =>
-      startRun(session, 'build', attempts, { ...flags, task: tasks, spec: specs }),
+      startRun(session, ['build', attempts], { ...flags, task: tasks, spec: specs }),
+  ),
+  tool(
+    startsRun(
+      'start_verify',
+      'Start a run that writes the missing exams of the specs, runs them all, and builds nothing.',
+    ),
+    {
+      spec: NAME.optional().describe('Only the spec with this path or name.'),
+      ai: z.boolean().default(true).describe('With false it runs only the exams that exist, and spends nothing.'),
+      ...LIMITS,
+    },
+    (session, { spec, ai, ...flags }) => startRun(session, ['verify', spec], { ...flags, noAi: !ai }),
   ),
   tool(
     controlsRun(
@@ -95,8 +107,7 @@ export const ACTION_TOOLS = [
 /** Starts the command in the background, with the server's own flags and these, and returns once its run has begun. */
 async function startRun(
   session: Session,
-  command: 'plan' | 'build',
-  count: number | undefined,
+  [command, argument]: ['plan' | 'build' | 'verify', number | string | undefined],
   flags: Record<string, unknown>,
 ): Promise<object> {
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
@@ -104,7 +115,8 @@ async function startRun(
   let said = '';
   // Only the end of the output is kept, since that is where an error would be.
   const stream = new PassThrough({ encoding: 'utf8' }).on('data', (text) => (said = (said + text).slice(-PAGE_CHARS)));
-  const args = [command, ...(count === undefined ? [] : [String(count)]), ...words];
+  // After `--`, the name of a spec can never be read as a flag.
+  const args = [command, ...words, ...(argument === undefined ? [] : ['--', String(argument)])];
   const started = await detach(session, args, { stdout: stream, stderr: stream });
   if ('runId' in started) return { run: started.runId, pid: started.pid, output: said.trim() };
   if (started.exitCode === EXIT.ok) return { run: null, output: said.trim() };

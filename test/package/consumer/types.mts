@@ -1,4 +1,4 @@
-import { build, plan, type Result, type RunEvent, registerEngine, run, UserError } from 'vralphy';
+import { build, plan, type Result, type RunEvent, registerEngine, run, UserError, verify } from 'vralphy';
 
 registerEngine({ name: 'mine', template: 'mine {prompt}' });
 
@@ -15,6 +15,7 @@ export async function landed(): Promise<[string[], Result]> {
 
 export const fixOf = (error: unknown): string => (error instanceof UserError ? error.fix : '');
 
+verify({ spec: 'auth', ai: false });
 run({ target: 'docs', args: { focus: 'api' }, untilGreen: true });
 run({ hats: 'builtin:review', prompt: 'Review the last commit.' });
 
