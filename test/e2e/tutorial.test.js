@@ -4,7 +4,7 @@ import { project } from '../support/project.js';
 import { scratch } from '../support/scratch.js';
 import { snapshot } from '../support/snapshot.js';
 
-test("it shows a false claim rejected and mended, with no installed engine and none of the user's settings", async () => {
+test("it shows a false claim rejected and an exam's finding fixed, with no installed engine and none of the user's settings", async () => {
   const p = project({ env: { TMPDIR: scratch(), VRALPHY_ENGINE: 'codex', VRALPHY_PUSH: 'true' } });
   const before = snapshot(p);
   const run = await p.run('tutorial');

@@ -28,9 +28,13 @@ const INTRODUCTION = `This runs the real init, plan and build on a small project
 folder. The agent is a scripted stand-in, not a model: it needs no engine,
 account or network, and costs nothing.`;
 
-const BEFORE_BUILD = `Watch T2. The stand-in ticks its box and says "All tests pass", which is false.
+const BEFORE_BUILD = `The stand-in makes two mistakes. In T2 it says "All tests pass", which is false.
 vralphy runs the test itself, rejects the claim, and hands the failure to a
-fresh attempt.`;
+fresh attempt.
+
+In T1 it forgets the comma between thousands, and so does its own test, so T1
+lands. Then an examiner, who sees the spec but not the tests, writes scenarios.
+One of them fails, and becomes a task that the same run builds.`;
 
 export async function tutorial(outer: Session): Promise<Stop> {
   const tell = (text: string) => outer.view.say('result', `${text}\n`);
@@ -49,7 +53,7 @@ export async function tutorial(outer: Session): Promise<Stop> {
   tell(`\n$ git log --oneline\n\n${await oneLineLog(git)}`);
   outer.view.say(
     'result',
-    `Each ticked task is a commit on which the tests passed. Look around in\n${session.cwd}\nor go to a project of your own and run: vralphy init`,
+    `Each ticked task is a commit on which the tests passed, and each criterion has a\nscenario that passes now and fails without the work. Run vralphy report in\n${session.cwd}\nor go to a project of your own and run: vralphy init`,
   );
   return built;
 }
