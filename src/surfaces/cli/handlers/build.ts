@@ -21,7 +21,12 @@ export const buildCommand: Handler = async (context) => {
 };
 
 export const verifyCommand: Handler = async (context) =>
-  reportEnding(await verify(sessionOf(context, viewFor(context)), { spec: context.args[0], ai: context.flags.ai }));
+  reportEnding(
+    await verify(sessionOf(context, releasingParent(viewFor(context))), {
+      spec: context.args[0],
+      ai: context.flags.ai,
+    }),
+  );
 
 async function inBackground(context: CommandContext): Promise<number> {
   const args = process.argv.slice(2).filter((arg) => arg !== '--detach');
