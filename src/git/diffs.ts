@@ -95,3 +95,11 @@ export async function linesMatching(
     text,
   }));
 }
+
+/** The files that differ between two commits, or `null` if that includes a submodule or git's rules for other files. */
+export async function plainFilesChanged(git: Git, from: string, to: string): Promise<string[] | null> {
+  const records = await git.paths('diff-tree', '-r', '--no-renames', from, to);
+  const paths = records.filter((_, at) => at % 2 === 1);
+  const hasSubmodule = records.some((record, at) => at % 2 === 0 && /[: ]160000 /.test(record));
+  return hasSubmodule || paths.some((path) => /(?:^|\/)\.git(?:ignore|attributes|modules)$/.test(path)) ? null : paths;
+}

@@ -2,6 +2,7 @@
 
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bestEffort } from '../errors.ts';
 import type { ChangedFile } from '../kernel/check.ts';
 import { statOf } from '../system/file-contents.ts';
 import type { Git } from './git.ts';
@@ -146,4 +147,16 @@ export async function filesOutsideIndex(git: Git, paths: readonly string[]): Pro
 /** Whether a rule of git's ignores this path, whether or not it exists. */
 export async function isIgnored(git: Git, path: string): Promise<boolean> {
   return (await git.query(['check-ignore', '--quiet', '--no-index', `./${path}`])) !== null;
+}
+
+/** Makes these paths, in the index and in the files, as HEAD has them. */
+export async function restoreOrRemove(git: Git, paths: readonly string[]): Promise<void> {
+  const inHead = new Set(await git.paths('ls-tree', '-r', '--name-only', 'HEAD'));
+  const others = paths.filter((path) => !inHead.has(path));
+  await removeFromIndex(git, others);
+  for (const path of others) bestEffort(() => rmSync(join(git.top, path), { force: true }));
+  await restoreFiles(
+    git,
+    paths.filter((path) => inHead.has(path)),
+  );
 }

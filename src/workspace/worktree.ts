@@ -2,18 +2,21 @@
 // commit to another, and the checkpoint always names the commit that the work is on.
 //
 // git cannot rewrite files in one step. So before it starts, the work is put under a ref and a note names that ref. After
-// a kill, the files of a worktree with such a note are not trusted: they are made again from the ref.
+// a kill, the files of a worktree with such a note are not trusted: they are made again from the ref. Where git is to
+// rewrite none of the work's files, the note names the files that it will, and only those are made again.
 
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { nameFor, repositoryOf } from '../config/project.ts';
 import { isWithin } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
+import { plainFilesChanged } from '../git/diffs.ts';
 import { gitFailed } from '../git/git.ts';
 import { recordModesAndCase } from '../git/modes-and-case.ts';
 import { applyKeptWork } from '../git/patches.ts';
 import { deleteRef } from '../git/refs.ts';
-import { restoreFiles, unstage } from '../git/staging.ts';
+import { restoreFiles, restoreOrRemove, unstage } from '../git/staging.ts';
+import { readStatus } from '../git/status.ts';
 import { detachAt, includeAllFiles, removeLocks, resetTo } from '../git/worktrees.ts';
 import { warn } from '../kernel/events.ts';
 import type { Failure } from '../kernel/ports.ts';
@@ -60,6 +63,8 @@ function worktreeName(main: Checkout, worker: number): string {
 interface Rewriting {
   taskId: string | null;
   ref: string | null;
+  /** In place of a ref: the only files that git is rewriting, none of which the work has touched. */
+  paths?: string[];
 }
 
 const MOVING = 'moving';
@@ -112,7 +117,7 @@ export class Worktree extends Checkout {
     this.#endRewriting();
     if (commit === this.base) return [];
     const [from, to] = await Promise.all([this.base, commit].map((one) => this.git.resolve(`${one}^{tree}`)));
-    if (from !== to) return this.#replayOn(commit, onConflict);
+    if (from !== to) return (await this.#carryTo(commit)) ? [] : this.#replayOn(commit, onConflict);
 
     // No file changes, and what is staged stays so. A kill leaves HEAD at either commit, so the checkpoint names HEAD.
     this.checkpoint.setAttemptBase('HEAD');
@@ -140,6 +145,10 @@ export class Worktree extends Checkout {
   async repairFiles(): Promise<void> {
     const { git } = this;
     const rewriting = readStored<Rewriting>(this.#noteFile);
+    if (rewriting?.paths) {
+      await restoreOrRemove(git, rewriting.paths);
+      return this.#endRewriting();
+    }
     // A ref is deleted only once its work is back in the files.
     if (!rewriting || (rewriting.ref && !(await git.resolve(rewriting.ref)))) return;
     const ref = rewriting.taskId === this.checkpoint.data.underway?.taskId ? rewriting.ref : null;
@@ -153,6 +162,27 @@ export class Worktree extends Checkout {
   /** Work that is saved or parked is named nowhere else yet, so its note stays until the next task begins here. */
   protected override beforeTakingOut(ref: string, label: string): void {
     if (label === MOVING || label.endsWith(`/${this.checkpoint.data.underway?.taskId}`)) this.#beginRewriting(ref);
+  }
+
+  /** The quick way to move, for a commit that changes none of the work's files. Returns whether it has moved. */
+  async #carryTo(commit: string): Promise<boolean> {
+    const { git, paths } = this;
+    const [changed, { entries }] = await Promise.all([plainFilesChanged(git, this.base, commit), readStatus(git)]);
+    const work = entries.flatMap(({ path }) => (path === paths.plan ? [] : path.replace(/\/$/, '').toLowerCase()));
+    const meetsWork = (path: string) => isWithin(path, work) || work.some((one) => isWithin(one, [path]));
+    if (!changed || changed.some((path) => meetsWork(path.toLowerCase()))) return false;
+
+    const planFile = join(git.top, paths.plan);
+    const plan = readIfPresent(planFile);
+    writeWhole(this.#noteFile, JSON.stringify({ taskId: null, ref: null, paths: changed } satisfies Rewriting));
+    this.checkpoint.setAttemptBase('HEAD');
+    // Every landing changes the plan, and git would not check out over an edited one.
+    if (changed.includes(paths.plan)) rmSync(planFile, { force: true });
+    const hasMoved = (await detachAt(git, commit)) === null;
+    this.#setAttemptBase(hasMoved ? commit : this.base);
+    this.#endRewriting();
+    if (plan !== null) writeWhole(planFile, plan);
+    return hasMoved;
   }
 
   /** Takes the work out, checks out the commit, and applies the work again. */
