@@ -82,22 +82,28 @@ export class UserFiles {
   /** Restores what vanished and reports what changed. Returns whether it wrote to the tree. */
   audit(): boolean {
     const gone: string[] = [];
+    const undone: string[] = [];
     const copied = new Set(this.#copied().filter((path) => !this.isProtected(path)));
     const edited = this.#protectedFiles().filter((path) => !this.#copies.has(path));
     for (const path of this.#copies.paths) {
       const state = this.#copies.compare(path);
       if (state === 'gone') gone.push(path);
       if (state !== 'changed') continue;
+      if (isWithin(path, [this.#paths.prefix + LAYOUT.exams])) {
+        undone.push(path);
+        continue;
+      }
       if (this.#isShared(path)) this.#copies.take(path);
       else if (copied.has(path)) this.#reportChangedCopy(path);
       else this.#preserveOriginal(path, { isChanged: true });
       if (this.isProtected(path)) edited.push(path);
     }
     if (edited.length > 0) this.#reportEdits(edited);
+    if (undone.length > 0) this.#undoEditsToExams(undone);
     const restored = this.restore(gone);
     const originals = restored.filter((path) => !copied.has(path));
     if (originals.length > 0) warn(this.#journal, `Restored your files, which had vanished: ${listed(originals)}.`);
-    return restored.length > 0;
+    return restored.length + undone.length > 0;
   }
 
   /** Puts back those of these files that were the user's, and returns them. */
@@ -178,6 +184,18 @@ export class UserFiles {
     if (isChanged && !this.isProtected(path))
       warn(this.#journal, `${path} was changed${unseen}. Your version is at ${original}`);
     return original;
+  }
+
+  /** An exam judges this very run, so a warning would come too late. */
+  #undoEditsToExams(paths: readonly string[]): void {
+    const { top, originals } = this.#paths;
+    for (const path of paths)
+      if (statOf(join(top, path))?.isFile()) duplicate(join(top, path), originalOf(this.#paths, path));
+    this.restore(paths);
+    warn(
+      this.#journal,
+      `Undid a change to ${listed(paths)}, since no builder may change an exam. Its text is under ${originals}`,
+    );
   }
 
   #protectedFiles(): string[] {

@@ -156,19 +156,22 @@ describe('a failing scenario', () => {
     expect(run.output).toContain('T3 is no longer needed');
   });
 
-  test('shares a task with those that fail alike, and no builder can change it', async () => {
-    const p = pricing({
-      builds: ['export const other = 1;\n'],
-      before: (a) => void (a.task === 'T2' && a.write('.vralphy/exams/price/ac1.mjs', '')),
-      config: { sandbox: 'off' },
-    });
-    const run = await p.run('build');
-    expectCode(run, 3);
-    expect(await p.states()).toEqual({ T1: 'done', T2: 'blocked' });
-    expect(p.read(PLAN)).toContain('in price.md: AC1, AC2');
-    expect(p.read(`${EXAM}/ac1.mjs`)).toBe(EXAM_FILES['ac1.mjs']);
-    expect(await statusesOf(p)).toEqual({ AC1: 'failing', AC2: 'failing' });
-  });
+  test.each([false, true])(
+    'shares a task with those that fail alike, and no builder can change it (in place: %s)',
+    async (inPlace) => {
+      const p = pricing({
+        builds: ['export const other = 1;\n'],
+        before: (a) => void (a.task === 'T2' && a.write('.vralphy/exams/price/ac1.mjs', '')),
+        config: { sandbox: 'off', inPlace },
+      });
+      const run = await p.run('build');
+      expectCode(run, 3);
+      expect(await p.states()).toEqual({ T1: 'done', T2: 'blocked' });
+      expect(p.read(PLAN)).toContain('in price.md: AC1, AC2');
+      expect(p.read(`${EXAM}/ac1.mjs`)).toBe(EXAM_FILES['ac1.mjs']);
+      expect(await statusesOf(p)).toEqual({ AC1: 'failing', AC2: 'failing' });
+    },
+  );
 
   test.each([
     ['accept', 0, { T1: 'done' }, 'built'],

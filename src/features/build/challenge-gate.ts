@@ -7,6 +7,7 @@ import { INTERRUPTED } from '../../kernel/stop.ts';
 import type { Gate } from '../../landing/landing.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { withReplacedFiles } from '../../workspace/replace-files.ts';
+import { examinedSpecOf } from '../exam/repairs.ts';
 import type { Worker } from './ports.ts';
 
 /** Without the work a test may wait for ever, so it gets only this many times as long as the checks took. */
@@ -45,7 +46,8 @@ export class TaskChallenge {
     const found = await challenge({
       diffs,
       root,
-      ownChecks: this.#task.checks,
+      // A scenario is the examiner's test, and is tried without the work by the exam itself.
+      ownChecks: examinedSpecOf(this.#task) ? [] : this.#task.checks,
       projectChecks: [
         ...verifier.checks.commands,
         ...verifier.checks.addedBy(change.files, root).map(({ run }) => run),

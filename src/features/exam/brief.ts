@@ -31,7 +31,7 @@ export function examBriefs(setup: Setup, journal: Journal): (due: DueExam, check
       'If the project has browser tooling of its own that works here, you may use that. Otherwise:',
       scenarioToolInstructions(findBrowser(setup.env) !== null),
       checks.length > 0 &&
-        `# The project's checks\n\nThese also run on your files. Follow the project's style, run its formatter and linter on what you write, and name no file as its test runner would (\`*.test.*\`, \`test_*\`):\n${fenced(checks.join('\n'))}`,
+        `# The project's checks\n\nThese also run on your files. Follow the project's style, run any formatter and linter that it has on what you write, and name no file as its test runner would (\`*.test.*\`, \`test_*\`):\n${fenced(checks.join('\n'))}`,
       guideSection({ guide: readIfPresent(join(setup.root, LAYOUT.guide)) }),
       `# The spec\n\nFrom \`${spec}\`:\n${fenced(specExcerpt(specText, named, SPEC_CHARS))}`,
       '# Your task',

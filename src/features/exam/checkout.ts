@@ -2,8 +2,9 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { roleOf } from '../../checks/challenge/files.ts';
 import { withoutInlineTests } from '../../checks/challenge/take-away.ts';
-import { hasTestName, isSnapshot, isTestCode } from '../../checks/tamper/paths.ts';
+import { isSnapshot } from '../../checks/tamper/paths.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { examFolderOf } from '../../plan/exam.ts';
 import { readIfPresent } from '../../system/files.ts';
@@ -14,7 +15,10 @@ import type { ExamFiles } from './files.ts';
 const BUILDERS_NOTES = [LAYOUT.plan, LAYOUT.memories, LAYOUT.acceptedFailures];
 /** A folder of such a name inside the source may be part of the product, such as the pages under `app/tests/`. */
 const TESTS_ONLY =
-  /^(?:(?:packages|apps|crates|services)\/[^/]+\/|[^/]+\/(?=src\/test))?(?:tests?|e2e|src\/test)\/|(?:^|\/)__tests__\//;
+  /^(?:(?:packages|apps|crates|services)\/[^/]+\/|[^/]+\/(?=src\/test))?(?:tests?|spec|e2e|src\/test)\/|(?:^|\/)__tests__\//;
+
+/** Narrower than what test runners accept, since the product needs a module such as `testing.py`. */
+const TEST_NAME = /(?:[._-](?:test|spec|cy)|(?:^|\/)(?:tests?|test[_-][^/]+|conftest))\.(?!rs$)\w+$|\.bats$/;
 
 export interface ExamContents {
   spec: string;
@@ -52,8 +56,5 @@ async function changesFor(
 }
 
 function isBuildersTest(path: string): boolean {
-  if (isSnapshot(path)) return true;
-  // Python's pattern for tests also fits modules such as `testing.py`.
-  const isNamedAsTest = hasTestName(path) && !/(?:^|\/)test[^_/s][^/]*\.py$/.test(path);
-  return isTestCode(path) && (isNamedAsTest || TESTS_ONLY.test(path));
+  return roleOf(path) === 'test' && (isSnapshot(path) || TEST_NAME.test(path) || TESTS_ONLY.test(path));
 }
