@@ -1,6 +1,7 @@
 // An exam lands like any other change, so it cannot turn the project's checks red.
 
 import { join, posix } from 'node:path';
+import { hasTestName } from '../../checks/tamper/paths.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { filesOfExam } from '../../config/exams.ts';
 import { LAYOUT } from '../../formats/layout.ts';
@@ -37,7 +38,9 @@ export async function landExam(spec: string, files: ExamFiles, target: Target): 
   }
 
   const tries: { files: ExamFiles; result: Result }[] = [];
-  for (const renamed of [files, asText(files, { except: EXAM_FILE }), asText(files)]) {
+  // A test runner would run such a file for ever after, even if it passes today.
+  const asWritten = Object.keys(files).some(hasTestName) ? [] : [files];
+  for (const renamed of [...asWritten, asText(files, { except: EXAM_FILE }), asText(files)]) {
     if (tries.some((earlier) => Object.keys(earlier.files).join() === Object.keys(renamed).join())) continue;
     const result = await landFiles(spec, renamed, target, {});
     const [first] = tries;
@@ -49,7 +52,7 @@ export async function landExam(spec: string, files: ExamFiles, target: Target): 
     // `verify` also examines a project whose checks are red, and the exam is not the cause of that.
     const isRedWithout = () => worktree.inspect((tree) => verifier.isAnyRed(verifier.checks.current, tree, signal));
     if (!first && result.fault === 'check' && (await isRedWithout()))
-      return landFiles(spec, files, target, { skipsChecks: true, skipsHooks: true });
+      return landFiles(spec, renamed, target, { skipsChecks: true, skipsHooks: true });
     tries.push({ files: renamed, result });
   }
   // A hook that refuses the files under every name objects to something else, such as the commit's message.

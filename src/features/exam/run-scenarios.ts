@@ -12,6 +12,7 @@ import { filesWithoutWork, workBehind } from './without-work.ts';
 /** Without its work a product may hang, so the wait is cut to a few times that of a pass. */
 const LEAST_TIMEOUT_MS = 10_000;
 const TIMEOUT_FACTOR = 3;
+const LONGEST_REPEATED_MS = 4000;
 
 export interface Scenario {
   key: string;
@@ -66,7 +67,10 @@ export async function runScenarios(
     await clean.change(await filesWithoutWork(clean, work.split(' ').filter(Boolean)));
     for (const [command, same] of groupBy(group, (one) => one.command)) {
       const timeoutMs = Math.ceil(LEAST_TIMEOUT_MS + TIMEOUT_FACTOR * (onTip.get(command)?.durationMs ?? 0));
-      const { status } = await run(command, { timeoutMs, keepsPictures: false });
+      const first = await run(command, { timeoutMs, keepsPictures: false });
+      // A failure by chance must not prove anything. One that took long to come is not waited for again.
+      const isRepeated = first.status === 'failed' && first.durationMs < LONGEST_REPEATED_MS;
+      const { status } = isRepeated ? await run(command, { timeoutMs, keepsPictures: false }) : first;
       if (signal.aborted) return {};
       for (const { key, result } of same)
         results[key] = { ...result, withoutWork: { work, fails: status === 'failed' } };

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { Browser, Page } from 'playwright-core';
 import { EXIT, messageOf, UserError } from '../../errors.ts';
-import { clip, oneLine } from '../../formats/text.ts';
+import { clip } from '../../formats/text.ts';
 import { atMost, durationText } from '../../formats/wording.ts';
 import { findBrowser, INSTALL_A_BROWSER, whyNoBrowser } from '../../system/find-browser.ts';
 import { createAssertions } from './assertions.ts';
@@ -84,7 +84,7 @@ async function runScript(session: ScenarioSession, running: RunningProduct, brow
   await screenshot(basename(script, extname(script))).catch(() => {});
   if (failure) {
     const lines = [causeOf(failure.error, script), ...atMost(MOST_PROBLEMS, [...problems])];
-    view.say('note', lines.map((line) => clip(oneLine(line), MAX_LINE_CHARS)).join('\n'));
+    view.say('note', lines.map((line) => clip(line.replace(/\s*\n\s*/g, ' ').trim(), MAX_LINE_CHARS)).join('\n'));
   }
   for (const path of pictures) view.say('note', `Screenshot: ${path}`);
   return failure ? EXIT.failed : EXIT.ok;
