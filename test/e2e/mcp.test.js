@@ -112,7 +112,7 @@ describe('acting', () => {
     const p = project({
       plan: null,
       files: { 'specs/auth.md': SPEC },
-      config: { sandbox: 'off' },
+      config: { sandbox: 'off', exam: false },
       data: planOf('Lock\n  - spec: specs/auth.md#AC1', 'Unlock', 'Later\n  - question: Which?'),
       agent(a, plan) {
         if (a.role === 'plan') return a.write(a.planFile, plan);

@@ -12,8 +12,9 @@ const VERSIONS = readdirSync(RELEASED).filter((name) => /^\d/.test(name));
 /** These hold sentences that are composed when they are printed, and so may be reworded. */
 const WORDING = new Set(['verdict', 'to']);
 
-/** Finishes its task, and writes into it which partial work it found. */
+/** Finishes its task, and writes into it which partial work it found. As an examiner, it writes one scenario. */
 function finishing(a) {
+  if (a.role === 'exam') return a.write(`${process.env.VRALPHY_EXAM_DIR}/exam.md`, '- AC1: `test -f T1.txt`\n');
   const found = a.fs.readdirSync('.').filter((name) => name === `partial-${a.task}.txt`);
   a.write(`${a.task}.txt`, `found ${found.join() || 'nothing'}\n`);
   a.tick();
@@ -93,13 +94,13 @@ describe.each(VERSIONS)('what %s stored', (version) => {
     await succeeds(p, 'build');
 
     await expectFinished(p, ['T1', 'T2', 'T2', 'T3', 'T4', 'T5', 'T6']);
-    expect(calledFor(p)).toEqual(['T2', 'T3', 'T4', 'T5', 'T6']);
-    const [redone, retried, answered] = p.calls().map(({ brief }) => brief);
+    expect(calledFor(p)).toEqual(['T2', 'T3', 'exam', 'T4', 'T5', 'T6']);
+    const [redone, retried, , answered] = p.calls().map(({ brief }) => brief);
     expect(redone).toContain('Use the existing logger');
     expect(retried).toContain('Accounts need TZ=UTC');
     expect(answered).toContain('Blue');
     expect((await p.json(`review ${report.run.id}`)).tasks).toMatchObject([{ id: 'T1', decision: 'accepted' }]);
-    expect((await p.json('report')).specs[0].criteria).toMatchObject([{ status: 'built' }, { status: 'built' }]);
+    expect((await p.json('report')).specs[0].criteria).toMatchObject([{ status: 'proven' }, { status: 'built' }]);
 
     await succeeds(p, 'review drop T1');
     expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([false, expect.stringContaining('[ ] T1')]);

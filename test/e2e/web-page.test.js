@@ -124,6 +124,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     const p = project({
       plan: planOf('One\n  - spec: specs/a.md#AC1\n  - check: `test -f T1.txt`', 'Two\n  - after: T1', 'Three'),
       files: { 'specs/a.md': '# A\n\n## Acceptance criteria\n\n- AC1: It works.\n- AC2: It is fast.\n' },
+      config: { exam: false },
       agent(a) {
         a.finish();
         if (a.task === 'T1' && a.attempt === 1) a.write('broken', 'expected 1 to be 2');

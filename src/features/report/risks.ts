@@ -53,7 +53,8 @@ export function risksOf(
     [10, proof === 'passed-before' && 'its own check passed before the work too, so it proves nothing'],
   ];
   const present = weighed.flatMap(([weight, text]) => (text ? [{ weight, text }] : []));
-  const tieBreak = (proof === 'challenged' ? 0 : 3) + Math.min(task.attempts - 1, 2) + Math.min(lines / 100, 4);
+  const hasOwnEvidence = proof === 'challenged' || proof === 'own-check';
+  const tieBreak = (hasOwnEvidence ? 0 : 3) + Math.min(task.attempts - 1, 2) + Math.min(lines / 100, 4);
   return {
     risks: present.map(({ text }) => text),
     risk: Number(present.reduce((sum, { weight }) => sum + weight, tieBreak).toFixed(2)),
