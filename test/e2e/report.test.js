@@ -13,8 +13,9 @@ const statuses = ({ specs }) => Object.fromEntries(specs[0].criteria.map(({ id, 
 test('a messy night is told in order, on the terminal, in the report and in its files', async () => {
   const p = project({
     files: { 'specs/shop.md': SPEC, 'package.json': '{}', '.vralphy/AGENTS.md': '# Guide\n' },
+    config: { exam: false },
     plan: planOf(
-      citing('Totals', 'AC1', 'test -f T1.txt'),
+      citing('Totals', 'AC1', 'grep -q T1 T1.txt'),
       citing('Tax', 'AC2'),
       'Tax tables\n  - after: T2',
       citing('Refunds', 'AC3', 'true'),
@@ -46,14 +47,14 @@ test('a messy night is told in order, on the terminal, in the report and in its 
     { id: 'T2', cause: 'question', holdsUp: ['T3', 'T6'] },
     { id: 'T5', cause: 'failed', command: 'vralphy tasks retry T5' },
   ]);
-  expect(statuses(report)).toEqual({ AC1: 'built', AC2: 'planned', AC3: 'built', AC4: 'unplanned' });
+  expect(statuses(report)).toEqual({ AC1: 'tested', AC2: 'planned', AC3: 'built', AC4: 'unplanned' });
   expect(report.tasks).toMatchObject([
-    { id: 'T1', proof: 'own-check', attempts: 1, costUsd: 0.25, risks: [], said: 'All <b>perfect</b> in T1' },
-    { id: 'T4', proof: 'passed-before', attempts: 2, costUsd: 0.5 },
+    { id: 'T1', proof: 'challenged', attempts: 1, costUsd: 0.25, risks: [], said: 'All <b>perfect</b> in T1' },
+    { id: 'T4', proof: 'general', attempts: 2, costUsd: 0.5 },
   ]);
   expect(p.git('log', '--grep=Vralphy-Task', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
-    'Vralphy-Spec: specs/shop.md#AC3;Vralphy-Proof: passed-before;Vralphy-Task: T4',
-    'Vralphy-Spec: specs/shop.md#AC1;Vralphy-Proof: own-check;Vralphy-Task: T1',
+    'Vralphy-Spec: specs/shop.md#AC3;Vralphy-Task: T4',
+    'Vralphy-Spec: specs/shop.md#AC1;Vralphy-Proof: challenged;Vralphy-Task: T1',
   ]);
   expect(report.tasks[1].risks.join('\n')).toMatch(/migration: db\/migrations\/1.sql\nnew dependencies: left-pad\n/);
   const [failure] = report.failures;
@@ -83,6 +84,7 @@ test('a messy night is told in order, on the terminal, in the report and in its 
 test('plan is told of stale and unplanned criteria, and lists those that remain; the report outlasts it', async () => {
   const p = project({
     files: { 'specs/shop.md': SPEC },
+    config: { exam: false },
     plan: planOf(citing('Totals', 'AC1', 'test -f T1.txt'), citing('Tax', 'AC2')),
     agent(a) {
       if (a.role !== 'plan') return a.finish();
@@ -90,7 +92,7 @@ test('plan is told of stale and unplanned criteria, and lists those that remain;
     },
   });
   await p.run('build');
-  expect((await p.run('logs T1')).stdout).toMatch(/test -f T1.txt\n.*failed before the work.*build by/s);
+  expect((await p.run('logs T1')).stdout).toMatch(/build by.*test -f T1.txt.*the challenge.*pass without the work/s);
   p.write({ 'specs/shop.md': SPEC.replace('is rounded', 'is rounded down').replace('- AC1:', '* **AC1:**') });
   const planning = await p.run('plan 2');
   const [first, second] = p.calls().filter(({ role }) => role === 'plan');
@@ -108,6 +110,7 @@ test('plan is told of stale and unplanned criteria, and lists those that remain;
 test('there is a report during a run and after a crash, and an unverified tick counts for nothing', async () => {
   const p = project({
     files: { 'specs/shop.md': SPEC },
+    config: { exam: false },
     plan: planOf(citing('Totals', 'AC1'), citing('Tax', 'AC2')),
     agent(a) {
       a.finish();
