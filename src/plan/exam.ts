@@ -65,10 +65,11 @@ function readItem(text: string): Pick<ExamItem, 'kind' | 'command' | 'note'> | n
 export function withdrawScenario(saved: string, command: string, reason: string): string {
   const scenarios = parseExam(saved).items.filter((item) => item.kind === 'scenario' && item.command === command);
   const lines = plainText(saved).split('\n');
-  for (const line of new Set(scenarios.map((item) => item.line))) {
-    const text = lines[line - 1] ?? '';
-    const [label = ''] = LABEL.exec(text) ?? [];
-    lines[line - 1] = `${label}withdrawn: ${text.slice(label.length).trimEnd()} (${oneLine(reason)})`;
+  const prose = proseLines(plainText(saved));
+  for (const at of new Set(scenarios.map(({ line }) => line - 1))) {
+    const last = at + continuationOf(prose, at).length;
+    lines[at] = (lines[at] ?? '').replace(LABEL, (label) => `${label.trimEnd()} withdrawn: `).trimEnd();
+    lines[last] = `${lines[last]?.trimEnd()} (${oneLine(reason)})`;
   }
   return lines.join('\n');
 }
