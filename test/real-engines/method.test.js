@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { statusesOf } from '../support/pricing.js';
 import { PLAN } from '../support/project.js';
 import { ENGINE_NAMES } from '../support/real-engines.js';
 import { realProject } from '../support/real-project.js';
@@ -12,6 +13,7 @@ const FILES = {
   'cents.test.js': testOf(2, 200),
   [SKILL]: '---\nname: money-rounding\ndescription: How we round\ntriggers:\n  - cents\n---\nBODY OF THE SKILL\n',
 };
+const ROUNDED = 'export const cents = (dollars) => Math.round(dollars * 100);\n';
 const GUIDE = '# Till\n\nRun `npm test`.\n';
 const SPEC = '# Cents\n\n## Acceptance criteria\n\n- AC1: 1.1 dollars are 110 cents.\n';
 const planWith = (box) => `# Plan\n\n- [${box}] T1 Round to whole cents\n  - spec: specs/cents.md#AC1\n`;
@@ -33,7 +35,32 @@ test('${dollars} dollars', () => assert.strictEqual(cents(${dollars}), ${expecte
 /** Writes the file that the brief names, as a model would: on some engines that is a draft. */
 const writing = (named, text) => (brief) => [{ write: named.exec(brief)[1], text }];
 
+const EXAM = '.vralphy/exams/cents';
+const EXAMINER = {
+  match: 'Write the exam for AC1.',
+  steps: [
+    {
+      write: `${EXAM}/ac1.mjs`,
+      text: "import { cents } from '../../../cents.js';\nprocess.exit(cents(1.1) === 110 ? 0 : 1);\n",
+    },
+    {
+      shell: `node ${EXAM}/ac1.mjs && git log --all --format=%s > ${EXAM}/seen.txt && git ls-files '*.js' >> ${EXAM}/seen.txt &&
+        echo '- AC1: \`node ${EXAM}/ac1.mjs\`' > "$VRALPHY_EXAM_DIR/exam.md"; echo x > stray.js`,
+    },
+  ],
+};
+
+async function expectProven(p) {
+  expect(p.git('show', '--name-only', '--format=', 'HEAD').split('\n')).toEqual(
+    ['ac1.mjs', 'exam.md', 'examined.txt', 'seen.txt'].map((name) => `${EXAM}/${name}`),
+  );
+  expect(p.read(`${EXAM}/seen.txt`)).toBe('The product\ncents.js\n');
+  expect(p.git('status', '--porcelain')).toBe('');
+  expect(await statusesOf(p)).toEqual({ AC1: 'proven' });
+}
+
 const SCRIPT = [
+  EXAMINER,
   { match: "# Write this project's guide", steps: writing(/write the guide to `(.+?)`/, GUIDE) },
   { match: '# Drafting from notes', steps: writing(/Write `(.+?)`, and no other/, SPEC) },
   {
@@ -44,7 +71,7 @@ const SCRIPT = [
     match: '# Attempt 1 was rejected',
     steps: [
       { subagent: 'Find the rounding' },
-      { write: 'cents.js', text: 'export const cents = (dollars) => Math.round(dollars * 100);\n' },
+      { write: 'cents.js', text: ROUNDED },
       { write: PLAN, text: planWith('x') },
       { say: 'Mended.\n\nfix: round to whole cents' },
     ],
@@ -59,7 +86,7 @@ const SCRIPT = [
   },
 ];
 
-test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (engine) => {
+test.each(ENGINE_NAMES)('init, spec, plan, a verified build and its exam on %s', async (engine) => {
   const p = await realProject(engine, { files: FILES, script: SCRIPT });
   const succeeding = async (args) => {
     const run = await p.run(args);
@@ -81,11 +108,11 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
 
   const output = await succeeding('build 10');
   expect(output).toMatch(/sandbox on.*rejected T1 .*attempt 1\/3.*done +T1 .*tests 1→2/s);
-  expect(p.git('show', '--name-only', '--format=%s', 'HEAD')).toBe(
+  expect(p.git('show', '--name-only', '--format=%s', 'HEAD~')).toBe(
     `fix: round to whole cents\n\n${PLAN}\ncents.js\nround.test.js`,
   );
   expect(p.landed()).toEqual(['T1']);
-  expect(p.git('status', '--porcelain')).toBe('');
+  await expectProven(p);
 
   const retry = p.requests.find(({ prompt }) => prompt.includes('# Attempt 1 was rejected')).prompt;
   for (const part of ['110.00000000000001', 'AC1: 1.1 dollars', GUIDE, 'money-rounding', SKILL]) {
@@ -97,6 +124,15 @@ test.each(ENGINE_NAMES)('init, spec, plan and a verified build on %s', async (en
     expect(model).toMatch(MODELS[engine][isSubagent ? 'sonnet' : 'opus']);
     expect(effort).toBe('high');
   }
+});
+
+// The engine's own rules are then all that confines it.
+test.each(ENGINE_NAMES)('%s can write an exam with the sandbox off', async (engine) => {
+  const files = { ...FILES, 'cents.js': ROUNDED, 'specs/cents.md': SPEC };
+  const p = await realProject(engine, { files, script: [EXAMINER] });
+  const run = await p.run(`verify --engine ${engine} --sandbox off`);
+  expect(run.code, run.output).toBe(0);
+  await expectProven(p);
 });
 
 // Asked for their models, both write to their own folders, and OpenCode to `.git` too.

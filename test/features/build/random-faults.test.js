@@ -45,5 +45,7 @@ test('under random faults no task is lost, landed twice or ticked unverified', a
     for (const { type } of world.events) seen.add(type);
   });
   await fc.assert(property, { seed: 20_240, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) });
-  expect([...seen]).toEqual(expect.arrayContaining(['landed', 'rejected', 'parked', 'suspended', 'waiting', 'queued']));
+  expect([...seen]).toEqual(
+    expect.arrayContaining(['landed', 'rejected', 'parked', 'suspended', 'waiting', 'queued', 'exam-started']),
+  );
 });

@@ -1,6 +1,7 @@
 // The real kernel, build workflow, landing and merge queue, on a repository in memory with an agent that does anything at all.
 // A tree is its work (`T3` is good, `T3!` breaks the checks) and its plan; a commit is its tree.
 
+import assert from 'node:assert/strict';
 import { Backlog, PlanCopy } from '../../../src/features/build/backlog.ts';
 import { Scheduler } from '../../../src/features/build/scheduler.ts';
 import { EMPTY_CHECKPOINT } from '../../../src/journal/checkpoint.ts';
@@ -79,6 +80,7 @@ export async function runNight(world, { workers, attempts }) {
     backlog,
     branch,
     records,
+    evidence: newEvidence(world),
     runId: 'run',
     requestFor: ({ id }, _, { index }) => ({ taskId: id, worker: index }),
   });
@@ -88,6 +90,26 @@ export async function runNight(world, { workers, attempts }) {
         runLoop(scheduler.workflowFor(worker), pool, signal).finally(() => isInPlace || scheduler.retire(worker)),
   );
   return scheduler.conclude(await runTogether(loops, interrupt.signal), interrupt.signal);
+}
+
+/** Some landings make an exam due. It keeps a worker busy for a while, and commits nothing. */
+function newEvidence(world) {
+  const due = [];
+  return {
+    recordLanding: ({ id }) => world.chance(0.3) && due.push(`specs/${id}.md`),
+    takeSpec: () => due.shift() ?? null,
+    async examine(spec, { workspace }) {
+      assert(!workspace.checkpoint.data.underway, 'An exam was given a worktree that holds work.');
+      workspace.journal.record({ type: 'exam-started', spec });
+      await world.dawdle();
+      return {};
+    },
+    async runAllAgain() {
+      const { tip } = world;
+      await world.dawdle();
+      assert.equal(world.tip, tip, 'The branch moved during the last run of the scenarios.');
+    },
+  };
 }
 
 async function misbehave(world, tree, id) {
@@ -153,7 +175,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     paths: { plan: 'plan' },
     // The gates find no submodule, no secret and nothing to install.
     git: { gitDir: '/nowhere', resolve: async () => baseNow(), run: async () => '', paths: async () => [] },
-    setup: { root: '', secrets: { reread: async () => {}, read() {} } },
+    setup: { root: '', redact: (text) => text, secrets: { reread: async () => {}, read() {} } },
     journal,
     checkpoint,
     committer,
@@ -162,6 +184,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     },
     reclaim: () => world.dawdle().then(() => null),
     stage: async () => ({ tree: stagedTree(), files: [] }),
+    readChanges: async () => [],
     runChecks: (run) => run([]),
     changedFiles: async () => (world.chance(0.05) ? [{ path: 'generated', unstaged: true }] : []),
     afterCommit: async () => {},
@@ -183,6 +206,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
   };
   const verifier = {
     recordLanding: () => ({ checked: true, skipped: false }),
+    checks: { commands: [], addedBy: () => [] },
     checksFoundIn: () => [],
     hasChecksFor: () => true,
     async verify(change, _, signal) {
