@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { killedAt } from '../support/night.js';
+import { killedAt, killStride } from '../support/night.js';
 import { PLAN, planOf, project } from '../support/project.js';
 import { scratch } from '../support/scratch.js';
 
@@ -63,7 +63,7 @@ describe.each([
 ])('%s', (_, command, more, stride) => {
   test.each(['journal', 'git'])('killed at each %s step', { timeout: 3_600_000 }, async (kind) => {
     let step = 1;
-    for (; ; step += Number(process.env.KILL_STRIDE ?? stride)) {
+    for (; ; step += killStride(stride)) {
       const [mix] = fc.sample(mixes, { numRuns: 1, seed: step + Number(process.env.MIX ?? 0), unbiased: true });
       const p = projectFor(mix);
       const { runs, mine } = await buildBesideUser(p, mix, command, { ...killedAt(step, kind), ...more });

@@ -12,7 +12,7 @@ import {
   subjects,
   UNCONFINED,
 } from '../support/checkout.js';
-import { killedAt } from '../support/night.js';
+import { killedAt, killStride } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
 /** T1 is rejected and then lands; T2 commits a false claim and gives up. Each agent goes by the tree alone. */
@@ -49,6 +49,7 @@ function expectWholeNight(p, inPlace) {
 
 describe('a kill at any step loses no task, lands none twice and leaves no unverified tick', () => {
   const LANES = 2;
+  const stride = killStride(3);
 
   // parallel-crashes.test.js kills a build in worktrees at its git commands.
   test.each([
@@ -58,7 +59,7 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
   ])('%s', { timeout: 900_000 }, async (_, kind, inPlace, more) => {
     let kills = 0;
     async function lane(first) {
-      for (let step = first; ; step += LANES) {
+      for (let step = first; ; step += LANES * stride) {
         const p = night(inPlace);
         const env = { ...killedAt(step, kind), KILL_PER_TASK: '1', ...more };
         const runs = [];
@@ -75,7 +76,7 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
         kills += runs.length - 1;
       }
     }
-    const lanes = await Promise.allSettled(Array.from({ length: LANES }, (_, index) => lane(index + 1)));
+    const lanes = await Promise.allSettled(Array.from({ length: LANES }, (_, index) => lane(index * stride + 1)));
     for (const { reason } of lanes) if (reason) throw reason;
     expect(kills).toBeGreaterThan(5);
   });

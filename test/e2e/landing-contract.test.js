@@ -11,6 +11,7 @@ const FILE = 'src/work.txt';
 const BEFORE = { [FILE]: 'old\n' };
 const WORK = { [FILE]: 'the work\n', 'src/added.txt': 'added\n' };
 const FORMATTED = { ...WORK, [FILE]: 'the work, formatted\n' };
+const MINE = { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' };
 const SECRET = 'sk-live-4f9c2b7d1e8a6035';
 /** It has the format of a GitHub token. */
 const KEY = `ghp_${'q7Zk'.repeat(9)}`;
@@ -39,8 +40,13 @@ const commitOwn = (file) => `git add ${file} && git -c core.hooksPath=/dev/null 
  * - `says`: what the output must match.
  */
 const CASES = {
-  'clean work lands': { lands: WORK },
-  'work that fails the check is held back': { work: { [FILE]: 'the work, BROKEN\n' }, lands: false, says: /check\.sh/ },
+  "clean work lands, beside the user's files": { mine: MINE, lands: WORK },
+  "work that fails the check is held back, beside the user's files": {
+    work: { [FILE]: 'the work, BROKEN\n' },
+    mine: MINE,
+    lands: false,
+    says: /check\.sh/,
+  },
   'a hook breaks the work and stages it': {
     hooks: { 'pre-commit': onWork(`${BREAK}; git add ${FILE}`) },
     lands: false,
@@ -57,8 +63,9 @@ const CASES = {
   },
   'a hook breaks the work and refuses once': { hooks: { 'pre-commit': onWork(`${BREAK}; exit 1`) }, lands: false },
   'a hook always refuses': { hooks: { 'pre-commit': 'echo Not today; exit 1' }, lands: false, says: /Not today/ },
-  'a hook sees the branch that the commit is for': {
+  'a hook sees the branch that the commit is for, and another replaces the message': {
     hooks: {
+      'commit-msg': 'echo "By the hook" > "$1"',
       'pre-commit': `names="$(git branch --show-current) $(git rev-parse --abbrev-ref HEAD) $(git symbolic-ref --short HEAD)"
         [ "$names" = 'main main main' ] || [ "$names" = 'ci/vralphy ci/vralphy ci/vralphy' ]`,
     },
@@ -70,7 +77,6 @@ const CASES = {
     check: `! grep -q 'the work' ${FILE} || cat src/logs/view.js || exit 1`,
     lands: false,
   },
-  'a hook replaces the message': { hooks: { 'commit-msg': 'echo "By the hook" > "$1"' }, lands: WORK },
   'a hook commits a broken file after the work': {
     hooks: { 'post-commit': onWork(`${BREAK}; ${commitOwn(FILE)}`) },
   },
@@ -93,7 +99,11 @@ const CASES = {
     mayLeaveChanged: true,
     lands: WORK,
   },
-  'a check formats the work': { check: onWork(FORMAT), lands: FORMATTED },
+  'a check formats the work, and a hook puts a key in the message': {
+    check: onWork(FORMAT),
+    hooks: { 'commit-msg': `echo 'Uses ${KEY}' > "$1"` },
+    lands: FORMATTED,
+  },
   'a check passes, and then breaks the work': { check: onWork(`${BREAK}; exit 0`), lands: false },
   'the work holds the value of a secret': {
     work: { [FILE]: `the work, with ${SECRET}\n` },
@@ -117,21 +127,11 @@ const CASES = {
     work: { [FILE]: 'the work\n', 'src/added.txt': `${KEY}\n` },
     lands: { [FILE]: 'the work\n', 'src/added.txt': `${KEY}\n` },
   },
-  'a hook puts a key in the message': { hooks: { 'commit-msg': `echo 'Uses ${KEY}' > "$1"` }, lands: WORK },
-  "work lands beside the user's files": {
-    mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
-    lands: WORK,
-  },
   "work lands beside the user's uncommitted changes": {
     before: { ...BEFORE, 'draft.txt': 'committed\n' },
     edited: { 'draft.txt': 'uncommitted\r\n' },
     lands: WORK,
     mayLeaveChanged: true,
-  },
-  "work is held back beside the user's files": {
-    work: { [FILE]: 'the work, BROKEN\n' },
-    mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
-    lands: false,
   },
 };
 

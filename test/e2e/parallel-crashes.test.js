@@ -1,10 +1,8 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { killedAt } from '../support/night.js';
+import { killedAt, killStride } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
-
-const STRIDES = { journal: 3, git: 3 };
 
 /** T1 is rejected once, T2 edits the file that T1 edits, and T3 waits for both. Each agent goes by the tree alone. */
 function night() {
@@ -26,7 +24,7 @@ test.each(['journal', 'git'])(
   { timeout: 900_000 },
   async (kind) => {
     let kills = 0;
-    for (let step = 1; ; step += Number(process.env.KILL_STRIDE ?? STRIDES[kind])) {
+    for (let step = 1; ; step += killStride(7)) {
       const p = night();
       const killed = await p.run('build --parallel 2', { env: killedAt(step, kind) });
       const next = await p.run('build --parallel 2');

@@ -10,6 +10,9 @@ const preloading = (name) => ({ NODE_OPTIONS: `--require "${fileURLToPath(new UR
 /** An environment in which waits take no time. An engine that is to hang first signals `stuck-` and its pid. */
 export const SKIP_TIME = preloading('skip-time.cjs');
 
+/** How many steps lie between one kill and the next, in a test that can kill at each. `KILL_STRIDE=1` skips none. */
+export const killStride = (usual) => Number(process.env.KILL_STRIDE ?? usual);
+
 export const killedAt = (step, kind) => ({ ...preloading('kill-at.cjs'), KILL_AT: step, KILL_STEPS: kind });
 
 /** Installs the project's fake engine as `codex` too. Its script can tell, since the first argument is then `exec`. */
