@@ -161,7 +161,9 @@ describe('a failing scenario', () => {
     async (inPlace) => {
       const p = pricing({
         builds: ['export const other = 1;\n'],
-        before: (a) => void (a.task === 'T2' && a.write('.vralphy/exams/price/ac1.mjs', '')),
+        before: (a) => {
+          if (a.task === 'T2') a.write('.vralphy/exams/price/ac1.mjs', '');
+        },
         config: { sandbox: 'off', inPlace },
       });
       const run = await p.run('build');
@@ -281,7 +283,9 @@ describe("the project's own checks", () => {
     const p = pricing({
       builds: [NO_RANGE_ERROR, RIGHT],
       config: { checks: [lint] },
-      before: (a) => void (a.task === 'T2' && a.fs.readFileSync('.vralphy/exams/price/ac2.mjs')),
+      before: (a) => {
+        if (a.task === 'T2') a.fs.readFileSync('.vralphy/exams/price/ac2.mjs');
+      },
     });
     expectCode(await p.run('build'), 0);
     expect([rolesOf(p), await statusesOf(p)]).toEqual([['build', 'exam', 'build'], PROVEN]);

@@ -28,39 +28,32 @@ export const EXAM_FILES = {
   'ac2.mjs': script('assert.throws(() => discount(1, 101), RangeError);'),
 };
 
+function usualAgent(a, data) {
+  if (a.role === 'review') return '{"verdict": "accept", "reason": "Fine."}';
+  if (a.role === 'exam') {
+    for (const [name, text] of Object.entries(data.exam)) a.write(`${process.env.VRALPHY_EXAM_DIR}/${name}`, text);
+    return 'Examined.';
+  }
+  a.write('src/price.mjs', data.builds[a.earlier.filter(({ role }) => role === 'build').length] ?? data.builds.at(-1));
+  a.finish();
+  return 'feat: discounts';
+}
+
 /**
  * `builds` is the source that each builder's call writes, and the last is repeated. `before` is a script of its own,
  * which runs first in every call. If it returns anything, that is the call's last message.
  */
-export function pricing({
-  builds = [RIGHT],
-  exam = EXAM_FILES,
-  before = () => {},
-  files,
-  plan = planOf(TASK),
-  ...rest
-} = {}) {
+export function pricing({ builds = [RIGHT], exam = EXAM_FILES, before, files, plan = planOf(TASK), ...rest } = {}) {
   return project({
     ...rest,
     plan,
     files: { 'specs/price.md': SPEC, ...files },
     config: { exam: true, ...rest.config },
-    data: { builds, exam, before: `${before}`, ...rest.data },
-    async agent(a, data) {
-      const said = await new Function(`return ${data.before}`)()(a, data);
-      if (said !== undefined) return said;
-      if (a.role === 'review') return '{"verdict": "accept", "reason": "Fine."}';
-      if (a.role === 'exam') {
-        for (const [name, text] of Object.entries(data.exam)) a.write(`${process.env.VRALPHY_EXAM_DIR}/${name}`, text);
-        return 'Examined.';
-      }
-      a.write(
-        'src/price.mjs',
-        data.builds[a.earlier.filter(({ role }) => role === 'build').length] ?? data.builds.at(-1),
-      );
-      a.finish();
-      return 'feat: discounts';
-    },
+    data: { builds, exam, ...rest.data },
+    agent: `async (a, data) => {
+      const said = await (${before ?? '() => {}'})(a, data);
+      return said === undefined ? (${usualAgent.toString()})(a, data) : said;
+    }`,
   });
 }
 
