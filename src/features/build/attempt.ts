@@ -164,7 +164,7 @@ export class Attempt implements Step {
       });
 
     const account = this.#accountOf(text);
-    const challenge = new TaskChallenge(worker, task);
+    const challenge = new TaskChallenge(worker, task, surroundings);
     let hasStaged = false;
     return {
       taskId: task.id,

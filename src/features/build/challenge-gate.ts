@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { TestPlace } from '../../checks/challenge/challenge.ts';
 import { runCheck } from '../../checks/run-check.ts';
+import type { Surroundings } from '../../checks/verifier.ts';
 import { linesOnlyIn } from '../../formats/text.ts';
 import type { ChallengeResult, Change, FileDiff, Finding } from '../../kernel/check.ts';
 import { INTERRUPTED } from '../../kernel/stop.ts';
@@ -18,9 +19,11 @@ const SHORTEST_TIMEOUT_MS = 60_000;
 export class TaskChallenge {
   readonly #worker: Worker;
   readonly #task: NamedTask;
+  readonly #surroundings: Surroundings;
   #last: { work: string; result: ChallengeResult } | null = null;
 
-  constructor(worker: Worker, task: NamedTask) {
+  constructor(worker: Worker, task: NamedTask, surroundings: Surroundings = (run) => run({})) {
+    this.#surroundings = surroundings;
     this.#worker = worker;
     this.#task = task;
   }
@@ -69,7 +72,7 @@ export class TaskChallenge {
     const limitMs = Math.ceil(Math.max(SHORTEST_TIMEOUT_MS, TIMEOUT_FACTOR * verifier.measuredMs));
     return {
       withFiles: (texts, work) => withReplacedFiles(workspace, texts, work),
-      run(command, onLine) {
+      run: (command, onLine) => {
         // These may be the tests of any check.
         const exclusive = checks.current.some((one) => one.exclusive);
         const check = { ...checks.own(command), timeoutMs: limitMs, exclusive };
@@ -78,7 +81,8 @@ export class TaskChallenge {
           const logFile = workspace.logFile('challenge');
           workspace.journal.record({ type: 'check-started', name: 'the challenge', log: logFile });
           const env = workspace.env('build', taskId);
-          return runCheck(check, { cwd, env, logFile, redact, signal, wrap, readTests: false, onLine });
+          const options = { cwd, logFile, redact, signal, wrap, readTests: false, onLine };
+          return this.#surroundings((variables) => runCheck(check, { ...options, env: { ...env, ...variables } }));
         });
       },
     };
