@@ -135,15 +135,15 @@ describe('--detach', () => {
   });
 });
 
-test("a commit says which criteria it is for, and whether the task's check proves anything", async () => {
+test("a commit says which criteria it is for, and whether the task's check needs its work", async () => {
   const p = project({
-    plan: planOf('Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `test -f T1.txt`', 'Idle\n  - check: `true`', 'Plain'),
+    plan: planOf('Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `grep -q T1 T1.txt`', 'Idle\n  - check: `true`', 'Plain'),
     files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
   });
   await p.run('build');
   expect(p.git('log', '-3', '--reverse', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
-    'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: own-check;Vralphy-Task: T1',
-    'Vralphy-Proof: passed-before;Vralphy-Task: T2',
+    'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: challenged;Vralphy-Task: T1',
+    'Vralphy-Task: T2',
     'Vralphy-Task: T3',
   ]);
 });
