@@ -137,7 +137,11 @@ describe('--detach', () => {
 
 test("a commit says which criteria it is for, and whether the task's check needs its work", async () => {
   const p = project({
-    plan: planOf('Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `grep -q T1 T1.txt`', 'Idle\n  - check: `true`', 'Plain'),
+    plan: planOf(
+      'Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `grep -q T1 T1.txt`',
+      'Idle\n  - check: `true`',
+      'Plain',
+    ),
     files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
   });
   await p.run('build');

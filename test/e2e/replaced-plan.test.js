@@ -31,7 +31,10 @@ describe.each(['build', 'build --in-place'])('%s', (build) => {
   });
 
   test('takes no proof from a check that has been replaced', async () => {
-    const { p } = await afterPartialWork(planOf('One\n  - check: `grep -q T1 T1.txt`'), planOf('One\n  - check: `true`'));
+    const { p } = await afterPartialWork(
+      planOf('One\n  - check: `grep -q T1 T1.txt`'),
+      planOf('One\n  - check: `true`'),
+    );
     expect(filesOf(p, 'T1')).toContain('half.js');
     expect(p.git('log', '--format=%B')).not.toContain('Vralphy-Proof');
   });

@@ -90,6 +90,10 @@ export const python = {
       'assert price.discount(999, 15, down=True) == 849',
       OLD.replace('percent):', 'percent, down=False):').replace('math.ceil', '(math.floor if down else math.ceil)'),
     ),
+    'a new decorator on an old function': change(
+      'assert price.discount(1, 0) == 1\nassert price.discount.cache_info().misses == 1',
+      OLD.replace('def ', 'import functools\n\n\n@functools.cache\ndef '),
+    ),
     'a class': task('cart = price.Cart()\ncart.add(2)\nassert (cart.total, list(cart)) == (2, [2])', CART),
     'a coroutine': task(
       'assert asyncio.run(price.total([1, 2])) == 3',

@@ -2,9 +2,10 @@
 
 import { ofType, type SyntaxNode } from '../syntax/node.ts';
 import { parse } from '../syntax/parse.ts';
-import { applyEdits, type Edit, insert, replace } from './edits.ts';
+import { applyEdits, type Edit, replace } from './edits.ts';
 import { bodyOf, type Item, identifiersIn, type Language, type Signature } from './languages/language.ts';
 import { membersOf, type Pairs, type SourceChange } from './pairs.ts';
+import { restoreRemoved } from './restore.ts';
 
 type FunctionItem = Extract<Item, { kind: 'function' }>;
 type ValueItem = Extract<Item, { kind: 'value' }>;
@@ -42,7 +43,7 @@ export class FileRewrite {
 
   #rewriteAll(items: readonly Item[], oldItems: readonly Item[], parent: Item | undefined): void {
     for (const item of items) this.#rewrite(item, this.#shared.pairs.oldOf(item), parent);
-    this.#restoreRemoved(items, oldItems, parent);
+    this.edits.push(...restoreRemoved(this.change, { items, oldItems, parent }, this.#shared.pairs));
   }
 
   #rewrite(item: Item, old: Item | undefined, parent: Item | undefined): void {
@@ -104,43 +105,6 @@ export class FileRewrite {
       (this.#language.family === 'js' && isEmptied(value.field('function')))
     );
   }
-
-  /** Old bodies need what they used. Each item goes back behind the one that it followed. */
-  #restoreRemoved(items: readonly Item[], oldItems: readonly Item[], parent: Item | undefined): void {
-    const { pairs } = this.#shared;
-    const { family } = this.#language;
-    const bound = new Set(items.flatMap((item) => (item.kind === 'import' ? item.names : item.key)));
-    const placeOf = new Map(items.map((item) => [pairs.oldOf(item), item.node.end]));
-    const lastImport = items.findLast(({ kind }) => kind === 'import');
-    const header = this.change.root.named.find(({ type }) => /^(?:package_|hash_bang|future_import)/.test(type));
-    const start = parent?.kind === 'container' ? parent.opensAt : (header?.end ?? innerAttributesEnd(this.change.root));
-    const restored = new Set<SyntaxNode>();
-    let at = start;
-    for (const old of oldItems) {
-      at = placeOf.get(old) ?? at;
-      if (old.kind === 'import') {
-        const missing = old.names.filter((name) => !bound.has(name));
-        for (const name of missing) bound.add(name);
-        const isOrdered = family === 'go' || family === 'java';
-        if (missing.length > 0) this.edits.push(insert(isOrdered ? start : at, `\n${old.only(missing)}\n`));
-      } else if (
-        !pairs.isKept(old) &&
-        !bound.has(old.key) &&
-        old.kind !== 'other' &&
-        !old.isPart &&
-        !restored.has(old.node)
-      ) {
-        // Go and Java have no order but that imports come first, and an item there may be inside a group.
-        const end = parent ? start : this.change.after.length;
-        const place =
-          family === 'go' || family === 'java'
-            ? end
-            : Math.max(at, family === 'python' && !parent ? (lastImport?.node.end ?? 0) : 0);
-        this.edits.push(insert(place, `\n${this.#language.restored(old)}\n`));
-        restored.add(old.node);
-      }
-    }
-  }
 }
 
 /** The file's text with these edits, made fit to compile. */
@@ -174,9 +138,4 @@ function withOldValue(value: SyntaxNode, old: SyntaxNode, { family }: Language):
   const [type, oldType] = [value.parent?.field('type'), old.parent?.field('type')];
   const retyped = family === 'rust' && type && oldType ? [replace(type, oldType.text)] : [];
   return [...retyped, replace(value, old.text)];
-}
-
-/** Nothing may come before Rust's `#![...]` and `//!`. */
-function innerAttributesEnd(root: SyntaxNode): number {
-  return root.children.findLast(({ text }) => /^(?:#!\[|\/[/*]!)/.test(text))?.end ?? 0;
 }

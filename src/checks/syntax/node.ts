@@ -37,11 +37,13 @@ export class SyntaxNode {
     return this.children.filter((child) => child.isNamed && !child.isComment);
   }
 
-  /** The text without comments and layout, for comparing two versions. */
+  /** The text without comments, layout or a choice of quotes, for comparing two versions. */
   get code(): string {
     const isAtom = (node: SyntaxNode) => node.children.length === 0 || /string|char/.test(node.type);
     return this.outermost((node) => node.isComment || isAtom(node))
-      .flatMap((node) => (node.isComment ? [] : node.text))
+      .flatMap((node) =>
+        node.isComment ? [] : node.type === 'string' ? node.text.replace(/^'([^'"]*)'$/, '"$1"') : node.text,
+      )
       .join(' ');
   }
 

@@ -21,7 +21,7 @@ const CASES = [
   ['javascript', 'a shell script', 'tested'],
   ['typescript', 'behind a type check', 'tested'],
   ['python', 'patches the code', 'hollow'],
-  ['python', 'a changed function', 'tested'],
+  ['python', 'a new decorator on an old function', 'tested'],
   ['python', 'unittest', 'tested'],
   ['go', 'a check that matches no test', 'unjudged'],
   ['go', 'a function that moved as it changed', 'tested'],

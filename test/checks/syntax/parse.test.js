@@ -23,6 +23,6 @@ test('says when it cannot read a file', async () => {
 
 test('compares code without its comments and layout, but with the spaces in its strings', async () => {
   const code = async (text) => (await parse('a.js', text)).root.code;
-  expect(await code('f( 1,/* one */"a b")')).toBe(await code('f(1, "a b")'));
+  expect(await code("f( 1,/* one */'a b')")).toBe(await code('f(1, "a b")'));
   expect(await code('f(1, "a  b")')).not.toBe(await code('f(1, "a b")'));
 });

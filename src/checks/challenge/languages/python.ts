@@ -60,9 +60,13 @@ export const python: Language = {
     const defaults = (list: SyntaxNode) => list.named.map((one) => one.field('value')?.code).join();
     // A default value may be all that has changed.
     const hasOldDefaults = parameters && oldParameters && names(definition).join() === names(old).join();
-    return hasOldDefaults && defaults(parameters) !== defaults(oldParameters)
-      ? [replace(parameters, oldParameters.text), body]
-      : [body];
+    const header =
+      hasOldDefaults && defaults(parameters) !== defaults(oldParameters)
+        ? [replace(parameters, oldParameters.text)]
+        : [];
+    const decorators = decoratorsOf(old).map(({ text }) => `${text}\n${indentOf(definition)}`);
+    const first = decoratorsOf(definition)[0] ?? definition;
+    return [replace({ start: first.start, end: definition.start }, decorators.join('')), ...header, body];
   },
   emptied: (value) => (identifiersIn(value).length === 0 ? (emptyOf(value.type) ?? null) : null),
   nothing: { statement: 'pass', value: 'None' },
@@ -79,7 +83,7 @@ function itemOf(node: SyntaxNode): Item {
   const definition = node.field('definition') ?? node;
   const name = nameOf(definition);
   if (definition.type === 'function_definition') {
-    const decorators = node.named.filter(ofType('decorator')).map(({ text }) => text);
+    const decorators = decoratorsOf(definition).map(({ text }) => text);
     if (decorators.some((text) => /\b(?:overload|abstractmethod)$/.test(text))) return plainItem('other', node);
     const accessor = decorators.find((text) => /\.(?:setter|deleter|register)\b/.test(text)) ?? '';
     return functionItem(name, node, definition, name + accessor);
@@ -128,6 +132,10 @@ function parametersOf(definition: SyntaxNode): Parameter[] {
     const [name] = identifiersIn(one);
     return name ? [{ name, type: '', isOptional: /default/.test(one.type) || one.text.startsWith('*') }] : [];
   });
+}
+
+function decoratorsOf(definition: SyntaxNode): SyntaxNode[] {
+  return definition.parent?.named.filter(ofType('decorator')) ?? [];
 }
 
 function afterColon(definition: SyntaxNode): { start: number; end: number } {
