@@ -63,15 +63,20 @@ export async function runScenarios(
     if (result.status === 'passed' && !isKnown) untried.push({ ...scenario, result, work });
   }
 
-  for (const [work, group] of groupBy(untried, (one) => one.work)) {
+  // One scenario that needs the work is enough for its criterion, so the others are not run again.
+  const shown = new Set(scenarios.filter(({ key }) => results[key]?.withoutWork).map(({ criterion }) => criterion));
+  const isOpen = ({ criterion }: Scenario) => !shown.has(criterion);
+  for (const [work, group] of groupBy(untried.filter(isOpen), (one) => one.work)) {
     await clean.change(await filesWithoutWork(clean, work.split(' ').filter(Boolean)));
     for (const [command, same] of groupBy(group, (one) => one.command)) {
+      if (!same.some(isOpen)) continue;
       const timeoutMs = Math.ceil(LEAST_TIMEOUT_MS + TIMEOUT_FACTOR * (onTip.get(command)?.durationMs ?? 0));
       const first = await run(command, { timeoutMs, keepsPictures: false });
       // A failure by chance must not prove anything. One that took long to come is not waited for again.
       const isRepeated = first.status === 'failed' && first.durationMs < LONGEST_REPEATED_MS;
       const { status } = isRepeated ? await run(command, { timeoutMs, keepsPictures: false }) : first;
       if (signal.aborted) return {};
+      if (status === 'failed') for (const { criterion } of same) shown.add(criterion);
       for (const { key, result } of same)
         results[key] = { ...result, withoutWork: { work, fails: status === 'failed' } };
     }

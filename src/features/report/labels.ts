@@ -99,7 +99,6 @@ export function scenarioVerdict({ status, failsWithoutWork, commit, isCurrent }:
     outcome,
     !isCurrent && ` when last run, on older code (${commit?.slice(0, 7)}; ${RUN_SCENARIOS} runs it again)`,
     failsWithoutWork === false && ', but passes without the work too, so it proves nothing',
-    status === 'passed' && failsWithoutWork === null && ', but was not tried without the work',
   ]);
 }
 

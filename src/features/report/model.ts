@@ -167,7 +167,7 @@ export interface ScenarioTrace {
   note: string;
   /** How it ended when it was last run. `not-run`: this clone has no result for it. */
   status: ScenarioStatus | 'not-run' | 'withdrawn';
-  /** A scenario that passes without the work proves nothing. `null` unless it passed. */
+  /** A scenario that passes without the work proves nothing. `null` if that was not tried. */
   failsWithoutWork: boolean | null;
   /** The commit that it was last run on. */
   commit: string | null;

@@ -48,7 +48,7 @@ function remarksOn(specs: readonly SpecTrace[]): string[] {
       scenarios
         .filter(
           ({ status, failsWithoutWork, isCurrent }) =>
-            status !== 'failed' && status !== 'skipped' && !(failsWithoutWork && isCurrent),
+            status !== 'failed' && status !== 'skipped' && !(failsWithoutWork !== false && isCurrent),
         )
         .map((scenario) => ({ name: nameOf(path, id), verdict: scenarioVerdict(scenario) })),
     ),

@@ -33,7 +33,7 @@ export function Scenarios(criterion: CriterionTrace) {
 
 function toneOf({ status, failsWithoutWork, isCurrent }: ScenarioTrace): Tone {
   if (status === 'withdrawn') return 'quiet';
-  return failsWithoutWork && isCurrent ? 'good' : 'warn';
+  return failsWithoutWork !== false && isCurrent ? 'good' : 'warn';
 }
 
 interface CommandProps extends Pick<ScenarioTrace, 'command' | 'summary' | 'output' | 'pictures'> {
