@@ -56,7 +56,7 @@ test('a messy night is told in order, on the terminal, in the report and in its 
     'Vralphy-Spec: specs/shop.md#AC3;Vralphy-Task: T4',
     'Vralphy-Spec: specs/shop.md#AC1;Vralphy-Proof: challenged;Vralphy-Task: T1',
   ]);
-  expect(report.tasks[1].risks.join('\n')).toMatch(/migration: db\/migrations\/1.sql\nnew dependencies: left-pad\n/);
+  expect(report.tasks[1].risks.join('\n')).toMatch(/migration: db\/migrations\/1.sql\nnew dependencies: left-pad$/);
   const [failure] = report.failures;
   expect(failure).toMatchObject({ id: 'T5', ref: expect.stringContaining('parked/T5') });
   expect(readFileSync(failure.rejections[0].log, 'utf8')).toContain('total is 1');

@@ -121,7 +121,7 @@ test('what fails comes first with its output, and a pull request names the pictu
 });
 
 test('"Needs you" says "Nothing" only when no criterion and no work is outstanding', () => {
-  const report = { ...reportSaying('a'), needs: [], doubts: [] };
+  const report = { ...reportSaying('a'), needs: [], doubts: [], changedSpecs: [] };
   const [spec] = report.specs;
   const needsYou = (status, unfinished) => {
     const specs = [{ ...spec, criteria: [{ ...spec.criteria[0], status }] }];
