@@ -83,7 +83,7 @@ export class BuildEvidence {
     this.#branch = parts.usersBranch ?? new UsersBranch(checkout);
     this.#exams = new Exams({ run, branch: this.#branch, meter, examiner });
     this.#specs = new Set(listSpecs(run.setup.root));
-    this.#toConsider = new Set([...this.#specs].filter((spec) => this.#isInScope(spec)));
+    this.#toConsider = new Set(this.#specsInScope());
     this.#canExamine = examiner !== null;
   }
 
@@ -94,9 +94,7 @@ export class BuildEvidence {
   /** A spec whose last open task has landed. The caller passes it to `examine`. */
   takeSpec(): string | null {
     if (!this.#canExamine || this.#toConsider.size === 0) return null;
-    const open = this.#parts.backlog.plan.tasks.filter(({ state }) => state === 'open');
-    const cited = new Set(open.flatMap((task) => this.#citedBy(task)));
-    const spec = [...this.#toConsider].find((one) => !cited.has(one) && !this.#beingExamined.has(one));
+    const [spec] = this.#candidates();
     if (spec === undefined) return null;
     this.#toConsider.delete(spec);
     this.#beingExamined.add(spec);
@@ -107,8 +105,7 @@ export class BuildEvidence {
   async examine(spec: string, worker: Worker, signal: AbortSignal): Promise<{ commit?: string; stop?: Stop }> {
     const { run, checkout, usersBranch, meter } = this.#parts;
     try {
-      const [trace] = await this.#trace([spec]);
-      const due = trace && dueInBuild(this.#branch.checkout, trace);
+      const due = await this.#dueFor(spec);
       if (!due || this.#asked.has(due.key)) return {};
       await run.control.whilePaused(signal, meter.deadline);
       const place = run.control.isStopping || signal.aborted ? null : await this.#placeOf(worker);
@@ -137,8 +134,9 @@ export class BuildEvidence {
     this.#brokenChecks = await this.#failingChecks(worker, signal);
     if (signal.aborted || this.#rounds === MOST_ROUNDS) return;
     const chosen = new Set(backlog.inScope(backlog.plan.tasks).map(({ id }) => id));
+    const inScope = new Set<string | null>(this.#specsInScope());
     const failing = [
-      ...scenarios.filter(({ spec }) => spec !== null && this.#isInScope(spec)),
+      ...scenarios.filter(({ spec }) => inScope.has(spec)),
       ...this.#brokenChecks.filter(({ names }) => names.some((id) => chosen.has(id))),
     ];
     if (await this.#addRepairs(failing)) this.#rounds++;
@@ -190,15 +188,28 @@ export class BuildEvidence {
     return this.#branch.checkout.setup.root;
   }
 
+  #candidates(): string[] {
+    const open = this.#parts.backlog.plan.tasks.filter(({ state }) => state === 'open');
+    const cited = new Set(open.flatMap((task) => this.#citedBy(task)));
+    return [...this.#toConsider].filter((one) => !cited.has(one) && !this.#beingExamined.has(one));
+  }
+
+  /** A trace reads the whole history, so this one also rules out all other candidates that are not due. */
+  async #dueFor(spec: string): Promise<DueExam | null> {
+    const traces = await this.#trace([spec, ...this.#candidates()]);
+    const due = new Map(traces.map((trace) => [trace.path, dueInBuild(this.#branch.checkout, trace)]));
+    for (const [other, exam] of due) if (!exam && other !== spec) this.#toConsider.delete(other);
+    return due.get(spec) ?? null;
+  }
+
   #citedBy({ specs }: Task): string[] {
     return specs.flatMap(({ path }) => findSpec(path, this.#specs) ?? []);
   }
 
-  #isInScope(spec: string): boolean {
+  #specsInScope(): string[] {
     const { backlog } = this.#parts;
-    return (
-      !backlog.isNarrowed || backlog.inScope(backlog.plan.tasks).some((task) => this.#citedBy(task).includes(spec))
-    );
+    if (!backlog.isNarrowed) return [...this.#specs];
+    return backlog.inScope(backlog.plan.tasks).flatMap((task) => this.#citedBy(task));
   }
 
   async #trace(specs: readonly string[]): Promise<SpecTrace[]> {

@@ -58,11 +58,12 @@ export async function readSpecTraces(project: Project, env: Environment): Promis
 export async function traceSpecs(sources: Sources, only?: readonly string[]): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;
   const paths = new Set(listSpecs(root));
+  const wanted = new Set(only ?? paths);
   const store = new EvidenceStore(projectAt(root));
   const results = await lastResults(store, git, prefix);
   const citations = citationsIn(sources, results).flatMap((citation) => {
     const specPath = findSpec(citation.path, paths);
-    return specPath && (only?.includes(specPath) ?? true) ? { ...citation, specPath } : [];
+    return specPath && wanted.has(specPath) ? { ...citation, specPath } : [];
   });
   const texts = await readBlobs(
     git,
@@ -76,7 +77,7 @@ export async function traceSpecs(sources: Sources, only?: readonly string[]): Pr
     return text === undefined ? citation : { ...citation, criteriaAtLanding: parse(text) };
   });
   const bySpec = groupBy(traced, ({ specPath }) => specPath);
-  return [...(only ?? paths)].map((path) => {
+  return [...wanted].map((path) => {
     const criteria = [...parse(readIfPresent(join(root, path)) ?? '').values()];
     const exam = readExam(root, path);
     const items = itemsByCriterion(exam, criteria);
