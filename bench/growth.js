@@ -166,7 +166,7 @@ const SCENARIOS = [
   ...each('status, tasks, tasks --json, tasks show DONE, logs, logs DONE, logs OLD, events, report, report --all'),
   ...each('review --list, review show DONE, review show OLD, loops, loops --all, skills, memory, memory search refund'),
   ...each(
-    'memory prime refund, agents, engines, hats, hooks, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run',
+    'memory prime refund, agents, engines, hats, hooks, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run, verify --dry-run',
   ),
   ...each('skills show skill-9, memory show mem-9-a, hats show one -H hats.yml, hats validate -H hats.yml'),
   ...each('hats graph -H hats.yml, completions bash, tutorial'),

@@ -29,6 +29,8 @@ export function largeProject({ tasks: count, done, inLastRun, runs, files }) {
   const tasks = numbers(count).map((id) => ({ id, title: `Add the ${words(3)} ${titleOf({ id })}` }));
   const more = { 'IMPLEMENTATION_PLAN.md': planOf(tasks, done), ...documents(count) };
   const repo = repository({ tasks: [], files, more, check: 'test -z "$BENCH_RED"' });
+  // Otherwise the first build would have every finished spec examined.
+  repo.env.VRALPHY_EXAM = 'false';
   const landed = tasks.slice(0, done);
   repo.time('git', ['fast-import', '--quiet'], { input: landed.map((task) => commitOf(task, files)).join('') });
   repo.git('reset', '--quiet', '--hard');
@@ -61,7 +63,7 @@ function planOf(tasks, done) {
       `- [${id <= done ? 'x' : ' '}] T${id} ${title}`,
       `  - spec: ${citationOf(id)}`,
       after.length > 0 && `  - after: ${after.map((other) => `T${other}`).join(', ')}`,
-      random() < 0.3 && `  - check: \`test -f out-${id}.txt\``,
+      random() < 0.3 && `  - check: \`test -f specs/part-${partOf(id)}.md\``,
       random() < 0.5 && `  - See \`src/${words(1)}.js\`: it returns a \`Promise<Page>\` of the ${words(8)}.`,
       random() < 0.02 && `  \`\`\`js\n  load('${words(2)}');\n  \`\`\``,
       parked === 49 && `  - blocked: The ${words(4)} is missing.`,

@@ -30,6 +30,8 @@ import type { Worker } from './ports.ts';
 import type { Records } from './records.ts';
 
 const MOST_ROUNDS = 2;
+/** Each may cost three calls. What is left over is reported as failing. */
+const MOST_REPAIRS_AT_ONCE = 10;
 
 interface EvidenceParts {
   run: Run;
@@ -264,7 +266,7 @@ export class BuildEvidence {
     const unfinished = backlog.plan.tasks.filter(({ state }) => state !== 'done');
     const hasTask = ({ command, spec }: Failing) =>
       unfinished.some((task) => task.checks.includes(command) && examinedSpecOf(task) === spec);
-    const repairs = repairsFor(failing.filter((one) => !hasTask(one)));
+    const repairs = repairsFor(failing.filter((one) => !hasTask(one))).slice(0, MOST_REPAIRS_AT_ONCE);
     if (repairs.length === 0) return false;
     backlog.sync();
     const ids = repairs.map((task) => backlog.add(task, 'last'));
