@@ -46,7 +46,8 @@ export async function changedTestsIn(diffs: readonly FileDiff[]): Promise<Change
   const touched: FileDiff[] = [];
   for (const diff of diffs) if (roleOf(diff.path) === 'test' || (await changesInlineTests(diff))) touched.push(diff);
   const old = touched.flatMap(({ path, before }) => testsOf(path, before));
-  const files = touched.filter(({ status }) => status !== 'deleted');
+  // Tests of types are never run, and types are not taken away.
+  const files = touched.filter(({ path, status }) => status !== 'deleted' && !/[.-](?:test|spec)-d\.tsx?$/.test(path));
   const cases = files.flatMap(({ path, after }) => testsOf(path, after).map((test) => caseOf(test, after, old)));
   const fresh = cases.filter(({ change }) => change === 'new' || change === 'extended');
   // A file with no test functions is one test, which passes by running to its end.

@@ -54,6 +54,7 @@ test.each([
   ],
   ['./gradlew check', {}, 'core/src/test/java/PriceTest.java', JAVA, "./gradlew :core:test --tests '*PriceTest'"],
   ['mvn -q test', {}, 'src/test/java/PriceTest.java', JAVA, expect.stringMatching(/^mvn test '?-Dtest=PriceTest/)],
+  ['vitest run', {}, 'test/a.test-d.ts', JS, undefined],
   ['npm test', { 'package.json': scripts('ava') }, 'test/a.js', JS, undefined],
 ])('with the check "%s", runs only the changed tests (%#)', async (check, files, path, after, expected) => {
   const tests = await changedTestsIn([{ path, status: 'added', before: '', after }]);
