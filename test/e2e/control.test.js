@@ -143,6 +143,7 @@ test("a commit says which criteria it is for, and whether the task's check needs
       'Plain',
     ),
     files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
+    config: { exam: false },
   });
   await p.run('build');
   expect(p.git('log', '-3', '--reverse', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([

@@ -5,7 +5,7 @@ test("a builder's doubt and notes reach the reviewer, the summary and the report
   const p = project({
     files: { 'specs/notes.md': '# Notes\n\nThe API listens on port 4310.\n\n- AC3: A pinned note comes first.\n' },
     plan: planOf('Set up\n  - Use the router that is there.', 'Pin\n  - spec: specs/notes.md#AC3'),
-    config: { review: 'always' },
+    config: { review: 'always', exam: false },
     agent(a) {
       if (a.role === 'review') return '{"verdict": "accept", "reason": "Fine."}';
       if (a.task === 'T2') return a.finish();

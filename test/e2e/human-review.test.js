@@ -114,7 +114,7 @@ test('a revert that conflicts or turns a check red lands nothing, and names what
 
 test("a loop's task is dropped in the loop before its merge, and here after it", async () => {
   const files = { 'specs/a.md': '# A\n' };
-  const p = project({ files, plan: planOf('One', 'Two\n  - spec: specs/a.md') });
+  const p = project({ files, config: { exam: false }, plan: planOf('One', 'Two\n  - spec: specs/a.md') });
   // As git-lfs leaves it, once that is no longer on the PATH.
   p.write({ '.git/hooks/post-checkout': '#!/bin/sh\nexit 2\n' });
   await succeeds(p, 'build --worktree --branch side');

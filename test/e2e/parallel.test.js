@@ -315,6 +315,7 @@ describe('narrowing', () => {
     const p = project({
       plan: planOf('One', 'Two', 'Three\n  - after: T2', 'Four\n  - spec: specs/auth.md#AC1'),
       files: { 'specs/auth.md': '- AC1: x' },
+      config: { exam: false },
     });
     p.write({ '.git/hooks/post-checkout': '#!/bin/sh\necho no lfs; exit 2\n' });
     const first = await p.run('build --task t3 --branch night');

@@ -42,6 +42,7 @@ describe('by default', () => {
     const p = project({
       files: { ...files, 'specs/add.md': '# Adding\n\n- AC1 Sums are exact.\n', '.gitattributes': '*.js -diff\n' },
       plan: planOf('Speed up adding\n  - spec: specs/add.md'),
+      config: { exam: false },
       agent: skipsOnce,
       data: ['No.\n```json\n{"verdict": "reject", "reason": "Put the test back."}\n```\n'],
     });
