@@ -27,6 +27,12 @@ export async function readBlobs(git: Git, names: Iterable<string>): Promise<Map<
   );
 }
 
+/** Whether some file in HEAD has the same content as this one. */
+export async function isCommittedContent(git: Git, file: string): Promise<boolean> {
+  const [id, listing] = await Promise.all([git.run(['hash-object', '--', file]), git.query(['ls-tree', '-r', 'HEAD'])]);
+  return listing?.includes(` ${id}\t`) ?? false;
+}
+
 /** Leaves out the names that stand for no object of that type. */
 async function objectIds(git: Git, type: 'tree' | 'blob', names: string[]): Promise<Map<string, string>> {
   const asked = [...new Set(names)];

@@ -59,6 +59,12 @@ export function removeSeparateIndex(git: Git): void {
   for (const name of [SEPARATE_INDEX, `${SEPARATE_INDEX}.lock`]) rmSync(join(git.gitDir, name), { force: true });
 }
 
+/** Takes the marks `skip-worktree` and `assume-unchanged` off these files. git takes off only one kind in each call. */
+export async function stopOverlooking(git: Git, paths: readonly string[]): Promise<void> {
+  for (const flag of paths.length > 0 ? ['--no-skip-worktree', '--no-assume-unchanged'] : [])
+    await git.run(['update-index', flag, '-z', '--stdin'], `${paths.join('\0')}\0`);
+}
+
 export function writeTree(git: Git): Promise<string> {
   return git.run(['write-tree']);
 }

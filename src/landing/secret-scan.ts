@@ -4,6 +4,7 @@
 import { createReadStream } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Setup } from '../config/setup.ts';
+import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { listed, paragraphs } from '../formats/wording.ts';
 import { committedAmong } from '../git/diffs.ts';
@@ -13,6 +14,9 @@ import type { ChangedFile } from '../kernel/check.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import { statOf } from '../system/file-contents.ts';
 import { findKeys } from '../system/key-patterns.ts';
+import type { Changes } from '../workspace/changes.ts';
+import type { Checkout } from '../workspace/checkout.ts';
+import { fromProject } from '../workspace/paths.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 /** Longer than any key, so that one which two chunks share is whole in the second. */
@@ -47,6 +51,23 @@ export async function leakedSecrets(git: Git, setup: Setup, files: readonly Chan
   const committed = await committedAmong(git, values, likelyIn);
   const leaks = found.filter(({ value }) => !committed.has(value));
   return leaks[0] ? failureOf(leaks[0], leaks) : null;
+}
+
+/** A build commits the specs, the plan and `.vralphy/` as they are, and may go on to push them. */
+export async function refuseSecretsInOwnFiles(
+  { git, setup, paths }: Checkout,
+  { status, own }: Changes,
+): Promise<void> {
+  const files = fromProject(
+    paths.prefix,
+    status.entries.filter(({ path }) => own.includes(path)),
+  );
+  const leak = files.length > 0 ? await leakedSecrets(git, setup, files) : null;
+  if (!leak) return;
+  throw new UserError(
+    `A build would commit a secret: ${leak.summary}.`,
+    'Otherwise take it out of that file, and name the variable that holds it instead.',
+  );
 }
 
 /** The first place of each secret in a file of any size, text or binary. */

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { listed } from '../formats/wording.ts';
 import type { Git } from '../git/git.ts';
 import { flattenRepositories, nestedRepositories } from '../git/nested-repositories.ts';
+import { filesPoppedFrom } from '../git/popped-stashes.ts';
 import {
   agentName,
   branchesAndTags,
@@ -15,10 +16,12 @@ import {
   listStashes,
   removeAgentsStashes,
 } from '../git/shared-refs.ts';
-import type { Status } from '../git/status.ts';
+import { stopOverlooking } from '../git/staging.ts';
+import { overlookedFiles, type Status } from '../git/status.ts';
 import { untrackedInSubmodules } from '../git/submodules.ts';
 import type { AgentRequest } from '../kernel/agent.ts';
 import { type Journal, warn } from '../kernel/events.ts';
+import { statOf } from '../system/file-contents.ts';
 import { readStored, writeWhole } from '../system/files.ts';
 import { isLinkedWorktree } from '../system/repository.ts';
 
@@ -61,6 +64,19 @@ export async function spareUsersRepositories(git: Git, isTheirs: (gitDir: string
   save(git, { ...before, repositories: [...before.repositories, ...theirs], wasCutOff: true });
 }
 
+/** The user's stashes that an agent has popped in this worktree, and their files. Ask before `clearUpAfterAgent`. */
+export async function poppedStashes(git: Git): Promise<{ stashes: string[]; files: string[] }> {
+  const before = readStored<BeforeCall>(fileOf(git))?.stashes ?? [];
+  const present = before.length > 0 ? await listStashes(git) : [];
+  const popped = { stashes: [] as string[], files: [] as string[] };
+  for (const stash of before.filter((one) => !present.includes(one))) {
+    const files = await filesPoppedFrom(git, stash.replace(/ .*/, ''));
+    if (files.length > 0) popped.stashes.push(stash);
+    popped.files.push(...files);
+  }
+  return popped;
+}
+
 /**
  * Call this once HEAD is back where it belongs, with the status if that is known. Returns whether the files or the index
  * changed.
@@ -69,6 +85,7 @@ export async function clearUpAfterAgent(
   place: {
     git: Git;
     journal: Journal;
+    isVralphys?: boolean;
     run: { newFile(name: string): string };
   },
   status?: Status,
@@ -94,8 +111,12 @@ export async function clearUpAfterAgent(
   }
   if (added.length > 0)
     warn(journal, `New files inside a submodule cannot land, so ${listed(added)} went to ${keepIn()}`);
+
+  // The checks would see a change to such a file, and the commit would lack it. In the checkout the marks are the user's.
+  const overlooked = place.isVralphys ? (await overlookedFiles(git)).filter((path) => statOf(join(git.top, path))) : [];
+  await stopOverlooking(git, overlooked);
   rmSync(fileOf(git));
-  return hasFlattened;
+  return hasFlattened || overlooked.length > 0;
 }
 
 function save(git: Git, before: BeforeCall): void {

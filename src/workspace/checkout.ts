@@ -32,7 +32,7 @@ import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
 import { fingerprint } from '../system/file-contents.ts';
-import { clearUpAfterAgent } from './agent-guard.ts';
+import { clearUpAfterAgent, poppedStashes } from './agent-guard.ts';
 import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
@@ -148,7 +148,7 @@ export class Checkout extends Workspace {
 
   /** Call this before the first agent runs. It copies the user's files aside, so that they can be restored. */
   guardUserFiles({ status, partial, overlooked }: Changes): void {
-    this.userFiles.copyAside(status, new Set(Object.keys(partial)), overlooked);
+    this.userFiles.copyAside(status, new Set(Object.keys(partial)), { overlooked, withLarge: !this.isVralphys });
   }
 
   warnOfUntracked({ status, partial }: Changes): void {
@@ -163,15 +163,17 @@ export class Checkout extends Workspace {
     let status = await this.readStatus();
     const hasMoved = status.head !== this.base || status.branch !== this.branch || operationInProgress(this.git);
     const rewound = hasMoved ? await this.#reclaimHistory(status) : null;
-    const hasNewFiles = await clearUpAfterAgent(this, hasMoved ? undefined : status);
-    if (this.userFiles.audit() || hasMoved || hasNewFiles) status = await this.readStatus();
+    const popped = this.isVralphys ? await this.#takeOutPoppedStashes() : null;
+    const isStale = hasMoved || popped !== null;
+    const hasNewFiles = await clearUpAfterAgent(this, isStale ? undefined : status);
+    if (this.userFiles.audit() || isStale || hasNewFiles) status = await this.readStatus();
     await guardStashes(this);
     this.#status = status;
     if (this.#mayHaveCheckOutput) this.noteCheckOutput(status);
     else this.#adoptStagedOutput();
 
     const inSubmodules = status.entries.filter(({ submodule }) => submodule === 'dirty').map(({ path }) => path);
-    if (rewound || inSubmodules.length === 0) return rewound;
+    if (rewound || popped || inSubmodules.length === 0) return rewound ?? popped;
     return failure(
       `changed files inside the submodule ${listed(inSubmodules)}`,
       'A commit in this repository cannot hold those changes. Undo them, or give up with a blocked: note.',
@@ -396,6 +398,26 @@ export class Checkout extends Workspace {
     return failure(
       'moved HEAD away from the last good commit',
       `The checkout was put back. Do not reset, amend, rebase or switch branches.${kept}`,
+    );
+  }
+
+  /** The agent may have edited the stash's files further, so they leave the work whole. */
+  async #takeOutPoppedStashes(): Promise<Failure | null> {
+    const { git, journal } = this;
+    const { stashes, files } = await poppedStashes(git);
+    if (stashes.length === 0) return null;
+    await this.#unstageAll();
+    const entries = this.#status.entries.filter(({ path }) => files.includes(path));
+    const { checkOutput } = this.checkpoint.data;
+    const ref = await this.moveToRef(entries, 'popped');
+    // `moveToRef` has taken the new files of the remaining work for a check's output.
+    this.checkpoint.setCheckOutput(checkOutput);
+    await guardStashes({ git, journal, stashes }, false);
+    const names = listed(entries.map(({ path }) => path));
+    warn(journal, `An agent popped a stash of yours, so ${names} left its work. That text is kept at ${ref}`);
+    return failure(
+      "popped a stash of the user's",
+      `Every change to these files was undone, so make your own again: ${names}. Do not use git stash: its list is the user's.`,
     );
   }
 

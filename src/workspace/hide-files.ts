@@ -6,7 +6,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from '
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { codeOf } from '../errors.ts';
-import { isWithin, OWN_PATHS } from '../formats/layout.ts';
+import { isWithin, LAYOUT, OWN_PATHS } from '../formats/layout.ts';
 import { listed, paragraphs } from '../formats/wording.ts';
 import { isWrittenSource, mayHoldSource } from '../git/file-kinds.ts';
 import type { Git } from '../git/git.ts';
@@ -25,8 +25,9 @@ export async function withOnlyStagedFiles<Result>(
 ): Promise<Result> {
   const { top } = tree.git;
   unhideFiles(top);
-  const ownPaths = OWN_PATHS.map((path) => repositoryOf(tree.setup).prefix + path);
-  const provided = [...ownPaths, ...providedPaths(tree)];
+  const { prefix } = repositoryOf(tree.setup);
+  const ownPaths = OWN_PATHS.map((path) => prefix + path);
+  const provided = [prefix + LAYOUT.plan, ...providedPaths(tree)];
   const { checkout, copied } = readRecord(tree.git);
   const edited = Object.keys(copied).filter(
     (path) => !isWithin(path, ownPaths) && statOf(join(top, path)) && fingerprint(top, path) !== copied[path],

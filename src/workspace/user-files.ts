@@ -6,15 +6,16 @@ import { listed } from '../formats/wording.ts';
 import { isEditorFile, isInstalled, isRebuilt } from '../git/file-kinds.ts';
 import { isUntracked, type Status } from '../git/status.ts';
 import { type Journal, warn } from '../kernel/events.ts';
-import { duplicate, isReadable, statOf } from '../system/file-contents.ts';
+import { duplicate, isReadable, LARGEST_COPY, statOf } from '../system/file-contents.ts';
 import { Backups } from './backups.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { type CheckoutPaths, originalOf } from './paths.ts';
 
-const LARGEST_IGNORED_FILE = 1024 * 1024;
+const LARGEST_SMALL_FILE = 1024 * 1024;
+const MOST_BYTES_IN_LARGER_COPIES = 256 * 1024 * 1024;
 const MOST_FILES_IN_IGNORED_FOLDER = 200;
 
-/** Guards the files that are the user's: untracked ones, small ignored ones, and specs, prompts and config. */
+/** Guards the files that are the user's: untracked ones, ignored ones, and specs, prompts and config. */
 export class UserFiles {
   readonly #paths: CheckoutPaths;
   readonly #checkpoint: Checkpoint;
@@ -59,13 +60,18 @@ export class UserFiles {
   }
 
   /** Takes the copies. A file that partial work has changed keeps the copy that was taken before that change. */
-  copyAside(status: Status, partialWork: ReadonlySet<string>, overlooked: readonly string[] = []): void {
+  copyAside(
+    status: Status,
+    partialWork: ReadonlySet<string>,
+    { overlooked = [] as readonly string[], withLarge = false } = {},
+  ): void {
     const { top, plan, guide } = this.#paths;
     const checkOutput = new Set(this.#checkpoint.data.checkOutput);
     const untracked = status.entries.filter(isUntracked).map(({ path }) => path);
+    const ignored = [...status.ignored, ...overlooked];
     const wanted = new Set([
       ...untracked.filter((path) => !checkOutput.has(path) && !isInstalled(top, path)),
-      ...smallIgnoredFiles(top, [...status.ignored, ...overlooked]),
+      ...(withLarge ? affordableIgnoredFiles(this.#paths, ignored) : smallIgnoredFiles(top, ignored)),
       ...this.#protectedFiles(),
       ...filesUnder(top, dirname(guide), MOST_FILES_IN_IGNORED_FOLDER).filter((path) => this.#isShared(path)),
     ]);
@@ -184,12 +190,29 @@ export class UserFiles {
 }
 
 export function smallIgnoredFiles(top: string, ignored: readonly string[]): string[] {
+  return ignoredFiles(top, ignored).filter((path) => (statOf(join(top, path))?.size ?? 0) <= LARGEST_SMALL_FILE);
+}
+
+/** Small files cost little, as do the largest where they can be linked. The others are taken while there is room. */
+function affordableIgnoredFiles({ top, copies }: CheckoutPaths, ignored: readonly string[]): string[] {
+  const disk = statOf(dirname(copies))?.dev;
+  let room = MOST_BYTES_IN_LARGER_COPIES;
+  return ignoredFiles(top, ignored).filter((path) => {
+    const { size = 0, dev, uid } = statOf(join(top, path)) ?? {};
+    const isLinked = size > LARGEST_COPY && dev === disk && uid === process.getuid?.();
+    if (size <= LARGEST_SMALL_FILE || isLinked) return true;
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+}
+
+function ignoredFiles(top: string, ignored: readonly string[]): string[] {
   return ignored
     .filter((path) => !isRebuilt(top, path))
     .map((path) => filesUnder(top, path.replace(/\/$/, ''), MOST_FILES_IN_IGNORED_FOLDER))
     .flatMap((files) => (files.length > MOST_FILES_IN_IGNORED_FOLDER ? [] : files))
-    .filter((path) => isReadable(join(top, path)) && !isRebuilt(top, path))
-    .filter((path) => (statOf(join(top, path))?.size ?? 0) <= LARGEST_IGNORED_FILE);
+    .filter((path) => isReadable(join(top, path)) && !isRebuilt(top, path));
 }
 
 /** The file itself, or those in the folder. The walk ends once there are more than `most`. */

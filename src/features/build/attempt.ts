@@ -6,6 +6,7 @@ import type { Change } from '../../kernel/check.ts';
 import { note, type ParkCause, type TaskRef } from '../../kernel/events.ts';
 import { type Failure, failure, type Landed, type Outcome, type Step } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
+import { withFilesAsCheckedOut } from '../../landing/checked-out-gate.ts';
 import { withDependencies } from '../../landing/dependency-gate.ts';
 import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
@@ -132,7 +133,7 @@ export class Attempt implements Step {
       gates: [
         submoduleGate(workspace),
         contentGate(workspace),
-        withDependencies(workspace, checks),
+        withFilesAsCheckedOut(workspace, withDependencies(workspace, checks)),
         worker.reviewer.gateFor(task),
       ],
       stage: async (ahead) => {

@@ -12,6 +12,7 @@ import { loopAt } from '../../journal/find-runs.ts';
 import { note, type RunHeader } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { inPlace, UsersBranch } from '../../landing/branch.ts';
+import { refuseSecretsInOwnFiles } from '../../landing/secret-scan.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { endDryRun, openRun, Run } from '../../run/run.ts';
 import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
@@ -79,6 +80,7 @@ async function buildHere(
 
   throwIfAny(await commitObstacle(checkout.git, checkout.paths.prefix));
   await confirmOwnFiles(checkout, changes, options.trustChanges);
+  await refuseSecretsInOwnFiles(checkout, changes);
   if (needsLoop || (isInPlace && (await handleUncommitted(checkout, changes)) === 'worktree'))
     return { kind: 'use-worktree', checkout };
   if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
