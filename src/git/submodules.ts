@@ -8,6 +8,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { statOf } from '../system/file-contents.ts';
 import { commonDirOf, isLinkedWorktree } from '../system/repository.ts';
+import { isInstalled } from './file-kinds.ts';
 import { type Git, NO_HOOKS } from './git.ts';
 import { listWorktrees } from './repository.ts';
 
@@ -100,8 +101,8 @@ class Submodule {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** Puts the commits that no remote has under refs in the store. */
-  async keepCommits(): Promise<void> {
+  /** Puts the commits that no remote has under refs in the store. `unpublished` is one that the remote is known to lack. */
+  async keepCommits(unpublished?: string): Promise<void> {
     const { git, store } = this;
     if (!git) return;
     // In the store itself, branches and stashes are safe where they are.
@@ -110,6 +111,9 @@ class Submodule {
     const commits = lines.filter(Boolean).map((line) => line.split(' '));
     const parents = new Set(commits.flatMap((ids) => ids.slice(1)));
     const refspecs = commits.flatMap(([id = '']) => (parents.has(id) ? [] : `${id}:${KEPT}${id}`));
+    // What was last fetched may be out of date, and still show the commit on the remote.
+    if (unpublished && !commits.some(([id]) => id === unpublished) && (await git.resolve(`${unpublished}^{commit}`)))
+      refspecs.push(`${unpublished}:${KEPT}${unpublished}`);
     if (refspecs.length === 0) return;
     if (store === this.#places.spare) await git.run(['init', '--quiet', '--bare', '--template=', store]);
     await git.run(['-C', store, ...FROM_FOLDER, ...FETCH, '--update-shallow', git.top, ...refspecs]);
@@ -263,7 +267,7 @@ export async function unpublishedPointer(
     const submodule = new Submodule(git, { path, commit, name }, places);
     await submodule.populate(signal);
     if (await submodule.isOnRemote(signal)) continue;
-    await submodule.keepCommits();
+    await submodule.keepCommits(commit);
     return { path, commit, keptIn: relative(places.folders[0] ?? git.top, submodule.store) };
   }
   return null;
@@ -292,11 +296,14 @@ export async function resetSubmodule(git: Git, path: string): Promise<void> {
   if (added.git && (isLinkedWorktree(git) || statOf(join(added.folder, '.git'))?.isFile())) await added.remove();
 }
 
-/** The files in submodules that git neither tracks nor ignores, from the top. */
-export async function untrackedInSubmodules(git: Git): Promise<string[]> {
+/** The files in submodules that git does not track, from the top. An ignored folder is one entry, and dependencies none. */
+export async function untrackedInSubmodules(git: Git, { withIgnored }: { withIgnored: boolean }): Promise<string[]> {
   const found: string[] = [];
   for (const { git: clone, folder } of await withInner(await submodulesOf(git))) {
-    const paths = (await clone?.paths('ls-files', '--others', '--exclude-standard')) ?? [];
+    const list = async (...flags: string[]) =>
+      (await clone?.paths('ls-files', '--others', '--exclude-standard', ...flags)) ?? [];
+    const ignored = withIgnored ? await list('--ignored', '--directory') : [];
+    const paths = [...(await list()), ...ignored.filter((path) => !isInstalled(folder, `${path}.`))];
     found.push(...paths.map((path) => relative(git.top, join(folder, path))));
   }
   return found;

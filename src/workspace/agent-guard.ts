@@ -24,6 +24,7 @@ import { type Journal, warn } from '../kernel/events.ts';
 import { statOf } from '../system/file-contents.ts';
 import { readStored, writeWhole } from '../system/files.ts';
 import { isLinkedWorktree } from '../system/repository.ts';
+import { readRecord } from './set-up/record.ts';
 
 interface BeforeCall {
   refs: Record<string, string>;
@@ -49,7 +50,7 @@ export async function watchAgent(git: Git, request: AgentRequest): Promise<Agent
       branchesAndTags(git),
       listStashes(git),
       nestedRepositories(git),
-      untrackedInSubmodules(git),
+      looseInSubmodules(git),
     ]);
     save(git, { refs, stashes, repositories, untrackedInSubmodules: untracked });
   }
@@ -104,8 +105,10 @@ export async function clearUpAfterAgent(
 
   // No commit can hold these, so the checks must not see them. In the checkout they may be the user's.
   const known = new Set(before.untrackedInSubmodules);
-  const added = isWorktree ? (await untrackedInSubmodules(git)).filter((path) => !known.has(path)) : [];
+  const added = isWorktree ? (await looseInSubmodules(git)).filter((path) => !known.has(path)) : [];
   for (const path of added) {
+    // git may list both a folder and what is in it.
+    if (!statOf(join(git.top, path))) continue;
     cpSync(join(git.top, path), join(keepIn(), `${path}.orig`), { recursive: true, verbatimSymlinks: true });
     rmSync(join(git.top, path), { recursive: true });
   }
@@ -117,6 +120,11 @@ export async function clearUpAfterAgent(
   await stopOverlooking(git, overlooked);
   rmSync(fileOf(git));
   return hasFlattened || overlooked.length > 0;
+}
+
+/** Ignored files count only in a worktree of vralphy's, where none can be the user's. */
+function looseInSubmodules(git: Git): Promise<string[]> {
+  return untrackedInSubmodules(git, { withIgnored: readRecord(git).checkout !== null });
 }
 
 function save(git: Git, before: BeforeCall): void {

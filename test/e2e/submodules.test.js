@@ -88,10 +88,19 @@ test('a worktree gets its submodules from the checkout, with submodule.recurse o
   await exits(p, 0);
 });
 
-test('the checks do not see a new file inside a submodule', async () => {
-  const { p } = withSubmodule('touch lib/new.js', { config: { checks: ['test ! -e lib/new.js'] } });
-  expect((await exits(p, 0)).output).toContain('lib/new.js went to');
+test('the checks do not see a new file inside a submodule, ignored or not', async () => {
+  const { p } = withSubmodule('mkdir lib/out; touch lib/new.js lib/out/a.o', {
+    config: { checks: ['test ! -e lib/new.js -a ! -e lib/out'] },
+  });
+  p.write({ '../home/.config/git/ignore': '*.o\n' });
+  expect((await exits(p, 0)).output).toMatch(/lib\/new\.js.*lib\/out.* went to/);
   expect(p.calls()).toHaveLength(2);
+});
+
+test('a commit that only an outdated remote branch holds is kept', async () => {
+  const { p } = withSubmodule(`${COMMIT} && git -C lib update-ref refs/remotes/origin/gone HEAD`);
+  await exits(p, 3);
+  expect(p.git('-C', 'lib', 'show', `${pointer(p, parkedRef(p))}:a.js`)).toBe('mine');
 });
 
 test('a merged loop moves the pointer and the checkout', async () => {

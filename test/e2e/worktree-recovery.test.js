@@ -66,6 +66,27 @@ test('a kill at any step of a move onto a new commit keeps the work, and only th
   expect(step).toBeGreaterThan(5);
 });
 
+test("a kill as checked work is unstaged does not make a check's output of its new files", async () => {
+  const p = project({
+    config: { sandbox: 'off', review: 'never', checks: ['[ ! -f broken ] || ! touch ~/checked report.txt'] },
+    files: { '.gitignore': 'logs\n' },
+    agent(a) {
+      a.sh(a.call === 1 ? 'mkdir logs; touch logs/view.js work.txt broken; git add --force logs' : 'rm broken');
+      a.tick();
+    },
+  });
+  const git = realpathSync(join(p.bin, 'git'));
+  rmSync(join(p.bin, 'git'));
+  p.write({
+    '../bin/git': `#!/bin/sh
+      '${git}' "$@" || exit
+      case " $* " in *' --intent-to-add '*) ! rm ~/checked 2>/dev/null || [ -f ~/killed ] || { touch ~/killed; kill -9 $PPID; } ;; esac`,
+  });
+  expect((await p.run('build')).signal).toBe('SIGKILL');
+  await exits(p, 0);
+  expect(filesOf(p)).toEqual([PLAN, 'logs/view.js', 'work.txt']);
+});
+
 test.each(['build', 'build --in-place'])('%s never commits the temporary file of the plan', async (command) => {
   const p = waiting();
   p.write({ [`${PLAN}.1`]: 'my backup' });
