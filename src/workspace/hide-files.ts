@@ -6,7 +6,7 @@ import { cpSync, existsSync, lutimesSync, mkdirSync, readdirSync, renameSync, rm
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { codeOf } from '../errors.ts';
-import { isWithin, OWN_PATHS } from '../formats/layout.ts';
+import { isWithin, LAYOUT, OWN_PATHS } from '../formats/layout.ts';
 import { listed, paragraphs } from '../formats/wording.ts';
 import { isWrittenSource, mayHoldSource } from '../git/file-kinds.ts';
 import type { Git } from '../git/git.ts';
@@ -26,7 +26,7 @@ export async function withOnlyStagedFiles<Result>(
 ): Promise<Result> {
   const { top } = tree.git;
   unhideFiles(top);
-  const ownPaths = ownPathsOf(tree);
+  const ownPaths = OWN_PATHS.map((path) => repositoryOf(tree.setup).prefix + path);
   const { checkout, copied } = readRecord(tree.git);
   const edited = Object.keys(copied).filter(
     (path) => !isWithin(path, ownPaths) && statOf(join(top, path)) && fingerprint(top, path) !== copied[path],
@@ -74,13 +74,13 @@ function hidingPlaceIn({ gitDir }: Git): string {
 }
 
 /** What is neither staged nor provided by set-up. Nothing within `spared` counts. */
-export async function strayPaths(tree: Tree, spared: readonly string[] = ownPathsOf(tree)): Promise<string[]> {
+export async function strayPaths(tree: Tree, spared: readonly string[] = [planOf(tree)]): Promise<string[]> {
   const provided = [...spared, ...providedPaths(tree)];
   return (await pathsOutsideIndex(tree.git)).flatMap((path) => withoutProvided(tree.git.top, path, provided));
 }
 
-function ownPathsOf({ setup }: Tree): string[] {
-  return OWN_PATHS.map((path) => repositoryOf(setup).prefix + path);
+function planOf({ setup }: Tree): string {
+  return repositoryOf(setup).prefix + LAYOUT.plan;
 }
 
 export function unhideFiles(top: string, folder = hidingPlaceOf(top)): void {
