@@ -29,6 +29,7 @@ test('with nothing set, the defaults hold', () => {
     idleTimeout: 1_800_000,
     fallback: [],
     review: 'auto',
+    exam: true,
     sandbox: 'auto',
     sandboxAllow: [],
     sandboxWritable: [],

@@ -49,7 +49,6 @@ function expectWholeNight(p, inPlace) {
 
 describe('a kill at any step loses no task, lands none twice and leaves no unverified tick', () => {
   const LANES = 2;
-  const stride = killStride(3);
 
   // parallel-crashes.test.js kills a build in worktrees at its git commands.
   test.each([
@@ -57,6 +56,7 @@ describe('a kill at any step loses no task, lands none twice and leaves no unver
     ['in place, each journal line', 'journal', true, {}],
     ['in place, each git command that writes', 'git', true, {}],
   ])('%s', { timeout: 900_000 }, async (_, kind, inPlace, more) => {
+    const stride = killStride(kind === 'git' ? 2 : 3);
     let kills = 0;
     async function lane(first) {
       for (let step = first; ; step += LANES * stride) {

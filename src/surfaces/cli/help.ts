@@ -45,8 +45,7 @@ export class Help extends Layout {
     const unindented = (rows: readonly Row[], width: number) => this.#rows(rows, width).replace(/^ {2}/gm, '');
     return [
       ...this.#formatSections(this.#commandSections(program).slice(0, 1)),
-      unindented(names, widthOf(names)),
-      unindented([flags], widthOf(names)),
+      unindented([...names, flags], widthOf(names)),
       unindented(MORE_HELP, widthOf(MORE_HELP)),
     ];
   }

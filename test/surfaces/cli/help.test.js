@@ -16,7 +16,7 @@ test('the help fits a screen with the prompt under it, and names each command an
   const help = await helpOf('');
   expect(help.split('\n').length).toBeLessThanOrEqual(24);
   expect(tooWide(help)).toEqual([]);
-  expect(help.match(/(?<=^ {2})\w+/gm)).toEqual(['init', 'spec', 'plan', 'build', 'run']);
+  expect(help.match(/(?<=^ {2})\w+/gm)).toEqual(['init', 'spec', 'plan', 'build', 'verify', 'run']);
   expect(help.replace(/\s+/g, ' ')).toContain(
     [
       'Follow: status logs report review web',
