@@ -1,0 +1,19 @@
+import { shop } from './shop.mjs';
+
+export default async ({ page, expect }) => {
+  const s = shop(page, expect);
+  await s.add('Sencha');
+  await s.add('Earl Grey', 3);
+  await s.add('Strainer', 2);
+  await s.cart('Sencha x 1', 'Earl Grey x 3', 'Strainer x 2');
+  await s.remove('Earl Grey');
+  await s.cart('Sencha x 1', 'Strainer x 2');
+  await s.add('Earl Grey');
+  await s.cart('Sencha x 1', 'Strainer x 2', 'Earl Grey x 1');
+  await s.remove('Sencha');
+  await s.cart('Strainer x 2', 'Earl Grey x 1');
+  await s.remove('Earl Grey');
+  await s.cart('Strainer x 2');
+  await s.remove('Strainer');
+  await s.cart();
+};

@@ -1,0 +1,4 @@
+import { refusesDue } from './lib.mjs';
+
+refusesDue('');
+refusesDue();
