@@ -145,7 +145,7 @@ test("a commit says which criteria it is for, and whether the task's check needs
     files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
     config: { exam: false },
   });
-  await p.run('build');
+  await p.run('build --no-exam');
   expect(p.git('log', '-3', '--reverse', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
     'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: challenged;Vralphy-Task: T1',
     'Vralphy-Task: T2',

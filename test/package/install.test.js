@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { afterAll, beforeAll, test } from 'vitest';
+import { GRAMMARS } from '../../src/checks/syntax/grammars.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { writeFiles } from '../support/scratch.js';
 
@@ -109,6 +110,8 @@ async function expectWorking({ program, installed }, folder, expect) {
   expect(readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
     /^commander \S+ \(MIT\)\n[\s\S]*?Copyright/m,
   );
+  for (const name of ['', ...Object.keys(GRAMMARS).map((grammar) => `-${grammar}`)])
+    expect(existsSync(join(installed, `dist/wasm/tree-sitter${name}.wasm`)), name).toBe(true);
   const loadsPlaywright = `require(${JSON.stringify(join(installed, 'dist/playwright-core'))}).chromium.name()`;
   expect((await run(folder, userEnv, 'node', '-p', loadsPlaywright)).stdout.trim()).toBe('chromium');
   const { stdout } = await run(folder, userEnv, program, 'hats', 'validate', '-H', 'builtin:review', '--json');
