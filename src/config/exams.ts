@@ -2,9 +2,9 @@
 
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { isWithin } from '../formats/layout.ts';
+import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { plainText } from '../formats/text.ts';
 import {
   EXAM_FILE,
@@ -50,6 +50,13 @@ export function readExam(root: string, spec: string): Exam | null {
     return { spec, folder, file, ...parseExam(text), record, scripts, digest: hash('sha1', JSON.stringify(contents)) };
   }
   return null;
+}
+
+/** The folders of the exams whose spec has been renamed or deleted, from the project's folder. */
+export function examsWithoutSpec(root: string): string[] {
+  const inUse = listSpecs(root).map(examFolderOf);
+  const files = globSync(`${LAYOUT.exams}/**/${EXAM_FILE}{,${AS_TEXT}}`, { cwd: root, followSymbolicLinks: false });
+  return files.map((file) => posix.dirname(file)).filter((folder) => !inUse.includes(folder));
 }
 
 /** Paths from the exam's folder. The exam of `specs/a/b.md` lies inside that of `specs/a.md`, and is left out. */

@@ -132,6 +132,18 @@ export function pathsChangedBy(git: Git, commit: string): Promise<string[]> {
   return git.paths('diff-tree', '-r', '--name-only', '--no-commit-id', commit);
 }
 
+/** The new path of each file under `prefix` that has moved between two commits, by its old one. Both are from there. */
+export async function renamesBetween(git: Git, from: string, to: string, prefix: string): Promise<Map<string, string>> {
+  const only = [
+    '--name-status',
+    '--find-renames',
+    '--diff-filter=R',
+    prefix ? `--relative=${prefix}` : '--no-relative',
+  ];
+  const output = (await git.query(['diff', '-z', ...only, from, to])) ?? '';
+  return new Map([...output.matchAll(/R\d+\0([^\0]+)\0([^\0]+)/g)].map(([, old = '', now = '']) => [old, now]));
+}
+
 export function oneLineLog(git: Git): Promise<string> {
   return git.run(['log', '--oneline', '--no-decorate']);
 }

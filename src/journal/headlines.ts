@@ -75,6 +75,7 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
         `examining ${joined(': ', [entry.spec, listed(entry.criteria.flatMap((id) => id ?? []))])}`,
       );
     case 'exam-finished':
+      if (entry.isKept && entry.commit === null) return line('exam', 'quiet', `the exam of ${entry.spec} is written`);
       return entry.commit === null
         ? line('exam', 'warn', `${entry.spec} has no new exam`)
         : line('exam', 'quiet', `the exam of ${entry.spec} is committed  ${entry.commit.slice(0, 7)}`);

@@ -113,8 +113,11 @@ type Happening =
   | { type: 'tried-before'; taskId: string; failed: boolean }
   /** An examiner is about to be called. `null` stands for a spec that numbers no criteria. */
   | { type: 'exam-started'; spec: string; criteria: (string | null)[] }
-  /** `commit` is `null` if the examiner wrote nothing usable, or its exam could not land. */
-  | { type: 'exam-finished'; spec: string; commit: string | null }
+  /**
+   * `commit` is `null` if the examiner wrote nothing usable, or its exam could not land. An exam `isKept` all the same if
+   * git ignores it, or has it already.
+   */
+  | { type: 'exam-finished'; spec: string; commit: string | null; isKept?: boolean }
   /** A spec's scenarios have been run on the tip. The lists hold criteria, and `unproven` those that pass without the work. */
   | {
       type: 'scenarios-run';

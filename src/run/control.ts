@@ -1,5 +1,6 @@
 import { EXIT } from '../errors.ts';
 import { fenced, paragraphs } from '../formats/wording.ts';
+import type { AgentResult } from '../kernel/agent.ts';
 import type { Journal } from '../kernel/events.ts';
 import type { Meter } from '../kernel/meter.ts';
 import { type Step, type Workflow, wrapStep } from '../kernel/ports.ts';
@@ -100,6 +101,20 @@ export class Control {
   /** Resolves once the run is resumed or ended, or at `until`. */
   async whilePaused(signal: AbortSignal, until: number | null = null): Promise<void> {
     if (this.#pause) await systemClock.sleepUntil(until ?? Infinity, AbortSignal.any([signal, this.#pause.signal]));
+  }
+
+  /** For work that is no step of a loop, such as an exam. It waits out a pause, and returns the ending after a stop. */
+  async beforeWork(signal: AbortSignal, meter: Meter): Promise<Stop | null> {
+    await this.whilePaused(signal, meter.deadline);
+    return this.#stopping ? this.#stopped() : null;
+  }
+
+  /** A stop lets this engine call finish, as it would a step. If the call fails, nothing is tried again. */
+  async duringCall(call: () => Promise<AgentResult>): Promise<AgentResult> {
+    this.#activeSteps++;
+    const result = await call().finally(() => this.#activeSteps--);
+    if (result.failure && this.#stopping) this.#stopped();
+    return result;
   }
 
   /**

@@ -5,6 +5,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
+import { codeDigest } from '../git/code-digest.ts';
 import { commitAsNewRepository } from '../git/repository.ts';
 import { untrackedSecretFiles } from '../git/secret-files.ts';
 import { addToIndex, filesWithUnstagedEdits, restoreStaged, trackedFiles } from '../git/staging.ts';
@@ -14,7 +15,7 @@ import { strayPaths, withHidden, withOnlyStagedFiles } from './hide-files.ts';
 import { builtBySetUp, canStandIn, copyHidden } from './replace-files.ts';
 import { isEngineFile } from './set-up/copy.ts';
 import { installDependencies } from './set-up/install.ts';
-import { readRecord } from './set-up/record.ts';
+import { readRecord, updateRecord } from './set-up/record.ts';
 import type { Worktree } from './worktree.ts';
 
 /** The text that each file is to have, by its path from the project's folder. `null` removes it. */
@@ -29,6 +30,9 @@ export async function withCleanCheckout<Result>(
 ): Promise<Result> {
   const { git, paths } = worktree;
   await worktree.reset(commit);
+  // What set-up has built from other code would be examined in place of this commit's.
+  const isOutdated = async () => readRecord(git).code !== (await codeDigest(git, commit, paths.prefix));
+  if (builtBySetUp(worktree).length > 0 && (await isOutdated())) updateRecord(git, { inputs: null });
   const problem = await installDependencies(worktree);
   if (problem && !worktree.setup.signal.aborted)
     throw new UserError(
@@ -71,7 +75,7 @@ export class CleanCheckout {
   readonly tracked: readonly string[];
   /** What set-up has built. Commands get a copy, so that nothing built from changed files stays behind. */
   readonly built: readonly string[];
-  readonly #changes: FileTexts;
+  #changes: FileTexts;
   #isAsCommitted = true;
 
   constructor(worktree: Worktree, commit: string, changes: FileTexts, tracked: readonly string[]) {
@@ -80,6 +84,18 @@ export class CleanCheckout {
     this.tracked = tracked;
     this.built = builtBySetUp(worktree);
     this.#changes = changes;
+  }
+
+  /** How it differs from the commit after a `reset`. */
+  get changes(): FileTexts {
+    return this.#changes;
+  }
+
+  /** Like `reset`, but to these changes from now on. They may only be some of those that it was lent with. */
+  async resetTo(changes: FileTexts): Promise<void> {
+    if (changes.size === this.#changes.size) return;
+    this.#changes = changes;
+    await this.reset();
   }
 
   /** Undoes every write and every `change`. */

@@ -10,7 +10,8 @@ import { statOf } from '../system/file-contents.ts';
 import { hiddenPathOf, makeWayForStandIns, strayPaths, type Tree, withOnlyStagedFiles } from './hide-files.ts';
 import { readRecord } from './set-up/record.ts';
 
-const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|lib|[^/]*\.tsbuildinfo)$/;
+/** Set-up records a large folder as one path, and a small one file by file. */
+const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|lib)(?:\/|$)|\.tsbuildinfo$/;
 
 /**
  * Runs something in one of vralphy's worktrees with other texts in the place of some files. Their paths are from the

@@ -153,7 +153,7 @@ describe('a failing scenario', () => {
     expect(p.read(PLAN)).toContain(`- [x] T2 Fix what the exam found in price.md: AC1`);
     expect(p.read(PLAN)).toContain(`check: \`${scenario('AC1')}\``);
     expect(p.calls()[2].brief).toMatch(/200 == 100/);
-    expect(run.output).toContain('T3 is no longer needed');
+    expect(run.output).toMatch(/T3 is no longer needed[^]*2 criteria proven/);
   });
 
   test.each([false, true])(
@@ -190,7 +190,9 @@ describe('a failing scenario', () => {
         return 'Disputed.';
       },
     });
-    expectCode(await p.run('build'), code);
+    const run = await p.run('build');
+    expectCode(run, code);
+    expect(run.output.includes('1 criterion failing')).toBe(verdict === 'ask');
     expect([await p.states(), await statusesOf(p)]).toEqual([states, { AC1: 'proven', AC2 }]);
     expect(p.calls()[3].brief).toMatch(/101% is fine[^]*assert\.throws/);
     expect(p.read(`${EXAM}/exam.md`).includes('- AC2: withdrawn:')).toBe(verdict === 'accept');
@@ -316,7 +318,7 @@ describe('verify', () => {
     p.git('-C', '../clone', 'checkout', '--quiet', '--detach');
     const run = await p.run('verify --no-ai --engine codex', { cwd: `${p.base}/clone` });
     expectCode(run, 0);
-    expect(run.output).toContain('2 of 2 criteria proven.');
+    expect(run.output).toContain('Every criterion is proven.');
   });
 
   test('keeps an exam that git ignores out of the commits', async () => {

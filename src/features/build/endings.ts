@@ -5,8 +5,9 @@ import type { Failure } from '../../kernel/ports.ts';
 import { RUN_AGAIN, type Stop, stop } from '../../kernel/stop.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { doubtsIn } from '../../plan/remarks.ts';
-import { countTasks } from '../../plan/task-counts.ts';
+import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
+import { passedOverText } from '../report/labels.ts';
 import type { Backlog } from './backlog.ts';
 
 function countsIn(backlog: Backlog) {
@@ -40,8 +41,14 @@ export function attemptsUsedUp(backlog: Backlog, failing: readonly string[]): St
 
 export function nothingLeft(backlog: Backlog): Stop {
   const { open, blocked } = countsIn(backlog);
-  if (open + blocked === 0)
-    return stop('finished', backlog.isNarrowed ? 'The chosen tasks are done.' : 'The plan is finished.');
+  if (open + blocked === 0) {
+    if (backlog.isNarrowed) return stop('finished', 'The chosen tasks are done.');
+    const boxes = passedOverLines(backlog.plan);
+    return stop(
+      'finished',
+      boxes.length > 0 ? `Every task is done. ${passedOverText(boxes)}.` : 'The plan is finished.',
+    );
+  }
   if (backlog.inScope(readyTasks(backlog.plan)).length > 0) {
     return stop(
       'needs-person',

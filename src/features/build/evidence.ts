@@ -109,8 +109,9 @@ export class BuildEvidence {
     try {
       const due = await this.#dueFor(spec);
       if (!due || this.#asked.has(due.key)) return {};
-      await run.control.whilePaused(signal, meter.deadline);
-      const place = run.control.isStopping || signal.aborted ? null : await this.#placeOf(worker);
+      const stopped = await run.control.beforeWork(signal, meter);
+      if (stopped) return { stop: stopped };
+      const place = signal.aborted ? null : await this.#placeOf(worker);
       if (!place) return {};
       this.#asked.add(due.key);
       const result = await this.#exams.write(due, place, signal);
@@ -249,7 +250,7 @@ export class BuildEvidence {
 
   async #failingChecks(worker: Worker, signal: AbortSignal, only?: readonly string[]): Promise<Failing[]> {
     const { backlog, usersBranch } = this.#parts;
-    const checks = finishedChecks(backlog.plan, backlog.ids.isLanded, worker.verifier.checks.commands).filter(
+    const checks = finishedChecks(backlog.plan, backlog.ids.isLanded, worker.verifier).filter(
       ({ command }) => only?.includes(command) ?? true,
     );
     if (checks.length > 0 && !usersBranch) await this.#branch.rereadTip();

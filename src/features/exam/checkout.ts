@@ -5,12 +5,13 @@ import { join } from 'node:path';
 import { roleOf } from '../../checks/challenge/files.ts';
 import { withoutInlineTests } from '../../checks/challenge/take-away.ts';
 import { isSnapshot } from '../../checks/tamper/paths.ts';
+import { filesOfExam } from '../../config/exams.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { examFolderOf } from '../../plan/exam.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { type CleanCheckout, type FileTexts, withCleanCheckout } from '../../workspace/clean-checkout.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
-import type { ExamFiles } from './files.ts';
+import { type ExamFiles, textFilesOf } from './files.ts';
 
 const BUILDERS_NOTES = [LAYOUT.plan, LAYOUT.memories, LAYOUT.acceptedFailures];
 /** A folder of such a name inside the source may be part of the product, such as the pages under `app/tests/`. */
@@ -19,6 +20,9 @@ const TESTS_ONLY =
 
 /** Narrower than what test runners accept, since the product needs a module such as `testing.py`. */
 const TEST_NAME = /(?:[._-](?:test|spec|cy)|(?:^|\/)(?:tests?|test[_-][^/]+|conftest))\.(?!rs$)\w+$|\.bats$/;
+
+/** Such as `spec/openapi.yaml` or `api-spec.json`, which the product may read. */
+const DESCRIPTION = /(?:(?:^|\/)spec\/[^/]+|[_-]spec)\.(?:json|ya?ml|xml|md|proto|graphql)$/;
 
 export interface ExamContents {
   spec: string;
@@ -36,13 +40,22 @@ export function withExamCheckout<Result>(
   return withCleanCheckout(worktree, commit, (tracked) => changesFor(worktree.setup.root, tracked, contents), use);
 }
 
+/** Of the changes that make an exam's checkout, those that take the builders' tests out of it are dropped. */
+export function withBuildersTests(changes: FileTexts): FileTexts {
+  return new Map([...changes].filter(([path]) => !isBuildersTest(path)));
+}
+
 async function changesFor(
   root: string,
   tracked: readonly string[],
   { spec, files, usersRoot }: ExamContents,
 ): Promise<FileTexts> {
   const changes = new Map<string, string | null>(BUILDERS_NOTES.map((path) => [path, null]));
+  // What is not text can only be a scenario's input that the user has committed.
+  const texts = textFilesOf(root, spec);
+  const inputs = filesOfExam(root, spec).flatMap((path) => (path in texts ? [] : `${examFolderOf(spec)}/${path}`));
   for (const path of tracked) {
+    if (inputs.includes(path)) continue;
     if (isWithin(path, [LAYOUT.exams]) || isBuildersTest(path)) changes.set(path, null);
     else if (path.endsWith('.rs')) {
       const text = readIfPresent(join(root, path)) ?? '';
@@ -56,5 +69,6 @@ async function changesFor(
 }
 
 function isBuildersTest(path: string): boolean {
+  if (DESCRIPTION.test(path) && !/(?:^|\/)(?:tests?|e2e)\//.test(path)) return false;
   return roleOf(path) === 'test' && (isSnapshot(path) || TEST_NAME.test(path) || TESTS_ONLY.test(path));
 }

@@ -38,7 +38,7 @@ export function dueExam(
   const earlierText =
     earlier?.record && normalizedSpec(earlier.record.specText) !== wording ? earlier.record.specText : null;
   if (added.length === 0 && (earlierText === null || criteria.length === 0)) return null;
-  const key = hash('sha1', JSON.stringify([wording, criteria, earlier?.digest, earlier?.items]));
+  const key = hash('sha1', JSON.stringify([spec, wording, criteria, earlier?.digest, earlier?.items]));
   return { spec, specText, criteria, added, earlier, earlierText, key };
 }
 

@@ -8,7 +8,7 @@ import { repositoryOf } from '../../config/project.ts';
 import { bestEffort } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { plainText } from '../../formats/text.ts';
-import { gist } from '../../formats/wording.ts';
+import { gist, listed } from '../../formats/wording.ts';
 import type { EvidenceStore } from '../../journal/evidence.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
@@ -69,7 +69,7 @@ export class Examiner {
         const worktree = this.#worktrees.get(request.worker);
         if (!worktree) throw new Error('An examiner was called without a worktree.');
         const verifier = { commandTimeoutMs: COMMAND_TIMEOUT_MS };
-        return agentOf(engine, worktree, { verifier }).run(request, remaining, signal);
+        return run.control.duringCall(() => agentOf(engine, worktree, { verifier }).run(request, remaining, signal));
       },
     }));
   }
@@ -156,6 +156,9 @@ export class Examiner {
         worktree.journal,
         `Left a line with no command out of the exam of ${due.spec}: ${gist(lines[line - 1] ?? '', 120)}`,
       );
+    const passedOver = needed.filter((id) => id !== null && !items.some(({ criterion }) => criterion === id));
+    if (passedOver.length > 0)
+      warn(worktree.journal, `The examiner of ${due.spec} wrote nothing for ${listed(passedOver.map(String))}.`);
     return {
       ...files,
       [EXAM_FILE]: lines.filter((_, at) => !leftOut.has(at + 1)).join('\n'),

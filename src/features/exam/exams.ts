@@ -1,5 +1,6 @@
 // Writes, lands and runs exams, for `build` and for `verify`. Whatever is run is recorded for the code that it ran on.
 
+import { isDeepStrictEqual } from 'node:util';
 import type { Verifier } from '../../checks/verifier.ts';
 import { readExam } from '../../config/exams.ts';
 import { groupBy } from '../../formats/group-by.ts';
@@ -7,6 +8,7 @@ import { codeDigest } from '../../git/code-digest.ts';
 import { taskCommits } from '../../git/task-commits.ts';
 import { EvidenceStore, type Results } from '../../journal/evidence.ts';
 import { warn } from '../../kernel/events.ts';
+import type { ScenarioOutcomes } from '../../kernel/exams.ts';
 import type { Meter } from '../../kernel/meter.ts';
 import type { Landed } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -76,6 +78,8 @@ export class Exams {
   readonly #writer: (ExaminerSetup & { examiner: Examiner }) | null;
   /** What this run has run, as the digest of the code and a key. A failure of an earlier run is tried again. */
   readonly #tried = new Set<string>();
+  /** What this run's journal last said of each spec. */
+  readonly #outcomes = new Map<string, ScenarioOutcomes>();
 
   constructor({ run, branch, meter, examiner }: ExamParts) {
     this.#store = new EvidenceStore(run.setup);
@@ -105,7 +109,8 @@ export class Exams {
         worktree.journal,
         `${spec} has no new exam, as ${problem.replace(/\.$/, '')}. ${kept}: vralphy verify ${spec}`,
       );
-    worktree.journal.record({ type: 'exam-finished', spec, commit: result.kind === 'landed' ? result.commit : null });
+    const commit = result.kind === 'landed' ? result.commit : null;
+    worktree.journal.record({ type: 'exam-finished', spec, commit, isKept: problem === null });
     return result.kind === 'landed' ? result : null;
   }
 
@@ -123,18 +128,23 @@ export class Exams {
     const spec = trace.path;
     const exam = readExam(setup.root, spec);
     const scenarios = exam ? scenariosOf(exam, trace).filter(({ command }) => only?.includes(command) ?? true) : [];
+    const startedAt = performance.now();
+    let hasRun = false;
     const results = await this.#resultsOf(scenarios, afresh, async (untried, commit) => {
-      const startedAt = performance.now();
+      hasRun = true;
       const earlier = await lastResults(this.#store, git, paths.prefix);
       const contents = { spec, files: readExamFiles(setup.root, spec), usersRoot: setup.root };
-      const found = await withExamCheckout(worktree, commit, contents, (clean) =>
+      return withExamCheckout(worktree, commit, contents, (clean) =>
         runScenarios(clean, spec, untried, (key) => earlier.get(key), signal),
       );
-      const durationMs = performance.now() - startedAt;
-      if (!signal.aborted && !only)
-        worktree.journal.record({ type: 'scenarios-run', spec, ...outcomeOf(trace, untried, found), durationMs });
-      return found;
     });
+    const outcome = outcomeOf(trace, scenarios, results);
+    // A withdrawal changes the outcome with nothing being run, and so does a run of `only` some.
+    const hasChanged = this.#outcomes.has(spec) && !isDeepStrictEqual(this.#outcomes.get(spec), outcome);
+    if (!signal.aborted && !only && (hasRun || hasChanged)) {
+      this.#outcomes.set(spec, outcome);
+      worktree.journal.record({ type: 'scenarios-run', spec, ...outcome, durationMs: performance.now() - startedAt });
+    }
     const failed = scenarios.filter(({ key }) => results[key]?.status === 'failed');
     return [...groupBy(failed, ({ command }) => command)].map(([command, same]) => {
       const { summary = '', output = '' } = results[same[0]?.key ?? ''] ?? {};
@@ -142,13 +152,20 @@ export class Exams {
     });
   }
 
-  /** The same for the checks of finished tasks. `placeAt` gives a workspace that is at the commit. */
+  /**
+   * The same for the checks of finished tasks. `placeAt` gives a workspace that is at the commit. A build has run the
+   * general checks, so it runs one here only to see that a failure has gone.
+   */
   async runChecks(
-    checks: readonly FinishedCheck[],
+    all: readonly FinishedCheck[],
     placeAt: (commit: string) => Promise<{ workspace: Checkout; verifier: Verifier }>,
     { afresh = false },
     signal: AbortSignal,
   ): Promise<Failing[]> {
+    const { git, paths } = this.#branch.checkout;
+    const mayLeaveOut = !afresh && all.some(({ isGeneral }) => isGeneral);
+    const last = mayLeaveOut ? await lastResults(this.#store, git, paths.prefix) : null;
+    const checks = all.filter(({ key, isGeneral }) => !last || !isGeneral || last.get(key)?.status === 'failed');
     const results = await this.#resultsOf(checks, afresh, async (untried, commit) =>
       runFinishedChecks(untried, await placeAt(commit), signal),
     );

@@ -12,25 +12,35 @@ import { runTaskCheck } from './run-command.ts';
 export interface FinishedCheck {
   key: string;
   command: string;
+  /** It is one of the project's own checks too. */
+  isGeneral: boolean;
   /** The tasks that have this check, in the plan's order. */
   tasks: NamedTask[];
 }
 
 const PASSED: CommandResult = { status: 'passed', summary: '', output: '', log: '', pictures: [] };
 
-/** A task that was ticked by hand is left out, since its check may never have passed. So are the general checks. */
+/**
+ * A task that was ticked by hand is left out, since its check may never have passed. So is a general check where the
+ * user has accepted failures.
+ */
 export function finishedChecks(
   plan: Plan,
   isLanded: (id: string) => boolean,
-  general: readonly string[],
+  { checks, accepted }: Verifier,
 ): FinishedCheck[] {
   const tasks = plan.tasks
     .filter(isNamed)
     .filter((task) => task.state === 'done' && isLanded(task.id) && !isRepair(task));
   const pairs = tasks.flatMap((task) => task.checks.map((command) => ({ command, task })));
   return [...groupBy(pairs, ({ command }) => command)]
-    .filter(([command]) => !general.includes(command))
-    .map(([command, group]) => ({ key: checkKey(command), command, tasks: group.map(({ task }) => task) }));
+    .map(([command, group]) => ({
+      key: checkKey(command),
+      command,
+      isGeneral: checks.commands.includes(command),
+      tasks: group.map(({ task }) => task),
+    }))
+    .filter(({ isGeneral }) => !(isGeneral && accepted.names.length > 0));
 }
 
 /** As many run side by side as the build has workers. One that fails counts only if it fails again by itself. */

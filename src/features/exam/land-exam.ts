@@ -1,23 +1,23 @@
 // An exam lands like any other change, so it cannot turn the project's checks red.
 
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { hasTestName } from '../../checks/tamper/paths.ts';
 import type { Verifier } from '../../checks/verifier.ts';
-import { filesOfExam } from '../../config/exams.ts';
 import { LAYOUT } from '../../formats/layout.ts';
-import { addToIndex, addTracked, isIgnored, writeTree } from '../../git/staging.ts';
+import { addToIndex, addTracked, isIgnored, restoreFiles, writeTree } from '../../git/staging.ts';
 import { readStatus } from '../../git/status.ts';
 import { note } from '../../kernel/events.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
 import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land } from '../../landing/landing.ts';
 import { EXAM_FILE, examFolderOf } from '../../plan/exam.ts';
-import { readIfPresent } from '../../system/files.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import { ScratchWorktree } from '../../workspace/scratch.ts';
 import { installDependencies } from '../../workspace/set-up/install.ts';
 import type { Worktree } from '../../workspace/worktree.ts';
-import { asText, type ExamFiles, replaceExamFiles } from './files.ts';
+import { asText, type ExamFiles, replaceExamFiles, textFilesOf } from './files.ts';
 
 interface Target {
   worktree: Worktree;
@@ -78,7 +78,7 @@ async function landFiles(
   const name = posix.relative(LAYOUT.exams, examFolderOf(spec));
   try {
     await area.put(files, branch.tip);
-    return await land(
+    const result = await land(
       {
         name: `the exam of ${name}`,
         gates: [contentGate(area), ...(skipsChecks ? [] : [checks])],
@@ -95,9 +95,18 @@ async function landFiles(
       branch,
       signal,
     );
+    if (result.kind === 'landed' || result.kind === 'no-commit') await restoreDeleted(branch.checkout, spec, files);
+    return result;
   } finally {
     await worktree.reset(branch.tip);
   }
+}
+
+/** The user may have deleted the earlier exam without committing that, and git brings back only the files that differ. */
+async function restoreDeleted({ git, paths }: Checkout, spec: string, files: ExamFiles): Promise<void> {
+  const all = Object.keys(files).map((path) => `${paths.prefix}${examFolderOf(spec)}/${path}`);
+  const deleted = all.filter((path) => !existsSync(join(git.top, path)));
+  if (deleted.length > 0) await restoreFiles(git, deleted);
 }
 
 /** A worker's worktree while it lands an exam. Only the exam's files move with it to another commit. */
@@ -123,9 +132,7 @@ class ExamStagingArea extends ScratchWorktree {
 
   override async moveTo(commit: string): Promise<string[]> {
     if (commit === this.base) return [];
-    const { root } = this.setup;
-    const textOf = (path: string) => readIfPresent(join(root, examFolderOf(this.#spec), path)) ?? '';
-    await this.put(Object.fromEntries(filesOfExam(root, this.#spec).map((path) => [path, textOf(path)])), commit);
+    await this.put(textFilesOf(this.setup.root, this.#spec), commit);
     return [];
   }
 }

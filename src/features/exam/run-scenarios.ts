@@ -6,6 +6,7 @@ import { type CommandResult, type Results, scenarioKey } from '../../journal/evi
 import type { ExamItem } from '../../plan/exam.ts';
 import type { CleanCheckout } from '../../workspace/clean-checkout.ts';
 import type { CriterionTrace, SpecTrace } from '../report/model.ts';
+import { withBuildersTests } from './checkout.ts';
 import { runScenario, type TimedResult } from './run-command.ts';
 import { filesWithoutWork, workBehind } from './without-work.ts';
 
@@ -45,11 +46,19 @@ export async function runScenarios(
   };
 
   const onTip = new Map<string, TimedResult>();
-  for (const command of new Set(scenarios.map(({ command }) => command))) {
-    const first = await run(command, { keepsPictures: true });
-    onTip.set(command, first.status === 'failed' ? await run(command, { keepsPictures: true }) : first);
-    if (signal.aborted) return {};
+  const failingOf = async (commands: Iterable<string>) => {
+    for (const command of commands)
+      if (!signal.aborted) onTip.set(command, await run(command, { keepsPictures: true }));
+    return [...onTip].flatMap(([command, { status }]) => (status === 'failed' ? command : []));
+  };
+  const failedOnce = await failingOf(new Set(scenarios.map(({ command }) => command)));
+  if (failedOnce.length > 0 && !signal.aborted) {
+    // The product or a scenario may need a file that was taken for a test, so the second run has those too.
+    const withoutTests = clean.changes;
+    await clean.resetTo(withBuildersTests(withoutTests));
+    if ((await failingOf(failedOnce)).length === failedOnce.length) await clean.resetTo(withoutTests);
   }
+  if (signal.aborted) return {};
 
   const results: Results['byKey'] = {};
   const untried: (Scenario & { result: TimedResult; work: string })[] = [];

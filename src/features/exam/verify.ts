@@ -1,14 +1,15 @@
 // `vralphy verify`: examines the last commit against the specs, whoever wrote it. It builds nothing.
 
-import { basename } from 'node:path';
+import { examsWithoutSpec } from '../../config/exams.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
-import { counted, joined, listed } from '../../formats/wording.ts';
+import { joined, listed } from '../../formats/wording.ts';
 import { foundChecks } from '../../git/found-checks.ts';
 import { commitObstacle } from '../../git/readiness.ts';
+import { warn } from '../../kernel/events.ts';
 import { INTERRUPTED, type Stop, stop } from '../../kernel/stop.ts';
 import { UsersBranch } from '../../landing/branch.ts';
 import type { Plan } from '../../plan/parse.ts';
@@ -20,7 +21,7 @@ import { classifyChanges, unseenFiles } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { recover } from '../../workspace/recover.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
-import type { SpecTrace } from '../report/model.ts';
+import type { CriterionStatus, CriterionTrace, SpecTrace } from '../report/model.ts';
 import { ReportSaver } from '../report/report-saver.ts';
 import { findSpec } from '../report/trace.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
@@ -29,6 +30,10 @@ import { type DueExam, dueExam, refuseUnreadableExams } from './due.ts';
 import { namesWith, withCriteria } from './ending.ts';
 import { describeExam, type ExamPlace, Exams, traceIn } from './exams.ts';
 import { finishedChecks } from './finished-checks.ts';
+import type { Failing } from './repairs.ts';
+
+/** The statuses that the last message keeps apart. */
+const NAMED: CriterionStatus[] = ['proven', 'failing', 'look', 'stale'];
 
 export interface VerifyOptions {
   /** A spec's path or name. With none, every spec. */
@@ -51,7 +56,7 @@ async function verifyHere(run: Run, options: VerifyOptions): Promise<Stop> {
   refuseUnreadableExams(setup.root, specs);
   if (!setup.flags.dryRun) await recover(checkout);
   const plan = verifiedPlan(setup, { mayBeAbsent: true });
-  const traces = (await traceIn(checkout, plan, specs)).filter((trace) => options.spec || !isIndexPage(trace));
+  const traces = await traceIn(checkout, plan, specs);
   const due = options.ai === false ? [] : traces.flatMap((trace) => dueExam(setup.root, trace) ?? []);
   const examiner = due.length > 0 ? await resolveExaminer(run) : null;
   const verifier = checkout.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
@@ -66,6 +71,11 @@ async function verifyHere(run: Run, options: VerifyOptions): Promise<Stop> {
   const exams = new Exams({ run, branch: new UsersBranch(checkout), meter, examiner });
   const report = new ReportSaver(run.folder, setup);
   async function work(): Promise<Stop> {
+    for (const folder of options.spec ? [] : examsWithoutSpec(setup.root))
+      warn(
+        run,
+        `${folder}/ is the exam of no spec, so it is not run. Delete it, or rename it as its spec was renamed.`,
+      );
     const worktree = await openWorktree(checkout, 1, checkout.base);
     const place = { worktree, verifier: verifier.inWorktree(worktree, () => true, worktree.checkpoint) };
     const paths = traces.map(({ path }) => path);
@@ -74,6 +84,7 @@ async function verifyHere(run: Run, options: VerifyOptions): Promise<Stop> {
       checkout,
       plan,
       place,
+      beforeExam: () => run.control.beforeWork(setup.signal, meter),
       specs: paths,
       due,
       isNarrowed: Boolean(options.spec),
@@ -102,17 +113,20 @@ interface Verification {
   checkout: Checkout;
   plan: Plan;
   place: ExamPlace;
+  /** Waits out a pause, and gives the run's ending after a stop. */
+  beforeExam: () => Promise<Stop | null>;
   specs: readonly string[];
   due: readonly DueExam[];
   isNarrowed: boolean;
 }
 
-async function examineAll({ exams, checkout, plan, place, specs, due, isNarrowed }: Verification): Promise<Stop> {
+async function examineAll(verification: Verification): Promise<Stop> {
+  const { exams, checkout, plan, place, beforeExam, specs, due, isNarrowed } = verification;
   const { signal } = checkout.setup;
   const { worktree, verifier } = place;
   let cutShort: Stop | null = null;
   for (const exam of due) {
-    const result = await exams.write(exam, place, signal);
+    const result = (await beforeExam()) ?? (await exams.write(exam, place, signal));
     if (result?.kind === 'stop') cutShort = result;
     if (cutShort) break;
   }
@@ -120,32 +134,33 @@ async function examineAll({ exams, checkout, plan, place, specs, due, isNarrowed
     if (!signal.aborted) await exams.runScenarios(trace, worktree, { afresh: true }, signal);
 
   const chosen = new Set(specs);
-  const checks = finishedChecks(plan, checkout.ids.isLanded, verifier.checks.commands).filter(
+  const checks = finishedChecks(plan, checkout.ids.isLanded, verifier).filter(
     ({ tasks }) => !isNarrowed || tasks.some((task) => task.specs.some(({ path }) => findSpec(path, chosen))),
   );
   const placeAt = (commit: string) => worktree.reset(commit).then(() => ({ workspace: worktree, verifier }));
   const broken = signal.aborted ? [] : await exams.runChecks(checks, placeAt, { afresh: true }, signal);
   if (signal.aborted) return INTERRUPTED;
-  const traces = await traceIn(checkout, plan, specs);
+  return cutShort ?? endingOf(checkout.setup.root, await traceIn(checkout, plan, specs), broken);
+}
+
+/** What fails comes first. The counts are left to the run's tally. */
+function endingOf(root: string, traces: readonly SpecTrace[], broken: readonly Failing[]): Stop {
   // That no task covers a criterion is no news for code that was not built from a plan.
-  const examined = traces.map((trace) => ({ ...trace, criteria: trace.criteria.filter(isDecided) }));
-  return cutShort ?? withCriteria(summaryOf(traces), examined, broken);
-}
-
-function isDecided({ status }: SpecTrace['criteria'][number]): boolean {
-  return status === 'proven' || status === 'failing' || status === 'look';
-}
-
-function summaryOf(traces: readonly SpecTrace[]): Stop {
-  const criteria = traces.flatMap((trace) => trace.criteria);
-  const proven = criteria.filter(({ status }) => status === 'proven').length;
-  const undecided = traces.map((trace) => ({
-    ...trace,
-    criteria: trace.criteria.filter((one) => !isDecided(one)).map((one) => ({ ...one, status: 'built' as const })),
-  }));
-  const rest = namesWith(undecided, 'built');
-  const total = counted(criteria.length, 'criterion', 'criteria');
-  return stop('finished', joined(' ', [`${proven} of ${total} proven.`, rest && `No scenario proves: ${rest}.`]));
+  const asExamined = (one: CriterionTrace) => (NAMED.includes(one.status) ? one : { ...one, status: 'built' as const });
+  const specs = traces.map((trace) => ({ ...trace, criteria: trace.criteria.map(asExamined) }));
+  const ending = withCriteria(stop('finished', ''), specs, broken);
+  const unproven = namesWith(specs, 'built');
+  const due = traces.filter((trace) => dueExam(root, trace)).map(({ path }) => path);
+  const message = joined(' ', [
+    ending.message,
+    unproven && `No scenario proves: ${unproven}.`,
+    due.length > 0 && `The exam of ${listed(due)} is missing or out of date, and vralphy verify writes it.`,
+  ]);
+  const hasCriteria = traces.some(({ criteria }) => criteria.length > 0);
+  return {
+    ...ending,
+    message: message || (hasCriteria ? 'Every criterion is proven.' : 'There is nothing to verify.'),
+  };
 }
 
 async function resolveExaminer(run: Run) {
@@ -154,12 +169,6 @@ async function resolveExaminer(run: Run) {
   const engines: EngineList = reviewer ? [reviewer] : await resolveEngines(setup);
   preflightEngines(engines, setup);
   return { engines, briefFor: examBriefs(setup, run) };
-}
-
-/** A page that only introduces the specs promises nothing, and is not worth a call. */
-function isIndexPage({ path, criteria }: SpecTrace): boolean {
-  const promisesNothing = criteria.every(({ id, evidence }) => id === null && evidence.length === 0);
-  return promisesNothing && /^(?:readme|index)\./i.test(basename(path));
 }
 
 function chooseSpecs({ root }: Setup, name: string | undefined): string[] {

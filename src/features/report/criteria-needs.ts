@@ -35,6 +35,8 @@ export interface CriteriaNeed {
   text: string | null;
   failures: FailedCommand[];
   look: CriterionTrace['look'];
+  /** How to take a `look` off the list, as a sentence. */
+  toDismiss: string | null;
   /** What to do, in words that lead up to the command. */
   advice: string;
   command: string;
@@ -52,12 +54,14 @@ export function awaitsRun({ scenarios }: CriterionTrace): boolean {
 /** What is failing comes first. */
 export function criteriaNeeds(specs: readonly SpecTrace[]): CriteriaNeed[] {
   return NEEDING.flatMap((status) =>
-    specs.flatMap(({ path, criteria }) => {
+    specs.flatMap(({ path, exam, criteria }) => {
       const needing = criteria
         .filter((criterion) => criterion.status === status)
         .map((criterion) => {
           const look = status === 'look' ? criterion.look : null;
-          return { criterion, why: { failures: failuresOf(criterion), look, ...nextStepFor(criterion) } };
+          const isSkipped = criterion.scenarios.some((scenario) => scenario.status === 'skipped');
+          const toDismiss = look && !isSkipped ? `Once you are satisfied, delete its "look" line in ${exam}` : null;
+          return { criterion, why: { failures: failuresOf(criterion), look, toDismiss, ...nextStepFor(criterion) } };
         });
       const groups = groupBy(needing, ({ why }) =>
         JSON.stringify({ ...why, failures: why.failures.map(({ command }) => command) }),
@@ -94,14 +98,21 @@ export function failuresOf({ scenarios, evidence }: CriterionTrace): FailedComma
   return [...failed, ...broken];
 }
 
-function nextStepFor(criterion: CriterionTrace): Pick<CriteriaNeed, 'advice' | 'command'> {
+type NextStep = Pick<CriteriaNeed, 'advice' | 'command'>;
+
+/** It `isCurrent` if it failed on the present code, and `isParked` if a task that would fix it is. */
+export function nextStepForFailure({ isCurrent, isParked }: Record<'isCurrent' | 'isParked', boolean>): NextStep {
+  if (!isCurrent) return { advice: 'To see whether it still fails', command: RUN_SCENARIOS };
+  if (isParked) return { advice: 'A task for it is parked. To see why', command: 'vralphy tasks' };
+  return { advice: 'To have it fixed', command: 'vralphy build' };
+}
+
+function nextStepFor(criterion: CriterionTrace): NextStep {
   const { status, scenarios, evidence } = criterion;
   if (status === 'failing') {
-    if (awaitsRun(criterion)) return { advice: 'To see whether it still fails', command: RUN_SCENARIOS };
-    if (evidence.length === 0) return { advice: 'Commit a fix, and then run', command: RUN_SCENARIOS };
-    if (evidence.some(({ state }) => state === 'parked'))
-      return { advice: 'A task for it is parked. To see why', command: 'vralphy tasks' };
-    return { advice: 'To have it fixed', command: 'vralphy build' };
+    const isCurrent = !awaitsRun(criterion);
+    if (isCurrent && evidence.length === 0) return { advice: 'Commit a fix, and then run', command: RUN_SCENARIOS };
+    return nextStepForFailure({ isCurrent, isParked: evidence.some(({ state }) => state === 'parked') });
   }
   if (status === 'look')
     return scenarios.some((scenario) => scenario.status === 'skipped')

@@ -6,7 +6,7 @@ import type { Fault, TaskRef } from '../../kernel/events.ts';
 import { challengeText, failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
-import { criteriaNeedsList, unfinishedList } from './outstanding-lists.ts';
+import { brokenChecksList, criteriaNeedsList, unfinishedList } from './outstanding-lists.ts';
 import { specsSection } from './specs-section.ts';
 
 const ROWS_TO_TRY = [Infinity, 200, 100, 50, 25, 10, 5, 2];
@@ -97,7 +97,8 @@ function opening({ run, verdict }: Report, md: MarkdownWriter): string {
   );
 }
 
-function needsYou({ run, needs, doubts, changedSpecs, tasks, specs, unfinished }: Report, md: MarkdownWriter): string {
+function needsYou(report: Report, md: MarkdownWriter): string {
+  const { run, needs, brokenChecks, doubts, changedSpecs, tasks, specs, unfinished } = report;
   const lines = (need: Need) => {
     const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
     return [
@@ -110,6 +111,7 @@ function needsYou({ run, needs, doubts, changedSpecs, tasks, specs, unfinished }
   const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
   const outstanding = joined('\n', [
     criteriaNeedsList(specs, md, ['failing']),
+    brokenChecksList(brokenChecks, md),
     md.list(needs, lines),
     criteriaNeedsList(specs, md, ['look', 'stale', 'unplanned']),
     unfinishedList(unfinished, md),

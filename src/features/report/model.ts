@@ -40,6 +40,7 @@ export interface Report {
   needs: Need[];
   /** Those that the plan holds now, whichever run stated them. `text` is the agent's words, and `command` settles it. */
   doubts: (Doubt & { command: string })[];
+  brokenChecks: BrokenCheck[];
   unfinished: Unfinished;
   /** The specs that were edited or deleted since they were last planned. */
   changedSpecs: ChangedSpec[];
@@ -67,6 +68,14 @@ export interface Need extends TaskRef {
   /** The agent's words, unless the cause is `failed`. */
   text: string;
   holdsUp: string[];
+  command: string;
+}
+
+/** A finished task's check that failed when it was last run, and that no failing criterion shows. */
+export interface BrokenCheck extends TaskRef {
+  check: Evidence['brokenChecks'][number];
+  /** What to do, in words that lead up to the command. */
+  advice: string;
   command: string;
 }
 

@@ -30,6 +30,7 @@ import type { Plan } from '../../plan/parse.ts';
 import { doubtsIn } from '../../plan/remarks.ts';
 import { countTasks, passedOverLines } from '../../plan/task-counts.ts';
 import { PARK_SUBJECT, TRAILERS } from '../../plan/trailers.ts';
+import { brokenChecksIn } from './broken-checks.ts';
 import { awaitsRun } from './criteria-needs.ts';
 import { criteriaIn, isGap } from './labels.ts';
 import { readLandings } from './landed.ts';
@@ -102,6 +103,7 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
     },
     verdict: status.verdict,
     needs,
+    brokenChecks: await brokenChecksIn(wasMerged ? here : built, specs),
     unfinished: unfinishedIn(built.plan, needs, commandToBuild(state, status, current)),
     doubts: doubtsIn(plan).map((doubt) => ({ ...doubt, command: commandToSettle(doubt.id) })),
     changedSpecs: changed,

@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { readExam } from '../../config/exams.ts';
+import { type Exam, readExam } from '../../config/exams.ts';
 import { type Project, projectAt, repositoryOf } from '../../config/project.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { groupBy } from '../../formats/group-by.ts';
@@ -77,21 +77,30 @@ export async function traceSpecs(sources: Sources, only?: readonly string[]): Pr
     return text === undefined ? citation : { ...citation, criteriaAtLanding: parse(text) };
   });
   const bySpec = groupBy(traced, ({ specPath }) => specPath);
-  return [...wanted].map((path) => {
+  const specs = [...wanted].map((path) => {
     const criteria = [...parse(readIfPresent(join(root, path)) ?? '').values()];
     const exam = readExam(root, path);
     const items = itemsByCriterion(exam, criteria);
     const { pictures } = store.notesOn(path);
     const traces = traceCriteria(criteria, bySpec.get(path) ?? []).map((trace): CriterionTrace => {
       const examined = exam ? traceExam(exam, items.get(trace.id) ?? [], results, pictures) : NOT_EXAMINED;
-      return {
-        ...trace,
-        ...examined,
-        status: trace.status === 'failing' ? 'failing' : (examStatus(examined) ?? trace.status),
-      };
+      return { ...trace, ...examined, status: withExam(trace.status, examStatus(examined), exam) };
     });
     return { path, exam: exam?.file ?? null, criteria: traces };
   });
+  return specs.length > 1 ? specs.filter((spec) => !isIndexPage(spec)) : specs;
+}
+
+/** An exam that a person wrote does not say which wording it is for, so it proves nothing of a stale criterion. */
+function withExam(byTasks: CriterionStatus, byExam: CriterionStatus | null, exam: Exam | null): CriterionStatus {
+  if (byTasks === 'failing' || byExam === 'failing') return 'failing';
+  return byTasks === 'stale' && !exam?.record ? 'stale' : (byExam ?? byTasks);
+}
+
+/** A page that only introduces the other specs promises nothing, so it needs no plan and no exam. */
+function isIndexPage({ path, exam, criteria }: SpecTrace): boolean {
+  const promisesNothing = exam === null && criteria.every(({ id, evidence }) => id === null && evidence.length === 0);
+  return promisesNothing && /^(?:readme|index)\./i.test(posix.basename(path));
 }
 
 /** The spec that a task's `spec:` line means, among these. */

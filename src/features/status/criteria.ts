@@ -5,7 +5,7 @@ import { messageOf } from '../../errors.ts';
 import type { ChangedSpec } from '../../kernel/events.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countStatuses, criteriaIn, failingFirst } from '../report/labels.ts';
-import type { SpecTrace } from '../report/model.ts';
+import type { BrokenCheck, SpecTrace } from '../report/model.ts';
 
 /** The specs' traces, for a status. The rest of a status needs no git, so a failure here is only a warning. */
 export async function specsForStatus(
@@ -35,6 +35,19 @@ export async function changedSpecsForStatus(root: string, plan: Plan, env: Sessi
       import('../../git/git.ts'),
     ]);
     return await changedSpecs(project, new Git(project.repository, env), plan);
+  } catch {
+    return [];
+  }
+}
+
+/** As with the changed specs, a failure to read these has been warned of. */
+export async function brokenChecksForStatus(root: string, plan: Plan, env: Session['env']): Promise<BrokenCheck[]> {
+  try {
+    const project = projectAt(root);
+    if (!project.repository || !plan.tasks.some(({ state, checks }) => state === 'done' && checks.length > 0))
+      return [];
+    const { readBrokenChecks } = await import('../report/broken-checks.ts');
+    return await readBrokenChecks(project, env);
   } catch {
     return [];
   }

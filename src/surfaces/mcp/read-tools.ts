@@ -8,7 +8,12 @@ import { reportMarkdown } from '../../features/report/markdown.ts';
 import { readPicture } from '../../features/report/pictures.ts';
 import { isIterationRun, reportOn, runToReport } from '../../features/report/report.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
-import { changedSpecsForStatus, criteriaAsJson, specsForStatus } from '../../features/status/criteria.ts';
+import {
+  brokenChecksForStatus,
+  changedSpecsForStatus,
+  criteriaAsJson,
+  specsForStatus,
+} from '../../features/status/criteria.ts';
 import { readStatusOf, statusAsJson } from '../../features/status/project-status.ts';
 import { taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../features/tasks/show.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
@@ -40,8 +45,15 @@ const status = tool(
     const found = readStatusOf(session, findRunOrNull(session, run));
     const traced = criteriaAsJson(await specsForStatus(found.root, session));
     const changedSpecs = await changedSpecsForStatus(found.root, found.plan, session.env);
+    const broken = await brokenChecksForStatus(found.root, found.plan, session.env);
     // The specs are cut by themselves, so that they never crowd out a question. Their own tool gives them whole.
-    return { ...statusAsJson(found), ...traced, changedSpecs, specs: cutToFit(traced.specs, LONGEST_ITEM) };
+    return {
+      ...statusAsJson(found),
+      ...traced,
+      changedSpecs,
+      brokenChecks: cutToFit(broken, LONGEST_ITEM),
+      specs: cutToFit(traced.specs, LONGEST_ITEM),
+    };
   },
 );
 

@@ -10,7 +10,7 @@ import {
   scenarioVerdict,
   tallyOf,
 } from '../../features/report/labels.ts';
-import type { CriterionTrace, ScenarioTrace, SpecTrace } from '../../features/report/model.ts';
+import type { BrokenCheck, CriterionTrace, ScenarioTrace, SpecTrace } from '../../features/report/model.ts';
 import { groupBy } from '../../formats/group-by.ts';
 import { atMost, counted, gist, joined, listed } from '../../formats/wording.ts';
 import { inert } from '../../system/inert.ts';
@@ -33,6 +33,16 @@ export function criteriaRows(specs: readonly SpecTrace[], { showsAll }: { showsA
     !showsAll && needs.length > MOST_NEEDS && 'Not all that need you are below. See: vralphy status --verbose',
   ]);
   return [['Specs', summary], ...(showsAll ? [...needs, ...specs.flatMap(otherRows)] : needs.slice(0, MOST_NEEDS))];
+}
+
+export function brokenCheckRows(checks: readonly BrokenCheck[]): string[][] {
+  return checks.slice(0, MOST_NEEDS).map(({ id, title, check, advice, command }) => {
+    const failure = commandLines({ ...check, pictures: [] }, 'failed');
+    return [
+      STATUS_LABELS.failing,
+      [`The check of ${id} ${gist(title, 70)}`, ...failure, `${advice}: ${command}`].join('\n'),
+    ];
+  });
 }
 
 /** The criteria whose evidence no row of `needRows` shows. */
@@ -77,12 +87,13 @@ function needRows(needs: readonly CriteriaNeed[]): string[][] {
   return [...needs.filter(({ status }) => !isGap(status)).map(needRow), ...gapRows];
 }
 
-function needRow({ status, spec, names, text, failures, look, advice, command }: CriteriaNeed): string[] {
+function needRow({ status, spec, names, text, failures, look, toDismiss, advice, command }: CriteriaNeed): string[] {
   const lines = [
     joined(': ', [nameOf(spec, names), text && gist(text, 120)]),
     ...failures.flatMap((failure) => commandLines(failure, failure.verdict)),
     ...lookLines(look),
     `${advice}: ${command}`,
+    ...(toDismiss ? [toDismiss] : []),
   ];
   return [STATUS_LABELS[status], lines.join('\n')];
 }

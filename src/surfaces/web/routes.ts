@@ -4,6 +4,7 @@ import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import type { Session } from '../../config/session.ts';
 import { asUserError, messageOf } from '../../errors.ts';
+import { readBrokenChecks } from '../../features/report/broken-checks.ts';
 import { readOverview } from '../../features/report/overview.ts';
 import { readPicture } from '../../features/report/pictures.ts';
 import { readSpecTraces } from '../../features/report/trace.ts';
@@ -49,6 +50,9 @@ export function api(session: Session) {
     .get('/diffs/:seq', async (c) => c.json(await diffAt(session, run(c), seq(c))))
     .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
     .get('/specs', async (c) => send(c, await readSpecTraces(projectForRun(session, runIfNamed(c)), session.env)))
+    .get('/broken-checks', async (c) =>
+      send(c, await readBrokenChecks(projectForRun(session, runIfNamed(c)), session.env)),
+    )
     .get('/picture', (c) => {
       const { bytes, mimeType } = readPicture(session, z.string().parse(c.req.query('path')), LARGEST_PICTURE_MB);
       return c.body(bytes, 200, { 'Content-Type': mimeType });

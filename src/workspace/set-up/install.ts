@@ -12,6 +12,7 @@ import { EXIT, UserError } from '../../errors.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { isLockfile, isManifest } from '../../formats/manifests.ts';
 import { listed, paragraphs } from '../../formats/wording.ts';
+import { codeDigest } from '../../git/code-digest.ts';
 import type { Git } from '../../git/git.ts';
 import { provideHooks } from '../../git/hooks.ts';
 import { trackedFiles } from '../../git/staging.ts';
@@ -95,7 +96,7 @@ export async function installDependencies(
   const problem = await setUpAfresh(worktree, checkout, { tracked, manifests });
   if (problem) return problem;
   const now = installedPackages(git, readRecord(git).dependencies);
-  updateRecord(git, { inputs, packages: now });
+  updateRecord(git, { inputs, packages: now, code: await codeDigest(git, 'HEAD', repositoryOf(setup).prefix) });
   // Where the manifests have changed too, a package that is still there may have been installed with good reason.
   const undone = changed.filter((path) => inputs === lastInputs || !(path in now || path in packages));
   const names = undone

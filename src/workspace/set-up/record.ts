@@ -32,6 +32,8 @@ export interface SetUpRecord {
   manifests: string[];
   /** A digest of all that decided the last set-up, or `null` if that did not finish. */
   inputs: string | null;
+  /** The `codeDigest` of the commit that the worktree was at when it was last set up. */
+  code: string | null;
   /** A digest of each installed package as set-up left it, by its path. */
   packages: Record<string, string>;
   /** The Python requirements of each folder in the checkout, when the run began. */
@@ -51,6 +53,7 @@ const EMPTY: SetUpRecord = {
   dependencies: [],
   manifests: [],
   inputs: null,
+  code: null,
   packages: {},
   requirements: {},
   usersPackages: [],

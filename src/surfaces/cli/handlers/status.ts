@@ -1,5 +1,10 @@
 import { findProject, isSetUp } from '../../../config/project.ts';
-import { changedSpecsForStatus, criteriaAsJson, specsForStatus } from '../../../features/status/criteria.ts';
+import {
+  brokenChecksForStatus,
+  changedSpecsForStatus,
+  criteriaAsJson,
+  specsForStatus,
+} from '../../../features/status/criteria.ts';
 import { type RunWithStatus, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
 import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
@@ -10,7 +15,7 @@ import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
 import { planProblems } from '../../../plan/validate.ts';
-import { criteriaRows } from '../../terminal/criteria.ts';
+import { brokenCheckRows, criteriaRows } from '../../terminal/criteria.ts';
 import { footerLines } from '../../terminal/footer.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import { type Handler, here } from '../context.ts';
@@ -23,7 +28,9 @@ export const statusCommand: Handler = async ({ flags }) => {
   const { root, plan, run } = readLatestStatus(here());
   const specs = await specsForStatus(root, { env: here().env, view: { say } });
   const changedSpecs = await changedSpecsForStatus(root, plan, here().env);
-  if (flags.json) return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs), changedSpecs });
+  const brokenChecks = await brokenChecksForStatus(root, plan, here().env);
+  if (flags.json)
+    return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs), changedSpecs, brokenChecks });
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
@@ -37,6 +44,7 @@ export const statusCommand: Handler = async ({ flags }) => {
     ...(changedSpecs.length > 0 ? [['Plan', changedSpecsText(changedSpecs)]] : []),
     ['Run', run ? describeRun(run) : 'none yet'],
     ...criteriaRows(specs, { showsAll: flags.verbose === true }),
+    ...brokenCheckRows(brokenChecks),
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
     ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task)}`]),
   ];

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { SpecTrace } from '../../../features/report/model.ts';
+import type { BrokenCheck, SpecTrace } from '../../../features/report/model.ts';
 import { moment } from '../../../formats/phrasing.ts';
 import { ActionContext, Toast } from './actions.tsx';
 import { type Fetched, useFetched } from './api.ts';
@@ -60,6 +60,7 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
     [tasks, live.specsStamp, isRunning(live), live.history.state.isPaused],
   );
   const specs = useFetched<SpecTrace[]>('specs', { run: live.run?.id }, version);
+  const brokenChecks = useFetched<BrokenCheck[]>('broken-checks', { run: live.run?.id }, version).data ?? [];
   const firstView = live.run?.workflow === 'verify' ? 'specs' : 'board';
   const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : firstView;
   return (
@@ -67,7 +68,14 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
       <TopBar live={live} status={status} />
       <main class={isConnected ? undefined : 'stale'}>
         <OtherRun live={live} named={route.run} />
-        <Needs live={live} tasks={tasks} specs={specs} status={status} isConnected={isConnected} />
+        <Needs
+          live={live}
+          tasks={tasks}
+          specs={specs}
+          brokenChecks={brokenChecks}
+          status={status}
+          isConnected={isConnected}
+        />
         {status && <Figures live={live} tasks={tasks} status={status} />}
         <nav class="tabs" aria-label="Views">
           {Object.entries(VIEWS).map(([name, label]) => (

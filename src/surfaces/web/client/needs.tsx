@@ -1,6 +1,6 @@
 import { useEffect, useMemo } from 'preact/hooks';
 import { criteriaNeeds } from '../../../features/report/criteria-needs.ts';
-import type { SpecTrace } from '../../../features/report/model.ts';
+import type { BrokenCheck, SpecTrace } from '../../../features/report/model.ts';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
 import { commandToBuild, HOW_TO_SETTLE, leadsToReport, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
@@ -9,7 +9,7 @@ import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
 import type { Fetched } from './api.ts';
 import type { Live } from './live.ts';
-import { CriteriaNeedCard, PassedOverCard, UnfinishedCard } from './outstanding.tsx';
+import { BrokenCheckCard, CriteriaNeedCard, PassedOverCard, UnfinishedCard } from './outstanding.tsx';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import type { StagedTask } from './task-stages.ts';
@@ -23,12 +23,13 @@ interface Props {
   live: Live;
   tasks: readonly StagedTask[];
   specs: Fetched<SpecTrace[]>;
+  brokenChecks: readonly BrokenCheck[];
   status: RunStatus | null;
   isConnected: boolean;
 }
 
 /** The answer to "does it need me?", with the controls that deal with each thing that does. */
-export function Needs({ live, tasks, specs, status, isConnected }: Props) {
+export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }: Props) {
   const { state } = live.history;
   const asks = status?.isLive ? state.asks : [];
   const parked = tasks
@@ -45,11 +46,11 @@ export function Needs({ live, tasks, specs, status, isConnected }: Props) {
   // Before the first run, the heading itself says what to run.
   const toBuild =
     status && live.run && tasks.some(({ stage }) => stage === 'ready') && commandToBuild(state, status, live.run);
-  const isFailing = criteria.some((need) => need.status === 'failing');
+  const isFailing = brokenChecks.length > 0 || criteria.some((need) => need.status === 'failing');
   // A run that needs a person is not counted beside the tasks that it left, or the criteria that it failed on.
   const isRunCounted = status?.needsPerson && !(isFailing && status.phase === 'needs-person');
   const others = [isRunCounted || toBuild, problems.length > 0, passedOver.length > 0].filter(Boolean);
-  const count = asks.length + parked.length + doubted.length + criteria.length + others.length;
+  const count = asks.length + parked.length + doubted.length + criteria.length + brokenChecks.length + others.length;
   const tone = status?.tone === 'bad' || isFailing ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(
@@ -89,6 +90,9 @@ export function Needs({ live, tasks, specs, status, isConnected }: Props) {
         <CriteriaNeedCard key={`${need.spec} ${need.names}`} {...need} />
       ))}
       {moreCriteria}
+      {brokenChecks.map((broken) => (
+        <BrokenCheckCard key={broken.check.command} {...broken} />
+      ))}
       {shown.map((task) => (
         <article key={task.id}>
           <h2>

@@ -2,13 +2,14 @@
 
 import { type CriteriaNeed, SEE_PICTURES } from '../../../features/report/criteria-needs.ts';
 import { passedOverText, STATUS_LABELS } from '../../../features/report/labels.ts';
+import type { BrokenCheck } from '../../../features/report/model.ts';
 import { gist, joined, listed } from '../../../formats/wording.ts';
-import { Tag } from './parts.tsx';
+import { Tag, TaskLink } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { STATUS_TONES } from './specs.tsx';
 import type { StagedTask } from './task-stages.ts';
 
-export function CriteriaNeedCard({ status, spec, names, text, advice, command }: CriteriaNeed) {
+export function CriteriaNeedCard({ status, spec, names, text, toDismiss, advice, command }: CriteriaNeed) {
   return (
     <article>
       <h2>
@@ -18,10 +19,23 @@ export function CriteriaNeedCard({ status, spec, names, text, advice, command }:
         </a>
       </h2>
       {command === SEE_PICTURES ? (
-        <p class="said">Judge it yourself. What the examiner left is under Specs.</p>
+        <p class="said">Judge it yourself. What the examiner left is under Specs. {toDismiss}</p>
       ) : (
         <NextStep advice={advice} command={command} />
       )}
+    </article>
+  );
+}
+
+export function BrokenCheckCard({ id, title, check, advice, command }: BrokenCheck) {
+  return (
+    <article>
+      <h2>
+        <Tag tone="bad">Its check fails</Tag>
+        <TaskLink id={id} title={title} />
+      </h2>
+      <p class="said">{check.summary}</p>
+      <NextStep advice={advice} command={command} />
     </article>
   );
 }
