@@ -219,7 +219,8 @@ describe("the user's checkout", () => {
       agent(a, second) {
         a.write('package.json', '{"scripts":{"test":"node test.js"}}');
         a.write('.gitignore', 'node_modules\n');
-        a.write('test.js', "require('second');\n");
+        a.write('name.js', "module.exports = () => require('second');\n");
+        a.write('test.js', "const assert = require('assert');\nassert.equal(require('./name')(), 'second');\n");
         a.sh(`npm install ${second}`);
         a.finish();
       },
