@@ -36,6 +36,8 @@ const EXISTENCE =
 const TRUTHY = /^(?:assert(?: \. ok)?|self \. assertTrue) (?:(\w+) \. )?(\w+)$/;
 const YES_OR_NO = /^(?:is|has|can|was|did|should|ok|valid|done|found|result|success|equal|same)|ed$/i;
 const CONSTANT_WORD = /^(?:assert\w*|expect|require|self|t|if|is|not|ok|\w*equal|true|false|null|none|nil|undefined)$/i;
+/** `require` is a library of assertions in Go, but in JavaScript it may load the code whose result is compared. */
+const COMPARES_REQUIRED = /^assert \. \w*equal require "\./i;
 const LOADS = {
   js: /\b(?:(?:from|import)\s*(?=['"])|(?:import|require)\s*\(\s*)(\S[^'"\n]*)/g,
   python: /^\s*(?:from|import) (\S+)/gm,
@@ -114,7 +116,8 @@ function isShallow({ normalized }: TestAssertion, source: string): boolean {
     !owner || new RegExp(`^(?:import (?:\\* as )?${owner}\\b|const ${owner} = require)`, 'm').test(source);
   if (truthy && isImported && !YES_OR_NO.test(truthy)) return true;
   const names = normalized.filter((token, at) => isName(token) && normalized[at - 1] !== '.');
-  return EXISTENCE.test(normalized.join(' ')) || names.every((name) => CONSTANT_WORD.test(name));
+  const text = normalized.join(' ');
+  return EXISTENCE.test(text) || (!COMPARES_REQUIRED.test(text) && names.every((name) => CONSTANT_WORD.test(name)));
 }
 
 function isTrivialScript({ path, after }: FileDiff): boolean {
