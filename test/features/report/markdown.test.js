@@ -43,6 +43,7 @@ function reportSaying(text, count = 1) {
     verdict: '1 verified',
     needs: [{ ...refs[0], title: 'Asks', cause: 'question', text, holdsUp: [], command: 'vralphy tasks answer T1' }],
     doubts: [{ id: 'T1', title: 'Doubts', text, command: 'vralphy tasks settle T1' }],
+    brokenChecks: [{ ...refs[0], check: ran, advice: 'To have it fixed', command: 'vralphy build' }],
     specs: [{ path: 'specs/a.md', exam: null, criteria }],
     changedSpecs: [{ path: text, change: 'edited' }],
     unfinished: { tasks: refs, command: 'vralphy build', passedOver: [] },
@@ -121,7 +122,7 @@ test('what fails comes first with its output, and a pull request names the pictu
 });
 
 test('"Needs you" says "Nothing" only when no criterion and no work is outstanding', () => {
-  const report = { ...reportSaying('a'), needs: [], doubts: [], changedSpecs: [] };
+  const report = { ...reportSaying('a'), needs: [], brokenChecks: [], doubts: [], changedSpecs: [] };
   const [spec] = report.specs;
   const needsYou = (status, unfinished) => {
     const specs = [{ ...spec, criteria: [{ ...spec.criteria[0], status }] }];
