@@ -47,9 +47,9 @@ export function repairsFor(failing: readonly Failing[]): Omit<NewTask, 'id'>[] {
 function causeOf({ spec, command, output }: Failing): string {
   const words = output
     .split('\n')
-    .filter((line) => !/^\s*(?:at |File ")|\.vralphy\/exams\//.test(line))
+    .filter((line) => !/^\s*(?:at |File "|Screenshot: )|\.vralphy\/exams\//.test(line))
     .join('\n')
-    .replace(/:\d{4,5}\b|\bAC\d+\b|\/tmp\S+|\d+(?:\.\d+)? ?m?s\b/gi, '')
+    .replace(/^\S+\.\w+:\d+: |(?<=\/)\d+\b|:\d{4,5}\b|\bAC\d+\b|\/tmp\S+|\d+(?:\.\d+)? ?m?s\b/gim, '')
     .trim();
   return JSON.stringify([spec, words || command]);
 }
