@@ -14,7 +14,7 @@ export function withDependencies(workspace: GitWorkspace, checks: Gate): Gate {
   const { git } = workspace;
   return async (change, ...signals) => {
     const objection =
-      (await installDependencies(workspace, (text) => undone.push(text))) ??
+      (await installDependencies(workspace, change.tree, (text) => undone.push(text))) ??
       (await unnamedImports(git, change, readRecord(git).usersPackages)) ??
       (await checks(change, ...signals));
     return objection?.kind === 'failed' ? { ...objection, detail: paragraphs(...undone, objection.detail) } : objection;

@@ -5,7 +5,6 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
-import { codeDigest } from '../git/code-digest.ts';
 import { commitAsNewRepository } from '../git/repository.ts';
 import { untrackedSecretFiles } from '../git/secret-files.ts';
 import { addToIndex, filesWithUnstagedEdits, restoreStaged, trackedFiles } from '../git/staging.ts';
@@ -15,7 +14,7 @@ import { strayPaths, withHidden, withOnlyStagedFiles } from './hide-files.ts';
 import { builtBySetUp, canStandIn, copyHidden } from './replace-files.ts';
 import { isEngineFile } from './set-up/copy.ts';
 import { installDependencies } from './set-up/install.ts';
-import { readRecord, updateRecord } from './set-up/record.ts';
+import { readRecord } from './set-up/record.ts';
 import type { Worktree } from './worktree.ts';
 
 /** The text that each file is to have, by its path from the project's folder. `null` removes it. */
@@ -30,10 +29,7 @@ export async function withCleanCheckout<Result>(
 ): Promise<Result> {
   const { git, paths } = worktree;
   await worktree.reset(commit);
-  // What set-up has built from other code would be examined in place of this commit's.
-  const isOutdated = async () => readRecord(git).code !== (await codeDigest(git, commit, paths.prefix));
-  if (builtBySetUp(worktree).length > 0 && (await isOutdated())) updateRecord(git, { inputs: null });
-  const problem = await installDependencies(worktree);
+  const problem = await installDependencies(worktree, commit);
   if (problem && !worktree.setup.signal.aborted)
     throw new UserError(
       `In the worktree ${git.top}, ${problem.summary}`,

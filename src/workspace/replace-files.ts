@@ -8,10 +8,7 @@ import { isWithin } from '../formats/layout.ts';
 import { filesWithUnstagedEdits, restoreStaged } from '../git/staging.ts';
 import { statOf } from '../system/file-contents.ts';
 import { hiddenPathOf, makeWayForStandIns, strayPaths, type Tree, withOnlyStagedFiles } from './hide-files.ts';
-import { readRecord } from './set-up/record.ts';
-
-/** Set-up records a large folder as one path, and a small one file by file. */
-const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|lib)(?:\/|$)|\.tsbuildinfo$/;
+import { builtPaths } from './set-up/record.ts';
 
 /**
  * Runs something in one of vralphy's worktrees with other texts in the place of some files. Their paths are from the
@@ -50,7 +47,7 @@ export function withReplacedFiles<Result>(
 }
 
 export function builtBySetUp({ git }: Tree): string[] {
-  return readRecord(git).created.filter((path) => BUILD_OUTPUT.test(path) && statOf(join(git.top, path)));
+  return builtPaths(git).filter((path) => statOf(join(git.top, path)));
 }
 
 /** Puts a fresh copy of each of these hidden files or folders in its place. */

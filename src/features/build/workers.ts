@@ -111,7 +111,7 @@ export class Workers {
       examPlace: async () => ({ worktree, verifier }),
       async catchUp() {
         const conflicts = await worktree.moveTo(branch.tip, 'mark');
-        await installDependencies(worktree);
+        await installDependencies(worktree, worktree.checkpoint.hasPartialWork ? null : 'HEAD');
         return conflicts;
       },
       checkBaseline: async (signal) => {

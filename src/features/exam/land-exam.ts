@@ -71,7 +71,7 @@ async function landFiles(
   const { git, paths } = worktree;
   const area = new ExamStagingArea(worktree, spec, branch.tip);
   const checks: Gate = async (change, _signal, outdated) =>
-    (await installDependencies(worktree)) ??
+    (await installDependencies(worktree, change.tree)) ??
     worktree.runChecks(() =>
       verifier.verify(change, { checks: [], ignorePathFilters: false }, AbortSignal.any([signal, outdated])),
     );

@@ -29,7 +29,7 @@ import { replaceFolder } from './environment.ts';
 import { changedPackages, dependencyFolders, packageDigests } from './installed.ts';
 import { linkGlobals, linkNeighbours, linkPackages } from './links.ts';
 import { isManagers, PythonSetUp, requirementsByFolder, usersPythonStamp } from './python.ts';
-import { privateFolder, readRecord, updateRecord } from './record.ts';
+import { builtPaths, privateFolder, readRecord, updateRecord } from './record.ts';
 
 /** Files that decide what is installed, or may name a folder outside the repository, besides the usual manifests. */
 const ALSO_DECIDES =
@@ -61,15 +61,19 @@ export async function prepareWorktree(
   updateRecord(git, { checkout, requirements: requirementsByFolder(main.setup.root) });
   await copyFiles(main, git, isResumed ? main.paths.own : []);
   await provideHooks(main.git, git.top);
-  const problem = await installDependencies(worktree);
+  const problem = await installDependencies(worktree, isResumed ? null : 'HEAD');
   if (!problem || isResumed || setup.signal.aborted) return;
   const fix = paragraphs(problem.detail.split('\n').at(-1), `Fix that, or change "setup" in ${LAYOUT.config}.`);
   throw new UserError(`In the worktree ${git.top}, ${problem.summary}`, fix, EXIT.failed);
 }
 
-/** Does nothing in the user's checkout. `onUndone` is told, in words for an agent, of changes that this has undone. */
+/**
+ * Does nothing in the user's checkout. `tree` is the tree or commit that the files hold, or `null` while they hold unstaged
+ * work. `onUndone` is told, in words for an agent, of changes that this has undone.
+ */
 export async function installDependencies(
   worktree: GitWorkspace,
+  tree: string | null,
   onUndone: (sentence: string) => void = () => {},
 ): Promise<Failure | null> {
   const { git, setup } = worktree;
@@ -89,14 +93,15 @@ export async function installDependencies(
   // The worktrees of loops share a folder with those of other projects, so these links are looked at every time.
   const outOfReach = linkNeighbours(git, checkout, manifests, worktreesHome(setup.env));
   const changed = changedPackages(packages, installedPackages(git, dependencies));
-  if (inputs === lastInputs && changed.length === 0) return null;
+  if (inputs === lastInputs && changed.length === 0)
+    return tree === null ? null : rebuildIfStale(worktree, tree, tracked);
 
   for (const sentence of outOfReach) warn(worktree.journal, sentence);
   updateRecord(git, { inputs: null, manifests });
   const problem = await setUpAfresh(worktree, checkout, { tracked, manifests });
   if (problem) return problem;
   const now = installedPackages(git, readRecord(git).dependencies);
-  updateRecord(git, { inputs, packages: now, code: await codeDigest(git, 'HEAD', repositoryOf(setup).prefix) });
+  updateRecord(git, { inputs, packages: now, code: await codeBuiltFrom(worktree, tree) });
   // Where the manifests have changed too, a package that is still there may have been installed with good reason.
   const undone = changed.filter((path) => inputs === lastInputs || !(path in now || path in packages));
   const names = undone
@@ -109,6 +114,41 @@ export async function installDependencies(
     );
   }
   return null;
+}
+
+async function codeBuiltFrom({ git, setup }: GitWorkspace, tree: string | null): Promise<string | null> {
+  return tree !== null && builtPaths(git).length > 0 ? codeDigest(git, tree, repositoryOf(setup).prefix) : null;
+}
+
+/** Where set-up builds the project, its output for other code must not stand in for this code's. Packages are kept. */
+async function rebuildIfStale(worktree: GitWorkspace, tree: string, tracked: string[]): Promise<Failure | null> {
+  const { git, setup } = worktree;
+  const { code: lastCode, inputs, dependencies } = readRecord(git);
+  const [built, code] = [builtPaths(git), await codeBuiltFrom(worktree, tree)];
+  if (code === null || (code === lastCode && built.every((path) => statOf(join(git.top, path))))) return null;
+
+  // If this fails or is cut off, the next set-up starts from nothing.
+  updateRecord(git, { inputs: null });
+  for (const path of built) rmSync(join(git.top, path), { recursive: true, force: true });
+  const steps = hasOwnSetup(setup)
+    ? setup.settings.setup.map((line) => knownInstall(line) ?? line)
+    : detectedInstalls(setup);
+  const problem = await recordingCreated(
+    git,
+    { tracked, untracked: await untrackedPaths(git), installed: dependencies },
+    async () => {
+      for (const step of steps) {
+        if (typeof step !== 'string' && step.toolchain !== 'node') continue;
+        const failed = await (typeof step === 'string'
+          ? runOwnCommand(worktree, step)
+          : runInstall(worktree, { ...step, fetch: undefined }));
+        if (failed) return failed;
+      }
+      return null;
+    },
+  );
+  if (!problem) updateRecord(git, { inputs, code, packages: installedPackages(git, readRecord(git).dependencies) });
+  return problem;
 }
 
 function digestOfInputs(worktree: GitWorkspace, checkout: string, files: readonly string[]): string {
@@ -129,29 +169,39 @@ async function setUpAfresh(
   { tracked, manifests }: Record<'tracked' | 'manifests', string[]>,
 ): Promise<Failure | null> {
   const { git, setup } = worktree;
-  const { copied, created } = readRecord(git);
-  const kept = [...tracked, ...Object.keys(copied)];
-  const foldersIn = (paths: string[]) =>
-    dependencyFolders(git.top, paths).filter((folder) => !kept.some((path) => isWithin(path, [folder])));
   // This is read first, since an environment that an agent has made shows in what is detected.
   const installs = detectedInstalls(setup);
-  const untrackedBefore = await untrackedPaths(git);
-  const installedBefore = foldersIn(untrackedBefore);
-  for (const folder of installedBefore) rmSync(join(git.top, folder), { recursive: true, force: true });
-  const before = changeTimes(git, untrackedBefore, installedBefore);
-
-  updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env), usersPackages: [] });
-  const problem = await keepingLockfiles(git, () =>
-    runInstalls(worktree, new PythonSetUp(worktree, checkout), installs),
-  );
-  linkPackages(git, checkout, manifests);
-
   const untracked = await untrackedPaths(git);
-  const dependencies = foldersIn(untracked);
-  const after = changeTimes(git, untracked, dependencies);
+  const installed = installedFolders(git, untracked, tracked);
+  for (const folder of installed) rmSync(join(git.top, folder), { recursive: true, force: true });
+  return recordingCreated(git, { tracked, untracked, installed }, async () => {
+    updateRecord(git, { searchPaths: linkGlobals(git, checkout, setup.env), usersPackages: [] });
+    const problem = await runInstalls(worktree, new PythonSetUp(worktree, checkout), installs);
+    linkPackages(git, checkout, manifests);
+    return problem;
+  });
+}
+
+/** Runs set-up commands, and records the files and folders that they have made. The lists are from before they run. */
+async function recordingCreated(
+  git: Git,
+  { tracked, untracked, installed }: Record<'tracked' | 'untracked' | 'installed', string[]>,
+  run: () => Promise<Failure | null>,
+): Promise<Failure | null> {
+  const { created } = readRecord(git);
+  const before = changeTimes(git, untracked, installed);
+  const problem = await keepingLockfiles(git, run);
+  const untrackedNow = await untrackedPaths(git);
+  const dependencies = installedFolders(git, untrackedNow, tracked);
+  const after = changeTimes(git, untrackedNow, dependencies);
   const made = [...after.keys()].filter((path) => created.includes(path) || after.get(path) !== before.get(path));
   updateRecord(git, { dependencies, created: made });
   return problem;
+}
+
+function installedFolders(git: Git, untracked: string[], tracked: readonly string[]): string[] {
+  const kept = [...tracked, ...Object.keys(readRecord(git).copied)];
+  return dependencyFolders(git.top, untracked).filter((folder) => !kept.some((path) => isWithin(path, [folder])));
 }
 
 async function runInstalls(worktree: GitWorkspace, python: PythonSetUp, installs: Install[]): Promise<Failure | null> {

@@ -32,7 +32,7 @@ export interface SetUpRecord {
   manifests: string[];
   /** A digest of all that decided the last set-up, or `null` if that did not finish. */
   inputs: string | null;
-  /** The `codeDigest` of the commit that the worktree was at when it was last set up. */
+  /** The `codeDigest` of the code that `builtPaths` were made from, or `null` if that is not known. */
   code: string | null;
   /** A digest of each installed package as set-up left it, by its path. */
   packages: Record<string, string>;
@@ -68,6 +68,14 @@ const CACHES_BY_MANIFEST: [RegExp, string[]][] = [
   [/^package\.json$/, ['.turbo', '.next/cache', '.angular/cache', '.parcel-cache', '.eslintcache']],
   [/^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt)$/, ['.mypy_cache', '.ruff_cache', '.tox', '.nox']],
 ];
+
+/** Set-up records a large folder as one path, and a small one file by file. */
+const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|lib|_*generated_*)(?:\/|$)|\.tsbuildinfo$|\.(?:gen|generated)\.\w+$/;
+
+/** What set-up has made from the project's own code. */
+export function builtPaths(worktree: WorktreeFolders): string[] {
+  return readRecord(worktree).created.filter((path) => BUILD_OUTPUT.test(path));
+}
 
 export function readRecord({ gitDir }: WorktreeFolders): SetUpRecord {
   return { ...EMPTY, ...readStored<SetUpRecord>(fileIn(gitDir)) };
