@@ -52,9 +52,9 @@ You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to m
 - **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
 - **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
 
-Before you tick, run what you built as its user would: the command, a request to the server, the page, an import of the library. Passing tests do not show that the parts are wired together. Stop every server and watcher that you started.
+Before you tick, run what you built as its user would: the command, a request, the page, an import. Tests do not show that the parts work together. Stop every server and watcher that you started.
 
-If you tick, but could not check something or are unsure that it meets the spec, add an indented \`- doubt: <what, and why>\` under the task, one for each. The owner is shown every doubt, but may never see your last message. A doubt does not count against you, and is no way to skip a part of the task. Remove an earlier attempt's doubt only if you have resolved it.
+If you tick, but could not check something or are unsure that it meets the spec, indent a \`- doubt: <what, and why>\` under the task. The owner sees every doubt, but may miss your last message. A doubt costs you nothing, but excuses no part of the task. Remove one only if you resolved it.
 
 You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
 
