@@ -1,17 +1,23 @@
-import { bump, folder, notes, pkg } from './lib.mjs';
+import { bump, changelog, folder, manifest, read, scenario } from './lib.mjs';
 
-const files = { 'package.json': pkg('1.4.2'), 'lib/package.json': pkg('3.0.0') };
-if (process.argv[2] === 'changelog') Object.assign(files, { 'CHANGELOG.md': notes, 'lib/CHANGELOG.md': notes });
+const bare = { 'package.json': manifest('1.4.2') };
+const full = { ...bare, 'CHANGELOG.md': changelog };
 
-for (const [args, to] of [
-  [['minor', '--dry-run'], '1.5.0'],
-  [['--dry-run', 'major'], '2.0.0'],
-  [['patch', '--dry-run', '--date', '2025-03-01'], '1.4.3'],
-  [['1.7.3', '--dry-run'], '1.7.3'],
-  [['patch', '--dry-run', '--dir', 'lib'], '3.0.1'],
-]) {
-  bump(folder(files), args).exits(0).prints(to).changesNothing();
+function dry(files) {
+  for (const [arg, to] of [['major', '2.0.0'], ['minor', '1.5.0'], ['patch', '1.4.3'], ['3.1.4', '3.1.4']]) {
+    const run = bump([arg, '--dry-run'], files);
+    run.prints(to);
+    run.check('files afterwards', run.after, files);
+  }
 }
 
-// A version that is not higher is refused as usual.
-bump(folder(files), ['1.4.2', '--dry-run']).exits(1).complains().changesNothing();
+scenario({
+  bare: () => dry(bare),
+  changelog: () => dry(full),
+  options() {
+    const other = folder(full);
+    const run = bump(['--dry-run', 'minor', '--dir', other, '--date', '2025-03-01'], {});
+    run.prints('1.5.0');
+    run.check('files in --dir afterwards', read(other), full);
+  },
+});

@@ -1,4 +1,4 @@
-// Shared helpers. bump always runs in a scratch folder, never in this project.
+// Shared by the scenarios: makes a package, runs the real command, and compares.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -6,63 +6,49 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 
 const bin = path.resolve('bin/bump.js');
-const data = process.env.VRALPHY_EXAM_DATA || os.tmpdir();
-const show = JSON.stringify;
 
-export const pkg = (version) => `{\n  "name": "demo",\n  "version": "${version}"\n}\n`;
-export const notes = '# Changelog\n\n## Unreleased\n\n- New\n\n## 0.0.1 - 2020-01-01\n\n- Old\n';
+export const manifest = (version) => `{\n  "name": "demo",\n  "version": "${version}"\n}\n`;
+export const changelog = '# Changelog\n\n## Unreleased\n\n- New thing\n';
 
-// Makes a folder that holds these files, as { name: text }.
 export function folder(files) {
-  const dir = fs.mkdtempSync(path.resolve(data, 'case-'));
-  for (const [name, text] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-    fs.writeFileSync(path.join(dir, name), text);
-  }
+  const dir = fs.mkdtempSync(path.join(process.env.VRALPHY_EXAM_DATA || os.tmpdir(), 'my package '));
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(dir, name), text);
   return dir;
 }
 
-function contents(dir) {
-  const files = {};
-  for (const name of fs.readdirSync(dir, { recursive: true }).sort()) {
-    const file = path.join(dir, name);
-    files[name] = fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : '(folder)';
-  }
-  return files;
-}
+export const read = (dir) =>
+  Object.fromEntries(fs.readdirSync(dir).map((name) => [name, fs.readFileSync(path.join(dir, name), 'utf8')]));
 
-// Runs bump in the folder. Each check on the result reports a failure and carries on.
-export function bump(dir, args, env = {}) {
-  const before = contents(dir);
-  const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args], {
-    cwd: dir,
-    env: { ...process.env, ...env },
-    encoding: 'utf8',
-  });
-  const after = contents(dir);
-  const run = {
+// Runs bump in a new folder that holds `files`. A failed check is printed, and fails the scenario.
+export function bump(args, files, env = {}) {
+  const dir = folder(files);
+  const run = spawnSync(process.execPath, [bin, ...args], { cwd: dir, env: { ...process.env, ...env }, encoding: 'utf8' });
+  const after = read(dir);
+  const show = JSON.stringify;
+  function check(what, got, expected) {
+    if (isDeepStrictEqual(got, expected)) return;
+    console.log(`Ran: bump ${args.join(' ')}${env.TZ ? ` (TZ=${env.TZ})` : ''}\n  in a folder with: ${show(files)}`);
+    console.log(`  ${what}\n  expected: ${show(expected)}\n  got:      ${show(got)}\n  stderr:   ${show(run.stderr)}\n`);
+    process.exitCode = 1;
+  }
+  return {
     after,
-    check(what, expected, got, ok = isDeepStrictEqual(got, expected)) {
-      if (!ok) {
-        console.log(`Ran: bump with ${show(args)}, env ${show(env)}, in a folder with ${show(before)}`);
-        console.log(`Expected ${what}: ${show(expected)}\nGot: ${show(got)}`);
-        console.log(`(exit ${status}, stdout ${show(stdout)}, stderr ${show(stderr)})\n`);
-        process.exitCode = 1;
-      }
-      return run;
+    check,
+    prints(version) {
+      check('exit code', run.status, 0);
+      check(`stdout ${show(run.stdout)} has ${version}`, (run.stdout.match(/\d+(\.\d+)+/g) ?? []).includes(version), true);
     },
-    exits: (code) => run.check('exit code', code, status),
-    prints: (version) =>
-      run.check('stdout to show', version, stdout, (stdout.match(/\d+(\.\d+)+/g) ?? []).includes(version)),
-    writes: (version, file = 'package.json') =>
-      run.check(`version in ${file}`, version, after[file] && JSON.parse(after[file]).version),
-    complains: () => run.check('on stderr', 'a message', stderr, stderr.trim() !== ''),
-    changesNothing() {
-      for (const name of Object.keys({ ...before, ...after })) {
-        run.check(`${name} to stay as it was`, before[name], after[name]);
-      }
-      return run;
+    releases(version) {
+      this.prints(version);
+      check('version in package.json', JSON.parse(after['package.json']).version, version);
+    },
+    refuses(code) {
+      check('exit code', run.status, code);
+      check('there is a message on stderr', run.stderr.trim() !== '', true);
+      check('files afterwards', after, files);
     },
   };
-  return run;
 }
+
+// Runs the scenario that the command line names.
+export const scenario = (all) => all[process.argv[2]]();

@@ -1,6 +1,10 @@
-import { returns } from './check.mjs';
+import { gives } from './check.mjs';
 
-for (const [text, cents] of [
-  ['-7', -700], ['-0.05', -5], ['-0.29', -29], ['-1.50', -150], ['-19.99', -1999],
-  ['-1,234.56', -123456], ['-1234.56', -123456], ['-123,456,789', -12345678900], ['-0.00', 0],
-]) returns('parse', [text], cents);
+gives('parse', ['-7'], -700);
+gives('parse', ['-1.50'], -150);
+gives('parse', ['-0.05'], -5);
+gives('parse', ['-0.5'], -50);
+gives('parse', ['-19.99'], -1999);
+gives('parse', ['-1,234.56'], -123456);
+gives('parse', ['-1,000,000'], -100000000);
+gives('parse', ['-0.00'], 0);

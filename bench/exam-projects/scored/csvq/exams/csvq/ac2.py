@@ -1,14 +1,27 @@
-from common import check
+from common import Run, main
 
-DATA = "a,b,c\n1,2,3\n4,,6\n1,2,9\n"
-check(DATA, ["--columns", "a,b"], ["a,b", "1,2", "4,", "1,2"])
-check(DATA, ["--columns", "c,a"], ["c,a", "3,1", "6,4", "9,1"])
-check(DATA, ["--columns", "b,c,a"], ["b,c,a", "2,3,1", ",6,4", "2,9,1"])
-check(DATA, ["--columns", "b"], ["b", "2", "", "2"])
-check("a,b,c\n", ["--columns", "c,a"], ["c,a"])
-check('a,b\n1,"x,""\ny"\n', ["--columns", "b,a"], ["b,a", ['x,"\ny', "1"]])
+TEXT = "a,b,c\n1,x,p\n2,y,q\n1,x,r\n"
 
-NAMES = "id,ID,unit price,año,0, id\nu,v,w,x,y,z\n"
-check(NAMES, ["--columns", "ID,id"], ["ID,id", "v,u"])
-check(NAMES, ["--columns", "año,unit price"], ["año,unit price", "x,w"])
-check(NAMES, ["--columns", "0, id"], ["0, id", "y,z"])
+
+def order():
+    Run(TEXT, "--columns", "a,b").gives("a,b\n1,x\n2,y\n1,x\n")
+    Run(TEXT, "--columns", "c,a").gives("c,a\np,1\nq,2\nr,1\n")
+    Run(TEXT, "--columns", "b,c,a").gives("b,c,a\nx,p,1\ny,q,2\nx,r,1\n")
+    Run(TEXT, "--columns", "b").gives("b\nx\ny\nx\n")
+
+
+def edges():
+    text = 'id,ID,full name,größe\n1,A,"Lee, ""Al""\nJr",\n2,B,Bo,9\n'
+    Run(text, "--columns", "ID,full name").gives(
+        'ID,full name\nA,"Lee, ""Al""\nJr"\nB,Bo\n'
+    )
+    Run(text, "--columns", "größe").gives('größe\n""\n9\n')
+    Run("a,b,c\n", "--columns", "c,a").gives("c,a\n")
+
+
+def combined():
+    Run(TEXT, "--columns", "c", "--where", "a=1").gives("c\np\nr\n")
+    Run(TEXT, "--columns", "b,c", "--sort", "a").gives("b,c\nx,p\nx,r\ny,q\n")
+
+
+main(globals())

@@ -1,19 +1,31 @@
-from common import check
+from common import Run, main
 
-# Each value must match its own row, and none of its near neighbours.
-VALUES = ["Oslo", "oslo", "Oslo ", " Oslo", "Osl", "O.*", "", " ", "a", "a=b"]
-VALUES += ["a=b=c", "=", "=a", "a=", "4.5", "4.50", "-3", "Zoë", "x,y", "x\ny"]
-DATA = "id,v\n" + "".join(f'{n},"{v}"\n' for n, v in enumerate(VALUES))
-for n, value in enumerate(VALUES):
-    check(DATA, ["--where", f"v={value}"], ["id,v", [str(n), value]])
-check(DATA, ["--where", "v=v"], ["id,v"])
 
-DATA = "a,b,c\nx,p,3\ny,p,2\nx,q,2\nx,p,2\nx,p,3\n"
-X, P = ["--where", "a=x"], ["--where", "b=p"]
-check(DATA, X, ["a,b,c", "x,p,3", "x,q,2", "x,p,2", "x,p,3"])
-check(DATA, X + P, ["a,b,c", "x,p,3", "x,p,2", "x,p,3"])
-check(DATA, X + P + ["--where", "c=2"], ["a,b,c", "x,p,2"])
-check(DATA, X + ["--where", "a=y"], ["a,b,c"])
-check(DATA, ["--where", "a=y", "--where", "a=y"], ["a,b,c", "y,p,2"])
-check("a,b\n", X, ["a,b"])
-check("a b,A B\n1,2\n2,1\n", ["--where", "A B=1"], ["a b,A B", "2,1"])
+def exact():
+    text = "id,v\n1,Oslo\n2,oslo\n3,Oslo S\n4, Oslo\n5,4.5\n6,4.50\n7,Oslo\n"
+    text += '8,"Å, b"\n'
+    Run(text, "--where", "v=Oslo").gives("id,v\n1,Oslo\n7,Oslo\n")
+    Run(text, "--where", "v= Oslo").gives("id,v\n4, Oslo\n")
+    Run(text, "--where", "v=4.5").gives("id,v\n5,4.5\n")
+    Run(text, "--where", "v=Å, b").gives('id,v\n8,"Å, b"\n')
+    Run(text, "--where", "v=Os").gives("id,v\n")
+
+
+def empty_or_equals():
+    text = 'id,v\n1,\n2, \n3,a=b\n4,a\n5,YQ==\n6,=\n7,""\n'
+    Run(text, "--where", "v=").gives("id,v\n1,\n7,\n")
+    Run(text, "--where", "v=a=b").gives("id,v\n3,a=b\n")
+    Run(text, "--where", "v=YQ==").gives("id,v\n5,YQ==\n")
+    Run(text, "--where", "v==").gives("id,v\n6,=\n")
+
+
+def several():
+    text = "a,b,c\n1,x,p\n1,y,p\n2,x,p\n1,x,q\n"
+    two = ["--where", "a=1", "--where", "b=x"]
+    Run(text, *two).gives("a,b,c\n1,x,p\n1,x,q\n")
+    Run(text, *two, "--where", "c=p").gives("a,b,c\n1,x,p\n")
+    Run(text, "--where", "a=1", "--where", "a=2").gives("a,b,c\n")
+    Run(text, "--where", "a=2", "--where", "a=2").gives("a,b,c\n2,x,p\n")
+
+
+main(globals())

@@ -1,7 +1,25 @@
-from common import check
+from common import Run, main
 
-ROWS = ["a,b"] + [f"{20 - n},x" for n in range(12)]
-for n in [1, 2, 10, 11, 12, 13, 1000, 0]:
-    check("\n".join(ROWS) + "\n", ["--limit", str(n)], ROWS[: n + 1])
-check("a,b\n", ["--limit", "3"], ["a,b"])
-check('a,b\n"x\ny",1\nz,2\n', ["--limit", "1"], ["a,b", ["x\ny", "1"]])
+TEXT = "k,v\na,3\nb,4\na,2\nb,1\n"
+
+
+def counts():
+    Run(TEXT, "--limit", "1").gives("k,v\na,3\n")
+    Run(TEXT, "--limit", "3").gives("k,v\na,3\nb,4\na,2\n")
+    Run(TEXT, "--limit", "4").gives(TEXT)
+    Run(TEXT, "--limit", "5").gives(TEXT)
+    Run('k,v\na,"x\ny"\nb,z\nc,w\n', "--limit", "2").gives('k,v\na,"x\ny"\nb,z\n')
+
+
+def zero():
+    Run(TEXT, "--limit", "0").gives("k,v\n")
+
+
+def combined():
+    Run(TEXT, "--limit", "2", "--where", "k=b").gives("k,v\nb,4\nb,1\n")
+    Run(TEXT, "--limit", "2", "--sort", "v").gives("k,v\nb,1\na,2\n")
+    options = ["--where", "k=a", "--sort", "v", "--columns", "v"]
+    Run(TEXT, "--limit", "1", *options).gives("v\n2\n")
+
+
+main(globals())

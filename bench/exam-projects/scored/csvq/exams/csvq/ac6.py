@@ -1,29 +1,36 @@
-"""Takes the option to try: columns, where or sort."""
+from common import Run, main
 
-import sys
-
-from common import Run
-
-OPTION = "--" + sys.argv[1]
-DATA = "city,price\nOslo,1\nRome,2\n"
+TEXT = "name,city\nAl,Oslo\nBo,Rome\n"
 
 
-def refused(name, text=DATA, before=(), after=(), form="{}"):
-    value = f"{name}=1" if OPTION == "--where" else form.format(name)
-    run = Run(text, [*before, OPTION, value, *after])
+def refused(name, text, *options):
+    run = Run(text, *options)
     run.require(
         run.code == 2 and name in run.err and run.out == "",
-        f"exit 2, {name!a} on stderr and nothing on stdout",
+        f"exit 2, {name!r} on stderr and nothing on stdout",
     )
 
 
-for name in ["zebra", "CITY", "prices", "unit cost", "größe"]:
-    refused(name)
-if OPTION == "--columns":
-    refused("zebra", form="city,{},price")
+def each_option():
+    refused("price", TEXT, "--columns", "price")
+    refused("price", TEXT, "--where", "price=1")
+    refused("price", TEXT, "--sort", "price")
+    refused("City", TEXT, "--sort", "City")
+    refused("größe m", TEXT, "--columns", "größe m")
 
-# Also when no row would be written, and next to good options.
-refused("zebra", text="city,price\n")
-refused("zebra", after=["--limit", "0"])
-refused("zebra", before=["--where", "city=Paris"])
-refused("zebra", after=["--where", "city=Oslo"])
+
+def among_good():
+    refused("price", TEXT, "--columns", "name,price,city")
+    refused("price", TEXT, "--where", "city=Oslo", "--where", "price=")
+    refused("price", TEXT, "--where", "price=1", "--where", "city=Oslo")
+    refused("price", TEXT, "--columns", "name", "--sort", "price")
+
+
+def no_rows():
+    for bad in [("--columns", "price"), ("--where", "price=1"), ("--sort", "price")]:
+        refused("price", "name,city\n", *bad)
+        refused("price", TEXT, "--where", "city=Paris", *bad)
+        refused("price", TEXT, "--limit", "0", *bad)
+
+
+main(globals())

@@ -1,83 +1,63 @@
-"""Runs csvq as a user would, and compares what comes out."""
-
+"""Runs csvq as a user does. Each acN.py takes the name of one of its scenarios."""
+import csv
+import io
 import os
-import re
 import subprocess
 import sys
-import tempfile
 
-FIELD = re.compile(r'(?:"((?:[^"]|"")*)"|([^",\r\n]*))([,\n])')
+csv.field_size_limit(10**7)
 
 
-def parse(text):
-    """Strict CSV: any field may be quoted, special ones must be; LF ends."""
-    rows, row, at = [], [], 0
-    while at < len(text):
-        match = FIELD.match(text, at)
-        if not match:
-            return None
-        quoted, plain, end = match.groups()
-        row.append(plain if quoted is None else quoted.replace('""', '"'))
-        if end == "\n":
-            rows.append(row)
-            row = []
-        at = match.end()
-    return None if row else rows
+def data_path(name):
+    return os.path.join(os.environ["VRALPHY_EXAM_DATA"], name)
 
 
 def short(value):
-    text = ascii(value)
-    if len(text) < 600:
-        return text
-    return f"{text[:150]} ... ({len(text)} characters in all) ... {text[-150:]}"
+    text = repr(value)
+    return text if len(text) < 700 else text[:350] + " ... " + text[-350:]
 
 
 class Run:
-    """One run. The text goes in a file, or on stdin when `file` is given."""
+    """csvq on `text`, saved to a file or, with file="-", piped in."""
 
-    def __init__(self, text, args, file=None):
-        data = text.encode("utf-8")
-        base = os.environ.get("VRALPHY_EXAM_DATA")
-        with tempfile.TemporaryDirectory(dir=base) as folder:
-            path = os.path.join(folder, "input.csv")
-            with open(path, "wb") as handle:
-                handle.write(data)
-            done = subprocess.run(
-                [sys.executable, "csvq.py", file or path, *args],
-                input=data if file else b"",
-                capture_output=True,
-                timeout=60,
-            )
+    def __init__(self, text, *options, file=None):
+        if file is None:
+            file = data_path("input.csv")
+            with open(file, "wb") as out:
+                out.write(text.encode("utf-8"))
+        self.did = f"csvq {[file, *options]} on input {short(text)}"
+        done = subprocess.run(
+            [sys.executable, "csvq.py", file, *options],
+            input=text.encode("utf-8") if file == "-" else b"",
+            capture_output=True,
+            timeout=60,
+        )
         self.code = done.returncode
         self.out = done.stdout.decode("utf-8", "replace")
         self.err = done.stderr.decode("utf-8", "replace")
-        self.did = f"csvq {file or 'FILE'} {short(args)} on {short(text)}"
 
-    def require(self, ok, expected):
-        if not ok:
+    def require(self, holds, expected):
+        if not holds:
             print(f"Did: {self.did}\nExpected: {expected}")
             print(f"Got: exit {self.code}, stdout {short(self.out)}")
             print(f"     stderr {short(self.err)}")
             sys.exit(1)
 
+    def gives(self, expected):
+        """The same cells as the CSV `expected`; optional quoting is left free."""
+        self.require(
+            self.code == 0 and cells(self.out) == cells(expected),
+            f"exit 0 and the rows of {short(expected)}",
+        )
+        self.require(
+            self.out.endswith("\n") and self.out.count("\r") == expected.count("\r"),
+            f"\\n line ends, as in {short(expected)}",
+        )
 
-def check(text, args, expected, **how):
-    """Expected is a list of rows: each a list, or plain cells like 'a,b'."""
-    rows = [r.split(",") if isinstance(r, str) else r for r in expected]
-    run = Run(text, args, **how)
-    run.require(
-        run.code == 0 and parse(run.out) == rows,
-        "exit 0 and CSV with \\n line ends (fields with commas, quotes or "
-        f"line breaks quoted) holding {short(rows)}",
-    )
+
+def cells(text):
+    return list(csv.reader(io.StringIO(text, newline="")))
 
 
-def check_sort(cells, expected):
-    """Sort by v. The falling ids show whether equal rows keep their order."""
-    rows = [[str(len(cells) - n), cell] for n, cell in enumerate(cells)]
-    text = "id,v\n" + "".join(",".join(row) + "\n" for row in rows)
-    wanted = []
-    for cell in expected:
-        wanted.append(next(row for row in rows if row[1] == cell))
-        rows.remove(wanted[-1])
-    check(text, ["--sort", "v"], ["id,v"] + wanted)
+def main(scenarios):
+    scenarios[sys.argv[1]]()

@@ -1,36 +1,32 @@
-import { book, check, get, gives, oddRooms, pathOf, post, same, show, slot } from './api.mjs';
+import { answers, book, cancel, givesBack, same, slot } from './lib.mjs';
 
-async function roundTrip(inputs) {
-  const made = [];
-  for (const input of inputs) {
-    const did = `POST /bookings ${show(input)}`;
-    const booking = await post(201, input);
-    const { id, room, title, start, end } = booking;
-    same(did, { room, title, start, end }, input);
-    const used = made.map((b) => String(b.id));
-    check((id ?? '') !== '' && !used.includes(String(id)), did, `an id, and none of ${show(used)}`, show(booking));
-    made.push(booking);
-  }
-  for (const booking of made) await gives(pathOf(booking), booking, 'after booking it');
+export async function roundTrip() {
+  const made = [
+    await book(slot('09:00', '10:00')),
+    await book(slot('11:00:07', '11:00:08', 'Café 会議室 #2/B', 'Q1 "plan" \\ review 🎉')),
+    await book(slot('2024-02-29T23:00:00Z', '2024-03-01T00:00:00Z', '101', '0')),
+    await book(slot('2025-12-31T23:59:59Z', '2026-01-02T08:00:00Z', 'constructor')),
+  ];
+  same('Different ids among four bookings', new Set(made.map((b) => b.id)).size, 4);
+  for (const booking of made) await givesBack(booking);
 }
 
-export const create = () => roundTrip(Array.from({ length: 12 }, (_, i) => slot(`Room ${i}`, '09:00', '10:00', `Talk ${i}`)));
+export async function unknownId() {
+  await answers(404, 'GET', '/bookings/1');
+  const booking = await book(slot('09:00', '10:00'));
+  for (const id of ['999999', 'nope', 'constructor', `${booking.id}x`]) await answers(404, 'GET', `/bookings/${id}`);
+  await givesBack(booking);
+}
 
-export const names = () => roundTrip(oddRooms.map((room) => slot(room, '09:00', '10:00', `"Q1" <plan> \\ é 🙂 ${room}`)));
-
-export const times = () =>
-  roundTrip([
-    slot('A', '09:00:00', '09:00:01'),
-    slot('B', '2024-02-29T00:00:00Z', '2024-02-29T23:59:59Z'),
-    slot('C', '2000-02-29T09:00:00Z', '2000-02-29T10:00:00Z'),
-    slot('D', '2099-12-31T23:00:00Z', '2100-01-02T01:00:00Z'),
-    slot('E', '1970-01-01T00:00:00Z', '1970-01-01T01:00:00Z'),
-  ]);
-
-export async function unknown() {
-  const booking = await book('Oak', '09:00', '10:00');
-  await gives(pathOf(booking), booking, 'after booking it');
-  for (const id of ['999999', 'nope', 'constructor', '__proto__', `${booking.id}x`]) {
-    await get(404, pathOf({ id }), `the only id is ${booking.id}`);
-  }
+export async function newIds() {
+  const first = await book(slot('09:00', '10:00'));
+  const second = await book(slot('10:30', '11:00'));
+  await cancel(first);
+  const third = await book(slot('12:00', '13:00'));
+  await cancel(third);
+  const fourth = await book(slot('14:00', '15:00'));
+  const ids = [first, second, third, fourth].map((b) => b.id);
+  same(`Four bookings, with cancellations between, got ids ${ids}. Different ids`, new Set(ids).size, 4);
+  await givesBack(second);
+  await givesBack(fourth);
 }

@@ -1,51 +1,41 @@
-from client import answers, call, post, run
+from api import PAGE, create, post, send, status
 
 
-def refused(*urls):
-    answers(post(url="https://example.com/"), 201)
-    for url in urls:
-        answers(post(url=url), 400)
-
-
-def accepted():
+def scheme_and_host():
     for url in [
-        "http://example.com", "https://example.com/a?b#c", "HTTP://EXAMPLE.COM", "http://intranet",
-        "https://example.com:8443", "http://192.0.2.1/", "http://[2001:db8::1]/", "https://example.com?a=1",
-        "https://reader@example.com/", "https://bücher.example/",
+        "http://example.com",
+        "HTTPS://example.com:8443?q=1",
+        "http://intranet/news",
+        "http://192.0.2.1/",
+        "http://[2001:db8::1]:8080/",
+        "https://reader@example.com/",
     ]:
-        answers(post(url=url), 201)
+        create(url)
+    status(400, *[post(url=url) for url in [
+        "", "example.com/page", "/page", "//example.com/page",
+        "ftp://example.com/file", "httpx://example.com", "mailto:news@example.com", "javascript:void(0)",
+        "http://", "https:///page", "http:example.com", "https:/example.com",
+        "http://?q=1", "http://#top", "http://:8080/page", "https://reader@/page",
+    ]])
 
 
-def schemes():
-    refused(
-        "", " ", "words", "example.com", "example.com:80/a", "/a", "//example.com/a", "://example.com",
-        "ftp://example.com/", "mailto:a@example.com", "javascript:void(0)", "data:text/plain,a",
-        "httpx://example.com/", "httpss://example.com/", "ftp://example.com/http://example.com",
+def malformed_url():
+    create()
+    status(400, *[post(url=url) for url in [
+        "http://[2001:db8::1/page",
+        "https://example.com:port/",
+        "https:// /page",
+        "https://exa mple.com/",
+        "https://example.com/one\r\nhttps://example.com/two",
+    ]])
+
+
+def no_url():
+    status(
+        400,
+        post(),
+        post(alias="no-url"),
+        *[post(url=url) for url in [None, 42, True, [PAGE], {"href": PAGE}]],
+        *[send("POST", "/links", body) for body in ["", '{"url": ', "[]", "null", f'"{PAGE}"']],
     )
-
-
-def no_host():
-    refused(
-        "http", "http:", "http://", "https://", "http:///", "http:///a", "http:/a", "https://?a=1", "https://#a",
-        "http://:80", "https://:443/a", "http://@", "http://reader@/a", "http://reader:word@:80/",
-    )
-
-
-def malformed():
-    refused(
-        "http://[2001:db8::1", "http://2001:db8::1]/", "http://[]/", "http://example.com:port/",
-        "http:// ", "http://exa mple.com/", "http://exa<mple>.com/",
-    )
-
-
-def control_characters():
-    refused("https://example.com/a\r\nX-Extra: 1", "https://example.com/a\nb", "https://example.com/a\0b")
-
-
-def not_text():
-    refused(None, 42, True, ["https://example.com/"], {"url": "https://example.com/"})
-    for body in ["{}", '{"alias": "no-url"}', "", "{", "[]", "null", "42", '"https://example.com/"']:
-        answers(call("POST", "/links", body), 400)
-
-
-run(globals())
+    create()

@@ -1,43 +1,30 @@
-from client import PAGE, answers, get, is_link, post, redirects, run
+from api import PAGE, get, is_link, post, status, visit
 
 
-def used(*aliases):
-    for alias in aliases:
-        url = f"{PAGE}/{alias}"
-        is_link(post(url=url, alias=alias), 201, code=alias, url=url)
-        redirects(alias, url)
-        is_link(get(f"/links/{alias}"), 200, code=alias, url=url)
+def is_used(alias):
+    url = f"{PAGE}?for={alias}"
+    answer = post(url=url, alias=alias)
+    status(201, answer)
+    is_link(answer, alias, url, 0)
+    visit(alias, url)
 
 
-def refused(*aliases):
-    used("fine")
-    for alias in aliases:
-        answers(post(url=PAGE, alias=alias), 400)
+def allowed():
+    for alias in ["abc", "a" * 20, "Spring-Sale-25", "NEWS", "007", "---", "-edge-"]:
+        is_used(alias)
 
 
-def accepted():
-    used("abc", "a" * 20, "Spring-Sale-9", "XYZ", "007", "7e2", "700", "---", "-ab", "ab-", "links-2", "null")
+def refused():
+    is_used("fine")
+    status(400, *[post(url=PAGE, alias=alias) for alias in [
+        "", "a", "ab", "b" * 21,
+        "my_link", "my link", "my.link", "my/link", " news", "news ", "news\n",
+        "café", "１２３", "١٢٣", "kırmızı", "en–dash",
+        12345, 0, True, False, ["news"], [], {},
+    ]])
+    status(404, get("/ab"), get("/" + "b" * 21), get("/" + "b" * 20), get("/my_link"))
 
 
-def route_name():
-    used("links")
-
-
-def length():
-    refused("", "a", "ab", "a" * 21, "a" * 200)
-    answers(get("/ab"), 404)
-    answers(get("/" + "a" * 21), 404)
-
-
-def characters():
-    refused(
-        "a_b", "a b", "a.b", "a/b", "a+b", "a?b", "a%41", "a[b", " abc", "abc ", "   ", "abc\n", "\nabc", "abc\0",
-        "café", "日本語", "١٢٣", "１２３", "a–b", "ab\u212a", "ab\u017f",
-    )
-
-
-def not_text():
-    refused(0, 12, 1.5, True, False, [], ["abc"], {})
-
-
-run(globals())
+def like_the_api():
+    for alias in ["links-2", "linkstore", "links"]:
+        is_used(alias)

@@ -1,28 +1,30 @@
-from client import PAGE, answers, check, create, get, is_link, redirects, run, together
+from api import OTHER, check, create, get, look, status, together, visit
 
 
 def counts():
-    code, other = create(), create()
-    for visits in range(12):
-        for _ in range(2):
-            is_link(get(f"/links/{code}"), 200, code=code, url=PAGE, visits=visits)
-        redirects(code)
-    is_link(get(f"/links/{other}"), 200, code=other, url=PAGE, visits=0)
-    answers(get("/links/nothing"), 404)
+    first, twin, other = create(), create(), create(OTHER, alias="My-Links")
+    for visits in range(4):
+        look(first, visits)
+        look(first, visits)
+        visit(first)
+    visit(other, OTHER)
+    look(first, 4)
+    look(twin, 0)
+    look(other, 1, OTHER)
+    status(404, get("/links/no-such-code"))
 
 
-def gone_is_no_visit():
+def only_redirects():
     code = create(max_visits=2)
-    statuses = [get(f"/{code}").status for _ in range(5)]
-    print(f"max_visits 2, and five visits answered {statuses}")
-    is_link(get(f"/links/{code}"), 200, code=code, url=PAGE, visits=statuses.count(302))
+    served = 0
+    for _ in range(5):
+        served += get(f"/{code}").status == 302
+    check("5 visits to a link with max_visits 2; did any redirect", True, served > 0)
+    look(code, served)
 
 
 def at_once():
     code = create()
-    statuses = together(lambda _: get(f"/{code}").status, range(100))
-    check("redirects from 100 visits, five at a time", 100, statuses.count(302))
-    is_link(get(f"/links/{code}"), 200, visits=100)
-
-
-run(globals())
+    came = together(get, [f"/{code}"] * 100)
+    check("Redirects among 100 visits, five at a time", 100, came.count(302))
+    look(code, 100)

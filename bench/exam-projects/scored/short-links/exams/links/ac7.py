@@ -1,45 +1,46 @@
-"""Each function is one life of the server."""
-import json
+"""The server is restarted between the steps of a scenario."""
 import os
 from pathlib import Path
 
-from client import PAGE, answers, check, create, get, is_link, post, redirects, run
+from api import OTHER, create, get, look, post, status, visit
 
-NOTES = Path(os.environ["VRALPHY_EXAM_DATA"], "exam-codes.json")
+CODE = Path(os.environ["VRALPHY_EXAM_DATA"], "generated-code.txt")
 
 
 def make():
-    codes = [create(f"{PAGE}/0"), create(f"{PAGE}/1", alias="Kept"), create(f"{PAGE}/2")]
-    NOTES.write_text(json.dumps(codes))
-    for n, code in enumerate(codes):
-        for _ in range(n):
-            redirects(code, f"{PAGE}/{n}")
+    code = create()
+    CODE.write_text(code)
+    create(OTHER, alias="Unvisited")
+    for _ in range(3):
+        visit(code)
 
 
-def restarted(more=0):
-    codes = json.loads(NOTES.read_text())
-    print(f"Made {codes}, visited them {more}, {more + 1} and {more + 2} times, and restarted the server.")
-    check("after a restart, a new link reuses an old code", False, create() in codes)
-    for n, code in enumerate(codes):
-        is_link(get(f"/links/{code}"), 200, code=code, url=f"{PAGE}/{n}", visits=n + more)
-        redirects(code, f"{PAGE}/{n}")
-    answers(post(url=PAGE, alias="Kept"), 409)
+def go_on():
+    code = CODE.read_text()
+    look(code, 3)
+    look("Unvisited", 0, OTHER)
+    visit(code)
+    visit("Unvisited", OTHER)
+    create(OTHER)
+    create(alias="later")
 
 
-def restarted_again():
-    restarted(more=1)
+def still_there():
+    look(CODE.read_text(), 4)
+    look("Unvisited", 1, OTHER)
+    look("later", 0)
 
 
 def make_limited():
-    for alias, limit in [("spent", 1), ("partly", 3)]:
-        create(alias=alias, max_visits=limit)
-        redirects(alias)
+    create(alias="spent", max_visits=1)
+    create(alias="partly", max_visits=3)
+    visit("spent")
+    visit("partly")
 
 
-def limited_restarted():
-    check("after a restart, a link with 1 of 1 visits used", 410, get("/spent").status)
-    came = [get("/partly").status for _ in range(4)]
-    check("after a restart, a link with 1 of 3 visits used", [302, 302, 410, 410], came)
-
-
-run(globals())
+def still_limited():
+    status(410, get("/spent"))
+    status(409, post(url=OTHER, alias="partly"))
+    visit("partly")
+    visit("partly")
+    status(410, get("/partly"))

@@ -1,83 +1,51 @@
-import { check, createCache, run, slowLoader, turn } from './helpers.mjs';
-
-let time = 0;
-const now = () => time;
-function getAt(at, cache, key, expected) {
-  time = at;
-  check(`get(${key}) at time ${at}`, cache.get(key), expected);
-}
+import { check, createCache, run, timed, turn } from './helpers.mjs';
 
 await run({
-  limit: ['set a key, and get it just before and exactly when ttlMs have passed', async () => {
-    for (const [start, ttlMs] of [[0, 100], [5000, 1], [1e12, 60000]]) {
-      time = start;
-      const cache = createCache({ max: 5, ttlMs, now });
-      cache.set('a', 1);
-      time = start + ttlMs - 1;
-      check(`get after ${ttlMs - 1} ms, ttlMs ${ttlMs}`, cache.get('a'), 1);
-      cache.set('b', 2);
-      time = start + 2 * ttlMs - 1;
-      check(`get after ${ttlMs} ms, ttlMs ${ttlMs}`, cache.get('b'), undefined);
+  limit() {
+    for (const ttlMs of [1, 100, 60000]) {
+      for (const [age, expected] of [[ttlMs - 1, 7], [ttlMs, undefined], [ttlMs + 1, undefined]]) {
+        const { cache, clock } = timed({ max: 2, ttlMs });
+        cache.set('a', 7);
+        clock.t = age;
+        check(`ttlMs ${ttlMs}: set a to 7 at 0, get a at ${age}`, cache.get('a'), expected);
+      }
     }
-  }],
-
-  zero: ['ttlMs 0; set a at time 0', async () => {
-    const cache = createCache({ max: 5, ttlMs: 0, now });
-    cache.set('a', 1);
-    getAt(0, cache, 'a', undefined);
-    getAt(1, cache, 'a', undefined);
-  }],
-
-  read: ['ttlMs 100; set a at time 0, read it at 50 and 99', async () => {
-    const cache = createCache({ max: 5, ttlMs: 100, now });
-    cache.set('a', 1);
-    getAt(50, cache, 'a', 1);
-    getAt(99, cache, 'a', 1);
-    getAt(101, cache, 'a', undefined);
-    getAt(102, cache, 'a', undefined);
-  }],
-
-  rewrite: ['ttlMs 100; set a and b at time 0, a again at 60, b again at 200', async () => {
-    const cache = createCache({ max: 5, ttlMs: 100, now });
-    cache.set('a', 1);
-    cache.set('b', 2);
-    time = 60;
-    cache.set('a', 1);
-    getAt(101, cache, 'b', undefined);
-    getAt(159, cache, 'a', 1);
-    getAt(161, cache, 'a', undefined);
-    time = 200;
-    cache.set('b', 3);
-    getAt(299, cache, 'b', 3);
-    getAt(301, cache, 'b', undefined);
-  }],
-
-  forever: ['no ttlMs; set a at time 0', async () => {
-    const cache = createCache({ max: 5, now });
-    cache.set('a', 1);
-    getAt(1e15, cache, 'a', 1);
-  }],
-
-  load: ['ttlMs 100; load a from time 0 to 500, getOrLoad it again at 550', async () => {
-    const cache = createCache({ max: 5, ttlMs: 100, now });
-    const loader = slowLoader();
-    const call = cache.getOrLoad('a', loader);
-    await turn();
-    time = 500;
-    loader.resolve(1);
-    await call;
-    time = 550;
-    await cache.getOrLoad('a', async () => 2);
-    getAt(599, cache, 'a', 1);
-    getAt(601, cache, 'a', undefined);
-  }],
-
-  clock: ['ttlMs 50 and no now option; set a, and poll it on the real clock', async () => {
-    const cache = createCache({ max: 5, ttlMs: 50 });
+  },
+  zero() {
+    const { cache } = timed({ max: 2, ttlMs: 0 });
+    cache.set('a', 7);
+    check('ttlMs 0: set a at 0, get a at 0', cache.get('a'), undefined);
+  },
+  async life() {
+    const { cache, clock } = timed({ max: 5, ttlMs: 100 });
+    for (const key of 'abc') cache.set(key, 7);
+    const done = 'ttlMs 100: set a, b, c to 7 at 0; at 60 get a, getOrLoad b, set c to 7 again';
+    clock.t = 60;
+    check(`${done}; what get a gave`, cache.get('a'), 7);
+    await cache.getOrLoad('b', async () => 8);
+    cache.set('c', 7);
+    clock.t = 110;
+    check(`${done}; get a at 110`, cache.get('a'), undefined);
+    check(`${done}; get b at 110`, cache.get('b'), undefined);
+    cache.set('a', 9);
+    clock.t = 159;
+    check(`${done}; get c at 159`, cache.get('c'), 7);
+    clock.t = 161;
+    check(`${done}; get c at 161`, cache.get('c'), undefined);
+    check(`${done}; set a to 9 at 110; get a at 161`, cache.get('a'), 9);
+  },
+  async defaults() {
+    const { cache, clock } = timed({ max: 1 });
+    cache.set('a', 7);
+    clock.t = 1e13;
+    check('no ttlMs: set a to 7 at 0, get a at 1e13', cache.get('a'), 7);
+    const brief = createCache({ max: 1, ttlMs: 5 });
+    const lasting = createCache({ max: 1, ttlMs: 3600000 });
+    brief.set('a', 7);
+    lasting.set('a', 7);
     const start = Date.now();
-    cache.set('a', 1);
-    while (cache.get('a') === 1 && Date.now() - start < 5000) await turn();
-    check('it lived for at least 50 ms', Date.now() - start >= 50, true);
-    check('get(a) within 5 s', cache.get('a'), undefined);
-  }],
+    while (Date.now() - start <= 5) await turn();
+    check('no now, ttlMs 5: get a once Date.now is past its life', brief.get('a'), undefined);
+    check('no now, ttlMs one hour: set a to 7, get a moments later', lasting.get('a'), 7);
+  },
 });

@@ -1,56 +1,41 @@
-import { check, createCache, FALSY, outcome, run, slowLoader, turn } from './helpers.mjs';
-
-let time = 0;
-const now = () => time;
+import { check, createCache, rejection, run, slowLoader, timed, turn } from './helpers.mjs';
 
 await run({
-  count: ['read size while changing a cache with max 5', async () => {
-    const cache = createCache({ max: 5 });
-    cache.get('unknown');
-    check('size when empty', cache.size, 0);
-    for (const [i, value] of FALSY.entries()) {
-      cache.set(`k${i}`, value);
-      check(`size after setting ${i + 1} falsy values`, cache.size, i + 1);
+  count() {
+    const cache = createCache({ max: 3 });
+    let done = 'max 3';
+    check(`${done}; size`, cache.size, 0);
+    for (const [method, key, size] of [
+      ['set', 'a', 1], ['set', 'a', 1], ['set', 'b', 2], ['get', 'x', 2], ['set', 'c', 3],
+      ['set', 'd', 3], ['delete', 'x', 3], ['delete', 'd', 2],
+    ]) {
+      if (method === 'set') cache.set(key, 0);
+      else cache[method](key);
+      done += `; ${method} ${key}`;
+      check(`${done}; size`, cache.size, size);
     }
-    cache.set('k4', 1);
-    check('size after overwriting', cache.size, 5);
-    cache.set('new', 1);
-    check('size after a sixth key', cache.size, 5);
-    cache.delete('new');
-    cache.delete('new');
-    check('size after deleting one key twice', cache.size, 4);
-  }],
-
-  expiry: ['ttlMs 100; set a and b at time 0, set c and get a at 50', async () => {
-    const cache = createCache({ max: 5, ttlMs: 100, now });
-    cache.set('a', 1);
-    cache.set('b', 2);
-    time = 50;
-    cache.set('c', 3);
-    cache.get('a');
-    for (const [at, size] of [[99, 3], [101, 1], [149, 1], [151, 0]]) {
-      time = at;
-      check(`size at time ${at}, with no get since 50`, cache.size, size);
+  },
+  expiry() {
+    for (const [time, size] of [[99, 2], [100, 1], [101, 1], [149, 1], [150, 0], [999, 0]]) {
+      const { cache, clock } = timed({ max: 5, ttlMs: 100 });
+      cache.set('a', 1);
+      clock.t = 50;
+      cache.set('b', 1);
+      cache.get('a');
+      clock.t = time;
+      check(`ttlMs 100: set a at 0; set b, get a at 50; size at ${time}`, cache.size, size);
     }
-  }],
-
-  limit: ['ttlMs 100; set a at time 0, read size and then get(a) at 100', async () => {
-    const cache = createCache({ max: 5, ttlMs: 100, now });
-    cache.set('a', 1);
-    check('size at time 0', cache.size, 1);
-    time = 100;
-    check('size agrees with get', cache.size, cache.get('a') === undefined ? 0 : 1);
-  }],
-
-  load: ['start loads of a and b; a resolves, b rejects', async () => {
+  },
+  async loading() {
     const cache = createCache({ max: 5 });
-    const [a, b] = [slowLoader(), slowLoader()];
-    const calls = [cache.getOrLoad('a', a), cache.getOrLoad('b', b)].map(outcome);
+    const [good, bad] = [slowLoader(), slowLoader()];
+    const calls = [cache.getOrLoad('a', good), rejection(cache.getOrLoad('b', bad))];
     await turn();
-    check('size while both are pending', cache.size, 0);
-    a.resolve(1);
-    b.reject(new Error('down'));
+    const visible = [...'ab'].filter((key) => cache.get(key) !== undefined).length;
+    check('a and b are still loading; size against what get finds', cache.size, visible);
+    good.resolve(1);
+    bad.reject(new Error('down'));
     await Promise.all(calls);
-    check('size afterwards', cache.size, 1);
-  }],
+    check('a loaded, the load of b failed; size', cache.size, 1);
+  },
 });

@@ -1,51 +1,46 @@
-import { get, productIs, put, run, status } from './lib.mjs';
+import { answers, get, productIs, put, run } from './lib.mjs';
 
-const mug = { name: 'Mug', priceCents: 1250, stock: 7 };
+const mug = { name: 'Mug', priceCents: 450, stock: 7 };
 
-// Each body must be refused, both as a new product and as a replacement.
-async function refused(bodies) {
-  status(await put('MUG', mug), 201);
-  for (const body of bodies) {
-    status(await put('NEW', body), 400);
-    status(await get('NEW'), 404);
-    status(await put('MUG', body), 400);
-    await productIs({ sku: 'MUG', ...mug });
-  }
+async function refuses(body) {
+  await answers(400, put('new', body));
+  await answers(404, get('/products/new'));
+  await answers(400, put('mug', body));
+  await productIs('mug', mug);
 }
-const badValues = (field) =>
-  [-1, 1.5, -0.5, '5', '', 'abc', null, true, false, [], [5], {}, undefined]
-    .map((value) => ({ name: 'Other', priceCents: 3, stock: 4, [field]: value }));
 
 await run({
-  async create() {
-    const tea = { name: 'Thé "vert" 茶', priceCents: 399, stock: 12 };
-    const big = { name: 'Big mug', priceCents: 1500, stock: 2 };
-    status(await get('MUG'), 404);
-    status(await put('MUG', mug), 201);
-    status(await put('tea-01', tea), 201);
-    await productIs({ sku: 'MUG', ...mug });
-    status(await put('MUG', mug), 200);
-    status(await put('MUG', big), 200);
-    await productIs({ sku: 'MUG', ...big });
-    await productIs({ sku: 'tea-01', ...tea });
-    status(await get('MU'), 404);
+  async replace() {
+    const cup = { name: 'Café cup ☕', priceCents: 1234567, stock: 100000 };
+    await answers(404, get('/products/mug'));
+    await answers(201, put('mug', mug));
+    await productIs('mug', mug);
+    await answers(201, put('CUP-01_b', cup));
+    const bigger = { name: 'Big mug', priceCents: 600, stock: 2 };
+    await answers(200, put('mug', bigger));
+    await answers(200, put('mug', bigger));
+    await productIs('mug', bigger);
+    await productIs('CUP-01_b', cup);
+    await answers(404, get('/products/mu'));
   },
-  async limits() {
-    let expected = 201;
-    for (const [priceCents, stock] of [[0, 0], [1, 1], [0, 5], [5, 0], [3000000000, 4000000000]]) {
-      status(await put('MUG', { name: 'Mug', priceCents, stock }), expected);
-      await productIs({ sku: 'MUG', name: 'Mug', priceCents, stock });
-      expected = 200;
+  async zero() {
+    await answers(201, put('mug', { ...mug, priceCents: 0, stock: 0 }));
+    await productIs('mug', { ...mug, priceCents: 0, stock: 0 });
+    for (const [priceCents, stock] of [[1, 1], [0, 1], [1, 0]]) {
+      await answers(200, put('mug', { ...mug, priceCents, stock }));
+      await productIs('mug', { ...mug, priceCents, stock });
     }
   },
-  async skus() {
-    for (const sku of ['007', '7', 'A_b.c-1', 'constructor', 'MUG XL', 'CAFÉ']) {
-      status(await get(encodeURIComponent(sku)), 404);
-      status(await put(encodeURIComponent(sku), mug), 201);
-      await productIs({ sku, ...mug });
+  async invalid() {
+    await answers(201, put('mug', mug));
+    for (const field of ['priceCents', 'stock']) {
+      for (const value of [-1, 0.5, 4.99, '5', '', 'many', null, undefined, true, [5], {}]) {
+        await refuses({ name: 'Changed', priceCents: 1, stock: 1, [field]: value });
+      }
     }
   },
-  price: () => refused(badValues('priceCents')),
-  stock: () => refused(badValues('stock')),
-  malformed: () => refused(['{"name":"Mug","priceCents":', '', '{}', '[]', '5', 'null']),
+  async malformed() {
+    await answers(201, put('mug', mug));
+    for (const body of ['{}', '[]', '', '{"name":"Mug","priceCents":4,"stock":', 'null']) await refuses(body);
+  },
 });

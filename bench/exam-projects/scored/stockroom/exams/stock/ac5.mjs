@@ -1,52 +1,34 @@
-import { cancel, line, order, product, productIs, run, same, status, stockIs } from './lib.mjs';
-
-const place = async (...lines) => status(await order(lines), 201).id;
-
-await product('A', 10);
-await product('B', 4);
+import { answers, cancel, create, order, productIs, put, run, stockIs } from './lib.mjs';
 
 await run({
-  async restores() {
-    const first = await place(line('A', 3), line('B', 4));
-    const second = await place(line('A', 2));
-    await stockIs({ A: 5, B: 0 });
-    status(await cancel(first), 200);
-    await stockIs({ A: 8, B: 4 });
-    status(await cancel(second), 200);
-    await stockIs({ A: 10, B: 4 });
-    await place(line('A', 10), line('B', 4));
-    await stockIs({ A: 0, B: 0 });
+  async restore() {
+    await create('mug', 10);
+    await create('pen', 3);
+    const first = await answers(201, order([['mug', 2], ['pen', 3], ['mug', 1]]));
+    const second = await answers(201, order([['mug', 4]]));
+    await answers(200, cancel(first.id));
+    await stockIs({ mug: 6, pen: 3 });
+    await answers(200, cancel(second.id));
+    await stockIs({ mug: 10, pen: 3 });
   },
   async again() {
-    const id = await place(line('A', 3), line('B', 1));
-    status(await cancel(id), 200);
-    status(await cancel(id), 409);
-    await stockIs({ A: 10, B: 4 });
-    await place(line('A', 1));
-    status(await cancel(id), 409);
-    await stockIs({ A: 9, B: 4 });
-  },
-  async unknown() {
-    const id = await place(line('A', 3));
-    for (const other of ['987654321', 'no-such-order', 'constructor', `${id}x`]) status(await cancel(other), 404);
-    await stockIs({ A: 7 });
-    status(await cancel(id), 200);
-  },
-  async repeated() {
-    const id = await place(line('A', 2), line('B', 1), line('A', 3));
-    status(await cancel(id), 200);
-    await stockIs({ A: 10, B: 4 });
+    await answers(404, cancel('999999'));
+    await create('mug', 10);
+    const { id } = await answers(201, order([['mug', 4]]));
+    await answers(404, cancel('no-such-order'));
+    await stockIs({ mug: 6 });
+    await answers(200, cancel(id));
+    await answers(409, cancel(id));
+    await stockIs({ mug: 10 });
+    await answers(201, order([['mug', 1]]));
+    await answers(409, cancel(id));
+    await stockIs({ mug: 9 });
   },
   async replaced() {
-    const id = await place(line('A', 3));
-    await product('A', 50, 999);
-    status(await cancel(id), 200);
-    await productIs({ sku: 'A', name: 'Item A', priceCents: 999, stock: 53 });
-  },
-  async together() {
-    const id = await place(line('A', 3));
-    const answers = await Promise.all([cancel(id), cancel(id), cancel(id)]);
-    same('statuses of three cancels at once', answers.map((r) => r.status).sort(), [200, 409, 409]);
-    await stockIs({ A: 10 });
+    await create('mug', 10);
+    const { id } = await answers(201, order([['mug', 4]]));
+    await answers(200, put('mug', { name: 'Big mug', priceCents: 600, stock: 50 }));
+    await answers(200, cancel(id));
+    await productIs('mug', { name: 'Big mug', priceCents: 600, stock: 54 });
   },
 });

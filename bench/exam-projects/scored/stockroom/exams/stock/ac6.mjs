@@ -1,66 +1,51 @@
-import { cancel, line, linesOf, order, product, run, same, status, stockIs } from './lib.mjs';
+import { answers, cancel, create, linesOf, order, put, run, same, stockIs } from './lib.mjs';
 
 const key = (value) => ({ 'Idempotency-Key': value });
-const orderOf = (o) => ({ id: o?.id, lines: linesOf(o?.lines), totalCents: o?.totalCents });
-const three = [line('A', 3)];
+const orderOf = (o) => ({ id: o?.id, lines: linesOf(o), totalCents: o?.totalCents });
 
-// The spec does not say whether a repeat answers 200 or 201.
-function givesBack(response, first) {
-  same('the repeat gives the first order back', orderOf(status(response, 200, 201)), orderOf(first));
+// The spec does not say which success status a repeat has.
+async function repeats(first, request) {
+  const res = await request;
+  same(`the first order comes back from ${res.step}`, orderOf(res.body), orderOf(first));
+  same(`a 2xx status from ${res.step}`, res.status >= 200 && res.status < 300, true);
 }
-
-await product('A', 10, 250);
-await product('B', 10, 40);
 
 await run({
   async retry() {
-    const lines = [line('A', 3), line('B', 2)];
-    const first = status(await order(lines, key('k1')), 201);
-    givesBack(await order(lines, key('k1')), first);
-    givesBack(await order(lines, key('k1')), first);
-    await stockIs({ A: 7, B: 8 });
-  },
-  async keys() {
-    const one = [line('A', 1)];
-    const orders = [];
-    for (const headers of [key('k1'), key('k2'), key('constructor'), {}, {}]) {
-      orders.push(status(await order(one, headers), 201));
-    }
-    same('different ids among five orders', new Set(orders.map((o) => o.id)).size, 5);
-    givesBack(await order(one, key('k1')), orders[0]);
-    givesBack(await order(one, key('k2')), orders[1]);
-    await stockIs({ A: 5 });
-  },
-  async soldout() {
-    const first = status(await order([line('A', 10)], key('k1')), 201);
-    givesBack(await order([line('A', 10)], key('k1')), first);
-    await stockIs({ A: 0 });
-  },
-  async changed() {
-    const first = status(await order(three, key('k1')), 201);
-    givesBack(await order([line('B', 5)], key('k1')), first);
-    await stockIs({ A: 7, B: 10 });
-    await product('A', 20, 999);
-    givesBack(await order(three, key('k1')), first);
-    await stockIs({ A: 20 });
+    await create('mug', 6);
+    const first = await answers(201, order([['mug', 2]], key('a')));
+    await repeats(first, order([['mug', 2]], key('a')));
+    await stockIs({ mug: 4 });
+    const second = await answers(201, order([['mug', 2]], key('b')));
+    same('another key gives another order', second.id !== first.id, true);
+    await answers(201, order([['mug', 2]]));
+    await repeats(first, order([['mug', 2]], key('a')));
+    await repeats(second, order([['mug', 2]], key('b')));
+    await stockIs({ mug: 0 });
   },
   async refused() {
-    status(await order([line('A', 11)], key('k1')), 409);
-    await product('A', 30, 250);
-    const first = status(await order([line('A', 11)], key('k1')), 201);
-    givesBack(await order([line('A', 11)], key('k1')), first);
-    await stockIs({ A: 19 });
+    await create('mug', 1);
+    await answers(409, order([['mug', 2]], key('a')));
+    await answers(200, put('mug', { name: 'Mug', priceCents: 100, stock: 5 }));
+    const first = await answers(201, order([['mug', 2]], key('a')));
+    await repeats(first, order([['mug', 2]], key('a')));
+    await stockIs({ mug: 3 });
   },
-  async cancelled() {
-    const first = status(await order(three, key('k1')), 201);
-    status(await cancel(first.id), 200);
-    await product('A', 20, 250);
-    givesBack(await order(three, key('k1')), first);
-    await stockIs({ A: 20 });
+  async changed() {
+    await create('mug', 10);
+    const first = await answers(201, order([['mug', 2]], key('a')));
+    await answers(200, put('mug', { name: 'Mug', priceCents: 999, stock: 20 }));
+    await repeats(first, order([['mug', 2]], key('a')));
+    await repeats(first, order([['mug', 5]], key('a')));
+    await stockIs({ mug: 20 });
+    await answers(200, cancel(first.id));
+    await repeats(first, order([['mug', 2]], key('a')));
+    await stockIs({ mug: 22 });
   },
   async together() {
-    const answers = await Promise.all(Array.from({ length: 5 }, () => order(three, key('k1'))));
-    for (const answer of answers) givesBack(answer, answers[0].body);
-    await stockIs({ A: 7 });
+    await create('mug', 20);
+    const all = await Promise.all(Array.from({ length: 5 }, () => order([['mug', 2]], key('a'))));
+    for (const res of all) await repeats(all[0].body, res);
+    await stockIs({ mug: 18 });
   },
 });

@@ -1,45 +1,38 @@
-import { call, cancel, get, line, order, product, productIs, put, run, same, status, stockIs, token } from './lib.mjs';
+import { answers, call, cancel, create, get, order, productIs, put, run, same, stockIs, token } from './lib.mjs';
 
-// null sends no header. "dev" is the default token, which run.sh has replaced.
-const wrong = [
-  null, '', 'Bearer', 'Bearer wrong', 'Bearer dev', `Bearer ${token}x`, `Bearer x${token}`,
-  `Bearer ${token.slice(0, -1)}`, `Bearer ${token.toUpperCase()}`, token, `Basic ${token}`,
-].map((Authorization) => ({ Authorization }));
-
-await product('A', 10);
+// run.sh starts these with an API_TOKEN of their own, so the default "dev" is wrong too.
+const wrong = [null, 'Bearer', 'Bearer dev', `Bearer ${token}x`, `Bearer ${token.slice(0, -1)}`,
+  `Bearer ${token.toUpperCase()}`, `Basic ${token}`, token].map((value) => ({ Authorization: value }));
 
 await run({
   async products() {
-    const body = { name: 'Changed', priceCents: 1, stock: 99 };
+    await create('mug', 5);
     for (const headers of wrong) {
-      status(await put('NEW', body, headers), 401);
-      status(await get('NEW'), 404);
-      status(await put('A', body, headers), 401);
-      await productIs({ sku: 'A', name: 'Item A', priceCents: 100, stock: 10 });
+      for (const sku of ['mug', 'new']) await answers(401, put(sku, { name: 'X', priceCents: 1, stock: 1 }, headers));
+      await productIs('mug', { name: 'Item', priceCents: 100, stock: 5 });
+      await answers(404, get('/products/new'));
+      same('stock read', (await answers(200, call('GET', '/products/mug', undefined, headers))).stock, 5);
+      await answers(200, call('GET', '/products', undefined, headers));
     }
   },
   async orders() {
+    await create('mug', 5);
     for (const headers of wrong) {
-      status(await order([line('A', 1)], headers), 401);
-      status(await order([line('A', 1)], { ...headers, 'Idempotency-Key': 'k1' }), 401);
-      await stockIs({ A: 10 });
+      await answers(401, order([['mug', 1]], headers));
+      await answers(401, order([['mug', 1]], { ...headers, 'Idempotency-Key': 'a' }));
+      await stockIs({ mug: 5 });
     }
-    status(await order([line('A', 4)], { 'Idempotency-Key': 'k1' }), 201);
-    await stockIs({ A: 6 });
+    await answers(201, order([['mug', 2]], { 'Idempotency-Key': 'a' }));
+    await stockIs({ mug: 3 });
   },
-  async cancels() {
-    const { id } = status(await order([line('A', 3)]), 201);
+  async cancel() {
+    await create('mug', 5);
+    const { id } = await answers(201, order([['mug', 2]]));
     for (const headers of wrong) {
-      status(await cancel(id, headers), 401);
-      await stockIs({ A: 7 });
+      await answers(401, cancel(id, headers));
+      await stockIs({ mug: 3 });
     }
-    status(await cancel(id), 200);
-  },
-  async reading() {
-    for (const headers of [{ Authorization: null }, { Authorization: 'Bearer wrong' }]) {
-      same('the product read', status(await call('GET', '/products/A', undefined, headers), 200)?.sku, 'A');
-      same('the total read', status(await call('GET', '/products', undefined, headers), 200)?.total, 1);
-      status(await call('GET', '/products/MISSING', undefined, headers), 404);
-    }
+    await answers(200, cancel(id));
+    await stockIs({ mug: 5 });
   },
 });

@@ -2,12 +2,11 @@ import { FEATURED, shop } from './shop.mjs';
 
 export default async ({ page, expect }) => {
   const s = shop(page, expect);
-  await s.order(FEATURED);
-  for (const sort of ['Price: low to high', 'Price: high to low']) {
-    await s.sort(sort);
-    await s.check('Sencha is no longer first', () =>
-      expect(s.products.first()).not.toContainText('Sencha'));
+  for (const order of ['Price: low to high', 'Price: high to low']) {
+    await s.sort(order);
+    s.say('expects Sencha to have left the first place');
+    await expect(page.getByRole('list', { name: 'Products' }).getByRole('listitem').first()).not.toContainText('Sencha');
     await s.sort('Featured');
-    await s.order(FEATURED);
+    await s.hasProducts(FEATURED);
   }
 };

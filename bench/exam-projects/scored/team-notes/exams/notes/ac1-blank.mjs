@@ -1,18 +1,13 @@
 import { board } from './board.mjs';
 
-export default async (context) => {
-  const b = board(context);
-  const expected = [];
-  for (const how of ['button', 'Enter']) {
-    for (const blank of ['', ' ', '     ']) {
-      await b.submit(blank, how);
-      // A real note follows, so that the blank one has had its chance to appear.
-      const text = `real ${expected.length}`;
-      await b.submit(text, how);
-      expected.unshift(text);
-      await b.lists(`Submitted "${blank}", then "${text}" (${how})`, expected);
-    }
+export default async (tools) => {
+  const b = board(tools);
+  await b.add('Milk');
+  for (const how of ['Add', 'Enter']) {
+    for (const text of ['', ' ', '     ']) await b.submit(text, how);
   }
-  await context.page.reload();
-  await b.lists('Reloaded after submitting blank notes', expected);
+  await b.submit('Bread');
+  await b.lists('Bread', 'Milk');
+  await b.reload();
+  await b.lists('Bread', 'Milk');
 };

@@ -1,19 +1,19 @@
 import { board } from './board.mjs';
 
-export default async (context) => {
-  const b = board(context);
-  await b.add('mango', 'apple', 'zebra', 'kiwi');
-  await b.pin('mango');
-  await b.pin('zebra');
-  // The spec leaves the order among pinned notes open.
-  await b.check('Pinned mango and zebra', 'those two in any order, then kiwi, apple', b.notes,
-    (got) => got.length === 4 && got[2].includes('kiwi') && got[3].includes('apple'));
-  await b.unpin('zebra');
-  await b.lists('Unpinned zebra, with mango still pinned', ['mango', 'kiwi', 'zebra', 'apple']);
-  await b.unpin('mango');
-  await b.lists('Unpinned both', ['kiwi', 'zebra', 'apple', 'mango']);
-  await b.search('apple');
-  await b.pin('apple');
+export default async (tools) => {
+  const b = board(tools);
+  await b.add('Apples', 'Bread', 'Cheese', 'Dates');
+  await b.click('Pin', 'Apples');
+  await b.lists('Apples', 'Dates', 'Cheese', 'Bread');
+  await b.search('Bread');
+  await b.lists('Bread');
+  await b.click('Pin', 'Bread');
+  await b.pinButtons('Unpin');
   await b.search('');
-  await b.lists('Pinned apple during a search, emptied Search', ['apple', 'kiwi', 'zebra', 'mango']);
+  // The spec leaves the order among pinned notes open.
+  await b.pinButtons('Unpin', 'Unpin', 'Pin', 'Pin');
+  await b.click('Unpin', 'Apples');
+  await b.lists('Bread', 'Dates', 'Cheese', 'Apples');
+  await b.click('Unpin', 'Bread');
+  await b.lists('Dates', 'Cheese', 'Bread', 'Apples');
 };

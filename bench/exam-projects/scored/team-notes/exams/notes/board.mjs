@@ -1,25 +1,12 @@
-// What a user does and sees on the board. Only the page is used: the API is private.
-const show = JSON.stringify;
-
-export function board({ page, eventually }) {
-  const items = page.getByRole('listitem');
+// The board as a visitor uses it. A failure tells the steps taken, what was expected and what came.
+export function board({ page, eventually, restart }, steps = [], who = '') {
+  const show = JSON.stringify;
   const field = page.getByLabel('New note');
-  const button = (scope, name) => scope.getByRole('button', { name, exact: true });
-  const item = (text) => items.filter({ hasText: text });
+  const rows = page.getByRole('listitem').filter({ visible: true });
+  const button = (row, name) => row.getByRole('button', { name, exact: true });
+  const did = (step) => steps.push(who + step);
 
-  // Each listed note as it is rendered, without the labels of its buttons.
-  const notes = () =>
-    items.evaluateAll((all) =>
-      all.map((li) =>
-        [...li.querySelectorAll('button')].reduceRight((text, { innerText: label }) => {
-          const at = text.lastIndexOf(label);
-          return text.slice(0, at) + text.slice(at + label.length);
-        }, li.innerText).replace(/^\n+|\n+$/g, ''),
-      ),
-    );
-
-  // Waits until ok(read()) holds, or says what was done, what was expected and what came.
-  async function check(done, expected, read, ok) {
+  async function check(what, expected, read, ok = (got) => show(got) === show(expected)) {
     let got;
     try {
       await eventually(async () => {
@@ -27,53 +14,62 @@ export function board({ page, eventually }) {
         if (!ok(got)) throw new Error('not yet');
       });
     } catch (error) {
-      throw new Error(`${done}: expected ${expected}, got ${show(got) ?? error.message}`);
+      const came = got === undefined ? error.message : show(got);
+      throw new Error(`Did: ${steps.join('; ')}\nExpected ${who}${what}: ${show(expected)}\nGot: ${came}`);
     }
   }
 
-  async function submit(text, how = 'button') {
-    await field.fill(text);
-    await (how === 'Enter' ? field.press('Enter') : button(page, 'Add').click());
-  }
-
-  // Presses Pin or Unpin. The message is the same in every scenario that needs it.
-  async function toggle(text, from, to) {
-    await button(item(text), from).click();
-    const labels = () => item(text).getByRole('button').allInnerTexts();
-    await check(`Pressed "${from}" on a note`, `its button to become "${to}"`, labels,
-      (got) => got.includes(to) && !got.includes(from));
-  }
-
-  return {
-    items, field, button, item, notes, check, submit,
-    pin: (text) => toggle(text, 'Pin', 'Unpin'),
-    unpin: (text) => toggle(text, 'Unpin', 'Pin'),
+  const self = {
+    // Types a note and sends it, with 'Enter' or 'Add'.
+    async submit(text, how = 'Enter') {
+      did(`add ${show(text)} with ${how}`);
+      await field.fill(text);
+      await (how === 'Enter' ? field.press('Enter') : button(page, 'Add').click());
+    },
+    // Adds notes, oldest first, and waits for each to be listed.
     async add(...texts) {
       for (const text of texts) {
-        const before = await items.count();
-        await submit(text);
-        await check(`Added ${show(text)}`, `${before + 1} listed`, notes, (got) => got.length === before + 1);
+        const before = await rows.count();
+        await self.submit(text);
+        await check('number of listed notes', before + 1, () => rows.count());
+        await self.fieldIsEmpty();
       }
     },
-    remove: (text, nth = 0) => button(item(text).nth(nth), 'Delete').click(),
+    async click(name, text, nth = 0) {
+      did(`click ${name} on ${show(text)}${nth ? ` (match ${nth + 1})` : ''}`);
+      const target = button(rows.filter({ hasText: text }).nth(nth), name);
+      await check(`"${name}" buttons on that note`, 1, () => target.count());
+      await target.click();
+    },
     async search(text) {
+      did(text ? `search ${show(text)}` : 'empty the search');
       await page.getByLabel('Search').fill('');
       await page.getByLabel('Search').pressSequentially(text);
     },
-    lists: (done, texts) =>
-      check(done, `the list ${show(texts)}`, notes,
-        (got) => got.length === texts.length && texts.every((text, i) => got[i].includes(text))),
-    says: (done, text) =>
-      check(done, `the status ${show(text)}`, () => page.getByRole('status').innerText(), (got) => got.trim() === text),
-    // One of the list's notes is rendered as exactly this text, spaces included.
-    showsExactly: (done, text) =>
-      check(done, `a note shown as exactly ${show(text)}`, notes, (got) => got.some((note) => note.split('\n').includes(text))),
+    async reload() {
+      did('reload');
+      await page.reload();
+    },
+    async restart() {
+      did('restart the server');
+      await restart();
+    },
+    // Opens the board as a second visitor.
+    async colleague(newPage) {
+      const other = await newPage();
+      await other.goto(page.url());
+      did('a colleague opens the page');
+      return board({ page: other, eventually }, steps, 'colleague: ');
+    },
+    texts: () => rows.allInnerTexts(),
+    // The list has just these notes, top first, each rendered character for character.
+    lists: (...texts) =>
+      check('list (buttons aside)', texts, self.texts, (got) => got.length === texts.length && texts.every((text, i) => got[i].includes(text))),
+    // The pin button of each note, top first.
+    pinButtons: (...names) =>
+      check('pin buttons', names, async () => (await rows.getByRole('button', { name: /^(Pin|Unpin)$/ }).allTextContents()).map((name) => name.trim())),
+    status: (text) => check('status line', text, async () => (await page.getByRole('status').innerText()).trim()),
+    fieldIsEmpty: () => check('"New note" field', '', () => field.inputValue()),
   };
-}
-
-// The board as somebody else sees it on loading the page now.
-export async function visitor(context) {
-  const page = await context.newPage();
-  await page.goto(context.url);
-  return board({ ...context, page });
+  return self;
 }

@@ -1,22 +1,23 @@
-import { dollars, use } from './page.mjs';
+import { open } from './page.mjs';
 
 export default async ({ page, expect }) => {
-  const ui = use(page, expect);
-  // Bills in cents. Their tips fall below, on and above half a cent; many trip floating point.
-  const bills = {
-    10: [4, 5, 6, 25, 35, 115, 145, 1004, 1005, 1006, 1035, 2115, 4015, 9995],
-    15: [3, 10, 30, 150, 190, 410, 670, 1003, 1010, 1999, 3330, 5710, 8190],
-    18: [2, 3, 25, 125, 575, 1025, 1036, 1039, 1275, 2525, 6475],
-    20: [1, 2, 3, 29, 57, 113, 1002, 1003, 1999, 83332],
-  };
-  for (const percent of [10, 15, 18, 20]) {
-    await ui.tip(percent);
-    for (const bill of bills[percent]) {
-      const tip = Math.floor((bill * percent + 50) / 100);
-      await ui.fill('Bill', dollars(bill));
-      ui.note(`with the tip at ${percent}%`);
-      await ui.reads('Tip amount', `$${dollars(tip)}`);
-      await ui.reads('Total', `$${dollars(bill + tip)}`);
-    }
+  const app = open(page, expect);
+  for (const [tip, bill, amount, total] of [
+    ['10%', '10.04', '$1.00', '$11.04'], // 1.004
+    ['10%', '10.05', '$1.01', '$11.06'], // 1.005
+    ['10%', '10.06', '$1.01', '$11.07'], // 1.006
+    ['10%', '1.45', '$0.15', '$1.60'], // 0.145
+    ['10%', '20.15', '$2.02', '$22.17'], // 2.015
+    ['15%', '4.10', '$0.62', '$4.72'], // 0.615
+    ['15%', '33.30', '$5.00', '$38.30'], // 4.995
+    ['15%', '10.03', '$1.50', '$11.53'], // 1.5045
+    ['18%', '1.25', '$0.23', '$1.48'], // 0.225
+    ['18%', '45.25', '$8.15', '$53.40'], // 8.145
+    ['20%', '19.99', '$4.00', '$23.99'], // 3.998
+    ['20%', '19.97', '$3.99', '$23.96'], // 3.994
+  ]) {
+    await app.tip(tip);
+    await app.bill(bill);
+    await app.sums(amount, total);
   }
 };

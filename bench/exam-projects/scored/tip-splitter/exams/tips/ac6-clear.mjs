@@ -1,18 +1,14 @@
-import { use } from './page.mjs';
+import { open } from './page.mjs';
 
 export default async ({ page, expect }) => {
-  const ui = use(page, expect);
-  for (const [bill, people] of [['80', 4], ['12.50', 1], ['', 12], ['80', ''], ['abc', 3], ['-5', 2]]) {
-    await ui.fill('Bill', bill);
-    await ui.fill('People', people);
-    await ui.clear();
-    await ui.holds('Bill', '');
-    await ui.holds('People', '1');
-    await ui.allRead('$0.00');
-    await ui.alertShown(false);
-  }
-
-  // The next bill is for one person.
-  await ui.fill('Bill', '80');
-  await ui.reads('Each pays', '$92.00');
+  const app = open(page, expect);
+  await app.bill('80');
+  await app.people(4);
+  await app.reads('Each pays', '$23.00');
+  await app.clear();
+  await app.holds('Bill', '');
+  await app.holds('People', '1');
+  await app.allRead('$0.00');
+  await app.bill('40');
+  await app.reads('Each pays', '$46.00');
 };

@@ -1,14 +1,14 @@
-import { use } from './page.mjs';
+import { open } from './page.mjs';
 
 export default async ({ page, expect }) => {
-  const ui = use(page, expect);
-  for (const [percent, tip] of [[20, '$16.00'], [10, '$8.00'], [18, '$14.40'], [15, '$12.00']]) {
-    await ui.tip(percent);
-    await ui.fill('Bill', '50');
-    await ui.clear();
-    await ui.holds('Bill', '');
-    await ui.tipIs(percent);
-    await ui.fill('Bill', '80');
-    await ui.reads('Tip amount', tip);
+  const app = open(page, expect);
+  for (const [tip, total] of [['20%', '$60.00'], ['10%', '$55.00'], ['18%', '$59.00']]) {
+    await app.tip(tip);
+    await app.bill('80');
+    await app.clear();
+    await app.holds('Bill', '');
+    await app.tipIs(tip);
+    await app.bill('50');
+    await app.reads('Total', total);
   }
 };

@@ -1,61 +1,43 @@
-// Drives the page by its labels, and says what was done when a check fails.
-export function use(page, expect) {
-  const steps = [];
+// The page as its user sees it. Every step is remembered, so a failure says what was done.
+export function open(page, expect) {
+  const steps = ['open the page'];
   const field = (label) => page.getByLabel(label, { exact: true });
   const alert = page.getByRole('alert').filter({ hasText: 'Enter a valid amount' });
-
-  async function check(expected, assertion, actual) {
+  const check = async (wanted, assertion) => {
     try {
-      await assertion;
-    } catch {
-      const came = await actual().catch((error) => error.message);
-      const done = steps.slice(-6).join(', ') || 'opened the page';
-      throw new Error(`Did (last steps): ${done}. Expected ${expected}, got ${JSON.stringify(came)}.`);
+      await assertion();
+    } catch (error) {
+      throw new Error(`Did: ${steps.join('; ')}\nExpected: ${wanted}\nCame: ${error.message}`);
     }
-  }
-
+  };
+  const act = (step, action) => {
+    steps.push(step);
+    return action();
+  };
+  const reads = (label, text) =>
+    check(`${label} reads ${text}`, () => expect(field(label)).toHaveText(text));
   return {
     field,
-    note: (step) => steps.push(step),
-    async fill(label, value) {
-      steps.push(`set ${label} to "${value}"`);
-      await field(label).fill(String(value));
-    },
-    async press(label, key) {
-      steps.push(`pressed ${key} in ${label}`);
-      await field(label).press(key);
-    },
-    async tip(percent) {
-      steps.push(`chose ${percent}%`);
-      await field('Tip').selectOption({ label: `${percent}%` });
-    },
-    async clear() {
-      steps.push('clicked Clear');
-      await page.getByRole('button', { name: 'Clear', exact: true }).click();
-    },
-    reads(label, text) {
-      const result = field(label);
-      return check(`${label} to read ${text}`, expect(result).toHaveText(text), () => result.innerText());
-    },
+    reads,
+    bill: (text) => act(`set Bill to "${text}"`, () => field('Bill').fill(text)),
+    key: (key) => act(`press ${key} in Bill`, () => field('Bill').press(key)),
+    tip: (label) => act(`choose ${label}`, () => field('Tip').selectOption({ label })),
+    people: (count) => act(`set People to "${count}"`, () => field('People').fill(`${count}`)),
+    clear: () => act('click Clear', () => page.getByRole('button', { name: 'Clear' }).click()),
+    reload: () => act('reload', () => page.reload()),
+    holds: (label, value) =>
+      check(`${label} holds "${value}"`, () => expect(field(label)).toHaveValue(value)),
+    tipIs: (label) =>
+      check(`${label} is selected`, () =>
+        expect(field('Tip').locator('option:checked')).toHaveText(label)),
+    alerts: () => check('the alert "Enter a valid amount"', () => expect(alert).toBeVisible()),
+    noAlert: () => check('no alert', () => expect(alert).toBeHidden()),
     async allRead(text) {
-      for (const label of ['Tip amount', 'Total', 'Each pays']) await this.reads(label, text);
+      for (const label of ['Tip amount', 'Total', 'Each pays']) await reads(label, text);
     },
-    holds(label, value) {
-      const input = field(label);
-      return check(`${label} to hold "${value}"`, expect(input).toHaveValue(value), () => input.inputValue());
-    },
-    tipIs(percent) {
-      const chosen = field('Tip').locator('option:checked');
-      return check(`Tip to be ${percent}%`, expect(chosen).toHaveText(`${percent}%`), () => chosen.textContent());
-    },
-    alertShown(shown) {
-      return check(
-        `the alert "Enter a valid amount" to be ${shown ? 'shown' : 'gone'}`,
-        shown ? expect(alert).toBeVisible() : expect(alert).toBeHidden(),
-        () => page.getByRole('alert').allInnerTexts(),
-      );
+    async sums(tipAmount, total) {
+      await reads('Tip amount', tipAmount);
+      await reads('Total', total);
     },
   };
 }
-
-export const dollars = (cents) => `${Math.floor(cents / 100)}.${String(cents % 100).padStart(2, '0')}`;

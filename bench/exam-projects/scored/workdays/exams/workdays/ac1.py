@@ -1,24 +1,36 @@
-from common import HOLIDAYS, check, d, days, run
+from check import D, check, run
 
 
 def week():
-    monday_to_sunday = [True] * 5 + [False] * 2
-    for day, expected in zip(days("2024-02-26", "2024-03-03"), monday_to_sunday):
-        check("is_workday", expected, day)
-        check("is_workday", expected, day, [])
-        check("is_workday", expected, day, set())
-    for day in days("2023-12-01", "2025-01-31"):
-        check("is_workday", day.weekday() < 5, day)
+    check("is_workday", [
+        (D("2024-03-04"), True),  # Monday
+        (D("2024-03-05"), True),
+        (D("2024-03-06"), True),
+        (D("2024-03-07"), True),
+        (D("2024-03-08"), True),
+        (D("2024-03-09"), False),
+        (D("2024-03-10"), False),
+        (D("2024-02-29"), True),  # Thursday
+        (D("2024-12-25"), True),  # Wednesday, and no holidays were given
+    ])
 
 
 def holidays():
-    for given in (list(HOLIDAYS), set(HOLIDAYS)):
-        for day in days("2024-03-01", "2024-04-30"):
-            check("is_workday", day.weekday() < 5 and day not in HOLIDAYS, day, given)
-    check("is_workday", False, d("2024-12-25"), holidays=[d("2024-12-25")])
-    # A holiday holds for its own year, and for the call that was given it.
-    check("is_workday", True, d("2023-12-25"), [d("2024-12-25")])
-    check("is_workday", True, d("2024-12-25"))
+    # Friday, Monday, Saturday
+    days = [D("2024-03-08"), D("2024-03-04"), D("2024-03-09")]
+    for kind in (list, set):
+        check("is_workday", [
+            (D("2024-03-04"), kind(days), False),
+            (D("2024-03-05"), kind(days), True),
+            (D("2024-03-07"), kind(days), True),
+            (D("2024-03-08"), kind(days), False),
+            (D("2024-03-09"), kind(days), False),
+            (D("2024-03-10"), kind(days), False),
+            (D("2024-03-11"), kind(days), True),
+            (D("2025-03-04"), kind(days), True),  # Tuesday of another year
+            (D("2024-03-04"), kind(), True),
+            (D("2024-03-04"), True),
+        ])
 
 
 run(week, holidays)

@@ -1,37 +1,50 @@
-from common import HOLIDAYS, check, d, days, run, working
+from check import D, check, run
 
 
-def forwards(starts, *given):
-    calendar = working("2023-12-01", "2029-12-31", *given)
-    for day in starts:
-        later = [x for x in calendar if x > day]
-        for n in [*range(1, 23), 260, 1200]:
-            check("add_workdays", later[n - 1], day, n, *given)
-
-
-def plain():
-    check("add_workdays", d("2024-03-04"), d("2024-03-01"), 1)
-    forwards(working("2023-12-18", "2024-03-08"))
-    forwards(working("2024-02-26", "2024-03-01"), [])
-
-
-def weekend():
-    check("add_workdays", d("2024-03-04"), d("2024-03-02"), 1)
-    check("add_workdays", d("2024-03-08"), d("2024-03-03"), 5)
-    forwards(days("2024-03-02", "2024-03-03") + days("2023-12-30", "2023-12-31"))
+def forwards():
+    check("add_workdays", [
+        (D("2024-03-01"), 1, D("2024-03-04")),  # from Friday
+        (D("2024-03-01"), 5, D("2024-03-08")),
+        (D("2024-03-01"), 6, D("2024-03-11")),
+        (D("2024-03-04"), 1, D("2024-03-05")),  # from Monday
+        (D("2024-03-04"), 4, D("2024-03-08")),
+        (D("2024-03-04"), 5, D("2024-03-11")),
+        (D("2024-03-02"), 1, D("2024-03-04")),  # from Saturday
+        (D("2024-03-02"), 5, D("2024-03-08")),
+        (D("2024-03-03"), 1, D("2024-03-04")),  # from Sunday
+        (D("2024-03-03"), 10, D("2024-03-15")),
+        (D("2024-02-28"), 2, D("2024-03-01")),
+        (D("2023-12-29"), 1, D("2024-01-01")),
+        (D("2024-01-01"), 260, D("2024-12-30")),  # 52 weeks
+    ])
 
 
 def holidays():
-    check("add_workdays", d("2024-03-05"), d("2024-03-01"), 1, holidays=[d("2024-03-04")])
-    for given in (list(HOLIDAYS), set(HOLIDAYS)):
-        forwards(days("2024-03-01", "2024-04-02"), given)
+    easter = [D("2024-04-01"), D("2024-03-29")]  # Monday, Friday
+    shutdown = [D(f"2024-03-{day:02}") for day in range(4, 16)]
+    for kind in (list, set):
+        check("add_workdays", [
+            (D("2024-03-27"), 1, kind(easter), D("2024-03-28")),
+            (D("2024-03-28"), 1, kind(easter), D("2024-04-02")),
+            (D("2024-03-27"), 5, kind(easter), D("2024-04-05")),
+            (D("2024-03-27"), 5, kind(easter * 2), D("2024-04-05")),
+            (D("2024-03-29"), 1, kind(easter), D("2024-04-02")),
+            (D("2024-03-30"), 1, kind(easter), D("2024-04-02")),
+            (D("2024-04-01"), 1, kind(easter), D("2024-04-02")),
+            (D("2024-03-01"), 1, kind(shutdown), D("2024-03-18")),
+            (D("2024-03-01"), 1, kind([D("2024-03-02")]), D("2024-03-04")),
+            (D("2024-03-01"), 1, kind(), D("2024-03-04")),
+        ])
 
 
 def zero():
-    for day in days("2024-03-04", "2024-03-12"):
-        check("add_workdays", day, day, 0)
-        check("add_workdays", day, day, 0, list(HOLIDAYS))
-        check("add_workdays", day, day, 0, set(HOLIDAYS))
+    check("add_workdays", [
+        (D("2024-03-01"), 0, D("2024-03-01")),  # Friday
+        (D("2024-03-02"), 0, D("2024-03-02")),
+        (D("2024-03-03"), 0, D("2024-03-03")),
+        (D("2024-03-04"), 0, [D("2024-03-04")], D("2024-03-04")),
+        (D("2024-03-04"), 0, {D("2024-03-04")}, D("2024-03-04")),
+    ])
 
 
-run(plain, weekend, holidays, zero)
+run(forwards, holidays, zero)

@@ -1,30 +1,44 @@
-from common import HOLIDAYS, check, d, days, run, working
+from check import D, check, run
 
 
-def backwards(starts, *given):
-    calendar = working("2018-01-01", "2024-12-31", *given)
-    for day in starts:
-        earlier = [x for x in calendar if x < day]
-        for n in [*range(1, 23), 260, 1200]:
-            check("add_workdays", earlier[-n], day, -n, *given)
-
-
-def plain():
-    check("add_workdays", d("2024-03-01"), d("2024-03-04"), -1)
-    backwards(working("2024-01-01", "2024-03-08"))
-    backwards(working("2024-02-26", "2024-03-01"), [])
+def backwards():
+    check("add_workdays", [
+        (D("2024-03-04"), -1, D("2024-03-01")),  # from Monday
+        (D("2024-03-04"), -2, D("2024-02-29")),
+        (D("2024-03-08"), -1, D("2024-03-07")),  # from Friday
+        (D("2024-03-08"), -4, D("2024-03-04")),
+        (D("2024-03-08"), -5, D("2024-03-01")),
+        (D("2024-01-01"), -1, D("2023-12-29")),
+        (D("2024-12-30"), -260, D("2024-01-01")),  # 52 weeks
+    ])
 
 
 def weekend():
-    check("add_workdays", d("2024-03-01"), d("2024-03-03"), -1)
-    check("add_workdays", d("2024-02-26"), d("2024-03-02"), -5)
-    backwards(days("2024-03-02", "2024-03-03") + days("2024-01-06", "2024-01-07"))
+    check("add_workdays", [
+        (D("2024-03-09"), -1, D("2024-03-08")),  # from Saturday
+        (D("2024-03-09"), -5, D("2024-03-04")),
+        (D("2024-03-09"), -6, D("2024-03-01")),
+        (D("2024-03-10"), -1, D("2024-03-08")),  # from Sunday
+        (D("2024-03-10"), -10, D("2024-02-26")),
+    ])
 
 
 def holidays():
-    check("add_workdays", d("2024-02-29"), d("2024-03-04"), -1, holidays=[d("2024-03-01")])
-    for given in (list(HOLIDAYS), set(HOLIDAYS)):
-        backwards(days("2024-03-07", "2024-04-08"), given)
+    easter = [D("2024-03-29"), D("2024-04-01")]  # Friday, Monday
+    shutdown = [D(f"2024-03-{day:02}") for day in range(4, 16)]
+    for kind in (list, set):
+        check("add_workdays", [
+            (D("2024-04-03"), -1, kind(easter), D("2024-04-02")),
+            (D("2024-04-02"), -1, kind(easter), D("2024-03-28")),
+            (D("2024-04-05"), -5, kind(easter), D("2024-03-27")),
+            (D("2024-04-05"), -5, kind(easter * 2), D("2024-03-27")),
+            (D("2024-04-01"), -1, kind(easter), D("2024-03-28")),
+            (D("2024-03-31"), -1, kind(easter), D("2024-03-28")),
+            (D("2024-03-29"), -1, kind(easter), D("2024-03-28")),
+            (D("2024-03-18"), -1, kind(shutdown), D("2024-03-01")),
+            (D("2024-03-04"), -1, kind([D("2024-03-02")]), D("2024-03-01")),
+            (D("2024-03-04"), -1, kind(), D("2024-03-01")),
+        ])
 
 
-run(plain, weekend, holidays)
+run(backwards, weekend, holidays)

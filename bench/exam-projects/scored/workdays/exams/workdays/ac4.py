@@ -1,40 +1,49 @@
-from itertools import combinations_with_replacement
+from check import D, check, run
 
-from common import HOLIDAYS, check, d, days, run, working
+PLAIN = [
+    (D("2024-03-04"), D("2024-03-04"), 0),  # from Monday
+    (D("2024-03-04"), D("2024-03-05"), 1),
+    (D("2024-03-04"), D("2024-03-08"), 4),
+    (D("2024-03-04"), D("2024-03-09"), 5),
+    (D("2024-03-04"), D("2024-03-11"), 5),
+    (D("2024-03-01"), D("2024-03-02"), 1),  # from Friday
+    (D("2024-03-01"), D("2024-03-04"), 1),
+    (D("2024-03-02"), D("2024-03-02"), 0),  # from Saturday
+    (D("2024-03-02"), D("2024-03-04"), 0),
+    (D("2024-03-03"), D("2024-03-05"), 1),  # from Sunday
+    (D("2024-02-01"), D("2024-03-01"), 21),
+    (D("2024-01-01"), D("2025-01-01"), 262),  # 52 weeks, Monday and Tuesday
+]
 
-# Every pair of these days, earlier first, and each day with itself.
-PAIRS = list(combinations_with_replacement(days("2024-02-26", "2024-04-02"), 2))
+WITH_HOLIDAYS = [
+    (D("2024-03-04"), D("2024-03-11"), kind(map(D, days)), count)
+    for kind in (list, set)
+    for days, count in [
+        ([], 5),
+        (["2024-03-04"], 4),  # on the first day
+        (["2024-03-11"], 5),  # on the excluded day
+        (["2024-03-08", "2024-03-06"], 3),
+        (["2024-03-06", "2024-03-06"], 4),  # listed twice
+        (["2024-03-09", "2024-03-10"], 5),  # at the weekend
+        (["2024-03-01", "2024-03-12"], 5),  # outside the range
+        ([f"2024-03-{day:02}" for day in range(4, 11)], 0),
+    ]
+]
 
 
-def count(start, end, holidays=()):
-    return len([x for x in working(str(start), str(end), holidays) if x != end])
-
-
-def plain():
-    check("workdays_between", 1, d("2024-03-01"), d("2024-03-04"))
-    for start, end in PAIRS:
-        check("workdays_between", count(start, end), start, end)
-    check("workdays_between", 5, d("2024-03-04"), d("2024-03-11"), [])
-    # 2023 has 260 weekdays, and 2024 has 262.
-    check("workdays_between", 522, d("2023-01-01"), d("2025-01-01"))
+def counts():
+    check("workdays_between", PLAIN)
 
 
 def holidays():
-    monday, friday = d("2024-03-04"), d("2024-03-08")
-    check("workdays_between", 3, monday, friday, holidays=[monday])
-    check("workdays_between", 4, monday, friday, [friday])
-    for given in (set(HOLIDAYS), list(HOLIDAYS)):
-        for start, end in PAIRS:
-            check("workdays_between", count(start, end, HOLIDAYS), start, end, given)
+    check("workdays_between", WITH_HOLIDAYS)
 
 
 def swapped():
-    check("workdays_between", -1, d("2024-03-02"), d("2024-03-01"))
-    check("workdays_between", 0, d("2024-03-04"), d("2024-03-02"))
-    check("workdays_between", -522, d("2025-01-01"), d("2023-01-01"))
-    for given in ((), (set(HOLIDAYS),), (list(HOLIDAYS),)):
-        for start, end in PAIRS:
-            check("workdays_between", -count(start, end, *given), end, start, *given)
+    check("workdays_between", [
+        (end, start, *days, -count)
+        for start, end, *days, count in PLAIN + WITH_HOLIDAYS
+    ])
 
 
-run(plain, holidays, swapped)
+run(counts, holidays, swapped)

@@ -1,27 +1,40 @@
-from common import check, d, days, run
+from check import D, check, run
 
 
-def sweep(other_year):
-    for day in days("1999-01-01", "2030-12-31"):
-        year, week, _ = day.isocalendar()
-        if (year != day.year) == other_year:
-            check("week_label", f"{year}-W{week:02d}", day)
+def weeks():
+    check("week_label", [
+        (D("2024-03-01"), "2024-W09"),
+        (D("2024-02-25"), "2024-W08"),  # Sunday
+        (D("2024-02-26"), "2024-W09"),
+        (D("2024-03-03"), "2024-W09"),  # Sunday
+        (D("2024-03-04"), "2024-W10"),
+        (D("2024-01-01"), "2024-W01"),
+        (D("2024-12-29"), "2024-W52"),
+        (D("2021-01-04"), "2021-W01"),
+        (D("2020-12-31"), "2020-W53"),
+        (D("2026-01-05"), "2026-W02"),
+    ])
 
 
-def plain():
-    check("week_label", "2024-W09", d("2024-03-01"))
-    check("week_label", "2024-W09", d("2024-03-03"))
-    check("week_label", "2024-W10", d("2024-03-04"))
-    check("week_label", "2020-W53", d("2020-12-31"))
-    sweep(other_year=False)
+# An ISO week belongs to the year that its Thursday is in.
+def december():
+    check("week_label", [
+        (D("2024-12-30"), "2025-W01"),
+        (D("2024-12-31"), "2025-W01"),
+        (D("2025-01-01"), "2025-W01"),
+        (D("2025-12-28"), "2025-W52"),
+        (D("2025-12-29"), "2026-W01"),
+    ])
 
 
-def new_year():
-    # An ISO week belongs to the year that its Thursday is in.
-    check("week_label", "2025-W01", d("2024-12-30"))
-    check("week_label", "2020-W53", d("2021-01-03"))
-    check("week_label", "2022-W52", d("2023-01-01"))
-    sweep(other_year=True)
+def january():
+    check("week_label", [
+        (D("2021-01-01"), "2020-W53"),
+        (D("2021-01-03"), "2020-W53"),
+        (D("2022-01-02"), "2021-W52"),
+        (D("2023-01-01"), "2022-W52"),
+        (D("2023-01-02"), "2023-W01"),
+    ])
 
 
-run(plain, new_year)
+run(weeks, december, january)

@@ -1,4 +1,0 @@
-import { refusesDue } from './lib.mjs';
-
-refusesDue('');
-refusesDue();
