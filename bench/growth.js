@@ -144,7 +144,8 @@ const addSlowTask = untimed(({ repo, slowId }) => {
 });
 const untilAgentRuns = untimed(async ({ repo }) => {
   const signal = AbortSignal.timeout(120_000);
-  while (!existsSync(join(repo.root, 'out-600.txt'))) await sleep(100, null, { signal });
+  const worktrees = () => repo.git('worktree', 'list', '--porcelain').match(/(?<=^worktree ).+/gm);
+  while (!worktrees().some((top) => existsSync(join(top, 'out-600.txt')))) await sleep(100, null, { signal });
 });
 const untilRunEnds = untimed(({ repo }) => repo.vralphy('events -f'));
 const theLoop = (words, name = 'side') => command(`loops ${words} ${name}`, { as: `\`loops ${words}\`` });
@@ -157,8 +158,7 @@ const addRemote = untimed(({ repo }) => {
 });
 const startSlowLoop = untimed(async ({ repo, slowId }) => {
   repo.vralphy(`build --detach --worktree --branch slow --task ${slowId}`);
-  const { worktree } = JSON.parse(repo.vralphy('loops --json').stdout).loops.find(({ branch }) => branch === 'slow');
-  await untilAgentRuns.measure({ repo: { root: worktree } });
+  await untilAgentRuns.measure({ repo });
 });
 
 /** The steps of a scenario need those before them. Scenarios that change nothing come first. */
@@ -166,7 +166,7 @@ const SCENARIOS = [
   ...each('status, tasks, tasks --json, tasks show DONE, logs, logs DONE, logs OLD, events, report, report --all'),
   ...each('review --list, review show DONE, review show OLD, loops, loops --all, skills, memory, memory search refund'),
   ...each(
-    'memory prime refund, agents, engines, hats, hooks, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run',
+    'memory prime refund, agents, engines, hats, hooks, cleanup --dry-run, init --no-ai --dry-run, plan --dry-run, build --dry-run, verify --dry-run',
   ),
   ...each('skills show skill-9, memory show mem-9-a, hats show one -H hats.yml, hats validate -H hats.yml'),
   ...each('hats graph -H hats.yml, completions bash, tutorial'),

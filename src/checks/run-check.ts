@@ -11,6 +11,8 @@ import type { TestNames } from './results/report.ts';
 
 export interface CheckRun {
   passed: boolean;
+  /** `null` if it did not end by itself. */
+  exitCode: number | null;
   durationMs: number;
   /** One short line: the first useful error. Empty for a pass. */
   summary: string;
@@ -30,6 +32,8 @@ interface CheckOptions {
   /** Puts the command in the sandbox, where temporary folders stay writable. */
   wrap: (command: Command) => Command;
   readTests: boolean;
+  /** Gets each line of the output, without colours. */
+  onLine?: (line: string) => void;
 }
 
 /** Runs a check once, through the shell. */
@@ -54,6 +58,7 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
     const text = asGoText(line);
     if (text === null) return;
     output.add(text);
+    options.onLine?.(text);
     const count = countIn(text);
     if (count !== null) testCount = (testCount ?? 0) + count;
   }
@@ -67,9 +72,12 @@ async function observe(check: Check, options: CheckOptions, reading: TestReading
   });
   const exit = await supervise(command, { logFile, redact, signal, timeoutMs: check.timeoutMs, idleMs: 0, onLine });
   const exitCode = exit.endedBy === 'itself' ? exit.exitCode : null;
-  const excerpt = output.text((line) => redact(line).replaceAll(`file://${cwd}/`, '').replaceAll(`${cwd}/`, ''));
+  const tidy = (line: string) => redact(line).replaceAll(`file://${cwd}/`, '').replaceAll(`${cwd}/`, '');
+  // Each line is redacted before it is cut, but a private key can be recognised only in the whole.
+  const excerpt = redact(output.text(tidy));
   return {
     passed: exitCode === 0,
+    exitCode,
     durationMs: exit.durationMs,
     summary: exitCode === 0 ? '' : describeFailure(exit, check, excerpt),
     excerpt,

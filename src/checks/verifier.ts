@@ -58,7 +58,12 @@ interface Subject {
   tree: string;
   taskId?: string;
   signal: AbortSignal;
+  /** More variables for the checks. */
+  variables?: Environment;
 }
+
+/** Provides what a task's own checks need while they run. */
+export type Surroundings = <Result>(run: (variables: Environment) => Promise<Result>) => Promise<Result>;
 
 /** Runs the checks on a tree. A pass on that tree is remembered; a failure never is. */
 export class Verifier {
@@ -81,10 +86,18 @@ export class Verifier {
     this.#memory = options.memory ?? { passed: { tree: '', checks: {} }, reported: {} };
   }
 
-  /** The same checks in a worktree. It starts with no passes, since a worktree may lack something that they need. */
-  inWorktree(folder: CheckFolder, hasAgentsCode: () => boolean): Verifier {
-    const memory = { passed: { tree: '', checks: {} }, reported: this.#memory.reported };
-    return new Verifier(folder, { ...this.#options, memory, hasAgentsCode });
+  /** The same checks in a worktree. It remembers only its own passes, since it may lack something that the checkout has. */
+  inWorktree(
+    folder: CheckFolder,
+    hasAgentsCode: () => boolean,
+    own: { data: CheckMemory; rememberChecks(memory: CheckMemory): void },
+  ): Verifier {
+    const memory = { passed: structuredClone(own.data.passed), reported: this.#memory.reported };
+    const remember = (now: CheckMemory) => {
+      own.rememberChecks(now);
+      this.#options.remember?.(this.#memory);
+    };
+    return new Verifier(folder, { ...this.#options, memory, remember, hasAgentsCode });
   }
 
   /** The checks that failed at the last baseline. */
@@ -95,6 +108,14 @@ export class Verifier {
   /** Changes whenever a landing adds a check or shrinks the accepted failures. Earlier verdicts are then out of date. */
   get rules(): string {
     return `${this.checks.current.length} ${this.accepted.names.length}`;
+  }
+
+  /** How long the checks took on the tree that was last verified. */
+  get measuredMs(): number {
+    const passes = Object.entries(this.#memory.passed.checks).map(
+      ([run, { durationMs }]) => [run, durationMs] as const,
+    );
+    return [...new Map([...this.#durations, ...passes]).values()].reduce((sum, ms) => sum + ms, 0);
   }
 
   /** How long an agent's own command may run, so that it can run the checks too. */
@@ -164,36 +185,32 @@ export class Verifier {
   /** Runs the task's own checks and then the general ones. With `ignorePathFilters`, the `paths` of a check are ignored. */
   async verify(
     change: Change,
-    task: { checks: readonly string[]; ignorePathFilters: boolean },
+    task: { checks: readonly string[]; ignorePathFilters: boolean; surroundings?: Surroundings },
     signal: AbortSignal,
   ): Promise<Failure | null> {
     const { checks } = this;
     const subject = { tree: change.tree, taskId: change.taskId, signal };
-    const added = checks.addedBy(change.files, this.#folder.setup.root);
-    const general = [...checks.current, ...added].filter(({ run }) => !task.checks.includes(run));
+    const { root } = this.#folder.setup;
+    const added = checks.addedBy(change.files, root);
+    const general = [...checks.inForceFor(change, root), ...added].filter(({ run }) => !task.checks.includes(run));
     const due = general.filter((check) => task.ignorePathFilters || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
     this.#pending = { added, results: new Map(), skipped: due.length < general.length, checked };
 
     for (const check of general) if (!due.includes(check)) this.#finish(check, 'skipped');
     for (const check of [...task.checks.map((run) => checks.own(run)), ...due]) {
-      const red = await this.#judge(check, subject, { mayAccept: due.includes(check) });
+      const isGeneral = due.includes(check);
+      const judge = (variables?: Environment) =>
+        this.#judge(check, { ...subject, variables }, { mayAccept: isGeneral });
+      const red = await (task.surroundings && !isGeneral ? task.surroundings(judge) : judge());
       if (red) return red;
     }
     return null;
   }
 
-  /** Whether any of a task's own checks fails on the last good commit. */
-  async failsBefore(
-    tree: string,
-    task: { id: string; checks: readonly string[] },
-    signal: AbortSignal,
-  ): Promise<boolean> {
-    for (const check of task.checks.map((run) => this.checks.own(run))) {
-      if (this.#rememberedPass(check, tree)) continue;
-      if (!(await this.#run(check, { tree, taskId: task.id, signal })).passed) return true;
-    }
-    return false;
+  /** Whether this command is known to pass on this tree. */
+  hasPassed(run: string, tree: string): boolean {
+    return this.#rememberedPass(this.checks.own(run), tree) !== undefined;
   }
 
   /** Whether the project has any general check, counting those that these changes add and those that `paths` would skip. */
@@ -201,15 +218,19 @@ export class Verifier {
     return this.checks.current.length > 0 || this.checks.addedBy(files, this.#folder.setup.root).length > 0;
   }
 
+  /** The commands that a change's commit names, so that later runs keep them in force. */
+  checksFoundIn({ files }: Change): string[] {
+    return this.checks.toRecord(files, this.#folder.setup.root);
+  }
+
   /** Call this when the last verified change has landed. Says whether it had any check, and whether any was skipped. */
   recordLanding(): { checked: boolean; skipped: boolean } {
     const { checks } = this;
     const { added, skipped, checked } = this.#pending;
-    const hadChecks = checks.current.length > 0;
     checks.add(added);
     if (added.length > 0) {
-      const keep = hadChecks ? ` To keep that after this run, add it to "checks" in ${LAYOUT.config}.` : '';
-      note(this.#folder.journal, `Now also checking: ${listed(added.map(({ run }) => run))}.${keep}`);
+      const undo = `To stop that, list it under "skipChecks" in ${LAYOUT.config}.`;
+      note(this.#folder.journal, `Now also checking: ${listed(added.map(({ run }) => run))}. ${undo}`);
     }
     this.#keepResults();
     return { checked, skipped };
@@ -241,8 +262,8 @@ export class Verifier {
     const again = await this.#judge(check, subject, { mayAccept: true });
     if (!again || subject.signal.aborted) return again;
     throw new UserError(
-      `The check "${check.name}" fails only in the sandbox, where it can write to the repository, temporary folders and package caches: ${again.summary}`,
-      `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or pass --sandbox off.`,
+      `The check "${check.name}" fails only in the sandbox, where it can write to the repository, temporary folders and package caches, and has none of your credentials: ${again.summary}`,
+      `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or the file or variable that it needs to "sandboxAllow", or pass --sandbox off.`,
     );
   }
 
@@ -272,7 +293,7 @@ export class Verifier {
     }
   }
 
-  #run(check: Check, { taskId, signal }: Subject, { isConfined = true } = {}): Promise<CheckRun> {
+  #run(check: Check, { taskId, signal, variables }: Subject, { isConfined = true } = {}): Promise<CheckRun> {
     const folder = this.#folder;
     const { root: cwd, redact } = folder.setup;
     return this.checks.inTurn(check, async () => {
@@ -280,7 +301,7 @@ export class Verifier {
       const { logFolder } = this.#options;
       const logFile = logFolder ? join(logFolder, 'check') : folder.logFile('check');
       folder.journal.record({ type: 'check-started', name: check.name, log: logFile });
-      const env = folder.env(this.#options.role ?? 'build', taskId);
+      const env = { ...folder.env(this.#options.role ?? 'build', taskId), ...variables };
       return runCheck(check, { cwd, env, logFile, redact, signal, wrap, readTests: this.accepted.concerns(check.run) });
     });
   }

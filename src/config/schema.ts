@@ -132,6 +132,10 @@ const FIELDS = {
     'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results, exclusive}`.',
     { default: [], show: (list) => list.map(({ name }) => name).join(', ') },
   ),
+  skipChecks: field(commands, 'Detected checks that are never run, such as one that a task brought.', {
+    default: [],
+    show: (list) => list.join(', '),
+  }),
   push: field(trueOrFalse, 'Push each verified commit.', { default: false }),
   timeout: field(durationSchema, 'The longest that one engine call may take; `0` for no limit.', {
     default: '2h',
@@ -153,8 +157,12 @@ const FIELDS = {
     },
   ),
   review: field(oneOf(['auto', 'always', 'final', 'never']), 'When a reviewer reads the work.', { default: 'auto' }),
-  reviewEngine: field(engine, 'The engine that reviews, if not the one that builds.'),
+  reviewEngine: field(engine, 'The engine that reviews and examines, if not the one that builds.'),
+  exam: field(trueOrFalse, 'Have each spec examined once its tasks have landed.', { default: true }),
   parallel: field(workerCount, 'How many tasks are built side by side, each in a worktree of its own.', { default: 1 }),
+  inPlace: field(trueOrFalse, 'Build in your checkout, for a project that cannot run in a worktree.', {
+    default: false,
+  }),
   economy: field(trueOrFalse, 'Try each task on the executor model first.', { default: false }),
   setup: field(commands, 'What makes a new worktree ready: a shell command or a list. With none, it is detected.', {
     default: [],
@@ -162,7 +170,12 @@ const FIELDS = {
   }),
   copy: field(
     z.array(glob, 'a list of globs, such as [".env"]'),
-    'Globs of the ignored files that a new worktree needs. With none, the small ones are copied.',
+    'Globs of the ignored files that a new worktree needs. With none, small settings files are copied.',
+    { default: [], show: (list) => list.join(', ') },
+  ),
+  allowSecrets: field(
+    z.array(text('a glob or the name of a variable'), 'a list, such as ["test/fixtures/**", "DEMO_TOKEN"]'),
+    'What the secret scan lets through: globs of files whose keys are fake, and names of variables that are no secret.',
     { default: [], show: (list) => list.join(', ') },
   ),
   hooks: field(
@@ -175,13 +188,22 @@ const FIELDS = {
     'Where the verdict, questions and long waits go: `desktop`, `slack`, `discord`, `ntfy`, `webhook`, or `{channel, variable}`.',
     { default: [], show: (list) => list.map(({ channel }) => channel).join(', ') },
   ),
-  sandbox: field(oneOf(['auto', 'on', 'off']), 'Whether the writes of agents and checks are confined.', {
-    default: 'auto',
-  }),
+  sandbox: field(
+    oneOf(['auto', 'on', 'off']),
+    'Whether agents and checks have their writes confined and your credentials hidden.',
+    {
+      default: 'auto',
+    },
+  ),
   sandboxWritable: field(
     z.array(folder, 'a list of paths, such as ["~/.cache"]'),
     'More paths that the sandbox leaves writable; `~` is the home folder.',
     { default: [], show: (paths) => paths.join(', ') },
+  ),
+  sandboxAllow: field(
+    z.array(folder, 'a list of paths and variables, such as ["~/.aws", "GITHUB_TOKEN"]'),
+    'Credentials that agents, checks and git hooks may read in the sandbox: paths, and names of variables.',
+    { default: [], show: (names) => names.join(', ') },
   ),
 };
 

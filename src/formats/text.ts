@@ -18,3 +18,25 @@ export function clip(text: string, maxChars: number): string {
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
 }
+
+/** The most characters that each text may keep. What the short ones do not need goes to the long ones. */
+export function fairShare(texts: readonly string[], room: number): number {
+  const lengths = texts.map(({ length }) => length).sort((one, other) => one - other);
+  let left = room;
+  for (const [at, length] of lengths.entries()) {
+    const share = Math.floor(left / (lengths.length - at));
+    if (length > share) return share;
+    left -= length;
+  }
+  return room;
+}
+
+/** The lines that one text has and the other lacks. */
+export function linesOnlyIn(text = '', other = ''): string[] {
+  const linesOf = (whole: string) =>
+    plainText(whole)
+      .split('\n')
+      .map((line) => line.trim());
+  const known = new Set(linesOf(other));
+  return linesOf(text).filter((line) => line && !known.has(line));
+}

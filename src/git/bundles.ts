@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
 import { type Git, gitFailed } from './git.ts';
 import { isAncestor } from './history.ts';
+import { setBranchForHooks } from './hooks.ts';
+import { followSubmodules } from './submodules.ts';
 import { detachAt } from './worktrees.ts';
 
 /** The commit that the workflow was started on. Every job has it, so no bundle need hold it. */
@@ -15,11 +17,13 @@ export async function checkOutStart(git: Git, branch: string, start: string | nu
     throw new UserError('This clone lacks its history, which says what has landed.', 'Check out with fetch-depth: 0.');
   }
   await git.run(['update-ref', CHECKED_OUT, 'HEAD']);
+  setBranchForHooks(git, branch);
   const pushed = await git.resolve(`refs/remotes/origin/${branch}`);
   const own = start ?? 'HEAD';
   const isBehind = pushed === null || (await isAncestor(git, pushed, own));
   const refusal = await detachAt(git, isBehind ? own : pushed);
   if (refusal !== null) throw gitFailed('checkout', refusal);
+  await followSubmodules(git, CHECKED_OUT);
 }
 
 export function lacksWorkflowCommit(git: Git): Promise<boolean> {

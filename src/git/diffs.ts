@@ -61,7 +61,45 @@ export function patchBetween(
   return git.run(['diff', ...PLAIN_PATCH, ...(asSummary ? ['--stat'] : []), from, to, '--']);
 }
 
-/** Whether any file in HEAD holds this text. */
-export async function isTextCommitted(git: Git, text: string): Promise<boolean> {
-  return (await git.attempt(['grep', '--quiet', '--fixed-strings', '-f', '-', 'HEAD'], { input: text })).exitCode === 0;
+/** Those of these texts that a file in HEAD holds. The whole tree is searched only for any that are not in `likelyIn`. */
+export async function committedAmong(
+  git: Git,
+  texts: readonly string[],
+  likelyIn: readonly string[],
+): Promise<Set<string>> {
+  const committed = new Set<string>();
+  // git searches line by line, and an empty line would match everywhere.
+  const linesOf = (text: string) => text.split('\n').filter(Boolean);
+  for (const paths of [[...new Set(likelyIn)].slice(0, MOST_LEADING_PATHS), []]) {
+    const rest = texts.filter((text) => !committed.has(text));
+    if (rest.length === 0) break;
+    const args = ['grep', '--text', '--only-matching', '-h', '--no-color', '--fixed-strings', '-f', '-', 'HEAD', '--'];
+    const input = [...new Set(rest.flatMap(linesOf))].join('\n');
+    const { stdout } = await git.attempt([...args, ...paths.map((path) => `:(literal)${path}`)], { input });
+    for (const text of rest) if (linesOf(text).every((line) => stdout.includes(line))) committed.add(text);
+  }
+  return committed;
+}
+
+/** The lines that match an extended regular expression, in those files of a tree that match one of `globs`. */
+export async function linesMatching(
+  git: Git,
+  tree: string,
+  pattern: string,
+  globs: readonly string[],
+): Promise<{ path: string; text: string }[]> {
+  const flags = ['-I', '-z', '--no-color', '--no-line-number', '--no-column', '--extended-regexp'];
+  const { stdout } = await git.attempt(['grep', ...flags, '-e', pattern, tree, '--', ...globs]);
+  return [...stdout.matchAll(/([^\0]*)\0([^\n]*)\n/g)].map(([, name = '', text = '']) => ({
+    path: name.slice(tree.length + 1),
+    text,
+  }));
+}
+
+/** The files that differ between two commits, or `null` if that includes a submodule or git's rules for other files. */
+export async function plainFilesChanged(git: Git, from: string, to: string): Promise<string[] | null> {
+  const records = await git.paths('diff-tree', '-r', '--no-renames', from, to);
+  const paths = records.filter((_, at) => at % 2 === 1);
+  const hasSubmodule = records.some((record, at) => at % 2 === 0 && /[: ]160000 /.test(record));
+  return hasSubmodule || paths.some((path) => /(?:^|\/)\.git(?:ignore|attributes|modules)$/.test(path)) ? null : paths;
 }

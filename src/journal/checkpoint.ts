@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { CheckMemory } from '../checks/verifier.ts';
 import { UserError } from '../errors.ts';
 import type { Failure } from '../kernel/ports.ts';
+import type { TaskIdentity } from '../plan/task-identity.ts';
 import { readStored } from '../system/files.ts';
 
 export const CHECKPOINT_VERSION = 1;
@@ -23,12 +24,14 @@ export interface ActiveAttempt {
 /** A task that has been tried, and is neither landed nor parked. */
 export interface TaskProgress {
   taskId: string;
+  /** What the task said. Checkpoints of earlier versions lack it. */
+  task?: TaskIdentity;
+  /** The task's notes before its first attempt. Any others are a builder's. */
+  givenNotes?: string[];
   attempts: number;
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;
   lastFailure: Failure | null;
-  /** Whether its own check failed before any work; absent if that was not tried. */
-  failedBefore?: boolean;
   /** Its uncommitted files. */
   work: Fingerprints;
 }
@@ -54,6 +57,8 @@ export interface CheckpointData extends CheckMemory {
   unconfirmed: readonly string[];
   /** Untracked files that the checks wrote. */
   checkOutput: readonly string[];
+  /** All the work is in the index, so any other new file is a check's. Checkpoints of earlier versions lack it. */
+  isChecking?: boolean;
 }
 
 export const EMPTY_CHECKPOINT: Readonly<CheckpointData> = {

@@ -5,7 +5,7 @@ import { findingText } from '../kernel/check.ts';
 import type { Entry, JournalEntry } from '../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../kernel/state.ts';
 import { exitCodeOf } from '../kernel/stop.ts';
-import { checksText, RESUME, type Tone } from './status.ts';
+import { changedSpecsText, checksText, RESUME, type Tone } from './status.ts';
 
 export interface Headline {
   label: string;
@@ -14,6 +14,12 @@ export interface Headline {
   task?: { id: string; title?: string } | null;
   text: string;
 }
+
+const DISPUTE_VERDICTS = {
+  withdrawn: 'its check is wrong, and is withdrawn',
+  stands: 'its check is right, and stands',
+  ask: 'the spec leaves it open, so you are asked',
+};
 
 function line(label: string, tone: Headline['tone'], text: string, task?: Headline['task']): Headline {
   return { label, tone, text, task };
@@ -56,10 +62,29 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       return entry.status === 'flaky'
         ? line('flaky', 'warn', `${entry.name} failed, then passed on the same tree`)
         : null;
+    case 'challenged':
+      return challenged(entry);
     case 'findings':
       return line('flagged', 'warn', listed(entry.findings.map(findingText), 4), { id: entry.taskId });
     case 'reviewed':
       return reviewed(entry);
+    case 'exam-started':
+      return line(
+        'exam',
+        'quiet',
+        `examining ${joined(': ', [entry.spec, listed(entry.criteria.flatMap((id) => id ?? []))])}`,
+      );
+    case 'exam-finished':
+      if (entry.isKept && entry.commit === null) return line('exam', 'quiet', `the exam of ${entry.spec} is written`);
+      return entry.commit === null
+        ? line('exam', 'warn', `${entry.spec} has no new exam`)
+        : line('exam', 'quiet', `the exam of ${entry.spec} is committed  ${entry.commit.slice(0, 7)}`);
+    case 'scenarios-run':
+      return scenariosRun(entry);
+    case 'disputed': {
+      const text = `${DISPUTE_VERDICTS[entry.verdict]}: ${clip(entry.reason, 300)}`;
+      return line('disputed', entry.verdict === 'stands' ? 'quiet' : 'warn', text, { id: entry.taskId });
+    }
     case 'planned':
       return line('planned', 'good', `pass ${entry.pass}: ${planSummary(entry)}`);
     case 'replanned':
@@ -87,8 +112,12 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       return line('answered', 'quiet', `by ${entry.by}: ${clip(entry.text, 200)}`);
     case 'unanswered':
       return line('no reply', 'quiet', 'the agent goes on without an answer');
+    case 'specs-changed':
+      return line('warning', 'warn', changedSpecsText(entry.specs));
     case 'edited':
       return line('edited', 'quiet', `vralphy tasks ${entry.verb}: ${entry.taskId}`);
+    case 'branched':
+      return line('warning', 'warn', `${entry.why}. The run goes on on the branch ${entry.branch}.`);
     case 'handed-over':
       return entry.hasFailed ? line('warning', 'warn', entry.text) : line('note', 'quiet', entry.text);
     case 'notice':
@@ -117,11 +146,32 @@ function parked({ task, cause, reason, holdsUp }: Entry<'parked'>): Headline {
   return line(cause === 'failed' ? 'parked' : cause, 'warn', joined(': ', [outcome, reason]), task);
 }
 
+/** Hollow tests get their line as a finding. Nor is there a line where there was nothing to run and nothing to list. */
+function challenged({ taskId, verdict, why, untested, runs }: Entry<'challenged'>): Headline | null {
+  if (verdict === 'hollow' || (runs === 0 && untested.length === 0)) return null;
+  const names = untested.map(({ name }) => name);
+  const text = joined('; ', [why, names.length > 0 && `no test depends on ${listed(names, 5)}`]);
+  return line(verdict === 'tested' ? 'tested' : 'untested', 'quiet', text, { id: taskId });
+}
+
 /** A task that the reviewer refuses gets no line here, since its rejection has one. */
 function reviewed({ taskId, accepted, reason }: Entry<'reviewed'>): Headline | null {
   const verdict = `${accepted ? 'accepted' : 'not accepted'}: ${clip(reason, 300)}`;
   if (taskId === null) return line('reviewed', accepted ? 'quiet' : 'warn', `the run ${verdict}`);
   return accepted ? line('reviewed', 'quiet', verdict, { id: taskId }) : null;
+}
+
+function scenariosRun({ spec, proven, unproven, failing, look, durationMs }: Entry<'scenarios-run'>): Headline {
+  const outcomes = joined('; ', [
+    failing.length > 0 && `${listed(failing)} failing`,
+    proven.length > 0 && `${listed(proven)} proven`,
+    unproven.length > 0 && `${listed(unproven)} not proven, as the scenarios pass without the work`,
+    look.length > 0 && `${listed(look)} to look at`,
+  ]);
+  const text = `${spec}: ${outcomes || 'no scenario to run'}  ${duration(durationMs)}`;
+  if (failing.length > 0) return line('failing', 'bad', text);
+  const isAllProven = proven.length > 0 && unproven.length + look.length === 0;
+  return isAllProven ? line('proven', 'good', text) : line('exam', 'warn', text);
 }
 
 function timeAndCost(entry: JournalEntry, state: RunState): string {

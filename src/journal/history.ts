@@ -1,9 +1,11 @@
 // The one history of a run's attempts. The report, the logs and the dashboard all read it, and none folds the journal
 // for itself. The dashboard runs this file in a browser, so it must import no Node module.
 
-import type { Finding } from '../kernel/check.ts';
+import type { ChallengeResult, Finding } from '../kernel/check.ts';
 import type { CheckStatus, CommitRef, Entry, Fault, JournalEntry, TaskRef } from '../kernel/events.ts';
+import { examOf } from '../kernel/exams.ts';
 import {
+  belongsToExam,
   INITIAL_STATE,
   isOutcome,
   type OutcomeEntry,
@@ -15,7 +17,7 @@ import {
 import { type Headline, headlineOf } from './headlines.ts';
 
 export type ProgramStart = Entry<'agent-started' | 'check-started' | 'hook-started'>;
-type ProgramEnd = Entry<'agent-finished' | 'check-finished' | 'tried-before' | 'hook-finished'>;
+type ProgramEnd = Entry<'agent-finished' | 'check-finished' | 'challenged' | 'tried-before' | 'hook-finished'>;
 
 /** One call of an engine, or one run of a check or a hook. */
 export interface Program {
@@ -26,6 +28,8 @@ export interface Program {
   endedAt: number | null;
   /** `null` for a program that ran between attempts, such as the baseline's checks. */
   attempt: Attempt | null;
+  /** The spec, for a program that ran as part of an exam. */
+  examined: string | null;
 }
 
 /** An attempt at a task, a pass of `plan`, or an iteration of a prompt or of hats. */
@@ -43,7 +47,9 @@ export interface Attempt {
   programs: Program[];
   /** Includes the checks that were cached or skipped, which ran no program and have no log. */
   checks: { name: string; status: CheckStatus; log: string | null; tests: number | null }[];
+  challenge: ChallengeResult | null;
   findings: Finding[];
+  notes: string[];
   review: { accepted: boolean; said: string } | null;
   outcome: OutcomeEntry | null;
   /** The task was parked by this attempt, or after its rejection. */
@@ -89,7 +95,7 @@ export class RunHistory {
     this.#countIdleTime(entry.at);
     this.state = reduce(this.state, entry);
     const worker = entry.worker ?? 1;
-    const attempt = this.#attemptByWorker.get(worker) ?? null;
+    const attempt = belongsToExam(this.state, entry) ? null : (this.#attemptByWorker.get(worker) ?? null);
     if (isOutcome(entry)) return this.#recordOutcome(entry, attempt);
     switch (entry.type) {
       case 'attempt-started':
@@ -108,12 +114,21 @@ export class RunHistory {
         attempt?.checks.push({ name: entry.name, status: entry.status, log, tests: entry.tests });
         return;
       }
+      case 'challenged': {
+        const { verdict, why, untested, runs } = entry;
+        if (attempt) attempt.challenge = { verdict, why, untested, runs };
+        if (runs > 0) this.#endProgram(entry, entry);
+        return;
+      }
       case 'tried-before':
       case 'hook-finished':
         this.#endProgram(entry, entry);
         return;
       case 'findings':
         if (attempt) attempt.findings = entry.findings;
+        return;
+      case 'noted':
+        if (attempt) attempt.notes = entry.notes;
         return;
       case 'reviewed':
         if (attempt) attempt.review = { accepted: entry.accepted, said: entry.reason };
@@ -135,7 +150,9 @@ export class RunHistory {
       spent: INITIAL_STATE.spent,
       programs: [],
       checks: [],
+      challenge: null,
       findings: [],
+      notes: [],
       review: null,
       outcome: null,
       parked: null,
@@ -173,7 +190,8 @@ export class RunHistory {
 
   #startProgram(start: ProgramStart, attempt: Attempt | null): void {
     this.#endProgram(start, null);
-    const program = { start, end: null, endedAt: null, attempt };
+    const examined = examOf(this.state.exams, start)?.spec ?? null;
+    const program = { start, end: null, endedAt: null, attempt, examined };
     this.programs.push(program);
     attempt?.programs.push(program);
     this.#running.set(runnerOf(start), program);

@@ -4,13 +4,17 @@
 import { EXIT } from '../errors.ts';
 import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
-import type { ParkCause, TaskCounts } from '../kernel/events.ts';
+import type { ChangedSpec, ParkCause, TaskCounts } from '../kernel/events.ts';
+import { countOutcomes } from '../kernel/exams.ts';
 import { type RunState, type Spending, spentSoFar, workInProgress } from '../kernel/state.ts';
 import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
 
 /** The advice of a build that ends because tasks are parked. Stored endings are recognised by this text. */
 export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+export const HOW_TO_SETTLE =
+  'Check each doubt yourself, or add a task for it with vralphy tasks add. Then settle it, which takes it out of the plan.';
 export const RESUME = 'vralphy resume';
+export const RUN_SCENARIOS = 'vralphy verify --no-ai';
 
 export type Phase = StopReason | 'running' | 'paused' | 'crashed';
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet' | 'busy';
@@ -79,7 +83,7 @@ export function runStatus(state: RunState, current: CurrentFacts): RunStatus {
   const description = isLive ? describeLive(state) : describeEnded(state, tasks, next !== null);
   const spent = stop ? state.spent : spentSoFar(state);
   // An agent that was at work when the run died may have spent more than it had reported.
-  const lostCalls = phase === 'crashed' ? workInProgress(state).length : 0;
+  const lostCalls = phase === 'crashed' ? workInProgress(state).length + state.exams.length : 0;
   const cost = spending({
     ...spent,
     calls: spent.calls + lostCalls,
@@ -119,7 +123,11 @@ function describeLive(state: RunState): Description {
     return described('Waiting', 'quiet', `It goes on by itself at ${when}: ${waiting.why}`);
   }
   const busy = workInProgress(state).length;
-  return described('Running', 'busy', busy > 0 ? `${counted(busy, 'agent')} at work.` : 'The run is going on.');
+  const doing = joined(' ', [
+    busy > 0 && `${counted(busy, 'agent')} at work.`,
+    state.exams.length > 0 && `Examining ${listed(state.exams.map(({ spec }) => spec))}.`,
+  ]);
+  return described('Running', 'busy', doing || 'The run is going on.');
 }
 
 function describeEnded(state: RunState, tasks: TaskCounts, canGoOn: boolean): Description {
@@ -155,12 +163,19 @@ function recordedAdvice(state: RunState, tasks: TaskCounts): string[] {
   return fix ? fix.split('\n').filter((line) => !isAboutGoingOn(line)) : [];
 }
 
+/** A view that shows the report, or leads to it in another way, leaves out such a line of advice. */
+export function leadsToReport(line: string): boolean {
+  return line.endsWith('vralphy report');
+}
+
 function isAboutGoingOn(line: string): boolean {
   return line === RUN_AGAIN || line.startsWith('To go on') || line.startsWith(TO_MERGE);
 }
 
 function nextAfterEnd(state: RunState, tasks: TaskCounts, loop: LoopStatus | null): NextStep | null {
   const { header, stop } = state;
+  if (header?.workflow === 'verify' && stop?.reason === 'needs-person' && countOutcomes(state.scenarios).failing > 0)
+    return { command: RUN_SCENARIOS, sentence: `To go on, commit a fix and run: ${RUN_SCENARIOS}` };
   if (header?.workflow !== 'build') {
     // Hats start afresh without --continue, so any advice to them has to mention it.
     const wasCutShort =
@@ -192,6 +207,7 @@ function repeat(workflow: string | undefined): NextStep {
   switch (workflow) {
     case 'build':
     case 'plan':
+    case 'verify':
       return { command: `vralphy ${workflow}`, sentence: `To go on, run the same vralphy ${workflow} command again.` };
     case 'run':
       return { command: null, sentence: 'To go on, run the same vralphy run command again.' };
@@ -211,13 +227,31 @@ export function commandToMerge(loopId: string): string {
   return `vralphy loops merge ${loopId}`;
 }
 
+/** The command that builds the open tasks of a run's plan, or `null` while a run is at work on them. */
+export function commandToBuild({ header }: RunState, { isLive }: RunStatus, current: CurrentFacts): string | null {
+  if (current.isSuperseded || (isLive && header?.workflow === 'build')) return null;
+  return current.loop && !current.loop.isRemoved ? toResume(current.loop.id).command : 'vralphy build';
+}
+
 /** The command that reopens a parked task. */
 export function commandToReopen(taskId: string, cause: ParkCause): string {
   return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
 }
 
+/** The command that takes a task's doubts out of the plan. */
+export function commandToSettle(taskId: string): string {
+  return `vralphy tasks settle ${taskId}`;
+}
+
+export function changedSpecsText(specs: readonly ChangedSpec[]): string {
+  const names = specs.map(({ path, change }) => (change === 'deleted' ? `${path} (deleted)` : path));
+  return `Changed since the plan was made: ${listed(names)}. To plan for that: vralphy plan`;
+}
+
 /** How far a run is. */
-export function progressText({ header, tasks, iterations }: RunState): string {
+export function progressText(state: RunState): string {
+  const { header, tasks, iterations } = state;
+  if (header?.workflow === 'verify') return criteriaText(state) || 'no scenario has run';
   if (!header?.free) return header?.workflow === 'plan' ? counted(tasks.open, 'open task') : countsText(tasks);
   const { ended, failed, commits } = iterations;
   return joined(', ', [
@@ -230,6 +264,16 @@ export function progressText({ header, tasks, iterations }: RunState): string {
 /** A task that is being built counts as left. */
 export function countsText({ done, blocked, open }: TaskCounts): string {
   return joined(', ', [`${done} done`, blocked > 0 && `${blocked} parked`, `${open} left`]);
+}
+
+/** What the run's scenarios showed, or an empty text if it ran none. */
+export function criteriaText({ scenarios }: RunState): string {
+  const { failing, proven, unproven, look } = countOutcomes(scenarios);
+  const counts = Object.entries({ failing, proven, 'not proven': unproven, 'to look at': look });
+  return counts
+    .filter(([, count]) => count > 0)
+    .map(([words, count], at) => `${at === 0 ? counted(count, 'criterion', 'criteria') : count} ${words}`)
+    .join(', ');
 }
 
 export function checksText({ failing, acceptedFailures }: RunState): string {
@@ -246,6 +290,7 @@ function tallyOf(state: RunState, cost: string, dropped: CurrentFacts['dropped']
   if (header?.free)
     return dotted(progressText(state), timeAndCost, header.checks.length > 0 ? checksText(state) : 'unchecked');
   if (header?.workflow === 'merge') return dotted(`${counted(landed, 'task')} landed`, timeAndCost);
+  if (header?.workflow === 'verify') return dotted(progressText(state), calls, timeAndCost);
   if (header?.workflow !== 'build') return dotted(calls, timeAndCost);
   const unchecked = state.unchecked - dropped.filter(({ checked }) => !checked).length;
   const failed = Math.min(parked.filter(({ cause }) => cause === 'failed').length, tasks.blocked);
@@ -256,5 +301,5 @@ function tallyOf(state: RunState, cost: string, dropped: CurrentFacts['dropped']
     tasks.blocked > 0 && `${tasks.blocked} parked${failed > 0 ? ` (${failed} failed)` : ''}`,
     `${tasks.open} left`,
   ]);
-  return dotted(counts, calls, timeAndCost, checksText(state));
+  return dotted(counts, calls, timeAndCost, checksText(state), criteriaText(state));
 }

@@ -1,11 +1,22 @@
 import type { EngineFailure, Usage } from './agent.ts';
-import type { Finding } from './check.ts';
+import type { ChallengeResult, Finding } from './check.ts';
 import type { HookPoint } from './hook.ts';
 import type { Stop } from './stop.ts';
 
 export interface TaskRef {
   id: string;
   title: string;
+}
+
+/** What a builder said that it could not do or check. */
+export interface Doubt extends TaskRef {
+  text: string;
+}
+
+/** A spec that is no longer as it was when it was last planned. */
+export interface ChangedSpec {
+  path: string;
+  change: 'edited' | 'deleted';
 }
 
 export interface CommitRef {
@@ -46,10 +57,14 @@ export interface RunHeader {
   /** `null` where the workflow runs no code of the agent's. */
   sandbox: { on: true } | { on: false; why: string; fix: string | null } | null;
   push: boolean;
+  /** `false` where the user has turned the exam off. Runs that have no exams lack it. */
+  exam?: boolean;
   /** With `--economy`, who tries each task first. */
   firstTry?: string;
   /** The id of its loop, for a build in a loop's worktree. Older journals lack it. */
   loop?: string;
+  /** The user's uncommitted files, which agents in a worktree do not see. At most 20 are named. */
+  unseen?: { paths: string[]; count: number };
   /** Absent unless the run is parallel. */
   workers?: number;
   /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */
@@ -63,6 +78,9 @@ export interface RunHeader {
 }
 
 export type CheckStatus = 'passed' | 'failed' | 'flaky' | 'accepted' | 'cached' | 'skipped';
+
+/** `skipped`: it said that it cannot be run on this machine. */
+export type ScenarioStatus = 'passed' | 'failed' | 'skipped';
 
 export type ParkCause = 'failed' | 'blocked' | 'question';
 
@@ -90,8 +108,30 @@ type Happening =
   | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
   | { type: 'findings'; taskId: string; findings: Finding[] }
   | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
-  /** The task's own check, run before any work on it. */
+  | ({ type: 'challenged'; taskId: string; durationMs: number } & ChallengeResult)
+  /** Only in the journals of earlier versions, which ran a task's own check before any work on it. */
   | { type: 'tried-before'; taskId: string; failed: boolean }
+  /** An examiner is about to be called. `null` stands for a spec that numbers no criteria. */
+  | { type: 'exam-started'; spec: string; criteria: (string | null)[] }
+  /**
+   * `commit` is `null` if the examiner wrote nothing usable, or its exam could not land. An exam `isKept` all the same if
+   * git ignores it, or has it already.
+   */
+  | { type: 'exam-finished'; spec: string; commit: string | null; isKept?: boolean }
+  /** A spec's scenarios have been run on the tip. The lists hold criteria, and `unproven` those that pass without the work. */
+  | {
+      type: 'scenarios-run';
+      spec: string;
+      proven: string[];
+      unproven: string[];
+      failing: string[];
+      look: string[];
+      durationMs: number;
+    }
+  /** The reviewer has judged a builder's claim that a scenario or an earlier task's check is wrong. */
+  | { type: 'disputed'; taskId: string; verdict: 'withdrawn' | 'stands' | 'ask'; reason: string }
+  /** The notes that builders have added under a task, as its work is about to land. */
+  | { type: 'noted'; taskId: string; notes: string[] }
   | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
   | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
@@ -116,12 +156,18 @@ type Happening =
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
   /** Those that the plan holds as a run of `plan` or `build` ends, whichever run asked them. */
   | { type: 'questions'; open: { task: TaskRef; text: string }[] }
+  /** Those that the plan holds as a build ends, whichever run stated them. */
+  | { type: 'doubts'; open: Doubt[] }
+  /** As a build starts. */
+  | { type: 'specs-changed'; specs: ChangedSpec[] }
   /** An agent waits for an answer, with `vralphy ask`. `by` names the view that gave one. */
   | { type: 'asked'; askId: string; taskId: string | null; text: string; until: number }
   | { type: 'answered'; askId: string; text: string; by: string }
   | { type: 'unanswered'; askId: string }
   | { type: 'hook-started'; point: HookPoint; name: string; task: TaskRef | null; log: string }
   | { type: 'hook-finished'; point: HookPoint; name: string; failure: string | null; durationMs: number }
+  /** From here on the run lands on a loop's branch, as it can no longer land on the user's. */
+  | { type: 'branched'; branch: string; loop: string; why: string }
   | { type: 'paused'; why: string | null }
   | { type: 'resumed' }
   | { type: 'stopping'; now: boolean }

@@ -8,6 +8,7 @@
 
 import { type Committer, type HeadCommit, refusedByHook } from '../git/committer.ts';
 import { YET_TO_LAND } from '../git/history.ts';
+import type { CommitTarget } from '../git/hooks.ts';
 import type { StatusEntry } from '../git/status.ts';
 import type { Change } from '../kernel/check.ts';
 import type { Journal, RunEvent, TaskRef } from '../kernel/events.ts';
@@ -33,6 +34,8 @@ export interface StagingArea {
   readonly branch: string | null;
   readonly journal: Journal;
   readonly committer: Committer;
+  /** For a worktree: the checkout whose branch its commits are for. */
+  readonly target?: CommitTarget;
   /** Moves the work onto another commit, and returns the files that conflict. Only a worktree can. */
   moveTo?(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]>;
   /** Puts HEAD back at the base and leaves the work uncommitted. A failure means that the work cannot land. */
@@ -47,11 +50,14 @@ export interface StagingArea {
 
 interface StagedWork extends Change {
   kind: 'staged';
-  message: string;
+  /** A function is called once the gates have passed, for a message that says what they found. */
+  message: string | (() => string);
   /** The message to keep, given the one that the hooks left. By default theirs is kept. */
   finalMessage?(fromHooks: string): string;
   /** A merged commit that changes only the plan or the lessons needs no gate or hook. */
   isRecord?: boolean;
+  /** The gates still run. */
+  skipsHooks?: boolean;
 }
 
 /** Objects to a change, or lets it through with `null`. `outdated` aborts once the verdict can no longer count. */
@@ -64,6 +70,8 @@ export type Gate = (
 /** Something to land as one commit. */
 export interface WorkToLand {
   taskId?: string;
+  /** What the queue calls work that is no task. */
+  name?: string;
   /** Stages the work as it is now. `ahead` are the tasks that will land first. It is called again for each new try. */
   stage(ahead: readonly string[]): Promise<StagedWork | Failure | { kind: 'no-commit' }>;
   gates: readonly Gate[];
@@ -84,7 +92,7 @@ export async function land(
   branch: TargetBranch,
   signal: AbortSignal,
 ): Promise<Result> {
-  const ticket = new Ticket(branch.queue, work.taskId ?? '', area.journal);
+  const ticket = new Ticket(branch.queue, work.taskId ?? work.name ?? '', area.journal);
   let hasLanded = false;
   try {
     const result = await new Landing({ work, area, branch, ticket, signal }).run();
@@ -186,14 +194,17 @@ class Landing {
   }
 
   /** Returns `null` once HEAD is at a commit of the work. */
-  async #commit({ tree, message, isRecord }: Staged, parent: string | null): Promise<Stop | Retry | null> {
+  async #commit(staged: Staged, parent: string | null): Promise<Stop | Retry | null> {
+    const { tree, isRecord, skipsHooks } = staged;
+    const message = typeof staged.message === 'string' ? staged.message : staged.message();
     const { area, signal } = this.#parts;
     if ((await this.#moveTo(parent, 'undo')).length > 0) return 'queue-changed';
     const earlier = this.#earlierCommit;
     let refusal: string | null = null;
     // If the hooks made this very tree, they are not run on it again, since they might change it again.
     if (earlier?.tree === tree && earlier.parent === parent) await area.committer.reinstate(earlier);
-    else if (isRecord) await area.committer.commitWithoutHooks(message);
+    else if (isRecord || skipsHooks) await area.committer.commitWithoutHooks(message);
+    else if (area.target) refusal = await area.committer.commitFor(area.target, message, signal);
     else refusal = await area.committer.commit(message, signal);
     this.#refused = refusal === null ? null : { tree, failure: refusedByHook(refusal) };
     if (refusal === null) return null;

@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts';
 import { oneLine } from '../formats/text.ts';
 import { backticksAround } from '../formats/wording.ts';
-import { NO_REASON, readKey, saysNothing } from './fields.ts';
+import { type FieldName, NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
 import type { Box } from './outline.ts';
 import { boxesUnder, isTask, isUnfinished, type Plan } from './parse.ts';
@@ -12,13 +12,14 @@ export interface NewTask {
   title: string;
   after?: string[];
   spec?: string;
-  check?: string;
+  /** One command, or several. */
+  check?: string | string[];
   notes?: string[];
 }
 
 const IDS_PER_LINE = 50;
 
-type TextField = 'blocked' | 'question' | 'answer' | 'note';
+type TextField = 'blocked' | 'question' | 'answer' | 'doubt' | 'dispute' | 'note';
 
 /** The highest id number on any box, including steps and future work, or 0 if there is none. */
 export function highestId(plan: Plan): number {
@@ -73,9 +74,27 @@ export function addField(plan: Plan, id: string, field: TextField, text: string)
 }
 
 export function unblock(plan: Plan, id: string): Plan {
+  return removeFields(plan, id, 'blocked');
+}
+
+export function removeFields(plan: Plan, id: string, name: FieldName): Plan {
   const rewrite = new Rewrite(plan);
-  for (const field of boxOf(plan, id).fields) if (field.name === 'blocked') rewrite.remove(field);
+  for (const field of boxOf(plan, id).fields) if (field.name === name) rewrite.remove(field);
   return rewrite.apply();
+}
+
+export function removeChecks(plan: Plan, id: string, commands: readonly string[]): Plan {
+  const box = boxOf(plan, id);
+  const fields = box.fields.filter(
+    ({ name, values }) => name === 'check' && values.some((one) => commands.includes(one)),
+  );
+  const others = fields.flatMap(({ values }) => values).filter((one) => !commands.includes(one));
+  const rewrite = new Rewrite(plan);
+  for (const field of fields) rewrite.remove(field);
+  const without = rewrite.apply();
+  return others.length > 0
+    ? new Rewrite(without).append(boxOf(without, id), others.flatMap(checkLines)).apply()
+    : without;
 }
 
 export function addTask(plan: Plan, task: NewTask, where: 'first' | 'last'): Plan {
@@ -93,7 +112,7 @@ function blockFor({ after = [], ...task }: NewTask): Block {
   const body = [
     ...(task.spec ? [`- spec: ${oneLine(task.spec)}`] : []),
     ...waits.map((ids) => `- after: ${oneLine(ids.join(', '))}`),
-    ...(task.check?.trim() ? checkLines(task.check.trim()) : []),
+    ...[task.check ?? []].flat().flatMap((check) => (check.trim() ? checkLines(check.trim()) : [])),
     ...(task.notes ?? []).map((note) => fieldLine('note', note)),
   ];
   const head = `[ ] ${task.id} ${oneLine(task.title).replace(/^([^\p{L}\d~]*)~~/u, '$1\\~~')}`;

@@ -6,13 +6,14 @@ import type { Git } from '../git/git.ts';
 import { filesWithUnstagedEdits } from '../git/staging.ts';
 import { isUntracked, overlookedFiles, readStatus, type Status, type StatusEntry } from '../git/status.ts';
 import type { Fingerprints } from '../journal/checkpoint.ts';
+import type { RunHeader } from '../kernel/events.ts';
 import { fingerprint } from '../system/file-contents.ts';
 import type { Checkout } from './checkout.ts';
 
 /** Whose each uncommitted change is. Paths are from the top of the repository. */
 export interface Changes {
   status: Status;
-  /** The user's changes, which stop a build. */
+  /** The user's changes, which stop a build in place. */
   theirs: string[];
   /** Specs, the plan and `.vralphy/`, which a build commits first. */
   own: string[];
@@ -54,7 +55,7 @@ export function uncommittedObstacle({ theirs }: Changes): UserError | null {
   if (theirs.length === 0) return null;
   return new UserError(
     `You have uncommitted changes: ${listed(theirs, 20)}.`,
-    'Commit or stash them, so that no task takes them along. Or leave them be, with: vralphy build --worktree',
+    'Commit or stash them, so that no task takes them along. Or build without --in-place, which leaves them be.',
   );
 }
 
@@ -73,4 +74,15 @@ async function withoutLineEndNoise(git: Git, entries: StatusEntry[]): Promise<St
   if (!entries.some(isDoubtful)) return entries;
   const differing = new Set(await filesWithUnstagedEdits(git));
   return entries.filter((entry) => !isDoubtful(entry) || differing.has(entry.path));
+}
+
+/** For a run's header: the user's uncommitted files, which no worktree has. */
+export function unseenFiles({ paths }: Checkout, { status, partial, noise }: Changes): RunHeader['unseen'] {
+  const isUsers = (path: string) =>
+    !Object.hasOwn(partial, path) &&
+    !noise.includes(path) &&
+    !isWithin(path, paths.own) &&
+    !isUnfitToAdd(paths.top, path);
+  const files = status.entries.map(({ path }) => path).filter(isUsers);
+  return files.length > 0 ? { paths: files.slice(0, 20), count: files.length } : undefined;
 }

@@ -13,22 +13,34 @@ import { type Anchor, hasOtherWork, operationInProgress } from '../git/history.t
 import { applyKeptWork, hasConflictMarkers } from '../git/patches.ts';
 import { deleteRef, PARKED } from '../git/refs.ts';
 import { separatePushUrls } from '../git/remotes.ts';
-import { addToIndex, restoreFiles, undoChangesIn, unstage, unstageAll, writeTree } from '../git/staging.ts';
-import { guardStashes, listStashes } from '../git/stashes.ts';
+import { guardStashes, listStashes } from '../git/shared-refs.ts';
+import {
+  addToIndex,
+  restoreFiles,
+  undoChangesIn,
+  unstage,
+  unstageAll,
+  unstageAllButForced,
+  writeTree,
+} from '../git/staging.ts';
 import { isUntracked, readStatus, type Status, type StatusEntry } from '../git/status.ts';
+import { resetSubmodule, stashInSubmodule } from '../git/submodules.ts';
 import { type LandedIds, landedTaskIds } from '../git/task-commits.ts';
-import { resetSubmodule, stashInSubmodule } from '../git/worktrees.ts';
 import type { Fingerprints } from '../journal/checkpoint.ts';
 import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
 import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
 import { fingerprint } from '../system/file-contents.ts';
+import { clearUpAfterAgent, poppedStashes } from './agent-guard.ts';
+import { Artifacts } from './artifacts.ts';
 import type { Changes } from './changes.ts';
 import { Checkpoint } from './checkpoint.ts';
+import { withOnlyStagedFiles, withoutHiddenFiles, withoutIgnoredSource } from './hide-files.ts';
 import { HistoryGuard } from './history-guard.ts';
 import { LeftOutFiles } from './left-out.ts';
-import { type CheckoutPaths, checkoutPaths, fromProject } from './paths.ts';
+import { type CheckoutPaths, checkoutPaths, fromProject, isInWorktreesHome } from './paths.ts';
+import { providedPaths, readRecord } from './set-up/record.ts';
 import { UserFiles } from './user-files.ts';
 import { committerFor, gitFor, type RunContext, Workspace, type WorkspaceOptions } from './workspace.ts';
 
@@ -41,9 +53,9 @@ interface CheckoutOptions extends WorkspaceOptions {
   landed: LandedIds;
 }
 
-/** Opens the checkout that a run was started in. This writes nothing. */
-export async function openCheckout(run: RunContext): Promise<Checkout> {
-  const { setup } = run;
+/** Opens the checkout that a run was started in or, with `worktree`, another of its repository. This writes nothing. */
+export async function openCheckout(run: RunContext, worktree?: WorkspaceOptions['worktree']): Promise<Checkout> {
+  const setup = { ...run.setup, ...worktree?.project };
   const git = gitFor(run, setup);
   const paths = checkoutPaths(setup, run.folder);
   const [pushUrls, stashes, landed, anchor] = await Promise.all([
@@ -54,7 +66,7 @@ export async function openCheckout(run: RunContext): Promise<Checkout> {
   ]);
   const readOnly = paths.protected.map((path) => join(paths.top, path));
   const env = withoutPushing(setup.env, pushUrls);
-  return new Checkout(run, { env, readOnly, git, paths, anchor, stashes, landed });
+  return new Checkout(run, { env, worktree, readOnly, git, paths, anchor, stashes, landed });
 }
 
 async function readAnchor(git: Git): Promise<Anchor> {
@@ -68,7 +80,10 @@ export class Checkout extends Workspace {
   readonly checkpoint: Checkpoint;
   readonly committer: Committer;
   readonly userFiles: UserFiles;
+  readonly artifacts: Artifacts;
   readonly stashes: readonly string[];
+  /** A worker's or a loop's worktree, as opposed to the user's own checkout. */
+  readonly isVralphys: boolean;
   readonly #leftOut: LeftOutFiles;
   readonly #history: HistoryGuard;
   #anchor: Anchor;
@@ -82,11 +97,16 @@ export class Checkout extends Workspace {
     this.git = options.git;
     this.paths = options.paths;
     this.stashes = options.stashes;
+    this.isVralphys = isInWorktreesHome(this.git.top, this.setup.env);
     this.checkpoint = Checkpoint.open(repositoryOf(this.setup).stateDir, run);
     this.committer = committerFor(this, this.git, () =>
       this.env('build', this.checkpoint.data.inFlight?.build?.taskId),
     );
-    this.userFiles = new UserFiles(this.paths, this.checkpoint, this.journal);
+    this.userFiles = new UserFiles(this.paths, this.checkpoint, this.journal, () =>
+      Object.keys(readRecord(this.git).copied),
+    );
+    const isReviewed = this.setup.settings.review !== 'never';
+    this.artifacts = new Artifacts(this.paths, this.checkpoint, this.journal, { isReviewed });
     this.#leftOut = new LeftOutFiles(this.paths, this.userFiles, this.journal);
     this.#history = new HistoryGuard(this.git, this.paths.plan, this.journal, run.id);
     this.#anchor = options.anchor;
@@ -128,7 +148,7 @@ export class Checkout extends Workspace {
 
   /** Call this before the first agent runs. It copies the user's files aside, so that they can be restored. */
   guardUserFiles({ status, partial, overlooked }: Changes): void {
-    this.userFiles.copyAside(status, new Set(Object.keys(partial)), overlooked);
+    this.userFiles.copyAside(status, new Set(Object.keys(partial)), { overlooked, withLarge: !this.isVralphys });
   }
 
   warnOfUntracked({ status, partial }: Changes): void {
@@ -143,13 +163,17 @@ export class Checkout extends Workspace {
     let status = await this.readStatus();
     const hasMoved = status.head !== this.base || status.branch !== this.branch || operationInProgress(this.git);
     const rewound = hasMoved ? await this.#reclaimHistory(status) : null;
-    if (this.userFiles.audit() || hasMoved) status = await this.readStatus();
+    const popped = this.isVralphys ? await this.#takeOutPoppedStashes() : null;
+    const isStale = hasMoved || popped !== null;
+    const hasNewFiles = await clearUpAfterAgent(this, isStale ? undefined : status);
+    if (this.userFiles.audit() || isStale || hasNewFiles) status = await this.readStatus();
     await guardStashes(this);
     this.#status = status;
     if (this.#mayHaveCheckOutput) this.noteCheckOutput(status);
+    else this.#adoptStagedOutput();
 
     const inSubmodules = status.entries.filter(({ submodule }) => submodule === 'dirty').map(({ path }) => path);
-    if (rewound || inSubmodules.length === 0) return rewound;
+    if (rewound || popped || inSubmodules.length === 0) return rewound ?? popped;
     return failure(
       `changed files inside the submodule ${listed(inSubmodules)}`,
       'A commit in this repository cannot hold those changes. Undo them, or give up with a blocked: note.',
@@ -160,23 +184,29 @@ export class Checkout extends Workspace {
   async stage(): Promise<Change> {
     const { plan, prefix } = this.paths;
     const { entries, ignored } = this.#status;
-    const { work } = this;
+    const work = this.artifacts.toStage(this.#workIn(entries), this.#status);
     const isWork = new Set(work);
-    // The agent's tick shows as a change, unless git ignores the plan: then it shows only if it was added by force.
-    const tick = entries.find(({ path, status }) => path === plan && status !== 'added');
-    const rest = entries.filter((entry) => !isWork.has(entry) && entry !== tick);
+    // The tick may have been written since the status was read. A plan that git ignores stays out, even if added by force.
+    const isPlanTracked = (await this.git.resolve(`HEAD:${plan}`)) !== null;
+    const rest = entries.filter((entry) => !isWork.has(entry) && !(isPlanTracked && entry.path === plan));
     await unstage(
       this.git,
       rest.filter(({ staged }) => staged).map(({ path }) => path),
     );
-    this.#leftOut.warnOfUntracked(rest);
-    this.#leftOut.warnOfIgnored(ignored);
+    if (this.isVralphys) {
+      this.#leftOut.warnOfUnfit(rest, providedPaths(this));
+      this.#leftOut.warnOfHidden(ignored);
+    } else {
+      this.#leftOut.warnOfUntracked(rest);
+      this.#leftOut.warnOfIgnored(ignored);
+    }
 
     await addToIndex(this.git, [
       ...work.filter(({ unstaged }) => unstaged).map(({ path }) => path),
-      ...(tick ? [plan] : []),
+      ...(isPlanTracked ? [plan] : []),
     ]);
     this.#mayHaveCheckOutput = true;
+    this.checkpoint.beginChecking();
     return { tree: await writeTree(this.git), files: fromProject(prefix, work) };
   }
 
@@ -189,6 +219,7 @@ export class Checkout extends Workspace {
     // A file that a hook has added to the commit is work from now on, even if a check made it.
     const committed = new Set(commit.files.map(({ path }) => path));
     this.checkpoint.setCheckOutput(this.checkpoint.data.checkOutput.filter((path) => !committed.has(path)));
+    this.artifacts.afterCommit([...committed]);
     return restoreFiles(this.git, paths);
   }
 
@@ -225,6 +256,7 @@ export class Checkout extends Workspace {
       label,
       await this.committer.commitTree(tree, ['HEAD'], `Unverified: ${label}`),
     );
+    this.beforeTakingOut?.(ref, label);
     await undoChangesIn(this.git, tree);
     for (const entry of entries) if (entry.submodule !== 'no') await this.#resetSubmodule(entry);
     this.userFiles.restore(entries.filter(({ status }) => status === 'added').map(({ path }) => path));
@@ -232,6 +264,9 @@ export class Checkout extends Workspace {
     this.noteCheckOutput(await readStatus(this.git));
     return ref;
   }
+
+  /** Called once changes are under a ref, and before they leave the files. */
+  protected beforeTakingOut?(ref: string, label: string): void;
 
   /** Brings back work that `moveWorkToRef` kept. Returns the files that conflict, or `null` if it could not. */
   async restore(ref: string): Promise<string[] | null> {
@@ -247,9 +282,18 @@ export class Checkout extends Workspace {
     else warn(this.journal, `${listed(unmarked)} could not be merged. The task's side of that is kept at ${ref}`);
   }
 
+  /** Runs checks on what is staged. In a worktree they see nothing else but what set-up provides; `hidden` is the rest. */
+  runChecks<Result>(run: (hidden: readonly string[]) => Promise<Result>): Promise<Result> {
+    if (this.isVralphys) return withOnlyStagedFiles(this, run);
+    const ignored = this.#status.ignored.filter((path) => this.userFiles.isNew(path));
+    return withoutIgnoredSource(this.git, ignored, run);
+  }
+
   /** Runs checks on the last good commit, and undoes what they write to tracked files. */
   async inspect<Result>(look: (tree: string) => Promise<Result>): Promise<Result> {
-    const result = await look(await writeTree(this.git));
+    const tree = await writeTree(this.git);
+    this.checkpoint.beginChecking();
+    const result = await this.runChecks(() => look(tree));
     const rewritten = this.noteCheckOutput(await this.readStatus()).map(({ path }) => path);
     if (rewritten.length > 0) {
       const ref = await this.moveWorkToRef('check-output');
@@ -265,13 +309,12 @@ export class Checkout extends Workspace {
   noteCheckOutput({ entries, ignored }: Pick<Status, 'entries' | 'ignored'>): StatusEntry[] {
     this.#leftOut.skip(ignored);
     const work = this.#workIn(entries);
-    const output = work.filter(isUntracked).map(({ path }) => path);
+    const output = work.flatMap((entry) =>
+      isUntracked(entry) && !this.artifacts.isLeftOut(entry.path) ? entry.path : [],
+    );
     const present = new Set(entries.map(({ path }) => path));
     // After a crash, nothing but the checkpoint would tell these files from the agent's.
-    this.checkpoint.setCheckOutput([
-      ...this.checkpoint.data.checkOutput.filter((path) => present.has(path)),
-      ...output,
-    ]);
+    this.checkpoint.endChecking([...this.checkpoint.data.checkOutput.filter((path) => present.has(path)), ...output]);
     this.userFiles.release(output);
     this.#mayHaveCheckOutput = false;
     return work.filter((entry) => !isUntracked(entry));
@@ -298,7 +341,22 @@ export class Checkout extends Workspace {
 
   /** The work that `reclaim` last found. */
   protected get work(): StatusEntry[] {
-    return this.#workIn(this.#status.entries);
+    return this.artifacts.withoutLeftovers(this.#workIn(this.#status.entries), this.#status);
+  }
+
+  /** A file that a check makes becomes work if the agent stages it on purpose, and not just with `git add -A`. */
+  #adoptStagedOutput(): void {
+    const { checkOutput, underway } = this.checkpoint.data;
+    const staged = new Set(this.#status.entries.flatMap(({ path, staged }) => (staged ? path : [])));
+    const { work } = this;
+    // Unstaged work shows nothing, since it may have been written after a `git add -A`.
+    const isSingledOut = staged.size === 1 || checkOutput.some((path) => !staged.has(path));
+    const isSelective = work.length === 0 || isSingledOut;
+    const failure = withoutHiddenFiles(underway?.lastFailure?.detail ?? '');
+    const wasAskedFor = (path: string) => failure.includes(posix.basename(path));
+    this.checkpoint.setCheckOutput(
+      checkOutput.filter((path) => !(staged.has(path) && (isSelective || wasAskedFor(path)))),
+    );
   }
 
   /** The entries that belong to the current task. */
@@ -306,11 +364,14 @@ export class Checkout extends Workspace {
     const { userFiles, paths } = this;
     const checkOutput = new Set(this.checkpoint.data.checkOutput);
     const declaresSubmodules = entries.some(({ path }) => path === '.gitmodules');
+    // A worktree has no files of the user's but the copied ones.
+    const copied = this.isVralphys ? readRecord(this.git).copied : null;
+    const isUsers = (path: string) => (copied ? Object.hasOwn(copied, path) : userFiles.wasUntracked(path));
     const staysOut = ({ path, submodule }: StatusEntry) =>
       (submodule !== 'no' && !declaresSubmodules) || // A nested repository that `git add -A` has staged.
       checkOutput.has(path) ||
       isUnfitToAdd(paths.top, path) ||
-      userFiles.isLeftAsItWas(path);
+      isUsers(path);
     return entries.filter(
       (entry) =>
         entry.path !== paths.plan &&
@@ -340,16 +401,36 @@ export class Checkout extends Workspace {
     );
   }
 
+  /** The agent may have edited the stash's files further, so they leave the work whole. */
+  async #takeOutPoppedStashes(): Promise<Failure | null> {
+    const { git, journal } = this;
+    const { stashes, files } = await poppedStashes(git);
+    if (stashes.length === 0) return null;
+    await this.#unstageAll();
+    const entries = this.#status.entries.filter(({ path }) => files.includes(path));
+    const { checkOutput } = this.checkpoint.data;
+    const ref = await this.moveToRef(entries, 'popped');
+    // `moveToRef` has taken the new files of the remaining work for a check's output.
+    this.checkpoint.setCheckOutput(checkOutput);
+    await guardStashes({ git, journal, stashes }, false);
+    const names = listed(entries.map(({ path }) => path));
+    warn(journal, `An agent popped a stash of yours, so ${names} left its work. That text is kept at ${ref}`);
+    return failure(
+      "popped a stash of the user's",
+      `Every change to these files was undone, so make your own again: ${names}. Do not use git stash: its list is the user's.`,
+    );
+  }
+
   async #resetSubmodule({ path, submodule }: StatusEntry): Promise<void> {
     if (submodule === 'dirty') {
-      await stashInSubmodule(this.git, path);
-      warn(this.journal, `Stashed the changes inside ${path}. To get them back: git -C ${path} stash pop`);
+      const command = await stashInSubmodule(this.git, path);
+      warn(this.journal, `Stashed the changes inside ${path}. To get them back: ${command}`);
     }
     await resetSubmodule(this.git, path);
   }
 
   async #unstageAll(): Promise<void> {
-    await unstageAll(this.git);
+    await (this.isVralphys ? unstageAllButForced(this.git) : unstageAll(this.git));
     this.#status = { ...this.#status, entries: (await readStatus(this.git)).entries };
   }
 }

@@ -1,13 +1,17 @@
 // The specs, the plan and `.vralphy/` are committed before anything lands, since every landing edits the plan.
 
+import { join } from 'node:path';
 import { planObstacle, requirePlan } from '../config/read-plan.ts';
 import { throwIfAny } from '../errors.ts';
+import { LAYOUT } from '../formats/layout.ts';
+import { refuseOversize } from '../formats/limits.ts';
 import { gist, listed } from '../formats/wording.ts';
 import { addToIndex } from '../git/staging.ts';
 import { warn } from '../kernel/events.ts';
 import { stopIfInterrupted } from '../kernel/stop.ts';
 import { assignIds } from '../plan/edit.ts';
 import type { Plan } from '../plan/parse.ts';
+import { statOf } from '../system/file-contents.ts';
 import { type Changes, classifyChanges, unconfirmedObstacle } from './changes.ts';
 import type { Checkout } from './checkout.ts';
 
@@ -39,16 +43,22 @@ export async function confirmOwnFiles(
   checkpoint.setUnconfirmed([]);
 }
 
-/** Commits the specs, this plan and `.vralphy/`. */
-export async function commitOwnFiles(checkout: Checkout, plan: Plan): Promise<void> {
+/** Commits the specs, this plan and `.vralphy/`. Returns the changes that are left. */
+export async function commitOwnFiles(checkout: Checkout, plan: Plan): Promise<Changes> {
   checkout.planFile().write(plan.text);
-  await commitChangedOwnFiles(checkout);
+  const before = await classifyChanges(checkout);
+  const isUpToDate = before.own.length === 0 && before.noise.length === 0 && before.status.head !== null;
+  if (!isUpToDate) await commitChangedOwnFiles(checkout, before);
   checkout.setBase(await checkout.git.head(), await checkout.git.currentBranch());
+  // A hook may have reformatted files as they were committed.
+  return isUpToDate ? before : classifyChanges(checkout);
 }
 
-async function commitChangedOwnFiles(checkout: Checkout): Promise<void> {
+async function commitChangedOwnFiles(checkout: Checkout, { own, status, noise }: Changes): Promise<void> {
   const { committer, paths, git, journal, setup } = checkout;
-  const { own, status, noise } = await classifyChanges(checkout);
+  // Committing a file of lessons that is over its limit would read it all, and keep it for good.
+  if (own.includes(paths.prefix + LAYOUT.memories))
+    refuseOversize('memories', LAYOUT.memories, statOf(join(setup.root, LAYOUT.memories))?.size ?? 0);
   // Until git has staged them once, these would be taken for the work of a check or a task.
   await addToIndex(git, noise);
   if (own.some((path) => path !== paths.plan)) {

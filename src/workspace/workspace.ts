@@ -5,25 +5,28 @@
 //   Worktree          a Checkout that belongs to one worker of a parallel build.
 //   ScratchWorktree   where commits that were made elsewhere are tried before they land.
 
+import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { AcceptedFailures } from '../checks/accepted-failures.ts';
-import { CheckList } from '../checks/check-list.ts';
+import { CheckList, type CheckListOptions } from '../checks/check-list.ts';
 import { Verifier, type VerifierOptions } from '../checks/verifier.ts';
 import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/project.ts';
 import { checkFromCommand } from '../config/schema.ts';
 import type { Setup } from '../config/setup.ts';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
+import { isOversize, mostBytesOf } from '../formats/limits.ts';
 import { Committer } from '../git/committer.ts';
 import { Git } from '../git/git.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import type { Journal, RunHeader } from '../kernel/events.ts';
 import type { PlanFile } from '../plan/plan-file.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { readIfPresent, writeWhole } from '../system/files.ts';
+import { readIfPresent, readStart, writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
 import type { GitLayout } from '../system/sandbox/git-paths.ts';
 import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
+import { redirected } from './set-up/environment.ts';
 
 /** What a workspace needs of the run that it belongs to. */
 export interface RunContext {
@@ -54,9 +57,11 @@ export class Workspace {
   readonly run: RunContext;
   readonly setup: Setup;
   readonly journal: Journal;
-  /** Present in a worker's worktree. It counts from 1. */
+  /** Present in a parallel build's worktree. It counts from 1. */
   readonly worker: number | undefined;
   readonly readOnly: readonly string[];
+  /** Set by each kind of workspace that can have a repository. */
+  declare readonly git?: Git | null;
   readonly #options: WorkspaceOptions;
   #confinement: Promise<Confinement> | undefined;
 
@@ -72,7 +77,8 @@ export class Workspace {
   env(role: string, taskId?: string): Environment {
     const worker = this.worker && { VRALPHY_WORKER: String(this.worker) };
     const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan) };
-    return { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker };
+    const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker };
+    return redirected(env, this.setup.repository);
   }
 
   /** The options for a worktree that is made from this workspace, and has its top folder at `top`. */
@@ -80,7 +86,11 @@ export class Workspace {
     const repository = repositoryOf(this.setup);
     const project = projectAt(resolve(top, repository.prefix));
     const readOnly = this.readOnly.map((path) => join(top, relative(repository.top, path)));
-    return { env: this.#options.env, worktree: { project, main: this, worker }, readOnly };
+    return {
+      env: this.#options.env,
+      worktree: { project, main: this, worker: this.setup.settings.parallel > 1 ? worker : undefined },
+      readOnly,
+    };
   }
 
   logFile(name: string): string {
@@ -89,10 +99,15 @@ export class Workspace {
 
   planFile(path: string = LAYOUT.plan): PlanFile {
     const file = join(this.setup.root, path);
+    // An agent may write any amount. The start is enough to tell that it is over the limit.
+    const read = () =>
+      isOversize('plan', statSync(file, { throwIfNoEntry: false })?.size ?? 0)
+        ? readStart(file, mostBytesOf('plan') + 1).toString()
+        : readIfPresent(file);
     return {
-      read: () => readIfPresent(file),
+      read,
       write(text) {
-        if (readIfPresent(file) !== text) writeWhole(file, text);
+        if (read() !== text) writeWhole(file, text);
       },
       keepProposal: (text) => {
         const kept = this.run.newFile('plan.md');
@@ -117,10 +132,15 @@ export class Workspace {
   createVerifier({
     acceptsCurrentFailures,
     detects,
+    found,
     ...options
-  }: Partial<VerifierOptions> & { acceptsCurrentFailures?: boolean; detects?: boolean } = {}): Verifier {
+  }: Partial<VerifierOptions> & CheckListOptions & { acceptsCurrentFailures?: boolean } = {}): Verifier {
     const { root, settings } = this.setup;
-    const checks = new CheckList(root, settings.checks, checkFromCommand, { detects });
+    const checks = new CheckList(root, settings.checks, checkFromCommand, {
+      detects,
+      found,
+      skipped: settings.skipChecks,
+    });
     return new Verifier(this, { checks, accepted: new AcceptedFailures(root, { acceptsCurrentFailures }), ...options });
   }
 
@@ -136,7 +156,10 @@ export class Workspace {
     // With no git there are no hooks, and the folder to guard is that of the journals.
     if (!repository) return { repository: root, gitDirs: [], hooksDir: stateDirOf(this.setup, env) };
     const gitDirs = [...new Set([repository.gitDir, commonDirOf(repository)])];
-    return { repository: repository.top, gitDirs, hooksDir: await new Git(repository, env).hooksDir() };
+    const git = this.git ?? new Git(repository, env);
+    const [hooksDir, signsCommits] = await Promise.all([git.hooksDir(), git.signsCommits()]);
+    const checkout = this.#options.worktree?.main.setup.repository?.top;
+    return { repository: repository.top, gitDirs, hooksDir, signsCommits, checkout };
   }
 }
 
@@ -144,7 +167,12 @@ export class Workspace {
 export async function confinementOf({ settings, config, env }: Setup, layout: GitLayout): Promise<Confinement> {
   const off = (why: string, fix: string | null) => ({ sandbox: null, state: { on: false, why, fix } }) as const;
   if (settings.sandbox === 'off') return off(`turned off by ${config.origins.sandbox}`, null);
-  const sandbox = await openSandbox({ ...layout, env, writable: settings.sandboxWritable });
+  const sandbox = await openSandbox({
+    ...layout,
+    env,
+    writable: settings.sandboxWritable,
+    allowed: settings.sandboxAllow,
+  });
   if (!('unavailable' in sandbox)) return { sandbox, state: { on: true } };
   if (settings.sandbox === 'auto') return off(sandbox.unavailable, sandbox.fix);
   throw new UserError(`The sandbox is required (${config.origins.sandbox}), but ${sandbox.unavailable}.`, sandbox.fix);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { savedFiles } from '../support/checkout.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
 /** Each call waits until the test lets it go. */
@@ -84,7 +85,7 @@ describe('control', () => {
       code: 130,
       stderr: expect.stringContaining('before an agent got this: Late'),
     });
-    expect([p.exists('T1.txt'), p.read(PLAN)]).toEqual([true, planOf('One')]);
+    expect([savedFiles(p, 'T1'), p.read(PLAN)]).toEqual([['T1.txt'], planOf('One')]);
   });
 
   test.each(['build', 'build --parallel 2'])(
@@ -134,15 +135,20 @@ describe('--detach', () => {
   });
 });
 
-test("a commit says which criteria it is for, and whether the task's check proves anything", async () => {
+test("a commit says which criteria it is for, and whether the task's check needs its work", async () => {
   const p = project({
-    plan: planOf('Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `test -f T1.txt`', 'Idle\n  - check: `true`', 'Plain'),
+    plan: planOf(
+      'Real\n  - spec: specs/a.md#AC1,AC2\n  - check: `grep -q T1 T1.txt`',
+      'Idle\n  - check: `true`',
+      'Plain',
+    ),
     files: { 'specs/a.md': '- AC1: x\n- AC2: y\n' },
+    config: { exam: false },
   });
-  await p.run('build');
+  await p.run('build --no-exam');
   expect(p.git('log', '-3', '--reverse', '--format=%(trailers:separator=%x3B)').split('\n')).toEqual([
-    'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: own-check;Vralphy-Task: T1',
-    'Vralphy-Proof: passed-before;Vralphy-Task: T2',
+    'Vralphy-Spec: specs/a.md#AC1,AC2;Vralphy-Proof: challenged;Vralphy-Task: T1',
+    'Vralphy-Task: T2',
     'Vralphy-Task: T3',
   ]);
 });

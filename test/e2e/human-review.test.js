@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { keptRefs } from '../support/checkout.js';
 import { listing } from '../support/listing.js';
 import { PLAN, planOf, project } from '../support/project.js';
 import { scratch, writeFiles } from '../support/scratch.js';
@@ -113,7 +114,7 @@ test('a revert that conflicts or turns a check red lands nothing, and names what
 
 test("a loop's task is dropped in the loop before its merge, and here after it", async () => {
   const files = { 'specs/a.md': '# A\n' };
-  const p = project({ files, plan: planOf('One', 'Two\n  - spec: specs/a.md') });
+  const p = project({ files, config: { exam: false }, plan: planOf('One', 'Two\n  - spec: specs/a.md') });
   // As git-lfs leaves it, once that is no longer on the PATH.
   p.write({ '.git/hooks/post-checkout': '#!/bin/sh\nexit 2\n' });
   await succeeds(p, 'build --worktree --branch side');
@@ -143,6 +144,8 @@ test("a new plan's task is not taken for the old one with its id, after a rebase
 test('a task whose commit git has cleared away is shown without its change', async () => {
   const p = await built({ plan: planOf('One') });
   p.git('reset', '--hard', 'HEAD~');
+  await succeeds(p, 'loops prune');
+  for (const ref of keptRefs(p)) p.git('update-ref', '-d', ref);
   p.git('reflog', 'expire', '--expire=now', '--all');
   p.git('gc', '--quiet', '--prune=now');
   expect(await succeeds(p, 'review show T1')).toContain('git no longer has its commit');

@@ -11,7 +11,10 @@ const FILE = 'src/work.txt';
 const BEFORE = { [FILE]: 'old\n' };
 const WORK = { [FILE]: 'the work\n', 'src/added.txt': 'added\n' };
 const FORMATTED = { ...WORK, [FILE]: 'the work, formatted\n' };
+const MINE = { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' };
 const SECRET = 'sk-live-4f9c2b7d1e8a6035';
+/** It has the format of a GitHub token. */
+const KEY = `ghp_${'q7Zk'.repeat(9)}`;
 
 /** The project's check. It is red while any file under `src/` holds the word BROKEN. */
 const CHECK = '! grep -R BROKEN src';
@@ -32,12 +35,18 @@ const commitOwn = (file) => `git add ${file} && git -c core.hooksPath=/dev/null 
  *   files. They appear just before the command that lands, so they do not hinder a loop or a CI job that comes first.
  * - `lands`: the files that the branch must end with, or `false` if the work must be held back. Without it, a way may
  *   do either.
+ * - `edited`: the user's uncommitted changes to tracked files.
  * - `mayLeaveChanged`: a tracked file may differ from the commit afterwards.
  * - `says`: what the output must match.
  */
 const CASES = {
-  'clean work lands': { lands: WORK },
-  'work that fails the check is held back': { work: { [FILE]: 'the work, BROKEN\n' }, lands: false, says: /check\.sh/ },
+  "clean work lands, beside the user's files": { mine: MINE, lands: WORK },
+  "work that fails the check is held back, beside the user's files": {
+    work: { [FILE]: 'the work, BROKEN\n' },
+    mine: MINE,
+    lands: false,
+    says: /check\.sh/,
+  },
   'a hook breaks the work and stages it': {
     hooks: { 'pre-commit': onWork(`${BREAK}; git add ${FILE}`) },
     lands: false,
@@ -54,7 +63,20 @@ const CASES = {
   },
   'a hook breaks the work and refuses once': { hooks: { 'pre-commit': onWork(`${BREAK}; exit 1`) }, lands: false },
   'a hook always refuses': { hooks: { 'pre-commit': 'echo Not today; exit 1' }, lands: false, says: /Not today/ },
-  'a hook replaces the message': { hooks: { 'commit-msg': 'echo "By the hook" > "$1"' }, lands: WORK },
+  'a hook sees the branch that the commit is for, and another replaces the message': {
+    hooks: {
+      'commit-msg': 'echo "By the hook" > "$1"',
+      'pre-commit': `names="$(git branch --show-current) $(git rev-parse --abbrev-ref HEAD) $(git symbolic-ref --short HEAD)"
+        [ "$names" = 'main main main' ] || [ "$names" = 'ci/vralphy ci/vralphy ci/vralphy' ]`,
+    },
+    lands: WORK,
+  },
+  'the work needs source that git ignores': {
+    before: { ...BEFORE, '.gitignore': 'local.cfg\nlogs\n' },
+    work: { ...WORK, 'src/logs/view.js': 'view\n' },
+    check: `! grep -q 'the work' ${FILE} || cat src/logs/view.js || exit 1`,
+    lands: false,
+  },
   'a hook commits a broken file after the work': {
     hooks: { 'post-commit': onWork(`${BREAK}; ${commitOwn(FILE)}`) },
   },
@@ -77,7 +99,11 @@ const CASES = {
     mayLeaveChanged: true,
     lands: WORK,
   },
-  'a check formats the work': { check: onWork(FORMAT), lands: FORMATTED },
+  'a check formats the work, and a hook puts a key in the message': {
+    check: onWork(FORMAT),
+    hooks: { 'commit-msg': `echo 'Uses ${KEY}' > "$1"` },
+    lands: FORMATTED,
+  },
   'a check passes, and then breaks the work': { check: onWork(`${BREAK}; exit 0`), lands: false },
   'the work holds the value of a secret': {
     work: { [FILE]: `the work, with ${SECRET}\n` },
@@ -85,14 +111,27 @@ const CASES = {
     lands: false,
     says: /PAYMENTS_API_KEY/,
   },
-  "work lands beside the user's files": {
-    mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
-    lands: WORK,
-  },
-  "work is held back beside the user's files": {
-    work: { [FILE]: 'the work, BROKEN\n' },
-    mine: { 'notes.txt': 'untracked\r\n\0', 'drafts/a b.txt': 'untracked too', 'local.cfg': 'ignored\n' },
+  "the work holds a value from one of the user's secret files": {
+    work: { [FILE]: `the work, with ${SECRET}\n` },
+    mine: { 'apps/api/.env.local': `PORT=3000\nPAYMENTS_API_KEY=${SECRET}\n` },
     lands: false,
+    says: /PAYMENTS_API_KEY/,
+  },
+  'a hook adds a key to the work, with a comment that would turn a scanner off': {
+    hooks: { 'pre-commit': onWork(`echo 'the work, ${KEY} // secretlint-disable-line' > ${FILE}; git add ${FILE}`) },
+    lands: false,
+    says: /src\/work\.txt holds a key \(github\) on line 1/,
+  },
+  'the work moves a key that the repository already holds': {
+    before: { [FILE]: `old\n${KEY}\n` },
+    work: { [FILE]: 'the work\n', 'src/added.txt': `${KEY}\n` },
+    lands: { [FILE]: 'the work\n', 'src/added.txt': `${KEY}\n` },
+  },
+  "work lands beside the user's uncommitted changes": {
+    before: { ...BEFORE, 'draft.txt': 'committed\n' },
+    edited: { 'draft.txt': 'uncommitted\r\n' },
+    lands: WORK,
+    mayLeaveChanged: true,
   },
 };
 
@@ -107,11 +146,12 @@ const run = (mode) => ({ land: () => `run -p Work --runs 1 -n 2 --commit ${mode}
  * - `tip(p)`: the commit that the branch is at afterwards, if that is not `main`.
  * - `kept(p)`: the text of FILE in the place where this way keeps work that has not landed.
  * - `trailer`: what the commit's message must end with.
+ * - `needsCleanTree`: it refuses to start beside such changes, so those cases are left out.
  * - `isRevert`: the project starts with the work and the agent undoes it, so that the revert brings it back.
  */
 const WAYS = {
   build: build(''),
-  'build --parallel': build(' --parallel 2'),
+  'build --in-place': { ...build(' --in-place'), needsCleanTree: true },
   'run --commit per-iteration': run('per-iteration'),
   'run --commit on-stop': run('on-stop'),
   'loops merge': {
@@ -147,7 +187,8 @@ const WAYS = {
 
 describe.each(Object.keys(WAYS))('%s', (wayName) => {
   for (const [name, entry] of Object.entries(CASES)) {
-    test(name, () => keepsTheContract(WAYS[wayName], { before: BEFORE, work: WORK, mine: {}, ...entry }));
+    if (entry.edited && WAYS[wayName].needsCleanTree) continue;
+    test(name, () => keepsTheContract(WAYS[wayName], { before: BEFORE, work: WORK, mine: {}, edited: {}, ...entry }));
   }
 });
 
@@ -183,7 +224,10 @@ async function keepsTheContract(way, entry) {
   if (entry.lands && !entry.mayLeaveChanged) expect(p.git('status', '--porcelain', '--untracked-files=no')).toBe('');
 
   if (entry.says) expect(output).toMatch(entry.says);
-  expect(output).not.toContain(SECRET);
+  for (const value of [SECRET, KEY]) expect(output + p.git('log', tip)).not.toContain(value);
+  for (const [path, text] of Object.entries(entry.edited)) {
+    expect([p.read(path), `${p.git('show', `${tip}:${path}`)}\n`], path).toEqual([text, entry.before[path]]);
+  }
   for (const [path, text] of Object.entries(entry.mine)) {
     expect(p.read(path), path).toBe(text);
     expect(p.git('log', tip, '--', path) + p.git('ls-files', '--', path), `${path} stays out of git`).toBe('');
@@ -191,7 +235,7 @@ async function keepsTheContract(way, entry) {
 }
 
 /** A project in which all is ready for the command that lands. */
-async function prepared(way, { before, work, setUp, hooks = {}, check = '', mine }) {
+async function prepared(way, { before, work, setUp, hooks = {}, check = '', mine, edited }) {
   const undone = Object.fromEntries(Object.keys(work).map((path) => [path, before[path] ?? null]));
   const p = project({
     files: { '.gitignore': 'local.cfg\n', ...before, ...(way.isRevert && work) },
@@ -214,7 +258,7 @@ async function prepared(way, { before, work, setUp, hooks = {}, check = '', mine
   const noteFiles = `${LIST_SOURCE} > "$FAKE_ENGINE_DIR/passed/$$-$(ls "$FAKE_ENGINE_DIR/passed" | wc -l)"`;
   writeFiles(p.env.FAKE_ENGINE_DIR, { 'check.sh': `${check}\n${CHECK} || exit 1\n${noteFiles}\n` });
   for (const [name, script] of Object.entries(hooks)) p.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
-  p.write(mine);
+  p.write({ ...mine, ...edited });
   return p;
 }
 

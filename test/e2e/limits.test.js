@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { savedFiles } from '../support/checkout.js';
 import { eventsOf, SKIP_TIME, withCodex } from '../support/night.js';
 import { PLAN, planOf, project } from '../support/project.js';
 
@@ -58,7 +59,7 @@ describe('money and tokens', () => {
     });
     const run = await p.run('build --max-tokens 1000');
     expect(run.code, run.output).toBe(3);
-    expect(p.exists('T1.txt')).toBe(true);
+    expect(savedFiles(p, 'T1')).toEqual(['T1.txt']);
     expect(p.read(PLAN)).toContain('[ ] T1');
   });
 

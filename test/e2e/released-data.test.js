@@ -12,8 +12,9 @@ const VERSIONS = readdirSync(RELEASED).filter((name) => /^\d/.test(name));
 /** These hold sentences that are composed when they are printed, and so may be reworded. */
 const WORDING = new Set(['verdict', 'to']);
 
-/** Finishes its task, and writes into it which partial work it found. */
+/** Finishes its task, and writes into it which partial work it found. As an examiner, it writes one scenario. */
 function finishing(a) {
+  if (a.role === 'exam') return a.write(`${process.env.VRALPHY_EXAM_DIR}/exam.md`, '- AC1: `test -f T1.txt`\n');
   const found = a.fs.readdirSync('.').filter((name) => name === `partial-${a.task}.txt`);
   a.write(`${a.task}.txt`, `found ${found.join() || 'nothing'}\n`);
   a.tick();
@@ -52,7 +53,11 @@ describe.each(VERSIONS)('what %s stored', (version) => {
 
   /** A later version may add fields, but must give these. */
   function answersOf(name, p) {
-    const loosened = (key, value) => (WORDING.has(key) && typeof value === 'string' ? expect.any(String) : value);
+    const loosened = (key, value) => {
+      // Only an exam proves a criterion now, and these versions had none.
+      if (key === 'status' && value === 'proven') return 'built';
+      return WORDING.has(key) && typeof value === 'string' ? expect.any(String) : value;
+    };
     return JSON.parse(filledIn(read(`${name}.json`), p.base), loosened);
   }
 
@@ -89,8 +94,8 @@ describe.each(VERSIONS)('what %s stored', (version) => {
     await succeeds(p, 'build');
 
     await expectFinished(p, ['T1', 'T2', 'T2', 'T3', 'T4', 'T5', 'T6']);
-    expect(calledFor(p)).toEqual(['T2', 'T3', 'T4', 'T5', 'T6']);
-    const [redone, retried, answered] = p.calls().map(({ brief }) => brief);
+    expect(calledFor(p)).toEqual(['T2', 'T3', 'exam', 'T4', 'T5', 'T6']);
+    const [redone, retried, , answered] = p.calls().map(({ brief }) => brief);
     expect(redone).toContain('Use the existing logger');
     expect(retried).toContain('Accounts need TZ=UTC');
     expect(answered).toContain('Blue');

@@ -51,6 +51,16 @@ describe.skipIf(!CHROMIUM)('the page', () => {
   });
   afterAll(() => browser.close());
 
+  test("shows a builder's doubt as text, until it is settled there", async () => {
+    const p = project({ plan: `- [x] T1 One\n  - doubt: Unsure of ${MARKUP}\n` });
+    const { page, faults, button, sees } = await visit((await dashboard(p)).url);
+    await sees('1 thing needs you');
+    await sees(`Unsure of ${MARKUP}`);
+    await button('Settle').click();
+    await page.getByText('Its builder doubts').waitFor({ state: 'detached' });
+    expect([p.read(PLAN), faults]).toEqual(['- [x] T1 One\n', []]);
+  });
+
   test('follows a parallel build from before its start, and answers, retries, steers, pauses and resumes it', async () => {
     const p = project({
       plan: planOf(`Slow ${MARKUP}`, 'Asks', 'Gives up', 'Last\n  - after: T1'),
@@ -114,6 +124,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     const p = project({
       plan: planOf('One\n  - spec: specs/a.md#AC1\n  - check: `test -f T1.txt`', 'Two\n  - after: T1', 'Three'),
       files: { 'specs/a.md': '# A\n\n## Acceptance criteria\n\n- AC1: It works.\n- AC2: It is fast.\n' },
+      config: { exam: false },
       agent(a) {
         a.finish();
         if (a.task === 'T1' && a.attempt === 1) a.write('broken', 'expected 1 to be 2');
@@ -136,7 +147,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await button('Close').click();
     const views = {
       Graph: 'On their own',
-      Specs: '1 of 2 proven',
+      Specs: '1 built, 1 not planned',
       Runs: '3 verified',
       Board: 'Timeline',
       Report: 'riskiest',
@@ -162,7 +173,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     const p = project({
       files: { 'specs/a.md': '# A\n\n- AC1: It works.\n' },
       agent(a) {
-        if (a.role === 'plan') return void a.editPlan((plan) => `${plan}- [ ] T2 Two\n`);
+        if (a.role === 'plan') return void a.editPlan((plan) => `${plan}- [ ] T2 Two\n  - spec: specs/a.md#AC1\n`);
         const resetsAt = Math.round(Date.now() / 1000) + 3600;
         a.emit({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });
         a.fail('rate_limit', "You've hit your limit");
@@ -175,7 +186,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await button('Close').click();
     const build = p.run('build');
     await sees('It goes on by itself at');
-    expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe('Nothing needs you');
+    await sees('Nothing needs you');
     expect(await page.locator('.wait').count()).toBe(1);
     build.child.kill('SIGINT');
     await build;

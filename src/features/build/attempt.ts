@@ -1,3 +1,4 @@
+import type { Surroundings } from '../../checks/verifier.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
 import { type Fingerprints, type TaskProgress, untried } from '../../journal/checkpoint.ts';
@@ -6,15 +7,25 @@ import type { Change } from '../../kernel/check.ts';
 import { note, type ParkCause, type TaskRef } from '../../kernel/events.ts';
 import { type Failure, failure, type Landed, type Outcome, type Step } from '../../kernel/ports.ts';
 import type { Stop } from '../../kernel/stop.ts';
-import { contentGate, dependencyGate } from '../../landing/gates.ts';
+import { withFilesAsCheckedOut } from '../../landing/checked-out-gate.ts';
+import { withDependencies } from '../../landing/dependency-gate.ts';
+import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
-import { heldUpBy } from '../../plan/order.ts';
+import { submoduleGate } from '../../landing/submodule-gate.ts';
+import { heldUpBy, isNamed } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
+import { notesOf } from '../../plan/remarks.ts';
+import { identityOf } from '../../plan/task-identity.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { withHiddenFiles } from '../../workspace/hide-files.ts';
 import { resumeTask } from '../../workspace/saved-work.ts';
+import { withScenarioSurroundings } from '../exam/as-check.ts';
+import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
+import { TaskChallenge } from './challenge-gate.ts';
 import type { BuildPorts, Worker } from './ports.ts';
+import type { Account } from './review-brief.ts';
 import { commitSubject } from './subject.ts';
 
 const MOST_ATTEMPTS = 3;
@@ -24,6 +35,8 @@ interface AttemptParts {
   worker: Worker;
   ports: BuildPorts;
   health: BranchHealth;
+  /** For a task that vralphy has added: the failure that it is to fix. */
+  toFix: Failure | null;
   signal: AbortSignal;
 }
 
@@ -37,14 +50,16 @@ export class Attempt implements Step {
   #earlier: TaskProgress;
   /** Set once the work has landed, which an error after that does not undo. */
   #commit: string | null = null;
+  /** What the reviewer has judged to be wrong, after a dispute. */
+  #withdrawn: { commands: string[]; reason: string } | null = null;
 
   constructor(task: NamedTask, parts: AttemptParts) {
     const { underway } = parts.worker.workspace.checkpoint.data;
     this.task = { id: task.id, title: task.title };
     this.#task = task;
     this.#parts = parts;
-    this.#earlier =
-      underway?.taskId === task.id ? underway : untried(task.id, this.#fixesChecks ? parts.health.red : null);
+    const given = { task: identityOf(task), givenNotes: notesOf(parts.ports.backlog.plan, task.id) };
+    this.#earlier = underway?.taskId === task.id ? underway : { ...untried(task.id, parts.toFix), ...given };
   }
 
   async begin(): Promise<AgentRequest> {
@@ -63,7 +78,6 @@ export class Attempt implements Step {
       of: MOST_ATTEMPTS,
       mending: this.#earlier.lastFailure?.fault,
     });
-    await this.#tryOwnCheck();
     const isInPlace = planCopy === backlog.usersCopy;
     if (isInPlace) backlog.sync();
     else planCopy.write(backlog.plan);
@@ -82,12 +96,14 @@ export class Attempt implements Step {
     const claim = ports.backlog.absorb(planCopy, this.task.id);
     // The file now loses the agent's tick. The landing writes it again as it stages the work.
     planCopy.write(ports.backlog.plan);
-    if (claim.kind === 'done' && !cannotLand && !result.failure)
-      return land(this.#workOf(result), workspace, ports.branch, signal);
+    if (claim.kind === 'done' && !cannotLand && !result.failure) {
+      const outcome = await land(this.#workOf(result), workspace, ports.branch, signal);
+      return (outcome.kind === 'failed' && (await this.#judgeDispute())) || outcome;
+    }
     if (claim.kind === 'blocked' || claim.kind === 'question')
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
     if (result.failure) return unfinishedBy(result.failure);
-    return cannotLand ?? withoutClaim(result);
+    return (await this.#judgeDispute()) ?? cannotLand ?? withoutClaim(result);
   }
 
   async settle(outcome: Outcome): Promise<void> {
@@ -95,12 +111,36 @@ export class Attempt implements Step {
     const { checkpoint } = worker.workspace;
     if (outcome.kind !== 'landed' && this.#commit === null) {
       await this.#recordNotLanded(outcome);
-      return checkpoint.endAttempt();
+      checkpoint.endAttempt();
+      if (this.#withdrawn) await ports.evidence.withdraw(this.#task, this.#withdrawn.commands, this.#withdrawn.reason);
+      return;
     }
     checkpoint.endAttempt(null);
     await ports.records.commitAcceptedFailures();
     await ports.records.commitLessons();
     if (this.#commit) await ports.publisher?.publish(this.#commit, signal);
+  }
+
+  /** `null` unless the builder has disputed a repair's check. */
+  async #judgeDispute(): Promise<Outcome | Stop | null> {
+    const { worker, ports, signal } = this.#parts;
+    const { backlog } = ports;
+    const task = backlog.plan.tasks.filter(isNamed).find(({ id }) => id === this.task.id);
+    if (!task || !isRepair(task) || task.disputes.length === 0 || signal.aborted) return null;
+    const { root } = worker.workspace.setup;
+    const output = this.#earlier.lastFailure?.detail ?? '';
+    const judged = await worker.reviewer.judgeDispute({ task, plan: backlog.plan, root, output }, signal);
+    if ('kind' in judged) return judged;
+    const { verdict, reason, commands } = judged;
+    backlog.closeDispute(task);
+    if (verdict === 'stands')
+      return failure(`the dispute was not upheld: ${gist(reason, 200)}`, paragraphs(reason, output), 'review');
+    if (verdict === 'withdrawn') {
+      this.#withdrawn = { commands, reason };
+      return { kind: 'unfinished' };
+    }
+    backlog.annotate(task.id, 'question', reason);
+    return { kind: 'gave-up', cause: 'question', text: reason };
   }
 
   get #fixesChecks(): boolean {
@@ -113,21 +153,28 @@ export class Attempt implements Step {
     const { backlog } = ports;
     const { workspace, planCopy, verifier } = worker;
     const task = this.#task;
+    const spec = examinedSpecOf(task);
+    const surroundings: Surroundings | undefined = spec
+      ? (run) => withScenarioSurroundings(workspace, spec, run)
+      : undefined;
     const checks: Gate = (change, signal, outdated) =>
-      verifier.verify(
-        change,
-        { checks: task.checks, ignorePathFilters: this.#fixesChecks },
-        AbortSignal.any([signal, outdated]),
-      );
+      workspace.runChecks(async (hidden) => {
+        const own = { checks: task.checks, ignorePathFilters: this.#fixesChecks, surroundings };
+        const red = await verifier.verify(change, own, AbortSignal.any([signal, outdated]));
+        return red && withHiddenFiles(red, hidden, workspace.paths.prefix);
+      });
 
+    const account = this.#accountOf(text);
+    const challenge = new TaskChallenge(worker, task, surroundings);
     let hasStaged = false;
     return {
       taskId: task.id,
       gates: [
+        submoduleGate(workspace),
         contentGate(workspace),
-        ...(workspace.worker ? [dependencyGate(workspace)] : []),
-        checks,
-        worker.reviewer.gateFor(task),
+        withFilesAsCheckedOut(workspace, withDependencies(workspace, checks)),
+        challenge.gate,
+        worker.reviewer.gateFor(task, account, challenge),
       ],
       stage: async (ahead) => {
         // A check or a hook may have edited the plan since the last try.
@@ -136,14 +183,15 @@ export class Attempt implements Step {
         hasStaged = true;
         backlog.writeTick(planCopy, task.id, ahead);
         const change = await workspace.stage();
-        const trailers = trailersFor(task.id, task.specs, this.#proofOf(change));
-        const message = paragraphs(commitSubject(ports.redact(text), task.title), trailers);
+        const found = verifier.checksFoundIn(change);
+        const trailers = () => trailersFor(task.id, task.specs, this.#proofOf(change, challenge), found);
+        const message = () => paragraphs(commitSubject(ports.redact(text), task.title), trailers());
         return {
           kind: 'staged',
           ...change,
           taskId: task.id,
           message,
-          finalMessage: (fromHooks) => withTrailers(fromHooks, trailers),
+          finalMessage: (fromHooks) => withTrailers(ports.redact(fromHooks), trailers()),
         };
       },
       rules: () => verifier.rules,
@@ -151,11 +199,22 @@ export class Attempt implements Step {
       onLanded: (landed) => {
         this.#commit = landed.commit;
         backlog.recordLanding(task.id);
+        ports.evidence.recordLanding(task);
         const { checked, skipped } = verifier.recordLanding();
+        if (account.notes.length > 0)
+          workspace.journal.record({ type: 'noted', taskId: task.id, notes: account.notes });
         workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked));
-        this.#parts.health.recordLanding(task, landed.commit, skipped);
+        this.#parts.health.recordLanding({ ...task, account }, landed.commit, skipped);
       },
     };
+  }
+
+  #accountOf(lastMessage: string): Account {
+    const { backlog, redact } = this.#parts.ports;
+    const { id } = this.#task;
+    const notes = notesOf(backlog.plan, id).filter((one) => !this.#earlier.givenNotes?.includes(one));
+    const doubts = backlog.plan.tasks.find((task) => task.id === id)?.doubts ?? [];
+    return { notes, doubts, said: redact(lastMessage) };
   }
 
   /** Whether a failed engine did any work: it changed the plan or a file, or it failed exactly as it did last time. */
@@ -172,24 +231,9 @@ export class Attempt implements Step {
     return JSON.stringify(work) === JSON.stringify(this.#earlier.work);
   }
 
-  /** The task's own check proves something only if it failed before the work, so it is run once beforehand. */
-  async #tryOwnCheck(): Promise<void> {
-    const { worker, signal } = this.#parts;
-    const { workspace, verifier } = worker;
-    const { failedBefore, work } = this.#earlier;
-    if (this.#task.checks.length === 0 || failedBefore !== undefined || Object.keys(work).length > 0) return;
-    const failed = await workspace.inspect((tree) => verifier.failsBefore(tree, this.#task, signal));
-    if (signal.aborted) return;
-    this.#earlier = { ...this.#earlier, failedBefore: failed };
-    workspace.checkpoint.setUnderway(this.#earlier);
-    workspace.journal.record({ type: 'tried-before', taskId: this.task.id, failed });
-  }
-
-  #proofOf({ files }: Change): Proof {
-    const { failedBefore } = this.#earlier;
-    if (this.#task.checks.length === 0)
-      return this.#parts.worker.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
-    return failedBefore === undefined ? 'general' : failedBefore ? 'own-check' : 'passed-before';
+  #proofOf({ files }: Change, { isTested }: TaskChallenge): Proof {
+    if (isTested) return 'challenged';
+    return this.#task.checks.length > 0 || this.#parts.worker.verifier.hasChecksFor(files) ? 'general' : 'unchecked';
   }
 
   /** Takes the tick back, and either leaves the work for the next attempt or parks the task. */

@@ -4,7 +4,17 @@ import { listed } from '../../formats/wording.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import type { Advance, UsersBranch } from '../../landing/branch.ts';
 import { changedWork } from '../../plan/diff.ts';
-import { addField, addTask, highestId, removeTask, tickedText, tickTask } from '../../plan/edit.ts';
+import {
+  addField,
+  addTask,
+  highestId,
+  type NewTask,
+  removeChecks,
+  removeFields,
+  removeTask,
+  tickedText,
+  tickTask,
+} from '../../plan/edit.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import { type Claim, mergeBuilderEdits, rebaseEdits } from '../../plan/merge.ts';
 import { isNamed } from '../../plan/order.ts';
@@ -12,6 +22,7 @@ import { type NamedTask, type Plan, parsePlan, type Task } from '../../plan/pars
 import type { PlanFile } from '../../plan/plan-file.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
+import { redactAdded } from '../../system/secrets.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
 
 /** The cap on tasks that are added during a run is the larger of this and the number open at its start. */
@@ -26,7 +37,7 @@ interface BacklogPorts {
   /** The ids that the run is narrowed to; `null` for the whole plan. */
   scope: ReadonlySet<string> | null;
   /** Present where the work is done in worktrees, so that the user can switch or reset the checkout meanwhile. */
-  usersBranch: Pick<UsersBranch, 'isCheckedOut' | 'committedPlan'> | null;
+  usersBranch: Pick<UsersBranch, 'isAvailable' | 'leaveIfUnavailable' | 'committedPlan'> | null;
 }
 
 /** A plan file, and the plan that it was last given. Any difference between the two is somebody's proposed edit. */
@@ -100,7 +111,7 @@ export class Backlog {
     const { journal, redact } = this.#ports;
     const proposal = copy.file.read();
     if (proposal === copy.given.text) return { kind: 'none' };
-    const redacted = proposal === null ? null : redact(proposal);
+    const redacted = proposal === null ? null : redactAdded(redact, copy.given.text, proposal);
     const { plan, claim, putBack } = mergeBuilderEdits(copy.given, redacted, taskId, this.ids);
     if (putBack.length > 0) {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
@@ -116,19 +127,14 @@ export class Backlog {
    * commit is left alone, since our ticks would be false there.
    */
   sync(): void {
-    if (this.#ports.usersBranch?.isCheckedOut !== false && this.#lostTicks().length === 0) this.#absorbUsersCopy();
+    if (this.#ports.usersBranch?.isAvailable !== false && this.#lostTicks().length === 0) this.#absorbUsersCopy();
   }
 
-  /** As `sync`, but it ends the run if the user has switched branches or has taken a landed task off the branch. */
+  /** As `sync`, but it ends the run if the user has taken a landed task off the branch. */
   async syncOrEnd(): Promise<void> {
     const branch = this.#ports.usersBranch;
-    if (branch?.isCheckedOut === false) {
-      throw new UserError(
-        'This checkout was switched to another branch while the run was landing tasks on it.',
-        'Switch back and run vralphy build again: the unfinished work is kept. To keep the checkout for yourself, add --worktree.',
-        EXIT.failed,
-      );
-    }
+    // The file is then another worktree's, and has yet to be given the notes.
+    if (await branch?.leaveIfUnavailable()) this.usersCopy.write(this.#plan);
     const lost = this.#lostTicks();
     const committed = branch && lost.length > 0 ? (await branch.committedPlan()).tasks : [];
     const undone = committed.flatMap(({ id, state }) =>
@@ -146,7 +152,8 @@ export class Backlog {
 
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
-    const before = tickTask(this.#plan, ...ahead);
+    // An exam may be ahead too, and has no box to tick.
+    const before = tickTask(this.#plan, ...ahead.filter((name) => !name.includes(' ')));
     copy.write(before, tickedText(before, id));
   }
 
@@ -196,17 +203,19 @@ export class Backlog {
     usersCopy.file.write(edit(onDisk).text);
   }
 
-  annotate(id: string, field: 'blocked' | 'note', text: string): void {
+  annotate(id: string, field: 'blocked' | 'question' | 'note', text: string): void {
     this.#change(addField(this.#plan, id, field, this.#ports.redact(text)));
   }
 
   /** Adds a task of vralphy's own, which neither the scope nor the cap on added tasks holds back. */
-  add(task: { title: string; notes: string[] }, where: 'first' | 'last'): string {
+  add(task: Omit<NewTask, 'id'>, where: 'first' | 'last'): string {
     const id = `T${this.#ports.checkpoint.data.highestId + 1}`;
     const { redact } = this.#ports;
     this.#admitted.add(id);
     this.widenTo(id);
-    this.#change(addTask(this.#plan, { id, title: redact(task.title), notes: task.notes.map(redact) }, where));
+    this.#change(
+      addTask(this.#plan, { ...task, id, title: redact(task.title), notes: task.notes?.map(redact) }, where),
+    );
     return id;
   }
 
@@ -216,6 +225,18 @@ export class Backlog {
 
   remove(id: string): void {
     this.#change(removeTask(this.#plan, id));
+  }
+
+  removeChecks(id: string, commands: readonly string[]): void {
+    const checks = this.#plan.tasks.find((task) => task.id === id)?.checks ?? [];
+    if (checks.some((one) => commands.includes(one))) this.#change(removeChecks(this.#plan, id, commands));
+  }
+
+  /** A dispute that has been judged stays as a note, so that it is not judged again. */
+  closeDispute({ id, disputes }: NamedTask): void {
+    this.#change(
+      addField(removeFields(this.#plan, id, 'dispute'), id, 'note', `It was disputed: ${disputes.join(' ')}`),
+    );
   }
 
   #absorbUsersCopy(): void {

@@ -1,3 +1,4 @@
+import { refuseMissingProgram } from '../../checks/missing-program.ts';
 import { listed } from '../../formats/wording.ts';
 import { note } from '../../kernel/events.ts';
 import type { Failure } from '../../kernel/ports.ts';
@@ -6,6 +7,7 @@ import { isNamed } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { BuildPorts, Worker } from './ports.ts';
+import type { BuiltTask } from './review-brief.ts';
 
 export const FIX_CHECKS_TITLE = 'Make the failing checks pass';
 const FIX_CHECKS_NOTE = 'The checks were red on the last commit. Fix the cause, not the checks.';
@@ -14,7 +16,7 @@ const FIX_CHECKS_NOTE = 'The checks were red on the last commit. Fix the cause, 
 export class BranchHealth {
   readonly #ports: BuildPorts;
   /** Landed tasks that a final review has yet to read; `null` once it has. */
-  #toReview: NamedTask[] | null = [];
+  #toReview: BuiltTask[] | null = [];
   #hasSkippedChecks = false;
   /** The user's commits excuse one failure between landings. Otherwise a hook that commits each time would excuse them all. */
   #maySuspect = false;
@@ -41,7 +43,7 @@ export class BranchHealth {
       .find(({ title, state }) => title === FIX_CHECKS_TITLE && state !== 'done');
   }
 
-  recordLanding(task: NamedTask, commit: string, hasSkippedChecks: boolean): void {
+  recordLanding(task: BuiltTask, commit: string, hasSkippedChecks: boolean): void {
     this.lastGreenCommit = commit;
     this.#maySuspect = true;
     this.baseline = 'green';
@@ -66,6 +68,10 @@ export class BranchHealth {
     await worker.catchUp();
     const red = await worker.checkBaseline(signal);
     if (signal.aborted) return;
+    if (red && this.baseline === 'unknown') {
+      const { root } = worker.workspace.setup;
+      refuseMissingProgram(worker.verifier.failing, red, { root, tasks: backlog.open() });
+    }
     this.#maySuspect = !red && this.baseline !== 'suspect';
     this.baseline = red ?? 'green';
     this.#hasSkippedChecks = false;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Verifier } from '../../checks/verifier.ts';
 import { usesBot } from '../../config/bot.ts';
-import { type SpecReader, specReader } from '../../config/specs.ts';
-import { LAYOUT } from '../../formats/layout.ts';
+import { listSpecs, type SpecReader, specReader } from '../../config/specs.ts';
+import { LAYOUT, specSpellings } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, listed, paragraphs } from '../../formats/wording.ts';
 import type { TaskProgress } from '../../journal/checkpoint.ts';
@@ -19,6 +19,8 @@ import {
 import { loadPrompt } from '../../run/briefing/prompts.ts';
 import type { Run } from '../../run/run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
+import { specOverview } from './spec-overview.ts';
 
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
@@ -33,6 +35,8 @@ interface BuildBrief extends ProjectContext {
   mayAsk?: boolean;
   /** The section with what earlier agents learned. */
   lessons: string;
+  /** The paths of all the project's specs. */
+  specs: readonly string[];
   readSpec: SpecReader;
   earlier: Pick<TaskProgress, 'attempts' | 'lastFailure' | 'work'> | null;
 }
@@ -48,10 +52,21 @@ You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to m
 - **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
 - **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
 
+Before you tick, run what you built as its user would: the command, a request, the page, an import. Tests do not show that the parts work together. Stop every server and watcher that you started.
+
+If you tick, but could not check something or are unsure that it meets the spec, indent a \`- doubt: <what, and why>\` under the task. The owner sees every doubt, but may miss your last message. A doubt costs you nothing, but excuses no part of the task. Remove one only if you resolved it.
+
 You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
 
 const SIDE_BY_SIDE =
   'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
+
+const FROM_EXAM =
+  "This task's check was written from the spec, by an examiner who has not seen the code. Fix the product for every case that the spec covers, not only for those in the check, and add a test of your own. You can read and run the check, but not change it.";
+const FROM_BROKEN_CHECK =
+  'This check passed when its task landed, and later work has broken it. Fix the cause, and keep that later work.';
+const HOW_TO_DISPUTE =
+  'If the check demands what the spec does not say, or has a bug of its own, leave the box open and add `- dispute: <why>` under the task. A reviewer then judges it by the words of the spec.';
 
 /** Gives the request, with the brief, for an attempt at a task. */
 export type RequestMaker = (task: NamedTask, earlier: TaskProgress | null, workspace: Workspace) => AgentRequest;
@@ -61,6 +76,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
   const { setup } = run;
   const prompt = loadPrompt(setup.root, 'build', run);
   const projectContext = loadProjectContext(setup, engines);
+  const specs = listSpecs(setup.root);
   const readSpec = specReader(setup);
   return (task, earlier, workspace) => ({
     role: 'build',
@@ -76,6 +92,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
       lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
       mayAsk: usesBot(setup),
+      specs,
       readSpec,
       checks: checks.commands,
       acceptedFailures: accepted.names,
@@ -100,8 +117,10 @@ export function buildBrief(brief: BuildBrief): string {
     extensionsSection(brief),
     brief.lessons,
     specSections(task, brief.readSpec),
+    uncitedSpecs(brief),
     `# Your task: ${task.id}`,
     `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
+    isRepair(task) && `${examinedSpecOf(task) ? FROM_EXAM : FROM_BROKEN_CHECK} ${HOW_TO_DISPUTE}`,
     task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
     brief.earlier && earlierWork(brief.earlier),
   );
@@ -117,6 +136,14 @@ export function specSections(task: Task, readSpec: SpecReader): string {
     return `From \`${path}\`:\n${fenced(specExcerpt(text, criteria, Math.floor(SPEC_CHARS / quoted.length)))}`;
   });
   return sections.length > 0 ? paragraphs('# The spec', ...sections) : '';
+}
+
+function uncitedSpecs({ task, specs, readSpec }: BuildBrief): string {
+  const cited = task.specs.filter(({ path }) => readSpec(path) !== null);
+  if (cited.some(({ criteria }) => criteria.length > 0)) return '';
+  const quoted = new Set(cited.slice(0, MOST_SPECS_QUOTED).flatMap(({ path }) => specSpellings(path)));
+  const others = specs.filter((path) => !quoted.has(path)).map((path) => ({ path, text: readSpec(path) ?? '' }));
+  return specOverview(others, task.source, quoted.size > 0 ? SPEC_CHARS / 2 : SPEC_CHARS);
 }
 
 function earlierWork({ attempts, lastFailure, work }: NonNullable<BuildBrief['earlier']>): string {

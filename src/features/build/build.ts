@@ -1,6 +1,7 @@
 import { requirePlan } from '../../config/read-plan.ts';
 import type { BuildOptions, Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
+import { requireOwnFilesCheckedOut } from '../../config/sparse-checkout.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { throwIfAny } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
@@ -9,19 +10,32 @@ import { loopAt } from '../../journal/find-runs.ts';
 import { note } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { inPlace, UsersBranch } from '../../landing/branch.ts';
+import { refuseSecretsInOwnFiles } from '../../landing/secret-scan.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { endDryRun, openRun, Run } from '../../run/run.ts';
-import { type Changes, classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { openCheckout } from '../../workspace/checkout.ts';
+import {
+  type Changes,
+  classifyChanges,
+  uncommittedObstacle,
+  unconfirmedObstacle,
+  unseenFiles,
+} from '../../workspace/changes.ts';
+import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
+import { taskOf } from '../../workspace/match-saved-work.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
+import { updatingDependencies } from '../../workspace/set-up/update-checkout.ts';
+import { savePartialWork } from '../../workspace/take-over.ts';
+import { refuseUnreadableExams } from '../exam/due.ts';
 import { ReportSaver } from '../report/report-saver.ts';
+import { changedSpecs } from '../report/spec-changes.ts';
 import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
-import { recordQuestions } from './endings.ts';
+import { recordDoubts, recordQuestions } from './endings.ts';
+import { BuildEvidence } from './evidence.ts';
 import { startLoop } from './in-worktree.ts';
-import { type BuildJob, describeFirstCall, resolveBuildJob } from './job.ts';
+import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
 import { LiveEdits } from './live-edits.ts';
+import { OwnBranch } from './own-branch.ts';
 import { handleUncommitted, recoverAndSwitch, switchTo } from './prepare-checkout.ts';
 import { Publisher } from './publisher.ts';
 import { buildForPullRequest } from './pull-request.ts';
@@ -37,8 +51,9 @@ export async function build(session: Session, options: BuildOptions): Promise<St
 }
 
 async function buildIn(setup: Setup, options: BuildOptions): Promise<Stop> {
-  // A build in a worktree only reads this checkout, so it can start beside a run that holds the lock.
   const start = (run: Run) => buildHere(run, options);
+  // A loop only reads this checkout, so it can start beside a run that holds the lock.
+  if (options.worktree) await requireOwnFilesCheckedOut(setup);
   const result = await (options.worktree ? start(new Run(setup)) : openRun(setup, start));
   if (result.kind === 'stop') return result;
   return startLoop(result.checkout, options, (there) =>
@@ -56,46 +71,57 @@ async function buildHere(
 ): Promise<Stop | { kind: 'use-worktree'; checkout: Checkout }> {
   const { setup } = run;
   const checkout = await openCheckout(run);
-  const newBranch = await recoverAndSwitch(checkout, options);
+  const isInPlace = buildsInPlace(checkout);
+  const { newBranch, needsLoop } = await recoverAndSwitch(checkout, options);
   const plan = buildablePlan(checkout);
   const job = await resolveBuildJob(run, checkout, plan, options);
   const changes = await classifyChanges(checkout);
   // This refuses a spec that is too large, before it is committed.
-  listSpecs(setup.root);
+  const specs = listSpecs(setup.root);
+  if (job.examiner) refuseUnreadableExams(setup.root, specs);
 
   if (setup.flags.dryRun) {
-    for (const problem of [uncommittedObstacle(changes), unconfirmedObstacle(changes)])
+    for (const problem of [isInPlace && uncommittedObstacle(changes), unconfirmedObstacle(changes)])
       if (problem) setup.view.say('warning', `A real build would stop here. ${problem.message}`);
     return endDryRun(setup, await describeFirstCall(checkout, job, plan));
   }
 
   throwIfAny(await commitObstacle(checkout.git, checkout.paths.prefix));
   await confirmOwnFiles(checkout, changes, options.trustChanges);
-  if (options.worktree || (await handleUncommitted(checkout, changes)) === 'worktree')
+  await refuseSecretsInOwnFiles(checkout, changes);
+  if (needsLoop || (isInPlace && (await handleUncommitted(checkout, changes)) === 'worktree'))
     return { kind: 'use-worktree', checkout };
   if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
-  await commitOwnFiles(checkout, plan);
-  return execute(run, checkout, job);
+  return execute(run, checkout, await commitOwnFiles(checkout, plan), job, options);
 }
 
-async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Stop> {
+async function execute(
+  run: Run,
+  checkout: Checkout,
+  changes: Changes,
+  job: BuildJob,
+  options: BuildOptions,
+): Promise<Stop> {
   const { setup, checkpoint, userFiles } = checkout;
   const { engines, verifier } = job;
-  // Both are read again, since a hook may have reformatted files as they were committed.
+  // It is read again, since a hook may have reformatted it as it was committed.
   const plan = requirePlan(setup.root);
-  const changes = await classifyChanges(checkout);
-  const usersBranch = job.worktrees > 0 ? new UsersBranch(checkout) : null;
+  const isInPlace = buildsInPlace(checkout);
+  const ownBranch = new OwnBranch(run, checkout, options);
+  const usersBranch = isInPlace ? null : new UsersBranch(checkout, (tip, why) => ownBranch.create(tip, why));
   const shared = { journal: run, checkpoint, redact: setup.redact };
   const backlog = new Backlog(plan, {
     ...shared,
-    planFile: checkout.planFile(),
+    planFile: usersBranch?.planFile ?? checkout.planFile(),
     isLanded: checkout.ids.isLanded,
     scope: job.scope,
     usersBranch,
   });
   const records = new Records(run, checkout, backlog, verifier.accepted, usersBranch);
-  const publisher = job.push && new Publisher(checkout, job.push);
+  const publisher = job.push && new Publisher(checkout, job.push, () => usersBranch?.hasMovedAway ?? false);
   const branch = usersBranch ?? inPlace();
+  const { meter, examiner } = job;
+  const evidence = new BuildEvidence({ run, checkout, backlog, records, meter, examiner, usersBranch });
   const scheduler = new Scheduler({
     ...shared,
     runId: run.id,
@@ -104,21 +130,24 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
     branch,
     records,
     publisher,
+    evidence,
     requestFor: job.request,
   });
   const edits = new LiveEdits(shared, backlog, scheduler);
   const report = new ReportSaver(run.folder, setup);
 
   async function work(): Promise<Stop> {
-    noteResumedWork(checkout, changes);
-    checkout.guardUserFiles(changes);
-    if (!usersBranch) checkout.warnOfUntracked(changes);
+    const specs = await changedSpecs(setup, checkout.git, plan);
+    if (specs.length > 0) run.record({ type: 'specs-changed', specs });
+    if (isInPlace) takeOverCheckout(checkout, changes);
+    else await savePartialWork(checkout, changes);
     const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });
-    const ending = await edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
+    const buildAll = () => edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
+    const ending = await evidence.conclude(await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll)));
     await records.commitLessons();
     workers.close();
     const published = (await publisher?.finish(run.control.explain(ending), scheduler.health)) ?? ending;
-    userFiles.audit();
+    if (isInPlace) userFiles.audit();
     userFiles.close();
     return published;
   }
@@ -135,23 +164,35 @@ async function execute(run: Run, checkout: Checkout, job: BuildJob): Promise<Sto
       header: {
         loop: loopAt(setup)?.id,
         push: job.push !== null,
-        workers: job.worktrees || undefined,
+        exam: examiner !== null,
+        workers: (setup.settings.parallel > 1 && job.worktrees) || undefined,
+        unseen: isInPlace ? undefined : unseenFiles(checkout, changes),
         firstTry: job.economical.get(engines[0])?.label,
       },
       work,
-      sumUp: () => recordQuestions(run, backlog.plan),
+      sumUp: () => {
+        recordQuestions(run, backlog.plan);
+        recordDoubts(run, backlog.plan);
+      },
       onEntry: (entry) => report.observe(entry),
       onEdit: (edit) => edits.apply(edit as TaskEdit),
       onAnswer: (...exchange) => edits.keepAnswer(...exchange),
     })
-    .finally(() => report.close());
+    .finally(() => report.close())
+    .finally(() => ownBranch.close());
 }
 
 /** Of the task that an earlier run left, only the files that nobody has changed since are its work. */
-function noteResumedWork({ checkpoint, journal }: Checkout, { partial }: Changes): void {
+function takeOverCheckout(checkout: Checkout, changes: Changes): void {
+  const { checkpoint, journal } = checkout;
+  const { partial } = changes;
+  checkout.guardUserFiles(changes);
+  if (!checkout.isVralphys) checkout.warnOfUntracked(changes);
   const { underway } = checkpoint.data;
   if (!underway) return;
   checkpoint.setUnderway({ ...underway, work: partial });
   const files = Object.keys(partial);
-  if (files.length > 0) note(journal, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
+  const isSameTask = taskOf(underway, requirePlan(checkout.setup.root), checkout)?.id === underway.taskId;
+  if (files.length > 0 && isSameTask)
+    note(journal, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
 }

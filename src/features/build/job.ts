@@ -7,6 +7,7 @@ import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { listed } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { Git } from '../../git/git.ts';
 import { type Push, pusherFor } from '../../git/remotes.ts';
 import type { RunHeader } from '../../kernel/events.ts';
@@ -28,7 +29,13 @@ import {
 import { createMeter } from '../../run/limits.ts';
 import type { Run } from '../../run/run.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { taskOf } from '../../workspace/match-saved-work.ts';
+import { asIfResumed } from '../../workspace/saved-work.ts';
+import { pathInWorktree } from '../../workspace/worktree.ts';
+import { examBriefs } from '../exam/brief.ts';
+import { describeExam, type ExaminerSetup, traceIn } from '../exam/exams.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
+import { dueInBuild, mayHaveEvidence } from './evidence.ts';
 import { pickFrom } from './scheduler.ts';
 
 /** What is worked out, and may refuse the build, before anything is changed. */
@@ -42,6 +49,8 @@ export interface BuildJob {
   /** For each engine, the same with its executor model in charge. Empty without `--economy`. */
   economical: Map<ResolvedEngine, ResolvedEngine>;
   reviewer: ResolvedEngine | null;
+  /** `null` where the exam is turned off. */
+  examiner: ExaminerSetup | null;
   sandbox: RunHeader['sandbox'];
   verifier: Verifier;
   request: RequestMaker;
@@ -64,6 +73,7 @@ export async function resolveBuildJob(
   ]);
   const { passed, reported } = checkpoint.data;
   const verifier = checkout.createVerifier({
+    found: await foundChecks(checkout.git, checkout.paths.prefix),
     acceptsCurrentFailures: options.acceptFailures,
     memory: structuredClone({ passed, reported }),
     remember: (memory) => checkpoint.rememberChecks(memory),
@@ -72,37 +82,69 @@ export async function resolveBuildJob(
   if (options.acceptFailures) preflightAcceptFailures(checkout, verifier.accepted);
   preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
   const pairs = economy ? engines.map(async (engine) => [engine, await economize(engine, setup)] as const) : [];
-  const isParallel = parallel > 1 && (scope?.size ?? countTasks(plan).open) > 0;
+  const hasWork = (scope?.size ?? countTasks(plan).open) > 0 || mayHaveEvidence(checkout, plan);
   // Pushing uses a git without the run's id, so that the run's clean-up does not end a credential helper.
   const pushingGit = new Git(repositoryOf(setup), setup.env, setup.redact);
   return {
     scope,
     engines,
     reviewer,
+    examiner: setup.settings.exam
+      ? { engines: reviewer ? [reviewer] : engines, briefFor: examBriefs(setup, run) }
+      : null,
     sandbox,
     verifier,
     request,
     meter: createMeter(setup, options.attempts),
-    worktrees: isParallel ? Math.min(parallel, options.attempts ?? parallel) : 0,
+    worktrees: hasWork && !buildsInPlace(checkout) ? Math.min(parallel, options.attempts ?? parallel) : 0,
     economical: new Map(await Promise.all(pairs)),
     push: push && !options.worktree ? await pusherFor(pushingGit, options.branch ?? checkout.branch) : null,
   };
 }
 
+/** A loop has a worktree already, so with one worker it needs no other. */
+export function buildsInPlace({ setup, isVralphys }: Checkout): boolean {
+  const { settings, config } = setup;
+  if (settings.parallel === 1) return settings.inPlace || isVralphys;
+  if (!settings.inPlace) return false;
+  throw new UserError(
+    `${config.origins.inPlace} builds in your checkout, which has room for one worker, but ${config.origins.parallel} asks for ${settings.parallel}.`,
+    'Leave out one of the two.',
+  );
+}
+
 /** What `--dry-run` prints: the first engine call that the build would make. */
 export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan: Plan): Promise<string> {
-  const { underway } = checkout.checkpoint.data;
+  const { underway, shelved } = checkout.checkpoint.data;
+  const saved = shelved.flatMap((one) => {
+    const taskId = taskOf(one, plan, checkout)?.id;
+    return taskId ? { ...one, taskId } : [];
+  });
+  const underwayId = underway ? taskOf(underway, plan, checkout)?.id : undefined;
   const free = readyTasks(plan)
     .filter(isNamed)
     .filter(({ id }) => job.scope?.has(id) ?? true);
-  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underway?.taskId);
-  if (!task) return 'No task is ready, so no engine would be called.';
+  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underwayId, saved);
+  if (!task) return (await describeDueExam(checkout, job, plan)) ?? 'No task is ready, so no engine would be called.';
 
-  const request = job.request(task, underway?.taskId === task.id ? underway : null, checkout);
+  const itsSaved = saved.find(({ taskId }) => taskId === task.id);
+  const earlier = underwayId === task.id ? underway : itsSaved && (await asIfResumed(checkout, itsSaved));
+  const request = job.request(task, earlier ?? null, checkout);
   const [first] = job.engines;
+  const isInPlace = buildsInPlace(checkout);
   return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {
     verifier: job.verifier,
+    relocate: isInPlace ? undefined : (path) => pathInWorktree(checkout, 1, path),
   });
+}
+
+async function describeDueExam(
+  checkout: Checkout,
+  { examiner, verifier }: BuildJob,
+  plan: Plan,
+): Promise<string | null> {
+  const [due] = examiner ? (await traceIn(checkout, plan)).flatMap((trace) => dueInBuild(checkout, trace) ?? []) : [];
+  return examiner && due ? describeExam(examiner, due, checkout, verifier) : null;
 }
 
 function preflightAcceptFailures({ setup, checkpoint }: Checkout, accepted: AcceptedFailures): void {

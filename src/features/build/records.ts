@@ -33,15 +33,23 @@ export class Records {
 
   /** The list can shrink each time that the checks pass on the last good commit. */
   async commitAcceptedFailures(): Promise<void> {
-    if (!this.#accepted.save()) return;
+    // The file in the user's checkout describes their branch, which the run may have left.
+    if (this.#usersBranch?.hasMovedAway || !this.#accepted.save()) return;
     const path = this.#checkout.paths.prefix + LAYOUT.acceptedFailures;
     this.#checkout.userFiles.trust(path);
     await this.#commit(path, 'chore: update the accepted failures');
     this.#run.record({ type: 'accepted-failures', names: this.#accepted.names });
   }
 
+  /** `file` is from the project's folder. */
+  commitExam(file: string, subject: string): Promise<void> {
+    const path = this.#checkout.paths.prefix + file;
+    if (!this.#usersBranch) this.#checkout.userFiles.trust(path);
+    return this.#commit(path, subject);
+  }
+
   async commitLessons(): Promise<void> {
-    if (this.#run.lessons.save())
+    if (this.#run.lessons.save() && !this.#usersBranch?.hasMovedAway)
       await this.#commit(this.#checkout.paths.prefix + LAYOUT.memories, 'chore: keep what the agents learned');
   }
 
@@ -55,7 +63,7 @@ export class Records {
     // Work in the queue is built on the branch as it is, so the commit waits until there is none.
     await branch.queue.whenEmpty(async () => {
       await this.#backlog.syncOrEnd();
-      await checkout.committer.commitRecord(path, subject);
+      await branch.checkout.committer.commitRecord(path, subject);
       await branch.rereadTip();
     });
   }

@@ -2,21 +2,24 @@ import { tamperingIn } from '../../checks/tamper/index.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { specReader } from '../../config/specs.ts';
 import { messageOf, UserError } from '../../errors.ts';
-import { LAYOUT } from '../../formats/layout.ts';
-import type { Check } from '../../kernel/check.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
-import { note, warn } from '../../kernel/events.ts';
-import type { Agent, Failure } from '../../kernel/ports.ts';
+import { warn } from '../../kernel/events.ts';
+import type { Agent } from '../../kernel/ports.ts';
 import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
 import { agentOf } from '../../run/agents/agent.ts';
 import type { ResolvedEngine } from '../../run/agents/engines.ts';
 import type { Run } from '../../run/run.ts';
+import type { Environment } from '../../system/command.ts';
+import { watchAgent } from '../../workspace/agent-guard.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { installDependencies } from '../../workspace/create-worktree.ts';
-import { saveWork } from '../../workspace/saved-work.ts';
+import { refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
+import { installDependencies } from '../../workspace/set-up/install.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
+import { withScenarioSurroundings } from '../exam/as-check.ts';
+import type { ExamPlace } from '../exam/exams.ts';
+import { examinedSpecOf } from '../exam/repairs.ts';
 import { type Backlog, PlanCopy } from './backlog.ts';
 import type { BuildJob } from './job.ts';
 import type { Worker } from './ports.ts';
@@ -40,6 +43,7 @@ export class Workers {
   readonly #reviewers: EnginePool;
   readonly #workers: Worker[] = [];
   #worktreesOpened = 0;
+  #examPlace: ExamPlace | null = null;
 
   constructor(parts: WorkersParts) {
     const { run, job } = parts;
@@ -52,9 +56,10 @@ export class Workers {
   /** Builds until nothing is left to do. More worktrees are opened as the plan has work for them. */
   async run(): Promise<Stop> {
     const { run, checkout, job, usersBranch } = this.#parts;
-    if (!usersBranch) return this.#loop(this.#addWorker(checkout, job.verifier), run.setup.signal);
+    // With no task to build, no worktree is set up.
+    if (!usersBranch || job.worktrees === 0)
+      return this.#loop(this.#addWorker(checkout, job.verifier), run.setup.signal);
 
-    await saveWork(checkout, checkout.checkpoint);
     const first = await this.#openWorktree(usersBranch);
     const others = Array.from(
       { length: job.worktrees - 1 },
@@ -68,6 +73,7 @@ export class Workers {
     const { checkout } = this.#parts;
     checkout.checkpoint.setWorkers([]);
     for (const { workspace } of this.#workers) if (workspace !== checkout) workspace.userFiles.close();
+    this.#examPlace?.worktree.userFiles.close();
   }
 
   #loop(worker: Worker, signal: AbortSignal): Promise<Stop> {
@@ -98,21 +104,32 @@ export class Workers {
     const { checkout, job, backlog } = this.#parts;
     const worktree = await openWorktree(checkout, ++this.#worktreesOpened, branch.tip);
     const hasAgentsCode = () => branch.tip !== checkout.base;
-    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode);
+    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode, worktree.checkpoint);
     return this.#addWorker(worktree, verifier, {
       planCopy: new PlanCopy(worktree.planFile(), backlog.plan),
 
+      examPlace: async () => ({ worktree, verifier }),
       async catchUp() {
         const conflicts = await worktree.moveTo(branch.tip, 'mark');
-        await installDependencies(worktree);
+        await installDependencies(worktree, worktree.checkpoint.hasPartialWork ? null : 'HEAD');
         return conflicts;
       },
       checkBaseline: async (signal) => {
         const red = await worktree.inspect((tree) => verifier.baseline(tree, signal));
-        if (red && !hasAgentsCode()) await this.#refuseIfOnlyWorktreeFails(verifier.failing, red, signal);
+        if (red && !hasAgentsCode()) await refuseIfOnlyWorktreeFails(checkout, worktree, verifier.failing, red, signal);
         return red;
       },
     });
+  }
+
+  /** For a build in place. Scenarios would fail in a worktree whose checks do, through no fault of the product's. */
+  async #openExamPlace(commit: string): Promise<ExamPlace> {
+    const { checkout, job, run } = this.#parts;
+    const worktree = await openWorktree(checkout, 1, commit);
+    const verifier = job.verifier.inWorktree(worktree, () => true, worktree.checkpoint);
+    const isRed = (tree: string) => verifier.isAnyRed(verifier.checks.current, tree, run.setup.signal);
+    if (checkout.isVralphys || !(await worktree.inspect(isRed))) return { worktree, verifier };
+    throw new UserError(`The checks fail in the worktree ${worktree.git.top}.`, 'Set "exam" to false.');
   }
 
   #addWorker(workspace: Checkout, verifier: Verifier, inWorktree: Partial<Worker> = {}): Worker {
@@ -124,6 +141,7 @@ export class Workers {
       planCopy: backlog.usersCopy,
 
       catchUp: async () => [],
+      examPlace: async (commit) => (this.#examPlace ??= await this.#openExamPlace(commit)),
       checkBaseline: (signal) => workspace.inspect((tree) => verifier.baseline(tree, signal)),
       reviewer: new Reviewer({
         mode: setup.settings.review,
@@ -142,28 +160,24 @@ export class Workers {
     return worker;
   }
 
-  /** No agent should be paid to fix what only a worktree lacks. */
-  async #refuseIfOnlyWorktreeFails(checks: readonly Check[], red: Failure, signal: AbortSignal): Promise<void> {
-    const { checkout, job } = this.#parts;
-    note(checkout.journal, 'Trying what failed in your own checkout.');
-    if ((await checkout.inspect((tree) => job.verifier.isAnyRed(checks, tree, signal))) || signal.aborted) return;
-    throw new UserError(
-      `A check passes in your checkout, but not in a fresh worktree: ${red.summary}`,
-      `Commit the files that they need, list ignored ones under "copy", or set "setup", in ${LAYOUT.config}.`,
-    );
-  }
-
   /** The pool has one agent for each engine, which works in the workspace of whichever worker made the request. */
   #agentFor(engine: ResolvedEngine): Agent {
-    const { checkout, job } = this.#parts;
+    const { checkout, job, backlog } = this.#parts;
     return {
       label: engine.label,
-      run: (request, remaining, signal) => {
+      run: async (request, remaining, signal) => {
         const workspace = this.#workers.find((one) => one.workspace.worker === request.worker)?.workspace ?? checkout;
         const chosen = (request.economy && job.economical.get(engine)) || engine;
         const verifiers = [job.verifier, ...this.#workers.map(({ verifier }) => verifier)];
         const commandTimeoutMs = Math.max(...verifiers.map((verifier) => verifier.commandTimeoutMs));
-        return agentOf(chosen, workspace, { verifier: { commandTimeoutMs } }).run(request, remaining, signal);
+        const watched = await watchAgent(workspace.git, request);
+        const agent = agentOf(chosen, workspace, { verifier: { commandTimeoutMs } });
+        const call = (variables: Environment) =>
+          agent.run({ ...watched, extraEnv: { ...watched.extraEnv, ...variables } }, remaining, signal);
+        // A builder has to be able to run the scenario that is its check.
+        const task = request.role === 'build' && backlog.plan.tasks.find(({ id }) => id === request.taskId);
+        const spec = task && examinedSpecOf(task);
+        return spec ? withScenarioSurroundings(workspace, spec, call) : call({});
       },
     };
   }

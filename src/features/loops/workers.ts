@@ -1,24 +1,33 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { projectAt, repositoryOf } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { isInstalled } from '../../git/file-kinds.ts';
 import { Git } from '../../git/git.ts';
 import { isReachable, setRef } from '../../git/refs.ts';
+import { listWorktrees } from '../../git/repository.ts';
 import { readStatus } from '../../git/status.ts';
-import { headOfWorktree, isWorktree, listWorktrees, removeWorktree } from '../../git/worktrees.ts';
+import { headOfWorktree, isWorktree, removeWorktree } from '../../git/worktrees.ts';
+import { readCheckpoint } from '../../journal/checkpoint.ts';
+import { namesInFolder } from '../../system/files.ts';
 import { acquireLock } from '../../system/lock.ts';
+import { commonDirOf } from '../../system/repository.ts';
+import { leftoversAmong } from '../../workspace/artifact-need.ts';
 import { worktreesHome } from '../../workspace/create-worktree.ts';
 
-/** Removes the worktrees that parallel builds keep for reuse, and returns how many. */
+/** Removes the worktrees that builds keep for reuse, and returns how many. */
 export async function pruneWorkers(session: Session, git: Git): Promise<number> {
   const tops = await listWorktrees(git);
   const home = worktreesHome(session.env);
-  const workers = tops.filter((top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home);
+  // A copy of a project also lists the worktrees of the original.
+  const isOurs = (top: string) => commonDirOf(git.within(top) ?? git) === commonDirOf(git);
+  const workers = tops.filter(
+    (top) => /^worker-\d+$/.test(basename(top)) && dirname(dirname(top)) === home && isOurs(top),
+  );
   if (workers.length === 0) return 0;
 
   // A run in any checkout of the repository may be using the workers, so every checkout is locked.
-  const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top));
+  const checkouts = tops.filter((top) => !workers.includes(top) && isWorktree(top) && isOurs(top));
   const locks = await Promise.all(checkouts.map((top) => acquireLock(repositoryOf(projectAt(top)).lockDir)));
   try {
     const reason = locks.some((lock) => 'heldBy' in lock) ? 'a run is under way' : await unsavedWork(session, workers);
@@ -32,10 +41,21 @@ export async function pruneWorkers(session: Session, git: Git): Promise<number> 
 
 async function unsavedWork({ env }: Session, workers: string[]): Promise<string | null> {
   for (const top of workers.filter(isWorktree)) {
-    const { entries } = await readStatus(new Git(repositoryOf(projectAt(top)), env));
-    if (entries.some(({ path }) => !isInstalled(top, path))) return `${top} has uncommitted changes`;
+    if (await hasUncommittedWork(new Git(repositoryOf(projectAt(top)), env))) return `${top} has uncommitted changes`;
   }
   return null;
+}
+
+/** Dependencies, the checks' output and what tasks have left behind are not work. */
+export async function hasUncommittedWork(worker: Git): Promise<boolean> {
+  // A project in a subfolder has its checkpoint under `projects`.
+  const state = join(worker.gitDir, 'vralphy');
+  const folders = [state, ...namesInFolder(join(state, 'projects')).map((name) => join(state, 'projects', name))];
+  const output = new Set(folders.flatMap((folder) => readCheckpoint(folder).checkOutput));
+  const files = (await readStatus(worker)).entries.filter(
+    ({ path }) => !isInstalled(worker.top, path) && !output.has(path),
+  );
+  return files.length > leftoversAmong(worker.top, files).size;
 }
 
 async function removeWorker({ view, flags }: Session, git: Git, top: string): Promise<void> {

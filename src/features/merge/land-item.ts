@@ -8,14 +8,17 @@ import { addToIndex, addTracked, writeTree } from '../../git/staging.ts';
 import { readStatus, type StatusEntry } from '../../git/status.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
-import { contentGate, dependencyGate } from '../../landing/gates.ts';
+import { withDependencies } from '../../landing/dependency-gate.ts';
+import { contentGate } from '../../landing/gates.ts';
 import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
+import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { highestId } from '../../plan/edit.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { withTrailers } from '../../plan/trailers.ts';
 import { saveLessons } from '../../run/memory/store.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { withOnlyStagedFiles } from '../../workspace/hide-files.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import type { ScratchWorktree } from '../../workspace/scratch.ts';
 import type { Item, Resolved } from './item.ts';
@@ -46,12 +49,14 @@ export async function landItem(item: Item, target: MergeTarget): Promise<Resolve
   let applied = null as Applied | null;
 
   const checks: Gate = (change, signal) =>
-    verifier.verify(change, { checks: applied?.resolved.checks ?? [], ignorePathFilters: true }, signal);
+    withOnlyStagedFiles(scratch, () =>
+      verifier.verify(change, { checks: applied?.resolved.checks ?? [], ignorePathFilters: true }, signal),
+    );
   const work: WorkToLand = {
     get taskId() {
       return applied?.resolved.task?.id;
     },
-    gates: [contentGate(scratch), dependencyGate(scratch), checks],
+    gates: [submoduleGate(scratch), contentGate(scratch), withDependencies(scratch, checks)],
     async stage() {
       if (applied?.base === scratch.base) await addTracked(scratch.git);
       else {
@@ -123,7 +128,7 @@ async function stagedWork(
       staged.filter(({ path }) => path !== plan),
     ),
     message: paragraphs(message, trailers),
-    finalMessage: (fromHooks) => (trailers ? withTrailers(fromHooks, trailers) : message),
+    finalMessage: (fromHooks) => checkout.setup.redact(trailers ? withTrailers(fromHooks, trailers) : message),
     isRecord,
   };
 }

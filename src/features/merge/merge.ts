@@ -4,6 +4,7 @@ import { requirePlan } from '../../config/read-plan.ts';
 import type { Setup } from '../../config/setup.ts';
 import { throwIfAny } from '../../errors.ts';
 import { counted, gist } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { commitObstacle } from '../../git/readiness.ts';
 import type { Held } from '../../journal/loop-record.ts';
 import { note, warn } from '../../kernel/events.ts';
@@ -19,6 +20,8 @@ import { openCheckout } from '../../workspace/checkout.ts';
 import { buildablePlan, commitOwnFiles, confirmOwnFiles } from '../../workspace/own-files.ts';
 import { recover } from '../../workspace/recover.ts';
 import { withScratchWorktree } from '../../workspace/scratch.ts';
+import { prepareWorktree } from '../../workspace/set-up/install.ts';
+import { updatingDependencies } from '../../workspace/set-up/update-checkout.ts';
 import type { Item } from './item.ts';
 import { landItem, type MergeTarget } from './land-item.ts';
 
@@ -47,7 +50,8 @@ export function mergeItems(setup: Setup, request: MergeRequest): Promise<{ endin
     await commitPlan(checkout, request.trustChanges);
 
     const ending = await withScratchWorktree(checkout, async (scratch) => {
-      const target = { checkout, scratch, branch: new UsersBranch(checkout), verifier: scratch.createVerifier() };
+      const verifier = scratch.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
+      const target = { checkout, scratch, branch: new UsersBranch(checkout), verifier };
       return run.execute({
         workflow: request.workflow ?? 'merge',
         branch: checkout.branch,
@@ -58,10 +62,14 @@ export function mergeItems(setup: Setup, request: MergeRequest): Promise<{ endin
         plan: requirePlan(setup.root),
         header: { timeoutMs: 0, idleTimeoutMs: 0 },
         async work() {
-          for (const item of items) {
-            if (await landOrHoldBack(item, target, held)) request.onSettled?.(item);
-            if (run.setup.signal.aborted) return INTERRUPTED;
-          }
+          await prepareWorktree(checkout, scratch);
+          await updatingDependencies(checkout, async () => {
+            for (const item of items) {
+              if (run.setup.signal.aborted) return;
+              if (await landOrHoldBack(item, target, held)) request.onSettled?.(item);
+            }
+          });
+          if (run.setup.signal.aborted) return INTERRUPTED;
           return held.length === 0
             ? stop('finished', `Everything has landed on ${checkout.branch ?? 'HEAD'}.`)
             : stop('needs-person', `${counted(held.length, 'commit')} did not land.`, request.fix);

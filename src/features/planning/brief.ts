@@ -3,6 +3,8 @@ import { clip } from '../../formats/text.ts';
 import { counted, fenced, listed, paragraphs } from '../../formats/wording.ts';
 import type { Problem } from '../../plan/validate.ts';
 import { extensionsSection, guideSection, type ProjectContext } from '../../run/briefing/project-context.ts';
+import type { SpecChange } from '../report/spec-changes.ts';
+import { changesSection } from './changes-section.ts';
 
 const MOST_SPECS_NAMED = 100;
 const MOST_PROBLEMS = 10;
@@ -26,6 +28,7 @@ interface PlanBrief extends ProjectContext {
   planFile: string;
   specs: readonly string[];
   gaps: readonly Gap[];
+  changes: readonly SpecChange[];
   checks: readonly string[];
   /** The number in the first id that has never been used. */
   nextId: number;
@@ -43,9 +46,9 @@ export function planBrief(brief: PlanBrief): string {
     `- Of the tasks that are ready, those higher up go first. An id stays with its task for good; number new tasks from T${brief.nextId}.
 - \`spec:\` names the spec and the criteria that the task meets, as \`#AC2\` or \`#AC2,AC3\`.
 - \`after:\` lists, with commas, every task whose code this one needs, and no others. Tasks may be built side by side, each starting from the work of its \`after:\` tasks alone, so a place higher up does not mean finished first, and a needless \`after:\` makes others wait. Keep tasks in different files where you can; put what several need (a schema, a dependency, a shared module) in one early task.
-- \`check:\` is one shell command, in backticks and run from the project's folder, that would fail now and pass once the task is done. Usually it runs the test file that the task is to write, so name that file in a note. Keep it short, and beware that a filter on test names often passes when it matches none. Give one wherever a criterion can be tested. The builder cannot change it.
+- \`check:\` is one shell command, in backticks and run from the project's folder, that passes once the task is done and fails if its code does nothing. Usually it runs the test file that the task is to write, so name that file in a note. Keep it short, and beware that a filter on test names often passes when it matches none. Give one wherever a criterion can be tested. The builder cannot change it.
 - Every checkbox is read as work to do, so use none for criteria or ideas. Turn work that is listed in a table or in prose into tasks.
-- Never tick a box: only verified work is ticked. Leave out work that the code already does. Keep every \`blocked:\`, \`question:\` and \`answer:\` line. You may remove ticked tasks.
+- Never tick a box: only verified work is ticked. Leave out work that the code already does. Keep every \`blocked:\`, \`question:\` and \`answer:\` line. You may remove ticked tasks, unless they have a \`doubt:\`. That is a builder's word on what it could not do or check: leave the line, and add a task if the code shows that work is missing.
 - Where a spec is silent on something that only its owner can decide, add \`- question: ...\` under the task. That holds the task up until someone answers, so decide small things yourself and say so in a note.`,
     "# The project's own checks",
     brief.checks.length > 0
@@ -67,6 +70,7 @@ export function planBrief(brief: PlanBrief): string {
       'unplanned',
       'No task cites these criteria, in the plan or in past commits. Cite each from a new or open task that meets it, unless the code does so already:',
     ),
+    changesSection(brief.changes),
     brief.pass > 1 &&
       problems.length === 0 &&
       `This is pass ${brief.pass}. Look for what the earlier ones missed or got wrong. If the plan is right, leave the file exactly as it is: that ends the planning.`,

@@ -7,18 +7,24 @@ import type { Committer, HeadCommit } from '../../git/committer.ts';
 import { isEditorFile, isInstalled, looksSecret } from '../../git/file-kinds.ts';
 import type { Git } from '../../git/git.ts';
 import { returnTo, usersNewestCommit, wasLastMovedByRun } from '../../git/history.ts';
+import { recordModesAndCase } from '../../git/modes-and-case.ts';
+import { flattenRepositories, nestedRepositories } from '../../git/nested-repositories.ts';
 import { commitObstacle, unfinishedOperation } from '../../git/readiness.ts';
 import { removeSeparateIndex, stageSeparately, unstage, withSeparateIndex, writeTree } from '../../git/staging.ts';
-import { isUntracked, readStatus, type StatusEntry } from '../../git/status.ts';
+import { isUntracked, readStatus, type Status, type StatusEntry } from '../../git/status.ts';
 import type { ChangedFile } from '../../kernel/check.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { type Failure, failure } from '../../kernel/ports.ts';
 import { inPlace } from '../../landing/branch.ts';
 import { contentGate } from '../../landing/gates.ts';
 import { land, type StagingArea, type WorkToLand } from '../../landing/landing.ts';
+import { submoduleGate } from '../../landing/submodule-gate.ts';
 import type { FolderWorkspace } from '../../run/without-plan.ts';
 import { fingerprint, statOf } from '../../system/file-contents.ts';
 import { readStored, writeWhole } from '../../system/files.ts';
+import { judgeArtifacts } from '../../workspace/artifact-need.ts';
+import { leftOutNote, without } from '../../workspace/artifacts.ts';
+import { unhideSource, withHiddenFiles, withoutIgnoredSource } from '../../workspace/hide-files.ts';
 import { fromProject } from '../../workspace/paths.ts';
 import { committerFor } from '../../workspace/workspace.ts';
 
@@ -33,6 +39,7 @@ export class AutoCommit implements StagingArea {
   hasLeftOver = false;
   readonly #workspace: FolderWorkspace;
   readonly #git: Git;
+  readonly #prompt: () => string;
   /** The user's changes, with what each held at the start. */
   readonly #theirs = new Map<string, string>();
   /** Files and folders that are left out with no word. */
@@ -44,7 +51,8 @@ export class AutoCommit implements StagingArea {
   #lastCommit: { commit: HeadCommit; fixed: readonly string[] } | null = null;
 
   /** `apart` are absolute. */
-  constructor(workspace: FolderWorkspace, git: Git, apart: readonly string[]) {
+  constructor(workspace: FolderWorkspace, git: Git, apart: readonly string[], prompt: () => string) {
+    this.#prompt = prompt;
     this.#workspace = workspace;
     this.#git = git;
     this.journal = workspace.journal;
@@ -63,10 +71,13 @@ export class AutoCommit implements StagingArea {
   async open(): Promise<void> {
     const git = this.#git;
     throwIfAny(await commitObstacle(git, this.#workspace.setup.repository?.prefix ?? ''));
+    unhideSource(git);
+    const leftOver = new Map(readStored<[string, string][]>(this.#leftOverFile));
+    await recordModesAndCase(git, [...leftOver.keys()]);
     const { entries, ignored } = await readStatus(git, { withIgnored: true });
     // They would come into view if an agent rewrote .gitignore.
     for (const path of ignored) this.#apart.push(path.replace(/\/$/, ''));
-    const leftOver = new Map(readStored<[string, string][]>(this.#leftOverFile));
+    this.#apart.push(...(await nestedRepositories(git)));
     for (const { path } of entries) {
       if (isInstalled(git.top, path)) continue;
       const content = fingerprint(git.top, path);
@@ -90,7 +101,12 @@ export class AutoCommit implements StagingArea {
   async check(signal: AbortSignal): Promise<Failure | null> {
     if (this.#workspace.setup.settings.checks.length === 0) return null;
     const before = new Set((await this.#readStatus()).map(({ path }) => path));
-    const red = await this.#workspace.check(signal);
+    const { ignored } = await readStatus(this.#git, { withIgnored: true });
+    const newlyIgnored = ignored.filter((path) => !isWithin(path.replace(/\/$/, ''), this.#apart));
+    const red = await withoutIgnoredSource(this.#git, newlyIgnored, async (hidden) => {
+      const failed = await this.#workspace.check(signal);
+      return failed && withHiddenFiles(failed, hidden, repositoryOf(this.#workspace.setup).prefix);
+    });
     await this.reclaim();
     for (const { path, status } of await this.#entries())
       if (status === 'added' && !before.has(path)) this.#apart.push(path);
@@ -100,12 +116,13 @@ export class AutoCommit implements StagingArea {
   /** Checks the work and, if there is any, commits it. Returns why it was not committed, else `null`. */
   async commit(message: string, signal: AbortSignal): Promise<Failure | null> {
     const { setup } = this.#workspace;
-    const gates = [contentGate({ git: this.#git, setup }), () => this.check(signal)];
+    const gates = [submoduleGate({ git: this.#git }), contentGate({ git: this.#git, setup }), () => this.check(signal)];
     try {
       const result = await land({ gates, stage: () => this.#stage(setup.redact(message)) }, this, inPlace(), signal);
       if (result.kind === 'landed') return null;
       if (result.kind === 'no-commit') return await this.check(signal);
       await this.reclaim();
+      if (result.kind === 'obstructed') return failure(result.text);
       return result.kind === 'failed' ? result : failure('interrupted');
     } finally {
       this.#lastCommit = null;
@@ -160,6 +177,7 @@ export class AutoCommit implements StagingArea {
       kind: 'staged',
       tree,
       message,
+      finalMessage: this.#workspace.setup.redact,
       files: fromProject(repositoryOf(this.#workspace.setup).prefix, this.#staged),
     };
   }
@@ -179,7 +197,7 @@ export class AutoCommit implements StagingArea {
 
   /** The agent's own commits stay, so whatever HEAD is at now becomes the base. */
   async #readStatus(): Promise<StatusEntry[]> {
-    const { head, branch, entries } = await readStatus(this.#git);
+    const { head, branch, entries } = await this.#flattenedStatus();
     this.#anchor = { base: head, branch };
     return entries;
   }
@@ -190,7 +208,14 @@ export class AutoCommit implements StagingArea {
   }
 
   async #entries(): Promise<StatusEntry[]> {
-    return (await readStatus(this.#git)).entries;
+    return (await this.#flattenedStatus()).entries;
+  }
+
+  /** A repository that an agent has made counts as plain files. */
+  async #flattenedStatus(): Promise<Status> {
+    const keepIn = () => this.#workspace.run.newFile('removed');
+    await flattenRepositories(this.#git, { theirs: this.#apart, keepIn, journal: this.journal });
+    return readStatus(this.#git);
   }
 
   #committable(entries: StatusEntry[]): StatusEntry[] {
@@ -214,6 +239,17 @@ export class AutoCommit implements StagingArea {
       return !isTheirsMoved || hold('they are copies of uncommitted files of yours', path);
     });
     for (const [why, paths] of held) warn(this.journal, `Not committed, as ${why}: ${listed(paths)}.`);
-    return files;
+    return this.#withoutLeftovers(files, entries);
+  }
+
+  /** There is no reviewer here, so an artifact that the work does not need is committed only by a git hook or by hand. */
+  #withoutLeftovers(files: StatusEntry[], entries: StatusEntry[]): StatusEntry[] {
+    const status = { entries, ignored: this.#apart };
+    const artifacts = judgeArtifacts({ top: this.#git.top, files, status, task: this.#prompt });
+    const leftovers = artifacts.filter(({ need }) => need === 'leftover');
+    const unnamed = leftovers.filter(({ path }) => !this.#named.has(path));
+    if (unnamed.length > 0) warn(this.journal, leftOutNote(unnamed));
+    for (const { path } of unnamed) this.#named.add(path);
+    return without(leftovers, files);
   }
 }

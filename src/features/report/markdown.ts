@@ -1,9 +1,12 @@
+import { groupBy } from '../../formats/group-by.ts';
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
-import { listed, paragraphs } from '../../formats/wording.ts';
+import { atMost, joined, listed, paragraphs } from '../../formats/wording.ts';
+import { changedSpecsText, HOW_TO_SETTLE, leadsToReport } from '../../journal/status.ts';
 import type { Fault, TaskRef } from '../../kernel/events.ts';
-import { failureText, PROOFS, sharesOf } from './labels.ts';
+import { challengeText, failureText, PROOFS, sharesOf } from './labels.ts';
 import { MarkdownWriter, section } from './markdown-writer.ts';
 import type { FailedTask, LandedTask, Need, Recurrence, Report } from './model.ts';
+import { brokenChecksList, criteriaNeedsList, unfinishedList } from './outstanding-lists.ts';
 import { specsSection } from './specs-section.ts';
 
 const ROWS_TO_TRY = [Infinity, 200, 100, 50, 25, 10, 5, 2];
@@ -31,6 +34,7 @@ const SECTIONS: ((report: Report, md: MarkdownWriter) => string)[] = [
   readFirst,
   specsSection,
   tasksSection,
+  notesSection,
   failuresSection,
   changesSection,
   ({ recurring }, md) =>
@@ -87,13 +91,14 @@ function opening({ run, verdict }: Report, md: MarkdownWriter): string {
   );
   const logs = md.forSharing ? '' : ` The logs are in ${md.code(run.folder, Infinity)}.`;
   return paragraphs(
-    '# Build report',
+    run.workflow === 'verify' ? '# Verification report' : '# Build report',
     `**${md.text(verdict, 600)}**`,
     `${about}. Facts come from git and the checks; what follows "said" or "asks" is only an agent's word.${logs}`,
   );
 }
 
-function needsYou({ run, needs, tasks }: Report, md: MarkdownWriter): string {
+function needsYou(report: Report, md: MarkdownWriter): string {
+  const { run, needs, brokenChecks, doubts, changedSpecs, tasks, specs, unfinished } = report;
   const lines = (need: Need) => {
     const lead = { question: 'The agent asks', blocked: 'Said to be blocked', failed: 'Parked' }[need.cause];
     return [
@@ -102,16 +107,47 @@ function needsYou({ run, needs, tasks }: Report, md: MarkdownWriter): string {
       md.code(need.command),
     ];
   };
-  const endedEarly = run.message === run.stop?.message ? 'The run ended early: ' : '';
+  const endedEarly = run.message === run.stop?.message && run.state !== 'needs-person' ? 'The run ended early: ' : '';
   const elsewhere = tasks.filter(({ isOnBranch }) => !isOnBranch).map(({ id }) => id);
+  const outstanding = joined('\n', [
+    criteriaNeedsList(specs, md, ['failing']),
+    brokenChecksList(brokenChecks, md),
+    md.list(needs, lines),
+    criteriaNeedsList(specs, md, ['look', 'stale', 'unplanned']),
+    unfinishedList(unfinished, md),
+  ]);
   const content = paragraphs(
-    run.needsPerson && endedEarly + md.text([run.message, ...run.advice].join(' '), 1000),
+    run.needsPerson &&
+      endedEarly + md.text([run.message, ...run.advice.filter((line) => !leadsToReport(line))].join(' '), 1000),
     elsewhere.length > 0 &&
       `The checked-out branch lacks ${listed(elsewhere)}, so the specs below are traced without that work.`,
-    md.list(needs, lines),
-    needs.length > 0 && run.loop && !md.forSharing && `Run these in the loop's folder, ${md.code(run.root)}.`,
+    outstanding,
+    changedSpecs.length > 0 && md.text(changedSpecsText(changedSpecs), 1000),
+    doubtsText(doubts, md),
+    (outstanding !== '' || doubts.length > 0) &&
+      run.loop &&
+      !md.forSharing &&
+      `Run these in the loop's folder, ${md.code(run.root)}.`,
   );
   return section('Needs you', content || 'Nothing.');
+}
+
+function doubtsText(doubts: Report['doubts'], md: MarkdownWriter): string | false {
+  const lines = ([command, ofTask]: [string, Report['doubts']]) => [
+    ofTask[0] && `**${named(ofTask[0], md)}**`,
+    ...ofTask.map(({ text }) => `The builder doubts: ${md.text(text, LONGEST_QUESTION)}`),
+    md.code(command),
+  ];
+  return doubts.length > 0 && paragraphs(HOW_TO_SETTLE, md.list([...groupBy(doubts, ({ command }) => command)], lines));
+}
+
+function notesSection({ tasks }: Report, md: MarkdownWriter): string {
+  const noted = tasks.filter(({ notes }) => notes.length > 0);
+  const lines = (task: LandedTask) => [
+    `**${named(task, md)}**`,
+    ...atMost(MOST_REMARKS, task.notes).map((note) => `Its builder said: ${md.text(note, 500)}`),
+  ];
+  return section("Builders' notes", md.list(noted, lines));
 }
 
 function readFirst({ run, tasks }: Report, md: MarkdownWriter): string {
@@ -144,7 +180,12 @@ function tasksSection({ tasks, dropped }: Report, md: MarkdownWriter): string {
     Transcript: ({ logs }) => md.logLink(logs.at(-1)),
   });
   const gone = dropped.map((task) => named(task, md));
-  return section('Tasks', table, gone.length > 0 && `Landed, and dropped since: ${listed(gone)}.`);
+  const challenged = tasks.filter(
+    ({ challenge }) =>
+      challenge && (challenge.runs > 0 || challenge.untested.length > 0 || challenge.verdict === 'hollow'),
+  );
+  const challenges = md.list(challenged, (task) => [`${task.id}: ${md.text(challengeText(task), 600)}`], MOST_REMARKS);
+  return section('Tasks', table, challenges, gone.length > 0 && `Landed, and dropped since: ${listed(gone)}.`);
 }
 
 function failuresSection({ failures }: Report, md: MarkdownWriter): string {

@@ -1,6 +1,15 @@
 import type { PlanChange } from '../../journal/history.ts';
 import type { RunStatus } from '../../journal/status.ts';
-import type { CheckStatus, Fault, ParkCause, TaskRef } from '../../kernel/events.ts';
+import type { ChallengeResult } from '../../kernel/check.ts';
+import type {
+  ChangedSpec,
+  CheckStatus,
+  Doubt,
+  Fault,
+  ParkCause,
+  ScenarioStatus,
+  TaskRef,
+} from '../../kernel/events.ts';
 import type { Spending } from '../../kernel/state.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { Proof } from '../../plan/trailers.ts';
@@ -10,6 +19,8 @@ export interface Report {
   version: 1;
   run: Pick<RunStatus, 'message' | 'advice' | 'needsPerson'> & {
     id: string;
+    /** `build` or `verify`. */
+    workflow: string;
     state: RunStatus['phase'];
     stop: Stop | null;
     branch: string | null;
@@ -27,6 +38,12 @@ export interface Report {
   };
   verdict: string;
   needs: Need[];
+  /** Those that the plan holds now, whichever run stated them. `text` is the agent's words, and `command` settles it. */
+  doubts: (Doubt & { command: string })[];
+  brokenChecks: BrokenCheck[];
+  unfinished: Unfinished;
+  /** The specs that were edited or deleted since they were last planned. */
+  changedSpecs: ChangedSpec[];
   specs: SpecTrace[];
   /** In the order of landing. */
   tasks: LandedTask[];
@@ -54,6 +71,23 @@ export interface Need extends TaskRef {
   command: string;
 }
 
+/** A finished task's check that failed when it was last run, and that no failing criterion shows. */
+export interface BrokenCheck extends TaskRef {
+  check: Evidence['brokenChecks'][number];
+  /** What to do, in words that lead up to the command. */
+  advice: string;
+  command: string;
+}
+
+/** The work that the plan shows as unfinished, apart from parked tasks and those that they hold up. */
+export interface Unfinished {
+  tasks: TaskRef[];
+  /** What builds them. `null` while a build is at work on them. */
+  command: string | null;
+  /** The lines of the plan that have an unticked box and are no task, so that no build takes them up. */
+  passedOver: number[];
+}
+
 export interface LandedTask extends TaskRef {
   commit: string;
   /** `false` when the checked-out branch does not hold it. */
@@ -71,8 +105,12 @@ export interface LandedTask extends TaskRef {
   proof: Proof;
   /** The checks of the attempt that landed. */
   checks: { name: string; status: CheckStatus; log: string | null }[];
+  /** `null` for a run of a version that had no challenge. */
+  challenge: ChallengeResult | null;
   review: { accepted: boolean; said: string } | null;
   said: string | null;
+  /** What its builders wrote under it in the plan, apart from fields. */
+  notes: string[];
   /** Transcripts, oldest first. */
   logs: string[];
   risks: string[];
@@ -111,10 +149,13 @@ export interface Recurrence {
 
 export interface SpecTrace {
   path: string;
+  /** The path of its `exam.md`, if it has one. */
+  exam: string | null;
   criteria: CriterionTrace[];
 }
 
-export type CriterionStatus = 'proven' | 'built' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
+export type CriterionStatus =
+  'proven' | 'tested' | 'built' | 'failing' | 'look' | 'unchecked' | 'ticked' | 'planned' | 'stale' | 'unplanned';
 
 export interface CriterionTrace {
   /** `null` stands for the whole of a spec that numbers no criteria. */
@@ -123,6 +164,30 @@ export interface CriterionTrace {
   line: number;
   status: CriterionStatus;
   evidence: Evidence[];
+  /** Those that were written for its present wording. */
+  scenarios: ScenarioTrace[];
+  /** What a person must judge. The pictures are the examiner's, as absolute paths. */
+  look: { note: string; pictures: string[] } | null;
+}
+
+export interface ScenarioTrace {
+  command: string;
+  /** The examiner's words after the command and, if it was withdrawn, why. */
+  note: string;
+  /** How it ended when it was last run. `not-run`: this clone has no result for it. */
+  status: ScenarioStatus | 'not-run' | 'withdrawn';
+  /** A scenario that passes without the work proves nothing. `null` if that was not tried. */
+  failsWithoutWork: boolean | null;
+  /** The commit that it was last run on. */
+  commit: string | null;
+  /** That commit has the same code as HEAD. Only then does a pass count. */
+  isCurrent: boolean;
+  /** One line on why it did not pass. */
+  summary: string;
+  output: string;
+  /** These are absolute paths. */
+  log: string | null;
+  pictures: string[];
 }
 
 export interface Evidence {
@@ -132,6 +197,8 @@ export interface Evidence {
   commit: string | null;
   proof: Proof | null;
   checks: string[];
+  /** Those of its checks that failed when they were last run, after it had landed. */
+  brokenChecks: { command: string; summary: string; output: string }[];
   /** The task cites the spec but not this criterion, so its check is no proof of the criterion. */
   isLoose: boolean;
   /** The criterion was worded differently when the task landed. */

@@ -2,7 +2,7 @@ import { isSnapshot, isTestCode } from '../../checks/tamper/paths.ts';
 import { parseRecord } from '../../formats/json.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { isLockfile, isManifest } from '../../formats/manifests.ts';
-import { plainText } from '../../formats/text.ts';
+import { linesOnlyIn, plainText } from '../../formats/text.ts';
 import { counted, gist, listed } from '../../formats/wording.ts';
 import type { TouchedFile } from '../../git/task-commits.ts';
 import { findingText } from '../../kernel/check.ts';
@@ -12,21 +12,13 @@ import type { TaskHistory } from './task-history.ts';
 
 const LARGE_DIFF_LINES = 400;
 const MIGRATION = /(^|\/)(migrations?|migrate|alembic\/versions)\/|(^|\/)schema\.(sql|prisma|rb)$/i;
+const ADMISSION =
+  /\b(?:not (?:yet )?(?:done|implemented|finished|tested|checked|verified|met)|(?:could ?n[o'’]t|unable to) \w|unfinished|incomplete|untested|unverified|todo)/i;
 const PIPELINE =
   /(^|\/)(\.github\/workflows\/|\.circleci\/|\.husky\/|\.gitlab-ci\.yml$|Jenkinsfile$|Dockerfile[^/]*$|[^/]+\.tf$)/;
 
 /** The text of each blob, by its id. */
 export type BlobTexts = ReadonlyMap<string, string>;
-
-/** The lines that one text has and the other lacks. */
-export function linesOnlyIn(text = '', other = ''): string[] {
-  const linesOf = (whole: string) =>
-    plainText(whole)
-      .split('\n')
-      .map((line) => line.trim());
-  const known = new Set(linesOf(other));
-  return linesOf(text).filter((line) => line && !known.has(line));
-}
 
 /** Why a task's commit deserves a close reading, most serious first. Its size and its attempts only break ties. */
 export function risksOf(
@@ -35,7 +27,8 @@ export function risksOf(
   files: readonly TouchedFile[],
   texts: BlobTexts,
 ): Pick<LandedTask, 'risks' | 'risk'> {
-  const { findings, checks, review } = task.last;
+  const { findings, checks, review, notes } = task.last;
+  const admission = notes.find((note) => ADMISSION.test(note));
   const flagged = new Set(findings.map(({ path }) => path));
   const naming = (what: string, fits: (file: TouchedFile) => boolean) => {
     const paths = files.filter(fits).map(({ path }) => path);
@@ -47,6 +40,7 @@ export function risksOf(
   const dependencies = files.flatMap((file) => dependenciesIn(file, texts));
   const weighed: [number, string | false][] = [
     [100, found.length > 0 && `flagged${review ? '' : ', and not reviewed'}: ${listed(found, 3)}`],
+    [70, admission !== undefined && `its builder said: ${gist(admission, 200)}`],
     [60, proof === 'unchecked' && 'no check of any kind ran on it'],
     [50, naming('edits a spec', ({ path }) => isWithin(path, [LAYOUT.specs]))],
     [40, naming('rewrites existing tests', (file) => rewritesTests(file) && !flagged.has(file.path))],
@@ -59,7 +53,8 @@ export function risksOf(
     [10, proof === 'passed-before' && 'its own check passed before the work too, so it proves nothing'],
   ];
   const present = weighed.flatMap(([weight, text]) => (text ? [{ weight, text }] : []));
-  const tieBreak = (proof === 'own-check' ? 0 : 3) + Math.min(task.attempts - 1, 2) + Math.min(lines / 100, 4);
+  const hasOwnEvidence = proof === 'challenged' || proof === 'own-check';
+  const tieBreak = (hasOwnEvidence ? 0 : 3) + Math.min(task.attempts - 1, 2) + Math.min(lines / 100, 4);
   return {
     risks: present.map(({ text }) => text),
     risk: Number(present.reduce((sum, { weight }) => sum + weight, tieBreak).toFixed(2)),

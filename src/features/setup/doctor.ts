@@ -11,6 +11,7 @@ import { asUserError, EXIT, throwIfAny, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { counted, listed } from '../../formats/wording.ts';
+import { foundChecks } from '../../git/found-checks.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../git/readiness.ts';
 import { authorOf, gitVersion } from '../../git/repository.ts';
 import { criteriaOf } from '../../plan/spec.ts';
@@ -19,6 +20,7 @@ import { engineContext, preflightEngines, resolveEngines, resolveReviewEngine } 
 import { loadPrompt, PROMPT_NAMES } from '../../run/briefing/prompts.ts';
 import { Run } from '../../run/run.ts';
 import { withTempFolder } from '../../system/files.ts';
+import { findBrowser, INSTALL_A_BROWSER, whyNoBrowser } from '../../system/find-browser.ts';
 import { lockHolder } from '../../system/lock.ts';
 import { classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
@@ -62,7 +64,7 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     if (opened.checkpoint.data.inFlight)
       return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');
     const changes = await classifyChanges(opened);
-    throwIfAny(uncommittedObstacle(changes) ?? unconfirmedObstacle(changes));
+    throwIfAny((opened.setup.settings.inPlace ? uncommittedObstacle(changes) : null) ?? unconfirmedObstacle(changes));
     return ok(`${await gitVersion(opened.git)}, on ${changes.status.branch ?? 'a detached HEAD'}`);
   },
   async identity({ checkout }) {
@@ -125,6 +127,13 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     if (state.on) return ok('confines writes to the repository, temporary folders and package caches');
     return warning(`Runs are unconfined: ${state.why}.`, state.fix);
   },
+  browser({ setup }) {
+    const { env } = setup();
+    const program = findBrowser(env);
+    if (program) return ok(program);
+    // Most projects have no page, so this is not a warning, which would fail `--strict`.
+    return { ...ok(`${whyNoBrowser(env)} An exam cannot judge web pages without one.`), fix: INSTALL_A_BROWSER };
+  },
   async hooks({ setup }) {
     const hooks = await validateHooks(setup());
     const problems = hooks.flatMap(({ point, name, problem }) => (problem ? `${point} "${name}": ${problem}` : []));
@@ -144,7 +153,10 @@ const DIAGNOSTICS: Record<string, (context: DoctorContext) => Finding | Promise<
     if (unconfirmedObstacle(await classifyChanges(opened))) return skipped("the config may be an agent's");
     const { checks, accepted, red } = await withTempFolder(async (logs) => {
       // There is no run, and so no folder for the logs.
-      const verifier = opened.createVerifier({ logFolder: logs });
+      const verifier = opened.createVerifier({
+        logFolder: logs,
+        found: await foundChecks(opened.git, opened.paths.prefix),
+      });
       return {
         checks: verifier.checks,
         accepted: verifier.accepted,

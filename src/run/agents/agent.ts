@@ -1,16 +1,15 @@
-import { dirname } from 'node:path';
 import { join } from 'shlex';
 import type { Setup } from '../../config/setup.ts';
 import type { Call } from '../../engines/engine.ts';
 import { runEngine } from '../../engines/runner.ts';
 import { gist } from '../../formats/wording.ts';
-import type { Access, AgentRequest } from '../../kernel/agent.ts';
+import type { AgentRequest } from '../../kernel/agent.ts';
 import type { Journal } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
-import type { Command, Environment } from '../../system/command.ts';
+import type { Environment } from '../../system/command.ts';
 import type { Sandbox } from '../../system/sandbox/sandbox.ts';
-import { confinementOf } from '../../workspace/workspace.ts';
+import { confine } from './confine.ts';
 import type { ResolvedEngine } from './engines.ts';
 
 const LIVE_EVENT_GAP_MS = 1000;
@@ -44,14 +43,9 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
   return {
     label,
     async run(request, remaining, signal) {
-      const { role, access } = request;
-      const call = await callFor(resolved, request, place, options, remaining);
-      const wrap = async (command: Command) => {
-        const writable = engine.stateFolders(call.env);
-        if (access.kind !== 'project')
-          return engine.ignoresAccess ? restrictTo(access, command, writable, setup) : command;
-        return (await place.confinement()).sandbox?.wrap(command, { writable, readOnly: access.readOnly }) ?? command;
-      };
+      const { role } = request;
+      await setup.secrets.reread(setup);
+      const { call, wrap } = await confine(engine, await callFor(resolved, request, place, options, remaining), place);
       const logFile = place.logFile(role);
       const deadline = abortAt(remaining.until);
       journal.record({ type: 'agent-started', role, agent: label, log: logFile });
@@ -64,10 +58,12 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
         timeoutMs,
         idleMs: setup.settings.idleTimeout,
         signal: AbortSignal.any([signal, deadline.signal]),
-        wrap,
+        wrap: async (command) => wrap(command),
         onActivity: throttled((text: string) => journal.record({ type: 'activity', text })),
         onUsage: throttled((soFar) => journal.record({ type: 'usage', soFar })),
       }).finally(() => deadline.abort());
+      // The agent may have written a secret file, and may quote it in its last message or in the plan.
+      await setup.secrets.reread(setup);
 
       const said = gist(setup.redact(result.text), SAID_CHARS);
       const { usage, failure } = result;
@@ -77,23 +73,27 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
   };
 }
 
-/** What `--dry-run` prints in place of a call. */
+/** What `--dry-run` prints in place of a call. `relocate` is for one that would be made in a worktree of `place`. */
 export async function describeCall(
   resolved: ResolvedEngine,
   request: AgentRequest,
   place: AgentPlace,
-  options: AgentOptions = {},
+  { relocate, ...options }: AgentOptions & { relocate?: (path: string) => string } = {},
 ): Promise<string> {
-  const { settings, root, redact } = place.setup;
-  const call = await callFor(resolved, request, place, options, {
-    usd: settings.budget ?? null,
-    tokens: settings.maxTokens ?? null,
-  });
-  const where = `in ${root}${call.confined ? ', inside the sandbox' : ''}`;
+  const { settings, redact } = place.setup;
+  const remaining = { usd: settings.budget ?? null, tokens: settings.maxTokens ?? null };
+  const here = await confine(resolved.engine, await callFor(resolved, request, place, options, remaining), place);
+  const call = relocate ? relocated(here.call, relocate) : here.call;
+  const where = `in ${call.cwd}${call.confined ? ', inside the sandbox' : ''}`;
   const how = resolved.engine.invocation(call, '').input === null ? '' : ' on stdin';
   return redact(
     `Would run, ${where}:\n\n${commandLine(resolved, call)}\n\nWith this brief${how}:\n\n${request.prompt}`,
   );
+}
+
+function relocated({ cwd, access, ...rest }: Call, relocate: (path: string) => string): Call {
+  const moved = access.kind === 'project' ? { ...access, readOnly: access.readOnly.map(relocate) } : access;
+  return { ...rest, cwd: relocate(cwd), access: moved };
 }
 
 export function shellLine(program: string, { args, env }: { args: string[]; env: Environment }): string {
@@ -125,27 +125,6 @@ async function callFor(
     commandTimeoutMs: verifier?.commandTimeoutMs ?? 0,
     remaining,
   };
-}
-
-/**
- * Confines an engine that has no permissions of its own to reading, or to the folder of its one file. Where there is no
- * sandbox, the command is left as it is.
- */
-async function restrictTo(
-  access: Exclude<Access, { kind: 'project' }>,
-  command: Command,
-  stateFolders: readonly string[],
-  setup: Setup,
-): Promise<Command> {
-  const top = setup.repository?.top ?? setup.root;
-  // Naming git's whole folder as the hooks folder makes all of it read-only.
-  const { sandbox } = await confinementOf(setup, {
-    repository: top,
-    gitDirs: [],
-    hooksDir: setup.repository?.gitDir ?? top,
-  });
-  const writable = [...stateFolders, ...(access.kind === 'one-file' ? [dirname(access.path)] : [])];
-  return sandbox?.wrap(command, { writable, readOnly: [top] }) ?? command;
 }
 
 function abortAt(epochMs: number | null): AbortController {

@@ -4,6 +4,7 @@ import { counted, gist, joined, listed } from '../../formats/wording.ts';
 import { commandToReopen, runStatus } from '../../journal/status.ts';
 import { nameOfAsk } from '../../kernel/asks.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
+import { countOutcomes } from '../../kernel/exams.ts';
 import { costOf, type RunState } from '../../kernel/state.ts';
 import { exitCodeOf, type Stop } from '../../kernel/stop.ts';
 
@@ -68,13 +69,23 @@ function verdict(stop: Stop, state: RunState): Notification {
   const { header, landed, unchecked, tasks, spent } = state;
   const { tally, message, advice, nextCommand } = runStatus(state, { isLive: false });
   const questions = state.questions.length;
-  const facts = { verified: landed - unchecked, tasks, questions, costUsd: costOf(spent) };
+  const doubts = state.doubts.length;
+  const doubted = [...new Set(state.doubts.map(({ id }) => id))];
+  const facts = {
+    verified: landed - unchecked,
+    tasks,
+    criteria: countOutcomes(state.scenarios),
+    questions,
+    doubts,
+    costUsd: costOf(spent),
+  };
   return {
     event: 'verdict',
     headline: `${header?.workflow} ${stop.reason === 'finished' ? 'finished' : 'ended'}`,
     text: joined('\n', [
       dotted(tally, questions > 0 && counted(questions, 'question')),
       gist(message, 600),
+      doubts > 0 && `Builders stated ${counted(doubts, 'doubt')}, on ${listed(doubted)}. See: vralphy report`,
       gist(advice.join(' '), 400),
     ]),
     details: { reason: stop.reason, exitCode: exitCodeOf(stop), nextCommand, ...facts },

@@ -52,7 +52,11 @@ export interface BuildOptions extends Options {
   /** Only the tasks of these specs, and those that they wait for. */
   specs?: readonly string[];
   parallel?: number;
+  /** Build in the checkout, for a project that cannot run in a worktree. */
+  inPlace?: boolean;
   economy?: boolean;
+  /** `false` turns the exam off. */
+  exam?: boolean;
   review?: 'auto' | 'always' | 'final' | 'never';
   reviewEngine?: string;
   branch?: string;
@@ -62,6 +66,14 @@ export interface BuildOptions extends Options {
   pr?: boolean;
   acceptFailures?: boolean;
   trustChanges?: boolean;
+}
+
+export interface VerifyOptions extends Options {
+  /** A spec's path or name. By default, every spec. */
+  spec?: string;
+  /** `false` calls no engine, and runs only the exams that exist. */
+  ai?: boolean;
+  reviewEngine?: string;
 }
 
 interface FreeRunOptions extends Options {

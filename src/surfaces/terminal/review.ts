@@ -1,4 +1,5 @@
 import type { View } from '../../config/session.ts';
+import { challengeText } from '../../features/report/labels.ts';
 import { isUndecided, type ReviewedTask, type ReviewQueue } from '../../features/report/review/queue.ts';
 import { dotted } from '../../formats/phrasing.ts';
 import { oneLine } from '../../formats/text.ts';
@@ -7,6 +8,7 @@ import { inert } from '../../system/inert.ts';
 import { type Colours, coloursFor, say, table } from './say.ts';
 
 const PROOFS: Record<ReviewedTask['proof'], string> = {
+  challenged: 'its tests fail without the work',
   'own-check': 'its own check failed before the work, and passes after it',
   'passed-before': 'the general checks only: its own check passed all along',
   general: 'the general checks only',
@@ -41,7 +43,9 @@ export function taskCard(task: ReviewedTask, diff: string, mostLines = Number.PO
     ['proof', PROOFS[task.proof]],
     ...checks.map(({ name, status }) => ['check', `${status}: ${gist(name, 200)}`]),
     ...task.risks.map((risk) => ['risk', oneLine(risk)]),
+    ...(task.challenge ? [['challenge', gist(challengeText(task), 400)]] : []),
     ...(review ? [['reviewer said', gist(review.said, 400)]] : []),
+    ...task.notes.map((note) => ['agent noted', gist(note, 400)]),
     ...(said ? [['agent said', gist(said, 400)]] : []),
     ...(task.decision ? [['decision', task.decision]] : []),
   ];

@@ -1,14 +1,21 @@
 import { findProject, isSetUp } from '../../../config/project.ts';
+import {
+  brokenChecksForStatus,
+  changedSpecsForStatus,
+  criteriaAsJson,
+  specsForStatus,
+} from '../../../features/status/criteria.ts';
 import { type RunWithStatus, readLatestStatus, statusAsJson } from '../../../features/status/project-status.ts';
 import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
 import { counted, gist, joined, listed } from '../../../formats/wording.ts';
-import { commandToReopen, progressText } from '../../../journal/status.ts';
+import { changedSpecsText, commandToReopen, commandToSettle, progressText } from '../../../journal/status.ts';
 import { taskHandle } from '../../../plan/find-task.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
 import { planProblems } from '../../../plan/validate.ts';
+import { brokenCheckRows, criteriaRows } from '../../terminal/criteria.ts';
 import { footerLines } from '../../terminal/footer.ts';
 import { say, sayJson, table } from '../../terminal/say.ts';
 import { type Handler, here } from '../context.ts';
@@ -17,18 +24,29 @@ const MOST_PARKED_SHOWN = 10;
 const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, drop and so on.
 Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
-export const statusCommand: Handler = ({ flags }) => {
+export const statusCommand: Handler = async ({ flags }) => {
   const { root, plan, run } = readLatestStatus(here());
-  if (flags.json) return sayJson(statusAsJson({ root, plan, run }));
+  const specs = await specsForStatus(root, { env: here().env, view: { say } });
+  const changedSpecs = await changedSpecsForStatus(root, plan, here().env);
+  const brokenChecks = await brokenChecksForStatus(root, plan, here().env);
+  if (flags.json)
+    return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs), changedSpecs, brokenChecks });
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
+  const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== findProject(process.cwd()).root;
   const tasks =
     plan.tasks.length > 0 ? planCountsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+  const header = run?.state.header;
+  const needsNoPlan = header?.free !== undefined || header?.workflow === 'verify';
   const rows = [
     ...(isLoop ? [['Loop', root]] : []),
-    ...(plan.tasks.length === 0 && run?.state.header?.free ? [] : [['Tasks', tasks]]),
+    ...(plan.tasks.length === 0 && needsNoPlan ? [] : [['Tasks', tasks]]),
+    ...(changedSpecs.length > 0 ? [['Plan', changedSpecsText(changedSpecs)]] : []),
     ['Run', run ? describeRun(run) : 'none yet'],
+    ...criteriaRows(specs, { showsAll: flags.verbose === true }),
+    ...brokenCheckRows(brokenChecks),
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
+    ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task)}`]),
   ];
   say('result', table(rows));
 };
@@ -75,7 +93,7 @@ function taskTable({ tasks }: Plan): string {
       return [
         taskHandle(task),
         stateOf(task),
-        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}`,
+        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}${doubtsOf(task)}`,
       ];
     }),
   );
@@ -91,6 +109,12 @@ function whyParked(task: Task): string {
   return question === null
     ? gist(blocked ?? '', 300)
     : `asks: ${question}\n${commandToReopen(taskHandle(task), 'question')}`;
+}
+
+/** Lines to go below a task's title. */
+function doubtsOf({ id, doubts }: Task): string {
+  if (id === null || doubts.length === 0) return '';
+  return `${doubts.map((text) => `\ndoubt: ${gist(text, 300)}`).join('')}\nOnce you have checked: ${commandToSettle(id)}`;
 }
 
 function describePassedOver({ passedOver }: Plan): string {

@@ -1,28 +1,35 @@
-import { useEffect } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
+import { criteriaNeeds } from '../../../features/report/criteria-needs.ts';
+import type { BrokenCheck, SpecTrace } from '../../../features/report/model.ts';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
+import { commandToBuild, HOW_TO_SETTLE, leadsToReport, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
+import type { Fetched } from './api.ts';
 import type { Live } from './live.ts';
+import { BrokenCheckCard, CriteriaNeedCard, PassedOverCard, UnfinishedCard } from './outstanding.tsx';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 import type { StagedTask } from './task-stages.ts';
 import { NO_RUN } from './top-bar.tsx';
 
 const PARKED_AT_FIRST = 3;
+const CRITERIA_AT_FIRST = 3;
 const ICON_COLOURS = { warn: '#e8960c', bad: '#e5484d', good: '#2f9e63', quiet: '#8b919c' };
 
 interface Props {
   live: Live;
   tasks: readonly StagedTask[];
+  specs: Fetched<SpecTrace[]>;
+  brokenChecks: readonly BrokenCheck[];
   status: RunStatus | null;
   isConnected: boolean;
 }
 
 /** The answer to "does it need me?", with the controls that deal with each thing that does. */
-export function Needs({ live, tasks, status, isConnected }: Props) {
+export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }: Props) {
   const { state } = live.history;
   const asks = status?.isLive ? state.asks : [];
   const parked = tasks
@@ -31,16 +38,32 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
       (one, other) => Number(one.question === null) - Number(other.question === null) || other.holdsUp - one.holdsUp,
     );
   const [shown, more] = useFirst(parked, PARKED_AT_FIRST, 10);
-  const { problems } = live.plan;
-  const count = asks.length + parked.length + Number(status?.needsPerson === true) + Number(problems.length > 0);
-  const tone = status?.tone === 'bad' ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
+  const doubted = tasks.filter(({ state: now, doubts }) => doubts.length > 0 && !(now === 'open' && status?.isLive));
+  const [shownDoubted, moreDoubted] = useFirst(doubted, PARKED_AT_FIRST, 10);
+  const { problems, passedOver } = live.plan;
+  const criteria = useMemo(() => criteriaNeeds(specs.data ?? []), [specs.data]);
+  const [shownCriteria, moreCriteria] = useFirst(criteria, CRITERIA_AT_FIRST, 10);
+  // Before the first run, the heading itself says what to run.
+  const toBuild =
+    status && live.run && tasks.some(({ stage }) => stage === 'ready') && commandToBuild(state, status, live.run);
+  const isFailing = brokenChecks.length > 0 || criteria.some((need) => need.status === 'failing');
+  // A run that needs a person is not counted beside the tasks that it left, or the criteria that it failed on.
+  const isRunCounted = status?.needsPerson && !(isFailing && status.phase === 'needs-person');
+  const others = [isRunCounted || toBuild, problems.length > 0, passedOver.length > 0].filter(Boolean);
+  const count = asks.length + parked.length + doubted.length + criteria.length + brokenChecks.length + others.length;
+  const tone = status?.tone === 'bad' || isFailing ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(
     `${isConnected ? inShort : 'Not connected'} · ${live.plan.project}`,
     ICON_COLOURS[isConnected ? tone : 'quiet'],
   );
   const firstStep = `Run vralphy ${tasks.length > 0 ? 'build' : 'plan'} in a terminal, and this page follows it.`;
-  const heading = count > 0 ? counted(count, 'thing needs you', 'things need you') : 'Nothing needs you';
+  const heading =
+    count > 0
+      ? counted(count, 'thing needs you', 'things need you')
+      : specs.data || specs.error
+        ? 'Nothing needs you'
+        : 'Reading the specs…';
   return (
     <section class={`needs ${tone}`} aria-label="Does it need you?">
       <header>
@@ -63,6 +86,13 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
       {asks.map((ask) => (
         <Waiting key={ask.askId} ask={ask} title={tasks.find(({ id }) => id === ask.taskId)?.title} />
       ))}
+      {shownCriteria.map((need) => (
+        <CriteriaNeedCard key={`${need.spec} ${need.names}`} {...need} />
+      ))}
+      {moreCriteria}
+      {brokenChecks.map((broken) => (
+        <BrokenCheckCard key={broken.check.command} {...broken} />
+      ))}
       {shown.map((task) => (
         <article key={task.id}>
           <h2>
@@ -75,13 +105,19 @@ export function Needs({ live, tasks, status, isConnected }: Props) {
         </article>
       ))}
       {more}
+      {shownDoubted.map((task) => (
+        <Doubted key={task.id} {...task} />
+      ))}
+      {moreDoubted}
+      {toBuild && <UnfinishedCard tasks={tasks} command={toBuild} />}
+      {passedOver.length > 0 && <PassedOverCard lines={passedOver} />}
     </section>
   );
 }
 
-/** Leaves out the commands that the page has buttons for: resuming a live run, and reopening parked tasks. */
+/** Leaves out the commands that the page has buttons for: resuming a live run, reopening parked tasks, and the report. */
 function adviceForPage({ isLive, advice }: RunStatus): string[] {
-  return isLive ? [] : advice.filter((line) => line !== SEE_TASKS);
+  return isLive ? [] : advice.filter((line) => line !== SEE_TASKS && !leadsToReport(line));
 }
 
 function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; title?: string }) {
@@ -98,6 +134,26 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
         button="Answer"
         actionOf={(answer) => ({ kind: 'answer-ask', askId, text: answer })}
       />
+    </article>
+  );
+}
+
+function Doubted({ id, title, doubts }: TaskCard) {
+  const { act, failure } = useAction();
+  return (
+    <article>
+      <h2>
+        <Tag tone="warn">Its builder doubts</Tag>
+        <TaskLink id={id} title={title} />
+      </h2>
+      <p class="said">{doubts.join('\n')}</p>
+      <div class="buttons">
+        <button type="button" onClick={() => act({ kind: 'settle', task: id })}>
+          Settle
+        </button>
+        <small>{HOW_TO_SETTLE}</small>
+        {failure}
+      </div>
     </article>
   );
 }
