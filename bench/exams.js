@@ -20,14 +20,14 @@ function statusesOf(project, fixed) {
 export default async function* exams(only) {
   const isChosen = ({ name, set }) => (only ? new RegExp(only).test(name) : set === 'scored');
   const projects = (await listProjects()).filter((one) => isChosen(one) && existsSync(join(one.folder, 'exams')));
-  const total = { faulty: 0, found: 0, sound: 0, failed: 0, proven: 0, all: 0, provenOnceFixed: 0 };
+  const total = { faulty: 0, found: 0, sound: 0, failed: 0, proven: 0, provenOnceFixed: 0 };
   for (const project of projects) {
     const { name, faulty, sound } = project;
     const [asBuilt, fixed] = [statusesOf(project, []), statusesOf(project, faulty)];
-    // A scenario that still fails once the fault is fixed has not found that fault.
-    const missed = faulty.filter((id) => asBuilt[id] !== 'failing' || fixed[id] === 'failing');
+    const missed = faulty.filter((id) => asBuilt[id] !== 'failing');
     const failed = sound.filter((id) => asBuilt[id] === 'failing');
-    for (const id of [...missed, ...failed]) {
+    const unprovenOnceFixed = Object.keys(fixed).filter((id) => fixed[id] !== 'proven');
+    for (const id of new Set([...missed, ...failed, ...unprovenOnceFixed])) {
       const what = `${name} ${id}, which is ${faulty.includes(id) ? 'faulty' : 'sound'}`;
       yield { what, measured: `WRONG: ${asBuilt[id]}, and ${fixed[id]} with every fault fixed` };
     }

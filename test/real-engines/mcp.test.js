@@ -20,7 +20,7 @@ test('Claude Code lists the tools, reads the plan and answers a question', async
   await claude;
 
   // It names a server's tools in the prompt, and sends their schemas only when asked.
-  expect(new Set(JSON.stringify(p.requests[0].body).match(/mcp__vralphy__\w+/g)).size).toBe(14);
+  expect(new Set(JSON.stringify(p.requests[0].body).match(/mcp__vralphy__\w+/g)).size).toBe(16);
   expect(p.requests.at(-1).toolResults).toEqual([
     expect.stringContaining('"blocked":1'),
     expect.stringContaining('The plan has no task T9'),
