@@ -11,6 +11,11 @@ export interface CheckListOptions {
   skipped?: readonly string[];
 }
 
+/** Whether a command builds the project, so that the checks after it may need what it writes. */
+export function isBuild(run: string): boolean {
+  return /^(?:npm|pnpm|yarn|bun|make)\b.*\bbuild$|^(?:npx )?tsc\b(?!.*--noEmit)/.test(run);
+}
+
 /** The checks in force. A task can add to them, and can never remove one. */
 export class CheckList {
   readonly #fromCommand: (run: string) => Check;

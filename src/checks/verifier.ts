@@ -8,7 +8,7 @@ import { type CheckStatus, type Journal, note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { Command, Environment } from '../system/command.ts';
 import type { AcceptedFailures } from './accepted-failures.ts';
-import type { CheckList } from './check-list.ts';
+import { type CheckList, isBuild } from './check-list.ts';
 import type { TestNames } from './results/report.ts';
 import { type CheckRun, runCheck } from './run-check.ts';
 
@@ -144,6 +144,7 @@ export class Verifier {
     const failures = new Map<Check, Failure>();
     const startedAt = performance.now();
     this.#pending.results.clear();
+    this.#forgetBuilds(checks.current, tree);
     for (const check of checks.current) {
       const red = await this.#judgeAtBaseline(check, { tree, signal });
       if (red) failures.set(check, red);
@@ -182,7 +183,10 @@ export class Verifier {
     return false;
   }
 
-  /** Runs the task's own checks and then the general ones. With `ignorePathFilters`, the `paths` of a check are ignored. */
+  /**
+   * Runs the project's build, the task's own checks and then the other general ones. With `ignorePathFilters`, the
+   * `paths` of a check are ignored.
+   */
   async verify(
     change: Change,
     task: { checks: readonly string[]; ignorePathFilters: boolean; surroundings?: Surroundings },
@@ -198,7 +202,11 @@ export class Verifier {
     this.#pending = { added, results: new Map(), skipped: due.length < general.length, checked };
 
     for (const check of general) if (!due.includes(check)) this.#finish(check, 'skipped');
-    for (const check of [...task.checks.map((run) => checks.own(run)), ...due]) {
+    const own = task.checks.map((run) => checks.own(run));
+    const built = due.findLastIndex(({ run }) => isBuild(run)) + 1;
+    const inOrder = [...due.slice(0, built), ...own, ...due.slice(built)];
+    this.#forgetBuilds(inOrder, change.tree);
+    for (const check of inOrder) {
       const isGeneral = due.includes(check);
       const judge = (variables?: Environment) =>
         this.#judge(check, { ...subject, variables }, { mayAccept: isGeneral });
@@ -244,6 +252,12 @@ export class Verifier {
       else delete reported[command];
     }
     this.#options.remember?.(this.#memory);
+  }
+
+  /** What a build wrote is gone by now, so it runs again if any check has to. */
+  #forgetBuilds(checks: readonly Check[], tree: string): void {
+    if (checks.every((check) => this.#rememberedPass(check, tree))) return;
+    for (const { run } of checks) if (isBuild(run)) delete this.#memory.passed.checks[run];
   }
 
   #rememberedPass({ run }: Check, tree: string): Measured | undefined {

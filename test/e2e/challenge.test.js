@@ -92,7 +92,7 @@ describe('the challenge', () => {
           'package.json': JSON.stringify({ scripts: { build } }),
         },
         config: { setup: ['mkdir -p dist'], checks: ['npm run build', 'node --test'] },
-        plan: planOf('Discount', 'Notes\n  - check: node --test'),
+        plan: planOf('Discount', 'Notes\n  - check: node --test price.test.mjs'),
       },
     );
     const run = await p.run('build');

@@ -5,6 +5,7 @@ import { join, posix } from 'node:path';
 import { quote } from 'shlex';
 import { groupBy } from '../../formats/group-by.ts';
 import { readIfPresent } from '../../system/files.ts';
+import { isBuild } from '../check-list.ts';
 import { scriptsOf } from '../detect/scripts.ts';
 import { lineOf, parseShell, type ShellStep } from '../detect/shell.ts';
 import { programsRunBy } from '../results/chain.ts';
@@ -72,9 +73,7 @@ export function commandsFor(tests: ChangedTests, projectChecks: readonly string[
 
 /** The project's build, for tests that load what it writes. */
 export function buildCommandOf(projectChecks: readonly string[], root: string): string | null {
-  const check = projectChecks.find((run) =>
-    /^(?:npm|pnpm|yarn|bun|make)\b.*\bbuild$|^(?:npx )?tsc\b(?!.*--noEmit)/.test(run),
-  );
+  const check = projectChecks.find(isBuild);
   const hasScript = scriptsOf(readIfPresent(join(root, 'package.json')) ?? '').has('build');
   const build = check ?? (hasScript ? 'npm run build' : null);
   return build && withoutLinters(build, root);

@@ -1,5 +1,6 @@
 // The checks of finished tasks are run again on the tip, since later work may have broken them.
 
+import { isBuild } from '../../checks/check-list.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { groupBy } from '../../formats/group-by.ts';
 import { type CommandResult, checkKey, type Results } from '../../journal/evidence.ts';
@@ -54,6 +55,11 @@ export function runFinishedChecks(
 
   return workspace.inspect(async (tree) => {
     const results: Results['byKey'] = {};
+    const isDue = checks.some(({ command }) => !verifier.hasPassed(command, tree));
+    // A task's check may need what the project's build writes.
+    for (const build of verifier.checks.current.filter((check) => isDue && isBuild(check.run))) {
+      await runTaskCheck(workspace, build, '', signal);
+    }
     const waiting = checks.values();
     const runWaiting = async () => {
       for (const check of waiting) {
