@@ -3,6 +3,11 @@ export function plainText(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 }
 
+/** Word processors and web pages leave no-break, thin and zero-width spaces, which look like a plain one or none. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/\p{Zs}/gu, ' ').replace(/[\u200B\u2060\uFEFF]/g, '');
+}
+
 /** Text on one line, with no control characters. */
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();

@@ -1,5 +1,5 @@
 import { specBlocks } from '../formats/markdown.ts';
-import { clip, fairShare, oneLine, plainText } from '../formats/text.ts';
+import { clip, fairShare, oneLine, plainText, withPlainSpaces } from '../formats/text.ts';
 
 interface Criterion {
   /** `AC1`, however it was written. */
@@ -76,7 +76,7 @@ function endOf(lines: (string | null)[], start: number, limit: number): number {
 }
 
 function passagesOf(text: string): Passage[] {
-  const lines = proseLines(text);
+  const lines = proseLines(withPlainSpaces(text));
   const firstOfEach = new Map<string, Criterion>();
   lines.forEach((line, at) => {
     const found = line && criterionAt(line, !lines[at - 1]?.trim() || headingLevel(lines[at - 1] ?? '') !== undefined);

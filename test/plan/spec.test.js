@@ -28,6 +28,11 @@ describe('criteriaOf', () => {
     expect(criteriaOf(text)).toEqual([{ id: 'AC1', text: 'It locks', line: 3 }]);
   });
 
+  test.each(['-\u00a0AC2: Two', '- AC2:\u00a0Two', '-\u202fAC\u00a02\u00a0: Two', '- \u200bAC2: Two'])(
+    'reads an unusual space as a plain one: %j',
+    (second) => expect(criteriaOf(`- AC1: One\n${second}\n`).map(({ text }) => text)).toEqual(['One', 'Two']),
+  );
+
   test('passes over mentions, repeats, code and comments', () => {
     const text = [
       'The hard one is',
