@@ -1,7 +1,8 @@
 import { loadSetup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
 import { cleanup } from '../../../features/setup/cleanup.ts';
-import { type Diagnosis, diagnose } from '../../../features/setup/doctor.ts';
+import { diagnose } from '../../../features/setup/doctor/doctor.ts';
+import type { Diagnosis } from '../../../features/setup/doctor/finding.ts';
 import { init } from '../../../features/setup/init.ts';
 import { spec } from '../../../features/setup/spec.ts';
 import { tutorial } from '../../../features/setup/tutorial.ts';

@@ -1,0 +1,25 @@
+import { repositoryOf } from '../../../config/project.ts';
+import { throwIfAny } from '../../../errors.ts';
+import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../../git/readiness.ts';
+import { authorOf, gitVersion } from '../../../git/repository.ts';
+import { lockHolder } from '../../../system/lock.ts';
+import { classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../../workspace/changes.ts';
+import { type DoctorContext, type Finding, ok, warning } from './finding.ts';
+
+export async function diagnoseGit({ checkout }: DoctorContext): Promise<Finding> {
+  const opened = await checkout();
+  throwIfAny(unfinishedOperation(opened.git));
+  const holder = lockHolder(repositoryOf(opened.setup).lockDir);
+  if (holder) return ok(`a run (process ${holder}) is working here`);
+  if (opened.checkpoint.data.inFlight)
+    return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');
+  const changes = await classifyChanges(opened);
+  throwIfAny((opened.setup.settings.inPlace ? uncommittedObstacle(changes) : null) ?? unconfirmedObstacle(changes));
+  return ok(`${await gitVersion(opened.git)}, on ${changes.status.branch ?? 'a detached HEAD'}`);
+}
+
+export async function diagnoseIdentity({ checkout }: DoctorContext): Promise<Finding> {
+  const { git, setup } = await checkout();
+  throwIfAny((await missingIdentity(git)) ?? (setup.flags.dryRun ? null : await signingWouldPrompt(git)));
+  return ok(await authorOf(git));
+}
