@@ -10,32 +10,62 @@ interface ReportedError {
   retryAt?: number;
 }
 
-type Patterns = readonly (readonly [EngineFailureKind, RegExp])[];
-
-const CODES: Patterns = [
-  ['budget', /budget_exhausted|max_budget/],
-  ['usage-limit', /usage_?limit/i],
-  ['credit', /billing|insufficient_quota|usage_not_included/],
-  ['context', /prompt_too_long|context_length|ContextOverflow|request_too_large/],
-  ['refusal', /refusal|content.?filter|_policy/i],
-  ['unknown-model', /model_?not_?found/i],
-  ['login', /authentication|no_credential|invalid_api_key|ProviderAuth/],
+/**
+ * The classes that an error with such a code can have; the first code that matches counts. Engines use some codes for
+ * several causes. The wording then chooses among the classes listed, and never gives another. The first is the default.
+ */
+const CODES: readonly (readonly [RegExp, EngineFailureKind[]])[] = [
+  [/budget_exhausted|max_budget/, ['budget']],
+  [/usage_?limit|five_hour_line/i, ['usage-limit', 'credit']],
+  [/billing|insufficient_quota|usage_not_included|spend_limit|CreditsError/, ['credit', 'usage-limit', 'overload']],
+  [/prompt_too_long|blocking_limit|rapid_refill|context_length|ContextOverflow|request_too_large/, ['context']],
+  [/refusal|content.?filter|_policy/i, ['refusal']],
+  [/model_?not_?found/i, ['unknown-model']],
+  [/oauth_org_not_allowed|account_(?:on_hold|deactivated)|verification_required|consumer_terms/, ['account']],
+  [/authentication|no_credential|cloud_credential|invalid_api_key|ProviderAuth|signin/, ['login', 'account']],
+  [/\borg_(?:verify_failed|config_required_unavailable)|remote_settings_required/, ['overload']],
+  [/\borg_|managed_settings|config_file_invalid|cli_version_too_old|bypass_root|sandbox_required/, ['settings']],
+  [/provider_not_allowed|gateway_access_denied|proxy_invalid|temp_dir_unusable|shell_tool_missing/, ['settings']],
+  [/rate_limit/, ['overload', 'usage-limit', 'credit']],
+  [/server_error|overloaded|connection_failed|request_timeout/, ['overload', 'settings']],
+  [/max_output_tokens|MessageOutputLength|max_turns|structured_output|StructuredOutput|image_error/, ['crash']],
 ];
 
 // The first match wins, because a usage limit's message also mentions credits. The wording is read before the HTTP
 // status, because both come with a 429, just as ordinary throttling does.
-const WORDING: Patterns = [
-  ['usage-limit', /usage limit|hit your (?!rate)[\w -]{0,20}limit|(?:hour|daily|weekly|session) limit reached/i],
-  ['credit', /credit balance|out of credits|insufficient[ _](?:quota|credit|balance|funds)|^quota exceeded\./i],
-  ['context', /context (?:window|length)|(?:prompt|input) is too long|input_too_large|stdin input exceeds/i],
-  ['refusal', /usage polic|content policy|flagged (?:as|for|this)/i],
-  ['unknown-model', /model ?not ?found|unknown model|\bmodel\b.{0,100}(?:does not exist|is not supported)/i],
-  ['login', /not logged in|\/login\b|(?:log|sign)(?:ging|ing)? in again|(?:invalid|incorrect) (?:x-)?api.key/i],
-  ['login', /authentication_error|token (?:has |is )?(?:expired|revoked)|missing environment variable/i],
+const WORDING: readonly (readonly [RegExp, EngineFailureKind])[] = [
+  [/not your usage limit|another .{0,20}process is refreshing|spend limit unavailable/i, 'overload'],
+  [/credential resolve timed out/i, 'overload'],
+  [/(?:spend limit|out of extra usage).{0,40}\bresets\b/i, 'usage-limit'],
+  [/spend (?:cap|limit)|usage credits required|to use codex with your chatgpt plan/i, 'credit'],
+  [/usage limit|hit your (?!rate)[\w -]{0,20}limit|(?:hour|daily|weekly|session) limit reached/i, 'usage-limit'],
+  [/credit balance|out of credits|insufficient[ _](?:quota|credit|balance|funds)|^quota exceeded\./i, 'credit'],
+  [/context (?:window|length|limit)|(?:prompt|input|conversation)(?: is)? too long/i, 'context'],
+  [/request too large|input_too_large|stdin input exceeds/i, 'context'],
+  [/usage polic|content policy|flagged (?:as|for|this)|can.t help with this/i, 'refusal'],
+  [/thinking\.\S+ is not supported|max_tokens must be greater|extra inputs are not permitted/i, 'settings'],
+  [
+    /certificate (?:verification failed|detected|error)|response has content-type|requires a newer version/i,
+    'settings',
+  ],
+  [
+    /invalid (?:\w+_CUSTOM_HEADERS|request header)|`anthropic-beta` header|codex-linux-sandbox was required/i,
+    'settings',
+  ],
+  [
+    /model ?not ?found|unknown model|issue with the selected model|not available with the .{0,30}plan/i,
+    'unknown-model',
+  ],
+  [/\bmodel\b.{0,100}(?:does not exist|is not supported|is not a recognized|is restricted by)/i, 'unknown-model'],
+  [/organi[sz]ation has (?:been )?disabled|disabled organi[sz]ation|has been (?:deactivated|suspended)/i, 'account'],
+  [/not logged in|\/login\b|(?:log|sign)(?:ging|ing)? in again|(?:invalid|incorrect) (?:x-)?api.key/i, 'login'],
+  [/authentication(?:_error| failed| method)|failed to authenticate|re-authenticate|invalid auth token/i, 'login'],
+  [/(?:token|credentials) (?:has |is |have )?(?:expired|revoked)|could not load .{0,20}credentials/i, 'login'],
+  [/missing environment variable|does not meet scope requirement/i, 'login'],
 ];
 
 const TEMPORARY_ERROR =
-  /overloaded|rate.?limit|server_error|high demand|at capacity|too many requests|timed out|request_timeout|stream disconnected|connection.(?:failed|reset|refused|error)|cannot connect|\bE(?:CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b/i;
+  /overloaded|rate.?limit|server_error|high demand|at capacity|too many requests|timed out|stream disconnected|reading the server response|connection.(?:failed|reset|refused|error|lost|closed)|(?:cannot|unable to) connect|\bE(?:CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN)\b/i;
 
 const STATED_STATUS = /(?:status:?|API Error:) (\d{3})\b/i;
 const MAX_MESSAGE_LENGTH = 2000;
@@ -48,12 +78,7 @@ export const LONG_WAIT_MS = 60_000;
 /** An error that fits no class is a `crash`. */
 export function classify(error: ReportedError): EngineFailure {
   const message = error.message.slice(0, MAX_MESSAGE_LENGTH);
-  const codes = error.codes?.join(' ') ?? '';
-  const kind =
-    firstMatch(CODES, codes) ??
-    firstMatch(WORDING, message) ??
-    kindOfStatus(error.status ?? Number(STATED_STATUS.exec(message)?.[1])) ??
-    (TEMPORARY_ERROR.test(`${codes} ${message}`) ? 'overload' : 'crash');
+  const kind = kindOf({ ...error, message });
   if (kind !== 'overload' && kind !== 'usage-limit') return { kind, message };
   const now = Date.now();
   const retryAt = error.retryAt ?? resetTimeIn(message, now);
@@ -63,11 +88,18 @@ export function classify(error: ReportedError): EngineFailure {
 
 /** Whether it is futile for an engine to go on retrying, when it is at this attempt. */
 export function isFutile({ kind }: EngineFailure, attempt: number): boolean {
-  return kind === 'usage-limit' || (kind === 'login' && attempt > LOGIN_RETRIES);
+  return ['usage-limit', 'account'].includes(kind) || (kind === 'login' && attempt > LOGIN_RETRIES);
 }
 
-function firstMatch(patterns: Patterns, text: string): EngineFailureKind | undefined {
-  return patterns.find(([, pattern]) => pattern.test(text))?.[0];
+function kindOf({ message, codes = [], status }: ReportedError): EngineFailureKind {
+  const possible = CODES.find(([pattern]) => pattern.test(codes.join(' ')))?.[1] ?? [];
+  const worded = WORDING.find(([pattern]) => pattern.test(message))?.[1];
+  if (possible[0]) return worded && possible.includes(worded) ? worded : possible[0];
+  return (
+    worded ??
+    kindOfStatus(status ?? Number(STATED_STATUS.exec(message)?.[1])) ??
+    (TEMPORARY_ERROR.test(message) ? 'overload' : 'crash')
+  );
 }
 
 function kindOfStatus(status: number): EngineFailureKind | undefined {

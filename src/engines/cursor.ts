@@ -1,15 +1,21 @@
-import { textAt } from '../formats/json.ts';
+import { numberAt, textAt } from '../formats/json.ts';
 import { ClaudeDecoder } from './claude/decoder.ts';
 import { customEngine } from './custom/custom.ts';
 import type { LineMeaning } from './decoder.ts';
 import type { Engine } from './engine.ts';
+import { sumKnown } from './usage.ts';
 
-/** Its events have the shape of Claude Code's, but its result is all of its messages joined together. */
+const TOKEN_FIELDS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'];
+
+/** Its events have the shape of Claude Code's, but its result joins all of its messages, and names its counts otherwise. */
 class CursorDecoder extends ClaudeDecoder {
   protected override readEvent(event: unknown): LineMeaning | null {
     const lastMessage = this.text;
     const meaning = super.readEvent(event);
-    if (textAt(event, 'type') === 'result') this.text = lastMessage ?? this.text;
+    if (textAt(event, 'type') !== 'result') return meaning;
+    this.text = lastMessage ?? this.text;
+    const tokens = sumKnown(TOKEN_FIELDS.map((field) => numberAt(event, 'usage', field)));
+    this.usage = { ...this.usage, tokens: tokens ?? this.usage.tokens };
     return meaning;
   }
 }

@@ -8,6 +8,7 @@ import type { Engine } from './engine.ts';
 
 const TAIL_LENGTH = 4000;
 const ERROR_OUTPUT_LENGTH = 1500;
+const CLOUD_LOGIN = /\bAWS\b|Bedrock|Google Cloud|Vertex|default credentials/;
 
 export const OUT_OF_BUDGET: EngineFailure = {
   kind: 'budget',
@@ -73,9 +74,21 @@ function failureFromExit(engine: Engine, decoder: Decoder, exit: Exit): EngineFa
 export function withFix(engine: Engine, failure: EngineFailure): EngineFailure {
   switch (failure.kind) {
     case 'login':
-      return { ...failure, fix: `Run \`${engine.login}\`, or check the API key that ${engine.program} uses.` };
+      return {
+        ...failure,
+        fix: CLOUD_LOGIN.test(failure.message)
+          ? `Log in to the cloud provider again, as with \`aws sso login\` or \`gcloud auth application-default login\`.`
+          : `Run \`${engine.login}\`, or check the API key that ${engine.program} uses.`,
+      };
+    case 'account':
+      return { ...failure, fix: `Ask the account's owner, or give ${engine.program} another login or API key.` };
+    case 'settings':
+      return { ...failure, fix: `Fix that in the settings of ${engine.program}, then run: vralphy doctor --live` };
     case 'credit':
-      return { ...failure, fix: `Add credit to the account that ${engine.program} uses, or pick another --engine.` };
+      return {
+        ...failure,
+        fix: `Add credit to the account that ${engine.program} uses, raise its spend limit, or pick another --engine.`,
+      };
     case 'unknown-model':
       return { ...failure, fix: `Set --planning-model to a model that your ${engine.program} account can use.` };
     default:

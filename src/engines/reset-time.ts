@@ -5,6 +5,7 @@ const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: MINUTE, h: 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
 const EPOCH = /\|(\d{10})\b/;
+const UTC_TIME = /resets (\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC/;
 const DELAY = /(?:again|retry|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+,? ?(?:and )?){1,4})/i;
 const DATE = `(?<month>${MONTHS.join('|')})[a-z]* (?<day>\\d{1,2})[a-z]*,? (?:(?<year>\\d{4}),? )?(?:at )?`;
 const TIME = '(?<hour>\\d{1,2})(?=:|\\s?[ap]m)(?::(?<minute>\\d\\d))?\\s?(?<half>[ap]m)?(?: \\((?<zone>[\\w/+-]+)\\))?';
@@ -14,6 +15,8 @@ const CLOCK = new RegExp(`(?:again|resets?) (?:at |on )?(?:${DATE})?${TIME}`, 'i
 export function resetTimeIn(message: string, now: number): number | undefined {
   const epoch = EPOCH.exec(message)?.[1];
   if (epoch) return Number(epoch) * 1000;
+  const [, day, time] = UTC_TIME.exec(message) ?? [];
+  if (day) return Date.parse(`${day}T${time}Z`) + MINUTE;
   const clock = CLOCK.exec(message)?.groups;
   if (clock) return clockTime(clock, now);
   const delay = durationOf(DELAY.exec(message)?.[1] ?? '');

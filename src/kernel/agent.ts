@@ -50,6 +50,10 @@ export interface Usage {
 export type EngineFailureKind =
   | 'login'
   | 'credit'
+  /** The login is good, but the account or its organisation may not be used. */
+  | 'account'
+  /** The engine's own settings, its version or a proxy make every call fail. */
+  | 'settings'
   | 'unknown-model'
   | 'usage-limit'
   /** The service is overloaded, throttling or out of reach. */

@@ -117,6 +117,8 @@ export class EnginePool {
     switch (failure?.kind) {
       case 'login':
       case 'credit':
+      case 'account':
+      case 'settings':
       case 'unknown-model':
         return stop('engine-failed', `${label}: ${failure.message}`, failure.fix);
       case 'usage-limit':

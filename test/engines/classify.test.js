@@ -19,6 +19,7 @@ test.each([
   ['Try again in 2 days 3 hours 5 minutes.', NOW + (51 * 60 + 5) * 60_000],
   ['Please try again in 1m30.5s.', NOW + 90_500],
   ['Please try again in 250ms.', NOW + 250],
+  ['spend limit reached (daily; resets 2028-01-09 00:00 UTC)', Date.UTC(2028, 0, 9, 0, 1)],
   ['usage limit reached|1900000000', 1_900_000_000_000],
   ['try again in a moment', undefined],
   ['try again later', undefined],

@@ -106,13 +106,15 @@ describe('a command as it is written', () => {
   });
 });
 
-test("Cursor's last message is not taken from its result, which runs all of them together", async () => {
+test("Cursor's last message is not taken from its result, which runs all of them together, and its tokens are counted", async () => {
+  const usage = { inputTokens: 1000, outputTokens: 200, cacheReadTokens: 30, cacheWriteTokens: 4 };
   const said = (text) => ({ type: 'assistant', message: { role: 'assistant', content: [{ type: 'text', text }] } });
   const script = emit(
     said('Running the tests.'),
     { type: 'tool_call', subtype: 'started', tool_call: { shellToolCall: { args: { command: 'npm test' } } } },
     said('fix: round half up'),
-    { type: 'result', subtype: 'success', is_error: false, result: 'Running the tests.fix: round half up' },
+    { type: 'result', subtype: 'success', is_error: false, result: 'Running the tests.fix: round half up', usage },
   );
-  expect(await run(cursor, standIn('agent', script))).toMatchObject({ failure: null, text: 'fix: round half up' });
+  const result = await run(cursor, standIn('agent', script));
+  expect(result).toMatchObject({ failure: null, text: 'fix: round half up', usage: { tokens: 1234 } });
 });

@@ -35,7 +35,7 @@ const OUTCOMES = {
     'fail-no-response': fails('overload'),
     'fail-refusal': fails('refusal'),
     'fail-resume-unknown-session': fails('no-start'),
-    'fail-sandbox-unavailable': fails('no-start', { message: expect.stringContaining('Sandbox required') }),
+    'fail-sandbox-unavailable': fails('settings', { message: expect.stringContaining('Sandbox required') }),
     'fail-stream-stall': fails('overload'),
     'fail-structured-output-retries': fails('crash'),
     'fail-usage-limit-five-hour': fails('usage-limit', { retryAt: expect.any(Number) }),

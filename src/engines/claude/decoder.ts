@@ -111,7 +111,7 @@ export class ClaudeDecoder extends Decoder {
     const events = [event, this.#apiError];
     const errors = listAt(event, 'errors').filter((error) => typeof error === 'string');
     const stated = errors.join('\n') || (messageText(this.#apiError) ?? textAt(event, 'result'));
-    const names = ['error', 'api_error', 'subtype', 'terminal_reason', 'stop_reason'];
+    const names = ['error', 'api_error', 'subtype', 'terminal_reason', 'stop_reason', 'startup_failure_reason'];
     const failure = classify({
       message: stated || 'Claude Code reported an error.',
       codes: events.flatMap((source) => names.map((name) => textAt(source, name))),
