@@ -32,3 +32,19 @@ jobs:
       # Git refuses a checkout that belongs to the runner's user.
       - run: chown -R root .
       - run: bash .ci/run
+
+  # No Mac has run this job yet, so it does not fail the workflow.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 20
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      - run: npm ci
+      - run: node bin/vralphy.js tutorial --sandbox on
+      - run: npm test

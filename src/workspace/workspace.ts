@@ -77,7 +77,9 @@ export class Workspace {
   env(role: string, taskId?: string): Environment {
     const worker = this.worker && { VRALPHY_WORKER: String(this.worker) };
     const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan) };
-    const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker };
+    // At each install husky tries to write git's settings, and complains that it cannot. A build's hooks run at landing.
+    const husky = this.#options.worktree && ['build', 'exam'].includes(role) && { HUSKY: '0' };
+    const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker, ...husky };
     return redirected(env, this.setup.repository);
   }
 
@@ -186,5 +188,8 @@ export function gitFor({ id }: RunContext, setup: Setup): Git {
 
 /** Makes commits whose hooks get the environment and the sandbox of this workspace's agents. */
 export function committerFor(workspace: Workspace, git: Git, env: () => Environment): Committer {
-  return new Committer(git, async () => ({ env: env(), sandbox: (await workspace.confinement()).sandbox }));
+  return new Committer(git, async () => ({
+    env: { ...env(), HUSKY: workspace.setup.env.HUSKY },
+    sandbox: (await workspace.confinement()).sandbox,
+  }));
 }

@@ -9,6 +9,7 @@ import { openSandbox } from '../../src/system/sandbox/sandbox.ts';
 import { seatbelt } from '../../src/system/sandbox/seatbelt.ts';
 import { findProgram } from '../../src/system/which.ts';
 import { scratch, writeFiles } from '../support/scratch.js';
+import { permissionsOf } from '../support/seatbelt.js';
 import { PATH, sh } from './children.js';
 
 const IDENTITY = '[user]\nname = Ann\nemail = ann@example.com\n';
@@ -189,11 +190,8 @@ test('the macOS profile denies the credentials, points tools at copies, and leav
   const hidden = hiddenPaths(env, join(home, 'app'), [], { names: [join(home, '.claude')] });
   const rules = toRules({ writable: [join(home, '.gradle')], hidden });
   const command = seatbelt.ways[0]({ file: 'true', args: [], cwd: home, env }, rules);
-  const parameters = Object.fromEntries(command.args.filter((arg) => /^P\d+=/.test(arg)).map((arg) => arg.split('=')));
-  const profile = command.args[command.args.indexOf('-p') + 1];
-  const reads = [...profile.matchAll(/\((allow|deny) file-read\* \(subpath \(param "(P\d+)"\)\)\)/g)];
-  const isDenied = (path) =>
-    reads.findLast(([, , name]) => `${join(home, path)}/`.startsWith(`${parameters[name]}/`))?.[1] === 'deny';
+  const allows = permissionsOf(command.args);
+  const isDenied = (path) => !allows('file-read-data', join(home, path));
 
   const readable = Object.keys(SECRETS).filter((path) => !isDenied(path));
   expect(readable).toEqual([
@@ -207,8 +205,7 @@ test('the macOS profile denies the credentials, points tools at copies, and leav
     '.m2/settings.xml',
   ]);
   expect(isDenied('Library/Keychains/login.keychain-db')).toBe(false);
-  expect(profile).toMatch(/^\(version 1\) \(allow default\)/);
-  expect(profile).not.toMatch(/deny (?!file-)/);
+  expect(allows('mach-lookup', 'com.apple.SecurityServer')).toBe(true);
   expect(readFileSync(command.env.npm_config_userconfig, 'utf8')).toBe('registry=https://npm.example.com/\n');
   expect(readFileSync(command.env.AWS_SHARED_CREDENTIALS_FILE, 'utf8')).toBe('[work]\n');
 });

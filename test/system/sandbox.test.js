@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -33,6 +33,21 @@ async function project({ setUp = 'true', variables = () => ({}), writable = [] }
 }
 
 describe.runIf(findProgram('bwrap', { PATH }))('in the sandbox', () => {
+  test.runIf(findProgram('chromium', { PATH }))('a browser with no window can take a picture', async () => {
+    const { inside, repository } = await project();
+    await inside('chromium --headless --no-sandbox --disable-background-networking --screenshot=a.png about:blank');
+    expect(existsSync(join(repository, 'a.png'))).toBe(true);
+  });
+
+  test('an engine that logs in through a cloud can store its renewed token, but not change the settings', async () => {
+    const { home, writableOf } = await project();
+    writeFiles(home, { '.aws/sso/cache/a.json': '{}', '.aws/config': '' });
+    const paths = ['.aws/sso/cache/a.json', '.aws/config'].map((path) => join(home, path));
+    expect(await writableOf(paths, { login: { services: ['models', 'aws'] } })).toEqual([paths[0]]);
+    await writableOf(paths, { login: { services: ['models'] } });
+    expect(readFileSync(paths[0], 'utf8')).toBe('{}\n');
+  });
+
   test("the repository, temporary folders, caches and the user's extra paths are writable, and no more", async () => {
     const { writableOf } = await project({
       writable: ['extra'],

@@ -7,7 +7,8 @@ import { sumKnown } from '../usage.ts';
 const RETRY = /^Reconnecting\.\.\. (?:(\d+)\/\d+|[^(]*) \((.*)\)$/s;
 const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)(.*)\1$/s;
 const REFUSAL_LOG = /ERROR codex_core::tools::router: (?:error=)?(.*(?:rejected|blocked).*)/;
-const BLOCKED_WRITE = 'Read-only file system';
+/** As Linux and macOS word it. */
+const BLOCKED_WRITE = /Read-only file system|Operation not permitted/i;
 
 /** Codex silently waits out a Retry-After of any length. The limit is generous, since a slow answer is silent too. */
 const THROTTLED_SILENCE_MS = 300_000;
@@ -81,7 +82,7 @@ export class CodexDecoder extends Decoder {
     if (isRunning) return { ...this.working(describeTool('bash', command)), startsCommand: true };
     const status = textAt(item, 'status');
     const neverRan = status === 'declined' || (status === 'failed' && valueAt(item, 'exit_code') === null);
-    if (neverRan || (status === 'failed' && textAt(item, 'aggregated_output')?.includes(BLOCKED_WRITE)))
+    if (neverRan || (status === 'failed' && BLOCKED_WRITE.test(textAt(item, 'aggregated_output') ?? '')))
       this.deny(command);
     return this.working();
   }

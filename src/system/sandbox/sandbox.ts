@@ -5,13 +5,14 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { messageOf } from '../../errors.ts';
 import { capture } from '../capture.ts';
-import type { Command, Environment } from '../command.ts';
+import { type Command, type Environment, userFolder } from '../command.ts';
 import { withTempFolder } from '../files.ts';
 import { withGitSettings } from '../repository.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { packageCaches, pnpmStore, temporaryFolders } from './caches.ts';
 import { hiddenPaths, type Kept, keepsSigningKey, withoutTokens } from './credentials.ts';
 import { checkoutPaths, type GitLayout, protectedGitPaths } from './git-paths.ts';
+import { loginFolders } from './login-folders.ts';
 import {
   type Confine,
   contains,
@@ -87,6 +88,8 @@ function sandboxOf(confine: Confine, options: SandboxOptions, caches = packageCa
   const shared = [...temporaryFolders(env), ...options.writable];
   const store = pnpmStore(repository, env);
   const storeEnv = store && { npm_config_store_dir: store, pnpm_config_store_dir: store };
+  // Even with no window, Chrome makes its profile beside the user's own, which is read-only here.
+  const chromeEnv = { CHROME_CONFIG_HOME: join(userFolder(env, 'XDG_CACHE_HOME', '.cache'), 'vralphy-chrome') };
   const usersWritable = options.writable.map(realPath);
   const allowedPaths = allowed.filter((name) => isAbsolute(name)).map(realPath);
   let open: string[] | undefined;
@@ -114,7 +117,7 @@ function sandboxOf(confine: Confine, options: SandboxOptions, caches = packageCa
       // The folders are created on first use, because a dry run must create nothing.
       if (!open) makeFolders([...shared, ...caches.toMake, ...caches.programs]);
       open ??= [repository, ...gitDirs, ...[...shared, ...caches.folders].map(realPath)];
-      const granted = writable.map(realPath);
+      const granted = [...writable, ...loginFolders(login ?? {}, env)].map(realPath);
       makeFolders(granted.filter((path) => !contains(repository, path)));
       const { hidden, env: rest } = withCredentials ? { hidden: [], ...command } : withoutCredentials(command, login);
       const guarded = [...caches.programs, ...caches.settings, ...protectedGitPaths(options, env), ...readOnly];
@@ -125,7 +128,7 @@ function sandboxOf(confine: Confine, options: SandboxOptions, caches = packageCa
         hidden,
         pinned: gitDirs,
       });
-      return confine({ ...command, env: { ...storeEnv, ...rest } }, rules);
+      return confine({ ...command, env: { ...storeEnv, ...rest, ...chromeEnv } }, rules);
     },
   };
 }
