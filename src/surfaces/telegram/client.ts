@@ -1,3 +1,4 @@
+import { setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Message, Update } from 'grammy/types';
 // grammy's web build uses Node's own fetch. Its default build brings a fetch that fails once it is bundled.
@@ -6,6 +7,7 @@ import type { Bot } from '../../config/bot.ts';
 import { codeOf, EXIT, UserError } from '../../errors.ts';
 import { gist } from '../../formats/wording.ts';
 import type { BotState } from '../../run/bot/state.ts';
+import { CONNECT_ATTEMPT_MS } from '../../system/post.ts';
 
 /** In UTF-16 units, which is never less than Telegram counts. */
 const LONGEST_MESSAGE = 4096;
@@ -41,6 +43,7 @@ export class Client {
   readonly #state: RequestState;
 
   constructor(bot: Bot, state: RequestState) {
+    setDefaultAutoSelectFamilyAttemptTimeout(CONNECT_ATTEMPT_MS);
     this.#api = new Api(bot.token, { apiRoot: bot.apiRoot, timeoutSeconds: LONG_POLL_SECONDS + 10 });
     this.#bot = bot;
     this.#state = state;
