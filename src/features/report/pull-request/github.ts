@@ -30,6 +30,7 @@ export interface GitHubRemote {
   heads: Map<string, string>;
   /** Runs `gh pr`, and gives its output. */
   pr(args: readonly string[], input?: string): Promise<string>;
+  setBody(pull: PullRequest, body: string): Promise<void>;
 }
 
 /** Checks gh, its login and the remote, and throws if no pull request could be opened. It changes nothing. */
@@ -53,8 +54,11 @@ export async function connectToGitHub(setup: Setup): Promise<GitHubRemote> {
     throw new UserError(`${problem}: ${gist(setup.redact(stderr || stdout), 400) || 'no answer'}`, fix, EXIT.failed);
   };
 
+  const authStatus = (...flags: string[]) => gh(['auth', 'status', ...flags, ...(host ? ['--hostname', host] : [])]);
+
   const [login, listing] = await Promise.all([
-    gh(['auth', 'status', ...(host ? ['--hostname', host] : [])]),
+    // Without `--active`, which older versions lack, it fails if any account is stale, even one that is not in use.
+    authStatus('--active').then((status) => (/unknown flag/.test(status.stderr) ? authStatus() : status)),
     listRemoteRefs(git, remote, options),
   ]);
   outputOf(login, 'gh is not logged in', 'Run gh auth login.');
@@ -67,6 +71,13 @@ export async function connectToGitHub(setup: Setup): Promise<GitHubRemote> {
     ...branchesIn(refs, remote),
     pr: async (args, input) =>
       outputOf(await gh(['pr', ...args, ...repoFlag], input), `gh pr ${args[0]} failed`, 'Fix what gh reports.'),
+    // In the gh of Debian and Ubuntu, `gh pr edit` always fails: it asks for a field that GitHub has removed.
+    async setBody({ url }, body) {
+      const { hostname, pathname } = new URL(url);
+      const path = `repos${pathname.replace(/\/pull\/(?=\d+$)/, '/pulls/')}`;
+      const answer = await gh(['api', '-X', 'PATCH', path, '--hostname', hostname, '-F', 'body=@-'], body);
+      outputOf(answer, 'gh could not update the pull request', 'Fix what gh reports.');
+    },
   };
 }
 

@@ -58,7 +58,7 @@ export async function publish(setup: Setup, github: GitHubRemote, report: Report
 
   await push(setup, github, head, branch !== report.run.branch);
   if (existing) {
-    await github.pr(['edit', String(existing.number), '--body-file', '-'], body);
+    await github.setBody(existing, body);
     return `Pushed ${branch}, and updated its pull request: ${existing.url}`;
   }
   const title = gist(setup.redact(titleOf(report)), TITLE_CHARS);
