@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { writeDeclarations } from './declarations.js';
 import { noticesFor } from './notices.js';
+import { sourceOf } from './source.js';
 
 const LIBRARY = 'surfaces/library/index.ts';
 const DASHBOARD = 'src/surfaces/web/client';
@@ -64,5 +65,6 @@ for (const name of readdirSync(join(root, WASM)).filter((file) => WASM_FILES.tes
 for (const file of PLAYWRIGHT_FILES) cpSync(join(root, PLAYWRIGHT, file), join(outdir, 'playwright-core', file));
 const inputs = [...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)), PLAYWRIGHT];
 writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, inputs));
+writeFileSync(join(outdir, 'source.txt'), sourceOf(root));
 // A build under another name is for tests, which need no types.
 if (basename(outdir) === 'dist') writeDeclarations(root, LIBRARY, join(outdir, 'types'));

@@ -10,6 +10,8 @@ permissions: {}
 concurrency: %NAME%
 
 env:
+  # One fixed copy of vralphy, such as git+https://HOST/PATH#FULL-COMMIT-ID. The name vralphy on npm is not this program.
+  VRALPHY_SOURCE: %SOURCE%
   BRANCH: ci/%NAME%
   GIT_AUTHOR_NAME: vralphy
   GIT_AUTHOR_EMAIL: vralphy@users.noreply.github.com
@@ -34,7 +36,7 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - run: npm install -g vralphy@%VERSION%
+      - run: npm install -g --allow-git=all --allow-remote=all "${VRALPHY_SOURCE:?Set it at the top of the workflow}"
       - id: list
         run: vralphy ci tasks "$BRANCH" "$RUNNER_TEMP/start/start.bundle"
       - uses: actions/upload-artifact@v6
@@ -69,14 +71,17 @@ jobs:
           pattern: start
           merge-multiple: true
           path: ${{ runner.temp }}/start
-      - run: npm install -g vralphy@%VERSION%
+      - run: npm install -g --allow-git=all --allow-remote=all "${VRALPHY_SOURCE:?Set it at the top of the workflow}"
       - run: %INSTALL_ENGINE%
+      # Ubuntu denies the user namespaces that the sandbox needs, and that Codex cannot work without.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: sudo apt-get update && sudo apt-get install -y bubblewrap
       - id: enter
         run: vralphy ci enter "$BRANCH" "$RUNNER_TEMP/start/start.bundle"
       # Tools that your checks need go here, and in the same place in "land".
       - run: %SETUP%
-      # Add --budget to cap what one task may spend.
-      - run: vralphy build --task "$TASK" --engine %ENGINE% --no-push
+      # Add --budget to cap what one task may spend. GitHub ends a job after six hours, which a usage limit can outlast.
+      - run: vralphy build --task "$TASK" --engine %ENGINE% --no-push --until "$(date -d '+5 hours' +%H:%M)"
         env:
           %KEY%: ${{ secrets.%KEY% }}
       - if: ${{ !cancelled() && steps.enter.outcome == 'success' }}
@@ -113,7 +118,7 @@ jobs:
           pattern: task-*
           merge-multiple: true
           path: ${{ runner.temp }}/tasks
-      - run: npm install -g vralphy@%VERSION%
+      - run: npm install -g --allow-git=all --allow-remote=all "${VRALPHY_SOURCE:?Set it at the top of the workflow}"
       - run: vralphy ci enter "$BRANCH" "$RUNNER_TEMP/start/start.bundle"
       - id: land
         run: vralphy ci land "$RUNNER_TEMP/tasks" "$RUNNER_TEMP/landed/landed.bundle"

@@ -15,7 +15,9 @@ const BRANCH = 'ci/vralphy';
 const HOSTILE = `"; touch pwned; $(touch pwned) \`touch pwned\` '\${{ secrets.ANTHROPIC_API_KEY }}`;
 const actionlint = findProgram('actionlint', { PATH: process.env.PATH });
 
-async function initialised(options, args = 'init --no-ai --ci github') {
+const SOURCE = `git+https://example.com/vralphy.git#${'a'.repeat(40)}`;
+
+async function initialised(options, args = `init --no-ai --ci github --ci-source ${SOURCE}`) {
   const p = project(options);
   const { code, output } = await p.run(args);
   expect(code, output).toBe(0);
@@ -24,11 +26,13 @@ async function initialised(options, args = 'init --no-ai --ci github') {
 
 test.skipIf(!actionlint)('actionlint finds nothing in the workflow, for any engine or folder', async () => {
   const manifest = JSON.stringify({ scripts: { test: 'vitest' }, devDependencies: { vitest: '4' } });
-  const files = { 'my app/package.json': manifest, 'my app/package-lock.json': '{}' };
+  const files = { 'my app/package.json': manifest, 'my app/package-lock.json': '{}', 'other/a': '' };
   const p = await initialised({ files }, 'init --no-ai --ci github --engine codex');
   await p.run(['init', '--no-ai', '--ci', 'github', '--from', 'my app']);
   expect(parse(p.read('.github/workflows/vralphy-my-app.yml')).jobs.build.steps).toContainEqual({ run: 'npm ci' });
   expect(p.read(FILE)).toContain('CODEX_API_KEY');
+  await p.run(['init', '--no-ai', '--ci', 'github', '--from', 'other', '--engine', 'cursor']);
+  expect(p.read('.github/workflows/vralphy-other.yml')).toContain('CURSOR_API_KEY');
   expect(execFileSync(actionlint, { cwd: p.root, env: p.env, encoding: 'utf8' })).toBe('');
 });
 
@@ -48,15 +52,17 @@ test('no shell line holds an expression, and the job that can push runs nothing 
   await p.run('init --no-ai --ci github');
   expect(p.read(FILE)).toBe('mine');
   expect((await p.run('init --ci jenkins')).code).toBe(2);
+  expect((await p.run('init --ci github --ci-source vralphy@0.1.0')).stderr).toContain('one fixed copy');
 });
 
 test('the jobs build in separate clones, land through the gate, and a rerun goes on from the branch', async () => {
   const p = await initialised({
-    plan: `- [ ] T1 Left\n- [ ] T2 Right\n- [ ] T3 Later\n  - after: T1\n- [ ] T4 Unclear\n- [ ] ${HOSTILE}\n`,
+    plan: `- [ ] T1 Left\n- [ ] T2 Right\n- [ ] T3 Later\n  - after: T1\n- [ ] T4 Unclear\n- [ ] ${HOSTILE}\n- [ ] Add CI\n`,
     config: { checks: [CHECK, '! { test -f left && test -f right; }'] },
     agent(a) {
       if (a.task === 'T4') return a.note('blocked: the spec is silent');
       if (a.task === 'T1') a.write('left');
+      if (a.task === 'T6') a.write('.github/workflows/test.yml');
       if (a.task === 'T2' && !a.fs.existsSync('left')) a.write('right');
       return a.finish();
     },
@@ -65,7 +71,8 @@ test('the jobs build in separate clones, land through the gate, and a rerun goes
   const remote = join(p.base, 'remote.git');
   p.git('clone', '--quiet', '--bare', '.', remote);
   const tools = join(p.base, 'tools');
-  writeFiles(tools, { npm: '#!/bin/sh\n', vralphy: `#!/bin/sh\nexec node ${shellWords([inject('cli')])} "$@"\n` });
+  writeFiles(tools, { npm: '#!/bin/sh\n', sudo: '#!/bin/sh\n', date: '#!/bin/sh\nexec /bin/date "$@"\n' });
+  writeFiles(tools, { vralphy: `#!/bin/sh\nexec node ${shellWords([inject('cli')])} "$@"\n` });
   const world = { base: p.base, remote, env: { ...p.env, PATH: `${tools}:${p.bin}` }, secrets: {} };
   const run = () => runWorkflow(parse(p.read(FILE)), world);
   const pushed = (...args) => p.git('--git-dir', remote, ...args);
@@ -73,7 +80,7 @@ test('the jobs build in separate clones, land through the gate, and a rerun goes
     pushed('log', '--reverse', '--format=%(trailers:key=Vralphy-Task,valueonly)', BRANCH).match(/T\d/g);
 
   const first = await run();
-  expect(first.tasks.outputs.tasks, first.tasks.log).toBe('["T1","T2","T4","T5"]');
+  expect(first.tasks.outputs.tasks, first.tasks.log).toBe('["T1","T2","T4","T5","T6"]');
   expect(first.land.log, first.build.log).toMatch(/Held back .*Right/);
   expect([first.land.result, first.push.result], first.push.log).toEqual(['failure', 'success']);
   expect(landed()).toEqual(['T1', 'T5']);
@@ -83,6 +90,7 @@ test('the jobs build in separate clones, land through the gate, and a rerun goes
     { state: 'open' },
     { state: 'blocked', blocked: 'the spec is silent' },
     { id: 'T5', state: 'done', title: HOSTILE },
+    { id: 'T6', state: 'blocked', blocked: expect.stringContaining('a workflow may not push') },
   ]);
 
   const second = await run();

@@ -8,9 +8,10 @@ import { messageOf, UserError } from '../../errors.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { checkOutStart, lacksWorkflowCommit, readBundle, writeBundle } from '../../git/bundles.ts';
 import { Git } from '../../git/git.ts';
-import { commitsBeyond } from '../../git/history.ts';
+import { commitsBeyond, pathsChangedBy } from '../../git/history.ts';
 import { lastGoodCommit } from '../../journal/checkpoint.ts';
 import { type Stop, stop } from '../../kernel/stop.ts';
+import { addField } from '../../plan/edit.ts';
 import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
 import { openRun } from '../../run/run.ts';
@@ -23,6 +24,7 @@ import { picksFrom } from '../merge/picks.ts';
 
 /** GitHub allows no more jobs in one matrix. */
 const LARGEST_MATRIX = 256;
+const WORKFLOWS = '.github/workflows/';
 
 /** Gives every task an id, bundles the commit that all jobs start from, and outputs the ready tasks. */
 export async function listReadyTasks(session: Session, branch: string, bundle: string): Promise<void> {
@@ -73,7 +75,10 @@ export async function landBundles(session: Session, folder: string, bundle: stri
         unread.push(file);
       });
       const commits = tip ? await commitsBeyond(git, base, tip) : [];
-      picks.push(...(await picksFrom(checkout, { base, commits, isAttended: false })));
+      for (const pick of await picksFrom(checkout, { base, commits, isAttended: false })) {
+        const isPushable = !(await pathsChangedBy(git, pick.commit)).some((path) => path.startsWith(WORKFLOWS));
+        picks.push(isPushable ? pick : parkedInstead(pick));
+      }
     }
     return picks;
   };
@@ -82,6 +87,21 @@ export async function landBundles(session: Session, folder: string, bundle: stri
   setOutput(session, 'packed', await packCommits(session, bundle));
   const missedBundles = unread.length > 0 && ending.reason === 'finished';
   return missedBundles ? stop('needs-person', `${counted(unread.length, 'bundle')} could not be read.`, fix) : ending;
+}
+
+/** GitHub refuses a whole push by a workflow's token if one commit changes a workflow, so the wave would be lost. */
+function parkedInstead(item: Item): Item {
+  const why = `it changes ${WORKFLOWS}, which a workflow may not push. Retry it, and build it on your own machine`;
+  return {
+    ...item,
+    resolve(current, ids) {
+      const resolved = item.resolve(current, ids);
+      if (resolved.kind !== 'resolved' || !resolved.task) return resolved;
+      const { id } = resolved.task;
+      const plan = addField(current, id, 'blocked', why);
+      return { kind: 'resolved', patch: null, task: null, plan, message: `chore: park ${id}`, leftOut: why };
+    },
+  };
 }
 
 function bundlesIn(folder: string): string[] {

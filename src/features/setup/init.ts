@@ -23,6 +23,7 @@ interface InitOptions {
   from?: string;
   ai: boolean;
   approve: boolean;
+  ciSource?: string;
 }
 
 /** Writes whichever of vralphy's files the project lacks. It overwrites nothing. */
@@ -44,7 +45,7 @@ export async function init(session: Session, options: InitOptions): Promise<void
     [LAYOUT.guide]: () => composeGuide(setup, checks, options),
     ...Object.fromEntries(PROMPT_NAMES.map((name) => [promptPath(name), () => shippedTemplate(`prompts/${name}.md`)])),
     [LAYOUT.plan]: () => shippedTemplate('plan.md'),
-    ...(flags.ci === 'github' && githubWorkflow(setup)),
+    ...(flags.ci === 'github' && githubWorkflow(setup, options.ciSource)),
   };
   const files = new Map<string, string>();
   for (const [path, compose] of Object.entries(wanted)) {

@@ -23,6 +23,7 @@ export function defineMethod(program: Command): void {
     .option('--no-ai', 'write the guide with no engine, from a template')
     .option('--approve', 'show the guide, and ask before saving it')
     .addOption(withChoices(new Option('--ci <service>', 'also write a CI workflow, for github'), ['github']))
+    .option('--ci-source <address>', 'where that workflow installs vralphy from')
     .option(...FROM_FOLDER);
   program
     .define('spec [topic]', 'write or refine a spec, in an interview', 'vralphy spec auth', setup('specCommand'))

@@ -16,8 +16,8 @@ import { reportEnding, sessionOf } from './session.ts';
 const DETAIL_COLUMN = 20;
 
 export const initCommand: Handler = async (context) => {
-  const { from, ai, approve = false } = context.flags;
-  await init(sessionOf(context), { from, ai, approve });
+  const { from, ai, approve = false, ciSource } = context.flags;
+  await init(sessionOf(context), { from, ai, approve, ciSource });
 };
 
 export const specCommand: Handler = (context) =>
