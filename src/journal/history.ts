@@ -13,6 +13,7 @@ import {
   reduce,
   type Spending,
   testCountOf,
+  workOf,
 } from '../kernel/state.ts';
 import { type Headline, headlineOf } from './headlines.ts';
 
@@ -89,7 +90,6 @@ export class RunHistory {
   readonly #lastAttemptByTask = new Map<string, Attempt>();
   /** A worker runs one engine or check at a time, and the hooks run one at a time beside them. */
   readonly #running = new Map<JournalEntry['worker'] | 'hook', Program>();
-  #testsOnBranch: number | null = null;
 
   add(entry: JournalEntry): void {
     this.#countIdleTime(entry.at);
@@ -171,7 +171,7 @@ export class RunHistory {
     if (!attempt || attempt.outcome?.type === 'landed') return;
     attempt.headline = headlineOf(entry, this.state);
     if (entry.type === 'parked') attempt.parked = entry;
-    if (entry.type === 'landed') attempt.testsAdded = this.#countTestsAdded(attempt);
+    if (entry.type === 'landed') attempt.testsAdded = this.#countTestsAdded(entry);
     if (attempt !== inProgress) return;
     attempt.outcome = entry;
     attempt.endedAt = entry.at;
@@ -179,12 +179,8 @@ export class RunHistory {
     this.#endProgram(entry, null);
   }
 
-  #countTestsAdded({ checks }: Attempt): number | null {
-    const counts = checks.flatMap(({ tests }) => tests ?? []);
-    // Where a check was skipped, the count may be of a smaller suite.
-    const isKnown = counts.length > 0 && checks.every(({ status }) => status !== 'skipped');
-    const [before, after] = [this.#testsOnBranch, isKnown ? Math.max(...counts) : null];
-    this.#testsOnBranch = after;
+  #countTestsAdded(entry: Entry<'landed'>): number | null {
+    const [before, after] = [workOf(this.state, entry)?.testsBefore ?? null, testCountOf(this.state)];
     return before === null || after === null ? null : after - before;
   }
 
@@ -208,7 +204,6 @@ export class RunHistory {
   }
 
   #recordRunEvent(entry: JournalEntry, worker: number): void {
-    if (entry.type === 'baseline') this.#testsOnBranch = entry.tests ?? testCountOf(this.state);
     if (entry.type === 'waiting') this.waits.push({ worker, from: entry.at, to: entry.until, why: entry.why });
     if (entry.type === 'committed') this.commits.push(entry.commit);
     if (entry.type === 'notice' && entry.level === 'warning') this.warnings.add(entry.text);

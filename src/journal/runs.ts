@@ -3,6 +3,7 @@ import { dirname, join, sep } from 'node:path';
 import { namesInFolder } from '../system/files.ts';
 
 const RUNS_KEPT = 50;
+const ID_TIME = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(\d{3})-.*/;
 
 /** Where one run keeps its journal and logs. */
 export interface RunFolder {
@@ -29,10 +30,11 @@ export function isFileOfRun(run: RunFolder, path: string): boolean {
 
 let lastStart = 0;
 
-/** Ids sort by start time, which is in UTC. */
-export function newRunId(): string {
+/** An id is the start time in UTC. It sorts after the id of the newest run, even if the clock has gone back since. */
+export function newRunId(newest = ''): string {
+  const newestStart = Date.parse(newest.replace(ID_TIME, '$1-$2-$3T$4:$5:$6.$7Z')) || 0;
   // One process may start several runs within a millisecond.
-  lastStart = Math.max(Date.now(), lastStart + 1);
+  lastStart = Math.max(Date.now(), lastStart + 1, newestStart + 1);
   const [day, time] = new Date(lastStart)
     .toISOString()
     .replace(/[-:.Z]/g, '')

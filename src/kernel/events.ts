@@ -53,6 +53,8 @@ export interface RunHeader {
   timeoutMs: number;
   idleTimeoutMs: number;
   checks: string[];
+  /** How many open tasks have no check of their own. Older journals lack it. */
+  tasksWithoutCheck?: number;
   acceptedFailures: string[];
   /** `null` where the workflow runs no code of the agent's. */
   sandbox: { on: true } | { on: false; why: string; fix: string | null } | null;

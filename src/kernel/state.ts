@@ -18,6 +18,9 @@ export interface Work {
   attempt: number;
   startedAt: number;
   spent: Spending;
+  /** What the checks of its last attempt counted. */
+  testsByCheck: Record<string, number>;
+  /** The size of the branch's suite just before it landed. */
   testsBefore: number | null;
   /** No outcome has been recorded for the last attempt. */
   inProgress: boolean;
@@ -45,6 +48,7 @@ export interface RunState {
   isStopping: boolean;
   spent: Spending;
   spentByAgent: Record<string, Spending>;
+  /** On the branch. What a task's checks count is added when it lands. */
   testsByCheck: Record<string, number>;
   acceptedFailures: string[];
   /** The checks that fail on the last good commit; `null` until some have run on it. */
@@ -176,13 +180,13 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
     case 'stopping':
       return { isStopping: true };
     case 'check-finished':
-      if (entry.tests === null || entry.status === 'failed') return {};
-      return { testsByCheck: { ...state.testsByCheck, [entry.name]: entry.tests } };
+      return isOnTask(state, entry) ? {} : { testsByCheck: withCount(state.testsByCheck, entry) };
     case 'baseline':
       return { failing: entry.failing };
     case 'landed': {
       const unchecked = state.unchecked + (entry.checked ? 0 : 1);
-      return { landed: state.landed + 1, unchecked, failing: entry.checked ? [] : null };
+      const testsByCheck = { ...state.testsByCheck, ...workOf(state, entry)?.testsByCheck };
+      return { landed: state.landed + 1, unchecked, failing: entry.checked ? [] : null, testsByCheck };
     }
     case 'iterated': {
       const { ended, failed, commits } = state.iterations;
@@ -221,16 +225,28 @@ function workAfter(entry: JournalEntry, state: RunState): Work | undefined {
   const earlier = workOf(state, entry);
   if (entry.type === 'attempt-started') {
     const goesOn = entry.task && earlier?.task?.id === entry.task.id ? earlier : null;
-    const sofar = goesOn ?? { startedAt: entry.at, spent: NOTHING_SPENT, testsBefore: testCountOf(state) };
+    const { startedAt, spent } = goesOn ?? { startedAt: entry.at, spent: NOTHING_SPENT };
     const { task, attempt } = entry;
-    return { ...sofar, task, attempt, inProgress: true, activity: null, lastEventAt: entry.at, liveUsage: null };
+    const nothingYet = { activity: null, liveUsage: null, testsByCheck: {}, testsBefore: null };
+    return { startedAt, spent, task, attempt, inProgress: true, lastEventAt: entry.at, ...nothingYet };
   }
   if (!earlier?.inProgress) return earlier;
   const activity = activityOf(entry);
   const work = activity ? { ...earlier, activity, lastEventAt: entry.at } : earlier;
   if (entry.type === 'usage') return { ...work, liveUsage: entry.soFar };
   if (entry.type === 'agent-finished') return { ...work, spent: plus(work.spent, entry.usage), liveUsage: null };
+  if (entry.type === 'check-finished') return { ...work, testsByCheck: withCount(work.testsByCheck, entry) };
+  if (entry.type === 'landed') return { ...work, inProgress: false, testsBefore: testCountOf(state) };
   return isOutcome(entry) ? { ...work, inProgress: false } : work;
+}
+
+function isOnTask(state: RunState, entry: JournalEntry): boolean {
+  const work = workOf(state, entry);
+  return work?.inProgress === true && work.task !== null;
+}
+
+function withCount(counts: Record<string, number>, { name, tests, status }: Entry<'check-finished'>) {
+  return tests === null || status === 'failed' ? counts : { ...counts, [name]: tests };
 }
 
 function activityOf(entry: JournalEntry): string | undefined {

@@ -11,6 +11,7 @@ import { listSpecs } from '../config/specs.ts';
 import { asUserError, messageOf } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist } from '../formats/wording.ts';
+import { allRuns } from '../journal/find-runs.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../journal/runs.ts';
 import { withAdvice } from '../journal/status.ts';
 import { JournalWriter } from '../journal/writer.ts';
@@ -76,7 +77,7 @@ export function endDryRun({ view }: Setup, text: string): Stop {
 
 /** A run's identity, journal and logs. Outside `execute` it writes nothing, and its notices go straight to the user. */
 export class Run implements Journal, RunContext {
-  readonly id = newRunId();
+  readonly id: string;
   readonly folder: RunFolder;
   /** Its signal also aborts when the user stops the run. */
   readonly setup: Setup;
@@ -93,6 +94,7 @@ export class Run implements Journal, RunContext {
   constructor(setup: Setup, { holdsLock = false } = {}) {
     this.setup = { ...setup, signal: AbortSignal.any([setup.signal, this.control.signal]) };
     this.holdsLock = holdsLock;
+    this.id = newRunId(allRuns(setup).at(-1)?.id);
     this.folder = runFolder(stateDirOf(setup, setup.env), this.id);
     this.agentInbox = newAgentInbox(setup.env);
     this.lessons = new Lessons(setup, this, this.agentInbox);
@@ -207,6 +209,7 @@ export class Run implements Journal, RunContext {
       timeoutMs: settings.timeout,
       idleTimeoutMs: settings.idleTimeout,
       checks: verifier.checks.current.map(({ name }) => name),
+      tasksWithoutCheck: plan?.tasks.filter(({ state, checks }) => state === 'open' && checks.length === 0).length,
       acceptedFailures: verifier.accepted.names,
       push: false,
       ...header,

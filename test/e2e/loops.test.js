@@ -355,3 +355,10 @@ test('in a loop, a squash of two tasks is held back, and a revert by hand reopen
   expect([await p.states(), p.exists('T2.txt')]).toEqual([{ T1: 'done', T2: 'open' }, false]);
   expect(p.git('log', '-1', '--format=%b')).toMatch(/^Vralphy-Reverts: T2/m);
 });
+
+test("a loop gives each warning once, and its header counts on the tasks' own checks", async () => {
+  const p = project({ plan: planOf('One\n  - check: `test -f T1.txt`'), config: { checks: [] } });
+  const { output } = await succeeds(p, 'build --worktree --reasoning-effort minimal');
+  expect(output.match(/no "minimal" effort/g)).toHaveLength(1);
+  expect(output).toContain("checks: none yet but each task's own");
+});

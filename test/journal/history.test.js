@@ -27,6 +27,7 @@ function historyFrom(...events) {
 
 test('time and money are split into work, gates, waiting and discarded attempts', () => {
   const { spent, tasks } = historyFrom(
+    check(0, 'passed', 10),
     { type: 'baseline', failing: [], tests: 10 },
     [started('T1'), ...call(100, 1), ...check(5, 'failed')],
     { type: 'rejected', task: task('T1'), reason: 'red', fault: 'check' },
@@ -58,6 +59,22 @@ test("workers' events are kept apart, and tasks come in the order of landing", (
   expect(tasks.map((one) => [one.id, one.spent.usd, risksOf(one, 'general', [], new Map()).risks.join()])).toEqual([
     ['T2', 2, ''],
     ['T1', 1, expect.stringMatching(/conflicts.*flaky/)],
+  ]);
+});
+
+test("a task's added tests are its own, whatever other workers landed or checked meanwhile", () => {
+  const at = (worker, ...events) => events.flat().map((event) => ({ ...event, worker }));
+  const { tasks } = historyFrom(
+    check(1, 'passed', 1),
+    { type: 'baseline', failing: [], tests: 1 },
+    at(1, started('T1')),
+    at(2, started('T2'), check(1, 'passed', 4), landed('T2')),
+    at(3, started('T3'), check(1, 'passed', 40)),
+    at(1, check(1, 'passed', 5), landed('T1')),
+  );
+  expect(tasks.filter((one) => one.landed).map(({ id, last }) => [id, last.testsAdded])).toEqual([
+    ['T2', 3],
+    ['T1', 1],
   ]);
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readCheckpoint } from '../../src/journal/checkpoint.ts';
 import { readJournal } from '../../src/journal/reader.ts';
-import { createRun, listRuns } from '../../src/journal/runs.ts';
+import { createRun, listRuns, newRunId } from '../../src/journal/runs.ts';
 import { JournalWriter } from '../../src/journal/writer.ts';
 
 import { scratch } from '../support/scratch.js';
@@ -32,6 +32,10 @@ test('the newest fifty runs are kept, and nothing else is pruned', () => {
   for (const id of ids) createRun(state, id);
   expect(listRuns(state).map(({ id }) => id)).toEqual(ids.slice(3));
   expect(existsSync(join(state, 'runs/notes.txt'))).toBe(true);
+});
+
+test('a run that starts after the clock has gone back is still the newest', () => {
+  expect(newRunId('20991231-235959999-ffff')).toMatch(/^21000101-000000000-/);
 });
 
 test.each([

@@ -32,7 +32,7 @@ import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
 import { recordDoubts, recordQuestions } from './endings.ts';
 import { BuildEvidence } from './evidence.ts';
-import { startLoop } from './in-worktree.ts';
+import { startLoop, warningOnce } from './in-worktree.ts';
 import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
 import { LiveEdits } from './live-edits.ts';
 import { OwnBranch } from './own-branch.ts';
@@ -46,7 +46,7 @@ import { Workers } from './workers.ts';
 /** `vralphy build`: builds the plan's tasks, and lands each one that passes the checks. */
 export async function build(session: Session, options: BuildOptions): Promise<Stop> {
   refuseAgent(session);
-  const setup = loadSetup(session);
+  const setup = loadSetup({ ...session, view: warningOnce(session.view) });
   return options.pr ? buildForPullRequest(setup, options, buildIn) : buildIn(setup, options);
 }
 

@@ -4,7 +4,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import { scalarFields, variableOf } from '../../config/overrides.ts';
 import { projectAt, repositoryOf } from '../../config/project.ts';
 import { requirePlan } from '../../config/read-plan.ts';
-import type { BuildOptions } from '../../config/session.ts';
+import type { BuildOptions, View } from '../../config/session.ts';
 import { type Setup, setupWith } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
@@ -26,6 +26,19 @@ import { createWorktree } from '../../workspace/create-worktree.ts';
 import { commitOwnFiles } from '../../workspace/own-files.ts';
 import { prepareWorktree } from '../../workspace/set-up/install.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
+
+/** A loop's settings are read in the checkout and again in its worktree, and would give each warning twice. */
+export function warningOnce(view: View): View {
+  const given = new Set<string>();
+  return {
+    ...view,
+    say(level, text) {
+      if (level === 'warning' && given.has(text)) return;
+      if (level === 'warning') given.add(text);
+      view.say(level, text);
+    },
+  };
+}
 
 /** Starts a loop: a build in a new worktree, on a branch of its own. It only reads the user's checkout, and needs no lock. */
 export async function startLoop(

@@ -25,7 +25,6 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
   const isPlan = header.workflow === 'plan';
   const isVerify = header.workflow === 'verify';
   const unit = isPlan ? 'pass' : free ? 'iteration' : 'attempt';
-  const noChecks = free ? 'none' : 'none yet, so tasks land unchecked';
   const stops = [
     ...(free?.stops ?? []),
     limits.attempts !== null && counted(limits.attempts, unit, isPlan ? 'passes' : undefined),
@@ -46,7 +45,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
         header.firstTry && `first attempts on ${header.firstTry}`,
         header.push && 'pushes each commit',
       ),
-    !isVerify && `checks: ${header.checks.join(', ') || noChecks}`,
+    !isVerify && `checks: ${header.checks.join(', ') || noChecksText(header)}`,
     header.exam === false && 'the exam is off, so this run proves no criterion',
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
     header.unseen !== undefined &&
@@ -66,6 +65,14 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
     ...rest.flatMap((text) => wrapped(text, columns)).map(colours.dim),
     '',
   ];
+}
+
+function noChecksText({ free, workflow, tasks, tasksWithoutCheck = tasks.open }: RunHeader): string {
+  if (free) return 'none';
+  if (workflow === 'plan') return 'none yet';
+  if (tasksWithoutCheck === 0 && tasks.open > 0) return "none yet but each task's own";
+  if (tasksWithoutCheck === tasks.open) return 'none yet, so tasks land unchecked';
+  return `none yet, so the ${counted(tasksWithoutCheck, 'task')} with no check: line may land unchecked`;
 }
 
 function unseenText({ paths, count }: NonNullable<RunHeader['unseen']>): string {
