@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { durationText, gist } from '../formats/wording.ts';
+import { durationText, gist, percent } from '../formats/wording.ts';
 import type { Check } from '../kernel/check.ts';
 import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
 import { hooks } from './hooks.ts';
@@ -10,6 +10,7 @@ import {
   durationSchema,
   model,
   oneOf,
+  percentage,
   strictObject,
   text,
   timeOfDaySchema,
@@ -147,6 +148,9 @@ const FIELDS = {
   }),
   budget: field(dollars, 'The dollars that a run may spend.', { show: (amount) => `$${amount}` }),
   maxTokens: field(tokenCount, 'The tokens that a run may use, such as `500k` or `2m`.'),
+  maxUsage: field(percentage, "The share of a subscription's window, such as `80%`, at which a run waits for its reset.", {
+    show: percent,
+  }),
   until: field(timeOfDaySchema, 'The local time at which a run ends, such as `07:00`.'),
   fallback: field(
     fallback,

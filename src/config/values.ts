@@ -74,6 +74,13 @@ export const tokenCount = numberOrText('a whole number of tokens above 0, such a
   return count > 0 && Number.isSafeInteger(count) ? count : undefined;
 });
 
+/** From 0 to 1. A bare number up to 1 is refused, since `0.8` could mean either 80% or 0.8%. */
+export const percentage = numberOrText('a percentage above 0 and up to 100, such as 80%', (input) => {
+  const [, digits, sign] = /^(\d+(?:\.\d+)?) ?(%?)$/.exec(input) ?? [];
+  const amount = Number(digits);
+  return amount > (sign ? 0 : 1) && amount <= 100 ? Number(`${digits}e-2`) : undefined;
+});
+
 const TIME = 'a time on the 24-hour clock, such as 07:00';
 export const timeOfDaySchema = z.pipe(
   z.string(TIME).check(z.trim(), z.regex(/^([01]?\d|2[0-3]):[0-5]\d$/, TIME)),

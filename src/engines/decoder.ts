@@ -1,5 +1,5 @@
 import { parseJson } from '../formats/json.ts';
-import type { EngineFailure } from '../kernel/agent.ts';
+import type { EngineFailure, UsageWindow } from '../kernel/agent.ts';
 import type { Exit } from '../system/supervise.ts';
 import { UNKNOWN_USAGE } from './usage.ts';
 
@@ -31,6 +31,8 @@ export abstract class Decoder {
   /** `usage` is the total of the whole session, including its earlier calls. */
   usageIsCumulative = false;
   sessionId: string | undefined;
+  /** The latest report of each of the subscription's windows, by name. */
+  readonly windows = new Map<string, UsageWindow>();
   readonly denied = new Set<string>();
   /** Subagents whose spending is missing from `usage`. */
   readonly subagents = new Set<string>();

@@ -98,6 +98,8 @@ export interface Engine {
   startWarnings(env: Environment, call: { hasTokenLimit: boolean }): string[];
   resolveModels(choice: EngineChoice, context: EngineContext): Promise<Models>;
   loginState(context: EngineContext): Promise<LoginState>;
+  /** Only for an engine that can report a subscription's windows. Gives `null` if it will, with this login. */
+  whyNoUsageWindows?(context: EngineContext): Promise<string | null>;
   /** Prepares the folders that the invocation grants. Returns a function that cleans them up after the call. */
   prepare?(call: Call): () => void;
   /** The arguments and variables for a call. It starts nothing and writes nothing. */

@@ -64,6 +64,7 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
     text: options.redact(decoder.text ?? unreadText),
     usage,
     denied: [...decoder.denied].map((what) => label(what, call, options)),
+    ...(decoder.windows.size > 0 && { windows: [...decoder.windows.values()] }),
     ...(id && { session: { engine: engine.name, id, spent: sessionTotal } }),
   };
 }

@@ -47,6 +47,15 @@ export interface Usage {
   tokens: number | null;
 }
 
+/** One of a subscription's periods, such as five hours or a week. */
+export interface UsageWindow {
+  name: string;
+  /** From 0 to 1. */
+  used: number;
+  /** Epoch milliseconds. */
+  resetsAt: number;
+}
+
 export type EngineFailureKind =
   | 'login'
   | 'credit'
@@ -86,6 +95,8 @@ export interface AgentResult {
   usage: Usage;
   /** Commands and edits that the engine's permissions refused. */
   denied: string[];
+  /** Absent when the engine reported none. */
+  windows?: UsageWindow[];
   /** Absent when the engine named none, or could not go on in the one that it was given. */
   session?: EngineSession;
 }

@@ -1,5 +1,6 @@
+import { percent } from '../formats/wording.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from './agent.ts';
-import { type Journal, note } from './events.ts';
+import { type Journal, note, warn } from './events.ts';
 import { type Meter, PAST_DEADLINE } from './meter.ts';
 import type { Agent, Clock } from './ports.ts';
 import { INTERRUPTED, type Stop, stop } from './stop.ts';
@@ -26,10 +27,17 @@ type Reply =
   | { kind: 'repeat'; usesAttempt: boolean }
   | Stop;
 
+/** Why an agent cannot be called, after how many such failures in a row, and until when. */
+interface Unavailable {
+  cause: TemporaryFailure;
+  failures: number;
+  until: number;
+  why: string;
+}
+
 interface Slot {
   agent: Agent;
-  /** Why the agent cannot be called, after how many such failures in a row, and until when. */
-  unavailable: { cause: TemporaryFailure; failures: number; until: number; why: string } | null;
+  unavailable: Unavailable | null;
   /** How many calls it has made on tasks, if all of them failed with output in an unknown form. Otherwise `null`. */
   failuresFromTheStart: number | null;
 }
@@ -57,7 +65,7 @@ export class EnginePool {
     if (signal.aborted) return INTERRUPTED;
     const limit = this.meter.limitReached();
     if (limit) return limit;
-    const { unavailable } = this.#nextSlot();
+    const unavailable = this.#unavailable(this.#nextSlot());
     if (!unavailable || unavailable.until <= this.#clock.now()) return 'ready';
     const deadline = this.meter.deadline;
     if (deadline !== null && unavailable.until >= deadline) {
@@ -83,6 +91,7 @@ export class EnginePool {
       classifiedByChanges(await slot.agent.run(request, share, signal), request),
     );
     if (signal.aborted) return INTERRUPTED;
+    this.#recordWindows(slot, result);
     // If another worker has met a failure since this call began, this result must neither clear it nor count it twice.
     const reply = this.#replyTo(result, slot, slot.unavailable === unavailableBefore);
     return (reply.kind === 'answer' && request.taskId ? stopIfAlwaysFailing(slot, result) : null) ?? reply;
@@ -101,13 +110,35 @@ export class EnginePool {
   /** The first agent that is not at its usage limit, or else the one whose limit resets first. */
   #nextSlot(): Slot {
     const now = this.#clock.now();
-    const freeAt = ({ unavailable }: Slot) =>
-      unavailable?.cause === 'usage-limit' ? Math.max(unavailable.until, now) : now;
+    const freeAt = (slot: Slot) => {
+      const unavailable = this.#unavailable(slot);
+      return unavailable?.cause === 'usage-limit' ? Math.max(unavailable.until, now) : now;
+    };
     return this.#slots.reduce((best, slot) => (freeAt(slot) < freeAt(best) ? slot : best));
   }
 
+  /** The user's cap on a subscription counts as a usage limit of every agent of that engine. */
+  #unavailable(slot: Slot): Unavailable | null {
+    const cap = this.meter.usageCap;
+    const window = cap?.reachedBy(engineOf(slot));
+    const until = (window?.resetsAt ?? 0) + PAST_RESET_MS;
+    if (!cap || !window || until <= (slot.unavailable?.until ?? 0)) return slot.unavailable;
+    const why = `${engineOf(slot)} has used ${percent(window.used)} of its ${window.name} window, and you allow ${percent(cap.share)}`;
+    return { cause: 'usage-limit', failures: 0, until, why };
+  }
+
+  #recordWindows(slot: Slot, { windows, failure }: AgentResult): void {
+    const cap = this.meter.usageCap;
+    const engine = engineOf(slot);
+    if (windows) cap?.record(engine, windows, this.#clock.now());
+    else if (!failure && cap?.isNewlySilent(engine)) {
+      const risk = `so the run may pass ${percent(cap.share)}. An old version says so only near the limit.`;
+      warn(this.#journal, `${engine} did not say how much of its subscription is used, ${risk}`);
+    }
+  }
+
   #limitNote(): string {
-    const { unavailable } = this.#lastUsed;
+    const unavailable = this.#unavailable(this.#lastUsed);
     return unavailable && unavailable.until > this.#clock.now() ? `${unavailable.why}. ` : '';
   }
 
@@ -165,6 +196,10 @@ export class EnginePool {
     if (isCurrent || until > (slot.unavailable?.until ?? 0)) slot.unavailable = { cause, failures, until, why };
     return { kind: 'repeat', usesAttempt };
   }
+}
+
+function engineOf({ agent }: Slot): string {
+  return agent.label.replace(/\/.*/, '');
 }
 
 /** Ends the run if an engine has failed in every call so far, since going on would only park every task. */

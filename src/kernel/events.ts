@@ -37,6 +37,8 @@ export interface Limits {
   tokens: number | null;
   /** Epoch milliseconds. */
   until: number | null;
+  /** The share of a subscription's window, from 0 to 1, at which the run waits. Absent for no limit. */
+  usage?: number;
 }
 
 /** What is in force for a run. */

@@ -2,12 +2,15 @@ import type { AgentResult, Usage } from './agent.ts';
 import type { Limits } from './events.ts';
 import type { Allowance, Clock } from './ports.ts';
 import { RUN_AGAIN, type Stop, stop } from './stop.ts';
+import { UsageCap } from './usage-cap.ts';
 
 export const PAST_DEADLINE = stop('deadline', 'The deadline ended the run.', RUN_AGAIN);
 
-/** What a run may still use: attempts, money, tokens and time. */
+/** What a run may still use: attempts, money, tokens, time and a share of a subscription. */
 export class Meter {
   readonly limits: Limits;
+  /** It is kept here since a run's builders, reviewers and examiners use the same subscriptions. */
+  readonly usageCap: UsageCap | null;
   readonly #clock: Clock;
   #attempts = 0;
   readonly #spent = { usd: 0, tokens: 0 };
@@ -18,6 +21,7 @@ export class Meter {
 
   constructor(limits: Limits, clock: Clock) {
     this.limits = limits;
+    this.usageCap = limits.usage === undefined ? null : new UsageCap(limits.usage);
     this.#clock = clock;
   }
 

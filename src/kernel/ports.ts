@@ -3,7 +3,7 @@ import type { Fault, Limits, TaskRef } from './events.ts';
 import type { Stop } from './stop.ts';
 
 /** What one engine call may still use. */
-export type Allowance = Omit<Limits, 'attempts'>;
+export type Allowance = Omit<Limits, 'attempts' | 'usage'>;
 
 export interface Agent {
   /** As the user sees it: `claude/opus`. */

@@ -4,12 +4,13 @@ import { systemClock } from '../system/clock.ts';
 
 /** Holds a run to the limits in the settings. With `maxMs`, the run also ends after that long. */
 export function createMeter({ settings }: Setup, attempts: number | null, maxMs = 0): Meter {
-  const { budget = null, maxTokens = null, until } = settings;
+  const { budget = null, maxTokens = null, maxUsage, until } = settings;
   const deadlines = [...(until ? [nextTime(until)] : []), ...(maxMs ? [Date.now() + maxMs] : [])];
   const limits = {
     attempts,
     usd: budget,
     tokens: maxTokens,
+    usage: maxUsage,
     until: deadlines.length > 0 ? Math.min(...deadlines) : null,
   };
   return new Meter(limits, systemClock);

@@ -4,10 +4,10 @@ import type { Engine, EngineChoice, EngineContext, LoginState, Models } from '..
 import { query } from '../query.ts';
 import { ClaudeDecoder } from './decoder.ts';
 import { interactive, invocation } from './invocation.ts';
+import { OVERRIDING_KEYS, whyNoUsageWindows } from './usage-windows.ts';
 
 const ALIAS = /^(?:opus|sonnet|haiku|fable|best|default|opusplan)(?:\[1m\])?$/i;
 const DISCOVERED = { skill: /^\.claude\/skills\/[^/]+\/SKILL\.md$/, agent: /^\.claude\/agents\/.+\.md$/ };
-const OVERRIDING_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 export const claude: Engine = {
   name: 'claude',
@@ -24,6 +24,7 @@ export const claude: Engine = {
   startWarnings,
   resolveModels: (choice) => Promise.resolve(resolveModels(choice)),
   loginState,
+  whyNoUsageWindows,
   invocation,
   supports: () => true,
   interactive,

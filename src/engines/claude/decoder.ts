@@ -4,6 +4,7 @@ import { describeTool, subjectOf } from '../activity.ts';
 import { classify, isFutile, LONG_WAIT_MS } from '../classify.ts';
 import { Decoder, type LineMeaning } from '../decoder.ts';
 import { sumKnown } from '../usage.ts';
+import { windowsIn } from './usage-windows.ts';
 
 const MESSAGE_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
 const MODEL_TOKENS = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens', 'outputTokens'];
@@ -77,6 +78,7 @@ export class ClaudeDecoder extends Decoder {
   }
 
   #readLimit(info: unknown): LineMeaning {
+    for (const window of windowsIn(info)) this.windows.set(window.name, window);
     if (textAt(info, 'status') !== 'rejected' || valueAt(info, 'isUsingOverage') === true) return {};
     this.#limit = { kind: 'usage-limit', message: 'The usage limit is reached.', retryAt: resetOf(info) };
     if (this.finished) return {};

@@ -80,7 +80,7 @@ export async function resolveBuildJob(
   });
   const request = buildRequests(run, engines, verifier);
   if (options.acceptFailures) preflightAcceptFailures(checkout, verifier.accepted);
-  preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
+  await preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);
   const pairs = economy ? engines.map(async (engine) => [engine, await economize(engine, setup)] as const) : [];
   const hasWork = (scope?.size ?? countTasks(plan).open) > 0 || mayHaveEvidence(checkout, plan);
   // Pushing uses a git without the run's id, so that the run's clean-up does not end a credential helper.

@@ -167,7 +167,7 @@ async function resolveExaminer(run: Run) {
   const { setup } = run;
   const reviewer = await resolveReviewEngine({ ...setup, settings: { ...setup.settings, exam: true } });
   const engines: EngineList = reviewer ? [reviewer] : await resolveEngines(setup);
-  preflightEngines(engines, setup);
+  await preflightEngines(engines, setup);
   return { engines, briefFor: examBriefs(setup, run) };
 }
 

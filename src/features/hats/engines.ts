@@ -76,7 +76,7 @@ export async function resolveHatEngines({ collection, placeOf }: LoadedHats, set
     for (const lack of unsupportedOptions(resolved, options)) warn(['hats', hat.id], `for ${hat.id}, ${lack}`);
     byRole.set(roleOf(hat), { resolved, options, timeoutMs: timeoutOf(hat, hats) ?? coordinator.timeoutMs });
   }
-  preflightEngines([...new Set([...engines, ...[...byRole.values()].map(({ resolved }) => resolved)])], setup);
+  await preflightEngines([...new Set([...engines, ...[...byRole.values()].map(({ resolved }) => resolved)])], setup);
   return { engines, engineOf: (role) => byRole.get(role) ?? coordinator };
 }
 

@@ -60,7 +60,7 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     const edits = await specChanges(setup, checkout.git, plan, texts);
     const shown = edits.slice(0, MOST_CHANGES_SHOWN);
     const request = planRequests(checkout, engines, draftPath, { checks: verifier.checks.commands, changes: shown });
-    preflightEngines(engines, setup);
+    await preflightEngines(engines, setup);
     if (texts.size === 0)
       setup.view.say(
         'warning',

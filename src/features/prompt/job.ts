@@ -66,7 +66,7 @@ export async function prepareJob(given: Session, request: PromptRequest): Promis
     setup.view.say('warning', `A real run would stop here. ${missing.message}`);
   }
   const engines = await resolveEngines(setup);
-  preflightEngines(engines, setup);
+  await preflightEngines(engines, setup);
   const { sessionName } = options;
   const { file } = source;
   const job: PromptJob = {

@@ -45,7 +45,7 @@ async function engineGuide(setup: Setup, document: DocumentRequest): Promise<str
   const missing = missingEngine(mainEngine(setup), setup);
   if (missing) return { whyNot: missing.message };
   const resolved = await resolveMainEngine(setup);
-  preflightEngines([resolved], setup);
+  await preflightEngines([resolved], setup);
   if (setup.flags.dryRun) {
     setup.view.say('result', `${await describeDocumentCall(document, resolved, setup)}\n`);
     return '';

@@ -39,7 +39,7 @@ export async function spec(session: Session, options: { topic?: string; from?: s
   const before = readUserText(join(root, path), path, 'spec');
   const job = { topic, path, prompt: loadPrompt(root, 'spec')({ topic, specFile: path }), exists: before !== null };
   const resolved = await resolveMainEngine(setup);
-  preflightEngines([resolved], setup);
+  await preflightEngines([resolved], setup);
 
   await (notes === null ? interview(job, resolved, setup) : draft(job, notes, resolved, setup));
   if (!flags.dryRun && !setup.signal.aborted) reportResult(setup, path, before);

@@ -6,6 +6,7 @@ import { howToInstall } from '../../engines/failures.ts';
 import { locate } from '../../engines/query.ts';
 import { ENGINES, engineNamed } from '../../engines/registry.ts';
 import { EXIT, UserError } from '../../errors.ts';
+import { joined } from '../../formats/wording.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
 
 /** An engine with its models resolved. */
@@ -71,10 +72,8 @@ export async function resolveReviewEngine(setup: Setup): Promise<ResolvedEngine 
 }
 
 /** Refuses a limit that one of the engines could not enforce, and shows the engines' warnings. */
-export function preflightEngines(
-  resolvedEngines: readonly ResolvedEngine[],
-  { settings, config, env, view }: Setup,
-): void {
+export async function preflightEngines(resolvedEngines: readonly ResolvedEngine[], setup: Setup): Promise<void> {
+  const { settings, config, env, view } = setup;
   const withoutCost = resolvedEngines.find(({ engine }) => !engine.reportsCost);
   const withoutTokens = resolvedEngines.find(({ engine }) => engine.hidesTokens);
   const hasTokenLimit = settings.maxTokens !== undefined;
@@ -90,11 +89,25 @@ export function preflightEngines(
       'Limit the run with --until instead, or use another engine.',
     );
   }
+  if (settings.maxUsage !== undefined)
+    for (const engine of new Set(resolvedEngines.map((one) => one.engine))) await requireUsageWindows(engine, setup);
   const warnings = resolvedEngines.flatMap(({ engine, models }) => [
     ...models.warnings,
     ...engine.startWarnings(env, { hasTokenLimit }),
   ]);
   for (const warning of new Set(warnings)) view.say('warning', warning);
+}
+
+async function requireUsageWindows(engine: Engine, setup: Setup): Promise<void> {
+  const why = engine.whyNoUsageWindows
+    ? await engine.whyNoUsageWindows(engineContext(setup))
+    : 'does not report how much of a subscription is used';
+  if (why === null) return;
+  const others = [engine.reportsCost && '--budget', !engine.hidesTokens && '--max-tokens', '--until'];
+  throw new UserError(
+    `${engine.name} ${why}, so the limit on usage (${setup.config.origins.maxUsage}) cannot be enforced.`,
+    `Limit the run with ${joined(' or ', others)} instead, or use Claude Code with a subscription.`,
+  );
 }
 
 /** A sentence for each of these options that the engine does not support. */

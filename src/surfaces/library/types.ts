@@ -25,6 +25,8 @@ export interface Options {
   /** In dollars. */
   budget?: number;
   maxTokens?: number | string;
+  /** The share of a subscription's window at which the run waits for its reset, such as `80%`. */
+  maxUsage?: number | string;
   /** A local time, such as `07:00`. */
   until?: string;
   timeout?: Duration;

@@ -18,6 +18,10 @@ const LIVE_RUN = NAME.optional().describe('Which run, where several are live.');
 const LIMITS = {
   budget: z.number().positive().optional().describe('Stop once this many dollars are spent.'),
   maxTokens: COUNT.describe('Stop once this many tokens are used.'),
+  maxUsage: z
+    .union([z.number(), NAME])
+    .optional()
+    .describe("Wait for the reset once this share of a subscription's window is used, such as 80%."),
   until: NAME.optional().describe('Stop at this local time, such as 07:00.'),
   engine: NAME.optional().describe('In place of the configured engine.'),
 };

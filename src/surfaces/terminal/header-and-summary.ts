@@ -1,7 +1,7 @@
 import { EXIT } from '../../errors.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
-import { counted, listed } from '../../formats/wording.ts';
+import { percent, counted, listed } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
 import { changedSpecsText, commandToReopen, commandToSettle, leadsToReport, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
@@ -40,6 +40,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
     agent !== undefined &&
       dotted(
         stops.length > 0 ? `stops at ${stops.join(' or ')}` : `no limit on ${unlimited}`,
+        limits.usage !== undefined && `waits at ${percent(limits.usage)} usage`,
         `timeout ${limit(header.timeoutMs)}, idle ${limit(header.idleTimeoutMs)}`,
         fallbacks.length > 0 && `falls back to ${fallbacks.join(', ')}`,
         header.firstTry && `first attempts on ${header.firstTry}`,

@@ -6,7 +6,7 @@ import { type DoctorContext, type Finding, ok, warning } from './finding.ts';
 export async function diagnoseEngines({ setup, warnings }: DoctorContext): Promise<Finding> {
   const reviewer = await resolveReviewEngine(setup());
   const resolvedEngines = [...(await resolveEngines(setup())), ...(reviewer ? [reviewer] : [])];
-  preflightEngines(resolvedEngines, setup());
+  await preflightEngines(resolvedEngines, setup());
   const place = engineContext(setup());
   const details = [...new Set(resolvedEngines.map(({ engine }) => engine))].map(async (engine) => {
     const [version, login] = await Promise.all([engineVersion(engine, place), engine.loginState(place)]);

@@ -126,6 +126,7 @@ function withLimits(command: Command, shortTimeout = ''): void {
     .optionsGroup('Limits:')
     .option('--budget <dollars>', 'stop once this much is spent')
     .option('--max-tokens <count>', 'stop once this many are used, such as 2m')
+    .option('--max-usage <percent>', 'wait for the reset at this share of a subscription')
     .option('--until <time>', 'stop at this local time, such as 07:00')
     .option(`${shortTimeout}--timeout <duration>`, 'the longest call (default: 2h; 0 for none)')
     .option('--idle-timeout <duration>', 'the longest silence (default: 30m; 0 for none)')

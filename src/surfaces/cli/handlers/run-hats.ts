@@ -11,7 +11,7 @@ import { reportEnding, sessionOf, viewFor } from './session.ts';
 
 /** The flags of `run` that hats use. The others belong to a prompt in a loop. */
 const HATS_FLAGS =
-  /^(hats|c|prompt|promptFile|maxIterations|check|push|model|v|engine|(planning|executor)Model|reasoningEffort|skills|agents|config|verbose|dryRun|budget|maxTokens|until|timeout|idleTimeout|sandbox|json)$/;
+  /^(hats|c|prompt|promptFile|maxIterations|check|push|model|v|engine|(planning|executor)Model|reasoningEffort|skills|agents|config|verbose|dryRun|budget|maxTokens|maxUsage|until|timeout|idleTimeout|sandbox|json)$/;
 
 /** ralph-orchestrator's flags. `run` does not declare them, because a RALPH.md may have arguments of these names. */
 const ORCHESTRATOR_FLAGS = {
