@@ -26,19 +26,22 @@ export function refuseMissingProgram(
   project: { root: string; tasks: readonly Task[] },
 ): void {
   const notFound = [...`${red.summary}\n${red.detail}`.matchAll(NOT_FOUND)].map(([, name]) => name);
-  const planned = project.tasks.flatMap(wordsOf);
-  const mayBeProvided = (program: string) =>
-    (program.includes('/') && !isAbsolute(program)) ||
-    planned.includes(program) ||
-    (PACKAGED_TOOL.test(program) && !namesInFolder(project.root).some(isManifest));
   for (const check of failing) {
-    const program = programsOf(check).find((one) => notFound.includes(one) && !mayBeProvided(one));
+    const program = programsOf(check).find((one) => notFound.includes(one) && !mayBeProvided(one, project));
     if (program === undefined) continue;
     throw new UserError(
       `The check "${check.name}" cannot run, since the program ${program} is not found.`,
       `Install it, or correct "checks" in ${LAYOUT.config}. If a task is to install it, name ${program} in that task's title or notes.`,
     );
   }
+}
+
+export function mayBeProvided(program: string, project: { root: string; tasks: readonly Task[] }): boolean {
+  return (
+    (program.includes('/') && !isAbsolute(program)) ||
+    project.tasks.flatMap(wordsOf).includes(program) ||
+    (PACKAGED_TOOL.test(program) && !namesInFolder(project.root).some(isManifest))
+  );
 }
 
 /** In `uv run pytest`, both are programs. */

@@ -148,9 +148,13 @@ const FIELDS = {
   }),
   budget: field(dollars, 'The dollars that a run may spend.', { show: (amount) => `$${amount}` }),
   maxTokens: field(tokenCount, 'The tokens that a run may use, such as `500k` or `2m`.'),
-  maxUsage: field(percentage, "The share of a subscription's window, such as `80%`, at which a run waits for its reset.", {
-    show: percent,
-  }),
+  maxUsage: field(
+    percentage,
+    "The share of a subscription's window, such as `80%`, at which a run waits for its reset.",
+    {
+      show: percent,
+    },
+  ),
   until: field(timeOfDaySchema, 'The local time at which a run ends, such as `07:00`.'),
   fallback: field(
     fallback,

@@ -1,15 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { gist } from '../formats/wording.ts';
 import type { ChangedFile } from '../kernel/check.ts';
-import { type Failure, failure, type Landed } from '../kernel/ports.ts';
+import type { Failure, Landed } from '../kernel/ports.ts';
 import { capture } from '../system/capture.ts';
-import type { Environment } from '../system/command.ts';
-import { markCall } from '../system/processes/markers.ts';
-import { processTable } from '../system/processes/table.ts';
-import { ProcessTree } from '../system/processes/tree.ts';
-import type { Sandbox } from '../system/sandbox/sandbox.ts';
+import { CommitHooks, confined, HOOK_TIMEOUT_MS, type HookLimits, isHook, STOPPED, wordsOf } from './commit-hooks.ts';
+import type { CommitRules } from './commit-rules.ts';
 import {
   type Git,
   gitFailed,
@@ -21,19 +16,23 @@ import {
   retryWhileIndexLocked,
 } from './git.ts';
 import { operationInProgress } from './history.ts';
-import { asIfOnBranch, type CommitTarget } from './hooks.ts';
+import { couldNotRun, refusedByHook, refusedMessage, ruleIn } from './hook-output.ts';
+import { asIfOnBranch, type CommitTarget, inTrial } from './hooks.ts';
+import { type Alternatives, findWording } from './rewording.ts';
 import { addToIndex, removeSeparateIndex, stageSeparately, unstage, withSeparateIndex } from './staging.ts';
 import { readStatus } from './status.ts';
 
-const HOOK_TIMEOUT_MS = 30 * 60_000;
-const HOOK_OUTPUT_CHARS = 4000;
-const STOPPED = 143;
+const EXAMPLE_SUBJECTS = 5;
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 const COMMIT = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace'];
 
-/** Hooks run the agent's code, so they get the agent's environment and sandbox. */
-type HookLimits = () => Promise<{ env?: Environment; sandbox: Sandbox | null }>;
+interface HookContext {
+  limits: () => Promise<HookLimits>;
+  rules: CommitRules;
+  /** The run's, for the hooks that no caller has a signal for. */
+  signal: AbortSignal;
+}
 
 /** The commit that HEAD is at. */
 export interface HeadCommit {
@@ -50,20 +49,21 @@ export interface HeadCommit {
 /** Makes commits under the user's hooks and signing. Only `landing/` decides whether a commit of work may stay. */
 export class Committer {
   readonly #git: Git;
-  readonly #hookLimits: HookLimits;
+  readonly #context: HookContext;
 
-  constructor(git: Git, hookLimits: HookLimits) {
+  constructor(git: Git, context: HookContext) {
     this.#git = git;
-    this.#hookLimits = hookLimits;
+    this.#context = context;
   }
 
-  /** Commits only these files. Returns what a hook said when it refused, else `null`. */
-  async commitFiles(files: readonly ChangedFile[], subject: string, signal: AbortSignal): Promise<string | null> {
+  /** Commits only these files. Returns the hooks' refusal, else `null`. */
+  async commitFiles(files: readonly ChangedFile[], subject: string, signal: AbortSignal): Promise<Failure | null> {
     const usersStaged = new Set(
       (await readStatus(this.#git)).entries.flatMap(({ path, staged }) => (staged ? path : [])),
     );
     await stageSeparately(this.#git, files);
-    const refusal = await new Committer(withSeparateIndex(this.#git), this.#hookLimits).commit(subject, signal);
+    const separate = new Committer(withSeparateIndex(this.#git), this.#context);
+    const refusal = await separate.commit(subject, signal, { examples: await recentSubjects(this.#git) });
     removeSeparateIndex(this.#git);
     if (refusal !== null) return refusal;
     // The usual index still has the old text of these files, and of any that a hook added.
@@ -81,24 +81,28 @@ export class Committer {
     return head === base && current === branch && operationInProgress(this.#git) === null;
   }
 
-  /** Commits the index with no hook. */
-  async commitWithoutHooks(message: string): Promise<void> {
-    await this.#git.run([...NO_HOOKS, ...COMMIT, '--file=-'], message);
+  /** Commits the index, whatever the hooks would say of it. */
+  async commitWithoutHooks(message: string, target?: CommitTarget): Promise<void> {
+    const ownMessage = (git: Git) => new Committer(git, this.#context).#ownMessage(message);
+    const wording = await (target ? asIfOnBranch(this.#git, target, ownMessage) : ownMessage(this.#git));
+    await this.#git.run([...NO_HOOKS, ...COMMIT, '--file=-'], wording);
   }
 
   /** Makes a repository's first commit, with no file in it. */
   async commitNothing(subject: string): Promise<void> {
-    await this.#git.run([...NO_HOOKS, ...COMMIT, '--only', '--message', subject]);
+    await this.#git.run([...NO_HOOKS, ...COMMIT, '--only', '--message', await this.#ownMessage(subject)]);
   }
 
   /**
-   * Commits a file that only records the run, if it changed and is not ignored. Hooks are left out: one that runs a
+   * Commits a file that only records the run, if it changed and is not ignored. No hook can refuse it: one that runs a
    * red suite must not stop vralphy from writing down that the suite is red.
    */
   async commitRecord(path: string, subject: string): Promise<void> {
+    if (this.#context.rules.isBranchClosed) return;
     if ((await this.#git.run(['status', '--porcelain', '--untracked-files', '--', `:(literal)${path}`])) === '') return;
+    const message = await this.#ownMessage(subject);
     await addToIndex(this.#git, [path]);
-    const args = [...NO_HOOKS, 'commit', '--quiet', '--message', subject, ...PATHS_ON_STDIN];
+    const args = [...NO_HOOKS, 'commit', '--quiet', '--message', message, ...PATHS_ON_STDIN];
     const { exitCode, stderr } = await this.#git.attempt(args, { input: pathList([path]) });
     // 1 is "nothing to commit", as when only the line ends differ.
     if (exitCode > 1) throw gitFailed('commit', stderr);
@@ -135,40 +139,87 @@ export class Committer {
   }
 
   /** Commits a worktree's index as `commit` does, under the hooks of the target and with its branch's name. */
-  commitFor(target: CommitTarget, message: string, signal: AbortSignal): Promise<string | null> {
-    return asIfOnBranch(this.#git, target, (git) => new Committer(git, this.#hookLimits).commit(message, signal));
+  commitFor(target: CommitTarget, ...args: Parameters<Committer['commit']>): Promise<Failure | null> {
+    return asIfOnBranch(this.#git, target, (git) => new Committer(git, this.#context).commit(...args));
   }
 
-  /** Commits the index. Returns what a hook said when it refused, else `null`. */
-  async commit(message: string, signal: AbortSignal): Promise<string | null> {
+  /** Lets `ask` run the hooks as for a commit on the target's branch. No commit is made, and the index stays as it is. */
+  async tryHooks<Result>(
+    target: CommitTarget,
+    { timeoutMs, ...where }: { timeoutMs?: number; isInCopy?: boolean },
+    ask: (hooks: CommitHooks) => Promise<Result>,
+  ): Promise<Result> {
+    const limits = await this.#context.limits();
+    return inTrial(this.#git, target, where, (git) =>
+      ask(new CommitHooks(git, limits, this.#context.signal, timeoutMs)),
+    );
+  }
+
+  /** Commits the index, with the message reworded if the hooks insist. Returns their refusal, else `null`. */
+  async commit(message: string, signal: AbortSignal, alternatives?: Alternatives): Promise<Failure | null> {
+    // `pre-commit` may be slow, so once messages are known to be refused, it is not run for one that will be.
+    const isSettledFirst = this.#context.rules.forMessages.length > 0;
+    const first = isSettledFirst ? undefined : await this.#commitAs(message, signal);
+    if (first === null) return null;
+    const wording = await this.#wordingOf(message, signal, alternatives);
+    if (typeof wording !== 'string') return wording;
+    const said = first !== undefined && wording === message ? first : await this.#commitAs(wording, signal);
+    return said === null ? null : refusedByHook(said);
+  }
+
+  /** The message, or a rewording of it that the hooks accept, or else their refusal. */
+  async #wordingOf(message: string, signal: AbortSignal, alternatives?: Alternatives): Promise<string | Failure> {
+    if (!isHook(await this.#git.hooksDir(), 'commit-msg')) return message;
+    const { rules, limits } = this.#context;
+    const hooks = new CommitHooks(this.#git, await limits(), signal);
+    const said = await hooks.judgeMessage(message);
+    if (said === null) return message;
+    if (couldNotRun(said)) return refusedByHook(said);
+    const accepted = await findWording(message, said, (text) => hooks.judgeMessage(text), alternatives);
+    if (signal.aborted) return message;
+    rules.learn(ruleIn(said, message));
+    if (accepted !== null) rules.noteRewording(ruleIn(said, message), accepted);
+    return accepted ?? refusedMessage(said, message);
+  }
+
+  /** For a commit that skips the hooks. Its message still keeps their rules if it can, since CI may check those too. */
+  async #ownMessage(message: string): Promise<string> {
+    if (!isHook(await this.#git.hooksDir(), 'commit-msg')) return message;
+    const { limits, signal } = this.#context;
+    const wording = await this.#wordingOf(message, signal, { examples: await recentSubjects(this.#git) });
+    if (typeof wording !== 'string') return message;
+    // A hook may add what it requires, such as a ticket or a Change-Id.
+    const edited = new CommitHooks(this.#git, await limits(), signal).editedMessage();
+    return edited?.includes(wording) ? edited : wording;
+  }
+
+  /** Returns what a hook said when it refused, else `null`. */
+  async #commitAs(message: string, signal: AbortSignal): Promise<string | null> {
     const [hooksDir, signs, parent] = await Promise.all([
       this.#git.hooksDir(),
       this.#git.signsCommits(),
       this.#git.resolve('HEAD'),
     ]);
     const hasHooks = COMMIT_HOOKS.some((hook) => existsSync(join(hooksDir, hook)));
-    const { env: hookEnv, sandbox } = await this.#hookLimits();
-    const confinement = hasHooks ? sandbox : null;
+    const limits = await this.#context.limits();
+    const sandbox = hasHooks ? limits.sandbox : null;
     // The sandbox hides the signing key from the hooks, and so from the git that runs them.
-    const signsAfterwards = signs && confinement !== null;
+    const signsAfterwards = signs && sandbox !== null;
     const commit = this.#git.command([...COMMIT, ...(signsAfterwards ? ['--no-gpg-sign'] : []), '--message', message]);
-    const { env, isMarker } = markCall({ ...commit.env, ...hookEnv });
-    // The signing, which runs outside the sandbox, takes its program from the config of a temporary git folder too.
-    const readOnly = commit.env.GIT_DIR ? [join(commit.env.GIT_DIR, 'config')] : [];
-    const command = confinement?.wrap({ ...commit, env }, { readOnly }) ?? { ...commit, env };
+    const { command, endAll } = confined(commit, { ...limits, sandbox });
     // A hook or a signer may hang. Without them a commit needs no watching, and is quicker.
     const result = await retryWhileIndexLocked(
       command,
       hasHooks || signs ? { timeoutMs: HOOK_TIMEOUT_MS, signal } : {},
     );
     if (result.exitCode === 0) return signsAfterwards ? this.#signHead(parent, signal) : null;
-    const said = this.#git.redact(`${result.stdout}${result.stderr}`).trim();
+    const said = wordsOf(this.#git, result);
     // git also gives up if someone else commits while the hooks run, and that is worth another try.
     if (isFatal(result) && !signal.aborted && (await this.#git.resolve('HEAD')) === parent)
       throw gitFailed('commit', said);
     if (result.exitCode !== STOPPED) return said;
     // git does not wait for a hook that outlasts the signal.
-    await new ProcessTree(() => processTable.all(), isMarker).end();
+    await endAll();
     return `${said}\nit was stopped before it had finished`.trim();
   }
 
@@ -195,14 +246,11 @@ export class Committer {
   }
 }
 
-/** What a hook said when it refused, as the failure of the work. Its reason is usually at the end. */
-export function refusedByHook(said: string): Failure {
-  const output = stripVTControlCharacters(said).slice(-HOOK_OUTPUT_CHARS);
-  const lastLines = output.split('\n').slice(-3).join(' ');
-  return failure(`a git hook refused the commit: ${gist(lastLines, 200)}`, output, 'git-hook');
-}
-
 /** Makes a commit that no ref points to and no hook sees. */
 export function commitTree(git: Git, tree: string, parents: readonly string[], message: string): Promise<string> {
   return git.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), '-m', message, tree]);
+}
+
+async function recentSubjects(git: Git): Promise<string[]> {
+  return (await git.query(['log', '--no-merges', '--format=%s', `-${EXAMPLE_SUBJECTS}`]))?.split('\n') ?? [];
 }

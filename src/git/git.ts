@@ -70,6 +70,12 @@ export class Git {
     return new Git(this, this.#env, this.redact, { GIT_DIR: folder, GIT_INDEX_FILE: join(this.gitDir, 'index') });
   }
 
+  /** A repository whose refs, settings and index are all in `folder`, and whose files are in `top`. */
+  inGitDir(folder: string, top: string): Git {
+    const places = { GIT_DIR: folder, GIT_INDEX_FILE: join(folder, 'index') };
+    return new Git({ ...this, top, gitDir: folder }, this.#env, this.redact, places);
+  }
+
   /** The repository whose top is this folder, or `null` if it has none of its own. */
   within(path: string): Git | null {
     const folder = resolve(this.top, path);

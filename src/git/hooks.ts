@@ -4,7 +4,8 @@
 // So the commit is made through a temporary git folder. It shares the objects, the settings, the index and the files,
 // and has a copy of the refs in which HEAD is on the branch. A kill leaves only that folder, which nothing else reads.
 
-import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
 import { duplicate } from '../system/file-contents.ts';
 import { namesInFolder, readIfPresent, writeWhole } from '../system/files.ts';
@@ -13,7 +14,7 @@ import { isInstalled } from './file-kinds.ts';
 import { type Git, NO_HOOKS, REFLOG_MARK } from './git.ts';
 
 /** The folders in a git folder that hold refs, or the state of one checkout. */
-const NOT_SHARED = /^(refs|logs|reftable|worktrees|rebase-.*|sequencer)$/;
+const NOT_SHARED = /^(refs|logs|reftable|worktrees|rebase-.*|sequencer|for-hooks)$/;
 
 /** The checkout whose branch a commit is for. */
 export interface CommitTarget {
@@ -22,6 +23,8 @@ export interface CommitTarget {
 }
 
 const branchFileOf = (git: Git) => join(git.gitDir, 'vralphy', 'branch-for-hooks');
+
+export const branchOf = ({ git, branch }: CommitTarget) => branch ?? readIfPresent(branchFileOf(git));
 
 /** For a CI job, whose checkout is detached although its commits are for a branch. */
 export function setBranchForHooks(checkout: Git, branch: string): void {
@@ -42,12 +45,38 @@ export async function asIfOnBranch<Result>(
   if (!hasHooks) return commit(git);
   remove();
   try {
-    await makeGitDir(git, folder, hooksDir, target.branch ?? readIfPresent(branchFileOf(target.git)));
+    await makeGitDir(git, { folder, hooksDir, top: git.top }, branchOf(target));
     const result = await commit(onBranch);
     await git.run([...NO_HOOKS, 'update-ref', '-m', `${REFLOG_MARK}: commit`, 'HEAD', await onBranch.head()]);
     return result;
   } finally {
     remove();
+  }
+}
+
+/**
+ * Gives `ask` a repository that is on the target's branch, and whose refs and index are thrown away afterwards. With
+ * `isInCopy` so are its files, which are those of HEAD.
+ */
+export async function inTrial<Result>(
+  git: Git,
+  target: CommitTarget,
+  { isInCopy = false },
+  ask: (git: Git) => Promise<Result>,
+): Promise<Result> {
+  const hooksDir = await (git.top === target.git.top ? git.hooksDir() : provideHooks(target.git, git.top));
+  const folder = join(git.gitDir, 'for-hooks');
+  const top = isInCopy ? mkdtempSync(join(tmpdir(), 'vralphy-hooks-')) : git.top;
+  const trial = git.inGitDir(folder, top);
+  const index = join(git.gitDir, 'index');
+  rmSync(folder, { recursive: true, force: true });
+  try {
+    await makeGitDir(git, { folder, hooksDir, top }, branchOf(target));
+    if (!isInCopy && existsSync(index)) cpSync(index, join(folder, 'index'), { preserveTimestamps: true });
+    if (isInCopy && (await git.resolve('HEAD'))) await trial.run([...NO_HOOKS, 'read-tree', '--reset', '-u', 'HEAD']);
+    return await ask(trial);
+  } finally {
+    for (const path of isInCopy ? [folder, top] : [folder]) rmSync(path, { recursive: true, force: true });
   }
 }
 
@@ -69,23 +98,28 @@ export async function provideHooks(checkout: Git, top: string): Promise<string> 
   return changes === '' && (await list()).length > 0 ? join(top, relative(checkout.top, hooksDir)) : hooksDir;
 }
 
-async function makeGitDir(git: Git, folder: string, hooksDir: string, branch: string | null): Promise<void> {
+async function makeGitDir(
+  git: Git,
+  { folder, hooksDir, top }: Record<'folder' | 'hooksDir' | 'top', string>,
+  branch: string | null,
+): Promise<void> {
   const common = commonDirOf(git);
   const [head, format, refs] = await Promise.all([
-    git.head(),
+    git.resolve('HEAD'),
     git.run(['rev-parse', '--show-object-format']),
     git.run(['for-each-ref', '--format=%(objectname) %(refname)']),
   ]);
   const ref = `refs/heads/${branch}`;
-  const write = (name: string, lines: string[]) => writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
+  const write = (name: string, lines: string[]) =>
+    writeFileSync(join(folder, name), lines.map((line) => `${line}\n`).join(''));
   mkdirSync(join(folder, 'refs'), { recursive: true });
   for (const entry of readdirSync(common, { withFileTypes: true })) {
     const isShared = entry.isFile() ? entry.name === 'shallow' : !NOT_SHARED.test(entry.name);
     if (isShared) symlinkSync(join(common, entry.name), join(folder, entry.name));
   }
-  write('HEAD', [branch === null ? head : `ref: ${ref}`]);
+  write('HEAD', [branch === null ? `${head}` : `ref: ${ref}`]);
   const others = refs.split('\n').filter((line) => line && !line.endsWith(` ${ref}`));
-  write('packed-refs', [...others, `${head} ${branch === null ? 'refs/vralphy/head' : ref}`]);
+  write('packed-refs', [...others, ...(head ? [`${head} ${branch === null ? 'refs/vralphy/head' : ref}`] : [])]);
   write('config', [
     '[include]',
     ...[join(common, 'config'), join(git.gitDir, 'config.worktree')].map((path) => `path = ${JSON.stringify(path)}`),
@@ -96,7 +130,7 @@ async function makeGitDir(git: Git, folder: string, hooksDir: string, branch: st
     'splitIndex = false',
     'sparseCheckout = false',
     'fsmonitor = false',
-    `worktree = ${JSON.stringify(git.top)}`,
+    `worktree = ${JSON.stringify(top)}`,
     `hooksPath = ${JSON.stringify(hooksDir)}`,
     '[extensions]',
     `objectFormat = ${format}`,

@@ -32,6 +32,10 @@ export interface TaskProgress {
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;
   lastFailure: Failure | null;
+  /** The newest rejected attempts, in short. `said` is the start of the agent's last message. */
+  rejections?: { summary: string; detail: string; said: string }[];
+  /** Present once the task has started afresh: the ref of the earlier work, if there was any. */
+  setAside?: string | null;
   /** Its uncommitted files. */
   work: Fingerprints;
 }

@@ -36,6 +36,8 @@ export interface AgentRequest extends CallOptions {
   worker?: number;
   /** The executor model is to drive the main agent. */
   economy?: boolean;
+  /** Other calls have failed at this. It goes to another engine if there is one, and gets the highest effort. */
+  isLastResort?: boolean;
   /** Asked when the output of a failed engine shows no start: whether the workspace shows one. */
   hasStarted?(failure: EngineFailure): Promise<boolean>;
 }

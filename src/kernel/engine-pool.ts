@@ -40,6 +40,7 @@ interface Slot {
   unavailable: Unavailable | null;
   /** How many calls it has made on tasks, if all of them failed with output in an unknown form. Otherwise `null`. */
   failuresFromTheStart: number | null;
+  hasFailedAsLastResort?: boolean;
 }
 
 /** The agents in order of preference, and the one policy for each class of engine failure. */
@@ -80,8 +81,10 @@ export class EnginePool {
 
   async call(request: AgentRequest, signal: AbortSignal): Promise<Reply> {
     if (signal.aborted) return INTERRUPTED;
-    const slot = this.#nextSlot();
-    if (slot !== this.#lastUsed) {
+    const usual = this.#nextSlot();
+    const slot = (request.isLastResort && this.#otherEngine(usual)) || usual;
+    if (slot !== usual) note(this.#journal, `The last attempt at ${request.taskId} goes to ${slot.agent.label}.`);
+    else if (slot !== this.#lastUsed) {
       const text = slot === this.#slots[0] ? `Back on ${slot.agent.label}.` : `Moving on to ${slot.agent.label}.`;
       note(this.#journal, `${this.#limitNote()}${text}`);
       this.#lastUsed = slot;
@@ -94,6 +97,12 @@ export class EnginePool {
     this.#recordWindows(slot, result);
     // If another worker has met a failure since this call began, this result must neither clear it nor count it twice.
     const reply = this.#replyTo(result, slot, slot.unavailable === unavailableBefore);
+    // The run does not depend on this engine, so it goes on if the engine cannot be used.
+    if (slot !== usual && (reply.kind === 'repeat' || (reply.kind === 'stop' && reply.reason === 'engine-failed'))) {
+      slot.hasFailedAsLastResort = true;
+      warn(this.#journal, `${slot.agent.label} could not take it: ${result.failure?.message}`);
+      return { kind: 'repeat', usesAttempt: false };
+    }
     return (reply.kind === 'answer' && request.taskId ? stopIfAlwaysFailing(slot, result) : null) ?? reply;
   }
 
@@ -115,6 +124,14 @@ export class EnginePool {
       return unavailable?.cause === 'usage-limit' ? Math.max(unavailable.until, now) : now;
     };
     return this.#slots.reduce((best, slot) => (freeAt(slot) < freeAt(best) ? slot : best));
+  }
+
+  /** A fallback on the same engine is usually a cheaper model, so it does not count. */
+  #otherEngine(usual: Slot): Slot | undefined {
+    const isFree = (slot: Slot) => (this.#unavailable(slot)?.until ?? 0) <= this.#clock.now();
+    return this.#slots.find(
+      (slot) => engineOf(slot) !== engineOf(usual) && !slot.hasFailedAsLastResort && isFree(slot),
+    );
   }
 
   /** The user's cap on a subscription counts as a usage limit of every agent of that engine. */

@@ -156,6 +156,8 @@ type Happening =
       removed: TaskRef[];
       checks: { id: string | null; command: string }[];
     }
+  /** What a build of the plan will take, as a run of `plan` ends. */
+  | { type: 'estimated'; lines: string[] }
   /** The plan changed in a build, other than by a tick or a note. `during` is the task that was being built. */
   | { type: 'replanned'; during: string | null; added: TaskRef[]; changed: TaskRef[]; removed: TaskRef[] }
   /** Those that the plan holds as a run of `plan` or `build` ends, whichever run asked them. */

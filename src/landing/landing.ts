@@ -6,7 +6,7 @@
 //
 // For work that is done in place the queue is always empty, nothing is moved, and `advance` does nothing.
 
-import { type Committer, type HeadCommit, refusedByHook } from '../git/committer.ts';
+import type { Committer, HeadCommit } from '../git/committer.ts';
 import { YET_TO_LAND } from '../git/history.ts';
 import type { CommitTarget } from '../git/hooks.ts';
 import type { StatusEntry } from '../git/status.ts';
@@ -52,6 +52,8 @@ interface StagedWork extends Change {
   kind: 'staged';
   /** A function is called once the gates have passed, for a message that says what they found. */
   message: string | (() => string);
+  /** Other messages, for hooks that accept no rewording of that one. */
+  otherMessages?(): string[];
   /** The message to keep, given the one that the hooks left. By default theirs is kept. */
   finalMessage?(fromHooks: string): string;
   /** A merged commit that changes only the plan or the lessons needs no gate or hook. */
@@ -200,13 +202,14 @@ class Landing {
     const { area, signal } = this.#parts;
     if ((await this.#moveTo(parent, 'undo')).length > 0) return 'queue-changed';
     const earlier = this.#earlierCommit;
-    let refusal: string | null = null;
+    const others = { messages: staged.otherMessages?.() };
+    let refusal: Failure | null = null;
     // If the hooks made this very tree, they are not run on it again, since they might change it again.
     if (earlier?.tree === tree && earlier.parent === parent) await area.committer.reinstate(earlier);
-    else if (isRecord || skipsHooks) await area.committer.commitWithoutHooks(message);
-    else if (area.target) refusal = await area.committer.commitFor(area.target, message, signal);
-    else refusal = await area.committer.commit(message, signal);
-    this.#refused = refusal === null ? null : { tree, failure: refusedByHook(refusal) };
+    else if (isRecord || skipsHooks) await area.committer.commitWithoutHooks(message, area.target);
+    else if (area.target) refusal = await area.committer.commitFor(area.target, message, signal, others);
+    else refusal = await area.committer.commit(message, signal, others);
+    this.#refused = refusal && { tree, failure: refusal };
     if (refusal === null) return null;
     // A formatter may refuse the very files that it has just fixed. The next try shows whether it changed any.
     return signal.aborted ? INTERRUPTED : 'files-rewritten';

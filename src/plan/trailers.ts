@@ -25,8 +25,19 @@ export function bodyOf(message: string): string[] {
   return /^commit \w+\nAuthor: /m.test(message) ? body : body.reverse();
 }
 
+/** For a hook that limits the length of lines. Each but the last ends in a backslash, so that no space is lost or gained. */
+export function foldTrailer(trailer: string, width: number): string {
+  const most = width - 2;
+  const pieces = new RegExp(`.{1,${most}}$|.{${Math.ceil(most / 2)},${most - 1}}[ ,/#](?! )|.{${most}}`, 'gu');
+  return (trailer.match(pieces) ?? []).join('\\\n ');
+}
+
+function unfolded(text: string): string {
+  return text.replace(/\\\r?\n /g, '');
+}
+
 export function trailersIn(paragraphs: readonly string[], key: string): string[] {
-  const lines = paragraphs.join('\n').split('\n');
+  const lines = unfolded(paragraphs.join('\n')).split('\n');
   const values = lines.filter((line) => line.startsWith(`${key}:`)).map((line) => line.slice(key.length + 1).trim());
   // A hook may have appended a ticket number to the message's last line, which is the trailer with the id.
   return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => /^\w+/.exec(one) ?? []) : values;
@@ -40,7 +51,7 @@ export function withTrailers(message: string, trailers: string): string {
     .split('\n')
     .filter((line) => !line.startsWith(`${TRAILERS.proof}:`) || lines.some((one) => line.startsWith(one)))
     .join('\n');
-  return lines.every((line) => current.includes(`\n${line}`)) ? current : `${current}\n\n${trailers}`;
+  return lines.every((line) => unfolded(current).includes(`\n${line}`)) ? current : `${current}\n\n${trailers}`;
 }
 
 /**

@@ -12,6 +12,7 @@ import { asUserError, messageOf } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist } from '../formats/wording.ts';
 import { allRuns } from '../journal/find-runs.ts';
+import { CommitRules } from '../git/commit-rules.ts';
 import { createRun, newRunId, type RunFolder, runFolder } from '../journal/runs.ts';
 import { withAdvice } from '../journal/status.ts';
 import { JournalWriter } from '../journal/writer.ts';
@@ -84,6 +85,7 @@ export class Run implements Journal, RunContext {
   readonly holdsLock: boolean;
   readonly control = new Control(this);
   readonly questions = new PendingQuestions(this, (...exchange) => this.#active?.job.onAnswer?.(...exchange));
+  readonly commitRules = new CommitRules(this);
   readonly agentInbox: string;
   readonly lessons: Lessons;
   #state = INITIAL_STATE;

@@ -265,6 +265,11 @@ export class Checkout extends Workspace {
     return ref;
   }
 
+  /** Gives work that is kept already another ref, which is returned. */
+  keepAs(label: string, ref: string): Promise<string> {
+    return this.#history.keep(label, ref);
+  }
+
   /** Called once changes are under a ref, and before they leave the files. */
   protected beforeTakingOut?(ref: string, label: string): void;
 

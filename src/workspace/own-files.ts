@@ -5,7 +5,7 @@ import { planObstacle, requirePlan } from '../config/read-plan.ts';
 import { throwIfAny } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { refuseOversize } from '../formats/limits.ts';
-import { gist, listed } from '../formats/wording.ts';
+import { listed } from '../formats/wording.ts';
 import { addToIndex } from '../git/staging.ts';
 import { warn } from '../kernel/events.ts';
 import { stopIfInterrupted } from '../kernel/stop.ts';
@@ -14,6 +14,7 @@ import type { Plan } from '../plan/parse.ts';
 import { statOf } from '../system/file-contents.ts';
 import { type Changes, classifyChanges, unconfirmedObstacle } from './changes.ts';
 import type { Checkout } from './checkout.ts';
+import { refuseProtectedBranch } from './refusing-hooks.ts';
 
 /** How long a question at the start of a run waits before its first choice is taken. */
 export const DIALOGUE_TIMEOUT_MS = 60_000;
@@ -61,13 +62,20 @@ async function commitChangedOwnFiles(checkout: Checkout, { own, status, noise }:
     refuseOversize('memories', LAYOUT.memories, statOf(join(setup.root, LAYOUT.memories))?.size ?? 0);
   // Until git has staged them once, these would be taken for the work of a check or a task.
   await addToIndex(git, noise);
-  if (own.some((path) => path !== paths.plan)) {
-    const files = status.entries.filter(({ path }) => own.includes(path));
-    const refusal = await committer.commitFiles(files, 'chore: update the specs and the plan', setup.signal);
-    if (refusal === null) return;
-    stopIfInterrupted(setup.signal);
-    warn(journal, `A git hook refused to commit ${listed(own)}, so only the plan is committed: ${gist(refusal, 200)}`);
-  }
+  const files = status.entries.filter(({ path }) => own.includes(path));
+  const refusal = own.some((path) => path !== paths.plan)
+    ? await committer.commitFiles(files, 'chore: update the specs and the plan', setup.signal)
+    : undefined;
+  if (refusal === null) return;
+  // What follows skips the hooks. A hook that formats every file must not reach the user's uncommitted ones.
+  const isInCopy = status.entries.some(({ path }) => !own.includes(path));
+  if (own.length > 0 || status.head === null) await refuseProtectedBranch(checkout, { isInCopy });
+  stopIfInterrupted(setup.signal);
+  if (refusal)
+    warn(
+      journal,
+      `Only the plan is committed, and not ${listed(own.filter((path) => path !== paths.plan))}, as ${refusal.summary}`,
+    );
   if (own.includes(paths.plan)) await committer.commitRecord(paths.plan, 'chore: update the plan');
   else if (status.head === null) await committer.commitNothing('chore: begin');
 }

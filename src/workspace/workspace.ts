@@ -16,6 +16,7 @@ import type { Setup } from '../config/setup.ts';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { isOversize, mostBytesOf } from '../formats/limits.ts';
+import type { CommitRules } from '../git/commit-rules.ts';
 import { Committer } from '../git/committer.ts';
 import { Git } from '../git/git.ts';
 import type { RunFolder } from '../journal/runs.ts';
@@ -34,6 +35,7 @@ export interface RunContext {
   folder: RunFolder;
   setup: Setup;
   holdsLock: boolean;
+  commitRules: CommitRules;
   journalOf(worker: number | undefined): Journal;
   newFile(name: string): string;
   variables(role: string, taskId?: string): Environment;
@@ -188,8 +190,9 @@ export function gitFor({ id }: RunContext, setup: Setup): Git {
 
 /** Makes commits whose hooks get the environment and the sandbox of this workspace's agents. */
 export function committerFor(workspace: Workspace, git: Git, env: () => Environment): Committer {
-  return new Committer(git, async () => ({
+  const limits = async () => ({
     env: { ...env(), HUSKY: workspace.setup.env.HUSKY },
     sandbox: (await workspace.confinement()).sandbox,
-  }));
+  });
+  return new Committer(git, { limits, rules: workspace.run.commitRules, signal: workspace.setup.signal });
 }

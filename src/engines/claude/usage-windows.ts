@@ -23,5 +23,7 @@ export async function whyNoUsageWindows(context: EngineContext): Promise<string 
   const status = parseJson((await query('claude', ['auth', 'status'], context))?.stdout ?? '');
   const provider = textAt(status, 'apiProvider') ?? 'firstParty';
   if (provider !== 'firstParty') return `uses ${provider} and not a subscription`;
-  return textAt(status, 'authMethod')?.startsWith('api_key') ? 'is logged in with an API key and not a subscription' : null;
+  return textAt(status, 'authMethod')?.startsWith('api_key')
+    ? 'is logged in with an API key and not a subscription'
+    : null;
 }

@@ -24,11 +24,11 @@ import { withScenarioSurroundings } from '../exam/as-check.ts';
 import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import { TaskChallenge } from './challenge-gate.ts';
+import { MOST_ATTEMPTS, startAfreshIfLast, withRejection } from './last-attempt.ts';
 import type { BuildPorts, Worker } from './ports.ts';
 import type { Account } from './review-brief.ts';
-import { commitSubject } from './subject.ts';
+import { commitSubject, otherMessages } from './subject.ts';
 
-const MOST_ATTEMPTS = 3;
 const MOST_IDLE_ATTEMPTS = 2;
 
 interface AttemptParts {
@@ -48,6 +48,8 @@ export class Attempt implements Step {
   readonly #parts: AttemptParts;
   /** What earlier attempts at the task have left. */
   #earlier: TaskProgress;
+  /** The agent's last message. */
+  #said = '';
   /** Set once the work has landed, which an error after that does not undo. */
   #commit: string | null = null;
   /** What the reviewer has judged to be wrong, after a dispute. */
@@ -70,6 +72,7 @@ export class Attempt implements Step {
     backlog.admit(this.#task);
     const build = { taskId: id, base: workspace.base, branch: workspace.branch };
     workspace.checkpoint.beginAttempt({ runId: ports.runId, plan: backlog.plan.text, build }, this.#earlier);
+    this.#earlier = await startAfreshIfLast(workspace, ports.checkpoint, this.#earlier);
     this.#earlier = await resumeTask(workspace, ports.checkpoint, this.#earlier, await worker.catchUp());
     workspace.journal.record({
       type: 'attempt-started',
@@ -92,12 +95,15 @@ export class Attempt implements Step {
   async judge(result: AgentResult): Promise<Outcome | Stop> {
     const { worker, ports, signal } = this.#parts;
     const { workspace, planCopy } = worker;
+    this.#said = result.text;
     const cannotLand = await workspace.reclaim();
     const claim = ports.backlog.absorb(planCopy, this.task.id);
     // The file now loses the agent's tick. The landing writes it again as it stages the work.
     planCopy.write(ports.backlog.plan);
     if (claim.kind === 'done' && !cannotLand && !result.failure) {
       const outcome = await land(this.#workOf(result), workspace, ports.branch, signal);
+      if (outcome.kind === 'failed' && outcome.fault === 'git-hook')
+        return (await ports.hooks.judgeRefusal(workspace, outcome, this.#earlier.lastFailure)) ?? outcome;
       return (outcome.kind === 'failed' && (await this.#judgeDispute())) || outcome;
     }
     if (claim.kind === 'blocked' || claim.kind === 'question')
@@ -191,6 +197,7 @@ export class Attempt implements Step {
           ...change,
           taskId: task.id,
           message,
+          otherMessages: () => otherMessages(ports.redact(text)).map((other) => paragraphs(other, trailers())),
           finalMessage: (fromHooks) => withTrailers(ports.redact(fromHooks), trailers()),
         };
       },
@@ -200,6 +207,7 @@ export class Attempt implements Step {
         this.#commit = landed.commit;
         backlog.recordLanding(task.id);
         ports.evidence.recordLanding(task);
+        ports.hooks.recordLanding();
         const { checked, skipped } = verifier.recordLanding();
         if (account.notes.length > 0)
           workspace.journal.record({ type: 'noted', taskId: task.id, notes: account.notes });
@@ -267,7 +275,10 @@ export class Attempt implements Step {
       await this.#park('failed', `${counted(idleAttempts, 'attempt')} in a row changed nothing: ${reason}`);
     } else if (attempts >= MOST_ATTEMPTS) {
       await this.#park('failed', `${counted(attempts, 'attempt')} failed: ${reason}`);
-    } else checkpoint.setUnderway({ ...this.#earlier, attempts, idleAttempts, lastFailure, work });
+    } else {
+      const rejections = withRejection(this.#earlier, lastFailure, ports.redact(this.#said));
+      checkpoint.setUnderway({ ...this.#earlier, attempts, idleAttempts, lastFailure, rejections, work });
+    }
   }
 
   async #park(cause: ParkCause, reason: string): Promise<void> {
@@ -288,7 +299,10 @@ export async function parkWork(
   { backlog, records }: BuildPorts,
   reason?: string,
 ): Promise<string | null> {
-  const ref = await workspace.moveWorkToRef(`parked/${id}`);
+  const setAside = workspace.checkpoint.data.underway?.setAside;
+  const ref =
+    (await workspace.moveWorkToRef(`parked/${id}`)) ??
+    (setAside ? await workspace.keepAs(`parked/${id}`, setAside) : null);
   if (reason !== undefined) backlog.annotate(id, 'blocked', reason);
   if (ref) backlog.annotate(id, 'note', `Unverified work on this task is kept at \`${ref}\`.`);
   await records.commitPlan(`${PARK_SUBJECT} ${id}`);

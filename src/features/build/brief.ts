@@ -5,6 +5,7 @@ import { listSpecs, type SpecReader, specReader } from '../../config/specs.ts';
 import { LAYOUT, specSpellings } from '../../formats/layout.ts';
 import { clip } from '../../formats/text.ts';
 import { fenced, listed, paragraphs } from '../../formats/wording.ts';
+import { isRefusedMessage } from '../../git/hook-output.ts';
 import type { TaskProgress } from '../../journal/checkpoint.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
 import type { NamedTask, Task } from '../../plan/parse.ts';
@@ -20,11 +21,13 @@ import { loadPrompt } from '../../run/briefing/prompts.ts';
 import type { Run } from '../../run/run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
+import { isLastResort, lastAttemptSection } from './last-attempt.ts';
 import { specOverview } from './spec-overview.ts';
 
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
 const FAILURE_CHARS = 4500;
+const RULES_CHARS = 240;
 
 interface BuildBrief extends ProjectContext {
   task: Task;
@@ -38,7 +41,9 @@ interface BuildBrief extends ProjectContext {
   /** The paths of all the project's specs. */
   specs: readonly string[];
   readSpec: SpecReader;
-  earlier: Pick<TaskProgress, 'attempts' | 'lastFailure' | 'work'> | null;
+  /** What the user's git hooks have said of messages that they refused. */
+  messageRules?: readonly string[];
+  earlier: Pick<TaskProgress, 'attempts' | 'lastFailure' | 'work' | 'rejections' | 'setAside'> | null;
 }
 
 const UNWATCHED = 'Nobody is watching, and nobody can answer you.';
@@ -65,6 +70,8 @@ const FROM_EXAM =
   "This task's check was written from the spec, by an examiner who has not seen the code. Fix the product for every case that the spec covers, not only for those in the check, and add a test of your own. You can read and run the check, but not change it.";
 const FROM_BROKEN_CHECK =
   'This check passed when its task landed, and later work has broken it. Fix the cause, and keep that later work.';
+const ONLY_THE_MESSAGE =
+  'The work passed its checks. Tick the task again, and end with a subject that the hook accepts, or with a whole message in a code block.';
 const HOW_TO_DISPUTE =
   'If the check demands what the spec does not say, or has a bug of its own, leave the box open and add `- dispute: <why>` under the task. A reviewer then judges it by the words of the spec.';
 
@@ -83,6 +90,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
     taskId: task.id,
     worker: workspace.worker,
     economy: setup.settings.economy && !earlier?.attempts,
+    isLastResort: earlier !== null && isLastResort(earlier),
     access: { kind: 'project', readOnly: [...workspace.readOnly, join(workspace.setup.root, LAYOUT.memories)] },
     prompt: buildBrief({
       ...projectContext(task.source),
@@ -92,6 +100,7 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
       lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
       mayAsk: usesBot(setup),
+      messageRules: run.commitRules.forMessages,
       specs,
       readSpec,
       checks: checks.commands,
@@ -116,12 +125,14 @@ export function buildBrief(brief: BuildBrief): string {
       `The owner has accepted that these tests fail, so you need not fix them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
     extensionsSection(brief),
     brief.lessons,
+    messageRulesSection(brief),
     specSections(task, brief.readSpec),
     uncitedSpecs(brief),
     `# Your task: ${task.id}`,
     `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
     isRepair(task) && `${examinedSpecOf(task) ? FROM_EXAM : FROM_BROKEN_CHECK} ${HOW_TO_DISPUTE}`,
     task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
+    brief.earlier && lastAttemptSection(brief.earlier),
     brief.earlier && earlierWork(brief.earlier),
   );
 }
@@ -138,6 +149,11 @@ export function specSections(task: Task, readSpec: SpecReader): string {
   return sections.length > 0 ? paragraphs('# The spec', ...sections) : '';
 }
 
+function messageRulesSection({ messageRules = [] }: BuildBrief): string {
+  if (messageRules.length === 0) return '';
+  return `Your commit subject must pass a git hook, which has said:\n${fenced(clip(messageRules.join('\n'), RULES_CHARS))}`;
+}
+
 function uncitedSpecs({ task, specs, readSpec }: BuildBrief): string {
   const cited = task.specs.filter(({ path }) => readSpec(path) !== null);
   if (cited.some(({ criteria }) => criteria.length > 0)) return '';
@@ -152,6 +168,7 @@ function earlierWork({ attempts, lastFailure, work }: NonNullable<BuildBrief['ea
   return paragraphs(
     (lastFailure !== null || files.length > 0) && heading,
     lastFailure && fenced(clip(paragraphs(lastFailure.summary, lastFailure.detail), FAILURE_CHARS)),
+    isRefusedMessage(lastFailure) && ONLY_THE_MESSAGE,
     files.length > 0 &&
       `Earlier work on this task is still in the tree, uncommitted. Read it and go on from there:\n${fenced(clip(listed(files, 20), 800))}`,
   );

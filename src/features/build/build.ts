@@ -33,6 +33,7 @@ import { Backlog } from './backlog.ts';
 import { recordDoubts, recordQuestions } from './endings.ts';
 import { BuildEvidence } from './evidence.ts';
 import { startLoop, warningOnce } from './in-worktree.ts';
+import { HookHealth } from './hook-health.ts';
 import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
 import { LiveEdits } from './live-edits.ts';
 import { OwnBranch } from './own-branch.ts';
@@ -122,6 +123,7 @@ async function execute(
   const branch = usersBranch ?? inPlace();
   const { meter, examiner } = job;
   const evidence = new BuildEvidence({ run, checkout, backlog, records, meter, examiner, usersBranch });
+  const hooks = new HookHealth(run.commitRules);
   const scheduler = new Scheduler({
     ...shared,
     runId: run.id,
@@ -131,6 +133,7 @@ async function execute(
     records,
     publisher,
     evidence,
+    hooks,
     requestFor: job.request,
   });
   const edits = new LiveEdits(shared, backlog, scheduler);
@@ -141,7 +144,7 @@ async function execute(
     if (specs.length > 0) run.record({ type: 'specs-changed', specs });
     if (isInPlace) takeOverCheckout(checkout, changes);
     else await savePartialWork(checkout, changes);
-    const workers = new Workers({ run, checkout, job, backlog, scheduler, usersBranch });
+    const workers = new Workers({ run, checkout, job, backlog, scheduler, hooks, usersBranch });
     const buildAll = () => edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
     const ending = await evidence.conclude(await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll)));
     await records.commitLessons();

@@ -8,6 +8,7 @@ import type { ExamPlace } from '../exam/exams.ts';
 import type { Backlog, PlanCopy } from './backlog.ts';
 import type { RequestMaker } from './brief.ts';
 import type { BuildEvidence } from './evidence.ts';
+import type { HookHealth } from './hook-health.ts';
 import type { Records } from './records.ts';
 import type { Reviewer } from './reviewer.ts';
 
@@ -39,6 +40,7 @@ export interface BuildPorts {
   checkpoint: Checkpoint;
   records: Records;
   evidence: BuildEvidence;
+  hooks: HookHealth;
   /** From brief.ts. */
   requestFor: RequestMaker;
   redact: (text: string) => string;

@@ -73,6 +73,7 @@ export async function handleUncommitted(
   const files = changes.status.entries.filter(({ path }) => changes.theirs.includes(path));
   const refusal = await committer.commitFiles(files, 'chore: save work in progress', setup.signal);
   stopIfInterrupted(setup.signal);
-  if (refusal !== null) throw new UserError(`A git hook refused the commit: ${gist(refusal, 400)}`, obstacle.fix);
+  if (refusal !== null)
+    throw new UserError(`A git hook refused the commit: ${gist(refusal.detail, 400)}`, obstacle.fix);
   return 'here';
 }

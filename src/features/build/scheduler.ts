@@ -87,6 +87,7 @@ export class Scheduler {
       await matchSavedWork(worker.workspace, this.#ports.checkpoint, this.#backlog.plan);
       await this.#removeOtherWork(worker);
       this.#busy.delete(worker);
+      if (this.#ports.hooks.ending) return this.#ports.hooks.ending;
       if (this.health.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
       const spec = this.#mayExamine(worker) ? this.#ports.evidence.takeSpec() : null;
       if (spec !== null) {

@@ -9,7 +9,7 @@ import { runTogether } from '../../kernel/run-together.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import type { UsersBranch } from '../../landing/branch.ts';
 import { agentOf } from '../../run/agents/agent.ts';
-import type { ResolvedEngine } from '../../run/agents/engines.ts';
+import { atHighestEffort, type ResolvedEngine } from '../../run/agents/engines.ts';
 import type { Run } from '../../run/run.ts';
 import type { Environment } from '../../system/command.ts';
 import { watchAgent } from '../../workspace/agent-guard.ts';
@@ -21,6 +21,7 @@ import { withScenarioSurroundings } from '../exam/as-check.ts';
 import type { ExamPlace } from '../exam/exams.ts';
 import { examinedSpecOf } from '../exam/repairs.ts';
 import { type Backlog, PlanCopy } from './backlog.ts';
+import type { HookHealth } from './hook-health.ts';
 import type { BuildJob } from './job.ts';
 import type { Worker } from './ports.ts';
 import { Reviewer } from './reviewer.ts';
@@ -32,6 +33,7 @@ interface WorkersParts {
   job: BuildJob;
   backlog: Backlog;
   scheduler: Scheduler;
+  hooks: HookHealth;
   /** `null` where the one worker builds in the user's checkout. */
   usersBranch: UsersBranch | null;
 }
@@ -55,12 +57,15 @@ export class Workers {
 
   /** Builds until nothing is left to do. More worktrees are opened as the plan has work for them. */
   async run(): Promise<Stop> {
-    const { run, checkout, job, usersBranch } = this.#parts;
+    const { run, checkout, job, backlog, hooks, usersBranch } = this.#parts;
+    if (!usersBranch && backlog.open().length > 0 && !checkout.checkpoint.hasPartialWork)
+      await hooks.preflight(checkout, backlog.open());
     // With no task to build, no worktree is set up.
     if (!usersBranch || job.worktrees === 0)
       return this.#loop(this.#addWorker(checkout, job.verifier), run.setup.signal);
 
     const first = await this.#openWorktree(usersBranch);
+    if (backlog.open().length > 0 || job.examiner) await hooks.preflight(first.workspace, backlog.open());
     const others = Array.from(
       { length: job.worktrees - 1 },
       () => (signal: AbortSignal) => this.#joinWhenNeeded(usersBranch, signal),
@@ -167,7 +172,8 @@ export class Workers {
       label: engine.label,
       run: async (request, remaining, signal) => {
         const workspace = this.#workers.find((one) => one.workspace.worker === request.worker)?.workspace ?? checkout;
-        const chosen = (request.economy && job.economical.get(engine)) || engine;
+        const usual = (request.economy && job.economical.get(engine)) || engine;
+        const chosen = request.isLastResort ? await atHighestEffort(engine, checkout.setup) : usual;
         const verifiers = [job.verifier, ...this.#workers.map(({ verifier }) => verifier)];
         const commandTimeoutMs = Math.max(...verifiers.map((verifier) => verifier.commandTimeoutMs));
         const watched = await watchAgent(workspace.git, request);

@@ -20,6 +20,7 @@ import { endDryRun, openRun, type Run } from '../../run/run.ts';
 import { classifyChanges, unseenFiles } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { recover } from '../../workspace/recover.ts';
+import { QUICK_TRIAL, refuseProtectedBranch } from '../../workspace/refusing-hooks.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
 import type { CriterionStatus, CriterionTrace, SpecTrace } from '../report/model.ts';
 import { ReportSaver } from '../report/report-saver.ts';
@@ -77,6 +78,7 @@ async function verifyHere(run: Run, options: VerifyOptions): Promise<Stop> {
         `${folder}/ is the exam of no spec, so it is not run. Delete it, or rename it as its spec was renamed.`,
       );
     const worktree = await openWorktree(checkout, 1, checkout.base);
+    if (examiner) await refuseProtectedBranch(worktree, QUICK_TRIAL).finally(() => worktree.reset(checkout.base));
     const place = { worktree, verifier: verifier.inWorktree(worktree, () => true, worktree.checkpoint) };
     const paths = traces.map(({ path }) => path);
     const ending = await examineAll({

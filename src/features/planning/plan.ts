@@ -41,6 +41,7 @@ import {
 import { readSpecTraces } from '../report/trace.ts';
 import { citations, type Gap, planBrief } from './brief.ts';
 import { MOST_CHANGES_SHOWN } from './changes-section.ts';
+import { forecastOf } from './forecast.ts';
 import { preflightBuild } from './preflight.ts';
 import { type PlanningPorts, PlanWorkflow } from './workflow.ts';
 
@@ -94,7 +95,10 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
       const ending = workflow.conclude(await run.loop(workflow, pool));
       checkout.userFiles.close();
       if (workflow.hasPlanned) recordPlanned(checkout, texts, edits.slice(shown.length));
-      if (exitCodeOf(ending) === EXIT.ok) await reportGaps(checkout);
+      if (exitCodeOf(ending) !== EXIT.ok) return ending;
+      await reportGaps(checkout);
+      const lines = await forecastOf(setup, parsePlan(planFile.read() ?? ''));
+      if (lines.length > 0) run.record({ type: 'estimated', lines });
       return ending;
     }
 

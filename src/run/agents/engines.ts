@@ -143,6 +143,18 @@ export async function resolveEngine(
   return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
 }
 
+/** The same models at the highest effort that the main one is known to have. */
+export async function atHighestEffort(resolved: ResolvedEngine, setup: Setup): Promise<ResolvedEngine> {
+  const { engine, models } = resolved;
+  const choice = { planningModel: models.planning ?? undefined, effort: 'max' } as const;
+  const highest = await engine.resolveModels(choice, engineContext(setup));
+  // Codex passes any level on, and a model that the engine does not list may refuse `max`.
+  const isKnown = highest.planning !== null && (highest.effort !== 'max' || highest.warnings.length === 0);
+  const fallback = ['xhigh', 'max'].includes(models.effort ?? '') ? models.effort : 'high';
+  const executorEffort = models.executorEffort ?? models.effort ?? 'high';
+  return { ...resolved, models: { ...models, effort: isKnown ? highest.effort : fallback, executorEffort } };
+}
+
 function describeModels({ name }: Engine, { planning, executor, effort }: Models): string {
   const parts = Object.entries({ 'main agent': planning, subagents: executor, effort });
   return `${name}: ${parts.map(([part, value]) => `${part} ${value ?? '(its default)'}`).join(', ')}`;

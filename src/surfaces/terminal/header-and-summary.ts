@@ -1,7 +1,7 @@
 import { EXIT } from '../../errors.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
-import { percent, counted, listed } from '../../formats/wording.ts';
+import { counted, listed, percent } from '../../formats/wording.ts';
 import { acceptedText } from '../../journal/headlines.ts';
 import { changedSpecsText, commandToReopen, commandToSettle, leadsToReport, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';

@@ -81,6 +81,7 @@ export async function runNight(world, { workers, attempts }) {
     branch,
     records,
     evidence: newEvidence(world),
+    hooks: { ending: null, recordLanding() {}, judgeRefusal: async () => null },
     runId: 'run',
     requestFor: ({ id }, _, { index }) => ({ taskId: id, worker: index }),
   });
@@ -163,7 +164,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     async commit(message) {
       await world.dawdle();
       // A hook may refuse, or rewrite the work for better or worse.
-      if (world.chance(0.05)) return 'a hook refused';
+      if (world.chance(0.05)) return failure('a hook refused', '', 'git-hook');
       if (world.chance(0.1)) tree.partial = tree.partial.map((name) => (world.chance(0.5) ? `${name}!` : name));
       head = { id: stagedTree(), tree: stagedTree(), parent: baseNow(), branch: null, message, files: [] };
       return null;
@@ -195,6 +196,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     },
     unstageWork: async () => Object.fromEntries(tree.partial.map((name) => [name, name])),
     moveWorkToRef: async () => tree.partial.splice(0).join() || null,
+    keepAs: async (_, ref) => ref,
     restore: async (ref) => tree.partial.push(ref) && [],
     hasUsersCommitsSince: async () => world.chance(0.1),
     async moveTo(commit, onConflict) {
