@@ -1,6 +1,10 @@
 import type { Change, ChangedFile, Check } from '../kernel/check.ts';
-import { oneAtATime } from '../kernel/one-at-a-time.ts';
+import type { CheckRecords } from './check-records.ts';
 import { affectsDetection, detectChecks } from './detect/index.ts';
+import { CheckTurns, type Company, type Turn } from './turns.ts';
+
+/** Stands for every check of a task's own, and for the challenge. They differ from task to task, but run the same suite. */
+const TASKS_CHECKS = '';
 
 export interface CheckListOptions {
   /** Whether a project with no configured check gets those that its files suggest. */
@@ -22,13 +26,19 @@ export class CheckList {
   readonly #configured: readonly Check[];
   /** Every command that was configured or detectable at the start. If the user left one out, it must not come back. */
   readonly #seen: Set<string>;
-  readonly #exclusively = oneAtATime();
+  /** The tasks for which each check has failed beside another, and then passed alone. `null` once it has proved flaky. */
+  readonly #suspicions = new Map<string, Set<string | undefined> | null>();
+  readonly turns = new CheckTurns();
+  readonly records: CheckRecords;
+  /** The commands that have passed in this run with a worker's PORT. */
+  readonly passedWithPort = new Set<string>();
   current: readonly Check[];
 
   constructor(
     root: string,
     configured: readonly Check[],
     fromCommand: (run: string) => Check,
+    records: CheckRecords,
     { detects = true, found = [], skipped = [] }: CheckListOptions = {},
   ) {
     const listed = [...configured.map(({ run }) => run), ...skipped];
@@ -36,6 +46,7 @@ export class CheckList {
     const inForce = detected.filter((run) => (detects && configured.length === 0) || found.includes(run));
     this.#fromCommand = fromCommand;
     this.#configured = configured;
+    this.records = records;
     this.#seen = new Set([...detected, ...listed]);
     this.current = [...configured, ...inForce.map(fromCommand)];
   }
@@ -75,8 +86,69 @@ export class CheckList {
     for (const { run } of checks) this.#seen.add(run);
   }
 
+  isGeneral({ run }: Check): boolean {
+    return this.commands.includes(run);
+  }
+
   /** Runs a check, and if it is exclusive, only once no other exclusive one is running. */
-  inTurn<Result>(check: Check, run: () => Promise<Result>): Promise<Result> {
-    return check.exclusive ? this.#exclusively(run) : run();
+  inTurn<Result>(
+    check: Check,
+    turn: Pick<Turn, 'signal' | 'isAlone'>,
+    run: (company: Company) => Promise<Result>,
+  ): Promise<Result> {
+    return this.turns.take({ ...turn, command: check.run, isExclusive: () => this.isExclusive(check) }, run);
+  }
+
+  isExclusive(check: Check): boolean {
+    return check.exclusive ?? (this.collides(check) || this.needsFixedPort(check));
+  }
+
+  /** Whether it has been found to fail beside another check. A task's own check is taken to if any other does. */
+  collides(check: Check): boolean {
+    const suspects = this.isGeneral(check)
+      ? [check.run]
+      : [TASKS_CHECKS, ...this.current.flatMap(({ run, exclusive }) => (exclusive === false ? [] : run))];
+    return suspects.some((command) => this.records.has('collides', command));
+  }
+
+  needsFixedPort({ run }: Check): boolean {
+    return this.records.has('fixed-port', run);
+  }
+
+  /** `beside` are the commands that ran as it failed. Returns whether that changes anything. */
+  learnCollision(check: Check, beside: ReadonlySet<string>): boolean {
+    const own = this.#nameOf(check);
+    // A check that takes turns already can only have met one that does not.
+    const others = this.current.filter((other) => beside.has(other.run) && !this.isExclusive(other));
+    const culprits = this.isExclusive(check) ? others : [check];
+    const learned = culprits.filter(({ exclusive }) => exclusive === undefined).map((one) => this.#nameOf(one));
+    for (const command of learned) this.records.learn('collides', command);
+    return learned.includes(own);
+  }
+
+  /** Returns whether that is news. */
+  learnFixedPort(check: Check): boolean {
+    const isNews = !this.needsFixedPort(check);
+    this.records.learn('fixed-port', check.run);
+    this.records.learn('collides', this.#nameOf(check));
+    return isNews;
+  }
+
+  /** The check has failed beside another, and has passed alone. Returns whether that has now happened to two tasks. */
+  suspect(check: Check, taskId: string | undefined): boolean {
+    const name = this.#nameOf(check);
+    if (!this.#suspicions.has(name)) this.#suspicions.set(name, new Set());
+    return (this.#suspicions.get(name)?.add(taskId).size ?? 0) > 1;
+  }
+
+  /** The check has failed and passed with no other beside it, so it is flaky, and taking turns would not help. */
+  clearSuspicion(check: Check): void {
+    const name = this.#nameOf(check);
+    if ((this.#suspicions.get(name)?.size ?? 0) > 1) this.records.forget('collides', name);
+    this.#suspicions.set(name, null);
+  }
+
+  #nameOf(check: Check): string {
+    return this.isGeneral(check) ? check.run : TASKS_CHECKS;
   }
 }

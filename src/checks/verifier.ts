@@ -1,108 +1,105 @@
-import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { UserError } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { counted, listed, paragraphs } from '../formats/wording.ts';
 import type { Change, ChangedFile, Check, Finding } from '../kernel/check.ts';
-import { type CheckStatus, type Journal, note } from '../kernel/events.ts';
+import { note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
-import type { Command, Environment } from '../system/command.ts';
+import type { Environment } from '../system/command.ts';
 import type { AcceptedFailures } from './accepted-failures.ts';
 import { type CheckList, isBuild } from './check-list.ts';
+import { type CheckFolder, CheckRunner, measuredIn, type Occasion, type RunnerOptions } from './check-runner.ts';
+import { type PassConditions, RememberedPasses } from './remembered-passes.ts';
+import type { Verdict } from './reruns/reruns.ts';
 import type { TestNames } from './results/report.ts';
-import { type CheckRun, runCheck } from './run-check.ts';
+import type { CheckRun } from './run-check.ts';
+import type { Obstacle } from './sandbox-refusal.ts';
 
 const ENGINE_COMMAND_TIMEOUT_MS = 10 * 60_000;
 const TIMEOUT_FACTOR = 3;
 const NO_TESTS: TestNames = { failed: [], passed: [] };
+/** A check that takes longer is not run again in the hope that it is flaky. A false repair task costs more than an attempt. */
+const WORTH_RERUN_MS = { forTask: 2 * 60_000, atBaseline: 10 * 60_000 };
 
-/** The folder in which checks run. */
-export interface CheckFolder {
-  setup: { root: string; redact: (text: string) => string };
-  journal: Journal;
-  env(role: string, taskId?: string): Environment;
-  logFile(name: string): string;
-  /** What puts a command in the sandbox, or `null` where the run is unconfined. */
-  confiner(): Promise<((command: Command) => Command) | null>;
+export interface VerifiedFolder extends CheckFolder {
+  setup: CheckFolder['setup'] & { settings: { sandboxAllow: readonly string[] } };
+  /** `null` where no pass is to outlast the command. */
+  passConditions(): PassConditions | null;
 }
 
-/** What is known of earlier runs of the checks. A build keeps it in the checkpoint. */
+/** What a build keeps in the checkpoint. */
 export interface CheckMemory {
-  /** The commands that passed on one tree. */
-  passed: { tree: string; checks: Record<string, Measured> };
   /** The tests that ran on the last good commit, for each command with accepted failures. */
   reported: Record<string, string[]>;
 }
 
-export interface VerifierOptions {
-  checks: CheckList;
-  accepted: AcceptedFailures;
-  /** The role that the checks are told. */
-  role?: string;
-  /** Where the logs go, in place of the run's folder. */
-  logFolder?: string;
+export interface VerifierOptions extends RunnerOptions {
   memory?: CheckMemory;
   /** Called whenever the memory describes the last good commit. */
   remember?(memory: CheckMemory): void;
   /** Whether the folder holds an agent's code although this verifier has verified no change. */
   hasAgentsCode?(): boolean;
+  /** A failure is run again only as often as a check's `retries` says. */
+  trustsFailures?: boolean;
 }
 
-interface Measured {
-  durationMs: number;
-  tests: number | null;
+export interface CheckFailure extends Failure {
+  command: string;
+  obstacle: Obstacle | null;
 }
 
 /** The tree that checks are run on, and the task that they are run for. */
-interface Subject {
+interface Subject extends Occasion {
   tree: string;
-  taskId?: string;
-  signal: AbortSignal;
-  /** More variables for the checks. */
-  variables?: Environment;
+  /** What the task has changed. It is absent at a baseline. */
+  files?: readonly ChangedFile[];
 }
 
 /** Provides what a task's own checks need while they run. */
 export type Surroundings = <Result>(run: (variables: Environment) => Promise<Result>) => Promise<Result>;
 
-/** Runs the checks on a tree. A pass on that tree is remembered; a failure never is. */
+/** Runs the checks on a tree, and says whether it is green. */
 export class Verifier {
   readonly checks: CheckList;
   readonly accepted: AcceptedFailures;
-  readonly #folder: CheckFolder;
+  /** The tests, or else the checks, that it has found to be flaky. */
+  readonly flaky: string[] = [];
+  readonly #folder: VerifiedFolder;
   readonly #options: VerifierOptions;
+  readonly #runner: CheckRunner;
+  readonly #passes: RememberedPasses;
   readonly #memory: CheckMemory;
-  readonly #failedOn = new Set<string>();
+  /** The tests that have failed, by tree and command. */
+  readonly #failedOn = new Map<string, string[]>();
+  /** Those of the general checks, by command. */
   readonly #durations = new Map<string, number>();
   /** What was learned from the last verified change. It takes effect if that change lands. */
   #pending = { added: [] as Check[], results: new Map<string, TestNames>(), skipped: false, checked: false };
-  #failing: readonly Check[] = [];
+  #storePasses: ((durations: ReadonlyMap<string, number>) => void) | null = null;
+  #failures = new Map<Check, Failure>();
 
-  constructor(folder: CheckFolder, options: VerifierOptions) {
+  constructor(folder: VerifiedFolder, options: VerifierOptions) {
     this.checks = options.checks;
     this.accepted = options.accepted;
     this.#folder = folder;
     this.#options = options;
-    this.#memory = options.memory ?? { passed: { tree: '', checks: {} }, reported: {} };
+    this.#runner = new CheckRunner(folder, options);
+    this.#passes = new RememberedPasses(options.checks.records, folder.passConditions());
+    this.#memory = options.memory ?? { reported: {} };
   }
 
-  /** The same checks in a worktree. It remembers only its own passes, since it may lack something that the checkout has. */
-  inWorktree(
-    folder: CheckFolder,
-    hasAgentsCode: () => boolean,
-    own: { data: CheckMemory; rememberChecks(memory: CheckMemory): void },
-  ): Verifier {
-    const memory = { passed: structuredClone(own.data.passed), reported: this.#memory.reported };
-    const remember = (now: CheckMemory) => {
-      own.rememberChecks(now);
-      this.#options.remember?.(this.#memory);
-    };
-    return new Verifier(folder, { ...this.#options, memory, remember, hasAgentsCode });
+  /** The same checks in a worktree. */
+  inWorktree(folder: VerifiedFolder, hasAgentsCode: () => boolean): Verifier {
+    return new Verifier(folder, { ...this.#options, memory: this.#memory, hasAgentsCode });
   }
 
   /** The checks that failed at the last baseline. */
+  get failures(): ReadonlyMap<Check, Failure> {
+    return this.#failures;
+  }
+
   get failing(): readonly Check[] {
-    return this.#failing;
+    return [...this.#failures.keys()];
   }
 
   /** Changes whenever a landing adds a check or shrinks the accepted failures. Earlier verdicts are then out of date. */
@@ -112,16 +109,19 @@ export class Verifier {
 
   /** How long the checks took on the tree that was last verified. */
   get measuredMs(): number {
-    const passes = Object.entries(this.#memory.passed.checks).map(
-      ([run, { durationMs }]) => [run, durationMs] as const,
-    );
+    const passes = this.#passes.all.map(({ check, durationMs }) => [check.run, durationMs] as const);
     return [...new Map([...this.#durations, ...passes]).values()].reduce((sum, ms) => sum + ms, 0);
+  }
+
+  /** How long the general checks take, by this or an earlier command. */
+  get suiteMs(): number {
+    const { commands, records } = this.checks;
+    return commands.reduce((sum, run) => sum + (this.#durations.get(run) ?? records.durationOf(run) ?? 0), 0);
   }
 
   /** How long an agent's own command may run, so that it can run the checks too. */
   get commandTimeoutMs(): number {
-    const measured = [...this.#durations.values()].reduce((sum, ms) => sum + ms, 0);
-    return Math.ceil(Math.max(ENGINE_COMMAND_TIMEOUT_MS, measured * TIMEOUT_FACTOR));
+    return Math.ceil(Math.max(ENGINE_COMMAND_TIMEOUT_MS, this.suiteMs * TIMEOUT_FACTOR));
   }
 
   /**
@@ -144,18 +144,18 @@ export class Verifier {
     const failures = new Map<Check, Failure>();
     const startedAt = performance.now();
     this.#pending.results.clear();
-    this.#forgetBuilds(checks.current, tree);
+    await this.#passes.turnTo(tree, checks.current, { recalls: true });
     for (const check of checks.current) {
-      const red = await this.#judgeAtBaseline(check, { tree, signal });
+      const red = await this.#judgeAtBaseline(check, { tree, signal, mayAccept: true });
       if (red) failures.set(check, red);
     }
-    this.#failing = [...failures.keys()];
+    this.#failures = failures;
+    this.#storePasses = await this.#passes.prepareToStore();
     this.#keepResults();
     const wasAccepting = accepted.stopAccepting();
     if (signal.aborted || checks.current.length === 0) return null;
 
-    const { passed } = this.#memory;
-    const tests = Object.values(passed.tree === tree ? passed.checks : {}).flatMap(({ tests }) => tests ?? []);
+    const tests = this.#passes.all.flatMap(({ tests }) => tests ?? []);
     const durationMs = performance.now() - startedAt;
     const names = this.failing.map(({ name }) => name);
     this.#folder.journal.record({
@@ -179,7 +179,8 @@ export class Verifier {
 
   /** It stops at the first of these checks that is red. */
   async isAnyRed(checks: readonly Check[], tree: string, signal: AbortSignal): Promise<boolean> {
-    for (const check of checks) if (await this.#judge(check, { tree, signal }, { mayAccept: true })) return true;
+    await this.#passes.turnTo(tree, checks);
+    for (const check of checks) if (await this.#judge(check, { tree, signal, mayAccept: true })) return true;
     return false;
   }
 
@@ -191,34 +192,36 @@ export class Verifier {
     change: Change,
     task: { checks: readonly string[]; ignorePathFilters: boolean; surroundings?: Surroundings },
     signal: AbortSignal,
-  ): Promise<Failure | null> {
+  ): Promise<CheckFailure | null> {
     const { checks } = this;
-    const subject = { tree: change.tree, taskId: change.taskId, signal };
+    const subject = { tree: change.tree, files: change.files, taskId: change.taskId, signal };
     const { root } = this.#folder.setup;
     const added = checks.addedBy(change.files, root);
     const general = [...checks.inForceFor(change, root), ...added].filter(({ run }) => !task.checks.includes(run));
     const due = general.filter((check) => task.ignorePathFilters || concerns(check, change));
     const checked = task.checks.length + general.length > 0;
     this.#pending = { added, results: new Map(), skipped: due.length < general.length, checked };
+    this.#storePasses = null;
 
-    for (const check of general) if (!due.includes(check)) this.#finish(check, 'skipped');
+    for (const check of general)
+      if (!due.includes(check)) this.#runner.report(check, 'skipped', { durationMs: 0, tests: null });
     const own = task.checks.map((run) => checks.own(run));
     const built = due.findLastIndex(({ run }) => isBuild(run)) + 1;
     const inOrder = [...due.slice(0, built), ...own, ...due.slice(built)];
-    this.#forgetBuilds(inOrder, change.tree);
+    await this.#passes.turnTo(change.tree, inOrder);
     for (const check of inOrder) {
       const isGeneral = due.includes(check);
-      const judge = (variables?: Environment) =>
-        this.#judge(check, { ...subject, variables }, { mayAccept: isGeneral });
+      const judge = (variables?: Environment) => this.#judge(check, { ...subject, variables, mayAccept: isGeneral });
       const red = await (task.surroundings && !isGeneral ? task.surroundings(judge) : judge());
       if (red) return red;
     }
+    this.#storePasses = await this.#passes.prepareToStore();
     return null;
   }
 
   /** Whether this command is known to pass on this tree. */
-  hasPassed(run: string, tree: string): boolean {
-    return this.#rememberedPass(this.checks.own(run), tree) !== undefined;
+  async hasPassed(run: string, tree: string): Promise<boolean> {
+    return (await this.#passes.recall(this.checks.own(run), tree)) !== undefined;
   }
 
   /** Whether the project has any general check, counting those that these changes add and those that `paths` would skip. */
@@ -252,79 +255,65 @@ export class Verifier {
       else delete reported[command];
     }
     this.#options.remember?.(this.#memory);
-  }
-
-  /** What a build wrote is gone by now, so it runs again if any check has to. */
-  #forgetBuilds(checks: readonly Check[], tree: string): void {
-    if (checks.every((check) => this.#rememberedPass(check, tree))) return;
-    for (const { run } of checks) if (isBuild(run)) delete this.#memory.passed.checks[run];
-  }
-
-  #rememberedPass({ run }: Check, tree: string): Measured | undefined {
-    const { passed } = this.#memory;
-    return passed.tree === tree && Object.hasOwn(passed.checks, run) ? passed.checks[run] : undefined;
+    this.#storePasses?.(this.#durations);
+    this.#storePasses = null;
   }
 
   /** No agent can fix a check that only the sandbox breaks, so that is found out before anything is spent. */
   async #judgeAtBaseline(check: Check, subject: Subject): Promise<Failure | null> {
-    const red = await this.#judge(check, subject, { mayAccept: true });
+    const red = await this.#judge(check, subject);
     // Later in a run the tree holds an agent's code, which never runs unconfined.
     const hasAgentsCode = this.#pending.checked || this.#options.hasAgentsCode?.();
     if (!red || hasAgentsCode || subject.signal.aborted || !(await this.#folder.confiner())) return red;
-    const outside = await this.#run(check, subject, { isConfined: false });
-    if (!outside.passed && !this.accepted.covers(check.run, outside.tests?.failed ?? [])) return red;
-    const again = await this.#judge(check, subject, { mayAccept: true });
+    if (!(await this.#runner.run(check, subject, { isUnconfined: true })).isGreen) return red;
+    const again = await this.#judge(check, subject);
     if (!again || subject.signal.aborted) return again;
     throw new UserError(
       `The check "${check.name}" fails only in the sandbox, where it can write to the repository, temporary folders and package caches, and has none of your credentials: ${again.summary}`,
-      `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or the file or variable that it needs to "sandboxAllow", or pass --sandbox off.`,
+      again.obstacle
+        ? `It seems that ${again.obstacle.text}. Or pass --sandbox off.`
+        : `Add the folder that it writes to "sandboxWritable" in ${LAYOUT.config}, or the file or variable that it needs to "sandboxAllow", or pass --sandbox off.`,
     );
   }
 
-  async #judge(check: Check, subject: Subject, { mayAccept }: { mayAccept: boolean }): Promise<Failure | null> {
-    const { accepted } = this;
-    const memory = this.#memory;
-    const { tree, signal } = subject;
-    if (memory.passed.tree !== tree) memory.passed = { tree, checks: {} };
-    const remembered = this.#rememberedPass(check, tree);
-    if (remembered) {
-      this.#pending.results.set(check.run, NO_TESTS);
-      return this.#finish(check, 'cached', remembered);
-    }
-    for (let retriesLeft = check.retries; ; retriesLeft--) {
-      const run = await this.#run(check, subject);
-      const measured = { durationMs: run.durationMs, tests: run.testCount };
-      const failed = run.passed ? [] : (run.tests?.failed ?? []);
-      if (run.passed || (mayAccept && accepted.covers(check.run, failed))) {
-        if (run.passed) memory.passed.checks[check.run] = measured;
-        this.#pending.results.set(check.run, run.passed ? NO_TESTS : (run.tests ?? NO_TESTS));
-        const wasRed = this.#failedOn.has(`${tree} ${check.run}`);
-        return this.#finish(check, wasRed ? 'flaky' : run.passed ? 'passed' : 'accepted', measured);
-      }
-      this.#finish(check, 'failed', measured);
-      this.#failedOn.add(`${tree} ${check.run}`);
-      if (retriesLeft === 0 || signal.aborted) return describe(check, run, mayAccept ? accepted.names : []);
-    }
-  }
-
-  #run(check: Check, { taskId, signal, variables }: Subject, { isConfined = true } = {}): Promise<CheckRun> {
-    const folder = this.#folder;
-    const { root: cwd, redact } = folder.setup;
-    return this.checks.inTurn(check, async () => {
-      const wrap = (isConfined && (await folder.confiner())) || ((command: Command) => command);
-      const { logFolder } = this.#options;
-      const logFile = logFolder ? join(logFolder, 'check') : folder.logFile('check');
-      folder.journal.record({ type: 'check-started', name: check.name, log: logFile });
-      const env = { ...folder.env(this.#options.role ?? 'build', taskId), ...variables };
-      return runCheck(check, { cwd, env, logFile, redact, signal, wrap, readTests: this.accepted.concerns(check.run) });
-    });
-  }
-
-  #finish(check: Check, status: CheckStatus, measured: Measured = { durationMs: 0, tests: null }): null {
-    const isGeneral = this.checks.current.some(({ run }) => run === check.run);
-    if (isGeneral && status !== 'skipped') this.#durations.set(check.run, measured.durationMs);
-    this.#folder.journal.record({ type: 'check-finished', name: check.name, status, ...measured });
+  async #judge(check: Check, subject: Subject): Promise<CheckFailure | null> {
+    const remembered = this.#passes.of(check);
+    const verdict = remembered ? null : await this.#settle(check, subject);
+    const measured = verdict ? measuredIn(verdict) : remembered;
+    if (measured && this.checks.isGeneral(check)) this.#durations.set(check.run, measured.durationMs);
+    if (verdict && !verdict.isGreen) return this.#describe(check, verdict, subject);
+    if (remembered) this.#runner.report(check, 'cached', remembered);
+    if (verdict?.passed) this.#passes.add(check, measuredIn(verdict));
+    this.#pending.results.set(check.run, (!verdict?.passed && verdict?.tests) || NO_TESTS);
     return null;
+  }
+
+  /** Runs a check, and after a failure as often as it takes to tell whether the work is at fault. */
+  async #settle(check: Check, subject: Subject): Promise<Verdict> {
+    const key = `${subject.tree} ${check.run}`;
+    const first = await this.#runner.run(check, subject, { flakyTests: this.#failedOn.get(key) });
+    if (first.isGreen || subject.signal.aborted) return first;
+    const { Reruns } = await import('./reruns/reruns.ts');
+    const { files = [] } = subject;
+    const worthRerunMs = subject.files ? WORTH_RERUN_MS.forTask : WORTH_RERUN_MS.atBaseline;
+    const reruns = new Reruns(this.#runner, check, { ...subject, files, worthRerunMs }, first);
+    const verdict = await (this.#options.trustsFailures ? reruns.retry() : reruns.judge());
+    if (verdict.isGreen) this.flaky.push(...(reruns.failedTests.length > 0 ? reruns.failedTests : [check.name]));
+    else if (!subject.signal.aborted) this.#failedOn.set(key, reruns.failedTests);
+    return verdict;
+  }
+
+  async #describe(check: Check, verdict: Verdict, { mayAccept, signal }: Subject): Promise<CheckFailure> {
+    const { root, env, settings } = this.#folder.setup;
+    if (!signal.aborted) await this.#passes.doubt(check);
+    const { sandboxRefusalIn } = await import('./sandbox-refusal.ts');
+    const isConfined = (await this.#folder.confiner()) !== null;
+    const summary = `${check.name} failed: ${summaryOf(verdict, mayAccept ? this.accepted.names : [])}`;
+    return {
+      ...failure(summary, paragraphs(verdict.remark, `$ ${check.run}\n${verdict.excerpt}`), 'check'),
+      command: check.run,
+      obstacle: isConfined ? sandboxRefusalIn(verdict, { root, env, allowed: settings.sandboxAllow }) : null,
+    };
   }
 }
 
@@ -336,9 +325,8 @@ function concerns({ paths }: Check, { files }: Change): boolean {
   return files.some(({ path }) => matches(path));
 }
 
-function describe(check: Check, run: CheckRun, acceptedNames: readonly string[]): Failure {
+function summaryOf(run: CheckRun, acceptedNames: readonly string[]): string {
   const unaccepted =
     acceptedNames.length > 0 ? (run.tests?.failed.filter((name) => !acceptedNames.includes(name)) ?? []) : [];
-  const summary = unaccepted.length > 0 ? listed(unaccepted, 3) : run.summary;
-  return failure(`${check.name} failed: ${summary}`, `$ ${check.run}\n${run.excerpt}`, 'check');
+  return unaccepted.length > 0 ? listed(unaccepted, 3) : run.summary;
 }

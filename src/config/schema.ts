@@ -41,7 +41,12 @@ const checkObject = strictObject({
 function checkFrom(entry: string | z.output<typeof checkObject>): Check {
   if (typeof entry === 'string') return checkFromCommand(entry);
   const { timeout = CHECK_TIMEOUT_MS, ...rest } = entry;
-  return { ...checkFromCommand(entry.run), ...rest, timeoutMs: timeout };
+  return {
+    ...checkFromCommand(entry.run),
+    ...rest,
+    timeoutMs: timeout,
+    ...(rest.retries === 0 && { isNeverRetried: true }),
+  };
 }
 
 /** Reports tell checks apart by name, so a repeated name gets its position in the list added. */

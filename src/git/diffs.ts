@@ -96,6 +96,12 @@ export async function linesMatching(
   }));
 }
 
+/** The files that differ between two trees, or `null` if git no longer has one of them. */
+export async function filesDiffering(git: Git, tree: string, other: string): Promise<string[] | null> {
+  const output = await git.query(['diff-tree', '-r', '-z', '--name-only', '--no-renames', tree, other]);
+  return output?.split('\0').filter(Boolean) ?? null;
+}
+
 /** The files that differ between two commits, or `null` if that includes a submodule or git's rules for other files. */
 export async function plainFilesChanged(git: Git, from: string, to: string): Promise<string[] | null> {
   const records = await git.paths('diff-tree', '-r', '--no-renames', from, to);

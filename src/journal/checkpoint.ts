@@ -74,7 +74,6 @@ export const EMPTY_CHECKPOINT: Readonly<CheckpointData> = {
   highestId: 0,
   unconfirmed: [],
   checkOutput: [],
-  passed: { tree: '', checks: {} },
   reported: {},
 };
 

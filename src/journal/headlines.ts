@@ -60,7 +60,11 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
       );
     case 'check-finished':
       return entry.status === 'flaky'
-        ? line('flaky', 'warn', `${entry.name} failed, then passed on the same tree`)
+        ? line(
+            'flaky',
+            'warn',
+            joined(': ', [`${entry.name} failed, then passed on the same tree`, listed(entry.flakyTests ?? [], 5)]),
+          )
         : null;
     case 'challenged':
       return challenged(entry);

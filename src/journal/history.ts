@@ -67,6 +67,15 @@ export interface PlanChange extends TaskRef {
   during: string | null;
 }
 
+/** A check that failed, and then passed on the same files. */
+export interface FlakyCheck {
+  check: string;
+  /** Those that failed, as far as its output names them. */
+  tests: string[];
+  /** The task that it was run for; `null` for a baseline. */
+  taskId: string | null;
+}
+
 export function historyOf(entries: Iterable<JournalEntry>): RunHistory {
   const history = new RunHistory();
   for (const entry of entries) history.add(entry);
@@ -82,6 +91,7 @@ export class RunHistory {
   /** Those of a prompt or of hats. A build's commits are in its attempts' outcomes. */
   readonly commits: CommitRef[] = [];
   readonly planChanges: PlanChange[] = [];
+  readonly flaky: FlakyCheck[] = [];
   readonly warnings = new Set<string>();
   /** How long the run was paused or waited for a limit, with no engine or check at work. */
   idleMs = 0;
@@ -112,6 +122,8 @@ export class RunHistory {
       case 'check-finished': {
         const log = this.#endProgram(entry, entry)?.start.log ?? null;
         attempt?.checks.push({ name: entry.name, status: entry.status, log, tests: entry.tests });
+        if (entry.status === 'flaky')
+          this.flaky.push({ check: entry.name, tests: entry.flakyTests ?? [], taskId: attempt?.task?.id ?? null });
         return;
       }
       case 'challenged': {

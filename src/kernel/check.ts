@@ -6,11 +6,13 @@ export interface Check {
   timeoutMs: number;
   /** How often a failure is run again before it counts. */
   retries: number;
+  /** The user has set `retries` to 0, so it is not run again in the hope that it is flaky. */
+  isNeverRetried?: boolean;
   /** Globs. A task that touched none of them skips the check; with none, it always runs. */
   paths: readonly string[];
   /** A glob for the JUnit, TAP or JSON results that the command writes. */
   results?: string;
-  /** It cannot run in two workers at once. */
+  /** It cannot run in two workers at once. Where this is not set, vralphy finds out. */
   exclusive?: boolean;
 }
 

@@ -109,7 +109,15 @@ type Happening =
   | { type: 'agent-finished'; role: string; agent: string; usage: Usage; failure: EngineFailure | null; said?: string }
   | { type: 'waiting'; until: number; why: string }
   | { type: 'check-started'; name: string; log: string }
-  | { type: 'check-finished'; name: string; status: CheckStatus; durationMs: number; tests: number | null }
+  /** `flakyTests` are those that had failed in a `flaky` check, as far as its output names them. */
+  | {
+      type: 'check-finished';
+      name: string;
+      status: CheckStatus;
+      durationMs: number;
+      tests: number | null;
+      flakyTests?: string[];
+    }
   | { type: 'findings'; taskId: string; findings: Finding[] }
   | { type: 'reviewed'; taskId: string | null; accepted: boolean; reason: string }
   | ({ type: 'challenged'; taskId: string; durationMs: number } & ChallengeResult)

@@ -81,7 +81,12 @@ export class FolderWorkspace extends Workspace {
     this.git = git;
     this.role = role;
     // Unlike a build, it runs no check that the user has not named.
-    this.verifier = this.createVerifier({ role, detects: false, hasAgentsCode: () => run.state.spent.calls > 0 });
+    this.verifier = this.createVerifier({
+      role,
+      detects: false,
+      trustsFailures: true,
+      hasAgentsCode: () => run.state.spent.calls > 0,
+    });
   }
 
   /** Runs the checks on the files as they are. `null` when they pass, or there are none. */

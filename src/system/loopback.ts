@@ -11,14 +11,20 @@ export async function freePort(): Promise<number> {
     await once(server, 'listening');
     const { port } = server.address() as AddressInfo;
     await once(server.close(), 'close');
-    if (await isFreeOnIpv6(port)) return port;
+    if (await isFreeOn('::1', port)) return port;
   }
 }
 
-/** On a machine with no IPv6, every port counts as free. */
-function isFreeOnIpv6(port: number): Promise<boolean> {
+/** Whether nothing listens on the port just now. */
+export async function isFree(port: number): Promise<boolean> {
+  for (const address of LOOPBACK) if (!(await isFreeOn(address, port))) return false;
+  return true;
+}
+
+/** On a machine with no IPv6, every port of `::1` counts as free. */
+function isFreeOn(address: string, port: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const server = createServer().listen(port, '::1', () => server.close(() => resolve(true)));
+    const server = createServer().listen(port, address, () => server.close(() => resolve(true)));
     server.on('error', (error: NodeJS.ErrnoException) => resolve(error.code !== 'EADDRINUSE'));
   });
 }

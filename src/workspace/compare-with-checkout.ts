@@ -12,13 +12,16 @@ import { statOf } from '../system/file-contents.ts';
 import type { Checkout } from './checkout.ts';
 
 /** Runs checks among the user's files. What they write is undone only where it cannot be taken for the user's changes. */
-export async function checkInCheckout<Result>(checkout: Checkout, run: () => Promise<Result>): Promise<Result> {
+export async function checkInCheckout<Result>(
+  checkout: Checkout,
+  run: (tree: string) => Promise<Result>,
+): Promise<Result> {
   const { head, entries } = await checkout.readStatus();
   const { plan, protected: usersOwn } = checkout.paths;
   const isClean = entries.every(
     (entry) => isUntracked(entry) || (!entry.staged && isWithin(entry.path, [plan, ...usersOwn])),
   );
-  return head !== null && isClean ? checkout.inspect(run) : run();
+  return head !== null && isClean ? checkout.inspect(run) : run('uncommitted');
 }
 
 /** Refuses a build whose checks have failed in a fresh worktree, if they pass in the user's checkout. */
@@ -28,10 +31,11 @@ export async function refuseIfOnlyWorktreeFails(
   checks: readonly Check[],
   red: Failure,
   signal: AbortSignal,
+  { logFolder }: { logFolder?: string } = {},
 ): Promise<void> {
   const lacking = await filesMissingFrom(worktree, checkout);
   note(checkout.journal, 'Trying what failed in your own checkout.');
-  const verifier = checkout.createVerifier();
+  const verifier = checkout.createVerifier({ logFolder, trustsFailures: true });
   if ((await checkInCheckout(checkout, () => verifier.isAnyRed(checks, 'uncommitted', signal))) || signal.aborted)
     return;
   const mentioned = (path: string) => Number(red.detail.includes(basename(path)));

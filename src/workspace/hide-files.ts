@@ -17,7 +17,7 @@ import { readStored, writeWhole } from '../system/files.ts';
 import { providedPaths, readRecord } from './set-up/record.ts';
 import type { Workspace } from './workspace.ts';
 
-export type Tree = Workspace & { git: Git };
+export type Tree = Pick<Workspace, 'setup'> & { git: Git };
 
 /** `hidden` has paths from the top of the repository. A folder ends in `/`. */
 export async function withOnlyStagedFiles<Result>(

@@ -9,6 +9,8 @@ import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { AcceptedFailures } from '../checks/accepted-failures.ts';
 import { CheckList, type CheckListOptions } from '../checks/check-list.ts';
+import { CheckRecords } from '../checks/check-records.ts';
+import type { PassConditions } from '../checks/remembered-passes.ts';
 import { Verifier, type VerifierOptions } from '../checks/verifier.ts';
 import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/project.ts';
 import { checkFromCommand } from '../config/schema.ts';
@@ -27,7 +29,10 @@ import { readIfPresent, readStart, writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
 import type { GitLayout } from '../system/sandbox/git-paths.ts';
 import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
+import { passConditions } from './pass-conditions.ts';
 import { redirected } from './set-up/environment.ts';
+import { readRecord } from './set-up/record.ts';
+import { undoCheckWrites } from './undo-check-writes.ts';
 
 /** What a workspace needs of the run that it belongs to. */
 export interface RunContext {
@@ -61,6 +66,8 @@ export class Workspace {
   readonly journal: Journal;
   /** Present in a parallel build's worktree. It counts from 1. */
   readonly worker: number | undefined;
+  /** The `PORT` of such a worker's agents and checks. */
+  port: number | undefined;
   readonly readOnly: readonly string[];
   /** Set by each kind of workspace that can have a repository. */
   declare readonly git?: Git | null;
@@ -78,10 +85,11 @@ export class Workspace {
 
   env(role: string, taskId?: string): Environment {
     const worker = this.worker && { VRALPHY_WORKER: String(this.worker) };
+    const port = this.port && { PORT: String(this.port) };
     const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan) };
     // At each install husky tries to write git's settings, and complains that it cannot. A build's hooks run at landing.
     const husky = this.#options.worktree && ['build', 'exam'].includes(role) && { HUSKY: '0' };
-    const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker, ...husky };
+    const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker, ...port, ...husky };
     return redirected(env, this.setup.repository);
   }
 
@@ -132,6 +140,16 @@ export class Workspace {
     return sandbox && ((command) => sandbox.wrap(command, { readOnly: this.readOnly }));
   }
 
+  passConditions(): PassConditions | null {
+    return this.git ? passConditions(this, this.git) : null;
+  }
+
+  /** Takes back what checks have written since then. In the user's own folder it does nothing. */
+  async undoWritesSince(epochMs: number): Promise<void> {
+    const { git, setup } = this;
+    if (git && readRecord(git).checkout !== null) await undoCheckWrites({ git, setup }, epochMs);
+  }
+
   /** A verifier of the project's checks, which runs them here. */
   createVerifier({
     acceptsCurrentFailures,
@@ -140,7 +158,8 @@ export class Workspace {
     ...options
   }: Partial<VerifierOptions> & CheckListOptions & { acceptsCurrentFailures?: boolean } = {}): Verifier {
     const { root, settings } = this.setup;
-    const checks = new CheckList(root, settings.checks, checkFromCommand, {
+    const records = new CheckRecords(stateDirOf(this.run.setup, this.setup.env));
+    const checks = new CheckList(root, settings.checks, checkFromCommand, records, {
       detects,
       found,
       skipped: settings.skipChecks,

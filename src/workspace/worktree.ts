@@ -26,6 +26,7 @@ import { Checkout } from './checkout.ts';
 import { createWorktree } from './create-worktree.ts';
 import { checkoutPaths, originalOf, worktreesHomePath } from './paths.ts';
 import { prepareWorktree } from './set-up/install.ts';
+import { portOfWorker } from './worker-port.ts';
 import { gitFor } from './workspace.ts';
 
 /** Makes a worker's worktree, or reuses the one of an earlier run with its dependencies, and brings it to `commit`. */
@@ -37,6 +38,7 @@ export async function openWorktree(main: Checkout, worker: number, commit: strin
     commit,
   );
   const { checkpoint, userFiles } = worktree;
+  if (worktree.worker) worktree.port = await portOfWorker(main.setup.root, worker);
   removeLocks(worktree.git);
   includeAllFiles(worktree.git);
   await worktree.reset(commit);

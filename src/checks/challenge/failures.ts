@@ -79,6 +79,15 @@ export class FailureReader {
     this.#isInBlock ||= name !== undefined;
   }
 
+  /** Each test that failed, with all that the runner said of it. A group of tests is left out. */
+  accounts(): { name: string; text: string }[] {
+    return this.#blocks.flatMap(({ name, header, lines }, at) => {
+      if (lines.some((line) => line.includes('subtestsFailed'))) return [];
+      const title = this.#failureAt(at, () => undefined)?.name ?? name;
+      return { name: title, text: [header, ...lines].join('\n') };
+    });
+  }
+
   /** For a command that failed. `removed` are the files that were taken away whole. */
   failures(removed: readonly string[]): TestFailure[] {
     const isMissing = (line: string) =>

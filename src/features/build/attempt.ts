@@ -25,6 +25,7 @@ import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import { TaskChallenge } from './challenge-gate.ts';
 import { MOST_ATTEMPTS, startAfreshIfLast, withRejection } from './last-attempt.ts';
+import { withObstacle } from './obstacles.ts';
 import type { BuildPorts, Worker } from './ports.ts';
 import type { Account } from './review-brief.ts';
 import { commitSubject, otherMessages } from './subject.ts';
@@ -167,7 +168,9 @@ export class Attempt implements Step {
       workspace.runChecks(async (hidden) => {
         const own = { checks: task.checks, ignorePathFilters: this.#fixesChecks, surroundings };
         const red = await verifier.verify(change, own, AbortSignal.any([signal, outdated]));
-        return red && withHiddenFiles(red, hidden, workspace.paths.prefix);
+        const outcome =
+          red && withObstacle(red, task, { root: workspace.setup.root, earlier: this.#earlier.lastFailure });
+        return outcome?.kind === 'failed' ? withHiddenFiles(outcome, hidden, workspace.paths.prefix) : outcome;
       });
 
     const account = this.#accountOf(text);

@@ -70,7 +70,7 @@ export class BranchHealth {
     if (signal.aborted) return;
     if (red && this.baseline === 'unknown') {
       const { root } = worker.workspace.setup;
-      refuseMissingProgram(worker.verifier.failing, red, { root, tasks: backlog.open() });
+      refuseMissingProgram(worker.verifier.failures, { root, tasks: backlog.open() });
     }
     this.#maySuspect = !red && this.baseline !== 'suspect';
     this.baseline = red ?? 'green';

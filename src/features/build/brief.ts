@@ -28,12 +28,17 @@ const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
 const FAILURE_CHARS = 4500;
 const RULES_CHARS = 240;
+const SLOW_SUITE_MS = 60_000;
 
 interface BuildBrief extends ProjectContext {
   task: Task;
   checks: readonly string[];
   acceptedFailures: readonly string[];
   isParallel: boolean;
+  /** How long the checks take. */
+  suiteMs?: number;
+  /** Some check cannot run in two workers at once. */
+  hasExclusiveCheck?: boolean;
   /** The owner can be reached. */
   mayAsk?: boolean;
   /** The section with what earlier agents learned. */
@@ -64,7 +69,10 @@ If you tick, but could not check something or are unsure that it meets the spec,
 You may add indented notes under any task, and new \`- [ ] title\` tasks without an id. Do not tick or remove other tasks, or edit a \`check:\`, \`spec:\` or \`after:\` line; if one is wrong, ask a question. Do not edit \`${LAYOUT.specs}/\`, or anything in \`${LAYOUT.home}/\` but the guide. Do not commit, push, stash, reset or switch branches.`;
 
 const SIDE_BY_SIDE =
-  'Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. If you need a port or a database of your own, `$VRALPHY_WORKER` is your number.';
+  "Other agents are building other tasks in other worktrees, and your work will be merged with theirs. Stay in this folder, and change no more than the task needs: no reformatting, renaming or moving of what it does not concern. `$PORT` is yours alone: serve on it and call it, since a server on any other port may be another agent's, which you must not use or stop. For a database or temporary file of your own, `$VRALPHY_WORKER` is your number. What you commit must also work without the two.";
+
+const LEAVE_THE_SUITE =
+  "so do not run them in full, whatever is said above. Run only your task's tests: vralphy runs the rest.";
 
 const FROM_EXAM =
   "This task's check was written from the spec, by an examiner who has not seen the code. Fix the product for every case that the spec covers, not only for those in the check, and add a test of your own. You can read and run the check, but not change it.";
@@ -79,7 +87,8 @@ const HOW_TO_DISPUTE =
 export type RequestMaker = (task: NamedTask, earlier: TaskProgress | null, workspace: Workspace) => AgentRequest;
 
 /** Called once for a build. It loads the prompt and the skills, so that a mistake in them is found before anything is spent. */
-export function buildRequests(run: Run, engines: EngineList, { checks, accepted }: Verifier): RequestMaker {
+export function buildRequests(run: Run, engines: EngineList, verifier: Verifier): RequestMaker {
+  const { checks, accepted } = verifier;
   const { setup } = run;
   const prompt = loadPrompt(setup.root, 'build', run);
   const projectContext = loadProjectContext(setup, engines);
@@ -99,6 +108,8 @@ export function buildRequests(run: Run, engines: EngineList, { checks, accepted 
       earlier,
       lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
+      suiteMs: verifier.suiteMs,
+      hasExclusiveCheck: checks.current.some((check) => checks.isExclusive(check)),
       mayAsk: usesBot(setup),
       messageRules: run.commitRules.forMessages,
       specs,
@@ -121,6 +132,7 @@ export function buildBrief(brief: BuildBrief): string {
     checks.length > 0
       ? `These must pass, and so must the task's own \`check:\` if it has one:\n${fenced(checks.join('\n'))}`
       : "The project has none yet. The task's own `check:`, if it has one, must pass.",
+    adviceOnChecks(brief),
     acceptedFailures.length > 0 &&
       `The owner has accepted that these tests fail, so you need not fix them:\n${fenced(clip(listed(acceptedFailures, 20), 800))}`,
     extensionsSection(brief),
@@ -135,6 +147,11 @@ export function buildBrief(brief: BuildBrief): string {
     brief.earlier && lastAttemptSection(brief.earlier),
     brief.earlier && earlierWork(brief.earlier),
   );
+}
+
+function adviceOnChecks({ suiteMs = 0, isParallel, hasExclusiveCheck }: BuildBrief): string | false {
+  if (suiteMs >= SLOW_SUITE_MS) return `They are slow, ${LEAVE_THE_SUITE}`;
+  return isParallel && hasExclusiveCheck === true && `They fail when two workers run them at once, ${LEAVE_THE_SUITE}`;
 }
 
 export function specSections(task: Task, readSpec: SpecReader): string {

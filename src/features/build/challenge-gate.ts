@@ -74,13 +74,14 @@ export class TaskChallenge {
       withFiles: (texts, work) => withReplacedFiles(workspace, texts, work),
       run: (command, onLine) => {
         // These may be the tests of any check.
-        const exclusive = checks.current.some((one) => one.exclusive);
+        const exclusive = checks.current.some((one) => one.exclusive) || undefined;
         const check = { ...checks.own(command), timeoutMs: limitMs, exclusive };
-        return checks.inTurn(check, async () => {
+        const needsFixedPort = [check, ...checks.current].some((one) => checks.needsFixedPort(one));
+        return checks.inTurn(check, { signal }, async () => {
           const wrap = (await workspace.confiner()) ?? ((unconfined) => unconfined);
           const logFile = workspace.logFile('challenge');
           workspace.journal.record({ type: 'check-started', name: 'the challenge', log: logFile });
-          const env = workspace.env('build', taskId);
+          const env = { ...workspace.env('build', taskId), ...(needsFixedPort && { PORT: workspace.setup.env.PORT }) };
           const options = { cwd, logFile, redact, signal, wrap, readTests: false, onLine };
           return this.#surroundings((variables) => runCheck(check, { ...options, env: { ...env, ...variables } }));
         });

@@ -4,7 +4,7 @@
 // program. Any other refusal may be of a red suite or a missing changelog entry, so it is only kept. If they then refuse a
 // task's work in the same words, the work was not the reason.
 
-import { mayBeProvided } from '../../checks/missing-program.ts';
+import { mayBeInstalledLater } from '../../checks/missing-program.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
 import type { CommitRules } from '../../git/commit-rules.ts';
 import { couldNotRun, isRefusedMessage, programNotFoundIn, saysTheSame } from '../../git/hook-output.ts';
@@ -72,7 +72,7 @@ export class HookHealth {
     if (!refusal) return null;
     throwIfAny(await protectedBranch(workspace, refusal, QUICK_TRIAL));
     const program = programNotFoundIn(refusal.detail);
-    if (program && !mayBeProvided(program, { root: workspace.setup.root, tasks }))
+    if (program && !mayBeInstalledLater(program, { root: workspace.setup.root, tasks }))
       throw new UserError(
         `A git hook cannot run, so no commit could be made: ${reasonOf(refusal)}`,
         `Install ${program}, or fix or remove the hook. If a task is to install it, name it in that task's title or notes.`,

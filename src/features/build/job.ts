@@ -71,11 +71,11 @@ export async function resolveBuildJob(
     resolveReviewEngine(setup),
     checkout.confinement(),
   ]);
-  const { passed, reported } = checkpoint.data;
+  const { reported } = checkpoint.data;
   const verifier = checkout.createVerifier({
     found: await foundChecks(checkout.git, checkout.paths.prefix),
     acceptsCurrentFailures: options.acceptFailures,
-    memory: structuredClone({ passed, reported }),
+    memory: structuredClone({ reported }),
     remember: (memory) => checkpoint.rememberChecks(memory),
   });
   const request = buildRequests(run, engines, verifier);

@@ -12,6 +12,7 @@ import { Attempt, parkWork } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
 import { BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import { attemptsUsedUp, nothingLeft, stillRed, tooManyParked } from './endings.ts';
+import { parkIfUnrunnable } from './obstacles.ts';
 import type { BuildPorts, Worker } from './ports.ts';
 
 const MOST_PARKED_IN_A_ROW = 3;
@@ -160,11 +161,12 @@ export class Scheduler {
     return pickFrom(ordered, canGoOn ? underwayId : undefined, this.#ports.checkpoint.data.shelved);
   }
 
-  /** `null` for a repair that is no longer needed. */
+  /** `null` for a repair that is no longer needed, and for a task whose check cannot run. */
   async #attempt(task: NamedTask, worker: Worker, signal: AbortSignal): Promise<Step | null> {
     const ports = this.#ports;
     this.#busy.set(worker, task.id);
     this.#admitWorkers();
+    if (await parkIfUnrunnable(task, worker.workspace, ports)) return null;
     const isNewRepair =
       isRepair(task) && !worker.workspace.checkpoint.data.underway && !ports.checkpoint.savedWorkOf(task.id);
     const red = isNewRepair ? await ports.evidence.failureOf(task, worker, signal) : null;

@@ -15,6 +15,7 @@ import type { Environment } from '../../system/command.ts';
 import { watchAgent } from '../../workspace/agent-guard.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { refuseIfOnlyWorktreeFails } from '../../workspace/compare-with-checkout.ts';
+import { setUpCheckout } from '../../workspace/set-up/in-checkout.ts';
 import { installDependencies } from '../../workspace/set-up/install.ts';
 import { openWorktree } from '../../workspace/worktree.ts';
 import { withScenarioSurroundings } from '../exam/as-check.ts';
@@ -109,7 +110,7 @@ export class Workers {
     const { checkout, job, backlog } = this.#parts;
     const worktree = await openWorktree(checkout, ++this.#worktreesOpened, branch.tip);
     const hasAgentsCode = () => branch.tip !== checkout.base;
-    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode, worktree.checkpoint);
+    const verifier = job.verifier.inWorktree(worktree, hasAgentsCode);
     return this.#addWorker(worktree, verifier, {
       planCopy: new PlanCopy(worktree.planFile(), backlog.plan),
 
@@ -131,7 +132,7 @@ export class Workers {
   async #openExamPlace(commit: string): Promise<ExamPlace> {
     const { checkout, job, run } = this.#parts;
     const worktree = await openWorktree(checkout, 1, commit);
-    const verifier = job.verifier.inWorktree(worktree, () => true, worktree.checkpoint);
+    const verifier = job.verifier.inWorktree(worktree, () => true);
     const isRed = (tree: string) => verifier.isAnyRed(verifier.checks.current, tree, run.setup.signal);
     if (checkout.isVralphys || !(await worktree.inspect(isRed))) return { worktree, verifier };
     throw new UserError(`The checks fail in the worktree ${worktree.git.top}.`, 'Set "exam" to false.');
@@ -147,7 +148,11 @@ export class Workers {
 
       catchUp: async () => [],
       examPlace: async (commit) => (this.#examPlace ??= await this.#openExamPlace(commit)),
-      checkBaseline: (signal) => workspace.inspect((tree) => verifier.baseline(tree, signal)),
+      async checkBaseline(signal) {
+        const check = () => workspace.inspect((tree) => verifier.baseline(tree, signal));
+        const red = await check();
+        return red && !signal.aborted && (await setUpCheckout(workspace, verifier.failures)) ? check() : red;
+      },
       reviewer: new Reviewer({
         mode: setup.settings.review,
         ask: (request, signal) => this.#reviewers.ask({ ...request, worker: workspace.worker }, signal),
@@ -179,7 +184,9 @@ export class Workers {
         const watched = await watchAgent(workspace.git, request);
         const agent = agentOf(chosen, workspace, { verifier: { commandTimeoutMs } });
         const call = (variables: Environment) =>
-          agent.run({ ...watched, extraEnv: { ...watched.extraEnv, ...variables } }, remaining, signal);
+          job.verifier.checks.turns.whileAgentWorks(() =>
+            agent.run({ ...watched, extraEnv: { ...watched.extraEnv, ...variables } }, remaining, signal),
+          );
         // A builder has to be able to run the scenario that is its check.
         const task = request.role === 'build' && backlog.plan.tasks.find(({ id }) => id === request.taskId);
         const spec = task && examinedSpecOf(task);

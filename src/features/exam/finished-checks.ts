@@ -6,6 +6,7 @@ import { groupBy } from '../../formats/group-by.ts';
 import { type CommandResult, checkKey, type Results } from '../../journal/evidence.ts';
 import { isNamed } from '../../plan/order.ts';
 import type { NamedTask, Plan } from '../../plan/parse.ts';
+import type { Environment } from '../../system/command.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { isRepair } from './repairs.ts';
 import { runTaskCheck } from './run-command.ts';
@@ -50,8 +51,12 @@ export function runFinishedChecks(
   { workspace, verifier }: { workspace: Checkout; verifier: Verifier },
   signal: AbortSignal,
 ): Promise<Results['byKey']> {
-  const run = ({ command, tasks }: FinishedCheck) =>
-    runTaskCheck(workspace, verifier.checks.own(command), tasks[0]?.id ?? '', signal);
+  const run = ({ command, tasks }: FinishedCheck, variables: Environment = {}) => {
+    const env = { ...workspace.env('build', tasks[0]?.id ?? ''), ...variables };
+    return runTaskCheck(workspace, verifier.checks.own(command), env, signal);
+  };
+  // A check may have landed without a worker's PORT, and may not work with one.
+  const tries = workspace.port ? [{}, { PORT: workspace.setup.env.PORT }] : [{}];
 
   return workspace.inspect(async (tree) => {
     const results: Results['byKey'] = {};
@@ -63,11 +68,14 @@ export function runFinishedChecks(
     const waiting = checks.values();
     const runWaiting = async () => {
       for (const check of waiting) {
-        if (!signal.aborted) results[check.key] = verifier.hasPassed(check.command, tree) ? PASSED : await run(check);
+        if (!signal.aborted)
+          results[check.key] = (await verifier.hasPassed(check.command, tree)) ? PASSED : await run(check);
       }
     };
     await Promise.all(Array.from({ length: workspace.setup.settings.parallel }, runWaiting));
-    for (const check of checks) if (results[check.key]?.status === 'failed') results[check.key] = await run(check);
+    for (const variables of tries)
+      for (const check of checks)
+        if (results[check.key]?.status === 'failed') results[check.key] = await run(check, variables);
     return signal.aborted ? {} : results;
   });
 }

@@ -38,10 +38,10 @@ export function runScenario(
 export async function runTaskCheck(
   workspace: Workspace,
   check: Check,
-  taskId: string,
+  env: Environment,
   signal: AbortSignal,
 ): Promise<CommandResult> {
-  const { exitCode: _, ...result } = await runOnce(workspace, check, workspace.env('build', taskId), 'check', signal);
+  const { exitCode: _, ...result } = await runOnce(workspace, check, env, 'check', signal);
   return result;
 }
 

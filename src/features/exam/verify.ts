@@ -79,7 +79,7 @@ async function verifyHere(run: Run, options: VerifyOptions): Promise<Stop> {
       );
     const worktree = await openWorktree(checkout, 1, checkout.base);
     if (examiner) await refuseProtectedBranch(worktree, QUICK_TRIAL).finally(() => worktree.reset(checkout.base));
-    const place = { worktree, verifier: verifier.inWorktree(worktree, () => true, worktree.checkpoint) };
+    const place = { worktree, verifier: verifier.inWorktree(worktree, () => true) };
     const paths = traces.map(({ path }) => path);
     const ending = await examineAll({
       exams,

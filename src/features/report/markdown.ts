@@ -36,6 +36,7 @@ const SECTIONS: ((report: Report, md: MarkdownWriter) => string)[] = [
   tasksSection,
   notesSection,
   failuresSection,
+  flakySection,
   changesSection,
   ({ recurring }, md) =>
     section(
@@ -203,6 +204,20 @@ function failuresSection({ failures }: Report, md: MarkdownWriter): string {
     ];
   };
   return section('Failures', md.list(failures, lines));
+}
+
+function flakySection({ flaky }: Report, md: MarkdownWriter): string {
+  const each = flaky.flatMap(({ tests, ...rest }) =>
+    (tests.length > 0 ? tests : ['']).map((test) => ({ ...rest, test })),
+  );
+  const lines = (same: typeof each) => {
+    const { check = '', test = '' } = same[0] ?? {};
+    const when = listed([...new Set(same.map(({ taskId }) => taskId ?? 'the baseline'))]);
+    const name = joined(' in ', [test && `**${md.text(test, 200)}**`, md.code(check, 80)]);
+    return [`${name} failed, then passed on the same files, for ${when}`];
+  };
+  const groups = [...groupBy(each, ({ check, test }) => `${check}\n${test}`).values()];
+  return section('Flaky tests', md.list(groups, lines, MOST_REMARKS));
 }
 
 function changesSection({ changes: { plan, guide } }: Report, md: MarkdownWriter): string {

@@ -1,4 +1,4 @@
-import type { PlanChange } from '../../journal/history.ts';
+import type { FlakyCheck, PlanChange } from '../../journal/history.ts';
 import type { RunStatus } from '../../journal/status.ts';
 import type { ChallengeResult } from '../../kernel/check.ts';
 import type {
@@ -52,6 +52,7 @@ export interface Report {
   failures: FailedTask[];
   changes: { plan: PlanChange[]; guide: { taskId: string; added: string[]; removed: string[] }[] };
   recurring: Recurrence[];
+  flaky: FlakyCheck[];
   spent: Record<'work' | 'verifying' | 'waiting' | 'discarded', Share>;
   commands: { to: string; run: string }[];
 }

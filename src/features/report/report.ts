@@ -113,6 +113,7 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
     failures: tried.filter(({ landed, rejections }) => !landed && rejections.length > 0).map(asFailure),
     changes: { plan: history.planChanges, guide },
     recurring: recurringIn(tried),
+    flaky: history.flaky,
     spent: spendingByPurpose(history),
   };
   const openLoop = run.loop && !run.loop.removed ? run.loop.id : null;

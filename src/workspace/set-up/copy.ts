@@ -75,7 +75,7 @@ async function filesToCopy({ setup, paths, git }: Checkout): Promise<string[]> {
   ];
 }
 
-function isSettings(path: string): boolean {
+export function isSettings(path: string): boolean {
   return isDotenv(path) || (SETTINGS.test(basename(path)) && !isManifest(path) && !isLockfile(path));
 }
 

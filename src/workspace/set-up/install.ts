@@ -93,7 +93,7 @@ export async function installDependencies(
   // The worktrees of loops share a folder with those of other projects, so these links are looked at every time.
   const outOfReach = linkNeighbours(git, checkout, manifests, worktreesHome(setup.env));
   const changed = changedPackages(packages, installedPackages(git, dependencies));
-  if (inputs === lastInputs && changed.length === 0)
+  if (inputs === lastInputs && changed.length === 0 && !hasLostFiles(git))
     return tree === null ? null : rebuildIfStale(worktree, tree, tracked);
 
   for (const sentence of outOfReach) warn(worktree.journal, sentence);
@@ -114,6 +114,13 @@ export async function installDependencies(
     );
   }
   return null;
+}
+
+/** As after a `git clean`. A single file may be one that the project's tools replace, so a whole folder has to be gone. */
+function hasLostFiles(git: Git): boolean {
+  const built = builtPaths(git);
+  const isGone = (path: string) => !statOf(join(git.top, path.includes('/') ? posix.dirname(path) : path));
+  return readRecord(git).created.some((path) => !built.includes(path) && isGone(path));
 }
 
 async function codeBuiltFrom({ git, setup }: GitWorkspace, tree: string | null): Promise<string | null> {
