@@ -1,63 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ratioRow, repository, titleOf } from './rig.js';
-
-const tasks = JSON.parse(readFileSync(new URL('backlog.json', import.meta.url), 'utf8'));
-const LONGEST_CHAIN_MS = 12_000;
-
-const levelOf = ({ after }) => 1 + Math.max(0, ...after.map((id) => levelOf(tasks[id - 1])));
-
-/** How to run each other tool from a folder in which `npm i --ignore-scripts ralphy-cli ralph-tui bun` has run. */
-const PEERS = {
-  ralphy: (modules) => ({
-    command: [
-      join(modules, 'ralphy-cli/dist/ralphy-linux-x64'),
-      ...'--yaml tasks.yaml --parallel --max-parallel 4'.split(' '),
-    ],
-    env: { BENCH_COMMITS: '1' },
-    more: {
-      'tasks.yaml': `tasks:\n${tasks.map((task) => `  - title: ${titleOf(task)}\n    completed: false\n    parallel_group: ${levelOf(task)}\n`).join('')}`,
-    },
-  }),
-  'ralph-tui': (modules) => ({
-    command: [
-      join(modules, '@oven/bun-linux-x64/bin/bun'),
-      join(modules, 'ralph-tui/dist/cli.js'),
-      ...'run --prd prd.json --agent claude --headless --no-setup --no-notify --iterations 100 --parallel 4'.split(' '),
-    ],
-    more: {
-      '.gitignore': '.ralph-tui\n',
-      '.ralph-tui/config.toml': 'autoCommit = true\niterationDelay = 0\n',
-      'prd.json': JSON.stringify({
-        name: 'backlog',
-        userStories: tasks.map((task) => ({
-          id: `US-${task.id}`,
-          title: titleOf(task),
-          description: 'Do it.',
-          acceptanceCriteria: [],
-          priority: 1,
-          passes: false,
-          dependsOn: task.after.map((id) => `US-${id}`),
-        })),
-      }),
-    },
-  }),
-};
+import { LONGEST_CHAIN_MS, runPeers, tasks } from './peers.js';
+import { ratioRow, repository } from './rig.js';
 
 export default function* backlog() {
-  const rowFor = (tool, repo, { ms }, limit) =>
+  const rowFor = ({ tool, repo, ms }, limit) =>
     ratioRow(`The backlog, ${tool} (${repo.calls()} calls), against its longest chain`, ms, LONGEST_CHAIN_MS, limit);
-  const ours = repository({ tasks });
-  yield rowFor('vralphy', ours, ours.vralphy('build --parallel 4'), 1.1);
-
-  for (const [tool, peer] of Object.entries(PEERS)) {
-    const {
-      command: [program, ...args],
-      env,
-      more,
-    } = peer(join(process.env.BENCH_PEERS ?? '', 'node_modules'));
-    if (!process.env.BENCH_PEERS || !existsSync(program)) continue;
-    const repo = repository({ more });
-    yield rowFor(tool, repo, repo.time(program, args, { env, mayFail: true, input: '', timeout: 120_000 }));
-  }
+  const repo = repository({ tasks });
+  yield rowFor({ tool: 'vralphy', repo, ...repo.vralphy('build --parallel 4') }, 1.1);
+  for (const peer of runPeers()) yield rowFor(peer);
 }

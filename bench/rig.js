@@ -53,6 +53,13 @@ write(base, {
 });
 symlinkSync(process.execPath, join(base, 'bin/node'));
 
+/** A PATH on which this script stands for the engine. */
+export function pathWithEngine(script) {
+  const folder = mkdtempSync(join(base, 'engine-'));
+  write(folder, { claude: script });
+  return `${folder}:${base}/bin:/usr/bin:/bin`;
+}
+
 /** The scripted engine reads this out of its brief. */
 export const titleOf = ({ id, seconds = 0 }) => `job-${id}-takes-${seconds}s.`;
 

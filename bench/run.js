@@ -4,7 +4,18 @@
 import { availableParallelism } from 'node:os';
 
 /** Each is a module that yields rows of `{ what, measured }`. A row that is judged also has `floor` and `isMet`. */
-const SECTIONS = ['start-up', 'overhead', 'backlog', 'brief', 'memory', 'growth', 'hollow', 'real-commits', 'exams'];
+const SECTIONS = [
+  'start-up',
+  'overhead',
+  'backlog',
+  'shared-files',
+  'brief',
+  'memory',
+  'growth',
+  'hollow',
+  'real-commits',
+  'exams',
+];
 
 const chosen = (process.argv.length > 2 ? process.argv.slice(2) : SECTIONS).map((word) => word.split('='));
 const [unknown] = chosen.find(([name]) => !SECTIONS.includes(name)) ?? [];

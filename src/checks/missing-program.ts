@@ -68,7 +68,10 @@ export function isPackagedTool(program: string): boolean {
 }
 
 /** By one of the open `tasks`, or with the first manifest of a new project. */
-export function mayBeInstalledLater(program: string, { root, tasks }: { root: string; tasks: readonly Task[] }): boolean {
+export function mayBeInstalledLater(
+  program: string,
+  { root, tasks }: { root: string; tasks: readonly Task[] },
+): boolean {
   return mayBeProvided(program, tasks) || (isPackagedTool(program) && !namesInFolder(root).some(isManifest));
 }
 

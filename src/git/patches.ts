@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { diffLines } from 'diff';
 import { readToSearch } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
+import { mergeLines, readSides, type Sides } from './conflicts.ts';
 import type { Git } from './git.ts';
 import { addToIndex, unstageAllButForced } from './staging.ts';
 import { followSubmodules } from './submodules.ts';
@@ -28,31 +29,37 @@ export async function stagePatch(git: Git, { verb, commit }: Patch, guide: strin
   return unmerged.size > 0 ? conflictsBeyondGuide(git, [...unmerged], guide) : stderr;
 }
 
-/** Merges the work under a ref into the tree as plain changes. Returns the files that conflict, or `null` if it could not. */
-export async function applyKeptWork(git: Git, ref: string, guide: string): Promise<string[] | null> {
+/**
+ * Merges the work under a ref into the tree as plain changes. Returns the files that conflict, or `null` if it could not.
+ * `resolve` is called while the index has all sides of each conflict, and returns the files that it has left.
+ */
+export async function applyKeptWork(
+  git: Git,
+  ref: string,
+  guide: string,
+  resolve?: (conflicts: string[]) => Promise<string[]>,
+): Promise<string[] | null> {
   const conflicts = await stagePatch(git, { verb: 'cherry-pick', commit: ref }, guide);
   if (typeof conflicts === 'string') return null;
+  const left = resolve && conflicts.length > 0 ? await resolve(conflicts) : conflicts;
   await unstageAllButForced(git);
-  return conflicts;
+  return left;
 }
 
 /** Every agent is asked to keep the guide current, so where two did, the lines of both stay. Returns the other conflicts. */
 async function conflictsBeyondGuide(git: Git, unmerged: string[], guide: string): Promise<string[]> {
-  if (!unmerged.includes(guide)) return unmerged;
-  const sideOf = (stage: number) => git.attempt(['cat-file', '--filters', `:${stage}:${guide}`]);
-  const [ours, base, theirs] = await Promise.all([sideOf(2), sideOf(1), sideOf(3)]);
-  if (ours.exitCode !== 0 || theirs.exitCode !== 0) return unmerged;
-  const folder = join(git.gitDir, 'vralphy', 'guide');
-  const files = [ours, base, theirs].map(({ stdout }, side) => {
-    writeWhole(join(folder, String(side)), stdout);
-    return join(folder, String(side));
-  });
-  const united = await git.attempt(['merge-file', '--union', '--stdout', ...files]);
-  rmSync(folder, { recursive: true });
-  if (united.exitCode !== 0) return unmerged;
-  writeWhole(join(git.top, guide), united.stdout);
+  const sides = unmerged.includes(guide) ? await readSides(git, guide) : null;
+  const united = sides && (await mergeLines(git, sides, withLinesOfBoth));
+  if (united === null) return unmerged;
+  writeWhole(join(git.top, guide), united);
   await addToIndex(git, [guide]);
   return unmerged.filter((path) => path !== guide);
+}
+
+function withLinesOfBoth({ landed, work }: Sides): string {
+  return diffLines(landed, work)
+    .map(({ value }) => value)
+    .join('');
 }
 
 export function hasConflictMarkers(folder: string, path: string): boolean {

@@ -2,6 +2,7 @@ import type { ChangedFile } from '../kernel/check.ts';
 import type { SpecReference } from '../plan/references.ts';
 import { bodyOf, type Proof, TRAILERS, trailersIn } from '../plan/trailers.ts';
 import type { Git } from './git.ts';
+import { YET_TO_LAND } from './history.ts';
 
 /** A commit that landed a task, as its trailers describe it. */
 export interface TaskCommit {
@@ -74,6 +75,15 @@ export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds
   for (const { taskId, isReverted } of await taskCommits(git, prefix))
     if (!landed.has(taskId) && !landed.reverted.has(taskId)) (isReverted ? landed.reverted : landed).add(taskId);
   return landed;
+}
+
+/** The tasks in `range` that changed any of these files, including those that are still in the merge queue. */
+export async function tasksThatChanged(git: Git, range: string, paths: readonly string[]): Promise<string[]> {
+  const output = await git.query([...LOG, '--format=%B', range, '--', ...paths.map((path) => `:(literal)${path}`)]);
+  return (output?.split('\0') ?? []).flatMap((message) => {
+    const subject = message.trim();
+    return subject.endsWith(YET_TO_LAND) ? subject.slice(0, -YET_TO_LAND.length) : trailersIn([message], TRAILERS.task);
+  });
 }
 
 /** What each of these commits changed, apart from the file `without`. Commits that git no longer has are left out. */

@@ -32,6 +32,10 @@ export interface TaskProgress {
   /** Attempts in a row that changed nothing. */
   idleAttempts: number;
   lastFailure: Failure | null;
+  /** How often it has met a conflict, which uses no attempt. */
+  conflicts?: number;
+  /** The commit subject of its last attempt. After a conflict it stays that of the attempt before. */
+  subject?: string;
   /** The newest rejected attempts, in short. `said` is the start of the agent's last message. */
   rejections?: { summary: string; detail: string; said: string }[];
   /** Present once the task has started afresh: the ref of the earlier work, if there was any. */

@@ -38,6 +38,7 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
     case 'landed':
       return line('done', entry.checked ? 'good' : 'warn', landedFacts(entry, state), entry.task);
     case 'rejected':
+      if (entry.isFree) return line('conflict', 'warn', entry.reason, entry.task);
       return line('rejected', 'bad', `${attemptName(entry, state)}/${entry.of}: ${entry.reason}`, entry.task);
     case 'parked':
       return parked(entry);
@@ -201,6 +202,7 @@ function landedFacts(entry: Entry<'landed'>, state: RunState): string {
     `+${entry.added} -${entry.removed}`,
     !entry.checked && 'unchecked',
     before !== null && after !== before && `tests ${before}→${after}`,
+    entry.merged && `merged ${listed(entry.merged, 2)}`,
     entry.commit.slice(0, 7),
   ]);
 }

@@ -146,8 +146,26 @@ type Happening =
   | { type: 'noted'; taskId: string; notes: string[] }
   | { type: 'queued'; taskId: string; ahead: string[] }
   | { type: 'verified'; taskId: string; tree: string }
-  | { type: 'landed'; task: TaskRef; commit: string; added: number; removed: number; checked: boolean }
-  | { type: 'rejected'; task: TaskRef | null; attempt: number; of: number; reason: string; fault?: Fault }
+  /** `merged` are the files whose conflicts with other tasks vralphy resolved by itself. */
+  | {
+      type: 'landed';
+      task: TaskRef;
+      commit: string;
+      added: number;
+      removed: number;
+      checked: boolean;
+      merged?: string[];
+    }
+  /** `isFree`: it met a conflict, which uses none of the task's attempts. */
+  | {
+      type: 'rejected';
+      task: TaskRef | null;
+      attempt: number;
+      of: number;
+      reason: string;
+      fault?: Fault;
+      isFree?: true;
+    }
   | { type: 'parked'; task: TaskRef; cause: ParkCause; reason: string; ref: string | null; holdsUp: string[] }
   /** Ends an attempt that has no task. `commits` are those that it brought, oldest first. */
   | { type: 'iterated'; iteration: number; role: string; failure: string | null; commits: CommitRef[] }

@@ -59,6 +59,8 @@ export interface RunState {
   parked: { task: TaskRef; cause: ParkCause; reason: string }[];
   questions: { task: TaskRef; text: string }[];
   doubts: Doubt[];
+  /** What a build of the plan will take, once a run of `plan` has said. */
+  estimate: string[];
   changedSpecs: ChangedSpec[];
   /** What agents are waiting to have answered, oldest first. */
   asks: Ask[];
@@ -92,6 +94,7 @@ export const INITIAL_STATE: RunState = {
   parked: [],
   questions: [],
   doubts: [],
+  estimate: [],
   changedSpecs: [],
   asks: [],
   stop: null,
@@ -207,6 +210,8 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
     }
     case 'questions':
       return { questions: entry.open };
+    case 'estimated':
+      return { estimate: entry.lines };
     case 'specs-changed':
       return { changedSpecs: entry.specs };
     case 'doubts':

@@ -38,6 +38,8 @@ export interface StagingArea {
   readonly target?: CommitTarget;
   /** Moves the work onto another commit, and returns the files that conflict. Only a worktree can. */
   moveTo?(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]>;
+  /** Called as the landing ends, however it does. */
+  endLanding?(): void;
   /** Puts HEAD back at the base and leaves the work uncommitted. A failure means that the work cannot land. */
   reclaim(): Promise<Failure | null>;
   /** The tracked files of the work that differ from HEAD or from the index. */
@@ -77,6 +79,8 @@ export interface WorkToLand {
   /** Stages the work as it is now. `ahead` are the tasks that will land first. It is called again for each new try. */
   stage(ahead: readonly string[]): Promise<StagedWork | Failure | { kind: 'no-commit' }>;
   gates: readonly Gate[];
+  /** After a conflict it will be back, so its files are reserved until it lands or the caller releases them. */
+  resolvesConflicts?: boolean;
   /** Changes when another landing makes the gates stricter. The work is then checked again. */
   rules?(): string;
   /** For a caller that holds the plan in memory: it lets `move` overwrite the plan file, and then writes it again. */
@@ -102,6 +106,8 @@ export async function land(
     if (result.kind === 'landed') work.onLanded?.(result);
     return result;
   } finally {
+    area.endLanding?.();
+    if (hasLanded) branch.queue.reservations.release(area);
     await ticket.leave(hasLanded);
   }
 }
@@ -161,14 +167,18 @@ class Landing {
 
   /** Stages the work on top of all that is ahead in the queue. */
   async #stage(): Promise<Staged | Result | Retry> {
-    const { work, area, branch, ticket } = this.#parts;
+    const { work, area, branch, ticket, signal } = this.#parts;
+    const { reservations } = branch.queue;
+    await ticket.waitForFiles(area, async () => (await area.changedFiles()).map(({ path }) => path), signal);
+    if (signal.aborted) return INTERRUPTED;
     const parent = (await ticket.join()) ?? branch.tip;
     const isSpeculative = ticket.ahead.length > 0;
-    const conflicts = await this.#moveTo(parent, isSpeculative ? 'undo' : 'mark');
+    const conflicts = await this.#moveTo(parent);
     if (conflicts.length > 0) {
+      if (work.resolvesConflicts) reservations.reserve(area, ticket.taskId, conflicts);
       await ticket.waitForTurn(false);
-      // A conflict with work that may never land is not yet the agent's to resolve.
-      return isSpeculative ? 'queue-changed' : conflictIn(conflicts);
+      // A conflict with work that may never land, or in a file that is about to change, is not yet the agent's to resolve.
+      return isSpeculative || reservations.blocking(area).length > 0 ? 'queue-changed' : conflictIn(conflicts);
     }
     const staged = await work.stage(ticket.ahead);
     if (staged.kind !== 'staged') return staged;
@@ -200,7 +210,7 @@ class Landing {
     const { tree, isRecord, skipsHooks } = staged;
     const message = typeof staged.message === 'string' ? staged.message : staged.message();
     const { area, signal } = this.#parts;
-    if ((await this.#moveTo(parent, 'undo')).length > 0) return 'queue-changed';
+    if ((await this.#moveTo(parent)).length > 0) return 'queue-changed';
     const earlier = this.#earlierCommit;
     const others = { messages: staged.otherMessages?.() };
     let refusal: Failure | null = null;
@@ -239,8 +249,9 @@ class Landing {
     return { kind: 'landed', commit: id, files: commit.files };
   }
 
-  async #moveTo(commit: string | null, onConflict: 'undo' | 'mark'): Promise<string[]> {
-    return commit === null ? [] : ((await this.#parts.area.moveTo?.(commit, onConflict)) ?? []);
+  /** A conflict leaves the work as it was. Its markers are written as the next attempt begins, against the tip of then. */
+  async #moveTo(commit: string | null): Promise<string[]> {
+    return commit === null ? [] : ((await this.#parts.area.moveTo?.(commit, 'undo')) ?? []);
   }
 
   /**
@@ -263,8 +274,15 @@ async function firstObjection(gates: readonly Gate[], ...args: Parameters<Gate>)
 }
 
 /** The journal's entry for a task that has landed. The plan's lines are not counted. */
-export function landedEvent(task: TaskRef, { commit, files }: Landed, plan: string, checked: boolean): RunEvent {
+export function landedEvent(
+  task: TaskRef,
+  { commit, files }: Landed,
+  plan: string,
+  checked: boolean,
+  merged: readonly string[] = [],
+): RunEvent {
   const total = (side: 'added' | 'removed') =>
     files.reduce((sum, file) => sum + (file.path === plan ? 0 : file[side]), 0);
-  return { type: 'landed', task, commit, added: total('added'), removed: total('removed'), checked };
+  const lines = { added: total('added'), removed: total('removed') };
+  return { type: 'landed', task, commit, ...lines, checked, ...(merged.length > 0 && { merged: [...merged] }) };
 }

@@ -4,7 +4,9 @@
 // Invariant: a change keeps its place only while every change ahead of it keeps the tree that it offered. When one
 // drops out or changes, all those behind it lose their places and join again.
 
+import { once } from 'node:events';
 import type { Journal } from '../kernel/events.ts';
+import { Reservations } from './reservations.ts';
 
 class Place {
   readonly taskId: string;
@@ -22,6 +24,7 @@ class Place {
 }
 
 export class MergeQueue {
+  readonly reservations = new Reservations();
   #places: Place[] = [];
   #waitingJobs: (() => Promise<void>)[] = [];
   #jobsDone: Promise<void> = Promise.resolve();
@@ -97,6 +100,20 @@ export class Ticket {
   /** Aborts when the place is lost. */
   get lost(): AbortSignal {
     return this.#place?.lost.signal ?? AbortSignal.abort();
+  }
+
+  /** Waits until no other work has reserved any of the files, or until the signal. It does not if it has a place. */
+  async waitForFiles(owner: object, readFiles: () => Promise<string[]>, signal: AbortSignal): Promise<void> {
+    const { reservations } = this.#queue;
+    if (reservations.isEmpty || !this.lost.aborted) return;
+    const files = await readFiles();
+    for (;;) {
+      const blocking = reservations.blocking(owner, files);
+      const last = blocking.at(-1);
+      if (!last || signal.aborted) return;
+      this.#journal.record({ type: 'queued', taskId: this.taskId, ahead: blocking.map(({ name }) => name) });
+      await once(AbortSignal.any([signal, last.released.signal]), 'abort');
+    }
   }
 
   /** Keeps its place or takes a new one. Returns a commit of the work just ahead, or `null` if it is first in line. */

@@ -53,6 +53,14 @@ interface CheckoutOptions extends WorkspaceOptions {
   landed: LandedIds;
 }
 
+/** The files whose conflicts vralphy has resolved by itself, and the other tasks that had changed them. */
+export interface Merges {
+  files: readonly string[];
+  tasks: readonly string[];
+}
+
+export const NO_MERGES: Merges = { files: [], tasks: [] };
+
 /** Opens the checkout that a run was started in or, with `worktree`, another of its repository. This writes nothing. */
 export async function openCheckout(run: RunContext, worktree?: WorkspaceOptions['worktree']): Promise<Checkout> {
   const setup = { ...run.setup, ...worktree?.project };
@@ -84,6 +92,8 @@ export class Checkout extends Workspace {
   readonly stashes: readonly string[];
   /** A worker's or a loop's worktree, as opposed to the user's own checkout. */
   readonly isVralphys: boolean;
+  /** Since the current task began here. Only a worker's worktree merges. */
+  merged = NO_MERGES;
   readonly #leftOut: LeftOutFiles;
   readonly #history: HistoryGuard;
   #anchor: Anchor;
@@ -275,9 +285,13 @@ export class Checkout extends Workspace {
 
   /** Brings back work that `moveWorkToRef` kept. Returns the files that conflict, or `null` if it could not. */
   async restore(ref: string): Promise<string[] | null> {
-    const conflicts = await applyKeptWork(this.git, ref, this.paths.guide);
+    const conflicts = await this.applyWork(ref);
     if (conflicts && !ref.startsWith(PARKED)) await this.dropRef(ref, conflicts);
     return conflicts;
+  }
+
+  protected applyWork(ref: string): Promise<string[] | null> {
+    return applyKeptWork(this.git, ref, this.paths.guide);
   }
 
   /** Deletes the ref of work that is back in the tree. It stays if a conflict has no markers to hold both sides. */

@@ -83,7 +83,7 @@ export class Checkpoint {
   /** Gives a task all its attempts again. With `parkedRef`, the next one starts from that work. */
   resetAttempts(taskId: string, parkedRef: string | null, plan: Plan): void {
     const { underway } = this.#data;
-    const unused = { attempts: 0, idleAttempts: 0, rejections: undefined, setAside: undefined };
+    const unused = { attempts: 0, idleAttempts: 0, conflicts: undefined, rejections: undefined, setAside: undefined };
     if (underway?.taskId === taskId) this.setUnderway({ ...underway, ...unused });
     const earlier = this.savedWorkOf(taskId);
     const ref = parkedRef ?? earlier?.ref;

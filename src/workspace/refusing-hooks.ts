@@ -79,7 +79,7 @@ export async function refuseProtectedBranch(place: Place, trial: Trial): Promise
 export async function preCommitScript(place: Place): Promise<string> {
   const hooksDir = await targetOf(place).git.hooksDir();
   const file = join(basename(hooksDir) === '_' ? dirname(hooksDir) : hooksDir, 'pre-commit');
-  return (readStart(file, SCRIPT_BYTES) ?? '').replace(/^\s*(#|\. ).*/gm, '');
+  return (readStart(file, SCRIPT_BYTES)?.toString() ?? '').replace(/^\s*(#|\. ).*/gm, '');
 }
 
 export function reasonOf({ summary }: Failure): string {

@@ -1,6 +1,7 @@
 // A task's partial work is saved when it has to leave a workspace. Any worker of this run or a later one can resume it.
 // `main` is the checkpoint of the user's checkout, which lists all saved work.
 
+import { isLockfile } from '../formats/manifests.ts';
 import { listed } from '../formats/wording.ts';
 import { pathsChangedBy } from '../git/history.ts';
 import type { SavedWork, TaskProgress } from '../journal/checkpoint.ts';
@@ -8,6 +9,8 @@ import { note } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { Checkout } from './checkout.ts';
 import type { Checkpoint } from './checkpoint.ts';
+
+const NEW_CONFLICT = 'conflicts with work that has landed since, in';
 
 /** Moves a workspace's task, with its work and its count of attempts, to the saved work. */
 export async function saveWork(workspace: Checkout, main: Checkpoint): Promise<void> {
@@ -55,10 +58,19 @@ export async function asIfResumed({ git }: Checkout, { ref, ...record }: SavedWo
 /** What the next brief says when work has been moved onto a commit that it conflicts with. */
 export function conflictIn(files: readonly string[]): Failure {
   return failure(
-    `conflicts with work that has landed since, in ${listed(files)}`,
+    `${NEW_CONFLICT} ${listed(files)}`,
     `Your work was moved onto the newest commit. These files now hold conflict markers, or were deleted on one side:
 ${listed(files, 50)}
-Resolve each so that both the landed work and your task hold, and remove the markers. No git command is needed.`,
+Resolve each so that both the landed work and your task hold, and remove the markers. No git command is needed.${
+      files.some(isLockfile)
+        ? " In a lockfile, keep the landed side, and let the package manager add your task's changes."
+        : ''
+    }`,
     'conflict',
   );
+}
+
+/** As opposed to one that an agent has failed to resolve. */
+export function isNewConflict({ summary }: Failure): boolean {
+  return summary.startsWith(NEW_CONFLICT);
 }

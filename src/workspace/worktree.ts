@@ -17,12 +17,13 @@ import { applyKeptWork } from '../git/patches.ts';
 import { deleteRef } from '../git/refs.ts';
 import { restoreFiles, restoreOrRemove, unstage } from '../git/staging.ts';
 import { readStatus } from '../git/status.ts';
+import { tasksThatChanged } from '../git/task-commits.ts';
 import { detachAt, includeAllFiles, removeLocks, resetTo } from '../git/worktrees.ts';
 import { warn } from '../kernel/events.ts';
 import type { Failure } from '../kernel/ports.ts';
 import { duplicate, statOf } from '../system/file-contents.ts';
 import { readIfPresent, readStored, writeWhole } from '../system/files.ts';
-import { Checkout } from './checkout.ts';
+import { Checkout, type Merges } from './checkout.ts';
 import { createWorktree } from './create-worktree.ts';
 import { checkoutPaths, originalOf, worktreesHomePath } from './paths.ts';
 import { prepareWorktree } from './set-up/install.ts';
@@ -75,6 +76,11 @@ export class Worktree extends Checkout {
   readonly target: Checkout;
   /** The specs, the prompts and the config. */
   readonly #usersPaths: readonly string[];
+  /**
+   * During a landing: the work as it was before it was first moved, with what had been merged by then. Each later move
+   * starts from this, since the work that it was merged with may have dropped out of the queue.
+   */
+  #beforeLanding: { commit: string; merged: Merges } | null = null;
 
   constructor(main: Checkout, top: string, worker: number, base: string) {
     const { run, stashes, landed } = main;
@@ -119,7 +125,8 @@ export class Worktree extends Checkout {
     this.#endRewriting();
     if (commit === this.base) return [];
     const [from, to] = await Promise.all([this.base, commit].map((one) => this.git.resolve(`${one}^{tree}`)));
-    if (from !== to) return (await this.#carryTo(commit)) ? [] : this.#replayOn(commit, onConflict);
+    if (from !== to)
+      return !this.#beforeLanding && (await this.#carryTo(commit)) ? [] : this.#replayOn(commit, onConflict);
 
     // No file changes, and what is staged stays so. A kill leaves HEAD at either commit, so the checkpoint names HEAD.
     this.checkpoint.setAttemptBase('HEAD');
@@ -127,6 +134,10 @@ export class Worktree extends Checkout {
     if (refusal !== null) throw gitFailed('checkout', refusal);
     this.#setAttemptBase(commit);
     return [];
+  }
+
+  endLanding(): void {
+    this.#beforeLanding = null;
   }
 
   /** Checks out a commit, and throws away every change to a tracked file. */
@@ -166,6 +177,19 @@ export class Worktree extends Checkout {
     if (label === MOVING || label.endsWith(`/${this.checkpoint.data.underway?.taskId}`)) this.#beginRewriting(ref);
   }
 
+  protected override applyWork(ref: string): Promise<string[] | null> {
+    return applyKeptWork(this.git, ref, this.paths.guide, async (conflicts) => {
+      const { resolveConflicts } = await import('./merge/resolve.ts');
+      const left = await resolveConflicts(this, conflicts);
+      const files = conflicts.filter((path) => !left.includes(path));
+      if (files.length === 0) return left;
+      const tasks = await tasksThatChanged(this.git, `${ref}~..HEAD`, files);
+      const both = (one: readonly string[], other: readonly string[]) => [...new Set([...one, ...other])];
+      this.merged = { files: both(this.merged.files, files), tasks: both(this.merged.tasks, tasks) };
+      return left;
+    });
+  }
+
   /** The quick way to move, for a commit that changes none of the work's files. Returns whether it has moved. */
   async #carryTo(commit: string): Promise<boolean> {
     const { git, paths } = this;
@@ -196,17 +220,23 @@ export class Worktree extends Checkout {
     const from = this.base;
     const ref = await this.moveWorkToRef(MOVING);
     this.#beginRewriting(ref);
-    const applyOn = async (target: string) => {
+    const asItIs = { commit: ref && (await this.git.resolve(ref)), merged: this.merged };
+    if (asItIs.commit && onConflict === 'undo') this.#beforeLanding ??= { ...asItIs, commit: asItIs.commit };
+    const applyOn = async (target: string, work: typeof asItIs) => {
       await this.#resetTo(target);
-      const conflicts = ref ? await applyKeptWork(this.git, ref, this.paths.guide) : [];
+      this.merged = work.merged;
+      const conflicts = work.commit ? await this.applyWork(work.commit) : [];
       if (conflicts === null) throw gitFailed('cherry-pick', `the work kept at ${ref} does not apply`);
       return conflicts;
     };
-    const conflicts = await applyOn(commit);
+    const first = this.#beforeLanding;
+    const conflicts = await applyOn(commit, first ?? asItIs);
     const isUndone = conflicts.length > 0 && onConflict === 'undo';
     const marked = isUndone && (await this.moveWorkToRef('conflicts'));
     if (marked) await deleteRef(this.git, marked);
-    const left = isUndone ? await applyOn(from) : conflicts;
+    const left = isUndone
+      ? await applyOn((first && (await this.git.resolve(`${first.commit}~`))) ?? from, first ?? asItIs)
+      : conflicts;
     if (ref) await this.dropRef(ref, left);
     this.#endRewriting();
     if (plan !== null) writeWhole(planFile, plan);

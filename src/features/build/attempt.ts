@@ -1,6 +1,7 @@
 import type { Surroundings } from '../../checks/verifier.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
+import { isRefusedMessage } from '../../git/hook-output.ts';
 import { type Fingerprints, type TaskProgress, untried } from '../../journal/checkpoint.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
 import type { Change } from '../../kernel/check.ts';
@@ -10,27 +11,28 @@ import type { Stop } from '../../kernel/stop.ts';
 import { withFilesAsCheckedOut } from '../../landing/checked-out-gate.ts';
 import { withDependencies } from '../../landing/dependency-gate.ts';
 import { contentGate } from '../../landing/gates.ts';
-import { type Gate, land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
+import { land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { heldUpBy, isNamed } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { notesOf } from '../../plan/remarks.ts';
 import { identityOf } from '../../plan/task-identity.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
-import type { Checkout } from '../../workspace/checkout.ts';
-import { withHiddenFiles } from '../../workspace/hide-files.ts';
-import { resumeTask } from '../../workspace/saved-work.ts';
+import { type Checkout, NO_MERGES } from '../../workspace/checkout.ts';
+import { isNewConflict, resumeTask } from '../../workspace/saved-work.ts';
 import { withScenarioSurroundings } from '../exam/as-check.ts';
 import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { type BranchHealth, FIX_CHECKS_TITLE } from './branch-health.ts';
 import { TaskChallenge } from './challenge-gate.ts';
+import { checksGate, isAfterMerge } from './checks-gate.ts';
 import { MOST_ATTEMPTS, startAfreshIfLast, withRejection } from './last-attempt.ts';
-import { withObstacle } from './obstacles.ts';
 import type { BuildPorts, Worker } from './ports.ts';
 import type { Account } from './review-brief.ts';
 import { commitSubject, otherMessages } from './subject.ts';
 
 const MOST_IDLE_ATTEMPTS = 2;
+/** Only the user's own commits, which wait for no reservation, can cause so many. */
+const MOST_FREE_CONFLICTS = 10;
 
 interface AttemptParts {
   worker: Worker;
@@ -74,6 +76,7 @@ export class Attempt implements Step {
     const build = { taskId: id, base: workspace.base, branch: workspace.branch };
     workspace.checkpoint.beginAttempt({ runId: ports.runId, plan: backlog.plan.text, build }, this.#earlier);
     this.#earlier = await startAfreshIfLast(workspace, ports.checkpoint, this.#earlier);
+    if (!workspace.checkpoint.hasPartialWork) workspace.merged = NO_MERGES;
     this.#earlier = await resumeTask(workspace, ports.checkpoint, this.#earlier, await worker.catchUp());
     workspace.journal.record({
       type: 'attempt-started',
@@ -154,6 +157,14 @@ export class Attempt implements Step {
     return this.#task.title === FIX_CHECKS_TITLE;
   }
 
+  /** An agent that has resolved a conflict describes that, and not the task. */
+  get #subject(): string {
+    const { subject, conflicts, lastFailure } = this.#earlier;
+    const hasMerged = conflicts || lastFailure?.fault === 'conflict' || isAfterMerge(lastFailure);
+    const kept = hasMerged && !isRefusedMessage(lastFailure) ? subject : undefined;
+    return kept ?? commitSubject(this.#parts.ports.redact(this.#said), this.task.title);
+  }
+
   /** The agent's changes and the task's tick, for the landing. */
   #workOf({ text }: AgentResult): WorkToLand {
     const { worker, ports } = this.#parts;
@@ -164,20 +175,19 @@ export class Attempt implements Step {
     const surroundings: Surroundings | undefined = spec
       ? (run) => withScenarioSurroundings(workspace, spec, run)
       : undefined;
-    const checks: Gate = (change, signal, outdated) =>
-      workspace.runChecks(async (hidden) => {
-        const own = { checks: task.checks, ignorePathFilters: this.#fixesChecks, surroundings };
-        const red = await verifier.verify(change, own, AbortSignal.any([signal, outdated]));
-        const outcome =
-          red && withObstacle(red, task, { root: workspace.setup.root, earlier: this.#earlier.lastFailure });
-        return outcome?.kind === 'failed' ? withHiddenFiles(outcome, hidden, workspace.paths.prefix) : outcome;
-      });
+    const checks = checksGate(task, worker, {
+      plan: () => backlog.plan,
+      ignorePathFilters: this.#fixesChecks,
+      surroundings,
+      earlier: this.#earlier.lastFailure,
+    });
 
     const account = this.#accountOf(text);
     const challenge = new TaskChallenge(worker, task, surroundings);
     let hasStaged = false;
     return {
       taskId: task.id,
+      resolvesConflicts: true,
       gates: [
         submoduleGate(workspace),
         contentGate(workspace),
@@ -194,7 +204,7 @@ export class Attempt implements Step {
         const change = await workspace.stage();
         const found = verifier.checksFoundIn(change);
         const trailers = () => trailersFor(task.id, task.specs, this.#proofOf(change, challenge), found);
-        const message = () => paragraphs(commitSubject(ports.redact(text), task.title), trailers());
+        const message = () => paragraphs(this.#subject, trailers());
         return {
           kind: 'staged',
           ...change,
@@ -214,7 +224,7 @@ export class Attempt implements Step {
         const { checked, skipped } = verifier.recordLanding();
         if (account.notes.length > 0)
           workspace.journal.record({ type: 'noted', taskId: task.id, notes: account.notes });
-        workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked));
+        workspace.journal.record(landedEvent(this.task, landed, workspace.paths.plan, checked, workspace.merged.files));
         this.#parts.health.recordLanding({ ...task, account }, landed.commit, skipped);
       },
     };
@@ -269,9 +279,13 @@ export class Attempt implements Step {
     const attempts = this.#earlier.attempts + 1;
     const idleAttempts = this.#isAsBefore(work) ? this.#earlier.idleAttempts + 1 : 0;
     const lastFailure = failure(ports.redact(reason), ports.redact(detail), fault);
-    journal.record({ type: 'rejected', task: this.task, attempt: attempts, of: MOST_ATTEMPTS, reason, fault });
+    const conflicts = (this.#earlier.conflicts ?? 0) + 1;
+    const isFree = (isNewConflict(outcome) && conflicts <= MOST_FREE_CONFLICTS) || undefined;
+    journal.record({ type: 'rejected', task: this.task, attempt: attempts, of: MOST_ATTEMPTS, reason, fault, isFree });
+    this.#earlier = { ...this.#earlier, subject: this.#subject };
 
-    if (fault === 'check' && (await health.suspectUsersCommits(workspace))) {
+    if (isFree) checkpoint.setUnderway({ ...this.#earlier, conflicts, lastFailure, work });
+    else if (fault === 'check' && (await health.suspectUsersCommits(workspace))) {
       checkpoint.setUnderway({ ...this.#earlier, lastFailure, work });
       note(journal, `You have committed since the checks last passed, so that does not count against ${this.task.id}.`);
     } else if (idleAttempts >= MOST_IDLE_ATTEMPTS) {

@@ -58,6 +58,7 @@ export class Scheduler {
       await saveWork(worker.workspace, this.#ports.checkpoint);
     } finally {
       this.#busy.delete(worker);
+      this.#releaseFiles(worker);
       this.wakeIdle();
     }
   }
@@ -88,6 +89,7 @@ export class Scheduler {
       await matchSavedWork(worker.workspace, this.#ports.checkpoint, this.#backlog.plan);
       await this.#removeOtherWork(worker);
       this.#busy.delete(worker);
+      if (!worker.workspace.checkpoint.data.underway) this.#releaseFiles(worker);
       if (this.#ports.hooks.ending) return this.#ports.hooks.ending;
       if (this.health.parkedInARow >= MOST_PARKED_IN_A_ROW) return tooManyParked(MOST_PARKED_IN_A_ROW);
       const spec = this.#mayExamine(worker) ? this.#ports.evidence.takeSpec() : null;
@@ -98,11 +100,19 @@ export class Scheduler {
       }
       const mayJoinIn = this.health.baseline === 'green' && !this.#isBranchBeingChecked;
       const task = this.#busy.size === 0 ? await this.#nextAlone(worker, signal) : mayJoinIn && this.#pick(worker);
-      if (!task) await new Promise<void>((wake) => this.#waiting.push(wake));
+      if (!task) {
+        this.#releaseFiles(worker);
+        await new Promise<void>((wake) => this.#waiting.push(wake));
+      }
       const step = task && ('kind' in task ? task : await this.#attempt(task, worker, signal));
       if (step) return step;
     }
     return INTERRUPTED;
+  }
+
+  /** Other workers may be waiting for the files in which this one's task met a conflict. */
+  #releaseFiles({ workspace }: Worker): void {
+    this.#ports.branch.queue.reservations.release(workspace);
   }
 
   get #isBranchBeingChecked(): boolean {

@@ -2,6 +2,7 @@ import { tamperingIn } from '../../checks/tamper/index.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { specReader } from '../../config/specs.ts';
 import { messageOf, UserError } from '../../errors.ts';
+import { isLockfile, isManifest } from '../../formats/manifests.ts';
 import type { EnginePool } from '../../kernel/engine-pool.ts';
 import { warn } from '../../kernel/events.ts';
 import type { Agent } from '../../kernel/ports.ts';
@@ -117,7 +118,9 @@ export class Workers {
       examPlace: async () => ({ worktree, verifier }),
       async catchUp() {
         const conflicts = await worktree.moveTo(branch.tip, 'mark');
-        await installDependencies(worktree, worktree.checkpoint.hasPartialWork ? null : 'HEAD');
+        // No package manager can read conflict markers. Set-up runs before the checks, once the agent has removed them.
+        if (!conflicts.some((path) => isManifest(path) || isLockfile(path)))
+          await installDependencies(worktree, worktree.checkpoint.hasPartialWork ? null : 'HEAD');
         return conflicts;
       },
       checkBaseline: async (signal) => {

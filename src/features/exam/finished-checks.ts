@@ -60,17 +60,18 @@ export function runFinishedChecks(
 
   return workspace.inspect(async (tree) => {
     const results: Results['byKey'] = {};
-    const isDue = checks.some(({ command }) => !verifier.hasPassed(command, tree));
-    // A task's check may need what the project's build writes.
-    for (const build of verifier.checks.current.filter((check) => isDue && isBuild(check.run))) {
-      await runTaskCheck(workspace, build, '', signal);
+    const due: FinishedCheck[] = [];
+    for (const check of checks) {
+      if (await verifier.hasPassed(check.command, tree)) results[check.key] = PASSED;
+      else due.push(check);
     }
-    const waiting = checks.values();
+    // A task's check may need what the project's build writes.
+    for (const build of verifier.checks.current.filter((check) => due.length > 0 && isBuild(check.run))) {
+      await runTaskCheck(workspace, build, workspace.env('build'), signal);
+    }
+    const waiting = due.values();
     const runWaiting = async () => {
-      for (const check of waiting) {
-        if (!signal.aborted)
-          results[check.key] = (await verifier.hasPassed(check.command, tree)) ? PASSED : await run(check);
-      }
+      for (const check of waiting) if (!signal.aborted) results[check.key] = await run(check);
     };
     await Promise.all(Array.from({ length: workspace.setup.settings.parallel }, runWaiting));
     for (const variables of tries)

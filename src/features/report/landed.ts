@@ -123,6 +123,7 @@ function landedTask({ task, entry, current, commit }: Landing, files: TouchedFil
     review: last.review,
     said,
     notes: last.notes,
+    merged: entry.merged ?? [],
     logs,
     ...risksOf(task, proof, files, texts),
   };

@@ -1,4 +1,5 @@
 import { groupBy } from '../../formats/group-by.ts';
+import { isLockfile } from '../../formats/manifests.ts';
 import { dayAndTime, dotted, duration, spending } from '../../formats/phrasing.ts';
 import { atMost, joined, listed, paragraphs } from '../../formats/wording.ts';
 import { changedSpecsText, HOW_TO_SETTLE, leadsToReport } from '../../journal/status.ts';
@@ -37,6 +38,7 @@ const SECTIONS: ((report: Report, md: MarkdownWriter) => string)[] = [
   notesSection,
   failuresSection,
   flakySection,
+  mergesSection,
   changesSection,
   ({ recurring }, md) =>
     section(
@@ -218,6 +220,14 @@ function flakySection({ flaky }: Report, md: MarkdownWriter): string {
   };
   const groups = [...groupBy(each, ({ check, test }) => `${check}\n${test}`).values()];
   return section('Flaky tests', md.list(groups, lines, MOST_REMARKS));
+}
+
+function mergesSection({ tasks }: Report, md: MarkdownWriter): string {
+  const each = tasks.flatMap(({ id, merged }) => merged.map((path) => ({ id, path })));
+  const lines = ([path, same]: [string, typeof each]) => [
+    `${md.code(path)}: ${isLockfile(path) ? 'made again' : 'both sides kept'} for ${listed(same.map(({ id }) => id))}`,
+  ];
+  return section('Merged without an agent', md.list([...groupBy(each, ({ path }) => path)], lines, MOST_REMARKS));
 }
 
 function changesSection({ changes: { plan, guide } }: Report, md: MarkdownWriter): string {

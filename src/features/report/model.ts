@@ -112,6 +112,8 @@ export interface LandedTask extends TaskRef {
   said: string | null;
   /** What its builders wrote under it in the plan, apart from fields. */
   notes: string[];
+  /** The files whose conflicts with other tasks vralphy resolved by itself. */
+  merged: string[];
   /** Transcripts, oldest first. */
   logs: string[];
   risks: string[];

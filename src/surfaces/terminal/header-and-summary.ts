@@ -101,6 +101,7 @@ export function summaryLines(stop: Stop, state: RunState, { colours, columns }: 
     ...wrapped(tally, columns),
     ...(agents.some(([agent]) => agent !== state.header?.agents[0]) ? byAgent : []),
     ...accepted,
+    ...state.estimate.flatMap((line) => wrapped(line, columns)),
     ...questionLines(state, columns),
     ...doubtLines(state, columns),
     ...(state.changedSpecs.length > 0 ? wrapped(changedSpecsText(state.changedSpecs), columns) : []),
