@@ -25,8 +25,9 @@ if [ "$marked" ]; then
 else
   sleep "$seconds" &
   echo done > "out-$id.txt"
-  echo "- $id" >> CHANGELOG.md
-  echo "export { job$id } from './job-$id.js';" >> src/index.js
+  # Unlike >>, this also works on a file whose last line end a tool has removed.
+  sed -i "\$a - $id" CHANGELOG.md
+  sed -i "\$a export { job$id } from './job-$id.js';" src/index.js
   eval "$BENCH_ALSO"
 fi
 if [ -n "$VRALPHY_TASK_ID" ]; then sed -i "s/^- \[ \] $VRALPHY_TASK_ID /- [x] $VRALPHY_TASK_ID /" "$VRALPHY_PLAN_FILE"

@@ -1,8 +1,7 @@
 // Reads the three versions of a file that git could not merge.
 
-import { rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWhole } from '../system/files.ts';
 import type { Git } from './git.ts';
 
 /** `landed` is the version on the branch, and `work` the one that is being applied to it. Both were made from `base`. */
@@ -21,11 +20,16 @@ const CONFLICT = new RegExp(
 
 /** `null` if a side has deleted the file, or it is not UTF-8 text. The base is empty if both sides have added it. */
 export async function readSides(git: Git, path: string): Promise<Sides | null> {
-  const read = (stage: number) => git.attempt(['cat-file', '--filters', `:${stage}:${path}`]);
-  const [base, landed, work] = await Promise.all([read(1), read(2), read(3)]);
-  const isText = [base, landed, work].every(({ stdout }) => !/[\0\uFFFD]/.test(stdout));
-  const sides = { base: base.stdout, landed: landed.stdout, work: work.stdout };
-  return isText && landed.exitCode === 0 && work.exitCode === 0 ? sides : null;
+  // It names a temporary file for each stage, or a dot for one that is missing.
+  const output = await git.query(['checkout-index', '--stage=all', '--temp', '--', path]);
+  const [base, landed, work] = (output?.split('\t', 1)[0]?.split(' ') ?? []).map((name) => {
+    if (!name.startsWith('.merge_')) return undefined;
+    const text = readFileSync(join(git.top, name), 'utf8');
+    rmSync(join(git.top, name));
+    return text;
+  });
+  if (landed === undefined || work === undefined || /[\0\uFFFD]/.test(`${base}${landed}${work}`)) return null;
+  return { base: base ?? '', landed, work };
 }
 
 /** Merges the sides line by line, with `resolve` for each place where they conflict. `null` if it gives that for any. */
@@ -37,9 +41,10 @@ export async function mergeLines(
   const folder = join(git.gitDir, 'vralphy', 'sides');
   const lineEnd = sides.landed.includes('\r\n') ? '\r\n' : '\n';
   const isEnded = (text: string) => text === '' || text.endsWith('\n');
+  mkdirSync(folder, { recursive: true });
   // Otherwise adding a line after a last line that has no line end would count as changing that line.
   const files = (['landed', 'base', 'work'] as const).map((side) => {
-    writeWhole(join(folder, side), isEnded(sides[side]) ? sides[side] : sides[side] + lineEnd);
+    writeFileSync(join(folder, side), isEnded(sides[side]) ? sides[side] : sides[side] + lineEnd);
     return join(folder, side);
   });
   const options = ['--diff3', `--marker-size=${MARKER_SIZE}`, '--stdout'];

@@ -109,3 +109,7 @@ export async function plainFilesChanged(git: Git, from: string, to: string): Pro
   const hasSubmodule = records.some((record, at) => at % 2 === 0 && /[: ]160000 /.test(record));
   return hasSubmodule || paths.some((path) => /(?:^|\/)\.git(?:ignore|attributes|modules)$/.test(path)) ? null : paths;
 }
+
+export async function treesOf(git: Git, commits: readonly string[]): Promise<string[]> {
+  return (await git.run(['rev-parse', ...commits.map((commit) => `${commit}^{tree}`)])).split('\n');
+}

@@ -53,13 +53,14 @@ interface CheckoutOptions extends WorkspaceOptions {
   landed: LandedIds;
 }
 
-/** The files whose conflicts vralphy has resolved by itself, and the other tasks that had changed them. */
+/** The files whose conflicts vralphy has resolved by itself. */
 export interface Merges {
   files: readonly string[];
-  tasks: readonly string[];
+  /** The commit that the work was on before the first of these merges. */
+  since: string | null;
 }
 
-export const NO_MERGES: Merges = { files: [], tasks: [] };
+export const NO_MERGES: Merges = { files: [], since: null };
 
 /** Opens the checkout that a run was started in or, with `worktree`, another of its repository. This writes nothing. */
 export async function openCheckout(run: RunContext, worktree?: WorkspaceOptions['worktree']): Promise<Checkout> {
@@ -243,7 +244,7 @@ export class Checkout extends Workspace {
   async unstageWork(): Promise<Fingerprints> {
     await this.reclaim();
     await this.#history.warnOfLeftoverBranches(this);
-    if (this.#status.entries.some(({ staged }) => staged)) await this.#unstageAll();
+    await this.unstageIfStaged();
     return Object.fromEntries(this.work.map(({ path }) => [path, fingerprint(this.git.top, path)]));
   }
 
@@ -285,13 +286,13 @@ export class Checkout extends Workspace {
 
   /** Brings back work that `moveWorkToRef` kept. Returns the files that conflict, or `null` if it could not. */
   async restore(ref: string): Promise<string[] | null> {
-    const conflicts = await this.applyWork(ref);
+    const conflicts = await this.applyWork((await this.git.resolve(ref)) ?? ref);
     if (conflicts && !ref.startsWith(PARKED)) await this.dropRef(ref, conflicts);
     return conflicts;
   }
 
-  protected applyWork(ref: string): Promise<string[] | null> {
-    return applyKeptWork(this.git, ref, this.paths.guide);
+  protected applyWork(commit: string): Promise<string[] | null> {
+    return applyKeptWork(this.git, commit, this.paths.guide);
   }
 
   /** Deletes the ref of work that is back in the tree. It stays if a conflict has no markers to hold both sides. */
@@ -356,6 +357,11 @@ export class Checkout extends Workspace {
 
   readStatus(): Promise<Status> {
     return readStatus(this.git, { withIgnored: true });
+  }
+
+  /** Call this straight after `reclaim`. */
+  protected async unstageIfStaged(): Promise<void> {
+    if (this.#status.entries.some(({ staged }) => staged)) await this.#unstageAll();
   }
 
   /** The work that `reclaim` last found. */

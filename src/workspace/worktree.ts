@@ -10,14 +10,13 @@ import { join, relative } from 'node:path';
 import { nameFor, repositoryOf } from '../config/project.ts';
 import { isWithin } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
-import { plainFilesChanged } from '../git/diffs.ts';
+import { plainFilesChanged, treesOf } from '../git/diffs.ts';
 import { gitFailed } from '../git/git.ts';
 import { recordModesAndCase } from '../git/modes-and-case.ts';
 import { applyKeptWork } from '../git/patches.ts';
 import { deleteRef } from '../git/refs.ts';
 import { restoreFiles, restoreOrRemove, unstage } from '../git/staging.ts';
 import { readStatus } from '../git/status.ts';
-import { tasksThatChanged } from '../git/task-commits.ts';
 import { detachAt, includeAllFiles, removeLocks, resetTo } from '../git/worktrees.ts';
 import { warn } from '../kernel/events.ts';
 import type { Failure } from '../kernel/ports.ts';
@@ -124,7 +123,7 @@ export class Worktree extends Checkout {
   async moveTo(commit: string, onConflict: 'undo' | 'mark'): Promise<string[]> {
     this.#endRewriting();
     if (commit === this.base) return [];
-    const [from, to] = await Promise.all([this.base, commit].map((one) => this.git.resolve(`${one}^{tree}`)));
+    const [from, to] = await treesOf(this.git, [this.base, commit]);
     if (from !== to)
       return !this.#beforeLanding && (await this.#carryTo(commit)) ? [] : this.#replayOn(commit, onConflict);
 
@@ -177,15 +176,16 @@ export class Worktree extends Checkout {
     if (label === MOVING || label.endsWith(`/${this.checkpoint.data.underway?.taskId}`)) this.#beginRewriting(ref);
   }
 
-  protected override applyWork(ref: string): Promise<string[] | null> {
-    return applyKeptWork(this.git, ref, this.paths.guide, async (conflicts) => {
+  protected override applyWork(commit: string): Promise<string[] | null> {
+    return applyKeptWork(this.git, commit, this.paths.guide, async (conflicts) => {
       const { resolveConflicts } = await import('./merge/resolve.ts');
       const left = await resolveConflicts(this, conflicts);
       const files = conflicts.filter((path) => !left.includes(path));
-      if (files.length === 0) return left;
-      const tasks = await tasksThatChanged(this.git, `${ref}~..HEAD`, files);
-      const both = (one: readonly string[], other: readonly string[]) => [...new Set([...one, ...other])];
-      this.merged = { files: both(this.merged.files, files), tasks: both(this.merged.tasks, tasks) };
+      if (files.length > 0)
+        this.merged = {
+          files: [...new Set([...this.merged.files, ...files])],
+          since: this.merged.since ?? `${commit}~`,
+        };
       return left;
     });
   }
@@ -218,7 +218,8 @@ export class Worktree extends Checkout {
     // This tells what the checks have just written from the work.
     await this.reclaim();
     const from = this.base;
-    const ref = await this.moveWorkToRef(MOVING);
+    await this.unstageIfStaged();
+    const ref = await this.moveToRef(this.work, MOVING);
     this.#beginRewriting(ref);
     const asItIs = { commit: ref && (await this.git.resolve(ref)), merged: this.merged };
     if (asItIs.commit && onConflict === 'undo') this.#beforeLanding ??= { ...asItIs, commit: asItIs.commit };

@@ -92,7 +92,10 @@ async function buildHere(
   await refuseSecretsInOwnFiles(checkout, changes);
   if (needsLoop || (isInPlace && (await handleUncommitted(checkout, changes)) === 'worktree'))
     return { kind: 'use-worktree', checkout };
-  if (newBranch) await switchTo(checkout, newBranch, { isNew: true });
+  if (newBranch) {
+    await switchTo(checkout, newBranch, { isNew: true });
+    checkout.setBase(checkout.base, newBranch);
+  }
   return execute(run, checkout, await commitOwnFiles(checkout, plan), job, options);
 }
 

@@ -1,8 +1,10 @@
 import type { Surroundings } from '../../checks/verifier.ts';
 import { listed, paragraphs } from '../../formats/wording.ts';
+import { tasksThatChanged } from '../../git/task-commits.ts';
 import type { Failure } from '../../kernel/ports.ts';
 import type { Gate } from '../../landing/landing.ts';
-import type { NamedTask, Plan } from '../../plan/parse.ts';
+import type { NamedTask, Plan, Task } from '../../plan/parse.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 import { withHiddenFiles } from '../../workspace/hide-files.ts';
 import { isRepair } from '../exam/repairs.ts';
 import { withObstacle } from './obstacles.ts';
@@ -23,9 +25,8 @@ export function checksGate(task: NamedTask, { workspace, verifier }: Worker, giv
   const { ignorePathFilters, surroundings, earlier } = given;
   return (change, signal, outdated) =>
     workspace.runChecks(async (hidden) => {
-      const { files, tasks } = workspace.merged;
-      // A repair's check is a scenario, which runs again as the build ends.
-      const others = given.plan().tasks.filter((one) => one.id !== null && tasks.includes(one.id) && !isRepair(one));
+      const { files } = workspace.merged;
+      const others = await mergedWith(workspace, given.plan());
       const checks = [...new Set([task, ...others].flatMap((one) => one.checks))];
       const stopped = AbortSignal.any([signal, outdated]);
       const red = await verifier.verify(change, { checks, ignorePathFilters, surroundings }, stopped);
@@ -34,6 +35,13 @@ export function checksGate(task: NamedTask, { workspace, verifier }: Worker, giv
       const detail = paragraphs(files.length > 0 && `${AFTER_MERGE} ${listed(files)}. Both must work.`, outcome.detail);
       return withHiddenFiles({ ...outcome, detail }, hidden, workspace.paths.prefix);
     });
+}
+
+/** The tasks with checks of their own that had changed the merged files. A repair's check runs again as the build ends. */
+async function mergedWith({ git, base, merged }: Checkout, { tasks }: Plan): Promise<Task[]> {
+  const checked = merged.since ? tasks.filter((task) => task.checks.length > 0 && !isRepair(task)) : [];
+  const ids = checked.length > 0 ? await tasksThatChanged(git, `${merged.since}..${base}`, merged.files) : [];
+  return checked.filter(({ id }) => id !== null && ids.includes(id));
 }
 
 export function isAfterMerge(failure: Failure | null): boolean {

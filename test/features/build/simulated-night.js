@@ -172,6 +172,7 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
   };
   const workspace = {
     branch: null,
+    merged: { files: [], since: null },
     index,
     paths: { plan: 'plan' },
     // The gates find no submodule, no secret and nothing to install.
@@ -213,7 +214,8 @@ function newWorker(world, { index, backlog, journal, isInPlace }) {
     hasChecksFor: () => true,
     async verify(change, _, signal) {
       await world.dawdle();
-      if (signal.aborted || workIn(change.tree).some((name) => name.endsWith('!'))) return failure('red', '', 'check');
+      if (signal.aborted || workIn(change.tree).some((name) => name.endsWith('!')))
+        return { ...failure('red', '', 'check'), command: 'test', obstacle: null };
       world.passed.add(change.tree);
       return null;
     },
