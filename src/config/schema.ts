@@ -133,6 +133,11 @@ const FIELDS = {
   reasoningEffort: field(oneOf(['minimal', 'low', 'medium', 'high', 'xhigh', 'max']), 'How hard the model thinks.'),
   skillsDir: field(folder, "The folder of skills, in place of the engines' own folders.", { option: 'skills' }),
   agentsDir: field(folder, "The folder of agents, in place of the engines' own folders.", { option: 'agents' }),
+  mcpServers: field(
+    z.array(text('the name of an MCP server'), 'a list of names, such as ["playwright"]'),
+    "The engine's MCP servers that builders may use, besides those that its own settings allow without asking.",
+    { default: [], show: (names) => names.join(', ') },
+  ),
   checks: field(
     checks,
     'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results, exclusive}`.',

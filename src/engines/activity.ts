@@ -22,6 +22,11 @@ export function describeTool(tool: string, subject: string | undefined): string 
   return verb && subject ? `${verb} ${subject}` : `using ${tool}`;
 }
 
+/** A refused call. What an MCP server's tool was given means nothing without the tool's name. */
+export function describeRefused(tool: string, input: unknown): string {
+  return (Object.hasOwn(VERBS, tool.toLowerCase()) && subjectOf(input)) || tool;
+}
+
 /** The command, file or query in a tool's input. */
 export function subjectOf(input: unknown): string | undefined {
   const patched = /^\*\*\* \w+ File: (.+)$/m.exec(textAt(input, 'patchText') ?? '')?.[1];

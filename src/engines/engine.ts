@@ -27,6 +27,14 @@ export interface EngineContext {
   env: Environment;
   /** A query to the engine must leave no file behind. */
   isDryRun?: boolean;
+  /** The installed version, for an engine that `needsVersion`. An unknown one is taken to be the newest. */
+  version?: string | null;
+}
+
+/** One of the user's MCP servers, and those of its tools that may be used without asking. */
+export interface McpServer {
+  name: string;
+  tools: 'all' | readonly string[];
 }
 
 export interface Call extends EngineContext, CallOptions {
@@ -34,6 +42,10 @@ export interface Call extends EngineContext, CallOptions {
   access: Access;
   /** The process is already wrapped in vralphy's own sandbox. */
   confined: boolean;
+  /** The engine is not to start a sandbox of its own, as the user has turned sandboxes off. */
+  skipsOwnSandbox?: boolean;
+  /** The user's MCP servers, with what this agent may use of each. It gets nothing of a server that is not listed. */
+  mcpServers?: readonly McpServer[];
   /** Credentials that the engine must keep from its own tools, because vralphy's sandbox does not hide them. */
   hidden?: readonly string[];
   /** How long one of the agent's shell commands may run; `0` for no limit. */
@@ -69,11 +81,23 @@ export interface LoginState {
   detail: string;
 }
 
+/** How a built-in engine is released. */
+export interface Releases {
+  npmPackage: string;
+  /** The oldest version that is supported: the one that was current six months before the newest that is tested. */
+  oldest: string;
+  /** The command that updates an installation which no package manager owns. */
+  selfUpdate: string;
+}
+
 export interface Engine {
   name: string;
   program: string;
   /** The command that installs it, where that is known. */
   install: string | null;
+  releases?: Releases;
+  /** Its arguments differ between the supported versions, so each run asks for its version. */
+  needsVersion?: boolean;
   /** The command that logs in. */
   login: string;
   /** Describes an engine that is defined by a command line. Such an engine is never run to ask for its version. */
@@ -85,8 +109,16 @@ export interface Engine {
   grantsFoldersOnly?: boolean;
   /** It cannot be limited to reading, or to writing one file, so only vralphy's sandbox enforces those limits. */
   ignoresAccess?: boolean;
-  /** It limits its tools with a sandbox of its own, which cannot start inside vralphy's. */
-  hasOwnSandbox?: boolean;
+  /**
+   * Present if it limits its tools with a sandbox of its own, which cannot start inside vralphy's. It gives the reason
+   * why that sandbox cannot start on this machine, or `null`.
+   */
+  tryOwnSandbox?(context: EngineContext): Promise<string | null>;
+  /**
+   * A session that cannot exist, and what the engine says when asked to resume it. By then it has read its arguments
+   * and its settings, and it has called no model.
+   */
+  absentSession?: { id: string; answer: RegExp };
   skillsDir: string;
   agentsDir: string;
   /** The signal that asks it to stop, if not SIGTERM. */
@@ -100,6 +132,8 @@ export interface Engine {
   loginState(context: EngineContext): Promise<LoginState>;
   /** Only for an engine that can report a subscription's windows. Gives `null` if it will, with this login. */
   whyNoUsageWindows?(context: EngineContext): Promise<string | null>;
+  /** The servers that are turned on in its settings, and what those settings allow of each. It starts nothing. */
+  mcpServers?(context: EngineContext): McpServer[];
   /** Prepares the folders that the invocation grants. Returns a function that cleans them up after the call. */
   prepare?(call: Call): () => void;
   /** The arguments and variables for a call. It starts nothing and writes nothing. */

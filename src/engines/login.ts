@@ -1,15 +1,16 @@
 // Works out which of the user's credentials an engine logs in with, from the settings that choose its provider.
 
 import { basename, join } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { listAt, recordAt, textAt, valueAt } from '../formats/json.ts';
 import { homeOf, userFolder, withHome } from '../system/command.ts';
-import { topOf } from '../system/repository.ts';
 import { type Kept, textOf } from '../system/sandbox/credentials.ts';
 import type { Service } from '../system/sandbox/known-credentials.ts';
 import { contains } from '../system/sandbox/rules.ts';
+import { claudeSettings } from './claude/user-settings.ts';
 import { userConfig } from './codex/user-config.ts';
 import type { Call, Engine } from './engine.ts';
+import { openCodeSettings } from './opencode/user-settings.ts';
+import { jsonIn } from './settings-file.ts';
 
 /** The words, in a provider's name or in a command that prints a key, which show that a service is used. */
 const SIGNS: [Service, RegExp][] = [
@@ -21,7 +22,6 @@ const SIGNS: [Service, RegExp][] = [
   ['vault', /\b(vault|op)\b/],
 ];
 const PROVIDER_SWITCH = /^(CLAUDE_CODE|GOOGLE_GENAI)_USE_/;
-const MANAGED_CLAUDE_SETTINGS = ['/etc/claude-code', '/Library/Application Support/ClaudeCode'];
 
 const PROVIDERS_OF: Record<string, (call: Call, models: string[]) => unknown[]> = {
   claude: claudeProviders,
@@ -47,13 +47,7 @@ export function loginOf(engine: Engine, call: Call): Kept {
 }
 
 function claudeProviders({ cwd, env }: Call): unknown[] {
-  const settings = [
-    join(userFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
-    ...[cwd, topOf(cwd)].flatMap((folder) =>
-      ['', '.local'].map((kind) => join(folder, `.claude/settings${kind}.json`)),
-    ),
-    ...MANAGED_CLAUDE_SETTINGS.map((folder) => join(folder, 'managed-settings.json')),
-  ].map(jsonIn);
+  const settings = claudeSettings({ cwd, env });
   const helpers = settings.flatMap((each) => textAt(each, 'apiKeyHelper') ?? []);
   return [
     ...[env, ...settings.map((each) => recordAt(each, 'env'))].flatMap(switchedOn),
@@ -71,9 +65,7 @@ function codexProviders({ env }: Call): unknown[] {
 /** With no model named, OpenCode takes the one in its settings, or else the last one used, or else any that it can. */
 function openCodeProviders({ cwd, env, models: { planning } }: Call, models: string[]): unknown[] {
   const own = (variable: string, usual: string) => join(userFolder(env, variable, usual), 'opencode');
-  const folders = [own('XDG_CONFIG_HOME', '.config'), cwd, topOf(cwd), join(cwd, '.opencode')];
-  const files = folders.flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)));
-  const settings = [...[...files, env.OPENCODE_CONFIG ?? ''].map(jsonIn), parse(env.OPENCODE_CONFIG_CONTENT ?? '')];
+  const settings = openCodeSettings({ cwd, env });
   const configured = settings.flatMap((each) => textAt(each, 'model') ?? []);
   const ofAgents = settings.flatMap((each) => Object.values(recordAt(each, 'agent')));
   const chosen = [
@@ -92,8 +84,4 @@ function openCodeProviders({ cwd, env, models: { planning } }: Call, models: str
 function switchedOn(variables: Readonly<Record<string, unknown>>): string[] {
   const isOn = (name: string) => /^(1|true|yes|on)$/i.test(String(variables[name]));
   return Object.keys(variables).filter((name) => PROVIDER_SWITCH.test(name) && isOn(name));
-}
-
-function jsonIn(file: string): unknown {
-  return parse(textOf(file));
 }

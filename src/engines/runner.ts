@@ -12,6 +12,7 @@ import { notInstalled, OUT_OF_BUDGET, PROMPT_TOO_LONG, tailOf, whyCallFailed, wi
 import { ProgressTracker } from './progress.ts';
 import { locate } from './query.ts';
 import { exhausts, UNKNOWN_USAGE } from './usage.ts';
+import { inspectInstallation } from './version.ts';
 
 interface RunOptions extends Required<Pick<Supervision, 'logFile' | 'redact' | 'timeoutMs' | 'idleMs' | 'signal'>> {
   prompt: string;
@@ -55,7 +56,9 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
     if (promptFile) rmSync(promptFile.path, { force: true });
   });
   const isTooLong = !decoder.acted && /\bE2BIG\b|Argument list too long/.test(exit.stderrTail);
-  const failure = isTooLong ? PROMPT_TOO_LONG : whyCallFailed(engine, decoder, exit, stop, options);
+  const failure = isTooLong
+    ? PROMPT_TOO_LONG
+    : await withInstallationFix(engine, call, whyCallFailed(engine, decoder, exit, stop, options));
   // A session that is full, or in which nothing happened, is not worth resuming.
   const id = decoder.acted && failure?.kind !== 'context' && engine.supports({ kind: 'resume' }) && decoder.sessionId;
   const unreadText = decoder.understood ? '' : tailOf(exit.stdoutTail);
@@ -67,6 +70,14 @@ export async function runEngine(engine: Engine, call: Call, options: RunOptions)
     ...(decoder.windows.size > 0 && { windows: [...decoder.windows.values()] }),
     ...(id && { session: { engine: engine.name, id, spent: sessionTotal } }),
   };
+}
+
+/** The version is asked for only now, so that a run whose engine starts does not wait for it. */
+async function withInstallationFix(engine: Engine, call: Call, failure: EngineFailure | null) {
+  if (failure?.kind !== 'no-start' || failure.fix) return failure;
+  const { broken, tooOld } = await inspectInstallation(engine, call);
+  if (tooOld) return { ...failure, fix: `${tooOld.message} ${tooOld.fix}` };
+  return broken ? { ...failure, fix: broken.fix } : failure;
 }
 
 async function superviseCall(

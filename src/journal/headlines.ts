@@ -1,8 +1,9 @@
+import { LAYOUT } from '../formats/layout.ts';
 import { attemptName, duration, moment, spending, stepOf, timeOfDay } from '../formats/phrasing.ts';
 import { clip } from '../formats/text.ts';
 import { counted, joined, listed } from '../formats/wording.ts';
 import { findingText } from '../kernel/check.ts';
-import type { Entry, JournalEntry } from '../kernel/events.ts';
+import type { Entry, JournalEntry, RunHeader } from '../kernel/events.ts';
 import { type RunState, testCountOf, workOf } from '../kernel/state.ts';
 import { exitCodeOf } from '../kernel/stop.ts';
 import { changedSpecsText, checksText, RESUME, type Tone } from './status.ts';
@@ -132,6 +133,14 @@ export function headlineOf(entry: JournalEntry, state: RunState): Headline | nul
     default:
       return null;
   }
+}
+
+export function mcpLines({ offered, withheld }: NonNullable<RunHeader['mcp']>): string[] {
+  const how = `To offer one, list it under "mcpServers" in ${LAYOUT.config}`;
+  return [
+    ...(offered.length > 0 ? [`MCP servers: ${listed(offered, 20)}`] : []),
+    ...(withheld.length > 0 ? [`MCP servers not offered: ${listed(withheld, 20)}. ${how}`] : []),
+  ];
 }
 
 export function acceptedText(names: readonly string[]): string {

@@ -69,6 +69,8 @@ export interface RunHeader {
   loop?: string;
   /** The user's uncommitted files, which agents in a worktree do not see. At most 20 are named. */
   unseen?: { paths: string[]; count: number };
+  /** The user's MCP servers that builders get, and those that they do not. Absent where there is none. */
+  mcp?: { offered: string[]; withheld: string[] };
   /** Absent unless the run is parallel. */
   workers?: number;
   /** Present in a run of iterations, which has no plan. `subject` is its prompt or its hats, as the user named them. */

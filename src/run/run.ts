@@ -33,6 +33,7 @@ import { keepAwake } from '../system/keep-awake.ts';
 import { startWatchdog } from '../system/watchdog.ts';
 import type { RunContext } from '../workspace/workspace.ts';
 import type { EngineList, ResolvedEngine } from './agents/engines.ts';
+import { mcpOverview } from './agents/mcp-servers.ts';
 import { startBotProcess } from './bot/process.ts';
 import { Control } from './control.ts';
 import { Hooks } from './hooks.ts';
@@ -214,6 +215,7 @@ export class Run implements Journal, RunContext {
       tasksWithoutCheck: plan?.tasks.filter(({ state, checks }) => state === 'open' && checks.length === 0).length,
       acceptedFailures: verifier.accepted.names,
       push: false,
+      mcp: workflow === 'build' || header?.free ? mcpOverview(engines) : undefined,
       ...header,
     };
   }

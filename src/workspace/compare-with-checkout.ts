@@ -31,11 +31,10 @@ export async function refuseIfOnlyWorktreeFails(
   checks: readonly Check[],
   red: Failure,
   signal: AbortSignal,
-  { logFolder }: { logFolder?: string } = {},
 ): Promise<void> {
   const lacking = await filesMissingFrom(worktree, checkout);
   note(checkout.journal, 'Trying what failed in your own checkout.');
-  const verifier = checkout.createVerifier({ logFolder, trustsFailures: true });
+  const verifier = checkout.createVerifier({ trustsFailures: true });
   if ((await checkInCheckout(checkout, () => verifier.isAnyRed(checks, 'uncommitted', signal))) || signal.aborted)
     return;
   const mentioned = (path: string) => Number(red.detail.includes(basename(path)));

@@ -1,5 +1,5 @@
 import { refuseMissingProgram } from '../checks/missing-program.ts';
-import type { Verifier, VerifierOptions } from '../checks/verifier.ts';
+import type { Verifier } from '../checks/verifier.ts';
 import { readPlan } from '../config/read-plan.ts';
 import { foundChecks } from '../git/found-checks.ts';
 import type { Failure } from '../kernel/ports.ts';
@@ -20,14 +20,9 @@ export interface TriedChecks {
  * Runs the checks where the next build would, so that it need not run them again, and throws what would stop that build.
  * It needs the checkout's lock, and a checkout that holds no run's unfinished business.
  */
-export async function tryChecks(
-  checkout: Checkout,
-  { status }: Changes,
-  options: Pick<VerifierOptions, 'logFolder'> = {},
-): Promise<TriedChecks> {
+export async function tryChecks(checkout: Checkout, { status }: Changes): Promise<TriedChecks> {
   const { setup } = checkout;
   const verifier = checkout.createVerifier({
-    ...options,
     found: await foundChecks(checkout.git, checkout.paths.prefix),
   });
   // This throws if the sandbox is required and does not work, even where there is no check to run in it.
@@ -45,7 +40,7 @@ export async function tryChecks(
   try {
     const there = verifier.inWorktree(worktree, () => false);
     const red = await worktree.inspect((tree) => there.baseline(tree, setup.signal));
-    if (red) await refuseIfOnlyWorktreeFails(checkout, worktree, there.failing, red, setup.signal, options);
+    if (red) await refuseIfOnlyWorktreeFails(checkout, worktree, there.failing, red, setup.signal);
     refuseMissingProgram(there.failures, { root: worktree.setup.root, tasks });
     return { verifier: there, red, needsSetUp: false };
   } finally {

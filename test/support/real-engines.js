@@ -87,11 +87,11 @@ export const ENGINE_NAMES = Object.keys(SETUPS);
 /**
  * Sets up a pinned, real engine in `home`, talking to a model that follows `script` (see mock-model.js).
  * Relative paths in the script are under `repo`, or under the worktree of a build. `env` is a complete environment
- * with that engine on its PATH.
+ * with that engine on its PATH. The `oldest` supported versions are installed apart, as their programs have the same names.
  */
-export async function startEngine(name, { home, repo, script }) {
+export async function startEngine(name, { home, repo, script, oldest = false }) {
   const setup = SETUPS[name];
-  const bin = linkPrograms(name, home);
+  const bin = linkPrograms(name, home, oldest ? join(CLIS, 'oldest') : CLIS);
   const { url, requests, close } = await startMockModel(setup.protocol, script, repo);
   writeFiles(home, setup.files(url, repo));
   // Codex will not set itself up in a home that lies under the temporary folder.
@@ -110,9 +110,9 @@ export async function startEngine(name, { home, repo, script }) {
 }
 
 /** Node's own folder stays off the PATH, since the machine's own engines may be installed beside it. */
-function linkPrograms(name, home) {
-  const engine = join(CLIS, 'node_modules/.bin', name);
-  if (!existsSync(engine)) execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: CLIS, stdio: 'inherit' });
+function linkPrograms(name, home, clis) {
+  const engine = join(clis, 'node_modules/.bin', name);
+  if (!existsSync(engine)) execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });
   const tools = ['npm', 'npx', 'git', 'rg'].map((tool) => [tool, findProgram(tool, process.env)]);
   const bin = join(home, '.engine-bin');
   mkdirSync(bin, { recursive: true });

@@ -1,10 +1,12 @@
 import { parseJson, textAt, valueAt } from '../../formats/json.ts';
-import { type Environment, userFolder } from '../../system/command.ts';
+import type { Environment } from '../../system/command.ts';
 import type { Engine, EngineChoice, EngineContext, LoginState, Models } from '../engine.ts';
 import { query } from '../query.ts';
 import { ClaudeDecoder } from './decoder.ts';
 import { interactive, invocation } from './invocation.ts';
+import { mcpServers } from './mcp.ts';
 import { OVERRIDING_KEYS, whyNoUsageWindows } from './usage-windows.ts';
+import { claudeHome } from './user-settings.ts';
 
 const ALIAS = /^(?:opus|sonnet|haiku|fable|best|default|opusplan)(?:\[1m\])?$/i;
 const DISCOVERED = { skill: /^\.claude\/skills\/[^/]+\/SKILL\.md$/, agent: /^\.claude\/agents\/.+\.md$/ };
@@ -12,19 +14,23 @@ const DISCOVERED = { skill: /^\.claude\/skills\/[^/]+\/SKILL\.md$/, agent: /^\.c
 export const claude: Engine = {
   name: 'claude',
   program: 'claude',
-  install: 'npm install -g @anthropic-ai/claude-code',
+  // npm 12 skips the script that puts the program in place, unless it is allowed by name.
+  install: 'npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code',
+  releases: { npmPackage: '@anthropic-ai/claude-code', oldest: '2.1.201', selfUpdate: 'claude update' },
   login: 'claude auth login',
   reportsCost: true,
+  absentSession: { id: '00000000-0000-4000-8000-000000000000', answer: /No conversation found/i },
   skillsDir: '.claude/skills',
   agentsDir: '.claude/agents',
   // After any other signal it exits without reporting what it spent.
   stopSignal: 'SIGINT',
   discovers: (kind, path) => DISCOVERED[kind].test(path),
-  stateFolders: (env) => [userFolder(env, 'CLAUDE_CONFIG_DIR', '.claude')],
+  stateFolders: (env) => [claudeHome(env)],
   startWarnings,
   resolveModels: (choice) => Promise.resolve(resolveModels(choice)),
   loginState,
   whyNoUsageWindows,
+  mcpServers,
   invocation,
   supports: () => true,
   interactive,

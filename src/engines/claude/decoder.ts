@@ -1,6 +1,6 @@
 import { listAt, numberAt, recordAt, textAt, valueAt } from '../../formats/json.ts';
 import type { EngineFailure } from '../../kernel/agent.ts';
-import { describeTool, subjectOf } from '../activity.ts';
+import { describeRefused, describeTool, subjectOf } from '../activity.ts';
 import { classify, isFutile, LONG_WAIT_MS } from '../classify.ts';
 import { Decoder, type LineMeaning } from '../decoder.ts';
 import { sumKnown } from '../usage.ts';
@@ -97,7 +97,7 @@ export class ClaudeDecoder extends Decoder {
     };
     this.usageIsCumulative = true;
     for (const denial of listAt(event, 'permission_denials')) {
-      this.deny(subjectOf(valueAt(denial, 'tool_input')) ?? textAt(denial, 'tool_name') ?? 'a tool');
+      this.deny(describeRefused(textAt(denial, 'tool_name') ?? 'a tool', valueAt(denial, 'tool_input')));
     }
     if (textAt(event, 'terminal_reason')?.startsWith('aborted')) {
       return this.finish(this.failure ?? { kind: 'crash', message: 'Claude Code was interrupted.' });

@@ -1,5 +1,6 @@
 import { commandTimeout, plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
+import { mcpLimits } from './mcp.ts';
 import { editRule, grantFor } from './permissions.ts';
 
 const DEFAULT_LONGEST_COMMAND_MS = 600_000;
@@ -14,15 +15,22 @@ const UNATTENDED = {
 };
 
 export function invocation(call: Call): Invocation {
-  const grant = grantFor(call);
+  const servers = mcpLimits(call);
+  const grant = grantFor(call, servers);
   const timeout = commandTimeout(call);
   const chosen = {
     ...modelEnv(call.models),
+    ...(!servers.usesConnectors && { ENABLE_CLAUDEAI_MCP_SERVERS: 'false' }),
     BASH_DEFAULT_TIMEOUT_MS: String(timeout),
     BASH_MAX_TIMEOUT_MS: String(Math.max(timeout, DEFAULT_LONGEST_COMMAND_MS)),
   };
   // The `env` in the user's settings overrides the process's environment, and only `--settings` overrides that.
-  const settings = { ...grant.settings, env: chosen, ...(call.confined && { sandbox: { enabled: false } }) };
+  const settings = {
+    ...grant.settings,
+    ...servers.settings,
+    env: chosen,
+    ...(call.confined && { sandbox: { enabled: false } }),
+  };
   return {
     args: [
       ['-p', '--output-format', 'stream-json', '--verbose'],

@@ -1,6 +1,7 @@
 import { topOf } from '../../system/repository.ts';
 import { bypassesPermissions } from '../call.ts';
 import type { Call } from '../engine.ts';
+import { noServersArgs } from './mcp.ts';
 
 interface Grant {
   args: string[];
@@ -15,10 +16,11 @@ const ONLY_THIS_FILE = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0
 if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + file + " may be written."); process.exit(2); }`;
 
 /** A tool that is left out of `--tools` does not exist, whatever the user's settings allow. */
-export function grantFor(call: Call): Grant {
+export function grantFor(call: Call, servers: { allow: string[]; deny: string[] }): Grant {
   const { access, cwd, permissionMode, hidden = [] } = call;
   const unread = hidden.flatMap((path) => [pathRule('Read', path, ''), pathRule('Read', path, '/**')]);
-  const denied = unread.length > 0 && { deny: unread };
+  const refused = [...unread, ...servers.deny];
+  const denied = refused.length > 0 && { deny: refused };
   switch (access.kind) {
     case 'read':
       return { args: withoutShell(READING_TOOLS), settings: { permissions: { allow: ['Read'], ...denied } } };
@@ -31,16 +33,19 @@ export function grantFor(call: Call): Grant {
         },
       };
     case 'project': {
-      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...SHELL_AND_WEB_TOOLS];
+      // With this tool, a server's tools are described to the model only once it looks for them.
+      const search = servers.allow.length > 0 ? ['ToolSearch'] : [];
+      const tools = [...READING_TOOLS, ...EDITING_TOOLS, 'NotebookEdit', ...SHELL_AND_WEB_TOOLS, ...search];
       const allow = [
         'Read',
         ...(permissionMode === 'acceptEdits' ? [] : SHELL_AND_WEB_TOOLS),
         editRule(topOf(cwd), '/**'),
+        ...servers.allow,
       ];
       const deny = [
         'Bash(git push *)',
         ...access.readOnly.flatMap((path) => [editRule(path), editRule(path, '/**')]),
-        ...unread,
+        ...refused,
       ];
       const mode = bypassesPermissions(call) ? bypassArgs() : ['--permission-mode', 'acceptEdits'];
       return { args: [...mode, '--tools', tools.join(',')], settings: { permissions: { allow, deny } } };
@@ -64,7 +69,7 @@ function pathRule(tool: 'Read' | 'Edit', path: string, below: string): string {
 }
 
 function withoutShell(tools: string[]): string[] {
-  return ['--permission-mode', 'dontAsk', '--tools', tools.join(','), '--strict-mcp-config'];
+  return ['--permission-mode', 'dontAsk', '--tools', tools.join(','), ...noServersArgs()];
 }
 
 /**

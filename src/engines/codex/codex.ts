@@ -1,12 +1,15 @@
 import { listAt, parseJson, textAt } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { chooseModels, type ListedModel, namesAModel } from '../catalogue.ts';
-import { mirror, withoutWriting } from '../dry-run.ts';
 import type { Engine, EngineChoice, EngineContext, LoginState, Models } from '../engine.ts';
 import { query } from '../query.ts';
+import { askCodex } from './ask.ts';
 import { CodexDecoder } from './decoder.ts';
 import { interactive, invocation, TOOL_SWITCHES } from './invocation.ts';
+import { mcpServers } from './mcp.ts';
 import { prepareFolders } from './permissions.ts';
+import { tryOwnSandbox } from './sandbox-trial.ts';
+import { hasSubagentSettings } from './subagents.ts';
 import { codexHome, userConfig } from './user-config.ts';
 
 const NATIVE_SKILL = /^\.(?:agents|codex)\/skills\/[^/]+\/SKILL\.md$/;
@@ -15,10 +18,14 @@ export const codex: Engine = {
   name: 'codex',
   program: 'codex',
   install: 'npm install -g @openai/codex',
+  releases: { npmPackage: '@openai/codex', oldest: '0.142.5', selfUpdate: 'codex update' },
+  needsVersion: true,
   login: 'codex login',
   reportsCost: false,
   grantsFoldersOnly: true,
-  hasOwnSandbox: true,
+  tryOwnSandbox,
+  // For a name that is not a UUID, Codex would start a new session.
+  absentSession: { id: '00000000-0000-4000-8000-000000000000', answer: /no rollout found/i },
   skillsDir: '.codex/skills',
   agentsDir: '.codex/agents',
   // Its own agents are TOML files, which it reads only in a project that the user has marked as trusted.
@@ -27,9 +34,10 @@ export const codex: Engine = {
   startWarnings,
   resolveModels,
   loginState,
+  mcpServers,
   prepare: prepareFolders,
   invocation,
-  supports: (feature) => feature.kind !== 'deniedTool' || feature.tool.toLowerCase() in TOOL_SWITCHES,
+  supports: (feature) => feature.kind !== 'deniedTool' || TOOL_SWITCHES.has(feature.tool.toLowerCase()),
   interactive,
   decoder: () => new CodexDecoder(),
 };
@@ -45,12 +53,13 @@ async function resolveModels(choice: EngineChoice, context: EngineContext): Prom
   const listed = namesAModel(choice) ? await listModels(context) : [];
   const isUnlisted = (id: string) => listed.length > 0 && !listed.some((model) => model.id === id);
   const models = chooseModels('Codex', choice, listed);
-  if (models.executor !== null && isUnlisted(models.executor)) {
-    const rest = chooseModels('Codex', { ...choice, executorModel: undefined }, listed);
-    const warning = `Codex starts subagents only on models that it lists, and "${models.executor}" is not one, so they use the main agent's.`;
-    return withKnownEffort({ ...rest, warnings: [...rest.warnings, warning] });
-  }
-  return withKnownEffort(models);
+  if (models.executor === null || (hasSubagentSettings(context) && !isUnlisted(models.executor)))
+    return withKnownEffort(models);
+  const rest = chooseModels('Codex', { ...choice, executorModel: undefined }, listed);
+  const warning = hasSubagentSettings(context)
+    ? `Codex starts subagents only on models that it lists, and "${models.executor}" is not one, so they use the main agent's.`
+    : `Codex ${context.version} cannot give its subagents a model of their own, so they use the main agent's.`;
+  return withKnownEffort({ ...rest, warnings: [...rest.warnings, warning] });
 }
 
 /** Codex passes any effort level on without checking it, and none of its own models accepts "minimal". */
@@ -61,11 +70,7 @@ function withKnownEffort(models: Models): Models {
 }
 
 async function listModels(context: EngineContext): Promise<ListedModel[]> {
-  const withOwnHome = (folder: string) => {
-    mirror(codexHome(context.env), folder, { copy: /\.toml$|^models_cache\.json$/, link: /\.json$|^\.env$/ });
-    return { ...context, env: { ...context.env, CODEX_HOME: folder } };
-  };
-  const answer = await withoutWriting(context, withOwnHome, (chosen) => query('codex', ['debug', 'models'], chosen));
+  const answer = await askCodex(['debug', 'models'], context);
   return listAt(parseJson(answer?.stdout ?? ''), 'models').map((model) => ({
     id: textAt(model, 'slug') ?? '',
     efforts: listAt(model, 'supported_reasoning_levels').flatMap((level) => textAt(level, 'effort') ?? []),

@@ -1,22 +1,25 @@
 import { listAt, valueAt } from '../../formats/json.ts';
 import { plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
+import { isOlder } from '../version.ts';
+import { mcpSettings } from './mcp.ts';
 import { overrides } from './overrides.ts';
 import { folderProfile, permissionArgs } from './permissions.ts';
+import { withoutSubagents } from './subagents.ts';
 import { userConfig } from './user-config.ts';
 
 const NEEDED_IN_SHELL =
   /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID|WORKER|JOURNAL|MEMORY_INBOX|SELF_NODE|SELF_MAIN)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
 
 /** The settings that take a tool away. Codex edits and reads through its shell, so those have no setting. */
-export const TOOL_SWITCHES: Readonly<Record<string, Record<string, unknown>>> = {
-  agent: { 'agents.enabled': false },
-  task: { 'agents.enabled': false },
-  websearch: { web_search: 'disabled' },
-};
+export const TOOL_SWITCHES = new Map<string, (call: Call) => Record<string, unknown>>([
+  ['agent', withoutSubagents],
+  ['task', withoutSubagents],
+  ['websearch', () => ({ web_search: 'disabled' })],
+]);
 
-export function toolLimits({ deniedTools = [] }: Call): Record<string, unknown> {
-  return Object.fromEntries(deniedTools.flatMap((tool) => Object.entries(TOOL_SWITCHES[tool.toLowerCase()] ?? {})));
+export function toolLimits(call: Call): Record<string, unknown> {
+  return Object.assign({}, ...(call.deniedTools ?? []).map((tool) => TOOL_SWITCHES.get(tool.toLowerCase())?.(call)));
 }
 
 /** Codex puts no time limit on a shell command, so there is none to raise. */
@@ -25,14 +28,17 @@ export function invocation(call: Call): Invocation {
     approval_policy: 'never',
     // A login shell resets PATH, and with it the user's Node version or virtual environment.
     allow_login_shell: false,
-    ...(call.remaining.tokens !== null && { 'agents.enabled': false }),
+    ...(call.remaining.tokens !== null && withoutSubagents(call)),
+    // A version that lacks one of these ignores it here, but would refuse it after --disable.
+    'features.unbounded_connection_retries': false,
+    'features.omit_skill_descriptions': false,
     ...toolLimits(call),
     ...shellVariables(call),
+    ...mcpSettings(call),
   };
   return {
     args: [
       ['exec', '--json', '--skip-git-repo-check'],
-      ['--disable', 'unbounded_connection_retries', '--disable', 'omit_skill_descriptions'],
       modelArgs(call.models),
       overrides(settings),
       permissionArgs(call),
@@ -43,11 +49,11 @@ export function invocation(call: Call): Invocation {
   };
 }
 
-export function interactive({ cwd, models, rules, opening, file }: Interview): Invocation {
+export function interactive({ cwd, version, models, rules, opening, file }: Interview): Invocation {
   return {
     args: [
       // The shared background server would outlive the interview.
-      '--no-daemon',
+      isOlder(version, '0.160.0') ? overrides({ 'features.daemon_auto_start': false }) : '--no-daemon',
       ['--ask-for-approval', 'on-request'],
       modelArgs(models),
       overrides({ developer_instructions: rules }),

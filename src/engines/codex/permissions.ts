@@ -11,12 +11,16 @@ const GLOB = /[*?[\]]/;
 /** Codex's sandbox makes these in each writable folder, and leaves them behind if it is stopped during a command. */
 const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
 
-export function permissionArgs({ access, confined, cwd, env, permissionMode, hidden = [] }: Call): string[] {
+const NO_SANDBOX = ['--sandbox', 'danger-full-access'];
+
+export function permissionArgs(call: Call): string[] {
+  const { access, confined, cwd, env, permissionMode, hidden = [] } = call;
+  if (call.skipsOwnSandbox) return NO_SANDBOX;
   // The user's rules are ignored, because a command that they allow would run outside the sandbox.
-  if (access.kind === 'read') return ['--ignore-rules', ...profile(filesystem(cwd, [], [], hidden))];
+  if (access.kind === 'read') return ['--ignore-rules', ...readingProfile(cwd, hidden)];
   if (access.kind === 'one-file') return ['--ignore-rules', ...folderProfile(access.path, cwd, hidden)];
   // Codex's sandbox would have to start inside vralphy's, which already sets the same limits.
-  if (confined || permissionMode === 'yolo') return ['--sandbox', 'danger-full-access'];
+  if (confined || permissionMode === 'yolo') return NO_SANDBOX;
   // A monorepo installs dependencies at its top.
   const root = topOf(cwd);
   const caches = packageCaches(env);
@@ -28,6 +32,10 @@ export function permissionArgs({ access, confined, cwd, env, permissionMode, hid
 /** For a missing path, the sandbox would put a placeholder file in the project. */
 function present(paths: string[]): string[] {
   return paths.filter((path) => existsSync(path));
+}
+
+export function readingProfile(cwd: string, hidden: readonly string[] = []): string[] {
+  return profile(filesystem(cwd, [], [], hidden));
 }
 
 /** Grants the file's whole folder, because Codex's sandbox fails to start when it is granted a single file. */

@@ -1,6 +1,6 @@
 import { numberAt, parseJson, textAt, valueAt } from '../../formats/json.ts';
 import type { EngineFailure, Usage } from '../../kernel/agent.ts';
-import { describeTool, subjectOf } from '../activity.ts';
+import { describeRefused, describeTool, subjectOf } from '../activity.ts';
 import { classify } from '../classify.ts';
 import { Decoder, type LineMeaning } from '../decoder.ts';
 import { sumKnown, totalUsage } from '../usage.ts';
@@ -97,7 +97,7 @@ export class OpenCodeDecoder extends Decoder {
 
   #readTool(tool: string, state: unknown): LineMeaning {
     const subject = subjectOf(valueAt(state, 'input'));
-    if (DENIAL.test(textAt(state, 'error') ?? '')) this.deny(subject ?? tool);
+    if (DENIAL.test(textAt(state, 'error') ?? '')) this.deny(describeRefused(tool, valueAt(state, 'input')));
     const subagentEnded = tool === 'task' ? textAt(state, 'metadata', 'sessionId') : undefined;
     return { ...this.working(describeTool(tool, subject)), subagentEnded };
   }

@@ -4,21 +4,26 @@ import { isRecord } from '../../formats/json.ts';
 import type { Environment } from '../../system/command.ts';
 import { commandTimeout, plainPrompt } from '../call.ts';
 import type { Call, Interview, Invocation, Models } from '../engine.ts';
+import { mcpLimits } from './mcp.ts';
 import { interviewPermissions, type PermissionRules, rulesFor, toolDenials } from './permissions.ts';
 
 type Config = Record<string, unknown>;
 
 export function invocation(call: Call): Invocation {
   const { planning, effort } = call.models;
+  const servers = mcpLimits(call);
   // Snapshots copy the work tree at every step, for an undo that nobody is there to use.
   const config = {
-    ...agentConfig(call.models, { ...rulesFor(call), ...toolDenials(call.deniedTools ?? []) }),
+    ...agentConfig(call.models, { ...servers.rules, ...rulesFor(call), ...toolDenials(call.deniedTools ?? []) }),
+    ...servers.config,
     snapshot: false,
   };
   return {
     args: [
-      // Without --auto a question ends the run, and without --title a model is asked for one.
-      ['run', '--format', 'json', '--auto', '--title', 'vralphy', '--agent', 'build', '--dir', call.cwd],
+      // Without --title, a model is asked for one.
+      ['run', '--format', 'json', '--title', 'vralphy', '--agent', 'build', '--dir', call.cwd],
+      // Otherwise a question ends the run. Rules that deny still hold. Every supported version knows this name of --auto.
+      '--dangerously-skip-permissions',
       // Only its log shows subagents, running commands and retries.
       ['--print-logs', '--log-level', 'INFO'],
       planning ? ['--model', planning] : [],

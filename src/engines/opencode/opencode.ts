@@ -9,6 +9,7 @@ import { query, queryThroughFile } from '../query.ts';
 import { OpenCodeDecoder, usageIn } from './decoder.ts';
 import { stateFolders, temporaryCopy } from './folders.ts';
 import { interactive, invocation } from './invocation.ts';
+import { mcpServers } from './mcp.ts';
 import { toolDenials } from './permissions.ts';
 
 const DISCOVERED = {
@@ -24,9 +25,12 @@ const EXPORT_HEAD_CHARS = 65_536;
 export const opencode: Engine = {
   name: 'opencode',
   program: 'opencode',
-  install: 'npm install -g opencode-ai',
+  // npm 12 skips the script that puts the program in place, unless it is allowed by name.
+  install: 'npm install -g --allow-scripts=opencode-ai opencode-ai',
+  releases: { npmPackage: 'opencode-ai', oldest: '1.17.11', selfUpdate: 'opencode upgrade' },
   login: 'opencode auth login',
   reportsCost: true,
+  absentSession: { id: 'ses_00000000000000000000000000', answer: /Session not found/i },
   skillsDir: '.opencode/skills',
   agentsDir: '.opencode/agents',
   discovers: (kind, path) => DISCOVERED[kind].test(path),
@@ -34,6 +38,7 @@ export const opencode: Engine = {
   startWarnings,
   resolveModels,
   loginState,
+  mcpServers,
   invocation,
   supports: (feature) => feature.kind !== 'deniedTool' || Object.keys(toolDenials([feature.tool])).length > 0,
   interactive,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Setup } from '../../config/setup.ts';
 import { locate } from '../../engines/query.ts';
-import { engineVersion } from '../../engines/registry.ts';
+import { inspectInstallation } from '../../engines/version.ts';
 import { UserError } from '../../errors.ts';
 import { didYouMean } from '../../formats/nearest.ts';
 import { knownEngines, mainEngine } from '../../run/agents/engines.ts';
@@ -14,7 +14,8 @@ export function listEngines(setup: Setup) {
   return Promise.all(
     knownEngines(setup).map(async (engine) => {
       const path = locate(engine.program, { cwd: root, env });
-      const version = path && (await engineVersion(engine, { cwd: root, env }));
+      const { version, broken, tooOld } = await inspectInstallation(engine, { cwd: root, env });
+      const problem = broken ?? tooOld;
       const { name, install, note } = engine;
       return {
         name,
@@ -23,6 +24,7 @@ export function listEngines(setup: Setup) {
         version,
         path,
         install,
+        problem: problem && setup.redact(`${problem.message}\n${problem.fix}`),
         note: note && setup.redact(note),
       };
     }),

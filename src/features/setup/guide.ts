@@ -1,6 +1,7 @@
 import { describeStack } from '../../checks/detect/index.ts';
 import { setupForMachine } from '../../checks/detect/this-machine.ts';
 import type { Setup } from '../../config/setup.ts';
+import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { compileTemplate } from '../../formats/template.ts';
 import { plainText } from '../../formats/text.ts';
@@ -44,7 +45,11 @@ export async function composeGuide(
 async function engineGuide(setup: Setup, document: DocumentRequest): Promise<string | { whyNot: string }> {
   const missing = missingEngine(mainEngine(setup), setup);
   if (missing) return { whyNot: missing.message };
-  const resolved = await resolveMainEngine(setup);
+  const resolved = await resolveMainEngine(setup).catch((error: unknown) => {
+    if (error instanceof UserError) return error;
+    throw error;
+  });
+  if (resolved instanceof UserError) return { whyNot: `${resolved.message}\n${resolved.fix}` };
   await preflightEngines([resolved], setup);
   if (setup.flags.dryRun) {
     setup.view.say('result', `${await describeDocumentCall(document, resolved, setup)}\n`);

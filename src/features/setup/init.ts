@@ -17,6 +17,7 @@ import { isEngineInstalled, mainEngine } from '../../run/agents/engines.ts';
 import { PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
 import { writeWhole } from '../../system/files.ts';
 import { githubWorkflow } from '../ci/workflow.ts';
+import { chooseMcpServers } from './choose-mcp-servers.ts';
 import { composeGuide } from './guide.ts';
 
 interface InitOptions {
@@ -109,11 +110,13 @@ async function composeConfig(setup: Setup, checks: readonly string[]): Promise<s
     canOfferPush &&
     (await dialogue.confirm('Push each verified commit? A push can deploy, and cannot be taken back.', false));
   const installs = setupForMachine(setup.root, env);
+  const mcpServers = await chooseMcpServers(setup);
   const values = {
     ...(isEngineChosen && { engine: engine.name }),
     ...Object.fromEntries(chosenByFlag(setup).map((key) => [key, settings[key]])),
     checks,
     ...(installs.length > 0 && { setup: installs.length > 1 ? installs : installs[0] }),
+    ...(mcpServers.length > 0 && { mcpServers }),
     push: Boolean(push),
   };
   // A short list goes on one line, as a project's formatter would have it.

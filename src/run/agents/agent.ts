@@ -2,9 +2,10 @@ import { join } from 'shlex';
 import type { Setup } from '../../config/setup.ts';
 import type { Call } from '../../engines/engine.ts';
 import { runEngine } from '../../engines/runner.ts';
-import { gist } from '../../formats/wording.ts';
+import { gist, listed } from '../../formats/wording.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
-import type { Journal } from '../../kernel/events.ts';
+import { type Journal, warn } from '../../kernel/events.ts';
+import { EXAM_ROLE } from '../../kernel/exams.ts';
 import type { Agent } from '../../kernel/ports.ts';
 import { systemClock } from '../../system/clock.ts';
 import type { Environment } from '../../system/command.ts';
@@ -68,6 +69,11 @@ export function agentOf(resolved: ResolvedEngine, place: AgentPlace, options: Ag
       const said = gist(setup.redact(result.text), SAID_CHARS);
       const { usage, failure } = result;
       journal.record({ type: 'agent-finished', role, agent: label, usage, failure, said });
+      // An agent that may write little or nothing is expected to be refused.
+      if (request.access.kind === 'project' && result.denied.length > 0) {
+        const who = request.taskId ? `The agent on ${request.taskId}` : `The ${role} agent`;
+        warn(journal, `${who} was refused by ${engine.name}: ${gist(listed(result.denied, 5), 400)}`);
+      }
       return result;
     },
   };
@@ -109,19 +115,26 @@ function commandLine({ engine }: ResolvedEngine, call: Call): string {
 }
 
 async function callFor(
-  { engine, models }: ResolvedEngine,
+  { engine, models, version, lacksOwnSandbox, mcpServers }: ResolvedEngine,
   { role, taskId, resume, ...request }: AgentRequest,
   place: AgentPlace,
   { verifier }: AgentOptions,
   remaining: Call['remaining'],
 ): Promise<Call> {
+  const editsProject = request.access.kind === 'project';
+  // Those who judge the work, or only plan it, get nothing that could change the world outside the repository.
+  const usesServers = editsProject && role !== EXAM_ROLE;
   return {
     ...request,
     cwd: place.setup.root,
     env: { ...place.env(role, taskId), ...request.extraEnv },
     resume: resume?.engine === engine.name ? resume : undefined,
     models,
-    confined: request.access.kind === 'project' && (await place.confinement()).sandbox !== null,
+    version,
+    confined: editsProject && (await place.confinement()).sandbox !== null,
+    // An agent that is to write little or nothing keeps the engine's sandbox wherever that works.
+    skipsOwnSandbox: place.setup.settings.sandbox === 'off' && (editsProject || lacksOwnSandbox),
+    mcpServers: usesServers ? mcpServers : mcpServers.map(({ name }) => ({ name, tools: [] })),
     commandTimeoutMs: verifier?.commandTimeoutMs ?? 0,
     remaining,
   };

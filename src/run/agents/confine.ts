@@ -32,7 +32,7 @@ export async function confine(
     const folder = access.kind === 'one-file' ? [dirname(access.path)] : [];
     const limits = { writable: [...writable, ...folder], readOnly: [top], login };
     if (sandbox) return { call, wrap: (command) => sandbox.wrap(command, limits) };
-  } else if (!engine.hasOwnSandbox) {
+  } else if (!engine.tryOwnSandbox) {
     const sandbox = (await place.confinement()).sandbox ?? (await sandboxForReading(setup, top));
     if (sandbox) return { call, wrap: (command) => sandbox.hideCredentials(command, login) };
   }

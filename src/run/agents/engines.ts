@@ -1,19 +1,26 @@
 import type { Setup } from '../../config/setup.ts';
 import { cursor } from '../../engines/cursor.ts';
 import { customEngine } from '../../engines/custom/custom.ts';
-import type { Engine, EngineChoice, EngineContext, Models } from '../../engines/engine.ts';
+import type { Engine, EngineChoice, EngineContext, McpServer, Models } from '../../engines/engine.ts';
 import { howToInstall } from '../../engines/failures.ts';
+import { withNamed } from '../../engines/mcp.ts';
 import { locate } from '../../engines/query.ts';
 import { ENGINES, engineNamed } from '../../engines/registry.ts';
+import { inspectInstallation } from '../../engines/version.ts';
 import { EXIT, UserError } from '../../errors.ts';
-import { joined } from '../../formats/wording.ts';
+import { gist, joined } from '../../formats/wording.ts';
 import type { CallOptions } from '../../kernel/agent.ts';
+import { commandToAllowUserNamespaces } from '../../system/sandbox/user-namespaces.ts';
 
 /** An engine with its models resolved. */
 export interface ResolvedEngine {
   engine: Engine;
   models: Models;
   label: string;
+  version: EngineContext['version'];
+  /** Its own sandbox cannot start here, and the user has agreed to go without. */
+  lacksOwnSandbox: boolean;
+  mcpServers: McpServer[];
 }
 
 /** The first choice, then its fallbacks. */
@@ -138,16 +145,40 @@ export async function resolveEngine(
   if (missing && !setup.flags.dryRun) throw missing;
   if (missing) setup.view.say('warning', missing.message);
   const effort = setup.settings.reasoningEffort;
-  const models = await engine.resolveModels({ ...choice, effort }, engineContext(setup));
+  const installed = engine.needsVersion ? await inspectInstallation(engine, engineContext(setup)) : null;
+  const context = { ...engineContext(setup), version: installed?.version };
+  const [models, sandboxFailure] = await Promise.all([
+    engine.resolveModels({ ...choice, effort }, context),
+    engine.tryOwnSandbox?.(context),
+  ]);
+  if (sandboxFailure) models.warnings.push(goOnWithoutOwnSandbox(engine, sandboxFailure, setup));
   if (setup.flags.verbose) setup.view.say('note', describeModels(engine, models));
-  return { engine, models, label: [engine.name, models.planning].filter(Boolean).join('/') };
+  return {
+    engine,
+    models,
+    label: [engine.name, models.planning].filter(Boolean).join('/'),
+    version: context.version,
+    lacksOwnSandbox: Boolean(sandboxFailure),
+    mcpServers: withNamed(engine.mcpServers?.(context) ?? [], setup.settings.mcpServers),
+  };
+}
+
+/** Returns the warning to go on with. Unless the user has turned sandboxes off, a real run is refused. */
+function goOnWithoutOwnSandbox({ name }: Engine, cause: string, { settings, flags }: Setup): string {
+  const problem = `${name} cannot start its sandbox here, so each of its commands would fail: ${gist(cause, 200)}`;
+  if (settings.sandbox === 'off')
+    return `${name} cannot start its sandbox here, so nothing keeps its planners and reviewers from writing files.`;
+  if (flags.dryRun) return `A real run would stop here. ${problem}`;
+  const command = commandToAllowUserNamespaces();
+  const without = 'To go without a sandbox, pass --sandbox off.';
+  throw new UserError(problem, command ? `Allow it with: ${command}\n${without}` : without);
 }
 
 /** The same models at the highest effort that the main one is known to have. */
 export async function atHighestEffort(resolved: ResolvedEngine, setup: Setup): Promise<ResolvedEngine> {
   const { engine, models } = resolved;
   const choice = { planningModel: models.planning ?? undefined, effort: 'max' } as const;
-  const highest = await engine.resolveModels(choice, engineContext(setup));
+  const highest = await engine.resolveModels(choice, { ...engineContext(setup), version: resolved.version });
   // Codex passes any level on, and a model that the engine does not list may refuse `max`.
   const isKnown = highest.planning !== null && (highest.effort !== 'max' || highest.warnings.length === 0);
   const fallback = ['xhigh', 'max'].includes(models.effort ?? '') ? models.effort : 'high';

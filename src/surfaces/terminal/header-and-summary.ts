@@ -2,7 +2,7 @@ import { EXIT } from '../../errors.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, listed, percent } from '../../formats/wording.ts';
-import { acceptedText } from '../../journal/headlines.ts';
+import { acceptedText, mcpLines } from '../../journal/headlines.ts';
 import { changedSpecsText, commandToReopen, commandToSettle, leadsToReport, runStatus } from '../../journal/status.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { RunState } from '../../kernel/state.ts';
@@ -51,6 +51,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
     header.acceptedFailures.length > 0 && `accepted: ${acceptedText(header.acceptedFailures)}`,
     header.unseen !== undefined &&
       `${isVerify ? 'the exams' : 'agents'} do not see your uncommitted files: ${unseenText(header.unseen)}`,
+    ...(header.mcp ? mcpLines(header.mcp) : []),
     sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
   ].filter((text) => text !== false);
   const title = dotted(

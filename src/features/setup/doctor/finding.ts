@@ -1,6 +1,3 @@
-import type { Setup } from '../../../config/setup.ts';
-import type { Checkout } from '../../../workspace/checkout.ts';
-
 export interface Diagnosis {
   name: string;
   /** `skipped`: it depends on something that has a problem. */
@@ -10,13 +7,6 @@ export interface Diagnosis {
 }
 
 export type Finding = Omit<Diagnosis, 'name'>;
-
-export interface DoctorContext {
-  setup: () => Setup;
-  checkout: () => Promise<Checkout>;
-  /** Returns the warnings since its last call. */
-  warnings: () => string[];
-}
 
 export const ok = (detail: string): Finding => ({ status: 'ok', detail, fix: null });
 export const skipped = (detail: string): Finding => ({ status: 'skipped', detail, fix: null });

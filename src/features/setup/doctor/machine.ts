@@ -3,7 +3,8 @@ import { UserError } from '../../../errors.ts';
 import { counted, listed } from '../../../formats/wording.ts';
 import { findBrowser, INSTALL_A_BROWSER, whyNoBrowser } from '../../../system/find-browser.ts';
 import { validateHooks } from '../validate-hooks.ts';
-import { type DoctorContext, type Finding, ok, warning } from './finding.ts';
+import type { DoctorContext } from './context.ts';
+import { type Finding, ok, warning } from './finding.ts';
 
 export async function diagnoseSandbox({ checkout }: DoctorContext): Promise<Finding> {
   const { state } = await (await checkout()).confinement();

@@ -4,12 +4,14 @@ import { listSpecs, specReader } from '../../../config/specs.ts';
 import { readUserText } from '../../../config/user-text.ts';
 import { throwIfAny } from '../../../errors.ts';
 import { LAYOUT } from '../../../formats/layout.ts';
+import { plainText } from '../../../formats/text.ts';
 import { counted, listed } from '../../../formats/wording.ts';
 import { criteriaOf } from '../../../plan/spec.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
-import { loadPrompt, PROMPT_NAMES } from '../../../run/briefing/prompts.ts';
+import { loadPrompt, PROMPT_NAMES, shippedTemplate } from '../../../run/briefing/prompts.ts';
 import { MOST_GUIDE_LINES } from '../briefs.ts';
-import { type DoctorContext, type Finding, ok, warning } from './finding.ts';
+import type { DoctorContext } from './context.ts';
+import { type Finding, ok, warning } from './finding.ts';
 
 export function diagnoseConfig({ setup, warnings }: DoctorContext): Finding {
   const { file } = setup().config;
@@ -32,6 +34,8 @@ export function diagnoseTemplates({ setup }: DoctorContext): Finding {
 
 export async function diagnosePlan({ setup, checkout }: DoctorContext): Promise<Finding> {
   const plan = requirePlan(setup().root);
+  const isAsCreated = ['', shippedTemplate('plan.md').trim()].includes(plainText(plan.text).trim());
+  if (isAsCreated) return warning('It has no task yet, so there is nothing to build.', 'Run: vralphy plan');
   const { landed } = await checkout();
   throwIfAny(planObstacle(plan, (id) => landed.has(id)));
   const readSpec = specReader(setup());

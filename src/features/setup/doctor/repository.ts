@@ -1,15 +1,14 @@
-import { repositoryOf } from '../../../config/project.ts';
 import { throwIfAny } from '../../../errors.ts';
 import { missingIdentity, signingWouldPrompt, unfinishedOperation } from '../../../git/readiness.ts';
 import { authorOf, gitVersion } from '../../../git/repository.ts';
-import { lockHolder } from '../../../system/lock.ts';
 import { classifyChanges, uncommittedObstacle, unconfirmedObstacle } from '../../../workspace/changes.ts';
-import { type DoctorContext, type Finding, ok, warning } from './finding.ts';
+import type { DoctorContext } from './context.ts';
+import { type Finding, ok, warning } from './finding.ts';
 
-export async function diagnoseGit({ checkout }: DoctorContext): Promise<Finding> {
+export async function diagnoseGit({ checkout, otherRun }: DoctorContext): Promise<Finding> {
   const opened = await checkout();
   throwIfAny(unfinishedOperation(opened.git));
-  const holder = lockHolder(repositoryOf(opened.setup).lockDir);
+  const holder = otherRun();
   if (holder) return ok(`a run (process ${holder}) is working here`);
   if (opened.checkpoint.data.inFlight)
     return warning('The last run was cut off mid-task.', 'Run vralphy build to go on.');

@@ -10,12 +10,13 @@ const run = lazily(() => import('../handlers/run.ts'));
 const completions = lazily(() => import('../handlers/completions.ts'));
 
 const DOCTOR_CHECKS =
-  'only config, git, identity, engines, templates, plan, specs, sandbox, browser, hooks, notify or checks';
+  'only config, git, identity, engines, templates, plan, specs, sandbox, browser, hooks, notify, build or checks';
 
 export function defineSetUp(program: Command): void {
   program
     .define('doctor', 'find what would stop a build', 'vralphy doctor --check engines', setup('doctorCommand'))
     .option('--check <name>', DOCTOR_CHECKS, collect)
+    .option('--live', 'pay for one tiny call, and print a summary for a bug report')
     .option('--strict', 'fail on warnings too')
     .option(...JSON_FLAG);
   program.define('engines', 'list the engines', 'vralphy engines', listings('enginesCommand')).option(...JSON_FLAG);

@@ -9,9 +9,13 @@ import { sessionOf } from './session.ts';
 
 export const enginesCommand: Handler = async (context) => {
   const engines = await listEngines(loadSetup(sessionOf(context)));
-  const rows = engines.map(({ name, installed, selected, version, path, install, note }) =>
+  const rows = engines.map(({ name, installed, selected, version, path, install, note, problem }) =>
     installed
-      ? [name, version ?? 'installed', `${path}${selected ? ' (in use)' : ''}\n${note ?? ''}`.trim()]
+      ? [
+          name,
+          version ?? (problem ? 'broken' : 'installed'),
+          `${path}${selected ? ' (in use)' : ''}\n${problem ?? note ?? ''}`.trim(),
+        ]
       : [name, 'not installed', `${install ?? ''}\n${note ?? ''}`.trim()],
   );
   if (context.flags.json) sayJson({ engines });

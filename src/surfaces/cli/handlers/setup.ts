@@ -3,6 +3,7 @@ import { EXIT, UserError } from '../../../errors.ts';
 import { cleanup } from '../../../features/setup/cleanup.ts';
 import { diagnose } from '../../../features/setup/doctor/doctor.ts';
 import type { Diagnosis } from '../../../features/setup/doctor/finding.ts';
+import { bugReportSummary } from '../../../features/setup/doctor/summary.ts';
 import { init } from '../../../features/setup/init.ts';
 import { spec } from '../../../features/setup/spec.ts';
 import { tutorial } from '../../../features/setup/tutorial.ts';
@@ -29,20 +30,21 @@ export const tutorialCommand: Handler = async (context) =>
 export const cleanupCommand: Handler = (context) => cleanup(sessionOf(context), context.flags);
 
 export const doctorCommand: Handler = async (context) => {
-  const { json, strict, check = [] } = context.flags;
-  const checks: Diagnosis[] = [];
-  for await (const diagnosis of diagnose(sessionOf(context), check)) {
-    checks.push(diagnosis);
-    const { status, name, detail, fix } = diagnosis;
-    if (json) continue;
-    say('result', table([[status.padEnd(7), name.padEnd(9), detail]]));
-    // The fix is not wrapped, so that a command in it can be copied.
-    if (fix) say('result', fix.replace(/^/gm, ' '.repeat(DETAIL_COLUMN)));
-  }
+  const { json, strict, live = false, check = [] } = context.flags;
+  const session = sessionOf(context);
+  const checks = await diagnose(session, { only: check, live, onDiagnosis: json ? () => {} : sayDiagnosis });
   const ok = checks.every(({ status }) => status !== 'problem' && !(strict && status === 'warning'));
-  if (json) sayJson({ ok, checks });
+  const summary = live ? bugReportSummary(checks, session.env) : undefined;
+  if (json) sayJson({ ok, checks, summary });
+  else if (summary) say('result', `\nFor a bug report:\n${summary}`);
   return ok ? EXIT.ok : EXIT.failed;
 };
+
+function sayDiagnosis({ status, name, detail, fix }: Diagnosis): void {
+  say('result', table([[status.padEnd(7), name.padEnd(9), detail]]));
+  // The fix is not wrapped, so that a command in it can be copied.
+  if (fix) say('result', fix.replace(/^/gm, ' '.repeat(DETAIL_COLUMN)));
+}
 
 export const hooksCommand: Handler = async (context) => {
   const { json } = context.flags;
