@@ -1,6 +1,5 @@
 // Runs one check once in a folder: in its turn, in the sandbox, and with its log and its entries in the journal.
 
-import { join } from 'node:path';
 import type { Check } from '../kernel/check.ts';
 import type { CheckStatus, Journal } from '../kernel/events.ts';
 import type { Command, Environment } from '../system/command.ts';
@@ -34,8 +33,6 @@ export interface RunnerOptions {
   accepted: AcceptedFailures;
   /** The role that the checks are told. */
   role?: string;
-  /** Where the logs go, in place of the run's folder. */
-  logFolder?: string;
 }
 
 /** What a check is run for. */
@@ -81,9 +78,9 @@ export class CheckRunner {
 
   run(check: Check, occasion: Occasion, manner: Manner = {}): Promise<Trial> {
     const { folder, checks } = this;
-    const { logFolder, role = 'build' } = this.#options;
+    const { role = 'build' } = this.#options;
     const { signal, taskId, variables } = occasion;
-    const newLog = () => (logFolder ? join(logFolder, 'check') : folder.logFile('check'));
+    const newLog = () => folder.logFile('check');
     return checks.inTurn(check, { signal, isAlone: manner.isAlone }, async (company) => {
       const wrap = (!manner.isUnconfined && (await folder.confiner())) || ((command: Command) => command);
       const usersPort = (manner.withoutPort || checks.needsFixedPort(check)) && { PORT: folder.setup.env.PORT };

@@ -8,7 +8,7 @@ test('a sound project passes, and a warning fails only with --strict', async () 
   p.write({ 'a.js': 'uncommitted' });
   const run = await p.run('doctor');
   expect(run.code, run.output).toBe(0);
-  expect(run.stdout).toMatch(/ok +engines +claude 2\.1\.0.*warning +specs +No numbered criteria.*ok +checks/s);
+  expect(run.stdout).toMatch(/ok +engines +claude 2\.1\.358.*warning +specs +No numbered criteria.*ok +checks/s);
   const strict = await p.run('doctor --strict --check specs --check git --json');
   expect(strict.code).toBe(1);
   expect(statuses(JSON.parse(strict.stdout))).toEqual({ git: 'ok', specs: 'warning' });

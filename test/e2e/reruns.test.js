@@ -74,17 +74,28 @@ describe('workers', () => {
     a.write(`${a.task}.txt`, process.env.PORT);
     a.tick();
   };
-  const listening = (port) =>
-    `require('node:net').createServer().listen(${port}, '127.0.0.1', () => setTimeout(process.exit, 800));`;
+  /** The first to run for a task holds on until another has failed, so that they meet on any machine. */
+  const suiteThat = (takes, checks) => `const fs = require('node:fs');
+const [failed, rows] = ['failed', 'rows'].map((name) => process.env.FAKE_ENGINE_DIR + '/' + name);
+process.on('exit', (code) => code && fs.writeFileSync(failed, ''));
+${takes};
+setInterval(() => {
+  ${checks};
+  if (!process.env.VRALPHY_TASK_ID || fs.existsSync(failed)) process.exit(0);
+}, 300);`;
 
   test.each([
-    ['a fixed port', async () => listening(await freePort())],
+    [
+      'a fixed port',
+      async () => suiteThat(`require('node:net').createServer().listen(${await freePort()}, '127.0.0.1')`, ''),
+    ],
     [
       'a shared database',
-      () => `const fs = require('node:fs');
-const file = process.env.FAKE_ENGINE_DIR + '/rows';
-fs.writeFileSync(file, String(process.pid));
-setTimeout(() => require('node:assert').equal(fs.readFileSync(file, 'utf8'), String(process.pid)), 800);`,
+      () =>
+        suiteThat(
+          'fs.writeFileSync(rows, String(process.pid))',
+          "require('node:assert').equal(fs.readFileSync(rows, 'utf8'), String(process.pid))",
+        ),
     ],
   ])('take turns at a suite with %s, and pay for no retry', async (_, suite) => {
     const p = project({
@@ -95,7 +106,7 @@ setTimeout(() => require('node:assert').equal(fs.readFileSync(file, 'utf8'), Str
     });
     const run = await exits(p, 0, 'build --parallel 3');
     expect([p.calls().length, p.landed().length], run.output).toEqual([3, 3]);
-    expect(run.stdout.replace(/\s+/g, ' ')).toContain('such checks now run one at a time');
+    expect(run.output.replace(/\s+/g, ' ')).toContain('such checks now run one at a time');
   });
 
   test('each have a PORT of their own, which the brief names and the checks get', async () => {

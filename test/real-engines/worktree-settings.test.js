@@ -55,7 +55,10 @@ test.each(Object.keys(ARRANGE))(
   "%s has the project's instructions, skills and MCP servers in a worktree",
   async (engine) => {
     const p = await realProject(engine, {
-      files: { [PLAN]: planOf('One'), '.vralphy/config.json': JSON.stringify({ engine, checks: ['true'] }) },
+      files: {
+        [PLAN]: planOf('One'),
+        '.vralphy/config.json': JSON.stringify({ engine, checks: ['true'], mcpServers: ['keyed', 'shared'] }),
+      },
       script: [{ steps: [{ shell: `pwd > where && git add -A; sed -i 's/\\[ \\]/[x]/' ${PLAN}` }] }],
     });
     appendFileSync(p.path('.git/info/exclude'), 'CLAUDE.local.md\n.codex/\n');

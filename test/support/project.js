@@ -120,8 +120,10 @@ export function project({
   return self;
 }
 
-function start(args, options) {
-  const child = spawn(process.execPath, [inject('cli'), ...(Array.isArray(args) ? args : args.split(' '))], {
+/** `under` is a command that starts the CLI. */
+function start(args, { under = [], ...options }) {
+  const [program, ...before] = [...under, process.execPath, inject('cli')];
+  const child = spawn(program, [...before, ...(Array.isArray(args) ? args : args.split(' '))], {
     stdio: ['ignore', 'pipe', 'pipe'],
     ...options,
   });

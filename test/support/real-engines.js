@@ -112,7 +112,8 @@ export async function startEngine(name, { home, repo, script, oldest = false }) 
 /** Node's own folder stays off the PATH, since the machine's own engines may be installed beside it. */
 function linkPrograms(name, home, clis) {
   const engine = join(clis, 'node_modules/.bin', name);
-  if (!existsSync(engine)) execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });
+  if (!existsSync(engine))
+    execFileSync('npm', [clis === CLIS ? 'ci' : 'install', '--no-audit', '--no-fund'], { cwd: clis, stdio: 'inherit' });
   const tools = ['npm', 'npx', 'git', 'rg'].map((tool) => [tool, findProgram(tool, process.env)]);
   const bin = join(home, '.engine-bin');
   mkdirSync(bin, { recursive: true });

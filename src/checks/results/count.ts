@@ -9,7 +9,8 @@ const SUMMARY = new RegExp(
     String.raw`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored`,
     String.raw`^(?:\[\w+\] )?Tests run: (\d+),.*Skipped: \d+$`,
     String.raw`^(\d+) tests? completed`,
-    String.raw`^=* ?(?:(\d+) failed,? )?(?:(\d+) passed,? )?(?:(\d+) skipped,? )?(?:\d+ \w+,? )*(?<=\w )in \d+\.\d+s`,
+    String.raw`^Running (\d+) tests? using \d+ workers?`,
+    String.raw`^=* ?(?:(\d+) failed,? )?(?:(\d+) passed,? )?(?:(\d+) skipped,? )?(?:\d+ (?:subtests )?\w+,? )*(?<=\w )in \d+\.\d+s`,
   ].join('|'),
 );
 

@@ -5,6 +5,7 @@ import { quote } from 'shlex';
 import type { Environment } from '../../system/command.ts';
 import { lineOf, type ShellStep } from '../detect/shell.ts';
 import { CargoReader } from './cargo.ts';
+import type { LeafCommand } from './chain.ts';
 import { GoReader } from './go.ts';
 import { NODE_REPORTER } from './node-reporter.ts';
 import type { OutputReader } from './report.ts';
@@ -26,7 +27,7 @@ interface Runner {
   /** Matches options with which one failing test keeps other tests or steps from running. */
   stopsEarly?: RegExp;
   /** Reports that are written to `folder` are read afterwards. */
-  ask(folder: string, line: string, chain: readonly ShellStep[]): Request;
+  ask(folder: string, line: string, chain: readonly LeafCommand[]): Request;
 }
 
 const BAIL = / --(?:bail(?![= ](?:0|false))|fail-?fast)\b/;
@@ -80,9 +81,10 @@ const RUNNERS: Runner[] = [
     command: /^go test\b/,
     stopsEarly: /[ .-]failfast\b/,
     ask(_folder, line, chain) {
-      // The variable would change the output of other go commands too.
+      // The variable also reaches other go commands, such as a test's own `go list`, so it is the last resort.
+      const takesArgs = chain.at(-1)?.argsSeparator !== null && !line.includes(' -args');
       const alone = chain.every(({ text }) => !/\bgo (?!test)/.test(text));
-      const how = alone ? { env: { GOFLAGS: '-json' } } : line.includes(' -args') ? {} : { args: '-json' };
+      const how = takesArgs ? { args: '-json' } : alone ? { env: { GOFLAGS: "-json '-exec=env GOFLAGS='" } } : {};
       return { ...how, reader: new GoReader() };
     },
   },
@@ -129,7 +131,7 @@ function runnerOf(step: ShellStep): Runner | undefined {
   return RUNNERS.find(({ command }) => command.test(lineOf(step)));
 }
 
-export function askForResults(step: ShellStep, chain: readonly ShellStep[], folder: string): Request {
+export function askForResults(step: ShellStep, chain: readonly LeafCommand[], folder: string): Request {
   return runnerOf(step)?.ask(folder, lineOf(step), chain) ?? {};
 }
 

@@ -15,6 +15,11 @@ const SHELL_AND_WEB_TOOLS = ['Bash', 'WebFetch', 'WebSearch'];
 const ONLY_THIS_FILE = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0)), file = process.argv[1];
 if (path.resolve(cwd, tool_input.file_path) !== file) { console.error("Only " + file + " may be written."); process.exit(2); }`;
 
+const ANY_FILE_WITHIN = `const { tool_input, cwd } = JSON.parse(fs.readFileSync(0, "utf8"));
+const parts = path.relative(process.argv[1], path.resolve(cwd, tool_input.file_path)).split(path.sep);
+const answer = { hookEventName: "PermissionRequest", decision: { behavior: "allow" } };
+if (!parts.some((part) => /^[.]([.]|git|claude)$/i.test(part))) console.log(JSON.stringify({ hookSpecificOutput: answer }));`;
+
 /** A tool that is left out of `--tools` does not exist, whatever the user's settings allow. */
 export function grantFor(call: Call, servers: { allow: string[]; deny: string[] }): Grant {
   const { access, cwd, permissionMode, hidden = [] } = call;
@@ -48,7 +53,10 @@ export function grantFor(call: Call, servers: { allow: string[]; deny: string[] 
         ...refused,
       ];
       const mode = bypassesPermissions(call) ? bypassArgs() : ['--permission-mode', 'acceptEdits'];
-      return { args: [...mode, '--tools', tools.join(',')], settings: { permissions: { allow, deny } } };
+      return {
+        args: [...mode, '--tools', tools.join(',')],
+        settings: { permissions: { allow, deny }, hooks: allowDotfiles(topOf(cwd)) },
+      };
     }
   }
 }
@@ -79,4 +87,13 @@ function withoutShell(tools: string[]): string[] {
 function refuseOtherFiles(path: string) {
   const hook = { type: 'command', command: process.execPath, args: ['-e', ONLY_THIS_FILE, path] };
   return { PreToolUse: [{ matcher: EDITING_TOOLS.join('|'), hooks: [hook] }] };
+}
+
+/**
+ * Claude Code asks before it edits files such as `.npmrc`, whatever the rules allow, so a hook answers. A rule that denies
+ * still holds. git's folder and Claude Code's own settings are not among them.
+ */
+function allowDotfiles(top: string) {
+  const hook = { type: 'command', command: process.execPath, args: ['-e', ANY_FILE_WITHIN, top] };
+  return { PermissionRequest: [{ matcher: EDITING_TOOLS.join('|'), hooks: [hook] }] };
 }
