@@ -138,6 +138,7 @@ const FIELDS = {
     "The engine's MCP servers that builders may use, besides those that its own settings allow without asking.",
     { default: [], show: (names) => names.join(', ') },
   ),
+  plan: field(text('the path of a file'), 'The plan, in place of `IMPLEMENTATION_PLAN.md`.'),
   checks: field(
     checks,
     'What must pass before a task lands: shell commands, or `{name, run, timeout, retries, paths, results, exclusive}`.',

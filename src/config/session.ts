@@ -42,7 +42,7 @@ export interface Session {
 }
 
 /** All that is needed to find the project and its runs. */
-export type CwdAndEnv = Pick<Session, 'cwd' | 'env'>;
+export type CwdAndEnv = Pick<Session, 'cwd' | 'env'> & Partial<Pick<Session, 'flags'>>;
 
 /** The options of a build that are not settings. A loop's record stores these. */
 export interface BuildOptions {

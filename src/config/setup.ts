@@ -6,7 +6,7 @@ import type { Environment } from '../system/command.ts';
 import { LEFT_BY_GIT } from '../system/repository.ts';
 import { BOT_VARIABLES, type BotSettings, botSecrets, botSettings } from './bot.ts';
 import { type Config, describeSettings, loadConfig, type Settings } from './load.ts';
-import { findProject, type Project } from './project.ts';
+import { type Project, projectOf } from './project.ts';
 import { Secrets } from './secrets.ts';
 import type { Session } from './session.ts';
 import { secretsIn, type WebhookUrls, webhookUrls } from './webhooks.ts';
@@ -27,7 +27,7 @@ export interface Setup extends Session, Project {
   bot: BotSettings;
 }
 
-export function loadSetup(session: Session, project: Project = findProject(session.cwd)): Setup {
+export function loadSetup(session: Session, project: Project = projectOf(session)): Setup {
   const { cwd, flags, view } = session;
   requireFolders(project.root);
   const config = loadConfig({

@@ -11,7 +11,12 @@ export const LAYOUT = {
   memories: '.vralphy/memories.md',
   draft: '.vralphy/draft',
   exams: '.vralphy/exams',
+  planRecords: '.vralphy/plans',
+  fixPlan: '.vralphy/draft/fix.md',
 } as const;
+
+/** The plan of a `vralphy fix` is named for its text, as in `fix:3fa9c1`. */
+export const FIX_PLAN_NAME = /^fix:[0-9a-f]{6}$/;
 
 /** What `build` commits before it starts. */
 export const OWN_PATHS = [LAYOUT.specs, LAYOUT.plan, LAYOUT.home, LAYOUT.legacyConfig];

@@ -74,7 +74,7 @@ export async function branchesLeftBehind(git: Git, anchor: Anchor): Promise<stri
 
 /** Whether some task of the plan is ticked or unticked on the way from one commit to the other. */
 export async function ticksDiffer(git: Git, plan: string, from: string, to: string): Promise<boolean> {
-  const tasksAt = async (commit: string) => parsePlan(await git.textAt(commit, plan)).tasks;
+  const tasksAt = async (commit: string) => parsePlan(await git.textAt(commit, plan), plan).tasks;
   const done = new Set(
     (await tasksAt(from)).filter(({ state }) => state === 'done').map(({ id, title }) => id ?? title),
   );

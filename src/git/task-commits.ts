@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../kernel/check.ts';
 import type { SpecReference } from '../plan/references.ts';
-import { bodyOf, type Proof, TRAILERS, trailersIn } from '../plan/trailers.ts';
+import { bodyOf, type Proof, planNameIn, TRAILERS, trailersIn } from '../plan/trailers.ts';
 import type { Git } from './git.ts';
 import { YET_TO_LAND } from './history.ts';
 
@@ -29,8 +29,14 @@ const PROOFS: readonly Proof[] = ['challenged', 'own-check', 'passed-before', 'u
 export const REVERTED_COMMIT = /(?<=^This reverts commit )\w+/gm;
 const RAW_RECORD = /^\n?:\d+ \d+ (\w+) (\w+) (\w)/;
 
-/** The task commits in `range`, newest first. A `git revert` counts like a drop, unless it was itself reverted. */
-export async function taskCommits(git: Git, prefix: string, range = ['HEAD']): Promise<TaskCommit[]> {
+/** One plan of the project whose folder is `prefix`. */
+export interface PlanScope {
+  prefix: string;
+  planName: string;
+}
+
+/** A plan's task commits in `range`, newest first. A `git revert` counts like a drop, unless it was itself reverted. */
+export async function taskCommits(git: Git, { prefix, planName }: PlanScope, range = ['HEAD']): Promise<TaskCommit[]> {
   const patterns = [`${TRAILERS.task}:`, `${TRAILERS.reverts}:`, 'This reverts commit '].map(
     (one) => `--grep=^ *${one}`,
   );
@@ -50,7 +56,8 @@ export async function taskCommits(git: Git, prefix: string, range = ['HEAD']): P
   for (const message of output?.split('\0') ?? []) {
     const [commit = '', authoredAt = '', subject = ''] = message.split('\n', 3);
     for (const paragraph of bodyOf(message)) {
-      const valuesOf = (key: string) => trailersIn([paragraph], key);
+      const isOfPlan = planNameIn([paragraph]) === planName;
+      const valuesOf = (key: string) => (isOfPlan ? trailersIn([paragraph], key) : []);
       const reverts = [...valuesOf(TRAILERS.reverts), ...(paragraph.match(REVERTED_COMMIT) ?? [])];
       if (!reverted.has(commit)) for (const name of reverts) reverted.add(name);
       const proof = PROOFS.find((one) => valuesOf(TRAILERS.proof).includes(one)) ?? 'general';
@@ -70,9 +77,9 @@ export class LandedIds extends Set<string> {
   readonly reverted = new Set<string>();
 }
 
-export async function landedTaskIds(git: Git, prefix: string): Promise<LandedIds> {
+export async function landedTaskIds(git: Git, scope: PlanScope): Promise<LandedIds> {
   const landed = new LandedIds();
-  for (const { taskId, isReverted } of await taskCommits(git, prefix))
+  for (const { taskId, isReverted } of await taskCommits(git, scope))
     if (!landed.has(taskId) && !landed.reverted.has(taskId)) (isReverted ? landed.reverted : landed).add(taskId);
   return landed;
 }

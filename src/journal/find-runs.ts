@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findProject, type Project, projectAt, stateDirOf } from '../config/project.ts';
+import { type Project, projectAt, projectOf, stateDirOf } from '../config/project.ts';
 import type { CwdAndEnv } from '../config/session.ts';
 import { UserError } from '../errors.ts';
+import { FIX_PLAN_NAME, LAYOUT } from '../formats/layout.ts';
 import { listed } from '../formats/wording.ts';
 import { isAlive } from '../system/identity.ts';
 import { lastSignOfLife } from '../system/pulse.ts';
@@ -19,14 +20,32 @@ export interface StoredRun extends RunFolder {
 }
 
 /** This checkout's runs and those of the project's loops, oldest first. */
-export function allRuns({ cwd, env }: CwdAndEnv): StoredRun[] {
-  const project = findProject(cwd);
+export function allRuns(where: CwdAndEnv): StoredRun[] {
+  const { env } = where;
+  const project = projectOf(where);
   const loops = project.repository && new LoopRecords(project.repository);
   const ofLoops = loops?.all().flatMap((loop) => runsIn(loops.folderOf(loop)).map((run) => ({ ...run, loop })));
   const byId = new Map<string, StoredRun>(ofLoops?.map((run) => [run.id, run]));
   // In a loop's worktree, the checkout's own runs are the loop's.
   for (const run of runsIn(stateDirOf(project, env))) byId.set(run.id, { ...run, loop: byId.get(run.id)?.loop });
   return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** The runs that worked on the plan that a command is for. Another plan's tasks may have the same ids. */
+export function runsOfPlan(where: CwdAndEnv, { planSource }: Project = projectOf(where)): StoredRun[] {
+  return allRuns(where).filter((run) => planNameOf(run) === planSource.name);
+}
+
+/** The runs that a view chooses from. A user who has named a plan does not mean those of another. */
+export function runsToShow(where: CwdAndEnv): StoredRun[] {
+  const { name, needsFlag } = projectOf(where).planSource;
+  if (needsFlag || where.flags?.plan !== undefined) return runsOfPlan(where);
+  const fits = (planName: string) => planName === name || FIX_PLAN_NAME.test(planName);
+  return allRuns(where).filter((run) => name === LAYOUT.plan || isLive(run) || fits(planNameOf(run)));
+}
+
+export function planNameOf({ journal }: RunFolder): string {
+  return readHeader(journal)?.plan ?? LAYOUT.plan;
 }
 
 function runsIn(stateDir: string): StoredRun[] {
@@ -41,9 +60,12 @@ export function loopAt({ repository }: Project): Loop | undefined {
 }
 
 /** Where a run's plan and specs are: in its loop's worktree while that exists, and otherwise in this checkout. */
-export function projectForRun({ cwd }: CwdAndEnv, run: StoredRun | null): Project {
-  const root = run?.loop && !run.loop.removed && resolve(run.loop.top, run.loop.prefix);
-  return root && existsSync(root) ? projectAt(root) : findProject(cwd);
+export function projectForRun(where: CwdAndEnv, run: StoredRun | null): Project {
+  const here = projectOf(where);
+  if (!run) return here;
+  const root = run.loop && !run.loop.removed && resolve(run.loop.top, run.loop.prefix);
+  const config = where.flags?.config && resolve(where.cwd, where.flags.config);
+  return projectAt(root && existsSync(root) ? root : here.root, { plan: planNameOf(run), config });
 }
 
 /** Whether the run's process is alive. Only the journal's first line is read. */
@@ -81,15 +103,16 @@ export function findRun(where: CwdAndEnv, name?: string): StoredRun {
   const named = runs.filter(({ id }) => name && (id.startsWith(name) || id.endsWith(name)));
   if (named.length > 1)
     throw new UserError(`"${name}" could be ${listed(named.map(({ id }) => id))}.`, 'Give more of the id.');
-  const run = name === undefined ? liveOrNewest(runs) : named[0];
+  const run = name === undefined ? liveOrNewest(runsToShow(where)) : named[0];
   if (run) return run;
-  if (runs.length === 0) throw new UserError('There has been no run here.', 'Start one with: vralphy build');
+  if (runs.length === 0 || name === undefined)
+    throw new UserError('There has been no run here.', 'Start one with: vralphy build');
   throw new UserError(`There is no run "${name}".`, `The newest are: ${listed(runs.map(({ id }) => id).reverse(), 5)}`);
 }
 
 /** Like `findRun`, but gives `null` when no run is named and none exists. */
 export function findRunOrNull(where: CwdAndEnv, name?: string): StoredRun | null {
-  return name === undefined ? liveOrNewest(allRuns(where)) : findRun(where, name);
+  return name === undefined ? liveOrNewest(runsToShow(where)) : findRun(where, name);
 }
 
 export function projectForRunName(where: CwdAndEnv, runName?: string): Project {
@@ -97,8 +120,8 @@ export function projectForRunName(where: CwdAndEnv, runName?: string): Project {
 }
 
 /** The live run in this checkout, if there is one. */
-export function liveRunHere({ cwd, env }: CwdAndEnv): RunFolder | undefined {
-  return listRuns(stateDirOf(findProject(cwd), env))
+export function liveRunHere(where: CwdAndEnv): RunFolder | undefined {
+  return listRuns(stateDirOf(projectOf(where), where.env))
     .slice(-1)
     .find(isLive);
 }

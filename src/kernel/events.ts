@@ -45,6 +45,10 @@ export interface Limits {
 export interface RunHeader {
   runId: string;
   workflow: string;
+  /** The name of its plan, unless that is `IMPLEMENTATION_PLAN.md`. */
+  plan?: string;
+  /** The `--plan` that later commands need in order to find the same plan, if they need one. */
+  planFlag?: string;
   process: { pid: number; started: string };
   /** The first choice, then its fallbacks. */
   agents: string[];

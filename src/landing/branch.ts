@@ -4,7 +4,7 @@ import { operationInProgress } from '../git/history.ts';
 import { checkedOutNow, fastForward } from '../git/refs.ts';
 import { restoreFiles } from '../git/staging.ts';
 import type { Obstructed } from '../kernel/ports.ts';
-import { type Plan, parsePlan } from '../plan/parse.ts';
+import type { Plan } from '../plan/parse.ts';
 import type { PlanFile } from '../plan/plan-file.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import { MergeQueue } from './queue.ts';
@@ -96,8 +96,8 @@ export class UsersBranch implements TargetBranch {
     return this.#tip !== earlier;
   }
 
-  async committedPlan(): Promise<Plan> {
-    return parsePlan(await this.checkout.git.textAt('HEAD', this.checkout.paths.plan));
+  committedPlan(): Promise<Plan> {
+    return this.checkout.planAt('HEAD');
   }
 
   async advance(commit: string, work: Advancing): Promise<Advance> {

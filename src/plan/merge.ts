@@ -171,7 +171,7 @@ function readProposal(given: Plan, text: string | null): Plan | string {
   if (text === given.text) return given;
   if (text === null) return 'was deleted';
   if (text.trim() === '' && given.text.trim() !== '') return 'was emptied';
-  return isTooLarge(text) ? TOO_LARGE : parsePlan(text);
+  return isTooLarge(text) ? TOO_LARGE : parsePlan(text, given.path);
 }
 
 function refusedWhole(given: Plan, why: string): Merged {

@@ -32,6 +32,8 @@ export interface Task {
 export type NamedTask = Task & { id: string };
 
 export interface Plan {
+  /** Its file, from the project's folder. */
+  path: string;
   text: string;
   tasks: Task[];
   passedOver: Outline['passedOver'];
@@ -41,18 +43,18 @@ export interface Plan {
 
 const MAX_LINES = 500_000;
 
-export function parsePlan(text: string): Plan {
-  refuseOversize('plan', LAYOUT.plan, Buffer.byteLength(text));
+export function parsePlan(text: string, path: string = LAYOUT.plan): Plan {
+  refuseOversize('plan', path, Buffer.byteLength(text));
   if (isTooLarge(text)) {
     throw new UserError(
-      `${LAYOUT.plan} is over the limit of ${MAX_LINES.toLocaleString('en')} lines.`,
+      `${path} is over the limit of ${MAX_LINES.toLocaleString('en')} lines.`,
       'Remove finished tasks and pasted output from it.',
     );
   }
   const lines = scanLines(text);
   const { boxes, passedOver } = readOutline(lines);
   const tasks = boxes.filter(isTask).map((box) => taskOf(box, lines));
-  return { text, tasks, passedOver, layout: { lines, boxes } };
+  return { path, text, tasks, passedOver, layout: { lines, boxes } };
 }
 
 export function isTooLarge(text: string): boolean {

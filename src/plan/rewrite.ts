@@ -90,7 +90,7 @@ export class Rewrite {
 
   /** Parses the edited text. A new line ends as the line above it does. */
   apply(): Plan {
-    return this.#replaced.size + this.#inserted.size === 0 ? this.#plan : parsePlan(this.text());
+    return this.#replaced.size + this.#inserted.size === 0 ? this.#plan : parsePlan(this.text(), this.#plan.path);
   }
 
   text(): string {

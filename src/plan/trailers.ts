@@ -1,3 +1,4 @@
+import { LAYOUT } from '../formats/layout.ts';
 import { oneLine } from '../formats/text.ts';
 
 /**
@@ -6,6 +7,7 @@ import { oneLine } from '../formats/text.ts';
  */
 export const TRAILERS = {
   task: 'Vralphy-Task',
+  plan: 'Vralphy-Plan',
   spec: 'Vralphy-Spec',
   proof: 'Vralphy-Proof',
   check: 'Vralphy-Check',
@@ -41,6 +43,16 @@ export function trailersIn(paragraphs: readonly string[], key: string): string[]
   const values = lines.filter((line) => line.startsWith(`${key}:`)).map((line) => line.slice(key.length + 1).trim());
   // A hook may have appended a ticket number to the message's last line, which is the trailer with the id.
   return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => /^\w+/.exec(one) ?? []) : values;
+}
+
+/** The plan whose tasks these trailers name. */
+export function planNameIn(paragraphs: readonly string[]): string {
+  return trailersIn(paragraphs, TRAILERS.plan)[0] ?? LAYOUT.plan;
+}
+
+/** An id means something only within its plan, so the trailers of any plan but the usual one start with its name. */
+export function withPlanName(planName: string, trailers: string): string {
+  return planName === LAYOUT.plan ? trailers : `${TRAILERS.plan}: ${planName}\n${trailers}`;
 }
 
 /** A message as the hooks left it, with its trailers written again if they did not survive. */

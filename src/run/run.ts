@@ -123,10 +123,12 @@ export class Run implements Journal, RunContext {
 
   /** What engines, checks and hooks are told, with the running vralphy on their PATH. */
   variables(role: string, taskId?: string): Environment {
+    const { root, planSource } = this.setup;
     return {
       VRALPHY_RUN_ID: this.id,
       VRALPHY_ROLE: role,
-      VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan),
+      VRALPHY_PLAN_FILE: join(root, planSource.path),
+      VRALPHY_PLAN: planSource.needsFlag ? planSource.name : undefined,
       VRALPHY_TASK_ID: taskId,
       VRALPHY_JOURNAL: this.folder.journal,
       VRALPHY_MEMORY_INBOX: this.agentInbox,
@@ -198,11 +200,13 @@ export class Run implements Journal, RunContext {
   }
 
   #headerOf({ workflow, branch, sandbox, engines, meter, verifier, plan, header }: Execution): RunHeader {
-    const { root, settings } = this.setup;
+    const { root, settings, planSource } = this.setup;
     return {
       runId: this.id,
       process: ownIdentity(),
       workflow,
+      plan: planSource.name === LAYOUT.plan ? undefined : planSource.name,
+      planFlag: planSource.needsFlag ? planSource.name : undefined,
       branch,
       sandbox,
       limits: meter.limits,

@@ -113,7 +113,9 @@ export class Artifacts {
   /** Without its `check:` lines, which name what a program writes as often as what it reads. */
   #taskText(): string {
     const { inFlight } = this.#checkpoint.data;
-    const task = inFlight?.build && parsePlan(inFlight.plan).tasks.find(({ id }) => id === inFlight.build?.taskId);
+    const task =
+      inFlight?.build &&
+      parsePlan(inFlight.plan, this.#paths.planName).tasks.find(({ id }) => id === inFlight.build?.taskId);
     return task?.source.replace(/^\W*check\W*:.*/gim, '') ?? '';
   }
 }

@@ -31,6 +31,7 @@ import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
 import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
 import type { IdHistory } from '../plan/ids.ts';
+import { type Plan, parsePlan } from '../plan/parse.ts';
 import { fingerprint } from '../system/file-contents.ts';
 import { clearUpAfterAgent, poppedStashes } from './agent-guard.ts';
 import { Artifacts } from './artifacts.ts';
@@ -70,7 +71,7 @@ export async function openCheckout(run: RunContext, worktree?: WorkspaceOptions[
   const [pushUrls, stashes, landed, anchor] = await Promise.all([
     separatePushUrls(git),
     listStashes(git),
-    landedTaskIds(git, paths.prefix),
+    landedTaskIds(git, paths),
     readAnchor(git),
   ]);
   const readOnly = paths.protected.map((path) => join(paths.top, path));
@@ -151,10 +152,7 @@ export class Checkout extends Workspace {
 
   /** Takes the branch as it is now for the last good state. Call this when something else has moved it. */
   async rereadBranch(): Promise<void> {
-    [this.#anchor, this.#landed] = await Promise.all([
-      readAnchor(this.git),
-      landedTaskIds(this.git, this.paths.prefix),
-    ]);
+    [this.#anchor, this.#landed] = await Promise.all([readAnchor(this.git), landedTaskIds(this.git, this.paths)]);
   }
 
   /** Call this before the first agent runs. It copies the user's files aside, so that they can be restored. */
@@ -353,6 +351,11 @@ export class Checkout extends Workspace {
   diff(from: string, to: string, options: { first: readonly string[]; maxChars: number }): Promise<string> {
     const first = options.first.map((path) => posix.join(this.paths.prefix, path));
     return readDiff(this.git, { from, to, first, without: this.paths.plan, maxChars: options.maxChars });
+  }
+
+  /** The plan as a commit has it. */
+  async planAt(commit: string): Promise<Plan> {
+    return parsePlan(await this.git.textAt(commit, this.paths.plan), this.setup.planSource.path);
   }
 
   readStatus(): Promise<Status> {

@@ -4,7 +4,6 @@ import { mkdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { stateHome } from '../config/project.ts';
 import { bestEffort, UserError } from '../errors.ts';
-import { LAYOUT } from '../formats/layout.ts';
 import { addWorktree, isWorktree, type WorktreeStart } from '../git/worktrees.ts';
 import type { Environment } from '../system/command.ts';
 import type { Checkout } from './checkout.ts';
@@ -28,8 +27,11 @@ export async function createWorktree(main: Checkout, name: string, start: Worktr
 
 /** A plan that a worktree shared with the checkout would put ticks there without their work. */
 function refuseSharedPlan({ setup, paths }: Checkout): void {
-  const link = bestEffort(() => readlinkSync(join(setup.root, LAYOUT.plan)));
-  if (!link || !(isAbsolute(link) || paths.plan === paths.prefix + LAYOUT.plan)) return;
+  const link = bestEffort(() => readlinkSync(join(setup.root, setup.planSource.path)));
+  if (!link || !(isAbsolute(link) || paths.plan === paths.prefix + setup.planSource.path)) return;
   const fix = 'Put the plan in its place, or make it a relative link within the repository.';
-  throw new UserError(`${LAYOUT.plan} is a link to ${link}, so a worktree would have no plan of its own.`, fix);
+  throw new UserError(
+    `${setup.planSource.path} is a link to ${link}, so a worktree would have no plan of its own.`,
+    fix,
+  );
 }

@@ -6,7 +6,7 @@ import { cpSync, existsSync, lutimesSync, mkdirSync, readdirSync, renameSync, rm
 import { basename, dirname, join, resolve } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { codeOf } from '../errors.ts';
-import { isWithin, LAYOUT, OWN_PATHS } from '../formats/layout.ts';
+import { isWithin, OWN_PATHS } from '../formats/layout.ts';
 import { listed, paragraphs } from '../formats/wording.ts';
 import { isWrittenSource, mayHoldSource } from '../git/file-kinds.ts';
 import type { Git } from '../git/git.ts';
@@ -80,7 +80,7 @@ export async function strayPaths(tree: Tree, spared: readonly string[] = [planOf
 }
 
 function planOf({ setup }: Tree): string {
-  return repositoryOf(setup).prefix + LAYOUT.plan;
+  return repositoryOf(setup).prefix + setup.planSource.path;
 }
 
 export function unhideFiles(top: string, folder = hidingPlaceOf(top)): void {

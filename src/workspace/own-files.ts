@@ -22,7 +22,7 @@ export const DIALOGUE_TIMEOUT_MS = 60_000;
 /** The plan, with an id on every unfinished task. A plan that cannot be built is refused. */
 export function buildablePlan(checkout: Checkout): Plan {
   const { ids } = checkout;
-  const plan = requirePlan(checkout.setup.root);
+  const plan = requirePlan(checkout.setup);
   throwIfAny(planObstacle(plan, ids.isLanded));
   checkout.checkpoint.reserveIdsUpTo(ids.highestUsed);
   return assignIds(plan, ids.highestUsed);

@@ -13,6 +13,8 @@ export interface CheckoutPaths {
   /** The project's folder. It ends in `/` unless it is empty. */
   prefix: string;
   plan: string;
+  /** What the trailers of its commits call the plan. */
+  planName: string;
   guide: string;
   /** What a build commits before it starts: the specs, the plan and `.vralphy/`. */
   own: readonly string[];
@@ -25,18 +27,19 @@ export interface CheckoutPaths {
 }
 
 export function checkoutPaths(setup: Setup, run: RunFolder): CheckoutPaths {
-  const { config, root } = setup;
+  const { config, root, planSource } = setup;
   const { top, prefix, stateDir } = repositoryOf(setup);
   const inRepository = (file: string) => (contains(top, file) ? [relative(top, file)] : []);
   // git shows a change that was made through a link under the name of its target.
   const namesOf = (path: string) => [...inRepository(realPath(join(root, path))), prefix + path];
-  const [plan = ''] = namesOf(LAYOUT.plan);
+  const [plan = ''] = namesOf(planSource.path);
   return {
     top,
     prefix,
     plan,
+    planName: planSource.name,
     guide: prefix + LAYOUT.guide,
-    own: OWN_PATHS.flatMap(namesOf),
+    own: [...new Set([...OWN_PATHS, planSource.path])].flatMap(namesOf),
     protected: [...new Set([...PROTECTED_PATHS.flatMap(namesOf), ...(config.file ? inRepository(config.file) : [])])],
     copies: join(stateDir, 'copies'),
     originals: join(run.path, 'originals'),

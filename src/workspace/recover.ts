@@ -90,7 +90,7 @@ async function finishAdvance(checkout: Checkout): Promise<void> {
   const isOnBranch = await finishFastForward(checkout.git, advancing.commit);
   await checkout.rereadBranch();
   // The user may have reverted it since.
-  const plan = isOnBranch && checkout.landed.has(advancing.taskId) ? readPlan(checkout.setup.root) : null;
+  const plan = isOnBranch && checkout.landed.has(advancing.taskId) ? readPlan(checkout.setup) : null;
   // The commit has the tick, but the file lacks it if git ignores the plan or the run died as it wrote its notes back.
   if (plan?.tasks.some(({ id, state }) => id === advancing.taskId && state !== 'done'))
     checkout.planFile().write(tickTask(plan, advancing.taskId).text);
@@ -114,9 +114,7 @@ async function recoverWorkers(main: Checkout, journal: JournalEntry[]): Promise<
     const status = await readStatus(git);
     for (const path of temporaryFiles(worktree, status)) rmSync(join(top, path));
     // The id of an open task may have landed before, in an earlier plan or before a revert.
-    const isOpen = readPlan(main.setup.root)?.tasks.some(
-      ({ id, state }) => id === underway?.taskId && state !== 'done',
-    );
+    const isOpen = readPlan(main.setup)?.tasks.some(({ id, state }) => id === underway?.taskId && state !== 'done');
     if (underway && (isOpen || !main.landed.has(underway.taskId))) {
       worktree.setBase((await git.resolve(inFlight?.build?.base ?? 'HEAD')) ?? 'HEAD');
       const lastStarted = journal.findLast(
@@ -213,9 +211,10 @@ async function anchorAfterDeath(
 function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: ActiveAttempt, isUserEdited: boolean): void {
   const file = checkout.planFile();
   const left = file.read();
-  const before = parsePlan(plan);
+  const { path } = checkout.setup.planSource;
+  const before = parsePlan(plan, path);
   let trusted = before;
-  if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left), before);
+  if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left, path), before);
   else if (build) {
     const merged = mergeBuilderEdits(
       before,

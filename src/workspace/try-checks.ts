@@ -28,7 +28,7 @@ export async function tryChecks(checkout: Checkout, { status }: Changes): Promis
   // This throws if the sandbox is required and does not work, even where there is no check to run in it.
   await checkout.confinement();
   if (verifier.checks.current.length === 0) return { verifier, red: null, needsSetUp: false };
-  const tasks = readPlan(setup.root)?.tasks.filter(({ state }) => state === 'open') ?? [];
+  const tasks = readPlan(setup)?.tasks.filter(({ state }) => state === 'open') ?? [];
   if (status.head === null || checksInCheckout(checkout)) {
     const red = await checkInCheckout(checkout, (tree) => verifier.baseline(tree, setup.signal));
     const needsSetUp = red !== null && lacksDependencies(checkout, verifier.failures);

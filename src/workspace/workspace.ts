@@ -16,7 +16,6 @@ import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/pro
 import { checkFromCommand } from '../config/schema.ts';
 import type { Setup } from '../config/setup.ts';
 import { UserError } from '../errors.ts';
-import { LAYOUT } from '../formats/layout.ts';
 import { isOversize, mostBytesOf } from '../formats/limits.ts';
 import type { CommitRules } from '../git/commit-rules.ts';
 import { Committer } from '../git/committer.ts';
@@ -86,7 +85,7 @@ export class Workspace {
   env(role: string, taskId?: string): Environment {
     const worker = this.worker && { VRALPHY_WORKER: String(this.worker) };
     const port = this.port && { PORT: String(this.port) };
-    const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, LAYOUT.plan) };
+    const plan = { VRALPHY_PLAN_FILE: join(this.setup.root, this.setup.planSource.path) };
     // At each install husky tries to write git's settings, and complains that it cannot. A build's hooks run at landing.
     const husky = this.#options.worktree && ['build', 'exam'].includes(role) && { HUSKY: '0' };
     const env = { ...this.#options.env, ...this.run.variables(role, taskId), ...plan, ...worker, ...port, ...husky };
@@ -96,7 +95,7 @@ export class Workspace {
   /** The options for a worktree that is made from this workspace, and has its top folder at `top`. */
   optionsForWorktree(top: string, worker?: number): WorkspaceOptions {
     const repository = repositoryOf(this.setup);
-    const project = projectAt(resolve(top, repository.prefix));
+    const project = { ...projectAt(resolve(top, repository.prefix)), planSource: this.setup.planSource };
     const readOnly = this.readOnly.map((path) => join(top, relative(repository.top, path)));
     return {
       env: this.#options.env,
@@ -109,7 +108,7 @@ export class Workspace {
     return this.run.newFile(`${name}.log`);
   }
 
-  planFile(path: string = LAYOUT.plan): PlanFile {
+  planFile(path: string = this.setup.planSource.path): PlanFile {
     const file = join(this.setup.root, path);
     // An agent may write any amount. The start is enough to tell that it is over the limit.
     const read = () =>

@@ -2,6 +2,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { projectAt } from '../../src/config/project.ts';
 import { readPlan } from '../../src/config/read-plan.ts';
 import { listSpecs } from '../../src/config/specs.ts';
 import { readStdin } from '../../src/config/user-text.ts';
@@ -10,7 +11,7 @@ import { refusalOf } from '../support/refusal.js';
 import { scratch } from '../support/scratch.js';
 
 test.each([
-  ['IMPLEMENTATION_PLAN.md', 20, readPlan],
+  ['IMPLEMENTATION_PLAN.md', 20, (root) => readPlan(projectAt(root))],
   ['specs/data.txt', 5, listSpecs],
   ['.vralphy/prompts/build.md', 1, (root) => loadPrompt(root, 'build')],
 ])('%s is refused unread when it is over %i MB', (path, megabytes, read) => {
@@ -21,7 +22,7 @@ test.each([
 });
 
 test.each([
-  ['IMPLEMENTATION_PLAN.md', readPlan],
+  ['IMPLEMENTATION_PLAN.md', (root) => readPlan(projectAt(root))],
   ['.vralphy/prompts/build.md', (root) => loadPrompt(root, 'build')],
 ])('%s is refused when it is in UTF-16, or a folder', (path, read) => {
   const utf16 = Buffer.from('\uFEFFGo', 'utf16le');

@@ -9,7 +9,7 @@ import { withoutSubagents } from './subagents.ts';
 import { userConfig } from './user-config.ts';
 
 const NEEDED_IN_SHELL =
-  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN_FILE|TASK_ID|WORKER|JOURNAL|MEMORY_INBOX|SELF_NODE|SELF_MAIN)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
+  /^(?:VRALPHY_(?:RUN_ID|ROLE|PLAN|PLAN_FILE|TASK_ID|WORKER|JOURNAL|MEMORY_INBOX|SELF_NODE|SELF_MAIN)|GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+)|GIT_REFLOG_ACTION)$/;
 
 /** The settings that take a tool away. Codex edits and reads through its shell, so those have no setting. */
 export const TOOL_SWITCHES = new Map<string, (call: Call) => Record<string, unknown>>([

@@ -17,7 +17,7 @@ import { heldUpBy, isNamed } from '../../plan/order.ts';
 import type { NamedTask } from '../../plan/parse.ts';
 import { notesOf } from '../../plan/remarks.ts';
 import { identityOf } from '../../plan/task-identity.ts';
-import { PARK_SUBJECT, type Proof, trailersFor, withTrailers } from '../../plan/trailers.ts';
+import { PARK_SUBJECT, type Proof, trailersFor, withPlanName, withTrailers } from '../../plan/trailers.ts';
 import { type Checkout, NO_MERGES } from '../../workspace/checkout.ts';
 import { isNewConflict, resumeTask } from '../../workspace/saved-work.ts';
 import { withScenarioSurroundings } from '../exam/as-check.ts';
@@ -203,7 +203,11 @@ export class Attempt implements Step {
         backlog.writeTick(planCopy, task.id, ahead);
         const change = await workspace.stage();
         const found = verifier.checksFoundIn(change);
-        const trailers = () => trailersFor(task.id, task.specs, this.#proofOf(change, challenge), found);
+        const trailers = () =>
+          withPlanName(
+            workspace.paths.planName,
+            trailersFor(task.id, task.specs, this.#proofOf(change, challenge), found),
+          );
         const message = () => paragraphs(this.#subject, trailers());
         return {
           kind: 'staged',

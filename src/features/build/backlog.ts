@@ -194,7 +194,7 @@ export class Backlog {
     this.#adopt(edit(this.#plan));
     if (!checkpoint.data.inFlight) return this.sync();
     checkpoint.setAttemptPlan(this.#plan.text);
-    const onDisk = parsePlan(usersCopy.file.read() ?? '');
+    const onDisk = parsePlan(usersCopy.file.read() ?? '', this.#plan.path);
     const edited = new Set<string | null>(taskIds);
     const has = (plan: Plan) => plan.tasks.some(({ id }) => edited.has(id));
     // Otherwise the agent has removed the task or used its id, and the edit reaches the file when the attempt ends.
@@ -251,7 +251,7 @@ export class Backlog {
     const text = this.#ports.usersBranch && !this.#isBranchMoving ? file.read() : null;
     if (text === null || text === given.text) return [];
     const done = new Set(given.tasks.filter(({ state }) => state === 'done').map(({ id }) => id));
-    return parsePlan(text).tasks.flatMap(({ id, state }) =>
+    return parsePlan(text, given.path).tasks.flatMap(({ id, state }) =>
       id !== null && state !== 'done' && done.has(id) ? id : [],
     );
   }

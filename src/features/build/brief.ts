@@ -32,6 +32,8 @@ const SLOW_SUITE_MS = 60_000;
 
 interface BuildBrief extends ProjectContext {
   task: Task;
+  /** The file that has the task's box. */
+  planFile?: string;
   checks: readonly string[];
   acceptedFailures: readonly string[];
   isParallel: boolean;
@@ -55,9 +57,9 @@ const UNWATCHED = 'Nobody is watching, and nobody can answer you.';
 const WITHIN_REACH =
   'Nobody is watching, but for a decision that only the owner can make, `vralphy ask "question"` reaches their phone and prints any answer that comes within 5 minutes.';
 
-const HOW_TO_CLAIM = `# How your work is taken
+const howToClaim = (planFile: string, reach: string) => `# How your work is taken
 
-You have one task, given whole at the end. You need \`${LAYOUT.plan}\` only to mark it there, so do not read all of that file. ${UNWATCHED} Finish in one of two ways:
+You have one task, given whole at the end. You need \`${planFile}\` only to mark it there, so do not read all of that file. ${reach} Finish in one of two ways:
 
 - **Done:** change the task's \`[ ]\` to \`[x]\`. That tick is the only claim that counts. vralphy then runs the checks itself, and commits your work only if they pass. End your last message with a commit subject on a line of its own, such as \`feat(auth): lock accounts after five failures\`.
 - **Cannot be done:** leave the box open, and add an indented \`- blocked: <what is in the way>\` under the task. If it takes a decision that is the owner's to make, add \`- question: <the question, the options, and your advice>\` instead. An honest stop is a good result; a pass got by skipping, deleting or weakening a test or check is not, and is looked for.
@@ -103,7 +105,8 @@ export function buildRequests(run: Run, engines: EngineList, verifier: Verifier)
     access: { kind: 'project', readOnly: [...workspace.readOnly, join(workspace.setup.root, LAYOUT.memories)] },
     prompt: buildBrief({
       ...projectContext(task.source),
-      prompt: prompt({ taskId: task.id, taskTitle: task.title }),
+      prompt: prompt({ taskId: task.id, taskTitle: task.title, planFile: setup.planSource.path }),
+      planFile: setup.planSource.path,
       task,
       earlier,
       lessons: run.lessons.section(task.source),
@@ -122,10 +125,10 @@ export function buildRequests(run: Run, engines: EngineList, verifier: Verifier)
 
 /** What is the same for every task comes first, so that an engine can cache it. */
 export function buildBrief(brief: BuildBrief): string {
-  const { task, checks, acceptedFailures } = brief;
+  const { task, checks, acceptedFailures, planFile = LAYOUT.plan } = brief;
   return paragraphs(
     brief.prompt,
-    brief.mayAsk ? HOW_TO_CLAIM.replace(UNWATCHED, WITHIN_REACH) : HOW_TO_CLAIM,
+    howToClaim(planFile, brief.mayAsk ? WITHIN_REACH : UNWATCHED),
     brief.isParallel && SIDE_BY_SIDE,
     guideSection(brief),
     '# The checks',
@@ -141,7 +144,7 @@ export function buildBrief(brief: BuildBrief): string {
     specSections(task, brief.readSpec),
     uncitedSpecs(brief),
     `# Your task: ${task.id}`,
-    `Line ${task.line} of \`${LAYOUT.plan}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
+    `Line ${task.line} of \`${planFile}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
     isRepair(task) && `${examinedSpecOf(task) ? FROM_EXAM : FROM_BROKEN_CHECK} ${HOW_TO_DISPUTE}`,
     task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
     brief.earlier && lastAttemptSection(brief.earlier),

@@ -109,7 +109,7 @@ async function execute(
   const { setup, checkpoint, userFiles } = checkout;
   const { engines, verifier } = job;
   // It is read again, since a hook may have reformatted it as it was committed.
-  const plan = requirePlan(setup.root);
+  const plan = requirePlan(setup);
   const isInPlace = buildsInPlace(checkout);
   const ownBranch = new OwnBranch(run, checkout, options);
   const usersBranch = isInPlace ? null : new UsersBranch(checkout, (tip, why) => ownBranch.create(tip, why));
@@ -198,7 +198,7 @@ function takeOverCheckout(checkout: Checkout, changes: Changes): void {
   if (!underway) return;
   checkpoint.setUnderway({ ...underway, work: partial });
   const files = Object.keys(partial);
-  const isSameTask = taskOf(underway, requirePlan(checkout.setup.root), checkout)?.id === underway.taskId;
+  const isSameTask = taskOf(underway, requirePlan(checkout.setup), checkout)?.id === underway.taskId;
   if (files.length > 0 && isSameTask)
     note(journal, `Going on with ${underway.taskId} from its partial work: ${listed(files)}.`);
 }

@@ -100,12 +100,12 @@ async function startingPoint({ git, setup }: Checkout, branch: string): Promise<
 }
 
 /** What `loops resume` repeats. Options that apply only to the first start are left out. */
-function invocationOf({ flags, env, cwd }: Setup, options: BuildOptions): Loop['invocation'] {
+function invocationOf({ flags, env, cwd, planSource }: Setup, options: BuildOptions): Loop['invocation'] {
   const names = scalarFields.map(({ key }) => variableOf(key));
   const onlyOnce = { worktree: undefined, branch: undefined, trustChanges: undefined };
   return {
     options: { ...options, ...onlyOnce },
-    flags: { ...flags, ...onlyOnce, config: flags.config && resolve(cwd, flags.config) },
+    flags: { ...flags, ...onlyOnce, plan: planSource.name, config: flags.config && resolve(cwd, flags.config) },
     variables: Object.fromEntries(names.map((name) => [name, env[name]])),
   };
 }
@@ -143,14 +143,19 @@ export async function runLoopIn(
   const { setup } = checkout;
   const root = resolve(loop.top, loop.prefix);
 
-  const beside = () => setupWith({ ...setup, cwd: root, dialogue: null }, projectAt(root), setup.config);
+  const beside = () =>
+    setupWith(
+      { ...setup, cwd: root, dialogue: null },
+      { ...projectAt(root), planSource: setup.planSource },
+      setup.config,
+    );
   setup.view.say('note', `The loop ${loop.id} builds on the branch ${loop.branch}, in ${loop.top}`);
   loops.save(loop, { process: ownIdentity() });
   try {
     const there = await openCheckout(new Run(beside()));
     if (!setup.flags.dryRun) await prepareWorktree(checkout, there, { isResumed: loop.isSetUp });
     if (!loop.isSetUp) {
-      await commitOwnFiles(there, requirePlan(root));
+      await commitOwnFiles(there, requirePlan(there.setup));
       // What was carried over is the user's, and no work of the loop's.
       loops.save(loop, {
         isSetUp: true,

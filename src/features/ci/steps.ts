@@ -40,7 +40,7 @@ export async function listReadyTasks(session: Session, branch: string, bundle: s
   const setup = loadSetup(session);
   await openRun(setup, async (run) => commitPlan(await openCheckout(run), false));
   await writeBundle(git, resolve(cwd, bundle), 'HEAD');
-  const plan = requirePlan(setup.root);
+  const plan = requirePlan(setup);
   const ids = readyTasks(plan)
     .flatMap(({ id }) => id ?? [])
     .slice(0, LARGEST_MATRIX);

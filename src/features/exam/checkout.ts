@@ -6,6 +6,7 @@ import { roleOf } from '../../checks/challenge/files.ts';
 import { withoutInlineTests } from '../../checks/challenge/take-away.ts';
 import { isSnapshot } from '../../checks/tamper/paths.ts';
 import { filesOfExam } from '../../config/exams.ts';
+import type { Project } from '../../config/project.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
 import { examFolderOf } from '../../plan/exam.ts';
 import { readIfPresent } from '../../system/files.ts';
@@ -37,7 +38,7 @@ export function withExamCheckout<Result>(
   contents: ExamContents,
   use: (clean: CleanCheckout) => Promise<Result>,
 ): Promise<Result> {
-  return withCleanCheckout(worktree, commit, (tracked) => changesFor(worktree.setup.root, tracked, contents), use);
+  return withCleanCheckout(worktree, commit, (tracked) => changesFor(worktree.setup, tracked, contents), use);
 }
 
 /** Of the changes that make an exam's checkout, those that take the builders' tests out of it are dropped. */
@@ -46,17 +47,17 @@ export function withBuildersTests(changes: FileTexts): FileTexts {
 }
 
 async function changesFor(
-  root: string,
+  { root, planSource }: Project,
   tracked: readonly string[],
   { spec, files, usersRoot }: ExamContents,
 ): Promise<FileTexts> {
-  const changes = new Map<string, string | null>(BUILDERS_NOTES.map((path) => [path, null]));
+  const changes = new Map<string, string | null>([...BUILDERS_NOTES, planSource.path].map((path) => [path, null]));
   // What is not text can only be a scenario's input that the user has committed.
   const texts = textFilesOf(root, spec);
   const inputs = filesOfExam(root, spec).flatMap((path) => (path in texts ? [] : `${examFolderOf(spec)}/${path}`));
   for (const path of tracked) {
     if (inputs.includes(path)) continue;
-    if (isWithin(path, [LAYOUT.exams]) || isBuildersTest(path)) changes.set(path, null);
+    if (isWithin(path, [LAYOUT.exams, LAYOUT.planRecords]) || isBuildersTest(path)) changes.set(path, null);
     else if (path.endsWith('.rs')) {
       const text = readIfPresent(join(root, path)) ?? '';
       const rest = text.includes('test') ? await withoutInlineTests(path, text) : text;

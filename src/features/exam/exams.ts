@@ -57,8 +57,8 @@ export async function traceIn(
   plan: Plan,
   only?: readonly string[],
 ): Promise<SpecTrace[]> {
-  const commits = await taskCommits(git, paths.prefix);
-  return traceSpecs({ git, root: setup.root, prefix: paths.prefix, plan, commits }, only);
+  const commits = await taskCommits(git, paths);
+  return traceSpecs({ git, root: setup.root, prefix: paths.prefix, planName: paths.planName, plan, commits }, only);
 }
 
 /** What `--dry-run` prints in place of an examiner's call. */

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { roleOf } from '../../checks/challenge/files.ts';
 import { takeAway } from '../../checks/challenge/take-away.ts';
-import { isWithin, LAYOUT, OWN_PATHS } from '../../formats/layout.ts';
+import { isWithin, OWN_PATHS } from '../../formats/layout.ts';
 import { readBlobs } from '../../git/blobs.ts';
 import { renamesBetween } from '../../git/history.ts';
 import { filesChangedBy, type TouchedFile } from '../../git/task-commits.ts';
@@ -42,7 +42,7 @@ async function without(work: readonly FileDiff[]): Promise<FileTexts> {
 /** Each file that the commits touched, from before the first of them to its name and text of today. */
 async function changesOf({ worktree, commit: tip }: CleanCheckout, commits: readonly string[]): Promise<FileDiff[]> {
   const { git, paths, setup } = worktree;
-  const byCommit = await filesChangedBy(git, commits, { prefix: paths.prefix, without: LAYOUT.plan });
+  const byCommit = await filesChangedBy(git, commits, { prefix: paths.prefix, without: setup.planSource.path });
   const first = new Map<string, TouchedFile>();
   for (const commit of commits) {
     const files = (byCommit.get(commit) ?? []).filter(

@@ -1,6 +1,6 @@
 import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
-import { allRuns, findRun, isLive } from '../../journal/find-runs.ts';
+import { findRun, isLive, runsToShow } from '../../journal/find-runs.ts';
 import { followRun } from '../../journal/follow.ts';
 import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
@@ -29,7 +29,7 @@ function runForTask(where: CwdAndEnv, id: string, name: string | undefined, foll
     readJournal(journal, 'attempt-started').some(
       (entry) => entry.type === 'attempt-started' && isNamed(entry.task, id),
     );
-  const runs = name === undefined ? allRuns(where) : [findRun(where, name)];
+  const runs = name === undefined ? runsToShow(where) : [findRun(where, name)];
   const live = follows ? runs.filter(isLive) : [];
   const run = live.findLast(hasTried) ?? live.at(-1) ?? runs.findLast(hasTried);
   if (run) return run;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
 import type { Loop } from '../../journal/loop-record.ts';
 import { toResume } from '../../journal/status.ts';
 import type { Stop } from '../../kernel/stop.ts';
@@ -43,7 +44,11 @@ export async function resumeLoop(session: Session, name: string, trustChanges: b
   const root = requireWorktree(loop);
   requireIdle(loops, loop);
   const { options, flags, variables } = loop.invocation;
-  const resumed = { ...session, flags: { ...flags, ...session.flags }, env: { ...variables, ...session.env } };
+  const resumed = {
+    ...session,
+    flags: { ...flags, ...session.flags, plan: flags.plan ?? LAYOUT.plan },
+    env: { ...variables, ...session.env },
+  };
   const buildThere = () => build({ ...resumed, cwd: root, dialogue: null }, { ...options, trustChanges });
   if (session.flags.dryRun) return buildThere();
   return runLoopIn(await openCheckout(new Run(loadSetup(resumed))), loops, loop, buildThere);

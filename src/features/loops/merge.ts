@@ -1,6 +1,7 @@
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
+import { LAYOUT } from '../../formats/layout.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { mergeItems } from '../merge/merge.ts';
 import { picksFrom } from '../merge/picks.ts';
@@ -24,13 +25,16 @@ export async function mergeLoop(
       `Use vralphy loops merge ${id}, or vralphy loops resume ${id}.`,
     );
   }
-  const { ending, held } = await mergeItems(loadSetup(session), {
-    items: async (checkout) =>
-      picksFrom(checkout, { base, commits: (await summarizeLoop(loops, loop)).pending, isAttended: true }),
-    onSettled: ({ commit }) => loops.addSettled(loop, commit),
-    fix: `The loop keeps its work. Fix the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
-    trustChanges,
-  });
+  const { ending, held } = await mergeItems(
+    loadSetup({ ...session, flags: { ...session.flags, plan: loop.invocation.flags.plan ?? LAYOUT.plan } }),
+    {
+      items: async (checkout) =>
+        picksFrom(checkout, { base, commits: (await summarizeLoop(loops, loop)).pending, isAttended: true }),
+      onSettled: ({ commit }) => loops.addSettled(loop, commit),
+      fix: `The loop keeps its work. Fix the cause here, or rebase it there (vralphy loops attach ${id}), then: vralphy loops retry ${id}`,
+      trustChanges,
+    },
+  );
   const reasons = held.map(({ commit, reason }) => `\n${commit.slice(0, 7)}: ${reason}`);
   if (!session.flags.dryRun) loops.addEvent(loop, 'merge', ending.message + reasons.join(''), { held });
   return ending;

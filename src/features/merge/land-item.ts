@@ -92,7 +92,7 @@ async function apply(item: Item, { checkout, scratch }: MergeTarget): Promise<Ap
   const { git } = scratch;
   const changesPlan = async (where: Git) => (await readStatus(where)).entries.some(({ path }) => path === paths.plan);
   if (await changesPlan(checkout.git)) return failure('the plan has uncommitted changes');
-  const planBefore = requirePlan(checkout.setup.root);
+  const planBefore = requirePlan(checkout.setup);
   const resolved = item.resolve(planBefore, checkout.ids);
   if (resolved.kind !== 'resolved') return resolved;
 
@@ -115,7 +115,7 @@ async function stagedWork(
 ): ReturnType<WorkToLand['stage']> {
   const { plan, prefix } = checkout.paths;
   const { message, trailers, task } = resolved;
-  if (ticksOf(requirePlan(scratch.setup.root)) !== ticksOf(resolved.plan))
+  if (ticksOf(requirePlan(scratch.setup)) !== ticksOf(resolved.plan))
     return failure('a check or a git hook changed a tick');
   const staged = await stagedFiles(scratch.git);
   if (isRecord && staged.length === 0) return { kind: 'no-commit' };

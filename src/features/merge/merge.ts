@@ -59,7 +59,7 @@ export function mergeItems(setup: Setup, request: MergeRequest): Promise<{ endin
         engines: [],
         meter: new Meter({ attempts: null, usd: null, tokens: null, until: null }, systemClock),
         verifier: target.verifier,
-        plan: requirePlan(setup.root),
+        plan: requirePlan(setup),
         header: { timeoutMs: 0, idleTimeoutMs: 0 },
         async work() {
           await prepareWorktree(checkout, scratch);

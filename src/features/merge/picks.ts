@@ -8,8 +8,7 @@ import { type Failure, failure } from '../../kernel/ports.ts';
 import { reopen, tickTask, unblock } from '../../plan/edit.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import { mergeBranchEdits } from '../../plan/merge.ts';
-import { parsePlan } from '../../plan/parse.ts';
-import { bodyOf, TRAILERS, trailersIn, withTrailers } from '../../plan/trailers.ts';
+import { bodyOf, planNameIn, TRAILERS, trailersIn, withPlanName, withTrailers } from '../../plan/trailers.ts';
 import { editsBetween } from '../../run/memory/store.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { Item, Resolved } from './item.ts';
@@ -27,8 +26,9 @@ interface Source {
 }
 
 /** An item for each commit. One that touches the files of an earlier one needs it. */
-export async function picksFrom({ git, paths: own }: Checkout, { base, commits, isAttended }: Source): Promise<Item[]> {
-  const planAt = async (commit: string) => parsePlan(await git.textAt(commit, own.plan));
+export async function picksFrom(checkout: Checkout, { base, commits, isAttended }: Source): Promise<Item[]> {
+  const { git, paths: own } = checkout;
+  const planAt = (commit: string) => checkout.planAt(commit);
   const memories = own.prefix + LAYOUT.memories;
   const shared = await planAt((await mergeBase(git, 'HEAD', base)) ?? base);
   const lastToTouch = new Map<string, string>();
@@ -52,6 +52,9 @@ export async function picksFrom({ git, paths: own }: Checkout, { base, commits, 
       subject: message.split('\n', 1)[0] ?? '',
       needs: [...new Set(files.flatMap((path) => lastToTouch.get(path) ?? []))],
       resolve(current, ids) {
+        const planName = planNameIn(bodyOf(message));
+        if ((taskId ?? reverts) !== null && planName !== own.planName)
+          return failure(`it is for a task of another plan, ${planName}, so take it with git merge`);
         if (forbidden.length > 0) return failure(`it changes ${listed(forbidden)}, which no task may`);
         if (taskIds.length > 1) return failure(`it squashes ${listed(taskIds)} into one, so take it with git merge`);
         const { plan, taskId: id } = mergeBranchEdits(
@@ -74,9 +77,11 @@ async function describeCommit(git: Git, commit: string) {
   const paths = await pathsChangedBy(git, commit);
   let message = await commitMessageOf(git, commit);
   // A revert by hand names only a commit, which will have another id here, so the task is named too.
-  for (const undone of message.match(REVERTED_COMMIT) ?? [])
-    for (const id of trailersIn(bodyOf(await commitMessageOf(git, undone)), TRAILERS.task))
-      message = withTrailers(message, `${TRAILERS.reverts}: ${id}`);
+  for (const undone of message.match(REVERTED_COMMIT) ?? []) {
+    const body = bodyOf(await commitMessageOf(git, undone));
+    for (const id of trailersIn(body, TRAILERS.task))
+      message = withTrailers(message, withPlanName(planNameIn(body), `${TRAILERS.reverts}: ${id}`));
+  }
   const named = (key: string) => [...new Set(trailersIn(bodyOf(message), key))];
   return { message, taskIds: named(TRAILERS.task).reverse(), reverts: named(TRAILERS.reverts)[0] ?? null, paths };
 }

@@ -5,21 +5,18 @@ import { failure } from '../../kernel/ports.ts';
 import { addField, reopen } from '../../plan/edit.ts';
 import { sameTitle } from '../../plan/match.ts';
 import { dependantsOf } from '../../plan/order.ts';
-import { parsePlan } from '../../plan/parse.ts';
-import { TRAILERS } from '../../plan/trailers.ts';
+import { TRAILERS, withPlanName } from '../../plan/trailers.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { Item } from './item.ts';
 
 /** Undoes a task's commit and reopens the task. A comment goes under it as the owner's answer, which briefs carry. */
 export async function revertOf(
-  { git, paths }: Checkout,
+  checkout: Checkout,
   { id, title, commit }: TaskRef & { commit: string },
   comment: string | null,
 ): Promise<Item> {
-  const [original, earlier] = await Promise.all([
-    commitMessageOf(git, commit),
-    git.textAt(`${commit}~`, paths.plan).then(parsePlan),
-  ]);
+  const { git, paths } = checkout;
+  const [original, earlier] = await Promise.all([commitMessageOf(git, commit), checkout.planAt(`${commit}~`)]);
   const subject = `Revert "${original.split('\n', 1)[0]}"`;
   return {
     commit,
@@ -35,7 +32,7 @@ export async function revertOf(
         patch: { verb: 'revert', commit },
         plan: comment === null ? open : addField(open, id, 'answer', answer),
         message: paragraphs(subject, `This reverts commit ${commit}.`),
-        trailers: `${TRAILERS.reverts}: ${id}`,
+        trailers: withPlanName(paths.planName, `${TRAILERS.reverts}: ${id}`),
         task: null,
         reverts: id,
         // The tasks that were built on it keep their ticks, so those must stay true.

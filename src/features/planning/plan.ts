@@ -20,7 +20,7 @@ import { agentOf, describeCall } from '../../run/agents/agent.ts';
 import { draftBeside, draftPathOf } from '../../run/agents/draft.ts';
 import { type EngineList, preflightEngines, resolveEngines } from '../../run/agents/engines.ts';
 import { loadProjectContext } from '../../run/briefing/project-context.ts';
-import { loadPrompt, shippedTemplate } from '../../run/briefing/prompts.ts';
+import { emptyPlan, loadPrompt } from '../../run/briefing/prompts.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { createMeter } from '../../run/limits.ts';
 import { endDryRun, openRun } from '../../run/run.ts';
@@ -53,9 +53,9 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     const checkout = await openCheckout(run);
     const engines = await resolveEngines(setup);
     if (!setup.flags.dryRun && !unfinishedOperation(checkout.git)) await recover(checkout);
-    const plan = readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md'));
+    const plan = readPlan(setup) ?? emptyPlan(setup);
     checkout.checkpoint.reserveIdsUpTo(Math.max(checkout.ids.highestUsed, highestId(plan)));
-    const draftPath = draftPathOf(LAYOUT.plan, engines);
+    const draftPath = draftPathOf(plan.path, engines);
     const verifier = checkout.createVerifier({ found: await foundChecks(checkout.git, checkout.paths.prefix) });
     const texts = readSpecTexts(setup.root);
     const edits = await specChanges(setup, checkout.git, plan, texts);
@@ -87,7 +87,7 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
       const workflow = new PlanWorkflow(checkout, plan, {
         passes,
         request,
-        draft: draftPath === LAYOUT.plan ? planFile : draftBeside(planFile, checkout.planFile(draftPath)),
+        draft: draftPath === plan.path ? planFile : draftBeside(planFile, checkout.planFile(draftPath)),
 
         reportOtherChanges: await otherChangesReporter(checkout),
       });
@@ -97,12 +97,12 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
       if (workflow.hasPlanned) recordPlanned(checkout, texts, edits.slice(shown.length));
       if (exitCodeOf(ending) !== EXIT.ok) return ending;
       await reportGaps(checkout);
-      const lines = await forecastOf(setup, parsePlan(planFile.read() ?? ''));
+      const lines = await forecastOf(setup, parsePlan(planFile.read() ?? '', plan.path));
       if (lines.length > 0) run.record({ type: 'estimated', lines });
       return ending;
     }
 
-    const sumUp = () => recordQuestions(run, parsePlan(planFile.read() ?? ''));
+    const sumUp = () => recordQuestions(run, parsePlan(planFile.read() ?? '', plan.path));
     const job = { branch: checkout.branch, sandbox: null, engines, meter, verifier, plan, work, sumUp };
     return run.execute({ workflow: 'plan', ...job }).finally(() => removeDrafts(setup.root));
   });
@@ -121,7 +121,15 @@ function planRequests(
   return async ({ number, problems }) => {
     const specs = listSpecs(setup.root);
     const nextId = checkpoint.data.highestId + 1;
-    const brief = { prompt: prompt({}), planFile: draftPath, specs, ...given, nextId, pass: number, problems };
+    const brief = {
+      prompt: prompt({ planFile: setup.planSource.path }),
+      planFile: draftPath,
+      specs,
+      ...given,
+      nextId,
+      pass: number,
+      problems,
+    };
     return {
       role: 'plan',
       access: { kind: 'one-file', path: draft },
@@ -139,7 +147,7 @@ function recordPlanned(checkout: Checkout, texts: SpecTexts, unshown: readonly S
     ...unshown.map((one) => [one.path, one.planned] as const),
   ]);
   const file = checkout.planFile();
-  file.write(withPlannedSpecs(parsePlan(file.read() ?? ''), planned).text);
+  file.write(withPlannedSpecs(parsePlan(file.read() ?? '', setup.planSource.path), planned).text);
   if (unshown.length > 0)
     warn(journal, `One run plans for ${MOST_CHANGES_SHOWN} changed specs. ${changedSpecsText(unshown)}`);
 }

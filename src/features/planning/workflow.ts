@@ -107,7 +107,7 @@ export class PlanWorkflow implements Workflow {
     const { checkpoint, ids } = this.#checkout;
     const text = this.#checkout.planFile().read();
     if (text === null || text === this.#textOnDisk) return;
-    this.#plan = parsePlan(text);
+    this.#plan = parsePlan(text, this.#plan.path);
     this.#invalid = invalidDraft(this.#plan, ids.isLanded);
     checkpoint.reserveIdsUpTo(highestId(this.#plan));
   }

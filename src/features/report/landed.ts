@@ -47,7 +47,7 @@ export async function readLandings(
   const landings = await findCommits(tasks, built, checkout);
   const kept = landings.filter(({ current }) => !current?.isReverted);
   const commits = [...new Set(kept.map(({ commit }) => commit))];
-  const filesByCommit = await filesChangedBy(git, commits, { prefix, without: LAYOUT.plan });
+  const filesByCommit = await filesChangedBy(git, commits, { prefix, without: built.plan.path });
   const filesOf = ({ commit }: Landing) => filesByCommit.get(commit) ?? [];
   const blobs = kept
     .flatMap(filesOf)
@@ -63,14 +63,14 @@ export async function readLandings(
 
 async function findCommits(
   tasks: readonly TaskHistory[],
-  { git, prefix, commits }: Sources,
+  { git, commits, ...scope }: Sources,
   { here, merged }: UserCheckout,
 ): Promise<Landing[]> {
   const unchanged = new Map(here.map((one) => [one.commit, one]));
   const missing = tasks.flatMap(({ landed }) => (landed && !unchanged.has(landed.commit) ? landed.commit : []));
   // A commit that is no longer on the branch can usually still be read, and says what to look for.
   const originals =
-    missing.length > 0 ? await taskCommits(git, prefix, ['--no-walk', '--ignore-missing', ...missing]) : [];
+    missing.length > 0 ? await taskCommits(git, scope, ['--no-walk', '--ignore-missing', ...missing]) : [];
   return tasks.flatMap((task) => {
     const entry = task.landed;
     if (!entry) return [];

@@ -33,6 +33,8 @@ export interface Report {
     folder: string;
     /** The project's folder. */
     root: string;
+    /** What `--plan` calls the run's plan. */
+    plan: string;
     acceptedFailures: string[];
     warnings: string[];
   };

@@ -2,11 +2,11 @@ import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import { timestamp } from '../../formats/phrasing.ts';
 import {
-  allRuns,
   currentFactsOf,
   findRun,
   liveOrNewest,
   projectForRun,
+  runsToShow,
   type StoredRun,
   tracesSpecs,
 } from '../../journal/find-runs.ts';
@@ -51,7 +51,7 @@ export function hasReport(run: RunFolder): boolean {
 
 /** The named run. With no name, it is the live run that `fits`, or else the newest. */
 export function runToReport(where: CwdAndEnv, name: string | undefined, fits = hasReport): StoredRun {
-  const run = name === undefined ? liveOrNewest(allRuns(where).filter(fits)) : findRun(where, name);
+  const run = name === undefined ? liveOrNewest(runsToShow(where).filter(fits)) : findRun(where, name);
   if (!run) throw new UserError('There has been no build here.', 'Start one with: vralphy build');
   return run;
 }
@@ -68,7 +68,7 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
   const tried = taskHistories(history);
 
   // A loop's run was built in its worktree, and its commits may since have been merged into this checkout.
-  const [project, checkout] = [projectForRun(where, run), projectForRun(where, null)];
+  const [project, checkout] = [projectForRun(where, run), projectForRun(where, { ...run, loop: undefined })];
   const built = await readSources(project, where.env);
   const here = checkout.root === project.root ? built : await readSources(checkout, where.env);
   const wasMerged = isMerged(state, current.loop ?? null);
@@ -98,6 +98,7 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
       lastEventAt: timestamp(state.lastEventAt),
       folder: run.path,
       root: project.root,
+      plan: project.planSource.name,
       acceptedFailures: state.acceptedFailures,
       warnings: [...history.warnings],
     },

@@ -100,7 +100,7 @@ function digestsOf(texts: SpecTexts): Map<string, string> {
 
 /** Each spec as it was when a task that cites it was last added or, with no such task, when any task was. */
 async function specsByHistory(git: Git, prefix: string, plan: Plan): Promise<SpecTexts> {
-  const edits = await planEdits(git, prefix + LAYOUT.plan);
+  const edits = await planEdits(git, prefix + plan.path);
   const latest = edits.find(addsTask) ?? edits.at(-1);
   if (!latest) return new Map();
   const lastCited = new Map(

@@ -22,6 +22,7 @@ export interface Sources {
   git: Git;
   root: string;
   prefix: string;
+  planName: string;
   plan: Plan;
   /** Newest first. */
   commits: readonly TaskCommit[];
@@ -47,7 +48,8 @@ export async function readSources(project: Project, env: Environment): Promise<S
   const git = new Git(repository, env);
   const { prefix } = repository;
   const plan = verifiedPlan(project, { mayBeAbsent: true });
-  return { git, root: project.root, prefix, plan, commits: await taskCommits(git, prefix) };
+  const scope = { prefix, planName: project.planSource.name };
+  return { git, root: project.root, ...scope, plan, commits: await taskCommits(git, scope) };
 }
 
 export async function readSpecTraces(project: Project, env: Environment): Promise<SpecTrace[]> {

@@ -14,7 +14,7 @@ import { Git } from '../../git/git.ts';
 import { listRemotes } from '../../git/remotes.ts';
 import { initRepository } from '../../git/repository.ts';
 import { isEngineInstalled, mainEngine } from '../../run/agents/engines.ts';
-import { PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
+import { emptyPlan, PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
 import { writeWhole } from '../../system/files.ts';
 import { githubWorkflow } from '../ci/workflow.ts';
 import { chooseMcpServers } from './choose-mcp-servers.ts';
@@ -45,7 +45,7 @@ export async function init(session: Session, options: InitOptions): Promise<void
     ...(!config.file && { [LAYOUT.config]: () => composeConfig(setup, checks) }),
     [LAYOUT.guide]: () => composeGuide(setup, checks, options),
     ...Object.fromEntries(PROMPT_NAMES.map((name) => [promptPath(name), () => shippedTemplate(`prompts/${name}.md`)])),
-    [LAYOUT.plan]: () => shippedTemplate('plan.md'),
+    [setup.planSource.path]: () => emptyPlan(setup).text,
     ...(flags.ci === 'github' && githubWorkflow(setup, options.ciSource)),
   };
   const files = new Map<string, string>();
@@ -92,7 +92,7 @@ async function withRepository(setup: Setup): Promise<Setup> {
   )
     return setup;
   await initRepository(root, env);
-  return { ...setup, ...projectAt(root) };
+  return { ...setup, ...projectAt(root), planSource: setup.planSource };
 }
 
 function chosenByFlag({ config }: Setup) {

@@ -1,7 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Setup } from '../../config/setup.ts';
-import { LAYOUT } from '../../formats/layout.ts';
 import { plainText } from '../../formats/text.ts';
 import { withoutPushing } from '../../git/git.ts';
 import { newRunId } from '../../journal/runs.ts';
@@ -44,12 +43,12 @@ function agentRequestFor(
 }
 
 /** The environment of an engine call that is not part of a loop. */
-export function singleCallEnv({ env, root }: Setup, role: string): Environment {
+export function singleCallEnv({ env, root, planSource }: Setup, role: string): Environment {
   return {
     ...withoutPushing(env),
     VRALPHY_RUN_ID: newRunId(),
     VRALPHY_ROLE: role,
-    VRALPHY_PLAN_FILE: join(root, LAYOUT.plan),
+    VRALPHY_PLAN_FILE: join(root, planSource.path),
   };
 }
 

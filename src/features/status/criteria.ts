@@ -1,4 +1,4 @@
-import { projectAt } from '../../config/project.ts';
+import type { Project } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { messageOf } from '../../errors.ts';
@@ -9,12 +9,11 @@ import type { BrokenCheck, SpecTrace } from '../report/model.ts';
 
 /** The specs' traces, for a status. The rest of a status needs no git, so a failure here is only a warning. */
 export async function specsForStatus(
-  root: string,
+  project: Project,
   { env, view }: { env: Session['env']; view: Pick<Session['view'], 'say'> },
 ): Promise<SpecTrace[]> {
   try {
-    const project = projectAt(root);
-    if (!project.repository || listSpecs(root).length === 0) return [];
+    if (!project.repository || listSpecs(project.root).length === 0) return [];
     // It is loaded only now, so that a project with no specs does not wait for the code that runs git.
     const { readSpecTraces } = await import('../report/trace.ts');
     return await readSpecTraces(project, env);
@@ -25,10 +24,12 @@ export async function specsForStatus(
 }
 
 /** What keeps these from being read has kept the traces from it too, and has been warned of. */
-export async function changedSpecsForStatus(root: string, plan: Plan, env: Session['env']): Promise<ChangedSpec[]> {
+export async function changedSpecsForStatus(project: Project, plan: Plan, env: Session['env']): Promise<ChangedSpec[]> {
   try {
-    const project = projectAt(root);
-    if (!project.repository || (listSpecs(root).length === 0 && plan.tasks.every(({ specs }) => specs.length === 0)))
+    if (
+      !project.repository ||
+      (listSpecs(project.root).length === 0 && plan.tasks.every(({ specs }) => specs.length === 0))
+    )
       return [];
     const [{ changedSpecs }, { Git }] = await Promise.all([
       import('../report/spec-changes.ts'),
@@ -41,9 +42,8 @@ export async function changedSpecsForStatus(root: string, plan: Plan, env: Sessi
 }
 
 /** As with the changed specs, a failure to read these has been warned of. */
-export async function brokenChecksForStatus(root: string, plan: Plan, env: Session['env']): Promise<BrokenCheck[]> {
+export async function brokenChecksForStatus(project: Project, plan: Plan, env: Session['env']): Promise<BrokenCheck[]> {
   try {
-    const project = projectAt(root);
     if (!project.repository || !plan.tasks.some(({ state, checks }) => state === 'done' && checks.length > 0))
       return [];
     const { readBrokenChecks } = await import('../report/broken-checks.ts');

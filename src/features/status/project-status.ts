@@ -1,12 +1,12 @@
-import { findProject, stateDirOf } from '../../config/project.ts';
+import { type Project, projectOf, stateDirOf } from '../../config/project.ts';
 import type { CwdAndEnv } from '../../config/session.ts';
 import { timestamp } from '../../formats/phrasing.ts';
 import {
-  allRuns,
   currentFactsOf,
   isLive,
   liveOrNewest,
   projectForRun,
+  runsToShow,
   type StoredRun,
 } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
@@ -26,16 +26,16 @@ export interface RunWithStatus {
 }
 
 export interface ProjectStatus {
-  /** The folder of the plan: for a loop's run, its worktree. */
-  root: string;
+  /** Where the plan is: for a loop's run, its worktree. */
+  project: Project;
   plan: Plan;
   run: RunWithStatus | null;
 }
 
 /** The live or newest run and its plan, which may be a loop's. Read without git or the config. */
 export function readLatestStatus(where: CwdAndEnv): ProjectStatus {
-  const runs = allRuns(where);
-  const ownId = listRuns(stateDirOf(findProject(where.cwd), where.env)).at(-1)?.id;
+  const runs = runsToShow(where);
+  const ownId = listRuns(stateDirOf(projectOf(where), where.env)).at(-1)?.id;
   // This checkout's own run comes first if it is live, or if this checkout is a loop's worktree.
   const run = runs.find((own) => own.id === ownId && (own.loop || isLive(own))) ?? liveOrNewest(runs);
   return readStatusOf(where, run);
@@ -44,18 +44,18 @@ export function readLatestStatus(where: CwdAndEnv): ProjectStatus {
 export function readStatusOf(where: CwdAndEnv, run: StoredRun | null): ProjectStatus {
   const project = projectForRun(where, run);
   const readPlan = () => verifiedPlan(project, { mayBeAbsent: true });
-  if (!run) return { root: project.root, plan: readPlan(), run: null };
+  if (!run) return { project, plan: readPlan(), run: null };
   const current = currentFactsOf(run);
   const state = replay(run.journal);
   // The plan is read last, so that it is never older than the journal.
   const plan = readPlan();
   const status = runStatus(state, { ...current, tasks: countTasks(plan) });
-  return { root: project.root, plan, run: { id: run.id, folder: run.path, state, status } };
+  return { project, plan, run: { id: run.id, folder: run.path, state, status } };
 }
 
 /** Scripts and MCP clients rely on these fields. */
-export function statusAsJson({ root, plan, run }: ProjectStatus) {
-  return { root, tasks: countTasks(plan), doubts: doubtsIn(plan), run: run && runAsJson(run) };
+export function statusAsJson({ project, plan, run }: ProjectStatus) {
+  return { root: project.root, tasks: countTasks(plan), doubts: doubtsIn(plan), run: run && runAsJson(run) };
 }
 
 function runAsJson({ id, folder, state, status }: RunWithStatus) {

@@ -3,12 +3,11 @@ import type { Setup } from '../../config/setup.ts';
 import { specReader } from '../../config/specs.ts';
 import { UserError } from '../../errors.ts';
 import { jsonWith } from '../../formats/json.ts';
-import { allRuns } from '../../journal/find-runs.ts';
+import { planNameOf, runsToShow } from '../../journal/find-runs.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import { assignIds, highestId, type NewTask } from '../../plan/edit.ts';
 import { spelledOut } from '../../plan/find-task.ts';
-import { parsePlan } from '../../plan/parse.ts';
-import { shippedTemplate } from '../../run/briefing/prompts.ts';
+import { emptyPlan } from '../../run/briefing/prompts.ts';
 import { sendToRun } from '../../run/inbox/owner.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { openRun, type Run } from '../../run/run.ts';
@@ -43,10 +42,16 @@ export async function editPlan(setup: Setup, given: TaskEdit, by?: string): Prom
   if (given.verb !== 'add' && given.verb !== 'import') refuseAgent(setup);
   const edit: TaskEdit = JSON.parse(jsonWith(setup.redact, given));
   if (edit.verb === 'answer') {
-    const waiting = findAsk(allRuns(setup), edit.task);
+    const waiting = findAsk(runsToShow(setup), edit.task);
     if (waiting) return answerAsk(setup, waiting, edit.text, by);
   }
-  const sendToLiveRun = (run: RunFolder) => sendToRun(run, { kind: 'edit', edit }, setup);
+  const sendToLiveRun = (run: RunFolder) => {
+    if (planNameOf(run) === setup.planSource.name) return sendToRun(run, { kind: 'edit', edit }, setup);
+    throw new UserError(
+      `A run on another plan, ${planNameOf(run)}, holds this checkout.`,
+      'Name that plan with --plan, or wait for the run, or end it with: vralphy stop',
+    );
+  };
   return openRun(setup, (run) => editDirectly(run, edit), sendToLiveRun);
 }
 
@@ -55,9 +60,7 @@ async function editDirectly(run: Run, edit: TaskEdit): Promise<string> {
   const { checkpoint, setup } = checkout;
   if (!setup.flags.dryRun) await recover(checkout);
   const mayBeFirst = edit.verb === 'add' || edit.verb === 'import';
-  const listedPlan = mayBeFirst
-    ? (readPlan(setup.root) ?? parsePlan(shippedTemplate('plan.md')))
-    : requirePlan(setup.root);
+  const listedPlan = mayBeFirst ? (readPlan(setup) ?? emptyPlan(setup)) : requirePlan(setup);
   const highestUsed = Math.max(checkout.ids.highestUsed, highestId(listedPlan));
   const { taskIds, edited, message } = prepareEdit(edit, listedPlan, { ...checkout.ids, highestUsed });
   if (setup.flags.dryRun) return `Nothing was changed. Without --dry-run: ${setup.redact(message)}`;

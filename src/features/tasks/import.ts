@@ -3,7 +3,6 @@ import { join, resolve } from 'node:path';
 import { repositoryOf } from '../../config/project.ts';
 import type { Setup } from '../../config/setup.ts';
 import { requireUserText } from '../../config/user-text.ts';
-import { LAYOUT } from '../../formats/layout.ts';
 import { counted, joined } from '../../formats/wording.ts';
 import { Git } from '../../git/git.ts';
 import { planTextsWith } from '../../git/history.ts';
@@ -34,7 +33,10 @@ export async function importTasks(setup: Setup, { name, text }: BacklogFile, { a
   const recorded = originsIn(readIfPresent(recordFile) ?? '');
   const earlier = again
     ? []
-    : [...recorded, ...(await committedOrigins(new Git(repository, setup.env), repository.prefix + LAYOUT.plan))];
+    : [
+        ...recorded,
+        ...(await committedOrigins(new Git(repository, setup.env), repository.prefix + setup.planSource.path)),
+      ];
   const message = await editPlan(setup, { verb: 'import', items: unfinished, earlier });
   if (!setup.flags.dryRun) {
     const notes = new Set([...recorded, ...unfinished.map(({ origin }) => origin)].map(originNote));

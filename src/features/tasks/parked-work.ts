@@ -4,7 +4,7 @@ import type { Setup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { Git } from '../../git/git.ts';
 import { newestParkedRef, PARKED } from '../../git/refs.ts';
-import { allRuns } from '../../journal/find-runs.ts';
+import { runsOfPlan } from '../../journal/find-runs.ts';
 import { parkedWorkIn } from '../../journal/task-titles.ts';
 import { findTask } from '../../plan/find-task.ts';
 import { findSameTask } from '../../plan/task-identity.ts';
@@ -17,10 +17,12 @@ const NOTED_REF = new RegExp(`${PARKED}[\\w/-]+`, 'g');
  */
 export async function parkedRefOf(setup: Setup, name: string): Promise<string | null> {
   const git = new Git(repositoryOf(setup), setup.env);
-  const plan = requirePlan(setup.root);
+  const plan = requirePlan(setup);
   const task = findTask(plan, name);
   const noted = (task.source.match(NOTED_REF) ?? []).toReversed();
-  const inJournals = parkedWorkIn(allRuns(setup)).filter((parked) => findSameTask(parked, plan.tasks) === task);
+  const inJournals = parkedWorkIn(runsOfPlan(setup, setup)).filter(
+    (parked) => findSameTask(parked, plan.tasks) === task,
+  );
   for (const ref of [...noted, ...inJournals.map((parked) => parked.ref)]) if (await git.resolve(ref)) return ref;
 
   const other = task.id && (await newestParkedRef(git, task.id));

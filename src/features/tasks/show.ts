@@ -1,5 +1,6 @@
-import { findProject } from '../../config/project.ts';
+import type { Project } from '../../config/project.ts';
 import { timestamp } from '../../formats/phrasing.ts';
+import { planNameOf } from '../../journal/find-runs.ts';
 import { readJournal } from '../../journal/reader.ts';
 import { listRuns } from '../../journal/runs.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
@@ -11,15 +12,15 @@ export type TaskOutcome = Entry<'landed' | 'rejected' | 'parked'>;
 
 /** A task, and how each attempt at it ended in the runs that are kept. */
 export function taskWithHistory(
-  cwd: string,
+  project: Project,
   given: string,
 ): { task: Task; history: (TaskOutcome & { logs: string })[] } {
-  const project = findProject(cwd);
   const task = findTask(verifiedPlan(project), given);
   const isOutcome = (entry: JournalEntry): entry is TaskOutcome =>
     (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') && entry.task?.id === task.id;
   const runs = project.repository ? listRuns(project.repository.stateDir) : [];
-  const history = runs.flatMap((run) =>
+  const ofPlan = runs.filter((run) => planNameOf(run) === project.planSource.name);
+  const history = ofPlan.flatMap((run) =>
     readJournal(run.journal, `"${task.id}"`)
       .filter(isOutcome)
       .map((entry) => ({ ...entry, logs: run.path })),

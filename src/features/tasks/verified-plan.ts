@@ -5,9 +5,10 @@ import { withoutUnverifiedTicks } from '../../plan/merge.ts';
 import { type Plan, parsePlan } from '../../plan/parse.ts';
 
 /** The plan, without any tick from an attempt that is still unverified or whose run died. */
-export function verifiedPlan({ root, repository }: Project, { mayBeAbsent = false } = {}): Plan {
+export function verifiedPlan(project: Project, { mayBeAbsent = false } = {}): Plan {
+  const { repository, planSource } = project;
   const inFlight = repository && readCheckpoint(repository.stateDir).inFlight;
-  if (!inFlight) return mayBeAbsent ? (readPlan(root) ?? parsePlan('')) : requirePlan(root);
-  const before = parsePlan(inFlight.plan);
-  return withoutUnverifiedTicks(readPlan(root) ?? before, before);
+  if (!inFlight) return mayBeAbsent ? (readPlan(project) ?? parsePlan('', planSource.path)) : requirePlan(project);
+  const before = parsePlan(inFlight.plan, planSource.path);
+  return withoutUnverifiedTicks(readPlan(project) ?? before, before);
 }

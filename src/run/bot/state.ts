@@ -9,6 +9,8 @@ const MOST_KEPT = 500;
 /** `askId` is `null` for a question that parked its task. */
 export interface OpenQuestion {
   root: string;
+  /** The `--plan` that its task needs, if any. */
+  plan?: string;
   taskId: string | null;
   askId: string | null;
   text: string;

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Project } from '../../config/project.ts';
 import { readUserText } from '../../config/user-text.ts';
 import { UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { compileTemplate } from '../../formats/template.ts';
 import { type Journal, warn } from '../../kernel/events.ts';
 import { packagePath } from '../../package-files.ts';
+import { type Plan, parsePlan } from '../../plan/parse.ts';
 
 const PATHS = { planFile: LAYOUT.plan, guideFile: LAYOUT.guide, specsDir: LAYOUT.specs };
 
@@ -20,7 +22,9 @@ const VARIABLES = {
 type PromptName = keyof typeof VARIABLES;
 export const PROMPT_NAMES = ['plan', 'build', 'exam', 'spec'] as const satisfies PromptName[];
 
-type Prompt<Name extends PromptName> = (values: Record<(typeof VARIABLES)[Name][number], string>) => string;
+type Prompt<Name extends PromptName> = (
+  values: Record<(typeof VARIABLES)[Name][number], string> & { planFile?: string },
+) => string;
 
 export function promptPath(name: PromptName): string {
   return `${LAYOUT.prompts}/${name}.md`;
@@ -28,6 +32,12 @@ export function promptPath(name: PromptName): string {
 
 export function shippedTemplate(path: string): string {
   return readFileSync(packagePath(`templates/${path}`), 'utf8');
+}
+
+/** A new plan. Under any name but the usual one, only its first line shows that vralphy may edit it. */
+export function emptyPlan({ planSource: { path } }: Project): Plan {
+  const mark = path === LAYOUT.plan ? '' : '<!-- vralphy keeps its ids and notes in this file. -->\n\n';
+  return parsePlan(mark + shippedTemplate('plan.md'), path);
 }
 
 /**

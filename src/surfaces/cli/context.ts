@@ -14,5 +14,5 @@ export interface CommandContext {
 /** Returns the exit code, unless that is 0. */
 export type Handler = (context: CommandContext) => number | void | Promise<number | void>;
 
-/** The folder and the environment in which the command was run. */
-export const here = () => ({ cwd: process.cwd(), env: process.env });
+/** The folder and the environment in which the command was run. Its flags may name the plan. */
+export const here = (flags: CommandContext['flags'] = {}) => ({ cwd: process.cwd(), env: process.env, flags });

@@ -20,6 +20,7 @@ export function createProgram(dispatch: Dispatch): Command {
     .option('--reasoning-effort <level>', 'minimal, low, medium, high, xhigh or max')
     .option('--skills <folder>', 'where the skills are')
     .option('--agents <folder>', 'where the agents are')
+    .option('--plan <file>', 'in place of IMPLEMENTATION_PLAN.md')
     .option('--config <file>', 'in place of .vralphy/config.json')
     .option('--verbose', 'show each setting and where it came from')
     .option('--dry-run', 'show what would happen, and change nothing')

@@ -1,4 +1,4 @@
-import { findProject } from '../../config/project.ts';
+import { findProject, projectOf } from '../../config/project.ts';
 import type { CwdAndEnv } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { bestEffort } from '../../errors.ts';
@@ -51,7 +51,7 @@ function namesFor({ command, slot, typed }: Position, where: CwdAndEnv): Candida
   const isTaskId = name === 'id' && (path.includes('tasks') || path.includes('review'));
   if (!isTaskId && name !== 'task' && name !== 'after') return [];
   const earlierIds = typed.slice(0, typed.lastIndexOf(',') + 1);
-  return verifiedPlan(findProject(where.cwd))
+  return verifiedPlan(projectOf(where))
     .tasks.filter((task) => appliesTo(path, task))
     .map((task) => ({ value: earlierIds + taskHandle(task), about: task.title }));
 }

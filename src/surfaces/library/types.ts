@@ -14,6 +14,8 @@ export interface Options {
   signal?: Interruption;
   /** In place of `.vralphy/config.json`. */
   config?: string;
+  /** In place of `IMPLEMENTATION_PLAN.md`. */
+  plan?: string;
   /** Change nothing, and give what would run as a `message` event. */
   dryRun?: boolean;
   engine?: string;

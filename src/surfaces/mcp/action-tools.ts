@@ -1,12 +1,13 @@
 import { PassThrough } from 'node:stream';
 import * as z from 'zod';
+import { movedTo } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { controlRun } from '../../features/control/control-run.ts';
 import { detach } from '../../features/control/detach.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
-import { rootToAnswer } from '../../features/tasks/parked.ts';
+import { projectToAnswer } from '../../features/tasks/parked.ts';
 import { flagFor } from '../../formats/wording.ts';
 import { PAGE_CHARS } from './paging.ts';
 import { NAME, tool } from './tool.ts';
@@ -80,7 +81,7 @@ export const ACTION_TOOLS = [
       run: NAME.optional().describe("Answer in this run's plan. By default, where the task is parked."),
     },
     (session, { id, text, run }) => {
-      const setup = loadSetup({ ...session, cwd: rootToAnswer(session, id, run) });
+      const setup = loadSetup(movedTo(session, projectToAnswer(session, id, run)));
       return editPlan(setup, { verb: 'answer', task: id, text }, 'mcp');
     },
   ),

@@ -43,9 +43,9 @@ const status = tool(
   { run: RUN },
   async (session, { run }) => {
     const found = readStatusOf(session, findRunOrNull(session, run));
-    const traced = criteriaAsJson(await specsForStatus(found.root, session));
-    const changedSpecs = await changedSpecsForStatus(found.root, found.plan, session.env);
-    const broken = await brokenChecksForStatus(found.root, found.plan, session.env);
+    const traced = criteriaAsJson(await specsForStatus(found.project, session));
+    const changedSpecs = await changedSpecsForStatus(found.project, found.plan, session.env);
+    const broken = await brokenChecksForStatus(found.project, found.plan, session.env);
     // The specs are cut by themselves, so that they never crowd out a question. Their own tool gives them whole.
     return {
       ...statusAsJson(found),
@@ -70,7 +70,7 @@ const tasks = tool(
 const task = tool(
   readOnly('task', 'One task with its notes, and how each attempt at it ended.'),
   { id: NAME.describe('Such as T3.'), run: RUN },
-  (session, { id, run }) => taskWithHistoryAsJson(taskWithHistory(projectForRunName(session, run).root, id)),
+  (session, { id, run }) => taskWithHistoryAsJson(taskWithHistory(projectForRunName(session, run), id)),
 );
 
 const specs = tool(

@@ -125,7 +125,7 @@ async function answerReply(messageId: number, text: string, { botState, session 
   const question = botState.questions.findLast((sent) => sent.messageId === messageId);
   if (!question) return `That message is not a question that I know of.\n${HELP}`;
   const newest = botState.questions.findLast(
-    ({ root, taskId }) => root === question.root && taskId === question.taskId,
+    ({ root, plan, taskId }) => root === question.root && plan === question.plan && taskId === question.taskId,
   );
   const result = await answerQuestion(session, question, text, { isNewest: newest === question });
   return `${projectName(question.root)}: ${result}`;

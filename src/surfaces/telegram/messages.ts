@@ -32,13 +32,17 @@ export function messageFor(entry: JournalEntry, state: RunState, { root }: Subsc
   if (entry.type === 'asked') {
     const { taskId, askId, text, until } = entry;
     const hint = `Reply to this message within ${duration(until - entry.at)}.`;
-    return { ...message, ...quoting(title, text, hint), question: { root, taskId, askId, text } };
+    return {
+      ...message,
+      ...quoting(title, text, hint),
+      question: { root, plan: state.header?.planFlag, taskId, askId, text },
+    };
   }
   if (entry.type !== 'parked') return { ...message, ...quoting(title, notification.text, '') };
   const { task, reason: text, holdsUp } = entry;
   const held = holdsUp.length > 0 ? `It holds up ${listed(holdsUp)}. ` : '';
   const words = quoting(title, `${gist(task.title, 100)}\n\n${text}`, `${held}Reply to this message to answer.`);
-  return { ...message, ...words, question: { root, taskId: task.id, askId: null, text } };
+  return { ...message, ...words, question: { root, plan: state.header?.planFlag, taskId: task.id, askId: null, text } };
 }
 
 /** For a run that died without recording its end. */

@@ -1,13 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { findProject, stateDirOf } from '../../config/project.ts';
+import { findProject, type Project, projectOf, stateDirOf } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { UserError } from '../../errors.ts';
 import { answerAsk, findAsk } from '../../features/ask/answer.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
 import { distinctParkedAt, parkedReason } from '../../features/tasks/parked.ts';
-import { LAYOUT } from '../../formats/layout.ts';
 import { oneLine } from '../../formats/text.ts';
 import { gist } from '../../formats/wording.ts';
 import { allRuns, projectForRun } from '../../journal/find-runs.ts';
@@ -25,18 +24,28 @@ export function openQuestions(roots: string[], id: string, env: Environment): Op
     const runs = allRuns(where);
     const waiting = findAsk(runs, id);
     if (!waiting)
-      return distinctParkedAt(where, runs, id).map((parked) => ({ ...parked, taskId: spelledOut(id), askId: null }));
+      return distinctParkedAt(where, runs, id).map(({ project, text }) => ({
+        ...placeOf(project),
+        text,
+        taskId: spelledOut(id),
+        askId: null,
+      }));
     const { taskId, askId, text } = waiting.ask;
-    return [{ root: projectForRun(where, waiting.run).root, taskId, askId, text }];
+    return [{ ...placeOf(projectForRun(where, waiting.run)), taskId, askId, text }];
   });
-  return [...new Map(found.map((question) => [question.root, question])).values()];
+  return [...new Map(found.map((question) => [`${question.plan} ${question.root}`, question])).values()];
+}
+
+function placeOf({ root, planSource }: Project): Pick<OpenQuestion, 'root' | 'plan'> {
+  return planSource.needsFlag ? { root, plan: planSource.name } : { root };
 }
 
 /** When the question was asked. If no run recorded that, it is when the plan last changed. */
-export function askedAt({ root, taskId, askId, text }: OpenQuestion, env: Environment): number {
+export function askedAt({ root, plan, taskId, askId, text }: OpenQuestion, env: Environment): number {
   const matches = (id: string, words: string) => id === taskId && oneLine(words) === oneLine(text);
+  const project = findProject(root, { plan });
   let listedAt: number | undefined;
-  for (const run of listRuns(stateDirOf(findProject(root), env)).reverse()) {
+  for (const run of listRuns(stateDirOf(project, env)).reverse()) {
     for (const entry of readJournal(run.journal).toReversed()) {
       if (entry.type === 'asked' && entry.askId === askId) return entry.at;
       if (entry.type === 'parked' && !askId && matches(entry.task.id, entry.reason)) return entry.at;
@@ -44,17 +53,20 @@ export function askedAt({ root, taskId, askId, text }: OpenQuestion, env: Enviro
         listedAt = entry.at;
     }
   }
-  return Math.min(listedAt ?? Infinity, statSync(join(root, LAYOUT.plan)).mtimeMs);
+  return Math.min(
+    listedAt ?? Infinity,
+    statSync(join(root, project.planSource.path), { throwIfNoEntry: false })?.mtimeMs ?? Infinity,
+  );
 }
 
 /** Gives the answer to the agent that waits for it. If none does, writes it under the task and reopens the task. */
 export async function answerQuestion(
   given: Session,
-  { root, taskId, askId, text: question }: OpenQuestion,
+  { root, plan, taskId, askId, text: question }: OpenQuestion,
   answer: string,
   { isNewest = true } = {},
 ): Promise<string> {
-  const session = { ...given, cwd: root };
+  const session = { ...given, cwd: root, flags: { ...given.flags, plan } };
   if (!existsSync(root))
     throw new UserError('The folder in which that was asked is gone.', '/status lists the open questions.');
   const runs = allRuns(session);
@@ -62,7 +74,7 @@ export async function answerQuestion(
   if (waiting) return answerAsk(session, waiting, answer, 'telegram');
   if (!taskId) throw noLongerWaiting();
   if (!isNewest) throw new UserError(`${taskId} has asked again since.`, 'Reply to its newest question.');
-  const current = findAsk(runs, taskId)?.ask.text ?? parkedReason(root, taskId);
+  const current = findAsk(runs, taskId)?.ask.text ?? parkedReason(projectOf(session), taskId);
   if (current === null ? !askId : oneLine(current) !== oneLine(question))
     throw new UserError(
       `${taskId} no longer has that question, so your answer was not taken.`,

@@ -12,7 +12,7 @@ const MOST_PARKED_SHOWN = 10;
 /** The end of a run's id, which is short enough to type on a phone. */
 export const runTag = ({ id }: { id: string }): string => id.slice(id.lastIndexOf('-') + 1);
 
-export function statusText({ root, plan, run }: ProjectStatus): string {
+export function statusText({ project: { root }, plan, run }: ProjectStatus): string {
   const parked = plan.tasks
     .filter(({ state }) => state === 'blocked')
     .slice(0, MOST_PARKED_SHOWN)

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { movedTo } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { answerAsk, findAsk } from '../../features/ask/answer.ts';
@@ -46,8 +47,7 @@ export async function perform(session: Session, action: Action, runName: string 
   }
 }
 
-/** A loop's tasks are edited in its worktree. */
+/** A run's tasks are edited in its own plan, and a loop's in its worktree. */
 function sessionForRun(session: Session, runName: string | undefined): Session {
-  const { root } = projectForRun(session, runName === undefined ? null : findRun(session, runName));
-  return root === projectForRun(session, null).root ? session : { ...session, cwd: root };
+  return movedTo(session, projectForRun(session, runName === undefined ? null : findRun(session, runName)));
 }

@@ -6,7 +6,6 @@ import type { CwdAndEnv } from '../../config/session.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { bestEffort, messageOf } from '../../errors.ts';
 import { verifiedPlan } from '../../features/tasks/verified-plan.ts';
-import { LAYOUT } from '../../formats/layout.ts';
 import { EvidenceStore } from '../../journal/evidence.ts';
 import { allRuns, currentFactsOf } from '../../journal/find-runs.ts';
 import { readHeader } from '../../journal/reader.ts';
@@ -53,7 +52,7 @@ export function planListing(project: Project): PlanListing {
       const holdsUp = state === 'blocked' ? heldUpBy(plan, id, dependants).length : 0;
       return { id, title, state, section, after, blocked, question, doubts, holdsUp };
     });
-    const problems = planProblems(plan, () => true).map(({ line, message }) => `${LAYOUT.plan}:${line}: ${message}`);
+    const problems = planProblems(plan, () => true).map(({ line, message }) => `${plan.path}:${line}: ${message}`);
     return {
       project: name,
       cards,
@@ -77,7 +76,7 @@ export function planListing(project: Project): PlanListing {
  * which ticks are verified, and saving that renames a file in the folder.
  */
 export function planStamp(project: Project, { env }: CwdAndEnv): string {
-  return stampOf([join(project.root, LAYOUT.plan), stateDirOf(project, env)]);
+  return stampOf([join(project.root, project.planSource.path), stateDirOf(project, env)]);
 }
 
 /** A value that changes with a spec, with the commit that is checked out, and when a scenario has been run. */

@@ -42,7 +42,7 @@ export async function reviewedReport(where: CwdAndEnv, run: StoredRun): Promise<
 }
 
 export function taskRecord(where: CwdAndEnv, run: StoredRun | null, id: string): TaskRecord {
-  const { task, history } = taskWithHistory(projectForRun(where, run).root, id);
+  const { task, history } = taskWithHistory(projectForRun(where, run), id);
   const landing = history.findLast((entry) => entry.type === 'landed');
   return {
     source: task.source,

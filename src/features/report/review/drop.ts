@@ -1,9 +1,8 @@
-import { repositoryOf } from '../../../config/project.ts';
+import { findProject, movedTo, repositoryOf } from '../../../config/project.ts';
 import { requirePlan } from '../../../config/read-plan.ts';
 import type { Session } from '../../../config/session.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
-import { LAYOUT } from '../../../formats/layout.ts';
 import { joined, listed } from '../../../formats/wording.ts';
 import { Git } from '../../../git/git.ts';
 import { isAncestor } from '../../../git/history.ts';
@@ -19,10 +18,15 @@ const ADD_UNDO_TASK = 'add a task that undoes it: vralphy tasks add "title"';
 
 /** Reverts a task, if the checks pass without it. Returns what to tell the user. */
 export async function drop(session: Session, item: ReviewItem, comment: string | null): Promise<string> {
-  const setup = await setupForDrop(loadSetup(session), item);
+  const setup = await setupForDrop(
+    loadSetup(movedTo(session, findProject(session.cwd, { plan: item.run.plan }))),
+    item,
+  );
   const repository = repositoryOf(setup);
   const git = new Git(repository, setup.env);
-  const unreverted = (await taskCommits(git, repository.prefix)).filter(({ isReverted }) => !isReverted);
+  const unreverted = (await taskCommits(git, { prefix: repository.prefix, planName: setup.planSource.name })).filter(
+    ({ isReverted }) => !isReverted,
+  );
   const target = commitOf(item, unreverted);
   const others = unreverted.flatMap(({ commit, taskId }) =>
     commit === target.commit && taskId !== target.taskId ? taskId : [],
@@ -56,7 +60,7 @@ async function setupForDrop(here: Setup, { run, task }: ReviewItem): Promise<Set
   const isSettled = new LoopRecords(repository).all().some(({ settled }) => settled.includes(task.commit));
   const isHere =
     run.root === here.root || isSettled || (await isAncestor(new Git(repository, here.env), task.commit, 'HEAD'));
-  return isHere ? here : loadSetup({ ...here, cwd: run.root });
+  return isHere ? here : loadSetup(movedTo(here, { ...here, root: run.root }));
 }
 
 /** Finds the task by its commit, since a merge may have given it another id. */
@@ -71,9 +75,12 @@ function commitOf({ run, task }: ReviewItem, unreverted: TaskCommit[]): TaskComm
 /** Advice on which later tasks to drop first: those that depend on this one or touch its files, or else all of them. */
 async function adviceOnLaterTasks(setup: Setup, git: Git, target: TaskCommit, later: TaskCommit[]): Promise<string> {
   const commits = [target, ...later].map(({ commit }) => commit);
-  const files = await filesChangedBy(git, commits, { prefix: repositoryOf(setup).prefix, without: LAYOUT.plan });
+  const files = await filesChangedBy(git, commits, {
+    prefix: repositoryOf(setup).prefix,
+    without: setup.planSource.path,
+  });
   const pathsOf = ({ commit }: TaskCommit) => files.get(commit)?.map(({ path }) => path) ?? [];
-  const waiting = new Set(dependantsOf(requirePlan(setup.root), target.taskId).map(({ id }) => id));
+  const waiting = new Set(dependantsOf(requirePlan(setup), target.taskId).map(({ id }) => id));
   const touched = new Set(pathsOf(target));
   const blocking: string[] = [];
   for (const one of later.toReversed()) {
@@ -88,8 +95,8 @@ async function adviceOnLaterTasks(setup: Setup, git: Git, target: TaskCommit, la
   return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${ADD_UNDO_TASK}`;
 }
 
-function droppedMessage({ root, flags }: Setup, id: string, hasComment: boolean): string {
-  const dependants = dependantsOf(requirePlan(root), id);
+function droppedMessage(setup: Setup, id: string, hasComment: boolean): string {
+  const dependants = dependantsOf(requirePlan(setup), id);
   const named = (isDone: boolean) =>
     listed(
       dependants.flatMap((task) => ((task.state === 'done') === isDone ? (task.id ?? []) : [])),
@@ -99,7 +106,7 @@ function droppedMessage({ root, flags }: Setup, id: string, hasComment: boolean)
     ? 'Its next brief has your comment.'
     : `The next build tries it again, unless you run: vralphy tasks drop ${id}`;
   return joined('\n', [
-    flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
+    setup.flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
     named(true) && `Built on it, and still landed: ${named(true)}.`,
     named(false) && `Waiting for it: ${named(false)}.`,
   ]);

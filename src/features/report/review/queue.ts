@@ -1,14 +1,15 @@
-import { findProject, repositoryOf } from '../../../config/project.ts';
+import { projectOf, repositoryOf } from '../../../config/project.ts';
 import type { CwdAndEnv } from '../../../config/session.ts';
 import { UserError } from '../../../errors.ts';
-import { LAYOUT } from '../../../formats/layout.ts';
 import { readDiff } from '../../../git/diffs.ts';
 import { Git } from '../../../git/git.ts';
-import { allRuns, isBuild } from '../../../journal/find-runs.ts';
+import { commitMessageOf } from '../../../git/history.ts';
+import { isBuild, runsToShow } from '../../../journal/find-runs.ts';
 import { readJournal } from '../../../journal/reader.ts';
 import type { RunFolder } from '../../../journal/runs.ts';
 import type { TaskRef } from '../../../kernel/events.ts';
 import { spelledOut } from '../../../plan/find-task.ts';
+import { bodyOf, planNameIn } from '../../../plan/trailers.ts';
 import type { LandedTask, Report } from '../model.ts';
 import { reportOn, runToReport } from '../report.ts';
 import { type Decision, decisionsAt } from './decisions.ts';
@@ -36,7 +37,7 @@ export function reportWithWork(where: CwdAndEnv, runName?: string, taskId?: stri
   const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
   const hasWork = ({ journal }: RunFolder) =>
     readJournal(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
-  const run = runName === undefined && allRuns(where).findLast((one) => isBuild(one) && hasWork(one));
+  const run = runName === undefined && runsToShow(where).findLast((one) => isBuild(one) && hasWork(one));
   return reportOn(run || runToReport(where, runName, isBuild), where);
 }
 
@@ -58,11 +59,11 @@ export async function findLanded(where: CwdAndEnv, given: string, runName?: stri
 }
 
 /** What a commit changed, apart from the plan and lock files, under a summary of all its files. */
-export async function commitDiff({ cwd, env }: CwdAndEnv, commit: string): Promise<string> {
-  const repository = repositoryOf(findProject(cwd));
-  const git = new Git(repository, env);
+export async function commitDiff(where: CwdAndEnv, commit: string): Promise<string> {
+  const repository = repositoryOf(projectOf(where));
+  const git = new Git(repository, where.env);
   if (!(await git.resolve(`${commit}^{commit}`))) return 'The change cannot be shown: git no longer has its commit.';
-  const without = repository.prefix + LAYOUT.plan;
+  const without = repository.prefix + planNameIn(bodyOf(await commitMessageOf(git, commit)));
   return readDiff(git, { from: `${commit}~`, to: commit, first: [], without, maxChars: LONGEST_DIFF });
 }
 

@@ -19,7 +19,7 @@ export async function diagnoseBuild({ run, checkout, worktree, warnings }: Docto
   await requireOwnFilesCheckedOut(setup);
   const place = await worktree();
   const found = warnings();
-  const plan = readPlan(setup.root) ?? parsePlan('');
+  const plan = readPlan(setup) ?? parsePlan('');
   const job = await resolveBuildJob(run(), opened, plan, { attempts: null });
   // These repeat the warnings of the engines.
   warnings();

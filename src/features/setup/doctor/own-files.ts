@@ -8,7 +8,7 @@ import { plainText } from '../../../formats/text.ts';
 import { counted, listed } from '../../../formats/wording.ts';
 import { criteriaOf } from '../../../plan/spec.ts';
 import { planCountsText } from '../../../plan/task-counts.ts';
-import { loadPrompt, PROMPT_NAMES, shippedTemplate } from '../../../run/briefing/prompts.ts';
+import { emptyPlan, loadPrompt, PROMPT_NAMES } from '../../../run/briefing/prompts.ts';
 import { MOST_GUIDE_LINES } from '../briefs.ts';
 import type { DoctorContext } from './context.ts';
 import { type Finding, ok, warning } from './finding.ts';
@@ -33,8 +33,8 @@ export function diagnoseTemplates({ setup }: DoctorContext): Finding {
 }
 
 export async function diagnosePlan({ setup, checkout }: DoctorContext): Promise<Finding> {
-  const plan = requirePlan(setup().root);
-  const isAsCreated = ['', shippedTemplate('plan.md').trim()].includes(plainText(plan.text).trim());
+  const plan = requirePlan(setup());
+  const isAsCreated = ['', emptyPlan(setup()).text.trim()].includes(plainText(plan.text).trim());
   if (isAsCreated) return warning('It has no task yet, so there is nothing to build.', 'Run: vralphy plan');
   const { landed } = await checkout();
   throwIfAny(planObstacle(plan, (id) => landed.has(id)));

@@ -14,15 +14,15 @@ export const reportCommand: Handler = async (context) => {
   const [name] = context.args;
   if (flags.pr) {
     // This is read before the session traps signals, so that Ctrl+C can still end it.
-    const report = await reportWithWork(here(), name);
+    const report = await reportWithWork(here(flags), name);
     return say('result', await publishRun(sessionOf(context), report));
   }
   if (flags.all && name !== undefined)
     throw new UserError('--all sums up every run.', `Leave out "${name}", or --all.`);
   const print = <Data>(data: Data, render: (data: Data) => string) =>
     flags.json ? sayJson(data) : say('result', render(data).trimEnd());
-  if (flags.all) return print(readOverview(here()), overviewMarkdown);
-  const run = runToReport(here(), name);
+  if (flags.all) return print(readOverview(here(flags)), overviewMarkdown);
+  const run = runToReport(here(flags), name);
   if (isIterationRun(run)) print(iterationsReport(run), iterationsMarkdown);
-  else print(await reportOn(run, here()), reportMarkdown);
+  else print(await reportOn(run, here(flags)), reportMarkdown);
 };

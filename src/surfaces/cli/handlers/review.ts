@@ -24,7 +24,7 @@ type Choice = 'accept' | 'drop' | 'redo' | 'diff' | 'skip' | 'quit';
 
 export const reviewCommand: Handler = async (context) => {
   const { args, flags } = context;
-  const queue = await readReviewQueue(here(), args[0] ?? flags.run);
+  const queue = await readReviewQueue(here(flags), args[0] ?? flags.run);
   if (flags.json) return sayJson(queue);
   const session = sessionOf(context, revertView());
   const dialogue = process.stdout.isTTY && !flags.list ? session.dialogue : null;
@@ -37,7 +37,7 @@ function deciding(
 ): Handler {
   return async (context) => {
     requirePerson(here());
-    const item = await findLanded(here(), context.args[0] ?? '', context.flags.run);
+    const item = await findLanded(here(context.flags), context.args[0] ?? '', context.flags.run);
     say('result', await act(sessionOf(context, revertView()), item, context));
   };
 }
@@ -47,8 +47,8 @@ export const dropCommand = deciding((session, item) => sendBack(session, item, n
 export const redoCommand = deciding((session, item, { args }) => sendBack(session, item, args[1] ?? ''));
 
 export const showCommand: Handler = async ({ args, flags }) => {
-  const { task } = await findLanded(here(), args[0] ?? '', flags.run);
-  const diff = await commitDiff(here(), task.commit);
+  const { task } = await findLanded(here(flags), args[0] ?? '', flags.run);
+  const diff = await commitDiff(here(flags), task.commit);
   if (flags.json) sayJson({ ...task, diff });
   else process.stdout.write(taskCard(task, diff));
 };

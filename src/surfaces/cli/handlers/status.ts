@@ -1,4 +1,4 @@
-import { findProject, isSetUp } from '../../../config/project.ts';
+import { isSetUp, projectOf } from '../../../config/project.ts';
 import {
   brokenChecksForStatus,
   changedSpecsForStatus,
@@ -25,15 +25,16 @@ const NO_ID = `A task with no id goes by L and its line, in vralphy tasks show, 
 Open ones get ids at the next build, or the next edit by vralphy tasks.`;
 
 export const statusCommand: Handler = async ({ flags }) => {
-  const { root, plan, run } = readLatestStatus(here());
-  const specs = await specsForStatus(root, { env: here().env, view: { say } });
-  const changedSpecs = await changedSpecsForStatus(root, plan, here().env);
-  const brokenChecks = await brokenChecksForStatus(root, plan, here().env);
+  const { project, plan, run } = readLatestStatus(here(flags));
+  const { root } = project;
+  const specs = await specsForStatus(project, { env: here().env, view: { say } });
+  const changedSpecs = await changedSpecsForStatus(project, plan, here().env);
+  const brokenChecks = await brokenChecksForStatus(project, plan, here().env);
   if (flags.json)
-    return sayJson({ ...statusAsJson({ root, plan, run }), ...criteriaAsJson(specs), changedSpecs, brokenChecks });
+    return sayJson({ ...statusAsJson({ project, plan, run }), ...criteriaAsJson(specs), changedSpecs, brokenChecks });
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
-  const isLoop = root !== findProject(process.cwd()).root;
+  const isLoop = root !== projectOf(here(flags)).root;
   const tasks =
     plan.tasks.length > 0 ? planCountsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
   const header = run?.state.header;
@@ -52,7 +53,7 @@ export const statusCommand: Handler = async ({ flags }) => {
 };
 
 export const tasksCommand: Handler = ({ flags }) => {
-  const plan = verifiedPlan(findProject(process.cwd()));
+  const plan = verifiedPlan(projectOf(here(flags)));
   if (flags.json) sayJson({ tasks: plan.tasks.map(taskAsJson), passedOver: plan.passedOver });
   else say('result', plan.tasks.length > 0 ? taskTable(plan) : 'No task can be found in the plan. Run: vralphy plan');
   if (!flags.json && plan.tasks.some(({ id, state }) => id === null && state !== 'done')) say('result', `\n${NO_ID}`);
@@ -62,7 +63,7 @@ export const tasksCommand: Handler = ({ flags }) => {
 };
 
 export const showCommand: Handler = ({ args, flags }) => {
-  const { task, history } = taskWithHistory(process.cwd(), args[0] ?? '');
+  const { task, history } = taskWithHistory(projectOf(here(flags)), args[0] ?? '');
   const rows = history.map((entry) => [moment(entry.at), entry.type, describeOutcome(entry)]);
   const logs = history.length > 0 ? `\n\n${table(rows)}\n\nLogs: ${history.at(-1)?.logs}` : '';
   if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));

@@ -1,3 +1,4 @@
+import { movedTo } from '../../../config/project.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { readStdin } from '../../../config/user-text.ts';
 import { UserError } from '../../../errors.ts';
@@ -5,7 +6,7 @@ import { addNewTask, editPlan, retryTask } from '../../../features/tasks/edit.ts
 import { type BacklogFile, backlogFile, importTasks } from '../../../features/tasks/import.ts';
 import { allParkedAt, parkedInLoop } from '../../../features/tasks/parked.ts';
 import { gist } from '../../../formats/wording.ts';
-import { allRuns } from '../../../journal/find-runs.ts';
+import { runsOfPlan } from '../../../journal/find-runs.ts';
 import { say } from '../../terminal/say.ts';
 import type { CommandContext, Handler } from '../context.ts';
 import { sessionOf } from './session.ts';
@@ -17,14 +18,17 @@ function editing(edit: Edit, { reopens = false } = {}): Handler {
     const session = sessionOf(context);
     const args = context.args.map((arg) => arg ?? '');
     const [task = ''] = args;
-    const runs = reopens ? allRuns(session) : [];
+    const runs = reopens ? runsOfPlan(session) : [];
     const worktree = reopens ? parkedInLoop(session, runs, task) : undefined;
-    const setup = loadSetup({ ...session, cwd: worktree ?? session.cwd });
+    const setup = loadSetup(worktree ? movedTo(session, worktree) : session);
     say('result', await edit(setup, args, context.flags));
-    if (worktree) say('result', `That is in the plan of the loop in ${worktree}`);
-    const others = reopens ? allParkedAt(session, runs, task).filter(({ root }) => root !== setup.root) : [];
-    for (const { root, text } of others)
-      say('result', `A loop still has it parked: ${gist(text, 200)}\nTo reopen it there, give the command in ${root}`);
+    if (worktree) say('result', `That is in the plan of the loop in ${worktree.root}`);
+    const others = reopens ? allParkedAt(session, runs, task).filter(({ project }) => project.root !== setup.root) : [];
+    for (const { project, text } of others)
+      say(
+        'result',
+        `A loop still has it parked: ${gist(text, 200)}\nTo reopen it there, give the command in ${project.root}`,
+      );
   };
 }
 
