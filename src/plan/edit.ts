@@ -1,8 +1,10 @@
 import { UserError } from '../errors.ts';
+import { groupBy } from '../formats/group-by.ts';
 import { oneLine } from '../formats/text.ts';
 import { backticksAround } from '../formats/wording.ts';
 import { type FieldName, NO_REASON, readKey, saysNothing } from './fields.ts';
 import { idFromNumber, idNumber, withId } from './head.ts';
+import { numberingOf } from './numbering.ts';
 import type { Box } from './outline.ts';
 import { boxesUnder, isTask, isUnfinished, type Plan } from './parse.ts';
 import { type Block, blockOf, insertionPoint, outermost, Rewrite } from './rewrite.ts';
@@ -26,13 +28,19 @@ export function highestId(plan: Plan): number {
   return plan.layout.boxes.reduce((highest, box) => Math.max(highest, idNumber(box.id)), 0);
 }
 
-/** Gives a new id to each unfinished task that has none. */
+/** Gives a new id to each unfinished task that has none, and a box to one that has nothing to tick. */
 export function assignIds(plan: Plan, highestUsed: number): Plan {
   const rewrite = new Rewrite(plan);
   let number = Math.max(highestUsed, highestId(plan));
   for (const box of plan.layout.boxes) {
-    if (isUnfinished(box) && box.id === null)
-      rewrite.editLine(box.line, (text) => withId(text, null, idFromNumber(++number)));
+    if (!isUnfinished(box)) continue;
+    if (box.id === null) {
+      // "Task 3" becomes T3 where it can, so that the two numbers do not confuse.
+      const own = box.isImplied ? Number(numberingOf(box.title)?.number) : 0;
+      number = Number.isInteger(own) && own > number ? own : number + 1;
+      rewrite.editLine(box.line, (text) => withId(text, null, idFromNumber(number)));
+    }
+    if (box.isImplied && !stepsOf(plan, box).some(({ mark }) => mark === 'open')) rewrite.setTick(box.line, false);
   }
   return rewrite.apply();
 }
@@ -63,7 +71,12 @@ export function reopen(plan: Plan, task: { id: string; title: string }, earlier:
 
 function setTicks(plan: Plan, tasks: readonly Box[], ticked: boolean): Rewrite {
   const rewrite = new Rewrite(plan);
-  for (const { line, mark } of tasks.flatMap((task) => [task, ...stepsOf(plan, task)])) {
+  const repeats = groupBy(plan.layout.boxes, (box) => box.repeats ?? null);
+  const boxesOf = (task: Box) => {
+    const steps = stepsOf(plan, task);
+    return [...(task.isImplied && steps.length > 0 ? [] : [task]), ...steps, ...(repeats.get(task.line) ?? [])];
+  };
+  for (const { line, mark } of tasks.flatMap(boxesOf)) {
     if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);
   }
   return rewrite;

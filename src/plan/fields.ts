@@ -65,7 +65,8 @@ export function readField(lines: Line[], at: number): Field | null {
   if (name !== 'answer' && saysNothing(value)) return null;
   const isText = isProse(name);
   const wraps = isText || value.split('`').length === 2;
-  const fenced = value === '' ? fenceBelow(lines, at) : null;
+  // "Before:" and "After:" often introduce code.
+  const fenced = value === '' && (isText || name === 'check') ? fenceBelow(lines, at) : null;
   if (fenced?.text) return { ...field, end: fenced.end, values: [fenced.text] };
   const more = value === '' || wraps ? linesBelow(lines, at, value === '') : [];
   field.end += more.length;

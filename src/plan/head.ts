@@ -1,4 +1,4 @@
-import { type Line, lineContent } from './lines.ts';
+import { type Line, lineContent, readLine } from './lines.ts';
 
 /** What the first line of a checkbox item or heading says. */
 export interface Head {
@@ -56,8 +56,10 @@ export function withTick(text: string, ticked: boolean): string {
   return text.replace(/\[[^\]]*\]/, ticked ? '[x]' : '[ ]');
 }
 
-/** Replaces the id in a line. If the line has none, the id goes straight after the box. */
+/** Replaces the id in a line. If the line has none, the id goes straight after the box, or first if it has no box. */
 export function withId(text: string, current: string | null, id: string): string {
   if (current !== null) return text.replace(/T-?\d+/i, id);
+  const line = readLine(text);
+  if (!readHead(line)) return `${text.slice(0, line.start)}${id} ${text.slice(line.start)}`;
   return text.replace(/\](?:(?:\*\*|__)(?=\s))?(\s*)/, (box, gap) => `${box}${gap ? '' : ' '}${id} `);
 }

@@ -36,6 +36,9 @@ const BULLET = /^(?:(?:[-*+]|\d{1,9}[.)])(?:\s+|$)){1,3}/;
 /** Markdown has no such bullets, but before a box they can mean nothing else. */
 const LOOSE_BULLET = /^(?:[-*+•◦▪●‣·–—]|\d{1,9}(?:\.\d{1,9}){0,5}[.)]?|[a-z][.)])\s*(?=\[[ xX~]?\])/;
 const HASHES = /^(?:(#{1,6})(?:\s+|$)|(#{2,6})(?=[\p{L}[]))/u;
+/** A line such as `**Task 3: Search**` serves as a heading, also once it has been given a box or an id. */
+const BOLD_TASK = /^(?:\[[ xX]\] )?(?:T\d+ )?\*\*task \d[^*]*\*\*[^*]{0,80}$/i;
+const DEEPEST_LEVEL = 6;
 const OPENER = /^(?:(`{3,})[^`]*$|(~{3,})|<!--|<(pre|script|style)\b)/i;
 
 /**
@@ -82,6 +85,9 @@ export function readLine(text: string, eol = ''): Line {
   else if (hashes) {
     line.kind = 'heading';
     line.level = hashes[0].trim().length;
+  } else if (BOLD_TASK.test(text)) {
+    line.kind = 'heading';
+    line.level = DEEPEST_LEVEL;
   }
   return line;
 }

@@ -1,7 +1,12 @@
 import { type Field, readField } from './fields.ts';
 import { type Head, readHead } from './head.ts';
 import { depthBelow, isNested, type Line, type LineRange, lineContent, readLine } from './lines.ts';
-import { setsAside } from './set-aside.ts';
+import { headingTasks } from './heading-tasks.ts';
+import { markOrder } from './implied-order.ts';
+import { markRepeats } from './repeats.ts';
+import { headingText, sectionsOf } from './sections.ts';
+import { type Aside, asideInTitle, asideUnder } from './set-aside.ts';
+import { statusBelow } from './stated-status.ts';
 
 /** A checkbox item or heading, with the lines that belong to it. */
 export interface Box extends Head, LineRange {
@@ -12,6 +17,15 @@ export interface Box extends Head, LineRange {
   section: string | null;
   /** A task's fields, including any that are written under its steps. Other boxes have none. */
   fields: Field[];
+  /** Set on a task whose own line has no box, such as `### Task 3: Search`. It is ticked when its steps are. */
+  isImplied?: true;
+  aside?: Aside;
+  /** The line of the task that this box lists a second time. It is ticked along with that. */
+  repeats?: number;
+  /** What a section such as "Blocked" says of this task. */
+  listedAsBlocked?: string;
+  /** The tasks that it follows by the author's words, with no `after:`. */
+  waitsFor?: Box[];
 }
 
 /** The heading under which a box that was crossed out is passed over. */
@@ -30,8 +44,8 @@ interface Scope {
   box: Box | null;
   task: Box | null;
   section: string | null;
-  /** The heading or other reason for which the boxes in this scope are not tasks. */
-  aside: string | null;
+  /** Why the boxes in this scope are not tasks. */
+  aside: Aside | null;
   /** What has come under a label so far. That decides where the label ends. */
   holds: 'nothing' | 'text' | 'list' | 'labels';
 }
@@ -39,29 +53,38 @@ interface Scope {
 const LABEL = /^[^\p{L}\d*_]{0,8}(?:(\*\*|__)[^*_]+\1\s*(?:\([^()]*\))?:?|.*:[*_]{0,2})$|^<summary>.*<\/summary>$/u;
 const WORK_LABEL = /\b(?:tasks?|steps|to ?do|implementation|(?:phase|priority) \d)\b/i;
 
-function headingText(line: Line): string {
-  return lineContent(line)
-    .replace(/\s#+$|<\/?(?:summary|b|strong)>|\*\*|__/g, '')
-    .replace(/:$/, '')
-    .trim();
-}
+/** A box that only says that a list is empty. */
+const PLACEHOLDER = /^\W*(?:none|nothing|n\/a|empty)(?: (?:yet|currently|so far))?\W*(?:$|[-–—(])/i;
 
-/** Finds the boxes in a plan's lines, with the role, extent and fields of each. */
-export function readOutline(lines: Line[]): Outline {
-  return new OutlineReader(lines).read();
+/**
+ * Finds the boxes in a plan's lines, with the role, extent and fields of each. Whether a heading is a task depends on
+ * the boxes under it, so a plan that has such headings is read twice.
+ */
+export function readOutline(lines: Line[], { mayAddBoxes = true } = {}): Outline {
+  const plain = new OutlineReader(lines, new Map()).read();
+  const sections = sectionsOf(lines, plain.boxes);
+  const implied = headingTasks(lines, sections, plain.boxes, mayAddBoxes);
+  const { boxes, passedOver } = implied.size > 0 ? new OutlineReader(lines, implied).read() : plain;
+  markRepeats(lines, sections, boxes);
+  markOrder(lines, boxes);
+  const repeats = new Set(boxes.flatMap(({ line, repeats }) => (repeats === undefined ? [] : line + 1)));
+  return { boxes, passedOver: passedOver.filter(({ line }) => !repeats.has(line)) };
 }
 
 /** Walks the lines once, with a stack of the scopes that the current line is nested in. */
 class OutlineReader {
   readonly #lines: Line[];
+  /** The tasks that have no box, by their lines. */
+  readonly #implied: ReadonlyMap<number, Head>;
   readonly #outline: Outline = { boxes: [], passedOver: [] };
   readonly #scopes: Scope[] = [];
   /** The line after the last one that had content. */
   #end = 0;
   #title: Line | undefined;
 
-  constructor(lines: Line[]) {
+  constructor(lines: Line[], implied: ReadonlyMap<number, Head>) {
     this.#lines = lines;
+    this.#implied = implied;
   }
 
   read(): Outline {
@@ -152,13 +175,23 @@ class OutlineReader {
     const { task = null, section = null, aside = null } = this.#scopes.at(-1) ?? {};
     const scope: Scope = { kind, line, box: null, task, section, aside, holds: 'nothing' };
     this.#scopes.push(scope);
-    const head = kind === 'label' ? null : readHead(line);
-    if (head) this.#addBox(scope, head, at);
+    const implied = this.#implied.get(at);
+    const head = implied ?? (kind === 'label' ? null : readHead(line));
+    if (head && (head.id !== null || !PLACEHOLDER.test(head.title))) this.#addBox(scope, head, at);
     else if (kind !== 'item' || this.#mayHoldBoxes(line, at)) {
       const name = headingText(line);
       if (kind === 'heading') scope.section = name;
-      if (aside === null && setsAside(name)) scope.aside = name;
+      if (aside !== null && !aside.sparesNumbered) return;
+      const own = asideUnder(name) ?? (kind === 'heading' ? this.#asideByStatus(name, at) : null);
+      // The criteria of optional work are optional too.
+      scope.aside = aside && own ? { ...aside, sparesNumbered: own.sparesNumbered } : (own ?? aside);
     }
+  }
+
+  #asideByStatus(name: string, at: number): Aside | null {
+    const { status, text } = statusBelow(this.#lines, at) ?? {};
+    if (status !== 'deferred' && status !== 'blocked') return null;
+    return { kind: status, reason: `${name}, ${text}`, sparesNumbered: true };
   }
 
   #mayHoldBoxes(line: Line, at: number): boolean {
@@ -166,18 +199,32 @@ class OutlineReader {
     return next !== undefined && (next.kind === 'blank' || isNested(line, next));
   }
 
-  #addBox(scope: Scope, { mark, id, title, typedTitle }: Head, at: number): void {
+  #addBox(scope: Scope, head: Head, at: number): void {
     const { task, section } = scope;
-    if (mark === 'dropped') scope.aside ??= CROSSED_OUT;
+    const { mark, id } = head;
+    const aside = this.#asideOf(scope, head, at);
     // Under a finished task, a ticked box is a step that was ticked with it, unless it has an id of its own.
     const isStep = task !== null && (task.mark === 'open' || (mark === 'ticked' && id === null));
-    const role = scope.aside !== null ? 'aside' : isStep ? 'step' : 'task';
-    const owner = task?.line ?? null;
-    scope.box = { mark, id, title, typedTitle, role, line: at, end: at + 1, owner, section, fields: [] };
-    this.#outline.boxes.push(scope.box);
-    if (role === 'task') scope.task = scope.box;
-    if (scope.aside !== null && mark !== 'ticked')
-      this.#outline.passedOver.push({ line: at + 1, heading: scope.aside });
+    const role = aside ? 'aside' : isStep ? 'step' : 'task';
+    const box: Box = { ...head, role, line: at, end: at + 1, owner: task?.line ?? null, section, fields: [] };
+    if (aside) box.aside = aside;
+    if (this.#implied.has(at)) box.isImplied = true;
+    scope.box = box;
+    scope.aside = aside && { ...aside, sparesNumbered: undefined };
+    this.#outline.boxes.push(box);
+    if (role === 'task') scope.task = box;
+    if (aside && mark !== 'ticked') this.#outline.passedOver.push({ line: at + 1, heading: aside.reason });
+  }
+
+  #asideOf({ task, aside }: Scope, { mark, id, title }: Head, at: number): Aside | null {
+    const inHeading = task !== null && (task.isImplied || this.#lines[task.line]?.kind === 'heading');
+    // A heading's task has its own criteria to meet, so they are ticked with it.
+    const isOwnCriterion = aside?.kind === 'criteria' && inHeading && id === null && (task.mark === 'open' || mark === 'ticked');
+    if (aside && !aside.sparesNumbered && !isOwnCriterion) return aside;
+    if (mark === 'dropped') return { kind: 'crossed-out', reason: CROSSED_OUT };
+    if (isOwnCriterion || mark === 'ticked' || id !== null || this.#implied.has(at)) return null;
+    if (task?.isImplied && task.mark === 'ticked') return aside ?? { kind: 'leftover', reason: `${task.title}, which is done` };
+    return aside ?? asideInTitle(title);
   }
 
   #leaveWhile(ends: (scope: Scope) => boolean): void {

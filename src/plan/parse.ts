@@ -127,7 +127,10 @@ function taskOf(box: Box, lines: Line[]): Task {
       }
     }
   }
-  task.after = [...new Set(task.after)];
+  task.after = [...new Set([...task.after, ...(box.waitsFor ?? []).flatMap(({ id }) => id ?? [])])];
+  // `tasks retry` quotes the reason in a note, and that or an answer takes the task up again.
+  if (box.listedAsBlocked && task.answers.length === 0 && !task.source.includes(box.listedAsBlocked))
+    task.blocked ??= box.listedAsBlocked;
   if (box.mark === 'ticked') task.state = 'done';
   else if (task.blocked !== null || task.question !== null) task.state = 'blocked';
   return task;

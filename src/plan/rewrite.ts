@@ -1,5 +1,5 @@
-import { withTick } from './head.ts';
-import { BOM, depthBelow, indentWidth, type Line, type LineRange, lineContent } from './lines.ts';
+import { readHead, withTick } from './head.ts';
+import { BOM, depthBelow, indentWidth, type Line, type LineRange, lineContent, readLine } from './lines.ts';
 import type { Box } from './outline.ts';
 import { boxIndexFrom, type Plan, parsePlan } from './parse.ts';
 
@@ -32,8 +32,13 @@ export class Rewrite {
     return this.editLine(at, (text) => text.slice(0, planLine(this.#plan, at).start) + content);
   }
 
+  /** A task's line that has no box is given one. */
   setTick(at: number, ticked: boolean): this {
-    return this.editLine(at, (text) => withTick(text, ticked));
+    return this.editLine(at, (text) => {
+      const line = readLine(text);
+      const boxed = readHead(line) ? text : `${text.slice(0, line.start)}[ ] ${text.slice(line.start)}`;
+      return withTick(boxed, ticked);
+    });
   }
 
   replace(range: LineRange, texts: string[]): this {
@@ -129,7 +134,7 @@ export function blockOf(plan: Plan, box: Box, end = box.end): Block {
     (least, line) => (line.kind === 'item' ? Math.min(least, indentWidth(line.lead)) : least),
     widest,
   );
-  return { head: lineContent(head), body: body.map((line) => outdented(line, margin)) };
+  return { head: `${box.isImplied ? `[${box.mark === 'ticked' ? 'x' : ' '}] ` : ''}${lineContent(head)}`, body: body.map((line) => outdented(line, margin)) };
 }
 
 /** Some lines of a task as an unindented list item, ready to be appended to a task. */
