@@ -1,5 +1,6 @@
 // Reads the exams under `.vralphy/exams/`.
 
+import { criteriaOf } from '../plan/spec.ts';
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -16,7 +17,7 @@ import {
   RECORD_FILE,
 } from '../plan/exam.ts';
 import { readIfPresent } from '../system/files.ts';
-import { listSpecs } from './specs.ts';
+import { allSpecs } from './specs.ts';
 import { readUserText } from './user-text.ts';
 
 /** Files that would break the project's linters or test runners are committed with this added to their names. */
@@ -47,14 +48,15 @@ export function readExam(root: string, spec: string): Exam | null {
     const scripts = filesOfExam(root, spec).filter((path) => path !== name && path !== RECORD_FILE);
     const contents = scripts.map((path) => [path, plainText(readFileSync(join(root, folder, path), 'utf8'))]);
     const record = parseRecord(readIfPresent(join(root, folder, RECORD_FILE)) ?? '');
-    return { spec, folder, file, ...parseExam(text), record, scripts, digest: hash('sha1', JSON.stringify(contents)) };
+    const ids = criteriaOf(readIfPresent(join(root, spec)) ?? '').map(({ id }) => id);
+    return { spec, folder, file, ...parseExam(text, ids), record, scripts, digest: hash('sha1', JSON.stringify(contents)) };
   }
   return null;
 }
 
 /** The folders of the exams whose spec has been renamed or deleted, from the project's folder. */
 export function examsWithoutSpec(root: string): string[] {
-  const inUse = listSpecs(root).map(examFolderOf);
+  const inUse = allSpecs(root).map(examFolderOf);
   const files = globSync(`${LAYOUT.exams}/**/${EXAM_FILE}{,${AS_TEXT}}`, { cwd: root, followSymbolicLinks: false });
   return files.map((file) => posix.dirname(file)).filter((folder) => !inUse.includes(folder));
 }
@@ -64,7 +66,7 @@ export function filesOfExam(root: string, spec: string): string[] {
   const folder = examFolderOf(spec);
   const ignore = ['**/{node_modules,__pycache__,.git}/**', '**/.DS_Store'];
   const files = globSync('**', { cwd: join(root, folder), dot: true, followSymbolicLinks: false, ignore }).sort();
-  const others = files.some((path) => path.includes('/')) ? listSpecs(root).map(examFolderOf) : [];
+  const others = files.some((path) => path.includes('/')) ? allSpecs(root).map(examFolderOf) : [];
   const nested = others.filter((other) => other.startsWith(`${folder}/`));
   return files.filter((path) => !isWithin(`${folder}/${path}`, nested));
 }

@@ -37,5 +37,7 @@ export function isWithin(path: string, places: readonly string[]): boolean {
 
 /** The paths that a task's `spec:` line may mean, likeliest first. */
 export function specSpellings(cited: string): string[] {
-  return [cited, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`];
+  // Kiro's spec of a bug fix has this name in place of the usual one.
+  const bugFix = cited.endsWith('/requirements.md') ? [cited.replace(/requirements\.md$/, 'bugfix.md')] : [];
+  return [cited, ...bugFix, `${LAYOUT.specs}/${cited}`, `${LAYOUT.specs}/${cited}.md`, `${cited}.md`];
 }

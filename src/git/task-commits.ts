@@ -11,6 +11,8 @@ export interface TaskCommit {
   subject: string;
   message: string;
   taskId: string;
+  /** The tasks that were built in one call with it, itself included. Those of a squash are not. */
+  group: string[];
   proof: Proof;
   specs: SpecReference[];
   isReverted: boolean;
@@ -64,8 +66,9 @@ export async function taskCommits(git: Git, { prefix, planName }: PlanScope, ran
       const facts = { commit, authoredAt, subject, message, proof, specs: valuesOf(TRAILERS.spec).map(citationIn) };
       // A drop names the task's id, which survives a rebase. It is used up on the newest commit with that id,
       // because an older plan may have used the same one.
-      for (const taskId of valuesOf(TRAILERS.task))
-        found.push({ ...facts, taskId, isReverted: reverted.delete(taskId) || reverted.has(commit) });
+      const group = valuesOf(TRAILERS.task);
+      for (const taskId of group)
+        found.push({ ...facts, taskId, group, isReverted: reverted.delete(taskId) || reverted.has(commit) });
     }
   }
   return found;

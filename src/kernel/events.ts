@@ -6,6 +6,8 @@ import type { Stop } from './stop.ts';
 export interface TaskRef {
   id: string;
   title: string;
+  /** For a group: the ids of all its tasks, of which `id` is one. */
+  group?: string[];
 }
 
 /** What a builder said that it could not do or check. */

@@ -1,7 +1,7 @@
 // What a spec says, apart from how it is formatted. Two texts mean the same if their normalized texts are equal.
 
 import { oneLine, plainText, withPlainSpaces } from '../formats/text.ts';
-import { criteriaOf } from './spec.ts';
+import { criteriaOf, isToolsSpec } from './spec.ts';
 
 /** A criterion or, where a spec numbers none, the whole of it. */
 export interface Criterion {
@@ -22,8 +22,8 @@ const PRIVATE_USE = 0xe000;
 export function readCriteria(saved: string): Criterion[] {
   const text = withPlainSpaces(plainText(saved));
   if (text.trim() === '') return [];
-  const criteria = criteriaOf(text.replace(BULLET, '$1-'));
-  if (criteria.length === 0)
+  const criteria = criteriaOf(text.replace(BULLET, '$1-'), text);
+  if (criteria.length === 0 && !isToolsSpec(text))
     return [{ id: null, text: 'the spec as a whole', line: 1, normalizedText: normalizedSpec(text) }];
   return criteria.map((criterion) => ({ ...criterion, normalizedText: withoutFormatting(criterion.text) }));
 }

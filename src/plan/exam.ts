@@ -1,8 +1,8 @@
 // The format of an exam: `exam.md`, which an examiner or a person writes, and vralphy's record of what was examined.
 
-import { LAYOUT } from '../formats/layout.ts';
+import { isWithin, LAYOUT } from '../formats/layout.ts';
 import { oneLine, plainText } from '../formats/text.ts';
-import { criterionId, proseLines } from './spec.ts';
+import { criterionId, criterionKey, proseLines } from './spec.ts';
 
 export const EXAM_FILE = 'exam.md';
 export const RECORD_FILE = 'examined.txt';
@@ -21,33 +21,47 @@ export interface ExamItem {
 }
 
 const ID = String.raw`AC[-‑–_ .#]?\d+(?:\.\d+)*[a-z]?`;
+const BULLET = String.raw`^\s*(?:(?:[-*+•–]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?[*_]*`;
+const OTHER_LABEL = new RegExp(String.raw`${BULLET}(?:requirement:? )?([^:：\x60]{1,300})[:：][*_]*\s*`, 'i');
 const LABEL = new RegExp(
-  String.raw`^\s*(?:(?:[-*+•–]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?[*_]*(spec|${ID}(?:[*_]*\s*(?:,|&|\+|/|and)\s*[*_]*${ID})*)[*_]*(?:\s*\([^)\x60]*\))?[*_]*\s*(?:[:：]|\s[-–—])[*_]*\s*`,
+  String.raw`${BULLET}(spec|${ID}(?:[*_]*\s*(?:,|&|\+|/|and)\s*[*_]*${ID})*)[*_]*(?:\s*\([^)\x60]*\))?[*_]*\s*(?:[:：]|\s[-–—])[*_]*\s*`,
   'i',
 );
 const KIND = /^[*_]*(look|withdrawn)[*_]*\s*[:：][*_]*\s*/i;
 const COMMAND = /^(`+)(?!`)(.*?[^`])\1(?!`)[\s:.–—-]*/;
 const CONTINUED = /^\s+(?![-*+•–]\s|\d+[.)]\s)\S/;
 
+/** The ids of a spec's criteria. Any but `AC1` can only be told from a sentence by being listed. */
+type KnownIds = readonly (string | null)[];
+
 /** `unreadable` are the lines that name a criterion, and have neither a command nor `look:`. */
-export function parseExam(saved: string): { items: ExamItem[]; unreadable: number[] } {
+export function parseExam(saved: string, known: KnownIds = []): { items: ExamItem[]; unreadable: number[] } {
   const lines = proseLines(plainText(saved));
   const items: ExamItem[] = [];
   const unreadable: number[] = [];
   for (const [at, text] of lines.entries()) {
-    const [label, names = ''] = LABEL.exec(text ?? '') ?? [];
-    if (!text || !label) continue;
-    const read = readItem([text.slice(label.length), ...continuationOf(lines, at)].join(' ').trim());
+    const { label, criteria } = readLabel(text ?? '', known) ?? {};
+    if (!text || !label || !criteria) continue;
+    const read = readItem([text.slice(label.length), ...continuationOf(lines, at, known)].join(' ').trim());
     if (!read) unreadable.push(at + 1);
-    const criteria = names.match(new RegExp(ID, 'gi'))?.map(criterionId) ?? [null];
     if (read) items.push(...criteria.map((criterion) => ({ ...read, criterion, line: at + 1 })));
   }
   return { items, unreadable };
 }
 
-function continuationOf(lines: readonly (string | null)[], at: number): string[] {
+function readLabel(text: string, known: KnownIds): { label: string; criteria: (string | null)[] } | null {
+  const [label, names = ''] = LABEL.exec(text) ?? [];
+  if (label) return { label, criteria: names.match(new RegExp(ID, 'gi'))?.map(criterionId) ?? [null] };
+  const [other, named = ''] = OTHER_LABEL.exec(text) ?? [];
+  const idOf = (name: string) => known.find((id) => id !== null && criterionKey(id) === criterionKey(name)) ?? [];
+  const readings = [[named], named.split(','), named.replace(/\(.*\)/, '').split(/[,&+/]| and /)];
+  const criteria = readings.map((parts) => parts.flatMap(idOf)).find(({ length }) => length > 0);
+  return other && criteria ? { label: other, criteria } : null;
+}
+
+function continuationOf(lines: readonly (string | null)[], at: number, known: KnownIds): string[] {
   const more: string[] = [];
-  for (let next = lines[at + 1]; next && CONTINUED.test(next) && !LABEL.test(next); next = lines[at + 1 + more.length])
+  for (let next = lines[at + 1]; next && CONTINUED.test(next) && !readLabel(next, known); next = lines[at + 1 + more.length])
     more.push(next.trim());
   return more;
 }
@@ -62,13 +76,15 @@ function readItem(text: string): Pick<ExamItem, 'kind' | 'command' | 'note'> | n
 }
 
 /** The text with each scenario of this command marked as withdrawn. Its line stays, so that no examiner repeats it. */
-export function withdrawScenario(saved: string, command: string, reason: string): string {
-  const scenarios = parseExam(saved).items.filter((item) => item.kind === 'scenario' && item.command === command);
+export function withdrawScenario(saved: string, command: string, reason: string, known: KnownIds = []): string {
+  const scenarios = parseExam(saved, known).items.filter((item) => item.kind === 'scenario' && item.command === command);
   const lines = plainText(saved).split('\n');
   const prose = proseLines(plainText(saved));
   for (const at of new Set(scenarios.map(({ line }) => line - 1))) {
-    const last = at + continuationOf(prose, at).length;
-    lines[at] = (lines[at] ?? '').replace(LABEL, (label) => `${label.trimEnd()} withdrawn: `).trimEnd();
+    const last = at + continuationOf(prose, at, known).length;
+    const text = lines[at] ?? '';
+    const label = readLabel(text, known)?.label ?? '';
+    lines[at] = `${label.trimEnd()} withdrawn: ${text.slice(label.length)}`.trimEnd();
     lines[last] = `${lines[last]?.trimEnd()} (${oneLine(reason)})`;
   }
   return lines.join('\n');
@@ -76,7 +92,8 @@ export function withdrawScenario(saved: string, command: string, reason: string)
 
 /** Where a spec's exam is, from the project's folder. */
 export function examFolderOf(spec: string): string {
-  return `${LAYOUT.exams}/${spec.slice(LAYOUT.specs.length + 1).replace(/(?<=[^/])\.md$/i, '')}`;
+  const name = isWithin(spec, [LAYOUT.specs]) ? spec.slice(LAYOUT.specs.length + 1) : spec.replace(/^\./, '');
+  return `${LAYOUT.exams}/${name.replace(/(?<=[^/])\.md$/i, '')}`;
 }
 
 /** What examiners have been given. It lets any clone tell that a spec needs no further call. */

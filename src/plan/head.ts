@@ -49,7 +49,7 @@ export function idFromNumber(number: number): string {
 }
 
 export function idNumber(id: string | null): number {
-  return id === null ? 0 : Number(id.slice(1));
+  return Number(/^T(\d+)/.exec(id ?? '')?.[1] ?? 0);
 }
 
 export function withTick(text: string, ticked: boolean): string {
@@ -58,7 +58,7 @@ export function withTick(text: string, ticked: boolean): string {
 
 /** Replaces the id in a line. If the line has none, the id goes straight after the box, or first if it has no box. */
 export function withId(text: string, current: string | null, id: string): string {
-  if (current !== null) return text.replace(/T-?\d+/i, id);
+  if (current !== null) return text.replace(/^T\d+$/.test(current) ? /T-?\d+/i : current, id);
   const line = readLine(text);
   if (!readHead(line)) return `${text.slice(0, line.start)}${id} ${text.slice(line.start)}`;
   return text.replace(/\](?:(?:\*\*|__)(?=\s))?(\s*)/, (box, gap) => `${box}${gap ? '' : ' '}${id} `);

@@ -26,6 +26,8 @@ export interface Box extends Head, LineRange {
   listedAsBlocked?: string;
   /** The tasks that it follows by the author's words, with no `after:`. */
   waitsFor?: Box[];
+  /** In a tool's list, a box that only heads these tasks is an aside, and is ticked with the last of them. */
+  subTasks?: Box[];
 }
 
 /** The heading under which a box that was crossed out is passed over. */

@@ -8,6 +8,7 @@ export interface SpecReference {
 export const LONGEST_RANGE = 500;
 const IDS = /(?<![\w.])T-?(\d{1,15})(?:\s*(?:[-–]|\.{2,3}|to|through)\s*T-?(\d{1,15})|[-–](\d{1,15}))?(?!\w|\.\d)/gi;
 const CRITERIA = /\bAC[- ]?(\d{1,9})(?:((?:\.\d{1,9})+[a-z]?|[a-z])|\s*(?:[-–]|\.{2,3})\s*(?:AC-?)?(\d{1,9}))?\b/gi;
+const TOOLS_SPEC = /\/(?:spec|requirements|bugfix)\.md$/;
 const PATH =
   /\[[^\][]*\]\(<?([^)>]+)>?\)|`([^`]+\.[a-z]\w*(?:#[^`]*)?)`|(?<![^\s,;(*"<])((?:[\p{L}\d_.-]+\/[^,;#`()/.]* [^,;#`()/.]*\.md|[^\s,;#`()*"<>]+\.[a-z]\w+|specs\/[^\s,;#`()*"<>]+)(?:#[^\s,;)*>]*)?)/giu;
 
@@ -36,6 +37,9 @@ export function readSpecs(value: string): SpecReference[] {
   return found.map((match, at) => {
     const [path = '', anchor = ''] = (match[1]?.replaceAll('%20', ' ') ?? match[2] ?? match[3] ?? '').split('#');
     const following = value.slice(match.index + match[0].length, found[at + 1]?.index);
+    // The ids of the tools have no one form, so all that follows the `#` of one of their specs is taken.
+    if (anchor && TOOLS_SPEC.test(path) && !/^AC\W?\d/i.test(anchor))
+      return { path, criteria: `${anchor}${following}`.split(',').map((id) => id.trim()).filter(Boolean) };
     const criteria = [...`${anchor} ${following}`.matchAll(CRITERIA)].flatMap(([, first, part = '', last]) =>
       numbersFrom(first, last).map((number) => `AC${number}${part.toLowerCase()}`),
     );

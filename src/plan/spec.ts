@@ -1,8 +1,10 @@
+import { toolCriteriaIn } from './tools/formats.ts';
+import { headingLevel } from './tools/list-format.ts';
 import { specBlocks } from '../formats/markdown.ts';
 import { clip, fairShare, oneLine, plainText, withPlainSpaces } from '../formats/text.ts';
 
 interface Criterion {
-  /** `AC1`, however it was written. */
+  /** `AC1`, however it was written, or the id that spec-kit, OpenSpec or Kiro gives it. */
   id: string;
   text: string;
   line: number;
@@ -34,7 +36,18 @@ export function proseLines(text: string): (string | null)[] {
 const idFrom = (number = '') => `AC${number.replace(/^0+(?=\d)/, '').toLowerCase()}`;
 /** `AC1`, for a name such as `ac-01`. */
 export const criterionId = (name: string) => idFrom(new RegExp(ID, 'i').exec(name)?.[1]);
-const headingLevel = (line: string) => /^ {0,3}(#{1,6}) /.exec(line)?.[1]?.length;
+
+/** The same for all ways to type one id, such as `FR-001` and `fr1`. */
+export function criterionKey(name: string): string {
+  return name.toLowerCase().replace(/(?<![\d.])0+(?=\d)|[^\p{L}\d.]/gu, '');
+}
+
+/** Whether a citation means this criterion: by its id or, as `US1` does for `US1.2`, by that of its story. */
+export function cites(name: string, id: string): boolean {
+  const [cited, key] = [criterionKey(name), criterionKey(id)];
+  return cited === key || (!/^ac\d/.test(key) && key.startsWith(`${cited}.`));
+}
+
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
 /** The criterion that starts at a line. A bare id in the middle of a paragraph is only a sentence that has wrapped. */
@@ -75,27 +88,48 @@ function endOf(lines: (string | null)[], start: number, limit: number): number {
   return end;
 }
 
-function passagesOf(text: string): Passage[] {
+function passagesOf(text: string, typed = text): Passage[] {
   const lines = proseLines(withPlainSpaces(text));
   const firstOfEach = new Map<string, Criterion>();
   lines.forEach((line, at) => {
     const found = line && criterionAt(line, !lines[at - 1]?.trim() || headingLevel(lines[at - 1] ?? '') !== undefined);
     if (found && !firstOfEach.has(found.id)) firstOfEach.set(found.id, { ...found, line: at + 1 });
   });
-  return [...firstOfEach.values()].map((criterion, at, all) => {
+  // A spec that numbers its criteria as AC1 has no others, unless spec-kit wrote it.
+  const mayHaveOthers = firstOfEach.size === 0 || /^# Feature Specification/m.test(text);
+  for (const found of (mayHaveOthers && toolCriteriaIn(typed === text ? lines : proseLines(typed))) || [])
+    if (!firstOfEach.has(found.id)) firstOfEach.set(found.id, found);
+  const starts = [...firstOfEach.values()].sort((one, other) => one.line - other.line);
+  return starts.map((criterion, at, all) => {
     const end = endOf(lines, criterion.line - 1, (all[at + 1]?.line ?? lines.length + 1) - 1);
-    const whole = [criterion.text.replace(/\|$/, ''), ...lines.slice(criterion.line, end)].join(' ');
+    const below = lines.slice(criterion.line, end).map((line) => line?.replace(/^#+ (?=scenario)/i, ''));
+    const whole = [criterion.text.replace(/\|$/, ''), ...below].join(' ');
     return { ...criterion, text: oneLine(whole.replace(/(`[^`]*`)|\*\*/g, '$1')), end };
   });
 }
 
-/** A spec's numbered acceptance criteria. If an id is repeated, as in a table of tests, the first one counts. */
-export function criteriaOf(text: string): Criterion[] {
-  return passagesOf(plainText(text)).map(({ id, text, line }) => ({ id, text, line }));
+/**
+ * A spec's numbered acceptance criteria. If an id is repeated, as in a table of tests, the first one counts.
+ * Where `text` has had its bullets replaced, `typed` is the spec with its numbers.
+ */
+export function criteriaOf(text: string, typed = text): Criterion[] {
+  return passagesOf(plainText(text), typed === text ? undefined : plainText(typed)).map(({ id, text, line }) => ({ id, text, line }));
+}
+
+/** Each criterion, with its lines as they are written. */
+export function quotedCriteria(saved: string): (Criterion & { quote: string })[] {
+  const text = plainText(saved);
+  const lines = text.split('\n');
+  return passagesOf(text).map((one) => ({ ...one, quote: lines.slice(one.line - 1, one.end).join('\n') }));
+}
+
+/** Whether one of the tools wrote this spec. It may still demand nothing, as when a change only removes requirements. */
+export function isToolsSpec(saved: string): boolean {
+  return toolCriteriaIn(proseLines(plainText(saved))) !== null;
 }
 
 /** Shortens the longest parts first, so that each keeps a fair share. */
-function clipToFit(parts: string[], room: number): string[] {
+export function clipToFit(parts: string[], room: number): string[] {
   const share = fairShare(
     parts.map((part) => `${part}\n`),
     room,
@@ -110,8 +144,7 @@ export function specExcerpt(saved: string, criteria: string[], maxChars: number)
 
   const lines = text.split('\n');
   const passages = passagesOf(text);
-  const wanted = new Set(criteria.map(criterionId));
-  const cited = passages.filter(({ id }) => wanted.has(id));
+  const cited = passages.filter(({ id }) => criteria.some((name) => cites(name, id)));
   const openingEnd = (passages[0]?.line ?? lines.length + 1) - 1;
   const intro = lines.slice(0, openingEnd).join('\n').trim();
   const others = lines.filter(

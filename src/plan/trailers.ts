@@ -14,6 +14,9 @@ export const TRAILERS = {
   reverts: 'Vralphy-Reverts',
 } as const;
 
+/** Also `2.1` and `T031-MIN`, as the tools' lists have them. */
+export const TASK_ID = /^\w+(?:\.\d\w*|-[a-z]+(?=\s|$))*/i;
+
 /** How the subject of the commit that parks a task starts. */
 export const PARK_SUBJECT = 'chore: park';
 
@@ -42,7 +45,7 @@ export function trailersIn(paragraphs: readonly string[], key: string): string[]
   const lines = unfolded(paragraphs.join('\n')).split('\n');
   const values = lines.filter((line) => line.startsWith(`${key}:`)).map((line) => line.slice(key.length + 1).trim());
   // A hook may have appended a ticket number to the message's last line, which is the trailer with the id.
-  return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => /^\w+/.exec(one) ?? []) : values;
+  return key === TRAILERS.task || key === TRAILERS.reverts ? values.flatMap((one) => TASK_ID.exec(one) ?? []) : values;
 }
 
 /** The plan whose tasks these trailers name. */
@@ -74,7 +77,7 @@ export function withTrailers(message: string, trailers: string): string {
 export type Proof = 'challenged' | 'own-check' | 'passed-before' | 'general' | 'unchecked';
 
 export function trailersFor(
-  taskId: string,
+  taskIds: string | readonly string[],
   specs: readonly { path: string; criteria: readonly string[] }[],
   proof: Proof,
   foundChecks: readonly string[] = [],
@@ -86,6 +89,6 @@ export function trailersFor(
     ...cited.map((spec) => `${TRAILERS.spec}: ${spec}`),
     ...(proof === 'general' ? [] : [`${TRAILERS.proof}: ${proof}`]),
     ...foundChecks.map((run) => `${TRAILERS.check}: ${run}`),
-    `${TRAILERS.task}: ${taskId}`,
+    ...[taskIds].flat().map((id) => `${TRAILERS.task}: ${id}`),
   ].join('\n');
 }

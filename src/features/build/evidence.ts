@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readExam } from '../../config/exams.ts';
-import { listSpecs } from '../../config/specs.ts';
+import { specsOfPlan } from '../../config/specs.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { listed, paragraphs } from '../../formats/wording.ts';
@@ -24,7 +24,7 @@ import { type ExaminerSetup, Exams, traceIn } from '../exam/exams.ts';
 import { finishedChecks } from '../exam/finished-checks.ts';
 import { examinedSpecOf, type Failing, repairsFor } from '../exam/repairs.ts';
 import type { CriterionTrace, SpecTrace } from '../report/model.ts';
-import { findSpec } from '../report/trace.ts';
+import { findSpecs } from '../report/trace.ts';
 import type { Backlog } from './backlog.ts';
 import type { Worker } from './ports.ts';
 import type { Records } from './records.ts';
@@ -84,7 +84,7 @@ export class BuildEvidence {
     this.#parts = parts;
     this.#branch = parts.usersBranch ?? new UsersBranch(checkout);
     this.#exams = new Exams({ run, branch: this.#branch, meter, examiner });
-    this.#specs = new Set(listSpecs(run.setup.root));
+    this.#specs = new Set(specsOfPlan(run.setup.root, parts.backlog.plan));
     this.#toConsider = new Set(this.#specsInScope());
     this.#canExamine = examiner !== null;
   }
@@ -170,9 +170,10 @@ export class BuildEvidence {
     if (exam) {
       const file = join(this.#root, exam.file);
       const why = run.setup.redact(reason);
+      const ids = exam.items.map(({ criterion }) => criterion);
       writeWhole(
         file,
-        commands.reduce((text, command) => withdrawScenario(text, command, why), readIfPresent(file) ?? ''),
+        commands.reduce((text, command) => withdrawScenario(text, command, why, ids), readIfPresent(file) ?? ''),
       );
       await records.commitExam(exam.file, `test: withdraw what ${task.id} disputed`);
     }
@@ -206,7 +207,7 @@ export class BuildEvidence {
   }
 
   #citedBy({ specs }: Task): string[] {
-    return specs.flatMap(({ path }) => findSpec(path, this.#specs) ?? []);
+    return specs.flatMap(({ path }) => findSpecs(path, this.#specs));
   }
 
   #specsInScope(): string[] {

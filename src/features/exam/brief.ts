@@ -26,7 +26,7 @@ export function examBriefs(setup: Setup, journal: Journal): (due: DueExam, check
     const named = criteria.filter((id) => id !== null);
     return paragraphs(
       prompt({ specFile: spec, examDir: examFolderOf(spec) }),
-      howToWrite(examFolderOf(spec), named.length > 0),
+      howToWrite(examFolderOf(spec), named),
       '# Starting the product',
       'If the project has browser tooling of its own that works here, you may use that. Otherwise:',
       scenarioToolInstructions(findBrowser(setup.env) !== null),
@@ -40,17 +40,18 @@ export function examBriefs(setup: Setup, journal: Journal): (due: DueExam, check
   };
 }
 
-function howToWrite(folder: string, hasCriteria: boolean): string {
-  const [first, second] = hasCriteria ? ['AC1', 'AC2'] : ['spec', 'spec'];
+function howToWrite(folder: string, ids: readonly string[]): string {
+  const [first = 'spec', second = first] = ids[0]?.startsWith('AC') ? ['AC1', 'AC2'] : ids;
+  const fileOf = (id: string) => id.toLowerCase().replace(/[^\p{L}\d.]+/gu, '-');
   return `# How your work is taken
 
 You are in a clean checkout with its dependencies installed. The builders' tests, notes and history have been left out. Nobody is watching, and nobody can answer you.
 
 Only text files in \`${folder}/\` (\`$VRALPHY_EXAM_DIR\`) are kept. There, \`exam.md\` has one line for each scenario:
 
-${fenced(`- ${first}: \`sh ${folder}/${first.toLowerCase()}.sh\` what it tries, in a few words\n- ${second}: look: what a person must judge`)}
+${fenced(`- ${first}: \`sh ${folder}/${fileOf(first)}.sh\` what it tries, in a few words\n- ${second}: look: what a person must judge`)}
 
-- A criterion may have several lines. Use \`look\` only for what no program can judge, such as taste, or what needs an outside service or the user's secrets. Save a picture for it, if there is something to see, as \`$VRALPHY_EXAM_OUTPUT/${second.toLowerCase()}.png\`.
+- A criterion may have several lines. Use \`look\` only for what no program can judge, such as taste, or what needs an outside service or the user's secrets. Save a picture for it, if there is something to see, as \`$VRALPHY_EXAM_OUTPUT/${fileOf(second)}.png\`.
 - vralphy runs each command by itself, through \`sh\`, from the project's folder in a fresh checkout: no build output, no data, no server. So a command builds what it needs. Each gets a free \`$PORT\`, and an empty folder \`$VRALPHY_EXAM_DATA\` for the product's data. Write no absolute path.
 - Exit 0 is a pass. On a failure, print first what was done, what was expected and what came: the builder gets nothing else. Exit ${CANNOT_RUN} means that this machine cannot run the scenario.
 - Each is run again with the product's work taken away, and proves nothing unless it then fails. So assert on results, and not only that nothing went wrong.

@@ -143,7 +143,7 @@ export class Examiner {
     const portable = Object.entries(written).map(([path, text]) => [path, redact(text).replaceAll(root, '.')] as const);
     const files = Object.fromEntries(portable);
     const text = plainText(files[EXAM_FILE] ?? '');
-    const { items, unreadable } = parseExam(text);
+    const { items, unreadable } = parseExam(text, due.criteria);
     const isAmong = (ids: DueExam['criteria'], id: string | null) => ids.includes(null) || ids.includes(id);
     const needed = due.earlierText === null ? due.added : due.criteria;
     if (!items.some(({ criterion }) => isAmong(needed, criterion))) return null;

@@ -3,7 +3,7 @@
 import { examsWithoutSpec } from '../../config/exams.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
-import { listSpecs } from '../../config/specs.ts';
+import { allSpecs, specsOfPlan } from '../../config/specs.ts';
 import { throwIfAny, UserError } from '../../errors.ts';
 import { LAYOUT } from '../../formats/layout.ts';
 import { joined, listed } from '../../formats/wording.ts';
@@ -24,7 +24,7 @@ import { QUICK_TRIAL, refuseProtectedBranch } from '../../workspace/refusing-hoo
 import { openWorktree } from '../../workspace/worktree.ts';
 import type { CriterionStatus, CriterionTrace, SpecTrace } from '../report/model.ts';
 import { ReportSaver } from '../report/report-saver.ts';
-import { findSpec } from '../report/trace.ts';
+import { findSpec, findSpecs } from '../report/trace.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
 import { examBriefs } from './brief.ts';
 import { type DueExam, dueExam, refuseUnreadableExams } from './due.ts';
@@ -137,7 +137,7 @@ async function examineAll(verification: Verification): Promise<Stop> {
 
   const chosen = new Set(specs);
   const checks = finishedChecks(plan, checkout.ids.isLanded, verifier).filter(
-    ({ tasks }) => !isNarrowed || tasks.some((task) => task.specs.some(({ path }) => findSpec(path, chosen))),
+    ({ tasks }) => !isNarrowed || tasks.some((task) => task.specs.some(({ path }) => findSpecs(path, chosen).length > 0)),
   );
   const placeAt = (commit: string) => worktree.reset(commit).then(() => ({ workspace: worktree, verifier }));
   const broken = signal.aborted ? [] : await exams.runChecks(checks, placeAt, { afresh: true }, signal);
@@ -173,13 +173,17 @@ async function resolveExaminer(run: Run) {
   return { engines, briefFor: examBriefs(setup, run) };
 }
 
-function chooseSpecs({ root }: Setup, name: string | undefined): string[] {
-  const all = listSpecs(root);
+function chooseSpecs(setup: Setup, name: string | undefined): string[] {
+  const ofPlan = specsOfPlan(setup.root, verifiedPlan(setup, { mayBeAbsent: true }));
+  const all = name === undefined ? ofPlan : [...new Set([...ofPlan, ...allSpecs(setup.root)])];
   if (all.length === 0)
     throw new UserError(`There is no spec in ${LAYOUT.specs}/ to verify.`, 'Write one with: vralphy spec');
   if (name === undefined) return all;
   const paths = new Set(all);
   const found = findSpec(name, paths) ?? findSpec(`${LAYOUT.specs}/${name}.md`, paths);
   if (found) return [found];
+  // The tools give every spec the same file name, so a feature goes by the name of its folder.
+  const inFolder = all.filter((path) => `/${path}`.includes(`/${name.replace(/^\.\/|\/$/g, '')}/`));
+  if (inFolder.length > 0) return inFolder;
   throw new UserError(`There is no spec "${name}".`, `The specs are: ${listed(all, 20)}.`);
 }

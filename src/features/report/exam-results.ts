@@ -1,5 +1,6 @@
 // What a spec's exam says of each criterion.
 
+import { criterionKey } from '../../plan/spec.ts';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Exam } from '../../config/exams.ts';
@@ -53,10 +54,10 @@ export function traceExam(
     ...new Set(scenarios.filter(({ status }) => status === 'skipped').map(({ summary }) => summary)),
   ];
   const note = notes.join(' ');
-  const id = items[0]?.criterion?.toLowerCase();
+  const id = items[0]?.criterion;
   const isFor = (name: string) => {
-    const named = /^ac\d+(?:\.\d+)*/i.exec(name)?.[0].toLowerCase();
-    return !id || !named || named === id || note.includes(name);
+    const named = /^(?:[a-z]{2,3}-?)?\d+(?:\.\d+)*/i.exec(name)?.[0];
+    return !id || !named || criterionKey(named) === criterionKey(id) || note.includes(name);
   };
   const pictures = examinersPictures.filter((path) => isFor(basename(path)) && existsSync(path));
   return { scenarios, look: notes.length > 0 ? { note, pictures } : null };

@@ -1,9 +1,10 @@
+import { cites, criterionKey } from '../../plan/spec.ts';
 import { join, posix } from 'node:path';
 import { type Exam, readExam } from '../../config/exams.ts';
 import { type Project, projectAt, repositoryOf } from '../../config/project.ts';
-import { listSpecs } from '../../config/specs.ts';
+import { allSpecs, specsOfPlan } from '../../config/specs.ts';
 import { groupBy } from '../../formats/group-by.ts';
-import { LAYOUT, specSpellings } from '../../formats/layout.ts';
+import { isWithin, LAYOUT, specSpellings } from '../../formats/layout.ts';
 import { readBlobs } from '../../git/blobs.ts';
 import { Git } from '../../git/git.ts';
 import { type TaskCommit, taskCommits } from '../../git/task-commits.ts';
@@ -59,14 +60,13 @@ export async function readSpecTraces(project: Project, env: Environment): Promis
 /** Every criterion of every spec as it is now, or of `only` some, with the tasks, commits and scenarios that cover it. */
 export async function traceSpecs(sources: Sources, only?: readonly string[]): Promise<SpecTrace[]> {
   const { git, root, prefix } = sources;
-  const paths = new Set(listSpecs(root));
-  const wanted = new Set(only ?? paths);
+  const wanted = new Set(only ?? specsOfPlan(root, sources.plan));
+  const paths = new Set([...allSpecs(root), ...wanted]);
   const store = new EvidenceStore(projectAt(root));
   const results = await lastResults(store, git, prefix);
-  const citations = citationsIn(sources, results).flatMap((citation) => {
-    const specPath = findSpec(citation.path, paths);
-    return specPath && wanted.has(specPath) ? { ...citation, specPath } : [];
-  });
+  const citations = citationsIn(sources, results).flatMap((citation) =>
+    findSpecs(citation.path, paths).flatMap((specPath) => (wanted.has(specPath) ? { ...citation, specPath } : [])),
+  );
   const texts = await readBlobs(
     git,
     citations.flatMap((citation) => blobNames(citation, prefix)),
@@ -116,11 +116,17 @@ export function findSpec(cited: string, paths: ReadonlySet<string>): string | un
   return sameName.length === 1 ? sameName[0] : undefined;
 }
 
+/** The tasks of an OpenSpec change cite its folder of specs. */
+export function findSpecs(cited: string, paths: ReadonlySet<string>): string[] {
+  const spec = findSpec(cited, paths);
+  return spec ? [spec] : [...paths].filter((path) => cited.endsWith('/specs') && isWithin(path, [cited]));
+}
+
 /** Where a landed task's commit may have its spec: at the spec's path of today, or at the path that was cited. */
 function blobNames({ commit, specPath, path }: TracedCitation, prefix: string): string[] {
   if (!commit) return [];
   // Git would read a path that starts with a dot as relative to the current folder.
-  return (path.startsWith('.') ? [specPath] : [specPath, path]).map((one) => `${commit}:${prefix}${one}`);
+  return (path.startsWith('.') || isWithin(specPath, [path]) ? [specPath] : [specPath, path]).map((one) => `${commit}:${prefix}${one}`);
 }
 
 /** Most commits have the same text of a spec, so each text is parsed only once. */
@@ -137,7 +143,7 @@ function citationsIn({ plan, commits }: Sources, results: LastResults): Citation
   const inPlan = new Map(plan.tasks.map((task) => [task.id, task]));
   const unreverted = commits.filter(({ isReverted }) => !isReverted).reverse();
   const landedIds = new Set<string | null>(unreverted.map(({ taskId }) => taskId));
-  const fromGit = unreverted.flatMap(({ taskId, commit, proof, specs }) => {
+  const fromGit = unreverted.flatMap(({ taskId, commit, proof, specs, group }) => {
     const task = inPlan.get(taskId);
     const checks = task?.checks ?? [];
     const brokenChecks = checks.flatMap((command) => {
@@ -147,7 +153,9 @@ function citationsIn({ plan, commits }: Sources, results: LastResults): Citation
     const facts = { taskId, state: 'landed' as const, commit, proof, checks, brokenChecks };
     // If the commit cites no spec, the plan's citation was added later, so the task's check was not written for it.
     const isLoose = specs.length === 0;
-    return (isLoose ? (task?.specs ?? []) : specs).map((spec) => ({ ...spec, ...facts, isLoose }));
+    // A group's trailers have the citations of all its tasks, and the list says which are whose.
+    const cited = isLoose || (group.length > 1 && task?.specs.length) ? (task?.specs ?? []) : specs;
+    return cited.map((spec) => ({ ...spec, ...facts, isLoose }));
   });
   const fromPlan = plan.tasks
     .filter(({ id, state }) => state !== 'done' || !landedIds.has(id))
@@ -173,14 +181,17 @@ function traceCriteria(
   criteria: readonly Criterion[],
   citations: readonly TracedCitation[],
 ): Omit<CriterionTrace, keyof typeof NOT_EXAMINED>[] {
-  const namesIn = (citation: Citation) => [...new Set(citation.criteria.map((name) => name.toLowerCase()))];
+  const namesIn = (citation: Citation) => [...new Set(citation.criteria.map(criterionKey))];
   const mentions = citations.flatMap((citation) => namesIn(citation).map((name) => ({ ...citation, name })));
   const byName = groupBy(mentions, ({ name }) => name);
-  const ids = new Set(criteria.map(({ id }) => id?.toLowerCase()));
+  const ids = new Set(criteria.map(({ id }) => id && criterionKey(id)));
   const loose = citations.filter((one) => one.criteria.length === 0 || namesIn(one).some((name) => !ids.has(name)));
   return criteria.map((criterion) => {
     const { id, text, line } = criterion;
-    const naming = byName.get(id?.toLowerCase() ?? '');
+    const key = criterionKey(id ?? '');
+    const names = [key, key.replace(/\.\d+$/, '')].filter((name, at) => at === 0 || (name !== key && cites(name, key)));
+    const found = names.flatMap((name) => byName.get(name) ?? []);
+    const naming = found.length > 0 ? [...new Map(found.map((one) => [`${one.taskId} ${one.commit}`, one])).values()] : undefined;
     // Citing a spec that has only one criterion is as good as naming it.
     const isExact = naming !== undefined || criteria.length === 1;
     const evidence = (naming ?? loose.filter((one) => mayCover(one, id))).map((one) =>
@@ -205,7 +216,7 @@ function mayCover({ criteria, criteriaAtLanding }: TracedCitation, id: string | 
 
 /** `AC1` includes `AC1.2` and `AC1b`, and a name that is no id may mean any criterion. */
 function mayMean(name: string, id: string): boolean {
-  return !/^AC\d/i.test(name) || (id.startsWith(name) && !/\d/.test(id.charAt(name.length)));
+  return !/^(?:[A-Z]{2,3}-?)?\d/i.test(name) || (id.startsWith(name) && !/\d/.test(id.charAt(name.length)));
 }
 
 /** What the tasks say of a criterion. One task's tests are enough for it, but a whole spec takes those of all its tasks. */
@@ -215,10 +226,11 @@ function statusOf(evidence: readonly Evidence[], isWholeSpec: boolean): Criterio
   if (evidence.some(({ state }) => state === 'open' || state === 'parked')) return 'planned';
   const newest = evidence.findLast(({ state }) => state === 'landed');
   if (!newest) return 'ticked';
-  const numberOf = ({ taskId }: Evidence) => Number(taskId.slice(1));
+  const isLater = ({ taskId }: Evidence) =>
+    !taskId.startsWith('line') && taskId.localeCompare(newest.taskId, 'en', { numeric: true }) > 0;
   // A later task that was ticked by hand is the user's word that the new wording is met.
   if (newest.isOutdated)
-    return evidence.some((one) => one.state === 'ticked' && numberOf(one) > numberOf(newest)) ? 'ticked' : 'stale';
+    return evidence.some((one) => one.state === 'ticked' && isLater(one)) ? 'ticked' : 'stale';
   const current = evidence.filter(({ state, isOutdated }) => state === 'landed' && !isOutdated);
   const tested = current.filter(({ proof, isLoose }) => proof === 'challenged' && !isLoose);
   if (tested.length >= (isWholeSpec ? current.length : 1)) return 'tested';
