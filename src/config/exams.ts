@@ -1,6 +1,5 @@
 // Reads the exams under `.vralphy/exams/`.
 
-import { criteriaOf } from '../plan/spec.ts';
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -16,6 +15,7 @@ import {
   parseRecord,
   RECORD_FILE,
 } from '../plan/exam.ts';
+import { criteriaOf } from '../plan/spec.ts';
 import { readIfPresent } from '../system/files.ts';
 import { allSpecs } from './specs.ts';
 import { readUserText } from './user-text.ts';
@@ -49,7 +49,15 @@ export function readExam(root: string, spec: string): Exam | null {
     const contents = scripts.map((path) => [path, plainText(readFileSync(join(root, folder, path), 'utf8'))]);
     const record = parseRecord(readIfPresent(join(root, folder, RECORD_FILE)) ?? '');
     const ids = criteriaOf(readIfPresent(join(root, spec)) ?? '').map(({ id }) => id);
-    return { spec, folder, file, ...parseExam(text, ids), record, scripts, digest: hash('sha1', JSON.stringify(contents)) };
+    return {
+      spec,
+      folder,
+      file,
+      ...parseExam(text, ids),
+      record,
+      scripts,
+      digest: hash('sha1', JSON.stringify(contents)),
+    };
   }
   return null;
 }

@@ -1,12 +1,12 @@
-import { globSync } from 'tinyglobby';
-import type { Plan } from '../plan/parse.ts';
-import { formatOf } from '../plan/tools/formats.ts';
-import { readIfPresent } from '../system/files.ts';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { isWithin, LAYOUT, specSpellings } from '../formats/layout.ts';
 import { isOversize, refuseOversize } from '../formats/limits.ts';
 import { looksSecret } from '../git/file-kinds.ts';
+import type { Plan } from '../plan/parse.ts';
+import { formatOf } from '../plan/tools/formats.ts';
+import { readIfPresent } from '../system/files.ts';
 import type { Setup } from './setup.ts';
 
 /** The text of the spec that a task cites, or `null` if there is none that may be read. */

@@ -61,7 +61,11 @@ function readLabel(text: string, known: KnownIds): { label: string; criteria: (s
 
 function continuationOf(lines: readonly (string | null)[], at: number, known: KnownIds): string[] {
   const more: string[] = [];
-  for (let next = lines[at + 1]; next && CONTINUED.test(next) && !readLabel(next, known); next = lines[at + 1 + more.length])
+  for (
+    let next = lines[at + 1];
+    next && CONTINUED.test(next) && !readLabel(next, known);
+    next = lines[at + 1 + more.length]
+  )
     more.push(next.trim());
   return more;
 }
@@ -77,7 +81,9 @@ function readItem(text: string): Pick<ExamItem, 'kind' | 'command' | 'note'> | n
 
 /** The text with each scenario of this command marked as withdrawn. Its line stays, so that no examiner repeats it. */
 export function withdrawScenario(saved: string, command: string, reason: string, known: KnownIds = []): string {
-  const scenarios = parseExam(saved, known).items.filter((item) => item.kind === 'scenario' && item.command === command);
+  const scenarios = parseExam(saved, known).items.filter(
+    (item) => item.kind === 'scenario' && item.command === command,
+  );
   const lines = plainText(saved).split('\n');
   const prose = proseLines(plainText(saved));
   for (const at of new Set(scenarios.map(({ line }) => line - 1))) {

@@ -31,7 +31,9 @@ export function mergeGroupEdits(
   };
   const own = given.layout.boxes.filter((box) => isUnfinished(box) && group.includes(box.id ?? ''));
   // Parents, steps and optional tasks are no claim, and a tick of theirs would otherwise pass as an edit of the prose.
-  const passive = given.layout.boxes.filter((box) => box.role === 'aside' || own.some(({ line }) => line === box.owner));
+  const passive = given.layout.boxes.filter(
+    (box) => box.role === 'aside' || own.some(({ line }) => line === box.owner),
+  );
   const keys = [(box: Box) => `${box.line} ${idAndTitle(box)}`, idAndTitle];
   for (const [was, now] of pair(passive, edited.layout.boxes, keys)) restoreBox(was, now);
 

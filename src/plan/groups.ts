@@ -82,7 +82,9 @@ export function readyWork(
   groups: readonly (readonly string[])[] = groupsOf(plan),
 ): Work[] {
   if (groups.length === 0) return [...ready];
-  const unfinished = new Map(plan.tasks.filter(isNamed).flatMap((task) => (task.state === 'done' ? [] : [[task.id, task]])));
+  const unfinished = new Map(
+    plan.tasks.filter(isNamed).flatMap((task) => (task.state === 'done' ? [] : [[task.id, task]])),
+  );
   const taken = new Set<string>();
   return ready.flatMap((task): Work | [] => {
     if (taken.has(task.id)) return [];
@@ -93,7 +95,8 @@ export function readyWork(
       mayBuild(id) &&
       after.every((one) => !unfinished.has(one) || [...members].some((member) => member.id === one));
     // A test-first task is listed before the task that it waits for, so one pass may not find all.
-    for (const _ of group) for (const other of group.flatMap((id) => unfinished.get(id) ?? [])) if (isFree(other)) members.add(other);
+    for (const _ of group)
+      for (const other of group.flatMap((id) => unfinished.get(id) ?? [])) if (isFree(other)) members.add(other);
     for (const { id } of members) taken.add(id);
     return workOf(task, [...members]);
   });

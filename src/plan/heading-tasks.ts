@@ -11,13 +11,19 @@ import { contains, headWithoutBox, numberingOfTitle, type Section, withAncestors
 import { asideUnder, wordsOf } from './set-aside.ts';
 import { type Status, statusBelow, statusInHeading } from './stated-status.ts';
 
-const FINISHED_PART = /^(?:recently |already )?(?:completed?|done|finished|archived?)(?: (?:tasks|items|work|stories))?$/;
+const FINISHED_PART =
+  /^(?:recently |already )?(?:completed?|done|finished|archived?)(?: (?:tasks|items|work|stories))?$/;
 const RECORD = /\b(?:log|notes?|history|learnings|changelog|progress|examples?|template)$/;
 /** Only one piece of work has a list of its files, or of its steps. */
 const TASK_LABEL = /^\W{0,4}(?:files?(?: to \w+)?|steps|sub-?tasks)\W{0,3}:/i;
 
 /** `boxes` were read as if no heading were a task. With `mayAddBoxes`, a heading with nothing to tick can be one. */
-export function headingTasks(lines: Line[], sections: Section[], boxes: Box[], mayAddBoxes: boolean): Map<number, Head> {
+export function headingTasks(
+  lines: Line[],
+  sections: Section[],
+  boxes: Box[],
+  mayAddBoxes: boolean,
+): Map<number, Head> {
   const finder = new Finder(lines, sections, boxes);
   const heads = new Map<number, Head>();
   const found: Section[] = [];
@@ -32,7 +38,10 @@ export function headingTasks(lines: Line[], sections: Section[], boxes: Box[], m
   for (const section of candidates) if (finder.hasSteps(section)) add(section);
   const inTasks = new Set(found.flatMap(stepsIn));
   const listed = boxes.filter((box) => box.role === 'task' && !inTasks.has(box) && !finder.isIndexOf(box, heads));
-  const others = { any: listed.some((box) => lines[box.line]?.kind === 'item'), numbered: listed.some(finder.isNumbered) };
+  const others = {
+    any: listed.some((box) => lines[box.line]?.kind === 'item'),
+    numbered: listed.some(finder.isNumbered),
+  };
   for (const section of candidates) {
     if (finder.standsAlone(section, others) && (mayAddBoxes || criteriaIn(section).length > 0)) add(section);
   }
@@ -106,7 +115,9 @@ class Finder {
     if (tops.filter(hasOwnFields).length > 1) return false;
     if (kind === 'task' || kind === 'part') return kind === 'task';
     const ownText = this.#lines.slice(section.line + 1, section.ownEnd);
-    return isWhole && (kind === 'step' || ownText.some((line) => line.lead === '' && TASK_LABEL.test(lineContent(line))));
+    return (
+      isWhole && (kind === 'step' || ownText.some((line) => line.lead === '' && TASK_LABEL.test(lineContent(line))))
+    );
   }
 
   /** Whether a heading with no steps is work that no box stands for. `others` are the tasks in the plan's lists. */
@@ -115,10 +126,12 @@ class Finder {
     if (!numbering || isItem || stepsIn(section).length > 0) return false;
     if (hasWrittenId(section)) return true;
     if (others.numbered || this.#indexOf(section).length > 0 || this.#titles.has(numbering.words)) return false;
-    if (withAncestors(section.parent).some((outer) => !isTitle(outer) && RECORD.test(wordsOf(outer.name)))) return false;
+    if (withAncestors(section.parent).some((outer) => !isTitle(outer) && RECORD.test(wordsOf(outer.name))))
+      return false;
     const namesakes = this.#sectionsByNumber.get(numbering.key) ?? [];
     const isRepeat = (other: Section) => other.line < section.line || stepsIn(other).length > 0;
-    if (namesakes.some((other) => isRepeat(other) && (other.name === name || !this.#isApart(section, other)))) return false;
+    if (namesakes.some((other) => isRepeat(other) && (other.name === name || !this.#isApart(section, other))))
+      return false;
     const hasCriteria = criteriaIn(section).length > 0;
     if (statusOf(this.#lines, section) === null && !hasCriteria) return numbering.kind === 'task' && !others.any;
     if (descendantsOf(section).some((inner) => inner.numbering && statusOf(this.#lines, inner) !== null)) return false;

@@ -21,10 +21,14 @@ export function markOrder(lines: Line[], boxes: Box[]): void {
   const lastWithAfter = numbered.findLastIndex(({ fields }) => fields.some(({ name }) => name === 'after'));
   for (const [at, task] of numbered.entries()) {
     if (at <= lastWithAfter || task.mark !== 'open') continue;
-    const own = lines.slice(task.line + 1, task.end).flatMap((line) => (line.kind === 'verbatim' ? [] : lineContent(line)));
+    const own = lines
+      .slice(task.line + 1, task.end)
+      .flatMap((line) => (line.kind === 'verbatim' ? [] : lineContent(line)));
     const stated = own.map((text) => DEPENDS.exec(text)?.[1]).find(Boolean);
     const positionOf = (number = '') => {
-      const named = byNumber.get(number.toLowerCase().replace(/^0+(?=\d)/, ''))?.findLast((one) => one.line < task.line);
+      const named = byNumber
+        .get(number.toLowerCase().replace(/^0+(?=\d)/, ''))
+        ?.findLast((one) => one.line < task.line);
       return named && position.get(named);
     };
     if (stated === undefined) {

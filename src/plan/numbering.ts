@@ -31,7 +31,13 @@ export function numberingOf(name: string): Numbering | null {
   const isTracked = gap === '-' && TRACKER_ID.test(`${typed}-${digits}${rest}`) && !/^(?:ac|n?fr|sc|adr)$/.test(word);
   if (!known && !isTracked && word !== '') return null;
   const number = digits.toLowerCase().replace(/^0+(?=\d)/, '');
-  return { key: `${word} ${number}`, word, number, kind: known ?? (isTracked ? 'task' : 'other'), words: wordsOf(rest) };
+  return {
+    key: `${word} ${number}`,
+    word,
+    number,
+    kind: known ?? (isTracked ? 'task' : 'other'),
+    words: wordsOf(rest),
+  };
 }
 
 /** Whether two names speak of the same piece of work, as a heading and its line in an index do. */

@@ -1,8 +1,8 @@
 import { type Field, readField } from './fields.ts';
 import { type Head, readHead } from './head.ts';
-import { depthBelow, isNested, type Line, type LineRange, lineContent, readLine } from './lines.ts';
 import { headingTasks } from './heading-tasks.ts';
 import { markOrder } from './implied-order.ts';
+import { depthBelow, isNested, type Line, type LineRange, lineContent, readLine } from './lines.ts';
 import { markRepeats } from './repeats.ts';
 import { headingText, sectionsOf } from './sections.ts';
 import { type Aside, asideInTitle, asideUnder } from './set-aside.ts';
@@ -221,11 +221,13 @@ class OutlineReader {
   #asideOf({ task, aside }: Scope, { mark, id, title }: Head, at: number): Aside | null {
     const inHeading = task !== null && (task.isImplied || this.#lines[task.line]?.kind === 'heading');
     // A heading's task has its own criteria to meet, so they are ticked with it.
-    const isOwnCriterion = aside?.kind === 'criteria' && inHeading && id === null && (task.mark === 'open' || mark === 'ticked');
+    const isOwnCriterion =
+      aside?.kind === 'criteria' && inHeading && id === null && (task.mark === 'open' || mark === 'ticked');
     if (aside && !aside.sparesNumbered && !isOwnCriterion) return aside;
     if (mark === 'dropped') return { kind: 'crossed-out', reason: CROSSED_OUT };
     if (isOwnCriterion || mark === 'ticked' || id !== null || this.#implied.has(at)) return null;
-    if (task?.isImplied && task.mark === 'ticked') return aside ?? { kind: 'leftover', reason: `${task.title}, which is done` };
+    if (task?.isImplied && task.mark === 'ticked')
+      return aside ?? { kind: 'leftover', reason: `${task.title}, which is done` };
     return aside ?? asideInTitle(title);
   }
 

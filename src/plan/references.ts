@@ -39,7 +39,13 @@ export function readSpecs(value: string): SpecReference[] {
     const following = value.slice(match.index + match[0].length, found[at + 1]?.index);
     // The ids of the tools have no one form, so all that follows the `#` of one of their specs is taken.
     if (anchor && TOOLS_SPEC.test(path) && !/^AC\W?\d/i.test(anchor))
-      return { path, criteria: `${anchor}${following}`.split(',').map((id) => id.trim()).filter(Boolean) };
+      return {
+        path,
+        criteria: `${anchor}${following}`
+          .split(',')
+          .map((id) => id.trim())
+          .filter(Boolean),
+      };
     const criteria = [...`${anchor} ${following}`.matchAll(CRITERIA)].flatMap(([, first, part = '', last]) =>
       numbersFrom(first, last).map((number) => `AC${number}${part.toLowerCase()}`),
     );

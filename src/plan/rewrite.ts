@@ -134,7 +134,10 @@ export function blockOf(plan: Plan, box: Box, end = box.end): Block {
     (least, line) => (line.kind === 'item' ? Math.min(least, indentWidth(line.lead)) : least),
     widest,
   );
-  return { head: `${box.isImplied ? `[${box.mark === 'ticked' ? 'x' : ' '}] ` : ''}${lineContent(head)}`, body: body.map((line) => outdented(line, margin)) };
+  return {
+    head: `${box.isImplied ? `[${box.mark === 'ticked' ? 'x' : ' '}] ` : ''}${lineContent(head)}`,
+    body: body.map((line) => outdented(line, margin)),
+  };
 }
 
 /** Some lines of a task as an unindented list item, ready to be appended to a task. */

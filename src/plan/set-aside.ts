@@ -71,7 +71,10 @@ const EACH_TIME = '(?:each|every) (?:iteration|loop|task|commit|change|run|round
 const MORE_HEADINGS: [Aside['kind'], RegExp][] = [
   [
     'blocked',
-    anyOf('(?:currently |known |current |open )?(?:blocked|blockers?)(?: (?:tasks?|items?|work|(?:on|by) .*))?', 'waiting(?: (?:on|for) .*)?'),
+    anyOf(
+      '(?:currently |known |current |open )?(?:blocked|blockers?)(?: (?:tasks?|items?|work|(?:on|by) .*))?',
+      'waiting(?: (?:on|for) .*)?',
+    ),
   ],
   [
     'deferred',
@@ -113,10 +116,15 @@ export function asideUnder(heading: string): Aside | null {
   if (heading.length > LONGEST_NAME) return null;
   const parts = partsOf(heading);
   if (setsAside(heading)) {
-    const isDeferred = parts.some((part) => [part, withoutQualifier(part)].some((name) => DEFERRED.test(name) || DEFERRED_ALONE.test(name)));
+    const isDeferred = parts.some((part) =>
+      [part, withoutQualifier(part)].some((name) => DEFERRED.test(name) || DEFERRED_ALONE.test(name)),
+    );
     const isManual = /\b(?:manual|questions|legend|key$)/i.test(heading);
     const isRoutine = !isDeferred && MORE_HEADINGS.at(-1)?.[1].test(wordsOf(heading));
-    return { kind: isRoutine ? 'routine' : isDeferred ? 'deferred' : isManual ? 'manual' : 'criteria', reason: heading };
+    return {
+      kind: isRoutine ? 'routine' : isDeferred ? 'deferred' : isManual ? 'manual' : 'criteria',
+      reason: heading,
+    };
   }
   const names = parts.filter((part) => !IMPERATIVE.test(part));
   const [kind] = MORE_HEADINGS.find(([, pattern]) => names.some((name) => pattern.test(name))) ?? [];
@@ -126,7 +134,8 @@ export function asideUnder(heading: string): Aside | null {
 /** Why a box is no task by its own words, as with "Dark mode (deferred)". */
 export function asideInTitle(title: string): Aside | null {
   if (SELF_CHECK.test(title)) return { kind: 'routine', reason: 'a question', sparesNumbered: true };
-  const ends = title.length > 2 * LONGEST_NAME ? `${title.slice(0, LONGEST_NAME)} ${title.slice(-LONGEST_NAME)}` : title;
+  const ends =
+    title.length > 2 * LONGEST_NAME ? `${title.slice(0, LONGEST_NAME)} ${title.slice(-LONGEST_NAME)}` : title;
   for (const match of ends.matchAll(MARKED)) {
     const [words = ''] = (match.slice(1).find(Boolean) ?? '').split(/[:,;]|\s[-–—]\s/).map(wordsOf);
     const [kind] = TITLE_MARKS.find(([, pattern]) => pattern.test(words)) ?? [];

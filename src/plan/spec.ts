@@ -1,7 +1,7 @@
-import { toolCriteriaIn } from './tools/formats.ts';
-import { headingLevel } from './tools/list-format.ts';
 import { specBlocks } from '../formats/markdown.ts';
 import { clip, fairShare, oneLine, plainText, withPlainSpaces } from '../formats/text.ts';
+import { toolCriteriaIn } from './tools/formats.ts';
+import { headingLevel } from './tools/list-format.ts';
 
 interface Criterion {
   /** `AC1`, however it was written, or the id that spec-kit, OpenSpec or Kiro gives it. */
@@ -113,7 +113,11 @@ function passagesOf(text: string, typed = text): Passage[] {
  * Where `text` has had its bullets replaced, `typed` is the spec with its numbers.
  */
 export function criteriaOf(text: string, typed = text): Criterion[] {
-  return passagesOf(plainText(text), typed === text ? undefined : plainText(typed)).map(({ id, text, line }) => ({ id, text, line }));
+  return passagesOf(plainText(text), typed === text ? undefined : plainText(typed)).map(({ id, text, line }) => ({
+    id,
+    text,
+    line,
+  }));
 }
 
 /** Each criterion, with its lines as they are written. */

@@ -6,13 +6,19 @@ import { wordsOf } from './set-aside.ts';
 export type Status = 'open' | 'done' | 'deferred' | 'blocked';
 
 const WORDS: [Status, RegExp][] = [
-  ['deferred', /^(?:deferred|postponed|skipped|cancell?ed|dropped|abandoned|descoped|won'?t \w+|on hold|not planned)\b/],
+  [
+    'deferred',
+    /^(?:deferred|postponed|skipped|cancell?ed|dropped|abandoned|descoped|won'?t \w+|on hold|not planned)\b/,
+  ],
   ['blocked', /^(?:blocked|waiting (?:on|for))\b/],
   [
     'open',
     /^(?:not (?:yet )?(?:started|done|implemented|completed?)|unstarted|to ?do|pending|open|planned|in progress|wip|incomplete|partial(?:ly)?|ready(?: to start)?$)\b/,
   ],
-  ['done', /^(?:all |fully )?(?:done|completed?|finished|implemented|shipped|merged|fixed|resolved|closed|landed|passed)\b/],
+  [
+    'done',
+    /^(?:all |fully )?(?:done|completed?|finished|implemented|shipped|merged|fixed|resolved|closed|landed|passed)\b/,
+  ],
 ];
 const TICK = /[✅✓✔☑]|\[x\]/iu;
 const UNTICKED = /[⬜☐🔲⏳🚧🔄]|\[ \]/u;
@@ -31,7 +37,8 @@ export function statusInHeading(name: string): Status | null {
   if (name.length > MOST_LINES_READ) return null;
   const suffix = HEADING_SUFFIX.exec(name)?.slice(1).find(Boolean) ?? '';
   // "Orders (pending payment)" states no status.
-  const isStatus = wordsOf(suffix.replace(/[\d-]{4,}/, '')).split(' ').length === 1 || /^\W*(?:not|in|on) /i.test(suffix);
+  const isStatus =
+    wordsOf(suffix.replace(/[\d-]{4,}/, '')).split(' ').length === 1 || /^\W*(?:not|in|on) /i.test(suffix);
   return (isStatus ? statusIn(suffix) : null) ?? (TICK.test(name) ? 'done' : UNTICKED.test(name) ? 'open' : null);
 }
 
@@ -39,7 +46,8 @@ export function statusInHeading(name: string): Status | null {
 export function statusBelow(lines: readonly Line[], heading: number): { status: Status; text: string } | null {
   for (const line of lines.slice(heading + 1, heading + MOST_LINES_READ)) {
     if (line.kind === 'heading') break;
-    const value = line.kind === 'verbatim' || /\s\s|\t/.test(line.lead) ? null : STATUS_LINE.exec(lineContent(line))?.[1];
+    const value =
+      line.kind === 'verbatim' || /\s\s|\t/.test(line.lead) ? null : STATUS_LINE.exec(lineContent(line))?.[1];
     const status = value ? statusIn(value) : null;
     if (value && status) return { status, text: `Status: ${value.replace(/[*_`]/g, '').trim()}` };
   }

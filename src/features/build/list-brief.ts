@@ -33,7 +33,9 @@ export function listSections(work: Work, plan: Plan, root: string, readSpec: Spe
   const tasks = list?.tasks.filter(({ task }) => idsOf(work).includes(task.id ?? '')) ?? [];
   if (!list || tasks.length === 0) return null;
   const specs = specsOfPlan(root, plan).map((path) => ({ path, text: plainText(readSpec(path) ?? '') }));
-  const cited = work.specs.filter(({ path }) => path === list.folder + list.format.spec).flatMap(({ criteria }) => criteria);
+  const cited = work.specs
+    .filter(({ path }) => path === list.folder + list.format.spec)
+    .flatMap(({ criteria }) => criteria);
   const requirements =
     list.format.name === 'OpenSpec'
       ? changeSection(specs)
@@ -77,7 +79,8 @@ function citedSection(spec: { path: string; text: string } | undefined, cited: r
     '# The requirements',
     quotes.length > 0 &&
       `Your work serves these, from \`${spec.path}\`. Other tasks may build other parts of them.\n${fenced(clipToFit(quotes, REQUIREMENTS_CHARS).join('\n').trim())}`,
-    missing.length > 0 && `No criterion of \`${spec.path}\` was found for ${listed(missing, 30)}. Look for what is meant in that file.`,
+    missing.length > 0 &&
+      `No criterion of \`${spec.path}\` was found for ${listed(missing, 30)}. Look for what is meant in that file.`,
   );
 }
 
@@ -89,14 +92,17 @@ function openingAbove(lines: readonly (string | null)[], end: number): string {
 }
 
 function changeSection(specs: readonly { path: string; text: string }[]): string {
-  const quotes = specs.flatMap(({ path, text }) => quotedCriteria(text).map(({ quote }, at) => joined('\n', [at === 0 && `== ${path}`, quote])));
+  const quotes = specs.flatMap(({ path, text }) =>
+    quotedCriteria(text).map(({ quote }, at) => joined('\n', [at === 0 && `== ${path}`, quote])),
+  );
   const withdrawn = specs.flatMap(({ text }) => withdrawnIn(proseLines(text)));
   if (quotes.length + withdrawn.length === 0) return '';
   return paragraphs(
     '# The requirements',
     quotes.length > 0 &&
       `The whole change has to meet these. Build the part that your task asks for.\n${fenced(clipToFit(quotes, REQUIREMENTS_CHARS).join('\n\n'))}`,
-    withdrawn.length > 0 && `The change removes these requirements, so they no longer hold:\n${fenced(withdrawn.join('\n'))}`,
+    withdrawn.length > 0 &&
+      `The change removes these requirements, so they no longer hold:\n${fenced(withdrawn.join('\n'))}`,
   );
 }
 
@@ -105,7 +111,9 @@ function contextSection(tasks: readonly ListTask[], plan: Plan): string {
   const parts = tasks.flatMap(({ sections, parents }) => [
     ...sections.map(({ name, level, intro }) => [`${'#'.repeat(level)} ${name}`, ...intro].join('\n')),
     ...parents.map(({ line, end }) =>
-      [lineContent(planLine(plan, line)).replace(/^\[.?\]\s*/, ''), ...textsOf(plan, { line: line + 1, end })].join('\n'),
+      [lineContent(planLine(plan, line)).replace(/^\[.?\]\s*/, ''), ...textsOf(plan, { line: line + 1, end })].join(
+        '\n',
+      ),
     ),
   ]);
   const text = clip([...new Set(parts)].join('\n'), CONTEXT_CHARS);

@@ -137,7 +137,8 @@ async function examineAll(verification: Verification): Promise<Stop> {
 
   const chosen = new Set(specs);
   const checks = finishedChecks(plan, checkout.ids.isLanded, verifier).filter(
-    ({ tasks }) => !isNarrowed || tasks.some((task) => task.specs.some(({ path }) => findSpecs(path, chosen).length > 0)),
+    ({ tasks }) =>
+      !isNarrowed || tasks.some((task) => task.specs.some(({ path }) => findSpecs(path, chosen).length > 0)),
   );
   const placeAt = (commit: string) => worktree.reset(commit).then(() => ({ workspace: worktree, verifier }));
   const broken = signal.aborted ? [] : await exams.runChecks(checks, placeAt, { afresh: true }, signal);

@@ -1,6 +1,5 @@
 // What a spec's exam says of each criterion.
 
-import { criterionKey } from '../../plan/spec.ts';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Exam } from '../../config/exams.ts';
@@ -10,6 +9,7 @@ import { isAncestor } from '../../git/history.ts';
 import { type CommandResult, type EvidenceStore, scenarioKey } from '../../journal/evidence.ts';
 import { type Criterion, readCriteria } from '../../plan/criteria.ts';
 import type { ExamItem } from '../../plan/exam.ts';
+import { criterionKey } from '../../plan/spec.ts';
 import type { CriterionStatus, CriterionTrace, ScenarioTrace } from './model.ts';
 
 /** The last result of each scenario and check, on the code at HEAD or else on earlier code of its branch. */

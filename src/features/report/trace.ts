@@ -1,4 +1,3 @@
-import { cites, criterionKey } from '../../plan/spec.ts';
 import { join, posix } from 'node:path';
 import { type Exam, readExam } from '../../config/exams.ts';
 import { type Project, projectAt, repositoryOf } from '../../config/project.ts';
@@ -12,6 +11,7 @@ import { checkKey, EvidenceStore } from '../../journal/evidence.ts';
 import { type Criterion, readCriteria } from '../../plan/criteria.ts';
 import type { Plan, Task } from '../../plan/parse.ts';
 import type { SpecReference } from '../../plan/references.ts';
+import { cites, criterionKey } from '../../plan/spec.ts';
 import type { Environment } from '../../system/command.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
@@ -126,7 +126,9 @@ export function findSpecs(cited: string, paths: ReadonlySet<string>): string[] {
 function blobNames({ commit, specPath, path }: TracedCitation, prefix: string): string[] {
   if (!commit) return [];
   // Git would read a path that starts with a dot as relative to the current folder.
-  return (path.startsWith('.') || isWithin(specPath, [path]) ? [specPath] : [specPath, path]).map((one) => `${commit}:${prefix}${one}`);
+  return (path.startsWith('.') || isWithin(specPath, [path]) ? [specPath] : [specPath, path]).map(
+    (one) => `${commit}:${prefix}${one}`,
+  );
 }
 
 /** Most commits have the same text of a spec, so each text is parsed only once. */
@@ -191,7 +193,8 @@ function traceCriteria(
     const key = criterionKey(id ?? '');
     const names = [key, key.replace(/\.\d+$/, '')].filter((name, at) => at === 0 || (name !== key && cites(name, key)));
     const found = names.flatMap((name) => byName.get(name) ?? []);
-    const naming = found.length > 0 ? [...new Map(found.map((one) => [`${one.taskId} ${one.commit}`, one])).values()] : undefined;
+    const naming =
+      found.length > 0 ? [...new Map(found.map((one) => [`${one.taskId} ${one.commit}`, one])).values()] : undefined;
     // Citing a spec that has only one criterion is as good as naming it.
     const isExact = naming !== undefined || criteria.length === 1;
     const evidence = (naming ?? loose.filter((one) => mayCover(one, id))).map((one) =>
@@ -229,8 +232,7 @@ function statusOf(evidence: readonly Evidence[], isWholeSpec: boolean): Criterio
   const isLater = ({ taskId }: Evidence) =>
     !taskId.startsWith('line') && taskId.localeCompare(newest.taskId, 'en', { numeric: true }) > 0;
   // A later task that was ticked by hand is the user's word that the new wording is met.
-  if (newest.isOutdated)
-    return evidence.some((one) => one.state === 'ticked' && isLater(one)) ? 'ticked' : 'stale';
+  if (newest.isOutdated) return evidence.some((one) => one.state === 'ticked' && isLater(one)) ? 'ticked' : 'stale';
   const current = evidence.filter(({ state, isOutdated }) => state === 'landed' && !isOutdated);
   const tested = current.filter(({ proof, isLoose }) => proof === 'challenged' && !isLoose);
   if (tested.length >= (isWholeSpec ? current.length : 1)) return 'tested';

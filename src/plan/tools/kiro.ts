@@ -44,7 +44,11 @@ function requirementsIn(lines: SpecLines): CriterionStart[] {
     if (!line || !label || !id) return [];
     const level = headingLevel(line) ?? 0;
     let end = start + 1;
-    while (end < lines.length && (headingLevel(lines[end] ?? '') ?? Infinity) > level && !HEADING.test(lines[end] ?? ''))
+    while (
+      end < lines.length &&
+      (headingLevel(lines[end] ?? '') ?? Infinity) > level &&
+      !HEADING.test(lines[end] ?? '')
+    )
       end++;
     const labelled = lines.slice(start, end).findIndex((one) => CRITERIA_LABEL.test(one ?? ''));
     const criteria = numberedIn(lines, start + Math.max(0, labelled), end, id);

@@ -52,7 +52,8 @@ export function readListOutline(lines: Line[], format: ListFormat): ListOutline 
     const reason = reasons.get(parent) ?? whyAside(entry, isListed);
     if (reason !== null) reasons.set(entry, reason);
     if (reason !== null && box.mark !== 'ticked') passedOver.push({ line: box.line + 1, heading: reason });
-    box.role = reason !== null ? 'aside' : isStep || (box.id === null && parent && box.mark === 'ticked') ? 'step' : 'task';
+    box.role =
+      reason !== null ? 'aside' : isStep || (box.id === null && parent && box.mark === 'ticked') ? 'step' : 'task';
   }
   findSubTasks(entries, lines, format);
   readFields(entries, lines);
@@ -70,7 +71,8 @@ function findEntries(lines: Line[], format: ListFormat): Pick<ListOutline, 'entr
     if (line.kind === 'blank') continue;
     const head = line.kind === 'item' || line.kind === 'heading' ? readListHead(line, format) : null;
     const isWrapped = line.kind === 'text' && open.at(-1)?.box.end === at && !/^\*\*|^>/.test(line.text);
-    if (!isWrapped && (line.kind !== 'verbatim' || line.opens)) open = open.filter(({ box }) => holds(lines[box.line], line));
+    if (!isWrapped && (line.kind !== 'verbatim' || line.opens))
+      open = open.filter(({ box }) => holds(lines[box.line], line));
     for (const { box } of open) box.end = at + 1;
     if (head) {
       const { isOptional, ...rest } = head;
@@ -109,7 +111,10 @@ function readListHead(line: Line, format: ListFormat): (Head & Pick<Entry, 'isOp
   const [label = '', opening = '', id = null, closing] = AUTHORS_ID.exec(rest) ?? [];
   const inside = format.marksProgress ? content.slice(0, boxEnd).replace('[-]', '[ ]') : content.slice(0, boxEnd);
   // The title is read behind an id of the usual form, so that its own first word is never taken for one.
-  const text = id === null ? `${inside}${content.replace(OPTIONAL_MARK, '').slice(boxEnd)}` : `${inside} T1 ${closing ? '' : opening}${rest.slice(label.length)}`;
+  const text =
+    id === null
+      ? `${inside}${content.replace(OPTIONAL_MARK, '').slice(boxEnd)}`
+      : `${inside} T1 ${closing ? '' : opening}${rest.slice(label.length)}`;
   const head = boxEnd > 0 ? readHead({ ...line, text, start: 0 }) : null;
   const isOptional = OPTIONAL_MARK.test(content) && /^[^\]]*\]\\?\*\s/.test(content);
   return head && { ...head, id: id?.replace(/^t-?/i, 'T') ?? head.id, isOptional };
@@ -120,7 +125,9 @@ function whyAside({ box, sections, isOptional, isAdded }: Entry, isListed: boole
   if (box.mark === 'dropped') return CROSSED_OUT;
   if (isOptional && box.mark === 'open') return 'optional';
   const marked = sections.filter(({ name }) => setsAside(name));
-  const reason = marked.find(({ name }) => LATER.test(name) || (box.id === null && /criteria|done|checklist/i.test(name)));
+  const reason = marked.find(
+    ({ name }) => LATER.test(name) || (box.id === null && /criteria|done|checklist/i.test(name)),
+  );
   return reason?.name ?? (isListed || isAdded ? null : (box.section ?? 'no id'));
 }
 

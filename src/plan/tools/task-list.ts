@@ -1,9 +1,9 @@
 // Adds to the tasks of a tool's list what the list implies: their order, their criteria, and which belong together.
 
-import { idKey } from '../task-id.ts';
 import type { Line } from '../lines.ts';
 import type { Box } from '../outline.ts';
 import type { Task } from '../parse.ts';
+import { idKey } from '../task-id.ts';
 import { listFolderOf } from './formats.ts';
 import type { ListFormat } from './list-format.ts';
 import { idFinder } from './mentions.ts';
@@ -83,7 +83,10 @@ export function readTaskList(
   const authors = all.flatMap(({ entry, listed }) => (entry.isAdded ? [] : listed));
   for (const { entry, listed } of all) {
     listed.needs = [...listed.text.matchAll(DEPENDS)].flatMap(([, ids = '']) =>
-      named(ids, (id) => /^t/i.test(id) || (format.allowsUnnumbered && (id.includes('.') || /task/i.test(ids) || entry.isAdded))),
+      named(
+        ids,
+        (id) => /^t/i.test(id) || (format.allowsUnnumbered && (id.includes('.') || /task/i.test(ids) || entry.isAdded)),
+      ),
     );
     listed.mentions = named(listed.subject, (id) => /^t|\./i.test(id)).filter((other) => other !== listed);
     if (entry.isAdded) listed.task.after = listed.needs.flatMap(({ task }) => task.id ?? []);
@@ -109,7 +112,8 @@ function listTaskOf(task: Task, entry: Entry, lines: readonly Line[], hasSubTask
   const phase = sections.find(({ name }) => PHASE.test(name)) ?? (story ? sections[0] : sections.at(-1));
   const top = parents[0] ?? box;
   // Kiro's top-level tasks are whole features where they have sub-tasks or a list of details.
-  const isFeature = /^\d+$/.test(top.id ?? '') && (top !== box || hasSubTasks || authorsLines.length > MOST_SMALL_LINES);
+  const isFeature =
+    /^\d+$/.test(top.id ?? '') && (top !== box || hasSubTasks || authorsLines.length > MOST_SMALL_LINES);
   return {
     task,
     subject: task.title.slice(tags.length),
@@ -135,7 +139,8 @@ function readProse(
   const cited = new Map<ListTask, string[]>();
   for (const line of prose) {
     const criteria = format.citedIn(line).filter((id) => !id.startsWith('US'));
-    for (const task of criteria.length > 0 ? named(line) : []) cited.set(task, [...(cited.get(task) ?? []), ...criteria]);
+    for (const task of criteria.length > 0 ? named(line) : [])
+      cited.set(task, [...(cited.get(task) ?? []), ...criteria]);
     const steps = PRECEDES.test(line) ? line.split(PRECEDES) : line.split(new RegExp(WAITS, 'i')).reverse();
     const chain = steps.map(named);
     // Such a line is loosely worded, so it may add to the order of the list, but never reverse it.

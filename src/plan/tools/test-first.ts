@@ -17,7 +17,9 @@ const CLOSING_HEADING = /polish|document|clean-?up|cross-cutting|validation|veri
 const JOURNEY = /\b(?:integration|e2e|end-to-end)\b/i;
 const FILE = /[\w.-]+(?=\.[a-z]{1,5}\b)/gi;
 const ROUTE = /\b(?:GET|POST|PUT|PATCH|DELETE) `?\/[\w/{}:.-]*[\w}]/g;
-const COMMON = new Set(stemsIn('a an the and to of for in on with add create write implement test unit contract src spec'));
+const COMMON = new Set(
+  stemsIn('a an the and to of for in on with add create write implement test unit contract src spec'),
+);
 
 /** Maps each test-first task to the task that makes it pass. */
 export function pairTests(tasks: readonly ListTask[]): Map<ListTask, ListTask> {
@@ -42,7 +44,8 @@ function isTestFirst(tasks: readonly ListTask[], at: number): boolean {
   const { name = '', intro = [] } = task.sections.at(-1) ?? {};
   const saysSo = (text: string) => MUST_FAIL.test(text) || RED.test(text);
   if (/^(?:implement|make|fix|refactor)\b/i.test(task.subject)) return false;
-  const isUnderTests = TEST_HEADING.test(name) && !BUILD_HEADING.test(name.replace(/before .*/i, '')) && !/^phase.*story/i.test(name);
+  const isUnderTests =
+    TEST_HEADING.test(name) && !BUILD_HEADING.test(name.replace(/before .*/i, '')) && !/^phase.*story/i.test(name);
   if (TEST_HEADING.test(task.subject) && MUST_FAIL.test(task.text)) return true;
   if (!isUnderTests && !WRITES_TESTS.test(task.subject)) return false;
   if (saysSo(task.text) || saysSo([name, ...intro].join('\n'))) return true;
