@@ -17,6 +17,8 @@ export interface PlanSource {
   kind: 'own' | 'foreign' | 'fix';
   /** Whether a command finds this plan only if it is given `--plan`. */
   needsFlag: boolean;
+  /** The plan of a fix that has no record yet. */
+  firstText?: string;
 }
 
 /** What a command was told. Either path may be relative to `cwd`. */
@@ -35,6 +37,11 @@ export function planSourceAt(root: string, { cwd = root, plan, config }: PlanCho
   const needsFlag = resolve(root, name) !== resolve(root, usual);
   if (FIX_PLAN_NAME.test(name)) return { name, path: LAYOUT.fixPlan, kind: 'fix', needsFlag };
   return { name, path: name, kind: isOwn(root, name) ? 'own' : 'foreign', needsFlag };
+}
+
+/** What a command has to be given as `--plan` to find this plan, if anything. */
+export function flagOf({ name, needsFlag }: PlanSource): string | undefined {
+  return needsFlag ? name : undefined;
 }
 
 /** A path that a message has printed is from the project's folder, and works from any folder inside it. */

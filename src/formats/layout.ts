@@ -11,7 +11,6 @@ export const LAYOUT = {
   memories: '.vralphy/memories.md',
   draft: '.vralphy/draft',
   exams: '.vralphy/exams',
-  planRecords: '.vralphy/plans',
   fixPlan: '.vralphy/draft/fix.md',
 } as const;
 

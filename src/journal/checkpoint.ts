@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { CheckMemory } from '../checks/verifier.ts';
 import { UserError } from '../errors.ts';
+import { LAYOUT } from '../formats/layout.ts';
 import type { Failure } from '../kernel/ports.ts';
 import type { TaskIdentity } from '../plan/task-identity.ts';
 import { readStored } from '../system/files.ts';
@@ -18,7 +19,7 @@ export interface ActiveAttempt {
   /** The trusted plan when the attempt began. */
   plan: string;
   /** `null` in a planning pass. */
-  build: { taskId: string; base: string; branch: string | null } | null;
+  build: { taskId: string; base: string; branch: string | null; group?: string[] } | null;
 }
 
 /** A task that has been tried, and is neither landed nor parked. */
@@ -67,6 +68,14 @@ export interface CheckpointData extends CheckMemory {
   checkOutput: readonly string[];
   /** All the work is in the index, so any other new file is a check's. Checkpoints of earlier versions lack it. */
   isChecking?: boolean;
+  /** The name of the plan that all of this is about. Absent for the usual one. */
+  planName?: string;
+  /** What is put by for the checkout's other plans, whose tasks may have the same ids. */
+  otherPlans?: Record<string, Pick<CheckpointData, 'shelved' | 'highestId'>>;
+}
+
+export function planNameIn({ planName = LAYOUT.plan }: CheckpointData): string {
+  return planName;
 }
 
 export const EMPTY_CHECKPOINT: Readonly<CheckpointData> = {

@@ -3,6 +3,7 @@
 
 import { EXIT } from '../errors.ts';
 import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
+import { forPlan } from '../formats/plan-flag.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
 import type { ChangedSpec, ParkCause, TaskCounts } from '../kernel/events.ts';
 import { countOutcomes } from '../kernel/exams.ts';
@@ -10,7 +11,8 @@ import { type RunState, type Spending, spentSoFar, workInProgress } from '../ker
 import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
 
 /** The advice of a build that ends because tasks are parked. Stored endings are recognised by this text. */
-export const SEE_TASKS = 'See why with vralphy tasks, then use vralphy tasks retry, answer or drop.';
+const SEE_WHY = 'See why with vralphy tasks';
+export const SEE_TASKS = `${SEE_WHY}, then use vralphy tasks retry, answer or drop.`;
 export const HOW_TO_SETTLE =
   'Check each doubt yourself, or add a task for it with vralphy tasks add. Then settle it, which takes it out of the plan.';
 export const RESUME = 'vralphy resume';
@@ -79,7 +81,9 @@ export function runStatus(state: RunState, current: CurrentFacts): RunStatus {
   const tasks = current.tasks ?? state.tasks;
   const loop = current.loop ?? (header?.loop ? { id: header.loop, isRemoved: false, mergedAt: null } : null);
   const next = isLive ? (state.isPaused ? goOnWith(RESUME) : null) : nextAfterEnd(state, tasks, loop);
-  const advice = [...recordedAdvice(state, tasks), ...(next ? [next.sentence] : [])];
+  const advice = [...recordedAdvice(state, tasks), ...(next ? [next.sentence] : [])].map((line) =>
+    forPlan(line, header?.planFlag),
+  );
   const description = isLive ? describeLive(state) : describeEnded(state, tasks, next !== null);
   const spent = stop ? state.spent : spentSoFar(state);
   // An agent that was at work when the run died may have spent more than it had reported.
@@ -96,7 +100,7 @@ export function runStatus(state: RunState, current: CurrentFacts): RunStatus {
     isLive,
     ...description,
     advice,
-    nextCommand: next?.command ?? null,
+    nextCommand: next?.command ? forPlan(next.command, header?.planFlag) : null,
     // The newer run holds the checkout, and may be doing this run's remaining work.
     ...(current.isSuperseded && next && { needsPerson: false, advice: [SUPERSEDED], nextCommand: null }),
     spent,
@@ -147,7 +151,7 @@ function describeEnded(state: RunState, tasks: TaskCounts, canGoOn: boolean): De
 }
 
 function endedOnParkedTasks(stop: Stop): boolean {
-  return stop.reason === 'needs-person' && stop.fix?.includes(SEE_TASKS) === true;
+  return stop.reason === 'needs-person' && stop.fix?.includes(SEE_WHY) === true;
 }
 
 /** The build's ending is no longer true: its plan has new work, or what it left has been reopened or built since. */
@@ -230,17 +234,22 @@ export function commandToMerge(loopId: string): string {
 /** The command that builds the open tasks of a run's plan, or `null` while a run is at work on them. */
 export function commandToBuild({ header }: RunState, { isLive }: RunStatus, current: CurrentFacts): string | null {
   if (current.isSuperseded || (isLive && header?.workflow === 'build')) return null;
-  return current.loop && !current.loop.isRemoved ? toResume(current.loop.id).command : 'vralphy build';
+  return current.loop && !current.loop.isRemoved
+    ? toResume(current.loop.id).command
+    : forPlan('vralphy build', header?.planFlag);
 }
 
 /** The command that reopens a parked task. */
-export function commandToReopen(taskId: string, cause: ParkCause): string {
-  return cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`;
+export function commandToReopen(taskId: string, cause: ParkCause, planFlag?: string): string {
+  return forPlan(
+    cause === 'question' ? `vralphy tasks answer ${taskId} "..."` : `vralphy tasks retry ${taskId}`,
+    planFlag,
+  );
 }
 
 /** The command that takes a task's doubts out of the plan. */
-export function commandToSettle(taskId: string): string {
-  return `vralphy tasks settle ${taskId}`;
+export function commandToSettle(taskId: string, planFlag?: string): string {
+  return forPlan(`vralphy tasks settle ${taskId}`, planFlag);
 }
 
 export function changedSpecsText(specs: readonly ChangedSpec[]): string {

@@ -187,9 +187,10 @@ function changesBy(entry: JournalEntry, state: RunState): Partial<RunState> {
     case 'baseline':
       return { failing: entry.failing };
     case 'landed': {
-      const unchecked = state.unchecked + (entry.checked ? 0 : 1);
+      const count = entry.task.group?.length ?? 1;
+      const unchecked = state.unchecked + (entry.checked ? 0 : count);
       const testsByCheck = { ...state.testsByCheck, ...workOf(state, entry)?.testsByCheck };
-      return { landed: state.landed + 1, unchecked, failing: entry.checked ? [] : null, testsByCheck };
+      return { landed: state.landed + count, unchecked, failing: entry.checked ? [] : null, testsByCheck };
     }
     case 'iterated': {
       const { ended, failed, commits } = state.iterations;

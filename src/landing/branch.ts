@@ -69,6 +69,7 @@ export class UsersBranch implements TargetBranch {
     return {
       read: () => file().read(),
       write: (text) => file().write(text),
+      setShown: (isShown) => file().setShown(isShown),
       keepProposal: (text) => file().keepProposal(text),
     };
   }

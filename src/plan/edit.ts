@@ -8,6 +8,7 @@ import { numberingOf } from './numbering.ts';
 import type { Box } from './outline.ts';
 import { boxesUnder, isTask, isUnfinished, type Plan } from './parse.ts';
 import { type Block, blockOf, insertionPoint, outermost, Rewrite } from './rewrite.ts';
+import { ADDED_HEADING } from './tools/list-format.ts';
 
 export interface NewTask {
   id: string;
@@ -50,9 +51,9 @@ export function tickTask(plan: Plan, ...ids: string[]): Plan {
   return tickingOf(plan, ids).apply();
 }
 
-/** The text of the plan with this task ticked, for a caller that does not need it parsed. */
-export function tickedText(plan: Plan, id: string): string {
-  return tickingOf(plan, [id]).text();
+/** The text of the plan with these tasks ticked, for a caller that does not need it parsed. */
+export function tickedText(plan: Plan, ...ids: string[]): string {
+  return tickingOf(plan, ids).text();
 }
 
 function tickingOf(plan: Plan, ids: readonly string[]): Rewrite {
@@ -76,7 +77,10 @@ function setTicks(plan: Plan, tasks: readonly Box[], ticked: boolean): Rewrite {
     const steps = stepsOf(plan, task);
     return [...(task.isImplied && steps.length > 0 ? [] : [task]), ...steps, ...(repeats.get(task.line) ?? [])];
   };
-  for (const { line, mark } of tasks.flatMap(boxesOf)) {
+  const isChanged = (box: Box): boolean => tasks.includes(box) || (box.subTasks?.some(isChanged) ?? false);
+  const isDone = (box: Box): boolean => box.subTasks?.every(isDone) ?? (box.mark === 'ticked' || tasks.includes(box));
+  const parents = plan.layout.boxes.filter((box) => box.subTasks && isChanged(box) && (!ticked || isDone(box)));
+  for (const { line, mark } of [...tasks.flatMap(boxesOf), ...parents]) {
     if (mark === (ticked ? 'open' : 'ticked')) rewrite.setTick(line, ticked);
   }
   return rewrite;
@@ -135,6 +139,7 @@ function blockFor({ after = [], ...task }: NewTask): Block {
 /** Adds tasks before the first unfinished one, or after the last task. */
 export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'): Plan {
   if (blocks.length === 0) return plan;
+  if (plan.list) return addBelowList(plan, blocks);
   const { boxes } = plan.layout;
   const next = where === 'first' ? boxes.find(isUnfinished) : undefined;
   const neighbour = next ?? boxes.findLast(isTask);
@@ -145,12 +150,23 @@ export function addBlocks(plan: Plan, blocks: Block[], where: 'first' | 'last'):
   return rewrite.apply();
 }
 
+function addBelowList(plan: Plan, blocks: Block[]): Plan {
+  const { lines } = plan.layout;
+  const heading = lines.some(({ text }) => text === ADDED_HEADING) ? [] : ['', ADDED_HEADING, ''];
+  const at = insertionPoint(plan, 0, lines.length, lines.length);
+  return new Rewrite(plan).insert(at, [...heading, ...asItems(blocks)]).apply();
+}
+
+function asItems(blocks: Block[]): string[] {
+  return blocks.flatMap(({ head, body }) => [`- ${head}`, ...body.map((text) => text && `  ${text}`)]);
+}
+
 /** Adds the first tasks at the end, under a new heading if they would otherwise not be read as tasks. */
 function startList(plan: Plan, blocks: Block[]): Plan {
   const { lines } = plan.layout;
   const at = insertionPoint(plan, 0, lines.length, lines.length);
   const gap = at > 0 && lines[at - 1]?.kind !== 'blank' ? [''] : [];
-  const list = blocks.flatMap(({ head, body }) => [`- ${head}`, ...body.map((text) => text && `  ${text}`)]);
+  const list = asItems(blocks);
   const under = (...heading: string[]) => new Rewrite(plan).insert(at, [...gap, ...heading, ...list]).apply();
   for (const heading of [[], ['## Tasks', '']]) {
     const started = under(...heading);

@@ -1,5 +1,6 @@
 import { UserError } from '../errors.ts';
 import type { Plan, Task } from './parse.ts';
+import { isSameId } from './task-id.ts';
 
 /** What commands call a task: its id or, until it has one, its line, as `L12`. */
 export function taskHandle({ id, line }: Task): string {
@@ -14,7 +15,9 @@ export function spelledOut(given: string): string {
 
 export function findTask(plan: Plan, given: string): Task {
   const handle = spelledOut(given);
-  const task = plan.tasks.find((candidate) => taskHandle(candidate) === handle);
+  const task =
+    plan.tasks.find((candidate) => taskHandle(candidate) === handle) ??
+    plan.tasks.find(({ id }) => isSameId(id, given));
   if (!task) throw new UserError(`The plan has no task ${given}.`, 'Run vralphy tasks to see the ids.');
   return task;
 }

@@ -22,7 +22,7 @@ export function mergeGroupEdits(
   group: readonly string[],
   ids: IdHistory,
 ): ReturnType<typeof mergeBuilderEdits> {
-  if (text === null || isTooLarge(text)) return mergeBuilderEdits(given, text, null, ids);
+  if (!given.list || text === null || isTooLarge(text)) return mergeBuilderEdits(given, text, taskId, ids);
   const edited = parsePlan(text, given.path);
   const rewrite = new Rewrite(edited);
   const restoreBox = (was: Box, now: Box) => {

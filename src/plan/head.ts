@@ -49,7 +49,7 @@ export function idFromNumber(number: number): string {
 }
 
 export function idNumber(id: string | null): number {
-  return Number(/^T(\d+)/.exec(id ?? '')?.[1] ?? 0);
+  return Number(/^T?(\d+)/.exec(id ?? '')?.[1] ?? 0);
 }
 
 export function withTick(text: string, ticked: boolean): string {

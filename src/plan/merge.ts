@@ -8,7 +8,7 @@
  * 4. `operations/replay.ts` replays the accepted ones on the trusted plan, and verifies the result.
  */
 import { addField, assignIds, highestId, rewriteWaits, stepsOf, tickedText } from './edit.ts';
-import { isReason } from './fields.ts';
+import { type Field, isReason } from './fields.ts';
 import { type BranchChange, type IdHistory, type IsLanded, idsForBranch, renumber } from './ids.ts';
 import { fieldKey, matchTasks } from './match.ts';
 import { BUILDER_STEPS, normalize, PLANNER_STEPS } from './operations/normalize.ts';
@@ -22,7 +22,14 @@ import { Rewrite } from './rewrite.ts';
 import { type Problem, planProblems, unreadableWork } from './validate.ts';
 
 /** What a builder says about its own task. */
-export type Claim = { kind: 'done' } | { kind: 'blocked' | 'question'; text: string } | { kind: 'none' };
+export type Claim = { kind: 'done' } | Reason | { kind: 'partial'; open: string[] } | { kind: 'none' };
+
+interface Reason {
+  kind: 'blocked' | 'question';
+  text: string;
+  /** In a group: the tasks under which it was written. */
+  about?: string[];
+}
 
 interface Merged {
   plan: Plan;
@@ -66,7 +73,11 @@ function claimIn({ operations }: Edits, refused: Operation[], own: Box | undefin
   const reasons = missingFrom(orphaned, added, fieldKey).filter(({ name }) => isReason(name));
   if (reasons.length === 0)
     return { kind: refused.some(({ kind, task }) => kind === 'tick' && task === own) ? 'done' : 'none' };
-  // A blocker and a question together make one question, so that its answer alone reopens the task.
+  return reasonIn(reasons);
+}
+
+/** A blocker and a question together make one question, so that its answer alone reopens the task. */
+export function reasonIn(reasons: readonly Field[]): Reason {
   const kind = reasons.some(({ name }) => name === 'question') ? 'question' : 'blocked';
   return { kind, text: reasons.flatMap(({ values }) => values).join(' ') };
 }

@@ -4,9 +4,12 @@ import { isOversize, refuseOversize } from '../formats/limits.ts';
 import { type Line, scanLines } from './lines.ts';
 import { type Box, type Outline, readOutline } from './outline.ts';
 import { readSpecs, type SpecReference } from './references.ts';
+import { formatOf } from './tools/formats.ts';
+import { readListOutline } from './tools/outline.ts';
+import { readTaskList, type TaskList } from './tools/task-list.ts';
 
 export interface Task {
-  /** In the form `T3`, however it was typed. */
+  /** In the form `T3`, however it was typed. In a tool's list it is the author's, such as `T003` or `2.1`. */
   id: string | null;
   title: string;
   state: 'open' | 'done' | 'blocked';
@@ -37,6 +40,8 @@ export interface Plan {
   text: string;
   tasks: Task[];
   passedOver: Outline['passedOver'];
+  /** Present if spec-kit, OpenSpec or Kiro wrote it. */
+  list?: TaskList;
   /** Where everything is in the text, so that an edit can leave the other lines as they are. */
   layout: { lines: Line[]; boxes: Box[] };
 }
@@ -52,9 +57,12 @@ export function parsePlan(text: string, path: string = LAYOUT.plan): Plan {
     );
   }
   const lines = scanLines(text);
-  const { boxes, passedOver } = readOutline(lines);
+  const format = formatOf(path, text);
+  const listed = format && readListOutline(lines, format);
+  const { boxes, passedOver } = listed ?? readOutline(lines);
   const tasks = boxes.filter(isTask).map((box) => taskOf(box, lines));
-  return { path, text, tasks, passedOver, layout: { lines, boxes } };
+  const list = format && listed && { list: readTaskList(format, path, listed, tasks, lines) };
+  return { path, text, tasks, passedOver, ...list, layout: { lines, boxes } };
 }
 
 export function isTooLarge(text: string): boolean {

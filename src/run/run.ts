@@ -4,10 +4,11 @@
 import { delimiter, join } from 'node:path';
 import type { Verifier } from '../checks/verifier.ts';
 import { usesBot } from '../config/bot.ts';
+import { flagOf } from '../config/plan-source.ts';
 import { stateDirOf } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
 import { requireOwnFilesCheckedOut } from '../config/sparse-checkout.ts';
-import { listSpecs } from '../config/specs.ts';
+import { specsOfPlan } from '../config/specs.ts';
 import { asUserError, messageOf } from '../errors.ts';
 import { LAYOUT } from '../formats/layout.ts';
 import { gist } from '../formats/wording.ts';
@@ -128,7 +129,7 @@ export class Run implements Journal, RunContext {
       VRALPHY_RUN_ID: this.id,
       VRALPHY_ROLE: role,
       VRALPHY_PLAN_FILE: join(root, planSource.path),
-      VRALPHY_PLAN: planSource.needsFlag ? planSource.name : undefined,
+      VRALPHY_PLAN: flagOf(planSource),
       VRALPHY_TASK_ID: taskId,
       VRALPHY_JOURNAL: this.folder.journal,
       VRALPHY_MEMORY_INBOX: this.agentInbox,
@@ -206,13 +207,13 @@ export class Run implements Journal, RunContext {
       process: ownIdentity(),
       workflow,
       plan: planSource.name === LAYOUT.plan ? undefined : planSource.name,
-      planFlag: planSource.needsFlag ? planSource.name : undefined,
+      planFlag: flagOf(planSource),
       branch,
       sandbox,
       limits: meter.limits,
       agents: engines.map(({ label }) => label),
       tasks: countTasks(plan ?? { tasks: [] }),
-      specs: plan ? listSpecs(root).length : 0,
+      specs: plan ? specsOfPlan(root, plan).length : 0,
       timeoutMs: settings.timeout,
       idleTimeoutMs: settings.idleTimeout,
       checks: verifier.checks.current.map(({ name }) => name),

@@ -2,7 +2,7 @@
 // leaves its work as uncommitted changes. Work leaves the tree only after it has been kept under a ref, and the
 // user's files are never counted as work.
 
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { repositoryOf } from '../config/project.ts';
 import { listed } from '../formats/wording.ts';
 import type { Committer, HeadCommit } from '../git/committer.ts';
@@ -30,6 +30,7 @@ import type { Fingerprints } from '../journal/checkpoint.ts';
 import type { Change, ChangedFile, FileDiff } from '../kernel/check.ts';
 import { warn } from '../kernel/events.ts';
 import { type Failure, failure } from '../kernel/ports.ts';
+import { idNumber } from '../plan/head.ts';
 import type { IdHistory } from '../plan/ids.ts';
 import { type Plan, parsePlan } from '../plan/parse.ts';
 import { fingerprint } from '../system/file-contents.ts';
@@ -40,7 +41,7 @@ import { Checkpoint } from './checkpoint.ts';
 import { withOnlyStagedFiles, withoutHiddenFiles, withoutIgnoredSource } from './hide-files.ts';
 import { HistoryGuard } from './history-guard.ts';
 import { LeftOutFiles } from './left-out.ts';
-import { type CheckoutPaths, checkoutPaths, fromProject, isInWorktreesHome } from './paths.ts';
+import { type CheckoutPaths, checkoutPaths, fromProject, isInWorktreesHome, readOnlyPaths } from './paths.ts';
 import { providedPaths, readRecord } from './set-up/record.ts';
 import { UserFiles } from './user-files.ts';
 import { committerFor, gitFor, type RunContext, Workspace, type WorkspaceOptions } from './workspace.ts';
@@ -74,7 +75,7 @@ export async function openCheckout(run: RunContext, worktree?: WorkspaceOptions[
     landedTaskIds(git, paths),
     readAnchor(git),
   ]);
-  const readOnly = paths.protected.map((path) => join(paths.top, path));
+  const readOnly = readOnlyPaths(paths);
   const env = withoutPushing(setup.env, pushUrls);
   return new Checkout(run, { env, worktree, readOnly, git, paths, anchor, stashes, landed });
 }
@@ -110,7 +111,7 @@ export class Checkout extends Workspace {
     this.paths = options.paths;
     this.stashes = options.stashes;
     this.isVralphys = isInWorktreesHome(this.git.top, this.setup.env);
-    this.checkpoint = Checkpoint.open(repositoryOf(this.setup).stateDir, run);
+    this.checkpoint = Checkpoint.open(repositoryOf(this.setup).stateDir, run, this.paths.planName);
     this.committer = committerFor(this, this.git, () =>
       this.env('build', this.checkpoint.data.inFlight?.build?.taskId),
     );
@@ -140,7 +141,7 @@ export class Checkout extends Workspace {
 
   /** Which task ids may not be given to a new task. */
   get ids(): IdHistory {
-    const numbers = [...this.#landed, ...this.#landed.reverted].map((id) => Number(/\d+$/.exec(id)) || 0);
+    const numbers = [...this.#landed, ...this.#landed.reverted].map(idNumber);
     const highestUsed = numbers.reduce((highest, number) => Math.max(highest, number), this.checkpoint.data.highestId);
     return { highestUsed, isLanded: (id) => this.#landed.has(id) };
   }

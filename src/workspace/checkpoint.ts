@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CheckMemory } from '../checks/verifier.ts';
+import { LAYOUT } from '../formats/layout.ts';
 import {
   type ActiveAttempt,
   CHECKPOINT_VERSION,
   type CheckpointData,
   checkpointFile,
+  planNameIn,
   readCheckpoint,
   type SavedWork,
   type TaskProgress,
@@ -27,8 +29,12 @@ export class Checkpoint {
   }
 
   /** Only the run that holds a checkout's lock may save. For any other, changes last until its process ends. */
-  static open(stateDir: string, { holdsLock }: { holdsLock: boolean }): Checkpoint {
-    return new Checkpoint(readCheckpoint(stateDir), (data) => {
+  static open(stateDir: string, { holdsLock }: { holdsLock: boolean }, planName: string = LAYOUT.plan): Checkpoint {
+    const stored = readCheckpoint(stateDir);
+    const { inFlight, underway, advancing, workers } = stored;
+    // Otherwise recovery first clears up under the plan that the work was for.
+    const isAtRest = !inFlight && !underway && !advancing && workers.length === 0;
+    return new Checkpoint(isAtRest ? forPlan(stored, planName) : stored, (data) => {
       if (holdsLock) writeWhole(checkpointFile(stateDir), JSON.stringify({ v: CHECKPOINT_VERSION, data }));
     });
   }
@@ -39,6 +45,11 @@ export class Checkpoint {
 
   get hasPartialWork(): boolean {
     return Object.keys(this.#data.underway?.work ?? {}).length > 0;
+  }
+
+  /** Takes over from the checkpoint of another plan, in the same checkout. */
+  succeed({ data }: Checkpoint, planName: string): void {
+    this.#change(forPlan(data, planName));
   }
 
   /** Call this before an agent can change anything. */
@@ -133,4 +144,11 @@ export class Checkpoint {
     this.#data = data;
     this.#save(data);
   }
+}
+
+function forPlan(data: CheckpointData, name: string): CheckpointData {
+  if (planNameIn(data) === name) return data;
+  const { shelved, highestId, otherPlans: { [name]: own = { shelved: [], highestId: 0 }, ...others } = {} } = data;
+  const otherPlans = { ...others, [planNameIn(data)]: { shelved, highestId } };
+  return { ...data, ...own, otherPlans, planName: name === LAYOUT.plan ? undefined : name };
 }

@@ -1,10 +1,13 @@
 import { join, posix, relative } from 'node:path';
+import type { PlanSource } from '../config/plan-source.ts';
 import { repositoryOf, stateHome } from '../config/project.ts';
 import type { Setup } from '../config/setup.ts';
-import { LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../formats/layout.ts';
+import { documentsOf } from '../config/task-lists.ts';
+import { isWithin, LAYOUT, OWN_PATHS, PROTECTED_PATHS } from '../formats/layout.ts';
 import type { RunFolder } from '../journal/runs.ts';
 import type { ChangedFile } from '../kernel/check.ts';
 import type { Environment } from '../system/command.ts';
+import { namesInFolder } from '../system/files.ts';
 import { contains, realPath } from '../system/sandbox/rules.ts';
 
 /** Where a checkout's special files are. All but `top`, `copies` and `originals` are from the top of the repository. */
@@ -33,17 +36,35 @@ export function checkoutPaths(setup: Setup, run: RunFolder): CheckoutPaths {
   // git shows a change that was made through a link under the name of its target.
   const namesOf = (path: string) => [...inRepository(realPath(join(root, path))), prefix + path];
   const [plan = ''] = namesOf(planSource.path);
+  const { own, guarded } = pathsOfPlan(root, planSource);
   return {
     top,
     prefix,
     plan,
     planName: planSource.name,
     guide: prefix + LAYOUT.guide,
-    own: [...new Set([...OWN_PATHS, planSource.path])].flatMap(namesOf),
-    protected: [...new Set([...PROTECTED_PATHS.flatMap(namesOf), ...(config.file ? inRepository(config.file) : [])])],
+    own: [...new Set(own)].flatMap(namesOf),
+    protected: [...new Set([...guarded.flatMap(namesOf), ...(config.file ? inRepository(config.file) : [])])],
     copies: join(stateDir, 'copies'),
     originals: join(run.path, 'originals'),
   };
+}
+
+function pathsOfPlan(root: string, { kind, path }: PlanSource): { own: string[]; guarded: string[] } {
+  // A fix leaves one commit, and no file of vralphy's.
+  if (kind === 'fix') return { own: [], guarded: [...PROTECTED_PATHS, LAYOUT.guide] };
+  const documents = kind === 'foreign' ? documentsOf(root, path) : null;
+  if (!documents) return { own: [...OWN_PATHS, path], guarded: PROTECTED_PATHS };
+  return { own: [LAYOUT.home, LAYOUT.legacyConfig, path, ...documents], guarded: [...PROTECTED_PATHS, ...documents] };
+}
+
+/** The absolute paths that agents and checks cannot write. A folder that holds the plan gives way to all else in it. */
+export function readOnlyPaths({ top, plan, protected: guarded }: CheckoutPaths): string[] {
+  const withoutPlan = (path: string): string[] => {
+    if (!isWithin(plan, [path])) return [join(top, path)];
+    return path === plan ? [] : namesInFolder(join(top, path)).flatMap((name) => withoutPlan(`${path}/${name}`));
+  };
+  return [...new Set(guarded.flatMap(withoutPlan))];
 }
 
 /** It may not exist yet. */

@@ -3,6 +3,7 @@
 
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { planSourceAt } from '../config/plan-source.ts';
 import { repositoryOf } from '../config/project.ts';
 import { readPlan } from '../config/read-plan.ts';
 import { UserError } from '../errors.ts';
@@ -13,13 +14,15 @@ import { type Anchor, hasTreeSince, refOf, usersNewestCommit } from '../git/hist
 import { recordModesAndCase } from '../git/modes-and-case.ts';
 import { finishFastForward, lockFiles } from '../git/refs.ts';
 import { isUntracked, readStatus, type Status } from '../git/status.ts';
+import { taskCommits } from '../git/task-commits.ts';
 import { relinkWorktrees, removeLocks } from '../git/worktrees.ts';
-import { type ActiveAttempt, untried } from '../journal/checkpoint.ts';
+import { type ActiveAttempt, planNameIn, untried } from '../journal/checkpoint.ts';
 import { readJournal, replay } from '../journal/reader.ts';
 import { listRuns, type RunFolder, runFolder } from '../journal/runs.ts';
 import { type JournalEntry, note } from '../kernel/events.ts';
 import { tickTask } from '../plan/edit.ts';
-import { mergeBuilderEdits, withoutUnverifiedTicks } from '../plan/merge.ts';
+import { mergeGroupEdits } from '../plan/group-claim.ts';
+import { withoutUnverifiedTicks } from '../plan/merge.ts';
 import { parsePlan } from '../plan/parse.ts';
 import { statOf } from '../system/file-contents.ts';
 import { writeWhole } from '../system/files.ts';
@@ -28,10 +31,12 @@ import { lastSignOfLife } from '../system/pulse.ts';
 import { commonDirOf } from '../system/repository.ts';
 import { redactAdded } from '../system/secrets.ts';
 import { clearUpAfterAgent, spareUsersRepositories } from './agent-guard.ts';
-import type { Checkout } from './checkout.ts';
+import { classifyChanges } from './changes.ts';
+import { type Checkout, openCheckout } from './checkout.ts';
 import { worktreesHome } from './create-worktree.ts';
 import { unhideFiles, unhideSource } from './hide-files.ts';
 import { saveWork } from './saved-work.ts';
+import { savePartialWork } from './take-over.ts';
 import { Worktree } from './worktree.ts';
 
 type ActiveBuildAttempt = NonNullable<ActiveAttempt['build']>;
@@ -48,6 +53,30 @@ const EDITED = 'edited since';
 
 /** Cleans up after the last run, if that died. The caller holds the lock. */
 export async function recover(checkout: Checkout): Promise<void> {
+  const { checkpoint, paths } = checkout;
+  if (planNameIn(checkpoint.data) === paths.planName) return recoverOwnPlan(checkout);
+  const other = await openForPlan(checkout, planNameIn(checkpoint.data));
+  await recoverOwnPlan(other);
+  await savePartialWork(other, await classifyChanges(other));
+  checkpoint.succeed(other.checkpoint, paths.planName);
+  await checkout.rereadBranch();
+}
+
+function openForPlan({ run, setup }: Checkout, plan: string): Promise<Checkout> {
+  const { id, folder, holdsLock, commitRules } = run;
+  return openCheckout({
+    id,
+    folder,
+    holdsLock,
+    commitRules,
+    setup: { ...setup, planSource: planSourceAt(setup.root, { plan }) },
+    journalOf: (worker) => run.journalOf(worker),
+    newFile: (name) => run.newFile(name),
+    variables: (role, taskId) => run.variables(role, taskId),
+  });
+}
+
+async function recoverOwnPlan(checkout: Checkout): Promise<void> {
   const { checkpoint, journal, paths, setup } = checkout;
   const { stateDir } = repositoryOf(setup);
   const last = listRuns(stateDir).at(-1);
@@ -92,8 +121,11 @@ async function finishAdvance(checkout: Checkout): Promise<void> {
   // The user may have reverted it since.
   const plan = isOnBranch && checkout.landed.has(advancing.taskId) ? readPlan(checkout.setup) : null;
   // The commit has the tick, but the file lacks it if git ignores the plan or the run died as it wrote its notes back.
-  if (plan?.tasks.some(({ id, state }) => id === advancing.taskId && state !== 'done'))
-    checkout.planFile().write(tickTask(plan, advancing.taskId).text);
+  const commits = plan ? await taskCommits(checkout.git, checkout.paths, [`${advancing.commit}^!`]) : [];
+  const open = commits
+    .map(({ taskId }) => taskId)
+    .filter((taskId) => plan?.tasks.some(({ id, state }) => id === taskId && state !== 'done'));
+  if (plan && open.length > 0) checkout.planFile().write(tickTask(plan, ...open).text);
   checkout.checkpoint.setAdvancing(null);
 }
 
@@ -216,12 +248,8 @@ function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: Active
   let trusted = before;
   if (left !== null && isUserEdited) trusted = withoutUnverifiedTicks(parsePlan(left, path), before);
   else if (build) {
-    const merged = mergeBuilderEdits(
-      before,
-      left && redactAdded(checkout.setup.redact, plan, left),
-      build.taskId,
-      checkout.ids,
-    );
+    const text = left && redactAdded(checkout.setup.redact, plan, left);
+    const merged = mergeGroupEdits(before, text, build.taskId, build.group ?? [build.taskId], checkout.ids);
     for (const sentence of merged.putBack) note(checkout.journal, sentence);
     trusted = merged.plan;
   } else if (left !== null && left !== plan) {
@@ -229,7 +257,8 @@ function recoverPlan(checkout: Checkout, run: RunFolder, { plan, build }: Active
     writeWhole(kept, checkout.setup.redact(left));
     note(checkout.journal, `The last run was cut off during a pass. Its text is kept at ${kept}`);
   }
-  file.write(trusted.text);
+  file.write(trusted.text, { isUsers: isUserEdited });
+  file.setShown(false);
 }
 
 /** Removes git's lock files, and the temporary files through which vralphy's own were being replaced. */

@@ -38,7 +38,7 @@ export class UserFiles {
   }
 
   isProtected(path: string): boolean {
-    return isWithin(path, this.#paths.protected);
+    return path !== this.#paths.plan && isWithin(path, this.#paths.protected);
   }
 
   hasCopyOf(path: string): boolean {
@@ -206,7 +206,9 @@ export class UserFiles {
 
   #protectedFiles(): string[] {
     const { top } = this.#paths;
-    return this.#paths.protected.flatMap((path) => filesUnder(top, path)).filter((path) => !isEditorFile(path));
+    return this.#paths.protected
+      .flatMap((path) => filesUnder(top, path))
+      .filter((path) => this.isProtected(path) && !isEditorFile(path));
   }
 }
 

@@ -5,7 +5,6 @@
 //   Worktree          a Checkout that belongs to one worker of a parallel build.
 //   ScratchWorktree   where commits that were made elsewhere are tried before they land.
 
-import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { AcceptedFailures } from '../checks/accepted-failures.ts';
 import { CheckList, type CheckListOptions } from '../checks/check-list.ts';
@@ -16,7 +15,6 @@ import { type Project, projectAt, repositoryOf, stateDirOf } from '../config/pro
 import { checkFromCommand } from '../config/schema.ts';
 import type { Setup } from '../config/setup.ts';
 import { UserError } from '../errors.ts';
-import { isOversize, mostBytesOf } from '../formats/limits.ts';
 import type { CommitRules } from '../git/commit-rules.ts';
 import { Committer } from '../git/committer.ts';
 import { Git } from '../git/git.ts';
@@ -24,11 +22,12 @@ import type { RunFolder } from '../journal/runs.ts';
 import type { Journal, RunHeader } from '../kernel/events.ts';
 import type { PlanFile } from '../plan/plan-file.ts';
 import type { Command, Environment } from '../system/command.ts';
-import { readIfPresent, readStart, writeWhole } from '../system/files.ts';
+import { writeWhole } from '../system/files.ts';
 import { commonDirOf } from '../system/repository.ts';
 import type { GitLayout } from '../system/sandbox/git-paths.ts';
 import { openSandbox, type Sandbox } from '../system/sandbox/sandbox.ts';
 import { passConditions } from './pass-conditions.ts';
+import { annotatedPlanFile, plainPlanFile } from './plan-files.ts';
 import { redirected } from './set-up/environment.ts';
 import { readRecord } from './set-up/record.ts';
 import { undoCheckWrites } from './undo-check-writes.ts';
@@ -109,17 +108,11 @@ export class Workspace {
   }
 
   planFile(path: string = this.setup.planSource.path): PlanFile {
-    const file = join(this.setup.root, path);
-    // An agent may write any amount. The start is enough to tell that it is over the limit.
-    const read = () =>
-      isOversize('plan', statSync(file, { throwIfNoEntry: false })?.size ?? 0)
-        ? readStart(file, mostBytesOf('plan') + 1).toString()
-        : readIfPresent(file);
+    const { root, planSource } = this.setup;
+    const isAnnotated = planSource.kind !== 'own' && path === planSource.path;
+    const main = this.#options.worktree?.main.setup;
     return {
-      read,
-      write(text) {
-        if (read() !== text) writeWhole(file, text);
-      },
+      ...(isAnnotated ? annotatedPlanFile(this.setup, main) : plainPlanFile(join(root, path))),
       keepProposal: (text) => {
         const kept = this.run.newFile('plan.md');
         writeWhole(kept, this.setup.redact(text));

@@ -4,7 +4,7 @@ import { listed } from '../../formats/wording.ts';
 import { isLive, type StoredRun } from '../../journal/find-runs.ts';
 import { replay } from '../../journal/reader.ts';
 import type { Ask } from '../../kernel/asks.ts';
-import { spelledOut } from '../../plan/find-task.ts';
+import { isSameId } from '../../plan/task-id.ts';
 import { sendToRun } from '../../run/inbox/owner.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { noLongerWaiting } from '../../run/questions.ts';
@@ -15,7 +15,7 @@ type Waiting = { run: StoredRun; ask: Ask };
 
 /** The question with this id that an agent is waiting on, or the oldest one of the task with this id. */
 export function findAsk(runs: readonly StoredRun[], id: string): Waiting | undefined {
-  const isNamed = ({ askId, taskId }: Ask) => askId === id.trim().toLowerCase() || taskId === spelledOut(id);
+  const isNamed = ({ askId, taskId }: Ask) => askId === id.trim().toLowerCase() || isSameId(taskId, id);
   const found = runs.filter(isLive).flatMap((run) => {
     const ask = replay(run.journal).asks.find(isNamed);
     return ask ? { run, ask } : [];

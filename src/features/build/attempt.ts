@@ -13,8 +13,8 @@ import { withDependencies } from '../../landing/dependency-gate.ts';
 import { contentGate } from '../../landing/gates.ts';
 import { land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { submoduleGate } from '../../landing/submodule-gate.ts';
+import { canSplit, idsOf, membersOf, refOf, type Work, workOf } from '../../plan/groups.ts';
 import { heldUpBy, isNamed } from '../../plan/order.ts';
-import type { NamedTask } from '../../plan/parse.ts';
 import { notesOf } from '../../plan/remarks.ts';
 import { identityOf } from '../../plan/task-identity.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withPlanName, withTrailers } from '../../plan/trailers.ts';
@@ -28,6 +28,7 @@ import { checksGate, isAfterMerge } from './checks-gate.ts';
 import { MOST_ATTEMPTS, startAfreshIfLast, withRejection } from './last-attempt.ts';
 import type { BuildPorts, Worker } from './ports.ts';
 import type { Account } from './review-brief.ts';
+import { splitGroup } from './split-group.ts';
 import { commitSubject, otherMessages } from './subject.ts';
 
 const MOST_IDLE_ATTEMPTS = 2;
@@ -47,23 +48,25 @@ interface AttemptParts {
 export class Attempt implements Step {
   readonly kind = 'step';
   readonly task: TaskRef;
-  readonly #task: NamedTask;
+  readonly #task: Work;
   readonly #parts: AttemptParts;
   /** What earlier attempts at the task have left. */
   #earlier: TaskProgress;
   /** The agent's last message. */
   #said = '';
+  /** The tasks of a group that the builder gave up on. */
+  #blamed: readonly string[] = [];
   /** Set once the work has landed, which an error after that does not undo. */
   #commit: string | null = null;
   /** What the reviewer has judged to be wrong, after a dispute. */
   #withdrawn: { commands: string[]; reason: string } | null = null;
 
-  constructor(task: NamedTask, parts: AttemptParts) {
+  constructor(task: Work, parts: AttemptParts) {
     const { underway } = parts.worker.workspace.checkpoint.data;
-    this.task = { id: task.id, title: task.title };
+    this.task = refOf(task);
     this.#task = task;
     this.#parts = parts;
-    const given = { task: identityOf(task), givenNotes: notesOf(parts.ports.backlog.plan, task.id) };
+    const given = { task: identityOf(task), givenNotes: this.#notes };
     this.#earlier = underway?.taskId === task.id ? underway : { ...untried(task.id, parts.toFix), ...given };
   }
 
@@ -72,8 +75,8 @@ export class Attempt implements Step {
     const { backlog } = ports;
     const { workspace, planCopy } = worker;
     const { id } = this.#task;
-    backlog.admit(this.#task);
-    const build = { taskId: id, base: workspace.base, branch: workspace.branch };
+    for (const member of membersOf(this.#task)) backlog.admit(member);
+    const build = { taskId: id, base: workspace.base, branch: workspace.branch, group: this.task.group };
     workspace.checkpoint.beginAttempt({ runId: ports.runId, plan: backlog.plan.text, build }, this.#earlier);
     this.#earlier = await startAfreshIfLast(workspace, ports.checkpoint, this.#earlier);
     if (!workspace.checkpoint.hasPartialWork) workspace.merged = NO_MERGES;
@@ -88,10 +91,9 @@ export class Attempt implements Step {
     const isInPlace = planCopy === backlog.usersCopy;
     if (isInPlace) backlog.sync();
     else planCopy.write(backlog.plan);
-    // Other workers' notes may have moved the task to another line by now.
-    const task = backlog.plan.tasks.find((one) => one.id === id) ?? this.#task;
+    planCopy.file.setShown(true);
     return {
-      ...ports.requestFor({ ...task, id }, this.#earlier, workspace),
+      ...ports.requestFor(this.#current, backlog.plan, this.#earlier, workspace),
       hasStarted: (cause) => this.#hasStarted(cause),
     };
   }
@@ -104,15 +106,19 @@ export class Attempt implements Step {
     const claim = ports.backlog.absorb(planCopy, this.task.id);
     // The file now loses the agent's tick. The landing writes it again as it stages the work.
     planCopy.write(ports.backlog.plan);
+    planCopy.file.setShown(false);
     if (claim.kind === 'done' && !cannotLand && !result.failure) {
       const outcome = await land(this.#workOf(result), workspace, ports.branch, signal);
       if (outcome.kind === 'failed' && outcome.fault === 'git-hook')
         return (await ports.hooks.judgeRefusal(workspace, outcome, this.#earlier.lastFailure)) ?? outcome;
       return (outcome.kind === 'failed' && (await this.#judgeDispute())) || outcome;
     }
-    if (claim.kind === 'blocked' || claim.kind === 'question')
+    if (claim.kind === 'blocked' || claim.kind === 'question') {
+      this.#blamed = claim.about ?? [];
       return { kind: 'gave-up', cause: claim.kind, text: claim.text };
+    }
     if (result.failure) return unfinishedBy(result.failure);
+    if (claim.kind === 'partial') return cannotLand ?? leftOpen(claim.open);
     return (await this.#judgeDispute()) ?? cannotLand ?? withoutClaim(result);
   }
 
@@ -151,6 +157,18 @@ export class Attempt implements Step {
     }
     backlog.annotate(task.id, 'question', reason);
     return { kind: 'gave-up', cause: 'question', text: reason };
+  }
+
+  /** The work as the plan has it now. Notes may have been added to it, or have moved it to another line. */
+  get #current(): Work {
+    const ids = idsOf(this.#task);
+    const tasks = this.#parts.ports.backlog.plan.tasks.filter(isNamed).filter(({ id }) => ids.includes(id));
+    const first = tasks.find(({ id }) => id === this.#task.id);
+    return first ? workOf(first, this.#task.members ? tasks : []) : this.#task;
+  }
+
+  get #notes(): string[] {
+    return idsOf(this.#task).flatMap((id) => notesOf(this.#parts.ports.backlog.plan, id));
   }
 
   get #fixesChecks(): boolean {
@@ -206,7 +224,7 @@ export class Attempt implements Step {
         const trailers = () =>
           withPlanName(
             workspace.paths.planName,
-            trailersFor(task.id, task.specs, this.#proofOf(change, challenge), found),
+            trailersFor(idsOf(task), task.specs, this.#proofOf(change, challenge), found),
           );
         const message = () => paragraphs(this.#subject, trailers());
         return {
@@ -235,11 +253,8 @@ export class Attempt implements Step {
   }
 
   #accountOf(lastMessage: string): Account {
-    const { backlog, redact } = this.#parts.ports;
-    const { id } = this.#task;
-    const notes = notesOf(backlog.plan, id).filter((one) => !this.#earlier.givenNotes?.includes(one));
-    const doubts = backlog.plan.tasks.find((task) => task.id === id)?.doubts ?? [];
-    return { notes, doubts, said: redact(lastMessage) };
+    const notes = this.#notes.filter((one) => !this.#earlier.givenNotes?.includes(one));
+    return { notes, doubts: this.#current.doubts, said: this.#parts.ports.redact(lastMessage) };
   }
 
   /** Whether a failed engine did any work: it changed the plan or a file, or it failed exactly as it did last time. */
@@ -270,6 +285,7 @@ export class Attempt implements Step {
     const work = await workspace.unstageWork();
     backlog.absorb(planCopy, this.task.id);
     planCopy.write(backlog.plan);
+    planCopy.file.setShown(false);
     backlog.sync();
 
     if (outcome.kind === 'gave-up') return this.#park(outcome.cause, outcome.text);
@@ -305,6 +321,9 @@ export class Attempt implements Step {
   async #park(cause: ParkCause, reason: string): Promise<void> {
     const { worker, ports, health } = this.#parts;
     const { id } = this.task;
+    ports.backlog.groups.release(id);
+    if (canSplit(ports.backlog.plan, idsOf(this.#task)))
+      return splitGroup(this.#task, { reason, blamed: this.#blamed }, worker.workspace, ports);
     // An agent that gave up has written its own reason in the plan.
     const ref = await parkWork(id, worker.workspace, ports, cause === 'failed' ? reason : undefined);
     const holdsUp = heldUpBy(ports.backlog.plan, id);
@@ -333,6 +352,14 @@ export async function parkWork(
 
 function unfinishedBy({ message }: EngineFailure): Failure {
   return failure(`the engine did not finish: ${gist(message, 200)}`, '', 'engine');
+}
+
+function leftOpen(ids: readonly string[]): Failure {
+  return failure(
+    `the agent left ${listed(ids, 20)} open`,
+    'The tasks land together, so nothing was checked and the ticks were taken back. Finish the rest, and tick every box.',
+    'no-claim',
+  );
 }
 
 function withoutClaim({ text, denied }: AgentResult): Failure {

@@ -15,6 +15,8 @@ import {
   tickedText,
   tickTask,
 } from '../../plan/edit.ts';
+import { mergeGroupEdits } from '../../plan/group-claim.ts';
+import { readyWork, type Work } from '../../plan/groups.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import { type Claim, mergeBuilderEdits, rebaseEdits } from '../../plan/merge.ts';
 import { isNamed } from '../../plan/order.ts';
@@ -24,6 +26,7 @@ import { countTasks } from '../../plan/task-counts.ts';
 import { readyTasks } from '../../plan/validate.ts';
 import { redactAdded } from '../../system/secrets.ts';
 import type { Checkpoint } from '../../workspace/checkpoint.ts';
+import { BegunGroups } from './begun-groups.ts';
 
 /** The cap on tasks that are added during a run is the larger of this and the number open at its start. */
 const FEWEST_ADDED_TASKS = 10;
@@ -61,6 +64,7 @@ export class PlanCopy {
 export class Backlog {
   /** The plan file in the user's checkout. */
   readonly usersCopy: PlanCopy;
+  readonly groups = new BegunGroups();
   readonly #ports: BacklogPorts;
   /** The tasks that this run has taken on. */
   readonly #admitted: Set<string | null>;
@@ -97,8 +101,11 @@ export class Backlog {
   }
 
   /** Ready tasks, without the added ones that this run has no room for. */
-  ready(): NamedTask[] {
-    return this.inScope(readyTasks(this.#plan)).filter(({ id }) => this.#roomForAdded > 0 || this.#admitted.has(id));
+  ready(): Work[] {
+    const mayBuild = (id: string) =>
+      (this.#scope?.has(id) ?? true) && (this.#roomForAdded > 0 || this.#admitted.has(id));
+    const ready = this.inScope(readyTasks(this.#plan)).filter(({ id }) => mayBuild(id));
+    return readyWork(this.#plan, ready, mayBuild, this.groups.groupsIn(this.#plan));
   }
 
   admit({ id }: NamedTask): void {
@@ -112,7 +119,10 @@ export class Backlog {
     const proposal = copy.file.read();
     if (proposal === copy.given.text) return { kind: 'none' };
     const redacted = proposal === null ? null : redactAdded(redact, copy.given.text, proposal);
-    const { plan, claim, putBack } = mergeBuilderEdits(copy.given, redacted, taskId, this.ids);
+    const { plan, claim, putBack } =
+      taskId === null
+        ? mergeBuilderEdits(copy.given, redacted, null, this.ids)
+        : mergeGroupEdits(copy.given, redacted, taskId, this.groups.idsOf(taskId), this.ids);
     if (putBack.length > 0) {
       const kept = redacted === null ? '' : ` The edited plan is kept at ${copy.file.keepProposal(redacted)}`;
       warn(journal, `${putBack.join(' ')}${kept}`);
@@ -153,16 +163,18 @@ export class Backlog {
   /** Gives a copy the plan as it will be when `id` lands after those ahead of it. */
   writeTick(copy: PlanCopy, id: string, ahead: readonly string[]): void {
     // An exam may be ahead too, and has no box to tick.
-    const before = tickTask(this.#plan, ...ahead.filter((name) => !name.includes(' ')));
-    copy.write(before, tickedText(before, id));
+    const tasksAhead = ahead.filter((name) => !name.includes(' ')).flatMap((name) => this.groups.idsOf(name));
+    const before = tickTask(this.#plan, ...tasksAhead);
+    copy.write(before, tickedText(before, ...this.groups.idsOf(id)));
   }
 
   /** The user's copy has the tick already, with whatever the user has written since. */
   recordLanding(id: string): void {
     if (this.#landed.has(id)) return;
-    this.#landed.add(id);
-    const ticked = tickTask(this.#plan, id);
-    this.usersCopy.given = this.usersCopy.given === this.#plan ? ticked : tickTask(this.usersCopy.given, id);
+    const ids = this.groups.idsOf(id);
+    for (const one of ids) this.#landed.add(one);
+    const ticked = tickTask(this.#plan, ...ids);
+    this.usersCopy.given = this.usersCopy.given === this.#plan ? ticked : tickTask(this.usersCopy.given, ...ids);
     this.#setPlan(ticked);
   }
 

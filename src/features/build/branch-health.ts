@@ -77,6 +77,7 @@ export class BranchHealth {
     this.#hasSkippedChecks = false;
     backlog.sync();
     const fix = this.fixChecksTask;
+    if (red && this.#ports.isFix) return;
     if (red)
       return backlog.widenTo(fix?.id ?? backlog.add({ title: FIX_CHECKS_TITLE, notes: [FIX_CHECKS_NOTE] }, 'first'));
     this.lastGreenCommit = worker.workspace.base;

@@ -8,7 +8,9 @@ import { fenced, listed, paragraphs } from '../../formats/wording.ts';
 import { isRefusedMessage } from '../../git/hook-output.ts';
 import type { TaskProgress } from '../../journal/checkpoint.ts';
 import type { AgentRequest } from '../../kernel/agent.ts';
-import type { NamedTask, Task } from '../../plan/parse.ts';
+import { contextOf, type TaskContext } from '../../plan/context.ts';
+import type { Work } from '../../plan/groups.ts';
+import type { Plan, Task } from '../../plan/parse.ts';
 import { specExcerpt } from '../../plan/spec.ts';
 import type { EngineList } from '../../run/agents/engines.ts';
 import {
@@ -22,16 +24,22 @@ import type { Run } from '../../run/run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { examinedSpecOf, isRepair } from '../exam/repairs.ts';
 import { isLastResort, lastAttemptSection } from './last-attempt.ts';
+import { type ListSections, listSections } from './list-brief.ts';
 import { specOverview } from './spec-overview.ts';
 
 const SPEC_CHARS = 8000;
 const MOST_SPECS_QUOTED = 4;
 const FAILURE_CHARS = 4500;
+const CONTEXT_CHARS = 3000;
 const RULES_CHARS = 240;
 const SLOW_SUITE_MS = 60_000;
 
 interface BuildBrief extends ProjectContext {
-  task: Task;
+  task: Task & Pick<Work, 'members'>;
+  /** For a task of a tool's list. It takes the place of the specs. */
+  fromList?: ListSections | null;
+  context?: TaskContext;
+  isFix?: boolean;
   /** The file that has the task's box. */
   planFile?: string;
   checks: readonly string[];
@@ -80,13 +88,17 @@ const FROM_EXAM =
   "This task's check was written from the spec, by an examiner who has not seen the code. Fix the product for every case that the spec covers, not only for those in the check, and add a test of your own. You can read and run the check, but not change it.";
 const FROM_BROKEN_CHECK =
   'This check passed when its task landed, and later work has broken it. Fix the cause, and keep that later work.';
+const ONE_FIX =
+  'This task is all that the owner asked for, so change nothing else, and write no guide. Add a regression test that fails without your change, beside the tests that the project has. If no test can show the change, say why in a `doubt:`.';
+const TICK_THE_STEPS =
+  'The boxes in it are the steps of this one task. Do them all, and tick them all. Skip a step that says to commit, and tick that too.';
 const ONLY_THE_MESSAGE =
   'The work passed its checks. Tick the task again, and end with a subject that the hook accepts, or with a whole message in a code block.';
 const HOW_TO_DISPUTE =
   'If the check demands what the spec does not say, or has a bug of its own, leave the box open and add `- dispute: <why>` under the task. A reviewer then judges it by the words of the spec.';
 
 /** Gives the request, with the brief, for an attempt at a task. */
-export type RequestMaker = (task: NamedTask, earlier: TaskProgress | null, workspace: Workspace) => AgentRequest;
+export type RequestMaker = (task: Work, plan: Plan, earlier: TaskProgress | null, workspace: Workspace) => AgentRequest;
 
 /** Called once for a build. It loads the prompt and the skills, so that a mistake in them is found before anything is spent. */
 export function buildRequests(run: Run, engines: EngineList, verifier: Verifier): RequestMaker {
@@ -96,7 +108,7 @@ export function buildRequests(run: Run, engines: EngineList, verifier: Verifier)
   const projectContext = loadProjectContext(setup, engines);
   const specs = listSpecs(setup.root);
   const readSpec = specReader(setup);
-  return (task, earlier, workspace) => ({
+  return (task, plan, earlier, workspace) => ({
     role: 'build',
     taskId: task.id,
     worker: workspace.worker,
@@ -107,7 +119,10 @@ export function buildRequests(run: Run, engines: EngineList, verifier: Verifier)
       ...projectContext(task.source),
       prompt: prompt({ taskId: task.id, taskTitle: task.title, planFile: setup.planSource.path }),
       planFile: setup.planSource.path,
+      isFix: setup.planSource.kind === 'fix',
       task,
+      fromList: listSections(task, plan, setup.root, readSpec),
+      context: plan.list ? undefined : contextOf(plan, task),
       earlier,
       lessons: run.lessons.section(task.source),
       isParallel: setup.settings.parallel > 1,
@@ -125,7 +140,8 @@ export function buildRequests(run: Run, engines: EngineList, verifier: Verifier)
 
 /** What is the same for every task comes first, so that an engine can cache it. */
 export function buildBrief(brief: BuildBrief): string {
-  const { task, checks, acceptedFailures, planFile = LAYOUT.plan } = brief;
+  const { task, checks, acceptedFailures, fromList, planFile = LAYOUT.plan } = brief;
+  const { line, section } = task.members?.[0] ?? task;
   return paragraphs(
     brief.prompt,
     howToClaim(planFile, brief.mayAsk ? WITHIN_REACH : UNWATCHED),
@@ -141,14 +157,26 @@ export function buildBrief(brief: BuildBrief): string {
     extensionsSection(brief),
     brief.lessons,
     messageRulesSection(brief),
-    specSections(task, brief.readSpec),
-    uncitedSpecs(brief),
-    `# Your task: ${task.id}`,
-    `Line ${task.line} of \`${planFile}\`${task.section ? `, in the section ${JSON.stringify(task.section)}` : ''}:\n${fenced(task.source)}`,
+    fromList?.background ?? backgroundOf(brief),
+    task.members ? `# Your tasks: ${task.members.map(({ id }) => id).join(', ')}` : `# Your task: ${task.id}`,
+    fromList?.instructions,
+    brief.isFix && ONE_FIX,
+    brief.context?.isTickedBySteps && TICK_THE_STEPS,
+    `Line ${line} of \`${planFile}\`${section ? `, in the section ${JSON.stringify(section)}` : ''}:\n${fenced(task.source)}`,
     isRepair(task) && `${examinedSpecOf(task) ? FROM_EXAM : FROM_BROKEN_CHECK} ${HOW_TO_DISPUTE}`,
     task.answers.length > 0 && 'The `answer:` is from the owner. Follow it.',
     brief.earlier && lastAttemptSection(brief.earlier),
     brief.earlier && earlierWork(brief.earlier),
+  );
+}
+
+function backgroundOf(brief: BuildBrief): string {
+  const { text = '', specs = [] } = brief.context ?? {};
+  const task = brief.task.specs.length > 0 ? brief.task : { ...brief.task, specs };
+  return paragraphs(
+    specSections(task, brief.readSpec),
+    uncitedSpecs({ ...brief, task }),
+    text && `# What the plan says around the task\n\n${fenced(clip(text, CONTEXT_CHARS))}`,
   );
 }
 

@@ -2,7 +2,7 @@ import { requirePlan } from '../../config/read-plan.ts';
 import type { BuildOptions, Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
 import { requireOwnFilesCheckedOut } from '../../config/sparse-checkout.ts';
-import { listSpecs } from '../../config/specs.ts';
+import { specsOfPlan } from '../../config/specs.ts';
 import { throwIfAny } from '../../errors.ts';
 import { listed } from '../../formats/wording.ts';
 import { commitObstacle } from '../../git/readiness.ts';
@@ -11,6 +11,7 @@ import { note } from '../../kernel/events.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { inPlace, UsersBranch } from '../../landing/branch.ts';
 import { refuseSecretsInOwnFiles } from '../../landing/secret-scan.ts';
+import { describeReading } from '../../plan/task-counts.ts';
 import { refuseAgent } from '../../run/inside-run.ts';
 import { endDryRun, openRun, Run } from '../../run/run.ts';
 import {
@@ -32,6 +33,7 @@ import type { TaskEdit } from '../tasks/changes.ts';
 import { Backlog } from './backlog.ts';
 import { recordDoubts, recordQuestions } from './endings.ts';
 import { BuildEvidence } from './evidence.ts';
+import { endingOfFix } from './fix-plan.ts';
 import { HookHealth } from './hook-health.ts';
 import { startLoop, warningOnce } from './in-worktree.ts';
 import { type BuildJob, buildsInPlace, describeFirstCall, resolveBuildJob } from './job.ts';
@@ -47,7 +49,10 @@ import { Workers } from './workers.ts';
 /** `vralphy build`: builds the plan's tasks, and lands each one that passes the checks. */
 export async function build(session: Session, options: BuildOptions): Promise<Stop> {
   refuseAgent(session);
-  const setup = loadSetup({ ...session, view: warningOnce(session.view) });
+  return buildWith(loadSetup({ ...session, view: warningOnce(session.view) }), options);
+}
+
+export function buildWith(setup: Setup, options: BuildOptions): Promise<Stop> {
   return options.pr ? buildForPullRequest(setup, options, buildIn) : buildIn(setup, options);
 }
 
@@ -75,10 +80,12 @@ async function buildHere(
   const isInPlace = buildsInPlace(checkout);
   const { newBranch, needsLoop } = await recoverAndSwitch(checkout, options);
   const plan = buildablePlan(checkout);
+  if (setup.planSource.kind === 'foreign' || plan.layout.boxes.some(({ isImplied }) => isImplied))
+    for (const sentence of describeReading(plan)) setup.view.say('note', sentence);
   const job = await resolveBuildJob(run, checkout, plan, options);
   const changes = await classifyChanges(checkout);
   // This refuses a spec that is too large, before it is committed.
-  const specs = listSpecs(setup.root);
+  const specs = specsOfPlan(setup.root, plan);
   if (job.examiner) refuseUnreadableExams(setup.root, specs);
 
   if (setup.flags.dryRun) {
@@ -111,6 +118,7 @@ async function execute(
   // It is read again, since a hook may have reformatted it as it was committed.
   const plan = requirePlan(setup);
   const isInPlace = buildsInPlace(checkout);
+  const isFix = setup.planSource.kind === 'fix';
   const ownBranch = new OwnBranch(run, checkout, options);
   const usersBranch = isInPlace ? null : new UsersBranch(checkout, (tip, why) => ownBranch.create(tip, why));
   const shared = { journal: run, checkpoint, redact: setup.redact };
@@ -130,6 +138,7 @@ async function execute(
   const scheduler = new Scheduler({
     ...shared,
     runId: run.id,
+    isFix,
     startedFrom: checkout.base,
     backlog,
     branch,
@@ -143,13 +152,14 @@ async function execute(
   const report = new ReportSaver(run.folder, setup);
 
   async function work(): Promise<Stop> {
-    const specs = await changedSpecs(setup, checkout.git, plan);
+    const specs = setup.planSource.kind === 'own' ? await changedSpecs(setup, checkout.git, plan) : [];
     if (specs.length > 0) run.record({ type: 'specs-changed', specs });
     if (isInPlace) takeOverCheckout(checkout, changes);
     else await savePartialWork(checkout, changes);
     const workers = new Workers({ run, checkout, job, backlog, scheduler, hooks, usersBranch });
     const buildAll = () => edits.acceptDuring(async () => scheduler.conclude(await workers.run(), setup.signal));
-    const ending = await evidence.conclude(await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll)));
+    const built = await (isInPlace ? buildAll() : updatingDependencies(checkout, buildAll));
+    const ending = await (isFix ? endingOfFix(built, checkout, backlog.plan) : evidence.conclude(built));
     await records.commitLessons();
     workers.close();
     const published = (await publisher?.finish(run.control.explain(ending), scheduler.health)) ?? ending;
@@ -170,7 +180,7 @@ async function execute(
       header: {
         loop: loopAt(setup)?.id,
         push: job.push !== null,
-        exam: examiner !== null,
+        exam: isFix ? undefined : examiner !== null,
         workers: (setup.settings.parallel > 1 && job.worktrees) || undefined,
         unseen: isInPlace ? undefined : unseenFiles(checkout, changes),
         firstTry: job.economical.get(engines[0])?.label,

@@ -18,12 +18,12 @@ import { commandToMerge, toResume } from '../../journal/status.ts';
 import type { Stop } from '../../kernel/stop.ts';
 import { Run } from '../../run/run.ts';
 import { duplicate, statOf } from '../../system/file-contents.ts';
-import { writeWhole } from '../../system/files.ts';
 import { ownIdentity } from '../../system/identity.ts';
 import { classifyChanges } from '../../workspace/changes.ts';
 import { type Checkout, openCheckout } from '../../workspace/checkout.ts';
 import { createWorktree } from '../../workspace/create-worktree.ts';
 import { commitOwnFiles } from '../../workspace/own-files.ts';
+import { annotatedPlanFile, plainPlanFile } from '../../workspace/plan-files.ts';
 import { prepareWorktree } from '../../workspace/set-up/install.ts';
 import { verifiedPlan } from '../tasks/verified-plan.ts';
 
@@ -123,7 +123,10 @@ async function copyOwnFiles(checkout: Checkout, { top, branch, ownsBranch }: Loo
     if (statOf(join(paths.top, path))) duplicate(join(paths.top, path), join(top, path));
     else rmSync(join(top, path), { force: true });
   }
-  writeWhole(join(top, paths.plan), verifiedPlan(setup).text);
+  const { planSource } = setup;
+  const there = { ...projectAt(resolve(top, paths.prefix)), planSource };
+  const file = planSource.kind === 'own' ? plainPlanFile(join(top, paths.plan)) : annotatedPlanFile(there, setup);
+  file.write(verifiedPlan(setup).text);
 }
 
 /** git deletes a worktree's own folder with it, so the runs there are a link to a place that stays. */

@@ -13,6 +13,7 @@ import { type Push, pusherFor } from '../../git/remotes.ts';
 import type { RunHeader } from '../../kernel/events.ts';
 import type { Meter } from '../../kernel/meter.ts';
 import { findTask } from '../../plan/find-task.ts';
+import { readyWork, testsOf } from '../../plan/groups.ts';
 import { isNamed, longestChainFirst, withPrerequisites } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
 import { countTasks } from '../../plan/task-counts.ts';
@@ -36,6 +37,7 @@ import { examBriefs } from '../exam/brief.ts';
 import { describeExam, type ExaminerSetup, traceIn } from '../exam/exams.ts';
 import { buildRequests, type RequestMaker } from './brief.ts';
 import { dueInBuild, mayHaveEvidence } from './evidence.ts';
+import { FIX_TASK } from './fix-plan.ts';
 import { pickFrom } from './scheduler.ts';
 
 /** What is worked out, and may refuse the build, before anything is changed. */
@@ -65,7 +67,8 @@ export async function resolveBuildJob(
 ): Promise<BuildJob> {
   const { setup, checkpoint } = checkout;
   const { parallel, economy, push } = setup.settings;
-  const scope = scopeOf(plan, options, setup.view);
+  const isFix = setup.planSource.kind === 'fix';
+  const scope = isFix ? new Set([FIX_TASK]) : scopeOf(plan, options, setup.view);
   const [engines, reviewer, { state: sandbox }] = await Promise.all([
     resolveEngines(setup),
     resolveReviewEngine(setup),
@@ -89,9 +92,10 @@ export async function resolveBuildJob(
     scope,
     engines,
     reviewer,
-    examiner: setup.settings.exam
-      ? { engines: reviewer ? [reviewer] : engines, briefFor: examBriefs(setup, run) }
-      : null,
+    examiner:
+      setup.settings.exam && !isFix
+        ? { engines: reviewer ? [reviewer] : engines, briefFor: examBriefs(setup, run) }
+        : null,
     sandbox,
     verifier,
     request,
@@ -124,12 +128,13 @@ export async function describeFirstCall(checkout: Checkout, job: BuildJob, plan:
   const free = readyTasks(plan)
     .filter(isNamed)
     .filter(({ id }) => job.scope?.has(id) ?? true);
-  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, free) : free, underwayId, saved);
+  const ready = readyWork(plan, free, (id) => job.scope?.has(id) ?? true);
+  const task = pickFrom(job.worktrees > 1 ? longestChainFirst(plan, ready) : ready, underwayId, saved);
   if (!task) return (await describeDueExam(checkout, job, plan)) ?? 'No task is ready, so no engine would be called.';
 
   const itsSaved = saved.find(({ taskId }) => taskId === task.id);
   const earlier = underwayId === task.id ? underway : itsSaved && (await asIfResumed(checkout, itsSaved));
-  const request = job.request(task, earlier ?? null, checkout);
+  const request = job.request(task, plan, earlier ?? null, checkout);
   const [first] = job.engines;
   const isInPlace = buildsInPlace(checkout);
   return describeCall((request.economy && job.economical.get(first)) || first, request, checkout, {
@@ -180,7 +185,8 @@ function scopeOf(plan: Plan, { tasks = [], specs = [] }: BuildOptions, view: Vie
       .map(({ id }) => id),
     ...specs.flatMap((name) => citing(plan, name)),
   ];
-  const scope = withPrerequisites(plan, chosen);
+  const needed = withPrerequisites(plan, chosen);
+  const scope = new Set([...needed, ...[...needed].flatMap((id) => testsOf(plan, id))]);
   const prerequisites = [...scope].slice(new Set(chosen).size);
   if (prerequisites.length > 0) view.say('note', `Also building what those wait for: ${listed(prerequisites)}.`);
   return scope;

@@ -31,6 +31,8 @@ export interface Worker {
 /** What the workers of a build share. */
 export interface BuildPorts {
   runId: string;
+  /** A fix is one task and one commit, so that task also has to turn red checks green. */
+  isFix: boolean;
   /** The commit that the build began on. */
   startedFrom: string;
   backlog: Backlog;

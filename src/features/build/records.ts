@@ -49,6 +49,7 @@ export class Records {
   }
 
   async commitLessons(): Promise<void> {
+    if (this.#run.setup.planSource.kind === 'fix') return;
     if (this.#run.lessons.save() && !this.#usersBranch?.hasMovedAway)
       await this.#commit(this.#checkout.paths.prefix + LAYOUT.memories, 'chore: keep what the agents learned');
   }

@@ -3,8 +3,8 @@ import type { SavedWork } from '../../journal/checkpoint.ts';
 import { note } from '../../kernel/events.ts';
 import type { Step, Workflow } from '../../kernel/ports.ts';
 import { INTERRUPTED, OUT_OF_ATTEMPTS, type Stop } from '../../kernel/stop.ts';
+import type { Work } from '../../plan/groups.ts';
 import { longestChainFirst } from '../../plan/order.ts';
-import type { NamedTask } from '../../plan/parse.ts';
 import { matchSavedWork } from '../../workspace/match-saved-work.ts';
 import { saveWork } from '../../workspace/saved-work.ts';
 import { isRepair } from '../exam/repairs.ts';
@@ -65,7 +65,8 @@ export class Scheduler {
 
   /** Whether an attempt at this task has begun and not ended. */
   isInProgress(taskId: string): boolean {
-    return this.#workers.some(({ workspace }) => workspace.checkpoint.data.inFlight?.build?.taskId === taskId);
+    const builds = this.#workers.flatMap(({ workspace }) => workspace.checkpoint.data.inFlight?.build ?? []);
+    return builds.some((build) => (build.group ?? [build.taskId]).includes(taskId));
   }
 
   /** How the run ends, given how the last of its loops did. */
@@ -147,7 +148,7 @@ export class Scheduler {
   }
 
   /** No other worker is busy, so this one may check the branch or end the run. */
-  async #nextAlone(worker: Worker, signal: AbortSignal): Promise<NamedTask | Stop> {
+  async #nextAlone(worker: Worker, signal: AbortSignal): Promise<Work | Stop> {
     const { health } = this;
     this.#busy.set(worker, CHECKING_BRANCH);
     // Wrapping up and checking the branch can each add a task, so the choice is made again after them.
@@ -159,7 +160,7 @@ export class Scheduler {
     return this.#pick(worker) ?? nothingLeft(this.#backlog);
   }
 
-  #pick(worker: Worker): NamedTask | undefined {
+  #pick(worker: Worker): Work | undefined {
     const taken = new Set(this.#busy.values());
     const ready = this.#backlog.ready();
     // One repair may remove the cause of the next, so they are not built side by side.
@@ -172,7 +173,7 @@ export class Scheduler {
   }
 
   /** `null` for a repair that is no longer needed, and for a task whose check cannot run. */
-  async #attempt(task: NamedTask, worker: Worker, signal: AbortSignal): Promise<Step | null> {
+  async #attempt(task: Work, worker: Worker, signal: AbortSignal): Promise<Step | null> {
     const ports = this.#ports;
     this.#busy.set(worker, task.id);
     this.#admitWorkers();
@@ -181,7 +182,8 @@ export class Scheduler {
       isRepair(task) && !worker.workspace.checkpoint.data.underway && !ports.checkpoint.savedWorkOf(task.id);
     const red = isNewRepair ? await ports.evidence.failureOf(task, worker, signal) : null;
     if (isNewRepair && !red) return null;
-    const toFix = task.title === FIX_CHECKS_TITLE ? this.health.red : red;
+    const toFix = task.title === FIX_CHECKS_TITLE || ports.isFix ? this.health.red : red;
+    this.#backlog.groups.begin(task);
     return new Attempt(task, { worker, signal, ports, health: this.health, toFix });
   }
 
@@ -223,10 +225,10 @@ export class Scheduler {
  * and did not park, then the given order.
  */
 export function pickFrom(
-  ready: readonly NamedTask[],
+  ready: readonly Work[],
   underwayId: string | undefined,
   saved: readonly SavedWork[],
-): NamedTask | undefined {
+): Work | undefined {
   const begun = new Set(saved.flatMap(({ taskId, ref }) => (ref?.startsWith(PARKED) ? [] : taskId)));
   return (
     ready.find(({ id }) => id === underwayId) ??

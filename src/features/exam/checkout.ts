@@ -57,7 +57,7 @@ async function changesFor(
   const inputs = filesOfExam(root, spec).flatMap((path) => (path in texts ? [] : `${examFolderOf(spec)}/${path}`));
   for (const path of tracked) {
     if (inputs.includes(path)) continue;
-    if (isWithin(path, [LAYOUT.exams, LAYOUT.planRecords]) || isBuildersTest(path)) changes.set(path, null);
+    if (isWithin(path, [LAYOUT.exams]) || isBuildersTest(path)) changes.set(path, null);
     else if (path.endsWith('.rs')) {
       const text = readIfPresent(join(root, path)) ?? '';
       const rest = text.includes('test') ? await withoutInlineTests(path, text) : text;

@@ -5,7 +5,7 @@ import { followRun } from '../../journal/follow.ts';
 import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry, TaskRef } from '../../kernel/events.ts';
-import { spelledOut } from '../../plan/find-task.ts';
+import { isNamedBy } from '../../plan/task-id.ts';
 import { type Excerpt, Transcripts } from './transcripts.ts';
 
 /** The transcripts of a run, or of one task in it, in batches. */
@@ -40,5 +40,5 @@ function runForTask(where: CwdAndEnv, id: string, name: string | undefined, foll
 }
 
 function isNamed(task: TaskRef | null, id: string): boolean {
-  return task?.id === spelledOut(id);
+  return Boolean(task && isNamedBy(task, id));
 }

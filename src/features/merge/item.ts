@@ -31,6 +31,6 @@ export interface Resolved {
   lessons?: readonly LessonEdit[];
   /** What must pass besides the general checks. */
   checks?: readonly string[];
-  /** The id of the task that it undoes. */
-  reverts?: string;
+  /** The ids of the tasks that it undoes. */
+  reverts?: readonly string[];
 }

@@ -73,14 +73,14 @@ export async function landItem(item: Item, target: MergeTarget): Promise<Resolve
   if (result.kind === 'stop' || !applied) return failure('it was interrupted');
 
   const { task, reverts, plan } = applied.resolved;
-  if (reverts) checkout.landed.delete(reverts);
+  for (const id of reverts ?? []) checkout.landed.delete(id);
   if (task && result.kind === 'landed') {
-    checkout.landed.add(task.id);
+    for (const id of task.group ?? [task.id]) checkout.landed.add(id);
     checkout.journal.record(landedEvent(task, result, checkout.paths.plan, verifier.recordLanding().checked));
   }
-  // No commit brings a plan that git ignores, so that is written here.
+  // No commit brings a plan that git ignores, or the annotations of one that is not vralphy's, so they are written here.
   const file = checkout.planFile();
-  if (file.read() === applied.planBefore.text) file.write(plan.text);
+  if (checkout.setup.planSource.kind !== 'own' || file.read() === applied.planBefore.text) file.write(plan.text);
   checkout.checkpoint.reserveIdsUpTo(highestId(plan));
   checkout.journal.record({ type: 'progress', tasks: countTasks(plan) });
   return applied.resolved;

@@ -5,6 +5,7 @@ import { loadSetup, type Setup } from '../../config/setup.ts';
 import { listSpecs } from '../../config/specs.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { isWithin, LAYOUT } from '../../formats/layout.ts';
+import { planFlagFor } from '../../formats/plan-flag.ts';
 import { counted, listed } from '../../formats/wording.ts';
 import { foundChecks } from '../../git/found-checks.ts';
 import { unfinishedOperation } from '../../git/readiness.ts';
@@ -50,6 +51,12 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
   refuseAgent(session);
   return openRun(loadSetup(session), async (run) => {
     const { setup } = run;
+    if (setup.planSource.kind !== 'own') {
+      throw new UserError(
+        `vralphy did not write ${setup.planSource.name}, so it only ticks its boxes.`,
+        `It can be built as it is: vralphy build ${planFlagFor(setup.planSource.name)}`,
+      );
+    }
     const checkout = await openCheckout(run);
     const engines = await resolveEngines(setup);
     if (!setup.flags.dryRun && !unfinishedOperation(checkout.git)) await recover(checkout);

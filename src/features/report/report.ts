@@ -106,7 +106,7 @@ export async function reportOn(run: StoredRun, where: CwdAndEnv): Promise<Report
     needs,
     brokenChecks: await brokenChecksIn(wasMerged ? here : built, specs),
     unfinished: unfinishedIn(built.plan, needs, commandToBuild(state, status, current)),
-    doubts: doubtsIn(plan).map((doubt) => ({ ...doubt, command: commandToSettle(doubt.id) })),
+    doubts: doubtsIn(plan).map((doubt) => ({ ...doubt, command: commandToSettle(doubt.id, state.header?.planFlag) })),
     changedSpecs: changed,
     specs,
     tasks,
@@ -126,7 +126,7 @@ function asFailure({ id, title, rejections, last: { parked } }: TaskHistory): Fa
 }
 
 /** Questions come first, since an answer is quickest. */
-function needsIn(plan: Plan, { parked }: RunState): Need[] {
+function needsIn(plan: Plan, { parked, header }: RunState): Need[] {
   const causes = new Map(parked.map(({ task, cause }) => [task.id, cause]));
   const dependants = dependantsIn(plan);
   const needs = plan.tasks
@@ -135,7 +135,14 @@ function needsIn(plan: Plan, { parked }: RunState): Need[] {
     .map(({ id, title, question, blocked }): Need => {
       const cause = question !== null ? 'question' : causes.get(id) === 'failed' ? 'failed' : 'blocked';
       const text = question ?? blocked ?? '';
-      return { id, title, cause, text, holdsUp: heldUpBy(plan, id, dependants), command: commandToReopen(id, cause) };
+      return {
+        id,
+        title,
+        cause,
+        text,
+        holdsUp: heldUpBy(plan, id, dependants),
+        command: commandToReopen(id, cause, header?.planFlag),
+      };
     });
   const rank = ({ cause }: Need) => Number(cause !== 'question');
   return needs.sort((one, other) => rank(one) - rank(other) || other.holdsUp.length - one.holdsUp.length);

@@ -9,7 +9,7 @@ import { parkedWorkIn } from '../../journal/task-titles.ts';
 import { findTask } from '../../plan/find-task.ts';
 import { findSameTask } from '../../plan/task-identity.ts';
 
-const NOTED_REF = new RegExp(`${PARKED}[\\w/-]+`, 'g');
+const NOTED_REF = new RegExp(`${PARKED}[\\w/-]+(?:\\.[\\w/-]+)*`, 'g');
 
 /**
  * The newest parked work of a task. A ref is named for an id, which another task may have had, so the note under the

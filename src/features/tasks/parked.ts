@@ -13,6 +13,7 @@ import {
 } from '../../journal/find-runs.ts';
 import { spelledOut, taskHandle } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
+import { isSameId } from '../../plan/task-id.ts';
 import { findAsk } from '../ask/answer.ts';
 import { verifiedPlan } from './verified-plan.ts';
 
@@ -21,7 +22,8 @@ type ParkedAt = { project: Project; text: string };
 
 /** A task's question, or why it is parked, in the project's plan. `null` if it is not parked there. */
 export function parkedReason(project: Project, id: string): string | null {
-  const matches = (task: Task) => taskHandle(task) === spelledOut(id) && task.state === 'blocked';
+  const matches = (task: Task) =>
+    (taskHandle(task) === spelledOut(id) || isSameId(task.id, id)) && task.state === 'blocked';
   const task = verifiedPlan(project, { mayBeAbsent: true }).tasks.find(matches);
   return task?.question ?? task?.blocked ?? null;
 }

@@ -6,6 +6,7 @@ import { listRuns } from '../../journal/runs.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import { findTask } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
+import { isNamedBy } from '../../plan/task-id.ts';
 import { verifiedPlan } from './verified-plan.ts';
 
 export type TaskOutcome = Entry<'landed' | 'rejected' | 'parked'>;
@@ -17,7 +18,8 @@ export function taskWithHistory(
 ): { task: Task; history: (TaskOutcome & { logs: string })[] } {
   const task = findTask(verifiedPlan(project), given);
   const isOutcome = (entry: JournalEntry): entry is TaskOutcome =>
-    (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') && entry.task?.id === task.id;
+    (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') &&
+    Boolean(entry.task && task.id && isNamedBy(entry.task, task.id));
   const runs = project.repository ? listRuns(project.repository.stateDir) : [];
   const ofPlan = runs.filter((run) => planNameOf(run) === project.planSource.name);
   const history = ofPlan.flatMap((run) =>

@@ -1,5 +1,8 @@
 // What vralphy has to know of a tool that writes specs and task lists. Each tool has one small file that fills this in.
 
+/** vralphy's own tasks go below this heading, where they take no part in the order of the author's. */
+export const ADDED_HEADING = '## Added by vralphy';
+
 /** Where a criterion starts in a spec. */
 export interface CriterionStart {
   id: string;

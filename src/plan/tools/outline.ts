@@ -5,10 +5,9 @@ import { readField } from '../fields.ts';
 import { type Head, readHead } from '../head.ts';
 import { isNested, type Line, lineContent } from '../lines.ts';
 import { type Box, CROSSED_OUT, type Outline } from '../outline.ts';
-import { ADDED_HEADING } from '../records/heading.ts';
 import { setsAside } from '../set-aside.ts';
 import { idKey } from '../task-id.ts';
-import type { ListFormat } from './list-format.ts';
+import { ADDED_HEADING, type ListFormat } from './list-format.ts';
 
 export interface Section {
   name: string;

@@ -30,7 +30,7 @@ export function notificationFor(entry: JournalEntry, state: RunState): Notificat
     case 'parked': {
       if (entry.cause !== 'question') return null;
       const { task, reason: question, holdsUp } = entry;
-      const command = commandToReopen(task.id, 'question');
+      const command = commandToReopen(task.id, 'question', state.header?.planFlag);
       const held = holdsUp.length > 0 ? `\nIt holds up ${listed(holdsUp)}.` : '';
       const text = `${task.id} ${gist(task.title, 100)}\n${gist(question, 600)}${held}\nTo answer: ${command}`;
       return { event: 'question', headline: `${task.id} has a question`, text, details: { task, question, command } };

@@ -116,18 +116,18 @@ function reportHint({ header, spent, scenarios }: RunState): string | null {
   return Object.keys(scenarios).length > 0 ? 'Each scenario, with its output and pictures: vralphy report' : null;
 }
 
-function questionLines({ questions }: RunState, columns: number): string[] {
+function questionLines({ questions, header }: RunState, columns: number): string[] {
   const shown = questions.slice(0, MOST_QUESTIONS);
   return [
     ...shown.flatMap(({ task, text }) => [
       ...wrapped(`${task.id} asks: ${clip(text, 400)}`, columns),
-      `  ${commandToReopen(task.id, 'question')}`,
+      `  ${commandToReopen(task.id, 'question', header?.planFlag)}`,
     ]),
     ...(questions.length > shown.length ? [`and ${counted(questions.length - shown.length, 'more question')}`] : []),
   ];
 }
 
-function doubtLines({ doubts }: RunState, columns: number): string[] {
+function doubtLines({ doubts, header }: RunState, columns: number): string[] {
   const [first] = doubts;
   if (!first) return [];
   const others = [...new Set(doubts.slice(MOST_QUESTIONS).map(({ id }) => id))];
@@ -136,7 +136,7 @@ function doubtLines({ doubts }: RunState, columns: number): string[] {
     ...(others.length > 0
       ? [`and ${counted(doubts.length - MOST_QUESTIONS, 'more doubt')}, on ${listed(others)}`]
       : []),
-    `Once you have checked a doubt or added a task for it: ${commandToSettle(first.id)}`,
+    `Once you have checked a doubt or added a task for it: ${commandToSettle(first.id, header?.planFlag)}`,
   ].flatMap((line) => wrapped(line, columns));
 }
 

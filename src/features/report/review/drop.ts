@@ -1,13 +1,16 @@
+import { flagOf } from '../../../config/plan-source.ts';
 import { findProject, movedTo, repositoryOf } from '../../../config/project.ts';
 import { requirePlan } from '../../../config/read-plan.ts';
 import type { Session } from '../../../config/session.ts';
 import { loadSetup, type Setup } from '../../../config/setup.ts';
 import { EXIT, UserError } from '../../../errors.ts';
+import { forPlan } from '../../../formats/plan-flag.ts';
 import { joined, listed } from '../../../formats/wording.ts';
 import { Git } from '../../../git/git.ts';
 import { isAncestor } from '../../../git/history.ts';
 import { filesChangedBy, type TaskCommit, taskCommits } from '../../../git/task-commits.ts';
 import { LoopRecords } from '../../../journal/loop-record.ts';
+import type { TaskRef } from '../../../kernel/events.ts';
 import { exitCodeOf } from '../../../kernel/stop.ts';
 import { dependantsOf } from '../../../plan/order.ts';
 import { mergeItems } from '../../merge/merge.ts';
@@ -29,14 +32,14 @@ export async function drop(session: Session, item: ReviewItem, comment: string |
   );
   const target = commitOf(item, unreverted);
   const others = unreverted.flatMap(({ commit, taskId }) =>
-    commit === target.commit && taskId !== target.taskId ? taskId : [],
+    commit === target.commit && !target.group.includes(taskId) ? taskId : [],
   );
   if (others.length > 0)
     throw new UserError(
       `${target.taskId} was squashed into one commit with ${listed(others)}.`,
       `To be rid of it, ${ADD_UNDO_TASK}`,
     );
-  const task = { id: target.taskId, title: item.task.title, commit: target.commit };
+  const task = { id: target.taskId, title: item.task.title, commit: target.commit, group: target.group };
   const { ending, held } = await mergeItems(setup, {
     workflow: 'revert',
     items: async (checkout) => [await revertOf(checkout, task, comment && setup.redact(comment))],
@@ -51,7 +54,7 @@ export async function drop(session: Session, item: ReviewItem, comment: string |
     throw new UserError(`${task.id} stays, since its revert cannot land: ${refused.reason}`, fix, EXIT.needsPerson);
   }
   if (ending.reason !== 'finished') throw new UserError(ending.message, ending.fix ?? '', exitCodeOf(ending));
-  return droppedMessage(setup, task.id, comment !== null);
+  return forPlan(droppedMessage(setup, task, comment !== null), flagOf(setup.planSource));
 }
 
 /** A loop's task is dropped in its worktree until it has been merged, and after that in this checkout. */
@@ -95,8 +98,9 @@ async function adviceOnLaterTasks(setup: Setup, git: Git, target: TaskCommit, la
   return `A later task may use its work, and would have to be dropped first: ${listed(ids, 30)}. Or ${ADD_UNDO_TASK}`;
 }
 
-function droppedMessage(setup: Setup, id: string, hasComment: boolean): string {
-  const dependants = dependantsOf(requirePlan(setup), id);
+function droppedMessage(setup: Setup, { id, group = [id] }: TaskRef, hasComment: boolean): string {
+  const dependants = dependantsOf(requirePlan(setup), id).filter((task) => !group.includes(task.id ?? ''));
+  const others = group.filter((one) => one !== id);
   const named = (isDone: boolean) =>
     listed(
       dependants.flatMap((task) => ((task.state === 'done') === isDone ? (task.id ?? []) : [])),
@@ -107,6 +111,7 @@ function droppedMessage(setup: Setup, id: string, hasComment: boolean): string {
     : `The next build tries it again, unless you run: vralphy tasks drop ${id}`;
   return joined('\n', [
     setup.flags.dryRun ? `${id} would be reverted and reopened.` : `${id} is reverted and open again.\n${next}`,
+    others.length > 0 && `Its group goes with it: ${listed(others, 30)}.`,
     named(true) && `Built on it, and still landed: ${named(true)}.`,
     named(false) && `Waiting for it: ${named(false)}.`,
   ]);

@@ -9,6 +9,7 @@ import { readJournal } from '../../../journal/reader.ts';
 import type { RunFolder } from '../../../journal/runs.ts';
 import type { TaskRef } from '../../../kernel/events.ts';
 import { spelledOut } from '../../../plan/find-task.ts';
+import { isNamedBy } from '../../../plan/task-id.ts';
 import { bodyOf, planNameIn } from '../../../plan/trailers.ts';
 import type { LandedTask, Report } from '../model.ts';
 import { reportOn, runToReport } from '../report.ts';
@@ -34,7 +35,7 @@ export interface ReviewItem {
 
 /** The named run's report. With no name, it is that of the newest build that landed `taskId`, or any task at all. */
 export function reportWithWork(where: CwdAndEnv, runName?: string, taskId?: string): Promise<Report> {
-  const fits = ({ id }: TaskRef) => taskId === undefined || id === taskId;
+  const fits = (task: TaskRef) => taskId === undefined || isNamedBy(task, taskId);
   const hasWork = ({ journal }: RunFolder) =>
     readJournal(journal, '"landed"').some((entry) => entry.type === 'landed' && fits(entry.task));
   const run = runName === undefined && runsToShow(where).findLast((one) => isBuild(one) && hasWork(one));
@@ -49,7 +50,7 @@ export async function readReviewQueue(where: CwdAndEnv, runName?: string, taskId
 /** The task with this id, in the named run or the newest one that landed it. */
 export async function findLanded(where: CwdAndEnv, given: string, runName?: string): Promise<ReviewItem> {
   const id = spelledOut(given);
-  const fits = (task: TaskRef) => task.id === id;
+  const fits = (task: TaskRef) => isNamedBy(task, given);
   const { run, tasks, dropped } = await readReviewQueue(where, runName, id);
   const task = tasks.find(fits);
   if (task) return { run, task };

@@ -43,6 +43,17 @@ export class DataNode {
     return isRecord(this.#value);
   }
 
+  /** The key that it, or the list that it is in, stands under. */
+  get key(): string {
+    return this.#path.findLast((step) => typeof step === 'string') ?? '';
+  }
+
+  /** The values of a record. */
+  fields(): DataNode[] {
+    const entries = this.isRecord ? Object.entries(this.#value as object) : [];
+    return entries.map(([key, value]) => new DataNode(value, [...this.#path, key], this.#source));
+  }
+
   /** `dependsOn`, `depends_on` and `Depends-On` are one key. */
   field(name: string): DataNode {
     const bare = (key: string) => key.toLowerCase().replace(/[\s_-]/g, '');
@@ -93,8 +104,7 @@ export class DataNode {
   }
 
   #wrongType(wanted: string, fix: string): UserError {
-    const key = this.#path.findLast((step) => typeof step === 'string');
-    return this.error(`"${key}" must be ${wanted}, not ${gist(JSON.stringify(this.#value), 60)}`, fix);
+    return this.error(`"${this.key}" must be ${wanted}, not ${gist(JSON.stringify(this.#value), 60)}`, fix);
   }
 }
 

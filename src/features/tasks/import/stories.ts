@@ -1,5 +1,6 @@
 import { type DataNode, requireTitle } from './data-node.ts';
 import type { BacklogItem } from './item.ts';
+import { isOver, linkWaits } from './progress.ts';
 
 const NAMED_PRIORITIES = ['critical', 'high', 'medium', 'low'];
 
@@ -11,19 +12,15 @@ export function readStories(prd: DataNode): BacklogItem[] {
     .field('userStories')
     .list()
     .map((story) => ({ story, id: story.field('id').line(), rank: rankOf(story), item: itemOf(story, scope) }));
-  const byId = new Map<string, BacklogItem>();
-  for (const { story, id, item } of stories.filter(({ id }) => id !== '')) {
-    if (byId.has(id.toLowerCase())) throw story.error(`${id} is the id of two stories`, 'Give one another id.');
-    byId.set(id.toLowerCase(), item);
+  const seen = new Set<string>();
+  for (const { story, id } of stories.filter(({ id }) => id !== '')) {
+    if (seen.has(id.toLowerCase())) throw story.error(`${id} is the id of two stories`, 'Give one another id.');
+    seen.add(id.toLowerCase());
   }
-  for (const { story, item } of stories.filter(({ item }) => !item.isFinished)) {
-    const waits = story.field('dependsOn');
-    item.after = waits.texts().map((id) => {
-      const awaited = byId.get(id.toLowerCase());
-      if (awaited) return awaited;
-      throw waits.error(`"dependsOn" names ${id}, which is no story of this file`, `Name a story, or remove ${id}.`);
-    });
-  }
+  linkWaits(
+    stories.map(({ story, id, item }) => ({ entry: story, item, names: id ? [id] : [] })),
+    'story',
+  );
   return stories.sort((one, other) => one.rank - other.rank).map(({ item }) => item);
 }
 
@@ -35,7 +32,7 @@ function itemOf(story: DataNode, scope: string): BacklogItem {
     title: requireTitle(story, 'Give each story one.'),
     description: [story.field('description').text(), story.field('notes').text()].join('\n'),
     details: criteria.map((criterion) => `Accepted when: ${criterion}`),
-    isFinished: story.field('passes').flag(),
+    isFinished: isOver(story),
     after: [],
   };
 }

@@ -6,6 +6,8 @@ const setup = lazily(() => import('../handlers/setup.ts'));
 const build = lazily(() => import('../handlers/build.ts'));
 const run = lazily(() => import('../handlers/run.ts'));
 
+const FIX_EXAMPLE = 'vralphy fix "Reject empty passwords"';
+
 /** What other tools call the flags of `run`. */
 const OTHER_SPELLINGS = [
   '--agent <name>',
@@ -35,6 +37,14 @@ export function defineMethod(program: Command): void {
       .option(...JSON_EVENTS),
   );
   withLimits(defineBuild(program));
+  withLimits(
+    program
+      .define('fix <text...>', 'make one change, with no spec or plan', FIX_EXAMPLE, build('fixCommand'))
+      .option('--check <command>', "a check, besides the project's", collect)
+      .option('--branch <name>', 'on this branch, which is made if need be')
+      .option('--pr', 'on a new branch, with a draft pull request')
+      .option(...JSON_EVENTS),
+  );
   withLimits(
     program
       .define('verify [spec]', 'examine the code against its specs', 'vralphy verify auth', build('verifyCommand'))

@@ -1,5 +1,7 @@
-import { EXIT } from '../../../errors.ts';
+import { readStdin } from '../../../config/user-text.ts';
+import { EXIT, UserError } from '../../../errors.ts';
 import { build } from '../../../features/build/build.ts';
+import { fix } from '../../../features/build/fix.ts';
 import { detach, releasingParent } from '../../../features/control/detach.ts';
 import { verify } from '../../../features/exam/verify.ts';
 import { plan } from '../../../features/planning/plan.ts';
@@ -18,6 +20,15 @@ export const buildCommand: Handler = async (context) => {
   return reportEnding(
     await build(sessionOf(context, releasingParent(viewFor(context))), { ...options, tasks, specs, attempts }),
   );
+};
+
+export const fixCommand: Handler = async (context) => {
+  const { check: checks, branch, pr } = context.flags;
+  const given = context.args.flat().join(' ');
+  if (given === '-' && process.stdin.isTTY)
+    throw new UserError('Nothing is piped in.', 'Pipe the text in, as with: gh issue view 12 | vralphy fix -');
+  const text = given === '-' ? await readStdin(process.stdin, 'prompt') : given;
+  return reportEnding(await fix(sessionOf(context, viewFor(context)), { text, checks, branch, pr }));
 };
 
 export const verifyCommand: Handler = async (context) =>

@@ -1,4 +1,7 @@
+import { flagOf } from '../../../config/plan-source.ts';
 import { isSetUp, projectOf } from '../../../config/project.ts';
+import { chooseAmong } from '../../../config/read-plan.ts';
+import { findTaskLists } from '../../../config/task-lists.ts';
 import {
   brokenChecksForStatus,
   changedSpecsForStatus,
@@ -9,11 +12,12 @@ import { type RunWithStatus, readLatestStatus, statusAsJson } from '../../../fea
 import { type TaskOutcome, taskAsJson, taskWithHistory, taskWithHistoryAsJson } from '../../../features/tasks/show.ts';
 import { verifiedPlan } from '../../../features/tasks/verified-plan.ts';
 import { dotted, duration, moment } from '../../../formats/phrasing.ts';
-import { counted, gist, joined, listed } from '../../../formats/wording.ts';
+import { gist, joined, listed } from '../../../formats/wording.ts';
 import { changedSpecsText, commandToReopen, commandToSettle, progressText } from '../../../journal/status.ts';
 import { taskHandle } from '../../../plan/find-task.ts';
+import { groupsOf } from '../../../plan/groups.ts';
 import type { Plan, Task } from '../../../plan/parse.ts';
-import { planCountsText } from '../../../plan/task-counts.ts';
+import { describeReading, planCountsText } from '../../../plan/task-counts.ts';
 import { planProblems } from '../../../plan/validate.ts';
 import { brokenCheckRows, criteriaRows } from '../../terminal/criteria.ts';
 import { footerLines } from '../../terminal/footer.ts';
@@ -35,8 +39,8 @@ export const statusCommand: Handler = async ({ flags }) => {
   const parked = plan.tasks.filter(({ state }) => state === 'blocked').slice(0, MOST_PARKED_SHOWN);
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== projectOf(here(flags)).root;
-  const tasks =
-    plan.tasks.length > 0 ? planCountsText(plan) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+  const planFlag = flagOf(project.planSource);
+  const tasks = plan.tasks.length > 0 ? dotted(planCountsText(plan), planFlag) : whyNoTasks(root);
   const header = run?.state.header;
   const needsNoPlan = header?.free !== undefined || header?.workflow === 'verify';
   const rows = [
@@ -46,18 +50,27 @@ export const statusCommand: Handler = async ({ flags }) => {
     ['Run', run ? describeRun(run) : 'none yet'],
     ...criteriaRows(specs, { showsAll: flags.verbose === true }),
     ...brokenCheckRows(brokenChecks),
-    ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task)}`]),
-    ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task)}`]),
+    ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task, planFlag)}`]),
+    ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task, planFlag)}`]),
   ];
   say('result', table(rows));
 };
 
 export const tasksCommand: Handler = ({ flags }) => {
-  const plan = verifiedPlan(projectOf(here(flags)));
-  if (flags.json) sayJson({ tasks: plan.tasks.map(taskAsJson), passedOver: plan.passedOver });
-  else say('result', plan.tasks.length > 0 ? taskTable(plan) : 'No task can be found in the plan. Run: vralphy plan');
+  const project = projectOf(here(flags));
+  const plan = verifiedPlan(project);
+  const reading = describeReading(plan);
+  const groups = plan.list && groupsOf(plan);
+  if (flags.json) sayJson({ tasks: plan.tasks.map(taskAsJson), passedOver: plan.passedOver, groups });
+  else
+    say(
+      'result',
+      plan.tasks.length > 0
+        ? taskTable(plan, flagOf(project.planSource))
+        : 'No task can be found in the plan. Run: vralphy plan',
+    );
   if (!flags.json && plan.tasks.some(({ id, state }) => id === null && state !== 'done')) say('result', `\n${NO_ID}`);
-  if (!flags.json && plan.passedOver.length > 0) say('result', `\n${describePassedOver(plan)}`);
+  if (!flags.json && reading.length > 0) say('result', `\n${reading.join('\n')}`);
   // Only git knows whether an id that is not in the plan was pruned from it.
   for (const { line, message } of planProblems(plan, () => true)) say('warning', `line ${line}: ${message}`);
 };
@@ -69,6 +82,11 @@ export const showCommand: Handler = ({ args, flags }) => {
   if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
   else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
 };
+
+function whyNoTasks(root: string): string {
+  const lists = findTaskLists(root);
+  return lists.length > 0 ? chooseAmong(lists) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+}
 
 function describeRun({ folder, state, status }: RunWithStatus): string {
   const now = Date.now();
@@ -85,16 +103,22 @@ function describeRun({ folder, state, status }: RunWithStatus): string {
   ]);
 }
 
-function taskTable({ tasks }: Plan): string {
+function taskTable(plan: Plan, planFlag: string | undefined): string {
+  const { tasks } = plan;
+  const calls = new Map(groupsOf(plan).flatMap((ids, at) => ids.map((id) => [id, at + 1])));
   const unfinished = new Set(tasks.filter(({ state }) => state !== 'done').map(({ id }) => id));
   return table(
     tasks.map((task) => {
-      const waitsFor = task.state === 'open' ? task.after.filter((id) => unfinished.has(id)) : [];
+      const group = calls.get(task.id ?? '');
+      const waitsFor =
+        task.state === 'open'
+          ? task.after.filter((id) => unfinished.has(id) && !(group && calls.get(id) === group))
+          : [];
       const after = waitsFor.length > 0 ? ` (after ${listed(waitsFor)})` : '';
       return [
         taskHandle(task),
-        stateOf(task),
-        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task)}` : ''}${doubtsOf(task)}`,
+        group ? `${stateOf(task)}, group ${group}` : stateOf(task),
+        `${task.title}${after}${task.state === 'blocked' ? `\n${whyParked(task, planFlag)}` : ''}${doubtsOf(task, planFlag)}`,
       ];
     }),
   );
@@ -105,23 +129,17 @@ function stateOf({ state }: Task): string {
   return state === 'blocked' ? 'parked' : state;
 }
 
-function whyParked(task: Task): string {
+function whyParked(task: Task, planFlag: string | undefined): string {
   const { question, blocked } = task;
   return question === null
     ? gist(blocked ?? '', 300)
-    : `asks: ${question}\n${commandToReopen(taskHandle(task), 'question')}`;
+    : `asks: ${question}\n${commandToReopen(taskHandle(task), 'question', planFlag)}`;
 }
 
 /** Lines to go below a task's title. */
-function doubtsOf({ id, doubts }: Task): string {
+function doubtsOf({ id, doubts }: Task, planFlag: string | undefined): string {
   if (id === null || doubts.length === 0) return '';
-  return `${doubts.map((text) => `\ndoubt: ${gist(text, 300)}`).join('')}\nOnce you have checked: ${commandToSettle(id)}`;
-}
-
-function describePassedOver({ passedOver }: Plan): string {
-  const firstLines = new Map(passedOver.toReversed().map(({ heading, line }) => [heading, line]));
-  const places = [...firstLines].reverse().map(([heading, line]) => `"${gist(heading, 40)}" (line ${line})`);
-  return `Passed over ${counted(passedOver.length, 'box that is not a task', 'boxes that are not tasks')}: ${listed(places)}.`;
+  return `${doubts.map((text) => `\ndoubt: ${gist(text, 300)}`).join('')}\nOnce you have checked: ${commandToSettle(id, planFlag)}`;
 }
 
 function describeOutcome(entry: TaskOutcome): string {
