@@ -1,6 +1,7 @@
 import module from 'node:module';
 import { CommanderError } from 'commander';
 import { asUserError, EXIT, messageOf } from './errors.ts';
+import { forPlan } from './formats/plan-flag.ts';
 import { bundlePath } from './package-files.ts';
 import { createProgram } from './surfaces/cli/program.ts';
 import { sayError } from './surfaces/terminal/say.ts';
@@ -29,7 +30,7 @@ function trapSignals(): AbortSignal {
 function reportFailure(error: unknown): number {
   const known = asUserError(error);
   const trace = !known && process.argv.includes('--verbose') && error instanceof Error ? error.stack : undefined;
-  sayError(trace ?? messageOf(error), known?.fix ?? REPORT_A_BUG);
+  sayError(trace ?? messageOf(error), known ? forPlan(known.fix, program.opts().plan) : REPORT_A_BUG);
   return known?.exitCode ?? EXIT.failed;
 }
 

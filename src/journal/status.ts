@@ -2,6 +2,7 @@
 // two can disagree. The dashboard runs this file in a browser, so it must import no Node module.
 
 import { EXIT } from '../errors.ts';
+import { FIX_PLAN_NAME } from '../formats/layout.ts';
 import { dotted, duration, moment, spending } from '../formats/phrasing.ts';
 import { forPlan } from '../formats/plan-flag.ts';
 import { counted, gist, joined, listed } from '../formats/wording.ts';
@@ -194,6 +195,7 @@ function nextAfterEnd(state: RunState, tasks: TaskCounts, loop: LoopStatus | nul
     const command = commandToMerge(loop.id);
     return { command, sentence: `${TO_MERGE}: ${command}` };
   }
+  if (FIX_PLAN_NAME.test(header.plan ?? '')) return stop?.reason === 'finished' ? null : repeat('fix');
   if (!hasWork) return null;
   // A plain `vralphy build` would lose the budget and the choice of tasks of a build that did not finish.
   return stop?.reason === 'finished' || loop ? goOnWith('vralphy build') : repeat('build');
@@ -214,7 +216,8 @@ function repeat(workflow: string | undefined): NextStep {
     case 'verify':
       return { command: `vralphy ${workflow}`, sentence: `To go on, run the same vralphy ${workflow} command again.` };
     case 'run':
-      return { command: null, sentence: 'To go on, run the same vralphy run command again.' };
+    case 'fix':
+      return { command: null, sentence: `To go on, run the same vralphy ${workflow} command again.` };
     case 'hats':
       return { command: null, sentence: 'To go on, run the same vralphy run command with --continue.' };
     default:

@@ -6,17 +6,22 @@ import { withId, withTick } from './head.ts';
 import { matchTasks, titleKey } from './match.ts';
 import type { Box } from './outline.ts';
 import { missingFrom, pair } from './pair.ts';
-import { boxesUnder, isTask, type Plan, taskBoxes } from './parse.ts';
+import { boxesUnder, isTask, isUnfinished, type Plan, taskBoxes } from './parse.ts';
 import { blockOf, insertionPoint, planLine, Rewrite } from './rewrite.ts';
 
 /** The author's text, with the ticks of the annotated plan and nothing else of it. */
 export function withTicksOf(annotated: Plan, author: Plan): string {
   const keys = [(box: Box) => `${box.id} ${box.section} ${titleKey(box)}`, titleKey];
+  const open = new Set<number | null>(annotated.layout.boxes.filter(isUnfinished).map(({ line }) => line));
   const rewrite = new Rewrite(author);
   for (const [box, twin] of pair(author.layout.boxes, annotated.layout.boxes, keys)) {
     const isTicked = twin.mark === 'ticked';
+    // The steps of an open task may have been ticked by a builder whose work has not landed.
+    if (isTicked && twin.role === 'step' && open.has(twin.owner)) continue;
     // A heading that is ticked by its steps has no box of its own.
-    if (!twin.isImplied && isTicked !== (box.mark === 'ticked')) rewrite.setTick(box.line, isTicked);
+    const hasBox = !box.isImplied || boxesUnder(author, box).every(({ mark }) => mark === 'ticked');
+    if (hasBox && !(box.isImplied && twin.isImplied) && isTicked !== (box.mark === 'ticked'))
+      rewrite.setTick(box.line, isTicked);
   }
   return rewrite.text();
 }

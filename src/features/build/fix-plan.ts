@@ -15,7 +15,7 @@ export const FIX_TASK = 'T1';
 const TITLE_CHARS = 120;
 
 /** Any text but a short line goes in a code block, where none of it can be read as a field or a box. */
-export function planForFix(given: string, checks: readonly string[]): Plan {
+export function planForFix(given: string): Plan {
   const text = plainText(given).trim();
   // The output of `gh issue view` starts with this label.
   const firstLine = text
@@ -24,7 +24,7 @@ export function planForFix(given: string, checks: readonly string[]): Plan {
     .trim();
   if (!firstLine) throw new UserError('There is nothing to fix.', 'Say what: vralphy fix "Reject empty passwords"');
   const title = gist(firstLine, TITLE_CHARS);
-  const plan = addTask(parsePlan('', LAYOUT.fixPlan), { id: FIX_TASK, title, check: [...checks] }, 'last');
+  const plan = addTask(parsePlan('', LAYOUT.fixPlan), { id: FIX_TASK, title }, 'last');
   const rewrite = new Rewrite(plan);
   if (title !== text) for (const box of taskBoxes(plan)) rewrite.append(box, fenced(text).split('\n'));
   return rewrite.apply();

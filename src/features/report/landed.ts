@@ -107,6 +107,7 @@ function landedTask({ task, entry, current, commit }: Landing, files: TouchedFil
   return {
     id,
     title,
+    ...(entry.task.group && { group: entry.task.group }),
     commit,
     isOnBranch: current !== undefined,
     added: entry.added,

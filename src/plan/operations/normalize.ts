@@ -106,16 +106,21 @@ function restoreTicks({ given, edited, own, origins, rewrite, decisions }: Conte
   for (const [box, task] of origins) {
     if (box.mark === task.mark || decisions.accepts({ kind: headChange(task, box), task })) continue;
     if (box.mark === 'dropped') rewrite.setContent(box.line, lineContent(planLine(given, task.line)));
-    else rewrite.setTick(box.line, task.mark === 'ticked');
+    // A heading with no box of its own is open again once its steps are.
+    else if (!box.isImplied || task.mark === 'ticked') rewrite.setTick(box.line, task.mark === 'ticked');
     if (box.mark !== 'ticked') continue;
+    let isReopened = !box.isImplied;
     const steps = new Map(boxesUnder(given, task).map((step) => [titleKey(step), step.mark]));
     for (const inner of boxesUnder(edited, box)) {
       // An open box that was added under the tick is a follow-up task. Left there, it would be ticked along as a step.
       if (inner.owner === box.line && isUnfinished(inner) && (origins.has(inner) || !steps.has(titleKey(inner))))
         rewrite.remove(inner).place(blockOf(edited, inner), 'after', box);
-      else if (task !== own && inner.mark === 'ticked' && steps.get(titleKey(inner)) === 'open')
+      else if ((task !== own || box.isImplied) && inner.mark === 'ticked' && steps.get(titleKey(inner)) === 'open') {
         rewrite.setTick(inner.line, false);
+        isReopened = true;
+      }
     }
+    if (!isReopened) rewrite.setTick(box.line, false);
   }
 }
 

@@ -1,4 +1,5 @@
 import { EXIT } from '../../errors.ts';
+import { FIX_PLAN_NAME } from '../../formats/layout.ts';
 import { dotted, duration, moment, spending, tokens } from '../../formats/phrasing.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, listed, percent } from '../../formats/wording.ts';
@@ -24,6 +25,7 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
   const [agent, ...fallbacks] = header.agents;
   const isPlan = header.workflow === 'plan';
   const isVerify = header.workflow === 'verify';
+  const isFix = FIX_PLAN_NAME.test(header.plan ?? '');
   const unit = isPlan ? 'pass' : free ? 'iteration' : 'attempt';
   const stops = [
     ...(free?.stops ?? []),
@@ -55,8 +57,9 @@ export function headerLines(header: RunHeader, now: number, { colours, columns }
     sandbox?.on === false && `unconfined: ${sandbox.why}. ${sandbox.fix ?? ''}`,
   ].filter((text) => text !== false);
   const title = dotted(
-    `vralphy ${header.workflow}`,
-    free?.subject ?? (isVerify ? specs : `${counted(tasks.open, 'open task')}, ${specs}`),
+    `vralphy ${isFix ? 'fix' : header.workflow}`,
+    !isFix && header.planFlag,
+    !isFix && (free?.subject ?? (isVerify ? specs : `${counted(tasks.open, 'open task')}, ${specs}`)),
     agent ?? (isVerify && 'no engine'),
     header.workers !== undefined && counted(header.workers, 'worker'),
     header.branch ?? (!free && 'detached HEAD'),
