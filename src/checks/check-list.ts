@@ -1,6 +1,7 @@
 import type { Change, ChangedFile, Check } from '../kernel/check.ts';
 import type { CheckRecords } from './check-records.ts';
-import { affectsDetection, detectChecks } from './detect/index.ts';
+import { type Ci, readCi } from './detect/ci/checks.ts';
+import { affectsDetection, detectChecks, isStillUsable } from './detect/index.ts';
 import { CheckTurns, type Company, type Turn } from './turns.ts';
 
 /** Stands for every check of a task's own, and for the challenge. They differ from task to task, but run the same suite. */
@@ -23,6 +24,8 @@ export function isBuild(run: string): boolean {
 /** The checks in force. A task can add to them, and can never remove one. */
 export class CheckList {
   readonly #fromCommand: (run: string) => Check;
+  /** The workflows as they were at the start, so that no agent can write itself a check. */
+  readonly #ci: Ci;
   readonly #configured: readonly Check[];
   /** Every command that was configured or detectable at the start. If the user left one out, it must not come back. */
   readonly #seen: Set<string>;
@@ -42,12 +45,20 @@ export class CheckList {
     { detects = true, found = [], skipped = [] }: CheckListOptions = {},
   ) {
     const listed = [...configured.map(({ run }) => run), ...skipped];
-    const detected = detectChecks(root).filter((run) => !listed.includes(run));
-    const inForce = detected.filter((run) => (detects && configured.length === 0) || found.includes(run));
+    this.#ci = readCi(root);
+    const detected = detectChecks(root, this.#ci).filter((run) => !listed.includes(run));
+    const detectsAll = detects && configured.length === 0;
+    // A workflow that runs the same tool in another way must not take away a check that a task has brought.
+    const brought = detectsAll
+      ? []
+      : found.filter((run) => !listed.includes(run) && (detected.includes(run) || isStillUsable(root, run)));
+    const inForce = detectsAll
+      ? detected
+      : [...new Set([...detected.filter((run) => brought.includes(run)), ...brought])];
     this.#fromCommand = fromCommand;
     this.#configured = configured;
     this.records = records;
-    this.#seen = new Set([...detected, ...listed]);
+    this.#seen = new Set([...detected, ...listed, ...inForce]);
     this.current = [...configured, ...inForce.map(fromCommand)];
   }
 
@@ -64,7 +75,7 @@ export class CheckList {
   addedBy(files: readonly ChangedFile[], root: string): Check[] {
     // In a project with no checks, a first test file is enough to make one detectable.
     if (this.current.length > 0 && !files.some(({ path }) => affectsDetection(path))) return [];
-    return detectChecks(root)
+    return detectChecks(root, this.#ci)
       .filter((run) => !this.#seen.has(run))
       .map(this.#fromCommand);
   }
@@ -77,8 +88,9 @@ export class CheckList {
   /** The checks in force for a change. A revert, or a commit of the user's, may take away what a detected one runs. */
   inForceFor({ taskId }: Change, root: string): readonly Check[] {
     if (taskId !== undefined || this.current.length === this.#configured.length) return this.current;
-    const detected = detectChecks(root);
-    return this.current.filter((check) => this.#configured.includes(check) || detected.includes(check.run));
+    const detected = detectChecks(root, this.#ci);
+    const isUsable = ({ run }: Check) => detected.includes(run) || isStillUsable(root, run);
+    return this.current.filter((check) => this.#configured.includes(check) || isUsable(check));
   }
 
   add(checks: readonly Check[]): void {

@@ -12,8 +12,8 @@ import { namesInFolder } from '../system/files.ts';
 import { contains } from '../system/sandbox/rules.ts';
 import { findProgram, pathFolders } from '../system/which.ts';
 import { Folder } from './detect/folder.ts';
-import { expanderFor } from './detect/make.ts';
 import { parseShell, type ShellStep } from './detect/shell.ts';
+import { expanderFor } from './detect/toolchains/make.ts';
 
 /** How shells, env and make say it, and then the launchers: python -m, uv, Poetry, pnpm, Yarn, npx and Cargo. */
 const NOT_FOUND = [

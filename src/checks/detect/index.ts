@@ -1,63 +1,112 @@
 import { posix } from 'node:path';
-import { quote } from 'shlex';
-import { goStack, javaStack, rustStack } from './compiled.ts';
-import { type CheckKind, type DetectedCheck, Folder, type Stack } from './folder.ts';
-import { expanderFor, makeStack } from './make.ts';
+import { activated, type Candidate, type LeftOut, uninstalledTool } from './candidate.ts';
+import { choose } from './choose.ts';
+import { type Ci, ciChecks, objectionToCommand, readCi } from './ci/checks.ts';
+import { CHECK_KINDS, Folder } from './folder.ts';
 import { MAKEFILES } from './makefile.ts';
-import { nodeStack } from './node.ts';
+import { manifestChecks } from './manifest-checks.ts';
 import { LOCKFILES } from './node-manager.ts';
-import { PYTHON_MANIFEST, pythonStack } from './python.ts';
 import { parseShell } from './shell.ts';
+import { inFolder, type Subproject, subprojectsOf } from './subprojects.ts';
+import { PYTHON_MANIFEST } from './toolchains/python.ts';
+import { trace } from './trace.ts';
 
-/** Building goes before testing, since tests may load what the build writes. */
-const CHEAPEST_FIRST: CheckKind[] = ['lint', 'typecheck', 'build', 'test'];
-const TOOLCHAINS = [makeStack, nodeStack, pythonStack, goStack, rustStack, javaStack];
-const NOT_A_PROJECT =
-  /^[._]|^(?:node_modules|vendor|third[_-]?party|external|deps|dist|build|out|target|venv|env|tmp|docs?|examples?|samples?|demos?|templates?|fixtures?|testdata|tests?|e2e|specs?|bench(?:es|marks?)?|fuzz|scripts)$/i;
-const HOLDS_PROJECTS = /^(?:apps|packages|services|libs|modules|crates|projects|src)$/;
-const MAX_FOLDERS = 100;
 const DETECTED_BY =
-  /^(?:package\.json|pnpm-workspace\.yaml|tsconfig\.json|(?:uv|poetry|pdm|Pipfile)\.lock|go\.(?:mod|work)|\.golangci\.\w+|Cargo\.toml|\.?clippy\.toml|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|mvnw|gradlew)$/;
+  /^(?:package\.json|pnpm-workspace\.yaml|tsconfig\.json|(?:uv|poetry|pdm|Pipfile)\.lock|go\.(?:mod|work)|\.golangci\.\w+|Cargo\.toml|\.?clippy\.toml|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|mvnw|gradlew|composer\.json|\.?(?:phpunit|phpcs|phpstan|psalm)\.[\w.]+(?<!cache)|Gemfile|Rakefile|\.(?:rspec|rubocop\.yml|standard\.yml|credo\.exs)|mix\.exs|deno\.jsonc?|CMakeLists\.txt|.+\.(?:slnx?|(?:cs|fs|vb)proj))$/;
 
-/** One toolchain in one folder. */
-interface Subproject extends Stack {
-  /** Relative to the root, which is `.`. */
-  path: string;
-  folder: Folder;
+export interface Detection {
+  /** The project's own check commands, cheapest first. */
+  checks: string[];
+  /** Whether any of them runs tests. */
+  runsTests: boolean;
+  leftOut: LeftOut[];
+  /** The checks that CI runs only with something that a checkout lacks. */
+  doubts: LeftOut[];
 }
 
-/** The project's own check commands, cheapest first. */
-export function detectChecks(root: string): string[] {
-  const subprojects = subprojectsOf(root);
-  const kept: { subproject: Subproject; check: DetectedCheck; runs: string[] }[] = [];
-  for (const subproject of subprojects) {
-    const expand = expanderFor(subproject.folder);
-    const earlier = kept.filter((other) => other.subproject.path === '.' || other.subproject.path === subproject.path);
-    for (const check of subproject.checks) {
-      if (earlier.some((other) => isCoveredBy(check, subproject, other, subprojects))) continue;
-      kept.push({ subproject, check, runs: expand(check.run).steps.map(({ text }) => text) });
+/** `ci` is given where the workflows are to be those of an earlier moment. */
+export function detect(root: string, ci: Ci = readCi(root)): Detection {
+  const top = new Folder(root);
+  const subprojects = subprojectsOf(top);
+  const suggested = suggestedChecks(subprojects);
+  const inCi = ciChecks(ci, top, subprojects);
+  const { chosen, leftOut } = choose(suggested.usable, inCi);
+  const checks = CHECK_KINDS.flatMap((kind) => chosen.filter((one) => one.kind === kind).map(({ run }) => run));
+
+  const shown = [
+    ...suggested.leftOut,
+    ...inCi.refused.filter(({ tools }) => tools.length > 0),
+    ...inCi.refused.filter(({ tools }) => tools.length === 0),
+    ...leftOut,
+  ];
+  const doubts = chosen.flatMap(({ run, tools }) => {
+    const suite = tools.find(({ kind }) => kind === 'test');
+    const runsSuite = (one: Pick<Candidate, 'tools'>) => one.tools.some(({ name }) => name === suite?.name);
+    const refused = inCi.taken.some(runsSuite) ? undefined : inCi.refused.find((one) => one.needs && runsSuite(one));
+    return refused ? { run, why: `CI first provides ${refused.needs}`, file: refused.file } : [];
+  });
+  return {
+    checks,
+    runsTests: chosen.some(({ kind }) => kind === 'test'),
+    leftOut: shown
+      .filter(({ run }, at) => !checks.includes(run) && shown.findIndex((one) => one.run === run) === at)
+      .map(({ run, why, file }) => ({ run, why, file })),
+    doubts,
+  };
+}
+
+export function detectChecks(root: string, ci?: Ci): string[] {
+  return detect(root, ci).checks;
+}
+
+/** Whether a command that was once detected is still fit to be a check, whatever the workflows now say. */
+export function isStillUsable(root: string, run: string): boolean {
+  const top = new Folder(root);
+  const subprojects = subprojectsOf(top);
+  if (suggestedChecks(subprojects).usable.some((one) => one.run === run)) return true;
+  const [traced, last] = [trace(run, top), parseShell(run).at(-1)];
+  return last !== undefined && !traced.harm && !objectionToCommand(last, traced, subprojects);
+}
+
+function suggestedChecks(subprojects: readonly Subproject[]): { usable: Candidate[]; leftOut: LeftOut[] } {
+  const found = { usable: [] as Candidate[], leftOut: [] as LeftOut[] };
+  for (const { kind, run: command, subproject } of manifestChecks(subprojects)) {
+    const traced = trace(command, subproject.folder);
+    const run = inFolder(subproject.path, activated(command, traced, subprojects));
+    // A recipe may install its own tools, and a test script that cannot start is better reported than passed over.
+    const isOwnScript = subproject.toolchain === 'make' || (subproject.toolchain === 'node' && kind === 'test');
+    const missing = isOwnScript
+      ? undefined
+      : uninstalledTool(
+          traced.tools.filter(({ needs }) => needs),
+          subprojects,
+        );
+    const why = traced.harm ?? (missing && `the project does not install ${missing.step.program}`);
+    if (why) found.leftOut.push({ run, why });
+    else found.usable.push({ ...traced, run, kind, folder: subproject.folder });
+  }
+  for (const { passedOver = [], path, folder } of subprojects) {
+    for (const command of passedOver) {
+      const why = trace(command, folder).harm;
+      if (why) found.leftOut.push({ run: inFolder(path, command), why });
     }
   }
-  return CHEAPEST_FIRST.flatMap((kind) =>
-    kept.filter(({ check }) => check.kind === kind).map(({ subproject, check }) => inFolderOf(subproject, check.run)),
-  );
+  return found;
 }
 
 /** Commands that install dependencies in a fresh checkout and leave the lockfiles as they are. */
 export function detectSetup(root: string): string[] {
-  return subprojectsOf(root).flatMap((subproject) =>
-    subproject.setup.map((command) => inFolderOf(subproject, command)),
-  );
+  return subprojectsOf(new Folder(root)).flatMap(({ path, setup }) => setup.map((command) => inFolder(path, command)));
 }
 
 /** The folders that hold a Python project, relative to the root. */
 export function pythonFolders(root: string): string[] {
-  return subprojectsOf(root).flatMap(({ label, path }) => (label.startsWith('Python') ? path : []));
+  return subprojectsOf(new Folder(root)).flatMap(({ toolchain, path }) => (toolchain === 'python' ? path : []));
 }
 
 export function describeStack(root: string): string[] {
-  return subprojectsOf(root)
-    .filter(({ label, checks }) => label !== 'Make' || checks.length > 0)
+  return subprojectsOf(new Folder(root))
+    .filter(({ toolchain, checks }) => toolchain !== 'make' || checks.length > 0)
     .map(({ label, path }) => (path === '.' ? label : `${label} in ${path}/`));
 }
 
@@ -66,57 +115,4 @@ export function affectsDetection(path: string): boolean {
   const name = posix.basename(path);
   const listed = [...MAKEFILES, ...Object.values(LOCKFILES).flat()].includes(name);
   return !path.includes('node_modules/') && (listed || DETECTED_BY.test(name) || PYTHON_MANIFEST.test(name));
-}
-
-function subprojectsOf(root: string): Subproject[] {
-  const top = new Folder(root);
-  const inside = (folder: Folder) => folder.subfolders.filter((name) => !NOT_A_PROJECT.test(name));
-  const paths = inside(top)
-    .flatMap((name) => [
-      name,
-      ...(HOLDS_PROJECTS.test(name) ? inside(top.child(name)) : []).map((sub) => `${name}/${sub}`),
-    ])
-    .slice(0, MAX_FOLDERS);
-  const folders = ['.', ...paths].map((path) => ({ path, folder: top.child(path) }));
-  return TOOLCHAINS.flatMap((toolchain) => {
-    const found: Subproject[] = [];
-    for (const { path, folder } of folders) {
-      const above = found.filter((subproject) => subproject.path === '.' || path.startsWith(`${subproject.path}/`));
-      const stack = above.some((subproject) => subproject.coversSubfolders) ? null : toolchain(folder);
-      if (stack) found.push({ ...stack, path, folder });
-    }
-    return found;
-  }).sort((a, b) => Number(a.path !== '.') - Number(b.path !== '.'));
-}
-
-/** Whether `other`, a make target or a script that is already a check, does the work of `check` too. */
-function isCoveredBy(
-  check: DetectedCheck,
-  subproject: Subproject,
-  other: { subproject: Subproject; check: DetectedCheck; runs: string[] },
-  subprojects: Subproject[],
-): boolean {
-  const text = other.runs.join('\n');
-  const sameKind = other.check.kind === check.kind;
-  if (other.subproject.path !== subproject.path) {
-    return text.split(/[\s=/'"]+/).includes(posix.basename(subproject.path)) && (sameKind || runsSame(text, check));
-  }
-  if (runsSame(text, check) || (sameKind && subproject.tools.test(text))) return true;
-  // A recipe that names no known tool, such as one that calls a script, is assumed to run the folder's toolchain.
-  const opaque = !subprojects.some(({ label, tools }) => label !== 'Make' && tools.test(text));
-  return sameKind && other.subproject.label === 'Make' && opaque;
-}
-
-function runsSame(text: string, check: DetectedCheck): boolean {
-  const subcommand = (words: string[]) =>
-    words.filter((word) => /^[a-z][\w:-]*$/.test(word) && word !== 'run').slice(0, 1);
-  const [own] = parseShell(check.run);
-  const wanted = subcommand(own?.words.slice(1) ?? []);
-  return parseShell(text).some(
-    ({ program, words }) => program === own?.program && wanted.every((word) => words.includes(word)),
-  );
-}
-
-function inFolderOf({ path }: Subproject, command: string): string {
-  return path === '.' ? command : `cd ${quote(path)} && ${command}`;
 }

@@ -6,7 +6,7 @@ import { split } from 'shlex';
 
 export interface Install {
   command: string;
-  toolchain: 'node' | 'python' | 'other';
+  toolchain: 'node' | 'python' | 'php' | 'ruby' | 'elixir' | 'other';
   /** Relative to the project's root. */
   folder: string;
   /** Downloads without running any code of the project's or of a package's, so it may have credentials. */
@@ -18,6 +18,7 @@ export interface Install {
 }
 
 type Steps = Pick<Install, 'fetch' | 'finish' | 'update'>;
+type Table = [RegExp, (command: string) => Steps][];
 
 const FOLDER_CHANGE = /^cd ('[^']*'|[\w./@%+=:,-]+) && /;
 const PIP =
@@ -26,7 +27,7 @@ const PIP =
 /** `npm rebuild` runs every script that an install would, but for the project's own `prepare`. */
 const NPM_SCRIPTS = 'npm rebuild && npm run prepare --if-present';
 
-const NODE: [RegExp, (command: string) => Steps][] = [
+const NODE: Table = [
   [
     /^npm (?:ci|install --no-package-lock)$/,
     (command) => ({
@@ -52,9 +53,9 @@ const NODE: [RegExp, (command: string) => Steps][] = [
   ],
 ];
 
-const PYTHON: [RegExp, (command: string) => Steps][] = [
+const PYTHON: Table = [
   [
-    /^uv sync(?: --frozen)?$/,
+    /^uv sync(?: --frozen)?(?: --(?:group|extra) [\w.-]+)*$/,
     (command) => {
       const fetch = `${command} --inexact --no-build --no-install-workspace`;
       return { fetch, finish: command, update: { fetch, finish: `${command} --inexact` } };
@@ -65,9 +66,32 @@ const PYTHON: [RegExp, (command: string) => Steps][] = [
   [PIP, () => ({ update: {} })],
 ];
 
+const PHP: Table = [
+  [/^composer install --no-interaction$/, (finish) => always({ fetch: `${finish} --no-scripts --no-plugins`, finish })],
+];
+
+/** A Gemfile and a mix.exs are programs, so no part of these installs has credentials. */
+const RUBY: Table = [
+  [
+    /^\(?bundle check \|\| (?:bundle install|\(bundle config set --local path vendor\/bundle && bundle install\))\)?$/,
+    (finish) => ({ finish, update: { finish: 'bundle install' } }),
+  ],
+];
+const ELIXIR: Table = [[/^mix deps\.get$/, (finish) => always({ finish })]];
+
 /** These fill a cache that the worktrees share with the checkout. */
-const OTHER: [RegExp, (command: string) => Steps][] = [
+const OTHER: Table = [
   [/^(?:go mod download|cargo fetch --locked)$/, (fetch) => ({ fetch, update: {} })],
+  [/^deno install --frozen$/, (finish) => ({ finish, update: {} })],
+];
+
+const TABLES: [Install['toolchain'], Table][] = [
+  ['node', NODE],
+  ['python', PYTHON],
+  ['php', PHP],
+  ['ruby', RUBY],
+  ['elixir', ELIXIR],
+  ['other', OTHER],
 ];
 
 /** Returns `null` for a command of the user's own, which may do anything. */
@@ -77,8 +101,7 @@ export function knownInstall(line: string): Install | null {
     folder = posix.join(folder, ...split(change[1] ?? ''));
     command = command.slice(change[0].length);
   }
-  const tables = [['node', NODE] as const, ['python', PYTHON] as const, ['other', OTHER] as const];
-  for (const [toolchain, table] of tables) {
+  for (const [toolchain, table] of TABLES) {
     const steps = table.find(([pattern]) => pattern.test(command))?.[1](command);
     if (steps) return { command, toolchain, folder, ...steps };
   }

@@ -1,4 +1,5 @@
 import { plainText } from '../../formats/text.ts';
+import type { Folder } from './folder.ts';
 import type { ShellStep } from './shell.ts';
 
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
@@ -33,6 +34,11 @@ export function parseMakefile(text: string): Map<string, Rule> {
     if (command?.trim()) for (const rule of current) rule.recipe.push(asShell(fill(command)));
   }
   return rules;
+}
+
+export function makeRulesIn(folder: Folder): Map<string, Rule> {
+  const name = MAKEFILES.find((makefile) => folder.has(makefile));
+  return parseMakefile(name ? folder.read(name) : '');
 }
 
 /** The targets that a step asks of make, or `null` when it runs something else. */

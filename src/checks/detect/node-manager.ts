@@ -1,8 +1,8 @@
-import { relative } from 'node:path';
+import { dirname, relative } from 'node:path';
 import picomatch from 'picomatch';
+import { globSync } from 'tinyglobby';
 import { listAt } from '../../formats/json.ts';
 import type { Folder } from './folder.ts';
-import { parseManifest } from './scripts.ts';
 
 export interface Manager {
   name: string;
@@ -34,8 +34,17 @@ export const LOCKFILES = {
 };
 const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;
 
-export function workspaceGlobs(folder: Folder): string[] {
-  const { workspaces } = parseManifest(folder.read('package.json'));
+/** The folders of a monorepo's packages. */
+export function packagesOf(folder: Folder): string[] {
+  const patterns = workspaceGlobs(folder).map((glob) => `${glob}/package.json`);
+  if (patterns.length === 0) return [];
+  return globSync(patterns, { cwd: folder.path, ignore: ['**/node_modules/**', 'package.json'] })
+    .sort()
+    .map((file) => dirname(file));
+}
+
+function workspaceGlobs(folder: Folder): string[] {
+  const { workspaces } = folder.json('package.json');
   const declared = [...listAt(workspaces), ...listAt(workspaces, 'packages')];
   const pnpmList = /^packages:(.*(?:\r?\n(?:[\s#-].*)?)*)/m.exec(folder.read('pnpm-workspace.yaml'))?.[1] ?? '';
   const listed = pnpmList.replace(/#.*/g, '').match(/[^\s'",[\]-][^\s'",[\]]*/g) ?? [];
@@ -45,7 +54,7 @@ export function workspaceGlobs(folder: Folder): string[] {
 /** The package manager of a folder, which is that of the monorepo around it, if there is one. */
 export function managerOf(folder: Folder): Manager {
   const root = installRootOf(folder);
-  const declared = String(parseManifest(root.read('package.json')).packageManager);
+  const declared = String(root.json('package.json').packageManager);
   const name =
     NAMES.find((manager) => declared.startsWith(`${manager}@`)) ??
     NAMES.find((manager) => root.has(...LOCKFILES[manager])) ??

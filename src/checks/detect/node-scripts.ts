@@ -1,8 +1,9 @@
-import type { CheckKind } from './folder.ts';
+import type { CheckKind, Folder } from './folder.ts';
 import type { Manager } from './node-manager.ts';
-import { delegates, doesNothing, isUnsuitable, isWatchFlag } from './purpose.ts';
-import { expandCommands, type Scripts, scriptsCalledBy } from './scripts.ts';
+import { delegates, doesNothing, harmOf, isWatchFlag } from './purpose.ts';
+import { expandCommands, type Scripts, scriptsCalledBy, scriptsIn } from './scripts.ts';
 import { parseShell, type ShellStep } from './shell.ts';
+import { trace } from './trace.ts';
 
 /** Script names in order of preference. */
 export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
@@ -33,10 +34,11 @@ export function callScript({ name }: Manager, script: string): string {
 }
 
 /** The command for one kind of check, or `null` when no script is suitable. */
-export function scriptCommandFor(kind: CheckKind, scripts: Scripts, manager: Manager): string | null {
+export function scriptCommandFor(kind: CheckKind, folder: Folder, manager: Manager): string | null {
+  const scripts = folder.once(scriptsIn);
   const names = [...SCRIPT_NAMES[kind], ...(kindOfCheckScript(scripts) === kind ? ['check'] : [])];
   const present = names.filter((name) => scripts.has(name));
-  const suitable = present.find((name) => isSuitable(name, scripts));
+  const suitable = present.find((name) => isSuitable(name, scripts) && !trace(`npm run ${name}`, folder).harm);
   if (suitable) return callScript(manager, suitable);
   return present.map((name) => runOnceCommand(name, scripts, manager)).find((run) => run !== null) ?? null;
 }
@@ -53,7 +55,7 @@ function isSuitable(name: string, scripts: Scripts): boolean {
   const work = steps.filter(
     (step) => !scriptsCalledBy(step, scripts).some((called) => onlyCalls(step, called, scripts)),
   );
-  return !doesNothing(work) && !steps.some((step) => isUnsuitable(step) || runOnceFlag(step));
+  return !doesNothing(work) && !steps.some(runOnceFlag);
 }
 
 /** A bare call to a script of this package does no work of its own; one with options may reach other packages. */
@@ -70,12 +72,12 @@ function runOnceCommand(name: string, scripts: Scripts, manager: Manager): strin
   const [step, ...others] = parseShell(scripts.get(name) ?? '');
   if (!step || others.length > 0) return null;
   const flag = runOnceFlag(step);
-  if (flag && !isUnsuitable(step)) {
+  if (flag && !harmOf(step)) {
     return `${callScript(manager, name)}${manager.name === 'npm' ? ' --' : ''} ${flag}`;
   }
   const words = step.text.replace(/\bvitest (?:watch|dev)\b/, 'vitest run').split(' ');
   const once = words.filter((word) => !isWatchFlag(word, step.program)).join(' ');
-  if (once === step.text || delegates(step) || parseShell(once).some(isUnsuitable)) return null;
+  if (once === step.text || delegates(step) || parseShell(once).some(harmOf)) return null;
   const [, variables = '', command = ''] = /^((?:\w+=\S* )*)(.*)/.exec(once) ?? [];
   return /^(?:node|bun|npx) /.test(command) ? once : `${variables}${manager.exec} ${command}`;
 }

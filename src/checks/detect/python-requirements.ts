@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { parse } from 'smol-toml';
 import { bestEffort } from '../../errors.ts';
-import { listAt } from '../../formats/json.ts';
+import { listAt, recordAt } from '../../formats/json.ts';
 import type { Folder } from './folder.ts';
 
 const FOR_TESTING = ['dev', 'test', 'tests', 'testing'];
@@ -9,7 +9,7 @@ const LIST = /^(?:(?:dev|test|tests|testing)-requirements|requirements(?:[-_.](?
 
 /** What a folder's manifests ask for to run and test it, as the lines of a requirements file in that folder. */
 export function pythonRequirements(folder: Folder): string[] {
-  const project = bestEffort(() => parse(folder.read('pyproject.toml')));
+  const project = folder.once(pyprojectIn);
   const declared = [
     ...listAt(project, 'project', 'dependencies'),
     ...FOR_TESTING.flatMap((name) => listAt(project, 'project', 'optional-dependencies', name)),
@@ -17,6 +17,64 @@ export function pythonRequirements(folder: Folder): string[] {
   ];
   const listed = folder.names.filter((name) => LIST.test(name)).flatMap((name) => linesOf(folder, name, []));
   return [...new Set([...listed, ...declared.filter((line) => typeof line === 'string')])];
+}
+
+function pyprojectIn(folder: Folder): unknown {
+  return bestEffort(() => parse(folder.read('pyproject.toml')));
+}
+
+/** The names of the packages that the project installs: those in its lockfile or, with none, in its manifests. */
+export function pythonPackagesOf(folder: Folder): { names: Set<string>; isLocked: boolean } {
+  const locks = [...folder.upward()].flatMap((one) => ['uv', 'poetry', 'pdm'].map((name) => one.read(`${name}.lock`)));
+  const locked = locks.find(Boolean)?.match(/(?<=^name = ")[^"]+/gm) ?? [];
+  if (locked.length > 0) return { names: new Set(locked), isLocked: true };
+  const lists = ['.', 'requirements'].flatMap((path) =>
+    folder
+      .child(path)
+      .names.filter(
+        (name) => /requirements.*\.txt$/.test(`${path}/${name}`) || /^(?:setup\.(?:py|cfg)|Pipfile)$/.test(name),
+      )
+      .map((name) =>
+        folder
+          .child(path)
+          .read(name)
+          .replace(/#.*|^\[.*/gm, ''),
+      ),
+  );
+  const project = folder.once(pyprojectIn);
+  const tables = [
+    recordAt(project, 'project'),
+    recordAt(project, 'dependency-groups'),
+    ...['poetry', 'pdm', 'uv'].map((manager) => recordAt(project, 'tool', manager)),
+  ];
+  const words = [...lists, JSON.stringify(tables)].join('\n').match(/[\w-]+/g);
+  // The programs in a virtual environment are there whatever the manifests say.
+  const present = ['.venv', 'venv', 'env'].flatMap((name) =>
+    folder.has(name) ? folder.child(`${name}/bin`).names : [],
+  );
+  return { names: new Set([...(words ?? []), ...present]), isLocked: false };
+}
+
+/** `uv sync` installs only the group `dev` unless it is told of the other groups and extras that hold the tools. */
+export function uvOptionsFor(folder: Folder): string {
+  const project = folder.once(pyprojectIn);
+  const holders = (option: string, ...table: string[]) =>
+    Object.entries(recordAt(project, ...table)).map(([name, list]) => ({ option, name, text: JSON.stringify(list) }));
+  const groups = holders('--group', 'dependency-groups');
+  const dev = groups.find(({ name }) => name === 'dev')?.text ?? '';
+  const byDefault = JSON.stringify([
+    listAt(project, 'project', 'dependencies'),
+    listAt(project, 'tool', 'uv', 'dev-dependencies'),
+  ]);
+  const defaults = listAt(project, 'tool', 'uv', 'default-groups');
+  const included = groups.filter(({ name }) => name === 'dev' || dev.includes(`:"${name}"`) || defaults.includes(name));
+  const others = [...groups, ...holders('--extra', 'project', 'optional-dependencies')];
+  const wanted = ['pytest', 'ruff', 'mypy', 'pyright', 'flake8', 'black'].flatMap((tool) => {
+    const lists = ({ text }: { text: string }) => new RegExp(`"${tool}(?![\\w-])`).test(text);
+    if ([{ text: byDefault }, ...included].some(lists)) return [];
+    return others.find((holder) => lists(holder) && /^[\w.-]+$/.test(holder.name)) ?? [];
+  });
+  return [...new Set(wanted)].map(({ option, name }) => ` ${option} ${name}`).join('');
 }
 
 /** Leaves out the project itself, which is installed apart from what it needs. */

@@ -1,18 +1,19 @@
 import { parse } from 'jsonc-parser';
 import { recordAt } from '../../formats/json.ts';
+import type { Folder } from './folder.ts';
 import { type Rule, targetsCalledBy } from './makefile.ts';
 import { parseShell, type ShellStep } from './shell.ts';
 
 export type Scripts = Map<string, string>;
 
-/** Parses a package.json leniently: of a broken one, it gives as much as can be read. */
-export function parseManifest(text: string): Record<string, unknown> {
-  return recordAt(parse(text));
+/** Of a broken package.json, it gives as much as can be read. */
+export function scriptsOf(manifest: string): Scripts {
+  const entries = Object.entries(recordAt(parse(manifest), 'scripts'));
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
-export function scriptsOf(manifest: string): Scripts {
-  const entries = Object.entries(recordAt(parseManifest(manifest), 'scripts'));
-  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+export function scriptsIn(folder: Folder): Scripts {
+  return scriptsOf(folder.read('package.json'));
 }
 
 export const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
@@ -26,6 +27,9 @@ export function scriptsCalledBy({ program, words }: ShellStep, scripts: Scripts)
   const names = words.slice(1).filter((word, at) => !NOT_A_NAME.test(word) && !takesValue(words[at]));
   if (program === 'bun' && words[1] === 'test') return [];
   if (PACKAGE_MANAGER.test(program) || (program === 'node' && words[1] === '--run')) {
+    // pnpm takes a pattern between slashes. Only its plain start is used, so that no pattern of the project's is run.
+    const start = /^\/\^([\w:-]*)/.exec(names[0] ?? '')?.[1];
+    if (start !== undefined) return [...scripts.keys()].filter((script) => script.startsWith(start));
     return names.slice(0, 1).map((name) => (name === 't' ? 'test' : name));
   }
   if (!SCRIPT_RUNNER.test(program)) return [];

@@ -16,8 +16,9 @@ export interface ShellStep {
 const PIECE = /(?<!\S)#.*|&&|\|\||[;|\n()]|&(?!>)|(?:\d?>&|&>|\$\([^()]*\)|"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()])+/g;
 const OPERATOR = /^(?:&&|\|\||[;|&\n])$/;
 const LAUNCHER =
-  /^(?:(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|(?:uv|poetry|pdm|pipenv|hatch|coverage) run|(?:python[\d.]*|py)(?= (?:-\S+ )*-m )|npx|pnpx|bunx|uvx|cross-env|env|exec|time|timeout \d\S*|c8|nyc|dotenv|xvfb-run)(?= )/;
-const KNOWN_PROGRAM = /^(?:node|tsx|jest|vitest|mocha|ava|tap|tape|pytest|python[\d.]*|ruff|mypy|npm|pnpm|yarn)$/;
+  /^(?:(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|(?:bundle|composer) exec|(?:uv|poetry|pdm|pipenv|hatch|coverage) run|(?:python[\d.]*|py)(?= (?:-\S+ )*-m )|npx|pnpx|bunx|uvx|cross-env|env|exec|time|timeout \d\S*|c8|nyc|dotenv|xvfb-run)(?= )/;
+const KNOWN_PROGRAM =
+  /^(?:node|tsx|jest|vitest|mocha|ava|tap|tape|pytest|python[\d.]*|ruff|mypy|pyright|ty|black|flake8|tox|nox|pre-commit|coverage|make|npm|pnpm|yarn)$/;
 
 export function parseShell(text: string): ShellStep[] {
   const steps: ShellStep[] = [];
@@ -55,6 +56,8 @@ function withoutLaunchers(words: string[]): string[] {
     const entry = rest.findIndex((word) => !word.startsWith('-'));
     if (rest[entry]?.includes('node_modules/')) return rest.slice(entry);
   }
+  const installed = /^php[\d.]*$/.test(first) ? rest.findIndex((word) => word.includes('vendor/bin/')) : -1;
+  if (installed >= 0) return rest.slice(installed);
   const launcher = LAUNCHER.exec([bareName(first), ...rest.slice(0, 4)].join(' '));
   if (!launcher) return [first, ...rest];
   const inner = rest.slice(launcher[0].split(' ').length - 1);

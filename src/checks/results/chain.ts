@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { Folder } from '../detect/folder.ts';
-import { makeRulesIn } from '../detect/make.ts';
-import { type Rule, recipesOf, targetsCalledBy } from '../detect/makefile.ts';
+import { makeRulesIn, type Rule, recipesOf, targetsCalledBy } from '../detect/makefile.ts';
 import { PACKAGE_MANAGER, scriptsCalledBy, scriptsOf } from '../detect/scripts.ts';
 import { parseShell, type ShellStep } from '../detect/shell.ts';
 

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { AcceptedFailures } from '../../checks/accepted-failures.ts';
+import { unrunTests } from '../../checks/detect/unrun-tests.ts';
 import type { Verifier } from '../../checks/verifier.ts';
 import { repositoryOf } from '../../config/project.ts';
 import type { BuildOptions, View } from '../../config/session.ts';
@@ -81,6 +82,10 @@ export async function resolveBuildJob(
     memory: structuredClone({ reported }),
     remember: (memory) => checkpoint.rememberChecks(memory),
   });
+  const unrun = setup.settings.checks.length === 0 ? unrunTests(setup.root) : null;
+  // The tasks of vralphy's own plan have checks of their own.
+  if (unrun && setup.planSource.kind !== 'own') throw unrun;
+  if (unrun) setup.view.say('warning', `${unrun.message} ${unrun.fix}`);
   const request = buildRequests(run, engines, verifier);
   if (options.acceptFailures) preflightAcceptFailures(checkout, verifier.accepted);
   await preflightEngines(reviewer ? [...engines, reviewer] : engines, setup);

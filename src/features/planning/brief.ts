@@ -30,6 +30,7 @@ interface PlanBrief extends ProjectContext {
   gaps: readonly Gap[];
   changes: readonly SpecChange[];
   checks: readonly string[];
+  hasUnrunTests?: boolean;
   /** The number in the first id that has never been used. */
   nextId: number;
   pass: number;
@@ -53,7 +54,9 @@ export function planBrief(brief: PlanBrief): string {
     "# The project's own checks",
     brief.checks.length > 0
       ? `These run after every task, and each task must leave them passing, so do not repeat them as a \`check:\`.\n${fenced(brief.checks.join('\n'))}`
-      : 'There are none yet, so see that the first task sets up a test runner with one real test, run by the usual command for this kind of project. vralphy will find that command, and run it after every task.',
+      : brief.hasUnrunTests
+        ? 'The project has tests, and its owner has yet to name the command that runs them. Plan no task that sets up a test runner. Give each task a `check:` that runs its tests as the existing ones are run.'
+        : 'There are none yet, so see that the first task sets up a test runner with one real test, run by the usual command for this kind of project. vralphy will find that command, and run it after every task.',
     guideSection(brief),
     extensionsSection(brief),
     '# The specs',

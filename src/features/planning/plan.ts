@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { unrunTests } from '../../checks/detect/unrun-tests.ts';
 import { readPlan } from '../../config/read-plan.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
@@ -67,7 +68,13 @@ export function plan(session: Session, passes = 3): Promise<Stop> {
     const texts = readSpecTexts(setup.root);
     const edits = await specChanges(setup, checkout.git, plan, texts);
     const shown = edits.slice(0, MOST_CHANGES_SHOWN);
-    const request = planRequests(checkout, engines, draftPath, { checks: verifier.checks.commands, changes: shown });
+    const unrun = setup.settings.checks.length === 0 ? unrunTests(setup.root) : null;
+    const request = planRequests(checkout, engines, draftPath, {
+      checks: verifier.checks.commands,
+      hasUnrunTests: unrun !== null,
+      changes: shown,
+    });
+    if (unrun) setup.view.say('warning', `${unrun.message} ${unrun.fix}`);
     await preflightEngines(engines, setup);
     if (texts.size === 0)
       setup.view.say(
@@ -119,7 +126,7 @@ function planRequests(
   checkout: Checkout,
   engines: EngineList,
   draftPath: string,
-  given: { checks: string[]; changes: SpecChange[] },
+  given: { checks: string[]; hasUnrunTests: boolean; changes: SpecChange[] },
 ): PlanningPorts['request'] {
   const { setup, journal, checkpoint } = checkout;
   const prompt = loadPrompt(setup.root, 'plan', journal);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import { checksForMachine, setupForMachine } from '../../checks/detect/this-machine.ts';
+import { setupForMachine } from '../../checks/detect/this-machine.ts';
 import { findProject, type Project, projectAt, projectFrom } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup, type Setup } from '../../config/setup.ts';
@@ -17,6 +17,7 @@ import { isEngineInstalled, mainEngine } from '../../run/agents/engines.ts';
 import { emptyPlan, PROMPT_NAMES, promptPath, shippedTemplate } from '../../run/briefing/prompts.ts';
 import { writeWhole } from '../../system/files.ts';
 import { githubWorkflow } from '../ci/workflow.ts';
+import { chooseChecks } from './choose-checks.ts';
 import { chooseMcpServers } from './choose-mcp-servers.ts';
 import { composeGuide } from './guide.ts';
 
@@ -37,9 +38,7 @@ export async function init(session: Session, options: InitOptions): Promise<void
   const setup = await withRepository(loadSetup(session, project));
   await requireOwnFilesCheckedOut(setup);
   const { root, view, config, flags } = setup;
-  const configured = setup.settings.checks.map(({ run }) => run);
-  const { checks, missing } =
-    configured.length > 0 ? { checks: configured, missing: [] } : checksForMachine(root, setup.env);
+  const { checks, summary, warnings } = await chooseChecks(setup);
 
   const wanted: Record<string, () => string | Promise<string>> = {
     ...(!config.file && { [LAYOUT.config]: () => composeConfig(setup, checks) }),
@@ -64,13 +63,8 @@ export async function init(session: Session, options: InitOptions): Promise<void
   const unsaved = config.file ? chosenByFlag(setup).map((key) => config.origins[key]) : [];
   if (unsaved.length > 0)
     view.say('warning', `${listed(unsaved)} is not saved, as there is a config. Edit ${config.file}`);
-  const none = `No checks were found, so the plan will start by setting up tests.\nIf there are some, list them under "checks" in ${LAYOUT.config}.`;
-  view.say('result', `\n${checks.length > 0 ? `A task lands only when these pass: ${listed(checks, 20)}` : none}`);
-  if (missing.length > 0)
-    view.say(
-      'warning',
-      `Left out, as it is not installed: ${listed(missing)}. Once it is, add it to "checks" in ${LAYOUT.config}.`,
-    );
+  view.say('result', `\n${summary}`);
+  for (const warning of warnings) view.say('warning', warning);
   if (!flags.dryRun) view.say('result', `\nNext:\n${(await nextSteps(setup, options.from)).join('\n')}`);
 }
 

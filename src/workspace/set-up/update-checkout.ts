@@ -19,6 +19,9 @@ import { isManagers, PIP_INSTALL, requirementsByFolder, virtualEnvsIn } from './
 const FILES_OF = {
   node: /(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/,
   python: /(?:pyproject\.toml|requirements[^/]*\.txt|Pipfile|(?:uv|poetry|pdm|Pipfile)\.lock)$/,
+  php: /composer\.(?:json|lock)$/,
+  ruby: /(?:Gemfile(?:\.lock)?|[^/]+\.gemspec)$/,
+  elixir: /mix\.(?:exs|lock)$/,
 };
 const DEPENDENCY_FIELD = /ependencies|^(?:overrides|resolutions|workspaces|pnpm)$/;
 

@@ -1,7 +1,8 @@
-import type { CheckKind, Folder, Stack } from './folder.ts';
-import { MAKEFILES, parseMakefile, type Rule } from './makefile.ts';
-import { doesNothing, isUnsuitable } from './purpose.ts';
-import { type Expansion, expandCommands, scriptsOf } from './scripts.ts';
+import type { CheckKind, Folder, Stack } from '../folder.ts';
+import { MAKEFILES, makeRulesIn } from '../makefile.ts';
+import { doesNothing } from '../purpose.ts';
+import { type Expansion, expandCommands, scriptsIn } from '../scripts.ts';
+import { trace } from '../trace.ts';
 
 const TARGETS: [CheckKind, string[]][] = [
   ['lint', ['lint', 'vet']],
@@ -10,25 +11,20 @@ const TARGETS: [CheckKind, string[]][] = [
   ['test', ['test', 'tests', 'test-unit', 'unit-test', 'check']],
 ];
 
-export function makeRulesIn(folder: Folder): Map<string, Rule> {
-  const name = MAKEFILES.find((makefile) => folder.has(makefile));
-  return parseMakefile(name ? folder.read(name) : '');
-}
-
 /** Returns a function that expands a command through a folder's package scripts and Makefile. */
 export function expanderFor(folder: Folder): (command: string) => Expansion {
-  const scripts = scriptsOf(folder.read('package.json'));
-  const rules = makeRulesIn(folder);
+  const scripts = folder.once(scriptsIn);
+  const rules = folder.once(makeRulesIn);
   return (command) => expandCommands([command], scripts, rules);
 }
 
 export function makeStack(folder: Folder): Stack | null {
   if (!folder.has(...MAKEFILES)) return null;
-  const rules = makeRulesIn(folder);
+  const rules = folder.once(makeRulesIn);
   const expand = expanderFor(folder);
   const isSuitable = (target: string) => {
     const steps = expand(`make ${target}`).steps.slice(1);
-    return rules.has(target) && !doesNothing(steps) && !steps.some(isUnsuitable);
+    return rules.has(target) && !doesNothing(steps) && !trace(`make ${target}`, folder).harm;
   };
   const chosen = TARGETS.flatMap(([kind, names]) => {
     const target = names.find(isSuitable);
@@ -37,5 +33,6 @@ export function makeStack(folder: Folder): Stack | null {
   const checks = chosen
     .filter((one) => !chosen.some((other) => other.reaches.has(one.target) && !one.reaches.has(other.target)))
     .map(({ kind, target }) => ({ kind, run: `make ${target}` }));
-  return { label: 'Make', checks, setup: [], tools: /\bmake\b/, coversSubfolders: true };
+  const passedOver = ['test', 'lint', 'build'].filter((target) => rules.has(target)).map((target) => `make ${target}`);
+  return { toolchain: 'make', label: 'Make', checks, passedOver, setup: [], tools: /\bmake\b/, coversSubfolders: true };
 }

@@ -1,10 +1,11 @@
 import { relative } from 'node:path';
-import type { DetectedCheck, Folder, Stack } from './folder.ts';
+import type { DetectedCheck, Folder, Stack } from '../folder.ts';
 
 export function goStack(folder: Folder): Stack | null {
   if (!folder.has('go.mod')) return null;
   const linted = folder.names.some((name) => name.startsWith('.golangci.'));
   return {
+    toolchain: 'go',
     label: 'Go',
     // Vetting compiles every package, and unlike `go build` never leaves a binary behind.
     checks: [
@@ -31,6 +32,7 @@ export function rustStack(folder: Folder): Stack | null {
     { kind: 'test', run: `cargo test${scope}` },
   ];
   return {
+    toolchain: 'rust',
     label: workspace ? 'Rust (Cargo workspace)' : 'Rust (Cargo)',
     checks,
     setup: folder.has('Cargo.lock') ? ['cargo fetch --locked'] : [],
@@ -45,6 +47,7 @@ export function javaStack(folder: Folder): Stack | null {
   const maven = folder.has('pom.xml') && !(gradle && folder.has('gradlew'));
   const run = maven ? `${wrapperOr(folder, 'mvnw', 'mvn')} -B test` : `${wrapperOr(folder, 'gradlew', 'gradle')} test`;
   return {
+    toolchain: 'java',
     label: maven ? 'Java (Maven)' : 'Java (Gradle)',
     checks: [{ kind: 'test', run }],
     setup: [],

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { DetectedCheck, Folder, Stack } from './folder.ts';
+import { checksOf, type Folder, type Stack } from '../folder.ts';
+import { pythonPackagesOf, uvOptionsFor } from '../python-requirements.ts';
 
 export const PYTHON_MANIFEST =
   /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|.*-requirements\.txt|Pipfile|tox\.ini|\.?(?:pytest|mypy)\.ini|\.?ruff\.toml|pyrightconfig\.json|\.flake8|manage\.py)$/;
@@ -18,6 +19,7 @@ interface PythonEnvironment {
   python: string;
   tool: (name: string) => string;
   setup: string[];
+  activation?: string;
 }
 
 export function pythonStack(folder: Folder): Stack | null {
@@ -27,20 +29,40 @@ export function pythonStack(folder: Folder): Stack | null {
   const declared = [...manifests, ...manifests.map((name) => folder.read(name))].join('\n').replace(/#.*/g, '');
   const uses = (tool: string) => new RegExp(`(?<![\\w-])${tool}(?![a-z])`).test(declared);
   const environment = environmentOf(folder, declared);
-  const checks: DetectedCheck[] = [];
-  if (uses('ruff')) checks.push({ kind: 'lint', run: `${environment.tool('ruff')} check .` });
-  else if (/^\[flake8\]/m.test(declared)) checks.push({ kind: 'lint', run: environment.tool('flake8') });
-  if (uses('mypy(?![_-]ext)')) {
-    checks.push({ kind: 'typecheck', run: environment.tool('mypy') + mypyTarget(folder, declared) });
-  } else if (uses('pyright(?:config)?')) checks.push({ kind: 'typecheck', run: environment.tool('pyright') });
-  const test = testCommand(folder, environment, tests, uses('pytest'), declared);
-  if (test) checks.push({ kind: 'test', run: test });
+  const { tool, python } = environment;
+  const { names, isLocked } = pythonPackagesOf(folder);
+  // Many projects leave it to their developers to have pytest. Only a lockfile shows that it is not there.
+  const installs = (name: string) => names.has(name) || (name === 'pytest' && !isLocked);
+  const linters = [
+    { name: 'ruff', isUsed: uses('ruff'), run: `${tool('ruff')} check .` },
+    { name: 'flake8', isUsed: /^\[flake8\]/m.test(declared), run: tool('flake8') },
+  ];
+  const typeCheckers = [
+    { name: 'mypy', isUsed: uses('mypy(?![_-]ext)'), run: tool('mypy') + mypyTarget(folder, declared) },
+    { name: 'pyright', isUsed: uses('pyright(?:config)?'), run: tool('pyright') },
+  ];
+  // One that is only configured is still given, so that the user is told why it is left out.
+  const best = (choices: typeof linters) =>
+    (choices.find(({ name, isUsed }) => isUsed && installs(name)) ?? choices.find(({ isUsed }) => isUsed))?.run;
+  const checks = checksOf(
+    ['lint', best(linters)],
+    ['typecheck', best(typeCheckers)],
+    ['test', testCommand(folder, environment, tests, uses('pytest'), declared)],
+  );
   return {
+    toolchain: 'python',
     label: environment.label,
     checks,
     setup: environment.setup,
     tools: /\b(?:python[\d.]*|pytest|unittest|tox|nox|ruff|flake8|mypy|pyright|uv|poetry|pdm)\b/,
     coversSubfolders: checks.some(({ kind }) => kind === 'test'),
+    installs,
+    launch(program) {
+      if (program.startsWith('python')) return python;
+      if (program === 'manage.py') return `${python} ${program}`;
+      return /^(?:pytest|unittest)$/.test(program) ? `${python} -m ${program}` : tool(program);
+    },
+    activation: environment.activation,
   };
 }
 
@@ -113,8 +135,14 @@ function environmentOf(folder: Folder, declared: string): PythonEnvironment {
     MANAGERS.find(({ name }) => new RegExp(`^\\[tool\\.${name}(?:\\]|\\.(?!build|version))`, 'm').test(declared));
   if (manager) {
     const tool = (name: string) => `${manager.name} run ${name}`;
-    const setup = [locked ? manager.install : manager.unlocked];
-    return { label: `Python (${manager.name})`, python: tool('python'), tool, setup };
+    const setup = [(locked ? manager.install : manager.unlocked) + (manager.name === 'uv' ? uvOptionsFor(folder) : '')];
+    return {
+      label: `Python (${manager.name})`,
+      python: tool('python'),
+      tool,
+      setup,
+      activation: `${manager.name} run`,
+    };
   }
   const venv = ['.venv', 'venv', 'env'].find((name) => folder.has(name) && folder.child(name).has('pyvenv.cfg', 'bin'));
   if (!venv) return { label: 'Python', python: 'python3', tool: (name) => name, setup: [] };

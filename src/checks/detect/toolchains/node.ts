@@ -1,11 +1,9 @@
-import { dirname } from 'node:path';
 import { quote } from 'shlex';
-import { globSync } from 'tinyglobby';
-import { recordAt } from '../../formats/json.ts';
-import type { CheckKind, DetectedCheck, Folder, Stack } from './folder.ts';
-import { type Manager, managerOf, workspaceGlobs } from './node-manager.ts';
-import { callScript, SCRIPT_NAMES, scriptCommandFor } from './node-scripts.ts';
-import { expandCommands, parseManifest, type Scripts, scriptsOf } from './scripts.ts';
+import { recordAt } from '../../../formats/json.ts';
+import type { CheckKind, DetectedCheck, Folder, Stack } from '../folder.ts';
+import { LOCKFILES, type Manager, managerOf, packagesOf } from '../node-manager.ts';
+import { callScript, SCRIPT_NAMES, scriptCommandFor } from '../node-scripts.ts';
+import { expandCommands, type Scripts, scriptsIn } from '../scripts.ts';
 
 const KINDS = Object.keys(SCRIPT_NAMES) as CheckKind[];
 /** Up to this many packages get a test check each, which lets their failing tests be told apart by name. */
@@ -13,17 +11,17 @@ const MAX_SEPARATE_SUITES = 12;
 
 interface WorkspacePackage {
   path: string;
-  scripts: Scripts;
+  folder: Folder;
 }
 
 export function nodeStack(folder: Folder): Stack | null {
   if (!folder.has('package.json')) return null;
-  const manifest = parseManifest(folder.read('package.json'));
-  const scripts = scriptsOf(folder.read('package.json'));
+  const manifest = folder.json('package.json');
+  const scripts = folder.once(scriptsIn);
   const manager = managerOf(folder);
-  const packages = packagesOf(folder);
+  const packages = folder.once(packagesOf).map((path) => ({ path, folder: folder.child(path) }));
   const checks = KINDS.flatMap((kind) => {
-    const own = scriptCommandFor(kind, scripts, manager);
+    const own = scriptCommandFor(kind, folder, manager);
     return (own ? [own] : workspaceCommands(kind, packages, manager)).map((run) => ({ kind, run }));
   });
   const dependencies = { ...recordAt(manifest, 'dependencies'), ...recordAt(manifest, 'devDependencies') };
@@ -31,30 +29,50 @@ export function nodeStack(folder: Folder): Stack | null {
     checks.push({ kind: 'typecheck', run: `${manager.exec} tsc --noEmit` });
   }
   return {
+    toolchain: 'node',
     label: `Node.js (${manager.name}${packages.length > 0 ? ' workspaces' : ''})`,
     checks,
+    passedOver: ['test', 'lint', 'build'].filter((name) => scripts.has(name)).map((name) => callScript(manager, name)),
     setup:
       Object.keys(dependencies).length + packages.length > 0 || manager.install.startsWith('cd ')
         ? [manager.install]
         : [],
     tools: /\b(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|mocha|eslint|tsc)\b/,
     coversSubfolders: packages.length > 0,
+    installs,
+    launch: (program) => `${manager.exec} ${program}`,
   };
 }
 
-function packagesOf(folder: Folder): WorkspacePackage[] {
-  const patterns = workspaceGlobs(folder).map((glob) => `${glob}/package.json`);
-  if (patterns.length === 0) return [];
-  return globSync(patterns, { cwd: folder.path, ignore: ['**/node_modules/**', 'package.json'] })
-    .sort()
-    .map((file) => ({ path: dirname(file), scripts: scriptsOf(folder.read(file)) }));
+/** The packages that the manifests name, from this folder up to the top of its monorepo. */
+function packageNames(folder: Folder): string {
+  const fields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+  return [...folder.upward()]
+    .flatMap((one) => fields.flatMap((field) => Object.keys(recordAt(one.json('package.json'), field))))
+    .join(' ');
+}
+
+/** A package may bring a tool with it. Where no dependency is listed at all, nothing shows how tools are installed. */
+function installs(name: string, usedIn: Folder): boolean {
+  const declared = usedIn.once(packageNames);
+  if (declared === '' || declared.includes(name)) return true;
+  const locks = [...usedIn.upward()].flatMap((one) =>
+    Object.values(LOCKFILES)
+      .flat()
+      .map((file) => one.read(file)),
+  );
+  return locks.some((text) =>
+    [`/${name}"`, `\n${name}@`, `"${name}@`, ` ${name}@`].some((entry) => text.includes(entry)),
+  );
 }
 
 function workspaceCommands(kind: CheckKind, packages: WorkspacePackage[], manager: Manager): string[] {
   const [name = ''] = SCRIPT_NAMES[kind];
-  const planned = packages.map((each) => ({ ...each, run: scriptCommandFor(kind, each.scripts, manager) }));
+  const planned = packages.map((each) => ({ ...each, run: scriptCommandFor(kind, each.folder, manager) }));
   const runnable = planned.filter(({ run }) => run !== null);
-  const alike = planned.every(({ run, scripts }) => run === (scripts.has(name) ? callScript(manager, name) : null));
+  const alike = planned.every(
+    ({ run, folder }) => run === (folder.once(scriptsIn).has(name) ? callScript(manager, name) : null),
+  );
   const together = runnable.length > (kind === 'test' ? MAX_SEPARATE_SUITES : 0);
   if (alike && together && manager.runInWorkspaces) return [`${manager.runInWorkspaces} ${name}`];
   return runnable.map(({ path, run }) => `cd ${quote(path)} && ${run}`);
