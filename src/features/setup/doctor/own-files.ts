@@ -25,7 +25,7 @@ export function diagnoseTemplates({ setup }: DoctorContext): Finding {
   for (const name of PROMPT_NAMES) loadPrompt(root, name);
   const lines = readUserText(join(root, LAYOUT.guide), LAYOUT.guide)?.trimEnd().split('\n').length;
   if (lines === undefined) return warning(`There is no ${LAYOUT.guide}.`, 'Run: vralphy init');
-  if (lines <= MOST_GUIDE_LINES) return ok(`three prompts, and a guide of ${counted(lines, 'line')}`);
+  if (lines <= MOST_GUIDE_LINES) return ok(`the prompts, and a guide of ${counted(lines, 'line')}`);
   return warning(
     `The guide has ${lines} lines, and goes into every brief.`,
     `Cut ${LAYOUT.guide} to ${MOST_GUIDE_LINES}.`,
