@@ -112,7 +112,10 @@ export class CheckRunner {
     const { root: cwd, redact } = this.folder.setup;
     const lines: string[] = [];
     let room = MOST_OUTPUT_CHARS;
-    const onLine = (line: string) => void ((room -= line.length + 1) > 0 && lines.push(line));
+    const onLine = (line: string) => {
+      room -= line.length + 1;
+      if (room > 0) lines.push(line);
+    };
     const now = Date.now();
     const readTests = accepted.concerns(check.run);
     const run = await runCheck(check, { ...copy, cwd, redact, signal, readTests, onLine });

@@ -44,7 +44,14 @@ function ownSpecs(root: string): string[] {
     return existsSync(join(root, '.specify')) || formatOf(tasks, readIfPresent(join(root, tasks)) ?? '') !== null;
   };
   const features = files.filter((path) => /^[^/]+\/[^/]+\/(?:spec|requirements)\.md$/.test(path) && isFeature(path));
-  return files.filter((path) => features.includes(path) || !isWithin(path, features.map(posix.dirname)));
+  return files.filter(
+    (path) =>
+      features.includes(path) ||
+      !isWithin(
+        path,
+        features.map((spec) => posix.dirname(spec)),
+      ),
+  );
 }
 
 function toolsSpecs(root: string): string[] {

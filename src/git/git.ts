@@ -73,7 +73,7 @@ export class Git {
   /** A repository whose refs, settings and index are all in `folder`, and whose files are in `top`. */
   inGitDir(folder: string, top: string): Git {
     const places = { GIT_DIR: folder, GIT_INDEX_FILE: join(folder, 'index') };
-    return new Git({ ...this, top, gitDir: folder }, this.#env, this.redact, places);
+    return new Git({ top, gitDir: folder }, this.#env, this.redact, places);
   }
 
   /** The repository whose top is this folder, or `null` if it has none of its own. */

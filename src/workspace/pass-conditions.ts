@@ -44,7 +44,13 @@ export function passConditions(workspace: Workspace, git: Git): PassConditions {
       const variables = Object.entries(env).filter(([name]) => !INCIDENTAL.test(name));
       const isConfined = (await workspace.confinement()).sandbox !== null;
       const sandbox = isConfined && [settings.sandboxWritable, settings.sandboxAllow];
-      const shared = JSON.stringify([checkout, files, sandbox, variables.sort(), process.version]);
+      const shared = JSON.stringify([
+        checkout,
+        files,
+        sandbox,
+        variables.map((pair) => JSON.stringify(pair)).sort(),
+        process.version,
+      ]);
       return ({ run, timeoutMs }) => hash('sha1', JSON.stringify([run, timeoutMs, programsOf(run), shared]));
     },
 

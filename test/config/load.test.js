@@ -20,6 +20,7 @@ test('with nothing set, the defaults hold', () => {
     notify: [],
     parallel: 1,
     inPlace: false,
+    mcpServers: [],
     economy: false,
     setup: [],
     copy: [],

@@ -56,7 +56,7 @@ test.each([
 test('a missing engine is a failure, with the command that installs it', async () => {
   const p = project({ files: { 'notes.md': 'Notes' } });
   for (const args of ['build', 'plan', 'spec a --from notes.md']) {
-    await expectRefusal(p, `${args} --engine opencode`, /npm install -g opencode-ai\nOr pass --engine claude/, 1);
+    await expectRefusal(p, `${args} --engine opencode`, /npm install -g \S+ opencode-ai\nOr pass --engine claude/, 1);
   }
 });
 

@@ -211,12 +211,12 @@ describe('the checks', () => {
     const p = project({ config: { checks: [once] } });
     const run = await p.run('build');
     expect(run.code).toBe(0);
-    expect(run.stdout).toMatch(/rejected[^]*flaky/);
+    expect([p.calls().length, run.stdout]).toEqual([1, expect.stringContaining('flaky')]);
   });
 
   test('a refusing hook is a failed check', async () => {
     const p = project();
-    p.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho "no tabs allowed" >&2\nexit 1\n' });
+    p.write({ '.git/hooks/pre-commit': '#!/bin/sh\n[ -f T1.txt ] || exit 0\necho "no tabs allowed" >&2\nexit 1\n' });
     expect((await p.run('build')).code).toBe(3);
     expect(p.calls()[1].brief).toContain('no tabs allowed');
     expect(p.landed()).toEqual([]);
@@ -231,7 +231,7 @@ describe('the checks', () => {
     const hook = '[ -f T2.txt ] && file=broken || file=date\necho $$ >> $file\ngit add $file';
     p.write({ '.git/hooks/pre-commit': `#!/bin/sh\n${hook}\n` });
     expect((await p.run('build 2')).code).toBe(3);
-    expect(p.read('../fake/runs')).toBe('run \nrun T1\nrun T1\nrun T2\nrun T2\n');
+    expect(p.read('../fake/runs')).toBe('run \nrun T1\nrun T1\nrun T2\nrun T2\nrun T2\n');
     expect(p.landed()).toEqual(['T1']);
   });
 });

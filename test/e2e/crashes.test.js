@@ -15,14 +15,14 @@ import {
 import { killedAt, killStride } from '../support/night.js';
 import { CHECK, PLAN, planOf, project } from '../support/project.js';
 
-/** T1 is rejected and then lands; T2 commits a false claim and gives up. Each agent goes by the tree alone. */
+/** T1 is rejected and then lands; T2 commits a false claim and gives up. Each agent goes by its tree and brief. */
 function night(inPlace) {
   const p = project({
     config: { ...UNCONFINED, inPlace, checks: [`[ -z "$VRALPHY_TASK_ID" ] || echo $$ > report; ${CHECK}`] },
     plan: planOf('Lands', 'Parks'),
     files: { '.gitignore': '.env\n' },
     agent(a) {
-      const isRetry = a.fs.existsSync('broken');
+      const isRetry = a.fs.existsSync('broken') || a.brief.includes('was rejected');
       a.sh('rm -f broken .env mine.txt');
       a.finish();
       if (a.task === 'T2' || !isRetry) a.write('broken');

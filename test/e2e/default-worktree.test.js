@@ -143,9 +143,10 @@ describe.each(['build', 'build --worktree --branch side'])('the checks of `%s` s
       config: needing('cat src/logs/view.js && ! cat broken'),
       agent(a) {
         if (a.call === 1) a.write('src/logs/view.js');
-        if (a.call === 2) a.sh('git add --force src/logs/view.js; touch broken');
-        if (a.call === 3) a.sh('rm broken');
+        if (a.call === 2) a.sh('git add --force src/logs/view.js');
         a.finish();
+        // The mark must outlast an attempt that ends with no verdict.
+        if (a.call === 2) return a.fail('server_error', 'API Error: 500') ?? null;
       },
     });
     await exits(p, 0, command);

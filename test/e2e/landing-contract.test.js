@@ -135,9 +135,14 @@ const CASES = {
   },
 };
 
-const parkedWork = (p) =>
-  p.git('show', `${p.git('for-each-ref', '--format=%(refname)', 'refs/vralphy/parked')}:${FILE}`);
-const build = (flags) => ({ land: () => `build${flags}`, trailer: 'Vralphy-Task: T1', kept: parkedWork });
+/** A run that ends before it has parked the task leaves the work under another ref, or in the tree. */
+const unlandedWork = (p) => {
+  const ref = p
+    .git('for-each-ref', '--format=%(refname)', 'refs/vralphy/parked', 'refs/vralphy/shelved')
+    .split('\n')[0];
+  return ref ? p.git('show', `${ref}:${FILE}`) : p.read(FILE);
+};
+const build = (flags) => ({ land: () => `build${flags}`, trailer: 'Vralphy-Task: T1', kept: unlandedWork });
 const run = (mode) => ({ land: () => `run -p Work --runs 1 -n 2 --commit ${mode}`, kept: (p) => p.read(FILE) });
 
 /**

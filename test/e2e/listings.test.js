@@ -6,7 +6,7 @@ const extension = (name, more = '') => `---\nname: ${name}\ndescription: About $
 
 test('engines shows what is installed, and how to get the rest', async () => {
   const p = project();
-  expect((await p.run('engines')).stdout).toMatch(/claude +2\.1\.0 .*\(in use\)\ncodex +not installed +npm install/);
+  expect((await p.run('engines')).stdout).toMatch(/claude +2\.1\.358 .*\(in use\)\ncodex +not installed +npm install/);
   expect((await listing(p, 'engines --engine codex')).engines).toMatchObject([
     { name: 'claude', installed: true, selected: false },
     { name: 'codex', installed: false, selected: true },

@@ -12,7 +12,7 @@ const failingOn = (...runs) => `const fs = require('node:fs');
 require('node:test')('the clock ticks', () => {
   const file = process.env.FAKE_ENGINE_DIR + '/runs';
   fs.appendFileSync(file, '\\n');
-  require('node:assert').ok(![${runs}].includes(fs.statSync(file).size));
+  require('node:assert').ok(![${runs.join()}].includes(fs.statSync(file).size));
 });
 `;
 const withTest = (runs, { config, ...options } = {}) =>

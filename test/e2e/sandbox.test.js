@@ -25,7 +25,7 @@ describe.runIf(findProgram('bwrap', { PATH: '/usr/bin:/bin' }))('in the sandbox'
     const run = await p.run('build --sandbox on');
     expect(run.code, run.output).toBe(0);
     expect(run.stdout).toContain('sandbox on');
-    expect(p.read('../fake/wrote')).toBe('check open\nagent open\ncheck open\nhook open\n');
+    expect(p.read('../fake/wrote')).toBe('hook open\ncheck open\nagent open\ncheck open\nhook open\n');
     expect(readdirSync(outside)).toEqual([]);
   });
 

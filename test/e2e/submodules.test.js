@@ -142,6 +142,7 @@ test("a killed task's pointer is recovered after the project has been moved", as
 
 test('edits inside a submodule are kept when their task is parked, and the advice works after a cleanup', async () => {
   const { p } = withSubmodule('echo edited > lib/a.js');
+  p.agent((a) => (a.task === 'T1' && a.sh('echo edited > lib/a.js'), a.finish()));
   const { output } = await exits(p, 3);
   await exits(p, 0, 'cleanup --force');
   for (const command of /To get them back: (.+)/.exec(output)[1].split(' && ')) p.git(...command.split(' ').slice(1));

@@ -92,7 +92,7 @@ test('the brief quotes the requirements, names the designs, and ends with the bo
 });
 
 test.each(['auto', 'off'])('the designs are read-only with the sandbox %s, and the list is not', async (sandbox) => {
-  const p = feature({ config: { sandbox }, then: 'echo mine >> .kiro/specs/cart/design.md || true' });
+  const p = feature({ config: { sandbox }, alsoRuns: 'echo mine >> .kiro/specs/cart/design.md || true' });
   await exits(p, 0, `build --plan ${KIRO}`);
   expect(p.read('.kiro/specs/cart/design.md')).toBe('# Design\n');
 });

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { ENGINES, engineNamed, engineVersion } from '../../src/engines/registry.ts';
+import { ENGINES, engineNamed } from '../../src/engines/registry.ts';
+import { inspectInstallation } from '../../src/engines/version.ts';
 import { UserError } from '../../src/errors.ts';
 import { callIn, NO_MODELS, standIn } from './stand-in.js';
 
@@ -11,6 +12,7 @@ test('an unknown engine is refused with the known ones', () => {
 });
 
 test('a version is read from the words around it, and is null for a broken engine', async () => {
+  const engineVersion = async (engine, place) => (await inspectInstallation(engine, place)).version;
   expect(await engineVersion(engineNamed('codex'), standIn('codex', 'echo codex-cli 0.9.1-beta.2'))).toBe(
     '0.9.1-beta.2',
   );

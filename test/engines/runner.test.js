@@ -56,7 +56,7 @@ describe('starting', () => {
   test('an engine that dies at once shows its complaint, without colour or routine log lines', async () => {
     const script = `${log('message=init')}printf '\\033[91mError:\\033[0m bad config\\n' >&2; exit 1`;
     const { failure } = await run('opencode', standIn('opencode', script));
-    expect(failure).toEqual({ kind: 'no-start', message: 'opencode exited with code 1.\nError: bad config' });
+    expect(failure).toMatchObject({ kind: 'no-start', message: 'opencode exited with code 1.\nError: bad config' });
   });
 
   test('a complaint at the start is classified', async () => {

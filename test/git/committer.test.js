@@ -1,5 +1,6 @@
 import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { CommitRules } from '../../src/git/commit-rules.ts';
 import { Committer, refusedByHook } from '../../src/git/committer.ts';
 import { Git } from '../../src/git/git.ts';
 import { pushCommit } from '../../src/git/remotes.ts';
@@ -8,6 +9,13 @@ import { redactor } from '../../src/system/secrets.ts';
 import { scratch, writeFiles } from '../support/scratch.js';
 
 const SECRET = `sk-${'7qZ'.repeat(120)}`;
+
+const committerOf = (git) =>
+  new Committer(git, {
+    limits: () => ({ sandbox: null }),
+    rules: new CommitRules({ record() {} }),
+    signal: new AbortController().signal,
+  });
 
 async function repository(files = {}) {
   const top = scratch({ '.gitconfig': '[user]\nname = T\nemail = t@example.com\n', ...files });
@@ -24,7 +32,7 @@ test('files, folders and links that take the place of one another, or come and g
   execSync('rm -r file folder; mkdir file; touch file/a folder; mv moved new; ln -s new moved', { cwd: git.top });
   execSync('touch gone; git add gone; rm gone', { cwd: git.top, env: git.command([]).env });
   const { entries } = await readStatus(git);
-  await new Committer(git, () => ({ sandbox: null })).commitFiles(entries, 'second', new AbortController().signal);
+  await committerOf(git).commitFiles(entries, 'second', new AbortController().signal);
   expect(await git.paths('ls-tree', '-r', '--name-only', 'HEAD')).toEqual([
     '.gitconfig',
     'file/a',
@@ -41,7 +49,7 @@ test('a file that was only taken out of the index is committed as gone, and noth
   await git.run(['add', 'staged']);
   await git.runOnPaths(['rm', '--cached'], ['local/[a]']);
   const files = [{ path: 'local/[a]', status: 'deleted' }];
-  await new Committer(git, () => ({ sandbox: null })).commitFiles(files, 'second', new AbortController().signal);
+  await committerOf(git).commitFiles(files, 'second', new AbortController().signal);
   expect(await git.run(['show', '--name-status', '--format=%s'])).toBe('second\n\nD\tlocal/[a]');
   expect(await git.run(['status', '--porcelain', '--ignored'])).toBe('A  staged\n!! local/[a]');
 });
@@ -52,7 +60,7 @@ test('a secret that a hook prints is redacted before its words are cut short', a
   writeFiles(git.top, { '.git/hooks/pre-commit': hook, '.git/hooks/pre-push': hook });
   const { signal } = new AbortController();
 
-  const said = await new Committer(git, () => ({ sandbox: null })).commit('second', signal);
+  const said = await committerOf(git).commit('second', signal);
   expect(refusedByHook(said).summary).toBe('a git hook refused the commit: no: [redacted KEY]');
   expect(await pushCommit(git, { remote: '.', branch: 'other', commit: 'HEAD' }, signal)).toContain('[redacted KEY]');
 });

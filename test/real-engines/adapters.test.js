@@ -3,8 +3,9 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } 
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loginOf } from '../../src/engines/login.ts';
-import { engineNamed, engineVersion } from '../../src/engines/registry.ts';
+import { engineNamed } from '../../src/engines/registry.ts';
 import { runEngine } from '../../src/engines/runner.ts';
+import { inspectInstallation } from '../../src/engines/version.ts';
 import { openSandbox } from '../../src/system/sandbox/sandbox.ts';
 import { ENGINE_NAMES, startEngine } from '../support/real-engines.js';
 import { scratch, writeFiles } from '../support/scratch.js';
@@ -232,7 +233,7 @@ describe.each(ENGINE_NAMES)('%s', (name) => {
     const { engine, cwd, env } = await project(name, []);
     const pinned = JSON.parse(readFileSync(new URL('clis/package.json', import.meta.url), 'utf8')).dependencies;
 
-    expect(await engineVersion(engine, { cwd, env })).toBe(pinned[engine.install.split(' ').at(-1)]);
+    expect((await inspectInstallation(engine, { cwd, env })).version).toBe(pinned[engine.install.split(' ').at(-1)]);
     expect((await engine.loginState({ cwd, env })).state).toBe(name === 'codex' ? 'unknown' : 'in');
   });
 });

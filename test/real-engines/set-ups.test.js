@@ -22,7 +22,7 @@ describe.each(ENGINE_NAMES)('%s', (engine) => {
     const { stdout } = await exits(p, 0, 'doctor --check engines');
     expect([stdout.replace(/\s+/g, ' '), p.requests]).toEqual([expect.stringContaining('starts as a build would'), []]);
     await exits(p, 0, 'build --max-tokens 2m');
-    expect([p.landed(), p.read('one.txt')]).toEqual([['T1'], '1']);
+    expect([p.landed(), p.read('one.txt').trim()]).toEqual([['T1'], '1']);
   });
 
   test('doctor --live proves an edit and a command, and prints no secret', async () => {

@@ -18,6 +18,7 @@ const FAKE_CLAUDE = `#!/bin/sh
 case "$*" in *'--resume 00000000-'*) echo 'No conversation found' >&2; exit 1 ;; esac
 case $1 in
   --version) echo '2.1.358 (Claude Code)' ;;
+  sandbox) ;;
   auth) [ "$FAKE_LOGGED_OUT" ] && echo '{"loggedIn":false}' || echo '{"loggedIn":true}' ;;
   *) exec node --no-rehash-snapshot --hash-seed=7 '${fileURLToPath(new URL('fake-engine.cjs', import.meta.url))}' "$@" ;;
 esac

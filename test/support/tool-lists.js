@@ -128,6 +128,6 @@ export function ticksItsBoxes(a, data = {}) {
     if (note?.match(/^(blocked|question)/) || data.leaves?.includes(id)) continue;
     a.editPlan((plan) => plan.replace(line, line.replace(/\[.\]/, '[x]')));
   }
-  if (data.then) a.sh(data.then);
+  if (data.alsoRuns) a.sh(data.alsoRuns);
   return data.hangsAt === a.task && a.attempt === 1 ? a.hang() : `feat: build ${a.task}`;
 }

@@ -1,7 +1,7 @@
 // What one step starts: a package's script, a make target, a Composer script, a Mix alias, a Deno task or a shell script.
 
 import { posix } from 'node:path';
-import { listAt, recordAt, valueAt } from '../../formats/json.ts';
+import { listAt, recordAt, textAt, valueAt } from '../../formats/json.ts';
 import type { Folder } from './folder.ts';
 import { makeRulesIn, recipesOf, targetsCalledBy } from './makefile.ts';
 import { packagesOf } from './node-manager.ts';
@@ -95,7 +95,7 @@ function composerScript({ words }: ShellStep, folder: Folder): string[] | null {
   const script = valueAt(folder.json('composer.json'), 'scripts', words[at] ?? '');
   if (script === undefined) return null;
   const commands = [script].flat().map((line) =>
-    String(line)
+    (textAt(line) ?? '')
       .replace(/^@putenv /, 'export ')
       .replace(/^@(?=(?:php|composer) )/, '')
       .replace(/^@/, 'composer '),

@@ -2,6 +2,7 @@ import type { Surroundings } from '../../checks/verifier.ts';
 import { clip } from '../../formats/text.ts';
 import { counted, gist, listed, paragraphs } from '../../formats/wording.ts';
 import { isRefusedMessage } from '../../git/hook-output.ts';
+import { deleteRef, PARKED } from '../../git/refs.ts';
 import { type Fingerprints, type TaskProgress, untried } from '../../journal/checkpoint.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from '../../kernel/agent.ts';
 import type { Change } from '../../kernel/check.ts';
@@ -132,6 +133,9 @@ export class Attempt implements Step {
       return;
     }
     checkpoint.endAttempt(null);
+    // Work that was found wrong is of no more use, and may hold a secret. A parked ref is named in the plan, and stays.
+    const { setAside } = this.#earlier;
+    if (setAside && !setAside.startsWith(PARKED)) await deleteRef(worker.workspace.git, setAside);
     await ports.records.commitAcceptedFailures();
     await ports.records.commitLessons();
     if (this.#commit) await ports.publisher?.publish(this.#commit, signal);

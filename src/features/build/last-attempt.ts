@@ -39,7 +39,11 @@ export async function startAfreshIfLast(
   const afresh = { ...record, setAside: ref, idleAttempts: 0, work: {} };
   workspace.checkpoint.setUnderway(afresh);
   main.setSavedWork(taskId, null);
-  if (ref) note(workspace.journal, `The last attempt at ${taskId} starts afresh. The earlier work is kept at ${ref}`);
+  if (ref)
+    note(
+      workspace.journal,
+      `The last attempt at ${taskId} starts afresh. Until it lands, the earlier work is at ${ref}`,
+    );
   return afresh;
 }
 

@@ -40,7 +40,7 @@ export function mergeLists({ base, landed, work }: Sides<unknown>): unknown[] | 
 }
 
 export function isSorted(items: readonly unknown[]): boolean {
-  return items.every((item, at) => typeof item === 'string' && (at === 0 || compare(`${items[at - 1]}`, item) <= 0));
+  return items.every((item, at) => typeof item === 'string' && (at === 0 || compare(String(items[at - 1]), item) <= 0));
 }
 
 /** The order in which npm writes dependencies. */

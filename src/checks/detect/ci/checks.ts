@@ -82,7 +82,10 @@ export function ciChecks(
         isBuilt ||= kind === 'build';
         continue;
       }
-      const prepares = !kind && (PREPARES.test(line) || command.operator === '&' || traced.harm?.includes('migrates'));
+      const prepares =
+        !kind &&
+        command.program !== 'mkdir' &&
+        (PREPARES.test(line) || command.operator === '&' || traced.harm?.includes('migrates'));
       if (prepares && !/check|lint|test|verify/.test(line.replace(/^(?:mysql|psql|sed|cp|docker).*/, '')))
         prepared ??= `what \`${gist(command.text, 40)}\` does`;
       const isRoutine = !kind && (SETS_UP.test(line) || isChore(command));

@@ -32,13 +32,14 @@ export function githubJobs(top: Folder): CiJob[] {
   const names = folder.names.filter((name) => /\.ya?ml$/.test(name)).sort();
   const workflows = new Map(names.map((name) => [`${GITHUB_WORKFLOWS}/${name}`, parseYaml(folder.read(name), 'core')]));
   const values: Workflows = new Map([...workflows].map(([file, { value }]) => [file, value]));
-  return [...workflows].flatMap(([file, { value, problem }]) => {
+  return [...workflows].flatMap(([file, { value, problem, document }]) => {
     if (problem) return unreadable(file, `line ${problem.line}`, 'it is not valid YAML');
-    const events = eventsOf(value);
+    // `value` leaves out an event that has no settings, which is how most are written.
+    const events = eventsOf(document.toJS());
     // A workflow that others call is read through them.
     if (events.includes('workflow_call') && !events.includes('pull_request')) return [];
     const types = [valueAt(value, 'on', 'pull_request', 'types') ?? 'opened'].flat();
-    const isForPullRequests = events.includes('pull_request') && /opened|synchronize/.test(types.join());
+    const isForPullRequests = events.includes('pull_request') && /opened|synchronize/.test(JSON.stringify(types));
     return jobsOf(file, values, {}).map((job) => ({
       ...job,
       isForPullRequests: isForPullRequests && job.isForPullRequests,

@@ -1,4 +1,4 @@
-import { listAt, recordAt } from '../../../formats/json.ts';
+import { listAt, recordAt, textAt } from '../../../formats/json.ts';
 import { checksOf, type Folder, type Stack } from '../folder.ts';
 import { firstSuitable } from '../trace.ts';
 
@@ -20,7 +20,7 @@ export function phpStack(folder: Folder): Stack | null {
   const packages = [...required, ...locked].join(' ').replaceAll('_', '');
   const installs = (name: string) =>
     packages.includes(name) || BRINGS.some(([other, brought]) => brought === name && other.test(packages));
-  const launch = (program: string) => `${String(recordAt(manifest, 'config')['bin-dir'] ?? 'vendor/bin')}/${program}`;
+  const launch = (program: string) => `${textAt(manifest, 'config', 'bin-dir') ?? 'vendor/bin'}/${program}`;
 
   const scripts = (...names: string[]) =>
     names.filter((name) => name in recordAt(manifest, 'scripts')).map((name) => `composer ${name}`);

@@ -18,9 +18,11 @@ export function rubyStack(folder: Folder): Stack | null {
     .join('\n');
   const installs = (name: string) => new RegExp(`(?:["']|^ {4})${name}\\b`, 'm').test(declared);
   const launch = (program: string) => (isBundled ? `bundle exec ${program}` : program);
+  // Bundler leaves out an optional group.
+  const isOptional = (name: string) => new RegExp(`optional: *true(?:(?!\\nend)[^])*["']${name}["']`).test(declared);
   const linter =
     (folder.has('.standard.yml') && installs('standard') && 'standardrb') ||
-    (folder.has('.rubocop.yml') && installs('rubocop') && 'rubocop');
+    (folder.has('.rubocop.yml') && installs('rubocop') && !isOptional('rubocop') && 'rubocop');
   const settings = folder.read('.bundle/config');
   return {
     toolchain: 'ruby',
