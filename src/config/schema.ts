@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { durationText, gist, percent } from '../formats/wording.ts';
+import { durationText, gist } from '../formats/wording.ts';
 import type { Check } from '../kernel/check.ts';
+import { percent } from '../kernel/usage-cap.ts';
 import { engineName as engine, engineDefinitions, SHIPPED_ENGINES } from './engines.ts';
 import { hooks } from './hooks.ts';
 import { notify } from './notify.ts';

@@ -10,11 +10,6 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
-/** `0.8` is `80%`. */
-export function percent(share: number): string {
-  return `${Number((share * 100).toFixed(1))}%`;
-}
-
 /** The first few names, and how many more there are. */
 export function listed(names: readonly string[], most = 8): string {
   const shown = names.slice(0, most).join(', ');

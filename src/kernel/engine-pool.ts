@@ -1,9 +1,9 @@
-import { percent } from '../formats/wording.ts';
 import type { AgentRequest, AgentResult, EngineFailure } from './agent.ts';
 import { type Journal, note, warn } from './events.ts';
 import { type Meter, PAST_DEADLINE } from './meter.ts';
 import type { Agent, Clock } from './ports.ts';
 import { INTERRUPTED, type Stop, stop } from './stop.ts';
+import { percent } from './usage-cap.ts';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;

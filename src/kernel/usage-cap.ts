@@ -32,3 +32,8 @@ export class UsageCap {
     return true;
   }
 }
+
+/** `0.8` is `80%`. */
+export function percent(share: number): string {
+  return `${Number((share * 100).toFixed(1))}%`;
+}

@@ -125,14 +125,16 @@ class Finder {
     const { numbering, isItem, name } = section;
     if (!numbering || isItem || stepsIn(section).length > 0) return false;
     if (hasWrittenId(section)) return true;
-    if (others.numbered || this.#indexOf(section).length > 0 || this.#titles.has(numbering.words)) return false;
+    // One that has an id and criteria of the author's stays a task when boxes elsewhere are given ids.
+    const hasCriteria = criteriaIn(section).length > 0;
+    const isOutnumbered = others.numbered && !(section.id !== null && hasCriteria);
+    if (isOutnumbered || this.#indexOf(section).length > 0 || this.#titles.has(numbering.words)) return false;
     if (withAncestors(section.parent).some((outer) => !isTitle(outer) && RECORD.test(wordsOf(outer.name))))
       return false;
     const namesakes = this.#sectionsByNumber.get(numbering.key) ?? [];
     const isRepeat = (other: Section) => other.line < section.line || stepsIn(other).length > 0;
     if (namesakes.some((other) => isRepeat(other) && (other.name === name || !this.#isApart(section, other))))
       return false;
-    const hasCriteria = criteriaIn(section).length > 0;
     if (statusOf(this.#lines, section) === null && !hasCriteria) return numbering.kind === 'task' && !others.any;
     if (descendantsOf(section).some((inner) => inner.numbering && statusOf(this.#lines, inner) !== null)) return false;
     const isLikeOthers = numbering.kind !== 'other' && this.#wordsWithWork.has(numbering.word);

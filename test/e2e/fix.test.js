@@ -98,3 +98,14 @@ test('an empty text is refused, and a dry run changes nothing', async () => {
   expect((await exits(p, 0, [...FIX, '--dry-run'])).stdout).toContain('T1 Reject empty passwords');
   expect([p.calls(), changes(p)]).toEqual([[], '']);
 });
+
+test('with tests that no detected command runs, it asks for one, and so does init', async () => {
+  const files = { 'test/a_test.lua': '', 'test/b_test.lua': '' };
+  const p = project({ plan: null, config: null, files });
+  expect((await exits(p, 2, FIX)).stderr).toMatch(/no command that runs them[^]*--check/);
+  await exits(p, 0, [...FIX, '--check', 'test -d test']);
+  const { output } = await exits(p, 0, 'init --no-ai');
+  expect([output.includes('no command that runs them'), output.includes('setting up tests')]).toEqual([true, false]);
+  p.write({ 'specs/a.md': '- AC1: It works.\n' });
+  expect((await exits(p, 0, 'plan --dry-run')).stdout).toContain('Plan no task that sets up a test runner');
+});

@@ -22,11 +22,11 @@ describe.each(PLACES)('%s', (_, config) => {
     [KIRO, ['1.1', '2'], ['1.1', '1.2', '2']],
     [SUPERPOWERS, ['T1', 'T2'], ['T1', 'T2']],
   ])('%s is built in groups, and only its ticks change', async (plan, calls, ids) => {
-    const p = feature({ config, notes: { T004: 'doubt: untried', 1.2: 'a note' } });
+    const p = feature({ config, notes: { T004: 'doubt: untried', 1.2: 'by the builder' } });
     await exits(p, 0, `build --plan ${plan}`);
     expect([called(p), p.landed()]).toEqual([calls, ids]);
     expect(p.read(plan)).toBe(ticked(FEATURES[plan]));
-    expect(p.git('log', '--format=', '-p', 'HEAD', '--', plan)).not.toMatch(/doubt|a note/);
+    expect(p.git('log', '--format=', '-p', 'HEAD', '--', plan)).not.toMatch(/doubt|by the builder/);
     expect(changes(p)).toBe('');
   });
 
@@ -100,7 +100,7 @@ test.each(['auto', 'off'])('the designs are read-only with the sandbox %s, and t
 test('a group that keeps failing is split, and only its bad task is parked', async () => {
   const p = feature({ leaves: ['1.2'] });
   const run = await exits(p, 3, `build --plan ${OPENSPEC}`);
-  expect(run.stdout).toMatch(/left 1.2 open[^]*built apart/);
+  expect(run.output).toMatch(/left 1.2 open[^]*built apart/);
   expect(p.landed()).toEqual(['1.1']);
   const { tasks } = await p.json(`tasks --plan ${OPENSPEC}`);
   expect(tasks.map(({ state }) => state)).toEqual(['done', 'blocked', 'open']);

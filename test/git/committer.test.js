@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { CommitRules } from '../../src/git/commit-rules.ts';
-import { Committer, refusedByHook } from '../../src/git/committer.ts';
+import { Committer } from '../../src/git/committer.ts';
 import { Git } from '../../src/git/git.ts';
 import { pushCommit } from '../../src/git/remotes.ts';
 import { readStatus } from '../../src/git/status.ts';
@@ -61,6 +61,6 @@ test('a secret that a hook prints is redacted before its words are cut short', a
   const { signal } = new AbortController();
 
   const said = await committerOf(git).commit('second', signal);
-  expect(refusedByHook(said).summary).toBe('a git hook refused the commit: no: [redacted KEY]');
+  expect(said.summary).toBe('a git hook refused the commit: no: [redacted KEY]');
   expect(await pushCommit(git, { remote: '.', branch: 'other', commit: 'HEAD' }, signal)).toContain('[redacted KEY]');
 });

@@ -50,6 +50,11 @@ test.each([
   expect(parsePlan(withTicksOf(done, parsePlan(text))).tasks.map(({ state }) => state)).toEqual(['done', 'done']);
 });
 
+test('headings with ids and criteria stay tasks when another box gets an id', () => {
+  const plan = numbered('## Set up\n- [ ] Read it\n## Work\n### T001: Cart\n**Acceptance**:\n- [ ] It adds up\n');
+  expect(plan.tasks.map(({ id, title }) => `${id} ${title}`)).toEqual(['T2 Read it', 'T1 Cart']);
+});
+
 test("a task's context has its feature, its spec, the sentences and the criteria", () => {
   const plan = parsePlan(
     '## Feature 1: Cart\nOne cart each.\n- [ ] Add it\n## Feature 2: Coupons\n**Spec**: `specs/coupons.md`\nCase is ignored.\n### Tasks\n- [ ] Use the default\n### Acceptance criteria\n- [ ] An old code is refused\n',
@@ -104,6 +109,13 @@ describe("a tool's list", () => {
   test.each(Object.keys(ways))('is read the same with %s', (way) => {
     for (const path of [SPEC_KIT, OPENSPEC, KIRO])
       expect(reading(ways[way](FEATURES[path]), path)).toEqual(reading(FEATURES[path], path));
+  });
+
+  test('that uses an id twice loses neither task, and ticks each in its own line', () => {
+    const author = parsePlan('## 1. Work\n- [ ] 1.1 First\n- [ ] 1.1 Second\n', OPENSPEC);
+    const plan = assignIds(author, 0);
+    expect(plan.tasks.map(({ id }) => id)).toEqual(['1.1', 'T2']);
+    expect(withTicksOf(tickTask(plan, 'T2'), author)).toBe('## 1. Work\n- [ ] 1.1 First\n- [x] 1.1 Second\n');
   });
 
   test('of 94 boxes takes at most 25 calls, and each test is in the call that makes it pass', () => {

@@ -7,7 +7,7 @@ import { Folder } from './folder.ts';
 import { detect } from './index.ts';
 
 const TEST_FILE =
-  /(?:^|\/)(?:test[_-][^/]+|[^/]+(?:[._-](?:tests?|spec)|[a-z\d](?:Tests?|Spec))|(?:tests?|spec)\/[^/]+)\.(?:[cm]?[jt]sx?|py|rb|php|go|rs|java|kt|scala|clj|[cf]s|exs|erl|c|cc|cpp|swift|dart|lua|hs|ml|zig|jl|bats|R|t)$/;
+  /(?:^|\/)(?:test[_-][^/]+|[^/]+(?:[._-](?:tests?|spec)|(?:Tests?|Spec))|(?:[Tt]ests?|spec)\/[^/]+)\.(?:[cm]?[jt]sx?|py|rb|php|go|rs|java|kt|scala|clj|[cf]s|exs|erl|c|cc|cpp|swift|dart|lua|hs|ml|zig|jl|bats|R|t)$/;
 const NO_CODE =
   /^[._]|^(?:node_modules|vendor|deps|venv|env|dist|build|target|third[_-]?party|examples?|docs?|fixtures?)$/;
 const DEPTH = 5;

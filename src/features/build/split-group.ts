@@ -1,5 +1,5 @@
 import { gist, listed } from '../../formats/wording.ts';
-import { warn } from '../../kernel/events.ts';
+import { note } from '../../kernel/events.ts';
 import { BUILT_ALONE, idsOf, partsOf, type Work } from '../../plan/groups.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import type { BuildPorts } from './ports.ts';
@@ -21,5 +21,5 @@ export async function splitGroup(
     if (task.id !== null) backlog.annotate(task.id, 'note', `${BUILT_ALONE} (${gist(reason, 200)}).${kept}`);
   await records.commitPlan(`chore: split the group of ${work.id}`);
   workspace.checkpoint.setUnderway(null);
-  warn(workspace.journal, `${listed(group, 20)} did not land together, so they are now built apart.`);
+  note(workspace.journal, `${listed(group, 20)} did not land together, so they are now built apart.`);
 }

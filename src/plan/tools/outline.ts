@@ -68,17 +68,17 @@ function findEntries(lines: Line[], format: ListFormat): Pick<ListOutline, 'entr
   let isAdded = false;
   for (const [at, line] of lines.entries()) {
     if (line.kind === 'blank') continue;
-    const head = line.kind === 'item' || line.kind === 'heading' ? readListHead(line, format) : null;
+    const head =
+      line.kind === 'item' || line.kind === 'heading' ? readListHead(line, format, (id) => byId.has(idKey(id))) : null;
     const isWrapped = line.kind === 'text' && open.at(-1)?.box.end === at && !/^\*\*|^>/.test(line.text);
     if (!isWrapped && (line.kind !== 'verbatim' || line.opens))
       open = open.filter(({ box }) => holds(lines[box.line], line));
     for (const { box } of open) box.end = at + 1;
     if (head) {
       const { isOptional, ...rest } = head;
-      // A repeated id cannot name a task, so that task gets one of vralphy's.
-      const id = head.id !== null && byId.has(idKey(head.id)) ? null : head.id;
+      const { id } = head;
       const section = sections.at(-1)?.name ?? null;
-      const box: Box = { ...rest, id, role: 'task', line: at, end: at + 1, owner: null, section, fields: [] };
+      const box: Box = { ...rest, role: 'task', line: at, end: at + 1, owner: null, section, fields: [] };
       const parent = open.at(-1) ?? (id?.includes('.') ? byId.get(idKey(id.replace(/\.\w+$/, ''))) : null) ?? null;
       const entry = { box, sections, parent, isOptional, isAdded };
       if (id !== null) byId.set(idKey(id), entry);
@@ -103,20 +103,24 @@ function holds(head: Line | undefined, line: Line): boolean {
   return head !== undefined && isNested(head, line);
 }
 
-function readListHead(line: Line, format: ListFormat): (Head & Pick<Entry, 'isOptional'>) | null {
+/** A repeated id cannot name a task, so it counts as a part of the title, and the task gets an id of vralphy's. */
+function readListHead(
+  line: Line,
+  format: ListFormat,
+  isTaken: (id: string) => boolean,
+): (Head & Pick<Entry, 'isOptional'>) | null {
   const content = lineContent(line).replaceAll('\u00A0', ' ');
   const boxEnd = content.indexOf(']') + 1;
-  const rest = content.replace(OPTIONAL_MARK, '').slice(boxEnd).trim();
-  const [label = '', opening = '', id = null, closing] = AUTHORS_ID.exec(rest) ?? [];
-  const inside = format.marksProgress ? content.slice(0, boxEnd).replace('[-]', '[ ]') : content.slice(0, boxEnd);
+  const afterBox = content.replace(OPTIONAL_MARK, '').slice(boxEnd);
+  const [label = '', opening = '', typedId = null, closing] = AUTHORS_ID.exec(afterBox.trim()) ?? [];
+  const box = format.marksProgress ? content.slice(0, boxEnd).replace('[-]', '[ ]') : content.slice(0, boxEnd);
+  const id = typedId === null || isTaken(typedId) ? null : typedId.replace(/^t-?/i, 'T');
+  const title = id === null ? afterBox.trim() : `${closing ? '' : opening}${afterBox.trim().slice(label.length)}`;
   // The title is read behind an id of the usual form, so that its own first word is never taken for one.
-  const text =
-    id === null
-      ? `${inside}${content.replace(OPTIONAL_MARK, '').slice(boxEnd)}`
-      : `${inside} T1 ${closing ? '' : opening}${rest.slice(label.length)}`;
+  const text = typedId === null ? box + afterBox : `${box} T1 ${title}`;
   const head = boxEnd > 0 ? readHead({ ...line, text, start: 0 }) : null;
   const isOptional = OPTIONAL_MARK.test(content) && /^[^\]]*\]\\?\*\s/.test(content);
-  return head && { ...head, id: id?.replace(/^t-?/i, 'T') ?? head.id, isOptional };
+  return head && { ...head, id: typedId === null ? head.id : id, isOptional };
 }
 
 /** A numbered box under "Verification" is work that the author planned. Only a heading that puts work off sets it aside. */

@@ -7,8 +7,7 @@ const GLOBAL_FLAGS = 'Flags of every command:';
 
 const MORE_HELP = [
   ['vralphy tutorial', 'an example run, which needs no engine or account'],
-  ['vralphy <command> --help', "a command's flags, with an example"],
-  ['vralphy --help --verbose', 'what each command and flag above does'],
+  ['vralphy <command> --help', 'its flags; with --verbose, also those above'],
 ] as const;
 
 type Row = readonly [term: string, description: string];

@@ -90,12 +90,16 @@ describe('checks', () => {
     ['Python without tests', { 'requirements.txt': 'pytest\nmypy-extensions\n' }, []],
     [
       'uv',
-      { ...PYTEST, 'uv.lock': '', 'pyproject.toml': '[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n' },
+      {
+        ...PYTEST,
+        'uv.lock': '[[package]]\nname = "ruff"\n[[package]]\nname = "mypy"\n[[package]]\nname = "pytest"\n',
+        'pyproject.toml': '[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n',
+      },
       ['uv run ruff check .', 'uv run mypy', 'uv run python -m pytest'],
     ],
     [
       'poetry',
-      { ...PYTEST, 'pyproject.toml': '[tool.poetry]\n[tool.pyright]\n' },
+      { ...PYTEST, 'pyproject.toml': '[tool.poetry.group.dev.dependencies]\npyright = "*"\n[tool.pyright]\n' },
       ['poetry run pyright', 'poetry run python -m pytest'],
     ],
     ['a venv', { ...PYTEST, '.venv/pyvenv.cfg': '' }, ['.venv/bin/python -m pytest']],

@@ -24,6 +24,7 @@ const newCheckpoint = () => new Checkpoint(EMPTY_CHECKPOINT, () => {});
 const fileOf = (holder) => ({
   read: () => holder.plan,
   write: (text) => (holder.plan = text),
+  setShown() {},
   keepProposal: () => 'kept',
 });
 
@@ -83,7 +84,7 @@ export async function runNight(world, { workers, attempts }) {
     evidence: newEvidence(world),
     hooks: { ending: null, recordLanding() {}, judgeRefusal: async () => null },
     runId: 'run',
-    requestFor: ({ id }, _, { index }) => ({ taskId: id, worker: index }),
+    requestFor: ({ id }, _plan, _earlier, { index }) => ({ taskId: id, worker: index }),
   });
   const loops = all.map(
     ({ worker }) =>

@@ -16,7 +16,7 @@ test('the help fits a screen with the prompt under it, and names each command an
   const help = await helpOf('');
   expect(help.split('\n').length).toBeLessThanOrEqual(24);
   expect(tooWide(help)).toEqual([]);
-  expect(help.match(/(?<=^ {2})\w+/gm)).toEqual(['init', 'spec', 'plan', 'build', 'verify', 'run']);
+  expect(help.match(/(?<=^ {2})\w+/gm)).toEqual(['init', 'spec', 'plan', 'build', 'fix', 'verify', 'run']);
   expect(help.replace(/\s+/g, ' ')).toContain(
     [
       'Follow: status logs report review web',
@@ -24,7 +24,7 @@ test('the help fits a screen with the prompt under it, and names each command an
       'Set up: doctor engines skills agents hats memory hooks scaffold tutorial completions cleanup',
       'Connect: events emit ask mcp bot serve browse',
       'Flags: --engine --planning-model --executor-model --reasoning-effort',
-      '--skills --agents --config --verbose --dry-run --version',
+      '--skills --agents --plan --config --verbose --dry-run --version',
     ].join(' '),
   );
 });
