@@ -45,3 +45,8 @@ export function linesOnlyIn(text = '', other = ''): string[] {
   const known = new Set(linesOf(other));
   return linesOf(text).filter((line) => line && !known.has(line));
 }
+
+/** Pasted terminal output has colour codes, which would be left as stray digits. */
+export function withoutColours(text: string): string {
+  return text.replace(/(?!\s)\p{Cc}\[[\d;]*m/gu, '');
+}

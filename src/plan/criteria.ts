@@ -1,6 +1,6 @@
 // What a spec says, apart from how it is formatted. Two texts mean the same if their normalized texts are equal.
 
-import { oneLine, plainText, withPlainSpaces } from '../formats/text.ts';
+import { oneLine, plainText, withoutColours, withPlainSpaces } from '../formats/text.ts';
 import { criteriaOf, isToolsSpec } from './spec.ts';
 
 /** A criterion or, where a spec numbers none, the whole of it. */
@@ -20,7 +20,7 @@ const LITERAL_IN_CODE = /[*_\\"'|[+#-]|(?<=\S) (?= +\S)/g;
 const PRIVATE_USE = 0xe000;
 
 export function readCriteria(saved: string): Criterion[] {
-  const text = withPlainSpaces(plainText(saved));
+  const text = withPlainSpaces(withoutColours(plainText(saved)));
   if (text.trim() === '') return [];
   const criteria = criteriaOf(text.replace(BULLET, '$1-'), text);
   if (criteria.length === 0 && !isToolsSpec(text))

@@ -1,5 +1,7 @@
 import { isOversize } from '../formats/limits.ts';
-import { type Line, lineContent } from './lines.ts';
+import { withoutColours } from '../formats/text.ts';
+import { readHead } from './head.ts';
+import { type Line, lineContent, readLine } from './lines.ts';
 import { type Box, openBoxesIn } from './outline.ts';
 import { isTask, isUnfinished, type Plan, type Task } from './parse.ts';
 
@@ -31,6 +33,7 @@ export function planProblems(plan: Plan, isLanded: (id: string) => boolean): Pro
       line: at + 1,
       message: `This ${plan.layout.lines[at]?.opens?.kind === 'fence' ? 'code fence' : 'comment'} is never closed, and hides the tasks after it. Close it.`,
     })),
+    ...colouredBoxes(plan),
     ...duplicateIds(plan),
     ...oversizeTasks(plan),
     ...faultyFields(unfinished),
@@ -65,6 +68,17 @@ export function unclosedLines({ layout: { lines } }: Plan): number[] {
     if (opens && !opens.closed && openBoxesIn(lines, at, at + opens.length).length > 0) found.push(at);
   });
   return found;
+}
+
+function colouredBoxes({ text, layout: { lines } }: Plan): Problem[] {
+  if (!text.includes('\u001B')) return [];
+  const message = 'This box is not read, as it has the colour codes of a terminal. Remove them.';
+  const isOpenBox = (line: string) => readHead(readLine(line))?.mark === 'open';
+  return lines.flatMap((line, at) =>
+    line.kind !== 'verbatim' && !isOpenBox(line.text) && isOpenBox(withoutColours(line.text))
+      ? { line: at + 1, message }
+      : [],
+  );
 }
 
 function duplicateIds(plan: Plan): Problem[] {

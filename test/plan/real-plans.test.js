@@ -90,6 +90,13 @@ test.each(['Fix a bug.\n\n- [ ] Did I see it work?\n', 'Fix a bug.\n\nBefore you
   },
 );
 
+test('colour codes hide neither a task nor a criterion in silence', () => {
+  const coloured = (line) => `\u001B[31m${line}\u001B[0m\n`;
+  const plan = parsePlan(`- [ ] One\n\n${coloured('- [ ] Two')}`);
+  expect(planObstacle(plan, () => false).message).toMatch(/:3: .*colour codes/);
+  expect(readCriteria(`- AC1: One.\n${coloured('- AC2: Two.')}`)).toHaveLength(2);
+});
+
 test('a no-break space does not merge two criteria', () => {
   expect(readCriteria('- AC1: One.\n-\u00A0AC2:\u00A0Two.\n').map(({ id }) => id)).toEqual(['AC1', 'AC2']);
 });

@@ -1,6 +1,6 @@
 import { UserError } from '../../../errors.ts';
 import { isRecord } from '../../../formats/json.ts';
-import { oneLine } from '../../../formats/text.ts';
+import { oneLine, withoutColours } from '../../../formats/text.ts';
 import { gist } from '../../../formats/wording.ts';
 
 type Path = (string | number)[];
@@ -13,11 +13,6 @@ interface Source {
 const YES = /^(?:true|yes|y|on|1)$/i;
 const NO = /^(?:false|no|n|off|0|)$/i;
 const NULL = /^(?:null|~)$/i;
-
-/** Pasted terminal output has colour codes, which would be left as stray digits. */
-export function withoutColours(text: string): string {
-  return text.replace(/(?!\s)\p{Cc}\[[\d;]*m/gu, '');
-}
 
 /** A value in a JSON or YAML file. It knows its path, so that an error can give its line. */
 export class DataNode {

@@ -1,11 +1,11 @@
 import { bestEffort, UserError } from '../../../errors.ts';
 import { parseJsonc } from '../../../formats/jsonc.ts';
-import { plainText } from '../../../formats/text.ts';
+import { plainText, withoutColours } from '../../../formats/text.ts';
 import { requireYaml } from '../../../formats/yaml.ts';
 import { lineContent } from '../../../plan/lines.ts';
 import { isTask, parsePlan } from '../../../plan/parse.ts';
 import { isBead, readBeads } from './beads.ts';
-import { DataNode, withoutColours } from './data-node.ts';
+import { DataNode } from './data-node.ts';
 import { readIssues } from './issues.ts';
 import type { BacklogItem, ParsedBacklog } from './item.ts';
 import { readRalphy } from './ralphy.ts';
