@@ -14,6 +14,8 @@ import { readUserText } from './user-text.ts';
 
 const MOST_PROBLEMS_SHOWN = 5;
 const MOST_LISTS_SHOWN = 20;
+const PLAN_IT =
+  'Run vralphy plan, which writes tasks from the specs and rewrites a table or prose as "- [ ] title" lines.';
 
 /** `null` when there is no plan file. */
 export function readPlan(project: Project): Plan | null {
@@ -54,11 +56,8 @@ export function planObstacle(plan: Plan, isLanded: (id: string) => boolean): Use
   if (plan.passedOver.length > 0) {
     return new UserError(
       `${plan.path} has no task to build. ${describePassedOver(plan)}`,
-      'To have a box built, move it under a heading such as "## Tasks", and take any "(optional)" or "(deferred)" off it.',
+      `To have a box built, move it under a heading such as "## Tasks", and take any "(optional)" or "(deferred)" off it.\n${PLAN_IT}`,
     );
   }
-  return new UserError(
-    `No task can be found in ${plan.path}.`,
-    'Run vralphy plan, which writes tasks from the specs and rewrites a table or prose as "- [ ] title" lines.',
-  );
+  return new UserError(`No task can be found in ${plan.path}.`, PLAN_IT);
 }
