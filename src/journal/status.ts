@@ -12,7 +12,7 @@ import { type RunState, type Spending, spentSoFar, workInProgress } from '../ker
 import { exitCodeOf, RUN_AGAIN, type Stop, type StopReason } from '../kernel/stop.ts';
 
 /** The advice of a build that ends because tasks are parked. Stored endings are recognised by this text. */
-const SEE_WHY = 'See why with vralphy tasks';
+export const SEE_WHY = 'See why with vralphy tasks';
 export const SEE_TASKS = `${SEE_WHY}, then use vralphy tasks retry, answer or drop.`;
 export const HOW_TO_SETTLE =
   'Check each doubt yourself, or add a task for it with vralphy tasks add. Then settle it, which takes it out of the plan.';

@@ -52,7 +52,10 @@ export function longestChainFirst(plan: Plan, ready: readonly NamedTask[]): Name
 }
 
 /** The tasks, finished or not, that wait for this one directly or through others, in the plan's order. */
-export function dependantsOf({ tasks }: Plan, id: string): Plan['tasks'] {
+export function dependantsOf<One extends Pick<Task, 'id' | 'after'>>(
+  { tasks }: { tasks: readonly One[] },
+  id: string,
+): One[] {
   const waits = tasks.flatMap((task) => task.after.map((awaited) => ({ awaited, by: task.id })));
   const waiting = groupBy(waits, ({ awaited }) => awaited);
   const reached = new Set([id]);

@@ -93,6 +93,7 @@ export class Control {
       this.#steers = [...this.#steers.filter((steer) => steer !== same), { text, keep }];
       this.#journal.record({ type: 'steered', text, keep });
     }
+    if (this.#stopping) return 'The run is stopping, so only another attempt at its current task would get that.';
     return keep || same?.keep
       ? 'Every brief of this run will have that from now on.'
       : 'The next brief will have that.';

@@ -81,7 +81,7 @@ test('a bad or missing file changes nothing', async () => {
   const p = project({ files: { 'prd.json': prd(story(1, 'A'), story(2, 'B', { dependsOn: ['US-009'] })) } });
   expect(await p.run('tasks import prd.json')).toMatchObject({
     code: 2,
-    stderr: expect.stringMatching(/prd.json:14: .*US-009/),
+    stderr: expect.stringMatching(/prd.json:15: .*US-009/),
   });
   expect(await p.run('tasks import nope.md')).toMatchObject({
     code: 2,

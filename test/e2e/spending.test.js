@@ -7,6 +7,8 @@ const effortOf = ({ args }) => (args.includes('--effort') ? args[args.indexOf('-
 
 describe('the last attempt', () => {
   function failsTwice(a) {
+    const ref = /git show (\S+)`/.exec(a.brief)?.[1];
+    if (ref) a.sh(`git show --name-only ${ref} > "$FAKE_ENGINE_DIR/earlier"`);
     if (a.attempt < 3) a.write('broken', `wrong way ${a.attempt}\n`);
     a.finish();
     return `I tried way ${a.attempt}.`;
@@ -22,8 +24,8 @@ describe('the last attempt', () => {
         .map((effort) => effort === 'max'),
     ).toEqual([false, false, true]);
     expect(p.calls()[2].brief).toMatch(/last attempt[^]*wrong way 1[^]*I tried way 1[^]*I tried way 2/);
-    expect(filesOf(p, /git show (\S+)`/.exec(p.calls()[2].brief)[1])).toContain('broken');
-    expect(p.exists('broken')).toBe(false);
+    expect(p.read('../fake/earlier')).toContain('broken');
+    expect([p.exists('broken'), keptRefs(p)]).toEqual([false, []]);
   });
 
   test('goes to the next engine, and the task after it does not', async () => {

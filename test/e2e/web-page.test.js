@@ -226,4 +226,96 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await page.getByRole('link', { name: '1 verified' }).click();
     await sees('with the plan as it is now');
   });
+
+  test('starts a build and resumes a loop, and pays for no task twice', async () => {
+    const p = project({ plan: planOf('One') });
+    const { page, faults, button, sees } = await visit((await dashboard(p)).url);
+    await button('Start a build').click();
+    await page.getByLabel('Budget in dollars').fill('lots');
+    await button('Start').click();
+    await sees('--budget', page.getByRole('alert'));
+    await page.getByLabel('Budget in dollars').fill('3');
+    await button('Start').click();
+    await sees('The plan is finished.');
+    await sees('$0.25 of $3');
+
+    p.commit({ [PLAN]: `${p.read(PLAN)}- [ ] T2 Two\n- [ ] T3 Three\n` });
+    await p.run('build 1 --worktree --branch side');
+    await button('Resume the loop').click();
+    await button('Start').click();
+    await sees('vralphy loops merge');
+    expect([p.calls().map(({ task }) => task), faults]).toEqual([['T1', 'T2', 'T3'], []]);
+
+    // The build stays on screen once it is merged, and can still be reviewed.
+    await p.run('loops merge side');
+    await page.getByRole('link', { name: 'Report', exact: true }).click();
+    await button('Accept', page.getByLabel('Review T3')).click();
+    await sees('Accepted', page.getByLabel('Review T3'));
+  });
+
+  test('follows decisions, reverts and faults of the plan, and finds the run that built a task', async () => {
+    const p = project({ plan: planOf('One', 'Two\n  - after: T1', 'Three') });
+    await p.run('build 2');
+    await p.run('build');
+    const { url } = await dashboard(p);
+    const { page, faults, button, column, sees, go } = await visit(url);
+    await go('Report');
+    await button('Accept', page.getByLabel('Review T3')).waitFor();
+    await p.run('review accept T3');
+    await sees('Accepted', page.getByLabel('Review T3'));
+
+    await go('Board');
+    await column('Done').getByRole('link', { name: 'T1' }).click();
+    await sees('+T1', column('Diff'));
+    await button('Drop').click();
+    await sees('These come after it: T2.');
+    await page.keyboard.press('Escape');
+    await p.run('review drop T1');
+    await sees('This work was reverted');
+    expect(await button('Accept').count()).toBe(0);
+
+    await button('Close').click();
+    p.write({ [PLAN]: `${p.read(PLAN)}- [ ] T4 Four\n  - after: T100\n` });
+    await sees('after: names T100');
+    expect([await button('Start a build').count(), faults]).toEqual([0, []]);
+  });
+
+  test('acts once on a double click, and keeps text whose form has gone', async () => {
+    const p = project({
+      plan: planOf('One\n  - blocked: no key', 'Two\n  - blocked: no key', 'Asks\n  - question: Which?'),
+    });
+    const { page, button, column, sees } = await visit((await dashboard(p)).url);
+    expect(await button('Retry from its work').count()).toBe(0);
+    const { x, y } = await button('Retry').first().boundingBox();
+    await page.mouse.move(x + 5, y + 5);
+    await page.mouse.down();
+    await page.mouse.up();
+    await sees('T1', column('Ready'));
+    await button('Retry').dispatchEvent('click', { detail: 2 });
+
+    await page.getByLabel('Your answer for T3').fill('The long one');
+    await page.reload();
+    expect(await page.getByLabel('Your answer for T3').inputValue()).toBe('The long one');
+    await p.run('tasks drop T3');
+    await sees('The long one', column('Text that was not sent'));
+    await button('Discard').click();
+    await column('Text that was not sent').waitFor({ state: 'detached' });
+    expect(await p.states()).toEqual({ T1: 'open', T2: 'blocked' });
+  });
+
+  test('says that it is not connected while its server is suspended', async () => {
+    const p = project();
+    await p.run('build');
+    const { url, process: web } = await dashboard(p);
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    await page.clock.install();
+    await page.goto(String(url));
+    await page.getByText('Nothing needs you').waitFor();
+    web.child.kill('SIGSTOP');
+    await expect.poll(async () => (await page.clock.fastForward(10_000), page.title())).toContain('Not connected');
+    expect(await page.getByText('Nothing needs you').count()).toBe(0);
+    web.child.kill('SIGCONT');
+    await page.getByText('Nothing needs you').waitFor();
+  });
 });

@@ -2,7 +2,7 @@ import type { Project } from '../../config/project.ts';
 import { timestamp } from '../../formats/phrasing.ts';
 import { planNameOf } from '../../journal/find-runs.ts';
 import { readJournal } from '../../journal/reader.ts';
-import { listRuns } from '../../journal/runs.ts';
+import { listRuns, type RunFolder } from '../../journal/runs.ts';
 import type { Entry, JournalEntry } from '../../kernel/events.ts';
 import { findTask } from '../../plan/find-task.ts';
 import type { Task } from '../../plan/parse.ts';
@@ -15,12 +15,12 @@ export type TaskOutcome = Entry<'landed' | 'rejected' | 'parked'>;
 export function taskWithHistory(
   project: Project,
   given: string,
+  runs: readonly RunFolder[] = project.repository ? listRuns(project.repository.stateDir) : [],
 ): { task: Task; history: (TaskOutcome & { logs: string })[] } {
   const task = findTask(verifiedPlan(project), given);
   const isOutcome = (entry: JournalEntry): entry is TaskOutcome =>
     (entry.type === 'landed' || entry.type === 'rejected' || entry.type === 'parked') &&
     Boolean(entry.task && task.id && isNamedBy(entry.task, task.id));
-  const runs = project.repository ? listRuns(project.repository.stateDir) : [];
   const ofPlan = runs.filter((run) => planNameOf(run) === project.planSource.name);
   const history = ofPlan.flatMap((run) =>
     readJournal(run.journal, `"${task.id}"`)

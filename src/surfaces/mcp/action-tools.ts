@@ -1,15 +1,10 @@
-import { PassThrough } from 'node:stream';
 import * as z from 'zod';
 import { movedTo } from '../../config/project.ts';
-import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
-import { EXIT, UserError } from '../../errors.ts';
 import { controlRun } from '../../features/control/control-run.ts';
-import { detach } from '../../features/control/detach.ts';
+import { startRun } from '../../features/control/start-run.ts';
 import { editPlan } from '../../features/tasks/edit.ts';
 import { projectToAnswer } from '../../features/tasks/parked.ts';
-import { flagFor } from '../../formats/wording.ts';
-import { PAGE_CHARS } from './paging.ts';
 import { NAME, tool } from './tool.ts';
 
 const COUNT = z.int().min(1).max(999_999_999).optional();
@@ -108,29 +103,3 @@ export const ACTION_TOOLS = [
     (session, { now, run }) => controlRun(session, { kind: 'stop', now }, run),
   ),
 ];
-
-/** Starts the command in the background, with the server's own flags and these, and returns once its run has begun. */
-async function startRun(
-  session: Session,
-  [command, argument]: ['plan' | 'build' | 'verify', number | string | undefined],
-  flags: Record<string, unknown>,
-): Promise<object> {
-  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
-  const words = Object.entries({ ...session.flags, ...Object.fromEntries(given) }).flatMap(wordsFor);
-  let said = '';
-  // Only the end of the output is kept, since that is where an error would be.
-  const stream = new PassThrough({ encoding: 'utf8' }).on('data', (text) => (said = (said + text).slice(-PAGE_CHARS)));
-  // After `--`, the name of a spec can never be read as a flag.
-  const args = [command, ...words, ...(argument === undefined ? [] : ['--', String(argument)])];
-  const started = await detach(session, args, { stdout: stream, stderr: stream });
-  if ('runId' in started) return { run: started.runId, pid: started.pid, output: said.trim() };
-  if (started.exitCode === EXIT.ok) return { run: null, output: said.trim() };
-  throw new UserError(said.trim(), `No run was started: vralphy ${command} ended with exit code ${started.exitCode}.`);
-}
-
-/** A value is joined to its flag with `=`, so that it can never be read as a flag itself. */
-function wordsFor([name, value]: [string, unknown]): string[] {
-  const flag = flagFor(name);
-  if (typeof value === 'boolean') return value ? [flag] : [];
-  return [value].flat().map((one) => `${flag}=${String(one)}`);
-}

@@ -1,17 +1,21 @@
 import * as z from 'zod';
+import { flagOf } from '../../config/plan-source.ts';
 import { movedTo } from '../../config/project.ts';
 import type { Session } from '../../config/session.ts';
 import { loadSetup } from '../../config/setup.ts';
 import { answerAsk, findAsk } from '../../features/ask/answer.ts';
 import { controlRun } from '../../features/control/control-run.ts';
+import { startRun } from '../../features/control/start-run.ts';
 import { accept, sendBack } from '../../features/report/review/decide.ts';
 import { findLanded } from '../../features/report/review/queue.ts';
 import { editPlan, retryTask } from '../../features/tasks/edit.ts';
-import { allRuns, findRun, projectForRun } from '../../journal/find-runs.ts';
+import { gist } from '../../formats/wording.ts';
+import { allRuns, findRun, projectForRun, type StoredRun } from '../../journal/find-runs.ts';
 
 const [task, text] = [z.string(), z.string()];
 
 export const ACTION = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('build'), budget: z.string() }),
   z.object({ kind: z.literal('pause') }),
   z.object({ kind: z.literal('resume') }),
   z.object({ kind: z.literal('stop'), now: z.boolean() }),
@@ -30,6 +34,8 @@ export type Action = z.infer<typeof ACTION>;
 export async function perform(session: Session, action: Action, runName: string | undefined): Promise<string> {
   const setup = () => loadSetup(sessionForRun(session, runName));
   switch (action.kind) {
+    case 'build':
+      return startBuild(session, runName === undefined ? null : findRun(session, runName), action.budget);
     case 'answer':
       return editPlan(setup(), { verb: 'answer', task: action.task, text: action.text }, 'web');
     case 'answer-ask':
@@ -45,6 +51,16 @@ export async function perform(session: Session, action: Action, runName: string 
     default:
       return controlRun(session, action, runName);
   }
+}
+
+/** Builds the open tasks of a run's plan. A loop goes on in its worktree, or its finished tasks would be paid for again. */
+async function startBuild(session: Session, run: StoredRun | null, budget: string): Promise<string> {
+  const loop = run?.loop && !run.loop.removed ? run.loop.id : undefined;
+  const { port: _, ...flags } = session.flags;
+  const plan = loop ? undefined : flagOf(projectForRun(session, run).planSource);
+  const given = loop ? {} : { plan, budget: budget.trim() || undefined };
+  const started = await startRun({ ...session, flags }, [loop ? 'loops resume' : 'build', loop], given);
+  return started.run === null ? gist(started.output, 400) : 'The build has begun. It goes on if this page is closed.';
 }
 
 /** A run's tasks are edited in its own plan, and a loop's in its worktree. */

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { movedTo, projectOf, repositoryOf } from '../../config/project.ts';
 import type { CwdAndEnv } from '../../config/session.ts';
 import { UserError } from '../../errors.ts';
 import type { Report } from '../../features/report/model.ts';
@@ -6,7 +7,9 @@ import { reportOn } from '../../features/report/report.ts';
 import { decisionsAt } from '../../features/report/review/decisions.ts';
 import { commitDiff, type ReviewedTask, withDecisions } from '../../features/report/review/queue.ts';
 import { type TaskOutcome, taskWithHistory } from '../../features/tasks/show.ts';
-import { projectForRun, type StoredRun } from '../../journal/find-runs.ts';
+import { Git } from '../../git/git.ts';
+import { taskCommits } from '../../git/task-commits.ts';
+import { projectForRun, runsOfPlan, type StoredRun } from '../../journal/find-runs.ts';
 import { readJournal } from '../../journal/reader.ts';
 import type { RunFolder } from '../../journal/runs.ts';
 import type { JournalEntry } from '../../kernel/events.ts';
@@ -21,6 +24,8 @@ export interface TaskRecord {
   history: (TaskOutcome & { run: string })[];
   /** The user has accepted its last landing. */
   isAccepted: boolean;
+  /** The commits of its landings that have been reverted since. */
+  reverted: string[];
 }
 
 export function entryAt(run: RunFolder, seq: number): JournalEntry {
@@ -41,12 +46,20 @@ export async function reviewedReport(where: CwdAndEnv, run: StoredRun): Promise<
   return { ...report, tasks: withDecisions(report.tasks, where) };
 }
 
-export function taskRecord(where: CwdAndEnv, run: StoredRun | null, id: string): TaskRecord {
-  const { task, history } = taskWithHistory(projectForRun(where, run), id);
+export async function taskRecord(where: CwdAndEnv, run: StoredRun | null, id: string): Promise<TaskRecord> {
+  const project = projectForRun(where, run);
+  const { task, history } = taskWithHistory(
+    project,
+    id,
+    runsOfPlan(movedTo(where, { ...projectOf(where), planSource: project.planSource })),
+  );
+  const { prefix, ...repository } = repositoryOf(project);
+  const commits = await taskCommits(new Git(repository, where.env), { prefix, planName: project.planSource.name });
   const landing = history.findLast((entry) => entry.type === 'landed');
   return {
     source: task.source,
     history: history.map(({ logs, ...entry }) => ({ ...entry, run: basename(logs) })),
+    reverted: commits.flatMap(({ commit, taskId, isReverted }) => (isReverted && taskId === task.id ? commit : [])),
     isAccepted: landing !== undefined && decisionsAt(where.cwd).get(landing.commit) === 'accepted',
   };
 }

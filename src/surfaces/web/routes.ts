@@ -48,7 +48,7 @@ export function api(session: Session) {
     })
     .get('/logs/:seq', (c) => send(c, logs.read(run(c), { seq: seq(c), ...LOG_QUERY.parse(c.req.query()) })))
     .get('/diffs/:seq', async (c) => c.json(await diffAt(session, run(c), seq(c))))
-    .get('/tasks/:id', (c) => send(c, taskRecord(session, runIfNamed(c), c.req.param('id'))))
+    .get('/tasks/:id', async (c) => send(c, await taskRecord(session, runIfNamed(c), c.req.param('id'))))
     .get('/specs', async (c) => send(c, await readSpecTraces(projectForRun(session, runIfNamed(c)), session.env)))
     .get('/broken-checks', async (c) =>
       send(c, await readBrokenChecks(projectForRun(session, runIfNamed(c)), session.env)),

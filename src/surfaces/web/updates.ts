@@ -8,6 +8,7 @@ import { inert } from '../../system/inert.ts';
 import { planListing, planStamp, runListings, specsStamp } from './listings.ts';
 
 const POLL_MS = 200;
+const POLLS_PER_SIGN_OF_LIFE = 10;
 
 interface WatchOptions {
   run: StoredRun | null;
@@ -25,21 +26,24 @@ export async function* watch(
   where: CwdAndEnv,
   { run, after, inBatches, signal }: WatchOptions,
 ): AsyncGenerator<string> {
-  const project = projectForRun(where, run);
+  const [project, here] = [projectForRun(where, run), projectForRun(where, null)];
   const cursor = run && new JournalCursor(run.journal);
   const [isNewStamp, isNewPlan, isNewList] = [changeDetector(), changeDetector(), changeDetector()];
   const isNewSpecsStamp = changeDetector();
-  while (!signal.aborted) {
+  for (let polls = 1; !signal.aborted; polls++) {
     // The runs are listed before the journal is read and sent after it, so a run that just ended never looks cut off.
     const runs = runListings(where);
     const entries = [...(cursor?.entries() ?? [])].filter(({ seq }) => seq > after);
     const last = entries.at(-1);
     if (last) yield inBatches ? message(last, entries) : entries.map((entry) => message(entry, entry)).join('');
-    const plan = isNewStamp(planStamp(project, where)) && planListing(project);
+    const plan = isNewStamp(planStamp(project, where)) && (await planListing(project, where));
     if (plan && isNewPlan(plan)) yield `event: plan\ndata: ${asJson(plan)}\n\n`;
-    const specs = specsStamp(project);
+    // A loop's work is merged, accepted and dropped in the user's checkout.
+    const specs = specsStamp(project) + (here.root === project.root ? '' : specsStamp(here));
     if (isNewSpecsStamp(specs)) yield `event: specs\ndata: ${asJson(specs)}\n\n`;
     if (isNewList(runs)) yield `event: runs\ndata: ${asJson(runs)}\n\n`;
+    // A server that is suspended keeps its connections open, so only its silence shows it.
+    if (polls % POLLS_PER_SIGN_OF_LIFE === 0) yield 'event: alive\ndata: true\n\n';
     await sleep(POLL_MS);
   }
 }

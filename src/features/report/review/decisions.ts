@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findProject, repositoryOf } from '../../../config/project.ts';
+import { findProject, type Project, repositoryOf } from '../../../config/project.ts';
 import { readIfPresent } from '../../../system/files.ts';
 
 export type Decision = 'accepted' | 'dropped' | 'redo';
@@ -8,18 +8,18 @@ export type Decision = 'accepted' | 'dropped' | 'redo';
 const LINE = /^(\w+) (accepted|dropped|redo)$/gm;
 
 /** The file is outside the work tree. It is only appended to, so two reviews cannot overwrite each other. */
-function fileFor(cwd: string): string {
-  return join(repositoryOf(findProject(cwd)).stateDir, 'decisions.txt');
+export function decisionsFile(project: Project): string {
+  return join(repositoryOf(project).stateDir, 'decisions.txt');
 }
 
 /** Decisions are kept by commit, so a task that is built again has to be reviewed again. */
 export function decisionsAt(cwd: string): Map<string, Decision> {
-  const lines = [...(readIfPresent(fileFor(cwd)) ?? '').matchAll(LINE)];
+  const lines = [...(readIfPresent(decisionsFile(findProject(cwd))) ?? '').matchAll(LINE)];
   return new Map(lines.map(([, commit = '', decision]) => [commit, decision as Decision]));
 }
 
 export function recordDecision(cwd: string, commit: string, decision: Decision): void {
-  const file = fileFor(cwd);
+  const file = decisionsFile(findProject(cwd));
   mkdirSync(dirname(file), { recursive: true });
   appendFileSync(file, `${commit} ${decision}\n`);
 }

@@ -1,3 +1,4 @@
+import { releasingParent } from '../../../features/control/detach.ts';
 import { attachLoop, resumeLoop, stopLoop } from '../../../features/loops/control.ts';
 import { loopDiff, loopEntries, loopHistory } from '../../../features/loops/history.ts';
 import { mergeLoop } from '../../../features/loops/merge.ts';
@@ -91,7 +92,9 @@ export const retryCommand = merging(true);
 
 export const resumeCommand: Handler = async (context) => {
   const { args, flags } = context;
-  return reportEnding(await resumeLoop(sessionOf(context, new RunView()), args[0] ?? '', flags.trustChanges ?? false));
+  return reportEnding(
+    await resumeLoop(sessionOf(context, releasingParent(new RunView())), args[0] ?? '', flags.trustChanges ?? false),
+  );
 };
 
 export const attachCommand: Handler = (context) => attachLoop(sessionOf(context), context.args[0] ?? '');

@@ -1,9 +1,10 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { BrokenCheck, SpecTrace } from '../../../features/report/model.ts';
 import { moment } from '../../../formats/phrasing.ts';
-import { ActionContext, Toast } from './actions.tsx';
+import { ActionContext, type Result, Toast } from './actions.tsx';
 import { type Fetched, useFetched } from './api.ts';
 import { Board, Recent } from './board.tsx';
+import { UnsentDrafts } from './drafts.tsx';
 import { Drawer } from './drawer.tsx';
 import { Figures } from './figures.tsx';
 import { Graph } from './graph.tsx';
@@ -45,14 +46,11 @@ export function Dashboard() {
 }
 
 function Page({ live, route, isConnected }: { live: Live; route: Route; isConnected: boolean }) {
-  const [result, setResult] = useState({ text: '' });
+  const [result, setResult] = useState<Result>({ text: '' });
 
   useTicks(isConnected && isRunning(live), 1000);
   const tasks = useStaged(live);
-  const actionContext = useMemo(
-    () => ({ run: live.run?.id, onDone: (text: string) => setResult({ text }) }),
-    [live.run?.id],
-  );
+  const actionContext = useMemo(() => ({ run: live.run?.id, onDone: setResult }), [live.run?.id]);
   const status = statusOf(live);
   /** The specs and the report are fetched again when a task or the evidence changes, and when the run pauses or ends. */
   const version = useMemo(
@@ -65,7 +63,7 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
   const view = route.view && Object.hasOwn(VIEWS, route.view) ? route.view : firstView;
   return (
     <ActionContext.Provider value={actionContext}>
-      <TopBar live={live} status={status} />
+      <TopBar live={live} status={status} isConnected={isConnected} />
       <main class={isConnected ? undefined : 'stale'}>
         <OtherRun live={live} named={route.run} />
         <Needs
@@ -76,6 +74,7 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
           status={status}
           isConnected={isConnected}
         />
+        <UnsentDrafts />
         {status && <Figures live={live} tasks={tasks} status={status} />}
         <nav class="tabs" aria-label="Views">
           {Object.entries(VIEWS).map(([name, label]) => (
@@ -87,7 +86,7 @@ function Page({ live, route, isConnected }: { live: Live; route: Route; isConnec
         <View key={live.run?.id} name={view} live={live} tasks={tasks} specs={specs} version={version} />
       </main>
       {(route.task ?? route.attempt) && (
-        <Drawer key={`${live.run?.id} ${route.task}`} live={live} tasks={tasks} route={route} />
+        <Drawer key={`${live.run?.id} ${route.task}`} live={live} tasks={tasks} route={route} version={version} />
       )}
       <Toast result={result} />
     </ActionContext.Provider>
@@ -112,7 +111,7 @@ function View({ name, live, tasks, specs, version }: ViewProps) {
     case 'specs':
       return <Specs live={live} specs={specs} />;
     case 'report':
-      return <ReportView run={run} version={version} />;
+      return <ReportView run={run} cards={tasks} version={version} />;
     case 'runs':
       return <Runs live={live} />;
     default:
@@ -137,6 +136,7 @@ function OtherRun({ live: { run, runs }, named }: { live: Live; named: string | 
       {isGone || !run
         ? 'That run is not kept here.'
         : `This is the run of ${moment(run.startedAt)}, with the plan as it is now.`}{' '}
+      {runToFollow(runs)?.isLive && 'Another run is going on, and may need you. '}
       <a href={linkTo({ run: undefined })}>Follow the newest</a>
     </p>
   );

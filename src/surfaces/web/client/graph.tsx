@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
+import { dependantsOf } from '../../../plan/order.ts';
 import { NoPlan } from './board.tsx';
 import { type Cell, layOut } from './graph-layout.ts';
 import { Tag, useFirst } from './parts.tsx';
@@ -72,7 +73,8 @@ function Drawing({ tasks, cells }: { tasks: readonly StagedTask[]; cells: Map<st
     };
   }, [cells]);
   const point = ({ target }: Event) => setPointedAt((target as Element).closest('a')?.dataset.id);
-  const near = edges.filter(({ from, to }) => from === pointedAt || to === pointedAt);
+  const heldUp = new Set(pointedAt ? [pointedAt, ...dependantsOf({ tasks }, pointedAt).map(({ id }) => id)] : []);
+  const near = edges.filter(({ from, to }) => heldUp.has(from) || to === pointedAt);
   return (
     <div class="graph panel">
       <div onPointerOver={point} onFocusIn={point}>

@@ -7,6 +7,8 @@ import type { PlanListing, RunListing } from '../listings.ts';
 import { openEvents } from './api.ts';
 
 const REDRAW_MS = 16;
+/** The server sends something every two seconds. */
+const LONGEST_SILENCE_MS = 8000;
 const HEADLINES_KEPT = 60;
 
 export type RecentEvent = Headline & Pick<JournalEntry, 'seq' | 'at'>;
@@ -35,9 +37,9 @@ export function isRunning(live: Live): boolean {
   return statusOf(live)?.isLive === true;
 }
 
-/** The live run, or else the newest. A revert is a step in reviewing a build, so it does not take the build's place. */
+/** The live run, or else the newest. A revert or a merge is a step in reviewing a build, so it does not take the build's place. */
 export function runToFollow(runs: readonly RunListing[]): RunListing | undefined {
-  const candidates = runs.filter(({ workflow }) => workflow !== 'revert');
+  const candidates = runs.filter(({ workflow }) => workflow !== 'revert' && workflow !== 'merge');
   return candidates.find(({ isLive }) => isLive) ?? candidates[0];
 }
 
@@ -78,11 +80,19 @@ export function useLive(named: string | undefined): { live: Live | null; connect
     on('plan', (json) => (latest.plan = JSON.parse(json)));
     on('specs', (json) => (latest.specsStamp = JSON.parse(json)));
     on('runs', (json) => (latest.runs = JSON.parse(json)));
-    events.onopen = () => setConnection('open');
+    let silence: ReturnType<typeof setTimeout> | undefined;
+    function hear() {
+      setConnection('open');
+      clearTimeout(silence);
+      silence = setTimeout(() => setConnection((now) => (now === 'open' ? 'lost' : now)), LONGEST_SILENCE_MS);
+    }
+    events.addEventListener('alive', hear);
+    events.onopen = hear;
     events.onerror = () => setConnection(events.readyState === EventSource.CLOSED ? 'refused' : 'lost');
     return () => {
       events.close();
       clearTimeout(timer);
+      clearTimeout(silence);
     };
   }, [runId]);
 

@@ -40,20 +40,21 @@ export function Log({ run, seq, hasEnded }: { run: string; seq: number; hasEnded
           </div>
         )}
       </div>
-      <Loaded from={fetched}>
-        {(data) => <Passages key={data.page} {...data} none={find ? 'Nothing matches.' : 'No output.'} />}
-      </Loaded>
+      <Loaded from={fetched}>{(data) => <Passages key={data.page} {...data} find={find} />}</Loaded>
     </>
   );
 }
 
-function Passages({ passages, page, pages, none }: LogPage & { none: string }) {
+function Passages({ passages, page, pages, find }: LogPage & { find: string }) {
   const box = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(page === pages - 1);
   useLayoutEffect(() => {
     if (isAtEnd.current) box.current?.scrollTo(0, box.current.scrollHeight);
   }, [passages]);
-  const drawn = useMemo(() => passages.map((passage, at) => <Passage key={at} {...passage} />), [passages]);
+  const drawn = useMemo(
+    () => passages.map((passage, at) => <Passage key={at} {...passage} find={find} />),
+    [passages, find],
+  );
   return (
     <div
       ref={box}
@@ -65,14 +66,18 @@ function Passages({ passages, page, pages, none }: LogPage & { none: string }) {
         isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX;
       }}
     >
-      {passages.length > 0 ? drawn : <small>{none}</small>}
+      {passages.length > 0 ? drawn : <small>{find ? 'Nothing matches.' : 'No output.'}</small>}
     </div>
   );
 }
 
-/** What tools gave back is folded. What the agent said, and what checks printed, is not. */
-function Passage({ kind, text }: LogPage['passages'][number]) {
+/** What tools gave back is folded, except in a search. What the agent said, and what checks printed, is not. */
+function Passage({ kind, text, find }: LogPage['passages'][number] & { find: string }) {
   const lines = text.trimEnd().split('\n');
+  if (find) {
+    const parts = text.trimEnd().split(new RegExp(`(${find.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')})`, 'i'));
+    return <pre class={kind}>{parts.map((part, at) => (at % 2 === 1 ? <mark key={at}>{part}</mark> : part))}</pre>;
+  }
   if (lines.length < FOLDED_FROM_LINES || (kind !== 'result' && kind !== 'edit'))
     return <pre class={kind}>{text.trimEnd() || ' '}</pre>;
   return (

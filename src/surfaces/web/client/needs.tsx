@@ -3,7 +3,7 @@ import { criteriaNeeds } from '../../../features/report/criteria-needs.ts';
 import type { BrokenCheck, SpecTrace } from '../../../features/report/model.ts';
 import { duration } from '../../../formats/phrasing.ts';
 import { counted, listed } from '../../../formats/wording.ts';
-import { commandToBuild, HOW_TO_SETTLE, leadsToReport, type RunStatus, SEE_TASKS } from '../../../journal/status.ts';
+import { commandToBuild, HOW_TO_SETTLE, leadsToReport, type RunStatus, SEE_WHY } from '../../../journal/status.ts';
 import type { Ask } from '../../../kernel/asks.ts';
 import type { TaskCard } from '../listings.ts';
 import { TextForm, useAction } from './actions.tsx';
@@ -12,6 +12,7 @@ import type { Live } from './live.ts';
 import { BrokenCheckCard, CriteriaNeedCard, PassedOverCard, UnfinishedCard } from './outstanding.tsx';
 import { Tag, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
+import { StartBuild } from './start-build.tsx';
 import type { StagedTask } from './task-stages.ts';
 import { NO_RUN } from './top-bar.tsx';
 
@@ -44,14 +45,15 @@ export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }:
   const criteria = useMemo(() => criteriaNeeds(specs.data ?? []), [specs.data]);
   const [shownCriteria, moreCriteria] = useFirst(criteria, CRITERIA_AT_FIRST, 10);
   // Before the first run, the heading itself says what to run.
-  const toBuild =
-    status && live.run && tasks.some(({ stage }) => stage === 'ready') && commandToBuild(state, status, live.run);
+  const canBuild = problems.length === 0 && tasks.some(({ stage }) => stage === 'ready');
+  const toBuild = canBuild && status && live.run && commandToBuild(state, status, live.run);
   const isFailing = brokenChecks.length > 0 || criteria.some((need) => need.status === 'failing');
   // A run that needs a person is not counted beside the tasks that it left, or the criteria that it failed on.
   const isRunCounted = status?.needsPerson && !(isFailing && status.phase === 'needs-person');
   const others = [isRunCounted || toBuild, problems.length > 0, passedOver.length > 0].filter(Boolean);
   const count = asks.length + parked.length + doubted.length + criteria.length + brokenChecks.length + others.length;
-  const tone = status?.tone === 'bad' || isFailing ? 'bad' : count > 0 ? 'warn' : live.run ? 'good' : 'quiet';
+  const isCalm = live.run !== undefined && isConnected;
+  const tone = status?.tone === 'bad' || isFailing ? 'bad' : count > 0 ? 'warn' : isCalm ? 'good' : 'quiet';
   const inShort = count > 0 ? `(${count}) Needs you` : (status?.label ?? NO_RUN);
   useTab(
     `${isConnected ? inShort : 'Not connected'} · ${live.plan.project}`,
@@ -61,9 +63,11 @@ export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }:
   const heading =
     count > 0
       ? counted(count, 'thing needs you', 'things need you')
-      : specs.data || specs.error
-        ? 'Nothing needs you'
-        : 'Reading the specs…';
+      : !isConnected
+        ? 'This may be out of date'
+        : specs.data || specs.error
+          ? 'Nothing needs you'
+          : 'Reading the specs…';
   return (
     <section class={`needs ${tone}`} aria-label="Does it need you?">
       <header>
@@ -74,6 +78,7 @@ export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }:
             <a href={linkTo({ view: 'report' })}>Review what landed</a>
           )}
         </p>
+        {canBuild && !live.run && <StartBuild live={live} />}
       </header>
       {problems.length > 0 && (
         <article>
@@ -101,7 +106,7 @@ export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }:
             {task.holdsUp > 0 && <small>holds up {counted(task.holdsUp, 'task')}</small>}
           </h2>
           <p class="said">{task.question ?? task.blocked}</p>
-          <ReopenControls live={live} task={task} />
+          <ReopenControls task={task} />
         </article>
       ))}
       {more}
@@ -109,7 +114,11 @@ export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }:
         <Doubted key={task.id} {...task} />
       ))}
       {moreDoubted}
-      {toBuild && <UnfinishedCard tasks={tasks} command={toBuild} />}
+      {toBuild && (
+        <UnfinishedCard tasks={tasks} command={toBuild}>
+          {!status.isLive && <StartBuild live={live} />}
+        </UnfinishedCard>
+      )}
       {passedOver.length > 0 && <PassedOverCard lines={passedOver} />}
     </section>
   );
@@ -117,10 +126,10 @@ export function Needs({ live, tasks, specs, brokenChecks, status, isConnected }:
 
 /** Leaves out the commands that the page has buttons for: resuming a live run, reopening parked tasks, and the report. */
 function adviceForPage({ isLive, advice }: RunStatus): string[] {
-  return isLive ? [] : advice.filter((line) => line !== SEE_TASKS && !leadsToReport(line));
+  return isLive ? [] : advice.filter((line) => !line.startsWith(SEE_WHY) && !leadsToReport(line));
 }
 
-function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; title?: string }) {
+export function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; title?: string }) {
   return (
     <article>
       <h2>
@@ -130,6 +139,7 @@ function Waiting({ ask: { askId, taskId, text, until }, title }: { ask: Ask; tit
       </h2>
       <p class="said">{text}</p>
       <TextForm
+        draft={`ask ${askId}`}
         label="Your answer"
         button="Answer"
         actionOf={(answer) => ({ kind: 'answer-ask', askId, text: answer })}
@@ -159,24 +169,23 @@ function Doubted({ id, title, doubts }: TaskCard) {
 }
 
 /** A parked task's answer box, or its retry buttons. */
-export function ReopenControls({ live, task: { id, question } }: { live: Live; task: TaskCard }) {
+export function ReopenControls({ task: { id, question, hasParkedWork } }: { task: TaskCard }) {
   const { act, failure } = useAction();
   if (question !== null)
     return (
       <TextForm
+        draft={`answer ${id}`}
         label={`Your answer for ${id}`}
         button="Answer"
         actionOf={(text) => ({ kind: 'answer', task: id, text })}
       />
     );
-  // If an earlier run parked the task, this run's history cannot tell whether it left any work.
-  const mayHaveWork = live.history.attempts.findLast(({ task }) => task?.id === id)?.parked?.ref !== null;
   return (
     <div class="buttons">
       <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: false })}>
         Retry
       </button>
-      {mayHaveWork && (
+      {hasParkedWork && (
         <button type="button" onClick={() => act({ kind: 'retry', task: id, fromParked: true })}>
           Retry from its work
         </button>

@@ -1,5 +1,6 @@
 // The cards of "Does it need you?" for criteria and for unfinished work.
 
+import type { ComponentChildren } from 'preact';
 import { type CriteriaNeed, SEE_PICTURES } from '../../../features/report/criteria-needs.ts';
 import { passedOverText, STATUS_LABELS } from '../../../features/report/labels.ts';
 import type { BrokenCheck } from '../../../features/report/model.ts';
@@ -40,7 +41,15 @@ export function BrokenCheckCard({ id, title, check, advice, command }: BrokenChe
   );
 }
 
-export function UnfinishedCard({ tasks, command }: { tasks: readonly StagedTask[]; command: string }) {
+export function UnfinishedCard({
+  tasks,
+  command,
+  children,
+}: {
+  tasks: readonly StagedTask[];
+  command: string;
+  children: ComponentChildren;
+}) {
   const open = tasks.filter(({ state }) => state === 'open').map(({ id }) => id);
   return (
     <article>
@@ -49,6 +58,7 @@ export function UnfinishedCard({ tasks, command }: { tasks: readonly StagedTask[
         {listed(open)}
       </h2>
       <NextStep advice="To build the rest" command={command} />
+      {children}
     </article>
   );
 }

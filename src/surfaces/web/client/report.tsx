@@ -3,15 +3,20 @@ import { challengeText, criteriaIn, failureText, PROOFS, sharesOf, tallyOf } fro
 import type { ReviewedTask } from '../../../features/report/review/queue.ts';
 import { dotted, duration, spending } from '../../../formats/phrasing.ts';
 import { listed } from '../../../formats/wording.ts';
-import type { RunListing } from '../listings.ts';
+import type { RunListing, TaskCard } from '../listings.ts';
 import type { ReviewedReport } from '../queries.ts';
 import { useFetched } from './api.ts';
 import { Decide } from './decide.tsx';
 import { Empty, Loaded, TaskLink, useFirst } from './parts.tsx';
 import { linkTo } from './route.ts';
 
-export function ReportView({ run, version }: { run: RunListing | undefined; version: unknown }) {
-  if (run?.workflow === 'build' || run?.workflow === 'verify') return <OfBuild run={run.id} version={version} />;
+interface Props {
+  cards: readonly TaskCard[];
+  version: unknown;
+}
+
+export function ReportView({ run, ...props }: Props & { run: RunListing | undefined }) {
+  if (run?.workflow === 'build' || run?.workflow === 'verify') return <OfBuild run={run.id} {...props} />;
   return (
     <Empty title="There is no report here">
       Builds and runs of verify have one, and are under Runs. For a prompt or hats, <code>vralphy report</code> lists
@@ -20,15 +25,15 @@ export function ReportView({ run, version }: { run: RunListing | undefined; vers
   );
 }
 
-function OfBuild({ run, version }: { run: string; version: unknown }) {
+function OfBuild({ run, cards, version }: Props & { run: string }) {
   return (
     <Loaded from={useFetched<ReviewedReport>('report', { run }, version)}>
-      {(report) => <Sections {...report} />}
+      {(report) => <Sections report={report} cards={cards} />}
     </Loaded>
   );
 }
 
-function Sections(report: ReviewedReport) {
+function Sections({ report, cards }: { report: ReviewedReport; cards: readonly TaskCard[] }) {
   const { run, verdict, specs, tasks, dropped, failures, recurring, changes, spent, commands } = report;
   const tally = tallyOf(criteriaIn(specs));
   return (
@@ -39,8 +44,12 @@ function Sections(report: ReviewedReport) {
           <a href={linkTo({ view: 'specs' })}>The criteria: {tally}</a>
         </p>
       )}
-      <Rows title="Landed, riskiest first" items={tasks.toSorted((one, other) => other.risk - one.risk)}>
-        {(task) => <Landed key={task.commit} {...task} />}
+      <Rows
+        title="Landed, riskiest first"
+        items={tasks.toSorted((one, other) => other.risk - one.risk)}
+        keyOf={({ commit }) => commit}
+      >
+        {(task) => <Landed task={task} cards={cards} />}
       </Rows>
       <Rows title="Dropped since" items={dropped}>
         {(task) => <TaskLink {...task} />}
@@ -70,6 +79,16 @@ function Sections(report: ReviewedReport) {
           <small key="when">{during ? `${change} during ${during}` : change}</small>,
         ]}
       </Rows>
+      <Rows title="Changes to the guide" items={changes.guide}>
+        {({ taskId, added, removed }) => (
+          <div>
+            <TaskLink id={taskId} />
+            <p class="said">
+              {[...added.map((line) => `+ ${line}`), ...removed.map((line) => `− ${line}`)].join('\n')}
+            </p>
+          </div>
+        )}
+      </Rows>
       <div class="pair">
         <Rows title="Time and money" items={sharesOf({ spent })}>
           {(share) => (
@@ -95,17 +114,19 @@ function Sections(report: ReviewedReport) {
 interface RowsProps<Item> {
   title: string;
   items: readonly Item[];
+  /** For rows that hold a prompt, which has to stay with its row when another row leaves. */
+  keyOf?: (item: Item) => string;
   children: (item: Item) => ComponentChildren;
 }
 
-function Rows<Item>({ title, items, children }: RowsProps<Item>) {
+function Rows<Item>({ title, items, keyOf, children }: RowsProps<Item>) {
   const [shown, more] = useFirst(items, 25, 100);
   if (items.length === 0) return null;
   return (
     <section class="panel rows">
       <h2>{title}</h2>
       {shown.map((item, at) => (
-        <div key={at} class="row">
+        <div key={keyOf?.(item) ?? at} class="row">
           {children(item)}
         </div>
       ))}
@@ -114,7 +135,7 @@ function Rows<Item>({ title, items, children }: RowsProps<Item>) {
   );
 }
 
-function Landed(task: ReviewedTask) {
+function Landed({ task, cards }: { task: ReviewedTask; cards: readonly TaskCard[] }) {
   const { id, title, commit, added, removed, proof, attempts, durationMs, spent, risks, decision } = task;
   const facts = [
     `+${added} −${removed}`,
@@ -132,7 +153,7 @@ function Landed(task: ReviewedTask) {
         {task.notes.length > 0 && <p class="said">{task.notes.join('\n')}</p>}
       </div>
       <small>{dotted(...facts, commit.slice(0, 7))}</small>
-      <Decide task={id} isAccepted={decision === 'accepted'} />
+      <Decide task={id} isAccepted={decision === 'accepted'} tasks={cards} />
     </>
   );
 }

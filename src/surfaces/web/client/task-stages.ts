@@ -22,7 +22,9 @@ export interface StagedTask extends TaskCard {
 
 /** The plan's tasks, each with its stage. Only the live run knows which ones are being built. */
 export function useStaged(live: Live): StagedTask[] {
-  const active = isRunning(live) ? workInProgress(live.history.state).flatMap(({ task }) => task?.id ?? []) : [];
+  const active = isRunning(live)
+    ? workInProgress(live.history.state).flatMap(({ task }) => task?.group ?? task?.id ?? [])
+    : [];
   return useMemo(() => staged(live.plan.cards, active), [live.plan, active.join()]);
 }
 

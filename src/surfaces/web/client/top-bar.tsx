@@ -8,14 +8,18 @@ import { Tag } from './parts.tsx';
 
 export const NO_RUN = 'No run yet';
 
-export function TopBar({ live, status }: { live: Live; status: RunStatus | null }) {
+export function TopBar({ live, status, isConnected }: { live: Live; status: RunStatus | null; isConnected: boolean }) {
   const { header, isPaused, isStopping } = live.history.state;
   return (
     <header class="top-bar">
       <b class="project">{live.plan.project}</b>
-      <Tag tone={status?.tone ?? 'quiet'}>{status?.label ?? NO_RUN}</Tag>
+      {isConnected ? (
+        <Tag tone={status?.tone ?? 'quiet'}>{status?.label ?? NO_RUN}</Tag>
+      ) : (
+        <Tag tone="bad">Not connected</Tag>
+      )}
       <span class="about">{dotted(header?.workflow, header?.branch, header?.agents[0])}</span>
-      {status?.isLive && <Controls isPaused={isPaused} isStopping={isStopping} />}
+      {status?.isLive && isConnected && <Controls isPaused={isPaused} isStopping={isStopping} />}
       <ThemeSwitch />
     </header>
   );
@@ -53,6 +57,7 @@ function SteerPrompt({ close }: { close: () => void }) {
     <Modal kind="prompt" title="Steer the run" onClose={close}>
       <p>The next agent to start gets this in its brief. Those at work do not.</p>
       <TextForm
+        draft="steer"
         label="Guidance"
         button="Send"
         onSent={close}
