@@ -53,7 +53,7 @@ const VARIANTS = {
   '8 workers': { workers: 8 },
   '16 workers': { workers: 16 },
   'YAML and JSON too': {
-    also: String.raw`printf '  job%s:\n    path: /%s\n' $id $id >> routes.yml; sed -i "\$!N;s/\"\n}/\",\n  \"job$id\": \"Job\"\n}/;P;D" en.json`,
+    also: String.raw`printf '  job%s:\n    path: /%s\n' $id $id >> routes.yml; sed -i -z "s/\"\n}/\",\n  \"job$id\": \"Job\"\n}/" en.json`,
   },
   'every fourth task edits one line': { also: `[ $((id % 4)) != 0 ] || ${SAME_LINE}` },
   'every task edits one line': { also: SAME_LINE },
