@@ -67,6 +67,7 @@ describe.each(PLACES)('%s', (_, config) => {
 test('with no init, the checks are detected, the lists are found, and no file of ours appears', async () => {
   const p = feature({ config: null, files: { 'package.json': '{"scripts":{"test":"node --test"}}' } });
   const refused = await exits(p, 2, 'build');
+  expect((await p.run('status')).stdout).toMatch(/can be built as they are[^]*Run +none yet\n$/);
   for (const plan of [SPEC_KIT, OPENSPEC, KIRO, SUPERPOWERS]) expect(refused.stderr).toContain(`build --plan ${plan}`);
   expect((await p.run(`tasks --plan ${SPEC_KIT}`)).stdout).toMatch(
     /T003 +open, group 2[^]*6 open tasks, in 3 engine calls/,

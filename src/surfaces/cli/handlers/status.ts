@@ -40,7 +40,9 @@ export const statusCommand: Handler = async ({ flags }) => {
   const doubted = plan.tasks.filter(({ id, doubts }) => id !== null && doubts.length > 0).slice(0, MOST_PARKED_SHOWN);
   const isLoop = root !== projectOf(here(flags)).root;
   const planFlag = flagOf(project.planSource);
-  const tasks = plan.tasks.length > 0 ? dotted(planCountsText(plan), planFlag) : whyNoTasks(root);
+  const lists = plan.tasks.length === 0 ? findTaskLists(root) : [];
+  const none = lists.length > 0 ? chooseAmong(lists) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
+  const tasks = plan.tasks.length > 0 ? dotted(planCountsText(plan), planFlag) : none;
   const header = run?.state.header;
   const needsNoPlan = header?.free !== undefined || header?.workflow === 'verify';
   const rows = [
@@ -48,7 +50,8 @@ export const statusCommand: Handler = async ({ flags }) => {
     ...(plan.tasks.length === 0 && needsNoPlan ? [] : [['Tasks', tasks]]),
     ...(changedSpecs.length > 0 ? [['Plan', changedSpecsText(changedSpecs)]] : []),
     ['Run', run ? describeRun(run) : 'none yet'],
-    ...criteriaRows(specs, { showsAll: flags.verbose === true }),
+    // The criteria of those lists would all read as not planned.
+    ...(lists.length > 0 && !run ? [] : criteriaRows(specs, { showsAll: flags.verbose === true })),
     ...brokenCheckRows(brokenChecks),
     ...parked.map((task) => [taskHandle(task), `${gist(task.title, 70)}\n${whyParked(task, planFlag)}`]),
     ...doubted.map((task) => [taskHandle(task), `${gist(task.title, 70)}${doubtsOf(task, planFlag)}`]),
@@ -82,11 +85,6 @@ export const showCommand: Handler = ({ args, flags }) => {
   if (flags.json) sayJson(taskWithHistoryAsJson({ task, history }));
   else say('result', `${taskHandle(task)} is ${stateOf(task)}, at line ${task.line}:\n\n${task.source}${logs}`);
 };
-
-function whyNoTasks(root: string): string {
-  const lists = findTaskLists(root);
-  return lists.length > 0 ? chooseAmong(lists) : `none yet: run vralphy ${isSetUp(root) ? 'plan' : 'init'}`;
-}
 
 function describeRun({ folder, state, status }: RunWithStatus): string {
   const now = Date.now();
