@@ -1,7 +1,7 @@
 // Which file is the plan, and whether vralphy may write more than ticks in it.
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { bestEffort, UserError } from '../errors.ts';
 import { parseJsonc } from '../formats/jsonc.ts';
 import { FIX_PLAN_NAME, LAYOUT } from '../formats/layout.ts';
@@ -51,7 +51,7 @@ function nameOf(root: string, cwd: string, given: string): string {
   const list = join(typed, 'tasks.md');
   const file = existsSync(list) ? list : typed;
   // A link to the plan keeps its name, while links among the folders above it are followed, as for the project's.
-  const name = relative(root, join(realPath(resolve(file, '..')), file.slice(file.lastIndexOf(sep) + 1)));
+  const name = relative(root, join(realPath(dirname(file)), basename(file)));
   const [first] = name.split(sep);
   if (first !== '..' && first !== '.git' && !/\p{Cc}/u.test(name)) return name.replaceAll(sep, '/') || '.';
   throw new UserError(

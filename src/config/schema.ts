@@ -19,6 +19,7 @@ import {
   trueOrFalse,
   wholeNumber,
 } from './values.ts';
+import { MOST_WORKERS } from './workers.ts';
 
 const CHECK_TIMEOUT_MS = 30 * 60_000;
 
@@ -73,8 +74,11 @@ const commands = z.pipe(
   z.transform((given) => [given].flat()),
 );
 
-const WORKERS = 'a whole number from 1 to 64';
-const workerCount = z.pipe(z.pipe(z.union([z.number(), z.string()], WORKERS), z.transform(Number)), wholeNumber(1, 64));
+const WORKERS = `a whole number from 1 to ${MOST_WORKERS}`;
+const workerCount = z.pipe(
+  z.pipe(z.union([z.number(), z.string()], WORKERS), z.transform(Number)),
+  wholeNumber(1, MOST_WORKERS),
+);
 
 const fallbackObject = strictObject({
   engine: z.optional(engine),

@@ -62,3 +62,7 @@ export function dependantsOf<One extends Pick<Task, 'id' | 'after'>>(
   for (const one of reached) for (const { by } of waiting.get(one) ?? []) if (by !== null) reached.add(by);
   return tasks.filter((task) => task.id !== null && task.id !== id && reached.has(task.id));
 }
+
+export function tasksNamed({ tasks }: Plan, ids: readonly string[]): NamedTask[] {
+  return tasks.filter(isNamed).filter(({ id }) => ids.includes(id));
+}

@@ -26,20 +26,25 @@ const STATUS_LINE = /(?:^[^\p{L}\d]{0,8}|[|·] *[*_]{0,2})status[*_]{0,2} ?[:：
 /** The end of a heading, if brackets, a dash or capitals set it apart from the name. */
 const HEADING_SUFFIX = /[([]([^()[\]]+)[)\]]\W*$|\s[-–—]\s([^-–—]{1,16})$|\s([A-Z][A-Z ]{3,15})\W*$/;
 const MOST_LINES_READ = 200;
+const MOST_HEADING_CHARS = 200;
 
 export function statusIn(text: string): Status | null {
   const words = wordsOf(text);
   const named = WORDS.find(([, pattern]) => pattern.test(words))?.[0];
-  return named ?? (TICK.test(text) ? 'done' : UNTICKED.test(text) ? 'open' : null);
+  return named ?? statusBySymbol(text);
+}
+
+function statusBySymbol(text: string): Status | null {
+  return TICK.test(text) ? 'done' : UNTICKED.test(text) ? 'open' : null;
 }
 
 export function statusInHeading(name: string): Status | null {
-  if (name.length > MOST_LINES_READ) return null;
+  if (name.length > MOST_HEADING_CHARS) return null;
   const suffix = HEADING_SUFFIX.exec(name)?.slice(1).find(Boolean) ?? '';
   // "Orders (pending payment)" states no status.
   const isStatus =
     wordsOf(suffix.replace(/[\d-]{4,}/, '')).split(' ').length === 1 || /^\W*(?:not|in|on) /i.test(suffix);
-  return (isStatus ? statusIn(suffix) : null) ?? (TICK.test(name) ? 'done' : UNTICKED.test(name) ? 'open' : null);
+  return (isStatus ? statusIn(suffix) : null) ?? statusBySymbol(name);
 }
 
 /** The `Status:` line between a heading and the next one. An indented one is about the item above it. */

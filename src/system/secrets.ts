@@ -2,6 +2,7 @@
 
 import { escape, unescape } from 'node:querystring';
 import { parse } from 'dotenv';
+import { escapeRegExp } from '../formats/escape-regexp.ts';
 import type { Environment } from './command.ts';
 
 const MIN_LENGTH = 8;
@@ -74,7 +75,7 @@ export function redactor(secrets: ReadonlyMap<string, string>): (text: string) =
   if (names.size === 0) return (text) => text;
   // Longest first, since one secret may begin with another.
   const forms = [...names.keys()].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+  const pattern = new RegExp(forms.map(escapeRegExp).join('|'), 'g');
   return (text) => text.replace(pattern, (form) => `[redacted ${names.get(form)}]`);
 }
 

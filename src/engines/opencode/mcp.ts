@@ -11,7 +11,7 @@ export function mcpServers(context: EngineContext): McpServer[] {
     settings.map((each) => valueAt(each, 'mcp', name, 'enabled')).findLast((on) => on !== undefined) !== false;
   const names = new Set(settings.flatMap((each) => Object.keys(recordAt(each, 'mcp'))));
   return [...names].filter(isOn).flatMap((name): McpServer[] => {
-    const start = `${name.replace(/[^\w-]/g, '_')}_`;
+    const start = toolPrefixOf(name);
     const general = rules.findLastIndex(([pattern]) => pattern.endsWith('*') && start.startsWith(pattern.slice(0, -1)));
     const action = rules[general]?.[1] ?? 'allow';
     if (action === 'allow') return [{ name, tools: 'all' }];
@@ -28,7 +28,7 @@ export function mcpLimits(call: Call) {
   const { granted, withheld } = serversOf(call, mcpServers(call));
   const rules = granted.flatMap(({ name, tools }) => {
     if (tools === 'all') return [];
-    const start = `${name.replace(/[^\w-]/g, '_')}_`;
+    const start = toolPrefixOf(name);
     return [[`${start}* *`, 'deny'], ...tools.map((tool) => [`${start}${tool} *`, 'allow'])];
   });
   const turnedOff = withheld.map((name) => [name, { enabled: false }]);
@@ -36,6 +36,10 @@ export function mcpLimits(call: Call) {
     rules: Object.fromEntries(rules),
     config: withheld.length > 0 ? { mcp: Object.fromEntries(turnedOff) } : {},
   };
+}
+
+function toolPrefixOf(server: string): string {
+  return `${server.replace(/[^\w-]/g, '_')}_`;
 }
 
 /** Patterns of tools' names with their actions, of which the last that matches holds. `tools` is the older form. */

@@ -15,7 +15,7 @@ import { contentGate } from '../../landing/gates.ts';
 import { land, landedEvent, type WorkToLand } from '../../landing/landing.ts';
 import { submoduleGate } from '../../landing/submodule-gate.ts';
 import { canSplit, idsOf, membersOf, refOf, type Work, workOf } from '../../plan/groups.ts';
-import { heldUpBy, isNamed } from '../../plan/order.ts';
+import { heldUpBy, isNamed, tasksNamed } from '../../plan/order.ts';
 import { notesOf } from '../../plan/remarks.ts';
 import { identityOf } from '../../plan/task-identity.ts';
 import { PARK_SUBJECT, type Proof, trailersFor, withPlanName, withTrailers } from '../../plan/trailers.ts';
@@ -165,8 +165,7 @@ export class Attempt implements Step {
 
   /** The work as the plan has it now. Notes may have been added to it, or have moved it to another line. */
   get #current(): Work {
-    const ids = idsOf(this.#task);
-    const tasks = this.#parts.ports.backlog.plan.tasks.filter(isNamed).filter(({ id }) => ids.includes(id));
+    const tasks = tasksNamed(this.#parts.ports.backlog.plan, idsOf(this.#task));
     const first = tasks.find(({ id }) => id === this.#task.id);
     return first ? workOf(first, this.#task.members ? tasks : []) : this.#task;
   }

@@ -10,8 +10,8 @@ import { idsOf, refOf, workOf } from '../../plan/groups.ts';
 import type { IdHistory } from '../../plan/ids.ts';
 import { matchTasks } from '../../plan/match.ts';
 import { mergeBranchEdits } from '../../plan/merge.ts';
-import { isNamed } from '../../plan/order.ts';
-import type { NamedTask, Plan } from '../../plan/parse.ts';
+import { tasksNamed } from '../../plan/order.ts';
+import type { Plan } from '../../plan/parse.ts';
 import { bodyOf, planNameIn, TRAILERS, trailersIn, withPlanName, withTrailers } from '../../plan/trailers.ts';
 import { editsBetween } from '../../run/memory/store.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
@@ -142,8 +142,4 @@ function idsOfTicked(before: Plan, after: Plan, plan: Plan): string[] {
   const changed = [...matchTasks(before, after)].filter(([now, was]) => now.mark === 'ticked' && was.mark !== 'ticked');
   const ticked = new Set(changed.map(([, was]) => was));
   return [...matchTasks(before, plan)].flatMap(([here, was]) => (ticked.has(was) ? (here.id ?? []) : []));
-}
-
-function tasksNamed({ tasks }: Plan, ids: readonly string[]): NamedTask[] {
-  return tasks.filter(isNamed).filter(({ id }) => ids.includes(id));
 }

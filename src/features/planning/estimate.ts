@@ -1,14 +1,12 @@
 // What a build of the plan will take. Time and cost come only from this project's own past builds.
 
+import { MOST_WORKERS } from '../../config/workers.ts';
 import { dotted, duration, spending } from '../../formats/phrasing.ts';
 import { counted, joined } from '../../formats/wording.ts';
 import type { RunHistory } from '../../journal/history.ts';
 import { INITIAL_STATE, plus, type Spending } from '../../kernel/state.ts';
 import { dependantsIn, heldUpBy, isNamed } from '../../plan/order.ts';
 import type { Plan } from '../../plan/parse.ts';
-
-/** The setting allows no more. */
-const MOST_WORKERS = 64;
 
 export interface PlanShape {
   /** The open tasks that wait for no parked one. */

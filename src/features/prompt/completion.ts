@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../formats/escape-regexp.ts';
 import { plainText } from '../../formats/text.ts';
 
 const FENCE = /^\s*(```|~~~)/;
@@ -9,7 +10,7 @@ const ECHOED_NEIGHBOURS = 2;
 
 /** Matches the signal in its `<promise>` tag, unless the sentence continues after the tag. */
 export function promisePattern(signal: string): RegExp {
-  const words = signal.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const words = signal.split(/\s+/).map(escapeRegExp);
   return new RegExp(String.raw`<promise>\s*${words.join(String.raw`\s+`)}\s*</promise>(?![*_]*,? +\p{Ll})`, 'u');
 }
 

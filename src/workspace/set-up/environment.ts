@@ -4,6 +4,7 @@
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { nameFor } from '../../config/project.ts';
 import { bestEffort } from '../../errors.ts';
+import { escapeRegExp } from '../../formats/escape-regexp.ts';
 import { type Environment, homeOf } from '../../system/command.ts';
 import { statOf } from '../../system/file-contents.ts';
 import { contains, realPath } from '../../system/sandbox/rules.ts';
@@ -63,6 +64,6 @@ export function redirected(env: Environment, worktree: WorktreeFolders | null): 
 
 /** Replaces each mention of a folder, but not of another whose name begins or ends in the same way. */
 export function replaceFolder(text: string, from: string, to: string): string {
-  const escaped = from.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  const escaped = escapeRegExp(from);
   return text.replace(new RegExp(`(?<!\\w)${escaped}(?![\\w.-])`, 'g'), () => to);
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { escapeRegExp } from '../../../formats/escape-regexp.ts';
 import type { LogPage } from '../log-pages.ts';
 import { useFetched } from './api.ts';
 import { Loaded, Search, useTicks } from './parts.tsx';
@@ -75,7 +76,7 @@ function Passages({ passages, page, pages, find }: LogPage & { find: string }) {
 function Passage({ kind, text, find }: LogPage['passages'][number] & { find: string }) {
   const lines = text.trimEnd().split('\n');
   if (find) {
-    const parts = text.trimEnd().split(new RegExp(`(${find.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')})`, 'i'));
+    const parts = text.trimEnd().split(new RegExp(`(${escapeRegExp(find)})`, 'i'));
     return <pre class={kind}>{parts.map((part, at) => (at % 2 === 1 ? <mark key={at}>{part}</mark> : part))}</pre>;
   }
   if (lines.length < FOLDED_FROM_LINES || (kind !== 'result' && kind !== 'edit'))

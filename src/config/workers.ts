@@ -1,0 +1,2 @@
+/** The most that a parallel build may have. */
+export const MOST_WORKERS = 64;
